@@ -1,0 +1,27 @@
+/* One query's scores for every node. Rankings are remembered, so asking again costs nothing. */
+#pragma once
+
+#include "models/model.h"
+
+typedef struct {
+    OwTask task;
+    unsigned layer_count;
+    float **values; /* per layer, for each node; NULL for a layer that is not scored */
+    bool **known;   /* per scored layer: a seed, or linked to the subject */
+    double scale;   /* score = scale * value */
+} OwRanking;
+
+/* Refuses a query that the model cannot take, or none of whose seeds can spread. */
+OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error);
+OwRanking *ow_ranking_ref(const OwRanking *ranking);
+void ow_ranking_unref(OwRanking *ranking);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwRanking, ow_ranking_unref)
+
+/* The `top` best members of a scored layer (uint32_t), best first and equal scores by name. */
+GArray *ow_ranking_order(const OwRanking *ranking, const OwScene *scene, unsigned layer, bool with_known,
+                         size_t top);
+
+static inline double ow_ranking_score(const OwRanking *ranking, unsigned layer, uint32_t node)
+{
+    return ranking->scale * ranking->values[layer][node];
+}

@@ -1,0 +1,111 @@
+#include "base/cache.h"
+
+/* Few enough that a scan beats keeping an index. */
+enum { MOST_ENTRIES = 256 };
+
+typedef struct {
+    const void *owner;
+    char *key;
+    void *value;
+    GDestroyNotify unref;
+    size_t bytes;
+} Entry;
+
+struct OwCache {
+    GMutex lock;
+    GQueue entries; /* the most recently used first */
+    size_t bytes, budget;
+};
+
+OwCache *ow_cache_new(size_t budget_bytes)
+{
+    OwCache *cache = g_atomic_rc_box_new0(OwCache);
+    g_mutex_init(&cache->lock);
+    cache->budget = budget_bytes;
+    return cache;
+}
+
+OwCache *ow_cache_ref(OwCache *cache)
+{
+    return g_atomic_rc_box_acquire(cache);
+}
+
+static void free_entry(void *data)
+{
+    Entry *entry = data;
+    entry->unref(entry->value);
+    g_free(entry->key);
+    g_free(entry);
+}
+
+static void clear_cache(void *data)
+{
+    OwCache *cache = data;
+    g_queue_clear_full(&cache->entries, free_entry);
+    g_mutex_clear(&cache->lock);
+}
+
+void ow_cache_unref(OwCache *cache)
+{
+    g_atomic_rc_box_release_full(cache, clear_cache);
+}
+
+static GList *find_link(const OwCache *cache, const void *owner, const char *key)
+{
+    for (GList *link = cache->entries.head; link; link = link->next) {
+        const Entry *entry = link->data;
+        if (entry->owner == owner && (!key || g_str_equal(entry->key, key)))
+            return link;
+    }
+    return NULL;
+}
+
+/* Dropped entries are freed outside the lock, since freeing a value may come back to the cache. */
+static GList *drop(OwCache *cache, GList *link, GList *dropped)
+{
+    cache->bytes -= ((Entry *)link->data)->bytes;
+    g_queue_unlink(&cache->entries, link);
+    return g_list_concat(link, dropped);
+}
+
+void *ow_cache_find(OwCache *cache, const void *owner, const char *key)
+{
+    void *value = NULL;
+    g_mutex_lock(&cache->lock);
+    GList *link = find_link(cache, owner, key);
+    if (link) {
+        g_queue_unlink(&cache->entries, link);
+        g_queue_push_head_link(&cache->entries, link);
+        value = g_atomic_rc_box_acquire(((Entry *)link->data)->value);
+    }
+    g_mutex_unlock(&cache->lock);
+    return value;
+}
+
+void ow_cache_keep(OwCache *cache, const void *owner, const char *key, void *value, GDestroyNotify unref,
+                   size_t bytes)
+{
+    Entry *entry = g_new(Entry, 1);
+    /* A value past the budget is still kept for a while, or it would be rebuilt at every key. */
+    *entry =
+        (Entry){owner, g_strdup(key), g_atomic_rc_box_acquire(value), unref, MIN(bytes, cache->budget / 3)};
+    g_mutex_lock(&cache->lock);
+    GList *twin = find_link(cache, owner, key);
+    GList *dropped = twin ? drop(cache, twin, NULL) : NULL;
+    g_queue_push_head(&cache->entries, entry);
+    cache->bytes += entry->bytes;
+    while (cache->bytes > cache->budget || cache->entries.length > MOST_ENTRIES)
+        dropped = drop(cache, cache->entries.tail, dropped);
+    g_mutex_unlock(&cache->lock);
+    g_list_free_full(dropped, free_entry);
+}
+
+void ow_cache_forget(OwCache *cache, const void *owner)
+{
+    GList *dropped = NULL;
+    g_mutex_lock(&cache->lock);
+    for (GList *link = find_link(cache, owner, NULL); link; link = find_link(cache, owner, NULL))
+        dropped = drop(cache, link, dropped);
+    g_mutex_unlock(&cache->lock);
+    g_list_free_full(dropped, free_entry);
+}

@@ -1,0 +1,34 @@
+#include "base/job.h"
+
+bool ow_job_cancelled(const OwJob *job)
+{
+    for (; job; job = job->parent)
+        if (job->cancelled)
+            return true;
+    return false;
+}
+
+bool ow_job_check(const OwJob *job, GError **error)
+{
+    if (!ow_job_cancelled(job))
+        return true;
+    g_set_error_literal(error, OW_ERROR, OW_ERROR_CANCELLED, "cancelled");
+    return false;
+}
+
+void ow_job_progress(OwJob *job, const char *activity, double fraction)
+{
+    if (job && job->on_progress)
+        job->on_progress(activity, fraction, job->context);
+}
+
+void ow_job_note(OwJob *job, const char *format, ...)
+{
+    if (!job || !job->on_note)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    job->on_note(line, job->context);
+}

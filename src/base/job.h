@@ -1,0 +1,24 @@
+/* A job links running work to whoever waits for it: cancelling, progress and reports.
+ * Every function takes NULL for work that nobody watches, and may be called from any thread. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/error.h"
+
+typedef struct OwJob {
+    atomic_bool cancelled; /* may be set from a signal handler */
+    /* Cancelling the parent cancels this job. `OwJob quiet = {.parent = job}` mutes an inner loop. */
+    const struct OwJob *parent;
+    /* Both are optional, and may be called from several threads at once. */
+    void (*on_note)(const char *line, void *context);
+    void (*on_progress)(const char *activity, double fraction, void *context); /* negative: unknown */
+    void *context;
+} OwJob;
+
+bool ow_job_cancelled(const OwJob *job);
+/* False, with OW_ERROR_CANCELLED, once the job is cancelled. */
+bool ow_job_check(const OwJob *job, GError **error);
+void ow_job_progress(OwJob *job, const char *activity, double fraction);
+/* One line for the user that is no part of the result. */
+void ow_job_note(OwJob *job, const char *format, ...) G_GNUC_PRINTF(2, 3);

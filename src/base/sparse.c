@@ -1,0 +1,206 @@
+#include "base/sparse.h"
+
+#include <string.h>
+
+OwSparse *ow_sparse_new(uint32_t rows, uint32_t columns, size_t entries, bool weighted)
+{
+    OwSparse *matrix = g_atomic_rc_box_new(OwSparse);
+    *matrix = (OwSparse){rows, columns, g_new0(uint32_t, (size_t)rows + 1), g_new(uint32_t, entries + 1),
+                         weighted ? g_new(float, entries + 1) : NULL};
+    return matrix;
+}
+
+OwSparse *ow_sparse_ref(const OwSparse *matrix)
+{
+    return g_atomic_rc_box_acquire((OwSparse *)matrix);
+}
+
+static void clear_sparse(void *data)
+{
+    OwSparse *matrix = data;
+    g_free(matrix->start);
+    g_free(matrix->column);
+    g_free(matrix->weight);
+}
+
+void ow_sparse_unref(OwSparse *matrix)
+{
+    g_atomic_rc_box_release_full(matrix, clear_sparse);
+}
+
+/* Takes each row's size in start[row + 1] and leaves its beginning there, for `place` to advance. */
+static void open_rows(OwSparse *matrix)
+{
+    uint32_t total = 0;
+    for (uint32_t row = 0; row < matrix->rows; row++) {
+        uint32_t size = matrix->start[row + 1];
+        matrix->start[row + 1] = total;
+        total += size;
+    }
+}
+
+static inline void put(OwSparse *matrix, uint32_t entry, uint32_t column, float weight)
+{
+    matrix->column[entry] = column;
+    if (matrix->weight)
+        matrix->weight[entry] = weight;
+}
+
+static inline void place(OwSparse *matrix, uint32_t row, uint32_t column, float weight)
+{
+    put(matrix, matrix->start[row + 1]++, column, weight);
+}
+
+OwSparse *ow_sparse_transpose(const OwSparse *matrix)
+{
+    uint32_t entries = ow_sparse_entries(matrix);
+    OwSparse *result = ow_sparse_new(matrix->columns, matrix->rows, entries, matrix->weight);
+    for (uint32_t entry = 0; entry < entries; entry++)
+        result->start[matrix->column[entry] + 1]++;
+    open_rows(result);
+    for (uint32_t row = 0; row < matrix->rows; row++)
+        for (uint32_t entry = matrix->start[row], end = matrix->start[row + 1]; entry < end; entry++)
+            place(result, matrix->column[entry], row, ow_sparse_weight(matrix, entry));
+    return result;
+}
+
+static inline bool is_entry(const OwPairs *pairs, size_t i)
+{
+    return pairs->row[i] != OW_NONE && pairs->column[i] != OW_NONE &&
+           (!pairs->weight || pairs->weight[i] > 0) &&
+           !(pairs->mirrored && pairs->row[i] == pairs->column[i]);
+}
+
+static bool rows_ascend(const OwSparse *matrix)
+{
+    unsigned descents = 0;
+    for (uint32_t row = 0; row < matrix->rows && descents == 0; row++)
+        for (uint32_t entry = matrix->start[row] + 1, end = matrix->start[row + 1]; entry < end; entry++)
+            descents += matrix->column[entry - 1] > matrix->column[entry];
+    return descents == 0;
+}
+
+static void merge_repeats(OwSparse *matrix)
+{
+    uint32_t kept = 0;
+    for (uint32_t row = 0, entry = 0; row < matrix->rows; row++) {
+        uint32_t previous = OW_NONE;
+        for (uint32_t end = matrix->start[row + 1]; entry < end; entry++) {
+            uint32_t column = matrix->column[entry];
+            if (column != previous)
+                put(matrix, kept++, column, ow_sparse_weight(matrix, entry));
+            else if (matrix->weight)
+                matrix->weight[kept - 1] = MAX(matrix->weight[kept - 1], matrix->weight[entry]);
+            previous = column;
+        }
+        matrix->start[row + 1] = kept;
+    }
+    matrix->column = g_renew(uint32_t, matrix->column, (size_t)kept + 1);
+    if (matrix->weight)
+        matrix->weight = g_renew(float, matrix->weight, (size_t)kept + 1);
+}
+
+OwSparse *ow_sparse_from_pairs(uint32_t rows, uint32_t columns, const OwPairs *pairs)
+{
+    g_autofree uint32_t *sizes = g_new0(uint32_t, (size_t)columns + 1);
+    size_t entries = 0;
+    bool weighted = false;
+    for (size_t i = 0; i < pairs->count; i++) {
+        if (!is_entry(pairs, i))
+            continue;
+        sizes[pairs->column[i] + 1]++;
+        if (pairs->mirrored)
+            sizes[pairs->row[i] + 1]++;
+        entries += pairs->mirrored ? 2 : 1;
+        weighted = weighted || (pairs->weight && pairs->weight[i] != 1);
+    }
+
+    /* Grouping by column and then transposing sorts each row without a comparison. */
+    g_autoptr(OwSparse) by_column = ow_sparse_new(columns, rows, entries, weighted);
+    memcpy(by_column->start, sizes, ((size_t)columns + 1) * sizeof *sizes);
+    open_rows(by_column);
+    for (size_t i = 0; i < pairs->count; i++) {
+        if (!is_entry(pairs, i))
+            continue;
+        float weight = weighted ? pairs->weight[i] : 1;
+        place(by_column, pairs->column[i], pairs->row[i], weight);
+        if (pairs->mirrored)
+            place(by_column, pairs->row[i], pairs->column[i], weight);
+    }
+    bool finished = pairs->mirrored && rows_ascend(by_column);
+    OwSparse *matrix = finished ? ow_sparse_ref(by_column) : ow_sparse_transpose(by_column);
+    merge_repeats(matrix);
+    return matrix;
+}
+
+OwSparse *ow_sparse_union(const OwSparse *a, const OwSparse *b)
+{
+    size_t most = (size_t)ow_sparse_entries(a) + ow_sparse_entries(b);
+    OwSparse *result = ow_sparse_new(a->rows, a->columns, most, a->weight || b->weight);
+    uint32_t filled = 0;
+    for (uint32_t row = 0, i = 0, j = 0; row < a->rows; row++) {
+        uint32_t a_end = a->start[row + 1];
+        uint32_t b_end = b->start[row + 1];
+        while (i < a_end || j < b_end) {
+            uint32_t in_a = i < a_end ? a->column[i] : OW_NONE;
+            uint32_t in_b = j < b_end ? b->column[j] : OW_NONE;
+            float from_a = in_a <= in_b ? ow_sparse_weight(a, i++) : 0;
+            float from_b = in_b <= in_a ? ow_sparse_weight(b, j++) : 0;
+            put(result, filled++, MIN(in_a, in_b), MAX(from_a, from_b));
+        }
+        result->start[row + 1] = filled;
+    }
+    return result;
+}
+
+OwSparse *ow_sparse_filter(const OwSparse *matrix, const bool *keep)
+{
+    OwSparse *result =
+        ow_sparse_new(matrix->rows, matrix->columns, ow_sparse_entries(matrix), matrix->weight);
+    uint32_t filled = 0;
+    for (uint32_t row = 0; row < matrix->rows; row++) {
+        for (uint32_t entry = matrix->start[row]; entry < matrix->start[row + 1]; entry++)
+            if (keep[entry])
+                put(result, filled++, matrix->column[entry], ow_sparse_weight(matrix, entry));
+        result->start[row + 1] = filled;
+    }
+    return result;
+}
+
+uint32_t ow_sparse_find(const OwSparse *matrix, uint32_t row, uint32_t column)
+{
+    uint32_t low = matrix->start[row];
+    uint32_t high = matrix->start[row + 1];
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (matrix->column[middle] < column)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < matrix->start[row + 1] && matrix->column[low] == column ? low : OW_NONE;
+}
+
+uint32_t *ow_sparse_column_counts(const OwSparse *matrix)
+{
+    uint32_t *counts = g_new0(uint32_t, (size_t)matrix->columns + 1);
+    for (uint32_t entry = 0, end = ow_sparse_entries(matrix); entry < end; entry++)
+        counts[matrix->column[entry]]++;
+    return counts;
+}
+
+double ow_sparse_row_sum(const OwSparse *matrix, uint32_t row)
+{
+    if (!matrix->weight)
+        return ow_sparse_degree(matrix, row);
+    double sum = 0;
+    for (uint32_t entry = matrix->start[row]; entry < matrix->start[row + 1]; entry++)
+        sum += matrix->weight[entry];
+    return sum;
+}
+
+size_t ow_sparse_bytes(const OwSparse *matrix)
+{
+    return ((size_t)matrix->rows + (size_t)ow_sparse_entries(matrix) * (matrix->weight ? 2 : 1)) *
+           sizeof(uint32_t);
+}

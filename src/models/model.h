@@ -1,0 +1,75 @@
+/* The table of models. A model is a row with a `score` function; that is enough for ranking, prediction,
+ * permutation and evaluation. The other functions are short cuts or extras. */
+#pragma once
+
+#include "base/parallel.h"
+#include "base/simd.h"
+#include "models/params.h"
+#include "models/query.h"
+
+typedef struct OwModel OwModel;
+typedef struct OwDiffusion OwDiffusion;
+
+/* A model with its settings, on a scene. It owns nothing. */
+typedef struct {
+    const OwScene *scene;
+    const OwModel *model;
+    OwParams params;
+    OwJob *job;
+} OwRun;
+
+typedef struct {
+    /* Per layer of the dataset, a value for each of its nodes; NULL for a layer that is not scored. */
+    const float *const *values;
+    double scale; /* score = scale * value, since a score may be past a float's range */
+} OwScores;
+
+/* Called once per query, in any order and from several workers at once (see parallel.h).
+ * The scores are valid only during the call. */
+typedef void (*OwScoreSink)(size_t query, const OwScores *scores, unsigned worker, void *context);
+
+/* One term of a score. The terms of a node add up to its score. */
+typedef struct {
+    unsigned layer;
+    uint32_t node;     /* the seed, or OW_NONE for a term such as teleport */
+    const char *label; /* static: the round, or what a term without a seed is; may be NULL */
+    double amount;
+} OwShare;
+
+struct OwModel {
+    const char *name; /* NULL ends a family */
+    const char *summary;
+    bool tasks[OW_TASKS];
+    OwSeedKind takes;
+    bool baseline; /* propagates nothing, and is evaluated beside every model */
+    const OwParam *params;
+
+    /* A query's scores depend on that query alone, not on the others or on the number of threads. */
+    bool (*score)(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
+                  GError **error);
+    /* Optional: appends the terms (OwShare) of a node's score. */
+    bool (*explain)(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node, GArray *shares,
+                    GError **error);
+    /* For a model that is linear in its seeds and blind to the cohort: see linear.h. */
+    OwDiffusion *(*diffusion)(const OwRun *run, GError **error);
+    /* For a tumor model that looks only at the sample's and the gene's numbers of links. */
+    float (*from_counts)(float burden, float frequency);
+};
+
+enum { OW_MAX_MODELS = 32 };
+
+unsigned ow_model_count(void);
+const OwModel *ow_model_at(unsigned index);
+unsigned ow_model_index(const OwModel *model);
+const OwModel *ow_model_find(const char *name, GError **error);
+/* heat or trwr */
+const OwModel *ow_model_for_task(OwTask task);
+
+/* The task whose members the query is scored on. */
+OwTask ow_run_task(const OwRun *run, const OwQuery *query);
+/* Says what the task lacks in this scene and how to get it. */
+bool ow_task_ready(const OwScene *scene, OwTask task, GError **error);
+
+/* Each family of models is a file. */
+extern const OwModel ow_heat_models[], ow_trwr_models[], ow_baseline_models[], ow_comparison_models[],
+    ow_multiplex_models[], ow_ensemble_models[];

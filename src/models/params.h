@@ -1,0 +1,42 @@
+/* A model's parameters. One description feeds parsing, validation, help, sliders and the manual. */
+#pragma once
+
+#include <math.h>
+
+#include "base/error.h"
+
+enum { OW_PARAM_SLOTS = 12 };
+/* The value of a parameter that is set to its `word`. */
+#define OW_PARAM_WORD INFINITY
+
+typedef struct {
+    const char *name; /* NULL ends a list */
+    const char *greek;
+    const char *meaning;
+    unsigned slot;  /* in OwParams */
+    unsigned width; /* slots taken by a comma-separated list; 0 means 1 */
+    double low, high;
+    double standard; /* the default, which is the paper's value where there is a paper */
+    /* A slider moves by `step`, or along `stops` (ascending, ended by NAN) where the range is wide. */
+    double step;
+    const double *stops;
+    char key; /* lowers it on the screen, and its capital raises it; 0 for none */
+    bool whole;
+    const char *word;           /* a value beyond the numbers, such as "exact" */
+    const char *const *choices; /* NULL-terminated; the value is an index */
+} OwParam;
+
+typedef struct {
+    double value[OW_PARAM_SLOTS];
+} OwParams;
+
+OwParams ow_params_standard(const OwParam *list);
+/* By name or Greek letter, in any letter case. NULL if the list has none such. */
+const OwParam *ow_param_find(const OwParam *list, const char *name);
+bool ow_param_parse(const OwParam *param, const char *text, OwParams *params, GError **error);
+/* Text that parses back to the same value. */
+char *ow_param_text(const OwParam *param, const OwParams *params);
+/* Such as "0 to 1" or "degree or laplacian". */
+char *ow_param_range(const OwParam *param);
+/* The values that a slider stops at, ascending (double); empty for a list. */
+GArray *ow_param_stops(const OwParam *param);

@@ -1,0 +1,44 @@
+/* What a model is asked: where to start, and for a cancer's evaluation what to leave out. */
+#pragma once
+
+#include "layers/scene.h"
+
+typedef enum {
+    OW_NO_SEEDS = 0,
+    OW_FROM_SAMPLE = 1 << 0,
+    OW_FROM_SITE = 1 << 1,
+    OW_FROM_LIST = 1 << 2,
+    OW_FROM_CANCER = 1 << 3,
+} OwSeedKind;
+
+typedef enum { OW_HOLD_NOTHING, OW_HOLD_GENE, OW_HOLD_LINK } OwHold;
+
+typedef struct {
+    unsigned layer; /* OW_GENE, but for a list in a project with layers of its own */
+    uint32_t node;
+    float weight;
+} OwSeed;
+
+typedef struct {
+    OwSeedKind kind;
+    uint32_t subject; /* the sample, the cancer, or the site's index in ow_groups_new(data, "site") */
+    /* The sample's or cancer's genes, the site's shares, or the list. Models start from these, not from
+     * the subject's links, so a null model may redraw them. A held-out gene is not among them. */
+    OwSeed *seeds;
+    uint32_t seed_count;
+    /* The model must act as if the scene lacked this gene's link to the subject, or all its cancer links. */
+    OwHold hold;
+    uint32_t held_gene;
+} OwQuery;
+
+/* An empty array of OwQuery, which frees the seeds of those added to it. */
+GArray *ow_queries_new(void);
+void ow_query_clear(OwQuery *query);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwQuery, ow_query_clear)
+
+/* A sample or a cancer, seeded with its genes in the scene. */
+OwQuery ow_query_for_subject(const OwScene *scene, OwTask task, uint32_t subject);
+OwQuery ow_query_holding(const OwScene *scene, uint32_t cancer, uint32_t gene, OwHold hold);
+bool ow_query_for_site(const OwScene *scene, const char *site, OwQuery *query, GError **error);
+/* Equal for equal queries: part of a key to remember results by. */
+char *ow_queries_digest(const OwQuery *queries, size_t count);
