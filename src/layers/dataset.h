@@ -14,6 +14,9 @@ typedef struct {
     const char *name; /* gene, mirna, lncrna, cancer, sample, geneset, complex, ... */
     uint32_t count;
     const char **names;
+    const char *const *labels; /* see ow_node_label */
+    struct OwNaming *naming;
+    GHashTable *attributes;
 } OwLayer;
 
 typedef struct {
@@ -26,10 +29,21 @@ typedef struct {
     OwSparse *matrix;
 } OwEdgeSet;
 
+/* A name that joining left out, or could not match. */
+typedef struct {
+    const OwSource *source;
+    size_t line; /* where it first stands; 0 if unknown */
+    const char *name, *reason;
+} OwUnmatched;
+
 typedef struct OwDataset {
     GPtrArray *sources;   /* OwSource, in the order of loading */
     GPtrArray *layers;    /* OwLayer */
-    GPtrArray *edge_sets; /* OwEdgeSet */
+    GPtrArray *edge_sets; /* OwEdgeSet, in an order that the order of loading does not change */
+    GPtrArray *notes;     /* lines for the user: what joining did */
+    GArray *unmatched;    /* OwUnmatched */
+    GStringChunk *texts;
+    struct OwLinkCache *links;
 } OwDataset;
 
 /* `sources` may be empty. */
@@ -37,6 +51,9 @@ OwDataset *ow_dataset_new(GPtrArray *sources, OwJob *job, GError **error);
 OwDataset *ow_dataset_ref(const OwDataset *data);
 void ow_dataset_unref(OwDataset *data);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDataset, ow_dataset_unref)
+
+/* Passes on the notes that `earlier` (optional) did not have already. */
+void ow_dataset_tell(const OwDataset *data, const OwDataset *earlier, OwJob *job);
 
 static inline const OwLayer *ow_layer(const OwDataset *data, unsigned layer)
 {
@@ -65,3 +82,12 @@ GPtrArray *ow_dataset_attribute_keys(const OwDataset *data, unsigned layer);
  * round the files had them; NULL if there is no such edge. The cohort (sample, gene) is unweighted.
  * Gene networks come from scene.h instead, which knows which of them are in use. */
 const OwSparse *ow_dataset_links(const OwDataset *data, unsigned from, unsigned to);
+/* The nodes that have an edge in it, on either side. */
+uint32_t ow_edge_set_nodes(const OwEdgeSet *set);
+/* An undirected pair counts once. */
+size_t ow_edge_set_edges(const OwEdgeSet *set);
+
+static inline bool ow_is_gene_network(const OwEdgeSet *set)
+{
+    return set->from == OW_GENE && set->to == OW_GENE;
+}

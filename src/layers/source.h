@@ -3,23 +3,23 @@
 #pragma once
 
 #include "base/job.h"
+#include "layers/names.h"
 
-/* The distinct names that a source read for one layer, numbered in order of first sight. */
-typedef struct OwNames OwNames;
+/* STRING's whole human network has 20,000 names and, over all its channels, about 50 million pairs. */
+enum { OW_MAX_NAMES = 5000000, OW_MAX_PAIRS = 250000000 };
 
-uint32_t ow_names_add(OwNames *names, const char *name, size_t length);
-uint32_t ow_names_count(const OwNames *names);
-const char *ow_names_text(const OwNames *names, uint32_t index);
-const char *ow_names_layer(const OwNames *names);
+typedef struct OwSource OwSource;
 
 typedef enum {
     OW_DIRECTED = 1 << 0,
     OW_COMBINED = 1 << 1, /* a score that sums up the source's other networks: in use instead of them */
+    OW_AS_GIVEN = 1 << 2, /* weights are not rescaled, names join by letter case alone, and it may be empty */
 } OwRelationFlags;
 
 /* Pairs of names: a network, a cohort, links, the members of gene sets, an ontology's is_a. */
 typedef struct {
     char *name;
+    OwSource *source;
     OwNames *from, *to;
     OwRelationFlags flags;
     size_t count, capacity;
@@ -30,7 +30,26 @@ typedef struct {
 /* How surely an alias stands for a name. The surest claim wins; a tie between two names is ambiguous. */
 typedef enum { OW_ALIAS_APPROVED, OW_ALIAS_ID, OW_ALIAS_PREVIOUS, OW_ALIAS_SYNONYM } OwAliasRank;
 
-typedef struct OwSource {
+typedef struct {
+    const char *layer, *alias, *name;
+    OwAliasRank rank;
+} OwAlias;
+
+typedef struct {
+    const OwNames *names;
+    const char *key;
+    uint32_t key_index; /* in `attribute_keys` of the source */
+    GPtrArray *values;  /* by index in `names`, which it may be shorter than; NULL where there is none */
+    size_t conflicts;   /* how often a name was given a second, different value */
+} OwAttribute;
+
+typedef struct {
+    size_t line;        /* 0 if unknown */
+    const char *reason; /* within a source, equal reasons are one pointer */
+    const char *detail;
+} OwDrop;
+
+struct OwSource {
     char *name;   /* what `layers` and `unload` call it */
     char *path;   /* absolute: the file, or the archive that held it; NULL for standard input */
     char *format; /* for the report */
@@ -39,7 +58,18 @@ typedef struct OwSource {
     GStrv command;
     GPtrArray *relations; /* OwRelation */
     GPtrArray *report;    /* lines for the user: what was read, merged and dropped */
-} OwSource;
+    size_t line;          /* the line being read: new names and self-pairs remember it */
+    bool derives;         /* it has no content, but asks the dataset for the similarity layers */
+    void *settings;       /* a project's own */
+    GDestroyNotify free_settings;
+
+    GPtrArray *names;      /* OwNames, one per layer */
+    GPtrArray *attributes; /* OwAttribute */
+    GArray *aliases;       /* OwAlias */
+    GArray *drops;         /* OwDrop */
+    GStringChunk *texts;
+    OwNames *attribute_keys;
+};
 
 OwSource *ow_source_new(const char *name, const char *path);
 OwSource *ow_source_ref(OwSource *source);
@@ -51,9 +81,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSource, ow_source_unref)
 OwNames *ow_source_names(OwSource *source, const char *layer);
 OwRelation *ow_source_add_relation(OwSource *source, const char *name, const char *from_layer,
                                    const char *to_layer, OwRelationFlags flags);
-/* Repeats and self-pairs are welcome: joining merges, drops and counts them. */
+/* Repeats are welcome: joining merges and counts them. A self-pair becomes a dropped row. */
 void ow_relation_add(OwRelation *relation, uint32_t first, uint32_t second, float weight);
-/* A fact about a node: "name" (its label), "site", "patient", "length", "tier", a clinical column. */
+/* A fact about a node: "name" (its label), "site", "patient", "length", "tier", a clinical column.
+ * An empty value is none. Of two values the first in byte order stays, whatever the order of rows. */
 void ow_source_set_attribute(OwSource *source, OwNames *names, uint32_t index, const char *key,
                              const char *value);
 void ow_source_add_alias(OwSource *source, const char *layer, const char *alias, const char *name,
@@ -61,3 +92,15 @@ void ow_source_add_alias(OwSource *source, const char *layer, const char *alias,
 /* Records a row that was left out, for `dropped` to list and the report to count by reason. */
 void ow_source_drop(OwSource *source, size_t line, const char *reason, const char *detail);
 void ow_source_report(OwSource *source, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Fails once the source is past OW_MAX_NAMES in a layer or OW_MAX_PAIRS in all. Cheap enough to call often.
+ */
+bool ow_source_check_size(const OwSource *source, GError **error);
+
+/* NULL if the source has no such names, or no such attribute. */
+const OwNames *ow_source_find_names(const OwSource *source, const char *layer);
+const OwAttribute *ow_source_find_attribute(const OwSource *source, const char *layer, const char *key);
+
+static inline const char *ow_attribute_value(const OwAttribute *attribute, uint32_t index)
+{
+    return index < attribute->values->len ? attribute->values->pdata[index] : NULL;
+}

@@ -1,0 +1,123 @@
+/* Facts about nodes, gathered from all sources. */
+#include <string.h>
+
+#include "base/text.h"
+#include "layers/join.h"
+
+typedef struct {
+    const char *key;
+    const char *values[];
+} Column;
+
+typedef struct {
+    const OwSource *source;
+    const OwAttribute *attribute;
+    size_t reach;
+} Offer;
+
+const char **ow_layer_column(OwLayer *layer, const char *key)
+{
+    g_autofree char *folded = ow_fold(key);
+    Column *column = g_hash_table_lookup(layer->attributes, folded);
+    if (!column) {
+        column = g_malloc0(sizeof *column + (layer->count + 1) * sizeof *column->values);
+        column->key = key;
+        g_hash_table_insert(layer->attributes, g_steal_pointer(&folded), column);
+    }
+    return column->values;
+}
+
+static size_t reach_of(const OwJoin *join, const OwAttribute *attribute)
+{
+    const uint32_t *nodes = ow_join_nodes_of(join, attribute->names);
+    size_t reach = 0;
+    for (uint32_t i = 0; i < attribute->values->len; i++)
+        reach += attribute->values->pdata[i] && nodes[i] != OW_NONE;
+    return reach;
+}
+
+static int widest_first(const void *a, const void *b)
+{
+    size_t first = ((const Offer *)a)->reach;
+    size_t second = ((const Offer *)b)->reach;
+    return (first < second) - (first > second);
+}
+
+/* Fills the gaps in the layer's column. Returns how often it had another value already. */
+static size_t take_offer(const OwJoin *join, OwLayer *layer, const OwAttribute *attribute)
+{
+    const uint32_t *nodes = ow_join_nodes_of(join, attribute->names);
+    g_autofree const char **offered = g_new0(const char *, layer->count + 1);
+    for (uint32_t i = 0; i < attribute->values->len; i++) {
+        const char *value = attribute->values->pdata[i];
+        if (value && nodes[i] != OW_NONE && (!offered[nodes[i]] || strcmp(value, offered[nodes[i]]) < 0))
+            offered[nodes[i]] = value;
+    }
+    const char **values = ow_layer_column(layer, attribute->key);
+    size_t overruled = 0;
+    for (uint32_t node = 0; node < layer->count; node++) {
+        if (!values[node])
+            values[node] = offered[node];
+        else if (offered[node])
+            overruled += g_ascii_strcasecmp(values[node], offered[node]) != 0;
+    }
+    return overruled;
+}
+
+/* Where sources disagree, the one that covers most nodes wins, so that a column keeps one vocabulary. */
+void ow_join_attributes(OwJoin *join, unsigned index)
+{
+    OwLayer *layer = join->data->layers->pdata[index];
+    g_autoptr(GArray) offers = g_array_new(false, false, sizeof(Offer));
+    for (unsigned s = 0; s < join->sources->len; s++) {
+        const OwSource *source = join->sources->pdata[s];
+        const OwNames *names = ow_source_find_names(source, layer->name);
+        for (unsigned i = 0; i < source->attributes->len; i++) {
+            Offer offer = {source, source->attributes->pdata[i], 0};
+            offer.reach = offer.attribute->names == names ? reach_of(join, offer.attribute) : 0;
+            if (offer.reach > 0)
+                g_array_append_val(offers, offer);
+        }
+    }
+    g_array_sort(offers, widest_first);
+    for (unsigned i = 0; i < offers->len; i++) {
+        const Offer *offer = &g_array_index(offers, Offer, i);
+        size_t overruled = take_offer(join, layer, offer->attribute);
+        if (index == OW_SAMPLE && overruled > 0)
+            ow_join_note(join, "%s: %zu sample%s keep the %s that a file with more samples gives",
+                         offer->source->name, overruled, ow_plural(overruled), offer->attribute->key);
+        if (index == OW_SAMPLE && offer->attribute->conflicts > 0)
+            ow_join_note(join,
+                         "%s: some samples have several values of %s; each keeps the first in the alphabet",
+                         offer->source->name, offer->attribute->key);
+    }
+}
+
+const char *const *ow_dataset_attribute(const OwDataset *data, unsigned layer, const char *key)
+{
+    g_autofree char *folded = ow_fold(key);
+    const Column *column = g_hash_table_lookup(ow_layer(data, layer)->attributes, folded);
+    return column ? column->values : NULL;
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return g_ascii_strcasecmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+GPtrArray *ow_dataset_attribute_keys(const OwDataset *data, unsigned layer)
+{
+    GPtrArray *keys = g_ptr_array_new();
+    GHashTableIter columns;
+    g_hash_table_iter_init(&columns, ow_layer(data, layer)->attributes);
+    for (void *column = NULL; g_hash_table_iter_next(&columns, NULL, &column);)
+        g_ptr_array_add(keys, (char *)((const Column *)column)->key);
+    g_ptr_array_sort(keys, compare_keys);
+    return keys;
+}
+
+const char *ow_node_label(const OwDataset *data, unsigned layer, uint32_t node)
+{
+    const char *const *labels = ow_layer(data, layer)->labels;
+    return labels && labels[node] ? labels[node] : ow_node_name(data, layer, node);
+}

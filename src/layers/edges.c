@@ -1,0 +1,195 @@
+/* Turns the pairs of names of each source into matrices over the joined nodes. */
+#include <float.h>
+#include <string.h>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "layers/join.h"
+
+typedef struct {
+    const OwRelation *relation;
+    unsigned from, to;
+    OwSparse *matrix;
+    size_t usable, self_pairs; /* of the relation's pairs */
+    float divisor;
+} Task;
+
+typedef struct {
+    const OwJoin *join;
+    Task **largest_first;
+} Build;
+
+static bool is_cohort(unsigned from, unsigned to)
+{
+    return (from == OW_SAMPLE && to == OW_GENE) || (from == OW_GENE && to == OW_SAMPLE);
+}
+
+static bool is_symmetric(unsigned from, unsigned to, OwRelationFlags flags)
+{
+    return from == to && !(flags & OW_DIRECTED);
+}
+
+static OwSparse *matrix_of(const OwJoin *join, Task *task)
+{
+    const OwRelation *relation = task->relation;
+    const uint32_t *row_of = ow_join_nodes_of(join, relation->from);
+    const uint32_t *column_of = ow_join_nodes_of(join, relation->to);
+    g_autofree uint32_t *rows = g_new(uint32_t, relation->count + 1);
+    g_autofree uint32_t *columns = g_new(uint32_t, relation->count + 1);
+    size_t usable = 0;
+    size_t self_pairs = 0;
+    for (size_t i = 0; i < relation->count; i++) {
+        uint32_t row = row_of[relation->first[i]];
+        uint32_t column = column_of[relation->second[i]];
+        bool present = row != OW_NONE && column != OW_NONE && (!relation->weight || relation->weight[i] > 0);
+        bool self = present && task->from == task->to && row == column;
+        rows[i] = self ? OW_NONE : row;
+        columns[i] = column;
+        usable += present && !self;
+        self_pairs += self;
+    }
+    task->usable = usable;
+    task->self_pairs = self_pairs;
+    OwPairs pairs = {relation->count, rows, columns, relation->weight,
+                     is_symmetric(task->from, task->to, relation->flags)};
+    return ow_sparse_from_pairs(ow_layer(join->data, task->from)->count,
+                                ow_layer(join->data, task->to)->count, &pairs);
+}
+
+/* Brings the weights into (0, 1], and returns what they were divided by. */
+static float scale_down(OwSparse *matrix)
+{
+    uint32_t entries = matrix->weight ? ow_sparse_entries(matrix) : 0;
+    float largest = 1;
+    for (uint32_t entry = 0; entry < entries; entry++)
+        largest = MAX(largest, matrix->weight[entry]);
+    for (uint32_t entry = 0; entry < entries && largest > 1; entry++)
+        matrix->weight[entry] = MAX(matrix->weight[entry] / largest, FLT_MIN);
+    return largest;
+}
+
+static void build_one(size_t index, G_GNUC_UNUSED unsigned worker, void *context)
+{
+    const Build *build = context;
+    Task *task = build->largest_first[index];
+    task->matrix = matrix_of(build->join, task);
+    if (task->relation->flags & OW_AS_GIVEN)
+        return;
+    if (is_cohort(task->from, task->to))
+        g_clear_pointer(&task->matrix->weight, g_free);
+    else if (task->from == task->to)
+        task->divisor = scale_down(task->matrix);
+}
+
+void ow_join_add_edge_set(OwJoin *join, const char *name, const OwSource *source, unsigned from, unsigned to,
+                          OwRelationFlags flags, OwSparse *matrix)
+{
+    OwEdgeSet *set = g_new(OwEdgeSet, 1);
+    *set = (OwEdgeSet){name, source, from, to, flags, matrix};
+    g_ptr_array_add(join->data->edge_sets, set);
+}
+
+static void note_merges(OwJoin *join, const Task *task)
+{
+    const OwRelation *relation = task->relation;
+    const OwSource *source = relation->source;
+    const OwEdgeSet set = {
+        .from = task->from, .to = task->to, .flags = relation->flags, .matrix = task->matrix};
+    if (task->divisor > 1)
+        ow_join_note(join, "%s: weights were divided by the largest, %g", relation->name, task->divisor);
+    /* The combined score speaks for its channels. */
+    for (unsigned i = 0; i < source->relations->len && !(relation->flags & OW_COMBINED); i++)
+        if (((const OwRelation *)source->relations->pdata[i])->flags & OW_COMBINED)
+            return;
+    size_t repeats = task->usable - ow_edge_set_edges(&set);
+    if (repeats > 0)
+        ow_join_note(join, "%s: merged %zu repeated pair%s, leaving %zu", relation->name, repeats,
+                     ow_plural(repeats), ow_edge_set_edges(&set));
+    if (task->self_pairs > 0)
+        ow_join_note(join, "%s: dropped %zu pair%s of two names for one %s", relation->name, task->self_pairs,
+                     ow_plural(task->self_pairs), ow_names_layer(relation->from));
+}
+
+static GArray *list_tasks(const OwJoin *join)
+{
+    GArray *tasks = g_array_new(false, false, sizeof(Task));
+    for (unsigned s = 0; s < join->sources->len; s++) {
+        const OwSource *source = join->sources->pdata[s];
+        for (unsigned i = 0; i < source->relations->len; i++) {
+            const OwRelation *relation = source->relations->pdata[i];
+            Task task = {.relation = relation,
+                         .from = ow_dataset_find_layer(join->data, ow_names_layer(relation->from)),
+                         .to = ow_dataset_find_layer(join->data, ow_names_layer(relation->to))};
+            if (relation->count > 0 || relation->flags & OW_AS_GIVEN)
+                g_array_append_val(tasks, task);
+        }
+    }
+    return tasks;
+}
+
+static int compare_sizes(const void *a, const void *b)
+{
+    size_t first = (*(Task *const *)a)->relation->count;
+    size_t second = (*(Task *const *)b)->relation->count;
+    return (first < second) - (first > second);
+}
+
+bool ow_join_edges(OwJoin *join, GError **error)
+{
+    g_autoptr(GArray) tasks = list_tasks(join);
+    g_autofree Task **largest_first = g_new(Task *, tasks->len + 1);
+    for (unsigned i = 0; i < tasks->len; i++)
+        largest_first[i] = &g_array_index(tasks, Task, i);
+    qsort(largest_first, tasks->len, sizeof(Task *), compare_sizes);
+    Build build = {join, largest_first};
+    bool finished = ow_parallel_for(tasks->len, build_one, &build, "joining", join->job, error);
+    for (unsigned i = 0; i < tasks->len; i++) {
+        const Task *task = &g_array_index(tasks, Task, i);
+        if (!task->matrix)
+            continue;
+        note_merges(join, task);
+        ow_join_add_edge_set(join, task->relation->name, task->relation->source, task->from, task->to,
+                             task->relation->flags, task->matrix);
+    }
+    return finished;
+}
+
+/* Edge sets that share a name get their source's in front, and a number if that is not enough. */
+void ow_join_name_edge_sets(OwJoin *join)
+{
+    const GPtrArray *sets = join->data->edge_sets;
+    g_autoptr(OwNames) given = ow_names_new(NULL, NULL);
+    g_autofree unsigned *uses = g_new0(unsigned, sets->len + 1);
+    for (unsigned i = 0; i < sets->len; i++)
+        uses[ow_names_add_folded(given, ((const OwEdgeSet *)sets->pdata[i])->name)]++;
+    g_autoptr(OwNames) taken = ow_names_new(NULL, NULL);
+    for (unsigned i = 0; i < sets->len; i++) {
+        OwEdgeSet *set = sets->pdata[i];
+        g_autoptr(GString) name = g_string_new(set->name);
+        if (uses[ow_names_find_folded(given, set->name)] > 1 && strcmp(set->name, set->source->name) != 0)
+            g_string_printf(name, "%s:%s", set->source->name, set->name);
+        size_t length = name->len;
+        for (unsigned number = 2; ow_names_add_folded(taken, name->str) < i; number++)
+            g_string_append_printf(g_string_truncate(name, length), "-%u", number);
+        set->name = g_string_chunk_insert(join->data->texts, name->str);
+    }
+}
+
+size_t ow_edge_set_edges(const OwEdgeSet *set)
+{
+    return ow_sparse_entries(set->matrix) / (is_symmetric(set->from, set->to, set->flags) ? 2 : 1);
+}
+
+uint32_t ow_edge_set_nodes(const OwEdgeSet *set)
+{
+    const OwSparse *matrix = set->matrix;
+    g_autofree uint32_t *arrivals =
+        is_symmetric(set->from, set->to, set->flags) ? NULL : ow_sparse_column_counts(matrix);
+    uint32_t nodes = 0;
+    for (uint32_t column = 0; arrivals && column < matrix->columns; column++)
+        nodes += arrivals[column] > 0;
+    for (uint32_t row = 0; row < matrix->rows; row++)
+        nodes +=
+            ow_sparse_degree(matrix, row) > 0 && !(arrivals && set->from == set->to && arrivals[row] > 0);
+    return nodes;
+}
