@@ -112,6 +112,24 @@ uint32_t *ow_graph_communities(const OwGraph *graph, GError **error)
     return ow_turn_check(turn, status, error) ? groups_by_size(&membership, graph->nodes) : NULL;
 }
 
+bool ow_graph_span(const OwGraph *graph, bool *in_forest, GError **error)
+{
+    g_autoptr(OwTurn) turn = ow_turn_take();
+    g_auto(igraph_vector_int_t) edges = {0};
+    const igraph_t *handle = undirected(turn, graph, error);
+    if (!handle || !ow_turn_check(turn, igraph_vector_int_init(&edges, 0), error))
+        return false;
+#if IGRAPH_VERSION_MAJOR >= 1
+    igraph_error_t status =
+        igraph_minimum_spanning_tree(handle, &edges, ow_turn_weights(turn), IGRAPH_MST_PRIM);
+#else
+    igraph_error_t status = igraph_minimum_spanning_tree(handle, &edges, ow_turn_weights(turn));
+#endif
+    for (igraph_integer_t i = 0; i < igraph_vector_int_size(&edges); i++)
+        in_forest[VECTOR(edges)[i]] = true;
+    return ow_turn_check(turn, status, error);
+}
+
 static void copy_points(const igraph_matrix_t *places, double scale, OwPoint *points)
 {
     for (igraph_integer_t node = 0; node < igraph_matrix_nrow(places); node++)

@@ -6,7 +6,7 @@
 
 typedef struct {
     uint32_t from, to;
-    double weight; /* a cost, for paths; a strength, for communities */
+    double weight; /* a cost or length; for communities, a strength */
 } OwGraphEdge;
 
 typedef struct {
@@ -37,7 +37,10 @@ uint32_t *ow_graph_components(const OwGraph *graph, GError **error);
 /* By modularity (Blondel et al. 2008). */
 uint32_t *ow_graph_communities(const OwGraph *graph, GError **error);
 
-/* A layout from nothing, at any scale (Kamada and Kawai 1989). */
+/* Flags the edges of a spanning forest of least weight. */
+bool ow_graph_span(const OwGraph *graph, bool *in_forest, GError **error);
+
+/* A layout from nothing, at any scale, with the weights as lengths (Kamada and Kawai 1989). */
 bool ow_graph_lay_out(const OwGraph *graph, OwPoint *points, GError **error);
 /* Moves the points that are not pinned, within the unit square (Fruchterman and Reingold 1991). */
 bool ow_graph_settle(const OwGraph *graph, const bool *pinned, OwPoint *points, GError **error);
