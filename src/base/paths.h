@@ -1,0 +1,12 @@
+/* Where the program's own files are. Free each result with g_free. */
+#pragma once
+
+#include "base/error.h"
+
+/* The absolute path of a file or folder of data/, such as "demo": in the source tree for a program that
+ * runs from its build tree, and otherwise where `make install` put it. */
+char *ow_data_path(const char *name, GError **error);
+
+/* The start-up file and the prompt's history, in the XDG folders. Neither need exist. */
+char *ow_startup_path(void);
+char *ow_history_path(void);
