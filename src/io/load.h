@@ -1,9 +1,12 @@
-/* Turns a path into sources. The format is known from the content. */
+/* Turns paths into sources. The format is known from the content. */
 #pragma once
 
 #include "layers/source.h"
 
-/* `path` is a file, a folder, an archive, or "-" for standard input. `options` maps the keys of `load`
- * to their values. Appends a source per file that it understands, or fails and appends nothing.
- * The caller sets each source's `command`. */
-bool ow_load(const char *path, GHashTable *options, GPtrArray *sources, OwJob *job, GError **error);
+/* Each of `paths` (NULL-terminated) is a file, a folder, an archive, or "-" for standard input. `options`
+ * (optional) maps the keys of `load` to their values. Gives, for each path, an array with a source per file
+ * that it understands. Files that it skips get a note. The caller sets each source's `command`. */
+GPtrArray *ow_load(const char *const *paths, GHashTable *options, OwJob *job, GError **error);
+
+/* Also renames the relation that is called after the source. Only before the source is shared. */
+void ow_source_rename(OwSource *source, const char *name);

@@ -1,0 +1,42 @@
+/* A run of bytes, whatever it is packed in. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/job.h"
+
+enum { OW_PEEK_SIZE = 512 };
+#define OW_MAX_UNPACKED_GB 64
+
+/* The error domain of a file that is sound but of no use as it is: in a folder or archive it is skipped. */
+#define OW_UNUSABLE ow_unusable_quark()
+GQuark ow_unusable_quark(void);
+#define ow_unusable(error, ...) (g_set_error(error, OW_UNUSABLE, 0, __VA_ARGS__), ow_false())
+
+typedef struct OwStream OwStream;
+struct OwStream {
+    /* The number of bytes read: 0 at the end, -1 on failure. */
+    ssize_t (*read)(OwStream *stream, char *buffer, size_t size, GError **error);
+    const char *name; /* for messages: the path, or ARCHIVE/MEMBER */
+    bool in_archive;
+    OwJob *job;
+    char peeked[OW_PEEK_SIZE];
+    size_t peeked_size, peeked_used;
+};
+
+typedef bool (*OwStreamVisitor)(OwStream *stream, void *context, GError **error);
+
+/* Each of these hands `visit` a stream that lasts as long as the call. "-" is standard input. */
+bool ow_stream_file(const char *path, OwStreamVisitor visit, void *context, OwJob *job, GError **error);
+bool ow_stream_gunzip(OwStream *packed, OwStreamVisitor visit, void *context, GError **error);
+bool ow_stream_from_utf16(OwStream *wide, OwStreamVisitor visit, void *context, GError **error);
+/* The same bytes, fetched by a second thread so that unpacking overlaps with parsing. */
+bool ow_stream_ahead(OwStream *slow, OwStreamVisitor visit, void *context, GError **error);
+
+/* A stream that is made from another, and inherits its name and job. */
+OwStream ow_stream_over(const OwStream *inner, ssize_t (*read)(OwStream *, char *, size_t, GError **));
+/* Fills `peeked`; only before the first read. */
+bool ow_stream_peek(OwStream *stream, GError **error);
+ssize_t ow_stream_read(OwStream *stream, char *buffer, size_t size, GError **error);
+/* Appends all that is left, up to 1 GB. */
+bool ow_stream_read_all(OwStream *stream, GString *text, GError **error);
