@@ -1,5 +1,5 @@
 /* What is loaded and in use: layers, use, derive, dropped and fetch. */
-#include <string.h>
+#include <math.h>
 
 #include "base/text.h"
 #include "commands/command.h"
@@ -20,14 +20,6 @@ static void add_layer_row(OwTable *table, const char *name, const char *kind, do
     ow_table_add_number(table, nodes);
     ow_table_add_number(table, edges);
     ow_table_add_text(table, in_use ? "yes" : "no");
-}
-
-static bool has_edge_set(const OwDataset *data, const OwSource *source)
-{
-    for (unsigned i = 0; i < data->edge_sets->len; i++)
-        if (((const OwEdgeSet *)data->edge_sets->pdata[i])->source == source)
-            return true;
-    return false;
 }
 
 /* A source of ids, labels or clinical columns. */
@@ -56,7 +48,7 @@ static OwTable *list_layers(const OwScene *scene)
                       is_in_use(scene, set));
     }
     for (unsigned i = 0; i < data->sources->len; i++)
-        if (!has_edge_set(data, data->sources->pdata[i]))
+        if (!ow_dataset_has_edges_from(data, data->sources->pdata[i]))
             add_table_row(table, data->sources->pdata[i]);
     return table;
 }
@@ -84,13 +76,6 @@ static OwTable *list_edges(const OwDataset *data, const OwEdgeSet *set)
     return table;
 }
 
-static bool same_name(const char *a, const char *b)
-{
-    g_autofree char *first = ow_fold(a);
-    g_autofree char *second = ow_fold(b);
-    return strcmp(first, second) == 0;
-}
-
 static bool run_layers(OwCall *call, GError **error)
 {
     const OwDataset *data = call->state->scene->data;
@@ -101,7 +86,7 @@ static bool run_layers(OwCall *call, GError **error)
     OwSuggester suggester = {.typed = call->args[0]};
     for (unsigned i = 0; i < data->edge_sets->len; i++) {
         const OwEdgeSet *set = data->edge_sets->pdata[i];
-        if (same_name(set->name, call->args[0])) {
+        if (ow_same_name(set->name, call->args[0])) {
             call->table = list_edges(data, set);
             return true;
         }
@@ -124,7 +109,7 @@ static bool choose_networks(const OwDataset *data, const char *word, GPtrArray *
             if (!ow_is_gene_network(set))
                 continue;
             const char *names[MATCHES] = {set->name, set->source->name, "all"};
-            bool named = same_name(names[match], word);
+            bool named = ow_same_name(names[match], word);
             if (named && !g_ptr_array_find(chosen, set->name, NULL))
                 g_ptr_array_add(chosen, (char *)set->name);
             found = found || named;
@@ -144,7 +129,7 @@ static bool run_use(OwCall *call, GError **error)
 {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new_null_terminated(1, NULL, true);
     const OwDataset *data = call->state->scene->data;
-    if (call->arg_count == 1 && same_name(call->args[0], "default") &&
+    if (call->arg_count == 1 && ow_same_name(call->args[0], "default") &&
         !choose_networks(data, call->args[0], chosen, NULL)) {
         ow_state_set_networks(ow_call_change(call), NULL);
         return true;
@@ -153,6 +138,73 @@ static bool run_use(OwCall *call, GError **error)
         if (!choose_networks(data, call->args[i], chosen, error))
             return false;
     ow_state_set_networks(ow_call_change(call), (const char *const *)chosen->pdata);
+    return true;
+}
+
+static bool run_derive(OwCall *call, GError **error)
+{
+    const OwDataset *present = call->state->scene->data;
+    g_autoptr(OwSource) derivation = ow_source_new("derive", NULL);
+    derivation->derives = true;
+    derivation->format = g_strdup("similarity layers");
+    derivation->command = g_strdupv((char *[]){derivation->name, NULL});
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_ptr_array_extend(sources, present->sources, NULL, NULL);
+    g_ptr_array_add(sources, derivation);
+    g_autoptr(OwDataset) data = ow_dataset_new(sources, call->job, error);
+    if (!data)
+        return false;
+    if (!ow_dataset_has_edges_from(data, derivation)) {
+        ow_dataset_tell(data, present, call->job);
+        return ow_fail(error,
+                       "nothing to derive from; load diseases with their phenotypes, miRNAs or lncRNAs, "
+                       "and hp.obo or doid.obo");
+    }
+    ow_state_set_data(ow_call_change(call), data, call->job);
+    return true;
+}
+
+static void add_dropped_row(OwTable *table, const OwSource *source, size_t line, const char *reason,
+                            const char *detail)
+{
+    ow_table_add_text(table, source->name);
+    ow_table_add_number(table, line > 0 ? (double)line : NAN);
+    ow_table_add_text(table, reason);
+    ow_table_add_text(table, detail);
+}
+
+static void add_dropped_rows(OwTable *table, const OwDataset *data, const OwSource *source)
+{
+    for (unsigned i = 0; i < source->drops->len; i++) {
+        const OwDrop *drop = &g_array_index(source->drops, OwDrop, i);
+        add_dropped_row(table, source, drop->line, drop->reason, drop->detail);
+    }
+    for (unsigned i = 0; i < data->unmatched->len; i++) {
+        const OwUnmatched *entry = &g_array_index(data->unmatched, OwUnmatched, i);
+        if (entry->source == source)
+            add_dropped_row(table, source, entry->line, entry->reason, entry->name);
+    }
+}
+
+static bool run_dropped(OwCall *call, GError **error)
+{
+    const OwDataset *data = call->state->scene->data;
+    g_autoptr(OwTable) table =
+        OW_TABLE({"file", OW_TEXT}, {"line", OW_INTEGER}, {"reason", OW_TEXT}, {"detail", OW_TEXT});
+    OwSuggester suggester = {.typed = call->args[0]};
+    bool found = call->arg_count == 0;
+    for (unsigned i = 0; i < data->sources->len; i++) {
+        const OwSource *source = data->sources->pdata[i];
+        if (call->arg_count == 0 || ow_same_name(source->name, call->args[0])) {
+            add_dropped_rows(table, data, source);
+            found = true;
+        } else {
+            ow_suggester_offer(&suggester, source->name);
+        }
+    }
+    if (!found)
+        return ow_suggester_fail(&suggester, "loaded file", NULL, error);
+    call->table = g_steal_pointer(&table);
     return true;
 }
 
@@ -179,5 +231,25 @@ const OwCommand ow_data_commands[] = {
      .noun = OW_A_NETWORK,
      .flags = OW_CHANGES | OW_NO_TABLE,
      .run = run_use},
+    {.name = "dropped",
+     .usage = "[FILE]",
+     .summary = "list every row that was dropped and every name that was not matched",
+     .details =
+         "A row gives the file, the line and the reason. A name that could not be joined is listed once, at "
+         "the line where it first stands.",
+     .example = "dropped",
+     .most_args = 1,
+     .noun = OW_A_SOURCE,
+     .run = run_dropped},
+    {.name = "derive",
+     .usage = "",
+     .summary = "build the cancer, miRNA and lncRNA similarity layers",
+     .details =
+         "Each cancer is linked to the 3 most like it by phenotypes, each miRNA to 10 by the phenotypes of "
+         "its diseases, and each lncRNA to 10 by its diseases' places in Disease Ontology. It needs "
+         "disease links, HPO's annotations, hp.obo and doid.obo, and builds the layers that those allow.\n"
+         "The layers follow later loads and unloads, until `unload derive`.",
+     .flags = OW_CHANGES | OW_NO_TABLE,
+     .run = run_derive},
     {0},
 };

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "layers/join.h"
+#include "layers/spelling.h"
 
 typedef struct {
     const char *key;
@@ -90,6 +91,59 @@ void ow_join_attributes(OwJoin *join, unsigned index)
             ow_join_note(join,
                          "%s: some samples have several values of %s; each keeps the first in the alphabet",
                          offer->source->name, offer->attribute->key);
+    }
+}
+
+static void name_barcode_patients(OwJoin *join, OwLayer *samples)
+{
+    const char **patients = NULL;
+    for (uint32_t sample = 0; sample < samples->count; sample++) {
+        OwBarcode barcode;
+        if (!ow_parse_barcode(samples->names[sample], &barcode))
+            continue;
+        patients = patients ? patients : ow_layer_column(samples, "patient");
+        if (!patients[sample])
+            patients[sample] = g_string_chunk_insert(join->data->texts, barcode.patient);
+    }
+}
+
+/* A row that names a patient describes all of that patient's samples. */
+static void share_patient_rows(OwJoin *join, const OwSource *source, const OwNames *names,
+                               const char *const *patients)
+{
+    OwLayer *samples = ow_join_layer(join, OW_SAMPLE);
+    g_autoptr(OwNames) folded = ow_names_new(NULL, NULL);
+    g_autofree uint32_t *row_of = g_new(uint32_t, ow_names_count(names) + 1);
+    for (uint32_t i = 0; i < ow_names_count(names); i++)
+        row_of[ow_names_add_folded(folded, ow_names_text(names, i))] = i;
+    g_autofree uint32_t *rows = g_new(uint32_t, samples->count);
+    for (uint32_t sample = 0; sample < samples->count; sample++) {
+        uint32_t key = patients[sample] ? ow_names_find_folded(folded, patients[sample]) : OW_NONE;
+        rows[sample] = key == OW_NONE ? OW_NONE : row_of[key];
+        if (key != OW_NONE)
+            ow_join_nodes_of(join, names)[rows[sample]] = sample;
+    }
+    for (unsigned i = 0; i < source->attributes->len; i++) {
+        const OwAttribute *attribute = source->attributes->pdata[i];
+        const char **values = NULL;
+        for (uint32_t sample = 0; attribute->names == names && sample < samples->count; sample++) {
+            const char *value = ow_attribute_value(attribute, rows[sample]);
+            values = values || !value ? values : ow_layer_column(samples, attribute->key);
+            if (value && !values[sample])
+                values[sample] = value;
+        }
+    }
+}
+
+void ow_join_patients(OwJoin *join)
+{
+    name_barcode_patients(join, ow_join_layer(join, OW_SAMPLE));
+    const char *const *patients = ow_dataset_attribute(join->data, OW_SAMPLE, "patient");
+    for (unsigned s = 0; patients && s < join->sources->len; s++) {
+        const OwSource *source = join->sources->pdata[s];
+        const OwNames *names = ow_source_find_names(source, "sample");
+        if (names && source->attributes->len > 0)
+            share_patient_rows(join, source, names, patients);
     }
 }
 

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "layers/join.h"
 
 enum { CHUNK_BYTES = 4096 };
@@ -103,52 +102,65 @@ static int compare_sources(const void *a, const void *b)
     return order != 0 ? order : g_strcmp0(first->path, second->path);
 }
 
-static bool join_sources(OwJoin *join, GError **error)
+static bool join_sources(OwJoin *join, const OwSource *derivation, GError **error)
 {
     OwDataset *data = join->data;
     add_layers(join);
-    for (unsigned index = 0; index < data->layers->len; index++) {
-        ow_join_nodes(join, index);
-        ow_join_attributes(join, index);
-        ((OwLayer *)data->layers->pdata[index])->labels = ow_dataset_attribute(data, index, "name");
+    join->disease = ow_dataset_find_layer(data, "disease");
+    join->phenotype = ow_dataset_find_layer(data, "phenotype");
+    join->doid = ow_dataset_find_layer(data, "doid");
+    for (unsigned layer = 0; layer < data->layers->len; layer++) {
+        ow_join_nodes(join, layer);
+        ow_join_attributes(join, layer);
     }
+    ow_join_patients(join);
     if (!ow_join_edges(join, error))
         return false;
+    ow_join_cancers(join);
+    if (derivation && !ow_join_similarities(join, derivation, error))
+        return false;
     ow_join_name_edge_sets(join);
+    for (unsigned layer = 0; layer < data->layers->len; layer++)
+        ow_join_labels(join, layer);
+    ow_join_overlaps(join);
+    ow_join_note_unmatched(join);
     return true;
+}
+
+bool ow_dataset_has_edges_from(const OwDataset *data, const OwSource *source)
+{
+    for (unsigned i = 0; i < data->edge_sets->len; i++)
+        if (((const OwEdgeSet *)data->edge_sets->pdata[i])->source == source)
+            return true;
+    return false;
 }
 
 OwDataset *ow_dataset_new(GPtrArray *sources, OwJob *job, GError **error)
 {
     g_autoptr(OwDataset) data = empty_dataset();
+    OwSource *derivation = NULL;
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     for (unsigned i = 0; sources && i < sources->len; i++) {
-        if (!ow_source_check_size(sources->pdata[i], error))
+        OwSource *source = sources->pdata[i];
+        if (!ow_source_check_size(source, error))
             return NULL;
-        g_ptr_array_add(data->sources, ow_source_ref(sources->pdata[i]));
-        g_ptr_array_add(sorted, sources->pdata[i]);
+        if (source->derives) {
+            derivation = source;
+            continue;
+        }
+        g_ptr_array_add(data->sources, ow_source_ref(source));
+        g_ptr_array_add(sorted, source);
     }
     g_ptr_array_sort(sorted, compare_sources);
     g_autoptr(GHashTable) nodes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     OwJoin join = {.data = data, .sources = sorted, .nodes = nodes, .job = job};
-    return join_sources(&join, error) ? g_steal_pointer(&data) : NULL;
-}
-
-void ow_join_note(OwJoin *join, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(join->data->notes, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-}
-
-void ow_dataset_tell(const OwDataset *data, const OwDataset *earlier, OwJob *job)
-{
-    for (unsigned i = 0; i < data->notes->len; i++) {
-        const char *note = data->notes->pdata[i];
-        if (!earlier || !g_ptr_array_find_with_equal_func(earlier->notes, note, g_str_equal, NULL))
-            ow_job_note(job, "%s", note);
-    }
+    bool joined = join_sources(&join, derivation, error);
+    g_clear_pointer(&join.terms, ow_sparse_unref);
+    g_clear_pointer(&join.cancers, ow_sparse_unref);
+    /* Last, and only while it gives something, so that a saved script can run it again. */
+    if (derivation && ow_dataset_has_edges_from(data, derivation))
+        g_ptr_array_add(data->sources, ow_source_ref(derivation));
+    return joined ? g_steal_pointer(&data) : NULL;
 }
 
 unsigned ow_dataset_find_layer(const OwDataset *data, const char *name)
@@ -159,37 +171,6 @@ unsigned ow_dataset_find_layer(const OwDataset *data, const char *name)
     return OW_NONE;
 }
 
-uint32_t ow_dataset_find(const OwDataset *data, unsigned index, const char *name, GError **error)
-{
-    const OwLayer *layer = ow_layer(data, index);
-    uint32_t found = ow_naming_find(layer->naming, name);
-    for (uint32_t node = 0; found == OW_NONE && layer->labels && node < layer->count; node++)
-        if (layer->labels[node] && g_ascii_strcasecmp(layer->labels[node], name) == 0)
-            found = node;
-    if (found != OW_NONE || !error)
-        return found;
-    OwSuggester suggester = {.typed = name};
-    for (uint32_t node = 0; node < layer->count; node++)
-        ow_suggester_offer(&suggester, ow_node_label(data, index, node));
-    ow_suggester_fail(&suggester, layer->name, layer->count == 0 ? "none is loaded" : NULL, error);
-    return OW_NONE;
-}
-
-static OwSparse *merge_links(const OwDataset *data, unsigned from, unsigned to)
-{
-    OwSparse *merged = NULL;
-    for (unsigned i = 0; i < data->edge_sets->len; i++) {
-        const OwEdgeSet *set = data->edge_sets->pdata[i];
-        bool forward = set->from == from && set->to == to;
-        if ((!forward && (set->from != to || set->to != from)) || ow_sparse_entries(set->matrix) == 0)
-            continue;
-        g_autoptr(OwSparse) part = forward ? ow_sparse_ref(set->matrix) : ow_sparse_transpose(set->matrix);
-        g_autoptr(OwSparse) before = merged;
-        merged = before ? ow_sparse_union(before, part) : ow_sparse_ref(part);
-    }
-    return merged;
-}
-
 const OwSparse *ow_dataset_links(const OwDataset *data, unsigned from, unsigned to)
 {
     if (from == OW_NONE || to == OW_NONE)
@@ -198,7 +179,7 @@ const OwSparse *ow_dataset_links(const OwDataset *data, unsigned from, unsigned 
     pthread_mutex_lock(&data->links->lock);
     OwSparse *links = g_hash_table_lookup(data->links->matrices, key);
     if (!links) {
-        links = merge_links(data, from, to);
+        links = ow_merge_links(data, from, to);
         if (links)
             g_hash_table_insert(data->links->matrices, key, links);
     }

@@ -34,6 +34,7 @@ typedef struct {
     const OwSource *source;
     size_t line; /* where it first stands; 0 if unknown */
     const char *name, *reason;
+    bool quiet; /* too common to be worth a note */
 } OwUnmatched;
 
 typedef struct OwDataset {
@@ -82,6 +83,8 @@ GPtrArray *ow_dataset_attribute_keys(const OwDataset *data, unsigned layer);
  * round the files had them; NULL if there is no such edge. The cohort (sample, gene) is unweighted.
  * Gene networks come from scene.h instead, which knows which of them are in use. */
 const OwSparse *ow_dataset_links(const OwDataset *data, unsigned from, unsigned to);
+bool ow_dataset_has_edges_from(const OwDataset *data, const OwSource *source);
+
 /* The nodes that have an edge in it, on either side. */
 uint32_t ow_edge_set_nodes(const OwEdgeSet *set);
 /* An undirected pair counts once. */

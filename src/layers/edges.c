@@ -180,16 +180,48 @@ size_t ow_edge_set_edges(const OwEdgeSet *set)
     return ow_sparse_entries(set->matrix) / (is_symmetric(set->from, set->to, set->flags) ? 2 : 1);
 }
 
-uint32_t ow_edge_set_nodes(const OwEdgeSet *set)
+void ow_edge_set_mark(const OwEdgeSet *set, unsigned layer, bool *marks)
 {
     const OwSparse *matrix = set->matrix;
-    g_autofree uint32_t *arrivals =
-        is_symmetric(set->from, set->to, set->flags) ? NULL : ow_sparse_column_counts(matrix);
-    uint32_t nodes = 0;
-    for (uint32_t column = 0; arrivals && column < matrix->columns; column++)
-        nodes += arrivals[column] > 0;
-    for (uint32_t row = 0; row < matrix->rows; row++)
-        nodes +=
-            ow_sparse_degree(matrix, row) > 0 && !(arrivals && set->from == set->to && arrivals[row] > 0);
-    return nodes;
+    for (uint32_t row = 0; set->from == layer && row < matrix->rows; row++)
+        marks[row] = marks[row] || ow_sparse_degree(matrix, row) > 0;
+    if (set->to == layer && !is_symmetric(set->from, set->to, set->flags))
+        for (uint32_t entry = 0, end = ow_sparse_entries(matrix); entry < end; entry++)
+            marks[matrix->column[entry]] = true;
+}
+
+static uint32_t count_marked(const OwEdgeSet *set, unsigned layer, uint32_t size)
+{
+    g_autofree bool *marks = g_new0(bool, (size_t)size + 1);
+    ow_edge_set_mark(set, layer, marks);
+    uint32_t count = 0;
+    for (uint32_t node = 0; node < size; node++)
+        count += marks[node];
+    return count;
+}
+
+uint32_t ow_edge_set_nodes(const OwEdgeSet *set)
+{
+    return count_marked(set, set->from, set->matrix->rows) +
+           (set->from == set->to ? 0 : count_marked(set, set->to, set->matrix->columns));
+}
+
+OwSparse *ow_edge_set_between(const OwEdgeSet *set, unsigned from, unsigned to)
+{
+    if (set->from == from && set->to == to)
+        return ow_sparse_ref(set->matrix);
+    return set->from == to && set->to == from ? ow_sparse_transpose(set->matrix) : NULL;
+}
+
+OwSparse *ow_merge_links(const OwDataset *data, unsigned from, unsigned to)
+{
+    OwSparse *merged = NULL;
+    for (unsigned i = 0; i < data->edge_sets->len; i++) {
+        g_autoptr(OwSparse) part = ow_edge_set_between(data->edge_sets->pdata[i], from, to);
+        if (!part || ow_sparse_entries(part) == 0)
+            continue;
+        g_autoptr(OwSparse) before = merged;
+        merged = before ? ow_sparse_union(before, part) : ow_sparse_ref(part);
+    }
+    return merged;
 }

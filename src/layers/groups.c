@@ -2,24 +2,12 @@
 
 #include <string.h>
 
-#include "base/text.h"
-
 enum { MOST_LISTED = 40 };
-
-static char *list_of(const char *const *names, size_t count)
-{
-    GString *list = g_string_new(NULL);
-    for (size_t i = 0; i < MIN(count, MOST_LISTED); i++)
-        g_string_append_printf(list, "%s%s", i > 0 ? ", " : "", names[i]);
-    if (count > MOST_LISTED)
-        g_string_append_printf(list, " and %zu more", count - MOST_LISTED);
-    return g_string_free(list, false);
-}
 
 static void explain_missing_column(const OwDataset *data, const char *column, GError **error)
 {
     g_autoptr(GPtrArray) keys = ow_dataset_attribute_keys(data, OW_SAMPLE);
-    g_autofree char *list = list_of((const char *const *)keys->pdata, keys->len);
+    g_autofree char *list = ow_list_names((const char *const *)keys->pdata, keys->len, MOST_LISTED);
     if (ow_layer(data, OW_SAMPLE)->count == 0)
         ow_error_set(error, "no sample has a %s, since no cohort is loaded", column);
     else if (keys->len == 0)
@@ -69,13 +57,10 @@ void ow_groups_free(OwGroups *groups)
 
 uint32_t ow_groups_find(const OwGroups *groups, const char *name, GError **error)
 {
-    g_autofree char *wanted = ow_fold(name);
-    for (uint32_t group = 0; group < groups->count; group++) {
-        g_autofree char *folded = ow_fold(groups->names[group]);
-        if (strcmp(folded, wanted) == 0)
+    for (uint32_t group = 0; group < groups->count; group++)
+        if (ow_same_name(groups->names[group], name))
             return group;
-    }
-    g_autofree char *list = list_of(groups->names, groups->count);
+    g_autofree char *list = ow_list_names(groups->names, groups->count, MOST_LISTED);
     ow_error_set(error, "no group \"%.200s\"; there %s %s", name, groups->count == 1 ? "is" : "are",
                  groups->count > 0 ? list : "none");
     return OW_NONE;

@@ -218,3 +218,22 @@ uint32_t *ow_names_ranks(const OwNames *names)
         ranks[order[rank]] = rank;
     return ranks;
 }
+
+bool ow_same_name(const char *a, const char *b)
+{
+    if (g_str_is_ascii(a) && g_str_is_ascii(b))
+        return g_ascii_strcasecmp(a, b) == 0;
+    g_autofree char *first = ow_fold(a);
+    g_autofree char *second = ow_fold(b);
+    return strcmp(first, second) == 0;
+}
+
+char *ow_list_names(const char *const *names, size_t count, size_t most)
+{
+    GString *list = g_string_new(NULL);
+    for (size_t i = 0; i < MIN(count, most); i++)
+        g_string_append_printf(list, "%s%.200s", i > 0 ? ", " : "", names[i]);
+    if (count > most)
+        g_string_append_printf(list, " and %zu more", count - most);
+    return g_string_free(list, false);
+}

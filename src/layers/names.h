@@ -25,3 +25,8 @@ size_t ow_names_line(const OwNames *names, uint32_t index);
 const char *ow_names_layer(const OwNames *names);
 /* Each name's place in byte order; free with g_free. */
 uint32_t *ow_names_ranks(const OwNames *names);
+
+/* Equal but for letter case. */
+bool ow_same_name(const char *a, const char *b);
+/* "A, B, C and 7 more" */
+char *ow_list_names(const char *const *names, size_t count, size_t most);

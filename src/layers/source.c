@@ -97,6 +97,24 @@ OwRelation *ow_source_add_relation(OwSource *source, const char *name, const cha
     return relation;
 }
 
+bool ow_source_links(const OwSource *source, const OwNames *names)
+{
+    for (unsigned i = 0; i < source->relations->len; i++) {
+        const OwRelation *relation = source->relations->pdata[i];
+        if (relation->from == names || relation->to == names)
+            return true;
+    }
+    return false;
+}
+
+bool ow_source_is_as_given(const OwSource *source)
+{
+    for (unsigned i = 0; i < source->relations->len; i++)
+        if (((const OwRelation *)source->relations->pdata[i])->flags & OW_AS_GIVEN)
+            return true;
+    return false;
+}
+
 static void grow(OwRelation *relation)
 {
     relation->capacity = MAX(FIRST_CAPACITY, 2 * relation->capacity);

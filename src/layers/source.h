@@ -96,6 +96,9 @@ void ow_source_report(OwSource *source, const char *format, ...) G_GNUC_PRINTF(2
  */
 bool ow_source_check_size(const OwSource *source, GError **error);
 
+bool ow_source_is_as_given(const OwSource *source);
+/* Whether one of its relations uses these names. */
+bool ow_source_links(const OwSource *source, const OwNames *names);
 /* NULL if the source has no such names, or no such attribute. */
 const OwNames *ow_source_find_names(const OwSource *source, const char *layer);
 const OwAttribute *ow_source_find_attribute(const OwSource *source, const char *layer, const char *key);

@@ -1,0 +1,38 @@
+/* How alike diseases are, and the layers of nearest neighbours that follow from it. */
+#pragma once
+
+#include "base/job.h"
+#include "base/sparse.h"
+
+/* Between the rows of a matrix from diseases to terms. A disease that a measure cannot place is at NAN. */
+typedef struct {
+    uint32_t count;
+    double *between; /* count x count */
+} OwSimilarity;
+
+void ow_similarity_clear(OwSimilarity *similarity);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwSimilarity, ow_similarity_clear)
+
+/* HPO, with the information that its terms carry. */
+typedef struct {
+    OwSparse *ancestors;
+    double *information;
+} OwPhenotypes;
+
+OwPhenotypes ow_phenotypes_new(const OwSparse *parents, const OwSparse *annotations);
+void ow_phenotypes_clear(OwPhenotypes *phenotypes);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwPhenotypes, ow_phenotypes_clear)
+
+/* Each term against the most informative ancestor that it shares with the other disease (Resnik 1995),
+ * averaged over the terms and over both directions. */
+bool ow_similarity_by_phenotypes(const OwPhenotypes *phenotypes, const OwSparse *terms, OwSimilarity *result,
+                                 OwJob *job, GError **error);
+/* Wang et al. 2007, by the first of each disease's terms. */
+bool ow_similarity_by_ontology(const OwSparse *parents, const OwSparse *terms, OwSimilarity *result,
+                               OwJob *job, GError **error);
+bool ow_similarity_places(const OwSimilarity *similarity, uint32_t disease);
+
+/* Links each row of `diseases` to the `k` others with the highest best-match average above 0; ties go to
+ * the lower row. Its columns are those of the similarity. */
+OwSparse *ow_nearest_neighbours(const OwSparse *diseases, const OwSimilarity *similarity, unsigned k,
+                                OwJob *job, GError **error);
