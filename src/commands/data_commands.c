@@ -47,9 +47,11 @@ static OwTable *list_layers(const OwScene *scene)
         add_layer_row(table, set->name, kind, ow_edge_set_nodes(set), (double)ow_edge_set_edges(set),
                       is_in_use(scene, set));
     }
-    for (unsigned i = 0; i < data->sources->len; i++)
-        if (!ow_dataset_has_edges_from(data, data->sources->pdata[i]))
-            add_table_row(table, data->sources->pdata[i]);
+    for (unsigned i = 0; i < data->sources->len; i++) {
+        const OwSource *source = data->sources->pdata[i];
+        if (*source->name && !ow_dataset_has_edges_from(data, source))
+            add_table_row(table, source);
+    }
     return table;
 }
 

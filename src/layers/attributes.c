@@ -107,22 +107,35 @@ static void name_barcode_patients(OwJoin *join, OwLayer *samples)
     }
 }
 
-/* A row that names a patient describes all of that patient's samples. */
-static void share_patient_rows(OwJoin *join, const OwSource *source, const OwNames *names,
-                               const char *const *patients)
+/* For each sample, the index of its patient among the names, or OW_NONE. */
+static uint32_t *patient_rows(const OwJoin *join, const OwNames *names)
 {
-    OwLayer *samples = ow_join_layer(join, OW_SAMPLE);
+    const OwLayer *samples = ow_layer(join->data, OW_SAMPLE);
+    const char *const *patients = ow_dataset_attribute(join->data, OW_SAMPLE, "patient");
     g_autoptr(OwNames) folded = ow_names_new(NULL, NULL);
     g_autofree uint32_t *row_of = g_new(uint32_t, ow_names_count(names) + 1);
     for (uint32_t i = 0; i < ow_names_count(names); i++)
         row_of[ow_names_add_folded(folded, ow_names_text(names, i))] = i;
-    g_autofree uint32_t *rows = g_new(uint32_t, samples->count);
+    uint32_t *rows = g_new(uint32_t, samples->count + 1);
     for (uint32_t sample = 0; sample < samples->count; sample++) {
-        uint32_t key = patients[sample] ? ow_names_find_folded(folded, patients[sample]) : OW_NONE;
+        uint32_t key = ow_names_find_folded(folded, patients && patients[sample] ? patients[sample]
+                                                                                 : samples->names[sample]);
         rows[sample] = key == OW_NONE ? OW_NONE : row_of[key];
-        if (key != OW_NONE)
-            ow_join_nodes_of(join, names)[rows[sample]] = sample;
     }
+    return rows;
+}
+
+/* A row that names a patient describes all of that patient's samples, and so counts as matched. */
+static void share_patient_rows(OwJoin *join, const OwSource *source, const char *layer)
+{
+    const OwNames *names = ow_source_find_names(source, layer);
+    if (!names || source->attributes->len == 0)
+        return;
+    OwLayer *samples = ow_join_layer(join, OW_SAMPLE);
+    g_autofree uint32_t *rows = patient_rows(join, names);
+    for (uint32_t sample = 0; sample < samples->count; sample++)
+        if (rows[sample] != OW_NONE && ow_join_nodes_of(join, names)[rows[sample]] == OW_NONE)
+            ow_join_nodes_of(join, names)[rows[sample]] = sample;
     for (unsigned i = 0; i < source->attributes->len; i++) {
         const OwAttribute *attribute = source->attributes->pdata[i];
         const char **values = NULL;
@@ -138,13 +151,10 @@ static void share_patient_rows(OwJoin *join, const OwSource *source, const OwNam
 void ow_join_patients(OwJoin *join)
 {
     name_barcode_patients(join, ow_join_layer(join, OW_SAMPLE));
-    const char *const *patients = ow_dataset_attribute(join->data, OW_SAMPLE, "patient");
-    for (unsigned s = 0; patients && s < join->sources->len; s++) {
-        const OwSource *source = join->sources->pdata[s];
-        const OwNames *names = ow_source_find_names(source, "sample");
-        if (names && source->attributes->len > 0)
-            share_patient_rows(join, source, names, patients);
-    }
+    for (unsigned s = 0; s < join->sources->len; s++)
+        share_patient_rows(join, join->sources->pdata[s], "sample");
+    for (unsigned s = 0; s < join->sources->len; s++)
+        share_patient_rows(join, join->sources->pdata[s], "patient");
 }
 
 const char *const *ow_dataset_attribute(const OwDataset *data, unsigned layer, const char *key)

@@ -21,7 +21,8 @@ typedef struct {
 /* Id tables and clinical tables describe genes and samples, but add none. */
 static bool makes_nodes(const OwSource *source, const OwNames *names, unsigned layer)
 {
-    return ow_source_links(source, names) || (layer != OW_GENE && layer != OW_SAMPLE);
+    return ow_source_links(source, names) ||
+           (layer != OW_GENE && layer != OW_SAMPLE && strcmp(ow_names_layer(names), "patient") != 0);
 }
 
 static bool spells_better(Spelling offer, Spelling held)

@@ -168,10 +168,10 @@ static void compare_sources(OwJoin *join, unsigned layer)
         note_cohort_genes(&overlap);
 }
 
-static void list_clinical_strangers(OwJoin *join, const OwSource *source)
+static void list_clinical_strangers(OwJoin *join, const OwSource *source, const char *layer)
 {
     const OwLayer *samples = ow_layer(join->data, OW_SAMPLE);
-    const OwNames *names = ow_source_find_names(source, samples->name);
+    const OwNames *names = ow_source_find_names(source, layer);
     if (!names || ow_source_links(source, names) || samples->count == 0)
         return;
     uint32_t count = ow_names_count(names);
@@ -181,20 +181,21 @@ static void list_clinical_strangers(OwJoin *join, const OwSource *source)
             continue;
         strangers++;
         ow_join_unmatched(join, (OwUnmatched){source, ow_names_line(names, i), ow_names_text(names, i),
-                                              "sample that is not in the cohort", true});
+                                              "not in the cohort", true});
     }
     if (strangers > 0 && strangers == count)
-        ow_join_note(join,
-                     "%s: none of its %u samples (such as %s) is in the cohort, whose names look like %s",
-                     source->name, count, ow_names_text(names, 0), samples->names[0]);
+        ow_join_note(join, "%s: none of its %u %ss (such as %s) is in the cohort, whose names look like %s",
+                     source->name, count, layer, ow_names_text(names, 0), samples->names[0]);
     else if (strangers > 0)
-        ow_join_note(join, "%s: the cohort lacks %u of its %u samples", source->name, strangers, count);
+        ow_join_note(join, "%s: the cohort lacks %u of its %u %ss", source->name, strangers, count, layer);
 }
 
 void ow_join_overlaps(OwJoin *join)
 {
     for (unsigned layer = OW_GENE; layer <= OW_SAMPLE; layer++)
         compare_sources(join, layer);
-    for (unsigned s = 0; s < join->sources->len; s++)
-        list_clinical_strangers(join, join->sources->pdata[s]);
+    for (unsigned s = 0; s < join->sources->len; s++) {
+        list_clinical_strangers(join, join->sources->pdata[s], "sample");
+        list_clinical_strangers(join, join->sources->pdata[s], "patient");
+    }
 }

@@ -27,6 +27,7 @@ OwSource *ow_source_new(const char *name, const char *path)
     *source = (OwSource){
         .name = g_strdup(name),
         .path = g_strdup(path),
+        .loaded_at = g_get_real_time(),
         .relations = g_ptr_array_new_with_free_func(free_relation),
         .report = g_ptr_array_new_with_free_func(g_free),
         .names = g_ptr_array_new_with_free_func((GDestroyNotify)ow_names_free),

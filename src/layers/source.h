@@ -60,6 +60,7 @@ struct OwSource {
     GPtrArray *report;    /* lines for the user: what was read, merged and dropped */
     size_t line;          /* the line being read: new names and self-pairs remember it */
     bool derives;         /* it has no content, but asks the dataset for the similarity layers */
+    int64_t loaded_at;    /* g_get_real_time() */
     void *settings;       /* a project's own */
     GDestroyNotify free_settings;
 

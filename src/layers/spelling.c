@@ -79,10 +79,10 @@ static bool is_dash(char character)
 
 bool ow_parse_barcode(const char *name, OwBarcode *barcode)
 {
-    static const char FORM[] = "TCGA-??-????";
+    static const char FORM[] = "TCGA-##-####";
     for (size_t i = 0; i < OW_PATIENT_LENGTH; i++) {
         char character = is_dash(name[i]) ? '-' : g_ascii_toupper(name[i]);
-        if (FORM[i] == '?' ? !g_ascii_isalnum(character) : character != FORM[i])
+        if (FORM[i] == '#' ? !g_ascii_isalnum(character) : character != FORM[i])
             return false;
         barcode->patient[i] = character;
     }
