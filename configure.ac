@@ -10,14 +10,51 @@ AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AM_PROG_AR
 AC_PROG_RANLIB
+dnl Automake's "cru" makes a deterministic ar warn.
+AC_SUBST([ARFLAGS], [cr])
 AC_CANONICAL_HOST
 AM_CONDITIONAL([X86], [test "$host_cpu" = x86_64])
 
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 zlib libarchive igraph gsl jansson yaml-0.1 libcurl cairo
-                           openblas lapacke ncursesw readline])
-DEPS_CFLAGS=$(echo "$DEPS_CFLAGS" | sed 's/\(^\| \)-I/ -isystem /g')
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [werror=-Werror], [werror=])
+
+PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing; on Debian, install pkgconf])])
+
+dnl OW_NEED(MODULE, DEBIAN-PACKAGE) notes what is missing, so that one run names all of it.
+modules= missing= missing_packages=
+AC_DEFUN([OW_MISSING], [missing="$missing${missing:+, }$1" missing_packages="$missing_packages $2"])
+AC_DEFUN([OW_NEED], [
+    AC_MSG_CHECKING([for $1])
+    PKG_CHECK_EXISTS([$1], [AC_MSG_RESULT([yes]); modules="$modules $1"],
+                     [AC_MSG_RESULT([no]); OW_MISSING([$1], [$2])])])
+
+OW_NEED([glib-2.0 >= 2.74], [libglib2.0-dev])
+OW_NEED([zlib], [zlib1g-dev])
+OW_NEED([libarchive], [libarchive-dev])
+dnl Before GSL, whose own slow CBLAS would otherwise be the one that is called.
+OW_NEED([openblas], [libopenblas-dev])
+OW_NEED([lapacke], [liblapacke-dev])
+OW_NEED([gsl], [libgsl-dev])
+OW_NEED([igraph >= 0.10], [libigraph-dev])
+OW_NEED([jansson], [libjansson-dev])
+OW_NEED([yaml-0.1], [libyaml-dev])
+OW_NEED([libcurl], [libcurl4-openssl-dev])
+OW_NEED([cairo], [libcairo2-dev])
+OW_NEED([ncursesw], [libncurses-dev])
+OW_NEED([readline >= 8.0], [libreadline-dev])
+AC_CHECK_LIB([csv], [csv_init], [:], [OW_MISSING([libcsv], [libcsv-dev])])
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing: $missing
+On Debian or Ubuntu: sudo apt-get install$missing_packages])])
+
+PKG_CHECK_MODULES([DEPS], [$modules])
+dnl The libraries' headers are not ours to warn about.
+DEPS_CFLAGS="$(echo " $DEPS_CFLAGS" | sed 's/ -I/ -isystem /g')"
 DEPS_LIBS="$DEPS_LIBS -lcsv -lm -pthread"
-PKG_CHECK_MODULES([CMOCKA], [cmocka])
+CFLAGS="$CFLAGS $werror"
+
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
+                  [AC_MSG_WARN([cmocka is missing, which only "make check" needs; on Debian, install libcmocka-dev])])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
