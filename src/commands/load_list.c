@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
-#include "io/load.h"
+#include "io/format.h"
 
 GPtrArray *ow_sources_copy(const GPtrArray *sources)
 {

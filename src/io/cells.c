@@ -138,6 +138,20 @@ bool ow_cell_is_missing(OwCell cell)
     return cell.length == 0;
 }
 
+bool ow_cell_next_item(OwCell *list, const char *separators, GString *buffer)
+{
+    while (list->length > 0) {
+        size_t length = strcspn(list->text, separators);
+        g_string_append_len(g_string_truncate(buffer, 0), list->text, (gssize)length);
+        g_string_truncate(buffer, strlen(g_strstrip(buffer->str)));
+        length += length < list->length;
+        *list = (OwCell){list->text + length, list->length - length};
+        if (!ow_cell_is_missing((OwCell){buffer->str, buffer->len}))
+            return true;
+    }
+    return false;
+}
+
 /* Short plain decimals, which are nearly all. Both operands are exact, so the quotient is strtod's. */
 static bool parse_plain(OwCell cell, double *number)
 {

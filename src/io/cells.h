@@ -1,6 +1,8 @@
 /* One line cut into cells, and what a cell holds. */
 #pragma once
 
+#include <string.h>
+
 #include "io/rows.h"
 
 typedef struct {
@@ -26,6 +28,11 @@ void ow_row_split(OwRow *row, char *line, size_t length, size_t most);
 /* Whether a quoted cell is still open at the end of the line. */
 bool ow_quote_is_open(const char *line, char separator, bool was_open);
 
+static inline OwCell ow_cell_of(const char *text)
+{
+    return (OwCell){text, strlen(text)};
+}
+
 static inline OwCell ow_row_cell(const OwRow *row, size_t place)
 {
     return place < row->count ? row->cells[place] : (OwCell){"", 0};
@@ -38,6 +45,9 @@ static inline OwCell ow_row_column(const OwRow *row, unsigned column)
 
 /* Empty, or a usual way of saying so: NA, -, null. */
 bool ow_cell_is_missing(OwCell cell);
+/* Cuts the next item off a list that any of `separators` divide, passing over missing ones. The item is
+ * copied into `buffer`. False at the end of the list. */
+bool ow_cell_next_item(OwCell *list, const char *separators, GString *buffer);
 bool ow_cell_is_number(OwCell cell);
 /* A finite number, with a decimal point or comma. */
 bool ow_cell_number(const OwRow *row, OwCell cell, double *number, GError **error);

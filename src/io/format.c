@@ -24,10 +24,17 @@ bool ow_reading_has_ending(const OwReading *reading, const char *ending)
     return found && ow_text_is(found + strlen(ending), "|gz|bz2|xz|zst|txt");
 }
 
-void ow_reading_rename(OwReading *reading, const char *name)
+void ow_source_rename(OwSource *source, const char *name)
 {
-    g_free(reading->source->name);
-    reading->source->name = g_strdup(name);
+    for (unsigned i = 0; i < source->relations->len; i++) {
+        OwRelation *relation = source->relations->pdata[i];
+        if (g_str_equal(relation->name, source->name)) {
+            g_free(relation->name);
+            relation->name = g_strdup(name);
+        }
+    }
+    g_free(source->name);
+    source->name = g_strdup(name);
 }
 
 static void record_drop(OwSource *source, const OwRow *row, const size_t *places, size_t count,
@@ -82,6 +89,26 @@ bool ow_reading_link(OwReading *reading, const OwRow *row, OwCell from, OwCell t
     return true;
 }
 
+bool ow_reading_link_layers(OwReading *reading, const OwRow *row, const char *from_layer, OwCell from,
+                            const char *to_layer, OwCell to)
+{
+    OwSource *source = reading->source;
+    const OwNames *from_names = ow_source_names(source, from_layer);
+    const OwNames *to_names = ow_source_names(source, to_layer);
+    reading->relation = NULL;
+    reading->last_first = OW_NONE;
+    for (unsigned i = 0; i < source->relations->len; i++) {
+        OwRelation *relation = source->relations->pdata[i];
+        if (relation->from == from_names && relation->to == to_names)
+            reading->relation = relation;
+    }
+    if (!reading->relation) {
+        g_autofree char *name = g_strjoin("-", source->name, from_layer, to_layer, NULL);
+        reading->relation = ow_source_add_relation(source, name, from_layer, to_layer, 0);
+    }
+    return ow_reading_link(reading, row, from, to);
+}
+
 bool ow_reading_weight(const OwRow *row, OwCell cell, double *weight, GError **error)
 {
     *weight = 0;
@@ -107,7 +134,7 @@ static void describe_once(OwReading *reading, uint32_t sample, const char *key, 
     if (cell.length == 0 || (held && strcmp(held, cell.text) == 0))
         return;
     ow_reading_describe(reading, reading->samples, sample, key, cell);
-    *attribute = ow_source_find_attribute(reading->source, "sample", key);
+    *attribute = ow_source_find_attribute(reading->source, ow_names_layer(reading->samples), key);
 }
 
 void ow_reading_describe_sample(OwReading *reading, const OwRow *row, uint32_t sample)
@@ -116,11 +143,11 @@ void ow_reading_describe_sample(OwReading *reading, const OwRow *row, uint32_t s
     describe_once(reading, sample, "patient", ow_row_cell(row, reading->patient_place), &reading->patients);
 }
 
-static void find_sample_columns(OwReading *reading)
+void ow_reading_expect_samples(OwReading *reading, const char *layer)
 {
     const OwRow *header = reading->sheet.header;
     const char *site = ow_reading_option(reading, "site");
-    reading->samples = ow_source_names(reading->source, "sample");
+    reading->samples = ow_source_names(reading->source, layer);
     if (!header)
         return;
     reading->patient_place = ow_header_find(header, OW_PATIENT_HEADINGS);
@@ -181,7 +208,11 @@ static void adopt_format(OwReading *reading)
 {
     reading->source->format = g_strdup(reading->format->name);
     if (reading->format->source_name)
-        ow_reading_rename(reading, reading->format->source_name);
+        ow_source_rename(reading->source, reading->format->source_name);
+    if (reading->format->any_layers && ow_reading_names_layers(reading)) {
+        reading->from = reading->as[0];
+        reading->to = reading->as[1];
+    }
     if (reading->from)
         reading->relation =
             ow_source_add_relation(reading->source, reading->source->name, reading->from, reading->to, 0);
@@ -194,8 +225,8 @@ static bool read_table(OwReading *reading, OwStream *stream, GError **error)
         return false;
     const OwFormat *format = reading->format;
     adopt_format(reading);
-    if (format->tells_of_samples || g_strcmp0(reading->from, "sample") == 0)
-        find_sample_columns(reading);
+    if (g_strcmp0(reading->from, "sample") == 0)
+        ow_reading_expect_samples(reading, "sample");
     sheet->row.places = reading->places;
     sheet->on_skip = record_skip;
     sheet->context = reading->source;
@@ -222,6 +253,7 @@ static void clear_reading(OwReading *reading)
     g_free(reading->state);
     g_free(reading->file);
     g_strfreev(reading->as);
+    g_string_free(reading->item, true);
     ow_sheet_clear(&reading->sheet);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwReading, clear_reading)
@@ -235,6 +267,7 @@ OwSource *ow_read_source(OwStream *stream, const char *path, GHashTable *options
                                  .options = options,
                                  .file = g_ascii_strdown(base, -1),
                                  .alone = alone && !stream->in_archive,
+                                 .item = g_string_new(NULL),
                                  .site_place = OW_ABSENT,
                                  .patient_place = OW_ABSENT,
                                  .last_first = OW_NONE};

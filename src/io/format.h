@@ -9,8 +9,10 @@ enum { OW_MAX_COLUMNS = 10, OW_MAX_FILTERS = 4 };
 /* The usual headings of these columns. */
 #define OW_GENE_HEADINGS "gene|gene symbol|hugo symbol|symbol|gene name|genes|gene id"
 #define OW_SAMPLE_HEADINGS "sample|sample id|tumor sample barcode|sample name|barcode"
-#define OW_PATIENT_HEADINGS "patient|patient id|bcr patient barcode|case id"
+#define OW_PATIENT_HEADINGS "patient|patient id|bcr patient barcode"
 #define OW_SITE_HEADINGS "site|cancer type|primary site|tumor type|tumour type|project id|cohort|cancer"
+#define OW_SIGNED_HEADINGS                                                                                   \
+    "weight|log2foldchange|log2fc|logfc|avg log2fc|avg logfc|fold change|lfc|score|stat|z|zscore|value"
 
 typedef struct OwFormat OwFormat;
 
@@ -32,6 +34,7 @@ typedef struct {
     double least; /* min= */
     size_t rows, rows_dropped, below_least;
     uint32_t last_first; /* files are mostly sorted, so the first name of a row tends to repeat */
+    GString *item;       /* scratch space */
     void *state;         /* the format's own */
     GDestroyNotify free_state;
 } OwReading;
@@ -70,8 +73,9 @@ struct OwFormat {
     size_t places[OW_MAX_COLUMNS];
     OwFilter filters[OW_MAX_FILTERS + 1];
     const char *from, *to; /* optional: the layers of the file's relation */
+    double full_score;     /* optional: the weight that stands for 1 */
+    bool any_layers;       /* as= overrides `from` and `to` */
     bool whole_rows;       /* it reads more cells than `columns` */
-    bool tells_of_samples; /* the first column is a sample, and others may give its site and patient */
 
     /* All are optional. By default, each row links its first two columns. */
     bool (*recognise)(OwReading *reading);
@@ -85,9 +89,9 @@ struct OwFormat {
     bool (*read_text)(OwReading *reading, OwStream *stream, GError **error);
 };
 
-extern const OwFormat ow_network_formats[], ow_cohort_formats[], ow_matrix_formats[], ow_disease_formats[],
-    ow_ontology_formats[], ow_rna_formats[], ow_identifier_formats[], ow_gene_set_formats[],
-    ow_tidy_formats[];
+extern const OwFormat ow_network_formats[], ow_cohort_formats[], ow_matrix_formats[], ow_clinical_formats[],
+    ow_disease_formats[], ow_ontology_formats[], ow_rna_formats[], ow_identifier_formats[],
+    ow_gene_set_formats[], ow_tidy_formats[];
 
 /* Fails with OW_UNUSABLE if the layout is unknown or nothing is left of it. `path` is the source's. */
 OwSource *ow_read_source(OwStream *stream, const char *path, GHashTable *options, bool alone, GError **error);
@@ -101,17 +105,28 @@ const char *ow_reading_option(const OwReading *reading, const char *key);
 /* The zeroed `state`. `clear` (optional) releases what it holds. */
 void *ow_reading_new_state(OwReading *reading, size_t size, GDestroyNotify clear);
 bool ow_reading_has_ending(const OwReading *reading, const char *ending);
-void ow_reading_rename(OwReading *reading, const char *name);
+/* Also renames the relation that is called after the source. Only before the source is shared. */
+void ow_source_rename(OwSource *source, const char *name);
 /* Returns true, so that a reader of rows can end with it. */
 bool ow_reading_drop(OwReading *reading, const OwRow *row, const char *reason);
 /* The two ends of a row in `reading->relation`. False, and the row is dropped, if one is missing. */
 bool ow_reading_ends(OwReading *reading, const OwRow *row, OwCell from, OwCell to, uint32_t ends[2]);
 bool ow_reading_link(OwReading *reading, const OwRow *row, OwCell from, OwCell to);
+/* The same in a file that links several pairs of layers. */
+bool ow_reading_link_layers(OwReading *reading, const OwRow *row, const char *from_layer, OwCell from,
+                            const char *to_layer, OwCell to);
 /* A missing weight is 0, and a negative one is refused. */
 bool ow_reading_weight(const OwRow *row, OwCell cell, double *weight, GError **error);
 /* Sets an attribute, unless the cell is missing. */
 void ow_reading_describe(OwReading *reading, OwNames *names, uint32_t node, const char *key, OwCell cell);
+/* Finds the columns that give a site and a patient, for ow_reading_describe_sample. */
+void ow_reading_expect_samples(OwReading *reading, const char *layer);
 void ow_reading_describe_sample(OwReading *reading, const OwRow *row, uint32_t sample);
+
+static inline bool ow_reading_names_layers(const OwReading *reading)
+{
+    return reading->as[0] && reading->as[1];
+}
 
 static inline uint32_t ow_names_add_cell(OwNames *names, OwCell cell)
 {

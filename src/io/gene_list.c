@@ -4,48 +4,48 @@
 
 #include "io/unpack.h"
 
-#define WEIGHT_HEADINGS                                                                                      \
-    "weight|log2foldchange|log2fc|logfc|avg log2fc|avg logfc|fold change|lfc|score|stat|z|zscore|value"
+#define NAME_HEADINGS OW_GENE_HEADINGS "|seed|seeds|name|id"
 
-static bool is_list_of_headings(const OwRow *row)
-{
-    return ow_header_find(row, OW_GENE_HEADINGS "|seed|seeds|name|id") != OW_ABSENT;
-}
+enum { NAME, WEIGHT, MOST_TITLES = 6 };
 
-bool ow_gene_list_columns(const OwSheet *sheet, size_t places[2])
+static bool find_columns(const OwSheet *sheet, size_t places[2])
 {
     const OwRow *header = sheet->header;
     const OwRow *first = ow_sheet_sample(sheet, 0);
-    if (!first)
+    if (!first || (header && first->count > header->width + 1))
         return false;
-    places[0] = header ? ow_header_find(header, OW_GENE_HEADINGS "|seed|seeds|name|id") : 0;
-    places[1] = header ? ow_header_find(header, WEIGHT_HEADINGS) : OW_ABSENT;
-    if (places[0] == OW_ABSENT && places[1] != OW_ABSENT && places[1] > 0)
-        places[0] = 0;
-    size_t columns = header ? header->count : first->count;
-    if (places[1] == OW_ABSENT && columns == 2 && places[0] < 2 &&
-        ow_sheet_is_numeric(sheet, 1 - places[0]) &&
-        !(header &&
-          ow_text_is(header->cells[1 - places[0]].text, "|rank|entrez*|id|p|pval*|padj|fdr|q|qval*")))
-        places[1] = 1 - places[0];
-    return places[0] != OW_ABSENT;
+    places[NAME] = header ? ow_header_find(header, NAME_HEADINGS) : 0;
+    places[WEIGHT] = header ? ow_header_find(header, OW_SIGNED_HEADINGS) : OW_ABSENT;
+    if (places[WEIGHT] != OW_ABSENT && places[NAME] == OW_ABSENT) {
+        /* R leaves out the heading of a column of row names. */
+        places[NAME] = 0;
+        places[WEIGHT] += first->width > header->width;
+        return places[WEIGHT] > 0;
+    }
+    if (places[NAME] == OW_ABSENT || (header && header->count == 1 && first->count > 1))
+        return false;
+    size_t other = 1 - places[NAME];
+    if (places[WEIGHT] == OW_ABSENT && (header ? header : first)->count == 2 &&
+        ow_sheet_is_numeric(sheet, other) &&
+        !(header && ow_text_is(header->cells[other].text, "|rank|entrez*|id|p|pval*|padj|fdr|q|qval*")))
+        places[WEIGHT] = other;
+    return true;
 }
 
-/* A heading that is known, or a word above a column of numbers. */
-static void find_header(OwSheet *sheet)
+bool ow_find_gene_list(OwSheet *sheet, size_t places[2])
 {
-    size_t places[2];
-    ow_sheet_set_headerless(sheet);
-    unsigned body = sheet->body;
-    for (unsigned i = body > 0 ? body - 1 : 0; i < MIN(body + 4, sheet->head->len); i++) {
-        const OwRow *row = ow_sheet_head(sheet, i);
-        const OwRow *next = ow_sheet_head(sheet, i + 1);
+    for (unsigned i = 0, titles = 0; i < sheet->head->len && titles < MOST_TITLES; i++) {
+        titles += !ow_sheet_head(sheet, i)->comment;
         ow_sheet_set_header(sheet, i);
-        if (next && next->count <= row->count + 1 && (i >= body || row->count >= next->count) &&
-            (is_list_of_headings(row) || row->count > 1) && ow_gene_list_columns(sheet, places))
-            return;
+        if (find_columns(sheet, places))
+            return true;
     }
     ow_sheet_set_headerless(sheet);
+    /* No symbol has a space in it, but a title does. */
+    const OwRow *row = NULL;
+    while ((row = ow_sheet_head(sheet, sheet->body)) && strchr(ow_row_cell(row, 0).text, ' '))
+        sheet->body++;
+    return find_columns(sheet, places);
 }
 
 static void note_skip(const OwRow *row, const char *reason, void *job)
@@ -73,10 +73,9 @@ static bool read_genes(OwStream *stream, void *genes, GError **error)
     g_auto(OwSheet) sheet = {0};
     if (!ow_sheet_open(&sheet, stream, '\0', error))
         return false;
-    find_header(&sheet);
     size_t places[2];
-    if (!ow_gene_list_columns(&sheet, places))
-        return ow_fail(error, "%s: the file has no rows", stream->name);
+    if (!ow_find_gene_list(&sheet, places))
+        return ow_fail(error, "%s: no list of genes; give one gene a row", stream->name);
     sheet.row.places = places;
     sheet.on_skip = note_skip;
     sheet.context = stream->job;

@@ -11,5 +11,5 @@ typedef struct {
 /* OwListedGene, in the file's order. Freeing the array frees the names. Rows that are left out get a note. */
 GArray *ow_read_gene_list(const char *path, OwJob *job, GError **error);
 
-/* Where the names and the weights (OW_ABSENT if there are none) stand. False if no column holds names. */
-bool ow_gene_list_columns(const OwSheet *sheet, size_t places[2]);
+/* Sets the sheet's header, if it has one, and says where the names and the weights (or OW_ABSENT) stand. */
+bool ow_find_gene_list(OwSheet *sheet, size_t places[2]);

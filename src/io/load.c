@@ -202,16 +202,3 @@ GPtrArray *ow_load(const char *const *paths, GHashTable *options, OwJob *job, GE
     }
     return g_steal_pointer(&groups);
 }
-
-void ow_source_rename(OwSource *source, const char *name)
-{
-    for (unsigned i = 0; i < source->relations->len; i++) {
-        OwRelation *relation = source->relations->pdata[i];
-        if (g_str_equal(relation->name, source->name)) {
-            g_free(relation->name);
-            relation->name = g_strdup(name);
-        }
-    }
-    g_free(source->name);
-    source->name = g_strdup(name);
-}

@@ -7,6 +7,3 @@
  * (optional) maps the keys of `load` to their values. Gives, for each path, an array with a source per file
  * that it understands. Files that it skips get a note. The caller sets each source's `command`. */
 GPtrArray *ow_load(const char *const *paths, GHashTable *options, OwJob *job, GError **error);
-
-/* Also renames the relation that is called after the source. Only before the source is shared. */
-void ow_source_rename(OwSource *source, const char *name);

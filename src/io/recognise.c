@@ -5,8 +5,8 @@
 
 /* A database's own layout comes before the plain ones that would match some of its columns. */
 static const OwFormat *const families[] = {
-    ow_gene_set_formats,
-    ow_tidy_formats,
+    ow_network_formats,    ow_cohort_formats, ow_disease_formats,  ow_ontology_formats, ow_rna_formats,
+    ow_identifier_formats, ow_matrix_formats, ow_clinical_formats, ow_gene_set_formats, ow_tidy_formats,
 };
 
 static const OwFormat *format_at(unsigned index)

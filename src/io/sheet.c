@@ -192,14 +192,32 @@ bool ow_sheet_is_numeric(const OwSheet *sheet, size_t place)
     return numbers > 0 && numbers >= words;
 }
 
-/* In CSV a quoted cell may hold line breaks. In TSV a stray quote is likelier, and must not swallow rows. */
+/* In TSV a stray quote must not swallow rows, so a cell spans lines only if it closes before any tab. */
+static bool closes_before_a_tab(OwLines *lines)
+{
+    size_t offset = 0;
+    size_t length = 0;
+    const char *line = NULL;
+    for (unsigned i = 0; i < MOST_LINES_IN_A_CELL && (line = ow_lines_peek(lines, &offset, &length)); i++) {
+        const char *tab = memchr(line, '\t', length);
+        const char *end = tab ? tab : line + length;
+        if (end > line && end[-1] == '"' && (line[0] != '"' || end == line + 1))
+            return true;
+        if (tab)
+            break;
+    }
+    return false;
+}
+
+/* A quoted cell may hold line breaks. */
 static char *join_quoted_lines(OwSheet *sheet, char *line, size_t *length)
 {
     char separator = sheet->row.separator;
-    if (separator == '\t' || separator == ' ' || !memchr(line, '"', *length) ||
-        !ow_quote_is_open(line, separator, false))
+    if (separator == ' ' || !memchr(line, '"', *length) || !ow_quote_is_open(line, separator, false))
         return line;
     g_string_assign(sheet->joined, line);
+    if (separator == '\t' && (strchr(strrchr(line, '"'), '\t') || !closes_before_a_tab(&sheet->lines)))
+        return sheet->joined->str;
     for (unsigned i = 0; i < MOST_LINES_IN_A_CELL && (line = ow_lines_next(&sheet->lines, length)); i++) {
         g_string_append_printf(sheet->joined, " %s", line);
         *length = sheet->joined->len;

@@ -1,0 +1,245 @@
+/* Cohorts as a matrix of samples and genes, either way round. What the values mean shows only once all of
+ * them are read, so the cells that could count are held until then. */
+#include <math.h>
+
+#include "base/text.h"
+#include "io/format.h"
+
+#define GENE_ROWS OW_GENE_HEADINGS "|composite element ref|entrez gene id"
+#define SAMPLE_ROWS OW_SAMPLE_HEADINGS "|" OW_PATIENT_HEADINGS
+#define NOT_VALUES                                                                                           \
+    "|" GENE_ROWS "|" SAMPLE_ROWS "|" OW_SITE_HEADINGS                                                       \
+    "|locus id|cytoband|entity stable id|name|description|transcript id"
+#define CLINICAL_WORDS "age*|sex|gender|stage|grade|status|event|os|pfs|dfs|smoker|smoking*|purity"
+
+enum { FEW_COLUMNS = 12 };
+
+typedef enum { ROWS_UNKNOWN, ROWS_ARE_GENES, ROWS_ARE_SAMPLES } Orientation;
+
+typedef struct {
+    uint32_t sample, gene;
+    bool deep, beyond; /* it is -2 or 2; it reaches the threshold */
+} Entry;
+
+typedef struct {
+    Orientation orientation;
+    size_t shift;    /* 1 if the header has no cell above the names of the rows */
+    uint32_t *nodes; /* of each column; OW_NONE if it holds no values */
+    GArray *entries;
+    double threshold; /* infinite if none was given */
+    double largest;
+    bool fractions, negatives, named_copy_number;
+} Matrix;
+
+static void clear_matrix(void *data)
+{
+    Matrix *matrix = data;
+    g_free(matrix->nodes);
+    g_array_unref(matrix->entries);
+}
+
+static size_t shift_of(const OwSheet *sheet)
+{
+    return !sheet->numbered && ow_sheet_sample(sheet, 0)->count == sheet->header->width + 1;
+}
+
+static bool is_barcode(OwCell cell)
+{
+    return g_ascii_strncasecmp(cell.text, "TCGA", strlen("TCGA")) == 0;
+}
+
+static Orientation orientation_of(const OwReading *reading)
+{
+    const OwRow *header = reading->sheet.header;
+    if (ow_reading_names_layers(reading) && reading->alone)
+        return g_str_equal(reading->as[0], "sample") ? ROWS_ARE_SAMPLES : ROWS_ARE_GENES;
+    if (ow_header_find(header, SAMPLE_ROWS) != OW_ABSENT)
+        return ROWS_ARE_SAMPLES;
+    if (ow_header_find(header, GENE_ROWS "|entity stable id") != OW_ABSENT ||
+        is_barcode(header->cells[header->count - 1]))
+        return ROWS_ARE_GENES;
+    return is_barcode(ow_sheet_sample(&reading->sheet, 0)->cells[0]) ? ROWS_ARE_SAMPLES : ROWS_UNKNOWN;
+}
+
+static bool looks_clinical(const OwSheet *sheet)
+{
+    for (size_t place = 0; place < sheet->header->count && sheet->header->count <= FEW_COLUMNS; place++) {
+        const char *heading = sheet->header->cells[place].text;
+        if (ow_text_is(heading, NOT_VALUES))
+            continue;
+        if (strpbrk(heading, "_ ") || ow_text_is(heading, CLINICAL_WORDS))
+            return true;
+        const OwRow *row = NULL;
+        for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
+            if (fabs(g_ascii_strtod(ow_row_cell(row, place).text, NULL)) > 2)
+                return true;
+    }
+    return false;
+}
+
+static bool recognise_matrix(OwReading *reading)
+{
+    const OwSheet *sheet = &reading->sheet;
+    const OwRow *header = sheet->header;
+    const OwRow *first = ow_sheet_sample(sheet, 0);
+    if (!first || first->count < 3 || header->count < 2 || first->count > header->width + 1 ||
+        ow_header_find(header, OW_SIGNED_HEADINGS) != OW_ABSENT ||
+        (reading->as[0] && reading->alone && !g_strv_contains((const char *const *)reading->as, "sample")))
+        return false;
+    size_t shift = shift_of(sheet);
+    size_t name_place = shift ? 0 : ow_header_find(header, GENE_ROWS "|" SAMPLE_ROWS "|name");
+    bool titled = name_place != OW_ABSENT;
+    reading->places[0] = titled ? name_place : 0;
+    size_t values = 0;
+    for (size_t place = 0; place < MIN(header->count, 2 * (size_t)FEW_COLUMNS); place++) {
+        OwCell heading = header->cells[place];
+        if (place + shift == reading->places[0] || ow_text_is(heading.text, NOT_VALUES))
+            continue;
+        if (!titled && header->cells[0].length > 0 && ow_cell_is_number(heading))
+            return false;
+        if (!ow_sheet_is_numeric(sheet, place + shift) && !ow_sheet_is_blank(sheet, place + shift))
+            return false;
+        values++;
+    }
+    return values > 0 &&
+           (orientation_of(reading) != ROWS_ARE_SAMPLES || reading->as[0] || !looks_clinical(sheet));
+}
+
+static bool begin_matrix(OwReading *reading, GError **error)
+{
+    const OwRow *header = reading->sheet.header;
+    Matrix *matrix = ow_reading_new_state(reading, sizeof *matrix, clear_matrix);
+    matrix->entries = g_array_new(false, false, sizeof(Entry));
+    matrix->orientation = orientation_of(reading);
+    if (matrix->orientation == ROWS_UNKNOWN)
+        return ow_unusable(
+            error,
+            "%s:%zu: a matrix, but which way round? Add as=sample-gene if its rows are samples, "
+            "or as=gene-sample",
+            header->file, header->line);
+    const char *threshold = ow_reading_option(reading, "threshold");
+    if (!threshold || !ow_parse_number(threshold, &matrix->threshold))
+        matrix->threshold = INFINITY;
+    matrix->named_copy_number = g_regex_match_simple("(^|[^a-z])(cna|cnv|gistic|copy)", reading->file, 0, 0);
+    matrix->shift = shift_of(&reading->sheet);
+
+    OwNames *names = matrix->orientation == ROWS_ARE_GENES ? reading->relation->from : reading->relation->to;
+    reading->source->line = header->line;
+    matrix->nodes = g_new(uint32_t, header->count);
+    for (size_t place = 0; place < header->count; place++) {
+        OwCell heading = header->cells[place];
+        bool values = place + matrix->shift != reading->places[0] && !ow_text_is(heading.text, NOT_VALUES);
+        matrix->nodes[place] = values ? ow_names_add_cell(names, heading) : OW_NONE;
+    }
+    return true;
+}
+
+static bool is_copy_number(const Matrix *matrix)
+{
+    return !matrix->fractions && matrix->largest <= 2 && (matrix->negatives || matrix->named_copy_number);
+}
+
+static bool is_binary(const Matrix *matrix)
+{
+    return !matrix->fractions && matrix->largest <= 1 && !is_copy_number(matrix);
+}
+
+static bool is_methylation(const Matrix *matrix)
+{
+    return matrix->fractions && matrix->largest <= 1 && !matrix->named_copy_number;
+}
+
+/* Whether the values so far need a threshold that they do not have. */
+static bool check_threshold(const OwReading *reading, bool complete, GError **error)
+{
+    const Matrix *matrix = reading->state;
+    const char *file = reading->sheet.row.file;
+    if (is_binary(matrix) || is_copy_number(matrix) ||
+        (!complete && !matrix->fractions && matrix->largest <= 2))
+        return true;
+    if (!is_methylation(matrix) && !reading->alone)
+        return ow_unusable(error, "%s: values that are neither 0/1, copy number nor methylation", file);
+    if (isfinite(matrix->threshold))
+        return true;
+    if (is_methylation(matrix))
+        return ow_unusable(
+            error, "%s: methylation values; say from which size they count, such as threshold=0.7", file);
+    return ow_unusable(error,
+                       "%s: values that are neither 0/1 nor copy number from -2 to 2; say from which size "
+                       "they count with threshold=",
+                       file);
+}
+
+static void take_value(Matrix *matrix, uint32_t row_node, uint32_t column_node, double value)
+{
+    double size = fabs(value);
+    matrix->largest = MAX(matrix->largest, size);
+    matrix->negatives |= value < 0;
+    matrix->fractions |= size != floor(size);
+    bool by_gene = matrix->orientation == ROWS_ARE_GENES;
+    Entry entry = {by_gene ? column_node : row_node, by_gene ? row_node : column_node, size == 2,
+                   size >= matrix->threshold};
+    if (entry.deep || entry.beyond || is_binary(matrix))
+        g_array_append_val(matrix->entries, entry);
+}
+
+static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error)
+{
+    Matrix *matrix = reading->state;
+    const OwRow *header = reading->sheet.header;
+    if (row->width < header->count + matrix->shift || row->count > header->width + matrix->shift)
+        return ow_row_fail(row, error, "%zu cells, but the header has %zu", row->width,
+                           header->count + matrix->shift);
+    if (ow_cell_is_missing(ow_row_column(row, 0)))
+        return ow_reading_drop(reading, row, "a missing name");
+    bool by_gene = matrix->orientation == ROWS_ARE_GENES;
+    uint32_t node =
+        ow_names_add_cell(by_gene ? reading->relation->to : reading->relation->from, ow_row_column(row, 0));
+    if (!by_gene)
+        ow_reading_describe_sample(reading, row, node);
+    for (size_t place = 0; place < header->count; place++) {
+        OwCell cell = ow_row_cell(row, place + matrix->shift);
+        double value = 0;
+        if (matrix->nodes[place] == OW_NONE || ow_cell_is_missing(cell))
+            continue;
+        if (!ow_cell_number(row, cell, &value, error))
+            return false;
+        if (value != 0)
+            take_value(matrix, node, matrix->nodes[place], value);
+    }
+    if (matrix->entries->len > OW_MAX_PAIRS)
+        return ow_row_fail(row, error, "over %d alterations, which is the limit", OW_MAX_PAIRS);
+    return check_threshold(reading, false, error);
+}
+
+static bool finish_matrix(OwReading *reading, GError **error)
+{
+    const Matrix *matrix = reading->state;
+    if (!check_threshold(reading, true, error))
+        return false;
+    bool binary = is_binary(matrix);
+    bool copies = is_copy_number(matrix);
+    for (unsigned i = 0; i < matrix->entries->len; i++) {
+        Entry entry = g_array_index(matrix->entries, Entry, i);
+        if (binary || (copies ? entry.deep : entry.beyond))
+            ow_relation_add(reading->relation, entry.sample, entry.gene, 1);
+    }
+    g_free(reading->source->format);
+    if (binary || copies)
+        reading->source->format = g_strdup(binary ? "0/1 matrix" : "copy number matrix (-2 and 2 count)");
+    else
+        reading->source->format =
+            g_strdup_printf("%smatrix (values count from %g)", is_methylation(matrix) ? "methylation " : "",
+                            matrix->threshold);
+    if (reading->relation->count > 0)
+        return true;
+    return ow_unusable(error, "%s: %s, in which no value counts%s", reading->sheet.row.file,
+                       reading->source->format, binary || copies ? "" : "; lower threshold=");
+}
+
+const OwFormat ow_matrix_formats[] = {
+    {"matrix", .evidence = OW_BY_LOOSE_HEADER, .columns = {"*"}, .from = "sample", .to = "gene",
+     .whole_rows = true, .recognise = recognise_matrix, .begin = begin_matrix, .read_row = read_matrix_row,
+     .finish = finish_matrix},
+    {0},
+};
