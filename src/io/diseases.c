@@ -41,7 +41,7 @@ static bool read_morbid_row(OwReading *reading, const OwRow *row, GError **error
     return link_disease(reading, row, id, g_strstrip(g_strdelimit(name, "{}[]?", ' ')), ow_cell_of(gene));
 }
 
-enum { DISEASE, TERM, QUALIFIER, ASPECT, TITLE, DATABASE };
+enum { DISEASE, TERM, QUALIFIER, TITLE, DATABASE };
 
 /* OMIM's titles may be like "#100050 MAIN TITLE;;OTHER TITLE". */
 static char *main_title(const char *title)
@@ -62,14 +62,6 @@ static bool read_annotation(OwReading *reading, const OwRow *row, GError **error
     return link_disease(reading, row, id, name, ow_row_column(row, TERM));
 }
 
-#define ANNOTATION_FILTERS                                                                                   \
-    {                                                                                                        \
-        {"annotated NOT", QUALIFIER, .drop = "not"},                                                         \
-        {                                                                                                    \
-            "inheritance or course, not a phenotype", ASPECT, .keep = "p|o"                                  \
-        }                                                                                                    \
-    }
-
 const OwFormat ow_disease_formats[] = {
     {"OMIM morbidmap",
      .columns = {"phenotype", "gene symbols|gene locus and other related symbols", "mim number"},
@@ -78,11 +70,12 @@ const OwFormat ow_disease_formats[] = {
      .to = "gene"},
     {"HPO genes_to_phenotype", .columns = {"disease id", "hpo id", "gene symbol"}, .from = "disease",
      .to = "phenotype"},
-    {"HPO annotations", .columns = {"database id", "hpo id", "?qualifier", "?aspect", "?disease name", "?db"},
-     .filters = ANNOTATION_FILTERS, .from = "disease", .to = "phenotype", .read_row = read_annotation},
+    {"HPO annotations", .columns = {"database id", "hpo id", "?qualifier", "?disease name", "?db"},
+     .filters = {{"annotated NOT", QUALIFIER, .drop = "not"}}, .from = "disease", .to = "phenotype",
+     .read_row = read_annotation},
     {"HPO annotations", .evidence = OW_BY_PATTERN, .pattern = "[a-z]+\t\\d+\t[^\t]*\t[^\t]*\tHP:\\d+\t",
-     .columns = {"disease", "term", "qualifier", "aspect", "title", "database"},
-     .places = {1, 4, 3, 10, 2, 0}, .filters = ANNOTATION_FILTERS, .from = "disease", .to = "phenotype",
+     .columns = {"disease", "term", "qualifier", "title", "database"}, .places = {1, 4, 3, 2, 0},
+     .filters = {{"annotated NOT", QUALIFIER, .drop = "not"}}, .from = "disease", .to = "phenotype",
      .read_row = read_annotation},
     {0},
 };
