@@ -1,0 +1,193 @@
+#include "present/methods.h"
+
+#include <sys/stat.h>
+
+#include "base/text.h"
+
+static const char HEAT_PAPER[] =
+    "Timilsina M et al. Predicting links between tumor samples and genes using 2-Layered "
+    "graph based diffusion approach. BMC Bioinformatics, 2019.";
+static const char WALK_PAPER[] =
+    "Zhang W, Lei X, Bian C. Identifying Cancer genes by combining two-rounds RWR based on "
+    "multiple biological data. BMC Bioinformatics, 2019.";
+static const char RWR_PAPER[] =
+    "Köhler S, Bauer S, Horn D, Robinson PN. Walking the interactome for prioritization of "
+    "candidate disease genes. Am J Hum Genet 82:949–958, 2008.";
+static const char MULTILAYER_PAPER[] =
+    "Baptista A, Gonzalez A, Baudot A. Universal multilayer network exploration by "
+    "random walk with restart. Commun Phys 5:170, 2022.";
+static const char IGRAPH_PAPER[] =
+    "Csárdi G, Nepusz T. The igraph software package for complex network research. "
+    "InterJournal, Complex Systems 1695, 2006.";
+static const char LOUVAIN_PAPER[] =
+    "Blondel VD, Guillaume JL, Lambiotte R, Lefebvre E. Fast unfolding of communities in "
+    "large networks. J Stat Mech P10008, 2008.";
+
+static const struct {
+    const char *model, *method, *paper;
+} methods[] = {
+    {"heat", "heat diffusion with teleport", HEAT_PAPER},
+    {"trwr", "a two-round random walk with restart on a multilayer network", WALK_PAPER},
+    {"rwr", "a random walk with restart", RWR_PAPER},
+    {"rwrmh", "a random walk with restart on a multiplex heterogeneous network", MULTILAYER_PAPER},
+};
+
+typedef struct {
+    GString *text;
+    GPtrArray *references;
+} Paragraph;
+
+static void cite(Paragraph *paragraph, const char *paper)
+{
+    unsigned index = paragraph->references->len;
+    if (!g_ptr_array_find(paragraph->references, paper, &index))
+        g_ptr_array_add(paragraph->references, (char *)paper);
+    g_string_append_printf(paragraph->text, " [%u]", index + 1);
+}
+
+char *ow_run_settings(const OwRun *run)
+{
+    GString *text = g_string_new(NULL);
+    for (const OwParam *param = run->model->params; param && param->name; param++) {
+        g_autofree char *value = ow_param_text(param, &run->params);
+        g_string_append_printf(text, "%s%s = %s", text->len ? ", " : "",
+                               param->greek ? param->greek : param->name, value);
+    }
+    return g_string_free(text, false);
+}
+
+char *ow_networks_in_use(const OwScene *scene)
+{
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < scene->network_count; i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "", scene->network_sets[i]->name);
+    return g_string_free(text, false);
+}
+
+static void describe_model(Paragraph *paragraph, const OwRun *run)
+{
+    g_string_append(paragraph->text, "Candidates were ranked with oncowalk " PACKAGE_VERSION);
+    size_t known = 0;
+    while (known < G_N_ELEMENTS(methods) && !g_str_equal(methods[known].model, run->model->name))
+        known++;
+    if (known < G_N_ELEMENTS(methods)) {
+        g_string_append_printf(paragraph->text, " by %s", methods[known].method);
+        cite(paragraph, methods[known].paper);
+    } else {
+        g_string_append_printf(paragraph->text, " by its model %s (%s)", run->model->name,
+                               run->model->summary);
+    }
+    g_autofree char *settings = ow_run_settings(run);
+    g_string_append_printf(paragraph->text, "%s%s.", *settings ? ", with " : "", settings);
+}
+
+static void describe_seeds(GString *text, const OwScene *scene, const OwQuery *query)
+{
+    const char *plural = ow_plural(query->seed_count);
+    if (query->kind == OW_FROM_SAMPLE)
+        g_string_append_printf(text, " The seeds were the %u altered gene%s of sample %s.", query->seed_count,
+                               plural, ow_node_label(scene->data, OW_SAMPLE, query->subject));
+    else if (query->kind == OW_FROM_CANCER)
+        g_string_append_printf(text, " The query was %s, with its %u known gene%s.",
+                               ow_node_label(scene->data, OW_CANCER, query->subject), query->seed_count,
+                               plural);
+    else if (query->kind == OW_FROM_SITE)
+        g_string_append_printf(
+            text,
+            " The seeds were %u gene%s, each weighted by the share of the site's samples in "
+            "which it is altered.",
+            query->seed_count, plural);
+    else
+        g_string_append_printf(text, " The seeds were a list of %u node%s.", query->seed_count, plural);
+    for (unsigned i = 0; i < scene->network_count; i++) {
+        const OwEdgeSet *set = scene->network_sets[i];
+        const char *joint = i + 1 == scene->network_count ? " and " : ", ";
+        const char *start = scene->network_count == 1 ? " The gene network was " : " The gene networks were ";
+        g_string_append_printf(text, "%s%s (%u genes, %zu edges)%s", i ? joint : start, set->name,
+                               ow_edge_set_nodes(set), ow_edge_set_edges(set),
+                               i + 1 == scene->network_count ? "." : "");
+    }
+}
+
+static void describe_evaluation(GString *text, const OwProtocol *protocol)
+{
+    if (protocol->task == OW_CANCERS)
+        g_string_append_printf(
+            text,
+            " Each cancer-gene link was held out in turn%s, and its gene was ranked against "
+            "all genes with no cancer link.",
+            protocol->hold == OW_HOLD_GENE ? ", together with the gene's other cancer links" : "");
+    else if (protocol->split->folds == 1)
+        g_string_append(
+            text,
+            " A part of the sample-gene links was held out, and ranked against all pairs that are no link.");
+    else
+        g_string_append_printf(text,
+                               " The sample-gene links were split into %u folds, and each fold's links were "
+                               "ranked against all pairs that are no link.",
+                               protocol->split->folds);
+    g_string_append(text,
+                    " Ties counted half. Baselines that propagate nothing were measured on the same cases.");
+}
+
+void ow_page_methods(OwPage *page, const OwRun *run, const OwQuery *query, const OwProtocol *protocol)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GPtrArray) references = g_ptr_array_new();
+    Paragraph paragraph = {text, references};
+    describe_model(&paragraph, run);
+    describe_seeds(text, run->scene, query);
+    if (protocol)
+        describe_evaluation(text, protocol);
+    g_string_append(text, " Paths and layouts were computed with igraph");
+    cite(&paragraph, IGRAPH_PAPER);
+    g_string_append(text, ", and modules by the Louvain method");
+    cite(&paragraph, LOUVAIN_PAPER);
+    g_string_append_c(text, '.');
+    g_ptr_array_add(references, NULL);
+    ow_page_paragraph(page, text->str);
+    ow_page_list(page, (const char *const *)references->pdata);
+}
+
+/* NULL if the file cannot be read to its end. */
+static char *sha256_of(const char *path, const OwJob *job)
+{
+    enum { CHUNK = 1 << 20 };
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return NULL;
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree guchar *chunk = g_malloc(CHUNK);
+    while (!feof(file) && !ferror(file) && !ow_job_cancelled(job))
+        g_checksum_update(sum, chunk, (gssize)fread(chunk, 1, CHUNK, file));
+    bool whole = feof(file);
+    (void)fclose(file);
+    return whole ? g_strdup(g_checksum_get_string(sum)) : NULL;
+}
+
+static void add_input(OwTable *table, const OwSource *source, const OwJob *job)
+{
+    struct stat file;
+    bool regular = source->path && stat(source->path, &file) == 0 && S_ISREG(file.st_mode);
+    g_autofree char *sum = regular ? sha256_of(source->path, job) : NULL;
+    g_autofree char *name = source->path ? g_path_get_basename(source->path) : g_strdup(source->name);
+    ow_table_add_text(table, name);
+    ow_table_add_text(table, source->format);
+    ow_table_add_number(table, sum ? (double)file.st_size : NAN);
+    ow_table_add_text(table, sum ? sum : "none: it is not a file that can be read again");
+}
+
+bool ow_page_inputs(OwPage *page, const OwDataset *data, OwJob *job, GError **error)
+{
+    g_autoptr(OwTable) table =
+        OW_TABLE({"file", OW_TEXT}, {"format", OW_TEXT}, {"bytes", OW_INTEGER}, {"sha256", OW_TEXT});
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < data->sources->len; i++) {
+        const OwSource *source = data->sources->pdata[i];
+        ow_job_progress(job, "computing checksums", (double)i / data->sources->len);
+        if (!source->derives && (!source->path || g_hash_table_add(seen, source->path)))
+            add_input(table, source, job);
+    }
+    ow_page_table(page, table, NULL);
+    return ow_job_check(job, error);
+}

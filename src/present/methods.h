@@ -1,0 +1,16 @@
+/* The parts of a report that let others repeat it. */
+#pragma once
+
+#include "analysis/evaluation.h"
+#include "present/page.h"
+
+/* A paragraph to adapt for a paper, and its references. `protocol` is NULL if nothing was evaluated. */
+void ow_page_methods(OwPage *page, const OwRun *run, const OwQuery *query, const OwProtocol *protocol);
+
+/* Each loaded file with its SHA-256, which is computed now. Fails only if the job is cancelled. */
+bool ow_page_inputs(OwPage *page, const OwDataset *data, OwJob *job, GError **error);
+
+/* Such as "alpha = 1, M = 6"; empty for a model without parameters. */
+char *ow_run_settings(const OwRun *run);
+/* Such as "pathway, ppi". */
+char *ow_networks_in_use(const OwScene *scene);

@@ -1,0 +1,208 @@
+#include "present/page.h"
+
+#include "base/text.h"
+
+/* Shorter cells, such as names, are not broken across lines. */
+enum { LONGEST_UNBROKEN = 24 };
+
+struct OwPage {
+    GString *head, *contents, *body;
+    unsigned sections;
+};
+
+static const char STYLE[] =
+    "body{font:15px/1.5 system-ui,Helvetica,Arial,sans-serif;color:#1a1a1a;background:#fff;"
+    "max-width:60rem;margin:2.5rem auto;padding:0 1.2rem}\n"
+    "h1{font-size:1.8rem;line-height:1.2;margin:0;overflow-wrap:anywhere}\n"
+    "h2{font-size:1.25rem;margin:2.6rem 0 .6rem;padding-bottom:.25rem;border-bottom:1px solid #ddd}\n"
+    "h3{font-size:1rem;margin:1.5rem 0 .3rem}\n"
+    "h2,h3{break-after:avoid}\n"
+    "p,li{max-width:48rem;overflow-wrap:anywhere}\n"
+    "header p{color:#555;margin:.4rem 0 1rem;max-width:none}\n"
+    "nav a{color:#0072b2;text-decoration:none;margin-right:.9rem;white-space:nowrap}\n"
+    ".remark{border-left:3px solid #e69f00;padding:.1rem .7rem;margin:.5rem 0;color:#444;font-size:.9rem}\n"
+    ".table{overflow-x:auto;margin:.6rem 0}\n"
+    "table{border-collapse:collapse;font-size:.87rem;font-variant-numeric:tabular-nums}\n"
+    "caption{caption-side:bottom;text-align:left;color:#6b6b6b;padding:.3rem .6rem;font:.75rem monospace}\n"
+    "th,td{padding:.2rem .6rem;text-align:left;vertical-align:top;white-space:nowrap}\n"
+    "th{border-bottom:1.5px solid #1a1a1a}\n"
+    "td{border-bottom:1px solid #e6e6e6}\n"
+    ".number{text-align:right}\n"
+    ".long{white-space:normal;overflow-wrap:anywhere;min-width:14rem}\n"
+    ".bar{display:inline-block;height:.6rem;background:#0072b2;print-color-adjust:exact}\n"
+    "img{display:block;max-width:100%;margin:.8rem 0}\n"
+    "pre{background:#f5f5f5;padding:.8rem "
+    "1rem;font-size:.83rem;white-space:pre-wrap;overflow-wrap:anywhere}\n"
+    "@media print{nav{display:none}body{margin:0}}\n";
+
+static void append_text(GString *html, const char *text)
+{
+    g_autofree char *printable = ow_printable(text);
+    g_autofree char *escaped = g_markup_escape_text(printable, -1);
+    g_string_append(html, escaped);
+}
+
+static void append_element(GString *html, const char *open, const char *text, const char *close)
+{
+    g_string_append(html, open);
+    append_text(html, text);
+    g_string_append(html, close);
+}
+
+OwPage *ow_page_new(const char *title, const char *subtitle)
+{
+    OwPage *page = g_new(OwPage, 1);
+    *page = (OwPage){g_string_new(NULL), g_string_new(NULL), g_string_new(NULL), 0};
+    g_string_append(page->head,
+                    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                    "<meta http-equiv=\"Content-Security-Policy\" "
+                    "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n");
+    append_element(page->head, "<title>", title, "</title>\n");
+    g_string_append_printf(page->head, "<style>\n%s</style>\n</head>\n<body>\n<header>\n", STYLE);
+    append_element(page->head, "<h1>", title, "</h1>\n");
+    append_element(page->head, "<p>", subtitle, "</p>\n</header>\n");
+    return page;
+}
+
+void ow_page_free(OwPage *page)
+{
+    g_string_free(page->head, true);
+    g_string_free(page->contents, true);
+    g_string_free(page->body, true);
+    g_free(page);
+}
+
+void ow_page_section(OwPage *page, const char *heading)
+{
+    page->sections++;
+    g_string_append_printf(page->contents, "<a href=\"#s%u\"", page->sections);
+    append_element(page->contents, ">", heading, "</a>\n");
+    g_string_append_printf(page->body, "<h2 id=\"s%u\"", page->sections);
+    append_element(page->body, ">", heading, "</h2>\n");
+}
+
+void ow_page_heading(OwPage *page, const char *heading)
+{
+    append_element(page->body, "<h3>", heading, "</h3>\n");
+}
+
+void ow_page_paragraph(OwPage *page, const char *text)
+{
+    append_element(page->body, "<p>", text, "</p>\n");
+}
+
+void ow_page_remark(OwPage *page, const char *text)
+{
+    append_element(page->body, "<p class=\"remark\">", text,
+                   g_str_has_suffix(text, ".") || g_str_has_suffix(text, "?") ? "</p>\n" : ".</p>\n");
+}
+
+void ow_page_code(OwPage *page, const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_string_append(page->body, "<pre>");
+    for (char **line = lines; *line; line++)
+        append_element(page->body, line == lines ? "" : "\n", *line, "");
+    g_string_append(page->body, "</pre>\n");
+}
+
+void ow_page_list(OwPage *page, const char *const *items)
+{
+    g_string_append(page->body, "<ol>\n");
+    for (; *items; items++)
+        append_element(page->body, "<li>", *items, "</li>\n");
+    g_string_append(page->body, "</ol>\n");
+}
+
+/* A page is read, not parsed, so it has fewer digits than a file. */
+static const char *cell_text(const OwTable *table, size_t row, size_t column, char *buffer)
+{
+    OwColumnType type = ow_table_column(table, column)->type;
+    if (type == OW_TEXT || type == OW_INTEGER || isnan(ow_table_number(table, row, column)))
+        return ow_table_text(table, row, column, buffer);
+    return g_ascii_formatd(buffer, OW_CELL_SIZE, type == OW_FIGURE ? "%.3f" : "%#.3g",
+                           ow_table_number(table, row, column));
+}
+
+typedef struct {
+    bool shown;
+    const char *look;
+    double longest_bar; /* the value that it stands for; 0 for a column without bars */
+} Column;
+
+static Column plan_column(const OwTable *table, size_t column)
+{
+    const OwColumn *head = ow_table_column(table, column);
+    bool barred =
+        head->type != OW_TEXT && (g_str_equal(head->name, "score") || g_str_equal(head->name, "share"));
+    Column plan = {.look = head->type == OW_TEXT ? "" : " class=\"number\""};
+    for (size_t row = 0; row < ow_table_rows(table); row++) {
+        char buffer[OW_CELL_SIZE];
+        size_t length = strlen(cell_text(table, row, column, buffer));
+        plan.shown |= length > 0;
+        if (length > LONGEST_UNBROKEN)
+            plan.look = " class=\"long\"";
+        if (barred)
+            plan.longest_bar = fmax(plan.longest_bar, ow_table_number(table, row, column));
+    }
+    return plan;
+}
+
+static void append_row(GString *html, const OwTable *table, size_t row, const Column *columns)
+{
+    enum { BAR_PIXELS = 80 };
+    g_string_append(html, "<tr>");
+    for (size_t column = 0; column < ow_table_columns(table); column++) {
+        if (!columns[column].shown)
+            continue;
+        char buffer[OW_CELL_SIZE];
+        g_string_append_printf(html, "<td%s", columns[column].look);
+        append_element(html, ">", cell_text(table, row, column, buffer), "</td>");
+        if (columns[column].longest_bar > 0)
+            g_string_append_printf(
+                html, "<td><span class=\"bar\" style=\"width:%ldpx\"></span></td>",
+                lround(BAR_PIXELS *
+                       fmax(ow_table_number(table, row, column) / columns[column].longest_bar, 0)));
+    }
+    g_string_append(html, "</tr>\n");
+}
+
+void ow_page_table(OwPage *page, const OwTable *table, const char *command)
+{
+    g_string_append(page->body, "<div class=\"table\"><table>\n");
+    if (command)
+        append_element(page->body, "<caption>", command, "</caption>\n");
+    g_autofree Column *columns = g_new0(Column, ow_table_columns(table));
+    g_string_append(page->body, "<tr>");
+    for (size_t column = 0; column < ow_table_columns(table); column++) {
+        columns[column] = plan_column(table, column);
+        if (!columns[column].shown)
+            continue;
+        g_string_append_printf(page->body, "<th%s", columns[column].look);
+        append_element(page->body, ">", ow_table_column(table, column)->name,
+                       columns[column].longest_bar > 0 ? "</th><th></th>" : "</th>");
+    }
+    g_string_append(page->body, "</tr>\n");
+    for (size_t row = 0; row < ow_table_rows(table); row++)
+        append_row(page->body, table, row, columns);
+    g_string_append(page->body, "</table></div>\n");
+}
+
+/* As an image of its own, since cairo gives the glyphs of every SVG the same ids. */
+bool ow_page_plot(OwPage *page, const OwPlot *plot, GError **error)
+{
+    g_autoptr(GBytes) svg = ow_plot_render(plot, OW_SVG, error);
+    if (!svg)
+        return false;
+    g_autofree char *encoded = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
+    append_element(page->body, "<img alt=\"", plot->title ? plot->title : "", "\" style=\"zoom:1.15\"");
+    g_string_append_printf(page->body, " src=\"data:image/svg+xml;base64,%s\">\n", encoded);
+    return true;
+}
+
+char *ow_page_html(const OwPage *page)
+{
+    return g_strconcat(page->head->str, "<nav>\n", page->contents->str, "</nav>\n<main>\n", page->body->str,
+                       "</main>\n</body>\n</html>\n", NULL);
+}

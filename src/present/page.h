@@ -1,0 +1,25 @@
+/* One self-contained HTML page. All text that goes in is escaped, and the page loads and runs nothing. */
+#pragma once
+
+#include "present/plot.h"
+
+typedef struct OwPage OwPage;
+
+OwPage *ow_page_new(const char *title, const char *subtitle);
+void ow_page_free(OwPage *page);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPage, ow_page_free)
+
+/* A section is listed at the top of the page; a heading within it is not. */
+void ow_page_section(OwPage *page, const char *heading);
+void ow_page_heading(OwPage *page, const char *heading);
+void ow_page_paragraph(OwPage *page, const char *text);
+/* Set apart: a command's remark, or why something is missing. It becomes a sentence. */
+void ow_page_remark(OwPage *page, const char *text);
+void ow_page_code(OwPage *page, const char *text);
+/* Numbered; `items` is NULL-terminated. */
+void ow_page_list(OwPage *page, const char *const *items);
+/* Columns that are empty throughout are left out. `command` (optional) is shown as the table's origin. */
+void ow_page_table(OwPage *page, const OwTable *table, const char *command);
+bool ow_page_plot(OwPage *page, const OwPlot *plot, GError **error);
+
+char *ow_page_html(const OwPage *page);

@@ -1,0 +1,163 @@
+#include "present/pen.h"
+
+#include "base/text.h"
+
+enum { SAMPLE_WIDTH = 20, KEY_GAP = 5, LEGEND_GAP = 14, LONGEST_KEY = 190, LONGEST_TEXT = 300 };
+
+void ow_pen_colour(cairo_t *pen, OwColour colour)
+{
+    cairo_set_source_rgb(pen, (colour >> 16) / 255.0, (colour >> 8 & 0xff) / 255.0, (colour & 0xff) / 255.0);
+}
+
+OwStroke ow_series_stroke(unsigned index)
+{
+    static const OwColour colours[] = {OW_BLUE, OW_VERMILION, 0x009e73, 0xcc79a7, OW_ORANGE, 0x56b4e9};
+    return (OwStroke){colours[index % G_N_ELEMENTS(colours)], index / G_N_ELEMENTS(colours), 1.4};
+}
+
+OwStroke ow_muted_stroke(unsigned index)
+{
+    return (OwStroke){index % 2 ? OW_INK : OW_GREY, index + 1, 0.9};
+}
+
+OwColour ow_shade(double share)
+{
+    static const OwColour stops[] = {0xfbf8d4, 0xb4e0b8, 0x4fb5bf, 0x2470ad, 0x14265f};
+    double place = CLAMP(share, 0, 1) * 4;
+    unsigned below = MIN((unsigned)place, 3);
+    OwColour colour = 0;
+    for (unsigned shift = 0; shift < 24; shift += 8) {
+        double from = stops[below] >> shift & 0xff;
+        double to = stops[below + 1] >> shift & 0xff;
+        colour |= (OwColour)lround(from + (place - below) * (to - from)) << shift;
+    }
+    return colour;
+}
+
+void ow_pen_stroke(cairo_t *pen, OwStroke stroke)
+{
+    static const double dashes[][4] = {{0}, {4, 2, 4, 2}, {1, 1.8, 1, 1.8}, {6, 1.8, 1, 1.8}, {9, 3, 9, 3}};
+    unsigned dash = stroke.dash % G_N_ELEMENTS(dashes);
+    cairo_set_dash(pen, dashes[dash], dash ? 4 : 0, 0);
+    cairo_set_line_width(pen, stroke.width);
+    cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
+    ow_pen_colour(pen, stroke.colour);
+    cairo_stroke(pen);
+}
+
+void ow_pen_line(cairo_t *pen, OwPoint from, OwPoint to, OwStroke stroke)
+{
+    cairo_move_to(pen, from.x, from.y);
+    cairo_line_to(pen, to.x, to.y);
+    ow_pen_stroke(pen, stroke);
+}
+
+void ow_pen_fill(cairo_t *pen, OwBox box, OwColour colour)
+{
+    cairo_rectangle(pen, box.x, box.y, box.width, box.height);
+    ow_pen_colour(pen, colour);
+    cairo_fill(pen);
+}
+
+void ow_pen_marker(cairo_t *pen, OwPoint at, OwMarker marker)
+{
+    /* `reach` makes the shapes look equally large; `turn` is the first corner's, from the top. */
+    static const struct {
+        unsigned corners;
+        double reach, turn;
+    } shapes[OW_SHAPES] = {{0, 1, 0},   {3, 1.35, 0}, {4, 1.25, G_PI / 4},
+                           {4, 1.3, 0}, {6, 1.1, 0},  {3, 1.35, G_PI}};
+    double reach = marker.radius * shapes[marker.shape].reach;
+    cairo_new_path(pen);
+    if (marker.shape == OW_CIRCLE)
+        cairo_arc(pen, at.x, at.y, reach, 0, 2 * G_PI);
+    for (unsigned corner = 0; corner < shapes[marker.shape].corners; corner++) {
+        double angle = shapes[marker.shape].turn + 2 * G_PI * corner / shapes[marker.shape].corners;
+        cairo_line_to(pen, at.x + reach * sin(angle), at.y - reach * cos(angle));
+    }
+    cairo_close_path(pen);
+    ow_pen_colour(pen, marker.fill);
+    cairo_fill_preserve(pen);
+    ow_pen_stroke(pen, (OwStroke){marker.rim, 0, 0.7});
+}
+
+static double advance_of(cairo_t *pen, const char *text)
+{
+    cairo_text_extents_t extents;
+    cairo_text_extents(pen, text, &extents);
+    return extents.x_advance;
+}
+
+static double size_of(OwLettering lettering)
+{
+    return lettering.size > 0 ? lettering.size : OW_TEXT_SIZE;
+}
+
+/* Sets the font, and returns the text as it will be drawn. */
+static char *fitted(cairo_t *pen, const char *text, OwLettering lettering)
+{
+    cairo_select_font_face(pen, "Helvetica", CAIRO_FONT_SLANT_NORMAL,
+                           lettering.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_set_font_size(pen, size_of(lettering));
+    g_autofree char *whole = ow_printable(text);
+    long length = MIN(g_utf8_strlen(whole, -1), LONGEST_TEXT);
+    GString *shown = g_string_new_len(whole, g_utf8_offset_to_pointer(whole, length) - whole);
+    while (lettering.room > 0 && length > 1 && advance_of(pen, shown->str) > lettering.room) {
+        g_string_truncate(shown, g_utf8_offset_to_pointer(whole, --length) - whole);
+        g_string_append(shown, "…");
+    }
+    return g_string_free(shown, false);
+}
+
+double ow_pen_measure(cairo_t *pen, const char *text, OwLettering lettering)
+{
+    g_autofree char *shown = fitted(pen, text, lettering);
+    return advance_of(pen, shown);
+}
+
+void ow_pen_text(cairo_t *pen, OwPoint at, const char *text, OwLettering lettering)
+{
+    cairo_save(pen);
+    g_autofree char *shown = fitted(pen, text, lettering);
+    OwPoint start = {-lettering.align * advance_of(pen, shown), 0.36 * size_of(lettering)};
+    cairo_translate(pen, at.x, at.y);
+    cairo_rotate(pen, lettering.upright ? -G_PI / 2 : 0);
+    if (lettering.halo) {
+        cairo_move_to(pen, start.x, start.y);
+        cairo_text_path(pen, shown);
+        ow_pen_stroke(pen, (OwStroke){OW_PAPER, 0, 2.2});
+    }
+    cairo_move_to(pen, start.x, start.y);
+    ow_pen_colour(pen, lettering.colour ? lettering.colour : OW_INK);
+    cairo_show_text(pen, shown);
+    cairo_new_path(pen);
+    cairo_restore(pen);
+}
+
+OwPoint ow_legend_size(cairo_t *pen, const GArray *keys)
+{
+    double widest = 0;
+    for (unsigned i = 0; i < keys->len; i++) {
+        const char *label = g_array_index(keys, OwKey, i).label;
+        widest = fmax(widest, ow_pen_measure(pen, label, (OwLettering){.room = LONGEST_KEY}));
+    }
+    return (OwPoint){keys->len ? LEGEND_GAP + SAMPLE_WIDTH + KEY_GAP + widest : 0,
+                     (double)keys->len * OW_LINE_HEIGHT};
+}
+
+void ow_pen_legend(cairo_t *pen, OwBox *box, const GArray *keys)
+{
+    box->width -= ow_legend_size(pen, keys).x;
+    double left = box->x + box->width + LEGEND_GAP;
+    for (unsigned i = 0; i < keys->len; i++) {
+        const OwKey *key = &g_array_index(keys, OwKey, i);
+        double y = box->y + (i + 0.5) * OW_LINE_HEIGHT;
+        bool heading = key->stroke.width == 0 && key->marker.radius == 0;
+        if (key->stroke.width > 0)
+            ow_pen_line(pen, (OwPoint){left, y}, (OwPoint){left + SAMPLE_WIDTH, y}, key->stroke);
+        if (key->marker.radius > 0)
+            ow_pen_marker(pen, (OwPoint){left + SAMPLE_WIDTH / 2.0, y}, key->marker);
+        ow_pen_text(pen, (OwPoint){heading ? left : left + SAMPLE_WIDTH + KEY_GAP, y}, key->label,
+                    (OwLettering){.bold = heading, .room = LONGEST_KEY});
+    }
+}

@@ -1,0 +1,80 @@
+/* Private to the plots: colours, text, markers and legends on cairo. Lengths are in points. */
+#pragma once
+
+#include <cairo.h>
+
+#include "present/plot.h"
+
+typedef uint32_t OwColour; /* 0xRRGGBB */
+enum { OW_INK = 0x1a1a1a, OW_GREY = 0x6b6b6b, OW_PALE = 0xe6e6e6, OW_PAPER = 0xffffff };
+/* From Okabe and Ito's palette, which holds for every kind of colour blindness. */
+enum { OW_BLUE = 0x0072b2, OW_ORANGE = 0xe69f00, OW_VERMILION = 0xd55e00 };
+
+enum { OW_TEXT_SIZE = 8, OW_LINE_HEIGHT = 12, OW_MARGIN = 10 };
+
+typedef struct {
+    double x, y, width, height;
+} OwBox;
+
+typedef struct {
+    double size; /* 0 for OW_TEXT_SIZE */
+    OwColour colour;
+    bool bold;
+    bool halo;
+    bool upright; /* reads from the bottom up */
+    double align; /* 0 starts at the point, 0.5 is centred on it, 1 ends there */
+    double room;  /* if not 0, longer text is cut short */
+} OwLettering;
+
+typedef struct {
+    OwColour colour;
+    unsigned dash;
+    double width;
+} OwStroke;
+
+typedef enum { OW_CIRCLE, OW_TRIANGLE, OW_SQUARE, OW_DIAMOND, OW_HEXAGON, OW_WEDGE, OW_SHAPES } OwShape;
+
+typedef struct {
+    OwShape shape;
+    double radius;
+    OwColour fill, rim;
+} OwMarker;
+
+/* A line of a legend. It shows the stroke and the marker, if they have a size; with neither it is a heading.
+ */
+typedef struct {
+    const char *label;
+    OwStroke stroke;
+    OwMarker marker;
+} OwKey;
+
+void ow_pen_colour(cairo_t *pen, OwColour colour);
+/* Strokes for any number of series, which differ in dashes once the colours run out. */
+OwStroke ow_series_stroke(unsigned index);
+OwStroke ow_muted_stroke(unsigned index);
+/* From light to dark, for a share from 0 to 1. */
+OwColour ow_shade(double share);
+
+/* Strokes the current path. */
+void ow_pen_stroke(cairo_t *pen, OwStroke stroke);
+void ow_pen_line(cairo_t *pen, OwPoint from, OwPoint to, OwStroke stroke);
+void ow_pen_fill(cairo_t *pen, OwBox box, OwColour colour);
+void ow_pen_marker(cairo_t *pen, OwPoint at, OwMarker marker);
+
+double ow_pen_measure(cairo_t *pen, const char *text, OwLettering lettering);
+/* Centred on the point from top to bottom. */
+void ow_pen_text(cairo_t *pen, OwPoint at, const char *text, OwLettering lettering);
+OwPoint ow_legend_size(cairo_t *pen, const GArray *keys);
+/* Draws the keys (OwKey) down the right of the box, and takes their room out of it. */
+void ow_pen_legend(cairo_t *pen, OwBox *box, const GArray *keys);
+
+/* Each kind of plot says how large a box it wants, and fills it. */
+typedef struct {
+    OwPoint (*size)(cairo_t *pen, const OwPlot *plot);
+    void (*draw)(cairo_t *pen, const OwPlot *plot, OwBox box);
+} OwPainter;
+
+extern const OwPainter ow_curves_painter, ow_dots_painter, ow_heat_map_painter, ow_histogram_painter,
+    ow_network_painter;
+
+bool ow_row_is_muted(const OwPlot *plot, size_t row);

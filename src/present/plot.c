@@ -1,0 +1,181 @@
+#include "present/plot.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+
+#include "io/output.h"
+#include "present/pen.h"
+
+enum { TITLE_SIZE = 10, TITLE_HEIGHT = 15, HEADING_GAP = 6, MOST_PIXELS_ACROSS = 6000 };
+static const double PIXELS_PER_POINT = 300.0 / 72;
+
+typedef cairo_surface_t Surface;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Surface, cairo_surface_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cairo_t, cairo_destroy)
+
+static const OwPainter *const painters[] = {[OW_CURVES] = &ow_curves_painter,
+                                            [OW_DOTS] = &ow_dots_painter,
+                                            [OW_HEAT_MAP] = &ow_heat_map_painter,
+                                            [OW_HISTOGRAM] = &ow_histogram_painter,
+                                            [OW_NETWORK] = &ow_network_painter};
+
+void ow_plot_clear(OwPlot *plot)
+{
+    g_clear_pointer(&plot->table, ow_table_unref);
+    g_clear_pointer(&plot->subnet, ow_subnet_unref);
+    g_clear_pointer(&plot->title, g_free);
+    g_clear_pointer(&plot->subtitle, g_free);
+    g_clear_pointer(&plot->x_title, g_free);
+    g_clear_pointer(&plot->y_title, g_free);
+    g_clear_pointer(&plot->value_title, g_free);
+}
+
+bool ow_row_is_muted(const OwPlot *plot, size_t row)
+{
+    int column = plot->muted ? ow_table_find_column(plot->table, plot->muted) : -1;
+    return column >= 0 && g_str_equal(ow_table_text(plot->table, row, column, NULL), "yes");
+}
+
+const char *ow_layer_noun(const OwDataset *data, unsigned layer)
+{
+    if (layer == OW_MIRNA || layer == OW_LNCRNA)
+        return layer == OW_MIRNA ? "miRNA" : "lncRNA";
+    return ow_layer(data, layer)->name;
+}
+
+bool ow_picture_format_of(const char *path, OwPictureFormat *format, GError **error)
+{
+    static const char *const endings[] = {[OW_SVG] = ".svg", [OW_PNG] = ".png", [OW_PDF] = ".pdf"};
+    for (*format = 0; *format < G_N_ELEMENTS(endings); (*format)++)
+        if (ow_path_ends_in(path, endings[*format]))
+            return true;
+    return ow_fail(error, "%s: a picture's name ends in .svg, .png or .pdf", path);
+}
+
+/* Without hinting, text is equally wide in every format. */
+static cairo_t *pen_for(Surface *surface)
+{
+    cairo_t *pen = cairo_create(surface);
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_set_font_options(pen, options);
+    cairo_font_options_destroy(options);
+    return pen;
+}
+
+static bool has_text(const char *text)
+{
+    return text && *text;
+}
+
+/* Breaks a line between words. */
+static GPtrArray *wrapped(cairo_t *pen, const char *text, OwLettering lettering, double width)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) words = g_strsplit(has_text(text) ? text : "", " ", -1);
+    for (char **word = words; *word; word++) {
+        char **last = lines->len ? (char **)&lines->pdata[lines->len - 1] : NULL;
+        g_autofree char *longer = last ? g_strconcat(*last, " ", *word, NULL) : NULL;
+        if (longer && ow_pen_measure(pen, longer, lettering) <= width) {
+            g_free(*last);
+            *last = g_steal_pointer(&longer);
+        } else {
+            g_ptr_array_add(lines, g_strdup(*word));
+        }
+    }
+    return lines;
+}
+
+static double draw_paragraph(cairo_t *pen, const char *text, OwLettering lettering, double y, double leading)
+{
+    double room = lettering.room;
+    lettering.room = 0;
+    g_autoptr(GPtrArray) lines = wrapped(pen, text, lettering, room);
+    lettering.room = room;
+    for (unsigned i = 0; i < lines->len; i++)
+        ow_pen_text(pen, (OwPoint){OW_MARGIN, y + (i + 0.5) * leading}, lines->pdata[i], lettering);
+    return y + lines->len * leading;
+}
+
+/* Returns where the plot itself starts. */
+static double draw_heading(cairo_t *pen, const OwPlot *plot, double width)
+{
+    OwLettering title = {.size = TITLE_SIZE, .bold = true, .room = width};
+    double y = draw_paragraph(pen, plot->title, title, OW_MARGIN, TITLE_HEIGHT);
+    y = draw_paragraph(pen, plot->subtitle, (OwLettering){.colour = OW_GREY, .room = width}, y,
+                       OW_LINE_HEIGHT - 1);
+    return y > OW_MARGIN ? y + HEADING_GAP : y;
+}
+
+static OwPoint page_size(const OwPlot *plot)
+{
+    g_autoptr(Surface) scrap = cairo_recording_surface_create(CAIRO_CONTENT_COLOR, NULL);
+    g_autoptr(cairo_t) pen = pen_for(scrap);
+    OwPoint size = painters[plot->kind]->size(pen, plot);
+    size.x = ceil(size.x);
+    return (OwPoint){size.x + 2 * OW_MARGIN, ceil(draw_heading(pen, plot, size.x) + size.y + OW_MARGIN)};
+}
+
+static cairo_status_t append_bytes(void *bytes, const unsigned char *data, unsigned length)
+{
+    g_byte_array_append(bytes, data, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static Surface *surface_for(OwPictureFormat format, OwPoint page, GByteArray *bytes)
+{
+    if (format == OW_SVG) {
+        Surface *surface = cairo_svg_surface_create_for_stream(append_bytes, bytes, page.x, page.y);
+        cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PT);
+        return surface;
+    }
+    if (format == OW_PDF)
+        return cairo_pdf_surface_create_for_stream(append_bytes, bytes, page.x, page.y);
+    double scale = MIN(PIXELS_PER_POINT, MOST_PIXELS_ACROSS / MAX(page.x, page.y));
+    Surface *surface =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(scale * page.x), (int)(scale * page.y));
+    cairo_surface_set_device_scale(surface, scale, scale);
+    return surface;
+}
+
+static cairo_status_t paint(Surface *surface, const OwPlot *plot, OwPoint page)
+{
+    g_autoptr(cairo_t) pen = pen_for(surface);
+    ow_pen_fill(pen, (OwBox){0, 0, page.x, page.y}, OW_PAPER);
+    double width = page.x - 2 * OW_MARGIN;
+    double top = draw_heading(pen, plot, width);
+    painters[plot->kind]->draw(pen, plot, (OwBox){OW_MARGIN, top, width, page.y - top - OW_MARGIN});
+    return cairo_status(pen);
+}
+
+GBytes *ow_plot_render(const OwPlot *plot, OwPictureFormat format, GError **error)
+{
+    OwPoint page = page_size(plot);
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    g_autoptr(Surface) surface = surface_for(format, page, bytes);
+    cairo_status_t status = paint(surface, plot, page);
+    if (!status && format == OW_PNG)
+        status = cairo_surface_write_to_png_stream(surface, append_bytes, bytes);
+    cairo_surface_finish(surface);
+    status = status ? status : cairo_surface_status(surface);
+    if (status)
+        return ow_fail_null(error, "the picture could not be drawn: %s", cairo_status_to_string(status));
+    return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+}
+
+static bool write_bytes(FILE *stream, void *bytes, GError **error G_GNUC_UNUSED)
+{
+    (void)fwrite(g_bytes_get_data(bytes, NULL), 1, g_bytes_get_size(bytes), stream);
+    return true;
+}
+
+bool ow_save_plot(const char *path, const OwPlot *plot, GError **error)
+{
+    OwPictureFormat format = OW_SVG;
+    if (!ow_picture_format_of(path, &format, error))
+        return false;
+    g_autoptr(GBytes) bytes = ow_plot_render(plot, format, error);
+    return bytes && ow_write_file(path, write_bytes, bytes, error);
+}

@@ -1,0 +1,47 @@
+/* Pictures for a paper, as SVG, PNG or PDF. A chart is a view of a table, whose columns it names. */
+#pragma once
+
+#include <stdio.h>
+
+#include "analysis/subnet.h"
+#include "base/table.h"
+
+typedef enum {
+    OW_CURVES,    /* y by x, a line per `series` */
+    OW_DOTS,      /* a row per `y`, with x and its `spread` */
+    OW_HEAT_MAP,  /* `value` by x and y */
+    OW_HISTOGRAM, /* of x */
+    OW_NETWORK,
+} OwPlotKind;
+
+typedef enum {
+    OW_UNIT_RANGE = 1 << 0, /* x runs from 0 to 1 */
+    OW_CHANCE = 1 << 1,     /* marks what chance would give: the diagonal, a flat histogram, an AUC of 0.5 */
+    OW_FROM_ZERO = 1 << 2,  /* the axis of the figures starts at 0 */
+} OwPlotFlags;
+
+/* It owns its table, subnet and titles. */
+typedef struct {
+    OwPlotKind kind;
+    OwPlotFlags flags;
+    OwTable *table;
+    OwSubnet *subnet; /* laid out */
+    /* Names of columns; the optional ones may be NULL. Rows that have "yes" under `muted` are grey. */
+    const char *x, *y, *value, *series, *spread, *muted;
+    char *title, *subtitle; /* optional */
+    char *x_title, *y_title;
+    char *value_title; /* over the legend of curves (optional), or beside the colour scale */
+} OwPlot;
+
+void ow_plot_clear(OwPlot *plot);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwPlot, ow_plot_clear)
+
+/* A layer's name as prose spells it. */
+const char *ow_layer_noun(const OwDataset *data, unsigned layer);
+
+typedef enum { OW_SVG, OW_PNG, OW_PDF } OwPictureFormat;
+
+/* From a file's ending; fails if that is not a picture's. */
+bool ow_picture_format_of(const char *path, OwPictureFormat *format, GError **error);
+GBytes *ow_plot_render(const OwPlot *plot, OwPictureFormat format, GError **error);
+bool ow_save_plot(const char *path, const OwPlot *plot, GError **error);
