@@ -1,8 +1,9 @@
 /* What is loaded and in use: layers, use, derive, dropped and fetch. */
+#include "commands/data_commands.h"
+
 #include <math.h>
 
 #include "base/text.h"
-#include "commands/command.h"
 
 static bool is_in_use(const OwScene *scene, const OwEdgeSet *set)
 {
@@ -143,9 +144,9 @@ static bool run_use(OwCall *call, GError **error)
     return true;
 }
 
-static bool run_derive(OwCall *call, GError **error)
+bool ow_run_derive(OwCall *call, GError **error)
 {
-    const OwDataset *present = call->state->scene->data;
+    const OwDataset *present = (call->next ? call->next : call->state)->scene->data;
     g_autoptr(OwSource) derivation = ow_source_new("derive", NULL);
     derivation->derives = true;
     derivation->format = g_strdup("similarity layers");
@@ -210,6 +211,14 @@ static bool run_dropped(OwCall *call, GError **error)
     return true;
 }
 
+static const OwOption fetch_options[] = {
+    {"refresh", "yes|no", "download again what is in the cache", OW_A_CHOICE},
+    {"load", "yes|no", "with no, only download", OW_A_CHOICE},
+    {"catalogue", "FILE", "another catalogue, such as a mirror's; ONCOWALK_CATALOGUE does the same",
+     OW_A_PATH},
+    {0},
+};
+
 const OwCommand ow_data_commands[] = {
     {.name = "layers",
      .usage = "[NAME]",
@@ -252,6 +261,21 @@ const OwCommand ow_data_commands[] = {
          "disease links, HPO's annotations, hp.obo and doid.obo, and builds the layers that those allow.\n"
          "The layers follow later loads and unloads, until `unload derive`.",
      .flags = OW_CHANGES | OW_NO_TABLE,
-     .run = run_derive},
+     .run = ow_run_derive},
+    {.name = "fetch",
+     .usage = "[NAME...]",
+     .summary = "download public sources into the cache and load them",
+     .details =
+         "With no name it lists the catalogue. `fetch starter` loads real data for both models, and goes on "
+         "if "
+         "an optional part fails. Each source's terms are shown. A download that broke off is resumed, and "
+         "a file that is in the cache is not downloaded again.\n"
+         "This is the only command that uses the network. The catalogue's addresses come from the "
+         "sources' documentation and have not been tried.",
+     .example = "fetch",
+     .most_args = OW_MANY,
+     .options = fetch_options,
+     .flags = OW_CHANGES,
+     .run = ow_run_fetch},
     {0},
 };
