@@ -10,6 +10,7 @@ typedef struct {
     OwTask task;
     const OwSplit *split;   /* tumors: over the scene's cohort */
     const OwGroups *groups; /* tumors, optional: figures for each group of samples */
+    double validation;      /* tumors: the share of all links that tuning validates on, or 0 */
     OwHold hold;            /* cancers */
     const bool *genes;      /* cancers, optional: only the links of these genes are cases */
     bool estimate;          /* from a small part of the cases, to show until the exact figures are in */

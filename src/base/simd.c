@@ -1,9 +1,13 @@
 #include "base/simd.h"
 
 #include <stdatomic.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
 
 static const char *const isa_names[OW_ISA_COUNT] = {"baseline", "avx2", "avx512"};
-static _Atomic OwIsa chosen = OW_ISA_COUNT;
+static _Atomic OwIsa in_use = OW_ISA_COUNT;
 
 static OwIsa widest(void)
 {
@@ -18,20 +22,20 @@ static OwIsa widest(void)
 
 OwIsa ow_isa(void)
 {
-    if (chosen == OW_ISA_COUNT) {
+    if (in_use == OW_ISA_COUNT) {
         OwIsa isa = OW_ISA_BASELINE;
         while (isa < widest() && g_strcmp0(g_getenv("ONCOWALK_ISA"), isa_names[isa]) != 0)
             isa++;
-        chosen = isa;
+        in_use = isa;
     }
-    return chosen;
+    return in_use;
 }
 
 bool ow_set_isa(OwIsa isa)
 {
     if (isa > widest())
         return false;
-    chosen = isa;
+    in_use = isa;
     return true;
 }
 
@@ -40,7 +44,36 @@ const char *ow_isa_name(OwIsa isa)
     return isa_names[isa];
 }
 
+OwLanes *ow_lanes_unset(size_t count)
+{
+    size_t bytes = MAX(count, 1) * sizeof(OwLanes);
+    if (bytes < HUGE_PAGE / 2)
+        return g_aligned_alloc(1, bytes, _Alignof(OwLanes));
+    /* The kernel reads all over a block, so huge pages save both page faults and TLB misses. */
+    size_t pages = (bytes + HUGE_PAGE - 1) / HUGE_PAGE;
+    OwLanes *lanes = g_aligned_alloc(pages, HUGE_PAGE, HUGE_PAGE);
+    madvise(lanes, pages * HUGE_PAGE, MADV_HUGEPAGE);
+    return lanes;
+}
+
 OwLanes *ow_lanes_new(size_t count)
 {
-    return g_aligned_alloc0(MAX(count, 1), sizeof(OwLanes), _Alignof(OwLanes));
+    return memset(ow_lanes_unset(count), 0, count * sizeof(OwLanes));
+}
+
+void ow_lanes_unpack(const OwLanes *block, const uint32_t *slot_of, uint32_t nodes, unsigned chosen,
+                     const OwLanes *factors, float *const *results)
+{
+    enum { STRIP = 64 };
+    for (uint32_t first = 0; first < nodes; first += STRIP) {
+        OwLanes strip[STRIP];
+        uint32_t count = MIN(STRIP, nodes - first);
+        for (uint32_t i = 0; i < count; i++)
+            strip[i] = slot_of[first + i] == UINT32_MAX ? (OwLanes){0} : block[slot_of[first + i]];
+        for (unsigned lane = 0; lane < OW_LANES; lane++) {
+            float factor = factors->lane[lane];
+            for (uint32_t i = 0; chosen >> lane & 1 && i < count; i++)
+                results[lane][first + i] = factor * strip[i].lane[lane];
+        }
+    }
 }

@@ -23,9 +23,21 @@ typedef struct {
     _Alignas(64) float lane[OW_LANES];
 } OwLanes;
 
-/* Zeroed, and aligned to a cache line. */
+/* Aligned to a cache line, and zeroed or not. Free with g_aligned_free. */
 OwLanes *ow_lanes_new(size_t count);
+OwLanes *ow_lanes_unset(size_t count);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLanes, g_aligned_free)
+
+static inline void ow_lanes_fill(OwLanes *lanes, float value)
+{
+    for (unsigned lane = 0; lane < OW_LANES; lane++)
+        lanes->lane[lane] = value;
+}
+
+/* For each lane whose bit is set in `chosen`: results[lane][node] is that lane of `factors` times that lane
+ * of block[slot_of[node]], or 0 where the slot is UINT32_MAX. */
+void ow_lanes_unpack(const OwLanes *block, const uint32_t *slot_of, uint32_t nodes, unsigned chosen,
+                     const OwLanes *factors, float *const *results);
 
 static inline size_t ow_blocks_for(size_t lanes)
 {

@@ -35,6 +35,13 @@ bool ow_parse_number(const char *text, double *number)
     return end != text && *end == '\0' && isfinite(*number) && !strpbrk(text, "xX");
 }
 
+char *ow_number_text(double number)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(text, sizeof text, "%.15g", number);
+    return g_strdup(g_ascii_strtod(text, NULL) == number ? text : g_ascii_dtostr(text, sizeof text, number));
+}
+
 static unsigned edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
     unsigned rows[3][LONGEST_COMPARED + 1] = {0};

@@ -14,6 +14,9 @@ char *ow_printable(const char *text);
 /* A finite decimal number that fills the whole text, in any locale. */
 bool ow_parse_number(const char *text, double *number);
 
+/* The shortest text that parses back to the same number. */
+char *ow_number_text(double number);
+
 /* Collects the names nearest to a mistyped one. Start it as `{.typed = name}` and offer every name. */
 typedef struct {
     const char *typed;

@@ -85,6 +85,7 @@ const OwCommand *ow_command_at(unsigned index);
 const OwCommand *ow_command_find(const char *name, GError **error);
 /* Walks both lists; NULL past the end. */
 const OwOption *ow_command_option(const OwCommand *command, unsigned index);
+const OwOption *ow_command_find_option(const OwCommand *command, const char *name);
 
 /* The state that replaces the present one if the command succeeds: a copy, made at the first call. */
 OwState *ow_call_change(OwCall *call);

@@ -31,6 +31,8 @@ OwScene *ow_scene_with_links(const OwScene *scene, OwTask task, const OwSparse *
 OwScene *ow_scene_with_networks(const OwScene *scene, OwSparse *const *networks);
 /* Other networks of the same dataset, with the members that follow from them. */
 OwScene *ow_scene_using(const OwScene *scene, const char *const *in_use);
+/* Other data, with the same memory for remembered values. */
+OwScene *ow_scene_on(const OwScene *scene, const OwDataset *data, const char *const *in_use);
 OwScene *ow_scene_ref(const OwScene *scene);
 void ow_scene_unref(OwScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwScene, ow_scene_unref)

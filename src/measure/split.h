@@ -9,6 +9,7 @@ typedef struct {
     OwSparse *links;
     unsigned folds;
     uint8_t *fold_of; /* per entry of `links`: its fold, or OW_NEVER_HELD */
+    char *digest;     /* equal for equal splits of the same links */
 } OwSplit;
 
 /* `patients` (optional) names each sample's patient: a link that a patient's samples share is held out
@@ -18,9 +19,9 @@ OwSplit *ow_split_folds(const OwSparse *links, const char *const *patients, unsi
 /* One fold that holds out `share` of the links. */
 OwSplit *ow_split_once(const OwSparse *links, const char *const *patients, double share, uint64_t seed,
                        GError **error);
-/* Copies `fold_of`. A patient's shared link goes to the first of its folds. */
+/* `given` is a fold per entry. A patient's shared link goes to the first of its folds. */
 OwSplit *ow_split_given(const OwSparse *links, const char *const *patients, unsigned folds,
-                        const uint8_t *fold_of, GError **error);
+                        const uint8_t *given, GError **error);
 OwSplit *ow_split_ref(const OwSplit *split);
 void ow_split_unref(OwSplit *split);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSplit, ow_split_unref)

@@ -50,10 +50,13 @@ struct OwModel {
     /* Optional: appends the terms (OwShare) of a node's score. */
     bool (*explain)(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node, GArray *shares,
                     GError **error);
+    /* Optional: a sentence that users should read with its results, or NULL. */
+    char *(*remark)(const OwRun *run);
     /* For a model that is linear in its seeds and blind to the cohort: see linear.h. */
     OwDiffusion *(*diffusion)(const OwRun *run, GError **error);
     /* For a tumor model that looks only at the sample's and the gene's numbers of links. */
     float (*from_counts)(float burden, float frequency);
+    bool needs_edges; /* with no edge at any seed it has nothing to say; implied by `diffusion` */
 };
 
 enum { OW_MAX_MODELS = 32 };
@@ -62,6 +65,7 @@ unsigned ow_model_count(void);
 const OwModel *ow_model_at(unsigned index);
 unsigned ow_model_index(const OwModel *model);
 const OwModel *ow_model_find(const char *name, GError **error);
+const OwParam *ow_model_param(const OwModel *model, const char *name, GError **error);
 /* heat or trwr */
 const OwModel *ow_model_for_task(OwTask task);
 
@@ -69,6 +73,14 @@ const OwModel *ow_model_for_task(OwTask task);
 OwTask ow_run_task(const OwRun *run, const OwQuery *query);
 /* Says what the task lacks in this scene and how to get it. */
 bool ow_task_ready(const OwScene *scene, OwTask task, GError **error);
+bool ow_networks_ready(const OwRun *run, GError **error);
+/* Notes the model's remark, if it has one. */
+void ow_run_note_remark(const OwRun *run);
+/* A key to remember a result by: the purpose, the model, its settings, and what else it depends on. */
+char *ow_run_key(const OwRun *run, const char *purpose, const char *detail);
+/* Calls the sink for a model that scores only genes. */
+void ow_give_gene_scores(const OwScene *scene, const float *values, double scale, size_t query,
+                         unsigned worker, OwScoreSink sink, void *context);
 
 /* Each family of models is a file. */
 extern const OwModel ow_heat_models[], ow_trwr_models[], ow_baseline_models[], ow_comparison_models[],

@@ -9,6 +9,7 @@ typedef enum {
     OW_FROM_SITE = 1 << 1,
     OW_FROM_LIST = 1 << 2,
     OW_FROM_CANCER = 1 << 3,
+    OW_FROM_TUMORS = OW_FROM_SAMPLE | OW_FROM_SITE | OW_FROM_LIST,
 } OwSeedKind;
 
 typedef enum { OW_HOLD_NOTHING, OW_HOLD_GENE, OW_HOLD_LINK } OwHold;
@@ -40,5 +41,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwQuery, ow_query_clear)
 OwQuery ow_query_for_subject(const OwScene *scene, OwTask task, uint32_t subject);
 OwQuery ow_query_holding(const OwScene *scene, uint32_t cancer, uint32_t gene, OwHold hold);
 bool ow_query_for_site(const OwScene *scene, const char *site, OwQuery *query, GError **error);
+
+static inline bool ow_query_holds(const OwQuery *query, uint32_t cancer, uint32_t gene)
+{
+    return query->hold && gene == query->held_gene &&
+           (query->hold == OW_HOLD_GENE || cancer == query->subject);
+}
+
+/* The held-out gene if no cancer is left to it, else OW_NONE. */
+uint32_t ow_query_lost_gene(const OwScene *scene, const OwQuery *query);
+/* Sets the layer and node of a named seed: a gene, or else a node of a project's own layers. */
+bool ow_find_seed(const OwDataset *data, const char *name, OwSeed *seed, GError **error);
 /* Equal for equal queries: part of a key to remember results by. */
 char *ow_queries_digest(const OwQuery *queries, size_t count);

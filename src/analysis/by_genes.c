@@ -1,0 +1,289 @@
+/* The candidates are taken a tile at a time. Diffusing a tile backwards gives what every gene would leave on
+ * it. A first pass over the tiles finds the positives' scores, and a second counts the negatives. */
+#include <string.h>
+
+#include "analysis/fold_scoring.h"
+#include "models/linear.h"
+
+/* Past this, tiles are diffused again in the second pass rather than held. */
+enum { MOST_HELD_BYTES = 160 << 20 };
+/* Scores are made for so many rows and folds, then counted fold by fold, while both are in cache. */
+enum { BATCH_CELLS = 2560 };
+G_STATIC_ASSERT(OW_MAX_FOLDS < (int)OW_MOST_GROUPS);
+
+/* A link of a row to a gene of a tile. */
+typedef struct {
+    uint32_t row, entry, lane;
+} Link;
+
+typedef struct {
+    OwLanes *room, *reach, *scores;
+} Bench;
+
+typedef struct {
+    const OwRun *run;
+    OwTally *tally;
+    OwDiffusion *diffusion;
+    uint32_t slots, tiles, batch;
+    unsigned groups;                  /* of a row's links: a group per fold, and the rest */
+    uint32_t *targets;                /* the slots of the candidates that have an edge */
+    uint32_t target_count, lone_gene; /* any candidate that has none, or OW_NONE */
+    OwSparse *seeds;                  /* row and group, by slot */
+    float *burdens;                   /* row and group: the links in the other groups */
+    uint32_t *first_link;             /* per tile */
+    Link *links;
+    OwLanes *held;
+    Bench benches[OW_MAX_THREADS];
+} Tiling;
+
+static void clear_tiling(Tiling *tiling)
+{
+    g_clear_pointer(&tiling->diffusion, ow_diffusion_unref);
+    g_clear_pointer(&tiling->seeds, ow_sparse_unref);
+    g_free(tiling->targets);
+    g_free(tiling->burdens);
+    g_free(tiling->first_link);
+    g_free(tiling->links);
+    g_aligned_free(tiling->held);
+    for (Bench *bench = tiling->benches; bench < tiling->benches + OW_MAX_THREADS; bench++) {
+        g_aligned_free(bench->room);
+        g_aligned_free(bench->reach);
+        g_aligned_free(bench->scores);
+    }
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tiling, clear_tiling)
+
+static uint32_t slot_of_link(const Tiling *tiling, uint32_t entry)
+{
+    return tiling->diffusion->network->slot_of[tiling->tally->split->links->column[entry]];
+}
+
+static void list_seeds(Tiling *tiling)
+{
+    const OwTally *tally = tiling->tally;
+    const OwSparse *links = tally->split->links;
+    OwSparse *seeds = tiling->seeds =
+        ow_sparse_new(tally->rows * tiling->groups, tiling->slots, ow_sparse_entries(links), false);
+    tiling->burdens = g_new(float, seeds->rows + 1);
+    for (uint32_t row = 0; row < tally->rows; row++) {
+        uint32_t first = links->start[tally->sample_of[row]];
+        uint32_t end = links->start[tally->sample_of[row] + 1];
+        uint32_t all[OW_MOST_GROUPS] = {0};
+        uint32_t next[OW_MOST_GROUPS] = {0};
+        for (uint32_t entry = first; entry < end; entry++) {
+            unsigned group = MIN(tally->split->fold_of[entry], tally->folds);
+            all[group]++;
+            next[group] += slot_of_link(tiling, entry) != OW_NONE;
+        }
+        for (uint32_t group = 0, cell = row * tiling->groups; group < tiling->groups; group++, cell++) {
+            tiling->burdens[cell] = (float)(end - first - all[group]);
+            seeds->start[cell + 1] = seeds->start[cell] + next[group];
+            next[group] = seeds->start[cell];
+        }
+        for (uint32_t entry = first; entry < end; entry++)
+            if (slot_of_link(tiling, entry) != OW_NONE)
+                seeds->column[next[MIN(tally->split->fold_of[entry], tally->folds)]++] =
+                    slot_of_link(tiling, entry);
+    }
+}
+
+/* Returns each slot's place among the targets. */
+static uint32_t *list_targets(Tiling *tiling)
+{
+    const OwMembers *candidates = ow_scene_candidates(tiling->run->scene);
+    const OwPackedNetwork *network = tiling->diffusion->network;
+    uint32_t *place_of = g_new0(uint32_t, tiling->slots + 1);
+    tiling->targets = g_new(uint32_t, tiling->slots + 1);
+    for (uint32_t slot = 0; slot < tiling->slots; slot++)
+        if (candidates->place[network->node_of[slot]] != OW_NONE)
+            tiling->targets[place_of[slot] = tiling->target_count++] = slot;
+    tiling->tiles = (tiling->target_count + OW_TILE - 1) / OW_TILE;
+    tiling->lone_gene = OW_NONE;
+    for (uint32_t i = 0; i < candidates->count; i++)
+        if (network->slot_of[candidates->nodes[i]] == OW_NONE)
+            tiling->lone_gene = candidates->nodes[i];
+    return place_of;
+}
+
+static void list_links(Tiling *tiling)
+{
+    const OwTally *tally = tiling->tally;
+    const OwSparse *links = tally->split->links;
+    g_autofree uint32_t *place_of = list_targets(tiling);
+    uint32_t count = ow_sparse_entries(tiling->seeds);
+    tiling->first_link = g_new0(uint32_t, tiling->tiles + 2);
+    uint32_t *next = tiling->first_link + 1;
+    for (uint32_t seed = 0; seed < count; seed++)
+        next[place_of[tiling->seeds->column[seed]] / OW_TILE + 1]++;
+    for (uint32_t tile = 0; tile < tiling->tiles; tile++)
+        next[tile + 1] += next[tile];
+    tiling->links = g_new(Link, count + 1);
+    for (uint32_t row = 0; row < tally->rows; row++) {
+        for (uint32_t entry = links->start[tally->sample_of[row]];
+             entry < links->start[tally->sample_of[row] + 1]; entry++) {
+            uint32_t slot = slot_of_link(tiling, entry);
+            if (slot != OW_NONE)
+                tiling->links[next[place_of[slot] / OW_TILE]++] =
+                    (Link){row, entry, place_of[slot] % OW_TILE};
+        }
+    }
+}
+
+static Bench *bench_of(Tiling *tiling, unsigned worker)
+{
+    Bench *bench = &tiling->benches[worker];
+    if (!bench->room) {
+        bench->room = ow_diffusion_room(tiling->diffusion);
+        bench->reach = ow_lanes_unset(tiling->held ? 0 : (size_t)tiling->slots * OW_TILE_BLOCKS);
+        bench->scores = ow_lanes_unset((size_t)tiling->batch * tiling->tally->folds * OW_TILE_BLOCKS);
+    }
+    return bench;
+}
+
+static unsigned width_of(const Tiling *tiling, size_t tile)
+{
+    return (unsigned)MIN(OW_TILE, tiling->target_count - tile * OW_TILE);
+}
+
+static const OwTile *reach_of(const Tiling *tiling, Bench *bench, size_t tile, bool first_pass)
+{
+    OwTile *reach = tiling->held ? (OwTile *)tiling->held + tile * tiling->slots : (OwTile *)bench->reach;
+    for (unsigned block = 0; block < OW_TILE_BLOCKS && (first_pass || !tiling->held); block++) {
+        unsigned done = MIN(block * OW_LANES, width_of(tiling, tile));
+        const OwLanes *lanes =
+            ow_diffusion_reach(tiling->diffusion, tiling->targets + tile * OW_TILE + done,
+                               MIN(OW_LANES, width_of(tiling, tile) - done), bench->room, tiling->run->job);
+        for (uint32_t slot = 0; slot < tiling->slots; slot++)
+            reach[slot].block[block] = lanes[slot];
+    }
+    return reach;
+}
+
+static OwTile floor_of(const Tiling *tiling, size_t tile)
+{
+    const OwDiffusion *diffusion = tiling->diffusion;
+    OwTile floor = {0};
+    for (unsigned lane = 0; lane < width_of(tiling, tile); lane++)
+        ((float *)&floor)[lane] =
+            diffusion->floor[diffusion->network->node_of[tiling->targets[tile * OW_TILE + lane]]];
+    return floor;
+}
+
+/* Both passes go through here, so a positive and a negative that should tie do so to the last bit. */
+static void score_row(const Tiling *tiling, const OwTile *reach, const OwTile *floor, uint32_t row,
+                      OwTile *out, size_t stride)
+{
+    size_t cell = (size_t)row * tiling->groups;
+    OwOthers others = {tiling->seeds->start + cell,
+                       tiling->seeds->column,
+                       tiling->groups,
+                       tiling->tally->folds,
+                       tiling->burdens + cell,
+                       reach,
+                       floor,
+                       out,
+                       stride};
+    OW_SIMD(ow_kernel_sum_others)(&others);
+}
+
+static void find_positives(size_t tile, unsigned worker, void *context)
+{
+    Tiling *tiling = context;
+    const OwTally *tally = tiling->tally;
+    Bench *bench = bench_of(tiling, worker);
+    const OwTile *reach = reach_of(tiling, bench, tile, true);
+    OwTile floor = floor_of(tiling, tile);
+    OwTile *scores = (OwTile *)bench->scores;
+    uint32_t scored = OW_NONE;
+    for (uint32_t i = tiling->first_link[tile]; i < tiling->first_link[tile + 1]; i++) {
+        Link link = tiling->links[i];
+        if (tally->place_of[link.entry] == OW_NONE)
+            continue;
+        if (link.row != scored)
+            score_row(tiling, reach, &floor, scored = link.row, scores, 1);
+        tally->positives[tally->place_of[link.entry]] =
+            ((float *)&scores[tally->split->fold_of[link.entry]])[link.lane];
+    }
+}
+
+static void count_negatives(size_t tile, unsigned worker, void *context)
+{
+    Tiling *tiling = context;
+    OwTally *tally = tiling->tally;
+    Bench *bench = bench_of(tiling, worker);
+    const OwTile *reach = reach_of(tiling, bench, tile, false);
+    OwTile floor = floor_of(tiling, tile);
+    OwTile *scores = (OwTile *)bench->scores;
+    const Link *link = tiling->links + tiling->first_link[tile];
+    const Link *last_link = tiling->links + tiling->first_link[tile + 1];
+    for (uint32_t first = 0; first < tally->rows && !ow_job_cancelled(tiling->run->job);
+         first += tiling->batch) {
+        uint32_t rows = MIN(tiling->batch, tally->rows - first);
+        for (uint32_t i = 0; i < rows; i++)
+            score_row(tiling, reach, &floor, first + i, scores + i, rows);
+        for (; link < last_link && link->row < first + rows; link++)
+            for (size_t fold = 0; fold < tally->folds; fold++)
+                ((float *)&scores[fold * rows + link->row - first])[link->lane] = -INFINITY;
+        for (unsigned lane = width_of(tiling, tile); lane < OW_TILE; lane++)
+            for (size_t cell = 0; cell < (size_t)tally->folds * rows; cell++)
+                ((float *)&scores[cell])[lane] = -INFINITY;
+        for (unsigned fold = 0; fold < tally->folds; fold++) {
+            for (uint32_t i = 0; i < rows; i++) {
+                OwCounting counting = ow_tally_counting(tally, fold, first + i, worker);
+                OW_SIMD(ow_count_negatives)(&counting, scores[(size_t)fold * rows + i].block, OW_TILE_BLOCKS);
+            }
+        }
+    }
+}
+
+/* Candidates with no edge all have the floor's score, so a row's are counted as one. */
+static void seal_with_lone_genes(size_t fold, unsigned worker, void *context)
+{
+    const Tiling *tiling = context;
+    OwTally *tally = tiling->tally;
+    const OwSparse *links = tally->split->links;
+    float floor = tiling->lone_gene == OW_NONE ? 0 : tiling->diffusion->floor[tiling->lone_gene];
+    const float *burdens = tiling->burdens + fold;
+    for (uint32_t row = 0; row < tally->rows; row++)
+        for (uint32_t entry = links->start[tally->sample_of[row]];
+             entry < links->start[tally->sample_of[row] + 1]; entry++)
+            if (tally->split->fold_of[entry] == fold && slot_of_link(tiling, entry) == OW_NONE)
+                tally->positives[tally->place_of[entry]] = burdens[(size_t)row * tiling->groups] * floor;
+    ow_tally_seal(tally, (unsigned)fold);
+    for (uint32_t row = 0; row < tally->rows; row++) {
+        const uint32_t *start = tiling->seeds->start + (size_t)row * tiling->groups;
+        uint32_t lone_links =
+            ow_sparse_degree(links, tally->sample_of[row]) - (start[tiling->groups] - start[0]);
+        uint32_t size = tally->candidates - tiling->target_count - lone_links;
+        float score = burdens[(size_t)row * tiling->groups] * floor;
+        OwCounting counting = ow_tally_counting(tally, (unsigned)fold, row, worker);
+        OW_SIMD(ow_count_tied_negatives)(&counting, &score, &size, 1);
+    }
+}
+
+bool ow_tally_by_genes(const OwRun *run, OwTally *tally, GError **error)
+{
+    g_auto(Tiling) tiling = {.run = run,
+                             .tally = tally,
+                             .diffusion = ow_run_diffusion(run, error),
+                             .groups = tally->folds + 1,
+                             .batch = BATCH_CELLS / tally->folds};
+    if (!tiling.diffusion)
+        return false;
+    tiling.slots = tiling.diffusion->network->matrix->rows;
+    list_seeds(&tiling);
+    list_links(&tiling);
+    size_t held = (size_t)tiling.tiles * tiling.slots * OW_TILE_BLOCKS;
+    if (held * sizeof(OwLanes) <= MOST_HELD_BYTES)
+        tiling.held = ow_lanes_unset(held);
+    return ow_parallel_for(tiling.tiles, find_positives, &tiling, "scoring held-out links", run->job,
+                           error) &&
+           ow_parallel_for(tally->folds, seal_with_lone_genes, &tiling, NULL, run->job, error) &&
+           ow_parallel_for(tiling.tiles, count_negatives, &tiling, "cross-validating", run->job, error);
+}
+
+bool ow_by_genes_is_less_work(const OwRun *run, const OwTally *tally)
+{
+    g_autoptr(OwPackedNetwork) network = ow_scene_packed(run->scene);
+    return MIN(tally->candidates, network->matrix->rows) < (size_t)tally->rows * tally->folds;
+}

@@ -1,0 +1,93 @@
+/* The baselines: they propagate nothing, so a model that cannot beat them has learnt nothing from its seeds.
+ */
+#include "models/model.h"
+
+typedef struct {
+    const OwRun *run;
+    const OwQuery *queries;
+    OwScoreSink sink;
+    void *context;
+    uint32_t *counts[OW_TASKS]; /* per gene */
+} Counting;
+
+static float burden_of(float burden, G_GNUC_UNUSED float frequency)
+{
+    return burden;
+}
+
+static float frequency_of(G_GNUC_UNUSED float burden, float frequency)
+{
+    return frequency;
+}
+
+static float product_of(float burden, float frequency)
+{
+    return burden * frequency;
+}
+
+static void score_counts(size_t index, unsigned worker, void *context)
+{
+    const Counting *counting = context;
+    const OwRun *run = counting->run;
+    const OwQuery *query = &counting->queries[index];
+    const uint32_t *counts = counting->counts[ow_run_task(run, query)];
+    uint32_t genes = ow_layer(run->scene->data, OW_GENE)->count;
+    g_autofree float *values = g_new(float, genes);
+    for (uint32_t gene = 0; gene < genes; gene++)
+        values[gene] = run->model->from_counts((float)query->seed_count, (float)counts[gene]);
+    if (query->hold)
+        values[query->held_gene] = query->hold == OW_HOLD_GENE ? 0 : (float)counts[query->held_gene] - 1;
+    ow_give_gene_scores(run->scene, values, 1, index, worker, counting->sink, counting->context);
+}
+
+static bool score_from_counts(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
+                              void *context, GError **error)
+{
+    g_autofree uint32_t *tumors = ow_sparse_column_counts(run->scene->links[OW_TUMORS]);
+    g_autofree uint32_t *cancers = ow_sparse_column_counts(run->scene->links[OW_CANCERS]);
+    Counting counting = {run, queries, sink, context, {[OW_TUMORS] = tumors, [OW_CANCERS] = cancers}};
+    return ow_parallel_for(count, score_counts, &counting, NULL, run->job, error);
+}
+
+static bool score_degree(const OwRun *run, G_GNUC_UNUSED const OwQuery *queries, size_t count,
+                         OwScoreSink sink, void *context, GError **error)
+{
+    const OwSparse *network = ow_scene_merged(run->scene);
+    g_autofree float *values = g_new(float, network->rows);
+    for (uint32_t gene = 0; gene < network->rows; gene++)
+        values[gene] = (float)ow_sparse_degree(network, gene);
+    for (size_t query = 0; query < count; query++)
+        ow_give_gene_scores(run->scene, values, 1, query, 0, sink, context);
+    return ow_job_check(run->job, error);
+}
+
+const OwModel ow_baseline_models[] = {
+    {.name = "burden",
+     .summary = "baseline: the sample's number of links",
+     .tasks = {[OW_TUMORS] = true},
+     .takes = OW_FROM_TUMORS,
+     .baseline = true,
+     .score = score_from_counts,
+     .from_counts = burden_of},
+    {.name = "degree",
+     .summary = "baseline: the gene's number of neighbours",
+     .tasks = {[OW_CANCERS] = true},
+     .takes = OW_FROM_CANCER,
+     .baseline = true,
+     .score = score_degree},
+    {.name = "frequency",
+     .summary = "baseline: the gene's number of samples, or of cancers",
+     .tasks = {[OW_TUMORS] = true, [OW_CANCERS] = true},
+     .takes = OW_FROM_TUMORS | OW_FROM_CANCER,
+     .baseline = true,
+     .score = score_from_counts,
+     .from_counts = frequency_of},
+    {.name = "product",
+     .summary = "baseline: burden times frequency",
+     .tasks = {[OW_TUMORS] = true},
+     .takes = OW_FROM_TUMORS,
+     .baseline = true,
+     .score = score_from_counts,
+     .from_counts = product_of},
+    {0},
+};

@@ -1,0 +1,161 @@
+/* With R = gamma H + (1 - gamma) / n, teleport adds heat evenly at a rate that depends only on the total.
+ * So the result is the diffusion under gamma H alone, plus one vector (the floor) times the seeds' sum. */
+#include "models/heat.h"
+
+#include <gsl/gsl_sf_gamma.h>
+
+typedef struct {
+    double conduction; /* alpha gamma */
+    double teleport;   /* alpha (1 - gamma) */
+    unsigned steps;    /* 0 for exact */
+    bool by_degree;
+    double fastest_loss; /* the largest |H[j][j]| */
+} Heat;
+
+/* Below this a float cannot hold the gains, and nothing measurable would move. */
+static const double LEAST_CONDUCTION = 1e-20;
+
+static double divisor_of(const Heat *heat, const OwPackedNetwork *network, uint32_t slot)
+{
+    return heat->by_degree ? ow_sparse_degree(network->matrix, slot) : 1;
+}
+
+static Heat heat_of(const OwRun *run, const OwPackedNetwork *network)
+{
+    const double *value = run->params.value;
+    Heat heat = {.conduction = value[OW_HEAT_ALPHA] * value[OW_HEAT_GAMMA],
+                 .teleport = value[OW_HEAT_ALPHA] * (1 - value[OW_HEAT_GAMMA]),
+                 .by_degree = value[OW_HEAT_MATRIX] == OW_DEGREE_MATRIX};
+    for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
+        heat.fastest_loss =
+            MAX(heat.fastest_loss, network->strength[slot] / divisor_of(&heat, network, slot));
+    /* Past this bound the M-step formula turns negative and oscillates. */
+    if (value[OW_HEAT_STEPS] != OW_PARAM_WORD && heat.conduction * heat.fastest_loss <= value[OW_HEAT_STEPS])
+        heat.steps = (unsigned)value[OW_HEAT_STEPS];
+    return heat;
+}
+
+static double growth_of(const Heat *heat)
+{
+    return heat->steps ? pow(1 + heat->teleport / heat->steps, heat->steps) : exp(heat->teleport);
+}
+
+/* Term k is the part of the final heat that teleported in and then took k steps. */
+static OwPolynomial teleported_heat(const Heat *heat)
+{
+    OwPolynomial polynomial = ow_polynomial_new(false);
+    double per_step = heat->steps ? heat->teleport / heat->steps : 0;
+    for (unsigned k = 0; k < heat->steps; k++)
+        ow_polynomial_add(&polynomial, per_step / pow(1 + per_step, k + 1));
+    double moving = heat->conduction * heat->fastest_loss;
+    double rate = heat->teleport + moving;
+    for (unsigned k = 0; heat->steps == 0; k++) {
+        double term = heat->teleport / rate * pow(moving / rate, k) * gsl_sf_gamma_inc_P(k + 1, rate);
+        ow_polynomial_add(&polynomial, term);
+        if (term <= 1e-10 * ow_coefficient(&polynomial, 0))
+            break;
+    }
+    return polynomial;
+}
+
+static void set_floor(OwDiffusion *diffusion, const Heat *heat, const OwRun *run)
+{
+    const OwMembers *genes = ow_scene_members(run->scene, OW_TUMORS, OW_GENE);
+    double log_growth = heat->steps ? heat->steps * log1p(heat->teleport / heat->steps) : heat->teleport;
+    float even = (float)(-expm1(-log_growth) / genes->count);
+    for (uint32_t i = 0; i < genes->count; i++)
+        diffusion->floor[genes->nodes[i]] = even;
+    /* The Laplacian leaves even heat as it is. */
+    if (!heat->by_degree || heat->conduction < LEAST_CONDUCTION || even == 0)
+        return;
+    const OwPackedNetwork *network = diffusion->network;
+    g_auto(OwPolynomial) polynomial = teleported_heat(heat);
+    g_autoptr(OwLanes) room = ow_diffusion_room(diffusion);
+    OwLanes *start = ow_diffusion_start(diffusion, room);
+    for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
+        start[slot].lane[0] = 1;
+    const OwLanes *spread = ow_diffusion_spread(diffusion, &polynomial, room, run->job);
+    for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
+        diffusion->floor[network->node_of[slot]] = spread[slot].lane[0] / (float)genes->count;
+}
+
+OwDiffusion *ow_heat_diffusion(const OwRun *run, G_GNUC_UNUSED GError **error)
+{
+    g_autoptr(OwPackedNetwork) network = ow_scene_packed(run->scene);
+    Heat heat = heat_of(run, network);
+    bool moves = heat.conduction >= LEAST_CONDUCTION;
+    OwPolynomial polynomial = heat.steps || !moves
+                                  ? ow_polynomial_power(moves ? heat.steps : 0)
+                                  : ow_polynomial_exponential(heat.conduction * heat.fastest_loss);
+    double growth = growth_of(&heat);
+    for (unsigned k = 0; k < polynomial.coefficients->len; k++)
+        g_array_index(polynomial.coefficients, double, k) /= growth;
+
+    OwDiffusion *diffusion = ow_diffusion_new(network, polynomial);
+    diffusion->scale = growth;
+    double pace = heat.steps ? heat.conduction / heat.steps : 1 / heat.fastest_loss;
+    for (uint32_t slot = 0; moves && slot < network->matrix->rows; slot++)
+        diffusion->gain[slot] = (float)(pace / divisor_of(&heat, network, slot));
+    set_floor(diffusion, &heat, run);
+    return diffusion;
+}
+
+static char *remark_on_heat(const OwRun *run)
+{
+    g_autoptr(OwPackedNetwork) network = ow_scene_packed(run->scene);
+    Heat heat = heat_of(run, network);
+    double steps = run->params.value[OW_HEAT_STEPS];
+    if (heat.steps || steps == OW_PARAM_WORD)
+        return NULL;
+    return g_strdup_printf("computed as M=exact: here M=%.0f would oscillate, as would any M below %.0f",
+                           steps, ceil(heat.conduction * heat.fastest_loss));
+}
+
+static const OwParam heat_params[] = {
+    {.name = "alpha",
+     .greek = "α",
+     .meaning = "conductivity",
+     .slot = OW_HEAT_ALPHA,
+     .high = 100,
+     .standard = 1,
+     .stops =
+         (const double[]){0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 20, 50, 100, NAN},
+     .key = 'a'},
+    {.name = "M",
+     .meaning = "steps",
+     .slot = OW_HEAT_STEPS,
+     .low = 1,
+     .high = 1000,
+     .standard = 6,
+     .stops = (const double[]){1, 2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 30, NAN},
+     .key = 'm',
+     .whole = true,
+     .word = "exact"},
+    {.name = "gamma",
+     .greek = "γ",
+     .meaning = "1 - teleport",
+     .slot = OW_HEAT_GAMMA,
+     .high = 1,
+     .standard = 0.85,
+     .step = 0.05,
+     .key = 'g'},
+    {.name = "matrix",
+     .meaning = "heat matrix",
+     .slot = OW_HEAT_MATRIX,
+     .standard = OW_DEGREE_MATRIX,
+     .choices = (const char *const[]){"degree", "laplacian", NULL}},
+    {0},
+};
+
+const OwModel ow_heat_models[] = {
+    {.name = "heat",
+     .summary = "heat diffusion from a tumor's genes (Timilsina et al. 2019)",
+     .tasks = {[OW_TUMORS] = true},
+     .takes = OW_FROM_TUMORS,
+     .params = heat_params,
+     .score = ow_linear_score,
+     .explain = ow_linear_explain,
+     .diffusion = ow_heat_diffusion,
+     .remark = remark_on_heat},
+    {0},
+};

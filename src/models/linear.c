@@ -1,0 +1,134 @@
+#include "models/linear.h"
+
+OwPackedNetwork *ow_scene_packed(const OwScene *scene)
+{
+    OwPackedNetwork *network = ow_scene_recall(scene, OW_FROM_NETWORKS, "packed");
+    if (!network) {
+        network = ow_packed_network_new(ow_scene_merged(scene));
+        ow_scene_remember(scene, OW_FROM_NETWORKS, "packed", network, (GDestroyNotify)ow_packed_network_unref,
+                          ow_sparse_bytes(network->matrix));
+    }
+    return network;
+}
+
+OwDiffusion *ow_run_diffusion(const OwRun *run, GError **error)
+{
+    g_autofree char *key = ow_run_key(run, "diffusion", "");
+    g_autoptr(OwDiffusion) diffusion = ow_scene_recall(run->scene, OW_FROM_NETWORKS, key);
+    if (diffusion)
+        return g_steal_pointer(&diffusion);
+    diffusion = ow_networks_ready(run, error) ? run->model->diffusion(run, error) : NULL;
+    if (!diffusion || !ow_job_check(run->job, error))
+        return NULL;
+    ow_scene_remember(run->scene, OW_FROM_NETWORKS, key, diffusion, (GDestroyNotify)ow_diffusion_unref,
+                      3 * sizeof(float) * diffusion->network->nodes);
+    return g_steal_pointer(&diffusion);
+}
+
+typedef struct {
+    const OwRun *run;
+    const OwDiffusion *diffusion;
+    const OwQuery *queries;
+    size_t count;
+    OwScoreSink sink;
+    void *context;
+    OwLanes *rooms[OW_MAX_THREADS];
+    float *values[OW_MAX_THREADS];
+} Scoring;
+
+static double total_weight(const OwQuery *query)
+{
+    double total = 0;
+    for (uint32_t i = 0; i < query->seed_count; i++)
+        total += query->seeds[i].weight;
+    return total;
+}
+
+static void add_floor_and_isolated_seeds(const OwDiffusion *diffusion, const OwQuery *query, float *values)
+{
+    float total = (float)total_weight(query);
+    for (uint32_t node = 0; node < diffusion->network->nodes; node++)
+        values[node] += total * diffusion->floor[node];
+    for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++)
+        if (diffusion->network->slot_of[seed->node] == OW_NONE)
+            values[seed->node] += diffusion->isolated * seed->weight;
+}
+
+static void score_block(size_t block, unsigned worker, void *context)
+{
+    Scoring *scoring = context;
+    const OwDiffusion *diffusion = scoring->diffusion;
+    const OwPackedNetwork *network = diffusion->network;
+    if (!scoring->rooms[worker]) {
+        scoring->rooms[worker] = ow_diffusion_room(diffusion);
+        scoring->values[worker] = g_new(float, (size_t)network->nodes *MIN(scoring->count, OW_LANES));
+    }
+    size_t first = block * OW_LANES;
+    unsigned lanes = (unsigned)MIN(OW_LANES, scoring->count - first);
+    const OwQuery *queries = scoring->queries + first;
+    float *values[OW_LANES];
+    OwLanes *start = ow_diffusion_start(diffusion, scoring->rooms[worker]);
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        values[lane] = scoring->values[worker] + (size_t)lane * network->nodes;
+        for (const OwSeed *seed = queries[lane].seeds; seed < queries[lane].seeds + queries[lane].seed_count;
+             seed++)
+            if (network->slot_of[seed->node] != OW_NONE)
+                start[network->slot_of[seed->node]].lane[lane] += seed->weight;
+    }
+    const OwLanes *spread =
+        ow_diffusion_spread(diffusion, &diffusion->polynomial, scoring->rooms[worker], scoring->run->job);
+    OwLanes ones;
+    ow_lanes_fill(&ones, 1);
+    ow_lanes_unpack(spread, network->slot_of, network->nodes, (1U << lanes) - 1, &ones, values);
+    for (unsigned lane = 0; lane < lanes && !ow_job_cancelled(scoring->run->job); lane++) {
+        add_floor_and_isolated_seeds(diffusion, &queries[lane], values[lane]);
+        ow_give_gene_scores(scoring->run->scene, values[lane], diffusion->scale, first + lane, worker,
+                            scoring->sink, scoring->context);
+    }
+}
+
+bool ow_linear_score(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
+                     GError **error)
+{
+    g_autoptr(OwDiffusion) diffusion = ow_run_diffusion(run, error);
+    if (!diffusion)
+        return false;
+    Scoring scoring = {.run = run,
+                       .diffusion = diffusion,
+                       .queries = queries,
+                       .count = count,
+                       .sink = sink,
+                       .context = context};
+    bool finished =
+        ow_parallel_for(ow_blocks_for(count), score_block, &scoring, "diffusing", run->job, error);
+    for (unsigned worker = 0; worker < ow_threads(); worker++) {
+        g_aligned_free(scoring.rooms[worker]);
+        g_free(scoring.values[worker]);
+    }
+    return finished;
+}
+
+bool ow_linear_explain(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED unsigned layer, uint32_t node,
+                       GArray *shares, GError **error)
+{
+    g_autoptr(OwDiffusion) diffusion = ow_run_diffusion(run, error);
+    if (!diffusion)
+        return false;
+    const uint32_t *slot_of = diffusion->network->slot_of;
+    g_autoptr(OwLanes) room = ow_diffusion_room(diffusion);
+    const OwLanes *reach =
+        slot_of[node] == OW_NONE ? NULL : ow_diffusion_reach(diffusion, &slot_of[node], 1, room, run->job);
+    for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++) {
+        double left = seed->node == node ? diffusion->isolated : 0;
+        if (reach)
+            left = slot_of[seed->node] == OW_NONE ? 0 : reach[slot_of[seed->node]].lane[0];
+        OwShare share = {OW_GENE, seed->node, NULL, diffusion->scale * seed->weight * left};
+        if (share.amount > 0)
+            g_array_append_val(shares, share);
+    }
+    OwShare teleport = {OW_GENE, OW_NONE, "teleport",
+                        diffusion->scale * total_weight(query) * diffusion->floor[node]};
+    if (teleport.amount > 0)
+        g_array_append_val(shares, teleport);
+    return ow_job_check(run->job, error);
+}

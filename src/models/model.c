@@ -1,0 +1,111 @@
+#include "models/model.h"
+
+#include "base/text.h"
+
+#pragma weak ow_comparison_models
+#pragma weak ow_multiplex_models
+#pragma weak ow_ensemble_models
+
+static const OwModel *const families[] = {
+    ow_heat_models,      ow_trwr_models,       ow_ensemble_models,
+    ow_multiplex_models, ow_comparison_models, ow_baseline_models,
+};
+
+const OwModel *ow_model_at(unsigned index)
+{
+    for (size_t family = 0; family < G_N_ELEMENTS(families); family++)
+        for (const OwModel *model = families[family]; model && model->name; model++)
+            if (index-- == 0)
+                return model;
+    return NULL;
+}
+
+unsigned ow_model_index(const OwModel *model)
+{
+    unsigned index = 0;
+    while (ow_model_at(index) != model)
+        index++;
+    g_assert(index < OW_MAX_MODELS);
+    return index;
+}
+
+unsigned ow_model_count(void)
+{
+    return ow_model_index(NULL);
+}
+
+const OwModel *ow_model_find(const char *name, GError **error)
+{
+    OwSuggester suggester = {.typed = name};
+    for (unsigned i = 0; ow_model_at(i); i++) {
+        if (g_ascii_strcasecmp(ow_model_at(i)->name, name) == 0)
+            return ow_model_at(i);
+        ow_suggester_offer(&suggester, ow_model_at(i)->name);
+    }
+    ow_suggester_fail(&suggester, "model", "model alone lists them", error);
+    return NULL;
+}
+
+const OwModel *ow_model_for_task(OwTask task)
+{
+    return task == OW_TUMORS ? ow_heat_models : ow_trwr_models;
+}
+
+OwTask ow_run_task(const OwRun *run, const OwQuery *query)
+{
+    return query->kind == OW_FROM_CANCER || !run->model->tasks[OW_TUMORS] ? OW_CANCERS : OW_TUMORS;
+}
+
+char *ow_run_key(const OwRun *run, const char *purpose, const char *detail)
+{
+    GString *key = g_string_new(NULL);
+    g_string_printf(key, "%s %s %s", purpose, run->model->name, detail);
+    for (unsigned slot = 0; slot < OW_PARAM_SLOTS; slot++)
+        g_string_append_printf(key, " %a", run->params.value[slot]);
+    return g_string_free(key, false);
+}
+
+bool ow_task_ready(const OwScene *scene, OwTask task, GError **error)
+{
+    if (ow_scene_has_task(scene, task))
+        return true;
+    if (task == OW_TUMORS)
+        return ow_fail(error, "no cohort is loaded; load a MAF, or a table with the columns sample and gene");
+    return ow_fail(error, "no cancer-gene links are loaded; load a table with the columns cancer and gene");
+}
+
+bool ow_networks_ready(const OwRun *run, GError **error)
+{
+    return run->scene->network_count > 0 ||
+           ow_fail(error,
+                   "%s needs a gene network; load one, such as STRING or a table with the columns "
+                   "gene1 and gene2, or pick one with use",
+                   run->model->name);
+}
+
+void ow_give_gene_scores(const OwScene *scene, const float *values, double scale, size_t query,
+                         unsigned worker, OwScoreSink sink, void *context)
+{
+    const float **layers = g_newa0(const float *, scene->data->layers->len);
+    layers[OW_GENE] = values;
+    sink(query, &(OwScores){layers, scale}, worker, context);
+}
+
+void ow_run_note_remark(const OwRun *run)
+{
+    g_autofree char *remark = run->model->remark ? run->model->remark(run) : NULL;
+    if (remark)
+        ow_job_note(run->job, "%s", remark);
+}
+
+const OwParam *ow_model_param(const OwModel *model, const char *name, GError **error)
+{
+    const OwParam *found = ow_param_find(model->params, name);
+    if (found)
+        return found;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const OwParam *param = model->params; param && param->name; param++)
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", param->name);
+    return ow_fail_null(error, "%s has no parameter \"%s\"; it has %s", model->name, name,
+                        names->len ? names->str : "none");
+}

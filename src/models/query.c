@@ -1,0 +1,87 @@
+#include "models/query.h"
+
+#include "layers/groups.h"
+
+void ow_query_clear(OwQuery *query)
+{
+    g_clear_pointer(&query->seeds, g_free);
+}
+
+GArray *ow_queries_new(void)
+{
+    GArray *queries = g_array_new(false, false, sizeof(OwQuery));
+    g_array_set_clear_func(queries, (GDestroyNotify)ow_query_clear);
+    return queries;
+}
+
+static OwQuery query_without(const OwSparse *links, OwSeedKind kind, uint32_t subject, uint32_t left_out)
+{
+    OwQuery query = {
+        .kind = kind, .subject = subject, .seeds = g_new(OwSeed, ow_sparse_degree(links, subject))};
+    for (uint32_t entry = links->start[subject]; entry < links->start[subject + 1]; entry++)
+        if (links->column[entry] != left_out)
+            query.seeds[query.seed_count++] = (OwSeed){OW_GENE, links->column[entry], 1};
+    return query;
+}
+
+OwQuery ow_query_for_subject(const OwScene *scene, OwTask task, uint32_t subject)
+{
+    return query_without(scene->links[task], task == OW_TUMORS ? OW_FROM_SAMPLE : OW_FROM_CANCER, subject,
+                         OW_NONE);
+}
+
+OwQuery ow_query_holding(const OwScene *scene, uint32_t cancer, uint32_t gene, OwHold hold)
+{
+    OwQuery query = query_without(scene->links[OW_CANCERS], OW_FROM_CANCER, cancer, gene);
+    query.hold = hold;
+    query.held_gene = gene;
+    return query;
+}
+
+bool ow_query_for_site(const OwScene *scene, const char *site, OwQuery *query, GError **error)
+{
+    g_autoptr(OwGroups) sites = ow_groups_new(scene->data, "site", error);
+    uint32_t chosen = sites ? ow_groups_find(sites, site, error) : OW_NONE;
+    if (chosen == OW_NONE)
+        return false;
+    const OwSparse *cohort = scene->links[OW_TUMORS];
+    g_autofree uint32_t *altered = g_new0(uint32_t, cohort->columns);
+    for (uint32_t sample = 0; sample < cohort->rows; sample++)
+        if (sites->of_sample[sample] == chosen)
+            for (uint32_t entry = cohort->start[sample]; entry < cohort->start[sample + 1]; entry++)
+                altered[cohort->column[entry]]++;
+    *query = (OwQuery){.kind = OW_FROM_SITE, .subject = chosen, .seeds = g_new(OwSeed, cohort->columns)};
+    for (uint32_t gene = 0; gene < cohort->columns; gene++)
+        if (altered[gene] > 0)
+            query->seeds[query->seed_count++] =
+                (OwSeed){OW_GENE, gene, (float)altered[gene] / (float)sites->sizes[chosen]};
+    return true;
+}
+
+uint32_t ow_query_lost_gene(const OwScene *scene, const OwQuery *query)
+{
+    bool keeps_a_cancer = query->hold == OW_HOLD_LINK &&
+                          ow_sparse_degree(ow_scene_links(scene, OW_GENE, OW_CANCER), query->held_gene) > 1;
+    return query->hold && !keeps_a_cancer ? query->held_gene : OW_NONE;
+}
+
+bool ow_find_seed(const OwDataset *data, const char *name, OwSeed *seed, GError **error)
+{
+    seed->layer = OW_GENE;
+    seed->node = ow_dataset_find(data, OW_GENE, name, error);
+    return seed->node != OW_NONE;
+}
+
+char *ow_queries_digest(const OwQuery *queries, size_t count)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    for (const OwQuery *query = queries; query < queries + count; query++) {
+        uint32_t head[] = {query->kind, query->subject, query->seed_count, query->hold,
+                           query->hold ? query->held_gene : 0};
+        g_checksum_update(sum, (const guchar *)head, sizeof head);
+        if (query->seed_count > 0)
+            g_checksum_update(sum, (const guchar *)query->seeds,
+                              (gssize)(query->seed_count * sizeof(OwSeed)));
+    }
+    return g_strdup(g_checksum_get_string(sum));
+}

@@ -1,0 +1,40 @@
+/* The walk over genes, miRNAs, lncRNAs and cancers (Zhang, Lei and Bian 2019, Eq. 6 to 12): its graph,
+ * and the transitions of each lane. */
+#pragma once
+
+#include "models/query.h"
+#include "propagate/walk.h"
+
+/* Which parts of the data a walk uses. */
+typedef struct {
+    bool layers[OW_WALK_LAYERS];
+    bool merges_networks; /* one network by largest weight, rather than the mean of their rows */
+    bool uses_complexes;
+} OwWalkDesign;
+
+/* A block's role is the layer that it leads into, or one of these. */
+enum { OW_ROLE_WITHIN = OW_WALK_LAYERS, OW_ROLE_COMPLEX };
+
+typedef struct {
+    OwWalkGraph *graph;
+    uint32_t offset[OW_WALK_LAYERS + 1]; /* of each layer's nodes; a layer that is not walked has none */
+    unsigned layer_count;
+    GByteArray *roles;      /* per block */
+    float *feedback;        /* per gene: the largest share of cancer genes among its complexes; or NULL */
+    uint32_t *cancer_genes; /* per complex */
+} OwLayerWalk;
+
+/* Remembered. */
+OwLayerWalk *ow_layer_walk(const OwScene *scene, const OwWalkDesign *design);
+void ow_layer_walk_unref(OwLayerWalk *walk);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLayerWalk, ow_layer_walk_unref)
+
+/* Sets the shares and leaks of a walker whose nodes are opened or closed. Each lane does without what its
+ * query holds out. */
+void ow_layer_walk_set_transitions(const OwLayerWalk *walk, const OwScene *scene, OwWalker *walker,
+                                   const OwQuery *const *queries, unsigned lanes, bool any_closed,
+                                   double restart, double jump);
+
+/* From each outlet's reach, and the feedback that waits in the share of each complex outlet.
+ * `jump` is the chance of a move into one other layer. */
+OW_SIMD_DECLARE(void, ow_share_out, (const uint8_t *roles, OwWalker *walker, float restart, float jump));

@@ -1,0 +1,52 @@
+#include "models/transitions.h"
+
+#include "base/vector.h"
+
+OW_INLINE void share_out_slot(const uint8_t *roles, OwWalker *walker, uint32_t slot, unsigned p,
+                              float restart, float jump)
+{
+    const OwWalkGraph *graph = walker->graph;
+    uint32_t first = graph->first_outlet[slot];
+    uint32_t end = graph->first_outlet[slot + 1];
+    const OwVector one = ow_broadcast(1);
+    OwVector into[OW_WALK_LAYERS] = {0};
+    OwVector networks = {0};
+    OwVector row_sum = one; /* the mean of the networks' rows, plus the feedback on each neighbour */
+    for (uint32_t outlet = first; outlet < end; outlet++) {
+        unsigned role = roles[graph->block_of[outlet]];
+        OwVector reach = OW_PART(walker->reach[outlet], p);
+        if (role == OW_ROLE_WITHIN)
+            networks += ow_where(reach > 0, one);
+        else if (role == OW_ROLE_COMPLEX)
+            row_sum += reach * OW_PART(walker->share[outlet], p);
+        else
+            into[role] += reach;
+    }
+    OwVector exits = {0};
+    for (unsigned layer = 0; layer < OW_WALK_LAYERS; layer++)
+        exits += ow_where(into[layer] > 0, one);
+    OwVector leaves =
+        ow_where(networks > 0, ow_broadcast(jump)) + ow_where(networks == 0, ow_divide(one, exits));
+    OwVector stays = one - exits * leaves;
+    stays = ow_where(stays > 0, (1 - restart) * stays / row_sum);
+
+    for (uint32_t outlet = first; outlet < end; outlet++) {
+        unsigned role = roles[graph->block_of[outlet]];
+        OwVector reach = OW_PART(walker->reach[outlet], p);
+        OwVector *share = &OW_PART(walker->share[outlet], p);
+        if (role == OW_ROLE_WITHIN)
+            *share = ow_divide(stays, networks * reach);
+        else if (role == OW_ROLE_COMPLEX)
+            *share *= stays;
+        else
+            *share = ow_where(reach > 0, (1 - restart) * leaves / into[role]);
+    }
+    OW_PART(walker->leak[slot], p) *= restart + ow_where(networks + exits == 0, ow_broadcast(1 - restart));
+}
+
+void OW_SIMD_NAME(ow_share_out)(const uint8_t *roles, OwWalker *walker, float restart, float jump)
+{
+    for (uint32_t slot = 0; slot < walker->graph->nodes; slot++)
+        for (unsigned p = 0; p < OW_PARTS; p++)
+            share_out_slot(roles, walker, slot, p, restart, jump);
+}

@@ -1,0 +1,205 @@
+/* The two-round walk, and the one-round walks that its paper compares it with. */
+#include "models/rounds.h"
+
+enum { ALPHA, GAMMA, DELTA, SIGMA, ETA };
+/* Both rounds of a batch are held in memory at once. */
+enum { BATCH_BYTES = 96 << 20 };
+
+static const OwWalkDesign designs[] = {
+    {.layers = {true, true, true, true}, .uses_complexes = true},
+    {.layers = {[OW_GENE] = true}, .merges_networks = true},
+    {.layers = {[OW_GENE] = true, [OW_CANCER] = true}, .merges_networks = true},
+    {.layers = {[OW_GENE] = true, [OW_CANCER] = true}},
+};
+
+typedef struct {
+    OwRounds rounds;
+    double first_weight;
+    OwLayerWalk *walk;
+    OwVisits *first, *second; /* of the present batch; NULL where not needed */
+    size_t start;
+    OwScoreSink sink;
+    void *context;
+    float *mixed[OW_MAX_THREADS];
+} Walks;
+
+static void clear_batch(Walks *walks)
+{
+    g_clear_pointer(&walks->first, ow_visits_unref);
+    g_clear_pointer(&walks->second, ow_visits_unref);
+}
+
+static void clear_walks(Walks *walks)
+{
+    clear_batch(walks);
+    ow_rounds_clear(&walks->rounds);
+    g_clear_pointer(&walks->walk, ow_layer_walk_unref);
+    for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
+        g_free(walks->mixed[worker]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walks, clear_walks)
+
+static bool begin(Walks *walks, const OwRun *run, const OwQuery *query, GError **error)
+{
+    bool two_rounds = run->model == ow_trwr_models;
+    if (!ow_networks_ready(run, error) || (two_rounds && !ow_task_ready(run->scene, OW_CANCERS, error)))
+        return false;
+    const double *value = run->params.value;
+    walks->walk = ow_layer_walk(run->scene, &designs[run->model - ow_trwr_models]);
+    walks->first_weight = two_rounds ? value[ALPHA] : 0;
+    walks->rounds = (OwRounds){.run = run,
+                               .walk = walks->walk,
+                               .restart = value[GAMMA],
+                               .jump = value[DELTA],
+                               .kept = two_rounds ? value[SIGMA] : 1};
+    for (unsigned layer = 0; layer < OW_WALK_LAYERS; layer++)
+        walks->rounds.eta[layer] = two_rounds ? value[ETA + layer] : 1;
+    if (two_rounds && query && !query->hold && !ow_round_has_seeds(&walks->rounds, query))
+        return ow_fail(error, "eta is 0 on every layer in which this cancer has a seed; raise one of them");
+    return true;
+}
+
+static bool walk_batch(Walks *walks, const OwQuery *queries, size_t count, GError **error)
+{
+    clear_batch(walks);
+    if (walks->first_weight > 0 || walks->rounds.kept < 1) {
+        walks->first = ow_round_one(&walks->rounds, queries, count, error);
+        if (!walks->first)
+            return false;
+    }
+    if (walks->first_weight < 1)
+        walks->second = ow_round_two(&walks->rounds, queries, count, walks->first, error);
+    return walks->first_weight == 1 || walks->second;
+}
+
+static const float *mix(Walks *walks, size_t index, unsigned worker)
+{
+    if (walks->first_weight == 0 || walks->first_weight == 1)
+        return (walks->second ? walks->second : walks->first)->rows[index];
+    uint32_t nodes = walks->walk->graph->nodes;
+    if (!walks->mixed[worker])
+        walks->mixed[worker] = g_new(float, nodes);
+    float *mixed = walks->mixed[worker];
+    const float *first = walks->first->rows[index];
+    const float *second = walks->second->rows[index];
+    float first_weight = (float)walks->first_weight;
+    float second_weight = (float)(1 - walks->first_weight);
+    for (uint32_t node = 0; node < nodes; node++)
+        mixed[node] = first_weight * first[node] + second_weight * second[node];
+    return mixed;
+}
+
+static void give_scores(size_t index, unsigned worker, void *context)
+{
+    Walks *walks = context;
+    const float *mixed = mix(walks, index, worker);
+    const uint32_t *offset = walks->walk->offset;
+    const float **layers = g_newa0(const float *, walks->rounds.run->scene->data->layers->len);
+    for (unsigned layer = 0; layer < OW_WALK_LAYERS; layer++)
+        layers[layer] = offset[layer + 1] > offset[layer] ? mixed + offset[layer] : NULL;
+    walks->sink(walks->start + index, &(OwScores){layers, 1}, worker, walks->context);
+}
+
+static bool score_walks(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
+                        void *context, GError **error)
+{
+    g_auto(Walks) walks = {.sink = sink, .context = context};
+    if (!begin(&walks, run, count == 1 ? queries : NULL, error))
+        return false;
+    size_t batch =
+        OW_LANES * MAX(ow_threads(), BATCH_BYTES / (2 * sizeof(OwLanes) * (walks.walk->graph->nodes + 1)));
+    for (; walks.start < count; walks.start += batch) {
+        size_t size = MIN(batch, count - walks.start);
+        if (!walk_batch(&walks, queries + walks.start, size, error) ||
+            !ow_parallel_for(size, give_scores, &walks, NULL, run->job, error))
+            return false;
+    }
+    return true;
+}
+
+static void explain_round(Walks *walks, const OwQuery *query, bool second, uint32_t target, GArray *shares)
+{
+    double weight = second ? 1 - walks->first_weight : walks->first_weight;
+    double score = weight > 0 ? weight * (second ? walks->second : walks->first)->rows[0][target] : 0;
+    if (score == 0)
+        return;
+    const char *label = second ? "round two" : "round one";
+    g_autofree double *traced = ow_round_trace(&walks->rounds, query, second, walks->first, target);
+    const uint32_t *offset = walks->walk->offset;
+    for (unsigned layer = 0; layer < OW_WALK_LAYERS; layer++) {
+        for (uint32_t node = offset[layer]; node < offset[layer + 1]; node++) {
+            OwShare share = {layer, node - offset[layer],
+                             walks->rounds.run->model == ow_trwr_models ? label : NULL, score * traced[node]};
+            if (share.amount > 0)
+                g_array_append_val(shares, share);
+        }
+    }
+}
+
+static bool explain_walks(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node,
+                          GArray *shares, GError **error)
+{
+    g_auto(Walks) walks = {0};
+    if (!begin(&walks, run, query, error) || !walk_batch(&walks, query, 1, error))
+        return false;
+    explain_round(&walks, query, false, walks.walk->offset[layer] + node, shares);
+    explain_round(&walks, query, true, walks.walk->offset[layer] + node, shares);
+    return ow_job_check(run->job, error);
+}
+
+#define SHARE(name_, greek_, meaning_, slot_, low_, standard_)                                               \
+    {                                                                                                        \
+        .name = (name_), .greek = (greek_), .meaning = (meaning_), .slot = (slot_), .low = (low_),           \
+        .high = 1, .standard = (standard_), .step = 0.05, .key = (name_)[0]                                  \
+    }
+
+static const OwParam trwr_params[] = {
+    SHARE("alpha", "α", "round-one weight", ALPHA, 0, 0.9),
+    SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.6),
+    SHARE("delta", "δ", "layer jump", DELTA, 0, 0.5),
+    SHARE("sigma", "σ", "genes kept", SIGMA, 0, 0.6),
+    {.name = "eta",
+     .greek = "η",
+     .meaning = "seed shares of genes, miRNAs, lncRNAs and cancers",
+     .slot = ETA,
+     .width = OW_WALK_LAYERS,
+     .high = 1,
+     .standard = 0.25},
+    {0},
+};
+
+static const OwParam one_layer_params[] = {SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.7), {0}};
+
+static const OwParam two_layer_params[] = {
+    SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.7),
+    SHARE("delta", "δ", "layer jump", DELTA, 0, 0.5),
+    {0},
+};
+
+#define WALK .tasks = {[OW_CANCERS] = true}, .score = score_walks, .explain = explain_walks
+
+/* In the order of `designs`. */
+const OwModel ow_trwr_models[] = {
+    {.name = "trwr",
+     .summary = "two-round random walk over genes, miRNAs, lncRNAs and cancers (Zhang, Lei and Bian 2019)",
+     .takes = OW_FROM_CANCER,
+     .params = trwr_params,
+     WALK},
+    {.name = "rwr",
+     .summary = "random walk with restart on the merged gene networks",
+     .takes = OW_FROM_CANCER | OW_FROM_LIST,
+     .params = one_layer_params,
+     .needs_edges = true,
+     WALK},
+    {.name = "rwrh",
+     .summary = "random walk on the merged gene networks and the cancers",
+     .takes = OW_FROM_CANCER | OW_FROM_LIST,
+     .params = two_layer_params,
+     WALK},
+    {.name = "rwrm",
+     .summary = "random walk on the mean of the gene networks, and the cancers",
+     .takes = OW_FROM_CANCER | OW_FROM_LIST,
+     .params = two_layer_params,
+     WALK},
+    {0},
+};

@@ -1,0 +1,51 @@
+/* Linear spreading over an undirected network W: f = p(B) f(0) + (sum of f(0)) * floor, where
+ *
+ *     B = I + (W - diag(loss)) diag(gain).
+ *
+ * Heat, HotNet, PageRank and Katz differ only in gain, loss, the polynomial p and the floor. */
+#pragma once
+
+#include "base/job.h"
+#include "propagate/kernel.h"
+#include "propagate/polynomial.h"
+
+/* A symmetric matrix laid out for the kernel: only nodes with an edge have a slot, hubs first.
+ * That keeps the busiest vectors together, and makes the length of the next row predictable. */
+typedef struct {
+    uint32_t nodes;
+    uint32_t *slot_of; /* OW_NONE for a node with no edge */
+    uint32_t *node_of;
+    OwSparse *matrix; /* over slots; unlike other matrices, a row's entries are in no order */
+    float *strength;  /* per slot: the sum of its weights */
+} OwPackedNetwork;
+
+OwPackedNetwork *ow_packed_network_new(const OwSparse *network);
+void ow_packed_network_unref(OwPackedNetwork *network);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPackedNetwork, ow_packed_network_unref)
+
+typedef struct OwDiffusion {
+    OwPackedNetwork *network;
+    float *gain, *loss; /* per slot; the gains are above 0, and B's eigenvalues must lie in [-1, 1] */
+    OwPolynomial polynomial;
+    float isolated; /* what a seed with no edge keeps of its weight */
+    float *floor;   /* per node; the same for all that have no edge */
+    double scale;   /* of every result, kept apart since it may be past a float's range */
+} OwDiffusion;
+
+/* Takes over the polynomial. It starts with each gain 1, each loss the slot's strength, `isolated` p(1),
+ * no floor and scale 1; the caller sets what differs before sharing it. */
+OwDiffusion *ow_diffusion_new(OwPackedNetwork *network, OwPolynomial polynomial);
+void ow_diffusion_unref(OwDiffusion *diffusion);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDiffusion, ow_diffusion_unref)
+
+/* Room for one thread to diffuse one block after another. A result lives in it until its next use. */
+OwLanes *ow_diffusion_room(const OwDiffusion *diffusion);
+/* Zeroes the block of starting vectors (by slot) in the room, for the caller to fill with values >= 0. */
+OwLanes *ow_diffusion_start(const OwDiffusion *diffusion, OwLanes *room);
+/* p(B) times that block, without the floor, for the diffusion's polynomial or another.
+ * What rounding makes negative is 0. After a cancel the result is meaningless. */
+const OwLanes *ow_diffusion_spread(const OwDiffusion *diffusion, const OwPolynomial *polynomial,
+                                   OwLanes *room, const OwJob *job);
+/* The other way round: lane l of slot s is what a unit seed on s leaves on the slot targets[l]. */
+const OwLanes *ow_diffusion_reach(const OwDiffusion *diffusion, const uint32_t *targets, unsigned count,
+                                  OwLanes *room, const OwJob *job);

@@ -1,0 +1,59 @@
+/* The one kernel: a sparse matrix times a block of vectors, where an edge is one vector multiply-add.
+ * These functions differ only in what they do with a finished row. Lanes never mix. */
+#pragma once
+
+#include "base/simd.h"
+#include "base/sparse.h"
+
+/* y = matrix x, for the rows from `first` to before `end`. */
+OW_SIMD_DECLARE(void, ow_kernel_product,
+                (const OwSparse *matrix, uint32_t first, uint32_t end, const OwLanes *x, OwLanes *y));
+
+/* change = pace * gain * (matrix x - loss * x), plus the last change if that is kept; next = x + change.
+ * Working with changes keeps rounding from piling up over many steps (Reinsch's form of a recurrence). */
+typedef struct {
+    const OwSparse *matrix;
+    const float *gain, *loss; /* per row */
+    float pace;
+    const OwLanes *x;
+    OwLanes *next;
+    OwLanes *change; /* optional */
+    OwLanes *sum;    /* optional: gains coefficient * next */
+    float coefficient;
+} OwStep;
+
+OW_SIMD_DECLARE(void, ow_kernel_step, (const OwStep *step));
+
+/* One Gauss-Seidel sweep of a walk; see walk.h. */
+typedef struct {
+    const OwSparse *arrivals;
+    const uint32_t *first_outlet, *stage_start;
+    uint32_t stages;
+    const OwLanes *share, *leak, *restart;
+    OwLanes *flow, *visits;
+    OwLanes returning; /* the mass that restarts */
+    /* Out: the sums over all slots of the visits, of their leaks, and of how far they moved. */
+    double mass[OW_LANES], leaked[OW_LANES], moved[OW_LANES];
+} OwSweep;
+
+OW_SIMD_DECLARE(void, ow_kernel_sweep, (OwSweep * sweep));
+
+enum { OW_TILE_BLOCKS = 4, OW_TILE = OW_TILE_BLOCKS * OW_LANES, OW_MOST_GROUPS = 128 };
+
+typedef struct {
+    OwLanes block[OW_TILE_BLOCKS];
+} OwTile;
+
+/* For each of the first `results` of `groups` consecutive rows: the sum of x over the entries of all the
+ * other rows, plus its `amounts` times `floor`. It is added up, never subtracted, so that a row's own
+ * entries leave no trace in its result. */
+typedef struct {
+    const uint32_t *start, *column;
+    unsigned groups, results;
+    const float *amounts;
+    const OwTile *x, *floor;
+    OwTile *out;
+    size_t stride; /* between results */
+} OwOthers;
+
+OW_SIMD_DECLARE(void, ow_kernel_sum_others, (const OwOthers *others));

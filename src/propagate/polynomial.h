@@ -1,0 +1,29 @@
+/* Functions of a matrix B whose eigenvalues lie in [-1, 1], as polynomials in it. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    bool chebyshev;       /* the terms are T_k(B), not B^k */
+    GArray *coefficients; /* double, from k = 0 */
+} OwPolynomial;
+
+/* With no term yet. */
+OwPolynomial ow_polynomial_new(bool chebyshev);
+void ow_polynomial_add(OwPolynomial *polynomial, double coefficient);
+void ow_polynomial_clear(OwPolynomial *polynomial);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwPolynomial, ow_polynomial_clear)
+
+static inline double ow_coefficient(const OwPolynomial *polynomial, unsigned k)
+{
+    return g_array_index(polynomial->coefficients, double, k);
+}
+
+/* The sum of the coefficients. */
+double ow_polynomial_at_one(const OwPolynomial *polynomial);
+
+/* B^steps */
+OwPolynomial ow_polynomial_power(unsigned steps);
+/* exp(time (B - I)). For a short time it is a sum of positive terms, which keeps even the smallest scores
+ * accurate. For a long one it is Chebyshev's series, whose length grows only as the root of the time. */
+OwPolynomial ow_polynomial_exponential(double time);
