@@ -2,7 +2,7 @@ AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef \
 	-Wwrite-strings
 AM_CFLAGS = -std=gnu11 -pthread -fno-math-errno -fno-trapping-math $(WARNINGS)
-AM_LDFLAGS = -Wl,--as-needed
+AM_LDFLAGS = -Wl,--as-needed -Wl,--whole-archive,liboncowalk.a,--no-whole-archive
 
 noinst_LIBRARIES = liboncowalk.a libsimd-baseline.a
 liboncowalk_a_SOURCES =
