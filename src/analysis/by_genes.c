@@ -164,7 +164,7 @@ static OwTile floor_of(const Tiling *tiling, size_t tile)
     const OwDiffusion *diffusion = tiling->diffusion;
     OwTile floor = {0};
     for (unsigned lane = 0; lane < width_of(tiling, tile); lane++)
-        ((float *)&floor)[lane] =
+        floor.lane[lane] =
             diffusion->floor[diffusion->network->node_of[tiling->targets[tile * OW_TILE + lane]]];
     return floor;
 }
@@ -202,7 +202,7 @@ static void find_positives(size_t tile, unsigned worker, void *context)
         if (link.row != scored)
             score_row(tiling, reach, &floor, scored = link.row, scores, 1);
         tally->positives[tally->place_of[link.entry]] =
-            ((float *)&scores[tally->split->fold_of[link.entry]])[link.lane];
+            scores[tally->split->fold_of[link.entry]].lane[link.lane];
     }
 }
 
@@ -214,6 +214,7 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
     const OwTile *reach = reach_of(tiling, bench, tile, false);
     OwTile floor = floor_of(tiling, tile);
     OwTile *scores = (OwTile *)bench->scores;
+    unsigned width = width_of(tiling, tile);
     const Link *link = tiling->links + tiling->first_link[tile];
     const Link *last_link = tiling->links + tiling->first_link[tile + 1];
     for (uint32_t first = 0; first < tally->rows && !ow_job_cancelled(tiling->run->job);
@@ -223,10 +224,10 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
             score_row(tiling, reach, &floor, first + i, scores + i, rows);
         for (; link < last_link && link->row < first + rows; link++)
             for (size_t fold = 0; fold < tally->folds; fold++)
-                ((float *)&scores[fold * rows + link->row - first])[link->lane] = -INFINITY;
-        for (unsigned lane = width_of(tiling, tile); lane < OW_TILE; lane++)
-            for (size_t cell = 0; cell < (size_t)tally->folds * rows; cell++)
-                ((float *)&scores[cell])[lane] = -INFINITY;
+                scores[fold * rows + link->row - first].lane[link->lane] = -INFINITY;
+        for (size_t cell = 0; width < OW_TILE && cell < (size_t)tally->folds * rows; cell++)
+            for (unsigned lane = width; lane < OW_TILE; lane++)
+                scores[cell].lane[lane] = -INFINITY;
         for (unsigned fold = 0; fold < tally->folds; fold++) {
             for (uint32_t i = 0; i < rows; i++) {
                 OwCounting counting = ow_tally_counting(tally, fold, first + i, worker);

@@ -40,8 +40,9 @@ OW_SIMD_DECLARE(void, ow_kernel_sweep, (OwSweep * sweep));
 
 enum { OW_TILE_BLOCKS = 4, OW_TILE = OW_TILE_BLOCKS * OW_LANES, OW_MOST_GROUPS = 128 };
 
-typedef struct {
+typedef union {
     OwLanes block[OW_TILE_BLOCKS];
+    float lane[OW_TILE];
 } OwTile;
 
 /* For each of the first `results` of `groups` consecutive rows: the sum of x over the entries of all the
