@@ -149,6 +149,8 @@ static const OwOption load_options[] = {
     {"as", "gene-gene|sample-gene|cancer-gene|mirna-disease|A-B|complexes|genesets",
      "the layers of the first two columns, for a file with no header; or what a GMT file holds", OW_PLAIN},
     {"name", "NAME", "what to call the file; for a folder or archive, a prefix", OW_PLAIN},
+    {"member", "PATTERN", "read only the files of a folder or archive whose names match, such as *sapiens*",
+     OW_PLAIN},
     {"min", "SCORE", "leave out weaker edges; for STRING, 0.7 and 700 mean the same", OW_PLAIN},
     {"species", "human|all|NAME", "by name or taxonomy id; the default is human", OW_PLAIN},
     {"type", "physical|genetic|all", "BioGRID's interactions; the default is physical", OW_A_CHOICE},

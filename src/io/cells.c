@@ -90,26 +90,68 @@ static char *take_cell(char *at, char separator, OwCell *cell)
     return end;
 }
 
+static inline OwCell *next_cell(OwRow *row, size_t count)
+{
+    if (count == row->capacity) {
+        row->capacity = 2 * count + 16;
+        row->cells = g_renew(OwCell, row->cells, row->capacity);
+    }
+    return &row->cells[count];
+}
+
+/* The top bit of each byte of the word that equals `byte`. */
+static inline uint64_t marks_of(uint64_t word, char byte)
+{
+    const uint64_t low_bits = 0x7f7f7f7f7f7f7f7fU;
+    word ^= 0x0101010101010101U * (unsigned char)byte;
+    return ~(((word & low_bits) + low_bits) | word | low_bits);
+}
+
+/* Takes cells for as long as they have neither quotes nor padding, looking at eight bytes at a time.
+ * Returns where it stopped. */
+static char *take_plain_cells(OwRow *row, char *line, const char *end, size_t most)
+{
+    char separator = row->separator;
+    char second_separator = separator == ' ' ? '\t' : separator;
+    char *start = line;
+    size_t count = 0;
+    for (char *at = line; start <= end; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        memcpy(&word, at, sizeof word);
+        word = GUINT64_FROM_LE(word);
+        uint64_t marks = marks_of(word, separator) | marks_of(word, second_separator) | marks_of(word, '\0');
+        for (; marks && start <= end; marks &= marks - 1) {
+            char *stop = at + __builtin_ctzll(marks) / 8;
+            bool plain = stop > start ? is_plain(*start) && is_plain(stop[-1]) : separator != ' ';
+            if (!plain || count == most) {
+                row->width = count;
+                return start;
+            }
+            *stop = '\0';
+            *next_cell(row, count++) = (OwCell){start, (size_t)(stop - start)};
+            start = stop + 1;
+        }
+    }
+    row->width = count;
+    return start;
+}
+
 void ow_row_split(OwRow *row, char *line, size_t length, size_t most)
 {
     const char *end = line + length;
     char separator = row->separator;
-    size_t count = 0;
-    size_t filled = 0;
-    for (char *at = line; at <= end && (count < most || filled == 0); at++) {
+    char *at = take_plain_cells(row, line, end, most);
+    row->count = row->width;
+    while (row->count > 0 && row->cells[row->count - 1].length == 0)
+        row->count--;
+    for (; at <= end && (row->width < most || row->count == 0); at++) {
         if (separator == ' ' && (is_blank(*at) || at == end))
             continue;
-        if (count == row->capacity) {
-            row->capacity = 2 * count + 16;
-            row->cells = g_renew(OwCell, row->cells, row->capacity);
-        }
-        at = take_cell(at, separator, &row->cells[count]);
-        if (row->cells[count++].length > 0)
-            filled = count;
+        at = take_cell(at, separator, next_cell(row, row->width));
+        if (row->cells[row->width++].length > 0)
+            row->count = row->width;
     }
-    row->count = filled;
-    row->width = count;
-    row->comment = filled > 0 && row->cells[0].text[0] == '#' && !ow_cell_is_missing(row->cells[0]);
+    row->comment = row->count > 0 && row->cells[0].text[0] == '#' && !ow_cell_is_missing(row->cells[0]);
 }
 
 bool ow_quote_is_open(const char *line, char separator, bool was_open)
@@ -153,7 +195,7 @@ bool ow_cell_next_item(OwCell *list, const char *separators, GString *buffer)
 }
 
 /* Short plain decimals, which are nearly all. Both operands are exact, so the quotient is strtod's. */
-static bool parse_plain(OwCell cell, double *number)
+static inline bool parse_plain(OwCell cell, double *number)
 {
     static const double powers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
@@ -212,6 +254,28 @@ bool ow_cell_number(const OwRow *row, OwCell cell, double *number, GError **erro
     if (may_mark_thousands(row, cell.text))
         return ow_row_fail(row, error, "the comma in %s may mark thousands or decimals; use a decimal point",
                            cell.text);
+    return true;
+}
+
+/* NaN is the outcome of a failed calculation, not a way of leaving a weight out. */
+static bool is_blank_weight(OwCell cell)
+{
+    return ow_cell_is_missing(cell) && g_ascii_strcasecmp(cell.text, "NaN") != 0;
+}
+
+bool ow_row_weights(const OwRow *row, const size_t *places, size_t count, double *weights, GError **error)
+{
+    for (size_t i = 0; i < count; i++) {
+        OwCell cell = ow_row_cell(row, places[i]);
+        weights[i] = 0;
+        if (!parse_plain(cell, &weights[i]) && !is_blank_weight(cell) &&
+            !ow_cell_number(row, cell, &weights[i], error))
+            return false;
+        if (weights[i] < 0)
+            return ow_row_fail(row, error, "weight %g is negative; use absolute values", weights[i]);
+        if (weights[i] > G_MAXFLOAT)
+            return ow_row_fail(row, error, "weight %g is too large; scale the weights down", weights[i]);
+    }
     return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "io/lines.h"
 #include "io/rows.h"
 
 typedef struct {
@@ -23,7 +24,8 @@ struct OwRow {
 
 #define OW_ABSENT SIZE_MAX
 
-/* Cuts a terminated line in place, into `most` cells at most. A quote that never closes is plain text. */
+/* Cuts a terminated line in place, into `most` cells at most. A quote that never closes is plain text.
+ * OW_LINE_SLACK bytes past the end must be readable. */
 void ow_row_split(OwRow *row, char *line, size_t length, size_t most);
 /* Whether a quoted cell is still open at the end of the line. */
 bool ow_quote_is_open(const char *line, char separator, bool was_open);
@@ -51,6 +53,8 @@ bool ow_cell_next_item(OwCell *list, const char *separators, GString *buffer);
 bool ow_cell_is_number(OwCell cell);
 /* A finite number, with a decimal point or comma. */
 bool ow_cell_number(const OwRow *row, OwCell cell, double *number, GError **error);
+/* The edge weights at `places`. A missing one is 0, and a negative one is refused. */
+bool ow_row_weights(const OwRow *row, const size_t *places, size_t count, double *weights, GError **error);
 /* Whether the text is one of `choices`, which bars separate. Only letters and digits count, in any case.
  * A choice that ends in "*" is a prefix. */
 bool ow_text_is(const char *text, const char *choices);

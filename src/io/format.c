@@ -9,7 +9,8 @@ enum { CELLS_BETWEEN_CHECKS = 1 << 16, DETAIL_SIZE = 120, DETAIL_CELLS = 4 };
 
 const char *ow_reading_option(const OwReading *reading, const char *key)
 {
-    return reading->options ? g_hash_table_lookup(reading->options, key) : NULL;
+    GHashTable *options = reading->request->options;
+    return options ? g_hash_table_lookup(options, key) : NULL;
 }
 
 void *ow_reading_new_state(OwReading *reading, size_t size, GDestroyNotify clear)
@@ -22,6 +23,11 @@ bool ow_reading_has_ending(const OwReading *reading, const char *ending)
 {
     const char *found = g_strrstr(reading->file, ending);
     return found && ow_text_is(found + strlen(ending), "|gz|bz2|xz|zst|txt");
+}
+
+bool ow_reading_has_no_samples(OwReading *reading)
+{
+    return ow_header_find(reading->sheet.header, OW_SAMPLE_HEADINGS) == OW_ABSENT;
 }
 
 void ow_source_rename(OwSource *source, const char *name)
@@ -107,18 +113,6 @@ bool ow_reading_link_layers(OwReading *reading, const OwRow *row, const char *fr
         reading->relation = ow_source_add_relation(source, name, from_layer, to_layer, 0);
     }
     return ow_reading_link(reading, row, from, to);
-}
-
-bool ow_reading_weight(const OwRow *row, OwCell cell, double *weight, GError **error)
-{
-    *weight = 0;
-    if (!ow_cell_is_missing(cell) && !ow_cell_number(row, cell, weight, error))
-        return false;
-    if (*weight < 0)
-        return ow_row_fail(row, error, "weight %g is negative; use absolute values", *weight);
-    if (*weight > G_MAXFLOAT)
-        return ow_row_fail(row, error, "weight %g is too large; scale the weights down", *weight);
-    return true;
 }
 
 void ow_reading_describe(OwReading *reading, OwNames *names, uint32_t node, const char *key, OwCell cell)
@@ -232,7 +226,8 @@ static bool read_table(OwReading *reading, OwStream *stream, GError **error)
     sheet->context = reading->source;
     g_auto(OwSieve) sieve = ow_sieve_for(reading);
     return (!format->begin || format->begin(reading, error)) && read_rows(reading, &sieve, error) &&
-           ow_sieve_check(&sieve, reading, error) && (!format->finish || format->finish(reading, error));
+           (reading->rows == 0 || !format->finish || format->finish(reading, error)) &&
+           ow_sieve_check(&sieve, reading, error);
 }
 
 static bool read_stream(OwReading *reading, OwStream *stream, GError **error)
@@ -258,15 +253,15 @@ static void clear_reading(OwReading *reading)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwReading, clear_reading)
 
-OwSource *ow_read_source(OwStream *stream, const char *path, GHashTable *options, bool alone, GError **error)
+OwSource *ow_read_source(OwStream *stream, const OwRequest *request, GError **error)
 {
     g_autofree char *base = g_path_get_basename(stream->name);
     g_autofree char *stem = g_strndup(base, 1 + strcspn(base + 1, "."));
-    g_autoptr(OwSource) source = ow_source_new(stem, path);
+    g_autoptr(OwSource) source = ow_source_new(stem, request->path);
     g_auto(OwReading) reading = {.source = source,
-                                 .options = options,
+                                 .request = request,
                                  .file = g_ascii_strdown(base, -1),
-                                 .alone = alone && !stream->in_archive,
+                                 .alone = request->alone && !stream->in_archive,
                                  .item = g_string_new(NULL),
                                  .site_place = OW_ABSENT,
                                  .patient_place = OW_ABSENT,

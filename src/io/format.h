@@ -16,13 +16,21 @@ enum { OW_MAX_COLUMNS = 10, OW_MAX_FILTERS = 4 };
 
 typedef struct OwFormat OwFormat;
 
+/* How a file came to be read. */
+typedef struct {
+    const char *path;    /* the source's */
+    GHashTable *options; /* of `load`; may be NULL */
+    bool alone;          /* the user named this very file, not a folder that holds it */
+    bool may_start_over; /* a format may take a short cut, and fail with OW_START_OVER if that proves wrong */
+} OwRequest;
+
 /* One file being read. */
 typedef struct {
     const OwFormat *format;
     OwSource *source;
-    GHashTable *options;
+    const OwRequest *request;
     char *file; /* its base name, in lower case */
-    bool alone; /* the user named this very file, not a folder or archive that holds it */
+    bool alone; /* neither in a folder nor in an archive */
     char **as;  /* the words of as=; none if it was not given */
     OwSheet sheet;
     size_t places[OW_MAX_COLUMNS]; /* of the format's columns */
@@ -35,7 +43,9 @@ typedef struct {
     size_t rows, rows_dropped, below_least;
     uint32_t last_first; /* files are mostly sorted, so the first name of a row tends to repeat */
     GString *item;       /* scratch space */
-    void *state;         /* the format's own */
+    size_t mirror_rows;  /* STRING's; `balance` is 0 if each has its match */
+    uint64_t balance;
+    void *state; /* the format's own */
     GDestroyNotify free_state;
 } OwReading;
 
@@ -93,8 +103,8 @@ extern const OwFormat ow_network_formats[], ow_cohort_formats[], ow_matrix_forma
     ow_disease_formats[], ow_ontology_formats[], ow_rna_formats[], ow_identifier_formats[],
     ow_gene_set_formats[], ow_tidy_formats[];
 
-/* Fails with OW_UNUSABLE if the layout is unknown or nothing is left of it. `path` is the source's. */
-OwSource *ow_read_source(OwStream *stream, const char *path, GHashTable *options, bool alone, GError **error);
+/* Fails with OW_UNUSABLE if the layout is unknown or nothing is left of it. */
+OwSource *ow_read_source(OwStream *stream, const OwRequest *request, GError **error);
 /* Sets the reading's format, header and places. */
 bool ow_recognise_table(OwReading *reading, GError **error);
 /* NULL if the stream is none of the formats that are no tables. */
@@ -105,6 +115,8 @@ const char *ow_reading_option(const OwReading *reading, const char *key);
 /* The zeroed `state`. `clear` (optional) releases what it holds. */
 void *ow_reading_new_state(OwReading *reading, size_t size, GDestroyNotify clear);
 bool ow_reading_has_ending(const OwReading *reading, const char *ending);
+/* For `recognise`: a table of variants may have the columns of a table of genes. */
+bool ow_reading_has_no_samples(OwReading *reading);
 /* Also renames the relation that is called after the source. Only before the source is shared. */
 void ow_source_rename(OwSource *source, const char *name);
 /* Returns true, so that a reader of rows can end with it. */
@@ -115,8 +127,6 @@ bool ow_reading_link(OwReading *reading, const OwRow *row, OwCell from, OwCell t
 /* The same in a file that links several pairs of layers. */
 bool ow_reading_link_layers(OwReading *reading, const OwRow *row, const char *from_layer, OwCell from,
                             const char *to_layer, OwCell to);
-/* A missing weight is 0, and a negative one is refused. */
-bool ow_reading_weight(const OwRow *row, OwCell cell, double *weight, GError **error);
 /* Sets an attribute, unless the cell is missing. */
 void ow_reading_describe(OwReading *reading, OwNames *names, uint32_t node, const char *key, OwCell cell);
 /* Finds the columns that give a site and a patient, for ow_reading_describe_sample. */

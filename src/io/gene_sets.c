@@ -21,13 +21,12 @@ static bool begin_gmt(OwReading *reading, GError **error G_GNUC_UNUSED)
     return true;
 }
 
-/* Reactome and others put the name first, and then an accession such as R-HSA-164843 or an address. */
-static bool is_label(OwCell description)
+/* The second cell names a set that goes by an accession, such as CORUM:1. Elsewhere it is a remark, an
+ * address, or the accession of a set that goes by its name. */
+static bool is_label(OwCell name, OwCell description)
 {
-    const char *text = description.text;
-    bool accession = description.length > 0 && g_ascii_isdigit(text[description.length - 1]) &&
-                     (strchr(text, ':') || g_str_has_prefix(text, "R-")) && !strchr(text, ' ');
-    return !accession && !strstr(text, "://");
+    return g_ascii_isdigit(name.text[name.length - 1]) && !strchr(name.text, ' ') &&
+           !strstr(description.text, "://") && !g_str_has_prefix(description.text, "R-HSA-");
 }
 
 static bool read_gmt_row(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
@@ -36,7 +35,7 @@ static bool read_gmt_row(OwReading *reading, const OwRow *row, GError **error G_
         return ow_reading_drop(reading, row, "a set with no name or no genes");
     OwRelation *members = reading->relation;
     uint32_t set = ow_names_add_cell(members->from, row->cells[0]);
-    if (is_label(row->cells[1]))
+    if (is_label(row->cells[0], row->cells[1]))
         ow_reading_describe(reading, members->from, set, "name", row->cells[1]);
     for (size_t i = 2; i < row->count; i++)
         if (!ow_cell_is_missing(row->cells[i]))
@@ -164,8 +163,8 @@ const OwFormat ow_gene_set_formats[] = {
                  "?recommended name", "?taxonomy identifier"},
      .filters = {OW_SPECIES_FILTER(ORGANISM)}, .from = "complex", .to = "gene", .begin = begin_portal,
      .read_row = read_portal_row},
-    {"Cancer Gene Census", .columns = {"gene symbol", "tier", "?name"}, .from = "geneset", .to = "gene",
-     .read_row = read_census_row},
+    {"Cancer Gene Census", .columns = {"gene symbol|gene", "tier"}, .recognise = ow_reading_has_no_samples,
+     .from = "geneset", .to = "gene", .read_row = read_census_row},
     {"Cancer Gene Census", .columns = {"gene symbol", "?tier", "role in cancer"}, .from = "geneset",
      .to = "gene", .read_row = read_census_row},
     {"IntOGen", .columns = {"symbol", "cancer type", "methods|qvalue combination"}, .from = "geneset",

@@ -164,12 +164,6 @@ static bool read_mapping(OwReading *reading, const OwRow *row, GError **error G_
     return true;
 }
 
-/* Annotated variants have a symbol and an HGNC id too. */
-static bool lists_no_samples(OwReading *reading)
-{
-    return ow_header_find(reading->sheet.header, OW_SAMPLE_HEADINGS) == OW_ABSENT;
-}
-
 static bool is_two_columns(OwReading *reading)
 {
     return reading->sheet.header->count == 2;
@@ -180,7 +174,7 @@ const OwFormat ow_identifier_formats[] = {
      .columns = {"approved symbol|symbol", "hgnc id", "?status", "?approved name|name",
                  "?previous symbols|prev symbol|previous symbol", "?alias symbols|alias symbol|synonyms",
                  "?entrez*|ncbi gene id*", "?ensembl*", "?uniprot*", "?omim id*"},
-     .recognise = lists_no_samples, .read_row = read_hgnc_row},
+     .recognise = ow_reading_has_no_samples, .read_row = read_hgnc_row},
     {"NCBI gene_info", "gene_info",
      .columns = {"symbol", "gene id", "tax id", "?synonyms", "?dbxrefs",
                  "?symbol from nomenclature authority"},

@@ -20,10 +20,11 @@ static void read_more(OwLines *lines)
         lines->buffer = g_realloc(lines->buffer, lines->capacity);
     }
     char *fresh = lines->buffer + held;
-    ssize_t got = ow_stream_read(lines->stream, fresh, lines->capacity - held - 1, &lines->error);
+    ssize_t got = ow_stream_read(lines->stream, fresh, lines->capacity - held - OW_LINE_SLACK, &lines->error);
     lines->exhausted = got <= 0;
     lines->start = 0;
     lines->end = held + (size_t)MAX(got, 0);
+    lines->has_quotes = lines->has_quotes || (got > 0 && memchr(fresh, '"', (size_t)got));
     if (got > 0 && memchr(fresh, 0, (size_t)got))
         ow_error_set(&lines->error, "%s: a zero byte after line %zu; the file is damaged or is not text",
                      lines->stream->name, lines->number);

@@ -14,9 +14,8 @@ enum { MOST_FILES = 100000, MOST_SKIPS_NOTED = 12 };
 typedef struct {
     char *path;
     unsigned given; /* the index of the path that led to it */
-    bool alone;
+    OwRequest request;
     off_t size;
-    GHashTable *options;
     GPtrArray *sources;
     GPtrArray *skipped; /* messages */
     GError *error;
@@ -46,9 +45,11 @@ static Task *add_task(GPtrArray *tasks, const char *path, const Task *model)
     g_ptr_array_add(tasks, task);
 
     struct stat status;
-    bool found = stat(path, &status) == 0;
+    task->request.path = g_str_equal(path, "-") ? NULL : task->path;
+    bool found = task->request.path && stat(path, &status) == 0;
+    task->request.may_start_over = found && S_ISREG(status.st_mode);
     task->size = found ? status.st_size : 0;
-    if (!task->alone && found && !S_ISREG(status.st_mode))
+    if (!task->request.alone && found && !S_ISREG(status.st_mode))
         g_set_error(&task->error, OW_UNUSABLE, 0, "%s: %s", path,
                     S_ISDIR(status.st_mode) ? "a folder; load it by name" : "not a plain file");
     return task;
@@ -78,13 +79,12 @@ static bool add_folder(GPtrArray *tasks, const char *path, const Task *model, GE
 }
 
 /* Prose and scripts can pass for a list of names or of pairs. */
-static bool is_prose(const char *path)
+static bool is_prose(const char *base)
 {
     static const char *const endings[] = {".md", ".ow", ".sh", ".py", ".r", ".html", ".log", ".yml", ".yaml"};
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-        if (ow_path_ends_in(path, endings[i]))
+        if (ow_path_ends_in(base, endings[i]))
             return true;
-    g_autofree char *base = g_path_get_basename(path);
     return ow_text_is(base, "readme*|license*|licence*|copying*") || g_str_has_prefix(base, "meta_") ||
            g_str_has_prefix(base, "cases_");
 }
@@ -92,10 +92,14 @@ static bool is_prose(const char *path)
 static bool read_source(OwStream *stream, void *context, GError **error)
 {
     Task *task = context;
-    if ((!task->alone || stream->in_archive) && is_prose(stream->name))
+    bool held = !task->request.alone || stream->in_archive;
+    const char *wanted = task->request.options ? g_hash_table_lookup(task->request.options, "member") : NULL;
+    g_autofree char *base = g_path_get_basename(stream->name);
+    if (held && wanted && !g_pattern_match_simple(wanted, base))
+        return true;
+    if (held && is_prose(base))
         return ow_unusable(error, "%s: not data", stream->name);
-    const char *path = g_str_equal(task->path, "-") ? NULL : task->path;
-    OwSource *source = ow_read_source(stream, path, task->options, task->alone, error);
+    OwSource *source = ow_read_source(stream, &task->request, error);
     if (source)
         g_ptr_array_add(task->sources, source);
     return source != NULL;
@@ -107,7 +111,14 @@ static void run_task(size_t index, unsigned worker G_GNUC_UNUSED, void *context)
     Task *task = work->queue[index];
     if (!task->error)
         ow_unpack(task->path, read_source, task, task->skipped, work->job, &task->error);
-    if (task->error && task->error->domain == OW_UNUSABLE && !task->alone) {
+    if (task->error && task->error->domain == OW_START_OVER) {
+        g_clear_error(&task->error);
+        g_ptr_array_set_size(task->sources, 0);
+        g_ptr_array_set_size(task->skipped, 0);
+        task->request.may_start_over = false;
+        ow_unpack(task->path, read_source, task, task->skipped, work->job, &task->error);
+    }
+    if (task->error && task->error->domain == OW_UNUSABLE && !task->request.alone) {
         g_ptr_array_add(task->skipped, g_strdup(task->error->message));
         g_clear_error(&task->error);
     }
@@ -184,7 +195,7 @@ GPtrArray *ow_load(const char *const *paths, GHashTable *options, OwJob *job, GE
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(free_task);
     for (unsigned i = 0; paths[i]; i++) {
         bool folder = g_file_test(paths[i], G_FILE_TEST_IS_DIR);
-        Task model = {.given = i, .alone = !folder, .options = options};
+        Task model = {.given = i, .request = {.options = options, .alone = !folder}};
         if (!folder)
             add_task(tasks, paths[i], &model);
         else if (!add_folder(tasks, paths[i], &model, error))

@@ -105,10 +105,10 @@ bool ow_pairs_read(OwReading *reading, const OwRow *row, GError **error)
         return ow_reading_link(reading, row, ow_row_column(row, FROM), ow_row_column(row, TO));
 
     double values[MOST_NETWORKS];
+    if (!ow_row_weights(row, weights->places, weights->count, values, error))
+        return false;
     double largest = 0;
     for (size_t i = 0; i < weights->count; i++) {
-        if (!ow_reading_weight(row, ow_row_cell(row, weights->places[i]), &values[i], error))
-            return false;
         values[i] /= weights->full_score;
         largest = MAX(largest, values[i]);
     }

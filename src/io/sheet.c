@@ -87,6 +87,13 @@ static char choose_separator(const GArray *head)
     return agreement_on(head, ' ') > 0 ? ' ' : '\t';
 }
 
+static char *joined_line(OwSheet *sheet, size_t *length)
+{
+    static const char slack[OW_LINE_SLACK];
+    *length = sheet->joined->len;
+    return g_string_append_len(sheet->joined, slack, sizeof slack)->str;
+}
+
 static void clear_row(void *row)
 {
     g_free(((OwRow *)row)->cells);
@@ -107,7 +114,11 @@ bool ow_sheet_open(OwSheet *sheet, OwStream *stream, char separator, GError **er
     for (unsigned i = 0; i < head->len; i++) {
         Line line = g_array_index(head, Line, i);
         OwRow row = {.file = stream->name, .line = line.number, .separator = sheet->row.separator};
-        ow_row_split(&row, g_string_chunk_insert(sheet->head_text, line.text), strlen(line.text), SIZE_MAX);
+        size_t length = 0;
+        g_string_assign(sheet->joined, line.text);
+        const char *text = joined_line(sheet, &length);
+        ow_row_split(&row, g_string_chunk_insert_len(sheet->head_text, text, (gssize)sheet->joined->len),
+                     length, SIZE_MAX);
         g_array_append_val(sheet->head, row);
     }
     return ow_lines_check(&sheet->lines, error);
@@ -213,16 +224,15 @@ static bool closes_before_a_tab(OwLines *lines)
 static char *join_quoted_lines(OwSheet *sheet, char *line, size_t *length)
 {
     char separator = sheet->row.separator;
-    if (separator == ' ' || !memchr(line, '"', *length) || !ow_quote_is_open(line, separator, false))
+    if (separator == ' ' || !sheet->lines.has_quotes || !ow_quote_is_open(line, separator, false))
         return line;
     g_string_assign(sheet->joined, line);
     if (separator == '\t' && (strchr(strrchr(line, '"'), '\t') || !closes_before_a_tab(&sheet->lines)))
-        return sheet->joined->str;
+        return joined_line(sheet, length);
     for (unsigned i = 0; i < MOST_LINES_IN_A_CELL && (line = ow_lines_next(&sheet->lines, length)); i++) {
         g_string_append_printf(sheet->joined, " %s", line);
-        *length = sheet->joined->len;
         if (!ow_quote_is_open(line, separator, true))
-            return sheet->joined->str;
+            return joined_line(sheet, length);
     }
     if (!sheet->lines.error)
         ow_row_fail(&sheet->row, &sheet->lines.error, "a quote opens here and never closes");

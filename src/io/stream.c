@@ -2,12 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <isa-l/igzip_lib.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include "base/parallel.h"
 
@@ -19,8 +18,6 @@ enum {
     MOST_HELD = 1 << 30,
     POLL_MILLISECONDS = 100,
 };
-
-G_DEFINE_QUARK(oncowalk_unusable, ow_unusable)
 
 OwStream ow_stream_over(const OwStream *inner, ssize_t (*read)(OwStream *, char *, size_t, GError **))
 {
@@ -110,53 +107,61 @@ bool ow_stream_file(const char *path, OwStreamVisitor visit, void *context, OwJo
 typedef struct {
     OwStream stream;
     OwStream *packed;
-    z_stream state;
-    bool between_members;
-    char chunk[PACKED_CHUNK];
+    struct inflate_state state;
+    bool drained; /* `packed` has no more */
+    uint8_t chunk[PACKED_CHUNK];
 } Gzip;
+
+/* A file may hold several members, and tar pads its output with zeros. */
+static void begin_next_member(struct inflate_state *state)
+{
+    for (; state->avail_in > 0 && *state->next_in == 0; state->avail_in--)
+        state->next_in++;
+    if (state->avail_in > 0)
+        isal_inflate_reset(state);
+}
 
 static ssize_t read_gzip(OwStream *stream, char *buffer, size_t size, GError **error)
 {
     Gzip *gzip = (Gzip *)stream;
-    z_stream *state = &gzip->state;
-    state->next_out = (Bytef *)buffer;
-    state->avail_out = (uInt)size;
+    struct inflate_state *state = &gzip->state;
+    state->next_out = (uint8_t *)buffer;
+    state->avail_out = (uint32_t)size;
     while (state->avail_out == size) {
-        if (state->avail_in == 0) {
-            ssize_t got = ow_stream_read(gzip->packed, gzip->chunk, sizeof gzip->chunk, error);
-            if (got < 0 || (got == 0 && gzip->between_members))
+        if (state->avail_in == 0 && !gzip->drained) {
+            ssize_t got = ow_stream_read(gzip->packed, (char *)gzip->chunk, sizeof gzip->chunk, error);
+            if (got < 0)
                 return got;
-            state->next_in = (const Bytef *)gzip->chunk;
-            state->avail_in = (uInt)got;
+            state->next_in = gzip->chunk;
+            state->avail_in = (uint32_t)got;
+            gzip->drained = got == 0;
         }
-        if (gzip->between_members && *state->next_in == 0) { /* tar pads its output with zeros */
-            state->next_in++;
-            state->avail_in--;
+        if (state->block_state == ISAL_BLOCK_FINISH && gzip->drained)
+            return 0;
+        if (state->block_state == ISAL_BLOCK_FINISH) {
+            begin_next_member(state);
             continue;
         }
-        int status = inflate(state, Z_NO_FLUSH);
-        gzip->between_members = status == Z_STREAM_END;
-        if (gzip->between_members) {
-            inflateReset(state);
-        } else if (status != Z_OK) {
+        bool corrupt = isal_inflate(state) != ISAL_DECOMP_OK;
+        if (corrupt ||
+            (gzip->drained && state->avail_out == size && state->block_state != ISAL_BLOCK_FINISH)) {
             ow_error_set(error, "%s: the gzip data is %s; fetch or copy the file again", stream->name,
-                         status == Z_BUF_ERROR ? "truncated" : "corrupt");
+                         corrupt ? "corrupt" : "truncated");
             return -1;
         }
     }
     return (ssize_t)(size - state->avail_out);
 }
 
+/* ISA-L checks the CRC, as libarchive does not, and is over twice as fast as zlib. */
 bool ow_stream_gunzip(OwStream *packed, OwStreamVisitor visit, void *context, GError **error)
 {
     g_autofree Gzip *gzip = g_new0(Gzip, 1);
     gzip->stream = ow_stream_over(packed, read_gzip);
     gzip->packed = packed;
-    if (inflateInit2(&gzip->state, MAX_WBITS + 16) != Z_OK)
-        return ow_fail(error, "%s: out of memory", packed->name);
-    bool done = visit(&gzip->stream, context, error);
-    inflateEnd(&gzip->state);
-    return done;
+    isal_inflate_init(&gzip->state);
+    gzip->state.crc_flag = ISAL_GZIP;
+    return visit(&gzip->stream, context, error);
 }
 
 typedef struct {

@@ -9,8 +9,8 @@ enum { OW_PEEK_SIZE = 512 };
 #define OW_MAX_UNPACKED_GB 64
 
 /* The error domain of a file that is sound but of no use as it is: in a folder or archive it is skipped. */
-#define OW_UNUSABLE ow_unusable_quark()
-GQuark ow_unusable_quark(void);
+#define OW_UNUSABLE g_quark_from_static_string("oncowalk-unusable")
+#define OW_START_OVER g_quark_from_static_string("oncowalk-start-over")
 #define ow_unusable(error, ...) (g_set_error(error, OW_UNUSABLE, 0, __VA_ARGS__), ow_false())
 
 typedef struct OwStream OwStream;

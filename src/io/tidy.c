@@ -147,6 +147,7 @@ const OwFormat ow_tidy_formats[] = {
     {"list of cancers", .columns = {"cancer", "name", "?doid"}, .read_row = read_labels},
     {"list of diseases", .columns = {"disease", "name", "?is_cancer", "?doid"}, .read_row = read_labels},
     {"list of diseases", .columns = {"disease", "is_cancer", "?doid"}, .read_row = read_labels},
+    {"gene lengths", .columns = {"gene", "length"}, .read_row = read_labels},
     {"list of cancers", .evidence = OW_BY_LOOSE_HEADER, .columns = {"cancer"}, .recognise = has_one_column,
      .read_row = read_labels},
     {"list of pairs", .evidence = OW_BY_SHAPE, .columns = {"*", "*"}, .whole_rows = true,
