@@ -72,6 +72,23 @@ static bool load_demo(OwCall *call, GError **error)
     return set_sources(call, sources, true, error);
 }
 
+/* Any one of the files may have the column that site= names. */
+static bool check_site(const GPtrArray *sources, const char *column, GError **error)
+{
+    OwSuggester suggester = {.typed = column};
+    for (unsigned i = 0; i < sources->len; i++) {
+        const GPtrArray *attributes = ((const OwSource *)sources->pdata[i])->attributes;
+        for (unsigned j = 0; j < attributes->len; j++) {
+            const char *key = ((const OwAttribute *)attributes->pdata[j])->key;
+            if (g_str_equal(key, "site"))
+                return true;
+            ow_suggester_offer(&suggester, key);
+        }
+    }
+    return ow_suggester_fail(&suggester, "column",
+                             "site= takes a heading of the cohort or its clinical table", error);
+}
+
 bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -84,16 +101,21 @@ bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, G
     if (!groups)
         return false;
 
+    g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+    for (unsigned i = 0; i < groups->len; i++)
+        g_ptr_array_extend(fresh, groups->pdata[i], NULL, NULL);
+    const char *site = options ? g_hash_table_lookup(options, "site") : NULL;
+    if (site && !check_site(fresh, site, error))
+        return false;
+
     const OwState *state = call->next ? call->next : call->state;
     if (state->demo)
         ow_job_note(call->job, "your data replaces the demo");
     g_autoptr(GPtrArray) sources = ow_sources_copy(state->demo ? NULL : state->scene->data->sources);
-    for (unsigned i = 0; i < groups->len; i++) {
-        GPtrArray *added = groups->pdata[i];
-        ow_sources_add(sources, added, absolute[i], options, call->job);
-        for (unsigned j = 0; j < added->len; j++)
-            report(added->pdata[j], call->job);
-    }
+    for (unsigned i = 0; i < groups->len; i++)
+        ow_sources_add(sources, groups->pdata[i], absolute[i], options, call->job);
+    for (unsigned i = 0; i < fresh->len; i++)
+        report(fresh->pdata[i], call->job);
     return set_sources(call, sources, false, error);
 }
 

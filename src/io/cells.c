@@ -268,6 +268,10 @@ bool ow_row_weights(const OwRow *row, const size_t *places, size_t count, double
     for (size_t i = 0; i < count; i++) {
         OwCell cell = ow_row_cell(row, places[i]);
         weights[i] = 0;
+        /* Most channels are empty in most rows. */
+        if (cell.text[0] == '0' &&
+            (cell.length == 1 || (cell.length == 3 && cell.text[1] == '.' && cell.text[2] == '0')))
+            continue;
         if (!parse_plain(cell, &weights[i]) && !is_blank_weight(cell) &&
             !ow_cell_number(row, cell, &weights[i], error))
             return false;

@@ -97,6 +97,9 @@ bool ow_pairs_begin(OwReading *reading, GError **error G_GNUC_UNUSED)
 bool ow_pairs_read(OwReading *reading, const OwRow *row, GError **error)
 {
     const Weights *weights = reading->state;
+    if (weights->count > 0 && row->width <= weights->places[0])
+        return ow_row_fail(row, error, "%zu cells where %zu are needed; is the row cut short?", row->width,
+                           weights->places[0] + 1);
     if (row->count > weights->width)
         return ow_row_fail(row, error, "%zu cells, but %s has %zu; quote a cell that holds the separator",
                            row->count, reading->sheet.header ? "the header" : "the first row",

@@ -92,7 +92,8 @@ static bool try_headers(OwReading *reading, OwEvidence evidence)
         if (loose && wide_rows > 1)
             break;
         wide_rows += !row->comment && row->count > 1;
-        if (row->comment && next && next->comment && loose)
+        /* Comments may mimic a loose header, as cBioPortal's do. */
+        if (loose && row->comment && ((next && next->comment) || i > 0))
             continue;
         if (!loose && ow_cell_is_number(ow_row_cell(row, 1)))
             continue;

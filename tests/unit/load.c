@@ -1,0 +1,128 @@
+/* The commands load and unload. */
+#include <string.h>
+
+#include "tests/unit/support.h"
+
+#define NETWORK "gene1\tgene2\nA\tB\n"
+
+static void run(OwWorkspace *workspace, const char *commands)
+{
+    g_autoptr(OwTable) table = run_commands(workspace, "%s", commands);
+}
+
+static char *edge_sets_of(OwWorkspace *workspace)
+{
+    g_autoptr(OwState) state = ow_workspace_state(workspace);
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < state->scene->data->edge_sets->len; i++) {
+        const OwEdgeSet *set = state->scene->data->edge_sets->pdata[i];
+        g_string_append_printf(text, "%s%s:%u", i ? " " : "", set->name, ow_sparse_entries(set->matrix) / 2);
+    }
+    return g_string_free(text, false);
+}
+
+/* The commands must leave these edge sets, and so must the script that is saved after them. */
+static void check_loaded(OwWorkspace *workspace, const char *commands, const char *expected)
+{
+    run(workspace, commands);
+    g_autofree char *loaded = edge_sets_of(workspace);
+    assert_string_equal(loaded, expected);
+
+    g_autoptr(OwWorkspace) fresh = ow_workspace_new();
+    run(workspace, "save again.ow");
+    run(fresh, "source again.ow");
+    g_autofree char *rebuilt = edge_sets_of(fresh);
+    assert_string_equal(rebuilt, expected);
+}
+
+static void a_file_is_loaded_once(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    write_file("n.tsv", NETWORK);
+    check_loaded(workspace, "load n.tsv ./n.tsv", "n:1");
+    write_file("n.tsv", NETWORK "A\tC\n");
+    check_loaded(workspace, "load n.tsv", "n:2");
+    check_loaded(workspace, "load n.tsv name=mine", "mine:2");
+    check_loaded(workspace, "unload MINE", "");
+}
+
+static void equal_names_stay_apart(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    write_file("one/n.tsv", NETWORK);
+    write_file("two/n.tsv", NETWORK "A\tC\n");
+    write_file("two/n.csv", "gene1,gene2\nA,B\nA,C\nA,D\n");
+    check_loaded(workspace, "load one/n.tsv two/n.tsv", "n:1 n-2:2");
+    check_loaded(workspace, "unload n", "n-2:2");
+    check_loaded(workspace, "unload; load one two", "n:1 two-n:3 two-n-2:2");
+    check_loaded(workspace, "unload one", "two-n:3 two-n-2:2");
+}
+
+static void one_file_of_a_folder_can_go(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    write_file("set/a.tsv", NETWORK);
+    write_file("set/b.tsv", NETWORK);
+    write_file("set/c.tsv", NETWORK);
+    check_loaded(workspace, "load set; unload b", "a:1 c:1");
+    check_loaded(workspace, "load set/a.tsv", "c:1 a:1");
+    check_loaded(workspace, "unload set/a.tsv", "c:1");
+    check_loaded(workspace, "load set", "a:1 b:1 c:1");
+    check_loaded(workspace, "unload a b c", "");
+    g_autoptr(OwState) empty = ow_workspace_state(workspace);
+    assert_int_equal(empty->scene->data->sources->len, 0);
+}
+
+static void a_folder_reports_what_it_read_and_skipped(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    write_file("mixed/n.tsv", NETWORK "A\tA\n");
+    write_file("mixed/start.ow", "quit\n");
+    write_file("mixed/odd.txt", "x y\n");
+    run(workspace, "load mixed");
+    assert_contains(last_notes(), "n: tidy table, 2 rows; dropped 1 (self-pair)");
+    assert_contains(last_notes(), "skipped odd.txt:1: no header");
+    assert_contains(last_notes(), "skipped start.ow");
+    assert_false(ow_workspace_has_quit(workspace));
+
+    write_file("mixed/bad.tsv", NETWORK "C\n");
+    assert_refused(workspace, "load mixed", "bad.tsv:3: 1 cell");
+}
+
+static void wrong_words_are_refused(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    write_file("network.tsv", NETWORK);
+    write_file("clinical.tsv", "sample\torgan\nS1\tlung\n");
+    run(workspace, "load network.tsv");
+    assert_refused(workspace, "load network.tsv absent.tsv", "absent.tsv: No such file");
+    assert_refused(workspace, "load network.tsv as=genes", "name two layers");
+    assert_refused(workspace, "load network.tsv min=high", "min");
+    assert_refused(workspace, "load clinical.tsv site=orgn", "did you mean organ?");
+    assert_refused(workspace, "unload netwrk", "did you mean network?");
+}
+
+static void the_demo_never_mixes(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    write_file("own.tsv", NETWORK);
+    run(workspace, "load demo; unload ppi");
+    g_autofree char *demo = edge_sets_of(workspace);
+    assert_null(strstr(demo, "ppi"));
+    check_loaded(workspace, "load own.tsv", "own:1");
+    check_loaded(workspace, "load demo; unload ppi", demo);
+    assert_refused(workspace, "load demo own.tsv", "does not mix");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_file_is_loaded_once),
+        cmocka_unit_test(equal_names_stay_apart),
+        cmocka_unit_test(one_file_of_a_folder_can_go),
+        cmocka_unit_test(a_folder_reports_what_it_read_and_skipped),
+        cmocka_unit_test(wrong_words_are_refused),
+        cmocka_unit_test(the_demo_never_mixes),
+    };
+    return RUN_TESTS(tests);
+}
