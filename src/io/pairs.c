@@ -6,7 +6,7 @@ enum { FROM, TO, MOST_NETWORKS = 64 };
 
 typedef struct {
     size_t count, width;
-    size_t places[MOST_NETWORKS];
+    size_t places[MOST_NETWORKS + 1];
     OwRelation *relations[MOST_NETWORKS];
     double full_score;
     size_t leading; /* the one that min= looks at; OW_ABSENT for the largest */
@@ -32,7 +32,7 @@ static void find_weights(const OwReading *reading, Weights *weights)
     }
     for (size_t place = 0; network && place < sheet->header->count; place++) {
         const char *heading = sheet->header->cells[place].text;
-        if (!is_spoken_for(reading, place) && weights->count < MOST_NETWORKS &&
+        if (!is_spoken_for(reading, place) && weights->count <= MOST_NETWORKS &&
             !ow_text_is(heading, "|fold|id|index|row|unnamed*|pmid*|pubmed*|year|p value|q value|fdr") &&
             (ow_text_is(heading, WEIGHT_HEADINGS) || ow_sheet_is_numeric(sheet, place) ||
              ow_sheet_is_blank(sheet, place)))
@@ -73,7 +73,7 @@ static void name_networks(OwReading *reading, Weights *weights)
     }
 }
 
-bool ow_pairs_begin(OwReading *reading, GError **error G_GNUC_UNUSED)
+bool ow_pairs_begin(OwReading *reading, GError **error)
 {
     const OwRow *header = reading->sheet.header;
     Weights *weights = ow_reading_new_state(reading, sizeof *weights, NULL);
@@ -84,6 +84,9 @@ bool ow_pairs_begin(OwReading *reading, GError **error G_GNUC_UNUSED)
         reading->least /= weights->full_score;
     weights->relations[0] = reading->relation;
     find_weights(reading, weights);
+    if (weights->count > MOST_NETWORKS)
+        return ow_fail(error, "%s: over %d columns of weights, which is the limit", reading->sheet.row.file,
+                       MOST_NETWORKS);
     if (header &&
         (weights->count != 1 || !ow_text_is(header->cells[weights->places[0]].text, WEIGHT_HEADINGS)))
         name_networks(reading, weights);
