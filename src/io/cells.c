@@ -245,7 +245,7 @@ static bool may_mark_thousands(const OwRow *row, const char *text)
            strlen(text + whole) == 4;
 }
 
-bool ow_cell_number(const OwRow *row, OwCell cell, double *number, GError **error)
+bool ow_cell_parse(const OwRow *row, OwCell cell, double *number, GError **error)
 {
     if (parse_plain(cell, number))
         return true;
@@ -273,7 +273,7 @@ bool ow_row_weights(const OwRow *row, const size_t *places, size_t count, double
             (cell.length == 1 || (cell.length == 3 && cell.text[1] == '.' && cell.text[2] == '0')))
             continue;
         if (!parse_plain(cell, &weights[i]) && !is_blank_weight(cell) &&
-            !ow_cell_number(row, cell, &weights[i], error))
+            !ow_cell_parse(row, cell, &weights[i], error))
             return false;
         if (weights[i] < 0)
             return ow_row_fail(row, error, "weight %g is negative; use absolute values", weights[i]);
@@ -325,7 +325,7 @@ size_t ow_row_cells(const OwRow *row)
 
 bool ow_row_number(const OwRow *row, unsigned column, double *number, GError **error)
 {
-    return ow_cell_number(row, ow_row_column(row, column), number, error);
+    return ow_cell_parse(row, ow_row_column(row, column), number, error);
 }
 
 bool ow_row_fail(const OwRow *row, GError **error, const char *format, ...)

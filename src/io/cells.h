@@ -52,7 +52,7 @@ bool ow_cell_is_missing(OwCell cell);
 bool ow_cell_next_item(OwCell *list, const char *separators, GString *buffer);
 bool ow_cell_is_number(OwCell cell);
 /* A finite number, with a decimal point or comma. */
-bool ow_cell_number(const OwRow *row, OwCell cell, double *number, GError **error);
+bool ow_cell_parse(const OwRow *row, OwCell cell, double *number, GError **error);
 /* The edge weights at `places`. A missing one is 0, and a negative one is refused. */
 bool ow_row_weights(const OwRow *row, const size_t *places, size_t count, double *weights, GError **error);
 /* Whether the text is one of `choices`, which bars separate. Only letters and digits count, in any case.

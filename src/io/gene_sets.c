@@ -145,7 +145,7 @@ static bool read_listed_gene(OwReading *reading, const OwRow *row, GError **erro
         return ow_row_fail(row, error, "%zu cells in a list of one gene a row", row->count);
     if (reading->places[1] != OW_ABSENT && ow_cell_is_missing(written))
         return ow_reading_drop(reading, row, "a missing weight");
-    if (written.length > 0 && !ow_cell_number(row, written, &weight, error))
+    if (written.length > 0 && !ow_cell_parse(row, written, &weight, error))
         return false;
     uint32_t ends[2];
     if (ow_reading_ends(reading, row, ow_cell_of(reading->source->name), ow_row_column(row, 0), ends))

@@ -202,7 +202,7 @@ static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error
         double value = 0;
         if (matrix->nodes[place] == OW_NONE || ow_cell_is_missing(cell))
             continue;
-        if (!ow_cell_number(row, cell, &value, error))
+        if (!ow_cell_parse(row, cell, &value, error))
             return false;
         if (value != 0)
             take_value(matrix, node, matrix->nodes[place], value);
