@@ -221,15 +221,11 @@ void ow_sources_add(GPtrArray *sources, GPtrArray *added, const char *path, GHas
     tell_twins_apart(added);
     g_autofree char *name =
         choose_name(sources, added, path, options ? g_hash_table_lookup(options, "name") : NULL);
-    /* `derive` stays behind what it derives from. */
-    unsigned place = sources->len;
-    while (place > 0 && ((const OwSource *)sources->pdata[place - 1])->derives)
-        place--;
     for (unsigned i = 0; i < added->len; i++) {
         OwSource *source = added->pdata[i];
         g_autofree char *own = name_under(added, i, name);
         ow_source_rename(source, own);
         source->command = command_for(path, options, name);
-        g_ptr_array_insert(sources, (int)(place + i), ow_source_ref(source));
+        g_ptr_array_add(sources, ow_source_ref(source));
     }
 }

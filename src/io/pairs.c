@@ -18,6 +18,18 @@ static bool is_spoken_for(const OwReading *reading, size_t place)
            place == reading->patient_place;
 }
 
+/* Beside other channels, a sparse one may have nothing in the first rows. */
+static bool is_channel(const OwReading *reading, size_t place, bool may_be_blank)
+{
+    const OwSheet *sheet = &reading->sheet;
+    const char *heading = sheet->header->cells[place].text;
+    if (is_spoken_for(reading, place) ||
+        ow_text_is(heading, "|fold|id|index|row|unnamed*|pmid*|pubmed*|year|p value|q value|fdr"))
+        return false;
+    return ow_text_is(heading, WEIGHT_HEADINGS) || ow_sheet_is_numeric(sheet, place) ||
+           (may_be_blank && ow_sheet_is_blank(sheet, place));
+}
+
 /* `weight` alone if there is one; otherwise, in a network, each column of numbers. */
 static void find_weights(const OwReading *reading, Weights *weights)
 {
@@ -30,14 +42,14 @@ static void find_weights(const OwReading *reading, Weights *weights)
         weights->places[weights->count++] = named;
         return;
     }
-    for (size_t place = 0; network && place < sheet->header->count; place++) {
-        const char *heading = sheet->header->cells[place].text;
-        if (!is_spoken_for(reading, place) && weights->count <= MOST_NETWORKS &&
-            !ow_text_is(heading, "|fold|id|index|row|unnamed*|pmid*|pubmed*|year|p value|q value|fdr") &&
-            (ow_text_is(heading, WEIGHT_HEADINGS) || ow_sheet_is_numeric(sheet, place) ||
-             ow_sheet_is_blank(sheet, place)))
+    bool channels = false;
+    for (size_t place = 0; network && place < sheet->header->count; place++)
+        channels |= is_channel(reading, place, false) &&
+                    !ow_text_is(sheet->header->cells[place].text, WEIGHT_HEADINGS);
+    for (size_t place = 0; network && place < sheet->header->count && weights->count <= MOST_NETWORKS;
+         place++)
+        if (is_channel(reading, place, channels))
             weights->places[weights->count++] = place;
-    }
 }
 
 static void report_unused_columns(OwReading *reading, const Weights *weights)

@@ -37,6 +37,7 @@ static GBytes *pack(int format, int filter, const char *const *members)
 
 static void check_bytes(const void *bytes, size_t size, const char *option, const char *expected)
 {
+    unlink("n");
     assert_true(g_file_set_contents_full("n", bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     check_read("n", option, expected);
 }

@@ -9,6 +9,7 @@ static void tidy_tables(void **state G_GNUC_UNUSED)
         {"t.tsv", NULL, "gene\tsample\tsite\tfold\nA\tS1\tLUAD\t3\n", "t sample-gene: S1>A; S1.site=LUAD"},
         {"t.tsv", "site=organ", "sample\tgene\tsite\torgan\nS1\tA\tLUAD\tlung\n",
          "t sample-gene: S1>A; S1.site=lung"},
+        {"t.tsv", NULL, "gene1\tgene2\tnote\nA\tB\t\n", "t gene-gene: A>B"},
         {"t.tsv", NULL, "lncrna\tmirna\nH19\tmir-1\n", "t mirna-lncrna: mir-1>H19"},
         {"t.tsv", NULL, "cancer\tname\nC1\tA cancer\n", "C1.name=A cancer"},
         {"t.tsv", NULL, "disease\tname\tis_cancer\tdoid\nD1\tOne\t1\t\n", "D1.name=One; D1.is_cancer=1"},

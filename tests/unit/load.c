@@ -65,7 +65,7 @@ static void one_file_of_a_folder_can_go(void **state G_GNUC_UNUSED)
     write_file("set/b.tsv", NETWORK);
     write_file("set/c.tsv", NETWORK);
     check_loaded(workspace, "load set; unload b", "a:1 c:1");
-    check_loaded(workspace, "load set/a.tsv", "c:1 a:1");
+    check_loaded(workspace, "load set/a.tsv", "a:1 c:1");
     check_loaded(workspace, "unload set/a.tsv", "c:1");
     check_loaded(workspace, "load set", "a:1 b:1 c:1");
     check_loaded(workspace, "unload a b c", "");
