@@ -97,6 +97,22 @@ void ow_aliases_gather(OwAliases *aliases, const GPtrArray *sources, const char 
     }
 }
 
+/* NCBI lists B-raf for SNRPE, but whoever writes it may well mean BRAF. */
+static void contest_hyphenated_synonyms(OwAliases *aliases)
+{
+    g_autoptr(GString) plain = g_string_new(NULL);
+    for (unsigned i = 0, count = aliases->have_approved ? aliases->claims->len : 0; i < count; i++) {
+        Claim claim = g_array_index(aliases->claims, Claim, i);
+        if (claim.claim != OW_CLAIM_SYNONYM ||
+            g_string_replace(g_string_assign(plain, ow_names_text(aliases->keys, claim.alias)), "-", "", 0) ==
+                0)
+            continue;
+        claim.name = ow_names_find(aliases->keys, plain->str, plain->len);
+        if (claim.name != OW_NONE && word_at(aliases, claim.name)->approved)
+            g_array_append_val(aliases->claims, claim);
+    }
+}
+
 static void keep_surest_claims(OwAliases *aliases)
 {
     Claim *claims = (Claim *)(void *)aliases->claims->data;
@@ -141,6 +157,7 @@ static bool advance(OwAliases *aliases, uint32_t *next)
 
 void ow_aliases_settle(OwAliases *aliases)
 {
+    contest_hyphenated_synonyms(aliases);
     keep_surest_claims(aliases);
     g_autofree uint32_t *next = g_new(uint32_t, aliases->words->len + 1);
     unsigned steps = 0;

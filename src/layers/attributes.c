@@ -107,32 +107,32 @@ static void name_barcode_patients(OwJoin *join, OwLayer *samples)
     }
 }
 
-/* For each sample, the index of its patient among the names, or OW_NONE. */
-static uint32_t *patient_rows(const OwJoin *join, const OwNames *names)
+/* For each sample, the index among the names of its value in `column`, or else of its own name. */
+static uint32_t *look_up_rows(const OwJoin *join, const OwNames *names, const char *column)
 {
     const OwLayer *samples = ow_layer(join->data, OW_SAMPLE);
-    const char *const *patients = ow_dataset_attribute(join->data, OW_SAMPLE, "patient");
+    const char *const *keys = ow_dataset_attribute(join->data, OW_SAMPLE, column);
     g_autoptr(OwNames) folded = ow_names_new(NULL, NULL);
     g_autofree uint32_t *row_of = g_new(uint32_t, ow_names_count(names) + 1);
     for (uint32_t i = 0; i < ow_names_count(names); i++)
         row_of[ow_names_add_folded(folded, ow_names_text(names, i))] = i;
     uint32_t *rows = g_new(uint32_t, samples->count + 1);
     for (uint32_t sample = 0; sample < samples->count; sample++) {
-        uint32_t key = ow_names_find_folded(folded, patients && patients[sample] ? patients[sample]
-                                                                                 : samples->names[sample]);
+        uint32_t key =
+            ow_names_find_folded(folded, keys && keys[sample] ? keys[sample] : samples->names[sample]);
         rows[sample] = key == OW_NONE ? OW_NONE : row_of[key];
     }
     return rows;
 }
 
-/* A row that names a patient describes all of that patient's samples, and so counts as matched. */
-static void share_patient_rows(OwJoin *join, const OwSource *source, const char *layer)
+/* A row describes every sample that refers to it, and so counts as matched. It only fills gaps. */
+static void share_rows(OwJoin *join, const OwSource *source, const char *layer, const char *column)
 {
     const OwNames *names = ow_source_find_names(source, layer);
     if (!names || source->attributes->len == 0)
         return;
     OwLayer *samples = ow_join_layer(join, OW_SAMPLE);
-    g_autofree uint32_t *rows = patient_rows(join, names);
+    g_autofree uint32_t *rows = look_up_rows(join, names, column);
     for (uint32_t sample = 0; sample < samples->count; sample++)
         if (rows[sample] != OW_NONE && ow_join_nodes_of(join, names)[rows[sample]] == OW_NONE)
             ow_join_nodes_of(join, names)[rows[sample]] = sample;
@@ -150,11 +150,14 @@ static void share_patient_rows(OwJoin *join, const OwSource *source, const char 
 
 void ow_join_patients(OwJoin *join)
 {
+    /* A table of samples may name whole patients too. COSMIC gives sites by classification. */
+    static const struct {
+        const char *layer, *column;
+    } TABLES[] = {{"sample", "patient"}, {"patient", "patient"}, {"classification", "classification"}};
     name_barcode_patients(join, ow_join_layer(join, OW_SAMPLE));
-    for (unsigned s = 0; s < join->sources->len; s++)
-        share_patient_rows(join, join->sources->pdata[s], "sample");
-    for (unsigned s = 0; s < join->sources->len; s++)
-        share_patient_rows(join, join->sources->pdata[s], "patient");
+    for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++)
+        for (unsigned s = 0; s < join->sources->len; s++)
+            share_rows(join, join->sources->pdata[s], TABLES[i].layer, TABLES[i].column);
 }
 
 const char *const *ow_dataset_attribute(const OwDataset *data, unsigned layer, const char *key)

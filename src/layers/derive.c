@@ -4,6 +4,7 @@
 #include "layers/entries.h"
 #include "layers/join.h"
 #include "layers/similarity.h"
+#include "layers/spelling.h"
 
 /* Tables of doubles, diseases by diseases and diseases by nodes: 800 MB each at this limit. */
 enum { MOST_CELLS = 100000000 };
@@ -43,18 +44,31 @@ static void clear_subjects(Subjects *subjects)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subjects, clear_subjects)
 
-/* HPO annotates OMIM's diseases, so a term of Disease Ontology has the phenotypes of those placed at it. */
+static bool *given_by_name(const OwJoin *join)
+{
+    bool *named = g_new0(bool, ow_layer(join->data, join->disease)->count + 1);
+    for (unsigned s = 0; s < join->sources->len; s++) {
+        const OwNames *names = ow_source_find_names(join->sources->pdata[s], "disease");
+        for (uint32_t i = 0; names && i < ow_names_count(names); i++)
+            if (!ow_is_prefixed_id(ow_names_text(names, i)))
+                named[ow_join_nodes_of(join, names)[i]] = true;
+    }
+    return named;
+}
+
+/* An id means just that disease. A name leads to Disease Ontology, which HPO does not annotate, so it
+ * takes the phenotypes of the diseases that its term refers to. */
 static OwSparse *with_inherited(const OwJoin *join, const OwSparse *annotations)
 {
     if (!join->terms)
         return ow_sparse_ref(annotations);
-    const char *const *stated = ow_dataset_attribute(join->data, join->disease, "doid");
     g_autoptr(OwSparse) at_term = ow_sparse_transpose(join->terms);
+    g_autofree bool *named = given_by_name(join);
     g_auto(OwEntries) donors = ow_entries_new();
     for (uint32_t disease = 0; disease < annotations->rows; disease++) {
         ow_entries_add(&donors, disease, disease, 1);
-        uint32_t term = ow_join_own_term(join, disease);
-        if (term != OW_NONE && ow_sparse_degree(annotations, disease) == 0 && !(stated && stated[disease]))
+        uint32_t term = named[disease] ? ow_join_own_term(join, disease) : OW_NONE;
+        if (term != OW_NONE && ow_sparse_degree(annotations, disease) == 0)
             ow_entries_add_row(&donors, disease, at_term, term);
     }
     g_autoptr(OwSparse) inherits = ow_entries_matrix(&donors, annotations->rows, annotations->rows);

@@ -5,12 +5,13 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "layers/join.h"
+#include "layers/relation_matrix.h"
 
 typedef struct {
     const OwRelation *relation;
     unsigned from, to;
     OwSparse *matrix;
-    size_t usable, self_pairs; /* of the relation's pairs */
+    OwMatrixPlan plan;
     float divisor;
 } Task;
 
@@ -29,39 +30,15 @@ static bool is_symmetric(unsigned from, unsigned to, OwRelationFlags flags)
     return from == to && !(flags & OW_DIRECTED);
 }
 
-static OwSparse *matrix_of(const OwJoin *join, Task *task)
-{
-    const OwRelation *relation = task->relation;
-    const uint32_t *row_of = ow_join_nodes_of(join, relation->from);
-    const uint32_t *column_of = ow_join_nodes_of(join, relation->to);
-    g_autofree uint32_t *rows = g_new(uint32_t, relation->count + 1);
-    g_autofree uint32_t *columns = g_new(uint32_t, relation->count + 1);
-    size_t usable = 0;
-    size_t self_pairs = 0;
-    for (size_t i = 0; i < relation->count; i++) {
-        uint32_t row = row_of[relation->first[i]];
-        uint32_t column = column_of[relation->second[i]];
-        bool present = row != OW_NONE && column != OW_NONE && (!relation->weight || relation->weight[i] > 0);
-        bool self = present && task->from == task->to && row == column;
-        rows[i] = self ? OW_NONE : row;
-        columns[i] = column;
-        usable += present && !self;
-        self_pairs += self;
-    }
-    task->usable = usable;
-    task->self_pairs = self_pairs;
-    OwPairs pairs = {relation->count, rows, columns, relation->weight,
-                     is_symmetric(task->from, task->to, relation->flags)};
-    return ow_sparse_from_pairs(ow_layer(join->data, task->from)->count,
-                                ow_layer(join->data, task->to)->count, &pairs);
-}
-
 /* Brings the weights into (0, 1], and returns what they were divided by. */
 static float scale_down(OwSparse *matrix)
 {
     uint32_t entries = matrix->weight ? ow_sparse_entries(matrix) : 0;
-    float largest = 1;
+    uint32_t above_one = 0;
     for (uint32_t entry = 0; entry < entries; entry++)
+        above_one += matrix->weight[entry] > 1;
+    float largest = 1;
+    for (uint32_t entry = 0; entry < entries && above_one > 0; entry++)
         largest = MAX(largest, matrix->weight[entry]);
     for (uint32_t entry = 0; entry < entries && largest > 1; entry++)
         matrix->weight[entry] = MAX(matrix->weight[entry] / largest, FLT_MIN);
@@ -72,7 +49,14 @@ static void build_one(size_t index, G_GNUC_UNUSED unsigned worker, void *context
 {
     const Build *build = context;
     Task *task = build->largest_first[index];
-    task->matrix = matrix_of(build->join, task);
+    const OwJoin *join = build->join;
+    task->plan = (OwMatrixPlan){.relation = task->relation,
+                                .row_of = ow_join_nodes_of(join, task->relation->from),
+                                .column_of = ow_join_nodes_of(join, task->relation->to),
+                                .rows = ow_layer(join->data, task->from)->count,
+                                .columns = ow_layer(join->data, task->to)->count,
+                                .symmetric = is_symmetric(task->from, task->to, task->relation->flags)};
+    task->matrix = ow_relation_matrix(&task->plan);
     if (task->relation->flags & OW_AS_GIVEN)
         return;
     if (is_cohort(task->from, task->to))
@@ -101,13 +85,14 @@ static void note_merges(OwJoin *join, const Task *task)
     for (unsigned i = 0; i < source->relations->len && !(relation->flags & OW_COMBINED); i++)
         if (((const OwRelation *)source->relations->pdata[i])->flags & OW_COMBINED)
             return;
-    size_t repeats = task->usable - ow_edge_set_edges(&set);
+    const char *name = relation->flags & OW_COMBINED ? source->name : relation->name;
+    size_t repeats = task->plan.usable - ow_edge_set_edges(&set);
     if (repeats > 0)
-        ow_join_note(join, "%s: merged %zu repeated pair%s, leaving %zu", relation->name, repeats,
-                     ow_plural(repeats), ow_edge_set_edges(&set));
-    if (task->self_pairs > 0)
-        ow_join_note(join, "%s: dropped %zu pair%s of two names for one %s", relation->name, task->self_pairs,
-                     ow_plural(task->self_pairs), ow_names_layer(relation->from));
+        ow_join_note(join, "%s: merged %zu repeated pair%s, leaving %zu", name, repeats, ow_plural(repeats),
+                     ow_edge_set_edges(&set));
+    if (task->plan.self_pairs > 0)
+        ow_join_note(join, "%s: dropped %zu pair%s of two names for one node", name, task->plan.self_pairs,
+                     ow_plural(task->plan.self_pairs));
 }
 
 static GArray *list_tasks(const OwJoin *join)
@@ -213,15 +198,20 @@ OwSparse *ow_edge_set_between(const OwEdgeSet *set, unsigned from, unsigned to)
     return set->from == to && set->to == from ? ow_sparse_transpose(set->matrix) : NULL;
 }
 
+/* By halves, since a cohort may come as a file for each sample. */
+static OwSparse *merge_between(OwEdgeSet *const *sets, unsigned count, unsigned from, unsigned to)
+{
+    if (count <= 1)
+        return count == 1 && ow_sparse_entries(sets[0]->matrix) > 0 ? ow_edge_set_between(sets[0], from, to)
+                                                                    : NULL;
+    g_autoptr(OwSparse) first = merge_between(sets, count / 2, from, to);
+    g_autoptr(OwSparse) second = merge_between(sets + count / 2, count - count / 2, from, to);
+    if (first && second)
+        return ow_sparse_union(first, second);
+    return first ? g_steal_pointer(&first) : g_steal_pointer(&second);
+}
+
 OwSparse *ow_merge_links(const OwDataset *data, unsigned from, unsigned to)
 {
-    OwSparse *merged = NULL;
-    for (unsigned i = 0; i < data->edge_sets->len; i++) {
-        g_autoptr(OwSparse) part = ow_edge_set_between(data->edge_sets->pdata[i], from, to);
-        if (!part || ow_sparse_entries(part) == 0)
-            continue;
-        g_autoptr(OwSparse) before = merged;
-        merged = before ? ow_sparse_union(before, part) : ow_sparse_ref(part);
-    }
-    return merged;
+    return merge_between((OwEdgeSet *const *)data->edge_sets->pdata, data->edge_sets->len, from, to);
 }

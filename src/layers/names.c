@@ -221,8 +221,9 @@ uint32_t *ow_names_ranks(const OwNames *names)
 
 bool ow_same_name(const char *a, const char *b)
 {
-    if (g_str_is_ascii(a) && g_str_is_ascii(b))
-        return g_ascii_strcasecmp(a, b) == 0;
+    bool same = g_ascii_strcasecmp(a, b) == 0;
+    if (same || (g_str_is_ascii(a) && g_str_is_ascii(b)))
+        return same;
     g_autofree char *first = ow_fold(a);
     g_autofree char *second = ow_fold(b);
     return strcmp(first, second) == 0;

@@ -131,13 +131,17 @@ static char *sample_key(const OwNaming *naming, const OwBarcode *barcode)
                    : g_strdup_printf("%s-%02u", barcode->patient, barcode->tissue);
 }
 
-static OwMeaning meaning_by_words(const OwNaming *naming, const char *name)
+/* Disease Ontology's "breast cancer" is what it cross-refers to MeSH's "Breast Neoplasms". */
+static const char *id_by_words(const OwNaming *naming, const char *name)
 {
     g_autofree char *words = ow_disease_words(name);
     OwMeaning meaning = ow_aliases_meaning(naming->by_words, words);
-    if (meaning.rivals[0])
-        meaning.name = name;
-    return meaning.name && !meaning.rivals[0] ? ow_aliases_meaning(naming->aliases, meaning.name) : meaning;
+    g_autoptr(GString) reworded = g_string_new(words);
+    if (!meaning.name && g_string_replace(reworded, "NEOPLASM", "CANCER", 1) > 0) {
+        g_autofree char *other_words = ow_disease_words(reworded->str);
+        meaning = ow_aliases_meaning(naming->by_words, other_words);
+    }
+    return meaning.name && !meaning.rivals[0] ? ow_aliases_meaning(naming->aliases, meaning.name).name : NULL;
 }
 
 OwResolved ow_naming_resolve(const OwNaming *naming, const char *name)
@@ -154,8 +158,11 @@ OwResolved ow_naming_resolve(const OwNaming *naming, const char *name)
         if (ow_is_normal_tissue(&barcode))
             return resolved;
         resolved.owned = sample_key(naming, &barcode);
-    } else if (naming->rule == OW_BY_DISEASE_NAME && !meaning.name && !ow_is_prefixed_id(name)) {
-        meaning = meaning_by_words(naming, name);
+    } else if (naming->rule == OW_BY_DISEASE_NAME && (!meaning.name || meaning.rivals[0]) &&
+               !ow_is_prefixed_id(name)) {
+        const char *id = id_by_words(naming, name);
+        resolved.loosely = id != NULL;
+        meaning = id ? (OwMeaning){.name = id} : meaning;
     }
     resolved.listed = meaning.name && !meaning.rivals[0];
     resolved.key = resolved.owned ? resolved.owned : name;

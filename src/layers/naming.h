@@ -25,6 +25,7 @@ typedef struct OwNaming {
 typedef struct {
     const char *key; /* equal, but for letter case, for all names of a node; NULL for normal tissue */
     bool listed;     /* a table has it, and `key` is the table's spelling */
+    bool loosely;    /* by its words alone */
     const char *rivals[2];
     char *owned;
 } OwResolved;

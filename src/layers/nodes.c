@@ -15,6 +15,7 @@ typedef struct {
     OwJoin *join;
     OwLayer *layer;
     GArray *spellings; /* Spelling, one per key */
+    bool renamed;      /* some name is not its own key */
     bool respelled;    /* some node is not shown as its key */
 } Numbering;
 
@@ -39,6 +40,7 @@ static uint32_t add_key(Numbering *numbering, const char *name, const OwResolved
     bool by_table = resolved->listed || (resolved->rivals[0] && !resolved->owned);
     Spelling offer = {by_table ? resolved->key : name, resolved->listed, false};
     numbering->respelled = numbering->respelled || offer.text != resolved->key;
+    numbering->renamed = numbering->renamed || name != resolved->key;
     uint32_t key = ow_names_add_folded(numbering->layer->naming->keys, resolved->key);
     if (key == numbering->spellings->len) {
         g_array_append_val(numbering->spellings, offer);
@@ -59,13 +61,15 @@ static const char *trouble_with(const OwLayer *layer, const char *name, const Ow
         return "left out as normal tissue";
     if (resolved->rivals[0])
         return "ambiguous alias, not joined";
+    if (resolved->loosely)
+        return "joined by its words, not exactly; a mapping table overrules this";
     if (layer->naming->rule != OW_BY_SYMBOL || resolved->listed)
         return NULL;
     if (ow_is_date(name))
         return "a date, which a spreadsheet made of a gene symbol such as SEPT2 or MARCH1";
     if (strcmp(layer->name, "gene") != 0)
         return NULL;
-    if (ow_gene_shape(name) == OW_STRING_ID)
+    if (g_ascii_isdigit(*name) && ow_gene_shape(name) == OW_STRING_ID)
         return "STRING protein that no protein.info file names";
     return ow_aliases_have_approved(layer->naming->aliases) ? "gene in no id table, kept as it is" : NULL;
 }
@@ -77,11 +81,13 @@ static void record_trouble(Numbering *numbering, const OwSource *source, const O
     const char *reason = trouble_with(numbering->layer, name, resolved);
     if (!reason)
         return;
-    if (resolved->rivals[0]) {
-        g_autofree char *both =
-            g_strdup_printf("%s (%s or %s)", name, resolved->rivals[0], resolved->rivals[1]);
-        name = g_string_chunk_insert(numbering->join->data->texts, both);
-    }
+    g_autofree char *explained = NULL;
+    if (resolved->rivals[0])
+        explained = g_strdup_printf("%s (%s or %s)", name, resolved->rivals[0], resolved->rivals[1]);
+    else if (resolved->loosely)
+        explained = g_strdup_printf("%s (%s)", name, resolved->key);
+    if (explained)
+        name = g_string_chunk_insert(numbering->join->data->texts, explained);
     ow_join_unmatched(numbering->join,
                       (OwUnmatched){source, ow_names_line(names, index), name, reason, false});
 }
@@ -159,7 +165,7 @@ void ow_join_nodes(OwJoin *join, unsigned index)
     OwLayer *layer = ow_join_layer(join, index);
     layer->naming = ow_naming_new(join->sources, layer->name, ow_layer(join->data, OW_GENE)->naming);
     g_autoptr(GArray) spellings = g_array_new(false, false, sizeof(Spelling));
-    Numbering numbering = {join, layer, spellings, false};
+    Numbering numbering = {.join = join, .layer = layer, .spellings = spellings};
     for (unsigned s = 0; s < join->sources->len; s++) {
         const OwNames *names = ow_source_find_names(join->sources->pdata[s], layer->name);
         if (names)
@@ -180,7 +186,7 @@ void ow_join_nodes(OwJoin *join, unsigned index)
             else if (nodes[i] != OW_NONE)
                 nodes[i] = layer->naming->node_of_key[nodes[i]];
         }
-        if (has_keys)
+        if (has_keys && numbering.renamed && index != join->doid && index != join->phenotype)
             note_joins(join, layer, join->sources->pdata[s], names);
     }
 }

@@ -2,10 +2,12 @@
 #include <string.h>
 
 #include "base/order.h"
+#include "layers/groups.h"
 #include "layers/join.h"
 #include "layers/spelling.h"
 
-enum { MOST_ALTERED = 12, FEWEST_TO_JUDGE = 10, LITTLE_PER_CENT = 20 };
+enum { MOST_ALTERED = 10, MOST_SITES = 100, FEWEST_TO_JUDGE = 10 };
+static const double LITTLE_SHARE = 0.1;
 
 /* Some nodes of a layer, and what their names look like. */
 typedef struct {
@@ -18,7 +20,7 @@ static void add_member(Party *party, const char *name)
 {
     OwShape shape = ow_gene_shape(name);
     party->count++;
-    if (party->shapes[shape]++ == 0 || !g_ascii_isalpha(*party->examples[shape]))
+    if (party->shapes[shape]++ == 0 || (shape == OW_SYMBOL && !g_ascii_isalpha(*party->examples[shape])))
         party->examples[shape] = name;
 }
 
@@ -63,24 +65,32 @@ static bool *linked_in(const Overlap *overlap, const OwSource *source, bool netw
     return linked;
 }
 
-static void explain(const Overlap *overlap, const OwSource *source, const bool *own, const bool *offered,
+/* Names of one kind miss each other for good reasons: small sets by chance, and cohorts by adding up. */
+static bool is_suspicious(unsigned layer, const Party *mine, const Party *others, uint32_t shared)
+{
+    OwShape shape = usual_shape(mine);
+    if (shape != usual_shape(others))
+        return true;
+    if (layer == OW_SAMPLE)
+        return shared == 0 && strlen(mine->examples[shape]) != strlen(others->examples[shape]) &&
+               MIN(mine->count, others->count) >= FEWEST_TO_JUDGE;
+    uint32_t fewer = MIN(mine->count, others->count) + shared;
+    return fewer >= FEWEST_TO_JUDGE && shared < fewer * LITTLE_SHARE;
+}
+
+static void explain(const Overlap *overlap, const OwSource *source, const bool *own, const bool *elsewhere,
                     uint32_t shared)
 {
     const OwLayer *layer = ow_layer(overlap->join->data, overlap->layer);
     Party mine = {0};
     Party others = {0};
-    for (uint32_t node = 0; node < layer->count; node++) {
-        bool elsewhere = overlap->offers[node] > offered[node];
-        if (own[node] != elsewhere)
+    for (uint32_t node = 0; node < layer->count; node++)
+        if (own[node] != elsewhere[node])
             add_member(own[node] ? &mine : &others, layer->names[node]);
-    }
+    if (!is_suspicious(overlap->layer, &mine, &others, shared))
+        return;
     OwShape shape = usual_shape(&mine);
     OwShape other_shape = usual_shape(&others);
-    bool few = MIN(mine.count, others.count) < FEWEST_TO_JUDGE;
-    /* Small sets of like names miss each other by chance. */
-    if (shape == other_shape && few &&
-        (shared > 0 || overlap->layer != OW_GENE || memchr(offered, true, layer->count)))
-        return;
     g_autofree char *part = shared > 0 ? g_strdup_printf("only %u", shared) : g_strdup("none");
     ow_join_note(overlap->join, "%s: %s of its %u %ss (such as %s) %s in %s, whose names look like %s; %s",
                  source->name, part, mine.count + shared, layer->name, mine.examples[shape],
@@ -99,22 +109,56 @@ static void list_genes_outside(const Overlap *overlap, const OwSource *source, c
                                             "gene in no network, kept without edges", true});
 }
 
-static void compare_source(const Overlap *overlap, const OwSource *source, const bool *offered)
+static void compare_source(const Overlap *overlap, const OwSource *source)
 {
     g_autofree bool *own = linked_in(overlap, source, false);
+    g_autofree bool *elsewhere = linked_in(overlap, source, overlap->layer == OW_GENE);
     uint32_t mine = 0;
     uint32_t others = 0;
     uint32_t shared = 0;
-    for (uint32_t node = 0; node < ow_layer(overlap->join->data, overlap->layer)->count; node++) {
-        bool elsewhere = overlap->offers[node] > offered[node];
+    for (uint32_t node = 0, count = ow_layer(overlap->join->data, overlap->layer)->count; node < count;
+         node++) {
+        elsewhere[node] = overlap->offers[node] > elsewhere[node];
         mine += own[node];
-        others += elsewhere;
-        shared += own[node] && elsewhere;
+        others += elsewhere[node];
+        shared += own[node] && elsewhere[node];
     }
-    if ((size_t)shared * 100 < (size_t)MIN(mine, others) * LITTLE_PER_CENT)
-        explain(overlap, source, own, offered, shared);
+    if (shared < MIN(mine, others) / 2.0)
+        explain(overlap, source, own, elsewhere, shared);
     if (overlap->layer == OW_GENE && mine > 0 && others > 0)
         list_genes_outside(overlap, source, own);
+}
+
+/* Long genes lead the whole cohort; a site's own first is more often a driver. */
+static void note_site_leaders(const Overlap *overlap, const OwSparse *cohort, const uint32_t *told,
+                              size_t told_count)
+{
+    const OwDataset *data = overlap->join->data;
+    g_autoptr(OwGroups) sites = ow_groups_new(data, "site", NULL);
+    if (!sites || sites->count < 2 || sites->count > MOST_SITES)
+        return;
+    g_autofree uint32_t *samples = g_new0(uint32_t, (size_t)sites->count * cohort->columns);
+    for (uint32_t sample = 0; sample < cohort->rows; sample++)
+        for (uint32_t entry = cohort->start[sample];
+             sites->of_sample[sample] != OW_NONE && entry < cohort->start[sample + 1]; entry++)
+            samples[(size_t)sites->of_sample[sample] * cohort->columns + cohort->column[entry]]++;
+    g_autofree bool *named = g_new0(bool, cohort->columns);
+    for (size_t i = 0; i < told_count; i++)
+        named[told[i]] = true;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (uint32_t site = 0; site < sites->count; site++) {
+        const uint32_t *here = samples + (size_t)site * cohort->columns;
+        uint32_t first = told[0];
+        for (uint32_t gene = 0; gene < cohort->columns; gene++)
+            first = overlap->offers[gene] == 0 && here[gene] > here[first] ? gene : first;
+        if (!named[first] && here[first] > 1)
+            g_string_append_printf(list, "%s%s (%s)", list->len > 0 ? ", " : "",
+                                   ow_node_name(data, OW_GENE, first), sites->names[site]);
+        named[first] = true;
+    }
+    if (list->len > 0)
+        ow_join_note(overlap->join, "it also lacks these, the most often altered such gene of a site: %s",
+                     list->str);
 }
 
 static void note_cohort_genes(const Overlap *overlap)
@@ -137,12 +181,14 @@ static void note_cohort_genes(const Overlap *overlap)
     if (count == 0 || count == altered)
         return;
     g_autoptr(GString) list = g_string_new(NULL);
-    for (size_t i = 0, top = ow_order_best(scores, lacking, count, MOST_ALTERED); i < top; i++)
+    size_t top = ow_order_best(scores, lacking, count, MOST_ALTERED);
+    for (size_t i = 0; i < top; i++)
         g_string_append_printf(list, "%s%s (%u)", i > 0 ? ", " : "", genes->names[lacking[i]],
                                samples[lacking[i]]);
     ow_join_note(overlap->join,
                  "the network lacks %u of the cohort's %u genes; most often altered (samples): %s", count,
                  altered, list->str);
+    note_site_leaders(overlap, cohort, lacking, top);
 }
 
 static void compare_sources(OwJoin *join, unsigned layer)
@@ -151,19 +197,17 @@ static void compare_sources(OwJoin *join, unsigned layer)
     g_autofree uint32_t *offers = g_new0(uint32_t, count + 1);
     Overlap overlap = {join, layer, offers};
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    g_autoptr(GPtrArray) offered = g_ptr_array_new_with_free_func(g_free);
     for (unsigned s = 0; s < join->sources->len; s++) {
         OwSource *source = join->sources->pdata[s];
         if (!ow_source_find_names(source, ow_layer(join->data, layer)->name) || ow_source_is_as_given(source))
             continue;
-        bool *linked = linked_in(&overlap, source, layer == OW_GENE);
+        g_autofree bool *linked = linked_in(&overlap, source, layer == OW_GENE);
         for (uint32_t node = 0; node < count; node++)
             offers[node] += linked[node];
         g_ptr_array_add(sources, source);
-        g_ptr_array_add(offered, linked);
     }
     for (unsigned s = 0; s < sources->len; s++)
-        compare_source(&overlap, sources->pdata[s], offered->pdata[s]);
+        compare_source(&overlap, sources->pdata[s]);
     if (layer == OW_GENE)
         note_cohort_genes(&overlap);
 }

@@ -69,7 +69,9 @@ char *ow_mirna_stem(const char *name)
     if ((!mir && !let) || digits == 0 || length > digits + 2 || g_str_has_prefix(at + digits, "hg") ||
         !is_mirna_ending(at + length))
         return NULL;
-    return g_strdup_printf("%.3s-%s-%.*s", has_species ? lower : "hsa", let ? "let" : "mir", (int)length, at);
+    char *stem = g_malloc0(sizeof "hsa-mir-" + length);
+    memcpy(stpcpy(stem, let ? "hsa-let-" : "hsa-mir-"), at, length);
+    return has_species ? memcpy(stem, lower, 3) : stem;
 }
 
 static bool is_dash(char character)

@@ -1,0 +1,139 @@
+#include "layers/relation_matrix.h"
+
+#include <string.h>
+
+enum { BITS = 64 };
+
+/* Sorts a row without comparisons: a bit for each column, and above those a bit for each word. */
+typedef struct {
+    uint64_t *present, *words;
+    size_t word_groups;
+    float *heaviest;
+} Sieve;
+
+/* Leaves each row's entries from its start to ends[row], in the order of the file. */
+static OwSparse *group_by_row(OwMatrixPlan *plan, uint32_t *ends)
+{
+    const OwRelation relation = *plan->relation;
+    g_autofree uint32_t *sizes = g_new0(uint32_t, ow_names_count(relation.from) + 1);
+    for (size_t i = 0; i < relation.count; i++)
+        sizes[relation.first[i]]++;
+    OwSparse *matrix = ow_sparse_new(plan->rows, plan->columns, relation.count, relation.weight);
+    for (uint32_t name = 0; name < ow_names_count(relation.from); name++)
+        if (plan->row_of[name] != OW_NONE)
+            matrix->start[plan->row_of[name] + 1] += sizes[name];
+    for (uint32_t row = 0; row < plan->rows; row++) {
+        ends[row] = matrix->start[row];
+        matrix->start[row + 1] += matrix->start[row];
+    }
+    size_t self_pairs = 0;
+    for (size_t i = 0; i < relation.count; i++) {
+        uint32_t row = plan->row_of[relation.first[i]];
+        uint32_t column = plan->column_of[relation.second[i]];
+        if (row == OW_NONE || column == OW_NONE || (relation.weight && !(relation.weight[i] > 0)))
+            continue;
+        if (row == column && relation.from == relation.to) {
+            self_pairs++;
+            continue;
+        }
+        uint32_t entry = ends[row]++;
+        matrix->column[entry] = column;
+        if (relation.weight)
+            matrix->weight[entry] = relation.weight[i];
+    }
+    plan->self_pairs = self_pairs;
+    return matrix;
+}
+
+static bool ascends(const uint32_t *columns, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++)
+        if (columns[i - 1] >= columns[i])
+            return false;
+    return true;
+}
+
+static void pour_in(const Sieve *sieve, const OwSparse *matrix, uint32_t begin, uint32_t end)
+{
+    for (uint32_t entry = begin; entry < end; entry++) {
+        uint32_t column = matrix->column[entry];
+        sieve->present[column / BITS] |= (uint64_t)1 << column % BITS;
+        sieve->words[column / BITS / BITS] |= (uint64_t)1 << column / BITS % BITS;
+        if (matrix->weight)
+            sieve->heaviest[column] = MAX(sieve->heaviest[column], matrix->weight[entry]);
+    }
+}
+
+/* Empties the sieve into the entries from `filled` on, and returns their end. */
+static uint32_t pour_out(const Sieve *sieve, OwSparse *matrix, uint32_t filled)
+{
+    for (size_t group = 0; group < sieve->word_groups; group++) {
+        for (uint64_t words = sieve->words[group]; words; words &= words - 1) {
+            size_t word = group * BITS + (size_t)__builtin_ctzll(words);
+            for (uint64_t bits = sieve->present[word]; bits; bits &= bits - 1, filled++) {
+                uint32_t column = matrix->column[filled] =
+                    (uint32_t)(word * BITS) + (uint32_t)__builtin_ctzll(bits);
+                if (matrix->weight) {
+                    matrix->weight[filled] = sieve->heaviest[column];
+                    sieve->heaviest[column] = 0;
+                }
+            }
+            sieve->present[word] = 0;
+        }
+        sieve->words[group] = 0;
+    }
+    return filled;
+}
+
+/* Sorts each row, merges its repeats and closes the gaps. Returns the number of entries before. */
+static size_t tidy_rows(OwSparse *matrix, const uint32_t *ends)
+{
+    size_t word_groups = matrix->columns / BITS / BITS + 1;
+    g_autofree uint64_t *present = g_new0(uint64_t, word_groups * BITS);
+    g_autofree uint64_t *words = g_new0(uint64_t, word_groups);
+    g_autofree float *heaviest = matrix->weight ? g_new0(float, (size_t)matrix->columns + 1) : NULL;
+    Sieve sieve = {present, words, word_groups, heaviest};
+    size_t before = 0;
+    uint32_t filled = 0;
+    for (uint32_t row = 0; row < matrix->rows; row++) {
+        uint32_t begin = matrix->start[row];
+        uint32_t count = ends[row] - begin;
+        matrix->start[row] = filled;
+        before += count;
+        if (begin == filled && ascends(matrix->column + begin, count)) {
+            filled += count;
+        } else if (count > 0) {
+            pour_in(&sieve, matrix, begin, ends[row]);
+            filled = pour_out(&sieve, matrix, filled);
+        }
+    }
+    matrix->start[matrix->rows] = filled;
+    return before;
+}
+
+/* Walking the rows in order meets the entries below the diagonal in their order too. */
+static bool is_symmetric(const OwSparse *matrix)
+{
+    g_autofree uint32_t *next = g_memdup2(matrix->start, ((size_t)matrix->rows + 1) * sizeof *next);
+    for (uint32_t row = 0; row < matrix->rows; row++) {
+        for (uint32_t entry = next[row], end = matrix->start[row + 1]; entry < end; entry++) {
+            uint32_t column = matrix->column[entry];
+            uint32_t mirror = next[column]++;
+            if (column < row || mirror == matrix->start[column + 1] || matrix->column[mirror] != row ||
+                ow_sparse_weight(matrix, mirror) != ow_sparse_weight(matrix, entry))
+                return false;
+        }
+    }
+    return true;
+}
+
+OwSparse *ow_relation_matrix(OwMatrixPlan *plan)
+{
+    g_autofree uint32_t *ends = g_new(uint32_t, (size_t)plan->rows + 1);
+    g_autoptr(OwSparse) matrix = group_by_row(plan, ends);
+    plan->usable = tidy_rows(matrix, ends);
+    if (!plan->symmetric || is_symmetric(matrix))
+        return g_steal_pointer(&matrix);
+    g_autoptr(OwSparse) mirrored = ow_sparse_transpose(matrix);
+    return ow_sparse_union(matrix, mirrored);
+}
