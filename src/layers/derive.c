@@ -103,15 +103,15 @@ static Subjects linked_subjects(const OwSparse *links, const OwSparse *terms)
 static Subjects subjects_of(const Derivation *derivation, const Recipe *recipe)
 {
     const OwJoin *join = derivation->join;
-    if (!join->cancers || !(recipe->by_phenotypes ? derivation->annotations : derivation->parents))
+    const OwSparse *annotations = recipe->by_phenotypes ? derivation->annotations : NULL;
+    if (!join->cancers || (recipe->by_phenotypes ? !annotations : !derivation->parents))
         return (Subjects){0};
     if (recipe->layer == OW_CANCER)
         return cancer_subjects(derivation);
     g_autoptr(OwSparse) links = ow_merge_links(join->data, recipe->layer, join->disease);
     if (!links)
         return (Subjects){0};
-    g_autoptr(OwSparse) terms =
-        recipe->by_phenotypes ? with_inherited(join, derivation->annotations) : ow_sparse_ref(join->terms);
+    g_autoptr(OwSparse) terms = annotations ? with_inherited(join, annotations) : ow_sparse_ref(join->terms);
     return linked_subjects(links, terms);
 }
 

@@ -61,16 +61,16 @@ static bool explain_miss(const OwLayer *layer, const char *name, OwMeaning label
     return ow_suggester_fail(&suggester, layer->name, layer->count == 0 ? "none is loaded" : NULL, error);
 }
 
-uint32_t ow_dataset_find(const OwDataset *data, unsigned index, const char *name, GError **error)
+uint32_t ow_dataset_find(const OwDataset *data, unsigned layer, const char *name, GError **error)
 {
-    const OwLayer *layer = ow_layer(data, index);
-    uint32_t node = ow_naming_find(layer->naming, name);
+    const OwNaming *naming = ow_layer(data, layer)->naming;
+    uint32_t node = ow_naming_find(naming, name);
     if (node != OW_NONE)
         return node;
-    OwMeaning label = meaning_of_label(data, index, name);
+    OwMeaning label = meaning_of_label(data, layer, name);
     if (label.name && !label.rivals[0])
-        node = ow_naming_find(layer->naming, label.name);
+        node = ow_naming_find(naming, label.name);
     if (node == OW_NONE && error)
-        explain_miss(layer, name, label, error);
+        explain_miss(ow_layer(data, layer), name, label, error);
     return node;
 }

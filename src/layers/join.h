@@ -16,14 +16,14 @@ typedef struct {
 } OwJoin;
 
 /* In the order in which they run. */
-void ow_join_nodes(OwJoin *join, unsigned layer);
-void ow_join_attributes(OwJoin *join, unsigned layer);
+void ow_join_nodes(OwJoin *join, unsigned index);
+void ow_join_attributes(OwJoin *join, unsigned index);
 void ow_join_patients(OwJoin *join);
 bool ow_join_edges(OwJoin *join, GError **error);
 void ow_join_cancers(OwJoin *join);
 bool ow_join_similarities(OwJoin *join, const OwSource *source, GError **error);
 void ow_join_name_edge_sets(OwJoin *join);
-void ow_join_labels(OwJoin *join, unsigned layer);
+void ow_join_labels(OwJoin *join, unsigned index);
 void ow_join_overlaps(OwJoin *join);
 void ow_join_note_unmatched(OwJoin *join);
 

@@ -20,7 +20,10 @@ static void add_member(Party *party, const char *name)
 {
     OwShape shape = ow_gene_shape(name);
     party->count++;
-    if (party->shapes[shape]++ == 0 || (shape == OW_SYMBOL && !g_ascii_isalpha(*party->examples[shape])))
+    party->shapes[shape]++;
+    /* Dates and the like sort first, and make poor examples. */
+    const char *example = party->examples[shape];
+    if (!example || (shape == OW_SYMBOL && !g_ascii_isalpha(*example)))
         party->examples[shape] = name;
 }
 

@@ -50,7 +50,8 @@ static double sum_of_best(const OwSparse *diseases, const OwSimilarity *similari
     for (uint32_t i = diseases->start[a]; i < diseases->start[a + 1]; i++) {
         double best = 0;
         for (uint32_t j = diseases->start[b]; j < diseases->start[b + 1]; j++)
-            best = fmax(best, similarity->between[diseases->column[i] * similarity->count + diseases->column[j]]);
+            best = fmax(best,
+                        similarity->between[diseases->column[i] * similarity->count + diseases->column[j]]);
         sum += best;
     }
     return sum;
@@ -76,8 +77,11 @@ static void neighbours_match_a_plain_search(G_GNUC_UNUSED void **state)
     for (uint32_t a = 0; a < NODES; a++) {
         float scores[NODES];
         for (uint32_t b = 0; b < NODES; b++)
-            scores[b] = a == b ? 0 : (float)((sum_of_best(diseases, &similarity, a, b) + sum_of_best(diseases, &similarity, b, a)) /
-                                 MAX(1, ow_sparse_degree(diseases, a) + ow_sparse_degree(diseases, b)));
+            scores[b] = a == b
+                            ? 0
+                            : (float)((sum_of_best(diseases, &similarity, a, b) +
+                                       sum_of_best(diseases, &similarity, b, a)) /
+                                      MAX(1, ow_sparse_degree(diseases, a) + ow_sparse_degree(diseases, b)));
         g_autofree uint32_t *order = ow_sequence(NODES);
         for (size_t i = 0, top = ow_order_best(scores, order, NODES, K); i < top; i++) {
             ow_entries_add(&edges, a, order[i], scores[order[i]]);
@@ -93,18 +97,25 @@ static void neighbours_match_a_plain_search(G_GNUC_UNUSED void **state)
 
 static void write_sources(void)
 {
-    write_file("raw/doid.obo",
-               "format-version: 1.2\nontology: doid\n\n[Term]\nid: DOID:4\nname: disease\n\n"
-               "[Term]\nid: DOID:162\nname: cancer\nis_a: DOID:4\n\n"
-               "[Term]\nid: DOID:1\nname: breast cancer\nalt_id: DOID:91\nsynonym: \"breast neoplasm\" EXACT []\n"
-               "xref: OMIM:100001\nxref: OMIM:100002\nis_a: DOID:162\n\n"
-               "[Term]\nid: DOID:2\nname: lung cancer\nxref: OMIM:100003\nis_a: DOID:162\n\n"
-               "[Term]\nid: DOID:3\nname: asthma\nxref: OMIM:100004\nis_a: DOID:4\n");
-    write_file("raw/hp.obo", "format-version: 1.2\nontology: hp\n\n[Term]\nid: HP:1\nname: all\n\n"
-                             "[Term]\nid: HP:2\nname: tumor\nis_a: HP:1\n\n[Term]\nid: HP:3\nname: cough\nis_a: HP:1\n");
-    write_file("raw/phenotypes.tsv", "disease\tphenotype\nOMIM:100001\tHP:2\nOMIM:100003\tHP:2\nOMIM:100004\tHP:3\n");
-    write_file("raw/genes.tsv", "disease\tgene\nOMIM:100001\tBRCA1\nOMIM:100002\tBRCA2\nOMIM:100003\tEGFR\nOMIM:100004\tIL13\n");
-    write_file("raw/mirnas.tsv", "mirna\tdisease\nmir-1\tNeoplasms, Breast\nmir-2\tLUNG NEOPLASMS\nmir-3\tasthma\nmir-4\tWheeze\n");
+    write_file(
+        "raw/doid.obo",
+        "format-version: 1.2\nontology: doid\n\n[Term]\nid: DOID:4\nname: disease\n\n"
+        "[Term]\nid: DOID:162\nname: cancer\nis_a: DOID:4\n\n"
+        "[Term]\nid: DOID:1\nname: breast cancer\nalt_id: DOID:91\nsynonym: \"breast neoplasm\" EXACT []\n"
+        "xref: OMIM:100001\nxref: OMIM:100002\nis_a: DOID:162\n\n"
+        "[Term]\nid: DOID:2\nname: lung cancer\nxref: OMIM:100003\nis_a: DOID:162\n\n"
+        "[Term]\nid: DOID:3\nname: asthma\nxref: OMIM:100004\nis_a: DOID:4\n");
+    write_file("raw/hp.obo",
+               "format-version: 1.2\nontology: hp\n\n[Term]\nid: HP:1\nname: all\n\n"
+               "[Term]\nid: HP:2\nname: tumor\nis_a: HP:1\n\n[Term]\nid: HP:3\nname: cough\nis_a: HP:1\n");
+    write_file("raw/phenotypes.tsv",
+               "disease\tphenotype\nOMIM:100001\tHP:2\nOMIM:100003\tHP:2\nOMIM:100004\tHP:3\n");
+    write_file(
+        "raw/genes.tsv",
+        "disease\tgene\nOMIM:100001\tBRCA1\nOMIM:100002\tBRCA2\nOMIM:100003\tEGFR\nOMIM:100004\tIL13\n");
+    write_file(
+        "raw/mirnas.tsv",
+        "mirna\tdisease\nmir-1\tNeoplasms, Breast\nmir-2\tLUNG NEOPLASMS\nmir-3\tasthma\nmir-4\tWheeze\n");
     write_file("raw/lncrnas.tsv", "lncrna\tdisease\nH19\tDOID:91\nXIST\tDOID:2\n");
 }
 

@@ -46,7 +46,8 @@ static char *response_to(Server *server, const char *request)
     if (g_str_has_prefix(request, "GET /lung.tsv "))
         return file_response(server, request, COHORT);
     if (g_str_has_prefix(request, "GET /moved.tsv "))
-        return g_strdup("HTTP/1.1 302 Found\r\nLocation: /net.tsv\r\nConnection: close\r\nContent-Length: 2\r\n\r\nno");
+        return g_strdup(
+            "HTTP/1.1 302 Found\r\nLocation: /net.tsv\r\nConnection: close\r\nContent-Length: 2\r\n\r\nno");
     return g_strdup("HTTP/1.1 404 Not Found\r\nContent-Length: 4\r\n\r\ngone");
 }
 
@@ -57,7 +58,8 @@ static void *serve(void *data)
         char request[2048] = "";
         size_t length = 0;
         ssize_t got = 0;
-        while (!strstr(request, "\r\n\r\n") && (got = read(client, request + length, sizeof request - 1 - length)) > 0)
+        while (!strstr(request, "\r\n\r\n") &&
+               (got = read(client, request + length, sizeof request - 1 - length)) > 0)
             length += (size_t)got;
         g_autofree char *response = response_to(server, request);
         send(client, response, strlen(response), MSG_NOSIGNAL);
@@ -69,10 +71,11 @@ static void write_catalogue(unsigned port)
 {
     static unsigned tests;
     g_autofree char *md5 = g_compute_checksum_for_string(G_CHECKSUM_MD5, NETWORK, -1);
-    g_autoptr(GString) text = g_string_new("[net]\nterms=CC0\nurls=@/net.tsv\n[moved]\nurls=@/moved.tsv\n"
-                                           "[gone]\nurls=@/gone.tsv\n[portal:STUDY]\nurls=@/STUDY.tsv\nload=name=tumors\n"
-                                           "[starter]\nneeds=net\noptional=gone;portal:lung\nderive=true\n"
-                                           "[broken]\nneeds=net;gone\n");
+    g_autoptr(GString) text =
+        g_string_new("[net]\nterms=CC0\nurls=@/net.tsv\n[moved]\nurls=@/moved.tsv\n"
+                     "[gone]\nurls=@/gone.tsv\n[portal:STUDY]\nurls=@/STUDY.tsv\nload=name=tumors\n"
+                     "[starter]\nneeds=net\noptional=gone;portal:lung\nderive=true\n"
+                     "[broken]\nneeds=net;gone\n");
     g_string_append_printf(text, "[summed]\nurls=@/net.tsv\nmd5=%s\n", md5);
     g_autofree char *host = g_strdup_printf("http://127.0.0.1:%u", port);
     g_string_replace(text, "@", host, 0);
@@ -135,7 +138,8 @@ static void a_source_is_downloaded_once_and_loaded(void **state)
     assert_near(cell_of(layers, "net", "edges"), 3, 0);
     assert_int_equal(server->requests, 1);
     server->changed = true;
-    g_autoptr(OwTable) newer = run_commands(server->workspace, "fetch net refresh=yes; fetch moved load=no; layers");
+    g_autoptr(OwTable) newer =
+        run_commands(server->workspace, "fetch net refresh=yes; fetch moved load=no; layers");
     assert_int_equal(ow_table_rows(newer), 1);
     assert_near(cell_of(newer, "net", "edges"), 4, 0);
     assert_cached("moved", NEWER);

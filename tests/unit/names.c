@@ -21,7 +21,8 @@ static OwSource *links(const char *name, const char *from, const char *to, const
         g_auto(GStrv) cells = g_strsplit(*row, " ", -1);
         source->line++;
         uint32_t first = add_name(relation->from, cells[0]);
-        ow_relation_add(relation, first, add_name(relation->to, cells[1]), cells[2] ? (float)g_ascii_strtod(cells[2], NULL) : 1);
+        ow_relation_add(relation, first, add_name(relation->to, cells[1]),
+                        cells[2] ? (float)g_ascii_strtod(cells[2], NULL) : 1);
     }
     return source;
 }
@@ -39,7 +40,7 @@ static OwSource *id_table(void)
                   {"7157", "TP53", OW_ALIAS_ID},
                   {"ENSG00000141510", "TP53", OW_ALIAS_ID},
                   {"p53", "TP53", OW_ALIAS_SYNONYM},
-{"TP-53", "KMT2B", OW_ALIAS_SYNONYM},
+                  {"TP-53", "KMT2B", OW_ALIAS_SYNONYM},
                   {"KMT2B", "KMT2D", OW_ALIAS_SYNONYM},
                   {"MLL2", "KMT2D", OW_ALIAS_PREVIOUS},
                   {"MLL2", "KMT2B", OW_ALIAS_SYNONYM},
@@ -68,7 +69,8 @@ static OwDataset *join_all(OwSource *const *list)
 
 static void assert_nodes(const OwDataset *data, unsigned layer, const char *expected)
 {
-    g_autofree char *names = ow_list_names(ow_layer(data, layer)->names, ow_layer(data, layer)->count, SIZE_MAX);
+    g_autofree char *names =
+        ow_list_names(ow_layer(data, layer)->names, ow_layer(data, layer)->count, SIZE_MAX);
     assert_string_equal(names, expected);
 }
 
@@ -108,13 +110,15 @@ static void the_set_of_names_agrees_with_a_hash_table(G_GNUC_UNUSED void **state
     }
     g_autofree uint32_t *ranks = ow_names_ranks(names);
     for (uint32_t i = 1; i < ow_names_count(names); i++)
-        assert_int_equal(ranks[i - 1] < ranks[i], strcmp(ow_names_text(names, i - 1), ow_names_text(names, i)) < 0);
+        assert_int_equal(ranks[i - 1] < ranks[i],
+                         strcmp(ow_names_text(names, i - 1), ow_names_text(names, i)) < 0);
 }
 
 static void repeats_merge_and_weights_are_scaled(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(OwDataset) data = JOIN(links("net", "gene", "gene", "b a 2, A B 4, c C 9, a c 8, a d 0, d d 20"),
-                                     links("cohort", "gene", "sample", "a s 5"));
+    g_autoptr(OwDataset) data =
+        JOIN(links("net", "gene", "gene", "b a 2, A B 4, c C 9, a c 8, a d 0, d d 20"),
+             links("cohort", "gene", "sample", "a s 5"));
     assert_nodes(data, OW_GENE, "A, B, C, d");
     const OwSparse *net = ow_dataset_links(data, OW_GENE, OW_GENE);
     assert_int_equal(ow_sparse_entries(net), 4);
@@ -152,7 +156,8 @@ static void matrices_agree_with_a_dense_table(G_GNUC_UNUSED void **state)
         const OwSparse *matrix = ow_dataset_links(data, OW_GENE, OW_GENE);
         for (uint32_t cell = 0; cell < SIZE * SIZE; cell++) {
             uint32_t entry = matrix ? ow_sparse_find(matrix, cell / SIZE, cell % SIZE) : OW_NONE;
-            assert_near(entry == OW_NONE ? 0 : ow_sparse_weight(matrix, entry), dense[cell / SIZE][cell % SIZE], 0);
+            assert_near(entry == OW_NONE ? 0 : ow_sparse_weight(matrix, entry),
+                        dense[cell / SIZE][cell % SIZE], 0);
         }
     }
 }
@@ -177,8 +182,9 @@ static void ids_and_aliases_join_in_any_order(G_GNUC_UNUSED void **state)
 static void mirna_spellings_join(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwDataset) data = JOIN(links("targets", "mirna", "gene",
-        "hsa-miR-16-5p A, hsa-mir-16-1 A, MIR16-2 A, miR-16* A, hsa-miR-16-1-3p A, MIRLET7A1 A, hsa-let-7a-3p A, "
-        "mmu-mir-16 A, hsa-mir-160 A, MIR17HG A, hsa-miR-21-5p A"));
+                                           "hsa-miR-16-5p A, hsa-mir-16-1 A, MIR16-2 A, miR-16* A, "
+                                           "hsa-miR-16-1-3p A, MIRLET7A1 A, hsa-let-7a-3p A, "
+                                           "mmu-mir-16 A, hsa-mir-160 A, MIR17HG A, hsa-miR-21-5p A"));
     assert_nodes(data, OW_MIRNA, "hsa-let-7a, hsa-mir-16, hsa-mir-160, hsa-miR-21-5p, MIR17HG, mmu-mir-16");
     assert_int_equal(ow_dataset_find(data, OW_MIRNA, "miR-21", NULL), 3);
 }
@@ -192,7 +198,8 @@ static void barcodes_join_and_normal_tissue_is_left_out(G_GNUC_UNUSED void **sta
     g_autoptr(OwDataset) data =
         JOIN(clinical, links("short", "sample", "gene", "TCGA-AA-0001 A, TCGA-AA-0002 A"),
              links("long", "sample", "gene",
-                   "TCGA-AA-0001-01A-11D-A10Y-09 B, TCGA.AA.0001.01 C, TCGA-AA-0001-06 D, TCGA-AA-0001-11A E, TCGA-AA-0002-06 B"));
+                   "TCGA-AA-0001-01A-11D-A10Y-09 B, TCGA.AA.0001.01 C, TCGA-AA-0001-06 D, TCGA-AA-0001-11A "
+                   "E, TCGA-AA-0002-06 B"));
     assert_nodes(data, OW_SAMPLE, "TCGA-AA-0001, TCGA-AA-0001-06, TCGA-AA-0002");
     const OwSparse *cohort = ow_dataset_links(data, OW_SAMPLE, OW_GENE);
     assert_int_equal(ow_sparse_degree(cohort, 0), 3);
@@ -211,8 +218,10 @@ static void barcodes_join_and_normal_tissue_is_left_out(G_GNUC_UNUSED void **sta
 
 static void dates_are_told_from_symbols(G_GNUC_UNUSED void **state)
 {
-    static const char *const DATES[] = {"2-Sep", "01-MAR", "Mar-01", "2021-09-02", "9/2/2021", "1. Mrz", "2-Sep-21"};
-    static const char *const SYMBOLS[] = {"SEPT2", "DEC1", "OCT-4", "7SK", "7157", "5-HT", "14-3-3B", "7157.0", ""};
+    static const char *const DATES[] = {"2-Sep",    "01-MAR", "Mar-01",  "2021-09-02",
+                                        "9/2/2021", "1. Mrz", "2-Sep-21"};
+    static const char *const SYMBOLS[] = {"SEPT2", "DEC1",    "OCT-4",  "7SK", "7157",
+                                          "5-HT",  "14-3-3B", "7157.0", ""};
     for (size_t i = 0; i < G_N_ELEMENTS(DATES); i++)
         assert_true(ow_is_date(DATES[i]));
     for (size_t i = 0; i < G_N_ELEMENTS(SYMBOLS); i++)
@@ -224,7 +233,8 @@ static void little_overlap_is_explained(G_GNUC_UNUSED void **state)
     g_autoptr(OwDataset) proteins = JOIN(links("net", "gene", "gene", "9606.ENSP1 9606.ENSP2"),
                                          links("cohort", "sample", "gene", "s TP53, s KRAS"));
     assert_noted(proteins, "whose names look like 9606.ENSP1; load protein.info too");
-    g_autoptr(OwDataset) numbers = JOIN(links("net", "gene", "gene", "TP53 KRAS"), links("cohort", "sample", "gene", "s 7157"));
+    g_autoptr(OwDataset) numbers =
+        JOIN(links("net", "gene", "gene", "TP53 KRAS"), links("cohort", "sample", "gene", "s 7157"));
     assert_noted(numbers, "load an HGNC or NCBI gene table");
     g_autoptr(OwDataset) gaps = JOIN(links("net", "gene", "gene", "TP53 KRAS"),
                                      links("cohort", "sample", "gene", "s TP53, s ALK, s TET2, t TET2"));
