@@ -203,6 +203,10 @@ static void adopt_format(OwReading *reading)
     reading->source->format = g_strdup(reading->format->name);
     if (reading->format->source_name)
         ow_source_rename(reading->source, reading->format->source_name);
+    if (!reading->from) {
+        reading->from = reading->format->from;
+        reading->to = reading->format->to;
+    }
     if (reading->format->any_layers && ow_reading_names_layers(reading)) {
         reading->from = reading->as[0];
         reading->to = reading->as[1];

@@ -18,13 +18,18 @@ static const OwFormat *format_at(unsigned index)
     return NULL;
 }
 
+static bool has_magic(const OwStream *stream, const char *magic)
+{
+    const char *found = memmem(stream->peeked, stream->peeked_size, magic, strlen(magic));
+    return found && stream->peeked[0] != '#';
+}
+
 const OwFormat *ow_recognise_text(const OwReading *reading, const OwStream *stream)
 {
     const OwFormat *format = NULL;
     for (unsigned i = 0; (format = format_at(i)); i++)
         if (format->magic &&
-            (ow_reading_has_ending(reading, format->ending) ||
-             memmem(stream->peeked, stream->peeked_size, format->magic, strlen(format->magic))))
+            (ow_reading_has_ending(reading, format->ending) || has_magic(stream, format->magic)))
             break;
     return format;
 }
