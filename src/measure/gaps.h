@@ -6,9 +6,11 @@
 /* Scores are compared as the integers of ow_score_key. */
 typedef struct {
     uint32_t count;
-    int32_t *keys;       /* the distinct positives, ascending, then OW_LANES times INT32_MAX */
+    /* For each distinct positive k, ascending: k - 1 and k. Then OW_LANES times INT32_MAX.
+     * The number of bounds below a key is its counter. */
+    int32_t *bounds;
     uint32_t *positives; /* how many have each key */
-    /* Equal ranges of keys, with the first positive of each, bring a search to within one vector. */
+    /* Equal ranges of keys, with the first bound of each, bring a search to within one vector. */
     int32_t low, high;
     unsigned shift;
     uint32_t *first;
@@ -17,7 +19,7 @@ typedef struct {
 void ow_gaps_init(OwGaps *gaps, const float *scores, size_t count);
 void ow_gaps_clear(OwGaps *gaps);
 
-/* Counter 2i is for the negatives just below keys[i], and 2i + 1 for those equal to it. */
+/* Counter 2i is for the negatives just below positive i, and 2i + 1 for those equal to it. */
 static inline size_t ow_gaps_counters(const OwGaps *gaps)
 {
     return 2 * (size_t)gaps->count + 1;

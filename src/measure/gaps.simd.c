@@ -9,6 +9,10 @@
 
 enum { STRIP = 4 * OW_LANES };
 
+/* The barrier keeps the compiler from shuffling single values in and out of vectors. */
+#define AS_SCALARS(i, size)                                                                                  \
+    _Pragma("GCC unroll 8") for (size_t i = 0; (i) < (size); (i)++, ({ __asm__ volatile("" ::: "memory"); }))
+
 /* How many of OW_LANES keys are below the bound. */
 OW_INLINE unsigned count_below(const int32_t *keys, int32_t bound)
 {
@@ -37,32 +41,17 @@ OW_INLINE uint32_t range_of(const OwGaps *gaps, int32_t key)
     return ((uint32_t)MIN(MAX(key, gaps->low), gaps->high) - (uint32_t)gaps->low) >> gaps->shift;
 }
 
-static size_t search_crowded_range(const OwGaps *gaps, int32_t key, uint32_t range)
+static uint32_t search_range(const OwGaps *gaps, int32_t key)
 {
-    size_t at = gaps->first[range];
-    for (size_t left = gaps->first[range + 1] - at; left > OW_LANES; left -= left / 2)
-        at += gaps->keys[at + left / 2 - 1] < key ? left / 2 : 0;
-    return at + count_below(gaps->keys + at, key);
+    uint32_t range = range_of(gaps, key);
+    uint32_t at = gaps->first[range];
+    for (uint32_t left = gaps->first[range + 1] - at; left > OW_LANES; left -= left / 2)
+        at += gaps->bounds[at + left / 2 - 1] < key ? left / 2 : 0;
+    return at + count_below(gaps->bounds + at, key);
 }
 
-OW_INLINE size_t counter_of(const OwGaps *gaps, const int32_t *keys, const uint32_t *first, int32_t key,
-                            uint32_t range)
+OW_INLINE void count_within_sample(const OwCounting *counting, const int32_t *keys, unsigned size)
 {
-    size_t at = first[range];
-    unsigned below = count_below(keys + at, key);
-    at = G_UNLIKELY(below == OW_LANES) ? search_crowded_range(gaps, key, range) : at + below;
-    return 2 * at + (keys[at] == key);
-}
-
-OW_INLINE void count_strip(const OwCounting *counting, const float *scores, unsigned size)
-{
-    const OwGaps gaps = *counting->gaps;
-    _Alignas(OwLanes) int32_t keys[STRIP];
-    _Alignas(OwLanes) uint32_t ranges[STRIP];
-    for (unsigned i = 0; i < size; i++) {
-        keys[i] = ow_score_key(scores[i]);
-        ranges[i] = range_of(&gaps, keys[i]);
-    }
     for (uint32_t positive = 0; positive < counting->positive_count; positive++) {
         int32_t key = ow_score_key(counting->positives[positive]);
         OwStanding standing = counting->standings[positive];
@@ -72,10 +61,47 @@ OW_INLINE void count_strip(const OwCounting *counting, const float *scores, unsi
         }
         counting->standings[positive] = standing;
     }
-    uint32_t *counters = counting->counters;
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < size; i++)
-        counters[counter_of(counting->gaps, gaps.keys, gaps.first, keys[i], ranges[i])]++;
+}
+
+/* Where speculative store bypass is off, as on many cloud machines, a load waits for the addresses of all
+ * earlier stores. Reading the places ahead keeps the increments from queueing. */
+OW_INLINE void count_places(uint32_t *counters, const volatile uint32_t *places, unsigned size)
+{
+    enum { AHEAD = 8 };
+    for (unsigned i = 0; i < size; i += AHEAD) {
+        uint32_t *at[AHEAD];
+        for (unsigned j = 0; j < AHEAD; j++)
+            at[j] = counters + places[i + j];
+        for (unsigned j = 0; j < AHEAD; j++)
+            ++*at[j];
+    }
+}
+
+/* Each dependent load has a loop to itself, so that many are under way at once. */
+OW_INLINE void count_strip(const OwCounting *counting, const float *scores, unsigned size)
+{
+    const OwGaps gaps = *counting->gaps;
+    _Alignas(OwLanes) int32_t keys[STRIP];
+    _Alignas(OwLanes) uint32_t places[STRIP];
+    _Alignas(OwLanes) uint32_t steps[STRIP];
+    for (unsigned i = 0; i < size; i++) {
+        keys[i] = ow_score_key(scores[i]);
+        places[i] = range_of(&gaps, keys[i]);
+    }
+    AS_SCALARS (i, size)
+        places[i] = gaps.first[places[i]];
+    count_within_sample(counting, keys, size);
+    AS_SCALARS (i, size)
+        steps[i] = count_below(gaps.bounds + places[i], keys[i]);
+    uint32_t crowded = 0;
+    for (unsigned i = 0; i < size; i++) {
+        places[i] += steps[i];
+        crowded |= steps[i] & OW_LANES;
+    }
+    for (unsigned i = 0; crowded && i < size; i++)
+        if (steps[i] == OW_LANES)
+            places[i] = search_range(counting->gaps, keys[i]);
+    count_places(counting->counters, places, size);
 }
 
 void OW_SIMD_NAME(ow_count_negatives)(const OwCounting *counting, const OwLanes *scores, size_t blocks)
@@ -99,9 +125,7 @@ void OW_SIMD_NAME(ow_count_tied_negatives)(const OwCounting *counting, const flo
         }
         counting->standings[positive] = standing;
     }
-    const OwGaps gaps = *counting->gaps;
     for (size_t i = 0; i < count; i++) {
-        int32_t key = ow_score_key(scores[i]);
-        counting->counters[counter_of(&gaps, gaps.keys, gaps.first, key, range_of(&gaps, key))] += sizes[i];
+        counting->counters[search_range(counting->gaps, ow_score_key(scores[i]))] += sizes[i];
     }
 }
