@@ -136,6 +136,14 @@ static char *take_plain_cells(OwRow *row, char *line, const char *end, size_t mo
     return start;
 }
 
+static bool starts_comment(OwCell first)
+{
+    if (first.text[0] == '#')
+        return !ow_cell_is_missing(first);
+    return first.length == strlen("total") && (first.text[1] | ' ') == 'o' &&
+           g_ascii_strcasecmp(first.text, "total") == 0;
+}
+
 void ow_row_split(OwRow *row, char *line, size_t length, size_t most)
 {
     const char *end = line + length;
@@ -151,7 +159,7 @@ void ow_row_split(OwRow *row, char *line, size_t length, size_t most)
         if (row->cells[row->width++].length > 0)
             row->count = row->width;
     }
-    row->comment = row->count > 0 && row->cells[0].text[0] == '#' && !ow_cell_is_missing(row->cells[0]);
+    row->comment = row->count > 0 && starts_comment(row->cells[0]);
 }
 
 bool ow_quote_is_open(const char *line, char separator, bool was_open)
@@ -186,6 +194,9 @@ bool ow_cell_next_item(OwCell *list, const char *separators, GString *buffer)
         size_t length = strcspn(list->text, separators);
         g_string_append_len(g_string_truncate(buffer, 0), list->text, (gssize)length);
         g_string_truncate(buffer, strlen(g_strstrip(buffer->str)));
+        /* An id that has been through a column of floating-point numbers. */
+        if (g_str_has_suffix(buffer->str, ".0") && strspn(buffer->str, "0123456789") + 2 == buffer->len)
+            g_string_truncate(buffer, buffer->len - 2);
         length += length < list->length;
         *list = (OwCell){list->text + length, list->length - length};
         if (!ow_cell_is_missing((OwCell){buffer->str, buffer->len}))
@@ -285,7 +296,8 @@ bool ow_row_weights(const OwRow *row, const size_t *places, size_t count, double
 
 static bool is_ignored(char character)
 {
-    return character > 0 && !g_ascii_isalnum(character);
+    bool no_break_space = character == '\xc2' || character == '\xa0';
+    return no_break_space || ((signed char)character > 0 && !g_ascii_isalnum(character));
 }
 
 static bool is_choice(const char *text, const char *choice)

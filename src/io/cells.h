@@ -15,7 +15,7 @@ struct OwRow {
     const char *file;
     size_t line;
     char separator; /* a space stands for any run of blanks */
-    bool comment;
+    bool comment;   /* or the row of totals below a table */
     OwCell *cells;
     size_t count, width; /* up to the last cell that is not empty; up to the last separator */
     size_t capacity;

@@ -58,7 +58,7 @@ typedef struct {
     const char *usual;       /* optional: what that option calls the default */
 } OwFilter;
 
-#define OW_HUMAN "9606|human|homo sapiens*|hsa"
+#define OW_HUMAN "9606|9606.0|human|homo sapiens*|hsa"
 #define OW_SPECIES_FILTER(index)                                                                             \
     {                                                                                                        \
         "another species", index, .keep = OW_HUMAN, .option = "species"                                      \

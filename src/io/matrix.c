@@ -9,10 +9,10 @@
 #define SAMPLE_ROWS OW_SAMPLE_HEADINGS "|" OW_PATIENT_HEADINGS
 #define NOT_VALUES                                                                                           \
     "|" GENE_ROWS "|" SAMPLE_ROWS "|" OW_SITE_HEADINGS                                                       \
-    "|locus id|cytoband|entity stable id|name|description|transcript id"
+    "|locus id|cytoband|entity stable id|name|description|transcript id|total"
 #define CLINICAL_WORDS "age*|sex|gender|stage|grade|status|event|os|pfs|dfs|smoker|smoking*|purity"
 
-enum { FEW_COLUMNS = 12 };
+enum { COLUMNS_TO_JUDGE_BY = 60 };
 
 typedef enum { ROWS_UNKNOWN, ROWS_ARE_GENES, ROWS_ARE_SAMPLES } Orientation;
 
@@ -61,48 +61,65 @@ static Orientation orientation_of(const OwReading *reading)
     return is_barcode(ow_sheet_sample(&reading->sheet, 0)->cells[0]) ? ROWS_ARE_SAMPLES : ROWS_UNKNOWN;
 }
 
-static bool looks_clinical(const OwSheet *sheet)
+static bool holds_values(const OwReading *reading, size_t place, size_t shift)
 {
-    for (size_t place = 0; place < sheet->header->count && sheet->header->count <= FEW_COLUMNS; place++) {
-        const char *heading = sheet->header->cells[place].text;
-        if (ow_text_is(heading, NOT_VALUES))
-            continue;
-        if (strpbrk(heading, "_ ") || ow_text_is(heading, CLINICAL_WORDS))
+    const OwSheet *sheet = &reading->sheet;
+    if (place + shift == reading->places[0] || ow_text_is(sheet->header->cells[place].text, NOT_VALUES))
+        return false;
+    return ow_cell_is_number(ow_row_cell(ow_sheet_sample(sheet, 0), place + shift + sheet->numbered)) ||
+           ow_sheet_is_numeric(sheet, place + shift) || ow_sheet_is_blank(sheet, place + shift);
+}
+
+/* With samples as rows, only the headings and the size of the numbers tell a clinical table apart. */
+static bool looks_clinical(const OwSheet *sheet, size_t place)
+{
+    const char *heading = sheet->header->cells[place].text;
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
+        if (fabs(g_ascii_strtod(ow_row_cell(row, place + sheet->numbered).text, NULL)) > 2)
             return true;
-        const OwRow *row = NULL;
-        for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
-            if (fabs(g_ascii_strtod(ow_row_cell(row, place).text, NULL)) > 2)
-                return true;
-    }
-    return false;
+    return strpbrk(heading, "_ ") || ow_text_is(heading, CLINICAL_WORDS);
+}
+
+static bool has_matrix_header(const OwReading *reading)
+{
+    const OwRow *header = reading->sheet.header;
+    const OwRow *first = ow_sheet_sample(&reading->sheet, 0);
+    if (!first || first->count < 3 || header->count < 2 || first->count > header->width + 1 ||
+        ow_text_is(first->cells[0].text, GENE_ROWS "|" SAMPLE_ROWS) ||
+        ow_header_find(header, OW_SIGNED_HEADINGS) != OW_ABSENT)
+        return false;
+    if (reading->alone)
+        return !reading->as[0] || g_strv_contains((const char *const *)reading->as, "sample");
+    /* cBioPortal has signatures and ancestry in the layout of its methylation. */
+    return strstr(reading->file, "meth") || ow_header_find(header, "entity stable id") == OW_ABSENT;
 }
 
 static bool recognise_matrix(OwReading *reading)
 {
-    const OwSheet *sheet = &reading->sheet;
-    const OwRow *header = sheet->header;
-    const OwRow *first = ow_sheet_sample(sheet, 0);
-    if (!first || first->count < 3 || header->count < 2 || first->count > header->width + 1 ||
-        ow_header_find(header, OW_SIGNED_HEADINGS) != OW_ABSENT ||
-        (reading->as[0] && reading->alone && !g_strv_contains((const char *const *)reading->as, "sample")))
+    if (!has_matrix_header(reading))
         return false;
-    size_t shift = shift_of(sheet);
+    const OwRow *header = reading->sheet.header;
+    size_t shift = shift_of(&reading->sheet);
     size_t name_place = shift ? 0 : ow_header_find(header, GENE_ROWS "|" SAMPLE_ROWS "|name");
-    bool titled = name_place != OW_ABSENT;
-    reading->places[0] = titled ? name_place : 0;
+    bool titled = name_place != OW_ABSENT || header->cells[0].length == 0;
+    reading->places[0] = name_place != OW_ABSENT ? name_place : 0;
     size_t values = 0;
-    for (size_t place = 0; place < MIN(header->count, 2 * (size_t)FEW_COLUMNS); place++) {
-        OwCell heading = header->cells[place];
-        if (place + shift == reading->places[0] || ow_text_is(heading.text, NOT_VALUES))
+    size_t words = 0;
+    size_t clinical = 0;
+    for (size_t place = 0; place < MIN(header->count, COLUMNS_TO_JUDGE_BY); place++) {
+        if (!holds_values(reading, place, shift)) {
+            words +=
+                place + shift != reading->places[0] && !ow_text_is(header->cells[place].text, NOT_VALUES);
             continue;
-        if (!titled && header->cells[0].length > 0 && ow_cell_is_number(heading))
-            return false;
-        if (!ow_sheet_is_numeric(sheet, place + shift) && !ow_sheet_is_blank(sheet, place + shift))
+        }
+        if (!titled && ow_cell_is_number(header->cells[place]))
             return false;
         values++;
+        clinical += looks_clinical(&reading->sheet, place);
     }
-    return values > 0 &&
-           (orientation_of(reading) != ROWS_ARE_SAMPLES || reading->as[0] || !looks_clinical(sheet));
+    bool may_be_clinical = orientation_of(reading) == ROWS_ARE_SAMPLES && !(reading->as[0] && reading->alone);
+    return values > 2 * words && !(may_be_clinical && 4 * clinical >= values);
 }
 
 static bool begin_matrix(OwReading *reading, GError **error)
@@ -128,8 +145,10 @@ static bool begin_matrix(OwReading *reading, GError **error)
     matrix->nodes = g_new(uint32_t, header->count);
     for (size_t place = 0; place < header->count; place++) {
         OwCell heading = header->cells[place];
-        bool values = place + matrix->shift != reading->places[0] && !ow_text_is(heading.text, NOT_VALUES);
+        bool values = holds_values(reading, place, matrix->shift);
         matrix->nodes[place] = values ? ow_names_add_cell(names, heading) : OW_NONE;
+        if (!values && place + matrix->shift != reading->places[0] && !ow_text_is(heading.text, NOT_VALUES))
+            ow_source_drop(reading->source, header->line, "a column of words", heading.text);
     }
     return true;
 }

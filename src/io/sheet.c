@@ -259,7 +259,7 @@ static const char *reason_to_skip(const OwSheet *sheet, const OwRow *row, size_t
         return row->comment || (sheet->header && row->line == sheet->header->line) ? "" : "a title";
     if (sheet->header && repeats_header(row, sheet->header))
         return "the header again";
-    return row->comment ? "a comment" : NULL;
+    return row->comment ? "a comment or total" : NULL;
 }
 
 const OwRow *ow_sheet_next(OwSheet *sheet)

@@ -68,8 +68,9 @@ static bool find_any_ends(OwReading *reading)
     for (size_t i = 1; i < G_N_ELEMENTS(layers); i++)
         if (find_ends(reading, layers[i].name, layers[i].name))
             return true;
-    if (find_ends(reading, "sample", "gene"))
-        return true;
+    /* Without a gene, a table of samples is clinical, whatever else it names. */
+    if (find_layer(reading->sheet.header, "sample") != OW_ABSENT)
+        return find_ends(reading, "sample", "gene");
     for (size_t i = 1; i < G_N_ELEMENTS(layers); i++) {
         if (find_layer(reading->sheet.header, layers[i].name) == OW_ABSENT)
             continue;
@@ -113,6 +114,8 @@ static bool recognise_pairs(OwReading *reading)
     bool named = find_layer(first, reading->as[0]) == 0 || find_layer(first, reading->as[1]) == 1;
     if (!named && (ow_cell_is_missing(third) || ow_cell_is_number(third) || !ow_sheet_is_numeric(sheet, 2)))
         ow_sheet_set_headerless(sheet);
+    else
+        ow_source_report(reading->source, "line %zu is taken for the header", first->line);
     return set_ends(reading, reading->as[0], 0, reading->as[1], 1);
 }
 

@@ -92,6 +92,8 @@ static void matrices(void **state G_GNUC_UNUSED)
 {
     CHECK_SAMPLES(
         {"m", NULL, "sample\tA\tB\nS1\t0\t1\nS2\t1\t0\n", "m sample-gene: S1>B S2>A"},
+        {"m", NULL, "gene,S1,S2,S3,note\nA,0,1,0,ok\nTotal,0,9,0,\n",
+         "m sample-gene: S2>A; line 1: a column of words; line 3: a comment or total"},
         {"m", NULL, "gene,S1,S2\nA,0,1\nB,1,0\n", "m sample-gene: S2>A S1>B"},
         {"m", NULL, "TCGA-1\tTCGA-2\nA\t0\t1\n", "m sample-gene: TCGA-2>A"},
         {"m", NULL, ",X,Y\nP,0,1\n", "refused: m:1: a matrix, but which way round"},

@@ -35,7 +35,8 @@ static void what_is_passed_over_is_recorded(void **state G_GNUC_UNUSED)
         {"n.csv", NULL, "Table S1, final, 2024\n\ngene1,gene2,weight\nTP53,MDM2,0.5\nKRAS,RAF1,0.25\n",
          CLEAN "; line 1: a title"},
         {"n.tsv", NULL, "gene1\tgene2\nA\tB\ngene1\tgene2\n# note\nA\tA\n-\tB\n#N/A\tB\nC\t\n",
-         "n gene-gene: A>B; line 3: the header again; line 4: a comment; line 5: self-pair; line 6: a "
+         "n gene-gene: A>B; line 3: the header again; line 4: a comment or total; line 5: self-pair; line 6: "
+         "a "
          "missing name; line 7: a missing name; line 8: a missing name"},
         {"n.tsv", NULL, "gene1\tgene2\tweight\nA\tB\t1\nA\tC\t0\nA\tD\tNA\n",
          "n gene-gene: A>B; line 3: a weight that is 0 or missing; line 4: a weight that is 0 or missing"},
