@@ -31,6 +31,7 @@ AC_DEFUN([OW_NEED], [
 
 OW_NEED([glib-2.0 >= 2.74], [libglib2.0-dev])
 OW_NEED([zlib], [zlib1g-dev])
+OW_NEED([libisal], [libisal-dev])
 OW_NEED([libarchive], [libarchive-dev])
 dnl Before GSL, whose own slow CBLAS would otherwise be the one that is called.
 OW_NEED([openblas], [libopenblas-dev])

@@ -1,0 +1,181 @@
+/* Reads the command line, and starts the explorer, the REPL or batch. */
+#include <getopt.h>
+#include <locale.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/parallel.h"
+#include "base/paths.h"
+#include "commands/parser.h"
+#include "tui/batch.h"
+#include "tui/repl.h"
+
+__attribute__((weak)) int ow_screen_run(OwWorkspace *workspace, const char *const *startup_commands);
+
+enum { EXIT_USAGE = 2 };
+enum { OPTION_REPL = 256, OPTION_THREADS, OPTION_FORMAT, OPTION_VERSION };
+
+static const char usage[] = "Usage: oncowalk [OPTION...] [PATH...]\n"
+                            "Explore network propagation in cancer genomics on those files or folders,\n"
+                            "or with none on the demo.\n"
+                            "\n"
+                            "  -c COMMANDS      run commands in batch; \";\" separates them\n"
+                            "  -f SCRIPT        run a script in batch; \"-\" is standard input\n"
+                            "  --repl           a plain prompt instead of the explorer\n"
+                            "  --format FORMAT  print tables as tsv (the default in batch), csv or json\n"
+                            "  --threads N      use N threads; the default is one for each processor\n"
+                            "  --version        print the version\n"
+                            "  -h, --help       print this help\n"
+                            "\n"
+                            "Commands that are piped in run in batch too. Batch loads nothing unasked:\n"
+                            "  oncowalk -c 'load demo; cancer \"Breast cancer\"; rank top=10'\n"
+                            "\n"
+                            "List the commands with `oncowalk -c help`. The manual is `man oncowalk`.\n";
+
+static const struct option long_options[] = {
+    {"repl", no_argument, NULL, OPTION_REPL},
+    {"format", required_argument, NULL, OPTION_FORMAT},
+    {"threads", required_argument, NULL, OPTION_THREADS},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+typedef struct {
+    GPtrArray *commands; /* NULL-terminated */
+    const char *reply;   /* to --help or --version */
+    bool batch, repl, reads_input, format_given;
+    OwTableFormat format;
+} Request;
+
+static char *command_on(const char *command, char *const *paths)
+{
+    GString *text = g_string_new(command);
+    for (; *paths; paths++) {
+        g_autofree char *quoted = ow_quote(*paths);
+        g_string_append_printf(text, " %s", quoted);
+    }
+    return g_string_free(text, false);
+}
+
+static void add_script(Request *request, char *path)
+{
+    g_ptr_array_add(request->commands, command_on("source", (char *[]){path, NULL}));
+}
+
+static bool set_threads(const char *text, GError **error)
+{
+    guint64 count = 0;
+    if (!g_ascii_string_to_unsigned(text, 10, 1, OW_MAX_THREADS, &count, NULL))
+        return ow_fail(error, "--threads takes a number from 1 to %d, not \"%s\"", OW_MAX_THREADS, text);
+    ow_set_threads((unsigned)count);
+    return true;
+}
+
+/* `word` is the last argument that getopt finished with. */
+static bool take_option(Request *request, int option, const char *word, GError **error)
+{
+    switch (option) {
+    case 'c':
+        request->batch = true;
+        g_ptr_array_add(request->commands, g_strdup(optarg));
+        return true;
+    case 'f':
+        request->batch = true;
+        if (g_str_equal(optarg, "-"))
+            request->reads_input = true;
+        else
+            add_script(request, optarg);
+        return true;
+    case OPTION_REPL:
+        request->repl = true;
+        return true;
+    case OPTION_FORMAT:
+        request->format_given = true;
+        return ow_table_format_named(optarg, &request->format) ||
+               ow_fail(error, "--format takes tsv, csv or json, not \"%s\"", optarg);
+    case OPTION_THREADS:
+        return set_threads(optarg, error);
+    case OPTION_VERSION:
+    case 'h':
+        request->reply = option == 'h' ? usage : PACKAGE_STRING "\n";
+        return true;
+    case ':':
+        return ow_fail(error, "%s needs a value; see oncowalk --help", word);
+    default:
+        if (optopt > 0 && optopt < OPTION_REPL)
+            return ow_fail(error, "no option -%c; see oncowalk --help", optopt);
+        return ow_fail(error, "no option %s; see oncowalk --help", word);
+    }
+}
+
+/* The start-up file comes last, since what it sets depends on the data. Batch never reads it. */
+static void add_first_commands(Request *request, char *const *paths)
+{
+    if (*paths)
+        g_ptr_array_insert(request->commands, 0, command_on("load", paths));
+    if (request->batch)
+        return;
+    if (!*paths)
+        g_ptr_array_add(request->commands, g_strdup("load demo"));
+    g_autofree char *startup = ow_startup_path();
+    if (g_file_test(startup, G_FILE_TEST_EXISTS))
+        add_script(request, startup);
+}
+
+static bool read_request(int argc, char **argv, Request *request, GError **error)
+{
+    for (int option; (option = getopt_long(argc, argv, ":c:f:h", long_options, NULL)) != -1;)
+        if (!take_option(request, option, argv[optind - 1], error))
+            return false;
+    if (request->reply)
+        return true;
+    if (request->batch && request->repl)
+        return ow_fail(error, "--repl does not go with -c or -f; use `source FILE` at its prompt");
+    if (!request->batch && !request->repl && !isatty(STDIN_FILENO))
+        request->batch = request->reads_input = true;
+    if (!request->batch && !request->repl && !isatty(STDOUT_FILENO))
+        return ow_fail(error, "the explorer needs a terminal; give commands with -c to get tables");
+    add_first_commands(request, argv + optind);
+    return true;
+}
+
+static int print_reply(const char *reply)
+{
+    if (fputs(reply, stdout) != EOF && fflush(stdout) == 0)
+        return EXIT_SUCCESS;
+    perror(PACKAGE ": cannot write to standard output");
+    return EXIT_FAILURE;
+}
+
+static int serve(const Request *request)
+{
+    /* A write that fails is then an error like any other, and leaves no temporary file. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    /* Never freed: the end of the process does that faster. Static, so that it is no leak. */
+    static OwWorkspace *volatile workspace;
+    workspace = ow_workspace_new();
+    const char *const *commands = (const char *const *)request->commands->pdata;
+    OwStyle style = {.aligned = request->repl && !request->format_given, .format = request->format};
+    if (request->batch)
+        return ow_batch_run(workspace, commands, request->reads_input, style);
+    return request->repl || !ow_screen_run ? ow_repl_run(workspace, commands, style)
+                                           : ow_screen_run(workspace, commands);
+}
+
+int main(int argc, char **argv)
+{
+    /* Only the character set: numbers and order are the same in every locale. */
+    setlocale(LC_CTYPE, "");
+
+    g_autoptr(GPtrArray) commands = g_ptr_array_new_null_terminated(1, g_free, true);
+    g_autoptr(GError) error = NULL;
+    Request request = {.commands = commands, .format = OW_TSV};
+    if (!read_request(argc, argv, &request, &error)) {
+        ow_console_finish(error);
+        return EXIT_USAGE;
+    }
+    return request.reply ? print_reply(request.reply) : serve(&request);
+}
