@@ -113,7 +113,7 @@ static bool plot_curves(const OwCall *call, Curve curve, OwPlot *plot, GError **
     if (!models)
         return false;
     *plot = (OwPlot){.kind = OW_CURVES,
-                     .flags = OW_UNIT_RANGE | OW_FROM_ZERO | (curve == PRECISION ? 0 : OW_CHANCE),
+                     .flags = OW_UNIT_RANGE | OW_FROM_ZERO | (curve == PRECISION ? OW_WIDE_RANGE : OW_CHANCE),
                      .x = curve == PRECISION ? "recall" : "false_positive_rate",
                      .y = curve == PRECISION ? "precision" : "true_positive_rate",
                      .series = "model",

@@ -34,6 +34,13 @@ void ow_call_pass_option(const OwCall *call, const OwOption *option, GString *co
     g_string_append_printf(command, " %s=%s", option->name, quoted);
 }
 
+char *ow_pick_title(const OwState *state)
+{
+    char *title = ow_state_describe_pick(state);
+    *title = g_ascii_toupper(*title);
+    return title;
+}
+
 bool ow_call_subnet_plot(const OwCall *call, OwPlot *plot, GError **error)
 {
     *plot = (OwPlot){.kind = OW_NETWORK, .subnet = ow_call_subnet(call, OW_SUBNET_TOP, error)};
@@ -42,11 +49,12 @@ bool ow_call_subnet_plot(const OwCall *call, OwPlot *plot, GError **error)
     size_t candidates = 0;
     for (uint32_t i = 0; i < plot->subnet->node_count; i++)
         candidates += plot->subnet->nodes[i].rank > 0;
-    g_autofree char *pick = ow_state_describe_pick(call->state);
+
     g_autofree char *omissions = ow_subnet_omissions(plot->subnet);
-    plot->title = g_strdup_printf("Subnetwork of %s", pick);
-    plot->subtitle = g_strdup_printf("The top %zu candidate%s by %s%s%s", candidates, ow_plural(candidates),
-                                     call->state->model->name, *omissions ? "; shown are " : "", omissions);
+    plot->title = ow_pick_title(call->state);
+    plot->subtitle =
+        g_strdup_printf("Subnetwork of the top %zu candidate%s by %s%s%s", candidates, ow_plural(candidates),
+                        call->state->model->name, *omissions ? "; shown are " : "", omissions);
     return true;
 }
 

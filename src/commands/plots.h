@@ -13,6 +13,8 @@ bool ow_call_sweep_plot(const OwCall *call, OwPlot *plot, GError **error);
 bool ow_call_compare_plot(const OwCall *call, OwPlot *plot, GError **error);
 bool ow_call_pvalue_plot(const OwCall *call, OwPlot *plot, GError **error);
 
+/* The seeds, as a heading. */
+char *ow_pick_title(const OwState *state);
 /* What is held out, in a line. */
 char *ow_protocol_caption(const OwProtocol *protocol);
 /* Appends " KEY=VALUE" if the call has that option, with a path made absolute. */

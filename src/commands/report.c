@@ -236,13 +236,13 @@ static void add_script(Report *report)
 static OwPage *start_page(const OwCall *call)
 {
     OwRun run = ow_state_run(call->state, NULL, NULL);
-    g_autofree char *pick = ow_state_describe_pick(call->state);
+    g_autofree char *pick = ow_pick_title(call->state);
     g_autofree char *settings = ow_run_settings(&run);
     g_autofree char *networks = ow_networks_in_use(run.scene);
     g_autofree char *subtitle =
         g_strdup_printf("Model %s%s%s%s%s · oncowalk " PACKAGE_VERSION, run.model->name,
                         *settings ? ": " : "", settings, *networks ? " · networks: " : "", networks);
-    *pick = g_ascii_toupper(*pick);
+
     OwPage *page = ow_page_new(ow_call_text(call, "title") ? ow_call_text(call, "title") : pick, subtitle);
     if (call->state->demo)
         ow_page_remark(

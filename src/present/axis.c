@@ -12,6 +12,7 @@ enum {
     INTERVALS = 6
 };
 
+static const double LEAST_WIDE_RANGE = 50;
 static const OwStroke RULE = {OW_INK, 0, 0.6};
 static const OwStroke GRID = {OW_PALE, 0, 0.5};
 
@@ -29,7 +30,22 @@ OwAxis ow_axis_over(double low, double high)
     while (*multiple < 10 && *multiple * power < least)
         multiple++;
     double step = *multiple * power;
-    return (OwAxis){step * floor(low / step + 1e-6), step * ceil(high / step - 1e-6), step, NULL};
+    return (OwAxis){step * floor(low / step + 1e-6), step * ceil(high / step - 1e-6), step, NULL, false};
+}
+
+bool ow_axis_logarithmic(const OwTable *table, int column, OwAxis *axis)
+{
+    double low = INFINITY;
+    double high = 0;
+    for (size_t row = 0; row < ow_table_rows(table); row++) {
+        double number = ow_plotted_number(table, row, column);
+        low = number > 0 ? fmin(low, number) : low;
+        high = fmax(high, number);
+    }
+    if (high < LEAST_WIDE_RANGE * low)
+        return false;
+    *axis = (OwAxis){floor(log10(low)), ceil(log10(high)), 1, NULL, true};
+    return true;
 }
 
 static double category_of(const OwAxis *axis, const char *text)
@@ -41,7 +57,7 @@ static double category_of(const OwAxis *axis, const char *text)
 
 OwAxis ow_axis_of_cells(const OwTable *table, int column)
 {
-    OwAxis axis = {-0.5, 0, 1, g_ptr_array_new_with_free_func(g_free)};
+    OwAxis axis = {-0.5, 0, 1, g_ptr_array_new_with_free_func(g_free), false};
     for (size_t row = 0; row < ow_table_rows(table); row++) {
         char buffer[OW_CELL_SIZE];
         const char *text = ow_table_text(table, row, column, buffer);
@@ -57,7 +73,7 @@ void ow_axis_clear(OwAxis *axis)
     g_clear_pointer(&axis->categories, g_ptr_array_unref);
 }
 
-double ow_cell_number(const OwTable *table, size_t row, int column)
+double ow_plotted_number(const OwTable *table, size_t row, int column)
 {
     if (ow_table_column(table, column)->type != OW_TEXT)
         return ow_table_number(table, row, column);
@@ -68,16 +84,18 @@ double ow_cell_number(const OwTable *table, size_t row, int column)
 double ow_axis_value(const OwAxis *axis, const OwTable *table, size_t row, int column)
 {
     char buffer[OW_CELL_SIZE];
-    return axis->categories ? category_of(axis, ow_table_text(table, row, column, buffer))
-                            : ow_cell_number(table, row, column);
+    if (axis->categories)
+        return category_of(axis, ow_table_text(table, row, column, buffer));
+    double number = ow_plotted_number(table, row, column);
+    return axis->logarithmic ? log10(number) : number;
 }
 
 bool ow_column_range(const OwTable *table, int column, double *low, double *high)
 {
     *low = *high = NAN;
     for (size_t row = 0; row < ow_table_rows(table); row++) {
-        *low = fmin(*low, ow_cell_number(table, row, column));
-        *high = fmax(*high, ow_cell_number(table, row, column));
+        *low = fmin(*low, ow_plotted_number(table, row, column));
+        *high = fmax(*high, ow_plotted_number(table, row, column));
     }
     if (isfinite(*low) && isfinite(*high))
         return true;
@@ -101,9 +119,12 @@ static const char *tick_label(const OwAxis *axis, unsigned tick, char *buffer)
 {
     if (axis->categories)
         return axis->categories->pdata[tick];
-    char format[16];
-    g_snprintf(format, sizeof format, "%%.%df", (int)CLAMP(-floor(log10(axis->step) + 1e-6), 0, 12));
     double value = tick_value(axis, tick);
+    double precision = axis->logarithmic ? value : floor(log10(axis->step) + 1e-6);
+    char format[16];
+    g_snprintf(format, sizeof format, "%%.%df", (int)CLAMP(-precision, 0, 12));
+    if (axis->logarithmic)
+        return g_ascii_formatd(buffer, OW_CELL_SIZE, format, pow(10, value));
     return g_ascii_formatd(buffer, OW_CELL_SIZE, format, fabs(value) < axis->step / 2 ? 0 : value);
 }
 

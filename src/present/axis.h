@@ -8,10 +8,13 @@ typedef struct {
     double low, high;
     double step; /* between ticks */
     GPtrArray *categories;
+    bool logarithmic; /* `low`, `high` and places on it are then exponents of ten */
 } OwAxis;
 
 /* Widened to round numbers. */
 OwAxis ow_axis_over(double low, double high);
+/* Over the positive numbers of a column, if they span enough for that to help. */
+bool ow_axis_logarithmic(const OwTable *table, int column, OwAxis *axis);
 /* A column's distinct cells, in their order. */
 OwAxis ow_axis_of_cells(const OwTable *table, int column);
 void ow_axis_clear(OwAxis *axis);
@@ -20,7 +23,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwAxis, ow_axis_clear)
 /* Where a cell lies on the axis; NAN if it is empty. */
 double ow_axis_value(const OwAxis *axis, const OwTable *table, size_t row, int column);
 /* A cell as a number, also if its column holds text; NAN if it is none. */
-double ow_cell_number(const OwTable *table, size_t row, int column);
+double ow_plotted_number(const OwTable *table, size_t row, int column);
 /* False if no cell of the column is a number. */
 bool ow_column_range(const OwTable *table, int column, double *low, double *high);
 /* The width of the widest tick label. */

@@ -19,7 +19,7 @@ static int column_named(const OwPlot *plot, const char *name)
 static OwAxis axis_across(const OwPlot *plot, int column)
 {
     for (size_t row = 0; row < ow_table_rows(plot->table); row++)
-        if (!isfinite(ow_cell_number(plot->table, row, column)))
+        if (!isfinite(ow_plotted_number(plot->table, row, column)))
             return ow_axis_of_cells(plot->table, column);
     double low = 0;
     double high = 1;
@@ -62,7 +62,8 @@ static Curves curves_of(const OwPlot *plot)
     double low = 0;
     double high = 1;
     ow_column_range(plot->table, curves.y, &low, &high);
-    curves.up = ow_axis_over(plot->flags & OW_FROM_ZERO ? 0 : low, high);
+    if (!(plot->flags & OW_WIDE_RANGE) || !ow_axis_logarithmic(plot->table, curves.y, &curves.up))
+        curves.up = ow_axis_over(plot->flags & OW_FROM_ZERO ? 0 : low, high);
     curves.across = axis_across(plot, curves.x);
     if (curves.series >= 0)
         curves.lines = ow_axis_of_cells(plot->table, curves.series);
@@ -90,7 +91,7 @@ static void draw_line(cairo_t *pen, const Curves *curves, const OwFrame *frame, 
     g_autoptr(GArray) points = g_array_new(false, false, sizeof(OwPoint));
     for (size_t row = 0; row < ow_table_rows(table); row++) {
         OwPoint point = ow_frame_point(frame, ow_axis_value(&curves->across, table, row, curves->x),
-                                       ow_cell_number(table, row, curves->y));
+                                       ow_axis_value(&curves->up, table, row, curves->y));
         if (isfinite(point.y) && line_of(curves, row) == line)
             g_array_append_val(points, point);
     }

@@ -6,12 +6,12 @@ enum { WIDTH = 240, ROW_HEIGHT = 13, FIGURE_ROOM = 26, LEAST_ROWS = 3 };
 static double spread_of(const OwPlot *plot, size_t row)
 {
     int column = plot->spread ? ow_table_find_column(plot->table, plot->spread) : -1;
-    return column < 0 ? 0 : fmax(ow_cell_number(plot->table, row, column), 0);
+    return column < 0 ? 0 : fmax(ow_plotted_number(plot->table, row, column), 0);
 }
 
 static double figure_of(const OwPlot *plot, size_t row)
 {
-    return ow_cell_number(plot->table, row, ow_table_find_column(plot->table, plot->x));
+    return ow_plotted_number(plot->table, row, ow_table_find_column(plot->table, plot->x));
 }
 
 static int by_figure(const void *a, const void *b, void *plot)
@@ -33,7 +33,7 @@ static GArray *rows_by_figure(const OwPlot *plot)
 
 static OwAxis axis_of_names(const OwPlot *plot, const GArray *rows)
 {
-    OwAxis axis = {-0.6, MAX(rows->len, 1) - 0.4, 1, g_ptr_array_new_with_free_func(g_free)};
+    OwAxis axis = {-0.6, MAX(rows->len, 1) - 0.4, 1, g_ptr_array_new_with_free_func(g_free), false};
     int column = ow_table_find_column(plot->table, plot->y);
     char buffer[OW_CELL_SIZE];
     for (unsigned i = 0; i < rows->len; i++)

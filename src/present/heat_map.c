@@ -64,7 +64,7 @@ static void draw_heat_map(cairo_t *pen, const OwPlot *plot, OwBox box)
     ow_pen_fill(pen, (OwBox){frame.box.x + 0.3, frame.box.y, frame.box.width, frame.box.height - 0.3},
                 OW_PAPER);
     for (size_t row = 0; row < ow_table_rows(table); row++) {
-        double value = ow_cell_number(table, row, ow_table_find_column(table, plot->value));
+        double value = ow_plotted_number(table, row, ow_table_find_column(table, plot->value));
         OwPoint corner = ow_frame_point(&frame, ow_axis_value(&across, table, row, x) - 0.5,
                                         ow_axis_value(&up, table, row, y) + 0.5);
         OwBox cell = {corner.x, corner.y, frame.box.width / across.categories->len,

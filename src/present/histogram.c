@@ -21,7 +21,7 @@ static Histogram histogram_of(const OwPlot *plot)
     histogram.bins = CLAMP(lround((histogram.across.high - histogram.across.low) / width), 1, MOST_BINS);
     double tallest = 0;
     for (size_t row = 0; row < ow_table_rows(plot->table); row++) {
-        double value = ow_cell_number(plot->table, row, column);
+        double value = ow_plotted_number(plot->table, row, column);
         if (!isfinite(value))
             continue;
         /* A bin holds its upper end, as "p <= 0.05" does. */

@@ -169,12 +169,16 @@ static void add_input(OwTable *table, const OwSource *source, const OwJob *job)
 {
     struct stat file;
     bool regular = source->path && stat(source->path, &file) == 0 && S_ISREG(file.st_mode);
-    g_autofree char *sum = regular ? sha256_of(source->path, job) : NULL;
+    int64_t written = regular ? file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000 : 0;
+    bool changed = written > source->loaded_at && written <= g_get_real_time();
+    g_autofree char *sum = regular && !changed ? sha256_of(source->path, job) : NULL;
+    const char *reason =
+        changed ? "none: the file changed after it was loaded" : "none: it cannot be read again";
     g_autofree char *name = source->path ? g_path_get_basename(source->path) : g_strdup(source->name);
     ow_table_add_text(table, name);
     ow_table_add_text(table, source->format);
     ow_table_add_number(table, sum ? (double)file.st_size : NAN);
-    ow_table_add_text(table, sum ? sum : "none: it is not a file that can be read again");
+    ow_table_add_text(table, sum ? sum : reason);
 }
 
 bool ow_page_inputs(OwPage *page, const OwDataset *data, OwJob *job, GError **error)

@@ -1,9 +1,11 @@
 /* A subnetwork. Shape tells a node's layer and fill its role; colour and dashes tell an edge's source. */
+#include "base/order.h"
 #include "present/labels.h"
 
 enum { LEAST_WIDTH = 260, WIDTH_PER_NODE = 62, INSET_X = 34, INSET_Y = 16, LONGEST_LABEL = 110 };
 static const double HEIGHT_BY_WIDTH = 0.72;
 static const double RADIUS = 4;
+static const OwStroke SEVERAL_NETWORKS = {0x666666, 0, 1.6};
 
 static OwMarker role_marker(OwRole role, OwShape shape, double radius)
 {
@@ -20,15 +22,32 @@ static OwShape shape_of(const OwSubnet *subnet, unsigned layer)
     return (layer - OW_FIXED_LAYERS + (own_layers ? 0 : OW_WALK_LAYERS)) % OW_SHAPES;
 }
 
-static OwStroke network_stroke(unsigned network)
+/* The networks that alone hold a drawn edge, the commonest first, since it gets the plainest stroke. */
+static GArray *networks_drawn(const OwSubnet *subnet)
 {
-    static const OwColour colours[] = {0x8c8c8c, 0x3d9fd8, 0x009e73, 0xcc79a7, OW_VERMILION, OW_INK};
-    return (OwStroke){colours[network % G_N_ELEMENTS(colours)], network, 0.8};
+    uint32_t count = subnet->networks->len;
+    g_autofree float *edges = g_new0(float, count + 1);
+    for (uint32_t i = 0; i < subnet->drawn_count; i++)
+        edges[subnet->edges[i].network] += subnet->edges[i].source_count == 1 ? 1.0F : 0;
+    g_autofree uint32_t *order = ow_sequence(count);
+    ow_order_best(edges, order, count, count);
+    while (count > 0 && edges[order[count - 1]] == 0)
+        count--;
+    return g_array_append_vals(g_array_new(false, false, sizeof(uint32_t)), order, count);
 }
 
-static OwStroke edge_stroke(const OwSubnetEdge *edge)
+static OwStroke network_stroke(unsigned place)
 {
-    return edge->source_count > 1 ? (OwStroke){0x555555, 0, 1.7} : network_stroke(edge->network);
+    static const OwColour colours[] = {0x8c8c8c, 0x3d9fd8, 0x009e73, 0xcc79a7, OW_VERMILION, OW_INK};
+    return (OwStroke){colours[place % G_N_ELEMENTS(colours)], place, 0.8};
+}
+
+static OwStroke edge_stroke(const OwSubnetEdge *edge, const GArray *networks)
+{
+    for (unsigned place = 0; edge->source_count == 1 && place < networks->len; place++)
+        if (g_array_index(networks, uint32_t, place) == edge->network)
+            return network_stroke(place);
+    return SEVERAL_NETWORKS;
 }
 
 static void add_key(GArray *keys, OwKey key)
@@ -59,20 +78,17 @@ static void add_node_keys(GArray *keys, const OwSubnet *subnet)
 
 static void add_edge_keys(GArray *keys, const OwSubnet *subnet)
 {
-    g_autofree bool *drawn = g_new0(bool, subnet->networks->len + 1);
-    const OwSubnetEdge *shared = NULL;
-    for (uint32_t i = 0; i < subnet->drawn_count; i++) {
-        drawn[subnet->edges[i].network] |= subnet->edges[i].source_count == 1;
-        shared = subnet->edges[i].source_count > 1 ? &subnet->edges[i] : shared;
-    }
+    g_autoptr(GArray) networks = networks_drawn(subnet);
+    bool shared = false;
+    for (uint32_t i = 0; i < subnet->drawn_count; i++)
+        shared |= subnet->edges[i].source_count > 1;
     if (subnet->drawn_count)
         g_array_append_vals(keys, (OwKey[]){{.label = ""}, {.label = "Edges"}}, 2);
-    for (unsigned network = 0; network < subnet->networks->len; network++)
-        if (drawn[network])
-            add_key(keys,
-                    (OwKey){.label = subnet->networks->pdata[network], .stroke = network_stroke(network)});
+    for (unsigned place = 0; place < networks->len; place++)
+        add_key(keys, (OwKey){.label = subnet->networks->pdata[g_array_index(networks, uint32_t, place)],
+                              .stroke = network_stroke(place)});
     if (shared)
-        add_key(keys, (OwKey){.label = "in several networks", .stroke = edge_stroke(shared)});
+        add_key(keys, (OwKey){.label = "in several networks", .stroke = SEVERAL_NETWORKS});
 }
 
 static GArray *keys_of(const OwSubnet *subnet)
@@ -125,11 +141,11 @@ static OwLabelled *place_nodes(cairo_t *pen, const OwSubnet *subnet, OwBox box)
     return places;
 }
 
-static void draw_edge(cairo_t *pen, const OwSubnetEdge *edge, const OwLabelled *places)
+static void draw_edge(cairo_t *pen, const OwSubnetEdge *edge, const OwLabelled *places, OwStroke stroke)
 {
     OwPoint from = places[edge->from].at;
     OwPoint to = places[edge->to].at;
-    OwStroke stroke = edge_stroke(edge);
+
     ow_pen_line(pen, from, to, stroke);
     if (!edge->directed)
         return;
@@ -159,8 +175,9 @@ static void draw_network(cairo_t *pen, const OwPlot *plot, OwBox box)
     OwPoint corner = {box.x + box.width, box.y + box.height - OW_TEXT_SIZE / 2.0};
     ow_pen_legend(pen, &box, keys);
     g_autofree OwLabelled *places = place_nodes(pen, subnet, box);
+    g_autoptr(GArray) networks = networks_drawn(subnet);
     for (uint32_t i = 0; i < subnet->drawn_count; i++)
-        draw_edge(pen, &subnet->edges[i], places);
+        draw_edge(pen, &subnet->edges[i], places, edge_stroke(&subnet->edges[i], networks));
     unsigned unnamed = 0;
     for (uint32_t i = 0; i < subnet->node_count; i++) {
         const OwSubnetNode *node = &subnet->nodes[i];
