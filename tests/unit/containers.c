@@ -109,7 +109,8 @@ static void members_are_read_like_the_files_of_a_folder(void **state G_GNUC_UNUS
                              "._a.tsv", TEXT, "b.tsv",  TEXT,     NULL};
     check_zip(members, NULL, "a gene-gene: A>B; b gene-gene: A>B");
     check_zip(members, "member=b*", "b gene-gene: A>B");
-    check_zip((const char *[]){"a.tsv", TEXT, "b.tsv", TEXT "C\n", NULL}, NULL, "refused: n/b.tsv:3: 1 cell");
+    check_zip((const char *[]){"a.tsv", TEXT, "b.tsv", (TEXT "C\n"), NULL}, NULL,
+              "refused: n/b.tsv:3: 1 cell");
     check_zip((const char *[]){"[Content_Types].xml", "<Types/>", NULL}, NULL, "refused: n: a workbook");
 }
 
