@@ -234,8 +234,11 @@ bool ow_fetch(const char *url, const char *path, const char *md5, OwJob *job, GE
     curl_global_init(CURL_GLOBAL_DEFAULT);
     bool arrived = transfer(&download, error);
     curl_global_cleanup();
-    if (!arrived)
+    if (!arrived) {
+        if (ftello(download.stream) == 0)
+            g_unlink(download.part);
         return false;
+    }
     if (fflush(download.stream) != 0 || fsync(fileno(download.stream)) != 0)
         return ow_fail(error, "%s: %s", download.part, g_strerror(errno));
     if (md5 && !check_md5(&download, error))

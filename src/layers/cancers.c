@@ -94,16 +94,17 @@ static bool adopt_cancer_branch(OwJoin *join, const bool *linked)
 static void choose_default_cancers(OwJoin *join, const bool *linked)
 {
     const OwLayer *cancers = ow_layer(join->data, OW_CANCER);
+    bool has_links = memchr(linked, true, ow_layer(join->data, join->disease)->count);
     if (adopt_marked_diseases(join))
         ow_join_note(
             join, "the cancers are the %u diseases marked is_cancer; load a `cancer name` table for others",
             cancers->count);
-    else if (adopt_cancer_branch(join, linked))
+    else if (has_links && adopt_cancer_branch(join, linked))
         ow_join_note(join,
                      "the cancers are the %u terms with links in Disease Ontology's cancer branch; load a "
                      "`cancer name` table for others",
                      cancers->count);
-    else if (memchr(linked, true, ow_layer(join->data, join->disease)->count))
+    else if (has_links)
         ow_join_note(join,
                      "no disease counts as a cancer yet; load Disease Ontology, or a `cancer name` table");
 }
