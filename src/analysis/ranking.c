@@ -69,6 +69,11 @@ static bool check_seeds(const OwRun *run, const OwQuery *query, GError **error)
         return ow_fail(error, "%s cannot start from these seeds; pick %s, or use model %s", model->name,
                        model->takes & OW_FROM_CANCER ? "a cancer" : "a sample, a site or seeds",
                        ow_model_for_task(query->kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS)->name);
+    for (uint32_t i = 0; model != ow_multiplex_models && i < query->seed_count; i++)
+        if (query->seeds[i].layer != OW_GENE)
+            return ow_fail(error,
+                           "%s starts from genes, and these seeds are a project's nodes; use model rwrmh",
+                           model->name);
     if (!model->diffusion && !model->needs_edges)
         return true;
     if (!ow_networks_ready(run, error))
@@ -77,7 +82,7 @@ static bool check_seeds(const OwRun *run, const OwQuery *query, GError **error)
         return ow_fail(error, "this %s is linked to no gene, so there is nothing to spread",
                        query->kind == OW_FROM_CANCER ? "cancer" : "sample");
     for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++)
-        if (seed->layer == OW_GENE && ow_sparse_degree(ow_scene_merged(run->scene), seed->node) > 0)
+        if (ow_sparse_degree(ow_scene_merged(run->scene), seed->node) > 0)
             return true;
     return ow_fail(
         error,

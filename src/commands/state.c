@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "layers/groups.h"
+#include "layers/project.h"
 
 enum { REMEMBERED_BYTES = 384 << 20 };
 
@@ -84,6 +84,17 @@ static const OwModel *model_for_data(const OwScene *scene)
     return ow_model_for_task(only_cancers ? OW_CANCERS : OW_TUMORS);
 }
 
+static void open_project(OwState *state, const OwProject *project, OwJob *job)
+{
+    state->model = ow_multiplex_models;
+    state->model_chosen = true;
+    OwParams *params = &state->params[ow_model_index(state->model)];
+    *params = ow_params_standard(state->model->params);
+    params->value[ow_param_find(state->model->params, "gamma")->slot] = project->restart;
+    if (project->seeds && project->seeds[0])
+        ow_state_set_pick(state, OW_FROM_LIST, (const char *const *)project->seeds, NULL, job);
+}
+
 void ow_state_set_data(OwState *state, const OwDataset *data, OwJob *job)
 {
     if (state->in_use)
@@ -91,6 +102,9 @@ void ow_state_set_data(OwState *state, const OwDataset *data, OwJob *job)
     g_autoptr(OwScene) earlier = state->scene;
     state->scene = ow_scene_on(earlier, data, (const char *const *)state->in_use);
     ow_dataset_tell(data, earlier->data, job);
+    const OwProject *project = ow_dataset_project(data);
+    if (project && project != ow_dataset_project(earlier->data))
+        open_project(state, project, job);
 
     g_auto(OwQuery) query = {0};
     g_autoptr(GError) lost = NULL;

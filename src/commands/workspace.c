@@ -1,10 +1,10 @@
 #include "commands/workspace.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "commands/parser.h"
+#include "io/small_text.h"
 #include "io/table_writer.h"
 
 enum { MOST_UNDO_STEPS = 200, MOST_UNDO_DATASETS = 8, DEEPEST_SCRIPT = 16, LONGEST_SCRIPT = 16 << 20 };
@@ -221,31 +221,13 @@ bool ow_workspace_run(OwWorkspace *workspace, const char *text, const char *scri
     return succeeded;
 }
 
-static char *read_script(const char *path, GError **error)
-{
-    FILE *stream = fopen(path, "re");
-    if (!stream)
-        return ow_fail_null(error, "cannot read %s: %s", path, g_strerror(errno));
-    g_autofree char *text = g_malloc(LONGEST_SCRIPT + 1);
-    size_t length = fread(text, 1, LONGEST_SCRIPT + 1, stream);
-    int fault = ferror(stream) ? errno : 0;
-    fclose(stream);
-    if (fault)
-        return ow_fail_null(error, "cannot read %s: %s", path, g_strerror(fault));
-    if (memchr(text, '\0', length))
-        return ow_fail_null(error, "%s is not a script: it is not UTF-8 text", path);
-    if (length > LONGEST_SCRIPT)
-        return ow_fail_null(error, "%s is past the limit of %d MB for a script", path, LONGEST_SCRIPT >> 20);
-    return g_strndup(text, length);
-}
-
 bool ow_workspace_source(OwWorkspace *workspace, const char *path, const OwViewer *viewer, OwJob *job,
                          GError **error)
 {
     if (workspace->script_depth == DEEPEST_SCRIPT)
         return ow_fail(error, "scripts are nested more than %d deep; does one source itself?",
                        DEEPEST_SCRIPT);
-    g_autofree char *text = read_script(path, error);
+    g_autofree char *text = ow_read_small_text(path, LONGEST_SCRIPT, "script", error);
     if (!text)
         return false;
     /* The script works on a workspace of its own, so nothing shows until all of it has succeeded. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "layers/project.h"
+
 typedef struct Scene {
     OwScene view;
     OwCache *cache;
@@ -237,7 +239,7 @@ static OwMembers *find_members(const OwScene *scene, OwTask task, unsigned layer
             mark_rows(marked, scene->networks[i]);
     if (task == OW_TUMORS && layer == OW_GENE) {
         mark_columns(marked, scene->links[OW_TUMORS]);
-    } else if (task == OW_CANCERS && layer < OW_WALK_LAYERS) {
+    } else if (task == OW_CANCERS && layer < OW_WALK_LAYERS && !ow_dataset_project(scene->data)) {
         for (unsigned other = layer == OW_GENE ? OW_MIRNA : OW_GENE; other < OW_WALK_LAYERS; other++)
             mark_rows(marked, ow_scene_links(scene, layer, other));
     } else {

@@ -1,6 +1,7 @@
 #include "models/query.h"
 
 #include "layers/groups.h"
+#include "layers/project.h"
 
 void ow_query_clear(OwQuery *query)
 {
@@ -67,6 +68,15 @@ uint32_t ow_query_lost_gene(const OwScene *scene, const OwQuery *query)
 
 bool ow_find_seed(const OwDataset *data, const char *name, OwSeed *seed, GError **error)
 {
+    const OwProject *project = ow_dataset_project(data);
+    for (unsigned i = 0; project && i < project->multiplex_count; i++) {
+        seed->layer = ow_dataset_find_layer(data, project->multiplexes[i].layer);
+        seed->node = seed->layer == OW_NONE ? OW_NONE : ow_dataset_find(data, seed->layer, name, NULL);
+        if (seed->node != OW_NONE)
+            return true;
+    }
+    if (project && ow_layer(data, OW_GENE)->count == 0)
+        return ow_fail(error, "no multiplex of the project has a node \"%s\"", name);
     seed->layer = OW_GENE;
     seed->node = ow_dataset_find(data, OW_GENE, name, error);
     return seed->node != OW_NONE;
