@@ -112,8 +112,8 @@ static float seed_merit(const OwSubnetChoice *choice, const OwSeed *seed, uint32
     return seed->weight * chance;
 }
 
-/* Room that the paths leave goes to the first `own` seeds, which are the query's. */
-static void admit_seeds(OwSubnetChoice *choice, size_t own, size_t wanted)
+/* Fills what is left of the room with the best of the first `offered` seeds. */
+static void admit_seeds(OwSubnetChoice *choice, size_t offered, size_t room)
 {
     const OwSeed *seeds = (const OwSeed *)(void *)choice->seeds->data;
     g_autofree float *merits = g_new0(float, choice->seeds->len + 1);
@@ -122,13 +122,13 @@ static void admit_seeds(OwSubnetChoice *choice, size_t own, size_t wanted)
     for (uint32_t i = 0; i < choice->seeds->len; i++) {
         uint32_t number = ow_web_number(choice->web, (OwWebNode){seeds[i].layer, seeds[i].node});
         if (choice->place[number] != OW_NONE) {
-            wanted -= wanted > 0;
-        } else if (i < own || own == 0) {
+            room -= room > 0;
+        } else if (i < offered) {
             merits[i] = seed_merit(choice, &seeds[i], number);
             waiting[count++] = i;
         }
     }
-    count = ow_order_best(merits, waiting, count, wanted);
+    count = ow_order_best(merits, waiting, count, room);
     for (size_t i = 0; i < count; i++)
         admit(choice, (OwWebNode){seeds[waiting[i]].layer, seeds[waiting[i]].node});
 }
@@ -190,7 +190,9 @@ bool ow_subnet_choose(OwSubnetChoice *choice, const OwScene *scene, const OwQuer
     find_seeds(choice, query);
     if (!admit_candidates(choice, request, error))
         return false;
+    /* The query's own seeds are those that a user looks for first. */
     admit_seeds(choice, query->seed_count, request->seeds);
+    admit_seeds(choice, choice->seeds->len, request->seeds);
     if (!admit_bridges(choice, MAX(request->top / CANDIDATES_PER_BRIDGE, 1), error))
         return false;
     choice->settled = choice->members->len;

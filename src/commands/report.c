@@ -18,6 +18,7 @@ typedef struct {
     OwRanking *ranking;
     unsigned layer;
     size_t top, explained;
+    OwTable *answer; /* the last command's */
     OwProtocol protocol;
     bool evaluated;
 } Report;
@@ -27,6 +28,7 @@ static void clear_report(Report *report)
     g_clear_pointer(&report->page, ow_page_free);
     g_clear_pointer(&report->notes, g_async_queue_unref);
     g_clear_pointer(&report->ranking, ow_ranking_unref);
+    g_clear_pointer(&report->answer, ow_table_unref);
     ow_query_clear(&report->query);
     ow_protocol_clear(&report->protocol);
 }
@@ -45,34 +47,36 @@ static void pass_progress(const char *activity, double fraction, void *context)
 static void add_notes(Report *report)
 {
     for (char *note = NULL; (note = g_async_queue_try_pop(report->notes)); g_free(note))
-        ow_page_remark(report->page, note);
+        ow_page_remark(report->page, "Note", note);
 }
 
 static void add_failure(Report *report, const GError *failure)
 {
-    g_autofree char *sentence = g_strconcat("Left out: ", failure->message, NULL);
-    ow_page_remark(report->page, sentence);
+    ow_page_remark(report->page, "Left out", failure->message);
 }
 
-/* A command that fails leaves its reason on the page, after `intro` (optional) if it does not. */
-G_GNUC_PRINTF(3, 4) static bool add_answer(Report *report, const char *intro, const char *format, ...)
+/* Adds `intro` (optional) and the command's table, which it returns, or else why the command failed. */
+G_GNUC_PRINTF(3, 4)
+static const OwTable *add_answer(Report *report, const char *intro, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *command = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autoptr(GError) failure = NULL;
-    g_autoptr(OwTable) table = ow_state_ask(report->call->state, command, &report->job, &failure);
+    g_clear_pointer(&report->answer, ow_table_unref);
+    const OwTable *table = report->answer =
+        ow_state_ask(report->call->state, command, &report->job, &failure);
     if (table && intro)
         ow_page_paragraph(report->page, intro);
     if (!table)
         add_failure(report, failure);
     else if (ow_table_rows(table) == 0)
-        ow_page_remark(report->page, "Nothing was found");
+        ow_page_paragraph(report->page, "Nothing was found.");
     else
         ow_page_table(report->page, table, command);
     add_notes(report);
-    return table != NULL;
+    return table;
 }
 
 static void add_plot(Report *report, bool (*fill)(const OwCall *, OwPlot *, GError **))
@@ -137,7 +141,7 @@ static void add_explanations(Report *report)
             g_strdup_printf("%u. %s", i + 1, ow_node_label(scene->data, report->layer, node));
         g_autofree char *name = ow_quote(ow_node_name(scene->data, report->layer, node));
         ow_page_heading(report->page, heading);
-        explains = add_answer(report, NULL, "why %s top=%d%s", name, SHARES_LISTED, layer);
+        explains = add_answer(report, NULL, "why %s top=%d%s", name, SHARES_LISTED, layer) != NULL;
     }
 }
 
@@ -184,17 +188,37 @@ static void add_contrast(Report *report)
     add_answer(report, NULL, "contrast %s %s top=%zu", first, second, report->top);
 }
 
+/* The table's first row is the model's, and the others are the baselines'. */
+static void add_verdict(Report *report, const OwTable *figures)
+{
+    int auc = ow_table_find_column(figures, "auc");
+    size_t best = 0;
+    for (size_t row = 1; row < ow_table_rows(figures); row++)
+        if (ow_table_number(figures, row, auc) >= ow_table_number(figures, best, auc))
+            best = row;
+    g_autofree char *sentence =
+        g_strdup_printf("%s does not beat the baseline %s, which propagates nothing",
+                        ow_table_text(figures, 0, 0, NULL), ow_table_text(figures, best, 0, NULL));
+    if (best > 0)
+        ow_page_remark(report->page, "Caution", sentence);
+}
+
 static void add_evaluation(Report *report)
 {
     g_autofree char *options = passed_options(report->call, ow_protocol_options);
     ow_page_section(report->page, "Evaluation");
-    report->evaluated =
-        add_answer(report,
-                   "How well the model finds links that were held out, over the whole data set, "
-                   "beside baselines that propagate nothing.",
-                   "eval%s", options);
-    if (!report->evaluated)
+    static const char *const intros[OW_TASKS] = {
+        [OW_TUMORS] = "How well the model finds held-out links, over the whole cohort, beside baselines that "
+                      "propagate nothing. auc is taken within each sample, auc_pooled over all pairs, and ap "
+                      "is the average precision.",
+        [OW_CANCERS] =
+            "How well the model finds held-out genes, over all cancers, beside baselines that propagate "
+            "nothing. top1, top5 and top10 count the cases in the top 1, 5 and 10 per cent."};
+    const OwTable *figures = add_answer(report, intros[report->protocol.task], "eval%s", options);
+    if (!figures)
         return;
+    report->evaluated = true;
+    add_verdict(report, figures);
     add_plot(report, ow_call_roc_plot);
     add_plot(report, ow_call_precision_plot);
 }
@@ -203,7 +227,8 @@ static void add_methods(Report *report)
 {
     OwRun run = ow_state_run(report->call->state, NULL, NULL);
     ow_page_section(report->page, "Methods");
-    ow_page_methods(report->page, &run, &report->query, report->evaluated ? &report->protocol : NULL);
+    ow_page_methods(report->page, &run, &report->query, report->ranking,
+                    report->evaluated ? &report->protocol : NULL);
 }
 
 static void add_inputs(Report *report)
@@ -246,8 +271,8 @@ static OwPage *start_page(const OwCall *call)
     OwPage *page = ow_page_new(ow_call_text(call, "title") ? ow_call_text(call, "title") : pick, subtitle);
     if (call->state->demo)
         ow_page_remark(
-            page,
-            "This is the demo, a model-labelled teaching set with simulated tumors. It is not for research");
+            page, "Note",
+            "this is the demo, a model-labelled teaching set with simulated tumors. It is not for research");
     return page;
 }
 

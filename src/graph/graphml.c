@@ -142,7 +142,9 @@ bool ow_graphml_write(FILE *stream, const OwGraph *graph, const OwTable *nodes, 
     g_autoptr(OwTurn) turn = ow_turn_take();
     igraph_set_attribute_table(&igraph_cattribute_table);
     igraph_t *handle = ow_turn_graph(turn, graph, error);
-    return handle && set_attributes(turn, handle, false, nodes, error) &&
-           set_attributes(turn, handle, true, edges, error) &&
-           ow_turn_check(turn, igraph_write_graph_graphml(handle, stream, true), error);
+    if (!handle || !set_attributes(turn, handle, false, nodes, error) ||
+        !set_attributes(turn, handle, true, edges, error))
+        return false;
+    igraph_error_t status = igraph_write_graph_graphml(handle, stream, true);
+    return ferror(stream) || ow_turn_check(turn, status, error);
 }

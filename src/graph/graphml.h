@@ -16,6 +16,7 @@ typedef bool (*OwEdgeVisitor)(const char *from, const char *to, double weight, b
 bool ow_graphml_read(const char *bytes, size_t length, OwEdgeVisitor visit, void *context, size_t *lone_nodes,
                      GError **error);
 
-/* The tables have a row per node and per edge, and each column becomes an attribute. */
+/* The tables have a row per node and per edge, and each column becomes an attribute.
+ * The caller checks the stream for errors. */
 bool ow_graphml_write(FILE *stream, const OwGraph *graph, const OwTable *nodes, const OwTable *edges,
                       GError **error);

@@ -99,6 +99,10 @@ static void describe_seeds(GString *text, const OwScene *scene, const OwQuery *q
             query->seed_count, plural);
     else
         g_string_append_printf(text, " The seeds were a list of %u node%s.", query->seed_count, plural);
+}
+
+static void describe_layers(GString *text, const OwScene *scene, const OwRanking *ranking)
+{
     for (unsigned i = 0; i < scene->network_count; i++) {
         const OwEdgeSet *set = scene->network_sets[i];
         const char *joint = i + 1 == scene->network_count ? " and " : ", ";
@@ -107,6 +111,15 @@ static void describe_seeds(GString *text, const OwScene *scene, const OwQuery *q
                                ow_edge_set_nodes(set), ow_edge_set_edges(set),
                                i + 1 == scene->network_count ? "." : "");
     }
+    unsigned named = 0;
+    for (unsigned layer = OW_GENE + 1; layer < ranking->layer_count; layer++) {
+        uint32_t count = ranking->values[layer] ? ow_scene_members(scene, ranking->task, layer)->count : 0;
+        if (count)
+            g_string_append_printf(text, "%s%s (%u node%s)",
+                                   named++ ? ", " : " The model crossed the layers ",
+                                   ow_layer_noun(scene->data, layer), count, ow_plural(count));
+    }
+    g_string_append(text, named ? "." : "");
 }
 
 static void describe_evaluation(GString *text, const OwProtocol *protocol)
@@ -130,13 +143,15 @@ static void describe_evaluation(GString *text, const OwProtocol *protocol)
                     " Ties counted half. Baselines that propagate nothing were measured on the same cases.");
 }
 
-void ow_page_methods(OwPage *page, const OwRun *run, const OwQuery *query, const OwProtocol *protocol)
+void ow_page_methods(OwPage *page, const OwRun *run, const OwQuery *query, const OwRanking *ranking,
+                     const OwProtocol *protocol)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GPtrArray) references = g_ptr_array_new();
     Paragraph paragraph = {text, references};
     describe_model(&paragraph, run);
     describe_seeds(text, run->scene, query);
+    describe_layers(text, run->scene, ranking);
     if (protocol)
         describe_evaluation(text, protocol);
     g_string_append(text, " Paths and layouts were computed with igraph");

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "analysis/evaluation.h"
+#include "analysis/ranking.h"
 #include "present/page.h"
 
 /* A paragraph to adapt for a paper, and its references. `protocol` is NULL if nothing was evaluated. */
-void ow_page_methods(OwPage *page, const OwRun *run, const OwQuery *query, const OwProtocol *protocol);
+void ow_page_methods(OwPage *page, const OwRun *run, const OwQuery *query, const OwRanking *ranking,
+                     const OwProtocol *protocol);
 
 /* Each loaded file with its SHA-256, which is computed now. Fails only if the job is cancelled. */
 bool ow_page_inputs(OwPage *page, const OwDataset *data, OwJob *job, GError **error);

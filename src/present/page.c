@@ -30,7 +30,7 @@ static const char STYLE[] =
     ".number{text-align:right}\n"
     ".long{white-space:normal;overflow-wrap:anywhere;min-width:14rem}\n"
     ".bar{display:inline-block;height:.6rem;background:#0072b2;print-color-adjust:exact}\n"
-    "img{display:block;max-width:100%;margin:.8rem 0}\n"
+    "img{max-width:100%;margin:.8rem 0;vertical-align:top}\n"
     "pre{background:#f5f5f5;padding:.8rem "
     "1rem;font-size:.83rem;white-space:pre-wrap;overflow-wrap:anywhere}\n"
     "@media print{nav{display:none}body{margin:0}}\n";
@@ -92,9 +92,10 @@ void ow_page_paragraph(OwPage *page, const char *text)
     append_element(page->body, "<p>", text, "</p>\n");
 }
 
-void ow_page_remark(OwPage *page, const char *text)
+void ow_page_remark(OwPage *page, const char *lead, const char *text)
 {
-    append_element(page->body, "<p class=\"remark\">", text,
+    append_element(page->body, "<p class=\"remark\">", lead, ": ");
+    append_element(page->body, "", text,
                    g_str_has_suffix(text, ".") || g_str_has_suffix(text, "?") ? "</p>\n" : ".</p>\n");
 }
 
@@ -196,7 +197,7 @@ bool ow_page_plot(OwPage *page, const OwPlot *plot, GError **error)
     if (!svg)
         return false;
     g_autofree char *encoded = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
-    append_element(page->body, "<img alt=\"", plot->title ? plot->title : "", "\" style=\"zoom:1.15\"");
+    append_element(page->body, "<img alt=\"", plot->title ? plot->title : "", "\"");
     g_string_append_printf(page->body, " src=\"data:image/svg+xml;base64,%s\">\n", encoded);
     return true;
 }

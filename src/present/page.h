@@ -13,8 +13,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPage, ow_page_free)
 void ow_page_section(OwPage *page, const char *heading);
 void ow_page_heading(OwPage *page, const char *heading);
 void ow_page_paragraph(OwPage *page, const char *text);
-/* Set apart: a command's remark, or why something is missing. It becomes a sentence. */
-void ow_page_remark(OwPage *page, const char *text);
+/* Set apart, as "LEAD: text." */
+void ow_page_remark(OwPage *page, const char *lead, const char *text);
 void ow_page_code(OwPage *page, const char *text);
 /* Numbered; `items` is NULL-terminated. */
 void ow_page_list(OwPage *page, const char *const *items);

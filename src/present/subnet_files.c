@@ -182,6 +182,7 @@ static json_t *cytoscape_nodes(const Export *export)
         json_object_del(data, "x");
         json_object_del(data, "y");
         json_object_set_new(data, "id", json_sprintf("n%u", node));
+        json_object_set(data, "value", json_object_get(data, "id")); /* NetworkX requires it */
         json_array_append_new(nodes, json_pack("{soso}", "data", data, "position", position));
     }
     return nodes;

@@ -1,0 +1,189 @@
+/* Plots and the report. */
+#include <signal.h>
+#include <sys/resource.h>
+#include <utime.h>
+
+#include "base/random.h"
+#include "present/axis.h"
+#include "present/labels.h"
+#include "tests/unit/support.h"
+
+static OwWorkspace *with_demo(void)
+{
+    OwWorkspace *workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load demo; cancer breast"));
+    return workspace;
+}
+
+static void assert_file_starts(const char *path, const char *start)
+{
+    g_autofree char *text = read_file(path);
+    assert_true(g_str_has_prefix(text, start));
+}
+
+static bool apart(OwBox a, OwBox b)
+{
+    return a.x >= b.x + b.width || b.x >= a.x + a.width || a.y >= b.y + b.height || b.y >= a.y + a.height;
+}
+
+static void labels_never_overprint(G_GNUC_UNUSED void **state)
+{
+    enum { NODES = 150 };
+    OwRandom random = ow_random_stream(OW_DEFAULT_SEED, 0);
+    OwLabelled nodes[NODES];
+    for (unsigned i = 0; i < NODES; i++)
+        nodes[i] = (OwLabelled){.at = {300 * ow_random_real(&random), 200 * ow_random_real(&random)},
+                                .radius = 3,
+                                .size = {15 + 30 * ow_random_real(&random), 8}};
+    g_auto(OwGraph) graph = ow_graph_empty(NODES, false);
+    ow_place_labels(nodes, &graph, (OwBox){0, 0, 300, 200});
+    unsigned placed = 0;
+    for (unsigned a = 0; a < NODES; a++) {
+        if (!nodes[a].placed)
+            continue;
+        OwBox box = nodes[a].box;
+        placed++;
+        assert_true(box.x >= 0 && box.y >= 0 && box.x + box.width <= 300 && box.y + box.height <= 200);
+        for (unsigned b = 0; b < NODES; b++) {
+            OwBox marker = {nodes[b].at.x - 3, nodes[b].at.y - 3, 6, 6};
+            assert_true(a == b || (apart(box, marker) && (!nodes[b].placed || apart(box, nodes[b].box))));
+        }
+    }
+    assert_in_range(placed, NODES / 5, NODES - 1);
+}
+
+static void axes_end_on_round_numbers(G_GNUC_UNUSED void **state)
+{
+    static const double cases[][5] = {
+        {0, 1, 0, 1, 0.2}, {0.8713, 0.8841, 0.87, 0.885, 0.005}, {0.5, 0.5, 0.494, 0.506, 0.002}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        OwAxis axis = ow_axis_over(cases[i][0], cases[i][1]);
+        assert_near(axis.low, cases[i][2], 1e-12);
+        assert_near(axis.high, cases[i][3], 1e-12);
+        assert_near(axis.step, cases[i][4], 1e-12);
+    }
+}
+
+static void the_ending_picks_the_format(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    assert_null(
+        run_commands(workspace, "plot subnet top=5 > a.SVG; plot pr > a.pdf; plot roc title=none > a.png"));
+    assert_file_starts("a.SVG", "<?xml");
+    assert_file_starts("a.pdf", "%PDF");
+    assert_file_starts("a.png", "\x89PNG");
+}
+
+static void the_roc_curve_encloses_the_auc_of_eval(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    g_autoptr(OwTable) figures =
+        run_commands(workspace, "plot roc hold=link baselines=no > roc.tsv; eval hold=link");
+    g_autofree char *text = read_file("roc.tsv");
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
+    OwPoint last = {0};
+    double area = 0;
+    for (char **line = lines + 1; *line; line++) {
+        g_auto(GStrv) cells = g_strsplit(*line, "\t", -1);
+        OwPoint point = {g_ascii_strtod(cells[2], NULL), g_ascii_strtod(cells[3], NULL)};
+        area += (point.x - last.x) * (point.y + last.y) / 2;
+        last = point;
+    }
+    assert_near(area, cell_of(figures, "trwr", "auc"), 0.003);
+}
+
+static void wrong_requests_are_refused(G_GNUC_UNUSED void **state)
+{
+    static const char *const cases[][2] = {
+        {"plot roc", "needs a file"},
+        {"plot rok > a.svg", "did you mean roc"},
+        {"plot roc > a.jpg", ".svg, .png or .pdf"},
+        {"plot roc top=3 > a.svg", "takes no top="},
+        {"plot subnet alpha=1 > a.svg", "takes no \"alpha=1\""},
+        {"plot roc pooled=yes > a.svg", "for tumors"},
+        {"plot roc models=heat > a.svg", "no model for cancers"},
+        {"plot roc > nowhere/a.svg", "no folder"},
+        {"report", "needs an HTML file"},
+        {"report hold=nothing > a.html", "expected gene or link"},
+        {"report contrast=COAD > a.html", "site NAME"},
+    };
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_refused(workspace, cases[i][0], cases[i][1]);
+}
+
+static void a_full_disk_leaves_the_earlier_file(G_GNUC_UNUSED void **state)
+{
+    static const char *const cases[][2] = {{"plot subnet", "old.png"},
+                                           {"subnet", "old.graphml"},
+                                           {"subnet", "old.cyjs"},
+                                           {"report", "old.html"}};
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *command = g_strdup_printf("%s > %s", cases[i][0], cases[i][1]);
+        g_autoptr(GError) error = NULL;
+        write_file(cases[i][1], "earlier");
+        assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, usual.rlim_max}), 0);
+        bool written = ow_workspace_run(workspace, command, NULL, NULL, NULL, &error);
+        assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
+        assert_false(written);
+        assert_contains(error->message, cases[i][1]);
+        assert_file_starts(cases[i][1], "earlier");
+    }
+}
+
+static void a_report_keeps_names_as_text_and_says_what_it_lacks(G_GNUC_UNUSED void **state)
+{
+    static const char network[] = "gene1\tgene2\n<i>S\t<b>&\"x\"\n<i>S\t=SUM(A1)\n";
+    write_file("<u>.tsv", network);
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load '<u>.tsv'; seeds '<i>S'; report title='<s>' > odd.html"));
+    g_autofree char *html = read_file("odd.html");
+    assert_contains(html, ">&lt;b&gt;&amp;&quot;x&quot;</td>");
+    assert_false(g_regex_match_simple("<[bius]>|(src|href)=\"(?!data:|#)", html, 0, 0));
+    assert_contains(strstr(html, "Evaluation</h2>"), "Left out: ");
+    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, network, -1);
+    assert_contains(html, checksum);
+
+    g_usleep(20000); /* past the file system's clock tick */
+    assert_int_equal(utime("<u>.tsv", NULL), 0);
+    assert_null(run_commands(workspace, "report > odd.html"));
+    g_autofree char *later = read_file("odd.html");
+    assert_contains(later, "changed after it was loaded");
+}
+
+static void a_report_s_script_makes_it_again(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    assert_null(
+        run_commands(workspace, "use ppi; sample BRCA-001; set alpha=2; report top=7 folds=3 > again.html"));
+    g_autofree char *first = read_file("again.html");
+    assert_contains(first, "split into 3 folds");
+
+    const char *start = strstr(first, "<pre>") + strlen("<pre>");
+    g_autoptr(GString) script = g_string_new_len(start, strstr(start, "</pre>") - start);
+    g_string_replace(script, "&gt;", ">", 0);
+    assert_int_equal(unlink("again.html"), 0);
+    g_autoptr(OwWorkspace) fresh = ow_workspace_new();
+    assert_null(run_commands(fresh, "%s", script->str));
+    g_autofree char *second = read_file("again.html");
+    assert_true(g_str_equal(first, second));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(labels_never_overprint),
+        cmocka_unit_test(axes_end_on_round_numbers),
+        cmocka_unit_test(the_ending_picks_the_format),
+        cmocka_unit_test(the_roc_curve_encloses_the_auc_of_eval),
+        cmocka_unit_test(wrong_requests_are_refused),
+        cmocka_unit_test(a_full_disk_leaves_the_earlier_file),
+        cmocka_unit_test(a_report_keeps_names_as_text_and_says_what_it_lacks),
+        cmocka_unit_test(a_report_s_script_makes_it_again),
+    };
+    return RUN_TESTS(tests);
+}
