@@ -7,7 +7,7 @@
 #include "commands/load_list.h"
 #include "io/load.h"
 
-enum { MOST_REASONS = 16 };
+enum { MOST_REASONS = 16, MOST_REPORTS = 40 };
 
 static void append_drops(GString *line, const GArray *drops)
 {
@@ -37,6 +37,22 @@ static void report(const OwSource *source, OwJob *job)
     for (unsigned i = 1; i < source->report->len; i++)
         g_string_append_printf(line, "; %s", (const char *)source->report->pdata[i]);
     ow_job_note(job, "%s", line->str);
+}
+
+/* A download from GDC has a file for each sample. */
+static void report_all(const GPtrArray *sources, OwJob *job)
+{
+    size_t dropped = 0;
+    for (unsigned i = 0; i < sources->len; i++) {
+        const OwSource *source = sources->pdata[i];
+        if (i < MOST_REPORTS)
+            report(source, job);
+        else
+            dropped += source->drops->len;
+    }
+    if (sources->len > MOST_REPORTS)
+        ow_job_note(job, "and %u more, which dropped %zu row%s (see `dropped`)", sources->len - MOST_REPORTS,
+                    dropped, ow_plural(dropped));
 }
 
 static bool set_sources(OwCall *call, GPtrArray *sources, bool demo, GError **error)
@@ -114,8 +130,7 @@ bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, G
     g_autoptr(GPtrArray) sources = ow_sources_copy(state->demo ? NULL : state->scene->data->sources);
     for (unsigned i = 0; i < groups->len; i++)
         ow_sources_add(sources, groups->pdata[i], absolute[i], options, call->job);
-    for (unsigned i = 0; i < fresh->len; i++)
-        report(fresh->pdata[i], call->job);
+    report_all(fresh, call->job);
     return set_sources(call, sources, false, error);
 }
 
@@ -171,7 +186,8 @@ static const OwOption load_options[] = {
     {"as", "gene-gene|sample-gene|cancer-gene|mirna-disease|A-B|complexes|genesets",
      "the layers of the first two columns, for a file with no header; or what a GMT file holds", OW_PLAIN},
     {"name", "NAME", "what to call the file; for a folder or archive, a prefix", OW_PLAIN},
-    {"member", "PATTERN", "read only the files of a folder or archive whose names match, such as *sapiens*",
+    {"member", "PATTERN",
+     "read the files whose names match, such as *.maf.gz, in an archive or at any depth of a folder",
      OW_PLAIN},
     {"min", "SCORE", "leave out weaker edges; for STRING, 0.7 and 700 mean the same", OW_PLAIN},
     {"species", "human|all|NAME", "by name or taxonomy id; the default is human", OW_PLAIN},

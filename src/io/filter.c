@@ -60,7 +60,8 @@ bool ow_sieve_passes(OwSieve *sieve, OwReading *reading, const OwRow *row)
 bool ow_sieve_check(const OwSieve *sieve, const OwReading *reading, GError **error)
 {
     const char *file = reading->sheet.row.file;
-    if (reading->rows > reading->rows_dropped + reading->below_least)
+    if (reading->rows > reading->rows_dropped + reading->below_least ||
+        (reading->relation && reading->relation->count > 0))
         return true;
     if (reading->rows == 0)
         return ow_unusable(error, "%s: a header, but no rows", file);
@@ -76,5 +77,5 @@ bool ow_sieve_check(const OwSieve *sieve, const OwReading *reading, GError **err
     }
     const GArray *drops = reading->source->drops;
     return ow_unusable(error, "%s: no row is left (%s)", file,
-                       g_array_index(drops, OwDrop, drops->len - 1).reason);
+                       drops->len ? g_array_index(drops, OwDrop, drops->len - 1).reason : "all are repeats");
 }

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "io/filter.h"
 
-enum { CELLS_BETWEEN_CHECKS = 1 << 16, DETAIL_SIZE = 120, DETAIL_CELLS = 4 };
+enum { CELLS_BETWEEN_CHECKS = 1 << 16, DETAIL_SIZE = 120, DETAIL_CELLS = 4, MOST_DROPS_LISTED = 2000000 };
 
 const char *ow_reading_option(const OwReading *reading, const char *key)
 {
@@ -43,28 +43,31 @@ void ow_source_rename(OwSource *source, const char *name)
     source->name = g_strdup(name);
 }
 
-static void record_drop(OwSource *source, const OwRow *row, const size_t *places, size_t count,
+static void record_drop(OwReading *reading, const OwRow *row, const size_t *places, size_t count,
                         const char *reason)
 {
+    if (reading->source->drops->len >= MOST_DROPS_LISTED) {
+        reading->unlisted_drops++;
+        return;
+    }
     char detail[DETAIL_SIZE] = "";
     for (size_t i = 0; i < count; i++) {
         OwCell cell = ow_row_cell(row, places ? places[i] : i);
         g_strlcat(detail, detail[0] && cell.length ? " " : "", sizeof detail);
         g_strlcat(detail, cell.text, sizeof detail);
     }
-    ow_source_drop(source, row->line, reason, detail);
+    ow_source_drop(reading->source, row->line, reason, detail);
 }
 
-static void record_skip(const OwRow *row, const char *reason, void *source)
+static void record_skip(const OwRow *row, const char *reason, void *reading)
 {
-    record_drop(source, row, NULL, DETAIL_CELLS, reason);
+    record_drop(reading, row, NULL, DETAIL_CELLS, reason);
 }
 
 bool ow_reading_drop(OwReading *reading, const OwRow *row, const char *reason)
 {
     size_t columns = g_strv_length((char **)reading->format->columns);
-    record_drop(reading->source, row, columns ? reading->places : NULL, columns ? columns : DETAIL_CELLS,
-                reason);
+    record_drop(reading, row, columns ? reading->places : NULL, columns ? columns : DETAIL_CELLS, reason);
     reading->rows_dropped++;
     return true;
 }
@@ -81,7 +84,10 @@ bool ow_reading_ends(OwReading *reading, const OwRow *row, OwCell from, OwCell t
         reading->last_first = ow_names_add_cell(names, from);
     ends[0] = reading->last_first;
     ends[1] = ow_names_add_cell(reading->relation->to, to);
-    return true;
+    if (ends[0] != ends[1] || names != reading->relation->to)
+        return true;
+    ow_reading_drop(reading, row, "self-pair");
+    return false;
 }
 
 bool ow_reading_link(OwReading *reading, const OwRow *row, OwCell from, OwCell to)
@@ -227,7 +233,7 @@ static bool read_table(OwReading *reading, OwStream *stream, GError **error)
         ow_reading_expect_samples(reading, "sample");
     sheet->row.places = reading->places;
     sheet->on_skip = record_skip;
-    sheet->context = reading->source;
+    sheet->context = reading;
     g_auto(OwSieve) sieve = ow_sieve_for(reading);
     return (!format->begin || format->begin(reading, error)) && read_rows(reading, &sieve, error) &&
            (reading->rows == 0 || !format->finish || format->finish(reading, error)) &&
@@ -243,6 +249,20 @@ static bool read_stream(OwReading *reading, OwStream *stream, GError **error)
         return read_table(reading, stream, error);
     adopt_format(reading);
     return reading->format->read_text(reading, stream, error);
+}
+
+static void report_counts(const OwReading *reading)
+{
+    OwSource *source = reading->source;
+    const char *unit = reading->format->unit ? reading->format->unit : "row";
+    g_ptr_array_insert(
+        source->report, 0,
+        g_strdup_printf("%s, %zu %s%s", source->format, reading->rows, unit, ow_plural(reading->rows)));
+    if (reading->unlisted_drops > 0)
+        ow_source_report(source, "dropped %zu more, too many to list", reading->unlisted_drops);
+    if (reading->below_least > 0)
+        ow_source_report(source, "dropped %zu below min=%s", reading->below_least,
+                         ow_reading_option(reading, "min"));
 }
 
 static void clear_reading(OwReading *reading)
@@ -280,12 +300,6 @@ OwSource *ow_read_source(OwStream *stream, const OwRequest *request, GError **er
     if (!read_stream(&reading, stream, error) || !ow_source_check_size(source, error))
         return NULL;
     source->line = 0;
-    if (reading.below_least > 0)
-        ow_source_report(source, "%zu row%s below min=%s", reading.below_least,
-                         ow_plural(reading.below_least), least);
-    g_ptr_array_insert(source->report, 0,
-                       g_strdup_printf("%s, %zu %s%s", source->format, reading.rows,
-                                       reading.format->unit ? reading.format->unit : "row",
-                                       ow_plural(reading.rows)));
+    report_counts(&reading);
     return g_steal_pointer(&source);
 }

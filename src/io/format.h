@@ -40,7 +40,7 @@ typedef struct {
     size_t site_place, patient_place;
     const OwAttribute *sites, *patients;
     double least; /* min= */
-    size_t rows, rows_dropped, below_least;
+    size_t rows, rows_dropped, unlisted_drops, below_least;
     uint32_t last_first; /* files are mostly sorted, so the first name of a row tends to repeat */
     GString *item;       /* scratch space */
     size_t mirror_rows;  /* STRING's; `balance` is 0 if each has its match */
@@ -121,7 +121,8 @@ bool ow_reading_has_no_samples(OwReading *reading);
 void ow_source_rename(OwSource *source, const char *name);
 /* Returns true, so that a reader of rows can end with it. */
 bool ow_reading_drop(OwReading *reading, const OwRow *row, const char *reason);
-/* The two ends of a row in `reading->relation`. False, and the row is dropped, if one is missing. */
+/* The two ends of a row in `reading->relation`. False, and the row is dropped, if one is missing
+ * or they are the same. */
 bool ow_reading_ends(OwReading *reading, const OwRow *row, OwCell from, OwCell to, uint32_t ends[2]);
 bool ow_reading_link(OwReading *reading, const OwRow *row, OwCell from, OwCell to);
 /* The same in a file that links several pairs of layers. */

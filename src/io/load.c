@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "io/format.h"
+#include "io/multixrank.h"
 #include "io/output.h"
 #include "io/unpack.h"
 
@@ -51,7 +52,8 @@ static Task *add_task(GPtrArray *tasks, const char *path, const Task *model)
     task->size = found ? status.st_size : 0;
     if (!task->request.alone && found && !S_ISREG(status.st_mode))
         g_set_error(&task->error, OW_UNUSABLE, 0, "%s: %s", path,
-                    S_ISDIR(status.st_mode) ? "a folder; load it by name" : "not a plain file");
+                    S_ISDIR(status.st_mode) ? "a folder; load it by name, or add member=*"
+                                            : "not a plain file");
     return task;
 }
 
@@ -60,27 +62,47 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+static const char *member_pattern(const OwRequest *request)
+{
+    return request->options ? g_hash_table_lookup(request->options, "member") : NULL;
+}
+
+static bool is_wanted(const OwRequest *request, const char *path)
+{
+    g_autofree char *base = g_path_get_basename(path);
+    return !member_pattern(request) || g_pattern_match_simple(member_pattern(request), base);
+}
+
 static bool add_folder(GPtrArray *tasks, const char *path, const Task *model, GError **error)
 {
+    const char *pattern = member_pattern(&model->request);
     g_autoptr(GDir) folder = g_dir_open(path, 0, error);
     if (!folder)
         return false;
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     for (const char *name = NULL; (name = g_dir_read_name(folder));) {
-        if (files->len == MOST_FILES)
+        if (tasks->len + files->len >= MOST_FILES)
             return ow_fail(error, "%s: over %d files, which is the limit", path, MOST_FILES);
         if (name[0] != '.')
             g_ptr_array_add(files, g_build_filename(path, name, NULL));
     }
     g_ptr_array_sort(files, compare_paths);
-    for (unsigned i = 0; i < files->len; i++)
-        add_task(tasks, files->pdata[i], model);
+    for (unsigned i = 0; i < files->len; i++) {
+        const char *file = files->pdata[i];
+        if (pattern && g_file_test(file, G_FILE_TEST_IS_DIR) && !g_file_test(file, G_FILE_TEST_IS_SYMLINK)) {
+            if (!add_folder(tasks, file, model, error))
+                return false;
+        } else if (is_wanted(&model->request, file)) {
+            add_task(tasks, file, model);
+        }
+    }
     return true;
 }
 
 /* Prose and scripts can pass for a list of names or of pairs. */
-static bool is_prose(const char *base)
+static bool is_prose(const char *path)
 {
+    g_autofree char *base = g_path_get_basename(path);
     static const char *const endings[] = {".md", ".ow", ".sh", ".py", ".r", ".html", ".log", ".yml", ".yaml"};
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
         if (ow_path_ends_in(base, endings[i]))
@@ -92,12 +114,9 @@ static bool is_prose(const char *base)
 static bool read_source(OwStream *stream, void *context, GError **error)
 {
     Task *task = context;
-    bool held = !task->request.alone || stream->in_archive;
-    const char *wanted = task->request.options ? g_hash_table_lookup(task->request.options, "member") : NULL;
-    g_autofree char *base = g_path_get_basename(stream->name);
-    if (held && wanted && !g_pattern_match_simple(wanted, base))
+    if (stream->in_archive && !is_wanted(&task->request, stream->name))
         return true;
-    if (held && is_prose(base))
+    if ((stream->in_archive || !task->request.alone) && is_prose(stream->name))
         return ow_unusable(error, "%s: not data", stream->name);
     OwSource *source = ow_read_source(stream, &task->request, error);
     if (source)
@@ -109,7 +128,9 @@ static void run_task(size_t index, unsigned worker G_GNUC_UNUSED, void *context)
 {
     const Work *work = context;
     Task *task = work->queue[index];
-    if (!task->error)
+    if (task->request.alone && (ow_path_ends_in(task->path, ".yml") || ow_path_ends_in(task->path, ".yaml")))
+        ow_read_multixrank(task->path, task->sources, work->job, &task->error);
+    else if (!task->error)
         ow_unpack(task->path, read_source, task, task->skipped, work->job, &task->error);
     if (task->error && task->error->domain == OW_START_OVER) {
         g_clear_error(&task->error);
@@ -186,7 +207,9 @@ static GPtrArray *gather(GPtrArray *tasks, unsigned given, const char *path, OwJ
         return ow_fail_null(error, "%s", (const char *)skipped->pdata[0]);
     note_skipped(skipped, path, job);
     if (sources->len == 0)
-        return ow_fail_null(error, "%s: holds no file that could be loaded", path);
+        return ow_fail_null(error, "%s: %s", path,
+                            skipped->len ? "holds no file that could be loaded"
+                                         : "is empty, or nothing in it matches member=");
     return g_steal_pointer(&sources);
 }
 

@@ -112,6 +112,8 @@ static bool end_term(Ontology *ontology, const char *file, GError **error)
         ow_source_drop(reading->source, ontology->line, "an obsolete term", id);
     } else {
         uint32_t term = ow_names_add_cell(reading->relation->from, ow_cell_of(id));
+        /* Releases exist in which a live term is also another's alt_id. */
+        ow_source_add_alias(reading->source, ontology->layer, id, id, OW_ALIAS_APPROVED);
         for (char *line = tags->str; line < tags->str + tags->len; line += strlen(line) + 1)
             add_tag(ontology, line, id, term);
     }

@@ -132,9 +132,11 @@ static void diseases(void **state G_GNUC_UNUSED)
          "format-version: 1.2\n\n[Term]\nid: DOID:2\nname: two\nalt_id: DOID:9\nsynonym: \"a \\\"b\\\"\" "
          "EXACT []\nsynonym: \"c\" RELATED []\nxref: MIM:123456\nxref: NCI:C1\nis_a: DOID:1 ! "
          "one\n\n[Term]\nid: DOID:3\nis_a: DOID:1\nis_obsolete: true\n\n[Typedef]\nid: part_of\n",
-         "d doid-doid: DOID:2>DOID:1; xref doid-disease: DOID:2>OMIM:123456; DOID:2.name=two; id "
+         "d doid-doid: DOID:2>DOID:1; xref doid-disease: DOID:2>OMIM:123456; DOID:2.name=two; approved "
+         "DOID:2>DOID:2; id "
          "DOID:9>DOID:2; synonym a \"b\">DOID:2; line 13: an obsolete term"},
-        {"hp.obo", NULL, "[Term]\nid: HP:2\nis_a: HP:1\n", "hp phenotype-phenotype: HP:2>HP:1"},
+        {"hp.obo", NULL, "[Term]\nid: HP:2\nis_a: HP:1\n",
+         "hp phenotype-phenotype: HP:2>HP:1; approved HP:2>HP:2"},
         {"go.obo", NULL, "[Term]\nid: GO:2\n", "refused: go.obo: an ontology, but neither"},
         {"m", NULL, "alias\tdisease\nBreast Neoplasms\tOMIM:1\n", "id Breast Neoplasms>OMIM:1"});
 }

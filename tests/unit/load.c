@@ -89,6 +89,17 @@ static void a_folder_reports_what_it_read_and_skipped(void **state G_GNUC_UNUSED
     assert_refused(workspace, "load mixed", "bad.tsv:3: 1 cell");
 }
 
+static void a_pattern_reaches_into_subfolders(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    write_file("deep/a.tsv", NETWORK);
+    write_file("deep/x/b.tsv", NETWORK);
+    write_file("deep/x/y/c.txt", NETWORK);
+    check_loaded(workspace, "load deep", "a:1");
+    check_loaded(workspace, "load deep member=*.tsv", "a:1 b:1");
+    assert_refused(workspace, "load deep member=*.csv", "member=");
+}
+
 static void wrong_words_are_refused(void **state G_GNUC_UNUSED)
 {
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
@@ -121,6 +132,7 @@ int main(void)
         cmocka_unit_test(equal_names_stay_apart),
         cmocka_unit_test(one_file_of_a_folder_can_go),
         cmocka_unit_test(a_folder_reports_what_it_read_and_skipped),
+        cmocka_unit_test(a_pattern_reaches_into_subfolders),
         cmocka_unit_test(wrong_words_are_refused),
         cmocka_unit_test(the_demo_never_mixes),
     };

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string.h>
-#include <unistd.h>
 
 #include "io/load.h"
 #include "tests/unit/support.h"
@@ -79,7 +78,7 @@ typedef struct {
 static inline void check_samples(const Sample *samples, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        unlink(samples[i].file);
+
         write_file(samples[i].file, samples[i].text);
         check_read(samples[i].file, samples[i].option, samples[i].expected);
     }

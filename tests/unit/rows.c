@@ -105,7 +105,7 @@ static void numbers_are_exactly_those_of_strtod(void **state G_GNUC_UNUSED)
 
 static void check_list(const char *text, const char *expected)
 {
-    unlink("list");
+
     write_file("list", text);
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) genes = ow_read_gene_list("list", NULL, &error);
