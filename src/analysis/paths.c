@@ -115,7 +115,7 @@ static uint32_t enter_corridor(Search *search, uint32_t node)
 
 static double cost_of(float chance)
 {
-    return MAX(0, -log(MAX(chance, FLT_MIN)));
+    return MAX(0, -log((double)MAX(chance, FLT_MIN)));
 }
 
 /* Returns each target's place in the corridor, ORIGIN if it is out of reach. */

@@ -150,6 +150,16 @@ static cairo_status_t paint(Surface *surface, const OwPlot *plot, OwPoint page)
     return cairo_status(pen);
 }
 
+/* cairo numbers an SVG by how many surfaces the process has made, so equal plots would differ. */
+static void drop_serial_number(GByteArray *svg)
+{
+    static const char mark[] = "<g id=\"surface";
+    const guint8 *found = memmem(svg->data, svg->len, mark, strlen(mark));
+    if (found)
+        g_byte_array_remove_range(svg, found + strlen(mark) - svg->data,
+                                  strspn((const char *)found + strlen(mark), "0123456789"));
+}
+
 GBytes *ow_plot_render(const OwPlot *plot, OwPictureFormat format, GError **error)
 {
     OwPoint page = page_size(plot);
@@ -162,6 +172,8 @@ GBytes *ow_plot_render(const OwPlot *plot, OwPictureFormat format, GError **erro
     status = status ? status : cairo_surface_status(surface);
     if (status)
         return ow_fail_null(error, "the picture could not be drawn: %s", cairo_status_to_string(status));
+    if (format == OW_SVG)
+        drop_serial_number(bytes);
     return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
 }
 

@@ -74,7 +74,7 @@ static void paths_match_a_search_of_the_whole_network(G_GNUC_UNUSED void **unuse
         g_autoptr(OwState) state = ow_workspace_state(workspace);
         const OwSparse *network = ow_scene_merged(state->scene);
         g_autoptr(OwWeb) web = ow_web_new(state->scene, (bool[OW_FIXED_LAYERS * 2]){[OW_GENE] = true});
-        OwWebNode all[GENES];
+        OwWebNode all[GENES] = {0};
         for (uint32_t node = 0; node < network->rows; node++)
             all[node] = (OwWebNode){OW_GENE, node};
         g_autoptr(GPtrArray) inward = ow_paths_to(state->scene, web, all, network->rows, all[7], NULL);
