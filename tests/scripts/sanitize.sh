@@ -1,0 +1,22 @@
+#!/bin/bash
+# tests/scripts/sanitize.sh [address] [thread]: every test under ASan with UBSan, and under TSan.
+# Each has its own build, in build-address/ and build-thread/.
+set -eu
+top=$(cd "$(dirname "$0")/../.." && pwd)
+[ $# -gt 0 ] || set -- address thread
+[ -f "$top/configure" ] || autoreconf --install "$top"
+
+# GLib's own allocator would hide its blocks. A finding's status is one that no test expects.
+export G_SLICE=always-malloc
+export ASAN_OPTIONS=exitcode=66 UBSAN_OPTIONS=print_stacktrace=1:exitcode=66
+export LSAN_OPTIONS="suppressions=$top/tests/scripts/leaks.supp:print_suppressions=0"
+export TSAN_OPTIONS=halt_on_error=1
+
+for sanitizer; do
+    flags="-O1 -g -fno-omit-frame-pointer -fsanitize=$sanitizer"
+    [ "$sanitizer" != address ] || flags+=',undefined -fno-sanitize-recover=all'
+    mkdir -p "$top/build-$sanitizer"
+    cd "$top/build-$sanitizer"
+    [ -f Makefile ] || ../configure --quiet CFLAGS="$flags"
+    make -s -j"$(nproc)" check VERBOSE=yes
+done
