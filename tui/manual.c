@@ -110,8 +110,7 @@ int main(void)
 {
     ManualWriter manual = {{print_heading, print_paragraph, print_item, print_example}, AFTER_HEADING};
     OwHelpWriter *writer = &manual.writer;
-    puts(".Dd January 2, 2027\n.Dt ONCOWALK-COMMANDS 7\n.Os " PACKAGE_STRING
-         "\n.Sh NAME\n.Nm oncowalk-commands\n"
+    puts(".Dd January 2, 2027\n.Dt ONCOWALK-COMMANDS 7\n.Os\n.Sh NAME\n.Nm oncowalk-commands\n"
          ".Nd commands, models, parameters and keys of oncowalk");
     start_section(writer, "DESCRIPTION");
     ow_describe_language(writer);

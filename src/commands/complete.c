@@ -307,6 +307,7 @@ OwCompletion *ow_complete(const OwState *state, const char *typed)
 {
     OwCompletion *completion = g_new0(OwCompletion, 1);
     g_auto(Search) search = {.state = state,
+                             .typed = "",
                              .starting = name_set_new(),
                              .containing = name_set_new(),
                              .unfinished = name_set_new()};
