@@ -3,11 +3,21 @@
 
 enum { MOST_COLUMNS = 2000 };
 
+static bool repeats_a_sample(const OwReading *reading)
+{
+    g_autoptr(OwNames) seen = ow_names_new(NULL, NULL);
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(&reading->sheet, i)); i++)
+        if (ow_names_add_cell(seen, ow_row_cell(row, reading->places[0])) < i)
+            return true;
+    return false;
+}
+
 static bool recognise_clinical(OwReading *reading)
 {
     const OwRow *header = reading->sheet.header;
     const OwRow *first = ow_sheet_sample(&reading->sheet, 0);
-    if (ow_reading_names_layers(reading) && (reading->alone || header->count < 4))
+    if (ow_reading_names_samples(reading) && header->count < 4 && repeats_a_sample(reading))
         return false;
     return first && header->count > 1 && header->count <= MOST_COLUMNS && first->count > 1;
 }

@@ -78,7 +78,8 @@ struct OwFormat {
     OwEvidence evidence;
     const char *ending;  /* optional: a file so named is of this format */
     const char *pattern; /* a regular expression for the cells, joined by tabs */
-    /* Headings, as for ow_header_match; without a header they only name the cells at `places`. */
+    /* Headings, as for ow_header_match; without a header they only name the cells at `places`.
+     * "*" matches any heading, and leaves the place to `recognise`. */
     const char *columns[OW_MAX_COLUMNS + 1];
     size_t places[OW_MAX_COLUMNS];
     OwFilter filters[OW_MAX_FILTERS + 1];
@@ -137,6 +138,11 @@ void ow_reading_describe_sample(OwReading *reading, const OwRow *row, uint32_t s
 static inline bool ow_reading_names_layers(const OwReading *reading)
 {
     return reading->as[0] && reading->as[1];
+}
+
+static inline bool ow_reading_names_samples(const OwReading *reading)
+{
+    return g_strv_contains((const char *const *)reading->as, "sample");
 }
 
 static inline uint32_t ow_names_add_cell(OwNames *names, OwCell cell)

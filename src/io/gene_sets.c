@@ -121,8 +121,7 @@ static bool read_intogen_row(OwReading *reading, const OwRow *row, GError **erro
 static bool recognise_list(OwReading *reading)
 {
     OwSheet *sheet = &reading->sheet;
-    if (ow_reading_names_layers(reading) && ow_sheet_sample(sheet, 0)->count > 1)
-        return false;
+    bool may_be_pairs = ow_reading_names_layers(reading) && ow_sheet_sample(sheet, 0)->count > 1;
     bool found = ow_find_gene_list(sheet, reading->places);
     bool weighted = reading->places[1] != OW_ABSENT;
     const OwRow *row = NULL;
@@ -132,6 +131,7 @@ static bool recognise_list(OwReading *reading)
         found = !ow_sheet_is_numeric(sheet, 0);
     for (unsigned i = 0; found && !sheet->header && (row = ow_sheet_sample(sheet, i)); i++)
         found = row->count <= 1U + weighted && !strpbrk(ow_row_cell(row, 0).text, " <>{}=");
+    found = found && (!may_be_pairs || sheet->header);
     if (!found)
         ow_sheet_set_headerless(sheet);
     return found;

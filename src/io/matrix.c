@@ -51,14 +51,16 @@ static bool is_barcode(OwCell cell)
 static Orientation orientation_of(const OwReading *reading)
 {
     const OwRow *header = reading->sheet.header;
-    if (ow_reading_names_layers(reading) && reading->alone)
-        return g_str_equal(reading->as[0], "sample") ? ROWS_ARE_SAMPLES : ROWS_ARE_GENES;
+    Orientation told = ROWS_UNKNOWN;
+    if (ow_reading_names_samples(reading))
+        told = g_str_equal(reading->as[0], "sample") ? ROWS_ARE_SAMPLES : ROWS_ARE_GENES;
+
     if (ow_header_find(header, SAMPLE_ROWS) != OW_ABSENT)
         return ROWS_ARE_SAMPLES;
     if (ow_header_find(header, GENE_ROWS "|entity stable id") != OW_ABSENT ||
         is_barcode(header->cells[header->count - 1]))
         return ROWS_ARE_GENES;
-    return is_barcode(ow_sheet_sample(&reading->sheet, 0)->cells[0]) ? ROWS_ARE_SAMPLES : ROWS_UNKNOWN;
+    return is_barcode(ow_sheet_sample(&reading->sheet, 0)->cells[0]) ? ROWS_ARE_SAMPLES : told;
 }
 
 static bool holds_values(const OwReading *reading, size_t place, size_t shift)
@@ -89,10 +91,11 @@ static bool has_matrix_header(const OwReading *reading)
         ow_text_is(first->cells[0].text, GENE_ROWS "|" SAMPLE_ROWS) ||
         ow_header_find(header, OW_SIGNED_HEADINGS) != OW_ABSENT)
         return false;
-    if (reading->alone)
-        return !reading->as[0] || g_strv_contains((const char *const *)reading->as, "sample");
+    if (reading->as[0] && orientation_of(reading) == ROWS_UNKNOWN)
+        return false;
     /* cBioPortal has signatures and ancestry in the layout of its methylation. */
-    return strstr(reading->file, "meth") || ow_header_find(header, "entity stable id") == OW_ABSENT;
+    return reading->alone || strstr(reading->file, "meth") ||
+           ow_header_find(header, "entity stable id") == OW_ABSENT;
 }
 
 static bool recognise_matrix(OwReading *reading)
@@ -118,7 +121,7 @@ static bool recognise_matrix(OwReading *reading)
         values++;
         clinical += looks_clinical(&reading->sheet, place);
     }
-    bool may_be_clinical = orientation_of(reading) == ROWS_ARE_SAMPLES && !(reading->as[0] && reading->alone);
+    bool may_be_clinical = orientation_of(reading) == ROWS_ARE_SAMPLES && !ow_reading_names_samples(reading);
     return values > 2 * words && !(may_be_clinical && 4 * clinical >= values);
 }
 

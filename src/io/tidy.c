@@ -90,9 +90,10 @@ static bool recognise_tidy(OwReading *reading)
     if (told && find_ends(reading, from, to))
         return true;
     if (find_any_ends(reading)) {
-        size_t left = MIN(reading->places[FROM], reading->places[TO]);
-        size_t right = MAX(reading->places[FROM], reading->places[TO]);
-        return !told || !reading->alone || set_ends(reading, from, left, to, right);
+        if (told)
+            ow_source_report(reading->source, "its header says %s-%s, so as= is not used", reading->from,
+                             reading->to);
+        return true;
     }
     size_t places[2];
     for (size_t i = 0; i < G_N_ELEMENTS(plain_ends); i++)

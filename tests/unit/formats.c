@@ -17,6 +17,7 @@ static void tidy_tables(void **state G_GNUC_UNUSED)
         {"t.tsv", "as=drug-gene", "gene\tdrug\nA\tD1\n", "t drug-gene: D1>A"},
         {"t.txt", "as=gene-gene", "BRCA1 BRCA2 0.5\n", "t gene-gene: BRCA1>BRCA2*0.5"},
         {"t.txt", "as=gene-gene", "left right size\nA B 0.5\n", "size gene-gene: A>B*0.5"},
+        {"t.txt", "as=sample-gene", "sample\tlocus\nS1\tA\nS1\tB\n", "t sample-gene: S1>A S1>B"},
         {"t.txt", "as=gene-sample", "A\tS1\n", "t sample-gene: S1>A"},
         {"t.txt", "as=sample-gene", "S1\t7157\t1\nS2\t672\t1\n", "t sample-gene: S1>7157 S2>672"},
         {"t.txt", "as=mirna-disease", "mir-1;Leukemia, Acute\nmir-2;Cancer\n",

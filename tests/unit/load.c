@@ -100,6 +100,20 @@ static void a_pattern_reaches_into_subfolders(void **state G_GNUC_UNUSED)
     assert_refused(workspace, "load deep member=*.csv", "member=");
 }
 
+static void as_leaves_the_headers_of_other_files_alone(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    write_file("edges.txt", "A B\n");
+    write_file("cohort.tsv", "sample\tgene\nS1\tA\n");
+    write_file("stages.tsv", "sample\tstage\nS1\tII\n");
+    write_file("changes.tsv", "gene\tlogFC\nA\t2\n");
+    run(workspace, "load edges.txt cohort.tsv stages.tsv changes.tsv as=gene-gene");
+    g_autoptr(OwState) loaded = ow_workspace_state(workspace);
+    assert_int_equal(ow_layer(loaded->scene->data, OW_GENE)->count, 2);
+    assert_int_equal(ow_layer(loaded->scene->data, OW_GENE_SET)->count, 1);
+    assert_string_equal(ow_dataset_attribute(loaded->scene->data, OW_SAMPLE, "stage")[0], "II");
+}
+
 static void wrong_words_are_refused(void **state G_GNUC_UNUSED)
 {
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
@@ -133,6 +147,7 @@ int main(void)
         cmocka_unit_test(one_file_of_a_folder_can_go),
         cmocka_unit_test(a_folder_reports_what_it_read_and_skipped),
         cmocka_unit_test(a_pattern_reaches_into_subfolders),
+        cmocka_unit_test(as_leaves_the_headers_of_other_files_alone),
         cmocka_unit_test(wrong_words_are_refused),
         cmocka_unit_test(the_demo_never_mixes),
     };
