@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <isa-l/igzip_lib.h>
 #include <poll.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -202,8 +204,9 @@ typedef struct {
 typedef struct {
     OwStream stream;
     OwStream *slow;
-    GAsyncQueue *empty, *full;
-    Chunk *current;
+    Chunk *chunks; /* a ring */
+    sem_t empty, full;
+    size_t taken; /* chunks that the reader is done with */
     GError *error;
     atomic_bool stop;
 } Ahead;
@@ -211,12 +214,14 @@ typedef struct {
 static void *fill_chunks(void *data)
 {
     Ahead *ahead = data;
-    for (bool more = true; more;) {
-        Chunk *chunk = g_async_queue_pop(ahead->empty);
+    bool more = true;
+    for (size_t filled = 0; more; filled++) {
+        TEMP_FAILURE_RETRY(sem_wait(&ahead->empty));
+        Chunk *chunk = &ahead->chunks[filled % AHEAD_CHUNKS];
         chunk->used = 0;
         chunk->size = ahead->stop ? 0 : ow_stream_read(ahead->slow, chunk->bytes, AHEAD_CHUNK, &ahead->error);
         more = chunk->size > 0;
-        g_async_queue_push(ahead->full, chunk);
+        sem_post(&ahead->full);
     }
     return NULL;
 }
@@ -224,10 +229,11 @@ static void *fill_chunks(void *data)
 static ssize_t read_ahead(OwStream *stream, char *buffer, size_t size, GError **error)
 {
     Ahead *ahead = (Ahead *)stream;
-    Chunk *chunk = ahead->current;
+    Chunk *chunk = &ahead->chunks[ahead->taken % AHEAD_CHUNKS];
     if (chunk->size > 0 && chunk->used == (size_t)chunk->size) {
-        g_async_queue_push(ahead->empty, chunk);
-        chunk = ahead->current = g_async_queue_pop(ahead->full);
+        sem_post(&ahead->empty);
+        TEMP_FAILURE_RETRY(sem_wait(&ahead->full));
+        chunk = &ahead->chunks[++ahead->taken % AHEAD_CHUNKS];
     }
     if (chunk->size < 0)
         g_propagate_error(error, g_error_copy(ahead->error));
@@ -244,20 +250,20 @@ bool ow_stream_ahead(OwStream *slow, OwStreamVisitor visit, void *context, GErro
     if (ow_threads() == 1)
         return visit(slow, context, error);
     g_autofree Chunk *chunks = g_new(Chunk, AHEAD_CHUNKS);
-    g_autoptr(GAsyncQueue) empty = g_async_queue_new();
-    g_autoptr(GAsyncQueue) full = g_async_queue_new();
-    for (unsigned i = 0; i < AHEAD_CHUNKS; i++)
-        g_async_queue_push(empty, &chunks[i]);
-    Ahead ahead = {.stream = ow_stream_over(slow, read_ahead), .slow = slow, .empty = empty, .full = full};
-    GThread *thread = g_thread_try_new("unpack", fill_chunks, &ahead, NULL);
-    if (!thread)
-        return visit(slow, context, error);
-
-    ahead.current = g_async_queue_pop(full);
-    bool done = visit(&ahead.stream, context, error);
+    Ahead ahead = {.stream = ow_stream_over(slow, read_ahead), .slow = slow, .chunks = chunks};
+    sem_init(&ahead.empty, 0, AHEAD_CHUNKS);
+    sem_init(&ahead.full, 0, 0);
+    pthread_t thread;
+    bool started = pthread_create(&thread, NULL, fill_chunks, &ahead) == 0;
+    if (started)
+        TEMP_FAILURE_RETRY(sem_wait(&ahead.full));
+    bool done = visit(started ? &ahead.stream : slow, context, error);
     ahead.stop = true;
-    g_async_queue_push(empty, ahead.current);
-    g_thread_join(thread);
+    sem_post(&ahead.empty);
+    if (started)
+        pthread_join(thread, NULL);
+    sem_destroy(&ahead.empty);
+    sem_destroy(&ahead.full);
     g_clear_error(&ahead.error);
     return done;
 }

@@ -7,7 +7,7 @@
 
 static void run(OwWorkspace *workspace, const char *commands)
 {
-    g_autoptr(OwTable) table = run_commands(workspace, "%s", commands);
+    assert_null(run_commands(workspace, "%s", commands));
 }
 
 static char *edge_sets_of(OwWorkspace *workspace)
