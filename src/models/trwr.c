@@ -39,7 +39,7 @@ static void clear_walks(Walks *walks)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walks, clear_walks)
 
-static bool begin(Walks *walks, const OwRun *run, const OwQuery *query, GError **error)
+static bool begin(Walks *walks, const OwRun *run, const OwQuery *queries, size_t count, GError **error)
 {
     bool two_rounds = run->model == ow_trwr_models;
     if (!ow_networks_ready(run, error) || (two_rounds && !ow_task_ready(run->scene, OW_CANCERS, error)))
@@ -54,9 +54,10 @@ static bool begin(Walks *walks, const OwRun *run, const OwQuery *query, GError *
                                .kept = two_rounds ? value[SIGMA] : 1};
     for (unsigned layer = 0; layer < OW_WALK_LAYERS; layer++)
         walks->rounds.eta[layer] = two_rounds ? value[ETA + layer] : 1;
-    if (two_rounds && query && !query->hold && !ow_round_has_seeds(&walks->rounds, query))
-        return ow_fail(error, "eta is 0 on every layer in which this cancer has a seed; raise one of them");
-    return true;
+    bool seeded = !two_rounds || count == 0;
+    for (size_t i = 0; i < count && !seeded; i++)
+        seeded = ow_round_has_seeds(&walks->rounds, &queries[i]);
+    return seeded || ow_fail(error, "eta is 0 on every layer that has a seed; raise one of them");
 }
 
 static bool walk_batch(Walks *walks, const OwQuery *queries, size_t count, GError **error)
@@ -104,7 +105,7 @@ static bool score_walks(const OwRun *run, const OwQuery *queries, size_t count, 
                         void *context, GError **error)
 {
     g_auto(Walks) walks = {.sink = sink, .context = context};
-    if (!begin(&walks, run, count == 1 ? queries : NULL, error))
+    if (!begin(&walks, run, queries, count, error))
         return false;
     size_t batch =
         OW_LANES * MAX(ow_threads(), BATCH_BYTES / (2 * sizeof(OwLanes) * (walks.walk->graph->nodes + 1)));
@@ -140,7 +141,7 @@ static bool explain_walks(const OwRun *run, const OwQuery *query, unsigned layer
                           GArray *shares, GError **error)
 {
     g_auto(Walks) walks = {0};
-    if (!begin(&walks, run, query, error) || !walk_batch(&walks, query, 1, error))
+    if (!begin(&walks, run, query, 1, error) || !walk_batch(&walks, query, 1, error))
         return false;
     explain_round(&walks, query, false, walks.walk->offset[layer] + node, shares);
     explain_round(&walks, query, true, walks.walk->offset[layer] + node, shares);

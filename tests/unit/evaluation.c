@@ -1,0 +1,277 @@
+#include <string.h>
+
+#include "analysis/evaluation.h"
+#include "analysis/fold_scoring.h"
+#include "base/order.h"
+#include "tests/unit/maths.h"
+
+/* More genes than a tile holds, some of them with no edge. */
+enum { SAMPLES = 24, GENES = 100, FOLDS = 3 };
+
+static Dense cohort;
+static float scores[SAMPLES][GENES];
+
+static OwWorkspace *load_random_cohort(void)
+{
+    static Dense network;
+    OwRandom random = ow_random_stream(3, 0);
+    write_random_edges("net.tsv", "gene1\tgene2", "GG", (unsigned[]){GENES - 15, GENES - 15}, 0.05, true,
+                       &random, &network);
+    write_random_edges("cohort.tsv", "sample\tgene", "SG", (unsigned[]){SAMPLES, GENES}, 0.3, false, &random,
+                       &cohort);
+    OwWorkspace *workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load net.tsv cohort.tsv"));
+    return workspace;
+}
+
+static void keep_row(size_t sample, const OwScores *row, G_GNUC_UNUSED unsigned worker,
+                     G_GNUC_UNUSED void *context)
+{
+    memcpy(scores[sample], row->values[OW_GENE], sizeof scores[0]);
+}
+
+static void score_fold(OwRun run, const OwSplit *split, unsigned fold)
+{
+    g_autoptr(OwSparse) training = ow_split_training(split, fold);
+    g_autoptr(OwScene) scene = ow_scene_with_links(run.scene, OW_TUMORS, training);
+    g_autoptr(GArray) queries = ow_queries_new();
+    for (uint32_t sample = 0; sample < SAMPLES; sample++) {
+        OwQuery query = ow_query_for_subject(scene, OW_TUMORS, sample);
+        g_array_append_val(queries, query);
+    }
+    run.scene = scene;
+    assert_true(run.model->score(&run, (OwQuery *)queries->data, SAMPLES, keep_row, NULL, NULL));
+}
+
+typedef struct {
+    double beaten, negatives, wrong, found;
+} Standing;
+
+static Standing standing_among(const OwSplit *split, unsigned fold, float own, unsigned first, unsigned end)
+{
+    Standing standing = {0};
+    for (unsigned sample = first; sample < end; sample++) {
+        for (unsigned gene = 0; gene < GENES; gene++) {
+            float other = scores[sample][gene];
+            if (cohort.at[sample][gene] > 0) {
+                standing.found +=
+                    other >= own && split->fold_of[ow_sparse_find(split->links, sample, gene)] == fold;
+                continue;
+            }
+            standing.negatives++;
+            standing.beaten += own == other ? 0.5 : own > other;
+            standing.wrong += other >= own;
+        }
+    }
+    return standing;
+}
+
+/* By the definitions, pair by pair, for the samples from `first` to before `end`. */
+static OwFigures naive_figures(const OwSplit *split, unsigned fold, unsigned first, unsigned end)
+{
+    OwFigures figures = {0};
+    double measured = 0;
+    for (unsigned sample = first; sample < end; sample++) {
+        double within = 0;
+        double positives = 0;
+        for (uint32_t entry = split->links->start[sample]; entry < split->links->start[sample + 1]; entry++) {
+            if (split->fold_of[entry] != fold)
+                continue;
+            float own = scores[sample][split->links->column[entry]];
+            Standing near = standing_among(split, fold, own, sample, sample + 1);
+            Standing far = standing_among(split, fold, own, first, end);
+            within += near.beaten / near.negatives;
+            figures.auc_pooled += far.beaten / far.negatives;
+            figures.ap += far.found / (far.found + far.wrong);
+            figures.cases++;
+            positives++;
+        }
+        figures.auc += positives > 0 ? within / positives : 0;
+        measured += positives > 0;
+    }
+    figures.auc /= measured;
+    figures.auc_pooled /= (double)figures.cases;
+    figures.ap /= (double)figures.cases;
+    return figures;
+}
+
+static void check_way(const OwRun *run, bool (*fill)(const OwRun *, OwTally *, GError **), double tolerance)
+{
+    g_autoptr(OwSplit) split = ow_split_folds(run->scene->links[OW_TUMORS], NULL, FOLDS, 5, NULL);
+    uint32_t halves[SAMPLES];
+    for (unsigned sample = 0; sample < SAMPLES; sample++)
+        halves[sample] = sample >= SAMPLES / 2;
+    g_autoptr(OwTally) tally = ow_tally_new(split, FOLDS, GENES, halves, 2);
+    assert_true(fill(run, tally, NULL));
+    OwFigures figures[FOLDS][2];
+    OwCurves curves;
+    ow_tally_finish(tally, figures[0], &curves);
+    for (unsigned fold = 0; fold < FOLDS; fold++) {
+        score_fold(*run, split, fold);
+        for (unsigned half = 0; half < 2; half++) {
+            OwFigures expected = naive_figures(split, fold, half * SAMPLES / 2, (half + 1) * SAMPLES / 2);
+            assert_int_equal(figures[fold][half].cases, expected.cases);
+            assert_near(figures[fold][half].auc, expected.auc, tolerance);
+            assert_near(figures[fold][half].auc_pooled, expected.auc_pooled, tolerance);
+            assert_near(figures[fold][half].ap, expected.ap, tolerance);
+        }
+    }
+}
+
+static void check_every_way(void)
+{
+    g_autoptr(OwWorkspace) workspace = load_random_cohort();
+    g_autoptr(OwState) state = ow_workspace_state(workspace);
+    OwRun heat = ow_state_run(state, NULL, NULL);
+    OwRun product = ow_state_run(state, ow_model_find("product", NULL), NULL);
+    check_way(&heat, ow_tally_by_samples, 1e-12);
+    /* Summing in another order moves the last bit, which may swap a pair of near-equal scores. */
+    check_way(&heat, ow_tally_by_genes, 2e-4);
+    check_way(&product, ow_tally_by_samples, 1e-12);
+    check_way(&product, ow_tally_by_counts, 1e-12);
+}
+
+static void test_every_way_agrees_with_the_definitions(G_GNUC_UNUSED void **state)
+{
+    on_every_path(check_every_way);
+}
+
+/* Crowded near 1, with ties, and with outliers that stretch the range. */
+static float awkward_score(OwRandom *random)
+{
+    const float outliers[] = {0, -0.0F, -3, 1e30F, 1e-40F};
+    uint32_t kind = ow_random_below(random, 40);
+    return kind < G_N_ELEMENTS(outliers) ? outliers[kind] * (float)(1 + ow_random_below(random, 9))
+                                         : 1 + (float)ow_random_below(random, 900) * FLT_EPSILON;
+}
+
+static void check_gaps(void)
+{
+    enum { POSITIVES = 500, BLOCKS = 9 };
+    OwRandom random = ow_random_stream(4, 0);
+    float positives[POSITIVES];
+    OwLanes negatives[BLOCKS];
+    for (unsigned i = 0; i < POSITIVES; i++)
+        positives[i] = awkward_score(&random);
+    for (unsigned i = 0; i < BLOCKS * OW_LANES; i++)
+        negatives[i / OW_LANES].lane[i % OW_LANES] = awkward_score(&random);
+    OwGaps gaps;
+    ow_gaps_init(&gaps, positives, POSITIVES);
+    uint32_t counters[2 * POSITIVES + 1] = {0};
+    OwStanding standings[POSITIVES] = {0};
+    OW_SIMD(ow_count_negatives)
+    (&(OwCounting){&gaps, counters, positives, standings, POSITIVES}, negatives, BLOCKS);
+    for (unsigned i = 0; i < POSITIVES; i++) {
+        OwStanding expected = {0};
+        OwStanding counted = {0};
+        for (unsigned j = 0; j < BLOCKS * OW_LANES; j++) {
+            expected.above += negatives[j / OW_LANES].lane[j % OW_LANES] > positives[i];
+            expected.not_below += negatives[j / OW_LANES].lane[j % OW_LANES] >= positives[i];
+        }
+        for (size_t bound = 0; bound < 2 * (size_t)gaps.count; bound++) {
+            int32_t key = gaps.bounds[bound | 1];
+            counted.not_below += key >= ow_score_key(positives[i]) ? counters[bound + 1] : 0;
+            counted.above +=
+                key > ow_score_key(positives[i]) || (key == ow_score_key(positives[i]) && bound % 2)
+                    ? counters[bound + 1]
+                    : 0;
+        }
+        assert_memory_equal(&standings[i], &expected, sizeof expected);
+        assert_memory_equal(&counted, &expected, sizeof expected);
+    }
+    ow_gaps_clear(&gaps);
+}
+
+static void test_gaps_count_exactly(G_GNUC_UNUSED void **state)
+{
+    on_every_path(check_gaps);
+}
+
+static void test_the_curves_enclose_the_figures(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load demo"));
+    g_autoptr(OwState) demo = ow_workspace_state(workspace);
+    g_autoptr(OwSplit) split = ow_split_folds(demo->scene->links[OW_TUMORS], NULL, FOLDS, 1, NULL);
+    for (OwTask task = 0; task < OW_TASKS; task++) {
+        OwRun run = ow_state_run(demo, ow_model_for_task(task), NULL);
+        g_autoptr(OwEvaluation) result =
+            ow_evaluate(&run, &(OwProtocol){.task = task, .split = split, .hold = OW_HOLD_GENE}, NULL);
+        double area = 0;
+        double pooled = 0;
+        for (unsigned i = 1; i < OW_CURVE_POINTS; i++) {
+            area += (result->curves.roc[i - 1] + result->curves.roc[i]) / 2 / (OW_CURVE_POINTS - 1);
+            pooled +=
+                (result->curves.roc_pooled[i - 1] + result->curves.roc_pooled[i]) / 2 / (OW_CURVE_POINTS - 1);
+        }
+        assert_near(area, result->figures.auc, 0.003);
+        assert_near(pooled, result->figures.auc_pooled, 0.003);
+    }
+}
+
+static void test_a_patients_shared_links_are_held_out_together(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = load_random_cohort();
+    g_autoptr(OwState) now = ow_workspace_state(workspace);
+    const OwSparse *links = now->scene->links[OW_TUMORS];
+    const char *patients[SAMPLES] = {[2] = "P", [9] = "p"};
+    g_autoptr(OwSplit) split = ow_split_folds(links, patients, 10, 1, NULL);
+    unsigned shared = 0;
+    for (uint32_t gene = 0; gene < GENES; gene++) {
+        if (cohort.at[2][gene] == 0 || cohort.at[9][gene] == 0)
+            continue;
+        assert_int_equal(split->fold_of[ow_sparse_find(links, 2, gene)],
+                         split->fold_of[ow_sparse_find(links, 9, gene)]);
+        shared++;
+    }
+    assert_true(shared > 3);
+}
+
+static void test_folds_come_from_a_file(G_GNUC_UNUSED void **state)
+{
+    write_file("net.tsv", "gene1\tgene2\nA\tB\nC\tD\n");
+    write_file("small.tsv", "sample\tgene\nS\tA\nS\tB\nT\tC\nT\tD\n");
+    write_file("folds.csv", "Fold,Gene,Sample\n1,b,s\n2,D,T\n2,A,T\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) table = run_commands(workspace, "load net.tsv small.tsv; eval folds=folds.csv");
+    assert_near(cell_of(table, "heat", "auc"), 1, 0);
+    assert_near(cell_of(table, "heat", "cases"), 2, 0);
+    assert_near(cell_of(table, "burden", "auc"), 0.5, 0);
+    assert_contains(last_notes(), "1 row is no link");
+    assert_contains(last_notes(), "no fold to 2 links");
+    assert_refused(workspace, "eval", "too few links");
+    assert_refused(workspace, "eval split=0.01", "too few links");
+    assert_refused(workspace, "eval folds=1", "from 2 to 100");
+    assert_refused(workspace, "eval folds=net.tsv", "net.tsv");
+    assert_refused(workspace, "eval hold=gene", "no cancer-gene links");
+    assert_refused(workspace, "eval folds=folds.csv > folds.csv", "is read by folds=");
+}
+
+static void test_breakdowns_cover_every_case(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    const char *const options[][2] = {{"split=75/25", "by=site"}, {"hold=link", "by=cancer"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        g_autoptr(OwTable) whole = run_commands(workspace, "load demo; eval baselines=no %s", options[i][0]);
+        g_autoptr(OwTable) parts =
+            run_commands(workspace, "eval baselines=no %s %s", options[i][0], options[i][1]);
+        double cases = 0;
+        for (size_t row = 0; row < ow_table_rows(parts); row++)
+            cases += ow_table_number(parts, row, (size_t)ow_table_find_column(parts, "cases"));
+        assert_true(ow_table_rows(parts) > 3);
+        assert_near(cases, ow_table_number(whole, 0, (size_t)ow_table_find_column(whole, "cases")), 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_every_way_agrees_with_the_definitions),
+        cmocka_unit_test(test_gaps_count_exactly),
+        cmocka_unit_test(test_the_curves_enclose_the_figures),
+        cmocka_unit_test(test_a_patients_shared_links_are_held_out_together),
+        cmocka_unit_test(test_folds_come_from_a_file),
+        cmocka_unit_test(test_breakdowns_cover_every_case),
+    };
+    return RUN_TESTS(tests);
+}

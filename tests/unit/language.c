@@ -1,0 +1,255 @@
+/* The command language, the state, scripts, and the writing of tables. */
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/order.h"
+#include "commands/parser.h"
+#include "io/output.h"
+#include "tests/unit/maths.h"
+
+static void assert_parses(const char *text, const char *expected)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) statements = ow_parse(text, NULL, &error);
+    g_autoptr(GString) shown = g_string_new(error ? error->message : "");
+    for (unsigned i = 0; statements && i < statements->len; i++) {
+        const OwStatement *statement = statements->pdata[i];
+        for (unsigned j = 0; j < statement->words->len; j++)
+            g_string_append_printf(shown, "[%s]", g_array_index(statement->words, OwWord, j).text);
+        g_string_append_printf(shown, "%s;", statement->output ? statement->output : "");
+    }
+    assert_string_equal(shown->str, expected);
+}
+
+static void test_words_quotes_and_comments(G_GNUC_UNUSED void **state)
+{
+    assert_parses("a b;; c # d; e\r\nf>g", "[a][b];[c];[f]g;");
+    assert_parses("seeds 5'UTR x#1 'a b' k='c;d' \"e\\\"\\x09\" ''",
+                  "[seeds][5'UTR][x#1][a b][k=c;d][e\"\t][];");
+    assert_parses("load my\\ file C:\\data", "[load][my file][C:\\data];");
+    assert_parses("rank \"open", "a quote is not closed");
+    assert_parses("rank >> a", "a command takes one \">\", and it replaces the file");
+    assert_parses("rank > a b", "\"> FILE\" goes at the end of a command, with one file name");
+    assert_parses("> a", "\"> FILE\" goes at the end of a command, with one file name");
+}
+
+static void test_any_text_survives_quoting(G_GNUC_UNUSED void **state)
+{
+    static const char alphabet[] = "ax0 \t\n\r;>#='\"\\\x1b\xc2\x9b\xa9\xff";
+    OwRandom random = ow_random_stream(5, 0);
+    for (unsigned trial = 0; trial < 3000; trial++) {
+        char word[8] = {0};
+        for (uint32_t length = ow_random_below(&random, sizeof word); length-- > 0;)
+            word[length] = alphabet[ow_random_below(&random, sizeof alphabet - 1)];
+        g_autofree char *quoted = ow_quote(word);
+        g_autofree char *expected = g_strdup_printf("[%s];", word);
+        assert_parses(quoted, expected);
+        assert_null(strpbrk(quoted, "\n\x1b"));
+    }
+}
+
+static void test_bad_commands_change_nothing(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_refused(workspace, "rank", "nothing is loaded");
+    assert_refused(workspace, "undo", "nothing to undo");
+    assert_null(run_commands(workspace, "load demo"));
+    assert_refused(workspace, "rank", "no seeds are picked");
+    assert_refused(workspace, "rnak", "did you mean rank");
+    assert_refused(workspace, "rank tpo=3", "did you mean top");
+    assert_refused(workspace, "rank top=0", "top=0");
+    assert_refused(workspace, "rank top=1 top=2", "twice");
+    assert_refused(workspace, "seeds TP53 BRAC1", "did you mean BRCA1");
+    assert_refused(workspace, "seeds TP53=much", "not a number");
+    assert_refused(workspace, "set alpha=2 gamma=1.5", "0 to 1");
+    assert_refused(workspace, "set alpha=nan", "out of range");
+    assert_refused(workspace, "set M=2.5", "whole numbers");
+    assert_refused(workspace, "set delta=0.1", "heat has no parameter");
+    assert_refused(workspace, "set alpha=2 > out.tsv", "no table");
+    assert_refused(workspace, "params > out.xlsx", ".tsv, .csv or .json");
+    assert_refused(workspace, "params > nowhere/out.tsv", "no folder");
+    write_file("half.ow", "set alpha=3\nsample nobody\n");
+    assert_refused(workspace, "source half.ow", "half.ow:2: no sample");
+    write_file("loop.ow", "source loop.ow");
+    assert_refused(workspace, "source loop.ow", "source itself");
+}
+
+static void test_each_model_keeps_its_parameters(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) walk =
+        run_commands(workspace, "load demo; site BRCA; set Α=7; cancer breast cancer; params");
+    g_autofree char *walk_text = table_text(walk);
+    assert_contains(walk_text, "alpha\t0.9\t");
+    g_autoptr(OwTable) heat = run_commands(workspace, "seeds TP53; params");
+    g_autofree char *heat_text = table_text(heat);
+    assert_contains(heat_text, "alpha\t7\t");
+}
+
+static void assert_seeds(OwWorkspace *workspace, const char *commands, const char *expected)
+{
+    g_autoptr(OwTable) table = run_commands(workspace, "%s; seeds", commands);
+    g_autofree char *text = table_text(table);
+    assert_string_equal(strchr(text, '\n') + 1, expected);
+}
+
+static void test_seed_lists(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_seeds(workspace, "load demo; seeds tp53, ATM=2,KRAS TP53=3", "ATM\t2\nKRAS\t1\nTP53\t3\n");
+    assert_seeds(workspace, "seeds drop=kras add=MYC", "ATM\t2\nMYC\t1\nTP53\t3\n");
+    write_file("changes.csv", "gene,log2FoldChange\nTP53,-2\nNOBODY,1\nMYC,0.5\n");
+    assert_seeds(workspace, "seeds file=changes.csv", "MYC\t0.5\nTP53\t2\n");
+    assert_contains(last_notes(), "NOBODY");
+    assert_seeds(workspace, "seeds file=changes.csv sign=down", "TP53\t2\n");
+    assert_refused(workspace, "seeds drop=TP53", "no seed would be left");
+}
+
+static char *describe(OwWorkspace *workspace)
+{
+    g_autoptr(OwTable) ranking = run_commands(workspace, "rank top=all known=yes");
+    g_autofree char *text = table_text(ranking);
+    g_autoptr(OwState) state = ow_workspace_state(workspace);
+    g_autofree char *script = ow_state_script(state, NULL, NULL);
+    return g_strconcat(script, text, NULL);
+}
+
+static void test_save_and_undo_restore_any_state(G_GNUC_UNUSED void **state)
+{
+    static const char *const steps[] = {"cancer breast cancer", "site COAD",     "sample BRCA-001",
+                                        "seeds TP53=0.1 EGFR",  "seeds add=ATM", "use ppi",
+                                        "use ppi pathway",      "use default",   "set gamma=0.3333333333",
+                                        "set alpha=0.7",        "reset"};
+    OwRandom random = ow_random_stream(6, 0);
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwWorkspace) other = ow_workspace_new();
+    assert_null(run_commands(workspace, "load demo; site BRCA"));
+    g_autoptr(GPtrArray) history = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < 25; i++) {
+        g_ptr_array_add(history, describe(workspace));
+        assert_null(run_commands(workspace, "save state.ow; %s",
+                                 steps[ow_random_below(&random, G_N_ELEMENTS(steps))]));
+        assert_null(run_commands(other, "source state.ow"));
+        g_autofree char *restored = describe(other);
+        assert_string_equal(restored, history->pdata[i]);
+    }
+    for (unsigned i = history->len; i-- > 0;) {
+        assert_null(run_commands(workspace, "undo"));
+        g_autofree char *restored = describe(workspace);
+        assert_string_equal(restored, history->pdata[i]);
+    }
+}
+
+static void test_odd_names_stay_text_and_a_saved_folder_can_move(G_GNUC_UNUSED void **state)
+{
+    write_file("my study/a;b #1.tsv",
+               "gene1\tgene2\n=SUM(A1)\tx; quit\nx; quit\t<b>&\"x\"\n<b>&\"x\"\tE\x1b[2J\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(
+        workspace, "load 'my study/a;b #1.tsv'; seeds 'x; quit' '=SUM(A1)'; save 'my study/run.ow'"));
+    assert_refused(workspace, "save 'my study/a;b #1.tsv'", "loaded as input");
+    assert_refused(workspace, "rank > 'my study/../my study/a;b #1.tsv'", "loaded as input");
+    assert_int_equal(g_rename("my study", "moved"), 0);
+    assert_null(
+        run_commands(workspace, "source moved/run.ow; rank known=yes > r.csv; rank known=yes > r.json"));
+    g_autofree char *csv = read_file("r.csv");
+    g_autofree char *json = read_file("r.json");
+    assert_contains(csv, ",'=SUM(A1),");
+    assert_contains(csv, ",\"<b>&\"\"x\"\"\",");
+    assert_contains(csv, ",E?[2J,");
+    assert_contains(json, "\"gene\": \"E\\u001B[2J\"");
+}
+
+static void test_a_script_of_format_1_opens(G_GNUC_UNUSED void **state)
+{
+    write_file("old/net.tsv", "gene1\tgene2\nA\tB\nC\tD\n");
+    write_file("old/run.ow",
+               "# oncowalk script, format 1\nreset all\nload ./net.tsv\nuse net\nseeds A B C\nmodel trwr\n"
+               "set alpha=0.5 gamma=0.6 delta=0.5 sigma=0.6 eta=0.25,0.25,0.25,0.25\nmodel heat\n"
+               "set alpha=1 M=exact gamma=1 matrix=laplacian\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) table = run_commands(workspace, "source old/run.ow; rank");
+    assert_near(cell_of(table, "D", "score"), 0.432332, 1e-6);
+}
+
+static void test_a_full_disk_leaves_the_earlier_file(G_GNUC_UNUSED void **state)
+{
+    write_file("full/ranking.tsv", "earlier");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load demo; site BRCA"));
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max});
+    g_autoptr(GError) error = NULL;
+    bool written = ow_workspace_run(workspace, "rank top=all > full/ranking.tsv", NULL, NULL, NULL, &error);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_false(written);
+    assert_contains(error->message, "cannot write");
+    g_autofree char *kept = read_file("full/ranking.tsv");
+    assert_string_equal(kept, "earlier");
+    assert_int_equal(g_unlink("full/ranking.tsv"), 0);
+    assert_int_equal(g_rmdir("full"), 0);
+}
+
+static bool die_halfway(FILE *stream, G_GNUC_UNUSED void *context, G_GNUC_UNUSED GError **error)
+{
+    fputs("half", stream);
+    fflush(stream);
+    return raise(SIGKILL) == 0;
+}
+
+static void test_a_kill_while_writing_leaves_the_earlier_file(G_GNUC_UNUSED void **state)
+{
+    write_file("ranking.tsv", "earlier");
+    pid_t child = fork();
+    if (child == 0)
+        _exit(ow_write_file("ranking.tsv", die_halfway, NULL, NULL));
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFSIGNALED(status));
+    g_autofree char *kept = read_file("ranking.tsv");
+    assert_string_equal(kept, "earlier");
+}
+
+static void test_the_best_are_ordered_with_ties_by_name(G_GNUC_UNUSED void **state)
+{
+    enum { COUNT = 300 };
+    OwRandom random = ow_random_stream(7, 0);
+    float scores[COUNT];
+    for (unsigned i = 0; i < COUNT; i++)
+        scores[i] = ldexpf((float)ow_random_below(&random, 9) - 3, (int)ow_random_below(&random, 5) * 9);
+    for (size_t top = 1; top < COUNT + 20; top += 13) {
+        g_autofree uint32_t *nodes = ow_sequence(COUNT);
+        assert_int_equal(ow_order_best(scores, nodes, COUNT, top), MIN(top, COUNT));
+        for (size_t place = 0; place < MIN(top, COUNT); place++) {
+            size_t ahead = 0;
+            for (uint32_t other = 0; other < COUNT; other++)
+                ahead += scores[other] > scores[nodes[place]] ||
+                         (scores[other] == scores[nodes[place]] && other < nodes[place]);
+            assert_int_equal(ahead, place);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_words_quotes_and_comments),
+        cmocka_unit_test(test_any_text_survives_quoting),
+        cmocka_unit_test(test_bad_commands_change_nothing),
+        cmocka_unit_test(test_each_model_keeps_its_parameters),
+        cmocka_unit_test(test_seed_lists),
+        cmocka_unit_test(test_save_and_undo_restore_any_state),
+        cmocka_unit_test(test_odd_names_stay_text_and_a_saved_folder_can_move),
+        cmocka_unit_test(test_a_script_of_format_1_opens),
+        cmocka_unit_test(test_a_full_disk_leaves_the_earlier_file),
+        cmocka_unit_test(test_a_kill_while_writing_leaves_the_earlier_file),
+        cmocka_unit_test(test_the_best_are_ordered_with_ties_by_name),
+    };
+    return RUN_TESTS(tests);
+}
