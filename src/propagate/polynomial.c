@@ -46,8 +46,8 @@ OwPolynomial ow_polynomial_exponential(double time)
         return ow_polynomial_power(0);
     OwPolynomial series = ow_polynomial_new(time > LONGEST_POISSON_TIME);
     for (unsigned k = 0;; k++) {
-        double term =
-            series.chebyshev ? (k ? 2 : 1) * gsl_sf_bessel_Inu_scaled(k, time) : gsl_ran_poisson_pdf(k, time);
+        double term = series.chebyshev ? (k ? 2 : 1) * gsl_sf_bessel_In_scaled((int)k, time)
+                                       : gsl_ran_poisson_pdf(k, time);
         if (term < NEGLIGIBLE && k >= LEAST_TERMS && (series.chebyshev || k > time))
             return series;
         ow_polynomial_add(&series, term);
