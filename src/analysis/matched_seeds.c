@@ -1,0 +1,97 @@
+#include "analysis/matched_seeds.h"
+
+#include "base/order.h"
+#include "base/random.h"
+
+/* Smaller bins match hubs better, but draw the query's own genes more often. */
+enum { LEAST_BIN = 4, USUAL_BIN = 50, LEAST_BINS = 20 };
+
+struct OwMatcher {
+    const OwQuery *query;
+    uint32_t count, bins;
+    uint32_t *genes;  /* by falling degree */
+    uint32_t *start;  /* per bin, and one more: its place in `genes` */
+    uint32_t *bin_of; /* per seed; OW_NONE for one that stays */
+};
+
+static void cut_bins(OwMatcher *matcher, const float *degrees)
+{
+    uint32_t least = CLAMP(matcher->count / LEAST_BINS, LEAST_BIN, USUAL_BIN);
+    const uint32_t *genes = matcher->genes;
+    for (uint32_t i = 1; i < matcher->count; i++) {
+        bool both_fill = i - matcher->start[matcher->bins] >= least && matcher->count - i >= least;
+        /* A gene with no edge spreads nothing, so it is like no gene that has one. */
+        if (degrees[genes[i]] < degrees[genes[i - 1]] && (both_fill || degrees[genes[i]] == 0))
+            matcher->start[++matcher->bins] = i;
+    }
+    matcher->start[++matcher->bins] = matcher->count;
+}
+
+static void place_seeds(OwMatcher *matcher, const OwMembers *members)
+{
+    g_autofree uint32_t *bin_of_member = g_new0(uint32_t, members->count + 1);
+    for (uint32_t bin = 0; bin < matcher->bins; bin++)
+        for (uint32_t i = matcher->start[bin]; i < matcher->start[bin + 1]; i++)
+            bin_of_member[members->place[matcher->genes[i]]] = bin;
+    for (uint32_t i = 0; i < matcher->query->seed_count; i++) {
+        const OwSeed *seed = &matcher->query->seeds[i];
+        uint32_t place = seed->layer == OW_GENE ? members->place[seed->node] : OW_NONE;
+        matcher->bin_of[i] = place == OW_NONE ? OW_NONE : bin_of_member[place];
+    }
+}
+
+OwMatcher *ow_matcher_new(const OwRun *run, const OwQuery *query)
+{
+    const OwMembers *members = ow_scene_members(run->scene, ow_run_task(run, query), OW_GENE);
+    const OwSparse *network = ow_scene_merged(run->scene);
+    g_autofree float *degrees = g_new0(float, network->rows + 1);
+    for (uint32_t gene = 0; gene < network->rows; gene++)
+        degrees[gene] = (float)ow_sparse_degree(network, gene);
+    OwMatcher *matcher = g_new(OwMatcher, 1);
+    *matcher = (OwMatcher){.query = query,
+                           .count = members->count,
+                           .genes = g_memdup2(members->nodes, members->count * sizeof(uint32_t)),
+                           .start = g_new0(uint32_t, members->count + 2),
+                           .bin_of = g_new(uint32_t, query->seed_count)};
+    ow_order_best(degrees, matcher->genes, members->count, members->count);
+    cut_bins(matcher, degrees);
+    place_seeds(matcher, members);
+    return matcher;
+}
+
+void ow_matcher_free(OwMatcher *matcher)
+{
+    g_free(matcher->genes);
+    g_free(matcher->start);
+    g_free(matcher->bin_of);
+    g_free(matcher);
+}
+
+OwQuery ow_matcher_draw(const OwMatcher *matcher, uint64_t seed, uint64_t index)
+{
+    OwRandom random = ow_random_stream(seed, index);
+    OwQuery draw = *matcher->query;
+    draw.seeds = g_memdup2(draw.seeds, draw.seed_count * sizeof *draw.seeds);
+    g_autofree uint32_t *genes = g_memdup2(matcher->genes, matcher->count * sizeof *genes);
+    g_autofree uint32_t *next = g_memdup2(matcher->start, matcher->bins * sizeof *next);
+    for (uint32_t i = 0; i < draw.seed_count; i++) {
+        uint32_t bin = matcher->bin_of[i];
+        if (bin == OW_NONE)
+            continue;
+        uint32_t chosen = next[bin] + ow_random_below(&random, matcher->start[bin + 1] - next[bin]);
+        draw.seeds[i].node = genes[chosen];
+        genes[chosen] = genes[next[bin]++];
+    }
+    return draw;
+}
+
+GArray *ow_matched_queries(const OwRun *run, const OwQuery *query, uint64_t seed, size_t first, size_t count)
+{
+    g_autoptr(OwMatcher) matcher = ow_matcher_new(run, query);
+    GArray *queries = ow_queries_new();
+    for (size_t index = first; index < first + count; index++) {
+        OwQuery draw = ow_matcher_draw(matcher, seed, index);
+        g_array_append_val(queries, draw);
+    }
+    return queries;
+}

@@ -1,0 +1,19 @@
+/* Tail probabilities and corrections. Tails come as natural logs, since far ones underflow a double. */
+#pragma once
+
+#include "base/error.h"
+
+/* The chance of `overlap` or more marked items among `drawn`, from `total` of which `marked` are marked. */
+double ow_hypergeometric_log_p(uint32_t overlap, uint32_t drawn, uint32_t marked, uint32_t total);
+
+/* Benjamini and Hochberg's q for each p; free with g_free. A p of NAN is no hypothesis, and stays NAN. */
+double *ow_benjamini_hochberg(const double *p, size_t count);
+
+/* Indices by falling value, equal ones in order and NAN last; free with g_free. */
+uint32_t *ow_order_falling(const double *values, size_t count);
+
+/* The p of a result that `reached` of `draws` random ones matched or beat; never 0. */
+static inline double ow_permutation_p(size_t reached, size_t draws)
+{
+    return (double)(reached + 1) / (double)(draws + 1);
+}
