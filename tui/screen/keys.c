@@ -26,6 +26,7 @@ const OwKey ow_keys[] = {
     {"Esc", ALL, OW_DO_BACK, NULL, "back out of a search, a preview, a full screen or a view", NULL},
     {"Ctrl-C", ALL, OW_DO_CANCEL, NULL, "cancel the running command", NULL},
     {"Ctrl-L", ALL, OW_DO_REPAINT, NULL, "draw the screen again", NULL},
+    {"Ctrl-Z", ALL, OW_DO_SUSPEND, NULL, "go to the shell, until fg", NULL},
     {"q", ALL, OW_DO_QUIT, "quit", "close the help or an output; elsewhere, quit", NULL},
 
     {"Up k", OW_KEYS_MOVING, OW_DO_UP, NULL, "the row above", NULL},
@@ -34,7 +35,7 @@ const OwKey ow_keys[] = {
     {"PgDn", OW_KEYS_MOVING, OW_DO_PAGE_DOWN, NULL, "a page down", NULL},
     {"Home", OW_KEYS_MOVING, OW_DO_FIRST, NULL, "the first row", NULL},
     {"End", OW_KEYS_MOVING, OW_DO_LAST, NULL, "the last row", NULL},
-    {"/", OW_KEYS_MOVING, OW_DO_SEARCH, NULL, "search the pane as you type", NULL},
+    {"/", OW_KEYS_MOVING, OW_DO_SEARCH, "search", "search the pane as you type", NULL},
     {"n", OW_KEYS_MOVING, OW_DO_NEXT_MATCH, NULL, "the next match", NULL},
     {"N", OW_KEYS_MOVING, OW_DO_PREVIOUS_MATCH, NULL, "the previous match", NULL},
 
@@ -76,6 +77,8 @@ const OwKey ow_keys[] = {
     {"Right l", OW_KEYS_EVALUATION, OW_DO_RIGHT, "curve", "the next curve", NULL},
     {"Enter", OW_KEYS_EVALUATION, OW_DO_RUN, "table", "show every figure in a table", "eval"},
 
+    {"Enter", OW_KEYS_MODELS, OW_DO_ENTER, "use", "use the model, and go back to the ranking", NULL},
+
     {"Space", OW_KEYS_DATA, OW_DO_TOGGLE, "on/off", "switch a gene network on or off", NULL},
     {"x Delete", OW_KEYS_DATA, OW_DO_UNLOAD, "unload", "unload the file that the row came from", NULL},
     {"Enter", OW_KEYS_DATA, OW_DO_RUN, "dropped", "list the rows that loading left out", "dropped"},
@@ -89,8 +92,8 @@ const OwKey ow_keys[] = {
 const char *ow_key_scope_name(OwKeyScope scope)
 {
     static const char *const names[OW_KEY_SCOPES] = {
-        "Everywhere", "Moving in a pane", "Seeds", "Parameters", "Ranking",
-        "Subnetwork", "Evaluation",       "Data",  "Tables",
+        "Everywhere", "Moving in a pane", "Seeds",  "Parameters", "Ranking",
+        "Subnetwork", "Evaluation",       "Models", "Data",       "Tables",
     };
     return names[scope];
 }
