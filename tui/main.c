@@ -9,8 +9,7 @@
 #include "commands/parser.h"
 #include "tui/batch.h"
 #include "tui/repl.h"
-
-__attribute__((weak)) int ow_screen_run(OwWorkspace *workspace, const char *const *startup_commands);
+#include "tui/screen/screen.h"
 
 enum { EXIT_USAGE = 2 };
 enum { OPTION_REPL = 256, OPTION_THREADS, OPTION_FORMAT, OPTION_VERSION };
@@ -161,8 +160,7 @@ static int serve(const Request *request)
     OwStyle style = {.aligned = request->repl && !request->format_given, .format = request->format};
     if (request->batch)
         return ow_batch_run(workspace, commands, request->reads_input, style);
-    return request->repl || !ow_screen_run ? ow_repl_run(workspace, commands, style)
-                                           : ow_screen_run(workspace, commands);
+    return request->repl ? ow_repl_run(workspace, commands, style) : ow_screen_run(workspace, commands);
 }
 
 int main(int argc, char **argv)

@@ -33,6 +33,15 @@ static bool wait_for_key(const OwJob *job)
     return ready;
 }
 
+/* Readline itself restores the terminal around a stop, and follows a resize. */
+static void pass_signal_on(void)
+{
+    bool stops = rl_pending_signal() == SIGTSTP;
+    rl_check_signals();
+    if (stops)
+        rl_forced_update_display();
+}
+
 static void abandon_line(void)
 {
     rl_callback_sigcleanup();
@@ -50,7 +59,7 @@ static char *read_line(const OwJob *job)
         if (wait_for_key(job))
             rl_callback_read_char();
         else
-            rl_check_signals();
+            pass_signal_on();
         if (job->cancelled && !line_is_entered)
             abandon_line();
     }

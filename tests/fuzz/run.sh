@@ -38,6 +38,6 @@ export TMPDIR G_SLICE=always-malloc LSAN_OPTIONS="suppressions=$top/tests/script
 for fuzzer; do
     mkdir -p "corpus/$fuzzer"
     "seed_$fuzzer"
-    "tests/fuzz/$fuzzer" -max_total_time="$seconds" -max_len=4096 -timeout=20 -print_final_stats=1 \
+    "tests/fuzz/$fuzzer" -max_total_time="$seconds" -max_len=4096 -len_control=10 -timeout=20 -print_final_stats=1 \
         -dict="$fuzzer.dict" -artifact_prefix="findings/$fuzzer-" "corpus/$fuzzer"
 done

@@ -126,8 +126,8 @@ test_a_signal_ends_the_run_and_leaves_only_whole_files() {
         mkdir results
         env --default-signal oncowalk -f script.ow >/dev/null 2>&1 &
         eventually test -f results/ranking.tsv
-        kill -s $signal $!
-        exits $((128 + $(kill -l $signal))) wait $!
+        kill -s "$signal" $!
+        exits $((128 + $(kill -l "$signal"))) wait $!
         same "$(ls -A results)" ranking.tsv
         cmp results/ranking.tsv expected
         rm -r results
