@@ -2,9 +2,9 @@
 # Runs the example of every command, and the shell examples of the manual.
 . "$SOURCE/tests/scripts/common.sh"
 
-# No example may download anything, so `fetch` gets a catalogue with nothing in it.
+# No example may download anything, so `fetch` gets a catalogue that names no server.
 export ONCOWALK_CATALOGUE=$scratch/catalogue
-printf '[nothing]\nabout=no files\n' >"$ONCOWALK_CATALOGUE"
+printf '[empty]\nabout=nothing\nterms=none\nurls=file:///dev/null\n' >"$ONCOWALK_CATALOGUE"
 
 run_example_of() {
     oncowalk -c "help $1" | sed -n '/^Example:/,/^$/s/^  //p' >"$scratch/example.ow"
