@@ -1,0 +1,130 @@
+"""`make bench`: one table of ratios, each measured side by side in this run.
+
+Arguments, if any, pick the groups of rows by name. Without the real data, it uses generated data and skips
+the rows that need the SciPy reference.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Callable
+
+import datasets
+from datasets import ONCOWALK, REAL, SHARED, Timing, run
+
+HAS_REAL = REAL.is_dir()
+TUMORS = REAL / "tumors"
+REFERENCE = SHARED / "reference"
+
+
+def row(work: str, ours: Timing, peer_name: str = "", peer: Timing | None = None, target: str = "") -> None:
+    memory = [f"{timing.megabytes:.0f}" if timing and timing.megabytes else "" for timing in (ours, peer)]
+    print("", work, f"{ours.seconds:.3g}", memory[0], peer_name, f"{peer.seconds:.3g}" if peer else "", memory[1],
+          f"{peer.seconds / ours.seconds:.1f}" if peer else "", target, "", sep=" | ", flush=True)
+
+
+def batch(commands: str, *paths: Path, repeats: int = 7) -> Timing:
+    return run(ONCOWALK, "-c", commands, *paths, repeats=repeats)
+
+
+def reference(script: str, *arguments: str | Path, repeats: int = 1) -> Timing | None:
+    return run(REFERENCE / script, *arguments, repeats=repeats) if HAS_REAL else None
+
+
+def cancers() -> Path:
+    return REAL / "cancers" if HAS_REAL else datasets.four_layers()
+
+
+def tumors() -> tuple[str, Path, Path]:
+    if HAS_REAL:
+        return "use coexpression", TUMORS / "string-channels-4071.tsv.gz", TUMORS / "mutations-4086.tsv.gz"
+    return "use all", datasets.network(), datasets.cohort()
+
+
+def peers() -> None:
+    printed = subprocess.run(["tests/bench/peers", f'load "{cancers()}"'], check=True, text=True,
+                             stdout=subprocess.PIPE).stdout
+    figure = {name: float(value) for name, value in (line.split("\t") for line in printed.splitlines())}
+    kernels = [name for name in figure if name.startswith("kernel")]
+    for name in kernels:
+        _, isa, threads = name.split()
+        speed = figure["edge_lanes"] / figure[name] / 1e9
+        row(f"kernel, {isa}, threads={threads}: {speed:.0f} G edge-lanes/s", Timing(figure[name]), "GraphBLAS",
+            Timing(figure[f"graphblas {threads}"]), "3x" if isa != "baseline" else "")
+    widest = kernels[-1].removesuffix(" 2")
+    row("kernel, 2 threads", Timing(figure[f"{widest} 2"]), "1 thread", Timing(figure[f"{widest} 1"]))
+    row("kernel, 1 thread", Timing(figure[f"{widest} 1"]), "its loads in sequence", Timing(figure["stream"]))
+    for walks, target in ((1, "4x"), (256, "40x")):
+        row(f"walks={walks}, L1 distance {figure[f'distance {walks}']:.0e}", Timing(figure[f"walks {walks}"]),
+            "igraph PageRank", Timing(figure[f"igraph {walks}"]), target)
+    draws = 32
+    seeds = "TP53" if HAS_REAL else "gene0"
+    ours = batch(f"seeds {seeds}; model pagerank; permute null=network n={draws}", cancers(), repeats=2)
+    row("a network draw", Timing(ours.seconds / draws, ours.megabytes), "igraph rewire and PageRank",
+        Timing(figure["igraph draw"]), "6x")
+
+
+def heat() -> None:
+    use, network, cohort = tumors()
+    peer = reference("heat.py", "eval", network, cohort, "--channel", "coexpression")
+    row("heat 10-fold, 4,086 tumors", batch(f'{use}; eval baselines=no folds="{cohort}"', network, cohort),
+        "SciPy", peer, "60x, 300 MB")
+
+
+def large_heat() -> None:
+    if HAS_REAL:
+        network, cohort = TUMORS / "string-11302.tsv.gz", TUMORS / "mutations-9011.tsv.gz"
+        ours = batch(f'eval baselines=no folds="{cohort}"', network, cohort, repeats=3)
+        row("heat 10-fold, 9,011 tumors", ours, "SciPy", reference("heat.py", "eval", network, cohort), "100x, 500 MB")
+
+
+def trwr() -> None:
+    row("trwr leave-one-out", batch("eval hold=gene baselines=no", cancers()), "SciPy",
+        reference("trwr.py", "eval", cancers()), "150x, 150 MB")
+    cancer = "OMIM:114480" if HAS_REAL else "cancer0"
+    row("start to first ranking", batch(f"cancer {cancer}; rank", cancers(), repeats=21), "SciPy",
+        reference("trwr.py", "rank", cancers(), "--cancer", cancer, repeats=3), "25x")
+
+
+def experiments() -> None:
+    use, network, cohort = tumors()
+    row("compare, tumors", batch(f"{use}; compare", network, cohort, repeats=1), target="about 10 s")
+    row("compare, cancers", batch("compare", cancers(), repeats=1), target="about 10 s")
+    grid = "sweep alpha=0:1:0.1 gamma=0.1:0.9:0.1 sigma=0.2:0.9:0.1"
+    row("trwr, 792 settings", batch(grid, cancers(), repeats=1), target="30 s")
+
+
+def loading() -> None:
+    string = datasets.full_string()
+    row("load STRING, 13.7 million rows", batch("layers", string, repeats=3), "gzip -dc",
+        run("gzip", "-dc", string, repeats=3), "0.67x, 1 GB")
+    if not HAS_REAL:
+        return
+    labels = REAL / "cancers" / "cancers.tsv"
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(labels, folder)
+        peer = reference("similarity.py", REAL / "diseases", folder, repeats=3)
+    row("derive", batch("derive", REAL / "diseases", labels), "SciPy", peer, "4x")
+    row("MultiXrank's biological example", batch("rank", REAL / "multixrank/biological/config.yml"), target="0.25 s")
+
+
+GROUPS: list[Callable[[], None]] = [peers, heat, trwr, experiments, loading, large_heat]
+
+
+def main() -> None:
+    # These make current BLAS builds slower, which would flatter us.
+    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+        os.environ.pop(name, None)
+    if not HAS_REAL:
+        print("The real data are absent: using generated data, and skipping the reference rows.\n")
+    print(" | work | seconds | MB | peer | its seconds | its MB | ratio | target |\n" + " |---" * 8 + "|")
+    for group in GROUPS:
+        if group.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            group()
+
+
+if __name__ == "__main__":
+    main()
