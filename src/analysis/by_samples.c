@@ -88,7 +88,7 @@ bool ow_tally_by_samples(const OwRun *run, OwTally *tally, GError **error)
                        .candidates = ow_scene_candidates(run->scene),
                        .blocks = ow_blocks_for(tally->candidates)};
     folding.holds_all = tally->rows * folding.blocks * sizeof(OwLanes) <= MOST_HELD_BYTES;
-    g_autoptr(OwLanes) rows = folding.rows =
+    G_GNUC_UNUSED g_autoptr(OwLanes) rows = folding.rows =
         ow_lanes_unset((folding.holds_all ? tally->rows : ow_threads()) * folding.blocks);
     for (; folding.fold < tally->folds; folding.fold++) {
         ow_job_progress(run->job, "cross-validating", (double)folding.fold / tally->folds);

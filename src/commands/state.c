@@ -118,7 +118,7 @@ void ow_state_set_data(OwState *state, const OwDataset *data, OwJob *job)
 
 void ow_state_set_networks(OwState *state, const char *const *in_use)
 {
-    g_auto(GStrv) earlier_names = state->in_use;
+    G_GNUC_UNUSED g_auto(GStrv) earlier_names = state->in_use;
     g_autoptr(OwScene) earlier = state->scene;
     state->in_use = g_strdupv((GStrv)in_use);
     state->scene = ow_scene_using(earlier, in_use);
