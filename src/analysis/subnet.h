@@ -45,6 +45,7 @@ typedef struct {
     unsigned layer; /* of the candidates */
     size_t top;     /* candidates; at most OW_SUBNET_MOST */
     size_t seeds;   /* how many to show; a candidate's own strongest seed is shown even past that */
+    bool rna_seeds; /* a cancer's miRNAs and lncRNAs fill that room too, after its genes */
     /* Optional: shown with its path from the seeds and all its edges, which changes nothing else. */
     const OwWebNode *selection;
 } OwSubnetRequest;

@@ -190,9 +190,10 @@ bool ow_subnet_choose(OwSubnetChoice *choice, const OwScene *scene, const OwQuer
     find_seeds(choice, query);
     if (!admit_candidates(choice, request, error))
         return false;
-    /* The query's own seeds are those that a user looks for first. */
+
     admit_seeds(choice, query->seed_count, request->seeds);
-    admit_seeds(choice, choice->seeds->len, request->seeds);
+    if (request->rna_seeds || query->seed_count == 0)
+        admit_seeds(choice, choice->seeds->len, request->seeds);
     if (!admit_bridges(choice, MAX(request->top / CANDIDATES_PER_BRIDGE, 1), error))
         return false;
     choice->settled = choice->members->len;

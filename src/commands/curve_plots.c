@@ -1,48 +1,8 @@
 /* ROC and precision-recall curves of several models on the same held-out links. */
+#include "commands/experiments.h"
 #include "commands/plots.h"
 
 typedef enum { ROC, POOLED_ROC, PRECISION } Curve;
-
-static void add_model(GPtrArray *models, const OwModel *model)
-{
-    if (!g_ptr_array_find(models, model, NULL))
-        g_ptr_array_add(models, (void *)model);
-}
-
-static bool add_named_models(GPtrArray *models, const char *list, OwTask task, GError **error)
-{
-    g_auto(GStrv) names = g_strsplit(list, ",", -1);
-    for (char **name = names; *name; name++) {
-        const OwModel *model = ow_model_find(*name, error);
-        if (!model)
-            return false;
-        if (!model->tasks[task])
-            return ow_fail(error, "models=%s: %s is no model for %s", list, model->name, ow_task_name(task));
-        add_model(models, model);
-    }
-    return true;
-}
-
-static GPtrArray *models_to_draw(const OwCall *call, OwTask task, GError **error)
-{
-    g_autoptr(GPtrArray) models = g_ptr_array_new();
-    const char *list = ow_call_text(call, "models");
-    bool all = list && g_ascii_strcasecmp(list, "all") == 0;
-    bool baselines = true;
-    if (!ow_call_flag(call, "baselines", &baselines, error))
-        return NULL;
-    if (!list || all)
-        add_model(models, ow_state_model_for(call->state, task));
-    else if (!add_named_models(models, list, task, error))
-        return NULL;
-    for (unsigned i = 0; all && i < ow_model_count(); i++)
-        if (ow_model_at(i)->tasks[task] && !ow_model_at(i)->baseline)
-            add_model(models, ow_model_at(i));
-    for (unsigned i = 0; baselines && i < ow_model_count(); i++)
-        if (ow_model_at(i)->tasks[task] && ow_model_at(i)->baseline)
-            add_model(models, ow_model_at(i));
-    return g_steal_pointer(&models);
-}
 
 static char *curve_name(const OwModel *model, const OwEvaluation *evaluation, Curve curve)
 {
@@ -102,6 +62,25 @@ static void describe(OwPlot *plot, const OwProtocol *protocol, Curve curve)
     plot->y_title = g_strdup(curve == PRECISION ? "Precision" : "True positive rate");
 }
 
+/* Under models=all, one that the data do not suit is skipped, as `compare` does. */
+static bool add_curves(const OwCall *call, const GPtrArray *models, const OwProtocol *protocol, Curve curve,
+                       OwTable *table, GError **error)
+{
+    bool all = ow_call_text(call, "models") && g_ascii_strcasecmp(ow_call_text(call, "models"), "all") == 0;
+    for (unsigned i = 0; i < models->len && !ow_job_cancelled(call->job); i++) {
+        OwRun run = ow_state_run(call->state, models->pdata[i], call->job);
+        g_autoptr(GError) reason = NULL;
+        g_autoptr(OwEvaluation) evaluation = ow_evaluate(&run, protocol, all && i > 0 ? &reason : error);
+        if (evaluation)
+            add_curve(table, run.model, evaluation, curve);
+        else if (!reason)
+            return false;
+        else if (!ow_job_cancelled(call->job))
+            ow_job_note(call->job, "skipped %s: %s", run.model->name, reason->message);
+    }
+    return ow_job_check(call->job, error);
+}
+
 static bool plot_curves(const OwCall *call, Curve curve, OwPlot *plot, GError **error)
 {
     g_auto(OwProtocol) protocol = {0};
@@ -109,7 +88,7 @@ static bool plot_curves(const OwCall *call, Curve curve, OwPlot *plot, GError **
         return false;
     if (curve == POOLED_ROC && protocol.task != OW_TUMORS)
         return ow_fail(error, "pooled=yes is for tumors; cancers have one ROC curve");
-    g_autoptr(GPtrArray) models = models_to_draw(call, protocol.task, error);
+    g_autoptr(GPtrArray) models = ow_call_models(call, protocol.task, false, error);
     if (!models)
         return false;
     *plot = (OwPlot){.kind = OW_CURVES,
@@ -121,14 +100,7 @@ static bool plot_curves(const OwCall *call, Curve curve, OwPlot *plot, GError **
     plot->table =
         OW_TABLE({plot->series, OW_TEXT}, {plot->muted, OW_TEXT}, {plot->x, OW_FIGURE}, {plot->y, OW_SCORE});
     describe(plot, &protocol, curve);
-    for (unsigned i = 0; i < models->len; i++) {
-        OwRun run = ow_state_run(call->state, models->pdata[i], call->job);
-        g_autoptr(OwEvaluation) evaluation = ow_evaluate(&run, &protocol, error);
-        if (!evaluation)
-            return false;
-        add_curve(plot->table, run.model, evaluation, curve);
-    }
-    return true;
+    return add_curves(call, models, &protocol, curve, plot->table, error);
 }
 
 bool ow_call_roc_plot(const OwCall *call, OwPlot *plot, GError **error)

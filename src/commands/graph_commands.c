@@ -11,7 +11,7 @@ enum { MODULES_TOP = 100, SPARE_SEEDS = 10, PATHS_TOP = 5, MOST_PATHS = 100 };
 
 OwSubnet *ow_call_subnet(const OwCall *call, size_t top, GError **error)
 {
-    OwSubnetRequest request = {.top = top};
+    OwSubnetRequest request = {.top = top, .rna_seeds = ow_call_text(call, "seeds") != NULL};
     if (!ow_call_count(call, "top", 1, OW_SUBNET_MOST, &request.top, error))
         return NULL;
     request.seeds = MIN(request.top + SPARE_SEEDS, OW_SUBNET_MOST);

@@ -125,7 +125,7 @@ static const OwOption plot_options[] = {
     {"models", "NAME,...|all", "roc, pr, compare: the models to draw", OW_A_MODEL},
     {"baselines", "yes|no", "roc, pr: draw the baselines too (default: yes)", OW_A_CHOICE},
     {"pooled", "yes|no", "roc of tumors: over all pairs, not within each sample (default: no)", OW_A_CHOICE},
-    {"show", "COLUMN", "sweep, compare: the figure to draw (default: auc)", OW_PLAIN},
+    {"figure", "COLUMN", "sweep, compare: the figure to draw (default: auc)", OW_PLAIN},
     {"as", "curve|map|histogram", "sweep: by default for one, two and more parameters in turn", OW_A_CHOICE},
     {0},
 };

@@ -38,10 +38,10 @@ static bool is_number_column(const OwTable *table, int column)
     return column >= 0 && ow_table_column(table, column)->type != OW_TEXT;
 }
 
-/* The column that show= names. The table owns the name. */
+/* The column that figure= names. The table owns the name. */
 static const char *shown_figure(const OwCall *call, const OwTable *table, GError **error)
 {
-    const char *name = ow_call_text(call, "show") ? ow_call_text(call, "show") : "auc";
+    const char *name = ow_call_text(call, "figure") ? ow_call_text(call, "figure") : "auc";
     int column = ow_table_find_column(table, name);
     if (is_number_column(table, column))
         return ow_table_column(table, column)->name;
@@ -49,7 +49,7 @@ static const char *shown_figure(const OwCall *call, const OwTable *table, GError
     for (size_t i = 0; i < ow_table_columns(table); i++)
         if (is_number_column(table, (int)i))
             g_string_append_printf(known, " %s", ow_table_column(table, i)->name);
-    return ow_fail_null(error, "show=%s: the table's figures are%s", name, known->str);
+    return ow_fail_null(error, "figure=%s: the table's figures are%s", name, known->str);
 }
 
 static char *figure_title(const char *name)
@@ -117,6 +117,8 @@ static bool as_curves(OwPlot *plot, const GPtrArray *swept, GError **error)
 
 static void as_heat_map(OwPlot *plot, const OwParam *x, const OwParam *y)
 {
+    g_autofree char *caption = plot->subtitle;
+    plot->subtitle = g_strconcat(caption, "; the best is outlined", NULL);
     plot->kind = OW_HEAT_MAP;
     plot->x = x->name;
     plot->y = y->name;
@@ -151,7 +153,7 @@ bool ow_call_sweep_plot(const OwCall *call, OwPlot *plot, GError **error)
     g_auto(OwProtocol) protocol = {0};
     if (!ow_call_choice(call, "as", &form, error) || !ow_call_protocol(call, &protocol, error))
         return false;
-    plot->table = ask(call, "sweep", (const char *[]){"title", "show", "as", NULL}, error);
+    plot->table = ask(call, "sweep", (const char *[]){"title", "figure", "as", NULL}, error);
     plot->value = plot->table ? shown_figure(call, plot->table, error) : NULL;
     if (!plot->value)
         return false;
@@ -175,20 +177,53 @@ bool ow_call_sweep_plot(const OwCall *call, OwPlot *plot, GError **error)
     return true;
 }
 
+static bool names_baseline(const char *label, bool by_model)
+{
+    const OwModel *model = by_model ? ow_model_find(label, NULL) : NULL;
+    return model ? model->baseline : g_str_has_prefix(label, "baseline: ");
+}
+
+/* `NAME FIGURE sd baseline` */
+static OwTable *contestants(const OwTable *table, const char *figure)
+{
+    const char *kind = ow_table_column(table, 0)->name;
+    g_autofree char *spread_name = g_strconcat(figure, "_sd", NULL);
+    int spread = ow_table_find_column(table, spread_name);
+    int value = ow_table_find_column(table, figure);
+    OwTable *rows =
+        OW_TABLE({kind, OW_TEXT}, *ow_table_column(table, value), {"sd", OW_FIGURE}, {"baseline", OW_TEXT});
+    for (size_t row = 0; row < ow_table_rows(table); row++) {
+        const char *label = ow_table_text(table, row, 0, NULL);
+        ow_table_add_text(rows, label);
+        ow_table_add_number(rows, ow_table_number(table, row, value));
+        ow_table_add_number(rows, spread < 0 ? NAN : ow_table_number(table, row, spread));
+        ow_table_add_text(rows, names_baseline(label, g_str_equal(kind, "model")) ? "yes" : "no");
+    }
+    return rows;
+}
+
 bool ow_call_compare_plot(const OwCall *call, OwPlot *plot, GError **error)
 {
     g_auto(OwProtocol) protocol = {0};
     if (!ow_call_protocol(call, &protocol, error))
         return false;
-    plot->table = ask(call, "compare", (const char *[]){"title", "show", NULL}, error);
-    plot->x = plot->table ? shown_figure(call, plot->table, error) : NULL;
-    if (!plot->x)
+    g_autoptr(OwTable) table = ask(call, "compare", (const char *[]){"title", "figure", NULL}, error);
+    const char *figure = table ? shown_figure(call, table, error) : NULL;
+    if (!figure)
         return false;
-    plot->kind = OW_DOTS;
+    *plot = (OwPlot){.kind = OW_DOTS,
+                     .flags = g_str_equal(figure, "auc") || g_str_equal(figure, "auc_pooled") ? OW_CHANCE
+                                                                                              : OW_FROM_ZERO,
+                     .table = contestants(table, figure),
+                     .spread = "sd",
+                     .muted = "baseline",
+                     .subtitle = ow_protocol_caption(&protocol)};
     plot->y = ow_table_column(plot->table, 0)->name;
-    plot->x_title = figure_title(plot->x);
-    plot->title = g_strdup_printf("%s by %s", plot->x_title, plot->y);
-    plot->subtitle = ow_protocol_caption(&protocol);
+    plot->x = ow_table_column(plot->table, 1)->name;
+    g_autofree char *title = figure_title(figure);
+    const char *spread = protocol.task == OW_TUMORS ? " ± SD over folds" : " ± SD over genes";
+    plot->title = g_strdup_printf("%s by %s", title, plot->y);
+    plot->x_title = g_strconcat(title, isnan(ow_table_number(plot->table, 0, 2)) ? "" : spread, NULL);
     return true;
 }
 

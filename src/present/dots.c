@@ -44,13 +44,16 @@ static OwAxis axis_of_names(const OwPlot *plot, const GArray *rows)
 
 static OwAxis axis_of_figures(const OwPlot *plot)
 {
-    double low = plot->flags & OW_FROM_ZERO ? 0 : NAN;
+    double low = NAN;
     double high = NAN;
     for (size_t row = 0; row < ow_table_rows(plot->table); row++) {
         low = fmin(low, figure_of(plot, row) - spread_of(plot, row));
         high = fmax(high, figure_of(plot, row) + spread_of(plot, row));
     }
-    return isnan(high) ? ow_axis_over(0, 1) : ow_axis_over(low, high);
+    if (plot->flags & OW_CHANCE)
+        high = fmin(high, 1);
+    return isnan(high) ? ow_axis_over(0, 1)
+                       : ow_axis_over(plot->flags & OW_FROM_ZERO ? 0 : fmax(low, 0), high);
 }
 
 static OwMarker marker_of(bool muted)
@@ -64,7 +67,7 @@ static GArray *keys_of(const OwPlot *plot)
     for (size_t row = 0; row < ow_table_rows(plot->table) && keys->len == 0; row++)
         if (ow_row_is_muted(plot, row))
             g_array_append_vals(keys,
-                                (OwKey[]){{.label = "model", .marker = marker_of(false)},
+                                (OwKey[]){{.label = plot->y, .marker = marker_of(false)},
                                           {.label = plot->muted, .marker = marker_of(true)}},
                                 2);
     return keys;
@@ -85,7 +88,8 @@ static void draw_row(cairo_t *pen, const OwPlot *plot, const OwFrame *frame, siz
     double figure = figure_of(plot, row);
     double spread = spread_of(plot, row);
     OwMarker marker = marker_of(ow_row_is_muted(plot, row));
-    ow_pen_line(pen, ow_frame_point(frame, figure - spread, y), ow_frame_point(frame, figure + spread, y),
+    ow_pen_line(pen, ow_frame_point(frame, fmax(figure - spread, frame->x->low), y),
+                ow_frame_point(frame, fmin(figure + spread, frame->x->high), y),
                 (OwStroke){marker.rim, 0, 1.1});
     ow_pen_marker(pen, ow_frame_point(frame, figure, y), marker);
     char buffer[OW_CELL_SIZE];

@@ -41,7 +41,7 @@ static void draw_cell(cairo_t *pen, OwBox cell, double value, const OwAxis *valu
                 ow_shade(share));
     char buffer[OW_CELL_SIZE];
     g_ascii_formatd(buffer, sizeof buffer, values->step < 0.002 ? "%.4f" : "%.3f", value);
-    OwLettering lettering = {.size = 6.5, .colour = share > 0.6 ? OW_PAPER : OW_INK, .align = 0.5};
+    OwLettering lettering = {.size = 6.5, .colour = share > 0.56 ? OW_PAPER : OW_INK, .align = 0.5};
     if (cell.height > lettering.size + 2 && ow_pen_measure(pen, buffer, lettering) + 3 < cell.width)
         ow_pen_text(pen, (OwPoint){cell.x + cell.width / 2, cell.y + cell.height / 2}, buffer, lettering);
     if (best) {

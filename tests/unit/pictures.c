@@ -92,6 +92,37 @@ static void the_roc_curve_encloses_the_auc_of_eval(G_GNUC_UNUSED void **state)
     assert_near(area, cell_of(figures, "trwr", "auc"), 0.003);
 }
 
+static void other_commands_get_the_plot_s_words(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    assert_null(run_commands(
+        workspace, "plot sweep α=0,0.5 hold=link > plotted.tsv; sweep alpha=0,0.5 hold=link > swept.tsv"));
+    g_autofree char *plotted = read_file("plotted.tsv");
+    g_autofree char *swept = read_file("swept.tsv");
+    assert_string_equal(plotted, swept);
+    assert_null(run_commands(workspace, "plot compare models=rwr figure=top5 > compared.csv"));
+    g_autofree char *compared = read_file("compared.csv");
+    assert_true(
+        g_regex_match_simple("^model,top5,sd,baseline\\s+rwr,\\d+,,no\\s+degree,\\d+,,yes", compared, 0, 0));
+}
+
+static void every_kind_of_chart_is_drawn(G_GNUC_UNUSED void **state)
+{
+    static const char *const plots[] = {"sweep M=1,exact",
+                                        "sweep alpha=1,2 M=2,3",
+                                        "sweep alpha=1,2 M=2,3 as=curve",
+                                        "sweep alpha=1,2 as=histogram",
+                                        "compare by=network",
+                                        "roc models=all"};
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    for (size_t i = 0; i < G_N_ELEMENTS(plots); i++) {
+        assert_null(run_commands(workspace, "plot %s task=tumors split=0.2 > chart.svg", plots[i]));
+        g_autofree char *svg = read_file("chart.svg");
+        assert_contains(svg, "</svg>");
+        assert_true(strlen(svg) > 10000);
+    }
+}
+
 static void wrong_requests_are_refused(G_GNUC_UNUSED void **state)
 {
     static const char *const cases[][2] = {
@@ -103,6 +134,9 @@ static void wrong_requests_are_refused(G_GNUC_UNUSED void **state)
         {"plot roc pooled=yes > a.svg", "for tumors"},
         {"plot roc models=heat > a.svg", "no model for cancers"},
         {"plot roc > nowhere/a.svg", "no folder"},
+        {"plot sweep alpha=1 > a.svg", "several values"},
+        {"plot sweep alpha=0,1 as=map > a.svg", "the sweep has 1"},
+        {"plot compare models=rwr figure=ap > a.svg", "figures are auc"},
         {"report", "needs an HTML file"},
         {"report hold=nothing > a.html", "expected gene or link"},
         {"report contrast=COAD > a.html", "site NAME"},
@@ -180,6 +214,8 @@ int main(void)
         cmocka_unit_test(axes_end_on_round_numbers),
         cmocka_unit_test(the_ending_picks_the_format),
         cmocka_unit_test(the_roc_curve_encloses_the_auc_of_eval),
+        cmocka_unit_test(other_commands_get_the_plot_s_words),
+        cmocka_unit_test(every_kind_of_chart_is_drawn),
         cmocka_unit_test(wrong_requests_are_refused),
         cmocka_unit_test(a_full_disk_leaves_the_earlier_file),
         cmocka_unit_test(a_report_keeps_names_as_text_and_says_what_it_lacks),

@@ -163,6 +163,19 @@ static void a_selection_is_added_and_nothing_moves(G_GNUC_UNUSED void **unused)
         assert_true(after->nodes[i].x == before->nodes[i].x && after->nodes[i].y == before->nodes[i].y);
 }
 
+static void modules_are_named_by_their_best_set(G_GNUC_UNUSED void **unused)
+{
+    g_autoptr(OwWorkspace) workspace =
+        with_network("gene1\tgene2\nA\tB\nB\tC\nC\tD\nD\tA\nA\tC\nD\tX\nX\tY\nY\tZ\nZ\tX\n");
+    write_file("sets.gmt", "broad\t\tA\tB\tC\tX\tY\tZ\nsquare\t\tA\tB\tC\n");
+    g_autoptr(OwTable) table = run_commands(workspace, "load sets.gmt; seeds A; modules");
+    assert_int_equal(ow_table_rows(table), 2);
+    assert_near(cell_of(table, "square", "nodes"), 4, 0);
+    assert_near(cell_of(table, "square", "seeds"), 1, 0);
+    assert_near(cell_of(table, "square", "overlap"), 3, 0);
+    assert_near(cell_of(table, "broad", "module"), 2, 0);
+}
+
 static bool list_ends(const char *from, const char *to, double weight, G_GNUC_UNUSED bool directed,
                       void *text, G_GNUC_UNUSED GError **error)
 {
@@ -215,6 +228,7 @@ int main(void)
         cmocka_unit_test(path_and_neighbors_name_their_sources),
         cmocka_unit_test(many_seeds_around_hubs_stay_readable),
         cmocka_unit_test(a_selection_is_added_and_nothing_moves),
+        cmocka_unit_test(modules_are_named_by_their_best_set),
         cmocka_unit_test(graph_files_keep_odd_names),
         cmocka_unit_test(bad_requests_are_refused),
     };
