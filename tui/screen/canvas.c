@@ -34,15 +34,12 @@ static void trace(Canvas *canvas, Point from, Point to, Stroke stroke, Style sty
     double across = round(to.x) - from.x;
     double down = round(to.y) - from.y;
     int steps = (int)MAX(fabs(across), fabs(down));
-    bool steep = fabs(down) > fabs(across);
     for (int step = 0; step <= steps; step++) {
         double along = steps ? (double)step / steps : 0;
         long x = lround(from.x + along * across);
         long y = lround(from.y + along * down);
         if (stroke >> ((*phase + (unsigned)step) % STROKE_LENGTH) & 1)
             set_dot(canvas, x, y, style);
-        if (stroke == STROKE_THICK)
-            set_dot(canvas, x + steep, y - !steep, style);
     }
     *phase += (unsigned)steps;
 }

@@ -16,7 +16,7 @@ enum {
     STROKE_DASHED = 0x3cf,
     STROKE_DOTTED = 0x555,
     STROKE_SPARSE = 0x111,
-    STROKE_THICK = 0x1fff, /* solid, and two dots wide */
+    STROKE_DASH_DOT = 0x27f,
 };
 
 typedef struct {

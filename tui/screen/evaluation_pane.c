@@ -152,12 +152,11 @@ static void draw_table(const Figures *figures, Rect area, bool stale)
                    own->task == OW_TUMORS ? "paper's" : "top 1%%");
     }
     draw_assessment(&area, own->model->name, own, stale ? STYLE_FAINT : STYLE_HEADING);
-    if (figures->pinned)
-        draw_assessment(&area, "pinned", figures->pinned, STYLE_RNA);
-    Rect paper =
-        own->task == OW_CANCERS ? cut_top(&area, area.height > 1 || !figures->best_baseline) : (Rect){0};
+    Rect paper = cut_top(&area, own->task == OW_CANCERS && area.height >= rows - 1);
     draw_left(cut_left(&paper, name_width(paper)), STYLE_FAINT, "paper's way");
     draw_figure(&paper, STYLE_FAINT, false, own->paper_auc);
+    if (figures->pinned)
+        draw_assessment(&area, "pinned", figures->pinned, STYLE_RNA);
     if (figures->best_baseline)
         draw_assessment(&area, figures->best_baseline->model->name, figures->best_baseline, STYLE_SEED);
     for (unsigned i = 0; figures->baselines && i < figures->baselines->len; i++) {

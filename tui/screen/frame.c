@@ -1,5 +1,5 @@
 /* One frame: the top line, the panes, the status line and the key bar. */
-#include "tui/screen/explorer.h"
+#include "tui/screen/assessment.h"
 #include "tui/screen/prompt.h"
 #include "tui/screen/slider.h"
 
@@ -23,11 +23,13 @@ static void draw_button(Screen *screen, Rect *line, const char *key, const char 
     draw_format(&area, STYLE_PLAIN, " %s", label);
 }
 
-static char *describe_networks(const OwScene *scene)
+static char *describe_networks(const OwScene *scene, int room)
 {
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < scene->network_count; i++)
         g_string_append_printf(text, "%s%s", i ? " + " : "", scene->network_sets[i]->name);
+    if (text_width(text->str) > room && scene->network_count > 1)
+        g_string_printf(text, "%u networks", scene->network_count);
     return g_string_free(text, false);
 }
 
@@ -45,8 +47,8 @@ static void draw_top_line(Screen *screen, Rect line)
         if (view == screen->view)
             draw_restyle(cut_left(&tab, line.x - tab.x), STYLE_CURSOR);
     }
-    g_autofree char *networks = describe_networks(screen->state->scene);
-    if (line.width >= 30 && *networks)
+    g_autofree char *networks = describe_networks(screen->state->scene, line.width - 16);
+    if (line.width >= 26 && *networks)
         draw_right(rect_inset(line, 2, 0), STYLE_FAINT, "%s on %s", screen->state->model->name, networks);
 }
 
@@ -155,8 +157,13 @@ static void set_title(const Screen *screen)
     g_autofree char *pick = ow_state_describe_pick(state);
     g_autofree char *settings = slider_settings(state, NULL);
     const char *name = selected_name(screen);
-    g_autofree char *title = g_strdup_printf(PACKAGE " - %s - %s - %s", pick, settings, name ? name : "");
-    terminal_set_title(title);
+    const Question *evaluation = screen->evaluation;
+    const Assessment *own = evaluation->value;
+    g_autoptr(GString) title = g_string_new(NULL);
+    g_string_printf(title, PACKAGE " | %s | %s | %s", pick, settings, name ? name : "");
+    if (own && !own->estimate && states_agree(evaluation->answered->state, state, ON_NETWORKS | ON_MODEL))
+        g_string_append_printf(title, " | AUC %.4f", own->figures.auc);
+    terminal_set_title(title->str);
 }
 
 static void draw_too_small(Rect area)

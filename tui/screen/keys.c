@@ -49,7 +49,7 @@ const OwKey ow_keys[] = {
     {"Left h", OW_KEYS_PARAMETERS, OW_DO_LEFT, "adjust", "lower the parameter by a step", NULL},
     {"Right l", OW_KEYS_PARAMETERS, OW_DO_RIGHT, "adjust", "raise it by a step", NULL},
     {"Enter", OW_KEYS_PARAMETERS, OW_DO_ENTER, "type", "type a value", NULL},
-    {"x", OW_KEYS_PARAMETERS, OW_DO_SWEEP, "sweep", "sweep it over its range", NULL},
+    {"x", OW_KEYS_PARAMETERS, OW_DO_SWEEP, "sweep", "sweep it; name a second one for a heat map", NULL},
     {"t", OW_KEYS_PARAMETERS, OW_DO_PROMPT, "tune", "tune the parameters inside the training data", "tune"},
 
     {"/", OW_KEYS_RANKING, OW_DO_SEARCH, "search", "go to a name as you type it", NULL},

@@ -2,7 +2,7 @@
 #include "commands/parser.h"
 #include "tui/screen/table_pane.h"
 
-enum { COUNT_WIDTH = 10, KIND_WIDTH = 18 };
+enum { COUNT_WIDTH = 10, KIND_WIDTH = 18, MOST_WIDTH = 84 };
 enum { NAME, KIND, NODES, EDGES, IN_USE }; /* the columns of `layers` */
 
 typedef struct {
@@ -74,6 +74,7 @@ static void draw(Pane *pane, Rect inside)
                     "Nothing is loaded.\nPress o to open files or a folder, or type :load demo");
         return;
     }
+    inside.width = MIN(inside.width, MOST_WIDTH);
     Rect header = cut_top(&inside, 1);
     draw_left(cut_left(&header, 4), STYLE_FAINT, "use");
     draw_cells(header, STYLE_FAINT, (const char *const[]){"name", "kind", "nodes", "edges"});

@@ -31,7 +31,7 @@ static void lay_out_explore(Screen *screen, Rect area)
         put(screen, PANE_EVALUATION, cut_bottom(&area, CLAMP(area.height / 3, 9, 14)));
     } else {
         put(screen, PANE_RANKING, cut_top(&area, area.height * (tall ? 33 : 43) / 100));
-        if (area.height >= TALL - 3)
+        if (tall)
             put(screen, PANE_WHY, cut_top(&area, 7));
         if (screen->focus != PANE_PARAMETERS || tall)
             put(screen, PANE_EVALUATION, cut_bottom(&side, tall ? 9 : 7));

@@ -34,11 +34,11 @@ bool pane_has_focus(const Pane *pane)
 
 static void draw_pending(const Question *question, Rect *line)
 {
-    double fraction = 0;
+    double fraction = -1;
+    g_autofree char *activity = question_is_late(question) ? work_progress(question->asked, &fraction) : NULL;
     g_autofree char *progress =
-        question_is_late(question) ? work_progress(question->asked, &fraction) : g_strdup("…");
-    draw_right(cut_right(line, MIN(text_width(progress) + 2, line->width / 2)), STYLE_FAINT, " %s ",
-               progress);
+        fraction >= 0 ? g_strdup_printf("… %d%%", (int)(100 * fraction)) : g_strdup("…");
+    draw_right(cut_right(line, text_width(progress) + 2), STYLE_FAINT, " %s ", progress);
 }
 
 static void draw_scroll_bar(const Pane *pane, Style style)

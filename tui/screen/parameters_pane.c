@@ -91,7 +91,8 @@ static void draw_row(Pane *pane, size_t row, Rect line)
         g_string_replace(brief, ",0.", ",.", 0);
         draw_right(cut_right(&line, text_width(brief->str) + 1), STYLE_STRONG, "%s", brief->str);
         g_autoptr(GPtrArray) meaning = text_wrap(param->meaning, line.width);
-        draw_left(line, STYLE_PLAIN, line.width >= LEAST_TRACK ? meaning->pdata[0] : "");
+        draw_left(line, STYLE_PLAIN,
+                  line.width >= LEAST_TRACK ? g_strdelimit(meaning->pdata[0], ",", ' ') : "");
         return;
     }
     draw_left(cut_left(&line, self->name_width + 1), STYLE_STRONG, slider_symbol(param));
@@ -184,14 +185,8 @@ static void draw(Pane *pane, Rect inside)
 
 static void offer_sweep(const OwParam *param)
 {
-    Profile profile = blank_profile(param);
-    g_autoptr(GString) command = g_string_new(NULL);
-    g_string_printf(command, "sweep %s=", param->name);
-    for (unsigned i = 0; i < profile.count; i++) {
-        g_autofree char *value = slider_value_text(param, profile.values[i]);
-        g_string_append_printf(command, "%s%s", i ? "," : "", value);
-    }
-    prompt_open(command->str);
+    g_autofree char *command = g_strdup_printf("sweep %s ", param->name);
+    prompt_open(command);
 }
 
 static void offer_value(const OwParam *param, const OwState *state)

@@ -1,8 +1,8 @@
 #include "tui/screen/picture.h"
 
-enum { LONGEST_LABEL = 20, LABEL_ROOM = 5, SAMPLE_WIDTH = 5, OWN_STROKES = 3 };
+enum { LONGEST_LABEL = 20, LABEL_ROOM = 5, SAMPLE_WIDTH = 6, OWN_STROKES = 3 };
 
-static const Stroke strokes[OWN_STROKES + 1] = {STROKE_SOLID, STROKE_DASHED, STROKE_THICK, STROKE_DOTTED};
+static const Stroke strokes[OWN_STROKES + 1] = {STROKE_SOLID, STROKE_DASHED, STROKE_DASH_DOT, STROKE_DOTTED};
 
 typedef struct {
     const OwSubnet *subnet;

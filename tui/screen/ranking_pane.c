@@ -95,14 +95,21 @@ static bool go_to_selection(Pane *pane)
     return false;
 }
 
+/* Moves mean something after a slider or an added seed, but not from one tumor to the next. */
+static bool are_comparable(const OwState *earlier, const OwState *now)
+{
+    if (!earlier || !now)
+        return false;
+    bool edited_list = now->pick.kind == OW_FROM_LIST && now->pick.names[1] && now->model == earlier->model;
+    return edited_list || states_agree(earlier, now, ON_SEEDS);
+}
+
 /* The cursor follows its gene as the ranking changes, but at the top it stays at the top. */
 void ranking_pane_update(Pane *pane)
 {
     RankingPane *self = (RankingPane *)pane;
     Screen *screen = pane->screen;
-    bool same_seeds = screen->earlier.state && screen->shown.state &&
-                      (states_agree(screen->earlier.state, screen->shown.state, ON_SEEDS) ||
-                       screen->shown.state->pick.kind == OW_FROM_LIST);
+    bool same_seeds = are_comparable(screen->earlier.state, screen->shown.state);
     const Ranked *reference =
         screen->pinned.ranking ? &screen->pinned : (same_seeds ? &screen->earlier : NULL);
     bool at_top = pane->cursor == 0 && pane->count > 0 && node_at(pane, 0) == screen->selected.node;

@@ -46,7 +46,7 @@ char *work_progress(Work *work, double *fraction);
 bool work_is_late(const Work *work);
 
 /* How far a lane gives way to the input thread and the ranking, as a nice value. */
-typedef enum { PRIORITY_FIRST = 0, PRIORITY_SOON = 4, PRIORITY_LATER = 8, PRIORITY_IDLE = 19 } Priority;
+typedef enum { PRIORITY_FIRST = 0, PRIORITY_SOON = 3, PRIORITY_LATER = 7, PRIORITY_IDLE = 15 } Priority;
 
 typedef struct Lane Lane;
 

@@ -1,0 +1,173 @@
+"""Times the explorer from a key to the finished redraw, on a pseudo-terminal of 160x45.
+
+After each frame the program sets the window's title to the seeds, settings and selection of the ranking
+that it drew, and to the exact AUC once that is there. A key is done when the title shows its effect.
+"""
+
+import fcntl
+import os
+import pty
+import re
+import select
+import statistics
+import struct
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+from pathlib import Path
+
+PROGRAM = os.environ.get("ONCOWALK", "./oncowalk")
+SHARED = Path(os.environ.get("ONCOWALK_SHARED", Path(__file__).resolve().parents[3] / "shared")) / "data"
+TITLE = re.compile(rb"\x1b\]2;(.*?)\x07")
+KEY_REPEAT = 1 / 30
+PATIENCE = 120
+
+
+class Explorer:
+    def __init__(self, paths: list[str], home: str) -> None:
+        self.terminal, far_end = pty.openpty()
+        fcntl.ioctl(far_end, termios.TIOCSWINSZ, struct.pack("4H", 45, 160, 0, 0))
+        environment = {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "HOME": home}
+        self.process = subprocess.Popen([PROGRAM, *paths], stdin=far_end, stdout=far_end, env=environment)
+        os.close(far_end)
+        self.unread = b""
+        self.titles: list[tuple[float, str]] = []
+        self.wait_for_auc()
+
+    def read(self, seconds: float) -> None:
+        if select.select([self.terminal], [], [], max(seconds, 0))[0]:
+            self.unread += os.read(self.terminal, 1 << 16)
+            now = time.perf_counter()
+            for match in TITLE.finditer(self.unread):
+                self.titles.append((now, match[1].decode()))
+            self.unread = self.unread.rpartition(b"\x07")[2][-4096:]
+
+    def read_until(self, moment: float) -> None:
+        while time.perf_counter() < moment:
+            self.read(moment - time.perf_counter())
+
+    def title(self) -> str:
+        return self.titles[-1][1] if self.titles else ""
+
+    def wait_for_auc(self) -> float:
+        deadline = time.perf_counter() + PATIENCE
+        while "| AUC" not in self.title():
+            assert time.perf_counter() < deadline, "no AUC"
+            self.read(1)
+        return self.titles[-1][0]
+
+    def press(self, key: str) -> float:
+        now = time.perf_counter()
+        os.write(self.terminal, key.encode())
+        return now
+
+    def step(self, key: str) -> float:
+        """Presses a key, waits for another ranking or selection, and returns when it was pressed."""
+        before = ranking(self.title())
+        pressed = self.press(key)
+        while ranking(self.title()) == before:
+            assert time.perf_counter() < pressed + PATIENCE, f"{key!r} did nothing"
+            self.read(1)
+        return pressed
+
+    def cpu_ticks(self) -> int:
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return int(fields[11]) + int(fields[12])
+
+    def close(self) -> None:
+        os.close(self.terminal)
+        self.process.wait()
+
+
+def ranking(title: str) -> str:
+    return title.partition(" | AUC")[0]
+
+
+def report(data: str, what: str, seconds: list[float]) -> None:
+    p95 = statistics.quantiles(seconds, n=20, method="inclusive")[-1]
+    print(f"{data:<22}{what:<34}{len(seconds):>5}{1e3 * statistics.median(seconds):>11.1f}{1e3 * p95:>9.1f}")
+
+
+def time_keys(data: str, paths: list[str], what: str, first: str, keys: str, home: str) -> None:
+    """No key leads to a state that was seen before, and each pass has a new process: nothing is recalled."""
+    explorer = Explorer(paths, home)
+    explorer.press(first)
+    expected, seconds = [], []
+    for key in keys:
+        pressed = explorer.step(key)
+        expected.append(ranking(explorer.title()))
+        seconds.append(next(at for at, title in explorer.titles if ranking(title) == expected[-1]) - pressed)
+        explorer.read_until(pressed + 0.1)
+    explorer.close()
+    report(data, what, seconds)
+
+    explorer = Explorer(paths, home)
+    explorer.press(first)
+    presses = []
+    for key in keys:
+        presses.append(explorer.press(key))
+        explorer.read_until(presses[-1] + KEY_REPEAT)
+    while ranking(explorer.title()) != expected[-1]:
+        assert time.perf_counter() < presses[-1] + PATIENCE, "the held key ended elsewhere"
+        explorer.read(1)
+    explorer.close()
+    # A frame that skips a key stands for it too.
+    frames = [(at, expected.index(ranking(title))) for at, title in explorer.titles if ranking(title) in expected]
+    report(data, f"{what}, held", [next(at for at, shown in frames if shown >= i) - presses[i] for i in range(len(keys))])
+
+
+def time_auc(data: str, paths: list[str], keys: dict[str, str], home: str) -> None:
+    explorer = Explorer(paths, home)
+    explorer.press("\t\t\t\t\tf")  # the evaluation alone, so that no idle curve has the figures ready
+    for name, key in keys.items():
+        seconds = []
+        for _ in range(5):
+            explorer.read_until(time.perf_counter() + 0.5)
+            pressed = explorer.step(key)
+            seconds.append(explorer.wait_for_auc() - pressed)
+        report(data, f"exact AUC after {name}", seconds)
+    explorer.press("f")
+    settled = -1
+    while settled != explorer.cpu_ticks():
+        settled = explorer.cpu_ticks()
+        explorer.read_until(time.perf_counter() + 2)
+    explorer.read_until(time.perf_counter() + 3)
+    idle = explorer.cpu_ticks() - settled
+    explorer.close()
+    seconds = []
+    for _ in range(5):
+        start = time.perf_counter()
+        subprocess.run([PROGRAM, "-c", "eval baselines=no", *paths], check=True, capture_output=True)
+        seconds.append(time.perf_counter() - start)
+    report(data, "one batch eval, for comparison", seconds)
+    print(f"{data:<22}idle for 3 s: {idle} clock ticks of CPU")
+
+
+def main() -> None:
+    if not SHARED.is_dir():
+        print(f"skipped: there are no real data in {SHARED}; set ONCOWALK_SHARED")
+        return
+    cancers = [str(SHARED / "cancers")]
+    tumors = [str(SHARED / "tumors" / f"{name}.tsv.gz") for name in ("string-channels-4071", "mutations-4086")]
+    large = [str(SHARED / "tumors" / f"{name}.tsv.gz") for name in ("biogrid-22622", "mutations-9011")]
+    walk_sliders = "a".join(["g" * 8, "G" * 12, "g" * 12, "G" * 12, "g" * 12]) + "d" * 6 + "s" * 6
+    heat_sliders = "A".join(["g" * 14, "G" * 14, "g" * 14, "G" * 14]) + "M" * 5
+    print(f"{'data':<22}{'keys':<34}{'count':>5}{'median ms':>11}{'95th ms':>9}")
+    with tempfile.TemporaryDirectory() as home:
+        wanted = sys.argv[1:] or ["ranking", "auc"]
+        if "ranking" in wanted:
+            time_keys("cancers", cancers, "sliders", "", walk_sliders, home)
+            time_keys("cancers", cancers, "next cancer", "", "j" * 40, home)
+            time_keys("4,086 tumors", tumors, "sliders", "", heat_sliders, home)
+            time_keys("4,086 tumors", tumors, "next sample", "", "j" * 60, home)
+            time_keys("9,011 tumors, BioGRID", large, "next sample", "", "j" * 60, home)
+            time_keys("9,011 tumors, BioGRID", large, "next gene", "\t\t", "j" * 60, home)
+        if "auc" in wanted:
+            time_auc("cancers", cancers, {"gamma": "G", "alpha": "a"}, home)
+            time_auc("4,086 tumors", tumors, {"gamma": "g"}, home)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,233 @@
+#!/bin/bash
+# Each pane of the explorer, checked against what the same commands give in batch.
+. "$SOURCE/tests/screen/common.sh"
+
+breast='load demo; cancer breast'
+
+test_starts_on_the_labelled_demo_with_nothing_to_undo() {
+    start 80 24
+    shows 'model-labelled teaching set with simulated tumors, not for research'
+    ranks 'cancer: '
+    press u
+    shows 'nothing to undo'
+}
+
+test_sliders_move_the_ranking_and_the_auc_is_that_of_eval() {
+    start_demo
+    press a a a G d S
+    local set="$breast; set alpha=0.75 gamma=0.65 delta=0.45 sigma=0.65"
+    ranks 'alpha=0.75 gamma=0.65 delta=0.45 sigma=0.65'
+    shows " 1 +$(first_row "$set; rank" 2) "
+    shows "trwr +$(printf %.4f "$(first_row "$set; eval" 3)") "
+    shows "paper's way +$(printf %.4f "$(first_row "$set; eval hold=link" 3)") "
+    shows 'degree +0\.[0-9]{4}'
+    shows '[▲▼][0-9]'
+    press r
+    ranks 'alpha=0.9 gamma=0.6 '
+    press u
+    ranks 'alpha=0.75 '
+}
+
+test_a_sample_has_the_sliders_of_heat_and_a_plain_verdict() {
+    start_demo
+    enter '/luad-003'
+    ranks 'sample: LUAD-003 \| heat'
+    press A M M g
+    ranks 'alpha=1.5 M=8 gamma=0.8 '
+    shows "heat +$(printf %.4f "$(first_row 'load demo; sample LUAD-003; set alpha=1.5 M=8 gamma=0.8; eval' 2)") "
+    shows 'heat does not beat'
+    press d
+    shows 'heat has no slider on d'
+}
+
+test_the_parameters_pane_adjusts_types_and_draws_the_auc() {
+    start_demo
+    press Tab Down Right
+    ranks 'gamma=0.65'
+    shows "paper's 0.6 "
+    shows 'AUC over γ +highest at'
+    press Enter
+    enter 7
+    shows 'gamma.*0.01 to 1'
+    press Enter
+    enter 0.33
+    ranks 'gamma=0.33'
+    press Left x Enter
+    shows 'Output.*sweep gamma'
+    shows '╰0.01─+ gamma ─+1'
+    enter ':sweep alpha=0:1:0.5 sigma=0.5,1'
+    shows 'sigma by alpha'
+}
+
+test_previews_are_taken_back_by_esc_and_undone_in_one_step() {
+    start_demo
+    press Down Down
+    ranks 'Chronic myeloid'
+    press Escape
+    ranks 'Breast cancer'
+    type_text /melan
+    ranks 'Melanoma'
+    press C-u
+    enter glioblas
+    ranks 'Glioblastoma'
+    press u
+    ranks 'Breast cancer'
+}
+
+test_the_ranking_searches_filters_sorts_and_changes_layer() {
+    start_demo
+    press Tab Tab
+    enter /atr
+    ranks '\| ATR( |$)'
+    press n
+    ranks '\| ATRX'
+    enter Fbrca
+    shows 'no match'
+    press K
+    shows '◆BRCA1 '
+    press '>' '>' '<'
+    shows 'gene↑'
+    ranks '\| BRCA2'
+    press Escape
+    hides '/brca'
+    press '>' K L
+    shows " 1 +$(first_row "$breast; rank layer=mirna" 2) "
+    press End
+    shows ' ([0-9]+) of \1 · known hidden'
+}
+
+test_space_adds_and_drops_a_seed() {
+    start_demo
+    enter ':seeds TP53 KRAS'
+    ranks '2 seeds'
+    press Tab Tab Space
+    ranks '3 seeds'
+    press K
+    enter /kras
+    ranks '\| KRAS'
+    press Space
+    ranks '2 seeds'
+    enter ':save seeds.ow'
+    eventually grep '^seeds .*TP53' seeds.ow
+    exits 1 grep KRAS seeds.ow
+}
+
+test_a_pin_is_compared_with() {
+    start_demo
+    press p
+    shows 'pin shares 20 of the top 20'
+    enter ':set alpha=0'
+    shows 'pin shares 1?[0-9] of the top 20'
+    shows "pinned +$(printf %.4f "$(first_row "$breast; eval" 3)") "
+    shows 'AUC [-+]0\.[0-9]+ against the pin'
+    press p
+    hides 'vs pin'
+}
+
+test_the_subnetwork_shares_the_selection_and_zooms() {
+    start_demo
+    local best
+    best=$(first_row "$breast; rank" 2)
+    shows "●$best|$best●"
+    shows '◆ seed +● candidate'
+    press BTab BTab f
+    hides 'Ranking'
+    shows '[0-9]+ of [0-9]+ seeds'
+    press j
+    ranks "\| $(oncowalk -c "$breast; rank" 2>/dev/null | awk 'NR == 3 { print $2 }')"
+    press + + + Left Down
+    shows 'zoom 3.4'
+    shows 'out of sight'
+    press 0 Escape
+    hides 'zoom 3.4'
+    shows "▸ +2 +$(selected) "
+}
+
+test_the_evaluation_has_both_curves() {
+    start_demo
+    press BTab
+    shows '─ ROC ─'
+    press Right
+    shows 'prec.-recall'
+    press Enter
+    shows 'model +hold +auc'
+}
+
+test_the_data_view_switches_networks_and_says_what_is_missing() {
+    printf 'gene1\tgene2\tone\ttwo\nA\tB\t1\t0\nB\tC\t1\t1\nC\tD\t0\t1\n' >channels.tsv
+    printf 'sample\tgene\nS1\tC\nS2\tD\n' >cohort.tsv
+    start 150 42 'oncowalk channels.tsv'
+    press 5
+    shows '\[✓\] one'
+    shows 'heat +no '
+    shows '3 rows'
+    press Space
+    shows '\[ \] one'
+    type_text ocoh
+    press Tab Enter
+    shows 'heat +ready'
+    ranks 'sample: S1'
+    enter /cohort
+    press x
+    shows 'heat +no '
+}
+
+test_the_model_picker() {
+    start_demo
+    press c
+    enter /rwrh
+    press Enter
+    ranks '\| rwrh '
+    shows 'Parameters.*rwrh'
+}
+
+test_the_prompt_edits_completes_and_remembers() {
+    start_demo
+    type_text ':se'
+    press Tab
+    shows 'seeds +set|│ set '
+    type_text 't gama=0.2'
+    press Left Left Left Left Left m Enter
+    ranks 'gamma=0.2 '
+    press r : C-r
+    type_text gam
+    shows 'reverse-i-search.*set gamma=0.2'
+    press C-c : Enter A
+    ranks 'alpha=0.95 gamma=0.6 '
+    press : Up Enter
+    ranks 'gamma=0.2 '
+    enter ':cancer breest'
+    shows 'did you mean'
+}
+
+test_tables_and_help_scroll() {
+    start_demo 80 24
+    enter ':rank top=all'
+    shows 'rank +gene +score'
+    press End
+    shows ' ([0-9]+) of \1 '
+    press q '?'
+    shows 'From your files to a ranking'
+    enter /undo
+    press End
+    shows 'help +'
+    hides 'From your files'
+    press q
+    shows 'Subnetwork'
+}
+
+test_a_saved_script_gives_the_same_ranking_in_batch() {
+    start_demo
+    press Down Down Enter a a G 5
+    enter /ppi
+    press Space 1 s u d
+    ranks 'delta=0.45'
+    press w Enter W Enter q
+    shows 'ended with 0'
+    oncowalk -c 'source session.ow; rank top=all' >batch.tsv
+    cmp ranking.tsv batch.tsv
+    holds session.ow 'delta=0.45'
+}
+
+check_each_test_function
+finish
