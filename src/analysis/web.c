@@ -13,8 +13,32 @@ void ow_web_unref(OwWeb *web)
     g_atomic_rc_box_release_full(web, clear_web);
 }
 
+static bool runs_against(const OwEdgeSet *set, unsigned from, unsigned to)
+{
+    return set->flags & OW_DIRECTED && from != to && set->from == to && set->to == from;
+}
+
+/* The scene's links between two layers, less those that only point the other way. NULL if there are none. */
+static OwSparse *block_of(const OwScene *scene, unsigned from, unsigned to)
+{
+    const OwSparse *links = ow_scene_links(scene, from, to);
+    bool mixed = false;
+    for (unsigned i = 0; i < scene->data->edge_sets->len; i++)
+        mixed |= runs_against(scene->data->edge_sets->pdata[i], from, to);
+    if (!links || !mixed)
+        return links ? ow_sparse_ref(links) : NULL;
+    g_autofree bool *kept = g_new0(bool, ow_sparse_entries(links) + 1);
+    for (uint32_t row = 0; row < links->rows; row++)
+        for (uint32_t entry = links->start[row]; entry < links->start[row + 1]; entry++) {
+            g_autoptr(GArray) sources =
+                ow_edge_sources(scene, (OwWebNode){from, row}, (OwWebNode){to, links->column[entry]});
+            kept[entry] = sources->len > 0;
+        }
+    return ow_sparse_filter(links, kept);
+}
+
 /* `blocks` holds the edges from the node's layer into each layer. */
-static void add_row(OwWeb *web, const OwSparse *const *blocks, uint32_t node, uint32_t number)
+static void add_row(OwWeb *web, OwSparse *const *blocks, uint32_t node, uint32_t number)
 {
     unsigned ways = 0;
     for (unsigned to = 0; to < web->layer_count; to++)
@@ -38,12 +62,12 @@ static OwWeb *build_web(const OwScene *scene, const bool *layers)
     OwWeb *web = g_atomic_rc_box_new0(OwWeb);
     size_t count = web->layer_count = scene->data->layers->len;
     web->first = g_new0(uint32_t, count + 1);
-    g_autofree const OwSparse **blocks = g_new0(const OwSparse *, count *count);
+    g_autofree OwSparse **blocks = g_new0(OwSparse *, count * count);
     size_t entries = 0;
     for (unsigned from = 0; from < count; from++) {
         web->first[from + 1] = web->first[from] + (layers[from] ? ow_layer(scene->data, from)->count : 0);
         for (unsigned to = 0; to < count; to++) {
-            const OwSparse *block = layers[from] && layers[to] ? ow_scene_links(scene, from, to) : NULL;
+            OwSparse *block = layers[from] && layers[to] ? block_of(scene, from, to) : NULL;
             blocks[from * count + to] = block;
             entries += block ? ow_sparse_entries(block) : 0;
         }
@@ -52,6 +76,8 @@ static OwWeb *build_web(const OwScene *scene, const bool *layers)
     for (unsigned from = 0; from < count; from++)
         for (uint32_t number = web->first[from]; number < web->first[from + 1]; number++)
             add_row(web, &blocks[from * count], number - web->first[from], number);
+    for (size_t i = 0; i < count * count; i++)
+        g_clear_pointer(&blocks[i], ow_sparse_unref);
     web->in = ow_sparse_transpose(web->out);
     return web;
 }
@@ -118,7 +144,7 @@ GArray *ow_edge_sources(const OwScene *scene, OwWebNode from, OwWebNode to)
         const OwEdgeSet *set = scene->data->edge_sets->pdata[i];
         if (set->from == from.layer && set->to == to.layer)
             offer_source(sources, set->name, set->matrix, from.node, to.node);
-        else if (set->from == to.layer && set->to == from.layer)
+        else if (set->from == to.layer && set->to == from.layer && !runs_against(set, from.layer, to.layer))
             offer_source(sources, set->name, set->matrix, to.node, from.node);
     }
     return sources;

@@ -5,6 +5,7 @@
 enum { LEAST_WIDTH = 260, WIDTH_PER_NODE = 62, INSET_X = 34, INSET_Y = 16, LONGEST_LABEL = 110 };
 static const double HEIGHT_BY_WIDTH = 0.72;
 static const double RADIUS = 4;
+static const double CORNERS = 1.25; /* how far they reach, in radii */
 static const OwStroke SEVERAL_NETWORKS = {0x666666, 0, 1.6};
 
 static OwMarker role_marker(OwRole role, OwShape shape, double radius)
@@ -133,7 +134,8 @@ static OwLabelled *place_nodes(cairo_t *pen, const OwSubnet *subnet, OwBox box)
         OwLettering lettering = lettering_of(node);
         places[i] = (OwLabelled){.at = {box.x + INSET_X + node->x * (box.width - 2 * INSET_X),
                                         box.y + INSET_Y + node->y * (box.height - 2 * INSET_Y)},
-                                 .radius = radius_of(subnet, node),
+                                 .radius = radius_of(subnet, node) *
+                                           (shape_of(subnet, node->layer) == OW_CIRCLE ? 1 : CORNERS),
                                  .size = {ow_pen_measure(pen, node->label, lettering), lettering.size}};
     }
     g_auto(OwGraph) graph = ow_subnet_graph(subnet, subnet->drawn_count);
@@ -184,7 +186,7 @@ static void draw_network(cairo_t *pen, const OwPlot *plot, OwBox box)
         if (places[i].placed && places[i].far)
             draw_leader(pen, &places[i]);
         ow_pen_marker(pen, places[i].at,
-                      role_marker(node->role, shape_of(subnet, node->layer), places[i].radius));
+                      role_marker(node->role, shape_of(subnet, node->layer), radius_of(subnet, node)));
         unnamed += !places[i].placed;
     }
     for (uint32_t i = 0; i < subnet->node_count; i++)

@@ -93,15 +93,38 @@ static double size_of(OwLettering lettering)
     return lettering.size > 0 ? lettering.size : OW_TEXT_SIZE;
 }
 
+static bool font_has(cairo_t *pen, const char *character, int length)
+{
+    cairo_glyph_t *glyphs = NULL;
+    int count = 0;
+    cairo_scaled_font_text_to_glyphs(cairo_get_scaled_font(pen), 0, 0, character, length, &glyphs, &count,
+                                     NULL, NULL, NULL);
+    bool has = count > 0 && glyphs[0].index != 0;
+    cairo_glyph_free(glyphs);
+    return has;
+}
+
+/* cairo draws nothing for a character that the font lacks. */
+static char *drawable(cairo_t *pen, const char *text)
+{
+    g_autofree char *printable = ow_printable(text);
+    GString *shown = g_string_new(NULL);
+    for (const char *at = printable; *at && shown->len < LONGEST_TEXT; at = g_utf8_next_char(at)) {
+        int length = (int)(g_utf8_next_char(at) - at);
+        g_string_append_unichar(shown, length == 1 || font_has(pen, at, length) ? g_utf8_get_char(at) : '?');
+    }
+    return g_string_free(shown, false);
+}
+
 /* Sets the font, and returns the text as it will be drawn. */
 static char *fitted(cairo_t *pen, const char *text, OwLettering lettering)
 {
     cairo_select_font_face(pen, "Helvetica", CAIRO_FONT_SLANT_NORMAL,
                            lettering.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
     cairo_set_font_size(pen, size_of(lettering));
-    g_autofree char *whole = ow_printable(text);
-    long length = MIN(g_utf8_strlen(whole, -1), LONGEST_TEXT);
-    GString *shown = g_string_new_len(whole, g_utf8_offset_to_pointer(whole, length) - whole);
+    g_autofree char *whole = drawable(pen, text);
+    long length = g_utf8_strlen(whole, -1);
+    GString *shown = g_string_new(whole);
     while (lettering.room > 0 && length > 1 && advance_of(pen, shown->str) > lettering.room) {
         g_string_truncate(shown, g_utf8_offset_to_pointer(whole, --length) - whole);
         g_string_append(shown, "…");

@@ -109,6 +109,23 @@ static void path_and_neighbors_name_their_sources(G_GNUC_UNUSED void **unused)
     assert_refused(workspace, "neighbors NOPE", "no gene \"NOPE\"");
 }
 
+static void a_project_s_arrows_are_followed(G_GNUC_UNUSED void **unused)
+{
+    write_file("ring.tsv", "a\tb\nb\tc\nc\ta\n");
+    write_file("pair.tsv", "x\ty\n");
+    write_file("down.tsv", "a\tx\n");
+    write_file("seeds.txt", "a\n");
+    write_file("config.yml",
+               "multiplex:\n  one: {layers: [ring.tsv], graph_type: [10]}\n  two: {layers: [pair.tsv]}\n"
+               "bipartite:\n  down.tsv: {source: one, target: two, graph_type: 10}\nseed: seeds.txt\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load config.yml; subnet layer=two > arrows.sif"));
+    assert_answer(workspace, "path b x", "1\t3\t0.5\tb -[ring]- c -[ring]- a -[down]- x\n");
+    assert_answer(workspace, "path x a", "");
+    g_autofree char *sif = read_file("arrows.sif");
+    assert_string_equal(sif, "x\tpair\ty\ny\tpair\tx\na\tdown\tx\n");
+}
+
 static OwSubnet *subnet_of(OwWorkspace *workspace, OwSubnetRequest request, const OwSubnet *previous)
 {
     g_autoptr(OwState) state = ow_workspace_state(workspace);
@@ -226,6 +243,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_match_a_search_of_the_whole_network),
         cmocka_unit_test(path_and_neighbors_name_their_sources),
+        cmocka_unit_test(a_project_s_arrows_are_followed),
         cmocka_unit_test(many_seeds_around_hubs_stay_readable),
         cmocka_unit_test(a_selection_is_added_and_nothing_moves),
         cmocka_unit_test(modules_are_named_by_their_best_set),
