@@ -23,11 +23,11 @@ AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing; on Debian, 
 
 dnl OW_NEED(MODULE, DEBIAN-PACKAGE) notes what is missing, so that one run names all of it.
 modules= missing= missing_packages=
-AC_DEFUN([OW_MISSING], [missing="$missing${missing:+, }$1" missing_packages="$missing_packages $2"])
 AC_DEFUN([OW_NEED], [
     AC_MSG_CHECKING([for $1])
     PKG_CHECK_EXISTS([$1], [AC_MSG_RESULT([yes]); modules="$modules $1"],
-                     [AC_MSG_RESULT([no]); OW_MISSING([$1], [$2])])])
+                     [AC_MSG_RESULT([no])
+                      missing="$missing${missing:+, }$1" missing_packages="$missing_packages $2"])])
 
 OW_NEED([glib-2.0 >= 2.74], [libglib2.0-dev])
 OW_NEED([zlib], [zlib1g-dev])
@@ -40,18 +40,17 @@ OW_NEED([gsl], [libgsl-dev])
 OW_NEED([igraph >= 0.10], [libigraph-dev])
 OW_NEED([jansson], [libjansson-dev])
 OW_NEED([yaml-0.1], [libyaml-dev])
-OW_NEED([libcurl], [libcurl4-openssl-dev])
+OW_NEED([libcurl >= 7.83], [libcurl4-openssl-dev])
 OW_NEED([cairo], [libcairo2-dev])
 OW_NEED([ncursesw], [libncurses-dev])
 OW_NEED([readline >= 8.0], [libreadline-dev])
-AC_CHECK_LIB([csv], [csv_init], [:], [OW_MISSING([libcsv], [libcsv-dev])])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing: $missing
 On Debian or Ubuntu: sudo apt-get install$missing_packages])])
 
 PKG_CHECK_MODULES([DEPS], [$modules])
 dnl The libraries' headers are not ours to warn about.
 DEPS_CFLAGS="$(echo " $DEPS_CFLAGS" | sed 's/ -I/ -isystem /g')"
-DEPS_LIBS="$DEPS_LIBS -lcsv -lm -pthread"
+DEPS_LIBS="$DEPS_LIBS -lm -pthread"
 CFLAGS="$CFLAGS $werror"
 
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],

@@ -4,7 +4,7 @@
 # The build dependencies in debian/control, one to a line, with "|" between alternatives.
 # Those that only the tests need are left out unless the argument is "check".
 needed_packages() {
-    printf '%s\n' gcc libc6-dev make autoconf automake
+    printf '%s\n' gcc libc6-dev make autoconf automake ca-certificates
     sed -n '/^Build-Depends:/,/^[A-Z]/s/^ //p' debian/control | grep -v '^debhelper' |
         if [ "$1" = check ]; then cat; else grep -v nocheck; fi |
         sed 's/([^)]*)//g; s/<.*>//; s/[ ,]//g'
