@@ -1,0 +1,89 @@
+#include "analysis/prediction.h"
+#include "base/text.h"
+#include "commands/predict.h"
+#include "commands/protocol.h"
+
+const OwOption ow_subject_options[] = {
+    {"task", "tumors|cancers", "all samples, or all cancers (default: the current model's)", OW_A_CHOICE},
+    {"site", "NAME", "only the samples of this site", OW_A_SITE},
+    {0},
+};
+
+void ow_subjects_clear(OwSubjects *subjects)
+{
+    g_clear_pointer(&subjects->queries, g_array_unref);
+}
+
+const OwMembers *ow_subjects_genes(const OwSubjects *subjects)
+{
+    return ow_scene_members(subjects->run.scene, subjects->task, OW_GENE);
+}
+
+static bool task_of(const OwCall *call, OwTask *task, GError **error)
+{
+    bool for_tumors = ow_call_text(call, "site") || ow_call_text(call, "split");
+    unsigned chosen = for_tumors ? OW_TUMORS : ow_state_task(call->state);
+    if (!ow_call_choice(call, "task", &chosen, error))
+        return false;
+    *task = chosen;
+    if (for_tumors && chosen == OW_CANCERS)
+        return ow_fail(error, "%s= is for tumors, not cancers",
+                       ow_call_text(call, "site") ? "site" : "split");
+    return ow_task_ready(call->state->scene, chosen, error);
+}
+
+bool ow_call_subjects(const OwCall *call, OwSubjects *subjects, GError **error)
+{
+    if (!task_of(call, &subjects->task, error))
+        return false;
+    OwTask task = subjects->task;
+    const OwScene *scene = call->state->scene;
+    const char *site = ow_call_text(call, "site");
+    g_autoptr(OwGroups) sites = site ? ow_groups_new(scene->data, "site", error) : NULL;
+    uint32_t chosen = sites ? ow_groups_find(sites, site, error) : OW_NONE;
+    if (site && chosen == OW_NONE)
+        return false;
+    subjects->run = ow_state_run(call->state, ow_state_model_for(call->state, task), call->job);
+    subjects->queries = ow_queries_new();
+    const OwMembers *members = ow_scene_members(scene, task, ow_task_layer(task));
+    for (const uint32_t *subject = members->nodes; subject < members->nodes + members->count; subject++) {
+        /* A name that only a clinical table has is no part of the cohort. */
+        if (task == OW_TUMORS && (ow_sparse_degree(scene->links[task], *subject) == 0 ||
+                                  (sites && sites->of_sample[*subject] != chosen)))
+            continue;
+        OwQuery query = ow_query_for_subject(scene, task, *subject);
+        g_array_append_val(subjects->queries, query);
+    }
+    ow_run_note_remark(&subjects->run);
+    return true;
+}
+
+bool ow_subjects_keep_spreading(OwSubjects *subjects, GError **error)
+{
+    const OwRun *run = &subjects->run;
+    if ((run->model->diffusion || run->model->needs_edges) && !ow_networks_ready(run, error))
+        return false;
+    g_autoptr(GArray) all = subjects->queries;
+    subjects->queries = ow_queries_new();
+    uint32_t example = OW_NONE;
+    for (unsigned i = 0; i < all->len; i++) {
+        OwQuery *query = &g_array_index(all, OwQuery, i);
+        if (ow_query_spreads(run, query)) {
+            g_array_append_val(subjects->queries, *query);
+            query->seeds = NULL;
+        } else {
+            example = MIN(example, query->subject);
+        }
+    }
+    unsigned layer = ow_task_layer(subjects->task);
+    const char *noun = ow_layer(run->scene->data, layer)->name;
+    size_t lost = all->len - subjects->queries->len;
+    if (subjects->queries->len == 0)
+        return ow_fail(error, "no %s has a gene with an edge in the networks in use; use other networks",
+                       noun);
+    if (lost > 0)
+        ow_job_note(run->job, "left out %zu %s%s (%s%s) with no gene that has an edge in the networks in use",
+                    lost, noun, ow_plural(lost), ow_node_name(run->scene->data, layer, example),
+                    lost > 1 ? ", ..." : "");
+    return true;
+}

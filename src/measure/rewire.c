@@ -1,0 +1,135 @@
+#include "measure/rewire.h"
+
+/* The pairs that are edges are a bit each, unless that takes more than this; then they are a hash set. */
+enum { MOST_BIT_BYTES = 64 << 20 };
+/* Trials are drawn this many at a time, so that their cache misses overlap. */
+enum { BATCH = 32 };
+
+typedef struct {
+    bool bipartite;
+    uint32_t columns, edges;
+    uint32_t *ends; /* edge e joins ends[2 e], its row, and ends[2 e + 1] */
+    float *weights;
+    uint64_t *bits;
+    GHashTable *set;
+} Graph;
+
+static void clear_graph(Graph *graph)
+{
+    g_free(graph->ends);
+    g_free(graph->weights);
+    g_free(graph->bits);
+    g_clear_pointer(&graph->set, g_hash_table_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Graph, clear_graph)
+
+static inline uint64_t pair_of(const Graph *graph, uint64_t row, uint64_t column)
+{
+    uint64_t high = MAX(row, column);
+    return graph->bipartite ? row * graph->columns + column : high * (high + 1) / 2 + MIN(row, column);
+}
+
+static inline void *key_of(uint64_t pair)
+{
+    return GSIZE_TO_POINTER(pair);
+}
+
+static inline bool has(const Graph *graph, uint64_t pair)
+{
+    if (graph->bits)
+        return graph->bits[pair / 64] >> pair % 64 & 1;
+    return g_hash_table_contains(graph->set, key_of(pair));
+}
+
+static inline void toggle(const Graph *graph, uint64_t pair)
+{
+    if (graph->bits)
+        graph->bits[pair / 64] ^= (uint64_t)1 << pair % 64;
+    else if (!g_hash_table_remove(graph->set, key_of(pair)))
+        g_hash_table_add(graph->set, key_of(pair));
+}
+
+static Graph graph_of(const OwSparse *matrix, bool bipartite)
+{
+    size_t edges = ow_sparse_entries(matrix) / (bipartite ? 1 : 2);
+    Graph graph = {bipartite, matrix->columns, .ends = g_new(uint32_t, 2 * edges + 1),
+                   .weights = matrix->weight ? g_new(float, edges + 1) : NULL};
+    size_t words = pair_of(&graph, matrix->rows, matrix->columns) / 64 + 1;
+    if (words * sizeof *graph.bits <= MOST_BIT_BYTES)
+        graph.bits = g_new0(uint64_t, words);
+    else
+        graph.set = g_hash_table_new(NULL, NULL);
+    for (uint32_t row = 0; row < matrix->rows; row++) {
+        for (uint32_t entry = matrix->start[row]; entry < matrix->start[row + 1]; entry++) {
+            if (!bipartite && matrix->column[entry] >= row)
+                break;
+            graph.ends[2 * (size_t)graph.edges] = row;
+            graph.ends[2 * (size_t)graph.edges + 1] = matrix->column[entry];
+            if (graph.weights)
+                graph.weights[graph.edges] = matrix->weight[entry];
+            graph.edges++;
+            toggle(&graph, pair_of(&graph, row, matrix->column[entry]));
+        }
+    }
+    return graph;
+}
+
+/* `i` and `j` are places in `ends`, and an end's partner is at the place with the last bit flipped. */
+static inline void try_swap(const Graph *graph, uint32_t i, uint32_t j)
+{
+    uint32_t *ends = graph->ends;
+    uint32_t a = ends[i ^ 1];
+    uint32_t b = ends[i];
+    uint32_t c = ends[j ^ 1];
+    uint32_t d = ends[j];
+    bool self_pair = !graph->bipartite && (a == d || c == b);
+    if (self_pair | has(graph, pair_of(graph, a, d)) | has(graph, pair_of(graph, c, b)))
+        return;
+    toggle(graph, pair_of(graph, a, b));
+    toggle(graph, pair_of(graph, c, d));
+    toggle(graph, pair_of(graph, a, d));
+    toggle(graph, pair_of(graph, c, b));
+    ends[i] = d;
+    ends[j] = b;
+}
+
+static inline void try_batch(const Graph *graph, OwRandom *random, unsigned count)
+{
+    uint32_t places[2 * BATCH];
+    for (unsigned i = 0; i < 2 * count; i++) {
+        places[i] = ow_random_below(random, 2 * graph->edges) | graph->bipartite;
+        __builtin_prefetch(&graph->ends[places[i]]);
+    }
+    for (unsigned i = 0; graph->bits && i < 2 * count; i++) {
+        uint32_t partner = graph->ends[places[i] ^ 1];
+        __builtin_prefetch(&graph->bits[pair_of(graph, partner, graph->ends[places[i]]) / 64]);
+        __builtin_prefetch(&graph->bits[pair_of(graph, partner, graph->ends[places[i ^ 1]]) / 64]);
+    }
+    for (unsigned i = 0; i < 2 * count; i += 2)
+        try_swap(graph, places[i], places[i + 1]);
+}
+
+static OwSparse *rewire(const OwSparse *matrix, bool bipartite, OwRandom *random, const OwJob *job)
+{
+    g_auto(Graph) graph = graph_of(matrix, bipartite);
+    size_t trials = (size_t)OW_TRIALS_PER_EDGE * graph.edges;
+    for (size_t done = 0; done < trials && !ow_job_cancelled(job); done += BATCH)
+        try_batch(&graph, random, (unsigned)MIN(BATCH, trials - done));
+    g_autofree uint32_t *rows = g_new(uint32_t, graph.edges + 1);
+    for (size_t edge = 0; edge < graph.edges; edge++) {
+        rows[edge] = graph.ends[2 * edge];
+        graph.ends[edge] = graph.ends[2 * edge + 1];
+    }
+    return ow_sparse_from_pairs(matrix->rows, matrix->columns,
+                                &(OwPairs){graph.edges, rows, graph.ends, graph.weights, !bipartite});
+}
+
+OwSparse *ow_rewire_network(const OwSparse *symmetric, OwRandom *random, const OwJob *job)
+{
+    return rewire(symmetric, false, random, job);
+}
+
+OwSparse *ow_rewire_links(const OwSparse *links, OwRandom *random, const OwJob *job)
+{
+    return rewire(links, true, random, job);
+}
