@@ -1,6 +1,14 @@
 #include "analysis/enrich.h"
 
+#include "analysis/gene_sets.h"
+#include "analysis/matched_seeds.h"
+#include "base/order.h"
+#include "measure/null_draws.h"
 #include "measure/statistics.h"
+
+enum { DRAWS_AT_ONCE = 256 };
+/* In units of -ln p. Random seeds light up most sets rarely but then brightly, which a pilot can miss. */
+static const double LEAST_SPREAD = 3;
 
 static void count_sets(const OwSparse *sets_of, const uint32_t *genes, size_t count, uint32_t *counts)
 {
@@ -34,4 +42,196 @@ OwSetHit ow_best_gene_set(const OwScene *scene, OwTask task, const uint32_t *gen
             best = (OwSetHit){set, overlaps[set], sizes[set], log_p};
     }
     return best;
+}
+
+/* The top of one ranking, against every set. */
+typedef struct {
+    uint32_t *genes;
+    uint32_t count, candidates;
+    uint32_t *sizes, *overlaps; /* per set, among the candidates and among the top */
+    float *surprise;            /* per set: -ln p */
+} Top;
+
+static void clear_top(Top *top)
+{
+    g_free(top->genes);
+    g_free(top->sizes);
+    g_free(top->overlaps);
+    g_free(top->surprise);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Top, clear_top)
+
+typedef struct {
+    const OwRun *run;
+    const OwEnrichOptions *options;
+    const OwSparse *sets_of;
+    const OwMembers *members;
+    uint32_t *sizes; /* per set, among the members */
+    OwNullDraws *null;
+    atomic_uint *overlap_sums;
+    const OwQuery *draws;
+    size_t first_draw;
+} Enrichment;
+
+static void clear_enrichment(Enrichment *enrichment)
+{
+    g_free(enrichment->sizes);
+    ow_null_draws_free(enrichment->null);
+    g_free(enrichment->overlap_sums);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Enrichment, clear_enrichment)
+
+static void find_candidates(Top *top, const Enrichment *enrichment, const OwQuery *query)
+{
+    const OwSparse *sets_of = enrichment->sets_of;
+    g_autofree bool *hidden = g_new0(bool, sets_of->rows);
+    for (uint32_t i = 0; !enrichment->options->with_known && i < query->seed_count; i++)
+        if (query->seeds[i].layer == OW_GENE)
+            hidden[query->seeds[i].node] = true;
+    for (uint32_t i = 0; i < enrichment->members->count; i++) {
+        uint32_t gene = enrichment->members->nodes[i];
+        if (!hidden[gene])
+            top->genes[top->candidates++] = gene;
+        for (uint32_t entry = sets_of->start[gene]; hidden[gene] && entry < sets_of->start[gene + 1]; entry++)
+            top->sizes[sets_of->column[entry]]--;
+    }
+}
+
+/* Genes that tie with one below the cut would be chosen by name, and gene families have like names. */
+static void keep_clear_best(Top *top, const float *values, size_t most)
+{
+    top->count = (uint32_t)ow_order_best(values, top->genes, top->candidates, most + 1);
+    if (top->count == 0)
+        return;
+    float cut = values[top->genes[top->count - 1]];
+    while (top->count > 0 && values[top->genes[top->count - 1]] == cut)
+        top->count--;
+}
+
+static double log_p_of(const Top *top, uint32_t set)
+{
+    return ow_hypergeometric_log_p(top->overlaps[set], top->count, top->sizes[set], top->candidates);
+}
+
+static Top top_of(const Enrichment *enrichment, const OwQuery *query, const float *values)
+{
+    uint32_t sets = enrichment->sets_of->columns;
+    Top top = {.genes = g_new(uint32_t, enrichment->members->count + 1),
+               .sizes = g_memdup2(enrichment->sizes, sets * sizeof(uint32_t)),
+               .overlaps = g_new0(uint32_t, sets),
+               .surprise = g_new(float, sets)};
+    find_candidates(&top, enrichment, query);
+    keep_clear_best(&top, values, enrichment->options->genes);
+    count_sets(enrichment->sets_of, top.genes, top.count, top.overlaps);
+    for (uint32_t set = 0; set < sets; set++)
+        top.surprise[set] = (float)-log_p_of(&top, set);
+    return top;
+}
+
+static void add_draw(size_t index, const OwScores *scores, G_GNUC_UNUSED unsigned worker, void *context)
+{
+    Enrichment *enrichment = context;
+    g_auto(Top) top = top_of(enrichment, &enrichment->draws[index], scores->values[OW_GENE]);
+    ow_null_draws_add(enrichment->null, enrichment->first_draw + index, top.surprise);
+    for (uint32_t set = 0; set < enrichment->sets_of->columns; set++)
+        if (top.overlaps[set] > 0)
+            atomic_fetch_add(&enrichment->overlap_sums[set], top.overlaps[set]);
+}
+
+static bool draw_until(Enrichment *enrichment, const OwQuery *query, size_t end, GError **error)
+{
+    OwJob quiet = {.parent = enrichment->run->job};
+    OwRun run = *enrichment->run;
+    run.job = &quiet;
+    while (enrichment->first_draw < end) {
+        ow_job_progress(enrichment->run->job, "ranking random seeds",
+                        (double)enrichment->first_draw /
+                            (double)(OW_PILOT_DRAWS + enrichment->options->draws));
+        size_t count = MIN(DRAWS_AT_ONCE, end - enrichment->first_draw);
+        g_autoptr(GArray) draws =
+            ow_matched_queries(&run, query, enrichment->options->seed, enrichment->first_draw, count);
+        enrichment->draws = (const OwQuery *)draws->data;
+        if (!run.model->score(&run, enrichment->draws, count, add_draw, enrichment, error))
+            return false;
+        enrichment->first_draw += count;
+    }
+    return true;
+}
+
+static OwFolding fold_overlapping(const Enrichment *enrichment, const Top *top, const float *in_top)
+{
+    uint32_t sets = enrichment->sets_of->columns;
+    g_autofree double *z = g_new(double, sets);
+    size_t count = 0;
+    for (uint32_t set = 0; set < sets; set++) {
+        z[set] = top->overlaps[set] > 0 ? ow_null_draws_z(enrichment->null, set) : NAN;
+        count += top->overlaps[set] > 0;
+    }
+    g_autofree uint32_t *order = ow_order_falling(z, sets);
+    return ow_fold_sets(enrichment->run->scene->data, order, count, in_top, enrichment->options->folds,
+                        enrichment->options->top);
+}
+
+static void add_overlap(OwTable *table, const OwDataset *data, const Top *top, uint32_t set)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (uint32_t i = 0; i < top->count; i++)
+        if (ow_sparse_find(ow_gene_sets(data, NULL), set, top->genes[i]) != OW_NONE)
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+                                   ow_node_name(data, OW_GENE, top->genes[i]));
+    ow_table_add_text(table, names->str);
+}
+
+static OwTable *table_of(const Enrichment *enrichment, const Top *top)
+{
+    const OwDataset *data = enrichment->run->scene->data;
+    g_autofree float *in_top = g_new0(float, enrichment->sets_of->rows);
+    for (uint32_t i = 0; i < top->count; i++)
+        in_top[top->genes[i]] = 1;
+    g_auto(OwFolding) folding = fold_overlapping(enrichment, top, in_top);
+    g_autofree double *q = ow_null_draws_q(enrichment->null);
+    OwTable *table = OW_TABLE({"set", OW_TEXT}, {"overlap", OW_INTEGER}, {"size", OW_INTEGER},
+                              {"expected", OW_SCORE}, {"p", OW_SCORE}, {"q", OW_SCORE});
+    ow_folding_add_column(&folding, table);
+    ow_table_add_column(table, "genes", OW_TEXT);
+    for (unsigned i = 0; i < folding.shown->len; i++) {
+        uint32_t set = g_array_index(folding.shown, uint32_t, i);
+        ow_table_add_text(table, ow_node_label(data, OW_GENE_SET, set));
+        ow_table_add_number(table, top->overlaps[set]);
+        ow_table_add_number(table, top->sizes[set]);
+        ow_table_add_number(table, enrichment->overlap_sums[set] / (double)enrichment->first_draw);
+        ow_table_add_number(table, exp(log_p_of(top, set)));
+        ow_table_add_number(table, q[set]);
+        ow_folding_add_cell(&folding, table, set);
+        add_overlap(table, data, top, set);
+    }
+    return table;
+}
+
+OwTable *ow_enrich_table(const OwRun *run, const OwQuery *query, const OwEnrichOptions *options,
+                         GError **error)
+{
+    const OwSparse *sets = ow_gene_sets(run->scene->data, error);
+    g_autoptr(OwRanking) ranking = sets ? ow_ranking_new(run, query, error) : NULL;
+    if (!ranking)
+        return NULL;
+    if (!ranking->values[OW_GENE])
+        return ow_fail_null(error, "here %s ranks no genes, so there is none to look up", run->model->name);
+    g_auto(Enrichment) enrichment = {.run = run,
+                                     .options = options,
+                                     .sets_of = ow_dataset_links(run->scene->data, OW_GENE, OW_GENE_SET),
+                                     .members = ow_scene_members(run->scene, ranking->task, OW_GENE),
+                                     .sizes = g_new0(uint32_t, sets->rows),
+                                     .null = ow_null_draws_new(sets->rows, LEAST_SPREAD, false),
+                                     .overlap_sums = g_new0(atomic_uint, sets->rows)};
+    count_sets(enrichment.sets_of, enrichment.members->nodes, enrichment.members->count, enrichment.sizes);
+    g_auto(Top) top = top_of(&enrichment, query, ranking->values[OW_GENE]);
+    if (!draw_until(&enrichment, query, OW_PILOT_DRAWS, error))
+        return NULL;
+    ow_null_draws_observe(enrichment.null, top.surprise);
+    if (!draw_until(&enrichment, query, OW_PILOT_DRAWS + options->draws, error))
+        return NULL;
+    ow_job_note(run->job, "the best %u of %u genes against %u sets; q is from %zu draws of random seeds",
+                top.count, top.candidates, sets->rows, options->draws);
+    return table_of(&enrichment, &top);
 }
