@@ -1,5 +1,7 @@
 #include "measure/rewire.h"
 
+#include "base/simd.h"
+
 /* The pairs that are edges are a bit each, unless that takes more than this; then they are a hash set. */
 enum { MOST_BIT_BYTES = 64 << 20 };
 /* Trials are drawn this many at a time, so that their cache misses overlap. */
@@ -10,7 +12,7 @@ typedef struct {
     uint32_t columns, edges;
     uint32_t *ends; /* edge e joins ends[2 e], its row, and ends[2 e + 1] */
     float *weights;
-    uint64_t *bits;
+    uint64_t *bits; /* allocated as lanes, which get huge pages */
     GHashTable *set;
 } Graph;
 
@@ -18,15 +20,19 @@ static void clear_graph(Graph *graph)
 {
     g_free(graph->ends);
     g_free(graph->weights);
-    g_free(graph->bits);
+    g_aligned_free(graph->bits);
     g_clear_pointer(&graph->set, g_hash_table_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Graph, clear_graph)
 
 static inline uint64_t pair_of(const Graph *graph, uint64_t row, uint64_t column)
 {
-    uint64_t high = MAX(row, column);
-    return graph->bipartite ? row * graph->columns + column : high * (high + 1) / 2 + MIN(row, column);
+    if (graph->bipartite)
+        return row * graph->columns + column;
+    /* MAX becomes a branch here, which is mispredicted every other time. */
+    uint64_t exchange = (row ^ column) & -(uint64_t)(row < column);
+    uint64_t high = row ^ exchange;
+    return high * (high + 1) / 2 + (column ^ exchange);
 }
 
 static inline void *key_of(uint64_t pair)
@@ -56,7 +62,7 @@ static Graph graph_of(const OwSparse *matrix, bool bipartite)
                    .weights = matrix->weight ? g_new(float, edges + 1) : NULL};
     size_t words = pair_of(&graph, matrix->rows, matrix->columns) / 64 + 1;
     if (words * sizeof *graph.bits <= MOST_BIT_BYTES)
-        graph.bits = g_new0(uint64_t, words);
+        graph.bits = (uint64_t *)ow_lanes_new(words * sizeof *graph.bits / sizeof(OwLanes) + 1);
     else
         graph.set = g_hash_table_new(NULL, NULL);
     for (uint32_t row = 0; row < matrix->rows; row++) {
@@ -82,7 +88,7 @@ static inline void try_swap(const Graph *graph, uint32_t i, uint32_t j)
     uint32_t b = ends[i];
     uint32_t c = ends[j ^ 1];
     uint32_t d = ends[j];
-    bool self_pair = !graph->bipartite && (a == d || c == b);
+    bool self_pair = !graph->bipartite && ((a == d) | (c == b));
     if (self_pair | has(graph, pair_of(graph, a, d)) | has(graph, pair_of(graph, c, b)))
         return;
     toggle(graph, pair_of(graph, a, b));
@@ -93,12 +99,15 @@ static inline void try_swap(const Graph *graph, uint32_t i, uint32_t j)
     ends[j] = b;
 }
 
-static inline void try_batch(const Graph *graph, OwRandom *random, unsigned count)
+/* Tries each of `count` consecutive edges with a random other. */
+static inline void try_batch(const Graph *graph, OwRandom *random, uint32_t first, unsigned count)
 {
     uint32_t places[2 * BATCH];
-    for (unsigned i = 0; i < 2 * count; i++) {
-        places[i] = ow_random_below(random, 2 * graph->edges) | graph->bipartite;
-        __builtin_prefetch(&graph->ends[places[i]]);
+    uint64_t sides = graph->bipartite ? UINT64_MAX : ow_random_bits(random);
+    for (unsigned i = 0; i < count; i++) {
+        places[2 * i] = 2 * (first + i) + (sides >> i & 1);
+        places[2 * i + 1] = ow_random_below(random, 2 * graph->edges) | graph->bipartite;
+        __builtin_prefetch(&graph->ends[places[2 * i + 1]]);
     }
     for (unsigned i = 0; graph->bits && i < 2 * count; i++) {
         uint32_t partner = graph->ends[places[i] ^ 1];
@@ -112,9 +121,9 @@ static inline void try_batch(const Graph *graph, OwRandom *random, unsigned coun
 static OwSparse *rewire(const OwSparse *matrix, bool bipartite, OwRandom *random, const OwJob *job)
 {
     g_auto(Graph) graph = graph_of(matrix, bipartite);
-    size_t trials = (size_t)OW_TRIALS_PER_EDGE * graph.edges;
-    for (size_t done = 0; done < trials && !ow_job_cancelled(job); done += BATCH)
-        try_batch(&graph, random, (unsigned)MIN(BATCH, trials - done));
+    for (unsigned pass = 0; pass < OW_TRIALS_PER_EDGE && !ow_job_cancelled(job); pass++)
+        for (uint32_t first = 0; first < graph.edges; first += BATCH)
+            try_batch(&graph, random, first, MIN(BATCH, graph.edges - first));
     g_autofree uint32_t *rows = g_new(uint32_t, graph.edges + 1);
     for (size_t edge = 0; edge < graph.edges; edge++) {
         rows[edge] = graph.ends[2 * edge];
