@@ -1,0 +1,216 @@
+#include "models/ensemble/cancer_evidence.h"
+
+#include <string.h>
+
+#include "base/order.h"
+#include "models/rounds.h"
+
+/* Where spreading starts: the cancer's genes, those of the cancers related to it, and those of all. */
+enum { OWN, RELATED, ALL, STARTS };
+/* Both rounds of a batch are held in memory at once. */
+enum { BATCH = 8 * OW_LANES };
+
+/* One worker's room. */
+typedef struct {
+    OwFeatures features[OW_LANES];
+    OwLanes *starts[STARTS], *near, *far;
+} Bench;
+
+typedef struct {
+    const OwScene *scene;
+    const OwChannels *channels;
+    const OwQuery *queries;
+    size_t first, count; /* of the batch */
+    OwFeatureSink sink;
+    void *context;
+    OwVisits *rounds[2];
+    uint32_t *identity; /* per gene */
+    Bench *benches[BATCH / OW_LANES];
+} Describing;
+
+static Bench *bench_new(const OwChannels *channels)
+{
+    Bench *bench = g_new0(Bench, 1);
+    for (unsigned lane = 0; lane < OW_LANES; lane++)
+        bench->features[lane].genes = channels->fixed.genes;
+    for (unsigned start = 0; start < STARTS; start++)
+        bench->starts[start] = ow_lanes_unset(channels->fixed.genes);
+    bench->near = ow_lanes_unset(channels->widest);
+    bench->far = ow_lanes_unset(channels->widest);
+    return bench;
+}
+
+static void bench_free(Bench *bench)
+{
+    for (unsigned lane = 0; lane < OW_LANES; lane++)
+        ow_features_clear(&bench->features[lane]);
+    for (unsigned start = 0; start < STARTS; start++)
+        g_aligned_free(bench->starts[start]);
+    g_aligned_free(bench->near);
+    g_aligned_free(bench->far);
+    g_free(bench);
+}
+
+static void clear_describing(Describing *describing)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(describing->benches); i++)
+        g_clear_pointer(&describing->benches[i], bench_free);
+    for (unsigned round = 0; round < 2; round++)
+        g_clear_pointer(&describing->rounds[round], ow_visits_unref);
+    g_free(describing->identity);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Describing, clear_describing)
+
+/* The genes that another cancer shares with the query's and an edge between the two each count 1, and the
+ * other cancer spreads that over its genes. */
+static float closeness_of(const OwScene *scene, const OwQuery *query, uint32_t cancer, const OwLanes *own,
+                          unsigned lane)
+{
+    const OwSparse *links = scene->links[OW_CANCERS];
+    const OwSparse *similar = ow_scene_links(scene, OW_CANCER, OW_CANCER);
+    uint32_t edge = similar ? ow_sparse_find(similar, query->subject, cancer) : OW_NONE;
+    float shared = edge == OW_NONE ? 0 : ow_sparse_weight(similar, edge);
+    float genes = 0;
+    for (uint32_t entry = links->start[cancer]; entry < links->start[cancer + 1]; entry++) {
+        if (!ow_query_holds(query, cancer, links->column[entry])) {
+            shared += own[links->column[entry]].lane[lane];
+            genes++;
+        }
+    }
+    return shared / MAX(genes, 1);
+}
+
+/* ALL counts only the other cancers. */
+static void sow(const OwScene *scene, const OwQuery *query, OwLanes *const *starts, unsigned lane)
+{
+    const OwSparse *links = scene->links[OW_CANCERS];
+    for (uint32_t i = 0; i < query->seed_count; i++)
+        starts[OWN][query->seeds[i].node].lane[lane] = 1;
+    for (uint32_t cancer = 0; cancer < links->rows; cancer++) {
+        if (cancer == query->subject)
+            continue;
+        float closeness = closeness_of(scene, query, cancer, starts[OWN], lane);
+        for (uint32_t entry = links->start[cancer]; entry < links->start[cancer + 1]; entry++) {
+            uint32_t gene = links->column[entry];
+            if (!ow_query_holds(query, cancer, gene)) {
+                starts[RELATED][gene].lane[lane] += closeness;
+                starts[ALL][gene].lane[lane]++;
+            }
+        }
+    }
+}
+
+/* Turns amounts into log(1 + amount / mean), so that they compare between queries. */
+static void compress(const OwFeatures *features, float *column)
+{
+    OwLanes sums = {0};
+    size_t blocks = ow_blocks_for(features->genes);
+    memset(column + features->genes, 0, (blocks * OW_LANES - features->genes) * sizeof *column);
+    for (size_t block = 0; block < blocks; block++)
+        for (unsigned lane = 0; lane < OW_LANES; lane++)
+            sums.lane[lane] += column[block * OW_LANES + lane];
+    double sum = 0;
+    for (unsigned lane = 0; lane < OW_LANES; lane++)
+        sum += sums.lane[lane];
+    float scale = sum > 1e-20 ? (float)(features->genes / sum * 1) : 0;
+    for (size_t gene = 0; gene < blocks * OW_LANES; gene++)
+        column[gene] = 1 + scale * column[gene];
+    ow_features_log(features, column);
+}
+
+static void add_block(const Describing *describing, Bench *bench, unsigned lanes, const OwLanes *amounts,
+                      OwEvidence kind)
+{
+    float *columns[OW_LANES];
+    for (unsigned lane = 0; lane < lanes; lane++)
+        columns[lane] = ow_features_add(&bench->features[lane], kind);
+    OwLanes ones;
+    ow_lanes_fill(&ones, 1);
+    ow_lanes_unpack(amounts, describing->identity, bench->features->genes, (1U << lanes) - 1, &ones, columns);
+    for (unsigned lane = 0; lane < lanes; lane++)
+        compress(&bench->features[lane], columns[lane]);
+}
+
+/* One step finds partners, and two find genes with the same partners. */
+static void spread(const Describing *describing, Bench *bench, unsigned lanes, const OwChannel *channel,
+                   unsigned start)
+{
+    OwEvidence kind = channel->kind ? channel->kind : start == ALL ? OW_BY_ALL_GENES : OW_BY_OWN_GENES;
+    OW_SIMD(ow_kernel_product)(channel->out, 0, channel->out->rows, bench->starts[start], bench->near);
+    if (!channel->kind)
+        add_block(describing, bench, lanes, bench->near, kind);
+    OW_SIMD(ow_kernel_product)(channel->back, 0, channel->back->rows, bench->near, bench->far);
+    add_block(describing, bench, lanes, bench->far, kind);
+}
+
+static void add_rounds(const Describing *describing, size_t index, OwFeatures *features)
+{
+    for (unsigned round = 0; round < 2; round++) {
+        float *column = ow_features_add(features, OW_BY_LAYERS);
+        memcpy(column, describing->rounds[round]->rows[index], features->genes * sizeof *column);
+        compress(features, column);
+    }
+}
+
+static void describe_block(size_t block, unsigned worker, void *context)
+{
+    Describing *describing = context;
+    const OwChannels *channels = describing->channels;
+    if (!describing->benches[worker])
+        describing->benches[worker] = bench_new(channels);
+    Bench *bench = describing->benches[worker];
+    size_t first = block * OW_LANES;
+    unsigned lanes = (unsigned)MIN(OW_LANES, describing->count - first);
+    for (unsigned start = 0; start < STARTS; start++)
+        memset(bench->starts[start], 0, channels->fixed.genes * sizeof(OwLanes));
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        sow(describing->scene, &describing->queries[describing->first + first + lane], bench->starts, lane);
+        bench->features[lane].count = 0;
+        ow_features_borrow(&bench->features[lane], &channels->fixed);
+        add_rounds(describing, first + lane, &bench->features[lane]);
+    }
+    for (const OwChannel *channel = channels->channel; channel < channels->channel + channels->count;
+         channel++)
+        for (unsigned start = 0; start < STARTS; start++)
+            spread(describing, bench, lanes, channel, start);
+    add_block(describing, bench, lanes, bench->starts[RELATED], OW_BY_OTHER_CANCERS);
+    add_block(describing, bench, lanes, bench->starts[ALL], OW_BY_OTHER_CANCERS);
+    for (unsigned lane = 0; lane < lanes; lane++)
+        describing->sink(describing->first + first + lane, &bench->features[lane], describing->context,
+                         worker);
+}
+
+static bool walk_batch(Describing *describing, OwRounds *rounds, GError **error)
+{
+    const OwQuery *queries = describing->queries + describing->first;
+    for (unsigned round = 0; round < 2; round++) {
+        g_clear_pointer(&describing->rounds[round], ow_visits_unref);
+        describing->rounds[round] = round == 0
+                                        ? ow_round_one(rounds, queries, describing->count, error)
+                                        : ow_round_two(rounds, queries, describing->count, NULL, error);
+        if (!describing->rounds[round])
+            return false;
+    }
+    return true;
+}
+
+bool ow_describe_cancers(const OwRun *run, const OwChannels *channels, const OwQuery *queries, size_t count,
+                         OwFeatureSink sink, void *context, GError **error)
+{
+    /* The two-round walk with its paper's values, but on all genes. */
+    OwWalkDesign design = {.layers = {true, true, true, true}, .uses_complexes = true};
+    g_autoptr(OwLayerWalk) walk = ow_layer_walk(run->scene, &design);
+    g_auto(OwRounds)
+        rounds = {.run = run, .walk = walk, .restart = 0.6, .jump = 0.5, .kept = 1, .eta = {1, 1, 1, 1}};
+    g_auto(Describing)
+        describing = {run->scene,   channels,           queries,
+                      .sink = sink, .context = context, .identity = ow_sequence(channels->fixed.genes)};
+    for (; describing.first < count; describing.first += BATCH) {
+        describing.count = MIN(BATCH, count - describing.first);
+        if (!walk_batch(&describing, &rounds, error) ||
+            !ow_parallel_for(ow_blocks_for(describing.count), describe_block, &describing, NULL, run->job,
+                             error))
+            return false;
+    }
+    return true;
+}

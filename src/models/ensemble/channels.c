@@ -1,0 +1,158 @@
+#include "models/ensemble/channels.h"
+
+#include <string.h>
+
+#include "layers/groups.h"
+
+/* A gene stands out at a site if its log likelihood ratio is past this, as by chance about 1 in 200 is. */
+static const double LEAST_SURPRISE = 3.5;
+
+/* Divides each weight by the roots of its row's and its column's sums, so that hubs neither give nor
+ * gather in proportion to their size. */
+static OwSparse *balanced(const OwSparse *matrix)
+{
+    uint32_t entries = ow_sparse_entries(matrix);
+    g_autofree double *sums = g_new0(double, matrix->columns);
+    for (uint32_t entry = 0; entry < entries; entry++)
+        sums[matrix->column[entry]] += ow_sparse_weight(matrix, entry);
+    OwSparse *result = ow_sparse_new(matrix->rows, matrix->columns, entries, true);
+    memcpy(result->start, matrix->start, (matrix->rows + 1) * sizeof(uint32_t));
+    memcpy(result->column, matrix->column, entries * sizeof(uint32_t));
+    for (uint32_t row = 0; row < matrix->rows; row++) {
+        double sum = ow_sparse_row_sum(matrix, row);
+        for (uint32_t entry = matrix->start[row]; entry < matrix->start[row + 1]; entry++)
+            result->weight[entry] =
+                (float)(ow_sparse_weight(matrix, entry) / sqrt(sum * sums[matrix->column[entry]]));
+    }
+    return result;
+}
+
+/* Takes over `out`. */
+static void add_channel(OwChannels *channels, OwEvidence kind, OwSparse *out)
+{
+    OwSparse *back = kind == OW_NO_EVIDENCE ? ow_sparse_ref(out) : ow_sparse_transpose(out);
+    channels->channel[channels->count++] = (OwChannel){kind, out, back};
+    channels->widest = MAX(channels->widest, out->rows);
+}
+
+static void add_networks(OwChannels *channels, const OwScene *scene)
+{
+    bool merges = scene->network_count > OW_MOST_NETWORK_CHANNELS;
+    for (unsigned i = 0; i < (merges ? 1 : scene->network_count); i++) {
+        const OwSparse *network = merges ? ow_scene_merged(scene) : scene->networks[i];
+        if (ow_sparse_entries(network) == 0)
+            continue;
+        add_channel(channels, OW_NO_EVIDENCE, balanced(network));
+        ow_features_add_degree(&channels->fixed, OW_BY_DEGREE, network);
+    }
+}
+
+/* The plain count mostly follows a gene's length. Where each tumor has one vote to share among its genes,
+ * drivers get more than their count would give them. */
+static void add_frequencies(OwFeatures *features, const OwSparse *by_gene, const OwSparse *cohort)
+{
+    ow_features_add_degree(features, OW_BY_COHORT, by_gene);
+    float *votes = ow_features_add(features, OW_BY_COHORT);
+    double usual = 0;
+    for (uint32_t sample = 0; sample < cohort->rows; sample++)
+        usual += ow_sparse_degree(cohort, sample) / (ow_sparse_degree(cohort, sample) + 5);
+    usual /= ow_sparse_entries(cohort);
+    for (uint32_t gene = 0; gene < by_gene->rows; gene++) {
+        double sum = 0;
+        for (uint32_t entry = by_gene->start[gene]; entry < by_gene->start[gene + 1]; entry++)
+            sum += 1 / (ow_sparse_degree(cohort, by_gene->column[entry]) + 5);
+        votes[gene] = (float)((sum / usual + 30) / (ow_sparse_degree(by_gene, gene) + 30));
+    }
+    ow_features_log(features, votes);
+}
+
+/* Poisson's log likelihood ratio for an excess. */
+static double surprise_of(double count, double expected)
+{
+    return count > expected ? count * log(count / expected) - count + expected : 0;
+}
+
+/* Sites by genes: how far the gene's carriers there exceed its share of the site's links. */
+static OwSparse *find_standouts(const OwSparse *by_gene, const OwSparse *cohort, const OwGroups *sites)
+{
+    g_autofree double *shares = g_new0(double, sites->count);
+    for (uint32_t sample = 0; sample < cohort->rows; sample++)
+        if (sites->of_sample[sample] != OW_NONE)
+            shares[sites->of_sample[sample]] +=
+                (double)ow_sparse_degree(cohort, sample) / ow_sparse_entries(cohort);
+    g_autofree uint32_t *site_of = g_new(uint32_t, ow_sparse_entries(cohort));
+    g_autofree uint32_t *gene_of = g_new(uint32_t, ow_sparse_entries(cohort));
+    g_autofree float *weights = g_new(float, ow_sparse_entries(cohort));
+    g_autofree uint32_t *counts = g_new0(uint32_t, sites->count);
+    OwPairs pairs = {.row = site_of, .column = gene_of, .weight = weights};
+    for (uint32_t gene = 0; gene < by_gene->rows; gene++) {
+        size_t first = pairs.count;
+        for (uint32_t entry = by_gene->start[gene]; entry < by_gene->start[gene + 1]; entry++) {
+            uint32_t site = sites->of_sample[by_gene->column[entry]];
+            if (site != OW_NONE && counts[site]++ == 0)
+                site_of[pairs.count++] = site;
+        }
+        for (size_t i = first; i < pairs.count; i++) {
+            double expected = shares[site_of[i]] * ow_sparse_degree(by_gene, gene);
+            gene_of[i] = gene;
+            weights[i] = (float)log(MAX(1, surprise_of(counts[site_of[i]], expected) / LEAST_SURPRISE));
+            counts[site_of[i]] = 0;
+        }
+    }
+    return ow_sparse_from_pairs(sites->count, by_gene->rows, &pairs);
+}
+
+/* As a channel, the sites lead from a cancer's genes to others that stand out in the same tumors. */
+static void add_cohort(OwChannels *channels, const OwScene *scene)
+{
+    const OwSparse *by_gene = ow_scene_links(scene, OW_GENE, OW_SAMPLE);
+    if (!by_gene)
+        return;
+    add_frequencies(&channels->fixed, by_gene, scene->links[OW_TUMORS]);
+    g_autoptr(OwGroups) sites = ow_groups_new(scene->data, "site", NULL);
+    if (!sites || sites->count < 2)
+        return;
+    add_channel(channels, OW_BY_COHORT, find_standouts(by_gene, scene->links[OW_TUMORS], sites));
+    const OwSparse *standouts = channels->channel[channels->count - 1].back;
+    float *column = ow_features_add(&channels->fixed, OW_BY_COHORT);
+    for (uint32_t gene = 0; gene < standouts->rows; gene++)
+        column[gene] = (float)log1p(ow_sparse_row_sum(standouts, gene));
+}
+
+static void clear_channels(void *data)
+{
+    OwChannels *channels = data;
+    for (unsigned i = 0; i < channels->count; i++) {
+        ow_sparse_unref(channels->channel[i].out);
+        ow_sparse_unref(channels->channel[i].back);
+    }
+    ow_features_clear(&channels->fixed);
+}
+
+void ow_channels_unref(OwChannels *channels)
+{
+    g_atomic_rc_box_release_full(channels, clear_channels);
+}
+
+OwChannels *ow_channels_of(const OwScene *scene)
+{
+    OwChannels *channels = ow_scene_recall(scene, OW_FROM_SCENE, "channels");
+    if (channels)
+        return channels;
+    channels = g_atomic_rc_box_new0(OwChannels);
+    OwFeatures *fixed = &channels->fixed;
+    channels->widest = fixed->genes = ow_layer(scene->data, OW_GENE)->count;
+    add_networks(channels, scene);
+    ow_features_add_degree(fixed, OW_BY_DEGREE, ow_scene_links(scene, OW_GENE, OW_MIRNA));
+    ow_features_add_degree(fixed, OW_BY_DEGREE, ow_scene_links(scene, OW_GENE, OW_LNCRNA));
+    ow_features_add_degree(fixed, OW_BY_COMPLEXES, ow_scene_links(scene, OW_GENE, OW_COMPLEX));
+    if (ow_scene_links(scene, OW_COMPLEX, OW_GENE))
+        add_channel(channels, OW_BY_COMPLEXES, balanced(ow_scene_links(scene, OW_COMPLEX, OW_GENE)));
+    add_cohort(channels, scene);
+    ow_features_add_length(fixed, scene->data);
+    size_t bytes = (size_t)fixed->count * fixed->genes * sizeof(float);
+    for (unsigned i = 0; i < channels->count; i++)
+        bytes += ow_sparse_bytes(channels->channel[i].out);
+    ow_scene_remember(scene, OW_FROM_SCENE, "channels", channels, (GDestroyNotify)ow_channels_unref, bytes);
+    return channels;
+}

@@ -1,0 +1,26 @@
+/* What is known about genes apart from their cancers: the ways along which evidence spreads between them,
+ * and facts about each. Nothing here reads a cancer-gene link, so all folds share it. */
+#pragma once
+
+#include "models/ensemble/features.h"
+
+/* More networks than this are merged, since each costs weights that few links must pay for. */
+enum { OW_MOST_NETWORK_CHANNELS = 3, OW_MOST_CHANNELS = OW_MOST_NETWORK_CHANNELS + 2 };
+
+typedef struct {
+    OwEvidence kind; /* OW_NO_EVIDENCE for a network, where it depends on the seeds */
+    OwSparse *out;   /* genes, complexes or sites, by genes */
+    OwSparse *back;  /* its transpose */
+} OwChannel;
+
+typedef struct {
+    unsigned count;
+    OwChannel channel[OW_MOST_CHANNELS];
+    uint32_t widest; /* the most rows of any matrix */
+    OwFeatures fixed;
+} OwChannels;
+
+/* Remembered. */
+OwChannels *ow_channels_of(const OwScene *scene);
+void ow_channels_unref(OwChannels *channels);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwChannels, ow_channels_unref)

@@ -1,0 +1,75 @@
+#include "models/ensemble/features.h"
+
+#include "base/text.h"
+
+void ow_features_clear(OwFeatures *features)
+{
+    for (unsigned i = 0; i < OW_MOST_FEATURES; i++)
+        g_clear_pointer(&features->room[i], g_aligned_free);
+}
+
+static void append(OwFeatures *features, OwEvidence kind, const float *column)
+{
+    features->kind[features->count] = kind;
+    features->column[features->count++] = column;
+}
+
+float *ow_features_add(OwFeatures *features, OwEvidence kind)
+{
+    g_assert(features->count < OW_MOST_FEATURES);
+    OwLanes **room = &features->room[features->count];
+    if (!*room)
+        *room = ow_lanes_new(ow_blocks_for(features->genes));
+    append(features, kind, (float *)*room);
+    return (float *)*room;
+}
+
+float *ow_features_add_constant(OwFeatures *features, OwEvidence kind, float value)
+{
+    float *column = ow_features_add(features, kind);
+    for (size_t block = 0; block < ow_blocks_for(features->genes); block++)
+        ow_lanes_fill((OwLanes *)column + block, value);
+    return column;
+}
+
+void ow_features_borrow(OwFeatures *features, const OwFeatures *shared)
+{
+    g_assert(features->count + shared->count <= OW_MOST_FEATURES);
+    for (unsigned i = 0; i < shared->count; i++)
+        append(features, shared->kind[i], shared->column[i]);
+}
+
+void ow_features_log(const OwFeatures *features, float *column)
+{
+    OW_SIMD(ow_take_logs)((OwLanes *)column, ow_blocks_for(features->genes));
+}
+
+void ow_features_add_degree(OwFeatures *features, OwEvidence kind, const OwSparse *links)
+{
+    if (!links)
+        return;
+    float *column = ow_features_add(features, kind);
+    for (uint32_t gene = 0; gene < links->rows; gene++)
+        column[gene] = 1 + (float)ow_sparse_degree(links, gene);
+    ow_features_log(features, column);
+}
+
+void ow_features_add_length(OwFeatures *features, const OwDataset *data)
+{
+    const char *const *lengths = ow_dataset_attribute(data, OW_GENE, "length");
+    if (!lengths)
+        return;
+    float *column = ow_features_add_constant(features, OW_BY_LENGTH, 0);
+    double sum = 0;
+    uint32_t known = 0;
+    for (uint32_t gene = 0; gene < features->genes; gene++) {
+        double length = 0;
+        if (lengths[gene] && ow_parse_number(lengths[gene], &length) && length >= 1) {
+            sum += column[gene] = (float)log1p(length);
+            known++;
+        }
+    }
+    for (uint32_t gene = 0; known > 0 && gene < features->genes; gene++)
+        if (column[gene] == 0)
+            column[gene] = (float)(sum / known);
+}

@@ -1,0 +1,61 @@
+/* What is known about every gene for one query: columns of numbers, each of one kind of evidence. */
+#pragma once
+
+#include "models/model.h"
+
+typedef enum {
+    OW_NO_EVIDENCE,
+    /* Tumors */
+    OW_BY_BURDEN,
+    OW_BY_FREQUENCY,
+    OW_BY_SITE,
+    OW_BY_SIMILAR_TUMORS,
+    OW_BY_PARTNERS,
+    OW_BY_SITE_PARTNERS,
+    OW_BY_HEAT,
+    OW_BY_LENGTH,
+    /* Both */
+    OW_BY_DEGREE,
+    /* Cancers */
+    OW_BY_OWN_GENES,
+    OW_BY_ALL_GENES,
+    OW_BY_COMPLEXES,
+    OW_BY_LAYERS,
+    OW_BY_COHORT,
+    OW_BY_OTHER_CANCERS,
+    OW_EVIDENCE_KINDS
+} OwEvidence;
+
+enum { OW_MOST_FEATURES = 48 };
+
+typedef struct {
+    uint32_t genes;
+    unsigned count;
+    OwEvidence kind[OW_MOST_FEATURES];
+    const float *column[OW_MOST_FEATURES]; /* aligned, and padded to whole blocks of lanes */
+    OwLanes *room[OW_MOST_FEATURES];       /* kept from one query to the next */
+} OwFeatures;
+
+void ow_features_clear(OwFeatures *features);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwFeatures, ow_features_clear)
+
+/* Called once per query, from several workers at once. It may add columns. */
+typedef void (*OwFeatureSink)(size_t query, OwFeatures *features, void *context, unsigned worker);
+
+/* A new column for the caller to fill. */
+float *ow_features_add(OwFeatures *features, OwEvidence kind);
+float *ow_features_add_constant(OwFeatures *features, OwEvidence kind, float value);
+/* Appends the columns of `shared` without copying them. */
+void ow_features_borrow(OwFeatures *features, const OwFeatures *shared);
+/* Replaces the values of a column, which are above 0, by their logarithms. */
+void ow_features_log(const OwFeatures *features, float *column);
+/* Adds log(1 + the number of entries in each gene's row), unless `links` is NULL. */
+void ow_features_add_degree(OwFeatures *features, OwEvidence kind, const OwSparse *links);
+
+/* Adds the log length, if genes have one; those that lack it get the mean. */
+void ow_features_add_length(OwFeatures *features, const OwDataset *data);
+
+OW_SIMD_DECLARE(void, ow_take_logs, (OwLanes * values, size_t blocks));
+/* The logistic function of `bias` plus the weighted sum of the columns. */
+OW_SIMD_DECLARE(void, ow_weigh_columns,
+                (const OwFeatures *features, const float *weights, float bias, OwLanes *chances));

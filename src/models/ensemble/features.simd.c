@@ -1,0 +1,53 @@
+/* An evaluation takes billions of logarithms, and libm's vector forms need -ffast-math. */
+#include "models/ensemble/features.h"
+#include "base/vector.h"
+
+enum { MANTISSA_BITS = 23, EXPONENT_BIAS = 127, BITS_OF_ROOT_HALF = 0x3f3504f3 };
+
+/* With x = m 2^e and m near 1: log m = 2 atanh((m - 1) / (m + 1)), by its series. */
+OW_INLINE OwVector log_of(OwVector x)
+{
+    OwMask exponent = (((OwMask)x & INT32_MAX) - BITS_OF_ROOT_HALF) >> MANTISSA_BITS;
+    OwVector m = (OwVector)((OwMask)x - exponent * (1 << MANTISSA_BITS));
+    OwVector t = (m - 1) / (m + 1);
+    OwVector square = t * t;
+    return __builtin_convertvector(exponent, OwVector) * (float)G_LN2 +
+           t * (2 + square * (2.0F / 3 + square * (2.0F / 5 + square * (2.0F / 7))));
+}
+
+/* With x = e log 2 + r and r near 0: exp r by its series. */
+OW_INLINE OwVector exp_of(OwVector x)
+{
+    const OwVector limit = ow_broadcast(80);
+    x = ow_where(x > limit, limit) + ow_where(x < -limit, -limit) + ow_where((x >= -limit) & (x <= limit), x);
+    OwMask biased = __builtin_convertvector(x * (float)(1 / G_LN2) + (EXPONENT_BIAS + 0.5F), OwMask);
+    OwVector r = x - __builtin_convertvector(biased - EXPONENT_BIAS, OwVector) * (float)G_LN2;
+    OwVector tail = 1.0F / 24 + r * (1.0F / 120 + r * (1.0F / 720));
+    return (1 + r * (1 + r * (0.5F + r * (1.0F / 6 + r * tail)))) * (OwVector)(biased << MANTISSA_BITS);
+}
+
+void OW_SIMD_NAME(ow_take_logs)(OwLanes *values, size_t blocks)
+{
+    for (size_t block = 0; block < blocks; block++) {
+        OW_EACH_PART (part) {
+            OW_PART(values[block], part) = log_of(OW_PART(values[block], part));
+        }
+    }
+}
+
+void OW_SIMD_NAME(ow_weigh_columns)(const OwFeatures *features, const float *weights, float bias,
+                                    OwLanes *chances)
+{
+    size_t vectors = ow_blocks_for(features->genes) * OW_PARTS;
+    OwVectorInMemory *sums = (OwVectorInMemory *)chances;
+    for (size_t i = 0; i < vectors; i++)
+        sums[i] = ow_broadcast(bias);
+    for (unsigned feature = 0; feature < features->count; feature++) {
+        const OwVectorInMemory *column = (const OwVectorInMemory *)features->column[feature];
+        float weight = weights[feature];
+        for (size_t i = 0; weight != 0 && i < vectors; i++)
+            sums[i] += weight * column[i];
+    }
+    for (size_t i = 0; i < vectors; i++)
+        sums[i] = 1 / (1 + exp_of(-sums[i]));
+}

@@ -1,0 +1,37 @@
+/* Logistic regression with a ridge penalty on standardised features. */
+#pragma once
+
+#include "models/ensemble/features.h"
+
+/* The examples that one query gave. Kept apart, so that their order does not depend on threads. */
+typedef struct {
+    unsigned width;
+    OwEvidence kind[OW_MOST_FEATURES];
+    GArray *rows; /* float: for each example its label, its weight and `width` features; NULL if none */
+} OwExamples;
+
+/* An array of so many empty OwExamples. */
+GArray *ow_examples_new(size_t queries);
+void ow_examples_add(OwExamples *examples, const OwFeatures *features, uint32_t gene, bool linked,
+                     double weight);
+
+/* log-odds = base + the sum of weight * (feature - centre) */
+typedef struct {
+    bool fitted;
+    double base;
+    float weight[OW_MOST_FEATURES], centre[OW_MOST_FEATURES];
+} OwLogistic;
+
+/* Kinds whose bit is set in `left_out` get no weight. `penalty` is in units of the examples' weights.
+ * Without examples of both labels the result is not `fitted`. False if cancelled. */
+bool ow_logistic_fit(OwLogistic *model, const OwExamples *examples, size_t queries, unsigned left_out,
+                     double penalty, OwJob *job, GError **error);
+void ow_logistic_predict(const OwLogistic *model, const OwFeatures *features, OwLanes *chances);
+/* Adds each kind's part of the gene's log-odds to `terms`, and the base to terms[OW_NO_EVIDENCE]. */
+void ow_logistic_terms(const OwLogistic *model, const OwFeatures *features, uint32_t gene,
+                       double terms[OW_EVIDENCE_KINDS]);
+
+static inline double ow_chance_of(double log_odds)
+{
+    return 1 / (1 + exp(-log_odds));
+}

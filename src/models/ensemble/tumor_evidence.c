@@ -1,0 +1,324 @@
+#include "models/ensemble/tumor_evidence.h"
+
+#include <string.h>
+
+#include "base/order.h"
+
+/* A pool without the query's patient. */
+typedef struct {
+    const OwPool *pool;
+    OwAltered own;
+    float patients, links;
+    float *carriers;
+} Others;
+
+typedef struct {
+    uint32_t row; /* the patient's, or OW_NONE */
+    OwAltered altered;
+    float burden;
+    uint32_t *genes;
+    float *weights;
+    /* Per gene */
+    float *heat, *similar_carriers;
+    float similar_patients, similar_links;
+} Tumor;
+
+/* One worker's room. */
+typedef struct {
+    OwFeatures features;
+    Tumor tumors[OW_LANES];
+    Others cohort, site;
+    OwLanes *by_gene, *by_row, *diffusing;
+    float *storage;
+} Bench;
+
+typedef struct {
+    const OwCohortEvidence *evidence;
+    const OwQuery *queries;
+    size_t count;
+    OwFeatureSink sink;
+    void *context;
+    OwJob *job;
+    uint32_t *identity; /* per gene */
+    Bench *benches[OW_MAX_THREADS];
+} Describing;
+
+static Bench *bench_new(const OwCohortEvidence *evidence)
+{
+    size_t genes = evidence->rows->columns;
+    Bench *bench = g_new0(Bench, 1);
+    bench->features.genes = (uint32_t)genes;
+    bench->by_gene = ow_lanes_unset(genes);
+    bench->by_row = ow_lanes_unset(evidence->rows->rows);
+    bench->diffusing = evidence->diffusion ? ow_diffusion_room(evidence->diffusion) : NULL;
+    bench->storage = g_new(float, (2 * OW_LANES + 2) * genes);
+    bench->cohort.carriers = bench->storage;
+    bench->site.carriers = bench->storage + genes;
+    for (size_t lane = 0; lane < OW_LANES; lane++) {
+        bench->tumors[lane].heat = bench->storage + (2 * lane + 2) * genes;
+        bench->tumors[lane].similar_carriers = bench->tumors[lane].heat + genes;
+    }
+    return bench;
+}
+
+static void bench_free(Bench *bench)
+{
+    for (unsigned lane = 0; lane < OW_LANES; lane++) {
+        g_free(bench->tumors[lane].genes);
+        g_free(bench->tumors[lane].weights);
+    }
+    ow_features_clear(&bench->features);
+    g_aligned_free(bench->by_gene);
+    g_aligned_free(bench->by_row);
+    g_aligned_free(bench->diffusing);
+    g_free(bench->storage);
+    g_free(bench);
+}
+
+/* A weight is how surely the gene is altered, so a list's are taken relative to the largest. */
+static void read_query(Tumor *tumor, const OwCohortEvidence *evidence, const OwQuery *query)
+{
+    float largest = query->kind == OW_FROM_LIST ? FLT_MIN : 1;
+    for (uint32_t i = 0; i < query->seed_count; i++)
+        largest = MAX(largest, query->seeds[i].weight);
+    tumor->row = query->kind == OW_FROM_SAMPLE ? evidence->row_of[query->subject] : OW_NONE;
+    tumor->genes = g_renew(uint32_t, tumor->genes, query->seed_count);
+    tumor->weights = g_renew(float, tumor->weights, query->seed_count);
+    tumor->altered = (OwAltered){query->seed_count, tumor->genes, tumor->weights};
+    tumor->burden = 0;
+    for (uint32_t i = 0; i < query->seed_count; i++) {
+        tumor->genes[i] = query->seeds[i].node;
+        tumor->burden += tumor->weights[i] = query->seeds[i].weight / largest;
+    }
+}
+
+static void unpack(const OwLanes *block, const uint32_t *slot_of, Bench *bench, unsigned lanes, bool heat)
+{
+    float *results[OW_LANES];
+    for (unsigned lane = 0; lane < lanes; lane++)
+        results[lane] = heat ? bench->tumors[lane].heat : bench->tumors[lane].similar_carriers;
+    OwLanes ones;
+    ow_lanes_fill(&ones, 1);
+    ow_lanes_unpack(block, slot_of, bench->features.genes, (1U << lanes) - 1, &ones, results);
+}
+
+static void diffuse(const OwDiffusion *diffusion, Bench *bench, unsigned lanes, const OwJob *job)
+{
+    const uint32_t *slot_of = diffusion->network->slot_of;
+    OwLanes *start = ow_diffusion_start(diffusion, bench->diffusing);
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        const Tumor *tumor = &bench->tumors[lane];
+        for (uint32_t i = 0; i < tumor->altered.count; i++)
+            if (slot_of[tumor->genes[i]] != OW_NONE)
+                start[slot_of[tumor->genes[i]]].lane[lane] = tumor->weights[i];
+    }
+    unpack(ow_diffusion_spread(diffusion, &diffusion->polynomial, bench->diffusing, job), slot_of, bench,
+           lanes, true);
+}
+
+/* Turns each patient's overlap with the tumor into a weight: a power of their cosine, 1 for the nearest. */
+static void weigh_patients(const OwSparse *rows, Bench *bench, unsigned lanes)
+{
+    for (unsigned lane = 0; lane < lanes; lane++)
+        if (bench->tumors[lane].row != OW_NONE)
+            bench->by_row[bench->tumors[lane].row].lane[lane] = 0;
+    OwLanes nearest;
+    ow_lanes_fill(&nearest, FLT_MIN);
+    for (uint32_t row = 0; row < rows->rows; row++) {
+        float *near = bench->by_row[row].lane;
+        float size = (float)MAX(ow_sparse_degree(rows, row), 1);
+        for (unsigned lane = 0; lane < OW_LANES; lane++) {
+            near[lane] *= near[lane] / size;
+            nearest.lane[lane] = MAX(nearest.lane[lane], near[lane]);
+        }
+    }
+    OwLanes patients = {0};
+    OwLanes links = {0};
+    const int pw = 2;
+    for (uint32_t row = 0; row < rows->rows; row++) {
+        float *near = bench->by_row[row].lane;
+        for (unsigned lane = 0; lane < OW_LANES; lane++) {
+            float weight = near[lane] / nearest.lane[lane];
+            weight = weight > 0.01F ? weight : 0; /* or its power would be a slow subnormal */
+            for (int p = 0; p < pw; p++)
+                weight *= weight;
+            near[lane] = weight;
+            patients.lane[lane] += weight;
+            links.lane[lane] += weight * (float)ow_sparse_degree(rows, row);
+        }
+    }
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        bench->tumors[lane].similar_patients = patients.lane[lane];
+        bench->tumors[lane].similar_links = links.lane[lane];
+    }
+}
+
+static void find_similar(const Describing *describing, Bench *bench, unsigned lanes)
+{
+    const OwCohortEvidence *evidence = describing->evidence;
+    memset(bench->by_gene, 0, evidence->columns->rows * sizeof(OwLanes));
+    for (unsigned lane = 0; lane < lanes; lane++)
+        for (uint32_t i = 0; i < bench->tumors[lane].altered.count; i++)
+            bench->by_gene[bench->tumors[lane].genes[i]].lane[lane] = bench->tumors[lane].weights[i];
+    OW_SIMD(ow_kernel_product)(evidence->rows, 0, evidence->rows->rows, bench->by_gene, bench->by_row);
+    weigh_patients(evidence->rows, bench, lanes);
+    OW_SIMD(ow_kernel_product)(evidence->columns, 0, evidence->columns->rows, bench->by_row, bench->by_gene);
+    unpack(bench->by_gene, describing->identity, bench, lanes, false);
+}
+
+static void leave_out(Others *others, const OwCohortEvidence *evidence, uint32_t pool, uint32_t row)
+{
+    bool inside = row != OW_NONE && (pool == 0 || evidence->site_of[row] == pool);
+    others->pool = &evidence->pools[pool];
+    others->own = inside ? ow_altered_in(evidence->rows, row) : (OwAltered){0};
+    others->patients = (float)(others->pool->patients - (others->own.count > 0));
+    others->links = (float)(others->pool->links - others->own.count);
+    memcpy(others->carriers, others->pool->carriers, evidence->rows->columns * sizeof(float));
+    for (uint32_t i = 0; i < others->own.count; i++)
+        others->carriers[others->own.genes[i]]--;
+}
+
+/* Passengers follow a tumor's burden, and drivers hardly do: each gene gets a slope of its own. */
+static void add_burden(OwFeatures *features, const OwCohortEvidence *evidence, const Tumor *tumor,
+                       const Others *cohort)
+{
+    float burden = log1pf(tumor->burden);
+    ow_features_add_constant(features, OW_BY_BURDEN, burden);
+    ow_features_add_constant(features, OW_BY_BURDEN, burden * burden);
+    ow_features_add_constant(features, OW_BY_BURDEN, 1 / (1 + tumor->burden));
+
+    float own = log1pf((float)cohort->own.count);
+    float usual = (float)((evidence->burden_total - (double)own * cohort->own.count) / cohort->links);
+    float *slope = ow_features_add(features, OW_BY_BURDEN);
+    memcpy(slope, evidence->burden_sums, features->genes * sizeof(float));
+    for (uint32_t i = 0; i < cohort->own.count; i++)
+        slope[cohort->own.genes[i]] -= own;
+    float *lean = ow_features_add(features, OW_BY_BURDEN);
+    const float prior = 20;
+    for (size_t gene = 0, genes = features->genes; gene < genes; gene++) {
+        lean[gene] = (slope[gene] - usual * cohort->carriers[gene]) / (cohort->carriers[gene] + prior);
+        slope[gene] = lean[gene] * (burden - usual);
+    }
+}
+
+/* The log-odds of being altered in the pool. */
+static void add_frequency(OwFeatures *features, OwEvidence kind, const float *carriers, float patients,
+                          float prior)
+{
+    float *odds = ow_features_add(features, kind);
+    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
+        odds[gene] = (carriers[gene] + prior) / (patients - carriers[gene] + prior);
+    ow_features_log(features, odds);
+}
+
+/* The log of the carriers among some patients, over those that their links would give at the cohort's
+ * rates. `prior` is added to both, which shrinks it towards 0. */
+static void add_excess(OwFeatures *features, OwEvidence kind, const float *carriers, float links,
+                       const Others *cohort, float prior)
+{
+    float *excess = ow_features_add(features, kind);
+    float share = links / cohort->links;
+    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
+        excess[gene] = (carriers[gene] + prior) / (share * cohort->carriers[gene] + prior);
+    ow_features_log(features, excess);
+}
+
+/* The log of the share of some patients in which the gene is not altered. */
+static void add_absence(OwFeatures *features, OwEvidence kind, const float *carriers, float patients)
+{
+    float *absent = ow_features_add(features, kind);
+    float each = 1 / (1.05F * patients + 1);
+    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
+        absent[gene] = 1 - each * carriers[gene];
+    ow_features_log(features, absent);
+}
+
+/* The fit mixes several strengths of shrinkage, and so picks its own. */
+static void add_site(OwFeatures *features, const Tumor *tumor, const Others *site, const Others *cohort)
+{
+    static const float priors[] = {0.1F, 2, 20};
+    for (size_t i = 0; i < G_N_ELEMENTS(priors); i++)
+        add_excess(features, OW_BY_SITE, site->carriers, site->links, cohort, priors[i]);
+    add_absence(features, OW_BY_SITE, site->carriers, site->patients);
+    float burden = logf(site->links / site->patients * cohort->patients / cohort->links);
+    ow_features_add_constant(features, OW_BY_SITE, burden / sqrtf(1 + tumor->burden));
+}
+
+static void add_similar(OwFeatures *features, const Tumor *tumor, const Others *cohort)
+{
+    static const float priors[] = {0.05F, 2};
+    for (size_t i = 0; i < G_N_ELEMENTS(priors); i++)
+        add_excess(features, OW_BY_SIMILAR_TUMORS, tumor->similar_carriers, tumor->similar_links, cohort,
+                   priors[i]);
+    add_absence(features, OW_BY_SIMILAR_TUMORS, tumor->similar_carriers, tumor->similar_patients);
+}
+
+/* Relative to the heat of an average gene. A seed's own is capped, as no new gene has that much. */
+static void add_heat(OwFeatures *features, const Tumor *tumor)
+{
+    float *heat = ow_features_add(features, OW_BY_HEAT);
+    float scale = (float)features->genes / (1 + tumor->burden);
+    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
+        heat[gene] = 1 + scale * tumor->heat[gene];
+    for (uint32_t i = 0; i < tumor->altered.count; i++)
+        heat[tumor->genes[i]] = MIN(heat[tumor->genes[i]], 2);
+    ow_features_log(features, heat);
+}
+
+static void describe(const OwCohortEvidence *evidence, Bench *bench, const Tumor *tumor, uint32_t pool)
+{
+    OwFeatures *features = &bench->features;
+    const Others *cohort = &bench->cohort;
+    const Others *site = &bench->site;
+    features->count = 0;
+    leave_out(&bench->cohort, evidence, 0, tumor->row);
+    ow_features_borrow(features, &evidence->fixed);
+    add_burden(features, evidence, tumor, cohort);
+    add_frequency(features, OW_BY_FREQUENCY, cohort->carriers, cohort->patients, 0.5F);
+    add_frequency(features, OW_BY_FREQUENCY, cohort->carriers, cohort->patients, 10);
+    add_similar(features, tumor, cohort);
+    ow_pool_add_partners(cohort->pool, &tumor->altered, &cohort->own, cohort->carriers, OW_BY_PARTNERS,
+                         features);
+    if (evidence->diffusion)
+        add_heat(features, tumor);
+    /* Last, so that the other columns are in the same places for a tumor with no site. */
+    if (pool == 0)
+        return;
+    leave_out(&bench->site, evidence, pool, tumor->row);
+    add_site(features, tumor, site, cohort);
+    ow_pool_add_partners(site->pool, &tumor->altered, &site->own, site->carriers, OW_BY_SITE_PARTNERS,
+                         features);
+}
+
+static void describe_block(size_t block, unsigned worker, void *context)
+{
+    Describing *describing = context;
+    const OwCohortEvidence *evidence = describing->evidence;
+    if (!describing->benches[worker])
+        describing->benches[worker] = bench_new(evidence);
+    Bench *bench = describing->benches[worker];
+    size_t first = block * OW_LANES;
+    unsigned lanes = (unsigned)MIN(OW_LANES, describing->count - first);
+    const OwQuery *queries = describing->queries + first;
+    for (unsigned lane = 0; lane < lanes; lane++)
+        read_query(&bench->tumors[lane], evidence, &queries[lane]);
+    find_similar(describing, bench, lanes);
+    if (evidence->diffusion)
+        diffuse(evidence->diffusion, bench, lanes, describing->job);
+    for (unsigned lane = 0; lane < lanes && !ow_job_cancelled(describing->job); lane++) {
+        describe(evidence, bench, &bench->tumors[lane], ow_site_pool_of(evidence, &queries[lane]));
+        describing->sink(first + lane, &bench->features, describing->context, worker);
+    }
+}
+
+bool ow_describe_tumors(const OwCohortEvidence *evidence, const OwQuery *queries, size_t count,
+                        OwFeatureSink sink, void *context, OwJob *job, GError **error)
+{
+    g_autofree uint32_t *identity = ow_sequence(evidence->rows->columns);
+    Describing describing = {evidence, queries, count, sink, context, job, .identity = identity};
+    bool finished =
+        ow_parallel_for(ow_blocks_for(count), describe_block, &describing, "gathering evidence", job, error);
+    for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
+        g_clear_pointer(&describing.benches[worker], bench_free);
+    return finished;
+}

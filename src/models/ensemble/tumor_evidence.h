@@ -1,0 +1,29 @@
+/* What a cohort says about a tumor's genes. A sample of the cohort is described as if its patient were not
+ * in it, so that it looks like a new tumor, whichever of its links a query shows. */
+#pragma once
+
+#include "models/ensemble/partners.h"
+#include "propagate/diffusion.h"
+
+typedef struct {
+    OwSparse *rows, *columns; /* patients by genes, and its transpose: a patient's samples are merged */
+    uint32_t *row_of;         /* per sample */
+    uint32_t *site_of;        /* per sample: its site's pool, or 0 */
+    uint32_t pool_count;
+    OwPool *pools;          /* the whole cohort, then each site; that of a small site is empty */
+    float *burden_sums;     /* per gene: the sum of its carriers' log burdens */
+    double burden_total;    /* the sum of those */
+    OwDiffusion *diffusion; /* NULL without a network */
+    OwFeatures fixed;       /* the same for every tumor */
+} OwCohortEvidence;
+
+/* Clear it even if this fails. */
+bool ow_cohort_evidence_init(OwCohortEvidence *evidence, const OwRun *run, GError **error);
+void ow_cohort_evidence_clear(OwCohortEvidence *evidence);
+size_t ow_cohort_evidence_bytes(const OwCohortEvidence *evidence);
+
+/* The pool of the query's site, or 0. */
+uint32_t ow_site_pool_of(const OwCohortEvidence *evidence, const OwQuery *query);
+
+bool ow_describe_tumors(const OwCohortEvidence *evidence, const OwQuery *queries, size_t count,
+                        OwFeatureSink sink, void *context, OwJob *job, GError **error);

@@ -1,0 +1,186 @@
+/* Learns from the cohort's own samples: some links of each are hidden, and are to be told from the genes
+ * that it lacks. */
+#include "base/random.h"
+#include "base/text.h"
+#include "models/ensemble/learners.h"
+#include "models/ensemble/tumor_evidence.h"
+
+enum {
+    LEAST_LINKS = 100,
+    PARTS = 10, /* a lesson hides one part of a sample's links */
+    LESSONS = 3072,
+    POSITIVES = 16, /* at most, from one lesson */
+    NEGATIVES = 24, /* about */
+};
+
+typedef struct {
+    OwCohortEvidence evidence;
+    OwLogistic with_site, without_site;
+} Fit;
+
+static void clear_fit(void *data)
+{
+    ow_cohort_evidence_clear(&((Fit *)data)->evidence);
+}
+
+static void fit_unref(Fit *fit)
+{
+    g_atomic_rc_box_release_full(fit, clear_fit);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fit, fit_unref)
+
+static OwQuery lesson_of(const OwScene *scene, uint32_t sample, unsigned part)
+{
+    OwQuery query = ow_query_for_subject(scene, OW_TUMORS, sample);
+    OwRandom random = ow_random_stream(OW_DEFAULT_SEED, sample);
+    uint32_t shown = 0;
+    for (uint32_t i = 0; i < query.seed_count; i++)
+        if (ow_random_below(&random, PARTS) != part)
+            query.seeds[shown++] = query.seeds[i];
+    query.seed_count = shown;
+    return query;
+}
+
+/* A large cohort gives a draw of its samples, and a small one each sample several times. */
+static GArray *list_lessons(const OwScene *scene)
+{
+    const OwSparse *links = scene->links[OW_TUMORS];
+    g_autofree uint32_t *samples = g_new(uint32_t, links->rows);
+    uint32_t count = 0;
+    for (uint32_t sample = 0; sample < links->rows; sample++)
+        if (ow_sparse_degree(links, sample) > 0)
+            samples[count++] = sample;
+    OwRandom random = ow_random_stream(OW_DEFAULT_SEED, OW_NONE);
+    ow_random_shuffle(&random, samples, count);
+    GArray *lessons = ow_queries_new();
+    for (uint32_t i = 0; i < MIN(LESSONS, (size_t)count * PARTS); i++) {
+        OwQuery query = lesson_of(scene, samples[i % count], i / count);
+        g_array_append_val(lessons, query);
+    }
+    return lessons;
+}
+
+typedef struct {
+    const OwCohortEvidence *evidence;
+    const OwSparse *links;
+    const OwQuery *lessons;
+    OwExamples *examples;
+} Teaching;
+
+/* A gene that no other patient has is among the cohort's genes only because of this link: no example. */
+static void take_positives(const Teaching *teaching, size_t lesson, const OwFeatures *features, double weight,
+                           OwRandom *random)
+{
+    const OwQuery *query = &teaching->lessons[lesson];
+    OwAltered all = ow_altered_in(teaching->links, query->subject);
+    double chance = MIN(1, POSITIVES / (double)MAX(1, all.count - query->seed_count));
+    for (uint32_t i = 0, shown = 0; i < all.count; i++) {
+        if (shown < query->seed_count && query->seeds[shown].node == all.genes[i])
+            shown++;
+        else if (teaching->evidence->pools->carriers[all.genes[i]] > 1 && ow_random_real(random) < chance)
+            ow_examples_add(&teaching->examples[lesson], features, all.genes[i], true, weight / chance);
+    }
+}
+
+/* Genes that are often altered are the hard ones, so they are drawn more often and weigh less. */
+static void take_negatives(const Teaching *teaching, size_t lesson, const OwFeatures *features, double weight,
+                           OwRandom *random)
+{
+    const OwCohortEvidence *evidence = teaching->evidence;
+    const OwQuery *query = &teaching->lessons[lesson];
+    const OwPool *cohort = evidence->pools;
+    const OwPool *site = &evidence->pools[ow_site_pool_of(evidence, query)];
+    double per_carrier = NEGATIVES / 3.0 / cohort->links;
+    double per_site_carrier = 2 * NEGATIVES / 3.0 / site->links;
+    double due = ow_random_real(random);
+    for (uint32_t gene = 0; gene < features->genes; gene++) {
+        double chance = per_carrier * cohort->carriers[gene] + per_site_carrier * site->carriers[gene];
+        chance = MIN(chance, 1);
+        due -= chance;
+        if (due >= 0)
+            continue;
+        due++;
+        if (ow_sparse_find(evidence->rows, evidence->row_of[query->subject], gene) == OW_NONE)
+            ow_examples_add(&teaching->examples[lesson], features, gene, false, weight / chance);
+    }
+}
+
+static void take_examples(size_t lesson, OwFeatures *features, void *context, G_GNUC_UNUSED unsigned worker)
+{
+    const Teaching *teaching = context;
+    OwRandom random = ow_random_stream(OW_DEFAULT_SEED + 1, lesson);
+    /* Keeps a few hypermutated tumors from deciding the weights. It depends only on what the query shows,
+     * so the chances stay calibrated. */
+    double weight = 1 / sqrt(1 + teaching->lessons[lesson].seed_count / 10.0);
+    take_positives(teaching, lesson, features, weight, &random);
+    take_negatives(teaching, lesson, features, weight, &random);
+}
+
+static bool learn(Fit *fit, const OwHearing *hearing, GError **error)
+{
+    const OwRun *run = hearing->run;
+    g_autoptr(GArray) lessons = list_lessons(run->scene);
+    g_autoptr(GArray) examples = ow_examples_new(lessons->len);
+    Teaching teaching = {&fit->evidence, run->scene->links[OW_TUMORS], (OwQuery *)lessons->data,
+                         (OwExamples *)examples->data};
+    if (!ow_describe_tumors(&fit->evidence, teaching.lessons, lessons->len, take_examples, &teaching,
+                            run->job, error))
+        return false;
+    g_autofree OwExamples *sited = g_new(OwExamples, lessons->len);
+    size_t count = 0;
+    for (size_t i = 0; i < lessons->len; i++)
+        if (ow_site_pool_of(&fit->evidence, &teaching.lessons[i]))
+            sited[count++] = teaching.examples[i];
+    ow_job_progress(run->job, "weighing evidence", -1);
+    unsigned of_sites = 1U << OW_BY_SITE | 1U << OW_BY_SITE_PARTNERS;
+    const double PENALTY = 10;
+    return ow_logistic_fit(&fit->with_site, sited, count, hearing->left_out, PENALTY, run->job, error) &&
+           ow_logistic_fit(&fit->without_site, teaching.examples, lessons->len, hearing->left_out | of_sites,
+                           PENALTY, run->job, error);
+}
+
+static Fit *fit_of(const OwHearing *hearing, GError **error)
+{
+    const OwRun *run = hearing->run;
+    g_autofree char *key = ow_run_key(run, "fit", "tumors");
+    g_autoptr(Fit) fit = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
+    if (fit)
+        return g_steal_pointer(&fit);
+    fit = g_atomic_rc_box_new0(Fit);
+    if (!ow_cohort_evidence_init(&fit->evidence, run, error))
+        return NULL;
+    const OwPool *cohort = fit->evidence.pools;
+    if (cohort->links >= LEAST_LINKS && cohort->patients >= OW_LEAST_POOL && !learn(fit, hearing, error))
+        return NULL;
+    if (!fit->without_site.fitted)
+        return ow_fail_null(error,
+                            "too few links to fit the ensemble: it has %u in %u patient%s to learn from, and "
+                            "needs %d in %d who share some genes but not all; load a larger cohort, or use "
+                            "model heat",
+                            cohort->links, cohort->patients, ow_plural(cohort->patients), LEAST_LINKS,
+                            OW_LEAST_POOL);
+    ow_scene_remember(run->scene, OW_FROM_SCENE, key, fit, (GDestroyNotify)fit_unref,
+                      ow_cohort_evidence_bytes(&fit->evidence));
+    return g_steal_pointer(&fit);
+}
+
+typedef struct {
+    const OwHearing *hearing;
+    const Fit *fit;
+} Judging;
+
+static void judge(size_t query, OwFeatures *features, void *context, unsigned worker)
+{
+    const Judging *judging = context;
+    const Fit *fit = judging->fit;
+    bool sited = fit->with_site.fitted && ow_site_pool_of(&fit->evidence, &judging->hearing->queries[query]);
+    OwVerdict verdict = {.features = features, .weights = sited ? &fit->with_site : &fit->without_site};
+    judging->hearing->sink(query, &verdict, worker, judging->hearing->context);
+}
+
+bool ow_judge_tumors(const OwHearing *hearing, GError **error)
+{
+    g_autoptr(Fit) fit = fit_of(hearing, error);
+    return fit && ow_describe_tumors(&fit->evidence, hearing->queries, hearing->count, judge,
+                                     &(Judging){hearing, fit}, hearing->run->job, error);
+}
