@@ -34,7 +34,8 @@ class Explorer:
         os.close(far_end)
         self.unread = b""
         self.titles: list[tuple[float, str]] = []
-        self.wait_for_auc()
+        self.wait_for("oncowalk |")
+        self.read_until(time.perf_counter() + 1)
 
     def read(self, seconds: float) -> None:
         if select.select([self.terminal], [], [], max(seconds, 0))[0]:
@@ -51,10 +52,10 @@ class Explorer:
     def title(self) -> str:
         return self.titles[-1][1] if self.titles else ""
 
-    def wait_for_auc(self) -> float:
+    def wait_for(self, text: str) -> float:
         deadline = time.perf_counter() + PATIENCE
-        while "| AUC" not in self.title():
-            assert time.perf_counter() < deadline, "no AUC"
+        while text not in self.title():
+            assert time.perf_counter() < deadline, f"no {text} in the title"
             self.read(1)
         return self.titles[-1][0]
 
@@ -121,12 +122,13 @@ def time_keys(data: str, paths: list[str], what: str, first: str, keys: str, hom
 def time_auc(data: str, paths: list[str], keys: dict[str, str], home: str) -> None:
     explorer = Explorer(paths, home)
     explorer.press("\t\t\t\t\tf")  # the evaluation alone, so that no idle curve has the figures ready
+    explorer.wait_for("| AUC")
     for name, key in keys.items():
         seconds = []
         for _ in range(5):
             explorer.read_until(time.perf_counter() + 0.5)
             pressed = explorer.step(key)
-            seconds.append(explorer.wait_for_auc() - pressed)
+            seconds.append(explorer.wait_for("| AUC") - pressed)
         report(data, f"exact AUC after {name}", seconds)
     explorer.press("f")
     settled = -1
