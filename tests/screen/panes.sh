@@ -85,7 +85,7 @@ test_the_ranking_searches_filters_sorts_and_changes_layer() {
     shows 'no match'
     press K
     shows '◆BRCA1 '
-    press '>' '>' '<'
+    press '>' '>' '>' '>' '<'
     shows 'gene↑'
     ranks '\| BRCA2'
     press Escape
@@ -93,7 +93,7 @@ test_the_ranking_searches_filters_sorts_and_changes_layer() {
     press '>' K L
     shows " 1 +$(first_row "$breast; rank layer=mirna" 2) "
     press End
-    shows ' ([0-9]+) of \1 · known hidden'
+    shows ' · ([0-9]+) of \1 '
 }
 
 test_space_adds_and_drops_a_seed() {
@@ -121,7 +121,7 @@ test_a_pin_is_compared_with() {
     shows "pinned +$(printf %.4f "$(first_row "$breast; eval" 3)") "
     shows 'AUC [-+]0\.[0-9]+ against the pin'
     press p
-    hides 'vs pin'
+    hides 'pin shares'
 }
 
 test_the_subnetwork_shares_the_selection_and_zooms() {

@@ -10,6 +10,7 @@ typedef enum {
     PANE_SEEDS,
     PANE_RANKING,
     PANE_DRIVERS,
+    PANE_RARE,
     PANE_WHY,
     PANE_SUBNETWORK,
     PANE_EVALUATION,

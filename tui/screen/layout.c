@@ -25,7 +25,7 @@ static void lay_out_explore(Screen *screen, Rect area)
     bool tall = area.height >= TALL;
     Rect side = cut_side(&area);
     if (wide) {
-        Rect middle = cut_left(&area, CLAMP(area.width * 46 / 100, 42, 68));
+        Rect middle = cut_left(&area, CLAMP(area.width * 50 / 100, 44, 72));
         put(screen, PANE_WHY, cut_bottom(&middle, CLAMP(middle.height / 3, 7, 14)));
         put(screen, PANE_RANKING, middle);
         put(screen, PANE_EVALUATION, cut_bottom(&area, CLAMP(area.height / 3, 9, 14)));
@@ -54,8 +54,10 @@ static void lay_out_drivers(Screen *screen, Rect area)
     Rect side = cut_side(&area);
     put(screen, PANE_WHY_DRIVER, cut_bottom(&side, MIN(side.height * 2 / 5, 14)));
     put(screen, PANE_SEEDS, side);
-    put(screen, PANE_DRIVERS, cut_top(&area, area.height * 3 / 5));
-    put(screen, PANE_PATHWAYS, area);
+    put(screen, PANE_PATHWAYS, cut_bottom(&area, area.height * 2 / 5));
+    if (area.width >= WIDE - 10)
+        put(screen, PANE_RARE, cut_right(&area, area.width * 45 / 100));
+    put(screen, PANE_DRIVERS, area);
 }
 
 static void lay_out_models(Screen *screen, Rect area)
@@ -85,7 +87,7 @@ static const struct {
      6,
      {PANE_SEEDS, PANE_PARAMETERS, PANE_RANKING, PANE_WHY, PANE_SUBNETWORK, PANE_EVALUATION}},
     {"Gene sets", lay_out_gene_sets, 3, {PANE_SEEDS, PANE_ENRICHMENT, PANE_MODULES}},
-    {"Drivers", lay_out_drivers, 4, {PANE_SEEDS, PANE_DRIVERS, PANE_WHY_DRIVER, PANE_PATHWAYS}},
+    {"Drivers", lay_out_drivers, 5, {PANE_SEEDS, PANE_DRIVERS, PANE_RARE, PANE_PATHWAYS, PANE_WHY_DRIVER}},
     {"Models", lay_out_models, 2, {PANE_MODELS, PANE_COMPARISON}},
     {"Data", lay_out_data, 3, {PANE_LAYERS, PANE_READINESS, PANE_LOAD_REPORT}},
     {"Output", NULL, 1, {PANE_OUTPUT}},
@@ -143,9 +145,10 @@ void view_lay_out(Screen *screen, Rect area)
         return;
     }
     views[screen->view].lay_out(screen, area);
-    /* A pane that gave way borrows the subnetwork's place while it has the focus. */
+    /* A pane that gave way borrows another's place while it has the focus. */
     if (screen->panes[screen->focus]->area.width == 0) {
-        put(screen, screen->focus, screen->panes[PANE_SUBNETWORK]->area);
-        put(screen, PANE_SUBNETWORK, (Rect){0});
+        PaneId lender = screen->view == VIEW_DRIVERS ? PANE_PATHWAYS : PANE_SUBNETWORK;
+        put(screen, screen->focus, screen->panes[lender]->area);
+        put(screen, lender, (Rect){0});
     }
 }

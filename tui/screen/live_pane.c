@@ -10,21 +10,55 @@ typedef struct {
     Inputs inputs;
     Priority priority;
     bool quick;
+    const char *hidden[4];
 } Live;
 
 static const Live lives[PANE_COUNT] = {
-    [PANE_WHY] = {"Why", "", "why", OF_SELECTION, ON_EVERYTHING, PRIORITY_SOON, true},
-    [PANE_ENRICHMENT] = {"Enrichment", "gene sets at the top of the ranking", "enrich", OF_NOTHING,
-                         ON_EVERYTHING, PRIORITY_SOON, false},
-    [PANE_MODULES] = {"Modules", "communities of the subnetwork", "modules", OF_NOTHING, ON_EVERYTHING,
-                      PRIORITY_SOON, true},
+    [PANE_WHY] = {"Why", "", "why", OF_SELECTION, ON_EVERYTHING, PRIORITY_SOON, true, {"amount", "kind"}},
+    [PANE_ENRICHMENT] = {"Enrichment",
+                         "gene sets at the top of the ranking",
+                         "enrich",
+                         OF_NOTHING,
+                         ON_EVERYTHING,
+                         PRIORITY_SOON,
+                         false,
+                         {0}},
+    [PANE_MODULES] = {"Modules",
+                      "communities of the subnetwork",
+                      "modules",
+                      OF_NOTHING,
+                      ON_EVERYTHING,
+                      PRIORITY_SOON,
+                      true,
+                      {0}},
     [PANE_DRIVERS] = {"Drivers", "", "drivers top=200", OF_NOTHING, ON_NETWORKS | ON_SEEDS, PRIORITY_FIRST,
                       true},
-    [PANE_WHY_DRIVER] = {"Why", "", "drivers why=", OF_DRIVER, ON_NETWORKS | ON_SEEDS, PRIORITY_SOON, true},
-    [PANE_PATHWAYS] = {"Pathways", "altered more than expected", "pathways", OF_NOTHING,
-                       ON_NETWORKS | ON_SEEDS, PRIORITY_LATER, false},
-    [PANE_COMPARISON] = {"Comparison", "all on the same folds", "compare", OF_NOTHING, ON_NETWORKS | ON_MODEL,
-                         PRIORITY_LATER, false},
+    [PANE_RARE] = {"Rarely altered",
+                   "tied to the drivers",
+                   "drivers rare=yes top=100",
+                   OF_NOTHING,
+                   ON_NETWORKS | ON_SEEDS,
+                   PRIORITY_SOON,
+                   true,
+                   {0}},
+    [PANE_WHY_DRIVER] =
+        {"Why", "", "drivers why=", OF_DRIVER, ON_NETWORKS | ON_SEEDS, PRIORITY_SOON, true, {0}},
+    [PANE_PATHWAYS] = {"Pathways",
+                       "altered more than expected",
+                       "pathways",
+                       OF_NOTHING,
+                       ON_NETWORKS | ON_SEEDS,
+                       PRIORITY_LATER,
+                       false,
+                       {0}},
+    [PANE_COMPARISON] = {"Comparison",
+                         "all on the same folds",
+                         "compare",
+                         OF_NOTHING,
+                         ON_NETWORKS | ON_MODEL,
+                         PRIORITY_LATER,
+                         false,
+                         {0}},
 };
 
 typedef struct {
@@ -42,9 +76,11 @@ static char *command_for(LivePane *self)
     g_string_assign(pane->subtitle, live->subtitle);
     if (live->subject == OF_NOTHING)
         return g_strdup(live->command);
-    const char *name = live->subject == OF_SELECTION
-                           ? selected_name(screen)
-                           : table_pane_cell((TablePane *)screen->panes[PANE_DRIVERS], "gene");
+    const char *name =
+        live->subject == OF_SELECTION
+            ? selected_name(screen)
+            : table_pane_cell(
+                  (TablePane *)screen->panes[screen->focus == PANE_RARE ? PANE_RARE : PANE_DRIVERS], "gene");
     if (!name)
         return NULL;
     g_string_assign(pane->subtitle, name);
@@ -87,6 +123,7 @@ Pane *live_pane_new(Screen *screen, PaneId id)
                          live->quick};
     LivePane *self = pane_new(sizeof *self, &ops, screen, live->title);
     self->table.brief = true;
+    self->table.hidden = live->hidden;
     self->live = live;
     self->question = question_new(screen->questions, &kind, NULL);
     return &self->table.pane;

@@ -34,8 +34,7 @@ bool pane_has_focus(const Pane *pane)
 
 static void draw_pending(const Question *question, Rect *line)
 {
-    double fraction = -1;
-    g_autofree char *activity = question_is_late(question) ? work_progress(question->asked, &fraction) : NULL;
+    double fraction = question_is_late(question) ? work_fraction(question->asked) : -1;
     g_autofree char *progress =
         fraction >= 0 ? g_strdup_printf("… %d%%", (int)(100 * fraction)) : g_strdup("…");
     draw_right(cut_right(line, text_width(progress) + 2), STYLE_FAINT, " %s ", progress);
@@ -90,8 +89,7 @@ bool pane_draw_wait(Pane *pane, const Question *question, Rect area)
     if (question->value)
         return false;
     pane->count = 0;
-    double fraction = 0;
-    g_autofree char *progress = question_is_late(question) ? work_progress(question->asked, &fraction) : NULL;
+    g_autofree char *progress = question_is_late(question) ? work_progress(question->asked) : NULL;
     if (progress || question->error)
         draw_notice(area, STYLE_FAINT, progress ? progress : question->error);
     return true;

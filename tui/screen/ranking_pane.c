@@ -1,20 +1,15 @@
 /* The ranking: every node of one layer, with its score and how far it has moved. */
-#include "base/order.h"
 #include "base/text.h"
-#include "tui/screen/places.h"
+#include "tui/screen/ranking_columns.h"
 
-enum { COMPARED_TOP = 20, SCORE_WIDTH = 10, MOVE_WIDTH = 7, LEAST_BAR = 5, MOST_BAR = 24 };
-
-typedef enum { BY_SCORE, BY_MOVE, BY_NAME, SORTS } Sort;
+enum { COMPARED_TOP = 20 };
 
 typedef struct {
     Pane pane;
-    Places places;
+    Listing listing;
+    Question *specificity;
     GArray *rows; /* nodes (uint32_t), as filtered and sorted */
-    bool with_known, reversed;
-    Sort sort;
-    int rank_width, name_width;
-    Rect headings[SORTS];
+    bool with_known;
 } RankingPane;
 
 static uint32_t node_at(const Pane *pane, size_t row)
@@ -22,57 +17,27 @@ static uint32_t node_at(const Pane *pane, size_t row)
     return g_array_index(((const RankingPane *)pane)->rows, uint32_t, row);
 }
 
-static const char *label_of(const Places *places, uint32_t node)
-{
-    return ow_node_label(places->ranked.state->scene->data, places->layer, node);
-}
-
 static void select_row(Pane *pane)
 {
     const RankingPane *self = (RankingPane *)pane;
-    if (self->places.ranked.state == pane->screen->shown.state)
+    if (self->listing.places.ranked.state == pane->screen->shown.state)
         pane->screen->selected =
-            (OwWebNode){self->places.layer, pane->count ? node_at(pane, pane->cursor) : OW_NONE};
-}
-
-/* The largest comes first. */
-static float sort_value(const RankingPane *self, uint32_t node)
-{
-    double value = self->sort == BY_MOVE ? places_move(&self->places, node) : -(double)node;
-    return isnan(value) ? 0 : (float)value;
-}
-
-static void sort_rows(RankingPane *self)
-{
-    uint32_t *rows = (uint32_t *)self->rows->data;
-    size_t count = self->rows->len;
-    if (self->sort != BY_SCORE) {
-        const OwLayer *layer = ow_layer(self->places.ranked.state->scene->data, self->places.layer);
-        g_autofree float *values = g_new(float, layer->count);
-        for (size_t row = 0; row < count; row++)
-            values[rows[row]] = sort_value(self, rows[row]);
-        ow_order_best(values, rows, count, count);
-    }
-    for (size_t row = 0; self->reversed && row < count / 2; row++) {
-        uint32_t node = rows[row];
-        rows[row] = rows[count - 1 - row];
-        rows[count - 1 - row] = node;
-    }
+            (OwWebNode){self->listing.places.layer, pane->count ? node_at(pane, pane->cursor) : OW_NONE};
 }
 
 static void list_rows(RankingPane *self)
 {
-    const GArray *order = self->places.order;
+    const GArray *order = self->listing.places.order;
     g_autofree char *folded = self->pane.filter ? ow_fold(self->pane.filter) : NULL;
     g_array_set_size(self->rows, 0);
     for (unsigned i = 0; order && i < order->len; i++) {
         uint32_t node = g_array_index(order, uint32_t, i);
-        if (!folded || match_text(label_of(&self->places, node), folded) != MATCH_NONE)
+        if (!folded || match_text(listing_label(&self->listing, node), folded) != MATCH_NONE)
             g_array_append_val(self->rows, node);
     }
     self->pane.count = self->rows->len;
     if (self->pane.count > 0)
-        sort_rows(self);
+        listing_sort(&self->listing, (uint32_t *)self->rows->data, self->rows->len);
 }
 
 static void list_from_top(Pane *pane)
@@ -105,6 +70,16 @@ static bool are_comparable(const OwState *earlier, const OwState *now)
 }
 
 /* The cursor follows its gene as the ranking changes, but at the top it stays at the top. */
+static void list_again(RankingPane *self, bool at_top, bool keeps_row)
+{
+    Pane *pane = &self->pane;
+    list_rows(self);
+    if (at_top || !go_to_selection(pane)) {
+        pane->cursor = keeps_row && pane->count > 0 ? MIN(pane->cursor, pane->count - 1) : 0;
+        select_row(pane);
+    }
+}
+
 void ranking_pane_update(Pane *pane)
 {
     RankingPane *self = (RankingPane *)pane;
@@ -113,104 +88,57 @@ void ranking_pane_update(Pane *pane)
     const Ranked *reference =
         screen->pinned.ranking ? &screen->pinned : (same_seeds ? &screen->earlier : NULL);
     bool at_top = pane->cursor == 0 && pane->count > 0 && node_at(pane, 0) == screen->selected.node;
-    if (places_update(&self->places, &screen->shown, reference, screen->layer, self->with_known)) {
-        list_rows(self);
-        if (at_top || !go_to_selection(pane)) {
-            pane->cursor = same_seeds && pane->count > 0 ? MIN(pane->cursor, pane->count - 1) : 0;
-            select_row(pane);
-        }
+    if (places_update(&self->listing.places, &screen->shown, reference, screen->layer, self->with_known)) {
+        self->listing.specificity = NULL;
+        list_again(self, at_top, same_seeds);
     }
     go_to_selection(pane);
 }
 
-static void draw_move(const Places *places, uint32_t node, Rect cell)
-{
-    double move = places_move(places, node);
-    if (places->earlier && isnan(move))
-        draw_right(cell, STYLE_FAINT, "new");
-    else if (move > 0 || move < 0)
-        draw_right(cell, move > 0 ? STYLE_GOOD : STYLE_SEED, "%s%.0f", move > 0 ? "▲" : "▼", fabs(move));
-}
-
-typedef struct {
-    Rect rank, mark, name, score, bar, move;
-} Cells;
-
-static Cells cut_cells(const RankingPane *self, Rect line)
-{
-    Cells cells;
-    cells.rank = cut_left(&line, self->rank_width);
-    cells.mark = cut_left(&line, 2);
-    cells.move = cut_right(&line, MOVE_WIDTH);
-    cells.name = cut_left(&line, MIN(self->name_width, line.width - SCORE_WIDTH));
-    cells.score = cut_left(&line, SCORE_WIDTH);
-    cut_left(&line, 1);
-    cells.bar = cut_left(&line, line.width >= LEAST_BAR ? MOST_BAR : 0);
-    return cells;
-}
-
 static void draw_row(Pane *pane, size_t row, Rect line)
 {
-    const Places *places = &((RankingPane *)pane)->places;
-    const OwRanking *ranking = places->ranked.ranking;
-    const float *values = ranking->values[places->layer];
-    uint32_t node = node_at(pane, row);
-    bool known = ranking->known[places->layer][node];
-    Cells cells = cut_cells((RankingPane *)pane, line);
-    draw_right(cells.rank, STYLE_FAINT, "%u", places->rank[node]);
-    draw_right(cells.mark, STYLE_SEED, "%s", known ? "◆" : "");
-    draw_left(cells.name, known ? STYLE_SEED : STYLE_PLAIN, label_of(places, node));
-    draw_right(cells.score, STYLE_PLAIN, "%#.3g", ow_ranking_score(ranking, places->layer, node));
-    draw_bar(cells.bar, known ? STYLE_SEED : STYLE_ACCENT,
-             (double)values[node] / values[g_array_index(places->order, uint32_t, 0)]);
-    draw_move(places, node, cells.move);
-}
-
-static void draw_headings(RankingPane *self, Rect line)
-{
-    const Screen *screen = self->pane.screen;
-    Cells cells = cut_cells(self, line);
-    const char *names[SORTS] = {"score", screen->pinned.ranking ? "vs pin" : "move",
-                                ow_layer(screen->shown.state->scene->data, screen->layer)->name};
-    memcpy(self->headings, (Rect[]){cells.score, cells.move, cells.name}, sizeof self->headings);
-    draw_right(cells.rank, STYLE_FAINT, "#");
-    for (Sort sort = 0; sort < SORTS; sort++) {
-        const char *arrow = sort != self->sort ? "" : (self->reversed ? "↑" : "↓");
-        g_autofree char *heading = g_strconcat(names[sort], arrow, NULL);
-        Style style = sort == self->sort ? STYLE_HEADING : STYLE_FAINT;
-        if (sort == BY_NAME)
-            draw_left(self->headings[sort], style, heading);
-        else
-            draw_right(self->headings[sort], style, "%s", heading);
-    }
-}
-
-/* Columns fit the rows near the cursor, so one long name far down costs nothing. */
-static void size_columns(RankingPane *self, size_t height)
-{
-    const Pane *pane = &self->pane;
-    self->rank_width = 3;
-    self->name_width = 9;
-    for (size_t row = pane->cursor - MIN(pane->cursor, height); row < MIN(pane->cursor + height, pane->count);
-         row++) {
-        uint32_t node = node_at(pane, row);
-        self->rank_width = MAX(self->rank_width, (int)log10(self->places.rank[node]) + 1);
-        self->name_width = MAX(self->name_width, text_width(label_of(&self->places, node)));
-    }
+    listing_draw_row(&((RankingPane *)pane)->listing, node_at(pane, row), line);
 }
 
 static void describe(RankingPane *self)
 {
     Pane *pane = &self->pane;
-    g_autofree char *pick = ow_state_describe_pick(self->places.ranked.state);
+    const Places *places = &self->listing.places;
+    g_autofree char *pick = ow_state_describe_pick(places->ranked.state);
     g_string_assign(pane->subtitle, pick);
-    if (pane->screen->pinned.ranking && self->places.earlier) {
-        unsigned top = MIN(COMPARED_TOP, self->places.order->len);
-        g_string_printf(pane->footer, "pin shares %u of the top %u", places_overlap(&self->places, top), top);
+    const char *marks = pane->count ? listing_explain(&self->listing, node_at(pane, pane->cursor)) : NULL;
+    if (pane->screen->pinned.ranking && places->earlier) {
+        unsigned top = MIN(COMPARED_TOP, places->order->len);
+        g_string_printf(pane->footer, "pin shares %u of the top %u", places_overlap(places, top), top);
     } else {
-        g_string_printf(pane->footer, "%zu of %zu · known %s", MIN(pane->cursor + 1, pane->count),
-                        pane->count, self->with_known ? "shown" : "hidden");
+        g_string_printf(pane->footer, "%s · %zu of %zu",
+                        marks ? marks : (self->with_known ? "known shown" : "known hidden"),
+                        MIN(pane->cursor + 1, pane->count), pane->count);
     }
+}
+
+static void *measure_specificity(Work *work, GError **error)
+{
+    g_auto(OwQuery) query = {0};
+    OwRun run = ow_state_run(work->state, NULL, &work->job);
+    unsigned layer = (unsigned)g_ascii_strtoull(work->text, NULL, 10);
+    return ow_state_query(work->state, &query, error) ? ow_specificity_new(&run, &query, layer, error) : NULL;
+}
+
+static void ask_specificity(RankingPane *self)
+{
+    const Screen *screen = self->pane.screen;
+    Listing *listing = &self->listing;
+    g_autofree char *layer = g_strdup_printf("%u", listing->places.layer);
+    /* The AUC goes first, unless it is slow or these figures give the order. */
+    bool sorts = listing->sort == COLUMN_Z || listing->sort == COLUMN_SPECIFICITY;
+    bool turn = sorts || !screen->evaluation->asked || question_is_late(screen->evaluation);
+    question_ask_if(self->specificity, listing->places.ranked.state, layer,
+                    turn && question_settled(screen->ranking));
+    const OwSpecificity *earlier = listing->specificity;
+    listing->specificity = self->specificity->stale ? NULL : self->specificity->value;
+    if (sorts && listing->specificity != earlier)
+        list_again(self, self->pane.cursor == 0, true);
 }
 
 static void draw_remark(const OwState *state, Rect *inside)
@@ -228,10 +156,14 @@ static void draw(Pane *pane, Rect inside)
     RankingPane *self = (RankingPane *)pane;
     if (pane_draw_wait(pane, pane->screen->ranking, inside))
         return;
+    ask_specificity(self);
     describe(self);
     draw_remark(pane->screen->shown.state, &inside);
-    size_columns(self, (size_t)inside.height);
-    draw_headings(self, cut_top(&inside, 1));
+    /* Columns fit the rows near the cursor, so one long name far down costs nothing. */
+    size_t first = pane->cursor - MIN(pane->cursor, (size_t)inside.height);
+    size_t end = MIN(pane->cursor + inside.height, pane->count);
+    listing_draw_headings(&self->listing, (const uint32_t *)self->rows->data + first, end - first,
+                          pane->screen->pinned.ranking, cut_top(&inside, 1));
     pane_draw_rows(pane, inside, draw_row);
     if (pane->count == 0)
         draw_notice(inside, STYLE_FAINT, pane->filter ? "no match" : "every node is known; K shows them");
@@ -252,10 +184,10 @@ static void next_layer(Screen *screen)
     screen->layer = layer;
 }
 
-static void sort_by(RankingPane *self, Sort sort, bool reversed)
+static void sort_by(RankingPane *self, Column sort, bool reversed)
 {
-    self->sort = sort;
-    self->reversed = reversed;
+    self->listing.sort = sort;
+    self->listing.reversed = reversed;
     list_from_top(&self->pane);
 }
 
@@ -268,9 +200,9 @@ static bool act(Pane *pane, OwAction action)
     else if (action == OW_DO_LAYER && screen->shown.ranking)
         next_layer(screen);
     else if (action == OW_DO_SORT)
-        sort_by(self, (self->sort + 1) % SORTS, false);
+        sort_by(self, (self->listing.sort + 1) % SORT_COLUMNS, false);
     else if (action == OW_DO_REVERSE)
-        sort_by(self, self->sort, !self->reversed);
+        sort_by(self, self->listing.sort, !self->listing.reversed);
     else if (action == OW_DO_TOGGLE)
         toggle_selected_seed(screen);
     else if (action == OW_DO_ENTER && selected_name(screen))
@@ -283,9 +215,9 @@ static bool act(Pane *pane, OwAction action)
 static bool point(Pane *pane, const Event *event)
 {
     RankingPane *self = (RankingPane *)pane;
-    for (Sort sort = 0; sort < SORTS && event->kind == EVENT_CLICK; sort++) {
-        if (rect_holds(self->headings[sort], event->x, event->y)) {
-            sort_by(self, sort, sort == self->sort && !self->reversed);
+    for (Column sort = 0; sort < SORT_COLUMNS && event->kind == EVENT_CLICK; sort++) {
+        if (rect_holds(self->listing.headings[sort], event->x, event->y)) {
+            sort_by(self, sort, sort == self->listing.sort && !self->listing.reversed);
             return true;
         }
     }
@@ -294,7 +226,7 @@ static bool point(Pane *pane, const Event *event)
 
 static char *row_text(Pane *pane, size_t row)
 {
-    return g_strdup(label_of(&((RankingPane *)pane)->places, node_at(pane, row)));
+    return g_strdup(listing_label(&((RankingPane *)pane)->listing, node_at(pane, row)));
 }
 
 static char *write_command(Pane *pane)
@@ -307,7 +239,7 @@ static char *write_command(Pane *pane)
 static void clear(Pane *pane)
 {
     RankingPane *self = (RankingPane *)pane;
-    places_clear(&self->places);
+    places_clear(&self->listing.places);
     g_array_unref(self->rows);
 }
 
@@ -316,6 +248,9 @@ Pane *ranking_pane_new(Screen *screen)
     static const PaneOps ops = {OW_KEYS_RANKING, draw,          row_text, select_row, list_from_top, act,
                                 point,           write_command, clear};
     RankingPane *self = pane_new(sizeof *self, &ops, screen, "Ranking");
-    self->rows = g_array_new(false, false, sizeof(uint32_t));
+    static const QuestionKind kind = {measure_specificity, (GDestroyNotify)ow_specificity_unref,
+                                      ON_EVERYTHING, PRIORITY_LATER, false};
+    self->specificity = question_new(screen->questions, &kind, NULL);
+    self->rows = g_array_sized_new(false, false, sizeof(uint32_t), 1);
     return &self->pane;
 }

@@ -38,7 +38,8 @@ static int measure(const TablePane *self, size_t column)
         int own = text_width(cell_text(self, row, column, buffer));
         width = MAX(width, own);
     }
-    if (width == 0 && self->brief)
+    if ((width == 0 && self->brief) ||
+        (self->hidden && g_strv_contains(self->hidden, ow_table_column(self->table, column)->name)))
         return 0;
     width += is_share(self, column) ? SHARE_BAR + 1 : 0;
     return MAX(width, text_width(ow_table_column(self->table, column)->name));
@@ -140,7 +141,7 @@ static char *cut_texts(const TablePane *self)
     for (size_t column = self->first_column; column < ow_table_columns(self->table); column++) {
         const char *name = ow_table_column(self->table, column)->name;
         const char *text = table_pane_cell(self, name);
-        if (text && text_width(text) > self->widths[column])
+        if (text && self->natural[column] > 0 && text_width(text) > self->widths[column])
             g_string_append_printf(texts, "%s%s: %s", texts->len ? "  " : "", name, text);
     }
     return g_string_free(texts, false);

@@ -272,7 +272,7 @@ bool terminal_read(Event *event, bool meta)
 {
     wint_t key = 0;
     for (int kind = 0; (kind = next_key(&key, 0)) != ERR;) {
-        *event = (Event){EVENT_KEY};
+        *event = (Event){.kind = EVENT_KEY};
         if (kind == KEY_CODE_YES ? name_special(event, key)
             : key == ESCAPE      ? read_escape(event, meta)
                                  : name_character(event, key))

@@ -98,13 +98,20 @@ void *work_take(Work *work)
     return swap_value(work, NULL);
 }
 
-char *work_progress(Work *work, double *fraction)
+double work_fraction(Work *work)
+{
+    pthread_mutex_lock(&work->lock);
+    double fraction = work->fraction;
+    pthread_mutex_unlock(&work->lock);
+    return fraction;
+}
+
+char *work_progress(Work *work)
 {
     pthread_mutex_lock(&work->lock);
     const char *activity = *work->activity ? work->activity : "working";
-    *fraction = work->fraction;
-    char *text = *fraction < 0 ? g_strdup_printf("%s…", activity)
-                               : g_strdup_printf("%s %d%%", activity, (int)(100 * *fraction));
+    char *text = work->fraction < 0 ? g_strdup_printf("%s…", activity)
+                                    : g_strdup_printf("%s %d%%", activity, (int)(100 * work->fraction));
     pthread_mutex_unlock(&work->lock);
     return text;
 }

@@ -40,8 +40,10 @@ void work_unref(Work *work);
 void work_publish(Work *work, void *value);
 /* The newest result that has not been taken yet, or NULL. */
 void *work_take(Work *work);
-/* Such as "folds 40%"; `fraction` is negative while unknown. */
-char *work_progress(Work *work, double *fraction);
+/* Such as "folds 40%". */
+char *work_progress(Work *work);
+/* Negative while it is unknown. */
+double work_fraction(Work *work);
 /* Whether it has taken long enough for a person to notice. */
 bool work_is_late(const Work *work);
 
