@@ -10,55 +10,53 @@ typedef struct {
     Inputs inputs;
     Priority priority;
     bool quick;
-    const char *hidden[4];
+    WorkFunction perform; /* NULL for the table as it is */
 } Live;
 
+static const char *text_in(const OwTable *table, size_t row, const char *name)
+{
+    int column = ow_table_find_column(table, name);
+    return column < 0 ? "" : ow_table_text(table, row, column, NULL);
+}
+
+/* A path starts with its seed, so one column does for both. */
+static void *tell_why(Work *work, GError **error)
+{
+    g_autoptr(OwTable) full = table_of_command(work, error);
+    if (!full)
+        return NULL;
+    OwTable *brief = OW_TABLE({"share", OW_SCORE}, {"round", OW_TEXT}, {"seed and path", OW_TEXT});
+    for (size_t row = 0; row < ow_table_rows(full); row++) {
+        const char *seed = text_in(full, row, "seed");
+        const char *path = text_in(full, row, "path");
+        const char *round = text_in(full, row, "round");
+        g_autoptr(GString) story = g_string_new(NULL);
+        g_string_printf(story, "%s %s", g_str_has_prefix(path, seed) ? "" : seed, path);
+        g_string_replace(story, " -[", " ─", 0);
+        g_string_replace(story, "]- ", "─ ", 0);
+        ow_table_add_number(brief, ow_table_number(full, row, ow_table_find_column(full, "share")));
+        ow_table_add_text(brief, round + (g_str_has_prefix(round, "round ") ? strlen("round ") : 0));
+        ow_table_add_text(brief, g_strstrip(story->str));
+    }
+    return brief;
+}
+
 static const Live lives[PANE_COUNT] = {
-    [PANE_WHY] = {"Why", "", "why", OF_SELECTION, ON_EVERYTHING, PRIORITY_SOON, true, {"amount", "kind"}},
-    [PANE_ENRICHMENT] = {"Enrichment",
-                         "gene sets at the top of the ranking",
-                         "enrich",
-                         OF_NOTHING,
-                         ON_EVERYTHING,
-                         PRIORITY_SOON,
-                         false,
-                         {0}},
-    [PANE_MODULES] = {"Modules",
-                      "communities of the subnetwork",
-                      "modules",
-                      OF_NOTHING,
-                      ON_EVERYTHING,
-                      PRIORITY_SOON,
-                      true,
-                      {0}},
+    [PANE_WHY] = {"Why", "", "why", OF_SELECTION, ON_EVERYTHING, PRIORITY_SOON, true, tell_why},
+    [PANE_ENRICHMENT] = {"Enrichment", "gene sets at the top of the ranking", "enrich", OF_NOTHING,
+                         ON_EVERYTHING, PRIORITY_SOON, false, NULL},
+    [PANE_MODULES] = {"Modules", "communities of the subnetwork", "modules", OF_NOTHING, ON_EVERYTHING,
+                      PRIORITY_SOON, true, NULL},
     [PANE_DRIVERS] = {"Drivers", "", "drivers top=200", OF_NOTHING, ON_NETWORKS | ON_SEEDS, PRIORITY_FIRST,
                       true},
-    [PANE_RARE] = {"Rarely altered",
-                   "tied to the drivers",
-                   "drivers rare=yes top=100",
-                   OF_NOTHING,
-                   ON_NETWORKS | ON_SEEDS,
-                   PRIORITY_SOON,
-                   true,
-                   {0}},
-    [PANE_WHY_DRIVER] =
-        {"Why", "", "drivers why=", OF_DRIVER, ON_NETWORKS | ON_SEEDS, PRIORITY_SOON, true, {0}},
-    [PANE_PATHWAYS] = {"Pathways",
-                       "altered more than expected",
-                       "pathways",
-                       OF_NOTHING,
-                       ON_NETWORKS | ON_SEEDS,
-                       PRIORITY_LATER,
-                       false,
-                       {0}},
-    [PANE_COMPARISON] = {"Comparison",
-                         "all on the same folds",
-                         "compare",
-                         OF_NOTHING,
-                         ON_NETWORKS | ON_MODEL,
-                         PRIORITY_LATER,
-                         false,
-                         {0}},
+    [PANE_RARE] = {"Rarely altered", "tied to the drivers", "drivers rare=yes top=100", OF_NOTHING,
+                   ON_NETWORKS | ON_SEEDS, PRIORITY_SOON, true, NULL},
+    [PANE_WHY_DRIVER] = {"Why", "", "drivers why=", OF_DRIVER, ON_NETWORKS | ON_SEEDS, PRIORITY_SOON, true,
+                         NULL},
+    [PANE_PATHWAYS] = {"Pathways", "altered more than expected", "pathways", OF_NOTHING,
+                       ON_NETWORKS | ON_SEEDS, PRIORITY_LATER, false, NULL},
+    [PANE_COMPARISON] = {"Comparison", "all on the same folds", "compare", OF_NOTHING, ON_NETWORKS | ON_MODEL,
+                         PRIORITY_LATER, false, NULL},
 };
 
 typedef struct {
@@ -119,11 +117,10 @@ Pane *live_pane_new(Screen *screen, PaneId id)
                                 .write_command = table_pane_write_command,
                                 .clear = table_pane_clear};
     const Live *live = &lives[id];
-    QuestionKind kind = {table_of_command, (GDestroyNotify)ow_table_unref, live->inputs, live->priority,
-                         live->quick};
+    QuestionKind kind = {live->perform ? live->perform : table_of_command, (GDestroyNotify)ow_table_unref,
+                         live->inputs, live->priority, live->quick};
     LivePane *self = pane_new(sizeof *self, &ops, screen, live->title);
     self->table.brief = true;
-    self->table.hidden = live->hidden;
     self->live = live;
     self->question = question_new(screen->questions, &kind, NULL);
     return &self->table.pane;

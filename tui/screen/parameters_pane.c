@@ -7,7 +7,7 @@
 enum { VALUE_WIDTH = 6, LEAST_TRACK = 6, MOST_TRACK = 41, CURVE_POINTS = 11, LEAST_CURVE_HEIGHT = 4 };
 
 /* Past this for one exact figure, the curve is made of estimates. */
-static const double SLOW_SECONDS = 1;
+static const double SLOW_SECONDS = 4;
 
 typedef struct {
     Pane pane;
@@ -146,7 +146,7 @@ static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
         draw_right(heading, STYLE_FAINT, "…");
     if (!profile)
         return;
-    if (self->profile->complete)
+    if (self->profile->complete && !self->slow)
         draw_best(profile, param, heading);
     g_autofree char *low = slider_value_text(param, profile->values[0]);
     g_autofree char *high = slider_value_text(param, profile->values[profile->count - 1]);

@@ -126,7 +126,7 @@ static void draw_figure(const Listing *listing, Column column, uint32_t node, Re
         draw_right(cell, STYLE_FAINT, "·");
     else if (!isnan(value))
         draw_right(cell, STYLE_PLAIN, fabs(value) >= 1e4 ? "%.0e" : (fabs(value) >= 100 ? "%.0f" : "%.1f"),
-                   value);
+                   round(value * 10) / 10 + 0.0);
 }
 
 void listing_draw_row(const Listing *listing, uint32_t node, Rect line)

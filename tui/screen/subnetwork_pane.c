@@ -78,7 +78,7 @@ static void describe(SubnetworkPane *self, const OwSubnet *subnet)
         g_string_append_printf(pane->subtitle, " · zoom %.1f", self->camera.zoom);
     uint32_t index = selected_index(pane);
     if (index != OW_NONE)
-        g_string_append_printf(pane->subtitle, " · %s has %u neighbors", subnet->nodes[index].label,
+        g_string_append_printf(pane->subtitle, " · %s: degree %u", subnet->nodes[index].label,
                                subnet->nodes[index].degree);
     g_autofree char *omissions = ow_subnet_omissions(subnet);
     g_string_assign(pane->footer, omissions);

@@ -1,6 +1,6 @@
 #include "tui/screen/table_pane.h"
 
-enum { MEASURED_ROWS = 2000, GAP = 2, LEAST_TEXT = 14, SHARE_BAR = 6, MOST_DETAIL_ROWS = 3 };
+enum { MEASURED_ROWS = 2000, GAP = 2, LEAST_TEXT = 14, SHARE_BAR = 5, MOST_DETAIL_ROWS = 3 };
 
 void *table_of_command(Work *work, GError **error)
 {
@@ -38,8 +38,7 @@ static int measure(const TablePane *self, size_t column)
         int own = text_width(cell_text(self, row, column, buffer));
         width = MAX(width, own);
     }
-    if ((width == 0 && self->brief) ||
-        (self->hidden && g_strv_contains(self->hidden, ow_table_column(self->table, column)->name)))
+    if (width == 0 && self->brief)
         return 0;
     width += is_share(self, column) ? SHARE_BAR + 1 : 0;
     return MAX(width, text_width(ow_table_column(self->table, column)->name));
@@ -141,7 +140,7 @@ static char *cut_texts(const TablePane *self)
     for (size_t column = self->first_column; column < ow_table_columns(self->table); column++) {
         const char *name = ow_table_column(self->table, column)->name;
         const char *text = table_pane_cell(self, name);
-        if (text && self->natural[column] > 0 && text_width(text) > self->widths[column])
+        if (text && text_width(text) > self->widths[column])
             g_string_append_printf(texts, "%s%s: %s", texts->len ? "  " : "", name, text);
     }
     return g_string_free(texts, false);
@@ -153,7 +152,7 @@ static void draw_below(const TablePane *self, Rect *inside)
     if (*self->notes) {
         Rect area = cut_bottom(inside, MIN(paragraph_height(self->notes, inside->width),
                                            self->pane.count ? most : inside->height - 1));
-        draw_paragraph(&area, STYLE_SEED, self->notes);
+        draw_paragraph(&area, self->brief ? STYLE_FAINT : STYLE_SEED, self->notes);
     }
     bool shortened = false;
     for (size_t column = self->first_column; column < ow_table_columns(self->table); column++)
@@ -161,7 +160,7 @@ static void draw_below(const TablePane *self, Rect *inside)
                                   self->widths[column] < self->natural[column]);
     if (shortened && pane_has_focus(&self->pane) && !self->prose) {
         g_autofree char *texts = cut_texts(self);
-        Rect area = cut_bottom(inside, MIN(inside->height / 3, MOST_DETAIL_ROWS));
+        Rect area = cut_bottom(inside, MIN(inside->height / 4, MOST_DETAIL_ROWS));
         draw_paragraph(&area, STYLE_ACCENT, texts);
     }
 }

@@ -10,7 +10,6 @@ typedef struct {
     char *command;  /* that gave it */
     bool brief;     /* numbers are rounded, to fit beside other panes */
     bool prose;
-    const char *const *hidden; /* columns that a brief table leaves out; optional */
     size_t first_column;
     int *natural, *widths; /* per column; a width of 0 hides it */
 } TablePane;
