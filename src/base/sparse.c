@@ -64,92 +64,41 @@ OwSparse *ow_sparse_transpose(const OwSparse *matrix)
     return result;
 }
 
-static inline bool is_entry(const OwPairs *pairs, size_t i)
+static uint32_t copy_entries(OwSparse *to, uint32_t filled, const OwSparse *from, uint32_t entry,
+                             uint32_t end)
 {
-    return pairs->row[i] != OW_NONE && pairs->column[i] != OW_NONE &&
-           (!pairs->weight || pairs->weight[i] > 0) &&
-           !(pairs->mirrored && pairs->row[i] == pairs->column[i]);
+    memcpy(to->column + filled, from->column + entry, (end - entry) * sizeof *to->column);
+    for (uint32_t i = 0; to->weight && i < end - entry; i++)
+        to->weight[filled + i] = ow_sparse_weight(from, entry + i);
+    return filled + end - entry;
 }
 
-static bool rows_ascend(const OwSparse *matrix)
+static uint32_t merge_row(OwSparse *result, uint32_t filled, const OwSparse *a, const OwSparse *b,
+                          uint32_t row)
 {
-    unsigned descents = 0;
-    for (uint32_t row = 0; row < matrix->rows && descents == 0; row++)
-        for (uint32_t entry = matrix->start[row] + 1, end = matrix->start[row + 1]; entry < end; entry++)
-            descents += matrix->column[entry - 1] > matrix->column[entry];
-    return descents == 0;
-}
-
-static void merge_repeats(OwSparse *matrix)
-{
-    uint32_t kept = 0;
-    for (uint32_t row = 0, entry = 0; row < matrix->rows; row++) {
-        uint32_t previous = OW_NONE;
-        for (uint32_t end = matrix->start[row + 1]; entry < end; entry++) {
-            uint32_t column = matrix->column[entry];
-            if (column != previous)
-                put(matrix, kept++, column, ow_sparse_weight(matrix, entry));
-            else if (matrix->weight)
-                matrix->weight[kept - 1] = MAX(matrix->weight[kept - 1], matrix->weight[entry]);
-            previous = column;
-        }
-        matrix->start[row + 1] = kept;
+    uint32_t i = a->start[row];
+    uint32_t j = b->start[row];
+    uint32_t a_end = a->start[row + 1];
+    uint32_t b_end = b->start[row + 1];
+    /* A triangle and its mirror image do not interleave. */
+    if (i < a_end && j < b_end && b->column[b_end - 1] < a->column[i])
+        return copy_entries(result, copy_entries(result, filled, b, j, b_end), a, i, a_end);
+    while (i < a_end && j < b_end) {
+        uint32_t in_a = a->column[i];
+        uint32_t in_b = b->column[j];
+        float from_a = in_a <= in_b ? ow_sparse_weight(a, i++) : 0;
+        float from_b = in_b <= in_a ? ow_sparse_weight(b, j++) : 0;
+        put(result, filled++, MIN(in_a, in_b), MAX(from_a, from_b));
     }
-    matrix->column = g_renew(uint32_t, matrix->column, (size_t)kept + 1);
-    if (matrix->weight)
-        matrix->weight = g_renew(float, matrix->weight, (size_t)kept + 1);
-}
-
-OwSparse *ow_sparse_from_pairs(uint32_t rows, uint32_t columns, const OwPairs *pairs)
-{
-    g_autofree uint32_t *sizes = g_new0(uint32_t, (size_t)columns + 1);
-    size_t entries = 0;
-    bool weighted = false;
-    for (size_t i = 0; i < pairs->count; i++) {
-        if (!is_entry(pairs, i))
-            continue;
-        sizes[pairs->column[i] + 1]++;
-        if (pairs->mirrored)
-            sizes[pairs->row[i] + 1]++;
-        entries += pairs->mirrored ? 2 : 1;
-        weighted = weighted || (pairs->weight && pairs->weight[i] != 1);
-    }
-
-    /* Grouping by column and then transposing sorts each row without a comparison. */
-    g_autoptr(OwSparse) by_column = ow_sparse_new(columns, rows, entries, weighted);
-    memcpy(by_column->start, sizes, ((size_t)columns + 1) * sizeof *sizes);
-    open_rows(by_column);
-    for (size_t i = 0; i < pairs->count; i++) {
-        if (!is_entry(pairs, i))
-            continue;
-        float weight = weighted ? pairs->weight[i] : 1;
-        place(by_column, pairs->column[i], pairs->row[i], weight);
-        if (pairs->mirrored)
-            place(by_column, pairs->row[i], pairs->column[i], weight);
-    }
-    bool finished = pairs->mirrored && rows_ascend(by_column);
-    OwSparse *matrix = finished ? ow_sparse_ref(by_column) : ow_sparse_transpose(by_column);
-    merge_repeats(matrix);
-    return matrix;
+    return copy_entries(result, copy_entries(result, filled, a, i, a_end), b, j, b_end);
 }
 
 OwSparse *ow_sparse_union(const OwSparse *a, const OwSparse *b)
 {
     size_t most = (size_t)ow_sparse_entries(a) + ow_sparse_entries(b);
     OwSparse *result = ow_sparse_new(a->rows, a->columns, most, a->weight || b->weight);
-    uint32_t filled = 0;
-    for (uint32_t row = 0, i = 0, j = 0; row < a->rows; row++) {
-        uint32_t a_end = a->start[row + 1];
-        uint32_t b_end = b->start[row + 1];
-        while (i < a_end || j < b_end) {
-            uint32_t in_a = i < a_end ? a->column[i] : OW_NONE;
-            uint32_t in_b = j < b_end ? b->column[j] : OW_NONE;
-            float from_a = in_a <= in_b ? ow_sparse_weight(a, i++) : 0;
-            float from_b = in_b <= in_a ? ow_sparse_weight(b, j++) : 0;
-            put(result, filled++, MIN(in_a, in_b), MAX(from_a, from_b));
-        }
-        result->start[row + 1] = filled;
-    }
+    for (uint32_t row = 0; row < a->rows; row++)
+        result->start[row + 1] = merge_row(result, result->start[row], a, b, row);
     return result;
 }
 

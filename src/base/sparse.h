@@ -24,6 +24,15 @@ typedef struct {
 OwSparse *ow_sparse_new(uint32_t rows, uint32_t columns, size_t entries, bool weighted);
 /* Pairs in any order. A repeat keeps its largest weight; a weight of 0 or an end of OW_NONE is no entry. */
 OwSparse *ow_sparse_from_pairs(uint32_t rows, uint32_t columns, const OwPairs *pairs);
+
+typedef struct {
+    const uint32_t *row_of, *column_of; /* optional: what the pairs' ends stand for, or OW_NONE */
+    bool one_layer;                     /* self-pairs are dropped even if the pairs are not mirrored */
+    size_t usable, self_pairs;          /* out: the pairs before repeats are merged, and those dropped */
+} OwRenumbering;
+
+OwSparse *ow_sparse_from_renumbered(uint32_t rows, uint32_t columns, const OwPairs *pairs,
+                                    OwRenumbering *renumbering);
 OwSparse *ow_sparse_transpose(const OwSparse *matrix);
 /* Every entry of either, at its larger weight. Both have the same shape. */
 OwSparse *ow_sparse_union(const OwSparse *a, const OwSparse *b);

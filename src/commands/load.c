@@ -66,12 +66,6 @@ static bool set_sources(OwCall *call, GPtrArray *sources, bool demo, GError **er
     return true;
 }
 
-static bool is_demo(const OwCall *call, const char *word)
-{
-    g_autofree char *path = ow_call_path(call, word);
-    return g_str_equal(word, "demo") && !g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 static bool load_demo(OwCall *call, GError **error)
 {
     g_autofree char *folder = ow_data_path("demo", error);
@@ -83,6 +77,9 @@ static bool load_demo(OwCall *call, GError **error)
     if (!call->state->demo && call->state->scene->data->sources->len > 0)
         ow_job_note(call->job, "the demo replaces your data; `undo` brings it back");
     ow_job_note(call->job, "demo: a model-labelled teaching set with simulated tumors, not for research");
+    g_autofree char *namesake = ow_call_path(call, "demo");
+    if (g_file_test(namesake, G_FILE_TEST_EXISTS))
+        ow_job_note(call->job, "this is the built-in demo; say ./demo for the file or folder of that name");
     g_autoptr(GPtrArray) sources = ow_sources_copy(NULL);
     ow_sources_add(sources, groups->pdata[0], "demo", NULL, call->job);
     return set_sources(call, sources, true, error);
@@ -159,7 +156,7 @@ static bool run_load(OwCall *call, GError **error)
     if (!check_options(call, error))
         return false;
     for (unsigned i = 0; i < call->arg_count; i++) {
-        if (!is_demo(call, call->args[i]))
+        if (!g_str_equal(call->args[i], "demo"))
             continue;
         if (call->arg_count > 1 || g_hash_table_size(call->options) > 0)
             return ow_fail(error, "the demo does not mix with other data or options; say just `load demo`");

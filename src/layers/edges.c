@@ -5,13 +5,12 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "layers/join.h"
-#include "layers/relation_matrix.h"
 
 typedef struct {
     const OwRelation *relation;
     unsigned from, to;
     OwSparse *matrix;
-    OwMatrixPlan plan;
+    OwRenumbering plan;
     float divisor;
 } Task;
 
@@ -50,13 +49,14 @@ static void build_one(size_t index, G_GNUC_UNUSED unsigned worker, void *context
     const Build *build = context;
     Task *task = build->largest_first[index];
     const OwJoin *join = build->join;
-    task->plan = (OwMatrixPlan){.relation = task->relation,
-                                .row_of = ow_join_nodes_of(join, task->relation->from),
-                                .column_of = ow_join_nodes_of(join, task->relation->to),
-                                .rows = ow_layer(join->data, task->from)->count,
-                                .columns = ow_layer(join->data, task->to)->count,
-                                .symmetric = is_symmetric(task->from, task->to, task->relation->flags)};
-    task->matrix = ow_relation_matrix(&task->plan);
+    const OwRelation *relation = task->relation;
+    OwPairs pairs = {relation->count, relation->first, relation->second, relation->weight,
+                     is_symmetric(task->from, task->to, relation->flags)};
+    task->plan = (OwRenumbering){.row_of = ow_join_nodes_of(join, relation->from),
+                                 .column_of = ow_join_nodes_of(join, relation->to),
+                                 .one_layer = task->from == task->to};
+    task->matrix = ow_sparse_from_renumbered(ow_layer(join->data, task->from)->count,
+                                             ow_layer(join->data, task->to)->count, &pairs, &task->plan);
     if (task->relation->flags & OW_AS_GIVEN)
         return;
     if (is_cohort(task->from, task->to))

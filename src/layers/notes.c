@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "layers/join.h"
 
-enum { EXAMPLES = 3 };
+enum { EXAMPLES = 3, MOST_TOLD = 40 };
 
 void ow_join_note(OwJoin *join, const char *format, ...)
 {
@@ -41,9 +41,18 @@ void ow_join_note_unmatched(OwJoin *join)
 
 void ow_dataset_tell(const OwDataset *data, const OwDataset *earlier, OwJob *job)
 {
+    size_t fresh = 0;
+    size_t left_out = 0;
     for (unsigned i = 0; i < data->notes->len; i++) {
         const char *note = data->notes->pdata[i];
-        if (!earlier || !g_ptr_array_find_with_equal_func(earlier->notes, note, g_str_equal, NULL))
+        bool told = earlier && g_ptr_array_find_with_equal_func(earlier->notes, note, g_str_equal, NULL);
+        /* The last notes are those about the data as a whole. */
+        if (!told && (fresh++ < MOST_TOLD || i + MOST_TOLD / 4 >= data->notes->len))
             ow_job_note(job, "%s", note);
+        else
+            left_out += !told;
     }
+    if (left_out > 0)
+        ow_job_note(job, "%zu more such note%s left out; `dropped` lists every dropped row", left_out,
+                    ow_plural(left_out));
 }

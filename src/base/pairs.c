@@ -1,6 +1,5 @@
-#include "layers/relation_matrix.h"
-
-#include <string.h>
+/* Builds a sparse matrix from pairs in place, with no copy of them. */
+#include "base/sparse.h"
 
 enum { BITS = 64 };
 
@@ -11,38 +10,45 @@ typedef struct {
     float *heaviest;
 } Sieve;
 
-/* Leaves each row's entries from its start to ends[row], in the order of the file. */
-static OwSparse *group_by_row(OwMatrixPlan *plan, uint32_t *ends)
+static inline uint32_t renumbered(const uint32_t *numbers, uint32_t end)
 {
-    const OwRelation relation = *plan->relation;
-    g_autofree uint32_t *sizes = g_new0(uint32_t, ow_names_count(relation.from) + 1);
-    for (size_t i = 0; i < relation.count; i++)
-        sizes[relation.first[i]]++;
-    OwSparse *matrix = ow_sparse_new(plan->rows, plan->columns, relation.count, relation.weight);
-    for (uint32_t name = 0; name < ow_names_count(relation.from); name++)
-        if (plan->row_of[name] != OW_NONE)
-            matrix->start[plan->row_of[name] + 1] += sizes[name];
-    for (uint32_t row = 0; row < plan->rows; row++) {
+    return numbers ? numbers[end] : end;
+}
+
+/* Leaves each row's entries from its start to ends[row], in the order of the pairs. */
+static void group_by_row(OwSparse *matrix, const OwPairs *given, OwRenumbering *renumbering, uint32_t *ends)
+{
+    const OwPairs pairs = *given;
+    const OwRenumbering numbers = *renumbering;
+    for (size_t i = 0; i < pairs.count; i++)
+        if (renumbered(numbers.row_of, pairs.row[i]) != OW_NONE)
+            matrix->start[renumbered(numbers.row_of, pairs.row[i]) + 1]++;
+    for (uint32_t row = 0; row < matrix->rows; row++) {
         ends[row] = matrix->start[row];
         matrix->start[row + 1] += matrix->start[row];
     }
-    size_t self_pairs = 0;
-    for (size_t i = 0; i < relation.count; i++) {
-        uint32_t row = plan->row_of[relation.first[i]];
-        uint32_t column = plan->column_of[relation.second[i]];
-        if (row == OW_NONE || column == OW_NONE || (relation.weight && !(relation.weight[i] > 0)))
+    for (size_t i = 0; i < pairs.count; i++) {
+        uint32_t row = renumbered(numbers.row_of, pairs.row[i]);
+        uint32_t column = renumbered(numbers.column_of, pairs.column[i]);
+        if (row == OW_NONE || column == OW_NONE || (pairs.weight && !(pairs.weight[i] > 0)))
             continue;
-        if (row == column && relation.from == relation.to) {
-            self_pairs++;
+        if (row == column && (pairs.mirrored || numbers.one_layer)) {
+            renumbering->self_pairs++;
             continue;
         }
         uint32_t entry = ends[row]++;
         matrix->column[entry] = column;
-        if (relation.weight)
-            matrix->weight[entry] = relation.weight[i];
+        if (matrix->weight)
+            matrix->weight[entry] = pairs.weight[i];
     }
-    plan->self_pairs = self_pairs;
-    return matrix;
+}
+
+static bool any_weight(const OwPairs *pairs)
+{
+    for (size_t i = 0; pairs->weight && i < pairs->count; i++)
+        if (pairs->weight[i] != 1 && pairs->weight[i] > 0)
+            return true;
+    return false;
 }
 
 static bool ascends(const uint32_t *columns, uint32_t count)
@@ -127,13 +133,20 @@ static bool is_symmetric(const OwSparse *matrix)
     return true;
 }
 
-OwSparse *ow_relation_matrix(OwMatrixPlan *plan)
+OwSparse *ow_sparse_from_renumbered(uint32_t rows, uint32_t columns, const OwPairs *pairs,
+                                    OwRenumbering *renumbering)
 {
-    g_autofree uint32_t *ends = g_new(uint32_t, (size_t)plan->rows + 1);
-    g_autoptr(OwSparse) matrix = group_by_row(plan, ends);
-    plan->usable = tidy_rows(matrix, ends);
-    if (!plan->symmetric || is_symmetric(matrix))
+    g_autofree uint32_t *ends = g_new(uint32_t, (size_t)rows + 1);
+    g_autoptr(OwSparse) matrix = ow_sparse_new(rows, columns, pairs->count, any_weight(pairs));
+    group_by_row(matrix, pairs, renumbering, ends);
+    renumbering->usable = tidy_rows(matrix, ends);
+    if (!pairs->mirrored || is_symmetric(matrix))
         return g_steal_pointer(&matrix);
     g_autoptr(OwSparse) mirrored = ow_sparse_transpose(matrix);
     return ow_sparse_union(matrix, mirrored);
+}
+
+OwSparse *ow_sparse_from_pairs(uint32_t rows, uint32_t columns, const OwPairs *pairs)
+{
+    return ow_sparse_from_renumbered(rows, columns, pairs, &(OwRenumbering){0});
 }
