@@ -119,7 +119,7 @@ static bool add_row(Contest *contest, const char *label, const OwScene *scene, c
 static bool try_row(Contest *contest, const char *label, const OwScene *scene, const OwModel *model,
                     GError **error)
 {
-    if (!contest->first || named_models(contest->call))
+    if (named_models(contest->call) || (contest->by_network && !contest->first))
         return add_row(contest, label, scene, model, error);
     g_autoptr(GError) reason = NULL;
     if (!add_row(contest, label, scene, model, &reason) && !ow_job_cancelled(contest->call->job))
@@ -180,6 +180,8 @@ bool ow_run_compare(OwCall *call, GError **error)
     for (unsigned i = 0; i < models->len; i++)
         if (!add_model(&contest, models->pdata[i], error))
             return false;
+    if (!contest.first)
+        return ow_fail(error, "no model can run on these data");
     if (isnan(ow_evaluation_spread(contest.first, OW_AUC)))
         ow_job_note(call->job, "a single %s has no spread and allows no test",
                     contest.protocol.task == OW_TUMORS ? "split" : "cancer gene");
