@@ -2,6 +2,7 @@
  *
  *     generate network GENES EDGES [SEED]     generate hub GENES       generate islands GENES
  *     generate cohort GENES SAMPLES LINKS     generate string PROTEINS PAIRS
+ *     generate proteins PROTEINS
  *     generate links A COUNT B COUNT LINKS    generate sets GENES SETS LARGEST
  */
 #include <glib.h>
@@ -114,15 +115,22 @@ static void write_string(const uint32_t *numbers, G_GNUC_UNUSED char **words)
     }
 }
 
+static void write_proteins(const uint32_t *numbers, G_GNUC_UNUSED char **words)
+{
+    puts("#string_protein_id\tpreferred_name\tprotein_size\tannotation");
+    for (uint32_t protein = 0; protein < numbers[0]; protein++)
+        printf("9606.ENSP%011u\tgene%u\t%u\t-\n", scrambled(protein), scrambled(protein), 80 + popular(3000));
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         int least_words;
         void (*write)(const uint32_t *numbers, char **words);
-    } kinds[] = {{"network", 2, write_network}, {"hub", 1, write_hub},     {"islands", 1, write_islands},
-                 {"cohort", 3, write_cohort},   {"links", 5, write_links}, {"sets", 3, write_sets},
-                 {"string", 2, write_string}};
+    } kinds[] = {{"network", 2, write_network}, {"hub", 1, write_hub},          {"islands", 1, write_islands},
+                 {"cohort", 3, write_cohort},   {"links", 5, write_links},      {"sets", 3, write_sets},
+                 {"string", 2, write_string},   {"proteins", 1, write_proteins}};
     uint32_t numbers[MOST_NUMBERS] = {0};
     for (int i = 0; i < MIN(argc - 2, MOST_NUMBERS); i++)
         numbers[i] = (uint32_t)g_ascii_strtoull(argv[i + 2], NULL, 10);
