@@ -1,3 +1,5 @@
+/* One seed in a pathway fills the top with that pathway, so the plain overlap cannot tell a chance seed from
+ * several that converge. Their scores add up, though: q is for the overlap weighted by score. */
 #include "analysis/enrich.h"
 
 #include "analysis/gene_sets.h"
@@ -7,8 +9,8 @@
 #include "measure/statistics.h"
 
 enum { DRAWS_AT_ONCE = 256 };
-/* In units of -ln p. Random seeds light up most sets rarely but then brightly, which a pilot can miss. */
-static const double LEAST_SPREAD = 3;
+/* Random seeds light up most sets rarely but then brightly, which the pilot draws can miss. */
+static const OwNullScale SCALE = {.share_of_widest = 0.5};
 
 static void count_sets(const OwSparse *sets_of, const uint32_t *genes, size_t count, uint32_t *counts)
 {
@@ -47,26 +49,29 @@ OwSetHit ow_best_gene_set(const OwScene *scene, OwTask task, const uint32_t *gen
 /* The top of one ranking, against every set. */
 typedef struct {
     uint32_t *genes;
-    uint32_t count, candidates;
-    uint32_t *sizes, *overlaps; /* per set, among the candidates and among the top */
-    float *surprise;            /* per set: -ln p */
+    uint32_t count;
+    float cut;          /* the best value that is not in the top */
+    uint32_t *overlaps; /* per set */
+    float *weights;     /* per set: how far its genes lie above the cut, summed */
 } Top;
 
 static void clear_top(Top *top)
 {
     g_free(top->genes);
-    g_free(top->sizes);
+
     g_free(top->overlaps);
-    g_free(top->surprise);
+    g_free(top->weights);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Top, clear_top)
 
 typedef struct {
     const OwRun *run;
+    const OwQuery *query;
+    const float *observed; /* its values, per gene */
     const OwEnrichOptions *options;
     const OwSparse *sets_of;
     const OwMembers *members;
-    uint32_t *sizes; /* per set, among the members */
+
     OwNullDraws *null;
     atomic_uint *overlap_sums;
     const OwQuery *draws;
@@ -75,70 +80,69 @@ typedef struct {
 
 static void clear_enrichment(Enrichment *enrichment)
 {
-    g_free(enrichment->sizes);
+
     ow_null_draws_free(enrichment->null);
     g_free(enrichment->overlap_sums);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Enrichment, clear_enrichment)
 
-static void find_candidates(Top *top, const Enrichment *enrichment, const OwQuery *query)
+static uint32_t find_candidates(const Enrichment *enrichment, const OwQuery *query, uint32_t *genes)
 {
-    const OwSparse *sets_of = enrichment->sets_of;
-    g_autofree bool *hidden = g_new0(bool, sets_of->rows);
+    g_autofree bool *hidden = g_new0(bool, enrichment->sets_of->rows);
     for (uint32_t i = 0; !enrichment->options->with_known && i < query->seed_count; i++)
         if (query->seeds[i].layer == OW_GENE)
             hidden[query->seeds[i].node] = true;
-    for (uint32_t i = 0; i < enrichment->members->count; i++) {
-        uint32_t gene = enrichment->members->nodes[i];
-        if (!hidden[gene])
-            top->genes[top->candidates++] = gene;
-        for (uint32_t entry = sets_of->start[gene]; hidden[gene] && entry < sets_of->start[gene + 1]; entry++)
-            top->sizes[sets_of->column[entry]]--;
-    }
-}
-
-/* Genes that tie with one below the cut would be chosen by name, and gene families have like names. */
-static void keep_clear_best(Top *top, const float *values, size_t most)
-{
-    top->count = (uint32_t)ow_order_best(values, top->genes, top->candidates, most + 1);
-    if (top->count == 0)
-        return;
-    float cut = values[top->genes[top->count - 1]];
-    while (top->count > 0 && values[top->genes[top->count - 1]] == cut)
-        top->count--;
-}
-
-static double log_p_of(const Top *top, uint32_t set)
-{
-    return ow_hypergeometric_log_p(top->overlaps[set], top->count, top->sizes[set], top->candidates);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < enrichment->members->count; i++)
+        if (!hidden[enrichment->members->nodes[i]])
+            genes[count++] = enrichment->members->nodes[i];
+    return count;
 }
 
 static Top top_of(const Enrichment *enrichment, const OwQuery *query, const float *values)
 {
-    uint32_t sets = enrichment->sets_of->columns;
-    Top top = {.genes = g_new(uint32_t, enrichment->members->count + 1),
-               .sizes = g_memdup2(enrichment->sizes, sets * sizeof(uint32_t)),
-               .overlaps = g_new0(uint32_t, sets),
-               .surprise = g_new(float, sets)};
-    find_candidates(&top, enrichment, query);
-    keep_clear_best(&top, values, enrichment->options->genes);
-    count_sets(enrichment->sets_of, top.genes, top.count, top.overlaps);
-    for (uint32_t set = 0; set < sets; set++)
-        top.surprise[set] = (float)-log_p_of(&top, set);
+    const OwSparse *sets_of = enrichment->sets_of;
+    Top top = {.genes = g_new0(uint32_t, enrichment->members->count + 1),
+               .overlaps = g_new0(uint32_t, sets_of->columns),
+               .weights = g_new0(float, sets_of->columns)};
+    uint32_t candidates = find_candidates(enrichment, query, top.genes);
+    size_t kept = ow_order_best(values, top.genes, candidates, enrichment->options->genes + 1);
+    top.cut = kept > 0 ? values[top.genes[kept - 1]] : 0;
+    /* Genes that tie with the cut would be chosen by name, and gene families have like names. */
+    for (; top.count < kept && values[top.genes[top.count]] > top.cut; top.count++) {
+        uint32_t gene = top.genes[top.count];
+        for (uint32_t entry = sets_of->start[gene]; entry < sets_of->start[gene + 1]; entry++) {
+            top.overlaps[sets_of->column[entry]]++;
+            top.weights[sets_of->column[entry]] += values[gene] - top.cut;
+        }
+    }
     return top;
+}
+
+/* A cancer keeps its links in every draw, so its own genes would crowd each random top, and hiding drawn
+ * genes would thin out the top that all cancers share. So the candidates stay, and drawn genes keep their
+ * scores. */
+static Top top_of_draw(const Enrichment *enrichment, const OwQuery *draw, const float *values)
+{
+    if (draw->kind != OW_FROM_CANCER || enrichment->options->with_known)
+        return top_of(enrichment, draw, values);
+    g_autofree float *mended = g_memdup2(values, enrichment->sets_of->rows * sizeof *values);
+    for (uint32_t i = 0; i < draw->seed_count; i++)
+        mended[draw->seeds[i].node] = enrichment->observed[draw->seeds[i].node];
+    return top_of(enrichment, enrichment->query, mended);
 }
 
 static void add_draw(size_t index, const OwScores *scores, G_GNUC_UNUSED unsigned worker, void *context)
 {
     Enrichment *enrichment = context;
-    g_auto(Top) top = top_of(enrichment, &enrichment->draws[index], scores->values[OW_GENE]);
-    ow_null_draws_add(enrichment->null, enrichment->first_draw + index, top.surprise);
+    g_auto(Top) top = top_of_draw(enrichment, &enrichment->draws[index], scores->values[OW_GENE]);
+    ow_null_draws_add(enrichment->null, enrichment->first_draw + index, top.weights);
     for (uint32_t set = 0; set < enrichment->sets_of->columns; set++)
         if (top.overlaps[set] > 0)
             atomic_fetch_add(&enrichment->overlap_sums[set], top.overlaps[set]);
 }
 
-static bool draw_until(Enrichment *enrichment, const OwQuery *query, size_t end, GError **error)
+static bool draw_until(Enrichment *enrichment, size_t end, GError **error)
 {
     OwJob quiet = {.parent = enrichment->run->job};
     OwRun run = *enrichment->run;
@@ -148,8 +152,8 @@ static bool draw_until(Enrichment *enrichment, const OwQuery *query, size_t end,
                         (double)enrichment->first_draw /
                             (double)(OW_PILOT_DRAWS + enrichment->options->draws));
         size_t count = MIN(DRAWS_AT_ONCE, end - enrichment->first_draw);
-        g_autoptr(GArray) draws =
-            ow_matched_queries(&run, query, enrichment->options->seed, enrichment->first_draw, count);
+        g_autoptr(GArray) draws = ow_matched_queries(&run, enrichment->query, enrichment->options->seed,
+                                                     enrichment->first_draw, count);
         enrichment->draws = (const OwQuery *)draws->data;
         if (!run.model->score(&run, enrichment->draws, count, add_draw, enrichment, error))
             return false;
@@ -172,22 +176,20 @@ static OwFolding fold_overlapping(const Enrichment *enrichment, const Top *top, 
                         enrichment->options->top);
 }
 
-static void add_overlap(OwTable *table, const OwDataset *data, const Top *top, uint32_t set)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (uint32_t i = 0; i < top->count; i++)
-        if (ow_sparse_find(ow_gene_sets(data, NULL), set, top->genes[i]) != OW_NONE)
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "",
-                                   ow_node_name(data, OW_GENE, top->genes[i]));
-    ow_table_add_text(table, names->str);
-}
-
 static OwTable *table_of(const Enrichment *enrichment, const Top *top)
 {
     const OwDataset *data = enrichment->run->scene->data;
     g_autofree float *in_top = g_new0(float, enrichment->sets_of->rows);
     for (uint32_t i = 0; i < top->count; i++)
-        in_top[top->genes[i]] = 1;
+        in_top[top->genes[i]] = enrichment->observed[top->genes[i]] - top->cut;
+    g_autofree uint32_t *candidates = g_new(uint32_t, enrichment->members->count + 1);
+    uint32_t total = find_candidates(enrichment, enrichment->query, candidates);
+    g_autofree uint32_t *sizes = g_new0(uint32_t, enrichment->sets_of->columns);
+    count_sets(enrichment->sets_of, candidates, total, sizes);
+    ow_job_note(enrichment->run->job,
+                "the best %u of %u genes against %u sets; q is from %zu draws of random seeds", top->count,
+                total, enrichment->sets_of->columns, enrichment->options->draws);
+
     g_auto(OwFolding) folding = fold_overlapping(enrichment, top, in_top);
     g_autofree double *q = ow_null_draws_q(enrichment->null);
     OwTable *table = OW_TABLE({"set", OW_TEXT}, {"overlap", OW_INTEGER}, {"size", OW_INTEGER},
@@ -198,12 +200,13 @@ static OwTable *table_of(const Enrichment *enrichment, const Top *top)
         uint32_t set = g_array_index(folding.shown, uint32_t, i);
         ow_table_add_text(table, ow_node_label(data, OW_GENE_SET, set));
         ow_table_add_number(table, top->overlaps[set]);
-        ow_table_add_number(table, top->sizes[set]);
+        ow_table_add_number(table, sizes[set]);
         ow_table_add_number(table, enrichment->overlap_sums[set] / (double)enrichment->first_draw);
-        ow_table_add_number(table, exp(log_p_of(top, set)));
+        ow_table_add_number(table,
+                            exp(ow_hypergeometric_log_p(top->overlaps[set], top->count, sizes[set], total)));
         ow_table_add_number(table, q[set]);
         ow_folding_add_cell(&folding, table, set);
-        add_overlap(table, data, top, set);
+        ow_folding_add_genes(&folding, table, set, NULL, SIZE_MAX);
     }
     return table;
 }
@@ -218,20 +221,20 @@ OwTable *ow_enrich_table(const OwRun *run, const OwQuery *query, const OwEnrichO
     if (!ranking->values[OW_GENE])
         return ow_fail_null(error, "here %s ranks no genes, so there is none to look up", run->model->name);
     g_auto(Enrichment) enrichment = {.run = run,
+                                     .query = query,
+                                     .observed = ranking->values[OW_GENE],
                                      .options = options,
                                      .sets_of = ow_dataset_links(run->scene->data, OW_GENE, OW_GENE_SET),
                                      .members = ow_scene_members(run->scene, ranking->task, OW_GENE),
-                                     .sizes = g_new0(uint32_t, sets->rows),
-                                     .null = ow_null_draws_new(sets->rows, LEAST_SPREAD, false),
+
+                                     .null = ow_null_draws_new(sets->rows, SCALE),
                                      .overlap_sums = g_new0(atomic_uint, sets->rows)};
-    count_sets(enrichment.sets_of, enrichment.members->nodes, enrichment.members->count, enrichment.sizes);
-    g_auto(Top) top = top_of(&enrichment, query, ranking->values[OW_GENE]);
-    if (!draw_until(&enrichment, query, OW_PILOT_DRAWS, error))
+
+    g_auto(Top) top = top_of(&enrichment, query, enrichment.observed);
+    if (!draw_until(&enrichment, OW_PILOT_DRAWS, error))
         return NULL;
-    ow_null_draws_observe(enrichment.null, top.surprise);
-    if (!draw_until(&enrichment, query, OW_PILOT_DRAWS + options->draws, error))
+    ow_null_draws_observe(enrichment.null, top.weights);
+    if (!draw_until(&enrichment, OW_PILOT_DRAWS + options->draws, error))
         return NULL;
-    ow_job_note(run->job, "the best %u of %u genes against %u sets; q is from %zu draws of random seeds",
-                top.count, top.candidates, sets->rows, options->draws);
     return table_of(&enrichment, &top);
 }

@@ -114,3 +114,19 @@ void ow_folding_add_cell(const OwFolding *folding, OwTable *table, uint32_t set)
     else
         ow_table_add_text(table, under == OW_NONE ? NULL : ow_node_label(folding->data, OW_GENE_SET, under));
 }
+
+void ow_folding_add_genes(const OwFolding *folding, OwTable *table, uint32_t set, const uint32_t *counts,
+                          size_t most)
+{
+    g_autoptr(GArray) genes = ow_folding_genes(folding, set);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < MIN(genes->len, most); i++) {
+        uint32_t gene = g_array_index(genes, uint32_t, i);
+        g_string_append_printf(text, "%s%s", i ? ", " : "", ow_node_name(folding->data, OW_GENE, gene));
+        if (counts)
+            g_string_append_printf(text, " (%u)", counts[gene]);
+    }
+    if (genes->len > most)
+        g_string_append_printf(text, " and %zu more", genes->len - most);
+    ow_table_add_text(table, text->str);
+}

@@ -27,6 +27,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwFolding, ow_folding_clear)
 
 /* The set's genes that have evidence (uint32_t), the strongest first. */
 GArray *ow_folding_genes(const OwFolding *folding, uint32_t set);
+/* A cell that names the first `most` of them, each with its count if `counts` (per gene) is given. */
+void ow_folding_add_genes(const OwFolding *folding, OwTable *table, uint32_t set, const uint32_t *counts,
+                          size_t most);
 /* The column `folded` or `under`, and a set's cell in it. */
 void ow_folding_add_column(const OwFolding *folding, OwTable *table);
 void ow_folding_add_cell(const OwFolding *folding, OwTable *table, uint32_t set);

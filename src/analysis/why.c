@@ -65,7 +65,7 @@ static Account account_of(const OwDataset *data, const GArray *terms, size_t top
     for (unsigned i = 0; i < terms->len; i++) {
         const OwShare *term = &g_array_index(terms, OwShare, i);
         bool seeded = term->node != OW_NONE;
-        account.total += fabs(term->amount);
+        account.total += term->amount;
         account.has_rounds |= seeded && term->label;
         account.has_kinds |= seeded && term->layer != OW_GENE;
         if (seeded && account.starts->len >= top) {
@@ -83,7 +83,7 @@ static void add_row(OwTable *table, const Account *account, const char *seed, co
                     const char *kind, double amount, const OwPath *path)
 {
     ow_table_add_text(table, seed);
-    ow_table_add_number(table, account->total > 0 ? amount / account->total : 0);
+    ow_table_add_number(table, account->total != 0 ? amount / account->total : NAN);
     if (account->has_rounds)
         ow_table_add_text(table, round);
     if (account->has_kinds)

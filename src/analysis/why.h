@@ -8,6 +8,6 @@
 GArray *ow_score_terms(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node, GError **error);
 
 /* `seed share [round] [kind] amount path`: the `top` largest seeds, every term that has no seed, and a row
- * for the other seeds of each round. The amounts add up to the score, and the shares' sizes to 1. */
+ * for the other seeds of each round. The amounts add up to the score, and the shares to 1. */
 OwTable *ow_why_table(const OwRun *run, const OwQuery *query, const OwRanking *ranking, unsigned layer,
                       uint32_t node, size_t top, GError **error);

@@ -71,8 +71,8 @@ const OwCommand ow_finding_commands[] = {
          "The amounts add up to the score and the shares to 1. Teleport has its own row, the two rounds "
          "of trwr are told apart, and seeds past the top are summed in a last row. The path is the "
          "strongest of the shortest ones, with the source of each edge.\n"
-         "Where a model's terms can count against a gene, their shares are negative, and the sizes of "
-         "the shares add up to 1. For a driver, use drivers why=GENE.",
+         "Where a model's terms can count against a gene, their shares are negative. For a driver, use "
+         "drivers why=GENE.",
      .example = "cancer \"Breast cancer\"; why TP53 top=5",
      .least_args = 1,
      .most_args = 1,

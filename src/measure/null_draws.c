@@ -7,8 +7,7 @@
 
 struct OwNullDraws {
     size_t count;
-    double least_spread;
-    bool two_sided;
+    OwNullScale scale;
     float *pilot; /* draw after draw */
     double *mean, *spread, *z;
     size_t tested;
@@ -20,12 +19,11 @@ struct OwNullDraws {
     uint64_t *reaching; /* per bar: the drawn values that reach it, but not the one before */
 };
 
-OwNullDraws *ow_null_draws_new(size_t count, double least_spread, bool two_sided)
+OwNullDraws *ow_null_draws_new(size_t count, OwNullScale scale)
 {
     OwNullDraws *null = g_new(OwNullDraws, 1);
     *null = (OwNullDraws){.count = count,
-                          .least_spread = least_spread,
-                          .two_sided = two_sided,
+                          .scale = scale,
                           .pilot = g_new(float, (count * OW_PILOT_DRAWS) + 1),
                           .mean = g_new0(double, count),
                           .spread = g_new0(double, count),
@@ -66,21 +64,31 @@ static void find_moments(OwNullDraws *null)
         }
     }
     for (size_t i = 0; i < null->count; i++) {
-        double spread = seen[i] < 2 ? 0 : hypot(sqrt(null->spread[i] / (seen[i] - 1)), null->least_spread);
-        null->spread[i] = spread > 0 ? spread : NAN;
+        null->spread[i] = seen[i] < 2 ? NAN : sqrt(null->spread[i] / (seen[i] - 1));
         null->mean[i] = seen[i] ? null->mean[i] : NAN;
     }
+}
+
+static void widen_spreads(OwNullDraws *null)
+{
+    double widest = 0;
+    for (size_t i = 0; i < null->count; i++)
+        widest = fmax(widest, null->spread[i]);
+    double least = hypot(null->scale.least_spread, null->scale.share_of_widest * widest);
+    for (size_t i = 0; i < null->count; i++)
+        null->spread[i] = least > 0 || null->spread[i] > 0 ? hypot(null->spread[i], least) : NAN;
 }
 
 static double size_of(const OwNullDraws *null, size_t index, float value)
 {
     double z = (value - null->mean[index]) / null->spread[index];
-    return null->two_sided ? fabs(z) : z;
+    return null->scale.two_sided ? fabs(z) : z;
 }
 
 void ow_null_draws_observe(OwNullDraws *null, const float *values)
 {
     find_moments(null);
+    widen_spreads(null);
     g_clear_pointer(&null->pilot, g_free);
     g_autofree double *sizes = g_new(double, null->count);
     for (size_t i = 0; i < null->count; i++) {

@@ -6,6 +6,34 @@
 
 #include "base/order.h"
 
+/* A sum of terms that rise and then fall, in a unit that keeps them within range. */
+typedef struct {
+    double log_unit, term, sum;
+} Series;
+
+static Series series_from(double log_first)
+{
+    return (Series){log_first, 1, 1};
+}
+
+static bool is_growing(const Series *series)
+{
+    return series->term > series->sum * DBL_EPSILON;
+}
+
+static void add_term(Series *series, double ratio)
+{
+    series->term *= ratio;
+    series->sum += series->term;
+    if (series->sum > 1e100)
+        *series = (Series){series->log_unit + log(series->sum), series->term / series->sum, 1};
+}
+
+static double log_chance(const Series *series)
+{
+    return MIN(0, series->log_unit + log(series->sum));
+}
+
 double ow_hypergeometric_log_p(uint32_t overlap, uint32_t drawn, uint32_t marked, uint32_t total)
 {
     uint32_t unmarked = total - marked;
@@ -13,21 +41,24 @@ double ow_hypergeometric_log_p(uint32_t overlap, uint32_t drawn, uint32_t marked
         return -INFINITY;
     if (overlap == 0 || drawn - overlap >= unmarked)
         return 0;
-    double log_unit = gsl_sf_lnchoose(marked, overlap) + gsl_sf_lnchoose(unmarked, drawn - overlap) -
-                      gsl_sf_lnchoose(total, drawn);
-    /* Terms are in units of the first, or of a later one if they grow on their way to the mode. */
-    double term = 1;
-    double sum = 1;
-    for (uint32_t k = overlap; k < MIN(drawn, marked) && term > sum * DBL_EPSILON; k++) {
-        term *= (double)(marked - k) * (drawn - k) / ((k + 1.0) * (unmarked - (drawn - k) + 1.0));
-        sum += term;
-        if (sum > 1e100) {
-            log_unit += log(sum);
-            term /= sum;
-            sum = 1;
-        }
-    }
-    return MIN(0, log_unit + log(sum));
+    Series tail = series_from(gsl_sf_lnchoose(marked, overlap) + gsl_sf_lnchoose(unmarked, drawn - overlap) -
+                              gsl_sf_lnchoose(total, drawn));
+    for (uint32_t k = overlap; k < MIN(drawn, marked) && is_growing(&tail); k++)
+        add_term(&tail, (double)(marked - k) * (drawn - k) / ((k + 1.0) * (unmarked - (drawn - k) + 1.0)));
+    return log_chance(&tail);
+}
+
+double ow_binomial_log_p(uint32_t hits, uint32_t trials, double chance)
+{
+    if (hits == 0 || chance >= 1)
+        return 0;
+    if (hits > trials || chance <= 0)
+        return -INFINITY;
+    Series tail =
+        series_from(gsl_sf_lnchoose(trials, hits) + hits * log(chance) + (trials - hits) * log1p(-chance));
+    for (uint32_t k = hits; k < trials && is_growing(&tail); k++)
+        add_term(&tail, (trials - k) / (k + 1.0) * chance / (1 - chance));
+    return log_chance(&tail);
 }
 
 static int by_falling_value(const void *a, const void *b, void *values)

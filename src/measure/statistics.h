@@ -6,6 +6,9 @@
 /* The chance of `overlap` or more marked items among `drawn`, from `total` of which `marked` are marked. */
 double ow_hypergeometric_log_p(uint32_t overlap, uint32_t drawn, uint32_t marked, uint32_t total);
 
+/* The chance of `hits` or more in `trials`, each with the chance `chance`. */
+double ow_binomial_log_p(uint32_t hits, uint32_t trials, double chance);
+
 /* Benjamini and Hochberg's q for each p; free with g_free. A p of NAN is no hypothesis, and stays NAN. */
 double *ow_benjamini_hochberg(const double *p, size_t count);
 
