@@ -85,11 +85,13 @@ static void count_reached(size_t index, const OwScores *scores, G_GNUC_UNUSED un
     const float *values = scores->values[test->layer];
     float factor = (float)(scores->scale / test->scale);
     uint32_t *reached = batch->permuting->reached;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&batch->permuting->locks[query % LOCKS]);
+    GMutex *lock = &batch->permuting->locks[query % LOCKS];
+    g_mutex_lock(lock);
     for (size_t entry = tested.start[query], end = tested.start[query + 1]; entry < end; entry++) {
         float observed = tested.weight[entry];
         reached[entry] += factor * values[tested.column[entry]] >= observed - TOLERANCE * fabsf(observed);
     }
+    g_mutex_unlock(lock);
 }
 
 static bool judge_scores(Permuting *permuting, const OwRun *run, const OwQuery *queries, size_t draws,
@@ -133,9 +135,10 @@ static bool judge_known(Permuting *permuting, const OwRun *run, const OwQuery *q
     uint32_t found = 0;
     if (!count_known(run, queries, permuting->null->query_count, test, &found, error))
         return false;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&permuting->locks[0]);
+    g_mutex_lock(permuting->locks);
     test->reached += found >= test->observed;
     test->total += found;
+    g_mutex_unlock(permuting->locks);
     return true;
 }
 

@@ -70,7 +70,8 @@ OwTable *ow_shard_pack(const OwShard *shard)
 static bool is_sound(const OwShard *shard)
 {
     if (shard->shard < 1 || shard->shard > shard->shards || shard->shards > OW_MAX_SHARDS ||
-        shard->draws > OW_MAX_DRAWS || shard->listed->len != shard->scores->len || shard->listed->len == 0)
+        shard->draws < shard->shards || shard->draws > OW_MAX_DRAWS ||
+        shard->listed->len != shard->scores->len || shard->listed->len == 0)
         return false;
     size_t draws = ow_shard_start(shard, shard->shard + 1) - ow_shard_start(shard, shard->shard);
     size_t faults = 0;

@@ -1,6 +1,8 @@
 /* What a permutation test is about, from the words of the command. */
 #include "commands/permute.h"
 
+#include <string.h>
+
 #include "analysis/prediction.h"
 #include "analysis/shards.h"
 #include "base/order.h"
@@ -118,13 +120,13 @@ static bool hold_out(Plan *plan, GError **error)
     return true;
 }
 
+/* Samples whose seeds cannot spread stay in: leaving them out by their data would make q too small. */
 static bool take_queries(Plan *plan, GError **error)
 {
     OwSubjects *subjects = &plan->subjects;
     if (plan->scope == RANKING ? !take_ranking(plan, error) : !ow_call_subjects(plan->call, subjects, error))
         return false;
-    if ((plan->scope == COHORT && !ow_subjects_keep_spreading(subjects, error)) ||
-        (plan->scope == HELD_OUT && !hold_out(plan, error)))
+    if (plan->scope == HELD_OUT && !hold_out(plan, error))
         return false;
     if (subjects->run.model == ow_multiplex_models && ow_dataset_project(subjects->run.scene->data))
         return ow_fail(

@@ -2,6 +2,7 @@
 #include "commands/predict.h"
 
 #include "analysis/prediction.h"
+#include "base/text.h"
 #include "layers/groups.h"
 
 enum { TOP_OF_EACH = 5, TOP_OF_COHORT = 100 };
@@ -106,6 +107,37 @@ static OwTable *tabulate(Listing *listing)
     return table;
 }
 
+/* rank refuses these, since their scores would be teleport alone. */
+static bool drop_what_cannot_spread(OwSubjects *subjects, GError **error)
+{
+    const OwRun *run = &subjects->run;
+    if ((run->model->diffusion || run->model->needs_edges) && !ow_networks_ready(run, error))
+        return false;
+    g_autoptr(GArray) all = subjects->queries;
+    subjects->queries = ow_queries_new();
+    uint32_t example = OW_NONE;
+    for (unsigned i = 0; i < all->len; i++) {
+        OwQuery *query = &g_array_index(all, OwQuery, i);
+        if (ow_query_spreads(run, query)) {
+            g_array_append_val(subjects->queries, *query);
+            query->seeds = NULL;
+        } else {
+            example = MIN(example, query->subject);
+        }
+    }
+    unsigned layer = ow_task_layer(subjects->task);
+    const char *noun = ow_layer(run->scene->data, layer)->name;
+    size_t lost = all->len - subjects->queries->len;
+    if (subjects->queries->len == 0)
+        return ow_fail(error, "no %s has a gene with an edge in the networks in use; use other networks",
+                       noun);
+    if (lost > 0)
+        ow_job_note(run->job, "left out %zu %s%s (%s%s) with no gene that has an edge in the networks in use",
+                    lost, noun, ow_plural(lost), ow_node_name(run->scene->data, layer, example),
+                    lost > 1 ? ", ..." : "");
+    return true;
+}
+
 static bool run_predict(OwCall *call, GError **error)
 {
     g_auto(Listing) listing = {0};
@@ -116,7 +148,7 @@ static bool run_predict(OwCall *call, GError **error)
     listing.together = scope == 1;
     size_t top = listing.together ? TOP_OF_COHORT : TOP_OF_EACH;
     if (!ow_call_top(call, &top, error) || !ow_call_subjects(call, subjects, error) ||
-        !ow_subjects_keep_spreading(subjects, error))
+        !drop_what_cannot_spread(subjects, error))
         return false;
     size_t count = subjects->queries->len;
     size_t genes = ow_subjects_genes(subjects)->count;

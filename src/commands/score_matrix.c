@@ -79,7 +79,8 @@ static bool write_matrix(FILE *stream, void *context, GError **error)
     Export *export = context;
     size_t total = export->subjects->queries->len;
     size_t batch = MIN(total, (size_t)PART_ROWS * PARTS_PER_THREAD * ow_threads());
-    g_autofree double *scores = export->scores = g_new(double, batch *export->genes->count);
+    g_autofree double *scores = g_new(double, batch *export->genes->count);
+    export->scores = scores;
     /* Whoever closes the file reports a failed write. */
     for (; export->first < total && !ferror(stream); export->first += batch) {
         ow_job_progress(export->subjects->run.job, "writing", (double)export->first / (double)total);

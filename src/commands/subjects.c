@@ -1,5 +1,3 @@
-#include "analysis/prediction.h"
-#include "base/text.h"
 #include "commands/predict.h"
 #include "commands/protocol.h"
 
@@ -55,35 +53,5 @@ bool ow_call_subjects(const OwCall *call, OwSubjects *subjects, GError **error)
         g_array_append_val(subjects->queries, query);
     }
     ow_run_note_remark(&subjects->run);
-    return true;
-}
-
-bool ow_subjects_keep_spreading(OwSubjects *subjects, GError **error)
-{
-    const OwRun *run = &subjects->run;
-    if ((run->model->diffusion || run->model->needs_edges) && !ow_networks_ready(run, error))
-        return false;
-    g_autoptr(GArray) all = subjects->queries;
-    subjects->queries = ow_queries_new();
-    uint32_t example = OW_NONE;
-    for (unsigned i = 0; i < all->len; i++) {
-        OwQuery *query = &g_array_index(all, OwQuery, i);
-        if (ow_query_spreads(run, query)) {
-            g_array_append_val(subjects->queries, *query);
-            query->seeds = NULL;
-        } else {
-            example = MIN(example, query->subject);
-        }
-    }
-    unsigned layer = ow_task_layer(subjects->task);
-    const char *noun = ow_layer(run->scene->data, layer)->name;
-    size_t lost = all->len - subjects->queries->len;
-    if (subjects->queries->len == 0)
-        return ow_fail(error, "no %s has a gene with an edge in the networks in use; use other networks",
-                       noun);
-    if (lost > 0)
-        ow_job_note(run->job, "left out %zu %s%s (%s%s) with no gene that has an edge in the networks in use",
-                    lost, noun, ow_plural(lost), ow_node_name(run->scene->data, layer, example),
-                    lost > 1 ? ", ..." : "");
     return true;
 }

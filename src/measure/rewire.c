@@ -88,8 +88,8 @@ static inline void try_swap(const Graph *graph, uint32_t i, uint32_t j)
     uint32_t b = ends[i];
     uint32_t c = ends[j ^ 1];
     uint32_t d = ends[j];
-    bool self_pair = !graph->bipartite && ((a == d) | (c == b));
-    if (self_pair | has(graph, pair_of(graph, a, d)) | has(graph, pair_of(graph, c, b)))
+    bool self_pair = !graph->bipartite && (a == d || c == b);
+    if (self_pair || has(graph, pair_of(graph, a, d)) || has(graph, pair_of(graph, c, b)))
         return;
     toggle(graph, pair_of(graph, a, b));
     toggle(graph, pair_of(graph, c, d));

@@ -101,7 +101,8 @@ static void p_values_of_noise_are_not_too_small(G_GNUC_UNUSED void **state)
             g_autoptr(OwWorkspace) workspace = load_noise(100 + world);
             g_autoptr(OwTable) table =
                 run_commands(workspace, "%s null=%s n=%d", tests[i / 3], nulls[i % 3], DRAWS);
-            for (size_t row = 0; row < ow_table_rows(table); row++, all++) {
+            for (size_t row = 0; row < ow_table_rows(table); row++) {
+                all++;
                 assert_true(number_at(table, row, "p") >= 1.0 / (DRAWS + 1));
                 for (size_t level = 0; level < G_N_ELEMENTS(levels); level++)
                     below[level] += number_at(table, row, "p") <= levels[level];
