@@ -140,21 +140,66 @@ static size_t setting_at_turn(const OwGrid *grid, size_t turn)
     return index;
 }
 
-OwFigures *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
-                            double ended, GError **error)
+/* So many turns in a row share whatever is costly. */
+static size_t turns_that_share(const OwGrid *grid)
+{
+    size_t turns = 1;
+    for (unsigned i = 0; i < grid->axis_count; i++)
+        turns *= cost_of_change(grid->axes[i].param) < COSTS - 1 ? grid->axes[i].values->len : 1;
+    return turns;
+}
+
+static bool evaluate_all(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
+                         double ended, OwFigures *figures, GError **error)
 {
     size_t size = ow_grid_size(grid);
-    g_autofree OwFigures *figures = g_new(OwFigures, size);
     OwJob quiet = {.parent = run->job};
+    g_autoptr(OwScene) scratch = NULL;
     for (size_t turn = 0; turn < size; turn++) {
         ow_job_progress(run->job, "trying settings", begun + (ended - begun) * (double)turn / (double)size);
+        /* What models remember goes with the scene, and does not crowd out what the user is looking at. */
+        if (turn % turns_that_share(grid) == 0) {
+            g_clear_pointer(&scratch, ow_scene_unref);
+            scratch = ow_scene_with_links(run->scene, protocol->task, run->scene->links[protocol->task]);
+        }
         size_t index = setting_at_turn(grid, turn);
-        OwRun trial = {run->scene, run->model, ow_grid_setting(grid, index, &run->params), &quiet};
+        OwRun trial = {scratch, run->model, ow_grid_setting(grid, index, &run->params), &quiet};
         g_autoptr(OwEvaluation) evaluation =
             ow_job_check(run->job, error) ? ow_evaluate(&trial, protocol, error) : NULL;
         if (!evaluation)
-            return NULL;
+            return false;
         figures[index] = evaluation->figures;
     }
-    return g_steal_pointer(&figures);
+    return true;
+}
+
+static char *key_of(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol)
+{
+    g_assert(!protocol->groups && !protocol->genes);
+    g_autoptr(GChecksum) settings = g_checksum_new(G_CHECKSUM_MD5);
+    for (size_t i = 0; i < ow_grid_size(grid); i++) {
+        OwParams params = ow_grid_setting(grid, i, &run->params);
+        g_checksum_update(settings, (const guchar *)&params, sizeof params);
+    }
+    return g_strdup_printf("grid %s %s %s %d %d", run->model->name, g_checksum_get_string(settings),
+                           protocol->split ? protocol->split->digest : "cancers", protocol->hold,
+                           protocol->estimate);
+}
+
+OwFigures *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
+                            double ended, GError **error)
+{
+    g_autofree char *key = key_of(grid, run, protocol);
+    size_t bytes = ow_grid_size(grid) * sizeof(OwFigures);
+    OwFigures *kept = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
+    bool ready = kept;
+    if (!kept) {
+        kept = g_atomic_rc_box_alloc(bytes);
+        ready = evaluate_all(grid, run, protocol, begun, ended, kept, error);
+        if (ready)
+            ow_scene_remember(run->scene, OW_FROM_SCENE, key, kept, g_atomic_rc_box_release, bytes);
+    }
+    OwFigures *figures = ready ? g_memdup2(kept, bytes) : NULL;
+    g_atomic_rc_box_release(kept);
+    return figures;
 }
