@@ -107,8 +107,13 @@ static void add_ranking(Report *report)
 {
     g_autofree char *layer = layer_option(report);
     ow_page_section(report->page, "Ranking");
-    add_answer(report, "The best candidates, leaving out the seeds and known links.", "rank top=%zu%s",
-               report->top, layer);
+    ow_page_paragraph(report->page, "The best candidates, leaving out the seeds and known links.");
+    if (!add_answer(report,
+                    "z is the score against random seeds of like degree, and specificity is how many times "
+                    "higher it is than for others of its kind. Real drivers are often hubs, so a flag is a "
+                    "reason to look closer, not to discard.",
+                    "rank top=%zu%s z=yes", report->top, layer))
+        add_answer(report, NULL, "rank top=%zu%s", report->top, layer);
 }
 
 static void add_subnetwork(Report *report)
@@ -152,7 +157,7 @@ static void add_enrichment(Report *report)
         report,
         "Gene sets at the top of the ranking. Propagation makes any top list look enriched, so go by q, "
         "which is measured against matched random seeds.",
-        "enrich");
+        "enrich top=%d", LISTED);
 }
 
 /* " sample=ID", " site=NAME", or "" for the whole cohort. */
@@ -171,10 +176,15 @@ static void add_cohort(Report *report)
         return;
     g_autofree char *scope = cohort_scope(&state->pick);
     ow_page_section(report->page, "Drivers");
-    add_answer(report, "The likeliest drivers among the altered genes.", "drivers%s top=%zu", scope,
-               report->top);
+    add_answer(report,
+               "The likeliest drivers among the altered genes. tumors counts those with the gene altered, "
+               "and expected is how many passengers alone would give.",
+               "drivers%s top=%zu", scope, report->top);
     ow_page_section(report->page, "Pathways");
-    add_answer(report, NULL, "pathways%s top=%d", scope, LISTED);
+    add_answer(report,
+               "The gene sets that more tumors have altered than gene length and burden explain. If p_rest "
+               "is large, the finding is the set's first gene and not the pathway.",
+               "pathways%s top=%d", scope, LISTED);
 }
 
 static void add_contrast(Report *report)
@@ -185,7 +195,10 @@ static void add_contrast(Report *report)
     g_autofree char *first = ow_quote(report->call->state->pick.names[0]);
     g_autofree char *second = ow_quote(other);
     ow_page_section(report->page, "Contrast");
-    add_answer(report, NULL, "contrast %s %s top=%zu", first, second, report->top);
+    add_answer(report,
+               "The genes that set the two sites apart, after diffusion. z and q come from shuffling the "
+               "sites' labels.",
+               "contrast %s %s top=%zu", first, second, report->top);
 }
 
 /* The table's first row is the model's, and the others are the baselines'. */

@@ -230,8 +230,11 @@ bool ow_call_compare_plot(const OwCall *call, OwPlot *plot, GError **error)
 bool ow_call_pvalue_plot(const OwCall *call, OwPlot *plot, GError **error)
 {
     bool has_files = false;
-    for (unsigned i = 1; i < call->arg_count; i++)
+    bool has_scope = false;
+    for (unsigned i = 1; i < call->arg_count; i++) {
         has_files |= !strchr(call->args[i], '=');
+        has_scope |= g_ascii_strncasecmp(call->args[i], "scope=", strlen("scope=")) == 0;
+    }
     *plot = (OwPlot){.kind = OW_HISTOGRAM, .flags = OW_UNIT_RANGE | OW_CHANCE, .x = "p"};
     plot->table = ask(call, has_files ? "merge" : "permute", (const char *[]){"title", NULL}, error);
     if (!plot->table)
@@ -239,7 +242,11 @@ bool ow_call_pvalue_plot(const OwCall *call, OwPlot *plot, GError **error)
     if (!is_number_column(plot->table, ow_table_find_column(plot->table, "p")))
         return ow_fail(error, "that gives no p-values; plot a whole run, or the files of all its shards");
     plot->title = g_strdup("Permutation p-values");
-    plot->subtitle = g_strdup_printf("%zu hypotheses", ow_table_rows(plot->table));
+    /* A histogram of the top rows alone leans to small p, so it must say what it is. */
+    const char *top = ow_call_text(call, "top");
+    bool whole = top ? g_ascii_strcasecmp(top, "all") == 0 : !has_files && !has_scope;
+    plot->subtitle = g_strdup_printf(whole ? "All %zu hypotheses" : "The %zu best-scoring hypotheses",
+                                     ow_table_rows(plot->table));
     plot->x_title = g_strdup("p");
     plot->y_title = g_strdup("Hypotheses");
     return true;

@@ -4,6 +4,8 @@
 
 /* Shorter cells, such as names, are not broken across lines. */
 enum { LONGEST_UNBROKEN = 24 };
+/* A longer list shows only its start until it is opened. */
+enum { LONGEST_LIST = 150, LIST_START = 70 };
 
 struct OwPage {
     GString *head, *contents, *body;
@@ -12,7 +14,7 @@ struct OwPage {
 
 static const char STYLE[] =
     "body{font:15px/1.5 system-ui,Helvetica,Arial,sans-serif;color:#1a1a1a;background:#fff;"
-    "max-width:60rem;margin:2.5rem auto;padding:0 1.2rem}\n"
+    "max-width:66rem;margin:2.5rem auto;padding:0 1.2rem}\n"
     "h1{font-size:1.8rem;line-height:1.2;margin:0;overflow-wrap:anywhere}\n"
     "h2{font-size:1.25rem;margin:2.6rem 0 .6rem;padding-bottom:.25rem;border-bottom:1px solid #ddd}\n"
     "h3{font-size:1rem;margin:1.5rem 0 .3rem}\n"
@@ -28,8 +30,11 @@ static const char STYLE[] =
     "th{border-bottom:1.5px solid #1a1a1a}\n"
     "td{border-bottom:1px solid #e6e6e6}\n"
     ".number{text-align:right}\n"
-    ".long{white-space:normal;overflow-wrap:anywhere;min-width:14rem}\n"
+    ".long{white-space:normal;overflow-wrap:anywhere;min-width:11rem}\n"
+    ".sum{font:.78rem/1.7 monospace}\n"
+    "summary{cursor:pointer}\n"
     ".bar{display:inline-block;height:.6rem;background:#0072b2;print-color-adjust:exact}\n"
+    ".negative{background:#d55e00}\n"
     "img{max-width:100%;margin:.8rem 0;vertical-align:top}\n"
     "pre{background:#f5f5f5;padding:.8rem "
     "1rem;font-size:.83rem;white-space:pre-wrap;overflow-wrap:anywhere}\n"
@@ -122,8 +127,11 @@ static const char *cell_text(const OwTable *table, size_t row, size_t column, ch
     OwColumnType type = ow_table_column(table, column)->type;
     if (type == OW_TEXT || type == OW_INTEGER || isnan(ow_table_number(table, row, column)))
         return ow_table_text(table, row, column, buffer);
-    return g_ascii_formatd(buffer, OW_CELL_SIZE, type == OW_FIGURE ? "%.3f" : "%#.3g",
-                           ow_table_number(table, row, column));
+    double number = ow_table_number(table, row, column);
+    const char *format = fabs(number) >= 99.95 && fabs(number) < 1e6 ? "%.0f" : "%#.3g";
+    if (g_str_equal(ow_table_column(table, column)->name, "z"))
+        format = "%.1f";
+    return g_ascii_formatd(buffer, OW_CELL_SIZE, type == OW_FIGURE ? "%.3f" : format, number);
 }
 
 typedef struct {
@@ -143,28 +151,45 @@ static Column plan_column(const OwTable *table, size_t column)
         size_t length = strlen(cell_text(table, row, column, buffer));
         plan.shown |= length > 0;
         if (length > LONGEST_UNBROKEN)
-            plan.look = " class=\"long\"";
+            plan.look = g_str_equal(head->name, "sha256") ? " class=\"sum\"" : " class=\"long\"";
         if (barred)
-            plan.longest_bar = fmax(plan.longest_bar, ow_table_number(table, row, column));
+            plan.longest_bar = fmax(plan.longest_bar, fabs(ow_table_number(table, row, column)));
     }
+    plan.shown &= head->type != OW_TEXT || !g_str_equal(head->name, "samples");
     return plan;
+}
+
+static void append_cell(GString *html, const char *text, const char *look)
+{
+    const char *rest = strlen(text) > LONGEST_LIST ? strstr(text + LIST_START, ", ") : NULL;
+    g_string_append_printf(html, "<td%s>", look);
+    if (rest) {
+        g_autofree char *start = g_strndup(text, rest - text);
+        append_element(html, "<details><summary>", start, ", …</summary>");
+        append_element(html, "", rest + strlen(", "), "</details>");
+    } else {
+        append_text(html, text);
+    }
+    g_string_append(html, "</td>");
+}
+
+static void append_bar(GString *html, double share)
+{
+    enum { BAR_PIXELS = 80 };
+    g_string_append_printf(html, "<td><span class=\"bar%s\" style=\"width:%ldpx\"></span></td>",
+                           share < 0 ? " negative" : "", lround(BAR_PIXELS * fmax(fabs(share), 0)));
 }
 
 static void append_row(GString *html, const OwTable *table, size_t row, const Column *columns)
 {
-    enum { BAR_PIXELS = 80 };
     g_string_append(html, "<tr>");
     for (size_t column = 0; column < ow_table_columns(table); column++) {
         if (!columns[column].shown)
             continue;
         char buffer[OW_CELL_SIZE];
-        g_string_append_printf(html, "<td%s", columns[column].look);
-        append_element(html, ">", cell_text(table, row, column, buffer), "</td>");
+        append_cell(html, cell_text(table, row, column, buffer), columns[column].look);
         if (columns[column].longest_bar > 0)
-            g_string_append_printf(
-                html, "<td><span class=\"bar\" style=\"width:%ldpx\"></span></td>",
-                lround(BAR_PIXELS *
-                       fmax(ow_table_number(table, row, column) / columns[column].longest_bar, 0)));
+            append_bar(html, ow_table_number(table, row, column) / columns[column].longest_bar);
     }
     g_string_append(html, "</tr>\n");
 }

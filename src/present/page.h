@@ -18,7 +18,8 @@ void ow_page_remark(OwPage *page, const char *lead, const char *text);
 void ow_page_code(OwPage *page, const char *text);
 /* Numbered; `items` is NULL-terminated. */
 void ow_page_list(OwPage *page, const char *const *items);
-/* Columns that are empty throughout are left out. `command` (optional) is shown as the table's origin. */
+/* Empty columns are left out, and so are lists of `samples`, which a shared page should not name.
+ * `command` (optional) is shown as the table's origin. */
 void ow_page_table(OwPage *page, const OwTable *table, const char *command);
 bool ow_page_plot(OwPage *page, const OwPlot *plot, GError **error);
 

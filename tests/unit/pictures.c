@@ -123,6 +123,19 @@ static void every_kind_of_chart_is_drawn(G_GNUC_UNUSED void **state)
     }
 }
 
+static void shards_give_the_histogram_of_the_whole_run(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    assert_null(run_commands(
+        workspace, "permute null=seeds n=20 shard=1/2 > one.tsv; permute null=seeds n=20 shard=2/2 > two.tsv;"
+                   "plot pvalues one.tsv two.tsv title=none > parts.svg; plot pvalues null=seeds n=20 "
+                   "title=none > whole.svg"));
+    g_autofree char *parts = read_file("parts.svg");
+    g_autofree char *whole = read_file("whole.svg");
+    assert_true(g_str_equal(parts, whole));
+    assert_refused(workspace, "plot pvalues null=seeds n=20 shard=1/2 > a.svg", "no p-values");
+}
+
 static void wrong_requests_are_refused(G_GNUC_UNUSED void **state)
 {
     static const char *const cases[][2] = {
@@ -196,6 +209,9 @@ static void a_report_s_script_makes_it_again(G_GNUC_UNUSED void **state)
         run_commands(workspace, "use ppi; sample BRCA-001; set alpha=2; report top=7 folds=3 > again.html"));
     g_autofree char *first = read_file("again.html");
     assert_contains(first, "split into 3 folds");
+    assert_contains(first, "<caption>drivers sample=BRCA-001 top=7</caption>");
+    assert_null(strstr(first, "Left out"));
+    assert_false(g_regex_match_simple("BRCA-(?!001)\\d", first, 0, 0));
 
     const char *start = strstr(first, "<pre>") + strlen("<pre>");
     g_autoptr(GString) script = g_string_new_len(start, strstr(start, "</pre>") - start);
@@ -216,6 +232,7 @@ int main(void)
         cmocka_unit_test(the_roc_curve_encloses_the_auc_of_eval),
         cmocka_unit_test(other_commands_get_the_plot_s_words),
         cmocka_unit_test(every_kind_of_chart_is_drawn),
+        cmocka_unit_test(shards_give_the_histogram_of_the_whole_run),
         cmocka_unit_test(wrong_requests_are_refused),
         cmocka_unit_test(a_full_disk_leaves_the_earlier_file),
         cmocka_unit_test(a_report_keeps_names_as_text_and_says_what_it_lacks),
