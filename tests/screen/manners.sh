@@ -130,6 +130,10 @@ test_a_failed_load_is_reported() {
     start 80 24 'oncowalk missing.tsv'
     shows 'missing.tsv'
     shows 'Nothing is loaded'
+    enter ':load -'
+    shows 'standard input'
+    press q
+    terminal_is_restored 0
 }
 
 # Any key that may open the prompt is followed by Ctrl-C, so no command is ever typed at random.

@@ -143,12 +143,31 @@ test_the_subnetwork_shares_the_selection_and_zooms() {
     shows "▸ +2 +$(selected) "
 }
 
+test_why_follows_the_cursor_and_z_fills_in() {
+    start_demo 200 50
+    press Tab Tab
+    enter /pten
+    shows 'Why ─ PTEN'
+    shows "$(first_row "$breast; why PTEN" 2 | awk '{ printf "%.0f%%", 100 * $1 }') .*PTEN itself"
+    press '>'
+    shows 'z↓'
+    ranks "\| $(first_row "$breast; rank z=yes sort=z" 2)( |\$)"
+}
+
+test_gene_sets_follow_the_seeds() {
+    start_demo
+    press 2
+    enter ':seeds BRCA1 BRCA2 PALB2'
+    shows "▸$(first_row 'load demo; seeds BRCA1 BRCA2 PALB2; enrich' 1 | cut -c -12)"
+    shows 'module +name'
+}
+
 test_the_evaluation_has_both_curves() {
     start_demo
     press BTab
     shows '─ ROC ─'
     press Right
-    shows 'prec.-recall'
+    shows '─ precision ─'
     press Enter
     shows 'model +hold +auc'
 }

@@ -146,27 +146,49 @@ static void draw_sweep_curve(Rect area, const OwTable *table, size_t auc, const 
     chart_curve(area, points, ow_table_rows(table), levels_text(levels), NAN, STYLE_ACCENT);
 }
 
+static int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static int level_start(const Levels *levels, unsigned level, int size)
+{
+    return (int)((size_t)level * size / levels->values->len);
+}
+
+/* Each shade holds a fifth of the settings, so one very poor corner does not flatten the rest. */
 static void draw_heat_map(Rect area, const OwTable *table, size_t auc, const Levels *x, const Levels *y)
 {
     static const char *const shades[SHADES] = {"·", "░", "▒", "▓", "█"};
-    Range range = range_of(table, auc);
-    AxisText scale = range_text(&range, NULL);
+    size_t rows = ow_table_rows(table);
+    g_autofree double *sorted = g_new(double, rows);
+    for (size_t row = 0; row < rows; row++)
+        sorted[row] = fmax(ow_table_number(table, row, auc), 0);
+    qsort(sorted, rows, sizeof *sorted, ascending);
     Rect key = cut_top(&area, 1);
-    draw_format(&key, STYLE_STRONG, "%s by %s", y->name, x->name);
-    draw_format(&key, STYLE_FAINT, "   auc %s ", scale.low);
-    for (int i = 0; i < SHADES; i++)
-        draw_fill(cut_left(&key, 2), STYLE_ACCENT, shades[i]);
-    draw_format(&key, STYLE_FAINT, " %s", scale.high);
-    area = chart_axes(area, levels_text(x), levels_text(y));
-    for (size_t row = 0; row < ow_table_rows(table); row++) {
-        int left = (int)(x->of_row[row] * area.width / x->values->len);
-        int right = (int)((x->of_row[row] + 1) * area.width / x->values->len);
-        int low = (int)(y->of_row[row] * area.height / y->values->len);
-        int high = (int)((y->of_row[row] + 1) * area.height / y->values->len);
-        double share = fmax(share_of(&range, ow_table_number(table, row, auc)), 0);
-        draw_fill((Rect){area.x + left, area.y + area.height - high, right - left, high - low}, STYLE_ACCENT,
-                  shades[MIN((int)(share * SHADES), SHADES - 1)]);
+    draw_format(&key, STYLE_STRONG, "%s by %s ", y->name, x->name);
+    for (size_t shade = 0; shade < SHADES; shade++) {
+        draw_format(&key, STYLE_FAINT, " %.3f ", sorted[shade * rows / SHADES]);
+        draw_fill(cut_left(&key, 2), STYLE_ACCENT, shades[shade]);
     }
+    draw_format(&key, STYLE_SEED, " ◆ %.3f", sorted[rows - 1]);
+    area = chart_axes(area, levels_text(x), levels_text(y));
+    Rect best = {0};
+    for (size_t row = 0; row < rows; row++) {
+        double value = ow_table_number(table, row, auc);
+        size_t shade = 0;
+        while (shade + 1 < SHADES && value >= sorted[(shade + 1) * rows / SHADES])
+            shade++;
+        int left = level_start(x, x->of_row[row], area.width);
+        int top = MAX(level_start(y, y->of_row[row] + 1, area.height), 1);
+        Rect cell = {area.x + left, area.y + area.height - top,
+                     level_start(x, x->of_row[row] + 1, area.width) - left,
+                     top - level_start(y, y->of_row[row], area.height)};
+        draw_fill(cell, STYLE_ACCENT, shades[shade]);
+        if (value == sorted[rows - 1])
+            best = (Rect){cell.x + cell.width / 2, cell.y + cell.height / 2, 1, MIN(area.height, 1)};
+    }
+    draw_left(best, STYLE_WARNING, "◆");
 }
 
 static void draw_histogram(Rect area, const OwTable *table, size_t column, Range range)
@@ -195,7 +217,7 @@ static void draw_histogram(Rect area, const OwTable *table, size_t column, Range
 bool chart_suits(const OwTable *table, const OwModel *model)
 {
     g_autoptr(GArray) swept = swept_levels(table, model);
-    return swept->len > 0 && ow_table_find_column(table, "fold") < 0;
+    return swept->len > 0;
 }
 
 void chart_table(Rect area, const OwTable *table, const OwModel *model)

@@ -2,7 +2,7 @@
 #include "tui/screen/assessment.h"
 #include "tui/screen/chart.h"
 
-enum { FIGURE_WIDTH = 8, LEAST_CURVE_WIDTH = 16, LEAST_CURVE_HEIGHT = 5, TABLE_WIDTH = 30 };
+enum { FIGURE_WIDTH = 8, LEAST_CURVE_WIDTH = 12, LEAST_CURVE_HEIGHT = 5, TABLE_WIDTH = 29 };
 
 /* A gain in AUC that is worth a sentence. */
 static const double CLEAR_GAIN = 0.02;
@@ -162,8 +162,8 @@ static void draw_table(const Figures *figures, Rect area, bool stale)
     for (unsigned i = 0; figures->baselines && i < figures->baselines->len; i++) {
         const Assessment *baseline = &g_array_index(figures->baselines, Assessment, i);
         if (baseline != figures->best_baseline)
-            draw_assessment(&area, baseline->model->name, baseline, STYLE_PLAIN);
-    }
+            draw_assessment(&area, baseline->model->name, baseline, STYLE_PLAIN); }
+if (figures->rival) draw_assessment(&area, figures->rival->model->name, figures->rival, STYLE_GOOD);
 }
 
 static const double *curve_of(const Assessment *result, Curve curve)
@@ -174,7 +174,7 @@ static const double *curve_of(const Assessment *result, Curve curve)
 
 static void draw_curve(const Figures *figures, Curve curve, Rect area)
 {
-    static const char *const titles[CURVES] = {"ROC", "prec.-recall", "pooled ROC"};
+    static const char *const titles[CURVES] = {"ROC", "precision", "pooled ROC"};
     static const Style styles[] = {STYLE_SEED, STYLE_RNA, STYLE_ACCENT};
     static const Stroke strokes[] = {STROKE_DOTTED, STROKE_DASHED, STROKE_SOLID};
     const Assessment *drawn[] = {figures->best_baseline, figures->pinned, figures->own};
@@ -226,7 +226,7 @@ static void draw(Pane *pane, Rect inside)
     int beside = MIN(inside.width - TABLE_WIDTH, inside.height * 3);
     if (beside >= LEAST_CURVE_WIDTH && inside.height >= LEAST_CURVE_HEIGHT) {
         draw_curve(&figures, self->curve, cut_left(&inside, beside));
-        cut_left(&inside, 3);
+        cut_left(&inside, 2);
     } else if (inside.height >= 2 * LEAST_CURVE_HEIGHT + 2) {
         draw_curve(&figures, self->curve, cut_top(&inside, inside.height - 8));
     }

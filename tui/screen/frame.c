@@ -77,7 +77,8 @@ static const OwKey *draw_hint(Screen *screen, Rect *line, const OwKey *first)
 
 static void draw_hints(Screen *screen, Rect *line, OwKeyScope scope)
 {
-    Rect last = scope == OW_KEYS_EVERYWHERE ? cut_right(line, 8) : (Rect){0};
+    Rect last =
+        scope == OW_KEYS_EVERYWHERE ? cut_right(line, screen->view >= VIEW_OUTPUT ? 9 : 8) : (Rect){0};
     for (const OwKey *key = ow_keys; key->keys;)
         key = key->scope == scope && key->hint
                   ? draw_hint(screen, key->action == OW_DO_QUIT ? &last : line, key)

@@ -2,7 +2,14 @@
 #include "tui/screen/explorer.h"
 #include "tui/screen/slider.h"
 
-enum { WIDE = 118, TALL = 27, ONE_PANE_WIDTH = 76, ONE_PANE_HEIGHT = 17, MOST_PANES = 6 };
+enum {
+    WIDE = 118,
+    TALL = 27,
+    ONE_PANE_WIDTH = 76,
+    ONE_PANE_HEIGHT = 17,
+    EVALUATION_WIDTH = 52,
+    MOST_PANES = 6
+};
 
 static void put(Screen *screen, PaneId pane, Rect area)
 {
@@ -19,27 +26,46 @@ static int sliders_height(const Screen *screen, bool with_curve)
     return (int)MAX(slider_count(screen->state->model), 2) + 2 + (with_curve ? 8 : 0);
 }
 
-static void lay_out_explore(Screen *screen, Rect area)
+static void lay_out_three_columns(Screen *screen, Rect area)
 {
-    bool wide = area.width >= WIDE;
-    bool tall = area.height >= TALL;
     Rect side = cut_side(&area);
-    if (wide) {
-        Rect middle = cut_left(&area, CLAMP(area.width * 50 / 100, 44, 72));
-        put(screen, PANE_WHY, cut_bottom(&middle, CLAMP(middle.height / 3, 7, 14)));
-        put(screen, PANE_RANKING, middle);
-        put(screen, PANE_EVALUATION, cut_bottom(&area, CLAMP(area.height / 3, 9, 14)));
-    } else {
-        put(screen, PANE_RANKING, cut_top(&area, area.height * (tall ? 33 : 43) / 100));
-        if (tall)
-            put(screen, PANE_WHY, cut_top(&area, 7));
-        if (screen->focus != PANE_PARAMETERS || tall)
-            put(screen, PANE_EVALUATION, cut_bottom(&side, tall ? 9 : 7));
-    }
     bool with_curve = side.height >= 24 || screen->focus == PANE_PARAMETERS;
     put(screen, PANE_PARAMETERS, cut_bottom(&side, MIN(sliders_height(screen, with_curve), side.height - 5)));
     put(screen, PANE_SEEDS, side);
+    Rect below = cut_bottom(&area, CLAMP(area.height / 3, 9, 14));
+    put(screen, PANE_RANKING, cut_left(&area, CLAMP(area.width / 2, 44, 72)));
     put(screen, PANE_SUBNETWORK, area);
+    bool widens = below.width >= EVALUATION_WIDTH + 40 || screen->focus == PANE_EVALUATION;
+    put(screen, PANE_EVALUATION, cut_right(&below, MAX(area.width, widens ? EVALUATION_WIDTH : 0)));
+    put(screen, PANE_WHY, below);
+}
+
+/* Where room is short, the pane with the focus gets enough of it to show its curve. */
+static void lay_out_two_columns(Screen *screen, Rect area)
+{
+    bool tall = area.height >= TALL;
+    Rect side = cut_side(&area);
+    if (screen->focus != PANE_EVALUATION)
+        put(screen, PANE_EVALUATION, cut_bottom(&side, tall ? 9 : 7));
+    int sliders = sliders_height(screen, side.height >= 24 || screen->focus == PANE_PARAMETERS);
+    if (screen->focus == PANE_PARAMETERS && side.height < sliders + 5) {
+        put(screen, PANE_PARAMETERS, side);
+    } else {
+        put(screen, PANE_PARAMETERS, cut_bottom(&side, MIN(sliders, side.height - 5)));
+        put(screen, PANE_SEEDS, side);
+    }
+    put(screen, PANE_RANKING, cut_top(&area, area.height * (tall ? 33 : 43) / 100));
+    if (tall)
+        put(screen, PANE_WHY, cut_top(&area, 7));
+    put(screen, PANE_SUBNETWORK, area);
+}
+
+static void lay_out_explore(Screen *screen, Rect area)
+{
+    if (area.width >= WIDE)
+        lay_out_three_columns(screen, area);
+    else
+        lay_out_two_columns(screen, area);
 }
 
 static void lay_out_gene_sets(Screen *screen, Rect area)

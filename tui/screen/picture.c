@@ -29,7 +29,7 @@ static Style style_of(OwRole role)
 }
 
 /* A gene network keeps its stroke from one picture to the next: the largest, which gives most of the edges,
- * has the plain line. Links between layers are dotted. */
+ * has the plain line. So does a link between layers, whose ends tell its source. */
 static unsigned stroke_of(const OwScene *scene, const char *network)
 {
     for (unsigned own = 0; own < scene->network_count; own++) {
@@ -39,9 +39,7 @@ static unsigned stroke_of(const OwScene *scene, const char *network)
         for (unsigned other = 0; other < scene->network_count; other++)
             larger += (long)ow_sparse_entries(scene->networks[other]) + (other < own) >
                       ow_sparse_entries(scene->networks[own]);
-        return MIN(larger, OWN_STROKES);
-    }
-    return OWN_STROKES;
+        return MIN(larger, OWN_STROKES); } return 0;
 }
 
 static bool *cell_at(const Drawing *drawing, int x, int y)
@@ -184,7 +182,7 @@ static GArray *legend_entries(const OwSubnet *subnet, const OwScene *scene)
     for (const OwSubnetEdge *edge = subnet->edges; edge < subnet->edges + subnet->drawn_count; edge++) {
         const char *name = subnet->networks->pdata[edge->network];
         const char **slot = &networks[stroke_of(scene, name)];
-        *slot = *slot && *slot != name ? "other" : name;
+if (subnet->nodes[edge->from].layer == OW_GENE && subnet->nodes[edge->to].layer == OW_GENE) *slot = *slot && *slot != name ? "other" : name;
     }
     GArray *entries = g_array_new(false, false, sizeof(Entry));
     for (OwRole role = 0; role < OW_ROLES; role++)
@@ -228,7 +226,7 @@ void picture_draw_legend(const OwSubnet *subnet, const OwScene *scene, int heigh
     for (unsigned i = 0; i < entries->len; i++) {
         const Entry *entry = &g_array_index(entries, Entry, i);
         bool first_stroke = i > 0 && !entry->marker && entry[-1].marker;
-        if (rows.height > 0 && (entry_width(entry) > line.width || first_stroke))
+        if (rows.height > 0 && first_stroke)
             line = cut_top(&rows, 1);
         if (entry_width(entry) <= line.width)
             draw_entry(entry, &line);

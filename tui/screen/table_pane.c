@@ -125,7 +125,7 @@ static void draw_row(Pane *pane, size_t row, Rect line)
         Rect cell = cut_left(&line, self->widths[column]);
         cut_left(&line, GAP);
         if (is_share(self, column) && !is_header)
-            draw_bar(cut_left(&cell, SHARE_BAR), STYLE_SEED, fabs(ow_table_number(self->table, row, column)));
+            draw_bar(cut_left(&cell, SHARE_BAR), STYLE_SEED, fabs(ow_table_number(self->table, row, column) / ow_table_number(self->table, 0, column)));
         if (described->type == OW_TEXT)
             draw_left(cell, style, text);
         else
@@ -152,7 +152,7 @@ static void draw_below(const TablePane *self, Rect *inside)
     if (*self->notes) {
         Rect area = cut_bottom(inside, MIN(paragraph_height(self->notes, inside->width),
                                            self->pane.count ? most : inside->height - 1));
-        draw_paragraph(&area, self->brief ? STYLE_FAINT : STYLE_SEED, self->notes);
+        draw_paragraph(&area, self->brief ? STYLE_FAINT : STYLE_ACCENT, self->notes);
     }
     bool shortened = false;
     for (size_t column = self->first_column; column < ow_table_columns(self->table); column++)

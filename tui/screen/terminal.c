@@ -49,7 +49,7 @@ static const struct {
 };
 
 static struct {
-    SCREEN *curses;
+    SCREEN *curses; FILE *keys;
     int wake_up;
     atomic_uint signals;
     struct sigaction earlier[G_N_ELEMENTS(handled_signals)];
@@ -109,7 +109,10 @@ bool terminal_open(GError **error)
 {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return ow_fail(error, "the explorer needs a terminal; run commands with -c or -f instead");
-    terminal.curses = newterm(NULL, stdout, stdin);
+    /* Keys come through a descriptor of their own, so that `load -` finds nothing instead of taking them. */
+terminal.keys = fdopen(dup(STDIN_FILENO), "r");
+if (!terminal.keys || !freopen("/dev/null", "r", stdin)) return ow_fail(error, "cannot read the terminal: %s", g_strerror(errno));
+terminal.curses = newterm(NULL, stdout, terminal.keys);
     if (!terminal.curses || !tigetstr("cup")) {
         if (terminal.curses)
             endwin();
@@ -141,7 +144,7 @@ void terminal_close(void)
         sigaction(handled_signals[i], &terminal.earlier[i], NULL);
     (void)signal(SIGABRT, SIG_DFL);
     (void)signal(SIGTRAP, SIG_DFL);
-    delscreen(terminal.curses);
+    delscreen(terminal.curses); (void)fclose(terminal.keys);
     g_string_free(terminal.paste, true);
 }
 
@@ -167,7 +170,7 @@ void terminal_suspend(void)
 
 int terminal_wait(int milliseconds)
 {
-    struct pollfd sources[] = {{STDIN_FILENO, POLLIN, 0}, {terminal.wake_up, POLLIN, 0}};
+    struct pollfd sources[] = {{fileno(terminal.keys), POLLIN, 0}, {terminal.wake_up, POLLIN, 0}};
     poll(sources, G_N_ELEMENTS(sources), milliseconds);
     eventfd_t wake_ups = 0;
     eventfd_read(terminal.wake_up, &wake_ups);
