@@ -131,7 +131,7 @@ test_a_failed_load_is_reported() {
     shows 'missing.tsv'
     shows 'Nothing is loaded'
     enter ':load -'
-    shows 'standard input'
+    shows 'stdin: '
     press q
     terminal_is_restored 0
 }

@@ -38,6 +38,9 @@ test_a_sample_has_the_sliders_of_heat_and_a_plain_verdict() {
     shows 'heat does not beat'
     press d
     shows 'heat has no slider on d'
+    shows 'e switches to ensemble'
+    press e
+    ranks 'LUAD-003 \| ensemble'
 }
 
 test_the_parameters_pane_adjusts_types_and_draws_the_auc() {

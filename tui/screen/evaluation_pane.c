@@ -4,8 +4,10 @@
 
 enum { FIGURE_WIDTH = 8, LEAST_CURVE_WIDTH = 12, LEAST_CURVE_HEIGHT = 5, TABLE_WIDTH = 29 };
 
-/* A gain in AUC that is worth a sentence. */
-static const double CLEAR_GAIN = 0.02;
+/* A gain in AUC that is worth a sentence; an estimate needs more. */
+static const double CLEAR_GAIN = 0.02, CLEAR_ESTIMATED_GAIN = 0.05;
+/* Nobody asked for the ensemble's figure, so past this many links one fit has to do, not ten. */
+static const uint32_t MOST_LINKS_FOR_EXACT = 20000;
 
 typedef enum { ROC, PRECISION, POOLED_ROC, CURVES } Curve;
 
@@ -41,12 +43,10 @@ static void *assess_baselines(Work *work, GError **error)
 
 static void *assess_ensemble(Work *work, GError **error)
 {
-    const OwModel *model = ow_model_find("ensemble", error);
-    if (!model)
-        return NULL;
-    OwRun run = ow_state_run(work->state, model, &work->job);
+    OwRun run = ow_state_run(work->state, ow_ensemble_models, &work->job);
     Assessment result;
-    return assess(work->state, &run, false, &result, error) ? g_memdup2(&result, sizeof result) : NULL;
+    bool estimate = ow_sparse_entries(run.scene->links[ow_state_task(work->state)]) > MOST_LINKS_FOR_EXACT;
+    return assess(work->state, &run, estimate, &result, error) ? g_memdup2(&result, sizeof result) : NULL;
 }
 
 static void note_change(EvaluationPane *self, const Assessment *own)
@@ -83,7 +83,7 @@ static Figures ask(EvaluationPane *self)
         question_ask_if(self->pinned, pinned, task, figures.exact);
         figures.pinned = fresh_value(self->pinned);
     }
-    if (figures.own && !g_str_equal(screen->state->model->name, "ensemble")) {
+    if (figures.own && screen->state->model != ow_ensemble_models) {
         question_ask_if(self->rival, screen->state, task,
                         figures.baselines && question_settled(screen->evaluation));
         figures.rival = fresh_value(self->rival);
@@ -106,10 +106,11 @@ static char *verdict(const Figures *figures)
     const Assessment *baseline = figures->best_baseline;
     GString *text = g_string_new(NULL);
     if (baseline && baseline->model != figures->own->model && baseline->figures.auc >= auc)
-        g_string_printf(text, "%s does not beat %s, which propagates nothing.", name, baseline->model->name);
-    if (figures->rival && figures->rival->figures.auc >= auc + CLEAR_GAIN)
-        g_string_append_printf(text, "%sThe ensemble reaches %.3f: press e.", text->len ? " " : "",
-                               figures->rival->figures.auc);
+        g_string_printf(text, "%s does not beat the %s baseline.", name, baseline->model->name);
+    const Assessment *rival = figures->rival;
+    if (rival && rival->figures.auc >= auc + (rival->estimate ? CLEAR_ESTIMATED_GAIN : CLEAR_GAIN))
+        g_string_append_printf(text, "%se switches to ensemble: %s%.2f", text->len ? "\n" : "",
+                               rival->estimate ? "≈" : "", rival->figures.auc);
     return g_string_free(text, text->len == 0);
 }
 
@@ -162,8 +163,10 @@ static void draw_table(const Figures *figures, Rect area, bool stale)
     for (unsigned i = 0; figures->baselines && i < figures->baselines->len; i++) {
         const Assessment *baseline = &g_array_index(figures->baselines, Assessment, i);
         if (baseline != figures->best_baseline)
-            draw_assessment(&area, baseline->model->name, baseline, STYLE_PLAIN); }
-if (figures->rival) draw_assessment(&area, figures->rival->model->name, figures->rival, STYLE_GOOD);
+            draw_assessment(&area, baseline->model->name, baseline, STYLE_PLAIN);
+    }
+    if (figures->rival)
+        draw_assessment(&area, figures->rival->model->name, figures->rival, STYLE_GOOD);
 }
 
 static const double *curve_of(const Assessment *result, Curve curve)
@@ -231,8 +234,8 @@ static void draw(Pane *pane, Rect inside)
         draw_curve(&figures, self->curve, cut_top(&inside, inside.height - 8));
     }
     g_autofree char *sentence = verdict(&figures);
-    Rect below =
-        cut_bottom(&inside, sentence ? MIN(paragraph_height(sentence, inside.width), inside.height - 2) : 0);
+    Rect below = cut_bottom(
+        &inside, sentence ? MIN(paragraph_height(sentence, inside.width), MAX(inside.height - 2, 1)) : 0);
     draw_paragraph(&below, STYLE_STRONG, sentence ? sentence : "");
     draw_table(&figures, inside, pane->screen->evaluation->stale);
 }

@@ -67,6 +67,7 @@ struct Screen {
     PaneId focus, focus_in[VIEW_COUNT];
     bool filled; /* the focused pane has the whole screen */
     GArray *buttons;
+    Rect caret; /* `x` is negative while nothing is being typed */
 
     struct {
         bool open, filters, missed;
@@ -106,6 +107,8 @@ void view_lay_out(Screen *screen, Rect area);
 
 /* frame.c */
 void screen_draw(Screen *screen);
+/* Sends what was drawn to the terminal. */
+void screen_show(const Screen *screen);
 void screen_add_button(Screen *screen, Rect area, const char *key);
 
 Pane *seeds_pane_new(Screen *screen);

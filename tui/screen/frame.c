@@ -174,13 +174,13 @@ static void draw_too_small(Rect area)
                         "q quits",
                         area.width, area.height, LEAST_WIDTH, LEAST_HEIGHT);
     draw_notice(area, STYLE_PLAIN, text);
-    terminal_show(-1, 0);
 }
 
 void screen_draw(Screen *screen)
 {
     Rect area = draw_begin();
     g_array_set_size(screen->buttons, 0);
+    screen->caret = (Rect){.x = -1};
     if (area.width < LEAST_WIDTH || area.height < LEAST_HEIGHT) {
         draw_too_small(area);
         return;
@@ -205,6 +205,11 @@ void screen_draw(Screen *screen)
     } else {
         draw_status(screen, status);
     }
-    terminal_show(cursor, status.y);
+    screen->caret = (Rect){cursor, status.y, 1, 1};
+}
+
+void screen_show(const Screen *screen)
+{
+    terminal_show(screen->caret.x, screen->caret.y);
     set_title(screen);
 }

@@ -129,10 +129,13 @@ static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
     Screen *screen = self->pane.screen;
     g_autoptr(GArray) stops = ow_param_stops(param);
     const Assessment *own = assessment_ask(screen);
-    if (stops->len < 2 || !own || own->model != screen->state->model) {
-        draw_notice(area, STYLE_FAINT, stops->len < 2 ? param->meaning : "");
+    /* Each point of the ensemble's curve would be ten more fits. */
+    if (stops->len < 2 || screen->state->model == ow_ensemble_models) {
+        draw_notice(area, STYLE_FAINT, param->meaning);
         return;
     }
+    if (!own || own->model != screen->state->model)
+        return;
     if (!own->estimate)
         self->slow = own->seconds > SLOW_SECONDS * (self->slow ? 0.25 : 1);
     g_autofree char *others = slider_settings(screen->state, param);
@@ -157,10 +160,12 @@ static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
 static void describe(Pane *pane, const OwParam *param)
 {
     g_autofree char *standard = param->width > 1 ? NULL : slider_value_text(param, param->standard);
+    const OwModel *model = pane->screen->state->model;
+    bool has_paper = model == ow_model_for_task(OW_TUMORS) || model == ow_model_for_task(OW_CANCERS);
     if (param->key)
         g_string_printf(pane->footer, "keys %c %c · ", param->key, g_ascii_toupper(param->key));
     if (standard)
-        g_string_append_printf(pane->footer, "┃ paper's %s", standard);
+        g_string_append_printf(pane->footer, "┃ %s %s", has_paper ? "paper's" : "default", standard);
     else
         g_string_assign(pane->footer, "Enter types it");
 }

@@ -39,7 +39,9 @@ static unsigned stroke_of(const OwScene *scene, const char *network)
         for (unsigned other = 0; other < scene->network_count; other++)
             larger += (long)ow_sparse_entries(scene->networks[other]) + (other < own) >
                       ow_sparse_entries(scene->networks[own]);
-        return MIN(larger, OWN_STROKES); } return 0;
+        return MIN(larger, OWN_STROKES);
+    }
+    return 0;
 }
 
 static bool *cell_at(const Drawing *drawing, int x, int y)
@@ -182,7 +184,8 @@ static GArray *legend_entries(const OwSubnet *subnet, const OwScene *scene)
     for (const OwSubnetEdge *edge = subnet->edges; edge < subnet->edges + subnet->drawn_count; edge++) {
         const char *name = subnet->networks->pdata[edge->network];
         const char **slot = &networks[stroke_of(scene, name)];
-if (subnet->nodes[edge->from].layer == OW_GENE && subnet->nodes[edge->to].layer == OW_GENE) *slot = *slot && *slot != name ? "other" : name;
+        if (subnet->nodes[edge->from].layer == OW_GENE && subnet->nodes[edge->to].layer == OW_GENE)
+            *slot = *slot && *slot != name ? "other" : name;
     }
     GArray *entries = g_array_new(false, false, sizeof(Entry));
     for (OwRole role = 0; role < OW_ROLES; role++)

@@ -85,7 +85,9 @@ void listing_draw_headings(Listing *listing, const uint32_t *nodes, size_t count
                                   "spec",
                                   pinned ? "pin" : "move",
                                   ow_layer(data_of(listing), listing->places.layer)->name,
-                                  "#", "", "flag "};
+                                  "#",
+                                  "",
+                                  "flag "};
     int widths[COLUMNS] = {[COLUMN_RANK] = 3, [COLUMN_NAME] = LEAST_NAME + 2};
     for (const uint32_t *node = nodes; node < nodes + count; node++) {
         int name = text_width(listing_label(listing, *node)) + is_listed(listing, *node) + 2;

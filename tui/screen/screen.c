@@ -157,6 +157,19 @@ static void clear_screen(Screen *screen)
     g_string_free(screen->message, true);
 }
 
+/* Keys that arrive together each find the panes as the key before left them; only the last frame is sent. */
+static void take_input(Screen *screen)
+{
+    bool first = true;
+    for (Event event; terminal_read(&event, prompt_is_open()); first = false) {
+        if (!first && !prompt_is_open() && !screen->search.open) {
+            ranked_update(screen);
+            screen_draw(screen);
+        }
+        screen_handle(screen, &event);
+    }
+}
+
 static int explore(Screen *screen)
 {
     for (;;) {
@@ -166,12 +179,12 @@ static int explore(Screen *screen)
             return EXIT_SUCCESS;
         ranked_update(screen);
         screen_draw(screen);
+        screen_show(screen);
         bool busy = questions_end_frame(screen->questions) || runner_current(screen->runner);
         int ending = terminal_wait(busy ? PROGRESS_MS : -1);
         if (ending)
             return EXIT_BY_SIGNAL + ending;
-        for (Event event; terminal_read(&event, prompt_is_open());)
-            screen_handle(screen, &event);
+        take_input(screen);
     }
 }
 

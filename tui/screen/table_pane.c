@@ -125,7 +125,9 @@ static void draw_row(Pane *pane, size_t row, Rect line)
         Rect cell = cut_left(&line, self->widths[column]);
         cut_left(&line, GAP);
         if (is_share(self, column) && !is_header)
-            draw_bar(cut_left(&cell, SHARE_BAR), STYLE_SEED, fabs(ow_table_number(self->table, row, column) / ow_table_number(self->table, 0, column)));
+            draw_bar(
+                cut_left(&cell, SHARE_BAR), STYLE_SEED,
+                fabs(ow_table_number(self->table, row, column) / ow_table_number(self->table, 0, column)));
         if (described->type == OW_TEXT)
             draw_left(cell, style, text);
         else

@@ -49,7 +49,9 @@ static const struct {
 };
 
 static struct {
-    SCREEN *curses; FILE *keys;
+    SCREEN *curses;
+    FILE *keys;
+    WINDOW *input; /* a pad, since reading from a window would send a frame that is half done */
     int wake_up;
     atomic_uint signals;
     struct sigaction earlier[G_N_ELEMENTS(handled_signals)];
@@ -110,9 +112,10 @@ bool terminal_open(GError **error)
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return ow_fail(error, "the explorer needs a terminal; run commands with -c or -f instead");
     /* Keys come through a descriptor of their own, so that `load -` finds nothing instead of taking them. */
-terminal.keys = fdopen(dup(STDIN_FILENO), "r");
-if (!terminal.keys || !freopen("/dev/null", "r", stdin)) return ow_fail(error, "cannot read the terminal: %s", g_strerror(errno));
-terminal.curses = newterm(NULL, stdout, terminal.keys);
+    terminal.keys = fdopen(dup(STDIN_FILENO), "r");
+    if (!terminal.keys || !freopen("/dev/null", "r", stdin))
+        return ow_fail(error, "cannot read the terminal: %s", g_strerror(errno));
+    terminal.curses = newterm(NULL, stdout, terminal.keys);
     if (!terminal.curses || !tigetstr("cup")) {
         if (terminal.curses)
             endwin();
@@ -124,7 +127,8 @@ terminal.curses = newterm(NULL, stdout, terminal.keys);
     raw(); /* so that Ctrl-C keeps its place among the other keys */
     noecho();
     nonl();
-    keypad(stdscr, true);
+    terminal.input = newpad(1, 1);
+    keypad(terminal.input, true);
     typeahead(-1);
     set_escdelay(ESCAPE_MS);
     mouseinterval(0);
@@ -144,7 +148,8 @@ void terminal_close(void)
         sigaction(handled_signals[i], &terminal.earlier[i], NULL);
     (void)signal(SIGABRT, SIG_DFL);
     (void)signal(SIGTRAP, SIG_DFL);
-    delscreen(terminal.curses); (void)fclose(terminal.keys);
+    delscreen(terminal.curses);
+    (void)fclose(terminal.keys);
     g_string_free(terminal.paste, true);
 }
 
@@ -187,8 +192,8 @@ int terminal_wait(int milliseconds)
 
 static int next_key(wint_t *key, int milliseconds)
 {
-    timeout(milliseconds);
-    return get_wch(key);
+    wtimeout(terminal.input, milliseconds);
+    return wget_wch(terminal.input, key);
 }
 
 static bool read_paste(Event *event)
