@@ -10,7 +10,15 @@ top=$(cd "$(dirname "$0")/../.." && pwd)
 export G_SLICE=always-malloc
 export ASAN_OPTIONS=exitcode=66 UBSAN_OPTIONS=print_stacktrace=1:exitcode=66
 export LSAN_OPTIONS="suppressions=$top/tests/scripts/leaks.supp:print_suppressions=0"
-export TSAN_OPTIONS=halt_on_error=1
+export TSAN_OPTIONS="halt_on_error=1:atexit_sleep_ms=0 ${TSAN_OPTIONS-}"
+
+# Compiles tsan_glib.c, and prints what links it in.
+glib_wrappers() {
+    local source=$top/tests/scripts/tsan_glib.c
+    # shellcheck disable=SC2046
+    ${CC-cc} -c -g "$source" $(pkg-config --cflags glib-2.0) -o tsan_glib.o
+    sed -n 's/^WRAP([^,]*, \([a-z_]*\).*/-Wl,--wrap=\1/p' "$source" | xargs echo tsan_glib.o -lglib-2.0
+}
 
 for sanitizer; do
     flags="-O1 -g -fno-omit-frame-pointer -fsanitize=$sanitizer"
@@ -18,5 +26,7 @@ for sanitizer; do
     mkdir -p "$top/build-$sanitizer"
     cd "$top/build-$sanitizer"
     [ -f Makefile ] || ../configure --quiet CFLAGS="$flags"
-    make -s -j"$(nproc)" check VERBOSE=yes
+    libraries=
+    [ "$sanitizer" != thread ] || libraries=$(glib_wrappers)
+    make -s -j"$(nproc)" check VERBOSE=yes LIBS="$libraries"
 done

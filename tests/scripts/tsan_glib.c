@@ -1,0 +1,57 @@
+/* TSan cannot see the order that GLib's locks, queues and reference counts give, since GLib is not built
+ * with it. sanitize.sh links these wrappers in to say so. */
+#include <glib.h>
+
+void __tsan_acquire(void *address);
+void __tsan_release(void *address);
+
+#define WRAP(type, name, ...)                                                                                \
+    type __real_##name(__VA_ARGS__);                                                                         \
+    type __wrap_##name(__VA_ARGS__);                                                                         \
+    type __wrap_##name(__VA_ARGS__)
+
+WRAP(void, g_mutex_lock, GMutex *mutex)
+{
+    __real_g_mutex_lock(mutex);
+    __tsan_acquire(mutex);
+}
+
+WRAP(void, g_mutex_unlock, GMutex *mutex)
+{
+    __tsan_release(mutex);
+    __real_g_mutex_unlock(mutex);
+}
+
+WRAP(void, g_async_queue_push, GAsyncQueue *queue, void *item)
+{
+    __tsan_release(queue);
+    __real_g_async_queue_push(queue, item);
+}
+
+WRAP(void *, g_async_queue_try_pop, GAsyncQueue *queue)
+{
+    void *item = __real_g_async_queue_try_pop(queue);
+    __tsan_acquire(queue);
+    return item;
+}
+
+static _Thread_local GDestroyNotify pending_clear;
+
+static void clear_after_all_users(void *box)
+{
+    __tsan_acquire(box);
+    if (pending_clear)
+        pending_clear(box);
+}
+
+WRAP(void, g_atomic_rc_box_release_full, void *box, GDestroyNotify clear)
+{
+    __tsan_release(box);
+    pending_clear = clear;
+    __real_g_atomic_rc_box_release_full(box, clear_after_all_users);
+}
+
+WRAP(void, g_atomic_rc_box_release, void *box)
+{
+    __wrap_g_atomic_rc_box_release_full(box, NULL);
+}
