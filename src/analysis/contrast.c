@@ -9,7 +9,7 @@
 #include "measure/statistics.h"
 #include "models/linear.h"
 
-enum { PER_BLOCK = OW_LANES / 2 };
+enum { PER_BLOCK = OW_LANES / 2, COMMON_PERCENT = 5, BISECTIONS = 24 };
 
 typedef struct {
     const OwScene *scene;
@@ -17,6 +17,7 @@ typedef struct {
     const char *names[2];
     OwTumors tumors;
     OwSparse *carriers;
+    OwSparse *chances;      /* per percentage of tumors hit: each tumor's chance, by its burden alone */
     uint32_t *sides;        /* per tumor: 0 or 1 */
     uint32_t *strata;       /* per place in `by_stratum`, ascending */
     uint32_t *by_stratum;   /* tumors */
@@ -30,6 +31,7 @@ static void clear_contrast(Contrast *contrast)
 {
     ow_tumors_clear(&contrast->tumors);
     g_clear_pointer(&contrast->carriers, ow_sparse_unref);
+    g_clear_pointer(&contrast->chances, ow_sparse_unref);
     g_clear_pointer(&contrast->diffusion, ow_diffusion_unref);
     g_clear_pointer(&contrast->null, ow_null_draws_free);
     g_free(contrast->sides);
@@ -88,7 +90,46 @@ static uint32_t *shuffled_sides(const Contrast *contrast, size_t draw)
     return sides;
 }
 
-/* Both profiles have one sum, so teleport gives them the same and is left out.
+static double share_that_hits(const OwBackground *background, const OwTumors *tumors, double hits)
+{
+    double low = 1e-9;
+    double high = 100;
+    for (unsigned step = 0; step < BISECTIONS; step++) {
+        double middle = sqrt(low * high);
+        *(ow_expected_tumors(background, tumors, middle) < hits ? &low : &high) = middle;
+    }
+    return low;
+}
+
+static OwSparse *chances_by_burden(const OwBackground *background, const OwTumors *tumors)
+{
+    OwSparse *chances =
+        ow_sparse_new(101, tumors->count, (size_t)(101 - COMMON_PERCENT) * tumors->count, true);
+    for (uint32_t percent = COMMON_PERCENT, entry = 0; percent <= 100; percent++) {
+        double share = share_that_hits(background, tumors, percent * tumors->count / 100.0);
+        for (uint32_t i = 0; i < tumors->count; i++, entry++) {
+            chances->column[entry] = i;
+            chances->weight[entry] = (float)-expm1(-background->rate[tumors->samples[i]] * share);
+        }
+        chances->start[percent + 1] = entry;
+    }
+    return chances;
+}
+
+/* A gene counts once per tumor, so a common one has a smaller share where burdens are high. Giving each group
+ * what burden predicts for the other takes that out of the difference. */
+static void offset_saturation(const Contrast *contrast, const OwLanes *weights, OwLanes *profiles)
+{
+    g_autoptr(OwLanes) expected = ow_lanes_unset(contrast->chances->rows);
+    OW_SIMD(ow_kernel_product)(contrast->chances, 0, contrast->chances->rows, weights, expected);
+    for (uint32_t gene = 0; gene < contrast->carriers->rows; gene++) {
+        uint32_t percent = (200 * contrast->tumors.hits[gene] / contrast->tumors.count + 1) / 2;
+        for (unsigned lane = 0; percent >= COMMON_PERCENT && lane < OW_LANES; lane++)
+            profiles[gene].lane[lane] += expected[percent].lane[lane ^ 1];
+    }
+}
+
+/* Teleport would give both profiles the same, so it is left out.
  * Results are relative to what a gene with no edge keeps. */
 static void diffuse(Contrast *contrast, OwLanes *profiles, unsigned worker)
 {
@@ -112,6 +153,7 @@ static float *differences_of(Contrast *contrast, const OwLanes *weights, unsigne
     uint32_t genes = contrast->carriers->rows;
     g_autoptr(OwLanes) profiles = ow_lanes_unset(genes);
     OW_SIMD(ow_kernel_product)(contrast->carriers, 0, genes, weights, profiles);
+    offset_saturation(contrast, weights, profiles);
     if (contrast->diffusion)
         diffuse(contrast, profiles, worker);
     float *differences = g_new(float, (size_t)genes *PER_BLOCK);
@@ -238,10 +280,28 @@ static OwTable *table_of(const Contrast *contrast, const float *observed, double
     return table;
 }
 
+static OwTable *test_labelling(Contrast *contrast, const Labelling *real, OwJob *job, GError **error)
+{
+    /* A difference that one tumor could make must not stand out, however rare the gene. */
+    double one_tumor = 1 / MIN(real->loads[0], real->loads[1]) / real->noise;
+    contrast->null = ow_null_draws_new(contrast->carriers->rows,
+                                       (OwNullScale){.two_sided = true, .least_spread = one_tumor});
+    g_autoptr(OwLanes) weights = ow_lanes_new(contrast->tumors.count);
+    set_lanes(contrast, contrast->sides, weights, 0);
+    g_autofree float *observed = differences_of(contrast, weights, 0);
+    if (!draw_more(contrast, OW_PILOT_DRAWS, NULL, job, error))
+        return NULL;
+    ow_null_draws_observe(contrast->null, observed);
+    if (!draw_more(contrast, contrast->options->permutations, "shuffling labels", job, error))
+        return NULL;
+    return table_of(contrast, observed, real->noise, job);
+}
+
 OwTable *ow_contrast_table(const OwRun *run, const OwContrastOptions *options, GError **error)
 {
     g_auto(Contrast) contrast = {.scene = run->scene, .options = options, .names = {NULL, "the rest"}};
-    if (!ow_task_ready(run->scene, OW_TUMORS, error) || !choose_tumors(&contrast, error))
+    g_autoptr(OwBackground) background = ow_background_new(run->scene, error);
+    if (!background || !choose_tumors(&contrast, error))
         return NULL;
     Labelling real = labelling_of(&contrast, contrast.sides);
     if (!ow_enough_tumors(real.sizes[0], contrast.names[0], error) ||
@@ -250,22 +310,12 @@ OwTable *ow_contrast_table(const OwRun *run, const OwContrastOptions *options, G
     ow_job_note(run->job, "%s (a, %u tumors) against %s (b, %u tumors)", contrast.names[0], real.sizes[0],
                 contrast.names[1], real.sizes[1]);
     find_strata(&contrast, run->job);
+    contrast.chances = chances_by_burden(background, &contrast.tumors);
     if (run->scene->network_count == 0)
         ow_job_note(run->job, "no gene network is in use, so the difference is not diffused");
-    else if (!(contrast.diffusion = ow_run_diffusion(run, error)))
+    else
+        contrast.diffusion = ow_run_diffusion(run, error);
+    if (!contrast.diffusion && run->scene->network_count > 0)
         return NULL;
-
-    /* A difference that one tumor could make must not stand out, however rare the gene. */
-    double one_tumor = 1 / MIN(real.loads[0], real.loads[1]) / real.noise;
-    contrast.null = ow_null_draws_new(contrast.carriers->rows,
-                                      (OwNullScale){.two_sided = true, .least_spread = one_tumor});
-    g_autoptr(OwLanes) weights = ow_lanes_new(contrast.tumors.count);
-    set_lanes(&contrast, contrast.sides, weights, 0);
-    g_autofree float *observed = differences_of(&contrast, weights, 0);
-    if (!draw_more(&contrast, OW_PILOT_DRAWS, NULL, run->job, error))
-        return NULL;
-    ow_null_draws_observe(contrast.null, observed);
-    if (!draw_more(&contrast, options->permutations, "shuffling labels", run->job, error))
-        return NULL;
-    return table_of(&contrast, observed, real.noise, run->job);
+    return test_labelling(&contrast, &real, run->job, error);
 }
