@@ -175,7 +175,7 @@ void ow_background_tell(const OwBackground *background, OwJob *job)
     if (background->mutated == 0 || missing == 0)
         return;
     if (background->measured == 0)
-        ow_job_note(job, "no protein lengths are loaded, so long genes such as TTN pass for drivers; load "
+        ow_job_note(job, "no protein lengths are loaded, so long genes such as TTN stand out by chance; load "
                          "STRING's protein.info (fetch string), or a table with the columns gene and length");
     else
         ow_job_note(job, "%u of the %u altered genes have no length; it is guessed from their counts",

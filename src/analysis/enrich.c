@@ -2,6 +2,7 @@
  * several that converge. Their scores add up, though: q is for the overlap weighted by score. */
 #include "analysis/enrich.h"
 
+#include "analysis/alterations.h"
 #include "analysis/gene_sets.h"
 #include "analysis/matched_seeds.h"
 #include "base/order.h"
@@ -72,6 +73,8 @@ typedef struct {
     const OwSparse *sets_of;
     const OwMembers *members;
 
+    OwMatcher *matcher;
+    OwBackground *background; /* for a sample or a site */
     OwNullDraws *null;
     atomic_uint *overlap_sums;
     const OwQuery *draws;
@@ -81,6 +84,8 @@ typedef struct {
 static void clear_enrichment(Enrichment *enrichment)
 {
 
+    ow_matcher_free(enrichment->matcher);
+    g_clear_pointer(&enrichment->background, ow_background_unref);
     ow_null_draws_free(enrichment->null);
     g_free(enrichment->overlap_sums);
 }
@@ -152,8 +157,8 @@ static bool draw_until(Enrichment *enrichment, size_t end, GError **error)
                         (double)enrichment->first_draw /
                             (double)(OW_PILOT_DRAWS + enrichment->options->draws));
         size_t count = MIN(DRAWS_AT_ONCE, end - enrichment->first_draw);
-        g_autoptr(GArray) draws = ow_matched_queries(&run, enrichment->query, enrichment->options->seed,
-                                                     enrichment->first_draw, count);
+        g_autoptr(GArray) draws =
+            ow_matcher_draws(enrichment->matcher, enrichment->options->seed, enrichment->first_draw, count);
         enrichment->draws = (const OwQuery *)draws->data;
         if (!run.model->score(&run, enrichment->draws, count, add_draw, enrichment, error))
             return false;
@@ -211,6 +216,16 @@ static OwTable *table_of(const Enrichment *enrichment, const Top *top)
     return table;
 }
 
+/* Otherwise the pathways of long genes, such as muscle contraction, come out for any tumors. */
+static void follow_lengths(Enrichment *enrichment)
+{
+    enrichment->background = ow_background_new(enrichment->run->scene, NULL);
+    if (!enrichment->background)
+        return;
+    ow_matcher_follow(enrichment->matcher, enrichment->background->share);
+    ow_background_tell(enrichment->background, enrichment->run->job);
+}
+
 OwTable *ow_enrich_table(const OwRun *run, const OwQuery *query, const OwEnrichOptions *options,
                          GError **error)
 {
@@ -227,9 +242,12 @@ OwTable *ow_enrich_table(const OwRun *run, const OwQuery *query, const OwEnrichO
                                      .sets_of = ow_dataset_links(run->scene->data, OW_GENE, OW_GENE_SET),
                                      .members = ow_scene_members(run->scene, ranking->task, OW_GENE),
 
+                                     .matcher = ow_matcher_new(run, query),
                                      .null = ow_null_draws_new(sets->rows, SCALE),
                                      .overlap_sums = g_new0(atomic_uint, sets->rows)};
 
+    if (query->kind & (OW_FROM_SAMPLE | OW_FROM_SITE))
+        follow_lengths(&enrichment);
     g_auto(Top) top = top_of(&enrichment, query, enrichment.observed);
     if (!draw_until(&enrichment, OW_PILOT_DRAWS, error))
         return NULL;

@@ -4,14 +4,19 @@
 #include "base/random.h"
 
 /* Smaller bins match hubs better, but draw the query's own genes more often. */
-enum { LEAST_BIN = 4, USUAL_BIN = 50, LEAST_BINS = 20 };
+enum { LEAST_BIN = 4, USUAL_BIN = 50, LEAST_BINS = 20, MOST_TRIES = 1000 };
 
 struct OwMatcher {
     const OwQuery *query;
-    uint32_t count, bins;
+    uint32_t layer_size, count, bins;
     uint32_t *genes;  /* by falling degree */
     uint32_t *start;  /* per bin, and one more: its place in `genes` */
     uint32_t *bin_of; /* per seed; OW_NONE for one that stays */
+
+    const double *shares;      /* optional */
+    double *largest;           /* per bin: its largest share */
+    double *expected, *excess; /* a site's, per place in `genes`; the excess is in standard deviations */
+    double one_tumor;          /* the least weight that a site's gene has */
 };
 
 static void cut_bins(OwMatcher *matcher, const float *degrees)
@@ -49,6 +54,7 @@ OwMatcher *ow_matcher_new(const OwRun *run, const OwQuery *query)
         degrees[gene] = (float)ow_sparse_degree(network, gene);
     OwMatcher *matcher = g_new(OwMatcher, 1);
     *matcher = (OwMatcher){.query = query,
+                           .layer_size = network->rows,
                            .count = members->count,
                            .genes = g_memdup2(members->nodes, members->count * sizeof(uint32_t)),
                            .start = g_new0(uint32_t, members->count + 2),
@@ -64,12 +70,78 @@ void ow_matcher_free(OwMatcher *matcher)
     g_free(matcher->genes);
     g_free(matcher->start);
     g_free(matcher->bin_of);
+    g_free(matcher->largest);
+    g_free(matcher->expected);
+    g_free(matcher->excess);
     g_free(matcher);
+}
+
+static void find_excess(OwMatcher *matcher)
+{
+    const OwQuery *site = matcher->query;
+    g_autofree float *weights = g_new0(float, matcher->layer_size);
+    double burden = 0;
+    matcher->one_tumor = 1;
+    for (const OwSeed *seed = site->seeds; seed < site->seeds + site->seed_count; seed++) {
+        weights[seed->node] = seed->weight;
+        burden += seed->weight;
+        matcher->one_tumor = MIN(matcher->one_tumor, seed->weight);
+    }
+    matcher->expected = g_new(double, matcher->count);
+    matcher->excess = g_new(double, matcher->count);
+    for (uint32_t i = 0; i < matcher->count; i++) {
+        double expected = matcher->expected[i] = -expm1(-burden * matcher->shares[matcher->genes[i]]);
+        matcher->excess[i] = expected > 0 ? (weights[matcher->genes[i]] - expected) / sqrt(expected) : 0;
+    }
+}
+
+void ow_matcher_follow(OwMatcher *matcher, const double *shares)
+{
+    matcher->shares = shares;
+    matcher->largest = g_new0(double, matcher->bins);
+    for (uint32_t bin = 0; bin < matcher->bins; bin++)
+        for (uint32_t i = matcher->start[bin]; i < matcher->start[bin + 1]; i++)
+            matcher->largest[bin] = MAX(matcher->largest[bin], shares[matcher->genes[i]]);
+    if (matcher->query->kind == OW_FROM_SITE)
+        find_excess(matcher);
+}
+
+static OwQuery draw_site(const OwMatcher *matcher, OwRandom *random)
+{
+    g_autofree uint32_t *donors = ow_sequence(matcher->count);
+    for (uint32_t bin = 0; bin < matcher->bins; bin++)
+        ow_random_shuffle(random, donors + matcher->start[bin],
+                          matcher->start[bin + 1] - matcher->start[bin]);
+    OwQuery draw = {
+        .kind = OW_FROM_SITE, .subject = matcher->query->subject, .seeds = g_new(OwSeed, matcher->count)};
+    for (uint32_t i = 0; i < matcher->count; i++) {
+        double weight = matcher->expected[i] + sqrt(matcher->expected[i]) * matcher->excess[donors[i]];
+        /* In whole tumors, so that about as many genes stay unaltered. */
+        double tumors = floor(weight / matcher->one_tumor + ow_random_real(random));
+        if (tumors > 0)
+            draw.seeds[draw.seed_count++] =
+                (OwSeed){OW_GENE, matcher->genes[i], (float)MIN(1, tumors * matcher->one_tumor)};
+    }
+    return draw;
+}
+
+/* A place in `genes`, from `first` to the end of the bin. */
+static uint32_t choose(const OwMatcher *matcher, const uint32_t *genes, uint32_t bin, uint32_t first,
+                       OwRandom *random)
+{
+    for (unsigned tries = 1;; tries++) {
+        uint32_t place = first + ow_random_below(random, matcher->start[bin + 1] - first);
+        if (!matcher->shares || tries == MOST_TRIES ||
+            ow_random_real(random) * matcher->largest[bin] < matcher->shares[genes[place]])
+            return place;
+    }
 }
 
 OwQuery ow_matcher_draw(const OwMatcher *matcher, uint64_t seed, uint64_t index)
 {
     OwRandom random = ow_random_stream(seed, index);
+    if (matcher->excess)
+        return draw_site(matcher, &random);
     OwQuery draw = *matcher->query;
     draw.seeds = g_memdup2(draw.seeds, draw.seed_count * sizeof *draw.seeds);
     g_autofree uint32_t *genes = g_memdup2(matcher->genes, matcher->count * sizeof *genes);
@@ -78,20 +150,25 @@ OwQuery ow_matcher_draw(const OwMatcher *matcher, uint64_t seed, uint64_t index)
         uint32_t bin = matcher->bin_of[i];
         if (bin == OW_NONE)
             continue;
-        uint32_t chosen = next[bin] + ow_random_below(&random, matcher->start[bin + 1] - next[bin]);
+        uint32_t chosen = choose(matcher, genes, bin, next[bin], &random);
         draw.seeds[i].node = genes[chosen];
         genes[chosen] = genes[next[bin]++];
     }
     return draw;
 }
 
-GArray *ow_matched_queries(const OwRun *run, const OwQuery *query, uint64_t seed, size_t first, size_t count)
+GArray *ow_matcher_draws(const OwMatcher *matcher, uint64_t seed, size_t first, size_t count)
 {
-    g_autoptr(OwMatcher) matcher = ow_matcher_new(run, query);
     GArray *queries = ow_queries_new();
     for (size_t index = first; index < first + count; index++) {
         OwQuery draw = ow_matcher_draw(matcher, seed, index);
         g_array_append_val(queries, draw);
     }
     return queries;
+}
+
+GArray *ow_matched_queries(const OwRun *run, const OwQuery *query, uint64_t seed, size_t first, size_t count)
+{
+    g_autoptr(OwMatcher) matcher = ow_matcher_new(run, query);
+    return ow_matcher_draws(matcher, seed, first, count);
 }

@@ -12,8 +12,15 @@ OwMatcher *ow_matcher_new(const OwRun *run, const OwQuery *query);
 void ow_matcher_free(OwMatcher *matcher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwMatcher, ow_matcher_free)
 
+/* Makes the draws favour genes as passengers do; `shares` (per gene) must outlive the matcher. A sample's
+ * genes are drawn by share within their bins. A site's genes keep what their shares predict, and swap the
+ * excess. */
+void ow_matcher_follow(OwMatcher *matcher, const double *shares);
+
 /* Depends only on `seed` and `index`. Seeds that are no genes stay. Clear it with ow_query_clear. */
 OwQuery ow_matcher_draw(const OwMatcher *matcher, uint64_t seed, uint64_t index);
 
 /* The draws from `first` to before `first + count`, as ow_queries_new holds them. */
+GArray *ow_matcher_draws(const OwMatcher *matcher, uint64_t seed, size_t first, size_t count);
+/* The same, from a matcher of its own. */
 GArray *ow_matched_queries(const OwRun *run, const OwQuery *query, uint64_t seed, size_t first, size_t count);

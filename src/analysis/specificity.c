@@ -38,6 +38,8 @@ static void add_other(size_t index, const OwScores *scores, G_GNUC_UNUSED unsign
     const Comparison *comparison = context;
     const OwQuery *other = &comparison->others[index];
     unsigned layer = comparison->layer;
+    if (!scores->values[layer])
+        return;
     g_autofree float *values = comparable(comparison, scores->values[layer], scores->scale);
     /* What a gene scores as a seed says nothing of it as a candidate. */
     for (const OwSeed *seed = other->seeds; seed < other->seeds + other->seed_count; seed++)
@@ -78,6 +80,8 @@ static GArray *other_subjects(const OwRun *run, const OwQuery *query, OwTask tas
         add_other_sites(others, run->scene, query->subject);
         return others;
     }
+    if (!(run->model->takes & (task == OW_TUMORS ? OW_FROM_SAMPLE : OW_FROM_CANCER)))
+        return others;
     const OwSparse *links = run->scene->links[task];
     g_autofree uint32_t *subjects = ow_sequence(links->rows);
     OwRandom random = ow_random_stream(OW_DEFAULT_SEED, 0);

@@ -87,7 +87,8 @@ const OwCommand ow_finding_commands[] = {
      .summary = "the gene sets at the top of the ranking",
      .details = "p is hypergeometric, and small for almost any seeds, since neighbours in a network share "
                 "pathways. Go by q, the false discovery rate against the rankings of random seeds of like "
-                "degree; expected is their mean overlap. A set folds under a better one that holds at least "
+                "degree, and for tumors of like length; expected is their mean overlap. A set folds under a "
+                "better one that holds at least "
                 "half of its overlap.",
      .example = "seeds BRCA1 BRCA2 PALB2; enrich top=5",
      .options =

@@ -174,10 +174,11 @@ static void contrast_finds_both_sides(G_GNUC_UNUSED void **state)
 /* The sites differ in burden, and the arms go with the sites. */
 static void chance_and_confounding_find_next_to_nothing(G_GNUC_UNUSED void **state)
 {
-    unsigned found[3] = {0};
+    unsigned found[4] = {0};
     for (uint64_t seed = 1; seed <= 10; seed++) {
         g_autoptr(OwWorkspace) passengers = with_cohort("cohort.tsv", seed, false);
         found[0] += finds_any(passengers, "pathways");
+        found[3] += finds_any(passengers, "site B; enrich n=100");
         found[1] += finds_any(passengers, "contrast A B n=100");
         g_autoptr(OwWorkspace) planted = with_cohort("cohort.tsv", seed, true);
         found[2] += finds_any(planted, "contrast left right n=100");
@@ -185,6 +186,7 @@ static void chance_and_confounding_find_next_to_nothing(G_GNUC_UNUSED void **sta
     assert_in_range(found[0], 0, 2);
     assert_in_range(found[1], 0, 2);
     assert_in_range(found[2], 0, 2);
+    assert_in_range(found[3], 0, 2);
 }
 
 static void bad_groups_are_refused(G_GNUC_UNUSED void **state)
