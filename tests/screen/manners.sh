@@ -55,14 +55,13 @@ test_a_long_job_holds_up_no_key_and_is_cancelled() {
 }
 
 test_the_terminal_is_restored_after_a_signal() {
+    open_shell
     for signal in TERM:143 HUP:129; do
-        start_demo
+        enter 'oncowalk; echo "ended with $?"'
+        shows Ranking
         kill -"${signal%:*}" "$(program_id)"
         terminal_is_restored "${signal#*:}"
-        terminal kill-server
-        cd "$(mktemp -d -p .)"
     done
-    trap - EXIT
 }
 
 has_ended() {

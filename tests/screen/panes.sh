@@ -115,6 +115,16 @@ test_space_adds_and_drops_a_seed() {
     exits 1 grep KRAS seeds.ow
 }
 
+test_a_search_adds_to_a_list_whatever_it_passed_on_the_way() {
+    start_demo
+    enter ':seeds TP53 KRAS'
+    shows 'Space adds or drops'
+    type_text /brca
+    ranks 'site: BRCA'
+    enter 1
+    ranks '\| 3 seeds'
+}
+
 test_a_pin_is_compared_with() {
     start_demo
     press p
@@ -163,6 +173,21 @@ test_gene_sets_follow_the_seeds() {
     enter ':seeds BRCA1 BRCA2 PALB2'
     shows "▸$(first_row 'load demo; seeds BRCA1 BRCA2 PALB2; enrich' 1 | cut -c -12)"
     shows 'module +name'
+}
+
+test_drivers_follow_the_site() {
+    start_demo
+    press 3 Right
+    for site in COAD GBM; do
+        press Down
+        ranks "site: $site"
+        shows "Why ─ $(first_row "load demo; drivers site=$site" 2) "
+        shows "tumors of $site"
+    done
+    shows 'set +tumors +expected'
+    press C
+    enter BRCA
+    shows 'Output ─ contrast GBM BRCA'
 }
 
 test_the_evaluation_has_both_curves() {
@@ -241,6 +266,7 @@ test_tables_and_help_scroll() {
 test_a_saved_script_gives_the_same_ranking_in_batch() {
     start_demo
     press Down Down Enter a a G 5
+    shows '\[✓\] ppi'
     enter /ppi
     press Space 1 s u d
     ranks 'delta=0.45'
@@ -249,6 +275,7 @@ test_a_saved_script_gives_the_same_ranking_in_batch() {
     oncowalk -c 'source session.ow; rank top=all' >batch.tsv
     cmp ranking.tsv batch.tsv
     holds session.ow 'delta=0.45'
+    holds session.ow 'use coexpression pathway'
 }
 
 check_each_test_function

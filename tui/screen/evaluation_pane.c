@@ -77,7 +77,8 @@ static Figures ask(EvaluationPane *self)
     figures.exact = figures.own && !figures.own->estimate && !screen->evaluation->stale;
     if (figures.exact)
         note_change(self, figures.own);
-    question_ask_if(self->baselines, screen->state, task, figures.exact);
+    question_ask_if(self->baselines, screen->state, task,
+                    figures.exact || (figures.own && question_is_late(screen->evaluation)));
     figures.baselines = fresh_value(self->baselines);
     if (pinned && ow_state_task(pinned) == ow_state_task(screen->state)) {
         question_ask_if(self->pinned, pinned, task, figures.exact);

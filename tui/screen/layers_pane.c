@@ -8,11 +8,13 @@ enum { NAME, KIND, NODES, EDGES, IN_USE }; /* the columns of `layers` */
 typedef struct {
     Pane pane;
     Question *question;
+    size_t *rows; /* of the table: the gene networks, which can be switched, come first */
 } LayersPane;
 
 static const char *text_at(const Pane *pane, size_t row, size_t column, char *buffer)
 {
-    return ow_table_text(((const LayersPane *)pane)->question->value, row, column, buffer);
+    const LayersPane *self = (const LayersPane *)pane;
+    return ow_table_text(self->question->value, self->rows[row], column, buffer);
 }
 
 static bool is_on(const Pane *pane, size_t row)
@@ -62,13 +64,24 @@ static void draw_row(Pane *pane, size_t row, Rect line)
     draw_cells(line, is_on(pane, row) ? STYLE_PLAIN : STYLE_FAINT, cells);
 }
 
+static void list_rows(LayersPane *self, const OwTable *table)
+{
+    self->rows = g_renew(size_t, self->rows, ow_table_rows(table));
+    self->pane.count = 0;
+    for (int networks = 1; networks >= 0; networks--)
+        for (size_t row = 0; row < ow_table_rows(table); row++)
+            if (g_str_equal(ow_table_text(table, row, KIND, NULL), "gene-gene") == networks)
+                self->rows[self->pane.count++] = row;
+}
+
 static void draw(Pane *pane, Rect inside)
 {
-    Question *question = ((LayersPane *)pane)->question;
-    question_ask(question, pane->screen->state, "layers");
+    LayersPane *self = (LayersPane *)pane;
+    Question *question = self->question;
+    if (question_ask(question, pane->screen->state, "layers") && question->value)
+        list_rows(self, question->value);
     if (pane_draw_wait(pane, question, inside))
         return;
-    pane->count = ow_table_rows(question->value);
     if (pane->count == 0) {
         draw_notice(inside, STYLE_PLAIN,
                     "Nothing is loaded.\nPress o to open files or a folder, or type :load demo");
@@ -116,9 +129,15 @@ static char *row_text(Pane *pane, size_t row)
     return g_strdup(text_at(pane, row, NAME, NULL));
 }
 
+static void clear(Pane *pane)
+{
+    g_free(((LayersPane *)pane)->rows);
+}
+
 Pane *layers_pane_new(Screen *screen)
 {
-    static const PaneOps ops = {.scope = OW_KEYS_DATA, .draw = draw, .row_text = row_text, .act = act};
+    static const PaneOps ops = {
+        .scope = OW_KEYS_DATA, .draw = draw, .row_text = row_text, .act = act, .clear = clear};
     static const QuestionKind kind = {table_of_command, (GDestroyNotify)ow_table_unref, ON_NETWORKS,
                                       PRIORITY_FIRST, false};
     LayersPane *self = pane_new(sizeof *self, &ops, screen, "Layers");

@@ -77,11 +77,11 @@ static void lay_out_gene_sets(Screen *screen, Rect area)
 
 static void lay_out_drivers(Screen *screen, Rect area)
 {
-    Rect side = cut_side(&area);
-    put(screen, PANE_WHY_DRIVER, cut_bottom(&side, MIN(side.height * 2 / 5, 14)));
-    put(screen, PANE_SEEDS, side);
-    put(screen, PANE_PATHWAYS, cut_bottom(&area, area.height * 2 / 5));
-    if (area.width >= WIDE - 10)
+    bool tall = area.height >= TALL;
+    put(screen, PANE_SEEDS, cut_left(&area, CLAMP(area.width / 5, 34, 38)));
+    put(screen, PANE_PATHWAYS, cut_bottom(&area, area.height / 3));
+    put(screen, PANE_WHY_DRIVER, tall ? cut_bottom(&area, 7) : (Rect){0});
+    if (area.width >= WIDE)
         put(screen, PANE_RARE, cut_right(&area, area.width * 45 / 100));
     put(screen, PANE_DRIVERS, area);
 }
@@ -113,7 +113,7 @@ static const struct {
      6,
      {PANE_SEEDS, PANE_PARAMETERS, PANE_RANKING, PANE_WHY, PANE_SUBNETWORK, PANE_EVALUATION}},
     {"Gene sets", lay_out_gene_sets, 3, {PANE_SEEDS, PANE_ENRICHMENT, PANE_MODULES}},
-    {"Drivers", lay_out_drivers, 5, {PANE_SEEDS, PANE_DRIVERS, PANE_RARE, PANE_PATHWAYS, PANE_WHY_DRIVER}},
+    {"Drivers", lay_out_drivers, 5, {PANE_SEEDS, PANE_DRIVERS, PANE_RARE, PANE_WHY_DRIVER, PANE_PATHWAYS}},
     {"Models", lay_out_models, 2, {PANE_MODELS, PANE_COMPARISON}},
     {"Data", lay_out_data, 3, {PANE_LAYERS, PANE_READINESS, PANE_LOAD_REPORT}},
     {"Output", NULL, 1, {PANE_OUTPUT}},

@@ -42,13 +42,13 @@ static void *tell_why(Work *work, GError **error)
 }
 
 static const Live lives[PANE_COUNT] = {
-    [PANE_WHY] = {"Why", "", "why", OF_SELECTION, ON_EVERYTHING, PRIORITY_SOON, true, tell_why},
+    [PANE_WHY] = {"Why", "", "why ", OF_SELECTION, ON_EVERYTHING, PRIORITY_SOON, true, tell_why},
     [PANE_ENRICHMENT] = {"Enrichment", "gene sets at the top of the ranking", "enrich", OF_NOTHING,
                          ON_EVERYTHING, PRIORITY_SOON, false, NULL},
     [PANE_MODULES] = {"Modules", "communities of the subnetwork", "modules", OF_NOTHING, ON_EVERYTHING,
                       PRIORITY_SOON, true, NULL},
-    [PANE_DRIVERS] = {"Drivers", "", "drivers top=200", OF_NOTHING, ON_NETWORKS | ON_SEEDS, PRIORITY_FIRST,
-                      true},
+    [PANE_DRIVERS] = {"Drivers", "among the altered genes", "drivers top=200", OF_NOTHING,
+                      ON_NETWORKS | ON_SEEDS, PRIORITY_FIRST, true, NULL},
     [PANE_RARE] = {"Rarely altered", "tied to the drivers", "drivers rare=yes top=100", OF_NOTHING,
                    ON_NETWORKS | ON_SEEDS, PRIORITY_SOON, true, NULL},
     [PANE_WHY_DRIVER] = {"Why", "", "drivers why=", OF_DRIVER, ON_NETWORKS | ON_SEEDS, PRIORITY_SOON, true,
@@ -85,7 +85,8 @@ static char *command_for(LivePane *self)
     g_autofree char *quoted = ow_quote(name);
     g_autofree char *layer =
         layer_option(screen, live->subject == OF_SELECTION ? screen->selected.layer : OW_GENE);
-    return g_strconcat(live->command, g_str_has_suffix(live->command, "=") ? "" : " ", quoted, layer, NULL);
+    bool rare = live->subject == OF_DRIVER && screen->focus == PANE_RARE;
+    return g_strconcat(live->command, quoted, layer, rare ? " rare=yes" : "", NULL);
 }
 
 static void draw(Pane *pane, Rect inside)
@@ -121,6 +122,7 @@ Pane *live_pane_new(Screen *screen, PaneId id)
                          live->inputs, live->priority, live->quick};
     LivePane *self = pane_new(sizeof *self, &ops, screen, live->title);
     self->table.brief = true;
+    self->table.quiet = id == PANE_RARE || id == PANE_WHY_DRIVER || id == PANE_PATHWAYS;
     self->live = live;
     self->question = question_new(screen->questions, &kind, NULL);
     return &self->table.pane;

@@ -40,7 +40,8 @@ static void show_table(Screen *screen, const Outcome *outcome)
     output_pane_show(screen->panes[PANE_OUTPUT], outcome);
     /* A user who has gone on exploring is not pulled away from it. */
     if (screen->last_key_at > outcome->asked_at + G_USEC_PER_SEC / 2)
-        screen_say(screen, STYLE_HEADING, "%s is done: %d shows it", outcome->command->name, VIEW_OUTPUT + 1);
+        screen_say(screen, STYLE_HEADING, "%s is done: key %d shows its table", outcome->command->name,
+                   VIEW_OUTPUT + 1);
     else
         view_show(screen, VIEW_OUTPUT);
 }
@@ -60,7 +61,8 @@ static void report_load(Screen *screen, const OwState *state, const char *notes)
     if (g_strv_length(lines) <= MOST_NOTE_LINES && !screen->starting)
         screen_say(screen, STYLE_PLAIN, "%s", notes);
     else if (!state->demo)
-        screen_say(screen, STYLE_PLAIN, "%u file%s loaded; %d shows what was read, merged and dropped", files,
+        screen_say(screen, STYLE_PLAIN,
+                   "loaded %u file%s; the Data view (key %d) says what was read, merged and dropped", files,
                    ow_plural(files), VIEW_DATA + 1);
 }
 

@@ -104,8 +104,11 @@ static void follow_pick(SeedsPane *self)
 static void preview(Pane *pane)
 {
     const Seed *seed = seed_at(pane, pane->cursor);
-    if (!seed || (seed->kind == LIST_GENES && ((SeedsPane *)pane)->building))
+    if (!seed || (seed->kind == LIST_GENES && ((SeedsPane *)pane)->building)) {
+        if (runner_is_previewing(pane->screen->runner))
+            runner_add(pane->screen->runner, ORDER_TAKE_BACK, NULL);
         return;
+    }
     g_autofree char *command = seed_command(seed);
     runner_add(pane->screen->runner, ORDER_PREVIEW, command);
 }

@@ -1,6 +1,6 @@
 #include "tui/screen/table_pane.h"
 
-enum { MEASURED_ROWS = 2000, GAP = 2, LEAST_TEXT = 14, SHARE_BAR = 5, MOST_DETAIL_ROWS = 3 };
+enum { MEASURED_ROWS = 2000, GAP = 2, LEAST_TEXT = 14, SHARE_BAR = 5, MOST_DETAIL_ROWS = 2 };
 
 void *table_of_command(Work *work, GError **error)
 {
@@ -23,7 +23,10 @@ static const char *cell_text(const TablePane *self, size_t row, size_t column, c
         g_snprintf(buffer, OW_CELL_SIZE, "%.0f%%", 100 * number);
     else
         g_snprintf(buffer, OW_CELL_SIZE,
-                   fabs(number) >= 100 ? "%.0f" : (type == OW_FIGURE ? "%.3f" : "%#.3g"), number);
+                   fabs(number) >= 100 || (number == 0 && type == OW_SCORE)
+                       ? "%.0f"
+                       : (type == OW_FIGURE ? "%.3f" : "%#.3g"),
+                   number);
     return buffer;
 }
 
@@ -78,13 +81,21 @@ const char *table_pane_cell(const TablePane *self, const char *column)
     return is_text ? ow_table_text(self->table, self->pane.cursor, index, NULL) : NULL;
 }
 
-static int give_widths(TablePane *self, int longest_text)
+/* What a narrow pane can spare, so that it never shows a p without its q. */
+static bool is_minor(const char *column)
+{
+    return g_strv_contains((const char *const[]){"p", "p_rest", "size", "folded", "hold", "cases", NULL},
+                           column);
+}
+
+static int give_widths(TablePane *self, int longest_text, bool with_minor)
 {
     int total = -GAP;
     for (size_t column = 0; column < ow_table_columns(self->table); column++) {
         bool is_text = ow_table_column(self->table, column)->type == OW_TEXT;
         int width = is_text ? MIN(self->natural[column], longest_text) : self->natural[column];
-        self->widths[column] = column < self->first_column ? 0 : width;
+        bool spared = !with_minor && is_minor(ow_table_column(self->table, column)->name);
+        self->widths[column] = column < self->first_column || spared ? 0 : width;
         total += self->widths[column] ? width + GAP : 0;
     }
     return total;
@@ -94,7 +105,9 @@ static int give_widths(TablePane *self, int longest_text)
 static unsigned fit_columns(TablePane *self, int room)
 {
     int longest = room;
-    while (give_widths(self, longest) > room && longest > MAX(LEAST_TEXT, room / 3))
+    int shortest = MAX(LEAST_TEXT, room / 3);
+    bool with_minor = !self->brief || self->first_column > 0 || give_widths(self, LEAST_TEXT, true) <= room;
+    while (give_widths(self, longest, with_minor) > room && longest > shortest)
         longest--;
     unsigned dropped = 0;
     for (size_t column = self->first_column; column < ow_table_columns(self->table); column++) {
@@ -150,8 +163,9 @@ static char *cut_texts(const TablePane *self)
 
 static void draw_below(const TablePane *self, Rect *inside)
 {
-    int most = self->brief ? MIN(inside->height / 4, MOST_DETAIL_ROWS) : inside->height / 3;
-    if (*self->notes) {
+    int most = MAX(inside->height / (self->brief ? 5 : 3), 1);
+    if (*self->notes &&
+        (!self->quiet || self->pane.count == 0 || (pane_has_focus(&self->pane) && inside->height > 6))) {
         Rect area = cut_bottom(inside, MIN(paragraph_height(self->notes, inside->width),
                                            self->pane.count ? most : inside->height - 1));
         draw_paragraph(&area, self->brief ? STYLE_FAINT : STYLE_ACCENT, self->notes);

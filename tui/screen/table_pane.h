@@ -10,6 +10,7 @@ typedef struct {
     char *command;  /* that gave it */
     bool brief;     /* numbers are rounded, to fit beside other panes */
     bool prose;
+    bool quiet; /* another pane has much the same notes, so they wait for the focus */
     size_t first_column;
     int *natural, *widths; /* per column; a width of 0 hides it */
 } TablePane;

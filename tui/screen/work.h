@@ -48,7 +48,7 @@ double work_fraction(Work *work);
 bool work_is_late(const Work *work);
 
 /* How far a lane gives way to the input thread and the ranking, as a nice value. */
-typedef enum { PRIORITY_FIRST = 0, PRIORITY_SOON = 3, PRIORITY_LATER = 7, PRIORITY_IDLE = 15 } Priority;
+typedef enum { PRIORITY_FIRST = 0, PRIORITY_SOON = 5, PRIORITY_LATER = 9, PRIORITY_IDLE = 15 } Priority;
 
 typedef struct Lane Lane;
 
