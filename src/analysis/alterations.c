@@ -49,7 +49,7 @@ static double *filled_lengths(const OwBackground *background, const uint32_t *hi
         total_hits += hits[gene] + 1;
     }
     ow_sort_keys(sorted, NULL, background->measured);
-    double longest = sorted[background->measured - 1 - background->measured / 100];
+    uint32_t longest = sorted[background->measured - 1 - background->measured / 100];
     double *lengths = g_new0(double, genes);
     for (uint32_t gene = 0; gene < genes; gene++) {
         double guess = MIN(longest, (hits[gene] + 1) * total_length / total_hits);

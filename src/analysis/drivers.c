@@ -128,12 +128,12 @@ static bool count_tumors(OwDrivers *drivers, OwJob *job, GError **error)
 OwDrivers *ow_drivers_new(const OwScene *scene, const OwDriverQuestion *question, OwJob *job, GError **error)
 {
     uint32_t genes = ow_layer(scene->data, OW_GENE)->count;
-    g_autoptr(OwDrivers) drivers = g_new(OwDrivers, 1);
-    *drivers = (OwDrivers){.scene = scene,
-                           .question = *question,
-                           .background = ow_background_new(scene, error),
-                           .scores = g_new0(float, genes),
-                           .ranked = g_new(uint32_t, genes)};
+    g_autoptr(OwDrivers) drivers = g_new0(OwDrivers, 1);
+    drivers->scene = scene;
+    drivers->question = *question;
+    drivers->background = ow_background_new(scene, error);
+    drivers->scores = g_new0(float, genes);
+    drivers->ranked = g_new(uint32_t, genes);
     if (!drivers->background || !count_tumors(drivers, job, error))
         return NULL;
     ow_background_tell(drivers->background, job);

@@ -125,8 +125,7 @@ OwTable *ow_why_table(const OwRun *run, const OwQuery *query, const OwRanking *r
     if (!terms)
         return NULL;
     g_auto(Account) account = account_of(run->scene->data, terms, top);
-    if (account.starts->len == 0)
-        return table_of(&account, NULL);
+
     g_autofree bool *layers = ow_scored_layers(ranking);
     g_autoptr(OwWeb) web = ow_web_new(run->scene, layers);
     g_autoptr(GPtrArray) paths = ow_paths_to(run->scene, web, (const OwWebNode *)account.starts->data,

@@ -5,18 +5,20 @@
 
 #include "measure/statistics.h"
 
+/* Drawn z's are counted in bins, which is far quicker than a search among the observed ones. A draw in an
+ * observed z's own bin counts as reaching it. */
+enum { BINS_PER_UNIT = 256, BINS = 64 * BINS_PER_UNIT };
+
 struct OwNullDraws {
     size_t count;
     OwNullScale scale;
     float *pilot; /* draw after draw */
     double *mean, *spread, *z;
-    size_t tested;
-    uint32_t *order; /* the tested statistics, the most extreme first */
-    double *bars;    /* their sizes, in that order */
+    double best; /* the largest observed size */
 
     GMutex lock;
     size_t draws, draws_reaching_best;
-    uint64_t *reaching; /* per bar: the drawn values that reach it, but not the one before */
+    uint64_t *drawn; /* per bin */
 };
 
 OwNullDraws *ow_null_draws_new(size_t count, OwNullScale scale)
@@ -28,8 +30,8 @@ OwNullDraws *ow_null_draws_new(size_t count, OwNullScale scale)
                           .mean = g_new0(double, count),
                           .spread = g_new0(double, count),
                           .z = g_new(double, count),
-                          .bars = g_new(double, count),
-                          .reaching = g_new0(uint64_t, count)};
+                          .best = -INFINITY,
+                          .drawn = g_new0(uint64_t, BINS)};
     for (size_t i = 0; i < count * OW_PILOT_DRAWS; i++)
         null->pilot[i] = NAN;
     g_mutex_init(&null->lock);
@@ -43,9 +45,7 @@ void ow_null_draws_free(OwNullDraws *null)
     g_free(null->mean);
     g_free(null->spread);
     g_free(null->z);
-    g_free(null->order);
-    g_free(null->bars);
-    g_free(null->reaching);
+    g_free(null->drawn);
     g_free(null);
 }
 
@@ -79,10 +79,19 @@ static void widen_spreads(OwNullDraws *null)
         null->spread[i] = least > 0 || null->spread[i] > 0 ? hypot(null->spread[i], least) : NAN;
 }
 
-static double size_of(const OwNullDraws *null, size_t index, float value)
+static double z_of(const OwNullDraws *null, size_t index, float value)
 {
-    double z = (value - null->mean[index]) / null->spread[index];
+    return (value - null->mean[index]) / null->spread[index];
+}
+
+static double size_of(const OwNullDraws *null, double z)
+{
     return null->scale.two_sided ? fabs(z) : z;
+}
+
+static int bin_of(double size)
+{
+    return (int)CLAMP(size * BINS_PER_UNIT, 0, BINS - 1);
 }
 
 void ow_null_draws_observe(OwNullDraws *null, const float *values)
@@ -90,22 +99,10 @@ void ow_null_draws_observe(OwNullDraws *null, const float *values)
     find_moments(null);
     widen_spreads(null);
     g_clear_pointer(&null->pilot, g_free);
-    g_autofree double *sizes = g_new(double, null->count);
     for (size_t i = 0; i < null->count; i++) {
-        null->z[i] = (values[i] - null->mean[i]) / null->spread[i];
-        sizes[i] = size_of(null, i, values[i]);
+        null->z[i] = z_of(null, i, values[i]);
+        null->best = fmax(null->best, size_of(null, null->z[i]));
     }
-    null->order = ow_order_falling(sizes, null->count);
-    for (; null->tested < null->count && !isnan(sizes[null->order[null->tested]]); null->tested++)
-        null->bars[null->tested] = sizes[null->order[null->tested]];
-}
-
-static uint32_t first_bar_reached(const OwNullDraws *null, double size)
-{
-    const double *first = null->bars;
-    for (size_t left = null->tested; left > 1; left -= left / 2)
-        first += first[left / 2 - 1] > size ? left / 2 : 0;
-    return (uint32_t)(first - null->bars);
 }
 
 void ow_null_draws_add(OwNullDraws *null, size_t draw, const float *values)
@@ -114,19 +111,21 @@ void ow_null_draws_add(OwNullDraws *null, size_t draw, const float *values)
         memcpy(null->pilot + draw * null->count, values, null->count * sizeof *values);
         return;
     }
-    g_autofree uint32_t *reached = g_new(uint32_t, null->count);
+    g_autofree uint16_t *bins = g_new(uint16_t, null->count);
     size_t count = 0;
-    for (size_t i = 0; null->tested > 0 && i < null->count; i++) {
-        double size = size_of(null, i, values[i]);
-        if (size >= null->bars[null->tested - 1])
-            reached[count++] = first_bar_reached(null, size);
+    bool reaches_best = false;
+    for (size_t i = 0; i < null->count; i++) {
+        double size = size_of(null, z_of(null, i, values[i]));
+        reaches_best |= size >= null->best;
+        if (!isnan(size))
+            bins[count++] = (uint16_t)bin_of(size);
     }
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&null->lock);
-    uint64_t before = null->tested > 0 ? null->reaching[0] : 0;
+    g_mutex_lock(&null->lock);
     for (size_t i = 0; i < count; i++)
-        null->reaching[reached[i]]++;
+        null->drawn[bins[i]]++;
     null->draws++;
-    null->draws_reaching_best += count > 0 && null->reaching[0] > before;
+    null->draws_reaching_best += reaches_best;
+    g_mutex_unlock(&null->lock);
 }
 
 double ow_null_draws_mean(const OwNullDraws *null, size_t index)
@@ -141,18 +140,23 @@ double ow_null_draws_z(const OwNullDraws *null, size_t index)
 
 double *ow_null_draws_q(const OwNullDraws *null)
 {
-    double *q = g_new(double, null->count);
-    uint64_t reaching = 0;
-    for (size_t i = 0; i < null->count; i++) {
-        reaching += null->reaching[i];
-        q[null->order[i]] =
-            i < null->tested ? ow_permutation_p(reaching, null->draws) / (double)(i + 1) : NAN;
+    g_autofree size_t *observed = g_new0(size_t, BINS);
+    for (size_t i = 0; i < null->count; i++)
+        if (!isnan(null->z[i]))
+            observed[bin_of(size_of(null, null->z[i]))]++;
+    g_autofree double *rates = g_new(double, BINS);
+    size_t by_chance = 0;
+    size_t found = 0;
+    for (int bin = BINS - 1; bin >= 0; bin--) {
+        by_chance += null->drawn[bin];
+        found += observed[bin];
+        rates[bin] = observed[bin] ? MIN(1, ow_permutation_p(by_chance, null->draws) / (double)found) : 1;
     }
+    for (int bin = 1; bin < BINS; bin++)
+        rates[bin] = MIN(rates[bin], rates[bin - 1]);
     double overall = ow_permutation_p(null->draws_reaching_best, null->draws);
-    double least = 1;
-    for (size_t i = null->tested; i-- > 0;) {
-        least = MIN(least, q[null->order[i]]);
-        q[null->order[i]] = MAX(least, overall);
-    }
+    double *q = g_new(double, null->count);
+    for (size_t i = 0; i < null->count; i++)
+        q[i] = isnan(null->z[i]) ? NAN : MAX(overall, rates[bin_of(size_of(null, null->z[i]))]);
     return q;
 }
