@@ -10,7 +10,7 @@ top=$(cd "$(dirname "$0")/../.." && pwd)
 export G_SLICE=always-malloc
 export ASAN_OPTIONS=exitcode=66 UBSAN_OPTIONS=print_stacktrace=1:exitcode=66
 export LSAN_OPTIONS="suppressions=$top/tests/scripts/leaks.supp:print_suppressions=0"
-export TSAN_OPTIONS="halt_on_error=1:atexit_sleep_ms=0 ${TSAN_OPTIONS-}"
+export TSAN_OPTIONS="suppressions=$top/tests/scripts/races.supp halt_on_error=1 atexit_sleep_ms=0 ${TSAN_OPTIONS-}"
 
 # Compiles tsan_glib.c, and prints what links it in.
 glib_wrappers() {
