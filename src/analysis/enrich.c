@@ -74,7 +74,7 @@ typedef struct {
     const OwMembers *members;
 
     OwMatcher *matcher;
-    OwBackground *background; /* for a sample or a site */
+    double *chances; /* for a sample or a site: per gene, of a passenger */
     OwNullDraws *null;
     atomic_uint *overlap_sums;
     const OwQuery *draws;
@@ -85,7 +85,7 @@ static void clear_enrichment(Enrichment *enrichment)
 {
 
     ow_matcher_free(enrichment->matcher);
-    g_clear_pointer(&enrichment->background, ow_background_unref);
+    g_free(enrichment->chances);
     ow_null_draws_free(enrichment->null);
     g_free(enrichment->overlap_sums);
 }
@@ -219,11 +219,23 @@ static OwTable *table_of(const Enrichment *enrichment, const Top *top)
 /* Otherwise the pathways of long genes, such as muscle contraction, come out for any tumors. */
 static void follow_lengths(Enrichment *enrichment)
 {
-    enrichment->background = ow_background_new(enrichment->run->scene, NULL);
-    if (!enrichment->background)
+    const OwScene *scene = enrichment->run->scene;
+    const OwQuery *query = enrichment->query;
+    g_autoptr(OwBackground) background = ow_background_new(scene, NULL);
+    if (!background)
         return;
-    ow_matcher_follow(enrichment->matcher, enrichment->background->share);
-    ow_background_tell(enrichment->background, enrichment->run->job);
+    g_autoptr(OwGroups) sites = query->kind == OW_FROM_SITE ? ow_groups_new(scene->data, "site", NULL) : NULL;
+    const OwSparse *cohort = scene->links[OW_TUMORS];
+    g_autofree bool *chosen = g_new(bool, cohort->rows);
+    for (uint32_t sample = 0; sample < cohort->rows; sample++)
+        chosen[sample] = (sites ? sites->of_sample[sample] : sample) == query->subject;
+    g_auto(OwTumors) tumors = ow_tumors_of(scene, chosen);
+    enrichment->chances = g_new0(double, cohort->columns);
+    for (uint32_t gene = 0; tumors.count > 0 && gene < cohort->columns; gene++)
+        enrichment->chances[gene] =
+            ow_expected_tumors(background, &tumors, background->share[gene]) / tumors.count;
+    ow_matcher_follow(enrichment->matcher, enrichment->chances);
+    ow_background_tell(background, enrichment->run->job);
 }
 
 OwTable *ow_enrich_table(const OwRun *run, const OwQuery *query, const OwEnrichOptions *options,

@@ -13,10 +13,10 @@ struct OwMatcher {
     uint32_t *start;  /* per bin, and one more: its place in `genes` */
     uint32_t *bin_of; /* per seed; OW_NONE for one that stays */
 
-    const double *shares;      /* optional */
-    double *largest;           /* per bin: its largest share */
-    double *expected, *excess; /* a site's, per place in `genes`; the excess is in standard deviations */
-    double one_tumor;          /* the least weight that a site's gene has */
+    const double *chances; /* optional */
+    double *largest;       /* per bin: its largest chance */
+    double *excess;        /* a site's, per gene, over the root of its chance */
+    double one_tumor;      /* the least weight that a site's gene has */
 };
 
 static void cut_bins(OwMatcher *matcher, const float *degrees)
@@ -71,7 +71,7 @@ void ow_matcher_free(OwMatcher *matcher)
     g_free(matcher->start);
     g_free(matcher->bin_of);
     g_free(matcher->largest);
-    g_free(matcher->expected);
+
     g_free(matcher->excess);
     g_free(matcher);
 }
@@ -79,49 +79,54 @@ void ow_matcher_free(OwMatcher *matcher)
 static void find_excess(OwMatcher *matcher)
 {
     const OwQuery *site = matcher->query;
-    g_autofree float *weights = g_new0(float, matcher->layer_size);
-    double burden = 0;
+    double *excess = matcher->excess = g_new0(double, matcher->layer_size);
     matcher->one_tumor = 1;
     for (const OwSeed *seed = site->seeds; seed < site->seeds + site->seed_count; seed++) {
-        weights[seed->node] = seed->weight;
-        burden += seed->weight;
+        excess[seed->node] = seed->weight;
         matcher->one_tumor = MIN(matcher->one_tumor, seed->weight);
     }
-    matcher->expected = g_new(double, matcher->count);
-    matcher->excess = g_new(double, matcher->count);
-    for (uint32_t i = 0; i < matcher->count; i++) {
-        double expected = matcher->expected[i] = -expm1(-burden * matcher->shares[matcher->genes[i]]);
-        matcher->excess[i] = expected > 0 ? (weights[matcher->genes[i]] - expected) / sqrt(expected) : 0;
-    }
+    for (uint32_t gene = 0; gene < matcher->layer_size; gene++)
+        if (matcher->chances[gene] > 0)
+            excess[gene] = (excess[gene] - matcher->chances[gene]) / sqrt(matcher->chances[gene]);
 }
 
-void ow_matcher_follow(OwMatcher *matcher, const double *shares)
+void ow_matcher_follow(OwMatcher *matcher, const double *chances)
 {
-    matcher->shares = shares;
+    matcher->chances = chances;
     matcher->largest = g_new0(double, matcher->bins);
     for (uint32_t bin = 0; bin < matcher->bins; bin++)
         for (uint32_t i = matcher->start[bin]; i < matcher->start[bin + 1]; i++)
-            matcher->largest[bin] = MAX(matcher->largest[bin], shares[matcher->genes[i]]);
+            matcher->largest[bin] = MAX(matcher->largest[bin], chances[matcher->genes[i]]);
     if (matcher->query->kind == OW_FROM_SITE)
         find_excess(matcher);
 }
 
-static OwQuery draw_site(const OwMatcher *matcher, OwRandom *random)
+static void draw_site_bin(const OwMatcher *matcher, uint32_t bin, OwRandom *random, OwQuery *draw)
 {
-    g_autofree uint32_t *donors = ow_sequence(matcher->count);
-    for (uint32_t bin = 0; bin < matcher->bins; bin++)
-        ow_random_shuffle(random, donors + matcher->start[bin],
-                          matcher->start[bin + 1] - matcher->start[bin]);
-    OwQuery draw = {
-        .kind = OW_FROM_SITE, .subject = matcher->query->subject, .seeds = g_new(OwSeed, matcher->count)};
-    for (uint32_t i = 0; i < matcher->count; i++) {
-        double weight = matcher->expected[i] + sqrt(matcher->expected[i]) * matcher->excess[donors[i]];
+    g_autofree uint32_t *genes = g_new(uint32_t, matcher->start[bin + 1] - matcher->start[bin]);
+    uint32_t count = 0;
+    for (uint32_t i = matcher->start[bin]; i < matcher->start[bin + 1]; i++)
+        if (matcher->chances[matcher->genes[i]] > 0)
+            genes[count++] = matcher->genes[i];
+    g_autofree uint32_t *donors = g_memdup2(genes, count * sizeof *genes);
+    ow_random_shuffle(random, donors, count);
+    for (uint32_t i = 0; i < count; i++) {
+        double chance = matcher->chances[genes[i]];
+        double weight = chance + sqrt(chance) * matcher->excess[donors[i]];
         /* In whole tumors, so that about as many genes stay unaltered. */
         double tumors = floor(weight / matcher->one_tumor + ow_random_real(random));
         if (tumors > 0)
-            draw.seeds[draw.seed_count++] =
-                (OwSeed){OW_GENE, matcher->genes[i], (float)MIN(1, tumors * matcher->one_tumor)};
+            draw->seeds[draw->seed_count++] =
+                (OwSeed){OW_GENE, genes[i], (float)MIN(1, tumors * matcher->one_tumor)};
     }
+}
+
+static OwQuery draw_site(const OwMatcher *matcher, OwRandom *random)
+{
+    OwQuery draw = {
+        .kind = OW_FROM_SITE, .subject = matcher->query->subject, .seeds = g_new(OwSeed, matcher->count)};
+    for (uint32_t bin = 0; bin < matcher->bins; bin++)
+        draw_site_bin(matcher, bin, random, &draw);
     return draw;
 }
 
@@ -131,8 +136,8 @@ static uint32_t choose(const OwMatcher *matcher, const uint32_t *genes, uint32_t
 {
     for (unsigned tries = 1;; tries++) {
         uint32_t place = first + ow_random_below(random, matcher->start[bin + 1] - first);
-        if (!matcher->shares || tries == MOST_TRIES ||
-            ow_random_real(random) * matcher->largest[bin] < matcher->shares[genes[place]])
+        if (!matcher->chances || tries == MOST_TRIES ||
+            ow_random_real(random) * matcher->largest[bin] < matcher->chances[genes[place]])
             return place;
     }
 }

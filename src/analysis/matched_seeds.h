@@ -12,10 +12,9 @@ OwMatcher *ow_matcher_new(const OwRun *run, const OwQuery *query);
 void ow_matcher_free(OwMatcher *matcher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwMatcher, ow_matcher_free)
 
-/* Makes the draws favour genes as passengers do; `shares` (per gene) must outlive the matcher. A sample's
- * genes are drawn by share within their bins. A site's genes keep what their shares predict, and swap the
- * excess. */
-void ow_matcher_follow(OwMatcher *matcher, const double *shares);
+/* Makes the draws favour genes as passengers do. `chances` (per gene, in one tumor) must outlive the matcher.
+ * A sample's genes are drawn by them within their bins. A site's genes keep them, and swap their excess. */
+void ow_matcher_follow(OwMatcher *matcher, const double *chances);
 
 /* Depends only on `seed` and `index`. Seeds that are no genes stay. Clear it with ow_query_clear. */
 OwQuery ow_matcher_draw(const OwMatcher *matcher, uint64_t seed, uint64_t index);

@@ -190,7 +190,7 @@ def measure_enrich() -> None:
     print_findings("enrich, random seeds", enrich(generator.sample(genes, size) for size in (5, 20, 100) * 20))
     planted = (generator.sample(members, 10) + generator.sample(genes, 10) for members in generator.sample(sets, 20))
     print_findings("enrich, 10 genes of a pathway and 10 at random", enrich(planted))
-    sites = zip(list(tumors_by_site())[1::2])
+    sites = zip(tumors_by_site())
     print_findings("enrich, passengers", passenger_tables("site {}; enrich fold=no top=all", sites))
 
 
