@@ -1,6 +1,9 @@
 #include "base/error.h"
 
-G_DEFINE_QUARK(oncowalk, ow_error)
+GQuark ow_error_quark(void)
+{
+    return g_quark_from_static_string("oncowalk");
+}
 
 void ow_error_set(GError **error, const char *format, ...)
 {
