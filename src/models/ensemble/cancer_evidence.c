@@ -5,9 +5,9 @@
 #include "base/order.h"
 #include "models/rounds.h"
 
-/* Where spreading starts: the cancer's genes, those of the cancers related to it, and those of all. */
+/* Sets of genes: the cancer's, those of the cancers related to it, and those of all other cancers. */
 enum { OWN, RELATED, ALL, STARTS };
-/* Both rounds of a batch are held in memory at once. */
+/* The walks of a batch are held in memory at once. */
 enum { BATCH = 8 * OW_LANES };
 
 /* One worker's room. */
@@ -23,7 +23,7 @@ typedef struct {
     size_t first, count; /* of the batch */
     OwFeatureSink sink;
     void *context;
-    OwVisits *rounds[2];
+    OwVisits *visits;
     uint32_t *identity; /* per gene */
     Bench *benches[BATCH / OW_LANES];
 } Describing;
@@ -55,8 +55,6 @@ static void clear_describing(Describing *describing)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(describing->benches); i++)
         g_clear_pointer(&describing->benches[i], bench_free);
-    for (unsigned round = 0; round < 2; round++)
-        g_clear_pointer(&describing->rounds[round], ow_visits_unref);
     g_free(describing->identity);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Describing, clear_describing)
@@ -80,7 +78,6 @@ static float closeness_of(const OwScene *scene, const OwQuery *query, uint32_t c
     return shared / MAX(genes, 1);
 }
 
-/* ALL counts only the other cancers. */
 static void sow(const OwScene *scene, const OwQuery *query, OwLanes *const *starts, unsigned lane)
 {
     const OwSparse *links = scene->links[OW_CANCERS];
@@ -100,24 +97,6 @@ static void sow(const OwScene *scene, const OwQuery *query, OwLanes *const *star
     }
 }
 
-/* Turns amounts into log(1 + amount / mean), so that they compare between queries. */
-static void compress(const OwFeatures *features, float *column)
-{
-    OwLanes sums = {0};
-    size_t blocks = ow_blocks_for(features->genes);
-    memset(column + features->genes, 0, (blocks * OW_LANES - features->genes) * sizeof *column);
-    for (size_t block = 0; block < blocks; block++)
-        for (unsigned lane = 0; lane < OW_LANES; lane++)
-            sums.lane[lane] += column[block * OW_LANES + lane];
-    double sum = 0;
-    for (unsigned lane = 0; lane < OW_LANES; lane++)
-        sum += sums.lane[lane];
-    float scale = sum > 1e-20 ? (float)(features->genes / sum * 1) : 0;
-    for (size_t gene = 0; gene < blocks * OW_LANES; gene++)
-        column[gene] = 1 + scale * column[gene];
-    ow_features_log(features, column);
-}
-
 static void add_block(const Describing *describing, Bench *bench, unsigned lanes, const OwLanes *amounts,
                       OwEvidence kind)
 {
@@ -128,7 +107,7 @@ static void add_block(const Describing *describing, Bench *bench, unsigned lanes
     ow_lanes_fill(&ones, 1);
     ow_lanes_unpack(amounts, describing->identity, bench->features->genes, (1U << lanes) - 1, &ones, columns);
     for (unsigned lane = 0; lane < lanes; lane++)
-        compress(&bench->features[lane], columns[lane]);
+        ow_features_compress(&bench->features[lane], columns[lane]);
 }
 
 /* One step finds partners, and two find genes with the same partners. */
@@ -143,13 +122,11 @@ static void spread(const Describing *describing, Bench *bench, unsigned lanes, c
     add_block(describing, bench, lanes, bench->far, kind);
 }
 
-static void add_rounds(const Describing *describing, size_t index, OwFeatures *features)
+static void add_walk(OwFeatures *features, const float *visits)
 {
-    for (unsigned round = 0; round < 2; round++) {
-        float *column = ow_features_add(features, OW_BY_LAYERS);
-        memcpy(column, describing->rounds[round]->rows[index], features->genes * sizeof *column);
-        compress(features, column);
-    }
+    float *column = ow_features_add(features, OW_BY_LAYERS);
+    memcpy(column, visits, features->genes * sizeof *column);
+    ow_features_compress(features, column);
 }
 
 static void describe_block(size_t block, unsigned worker, void *context)
@@ -167,12 +144,12 @@ static void describe_block(size_t block, unsigned worker, void *context)
         sow(describing->scene, &describing->queries[describing->first + first + lane], bench->starts, lane);
         bench->features[lane].count = 0;
         ow_features_borrow(&bench->features[lane], &channels->fixed);
-        add_rounds(describing, first + lane, &bench->features[lane]);
+        add_walk(&bench->features[lane], describing->visits->rows[first + lane]);
     }
-    for (const OwChannel *channel = channels->channel; channel < channels->channel + channels->count;
-         channel++)
-        for (unsigned start = 0; start < STARTS; start++)
-            spread(describing, bench, lanes, channel, start);
+    for (unsigned i = 0; i < channels->count; i++) {
+        spread(describing, bench, lanes, &channels->channel[i], OWN);
+        spread(describing, bench, lanes, &channels->channel[i], ALL);
+    }
     add_block(describing, bench, lanes, bench->starts[RELATED], OW_BY_OTHER_CANCERS);
     add_block(describing, bench, lanes, bench->starts[ALL], OW_BY_OTHER_CANCERS);
     for (unsigned lane = 0; lane < lanes; lane++)
@@ -180,24 +157,10 @@ static void describe_block(size_t block, unsigned worker, void *context)
                          worker);
 }
 
-static bool walk_batch(Describing *describing, OwRounds *rounds, GError **error)
-{
-    const OwQuery *queries = describing->queries + describing->first;
-    for (unsigned round = 0; round < 2; round++) {
-        g_clear_pointer(&describing->rounds[round], ow_visits_unref);
-        describing->rounds[round] = round == 0
-                                        ? ow_round_one(rounds, queries, describing->count, error)
-                                        : ow_round_two(rounds, queries, describing->count, NULL, error);
-        if (!describing->rounds[round])
-            return false;
-    }
-    return true;
-}
-
 bool ow_describe_cancers(const OwRun *run, const OwChannels *channels, const OwQuery *queries, size_t count,
                          OwFeatureSink sink, void *context, GError **error)
 {
-    /* The two-round walk with its paper's values, but on all genes. */
+    /* Round two of trwr with its paper's values, but on all genes. */
     OwWalkDesign design = {.layers = {true, true, true, true}, .uses_complexes = true};
     g_autoptr(OwLayerWalk) walk = ow_layer_walk(run->scene, &design);
     g_auto(OwRounds)
@@ -207,9 +170,10 @@ bool ow_describe_cancers(const OwRun *run, const OwChannels *channels, const OwQ
                       .sink = sink, .context = context, .identity = ow_sequence(channels->fixed.genes)};
     for (; describing.first < count; describing.first += BATCH) {
         describing.count = MIN(BATCH, count - describing.first);
-        if (!walk_batch(&describing, &rounds, error) ||
-            !ow_parallel_for(ow_blocks_for(describing.count), describe_block, &describing, NULL, run->job,
-                             error))
+        g_autoptr(OwVisits) visits = describing.visits =
+            ow_round_two(&rounds, queries + describing.first, describing.count, NULL, error);
+        if (!visits || !ow_parallel_for(ow_blocks_for(describing.count), describe_block, &describing, NULL,
+                                        run->job, error))
             return false;
     }
     return true;

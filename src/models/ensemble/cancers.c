@@ -12,18 +12,11 @@ enum {
     NEGATIVES = 192, /* about, from one lesson */
 };
 static const unsigned MOST_LESSONS[] = {[OW_HOLD_GENE] = 512, [OW_HOLD_LINK] = 128};
-#define NEGATIVE_WEIGHT 5
-#define PENALTY 10
+/* A lesson's negatives together weigh this many times its link. */
+static const double NEGATIVE_WEIGHT = 5;
+static const double PENALTY = 30;
 
-typedef struct {
-    OwLogistic new_genes, known_genes;
-} Fit;
-
-static void fit_unref(Fit *fit)
-{
-    g_atomic_rc_box_release(fit);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fit, fit_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLogistic, g_atomic_rc_box_release)
 
 /* By name alone: which genes have links must not decide it. */
 static unsigned fold_of(uint32_t gene)
@@ -137,8 +130,8 @@ static bool teach(OwLogistic *weights, const Course *course, double share, const
     return true;
 }
 
-static bool learn(Fit *fit, const OwHearing *hearing, const OwChannels *channels, unsigned fold,
-                  GError **error)
+static bool learn(OwLogistic *weights, const OwHearing *hearing, const OwChannels *channels, unsigned fold,
+                  OwHold hold, GError **error)
 {
     g_autoptr(OwScene) scene = scene_without(hearing->run->scene, fold);
     OwJob quiet = {.parent = hearing->run->job};
@@ -151,27 +144,35 @@ static bool learn(Fit *fit, const OwHearing *hearing, const OwChannels *channels
             "too few links to fit the ensemble: it has %u cancer gene%s with an edge to learn from, "
             "and needs %d and some genes of no cancer; load more links or a network, or use model trwr",
             new_genes.genes, ow_plural(new_genes.genes), LEAST_GENES);
-    bool recurs = known_genes.genes >= LEAST_GENES / 2 && !(hearing->left_out & 1U << OW_BY_OTHER_CANCERS);
-    double share = recurs ? known_genes.links / (new_genes.links + 1.0) : 0;
-    return teach(&fit->new_genes, &new_genes, 1 - share, &run, channels, hearing->left_out, error) &&
-           (!recurs ||
-            teach(&fit->known_genes, &known_genes, share, &run, channels, hearing->left_out, error));
+    double recurring = known_genes.links / (new_genes.links + 1.0);
+    if (hold == OW_HOLD_GENE)
+        return teach(weights, &new_genes, 1 - recurring, &run, channels, hearing->left_out, error);
+    if (known_genes.genes < LEAST_GENES / 2 || hearing->left_out & 1U << OW_BY_OTHER_CANCERS)
+        return true;
+    return teach(weights, &known_genes, recurring, &run, channels, hearing->left_out, error);
 }
 
-static Fit *fit_of(const OwHearing *hearing, const OwChannels *channels, unsigned fold, GError **error)
+typedef struct {
+    const OwHearing *hearing;
+    const OwChannels *channels;
+    OwLogistic weights[FOLDS + 1][OW_HOLD_LINK + 1]; /* by fold and course */
+} Judging;
+
+static bool find_weights(Judging *judging, unsigned fold, OwHold hold, GError **error)
 {
-    const OwRun *run = hearing->run;
-    g_autofree char *detail = g_strdup_printf("cancers %u", fold);
+    const OwRun *run = judging->hearing->run;
+    g_autofree char *detail = g_strdup_printf("cancers %u %d", fold, hold);
     g_autofree char *key = ow_run_key(run, "fit", detail);
-    g_autoptr(Fit) fit = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
-    if (fit)
-        return g_steal_pointer(&fit);
-    ow_job_progress(run->job, "fitting the ensemble", fold == NO_FOLD ? -1 : (double)fold / FOLDS);
-    fit = g_atomic_rc_box_new0(Fit);
-    if (!learn(fit, hearing, channels, fold, error))
-        return NULL;
-    ow_scene_remember(run->scene, OW_FROM_SCENE, key, fit, (GDestroyNotify)fit_unref, sizeof *fit);
-    return g_steal_pointer(&fit);
+    g_autoptr(OwLogistic) weights = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
+    if (!weights) {
+        ow_job_progress(run->job, "fitting the ensemble", fold == NO_FOLD ? -1 : (double)fold / FOLDS);
+        weights = g_atomic_rc_box_new0(OwLogistic);
+        if (!learn(weights, judging->hearing, judging->channels, fold, hold, error))
+            return false;
+        ow_scene_remember(run->scene, OW_FROM_SCENE, key, weights, g_atomic_rc_box_release, sizeof *weights);
+    }
+    judging->weights[fold][hold] = *weights;
+    return true;
 }
 
 static unsigned fold_of_query(const OwQuery *query)
@@ -179,35 +180,36 @@ static unsigned fold_of_query(const OwQuery *query)
     return query->hold ? fold_of(query->held_gene) : NO_FOLD;
 }
 
-typedef struct {
-    const OwHearing *hearing;
-    Fit fits[FOLDS + 1];
-} Judging;
+/* A query that holds a whole gene out asks for a new gene, and needs no weights for the others. */
+static bool asks_for_known(const OwQuery *query)
+{
+    return query->hold != OW_HOLD_GENE;
+}
 
-static void judge(size_t query, OwFeatures *features, void *context, unsigned worker)
+static void judge(size_t index, OwFeatures *features, void *context, unsigned worker)
 {
     const Judging *judging = context;
-    const Fit *fit = &judging->fits[fold_of_query(&judging->hearing->queries[query])];
-    OwVerdict verdict = {features, &fit->new_genes, fit->known_genes.fitted ? &fit->known_genes : NULL,
-                         features->column[features->count - 1]};
-    judging->hearing->sink(query, &verdict, worker, judging->hearing->context);
+    const OwQuery *query = &judging->hearing->queries[index];
+    const OwLogistic *weights = judging->weights[fold_of_query(query)];
+    OwVerdict verdict = {features, &weights[OW_HOLD_GENE], .is_known = features->column[features->count - 1]};
+    if (asks_for_known(query) && weights[OW_HOLD_LINK].fitted)
+        verdict.known_weights = &weights[OW_HOLD_LINK];
+    judging->hearing->sink(index, &verdict, worker, judging->hearing->context);
 }
 
 bool ow_judge_cancers(const OwHearing *hearing, GError **error)
 {
     g_autoptr(OwChannels) channels = ow_channels_of(hearing->run->scene);
-    bool needed[FOLDS + 1] = {0};
-    for (size_t query = 0; query < hearing->count; query++)
-        needed[fold_of_query(&hearing->queries[query])] = true;
-    Judging judging = {.hearing = hearing};
-    for (unsigned fold = 0; fold <= FOLDS; fold++) {
-        if (!needed[fold])
-            continue;
-        g_autoptr(Fit) fit = fit_of(hearing, channels, fold, error);
-        if (!fit)
-            return false;
-        judging.fits[fold] = *fit;
+    bool needed[FOLDS + 1][OW_HOLD_LINK + 1] = {0};
+    for (const OwQuery *query = hearing->queries; query < hearing->queries + hearing->count; query++) {
+        needed[fold_of_query(query)][OW_HOLD_GENE] = true;
+        needed[fold_of_query(query)][OW_HOLD_LINK] |= asks_for_known(query);
     }
+    Judging judging = {.hearing = hearing, .channels = channels};
+    for (unsigned fold = 0; fold <= FOLDS; fold++)
+        for (OwHold hold = OW_HOLD_GENE; hold <= OW_HOLD_LINK; hold++)
+            if (needed[fold][hold] && !find_weights(&judging, fold, hold, error))
+                return false;
     return ow_describe_cancers(hearing->run, channels, hearing->queries, hearing->count, judge, &judging,
                                error);
 }

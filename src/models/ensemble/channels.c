@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "layers/groups.h"
+#include "models/ensemble/spectrum.h"
+#include "propagate/kernel.h"
 
 /* A gene stands out at a site if its log likelihood ratio is past this, as by chance about 1 in 200 is. */
 static const double LEAST_SURPRISE = 3.5;
@@ -47,23 +49,44 @@ static void add_networks(OwChannels *channels, const OwScene *scene)
     }
 }
 
-/* The plain count mostly follows a gene's length. Where each tumor has one vote to share among its genes,
- * drivers get more than their count would give them. */
-static void add_frequencies(OwFeatures *features, const OwSparse *by_gene, const OwSparse *cohort)
+/* A gene with no link may just go by another name in the cohort, so it counts as an ordinary one. */
+static void add_frequency(OwFeatures *features, const OwSparse *by_gene)
 {
-    ow_features_add_degree(features, OW_BY_COHORT, by_gene);
-    float *votes = ow_features_add(features, OW_BY_COHORT);
+    float *counts = ow_features_add(features, OW_BY_COHORT);
+    for (uint32_t gene = 0; gene < by_gene->rows; gene++)
+        counts[gene] = log1pf((float)ow_sparse_degree(by_gene, gene));
+    ow_features_fill_gaps(features, counts);
+}
+
+/* Frequency mostly follows a gene's length. Where each tumor has one vote to share among its genes,
+ * drivers get more than their frequency would give them. */
+static void add_votes(OwFeatures *features, const OwSparse *by_gene, const OwSparse *cohort)
+{
+    const double unseen_genes = 5;
+    const double prior = 30;
     double usual = 0;
     for (uint32_t sample = 0; sample < cohort->rows; sample++)
-        usual += ow_sparse_degree(cohort, sample) / (ow_sparse_degree(cohort, sample) + 5);
+        usual += ow_sparse_degree(cohort, sample) / (ow_sparse_degree(cohort, sample) + unseen_genes);
     usual /= ow_sparse_entries(cohort);
+    float *votes = ow_features_add(features, OW_BY_COHORT);
     for (uint32_t gene = 0; gene < by_gene->rows; gene++) {
         double sum = 0;
         for (uint32_t entry = by_gene->start[gene]; entry < by_gene->start[gene + 1]; entry++)
-            sum += 1 / (ow_sparse_degree(cohort, by_gene->column[entry]) + 5);
-        votes[gene] = (float)((sum / usual + 30) / (ow_sparse_degree(by_gene, gene) + 30));
+            sum += 1 / (ow_sparse_degree(cohort, by_gene->column[entry]) + unseen_genes);
+        votes[gene] = (float)log((sum / usual + prior) / (ow_sparse_degree(by_gene, gene) + prior));
     }
-    ow_features_log(features, votes);
+}
+
+/* A few drivers lie far out on every axis, and asinh draws them in. */
+static void add_axes(OwFeatures *features, const OwSparse *by_gene, const OwSparse *cohort)
+{
+    g_auto(OwSpectrum) spectrum = ow_spectrum_of(cohort, by_gene);
+    for (unsigned axis = 1; axis <= OW_AXES; axis++) {
+        float *column = ow_features_add(features, OW_BY_COHORT);
+        for (uint32_t gene = 0; gene < by_gene->rows; gene++)
+            column[gene] = asinhf(5 * spectrum.genes[gene].lane[axis] /
+                                  (float)(ow_sparse_degree(by_gene, gene) + OW_AXIS_PRIOR));
+    }
 }
 
 /* Poisson's log likelihood ratio for an excess. */
@@ -102,13 +125,33 @@ static OwSparse *find_standouts(const OwSparse *by_gene, const OwSparse *cohort,
     return ow_sparse_from_pairs(sites->count, by_gene->rows, &pairs);
 }
 
+/* One and two steps through each network, from the genes that stand out. */
+static void add_near_standouts(OwChannels *channels, const float *standing)
+{
+    OwFeatures *fixed = &channels->fixed;
+    g_autoptr(OwLanes) steps = ow_lanes_new(3 * (size_t)fixed->genes);
+    for (uint32_t gene = 0; gene < fixed->genes; gene++)
+        steps[gene].lane[0] = standing[gene];
+    for (const OwChannel *network = channels->channel; network->kind == OW_NO_EVIDENCE; network++) {
+        for (OwLanes *from = steps; from < steps + 2 * (size_t)fixed->genes; from += fixed->genes) {
+            OW_SIMD(ow_kernel_product)(network->out, 0, fixed->genes, from, from + fixed->genes);
+            float *column = ow_features_add(fixed, OW_BY_COHORT);
+            for (uint32_t gene = 0; gene < fixed->genes; gene++)
+                column[gene] = from[fixed->genes + gene].lane[0];
+            ow_features_compress(fixed, column);
+        }
+    }
+}
+
 /* As a channel, the sites lead from a cancer's genes to others that stand out in the same tumors. */
 static void add_cohort(OwChannels *channels, const OwScene *scene)
 {
     const OwSparse *by_gene = ow_scene_links(scene, OW_GENE, OW_SAMPLE);
     if (!by_gene)
         return;
-    add_frequencies(&channels->fixed, by_gene, scene->links[OW_TUMORS]);
+    add_frequency(&channels->fixed, by_gene);
+    add_votes(&channels->fixed, by_gene, scene->links[OW_TUMORS]);
+    add_axes(&channels->fixed, by_gene, scene->links[OW_TUMORS]);
     g_autoptr(OwGroups) sites = ow_groups_new(scene->data, "site", NULL);
     if (!sites || sites->count < 2)
         return;
@@ -117,6 +160,7 @@ static void add_cohort(OwChannels *channels, const OwScene *scene)
     float *column = ow_features_add(&channels->fixed, OW_BY_COHORT);
     for (uint32_t gene = 0; gene < standouts->rows; gene++)
         column[gene] = (float)log1p(ow_sparse_row_sum(standouts, gene));
+    add_near_standouts(channels, column);
 }
 
 static void clear_channels(void *data)

@@ -1,5 +1,6 @@
 /* The tables behind a tumor's evidence. */
 #include "base/order.h"
+#include "base/random.h"
 #include "layers/groups.h"
 #include "models/ensemble/tumor_evidence.h"
 #include "models/heat.h"
@@ -29,6 +30,15 @@ static void merge_patients(OwCohortEvidence *evidence, const OwScene *scene)
     evidence->columns = ow_sparse_transpose(evidence->rows);
 }
 
+static OwSparse *without_part(const OwSparse *rows, unsigned part)
+{
+    g_autofree bool *keep = g_new(bool, ow_sparse_entries(rows));
+    OwRandom random = ow_random_stream(OW_DEFAULT_SEED, OW_NONE);
+    for (uint32_t entry = 0; entry < ow_sparse_entries(rows); entry++)
+        keep[entry] = ow_random_below(&random, OW_LINK_PARTS) != part;
+    return ow_sparse_filter(rows, keep);
+}
+
 static void find_sites(OwCohortEvidence *evidence, const OwScene *scene)
 {
     g_autoptr(OwGroups) sites = ow_groups_new(scene->data, "site", NULL);
@@ -49,7 +59,8 @@ static void fit_pool(size_t pool, G_GNUC_UNUSED unsigned worker, void *context)
         if (ow_sparse_degree(evidence->rows, row) > 0 && (pool == 0 || evidence->site_of[row] == pool))
             members[count++] = row;
     if (pool == 0 || count >= OW_LEAST_POOL)
-        ow_pool_fit(&evidence->pools[pool], evidence->rows, members, count, pool ? SITE_PANEL : COHORT_PANEL);
+        ow_pool_fit(&evidence->pools[pool], evidence->rows, evidence->shown, members, count,
+                    pool ? SITE_PANEL : COHORT_PANEL);
 }
 
 static void sum_burdens(OwCohortEvidence *evidence)
@@ -64,6 +75,18 @@ static void sum_burdens(OwCohortEvidence *evidence)
     }
 }
 
+static void find_axes(OwCohortEvidence *evidence)
+{
+    g_autoptr(OwSparse) columns = ow_sparse_transpose(evidence->shown);
+    g_auto(OwSpectrum) spectrum = ow_spectrum_of(evidence->shown, columns);
+    OW_SIMD(ow_kernel_product)(evidence->columns, 0, columns->rows, spectrum.tumors, spectrum.genes);
+    evidence->tumor_axes = g_steal_pointer(&spectrum.tumors);
+    evidence->gene_axes = g_new(float, (size_t)OW_AXES * columns->rows);
+    for (size_t axis = 1; axis <= OW_AXES; axis++)
+        for (uint32_t gene = 0; gene < columns->rows; gene++)
+            evidence->gene_axes[(axis - 1) * columns->rows + gene] = spectrum.genes[gene].lane[axis];
+}
+
 static bool prepare_heat(OwCohortEvidence *evidence, const OwRun *run, GError **error)
 {
     if (!ow_scene_links(run->scene, OW_GENE, OW_GENE))
@@ -75,11 +98,14 @@ static bool prepare_heat(OwCohortEvidence *evidence, const OwRun *run, GError **
     return evidence->diffusion;
 }
 
-bool ow_cohort_evidence_init(OwCohortEvidence *evidence, const OwRun *run, GError **error)
+bool ow_cohort_evidence_init(OwCohortEvidence *evidence, const OwRun *run, unsigned hidden_part,
+                             GError **error)
 {
     merge_patients(evidence, run->scene);
+    evidence->shown = without_part(evidence->rows, hidden_part);
     find_sites(evidence, run->scene);
     sum_burdens(evidence);
+    find_axes(evidence);
     evidence->fixed.genes = evidence->rows->columns;
     ow_features_add_degree(&evidence->fixed, OW_BY_DEGREE, ow_scene_links(run->scene, OW_GENE, OW_GENE));
     ow_features_add_length(&evidence->fixed, run->scene->data);
@@ -94,16 +120,19 @@ void ow_cohort_evidence_clear(OwCohortEvidence *evidence)
     g_free(evidence->pools);
     ow_sparse_unref(evidence->rows);
     ow_sparse_unref(evidence->columns);
+    ow_sparse_unref(evidence->shown);
     g_free(evidence->row_of);
     g_free(evidence->site_of);
     g_free(evidence->burden_sums);
+    g_aligned_free(evidence->tumor_axes);
+    g_free(evidence->gene_axes);
     g_clear_pointer(&evidence->diffusion, ow_diffusion_unref);
     ow_features_clear(&evidence->fixed);
 }
 
 size_t ow_cohort_evidence_bytes(const OwCohortEvidence *evidence)
 {
-    size_t bytes = 2 * ow_sparse_bytes(evidence->rows);
+    size_t bytes = 3 * ow_sparse_bytes(evidence->rows);
     for (uint32_t pool = 0; pool < evidence->pool_count; pool++)
         if (evidence->pools[pool].patients > 0)
             bytes += ow_pool_bytes(&evidence->pools[pool], evidence->rows->columns);

@@ -1,5 +1,7 @@
 #include "models/ensemble/features.h"
 
+#include <string.h>
+
 #include "base/text.h"
 
 void ow_features_clear(OwFeatures *features)
@@ -44,6 +46,36 @@ void ow_features_log(const OwFeatures *features, float *column)
     OW_SIMD(ow_take_logs)((OwLanes *)column, ow_blocks_for(features->genes));
 }
 
+void ow_features_compress(const OwFeatures *features, float *column)
+{
+    OwLanes sums = {0};
+    size_t blocks = ow_blocks_for(features->genes);
+    memset(column + features->genes, 0, (blocks * OW_LANES - features->genes) * sizeof *column);
+    for (size_t block = 0; block < blocks; block++)
+        for (unsigned lane = 0; lane < OW_LANES; lane++)
+            sums.lane[lane] += column[block * OW_LANES + lane];
+    double sum = 0;
+    for (unsigned lane = 0; lane < OW_LANES; lane++)
+        sum += sums.lane[lane];
+    float scale = sum > 1e-20 ? (float)(features->genes / sum) : 0;
+    for (size_t gene = 0; gene < blocks * OW_LANES; gene++)
+        column[gene] = 1 + scale * column[gene];
+    ow_features_log(features, column);
+}
+
+void ow_features_fill_gaps(const OwFeatures *features, float *column)
+{
+    double sum = 0;
+    uint32_t known = 0;
+    for (uint32_t gene = 0; gene < features->genes; gene++) {
+        sum += column[gene];
+        known += column[gene] != 0;
+    }
+    for (uint32_t gene = 0; known > 0 && gene < features->genes; gene++)
+        if (column[gene] == 0)
+            column[gene] = (float)(sum / known);
+}
+
 void ow_features_add_degree(OwFeatures *features, OwEvidence kind, const OwSparse *links)
 {
     if (!links)
@@ -60,16 +92,10 @@ void ow_features_add_length(OwFeatures *features, const OwDataset *data)
     if (!lengths)
         return;
     float *column = ow_features_add_constant(features, OW_BY_LENGTH, 0);
-    double sum = 0;
-    uint32_t known = 0;
     for (uint32_t gene = 0; gene < features->genes; gene++) {
         double length = 0;
-        if (lengths[gene] && ow_parse_number(lengths[gene], &length) && length >= 1) {
-            sum += column[gene] = (float)log1p(length);
-            known++;
-        }
+        if (lengths[gene] && ow_parse_number(lengths[gene], &length) && length > 0)
+            column[gene] = (float)log1p(length);
     }
-    for (uint32_t gene = 0; known > 0 && gene < features->genes; gene++)
-        if (column[gene] == 0)
-            column[gene] = (float)(sum / known);
+    ow_features_fill_gaps(features, column);
 }

@@ -10,6 +10,7 @@ typedef enum {
     OW_BY_FREQUENCY,
     OW_BY_SITE,
     OW_BY_SIMILAR_TUMORS,
+    OW_BY_SPECTRUM,
     OW_BY_PARTNERS,
     OW_BY_SITE_PARTNERS,
     OW_BY_HEAT,
@@ -49,6 +50,10 @@ float *ow_features_add_constant(OwFeatures *features, OwEvidence kind, float val
 void ow_features_borrow(OwFeatures *features, const OwFeatures *shared);
 /* Replaces the values of a column, which are above 0, by their logarithms. */
 void ow_features_log(const OwFeatures *features, float *column);
+/* Turns amounts into log(1 + amount / mean), so that they compare between queries. */
+void ow_features_compress(const OwFeatures *features, float *column);
+/* Replaces each 0 by the mean of the other values. */
+void ow_features_fill_gaps(const OwFeatures *features, float *column);
 /* Adds log(1 + the number of entries in each gene's row), unless `links` is NULL. */
 void ow_features_add_degree(OwFeatures *features, OwEvidence kind, const OwSparse *links);
 

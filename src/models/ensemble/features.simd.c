@@ -28,11 +28,9 @@ OW_INLINE OwVector exp_of(OwVector x)
 
 void OW_SIMD_NAME(ow_take_logs)(OwLanes *values, size_t blocks)
 {
-    for (size_t block = 0; block < blocks; block++) {
-        OW_EACH_PART (part) {
-            OW_PART(values[block], part) = log_of(OW_PART(values[block], part));
-        }
-    }
+    OwVectorInMemory *vectors = (OwVectorInMemory *)values;
+    for (size_t i = 0; i < blocks * OW_PARTS; i++)
+        vectors[i] = log_of(vectors[i]);
 }
 
 void OW_SIMD_NAME(ow_weigh_columns)(const OwFeatures *features, const float *weights, float bias,

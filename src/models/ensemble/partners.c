@@ -6,6 +6,8 @@
 #include "base/order.h"
 
 enum { LEAST_CARRIERS = 4 };
+/* Times the root of the number of patients. */
+static const double RIDGE = 8;
 
 /* A heavily altered tumor is a noisier witness. */
 static double weight_of_row(const OwPool *pool, uint32_t burden)
@@ -13,16 +15,26 @@ static double weight_of_row(const OwPool *pool, uint32_t burden)
     return 1 / MAX(1, (double)burden * pool->patients / pool->links / 2);
 }
 
-static void choose_panel(OwPool *pool, uint32_t genes, uint32_t largest)
+static float *count_carriers(const OwSparse *rows, const uint32_t *members, uint32_t count)
 {
-    pool->panel = g_new(uint32_t, genes);
-    pool->place = g_new(uint32_t, genes);
-    for (uint32_t gene = 0; gene < genes; gene++) {
+    float *carriers = g_new0(float, rows->columns);
+    for (uint32_t member = 0; member < count; member++)
+        for (uint32_t entry = rows->start[members[member]]; entry < rows->start[members[member] + 1]; entry++)
+            carriers[rows->column[entry]]++;
+    return carriers;
+}
+
+static void choose_panel(OwPool *pool, const OwSparse *shown, const uint32_t *members, uint32_t largest)
+{
+    g_autofree float *carriers = count_carriers(shown, members, pool->patients);
+    pool->panel = g_new(uint32_t, shown->columns);
+    pool->place = g_new(uint32_t, shown->columns);
+    for (uint32_t gene = 0; gene < shown->columns; gene++) {
         pool->place[gene] = OW_NONE;
-        if (pool->patients >= OW_LEAST_POOL && pool->carriers[gene] >= LEAST_CARRIERS)
+        if (pool->patients >= OW_LEAST_POOL && carriers[gene] >= LEAST_CARRIERS)
             pool->panel[pool->size++] = gene;
     }
-    pool->size = (uint32_t)ow_keep_best(pool->carriers, pool->panel, pool->size, largest);
+    pool->size = (uint32_t)ow_keep_best(carriers, pool->panel, pool->size, largest);
     for (uint32_t i = 0; i < pool->size; i++)
         pool->place[pool->panel[i]] = i;
 }
@@ -46,21 +58,17 @@ static double *gram_of(const OwPool *pool, const OwSparse *rows, const uint32_t 
                 gram[places[i] * side + places[j]] += weight;
     }
     for (size_t i = 0; i < pool->size; i++)
-        gram[i * side + i] += 2 * sqrt(pool->patients);
+        gram[i * side + i] += RIDGE * sqrt(pool->patients);
     return gram;
 }
 
-void ow_pool_fit(OwPool *pool, const OwSparse *rows, const uint32_t *members, uint32_t count,
-                 uint32_t largest_panel)
+void ow_pool_fit(OwPool *pool, const OwSparse *rows, const OwSparse *shown, const uint32_t *members,
+                 uint32_t count, uint32_t largest_panel)
 {
-    *pool = (OwPool){.patients = count, .carriers = g_new0(float, rows->columns)};
-    for (uint32_t member = 0; member < count; member++) {
-        OwAltered row = ow_altered_in(rows, members[member]);
-        pool->links += row.count;
-        for (uint32_t i = 0; i < row.count; i++)
-            pool->carriers[row.genes[i]]++;
-    }
-    choose_panel(pool, rows->columns, largest_panel);
+    *pool = (OwPool){.patients = count, .carriers = count_carriers(rows, members, count)};
+    for (uint32_t member = 0; member < count; member++)
+        pool->links += ow_sparse_degree(rows, members[member]);
+    choose_panel(pool, shown, members, largest_panel);
     if (pool->size == 0)
         return;
     /* The penalty makes it positive definite. */
@@ -141,7 +149,7 @@ void ow_pool_add_partners(const OwPool *pool, const OwAltered *tumor, const OwAl
         for (uint32_t i = 0; i < tumor->count; i++)
             burden += ow_altered_weight(tumor, i);
         burden /= 1 + (float)(pool->links - own->count) / patients;
-        const float margin = 0.05F;
+        const float margin = 0.1F;
         for (uint32_t i = 0; i < pool->size; i++) {
             uint32_t gene = pool->panel[i];
             /* What the tumor's burden alone would make of the gene's frequency. */

@@ -79,7 +79,7 @@ static void bench_free(Bench *bench)
 static void read_query(Tumor *tumor, const OwCohortEvidence *evidence, const OwQuery *query)
 {
     float largest = query->kind == OW_FROM_LIST ? FLT_MIN : 1;
-    for (uint32_t i = 0; i < query->seed_count; i++)
+    for (uint32_t i = 0; query->kind == OW_FROM_LIST && i < query->seed_count; i++)
         largest = MAX(largest, query->seeds[i].weight);
     tumor->row = query->kind == OW_FROM_SAMPLE ? evidence->row_of[query->subject] : OW_NONE;
     tumor->genes = g_renew(uint32_t, tumor->genes, query->seed_count);
@@ -88,7 +88,8 @@ static void read_query(Tumor *tumor, const OwCohortEvidence *evidence, const OwQ
     tumor->burden = 0;
     for (uint32_t i = 0; i < query->seed_count; i++) {
         tumor->genes[i] = query->seeds[i].node;
-        tumor->burden += tumor->weights[i] = query->seeds[i].weight / largest;
+        tumor->weights[i] = query->seeds[i].weight / largest;
+        tumor->burden += MIN(tumor->weights[i], 1);
     }
 }
 
@@ -116,7 +117,7 @@ static void diffuse(const OwDiffusion *diffusion, Bench *bench, unsigned lanes, 
            lanes, true);
 }
 
-/* Turns each patient's overlap with the tumor into a weight: a power of their cosine, 1 for the nearest. */
+/* Turns each patient's overlap with the tumor into a weight: their cosine to the 16th, 1 for the nearest. */
 static void weigh_patients(const OwSparse *rows, Bench *bench, unsigned lanes)
 {
     for (unsigned lane = 0; lane < lanes; lane++)
@@ -134,15 +135,13 @@ static void weigh_patients(const OwSparse *rows, Bench *bench, unsigned lanes)
     }
     OwLanes patients = {0};
     OwLanes links = {0};
-    const int pw = 2;
     for (uint32_t row = 0; row < rows->rows; row++) {
         float *near = bench->by_row[row].lane;
         for (unsigned lane = 0; lane < OW_LANES; lane++) {
             float weight = near[lane] / nearest.lane[lane];
-            weight = weight > 0.01F ? weight : 0; /* or its power would be a slow subnormal */
-            for (int p = 0; p < pw; p++)
-                weight *= weight;
-            near[lane] = weight;
+            weight = weight > 0.01F ? weight * weight : 0; /* or its power would be a slow subnormal */
+            weight *= weight;
+            near[lane] = weight *= weight;
             patients.lane[lane] += weight;
             links.lane[lane] += weight * (float)ow_sparse_degree(rows, row);
         }
@@ -265,6 +264,36 @@ static void add_heat(OwFeatures *features, const Tumor *tumor)
     ow_features_log(features, heat);
 }
 
+/* How much the tumors at one end of an axis favour each gene. */
+static void find_leanings(float *leanings, const OwCohortEvidence *evidence, const Tumor *tumor,
+                          const Others *cohort, unsigned axis)
+{
+    const float *sums = evidence->gene_axes + (size_t)(axis - 1) * evidence->columns->rows;
+    for (size_t gene = 0, genes = evidence->columns->rows; gene < genes; gene++)
+        leanings[gene] = sums[gene] / (cohort->carriers[gene] + OW_AXIS_PRIOR);
+    for (const uint32_t *gene = cohort->own.genes; gene && gene < cohort->own.genes + cohort->own.count;
+         gene++)
+        leanings[*gene] -=
+            evidence->tumor_axes[tumor->row].lane[axis] / (cohort->carriers[*gene] + OW_AXIS_PRIOR);
+}
+
+/* On each axis the tumor's genes place it, the more surely the more it has. */
+static void add_spectrum(OwFeatures *features, const OwCohortEvidence *evidence, const Tumor *tumor,
+                         const Others *cohort)
+{
+    const float per_gene = 0.03F; /* about the variance of a leaning */
+    for (unsigned axis = 1; axis <= OW_AXES; axis++) {
+        float *leanings = ow_features_add(features, OW_BY_SPECTRUM);
+        find_leanings(leanings, evidence, tumor, cohort, axis);
+        float place = 0;
+        for (uint32_t i = 0; i < tumor->altered.count; i++)
+            place += tumor->weights[i] * leanings[tumor->genes[i]];
+        place /= 1 + per_gene * tumor->burden;
+        for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
+            leanings[gene] *= place;
+    }
+}
+
 static void describe(const OwCohortEvidence *evidence, Bench *bench, const Tumor *tumor, uint32_t pool)
 {
     OwFeatures *features = &bench->features;
@@ -281,6 +310,7 @@ static void describe(const OwCohortEvidence *evidence, Bench *bench, const Tumor
                          features);
     if (evidence->diffusion)
         add_heat(features, tumor);
+    add_spectrum(features, evidence, tumor, cohort);
     /* Last, so that the other columns are in the same places for a tumor with no site. */
     if (pool == 0)
         return;

@@ -3,23 +3,33 @@
 #pragma once
 
 #include "models/ensemble/partners.h"
+#include "models/ensemble/spectrum.h"
 #include "propagate/diffusion.h"
+
+enum { OW_LINK_PARTS = 10 };
 
 typedef struct {
     OwSparse *rows, *columns; /* patients by genes, and its transpose: a patient's samples are merged */
-    uint32_t *row_of;         /* per sample */
-    uint32_t *site_of;        /* per sample: its site's pool, or 0 */
+    /* A patient can be taken out of counts and regressions, but not out of the choice of a panel or of the
+     * axes. Those are made from `shown`: the rows without one part of the links, which lessons may hide. */
+    OwSparse *shown;
+    uint32_t *row_of;  /* per sample */
+    uint32_t *site_of; /* per sample: its site's pool, or 0 */
     uint32_t pool_count;
     OwPool *pools;          /* the whole cohort, then each site; that of a small site is empty */
     float *burden_sums;     /* per gene: the sum of its carriers' log burdens */
     double burden_total;    /* the sum of those */
+    OwLanes *tumor_axes;    /* per row, as in OwSpectrum */
+    float *gene_axes;       /* axis by axis: the sum of each gene's carriers' places */
     OwDiffusion *diffusion; /* NULL without a network */
     OwFeatures fixed;       /* the same for every tumor */
 } OwCohortEvidence;
 
 /* Clear it even if this fails. */
-bool ow_cohort_evidence_init(OwCohortEvidence *evidence, const OwRun *run, GError **error);
+bool ow_cohort_evidence_init(OwCohortEvidence *evidence, const OwRun *run, unsigned hidden_part,
+                             GError **error);
 void ow_cohort_evidence_clear(OwCohortEvidence *evidence);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwCohortEvidence, ow_cohort_evidence_clear)
 size_t ow_cohort_evidence_bytes(const OwCohortEvidence *evidence);
 
 /* The pool of the query's site, or 0. */

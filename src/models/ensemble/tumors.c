@@ -7,11 +7,12 @@
 
 enum {
     LEAST_LINKS = 100,
-    PARTS = 10, /* a lesson hides one part of a sample's links */
-    LESSONS = 3072,
+    ENOUGH_LINKS = 50000,
+    MOST_LESSONS = 4096,
     POSITIVES = 16, /* at most, from one lesson */
     NEGATIVES = 24, /* about */
 };
+static const double PENALTY = 10;
 
 typedef struct {
     OwCohortEvidence evidence;
@@ -29,20 +30,21 @@ static void fit_unref(Fit *fit)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fit, fit_unref)
 
-static OwQuery lesson_of(const OwScene *scene, uint32_t sample, unsigned part)
+/* The genes that are shown stand in for the hidden ones too, or lessons would look sparser than queries. */
+static OwQuery lesson_of(const OwScene *scene, const OwCohortEvidence *evidence, uint32_t sample)
 {
     OwQuery query = ow_query_for_subject(scene, OW_TUMORS, sample);
-    OwRandom random = ow_random_stream(OW_DEFAULT_SEED, sample);
     uint32_t shown = 0;
     for (uint32_t i = 0; i < query.seed_count; i++)
-        if (ow_random_below(&random, PARTS) != part)
-            query.seeds[shown++] = query.seeds[i];
+        if (ow_sparse_find(evidence->shown, evidence->row_of[sample], query.seeds[i].node) != OW_NONE)
+            query.seeds[shown++] =
+                (OwSeed){OW_GENE, query.seeds[i].node, OW_LINK_PARTS / (OW_LINK_PARTS - 1.0F)};
     query.seed_count = shown;
     return query;
 }
 
-/* A large cohort gives a draw of its samples, and a small one each sample several times. */
-static GArray *list_lessons(const OwScene *scene)
+/* A large cohort gives a draw of its samples. */
+static GArray *list_lessons(const OwScene *scene, const OwCohortEvidence *evidence)
 {
     const OwSparse *links = scene->links[OW_TUMORS];
     g_autofree uint32_t *samples = g_new(uint32_t, links->rows);
@@ -50,11 +52,11 @@ static GArray *list_lessons(const OwScene *scene)
     for (uint32_t sample = 0; sample < links->rows; sample++)
         if (ow_sparse_degree(links, sample) > 0)
             samples[count++] = sample;
-    OwRandom random = ow_random_stream(OW_DEFAULT_SEED, OW_NONE);
+    OwRandom random = ow_random_stream(OW_DEFAULT_SEED, 0);
     ow_random_shuffle(&random, samples, count);
     GArray *lessons = ow_queries_new();
-    for (uint32_t i = 0; i < MIN(LESSONS, (size_t)count * PARTS); i++) {
-        OwQuery query = lesson_of(scene, samples[i % count], i / count);
+    for (uint32_t i = 0; i < MIN(MOST_LESSONS, count); i++) {
+        OwQuery query = lesson_of(scene, evidence, samples[i]);
         g_array_append_val(lessons, query);
     }
     return lessons;
@@ -64,7 +66,8 @@ typedef struct {
     const OwCohortEvidence *evidence;
     const OwSparse *links;
     const OwQuery *lessons;
-    OwExamples *examples;
+    OwExamples *examples; /* per lesson */
+    size_t earlier;       /* lessons */
 } Teaching;
 
 /* A gene that no other patient has is among the cohort's genes only because of this link: no example. */
@@ -108,7 +111,7 @@ static void take_negatives(const Teaching *teaching, size_t lesson, const OwFeat
 static void take_examples(size_t lesson, OwFeatures *features, void *context, G_GNUC_UNUSED unsigned worker)
 {
     const Teaching *teaching = context;
-    OwRandom random = ow_random_stream(OW_DEFAULT_SEED + 1, lesson);
+    OwRandom random = ow_random_stream(OW_DEFAULT_SEED + 1, teaching->earlier + lesson);
     /* Keeps a few hypermutated tumors from deciding the weights. It depends only on what the query shows,
      * so the chances stay calibrated. */
     double weight = 1 / sqrt(1 + teaching->lessons[lesson].seed_count / 10.0);
@@ -116,27 +119,49 @@ static void take_examples(size_t lesson, OwFeatures *features, void *context, G_
     take_negatives(teaching, lesson, features, weight, &random);
 }
 
+static bool add_examples(GArray *examples, const OwCohortEvidence *evidence, const OwRun *run, GError **error)
+{
+    g_autoptr(GArray) lessons = list_lessons(run->scene, evidence);
+    size_t earlier = examples->len;
+    g_array_set_size(examples, examples->len + lessons->len);
+    Teaching teaching = {evidence, run->scene->links[OW_TUMORS], (OwQuery *)lessons->data,
+                         &g_array_index(examples, OwExamples, earlier), earlier};
+    return ow_describe_tumors(evidence, teaching.lessons, lessons->len, take_examples, &teaching, run->job,
+                              error);
+}
+
+/* A small cohort hides several parts of its links in turn. */
+static bool gather_examples(GArray *examples, const Fit *fit, const OwRun *run, GError **error)
+{
+    if (!add_examples(examples, &fit->evidence, run, error))
+        return false;
+    uint32_t parts = MIN(OW_LINK_PARTS, ENOUGH_LINKS / fit->evidence.pools->links);
+    for (unsigned part = 1; part < parts; part++) {
+        g_auto(OwCohortEvidence) evidence = {0};
+        if (!ow_cohort_evidence_init(&evidence, run, part, error) ||
+            !add_examples(examples, &evidence, run, error))
+            return false;
+    }
+    return true;
+}
+
 static bool learn(Fit *fit, const OwHearing *hearing, GError **error)
 {
-    const OwRun *run = hearing->run;
-    g_autoptr(GArray) lessons = list_lessons(run->scene);
-    g_autoptr(GArray) examples = ow_examples_new(lessons->len);
-    Teaching teaching = {&fit->evidence, run->scene->links[OW_TUMORS], (OwQuery *)lessons->data,
-                         (OwExamples *)examples->data};
-    if (!ow_describe_tumors(&fit->evidence, teaching.lessons, lessons->len, take_examples, &teaching,
-                            run->job, error))
+    OwJob *job = hearing->run->job;
+    g_autoptr(GArray) list = ow_examples_new(0);
+    if (!gather_examples(list, fit, hearing->run, error))
         return false;
-    g_autofree OwExamples *sited = g_new(OwExamples, lessons->len);
+    const OwExamples *examples = (OwExamples *)list->data;
+    g_autofree OwExamples *sited = g_new(OwExamples, list->len);
     size_t count = 0;
-    for (size_t i = 0; i < lessons->len; i++)
-        if (ow_site_pool_of(&fit->evidence, &teaching.lessons[i]))
-            sited[count++] = teaching.examples[i];
-    ow_job_progress(run->job, "weighing evidence", -1);
+    for (const OwExamples *some = examples; some < examples + list->len; some++)
+        if (some->rows && some->kind[some->width - 1] == OW_BY_SITE_PARTNERS)
+            sited[count++] = *some;
+    ow_job_progress(job, "weighing evidence", -1);
     unsigned of_sites = 1U << OW_BY_SITE | 1U << OW_BY_SITE_PARTNERS;
-    const double PENALTY = 10;
-    return ow_logistic_fit(&fit->with_site, sited, count, hearing->left_out, PENALTY, run->job, error) &&
-           ow_logistic_fit(&fit->without_site, teaching.examples, lessons->len, hearing->left_out | of_sites,
-                           PENALTY, run->job, error);
+    return ow_logistic_fit(&fit->with_site, sited, count, hearing->left_out, PENALTY, job, error) &&
+           ow_logistic_fit(&fit->without_site, examples, list->len, hearing->left_out | of_sites, PENALTY,
+                           job, error);
 }
 
 static Fit *fit_of(const OwHearing *hearing, GError **error)
@@ -147,7 +172,7 @@ static Fit *fit_of(const OwHearing *hearing, GError **error)
     if (fit)
         return g_steal_pointer(&fit);
     fit = g_atomic_rc_box_new0(Fit);
-    if (!ow_cohort_evidence_init(&fit->evidence, run, error))
+    if (!ow_cohort_evidence_init(&fit->evidence, run, 0, error))
         return NULL;
     const OwPool *cohort = fit->evidence.pools;
     if (cohort->links >= LEAST_LINKS && cohort->patients >= OW_LEAST_POOL && !learn(fit, hearing, error))

@@ -1,0 +1,76 @@
+#include "models/ensemble/spectrum.h"
+
+#include <lapacke.h>
+#include <math.h>
+
+#include "base/random.h"
+#include "propagate/kernel.h"
+
+enum { ITERATIONS = 16 };
+
+/* Every degree is raised by the mean degree, or a few tumors with one gene would make an axis. */
+static void divide_by_degrees(OwLanes *block, const OwSparse *matrix, float power)
+{
+    float mean = (float)ow_sparse_entries(matrix) / (float)matrix->rows;
+    for (uint32_t row = 0; row < matrix->rows; row++) {
+        float factor = powf((float)ow_sparse_degree(matrix, row) + mean, -power);
+        for (unsigned lane = 0; lane < OW_LANES; lane++)
+            block[row].lane[lane] *= factor;
+    }
+}
+
+/* To LAPACK the lanes are the rows of a wide matrix. */
+static void orthonormalise(OwLanes *block, uint32_t count)
+{
+    float reflectors[OW_LANES];
+    float work[OW_LANES];
+    int wide = (int)count;
+    LAPACKE_sgelqf_work(LAPACK_COL_MAJOR, OW_LANES, wide, block->lane, OW_LANES, reflectors, work, OW_LANES);
+    LAPACKE_sorglq_work(LAPACK_COL_MAJOR, OW_LANES, wide, OW_LANES, block->lane, OW_LANES, reflectors, work,
+                        OW_LANES);
+}
+
+static void standardise(OwLanes *tumors, const OwSparse *cohort, unsigned lane)
+{
+    double mean = 0;
+    double square = 0;
+    for (uint32_t row = 0; row < cohort->rows; row++) {
+        double share = (double)ow_sparse_degree(cohort, row) / ow_sparse_entries(cohort);
+        mean += share * tumors[row].lane[lane];
+        square += share * tumors[row].lane[lane] * tumors[row].lane[lane];
+    }
+    double variance = square - mean * mean;
+    double scale = variance > 1e-6 * square ? 1 / sqrt(variance) : 0;
+    for (uint32_t row = 0; row < cohort->rows; row++)
+        tumors[row].lane[lane] = (float)((tumors[row].lane[lane] - mean) * scale);
+}
+
+/* Subspace iteration. Lane 0 takes up plain frequency. */
+OwSpectrum ow_spectrum_of(const OwSparse *cohort, const OwSparse *by_gene)
+{
+    OwLanes *tumors = ow_lanes_new(cohort->rows);
+    OwLanes *genes = ow_lanes_new(by_gene->rows);
+    if (MIN(cohort->rows, by_gene->rows) < OW_LANES)
+        return (OwSpectrum){tumors, genes};
+    OwRandom random = ow_random_stream(OW_DEFAULT_SEED, 0);
+    for (uint32_t gene = 0; gene < by_gene->rows; gene++)
+        for (unsigned lane = 0; lane < OW_LANES && ow_sparse_degree(by_gene, gene) > 0; lane++)
+            genes[gene].lane[lane] = lane == 0 ? 1 : (float)ow_random_real(&random) - 0.5F;
+    for (unsigned i = 1; i <= ITERATIONS; i++) {
+        divide_by_degrees(genes, by_gene, 1);
+        OW_SIMD(ow_kernel_product)(cohort, 0, cohort->rows, genes, tumors);
+        divide_by_degrees(tumors, cohort, 0.5F);
+        orthonormalise(tumors, cohort->rows);
+        divide_by_degrees(tumors, cohort, 0.5F);
+        for (unsigned lane = 0; i == ITERATIONS && lane < OW_LANES; lane++)
+            standardise(tumors, cohort, lane);
+        OW_SIMD(ow_kernel_product)(by_gene, 0, by_gene->rows, tumors, genes);
+    }
+    return (OwSpectrum){tumors, genes};
+}
+
+void ow_spectrum_clear(OwSpectrum *spectrum)
+{
+    g_aligned_free(spectrum->tumors);
+    g_aligned_free(spectrum->genes);
+}
