@@ -155,10 +155,12 @@ static bool evaluate_all(const OwGrid *grid, const OwRun *run, const OwProtocol 
     size_t size = ow_grid_size(grid);
     OwJob quiet = {.parent = run->job};
     g_autoptr(OwScene) scratch = NULL;
+    size_t renewal = 0;
     for (size_t turn = 0; turn < size; turn++) {
         ow_job_progress(run->job, "trying settings", begun + (ended - begun) * (double)turn / (double)size);
         /* What models remember goes with the scene, and does not crowd out what the user is looking at. */
-        if (turn % turns_that_share(grid) == 0) {
+        if (turn == renewal) {
+            renewal += turns_that_share(grid);
             g_clear_pointer(&scratch, ow_scene_unref);
             scratch = ow_scene_with_links(run->scene, protocol->task, run->scene->links[protocol->task]);
         }

@@ -1,5 +1,7 @@
 #include "analysis/permutation.h"
 
+#include <pthread.h>
+
 #include "analysis/prediction.h"
 
 /* Draws of seeds are lanes, and are scored about so many queries at a time. */
@@ -17,7 +19,7 @@ struct Permuting {
     const OwScoreTest *scores;
     uint32_t *reached;
     OwKnownTest *known;
-    GMutex *locks; /* the counts of query q are behind number q % LOCKS */
+    pthread_mutex_t *locks; /* the counts of query q are behind number q % LOCKS */
     GError *failure;
 };
 
@@ -42,16 +44,16 @@ static void run_batch(size_t batch, G_GNUC_UNUSED unsigned worker, void *context
 
 static bool run_draws(Permuting *permuting, GError **error)
 {
-    GMutex locks[LOCKS];
+    pthread_mutex_t locks[LOCKS];
     for (unsigned i = 0; i < LOCKS; i++)
-        g_mutex_init(&locks[i]);
+        pthread_mutex_init(&locks[i], NULL);
     permuting->locks = locks;
     size_t batches = (permuting->end - permuting->first + permuting->batch - 1) / permuting->batch;
     bool finished =
         ow_parallel_for(batches, run_batch, permuting, "drawing", permuting->null->run->job, error);
     permuting->locks = NULL;
     for (unsigned i = 0; i < LOCKS; i++)
-        g_mutex_clear(&locks[i]);
+        pthread_mutex_destroy(&locks[i]);
     g_autoptr(GError) failure = permuting->failure;
     return finished && (!failure || ow_fail(error, "%s", failure->message));
 }
@@ -85,13 +87,13 @@ static void count_reached(size_t index, const OwScores *scores, G_GNUC_UNUSED un
     const float *values = scores->values[test->layer];
     float factor = (float)(scores->scale / test->scale);
     uint32_t *reached = batch->permuting->reached;
-    GMutex *lock = &batch->permuting->locks[query % LOCKS];
-    g_mutex_lock(lock);
+    pthread_mutex_t *lock = &batch->permuting->locks[query % LOCKS];
+    pthread_mutex_lock(lock);
     for (size_t entry = tested.start[query], end = tested.start[query + 1]; entry < end; entry++) {
         float observed = tested.weight[entry];
         reached[entry] += factor * values[tested.column[entry]] >= observed - TOLERANCE * fabsf(observed);
     }
-    g_mutex_unlock(lock);
+    pthread_mutex_unlock(lock);
 }
 
 static bool judge_scores(Permuting *permuting, const OwRun *run, const OwQuery *queries, size_t draws,
@@ -135,10 +137,10 @@ static bool judge_known(Permuting *permuting, const OwRun *run, const OwQuery *q
     uint32_t found = 0;
     if (!count_known(run, queries, permuting->null->query_count, test, &found, error))
         return false;
-    g_mutex_lock(permuting->locks);
+    pthread_mutex_lock(permuting->locks);
     test->reached += found >= test->observed;
     test->total += found;
-    g_mutex_unlock(permuting->locks);
+    pthread_mutex_unlock(permuting->locks);
     return true;
 }
 
