@@ -2,7 +2,7 @@
  * shards change them. */
 #pragma once
 
-#include "analysis/null_draws.h"
+#include "analysis/null_models.h"
 
 enum { OW_MAX_DRAWS = 1000000, OW_MAX_HYPOTHESES = 50000000 };
 

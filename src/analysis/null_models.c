@@ -1,4 +1,4 @@
-#include "analysis/null_draws.h"
+#include "analysis/null_models.h"
 
 #include "analysis/matched_seeds.h"
 #include "measure/rewire.h"
