@@ -264,18 +264,18 @@ static void shares_add_up_to_the_score(G_GNUC_UNUSED void **state)
 /* The tolerances are about four standard errors. A model that saw its held-out links would be near 1. */
 static void no_model_finds_links_that_are_uniform(G_GNUC_UNUSED void **state)
 {
-    enum { WORLDS = 4 };
+    static const unsigned worlds[OW_TASKS] = {4, 16};
     static const double tolerances[OW_TASKS] = {0.025, 0.075};
     for (OwTask task = 0; task < OW_TASKS; task++) {
         double means[OW_MAX_MODELS] = {0};
         size_t models = 0;
-        for (uint64_t seed = 10; seed < 10 + WORLDS; seed++) {
+        for (uint64_t seed = 10; seed < 10 + worlds[task]; seed++) {
             g_autoptr(OwWorkspace) workspace = load_world(seed, 0.05, 0.1);
             g_autoptr(OwTable) table =
                 run_commands(workspace, "compare %s", task == OW_TUMORS ? "folds=3" : "hold=gene");
             models = ow_table_rows(table);
             for (size_t row = 0; row < models; row++)
-                means[row] += ow_table_number(table, row, ow_table_find_column(table, "auc")) / WORLDS;
+                means[row] += ow_table_number(table, row, ow_table_find_column(table, "auc")) / worlds[task];
         }
         assert_true(models >= (task == OW_TUMORS ? 14 : 8));
         for (size_t row = 0; row < models; row++)
