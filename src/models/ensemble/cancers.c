@@ -62,13 +62,15 @@ static void clear_course(Course *course)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Course, clear_course)
 
-static Course plan_course(const OwScene *scene, unsigned fold, OwHold hold)
+/* A fold's genes stay in the pool as genes of no cancer. Were they spared, a held-out gene would have an
+ * advantage over the negatives that it is ranked against, which the fit has pressed down. */
+static Course plan_course(const OwScene *scene, OwHold hold)
 {
     Course course = {hold, g_array_new(false, false, sizeof(uint32_t)), .lessons = ow_queries_new()};
     const OwSparse *cancers = ow_scene_links(scene, OW_GENE, OW_CANCER);
     g_autoptr(GArray) taught = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t gene = 0; cancers && gene < cancers->rows; gene++) {
-        if (fold_of(gene) == fold || !has_other_edge(scene, gene))
+        if (!has_other_edge(scene, gene))
             continue;
         uint32_t count = ow_sparse_degree(cancers, gene);
         if ((count > 0) == (hold == OW_HOLD_LINK))
@@ -136,8 +138,8 @@ static bool learn(OwLogistic *weights, const OwHearing *hearing, const OwChannel
     g_autoptr(OwScene) scene = scene_without(hearing->run->scene, fold);
     OwJob quiet = {.parent = hearing->run->job};
     OwRun run = {scene, hearing->run->model, hearing->run->params, &quiet};
-    g_auto(Course) new_genes = plan_course(scene, fold, OW_HOLD_GENE);
-    g_auto(Course) known_genes = plan_course(scene, fold, OW_HOLD_LINK);
+    g_auto(Course) new_genes = plan_course(scene, OW_HOLD_GENE);
+    g_auto(Course) known_genes = plan_course(scene, OW_HOLD_LINK);
     if (new_genes.genes < LEAST_GENES || new_genes.pool->len == 0)
         return ow_fail(
             error,

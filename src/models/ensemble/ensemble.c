@@ -84,7 +84,7 @@ static bool score_ensemble(const OwRun *run, const OwQuery *queries, size_t coun
 
 typedef struct {
     uint32_t gene;
-    double terms[OW_EVIDENCE_KINDS];
+    double terms[OW_EVIDENCE_KINDS], sharpness;
 } Explaining;
 
 static void take_terms(G_GNUC_UNUSED size_t query, const OwVerdict *verdict, G_GNUC_UNUSED unsigned worker,
@@ -92,8 +92,9 @@ static void take_terms(G_GNUC_UNUSED size_t query, const OwVerdict *verdict, G_G
 {
     Explaining *explaining = context;
     bool known = verdict->known_weights && verdict->is_known[explaining->gene] > 0;
-    ow_logistic_terms(known ? verdict->known_weights : verdict->weights, verdict->features, explaining->gene,
-                      explaining->terms);
+    const OwLogistic *weights = known ? verdict->known_weights : verdict->weights;
+    explaining->sharpness = weights->sharpness;
+    ow_logistic_terms(weights, verdict->features, explaining->gene, explaining->terms);
 }
 
 /* The way from the base rate to the score is shared out in proportion to the terms of the log-odds. */
@@ -109,9 +110,10 @@ static bool explain_ensemble(const OwRun *run, const OwQuery *query, unsigned la
     double evidence = 0;
     for (OwEvidence kind = OW_NO_EVIDENCE + 1; kind < OW_EVIDENCE_KINDS; kind++)
         evidence += terms[kind];
-    double base = ow_chance_of(terms[OW_NO_EVIDENCE]);
-    double slope = fabs(evidence) < 1e-6 ? base * (1 - base)
-                                         : (ow_chance_of(terms[OW_NO_EVIDENCE] + evidence) - base) / evidence;
+    evidence = fabs(evidence) < 1e-6 ? 1e-6 : evidence;
+    double base = ow_logistic_chance(terms[OW_NO_EVIDENCE], explaining.sharpness);
+    double slope =
+        (ow_logistic_chance(terms[OW_NO_EVIDENCE] + evidence, explaining.sharpness) - base) / evidence;
     for (OwEvidence kind = 0; kind < OW_EVIDENCE_KINDS; kind++) {
         OwShare share = {OW_GENE, OW_NONE, evidence_labels[kind],
                          kind == OW_NO_EVIDENCE ? base : slope * terms[kind]};

@@ -61,6 +61,7 @@ void ow_features_add_degree(OwFeatures *features, OwEvidence kind, const OwSpars
 void ow_features_add_length(OwFeatures *features, const OwDataset *data);
 
 OW_SIMD_DECLARE(void, ow_take_logs, (OwLanes * values, size_t blocks));
-/* The logistic function of `bias` plus the weighted sum of the columns. */
+/* As ow_logistic_chance, of `bias` plus the weighted sum of the columns. */
 OW_SIMD_DECLARE(void, ow_weigh_columns,
-                (const OwFeatures *features, const float *weights, float bias, OwLanes *chances));
+                (const OwFeatures *features, const float *weights, float bias, float sharpness,
+                 OwLanes *chances));

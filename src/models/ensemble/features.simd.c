@@ -26,6 +26,13 @@ OW_INLINE OwVector exp_of(OwVector x)
     return (1 + r * (1 + r * (0.5F + r * (1.0F / 6 + r * tail)))) * (OwVector)(biased << MANTISSA_BITS);
 }
 
+OW_INLINE OwVector chance_of(OwVector log_odds, float sharpness)
+{
+    OwVector below = ow_where(log_odds < 0, log_odds);
+    OwVector distance = log_odds - 2 * below;
+    return exp_of(below - log_of(1 + exp_of(-sharpness * distance)) / sharpness);
+}
+
 void OW_SIMD_NAME(ow_take_logs)(OwLanes *values, size_t blocks)
 {
     OwVectorInMemory *vectors = (OwVectorInMemory *)values;
@@ -34,7 +41,7 @@ void OW_SIMD_NAME(ow_take_logs)(OwLanes *values, size_t blocks)
 }
 
 void OW_SIMD_NAME(ow_weigh_columns)(const OwFeatures *features, const float *weights, float bias,
-                                    OwLanes *chances)
+                                    float sharpness, OwLanes *chances)
 {
     size_t vectors = ow_blocks_for(features->genes) * OW_PARTS;
     OwVectorInMemory *sums = (OwVectorInMemory *)chances;
@@ -47,5 +54,5 @@ void OW_SIMD_NAME(ow_weigh_columns)(const OwFeatures *features, const float *wei
             sums[i] += weight * column[i];
     }
     for (size_t i = 0; i < vectors; i++)
-        sums[i] = 1 / (1 + exp_of(-sums[i]));
+        sums[i] = chance_of(sums[i], sharpness);
 }

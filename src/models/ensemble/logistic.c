@@ -200,7 +200,7 @@ bool ow_logistic_fit(OwLogistic *model, const OwExamples *examples, size_t queri
 {
     g_auto(Problem) problem = {.parts = g_new(Sums, PARTS)};
     gather(&problem, examples, queries);
-    *model = (OwLogistic){.fitted = problem.linked > 0 && problem.linked < problem.total};
+    *model = (OwLogistic){.sharpness = 1, .fitted = problem.linked > 0 && problem.linked < problem.total};
     if (!model->fitted)
         return true;
     standardise(&problem, left_out);
@@ -220,7 +220,7 @@ void ow_logistic_predict(const OwLogistic *model, const OwFeatures *features, Ow
     double bias = model->base;
     for (unsigned i = 0; i < features->count; i++)
         bias -= (double)model->weight[i] * model->centre[i];
-    OW_SIMD(ow_weigh_columns)(features, model->weight, (float)bias, chances);
+    OW_SIMD(ow_weigh_columns)(features, model->weight, (float)bias, model->sharpness, chances);
 }
 
 void ow_logistic_terms(const OwLogistic *model, const OwFeatures *features, uint32_t gene,

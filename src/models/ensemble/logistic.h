@@ -19,6 +19,7 @@ void ow_examples_add(OwExamples *examples, const OwFeatures *features, uint32_t 
 typedef struct {
     bool fitted;
     double base;
+    float sharpness; /* of the turn from odds to chances: 1, the logistic function, as fitted */
     float weight[OW_MOST_FEATURES], centre[OW_MOST_FEATURES];
 } OwLogistic;
 
@@ -31,7 +32,8 @@ void ow_logistic_predict(const OwLogistic *model, const OwFeatures *features, Ow
 void ow_logistic_terms(const OwLogistic *model, const OwFeatures *features, uint32_t gene,
                        double terms[OW_EVIDENCE_KINDS]);
 
-static inline double ow_chance_of(double log_odds)
+/* Near the odds while those are small, and near 1 when they are large. */
+static inline double ow_logistic_chance(double log_odds, double sharpness)
 {
-    return 1 / (1 + exp(-log_odds));
+    return pow(1 + exp(-sharpness * log_odds), -1 / sharpness);
 }

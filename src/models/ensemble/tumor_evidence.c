@@ -88,8 +88,7 @@ static void read_query(Tumor *tumor, const OwCohortEvidence *evidence, const OwQ
     tumor->burden = 0;
     for (uint32_t i = 0; i < query->seed_count; i++) {
         tumor->genes[i] = query->seeds[i].node;
-        tumor->weights[i] = query->seeds[i].weight / largest;
-        tumor->burden += MIN(tumor->weights[i], 1);
+        tumor->burden += tumor->weights[i] = query->seeds[i].weight / largest;
     }
 }
 

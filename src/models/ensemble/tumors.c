@@ -145,6 +145,16 @@ static bool gather_examples(GArray *examples, const Fit *fit, const OwRun *run, 
     return true;
 }
 
+/* A score is the chance that an absent link is real, if the cohort lacks a tenth of its links. For a pair
+ * that is real with chance p this is 0.1 p / (1 - 0.9 p). A lesson hides a tenth of the rest and takes what
+ * the cohort lacks for false, so its odds are 0.09 p / (1 - 0.9 p): the score is those odds over 0.9,
+ * bent sharply to stay below 1. */
+static void calibrate(OwLogistic *weights)
+{
+    weights->base -= log(1 - 1.0 / OW_LINK_PARTS);
+    weights->sharpness = 4;
+}
+
 static bool learn(Fit *fit, const OwHearing *hearing, GError **error)
 {
     OwJob *job = hearing->run->job;
@@ -159,9 +169,13 @@ static bool learn(Fit *fit, const OwHearing *hearing, GError **error)
             sited[count++] = *some;
     ow_job_progress(job, "weighing evidence", -1);
     unsigned of_sites = 1U << OW_BY_SITE | 1U << OW_BY_SITE_PARTNERS;
-    return ow_logistic_fit(&fit->with_site, sited, count, hearing->left_out, PENALTY, job, error) &&
-           ow_logistic_fit(&fit->without_site, examples, list->len, hearing->left_out | of_sites, PENALTY,
-                           job, error);
+    if (!ow_logistic_fit(&fit->with_site, sited, count, hearing->left_out, PENALTY, job, error) ||
+        !ow_logistic_fit(&fit->without_site, examples, list->len, hearing->left_out | of_sites, PENALTY, job,
+                         error))
+        return false;
+    calibrate(&fit->with_site);
+    calibrate(&fit->without_site);
+    return true;
 }
 
 static Fit *fit_of(const OwHearing *hearing, GError **error)
