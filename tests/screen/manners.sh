@@ -141,7 +141,9 @@ storm_keys=(a A m M g G d D s S Tab Tab Tab BTab 1 1 1 2 3 4 5 6 c r p u f '?' U
     '/ b r C-c' 'F r Enter C-c' ': Up Tab C-r C-c' 'Escape C-l')
 
 test_a_storm_of_keys_and_resizes() {
-    start_demo
+    # The shell gives way, so that after a crash the rest of the keys go nowhere.
+    start 150 42 "exec sh -c 'trap : INT; oncowalk; echo ended with \$?; trap \"\" INT; exec sleep 100'"
+    ranks 'cancer: '
     RANDOM=7
     for _ in $(seq 40); do
         local keys=()

@@ -85,6 +85,8 @@ void screen_run(Screen *screen, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void screen_run_on(Screen *screen, const char *start, const char *name);
 /* It stays until the next key. */
 void screen_say(Screen *screen, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* False while keys are coming: costly extras wait for a pause. */
+bool screen_is_calm(const Screen *screen);
 void screen_handle(Screen *screen, const Event *event);
 
 /* ranked.c: the ranking that every pane follows. */

@@ -141,7 +141,8 @@ static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
     g_autofree char *others = slider_settings(screen->state, param);
     g_autofree char *text = g_strdup_printf("%s%s %s %s", self->slow ? "~" : "", param->name,
                                             ow_task_name(ow_state_task(screen->state)), others);
-    question_ask_if(self->profile, screen->state, text, question_settled(screen->evaluation));
+    question_ask_if(self->profile, screen->state, text,
+                    question_settled(screen->evaluation) && screen_is_calm(screen));
     const Profile *profile = self->profile->stale ? NULL : self->profile->value;
     Rect heading = cut_top(&area, 1);
     draw_format(&heading, STYLE_FAINT, "%sAUC over %s", self->slow ? "≈" : "", slider_symbol(param));

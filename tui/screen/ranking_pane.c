@@ -133,8 +133,7 @@ static void ask_specificity(RankingPane *self)
     /* The AUC goes first, unless it is slow or these figures give the order. */
     bool sorts = listing->sort == COLUMN_Z || listing->sort == COLUMN_SPECIFICITY;
     bool turn = sorts || !screen->evaluation->asked || question_is_late(screen->evaluation);
-    question_ask_if(self->specificity, listing->places.ranked.state, layer,
-                    turn && question_settled(screen->ranking));
+    question_ask_if(self->specificity, listing->places.ranked.state, layer, turn && screen_is_calm(screen));
     const OwSpecificity *earlier = listing->specificity;
     listing->specificity = self->specificity->stale ? NULL : self->specificity->value;
     if (sorts && listing->specificity != earlier)
@@ -156,7 +155,8 @@ static void draw(Pane *pane, Rect inside)
     RankingPane *self = (RankingPane *)pane;
     if (pane_draw_wait(pane, pane->screen->ranking, inside))
         return;
-    ask_specificity(self);
+    if (question_settled(pane->screen->ranking))
+        ask_specificity(self);
     describe(self);
     draw_remark(pane->screen->shown.state, &inside);
     /* Columns fit the rows near the cursor, so one long name far down costs nothing. */

@@ -9,7 +9,7 @@
 #include "tui/screen/prompt.h"
 #include "tui/screen/seed_list.h"
 
-enum { PROGRESS_MS = 100, EXIT_BY_SIGNAL = 128, MOST_NOTE_LINES = 3 };
+enum { PROGRESS_MS = 100, PAUSE_US = 150000, EXIT_BY_SIGNAL = 128, MOST_NOTE_LINES = 3 };
 
 void screen_run(Screen *screen, const char *format, ...)
 {
@@ -33,6 +33,11 @@ void screen_say(Screen *screen, Style style, const char *format, ...)
     g_string_vprintf(screen->message, format, arguments);
     va_end(arguments);
     screen->message_style = style;
+}
+
+bool screen_is_calm(const Screen *screen)
+{
+    return g_get_monotonic_time() - screen->last_key_at > PAUSE_US;
 }
 
 static void show_table(Screen *screen, const Outcome *outcome)
@@ -179,11 +184,12 @@ static int explore(Screen *screen)
         if (ow_workspace_has_quit(screen->workspace) ||
             (screen->quitting && !runner_is_changing(screen->runner)))
             return EXIT_SUCCESS;
+        bool calm = screen_is_calm(screen);
         ranked_update(screen);
         screen_draw(screen);
         screen_show(screen);
         bool busy = questions_end_frame(screen->questions) || runner_current(screen->runner);
-        int ending = terminal_wait(busy ? PROGRESS_MS : -1);
+        int ending = terminal_wait(busy || !calm ? PROGRESS_MS : -1);
         if (ending)
             return EXIT_BY_SIGNAL + ending;
         take_input(screen);
