@@ -38,7 +38,7 @@ test_a_sample_has_the_sliders_of_heat_and_a_plain_verdict() {
     shows 'heat does not beat'
     press d
     shows 'heat has no slider on d'
-    shows 'e switches to ensemble'
+    shows 'ensemble is better: press e'
     press e
     ranks 'LUAD-003 \| ensemble'
 }

@@ -110,8 +110,7 @@ static char *verdict(const Figures *figures)
         g_string_printf(text, "%s does not beat the %s baseline.", name, baseline->model->name);
     const Assessment *rival = figures->rival;
     if (rival && rival->figures.auc >= auc + (rival->estimate ? CLEAR_ESTIMATED_GAIN : CLEAR_GAIN))
-        g_string_append_printf(text, "%se switches to ensemble: %s%.2f", text->len ? "\n" : "",
-                               rival->estimate ? "≈" : "", rival->figures.auc);
+        g_string_append_printf(text, "%sensemble is better: press e", text->len ? "\n" : "");
     return g_string_free(text, text->len == 0);
 }
 

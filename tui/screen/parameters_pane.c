@@ -90,9 +90,8 @@ static void draw_row(Pane *pane, size_t row, Rect line)
         g_autoptr(GString) brief = g_string_new(text);
         g_string_replace(brief, ",0.", ",.", 0);
         draw_right(cut_right(&line, text_width(brief->str) + 1), STYLE_STRONG, "%s", brief->str);
-        g_autoptr(GPtrArray) meaning = text_wrap(param->meaning, line.width);
-        draw_left(line, STYLE_PLAIN,
-                  line.width >= LEAST_TRACK ? g_strdelimit(meaning->pdata[0], ",", ' ') : "");
+        g_auto(GStrv) meaning = g_strsplit(param->meaning, " of ", 2);
+        draw_left(line, STYLE_PLAIN, text_width(param->meaning) <= line.width ? param->meaning : meaning[0]);
         return;
     }
     draw_left(cut_left(&line, self->name_width + 1), STYLE_STRONG, slider_symbol(param));
