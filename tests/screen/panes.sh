@@ -263,6 +263,14 @@ test_tables_and_help_scroll() {
     shows 'Subnetwork'
 }
 
+test_writing_twice_keeps_the_first_file() {
+    start_demo
+    press w Enter
+    shows 'wrote'
+    press a w
+    shows ':rank top=all > ranking-2.tsv'
+}
+
 test_a_saved_script_gives_the_same_ranking_in_batch() {
     start_demo
     press Down Down Enter a a G 5

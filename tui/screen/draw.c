@@ -102,8 +102,8 @@ Rect draw_begin(void)
 
 static wchar_t ascii_for(wchar_t character)
 {
-    static const wchar_t fancy[] = L"─│╭╮╰╯┃━┊█▇▆▅▄▃▂▁░▒▓▲▼▸◂◆●○■△▽★✓…·–≈←→↑↓αβγδσηλτ";
-    static const char plain[] = "-|++++#=|####___.-+%^v><@*o#^v*x~--~<>^vabgdselt";
+    static const wchar_t fancy[] = L"─│╭╮╰╯┃━┊█▇▆▅▄▃▂▁░▒▓▲▼▸◆●○■△□★✓…·–≈←→↑↓αβγδσηλτ";
+    static const char plain[] = "-|++++#=|####___.-+%^v>@*o#^%*x~--~<>^vabgdselt";
     G_STATIC_ASSERT(G_N_ELEMENTS(fancy) == sizeof plain);
     if (character >= BRAILLE && character < BRAILLE_END) {
         bool upper = character & 0x1b;

@@ -122,12 +122,26 @@ static void pin(Screen *screen)
         screen_say(screen, STYLE_PLAIN, "pinned: ranks and AUC are now compared with this state; p unpins");
 }
 
+/* If the command ends in a file's name, that is numbered until it is free, so Enter alone loses nothing. */
+static void offer(const char *command)
+{
+    const char *name = strrchr(command, ' ');
+    const char *ending = name ? strrchr(name, '.') : NULL;
+    g_autofree char *line = g_strdup(command);
+    for (unsigned number = 2; ending && g_file_test(line + (name - command) + 1, G_FILE_TEST_EXISTS);
+         number++) {
+        g_free(line);
+        line = g_strdup_printf("%.*s-%u%s", (int)(ending - command), command, number, ending);
+    }
+    prompt_open(line);
+}
+
 static void offer_to_write(Screen *screen)
 {
     Pane *pane = focused(screen)->ops->write_command ? focused(screen) : screen->panes[PANE_RANKING];
     g_autofree char *command = pane->ops->write_command(pane);
     if (command)
-        prompt_open(command);
+        offer(command);
 }
 
 static void quit(Screen *screen)
@@ -187,7 +201,7 @@ static void press(Screen *screen, const char *name)
     if (key->action == OW_DO_RUN)
         screen_run(screen, "%s", key->command);
     else if (key->action == OW_DO_PROMPT)
-        prompt_open(key->command);
+        offer(key->command);
     else if (key->action == OW_DO_SLIDE)
         slide(screen, name);
     else if (key->action < G_N_ELEMENTS(simple) && simple[key->action])
