@@ -62,7 +62,7 @@ static OwWorkspace *workspace_with(const char *files, bool planted)
     write_cohort(planted, false);
     write_cancers(planted, 0);
     OwWorkspace *workspace = ow_workspace_new();
-    g_autoptr(OwTable) table = run_commands(workspace, "load %s; model ensemble", files);
+    G_GNUC_UNUSED g_autoptr(OwTable) table = run_commands(workspace, "load %s; model ensemble", files);
     return workspace;
 }
 
@@ -148,7 +148,7 @@ static void a_patient_is_left_out_of_its_own_regression(G_GNUC_UNUSED void **sta
         g_autoptr(OwSparse) rows = ow_sparse_from_pairs(
             ROWS, COLUMNS, &(OwPairs){.count = ROWS * EACH, .row = row, .column = column});
         OwPool pool;
-        ow_pool_fit(&pool, rows, rows, members, ROWS, COLUMNS);
+        ow_pool_fit(&pool, rows, rows, members, ROWS, COLUMNS, NULL);
         OwAltered own = ow_altered_in(rows, 0);
         for (uint32_t i = 0; i < own.count; i++)
             pool.carriers[own.genes[i]]--;
@@ -342,9 +342,9 @@ static void too_few_links_are_refused(G_GNUC_UNUSED void **state)
     write_file("few.tsv", "sample\tgene\nA\tG001\nA\tG002\nB\tG001\n");
     write_file("one.tsv", "cancer\tgene\nC\tG001\nC\tG002\n");
     g_autoptr(OwWorkspace) workspace = workspace_with("ppi.tsv few.tsv one.tsv", true);
-    g_autoptr(OwTable) sample = run_commands(workspace, "sample A");
+    G_GNUC_UNUSED g_autoptr(OwTable) sample = run_commands(workspace, "sample A");
     assert_refused(workspace, "rank", "too few links to fit the ensemble: it has 3 in 2 patients");
-    g_autoptr(OwTable) cancer = run_commands(workspace, "cancer C");
+    G_GNUC_UNUSED g_autoptr(OwTable) cancer = run_commands(workspace, "cancer C");
     assert_refused(workspace, "rank", "too few links to fit the ensemble: it has 2 cancer genes");
 }
 

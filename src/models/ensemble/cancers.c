@@ -81,7 +81,7 @@ static Course plan_course(const OwScene *scene, OwHold hold)
         }
     }
     course.genes = taught->len;
-    for (uint64_t i = 0, due = 0; i < taught->len; i++) {
+    for (uint64_t i = 0, due = 0; cancers && i < taught->len; i++) {
         uint32_t gene = g_array_index(taught, uint32_t, i);
         for (uint32_t entry = cancers->start[gene]; entry < cancers->start[gene + 1]; entry++) {
             due += MOST_LESSONS[hold];

@@ -50,9 +50,15 @@ static void find_sites(OwCohortEvidence *evidence, const OwScene *scene)
             evidence->site_of[sample] = 1 + sites->of_sample[sample];
 }
 
+typedef struct {
+    OwCohortEvidence *evidence;
+    const OwJob *job;
+} Pooling;
+
 static void fit_pool(size_t pool, G_GNUC_UNUSED unsigned worker, void *context)
 {
-    OwCohortEvidence *evidence = context;
+    const Pooling *pooling = context;
+    OwCohortEvidence *evidence = pooling->evidence;
     g_autofree uint32_t *members = g_new(uint32_t, evidence->rows->rows);
     uint32_t count = 0;
     for (uint32_t row = 0; row < evidence->rows->rows; row++)
@@ -60,7 +66,7 @@ static void fit_pool(size_t pool, G_GNUC_UNUSED unsigned worker, void *context)
             members[count++] = row;
     if (pool == 0 || count >= OW_LEAST_POOL)
         ow_pool_fit(&evidence->pools[pool], evidence->rows, evidence->shown, members, count,
-                    pool ? SITE_PANEL : COHORT_PANEL);
+                    pool ? SITE_PANEL : COHORT_PANEL, pooling->job);
 }
 
 static void sum_burdens(OwCohortEvidence *evidence)
@@ -109,8 +115,9 @@ bool ow_cohort_evidence_init(OwCohortEvidence *evidence, const OwRun *run, unsig
     evidence->fixed.genes = evidence->rows->columns;
     ow_features_add_degree(&evidence->fixed, OW_BY_DEGREE, ow_scene_links(run->scene, OW_GENE, OW_GENE));
     ow_features_add_length(&evidence->fixed, run->scene->data);
-    return prepare_heat(evidence, run, error) && ow_parallel_for(evidence->pool_count, fit_pool, evidence,
-                                                                 "fitting co-alteration", run->job, error);
+    return prepare_heat(evidence, run, error) &&
+           ow_parallel_for(evidence->pool_count, fit_pool, &(Pooling){evidence, run->job},
+                           "fitting co-alteration", run->job, error);
 }
 
 void ow_cohort_evidence_clear(OwCohortEvidence *evidence)

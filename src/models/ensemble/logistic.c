@@ -44,7 +44,7 @@ typedef struct {
     unsigned width, terms; /* term 0 is the intercept */
     size_t count;
     float *rows;
-    const OwEvidence *kind;
+    OwEvidence kind[OW_MOST_FEATURES];
     double total, linked; /* weights */
     unsigned feature_of[MOST_TERMS];
     double centre[MOST_TERMS], scale[MOST_TERMS], beta[MOST_TERMS];
@@ -71,11 +71,11 @@ static void gather(Problem *problem, const OwExamples *examples, size_t queries)
         if (!some->rows)
             continue;
         problem->width = MIN(problem->width, some->width);
-        problem->kind = some->kind;
+        memcpy(problem->kind, some->kind, sizeof problem->kind);
         problem->count += some->rows->len / (FIRST_FEATURE + some->width);
     }
     size_t size = FIRST_FEATURE + problem->width;
-    float *next = problem->rows = g_new(float, problem->count *size);
+    float *next = problem->rows = g_malloc_n(problem->count, size * sizeof(float));
     for (const OwExamples *some = examples; some < examples + queries; some++)
         for (size_t at = 0; some->rows && at < some->rows->len;
              at += FIRST_FEATURE + some->width, next += size)

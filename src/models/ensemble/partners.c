@@ -40,12 +40,13 @@ static void choose_panel(OwPool *pool, const OwSparse *shown, const uint32_t *me
 }
 
 /* Fills the lower triangle, by columns. */
-static double *gram_of(const OwPool *pool, const OwSparse *rows, const uint32_t *members)
+static double *gram_of(const OwPool *pool, const OwSparse *rows, const uint32_t *members, const OwJob *job)
 {
     size_t side = pool->size + 1;
-    double *gram = g_new0(double, side *side);
+    size_t cells = side * side;
+    double *gram = g_new0(double, cells);
     g_autofree uint32_t *places = g_new(uint32_t, side);
-    for (uint32_t member = 0; member < pool->patients; member++) {
+    for (uint32_t member = 0; member < pool->patients && !ow_job_cancelled(job); member++) {
         OwAltered row = ow_altered_in(rows, members[member]);
         uint32_t count = 0;
         for (uint32_t i = 0; i < row.count; i++)
@@ -63,7 +64,7 @@ static double *gram_of(const OwPool *pool, const OwSparse *rows, const uint32_t 
 }
 
 void ow_pool_fit(OwPool *pool, const OwSparse *rows, const OwSparse *shown, const uint32_t *members,
-                 uint32_t count, uint32_t largest_panel)
+                 uint32_t count, uint32_t largest_panel, const OwJob *job)
 {
     *pool = (OwPool){.patients = count, .carriers = count_carriers(rows, members, count)};
     for (uint32_t member = 0; member < count; member++)
@@ -72,7 +73,7 @@ void ow_pool_fit(OwPool *pool, const OwSparse *rows, const OwSparse *shown, cons
     if (pool->size == 0)
         return;
     /* The penalty makes it positive definite. */
-    g_autofree double *gram = gram_of(pool, rows, members);
+    g_autofree double *gram = gram_of(pool, rows, members, job);
     size_t side = pool->size + 1;
     LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', (int)side, gram, (int)side);
     LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'L', (int)side, gram, (int)side);

@@ -32,9 +32,10 @@ typedef struct {
     float *inverse; /* of the penalised Gram matrix of the panel and, last, a constant */
 } OwPool;
 
-/* From the listed rows of a patient-gene matrix. The panel is chosen by their links in `shown`. */
+/* From the listed rows of a patient-gene matrix. The panel is chosen by their links in `shown`.
+ * After a cancel it can only be cleared. */
 void ow_pool_fit(OwPool *pool, const OwSparse *rows, const OwSparse *shown, const uint32_t *members,
-                 uint32_t count, uint32_t largest_panel);
+                 uint32_t count, uint32_t largest_panel, const OwJob *job);
 void ow_pool_clear(OwPool *pool);
 size_t ow_pool_bytes(const OwPool *pool, uint32_t genes);
 

@@ -8,6 +8,7 @@
 enum {
     LEAST_LINKS = 100,
     ENOUGH_LINKS = 50000,
+    LEAST_SITED_LESSONS = 200,
     MOST_LESSONS = 4096,
     POSITIVES = 16, /* at most, from one lesson */
     NEGATIVES = 24, /* about */
@@ -167,6 +168,9 @@ static bool learn(Fit *fit, const OwHearing *hearing, GError **error)
     for (const OwExamples *some = examples; some < examples + list->len; some++)
         if (some->rows && some->kind[some->width - 1] == OW_BY_SITE_PARTNERS)
             sited[count++] = *some;
+    /* A few samples with a site cannot pay for weights of their own. */
+    if (count < MIN(LEAST_SITED_LESSONS, list->len / 2))
+        count = 0;
     ow_job_progress(job, "weighing evidence", -1);
     unsigned of_sites = 1U << OW_BY_SITE | 1U << OW_BY_SITE_PARTNERS;
     if (!ow_logistic_fit(&fit->with_site, sited, count, hearing->left_out, PENALTY, job, error) ||

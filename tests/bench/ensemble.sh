@@ -1,0 +1,79 @@
+#!/bin/sh
+# Prints the tables of docs/ensemble.md: ensemble.sh [figures] [ablation] [uniform]
+set -eu
+top=$(cd "$(dirname "$0")/../.." && pwd)
+program=${ONCOWALK:-$top/build/oncowalk}
+data=${ONCOWALK_SHARED:-$top/../shared}/data
+if [ ! -d "$data" ]; then
+    echo "skipped: no real data in $data; set ONCOWALK_SHARED"
+    exit 0
+fi
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+networks=$data/tumors/string-channels-4071.tsv.gz
+large=$data/tumors/mutations-9011.tsv.gz
+
+# run TITLE COMMANDS FILE...
+run() {
+    echo "# $1"
+    commands=$2
+    shift 2
+    "$program" -c "model ensemble; $commands" "$@" 2>"$scratch/notes" || { cat "$scratch/notes" >&2; exit 1; }
+}
+
+figures() {
+    for name in mutations methylation; do
+        cohort=$data/tumors/$name-4086.tsv.gz
+        run "$name" "eval folds='$cohort'" "$networks" "$cohort"
+    done
+    both="eval task=cancers hold=gene; eval task=cancers hold=link"
+    run cancers "$both" "$data/cancers"
+    run "cancers and cohort" "$both" "$data/cancers" "$large"
+}
+
+# ablate TITLE KINDS OPTIONS FILE...
+ablate() {
+    title="$1, without: $2"
+    steps=
+    for kind in $2; do
+        steps="$steps set without=$kind; eval $3 baselines=no;"
+    done
+    shift 3
+    run "$title" "$steps" "$@"
+}
+
+ablation() {
+    for name in mutations methylation; do
+        ablate "$name" "nothing burden frequency site similar spectrum partners site-partners heat degree" \
+            split=0.1 "$networks" "$data/tumors/$name-4086.tsv.gz"
+    done
+    kinds="degree own-genes all-genes complexes layers"
+    ablate cancers "$kinds" "task=cancers hold=gene" "$data/cancers"
+    ablate "cancers and cohort" "$kinds cohort" "task=cancers hold=gene" "$data/cancers" "$large"
+}
+
+# Draws the gene of each link anew, uniformly from the genes in the second column of a file.
+redraw() {
+    gzip -dcf "$2" | awk -F '\t' 'NR > 1 && !seen[$2]++ { print $2 }' >"$scratch/genes"
+    gzip -dcf "$1" | awk -F '\t' -v OFS='\t' 'BEGIN { srand(1) }
+        NR == FNR { gene[count++] = $1; next }
+        FNR > 1 { $2 = gene[int(rand() * count)] }
+        { print }' "$scratch/genes" -
+}
+
+uniform() {
+    cohort=$data/tumors/mutations-4086.tsv.gz
+    redraw "$cohort" "$cohort" | cut -f 1-3 >"$scratch/cohort.tsv"
+    run "tumors, uniform genes" "eval split=0.1" "$networks" "$scratch/cohort.tsv"
+    tail -n +2 "$data/cancers/ppi.tsv" | awk 'BEGIN { print "-\tgene" } { print "-\t" $1 "\n-\t" $2 }' >"$scratch/ends"
+    redraw "$data/cancers/cancer-gene.tsv" "$scratch/ends" >"$scratch/links.tsv"
+    run "cancers, uniform genes" "eval task=cancers hold=gene" "$data/cancers/ppi.tsv" "$scratch/links.tsv" "$large"
+}
+
+[ $# -gt 0 ] || set -- figures ablation uniform
+for part in "$@"; do
+    case $part in
+    figures | ablation | uniform) $part ;;
+    *) echo "no part $part; there are figures, ablation and uniform" >&2; exit 2 ;;
+    esac
+done
