@@ -110,17 +110,38 @@ typedef struct {
     OwStream stream;
     OwStream *packed;
     struct inflate_state state;
+    struct isal_gzip_header header;
+    bool in_header;
     bool drained; /* `packed` has no more */
     uint8_t chunk[PACKED_CHUNK];
 } Gzip;
 
-/* A file may hold several members, and tar pads its output with zeros. */
-static void begin_next_member(struct inflate_state *state)
+static void begin_member(Gzip *gzip)
 {
+    isal_inflate_reset(&gzip->state);
+    gzip->state.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    gzip->header = (struct isal_gzip_header){0};
+    gzip->in_header = true;
+}
+
+/* A file may hold several members, and tar pads its output with zeros. */
+static void begin_next_member(Gzip *gzip)
+{
+    struct inflate_state *state = &gzip->state;
     for (; state->avail_in > 0 && *state->next_in == 0; state->avail_in--)
         state->next_in++;
     if (state->avail_in > 0)
-        isal_inflate_reset(state);
+        begin_member(gzip);
+}
+
+/* Left to itself, isal_inflate forgets a header that spans two chunks. False if the data is corrupt. */
+static bool inflate_some(Gzip *gzip)
+{
+    if (!gzip->in_header)
+        return isal_inflate(&gzip->state) == ISAL_DECOMP_OK;
+    int status = isal_read_gzip_header(&gzip->state, &gzip->header);
+    gzip->in_header = status != ISAL_DECOMP_OK;
+    return status == ISAL_DECOMP_OK || status == ISAL_END_INPUT;
 }
 
 static ssize_t read_gzip(OwStream *stream, char *buffer, size_t size, GError **error)
@@ -141,10 +162,10 @@ static ssize_t read_gzip(OwStream *stream, char *buffer, size_t size, GError **e
         if (state->block_state == ISAL_BLOCK_FINISH && gzip->drained)
             return 0;
         if (state->block_state == ISAL_BLOCK_FINISH) {
-            begin_next_member(state);
+            begin_next_member(gzip);
             continue;
         }
-        bool corrupt = isal_inflate(state) != ISAL_DECOMP_OK;
+        bool corrupt = !inflate_some(gzip);
         if (corrupt ||
             (gzip->drained && state->avail_out == size && state->block_state != ISAL_BLOCK_FINISH)) {
             ow_error_set(error, "%s: the gzip data is %s; fetch or copy the file again", stream->name,
@@ -162,7 +183,7 @@ bool ow_stream_gunzip(OwStream *packed, OwStreamVisitor visit, void *context, GE
     gzip->stream = ow_stream_over(packed, read_gzip);
     gzip->packed = packed;
     isal_inflate_init(&gzip->state);
-    gzip->state.crc_flag = ISAL_GZIP;
+    begin_member(gzip);
     return visit(&gzip->stream, context, error);
 }
 

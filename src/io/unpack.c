@@ -142,12 +142,19 @@ static bool visit_member(Archive *archive, struct archive_entry *entry, Unpackin
     return read_to_end(&rest.stream, error);
 }
 
+/* A tar ends with empty blocks, but libarchive also accepts one that stops between two members. */
+static bool lacks_end_mark(struct archive *archive)
+{
+    return (archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
+           archive_filter_bytes(archive, 0) == archive_read_header_position(archive);
+}
+
 static bool visit_members(Archive *archive, Unpacking *unpacking, GError **error)
 {
     struct archive_entry *entry = NULL;
     for (;;) {
         int status = archive_read_next_header(archive->archive, &entry);
-        if (status == ARCHIVE_EOF)
+        if (status == ARCHIVE_EOF && !lacks_end_mark(archive->archive))
             return read_to_end(archive->packed, error);
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             return fail_archive(archive, archive->packed->name, error);

@@ -97,6 +97,25 @@ static void gzip_is_checked_to_its_last_byte(void **state G_GNUC_UNUSED)
     check_bytes(both->data, both->len, NULL, "refused: n: the gzip data is corrupt");
 }
 
+/* Some of so many headers span two reads. */
+static void gzip_members_may_have_header_checksums(void **state G_GNUC_UNUSED)
+{
+    static const uint8_t empty_member[] = {0x1f, 0x8b, 8, 0xa, 0, 0, 0, 0, 0, 0, 0x61, 0x62, 0,
+                                           0x3d, 0x27, 3, 0,   0, 0, 0, 0, 0, 0, 0,    0};
+    g_autoptr(GByteArray) all = g_bytes_unref_to_array(
+        pack(ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_GZIP, (const char *[]){"n", TEXT, NULL}));
+    for (unsigned i = 0; i < 50000; i++)
+        g_byte_array_append(all, empty_member, sizeof empty_member);
+    check_bytes(all->data, all->len, NULL, "n gene-gene: A>B");
+}
+
+static void a_tar_that_ends_between_members_is_refused(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GBytes) tar =
+        pack(ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_NONE, (const char *[]){"a", TEXT, "b", TEXT, NULL});
+    check_bytes(g_bytes_get_data(tar, NULL), 1024, NULL, "refused: n: the archive is truncated");
+}
+
 static void check_zip(const char *const *members, const char *option, const char *expected)
 {
     g_autoptr(GBytes) zip = pack(ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE, members);
@@ -147,6 +166,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_container_gives_the_text_or_a_refusal),
         cmocka_unit_test(gzip_is_checked_to_its_last_byte),
+        cmocka_unit_test(gzip_members_may_have_header_checksums),
+        cmocka_unit_test(a_tar_that_ends_between_members_is_refused),
         cmocka_unit_test(members_are_read_like_the_files_of_a_folder),
         cmocka_unit_test(a_zip_that_ends_between_members_is_refused),
         cmocka_unit_test(utf16_is_text_and_other_bytes_are_not),
