@@ -7,7 +7,7 @@
 #include "commands/load_list.h"
 #include "io/load.h"
 
-enum { MOST_REASONS = 16, MOST_REPORTS = 40 };
+enum { MOST_REASONS = 16, MOST_REPORTS = 40, MOST_SOURCES = 20000 };
 
 static void append_drops(GString *line, const GArray *drops)
 {
@@ -127,6 +127,12 @@ bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, G
     g_autoptr(GPtrArray) sources = ow_sources_copy(state->demo ? NULL : state->scene->data->sources);
     for (unsigned i = 0; i < groups->len; i++)
         ow_sources_add(sources, groups->pdata[i], absolute[i], options, call->job);
+    /* Each file's links have a row for every sample, so memory grows as files times samples. */
+    if (sources->len > MOST_SOURCES)
+        return ow_fail(error,
+                       "%u files would be loaded, and the limit is %d; join them with cat, since a header "
+                       "may be repeated",
+                       sources->len, MOST_SOURCES);
     report_all(fresh, call->job);
     return set_sources(call, sources, false, error);
 }

@@ -137,9 +137,9 @@ bool ow_sources_remove(GPtrArray *sources, const char *word, const char *path, O
                              "`layers` lists what is loaded, and `use` picks among networks", error);
 }
 
-static bool is_taken(const GPtrArray *sources, unsigned count, const char *name)
+static bool is_taken(const GPtrArray *sources, const char *name)
 {
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < sources->len; i++)
         if (has_name(sources->pdata[i], name))
             return true;
     return false;
@@ -158,7 +158,7 @@ static bool names_are_free(const GPtrArray *sources, const GPtrArray *added, con
 {
     for (unsigned i = 0; i < added->len; i++) {
         g_autofree char *wanted = name_under(added, i, name);
-        if (is_taken(sources, sources->len, wanted))
+        if (is_taken(sources, wanted))
             return false;
     }
     return true;
@@ -166,13 +166,20 @@ static bool names_are_free(const GPtrArray *sources, const GPtrArray *added, con
 
 static void tell_twins_apart(const GPtrArray *added)
 {
+    /* For each name that is taken, the last number that was tried after it. */
+    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (unsigned i = 0; i < added->len; i++) {
         OwSource *source = added->pdata[i];
         g_autofree char *stem = g_strdup(source->name);
-        for (unsigned number = 2; is_taken(added, i, source->name); number++) {
-            g_autofree char *name = g_strdup_printf("%s-%u", stem, number);
+        char *key = g_ascii_strdown(stem, -1);
+        unsigned *number = g_hash_table_lookup(numbers, key);
+        while (g_hash_table_contains(numbers, key)) {
+            g_autofree char *name = g_strdup_printf("%s-%u", stem, ++*number);
             ow_source_rename(source, name);
+            g_free(key);
+            key = g_ascii_strdown(name, -1);
         }
+        g_hash_table_insert(numbers, key, g_memdup2(&(unsigned){1}, sizeof(unsigned)));
     }
 }
 
@@ -209,12 +216,33 @@ static GStrv command_for(const char *path, GHashTable *options, const char *name
     return g_strv_builder_end(words);
 }
 
+static char *file_id(const char *path)
+{
+    struct stat status;
+    if (!path || stat(path, &status) != 0)
+        return g_strdup(path ? path : "");
+    return g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+}
+
+/* Two folders may hold thousands of files each, too many to compare pair by pair. */
+static void remove_same_files(GPtrArray *sources, const GPtrArray *added, GString *removed)
+{
+    g_autoptr(GHashTable) loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; i < sources->len; i++)
+        g_hash_table_add(loaded, file_id(((const OwSource *)sources->pdata[i])->path));
+    for (unsigned i = 0; i < added->len; i++) {
+        const char *path = ((const OwSource *)added->pdata[i])->path;
+        g_autofree char *id = file_id(path);
+        if (g_hash_table_remove(loaded, id))
+            remove_chosen(sources, came_from, path, removed);
+    }
+}
+
 void ow_sources_add(GPtrArray *sources, GPtrArray *added, const char *path, GHashTable *options, OwJob *job)
 {
     g_autoptr(GString) replaced = g_string_new(NULL);
     remove_chosen(sources, came_from, path, replaced);
-    for (unsigned i = 0; i < added->len; i++)
-        remove_chosen(sources, came_from, ((const OwSource *)added->pdata[i])->path, replaced);
+    remove_same_files(sources, added, replaced);
     if (replaced->len > 0)
         ow_job_note(job, "loaded before, and now replaced: %s", replaced->str);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "io/cells.h"
 #include "io/rows.h"
 
 enum { SAMPLE, GENE, FOLD };
@@ -52,7 +53,7 @@ static bool read_row(const OwRow *row, void *context, GError **error)
     uint32_t entry =
         sample == OW_NONE || gene == OW_NONE ? OW_NONE : ow_sparse_find(reading->links, sample, gene);
     reading->unmatched += entry == OW_NONE;
-    if (entry == OW_NONE || !*label)
+    if (entry == OW_NONE || ow_cell_is_missing(ow_cell_of(label)))
         return true;
     unsigned index = 0;
     while (index < reading->labels->len && g_ascii_strcasecmp(reading->labels->pdata[index], label) != 0)

@@ -207,7 +207,9 @@ static void compare_sources(OwJoin *join, unsigned layer)
         g_autofree bool *linked = linked_in(&overlap, source, layer == OW_GENE);
         for (uint32_t node = 0; node < count; node++)
             offers[node] += linked[node];
-        g_ptr_array_add(sources, source);
+        /* One name says little, and a cohort may come as thousands of such files. */
+        if (layer != OW_SAMPLE || ow_names_count(ow_source_find_names(source, "sample")) > 1)
+            g_ptr_array_add(sources, source);
     }
     for (unsigned s = 0; s < sources->len; s++)
         compare_source(&overlap, sources->pdata[s]);

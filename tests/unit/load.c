@@ -46,6 +46,25 @@ static void a_file_is_loaded_once(void **state G_GNUC_UNUSED)
     check_loaded(workspace, "unload MINE", "");
 }
 
+static void namesakes_in_one_folder_are_numbered(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    static const char *const files[] = {"all/n-2.tsv", "all/n.a", "all/n.b", "all/n.c"};
+    assert_int_equal(g_mkdir_with_parents("all", 0700), 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        write_file(files[i], NETWORK);
+    check_loaded(workspace, "load all", "n:1 n-2:1 n-3:1 n-4:1");
+}
+
+static void a_missing_fold_is_no_fold(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    write_file("n.tsv", NETWORK);
+    write_file("c.tsv", "sample,gene,fold\nS1,A,NA\nS1,B,NaN\n");
+    run(workspace, "load n.tsv c.tsv");
+    assert_refused(workspace, "eval folds=c.tsv", "gives a fold to no link");
+}
+
 static void equal_names_stay_apart(void **state G_GNUC_UNUSED)
 {
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
@@ -144,6 +163,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_is_loaded_once),
         cmocka_unit_test(equal_names_stay_apart),
+        cmocka_unit_test(namesakes_in_one_folder_are_numbered),
+        cmocka_unit_test(a_missing_fold_is_no_fold),
         cmocka_unit_test(one_file_of_a_folder_can_go),
         cmocka_unit_test(a_folder_reports_what_it_read_and_skipped),
         cmocka_unit_test(a_pattern_reaches_into_subfolders),
