@@ -31,6 +31,11 @@ static bool begin_table(OwReading *reading, GError **error G_GNUC_UNUSED)
         ow_reading_expect_samples(reading, g_str_has_prefix(key, "patient") ? "patient" : "sample");
     if (reading->patient_place == reading->places[0])
         reading->patient_place = OW_ABSENT;
+    size_t numeric = 1;
+    while (numeric < reading->sheet.header->count && ow_sheet_is_numeric(&reading->sheet, numeric))
+        numeric++;
+    if (numeric > 2 && numeric == reading->sheet.header->count)
+        ow_source_report(reading->source, "if its columns are genes, add as=sample-gene");
     return true;
 }
 

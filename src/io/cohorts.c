@@ -3,9 +3,16 @@
 
 enum { SAMPLE, GENE };
 
+/* In the words of MAF and of the Sequence Ontology. */
 #define NONSILENT                                                                                            \
     "missense*|nonsense*|frame shift*|in frame*|splice site*|nonstop*|translation start site|start codon*|"  \
-    "stop codon*|de novo start*"
+    "stop codon*|de novo start*|stop gain*|stop los*|start los*|splice acceptor*|splice donor*|"             \
+    "disruptive inframe*|protein altering*|initiator codon*"
+
+#define VARIANT_FILTER                                                                                       \
+    {                                                                                                        \
+        "a silent or non-coding variant", 2, .keep = NONSILENT, .option = "variants", .usual = "nonsilent"   \
+    }
 
 static bool read_variant(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
 {
@@ -38,10 +45,12 @@ static bool begin_probes(OwReading *reading, GError **error G_GNUC_UNUSED)
 }
 
 const OwFormat ow_cohort_formats[] = {
-    {"MAF", .columns = {"tumor sample barcode", "hugo symbol", "variant classification", "?mutation status"},
-     .filters = {{"a silent or non-coding variant", 2, .keep = NONSILENT, .option = "variants",
-                  .usual = "nonsilent"},
-                 {"not called", 3, .drop = "wildtype|uncalled"}},
+    {"MAF",
+     .columns = {"tumor sample barcode|" OW_SAMPLE_HEADINGS, "hugo symbol|" OW_GENE_HEADINGS,
+                 "variant classification", "?mutation status"},
+     .filters = {VARIANT_FILTER, {"not called", 3, .drop = "wildtype|uncalled"}}, .from = "sample",
+     .to = "gene", .read_row = read_variant},
+    {"Xena mutations", .columns = {"sample|sample id", "gene", "effect", "alt"}, .filters = {VARIANT_FILTER},
      .from = "sample", .to = "gene", .read_row = read_variant},
     {"COSMIC methylation",
      .columns = {"sample name", "gene symbol|gene name", "?cosmic phenotype id", "methylation"},

@@ -261,7 +261,7 @@ static void report_counts(const OwReading *reading)
     if (reading->unlisted_drops > 0)
         ow_source_report(source, "dropped %zu more, too many to list", reading->unlisted_drops);
     if (reading->below_least > 0)
-        ow_source_report(source, "dropped %zu below min=%s", reading->below_least,
+        ow_source_report(source, "dropped %zu below min=%s (not listed)", reading->below_least,
                          ow_reading_option(reading, "min"));
 }
 

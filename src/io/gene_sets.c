@@ -137,6 +137,13 @@ static bool recognise_list(OwReading *reading)
     return found;
 }
 
+static bool begin_list(OwReading *reading, GError **error G_GNUC_UNUSED)
+{
+    if (reading->places[1] != OW_ABSENT)
+        ow_source_report(reading->source, "a set keeps no weights; `seeds file=` uses them");
+    return true;
+}
+
 static bool read_listed_gene(OwReading *reading, const OwRow *row, GError **error)
 {
     double weight = 1;
@@ -172,6 +179,6 @@ const OwFormat ow_gene_set_formats[] = {
     {"IntOGen", .columns = {"symbol", "?cancer type", "mutations", "cohorts"}, .from = "geneset",
      .to = "gene", .read_row = read_intogen_row},
     {"list of genes", .evidence = OW_BY_SHAPE, .columns = {"gene", "?weight"}, .from = "geneset",
-     .to = "gene", .recognise = recognise_list, .read_row = read_listed_gene},
+     .to = "gene", .recognise = recognise_list, .begin = begin_list, .read_row = read_listed_gene},
     {0},
 };

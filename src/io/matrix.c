@@ -48,19 +48,28 @@ static bool is_barcode(OwCell cell)
     return g_ascii_strncasecmp(cell.text, "TCGA", strlen("TCGA")) == 0;
 }
 
+/* The first heading is the weakest sign: UCSC Xena writes "sample" above a column of genes. */
 static Orientation orientation_of(const OwReading *reading)
 {
     const OwRow *header = reading->sheet.header;
+    if (is_barcode(header->cells[header->count - 1]))
+        return ROWS_ARE_GENES;
+    if (is_barcode(ow_sheet_sample(&reading->sheet, 0)->cells[0]))
+        return ROWS_ARE_SAMPLES;
     Orientation told = ROWS_UNKNOWN;
     if (ow_reading_names_samples(reading))
         told = g_str_equal(reading->as[0], "sample") ? ROWS_ARE_SAMPLES : ROWS_ARE_GENES;
-
     if (ow_header_find(header, SAMPLE_ROWS) != OW_ABSENT)
-        return ROWS_ARE_SAMPLES;
-    if (ow_header_find(header, GENE_ROWS "|entity stable id") != OW_ABSENT ||
-        is_barcode(header->cells[header->count - 1]))
-        return ROWS_ARE_GENES;
-    return is_barcode(ow_sheet_sample(&reading->sheet, 0)->cells[0]) ? ROWS_ARE_SAMPLES : told;
+        return told == ROWS_ARE_GENES && reading->alone ? told : ROWS_ARE_SAMPLES;
+    return ow_header_find(header, GENE_ROWS "|entity stable id") != OW_ABSENT ? ROWS_ARE_GENES : told;
+}
+
+/* R and pandas save a logical matrix in words. */
+static OwCell as_digit(OwCell cell)
+{
+    if (!g_ascii_isalpha(cell.text[0]) || !ow_text_is(cell.text, "true|false"))
+        return cell;
+    return ow_cell_of(g_ascii_tolower(cell.text[0]) == 't' ? "1" : "0");
 }
 
 static bool holds_values(const OwReading *reading, size_t place, size_t shift)
@@ -68,7 +77,8 @@ static bool holds_values(const OwReading *reading, size_t place, size_t shift)
     const OwSheet *sheet = &reading->sheet;
     if (place + shift == reading->places[0] || ow_text_is(sheet->header->cells[place].text, NOT_VALUES))
         return false;
-    return ow_cell_is_number(ow_row_cell(ow_sheet_sample(sheet, 0), place + shift + sheet->numbered)) ||
+    return ow_cell_is_number(
+               as_digit(ow_row_cell(ow_sheet_sample(sheet, 0), place + shift + sheet->numbered))) ||
            ow_sheet_is_numeric(sheet, place + shift) || ow_sheet_is_blank(sheet, place + shift);
 }
 
@@ -220,7 +230,7 @@ static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error
     if (!by_gene)
         ow_reading_describe_sample(reading, row, node);
     for (size_t place = 0; place < header->count; place++) {
-        OwCell cell = ow_row_cell(row, place + matrix->shift);
+        OwCell cell = as_digit(ow_row_cell(row, place + matrix->shift));
         double value = 0;
         if (matrix->nodes[place] == OW_NONE || ow_cell_is_missing(cell))
             continue;
@@ -240,7 +250,8 @@ static bool finish_matrix(OwReading *reading, GError **error)
     if (!check_threshold(reading, true, error))
         return false;
     bool binary = is_binary(matrix);
-    bool copies = is_copy_number(matrix);
+    /* Other thresholds are meant for the methylation that is loaded alongside. */
+    bool copies = is_copy_number(matrix) && matrix->threshold != 1;
     for (unsigned i = 0; i < matrix->entries->len; i++) {
         Entry entry = g_array_index(matrix->entries, Entry, i);
         if (binary || (copies ? entry.deep : entry.beyond))

@@ -3,6 +3,9 @@
 enum { FROM, TO, MOST_NETWORKS = 64 };
 
 #define WEIGHT_HEADINGS "weight|score|confidence|combined score"
+#define NOT_WEIGHTS                                                                                          \
+    "|fold|id|index|row|unnamed*|pmid*|pubmed*|year|p|pval*|qval*|padj|adj p*|fdr|entrez*|gene id*|tax*"
+#define VERDICT_HEADINGS "mutated|altered|mutation|alteration|mutation status|value|weight|count"
 
 typedef struct {
     size_t count, width;
@@ -10,12 +13,13 @@ typedef struct {
     OwRelation *relations[MOST_NETWORKS];
     double full_score;
     size_t leading; /* the one that min= looks at; OW_ABSENT for the largest */
+    size_t verdict; /* in a cohort that also lists unaltered pairs, the column that tells; or OW_ABSENT */
 } Weights;
 
 static bool is_spoken_for(const OwReading *reading, size_t place)
 {
     return place == reading->places[FROM] || place == reading->places[TO] || place == reading->site_place ||
-           place == reading->patient_place;
+           place == reading->patient_place || place == ((const Weights *)reading->state)->verdict;
 }
 
 /* Beside other channels, a sparse one may have nothing in the first rows. */
@@ -23,8 +27,7 @@ static bool is_channel(const OwReading *reading, size_t place, bool may_be_blank
 {
     const OwSheet *sheet = &reading->sheet;
     const char *heading = sheet->header->cells[place].text;
-    if (is_spoken_for(reading, place) ||
-        ow_text_is(heading, "|fold|id|index|row|unnamed*|pmid*|pubmed*|year|p value|q value|fdr"))
+    if (is_spoken_for(reading, place) || ow_text_is(heading, NOT_WEIGHTS))
         return false;
     return ow_text_is(heading, WEIGHT_HEADINGS) || ow_sheet_is_numeric(sheet, place) ||
            (may_be_blank && ow_sheet_is_blank(sheet, place));
@@ -50,6 +53,18 @@ static void find_weights(const OwReading *reading, Weights *weights)
          place++)
         if (is_channel(reading, place, channels))
             weights->places[weights->count++] = place;
+}
+
+/* Without a header, a third column of other numbers may be folds or positions. */
+static size_t find_verdict(const OwSheet *sheet)
+{
+    if (sheet->header)
+        return ow_header_find(sheet->header, VERDICT_HEADINGS);
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
+        if (!ow_text_is(ow_row_cell(row, 2).text, "0|1|false|true"))
+            return OW_ABSENT;
+    return 2;
 }
 
 static void report_unused_columns(OwReading *reading, const Weights *weights)
@@ -91,6 +106,7 @@ bool ow_pairs_begin(OwReading *reading, GError **error)
     Weights *weights = ow_reading_new_state(reading, sizeof *weights, NULL);
     weights->width = header ? header->width : ow_sheet_sample(&reading->sheet, 0)->width;
     weights->leading = OW_ABSENT;
+    weights->verdict = reading->samples ? find_verdict(&reading->sheet) : OW_ABSENT;
     weights->full_score = MAX(reading->format->full_score, 1);
     if (reading->least > 1)
         reading->least /= weights->full_score;
@@ -119,6 +135,9 @@ bool ow_pairs_read(OwReading *reading, const OwRow *row, GError **error)
         return ow_row_fail(row, error, "%zu cells, but %s has %zu; quote a cell that holds the separator",
                            row->count, reading->sheet.header ? "the header" : "the first row",
                            weights->width);
+    if (weights->verdict < row->count &&
+        ow_text_is(row->cells[weights->verdict].text, "0|0.0|false|no|wt|wild type"))
+        return ow_reading_drop(reading, row, "marked as not altered");
     if (weights->count == 0)
         return ow_reading_link(reading, row, ow_row_column(row, FROM), ow_row_column(row, TO));
 

@@ -102,7 +102,17 @@ static bool recognise_tidy(OwReading *reading)
     return false;
 }
 
-/* The first row is a header if it names one of the layers, or has a word above a column of numbers. */
+/* No gene symbol has a space in it, but a title or a heading may. */
+static bool has_prose_for_a_gene(const OwReading *reading, const OwRow *row)
+{
+    for (size_t end = FROM; row && end <= TO; end++)
+        if (g_str_equal(reading->as[end], "gene") && strchr(ow_row_cell(row, end).text, ' '))
+            return true;
+    return false;
+}
+
+/* The first row is a header if it names one of the layers, has the headings that R and spreadsheets make up,
+ * or has a word above a column of numbers. */
 static bool recognise_pairs(OwReading *reading)
 {
     OwSheet *sheet = &reading->sheet;
@@ -113,10 +123,16 @@ static bool recognise_pairs(OwReading *reading)
     OwCell third = ow_row_cell(first, 2);
     ow_sheet_set_header(sheet, index);
     bool named = find_layer(first, reading->as[0]) == 0 || find_layer(first, reading->as[1]) == 1;
-    if (!named && (ow_cell_is_missing(third) || ow_cell_is_number(third) || !ow_sheet_is_numeric(sheet, 2)))
-        ow_sheet_set_headerless(sheet);
-    else
+    named |= ow_text_is(first->cells[0].text, "v1|x1|var1|col1|column1") &&
+             ow_text_is(first->cells[1].text, "v2|x2|var2|col2|column2");
+    if (named || (!ow_cell_is_missing(third) && !ow_cell_is_number(third) && ow_sheet_is_numeric(sheet, 2))) {
         ow_source_report(reading->source, "line %zu is taken for the header", first->line);
+    } else {
+        const OwRow *second = ow_sheet_sample(sheet, 0);
+        ow_sheet_set_headerless(sheet);
+        sheet->body +=
+            second && has_prose_for_a_gene(reading, first) && !has_prose_for_a_gene(reading, second);
+    }
     return set_ends(reading, reading->as[0], 0, reading->as[1], 1);
 }
 
