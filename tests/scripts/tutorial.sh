@@ -1,0 +1,44 @@
+#!/bin/bash
+# Runs the tutorial on stand-ins for its downloads, made from the demo, and the README's examples.
+. "$SOURCE/tests/scripts/common.sh"
+
+write_string_files() {
+    awk -v info=9606.protein.info.v12.0.txt '
+        BEGIN {
+            print "protein1 protein2 coexpression experimental combined_score"
+            print "#string_protein_id\tpreferred_name\tprotein_size\tannotation" >info
+        }
+        FNR == 1 { next }
+        NR == FNR { id[$1] = "9606.ENSP" FNR; print id[$1] "\t" $1 "\t" $2 "\t-" >info; next }
+        $1 in id && $2 in id { print id[$1], id[$2], 0, 900, 900; print id[$2], id[$1], 0, 900, 900 }
+    ' "$1/lengths.tsv" "$1/ppi.tsv" >9606.protein.links.detailed.v12.0.txt
+    gzip 9606.*
+}
+
+write_study() {
+    mkdir luad
+    awk 'BEGIN { OFS = "\t"; print "Hugo_Symbol", "Variant_Classification", "Tumor_Sample_Barcode" }
+        $3 == "LUAD" { print $2, "Missense_Mutation", "TCGA-05-" 4243 + substr($1, 6) "-01" }
+    ' "$1/mutations.tsv" >luad/data_mutations.txt
+    tar -czf luad_tcga_pan_can_atlas_2018.tar.gz luad
+}
+
+test_the_tutorial() {
+    write_string_files "$SOURCE/data/demo"
+    write_study "$SOURCE/data/demo"
+    # The packing is known from the content, so tar may stand in for zip.
+    tar -C "$SOURCE/data/demo" -cf ReactomePathways.gmt.zip pathways.gmt
+    awk '/^```/ { inside = /oncowalk/; next } inside' "$SOURCE/docs/tutorial.md" >tutorial.ow
+    exits 0 oncowalk -f tutorial.ow
+    holds report.html TCGA-05-4244-01
+    oncowalk --format csv -c 'source luad.ow; rank top=all' | cmp - ranking.csv
+}
+
+test_the_readme() {
+    sed -n 's/^    oncowalk -c /oncowalk -c /p' "$SOURCE/README.md" >examples.sh
+    test -s examples.sh
+    bash -ex examples.sh
+}
+
+check_each_test_function
+finish
