@@ -209,6 +209,18 @@ static void add_frequency(OwFeatures *features, OwEvidence kind, const float *ca
     ow_features_log(features, odds);
 }
 
+/* In a hypermutated tumor frequency has a slope of its own. The last column is the frequency. */
+static void add_saturation(OwFeatures *features, const Tumor *tumor, const Others *cohort)
+{
+    const float *frequency = features->column[features->count - 1];
+    float usual = logf((cohort->links / (float)features->genes + 10) / cohort->patients);
+    float heavy = tumor->burden / (tumor->burden + 20 * cohort->links / cohort->patients);
+    float *column = ow_features_add(features, OW_BY_FREQUENCY);
+    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
+        column[gene] = heavy * (frequency[gene] - usual);
+    ow_features_add_constant(features, OW_BY_BURDEN, heavy);
+}
+
 /* The log of the carriers among some patients, over those that their links would give at the cohort's
  * rates. `prior` is added to both, which shrinks it towards 0. */
 static void add_excess(OwFeatures *features, OwEvidence kind, const float *carriers, float links,
@@ -304,6 +316,7 @@ static void describe(const OwCohortEvidence *evidence, Bench *bench, const Tumor
     add_burden(features, evidence, tumor, cohort);
     add_frequency(features, OW_BY_FREQUENCY, cohort->carriers, cohort->patients, 0.5F);
     add_frequency(features, OW_BY_FREQUENCY, cohort->carriers, cohort->patients, 10);
+    add_saturation(features, tumor, cohort);
     add_similar(features, tumor, cohort);
     ow_pool_add_partners(cohort->pool, &tumor->altered, &cohort->own, cohort->carriers, OW_BY_PARTNERS,
                          features);

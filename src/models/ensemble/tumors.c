@@ -10,8 +10,8 @@ enum {
     ENOUGH_LINKS = 50000,
     LEAST_SITED_LESSONS = 200,
     MOST_LESSONS = 4096,
-    POSITIVES = 16, /* at most, from one lesson */
-    NEGATIVES = 24, /* about */
+    POSITIVES = 16, /* wanted from one lesson, at least */
+    NEGATIVES = 24,
 };
 static const double PENALTY = 10;
 
@@ -72,30 +72,30 @@ typedef struct {
 } Teaching;
 
 /* A gene that no other patient has is among the cohort's genes only because of this link: no example. */
-static void take_positives(const Teaching *teaching, size_t lesson, const OwFeatures *features, double weight,
+static void take_positives(const Teaching *teaching, size_t lesson, const OwFeatures *features, double wanted,
                            OwRandom *random)
 {
     const OwQuery *query = &teaching->lessons[lesson];
     OwAltered all = ow_altered_in(teaching->links, query->subject);
-    double chance = MIN(1, POSITIVES / (double)MAX(1, all.count - query->seed_count));
+    double chance = MIN(1, wanted / (double)MAX(1, all.count - query->seed_count));
     for (uint32_t i = 0, shown = 0; i < all.count; i++) {
         if (shown < query->seed_count && query->seeds[shown].node == all.genes[i])
             shown++;
         else if (teaching->evidence->pools->carriers[all.genes[i]] > 1 && ow_random_real(random) < chance)
-            ow_examples_add(&teaching->examples[lesson], features, all.genes[i], true, weight / chance);
+            ow_examples_add(&teaching->examples[lesson], features, all.genes[i], true, 1 / chance);
     }
 }
 
 /* Genes that are often altered are the hard ones, so they are drawn more often and weigh less. */
-static void take_negatives(const Teaching *teaching, size_t lesson, const OwFeatures *features, double weight,
+static void take_negatives(const Teaching *teaching, size_t lesson, const OwFeatures *features, double wanted,
                            OwRandom *random)
 {
     const OwCohortEvidence *evidence = teaching->evidence;
     const OwQuery *query = &teaching->lessons[lesson];
     const OwPool *cohort = evidence->pools;
     const OwPool *site = &evidence->pools[ow_site_pool_of(evidence, query)];
-    double per_carrier = NEGATIVES / 3.0 / cohort->links;
-    double per_site_carrier = 2 * NEGATIVES / 3.0 / site->links;
+    double per_carrier = wanted / 3 / cohort->links;
+    double per_site_carrier = 2 * wanted / 3 / site->links;
     double due = ow_random_real(random);
     for (uint32_t gene = 0; gene < features->genes; gene++) {
         double chance = per_carrier * cohort->carriers[gene] + per_site_carrier * site->carriers[gene];
@@ -105,7 +105,7 @@ static void take_negatives(const Teaching *teaching, size_t lesson, const OwFeat
             continue;
         due++;
         if (ow_sparse_find(evidence->rows, evidence->row_of[query->subject], gene) == OW_NONE)
-            ow_examples_add(&teaching->examples[lesson], features, gene, false, weight / chance);
+            ow_examples_add(&teaching->examples[lesson], features, gene, false, 1 / chance);
     }
 }
 
@@ -113,11 +113,11 @@ static void take_examples(size_t lesson, OwFeatures *features, void *context, G_
 {
     const Teaching *teaching = context;
     OwRandom random = ow_random_stream(OW_DEFAULT_SEED + 1, teaching->earlier + lesson);
-    /* Keeps a few hypermutated tumors from deciding the weights. It depends only on what the query shows,
-     * so the chances stay calibrated. */
-    double weight = 1 / sqrt(1 + teaching->lessons[lesson].seed_count / 10.0);
-    take_positives(teaching, lesson, features, weight, &random);
-    take_negatives(teaching, lesson, features, weight, &random);
+    /* Heavily altered tumors hold the likeliest pairs, so they give more examples. */
+    const OwPool *cohort = teaching->evidence->pools;
+    double extra = 3.0 * teaching->lessons[lesson].seed_count * cohort->patients / cohort->links;
+    take_positives(teaching, lesson, features, POSITIVES + extra, &random);
+    take_negatives(teaching, lesson, features, NEGATIVES + 3 * extra, &random);
 }
 
 static bool add_examples(GArray *examples, const OwCohortEvidence *evidence, const OwRun *run, GError **error)
