@@ -1,5 +1,5 @@
-/* The graph and transitions of a walk over multiplexes, as in RWR-MH (Valdeolivas et al. 2019) and
- * MultiXrank (Baptista et al. 2022). A node has a copy in each network of its multiplex. */
+/* The graph and transitions of a walk over multiplexes, as in RWR-MH and MultiXrank.
+ * A node has a copy in each network of its multiplex. */
 #pragma once
 
 #include "layers/project.h"
