@@ -1,7 +1,8 @@
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef \
 	-Wwrite-strings
-AM_CFLAGS = -std=gnu11 -pthread -fno-math-errno -fno-trapping-math $(WARNINGS)
+# Without fused multiply-adds, every instruction set rounds alike.
+AM_CFLAGS = -std=gnu11 -pthread -fno-math-errno -fno-trapping-math -ffp-contract=off $(WARNINGS)
 AM_LDFLAGS = -Wl,--as-needed -Wl,--whole-archive,liboncowalk.a,--no-whole-archive
 
 noinst_LIBRARIES = liboncowalk.a libsimd-baseline.a

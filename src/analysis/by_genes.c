@@ -17,7 +17,8 @@ typedef struct {
 } Link;
 
 typedef struct {
-    OwLanes *room, *reach, *scores;
+    OwDiffuser diffuser;
+    OwLanes *reach, *scores;
 } Bench;
 
 typedef struct {
@@ -46,7 +47,7 @@ static void clear_tiling(Tiling *tiling)
     g_free(tiling->links);
     g_aligned_free(tiling->held);
     for (Bench *bench = tiling->benches; bench < tiling->benches + OW_MAX_THREADS; bench++) {
-        g_aligned_free(bench->room);
+        ow_diffuser_clear(&bench->diffuser);
         g_aligned_free(bench->reach);
         g_aligned_free(bench->scores);
     }
@@ -132,8 +133,8 @@ static void list_links(Tiling *tiling)
 static Bench *bench_of(Tiling *tiling, unsigned worker)
 {
     Bench *bench = &tiling->benches[worker];
-    if (!bench->room) {
-        bench->room = ow_diffusion_room(tiling->diffusion);
+    if (!bench->scores) {
+        bench->diffuser = ow_diffuser_new(tiling->diffusion, OW_LANES);
         bench->reach = ow_lanes_unset(tiling->held ? 0 : (size_t)tiling->slots * OW_TILE_BLOCKS);
         bench->scores = ow_lanes_unset((size_t)tiling->batch * tiling->tally->folds * OW_TILE_BLOCKS);
     }
@@ -150,9 +151,9 @@ static const OwTile *reach_of(const Tiling *tiling, Bench *bench, size_t tile, b
     OwTile *reach = tiling->held ? (OwTile *)tiling->held + tile * tiling->slots : (OwTile *)bench->reach;
     for (unsigned block = 0; block < OW_TILE_BLOCKS && (first_pass || !tiling->held); block++) {
         unsigned done = MIN(block * OW_LANES, width_of(tiling, tile));
-        const OwLanes *lanes =
-            ow_diffusion_reach(tiling->diffusion, tiling->targets + tile * OW_TILE + done,
-                               MIN(OW_LANES, width_of(tiling, tile) - done), bench->room, tiling->run->job);
+        const OwLanes *lanes = (const OwLanes *)ow_diffuser_reach(
+            &bench->diffuser, tiling->targets + tile * OW_TILE + done,
+            MIN(OW_LANES, width_of(tiling, tile) - done), tiling->run->job);
         for (uint32_t slot = 0; slot < tiling->slots; slot++)
             reach[slot].block[block] = lanes[slot];
     }

@@ -61,19 +61,25 @@ OwLanes *ow_lanes_new(size_t count)
     return memset(ow_lanes_unset(count), 0, count * sizeof(OwLanes));
 }
 
-void ow_lanes_unpack(const OwLanes *block, const uint32_t *slot_of, uint32_t nodes, unsigned chosen,
-                     const OwLanes *factors, float *const *results)
+void ow_lanes_unpack(const float *block, unsigned width, const uint32_t *slot_of, uint32_t nodes,
+                     unsigned chosen, const OwLanes *factors, float *const *results)
 {
-    enum { STRIP = 64 };
+    /* A strip of rows stays in the nearest cache while each lane is taken from it. */
+    enum { STRIP = 128 };
+    static const OwLanes nothing;
     for (uint32_t first = 0; first < nodes; first += STRIP) {
-        OwLanes strip[STRIP];
+        const float *rows[STRIP];
         uint32_t count = MIN(STRIP, nodes - first);
         for (uint32_t i = 0; i < count; i++)
-            strip[i] = slot_of[first + i] == UINT32_MAX ? (OwLanes){0} : block[slot_of[first + i]];
-        for (unsigned lane = 0; lane < OW_LANES; lane++) {
+            rows[i] =
+                slot_of[first + i] == UINT32_MAX ? nothing.lane : block + (size_t)slot_of[first + i] * width;
+        for (unsigned lane = 0; lane < width; lane++) {
+            if (!(chosen >> lane & 1))
+                continue;
             float factor = factors->lane[lane];
-            for (uint32_t i = 0; chosen >> lane & 1 && i < count; i++)
-                results[lane][first + i] = factor * strip[i].lane[lane];
+            float *result = results[lane] + first;
+            for (uint32_t i = 0; i < count; i++)
+                result[i] = factor * rows[i][lane];
         }
     }
 }

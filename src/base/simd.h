@@ -35,9 +35,9 @@ static inline void ow_lanes_fill(OwLanes *lanes, float value)
 }
 
 /* For each lane whose bit is set in `chosen`: results[lane][node] is that lane of `factors` times that lane
- * of block[slot_of[node]], or 0 where the slot is UINT32_MAX. */
-void ow_lanes_unpack(const OwLanes *block, const uint32_t *slot_of, uint32_t nodes, unsigned chosen,
-                     const OwLanes *factors, float *const *results);
+ * of row slot_of[node], or 0 where the slot is UINT32_MAX. The block has `width` floats a row. */
+void ow_lanes_unpack(const float *block, unsigned width, const uint32_t *slot_of, uint32_t nodes,
+                     unsigned chosen, const OwLanes *factors, float *const *results);
 
 static inline size_t ow_blocks_for(size_t lanes)
 {

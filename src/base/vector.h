@@ -4,14 +4,16 @@
 
 #include "base/simd.h"
 
-#if defined(__AVX512F__)
+#if defined(OW_SINGLE_LANE)
+enum { OW_WIDTH = 1 };
+#elif defined(__AVX512F__)
 enum { OW_WIDTH = 16 };
 #elif defined(__AVX2__)
 enum { OW_WIDTH = 8 };
 #else
 enum { OW_WIDTH = 4 };
 #endif
-enum { OW_PARTS = OW_LANES / OW_WIDTH };
+enum { OW_PARTS = OW_WIDTH == 1 ? 1 : OW_LANES / OW_WIDTH };
 
 typedef float OwVector __attribute__((vector_size(OW_WIDTH * sizeof(float))));
 typedef int32_t OwMask __attribute__((vector_size(OW_WIDTH * sizeof(float))));

@@ -70,13 +70,13 @@ static void set_floor(OwDiffusion *diffusion, const Heat *heat, const OwRun *run
         return;
     const OwPackedNetwork *network = diffusion->network;
     g_auto(OwPolynomial) polynomial = teleported_heat(heat);
-    g_autoptr(OwLanes) room = ow_diffusion_room(diffusion);
-    OwLanes *start = ow_diffusion_start(diffusion, room);
+    g_auto(OwDiffuser) diffuser = ow_diffuser_new(diffusion, 1);
+    float *start = ow_diffuser_start(&diffuser);
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
-        start[slot].lane[0] = 1;
-    const OwLanes *spread = ow_diffusion_spread(diffusion, &polynomial, room, run->job);
+        start[slot] = 1;
+    const float *spread = ow_diffuser_spread(&diffuser, &polynomial, run->job);
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
-        diffusion->floor[network->node_of[slot]] = spread[slot].lane[0] / (float)genes->count;
+        diffusion->floor[network->node_of[slot]] = spread[slot] / (float)genes->count;
 }
 
 OwDiffusion *ow_heat_diffusion(const OwRun *run, G_GNUC_UNUSED GError **error)

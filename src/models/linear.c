@@ -32,7 +32,7 @@ typedef struct {
     size_t count;
     OwScoreSink sink;
     void *context;
-    OwLanes *rooms[OW_MAX_THREADS];
+    OwDiffuser diffusers[OW_MAX_THREADS];
     float *values[OW_MAX_THREADS];
 } Scoring;
 
@@ -59,27 +59,28 @@ static void score_block(size_t block, unsigned worker, void *context)
     Scoring *scoring = context;
     const OwDiffusion *diffusion = scoring->diffusion;
     const OwPackedNetwork *network = diffusion->network;
-    if (!scoring->rooms[worker]) {
-        scoring->rooms[worker] = ow_diffusion_room(diffusion);
+    OwDiffuser *diffuser = &scoring->diffusers[worker];
+    if (!diffuser->values) {
+        *diffuser = ow_diffuser_new(diffusion, scoring->count);
         scoring->values[worker] = g_new(float, (size_t)network->nodes *MIN(scoring->count, OW_LANES));
     }
     size_t first = block * OW_LANES;
     unsigned lanes = (unsigned)MIN(OW_LANES, scoring->count - first);
     const OwQuery *queries = scoring->queries + first;
     float *values[OW_LANES];
-    OwLanes *start = ow_diffusion_start(diffusion, scoring->rooms[worker]);
+    float *start = ow_diffuser_start(diffuser);
+    unsigned width = diffuser->kernel->width;
     for (unsigned lane = 0; lane < lanes; lane++) {
         values[lane] = scoring->values[worker] + (size_t)lane * network->nodes;
         for (const OwSeed *seed = queries[lane].seeds; seed < queries[lane].seeds + queries[lane].seed_count;
              seed++)
             if (network->slot_of[seed->node] != OW_NONE)
-                start[network->slot_of[seed->node]].lane[lane] += seed->weight;
+                start[(size_t)network->slot_of[seed->node] * width + lane] += seed->weight;
     }
-    const OwLanes *spread =
-        ow_diffusion_spread(diffusion, &diffusion->polynomial, scoring->rooms[worker], scoring->run->job);
+    const float *spread = ow_diffuser_spread(diffuser, &diffusion->polynomial, scoring->run->job);
     OwLanes ones;
     ow_lanes_fill(&ones, 1);
-    ow_lanes_unpack(spread, network->slot_of, network->nodes, (1U << lanes) - 1, &ones, values);
+    ow_lanes_unpack(spread, width, network->slot_of, network->nodes, (1U << lanes) - 1, &ones, values);
     for (unsigned lane = 0; lane < lanes && !ow_job_cancelled(scoring->run->job); lane++) {
         add_floor_and_isolated_seeds(diffusion, &queries[lane], values[lane]);
         ow_give_gene_scores(scoring->run->scene, values[lane], diffusion->scale, first + lane, worker,
@@ -102,7 +103,7 @@ bool ow_linear_score(const OwRun *run, const OwQuery *queries, size_t count, OwS
     bool finished =
         ow_parallel_for(ow_blocks_for(count), score_block, &scoring, "diffusing", run->job, error);
     for (unsigned worker = 0; worker < ow_threads(); worker++) {
-        g_aligned_free(scoring.rooms[worker]);
+        ow_diffuser_clear(&scoring.diffusers[worker]);
         g_free(scoring.values[worker]);
     }
     return finished;
@@ -115,13 +116,13 @@ bool ow_linear_explain(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED uns
     if (!diffusion)
         return false;
     const uint32_t *slot_of = diffusion->network->slot_of;
-    g_autoptr(OwLanes) room = ow_diffusion_room(diffusion);
-    const OwLanes *reach =
-        slot_of[node] == OW_NONE ? NULL : ow_diffusion_reach(diffusion, &slot_of[node], 1, room, run->job);
+    g_auto(OwDiffuser) diffuser = ow_diffuser_new(diffusion, 1);
+    const float *reach =
+        slot_of[node] == OW_NONE ? NULL : ow_diffuser_reach(&diffuser, &slot_of[node], 1, run->job);
     for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++) {
         double left = seed->node == node ? diffusion->isolated : 0;
         if (reach)
-            left = slot_of[seed->node] == OW_NONE ? 0 : reach[slot_of[seed->node]].lane[0];
+            left = slot_of[seed->node] == OW_NONE ? 0 : reach[slot_of[seed->node]];
         OwShare share = {OW_GENE, seed->node, NULL, diffusion->scale * seed->weight * left};
         if (share.amount > 0)
             g_array_append_val(shares, share);

@@ -38,14 +38,24 @@ OwDiffusion *ow_diffusion_new(OwPackedNetwork *network, OwPolynomial polynomial)
 void ow_diffusion_unref(OwDiffusion *diffusion);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDiffusion, ow_diffusion_unref)
 
-/* Room for one thread to diffuse one block after another. A result lives in it until its next use. */
-OwLanes *ow_diffusion_room(const OwDiffusion *diffusion);
-/* Zeroes the block of starting vectors (by slot) in the room, for the caller to fill with values >= 0. */
-OwLanes *ow_diffusion_start(const OwDiffusion *diffusion, OwLanes *room);
+/* Room for one thread to diffuse one block after another. A result lives in it until its next use.
+ * Blocks have kernel->width floats for each slot. */
+typedef struct {
+    const OwDiffusion *diffusion;
+    const OwKernel *kernel;
+    float *values;
+} OwDiffuser;
+
+/* For up to so many lanes at a time. */
+OwDiffuser ow_diffuser_new(const OwDiffusion *diffusion, size_t lanes);
+void ow_diffuser_clear(OwDiffuser *diffuser);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwDiffuser, ow_diffuser_clear)
+
+/* Zeroes the block of starting vectors, for the caller to fill with values that are not negative. */
+float *ow_diffuser_start(const OwDiffuser *diffuser);
 /* p(B) times that block, without the floor, for the diffusion's polynomial or another.
  * What rounding makes negative is 0. After a cancel the result is meaningless. */
-const OwLanes *ow_diffusion_spread(const OwDiffusion *diffusion, const OwPolynomial *polynomial,
-                                   OwLanes *room, const OwJob *job);
+const float *ow_diffuser_spread(const OwDiffuser *diffuser, const OwPolynomial *polynomial, const OwJob *job);
 /* The other way round: lane l of slot s is what a unit seed on s leaves on the slot targets[l]. */
-const OwLanes *ow_diffusion_reach(const OwDiffusion *diffusion, const uint32_t *targets, unsigned count,
-                                  OwLanes *room, const OwJob *job);
+const float *ow_diffuser_reach(const OwDiffuser *diffuser, const uint32_t *targets, unsigned count,
+                               const OwJob *job);

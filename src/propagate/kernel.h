@@ -5,38 +5,42 @@
 #include "base/simd.h"
 #include "base/sparse.h"
 
-/* y = matrix x, for the rows from `first` to before `end`. */
-OW_SIMD_DECLARE(void, ow_kernel_product,
-                (const OwSparse *matrix, uint32_t first, uint32_t end, const OwLanes *x, OwLanes *y));
-
 /* change = pace * gain * (matrix x - loss * x), plus the last change if that is kept; next = x + change.
  * Working with changes keeps rounding from piling up over many steps (Reinsch's form of a recurrence). */
 typedef struct {
     const OwSparse *matrix;
     const float *gain, *loss; /* per row */
     float pace;
-    const OwLanes *x;
-    OwLanes *next;
-    OwLanes *change; /* optional */
-    OwLanes *sum;    /* optional: gains coefficient * next */
+    const void *x;
+    void *next;
+    void *change; /* optional */
+    void *sum;    /* optional: gains coefficient * next */
     float coefficient;
 } OwStep;
-
-OW_SIMD_DECLARE(void, ow_kernel_step, (const OwStep *step));
 
 /* One Gauss-Seidel sweep of a walk; see walk.h. */
 typedef struct {
     const OwSparse *arrivals;
     const uint32_t *first_outlet, *stage_start;
     uint32_t stages;
-    const OwLanes *share, *leak, *restart;
-    OwLanes *flow, *visits;
+    const void *share, *leak, *restart;
+    void *flow, *visits;
     OwLanes returning; /* the mass that restarts */
     /* Out: the sums over all slots of the visits, of their leaks, and of how far they moved. */
     double mass[OW_LANES], leaked[OW_LANES], moved[OW_LANES];
 } OwSweep;
 
-OW_SIMD_DECLARE(void, ow_kernel_sweep, (OwSweep * sweep));
+/* Its blocks are `width` floats a row. */
+typedef struct {
+    unsigned width;
+    void (*product)(const OwSparse *matrix, const void *x, void *result);
+    void (*step)(const OwStep *step);
+    void (*sweep)(OwSweep *sweep);
+} OwKernel;
+
+/* For so many lanes in use: of width 1 for one, else OW_LANES. */
+const OwKernel *ow_kernel_for(unsigned lanes);
+OW_SIMD_DECLARE(const OwKernel *, ow_block_kernel, (void));
 
 enum { OW_TILE_BLOCKS = 4, OW_TILE = OW_TILE_BLOCKS * OW_LANES, OW_MOST_GROUPS = 128 };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* With fewer sweeps, distant nodes would tie at 0 when the restart is high. */
-enum { LEAST_SWEEPS = 8, MOST_SWEEPS = 5000, FARTHEST_TRACE = 64 };
+enum { LEAST_SWEEPS = 8, MOST_SWEEPS = 5000, PATIENCE = 8, FARTHEST_TRACE = 64 };
 static const double TOLERANCE = 1e-6;
 
 OwWalker *ow_walker_new(const OwWalkGraph *graph)
@@ -37,8 +37,7 @@ void ow_walker_find_reach(OwWalker *walker, bool any_closed)
 {
     const OwWalkGraph *graph = walker->graph;
     if (any_closed) {
-        OW_SIMD(ow_kernel_product)
-        (graph->departures, 0, graph->departures->rows, walker->leak, walker->reach);
+        ow_kernel_for(OW_LANES)->product(graph->departures, walker->leak, walker->reach);
         return;
     }
     for (uint32_t outlet = 0; outlet < graph->departures->rows; outlet++)
@@ -61,18 +60,24 @@ void ow_walker_cut(OwWalker *walker, unsigned lane, uint32_t a, uint32_t b)
     cut_one_way(walker, lane, slot_of[b], slot_of[a]);
 }
 
-static void copy_out(const OwWalker *walker, const OwSweep *sweep, unsigned chosen, float *const *results)
+static void narrow(OwLanes *block, size_t rows)
 {
-    OwLanes factors;
-    for (unsigned lane = 0; lane < OW_LANES; lane++)
-        factors.lane[lane] = sweep->mass[lane] > 0 ? (float)(1 / sweep->mass[lane]) : 0;
-    ow_lanes_unpack(walker->visits, walker->graph->slot_of, walker->graph->nodes, chosen, &factors, results);
+    float *values = (float *)block;
+    for (size_t row = 0; row < rows; row++)
+        values[row] = values[row * OW_LANES];
 }
 
-void ow_walker_solve(OwWalker *walker, double restart, float *const *results, unsigned lanes,
-                     const OwJob *job)
+/* With one lane in use, the walker's blocks are packed to one float a row. */
+static OwSweep begin_sweeps(OwWalker *walker, const OwKernel *kernel)
 {
     const OwWalkGraph *graph = walker->graph;
+    size_t outlets = graph->departures->rows;
+    if (kernel->width == 1) {
+        narrow(walker->share, outlets);
+        narrow(walker->leak, graph->nodes);
+        narrow(walker->restart, graph->nodes);
+    }
+    size_t row_size = kernel->width * sizeof(float);
     OwSweep sweep = {.arrivals = graph->arrivals,
                      .first_outlet = graph->first_outlet,
                      .stage_start = graph->stage_start,
@@ -80,44 +85,70 @@ void ow_walker_solve(OwWalker *walker, double restart, float *const *results, un
                      .share = walker->share,
                      .leak = walker->leak,
                      .restart = walker->restart,
-                     .flow = memset(walker->reach, 0, graph->departures->rows * sizeof(OwLanes)),
-                     .visits = memset(walker->visits, 0, graph->nodes * sizeof(OwLanes))};
+                     .flow = memset(walker->reach, 0, outlets * row_size),
+                     .visits = memset(walker->visits, 0, graph->nodes * row_size)};
     ow_lanes_fill(&sweep.returning, 1);
-    double moved_before[OW_LANES] = {0};
+    return sweep;
+}
+
+typedef struct {
+    double least_moved;
+    unsigned least_at;
+} Progress;
+
+static bool has_settled(Progress *progress, unsigned sweeps, double moved, double restart)
+{
+    if (sweeps == 1 || moved < progress->least_moved)
+        *progress = (Progress){moved, sweeps};
+    bool within_bound = moved * (1 - restart) <= TOLERANCE * restart;
+    bool only_rounding = moved < TOLERANCE && sweeps >= progress->least_at + PATIENCE;
+    return (sweeps >= LEAST_SWEEPS && (within_bound || only_rounding)) || sweeps == MOST_SWEEPS;
+}
+
+void ow_walker_solve(OwWalker *walker, double restart, float *const *results, unsigned lanes,
+                     const OwJob *job)
+{
+    const OwKernel *kernel = ow_kernel_for(lanes);
+    OwSweep sweep = begin_sweeps(walker, kernel);
+    Progress progress[OW_LANES] = {0};
     /* Each lane is copied out at the sweep where it settles, so its neighbours cannot change its result. */
     unsigned unsettled = (1U << lanes) - 1;
     for (unsigned sweeps = 1; unsettled && !ow_job_cancelled(job); sweeps++) {
-        OW_SIMD(ow_kernel_sweep)(&sweep);
+        kernel->sweep(&sweep);
         unsigned settled = 0;
+        OwLanes factors = {0};
         for (unsigned lane = 0; lane < lanes; lane++) {
-            double moved = sweep.mass[lane] > 0 ? sweep.moved[lane] / sweep.mass[lane] : 0;
-            bool within_bound = moved * (1 - restart) <= TOLERANCE * restart;
-            bool only_rounding = moved < TOLERANCE && moved >= moved_before[lane];
-            if ((sweeps >= LEAST_SWEEPS && (within_bound || only_rounding)) || sweeps == MOST_SWEEPS)
+            double per_mass = sweep.mass[lane] > 0 ? 1 / sweep.mass[lane] : 0;
+            if (has_settled(&progress[lane], sweeps, sweep.moved[lane] * per_mass, restart))
                 settled |= unsettled & 1U << lane;
-            moved_before[lane] = moved;
+            factors.lane[lane] = (float)per_mass;
             /* Returning what leaked, not a fixed amount, spares the sweeps that would only build up the mass.
              */
             sweep.returning.lane[lane] = (float)sweep.leaked[lane];
         }
         if (settled)
-            copy_out(walker, &sweep, settled, results);
+            ow_lanes_unpack(sweep.visits, kernel->width, walker->graph->slot_of, walker->graph->nodes,
+                            settled, &factors, results);
         unsettled &= ~settled;
     }
 }
 
-/* One step backwards: each slot's chance of being, a move later, where `visits` was. Returns the largest. */
-static double step_back(OwWalker *walker)
+/* One step backwards: each slot's chance of being, a move later, where the visits were. Returns the largest.
+ */
+static double step_back(const OwWalkGraph *graph, const OwSweep *sweep)
 {
-    const OwWalkGraph *graph = walker->graph;
-    OW_SIMD(ow_kernel_product)(graph->departures, 0, graph->departures->rows, walker->visits, walker->reach);
+    ow_kernel_for(1)->product(graph->departures, sweep->visits, sweep->flow);
+    const float *share = sweep->share;
+    const float *ahead = sweep->flow;
+    const float *leak = sweep->leak;
+    float *chances = sweep->visits;
     float largest = 0;
     for (uint32_t slot = 0; slot < graph->nodes; slot++) {
         float chance = 0;
         for (uint32_t outlet = graph->first_outlet[slot]; outlet < graph->first_outlet[slot + 1]; outlet++)
-            chance += walker->share[outlet].lane[0] * walker->reach[outlet].lane[0];
-        walker->visits[slot].lane[0] = chance = walker->leak[slot].lane[0] > 0 ? chance : 0;
-        largest = MAX(largest, chance);
+            chance += share[outlet] * ahead[outlet];
+        chances[slot] = leak[slot] > 0 ? chance : 0;
+        largest = MAX(largest, chances[slot]);
     }
     return largest;
 }
@@ -125,27 +156,24 @@ static double step_back(OwWalker *walker)
 double *ow_walker_trace(OwWalker *walker, double restart, uint32_t target, const OwJob *job)
 {
     const OwWalkGraph *graph = walker->graph;
+    OwSweep sweep = begin_sweeps(walker, ow_kernel_for(1));
+    const float *seeds = sweep.restart;
+    float *chances = sweep.visits;
+    chances[graph->slot_of[target]] = ((const float *)sweep.leak)[graph->slot_of[target]] > 0;
     double *shares = g_new0(double, graph->nodes);
-    g_autofree uint32_t *seeds = g_new(uint32_t, graph->nodes);
-    uint32_t seed_count = 0;
-    for (uint32_t slot = 0; slot < graph->nodes; slot++)
-        if (walker->restart[slot].lane[0] > 0)
-            seeds[seed_count++] = slot;
-    memset(walker->visits, 0, graph->nodes * sizeof(OwLanes));
-    walker->visits[graph->slot_of[target]].lane[0] = walker->leak[graph->slot_of[target]].lane[0] > 0;
-
     double total = 0;
     for (unsigned steps = 0; steps < MOST_SWEEPS && !ow_job_cancelled(job); steps++) {
-        for (uint32_t i = 0; i < seed_count; i++) {
-            double arrived = (double)walker->restart[seeds[i]].lane[0] * walker->visits[seeds[i]].lane[0];
-            shares[graph->node_of[seeds[i]]] += arrived;
-            total += arrived;
+        for (uint32_t slot = 0; slot < graph->nodes; slot++) {
+            if (seeds[slot] == 0)
+                continue;
+            shares[graph->node_of[slot]] += (double)seeds[slot] * chances[slot];
+            total += (double)seeds[slot] * chances[slot];
         }
-        double most_to_come = step_back(walker) / restart;
+        double most_to_come = step_back(graph, &sweep) / restart;
         if (most_to_come <= TOLERANCE * total || (total == 0 && steps == FARTHEST_TRACE))
             break;
     }
-    for (uint32_t i = 0; total > 0 && i < seed_count; i++)
-        shares[graph->node_of[seeds[i]]] /= total;
+    for (uint32_t node = 0; total > 0 && node < graph->nodes; node++)
+        shares[node] /= total;
     return shares;
 }

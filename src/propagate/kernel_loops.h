@@ -1,0 +1,149 @@
+/* The kernel's loops, for blocks of any width. The including file defines Block, a
+ * structure of floats called `lane`. Every width and instruction set adds in the same order. */
+#pragma once
+
+#include "base/vector.h"
+#include "propagate/kernel.h"
+
+/* Long sums are taken in pieces: a float that has grown large drops most of each small term. */
+enum { PIECE = 1024, TOTALS_PIECE = 64 };
+enum { CHAINS = 4, BLOCK_LANES = OW_PARTS * OW_WIDTH };
+
+typedef struct {
+    OwVector part[OW_PARTS];
+} Sum;
+
+OW_INLINE void add_entry(Sum *sum, const uint32_t *column, const float *weight, size_t entry, const Block *x,
+                         bool weighted)
+{
+    const Block *source = &x[column[entry]];
+    OW_EACH_PART (p)
+        sum->part[p] += (weighted ? weight[entry] : 1) * OW_PART(*source, p);
+}
+
+OW_INLINE Sum sum_piece(const OwSparse *matrix, size_t entry, size_t end, const Block *x, bool weighted)
+{
+    const uint32_t *column = matrix->column;
+    const float *weight = matrix->weight;
+    Sum chains[CHAINS] = {0};
+    for (; entry + CHAINS <= end; entry += CHAINS) {
+#pragma GCC unroll 4
+        for (unsigned chain = 0; chain < CHAINS; chain++)
+            add_entry(&chains[chain], column, weight, entry + chain, x, weighted);
+    }
+    for (; entry < end; entry++)
+        add_entry(&chains[0], column, weight, entry, x, weighted);
+#pragma GCC unroll 4
+    for (unsigned chain = 1; chain < CHAINS; chain++)
+        OW_EACH_PART (p)
+            chains[0].part[p] += chains[chain].part[p];
+    return chains[0];
+}
+
+OW_INLINE Sum sum_row(const OwSparse *matrix, uint32_t row, const Block *x)
+{
+    size_t entry = matrix->start[row];
+    size_t end = matrix->start[row + 1];
+    Sum sum = {0};
+    do {
+        size_t stop = MIN(end, entry + PIECE);
+        Sum piece = matrix->weight ? sum_piece(matrix, entry, stop, x, true)
+                                   : sum_piece(matrix, entry, stop, x, false);
+        OW_EACH_PART (p)
+            sum.part[p] += piece.part[p];
+        entry = stop;
+    } while (entry < end);
+    return sum;
+}
+
+static void product(const OwSparse *matrix, const void *x, void *result)
+{
+    Block *y = result;
+    const OwSparse local = *matrix;
+    for (uint32_t row = 0; row < local.rows; row++) {
+        Sum sum = sum_row(&local, row, x);
+        OW_EACH_PART (p)
+            OW_PART(y[row], p) = sum.part[p];
+    }
+}
+
+static void take_step(const OwStep *step)
+{
+    const OwStep s = *step;
+    const OwSparse matrix = *s.matrix;
+    const Block *x = s.x;
+    Block *next = s.next;
+    Block *changes = s.change;
+    Block *sums = s.sum;
+    for (uint32_t row = 0; row < matrix.rows; row++) {
+        Sum sum = sum_row(&matrix, row, x);
+        float gain = s.pace * s.gain[row];
+        float loss = s.loss[row];
+        OW_EACH_PART (p) {
+            OwVector value = OW_PART(x[row], p);
+            OwVector change = gain * (sum.part[p] - loss * value);
+            if (changes)
+                change = OW_PART(changes[row], p) += change;
+            value += change;
+            OW_PART(next[row], p) = value;
+            if (sums)
+                OW_PART(sums[row], p) += s.coefficient * value;
+        }
+    }
+}
+
+OW_INLINE void add_lanes(double *totals, const Sum *sum)
+{
+    Block lanes;
+    OW_EACH_PART (p)
+        OW_PART(lanes, p) = sum->part[p];
+    for (unsigned lane = 0; lane < BLOCK_LANES; lane++)
+        totals[lane] += lanes.lane[lane];
+}
+
+OW_INLINE void visit_slots(OwSweep *sweep, uint32_t first, uint32_t end)
+{
+    const OwSparse arrivals = *sweep->arrivals;
+    const Block *flow = sweep->flow;
+    const Block *leaks = sweep->leak;
+    const Block *restart = sweep->restart;
+    Block *visits = sweep->visits;
+    Sum mass = {0};
+    Sum leaked = {0};
+    Sum moved = {0};
+    for (uint32_t slot = first; slot < end; slot++) {
+        Sum arrived = sum_row(&arrivals, slot, flow);
+        OW_EACH_PART (p) {
+            OwVector leak = OW_PART(leaks[slot], p);
+            OwVector now = arrived.part[p] + OW_PART(sweep->returning, p) * OW_PART(restart[slot], p);
+            now = ow_where(leak > 0, now);
+            moved.part[p] += (OwVector)((OwMask)(now - OW_PART(visits[slot], p)) & INT32_MAX);
+            mass.part[p] += now;
+            leaked.part[p] += now * leak;
+            OW_PART(visits[slot], p) = now;
+        }
+    }
+    add_lanes(sweep->mass, &mass);
+    add_lanes(sweep->leaked, &leaked);
+    add_lanes(sweep->moved, &moved);
+}
+
+static void sweep_once(OwSweep *sweep)
+{
+    for (unsigned lane = 0; lane < BLOCK_LANES; lane++)
+        sweep->mass[lane] = sweep->leaked[lane] = sweep->moved[lane] = 0;
+    const uint32_t *first_outlet = sweep->first_outlet;
+    const Block *share = sweep->share;
+    const Block *visits = sweep->visits;
+    Block *flow = sweep->flow;
+    for (uint32_t stage = 0; stage < sweep->stages; stage++) {
+        uint32_t first = sweep->stage_start[stage];
+        uint32_t end = sweep->stage_start[stage + 1];
+        for (uint32_t slot = first; slot < end; slot += TOTALS_PIECE)
+            visit_slots(sweep, slot, MIN(end, slot + TOTALS_PIECE));
+        for (uint32_t slot = first; slot < end; slot++)
+            for (uint32_t outlet = first_outlet[slot], last = first_outlet[slot + 1]; outlet < last; outlet++)
+                OW_EACH_PART (p)
+                    OW_PART(flow[outlet], p) = OW_PART(share[outlet], p) * OW_PART(visits[slot], p);
+    }
+}
