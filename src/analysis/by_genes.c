@@ -7,8 +7,6 @@
 
 /* Past this, tiles are diffused again in the second pass rather than held. */
 enum { MOST_HELD_BYTES = 160 << 20 };
-/* Scores are made for so many rows and folds, then counted fold by fold, while both are in cache. */
-enum { BATCH_CELLS = 2560 };
 G_STATIC_ASSERT(OW_MAX_FOLDS < (int)OW_MOST_GROUPS);
 
 /* A link of a row to a gene of a tile. */
@@ -25,7 +23,7 @@ typedef struct {
     const OwRun *run;
     OwTally *tally;
     OwDiffusion *diffusion;
-    uint32_t slots, tiles, batch;
+    uint32_t slots, tiles;
     unsigned groups;                  /* of a row's links: a group per fold, and the rest */
     uint32_t *targets;                /* the slots of the candidates that have an edge */
     uint32_t target_count, lone_gene; /* any candidate that has none, or OW_NONE */
@@ -136,7 +134,7 @@ static Bench *bench_of(Tiling *tiling, unsigned worker)
     if (!bench->scores) {
         bench->diffuser = ow_diffuser_new(tiling->diffusion, OW_LANES);
         bench->reach = ow_lanes_unset(tiling->held ? 0 : (size_t)tiling->slots * OW_TILE_BLOCKS);
-        bench->scores = ow_lanes_unset((size_t)tiling->batch * tiling->tally->folds * OW_TILE_BLOCKS);
+        bench->scores = ow_lanes_unset((size_t)tiling->tally->folds * OW_TILE_BLOCKS);
     }
     return bench;
 }
@@ -172,7 +170,7 @@ static OwTile floor_of(const Tiling *tiling, size_t tile)
 
 /* Both passes go through here, so a positive and a negative that should tie do so to the last bit. */
 static void score_row(const Tiling *tiling, const OwTile *reach, const OwTile *floor, uint32_t row,
-                      OwTile *out, size_t stride)
+                      OwTile *out)
 {
     size_t cell = (size_t)row * tiling->groups;
     OwOthers others = {tiling->seeds->start + cell,
@@ -182,8 +180,7 @@ static void score_row(const Tiling *tiling, const OwTile *reach, const OwTile *f
                        tiling->burdens + cell,
                        reach,
                        floor,
-                       out,
-                       stride};
+                       out};
     OW_SIMD(ow_kernel_sum_others)(&others);
 }
 
@@ -201,7 +198,7 @@ static void find_positives(size_t tile, unsigned worker, void *context)
         if (tally->place_of[link.entry] == OW_NONE)
             continue;
         if (link.row != scored)
-            score_row(tiling, reach, &floor, scored = link.row, scores, 1);
+            score_row(tiling, reach, &floor, scored = link.row, scores);
         tally->positives[tally->place_of[link.entry]] =
             scores[tally->split->fold_of[link.entry]].lane[link.lane];
     }
@@ -218,22 +215,16 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
     unsigned width = width_of(tiling, tile);
     const Link *link = tiling->links + tiling->first_link[tile];
     const Link *last_link = tiling->links + tiling->first_link[tile + 1];
-    for (uint32_t first = 0; first < tally->rows && !ow_job_cancelled(tiling->run->job);
-         first += tiling->batch) {
-        uint32_t rows = MIN(tiling->batch, tally->rows - first);
-        for (uint32_t i = 0; i < rows; i++)
-            score_row(tiling, reach, &floor, first + i, scores + i, rows);
-        for (; link < last_link && link->row < first + rows; link++)
-            for (size_t fold = 0; fold < tally->folds; fold++)
-                scores[fold * rows + link->row - first].lane[link->lane] = -INFINITY;
-        for (size_t cell = 0; width < OW_TILE && cell < (size_t)tally->folds * rows; cell++)
-            for (unsigned lane = width; lane < OW_TILE; lane++)
-                scores[cell].lane[lane] = -INFINITY;
+    for (uint32_t row = 0; row < tally->rows; row++) {
+        score_row(tiling, reach, &floor, row, scores);
+        for (; link < last_link && link->row == row; link++)
+            for (unsigned fold = 0; fold < tally->folds; fold++)
+                scores[fold].lane[link->lane] = -INFINITY;
         for (unsigned fold = 0; fold < tally->folds; fold++) {
-            for (uint32_t i = 0; i < rows; i++) {
-                OwCounting counting = ow_tally_counting(tally, fold, first + i, worker);
-                OW_SIMD(ow_count_negatives)(&counting, scores[(size_t)fold * rows + i].block, OW_TILE_BLOCKS);
-            }
+            for (unsigned lane = width; lane < OW_TILE; lane++)
+                scores[fold].lane[lane] = -INFINITY;
+            OwCounting counting = ow_tally_counting(tally, fold, row, worker);
+            OW_SIMD(ow_count_negatives)(&counting, scores[fold].block, OW_TILE_BLOCKS);
         }
     }
 }
@@ -268,8 +259,7 @@ bool ow_tally_by_genes(const OwRun *run, OwTally *tally, GError **error)
     g_auto(Tiling) tiling = {.run = run,
                              .tally = tally,
                              .diffusion = ow_run_diffusion(run, error),
-                             .groups = tally->folds + 1,
-                             .batch = BATCH_CELLS / tally->folds};
+                             .groups = tally->folds + 1};
     if (!tiling.diffusion)
         return false;
     tiling.slots = tiling.diffusion->network->matrix->rows;

@@ -58,7 +58,6 @@ typedef struct {
     const float *amounts;
     const OwTile *x, *floor;
     OwTile *out;
-    size_t stride; /* between results */
 } OwOthers;
 
 OW_SIMD_DECLARE(void, ow_kernel_sum_others, (const OwOthers *others));

@@ -34,7 +34,7 @@ void OW_SIMD_NAME(ow_kernel_sum_others)(const OwOthers *others)
     }
     OwVector earlier[TILE_PARTS] = {0};
     for (unsigned group = 0; group < MIN(o.results, o.groups); group++) {
-        OwTile *out = &o.out[group * o.stride];
+        OwTile *out = &o.out[group];
         float amount = o.amounts[group];
         EACH_TILE_PART (p) {
             TILE_PART(out, p) = (earlier[p] + TILE_PART(&later[group], p)) + amount * TILE_PART(o.floor, p);
