@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "analysis/fold_scoring.h"
+#include "base/order.h"
 
 typedef struct {
     const OwRun *run;
@@ -39,6 +40,45 @@ static Classes classes_of(const OwSparse *training, const OwMembers *candidates)
     return classes;
 }
 
+/* Rows of one group and burden have the same scores, so they enter the pool together. */
+static void count_negatives(const Folding *folding, unsigned fold, const OwSparse *training,
+                            const Classes *classes, unsigned worker)
+{
+    OwTally *tally = folding->tally;
+    const OwSparse *links = tally->split->links;
+    g_autofree uint32_t *rows = ow_sequence(tally->rows);
+    g_autofree uint32_t *burdens = g_new(uint32_t, tally->rows + 1);
+    for (uint32_t row = 0; row < tally->rows; row++)
+        burdens[row] = ow_sparse_degree(training, tally->sample_of[row]);
+    ow_sort_keys(burdens, rows, tally->rows);
+
+    g_autofree float *scores = g_new(float, classes->count + 1);
+    g_autofree uint32_t *sizes = g_new(uint32_t, classes->count + 1);
+    g_autofree uint32_t *together = g_new(uint32_t, classes->count + 1);
+    for (uint32_t first = 0, end = 0; first < tally->rows && !ow_job_cancelled(folding->run->job);
+         first = end) {
+        for (uint32_t i = 0; i < classes->count; i++) {
+            scores[i] = folding->run->model->from_counts((float)burdens[first], classes->frequencies[i]);
+            together[i] = 0;
+        }
+        for (; end < tally->rows && burdens[end] == burdens[first] &&
+               tally->group_of[rows[end]] == tally->group_of[rows[first]];
+             end++) {
+            uint32_t sample = tally->sample_of[rows[end]];
+            memcpy(sizes, classes->sizes, classes->count * sizeof *sizes);
+            for (uint32_t entry = links->start[sample]; entry < links->start[sample + 1]; entry++)
+                sizes[classes->of_gene[links->column[entry]]]--;
+            OwCounting counting = ow_tally_counting(tally, fold, rows[end], worker);
+            OW_SIMD(ow_count_tied_negatives)(&counting, scores, sizes, classes->count);
+            for (uint32_t i = 0; i < classes->count; i++)
+                together[i] += sizes[i];
+        }
+        OwGapCounts *pooled = ow_tally_counting(tally, fold, rows[first], worker).pooled;
+        for (uint32_t i = 0; i < classes->count; i++)
+            ow_gap_counts_add_tied(pooled, scores[i], together[i]);
+    }
+}
+
 static void tally_fold(size_t fold, unsigned worker, void *context)
 {
     const Folding *folding = context;
@@ -57,20 +97,7 @@ static void tally_fold(size_t fold, unsigned worker, void *context)
     }
     ow_tally_seal(tally, (unsigned)fold);
 
-    g_autofree float *scores = g_new(float, classes.count + 1);
-    g_autofree uint32_t *sizes = g_new(uint32_t, classes.count + 1);
-    for (uint32_t row = 0; row < tally->rows && !ow_job_cancelled(folding->run->job); row++) {
-        uint32_t sample = tally->sample_of[row];
-        float burden = (float)ow_sparse_degree(training, sample);
-        for (uint32_t i = 0; i < classes.count; i++) {
-            scores[i] = score(burden, classes.frequencies[i]);
-            sizes[i] = classes.sizes[i];
-        }
-        for (uint32_t entry = links->start[sample]; entry < links->start[sample + 1]; entry++)
-            sizes[classes.of_gene[links->column[entry]]]--;
-        OwCounting counting = ow_tally_counting(tally, (unsigned)fold, row, worker);
-        OW_SIMD(ow_count_tied_negatives)(&counting, scores, sizes, classes.count);
-    }
+    count_negatives(folding, (unsigned)fold, training, &classes, worker);
 }
 
 bool ow_tally_by_counts(const OwRun *run, OwTally *tally, GError **error)

@@ -251,15 +251,14 @@ static void seal_with_lone_genes(size_t fold, unsigned worker, void *context)
         float score = burdens[(size_t)row * tiling->groups] * floor;
         OwCounting counting = ow_tally_counting(tally, (unsigned)fold, row, worker);
         OW_SIMD(ow_count_tied_negatives)(&counting, &score, &size, 1);
+        ow_gap_counts_add_tied(counting.pooled, score, size);
     }
 }
 
 bool ow_tally_by_genes(const OwRun *run, OwTally *tally, GError **error)
 {
-    g_auto(Tiling) tiling = {.run = run,
-                             .tally = tally,
-                             .diffusion = ow_run_diffusion(run, error),
-                             .groups = tally->folds + 1};
+    g_auto(Tiling) tiling = {
+        .run = run, .tally = tally, .diffusion = ow_run_diffusion(run, error), .groups = tally->folds + 1};
     if (!tiling.diffusion)
         return false;
     tiling.slots = tiling.diffusion->network->matrix->rows;

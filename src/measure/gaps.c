@@ -4,54 +4,70 @@
 
 /* Flipping it turns the order of signed keys into that of unsigned ones. */
 static const uint32_t SIGN = 1U << 31;
+/* A batch should fill its leaves, yet stay in cache. */
+enum { BATCH_PER_LEAF = 128, MOST_BATCH = 1 << 18 };
 
-static void find_distinct(OwGaps *gaps, const float *scores, size_t count)
+void ow_gaps_init(OwGaps *gaps, const float *scores, size_t count)
 {
     g_autofree uint32_t *sorted = g_new(uint32_t, count + 1);
     for (size_t i = 0; i < count; i++)
         sorted[i] = (uint32_t)ow_score_key(scores[i]) ^ SIGN;
     ow_sort_keys(sorted, NULL, count);
     *gaps =
-        (OwGaps){.bounds = g_new(int32_t, 2 * count + OW_LANES), .positives = g_new0(uint32_t, count + 1)};
+        (OwGaps){.positives = g_new0(uint32_t, count + 1), .bounds = g_new(int32_t, 2 * count + OW_LANES)};
+    size_t filled = 0;
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || sorted[i] != sorted[i - 1]) {
-            int32_t *pair = &gaps->bounds[2 * (size_t)gaps->count++];
-            pair[1] = (int32_t)(sorted[i] ^ SIGN);
-            pair[0] = pair[1] - 1;
+            gaps->bounds[filled++] = (int32_t)(sorted[i] ^ SIGN) - 1;
+            gaps->bounds[filled++] = (int32_t)(sorted[i] ^ SIGN);
+            gaps->count++;
         }
         gaps->positives[gaps->count - 1]++;
     }
-    for (unsigned i = 0; i < OW_LANES; i++)
-        gaps->bounds[2 * (size_t)gaps->count + i] = INT32_MAX;
-}
-
-void ow_gaps_init(OwGaps *gaps, const float *scores, size_t count)
-{
-    find_distinct(gaps, scores, count);
-    /* An outlier, such as a score of 0, would stretch all the ranges. The outer ranges take a few each. */
-    uint32_t bounds = 2 * gaps->count;
-    uint32_t outliers = MIN(bounds / 2, OW_LANES / 2);
-    gaps->low = gaps->bounds[outliers];
-    gaps->high = bounds > 2 * outliers ? gaps->bounds[bounds - 1 - outliers] : gaps->low;
-    uint32_t span = (uint32_t)gaps->high - (uint32_t)gaps->low;
-    while (gaps->shift < 31 && span >> gaps->shift > 4 * (size_t)gaps->count)
-        gaps->shift++;
-
-    size_t ranges = (size_t)(span >> gaps->shift) + 1;
-    gaps->first = g_new(uint32_t, ranges + 1);
-    gaps->first[0] = 0;
-    uint32_t below = 0;
-    for (size_t range = 1; range < ranges; range++) {
-        while (gaps->bounds[below] < gaps->low + (int64_t)(range << gaps->shift))
-            below++;
-        gaps->first[range] = below;
-    }
-    gaps->first[ranges] = bounds;
+    gaps->leaves = (uint32_t)(filled / OW_LANES + 1);
+    while (filled < (size_t)gaps->leaves * OW_LANES)
+        gaps->bounds[filled++] = INT32_MAX;
 }
 
 void ow_gaps_clear(OwGaps *gaps)
 {
     g_clear_pointer(&gaps->bounds, g_free);
     g_clear_pointer(&gaps->positives, g_free);
-    g_clear_pointer(&gaps->first, g_free);
+}
+
+void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps)
+{
+    *counts = (OwGapCounts){.gaps = gaps,
+                            .entered = g_new0(uint32_t, gaps->leaves),
+                            .beyond = g_new0(uint32_t, (size_t)gaps->leaves * OW_LANES),
+                            .capacity = MIN((size_t)gaps->leaves * BATCH_PER_LEAF, MOST_BATCH)};
+    counts->batch = g_new(int32_t, counts->capacity);
+}
+
+void ow_gap_counts_clear(OwGapCounts *counts)
+{
+    g_free(counts->entered);
+    g_free(counts->beyond);
+    g_free(counts->batch);
+}
+
+void ow_gap_counts_add_tied(OwGapCounts *counts, float score, uint32_t size)
+{
+    const int32_t *bounds = counts->gaps->bounds;
+    int32_t key = ow_score_key(score);
+    size_t leaf = 0;
+    for (size_t left = counts->gaps->leaves; left > 1; left -= left / 2)
+        leaf += bounds[(leaf + left / 2) * OW_LANES - 1] < key ? left / 2 : 0;
+    counts->entered[leaf] += size;
+    for (size_t bound = leaf * OW_LANES; bound < (leaf + 1) * OW_LANES; bound++)
+        counts->beyond[bound] += bounds[bound] < key ? size : 0;
+}
+
+void ow_gap_counts_finish(OwGapCounts *counts, uint32_t *above)
+{
+    OW_SIMD(ow_gap_counts_flush)(counts);
+    uint32_t later = 0;
+    for (size_t leaf = counts->gaps->leaves; leaf-- > 0; later += counts->entered[leaf])
+        for (size_t bound = leaf * OW_LANES; bound < (leaf + 1) * OW_LANES; bound++)
+            above[bound] += counts->beyond[bound] + later;
 }

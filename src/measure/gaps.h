@@ -1,46 +1,56 @@
-/* An exact AUC needs no sort of the negatives: each is counted into a gap between the sorted positives. */
+/* An exact AUC needs no sort of the negatives, only their number in each gap between the sorted positives.
+ * They are gathered in batches, and a batch is split at the positives until a vector of those is left.
+ * That streams through memory, where looking each negative up would jump about. */
 #pragma once
 
 #include "base/simd.h"
 
 /* Scores are compared as the integers of ow_score_key. */
 typedef struct {
-    uint32_t count;
-    /* For each distinct positive k, ascending: k - 1 and k. Then OW_LANES times INT32_MAX.
-     * The number of bounds below a key is its counter. */
+    uint32_t count;      /* of distinct positives */
+    uint32_t *positives; /* how many have each score */
+    /* For each distinct positive k, ascending: k - 1 and k, so that ties are a gap too.
+     * They are cut into leaves of OW_LANES, and end in INT32_MAX. */
     int32_t *bounds;
-    uint32_t *positives; /* how many have each key */
-    /* Equal ranges of keys, with the first bound of each, bring a search to within one vector. */
-    int32_t low, high;
-    unsigned shift;
-    uint32_t *first;
+    uint32_t leaves;
 } OwGaps;
 
 void ow_gaps_init(OwGaps *gaps, const float *scores, size_t count);
 void ow_gaps_clear(OwGaps *gaps);
 
-/* Counter 2i is for the negatives just below positive i, and 2i + 1 for those equal to it. */
-static inline size_t ow_gaps_counters(const OwGaps *gaps)
-{
-    return 2 * (size_t)gaps->count + 1;
-}
+/* One thread's count of negatives. Start it as {0}. */
+typedef struct {
+    const OwGaps *gaps;
+    uint32_t
+        *entered;     /* per leaf: those that were compared with its bounds, and are above all earlier ones */
+    uint32_t *beyond; /* per bound: those that were compared with it, and are above it */
+    int32_t *batch;
+    size_t waiting, capacity;
+} OwGapCounts;
+
+void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps);
+void ow_gap_counts_clear(OwGapCounts *counts);
+/* Adds to `above`, for each bound, the negatives above it. */
+void ow_gap_counts_finish(OwGapCounts *counts, uint32_t *above);
+/* For a score that several negatives have. */
+void ow_gap_counts_add_tied(OwGapCounts *counts, float score, uint32_t size);
+OW_SIMD_DECLARE(void, ow_gap_counts_flush, (OwGapCounts * counts));
 
 /* How the negatives of one sample stand to one of its positives. */
 typedef struct {
     uint32_t above, not_below;
 } OwStanding;
 
-/* Some of a sample's negatives in one fold. */
+/* For some of a sample's negatives in one fold. */
 typedef struct {
-    const OwGaps *gaps;
-    uint32_t *counters;
+    OwGapCounts *pooled;
     const float *positives; /* the sample's own */
     OwStanding *standings;
     uint32_t positive_count;
 } OwCounting;
 
-/* A score of -INFINITY is no negative: it lands in counter 0, which is never read. */
+/* Counts them within the sample and in the pool. A score of -INFINITY is no negative, being above nothing. */
 OW_SIMD_DECLARE(void, ow_count_negatives, (const OwCounting *counting, const OwLanes *scores, size_t blocks));
-/* Each score stands for several negatives. */
+/* Only within the sample, where each score stands for several negatives. */
 OW_SIMD_DECLARE(void, ow_count_tied_negatives,
                 (const OwCounting *counting, const float *scores, const uint32_t *sizes, size_t count));

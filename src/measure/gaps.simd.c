@@ -8,100 +8,190 @@
 #include "base/vector.h"
 
 enum { STRIP = 4 * OW_LANES };
+/* Splitting has a fixed cost of about this many comparisons of a key with a leaf. */
+enum { WORTH_SPLITTING = 256, SAMPLED_FROM = 2048 };
+/* Where speculative store bypass is off, as on many cloud machines, a load waits for the addresses of all
+ * earlier stores. So this many vectors are loaded before any is stored. */
+enum { AHEAD = 8 };
+/* Unaligned stores bound the splitting, and wider ones are no quicker. */
+enum { SPLIT_WIDTH = 8 };
 
-/* The barrier keeps the compiler from shuffling single values in and out of vectors. */
-#define AS_SCALARS(i, size)                                                                                  \
-    _Pragma("GCC unroll 8") for (size_t i = 0; (i) < (size); (i)++, ({ __asm__ volatile("" ::: "memory"); }))
-
-/* How many of OW_LANES keys are below the bound. */
-OW_INLINE unsigned count_below(const int32_t *keys, int32_t bound)
+/* How many of OW_LANES keys are above the bound. */
+OW_INLINE unsigned count_above(const int32_t *keys, int32_t bound)
 {
 #if defined(__AVX512F__)
     return (unsigned)__builtin_popcount(
-        _mm512_cmpgt_epi32_mask(_mm512_set1_epi32(bound), _mm512_loadu_si512(keys)));
+        _mm512_cmpgt_epi32_mask(_mm512_loadu_si512(keys), _mm512_set1_epi32(bound)));
 #elif defined(__AVX2__)
     __m256i bounds = _mm256_set1_epi32(bound);
-    __m256i first = _mm256_cmpgt_epi32(bounds, _mm256_loadu_si256((const __m256i *)keys));
-    __m256i second = _mm256_cmpgt_epi32(bounds, _mm256_loadu_si256((const __m256i *)keys + 1));
+    __m256i first = _mm256_cmpgt_epi32(_mm256_loadu_si256((const __m256i *)keys), bounds);
+    __m256i second = _mm256_cmpgt_epi32(_mm256_loadu_si256((const __m256i *)keys + 1), bounds);
     return (unsigned)__builtin_popcount((unsigned)_mm256_movemask_epi8(_mm256_packs_epi32(first, second))) /
            2;
 #else
-    OwMask below = {0};
+    OwMask above = {0};
     OW_EACH_PART (p) {
         OwMask part;
         memcpy(&part, keys + (size_t)p * OW_WIDTH, sizeof part);
-        below -= part < bound;
+        above -= part > bound;
     }
-    return (unsigned)(below[0] + below[1] + below[2] + below[3]);
+    return (unsigned)(above[0] + above[1] + above[2] + above[3]);
 #endif
 }
 
-OW_INLINE uint32_t range_of(const OwGaps *gaps, int32_t key)
+typedef struct {
+    int32_t *low, *high; /* the ends of the room that is still free */
+    int32_t pivot;
+} Split;
+
+/* Writing to both ends spares a branch; the wrong one is overwritten later. */
+OW_INLINE void split_one(Split *split, int32_t key)
 {
-    return ((uint32_t)MIN(MAX(key, gaps->low), gaps->high) - (uint32_t)gaps->low) >> gaps->shift;
+    split->low[0] = split->high[-1] = key;
+    split->low += key <= split->pivot;
+    split->high -= key > split->pivot;
 }
 
-static uint32_t search_range(const OwGaps *gaps, int32_t key)
+#ifdef __AVX2__
+/* For each mask of high keys, a byte per place: the low keys' places first. */
+static uint64_t orders[1 << SPLIT_WIDTH];
+
+static void *list_orders(G_GNUC_UNUSED void *unused)
 {
-    uint32_t range = range_of(gaps, key);
-    uint32_t at = gaps->first[range];
-    for (uint32_t left = gaps->first[range + 1] - at; left > OW_LANES; left -= left / 2)
-        at += gaps->bounds[at + left / 2 - 1] < key ? left / 2 : 0;
-    return at + count_below(gaps->bounds + at, key);
+    for (unsigned mask = 0; mask < G_N_ELEMENTS(orders); mask++)
+        for (unsigned place = 2 * SPLIT_WIDTH; place-- > 0;)
+            if ((mask >> place % SPLIT_WIDTH & 1) == place / SPLIT_WIDTH)
+                orders[mask] = orders[mask] << 8 | place % SPLIT_WIDTH;
+    return NULL;
 }
 
-OW_INLINE void count_within_sample(const OwCounting *counting, const int32_t *keys, unsigned size)
+OW_INLINE void split_vectors(Split *split, const int32_t *keys, unsigned count)
 {
+    __m256i parted[AHEAD];
+    unsigned high[AHEAD];
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < count; i++) {
+        __m256i loaded = _mm256_loadu_si256((const __m256i *)keys + i);
+        high[i] =
+            (unsigned)_mm256_movemask_ps((__m256)_mm256_cmpgt_epi32(loaded, _mm256_set1_epi32(split->pivot)));
+        parted[i] =
+            _mm256_permutevar8x32_epi32(loaded, _mm256_cvtepu8_epi32(_mm_loadu_si64(&orders[high[i]])));
+    }
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < count; i++) {
+        _mm256_storeu_si256((__m256i *)split->low, parted[i]);
+        _mm256_storeu_si256((__m256i *)split->high - 1, parted[i]);
+        size_t highs = (size_t)__builtin_popcount(high[i]);
+        split->low += SPLIT_WIDTH - highs;
+        split->high -= highs;
+    }
+}
+#else
+OW_INLINE void split_vectors(Split *split, const int32_t *keys, unsigned count)
+{
+    for (unsigned i = 0; i < count * SPLIT_WIDTH; i++)
+        split_one(split, keys[i]);
+}
+#endif
+
+/* Copies the keys, those up to the pivot first, and returns their number. */
+OW_INLINE size_t split_keys(const int32_t *keys, int32_t *to, size_t count, int32_t pivot)
+{
+    Split split = {to, to + count, pivot};
+    size_t done = 0;
+    for (; done < count % SPLIT_WIDTH; done++)
+        split_one(&split, keys[done]);
+    for (; done + AHEAD * (size_t)SPLIT_WIDTH <= count; done += AHEAD * (size_t)SPLIT_WIDTH)
+        split_vectors(&split, keys + done, AHEAD);
+    for (; done < count; done += SPLIT_WIDTH)
+        split_vectors(&split, keys + done, 1);
+    return (size_t)(split.low - to);
+}
+
+OW_INLINE void count_in_leaf(OwGapCounts *counts, size_t leaf, const int32_t *keys, size_t count)
+{
+    OwMask bounds[OW_PARTS];
+    OwMask beyond[OW_PARTS];
+    OwMask more[OW_PARTS] = {0};
+    memcpy(bounds, counts->gaps->bounds + leaf * OW_LANES, sizeof bounds);
+    memcpy(beyond, counts->beyond + leaf * OW_LANES, sizeof beyond);
+    size_t i = 0;
+    for (; i + 2 <= count; i += 2) {
+        OW_EACH_PART (p) {
+            beyond[p] -= bounds[p] < keys[i];
+            more[p] -= bounds[p] < keys[i + 1];
+        }
+    }
+    OW_EACH_PART (p)
+        beyond[p] += more[p] - (bounds[p] < (i < count ? keys[i] : INT32_MIN));
+    memcpy(counts->beyond + leaf * OW_LANES, beyond, sizeof beyond);
+}
+
+/* The first leaf of the upper part. Negatives crowd below most positives, so a large batch is halved by
+ * its own keys rather than by the leaves. */
+OW_INLINE size_t middle_leaf(const OwGaps *gaps, size_t first, size_t leaves, const int32_t *keys,
+                             size_t count)
+{
+    if (count < SAMPLED_FROM)
+        return first + leaves / 2;
+    int32_t sample[OW_LANES];
+    for (size_t i = 0; i < OW_LANES; i++)
+        sample[i] = keys[count / OW_LANES * i];
+    size_t leaf = first + 1;
+    for (size_t left = leaves - 1; left > 1; left -= left / 2)
+        leaf += count_above(sample, gaps->bounds[(leaf + left / 2) * OW_LANES - 1]) >= OW_LANES / 2 ? left / 2
+                                                                                                    : 0;
+    return leaf;
+}
+
+static void count_in_leaves(OwGapCounts *counts, size_t first, size_t leaves, int32_t *keys, int32_t *spare,
+                            size_t count)
+{
+    while (leaves > 1 && count * (leaves - 1) > WORTH_SPLITTING) {
+        size_t half = middle_leaf(counts->gaps, first, leaves, keys, count) - first;
+        size_t low = split_keys(keys, spare, count, counts->gaps->bounds[(first + half) * OW_LANES - 1]);
+        count_in_leaves(counts, first + half, leaves - half, spare + low, keys + low, count - low);
+        int32_t *parted = spare;
+        spare = keys;
+        keys = parted;
+        leaves = half;
+        count = low;
+    }
+    counts->entered[first] += (uint32_t)count;
+    for (size_t leaf = first; count > 0 && leaf < first + leaves; leaf++)
+        count_in_leaf(counts, leaf, keys, count);
+}
+
+void OW_SIMD_NAME(ow_gap_counts_flush)(OwGapCounts *counts)
+{
+#ifdef __AVX2__
+    static GOnce listed = G_ONCE_INIT;
+    g_once(&listed, list_orders, NULL);
+#endif
+    g_autofree int32_t *spare = g_new(int32_t, counts->waiting + 1);
+    count_in_leaves(counts, 0, counts->gaps->leaves, counts->batch, spare, counts->waiting);
+    counts->waiting = 0;
+}
+
+OW_INLINE void count_strip(const OwCounting *counting, const float *scores, unsigned size)
+{
+    OwGapCounts *pooled = counting->pooled;
+    if (pooled->waiting + size > pooled->capacity)
+        OW_SIMD_NAME(ow_gap_counts_flush)(pooled);
+    _Alignas(OwLanes) int32_t keys[STRIP];
+    for (unsigned i = 0; i < size; i++)
+        keys[i] = ow_score_key(scores[i]);
+    memcpy(pooled->batch + pooled->waiting, keys, size * sizeof *keys);
+    pooled->waiting += size;
     for (uint32_t positive = 0; positive < counting->positive_count; positive++) {
         int32_t key = ow_score_key(counting->positives[positive]);
         OwStanding standing = counting->standings[positive];
         for (unsigned i = 0; i < size; i += OW_LANES) {
-            standing.above += OW_LANES - count_below(keys + i, key + 1);
-            standing.not_below += OW_LANES - count_below(keys + i, key);
+            standing.above += count_above(keys + i, key);
+            standing.not_below += count_above(keys + i, key - 1);
         }
         counting->standings[positive] = standing;
     }
-}
-
-/* Where speculative store bypass is off, as on many cloud machines, a load waits for the addresses of all
- * earlier stores. Reading the places ahead keeps the increments from queueing. */
-OW_INLINE void count_places(uint32_t *counters, const volatile uint32_t *places, unsigned size)
-{
-    enum { AHEAD = 8 };
-    for (unsigned i = 0; i < size; i += AHEAD) {
-        uint32_t *at[AHEAD];
-        for (unsigned j = 0; j < AHEAD; j++)
-            at[j] = counters + places[i + j];
-        for (unsigned j = 0; j < AHEAD; j++)
-            ++*at[j];
-    }
-}
-
-/* Each dependent load has a loop to itself, so that many are under way at once. */
-OW_INLINE void count_strip(const OwCounting *counting, const float *scores, unsigned size)
-{
-    const OwGaps gaps = *counting->gaps;
-    _Alignas(OwLanes) int32_t keys[STRIP];
-    _Alignas(OwLanes) uint32_t places[STRIP];
-    _Alignas(OwLanes) uint32_t steps[STRIP];
-    for (unsigned i = 0; i < size; i++) {
-        keys[i] = ow_score_key(scores[i]);
-        places[i] = range_of(&gaps, keys[i]);
-    }
-    AS_SCALARS (i, size)
-        places[i] = gaps.first[places[i]];
-    count_within_sample(counting, keys, size);
-    AS_SCALARS (i, size)
-        steps[i] = count_below(gaps.bounds + places[i], keys[i]);
-    uint32_t crowded = 0;
-    for (unsigned i = 0; i < size; i++) {
-        places[i] += steps[i];
-        crowded |= steps[i] & OW_LANES;
-    }
-    for (unsigned i = 0; crowded && i < size; i++)
-        if (steps[i] == OW_LANES)
-            places[i] = search_range(counting->gaps, keys[i]);
-    count_places(counting->counters, places, size);
 }
 
 void OW_SIMD_NAME(ow_count_negatives)(const OwCounting *counting, const OwLanes *scores, size_t blocks)
@@ -124,8 +214,5 @@ void OW_SIMD_NAME(ow_count_tied_negatives)(const OwCounting *counting, const flo
             standing.not_below += sizes[i] & -(uint32_t)(scores[i] >= own);
         }
         counting->standings[positive] = standing;
-    }
-    for (size_t i = 0; i < count; i++) {
-        counting->counters[search_range(counting->gaps, ow_score_key(scores[i]))] += sizes[i];
     }
 }

@@ -72,9 +72,9 @@ void ow_tally_free(OwTally *tally)
 {
     size_t pools = (size_t)tally->folds * tally->groups;
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++) {
-        for (size_t pool = 0; tally->counters[worker] && pool < pools; pool++)
-            g_free(tally->counters[worker][pool]);
-        g_free(tally->counters[worker]);
+        for (size_t pool = 0; tally->pooled[worker] && pool < pools; pool++)
+            ow_gap_counts_clear(&tally->pooled[worker][pool]);
+        g_free(tally->pooled[worker]);
         g_free(tally->standings[worker]);
     }
     for (size_t pool = 0; pool < pools; pool++)
@@ -112,17 +112,17 @@ void ow_tally_seal(OwTally *tally, unsigned fold)
 
 OwCounting ow_tally_counting(OwTally *tally, unsigned fold, uint32_t row, unsigned worker)
 {
-    if (!tally->counters[worker]) {
-        tally->counters[worker] = g_new0(uint32_t *, (size_t)tally->folds * tally->groups);
+    if (!tally->pooled[worker]) {
+        tally->pooled[worker] = g_new0(OwGapCounts, (size_t)tally->folds * tally->groups);
         tally->standings[worker] = g_new0(OwStanding, positive_count(tally) + 1);
     }
     size_t pool = pool_of(tally, fold, row);
-    uint32_t **counters = &tally->counters[worker][pool];
-    if (!*counters)
-        *counters = g_new0(uint32_t, ow_gaps_counters(&tally->gaps[pool]));
+    OwGapCounts *pooled = &tally->pooled[worker][pool];
+    if (!pooled->gaps)
+        ow_gap_counts_init(pooled, &tally->gaps[pool]);
     const uint32_t *cell = &tally->cell_start[cell_of(tally, fold, row)];
-    return (OwCounting){&tally->gaps[pool], *counters, tally->positives + cell[0],
-                        tally->standings[worker] + cell[0], cell[1] - cell[0]};
+    return (OwCounting){pooled, tally->positives + cell[0], tally->standings[worker] + cell[0],
+                        cell[1] - cell[0]};
 }
 
 typedef struct {
@@ -157,13 +157,14 @@ static double sample_auc(Summary *summary, unsigned fold, uint32_t row)
     return 1 - lost * per_negative * weight / 2;
 }
 
-static double counted(const Summary *summary, size_t pool, size_t counter)
+static uint32_t *negatives_above(const Summary *summary, size_t pool)
 {
-    double sum = 0;
+    const OwTally *tally = summary->tally;
+    uint32_t *above = g_new0(uint32_t, (size_t)tally->gaps[pool].leaves * OW_LANES);
     for (unsigned worker = 0; worker < summary->workers; worker++)
-        if (summary->tally->counters[worker] && summary->tally->counters[worker][pool])
-            sum += summary->tally->counters[worker][pool][counter];
-    return sum;
+        if (tally->pooled[worker] && tally->pooled[worker][pool].gaps)
+            ow_gap_counts_finish(&tally->pooled[worker][pool], above);
+    return above;
 }
 
 static void pool_figures(Summary *summary, size_t pool, double negatives, OwFigures *figures)
@@ -171,11 +172,11 @@ static void pool_figures(Summary *summary, size_t pool, double negatives, OwFigu
     const OwGaps *gaps = &summary->tally->gaps[pool];
     double positives = (double)figures->cases;
     double found = 0;
-    double wrong = 0;
+    g_autofree uint32_t *above_bound = negatives_above(summary, pool);
     unsigned next_point = 0;
     for (size_t i = gaps->count; i-- > 0;) {
-        double above = wrong + counted(summary, pool, 2 * i + 2);
-        wrong = above + counted(summary, pool, 2 * i + 1);
+        double above = above_bound[2 * i + 1];
+        double wrong = above_bound[2 * i];
         found += gaps->positives[i];
         double weight = gaps->positives[i] / positives;
         double precision = found / (found + wrong);

@@ -11,8 +11,7 @@ typedef struct {
     const OwSplit *split;
     unsigned folds; /* the first of the split's */
     uint32_t candidates;
-    /* The samples that count are rows, ordered by group and then by burden: neighbours have like scores,
-     * so the gaps that they fall into stay in cache. */
+    /* The samples that count are rows, ordered by group and then by burden, so that neighbours are alike. */
     uint32_t rows, groups;
     uint32_t *sample_of, *group_of;
     uint32_t *place_of;   /* per link, its place among the positives; OW_NONE if it is never one */
@@ -20,7 +19,7 @@ typedef struct {
     float *positives;     /* their scores, for the caller to set */
     OwGaps *gaps;         /* per fold and group */
     /* Each worker counts by itself; sums of integers do not depend on who counted what. */
-    uint32_t **counters[OW_MAX_THREADS];
+    OwGapCounts *pooled[OW_MAX_THREADS];
     OwStanding *standings[OW_MAX_THREADS];
 } OwTally;
 

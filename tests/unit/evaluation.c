@@ -147,38 +147,37 @@ static float awkward_score(OwRandom *random)
 
 static void check_gaps(void)
 {
-    enum { POSITIVES = 500, BLOCKS = 9 };
+    /* Enough negatives for several batches. */
+    enum { POSITIVES = 300, BLOCKS = 701 };
     OwRandom random = ow_random_stream(4, 0);
     float positives[POSITIVES];
-    OwLanes negatives[BLOCKS];
+    static OwLanes negatives[BLOCKS];
     for (unsigned i = 0; i < POSITIVES; i++)
         positives[i] = awkward_score(&random);
     for (unsigned i = 0; i < BLOCKS * OW_LANES; i++)
         negatives[i / OW_LANES].lane[i % OW_LANES] = awkward_score(&random);
     OwGaps gaps;
+    OwGapCounts pooled;
     ow_gaps_init(&gaps, positives, POSITIVES);
-    uint32_t counters[2 * POSITIVES + 1] = {0};
+    ow_gap_counts_init(&pooled, &gaps);
     OwStanding standings[POSITIVES] = {0};
-    OW_SIMD(ow_count_negatives)
-    (&(OwCounting){&gaps, counters, positives, standings, POSITIVES}, negatives, BLOCKS);
+    uint32_t above[2 * POSITIVES + OW_LANES] = {0};
+    OW_SIMD(ow_count_negatives)(&(OwCounting){&pooled, positives, standings, POSITIVES}, negatives, BLOCKS);
+    ow_gap_counts_finish(&pooled, above);
     for (unsigned i = 0; i < POSITIVES; i++) {
         OwStanding expected = {0};
-        OwStanding counted = {0};
         for (unsigned j = 0; j < BLOCKS * OW_LANES; j++) {
             expected.above += negatives[j / OW_LANES].lane[j % OW_LANES] > positives[i];
             expected.not_below += negatives[j / OW_LANES].lane[j % OW_LANES] >= positives[i];
         }
-        for (size_t bound = 0; bound < 2 * (size_t)gaps.count; bound++) {
-            int32_t key = gaps.bounds[bound | 1];
-            counted.not_below += key >= ow_score_key(positives[i]) ? counters[bound + 1] : 0;
-            counted.above +=
-                key > ow_score_key(positives[i]) || (key == ow_score_key(positives[i]) && bound % 2)
-                    ? counters[bound + 1]
-                    : 0;
-        }
+        size_t bound = 0;
+        while (gaps.bounds[bound + 1] != ow_score_key(positives[i]))
+            bound += 2;
         assert_memory_equal(&standings[i], &expected, sizeof expected);
-        assert_memory_equal(&counted, &expected, sizeof expected);
+        assert_int_equal(above[bound], expected.not_below);
+        assert_int_equal(above[bound + 1], expected.above);
     }
+    ow_gap_counts_clear(&pooled);
     ow_gaps_clear(&gaps);
 }
 
