@@ -24,7 +24,7 @@ typedef struct {
     OwDiffusion *diffusion; /* optional */
     OwNullDraws *null;
     size_t first_draw, end_draw;
-    OwLanes *rooms[OW_MAX_THREADS];
+    OwDiffuser diffusers[OW_MAX_THREADS];
 } Contrast;
 
 static void clear_contrast(Contrast *contrast)
@@ -38,7 +38,7 @@ static void clear_contrast(Contrast *contrast)
     g_free(contrast->strata);
     g_free(contrast->by_stratum);
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
-        g_aligned_free(contrast->rooms[worker]);
+        ow_diffuser_clear(&contrast->diffusers[worker]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contrast, clear_contrast)
 
@@ -121,7 +121,7 @@ static OwSparse *chances_by_burden(const OwBackground *background, const OwTumor
 static void offset_saturation(const Contrast *contrast, const OwLanes *weights, OwLanes *profiles)
 {
     g_autoptr(OwLanes) expected = ow_lanes_unset(contrast->chances->rows);
-    OW_SIMD(ow_kernel_product)(contrast->chances, 0, contrast->chances->rows, weights, expected);
+    ow_multiply(contrast->chances, weights, expected);
     for (uint32_t gene = 0; gene < contrast->carriers->rows; gene++) {
         uint32_t percent = (200 * contrast->tumors.hits[gene] / contrast->tumors.count + 1) / 2;
         for (unsigned lane = 0; percent >= COMMON_PERCENT && lane < OW_LANES; lane++)
@@ -135,13 +135,13 @@ static void diffuse(Contrast *contrast, OwLanes *profiles, unsigned worker)
 {
     const OwDiffusion *diffusion = contrast->diffusion;
     const OwPackedNetwork *network = diffusion->network;
-    if (!contrast->rooms[worker])
-        contrast->rooms[worker] = ow_diffusion_room(diffusion);
-    OwLanes *start = ow_diffusion_start(diffusion, contrast->rooms[worker]);
+    if (!contrast->diffusers[worker].values)
+        contrast->diffusers[worker] = ow_diffuser_new(diffusion, OW_LANES);
+    OwLanes *start = (OwLanes *)ow_diffuser_start(&contrast->diffusers[worker]);
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
         start[slot] = profiles[network->node_of[slot]];
     const OwLanes *spread =
-        ow_diffusion_spread(diffusion, &diffusion->polynomial, contrast->rooms[worker], NULL);
+        (const OwLanes *)ow_diffuser_spread(&contrast->diffusers[worker], &diffusion->polynomial, NULL);
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
         for (unsigned lane = 0; lane < OW_LANES; lane++)
             profiles[network->node_of[slot]].lane[lane] = spread[slot].lane[lane] / diffusion->isolated;
@@ -152,7 +152,7 @@ static float *differences_of(Contrast *contrast, const OwLanes *weights, unsigne
 {
     uint32_t genes = contrast->carriers->rows;
     g_autoptr(OwLanes) profiles = ow_lanes_unset(genes);
-    OW_SIMD(ow_kernel_product)(contrast->carriers, 0, genes, weights, profiles);
+    ow_multiply(contrast->carriers, weights, profiles);
     offset_saturation(contrast, weights, profiles);
     if (contrast->diffusion)
         diffuse(contrast, profiles, worker);

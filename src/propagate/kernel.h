@@ -42,6 +42,12 @@ typedef struct {
 const OwKernel *ow_kernel_for(unsigned lanes);
 OW_SIMD_DECLARE(const OwKernel *, ow_block_kernel, (void));
 
+/* result = matrix x */
+static inline void ow_multiply(const OwSparse *matrix, const OwLanes *x, OwLanes *result)
+{
+    ow_kernel_for(OW_LANES)->product(matrix, x, result);
+}
+
 enum { OW_TILE_BLOCKS = 4, OW_TILE = OW_TILE_BLOCKS * OW_LANES, OW_MOST_GROUPS = 128 };
 
 typedef union {

@@ -37,7 +37,7 @@ void ow_walker_find_reach(OwWalker *walker, bool any_closed)
 {
     const OwWalkGraph *graph = walker->graph;
     if (any_closed) {
-        ow_kernel_for(OW_LANES)->product(graph->departures, walker->leak, walker->reach);
+        ow_multiply(graph->departures, walker->leak, walker->reach);
         return;
     }
     for (uint32_t outlet = 0; outlet < graph->departures->rows; outlet++)

@@ -38,7 +38,7 @@ static double best_time(void (*work)(Bench *), Bench *bench, unsigned repeats)
 static void multiply_block(size_t block, G_GNUC_UNUSED unsigned worker, void *context)
 {
     const Bench *bench = context;
-    ow_kernel_for(OW_LANES)->product(bench->matrix, bench->x[block], bench->y[block]);
+    ow_multiply(bench->matrix, bench->x[block], bench->y[block]);
 }
 
 static void multiply(Bench *bench)
