@@ -38,7 +38,7 @@ static void group_by_row(OwSparse *matrix, const OwPairs *given, OwRenumbering *
         }
         uint32_t entry = ends[row]++;
         matrix->column[entry] = column;
-        if (matrix->weight)
+        if (pairs.weight && matrix->weight)
             matrix->weight[entry] = pairs.weight[i];
     }
 }

@@ -121,7 +121,8 @@ static bool score_walks(const OwRun *run, const OwQuery *queries, size_t count, 
 static void explain_round(Walks *walks, const OwQuery *query, bool second, uint32_t target, GArray *shares)
 {
     double weight = second ? 1 - walks->first_weight : walks->first_weight;
-    double score = weight > 0 ? weight * (second ? walks->second : walks->first)->rows[0][target] : 0;
+    const OwVisits *visits = second ? walks->second : walks->first;
+    double score = visits ? weight * visits->rows[0][target] : 0;
     if (score == 0)
         return;
     const char *label = second ? "round two" : "round one";

@@ -105,7 +105,8 @@ static void add_block(const Describing *describing, Bench *bench, unsigned lanes
         columns[lane] = ow_features_add(&bench->features[lane], kind);
     OwLanes ones;
     ow_lanes_fill(&ones, 1);
-    ow_lanes_unpack(amounts, describing->identity, bench->features->genes, (1U << lanes) - 1, &ones, columns);
+    ow_lanes_unpack(amounts->lane, OW_LANES, describing->identity, bench->features->genes, (1U << lanes) - 1,
+                    &ones, columns);
     for (unsigned lane = 0; lane < lanes; lane++)
         ow_features_compress(&bench->features[lane], columns[lane]);
 }
@@ -115,10 +116,10 @@ static void spread(const Describing *describing, Bench *bench, unsigned lanes, c
                    unsigned start)
 {
     OwEvidence kind = channel->kind ? channel->kind : start == ALL ? OW_BY_ALL_GENES : OW_BY_OWN_GENES;
-    OW_SIMD(ow_kernel_product)(channel->out, 0, channel->out->rows, bench->starts[start], bench->near);
+    ow_multiply(channel->out, bench->starts[start], bench->near);
     if (!channel->kind)
         add_block(describing, bench, lanes, bench->near, kind);
-    OW_SIMD(ow_kernel_product)(channel->back, 0, channel->back->rows, bench->near, bench->far);
+    ow_multiply(channel->back, bench->near, bench->far);
     add_block(describing, bench, lanes, bench->far, kind);
 }
 

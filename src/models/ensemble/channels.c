@@ -134,7 +134,7 @@ static void add_near_standouts(OwChannels *channels, const float *standing)
         steps[gene].lane[0] = standing[gene];
     for (const OwChannel *network = channels->channel; network->kind == OW_NO_EVIDENCE; network++) {
         for (OwLanes *from = steps; from < steps + 2 * (size_t)fixed->genes; from += fixed->genes) {
-            OW_SIMD(ow_kernel_product)(network->out, 0, fixed->genes, from, from + fixed->genes);
+            ow_multiply(network->out, from, from + fixed->genes);
             float *column = ow_features_add(fixed, OW_BY_COHORT);
             for (uint32_t gene = 0; gene < fixed->genes; gene++)
                 column[gene] = from[fixed->genes + gene].lane[0];

@@ -85,7 +85,7 @@ static void find_axes(OwCohortEvidence *evidence)
 {
     g_autoptr(OwSparse) columns = ow_sparse_transpose(evidence->shown);
     g_auto(OwSpectrum) spectrum = ow_spectrum_of(evidence->shown, columns);
-    OW_SIMD(ow_kernel_product)(evidence->columns, 0, columns->rows, spectrum.tumors, spectrum.genes);
+    ow_multiply(evidence->columns, spectrum.tumors, spectrum.genes);
     evidence->tumor_axes = g_steal_pointer(&spectrum.tumors);
     evidence->gene_axes = g_new(float, (size_t)OW_AXES * columns->rows);
     for (size_t axis = 1; axis <= OW_AXES; axis++)

@@ -58,13 +58,13 @@ OwSpectrum ow_spectrum_of(const OwSparse *cohort, const OwSparse *by_gene)
             genes[gene].lane[lane] = lane == 0 ? 1 : (float)ow_random_real(&random) - 0.5F;
     for (unsigned i = 1; i <= ITERATIONS; i++) {
         divide_by_degrees(genes, by_gene, 1);
-        OW_SIMD(ow_kernel_product)(cohort, 0, cohort->rows, genes, tumors);
+        ow_multiply(cohort, genes, tumors);
         divide_by_degrees(tumors, cohort, 0.5F);
         orthonormalise(tumors, cohort->rows);
         divide_by_degrees(tumors, cohort, 0.5F);
         for (unsigned lane = 0; i == ITERATIONS && lane < OW_LANES; lane++)
             standardise(tumors, cohort, lane);
-        OW_SIMD(ow_kernel_product)(by_gene, 0, by_gene->rows, tumors, genes);
+        ow_multiply(by_gene, tumors, genes);
     }
     return (OwSpectrum){tumors, genes};
 }

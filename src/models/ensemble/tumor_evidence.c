@@ -28,7 +28,8 @@ typedef struct {
     OwFeatures features;
     Tumor tumors[OW_LANES];
     Others cohort, site;
-    OwLanes *by_gene, *by_row, *diffusing;
+    OwLanes *by_gene, *by_row;
+    OwDiffuser diffusing;
     float *storage;
 } Bench;
 
@@ -50,7 +51,8 @@ static Bench *bench_new(const OwCohortEvidence *evidence)
     bench->features.genes = (uint32_t)genes;
     bench->by_gene = ow_lanes_unset(genes);
     bench->by_row = ow_lanes_unset(evidence->rows->rows);
-    bench->diffusing = evidence->diffusion ? ow_diffusion_room(evidence->diffusion) : NULL;
+    if (evidence->diffusion)
+        bench->diffusing = ow_diffuser_new(evidence->diffusion, OW_LANES);
     bench->storage = g_new(float, (2 * OW_LANES + 2) * genes);
     bench->cohort.carriers = bench->storage;
     bench->site.carriers = bench->storage + genes;
@@ -70,7 +72,7 @@ static void bench_free(Bench *bench)
     ow_features_clear(&bench->features);
     g_aligned_free(bench->by_gene);
     g_aligned_free(bench->by_row);
-    g_aligned_free(bench->diffusing);
+    ow_diffuser_clear(&bench->diffusing);
     g_free(bench->storage);
     g_free(bench);
 }
@@ -99,21 +101,21 @@ static void unpack(const OwLanes *block, const uint32_t *slot_of, Bench *bench, 
         results[lane] = heat ? bench->tumors[lane].heat : bench->tumors[lane].similar_carriers;
     OwLanes ones;
     ow_lanes_fill(&ones, 1);
-    ow_lanes_unpack(block, slot_of, bench->features.genes, (1U << lanes) - 1, &ones, results);
+    ow_lanes_unpack(block->lane, OW_LANES, slot_of, bench->features.genes, (1U << lanes) - 1, &ones, results);
 }
 
 static void diffuse(const OwDiffusion *diffusion, Bench *bench, unsigned lanes, const OwJob *job)
 {
     const uint32_t *slot_of = diffusion->network->slot_of;
-    OwLanes *start = ow_diffusion_start(diffusion, bench->diffusing);
+    OwLanes *start = (OwLanes *)ow_diffuser_start(&bench->diffusing);
     for (unsigned lane = 0; lane < lanes; lane++) {
         const Tumor *tumor = &bench->tumors[lane];
         for (uint32_t i = 0; i < tumor->altered.count; i++)
             if (slot_of[tumor->genes[i]] != OW_NONE)
                 start[slot_of[tumor->genes[i]]].lane[lane] = tumor->weights[i];
     }
-    unpack(ow_diffusion_spread(diffusion, &diffusion->polynomial, bench->diffusing, job), slot_of, bench,
-           lanes, true);
+    unpack((const OwLanes *)ow_diffuser_spread(&bench->diffusing, &diffusion->polynomial, job), slot_of,
+           bench, lanes, true);
 }
 
 /* Turns each patient's overlap with the tumor into a weight: their cosine to the 16th, 1 for the nearest. */
@@ -158,9 +160,9 @@ static void find_similar(const Describing *describing, Bench *bench, unsigned la
     for (unsigned lane = 0; lane < lanes; lane++)
         for (uint32_t i = 0; i < bench->tumors[lane].altered.count; i++)
             bench->by_gene[bench->tumors[lane].genes[i]].lane[lane] = bench->tumors[lane].weights[i];
-    OW_SIMD(ow_kernel_product)(evidence->rows, 0, evidence->rows->rows, bench->by_gene, bench->by_row);
+    ow_multiply(evidence->rows, bench->by_gene, bench->by_row);
     weigh_patients(evidence->rows, bench, lanes);
-    OW_SIMD(ow_kernel_product)(evidence->columns, 0, evidence->columns->rows, bench->by_row, bench->by_gene);
+    ow_multiply(evidence->columns, bench->by_row, bench->by_gene);
     unpack(bench->by_gene, describing->identity, bench, lanes, false);
 }
 
