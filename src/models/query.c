@@ -18,7 +18,7 @@ GArray *ow_queries_new(void)
 static OwQuery query_without(const OwSparse *links, OwSeedKind kind, uint32_t subject, uint32_t left_out)
 {
     OwQuery query = {
-        .kind = kind, .subject = subject, .seeds = g_new(OwSeed, ow_sparse_degree(links, subject))};
+        .kind = kind, .subject = subject, .seeds = g_new(OwSeed, ow_sparse_degree(links, subject) + 1)};
     for (uint32_t entry = links->start[subject]; entry < links->start[subject + 1]; entry++)
         if (links->column[entry] != left_out)
             query.seeds[query.seed_count++] = (OwSeed){OW_GENE, links->column[entry], 1};
