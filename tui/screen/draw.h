@@ -24,7 +24,7 @@ typedef enum {
     STYLE_ACCENT,
     STYLE_HEADING,
     STYLE_SEED,
-    STYLE_RNA,
+    STYLE_MARK,
     STYLE_GOOD,
     STYLE_WARNING,
     STYLE_CURSOR,

@@ -157,7 +157,7 @@ static void draw_table(const Figures *figures, Rect area, bool stale)
     draw_left(cut_left(&paper, name_width(paper)), STYLE_FAINT, "paper's way");
     draw_figure(&paper, STYLE_FAINT, false, own->paper_auc);
     if (figures->pinned)
-        draw_assessment(&area, "pinned", figures->pinned, STYLE_RNA);
+        draw_assessment(&area, "pinned", figures->pinned, STYLE_MARK);
     if (figures->best_baseline)
         draw_assessment(&area, figures->best_baseline->model->name, figures->best_baseline, STYLE_SEED);
     for (unsigned i = 0; figures->baselines && i < figures->baselines->len; i++) {
@@ -178,7 +178,7 @@ static const double *curve_of(const Assessment *result, Curve curve)
 static void draw_curve(const Figures *figures, Curve curve, Rect area)
 {
     static const char *const titles[CURVES] = {"ROC", "precision", "pooled ROC"};
-    static const Style styles[] = {STYLE_SEED, STYLE_RNA, STYLE_ACCENT};
+    static const Style styles[] = {STYLE_SEED, STYLE_MARK, STYLE_ACCENT};
     static const Stroke strokes[] = {STROKE_DOTTED, STROKE_DASHED, STROKE_SOLID};
     const Assessment *drawn[] = {figures->best_baseline, figures->pinned, figures->own};
     /* Precision is far below 1 where positives are rare. */

@@ -143,7 +143,7 @@ void listing_draw_row(const Listing *listing, uint32_t node, Rect line)
     draw_right(cells[COLUMN_RANK], STYLE_FAINT, "%u", places->rank[node]);
     draw_format(&cells[COLUMN_NAME], known ? STYLE_SEED : STYLE_PLAIN, " %s%s", known ? "◆" : " ",
                 listing_label(listing, node));
-    draw_left(cells[COLUMN_NAME], STYLE_RNA, is_listed(listing, node) ? "*" : "");
+    draw_left(cells[COLUMN_NAME], STYLE_MARK, is_listed(listing, node) ? "*" : "");
     draw_right(cells[COLUMN_SCORE], STYLE_PLAIN, "%#.3g", ow_ranking_score(ranking, places->layer, node));
     cut_left(&cells[COLUMN_BAR], 1);
     draw_bar(cells[COLUMN_BAR], known ? STYLE_SEED : STYLE_ACCENT,
