@@ -154,7 +154,7 @@ def main() -> None:
     cancers = [str(SHARED / "cancers")]
     tumors = [str(SHARED / "tumors" / f"{name}.tsv.gz") for name in ("string-channels-4071", "mutations-4086")]
     large = [str(SHARED / "tumors" / f"{name}.tsv.gz") for name in ("biogrid-22622", "mutations-9011")]
-    walk_sliders = "a".join(["g" * 8, "G" * 12, "g" * 12, "G" * 12, "g" * 12]) + "d" * 6 + "s" * 6
+    walk_sliders = "d".join(["g" * 8, "G" * 12, "g" * 12, "G" * 12, "g" * 12]) + "a" * 6 + "s" * 6
     heat_sliders = "A".join(["g" * 14, "G" * 14, "g" * 14, "G" * 14]) + "M" * 5
     print(f"{'data':<22}{'keys':<34}{'count':>5}{'median ms':>11}{'95th ms':>9}")
     with tempfile.TemporaryDirectory() as home:
