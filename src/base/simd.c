@@ -14,7 +14,7 @@ static OwIsa widest(void)
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512f"))
         return OW_ISA_AVX512;
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    if (__builtin_cpu_supports("avx2"))
         return OW_ISA_AVX2;
 #endif
     return OW_ISA_BASELINE;

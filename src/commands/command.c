@@ -2,17 +2,6 @@
 
 #include "base/text.h"
 
-#pragma weak ow_load_commands
-#pragma weak ow_data_commands
-#pragma weak ow_predict_commands
-#pragma weak ow_cohort_commands
-#pragma weak ow_finding_commands
-#pragma weak ow_graph_commands
-#pragma weak ow_experiment_commands
-#pragma weak ow_significance_commands
-#pragma weak ow_picture_commands
-#pragma weak ow_help_commands
-
 static const OwCommand *const groups[] = {
     ow_load_commands,    ow_data_commands,    ow_seed_commands,       ow_model_commands,
     ow_rank_commands,    ow_predict_commands, ow_cohort_commands,     ow_finding_commands,
@@ -23,7 +12,7 @@ static const OwCommand *const groups[] = {
 const OwCommand *ow_command_at(unsigned index)
 {
     for (size_t group = 0; group < G_N_ELEMENTS(groups); group++)
-        for (const OwCommand *command = groups[group]; command && command->name; command++)
+        for (const OwCommand *command = groups[group]; command->name; command++)
             if (index-- == 0)
                 return command;
     return NULL;

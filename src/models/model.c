@@ -2,10 +2,6 @@
 
 #include "base/text.h"
 
-#pragma weak ow_comparison_models
-#pragma weak ow_multiplex_models
-#pragma weak ow_ensemble_models
-
 static const OwModel *const families[] = {
     ow_heat_models,      ow_trwr_models,       ow_ensemble_models,
     ow_multiplex_models, ow_comparison_models, ow_baseline_models,
@@ -14,7 +10,7 @@ static const OwModel *const families[] = {
 const OwModel *ow_model_at(unsigned index)
 {
     for (size_t family = 0; family < G_N_ELEMENTS(families); family++)
-        for (const OwModel *model = families[family]; model && model->name; model++)
+        for (const OwModel *model = families[family]; model->name; model++)
             if (index-- == 0)
                 return model;
     return NULL;
