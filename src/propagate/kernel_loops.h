@@ -117,7 +117,7 @@ OW_INLINE void visit_slots(OwSweep *sweep, uint32_t first, uint32_t end)
             OwVector leak = OW_PART(leaks[slot], p);
             OwVector now = arrived.part[p] + OW_PART(sweep->returning, p) * OW_PART(restart[slot], p);
             now = ow_where(leak > 0, now);
-            moved.part[p] += (OwVector)((OwMask)(now - OW_PART(visits[slot], p)) & INT32_MAX);
+            moved.part[p] += ow_magnitude(now - OW_PART(visits[slot], p));
             mass.part[p] += now;
             leaked.part[p] += now * leak;
             OW_PART(visits[slot], p) = now;
