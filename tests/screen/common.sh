@@ -25,6 +25,8 @@ start_demo() {
     start "${1:-150}" "${2:-42}"
     enter ':cancer breast'
     ranks 'Breast cancer'
+    # The list of seeds is made beside the ranking, and may come after it.
+    shows '▸◆ Breast cancer'
 }
 
 screen_matches() {

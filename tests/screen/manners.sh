@@ -10,6 +10,8 @@ test_resizing() {
     for title in Seeds Parameters Ranking Subnetwork Evaluation; do
         shows "╭ $title"
     done
+    press Tab Tab
+    shows 'F filter.* o open +w write'
     shows '^.{73}q quit'
     resize 60 14
     hides Ranking
@@ -47,6 +49,8 @@ test_a_long_job_holds_up_no_key_and_is_cancelled() {
     shows 'Ctrl-C cancels'
     press a
     ranks 'alpha=0.85'
+    enter ':cancer breest'
+    shows 'did you mean'
     shows 'Ctrl-C cancels'
     press C-c
     shows ' cancelled'
@@ -136,16 +140,17 @@ test_a_failed_load_is_reported() {
 }
 
 # Any key that may open the prompt is followed by Ctrl-C, so no command is ever typed at random.
-storm_keys=(a A m M g G d D s S Tab Tab Tab BTab 1 1 1 2 3 4 5 6 c r p u f '?' Up Down Down Left Right PPage NPage
+storm_keys=(a A m M g G d D s S Tab Tab Tab BTab 1 1 1 2 3 4 5 6 c e r p u f '?' Up Down Down Left Right PPage NPage
     Home End n N Space K L '>' '<' + - 0 '[' ']' C-l 'Enter C-c' 'x C-c' 'w C-c' 'C C-c' '/ a Down Enter C-c'
     '/ b r C-c' 'F r Enter C-c' ': Up Tab C-r C-c' 'Escape C-l')
 
+# STORM_SEED and STORM_ROUNDS give another storm, or a longer one.
 test_a_storm_of_keys_and_resizes() {
     # The shell gives way, so that after a crash the rest of the keys go nowhere.
     start 150 42 "exec sh -c 'trap : INT; oncowalk; echo ended with \$?; trap \"\" INT; exec sleep 100'"
     ranks 'cancer: '
-    RANDOM=7
-    for _ in $(seq 40); do
+    RANDOM=${STORM_SEED-7}
+    for _ in $(seq "${STORM_ROUNDS-40}"); do
         local keys=()
         for _ in $(seq 15); do
             read -r -a words <<<"${storm_keys[RANDOM % ${#storm_keys[@]}]}"

@@ -161,7 +161,8 @@ test_why_follows_the_cursor_and_z_fills_in() {
     press Tab Tab
     enter /pten
     shows 'Why ─ PTEN'
-    shows "$(first_row "$breast; why PTEN" 2 | awk '{ printf "%.0f%%", 100 * $1 }') .*PTEN itself"
+    shows "$(first_row "$breast; why PTEN" 2 | awk '{ printf "%.*f%%", ($1 < 0.0995), 100 * $1 }') .*PTEN itself"
+    shows '↓ [0-9]+ more, with [0-9]+% in all'
     press '>'
     shows 'z↓'
     ranks "\| $(first_row "$breast; rank z=yes sort=z" 2)( |\$)"
@@ -217,6 +218,37 @@ test_the_data_view_switches_networks_and_says_what_is_missing() {
     enter /cohort
     press x
     shows 'heat +no '
+}
+
+test_files_whose_names_do_not_match_say_so() {
+    printf 'gene1\tgene2\n9606.ENSP00000269305\t9606.ENSP00000256078\n' >string.tsv
+    printf 'sample\tgene\nS1\tTP53\nS2\tKRAS\n' >cohort.tsv
+    start 150 42
+    enter 'ostring.tsv'
+    shows 'in place of the demo'
+    shows 'No seeds yet'
+    enter 'ocohort.tsv'
+    shows '│ .*none of its 2 genes'
+    press 5
+    shows '– names +cohort: none'
+}
+
+test_the_nodes_of_a_project_can_be_picked() {
+    printf 'A\tB\nB\tC\n' >routes.tsv
+    echo A >seeds.txt
+    printf 'seed: seeds.txt\nmultiplex:\n  town:\n    layers:\n      - routes.tsv\n' >config.yml
+    start 150 42 'oncowalk config.yml'
+    shows '▸◆ A +town'
+    press Down Space
+    ranks '2 seeds \| rwrmh'
+}
+
+test_an_error_is_not_hidden_by_the_prompt() {
+    start_demo
+    # In one piece, so that the second prompt is open before the first command has failed.
+    press :cancer Space breest Enter :rank
+    shows '^ :rank'
+    shows 'did you mean'
 }
 
 test_the_model_picker() {

@@ -12,6 +12,7 @@ typedef struct {
     double paper_auc; /* by the paper's protocol; NAN until it is known */
     double seconds;
     OwCurves curves;
+    bool anchored; /* an estimate, corrected by how far off the one before it was */
 } Assessment;
 
 bool assess(const OwState *state, const OwRun *run, bool estimate, Assessment *assessment, GError **error);

@@ -114,11 +114,13 @@ static char *verdict(const Figures *figures)
     return g_string_free(text, text->len == 0);
 }
 
-static void draw_figure(Rect *line, Style style, bool estimate, double figure)
+static void draw_figure(Rect *line, Style style, const Assessment *result, double figure)
 {
     Rect cell = cut_left(line, FIGURE_WIDTH);
-    if (isnan(figure) || estimate)
-        draw_right(cell, STYLE_FAINT, isnan(figure) ? "…" : "≈%.3f", figure);
+    if (isnan(figure))
+        draw_right(cell, STYLE_FAINT, "…");
+    else if (result->estimate)
+        draw_right(cell, STYLE_FAINT, "≈%.*f", result->anchored ? 3 : 2, figure);
     else
         draw_right(cell, style, "%.4f", figure);
 }
@@ -132,13 +134,12 @@ static void draw_assessment(Rect *area, const char *name, const Assessment *resu
 {
     Rect line = cut_top(area, 1);
     draw_left(cut_left(&line, name_width(line)), style, name);
-    draw_figure(&line, style, result->estimate, result->figures.auc);
-    if (result->task == OW_TUMORS) {
-        draw_figure(&line, style, result->estimate, result->paper_auc);
-    } else {
-        draw_right(cut_left(&line, FIGURE_WIDTH), result->estimate ? STYLE_FAINT : style,
-                   result->estimate ? "…" : "%zu", result->figures.top1);
-    }
+    draw_figure(&line, style, result, result->figures.auc);
+    /* The pooled AUC hangs on a few hypermutated tumors, which a part of the cases may well miss. */
+    if (result->task == OW_TUMORS && (!result->estimate || result->anchored))
+        draw_figure(&line, style, result, result->paper_auc);
+    else if (!result->estimate)
+        draw_right(cut_left(&line, FIGURE_WIDTH), style, "%zu", result->figures.top1);
 }
 
 static void draw_table(const Figures *figures, Rect area, bool stale)
@@ -155,7 +156,7 @@ static void draw_table(const Figures *figures, Rect area, bool stale)
     draw_assessment(&area, own->model->name, own, stale ? STYLE_FAINT : STYLE_HEADING);
     Rect paper = cut_top(&area, own->task == OW_CANCERS && area.height >= rows - 1);
     draw_left(cut_left(&paper, name_width(paper)), STYLE_FAINT, "paper's way");
-    draw_figure(&paper, STYLE_FAINT, false, own->paper_auc);
+    draw_figure(&paper, STYLE_FAINT, own, own->paper_auc);
     if (figures->pinned)
         draw_assessment(&area, "pinned", figures->pinned, STYLE_MARK);
     if (figures->best_baseline)

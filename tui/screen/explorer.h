@@ -77,7 +77,7 @@ struct Screen {
     GString *message;
     Style message_style;
     gint64 last_key_at;
-    bool starting, seeded, quitting;
+    bool starting, seeded, quitting, too_small;
 };
 
 void screen_run(Screen *screen, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -87,7 +87,11 @@ void screen_run_on(Screen *screen, const char *start, const char *name);
 void screen_say(Screen *screen, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* False while keys are coming: costly extras wait for a pause. */
 bool screen_is_calm(const Screen *screen);
+/* At the prompt, or a search. */
+bool screen_is_typing(const Screen *screen);
 void screen_handle(Screen *screen, const Event *event);
+/* The note that says that the names of the files do not match, or NULL. */
+const char *misfit_note(const OwDataset *data);
 
 /* ranked.c: the ranking that every pane follows. */
 void ranked_start(Screen *screen);

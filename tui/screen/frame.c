@@ -4,6 +4,8 @@
 #include "tui/screen/slider.h"
 
 enum { LEAST_WIDTH = 50, LEAST_HEIGHT = 12, MOST_MESSAGE_ROWS = 6, PROGRESS_WIDTH = 20 };
+/* The key bar always has room for Tab, o, w and q. */
+enum { COMMON_KEYS_WIDTH = 36 };
 
 static const char demo_label[] =
     "Demo: a model-labelled teaching set with simulated tumors, not for research";
@@ -87,7 +89,7 @@ static void draw_hints(Screen *screen, Rect *line, OwKeyScope scope)
 
 static void draw_key_bar(Screen *screen, Rect line)
 {
-    if (prompt_is_open() || screen->search.open) {
+    if (screen_is_typing(screen)) {
         draw_button(screen, &line, "", "Enter", prompt_is_open() ? "run" : "keep");
         draw_button(screen, &line, "", "Esc", "back");
         draw_button(screen, &line, "", "↑↓", prompt_is_open() ? "history" : "move");
@@ -97,7 +99,7 @@ static void draw_key_bar(Screen *screen, Rect line)
         }
         return;
     }
-    Rect own = {line.x, line.y, line.width - 18, 1};
+    Rect own = {line.x, line.y, line.width - MIN(COMMON_KEYS_WIDTH, line.width / 2), 1};
     draw_hints(screen, &own, screen->panes[screen->focus]->ops->scope);
     cut_left(&line, own.x - line.x);
     draw_hints(screen, &line, OW_KEYS_EVERYWHERE);
@@ -130,12 +132,9 @@ static void draw_message(const Screen *screen, Rect line)
 
 static void draw_status(Screen *screen, Rect line)
 {
-    Work *work = runner_current(screen->runner);
     int needed = text_width(screen->message->str);
     bool echo = screen->message_style == STYLE_FAINT;
-    if (work && work_is_late(work)) {
-        draw_progress(screen, work, line);
-    } else if (screen->state->demo && needed + (int)sizeof demo_label < line.width) {
+    if (screen->state->demo && needed + (int)sizeof demo_label < line.width) {
         draw_message(screen, line);
         draw_right(line, STYLE_SEED, "%s", demo_label);
     } else if (screen->state->demo && (echo || needed == 0)) {
@@ -145,6 +144,26 @@ static void draw_status(Screen *screen, Rect line)
     } else {
         draw_message(screen, line);
     }
+}
+
+/* Returns the caret's column, or -1. While the line is taken, a message stands above it. */
+static int draw_bottom_line(Screen *screen, Rect line, Rect above)
+{
+    Work *work = runner_current(screen->runner);
+    if (!screen_is_typing(screen) && !(work && work_is_late(work))) {
+        draw_status(screen, line);
+        return -1;
+    }
+    if (screen->message->len > 0 && screen->message_style != STYLE_FAINT)
+        draw_message(screen, (Rect){line.x, line.y - 1, line.width, 1});
+    if (prompt_is_open())
+        return prompt_draw(line, above);
+    if (screen->search.open) {
+        draw_right(cut_right(&line, 10), STYLE_WARNING, "%s", screen->search.missed ? "no match" : "");
+        return draw_typed(line, "/", screen->search.text->str, screen->search.text->len);
+    }
+    draw_progress(screen, work, line);
+    return -1;
 }
 
 /* It names what the ranking on the screen was made from, and follows that frame out. */
@@ -181,7 +200,8 @@ void screen_draw(Screen *screen)
     Rect area = draw_begin();
     g_array_set_size(screen->buttons, 0);
     screen->caret = (Rect){.x = -1};
-    if (area.width < LEAST_WIDTH || area.height < LEAST_HEIGHT) {
+    screen->too_small = area.width < LEAST_WIDTH || area.height < LEAST_HEIGHT;
+    if (screen->too_small) {
         draw_too_small(area);
         return;
     }
@@ -194,17 +214,7 @@ void screen_draw(Screen *screen)
             pane_draw(screen->panes[pane]);
     if (screen->starting)
         draw_notice(area, STYLE_FAINT, "Loading…");
-
-    int cursor = -1;
-    const GString *sought = screen->search.text;
-    if (prompt_is_open()) {
-        cursor = prompt_draw(status, area);
-    } else if (screen->search.open) {
-        draw_right(cut_right(&status, 10), STYLE_WARNING, "%s", screen->search.missed ? "no match" : "");
-        cursor = draw_typed(status, "/", sought->str, sought->len);
-    } else {
-        draw_status(screen, status);
-    }
+    int cursor = draw_bottom_line(screen, status, area);
     screen->caret = (Rect){cursor, status.y, 1, 1};
 }
 

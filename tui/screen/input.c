@@ -146,7 +146,7 @@ static void offer_to_write(Screen *screen)
 
 static void quit(Screen *screen)
 {
-    if (screen->view >= VIEW_OUTPUT) {
+    if (screen->view >= VIEW_OUTPUT && !screen->too_small) {
         view_show(screen, screen->earlier_view);
         return;
     }
@@ -238,7 +238,9 @@ void screen_handle(Screen *screen, const Event *event)
 {
     bool pointing = event->kind == EVENT_CLICK || event->kind == EVENT_WHEEL;
     const OwKey *key = ow_key_find(event->name, OW_KEYS_EVERYWHERE);
-    g_string_truncate(screen->message, 0);
+    /* A message that arrives during typing has not been read yet. */
+    if (!prompt_is_open() || g_str_equal(event->name, "Enter"))
+        g_string_truncate(screen->message, 0);
     screen->last_key_at = g_get_monotonic_time();
     questions_pause(screen->questions, false);
     if (key && key->action == OW_DO_SUSPEND) {

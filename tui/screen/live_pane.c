@@ -19,6 +19,24 @@ static const char *text_in(const OwTable *table, size_t row, const char *name)
     return column < 0 ? "" : ow_table_text(table, row, column, NULL);
 }
 
+static int by_share(const void *a, const void *b, void *table)
+{
+    int column = ow_table_find_column(table, "share");
+    double first = fabs(ow_table_number(table, *(const size_t *)a, column));
+    double second = fabs(ow_table_number(table, *(const size_t *)b, column));
+    return (first < second) - (first > second);
+}
+
+/* The row of all other seeds moves up to its place, since a hub owes most of its score to it. */
+static size_t *rows_by_share(OwTable *table)
+{
+    size_t *rows = g_new(size_t, ow_table_rows(table));
+    for (size_t row = 0; row < ow_table_rows(table); row++)
+        rows[row] = row;
+    g_qsort_with_data(rows, (int)ow_table_rows(table), sizeof *rows, by_share, table);
+    return rows;
+}
+
 /* A path starts with its seed, so one column does for both. */
 static void *tell_why(Work *work, GError **error)
 {
@@ -26,12 +44,19 @@ static void *tell_why(Work *work, GError **error)
     if (!full)
         return NULL;
     OwTable *brief = OW_TABLE({"share", OW_SCORE}, {"round", OW_TEXT}, {"seed and path", OW_TEXT});
-    for (size_t row = 0; row < ow_table_rows(full); row++) {
+    const OwScene *scene = work->state->scene;
+    g_autofree char *only_network =
+        scene->network_count == 1 ? g_strdup_printf("-[%s]-", scene->network_sets[0]->name) : NULL;
+    g_autofree size_t *rows = rows_by_share(full);
+    for (size_t i = 0; i < ow_table_rows(full); i++) {
+        size_t row = rows[i];
         const char *seed = text_in(full, row, "seed");
         const char *path = text_in(full, row, "path");
         const char *round = text_in(full, row, "round");
         g_autoptr(GString) story = g_string_new(NULL);
         g_string_printf(story, "%s %s", g_str_has_prefix(path, seed) ? "" : seed, path);
+        if (only_network)
+            g_string_replace(story, only_network, "─", 0);
         g_string_replace(story, " -[", " ─", 0);
         g_string_replace(story, "]- ", "─ ", 0);
         ow_table_add_number(brief, ow_table_number(full, row, ow_table_find_column(full, "share")));

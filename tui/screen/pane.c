@@ -51,6 +51,14 @@ static void draw_scroll_bar(const Pane *pane, Style style)
               "┃");
 }
 
+/* What stands after a " · " is left out whole, where cutting it would leave half a number. */
+static const char *shorten(GString *text, int room)
+{
+    for (const char *last; text_width(text->str) + 2 > room && (last = g_strrstr(text->str, " · "));)
+        g_string_truncate(text, (size_t)(last - text->str));
+    return text->str;
+}
+
 static void draw_border(const Pane *pane)
 {
     bool focused = pane_has_focus(pane);
@@ -65,9 +73,9 @@ static void draw_border(const Pane *pane)
         draw_format(&top, STYLE_WARNING, " /%s ", pane->filter);
     cut_left(&top, 1);
     if (pane->subtitle->len)
-        draw_format(&top, STYLE_PLAIN, " %s ", pane->subtitle->str);
+        draw_format(&top, STYLE_PLAIN, " %s ", shorten(pane->subtitle, top.width));
     if (pane->footer->len)
-        draw_right(cut_bottom(&edges, 1), STYLE_FAINT, " %s ", pane->footer->str);
+        draw_right(cut_bottom(&edges, 1), STYLE_FAINT, " %s ", shorten(pane->footer, edges.width));
 }
 
 void pane_draw(Pane *pane)

@@ -78,6 +78,19 @@ static void draw_track(Rect track, const GArray *stops, double value, double sta
               value == standard ? "◆" : "●");
 }
 
+/* A choice, whose name and value read as a phrase, or a list of numbers. */
+static void draw_setting(const OwParam *param, const char *value, Rect line)
+{
+    g_autoptr(GString) brief = g_string_new(" ");
+    g_strdelimit(g_string_append(brief, value)->str, ",", ' ');
+    g_string_replace(brief, " 0.", " .", 0);
+    draw_format(&line, STYLE_STRONG, "%s ", slider_symbol(param));
+    draw_right(cut_right(&line, text_width(brief->str)), STYLE_STRONG, "%s", brief->str);
+    g_auto(GStrv) meaning = g_strsplit(param->meaning, " of ", 2);
+    if (!param->choices)
+        draw_left(line, STYLE_PLAIN, text_width(param->meaning) <= line.width ? param->meaning : meaning[0]);
+}
+
 static void draw_row(Pane *pane, size_t row, Rect line)
 {
     ParametersPane *self = (ParametersPane *)pane;
@@ -86,12 +99,7 @@ static void draw_row(Pane *pane, size_t row, Rect line)
     g_autoptr(GArray) stops = ow_param_stops(param);
     g_autofree char *text = ow_param_text(param, values);
     if (stops->len < 2 || param->choices) {
-        draw_format(&line, STYLE_STRONG, "%s ", slider_symbol(param));
-        g_autoptr(GString) brief = g_string_new(text);
-        g_string_replace(brief, ",0.", ",.", 0);
-        draw_right(cut_right(&line, text_width(brief->str) + 1), STYLE_STRONG, "%s", brief->str);
-        g_auto(GStrv) meaning = g_strsplit(param->meaning, " of ", 2);
-        draw_left(line, STYLE_PLAIN, text_width(param->meaning) <= line.width ? param->meaning : meaning[0]);
+        draw_setting(param, text, line);
         return;
     }
     draw_left(cut_left(&line, self->name_width + 1), STYLE_STRONG, slider_symbol(param));
@@ -162,10 +170,13 @@ static void describe(Pane *pane, const OwParam *param)
     g_autofree char *standard = param->width > 1 ? NULL : slider_value_text(param, param->standard);
     const OwModel *model = pane->screen->state->model;
     bool has_paper = model == ow_model_for_task(OW_TUMORS) || model == ow_model_for_task(OW_CANCERS);
+    const char *origin = has_paper ? "paper's" : "default";
     if (param->key)
         g_string_printf(pane->footer, "keys %c %c · ", param->key, g_ascii_toupper(param->key));
-    if (standard)
-        g_string_append_printf(pane->footer, "┃ %s %s", has_paper ? "paper's" : "default", standard);
+    if (param->choices)
+        g_string_append_printf(pane->footer, "←→ %s · %s %s", param->meaning, origin, standard);
+    else if (standard)
+        g_string_append_printf(pane->footer, "┃ %s %s", origin, standard);
     else
         g_string_assign(pane->footer, "Enter types it");
 }

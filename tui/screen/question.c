@@ -44,8 +44,7 @@ static void free_question(void *data)
 {
     Question *question = data;
     g_clear_pointer(&question->lane, lane_free);
-    g_clear_pointer(&question->value, question->kind.free_value);
-    g_clear_pointer(&question->answered, work_unref);
+    question_forget(question);
     if (question->free_context)
         question->free_context(question->context);
     g_free(question);
@@ -151,6 +150,15 @@ bool question_ask_if(Question *question, const OwState *state, const char *text,
 bool question_ask(Question *question, const OwState *state, const char *text)
 {
     return question_ask_if(question, state, text, true);
+}
+
+void question_forget(Question *question)
+{
+    g_clear_pointer(&question->value, question->kind.free_value);
+    g_clear_pointer(&question->answered, work_unref);
+    question->error = NULL;
+    question->complete = false;
+    question->stale = true;
 }
 
 bool question_settled(const Question *question)

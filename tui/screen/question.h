@@ -53,6 +53,8 @@ Question *question_new(Questions *group, const QuestionKind *kind, void *context
 bool question_ask(Question *question, const OwState *state, const char *text);
 /* The same, but it starts no new work unless `start` holds: for what should wait its turn. */
 bool question_ask_if(Question *question, const OwState *state, const char *text, bool start);
+/* Drops the answer, for when an earlier one would mislead. */
+void question_forget(Question *question);
 bool question_settled(const Question *question);
 bool question_is_late(const Question *question);
 

@@ -150,9 +150,28 @@ static void draw_remark(const OwState *state, Rect *inside)
     draw_paragraph(&area, STYLE_SEED, remark);
 }
 
+/* Where the error of `rank` would name commands, or miss the cause. NULL if it does well enough. */
+static const char *way_to_a_ranking(const OwState *state)
+{
+    if (state->scene->data->sources->len == 0)
+        return "Nothing is loaded.\nPress o to open a network and a cohort, or a folder.";
+    if (state->pick.kind == OW_NO_SEEDS)
+        return "No seeds yet.\nPick one in Seeds, paste a list of genes, or press o to open a cohort.";
+    return misfit_note(state->scene->data);
+}
+
 static void draw(Pane *pane, Rect inside)
 {
     RankingPane *self = (RankingPane *)pane;
+    const Question *ranking = pane->screen->ranking;
+    const char *advice = ranking->error && !ranking->stale ? way_to_a_ranking(pane->screen->state) : NULL;
+    if (advice) {
+        g_autofree char *text = pane->screen->state->pick.kind
+                                    ? g_strdup_printf("%s\n \n%s", advice, ranking->error)
+                                    : g_strdup(advice);
+        draw_notice(inside, STYLE_PLAIN, text);
+        return;
+    }
     if (pane_draw_wait(pane, pane->screen->ranking, inside))
         return;
     if (question_settled(pane->screen->ranking))

@@ -40,9 +40,16 @@ bool screen_is_calm(const Screen *screen)
     return g_get_monotonic_time() - screen->last_key_at > PAUSE_US;
 }
 
+bool screen_is_typing(const Screen *screen)
+{
+    return prompt_is_open() || screen->search.open;
+}
+
 static void show_table(Screen *screen, const Outcome *outcome)
 {
     output_pane_show(screen->panes[PANE_OUTPUT], outcome);
+    if (screen->message_style == STYLE_FAINT)
+        g_string_truncate(screen->message, 0);
     /* A user who has gone on exploring is not pulled away from it. */
     if (screen->last_key_at > outcome->asked_at + G_USEC_PER_SEC / 2)
         screen_say(screen, STYLE_HEADING, "%s is done: key %d shows its table", outcome->command->name,
@@ -59,16 +66,27 @@ static bool pick_first_seed(Screen *screen, const OwState *state, OrderKind kind
     return command != NULL;
 }
 
-static void report_load(Screen *screen, const OwState *state, const char *notes)
+const char *misfit_note(const OwDataset *data)
 {
-    g_auto(GStrv) lines = g_strsplit(notes, "\n", MOST_NOTE_LINES + 1);
+    for (unsigned i = 0; i < data->notes->len; i++)
+        if (strstr(data->notes->pdata[i], ", whose names look like "))
+            return data->notes->pdata[i];
+    return NULL;
+}
+
+static void report_load(Screen *screen, const OwState *state, const Outcome *outcome)
+{
+    g_auto(GStrv) lines = g_strsplit(outcome->notes, "\n", MOST_NOTE_LINES + 1);
     unsigned files = state->scene->data->sources->len;
-    if (g_strv_length(lines) <= MOST_NOTE_LINES && !screen->starting)
-        screen_say(screen, STYLE_PLAIN, "%s", notes);
+    const char *misfit = misfit_note(state->scene->data);
+    bool ends_demo = outcome->state->demo && !state->demo;
+    if (g_strv_length(lines) <= MOST_NOTE_LINES && !screen->starting && !ends_demo)
+        screen_say(screen, STYLE_PLAIN, "%s", outcome->notes);
     else if (!state->demo)
         screen_say(screen, STYLE_PLAIN,
-                   "loaded %u file%s; the Data view (key %d) says what was read, merged and dropped", files,
-                   ow_plural(files), VIEW_DATA + 1);
+                   "%s%sloaded %u file%s%s; the Data view (key %d) says what was read, merged and dropped",
+                   misfit ? misfit : "", misfit ? "\n" : "", files, ow_plural(files),
+                   ends_demo ? " in place of the demo" : "", VIEW_DATA + 1);
 }
 
 static void on_outcome(const Outcome *outcome, void *context)
@@ -83,7 +101,7 @@ static void on_outcome(const Outcome *outcome, void *context)
     else if (outcome->table && by_user)
         show_table(screen, outcome);
     else if (loaded && *outcome->notes && !warned)
-        report_load(screen, state, outcome->notes);
+        report_load(screen, state, outcome);
     else if (by_user && *outcome->notes && !warned)
         screen_say(screen, STYLE_PLAIN, "%s", outcome->notes);
     else if (by_user && !warned)
@@ -169,7 +187,7 @@ static void take_input(Screen *screen)
 {
     bool first = true;
     for (Event event; terminal_read(&event, prompt_is_open()); first = false) {
-        if (!first && !prompt_is_open() && !screen->search.open) {
+        if (!first && !screen_is_typing(screen)) {
             ranked_update(screen);
             screen_draw(screen);
         }

@@ -17,10 +17,11 @@ static void add_nodes(GArray *seeds, const OwDataset *data, ListKind kind, unsig
                       const OwSparse *links)
 {
     const char *const *sites = kind == LIST_SAMPLES ? ow_dataset_attribute(data, layer, "site") : NULL;
-    for (uint32_t node = 0; node < links->rows; node++) {
+    const char *group = layer >= OW_FIXED_LAYERS ? ow_layer(data, layer)->name : NULL;
+    for (uint32_t node = 0; links && node < links->rows; node++) {
         const char *name = ow_node_name(data, layer, node);
         Seed seed = {kind, name, kind == LIST_CANCERS ? ow_node_label(data, layer, node) : name,
-                     sites ? sites[node] : NULL, ow_sparse_degree(links, node)};
+                     sites ? sites[node] : group, ow_sparse_degree(links, node)};
         if (seed.size > 0 || kind == LIST_GENES || kind == LIST_CANCERS)
             g_array_append_val(seeds, seed);
     }
@@ -54,6 +55,8 @@ void *seed_list_make(Work *work, GError **error G_GNUC_UNUSED)
     add_nodes(seeds, scene->data, LIST_SAMPLES, OW_SAMPLE, scene->links[OW_TUMORS]);
     list->start[LIST_GENES] = seeds->len;
     add_nodes(seeds, scene->data, LIST_GENES, OW_GENE, ow_scene_merged(scene));
+    for (unsigned layer = OW_FIXED_LAYERS; layer < scene->data->layers->len; layer++)
+        add_nodes(seeds, scene->data, LIST_GENES, layer, ow_dataset_links(scene->data, layer, layer));
     list->start[LIST_KINDS] = seeds->len;
     return list;
 }

@@ -9,7 +9,7 @@ typedef enum { LIST_CANCERS, LIST_SITES, LIST_SAMPLES, LIST_GENES, LIST_KINDS } 
 typedef struct {
     ListKind kind;
     const char *name, *label;
-    const char *site; /* of a sample, or NULL */
+    const char *site; /* of a sample; the layer of a project's node; or NULL */
     uint32_t size;    /* genes of a cancer or a sample, samples of a site, neighbors of a gene */
 } Seed;
 

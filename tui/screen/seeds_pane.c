@@ -212,7 +212,7 @@ static void keep(SeedsPane *self, const Seed *seed)
 static void offer_contrast(Screen *screen, const Seed *seed)
 {
     const char *site = seed->kind == LIST_SITES ? seed->name : seed->site;
-    if (!site) {
+    if (!site || seed->kind == LIST_GENES) {
         screen_say(screen, STYLE_PLAIN, "put the cursor on a site to contrast it with another");
         return;
     }

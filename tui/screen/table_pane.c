@@ -19,8 +19,11 @@ static const char *cell_text(const TablePane *self, size_t row, size_t column, c
     double number = type == OW_TEXT ? NAN : ow_table_number(self->table, row, column);
     if (!self->brief || type == OW_INTEGER || isnan(number))
         return ow_table_text(self->table, row, column, buffer);
+    if (number == 0 &&
+        g_strv_contains((const char *const[]){"p", "q", NULL}, ow_table_column(self->table, column)->name))
+        return "<1e-300";
     if (is_share(self, column))
-        g_snprintf(buffer, OW_CELL_SIZE, "%.0f%%", 100 * number);
+        g_snprintf(buffer, OW_CELL_SIZE, "%.*f%%", fabs(number) < 0.0995, 100 * number);
     else
         g_snprintf(buffer, OW_CELL_SIZE,
                    fabs(number) >= 100 || (number == 0 && type == OW_SCORE)
@@ -181,6 +184,21 @@ static void draw_below(const TablePane *self, Rect *inside)
     }
 }
 
+static void describe_place(TablePane *self)
+{
+    Pane *pane = &self->pane;
+    size_t end = pane->top + (size_t)pane->list.height;
+    if (is_share(self, 0) && end < pane->count) {
+        double rest = 0;
+        for (size_t row = end; row < pane->count; row++)
+            rest += ow_table_number(self->table, row, 0);
+        g_string_printf(pane->footer, "↓ %zu more, with %.0f%% in all", pane->count - end,
+                        round(100 * rest) + 0.0);
+    } else {
+        g_string_printf(pane->footer, "%zu of %zu", pane->cursor + 1, pane->count);
+    }
+}
+
 void table_pane_draw(Pane *pane, Rect inside)
 {
     TablePane *self = (TablePane *)pane;
@@ -193,7 +211,7 @@ void table_pane_draw(Pane *pane, Rect inside)
     if (pane->count == 0)
         draw_notice(inside, STYLE_FAINT, "no rows");
     else if (pane->count > (size_t)inside.height)
-        g_string_printf(pane->footer, "%zu of %zu", pane->cursor + 1, pane->count);
+        describe_place(self);
     if (dropped > 0)
         g_string_append_printf(pane->footer, "%s%u more →", pane->footer->len ? " · " : "", dropped);
 }
@@ -224,5 +242,5 @@ bool table_pane_act(Pane *pane, OwAction action)
 char *table_pane_write_command(Pane *pane)
 {
     const char *command = ((TablePane *)pane)->command;
-    return command ? g_strdup_printf("%s > %.*s.tsv", command, (int)strcspn(command, " "), command) : NULL;
+    return command ? g_strdup_printf("%s > %.*s.tsv", command, (int)strcspn(command, " ;"), command) : NULL;
 }

@@ -24,6 +24,8 @@ static const char modes_off[] = "\033[?2004l\033[23;2t";
 
 static const int handled_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
 
+static const int crash_signals[] = {SIGABRT, SIGTRAP, SIGSEGV, SIGBUS};
+
 static const struct {
     int code;
     const char *name, *bytes;
@@ -54,7 +56,7 @@ static struct {
     WINDOW *input; /* a pad, since reading from a window would send a frame that is half done */
     int wake_up;
     atomic_uint signals;
-    struct sigaction earlier[G_N_ELEMENTS(handled_signals)];
+    struct sigaction earlier[G_N_ELEMENTS(handled_signals)], before_crash[G_N_ELEMENTS(crash_signals)];
     GString *paste;
     char *title;
 } terminal;
@@ -101,10 +103,12 @@ static void catch_signals(void)
     struct sigaction noting = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < G_N_ELEMENTS(handled_signals); i++)
         sigaction(handled_signals[i], &noting, &terminal.earlier[i]);
-    /* A failed assertion or allocation ends this way. */
     struct sigaction crashing = {.sa_handler = give_back_and_crash, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGABRT, &crashing, NULL);
-    sigaction(SIGTRAP, &crashing, NULL);
+    /* A sanitizer's handler stays, since it says more. */
+    for (size_t i = 0; i < G_N_ELEMENTS(crash_signals); i++)
+        if (sigaction(crash_signals[i], NULL, &terminal.before_crash[i]) == 0 &&
+            terminal.before_crash[i].sa_handler == SIG_DFL)
+            sigaction(crash_signals[i], &crashing, NULL);
 }
 
 bool terminal_open(GError **error)
@@ -146,8 +150,8 @@ void terminal_close(void)
     give_back();
     for (size_t i = 0; i < G_N_ELEMENTS(handled_signals); i++)
         sigaction(handled_signals[i], &terminal.earlier[i], NULL);
-    (void)signal(SIGABRT, SIG_DFL);
-    (void)signal(SIGTRAP, SIG_DFL);
+    for (size_t i = 0; i < G_N_ELEMENTS(crash_signals); i++)
+        sigaction(crash_signals[i], &terminal.before_crash[i], NULL);
     delscreen(terminal.curses);
     (void)fclose(terminal.keys);
     g_string_free(terminal.paste, true);
