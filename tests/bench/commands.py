@@ -17,7 +17,7 @@ import datasets
 from datasets import ONCOWALK, REAL, generate
 from keys import Explorer
 
-PATIENCE = 60
+PATIENCE = int(os.environ.get("PATIENCE", 60))  # seconds
 
 
 @dataclass

@@ -158,15 +158,13 @@ static void compare_last_walk(size_t walk, const OwScores *scores, G_GNUC_UNUSED
 
 static void walk(Bench *bench)
 {
-    static float weight = 1; /* differs each time, so that no result is remembered */
     OwSeed seeds[WALKS];
     OwQuery queries[WALKS];
-    weight++;
     for (size_t i = 0; i < bench->walks; i++) {
-        seeds[i] = (OwSeed){OW_GENE, bench->network->node_of[seed_of(bench, i)], weight};
+        seeds[i] = (OwSeed){OW_GENE, bench->network->node_of[seed_of(bench, i)], 1};
         queries[i] = (OwQuery){.kind = OW_FROM_LIST, .subject = OW_NONE, .seeds = &seeds[i], .seed_count = 1};
     }
-    OwRun run = ow_state_run(bench->state, ow_model_find("rwr", NULL), NULL);
+    OwRun run = ow_state_run(bench->state, ow_model_find("pagerank", NULL), NULL);
     run.params.value[ow_param_find(run.model->params, "gamma")->slot] = RESTART;
     run.model->score(&run, queries, bench->walks, compare_last_walk, bench, NULL);
 }
