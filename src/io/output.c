@@ -22,7 +22,7 @@ static bool fill(FILE *stream, const char *path, OwWriter writer, void *context,
 
 static bool write_in_place(const char *path, OwWriter writer, void *context, GError **error)
 {
-    FILE *stream = fopen(path, "we");
+    FILE *stream = fopen(path, "ae");
     if (!stream)
         return fail_to_write(path, error);
     bool filled = fill(stream, path, writer, context, error);
@@ -48,7 +48,8 @@ bool ow_write_file(const char *path, OwWriter writer, void *context, GError **er
 {
     struct stat earlier;
     bool exists = stat(path, &earlier) == 0;
-    if (exists && !S_ISREG(earlier.st_mode))
+    bool is_descriptor = g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/");
+    if (exists && (is_descriptor || !S_ISREG(earlier.st_mode)))
         return write_in_place(path, writer, context, error);
     if (exists && access(path, W_OK) != 0)
         return fail_to_write(path, error);

@@ -22,11 +22,6 @@ void ow_visits_unref(OwVisits *visits)
     g_atomic_rc_box_release_full(visits, clear_visits);
 }
 
-static bool is_walked(const OwRounds *rounds, unsigned layer)
-{
-    return rounds->walk->offset[layer + 1] > rounds->walk->offset[layer];
-}
-
 static void add_seed(GArray *seeds, unsigned layer, uint32_t node)
 {
     OwSeed seed = {layer, node, 1};
@@ -39,7 +34,8 @@ static GArray *seeds_of_all_cancers(const OwRounds *rounds)
     const OwScene *scene = rounds->run->scene;
     GArray *seeds = g_array_new(false, false, sizeof(OwSeed));
     for (unsigned layer = 0; layer < OW_CANCER; layer++) {
-        const OwSparse *cancers = is_walked(rounds, layer) ? ow_scene_links(scene, layer, OW_CANCER) : NULL;
+        const OwSparse *cancers =
+            ow_is_walked(rounds->walk, layer) ? ow_scene_links(scene, layer, OW_CANCER) : NULL;
         for (uint32_t node = 0; cancers && node < cancers->rows; node++)
             if (ow_sparse_degree(cancers, node) > 0)
                 add_seed(seeds, layer, node);
@@ -54,12 +50,12 @@ static GArray *seeds_of_query(const OwRounds *rounds, const OwQuery *query)
 {
     GArray *seeds = g_array_new(false, false, sizeof(OwSeed));
     g_array_append_vals(seeds, query->seeds, query->seed_count);
-    if (query->kind != OW_FROM_CANCER || !is_walked(rounds, OW_CANCER))
+    if (query->kind != OW_FROM_CANCER || !ow_is_walked(rounds->walk, OW_CANCER))
         return seeds;
     add_seed(seeds, OW_CANCER, query->subject);
     for (unsigned layer = OW_MIRNA; layer < OW_CANCER; layer++) {
         const OwSparse *links =
-            is_walked(rounds, layer) ? ow_scene_links(rounds->run->scene, OW_CANCER, layer) : NULL;
+            ow_is_walked(rounds->walk, layer) ? ow_scene_links(rounds->run->scene, OW_CANCER, layer) : NULL;
         for (uint32_t i = 0; links && i < ow_sparse_degree(links, query->subject); i++)
             add_seed(seeds, layer, links->column[links->start[query->subject] + i]);
     }

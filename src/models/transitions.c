@@ -39,16 +39,11 @@ static void add_block(OwLayerWalk *walk, GArray *blocks, OwWalkBlock block, unsi
     g_byte_array_append(walk->roles, &(guint8){(guint8)role}, 1);
 }
 
-static bool is_walked(const OwLayerWalk *walk, unsigned layer)
-{
-    return walk->offset[layer + 1] > walk->offset[layer];
-}
-
 static void add_layer_blocks(OwLayerWalk *walk, const OwScene *scene, GArray *blocks)
 {
     for (unsigned from = 0; from < OW_WALK_LAYERS; from++) {
         for (unsigned to = 0; to < OW_WALK_LAYERS; to++) {
-            if (!is_walked(walk, from) || !is_walked(walk, to) || (from == OW_GENE && to == OW_GENE))
+            if (!ow_is_walked(walk, from) || !ow_is_walked(walk, to) || (from == OW_GENE && to == OW_GENE))
                 continue;
             OwWalkBlock block = {ow_scene_links(scene, from, to), walk->offset[from], walk->offset[to],
                                  .cuttable = MIN(from, to) == OW_GENE && MAX(from, to) == OW_CANCER};
@@ -163,7 +158,7 @@ void ow_layer_walk_set_transitions(const OwLayerWalk *walk, const OwScene *scene
             ow_lanes_fill(share, walk->feedback[gene]);
     }
     for (unsigned lane = 0; lane < lanes; lane++)
-        if (queries[lane]->hold && is_walked(walk, OW_CANCER))
+        if (queries[lane]->hold && ow_is_walked(walk, OW_CANCER))
             hold_out(walk, scene, walker, lane, queries[lane]);
     double each_jump = walk->layer_count > 1 ? jump / (walk->layer_count - 1) : 0;
     OW_SIMD(ow_share_out)(walk->roles->data, walker, (float)restart, (float)each_jump);

@@ -24,6 +24,11 @@ typedef struct {
     uint32_t *cancer_genes; /* per complex */
 } OwLayerWalk;
 
+static inline bool ow_is_walked(const OwLayerWalk *walk, unsigned layer)
+{
+    return walk->offset[layer + 1] > walk->offset[layer];
+}
+
 /* Remembered. */
 OwLayerWalk *ow_layer_walk(const OwScene *scene, const OwWalkDesign *design);
 void ow_layer_walk_unref(OwLayerWalk *walk);

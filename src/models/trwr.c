@@ -97,7 +97,7 @@ static void give_scores(size_t index, unsigned worker, void *context)
     const uint32_t *offset = walks->walk->offset;
     const float **layers = g_newa0(const float *, walks->rounds.run->scene->data->layers->len);
     for (unsigned layer = 0; layer < OW_WALK_LAYERS; layer++)
-        layers[layer] = offset[layer + 1] > offset[layer] ? mixed + offset[layer] : NULL;
+        layers[layer] = ow_is_walked(walks->walk, layer) ? mixed + offset[layer] : NULL;
     walks->sink(walks->start + index, &(OwScores){layers, 1}, worker, walks->context);
 }
 
