@@ -14,7 +14,8 @@ test_resizing() {
     shows 'F filter.* o open +w write'
     shows '^.{73}q quit'
     resize 60 14
-    hides Ranking
+    shows '^╭ Ranking.*╮$'
+    screen_lacks Seeds
     resize 40 10
     shows 'too small'
     resize 200 50

@@ -179,6 +179,7 @@ static const double *curve_of(const Assessment *result, Curve curve)
 static void draw_curve(const Figures *figures, Curve curve, Rect area)
 {
     static const char *const titles[CURVES] = {"ROC", "precision", "pooled ROC"};
+    static const char *const short_titles[CURVES] = {"ROC", "PR", "pooled"};
     static const Style styles[] = {STYLE_SEED, STYLE_MARK, STYLE_ACCENT};
     static const Stroke strokes[] = {STROKE_DOTTED, STROKE_DASHED, STROKE_SOLID};
     const Assessment *drawn[] = {figures->best_baseline, figures->pinned, figures->own};
@@ -188,8 +189,10 @@ static void draw_curve(const Figures *figures, Curve curve, Rect area)
         for (int i = 1; drawn[line] && i < OW_CURVE_POINTS; i++)
             top = fmax(top, curve_of(drawn[line], curve)[i]);
     g_autofree char *high = g_strdup_printf("%.2g", top);
+    bool fits = text_width(titles[curve]) + text_width(high) + 4 <= area.width;
     g_auto(Canvas) canvas =
-        canvas_new(chart_axes(area, (AxisText){NULL, titles[curve], "1"}, (AxisText){"0", NULL, high}));
+        canvas_new(chart_axes(area, (AxisText){NULL, fits ? titles[curve] : short_titles[curve], "1"},
+                              (AxisText){"0", NULL, high}));
     if (curve != PRECISION)
         canvas_curve(&canvas, (Point[]){{0, 0}, {1, 1}}, 2, STROKE_SPARSE, STYLE_FRAME);
     for (size_t line = 0; line < G_N_ELEMENTS(drawn); line++) {

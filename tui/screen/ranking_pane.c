@@ -107,7 +107,11 @@ static void describe(RankingPane *self)
     g_autofree char *pick = ow_state_describe_pick(places->ranked.state);
     g_string_assign(pane->subtitle, pick);
     const char *marks = pane->count ? listing_explain(&self->listing, node_at(pane, pane->cursor)) : NULL;
-    if (pane->screen->pinned.ranking && places->earlier) {
+    const Question *ranking = pane->screen->ranking;
+    if (question_is_late(ranking) && ranking->asked->state->model != places->ranked.state->model) {
+        g_autofree char *progress = work_progress(ranking->asked);
+        g_string_printf(pane->footer, "%s · this is still %s's", progress, places->ranked.state->model->name);
+    } else if (pane->screen->pinned.ranking && places->earlier) {
         unsigned top = MIN(COMPARED_TOP, places->order->len);
         g_string_printf(pane->footer, "pin shares %u of the top %u", places_overlap(places, top), top);
     } else {
