@@ -62,7 +62,7 @@ double distance_from(const OwTable *ranking, char prefix, const double *expected
     return sum > 0 ? distance / sum : distance;
 }
 
-void dense_walk(const Dense *moves, unsigned nodes, const double *seeds, double restart, double *visits)
+double dense_walk(const Dense *moves, unsigned nodes, const double *seeds, double restart, double *visits)
 {
     double step[MOST_NODES];
     memcpy(step, seeds, nodes * sizeof *step);
@@ -82,4 +82,5 @@ void dense_walk(const Dense *moves, unsigned nodes, const double *seeds, double 
     }
     for (unsigned i = 0; total > 0 && i < nodes; i++)
         visits[i] /= total;
+    return total;
 }

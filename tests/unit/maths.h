@@ -20,4 +20,4 @@ void on_every_path(void (*check)(void));
 /* The L1 distance of a `rank known=yes top=all` table from the expected scores, relative to their sum. */
 double distance_from(const OwTable *ranking, char prefix, const double *expected, unsigned count);
 /* p = (1 - restart) moves' p + restart seeds, scaled to sum 1. */
-void dense_walk(const Dense *moves, unsigned nodes, const double *seeds, double restart, double *visits);
+double dense_walk(const Dense *moves, unsigned nodes, const double *seeds, double restart, double *visits);

@@ -121,6 +121,22 @@ static void fill_moves(double *moves, const double *row, unsigned own, const boo
                            : 0;
 }
 
+/* Of the last round one and round two: at[seed][node] is what that seed gives alone. */
+static Dense alone_in_round[2];
+static bool walks_seeds_alone;
+
+static void walk_each_seed(const Dense *moves, const double *seeds, double restart, double total,
+                           Dense *parts)
+{
+    for (unsigned seed = 0; seed < NODES; seed++) {
+        double start[NODES] = {0};
+        start[seed] = seeds[seed];
+        double share = dense_walk(moves, NODES, start, restart, parts->at[seed]) / total;
+        for (unsigned i = 0; i < NODES; i++)
+            parts->at[seed][i] *= share;
+    }
+}
+
 /* `cancer` is NODES for all of them. */
 static void dense_round(const Setting *setting, const Dense *known, const bool *kept, unsigned cancer,
                         double *visits)
@@ -143,7 +159,9 @@ static void dense_round(const Setting *setting, const Dense *known, const bool *
         for (unsigned i = offsets[a]; i < offsets[a + 1]; i++)
             seeds[i] *= setting->eta[a] / MAX(count, 1);
     }
-    dense_walk(&moves, NODES, seeds, setting->gamma, visits);
+    double total = dense_walk(&moves, NODES, seeds, setting->gamma, visits);
+    if (walks_seeds_alone)
+        walk_each_seed(&moves, seeds, setting->gamma, total, &alone_in_round[cancer != NODES]);
 }
 
 static void dense_trwr(const Setting *setting, const Dense *known, unsigned cancer, double *scores)
@@ -332,6 +350,39 @@ static void test_runs_on_genes_and_cancers_alone(G_GNUC_UNUSED void **state)
     assert_refused(workspace, "eval", "eta is 0");
 }
 
+/* Returns the sum of the amounts. */
+static double check_amounts(const OwTable *why, const Setting *setting, unsigned gene)
+{
+    double sum = 0;
+    for (size_t row = 0; row < ow_table_rows(why); row++) {
+        const char *name = ow_table_text(why, row, 0, NULL);
+        unsigned seed =
+            offsets[strchr(prefixes, *name) - prefixes] + (unsigned)g_ascii_strtoull(name + 1, NULL, 10);
+        bool second = g_str_equal(ow_table_text(why, row, 2, NULL), "round two");
+        double amount = ow_table_number(why, row, ow_table_find_column(why, "amount"));
+        double weight = second ? 1 - setting->alpha : setting->alpha;
+        assert_near(amount, weight * alone_in_round[second].at[seed][gene], 3e-7);
+        sum += amount;
+    }
+    return sum;
+}
+
+static void test_why_gives_what_each_seed_gives_alone(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = load_random_layers();
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i += 2) {
+        double scores[NODES];
+        walks_seeds_alone = true;
+        dense_trwr(&settings[i], &links, offsets[OW_CANCER] + 1, scores);
+        walks_seeds_alone = false;
+        for (unsigned gene = 0; gene < GENES; gene += 7) {
+            g_autoptr(OwTable) why = run_commands(workspace, "cancer C001; reset; set %s; why %s top=all",
+                                                  settings[i].commands, name_of('G', gene));
+            assert_near(check_amounts(why, &settings[i], gene), scores[gene], 1e-6);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -340,6 +391,7 @@ int main(void)
         cmocka_unit_test(test_a_held_out_lane_sees_nothing_else),
         cmocka_unit_test(test_rwr_agrees_with_igraphs_pagerank),
         cmocka_unit_test(test_runs_on_genes_and_cancers_alone),
+        cmocka_unit_test(test_why_gives_what_each_seed_gives_alone),
     };
     return RUN_TESTS(tests);
 }
