@@ -1,5 +1,6 @@
 #include "commands/load.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/paths.h"
@@ -102,6 +103,44 @@ static bool check_site(const GPtrArray *sources, const char *column, GError **er
                              "site= takes a heading of the cohort or its clinical table", error);
 }
 
+/* How the commands' own tables and graphs begin, with commas for tabs. */
+static const char RESULT_PATTERN[] =
+    "^(\\[\\n\\{\"|rank,[^,]+,score\\b|from,to,weight,network,directed,|(name|neighbor),kind,|seed,share,|"
+    "module,name,"
+    "|set,(overlap|tumors),|gene,sites,names\\n|sample,site,genes\\n|cancer,name,genes\\n|file,line,reason,"
+    "|.*,(score,recurs|q,bonferroni|auc,cases|auc_pooled,ap)\\b|<\\?xml(?s).*id=\"v_role\".*id=\"v_module\")";
+
+static bool is_result(const GRegex *pattern, const char *path)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    char start[1024];
+    start[fread(start, 1, sizeof start - 1, file)] = '\0';
+    (void)fclose(file);
+    return g_regex_match(pattern, g_strdelimit(start, "\t", ','), 0, NULL);
+}
+
+/* Results are often written beside the data, where predictions would come back as known links. */
+static bool skip_results(GPtrArray *sources, const char *path, OwJob *job, GError **error)
+{
+    if (!g_path_is_absolute(path) || !g_file_test(path, G_FILE_TEST_IS_DIR))
+        return true;
+    g_autoptr(GRegex) pattern = g_regex_new(RESULT_PATTERN, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = sources->len; i-- > 0;) {
+        const OwSource *source = sources->pdata[i];
+        if (is_result(pattern, source->path)) {
+            g_ptr_array_insert(names, 0, g_path_get_basename(source->path));
+            g_ptr_array_remove_index(sources, i);
+        }
+    }
+    g_autofree char *list = ow_list_names((const char *const *)names->pdata, names->len, MOST_REPORTS);
+    if (names->len > 0)
+        ow_job_note(job, "skipped results of oncowalk, which load only by name: %s", list);
+    return sources->len > 0 || ow_fail(error, "%s holds results but no data", path);
+}
+
 bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -115,8 +154,11 @@ bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, G
         return false;
 
     g_autoptr(GPtrArray) fresh = g_ptr_array_new();
-    for (unsigned i = 0; i < groups->len; i++)
+    for (unsigned i = 0; i < groups->len; i++) {
+        if (!skip_results(groups->pdata[i], absolute[i], call->job, error))
+            return false;
         g_ptr_array_extend(fresh, groups->pdata[i], NULL, NULL);
+    }
     const char *site = options ? g_hash_table_lookup(options, "site") : NULL;
     if (site && !check_site(fresh, site, error))
         return false;
@@ -207,13 +249,13 @@ const OwCommand ow_load_commands[] = {
     {.name = "load",
      .usage = "PATH...",
      .summary = "read files, folders or archives",
-     .details =
-         "The format is known from the content: tidy tables, edge lists, GMT, and the downloads of "
-         "STRING, BioGRID, cBioPortal, GDC, COSMIC, OMIM, HPO, HGNC and others, plain or packed. "
-         "oncowalk-formats(5) lists them. \"-\" is standard input, and \"demo\" is the built-in "
-         "teaching set, which never mixes with other data.\n"
-         "In a folder or archive, files that are not understood are skipped and listed. A file that is "
-         "already loaded is replaced. If any file is malformed, nothing is loaded.",
+     .details = "The format is known from the content: tidy tables, edge lists, GMT, and the downloads of "
+                "STRING, BioGRID, cBioPortal, GDC, COSMIC, OMIM, HPO, HGNC and others, plain or packed. "
+                "oncowalk-formats(5) lists them. \"-\" is standard input, and \"demo\" is the built-in "
+                "teaching set, which never mixes with other data.\n"
+                "In a folder or archive, files that are not understood are skipped and listed; in a folder, "
+                "so are the results of commands. A file that is "
+                "already loaded is replaced. If any file is malformed, nothing is loaded.",
      .example = "load demo",
      .least_args = 1,
      .most_args = OW_MANY,
