@@ -37,8 +37,9 @@ OwSetHit ow_best_gene_set(const OwScene *scene, OwTask task, const uint32_t *gen
             drawn++;
         }
     }
+    g_autofree bool *lists = ow_known_gene_lists(scene->data);
     for (uint32_t set = 0; set < sets_of->columns; set++) {
-        if (overlaps[set] < 2)
+        if (overlaps[set] < 2 || lists[set])
             continue;
         double log_p = ow_hypergeometric_log_p(overlaps[set], drawn, sizes[set], members->count);
         if (best.set == OW_NONE || log_p < best.log_p)
@@ -261,6 +262,9 @@ OwTable *ow_enrich_table(const OwRun *run, const OwQuery *query, const OwEnrichO
     if (query->kind & (OW_FROM_SAMPLE | OW_FROM_SITE))
         follow_lengths(&enrichment);
     g_auto(Top) top = top_of(&enrichment, query, enrichment.observed);
+    if (top.count == 0)
+        return ow_fail_null(error, "the best genes all have the same score, so there is no top to test; "
+                                   "raise genes=, or try other seeds or settings");
     if (!draw_until(&enrichment, OW_PILOT_DRAWS, error))
         return NULL;
     ow_null_draws_observe(enrichment.null, top.weights);

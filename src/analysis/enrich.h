@@ -12,7 +12,7 @@ typedef struct {
 } OwSetHit;
 
 /* The set that distinct genes, drawn from the task's, are least likely to overlap so much by chance.
- * Its `set` is OW_NONE if none holds two of them. */
+ * Its `set` is OW_NONE if none holds two of them. Lists of known cancer genes do not count. */
 OwSetHit ow_best_gene_set(const OwScene *scene, OwTask task, const uint32_t *genes, size_t count);
 
 typedef struct {

@@ -87,7 +87,7 @@ static OwTable *table_of(const Cohort *cohort, const OwFolding *folding, const d
         ow_table_add_number(table, test.expected);
         ow_table_add_number(table, exp(test.log_p));
         ow_table_add_number(table, q[set]);
-        ow_table_add_number(table, exp(rest.log_p));
+        ow_table_add_number(table, isnan(rest.log_p) ? 1 : exp(rest.log_p));
         ow_folding_add_cell(folding, table, set);
         ow_folding_add_genes(folding, table, set, cohort->tumors->hits, named);
         add_samples(table, cohort, marks, named);

@@ -2,6 +2,7 @@
 
 #include "analysis/paths.h"
 #include "base/text.h"
+#include "layers/project.h"
 
 static int by_falling_size(const void *a, const void *b)
 {
@@ -10,11 +11,24 @@ static int by_falling_size(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-GArray *ow_score_terms(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node, GError **error)
+static void refuse_model(const OwRun *run, const OwQuery *query, GError **error)
 {
-    if (!run->model->explain)
-        return ow_fail_null(error, "%s cannot split a score among the seeds; model %s can", run->model->name,
-                            ow_model_for_task(ow_run_task(run, query))->name);
+    const OwModel *other = ow_model_for_task(query->kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS);
+    if (ow_dataset_project(run->scene->data) && run->model == ow_multiplex_models)
+        ow_error_set(error,
+                     "rwrmh cannot split a score among the seeds; path SEED NODE shows what joins them");
+    else
+        ow_error_set(error, "%s cannot split a score among the seeds; model %s can", run->model->name,
+                     other->name);
+}
+
+/* The terms (OwShare) of the score, the largest in size first. */
+static GArray *terms_of(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node, GError **error)
+{
+    if (!run->model->explain) {
+        refuse_model(run, query, error);
+        return NULL;
+    }
     g_autoptr(GArray) terms = g_array_new(false, false, sizeof(OwShare));
     if (!run->model->explain(run, query, layer, node, terms, error))
         return NULL;
@@ -121,7 +135,7 @@ static OwTable *table_of(const Account *account, const GPtrArray *paths)
 OwTable *ow_why_table(const OwRun *run, const OwQuery *query, const OwRanking *ranking, unsigned layer,
                       uint32_t node, size_t top, GError **error)
 {
-    g_autoptr(GArray) terms = ow_score_terms(run, query, layer, node, error);
+    g_autoptr(GArray) terms = terms_of(run, query, layer, node, error);
     if (!terms)
         return NULL;
     g_auto(Account) account = account_of(run->scene->data, terms, top);

@@ -151,6 +151,9 @@ static void a_planted_pathway_is_found_and_its_copy_folded(G_GNUC_UNUSED void **
     assert_true(cell_of(table, "set 5", "p_rest") < 1e-3);
     assert_near(cell_of(table, "set 5", "folded"), 1, 0);
     assert_true(cell_of(table, "set 0", "p_rest") > 0.05);
+    write_file("single.gmt", "one driver\t-\tG1\tUNALTERED\n");
+    g_autoptr(OwTable) all = run_commands(workspace, "load single.gmt; pathways site=A fold=no");
+    assert_near(cell_of(all, "one driver", "p_rest"), 1, 0);
 }
 
 static void contrast_finds_both_sides(G_GNUC_UNUSED void **state)

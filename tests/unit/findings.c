@@ -144,7 +144,9 @@ static void why_says_what_it_cannot_explain(G_GNUC_UNUSED void **state)
     assert_contains(last_notes(), "LONE1 is not reached");
     assert_refused(workspace, "why HUBB", "did you mean HUB");
     assert_null(run_commands(workspace, "model degree"));
-    assert_refused(workspace, "why G5", "cannot split");
+    assert_refused(workspace, "why G5", "cannot split a score among the seeds; model trwr can");
+    assert_null(run_commands(workspace, "model rwrmh; seeds G1"));
+    assert_refused(workspace, "why G5", "model heat can");
 }
 
 static void hubs_and_other_cancers_are_flagged(G_GNUC_UNUSED void **state)
@@ -224,6 +226,13 @@ static void threads_change_nothing(G_GNUC_UNUSED void **state)
     assert_string_equal(first->str, second->str);
 }
 
+static void a_ranking_of_ties_has_no_top(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_modules();
+    assert_null(run_commands(workspace, "model heat; seeds G1; set alpha=0"));
+    assert_refused(workspace, "enrich", "all have the same score");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -239,6 +248,7 @@ int main(void)
         cmocka_unit_test(converging_seeds_are_enriched),
         cmocka_unit_test(random_seeds_are_rarely_enriched),
         cmocka_unit_test(threads_change_nothing),
+        cmocka_unit_test(a_ranking_of_ties_has_no_top),
     };
     return RUN_TESTS(tests);
 }

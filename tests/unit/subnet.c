@@ -185,7 +185,8 @@ static void modules_are_named_by_their_best_set(G_GNUC_UNUSED void **unused)
     g_autoptr(OwWorkspace) workspace =
         with_network("gene1\tgene2\nA\tB\nB\tC\nC\tD\nD\tA\nA\tC\nD\tX\nX\tY\nY\tZ\nZ\tX\n");
     write_file("sets.gmt", "broad\t\tA\tB\tC\tX\tY\tZ\nsquare\t\tA\tB\tC\n");
-    g_autoptr(OwTable) table = run_commands(workspace, "load sets.gmt; seeds A; modules");
+    write_file("census.tsv", "Gene Symbol\tTier\nX\t1\nY\t1\nZ\t1\n");
+    g_autoptr(OwTable) table = run_commands(workspace, "load sets.gmt census.tsv; seeds A; modules");
     assert_int_equal(ow_table_rows(table), 2);
     assert_near(cell_of(table, "square", "nodes"), 4, 0);
     assert_near(cell_of(table, "square", "seeds"), 1, 0);
