@@ -17,14 +17,6 @@ typedef struct {
     Best *lists; /* per query, or together per worker */
 } Predicting;
 
-bool ow_query_spreads(const OwRun *run, const OwQuery *query)
-{
-    bool spreads = !run->model->diffusion && !run->model->needs_edges;
-    for (uint32_t i = 0; !spreads && i < query->seed_count; i++)
-        spreads = ow_sparse_degree(ow_scene_merged(run->scene), query->seeds[i].node) > 0;
-    return spreads;
-}
-
 static int compare_links(const void *first, const void *second)
 {
     const OwPrediction *a = first;

@@ -11,10 +11,6 @@ typedef struct {
     double score;
 } OwPrediction;
 
-/* False if the model needs an edge at a seed and there is none, so that the scores would be teleport alone.
- */
-bool ow_query_spreads(const OwRun *run, const OwQuery *query);
-
 /* OwPrediction: the `top` best of each query in turn, or of all `together`. Best first, and equal scores by
  * query and gene. A query's seeds are left out, and so are genes that score 0, which nothing reached. */
 GArray *ow_predict(const OwRun *run, const OwQuery *queries, size_t count, size_t top, bool together,

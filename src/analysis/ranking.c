@@ -62,6 +62,14 @@ static void mark_known(OwRanking *ranking, const OwScene *scene, const OwQuery *
     }
 }
 
+bool ow_query_spreads(const OwRun *run, const OwQuery *query)
+{
+    bool spreads = !run->model->diffusion && !run->model->needs_edges;
+    for (uint32_t i = 0; !spreads && i < query->seed_count; i++)
+        spreads = ow_sparse_degree(ow_scene_merged(run->scene), query->seeds[i].node) > 0;
+    return spreads;
+}
+
 static bool check_seeds(const OwRun *run, const OwQuery *query, GError **error)
 {
     const OwModel *model = run->model;
@@ -81,9 +89,8 @@ static bool check_seeds(const OwRun *run, const OwQuery *query, GError **error)
     if (query->seed_count == 0)
         return ow_fail(error, "this %s is linked to no gene, so there is nothing to spread",
                        query->kind == OW_FROM_CANCER ? "cancer" : "sample");
-    for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++)
-        if (ow_sparse_degree(ow_scene_merged(run->scene), seed->node) > 0)
-            return true;
+    if (ow_query_spreads(run, query))
+        return true;
     return ow_fail(
         error,
         "no seed (%s%s) has an edge in the networks in use, so the ranking would be teleport alone; "

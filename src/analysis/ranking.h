@@ -11,6 +11,9 @@ typedef struct {
     double scale;   /* score = scale * value */
 } OwRanking;
 
+/* False if the model needs an edge at a seed and there is none: the scores would be teleport alone. */
+bool ow_query_spreads(const OwRun *run, const OwQuery *query);
+
 /* Refuses a query that the model cannot take, or none of whose seeds can spread. */
 OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error);
 OwRanking *ow_ranking_ref(const OwRanking *ranking);

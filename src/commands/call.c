@@ -23,10 +23,12 @@ char *ow_call_path(const OwCall *call, const char *path)
     return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(call->folder, path, NULL);
 }
 
-static bool is_same_file(const struct stat *file, const char *path)
+bool ow_same_file(const char *a, const char *b)
 {
-    struct stat other;
-    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+    struct stat first;
+    struct stat second;
+    return a && b && g_path_is_absolute(a) && g_path_is_absolute(b) && stat(a, &first) == 0 &&
+           stat(b, &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 char *ow_call_output_path(const OwCall *call, const char *path, GError **error)
@@ -34,19 +36,18 @@ char *ow_call_output_path(const OwCall *call, const char *path, GError **error)
     if (*path == '\0')
         return ow_fail_null(error, "the file name is empty");
     g_autofree char *full = ow_call_path(call, path);
-    struct stat file;
-    if (stat(full, &file) != 0 || !S_ISREG(file.st_mode))
+    if (!g_file_test(full, G_FILE_TEST_IS_REGULAR))
         return g_steal_pointer(&full);
 
     const GPtrArray *sources = call->state->scene->data->sources;
     for (unsigned i = 0; i < sources->len; i++)
-        if (is_same_file(&file, ((const OwSource *)sources->pdata[i])->path))
+        if (ow_same_file(full, ((const OwSource *)sources->pdata[i])->path))
             return ow_fail_null(error, "%s is loaded as input; write to another file", path);
     for (unsigned i = 0; ow_command_option(call->command, i); i++) {
         const OwOption *option = ow_command_option(call->command, i);
         const char *value = option->noun == OW_A_PATH ? ow_call_text(call, option->name) : NULL;
         g_autofree char *input = value ? ow_call_path(call, value) : NULL;
-        if (is_same_file(&file, input))
+        if (ow_same_file(full, input))
             return ow_fail_null(error, "%s is read by %s=; write to another file", path, option->name);
     }
     return g_steal_pointer(&full);

@@ -59,7 +59,7 @@ typedef enum {
     OW_CHANGES = 1 << 0,     /* may change the state */
     OW_STEERS = 1 << 1,      /* acts on the workspace itself: undo, source, quit */
     OW_NO_TABLE = 1 << 2,    /* so "> FILE" is refused */
-    OW_OWN_OUTPUT = 1 << 3,  /* may write other kinds of file than tables, and checks the ending itself */
+    OW_OWN_OUTPUT = 1 << 3,  /* may write the file itself, and checks its ending */
     OW_TAKES_PAIRS = 1 << 4, /* KEY=VALUE words that are not options are arguments */
     OW_PROSE = 1 << 5,       /* its table is one column of lines to read, shown without a header */
 } OwCommandFlags;
@@ -93,6 +93,9 @@ OwState *ow_call_change(OwCall *call);
 char *ow_call_path(const OwCall *call, const char *path);
 /* As ow_call_path, for a file that the command is going to write: refuses one that is loaded. */
 char *ow_call_output_path(const OwCall *call, const char *path, GError **error);
+
+/* Whether two absolute paths lead to one existing file. Either may be NULL. */
+bool ow_same_file(const char *a, const char *b);
 
 /* Options. `value` holds the default on entry, and keeps it if the option was not given. */
 const char *ow_call_text(const OwCall *call, const char *key);

@@ -182,6 +182,7 @@ bool ow_run_compare(OwCall *call, GError **error)
             return false;
     if (!contest.first)
         return ow_fail(error, "no model can run on these data");
+    ow_note_lone_links(call, contest.protocol.task);
     if (isnan(ow_evaluation_spread(contest.first, OW_AUC)))
         ow_job_note(call->job, "a single %s has no spread and allows no test",
                     contest.protocol.task == OW_TUMORS ? "split" : "cancer gene");

@@ -1,5 +1,5 @@
 /* Cross-validating the current model, beside the baselines. */
-#include "commands/protocol.h"
+#include "commands/experiments.h"
 
 typedef struct {
     OwCall *call;
@@ -91,23 +91,19 @@ static bool add_model(const Job *job, const OwModel *model, bool current, GError
 static bool run_eval(OwCall *call, GError **error)
 {
     g_auto(Job) job = {.call = call};
-    bool baselines = true;
-    if (!ow_call_flag(call, "baselines", &baselines, error) ||
-        !ow_call_protocol(call, &job.protocol, error) || !open_table(&job, error))
+    if (!ow_call_protocol(call, &job.protocol, error) || !open_table(&job, error))
         return false;
-    const OwModel *current = ow_state_model_for(call->state, job.protocol.task);
+    g_autoptr(GPtrArray) models = ow_call_models(call, job.protocol.task, false, error);
+    if (!models)
+        return false;
     if (job.protocol.validation > 0)
         ow_job_note(
             call->job,
             "eval picks no parameters, so it trains on the validation part too; tune uses it to pick them");
-    if (!add_model(&job, current, true, error))
-        return false;
-    for (unsigned i = 0; baselines && i < ow_model_count(); i++) {
-        const OwModel *model = ow_model_at(i);
-        if (model->baseline && model->tasks[job.protocol.task] && model != current &&
-            !add_model(&job, model, false, error))
+    for (unsigned i = 0; i < models->len; i++)
+        if (!add_model(&job, models->pdata[i], i == 0, error))
             return false;
-    }
+    ow_note_lone_links(call, job.protocol.task);
     return true;
 }
 
@@ -125,11 +121,10 @@ const OwCommand ow_eval_commands[] = {
                 "The baselines propagate nothing. A model that does not beat them has learnt nothing from "
                 "its seeds.",
      .example = "eval; eval hold=gene",
-     .options =
-         (const OwOption[]){{"by", "site|cancer|COLUMN",
-                             "a row for each site, cancer or value of a clinical column", OW_A_COLUMN},
-                            {"baselines", "yes|no", "evaluate the baselines too (default yes)", OW_A_CHOICE},
-                            {0}},
+     .options = (const OwOption[]){{"by", "site|cancer|COLUMN",
+                                    "a row for each site, cancer or value of a clinical column", OW_A_COLUMN},
+                                   OW_BASELINES_OPTION,
+                                   {0}},
      .shared_options = ow_protocol_options,
      .run = run_eval},
     {0},

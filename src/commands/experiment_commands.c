@@ -1,23 +1,18 @@
 #include "commands/experiments.h"
 
-#define BASELINES                                                                                            \
-    {                                                                                                        \
-        "baselines", "yes|no", "evaluate the baselines too (default yes)", OW_A_CHOICE                       \
-    }
-
 static const OwOption compare_options[] = {
     {"by", "model|network", "a row for each model (default), or for each gene network", OW_A_CHOICE},
     {"models", "NAME,...|all", "the models, the first being the one to test against (default all)",
      OW_A_MODEL},
-    BASELINES,
+    OW_BASELINES_OPTION,
     {0},
 };
 
-static const OwOption sweep_options[] = {BASELINES, {0}};
+static const OwOption sweep_options[] = {OW_BASELINES_OPTION, {0}};
 
 static const OwOption tune_options[] = {
     {"figure", "auc|auc_pooled|ap", "what to maximise (default auc)", OW_A_CHOICE},
-    BASELINES,
+    OW_BASELINES_OPTION,
     {0},
 };
 

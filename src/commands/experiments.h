@@ -1,7 +1,12 @@
-/* compare, sweep and tune. */
+/* What eval, compare, sweep and tune have in common. */
 #pragma once
 
 #include "commands/protocol.h"
+
+#define OW_BASELINES_OPTION                                                                                  \
+    {                                                                                                        \
+        "baselines", "yes|no", "evaluate the baselines too (default yes)", OW_A_CHOICE                       \
+    }
 
 /* The models (OwModel) that models=A,B|all names, and then the baselines unless baselines=no. With `all` the
  * current model comes first. Without models= it is alone, or as with `all` if `all_by_default`. */

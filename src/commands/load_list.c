@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
+#include "commands/command.h"
 #include "io/format.h"
 
 GPtrArray *ow_sources_copy(const GPtrArray *sources)
@@ -29,12 +30,7 @@ static char *group_of(const OwSource *source)
 
 static bool is_same_file(const char *a, const char *b)
 {
-    struct stat first;
-    struct stat second;
-    return a && b && *a &&
-           (g_str_equal(a, b) ||
-            (g_path_is_absolute(a) && g_path_is_absolute(b) && stat(a, &first) == 0 &&
-             stat(b, &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino));
+    return (a && *a && g_strcmp0(a, b) == 0) || ow_same_file(a, b);
 }
 
 static bool is_in_group(const OwSource *source, const char *group)

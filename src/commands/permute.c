@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "analysis/prediction.h"
-#include "analysis/shards.h"
 #include "base/order.h"
 #include "commands/predict.h"
 #include "commands/protocol.h"
@@ -252,11 +251,8 @@ static char *describe(const Plan *plan)
     static const char *const nulls[] = {"network", "links", "seeds"};
     static const char *const scopes[] = {"ranking", "cohort", "heldout"};
     const OwRun *run = plan->null.run;
-    GString *text = g_string_new(run->model->name);
-    for (const OwParam *param = run->model->params; param && param->name; param++) {
-        g_autofree char *value = ow_param_text(param, &run->params);
-        g_string_append_printf(text, " %s=%s", param->name, value);
-    }
+    g_autofree char *settings = ow_run_words(run);
+    GString *text = g_string_append(g_string_new(run->model->name), settings);
     g_string_append_printf(text, ", null=%s scope=%s%s n=%u seed=%u", nulls[plan->null.kind],
                            scopes[plan->scope], plan->statistic == KNOWN ? " test=known" : "",
                            plan->shard->draws, (unsigned)plan->null.seed);

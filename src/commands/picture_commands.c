@@ -135,7 +135,8 @@ static const OwOption report_options[] = {
     {"top", "N", "how many candidates are listed and drawn (default: 20, at most 1000)", OW_PLAIN},
     {"why", "N", "how many of them are explained (default: 3)", OW_PLAIN},
     {"layer", "NAME", "the layer of the candidates (default: genes)", OW_A_LAYER},
-    {"contrast", "SITE", "also contrast the present site with this one", OW_A_SITE},
+    {"contrast", "SITE|A,B",
+     "also contrast the picked site with this one, or any two sites or clinical groups", OW_A_SITE},
     {0},
 };
 

@@ -160,6 +160,8 @@ static bool run_predict(OwCall *call, GError **error)
             rows, OW_MAX_LISTED_LINKS);
     listing.links =
         ow_predict(&subjects->run, ow_subjects_queries(subjects), count, top, listing.together, error);
+    if (listing.links && listing.links->len == 0)
+        ow_job_note(call->job, "with these settings no gene is reached but the seeds");
     if (listing.links)
         call->table = tabulate(&listing);
     return listing.links != NULL;
@@ -199,6 +201,7 @@ const OwCommand ow_predict_commands[] = {
                 "is written as it is computed, so it may be larger than memory.",
      .example = "matrix site=GBM > diffused.tsv",
      .options = ow_subject_options,
+     .flags = OW_OWN_OUTPUT,
      .run = ow_run_matrix},
     {.name = "shared",
      .usage = "",

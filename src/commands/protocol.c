@@ -146,6 +146,24 @@ const OwModel *ow_state_model_for(const OwState *state, OwTask task)
     return state->model->tasks[task] ? state->model : ow_model_for_task(task);
 }
 
+void ow_note_lone_links(const OwCall *call, OwTask task)
+{
+    enum { TELLING_PERCENT = 10 };
+    if (task != OW_TUMORS)
+        return;
+    const OwSparse *cohort = call->state->scene->links[task];
+    g_autofree uint32_t *hits = ow_sparse_column_counts(cohort);
+    size_t lone = 0;
+    for (uint32_t gene = 0; gene < cohort->columns; gene++)
+        lone += hits[gene] == 1;
+    size_t percent = 100 * lone / ow_sparse_entries(cohort);
+    if (percent >= TELLING_PERCENT)
+        ow_job_note(call->job,
+                    "%zu%% of the links are their gene's only one. Held out, they leave it the rarest "
+                    "candidate, which pulls frequency and models like it down; judge by auc against 0.5 too",
+                    percent);
+}
+
 void ow_add_figure_columns(OwTable *table, OwTask task)
 {
     static const OwColumn columns[OW_TASKS][7] = {

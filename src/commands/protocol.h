@@ -16,6 +16,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwProtocol, ow_protocol_clear)
 /* The current model if it can do the task, else heat or trwr. */
 const OwModel *ow_state_model_for(const OwState *state, OwTask task);
 
+/* Warns if the cohort is so small that holding a link out marks its gene. */
+void ow_note_lone_links(const OwCall *call, OwTask task);
+
 /* `auc auc_pooled ap cases`, or `hold auc cases top1 top5 top10`. */
 void ow_add_figure_columns(OwTable *table, OwTask task);
 void ow_add_figures(OwTable *table, const OwProtocol *protocol, const OwFigures *figures);

@@ -18,6 +18,7 @@ typedef struct {
     OwRanking *ranking;
     unsigned layer;
     size_t top, explained;
+    char *groups;    /* the arguments of contrast, or NULL */
     OwTable *answer; /* the last command's */
     OwProtocol protocol;
     bool evaluated;
@@ -29,6 +30,7 @@ static void clear_report(Report *report)
     g_clear_pointer(&report->notes, g_async_queue_unref);
     g_clear_pointer(&report->ranking, ow_ranking_unref);
     g_clear_pointer(&report->answer, ow_table_unref);
+    g_free(report->groups);
     ow_query_clear(&report->query);
     ow_protocol_clear(&report->protocol);
 }
@@ -189,16 +191,13 @@ static void add_cohort(Report *report)
 
 static void add_contrast(Report *report)
 {
-    const char *other = ow_call_text(report->call, "contrast");
-    if (!other)
+    if (!report->groups)
         return;
-    g_autofree char *first = ow_quote(report->call->state->pick.names[0]);
-    g_autofree char *second = ow_quote(other);
     ow_page_section(report->page, "Contrast");
     add_answer(report,
-               "The genes that set the two sites apart, after diffusion. z and q come from shuffling the "
-               "sites' labels.",
-               "contrast %s %s top=%zu", first, second, report->top);
+               "The genes that set the two groups apart, after diffusion. z and q come from shuffling the "
+               "groups' labels.",
+               "contrast %s top=%zu", report->groups, report->top);
 }
 
 /* The table's first row is the model's, and the others are the baselines'. */
@@ -289,6 +288,25 @@ static OwPage *start_page(const OwCall *call)
     return page;
 }
 
+/* contrast=A,B, or a site to set the picked one against. */
+static bool take_groups(Report *report, const char *text, GError **error)
+{
+    const OwState *state = report->call->state;
+    bool has_site = state->pick.kind == OW_FROM_SITE;
+    g_auto(GStrv) parts = g_strsplit(text, ",", 2);
+    g_auto(OwQuery) site = {0};
+    bool pair = parts[1] && !(has_site && ow_query_for_site(state->scene, text, &site, NULL));
+    if (!pair && !has_site)
+        return ow_fail(error,
+                       "contrast= takes two groups as A,B, or a site after you pick one with: site NAME");
+    g_autofree char *first = ow_quote(pair ? parts[0] : state->pick.names[0]);
+    g_autofree char *second = ow_quote(pair ? parts[1] : text);
+    report->groups = g_strjoin(" ", first, second, NULL);
+    g_autofree char *trial = g_strdup_printf("contrast %s n=1", report->groups);
+    g_autoptr(OwTable) table = ow_state_ask(state, trial, &(OwJob){.parent = report->call->job}, error);
+    return table != NULL;
+}
+
 /* What the user asked for by name must be there, so a mistake in it fails the command. */
 static bool check_request(Report *report, GError **error)
 {
@@ -301,11 +319,7 @@ static bool check_request(Report *report, GError **error)
     g_autofree char *options = passed_options(call, ow_protocol_options);
     if (!ow_call_protocol(call, &report->protocol, *options ? error : NULL) && *options)
         return false;
-    const char *other = ow_call_text(call, "contrast");
-    if (other && call->state->pick.kind != OW_FROM_SITE)
-        return ow_fail(error, "contrast= sets the present site against another; pick one with: site NAME");
-    g_auto(OwQuery) site = {0};
-    return !other || ow_query_for_site(call->state->scene, other, &site, error);
+    return !ow_call_text(call, "contrast") || take_groups(report, ow_call_text(call, "contrast"), error);
 }
 
 bool ow_run_report(OwCall *call, GError **error)

@@ -6,6 +6,8 @@
 #include "commands/workspace.h"
 #include "io/output.h"
 
+#define HEADING "# oncowalk script"
+
 static void append_quoted(GString *script, const char *before, const char *word)
 {
     g_autofree char *quoted = ow_quote(word);
@@ -60,16 +62,13 @@ static bool append_sources(GString *script, const GPtrArray *sources, const char
     return true;
 }
 
-static void append_params(GString *script, const OwModel *model, const OwParams *params)
+static void append_params(GString *script, const OwState *state, const OwModel *model)
 {
-    g_autoptr(GString) settings = g_string_new(NULL);
-    for (const OwParam *param = model->params; param && param->name; param++) {
-        g_autofree char *value = ow_param_text(param, params);
-        g_string_append_printf(settings, " %s=%s", param->name, value);
-    }
+    OwRun run = ow_state_run(state, model, NULL);
+    g_autofree char *settings = ow_run_words(&run);
     g_string_append_printf(script, "model %s\n", model->name);
-    if (settings->len > 0)
-        g_string_append_printf(script, "set%s\n", settings->str);
+    if (*settings)
+        g_string_append_printf(script, "set%s\n", settings);
 }
 
 static bool differs_from_standard(const OwModel *model, const OwParams *params)
@@ -99,7 +98,7 @@ static void append_pick(GString *script, const OwPick *pick)
 
 char *ow_state_script(const OwState *state, const char *folder, GError **error)
 {
-    g_autoptr(GString) script = g_string_new("# oncowalk script, format 1\nreset all\n");
+    g_autoptr(GString) script = g_string_new(HEADING ", format 1\nreset all\n");
     if (!append_sources(script, state->scene->data->sources, folder, error))
         return NULL;
     for (size_t i = 0; state->in_use && state->in_use[i]; i++)
@@ -110,9 +109,25 @@ char *ow_state_script(const OwState *state, const char *folder, GError **error)
         append_pick(script, &state->pick);
     for (unsigned i = 0; i < ow_model_count(); i++)
         if (ow_model_at(i) != state->model && differs_from_standard(ow_model_at(i), &state->params[i]))
-            append_params(script, ow_model_at(i), &state->params[i]);
-    append_params(script, state->model, &state->params[ow_model_index(state->model)]);
+            append_params(script, state, ow_model_at(i));
+    append_params(script, state, state->model);
     return g_string_free(g_steal_pointer(&script), false);
+}
+
+/* "save cohort.tsv" is an easy slip for one who means to save a table. */
+static bool check_replaceable(const char *path, GError **error)
+{
+    if (ow_path_ends_in(path, ".ow") || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return true;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
+    if (!file)
+        return false;
+    size_t length = MIN(g_mapped_file_get_length(file), strlen(HEADING));
+    return length == 0 || memcmp(g_mapped_file_get_contents(file), HEADING, length) == 0 ||
+           ow_fail(error,
+                   "%s is no saved script, so save does not replace it; choose another name, or for a table "
+                   "put \"> FILE\" after its command",
+                   path);
 }
 
 static bool run_save(OwCall *call, GError **error)
@@ -120,7 +135,7 @@ static bool run_save(OwCall *call, GError **error)
     g_autofree char *path = ow_call_output_path(call, call->args[0], error);
     g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
     g_autofree char *script = path ? ow_state_script(call->state, folder, error) : NULL;
-    if (!script || !ow_write_text(path, script, error))
+    if (!script || !check_replaceable(path, error) || !ow_write_text(path, script, error))
         return false;
     ow_job_note(call->job, "saved the state to %s", path);
     return true;
@@ -149,7 +164,8 @@ const OwCommand ow_script_commands[] = {
      .summary = "write the script that rebuilds the present state",
      .details = "The script starts afresh, loads the same files, and sets the networks, seeds, model and "
                 "parameters. Files under the script's folder are named relative to it, so the folder can be "
-                "moved. To save a table, put \"> FILE\" after its command instead.",
+                "moved. Of existing files it replaces only a saved script or one that ends in .ow. To save a "
+                "table, put \"> FILE\" after its command instead.",
      .example = "cancer \"Breast cancer\"; set gamma=0.4; save breast.ow",
      .least_args = 1,
      .most_args = 1,

@@ -5,8 +5,9 @@
 #include "commands/command.h"
 #include "io/gene_list.h"
 #include "layers/groups.h"
+#include "layers/names.h"
 
-static const double HEAVIEST_SEED = 1e15;
+static const double LIGHTEST_SEED = 1e-15, HEAVIEST_SEED = 1e15;
 
 static void pick_one(OwCall *call, OwSeedKind kind, const char *name)
 {
@@ -184,11 +185,10 @@ static bool add_present_seeds(List *list, const OwCall *call, GError **error)
 static void report_list(const List *list, OwJob *job)
 {
     if (list->unknown->len > 0) {
-        g_autoptr(GString) names = g_string_new(NULL);
-        for (unsigned i = 0; i < list->unknown->len; i++)
-            g_string_append_printf(names, "%s%s", i ? ", " : "", (char *)list->unknown->pdata[i]);
+        g_autofree char *names =
+            ow_list_names((const char *const *)list->unknown->pdata, list->unknown->len, SIZE_MAX);
         ow_job_note(job, "left out %u name%s not in the loaded data: %s", list->unknown->len,
-                    ow_plural(list->unknown->len), names->str);
+                    ow_plural(list->unknown->len), names);
     }
     if (list->left_out > 0)
         ow_job_note(job, "left out %zu gene%s with a weight of 0%s", list->left_out,
@@ -198,6 +198,15 @@ static void report_list(const List *list, OwJob *job)
                     "%zu negative weight%s taken by absolute value, since signs would cancel; sign=up or "
                     "sign=down keeps one side",
                     list->negative, ow_plural(list->negative));
+}
+
+/* Scores are floats, in which a list that is light throughout would reach nothing. */
+static bool check_weights(const List *list, GError **error)
+{
+    for (unsigned i = 0; i < list->weights->len; i++)
+        if (g_array_index(list->weights, double, i) >= LIGHTEST_SEED)
+            return true;
+    return ow_fail(error, "every weight is below 1e-15; scale the weights up, or for p-values take -log10");
 }
 
 static bool show_seeds(OwCall *call, GError **error)
@@ -238,6 +247,8 @@ static bool run_seeds(OwCall *call, GError **error)
     if (list.names->len == 0)
         return ow_fail(error, "no seed would be left%s",
                        list.unknown->len > 0 ? "; if the names are ids, load an HGNC or NCBI table" : "");
+    if (!check_weights(&list, error))
+        return false;
     ow_state_set_pick(ow_call_change(call), OW_FROM_LIST, (const char *const *)list.names->pdata,
                       (const double *)list.weights->data, call->job);
     return true;

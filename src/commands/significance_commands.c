@@ -1,7 +1,6 @@
 /* permute and merge. */
 #include <glob.h>
 
-#include "analysis/shards.h"
 #include "commands/permute.h"
 #include "commands/predict.h"
 
@@ -16,21 +15,23 @@ static void add_paths(GStrvBuilder *paths, const char *path)
     globfree(&found);
 }
 
-static bool run_merge(OwCall *call, GError **error)
+OwShard *ow_call_merge(const OwCall *call, char **words, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (char **word = call->args; *word; word++) {
+    for (char **word = words; *word; word++) {
         g_autofree char *path = ow_call_path(call, *word);
         add_paths(builder, path);
     }
     g_auto(GStrv) paths = g_strv_builder_end(builder);
-    g_autofree char *output = call->output ? realpath(call->output, NULL) : NULL;
-    for (char **path = paths; output && *path; path++) {
-        g_autofree char *input = realpath(*path, NULL);
-        if (g_strcmp0(input, output) == 0)
-            return ow_fail(error, "%s is among the files to merge; write to another file", *path);
-    }
-    g_autoptr(OwShard) whole = ow_shards_merge((const char *const *)paths, call->job, error);
+    for (char **path = paths; *path; path++)
+        if (ow_same_file(*path, call->output))
+            return ow_fail_null(error, "%s is among the files to merge; write to another file", *path);
+    return ow_shards_merge((const char *const *)paths, call->job, error);
+}
+
+static bool run_merge(OwCall *call, GError **error)
+{
+    g_autoptr(OwShard) whole = ow_call_merge(call, call->args, error);
     if (whole)
         call->table = ow_shard_results(whole, call->job);
     return whole != NULL;

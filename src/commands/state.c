@@ -214,6 +214,16 @@ OwRanking *ow_state_ranking(const OwState *state, OwJob *job, GError **error)
     return ow_state_query(state, &query, error) ? ow_ranking_new(&run, &query, error) : NULL;
 }
 
+char *ow_run_words(const OwRun *run)
+{
+    GString *words = g_string_new(NULL);
+    for (const OwParam *param = run->model->params; param && param->name; param++) {
+        g_autofree char *value = ow_param_text(param, &run->params);
+        g_string_append_printf(words, " %s=%s", param->name, value);
+    }
+    return g_string_free(words, false);
+}
+
 char *ow_state_describe_pick(const OwState *state)
 {
     const OwPick *pick = &state->pick;

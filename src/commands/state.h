@@ -43,6 +43,8 @@ OwTask ow_state_task(const OwState *state);
 /* Fails, saying how to pick some, if there are no seeds. */
 bool ow_state_query(const OwState *state, OwQuery *query, GError **error);
 OwRanking *ow_state_ranking(const OwState *state, OwJob *job, GError **error);
+/* " alpha=1 M=6": each parameter, as `set` takes it. */
+char *ow_run_words(const OwRun *run);
 /* Such as "cancer: Breast cancer" or "12 genes". */
 char *ow_state_describe_pick(const OwState *state);
 /* The script that rebuilds the state, with paths relative to `folder` where they lie under it. */

@@ -1,3 +1,4 @@
+#include "analysis/alterations.h"
 #include "commands/predict.h"
 #include "commands/protocol.h"
 
@@ -36,18 +37,15 @@ bool ow_call_subjects(const OwCall *call, OwSubjects *subjects, GError **error)
         return false;
     OwTask task = subjects->task;
     const OwScene *scene = call->state->scene;
-    const char *site = ow_call_text(call, "site");
-    g_autoptr(OwGroups) sites = site ? ow_groups_new(scene->data, "site", error) : NULL;
-    uint32_t chosen = sites ? ow_groups_find(sites, site, error) : OW_NONE;
-    if (site && chosen == OW_NONE)
+    g_autofree bool *chosen = ow_samples_at(scene, ow_call_text(call, "site"), error);
+    if (!chosen)
         return false;
     subjects->run = ow_state_run(call->state, ow_state_model_for(call->state, task), call->job);
     subjects->queries = ow_queries_new();
     const OwMembers *members = ow_scene_members(scene, task, ow_task_layer(task));
     for (const uint32_t *subject = members->nodes; subject < members->nodes + members->count; subject++) {
         /* A name that only a clinical table has is no part of the cohort. */
-        if (task == OW_TUMORS && (ow_sparse_degree(scene->links[task], *subject) == 0 ||
-                                  (sites && sites->of_sample[*subject] != chosen)))
+        if (task == OW_TUMORS && (ow_sparse_degree(scene->links[task], *subject) == 0 || !chosen[*subject]))
             continue;
         OwQuery query = ow_query_for_subject(scene, task, *subject);
         g_array_append_val(subjects->queries, query);

@@ -1,7 +1,10 @@
 /* Evaluating a grid of settings, and picking one of them. */
+#include <string.h>
+
 #include "analysis/tuning.h"
 #include "base/text.h"
 #include "commands/experiments.h"
+#include "models/linear.h"
 
 /* Of each slider's stops, for a model that has no grid of its own below. */
 enum { MOST_DEFAULT_VALUES = 5 };
@@ -27,11 +30,35 @@ static void clear_search(Search *search)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, clear_search)
 
+/* A slider's stops are the same for all networks, and Katz's series diverges at some of them. */
+static void drop_unfit_stops(const Search *search, OwAxis *axis)
+{
+    unsigned kept = 0;
+    OwParams *values = (OwParams *)axis->values->data;
+    g_autoptr(GError) reason = NULL;
+    for (unsigned i = 0; i < axis->values->len; i++) {
+        OwRun run = search->run;
+        run.params.value[axis->param->slot] = values[i].value[axis->param->slot];
+        g_autoptr(OwDiffusion) diffusion = ow_run_diffusion(&run, reason ? NULL : &reason);
+        if (diffusion)
+            values[kept++] = values[i];
+    }
+    if (!reason || kept == 0)
+        return;
+    ow_job_note(search->call->job, "left out %u of the usual values, since %s", axis->values->len - kept,
+                reason->message);
+    g_array_set_size(axis->values, kept);
+}
+
 static bool add_axes(Search *search, const char *const *words, GError **error)
 {
-    for (; *words; words++)
-        if (!ow_grid_add(&search->grid, search->run.model, *words, error))
+    OwGrid *grid = &search->grid;
+    for (; *words; words++) {
+        if (!ow_grid_add(grid, search->run.model, *words, error))
             return false;
+        if (search->run.model->diffusion && !strchr(*words, '='))
+            drop_unfit_stops(search, &grid->axes[grid->axis_count - 1]);
+    }
     return true;
 }
 

@@ -1,16 +1,16 @@
 /* Plots of other commands' tables: sweep, compare and permute. */
 #include "commands/parser.h"
+#include "commands/permute.h"
 #include "commands/plots.h"
 #include "commands/workspace.h"
 
 enum { MOST_CURVES = 12 };
 
-static void pass_argument(const OwCall *call, const char *word, bool is_path, GString *command)
+static void pass_argument(const char *word, GString *command)
 {
     size_t key_length = strspn(word, "=") ? 0 : strcspn(word, "=");
-    if (is_path || word[key_length] != '=' || key_length == 0) {
-        g_autofree char *path = is_path ? ow_call_path(call, word) : NULL;
-        g_autofree char *quoted = ow_quote(path ? path : word);
+    if (word[key_length] != '=' || key_length == 0) {
+        g_autofree char *quoted = ow_quote(word);
         g_string_append_printf(command, " %s", quoted);
         return;
     }
@@ -25,8 +25,7 @@ static OwTable *ask(const OwCall *call, const char *name, const char *const *own
 {
     g_autoptr(GString) command = g_string_new(name);
     for (unsigned i = 1; i < call->arg_count; i++)
-        pass_argument(call, call->args[i], g_str_equal(name, "merge") && !strchr(call->args[i], '='),
-                      command);
+        pass_argument(call->args[i], command);
     for (unsigned i = 0; ow_command_option(call->command, i); i++)
         if (!g_strv_contains(own, ow_command_option(call->command, i)->name))
             ow_call_pass_option(call, ow_command_option(call->command, i), command);
@@ -227,24 +226,45 @@ bool ow_call_compare_plot(const OwCall *call, OwPlot *plot, GError **error)
     return true;
 }
 
+static OwTable *merged_results(const OwCall *call, bool *whole, GError **error)
+{
+    if (g_hash_table_size(call->options) > (ow_call_text(call, "title") ? 1 : 0))
+        return ow_fail_null(error,
+                            "the shards hold their options, so plot pvalues FILE... takes only title=");
+    g_autoptr(OwShard) shard = ow_call_merge(call, call->args + 1, error);
+    if (!shard)
+        return NULL;
+    *whole = shard->listed->len == shard->reached->len;
+    return ow_shard_results(shard, call->job);
+}
+
+/* Unless top= says otherwise, only a test of a whole cohort's new links leaves rows out. */
+static bool lists_every_hypothesis(const OwCall *call)
+{
+    const char *top = ow_call_text(call, "top");
+    if (top)
+        return g_ascii_strcasecmp(top, "all") == 0;
+    bool of_cohort = ow_call_text(call, "task");
+    for (unsigned i = 1; i < call->arg_count; i++)
+        of_cohort |= g_regex_match_simple("^(site=|scope=cohort)", call->args[i], G_REGEX_CASELESS, 0);
+    return !of_cohort || ow_call_text(call, "split");
+}
+
 bool ow_call_pvalue_plot(const OwCall *call, OwPlot *plot, GError **error)
 {
     bool has_files = false;
-    bool has_scope = false;
-    for (unsigned i = 1; i < call->arg_count; i++) {
+    for (unsigned i = 1; i < call->arg_count; i++)
         has_files |= !strchr(call->args[i], '=');
-        has_scope |= g_ascii_strncasecmp(call->args[i], "scope=", strlen("scope=")) == 0;
-    }
+    bool whole = lists_every_hypothesis(call);
     *plot = (OwPlot){.kind = OW_HISTOGRAM, .flags = OW_UNIT_RANGE | OW_CHANCE, .x = "p"};
-    plot->table = ask(call, has_files ? "merge" : "permute", (const char *[]){"title", NULL}, error);
+    plot->table = has_files ? merged_results(call, &whole, error)
+                            : ask(call, "permute", (const char *[]){"title", NULL}, error);
     if (!plot->table)
         return false;
     if (!is_number_column(plot->table, ow_table_find_column(plot->table, "p")))
         return ow_fail(error, "that gives no p-values; plot a whole run, or the files of all its shards");
     plot->title = g_strdup("Permutation p-values");
     /* A histogram of the top rows alone leans to small p, so it must say what it is. */
-    const char *top = ow_call_text(call, "top");
-    bool whole = top ? g_ascii_strcasecmp(top, "all") == 0 : !has_files && !has_scope;
     plot->subtitle = g_strdup_printf(whole ? "All %zu hypotheses" : "The %zu best-scoring hypotheses",
                                      ow_table_rows(plot->table));
     plot->x_title = g_strdup("p");

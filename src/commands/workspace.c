@@ -1,6 +1,8 @@
 #include "commands/workspace.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "commands/parser.h"
@@ -144,17 +146,25 @@ static bool take_word(OwCall *call, const OwWord *word, GError **error)
     return true;
 }
 
+/* Known before the work is done, not after it. */
+static bool check_writable(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return ow_fail(error, "cannot write %s: there is no folder %s", path, folder);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return ow_fail(error, "cannot write %s: it is a folder", path);
+    return access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) == 0 ||
+           ow_fail(error, "cannot write %s: %s", path, g_strerror(errno));
+}
+
 static bool take_output(OwCall *call, const char *path, GError **error)
 {
     if (call->command->flags & OW_NO_TABLE)
         return ow_fail(error, "%s gives no table to write to a file", call->command->name);
     call->output = ow_call_output_path(call, path, error);
-    if (!call->output)
+    if (!call->output || !check_writable(call->output, error))
         return false;
-    /* Known before the work is done, not after it. */
-    g_autofree char *folder = g_path_get_dirname(call->output);
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
-        return ow_fail(error, "cannot write %s: there is no folder %s", path, folder);
     OwTableFormat format = OW_TSV;
     return (call->command->flags & OW_OWN_OUTPUT) || ow_table_format_of(call->output, &format, error);
 }
@@ -180,7 +190,9 @@ static bool prepare(OwCall *call, const OwStatement *statement, GError **error)
 static bool deliver(const OwCall *call, GError **error)
 {
     if (!call->table)
-        return true;
+        return !call->output || (call->command->flags & OW_OWN_OUTPUT) ||
+               ow_fail(error, "%s gives a table only when it has no arguments; leave out \"> FILE\"",
+                       call->command->name);
     if (!call->output)
         return !call->viewer || call->viewer->show(call->command, call->table, call->viewer->context, error);
     if (!ow_save_table(call->output, call->table, error))

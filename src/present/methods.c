@@ -204,7 +204,8 @@ bool ow_page_inputs(OwPage *page, const OwDataset *data, OwJob *job, GError **er
     for (unsigned i = 0; i < data->sources->len; i++) {
         const OwSource *source = data->sources->pdata[i];
         ow_job_progress(job, "computing checksums", (double)i / data->sources->len);
-        if (!source->derives && (!source->path || g_hash_table_add(seen, source->path)))
+        /* A nameless source stands for one that was unloaded. */
+        if (!source->derives && *source->name && (!source->path || g_hash_table_add(seen, source->path)))
             add_input(table, source, job);
     }
     ow_page_table(page, table, NULL);

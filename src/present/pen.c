@@ -4,7 +4,7 @@
 
 enum { SAMPLE_WIDTH = 20, KEY_GAP = 5, LEGEND_GAP = 14, LONGEST_KEY = 190, LONGEST_TEXT = 300 };
 
-void ow_pen_colour(cairo_t *pen, OwColour colour)
+static void set_colour(cairo_t *pen, OwColour colour)
 {
     cairo_set_source_rgb(pen, (colour >> 16) / 255.0, (colour >> 8 & 0xff) / 255.0, (colour & 0xff) / 255.0);
 }
@@ -41,7 +41,7 @@ void ow_pen_stroke(cairo_t *pen, OwStroke stroke)
     cairo_set_dash(pen, dashes[dash], dash ? 4 : 0, 0);
     cairo_set_line_width(pen, stroke.width);
     cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
-    ow_pen_colour(pen, stroke.colour);
+    set_colour(pen, stroke.colour);
     cairo_stroke(pen);
 }
 
@@ -55,7 +55,7 @@ void ow_pen_line(cairo_t *pen, OwPoint from, OwPoint to, OwStroke stroke)
 void ow_pen_fill(cairo_t *pen, OwBox box, OwColour colour)
 {
     cairo_rectangle(pen, box.x, box.y, box.width, box.height);
-    ow_pen_colour(pen, colour);
+    set_colour(pen, colour);
     cairo_fill(pen);
 }
 
@@ -76,7 +76,7 @@ void ow_pen_marker(cairo_t *pen, OwPoint at, OwMarker marker)
         cairo_line_to(pen, at.x + reach * sin(angle), at.y - reach * cos(angle));
     }
     cairo_close_path(pen);
-    ow_pen_colour(pen, marker.fill);
+    set_colour(pen, marker.fill);
     cairo_fill_preserve(pen);
     ow_pen_stroke(pen, (OwStroke){marker.rim, 0, 0.7});
 }
@@ -151,7 +151,7 @@ void ow_pen_text(cairo_t *pen, OwPoint at, const char *text, OwLettering letteri
         ow_pen_stroke(pen, (OwStroke){OW_PAPER, 0, 2.2});
     }
     cairo_move_to(pen, start.x, start.y);
-    ow_pen_colour(pen, lettering.colour ? lettering.colour : OW_INK);
+    set_colour(pen, lettering.colour ? lettering.colour : OW_INK);
     cairo_show_text(pen, shown);
     cairo_new_path(pen);
     cairo_restore(pen);

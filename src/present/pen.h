@@ -48,7 +48,6 @@ typedef struct {
     OwMarker marker;
 } OwKey;
 
-void ow_pen_colour(cairo_t *pen, OwColour colour);
 /* Strokes for any number of series, which differ in dashes once the colours run out. */
 OwStroke ow_series_stroke(unsigned index);
 OwStroke ow_muted_stroke(unsigned index);

@@ -106,6 +106,10 @@ static void sweeps_take_words_lists_and_stops(G_GNUC_UNUSED void **state)
     assert_contains(last_notes(), "M=1 matrix=laplacian: computed as M=exact");
     g_autoptr(OwTable) lists = run_commands(workspace, "sweep eta=1,0,0,0/1,1,1,1 task=cancers");
     assert_string_equal(ow_table_text(lists, 1, 0, NULL), "1,1,1,1");
+    g_autoptr(OwTable) betas = run_commands(workspace, "load demo; model katz; sweep beta folds=2");
+    assert_contains(last_notes(), "of the usual values, since beta=");
+    assert_string_equal(ow_table_text(betas, ow_table_rows(betas) - 1, 0, NULL), "auto");
+    assert_refused(workspace, "sweep beta=0.001,0.5 folds=2", "diverges");
 }
 
 static void bad_grids_are_refused(G_GNUC_UNUSED void **state)
@@ -203,6 +207,17 @@ static void tuning_one_setting_is_eval(G_GNUC_UNUSED void **state)
     assert_contains(last_notes(), "for pagerank, the pick of 5 settings");
 }
 
+static void a_cohort_of_lone_links_is_told_so(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = load_noise();
+    g_autoptr(OwTable) usual = run_commands(workspace, "eval folds=2");
+    assert_null(strstr(last_notes(), "only one"));
+    write_file("few.tsv", "sample\tgene\na\tg001\na\tg002\nb\tg001\nb\tg003\n");
+    g_autoptr(OwTable) small =
+        run_commands(workspace, "unload cohort; load few.tsv; eval task=tumors folds=2");
+    assert_contains(last_notes(), "50% of the links are their gene's only one");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -216,6 +231,7 @@ int main(void)
         cmocka_unit_test(tuning_sees_only_the_training_links),
         cmocka_unit_test(tuning_does_not_report_its_luck),
         cmocka_unit_test(tuning_one_setting_is_eval),
+        cmocka_unit_test(a_cohort_of_lone_links_is_told_so),
     };
     return RUN_TESTS(tests);
 }

@@ -70,6 +70,10 @@ static void test_bad_commands_change_nothing(G_GNUC_UNUSED void **state)
     assert_refused(workspace, "set M=2.5", "whole numbers");
     assert_refused(workspace, "set delta=0.1", "heat has no parameter");
     assert_refused(workspace, "set alpha=2 > out.tsv", "no table");
+    assert_refused(workspace, "site COAD > out.tsv", "only when it has no arguments");
+    write_file("taken.tsv/inside", "");
+    assert_refused(workspace, "rank > taken.tsv", "it is a folder");
+    assert_refused(workspace, "seeds TP53=1e-60", "scale the weights up");
     assert_refused(workspace, "params > out.xlsx", ".tsv, .csv or .json");
     assert_refused(workspace, "params > nowhere/out.tsv", "no folder");
     write_file("half.ow", "set alpha=3\nsample nobody\n");
@@ -236,6 +240,53 @@ static void test_the_best_are_ordered_with_ties_by_name(G_GNUC_UNUSED void **sta
     }
 }
 
+static void test_save_replaces_only_scripts(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    write_file("precious.tsv", "sample\tgene\n");
+    assert_refused(workspace, "save precious.tsv", "no saved script");
+    g_autofree char *kept = read_file("precious.tsv");
+    assert_string_equal(kept, "sample\tgene\n");
+    write_file("mine.ow", "help\n");
+    assert_null(run_commands(workspace, "save mine.ow; save notes.txt; set alpha=2; save notes.txt"));
+    g_autofree char *saved = read_file("notes.txt");
+    assert_contains(saved, "alpha=2");
+}
+
+static void test_results_beside_the_data_do_not_come_back_as_data(G_GNUC_UNUSED void **state)
+{
+    static const char *const commands[] = {"rank",
+                                           "predict",
+                                           "predict task=cancers",
+                                           "permute n=2 scope=cohort",
+                                           "subnet",
+                                           "subnet rows=nodes",
+                                           "drivers",
+                                           "pathways",
+                                           "contrast GBM n=1",
+                                           "why TP53",
+                                           "enrich n=1",
+                                           "modules",
+                                           "neighbors TP53",
+                                           "sample",
+                                           "cancer",
+                                           "shared by=gene",
+                                           "eval by=cancer",
+                                           "eval by=site folds=2",
+                                           "layers"};
+    write_file("study/net.tsv", "gene1\tgene2\nA\tB\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(
+        workspace, "load demo; sample BRCA-001; subnet > study/subnet.graphml; rank > study/rank.json"));
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        assert_null(run_commands(workspace, "%s > study/%zu.%s", commands[i], i, i % 2 ? "csv" : "tsv"));
+    g_autoptr(OwTable) layers = run_commands(workspace, "load study; layers");
+    assert_int_equal(ow_table_rows(layers), 1);
+    assert_contains(last_notes(), "skipped results of oncowalk");
+    g_autoptr(OwTable) named = run_commands(workspace, "load study/subnet.graphml; layers");
+    assert_int_equal(ow_table_rows(named), 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -250,6 +301,8 @@ int main(void)
         cmocka_unit_test(test_a_full_disk_leaves_the_earlier_file),
         cmocka_unit_test(test_a_kill_while_writing_leaves_the_earlier_file),
         cmocka_unit_test(test_the_best_are_ordered_with_ties_by_name),
+        cmocka_unit_test(test_save_replaces_only_scripts),
+        cmocka_unit_test(test_results_beside_the_data_do_not_come_back_as_data),
     };
     return RUN_TESTS(tests);
 }

@@ -4,6 +4,7 @@
 #include <utime.h>
 
 #include "base/random.h"
+#include "commands/plots.h"
 #include "present/axis.h"
 #include "present/labels.h"
 #include "tests/unit/support.h"
@@ -134,6 +135,30 @@ static void shards_give_the_histogram_of_the_whole_run(G_GNUC_UNUSED void **stat
     g_autofree char *whole = read_file("whole.svg");
     assert_true(g_str_equal(parts, whole));
     assert_refused(workspace, "plot pvalues null=seeds n=20 shard=1/2 > a.svg", "no p-values");
+    assert_refused(workspace, "plot pvalues one.tsv two.tsv > two.tsv", "among the files to merge");
+    assert_refused(workspace, "plot pvalues one.tsv two.tsv top=3 > a.svg", "only title=");
+}
+
+static void assert_caption(OwWorkspace *workspace, char *word, const char *caption)
+{
+    g_autoptr(OwState) now = ow_workspace_state(workspace);
+    g_autoptr(GHashTable) options = g_hash_table_new(g_str_hash, g_str_equal);
+    char *args[] = {(char[]){"pvalues"}, (char[]){"n=2"}, word, NULL};
+    OwCall call = {.command = ow_command_find("plot", NULL),
+                   .state = now,
+                   .args = args,
+                   .arg_count = 3,
+                   .options = options};
+    g_auto(OwPlot) plot = {0};
+    assert_true(ow_call_pvalue_plot(&call, &plot, NULL));
+    assert_contains(plot.subtitle, caption);
+}
+
+static void a_histogram_of_the_top_rows_says_so(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    assert_caption(workspace, (char[]){"site=GBM"}, "The 100 best-scoring");
+    assert_caption(workspace, (char[]){"scope=ranking"}, "All ");
 }
 
 static void wrong_requests_are_refused(G_GNUC_UNUSED void **state)
@@ -223,6 +248,17 @@ static void a_report_s_script_makes_it_again(G_GNUC_UNUSED void **state)
     assert_true(g_str_equal(first, second));
 }
 
+static void a_report_contrasts_any_groups_and_lists_only_what_is_loaded(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    assert_refused(workspace, "report contrast=early,lat > a.html", "late");
+    assert_null(run_commands(workspace, "unload complexes; report contrast=early,late > groups.html"));
+    g_autofree char *html = read_file("groups.html");
+    assert_contains(html, "<caption>contrast early late top=20</caption>");
+    assert_contains(html, "pathways.gmt");
+    assert_null(strstr(html, "complexes.gmt"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,10 +269,12 @@ int main(void)
         cmocka_unit_test(other_commands_get_the_plot_s_words),
         cmocka_unit_test(every_kind_of_chart_is_drawn),
         cmocka_unit_test(shards_give_the_histogram_of_the_whole_run),
+        cmocka_unit_test(a_histogram_of_the_top_rows_says_so),
         cmocka_unit_test(wrong_requests_are_refused),
         cmocka_unit_test(a_full_disk_leaves_the_earlier_file),
         cmocka_unit_test(a_report_keeps_names_as_text_and_says_what_it_lacks),
         cmocka_unit_test(a_report_s_script_makes_it_again),
+        cmocka_unit_test(a_report_contrasts_any_groups_and_lists_only_what_is_loaded),
     };
     return RUN_TESTS(tests);
 }

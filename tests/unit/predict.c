@@ -116,6 +116,14 @@ static void the_matrix_holds_every_ranking(G_GNUC_UNUSED void **state)
     assert_string_equal(one, two);
 }
 
+static void an_empty_prediction_says_why(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = load_random();
+    g_autoptr(OwTable) table = run_commands(workspace, "set alpha=0; predict");
+    assert_int_equal(ow_table_rows(table), 0);
+    assert_contains(last_notes(), "no gene is reached");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -124,6 +132,7 @@ int main(void)
         cmocka_unit_test(recurrence_and_sites_are_counted),
         cmocka_unit_test(sites_share_genes),
         cmocka_unit_test(the_matrix_holds_every_ranking),
+        cmocka_unit_test(an_empty_prediction_says_why),
     };
     return RUN_TESTS(tests);
 }
