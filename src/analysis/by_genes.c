@@ -23,11 +23,12 @@ typedef struct {
     const OwRun *run;
     OwTally *tally;
     OwDiffusion *diffusion;
-    uint32_t slots, tiles;
+    uint32_t tiles;
     unsigned groups;                  /* of a row's links: a group per fold, and the rest */
     uint32_t *targets;                /* the slots of the candidates that have an edge */
+    uint32_t *target_of;              /* per gene: its place among them, or OW_NONE */
     uint32_t target_count, lone_gene; /* any candidate that has none, or OW_NONE */
-    OwSparse *seeds;                  /* row and group, by slot */
+    OwSparse *seeds;                  /* row and group, by target */
     float *burdens;                   /* row and group: the links in the other groups */
     uint32_t *first_link;             /* per tile */
     Link *links;
@@ -40,6 +41,7 @@ static void clear_tiling(Tiling *tiling)
     g_clear_pointer(&tiling->diffusion, ow_diffusion_unref);
     g_clear_pointer(&tiling->seeds, ow_sparse_unref);
     g_free(tiling->targets);
+    g_free(tiling->target_of);
     g_free(tiling->burdens);
     g_free(tiling->first_link);
     g_free(tiling->links);
@@ -52,9 +54,9 @@ static void clear_tiling(Tiling *tiling)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tiling, clear_tiling)
 
-static uint32_t slot_of_link(const Tiling *tiling, uint32_t entry)
+static uint32_t target_of_link(const Tiling *tiling, uint32_t entry)
 {
-    return tiling->diffusion->network->slot_of[tiling->tally->split->links->column[entry]];
+    return tiling->target_of[tiling->tally->split->links->column[entry]];
 }
 
 static void list_seeds(Tiling *tiling)
@@ -62,7 +64,7 @@ static void list_seeds(Tiling *tiling)
     const OwTally *tally = tiling->tally;
     const OwSparse *links = tally->split->links;
     OwSparse *seeds = tiling->seeds =
-        ow_sparse_new(tally->rows * tiling->groups, tiling->slots, ow_sparse_entries(links), false);
+        ow_sparse_new(tally->rows * tiling->groups, tiling->target_count, ow_sparse_entries(links), false);
     tiling->burdens = g_new(float, seeds->rows + 1);
     for (uint32_t row = 0; row < tally->rows; row++) {
         uint32_t first = links->start[tally->sample_of[row]];
@@ -72,7 +74,7 @@ static void list_seeds(Tiling *tiling)
         for (uint32_t entry = first; entry < end; entry++) {
             unsigned group = MIN(tally->split->fold_of[entry], tally->folds);
             all[group]++;
-            next[group] += slot_of_link(tiling, entry) != OW_NONE;
+            next[group] += target_of_link(tiling, entry) != OW_NONE;
         }
         for (uint32_t group = 0, cell = row * tiling->groups; group < tiling->groups; group++, cell++) {
             tiling->burdens[cell] = (float)(end - first - all[group]);
@@ -80,50 +82,49 @@ static void list_seeds(Tiling *tiling)
             next[group] = seeds->start[cell];
         }
         for (uint32_t entry = first; entry < end; entry++)
-            if (slot_of_link(tiling, entry) != OW_NONE)
+            if (target_of_link(tiling, entry) != OW_NONE)
                 seeds->column[next[MIN(tally->split->fold_of[entry], tally->folds)]++] =
-                    slot_of_link(tiling, entry);
+                    target_of_link(tiling, entry);
     }
 }
 
-/* Returns each slot's place among the targets. */
-static uint32_t *list_targets(Tiling *tiling)
+/* Only the candidates are ever seeds, so a tile needs no other rows. */
+static void list_targets(Tiling *tiling)
 {
     const OwMembers *candidates = ow_scene_candidates(tiling->run->scene);
     const OwPackedNetwork *network = tiling->diffusion->network;
-    uint32_t *place_of = g_new0(uint32_t, tiling->slots + 1);
-    tiling->targets = g_new(uint32_t, tiling->slots + 1);
-    for (uint32_t slot = 0; slot < tiling->slots; slot++)
+    size_t bytes = network->nodes * sizeof(uint32_t);
+    tiling->target_of = memset(g_malloc(bytes), UINT8_MAX, bytes);
+    tiling->targets = g_new(uint32_t, candidates->count);
+    for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
         if (candidates->place[network->node_of[slot]] != OW_NONE)
-            tiling->targets[place_of[slot] = tiling->target_count++] = slot;
+            tiling->targets[tiling->target_of[network->node_of[slot]] = tiling->target_count++] = slot;
     tiling->tiles = (tiling->target_count + OW_TILE - 1) / OW_TILE;
     tiling->lone_gene = OW_NONE;
     for (uint32_t i = 0; i < candidates->count; i++)
         if (network->slot_of[candidates->nodes[i]] == OW_NONE)
             tiling->lone_gene = candidates->nodes[i];
-    return place_of;
 }
 
 static void list_links(Tiling *tiling)
 {
     const OwTally *tally = tiling->tally;
     const OwSparse *links = tally->split->links;
-    g_autofree uint32_t *place_of = list_targets(tiling);
+
     uint32_t count = ow_sparse_entries(tiling->seeds);
     tiling->first_link = g_new0(uint32_t, tiling->tiles + 2);
     uint32_t *next = tiling->first_link + 1;
     for (uint32_t seed = 0; seed < count; seed++)
-        next[place_of[tiling->seeds->column[seed]] / OW_TILE + 1]++;
+        next[tiling->seeds->column[seed] / OW_TILE + 1]++;
     for (uint32_t tile = 0; tile < tiling->tiles; tile++)
         next[tile + 1] += next[tile];
     tiling->links = g_new(Link, count + 1);
     for (uint32_t row = 0; row < tally->rows; row++) {
         for (uint32_t entry = links->start[tally->sample_of[row]];
              entry < links->start[tally->sample_of[row] + 1]; entry++) {
-            uint32_t slot = slot_of_link(tiling, entry);
-            if (slot != OW_NONE)
-                tiling->links[next[place_of[slot] / OW_TILE]++] =
-                    (Link){row, entry, place_of[slot] % OW_TILE};
+            uint32_t target = target_of_link(tiling, entry);
+            if (target != OW_NONE)
+                tiling->links[next[target / OW_TILE]++] = (Link){row, entry, target % OW_TILE};
         }
     }
 }
@@ -133,7 +134,7 @@ static Bench *bench_of(Tiling *tiling, unsigned worker)
     Bench *bench = &tiling->benches[worker];
     if (!bench->scores) {
         bench->diffuser = ow_diffuser_new(tiling->diffusion, OW_LANES);
-        bench->reach = ow_lanes_unset(tiling->held ? 0 : (size_t)tiling->slots * OW_TILE_BLOCKS);
+        bench->reach = ow_lanes_unset(tiling->held ? 0 : (size_t)tiling->target_count * OW_TILE_BLOCKS);
         bench->scores = ow_lanes_unset((size_t)tiling->tally->folds * OW_TILE_BLOCKS);
     }
     return bench;
@@ -146,14 +147,15 @@ static unsigned width_of(const Tiling *tiling, size_t tile)
 
 static const OwTile *reach_of(const Tiling *tiling, Bench *bench, size_t tile, bool first_pass)
 {
-    OwTile *reach = tiling->held ? (OwTile *)tiling->held + tile * tiling->slots : (OwTile *)bench->reach;
+    OwTile *reach =
+        tiling->held ? (OwTile *)tiling->held + tile * tiling->target_count : (OwTile *)bench->reach;
     for (unsigned block = 0; block < OW_TILE_BLOCKS && (first_pass || !tiling->held); block++) {
         unsigned done = MIN(block * OW_LANES, width_of(tiling, tile));
         const OwLanes *lanes = (const OwLanes *)ow_diffuser_reach(
             &bench->diffuser, tiling->targets + tile * OW_TILE + done,
             MIN(OW_LANES, width_of(tiling, tile) - done), tiling->run->job);
-        for (uint32_t slot = 0; slot < tiling->slots; slot++)
-            reach[slot].block[block] = lanes[slot];
+        for (uint32_t target = 0; target < tiling->target_count; target++)
+            reach[target].block[block] = lanes[tiling->targets[target]];
     }
     return reach;
 }
@@ -240,7 +242,7 @@ static void seal_with_lone_genes(size_t fold, unsigned worker, void *context)
     for (uint32_t row = 0; row < tally->rows; row++)
         for (uint32_t entry = links->start[tally->sample_of[row]];
              entry < links->start[tally->sample_of[row] + 1]; entry++)
-            if (tally->split->fold_of[entry] == fold && slot_of_link(tiling, entry) == OW_NONE)
+            if (tally->split->fold_of[entry] == fold && target_of_link(tiling, entry) == OW_NONE)
                 tally->positives[tally->place_of[entry]] = burdens[(size_t)row * tiling->groups] * floor;
     ow_tally_seal(tally, (unsigned)fold);
     for (uint32_t row = 0; row < tally->rows; row++) {
@@ -261,10 +263,10 @@ bool ow_tally_by_genes(const OwRun *run, OwTally *tally, GError **error)
         .run = run, .tally = tally, .diffusion = ow_run_diffusion(run, error), .groups = tally->folds + 1};
     if (!tiling.diffusion)
         return false;
-    tiling.slots = tiling.diffusion->network->matrix->rows;
+    list_targets(&tiling);
     list_seeds(&tiling);
     list_links(&tiling);
-    size_t held = (size_t)tiling.tiles * tiling.slots * OW_TILE_BLOCKS;
+    size_t held = (size_t)tiling.tiles * tiling.target_count * OW_TILE_BLOCKS;
     if (held * sizeof(OwLanes) <= MOST_HELD_BYTES)
         tiling.held = ow_lanes_unset(held);
     return ow_parallel_for(tiling.tiles, find_positives, &tiling, "scoring held-out links", run->job,

@@ -1,11 +1,12 @@
 #include "measure/gaps.h"
 
 #include "base/order.h"
+#include "base/parallel.h"
 
 /* Flipping it turns the order of signed keys into that of unsigned ones. */
 static const uint32_t SIGN = 1U << 31;
-/* A batch should fill its leaves, yet stay in cache. */
-enum { BATCH_PER_LEAF = 128, MOST_BATCH = 1 << 18 };
+/* A batch should fill its leaves. The threads share a bound on the keys that wait in one pool. */
+enum { BATCH_PER_LEAF = 128, MOST_WAITING = 1 << 22 };
 
 void ow_gaps_init(OwGaps *gaps, const float *scores, size_t count)
 {
@@ -37,10 +38,11 @@ void ow_gaps_clear(OwGaps *gaps)
 
 void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps)
 {
-    *counts = (OwGapCounts){.gaps = gaps,
-                            .entered = g_new0(uint32_t, gaps->leaves),
-                            .beyond = g_new0(uint32_t, (size_t)gaps->leaves * OW_LANES),
-                            .capacity = MIN((size_t)gaps->leaves * BATCH_PER_LEAF, MOST_BATCH)};
+    *counts =
+        (OwGapCounts){.gaps = gaps,
+                      .entered = g_new0(uint32_t, gaps->leaves),
+                      .beyond = g_new0(uint32_t, (size_t)gaps->leaves * OW_LANES),
+                      .capacity = MIN((size_t)gaps->leaves * BATCH_PER_LEAF, MOST_WAITING / ow_threads())};
     counts->batch = g_new(int32_t, counts->capacity);
 }
 
