@@ -180,7 +180,7 @@ static void uniform_links_give_chance(G_GNUC_UNUSED void **state)
     g_autoptr(OwWorkspace) workspace = workspace_with("ppi.tsv complexes.gmt cohort.tsv links.tsv", false);
     assert_near(auc_of(workspace, "eval task=tumors folds=3"), 0.5, 0.02);
     /* One draw of so few genes is off by about 0.06. A fold's genes are all negatives to its fit, which among
-     * 240 genes costs them 0.02; an advantage would be a leak. */
+     * 240 genes costs them 0.04; an advantage would be a leak. */
     const unsigned draws = 16;
     double mean = 0;
     for (unsigned draw = 0; draw < draws; draw++) {
@@ -262,6 +262,47 @@ static void a_fold_cannot_see_the_dataset(G_GNUC_UNUSED void **state)
     g_autofree float *expected = scores_of(one->scene, (OwQuery *)queries->data, SAMPLES);
     g_autofree float *found = scores_of(fold, (OwQuery *)queries->data, SAMPLES);
     assert_memory_equal(found, expected, sizeof(float) * SAMPLES * GENES);
+}
+
+/* Every `step`th sample has 20 genes and the others have one, all drawn uniformly. */
+static OwWorkspace *sparse_workspace(unsigned samples, unsigned step, unsigned genes, unsigned draw)
+{
+    OwRandom random = ow_random_stream(5, draw);
+    g_autoptr(GString) text = g_string_new("sample\tgene\n");
+    for (unsigned sample = 0; sample < samples; sample++)
+        for (unsigned i = 0; i < (sample % step ? 1 : 20); i++)
+            g_string_append_printf(text, "S%03u\tG%03u\n", sample, ow_random_below(&random, genes));
+    write_file("sparse.tsv", text->str);
+    OwWorkspace *workspace = ow_workspace_new();
+    G_GNUC_UNUSED g_autoptr(OwTable) table = run_commands(workspace, "load sparse.tsv; model ensemble");
+    return workspace;
+}
+
+/* Here a candidate with no training link is the likeliest positive, so favouring those beats chance. */
+static void a_gene_with_no_training_link_is_no_clue(G_GNUC_UNUSED void **state)
+{
+    for (unsigned draw = 0; draw < 8; draw++) {
+        g_autoptr(OwWorkspace) workspace = sparse_workspace(50, 1, 2000, draw);
+        g_autoptr(OwTable) table = run_commands(workspace, "eval split=0.1");
+        assert_near(cell_of(table, "ensemble", "auc"), cell_of(table, "frequency", "auc"), 0.08);
+    }
+}
+
+/* A sample that a fold leaves empty surely has a held-out link, which one with a gene left seldom has. */
+static void a_sample_with_no_training_link_is_no_clue(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = sparse_workspace(600, 4, GENES, 0);
+    g_autoptr(OwState) now = ow_workspace_state(workspace);
+    g_auto(OwQuery) query = ow_query_for_subject(now->scene, OW_TUMORS, 1);
+    assert_int_equal(query.seed_count, 1);
+    double sums[2] = {0};
+    for (unsigned genes = 0; genes < 2; genes++) {
+        query.seed_count = genes;
+        g_autofree float *chances = scores_of(now->scene, &query, 1);
+        for (uint32_t gene = 0; gene < GENES; gene++)
+            sums[genes] += chances[gene];
+    }
+    assert_near(sums[0] / sums[1], 1, 0.5);
 }
 
 static void chances_are_calibrated(G_GNUC_UNUSED void **state)
@@ -375,6 +416,8 @@ int main(void)
         cmocka_unit_test(twins_teach_nothing),
         cmocka_unit_test(a_case_cannot_see_its_held_out_links),
         cmocka_unit_test(a_fold_cannot_see_the_dataset),
+        cmocka_unit_test(a_gene_with_no_training_link_is_no_clue),
+        cmocka_unit_test(a_sample_with_no_training_link_is_no_clue),
         cmocka_unit_test(chances_are_calibrated),
         cmocka_unit_test(scores_depend_on_the_query_alone),
         cmocka_unit_test(terms_add_up_for_every_kind_of_seeds),

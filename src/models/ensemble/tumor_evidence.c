@@ -92,6 +92,8 @@ static void read_query(Tumor *tumor, const OwCohortEvidence *evidence, const OwQ
         tumor->genes[i] = query->seeds[i].node;
         tumor->burden += tumor->weights[i] = query->seeds[i].weight / largest;
     }
+    /* A fold can leave a sample with no gene, which no lesson is like. */
+    tumor->burden = MAX(tumor->burden, 1);
 }
 
 static void unpack(const OwLanes *block, const uint32_t *slot_of, Bench *bench, unsigned lanes, bool heat)
@@ -201,13 +203,22 @@ static void add_burden(OwFeatures *features, const OwCohortEvidence *evidence, c
     }
 }
 
+static void add_unseen(OwFeatures *features, const Others *cohort)
+{
+    float *unseen = ow_features_add(features, OW_BY_FREQUENCY);
+    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
+        unseen[gene] = cohort->carriers[gene] == 0 ? 1 : 0;
+}
+
 /* The log-odds of being altered in the pool. */
 static void add_frequency(OwFeatures *features, OwEvidence kind, const float *carriers, float patients,
                           float prior)
 {
     float *odds = ow_features_add(features, kind);
-    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
-        odds[gene] = (carriers[gene] + prior) / (patients - carriers[gene] + prior);
+    for (size_t gene = 0, genes = features->genes; gene < genes; gene++) {
+        float count = carriers[gene] + features->column[OW_UNSEEN_COLUMN][gene];
+        odds[gene] = (count + prior) / (patients - count + prior);
+    }
     ow_features_log(features, odds);
 }
 
@@ -314,6 +325,7 @@ static void describe(const OwCohortEvidence *evidence, Bench *bench, const Tumor
     const Others *site = &bench->site;
     features->count = 0;
     leave_out(&bench->cohort, evidence, 0, tumor->row);
+    add_unseen(features, cohort);
     ow_features_borrow(features, &evidence->fixed);
     add_burden(features, evidence, tumor, cohort);
     add_frequency(features, OW_BY_FREQUENCY, cohort->carriers, cohort->patients, 0.5F);

@@ -7,6 +7,8 @@
 #include "propagate/diffusion.h"
 
 enum { OW_LINK_PARTS = 10 };
+/* This column is 1 for a gene that no other patient has. Its frequency is given as if one had it. */
+enum { OW_UNSEEN_COLUMN = 0 };
 
 typedef struct {
     OwSparse *rows, *columns; /* patients by genes, and its transpose: a patient's samples are merged */

@@ -44,7 +44,8 @@ static OwQuery lesson_of(const OwScene *scene, const OwCohortEvidence *evidence,
     return query;
 }
 
-/* A large cohort gives a draw of its samples. */
+/* A large cohort gives a draw of its samples. One with no gene left to show is among the samples only because
+ * of a hidden link: no lesson. */
 static GArray *list_lessons(const OwScene *scene, const OwCohortEvidence *evidence)
 {
     const OwSparse *links = scene->links[OW_TUMORS];
@@ -58,7 +59,10 @@ static GArray *list_lessons(const OwScene *scene, const OwCohortEvidence *eviden
     GArray *lessons = ow_queries_new();
     for (uint32_t i = 0; i < MIN(MOST_LESSONS, count); i++) {
         OwQuery query = lesson_of(scene, evidence, samples[i]);
-        g_array_append_val(lessons, query);
+        if (query.seed_count > 0)
+            g_array_append_val(lessons, query);
+        else
+            ow_query_clear(&query);
     }
     return lessons;
 }
@@ -156,6 +160,15 @@ static void calibrate(OwLogistic *weights)
     weights->sharpness = 4;
 }
 
+/* No example is of a gene that no other patient has, and a fit that happened to favour such genes would find
+ * the held-out links of a small cohort by a trick. So they get a third of the odds of a gene with one
+ * carrier, as Jeffreys' prior of half a carrier gives. */
+static void discount_unseen(OwLogistic *weights, unsigned left_out)
+{
+    if (!(left_out & 1U << OW_BY_FREQUENCY))
+        weights->weight[OW_UNSEEN_COLUMN] = -logf(3);
+}
+
 static bool learn(Fit *fit, const OwHearing *hearing, GError **error)
 {
     OwJob *job = hearing->run->job;
@@ -179,6 +192,8 @@ static bool learn(Fit *fit, const OwHearing *hearing, GError **error)
         return false;
     calibrate(&fit->with_site);
     calibrate(&fit->without_site);
+    discount_unseen(&fit->with_site, hearing->left_out);
+    discount_unseen(&fit->without_site, hearing->left_out);
     return true;
 }
 
@@ -196,12 +211,12 @@ static Fit *fit_of(const OwHearing *hearing, GError **error)
     if (cohort->links >= LEAST_LINKS && cohort->patients >= OW_LEAST_POOL && !learn(fit, hearing, error))
         return NULL;
     if (!fit->without_site.fitted)
-        return ow_fail_null(error,
-                            "too few links to fit the ensemble: it has %u in %u patient%s to learn from, and "
-                            "needs %d in %d who share some genes but not all; load a larger cohort, or use "
-                            "model heat",
-                            cohort->links, cohort->patients, ow_plural(cohort->patients), LEAST_LINKS,
-                            OW_LEAST_POOL);
+        return ow_fail_null(
+            error,
+            "too few links to fit the ensemble: it has %u in %u patient%s to learn from, and "
+            "needs %d in %d who have several genes and share some but not all; load a larger cohort, or use "
+            "model heat",
+            cohort->links, cohort->patients, ow_plural(cohort->patients), LEAST_LINKS, OW_LEAST_POOL);
     ow_scene_remember(run->scene, OW_FROM_SCENE, key, fit, (GDestroyNotify)fit_unref,
                       ow_cohort_evidence_bytes(&fit->evidence));
     return g_steal_pointer(&fit);
