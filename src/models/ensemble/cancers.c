@@ -14,7 +14,7 @@ enum {
 static const unsigned MOST_LESSONS[] = {[OW_HOLD_GENE] = 512, [OW_HOLD_LINK] = 128};
 /* A lesson's negatives together weigh this many times its link. */
 static const double NEGATIVE_WEIGHT = 5;
-static const double PENALTY = 30;
+static const double PENALTY = 10;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLogistic, g_atomic_rc_box_release)
 
