@@ -1,5 +1,5 @@
 #!/bin/sh
-# Prints the tables of docs/ensemble.md: ensemble.sh [figures] [ablation] [uniform]
+# Prints the tables of docs/ensemble.md: ensemble.sh [figures] [ablation] [uniform] [calibration] [small]
 set -eu
 top=$(cd "$(dirname "$0")/../.." && pwd)
 program=${ONCOWALK:-$top/build/oncowalk}
@@ -70,10 +70,36 @@ uniform() {
     run "cancers, uniform genes" "eval task=cancers hold=gene" "$data/cancers/ppi.tsv" "$scratch/links.tsv" "$large"
 }
 
-[ $# -gt 0 ] || set -- figures ablation uniform
+calibration() {
+    for name in mutations methylation; do
+        gzip -dc "$data/tumors/$name-4086.tsv.gz" >"$scratch/all.tsv"
+        awk -F '\t' '$4 != 1' "$scratch/all.tsv" | cut -f 1-3 >"$scratch/training.tsv"
+        echo "# $name: scores up to, expected, found"
+        by_site=$(awk -F '\t' 'NR > 1 && !seen[$3]++ { printf "predict top=all site=%s;", $3 }' "$scratch/training.tsv")
+        run "$name" "$by_site" "$scratch/training.tsv" | awk -F '\t' '
+            BEGIN { bins = split("0.001 0.01 0.1 0.3 0.6 1", limit, " ") }
+            NR == FNR { if ($4 == 1) held[$1, $2]; next }
+            $2 + 0 > 0 {
+                for (bin = 1; $4 > limit[bin] + 0 && bin < bins; bin++) {}
+                expected[bin] += $4
+                found[bin] += ($1, $3) in held
+            }
+            END { for (bin = 1; bin <= bins; bin++) printf "%s\t%.0f\t%d\n", limit[bin], expected[bin], found[bin] }
+        ' "$scratch/all.tsv" -
+    done
+}
+
+small() {
+    for name in cbio_gbm_cptac_2021 tcga_laml.maf.gz cbio_glioma_msk_2018; do
+        run "$name" eval "$data/native/cohorts/$name"
+    done
+    run pynbs_OV "load '$data/native/cohorts/pynbs_OV_sm_data.txt' as=sample-gene; eval"
+}
+
+[ $# -gt 0 ] || set -- figures ablation uniform calibration small
 for part in "$@"; do
     case $part in
-    figures | ablation | uniform) $part ;;
-    *) echo "no part $part; there are figures, ablation and uniform" >&2; exit 2 ;;
+    figures | ablation | uniform | calibration | small) $part ;;
+    *) echo "no part $part; there are figures, ablation, uniform, calibration and small" >&2; exit 2 ;;
     esac
 done
