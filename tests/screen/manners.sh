@@ -93,8 +93,13 @@ test_suspend_and_resume() {
     shows ':seeds skip=yes TP53 MYC'
 }
 
+# TSan has a thread of its own that never rests, so under it only the input thread is watched.
 switches() {
-    cat "/proc/$1/task/"*/status | grep ctxt_switches
+    if grep -q libtsan "/proc/$1/maps"; then
+        grep ctxt_switches "/proc/$1/status"
+    else
+        cat "/proc/$1/task/"*/status | grep ctxt_switches
+    fi
 }
 
 sleeps_soundly() {
