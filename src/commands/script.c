@@ -104,7 +104,7 @@ char *ow_state_script(const OwState *state, const char *folder, GError **error)
     for (size_t i = 0; state->in_use && state->in_use[i]; i++)
         append_quoted(script, i == 0 ? "use " : " ", state->in_use[i]);
     if (state->in_use)
-        g_string_append(script, state->in_use[0] ? "\n" : "use none\n");
+        g_string_append_c(script, '\n');
     if (state->pick.kind)
         append_pick(script, &state->pick);
     for (unsigned i = 0; i < ow_model_count(); i++)

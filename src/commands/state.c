@@ -78,6 +78,17 @@ static void forget_lost_networks(OwState *state, const OwDataset *data)
         g_clear_pointer(&state->in_use, g_strfreev);
 }
 
+static void note_unused_networks(const OwState *state, const OwDataset *earlier, OwJob *job)
+{
+    const GPtrArray *sets = state->scene->data->edge_sets;
+    for (unsigned i = 0; state->in_use && i < sets->len; i++) {
+        const OwEdgeSet *set = sets->pdata[i];
+        if (ow_is_gene_network(set) && !ow_dataset_has_edges_from(earlier, set->source) &&
+            !g_strv_contains((const char *const *)state->in_use, set->name))
+            ow_job_note(job, "%s is not in use, since `use` chose other networks", set->name);
+    }
+}
+
 static const OwModel *model_for_data(const OwScene *scene)
 {
     bool only_cancers = ow_scene_has_task(scene, OW_CANCERS) && !ow_scene_has_task(scene, OW_TUMORS);
@@ -102,6 +113,7 @@ void ow_state_set_data(OwState *state, const OwDataset *data, OwJob *job)
     g_autoptr(OwScene) earlier = state->scene;
     state->scene = ow_scene_on(earlier, data, (const char *const *)state->in_use);
     ow_dataset_tell(data, earlier->data, job);
+    note_unused_networks(state, earlier->data, job);
     const OwProject *project = ow_dataset_project(data);
     if (project && project != ow_dataset_project(earlier->data))
         open_project(state, project, job);

@@ -125,10 +125,13 @@ static bool recognise_list(OwReading *reading)
     bool found = ow_find_gene_list(sheet, reading->places);
     bool weighted = reading->places[1] != OW_ABSENT;
     const OwRow *row = NULL;
-    if (found && sheet->header)
-        found = weighted || sheet->header->count == 1;
+    if (found && sheet->header && weighted) /* in a folder, "value" alone may head any table */
+        found = reading->alone || ow_header_find(sheet->header, OW_GENE_HEADINGS) != OW_ABSENT;
+    else if (found && sheet->header)
+        found = sheet->header->count == 1;
     else if (found && weighted) /* two columns of numbers are likelier an edge list */
-        found = !ow_sheet_is_numeric(sheet, 0);
+        found = !ow_sheet_is_numeric(sheet, 0) &&
+                (reading->alone || ow_cell_is_number(ow_row_cell(ow_sheet_sample(sheet, 0), 1)));
     for (unsigned i = 0; found && !sheet->header && (row = ow_sheet_sample(sheet, i)); i++)
         found = row->count <= 1U + weighted && !strpbrk(ow_row_cell(row, 0).text, " <>{}=");
     found = found && (!may_be_pairs || sheet->header);

@@ -168,6 +168,27 @@ static void test_odd_names_stay_text_and_a_saved_folder_can_move(G_GNUC_UNUSED v
     assert_contains(json, "\"gene\": \"E\\u001B[2J\"");
 }
 
+static void test_a_folder_with_results_in_it_still_loads(G_GNUC_UNUSED void **state)
+{
+    write_file("mixed/sites.tsv", "site\tsamples\nBRCA\t20\nCOAD\t30\n");
+    write_file("mixed/net.tsv", "gene1\tgene2\nA\tB\nB\tC\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load mixed; seeds A; params > mixed/params.tsv; "
+                                        "permute n=4 shard=1/2 > mixed/shard.tsv"));
+    g_autoptr(OwTable) layers = run_commands(workspace, "load mixed; layers");
+    assert_int_equal(ow_table_rows(layers), 1);
+    assert_contains(last_notes(), "shard.tsv");
+}
+
+static void test_a_later_network_is_said_not_to_be_in_use(G_GNUC_UNUSED void **state)
+{
+    write_file("first.tsv", "gene1\tgene2\nA\tB\n");
+    write_file("later.tsv", "gene1\tgene2\nB\tC\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load first.tsv; use first; load later.tsv"));
+    assert_contains(last_notes(), "later is not in use");
+}
+
 static void test_a_script_of_format_1_opens(G_GNUC_UNUSED void **state)
 {
     write_file("old/net.tsv", "gene1\tgene2\nA\tB\nC\tD\n");
@@ -297,6 +318,8 @@ int main(void)
         cmocka_unit_test(test_seed_lists),
         cmocka_unit_test(test_save_and_undo_restore_any_state),
         cmocka_unit_test(test_odd_names_stay_text_and_a_saved_folder_can_move),
+        cmocka_unit_test(test_a_folder_with_results_in_it_still_loads),
+        cmocka_unit_test(test_a_later_network_is_said_not_to_be_in_use),
         cmocka_unit_test(test_a_script_of_format_1_opens),
         cmocka_unit_test(test_a_full_disk_leaves_the_earlier_file),
         cmocka_unit_test(test_a_kill_while_writing_leaves_the_earlier_file),
