@@ -2,6 +2,7 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
+#include <pthread.h>
 #endif
 
 #include "base/order.h"
@@ -56,13 +57,12 @@ OW_INLINE void split_one(Split *split, int32_t key)
 /* For each mask of high keys, a byte per place: the low keys' places first. */
 static uint64_t orders[1 << SPLIT_WIDTH];
 
-static void *list_orders(G_GNUC_UNUSED void *unused)
+static void list_orders(void)
 {
     for (unsigned mask = 0; mask < G_N_ELEMENTS(orders); mask++)
         for (unsigned place = 2 * SPLIT_WIDTH; place-- > 0;)
             if ((mask >> place % SPLIT_WIDTH & 1) == place / SPLIT_WIDTH)
                 orders[mask] = orders[mask] << 8 | place % SPLIT_WIDTH;
-    return NULL;
 }
 
 OW_INLINE void split_vectors(Split *split, const int32_t *keys, unsigned count)
@@ -165,8 +165,8 @@ static void count_in_leaves(OwGapCounts *counts, size_t first, size_t leaves, in
 void OW_SIMD_NAME(ow_gap_counts_flush)(OwGapCounts *counts)
 {
 #ifdef __AVX2__
-    static GOnce listed = G_ONCE_INIT;
-    g_once(&listed, list_orders, NULL);
+    static pthread_once_t listed = PTHREAD_ONCE_INIT;
+    pthread_once(&listed, list_orders);
 #endif
     g_autofree int32_t *spare = g_new(int32_t, counts->waiting + 1);
     count_in_leaves(counts, 0, counts->gaps->leaves, counts->batch, spare, counts->waiting);
