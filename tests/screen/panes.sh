@@ -295,6 +295,16 @@ test_tables_and_help_scroll() {
     shows 'Subnetwork'
 }
 
+test_a_table_says_when_its_state_has_passed() {
+    start_demo
+    enter ':set alpha=0.5; rank'
+    shows 'Output ─ set alpha=0.5; rank'
+    press a
+    shows 'Output ─ \(of an earlier state\) set'
+    enter ':tune alpha'
+    shows 'Output ─ tune alpha'
+}
+
 test_writing_twice_keeps_the_first_file() {
     start_demo
     press w Enter

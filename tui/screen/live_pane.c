@@ -43,7 +43,8 @@ static void *tell_why(Work *work, GError **error)
     g_autoptr(OwTable) full = table_of_command(work, error);
     if (!full)
         return NULL;
-    OwTable *brief = OW_TABLE({"share", OW_SCORE}, {"round", OW_TEXT}, {"seed and path", OW_TEXT});
+    const char *heading = work->state->model == ow_ensemble_models ? "evidence" : "seed and path";
+    OwTable *brief = OW_TABLE({"share", OW_SCORE}, {"round", OW_TEXT}, {heading, OW_TEXT});
     const OwScene *scene = work->state->scene;
     g_autofree char *only_network =
         scene->network_count == 1 ? g_strdup_printf("-[%s]-", scene->network_sets[0]->name) : NULL;

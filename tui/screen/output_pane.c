@@ -16,7 +16,7 @@ void output_pane_show(Pane *pane, const Outcome *outcome)
     table_pane_set(&self->table, outcome->table, outcome->text, outcome->notes);
     self->table.prose = outcome->command->flags & OW_PROSE;
     g_clear_pointer(&self->state, ow_state_unref);
-    self->state = ow_state_ref(outcome->state);
+    self->state = ow_state_ref(outcome->shown);
     self->charted =
         g_str_equal(outcome->command->name, "sweep") && chart_suits(outcome->table, self->state->model);
 }

@@ -11,6 +11,7 @@ typedef struct {
     bool amends;
     Work *work;
     OwTable *table;
+    OwState *tabled; /* the state when the table came, if the order may change it */
     const OwCommand *command;
 } Order;
 
@@ -29,6 +30,7 @@ static void free_order(void *data)
     Order *order = data;
     g_clear_pointer(&order->work, work_unref);
     g_clear_pointer(&order->table, ow_table_unref);
+    g_clear_pointer(&order->tabled, ow_state_unref);
     g_free(order->text);
     g_free(order);
 }
@@ -78,6 +80,8 @@ static bool keep_table(const OwCommand *command, OwTable *table, void *context, 
     g_clear_pointer(&order->table, ow_table_unref);
     order->table = ow_table_ref(table);
     order->command = command;
+    g_clear_pointer(&order->tabled, ow_state_unref);
+    order->tabled = ow_workspace_state(order->workspace);
     return true;
 }
 
@@ -143,8 +147,12 @@ static void report(Runner *runner, Order *order)
 {
     const Work *work = order->work;
     runner->previewing = runner->previewing || (order->kind == ORDER_PREVIEW && !work->error);
-    Outcome outcome = {work->text,     work->notes->str, work->error,    order->table,
-                       order->command, work->state,      work->asked_at, order->kind};
+    /* A command such as tune tells of the state that it makes. */
+    g_autoptr(OwState) made = ow_workspace_state(runner->workspace);
+    const OwState *shown =
+        !order->tabled ? work->state : (order->command->flags & OW_CHANGES ? made : order->tabled);
+    Outcome outcome = {work->text, work->notes->str, work->error, order->table, order->command, work->state,
+                       shown,      work->asked_at,   order->kind};
     runner->handler(&outcome, runner->context);
     free_order(order);
 }

@@ -21,6 +21,7 @@ typedef struct {
     OwTable *table;           /* the last one that it showed, or NULL */
     const OwCommand *command; /* that gave the table */
     const OwState *state;     /* that it began with */
+    const OwState *shown;     /* that the table tells of */
     gint64 asked_at;
     OrderKind kind;
 } Outcome;
