@@ -210,11 +210,10 @@ static void tuning_one_setting_is_eval(G_GNUC_UNUSED void **state)
 static void a_cohort_of_lone_links_is_told_so(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = load_noise();
-    g_autoptr(OwTable) usual = run_commands(workspace, "eval folds=2");
+    ow_table_unref(run_commands(workspace, "eval folds=2"));
     assert_null(strstr(last_notes(), "only one"));
     write_file("few.tsv", "sample\tgene\na\tg001\na\tg002\nb\tg001\nb\tg003\n");
-    g_autoptr(OwTable) small =
-        run_commands(workspace, "unload cohort; load few.tsv; eval task=tumors folds=2");
+    ow_table_unref(run_commands(workspace, "unload cohort; load few.tsv; eval task=tumors folds=2"));
     assert_contains(last_notes(), "50% of the links are their gene's only one");
 }
 
