@@ -154,8 +154,8 @@ dist_completions_DATA = data/completions/oncowalk
 dist_doc_DATA = NEWS README.md
 pagesdir = $(docdir)/docs
 dist_pages_DATA = \
-	docs/architecture.md docs/drivers.md docs/ensemble.md docs/experiments.md docs/explorer.md \
-	docs/explorer.png docs/figures.md docs/findings.md docs/names.md docs/tutorial.md
+	docs/architecture.md docs/benchmarks.md docs/drivers.md docs/ensemble.md docs/experiments.md \
+	docs/explorer.md docs/explorer.png docs/figures.md docs/findings.md docs/names.md docs/tutorial.md
 examplesdir = $(docdir)/examples
 dist_examples_DATA = examples/heat-paper.ow examples/trwr-paper.ow
 workflowdir = $(docdir)/workflow
