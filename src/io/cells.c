@@ -330,11 +330,6 @@ const char *ow_row_text(const OwRow *row, unsigned column)
     return ow_row_column(row, column).text;
 }
 
-size_t ow_row_cells(const OwRow *row)
-{
-    return row->count;
-}
-
 bool ow_row_number(const OwRow *row, unsigned column, double *number, GError **error)
 {
     return ow_cell_parse(row, ow_row_column(row, column), number, error);

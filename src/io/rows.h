@@ -13,8 +13,6 @@ bool ow_read_columns(const char *path, const char *const *columns, OwRowVisitor 
 /* Visits each row of a tab-separated file that has no header; columns count from 0. */
 bool ow_read_headerless(const char *path, OwRowVisitor visit, void *context, OwJob *job, GError **error);
 
-/* The number of cells, up to the last that is not empty. */
-size_t ow_row_cells(const OwRow *row);
 /* "" for a missing cell. Valid until the visitor returns. */
 const char *ow_row_text(const OwRow *row, unsigned column);
 bool ow_row_number(const OwRow *row, unsigned column, double *number, GError **error);

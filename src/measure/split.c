@@ -6,11 +6,6 @@
 #include "base/random.h"
 #include "base/text.h"
 
-OwSplit *ow_split_ref(const OwSplit *split)
-{
-    return g_atomic_rc_box_acquire((OwSplit *)split);
-}
-
 static void clear_split(void *data)
 {
     OwSplit *split = data;

@@ -22,7 +22,6 @@ OwSplit *ow_split_once(const OwSparse *links, const char *const *patients, doubl
 /* `given` is a fold per entry. A patient's shared link goes to the first of its folds. */
 OwSplit *ow_split_given(const OwSparse *links, const char *const *patients, unsigned folds,
                         const uint8_t *given, GError **error);
-OwSplit *ow_split_ref(const OwSplit *split);
 void ow_split_unref(OwSplit *split);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSplit, ow_split_unref)
 
