@@ -46,6 +46,7 @@ OW_INLINE OwVector ow_magnitude(OwVector value)
 
 typedef OwVector OwVectorInMemory __attribute__((may_alias));
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
 #define OW_EACH_PART(part) _Pragma("GCC unroll 4") for (unsigned part = 0; (part) < OW_PARTS; (part)++)
 /* Part of a block of lanes, to read or to assign. */
 #define OW_PART(lanes, part) (((OwVectorInMemory *)(lanes).lane)[part])

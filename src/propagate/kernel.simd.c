@@ -10,6 +10,7 @@ const OwKernel *OW_SIMD_NAME(ow_block_kernel)(void)
 }
 
 enum { TILE_PARTS = OW_TILE_BLOCKS * OW_PARTS };
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
 #define EACH_TILE_PART(part) _Pragma("GCC unroll 16") for (unsigned part = 0; (part) < TILE_PARTS; (part)++)
 #define TILE_PART(tile, part) (((OwVectorInMemory *)(tile))[part])
 
