@@ -85,7 +85,7 @@ def through_a_pipe(way: str, data: Data, command: str) -> str:
 def on_the_screen(data: Data, command: str, home: str) -> str:
     """The explorer's own background work goes on meanwhile."""
     explorer = Explorer([str(path) for path in data.paths], home)
-    began = explorer.press(f":{data.pick}; {command}; seeds {data.genes[0]}\r")
+    began = explorer.press(f":{data.pick}; {command}; model heat; seeds {data.genes[0]}\r")
     while data.genes[0] not in explorer.title().partition(" | ")[2].partition(" | ")[0]:
         if time.perf_counter() > began + PATIENCE:
             explorer.close()
