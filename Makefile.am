@@ -180,9 +180,9 @@ LDADD = libtestsupport.a $(core_libraries) $(CMOCKA_LIBS)
 check_PROGRAMS = \
 	tests/unit/comparison_models tests/unit/complete tests/unit/containers tests/unit/diseases \
 	tests/unit/drivers tests/unit/ensemble tests/unit/evaluation tests/unit/experiments tests/unit/fetch \
-	tests/unit/findings tests/unit/formats tests/unit/graph tests/unit/heat tests/unit/language \
-	tests/unit/load tests/unit/multiplex tests/unit/names tests/unit/permute tests/unit/pictures \
-	tests/unit/predict tests/unit/rows tests/unit/subnet tests/unit/walks
+	tests/unit/findings tests/unit/formats tests/unit/graph tests/unit/heat tests/unit/invariance \
+	tests/unit/language tests/unit/load tests/unit/multiplex tests/unit/names tests/unit/permute \
+	tests/unit/pictures tests/unit/predict tests/unit/rows tests/unit/subnet tests/unit/walks
 tests_unit_ensemble_SOURCES = tests/unit/ensemble.c tui/quiet_blas.c
 
 script_tests = \
