@@ -20,12 +20,18 @@ struct OwWorkspace {
     unsigned script_depth;
 };
 
-OwWorkspace *ow_workspace_new(void)
+/* Takes over the reference. */
+static OwWorkspace *workspace_at(OwState *state)
 {
     OwWorkspace *workspace = g_new0(OwWorkspace, 1);
     g_mutex_init(&workspace->lock);
-    workspace->present = ow_state_new();
+    workspace->present = state;
     return workspace;
+}
+
+OwWorkspace *ow_workspace_new(void)
+{
+    return workspace_at(ow_state_new());
 }
 
 void ow_workspace_clear_history(OwWorkspace *workspace)
@@ -243,9 +249,7 @@ bool ow_workspace_source(OwWorkspace *workspace, const char *path, const OwViewe
     if (!text)
         return false;
     /* The script works on a workspace of its own, so nothing shows until all of it has succeeded. */
-    g_autoptr(OwWorkspace) trial = g_new0(OwWorkspace, 1);
-    g_mutex_init(&trial->lock);
-    trial->present = ow_workspace_state(workspace);
+    g_autoptr(OwWorkspace) trial = workspace_at(ow_workspace_state(workspace));
     trial->script_depth = workspace->script_depth + 1;
     if (!ow_workspace_run(trial, text, path, viewer, job, error))
         return false;
