@@ -76,7 +76,7 @@ void ow_lanes_unpack(const float *block, unsigned width, const uint32_t *slot_of
         for (unsigned lane = 0; lane < width; lane++) {
             if (!(chosen >> lane & 1))
                 continue;
-            float factor = factors->lane[lane];
+            float factor = factors ? factors->lane[lane] : 1;
             float *result = results[lane] + first;
             for (uint32_t i = 0; i < count; i++)
                 result[i] = factor * rows[i][lane];

@@ -35,7 +35,8 @@ static inline void ow_lanes_fill(OwLanes *lanes, float value)
 }
 
 /* For each lane whose bit is set in `chosen`: results[lane][node] is that lane of `factors` times that lane
- * of row slot_of[node], or 0 where the slot is UINT32_MAX. The block has `width` floats a row. */
+ * of row slot_of[node], or 0 where the slot is UINT32_MAX. The block has `width` floats a row.
+ * Without `factors`, each is 1. */
 void ow_lanes_unpack(const float *block, unsigned width, const uint32_t *slot_of, uint32_t nodes,
                      unsigned chosen, const OwLanes *factors, float *const *results);
 

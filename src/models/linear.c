@@ -78,9 +78,7 @@ static void score_block(size_t block, unsigned worker, void *context)
                 start[(size_t)network->slot_of[seed->node] * width + lane] += seed->weight;
     }
     const float *spread = ow_diffuser_spread(diffuser, &diffusion->polynomial, scoring->run->job);
-    OwLanes ones;
-    ow_lanes_fill(&ones, 1);
-    ow_lanes_unpack(spread, width, network->slot_of, network->nodes, (1U << lanes) - 1, &ones, values);
+    ow_lanes_unpack(spread, width, network->slot_of, network->nodes, (1U << lanes) - 1, NULL, values);
     for (unsigned lane = 0; lane < lanes && !ow_job_cancelled(scoring->run->job); lane++) {
         add_floor_and_isolated_seeds(diffusion, &queries[lane], values[lane]);
         ow_give_gene_scores(scoring->run->scene, values[lane], diffusion->scale, first + lane, worker,

@@ -103,10 +103,8 @@ static void add_block(const Describing *describing, Bench *bench, unsigned lanes
     float *columns[OW_LANES];
     for (unsigned lane = 0; lane < lanes; lane++)
         columns[lane] = ow_features_add(&bench->features[lane], kind);
-    OwLanes ones;
-    ow_lanes_fill(&ones, 1);
     ow_lanes_unpack(amounts->lane, OW_LANES, describing->identity, bench->features->genes, (1U << lanes) - 1,
-                    &ones, columns);
+                    NULL, columns);
     for (unsigned lane = 0; lane < lanes; lane++)
         ow_features_compress(&bench->features[lane], columns[lane]);
 }

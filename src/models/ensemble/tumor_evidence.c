@@ -101,9 +101,7 @@ static void unpack(const OwLanes *block, const uint32_t *slot_of, Bench *bench, 
     float *results[OW_LANES];
     for (unsigned lane = 0; lane < lanes; lane++)
         results[lane] = heat ? bench->tumors[lane].heat : bench->tumors[lane].similar_carriers;
-    OwLanes ones;
-    ow_lanes_fill(&ones, 1);
-    ow_lanes_unpack(block->lane, OW_LANES, slot_of, bench->features.genes, (1U << lanes) - 1, &ones, results);
+    ow_lanes_unpack(block->lane, OW_LANES, slot_of, bench->features.genes, (1U << lanes) - 1, NULL, results);
 }
 
 static void diffuse(const OwDiffusion *diffusion, Bench *bench, unsigned lanes, const OwJob *job)
