@@ -5,15 +5,16 @@
 #include "base/order.h"
 #include "models/rounds.h"
 
-/* Sets of genes: the cancer's, those of the cancers related to it, and those of all other cancers. */
-enum { OWN, RELATED, ALL, STARTS };
+/* Sets of genes: the cancer's, every cancer gene once, and those of related and of all other cancers. */
+enum { OWN, ALL, RELATED, OTHERS, STARTS };
+enum { WEB_STEPS = 4 };
 /* The walks of a batch are held in memory at once. */
 enum { BATCH = 8 * OW_LANES };
 
 /* One worker's room. */
 typedef struct {
     OwFeatures features[OW_LANES];
-    OwLanes *starts[STARTS], *near, *far;
+    OwLanes *starts[STARTS], *near, *far, *sum;
 } Bench;
 
 typedef struct {
@@ -37,6 +38,7 @@ static Bench *bench_new(const OwChannels *channels)
         bench->starts[start] = ow_lanes_unset(channels->fixed.genes);
     bench->near = ow_lanes_unset(channels->widest);
     bench->far = ow_lanes_unset(channels->widest);
+    bench->sum = ow_lanes_unset(channels->fixed.genes);
     return bench;
 }
 
@@ -48,6 +50,7 @@ static void bench_free(Bench *bench)
         g_aligned_free(bench->starts[start]);
     g_aligned_free(bench->near);
     g_aligned_free(bench->far);
+    g_aligned_free(bench->sum);
     g_free(bench);
 }
 
@@ -82,7 +85,7 @@ static void sow(const OwScene *scene, const OwQuery *query, OwLanes *const *star
 {
     const OwSparse *links = scene->links[OW_CANCERS];
     for (uint32_t i = 0; i < query->seed_count; i++)
-        starts[OWN][query->seeds[i].node].lane[lane] = 1;
+        starts[OWN][query->seeds[i].node].lane[lane] = starts[ALL][query->seeds[i].node].lane[lane] = 1;
     for (uint32_t cancer = 0; cancer < links->rows; cancer++) {
         if (cancer == query->subject)
             continue;
@@ -91,7 +94,8 @@ static void sow(const OwScene *scene, const OwQuery *query, OwLanes *const *star
             uint32_t gene = links->column[entry];
             if (!ow_query_holds(query, cancer, gene)) {
                 starts[RELATED][gene].lane[lane] += closeness;
-                starts[ALL][gene].lane[lane]++;
+                starts[OTHERS][gene].lane[lane]++;
+                starts[ALL][gene].lane[lane] = 1;
             }
         }
     }
@@ -109,16 +113,35 @@ static void add_block(const Describing *describing, Bench *bench, unsigned lanes
         ow_features_compress(&bench->features[lane], columns[lane]);
 }
 
-/* One step finds partners, and two find genes with the same partners. */
+static OwEvidence kind_of(unsigned start)
+{
+    return start == ALL ? OW_BY_ALL_GENES : OW_BY_OWN_GENES;
+}
+
+/* Two steps find the genes that have the same partners, complexes or sites. */
 static void spread(const Describing *describing, Bench *bench, unsigned lanes, const OwChannel *channel,
                    unsigned start)
 {
-    OwEvidence kind = channel->kind ? channel->kind : start == ALL ? OW_BY_ALL_GENES : OW_BY_OWN_GENES;
     ow_multiply(channel->out, bench->starts[start], bench->near);
-    if (!channel->kind)
-        add_block(describing, bench, lanes, bench->near, kind);
     ow_multiply(channel->back, bench->near, bench->far);
-    add_block(describing, bench, lanes, bench->far, kind);
+    add_block(describing, bench, lanes, bench->far, channel->kind ? channel->kind : kind_of(start));
+}
+
+/* Paths that may change networks reach the genes with few edges too. */
+static void roam(const Describing *describing, Bench *bench, unsigned lanes, unsigned start)
+{
+    const OwSparse *web = describing->channels->web;
+    ow_multiply(web, bench->starts[start], bench->sum);
+    const OwLanes *from = bench->sum;
+    for (unsigned step = 2; step <= WEB_STEPS; step++) {
+        OwLanes *to = step % 2 ? bench->near : bench->far;
+        ow_multiply(web, from, to);
+        for (uint32_t gene = 0; gene < web->rows; gene++)
+            for (unsigned lane = 0; lane < OW_LANES; lane++)
+                bench->sum[gene].lane[lane] += to[gene].lane[lane];
+        from = to;
+    }
+    add_block(describing, bench, lanes, bench->sum, kind_of(start));
 }
 
 static void add_walk(OwFeatures *features, const float *visits)
@@ -145,12 +168,14 @@ static void describe_block(size_t block, unsigned worker, void *context)
         ow_features_borrow(&bench->features[lane], &channels->fixed);
         add_walk(&bench->features[lane], describing->visits->rows[first + lane]);
     }
-    for (unsigned i = 0; i < channels->count; i++) {
-        spread(describing, bench, lanes, &channels->channel[i], OWN);
-        spread(describing, bench, lanes, &channels->channel[i], ALL);
+    for (unsigned start = OWN; start <= ALL; start++) {
+        for (unsigned i = 0; i < channels->count; i++)
+            spread(describing, bench, lanes, &channels->channel[i], start);
+        if (channels->web)
+            roam(describing, bench, lanes, start);
     }
     add_block(describing, bench, lanes, bench->starts[RELATED], OW_BY_OTHER_CANCERS);
-    add_block(describing, bench, lanes, bench->starts[ALL], OW_BY_OTHER_CANCERS);
+    add_block(describing, bench, lanes, bench->starts[OTHERS], OW_BY_OTHER_CANCERS);
     for (unsigned lane = 0; lane < lanes; lane++)
         describing->sink(describing->first + first + lane, &bench->features[lane], describing->context,
                          worker);

@@ -13,8 +13,8 @@ enum {
 };
 static const unsigned MOST_LESSONS[] = {[OW_HOLD_GENE] = 512, [OW_HOLD_LINK] = 128};
 /* A lesson's negatives together weigh this many times its link. */
-static const double NEGATIVE_WEIGHT = 5;
-static const double PENALTY = 10;
+static const double NEGATIVE_WEIGHT = 20;
+static const double PENALTY = 20;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLogistic, g_atomic_rc_box_release)
 
@@ -97,7 +97,7 @@ static Course plan_course(const OwScene *scene, OwHold hold)
 }
 
 typedef struct {
-    const OwSparse *links;
+    const OwSparse *cancers; /* of each gene */
     const Course *course;
 } Teaching;
 
@@ -107,14 +107,17 @@ static void take_examples(size_t index, OwFeatures *features, void *context, G_G
     const Course *course = teaching->course;
     const OwQuery *lesson = &g_array_index(course->lessons, OwQuery, index);
     OwExamples *examples = &g_array_index(course->examples, OwExamples, index);
-    ow_examples_add(examples, features, lesson->held_gene, true, 1);
+    /* A few genes have many cancers, and a new gene is no likelier to resemble them for that. */
+    double weight =
+        course->hold == OW_HOLD_GENE ? 1.0 / ow_sparse_degree(teaching->cancers, lesson->held_gene) : 1;
+    ow_examples_add(examples, features, lesson->held_gene, true, weight);
     uint32_t count = MIN(NEGATIVES, course->pool->len);
     OwRandom random = ow_random_stream(OW_DEFAULT_SEED, index);
     for (uint32_t i = 0; i < count; i++) {
         size_t place = (size_t)((i + ow_random_real(&random)) * course->pool->len / count);
         uint32_t gene = g_array_index(course->pool, uint32_t, MIN(place, course->pool->len - 1));
-        if (ow_sparse_find(teaching->links, lesson->subject, gene) == OW_NONE)
-            ow_examples_add(examples, features, gene, false, NEGATIVE_WEIGHT / count);
+        if (ow_sparse_find(teaching->cancers, gene, lesson->subject) == OW_NONE)
+            ow_examples_add(examples, features, gene, false, weight * NEGATIVE_WEIGHT / count);
     }
 }
 
@@ -122,7 +125,7 @@ static void take_examples(size_t index, OwFeatures *features, void *context, G_G
 static bool teach(OwLogistic *weights, const Course *course, double share, const OwRun *run,
                   const OwChannels *channels, unsigned left_out, GError **error)
 {
-    Teaching teaching = {run->scene->links[OW_CANCERS], course};
+    Teaching teaching = {ow_scene_links(run->scene, OW_GENE, OW_CANCER), course};
     if (!ow_describe_cancers(run, channels, (OwQuery *)course->lessons->data, course->lessons->len,
                              take_examples, &teaching, error) ||
         !ow_logistic_fit(weights, (OwExamples *)course->examples->data, course->examples->len, left_out,

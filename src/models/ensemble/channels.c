@@ -37,6 +37,32 @@ static void add_channel(OwChannels *channels, OwEvidence kind, OwSparse *out)
     channels->widest = MAX(channels->widest, out->rows);
 }
 
+/* A gene among well-studied ones is likely to have been studied too, however few edges it has. */
+static void add_neighbours_degree(OwFeatures *features, const OwSparse *network)
+{
+    const float *degree = features->column[features->count - 1];
+    double usual = 0;
+    for (uint32_t gene = 0; gene < network->rows; gene++)
+        usual += (double)degree[gene] / network->rows;
+    float *column = ow_features_add(features, OW_BY_DEGREE);
+    for (uint32_t gene = 0; gene < network->rows; gene++) {
+        double sum = 0;
+        for (uint32_t entry = network->start[gene]; entry < network->start[gene + 1]; entry++)
+            sum += degree[network->column[entry]] - usual;
+        column[gene] = (float)(sum / (ow_sparse_degree(network, gene) + 2));
+    }
+}
+
+static OwSparse *web_of(const OwChannel *networks, unsigned count)
+{
+    g_autoptr(OwSparse) all = ow_sparse_ref(networks->out);
+    for (unsigned i = 1; i < count; i++) {
+        g_autoptr(OwSparse) earlier = all;
+        all = ow_sparse_union(earlier, networks[i].out);
+    }
+    return count > 1 ? balanced(all) : g_steal_pointer(&all);
+}
+
 static void add_networks(OwChannels *channels, const OwScene *scene)
 {
     bool merges = scene->network_count > OW_MOST_NETWORK_CHANNELS;
@@ -46,7 +72,10 @@ static void add_networks(OwChannels *channels, const OwScene *scene)
             continue;
         add_channel(channels, OW_NO_EVIDENCE, balanced(network));
         ow_features_add_degree(&channels->fixed, OW_BY_DEGREE, network);
+        add_neighbours_degree(&channels->fixed, network);
     }
+    if (channels->count > 0)
+        channels->web = web_of(channels->channel, channels->count);
 }
 
 /* A gene with no link may just go by another name in the cohort, so it counts as an ordinary one. */
@@ -125,21 +154,22 @@ static OwSparse *find_standouts(const OwSparse *by_gene, const OwSparse *cohort,
     return ow_sparse_from_pairs(sites->count, by_gene->rows, &pairs);
 }
 
-/* One and two steps through each network, from the genes that stand out. */
+/* Two steps through each network, from the genes that stand out. */
 static void add_near_standouts(OwChannels *channels, const float *standing)
 {
     OwFeatures *fixed = &channels->fixed;
-    g_autoptr(OwLanes) steps = ow_lanes_new(3 * (size_t)fixed->genes);
+    g_autoptr(OwLanes) start = ow_lanes_new(3 * (size_t)fixed->genes);
+    OwLanes *near = start + fixed->genes;
+    OwLanes *far = near + fixed->genes;
     for (uint32_t gene = 0; gene < fixed->genes; gene++)
-        steps[gene].lane[0] = standing[gene];
+        start[gene].lane[0] = standing[gene];
     for (const OwChannel *network = channels->channel; network->kind == OW_NO_EVIDENCE; network++) {
-        for (OwLanes *from = steps; from < steps + 2 * (size_t)fixed->genes; from += fixed->genes) {
-            ow_multiply(network->out, from, from + fixed->genes);
-            float *column = ow_features_add(fixed, OW_BY_COHORT);
-            for (uint32_t gene = 0; gene < fixed->genes; gene++)
-                column[gene] = from[fixed->genes + gene].lane[0];
-            ow_features_compress(fixed, column);
-        }
+        ow_multiply(network->out, start, near);
+        ow_multiply(network->back, near, far);
+        float *column = ow_features_add(fixed, OW_BY_COHORT);
+        for (uint32_t gene = 0; gene < fixed->genes; gene++)
+            column[gene] = far[gene].lane[0];
+        ow_features_compress(fixed, column);
     }
 }
 
@@ -170,6 +200,7 @@ static void clear_channels(void *data)
         ow_sparse_unref(channels->channel[i].out);
         ow_sparse_unref(channels->channel[i].back);
     }
+    g_clear_pointer(&channels->web, ow_sparse_unref);
     ow_features_clear(&channels->fixed);
 }
 
@@ -195,6 +226,7 @@ OwChannels *ow_channels_of(const OwScene *scene)
     add_cohort(channels, scene);
     ow_features_add_length(fixed, scene->data);
     size_t bytes = (size_t)fixed->count * fixed->genes * sizeof(float);
+    bytes += channels->web ? ow_sparse_bytes(channels->web) : 0;
     for (unsigned i = 0; i < channels->count; i++)
         bytes += ow_sparse_bytes(channels->channel[i].out);
     ow_scene_remember(scene, OW_FROM_SCENE, "channels", channels, (GDestroyNotify)ow_channels_unref, bytes);
