@@ -78,6 +78,7 @@ liboncowalk_a_SOURCES = \
 	src/models/ensemble/cohort.c src/models/ensemble/ensemble.c src/models/ensemble/features.c \
 	src/models/ensemble/features.h src/models/ensemble/learners.h src/models/ensemble/logistic.c \
 	src/models/ensemble/logistic.h src/models/ensemble/partners.c src/models/ensemble/partners.h \
+	src/models/ensemble/site_drivers.c src/models/ensemble/site_drivers.h \
 	src/models/ensemble/spectrum.c src/models/ensemble/spectrum.h src/models/ensemble/tumor_evidence.c \
 	src/models/ensemble/tumor_evidence.h src/models/ensemble/tumors.c \
 	src/present/axis.c src/present/axis.h src/present/curves.c src/present/dots.c src/present/heat_map.c \

@@ -5,6 +5,7 @@
 #include "measure/split.h"
 #include "models/ensemble/logistic.h"
 #include "models/ensemble/partners.h"
+#include "models/ensemble/site_drivers.h"
 #include "support.h"
 
 /* Genes, and the cancers and sites that favour them, fall into modules by their numbers. */
@@ -105,7 +106,7 @@ static void logarithms_and_chances_match_libm(G_GNUC_UNUSED void **state)
     ow_set_isa(original);
 }
 
-static void regression_recovers_its_weights(G_GNUC_UNUSED void **state)
+static void check_regression(double mislabeled)
 {
     g_auto(OwFeatures) features = {.genes = 100};
     float *heat = ow_features_add(&features, OW_BY_HEAT);
@@ -116,20 +117,74 @@ static void regression_recovers_its_weights(G_GNUC_UNUSED void **state)
     for (uint32_t gene = 0; gene < 100; gene++) {
         heat[gene] = (float)gene / 20;
         site[gene] = (float)(gene % 7);
-        double chance = ow_logistic_chance(2 * heat[gene] - 0.5 * site[gene] - 6, 1);
+        double chance = (1 - mislabeled) * ow_logistic_chance(2 * heat[gene] - 0.5 * site[gene] - 6, 1);
         ow_examples_add(examples, &features, gene, true, chance);
         ow_examples_add(examples, &features, gene, false, 1 - chance);
     }
     OwLogistic model;
-    assert_true(ow_logistic_fit(&model, examples, 1, 0, 1e-6, NULL, NULL));
+    assert_true(ow_logistic_fit(&model, examples, 1, (OwFitting){0, 1e-6, mislabeled}, NULL, NULL));
     assert_near(model.weight[0], 2, 1e-3);
     assert_near(model.weight[1], -0.5, 1e-3);
     assert_near(model.weight[2], 0, 0);
-    assert_true(ow_logistic_fit(&model, examples, 1, 1U << OW_BY_SITE, 1e-6, NULL, NULL));
+    assert_true(ow_logistic_fit(&model, examples, 1, (OwFitting){1U << OW_BY_SITE, 1e-6, 0}, NULL, NULL));
     assert_near(model.weight[1], 0, 0);
 }
 
-/* Two cohorts differ only in the first patient's genes, and neither may show in that patient's evidence. */
+static void regression_recovers_its_weights(G_GNUC_UNUSED void **state)
+{
+    check_regression(0);
+    check_regression(0.4);
+}
+
+/* Gene 0 drives site 1, gene 1 follows the sites' links, and patients with no site make no driver of gene 2.
+ */
+static void drivers_are_told_from_passengers(G_GNUC_UNUSED void **state)
+{
+    enum { PATIENTS = 300, COLUMNS = 50 };
+    uint32_t site_of[PATIENTS];
+    uint32_t gene[4 * PATIENTS];
+    uint32_t patient[4 * PATIENTS];
+    OwPairs pairs = {.row = gene, .column = patient};
+    for (uint32_t i = 0; i < PATIENTS; i++) {
+        site_of[i] = i % 3;
+        uint32_t own[] = {site_of[i] == 1 ? 0 : OW_NONE, 1, site_of[i] == 0 ? 2 : OW_NONE, 3 + i % 47};
+        for (size_t k = 0; k < G_N_ELEMENTS(own); k++, pairs.count++) {
+            gene[pairs.count] = own[k];
+            patient[pairs.count] = i;
+        }
+    }
+    g_autoptr(OwSparse) by_gene = ow_sparse_from_pairs(COLUMNS, PATIENTS, &pairs);
+    OwSiteDrivers drivers = ow_site_drivers_of(by_gene, site_of, 3);
+    assert_true(ow_sparse_weight(drivers.gains, ow_sparse_find(drivers.gains, 1, 0)) > 20);
+    assert_int_equal(ow_sparse_degree(drivers.gains, 0), 0);
+    assert_int_equal(ow_sparse_find(drivers.gains, 1, 1), OW_NONE);
+    assert_true(drivers.passenger[0] < -2);
+    assert_near(drivers.passenger[1], 0, 0.05);
+    assert_near(drivers.passenger[2], 0, 0);
+    ow_site_drivers_clear(&drivers);
+}
+
+/* Every patient has genes 0 to 7, but for one link. Genes 8 to 39 are rare. */
+static void likely_missing_links_are_filled_in(G_GNUC_UNUSED void **state)
+{
+    enum { ROWS = 400, EACH = 9, COLUMNS = 40 };
+    uint32_t row[ROWS * EACH];
+    uint32_t column[ROWS * EACH];
+    for (uint32_t i = 0; i < ROWS * EACH; i++) {
+        row[i] = i / EACH;
+        column[i] = i == 0 ? OW_NONE : i % EACH < 8 ? i % EACH : 8 + row[i] % 32;
+    }
+    g_autoptr(OwSparse) rows =
+        ow_sparse_from_pairs(ROWS, COLUMNS, &(OwPairs){.count = ROWS * EACH, .row = row, .column = column});
+    g_autofree uint32_t *members = ow_sequence(ROWS);
+    OwPool pool;
+    ow_pool_fit(&pool, rows, rows, members, ROWS, COLUMNS, NULL);
+    assert_int_equal(ow_sparse_entries(pool.filled), ROWS * EACH);
+    assert_in_range(100 * ow_sparse_weight(pool.filled, ow_sparse_find(pool.filled, 0, 0)), 80, 99);
+    ow_pool_clear(&pool);
+}
+
+/* Two cohorts differ only in the first patient's hidden genes, and neither may show in its evidence. */
 static void a_patient_is_left_out_of_its_own_regression(G_GNUC_UNUSED void **state)
 {
     enum { ROWS = 60, EACH = 8, COLUMNS = 32 };
@@ -142,18 +197,19 @@ static void a_patient_is_left_out_of_its_own_regression(G_GNUC_UNUSED void **sta
     }
     g_autofree uint32_t *members = ow_sequence(ROWS);
     OwFeatures features[2] = {{.genes = COLUMNS}, {.genes = COLUMNS}};
+    g_autoptr(OwSparse) shown = ow_sparse_from_pairs(
+        ROWS, COLUMNS, &(OwPairs){.count = (ROWS - 1) * EACH, .row = row + EACH, .column = column + EACH});
     for (unsigned version = 0; version < 2; version++) {
         for (uint32_t i = 0; i < EACH; i++)
             column[i] += version;
         g_autoptr(OwSparse) rows = ow_sparse_from_pairs(
             ROWS, COLUMNS, &(OwPairs){.count = ROWS * EACH, .row = row, .column = column});
         OwPool pool;
-        ow_pool_fit(&pool, rows, rows, members, ROWS, COLUMNS, NULL);
-        OwAltered own = ow_altered_in(rows, 0);
-        for (uint32_t i = 0; i < own.count; i++)
-            pool.carriers[own.genes[i]]--;
+        ow_pool_fit(&pool, rows, shown, members, ROWS, COLUMNS, NULL);
+        OwRest rest = {.carriers = (float[COLUMNS]){0}};
+        ow_pool_leave_out(&rest, &pool, rows, 0);
         OwAltered tumor = {.count = 3, .genes = (uint32_t[]){0, 4, 9}};
-        ow_pool_add_partners(&pool, &tumor, &own, pool.carriers, OW_BY_PARTNERS, &features[version]);
+        ow_pool_add_partners(&rest, &tumor, OW_BY_PARTNERS, &features[version]);
         assert_int_equal(pool.size, COLUMNS);
         ow_pool_clear(&pool);
     }
@@ -410,6 +466,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(logarithms_and_chances_match_libm),
         cmocka_unit_test(regression_recovers_its_weights),
+        cmocka_unit_test(drivers_are_told_from_passengers),
+        cmocka_unit_test(likely_missing_links_are_filled_in),
         cmocka_unit_test(a_patient_is_left_out_of_its_own_regression),
         cmocka_unit_test(planted_structure_is_found),
         cmocka_unit_test(uniform_links_give_chance),

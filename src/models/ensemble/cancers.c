@@ -128,8 +128,8 @@ static bool teach(OwLogistic *weights, const Course *course, double share, const
     Teaching teaching = {ow_scene_links(run->scene, OW_GENE, OW_CANCER), course};
     if (!ow_describe_cancers(run, channels, (OwQuery *)course->lessons->data, course->lessons->len,
                              take_examples, &teaching, error) ||
-        !ow_logistic_fit(weights, (OwExamples *)course->examples->data, course->examples->len, left_out,
-                         PENALTY, run->job, error))
+        !ow_logistic_fit(weights, (OwExamples *)course->examples->data, course->examples->len,
+                         (OwFitting){left_out, PENALTY, 0}, run->job, error))
         return false;
     weights->base += log(share * NEGATIVE_WEIGHT / course->pool->len);
     return true;

@@ -81,9 +81,8 @@ static void sum_burdens(OwCohortEvidence *evidence)
     }
 }
 
-static void find_axes(OwCohortEvidence *evidence)
+static void find_axes(OwCohortEvidence *evidence, const OwSparse *columns)
 {
-    g_autoptr(OwSparse) columns = ow_sparse_transpose(evidence->shown);
     g_auto(OwSpectrum) spectrum = ow_spectrum_of(evidence->shown, columns);
     ow_multiply(evidence->columns, spectrum.tumors, spectrum.genes);
     evidence->tumor_axes = g_steal_pointer(&spectrum.tumors);
@@ -111,7 +110,9 @@ bool ow_cohort_evidence_init(OwCohortEvidence *evidence, const OwRun *run, unsig
     evidence->shown = without_part(evidence->rows, hidden_part);
     find_sites(evidence, run->scene);
     sum_burdens(evidence);
-    find_axes(evidence);
+    g_autoptr(OwSparse) shown_columns = ow_sparse_transpose(evidence->shown);
+    find_axes(evidence, shown_columns);
+    evidence->drivers = ow_site_drivers_of(shown_columns, evidence->site_of, evidence->pool_count);
     evidence->fixed.genes = evidence->rows->columns;
     ow_features_add_degree(&evidence->fixed, OW_BY_DEGREE, ow_scene_links(run->scene, OW_GENE, OW_GENE));
     ow_features_add_length(&evidence->fixed, run->scene->data);
@@ -133,13 +134,14 @@ void ow_cohort_evidence_clear(OwCohortEvidence *evidence)
     g_free(evidence->burden_sums);
     g_aligned_free(evidence->tumor_axes);
     g_free(evidence->gene_axes);
+    ow_site_drivers_clear(&evidence->drivers);
     g_clear_pointer(&evidence->diffusion, ow_diffusion_unref);
     ow_features_clear(&evidence->fixed);
 }
 
 size_t ow_cohort_evidence_bytes(const OwCohortEvidence *evidence)
 {
-    size_t bytes = 3 * ow_sparse_bytes(evidence->rows);
+    size_t bytes = 3 * ow_sparse_bytes(evidence->rows) + ow_sparse_bytes(evidence->drivers.gains);
     for (uint32_t pool = 0; pool < evidence->pool_count; pool++)
         if (evidence->pools[pool].patients > 0)
             bytes += ow_pool_bytes(&evidence->pools[pool], evidence->rows->columns);

@@ -41,6 +41,7 @@ typedef struct {
 } Sums;
 
 typedef struct {
+    OwFitting fitting;
     unsigned width, terms; /* term 0 is the intercept */
     size_t count;
     float *rows;
@@ -89,7 +90,7 @@ static void gather(Problem *problem, const OwExamples *examples, size_t queries)
 
 /* A feature's scale is its spread with both labels weighing alike: one that is nearly always 0 but large
  * for links would otherwise escape the penalty. Features that do not vary are no terms. */
-static void standardise(Problem *problem, unsigned left_out)
+static void standardise(Problem *problem)
 {
     double sums[2][OW_MOST_FEATURES] = {0};
     double squares[2][OW_MOST_FEATURES] = {0};
@@ -106,7 +107,8 @@ static void standardise(Problem *problem, unsigned left_out)
     for (unsigned feature = 0; feature < problem->width; feature++) {
         double mean = (sums[0][feature] / unlinked + sums[1][feature] / problem->linked) / 2;
         double square = (squares[0][feature] / unlinked + squares[1][feature] / problem->linked) / 2;
-        if (left_out & 1U << problem->kind[feature] || square - mean * mean <= 1e-8 * (1 + square))
+        if (problem->fitting.left_out & 1U << problem->kind[feature] ||
+            square - mean * mean <= 1e-8 * (1 + square))
             continue;
         problem->feature_of[problem->terms] = feature;
         problem->centre[problem->terms] = (sums[0][feature] + sums[1][feature]) / problem->total;
@@ -114,7 +116,7 @@ static void standardise(Problem *problem, unsigned left_out)
     }
 }
 
-/* Leaves in `x` the example's terms, scaled so that their outer product is its curvature. */
+/* Leaves in `x` the example's terms, scaled so that their outer product is its expected curvature. */
 static void add_example(const Problem *problem, const float *row, double *restrict x, Sums *restrict sums)
 {
     x[0] = 1;
@@ -122,11 +124,14 @@ static void add_example(const Problem *problem, const float *row, double *restri
         x[term] =
             (row[FIRST_FEATURE + problem->feature_of[term]] - problem->centre[term]) * problem->scale[term];
     double log_odds = cblas_ddot((int)problem->terms, x, 1, problem->beta, 1);
-    double small = exp(-fabs(log_odds));
+    double small = exp(-MIN(fabs(log_odds), 500));
     double chance = (log_odds > 0 ? 1 : small) / (1 + small);
-    sums->loss += row[WEIGHT] * (log(1 + small) + MAX(log_odds, 0) - row[LABEL] * log_odds);
-    double residual = row[WEIGHT] * (chance - row[LABEL]);
-    double root = sqrt(row[WEIGHT] * small) / (1 + small);
+    double against = (log_odds > 0 ? small : 1) / (1 + small);
+    double linked = (1 - problem->fitting.mislabeled) * chance;
+    double unlinked = against + problem->fitting.mislabeled * chance;
+    sums->loss -= row[WEIGHT] * log(row[LABEL] > 0 ? linked : unlinked);
+    double residual = row[WEIGHT] * (linked - row[LABEL]) * against / unlinked;
+    double root = sqrt(row[WEIGHT] * linked / unlinked) * against;
     for (unsigned term = 0; term < problem->terms; term++) {
         sums->slope[term] += residual * x[term];
         x[term] *= root;
@@ -150,7 +155,7 @@ static void sum_part(size_t part, G_GNUC_UNUSED unsigned worker, void *context)
 }
 
 /* Leaves the penalised total in the first part. */
-static bool sum_up(Problem *problem, double penalty, OwJob *job, GError **error)
+static bool sum_up(Problem *problem, OwJob *job, GError **error)
 {
     if (!ow_parallel_for(PARTS, sum_part, problem, NULL, job, error))
         return false;
@@ -161,6 +166,7 @@ static bool sum_up(Problem *problem, double penalty, OwJob *job, GError **error)
         cblas_daxpy(terms, 1, part->slope, 1, total->slope, 1);
         cblas_daxpy(terms * terms, 1, part->curvature, 1, total->curvature, 1);
     }
+    double penalty = problem->fitting.penalty;
     for (int term = 1; term < terms; term++) {
         total->loss += penalty * problem->beta[term] * problem->beta[term] / 2;
         total->slope[term] += penalty * problem->beta[term];
@@ -170,14 +176,14 @@ static bool sum_up(Problem *problem, double penalty, OwJob *job, GError **error)
 }
 
 /* Newton's method; a step that raises the loss is cut back. */
-static bool minimise(Problem *problem, double penalty, OwJob *job, GError **error)
+static bool minimise(Problem *problem, OwJob *job, GError **error)
 {
     int terms = (int)problem->terms;
     Sums *total = problem->parts;
     double step[MOST_TERMS] = {0};
     double best = INFINITY;
     for (unsigned i = 0; i < MOST_STEPS; i++) {
-        if (!sum_up(problem, penalty, job, error))
+        if (!sum_up(problem, job, error))
             return false;
         if (total->loss > best) {
             cblas_daxpy(terms, 0.75, step, 1, problem->beta, 1);
@@ -195,17 +201,17 @@ static bool minimise(Problem *problem, double penalty, OwJob *job, GError **erro
     return true;
 }
 
-bool ow_logistic_fit(OwLogistic *model, const OwExamples *examples, size_t queries, unsigned left_out,
-                     double penalty, OwJob *job, GError **error)
+bool ow_logistic_fit(OwLogistic *model, const OwExamples *examples, size_t queries, OwFitting fitting,
+                     OwJob *job, GError **error)
 {
-    g_auto(Problem) problem = {.parts = g_new(Sums, PARTS)};
+    g_auto(Problem) problem = {fitting, .parts = g_new(Sums, PARTS)};
     gather(&problem, examples, queries);
     *model = (OwLogistic){.sharpness = 1, .fitted = problem.linked > 0 && problem.linked < problem.total};
     if (!model->fitted)
         return true;
-    standardise(&problem, left_out);
+    standardise(&problem);
     problem.beta[0] = log(problem.linked / (problem.total - problem.linked));
-    if (!minimise(&problem, penalty, job, error))
+    if (!minimise(&problem, job, error))
         return false;
     model->base = problem.beta[0];
     for (unsigned term = 1; term < problem.terms; term++) {

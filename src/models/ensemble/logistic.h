@@ -23,10 +23,15 @@ typedef struct {
     float weight[OW_MOST_FEATURES], centre[OW_MOST_FEATURES];
 } OwLogistic;
 
-/* Kinds whose bit is set in `left_out` get no weight. `penalty` is in units of the examples' weights.
- * Without examples of both labels the result is not `fitted`. False if cancelled. */
-bool ow_logistic_fit(OwLogistic *model, const OwExamples *examples, size_t queries, unsigned left_out,
-                     double penalty, OwJob *job, GError **error);
+typedef struct {
+    unsigned left_out; /* kinds whose bit is set get no weight */
+    double penalty;    /* in units of the examples' weights */
+    double mislabeled; /* the share of real links that are examples of no link */
+} OwFitting;
+
+/* Without examples of both labels the result is not `fitted`. False if cancelled. */
+bool ow_logistic_fit(OwLogistic *model, const OwExamples *examples, size_t queries, OwFitting fitting,
+                     OwJob *job, GError **error);
 void ow_logistic_predict(const OwLogistic *model, const OwFeatures *features, OwLanes *chances);
 /* Adds each kind's part of the gene's log-odds to `terms`, and the base to terms[OW_NO_EVIDENCE]. */
 void ow_logistic_terms(const OwLogistic *model, const OwFeatures *features, uint32_t gene,

@@ -2,31 +2,29 @@
 
 #include <cblas.h>
 #include <lapacke.h>
+#include <stdlib.h>
 
 #include "base/order.h"
 
 enum { LEAST_CARRIERS = 4 };
 /* Times the root of the number of patients. */
 static const double RIDGE = 8;
+static const float MISSING = 1.0F / OW_LINK_PARTS;
+/* Smaller chances are not filled in, so that sparse rows stay sparse. */
+static const float LEAST_FILL = 0.02F;
 
-/* A heavily altered tumor is a noisier witness. */
-static double weight_of_row(const OwPool *pool, uint32_t burden)
-{
-    return 1 / MAX(1, (double)burden * pool->patients / pool->links / 2);
-}
-
-static float *count_carriers(const OwSparse *rows, const uint32_t *members, uint32_t count)
+static float *count_carriers(const OwPool *pool, const OwSparse *rows)
 {
     float *carriers = g_new0(float, rows->columns);
-    for (uint32_t member = 0; member < count; member++)
-        for (uint32_t entry = rows->start[members[member]]; entry < rows->start[members[member] + 1]; entry++)
+    for (const uint32_t *row = pool->members; row < pool->members + pool->patients; row++)
+        for (uint32_t entry = rows->start[*row]; entry < rows->start[*row + 1]; entry++)
             carriers[rows->column[entry]]++;
     return carriers;
 }
 
-static void choose_panel(OwPool *pool, const OwSparse *shown, const uint32_t *members, uint32_t largest)
+static void choose_panel(OwPool *pool, const OwSparse *shown, uint32_t largest)
 {
-    g_autofree float *carriers = count_carriers(shown, members, pool->patients);
+    g_autofree float *carriers = count_carriers(pool, shown);
     pool->panel = g_new(uint32_t, shown->columns);
     pool->place = g_new(uint32_t, shown->columns);
     for (uint32_t gene = 0; gene < shown->columns; gene++) {
@@ -39,61 +37,58 @@ static void choose_panel(OwPool *pool, const OwSparse *shown, const uint32_t *me
         pool->place[pool->panel[i]] = i;
 }
 
-/* Fills the lower triangle, by columns. */
-static double *gram_of(const OwPool *pool, const OwSparse *rows, const uint32_t *members, const OwJob *job)
+/* A heavily altered tumor is a noisier witness. */
+static void weigh_members(OwPool *pool, const OwSparse *shown)
+{
+    double usual = 0;
+    for (uint32_t member = 0; member < pool->patients; member++)
+        usual += (double)ow_sparse_degree(shown, pool->members[member]) / pool->patients;
+    pool->trust = g_new(double, pool->patients);
+    for (uint32_t member = 0; member < pool->patients; member++)
+        pool->trust[member] = 1 / MAX(1, ow_sparse_degree(shown, pool->members[member]) / usual / 2);
+}
+
+/* Fills the lower triangle, by columns. `row_of` each member is optional. */
+static double *gram_of(const OwPool *pool, const OwSparse *rows, const uint32_t *row_of, const OwJob *job)
 {
     size_t side = pool->size + 1;
     size_t cells = side * side;
     double *gram = g_new0(double, cells);
     g_autofree uint32_t *places = g_new(uint32_t, side);
+    g_autofree double *values = g_new(double, side);
     for (uint32_t member = 0; member < pool->patients && !ow_job_cancelled(job); member++) {
-        OwAltered row = ow_altered_in(rows, members[member]);
+        OwAltered row = ow_altered_in(rows, row_of ? row_of[member] : member);
         uint32_t count = 0;
-        for (uint32_t i = 0; i < row.count; i++)
-            if (pool->place[row.genes[i]] != OW_NONE)
-                places[count++] = pool->place[row.genes[i]];
-        places[count++] = pool->size;
-        double weight = weight_of_row(pool, row.count);
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = 0; i < row.count; i++) {
+            places[count] = pool->place[row.genes[i]];
+            values[count] = ow_altered_weight(&row, i);
+            count += places[count] != OW_NONE;
+        }
+        places[count] = pool->size;
+        values[count++] = 1;
+        for (uint32_t i = 0; i < count; i++) {
+            double weight = pool->trust[member] * values[i];
             for (uint32_t j = i; j < count; j++)
-                gram[places[i] * side + places[j]] += weight;
+                gram[places[i] * side + places[j]] += weight * values[j];
+        }
     }
-    for (size_t i = 0; i < pool->size; i++)
-        gram[i * side + i] += RIDGE * sqrt(pool->patients);
     return gram;
 }
 
-void ow_pool_fit(OwPool *pool, const OwSparse *rows, const OwSparse *shown, const uint32_t *members,
-                 uint32_t count, uint32_t largest_panel, const OwJob *job)
+/* The penalty makes the Gram matrix positive definite. */
+static void regress(OwPool *pool, const OwSparse *rows, const uint32_t *row_of, const OwJob *job)
 {
-    *pool = (OwPool){.patients = count, .carriers = count_carriers(rows, members, count)};
-    for (uint32_t member = 0; member < count; member++)
-        pool->links += ow_sparse_degree(rows, members[member]);
-    choose_panel(pool, shown, members, largest_panel);
-    if (pool->size == 0)
-        return;
-    /* The penalty makes it positive definite. */
-    g_autofree double *gram = gram_of(pool, rows, members, job);
+    g_autofree double *gram = gram_of(pool, rows, row_of, job);
     size_t side = pool->size + 1;
+    double penalty = RIDGE * sqrt(pool->patients);
+    for (size_t i = 0; i < pool->size; i++)
+        gram[i * side + i] += penalty;
     LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', (int)side, gram, (int)side);
     LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'L', (int)side, gram, (int)side);
-    pool->inverse = g_new(float, side *side);
+    pool->inverse = g_renew(float, pool->inverse, side *side);
     for (size_t i = 0; i < side; i++)
         for (size_t j = i; j < side; j++)
             pool->inverse[i * side + j] = pool->inverse[j * side + i] = (float)gram[i * side + j];
-}
-
-void ow_pool_clear(OwPool *pool)
-{
-    g_free(pool->carriers);
-    g_free(pool->panel);
-    g_free(pool->place);
-    g_free(pool->inverse);
-}
-
-size_t ow_pool_bytes(const OwPool *pool, uint32_t genes)
-{
-    return sizeof(float) * (3 * (size_t)genes + (size_t)pool->size * pool->size);
 }
 
 /* The inverse times the tumor's vector. */
@@ -117,13 +112,14 @@ static double dot(const OwPool *pool, const OwAltered *tumor, const float *vecto
     return sum;
 }
 
-/* With the inverse Q, gene g is predicted as x[g] - (Q x)[g] / Q[g][g]. Taking a row out of the Gram matrix
- * changes Q by a matrix of rank one (Sherman and Morrison). */
-static float *predict(const OwPool *pool, const OwAltered *tumor, const OwAltered *own, float *precision)
+/* With the inverse Q, gene g is predicted as x[g] - (Q x)[g] / Q[g][g]. Taking the row `own`, of weight
+ * `trust`, out of the Gram matrix changes Q by a matrix of rank one (Sherman and Morrison). */
+static float *predict(const OwPool *pool, const OwAltered *tumor, const OwAltered *own, double trust,
+                      float *precision)
 {
     float *predicted = solve(pool, tumor);
     g_autofree float *lever = solve(pool, own);
-    float gain = own->count ? (float)(1 / (1 / weight_of_row(pool, own->count) - dot(pool, own, lever))) : 0;
+    float gain = (float)(trust / (1 - trust * dot(pool, own, lever)));
     float pull = gain * (float)dot(pool, tumor, lever);
     for (size_t i = 0; i < pool->size; i++) {
         precision[i] = pool->inverse[i * (pool->size + 2)] + gain * lever[i] * lever[i];
@@ -135,26 +131,112 @@ static float *predict(const OwPool *pool, const OwAltered *tumor, const OwAltere
     return predicted;
 }
 
-void ow_pool_add_partners(const OwPool *pool, const OwAltered *tumor, const OwAltered *own,
-                          const float *carriers, OwEvidence kind, OwFeatures *features)
+/* Each member's links, and for every other gene the chance that its link is among the missing. */
+static OwSparse *filled_rows(const OwPool *pool, const OwSparse *rows, const OwSparse *shown,
+                             const OwJob *job)
 {
+    g_autoptr(GArray) members = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GArray) genes = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GArray) weights = g_array_new(false, false, sizeof(float));
+    g_autofree float *precision = g_new(float, pool->size);
+    for (uint32_t member = 0; member < pool->patients && !ow_job_cancelled(job); member++) {
+        OwAltered own = ow_altered_in(shown, pool->members[member]);
+        g_autofree float *fill = predict(pool, &own, &own, pool->trust[member], precision);
+        for (uint32_t i = 0; i < pool->size; i++) {
+            float real = CLAMP(fill[i] / ((1 - MISSING) * (1 - MISSING)), 0, 0.99F);
+            fill[i] = MISSING * real / (1 - (1 - MISSING) * real);
+        }
+        OwAltered all = ow_altered_in(rows, pool->members[member]);
+        for (uint32_t i = 0; i < all.count; i++)
+            if (pool->place[all.genes[i]] != OW_NONE)
+                fill[pool->place[all.genes[i]]] = 1;
+        for (uint32_t i = 0; i < pool->size; i++) {
+            if (fill[i] >= LEAST_FILL) {
+                g_array_append_val(members, member);
+                g_array_append_val(genes, pool->panel[i]);
+                g_array_append_val(weights, fill[i]);
+            }
+        }
+    }
+    OwPairs pairs = {genes->len, (uint32_t *)members->data, (uint32_t *)genes->data, (float *)weights->data,
+                     false};
+    return ow_sparse_from_pairs(pool->patients, rows->columns, &pairs);
+}
+
+void ow_pool_fit(OwPool *pool, const OwSparse *rows, const OwSparse *shown, const uint32_t *members,
+                 uint32_t count, uint32_t largest_panel, const OwJob *job)
+{
+    *pool = (OwPool){.patients = count, .members = g_memdup2(members, count * sizeof *members)};
+    pool->carriers = count_carriers(pool, rows);
+    for (uint32_t member = 0; member < count; member++)
+        pool->links += ow_sparse_degree(rows, members[member]);
+    choose_panel(pool, shown, largest_panel);
+    if (pool->size == 0)
+        return;
+    weigh_members(pool, shown);
+    regress(pool, shown, members, job);
+    pool->filled = filled_rows(pool, rows, shown, job);
+    regress(pool, pool->filled, NULL, job);
+}
+
+void ow_pool_clear(OwPool *pool)
+{
+    g_free(pool->members);
+    g_free(pool->trust);
+    g_free(pool->carriers);
+    g_free(pool->panel);
+    g_free(pool->place);
+    g_clear_pointer(&pool->filled, ow_sparse_unref);
+    g_free(pool->inverse);
+}
+
+size_t ow_pool_bytes(const OwPool *pool, uint32_t genes)
+{
+    return sizeof(float) * (3 * ((size_t)genes + pool->patients) + (size_t)pool->size * pool->size) +
+           (pool->filled ? ow_sparse_bytes(pool->filled) : 0);
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+void ow_pool_leave_out(OwRest *rest, const OwPool *pool, const OwSparse *rows, uint32_t row)
+{
+    const uint32_t *member = bsearch(&row, pool->members, pool->patients, sizeof row, compare_rows);
+    rest->pool = pool;
+    rest->member = member ? (uint32_t)(member - pool->members) : OW_NONE;
+    rest->own = member ? ow_altered_in(rows, row) : (OwAltered){0};
+    rest->patients = (float)(pool->patients - (member != NULL));
+    rest->links = (float)(pool->links - rest->own.count);
+    memcpy(rest->carriers, pool->carriers, rows->columns * sizeof(float));
+    for (uint32_t i = 0; i < rest->own.count; i++)
+        rest->carriers[rest->own.genes[i]]--;
+}
+
+void ow_pool_add_partners(const OwRest *rest, const OwAltered *tumor, OwEvidence kind, OwFeatures *features)
+{
+    const OwPool *pool = rest->pool;
     float *present = ow_features_add_constant(features, kind, 1);
     float *absent = ow_features_add_constant(features, kind, 1);
     float *shift = ow_features_add_constant(features, kind, 0);
     float *sure_shift = ow_features_add_constant(features, kind, 0);
     if (pool->size > 0) {
         g_autofree float *precision = g_new(float, pool->size);
-        g_autofree float *predicted = predict(pool, tumor, own, precision);
-        float patients = (float)(pool->patients - (own->count > 0));
+        bool inside = rest->member != OW_NONE;
+        OwAltered own = inside ? ow_altered_in(pool->filled, rest->member) : (OwAltered){0};
+        g_autofree float *predicted =
+            predict(pool, tumor, &own, inside ? pool->trust[rest->member] : 0, precision);
+        float patients = rest->patients;
         float burden = 1;
         for (uint32_t i = 0; i < tumor->count; i++)
             burden += ow_altered_weight(tumor, i);
-        burden /= 1 + (float)(pool->links - own->count) / patients;
+        burden /= 1 + rest->links / patients;
         const float margin = 0.1F;
         for (uint32_t i = 0; i < pool->size; i++) {
             uint32_t gene = pool->panel[i];
             /* What the tumor's burden alone would make of the gene's frequency. */
-            float usual = burden * carriers[gene] / (patients + (burden - 1) * carriers[gene]);
+            float usual = burden * rest->carriers[gene] / (patients + (burden - 1) * rest->carriers[gene]);
             float chance = CLAMP(predicted[i], 0, 1);
             present[gene] = (chance + margin) / (usual + margin);
             absent[gene] = (1 - chance + margin) / (1 - usual + margin);

@@ -4,14 +4,6 @@
 
 #include "base/order.h"
 
-/* A pool without the query's patient. */
-typedef struct {
-    const OwPool *pool;
-    OwAltered own;
-    float patients, links;
-    float *carriers;
-} Others;
-
 typedef struct {
     uint32_t row; /* the patient's, or OW_NONE */
     OwAltered altered;
@@ -27,7 +19,7 @@ typedef struct {
 typedef struct {
     OwFeatures features;
     Tumor tumors[OW_LANES];
-    Others cohort, site;
+    OwRest cohort, site;
     OwLanes *by_gene, *by_row;
     OwDiffuser diffusing;
     float *storage;
@@ -166,21 +158,9 @@ static void find_similar(const Describing *describing, Bench *bench, unsigned la
     unpack(bench->by_gene, describing->identity, bench, lanes, false);
 }
 
-static void leave_out(Others *others, const OwCohortEvidence *evidence, uint32_t pool, uint32_t row)
-{
-    bool inside = row != OW_NONE && (pool == 0 || evidence->site_of[row] == pool);
-    others->pool = &evidence->pools[pool];
-    others->own = inside ? ow_altered_in(evidence->rows, row) : (OwAltered){0};
-    others->patients = (float)(others->pool->patients - (others->own.count > 0));
-    others->links = (float)(others->pool->links - others->own.count);
-    memcpy(others->carriers, others->pool->carriers, evidence->rows->columns * sizeof(float));
-    for (uint32_t i = 0; i < others->own.count; i++)
-        others->carriers[others->own.genes[i]]--;
-}
-
 /* Passengers follow a tumor's burden, and drivers hardly do: each gene gets a slope of its own. */
 static void add_burden(OwFeatures *features, const OwCohortEvidence *evidence, const Tumor *tumor,
-                       const Others *cohort)
+                       const OwRest *cohort)
 {
     float burden = log1pf(tumor->burden);
     ow_features_add_constant(features, OW_BY_BURDEN, burden);
@@ -201,7 +181,7 @@ static void add_burden(OwFeatures *features, const OwCohortEvidence *evidence, c
     }
 }
 
-static void add_unseen(OwFeatures *features, const Others *cohort)
+static void add_unseen(OwFeatures *features, const OwRest *cohort)
 {
     float *unseen = ow_features_add(features, OW_BY_FREQUENCY);
     for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
@@ -221,7 +201,7 @@ static void add_frequency(OwFeatures *features, OwEvidence kind, const float *ca
 }
 
 /* In a hypermutated tumor frequency has a slope of its own. The last column is the frequency. */
-static void add_saturation(OwFeatures *features, const Tumor *tumor, const Others *cohort)
+static void add_saturation(OwFeatures *features, const Tumor *tumor, const OwRest *cohort)
 {
     const float *frequency = features->column[features->count - 1];
     float usual = logf((cohort->links / (float)features->genes + 10) / cohort->patients);
@@ -235,7 +215,7 @@ static void add_saturation(OwFeatures *features, const Tumor *tumor, const Other
 /* The log of the carriers among some patients, over those that their links would give at the cohort's
  * rates. `prior` is added to both, which shrinks it towards 0. */
 static void add_excess(OwFeatures *features, OwEvidence kind, const float *carriers, float links,
-                       const Others *cohort, float prior)
+                       const OwRest *cohort, float prior)
 {
     float *excess = ow_features_add(features, kind);
     float share = links / cohort->links;
@@ -255,7 +235,7 @@ static void add_absence(OwFeatures *features, OwEvidence kind, const float *carr
 }
 
 /* The fit mixes several strengths of shrinkage, and so picks its own. */
-static void add_site(OwFeatures *features, const Tumor *tumor, const Others *site, const Others *cohort)
+static void add_site(OwFeatures *features, const Tumor *tumor, const OwRest *site, const OwRest *cohort)
 {
     static const float priors[] = {0.1F, 2, 20};
     for (size_t i = 0; i < G_N_ELEMENTS(priors); i++)
@@ -265,7 +245,22 @@ static void add_site(OwFeatures *features, const Tumor *tumor, const Others *sit
     ow_features_add_constant(features, OW_BY_SITE, burden / sqrtf(1 + tumor->burden));
 }
 
-static void add_similar(OwFeatures *features, const Tumor *tumor, const Others *cohort)
+/* A driver is as common in a lightly altered tumor as in any, so there it outweighs more passengers. */
+static void add_drivers(OwFeatures *features, const OwSiteDrivers *drivers, uint32_t pool, const Tumor *tumor,
+                        const OwRest *site)
+{
+    memcpy(ow_features_add(features, OW_BY_SITE), drivers->passenger, features->genes * sizeof(float));
+    float *usual = ow_features_add_constant(features, OW_BY_SITE, 0);
+    float *here = ow_features_add_constant(features, OW_BY_SITE, 0);
+    float lightness = (site->links / site->patients + 5) / (tumor->burden + 5);
+    const OwSparse *gains = drivers->gains;
+    for (uint32_t entry = gains->start[pool]; entry < gains->start[pool + 1]; entry++) {
+        usual[gains->column[entry]] = log1pf(gains->weight[entry]);
+        here[gains->column[entry]] = log1pf(gains->weight[entry] * lightness);
+    }
+}
+
+static void add_similar(OwFeatures *features, const Tumor *tumor, const OwRest *cohort)
 {
     static const float priors[] = {0.05F, 2};
     for (size_t i = 0; i < G_N_ELEMENTS(priors); i++)
@@ -288,7 +283,7 @@ static void add_heat(OwFeatures *features, const Tumor *tumor)
 
 /* How much the tumors at one end of an axis favour each gene. */
 static void find_leanings(float *leanings, const OwCohortEvidence *evidence, const Tumor *tumor,
-                          const Others *cohort, unsigned axis)
+                          const OwRest *cohort, unsigned axis)
 {
     const float *sums = evidence->gene_axes + (size_t)(axis - 1) * evidence->columns->rows;
     for (size_t gene = 0, genes = evidence->columns->rows; gene < genes; gene++)
@@ -301,7 +296,7 @@ static void find_leanings(float *leanings, const OwCohortEvidence *evidence, con
 
 /* On each axis the tumor's genes place it, the more surely the more it has. */
 static void add_spectrum(OwFeatures *features, const OwCohortEvidence *evidence, const Tumor *tumor,
-                         const Others *cohort)
+                         const OwRest *cohort)
 {
     const float per_gene = 0.03F; /* about the variance of a leaning */
     for (unsigned axis = 1; axis <= OW_AXES; axis++) {
@@ -319,10 +314,10 @@ static void add_spectrum(OwFeatures *features, const OwCohortEvidence *evidence,
 static void describe(const OwCohortEvidence *evidence, Bench *bench, const Tumor *tumor, uint32_t pool)
 {
     OwFeatures *features = &bench->features;
-    const Others *cohort = &bench->cohort;
-    const Others *site = &bench->site;
+    const OwRest *cohort = &bench->cohort;
+    const OwRest *site = &bench->site;
     features->count = 0;
-    leave_out(&bench->cohort, evidence, 0, tumor->row);
+    ow_pool_leave_out(&bench->cohort, evidence->pools, evidence->rows, tumor->row);
     add_unseen(features, cohort);
     ow_features_borrow(features, &evidence->fixed);
     add_burden(features, evidence, tumor, cohort);
@@ -330,18 +325,17 @@ static void describe(const OwCohortEvidence *evidence, Bench *bench, const Tumor
     add_frequency(features, OW_BY_FREQUENCY, cohort->carriers, cohort->patients, 10);
     add_saturation(features, tumor, cohort);
     add_similar(features, tumor, cohort);
-    ow_pool_add_partners(cohort->pool, &tumor->altered, &cohort->own, cohort->carriers, OW_BY_PARTNERS,
-                         features);
+    ow_pool_add_partners(cohort, &tumor->altered, OW_BY_PARTNERS, features);
     if (evidence->diffusion)
         add_heat(features, tumor);
     add_spectrum(features, evidence, tumor, cohort);
     /* Last, so that the other columns are in the same places for a tumor with no site. */
     if (pool == 0)
         return;
-    leave_out(&bench->site, evidence, pool, tumor->row);
+    ow_pool_leave_out(&bench->site, &evidence->pools[pool], evidence->rows, tumor->row);
     add_site(features, tumor, site, cohort);
-    ow_pool_add_partners(site->pool, &tumor->altered, &site->own, site->carriers, OW_BY_SITE_PARTNERS,
-                         features);
+    add_drivers(features, &evidence->drivers, pool, tumor, site);
+    ow_pool_add_partners(site, &tumor->altered, OW_BY_SITE_PARTNERS, features);
 }
 
 static void describe_block(size_t block, unsigned worker, void *context)

@@ -3,17 +3,18 @@
 #pragma once
 
 #include "models/ensemble/partners.h"
+#include "models/ensemble/site_drivers.h"
 #include "models/ensemble/spectrum.h"
 #include "propagate/diffusion.h"
 
-enum { OW_LINK_PARTS = 10 };
 /* This column is 1 for a gene that no other patient has. Its frequency is given as if one had it. */
 enum { OW_UNSEEN_COLUMN = 0 };
 
 typedef struct {
     OwSparse *rows, *columns; /* patients by genes, and its transpose: a patient's samples are merged */
-    /* A patient can be taken out of counts and regressions, but not out of the choice of a panel or of the
-     * axes. Those are made from `shown`: the rows without one part of the links, which lessons may hide. */
+    /* A patient can be taken out of counts and regressions, but not out of the choice of a panel, the
+     * axes or the drivers. Those are made from `shown`: the rows without one part of the links, which lessons
+     * may hide. */
     OwSparse *shown;
     uint32_t *row_of;  /* per sample */
     uint32_t *site_of; /* per sample: its site's pool, or 0 */
@@ -23,6 +24,7 @@ typedef struct {
     double burden_total;    /* the sum of those */
     OwLanes *tumor_axes;    /* per row, as in OwSpectrum */
     float *gene_axes;       /* axis by axis: the sum of each gene's carriers' places */
+    OwSiteDrivers drivers;  /* from `shown` */
     OwDiffusion *diffusion; /* NULL without a network */
     OwFeatures fixed;       /* the same for every tumor */
 } OwCohortEvidence;

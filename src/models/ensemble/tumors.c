@@ -14,6 +14,9 @@ enum {
     NEGATIVES = 24,
 };
 static const double PENALTY = 10;
+/* A lesson takes the links that the cohort lacks for false: none of its real ones if the cohort is whole, and
+ * half if it lacks a tenth. The fit is steadier a little short of that. */
+static const double MISLABELED = 0.4;
 
 typedef struct {
     OwCohortEvidence evidence;
@@ -153,11 +156,11 @@ static bool gather_examples(GArray *examples, const Fit *fit, const OwRun *run, 
 /* A score is the chance that an absent link is real, if the cohort lacks a tenth of its links. For a pair
  * that is real with chance p this is 0.1 p / (1 - 0.9 p). A lesson hides a tenth of the rest and takes what
  * the cohort lacks for false, so its odds are 0.09 p / (1 - 0.9 p): the score is those odds over 0.9,
- * bent sharply to stay below 1. */
+ * bent to stay below 1. */
 static void calibrate(OwLogistic *weights)
 {
-    weights->base -= log(1 - 1.0 / OW_LINK_PARTS);
-    weights->sharpness = 4;
+    weights->base += log((1 - MISLABELED) / (1 - 1.0 / OW_LINK_PARTS));
+    weights->sharpness = 1.5F;
 }
 
 /* No example is of a gene that no other patient has, and a fit that happened to favour such genes would find
@@ -186,9 +189,10 @@ static bool learn(Fit *fit, const OwHearing *hearing, GError **error)
         count = 0;
     ow_job_progress(job, "weighing evidence", -1);
     unsigned of_sites = 1U << OW_BY_SITE | 1U << OW_BY_SITE_PARTNERS;
-    if (!ow_logistic_fit(&fit->with_site, sited, count, hearing->left_out, PENALTY, job, error) ||
-        !ow_logistic_fit(&fit->without_site, examples, list->len, hearing->left_out | of_sites, PENALTY, job,
-                         error))
+    if (!ow_logistic_fit(&fit->with_site, sited, count, (OwFitting){hearing->left_out, PENALTY, MISLABELED},
+                         job, error) ||
+        !ow_logistic_fit(&fit->without_site, examples, list->len,
+                         (OwFitting){hearing->left_out | of_sites, PENALTY, MISLABELED}, job, error))
         return false;
     calibrate(&fit->with_site);
     calibrate(&fit->without_site);
