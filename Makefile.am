@@ -64,6 +64,7 @@ liboncowalk_a_SOURCES = \
 	src/layers/spelling.c src/layers/spelling.h \
 	src/measure/curves.c src/measure/curves.h src/measure/eigenvalue.c src/measure/eigenvalue.h \
 	src/measure/figures.h src/measure/gaps.c src/measure/gaps.h src/measure/null_draws.c \
+	src/measure/bins.c src/measure/bins.h src/measure/standings.h \
 	src/measure/null_draws.h src/measure/paired.c src/measure/paired.h src/measure/rewire.c \
 	src/measure/rewire.h src/measure/split.c src/measure/split.h src/measure/statistics.c \
 	src/measure/statistics.h src/measure/tally.c src/measure/tally.h \
@@ -88,11 +89,12 @@ liboncowalk_a_SOURCES = \
 	src/present/subnet_files.h \
 	src/propagate/diffuser.c src/propagate/diffusion.c src/propagate/diffusion.h src/propagate/kernel.c \
 	src/propagate/kernel.h src/propagate/kernel_loops.h src/propagate/polynomial.c \
-	src/propagate/polynomial.h src/propagate/walk.c src/propagate/walk.h src/propagate/walk_graph.c
+	src/propagate/polynomial.h \
+	src/propagate/reach.c src/propagate/reach.h src/propagate/walk.c src/propagate/walk.h src/propagate/walk_graph.c
 
 # The hot loops are compiled once per instruction set; base/simd.h picks one at run time.
 simd_sources = \
-	src/measure/gaps.simd.c \
+	src/measure/gaps.simd.c src/measure/bins.simd.c src/measure/standings.simd.c \
 	src/models/neighbors.simd.c src/models/transitions.simd.c \
 	src/models/ensemble/features.simd.c \
 	src/propagate/kernel.simd.c
@@ -104,7 +106,7 @@ simd_libraries += libsimd-avx2.a libsimd-avx512.a
 libsimd_avx2_a_SOURCES = $(simd_sources)
 libsimd_avx2_a_CFLAGS = $(AM_CFLAGS) -DOW_ISA=avx2 -mavx2 -mpopcnt
 libsimd_avx512_a_SOURCES = $(simd_sources)
-libsimd_avx512_a_CFLAGS = $(AM_CFLAGS) -DOW_ISA=avx512 -mavx512f -mpopcnt
+libsimd_avx512_a_CFLAGS = $(AM_CFLAGS) -DOW_ISA=avx512 -mavx512f -mavx512bw -mpopcnt
 endif
 core_libraries = liboncowalk.a $(simd_libraries) $(DEPS_LIBS)
 

@@ -68,14 +68,14 @@ static void count_negatives(const Folding *folding, unsigned fold, const OwSpars
             memcpy(sizes, classes->sizes, classes->count * sizeof *sizes);
             for (uint32_t entry = links->start[sample]; entry < links->start[sample + 1]; entry++)
                 sizes[classes->of_gene[links->column[entry]]]--;
-            OwCounting counting = ow_tally_counting(tally, fold, rows[end], worker);
+            OwCounting counting = ow_tally_counting(tally, fold, 1, rows[end], worker);
             OW_SIMD(ow_count_tied_negatives)(&counting, scores, sizes, classes->count);
             for (uint32_t i = 0; i < classes->count; i++)
                 together[i] += sizes[i];
         }
-        OwGapCounts *pooled = ow_tally_counting(tally, fold, rows[first], worker).pooled;
+        OwBins *pooled = ow_tally_counting(tally, fold, 1, rows[first], worker).pooled;
         for (uint32_t i = 0; i < classes->count; i++)
-            ow_gap_counts_add_tied(pooled, scores[i], together[i]);
+            ow_gap_counts_add_tied(&pooled->singles, scores[i], together[i]);
     }
 }
 

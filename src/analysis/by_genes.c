@@ -4,9 +4,10 @@
 
 #include "analysis/fold_scoring.h"
 #include "models/linear.h"
+#include "propagate/reach.h"
 
-/* Past this, tiles are diffused again in the second pass rather than held. */
-enum { MOST_HELD_BYTES = 160 << 20 };
+/* Past this, tiles are diffused in each pass rather than held. */
+enum { MOST_HELD_BYTES = 272 << 20 };
 G_STATIC_ASSERT(OW_MAX_FOLDS < (int)OW_MOST_GROUPS);
 
 /* A link of a row to a gene of a tile. */
@@ -15,42 +16,31 @@ typedef struct {
 } Link;
 
 typedef struct {
-    OwDiffuser diffuser;
-    OwLanes *reach, *scores;
-} Bench;
-
-typedef struct {
     const OwRun *run;
     OwTally *tally;
     OwDiffusion *diffusion;
-    uint32_t tiles;
-    unsigned groups;                  /* of a row's links: a group per fold, and the rest */
-    uint32_t *targets;                /* the slots of the candidates that have an edge */
-    uint32_t *target_of;              /* per gene: its place among them, or OW_NONE */
-    uint32_t target_count, lone_gene; /* any candidate that has none, or OW_NONE */
-    OwSparse *seeds;                  /* row and group, by target */
-    float *burdens;                   /* row and group: the links in the other groups */
-    uint32_t *first_link;             /* per tile */
+    OwReach reach;        /* its targets are the candidates that have an edge */
+    unsigned groups;      /* of a row's links: a group per fold, and the rest */
+    uint32_t *target_of;  /* per gene: its place among the targets, or OW_NONE */
+    uint32_t lone_gene;   /* any candidate that has none, or OW_NONE */
+    OwSparse *seeds;      /* row and group, by target */
+    float *burdens;       /* row and group: the links in the other groups */
+    uint32_t *first_link; /* per tile */
     Link *links;
-    OwLanes *held;
-    Bench benches[OW_MAX_THREADS];
+    OwLanes *scores[OW_MAX_THREADS]; /* a tile per fold */
 } Tiling;
 
 static void clear_tiling(Tiling *tiling)
 {
     g_clear_pointer(&tiling->diffusion, ow_diffusion_unref);
     g_clear_pointer(&tiling->seeds, ow_sparse_unref);
-    g_free(tiling->targets);
+    ow_reach_clear(&tiling->reach);
     g_free(tiling->target_of);
     g_free(tiling->burdens);
     g_free(tiling->first_link);
     g_free(tiling->links);
-    g_aligned_free(tiling->held);
-    for (Bench *bench = tiling->benches; bench < tiling->benches + OW_MAX_THREADS; bench++) {
-        ow_diffuser_clear(&bench->diffuser);
-        g_aligned_free(bench->reach);
-        g_aligned_free(bench->scores);
-    }
+    for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
+        g_aligned_free(tiling->scores[worker]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tiling, clear_tiling)
 
@@ -63,8 +53,8 @@ static void list_seeds(Tiling *tiling)
 {
     const OwTally *tally = tiling->tally;
     const OwSparse *links = tally->split->links;
-    OwSparse *seeds = tiling->seeds =
-        ow_sparse_new(tally->rows * tiling->groups, tiling->target_count, ow_sparse_entries(links), false);
+    OwSparse *seeds = tiling->seeds = ow_sparse_new(tally->rows * tiling->groups, tiling->reach.count,
+                                                    ow_sparse_entries(links) + OW_OTHERS_AHEAD, false);
     tiling->burdens = g_new(float, seeds->rows + 1);
     for (uint32_t row = 0; row < tally->rows; row++) {
         uint32_t first = links->start[tally->sample_of[row]];
@@ -86,20 +76,18 @@ static void list_seeds(Tiling *tiling)
                 seeds->column[next[MIN(tally->split->fold_of[entry], tally->folds)]++] =
                     target_of_link(tiling, entry);
     }
+    memset(seeds->column + ow_sparse_entries(seeds), 0, OW_OTHERS_AHEAD * sizeof(uint32_t));
 }
 
 /* Only the candidates are ever seeds, so a tile needs no other rows. */
-static void list_targets(Tiling *tiling)
+static void number_targets(Tiling *tiling)
 {
     const OwMembers *candidates = ow_scene_candidates(tiling->run->scene);
     const OwPackedNetwork *network = tiling->diffusion->network;
     size_t bytes = network->nodes * sizeof(uint32_t);
     tiling->target_of = memset(g_malloc(bytes), UINT8_MAX, bytes);
-    tiling->targets = g_new(uint32_t, candidates->count);
-    for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
-        if (candidates->place[network->node_of[slot]] != OW_NONE)
-            tiling->targets[tiling->target_of[network->node_of[slot]] = tiling->target_count++] = slot;
-    tiling->tiles = (tiling->target_count + OW_TILE - 1) / OW_TILE;
+    for (uint32_t target = 0; target < tiling->reach.count; target++)
+        tiling->target_of[network->node_of[tiling->reach.slots[target]]] = target;
     tiling->lone_gene = OW_NONE;
     for (uint32_t i = 0; i < candidates->count; i++)
         if (network->slot_of[candidates->nodes[i]] == OW_NONE)
@@ -112,11 +100,11 @@ static void list_links(Tiling *tiling)
     const OwSparse *links = tally->split->links;
 
     uint32_t count = ow_sparse_entries(tiling->seeds);
-    tiling->first_link = g_new0(uint32_t, tiling->tiles + 2);
+    tiling->first_link = g_new0(uint32_t, tiling->reach.tiles + 2);
     uint32_t *next = tiling->first_link + 1;
     for (uint32_t seed = 0; seed < count; seed++)
         next[tiling->seeds->column[seed] / OW_TILE + 1]++;
-    for (uint32_t tile = 0; tile < tiling->tiles; tile++)
+    for (uint32_t tile = 0; tile < tiling->reach.tiles; tile++)
         next[tile + 1] += next[tile];
     tiling->links = g_new(Link, count + 1);
     for (uint32_t row = 0; row < tally->rows; row++) {
@@ -129,44 +117,20 @@ static void list_links(Tiling *tiling)
     }
 }
 
-static Bench *bench_of(Tiling *tiling, unsigned worker)
+static OwTile *scores_of(Tiling *tiling, unsigned worker)
 {
-    Bench *bench = &tiling->benches[worker];
-    if (!bench->scores) {
-        bench->diffuser = ow_diffuser_new(tiling->diffusion, OW_LANES);
-        bench->reach = ow_lanes_unset(tiling->held ? 0 : (size_t)tiling->target_count * OW_TILE_BLOCKS);
-        bench->scores = ow_lanes_unset((size_t)tiling->tally->folds * OW_TILE_BLOCKS);
-    }
-    return bench;
-}
-
-static unsigned width_of(const Tiling *tiling, size_t tile)
-{
-    return (unsigned)MIN(OW_TILE, tiling->target_count - tile * OW_TILE);
-}
-
-static const OwTile *reach_of(const Tiling *tiling, Bench *bench, size_t tile, bool first_pass)
-{
-    OwTile *reach =
-        tiling->held ? (OwTile *)tiling->held + tile * tiling->target_count : (OwTile *)bench->reach;
-    for (unsigned block = 0; block < OW_TILE_BLOCKS && (first_pass || !tiling->held); block++) {
-        unsigned done = MIN(block * OW_LANES, width_of(tiling, tile));
-        const OwLanes *lanes = (const OwLanes *)ow_diffuser_reach(
-            &bench->diffuser, tiling->targets + tile * OW_TILE + done,
-            MIN(OW_LANES, width_of(tiling, tile) - done), tiling->run->job);
-        for (uint32_t target = 0; target < tiling->target_count; target++)
-            reach[target].block[block] = lanes[tiling->targets[target]];
-    }
-    return reach;
+    if (!tiling->scores[worker])
+        tiling->scores[worker] = ow_lanes_unset((size_t)tiling->tally->folds * OW_TILE_BLOCKS);
+    return (OwTile *)tiling->scores[worker];
 }
 
 static OwTile floor_of(const Tiling *tiling, size_t tile)
 {
     const OwDiffusion *diffusion = tiling->diffusion;
     OwTile floor = {0};
-    for (unsigned lane = 0; lane < width_of(tiling, tile); lane++)
+    for (unsigned lane = 0; lane < ow_reach_width(&tiling->reach, tile); lane++)
         floor.lane[lane] =
-            diffusion->floor[diffusion->network->node_of[tiling->targets[tile * OW_TILE + lane]]];
+            diffusion->floor[diffusion->network->node_of[tiling->reach.slots[tile * OW_TILE + lane]]];
     return floor;
 }
 
@@ -190,10 +154,9 @@ static void find_positives(size_t tile, unsigned worker, void *context)
 {
     Tiling *tiling = context;
     const OwTally *tally = tiling->tally;
-    Bench *bench = bench_of(tiling, worker);
-    const OwTile *reach = reach_of(tiling, bench, tile, true);
+    const OwTile *reach = ow_reach_tile(&tiling->reach, tile, worker);
     OwTile floor = floor_of(tiling, tile);
-    OwTile *scores = (OwTile *)bench->scores;
+    OwTile *scores = scores_of(tiling, worker);
     uint32_t scored = OW_NONE;
     for (uint32_t i = tiling->first_link[tile]; i < tiling->first_link[tile + 1]; i++) {
         Link link = tiling->links[i];
@@ -210,11 +173,10 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
 {
     Tiling *tiling = context;
     OwTally *tally = tiling->tally;
-    Bench *bench = bench_of(tiling, worker);
-    const OwTile *reach = reach_of(tiling, bench, tile, false);
+    const OwTile *reach = ow_reach_tile(&tiling->reach, tile, worker);
     OwTile floor = floor_of(tiling, tile);
-    OwTile *scores = (OwTile *)bench->scores;
-    unsigned width = width_of(tiling, tile);
+    OwTile *scores = scores_of(tiling, worker);
+    unsigned width = ow_reach_width(&tiling->reach, tile);
     const Link *link = tiling->links + tiling->first_link[tile];
     const Link *last_link = tiling->links + tiling->first_link[tile + 1];
     for (uint32_t row = 0; row < tally->rows; row++) {
@@ -222,12 +184,11 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
         for (; link < last_link && link->row == row; link++)
             for (unsigned fold = 0; fold < tally->folds; fold++)
                 scores[fold].lane[link->lane] = -INFINITY;
-        for (unsigned fold = 0; fold < tally->folds; fold++) {
+        for (unsigned fold = 0; fold < tally->folds; fold++)
             for (unsigned lane = width; lane < OW_TILE; lane++)
                 scores[fold].lane[lane] = -INFINITY;
-            OwCounting counting = ow_tally_counting(tally, fold, row, worker);
-            OW_SIMD(ow_count_negatives)(&counting, scores[fold].block, OW_TILE_BLOCKS);
-        }
+        OwCounting counting = ow_tally_counting(tally, 0, tally->folds, row, worker);
+        OW_SIMD(ow_count_negatives)(&counting, scores->block, OW_TILE_BLOCKS);
     }
 }
 
@@ -249,11 +210,11 @@ static void seal_with_lone_genes(size_t fold, unsigned worker, void *context)
         const uint32_t *start = tiling->seeds->start + (size_t)row * tiling->groups;
         uint32_t lone_links =
             ow_sparse_degree(links, tally->sample_of[row]) - (start[tiling->groups] - start[0]);
-        uint32_t size = tally->candidates - tiling->target_count - lone_links;
+        uint32_t size = tally->candidates - tiling->reach.count - lone_links;
         float score = burdens[(size_t)row * tiling->groups] * floor;
-        OwCounting counting = ow_tally_counting(tally, (unsigned)fold, row, worker);
+        OwCounting counting = ow_tally_counting(tally, (unsigned)fold, 1, row, worker);
         OW_SIMD(ow_count_tied_negatives)(&counting, &score, &size, 1);
-        ow_gap_counts_add_tied(counting.pooled, score, size);
+        ow_gap_counts_add_tied(&counting.pooled->singles, score, size);
     }
 }
 
@@ -263,16 +224,16 @@ bool ow_tally_by_genes(const OwRun *run, OwTally *tally, GError **error)
         .run = run, .tally = tally, .diffusion = ow_run_diffusion(run, error), .groups = tally->folds + 1};
     if (!tiling.diffusion)
         return false;
-    list_targets(&tiling);
+    if (!ow_reach_init(&tiling.reach, tiling.diffusion, ow_scene_candidates(run->scene)->place,
+                       MOST_HELD_BYTES, run->job, error))
+        return false;
+    number_targets(&tiling);
     list_seeds(&tiling);
     list_links(&tiling);
-    size_t held = (size_t)tiling.tiles * tiling.target_count * OW_TILE_BLOCKS;
-    if (held * sizeof(OwLanes) <= MOST_HELD_BYTES)
-        tiling.held = ow_lanes_unset(held);
-    return ow_parallel_for(tiling.tiles, find_positives, &tiling, "scoring held-out links", run->job,
+    return ow_parallel_for(tiling.reach.tiles, find_positives, &tiling, "scoring held-out links", run->job,
                            error) &&
            ow_parallel_for(tally->folds, seal_with_lone_genes, &tiling, NULL, run->job, error) &&
-           ow_parallel_for(tiling.tiles, count_negatives, &tiling, "cross-validating", run->job, error);
+           ow_parallel_for(tiling.reach.tiles, count_negatives, &tiling, "cross-validating", run->job, error);
 }
 
 bool ow_by_genes_is_less_work(const OwRun *run, const OwTally *tally)

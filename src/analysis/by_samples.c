@@ -40,7 +40,7 @@ static void take_negatives(const Folding *folding, uint32_t row, const float *va
 static void count_row(size_t row, unsigned worker, void *context)
 {
     const Folding *folding = context;
-    OwCounting counting = ow_tally_counting(folding->tally, folding->fold, (uint32_t)row, worker);
+    OwCounting counting = ow_tally_counting(folding->tally, folding->fold, 1, (uint32_t)row, worker);
     OW_SIMD(ow_count_negatives)
     (&counting, folding->rows + (folding->holds_all ? row : worker) * folding->blocks, folding->blocks);
 }

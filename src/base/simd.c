@@ -12,7 +12,7 @@ static _Atomic OwIsa in_use = OW_ISA_COUNT;
 static OwIsa widest(void)
 {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f"))
+    if (__builtin_cpu_supports("avx512bw"))
         return OW_ISA_AVX512;
     if (__builtin_cpu_supports("avx2"))
         return OW_ISA_AVX2;

@@ -6,7 +6,7 @@
 /* Flipping it turns the order of signed keys into that of unsigned ones. */
 static const uint32_t SIGN = 1U << 31;
 /* A batch should fill its leaves. The threads share a bound on the keys that wait in one pool. */
-enum { BATCH_PER_LEAF = 128, MOST_WAITING = 1 << 22 };
+enum { BATCH_PER_LEAF = 64, MOST_WAITING = 1 << 22 };
 
 void ow_gaps_init(OwGaps *gaps, const float *scores, size_t count)
 {
@@ -36,14 +36,15 @@ void ow_gaps_clear(OwGaps *gaps)
     g_clear_pointer(&gaps->positives, g_free);
 }
 
-void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps)
+void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps, uint32_t weight)
 {
     *counts =
         (OwGapCounts){.gaps = gaps,
+                      .weight = weight,
                       .entered = g_new0(uint32_t, gaps->leaves),
                       .beyond = g_new0(uint32_t, (size_t)gaps->leaves * OW_LANES),
                       .capacity = MIN((size_t)gaps->leaves * BATCH_PER_LEAF, MOST_WAITING / ow_threads())};
-    counts->batch = g_new(int32_t, counts->capacity);
+    counts->batch = g_new(int32_t, counts->capacity + OW_GAP_ROOM);
 }
 
 void ow_gap_counts_clear(OwGapCounts *counts)
@@ -71,5 +72,5 @@ void ow_gap_counts_finish(OwGapCounts *counts, uint32_t *above)
     uint32_t later = 0;
     for (size_t leaf = counts->gaps->leaves; leaf-- > 0; later += counts->entered[leaf])
         for (size_t bound = leaf * OW_LANES; bound < (leaf + 1) * OW_LANES; bound++)
-            above[bound] += counts->beyond[bound] + later;
+            above[bound] += counts->weight * (counts->beyond[bound] + later);
 }

@@ -18,9 +18,12 @@ typedef struct {
 void ow_gaps_init(OwGaps *gaps, const float *scores, size_t count);
 void ow_gaps_clear(OwGaps *gaps);
 
-/* One thread's count of negatives. Start it as {0}. */
+enum { OW_GAP_ROOM = 256 };
+
+/* A count of negatives, each of which stands for `weight`. */
 typedef struct {
     const OwGaps *gaps;
+    uint32_t weight;
     uint32_t
         *entered;     /* per leaf: those that were compared with its bounds, and are above all earlier ones */
     uint32_t *beyond; /* per bound: those that were compared with it, and are above it */
@@ -28,7 +31,7 @@ typedef struct {
     size_t waiting, capacity;
 } OwGapCounts;
 
-void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps);
+void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps, uint32_t weight);
 void ow_gap_counts_clear(OwGapCounts *counts);
 /* Adds to `above`, for each bound, the negatives above it. */
 void ow_gap_counts_finish(OwGapCounts *counts, uint32_t *above);
@@ -36,21 +39,10 @@ void ow_gap_counts_finish(OwGapCounts *counts, uint32_t *above);
 void ow_gap_counts_add_tied(OwGapCounts *counts, float score, uint32_t size);
 OW_SIMD_DECLARE(void, ow_gap_counts_flush, (OwGapCounts * counts));
 
-/* How the negatives of one sample stand to one of its positives. */
-typedef struct {
-    uint32_t above, not_below;
-} OwStanding;
-
-/* For some of a sample's negatives in one fold. */
-typedef struct {
-    OwGapCounts *pooled;
-    const float *positives; /* the sample's own */
-    OwStanding *standings;
-    uint32_t positive_count;
-} OwCounting;
-
-/* Counts them within the sample and in the pool. A score of -INFINITY is no negative, being above nothing. */
-OW_SIMD_DECLARE(void, ow_count_negatives, (const OwCounting *counting, const OwLanes *scores, size_t blocks));
-/* Only within the sample, where each score stands for several negatives. */
-OW_SIMD_DECLARE(void, ow_count_tied_negatives,
-                (const OwCounting *counting, const float *scores, const uint32_t *sizes, size_t count));
+/* Where to put up to OW_GAP_ROOM keys. The caller adds their number to `waiting`. */
+static inline int32_t *ow_gap_counts_room(OwGapCounts *counts)
+{
+    if (counts->waiting >= counts->capacity)
+        OW_SIMD(ow_gap_counts_flush)(counts);
+    return counts->batch + counts->waiting;
+}

@@ -8,7 +8,6 @@
 #include "base/order.h"
 #include "base/vector.h"
 
-enum { STRIP = 4 * OW_LANES };
 /* Splitting has a fixed cost of about this many comparisons of a key with a leaf. */
 enum { WORTH_SPLITTING = 256, SAMPLED_FROM = 2048 };
 /* Where speculative store bypass is off, as on many cloud machines, a load waits for the addresses of all
@@ -20,24 +19,10 @@ enum { SPLIT_WIDTH = 8 };
 /* How many of OW_LANES keys are above the bound. */
 OW_INLINE unsigned count_above(const int32_t *keys, int32_t bound)
 {
-#if defined(__AVX512F__)
-    return (unsigned)__builtin_popcount(
-        _mm512_cmpgt_epi32_mask(_mm512_loadu_si512(keys), _mm512_set1_epi32(bound)));
-#elif defined(__AVX2__)
-    __m256i bounds = _mm256_set1_epi32(bound);
-    __m256i first = _mm256_cmpgt_epi32(_mm256_loadu_si256((const __m256i *)keys), bounds);
-    __m256i second = _mm256_cmpgt_epi32(_mm256_loadu_si256((const __m256i *)keys + 1), bounds);
-    return (unsigned)__builtin_popcount((unsigned)_mm256_movemask_epi8(_mm256_packs_epi32(first, second))) /
-           2;
-#else
-    OwMask above = {0};
-    OW_EACH_PART (p) {
-        OwMask part;
-        memcpy(&part, keys + (size_t)p * OW_WIDTH, sizeof part);
-        above -= part > bound;
-    }
-    return (unsigned)(above[0] + above[1] + above[2] + above[3]);
-#endif
+    unsigned above = 0;
+    for (unsigned i = 0; i < OW_LANES; i++)
+        above += keys[i] > bound;
+    return above;
 }
 
 typedef struct {
@@ -171,48 +156,4 @@ void OW_SIMD_NAME(ow_gap_counts_flush)(OwGapCounts *counts)
     g_autofree int32_t *spare = g_new(int32_t, counts->waiting + 1);
     count_in_leaves(counts, 0, counts->gaps->leaves, counts->batch, spare, counts->waiting);
     counts->waiting = 0;
-}
-
-OW_INLINE void count_strip(const OwCounting *counting, const float *scores, unsigned size)
-{
-    OwGapCounts *pooled = counting->pooled;
-    if (pooled->waiting + size > pooled->capacity)
-        OW_SIMD_NAME(ow_gap_counts_flush)(pooled);
-    _Alignas(OwLanes) int32_t keys[STRIP];
-    for (unsigned i = 0; i < size; i++)
-        keys[i] = ow_score_key(scores[i]);
-    memcpy(pooled->batch + pooled->waiting, keys, size * sizeof *keys);
-    pooled->waiting += size;
-    for (uint32_t positive = 0; positive < counting->positive_count; positive++) {
-        int32_t key = ow_score_key(counting->positives[positive]);
-        OwStanding standing = counting->standings[positive];
-        for (unsigned i = 0; i < size; i += OW_LANES) {
-            standing.above += count_above(keys + i, key);
-            standing.not_below += count_above(keys + i, key - 1);
-        }
-        counting->standings[positive] = standing;
-    }
-}
-
-void OW_SIMD_NAME(ow_count_negatives)(const OwCounting *counting, const OwLanes *scores, size_t blocks)
-{
-    size_t block = 0;
-    for (; block + STRIP / OW_LANES <= blocks; block += STRIP / OW_LANES)
-        count_strip(counting, (const float *)(scores + block), STRIP);
-    for (; block < blocks; block++)
-        count_strip(counting, scores[block].lane, OW_LANES);
-}
-
-void OW_SIMD_NAME(ow_count_tied_negatives)(const OwCounting *counting, const float *scores,
-                                           const uint32_t *sizes, size_t count)
-{
-    for (uint32_t positive = 0; positive < counting->positive_count; positive++) {
-        float own = counting->positives[positive];
-        OwStanding standing = counting->standings[positive];
-        for (size_t i = 0; i < count; i++) {
-            standing.above += sizes[i] & -(uint32_t)(scores[i] > own);
-            standing.not_below += sizes[i] & -(uint32_t)(scores[i] >= own);
-        }
-        counting->standings[positive] = standing;
-    }
 }

@@ -21,19 +21,19 @@ static void order_rows(OwTally *tally, const uint32_t *group_of_sample)
 
 static size_t cell_of(const OwTally *tally, unsigned fold, uint32_t row)
 {
-    return (size_t)fold * tally->rows + row;
+    return (size_t)row * tally->folds + fold;
 }
 
 static uint32_t positive_count(const OwTally *tally)
 {
-    return tally->cell_start[cell_of(tally, tally->folds, 0)];
+    return tally->cell_start[cell_of(tally, 0, tally->rows)];
 }
 
 static void place_positives(OwTally *tally)
 {
     const OwSparse *links = tally->split->links;
     const uint8_t *fold_of = tally->split->fold_of;
-    size_t cells = cell_of(tally, tally->folds, 0);
+    size_t cells = cell_of(tally, 0, tally->rows);
     tally->cell_start = g_new0(uint32_t, cells + 2);
     uint32_t *next = tally->cell_start + 1;
     for (uint32_t row = 0; row < tally->rows; row++)
@@ -73,7 +73,7 @@ void ow_tally_free(OwTally *tally)
     size_t pools = (size_t)tally->folds * tally->groups;
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++) {
         for (size_t pool = 0; tally->pooled[worker] && pool < pools; pool++)
-            ow_gap_counts_clear(&tally->pooled[worker][pool]);
+            ow_bins_clear(&tally->pooled[worker][pool]);
         g_free(tally->pooled[worker]);
         g_free(tally->standings[worker]);
     }
@@ -98,31 +98,35 @@ static uint32_t end_of_group(const OwTally *tally, uint32_t row)
 
 static size_t pool_of(const OwTally *tally, unsigned fold, uint32_t row)
 {
-    return (size_t)fold * tally->groups + tally->group_of[row];
+    return (size_t)tally->group_of[row] * tally->folds + fold;
 }
 
 void ow_tally_seal(OwTally *tally, unsigned fold)
 {
-    for (uint32_t row = 0; row < tally->rows; row = end_of_group(tally, row)) {
-        uint32_t first = tally->cell_start[cell_of(tally, fold, row)];
-        uint32_t end = tally->cell_start[cell_of(tally, fold, end_of_group(tally, row))];
-        ow_gaps_init(&tally->gaps[pool_of(tally, fold, row)], tally->positives + first, end - first);
+    g_autoptr(GArray) scores = g_array_new(false, false, sizeof(float));
+    for (uint32_t row = 0; row < tally->rows; row++) {
+        const uint32_t *cell = &tally->cell_start[cell_of(tally, fold, row)];
+        g_array_append_vals(scores, tally->positives + cell[0], cell[1] - cell[0]);
+        if (row + 1 == tally->rows || tally->group_of[row + 1] != tally->group_of[row]) {
+            ow_gaps_init(&tally->gaps[pool_of(tally, fold, row)], (float *)scores->data, scores->len);
+            g_array_set_size(scores, 0);
+        }
     }
 }
 
-OwCounting ow_tally_counting(OwTally *tally, unsigned fold, uint32_t row, unsigned worker)
+OwCounting ow_tally_counting(OwTally *tally, unsigned first, unsigned folds, uint32_t row, unsigned worker)
 {
     if (!tally->pooled[worker]) {
-        tally->pooled[worker] = g_new0(OwGapCounts, (size_t)tally->folds * tally->groups);
+        tally->pooled[worker] = g_new0(OwBins, (size_t)tally->folds * tally->groups);
         tally->standings[worker] = g_new0(OwStanding, positive_count(tally) + 1);
     }
-    size_t pool = pool_of(tally, fold, row);
-    OwGapCounts *pooled = &tally->pooled[worker][pool];
-    if (!pooled->gaps)
-        ow_gap_counts_init(pooled, &tally->gaps[pool]);
-    const uint32_t *cell = &tally->cell_start[cell_of(tally, fold, row)];
-    return (OwCounting){pooled, tally->positives + cell[0], tally->standings[worker] + cell[0],
-                        cell[1] - cell[0]};
+    size_t pool = pool_of(tally, first, row);
+    OwBins *pooled = &tally->pooled[worker][pool];
+    for (unsigned i = 0; i < folds; i++)
+        if (!pooled[i].gaps)
+            ow_bins_init(&pooled[i], &tally->gaps[pool + i]);
+    return (OwCounting){folds, pooled, &tally->cell_start[cell_of(tally, first, row)], tally->positives,
+                        tally->standings[worker]};
 }
 
 typedef struct {
@@ -130,6 +134,7 @@ typedef struct {
     unsigned workers;
     OwRoc within, pooled;
     double *precision;
+    uint32_t **above; /* per pool and bound: the negatives above it */
 } Summary;
 
 static uint32_t negatives_of(const OwTally *tally, uint32_t row)
@@ -157,14 +162,14 @@ static double sample_auc(Summary *summary, unsigned fold, uint32_t row)
     return 1 - lost * per_negative * weight / 2;
 }
 
-static uint32_t *negatives_above(const Summary *summary, size_t pool)
+static void finish_pool(size_t pool, G_GNUC_UNUSED unsigned finisher, void *context)
 {
+    const Summary *summary = context;
     const OwTally *tally = summary->tally;
-    uint32_t *above = g_new0(uint32_t, (size_t)tally->gaps[pool].leaves * OW_LANES);
+    summary->above[pool] = g_new0(uint32_t, (size_t)tally->gaps[pool].leaves * OW_LANES);
     for (unsigned worker = 0; worker < summary->workers; worker++)
         if (tally->pooled[worker] && tally->pooled[worker][pool].gaps)
-            ow_gap_counts_finish(&tally->pooled[worker][pool], above);
-    return above;
+            ow_bins_finish(&tally->pooled[worker][pool], summary->above[pool]);
 }
 
 static void pool_figures(Summary *summary, size_t pool, double negatives, OwFigures *figures)
@@ -172,7 +177,7 @@ static void pool_figures(Summary *summary, size_t pool, double negatives, OwFigu
     const OwGaps *gaps = &summary->tally->gaps[pool];
     double positives = (double)figures->cases;
     double found = 0;
-    g_autofree uint32_t *above_bound = negatives_above(summary, pool);
+    const uint32_t *above_bound = summary->above[pool];
     unsigned next_point = 0;
     for (size_t i = gaps->count; i-- > 0;) {
         double above = above_bound[2 * i + 1];
@@ -212,12 +217,18 @@ static OwFigures group_figures(Summary *summary, unsigned fold, uint32_t first_r
 void ow_tally_finish(OwTally *tally, OwFigures *figures, OwCurves *curves)
 {
     *curves = (OwCurves){0};
-    Summary summary = {.tally = tally, .workers = ow_threads(), .precision = curves->precision};
+    size_t pools = (size_t)tally->folds * tally->groups;
+    g_autoptr(GPtrArray) above = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(above, (int)pools);
+    Summary summary = {tally, ow_threads(), .precision = curves->precision,
+                       .above = (uint32_t **)above->pdata};
+    ow_parallel_for(pools, finish_pool, &summary, NULL, NULL, NULL);
     size_t measured = 0;
     for (unsigned fold = 0; fold < tally->folds; fold++) {
         for (uint32_t row = 0; row < tally->rows; row = end_of_group(tally, row)) {
-            figures[pool_of(tally, fold, row)] = group_figures(&summary, fold, row);
-            measured += figures[pool_of(tally, fold, row)].cases > 0;
+            OwFigures *own = &figures[(size_t)fold * tally->groups + tally->group_of[row]];
+            *own = group_figures(&summary, fold, row);
+            measured += own->cases > 0;
         }
     }
     ow_roc_finish(&summary.within, curves->roc);

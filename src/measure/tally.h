@@ -4,8 +4,8 @@
 
 #include "base/parallel.h"
 #include "measure/curves.h"
-#include "measure/gaps.h"
 #include "measure/split.h"
+#include "measure/standings.h"
 
 typedef struct {
     const OwSplit *split;
@@ -15,11 +15,11 @@ typedef struct {
     uint32_t rows, groups;
     uint32_t *sample_of, *group_of;
     uint32_t *place_of;   /* per link, its place among the positives; OW_NONE if it is never one */
-    uint32_t *cell_start; /* the places of each fold and row */
+    uint32_t *cell_start; /* the places of each row and fold */
     float *positives;     /* their scores, for the caller to set */
-    OwGaps *gaps;         /* per fold and group */
+    OwGaps *gaps;         /* per group and fold */
     /* Each worker counts by itself; sums of integers do not depend on who counted what. */
-    OwGapCounts *pooled[OW_MAX_THREADS];
+    OwBins *pooled[OW_MAX_THREADS];
     OwStanding *standings[OW_MAX_THREADS];
 } OwTally;
 
@@ -30,8 +30,8 @@ void ow_tally_free(OwTally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwTally, ow_tally_free)
 
 void ow_tally_seal(OwTally *tally, unsigned fold);
-/* For the functions of gaps.h. */
-OwCounting ow_tally_counting(OwTally *tally, unsigned fold, uint32_t row, unsigned worker);
+/* For the functions of standings.h: the row in so many folds from the first. */
+OwCounting ow_tally_counting(OwTally *tally, unsigned first, unsigned folds, uint32_t row, unsigned worker);
 
 /* Fills `figures` per fold and group, with `cases` 0 where there is no positive or no negative. */
 void ow_tally_finish(OwTally *tally, OwFigures *figures, OwCurves *curves);

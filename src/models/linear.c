@@ -116,7 +116,7 @@ bool ow_linear_explain(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED uns
     const uint32_t *slot_of = diffusion->network->slot_of;
     g_auto(OwDiffuser) diffuser = ow_diffuser_new(diffusion, 1);
     const float *reach =
-        slot_of[node] == OW_NONE ? NULL : ow_diffuser_reach(&diffuser, &slot_of[node], 1, run->job);
+        slot_of[node] == OW_NONE ? NULL : ow_diffuser_reach(&diffuser, &slot_of[node], 1, 0, run->job);
     for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++) {
         double left = seed->node == node ? diffusion->isolated : 0;
         if (reach)

@@ -44,6 +44,8 @@ typedef struct {
     const OwDiffusion *diffusion;
     const OwKernel *kernel;
     float *values;
+    uint32_t *sources;
+    bool has_few_seeds; /* the caller's hint for spreading, which changes how results round */
 } OwDiffuser;
 
 /* For up to so many lanes at a time. */
@@ -56,6 +58,7 @@ float *ow_diffuser_start(const OwDiffuser *diffuser);
 /* p(B) times that block, without the floor, for the diffusion's polynomial or another.
  * What rounding makes negative is 0. After a cancel the result is meaningless. */
 const float *ow_diffuser_spread(const OwDiffuser *diffuser, const OwPolynomial *polynomial, const OwJob *job);
-/* The other way round: lane l of slot s is what a unit seed on s leaves on the slot targets[l]. */
+/* The other way round: lane l of slot s is what a unit seed on s leaves on the slot targets[l].
+ * Slots before the first are meaningless. */
 const float *ow_diffuser_reach(const OwDiffuser *diffuser, const uint32_t *targets, unsigned count,
-                               const OwJob *job);
+                               uint32_t first_slot, const OwJob *job);

@@ -5,7 +5,8 @@
 #include "base/simd.h"
 #include "base/sparse.h"
 
-/* change = pace * gain * (matrix x - loss * x), plus the last change if that is kept; next = x + change.
+/* For a symmetric matrix:
+ * change = pace * gain * (matrix x - loss * x), plus the last change if that is kept; next = x + change.
  * Working with changes keeps rounding from piling up over many steps (Reinsch's form of a recurrence). */
 typedef struct {
     const OwSparse *matrix;
@@ -16,6 +17,10 @@ typedef struct {
     void *change; /* optional */
     void *sum;    /* optional: gains coefficient * next */
     float coefficient;
+    uint32_t first_row; /* earlier rows of the results are left meaningless */
+    /* Optional: the only rows of x that are not 0, ascending. Only their edges are then followed. */
+    const uint32_t *sources;
+    uint32_t source_count;
 } OwStep;
 
 /* One Gauss-Seidel sweep of a walk; see walk.h. */
@@ -48,7 +53,7 @@ static inline void ow_multiply(const OwSparse *matrix, const OwLanes *x, OwLanes
     ow_kernel_for(OW_LANES)->product(matrix, x, result);
 }
 
-enum { OW_TILE_BLOCKS = 4, OW_TILE = OW_TILE_BLOCKS * OW_LANES, OW_MOST_GROUPS = 128 };
+enum { OW_TILE_BLOCKS = 4, OW_TILE = OW_TILE_BLOCKS * OW_LANES, OW_MOST_GROUPS = 128, OW_OTHERS_AHEAD = 8 };
 
 typedef union {
     OwLanes block[OW_TILE_BLOCKS];
@@ -57,7 +62,7 @@ typedef union {
 
 /* For each of the first `results` of `groups` consecutive rows: the sum of x over the entries of all the
  * other rows, plus its `amounts` times `floor`. It is added up, never subtracted, so that a row's own
- * entries leave no trace in its result. */
+ * entries leave no trace in its result. `column` must go on for OW_OTHERS_AHEAD more entries. */
 typedef struct {
     const uint32_t *start, *column;
     unsigned groups, results;

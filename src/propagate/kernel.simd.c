@@ -24,6 +24,8 @@ void OW_SIMD_NAME(ow_kernel_sum_others)(const OwOthers *others)
         OwVector sum[TILE_PARTS] = {0};
         for (uint32_t entry = o.start[group], end = o.start[group + 1]; entry < end; entry++) {
             const OwTile *source = &o.x[o.column[entry]];
+            for (unsigned block = 0; block < OW_TILE_BLOCKS; block++)
+                __builtin_prefetch(&o.x[o.column[entry + OW_OTHERS_AHEAD]].block[block]);
             EACH_TILE_PART (p)
                 sum[p] += TILE_PART(source, p);
         }

@@ -2,6 +2,8 @@
  * structure of floats called `lane`. Every width and instruction set adds in the same order. */
 #pragma once
 
+#include <string.h>
+
 #include "base/vector.h"
 #include "propagate/kernel.h"
 
@@ -67,6 +69,22 @@ static void product(const OwSparse *matrix, const void *x, void *result)
     }
 }
 
+/* A row that is 0 in some lane adds exactly nothing there, so lanes still never mix. */
+static void push_sources(const OwStep *step)
+{
+    const OwSparse matrix = *step->matrix;
+    Block *sums = memset(step->next, 0, matrix.rows * sizeof(Block));
+    for (const uint32_t *row = step->sources; row < step->sources + step->source_count; row++) {
+        const Block source = ((const Block *)step->x)[*row];
+        for (uint32_t entry = matrix.start[*row], end = matrix.start[*row + 1]; entry < end; entry++) {
+            Block *sum = &sums[matrix.column[entry]];
+            float weight = ow_sparse_weight(&matrix, entry);
+            OW_EACH_PART (p)
+                OW_PART(*sum, p) += weight * OW_PART(source, p);
+        }
+    }
+}
+
 static void take_step(const OwStep *step)
 {
     const OwStep s = *step;
@@ -75,8 +93,15 @@ static void take_step(const OwStep *step)
     Block *next = s.next;
     Block *changes = s.change;
     Block *sums = s.sum;
-    for (uint32_t row = 0; row < matrix.rows; row++) {
-        Sum sum = sum_row(&matrix, row, x);
+    if (s.sources)
+        push_sources(step);
+    for (uint32_t row = s.first_row; row < matrix.rows; row++) {
+        Sum sum;
+        if (s.sources)
+            OW_EACH_PART (p)
+                sum.part[p] = OW_PART(next[row], p);
+        else
+            sum = sum_row(&matrix, row, x);
         float gain = s.pace * s.gain[row];
         float loss = s.loss[row];
         OW_EACH_PART (p) {

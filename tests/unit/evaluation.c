@@ -145,25 +145,32 @@ static float awkward_score(OwRandom *random)
                                          : 1 + (float)ow_random_below(random, 900) * FLT_EPSILON;
 }
 
-static void check_gaps(void)
+/* Spread over some octaves, but for a crowd that fills a few bins many times over. */
+static float spread_score(OwRandom *random)
+{
+    return (float)exp(ow_random_below(random, 4) ? 6 * ow_random_real(random) : ow_random_below(random, 7));
+}
+
+static void check_counts(float (*positive_score)(OwRandom *), float (*negative_score)(OwRandom *))
 {
     /* Enough negatives for several batches. */
-    enum { POSITIVES = 300, BLOCKS = 701 };
+    enum { POSITIVES = 300, BLOCKS = 1701 };
     OwRandom random = ow_random_stream(4, 0);
     float positives[POSITIVES];
     static OwLanes negatives[BLOCKS];
     for (unsigned i = 0; i < POSITIVES; i++)
-        positives[i] = awkward_score(&random);
+        positives[i] = positive_score(&random);
     for (unsigned i = 0; i < BLOCKS * OW_LANES; i++)
-        negatives[i / OW_LANES].lane[i % OW_LANES] = awkward_score(&random);
+        negatives[i / OW_LANES].lane[i % OW_LANES] = i % 100 ? negative_score(&random) : -INFINITY;
     OwGaps gaps;
-    OwGapCounts pooled;
+    OwBins pooled;
     ow_gaps_init(&gaps, positives, POSITIVES);
-    ow_gap_counts_init(&pooled, &gaps);
+    ow_bins_init(&pooled, &gaps);
     OwStanding standings[POSITIVES] = {0};
     uint32_t above[2 * POSITIVES + OW_LANES] = {0};
-    OW_SIMD(ow_count_negatives)(&(OwCounting){&pooled, positives, standings, POSITIVES}, negatives, BLOCKS);
-    ow_gap_counts_finish(&pooled, above);
+    OwCounting counting = {1, &pooled, (uint32_t[]){0, POSITIVES}, positives, standings};
+    OW_SIMD(ow_count_negatives)(&counting, negatives, BLOCKS);
+    ow_bins_finish(&pooled, above);
     for (unsigned i = 0; i < POSITIVES; i++) {
         OwStanding expected = {0};
         for (unsigned j = 0; j < BLOCKS * OW_LANES; j++) {
@@ -177,8 +184,21 @@ static void check_gaps(void)
         assert_int_equal(above[bound], expected.not_below);
         assert_int_equal(above[bound + 1], expected.above);
     }
-    ow_gap_counts_clear(&pooled);
+    ow_bins_clear(&pooled);
     ow_gaps_clear(&gaps);
+}
+
+static float smooth_score(OwRandom *random)
+{
+    return (float)exp(1 + 4 * ow_random_real(random));
+}
+
+static void check_gaps(void)
+{
+    check_counts(awkward_score, awkward_score);
+    check_counts(spread_score, spread_score);
+    check_counts(smooth_score, spread_score);
+    check_counts(smooth_score, awkward_score);
 }
 
 static void test_gaps_count_exactly(G_GNUC_UNUSED void **state)

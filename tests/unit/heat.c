@@ -1,5 +1,7 @@
 #include <string.h>
 
+#include "models/linear.h"
+#include "propagate/reach.h"
 #include "tests/unit/maths.h"
 
 enum { GENES = 60 };
@@ -165,6 +167,43 @@ static void test_a_giant_hub_keeps_the_heat(G_GNUC_UNUSED void **state)
     assert_string_equal(ow_table_text(table, 1, 1, NULL), "L0");
 }
 
+/* With every third gene no target, and tiles that end inside a block. */
+static void test_half_the_reach_gives_the_whole(G_GNUC_UNUSED void **state)
+{
+    enum { NODES = 250 };
+    g_autoptr(GString) edges = g_string_new("gene1\tgene2\tweight\n");
+    OwRandom random = ow_random_stream(5, 0);
+    uint32_t place[NODES];
+    for (unsigned i = 0; i < 3 * NODES; i++) {
+        g_string_append_printf(edges, "G%u\tG%u\t%.2f\n", i % NODES, ow_random_below(&random, 1 + i / 3),
+                               0.1 + 0.9 * ow_random_real(&random));
+        place[i % NODES] = i % NODES % 3 ? 0 : OW_NONE;
+    }
+    write_file("net.tsv", edges->str);
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    const char *const settings[] = {"M=1", "M=2", "M=6", "M=exact", "matrix=laplacian alpha=9"};
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        assert_null(run_commands(workspace, "%sset %s", i ? "" : "load net.tsv; model heat; ", settings[i]));
+        g_autoptr(OwState) now = ow_workspace_state(workspace);
+        OwRun run = ow_state_run(now, NULL, NULL);
+        g_autoptr(OwDiffusion) diffusion = ow_run_diffusion(&run, NULL);
+        OwReach held;
+        OwReach fresh;
+        assert_true(ow_reach_init(&held, diffusion, place, SIZE_MAX, NULL, NULL) && held.half);
+        assert_true(ow_reach_init(&fresh, diffusion, place, 0, NULL, NULL) && !fresh.half);
+        assert_int_equal(held.tiles, 3);
+        for (size_t tile = 0; tile < held.tiles; tile++) {
+            const OwTile *mirrored = ow_reach_tile(&held, tile, 0);
+            const OwTile *direct = ow_reach_tile(&fresh, tile, 0);
+            for (size_t at = 0; at < (size_t)held.count * OW_TILE; at++)
+                assert_near(mirrored[at / OW_TILE].lane[at % OW_TILE],
+                            direct[at / OW_TILE].lane[at % OW_TILE], 3e-7);
+        }
+        ow_reach_clear(&held);
+        ow_reach_clear(&fresh);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -175,6 +214,7 @@ int main(void)
         cmocka_unit_test(test_says_when_it_computes_exact_instead),
         cmocka_unit_test(test_refuses_seeds_without_an_edge),
         cmocka_unit_test(test_a_giant_hub_keeps_the_heat),
+        cmocka_unit_test(test_half_the_reach_gives_the_whole),
     };
     return RUN_TESTS(tests);
 }

@@ -45,6 +45,7 @@ static Bench *bench_new(const OwCohortEvidence *evidence)
     bench->by_row = ow_lanes_unset(evidence->rows->rows);
     if (evidence->diffusion)
         bench->diffusing = ow_diffuser_new(evidence->diffusion, OW_LANES);
+    bench->diffusing.has_few_seeds = true;
     bench->storage = g_new(float, (2 * OW_LANES + 2) * genes);
     bench->cohort.carriers = bench->storage;
     bench->site.carriers = bench->storage + genes;
