@@ -2,7 +2,7 @@
 
 #include "base/simd.h"
 
-/* The pairs that are edges are a bit each, unless that takes more than this; then they are a hash set. */
+/* The pairs that are edges are a bit each, unless that takes more than this and more than a hash set. */
 enum { MOST_BIT_BYTES = 64 << 20 };
 /* Trials are drawn this many at a time, so that their cache misses overlap. */
 enum { BATCH = 32 };
@@ -13,7 +13,9 @@ typedef struct {
     uint32_t *ends; /* edge e joins ends[2 e], its row, and ends[2 e + 1] */
     float *weights;
     uint64_t *bits; /* allocated as lanes, which get huge pages */
-    GHashTable *set;
+    /* Or pair + 1 in the first free slot from its home on. GLib's table cannot be fetched ahead. */
+    uint64_t *slots;
+    unsigned slot_bits;
 } Graph;
 
 static void clear_graph(Graph *graph)
@@ -21,7 +23,7 @@ static void clear_graph(Graph *graph)
     g_free(graph->ends);
     g_free(graph->weights);
     g_aligned_free(graph->bits);
-    g_clear_pointer(&graph->set, g_hash_table_unref);
+    g_aligned_free(graph->slots);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Graph, clear_graph)
 
@@ -35,24 +37,59 @@ static inline uint64_t pair_of(const Graph *graph, uint64_t row, uint64_t column
     return high * (high + 1) / 2 + (column ^ exchange);
 }
 
-static inline void *key_of(uint64_t pair)
+static inline size_t home_of(const Graph *graph, uint64_t pair)
 {
-    return GSIZE_TO_POINTER(pair);
+    return pair * 0x9e3779b97f4a7c15U >> (64 - graph->slot_bits);
+}
+
+static inline const uint64_t *word_of(const Graph *graph, uint64_t pair)
+{
+    return graph->bits ? &graph->bits[pair / 64] : &graph->slots[home_of(graph, pair)];
+}
+
+static inline size_t wrapped(const Graph *graph, size_t slot)
+{
+    return slot & (((size_t)1 << graph->slot_bits) - 1);
+}
+
+/* The pair's slot, or the free one that it would get. */
+static inline size_t slot_of(const Graph *graph, uint64_t pair)
+{
+    size_t slot = home_of(graph, pair);
+    while (graph->slots[slot] != 0 && graph->slots[slot] != pair + 1)
+        slot = wrapped(graph, slot + 1);
+    return slot;
 }
 
 static inline bool has(const Graph *graph, uint64_t pair)
 {
-    if (graph->bits)
-        return graph->bits[pair / 64] >> pair % 64 & 1;
-    return g_hash_table_contains(graph->set, key_of(pair));
+    return graph->bits ? graph->bits[pair / 64] >> pair % 64 & 1 : graph->slots[slot_of(graph, pair)] != 0;
+}
+
+/* The pairs after a freed slot move up, if that keeps them at or past their homes. */
+static void toggle_slot(const Graph *graph, uint64_t pair)
+{
+    uint64_t *slots = graph->slots;
+    size_t hole = slot_of(graph, pair);
+    if (slots[hole] == 0) {
+        slots[hole] = pair + 1;
+        return;
+    }
+    for (size_t slot = wrapped(graph, hole + 1); slots[slot] != 0; slot = wrapped(graph, slot + 1)) {
+        if (wrapped(graph, slot - home_of(graph, slots[slot] - 1)) >= wrapped(graph, slot - hole)) {
+            slots[hole] = slots[slot];
+            hole = slot;
+        }
+    }
+    slots[hole] = 0;
 }
 
 static inline void toggle(const Graph *graph, uint64_t pair)
 {
     if (graph->bits)
         graph->bits[pair / 64] ^= (uint64_t)1 << pair % 64;
-    else if (!g_hash_table_remove(graph->set, key_of(pair)))
-        g_hash_table_add(graph->set, key_of(pair));
+    else
+        toggle_slot(graph, pair);
 }
 
 static Graph graph_of(const OwSparse *matrix, bool bipartite)
@@ -61,10 +98,12 @@ static Graph graph_of(const OwSparse *matrix, bool bipartite)
     Graph graph = {bipartite, matrix->columns, .ends = g_new(uint32_t, 2 * edges + 1),
                    .weights = matrix->weight ? g_new(float, edges + 1) : NULL};
     size_t words = pair_of(&graph, matrix->rows, matrix->columns) / 64 + 1;
-    if (words * sizeof *graph.bits <= MOST_BIT_BYTES)
+    graph.slot_bits = g_bit_storage(3 * edges + OW_LANES);
+    size_t slots = (size_t)1 << graph.slot_bits;
+    if (words <= MAX(slots, MOST_BIT_BYTES / sizeof *graph.bits))
         graph.bits = (uint64_t *)ow_lanes_new(words * sizeof *graph.bits / sizeof(OwLanes) + 1);
     else
-        graph.set = g_hash_table_new(NULL, NULL);
+        graph.slots = (uint64_t *)ow_lanes_new(slots * sizeof *graph.slots / sizeof(OwLanes));
     for (uint32_t row = 0; row < matrix->rows; row++) {
         for (uint32_t entry = matrix->start[row]; entry < matrix->start[row + 1]; entry++) {
             if (!bipartite && matrix->column[entry] >= row)
@@ -109,10 +148,10 @@ static inline void try_batch(const Graph *graph, OwRandom *random, uint32_t firs
         places[2 * i + 1] = ow_random_below(random, 2 * graph->edges) | graph->bipartite;
         __builtin_prefetch(&graph->ends[places[2 * i + 1]]);
     }
-    for (unsigned i = 0; graph->bits && i < 2 * count; i++) {
+    for (unsigned i = 0; i < 2 * count; i++) {
         uint32_t partner = graph->ends[places[i] ^ 1];
-        __builtin_prefetch(&graph->bits[pair_of(graph, partner, graph->ends[places[i]]) / 64]);
-        __builtin_prefetch(&graph->bits[pair_of(graph, partner, graph->ends[places[i ^ 1]]) / 64]);
+        __builtin_prefetch(word_of(graph, pair_of(graph, partner, graph->ends[places[i]])));
+        __builtin_prefetch(word_of(graph, pair_of(graph, partner, graph->ends[places[i ^ 1]])));
     }
     for (unsigned i = 0; i < 2 * count; i += 2)
         try_swap(graph, places[i], places[i + 1]);
