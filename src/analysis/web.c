@@ -122,7 +122,7 @@ OwWebNode ow_web_node(const OwWeb *web, uint32_t number)
 static void offer_source(GArray *sources, const char *name, const OwSparse *matrix, uint32_t row,
                          uint32_t column)
 {
-    uint32_t entry = ow_sparse_find(matrix, row, column);
+    uint32_t entry = row < matrix->rows ? ow_sparse_find(matrix, row, column) : OW_NONE;
     if (entry == OW_NONE)
         return;
     OwEdgeSource source = {name, ow_sparse_weight(matrix, entry)};
@@ -143,9 +143,9 @@ GArray *ow_edge_sources(const OwScene *scene, OwWebNode from, OwWebNode to)
     for (unsigned i = 0; i < scene->data->edge_sets->len; i++) {
         const OwEdgeSet *set = scene->data->edge_sets->pdata[i];
         if (set->from == from.layer && set->to == to.layer)
-            offer_source(sources, set->name, set->matrix, from.node, to.node);
+            offer_source(sources, set->name, set->matrix, from.node - set->first_row, to.node);
         else if (set->from == to.layer && set->to == from.layer && !runs_against(set, from.layer, to.layer))
-            offer_source(sources, set->name, set->matrix, to.node, from.node);
+            offer_source(sources, set->name, set->matrix, to.node - set->first_row, from.node);
     }
     return sources;
 }

@@ -70,7 +70,7 @@ static OwTable *list_edges(const OwDataset *data, const OwEdgeSet *set)
         for (uint32_t entry = matrix->start[row]; entry < matrix->start[row + 1]; entry++) {
             if (within && !(set->flags & OW_DIRECTED) && matrix->column[entry] < row)
                 continue;
-            ow_table_add_text(table, ow_node_name(data, set->from, row));
+            ow_table_add_text(table, ow_node_name(data, set->from, set->first_row + row));
             ow_table_add_text(table, ow_node_name(data, set->to, matrix->column[entry]));
             if (matrix->weight)
                 ow_table_add_number(table, matrix->weight[entry]);

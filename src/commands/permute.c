@@ -283,8 +283,11 @@ static char *digest_of(const Plan *plan, const bool *known)
     digest_bytes(sum, queries, strlen(queries));
     for (unsigned i = 0; i < scene->network_count; i++)
         digest_matrix(sum, scene->networks[i]);
-    for (unsigned i = 0; i < scene->data->edge_sets->len; i++)
-        digest_matrix(sum, ((const OwEdgeSet *)scene->data->edge_sets->pdata[i])->matrix);
+    for (unsigned i = 0; i < scene->data->edge_sets->len; i++) {
+        g_autoptr(OwSparse) matrix =
+            ow_edge_sets_widened(scene->data, (const OwEdgeSet **)scene->data->edge_sets->pdata + i, 1);
+        digest_matrix(sum, matrix);
+    }
     digest_matrix(sum, scene->links[plan->subjects.task]);
     digest_bytes(sum, known, ow_layer(scene->data, OW_GENE)->count);
     digest_bytes(sum, plan->shard->labels->data, plan->shard->labels->len);

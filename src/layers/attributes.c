@@ -1,6 +1,7 @@
 /* Facts about nodes, gathered from all sources. */
 #include <string.h>
 
+#include "base/order.h"
 #include "base/text.h"
 #include "layers/join.h"
 #include "layers/spelling.h"
@@ -44,11 +45,12 @@ static int widest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-/* Fills the gaps in the layer's column. Returns how often it had another value already. */
-static size_t take_offer(const OwJoin *join, OwLayer *layer, const OwAttribute *attribute)
+/* Fills the gaps in the layer's column. Returns how often it had another value already.
+ * `offered` is room for a value per node, and is empty before and after. */
+static size_t take_offer(const OwJoin *join, OwLayer *layer, const OwAttribute *attribute,
+                         const char **offered)
 {
     const uint32_t *nodes = ow_join_nodes_of(join, attribute->names);
-    g_autofree const char **offered = g_new0(const char *, layer->count + 1);
     for (uint32_t i = 0; i < attribute->values->len; i++) {
         const char *value = attribute->values->pdata[i];
         if (value && nodes[i] != OW_NONE && (!offered[nodes[i]] || strcmp(value, offered[nodes[i]]) < 0))
@@ -56,11 +58,12 @@ static size_t take_offer(const OwJoin *join, OwLayer *layer, const OwAttribute *
     }
     const char **values = ow_layer_column(layer, attribute->key);
     size_t overruled = 0;
-    for (uint32_t node = 0; node < layer->count; node++) {
-        if (!values[node])
-            values[node] = offered[node];
-        else if (offered[node])
-            overruled += g_ascii_strcasecmp(values[node], offered[node]) != 0;
+    for (const uint32_t *node = nodes; node < nodes + attribute->values->len; node++) {
+        if (*node == OW_NONE || !offered[*node])
+            continue;
+        overruled += values[*node] && g_ascii_strcasecmp(values[*node], offered[*node]) != 0;
+        values[*node] = values[*node] ? values[*node] : offered[*node];
+        offered[*node] = NULL;
     }
     return overruled;
 }
@@ -81,9 +84,10 @@ void ow_join_attributes(OwJoin *join, unsigned index)
         }
     }
     g_array_sort(offers, widest_first);
+    g_autofree const char **offered = g_new0(const char *, layer->count + 1);
     for (unsigned i = 0; i < offers->len; i++) {
         const Offer *offer = &g_array_index(offers, Offer, i);
-        size_t overruled = take_offer(join, layer, offer->attribute);
+        size_t overruled = take_offer(join, layer, offer->attribute, offered);
         if (index == OW_SAMPLE && overruled > 0)
             ow_join_note(join, "%s: %zu sample%s keep the %s that a file with more samples gives",
                          offer->source->name, overruled, ow_plural(overruled), offer->attribute->key);
@@ -107,43 +111,52 @@ static void name_barcode_patients(OwJoin *join, OwLayer *samples)
     }
 }
 
-/* For each sample, the index among the names of its value in `column`, or else of its own name. */
-static uint32_t *look_up_rows(const OwJoin *join, const OwNames *names, const char *column)
+/* The samples by their value in a column, or else by their own name. */
+typedef struct {
+    OwNames *keys;
+    OwSparse *samples; /* of each key */
+} Referrers;
+
+static Referrers referrers_by(const OwJoin *join, const char *column)
 {
     const OwLayer *samples = ow_layer(join->data, OW_SAMPLE);
-    const char *const *keys = ow_dataset_attribute(join->data, OW_SAMPLE, column);
-    g_autoptr(OwNames) folded = ow_names_new(NULL, NULL);
-    g_autofree uint32_t *row_of = g_new(uint32_t, ow_names_count(names) + 1);
-    for (uint32_t i = 0; i < ow_names_count(names); i++)
-        row_of[ow_names_add_folded(folded, ow_names_text(names, i))] = i;
-    uint32_t *rows = g_new(uint32_t, samples->count + 1);
-    for (uint32_t sample = 0; sample < samples->count; sample++) {
-        uint32_t key =
-            ow_names_find_folded(folded, keys && keys[sample] ? keys[sample] : samples->names[sample]);
-        rows[sample] = key == OW_NONE ? OW_NONE : row_of[key];
-    }
-    return rows;
+    const char *const *values = ow_dataset_attribute(join->data, OW_SAMPLE, column);
+    OwNames *keys = ow_names_new(NULL, NULL);
+    g_autofree uint32_t *key_of = g_new(uint32_t, samples->count + 1);
+    for (uint32_t sample = 0; sample < samples->count; sample++)
+        key_of[sample] =
+            ow_names_add_folded(keys, values && values[sample] ? values[sample] : samples->names[sample]);
+    g_autofree uint32_t *all = ow_sequence(samples->count);
+    OwPairs pairs = {.count = samples->count, .row = key_of, .column = all};
+    return (Referrers){keys, ow_sparse_from_pairs(ow_names_count(keys), samples->count, &pairs)};
 }
 
 /* A row describes every sample that refers to it, and so counts as matched. It only fills gaps. */
-static void share_rows(OwJoin *join, const OwSource *source, const char *layer, const char *column)
+static void share_rows(OwJoin *join, const OwSource *source, const char *layer, const Referrers *referrers)
 {
     const OwNames *names = ow_source_find_names(source, layer);
     if (!names || source->attributes->len == 0)
         return;
-    OwLayer *samples = ow_join_layer(join, OW_SAMPLE);
-    g_autofree uint32_t *rows = look_up_rows(join, names, column);
-    for (uint32_t sample = 0; sample < samples->count; sample++)
-        if (rows[sample] != OW_NONE && ow_join_nodes_of(join, names)[rows[sample]] == OW_NONE)
-            ow_join_nodes_of(join, names)[rows[sample]] = sample;
+    uint32_t *nodes = ow_join_nodes_of(join, names);
+    g_autofree uint32_t *key_of = g_new(uint32_t, ow_names_count(names) + 1);
+    const OwSparse *samples = referrers->samples;
+    for (uint32_t row = 0; row < ow_names_count(names); row++) {
+        key_of[row] = ow_names_find_folded(referrers->keys, ow_names_text(names, row));
+        if (key_of[row] != OW_NONE && nodes[row] == OW_NONE)
+            nodes[row] = samples->column[samples->start[key_of[row]]];
+    }
     for (unsigned i = 0; i < source->attributes->len; i++) {
         const OwAttribute *attribute = source->attributes->pdata[i];
         const char **values = NULL;
-        for (uint32_t sample = 0; attribute->names == names && sample < samples->count; sample++) {
-            const char *value = ow_attribute_value(attribute, rows[sample]);
-            values = values || !value ? values : ow_layer_column(samples, attribute->key);
-            if (value && !values[sample])
-                values[sample] = value;
+        for (uint32_t row = attribute->names == names ? attribute->values->len : 0; row-- > 0;) {
+            const char *value = attribute->values->pdata[row];
+            if (!value || key_of[row] == OW_NONE)
+                continue;
+            values = values ? values : ow_layer_column(ow_join_layer(join, OW_SAMPLE), attribute->key);
+            for (uint32_t entry = samples->start[key_of[row]]; entry < samples->start[key_of[row] + 1];
+                 entry++)
+                if (!values[samples->column[entry]])
+                    values[samples->column[entry]] = value;
         }
     }
 }
@@ -155,9 +168,13 @@ void ow_join_patients(OwJoin *join)
         const char *layer, *column;
     } TABLES[] = {{"sample", "patient"}, {"patient", "patient"}, {"classification", "classification"}};
     name_barcode_patients(join, ow_join_layer(join, OW_SAMPLE));
-    for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++) {
+        Referrers referrers = referrers_by(join, TABLES[i].column);
         for (unsigned s = 0; s < join->sources->len; s++)
-            share_rows(join, join->sources->pdata[s], TABLES[i].layer, TABLES[i].column);
+            share_rows(join, join->sources->pdata[s], TABLES[i].layer, &referrers);
+        ow_names_free(referrers.keys);
+        ow_sparse_unref(referrers.samples);
+    }
 }
 
 const char *const *ow_dataset_attribute(const OwDataset *data, unsigned layer, const char *key)

@@ -24,9 +24,10 @@ typedef struct {
     const OwSource *source;
     unsigned from, to; /* layers */
     OwRelationFlags flags;
-    /* Rows are the nodes of `from`. Within one layer it is symmetric unless directed, has no self-pairs,
-     * and its weights lie in (0, 1]. */
+    /* Rows are the nodes of `from`, from `first_row` on. Within one layer it is symmetric unless directed,
+     * has no self-pairs, and its weights lie in (0, 1]. */
     OwSparse *matrix;
+    uint32_t first_row; /* only a cohort's has fewer rows than its layer: it may be one file of thousands */
 } OwEdgeSet;
 
 /* A name that joining left out, or could not match. */
@@ -42,6 +43,7 @@ typedef struct OwDataset {
     GPtrArray *layers;    /* OwLayer */
     GPtrArray *edge_sets; /* OwEdgeSet, in an order that the order of loading does not change */
     GPtrArray *notes;     /* lines for the user: what joining did */
+    const char *misfit;   /* the first of them that says that some names do not fit the others, or NULL */
     GArray *unmatched;    /* OwUnmatched */
     GStringChunk *texts;
     struct OwLinkCache *links;
@@ -87,6 +89,8 @@ bool ow_dataset_has_edges_from(const OwDataset *data, const OwSource *source);
 
 /* The nodes that have an edge in it, on either side. */
 uint32_t ow_edge_set_nodes(const OwEdgeSet *set);
+/* One edge set, or the links of several cohorts, with a row for every node. A new reference. */
+OwSparse *ow_edge_sets_widened(const OwDataset *data, const OwEdgeSet *const *sets, unsigned count);
 /* An undirected pair counts once. */
 size_t ow_edge_set_edges(const OwEdgeSet *set);
 

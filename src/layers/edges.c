@@ -12,6 +12,7 @@ typedef struct {
     OwSparse *matrix;
     OwRenumbering plan;
     float divisor;
+    uint32_t first_row;
 } Task;
 
 typedef struct {
@@ -22,6 +23,11 @@ typedef struct {
 static bool is_cohort(unsigned from, unsigned to)
 {
     return (from == OW_SAMPLE && to == OW_GENE) || (from == OW_GENE && to == OW_SAMPLE);
+}
+
+static bool is_narrowed(unsigned from, unsigned to, OwRelationFlags flags)
+{
+    return from == OW_SAMPLE && to == OW_GENE && !(flags & OW_AS_GIVEN);
 }
 
 static bool is_symmetric(unsigned from, unsigned to, OwRelationFlags flags)
@@ -44,6 +50,24 @@ static float scale_down(OwSparse *matrix)
     return largest;
 }
 
+/* Numbers the relation's samples from the first of them, and counts the rows up to the last. */
+static uint32_t *narrow_rows(Task *task, uint32_t *rows)
+{
+    uint32_t count = ow_names_count(task->relation->from);
+    uint32_t *row_of = g_memdup2(task->plan.row_of, count * sizeof *row_of);
+    uint32_t end = 0;
+    task->first_row = *rows;
+    for (const uint32_t *row = row_of; row < row_of + count; row++) {
+        task->first_row = MIN(task->first_row, *row);
+        end = *row == OW_NONE ? end : MAX(end, *row + 1);
+    }
+    for (uint32_t *row = row_of; row < row_of + count; row++)
+        *row -= *row == OW_NONE ? 0 : task->first_row;
+    *rows = end - MIN(end, task->first_row);
+    task->plan.row_of = row_of;
+    return row_of;
+}
+
 static void build_one(size_t index, G_GNUC_UNUSED unsigned worker, void *context)
 {
     const Build *build = context;
@@ -55,8 +79,11 @@ static void build_one(size_t index, G_GNUC_UNUSED unsigned worker, void *context
     task->plan = (OwRenumbering){.row_of = ow_join_nodes_of(join, relation->from),
                                  .column_of = ow_join_nodes_of(join, relation->to),
                                  .one_layer = task->from == task->to};
-    task->matrix = ow_sparse_from_renumbered(ow_layer(join->data, task->from)->count,
-                                             ow_layer(join->data, task->to)->count, &pairs, &task->plan);
+    uint32_t rows = ow_layer(join->data, task->from)->count;
+    G_GNUC_UNUSED g_autofree uint32_t *narrowed =
+        is_narrowed(task->from, task->to, relation->flags) ? narrow_rows(task, &rows) : NULL;
+    task->matrix =
+        ow_sparse_from_renumbered(rows, ow_layer(join->data, task->to)->count, &pairs, &task->plan);
     if (task->relation->flags & OW_AS_GIVEN)
         return;
     if (is_cohort(task->from, task->to))
@@ -69,7 +96,7 @@ void ow_join_add_edge_set(OwJoin *join, const char *name, const OwSource *source
                           OwRelationFlags flags, OwSparse *matrix)
 {
     OwEdgeSet *set = g_new(OwEdgeSet, 1);
-    *set = (OwEdgeSet){name, source, from, to, flags, matrix};
+    *set = (OwEdgeSet){name, source, from, to, flags, matrix, 0};
     g_ptr_array_add(join->data->edge_sets, set);
 }
 
@@ -135,6 +162,8 @@ bool ow_join_edges(OwJoin *join, GError **error)
         note_merges(join, task);
         ow_join_add_edge_set(join, task->relation->name, task->relation->source, task->from, task->to,
                              task->relation->flags, task->matrix);
+        ((OwEdgeSet *)join->data->edge_sets->pdata[join->data->edge_sets->len - 1])->first_row =
+            task->first_row;
     }
     return finished;
 }
@@ -169,7 +198,7 @@ void ow_edge_set_mark(const OwEdgeSet *set, unsigned layer, bool *marks)
 {
     const OwSparse *matrix = set->matrix;
     for (uint32_t row = 0; set->from == layer && row < matrix->rows; row++)
-        marks[row] = marks[row] || ow_sparse_degree(matrix, row) > 0;
+        marks[set->first_row + row] |= ow_sparse_degree(matrix, row) > 0;
     if (set->to == layer && !is_symmetric(set->from, set->to, set->flags))
         for (uint32_t entry = 0, end = ow_sparse_entries(matrix); entry < end; entry++)
             marks[matrix->column[entry]] = true;
@@ -187,7 +216,7 @@ static uint32_t count_marked(const OwEdgeSet *set, unsigned layer, uint32_t size
 
 uint32_t ow_edge_set_nodes(const OwEdgeSet *set)
 {
-    return count_marked(set, set->from, set->matrix->rows) +
+    return count_marked(set, set->from, set->first_row + set->matrix->rows) +
            (set->from == set->to ? 0 : count_marked(set, set->to, set->matrix->columns));
 }
 
@@ -198,12 +227,33 @@ OwSparse *ow_edge_set_between(const OwEdgeSet *set, unsigned from, unsigned to)
     return set->from == to && set->to == from ? ow_sparse_transpose(set->matrix) : NULL;
 }
 
-/* By halves, since a cohort may come as a file for each sample. */
-static OwSparse *merge_between(OwEdgeSet *const *sets, unsigned count, unsigned from, unsigned to)
+OwSparse *ow_edge_sets_widened(const OwDataset *data, const OwEdgeSet *const *sets, unsigned count)
+{
+    uint32_t rows = ow_layer(data, sets[0]->from)->count;
+    if (count == 1 && sets[0]->matrix->rows == rows)
+        return ow_sparse_ref(sets[0]->matrix);
+    size_t entries = 0;
+    for (unsigned i = 0; i < count; i++)
+        entries += ow_sparse_entries(sets[i]->matrix);
+    g_autofree uint32_t *row_of = g_new(uint32_t, entries);
+    g_autofree uint32_t *column_of = g_new(uint32_t, entries);
+    OwPairs pairs = {.row = row_of, .column = column_of};
+    for (unsigned i = 0; i < count; i++) {
+        const OwSparse *matrix = sets[i]->matrix;
+        for (uint32_t row = 0; row < matrix->rows; row++) {
+            for (uint32_t entry = matrix->start[row]; entry < matrix->start[row + 1]; entry++) {
+                row_of[pairs.count] = sets[i]->first_row + row;
+                column_of[pairs.count++] = matrix->column[entry];
+            }
+        }
+    }
+    return ow_sparse_from_pairs(rows, sets[0]->matrix->columns, &pairs);
+}
+
+static OwSparse *merge_between(const OwEdgeSet *const *sets, unsigned count, unsigned from, unsigned to)
 {
     if (count <= 1)
-        return count == 1 && ow_sparse_entries(sets[0]->matrix) > 0 ? ow_edge_set_between(sets[0], from, to)
-                                                                    : NULL;
+        return count == 1 ? ow_edge_set_between(sets[0], from, to) : NULL;
     g_autoptr(OwSparse) first = merge_between(sets, count / 2, from, to);
     g_autoptr(OwSparse) second = merge_between(sets + count / 2, count - count / 2, from, to);
     if (first && second)
@@ -213,5 +263,19 @@ static OwSparse *merge_between(OwEdgeSet *const *sets, unsigned count, unsigned 
 
 OwSparse *ow_merge_links(const OwDataset *data, unsigned from, unsigned to)
 {
-    return merge_between((OwEdgeSet *const *)data->edge_sets->pdata, data->edge_sets->len, from, to);
+    g_autoptr(GPtrArray) whole = g_ptr_array_new();
+    g_autoptr(GPtrArray) narrow = g_ptr_array_new();
+    for (unsigned i = 0; i < data->edge_sets->len; i++) {
+        OwEdgeSet *set = data->edge_sets->pdata[i];
+        if (ow_sparse_entries(set->matrix) > 0)
+            g_ptr_array_add(is_narrowed(set->from, set->to, set->flags) ? narrow : whole, set);
+    }
+    g_autoptr(OwSparse) samples =
+        narrow->len > 0 && is_cohort(from, to)
+            ? ow_edge_sets_widened(data, (const OwEdgeSet **)narrow->pdata, narrow->len)
+            : NULL;
+    OwEdgeSet cohort = {.from = OW_SAMPLE, .to = OW_GENE, .matrix = samples};
+    if (samples)
+        g_ptr_array_add(whole, &cohort);
+    return merge_between((const OwEdgeSet **)whole->pdata, whole->len, from, to);
 }

@@ -81,6 +81,12 @@ static bool is_suspicious(unsigned layer, const Party *mine, const Party *others
     return fewer >= FEWEST_TO_JUDGE && shared < fewer * LITTLE_SHARE;
 }
 
+static void mark_misfit(OwDataset *data)
+{
+    if (!data->misfit)
+        data->misfit = data->notes->pdata[data->notes->len - 1];
+}
+
 static void explain(const Overlap *overlap, const OwSource *source, const bool *own, const bool *elsewhere,
                     uint32_t shared)
 {
@@ -99,6 +105,7 @@ static void explain(const Overlap *overlap, const OwSource *source, const bool *
                  source->name, part, mine.count + shared, layer->name, mine.examples[shape],
                  shared > 1 ? "are" : "is", overlap->layer == OW_GENE ? "the network" : "the other files",
                  others.examples[other_shape], advice_for(overlap->layer, shape, other_shape));
+    mark_misfit(overlap->join->data);
 }
 
 static void list_genes_outside(const Overlap *overlap, const OwSource *source, const bool *own)
@@ -232,11 +239,13 @@ static void list_clinical_strangers(OwJoin *join, const OwSource *source, const 
         ow_join_unmatched(join, (OwUnmatched){source, ow_names_line(names, i), ow_names_text(names, i),
                                               "not in the cohort", true});
     }
-    if (strangers > 0 && strangers == count)
+    if (strangers > 0 && strangers == count) {
         ow_join_note(join, "%s: none of its %u %ss (such as %s) is in the cohort, whose names look like %s",
                      source->name, count, layer, ow_names_text(names, 0), samples->names[0]);
-    else if (strangers > 0)
+        mark_misfit(join->data);
+    } else if (strangers > 0) {
         ow_join_note(join, "%s: the cohort lacks %u of its %u %ss", source->name, strangers, count, layer);
+    }
 }
 
 void ow_join_overlaps(OwJoin *join)

@@ -158,6 +158,24 @@ static void the_demo_never_mixes(void **state G_GNUC_UNUSED)
     assert_refused(workspace, "load demo own.tsv", "does not mix");
 }
 
+/* Each file holds only some rows of the cohort, and the last two share a sample. */
+static void a_file_for_each_sample_is_one_cohort(void **state G_GNUC_UNUSED)
+{
+    write_file("s1.tsv", "sample\tgene\nZ\tA\nZ\tB\n");
+    write_file("s2.tsv", "sample\tgene\nM\tB\n");
+    write_file("s3.tsv", "sample\tgene\nM\tC\nK\tA\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) own = run_commands(workspace, "load s1.tsv s2.tsv s3.tsv; layers s1");
+    char buffer[OW_CELL_SIZE];
+    assert_int_equal(ow_table_rows(own), 2);
+    assert_string_equal(ow_table_text(own, 0, 0, buffer), "Z");
+    g_autoptr(OwState) now = ow_workspace_state(workspace);
+    const OwSparse *links = ow_dataset_links(now->scene->data, OW_SAMPLE, OW_GENE);
+    assert_memory_equal(links->start, ((uint32_t[]){0, 1, 3, 5}), 4 * sizeof(uint32_t));
+    assert_memory_equal(links->column, ((uint32_t[]){0, 1, 2, 0, 1}), 5 * sizeof(uint32_t));
+    assert_int_equal(((const OwEdgeSet *)now->scene->data->edge_sets->pdata[0])->matrix->rows, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +189,7 @@ int main(void)
         cmocka_unit_test(as_leaves_the_headers_of_other_files_alone),
         cmocka_unit_test(wrong_words_are_refused),
         cmocka_unit_test(the_demo_never_mixes),
+        cmocka_unit_test(a_file_for_each_sample_is_one_cohort),
     };
     return RUN_TESTS(tests);
 }

@@ -90,8 +90,6 @@ bool screen_is_calm(const Screen *screen);
 /* At the prompt, or a search. */
 bool screen_is_typing(const Screen *screen);
 void screen_handle(Screen *screen, const Event *event);
-/* The note that says that the names of the files do not match, or NULL. */
-const char *misfit_note(const OwDataset *data);
 
 /* ranked.c: the ranking that every pane follows. */
 void ranked_start(Screen *screen);

@@ -161,7 +161,7 @@ static const char *way_to_a_ranking(const OwState *state)
         return "Nothing is loaded.\nPress o to open a network and a cohort, or a folder.";
     if (state->pick.kind == OW_NO_SEEDS)
         return "No seeds yet.\nPick one in Seeds, paste a list of genes, or press o to open a cohort.";
-    return misfit_note(state->scene->data);
+    return state->scene->data->misfit;
 }
 
 static void draw(Pane *pane, Rect inside)

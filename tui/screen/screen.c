@@ -66,19 +66,11 @@ static bool pick_first_seed(Screen *screen, const OwState *state, OrderKind kind
     return command != NULL;
 }
 
-const char *misfit_note(const OwDataset *data)
-{
-    for (unsigned i = 0; i < data->notes->len; i++)
-        if (strstr(data->notes->pdata[i], ", whose names look like "))
-            return data->notes->pdata[i];
-    return NULL;
-}
-
 static void report_load(Screen *screen, const OwState *state, const Outcome *outcome)
 {
     g_auto(GStrv) lines = g_strsplit(outcome->notes, "\n", MOST_NOTE_LINES + 1);
     unsigned files = state->scene->data->sources->len;
-    const char *misfit = misfit_note(state->scene->data);
+    const char *misfit = state->scene->data->misfit;
     bool ends_demo = outcome->state->demo && !state->demo;
     if (g_strv_length(lines) <= MOST_NOTE_LINES && !screen->starting && !ends_demo)
         screen_say(screen, STYLE_PLAIN, "%s", outcome->notes);

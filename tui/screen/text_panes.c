@@ -105,8 +105,8 @@ static void write_readiness(TextPane *self)
     const OwScene *scene = self->pane.screen->state->scene;
     add_need(self, "network",
              scene->network_count ? NULL : "load a table headed \"gene1 gene2\", or :fetch string");
-    if (misfit_note(scene->data))
-        add_need(self, "names", misfit_note(scene->data));
+    if (scene->data->misfit)
+        add_need(self, "names", scene->data->misfit);
     for (OwTask task = 0; task < OW_TASKS; task++) {
         g_autoptr(GError) error = NULL;
         add_need(self, ow_model_for_task(task)->name,
