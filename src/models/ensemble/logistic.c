@@ -5,7 +5,9 @@
 #include <string.h>
 
 enum { LABEL, WEIGHT, FIRST_FEATURE };
-enum { MOST_TERMS = OW_MOST_FEATURES + 1, MOST_STEPS = 50, PARTS = 8, PANEL = 128 };
+enum { MOST_TERMS = OW_MOST_FEATURES + 1, MOST_STEPS = 50, PARTS = 8, PANEL = 256 };
+/* A large fit starts from that of a part of its examples, of about this size. */
+enum { ROUGH_EXAMPLES = 10000 };
 /* Newton's method stops when a step promises less than this share of the loss. */
 static const double TOLERANCE = 1e-5;
 
@@ -44,7 +46,8 @@ typedef struct {
     OwFitting fitting;
     unsigned width, terms; /* term 0 is the intercept */
     size_t count;
-    float *rows;
+    size_t stride; /* one panel of examples in so many is summed */
+    float *rows, *weights;
     OwEvidence kind[OW_MOST_FEATURES];
     double total, linked; /* weights */
     unsigned feature_of[MOST_TERMS];
@@ -55,11 +58,12 @@ typedef struct {
 static void clear_problem(Problem *problem)
 {
     g_free(problem->rows);
+    g_free(problem->weights);
     g_free(problem->parts);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Problem, clear_problem)
 
-static const float *row_of(const Problem *problem, size_t example)
+static float *row_of(const Problem *problem, size_t example)
 {
     return problem->rows + example * (FIRST_FEATURE + problem->width);
 }
@@ -116,42 +120,72 @@ static void standardise(Problem *problem)
     }
 }
 
-/* Leaves in `x` the example's terms, scaled so that their outer product is its expected curvature. */
-static void add_example(const Problem *problem, const float *row, double *restrict x, Sums *restrict sums)
+/* Replaces each example's features by its terms, in place. Term 0, the constant, takes the weight's place. */
+static void take_terms(Problem *problem)
 {
-    x[0] = 1;
-    for (unsigned term = 1; term < problem->terms; term++)
-        x[term] =
-            (row[FIRST_FEATURE + problem->feature_of[term]] - problem->centre[term]) * problem->scale[term];
-    double log_odds = cblas_ddot((int)problem->terms, x, 1, problem->beta, 1);
+    problem->weights = g_new(float, problem->count);
+    for (size_t i = 0; i < problem->count; i++) {
+        float *row = row_of(problem, i);
+        problem->weights[i] = row[WEIGHT];
+        row[WEIGHT] = 1;
+        for (unsigned term = 1; term < problem->terms; term++)
+            row[WEIGHT + term] =
+                (float)((row[FIRST_FEATURE + problem->feature_of[term]] - problem->centre[term]) *
+                        problem->scale[term]);
+    }
+}
+
+/* Adds the example's loss. Returns its slope in the log-odds, and the root of its expected curvature. */
+static float add_loss(const Problem *problem, size_t example, double log_odds, float *root, Sums *sums)
+{
+    double label = row_of(problem, example)[LABEL];
+    double weight = problem->weights[example] * (double)problem->stride;
     double small = exp(-MIN(fabs(log_odds), 500));
     double chance = (log_odds > 0 ? 1 : small) / (1 + small);
     double against = (log_odds > 0 ? small : 1) / (1 + small);
     double linked = (1 - problem->fitting.mislabeled) * chance;
     double unlinked = against + problem->fitting.mislabeled * chance;
-    sums->loss -= row[WEIGHT] * log(row[LABEL] > 0 ? linked : unlinked);
-    double residual = row[WEIGHT] * (linked - row[LABEL]) * against / unlinked;
-    double root = sqrt(row[WEIGHT] * linked / unlinked) * against;
-    for (unsigned term = 0; term < problem->terms; term++) {
-        sums->slope[term] += residual * x[term];
-        x[term] *= root;
+    sums->loss -= weight * log(label > 0 ? linked : unlinked);
+    *root = (float)(sqrt(weight * linked / unlinked) * against);
+    return (float)(weight * (linked - label) * against / unlinked);
+}
+
+/* Single precision does within a panel, and the panels add up in double. */
+static void add_panel(const Problem *problem, size_t first, Sums *sums)
+{
+    int size = (int)MIN(PANEL, problem->count - first);
+    int terms = (int)problem->terms;
+    int pitch = FIRST_FEATURE + (int)problem->width;
+    const float *x = row_of(problem, first) + WEIGHT;
+    float beta[MOST_TERMS];
+    for (int term = 0; term < terms; term++)
+        beta[term] = (float)problem->beta[term];
+    float each[PANEL] = {0};
+    cblas_sgemv(CblasColMajor, CblasTrans, terms, size, 1, x, pitch, beta, 1, 0, each, 1);
+    float scaled[PANEL * MOST_TERMS];
+    for (int i = 0; i < size; i++) {
+        float root = 0;
+        each[i] = add_loss(problem, first + i, each[i], &root, sums);
+        for (int term = 0; term < terms; term++)
+            scaled[i * terms + term] = root * x[i * pitch + term];
     }
+    float slope[MOST_TERMS] = {0};
+    float curvature[MOST_TERMS * MOST_TERMS] = {0};
+    cblas_sgemv(CblasColMajor, CblasNoTrans, terms, size, 1, x, pitch, each, 1, 0, slope, 1);
+    cblas_ssyrk(CblasColMajor, CblasLower, CblasNoTrans, terms, size, 1, scaled, terms, 0, curvature, terms);
+    for (int term = 0; term < terms; term++)
+        sums->slope[term] += slope[term];
+    for (int i = 0; i < terms * terms; i++)
+        sums->curvature[i] += curvature[i];
 }
 
 static void sum_part(size_t part, G_GNUC_UNUSED unsigned worker, void *context)
 {
     const Problem *problem = context;
     Sums *sums = memset(&problem->parts[part], 0, sizeof *sums);
-    int terms = (int)problem->terms;
-    g_autofree double *panel = g_new(double, PANEL *MOST_TERMS);
-    size_t end = problem->count * (part + 1) / PARTS;
-    for (size_t first = problem->count * part / PARTS; first < end; first += PANEL) {
-        size_t size = MIN(PANEL, end - first);
-        for (size_t i = 0; i < size; i++)
-            add_example(problem, row_of(problem, first + i), panel + i * terms, sums);
-        cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, terms, (int)size, 1, panel, terms, 1,
-                    sums->curvature, terms);
-    }
+    size_t pace = PANEL * problem->stride;
+    for (size_t first = part * pace; first < problem->count; first += PARTS * pace)
+        add_panel(problem, first, sums);
 }
 
 /* Leaves the penalised total in the first part. */
@@ -211,6 +245,11 @@ bool ow_logistic_fit(OwLogistic *model, const OwExamples *examples, size_t queri
         return true;
     standardise(&problem);
     problem.beta[0] = log(problem.linked / (problem.total - problem.linked));
+    take_terms(&problem);
+    problem.stride = problem.count / ROUGH_EXAMPLES;
+    if (problem.stride > 2 && !minimise(&problem, job, error))
+        return false;
+    problem.stride = 1;
     if (!minimise(&problem, job, error))
         return false;
     model->base = problem.beta[0];
