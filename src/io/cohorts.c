@@ -3,15 +3,10 @@
 
 enum { SAMPLE, GENE };
 
-/* In the words of MAF and of the Sequence Ontology. */
-#define NONSILENT                                                                                            \
-    "missense*|nonsense*|frame shift*|in frame*|splice site*|nonstop*|translation start site|start codon*|"  \
-    "stop codon*|de novo start*|stop gain*|stop los*|start los*|splice acceptor*|splice donor*|"             \
-    "disruptive inframe*|protein altering*|initiator codon*"
-
 #define VARIANT_FILTER                                                                                       \
     {                                                                                                        \
-        "a silent or non-coding variant", 2, .keep = NONSILENT, .option = "variants", .usual = "nonsilent"   \
+        "a silent or non-coding variant", 2, .keep = OW_NONSILENT, .option = "variants",                     \
+                                             .usual = "nonsilent"                                            \
     }
 
 static bool read_variant(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)

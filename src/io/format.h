@@ -14,6 +14,12 @@ enum { OW_MAX_COLUMNS = 10, OW_MAX_FILTERS = 4 };
 #define OW_SIGNED_HEADINGS                                                                                   \
     "weight|log2foldchange|log2fc|logfc|avg log2fc|avg logfc|fold change|lfc|score|stat|z|zscore|value"
 
+/* Variants that count, in the words of MAF and of the Sequence Ontology. */
+#define OW_NONSILENT                                                                                         \
+    "missense*|nonsense*|frame shift*|in frame*|splice site*|nonstop*|translation start site|start codon*|"  \
+    "stop codon*|de novo start*|stop gain*|stop los*|start los*|splice acceptor*|splice donor*|"             \
+    "disruptive inframe*|protein altering*|initiator codon*"
+
 typedef struct OwFormat OwFormat;
 
 /* How a file came to be read. */

@@ -11,6 +11,9 @@
     "|" GENE_ROWS "|" SAMPLE_ROWS "|" OW_SITE_HEADINGS                                                       \
     "|locus id|cytoband|entity stable id|name|description|transcript id|total"
 #define CLINICAL_WORDS "age*|sex|gender|stage|grade|status|event|os|pfs|dfs|smoker|smoking*|purity"
+#define ALTERED                                                                                              \
+    "true|mut|mutant|mutated|amp|amplification|del|homdel|deep deletion|fusion|multi hit|" OW_NONSILENT
+#define UNALTERED "false|wt|wild type|wildtype"
 
 enum { COLUMNS_TO_JUDGE_BY = 60 };
 
@@ -28,7 +31,7 @@ typedef struct {
     GArray *entries;
     double threshold; /* infinite if none was given */
     double largest;
-    bool fractions, negatives, named_copy_number;
+    bool fractions, negatives, named_copy_number, words;
 } Matrix;
 
 static void clear_matrix(void *data)
@@ -64,12 +67,18 @@ static Orientation orientation_of(const OwReading *reading)
     return ow_header_find(header, GENE_ROWS "|entity stable id") != OW_ABSENT ? ROWS_ARE_GENES : told;
 }
 
-/* R and pandas save a logical matrix in words. */
+/* R and pandas save a logical matrix in words, and an oncoprint lists the alterations in each cell. */
 static OwCell as_digit(OwCell cell)
 {
-    if (!g_ascii_isalpha(cell.text[0]) || !ow_text_is(cell.text, "true|false"))
+    if (!g_ascii_isalpha(cell.text[0]))
         return cell;
-    return ow_cell_of(g_ascii_tolower(cell.text[0]) == 't' ? "1" : "0");
+    if (ow_text_is(cell.text, UNALTERED))
+        return ow_cell_of("0");
+    g_auto(GStrv) words = g_strsplit_set(cell.text, ";,", -1);
+    for (char **word = words; *word; word++)
+        if (ow_text_is(g_strstrip(*word), ALTERED))
+            return ow_cell_of("1");
+    return cell;
 }
 
 static bool holds_values(const OwReading *reading, size_t place, size_t shift)
@@ -77,9 +86,13 @@ static bool holds_values(const OwReading *reading, size_t place, size_t shift)
     const OwSheet *sheet = &reading->sheet;
     if (place + shift == reading->places[0] || ow_text_is(sheet->header->cells[place].text, NOT_VALUES))
         return false;
-    return ow_cell_is_number(
-               as_digit(ow_row_cell(ow_sheet_sample(sheet, 0), place + shift + sheet->numbered))) ||
-           ow_sheet_is_numeric(sheet, place + shift) || ow_sheet_is_blank(sheet, place + shift);
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
+        OwCell cell = ow_row_cell(row, place + shift + sheet->numbered);
+        if (!ow_cell_is_missing(cell))
+            return ow_cell_is_number(as_digit(cell)) || ow_sheet_is_numeric(sheet, place + shift);
+    }
+    return true;
 }
 
 /* With samples as rows, only the headings and the size of the numbers tell a clinical table apart. */
@@ -168,7 +181,8 @@ static bool begin_matrix(OwReading *reading, GError **error)
 
 static bool is_copy_number(const Matrix *matrix)
 {
-    return !matrix->fractions && matrix->largest <= 2 && (matrix->negatives || matrix->named_copy_number);
+    return !matrix->fractions && matrix->largest <= 2 &&
+           (matrix->negatives || (matrix->named_copy_number && !matrix->words));
 }
 
 static bool is_binary(const Matrix *matrix)
@@ -230,10 +244,16 @@ static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error
     if (!by_gene)
         ow_reading_describe_sample(reading, row, node);
     for (size_t place = 0; place < header->count; place++) {
-        OwCell cell = as_digit(ow_row_cell(row, place + matrix->shift));
+        OwCell given = ow_row_cell(row, place + matrix->shift);
+        OwCell cell = as_digit(given);
         double value = 0;
         if (matrix->nodes[place] == OW_NONE || ow_cell_is_missing(cell))
             continue;
+        matrix->words |= cell.text != given.text;
+        if (matrix->words && !ow_cell_is_number(cell))
+            return ow_row_fail(row, error,
+                               "is \"%.60s\" an alteration? Write MUT if so, or else leave the cell empty",
+                               cell.text);
         if (!ow_cell_parse(row, cell, &value, error))
             return false;
         if (value != 0)
