@@ -6,8 +6,8 @@
 #include "models/linear.h"
 #include "propagate/reach.h"
 
-/* Past this, tiles are diffused in each pass rather than held. */
-enum { MOST_HELD_BYTES = 272 << 20 };
+/* Past the first, tiles are diffused in each pass rather than held. */
+enum { MOST_HELD_BYTES = 272 << 20, MOST_REMEMBERED_BYTES = 96 << 20 };
 G_STATIC_ASSERT(OW_MAX_FOLDS < (int)OW_MOST_GROUPS);
 
 /* A link of a row to a gene of a tile. */
@@ -18,8 +18,8 @@ typedef struct {
 typedef struct {
     const OwRun *run;
     OwTally *tally;
-    OwDiffusion *diffusion;
-    OwReach reach;        /* its targets are the candidates that have an edge */
+    const OwDiffusion *diffusion;
+    const OwReach *reach; /* its targets are the candidates that have an edge */
     unsigned groups;      /* of a row's links: a group per fold, and the rest */
     uint32_t *target_of;  /* per gene: its place among the targets, or OW_NONE */
     uint32_t lone_gene;   /* any candidate that has none, or OW_NONE */
@@ -27,20 +27,21 @@ typedef struct {
     float *burdens;       /* row and group: the links in the other groups */
     uint32_t *first_link; /* per tile */
     Link *links;
+    OwReachRoom rooms[OW_MAX_THREADS];
     OwLanes *scores[OW_MAX_THREADS]; /* a tile per fold */
 } Tiling;
 
 static void clear_tiling(Tiling *tiling)
 {
-    g_clear_pointer(&tiling->diffusion, ow_diffusion_unref);
     g_clear_pointer(&tiling->seeds, ow_sparse_unref);
-    ow_reach_clear(&tiling->reach);
     g_free(tiling->target_of);
     g_free(tiling->burdens);
     g_free(tiling->first_link);
     g_free(tiling->links);
-    for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
+    for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++) {
+        ow_reach_room_clear(&tiling->rooms[worker]);
         g_aligned_free(tiling->scores[worker]);
+    }
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tiling, clear_tiling)
 
@@ -53,7 +54,7 @@ static void list_seeds(Tiling *tiling)
 {
     const OwTally *tally = tiling->tally;
     const OwSparse *links = tally->split->links;
-    OwSparse *seeds = tiling->seeds = ow_sparse_new(tally->rows * tiling->groups, tiling->reach.count,
+    OwSparse *seeds = tiling->seeds = ow_sparse_new(tally->rows * tiling->groups, tiling->reach->count,
                                                     ow_sparse_entries(links) + OW_OTHERS_AHEAD, false);
     tiling->burdens = g_new(float, seeds->rows + 1);
     for (uint32_t row = 0; row < tally->rows; row++) {
@@ -86,8 +87,8 @@ static void number_targets(Tiling *tiling)
     const OwPackedNetwork *network = tiling->diffusion->network;
     size_t bytes = network->nodes * sizeof(uint32_t);
     tiling->target_of = memset(g_malloc(bytes), UINT8_MAX, bytes);
-    for (uint32_t target = 0; target < tiling->reach.count; target++)
-        tiling->target_of[network->node_of[tiling->reach.slots[target]]] = target;
+    for (uint32_t target = 0; target < tiling->reach->count; target++)
+        tiling->target_of[network->node_of[tiling->reach->slots[target]]] = target;
     tiling->lone_gene = OW_NONE;
     for (uint32_t i = 0; i < candidates->count; i++)
         if (network->slot_of[candidates->nodes[i]] == OW_NONE)
@@ -100,11 +101,11 @@ static void list_links(Tiling *tiling)
     const OwSparse *links = tally->split->links;
 
     uint32_t count = ow_sparse_entries(tiling->seeds);
-    tiling->first_link = g_new0(uint32_t, tiling->reach.tiles + 2);
+    tiling->first_link = g_new0(uint32_t, tiling->reach->tiles + 2);
     uint32_t *next = tiling->first_link + 1;
     for (uint32_t seed = 0; seed < count; seed++)
         next[tiling->seeds->column[seed] / OW_TILE + 1]++;
-    for (uint32_t tile = 0; tile < tiling->reach.tiles; tile++)
+    for (uint32_t tile = 0; tile < tiling->reach->tiles; tile++)
         next[tile + 1] += next[tile];
     tiling->links = g_new(Link, count + 1);
     for (uint32_t row = 0; row < tally->rows; row++) {
@@ -128,9 +129,9 @@ static OwTile floor_of(const Tiling *tiling, size_t tile)
 {
     const OwDiffusion *diffusion = tiling->diffusion;
     OwTile floor = {0};
-    for (unsigned lane = 0; lane < ow_reach_width(&tiling->reach, tile); lane++)
+    for (unsigned lane = 0; lane < ow_reach_width(tiling->reach, tile); lane++)
         floor.lane[lane] =
-            diffusion->floor[diffusion->network->node_of[tiling->reach.slots[tile * OW_TILE + lane]]];
+            diffusion->floor[diffusion->network->node_of[tiling->reach->slots[tile * OW_TILE + lane]]];
     return floor;
 }
 
@@ -154,7 +155,7 @@ static void find_positives(size_t tile, unsigned worker, void *context)
 {
     Tiling *tiling = context;
     const OwTally *tally = tiling->tally;
-    const OwTile *reach = ow_reach_tile(&tiling->reach, tile, worker);
+    const OwTile *reach = ow_reach_tile(tiling->reach, tile, &tiling->rooms[worker], tiling->run->job);
     OwTile floor = floor_of(tiling, tile);
     OwTile *scores = scores_of(tiling, worker);
     uint32_t scored = OW_NONE;
@@ -173,10 +174,10 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
 {
     Tiling *tiling = context;
     OwTally *tally = tiling->tally;
-    const OwTile *reach = ow_reach_tile(&tiling->reach, tile, worker);
+    const OwTile *reach = ow_reach_tile(tiling->reach, tile, &tiling->rooms[worker], tiling->run->job);
     OwTile floor = floor_of(tiling, tile);
     OwTile *scores = scores_of(tiling, worker);
-    unsigned width = ow_reach_width(&tiling->reach, tile);
+    unsigned width = ow_reach_width(tiling->reach, tile);
     const Link *link = tiling->links + tiling->first_link[tile];
     const Link *last_link = tiling->links + tiling->first_link[tile + 1];
     for (uint32_t row = 0; row < tally->rows; row++) {
@@ -210,7 +211,7 @@ static void seal_with_lone_genes(size_t fold, unsigned worker, void *context)
         const uint32_t *start = tiling->seeds->start + (size_t)row * tiling->groups;
         uint32_t lone_links =
             ow_sparse_degree(links, tally->sample_of[row]) - (start[tiling->groups] - start[0]);
-        uint32_t size = tally->candidates - tiling->reach.count - lone_links;
+        uint32_t size = tally->candidates - tiling->reach->count - lone_links;
         float score = burdens[(size_t)row * tiling->groups] * floor;
         OwCounting counting = ow_tally_counting(tally, (unsigned)fold, 1, row, worker);
         OW_SIMD(ow_count_tied_negatives)(&counting, &score, &size, 1);
@@ -218,22 +219,41 @@ static void seal_with_lone_genes(size_t fold, unsigned worker, void *context)
     }
 }
 
+/* Tuning and permutation evaluate one fold after another with the same settings. */
+static OwReach *reach_of(const OwRun *run, bool recurs, GError **error)
+{
+    const OwMembers *candidates = ow_scene_candidates(run->scene);
+    g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)candidates->nodes,
+                                                          candidates->count * sizeof *candidates->nodes);
+    g_autofree char *key = ow_run_key(run, "reach", digest);
+    OwReach *reach = ow_scene_recall(run->scene, OW_FROM_NETWORKS, key);
+    if (reach)
+        return reach;
+    g_autoptr(OwDiffusion) diffusion = ow_run_diffusion(run, error);
+    reach = diffusion ? ow_reach_new(diffusion, candidates->place, MOST_HELD_BYTES, run->job, error) : NULL;
+    if (reach && recurs && reach->half && reach->bytes <= MOST_REMEMBERED_BYTES)
+        ow_scene_remember(run->scene, OW_FROM_NETWORKS, key, reach, (GDestroyNotify)ow_reach_unref,
+                          reach->bytes);
+    return reach;
+}
+
 bool ow_tally_by_genes(const OwRun *run, OwTally *tally, GError **error)
 {
-    g_auto(Tiling) tiling = {
-        .run = run, .tally = tally, .diffusion = ow_run_diffusion(run, error), .groups = tally->folds + 1};
-    if (!tiling.diffusion)
+    g_autoptr(OwReach) reach = reach_of(run, tally->folds == 1, error);
+    if (!reach)
         return false;
-    if (!ow_reach_init(&tiling.reach, tiling.diffusion, ow_scene_candidates(run->scene)->place,
-                       MOST_HELD_BYTES, run->job, error))
-        return false;
+    g_auto(Tiling) tiling = {.run = run,
+                             .tally = tally,
+                             .diffusion = reach->diffusion,
+                             .reach = reach,
+                             .groups = tally->folds + 1};
     number_targets(&tiling);
     list_seeds(&tiling);
     list_links(&tiling);
-    return ow_parallel_for(tiling.reach.tiles, find_positives, &tiling, "scoring held-out links", run->job,
+    return ow_parallel_for(reach->tiles, find_positives, &tiling, "scoring held-out links", run->job,
                            error) &&
            ow_parallel_for(tally->folds, seal_with_lone_genes, &tiling, NULL, run->job, error) &&
-           ow_parallel_for(tiling.reach.tiles, count_negatives, &tiling, "cross-validating", run->job, error);
+           ow_parallel_for(reach->tiles, count_negatives, &tiling, "cross-validating", run->job, error);
 }
 
 bool ow_by_genes_is_less_work(const OwRun *run, const OwTally *tally)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/parallel.h"
+
 /* The held rows of all earlier tiles. */
 static size_t rows_before(const OwReach *reach, size_t tile)
 {
@@ -14,9 +16,9 @@ static OwTile *half_of(const OwReach *reach, size_t tile)
 }
 
 /* Into `rows`, for the targets from `first` on. */
-static void diffuse_tile(OwReach *reach, size_t tile, uint32_t first, OwTile *rows, unsigned worker)
+static void diffuse_tile(const OwReach *reach, size_t tile, uint32_t first, OwTile *rows,
+                         OwDiffuser *diffuser, const OwJob *job)
 {
-    OwDiffuser *diffuser = &reach->diffusers[worker];
     if (!diffuser->values)
         *diffuser = ow_diffuser_new(reach->diffusion, OW_LANES);
     unsigned width = ow_reach_width(reach, tile);
@@ -24,41 +26,65 @@ static void diffuse_tile(OwReach *reach, size_t tile, uint32_t first, OwTile *ro
         unsigned done = MIN(block * OW_LANES, width);
         const OwLanes *lanes =
             (const OwLanes *)ow_diffuser_reach(diffuser, reach->slots + tile * OW_TILE + done,
-                                               MIN(OW_LANES, width - done), reach->slots[first], reach->job);
+                                               MIN(OW_LANES, width - done), reach->slots[first], job);
         for (uint32_t target = first; target < reach->count; target++)
             rows[target - first].block[block] = lanes[reach->slots[target]];
     }
 }
 
+typedef struct {
+    const OwReach *reach;
+    const OwJob *job;
+    OwDiffuser diffusers[OW_MAX_THREADS];
+} Holding;
+
 static void hold_tile(size_t tile, unsigned worker, void *context)
 {
-    diffuse_tile(context, tile, (uint32_t)tile * OW_TILE, half_of(context, tile), worker);
+    Holding *holding = context;
+    diffuse_tile(holding->reach, tile, (uint32_t)tile * OW_TILE, half_of(holding->reach, tile),
+                 &holding->diffusers[worker], holding->job);
 }
 
-bool ow_reach_init(OwReach *reach, const OwDiffusion *diffusion, const uint32_t *place, size_t most_bytes,
-                   OwJob *job, GError **error)
+OwReach *ow_reach_new(OwDiffusion *diffusion, const uint32_t *place, size_t most_bytes, OwJob *job,
+                      GError **error)
 {
     const OwPackedNetwork *network = diffusion->network;
-    *reach = (OwReach){diffusion, job, .slots = g_new(uint32_t, network->matrix->rows + 1)};
+    g_autoptr(OwReach) reach = g_atomic_rc_box_new(OwReach);
+    *reach =
+        (OwReach){g_atomic_rc_box_acquire(diffusion), .slots = g_new(uint32_t, network->matrix->rows + 1)};
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
         if (place[network->node_of[slot]] != OW_NONE)
             reach->slots[reach->count++] = slot;
     reach->tiles = (reach->count + OW_TILE - 1) / OW_TILE;
     size_t rows = rows_before(reach, reach->tiles);
     if (rows * sizeof(OwTile) > most_bytes)
-        return true;
+        return g_steal_pointer(&reach);
+    reach->bytes = rows * sizeof(OwTile);
     reach->half = ow_lanes_unset(rows * OW_TILE_BLOCKS);
-    return ow_parallel_for(reach->tiles, hold_tile, reach, "diffusing", job, error);
+    Holding holding = {.reach = reach, .job = job};
+    bool finished = ow_parallel_for(reach->tiles, hold_tile, &holding, "diffusing", job, error);
+    for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
+        ow_diffuser_clear(&holding.diffusers[worker]);
+    return finished ? g_steal_pointer(&reach) : NULL;
 }
 
-void ow_reach_clear(OwReach *reach)
+static void clear_reach(void *data)
 {
+    OwReach *reach = data;
+    ow_diffusion_unref(reach->diffusion);
     g_free(reach->slots);
     g_aligned_free(reach->half);
-    for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++) {
-        ow_diffuser_clear(&reach->diffusers[worker]);
-        g_aligned_free(reach->whole[worker]);
-    }
+}
+
+void ow_reach_unref(OwReach *reach)
+{
+    g_atomic_rc_box_release_full(reach, clear_reach);
+}
+
+void ow_reach_room_clear(OwReachRoom *room)
+{
+    ow_diffuser_clear(&room->diffuser);
+    g_aligned_free(room->rows);
 }
 
 /* What s leaves on t is what t leaves on s, times the gain of s over that of t. */
@@ -80,16 +106,16 @@ static void mirror_earlier(const OwReach *reach, size_t tile, OwTile *rows)
     }
 }
 
-const OwTile *ow_reach_tile(OwReach *reach, size_t tile, unsigned worker)
+const OwTile *ow_reach_tile(const OwReach *reach, size_t tile, OwReachRoom *room, const OwJob *job)
 {
-    if (!reach->whole[worker])
-        reach->whole[worker] = ow_lanes_unset((size_t)reach->count * OW_TILE_BLOCKS);
-    OwTile *rows = (OwTile *)reach->whole[worker];
+    if (!room->rows)
+        room->rows = ow_lanes_unset((size_t)reach->count * OW_TILE_BLOCKS);
+    OwTile *rows = (OwTile *)room->rows;
     if (reach->half) {
         mirror_earlier(reach, tile, rows);
         memcpy(rows + tile * OW_TILE, half_of(reach, tile), (reach->count - tile * OW_TILE) * sizeof(OwTile));
     } else {
-        diffuse_tile(reach, tile, 0, rows, worker);
+        diffuse_tile(reach, tile, 0, rows, &room->diffuser, job);
     }
     return rows;
 }

@@ -2,27 +2,35 @@
  * targets at a time. Reach is symmetric but for the gains, so half of it is all that is computed and held. */
 #pragma once
 
-#include "base/parallel.h"
 #include "propagate/diffusion.h"
 
+/* Immutable and reference-counted. */
 typedef struct {
-    const OwDiffusion *diffusion;
-    const OwJob *job;
+    OwDiffusion *diffusion;
     uint32_t count, tiles;
     uint32_t *slots; /* of the targets, ascending */
     /* Each tile's rows from its own first target on. NULL if that would be too much to hold. */
     OwLanes *half;
-    OwDiffuser diffusers[OW_MAX_THREADS];
-    OwLanes *whole[OW_MAX_THREADS];
+    size_t bytes; /* of those */
 } OwReach;
 
-/* The targets are the nodes with an edge whose `place` is not OW_NONE. Clear it even if this fails. */
-bool ow_reach_init(OwReach *reach, const OwDiffusion *diffusion, const uint32_t *place, size_t most_bytes,
-                   OwJob *job, GError **error);
-void ow_reach_clear(OwReach *reach);
+/* The targets are the nodes with an edge whose `place` is not OW_NONE. NULL if cancelled. */
+OwReach *ow_reach_new(OwDiffusion *diffusion, const uint32_t *place, size_t most_bytes, OwJob *job,
+                      GError **error);
+void ow_reach_unref(OwReach *reach);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwReach, ow_reach_unref)
 
-/* Lane l of row s is what target s leaves on the tile's target l. It lasts until the worker's next call. */
-const OwTile *ow_reach_tile(OwReach *reach, size_t tile, unsigned worker);
+/* One thread's room for tiles. Start it as {0}. */
+typedef struct {
+    OwDiffuser diffuser;
+    OwLanes *rows;
+} OwReachRoom;
+
+void ow_reach_room_clear(OwReachRoom *room);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwReachRoom, ow_reach_room_clear)
+
+/* Lane l of row s is what target s leaves on the tile's target l. It lasts until the room's next use. */
+const OwTile *ow_reach_tile(const OwReach *reach, size_t tile, OwReachRoom *room, const OwJob *job);
 
 static inline unsigned ow_reach_width(const OwReach *reach, size_t tile)
 {
