@@ -49,7 +49,8 @@ liboncowalk_a_SOURCES = \
 	src/io/filter.c src/io/filter.h src/io/folds.c src/io/folds.h src/io/format.c src/io/format.h \
 	src/io/gene_list.c src/io/gene_list.h src/io/gene_sets.c src/io/identifiers.c src/io/lines.c \
 	src/io/lines.h src/io/load.c src/io/load.h src/io/matrix.c src/io/multixrank.c src/io/multixrank.h \
-	src/io/networks.c src/io/ontology.c src/io/output.c src/io/output.h src/io/pairs.c src/io/pairs.h \
+	src/io/networks.c src/io/oncoprint.c src/io/oncoprint.h \
+	src/io/ontology.c src/io/output.c src/io/output.h src/io/pairs.c src/io/pairs.h \
 	src/io/parcel.c src/io/parcel.h src/io/recognise.c src/io/rna.c src/io/rows.c src/io/rows.h \
 	src/io/sheet.c src/io/sheet.h src/io/small_text.c src/io/small_text.h src/io/stream.c \
 	src/io/stream.h src/io/table_writer.c src/io/table_writer.h src/io/tidy.c src/io/unpack.c \

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "io/format.h"
+#include "io/oncoprint.h"
 
 #define GENE_ROWS OW_GENE_HEADINGS "|composite element ref|entrez gene id"
 #define SAMPLE_ROWS OW_SAMPLE_HEADINGS "|" OW_PATIENT_HEADINGS
@@ -11,11 +12,9 @@
     "|" GENE_ROWS "|" SAMPLE_ROWS "|" OW_SITE_HEADINGS                                                       \
     "|locus id|cytoband|entity stable id|name|description|transcript id|total"
 #define CLINICAL_WORDS "age*|sex|gender|stage|grade|status|event|os|pfs|dfs|smoker|smoking*|purity"
-#define ALTERED                                                                                              \
-    "true|mut|mutant|mutated|amp|amplification|del|homdel|deep deletion|fusion|multi hit|" OW_NONSILENT
-#define UNALTERED "false|wt|wild type|wildtype"
 
-enum { COLUMNS_TO_JUDGE_BY = 60 };
+/* With fewer columns, words such as WT may as well be a clinical table's or notes on genes. */
+enum { COLUMNS_TO_JUDGE_BY = 60, LEAST_ONCOPRINT_COLUMNS = 10 };
 
 typedef enum { ROWS_UNKNOWN, ROWS_ARE_GENES, ROWS_ARE_SAMPLES } Orientation;
 
@@ -31,7 +30,7 @@ typedef struct {
     GArray *entries;
     double threshold; /* infinite if none was given */
     double largest;
-    bool fractions, negatives, named_copy_number, words;
+    bool fractions, negatives, named_copy_number, oncoprint;
 } Matrix;
 
 static void clear_matrix(void *data)
@@ -67,32 +66,51 @@ static Orientation orientation_of(const OwReading *reading)
     return ow_header_find(header, GENE_ROWS "|entity stable id") != OW_ABSENT ? ROWS_ARE_GENES : told;
 }
 
-/* R and pandas save a logical matrix in words, and an oncoprint lists the alterations in each cell. */
+/* R and pandas save a logical matrix in words. */
 static OwCell as_digit(OwCell cell)
 {
-    if (!g_ascii_isalpha(cell.text[0]))
+    if (!g_ascii_isalpha(cell.text[0]) || !ow_text_is(cell.text, "true|false"))
         return cell;
-    if (ow_text_is(cell.text, UNALTERED))
-        return ow_cell_of("0");
-    g_auto(GStrv) words = g_strsplit_set(cell.text, ";,", -1);
-    for (char **word = words; *word; word++)
-        if (ow_text_is(g_strstrip(*word), ALTERED))
-            return ow_cell_of("1");
-    return cell;
+    return ow_cell_of(g_ascii_tolower(cell.text[0]) == 't' ? "1" : "0");
+}
+
+static bool is_label(const OwReading *reading, size_t place, size_t shift)
+{
+    return place + shift == reading->places[0] ||
+           ow_text_is(reading->sheet.header->cells[place].text, NOT_VALUES);
+}
+
+static bool is_oncoprint(const OwReading *reading, size_t shift)
+{
+    const OwSheet *sheet = &reading->sheet;
+    size_t columns = 0;
+    size_t known = 0;
+    size_t unknown = 0;
+    for (size_t place = 0; place < MIN(sheet->header->count, COLUMNS_TO_JUDGE_BY); place++) {
+        if (is_label(reading, place, shift))
+            continue;
+        if (ow_oncoprint_cell(sheet->header->cells[place].text) != OW_UNKNOWN_WORDS)
+            return false;
+        columns++;
+        const OwRow *row = NULL;
+        for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
+            OwCell cell = ow_row_cell(row, place + shift + sheet->numbered);
+            if (!ow_cell_is_missing(cell))
+                *(ow_oncoprint_cell(cell.text) == OW_UNKNOWN_WORDS ? &unknown : &known) += 1;
+        }
+    }
+    return known > unknown && (columns >= LEAST_ONCOPRINT_COLUMNS || ow_reading_names_samples(reading) ||
+                               is_barcode(sheet->header->cells[sheet->header->count - 1]));
 }
 
 static bool holds_values(const OwReading *reading, size_t place, size_t shift)
 {
     const OwSheet *sheet = &reading->sheet;
-    if (place + shift == reading->places[0] || ow_text_is(sheet->header->cells[place].text, NOT_VALUES))
+    if (is_label(reading, place, shift))
         return false;
-    const OwRow *row = NULL;
-    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
-        OwCell cell = ow_row_cell(row, place + shift + sheet->numbered);
-        if (!ow_cell_is_missing(cell))
-            return ow_cell_is_number(as_digit(cell)) || ow_sheet_is_numeric(sheet, place + shift);
-    }
-    return true;
+    return ow_cell_is_number(
+               as_digit(ow_row_cell(ow_sheet_sample(sheet, 0), place + shift + sheet->numbered))) ||
+           ow_sheet_is_numeric(sheet, place + shift) || ow_sheet_is_blank(sheet, place + shift);
 }
 
 /* With samples as rows, only the headings and the size of the numbers tell a clinical table apart. */
@@ -130,13 +148,14 @@ static bool recognise_matrix(OwReading *reading)
     size_t name_place = shift ? 0 : ow_header_find(header, GENE_ROWS "|" SAMPLE_ROWS "|name");
     bool titled = name_place != OW_ABSENT || header->cells[0].length == 0;
     reading->places[0] = name_place != OW_ABSENT ? name_place : 0;
+    if (is_oncoprint(reading, shift))
+        return true;
     size_t values = 0;
     size_t words = 0;
     size_t clinical = 0;
     for (size_t place = 0; place < MIN(header->count, COLUMNS_TO_JUDGE_BY); place++) {
         if (!holds_values(reading, place, shift)) {
-            words +=
-                place + shift != reading->places[0] && !ow_text_is(header->cells[place].text, NOT_VALUES);
+            words += !is_label(reading, place, shift);
             continue;
         }
         if (!titled && ow_cell_is_number(header->cells[place]))
@@ -163,17 +182,20 @@ static bool begin_matrix(OwReading *reading, GError **error)
     const char *threshold = ow_reading_option(reading, "threshold");
     if (!threshold || !ow_parse_number(threshold, &matrix->threshold))
         matrix->threshold = INFINITY;
-    matrix->named_copy_number = g_regex_match_simple("(^|[^a-z])(cna|cnv|gistic|copy)", reading->file, 0, 0);
     matrix->shift = shift_of(&reading->sheet);
+    matrix->oncoprint = is_oncoprint(reading, matrix->shift);
+    matrix->named_copy_number =
+        !matrix->oncoprint && g_regex_match_simple("(^|[^a-z])(cna|cnv|gistic|copy)", reading->file, 0, 0);
 
     OwNames *names = matrix->orientation == ROWS_ARE_GENES ? reading->relation->from : reading->relation->to;
     reading->source->line = header->line;
     matrix->nodes = g_new(uint32_t, header->count);
     for (size_t place = 0; place < header->count; place++) {
         OwCell heading = header->cells[place];
-        bool values = holds_values(reading, place, matrix->shift);
+        bool label = is_label(reading, place, matrix->shift);
+        bool values = matrix->oncoprint ? !label : holds_values(reading, place, matrix->shift);
         matrix->nodes[place] = values ? ow_names_add_cell(names, heading) : OW_NONE;
-        if (!values && place + matrix->shift != reading->places[0] && !ow_text_is(heading.text, NOT_VALUES))
+        if (!values && !label)
             ow_source_drop(reading->source, header->line, "a column of words", heading.text);
     }
     return true;
@@ -181,8 +203,7 @@ static bool begin_matrix(OwReading *reading, GError **error)
 
 static bool is_copy_number(const Matrix *matrix)
 {
-    return !matrix->fractions && matrix->largest <= 2 &&
-           (matrix->negatives || (matrix->named_copy_number && !matrix->words));
+    return !matrix->fractions && matrix->largest <= 2 && (matrix->negatives || matrix->named_copy_number);
 }
 
 static bool is_binary(const Matrix *matrix)
@@ -229,6 +250,18 @@ static void take_value(Matrix *matrix, uint32_t row_node, uint32_t column_node, 
         g_array_append_val(matrix->entries, entry);
 }
 
+static bool parse_value(const Matrix *matrix, const OwRow *row, OwCell cell, double *value, GError **error)
+{
+    if (!matrix->oncoprint)
+        return ow_cell_parse(row, as_digit(cell), value, error);
+    OwOncoprintCell meaning = ow_oncoprint_cell(cell.text);
+    *value = meaning == OW_ALTERED;
+    return meaning != OW_UNKNOWN_WORDS ||
+           ow_row_fail(row, error,
+                       "is \"%.60s\" an alteration? Write MUT if so, or else leave the cell empty",
+                       cell.text);
+}
+
 static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error)
 {
     Matrix *matrix = reading->state;
@@ -244,17 +277,11 @@ static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error
     if (!by_gene)
         ow_reading_describe_sample(reading, row, node);
     for (size_t place = 0; place < header->count; place++) {
-        OwCell given = ow_row_cell(row, place + matrix->shift);
-        OwCell cell = as_digit(given);
+        OwCell cell = ow_row_cell(row, place + matrix->shift);
         double value = 0;
         if (matrix->nodes[place] == OW_NONE || ow_cell_is_missing(cell))
             continue;
-        matrix->words |= cell.text != given.text;
-        if (matrix->words && !ow_cell_is_number(cell))
-            return ow_row_fail(row, error,
-                               "is \"%.60s\" an alteration? Write MUT if so, or else leave the cell empty",
-                               cell.text);
-        if (!ow_cell_parse(row, cell, &value, error))
+        if (!parse_value(matrix, row, cell, &value, error))
             return false;
         if (value != 0)
             take_value(matrix, node, matrix->nodes[place], value);
@@ -279,7 +306,9 @@ static bool finish_matrix(OwReading *reading, GError **error)
     }
     g_free(reading->source->format);
     if (binary || copies)
-        reading->source->format = g_strdup(binary ? "0/1 matrix" : "copy number matrix (-2 and 2 count)");
+        reading->source->format = g_strdup(matrix->oncoprint ? "oncoprint matrix"
+                                           : binary          ? "0/1 matrix"
+                                                             : "copy number matrix (-2 and 2 count)");
     else
         reading->source->format =
             g_strdup_printf("%smatrix (values count from %g)", is_methylation(matrix) ? "methylation " : "",
