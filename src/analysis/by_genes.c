@@ -230,7 +230,11 @@ static OwReach *reach_of(const OwRun *run, bool recurs, GError **error)
     if (reach)
         return reach;
     g_autoptr(OwDiffusion) diffusion = ow_run_diffusion(run, error);
-    reach = diffusion ? ow_reach_new(diffusion, candidates->place, MOST_HELD_BYTES, run->job, error) : NULL;
+    if (!diffusion)
+        return NULL;
+    /* One step gives many equal scores, which the held half would round apart. It is quick to repeat. */
+    size_t most_bytes = diffusion->polynomial.coefficients->len > 2 ? MOST_HELD_BYTES : 0;
+    reach = ow_reach_new(diffusion, candidates->place, most_bytes, run->job, error);
     if (reach && recurs && reach->half && reach->bytes <= MOST_REMEMBERED_BYTES)
         ow_scene_remember(run->scene, OW_FROM_NETWORKS, key, reach, (GDestroyNotify)ow_reach_unref,
                           reach->bytes);

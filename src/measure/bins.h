@@ -6,6 +6,8 @@
 
 /* A bin is a byte: whether it holds a positive, and above that bit a count that wraps at this many. */
 enum { OW_BIN_MARK = 1, OW_BIN_UNIT = 2, OW_BIN_FULL = 128 };
+/* Negatives come in up to so many blocks at a time, and are sifted in strips of so many. */
+enum { OW_BINS_MOST_BLOCKS = 4, OW_BINS_STRIP = 256 };
 
 /* One thread's count of negatives. */
 typedef struct {
@@ -14,7 +16,7 @@ typedef struct {
     OwGapCounts fulls;   /* one key for each time that an unmarked bin wrapped */
     int32_t lowest, highest;
     unsigned shift;
-    uint8_t *counts;
+    uint8_t *counts; /* NULL for a small pool, whose batch never fills a strip */
     OwLanes *batch;
     size_t waiting, capacity; /* in blocks */
     unsigned rest;            /* batches that pass unsifted, since too many of the last one did anyway */

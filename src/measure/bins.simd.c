@@ -3,7 +3,7 @@
 #include "base/order.h"
 #include "base/vector.h"
 
-enum { WORD_BITS = 64, STRIP = OW_GAP_ROOM, RESTING = 8 };
+enum { WORD_BITS = 64, STRIP = OW_BINS_STRIP, RESTING = 8 };
 /* So many addresses are loaded before any count is stored, for the reason that gaps.simd.c gives. */
 enum { AHEAD = 8 };
 

@@ -36,7 +36,7 @@ void ow_gaps_clear(OwGaps *gaps)
     g_clear_pointer(&gaps->positives, g_free);
 }
 
-void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps, uint32_t weight)
+void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps, uint32_t weight, size_t room)
 {
     *counts =
         (OwGapCounts){.gaps = gaps,
@@ -44,7 +44,7 @@ void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps, uint32_t weight
                       .entered = g_new0(uint32_t, gaps->leaves),
                       .beyond = g_new0(uint32_t, (size_t)gaps->leaves * OW_LANES),
                       .capacity = MIN((size_t)gaps->leaves * BATCH_PER_LEAF, MOST_WAITING / ow_threads())};
-    counts->batch = g_new(int32_t, counts->capacity + OW_GAP_ROOM);
+    counts->batch = g_new(int32_t, counts->capacity + room);
 }
 
 void ow_gap_counts_clear(OwGapCounts *counts)

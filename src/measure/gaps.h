@@ -18,8 +18,6 @@ typedef struct {
 void ow_gaps_init(OwGaps *gaps, const float *scores, size_t count);
 void ow_gaps_clear(OwGaps *gaps);
 
-enum { OW_GAP_ROOM = 256 };
-
 /* A count of negatives, each of which stands for `weight`. */
 typedef struct {
     const OwGaps *gaps;
@@ -31,7 +29,7 @@ typedef struct {
     size_t waiting, capacity;
 } OwGapCounts;
 
-void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps, uint32_t weight);
+void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps, uint32_t weight, size_t room);
 void ow_gap_counts_clear(OwGapCounts *counts);
 /* Adds to `above`, for each bound, the negatives above it. */
 void ow_gap_counts_finish(OwGapCounts *counts, uint32_t *above);
@@ -39,7 +37,7 @@ void ow_gap_counts_finish(OwGapCounts *counts, uint32_t *above);
 void ow_gap_counts_add_tied(OwGapCounts *counts, float score, uint32_t size);
 OW_SIMD_DECLARE(void, ow_gap_counts_flush, (OwGapCounts * counts));
 
-/* Where to put up to OW_GAP_ROOM keys. The caller adds their number to `waiting`. */
+/* Where to put up to `room` keys. The caller adds their number to `waiting`. */
 static inline int32_t *ow_gap_counts_room(OwGapCounts *counts)
 {
     if (counts->waiting >= counts->capacity)

@@ -9,7 +9,7 @@
 
 #include "base/vector.h"
 
-enum { STRIP_BLOCKS = 4, STRIP_PARTS = STRIP_BLOCKS * OW_PARTS };
+enum { STRIP_BLOCKS = OW_BINS_MOST_BLOCKS, STRIP_PARTS = STRIP_BLOCKS * OW_PARTS };
 
 /* Against four vectors of scores. Packing the bits of the differences into bytes keeps their signs and
  * their zeros, so one vector answers both questions. Adding 0 rids the positive of a minus zero. */
