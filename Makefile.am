@@ -82,7 +82,8 @@ liboncowalk_a_SOURCES = \
 	src/models/ensemble/logistic.h src/models/ensemble/partners.c src/models/ensemble/partners.h \
 	src/models/ensemble/site_drivers.c src/models/ensemble/site_drivers.h \
 	src/models/ensemble/spectrum.c src/models/ensemble/spectrum.h src/models/ensemble/tumor_evidence.c \
-	src/models/ensemble/tumor_evidence.h src/models/ensemble/tumors.c \
+	src/models/ensemble/tumor_evidence.h src/models/ensemble/tumor_lessons.c \
+	src/models/ensemble/tumor_lessons.h src/models/ensemble/tumors.c \
 	src/present/axis.c src/present/axis.h src/present/curves.c src/present/dots.c src/present/heat_map.c \
 	src/present/histogram.c src/present/labels.c src/present/labels.h src/present/methods.c \
 	src/present/methods.h src/present/network.c src/present/page.c src/present/page.h src/present/pen.c \

@@ -116,18 +116,25 @@ OwSparse *ow_sparse_filter(const OwSparse *matrix, const bool *keep)
     return result;
 }
 
-uint32_t ow_sparse_find(const OwSparse *matrix, uint32_t row, uint32_t column)
+uint32_t ow_find_sorted(const uint32_t *values, uint32_t count, uint32_t value)
 {
-    uint32_t low = matrix->start[row];
-    uint32_t high = matrix->start[row + 1];
+    uint32_t low = 0;
+    uint32_t high = count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (matrix->column[middle] < column)
+        if (values[middle] < value)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < matrix->start[row + 1] && matrix->column[low] == column ? low : OW_NONE;
+    return low < count && values[low] == value ? low : OW_NONE;
+}
+
+uint32_t ow_sparse_find(const OwSparse *matrix, uint32_t row, uint32_t column)
+{
+    uint32_t place =
+        ow_find_sorted(matrix->column + matrix->start[row], ow_sparse_degree(matrix, row), column);
+    return place == OW_NONE ? OW_NONE : matrix->start[row] + place;
 }
 
 uint32_t *ow_sparse_column_counts(const OwSparse *matrix)

@@ -42,6 +42,8 @@ OwSparse *ow_sparse_ref(const OwSparse *matrix);
 void ow_sparse_unref(OwSparse *matrix);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSparse, ow_sparse_unref)
 
+/* A value's place among ascending ones, or OW_NONE. */
+uint32_t ow_find_sorted(const uint32_t *values, uint32_t count, uint32_t value);
 /* The entry's index, or OW_NONE. */
 uint32_t ow_sparse_find(const OwSparse *matrix, uint32_t row, uint32_t column);
 /* The number of entries in each column; free with g_free. */

@@ -207,7 +207,7 @@ static void a_patient_is_left_out_of_its_own_regression(G_GNUC_UNUSED void **sta
         OwPool pool;
         ow_pool_fit(&pool, rows, shown, members, ROWS, COLUMNS, NULL);
         OwRest rest = {.carriers = (float[COLUMNS]){0}};
-        ow_pool_leave_out(&rest, &pool, rows, 0);
+        ow_pool_leave_out(&rest, &pool, rows, 0, &features[version]);
         OwAltered tumor = {.count = 3, .genes = (uint32_t[]){0, 4, 9}};
         ow_pool_add_partners(&rest, &tumor, OW_BY_PARTNERS, &features[version]);
         assert_int_equal(pool.size, COLUMNS);

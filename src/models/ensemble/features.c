@@ -21,7 +21,7 @@ float *ow_features_add(OwFeatures *features, OwEvidence kind)
     g_assert(features->count < OW_MOST_FEATURES);
     OwLanes **room = &features->room[features->count];
     if (!*room)
-        *room = ow_lanes_new(ow_blocks_for(features->genes));
+        *room = ow_lanes_new(ow_blocks_for(MAX(features->genes, features->capacity)));
     append(features, kind, (float *)*room);
     return (float *)*room;
 }
@@ -34,11 +34,29 @@ float *ow_features_add_constant(OwFeatures *features, OwEvidence kind, float val
     return column;
 }
 
+uint32_t ow_features_place(const OwFeatures *features, uint32_t gene)
+{
+    return features->chosen ? ow_find_sorted(features->chosen, features->genes, gene) : gene;
+}
+
+float *ow_features_gather(const OwFeatures *features, float *column, const float *values)
+{
+    if (!features->chosen)
+        return memcpy(column, values, features->genes * sizeof *column);
+    for (uint32_t place = 0; place < features->genes; place++)
+        column[place] = values[features->chosen[place]];
+    return column;
+}
+
 void ow_features_borrow(OwFeatures *features, const OwFeatures *shared)
 {
     g_assert(features->count + shared->count <= OW_MOST_FEATURES);
-    for (unsigned i = 0; i < shared->count; i++)
-        append(features, shared->kind[i], shared->column[i]);
+    for (unsigned i = 0; i < shared->count; i++) {
+        if (features->chosen)
+            ow_features_gather(features, ow_features_add(features, shared->kind[i]), shared->column[i]);
+        else
+            append(features, shared->kind[i], shared->column[i]);
+    }
 }
 
 void ow_features_log(const OwFeatures *features, float *column)

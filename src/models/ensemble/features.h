@@ -31,6 +31,8 @@ enum { OW_MOST_FEATURES = 48 };
 
 typedef struct {
     uint32_t genes;
+    const uint32_t *chosen; /* optional: those genes, ascending, where they are not all */
+    uint32_t capacity;      /* of each column, if it may have to hold more genes later */
     unsigned count;
     OwEvidence kind[OW_MOST_FEATURES];
     const float *column[OW_MOST_FEATURES]; /* aligned, and padded to whole blocks of lanes */
@@ -46,7 +48,11 @@ typedef void (*OwFeatureSink)(size_t query, OwFeatures *features, void *context,
 /* A new column for the caller to fill. */
 float *ow_features_add(OwFeatures *features, OwEvidence kind);
 float *ow_features_add_constant(OwFeatures *features, OwEvidence kind, float value);
-/* Appends the columns of `shared` without copying them. */
+/* A gene's place in the columns, or OW_NONE. */
+uint32_t ow_features_place(const OwFeatures *features, uint32_t gene);
+/* Fills a column from the values of all genes. */
+float *ow_features_gather(const OwFeatures *features, float *column, const float *values);
+/* Appends the columns of `shared`, which are of all genes. */
 void ow_features_borrow(OwFeatures *features, const OwFeatures *shared);
 /* Replaces the values of a column, which are above 0, by their logarithms. */
 void ow_features_log(const OwFeatures *features, float *column);

@@ -2,7 +2,6 @@
 
 #include <cblas.h>
 #include <lapacke.h>
-#include <stdlib.h>
 
 #include "base/order.h"
 
@@ -196,22 +195,17 @@ size_t ow_pool_bytes(const OwPool *pool, uint32_t genes)
            (pool->filled ? ow_sparse_bytes(pool->filled) : 0);
 }
 
-static int compare_rows(const void *a, const void *b)
+void ow_pool_leave_out(OwRest *rest, const OwPool *pool, const OwSparse *rows, uint32_t row,
+                       const OwFeatures *features)
 {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
-void ow_pool_leave_out(OwRest *rest, const OwPool *pool, const OwSparse *rows, uint32_t row)
-{
-    const uint32_t *member = bsearch(&row, pool->members, pool->patients, sizeof row, compare_rows);
     rest->pool = pool;
-    rest->member = member ? (uint32_t)(member - pool->members) : OW_NONE;
-    rest->own = member ? ow_altered_in(rows, row) : (OwAltered){0};
-    rest->patients = (float)(pool->patients - (member != NULL));
+    rest->member = ow_find_sorted(pool->members, pool->patients, row);
+    rest->own = rest->member != OW_NONE ? ow_altered_in(rows, row) : (OwAltered){0};
+    rest->patients = (float)(pool->patients - (rest->member != OW_NONE));
     rest->links = (float)(pool->links - rest->own.count);
-    memcpy(rest->carriers, pool->carriers, rows->columns * sizeof(float));
+    ow_features_gather(features, rest->carriers, pool->carriers);
     for (uint32_t i = 0; i < rest->own.count; i++)
-        rest->carriers[rest->own.genes[i]]--;
+        rest->carriers[ow_features_place(features, rest->own.genes[i])]--;
 }
 
 void ow_pool_add_partners(const OwRest *rest, const OwAltered *tumor, OwEvidence kind, OwFeatures *features)
@@ -233,8 +227,11 @@ void ow_pool_add_partners(const OwRest *rest, const OwAltered *tumor, OwEvidence
             burden += ow_altered_weight(tumor, i);
         burden /= 1 + rest->links / patients;
         const float margin = 0.1F;
-        for (uint32_t i = 0; i < pool->size; i++) {
-            uint32_t gene = pool->panel[i];
+        for (uint32_t k = 0; k < (features->chosen ? features->genes : pool->size); k++) {
+            uint32_t i = features->chosen ? pool->place[features->chosen[k]] : k;
+            uint32_t gene = features->chosen ? k : pool->panel[k];
+            if (i == OW_NONE)
+                continue;
             /* What the tumor's burden alone would make of the gene's frequency. */
             float usual = burden * rest->carriers[gene] / (patients + (burden - 1) * rest->carriers[gene]);
             float chance = CLAMP(predicted[i], 0, 1);

@@ -54,8 +54,9 @@ typedef struct {
     float *carriers;
 } OwRest;
 
-/* `rest->carriers` must have room for every gene. */
-void ow_pool_leave_out(OwRest *rest, const OwPool *pool, const OwSparse *rows, uint32_t row);
+/* `rest->carriers` becomes a column of the features' genes, which include the patient's own. */
+void ow_pool_leave_out(OwRest *rest, const OwPool *pool, const OwSparse *rows, uint32_t row,
+                       const OwFeatures *features);
 
 /* Adds how far the tumor's other genes move each gene's chance, by a regression without its patient. */
 void ow_pool_add_partners(const OwRest *rest, const OwAltered *tumor, OwEvidence kind, OwFeatures *features);

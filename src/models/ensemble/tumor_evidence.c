@@ -10,7 +10,8 @@ typedef struct {
     float burden;
     uint32_t *genes;
     float *weights;
-    /* Per gene */
+    OwAltered chosen; /* the genes to describe; `genes` NULL for all */
+    /* For each of those */
     float *heat, *similar_carriers;
     float similar_patients, similar_links;
 } Tumor;
@@ -29,6 +30,7 @@ typedef struct {
     const OwCohortEvidence *evidence;
     const OwQuery *queries;
     size_t count;
+    const OwSparse *chosen;
     OwFeatureSink sink;
     void *context;
     OwJob *job;
@@ -40,7 +42,7 @@ static Bench *bench_new(const OwCohortEvidence *evidence)
 {
     size_t genes = evidence->rows->columns;
     Bench *bench = g_new0(Bench, 1);
-    bench->features.genes = (uint32_t)genes;
+    bench->features.capacity = (uint32_t)genes;
     bench->by_gene = ow_lanes_unset(genes);
     bench->by_row = ow_lanes_unset(evidence->rows->rows);
     if (evidence->diffusion)
@@ -94,7 +96,17 @@ static void unpack(const OwLanes *block, const uint32_t *slot_of, Bench *bench, 
     float *results[OW_LANES];
     for (unsigned lane = 0; lane < lanes; lane++)
         results[lane] = heat ? bench->tumors[lane].heat : bench->tumors[lane].similar_carriers;
-    ow_lanes_unpack(block->lane, OW_LANES, slot_of, bench->features.genes, (1U << lanes) - 1, NULL, results);
+    if (!bench->tumors->chosen.genes) {
+        ow_lanes_unpack(block->lane, OW_LANES, slot_of, bench->features.capacity, (1U << lanes) - 1, NULL,
+                        results);
+        return;
+    }
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        const OwAltered *chosen = &bench->tumors[lane].chosen;
+        for (uint32_t i = 0; i < chosen->count; i++)
+            results[lane][i] =
+                slot_of[chosen->genes[i]] == OW_NONE ? 0 : block[slot_of[chosen->genes[i]]].lane[lane];
+    }
 }
 
 static void diffuse(const OwDiffusion *diffusion, Bench *bench, unsigned lanes, const OwJob *job)
@@ -170,10 +182,10 @@ static void add_burden(OwFeatures *features, const OwCohortEvidence *evidence, c
 
     float own = log1pf((float)cohort->own.count);
     float usual = (float)((evidence->burden_total - (double)own * cohort->own.count) / cohort->links);
-    float *slope = ow_features_add(features, OW_BY_BURDEN);
-    memcpy(slope, evidence->burden_sums, features->genes * sizeof(float));
+    float *slope =
+        ow_features_gather(features, ow_features_add(features, OW_BY_BURDEN), evidence->burden_sums);
     for (uint32_t i = 0; i < cohort->own.count; i++)
-        slope[cohort->own.genes[i]] -= own;
+        slope[ow_features_place(features, cohort->own.genes[i])] -= own;
     float *lean = ow_features_add(features, OW_BY_BURDEN);
     const float prior = 20;
     for (size_t gene = 0, genes = features->genes; gene < genes; gene++) {
@@ -205,7 +217,7 @@ static void add_frequency(OwFeatures *features, OwEvidence kind, const float *ca
 static void add_saturation(OwFeatures *features, const Tumor *tumor, const OwRest *cohort)
 {
     const float *frequency = features->column[features->count - 1];
-    float usual = logf((cohort->links / (float)features->genes + 10) / cohort->patients);
+    float usual = logf((cohort->links / (float)features->capacity + 10) / cohort->patients);
     float heavy = tumor->burden / (tumor->burden + 20 * cohort->links / cohort->patients);
     float *column = ow_features_add(features, OW_BY_FREQUENCY);
     for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
@@ -250,14 +262,17 @@ static void add_site(OwFeatures *features, const Tumor *tumor, const OwRest *sit
 static void add_drivers(OwFeatures *features, const OwSiteDrivers *drivers, uint32_t pool, const Tumor *tumor,
                         const OwRest *site)
 {
-    memcpy(ow_features_add(features, OW_BY_SITE), drivers->passenger, features->genes * sizeof(float));
+    ow_features_gather(features, ow_features_add(features, OW_BY_SITE), drivers->passenger);
     float *usual = ow_features_add_constant(features, OW_BY_SITE, 0);
     float *here = ow_features_add_constant(features, OW_BY_SITE, 0);
     float lightness = (site->links / site->patients + 5) / (tumor->burden + 5);
     const OwSparse *gains = drivers->gains;
     for (uint32_t entry = gains->start[pool]; entry < gains->start[pool + 1]; entry++) {
-        usual[gains->column[entry]] = log1pf(gains->weight[entry]);
-        here[gains->column[entry]] = log1pf(gains->weight[entry] * lightness);
+        uint32_t place = ow_features_place(features, gains->column[entry]);
+        if (place == OW_NONE)
+            continue;
+        usual[place] = log1pf(gains->weight[entry]);
+        here[place] = log1pf(gains->weight[entry] * lightness);
     }
 }
 
@@ -274,25 +289,28 @@ static void add_similar(OwFeatures *features, const Tumor *tumor, const OwRest *
 static void add_heat(OwFeatures *features, const Tumor *tumor)
 {
     float *heat = ow_features_add(features, OW_BY_HEAT);
-    float scale = (float)features->genes / (1 + tumor->burden);
+    float scale = (float)features->capacity / (1 + tumor->burden);
     for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
         heat[gene] = 1 + scale * tumor->heat[gene];
-    for (uint32_t i = 0; i < tumor->altered.count; i++)
-        heat[tumor->genes[i]] = MIN(heat[tumor->genes[i]], 2);
+    for (uint32_t i = 0; i < tumor->altered.count; i++) {
+        uint32_t place = ow_features_place(features, tumor->genes[i]);
+        heat[place] = MIN(heat[place], 2);
+    }
     ow_features_log(features, heat);
 }
 
 /* How much the tumors at one end of an axis favour each gene. */
-static void find_leanings(float *leanings, const OwCohortEvidence *evidence, const Tumor *tumor,
-                          const OwRest *cohort, unsigned axis)
+static float *add_leanings(OwFeatures *features, const OwCohortEvidence *evidence, const Tumor *tumor,
+                           const OwRest *cohort, unsigned axis)
 {
-    const float *sums = evidence->gene_axes + (size_t)(axis - 1) * evidence->columns->rows;
-    for (size_t gene = 0, genes = evidence->columns->rows; gene < genes; gene++)
-        leanings[gene] = sums[gene] / (cohort->carriers[gene] + OW_AXIS_PRIOR);
-    for (const uint32_t *gene = cohort->own.genes; gene && gene < cohort->own.genes + cohort->own.count;
-         gene++)
-        leanings[*gene] -=
-            evidence->tumor_axes[tumor->row].lane[axis] / (cohort->carriers[*gene] + OW_AXIS_PRIOR);
+    float *leanings = ow_features_gather(features, ow_features_add(features, OW_BY_SPECTRUM),
+                                         evidence->gene_axes + (size_t)(axis - 1) * evidence->columns->rows);
+    for (uint32_t i = 0; i < cohort->own.count; i++)
+        leanings[ow_features_place(features, cohort->own.genes[i])] -=
+            evidence->tumor_axes[tumor->row].lane[axis];
+    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
+        leanings[gene] /= cohort->carriers[gene] + OW_AXIS_PRIOR;
+    return leanings;
 }
 
 /* On each axis the tumor's genes place it, the more surely the more it has. */
@@ -301,11 +319,10 @@ static void add_spectrum(OwFeatures *features, const OwCohortEvidence *evidence,
 {
     const float per_gene = 0.03F; /* about the variance of a leaning */
     for (unsigned axis = 1; axis <= OW_AXES; axis++) {
-        float *leanings = ow_features_add(features, OW_BY_SPECTRUM);
-        find_leanings(leanings, evidence, tumor, cohort, axis);
+        float *leanings = add_leanings(features, evidence, tumor, cohort, axis);
         float place = 0;
         for (uint32_t i = 0; i < tumor->altered.count; i++)
-            place += tumor->weights[i] * leanings[tumor->genes[i]];
+            place += tumor->weights[i] * leanings[ow_features_place(features, tumor->genes[i])];
         place /= 1 + per_gene * tumor->burden;
         for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
             leanings[gene] *= place;
@@ -318,7 +335,9 @@ static void describe(const OwCohortEvidence *evidence, Bench *bench, const Tumor
     const OwRest *cohort = &bench->cohort;
     const OwRest *site = &bench->site;
     features->count = 0;
-    ow_pool_leave_out(&bench->cohort, evidence->pools, evidence->rows, tumor->row);
+    features->genes = tumor->chosen.count;
+    features->chosen = tumor->chosen.genes;
+    ow_pool_leave_out(&bench->cohort, evidence->pools, evidence->rows, tumor->row, features);
     add_unseen(features, cohort);
     ow_features_borrow(features, &evidence->fixed);
     add_burden(features, evidence, tumor, cohort);
@@ -333,7 +352,7 @@ static void describe(const OwCohortEvidence *evidence, Bench *bench, const Tumor
     /* Last, so that the other columns are in the same places for a tumor with no site. */
     if (pool == 0)
         return;
-    ow_pool_leave_out(&bench->site, &evidence->pools[pool], evidence->rows, tumor->row);
+    ow_pool_leave_out(&bench->site, &evidence->pools[pool], evidence->rows, tumor->row, features);
     add_site(features, tumor, site, cohort);
     add_drivers(features, &evidence->drivers, pool, tumor, site);
     ow_pool_add_partners(site, &tumor->altered, OW_BY_SITE_PARTNERS, features);
@@ -349,8 +368,12 @@ static void describe_block(size_t block, unsigned worker, void *context)
     size_t first = block * OW_LANES;
     unsigned lanes = (unsigned)MIN(OW_LANES, describing->count - first);
     const OwQuery *queries = describing->queries + first;
-    for (unsigned lane = 0; lane < lanes; lane++)
+    for (unsigned lane = 0; lane < lanes; lane++) {
         read_query(&bench->tumors[lane], evidence, &queries[lane]);
+        bench->tumors[lane].chosen = describing->chosen
+                                         ? ow_altered_in(describing->chosen, (uint32_t)(first + lane))
+                                         : (OwAltered){.count = evidence->rows->columns};
+    }
     find_similar(describing, bench, lanes);
     if (evidence->diffusion)
         diffuse(evidence->diffusion, bench, lanes, describing->job);
@@ -361,10 +384,10 @@ static void describe_block(size_t block, unsigned worker, void *context)
 }
 
 bool ow_describe_tumors(const OwCohortEvidence *evidence, const OwQuery *queries, size_t count,
-                        OwFeatureSink sink, void *context, OwJob *job, GError **error)
+                        const OwSparse *chosen, OwFeatureSink sink, void *context, OwJob *job, GError **error)
 {
     g_autofree uint32_t *identity = ow_sequence(evidence->rows->columns);
-    Describing describing = {evidence, queries, count, sink, context, job, .identity = identity};
+    Describing describing = {evidence, queries, count, chosen, sink, context, job, .identity = identity};
     bool finished =
         ow_parallel_for(ow_blocks_for(count), describe_block, &describing, "gathering evidence", job, error);
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)

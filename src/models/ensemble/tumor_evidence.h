@@ -39,5 +39,7 @@ size_t ow_cohort_evidence_bytes(const OwCohortEvidence *evidence);
 /* The pool of the query's site, or 0. */
 uint32_t ow_site_pool_of(const OwCohortEvidence *evidence, const OwQuery *query);
 
+/* `chosen` (optional) has a row for each query: the only genes to describe, with all of its patient's. */
 bool ow_describe_tumors(const OwCohortEvidence *evidence, const OwQuery *queries, size_t count,
-                        OwFeatureSink sink, void *context, OwJob *job, GError **error);
+                        const OwSparse *chosen, OwFeatureSink sink, void *context, OwJob *job,
+                        GError **error);
