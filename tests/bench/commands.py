@@ -59,7 +59,7 @@ def find(name: str) -> Data:
     cohorts = {"real-4086": ("string-channels-4071", "mutations-4086"), "real-9011": ("string-11302", "mutations-9011")}
     if name in cohorts:
         paths = [REAL / "tumors" / f"{file}.tsv.gz" for file in cohorts[name]]
-        return Data([*paths, pathways], "sample TCGA-OR-A5J4", real_genes, "COAD BRCA")
+        return Data([*paths, pathways], "sample TCGA-OR-A5J4", ("FAT4", "EGR1"), "COAD BRCA")
     return made(name)
 
 

@@ -57,9 +57,9 @@ exits() {
     same "$status" "$expected" || { cat err && false; }
 }
 
-# Retries a command for up to 30 seconds.
+# Retries a command for up to 30 seconds, or $SLOWDOWN times that.
 eventually() {
-    for _ in $(seq 600); do
+    for _ in $(seq $((600 * ${SLOWDOWN:-1}))); do
         "$@" >/dev/null 2>&1 && return
         sleep 0.05
     done

@@ -7,7 +7,7 @@ top=$(cd "$(dirname "$0")/../.." && pwd)
 [ -f "$top/configure" ] || autoreconf --install "$top"
 
 # GLib's own allocator would hide its blocks. A finding's status is one that no test expects.
-export G_SLICE=always-malloc
+export G_SLICE=always-malloc SLOWDOWN=5
 export ASAN_OPTIONS=exitcode=66 UBSAN_OPTIONS=print_stacktrace=1:exitcode=66
 export LSAN_OPTIONS="suppressions=$top/tests/scripts/leaks.supp:print_suppressions=0"
 export TSAN_OPTIONS="suppressions=$top/tests/scripts/races.supp halt_on_error=1 atexit_sleep_ms=0 ${TSAN_OPTIONS-}"
