@@ -6,8 +6,10 @@
 #include "models/linear.h"
 #include "propagate/reach.h"
 
-/* Past the first, tiles are diffused in each pass rather than held. */
-enum { MOST_HELD_BYTES = 272 << 20, MOST_REMEMBERED_BYTES = 96 << 20 };
+/* Past this, tiles are diffused in each pass rather than held. */
+enum { MOST_HELD_BYTES = 272 << 20 };
+/* A larger reach would crowd all else out of the scene's cache. */
+enum { MOST_REMEMBERED_BYTES = 96 << 20 };
 G_STATIC_ASSERT(OW_MAX_FOLDS < (int)OW_MOST_GROUPS);
 
 /* A link of a row to a gene of a tile. */
@@ -18,7 +20,6 @@ typedef struct {
 typedef struct {
     const OwRun *run;
     OwTally *tally;
-    const OwDiffusion *diffusion;
     const OwReach *reach; /* its targets are the candidates that have an edge */
     unsigned groups;      /* of a row's links: a group per fold, and the rest */
     uint32_t *target_of;  /* per gene: its place among the targets, or OW_NONE */
@@ -84,7 +85,7 @@ static void list_seeds(Tiling *tiling)
 static void number_targets(Tiling *tiling)
 {
     const OwMembers *candidates = ow_scene_candidates(tiling->run->scene);
-    const OwPackedNetwork *network = tiling->diffusion->network;
+    const OwPackedNetwork *network = tiling->reach->diffusion->network;
     size_t bytes = network->nodes * sizeof(uint32_t);
     tiling->target_of = memset(g_malloc(bytes), UINT8_MAX, bytes);
     for (uint32_t target = 0; target < tiling->reach->count; target++)
@@ -127,7 +128,7 @@ static OwTile *scores_of(Tiling *tiling, unsigned worker)
 
 static OwTile floor_of(const Tiling *tiling, size_t tile)
 {
-    const OwDiffusion *diffusion = tiling->diffusion;
+    const OwDiffusion *diffusion = tiling->reach->diffusion;
     OwTile floor = {0};
     for (unsigned lane = 0; lane < ow_reach_width(tiling->reach, tile); lane++)
         floor.lane[lane] =
@@ -199,7 +200,7 @@ static void seal_with_lone_genes(size_t fold, unsigned worker, void *context)
     const Tiling *tiling = context;
     OwTally *tally = tiling->tally;
     const OwSparse *links = tally->split->links;
-    float floor = tiling->lone_gene == OW_NONE ? 0 : tiling->diffusion->floor[tiling->lone_gene];
+    float floor = tiling->lone_gene == OW_NONE ? 0 : tiling->reach->diffusion->floor[tiling->lone_gene];
     const float *burdens = tiling->burdens + fold;
     for (uint32_t row = 0; row < tally->rows; row++)
         for (uint32_t entry = links->start[tally->sample_of[row]];
@@ -246,11 +247,7 @@ bool ow_tally_by_genes(const OwRun *run, OwTally *tally, GError **error)
     g_autoptr(OwReach) reach = reach_of(run, tally->folds == 1, error);
     if (!reach)
         return false;
-    g_auto(Tiling) tiling = {.run = run,
-                             .tally = tally,
-                             .diffusion = reach->diffusion,
-                             .reach = reach,
-                             .groups = tally->folds + 1};
+    g_auto(Tiling) tiling = {.run = run, .tally = tally, .reach = reach, .groups = tally->folds + 1};
     number_targets(&tiling);
     list_seeds(&tiling);
     list_links(&tiling);

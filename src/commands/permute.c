@@ -284,9 +284,9 @@ static char *digest_of(const Plan *plan, const bool *known)
     for (unsigned i = 0; i < scene->network_count; i++)
         digest_matrix(sum, scene->networks[i]);
     for (unsigned i = 0; i < scene->data->edge_sets->len; i++) {
-        g_autoptr(OwSparse) matrix =
-            ow_edge_sets_widened(scene->data, (const OwEdgeSet **)scene->data->edge_sets->pdata + i, 1);
-        digest_matrix(sum, matrix);
+        const OwEdgeSet *set = scene->data->edge_sets->pdata[i];
+        digest_bytes(sum, &set->first_row, sizeof set->first_row);
+        digest_matrix(sum, set->matrix);
     }
     digest_matrix(sum, scene->links[plan->subjects.task]);
     digest_bytes(sum, known, ow_layer(scene->data, OW_GENE)->count);

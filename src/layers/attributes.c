@@ -132,11 +132,8 @@ static Referrers referrers_by(const OwJoin *join, const char *column)
 }
 
 /* A row describes every sample that refers to it, and so counts as matched. It only fills gaps. */
-static void share_rows(OwJoin *join, const OwSource *source, const char *layer, const Referrers *referrers)
+static void share_rows(OwJoin *join, const OwSource *source, const OwNames *names, const Referrers *referrers)
 {
-    const OwNames *names = ow_source_find_names(source, layer);
-    if (!names || source->attributes->len == 0)
-        return;
     uint32_t *nodes = ow_join_nodes_of(join, names);
     g_autofree uint32_t *key_of = g_new(uint32_t, ow_names_count(names) + 1);
     const OwSparse *samples = referrers->samples;
@@ -169,11 +166,18 @@ void ow_join_patients(OwJoin *join)
     } TABLES[] = {{"sample", "patient"}, {"patient", "patient"}, {"classification", "classification"}};
     name_barcode_patients(join, ow_join_layer(join, OW_SAMPLE));
     for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++) {
-        Referrers referrers = referrers_by(join, TABLES[i].column);
-        for (unsigned s = 0; s < join->sources->len; s++)
-            share_rows(join, join->sources->pdata[s], TABLES[i].layer, &referrers);
-        ow_names_free(referrers.keys);
-        ow_sparse_unref(referrers.samples);
+        Referrers referrers = {0};
+        for (unsigned s = 0; s < join->sources->len; s++) {
+            const OwSource *source = join->sources->pdata[s];
+            const OwNames *names = ow_source_find_names(source, TABLES[i].layer);
+            if (!names || source->attributes->len == 0)
+                continue;
+            if (!referrers.keys)
+                referrers = referrers_by(join, TABLES[i].column);
+            share_rows(join, source, names, &referrers);
+        }
+        g_clear_pointer(&referrers.keys, ow_names_free);
+        g_clear_pointer(&referrers.samples, ow_sparse_unref);
     }
 }
 

@@ -89,8 +89,6 @@ bool ow_dataset_has_edges_from(const OwDataset *data, const OwSource *source);
 
 /* The nodes that have an edge in it, on either side. */
 uint32_t ow_edge_set_nodes(const OwEdgeSet *set);
-/* One edge set, or the links of several cohorts, with a row for every node. A new reference. */
-OwSparse *ow_edge_sets_widened(const OwDataset *data, const OwEdgeSet *const *sets, unsigned count);
 /* An undirected pair counts once. */
 size_t ow_edge_set_edges(const OwEdgeSet *set);
 

@@ -92,12 +92,13 @@ static void build_one(size_t index, G_GNUC_UNUSED unsigned worker, void *context
         task->divisor = scale_down(task->matrix);
 }
 
-void ow_join_add_edge_set(OwJoin *join, const char *name, const OwSource *source, unsigned from, unsigned to,
-                          OwRelationFlags flags, OwSparse *matrix)
+OwEdgeSet *ow_join_add_edge_set(OwJoin *join, const char *name, const OwSource *source, unsigned from,
+                                unsigned to, OwRelationFlags flags, OwSparse *matrix)
 {
     OwEdgeSet *set = g_new(OwEdgeSet, 1);
     *set = (OwEdgeSet){name, source, from, to, flags, matrix, 0};
     g_ptr_array_add(join->data->edge_sets, set);
+    return set;
 }
 
 static void note_merges(OwJoin *join, const Task *task)
@@ -160,10 +161,9 @@ bool ow_join_edges(OwJoin *join, GError **error)
         if (!task->matrix)
             continue;
         note_merges(join, task);
-        ow_join_add_edge_set(join, task->relation->name, task->relation->source, task->from, task->to,
-                             task->relation->flags, task->matrix);
-        ((OwEdgeSet *)join->data->edge_sets->pdata[join->data->edge_sets->len - 1])->first_row =
-            task->first_row;
+        OwEdgeSet *set = ow_join_add_edge_set(join, task->relation->name, task->relation->source, task->from,
+                                              task->to, task->relation->flags, task->matrix);
+        set->first_row = task->first_row;
     }
     return finished;
 }
@@ -227,7 +227,8 @@ OwSparse *ow_edge_set_between(const OwEdgeSet *set, unsigned from, unsigned to)
     return set->from == to && set->to == from ? ow_sparse_transpose(set->matrix) : NULL;
 }
 
-OwSparse *ow_edge_sets_widened(const OwDataset *data, const OwEdgeSet *const *sets, unsigned count)
+/* The links of some narrowed cohorts, with a row for every sample. */
+static OwSparse *widened(const OwDataset *data, const OwEdgeSet *const *sets, unsigned count)
 {
     uint32_t rows = ow_layer(data, sets[0]->from)->count;
     if (count == 1 && sets[0]->matrix->rows == rows)
@@ -270,10 +271,9 @@ OwSparse *ow_merge_links(const OwDataset *data, unsigned from, unsigned to)
         if (ow_sparse_entries(set->matrix) > 0)
             g_ptr_array_add(is_narrowed(set->from, set->to, set->flags) ? narrow : whole, set);
     }
-    g_autoptr(OwSparse) samples =
-        narrow->len > 0 && is_cohort(from, to)
-            ? ow_edge_sets_widened(data, (const OwEdgeSet **)narrow->pdata, narrow->len)
-            : NULL;
+    g_autoptr(OwSparse) samples = narrow->len > 0 && is_cohort(from, to)
+                                      ? widened(data, (const OwEdgeSet **)narrow->pdata, narrow->len)
+                                      : NULL;
     OwEdgeSet cohort = {.from = OW_SAMPLE, .to = OW_GENE, .matrix = samples};
     if (samples)
         g_ptr_array_add(whole, &cohort);

@@ -28,8 +28,8 @@ void ow_join_overlaps(OwJoin *join);
 void ow_join_note_unmatched(OwJoin *join);
 
 /* Takes over the matrix. */
-void ow_join_add_edge_set(OwJoin *join, const char *name, const OwSource *source, unsigned from, unsigned to,
-                          OwRelationFlags flags, OwSparse *matrix);
+OwEdgeSet *ow_join_add_edge_set(OwJoin *join, const char *name, const OwSource *source, unsigned from,
+                                unsigned to, OwRelationFlags flags, OwSparse *matrix);
 /* The edge set with `from` as rows, or NULL if it is between other layers. A new reference. */
 OwSparse *ow_edge_set_between(const OwEdgeSet *set, unsigned from, unsigned to);
 /* As ow_dataset_links, but a new reference, from the edge sets that there are so far. */

@@ -103,14 +103,13 @@ static size_t pool_of(const OwTally *tally, unsigned fold, uint32_t row)
 
 void ow_tally_seal(OwTally *tally, unsigned fold)
 {
-    g_autoptr(GArray) scores = g_array_new(false, false, sizeof(float));
-    for (uint32_t row = 0; row < tally->rows; row++) {
-        const uint32_t *cell = &tally->cell_start[cell_of(tally, fold, row)];
-        g_array_append_vals(scores, tally->positives + cell[0], cell[1] - cell[0]);
-        if (row + 1 == tally->rows || tally->group_of[row + 1] != tally->group_of[row]) {
-            ow_gaps_init(&tally->gaps[pool_of(tally, fold, row)], (float *)scores->data, scores->len);
-            g_array_set_size(scores, 0);
+    for (uint32_t first = 0; first < tally->rows; first = end_of_group(tally, first)) {
+        g_autoptr(GArray) scores = g_array_new(false, false, sizeof(float));
+        for (uint32_t row = first, end = end_of_group(tally, first); row < end; row++) {
+            const uint32_t *cell = &tally->cell_start[cell_of(tally, fold, row)];
+            g_array_append_vals(scores, tally->positives + cell[0], cell[1] - cell[0]);
         }
+        ow_gaps_init(&tally->gaps[pool_of(tally, fold, first)], (float *)scores->data, scores->len);
     }
 }
 
