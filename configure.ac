@@ -1,4 +1,5 @@
 AC_INIT([oncowalk], [0.1.0])
+m4_syscmd([build-aux/list-sources])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_SRCDIR([src/base/table.c])
 AC_CONFIG_HEADERS([config.h])

@@ -1,7 +1,7 @@
 /* Runs commands with nobody at the keyboard. */
 #pragma once
 
-#include "commands/workspace.h"
+#include "shell/workspace.h"
 #include "tui/console.h"
 
 /* Stops at the first error, and returns the exit status. With `then_input`, the commands on standard

@@ -1,8 +1,8 @@
 /* What batch and the REPL share: results go to standard output, and all else to standard error. */
 #pragma once
 
-#include "commands/command.h"
-#include "io/table_writer.h"
+#include "io/write/table_writer.h"
+#include "shell/command.h"
 
 typedef struct {
     bool aligned; /* for people, instead of `format` */

@@ -1,5 +1,5 @@
-#include "commands/help.h"
-#include "tui/screen/keys.h"
+#include "shell/help.h"
+#include "tui/screen/core/keys.h"
 
 void ow_describe_keys(OwHelpWriter *writer)
 {

@@ -9,7 +9,7 @@
 
 #include "base/paths.h"
 #include "base/text.h"
-#include "commands/complete.h"
+#include "shell/complete.h"
 #include "tui/aligned.h"
 
 enum { HISTORY_LINES = 2000, MOST_LISTED = 120 };

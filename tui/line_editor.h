@@ -1,7 +1,7 @@
 /* The readline set-up that the REPL and the explorer's prompt share: history and completion. */
 #pragma once
 
-#include "commands/workspace.h"
+#include "shell/workspace.h"
 
 /* Loads the history, and makes Tab complete against the workspace's present state. It calls
  * rl_initialize, so set readline's hooks first. Tab lists its choices, all printable, through

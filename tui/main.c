@@ -6,10 +6,10 @@
 
 #include "base/parallel.h"
 #include "base/paths.h"
-#include "commands/parser.h"
+#include "shell/parser.h"
 #include "tui/batch.h"
 #include "tui/repl.h"
-#include "tui/screen/screen.h"
+#include "tui/screen/core/screen.h"
 
 enum { EXIT_USAGE = 2 };
 enum { OPTION_REPL = 256, OPTION_THREADS, OPTION_FORMAT, OPTION_VERSION };

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "commands/help.h"
+#include "shell/help.h"
 
 typedef enum { AFTER_HEADING, AFTER_TEXT, IN_LIST } Place;
 

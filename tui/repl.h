@@ -1,7 +1,7 @@
 /* The plain prompt. */
 #pragma once
 
-#include "commands/workspace.h"
+#include "shell/workspace.h"
 #include "tui/console.h"
 
 /* Runs `startup_commands` (NULL-terminated), then what is typed until `quit` or the end of input.

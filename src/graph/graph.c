@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/order.h"
-#include "graph/turn.h"
+#include "graph/igraph_lock.h"
 
 enum { LAYOUT_MOVES_PER_NODE = 40, SETTLING_ROUNDS = 60 };
 

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "graph/turn.h"
+#include "graph/igraph_lock.h"
 
 typedef struct {
     char *name; /* NULL if the graph has none such */

@@ -1,8 +1,8 @@
 /* The methods that the heat paper compares itself with. */
 #include "base/random.h"
-#include "measure/eigenvalue.h"
 #include "models/heat.h"
 #include "models/neighbors.h"
+#include "propagate/eigenvalue.h"
 
 /* Each of these models has at most one parameter. */
 enum { ONLY };

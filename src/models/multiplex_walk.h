@@ -2,8 +2,8 @@
  * A node has a copy in each network of its multiplex. */
 #pragma once
 
-#include "layers/project.h"
-#include "layers/scene.h"
+#include "data/network/project.h"
+#include "data/scene.h"
 #include "propagate/walk.h"
 
 typedef struct {

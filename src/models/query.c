@@ -1,7 +1,7 @@
 #include "models/query.h"
 
-#include "layers/groups.h"
-#include "layers/project.h"
+#include "data/cohort/grouping.h"
+#include "data/network/project.h"
 
 void ow_query_clear(OwQuery *query)
 {

@@ -1,7 +1,7 @@
 /* What a model is asked: where to start, and for a cancer's evaluation what to leave out. */
 #pragma once
 
-#include "layers/scene.h"
+#include "data/scene.h"
 
 typedef enum {
     OW_NO_SEEDS = 0,

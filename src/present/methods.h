@@ -1,8 +1,8 @@
 /* The parts of a report that let others repeat it. */
 #pragma once
 
-#include "analysis/evaluation.h"
-#include "analysis/ranking.h"
+#include "eval/evaluation.h"
+#include "models/ranking.h"
 #include "present/page.h"
 
 /* A paragraph to adapt for a paper, and its references. `protocol` is NULL if nothing was evaluated. */

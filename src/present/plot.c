@@ -3,7 +3,7 @@
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 
-#include "io/output.h"
+#include "io/write/output.h"
 #include "present/pen.h"
 
 enum { TITLE_SIZE = 10, TITLE_HEIGHT = 15, HEADING_GAP = 6, MOST_PIXELS_ACROSS = 6000 };

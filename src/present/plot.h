@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "analysis/subnet.h"
+#include "analysis/subnet/subnet.h"
 #include "base/table.h"
 
 typedef enum {

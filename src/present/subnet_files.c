@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "graph/graphml.h"
-#include "io/output.h"
+#include "io/write/output.h"
 
 /* Cytoscape's default node is about this wide, with its label. */
 enum { POINTS_PER_NODE = 130 };

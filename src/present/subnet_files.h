@@ -1,7 +1,7 @@
 /* A subnetwork as tables, and as files for other tools. */
 #pragma once
 
-#include "analysis/subnet.h"
+#include "analysis/subnet/subnet.h"
 #include "base/table.h"
 
 /* `name kind role rank score degree module`. A name that two layers share is followed by the layer's. */

@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 #include "base/random.h"
-#include "commands/workspace.h"
 #include "models/linear.h"
+#include "shell/workspace.h"
 
 enum { BLOCKS = 8, WALKS = 256, REPEATS = 9 };
 static const double RESTART = 0.15;

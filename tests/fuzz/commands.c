@@ -1,6 +1,6 @@
 /* Fuzzes the command language: quoting, completion, and running on a small data set. */
-#include "commands/complete.h"
-#include "commands/parser.h"
+#include "shell/complete.h"
+#include "shell/parser.h"
 #include "tests/fuzz/harness.h"
 
 /* Far smaller than the demo, for speed, but with some of its names, so that the examples run. */

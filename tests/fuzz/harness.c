@@ -5,7 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "io/table_writer.h"
+#include "io/write/table_writer.h"
 
 enum { PATIENCE_US = 300000 };
 

@@ -2,7 +2,7 @@
  * of their scratch folder and nothing is downloaded. */
 #pragma once
 
-#include "commands/workspace.h"
+#include "shell/workspace.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

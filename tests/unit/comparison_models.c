@@ -1,9 +1,9 @@
 /* The comparison models against their definitions, in double precision. */
 #include <string.h>
 
-#include "analysis/evaluation.h"
-#include "measure/eigenvalue.h"
-#include "tests/unit/maths.h"
+#include "eval/evaluation.h"
+#include "propagate/eigenvalue.h"
+#include "tests/support/maths.h"
 
 enum { GENES = 128, SAMPLES = 60, CANCERS = 40 };
 

@@ -1,6 +1,6 @@
-#include "commands/complete.h"
-#include "commands/command.h"
-#include "tests/unit/support.h"
+#include "shell/complete.h"
+#include "shell/command.h"
+#include "tests/support/support.h"
 
 static int load_data(void **state)
 {

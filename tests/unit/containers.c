@@ -6,7 +6,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
-#include "tests/unit/reading.h"
+#include "tests/support/reading.h"
 
 #define TEXT "gene1\tgene2\nA\tB\n"
 

@@ -2,11 +2,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/entries.h"
 #include "base/order.h"
 #include "base/random.h"
-#include "layers/entries.h"
-#include "layers/similarity.h"
-#include "tests/unit/support.h"
+#include "data/network/similarity.h"
+#include "tests/support/support.h"
 
 /* `pairs` is "10 21": row 1 has column 0, row 2 has column 1. */
 static OwSparse *matrix_of(uint32_t rows, uint32_t columns, const char *pairs)

@@ -1,6 +1,6 @@
 /* drivers, pathways and contrast, on a simulated cohort with planted drivers. */
 #include "base/random.h"
-#include "tests/unit/support.h"
+#include "tests/support/support.h"
 
 enum { GENES = 400, SET_SIZE = 10, PER_SITE = 100, LONGEST = 20000 };
 

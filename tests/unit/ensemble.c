@@ -2,11 +2,11 @@
 
 #include "base/order.h"
 #include "base/random.h"
-#include "measure/split.h"
+#include "eval/split.h"
 #include "models/ensemble/logistic.h"
 #include "models/ensemble/partners.h"
 #include "models/ensemble/site_drivers.h"
-#include "support.h"
+#include "tests/support/support.h"
 
 /* Genes, and the cancers and sites that favour them, fall into modules by their numbers. */
 enum { GENES = 240, MODULES = 6, SAMPLES = 240, CANCERS = 12 };

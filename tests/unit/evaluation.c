@@ -1,9 +1,9 @@
 #include <string.h>
 
-#include "analysis/evaluation.h"
-#include "analysis/fold_scoring.h"
 #include "base/order.h"
-#include "tests/unit/maths.h"
+#include "eval/evaluation.h"
+#include "eval/fold_scoring.h"
+#include "tests/support/maths.h"
 
 /* More genes than a tile holds, some of them with no edge. */
 enum { SAMPLES = 24, GENES = 100, FOLDS = 3 };

@@ -1,9 +1,9 @@
 /* compare, sweep and tune. */
-#include "analysis/tuning.h"
-#include "commands/protocol.h"
-#include "measure/paired.h"
-#include "tests/unit/cells.h"
-#include "tests/unit/maths.h"
+#include "commands/evaluation/protocol.h"
+#include "eval/paired.h"
+#include "eval/tuning.h"
+#include "tests/support/cells.h"
+#include "tests/support/maths.h"
 
 static OwWorkspace *load_noise(void)
 {

@@ -4,8 +4,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "io/catalogue.h"
-#include "tests/unit/support.h"
+#include "io/fetch/catalogue.h"
+#include "tests/support/support.h"
 
 static const char NETWORK[] = "gene1\tgene2\nA\tB\nB\tC\nC\tD\n";
 static const char NEWER[] = "gene1\tgene2\nW\tX\nX\tY\nY\tZ\nZ\tW\n";

@@ -1,10 +1,10 @@
 /* Tails and corrections, matched seeds, why, z and enrich. */
-#include "analysis/enrich.h"
-#include "analysis/matched_seeds.h"
+#include "analysis/explain/enrich.h"
+#include "analysis/significance/matched_seeds.h"
+#include "analysis/significance/null_draws.h"
 #include "base/random.h"
-#include "measure/null_draws.h"
-#include "measure/statistics.h"
-#include "tests/unit/support.h"
+#include "base/statistics.h"
+#include "tests/support/support.h"
 
 enum { MODULES = 30, MODULE_SIZE = 12, GENES = MODULES * MODULE_SIZE };
 

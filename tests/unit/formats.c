@@ -1,5 +1,5 @@
 /* A few made-up rows of each format, and all that they must be read as. */
-#include "tests/unit/reading.h"
+#include "tests/support/reading.h"
 
 static void tidy_tables(void **state G_GNUC_UNUSED)
 {

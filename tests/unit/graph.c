@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "graph/graphml.h"
-#include "tests/unit/support.h"
+#include "tests/support/support.h"
 
 /* Cliques of 5 and 4 nodes, with one edge between them, and a node alone. */
 static OwGraph two_cliques(void)

@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "models/linear.h"
-#include "propagate/reach.h"
-#include "tests/unit/maths.h"
+#include "propagate/influence.h"
+#include "tests/support/maths.h"
 
 enum { GENES = 60 };
 

@@ -1,6 +1,6 @@
 /* Neither the order of a file's rows nor the names of its genes change a result. */
 #include "base/order.h"
-#include "tests/unit/maths.h"
+#include "tests/support/maths.h"
 
 enum { GENES = 80, SUBJECTS = 8, TRIALS = 5 };
 

@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "base/order.h"
-#include "commands/parser.h"
-#include "io/output.h"
-#include "tests/unit/maths.h"
+#include "io/write/output.h"
+#include "shell/parser.h"
+#include "tests/support/maths.h"
 
 static void assert_parses(const char *text, const char *expected)
 {

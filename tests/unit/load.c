@@ -1,7 +1,7 @@
 /* The commands load and unload. */
 #include <string.h>
 
-#include "tests/unit/support.h"
+#include "tests/support/support.h"
 
 #define NETWORK "gene1\tgene2\nA\tB\n"
 

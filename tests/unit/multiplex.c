@@ -1,4 +1,4 @@
-#include "tests/unit/maths.h"
+#include "tests/support/maths.h"
 
 /* Multiplex P has two networks, the second one directed; multiplex D has one. Copies: P, P again, D. */
 enum { PROTEINS = 12, DRUGS = 5, NODES = 2 * PROTEINS + DRUGS };

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "layers/groups.h"
-#include "layers/spelling.h"
-#include "tests/unit/support.h"
+#include "data/cohort/grouping.h"
+#include "data/names/spelling.h"
+#include "tests/support/support.h"
 
 static uint32_t add_name(OwNames *names, const char *name)
 {

@@ -1,10 +1,10 @@
 /* Rewiring, permute and merge. */
 #include <string.h>
 
-#include "measure/rewire.h"
-#include "measure/statistics.h"
-#include "tests/unit/cells.h"
-#include "tests/unit/maths.h"
+#include "analysis/significance/rewire.h"
+#include "base/statistics.h"
+#include "tests/support/cells.h"
+#include "tests/support/maths.h"
 
 static const char *const nulls[] = {"network", "links", "seeds"};
 

@@ -4,10 +4,10 @@
 #include <utime.h>
 
 #include "base/random.h"
-#include "commands/plots.h"
+#include "commands/pictures/plots.h"
 #include "present/axis.h"
 #include "present/labels.h"
-#include "tests/unit/support.h"
+#include "tests/support/support.h"
 
 static OwWorkspace *with_demo(void)
 {

@@ -1,7 +1,7 @@
 /* predict, matrix and shared. */
 #include <jansson.h>
 
-#include "tests/unit/maths.h"
+#include "tests/support/maths.h"
 
 enum { SAMPLES = 128, GENES = 120 };
 

@@ -1,7 +1,7 @@
 /* Tables as people save them. */
 #include "base/random.h"
-#include "io/gene_list.h"
-#include "tests/unit/reading.h"
+#include "io/formats/gene_list.h"
+#include "tests/support/reading.h"
 
 #define CLEAN "n gene-gene: TP53>MDM2*0.5 KRAS>RAF1*0.25"
 

@@ -1,11 +1,11 @@
 /* Paths, subnetworks, their layout and their files. */
 #include <jansson.h>
 
-#include "analysis/paths.h"
-#include "analysis/subnet.h"
+#include "analysis/subnet/paths.h"
+#include "analysis/subnet/subnet.h"
 #include "base/random.h"
 #include "graph/graphml.h"
-#include "tests/unit/support.h"
+#include "tests/support/support.h"
 
 enum { GENES = 60, EDGES = 110 };
 

@@ -1,8 +1,8 @@
 #include <igraph.h>
 #include <string.h>
 
-#include "analysis/evaluation.h"
-#include "tests/unit/maths.h"
+#include "eval/evaluation.h"
+#include "tests/support/maths.h"
 
 enum {
     GENES = 50,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "layers/groups.h"
+#include "data/cohort/grouping.h"
 #include "models/ensemble/spectrum.h"
 #include "propagate/kernel.h"
 

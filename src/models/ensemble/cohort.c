@@ -1,7 +1,7 @@
 /* The tables behind a tumor's evidence. */
 #include "base/order.h"
 #include "base/random.h"
-#include "layers/groups.h"
+#include "data/cohort/grouping.h"
 #include "models/ensemble/tumor_evidence.h"
 #include "models/heat.h"
 

@@ -1,7 +1,7 @@
 /* Fits the weights of a tumor's evidence, with and without its site, and judges queries by them. */
 #include "base/text.h"
 #include "models/ensemble/learners.h"
-#include "models/ensemble/tumor_lessons.h"
+#include "models/ensemble/tumor_examples.h"
 
 enum { LEAST_LINKS = 100, LEAST_SITED_LESSONS = 200 };
 static const double PENALTY = 10;

@@ -1,0 +1,238 @@
+#include "analysis/significance/shards.h"
+
+#include <string.h>
+
+#include "base/statistics.h"
+#include "base/text.h"
+#include "io/write/encoded_counts.h"
+
+#define LAYOUT "(ssssuuuuut@au@au@ad@ay)"
+#define LAYOUT_TYPE "(ssssuuuuutauauaday)"
+static const char FORMAT[] = "oncowalk shard 1";
+static const double LEVEL = 0.05;
+
+OwShard *ow_shard_new(void)
+{
+    OwShard *shard = g_new0(OwShard, 1);
+    shard->reached = g_array_new(false, true, sizeof(uint32_t));
+    shard->listed = g_array_new(false, false, sizeof(uint32_t));
+    shard->scores = g_array_new(false, false, sizeof(double));
+    shard->labels = g_array_new(false, false, sizeof(char));
+    return shard;
+}
+
+void ow_shard_free(OwShard *shard)
+{
+    g_free(shard->about);
+    g_free(shard->digest);
+    g_free(shard->isa);
+    g_array_unref(shard->reached);
+    g_array_unref(shard->listed);
+    g_array_unref(shard->scores);
+    g_array_unref(shard->labels);
+    g_free(shard);
+}
+
+void ow_shard_add_label(OwShard *shard, const char *text)
+{
+    g_array_append_vals(shard->labels, text, (unsigned)strlen(text) + 1);
+}
+
+static GVariant *pack_array(GArray *array, const char *type)
+{
+    return g_variant_new_from_data(G_VARIANT_TYPE(type), array->data,
+                                   (size_t)array->len * g_array_get_element_size(array), true, NULL, NULL);
+}
+
+static void unpack_array(GVariant *packed, GArray *array)
+{
+    gsize count = 0;
+    const void *items = g_variant_get_fixed_array(packed, &count, g_array_get_element_size(array));
+    g_array_append_vals(array, items, (unsigned)count);
+    g_variant_unref(packed);
+}
+
+OwTable *ow_shard_pack(const OwShard *shard)
+{
+    g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
+        LAYOUT, FORMAT, shard->about, shard->digest, shard->isa, shard->draws, shard->shard, shard->shards,
+        shard->label_columns, shard->top, shard->total, pack_array(shard->reached, "au"),
+        pack_array(shard->listed, "au"), pack_array(shard->scores, "ad"), pack_array(shard->labels, "ay")));
+    g_autofree char *number = g_strdup_printf("%u of %u", shard->shard, shard->shards);
+    const char *cells[] = {"format", FORMAT, "test", shard->about, "shard", number};
+    OwTable *table = OW_TABLE({"key", OW_TEXT}, {"value", OW_TEXT});
+    for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
+        ow_table_add_text(table, cells[i]);
+    ow_parcel_add(table, g_variant_get_data(packed), g_variant_get_size(packed));
+    return table;
+}
+
+static bool is_sound(const OwShard *shard)
+{
+    if (shard->shard < 1 || shard->shard > shard->shards || shard->shards > OW_MAX_SHARDS ||
+        shard->draws < shard->shards || shard->draws > OW_MAX_DRAWS ||
+        shard->listed->len != shard->scores->len || shard->listed->len == 0)
+        return false;
+    size_t draws = ow_shard_start(shard, shard->shard + 1) - ow_shard_start(shard, shard->shard);
+    size_t faults = 0;
+    size_t labels = 0;
+    for (unsigned i = 0; i < shard->reached->len; i++)
+        faults += g_array_index(shard->reached, uint32_t, i) > draws;
+    for (unsigned i = 0; i < shard->listed->len; i++)
+        faults += g_array_index(shard->listed, uint32_t, i) >= shard->reached->len;
+    for (unsigned i = 0; i < shard->labels->len; i++)
+        labels += shard->labels->data[i] == '\0';
+    return faults == 0 && labels == (size_t)shard->label_columns * (shard->listed->len + 1);
+}
+
+static OwShard *read_shard(const char *path, OwJob *job, GError **error)
+{
+    g_autoptr(GBytes) bytes = ow_parcel_read(path, "shard", job, error);
+    if (!bytes)
+        return NULL;
+    g_autoptr(GVariant) packed =
+        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(LAYOUT_TYPE), bytes, false));
+    g_autoptr(OwShard) shard = ow_shard_new();
+    g_autofree char *format = NULL;
+    GArray *arrays[] = {shard->reached, shard->listed, shard->scores, shard->labels};
+    GVariant *parts[G_N_ELEMENTS(arrays)];
+    g_variant_get(packed, LAYOUT, &format, &shard->about, &shard->digest, &shard->isa, &shard->draws,
+                  &shard->shard, &shard->shards, &shard->label_columns, &shard->top, &shard->total, &parts[0],
+                  &parts[1], &parts[2], &parts[3]);
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+        unpack_array(parts[i], arrays[i]);
+    if (!g_str_equal(format, FORMAT) || !is_sound(shard))
+        return ow_fail_null(error, "%s is no shard that this version of permute wrote", path);
+    return g_steal_pointer(&shard);
+}
+
+static bool check_match(const OwShard *first, const OwShard *other, GError **error)
+{
+    if (!g_str_equal(first->about, other->about) || first->draws != other->draws)
+        return ow_fail(error, "one is \"%s\", the other \"%s\"", first->about, other->about);
+    if (first->shards != other->shards)
+        return ow_fail(error, "one is of %u shards, the other of %u", first->shards, other->shards);
+    if (!g_str_equal(first->isa, other->isa))
+        return ow_fail(error,
+                       "one ran on %s and the other on %s, which round differently; set ONCOWALK_ISA to the "
+                       "same for all",
+                       first->isa, other->isa);
+    return (g_str_equal(first->digest, other->digest) && first->reached->len == other->reached->len) ||
+           ow_fail(error, "they ran on different data, networks or seeds");
+}
+
+static void add_counts(OwShard *whole, const OwShard *shard)
+{
+    for (unsigned i = 0; i < whole->reached->len; i++)
+        g_array_index(whole->reached, uint32_t, i) += g_array_index(shard->reached, uint32_t, i);
+    whole->total += shard->total;
+}
+
+static bool check_complete(const char *const *path_of, uint32_t shards, GError **error)
+{
+    enum { MOST_NAMED = 10 };
+    g_autoptr(GString) numbers = g_string_new(NULL);
+    size_t missing = 0;
+    for (uint32_t number = 1; number <= shards; number++)
+        if (!path_of[number] && missing++ < MOST_NAMED)
+            g_string_append_printf(numbers, "%s%u", numbers->len ? ", " : "", number);
+    return missing == 0 ||
+           ow_fail(error, "missing shard%s %s%s of %u; give merge the files of all of them",
+                   ow_plural(missing), numbers->str, missing > MOST_NAMED ? ", ..." : "", shards);
+}
+
+OwShard *ow_shards_merge(const char *const *paths, OwJob *job, GError **error)
+{
+    OwJob quiet = {.parent = job};
+    g_autoptr(OwShard) whole = read_shard(paths[0], &quiet, error);
+    if (!whole)
+        return NULL;
+    g_autofree const char **path_of = g_new0(const char *, whole->shards + 1);
+    path_of[whole->shard] = paths[0];
+    for (size_t i = 1; paths[i]; i++) {
+        ow_job_progress(job, "merging", (double)i / whole->shards);
+        g_autoptr(OwShard) shard = ow_job_check(job, error) ? read_shard(paths[i], &quiet, error) : NULL;
+        if (!shard)
+            return NULL;
+        if (!check_match(whole, shard, error)) {
+            g_prefix_error(error, "%s and %s are shards of different runs: ", paths[0], paths[i]);
+            return NULL;
+        }
+        if (path_of[shard->shard])
+            return ow_fail_null(error, "shard %u of %u is repeated: %s and %s", shard->shard, shard->shards,
+                                path_of[shard->shard], paths[i]);
+        path_of[shard->shard] = paths[i];
+        add_counts(whole, shard);
+    }
+    return check_complete(path_of, whole->shards, error) ? g_steal_pointer(&whole) : NULL;
+}
+
+/* Benjamini and Hochberg's q for each possible count. A tally of the counts spares sorting millions of p. */
+static double *q_by_count(const OwShard *whole, size_t *discoveries)
+{
+    g_autofree size_t *tally = g_new0(size_t, whole->draws + 1);
+    for (unsigned i = 0; i < whole->reached->len; i++)
+        tally[g_array_index(whole->reached, uint32_t, i)]++;
+    double *q = g_new(double, whole->draws + 1);
+    double least = 1;
+    size_t rank = whole->reached->len;
+    for (size_t count = whole->draws + 1; count-- > 0; rank -= tally[count]) {
+        if (tally[count] > 0)
+            least = fmin(least, ow_permutation_p(count, whole->draws) * whole->reached->len / (double)rank);
+        q[count] = least;
+        *discoveries += least < LEVEL ? tally[count] : 0;
+    }
+    return q;
+}
+
+static OwTable *score_results(const OwShard *whole, const double *q)
+{
+    OwTable *table = ow_table_new(NULL, 0);
+    const char *label = whole->labels->data;
+    for (uint32_t column = 0; column < whole->label_columns; column++, label += strlen(label) + 1)
+        ow_table_add_column(table, label, OW_TEXT);
+    static const char *const figures[] = {"score", "p", "q", "bonferroni"};
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+        ow_table_add_column(table, figures[i], OW_SCORE);
+    for (unsigned row = 0; row < whole->listed->len; row++) {
+        for (uint32_t column = 0; column < whole->label_columns; column++, label += strlen(label) + 1)
+            ow_table_add_text(table, label);
+        uint32_t reached =
+            g_array_index(whole->reached, uint32_t, g_array_index(whole->listed, uint32_t, row));
+        double p = ow_permutation_p(reached, whole->draws);
+        ow_table_add_number(table, g_array_index(whole->scores, double, row));
+        ow_table_add_number(table, p);
+        ow_table_add_number(table, q[reached]);
+        ow_table_add_number(table, fmin(1, p * whole->reached->len));
+    }
+    return table;
+}
+
+static OwTable *known_results(const OwShard *whole)
+{
+    OwTable *table =
+        OW_TABLE({"top", OW_INTEGER}, {"known", OW_INTEGER}, {"expected", OW_SCORE}, {"p", OW_SCORE});
+    ow_table_add_number(table, whole->top);
+    ow_table_add_number(table, g_array_index(whole->scores, double, 0));
+    ow_table_add_number(table, (double)whole->total / whole->draws);
+    ow_table_add_number(table, ow_permutation_p(g_array_index(whole->reached, uint32_t, 0), whole->draws));
+    return table;
+}
+
+OwTable *ow_shard_results(const OwShard *whole, OwJob *job)
+{
+    double least_p = ow_permutation_p(0, whole->draws);
+    ow_job_note(job, "%s; the smallest p that %u draw%s can give is %.3g", whole->about, whole->draws,
+                ow_plural(whole->draws), least_p);
+    if (whole->top > 0)
+        return known_results(whole);
+    size_t discoveries = 0;
+    g_autofree double *q = q_by_count(whole, &discoveries);
+    unsigned tested = whole->reached->len;
+    g_autofree char *caveat =
+        least_p * tested < LEVEL
+            ? g_strdup("")
+            : g_strdup_printf("; none can pass Bonferroni with fewer than %.0f draws", tested / LEVEL);
+    ow_job_note(job, "%zu of the %u tested have q < %g%s", discoveries, tested, LEVEL, caveat);
+    return score_results(whole, q);
+}

@@ -1,0 +1,277 @@
+#include "commands/data/load.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/paths.h"
+#include "base/text.h"
+#include "commands/data/load_list.h"
+#include "io/formats/load.h"
+
+enum { MOST_REASONS = 16, MOST_REPORTS = 40, MOST_SOURCES = 20000 };
+
+static void append_drops(GString *line, const GArray *drops)
+{
+    const char *reasons[MOST_REASONS];
+    size_t counts[MOST_REASONS] = {0};
+    unsigned kinds = 0;
+    for (unsigned i = 0; i < drops->len; i++) {
+        const char *reason = g_array_index(drops, OwDrop, i).reason;
+        unsigned kind = 0;
+        while (kind < kinds && reasons[kind] != reason)
+            kind++;
+        if (kind == kinds && kinds < MOST_REASONS)
+            reasons[kinds++] = reason;
+        if (kind < kinds)
+            counts[kind]++;
+    }
+    for (unsigned kind = 0; kind < kinds; kind++)
+        g_string_append_printf(line, "%s %zu (%s)", kind ? "," : "; dropped", counts[kind], reasons[kind]);
+}
+
+static void report(const OwSource *source, OwJob *job)
+{
+    g_autoptr(GString) line = g_string_new(source->name);
+    g_string_append_printf(line, ": %s",
+                           source->report->len ? (char *)source->report->pdata[0] : source->format);
+    append_drops(line, source->drops);
+    for (unsigned i = 1; i < source->report->len; i++)
+        g_string_append_printf(line, "; %s", (const char *)source->report->pdata[i]);
+    ow_job_note(job, "%s", line->str);
+}
+
+/* A download from GDC has a file for each sample. */
+static void report_all(const GPtrArray *sources, OwJob *job)
+{
+    size_t dropped = 0;
+    for (unsigned i = 0; i < sources->len; i++) {
+        const OwSource *source = sources->pdata[i];
+        if (i < MOST_REPORTS)
+            report(source, job);
+        else
+            dropped += source->drops->len;
+    }
+    if (sources->len > MOST_REPORTS)
+        ow_job_note(job, "and %u more, which dropped %zu row%s (see `dropped`)", sources->len - MOST_REPORTS,
+                    dropped, ow_plural(dropped));
+}
+
+static bool set_sources(OwCall *call, GPtrArray *sources, bool demo, GError **error)
+{
+    g_autoptr(OwDataset) data = ow_dataset_new(sources, call->job, error);
+    if (!data)
+        return false;
+    OwState *state = ow_call_change(call);
+    state->demo = demo;
+    ow_state_set_data(state, data, call->job);
+    return true;
+}
+
+static bool load_demo(OwCall *call, GError **error)
+{
+    g_autofree char *folder = ow_data_path("demo", error);
+    OwJob quiet = {.parent = call->job};
+    g_autoptr(GPtrArray) groups =
+        folder ? ow_load((const char *[]){folder, NULL}, NULL, &quiet, error) : NULL;
+    if (!groups)
+        return false;
+    if (!call->state->demo && call->state->scene->data->sources->len > 0)
+        ow_job_note(call->job, "the demo replaces your data; `undo` brings it back");
+    ow_job_note(call->job, "demo: a model-labelled teaching set with simulated tumors, not for research");
+    g_autofree char *namesake = ow_call_path(call, "demo");
+    if (g_file_test(namesake, G_FILE_TEST_EXISTS))
+        ow_job_note(call->job, "this is the built-in demo; say ./demo for the file or folder of that name");
+    g_autoptr(GPtrArray) sources = ow_sources_copy(NULL);
+    ow_sources_add(sources, groups->pdata[0], "demo", NULL, call->job);
+    return set_sources(call, sources, true, error);
+}
+
+/* Any one of the files may have the column that site= names. */
+static bool check_site(const GPtrArray *sources, const char *column, GError **error)
+{
+    OwSuggester suggester = {.typed = column};
+    for (unsigned i = 0; i < sources->len; i++) {
+        const GPtrArray *attributes = ((const OwSource *)sources->pdata[i])->attributes;
+        for (unsigned j = 0; j < attributes->len; j++) {
+            const char *key = ((const OwAttribute *)attributes->pdata[j])->key;
+            if (g_str_equal(key, "site"))
+                return true;
+            ow_suggester_offer(&suggester, key);
+        }
+    }
+    return ow_suggester_fail(&suggester, "column",
+                             "site= takes a heading of the cohort or its clinical table", error);
+}
+
+/* How the commands' own tables and graphs begin, with commas for tabs. */
+static const char RESULT_PATTERN[] =
+    "^(\\[\\n\\{\"|rank,[^,]+,score\\b|from,to,weight,network,directed,|(name|neighbor),kind,|seed,share,|"
+    "module,name,"
+    "|set,(overlap|tumors),|gene,sites,names\\n|sample,site,genes\\n|cancer,name,genes\\n|file,line,reason,"
+    "|.*,(score,recurs|q,bonferroni|auc,cases|auc_pooled,ap)\\b|<\\?xml(?s).*id=\"v_role\".*id=\"v_module\")";
+
+static bool is_result(const GRegex *pattern, const char *path)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    char start[1024];
+    start[fread(start, 1, sizeof start - 1, file)] = '\0';
+    (void)fclose(file);
+    return g_regex_match(pattern, g_strdelimit(start, "\t", ','), 0, NULL);
+}
+
+/* Results are often written beside the data, where predictions would come back as known links. */
+static bool skip_results(GPtrArray *sources, const char *path, OwJob *job, GError **error)
+{
+    if (!g_path_is_absolute(path) || !g_file_test(path, G_FILE_TEST_IS_DIR))
+        return true;
+    g_autoptr(GRegex) pattern = g_regex_new(RESULT_PATTERN, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = sources->len; i-- > 0;) {
+        const OwSource *source = sources->pdata[i];
+        if (is_result(pattern, source->path)) {
+            g_ptr_array_insert(names, 0, g_path_get_basename(source->path));
+            g_ptr_array_remove_index(sources, i);
+        }
+    }
+    g_autofree char *list = ow_list_names((const char *const *)names->pdata, names->len, MOST_REPORTS);
+    if (names->len > 0)
+        ow_job_note(job, "skipped results of oncowalk, which load only by name: %s", list);
+    return sources->len > 0 || ow_fail(error, "%s holds results but no data", path);
+}
+
+bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (size_t i = 0; paths[i]; i++) {
+        g_autofree char *path = ow_call_path(call, paths[i]);
+        g_strv_builder_add(builder, g_str_equal(paths[i], "-") ? "-" : path);
+    }
+    g_auto(GStrv) absolute = g_strv_builder_end(builder);
+    g_autoptr(GPtrArray) groups = ow_load((const char *const *)absolute, options, call->job, error);
+    if (!groups)
+        return false;
+
+    g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+    for (unsigned i = 0; i < groups->len; i++) {
+        if (!skip_results(groups->pdata[i], absolute[i], call->job, error))
+            return false;
+        g_ptr_array_extend(fresh, groups->pdata[i], NULL, NULL);
+    }
+    const char *site = options ? g_hash_table_lookup(options, "site") : NULL;
+    if (site && !check_site(fresh, site, error))
+        return false;
+
+    const OwState *state = call->next ? call->next : call->state;
+    if (state->demo)
+        ow_job_note(call->job, "your data replaces the demo");
+    g_autoptr(GPtrArray) sources = ow_sources_copy(state->demo ? NULL : state->scene->data->sources);
+    for (unsigned i = 0; i < groups->len; i++)
+        ow_sources_add(sources, groups->pdata[i], absolute[i], options, call->job);
+    /* Each file's links have a row for every sample, so memory grows as files times samples. */
+    if (sources->len > MOST_SOURCES)
+        return ow_fail(error,
+                       "%u files would be loaded, and the limit is %d; join them with cat, since a header "
+                       "may be repeated",
+                       sources->len, MOST_SOURCES);
+    report_all(fresh, call->job);
+    return set_sources(call, sources, false, error);
+}
+
+static bool check_options(const OwCall *call, GError **error)
+{
+    const char *as = ow_call_text(call, "as");
+    if (as && !g_regex_match_simple("^([a-z]\\w*-[a-z]\\w*|complexes|genesets)$", as, G_REGEX_CASELESS, 0))
+        return ow_fail(error,
+                       "as=%s: name two layers, such as gene-gene or sample-gene, or say complexes or "
+                       "genesets",
+                       as);
+    const char *name = ow_call_text(call, "name");
+    if (name && (!*name || strchr(name, '/')))
+        return ow_fail(error, "name= needs a name, without \"/\"");
+    if (name && call->arg_count > 1)
+        return ow_fail(error, "name= is for one path; load the paths one at a time");
+    double number = 0;
+    unsigned choice = 0;
+    return ow_call_number(call, "min", 0, G_MAXFLOAT, &number, error) &&
+           ow_call_number(call, "threshold", 0, G_MAXFLOAT, &number, error) &&
+           ow_call_choice(call, "type", &choice, error) && ow_call_choice(call, "support", &choice, error);
+}
+
+static bool run_load(OwCall *call, GError **error)
+{
+    if (!check_options(call, error))
+        return false;
+    for (unsigned i = 0; i < call->arg_count; i++) {
+        if (!g_str_equal(call->args[i], "demo"))
+            continue;
+        if (call->arg_count > 1 || g_hash_table_size(call->options) > 0)
+            return ow_fail(error, "the demo does not mix with other data or options; say just `load demo`");
+        return load_demo(call, error);
+    }
+    return ow_call_load(call, (const char *const *)call->args, call->options, error);
+}
+
+static bool run_unload(OwCall *call, GError **error)
+{
+    g_autoptr(GPtrArray) sources =
+        ow_sources_copy(call->arg_count ? call->state->scene->data->sources : NULL);
+    for (unsigned i = 0; i < call->arg_count; i++) {
+        g_autofree char *path = ow_call_path(call, call->args[i]);
+        if (!ow_sources_remove(sources, call->args[i], path, call->job, error))
+            return false;
+    }
+    if (call->arg_count == 0)
+        ow_job_note(call->job, "unloaded everything");
+    return set_sources(call, sources, call->state->demo && sources->len > 0, error);
+}
+
+static const OwOption load_options[] = {
+    {"as", "gene-gene|sample-gene|cancer-gene|mirna-disease|A-B|complexes|genesets",
+     "the layers of the first two columns, for a file with no header; or what a GMT file holds", OW_PLAIN},
+    {"name", "NAME", "what to call the file; for a folder or archive, a prefix", OW_PLAIN},
+    {"member", "PATTERN",
+     "read the files whose names match, such as *.maf.gz, in an archive or at any depth of a folder",
+     OW_PLAIN},
+    {"min", "SCORE", "leave out weaker edges; for STRING, 0.7 and 700 mean the same", OW_PLAIN},
+    {"species", "human|all|NAME", "by name or taxonomy id; the default is human", OW_PLAIN},
+    {"type", "physical|genetic|all", "BioGRID's interactions; the default is physical", OW_A_CHOICE},
+    {"variants", "nonsilent|all|CLASS,...", "the variant classes of a MAF; the default is nonsilent",
+     OW_PLAIN},
+    {"support", "functional|all", "miRTarBase's support types; the default is functional", OW_A_CHOICE},
+    {"threshold", "VALUE", "the size from which a methylation value is an alteration", OW_PLAIN},
+    {"site", "COLUMN", "the column that holds each sample's site", OW_PLAIN},
+    {0},
+};
+
+const OwCommand ow_load_commands[] = {
+    {.name = "load",
+     .usage = "PATH...",
+     .summary = "read files, folders or archives",
+     .details = "The format is known from the content: tidy tables, edge lists, GMT, and the downloads of "
+                "STRING, BioGRID, cBioPortal, GDC, COSMIC, OMIM, HPO, HGNC and others, plain or packed. "
+                "oncowalk-formats(5) lists them. \"-\" is standard input, and \"demo\" is the built-in "
+                "teaching set, which never mixes with other data.\n"
+                "In a folder or archive, files that are not understood are skipped and listed; in a folder, "
+                "so are the results of commands. A file that is "
+                "already loaded is replaced. If any file is malformed, nothing is loaded.",
+     .example = "load demo",
+     .least_args = 1,
+     .most_args = OW_MANY,
+     .noun = OW_A_PATH,
+     .options = load_options,
+     .flags = OW_CHANGES | OW_NO_TABLE,
+     .run = run_load},
+    {.name = "unload",
+     .usage = "[NAME...]",
+     .summary = "forget loaded files",
+     .details = "Takes the name of a loaded file, or the path of a file, folder or archive. With no argument "
+                "it forgets everything.",
+     .example = "unload complexes",
+     .most_args = OW_MANY,
+     .noun = OW_A_SOURCE,
+     .flags = OW_CHANGES | OW_NO_TABLE,
+     .run = run_unload},
+    {0},
+};

@@ -1,0 +1,131 @@
+/* Cross-validating the current model, beside the baselines. */
+#include "commands/evaluation/experiments.h"
+
+typedef struct {
+    OwCall *call;
+    OwProtocol protocol;
+    OwGroups *groups;
+    bool by_cancer;
+} Job;
+
+static void clear_job(Job *job)
+{
+    ow_protocol_clear(&job->protocol);
+    g_clear_pointer(&job->groups, ow_groups_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, clear_job)
+
+static bool open_table(Job *job, GError **error)
+{
+    const char *by = ow_call_text(job->call, "by");
+    OwTable *table = job->call->table = OW_TABLE({"model", OW_TEXT});
+    if (by && job->protocol.task == OW_CANCERS) {
+        if (g_ascii_strcasecmp(by, "cancer") != 0)
+            return ow_fail(error, "by=%s: the cancers' figures can only be broken down by=cancer", by);
+        job->by_cancer = true;
+        ow_table_add_column(table, "cancer", OW_TEXT);
+        ow_table_add_column(table, "name", OW_TEXT);
+    } else if (by) {
+        job->protocol.groups = job->groups = ow_groups_new(job->call->state->scene->data, by, error);
+        if (!job->groups)
+            return false;
+        g_autofree char *column = g_utf8_strdown(by, -1);
+        ow_table_add_column(table, column, OW_TEXT);
+        ow_table_add_column(table, "samples", OW_INTEGER);
+    }
+    ow_add_figure_columns(table, job->protocol.task);
+    return true;
+}
+
+static void add_groups(const Job *job, const OwModel *model, const OwEvaluation *result, bool tell)
+{
+    OwTable *table = job->call->table;
+    for (uint32_t group = 0; group < job->groups->count; group++) {
+        const OwFigures *figures = &g_array_index(result->groups, OwFigures, group);
+        if (figures->cases == 0) {
+            ow_job_note(tell ? job->call->job : NULL, "%s has no held-out link to measure",
+                        job->groups->names[group]);
+            continue;
+        }
+        ow_table_add_text(table, model->name);
+        ow_table_add_text(table, job->groups->names[group]);
+        ow_table_add_number(table, job->groups->sizes[group]);
+        ow_add_figures(table, &job->protocol, figures);
+    }
+}
+
+static void add_cancers(const Job *job, const OwModel *model, const OwEvaluation *result)
+{
+    const OwDataset *data = job->call->state->scene->data;
+    OwTable *table = job->call->table;
+    const OwCase *cases = (const OwCase *)result->cases->data;
+    for (size_t first = 0, end = 0; first < result->cases->len; first = end) {
+        while (end < result->cases->len && cases[end].cancer == cases[first].cancer)
+            end++;
+        OwFigures figures = ow_case_figures(cases + first, end - first);
+        ow_table_add_text(table, model->name);
+        ow_table_add_text(table, ow_node_name(data, OW_CANCER, cases[first].cancer));
+        ow_table_add_text(table, ow_node_label(data, OW_CANCER, cases[first].cancer));
+        ow_add_figures(table, &job->protocol, &figures);
+    }
+}
+
+static bool add_model(const Job *job, const OwModel *model, bool current, GError **error)
+{
+    OwRun run = ow_state_run(job->call->state, model, job->call->job);
+    g_autoptr(OwEvaluation) result = ow_evaluate(&run, &job->protocol, error);
+    if (!result)
+        return false;
+    ow_run_note_remark(&run);
+    if (job->groups) {
+        add_groups(job, model, result, current);
+    } else if (job->by_cancer) {
+        add_cancers(job, model, result);
+    } else {
+        ow_table_add_text(job->call->table, model->name);
+        ow_add_figures(job->call->table, &job->protocol, &result->figures);
+    }
+    return true;
+}
+
+static bool run_eval(OwCall *call, GError **error)
+{
+    g_auto(Job) job = {.call = call};
+    if (!ow_call_protocol(call, &job.protocol, error) || !open_table(&job, error))
+        return false;
+    g_autoptr(GPtrArray) models = ow_call_models(call, job.protocol.task, false, error);
+    if (!models)
+        return false;
+    if (job.protocol.validation > 0)
+        ow_job_note(
+            call->job,
+            "eval picks no parameters, so it trains on the validation part too; tune uses it to pick them");
+    for (unsigned i = 0; i < models->len; i++)
+        if (!add_model(&job, models->pdata[i], i == 0, error))
+            return false;
+    ow_note_lone_links(call, job.protocol.task);
+    return true;
+}
+
+const OwCommand ow_eval_commands[] = {
+    {.name = "eval",
+     .usage = "",
+     .summary = "cross-validate the current model, beside the baselines",
+     .details = "For tumors, auc is taken within each sample, auc_pooled over all pairs as in the paper, and "
+                "ap is the average "
+                "precision; each is the mean over the folds. A link that a patient's samples share is held "
+                "out for all of them at once.\n"
+                "For cancers, each cancer-gene link is held out in turn and ranked against the genes of no "
+                "cancer. top1, top5 and top10 "
+                "count the cases in the top 1, 5 and 10 per cent.\n"
+                "The baselines propagate nothing. A model that does not beat them has learnt nothing from "
+                "its seeds.",
+     .example = "eval; eval hold=gene",
+     .options = (const OwOption[]){{"by", "site|cancer|COLUMN",
+                                    "a row for each site, cancer or value of a clinical column", OW_A_COLUMN},
+                                   OW_BASELINES_OPTION,
+                                   {0}},
+     .shared_options = ow_protocol_options,
+     .run = run_eval},
+    {0},
+};

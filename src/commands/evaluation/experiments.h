@@ -1,0 +1,17 @@
+/* What eval, compare, sweep and tune have in common. */
+#pragma once
+
+#include "commands/evaluation/protocol.h"
+
+#define OW_BASELINES_OPTION                                                                                  \
+    {                                                                                                        \
+        "baselines", "yes|no", "evaluate the baselines too (default yes)", OW_A_CHOICE                       \
+    }
+
+/* The models (OwModel) that models=A,B|all names, and then the baselines unless baselines=no. With `all` the
+ * current model comes first. Without models= it is alone, or as with `all` if `all_by_default`. */
+GPtrArray *ow_call_models(const OwCall *call, OwTask task, bool all_by_default, GError **error);
+
+bool ow_run_compare(OwCall *call, GError **error);
+bool ow_run_sweep(OwCall *call, GError **error);
+bool ow_run_tune(OwCall *call, GError **error);

@@ -1,0 +1,199 @@
+#include "commands/evaluation/protocol.h"
+
+#include <string.h>
+
+#include "base/random.h"
+#include "base/text.h"
+#include "io/formats/folds.h"
+
+const OwOption ow_protocol_options[] = {
+    {"task", "tumors|cancers", "which links to hold out (default: the current model's)", OW_A_CHOICE},
+    {"folds", "N|FILE",
+     "tumors: 2 to 100 folds (default 10), or a table with the columns sample, gene and fold", OW_A_PATH},
+    {"split", "SHARE",
+     "tumors: one split instead of folds, such as 0.25, 75/25 or 60/20/20; the last part is held out",
+     OW_PLAIN},
+    {"hold", "gene|link",
+     "cancers: hold out all of the gene's cancer links (default), or just the one, as the paper does",
+     OW_A_CHOICE},
+    {"seed", "N", "of all that is drawn at random (default 1)", OW_PLAIN},
+    {0},
+};
+
+void ow_protocol_clear(OwProtocol *protocol)
+{
+    if (protocol->split)
+        ow_split_unref((OwSplit *)protocol->split);
+    protocol->split = NULL;
+}
+
+static const char *const *patients_of(const OwScene *scene)
+{
+    return ow_dataset_attribute(scene->data, OW_SAMPLE, "patient");
+}
+
+static OwSplit *drawn_folds(const OwScene *scene, size_t folds, uint64_t seed, GError **error)
+{
+    g_autofree char *key = g_strdup_printf("folds %zu %" G_GUINT64_FORMAT, folds, seed);
+    OwSplit *split = ow_scene_recall(scene, OW_FROM_SCENE, key);
+    if (split)
+        return split;
+    split = ow_split_folds(scene->links[OW_TUMORS], patients_of(scene), (unsigned)folds, seed, error);
+    if (split)
+        ow_scene_remember(scene, OW_FROM_SCENE, key, split, (GDestroyNotify)ow_split_unref,
+                          ow_sparse_entries(split->links));
+    return split;
+}
+
+static OwSplit *folds_from_file(const OwCall *call, GError **error)
+{
+    const OwScene *scene = call->state->scene;
+    g_autofree char *path = ow_call_path(call, ow_call_text(call, "folds"));
+    unsigned folds = 0;
+    g_autofree uint8_t *given = ow_read_folds(path, scene->data, scene->links[OW_TUMORS], OW_MAX_FOLDS,
+                                              OW_NEVER_HELD, &folds, call->job, error);
+    return given ? ow_split_given(scene->links[OW_TUMORS], patients_of(scene), folds, given, error) : NULL;
+}
+
+static bool parse_split(const char *text, double *held, double *validation, GError **error)
+{
+    g_auto(GStrv) words = g_strsplit(text, "/", 3);
+    unsigned count = g_strv_length(words);
+    double parts[3] = {0};
+    bool valid = true;
+    for (unsigned i = 0; i < count; i++)
+        valid = valid && ow_parse_number(words[i], &parts[i]) && parts[i] > 0;
+    double whole = count == 1 ? 1 : parts[0] + parts[1] + parts[2];
+    *held = parts[MAX(count, 1) - 1] / whole;
+    *validation = count == 3 ? parts[1] / whole : 0;
+    return (valid && *held > 0 && *held < 1) ||
+           ow_fail(
+               error,
+               "split=%s: expected the share to hold out, such as 0.25, or parts such as 75/25 or 60/20/20",
+               text);
+}
+
+static OwSplit *split_of(const OwCall *call, double *validation, GError **error)
+{
+    const OwScene *scene = call->state->scene;
+    const char *folds = ow_call_text(call, "folds");
+    const char *split = ow_call_text(call, "split");
+    uint64_t seed = 0;
+    double number = 0;
+    if (!ow_call_seed(call, &seed, error))
+        return NULL;
+    if (folds && split)
+        return ow_fail_null(error, "give folds= or split=, not both");
+    if (split)
+        return parse_split(split, &number, validation, error)
+                   ? ow_split_once(scene->links[OW_TUMORS], patients_of(scene), number, seed, error)
+                   : NULL;
+    if (folds && !ow_parse_number(folds, &number))
+        return folds_from_file(call, error);
+    size_t count = OW_DEFAULT_FOLDS;
+    return ow_call_count(call, "folds", 2, OW_MAX_FOLDS, &count, error)
+               ? drawn_folds(scene, count, seed, error)
+               : NULL;
+}
+
+bool ow_default_protocol(const OwState *state, OwProtocol *protocol, GError **error)
+{
+    *protocol = (OwProtocol){.task = ow_state_task(state)};
+    if (!ow_task_ready(state->scene, protocol->task, error))
+        return false;
+    if (protocol->task == OW_CANCERS)
+        protocol->hold = OW_HOLD_GENE;
+    else
+        protocol->split = drawn_folds(state->scene, OW_DEFAULT_FOLDS, OW_DEFAULT_SEED, error);
+    return protocol->hold || protocol->split;
+}
+
+static bool task_of(const OwCall *call, OwTask *task, GError **error)
+{
+    const char *by = ow_command_find_option(call->command, "by") ? ow_call_text(call, "by") : NULL;
+    bool for_tumors = ow_call_text(call, "folds") || ow_call_text(call, "split");
+    bool for_cancers = ow_call_text(call, "hold");
+    unsigned chosen = ow_state_task(call->state);
+    if (for_cancers || (by && g_ascii_strcasecmp(by, "cancer") == 0))
+        chosen = OW_CANCERS;
+    else if (for_tumors || (by && g_ascii_strcasecmp(by, "site") == 0))
+        chosen = OW_TUMORS;
+    if (!ow_call_choice(call, "task", &chosen, error))
+        return false;
+    *task = chosen;
+    if (chosen == OW_CANCERS && for_tumors)
+        return ow_fail(error, "folds= and split= are for tumors; a cancer's links are held out one by one");
+    if (chosen == OW_TUMORS && for_cancers)
+        return ow_fail(error, "hold= is for cancers; tumors take folds= or split=");
+    return ow_task_ready(call->state->scene, chosen, error);
+}
+
+bool ow_call_protocol(const OwCall *call, OwProtocol *protocol, GError **error)
+{
+    *protocol = (OwProtocol){0};
+    unsigned hold = 0;
+    if (!task_of(call, &protocol->task, error) || !ow_call_choice(call, "hold", &hold, error))
+        return false;
+    if (protocol->task == OW_CANCERS)
+        protocol->hold = OW_HOLD_GENE + hold;
+    else
+        protocol->split = split_of(call, &protocol->validation, error);
+    return protocol->hold || protocol->split;
+}
+
+const OwModel *ow_state_model_for(const OwState *state, OwTask task)
+{
+    return state->model->tasks[task] ? state->model : ow_model_for_task(task);
+}
+
+void ow_note_lone_links(const OwCall *call, OwTask task)
+{
+    enum { TELLING_PERCENT = 10 };
+    if (task != OW_TUMORS)
+        return;
+    const OwSparse *cohort = call->state->scene->links[task];
+    g_autofree uint32_t *hits = ow_sparse_column_counts(cohort);
+    size_t lone = 0;
+    for (uint32_t gene = 0; gene < cohort->columns; gene++)
+        lone += hits[gene] == 1;
+    size_t percent = 100 * lone / ow_sparse_entries(cohort);
+    if (percent >= TELLING_PERCENT)
+        ow_job_note(call->job,
+                    "%zu%% of the links are their gene's only one. Held out, they leave it the rarest "
+                    "candidate, which pulls frequency and models like it down; judge by auc against 0.5 too",
+                    percent);
+}
+
+void ow_add_figure_columns(OwTable *table, OwTask task)
+{
+    static const OwColumn columns[OW_TASKS][7] = {
+        [OW_TUMORS] = {{"auc", OW_FIGURE},
+                       {"auc_pooled", OW_FIGURE},
+                       {"ap", OW_FIGURE},
+                       {"cases", OW_INTEGER}},
+        [OW_CANCERS] = {{"hold", OW_TEXT},
+                        {"auc", OW_FIGURE},
+                        {"cases", OW_INTEGER},
+                        {"top1", OW_INTEGER},
+                        {"top5", OW_INTEGER},
+                        {"top10", OW_INTEGER}},
+    };
+    for (const OwColumn *column = columns[task]; column->name; column++)
+        ow_table_add_column(table, column->name, column->type);
+}
+
+void ow_add_figures(OwTable *table, const OwProtocol *protocol, const OwFigures *figures)
+{
+    if (protocol->task == OW_TUMORS) {
+        ow_table_add_number(table, figures->auc);
+        ow_table_add_number(table, figures->auc_pooled);
+        ow_table_add_number(table, figures->ap);
+        ow_table_add_number(table, (double)figures->cases);
+        return;
+    }
+    ow_table_add_text(table, protocol->hold == OW_HOLD_GENE ? "gene" : "link");
+    ow_table_add_number(table, figures->auc);
+    size_t counts[] = {figures->cases, figures->top1, figures->top5, figures->top10};
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+        ow_table_add_number(table, (double)counts[i]);
+}

@@ -1,0 +1,277 @@
+/* Evaluating a grid of settings, and picking one of them. */
+#include <string.h>
+
+#include "base/text.h"
+#include "commands/evaluation/experiments.h"
+#include "eval/tuning.h"
+#include "models/linear.h"
+
+/* Of each slider's stops, for a model that has no grid of its own below. */
+enum { MOST_DEFAULT_VALUES = 5 };
+
+static const char *const default_grids[OW_TASKS][4] = {
+    [OW_TUMORS] = {"alpha=0.1,0.3,1,3,6", "gamma=0.5,0.85,1"},
+    [OW_CANCERS] = {"alpha=0:1:0.1", "gamma=0.2:0.8:0.2", "sigma=0.3:0.9:0.3"},
+};
+
+typedef struct {
+    OwCall *call;
+    OwProtocol protocol;
+    OwRun run;
+    OwGrid grid;
+    GPtrArray *models; /* the run's, then the baselines */
+} Search;
+
+static void clear_search(Search *search)
+{
+    ow_protocol_clear(&search->protocol);
+    ow_grid_clear(&search->grid);
+    g_clear_pointer(&search->models, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, clear_search)
+
+/* A slider's stops are the same for all networks, and Katz's series diverges at some of them. */
+static void drop_unfit_stops(const Search *search, OwAxis *axis)
+{
+    unsigned kept = 0;
+    OwParams *values = (OwParams *)axis->values->data;
+    g_autoptr(GError) reason = NULL;
+    for (unsigned i = 0; i < axis->values->len; i++) {
+        OwRun run = search->run;
+        run.params.value[axis->param->slot] = values[i].value[axis->param->slot];
+        g_autoptr(OwDiffusion) diffusion = ow_run_diffusion(&run, reason ? NULL : &reason);
+        if (diffusion)
+            values[kept++] = values[i];
+    }
+    if (!reason || kept == 0)
+        return;
+    ow_job_note(search->call->job, "left out %u of the usual values, since %s", axis->values->len - kept,
+                reason->message);
+    g_array_set_size(axis->values, kept);
+}
+
+static bool add_axes(Search *search, const char *const *words, GError **error)
+{
+    OwGrid *grid = &search->grid;
+    for (; *words; words++) {
+        if (!ow_grid_add(grid, search->run.model, *words, error))
+            return false;
+        if (search->run.model->diffusion && !strchr(*words, '='))
+            drop_unfit_stops(search, &grid->axes[grid->axis_count - 1]);
+    }
+    return true;
+}
+
+static bool begin(Search *search, OwCall *call, GError **error)
+{
+    search->call = call;
+    if (!ow_call_protocol(call, &search->protocol, error))
+        return false;
+    search->models = ow_call_models(call, search->protocol.task, false, error);
+    if (!search->models)
+        return false;
+    search->run = ow_state_run(call->state, search->models->pdata[0], call->job);
+    return add_axes(search, (const char *const *)call->args, error);
+}
+
+static bool holds_only_numbers(const OwAxis *axis, const OwParams *also)
+{
+    const OwParam *param = axis->param;
+    bool numbers =
+        !param->choices && param->width <= 1 && !(also && also->value[param->slot] == OW_PARAM_WORD);
+    for (unsigned i = 0; numbers && i < axis->values->len; i++)
+        numbers = g_array_index(axis->values, OwParams, i).value[param->slot] != OW_PARAM_WORD;
+    return numbers;
+}
+
+/* `also` (optional) is a setting outside the grid that the table is going to hold. */
+static void add_setting_columns(OwTable *table, const OwGrid *grid, const OwParams *also)
+{
+    for (const OwAxis *axis = grid->axes; axis < grid->axes + grid->axis_count; axis++)
+        ow_table_add_column(table, axis->param->name, holds_only_numbers(axis, also) ? OW_SCORE : OW_TEXT);
+}
+
+/* With no `params` the cells stay empty. */
+static void add_setting(OwTable *table, const OwGrid *grid, const OwParams *params)
+{
+    for (const OwAxis *axis = grid->axes; axis < grid->axes + grid->axis_count; axis++) {
+        g_autofree char *text = params ? ow_param_text(axis->param, params) : NULL;
+        if (ow_table_column(table, ow_table_find_column(table, axis->param->name))->type == OW_TEXT)
+            ow_table_add_text(table, text);
+        else
+            ow_table_add_number(table, params ? params->value[axis->param->slot] : NAN);
+    }
+}
+
+static char *setting_text(const Search *search, size_t index)
+{
+    OwParams params = ow_grid_setting(&search->grid, index, &search->run.params);
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < search->grid.axis_count; i++) {
+        const OwParam *param = search->grid.axes[i].param;
+        g_autofree char *value = ow_param_text(param, &params);
+        g_string_append_printf(text, "%s%s=%s", i ? " " : "", param->name, value);
+    }
+    return g_string_free(text, false);
+}
+
+static OwEvaluation *evaluate_as_set(const Search *search, unsigned model, GError **error)
+{
+    OwRun run = ow_state_run(search->call->state, search->models->pdata[model], search->call->job);
+    return ow_evaluate(&run, &search->protocol, error);
+}
+
+static bool note_baselines(const Search *search, GError **error)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (unsigned i = 1; i < search->models->len; i++) {
+        g_autoptr(OwEvaluation) baseline = evaluate_as_set(search, i, error);
+        if (!baseline)
+            return false;
+        char auc[OW_CELL_SIZE];
+        g_string_append_printf(line, "%s%s %s", i > 1 ? ", " : "",
+                               ((const OwModel *)search->models->pdata[i])->name,
+                               ow_format_number(baseline->figures.auc, OW_FIGURE, auc));
+    }
+    if (line->len > 0)
+        ow_job_note(search->call->job, "auc of the baselines: %s", line->str);
+    return true;
+}
+
+/* The remark on the first setting that has one stands for them all. */
+static void note_remarks(const Search *search)
+{
+    size_t count = 0;
+    g_autofree char *first = NULL;
+    for (size_t i = 0; search->run.model->remark && i < ow_grid_size(&search->grid); i++) {
+        OwRun run = search->run;
+        run.params = ow_grid_setting(&search->grid, i, &run.params);
+        g_autofree char *remark = run.model->remark(&run);
+        if (!remark || count++ > 0)
+            continue;
+        g_autofree char *setting = setting_text(search, i);
+        first = g_strdup_printf("%s: %s", setting, remark);
+    }
+    if (count == 1)
+        ow_job_note(search->call->job, "%s", first);
+    else if (count > 1)
+        ow_job_note(search->call->job, "%zu settings, such as %s", count, first);
+}
+
+bool ow_run_sweep(OwCall *call, GError **error)
+{
+    g_auto(Search) search = {0};
+    if (!begin(&search, call, error))
+        return false;
+    g_autofree OwFigures *figures =
+        ow_grid_evaluate(&search.grid, &search.run, &search.protocol, 0, 1, error);
+    if (!figures)
+        return false;
+    call->table = ow_table_new(NULL, 0);
+    add_setting_columns(call->table, &search.grid, NULL);
+    ow_add_figure_columns(call->table, search.protocol.task);
+    for (size_t i = 0; i < ow_grid_size(&search.grid); i++) {
+        OwParams params = ow_grid_setting(&search.grid, i, &search.run.params);
+        add_setting(call->table, &search.grid, &params);
+        ow_add_figures(call->table, &search.protocol, &figures[i]);
+    }
+    note_remarks(&search);
+    return note_baselines(&search, error);
+}
+
+static void thin_out(GArray *values)
+{
+    size_t count = values->len;
+    for (size_t i = 0; count > MOST_DEFAULT_VALUES && i < MOST_DEFAULT_VALUES; i++)
+        g_array_index(values, OwParams, i) =
+            g_array_index(values, OwParams, (2 * i + 1) * count / MOST_DEFAULT_VALUES / 2);
+    g_array_set_size(values, MIN(count, MOST_DEFAULT_VALUES));
+}
+
+static bool add_default_axes(Search *search, GError **error)
+{
+    const OwModel *model = search->run.model;
+    if (model == ow_model_for_task(search->protocol.task))
+        return add_axes(search, default_grids[search->protocol.task], error);
+    for (const OwParam *param = model->params; param && param->name; param++) {
+        /* Without a key it has no range that suits every network, or is no matter for tuning. */
+        if (!param->key)
+            continue;
+        if (!ow_grid_add(&search->grid, model, param->name, error))
+            return false;
+        thin_out(search->grid.axes[search->grid.axis_count - 1].values);
+    }
+    if (search->grid.axis_count == 0)
+        return model->params ? ow_fail(error, "%s has no default grid; give one, as in tune %s=A,B,C",
+                                       model->name, model->params->name)
+                             : ow_fail(error, "%s has no parameter to tune", model->name);
+    return true;
+}
+
+static void note_picks(const Search *search, const OwTuning *tuning)
+{
+    const size_t *picks = (const size_t *)tuning->picks->data;
+    unsigned folds = tuning->picks->len;
+    for (unsigned fold = 0; folds > 1 && fold < folds; fold++) {
+        unsigned earlier = 0;
+        unsigned all = 0;
+        for (unsigned other = 0; other < folds; other++) {
+            all += picks[other] == picks[fold];
+            earlier += picks[other] == picks[fold] && other < fold;
+        }
+        g_autofree char *setting = setting_text(search, picks[fold]);
+        if (earlier == 0)
+            ow_job_note(search->call->job, "%u of %u folds picked %s", all, folds, setting);
+    }
+    g_autofree char *chosen = setting_text(search, tuning->chosen);
+    ow_job_note(search->call->job, "set %s for %s, the pick of %zu setting%s on %s links", chosen,
+                search->run.model->name, ow_grid_size(&search->grid), ow_plural(ow_grid_size(&search->grid)),
+                folds > 1 ? "all" : "the training");
+}
+
+static void add_tuning_row(const Search *search, unsigned model, const char *kind, const OwParams *params,
+                           const OwFigures *figures)
+{
+    OwTable *table = search->call->table;
+    ow_table_add_text(table, ((const OwModel *)search->models->pdata[model])->name);
+    ow_table_add_text(table, kind);
+    add_setting(table, &search->grid, params);
+    ow_add_figures(table, &search->protocol, figures);
+}
+
+static bool tabulate_tuning(const Search *search, const OwParams *chosen, const OwFigures *held_out,
+                            GError **error)
+{
+    OwTable *table = search->call->table = OW_TABLE({"model", OW_TEXT}, {"setting", OW_TEXT});
+    add_setting_columns(table, &search->grid, &search->run.params);
+    ow_add_figure_columns(table, search->protocol.task);
+    add_tuning_row(search, 0, "tuned", chosen, held_out);
+    for (unsigned i = 0; i < search->models->len; i++) {
+        g_autoptr(OwEvaluation) plain = evaluate_as_set(search, i, error);
+        if (!plain)
+            return false;
+        add_tuning_row(search, i, i ? "baseline" : "before", i ? NULL : &search->run.params, &plain->figures);
+    }
+    return true;
+}
+
+bool ow_run_tune(OwCall *call, GError **error)
+{
+    g_auto(Search) search = {0};
+    unsigned measure = OW_AUC;
+    uint64_t seed = 0;
+    if (!begin(&search, call, error) || !ow_call_choice(call, "figure", &measure, error) ||
+        !ow_call_seed(call, &seed, error) || (call->arg_count == 0 && !add_default_axes(&search, error)))
+        return false;
+    if (measure != OW_AUC && search.protocol.task == OW_CANCERS)
+        return ow_fail(error, "figure=%s is for tumors; cancers have auc", ow_call_text(call, "figure"));
+    g_auto(OwTuning) tuning = {0};
+    if (!ow_tune(&search.run, &search.protocol, &search.grid, measure, seed, &tuning, error))
+        return false;
+    OwParams chosen = ow_grid_setting(&search.grid, tuning.chosen, &search.run.params);
+    if (!tabulate_tuning(&search, &chosen, &tuning.held_out, error))
+        return false;
+    ow_call_change(call)->params[ow_model_index(search.run.model)] = chosen;
+    note_picks(&search, &tuning);
+    return true;
+}

@@ -1,0 +1,273 @@
+/* Plots of other commands' tables: sweep, compare and permute. */
+#include "commands/pictures/plots.h"
+#include "commands/ranking/permute.h"
+#include "shell/parser.h"
+#include "shell/workspace.h"
+
+enum { MOST_CURVES = 12 };
+
+static void pass_argument(const char *word, GString *command)
+{
+    size_t key_length = strspn(word, "=") ? 0 : strcspn(word, "=");
+    if (word[key_length] != '=' || key_length == 0) {
+        g_autofree char *quoted = ow_quote(word);
+        g_string_append_printf(command, " %s", quoted);
+        return;
+    }
+    g_autofree char *key = g_strndup(word, key_length);
+    g_autofree char *quoted_key = ow_quote(key);
+    g_autofree char *value = ow_quote(word + key_length + 1);
+    g_string_append_printf(command, " %s=%s", quoted_key, value);
+}
+
+/* Runs the command with all the call's words but those in `own`. */
+static OwTable *ask(const OwCall *call, const char *name, const char *const *own, GError **error)
+{
+    g_autoptr(GString) command = g_string_new(name);
+    for (unsigned i = 1; i < call->arg_count; i++)
+        pass_argument(call->args[i], command);
+    for (unsigned i = 0; ow_command_option(call->command, i); i++)
+        if (!g_strv_contains(own, ow_command_option(call->command, i)->name))
+            ow_call_pass_option(call, ow_command_option(call->command, i), command);
+    return ow_state_ask(call->state, command->str, call->job, error);
+}
+
+static bool is_number_column(const OwTable *table, int column)
+{
+    return column >= 0 && ow_table_column(table, column)->type != OW_TEXT;
+}
+
+/* The column that figure= names. The table owns the name. */
+static const char *shown_figure(const OwCall *call, const OwTable *table, GError **error)
+{
+    const char *name = ow_call_text(call, "figure") ? ow_call_text(call, "figure") : "auc";
+    int column = ow_table_find_column(table, name);
+    if (is_number_column(table, column))
+        return ow_table_column(table, column)->name;
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (size_t i = 0; i < ow_table_columns(table); i++)
+        if (is_number_column(table, (int)i))
+            g_string_append_printf(known, " %s", ow_table_column(table, i)->name);
+    return ow_fail_null(error, "figure=%s: the table's figures are%s", name, known->str);
+}
+
+static char *figure_title(const char *name)
+{
+    static const char *const titles[][2] = {{"auc", "AUC"},
+                                            {"auc_pooled", "Pooled AUC"},
+                                            {"ap", "Average precision"},
+                                            {"top1", "Cases in the top 1%"},
+                                            {"top5", "Cases in the top 5%"},
+                                            {"top10", "Cases in the top 10%"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        if (g_str_equal(name, titles[i][0]))
+            return g_strdup(titles[i][1]);
+    return g_strdup(name);
+}
+
+static char *parameter_title(const OwParam *param)
+{
+    return g_strdup_printf("%s (%s)", param->greek ? param->greek : param->name, param->meaning);
+}
+
+static size_t distinct_cells(const OwTable *table, size_t column)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    char buffer[OW_CELL_SIZE];
+    for (size_t row = 0; row < ow_table_rows(table); row++)
+        g_hash_table_add(seen, g_strdup(ow_table_text(table, row, column, buffer)));
+    return g_hash_table_size(seen);
+}
+
+/* The parameters (OwParam) that take several values in the table, in the order of its columns. */
+static GPtrArray *swept_parameters(const OwTable *table, const OwModel *model)
+{
+    GPtrArray *swept = g_ptr_array_new();
+    for (size_t column = 0; model->params && column < ow_table_columns(table); column++) {
+        const OwParam *param = ow_param_find(model->params, ow_table_column(table, column)->name);
+        if (param && distinct_cells(table, column) > 1)
+            g_ptr_array_add(swept, (void *)param);
+    }
+    return swept;
+}
+
+/* With two parameters, the one with fewer values gives the lines. */
+static bool as_curves(OwPlot *plot, const GPtrArray *swept, GError **error)
+{
+    size_t sizes[2] = {0};
+    for (unsigned i = 0; i < swept->len; i++)
+        sizes[i] = distinct_cells(plot->table,
+                                  ow_table_find_column(plot->table, ((OwParam *)swept->pdata[i])->name));
+    unsigned across = sizes[1] > sizes[0];
+    if (sizes[!across] > MOST_CURVES)
+        return ow_fail(error, "as=curve draws at most %d lines, not %zu; use as=map", MOST_CURVES,
+                       sizes[!across]);
+    const OwParam *x = swept->pdata[across];
+    const OwParam *series = swept->len > 1 ? swept->pdata[!across] : NULL;
+    plot->kind = OW_CURVES;
+    plot->x = x->name;
+    plot->y = plot->value;
+    plot->series = series ? series->name : NULL;
+    plot->x_title = parameter_title(x);
+    plot->y_title = g_steal_pointer(&plot->value_title);
+    plot->value_title = series ? g_strdup(series->greek ? series->greek : series->name) : NULL;
+    return true;
+}
+
+static void as_heat_map(OwPlot *plot, const OwParam *x, const OwParam *y)
+{
+    g_autofree char *caption = plot->subtitle;
+    plot->subtitle = g_strconcat(caption, "; the best is outlined", NULL);
+    plot->kind = OW_HEAT_MAP;
+    plot->x = x->name;
+    plot->y = y->name;
+    plot->x_title = parameter_title(x);
+    plot->y_title = parameter_title(y);
+}
+
+static void as_histogram(OwPlot *plot)
+{
+    plot->kind = OW_HISTOGRAM;
+    plot->x = plot->value;
+    plot->x_title = g_steal_pointer(&plot->value_title);
+    plot->y_title = g_strdup("Settings");
+}
+
+static char *sweep_title(const char *figure, const OwModel *model, const GPtrArray *swept)
+{
+    GString *title = g_string_new(NULL);
+    g_string_printf(title, "%s of %s by ", figure, model->name);
+    for (unsigned i = 0; i < swept->len; i++) {
+        const OwParam *param = swept->pdata[i];
+        const char *joint = i + 1 == swept->len ? " and " : ", ";
+        g_string_append_printf(title, "%s%s", i ? joint : "", param->greek ? param->greek : param->name);
+    }
+    return g_string_free(title, false);
+}
+
+bool ow_call_sweep_plot(const OwCall *call, OwPlot *plot, GError **error)
+{
+    enum { CURVE, MAP, HISTOGRAM, BY_COUNT };
+    unsigned form = BY_COUNT;
+    g_auto(OwProtocol) protocol = {0};
+    if (!ow_call_choice(call, "as", &form, error) || !ow_call_protocol(call, &protocol, error))
+        return false;
+    plot->table = ask(call, "sweep", (const char *[]){"title", "figure", "as", NULL}, error);
+    plot->value = plot->table ? shown_figure(call, plot->table, error) : NULL;
+    if (!plot->value)
+        return false;
+    const OwModel *model = ow_state_model_for(call->state, protocol.task);
+    g_autoptr(GPtrArray) swept = swept_parameters(plot->table, model);
+    if (swept->len == 0)
+        return ow_fail(error, "a plot needs a parameter with several values, such as alpha=0:1:0.1");
+    form = form == BY_COUNT ? MIN(swept->len - 1, HISTOGRAM) : form;
+    if ((form == CURVE && swept->len > 2) || (form == MAP && swept->len != 2))
+        return ow_fail(error, "as=curve shows one or two parameters and as=map two, but the sweep has %u",
+                       swept->len);
+    plot->value_title = figure_title(plot->value);
+    plot->title = sweep_title(plot->value_title, model, swept);
+    plot->subtitle = ow_protocol_caption(&protocol);
+    if (form == CURVE)
+        return as_curves(plot, swept, error);
+    if (form == MAP)
+        as_heat_map(plot, swept->pdata[0], swept->pdata[1]);
+    else
+        as_histogram(plot);
+    return true;
+}
+
+static bool names_baseline(const char *label, bool by_model)
+{
+    const OwModel *model = by_model ? ow_model_find(label, NULL) : NULL;
+    return model ? model->baseline : g_str_has_prefix(label, "baseline: ");
+}
+
+/* `NAME FIGURE sd baseline` */
+static OwTable *contestants(const OwTable *table, const char *figure)
+{
+    const char *kind = ow_table_column(table, 0)->name;
+    g_autofree char *spread_name = g_strconcat(figure, "_sd", NULL);
+    int spread = ow_table_find_column(table, spread_name);
+    int value = ow_table_find_column(table, figure);
+    OwTable *rows =
+        OW_TABLE({kind, OW_TEXT}, *ow_table_column(table, value), {"sd", OW_FIGURE}, {"baseline", OW_TEXT});
+    for (size_t row = 0; row < ow_table_rows(table); row++) {
+        const char *label = ow_table_text(table, row, 0, NULL);
+        ow_table_add_text(rows, label);
+        ow_table_add_number(rows, ow_table_number(table, row, value));
+        ow_table_add_number(rows, spread < 0 ? NAN : ow_table_number(table, row, spread));
+        ow_table_add_text(rows, names_baseline(label, g_str_equal(kind, "model")) ? "yes" : "no");
+    }
+    return rows;
+}
+
+bool ow_call_compare_plot(const OwCall *call, OwPlot *plot, GError **error)
+{
+    g_auto(OwProtocol) protocol = {0};
+    if (!ow_call_protocol(call, &protocol, error))
+        return false;
+    g_autoptr(OwTable) table = ask(call, "compare", (const char *[]){"title", "figure", NULL}, error);
+    const char *figure = table ? shown_figure(call, table, error) : NULL;
+    if (!figure)
+        return false;
+    *plot = (OwPlot){.kind = OW_DOTS,
+                     .flags = g_str_equal(figure, "auc") || g_str_equal(figure, "auc_pooled") ? OW_CHANCE
+                                                                                              : OW_FROM_ZERO,
+                     .table = contestants(table, figure),
+                     .spread = "sd",
+                     .muted = "baseline",
+                     .subtitle = ow_protocol_caption(&protocol)};
+    plot->y = ow_table_column(plot->table, 0)->name;
+    plot->x = ow_table_column(plot->table, 1)->name;
+    g_autofree char *title = figure_title(figure);
+    const char *spread = protocol.task == OW_TUMORS ? " ± SD over folds" : " ± SD over genes";
+    plot->title = g_strdup_printf("%s by %s", title, plot->y);
+    plot->x_title = g_strconcat(title, isnan(ow_table_number(plot->table, 0, 2)) ? "" : spread, NULL);
+    return true;
+}
+
+static OwTable *merged_results(const OwCall *call, bool *whole, GError **error)
+{
+    if (g_hash_table_size(call->options) > (ow_call_text(call, "title") ? 1 : 0))
+        return ow_fail_null(error,
+                            "the shards hold their options, so plot pvalues FILE... takes only title=");
+    g_autoptr(OwShard) shard = ow_call_merge(call, call->args + 1, error);
+    if (!shard)
+        return NULL;
+    *whole = shard->listed->len == shard->reached->len;
+    return ow_shard_results(shard, call->job);
+}
+
+/* Unless top= says otherwise, only a test of a whole cohort's new links leaves rows out. */
+static bool lists_every_hypothesis(const OwCall *call)
+{
+    const char *top = ow_call_text(call, "top");
+    if (top)
+        return g_ascii_strcasecmp(top, "all") == 0;
+    bool of_cohort = ow_call_text(call, "task");
+    for (unsigned i = 1; i < call->arg_count; i++)
+        of_cohort |= g_regex_match_simple("^(site=|scope=cohort)", call->args[i], G_REGEX_CASELESS, 0);
+    return !of_cohort || ow_call_text(call, "split");
+}
+
+bool ow_call_pvalue_plot(const OwCall *call, OwPlot *plot, GError **error)
+{
+    bool has_files = false;
+    for (unsigned i = 1; i < call->arg_count; i++)
+        has_files |= !strchr(call->args[i], '=');
+    bool whole = lists_every_hypothesis(call);
+    *plot = (OwPlot){.kind = OW_HISTOGRAM, .flags = OW_UNIT_RANGE | OW_CHANCE, .x = "p"};
+    plot->table = has_files ? merged_results(call, &whole, error)
+                            : ask(call, "permute", (const char *[]){"title", NULL}, error);
+    if (!plot->table)
+        return false;
+    if (!is_number_column(plot->table, ow_table_find_column(plot->table, "p")))
+        return ow_fail(error, "that gives no p-values; plot a whole run, or the files of all its shards");
+    plot->title = g_strdup("Permutation p-values");
+    /* A histogram of the top rows alone leans to small p, so it must say what it is. */
+    plot->subtitle = g_strdup_printf(whole ? "All %zu hypotheses" : "The %zu best-scoring hypotheses",
+                                     ow_table_rows(plot->table));
+    plot->x_title = g_strdup("p");
+    plot->y_title = g_strdup("Hypotheses");
+    return true;
+}

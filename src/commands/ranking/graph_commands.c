@@ -1,0 +1,300 @@
+/* The network around a ranking or a node: subnet, modules, neighbors and path. */
+#include "analysis/explain/modules.h"
+#include "analysis/subnet/paths.h"
+#include "base/order.h"
+#include "base/text.h"
+#include "commands/ranking/subnet_call.h"
+#include "io/write/table_writer.h"
+#include "present/subnet_files.h"
+
+enum { MODULES_TOP = 100, SPARE_SEEDS = 10, PATHS_TOP = 5, MOST_PATHS = 100 };
+
+OwSubnet *ow_call_subnet(const OwCall *call, size_t top, GError **error)
+{
+    OwSubnetRequest request = {.top = top, .rna_seeds = ow_call_text(call, "seeds") != NULL};
+    if (!ow_call_count(call, "top", 1, OW_SUBNET_MOST, &request.top, error))
+        return NULL;
+    request.seeds = MIN(request.top + SPARE_SEEDS, OW_SUBNET_MOST);
+    g_auto(OwQuery) query = {0};
+    if (!ow_call_count(call, "seeds", 0, OW_SUBNET_MOST, &request.seeds, error) ||
+        !ow_state_query(call->state, &query, error))
+        return NULL;
+    g_autoptr(OwRanking) ranking = ow_state_ranking(call->state, call->job, error);
+    if (!ranking || !ow_call_layer(call, ranking, &request.layer, error))
+        return NULL;
+    return ow_subnet_new(call->state->scene, &query, ranking, &request, error);
+}
+
+static void note_seeds_left_out(const OwCall *call, const OwSubnet *subnet)
+{
+    if (subnet->seeds_left_out)
+        ow_job_note(call->job, "the subnetwork holds %u of the %u seeds; seeds=N asks for more",
+                    subnet->seeds_shown, subnet->seeds_shown + subnet->seeds_left_out);
+}
+
+static bool run_subnet(OwCall *call, GError **error)
+{
+    enum { EDGES, NODES };
+    unsigned rows = EDGES;
+    OwTableFormat format = OW_TSV;
+    bool as_graph = call->output && ow_is_graph_file(call->output);
+    if (call->output && !as_graph && !ow_table_format_of(call->output, &format, NULL))
+        return ow_fail(
+            error, "%s: the name must end in .graphml, .sif or .cyjs, or for a table in .tsv, .csv or .json",
+            call->output);
+    if (!ow_call_choice(call, "rows", &rows, error))
+        return false;
+    g_autoptr(OwSubnet) subnet = ow_call_subnet(call, OW_SUBNET_TOP, error);
+    g_autofree uint32_t *modules = subnet ? ow_subnet_modules(subnet, error) : NULL;
+    if (!modules)
+        return false;
+    note_seeds_left_out(call, subnet);
+    if (!as_graph) {
+        call->table = rows == NODES ? ow_subnet_node_table(subnet, modules) : ow_subnet_edge_table(subnet);
+        return true;
+    }
+    if (!ow_subnet_lay_out(subnet, NULL, error) || !ow_save_subnet(call->output, subnet, modules, error))
+        return false;
+    ow_job_note(call->job, "wrote %u node%s and %u edge%s to %s", subnet->node_count,
+                ow_plural(subnet->node_count), subnet->edge_count, ow_plural(subnet->edge_count),
+                call->output);
+    return true;
+}
+
+static bool run_modules(OwCall *call, GError **error)
+{
+    g_autoptr(OwSubnet) subnet = ow_call_subnet(call, MODULES_TOP, error);
+    if (!subnet)
+        return false;
+    note_seeds_left_out(call, subnet);
+    call->table = ow_module_table(call->state->scene, subnet, ow_state_task(call->state), call->job, error);
+    return call->table != NULL;
+}
+
+/* The papers' four layers and a project's own: not samples, gene sets or ontologies. */
+static bool *network_layers(const OwDataset *data)
+{
+    bool *layers = g_new0(bool, data->layers->len);
+    for (unsigned layer = 0; layer < OW_WALK_LAYERS; layer++)
+        layers[layer] = true;
+    for (unsigned i = 0; i < data->edge_sets->len; i++) {
+        const OwEdgeSet *set = data->edge_sets->pdata[i];
+        if (set->flags & OW_AS_GIVEN)
+            layers[set->from] = layers[set->to] = true;
+    }
+    return layers;
+}
+
+/* NAME, in the first layer that has it, or LAYER:NAME. */
+static bool find_node(const OwDataset *data, const bool *layers, const char *name, OwWebNode *found,
+                      GError **error)
+{
+    unsigned likeliest = OW_GENE;
+    for (unsigned layer = 0; layer < data->layers->len; layer++) {
+        *found = (OwWebNode){layer, layers[layer] ? ow_dataset_find(data, layer, name, NULL) : OW_NONE};
+        if (found->node != OW_NONE)
+            return true;
+        if (layers[layer] && ow_layer(data, likeliest)->count == 0 && ow_layer(data, layer)->count > 0)
+            likeliest = layer;
+    }
+    g_auto(GStrv) parts = g_strsplit(name, ":", 2);
+    unsigned named = parts[0] && parts[1] ? ow_dataset_find_layer(data, parts[0]) : OW_NONE;
+    bool prefixed = named != OW_NONE && layers[named];
+    found->layer = prefixed ? named : likeliest;
+    found->node = ow_dataset_find(data, found->layer, prefixed ? parts[1] : name, error);
+    return found->node != OW_NONE;
+}
+
+typedef struct {
+    const OwScene *scene;
+    const OwWeb *web;
+    const OwRanking *ranking; /* optional */
+    OwWebNode centre;
+} Neighborhood;
+
+static bool is_scored(const Neighborhood *around, OwWebNode node)
+{
+    return around->ranking && around->ranking->values[node.layer];
+}
+
+static void add_neighbor(OwTable *table, const Neighborhood *around, uint32_t number)
+{
+    const OwDataset *data = around->scene->data;
+    uint32_t centre = ow_web_number(around->web, around->centre);
+    OwWebNode node = ow_web_node(around->web, number);
+    bool out = ow_sparse_find(around->web->out, centre, number) != OW_NONE;
+    bool in = ow_sparse_find(around->web->in, centre, number) != OW_NONE;
+    g_autoptr(GArray) sources =
+        ow_edge_sources(around->scene, out ? around->centre : node, out ? node : around->centre);
+    g_autofree char *networks = ow_edge_sources_text(sources);
+    bool scored = is_scored(around, node);
+    ow_table_add_text(table, ow_node_label(data, node.layer, node.node));
+    ow_table_add_text(table, ow_layer(data, node.layer)->name);
+    ow_table_add_number(table, g_array_index(sources, OwEdgeSource, 0).weight);
+    ow_table_add_text(table, networks);
+    ow_table_add_text(table, in && out ? "both" : out ? "out" : "in");
+    ow_table_add_number(table, ow_sparse_degree(around->web->out, number));
+    ow_table_add_number(table, scored ? ow_ranking_score(around->ranking, node.layer, node.node) : NAN);
+    ow_table_add_text(table, scored ? (around->ranking->known[node.layer][node.node] ? "yes" : "no") : NULL);
+}
+
+/* Layer by layer, and within each by score, or by weight while there is no ranking. */
+static OwTable *neighbor_table(const Neighborhood *around, size_t top)
+{
+    const OwWeb *web = around->web;
+    uint32_t centre = ow_web_number(web, around->centre);
+    g_autofree float *merits = g_new0(float, web->out->rows);
+    g_autofree uint32_t *numbers = g_new0(uint32_t, web->out->rows);
+    OwTable *table =
+        OW_TABLE({"neighbor", OW_TEXT}, {"kind", OW_TEXT}, {"weight", OW_SCORE}, {"network", OW_TEXT},
+                 {"direction", OW_TEXT}, {"degree", OW_INTEGER}, {"score", OW_SCORE}, {"known", OW_TEXT});
+    for (unsigned layer = 0; layer < web->layer_count; layer++) {
+        size_t count = 0;
+        for (uint32_t number = web->first[layer]; number < web->first[layer + 1]; number++) {
+            uint32_t entry = ow_sparse_find(web->out, centre, number);
+            if (entry == OW_NONE && ow_sparse_find(web->in, centre, number) == OW_NONE)
+                continue;
+            OwWebNode node = ow_web_node(web, number);
+            float chance = entry == OW_NONE ? 0 : web->out->weight[entry];
+            merits[number] = is_scored(around, node) ? around->ranking->values[layer][node.node] : chance;
+            numbers[count++] = number;
+        }
+        count = ow_order_best(merits, numbers, count, top);
+        for (size_t i = 0; i < count; i++)
+            add_neighbor(table, around, numbers[i]);
+    }
+    return table;
+}
+
+static bool run_neighbors(OwCall *call, GError **error)
+{
+    const OwScene *scene = call->state->scene;
+    g_autofree bool *layers = network_layers(scene->data);
+    Neighborhood around = {.scene = scene};
+    size_t top = SIZE_MAX;
+    if (!ow_call_top(call, &top, error) ||
+        !find_node(scene->data, layers, call->args[0], &around.centre, error))
+        return false;
+    g_autoptr(OwRanking) ranking = ow_state_ranking(call->state, call->job, NULL);
+    if (!ow_job_check(call->job, error))
+        return false;
+    g_autoptr(OwWeb) web = ow_web_new(scene, layers);
+    around.web = web;
+    around.ranking = ranking;
+    call->table = neighbor_table(&around, top);
+    if (ow_table_rows(call->table) == 0)
+        ow_job_note(call->job, "%s has no edge in the networks in use", call->args[0]);
+    return true;
+}
+
+static OwTable *path_table(const OwDataset *data, const GPtrArray *paths)
+{
+    OwTable *table =
+        OW_TABLE({"rank", OW_INTEGER}, {"steps", OW_INTEGER}, {"strength", OW_SCORE}, {"path", OW_TEXT});
+    for (unsigned i = 0; i < paths->len; i++) {
+        const OwPath *path = paths->pdata[i];
+        g_autofree char *text = ow_path_text(data, path);
+        ow_table_add_number(table, i + 1);
+        ow_table_add_number(table, path->steps);
+        ow_table_add_number(table, path->strength);
+        ow_table_add_text(table, text);
+    }
+    return table;
+}
+
+static bool run_path(OwCall *call, GError **error)
+{
+    const OwScene *scene = call->state->scene;
+    g_autofree bool *layers = network_layers(scene->data);
+    OwWebNode start = {0};
+    OwWebNode goal = {0};
+    enum { OWN, ALL };
+    unsigned via = OWN;
+    size_t top = PATHS_TOP;
+    if (!ow_call_count(call, "top", 1, MOST_PATHS, &top, error) ||
+        !ow_call_choice(call, "via", &via, error) ||
+        !find_node(scene->data, layers, call->args[0], &start, error) ||
+        !find_node(scene->data, layers, call->args[1], &goal, error))
+        return false;
+    for (unsigned layer = OW_GENE + 1; via == OWN && layer < scene->data->layers->len; layer++)
+        layers[layer] = layer == start.layer || layer == goal.layer;
+    g_autoptr(OwWeb) web = ow_web_new(scene, layers);
+    g_autoptr(GPtrArray) paths = ow_paths_between(scene, web, start, goal, top, error);
+    if (!paths)
+        return false;
+    if (paths->len == 0)
+        ow_job_note(call->job, "no path leads from %s to %s in the networks in use%s", call->args[0],
+                    call->args[1], via == OWN ? "; via=all tries the other layers too" : "");
+    call->table = path_table(scene->data, paths);
+    return true;
+}
+
+static const OwOption subnet_options[] = {
+    {"top", "N", "how many candidates, at most 1000", OW_PLAIN},
+    {"seeds", "N", "how many seeds (default: 10 more than top); each candidate's own is always there",
+     OW_PLAIN},
+    {"layer", "NAME", "the layer of the candidates (default: genes)", OW_A_LAYER},
+    {0},
+};
+
+const OwCommand ow_graph_commands[] = {
+    {.name = "subnet",
+     .usage = "",
+     .summary = "the seeds, the top candidates and the nodes that connect them",
+     .details =
+         "It takes the top 20 candidates, the strongest path to each from a seed, the seeds that feed them "
+         "most, and single nodes that tie stray parts to the rest. Every edge between these nodes is "
+         "listed with the networks that hold it.\n"
+         "After \">\", a name that ends in .graphml, .sif or .cyjs (Cytoscape JSON) gives a graph file. "
+         "GraphML and Cytoscape JSON carry each node's kind, role, rank, score, module and position; "
+         "beside a SIF file, save rows=nodes as a table.",
+     .example = "cancer \"Breast cancer\"; subnet top=10 rows=nodes; subnet > breast.graphml",
+     .options =
+         (const OwOption[]){{"rows", "edges|nodes", "what the table lists (default: edges)", OW_A_CHOICE},
+                            {0}},
+     .shared_options = subnet_options,
+     .flags = OW_OWN_OUTPUT,
+     .run = run_subnet},
+    {.name = "modules",
+     .usage = "",
+     .summary = "the communities in the subnetwork, each named by its best gene set",
+     .details =
+         "Communities are found by modularity (Louvain) in the subnetwork of the top 100 candidates. With "
+         "gene sets loaded, each is named by the set that has the smallest hypergeometric p. The name "
+         "describes the module and tests nothing, since neighbours in a network share pathways anyway: "
+         "enrich has the test.",
+     .example = "cancer \"Breast cancer\"; modules top=40",
+     .shared_options = subnet_options,
+     .run = run_modules},
+    {.name = "neighbors",
+     .usage = "GENE",
+     .summary = "a node's neighbours, with the source of each edge",
+     .details =
+         "Layer by layer, by score in the present ranking, or by weight while no seeds are picked. It takes "
+         "a miRNA, lncRNA or cancer too; write lncrna:TERC for a name that a gene has as well.",
+     .example = "neighbors TP53 top=5",
+     .least_args = 1,
+     .most_args = 1,
+     .noun = OW_A_GENE,
+     .options = (const OwOption[]){{"top", "N|all", "how many of each layer (default: all)", OW_PLAIN}, {0}},
+     .run = run_neighbors},
+    {.name = "path",
+     .usage = "FROM TO",
+     .summary = "the strongest of the shortest paths between two nodes",
+     .details =
+         "Of the paths with the fewest steps, those come first that a walker is likeliest to take if it "
+         "follows edges by weight; that chance is the strength. So a path through a hub or over a weak "
+         "edge comes late. Nodes are named as for neighbors.",
+     .example = "path BRCA1 KRAS",
+     .least_args = 2,
+     .most_args = 2,
+     .noun = OW_A_GENE,
+     .options =
+         (const OwOption[]){{"top", "N", "how many paths (default: 5, at most 100)", OW_PLAIN},
+                            {"via", "own|all",
+                             "through genes and the two ends' own layers (default), or through all layers",
+                             OW_A_CHOICE},
+                            {0}},
+     .run = run_path},
+    {0},
+};

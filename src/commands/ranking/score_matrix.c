@@ -1,0 +1,108 @@
+/* Every subject's scores, written a batch at a time. Formatting the numbers costs more than computing them,
+ * so that is done in parallel too. */
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "commands/ranking/predict.h"
+#include "io/write/output.h"
+#include "io/write/table_writer.h"
+
+enum { PART_ROWS = OW_LANES, PARTS_PER_THREAD = 4 };
+
+typedef struct {
+    char *text;
+    size_t size;
+} Part;
+
+typedef struct {
+    const OwSubjects *subjects;
+    const OwMembers *genes;
+    OwTableFormat format;
+    size_t first, rows; /* the batch */
+    double *scores;
+    Part *parts;
+} Export;
+
+static void keep_row(size_t row, const OwScores *scores, G_GNUC_UNUSED unsigned worker, void *context)
+{
+    const Export *export = context;
+    double *kept = export->scores + row * export->genes->count;
+    for (uint32_t i = 0; i < export->genes->count; i++)
+        kept[i] = scores->scale * scores->values[OW_GENE][export->genes->nodes[i]];
+}
+
+static void format_part(size_t part, G_GNUC_UNUSED unsigned worker, void *context)
+{
+    const Export *export = context;
+    const OwDataset *data = export->subjects->run.scene->data;
+    unsigned layer = ow_task_layer(export->subjects->task);
+    uint32_t genes = export->genes->count;
+    g_autoptr(OwTable) table = OW_TABLE({ow_layer(data, layer)->name, OW_TEXT});
+    for (uint32_t i = 0; i < genes; i++)
+        ow_table_add_column(table, ow_node_name(data, OW_GENE, export->genes->nodes[i]), OW_SCORE);
+    size_t end = MIN((part + 1) * PART_ROWS, export->rows);
+    for (size_t row = part * PART_ROWS; row < end; row++) {
+        ow_table_add_text(
+            table,
+            ow_node_name(data, layer, ow_subjects_queries(export->subjects)[export->first + row].subject));
+        for (uint32_t i = 0; i < genes; i++)
+            ow_table_add_number(table, export->scores[row * genes + i]);
+    }
+    FILE *memory = open_memstream(&export->parts[part].text, &export->parts[part].size);
+    if (memory)
+        ow_write_table_part(memory, table, export->format, export->first + part == 0,
+                            export->first + end == export->subjects->queries->len);
+    if (!memory || ferror(memory) || fclose(memory) != 0)
+        g_error("out of memory");
+}
+
+static bool write_batch(Export *export, FILE *stream, GError **error)
+{
+    OwJob quiet = {.parent = export->subjects->run.job};
+    OwRun run = export->subjects->run;
+    run.job = &quiet;
+    size_t count = (export->rows + PART_ROWS - 1) / PART_ROWS;
+    g_autofree Part *parts = export->parts = g_new0(Part, count);
+    bool made = run.model->score(&run, ow_subjects_queries(export->subjects) + export->first, export->rows,
+                                 keep_row, export, error) &&
+                ow_parallel_for(count, format_part, export, NULL, &quiet, error);
+    for (size_t i = 0; i < count; i++) {
+        if (made)
+            fwrite(parts[i].text, 1, parts[i].size, stream);
+        free(parts[i].text);
+    }
+    return made;
+}
+
+static bool write_matrix(FILE *stream, void *context, GError **error)
+{
+    Export *export = context;
+    size_t total = export->subjects->queries->len;
+    size_t batch = MIN(total, (size_t)PART_ROWS * PARTS_PER_THREAD * ow_threads());
+    g_autofree double *scores = g_new(double, batch *export->genes->count);
+    export->scores = scores;
+    /* Whoever closes the file reports a failed write. */
+    for (; export->first < total && !ferror(stream); export->first += batch) {
+        ow_job_progress(export->subjects->run.job, "writing", (double)export->first / (double)total);
+        export->rows = MIN(batch, total - export->first);
+        if (!write_batch(export, stream, error))
+            return false;
+    }
+    return true;
+}
+
+bool ow_run_matrix(OwCall *call, GError **error)
+{
+    if (!call->output)
+        return ow_fail(error, "matrix needs a file: matrix > scores.tsv, or .csv or .json");
+    g_auto(OwSubjects) subjects = {0};
+    Export export = {.subjects = &subjects};
+    if (!ow_table_format_of(call->output, &export.format, error) || !ow_call_subjects(call, &subjects, error))
+        return false;
+    export.genes = ow_subjects_genes(&subjects);
+    if (!ow_write_file(call->output, write_matrix, &export, error))
+        return false;
+    ow_job_note(call->job, "wrote %u row%s of %u genes to %s", subjects.queries->len,
+                ow_plural(subjects.queries->len), export.genes->count, call->output);
+    return true;
+}

@@ -1,0 +1,55 @@
+#include "analysis/cohort/alterations.h"
+#include "commands/evaluation/protocol.h"
+#include "commands/ranking/predict.h"
+
+const OwOption ow_subject_options[] = {
+    {"task", "tumors|cancers", "all samples, or all cancers (default: the current model's)", OW_A_CHOICE},
+    {"site", "NAME", "only the samples of this site", OW_A_SITE},
+    {0},
+};
+
+void ow_subjects_clear(OwSubjects *subjects)
+{
+    g_clear_pointer(&subjects->queries, g_array_unref);
+}
+
+const OwMembers *ow_subjects_genes(const OwSubjects *subjects)
+{
+    return ow_scene_members(subjects->run.scene, subjects->task, OW_GENE);
+}
+
+static bool task_of(const OwCall *call, OwTask *task, GError **error)
+{
+    bool for_tumors = ow_call_text(call, "site") || ow_call_text(call, "split");
+    unsigned chosen = for_tumors ? OW_TUMORS : ow_state_task(call->state);
+    if (!ow_call_choice(call, "task", &chosen, error))
+        return false;
+    *task = chosen;
+    if (for_tumors && chosen == OW_CANCERS)
+        return ow_fail(error, "%s= is for tumors, not cancers",
+                       ow_call_text(call, "site") ? "site" : "split");
+    return ow_task_ready(call->state->scene, chosen, error);
+}
+
+bool ow_call_subjects(const OwCall *call, OwSubjects *subjects, GError **error)
+{
+    if (!task_of(call, &subjects->task, error))
+        return false;
+    OwTask task = subjects->task;
+    const OwScene *scene = call->state->scene;
+    g_autofree bool *chosen = ow_samples_at(scene, ow_call_text(call, "site"), error);
+    if (!chosen)
+        return false;
+    subjects->run = ow_state_run(call->state, ow_state_model_for(call->state, task), call->job);
+    subjects->queries = ow_queries_new();
+    const OwMembers *members = ow_scene_members(scene, task, ow_task_layer(task));
+    for (const uint32_t *subject = members->nodes; subject < members->nodes + members->count; subject++) {
+        /* A name that only a clinical table has is no part of the cohort. */
+        if (task == OW_TUMORS && (ow_sparse_degree(scene->links[task], *subject) == 0 || !chosen[*subject]))
+            continue;
+        OwQuery query = ow_query_for_subject(scene, task, *subject);
+        g_array_append_val(subjects->queries, query);
+    }
+    ow_run_note_remark(&subjects->run);
+    return true;
+}

@@ -1,0 +1,56 @@
+/* The steps of ow_dataset_new, for the files of this folder only. */
+#pragma once
+
+#include "data/dataset.h"
+#include "data/names/naming.h"
+
+typedef struct {
+    OwDataset *data;
+    GPtrArray *sources; /* by name and path, so that the order of loading decides nothing */
+    GHashTable *nodes;  /* OwNames -> the node, or OW_NONE, of each of its names */
+    OwJob *job;
+    /* Layers that need not exist, and then are OW_NONE. */
+    unsigned disease, phenotype, doid;
+    OwSparse *terms;   /* disease x doid: where the ontology places each disease; optional */
+    OwSparse *cancers; /* cancer x disease: the diseases that each cancer stands for; optional */
+} OwJoin;
+
+/* In the order in which they run. */
+void ow_join_nodes(OwJoin *join, unsigned index);
+void ow_join_attributes(OwJoin *join, unsigned index);
+void ow_join_patients(OwJoin *join);
+bool ow_join_edges(OwJoin *join, GError **error);
+void ow_join_cancers(OwJoin *join);
+bool ow_join_similarities(OwJoin *join, const OwSource *source, GError **error);
+void ow_join_name_edge_sets(OwJoin *join);
+void ow_join_labels(OwJoin *join, unsigned index);
+void ow_join_overlaps(OwJoin *join);
+void ow_join_note_unmatched(OwJoin *join);
+
+/* Takes over the matrix. */
+OwEdgeSet *ow_join_add_edge_set(OwJoin *join, const char *name, const OwSource *source, unsigned from,
+                                unsigned to, OwRelationFlags flags, OwSparse *matrix);
+/* The edge set with `from` as rows, or NULL if it is between other layers. A new reference. */
+OwSparse *ow_edge_set_between(const OwEdgeSet *set, unsigned from, unsigned to);
+/* As ow_dataset_links, but a new reference, from the edge sets that there are so far. */
+OwSparse *ow_merge_links(const OwDataset *data, unsigned from, unsigned to);
+/* Sets marks[node] for the layer's nodes that have an edge in it. */
+void ow_edge_set_mark(const OwEdgeSet *set, unsigned layer, bool *marks);
+/* The term of Disease Ontology that the disease is, or OW_NONE. */
+uint32_t ow_join_own_term(const OwJoin *join, uint32_t disease);
+/* A value per node, to be filled in; made at first use. The key must outlive the layer. */
+const char **ow_layer_column(OwLayer *layer, const char *key);
+
+void ow_join_note(OwJoin *join, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* `reason` is not copied, and makes one note for each source unless the entry is `quiet`. */
+void ow_join_unmatched(OwJoin *join, OwUnmatched entry);
+
+static inline uint32_t *ow_join_nodes_of(const OwJoin *join, const OwNames *names)
+{
+    return g_hash_table_lookup(join->nodes, names);
+}
+
+static inline OwLayer *ow_join_layer(const OwJoin *join, unsigned layer)
+{
+    return join->data->layers->pdata[layer];
+}

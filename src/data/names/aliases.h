@@ -1,0 +1,37 @@
+/* Other names for things. The surest claim on an alias wins, and chains of claims are followed. */
+#pragma once
+
+#include "data/source.h"
+
+typedef struct OwAliases OwAliases;
+
+typedef enum {
+    OW_CLAIM_APPROVED,
+    OW_CLAIM_ID,
+    OW_CLAIM_PREVIOUS,
+    OW_CLAIM_LABEL,
+    OW_CLAIM_SYNONYM,
+    OW_CLAIM_NAMED,        /* an id leads here, so it is a name in its own right */
+    OW_CLAIM_WEAK_SYNONYM, /* of a name that no table approves */
+    OW_CLAIM_NONE,
+} OwClaim;
+
+typedef struct {
+    const char *name;      /* where the alias leads; NULL if no table has it */
+    const char *rivals[2]; /* two of the meanings of that name, if it is ambiguous */
+} OwMeaning;
+
+OwAliases *ow_aliases_new(void);
+OwAliases *ow_aliases_ref(OwAliases *aliases);
+void ow_aliases_unref(OwAliases *aliases);
+
+/* `name` is not copied. */
+void ow_aliases_claim(OwAliases *aliases, const char *alias, const char *name, OwClaim claim);
+/* What the sources say about one layer. */
+void ow_aliases_gather(OwAliases *aliases, const GPtrArray *sources, const char *layer);
+/* Call it once, between the last claim and the first question. */
+void ow_aliases_settle(OwAliases *aliases);
+
+OwMeaning ow_aliases_meaning(const OwAliases *aliases, const char *alias);
+/* Whether a table of approved names was among the claims. */
+bool ow_aliases_have_approved(const OwAliases *aliases);

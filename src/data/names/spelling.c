@@ -1,0 +1,187 @@
+#include "data/names/spelling.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+enum { FIRST_NORMAL_TISSUE = 10, LAST_NORMAL_TISSUE = 29, SHORTEST_PLURAL = 5 };
+
+static size_t count_digits(const char *text)
+{
+    size_t count = 0;
+    while (g_ascii_isdigit(text[count]))
+        count++;
+    return count;
+}
+
+static size_t count_letters(const char *text)
+{
+    size_t count = 0;
+    while (g_ascii_isalpha(text[count]))
+        count++;
+    return count;
+}
+
+/* Moves past the prefix, in any letter case, if it is there. */
+static bool skip(const char **text, const char *prefix)
+{
+    bool there = g_ascii_strncasecmp(*text, prefix, strlen(prefix)) == 0;
+    *text += there ? strlen(prefix) : 0;
+    return there;
+}
+
+static bool skip_number(const char **text, char before)
+{
+    size_t digits = **text == before ? count_digits(*text + 1) : 0;
+    *text += digits > 0 ? digits + 1 : 0;
+    return digits > 0;
+}
+
+/* The copy in the genome, the arm of the hairpin, the minor strand's star and an isoform. */
+static bool is_mirna_ending(const char *ending)
+{
+    if (!skip(&ending, "-5p") && !skip(&ending, "-3p")) {
+        if (!skip_number(&ending, '-'))
+            ending += count_digits(ending);
+        if (!skip(&ending, "-5p"))
+            skip(&ending, "-3p");
+    }
+    skip(&ending, "*");
+    skip_number(&ending, '.');
+    return *ending == '\0';
+}
+
+char *ow_mirna_stem(const char *name)
+{
+    g_autofree char *lower = g_strdelimit(g_ascii_strdown(name, -1), "_ ", '-');
+    const char *at = lower;
+    bool has_species = count_letters(at) == 3 && at[3] == '-' && !g_str_has_prefix(at, "mir") &&
+                       !g_str_has_prefix(at, "let");
+    at += has_species ? 4 : 0;
+    bool mir = skip(&at, "microrna") || skip(&at, "mirna") || skip(&at, "mir");
+    skip(&at, "-");
+    bool let = skip(&at, "let");
+    skip(&at, "-");
+    size_t digits = count_digits(at);
+    size_t length = digits + count_letters(at + digits);
+    /* MIR17HG is the gene that hosts a cluster. */
+    if ((!mir && !let) || digits == 0 || length > digits + 2 || g_str_has_prefix(at + digits, "hg") ||
+        !is_mirna_ending(at + length))
+        return NULL;
+    char *stem = g_malloc0(sizeof "hsa-mir-" + length);
+    memcpy(stpcpy(stem, let ? "hsa-let-" : "hsa-mir-"), at, length);
+    return has_species ? memcpy(stem, lower, 3) : stem;
+}
+
+static bool is_dash(char character)
+{
+    return character == '-' || character == '.' || character == '_';
+}
+
+bool ow_parse_barcode(const char *name, OwBarcode *barcode)
+{
+    static const char FORM[] = "TCGA-##-####";
+    for (size_t i = 0; i < OW_PATIENT_LENGTH; i++) {
+        char character = is_dash(name[i]) ? '-' : g_ascii_toupper(name[i]);
+        if (FORM[i] == '#' ? !g_ascii_isalnum(character) : character != FORM[i])
+            return false;
+        barcode->patient[i] = character;
+    }
+    barcode->patient[OW_PATIENT_LENGTH] = '\0';
+    const char *rest = name + OW_PATIENT_LENGTH;
+    bool has_tissue = is_dash(*rest) && count_digits(rest + 1) == 2;
+    barcode->tissue = has_tissue ? (unsigned)((rest[1] - '0') * 10 + rest[2] - '0') : OW_NO_TISSUE;
+    return has_tissue || *rest == '\0';
+}
+
+bool ow_is_normal_tissue(const OwBarcode *barcode)
+{
+    return barcode->tissue >= FIRST_NORMAL_TISSUE && barcode->tissue <= LAST_NORMAL_TISSUE;
+}
+
+/* The months that gene symbols resemble, and two of them in German. */
+static bool skip_month(const char **text)
+{
+    static const char *const MONTHS[] = {"feb", "mar", "apr", "sept", "sep",
+                                         "oct", "nov", "dec", "mrz",  "dez"};
+    for (size_t i = 0; i < G_N_ELEMENTS(MONTHS); i++)
+        if (skip(text, MONTHS[i]))
+            return true;
+    return false;
+}
+
+bool ow_is_date(const char *name)
+{
+    size_t digits = count_digits(name);
+    const char *at = name + digits;
+    char separator = *at;
+    if (digits == 0) {
+        size_t letters = count_letters(name);
+        return name[letters] == '-' && count_digits(name + letters + 1) == 2 && skip_month(&at) &&
+               skip_number(&at, '-') && *at == '\0';
+    }
+    if (digits > 4 || separator == '\0' || !strchr("-/. ", separator))
+        return false;
+    if (skip_number(&at, separator))
+        return skip_number(&at, separator) && (*at == '\0' || *at == ' ');
+    at += at[1] == ' ' ? 2 : 1;
+    if (!skip_month(&at))
+        return false;
+    skip_number(&at, separator);
+    return *at == '\0';
+}
+
+bool ow_is_prefixed_id(const char *name)
+{
+    size_t letters = count_letters(name);
+    return letters > 0 && name[letters] == ':' && name[letters + 1] != '\0' && !strchr(name, ' ');
+}
+
+static bool is_uniprot_id(const char *name)
+{
+    return strlen(name) == 6 && strchr("OPQopq", name[0]) && g_ascii_isdigit(name[1]) &&
+           g_ascii_isdigit(name[5]);
+}
+
+OwShape ow_gene_shape(const char *name)
+{
+    size_t digits = count_digits(name);
+    if (digits > 0 && (name[digits] == '\0' || strcmp(name + digits, ".0") == 0))
+        return OW_ENTREZ_ID;
+    if (digits >= 4 && name[digits] == '.' && g_ascii_isalpha(name[digits + 1]))
+        return OW_STRING_ID;
+    if (g_ascii_strncasecmp(name, "ENS", 3) == 0 && count_digits(name + count_letters(name)) >= 6)
+        return OW_ENSEMBL_ID;
+    return ow_is_prefixed_id(name) || is_uniprot_id(name) ? OW_OTHER_ID : OW_SYMBOL;
+}
+
+char *ow_unversioned_id(const char *name)
+{
+    const char *dot = strchr(name, '.');
+    OwShape shape = dot ? ow_gene_shape(name) : OW_SYMBOL;
+    return shape == OW_ENSEMBL_ID || shape == OW_ENTREZ_ID ? g_strndup(name, (size_t)(dot - name)) : NULL;
+}
+
+static int compare_words(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+char *ow_disease_words(const char *name)
+{
+    g_autofree char *folded = ow_fold(name);
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    char *rest = NULL;
+    for (char *word = strtok_r(folded, " ,-()", &rest); word; word = strtok_r(NULL, " ,-()", &rest)) {
+        size_t length = strlen(word);
+        if (g_str_has_suffix(word, "'S"))
+            word[length - 2] = '\0';
+        else if (length >= SHORTEST_PLURAL && word[length - 1] == 'S')
+            word[length - 1] = '\0';
+        g_ptr_array_add(words, word);
+    }
+    g_ptr_array_sort(words, compare_words);
+    g_ptr_array_add(words, NULL);
+    return g_strjoinv(" ", (char **)words->pdata);
+}

@@ -1,0 +1,281 @@
+/* Turns the pairs of names of each source into matrices over the joined nodes. */
+#include <float.h>
+#include <string.h>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "data/join.h"
+
+typedef struct {
+    const OwRelation *relation;
+    unsigned from, to;
+    OwSparse *matrix;
+    OwRenumbering plan;
+    float divisor;
+    uint32_t first_row;
+} Task;
+
+typedef struct {
+    const OwJoin *join;
+    Task **largest_first;
+} Build;
+
+static bool is_cohort(unsigned from, unsigned to)
+{
+    return (from == OW_SAMPLE && to == OW_GENE) || (from == OW_GENE && to == OW_SAMPLE);
+}
+
+static bool is_narrowed(unsigned from, unsigned to, OwRelationFlags flags)
+{
+    return from == OW_SAMPLE && to == OW_GENE && !(flags & OW_AS_GIVEN);
+}
+
+static bool is_symmetric(unsigned from, unsigned to, OwRelationFlags flags)
+{
+    return from == to && !(flags & OW_DIRECTED);
+}
+
+/* Brings the weights into (0, 1], and returns what they were divided by. */
+static float scale_down(OwSparse *matrix)
+{
+    uint32_t entries = matrix->weight ? ow_sparse_entries(matrix) : 0;
+    uint32_t above_one = 0;
+    for (uint32_t entry = 0; entry < entries; entry++)
+        above_one += matrix->weight[entry] > 1;
+    float largest = 1;
+    for (uint32_t entry = 0; entry < entries && above_one > 0; entry++)
+        largest = MAX(largest, matrix->weight[entry]);
+    for (uint32_t entry = 0; entry < entries && largest > 1; entry++)
+        matrix->weight[entry] = MAX(matrix->weight[entry] / largest, FLT_MIN);
+    return largest;
+}
+
+/* Numbers the relation's samples from the first of them, and counts the rows up to the last. */
+static uint32_t *narrow_rows(Task *task, uint32_t *rows)
+{
+    uint32_t count = ow_names_count(task->relation->from);
+    uint32_t *row_of = g_memdup2(task->plan.row_of, count * sizeof *row_of);
+    uint32_t end = 0;
+    task->first_row = *rows;
+    for (const uint32_t *row = row_of; row < row_of + count; row++) {
+        task->first_row = MIN(task->first_row, *row);
+        end = *row == OW_NONE ? end : MAX(end, *row + 1);
+    }
+    for (uint32_t *row = row_of; row < row_of + count; row++)
+        *row -= *row == OW_NONE ? 0 : task->first_row;
+    *rows = end - MIN(end, task->first_row);
+    task->plan.row_of = row_of;
+    return row_of;
+}
+
+static void build_one(size_t index, G_GNUC_UNUSED unsigned worker, void *context)
+{
+    const Build *build = context;
+    Task *task = build->largest_first[index];
+    const OwJoin *join = build->join;
+    const OwRelation *relation = task->relation;
+    OwPairs pairs = {relation->count, relation->first, relation->second, relation->weight,
+                     is_symmetric(task->from, task->to, relation->flags)};
+    task->plan = (OwRenumbering){.row_of = ow_join_nodes_of(join, relation->from),
+                                 .column_of = ow_join_nodes_of(join, relation->to),
+                                 .one_layer = task->from == task->to};
+    uint32_t rows = ow_layer(join->data, task->from)->count;
+    G_GNUC_UNUSED g_autofree uint32_t *narrowed =
+        is_narrowed(task->from, task->to, relation->flags) ? narrow_rows(task, &rows) : NULL;
+    task->matrix =
+        ow_sparse_from_renumbered(rows, ow_layer(join->data, task->to)->count, &pairs, &task->plan);
+    if (task->relation->flags & OW_AS_GIVEN)
+        return;
+    if (is_cohort(task->from, task->to))
+        g_clear_pointer(&task->matrix->weight, g_free);
+    else if (task->from == task->to)
+        task->divisor = scale_down(task->matrix);
+}
+
+OwEdgeSet *ow_join_add_edge_set(OwJoin *join, const char *name, const OwSource *source, unsigned from,
+                                unsigned to, OwRelationFlags flags, OwSparse *matrix)
+{
+    OwEdgeSet *set = g_new(OwEdgeSet, 1);
+    *set = (OwEdgeSet){name, source, from, to, flags, matrix, 0};
+    g_ptr_array_add(join->data->edge_sets, set);
+    return set;
+}
+
+static void note_merges(OwJoin *join, const Task *task)
+{
+    const OwRelation *relation = task->relation;
+    const OwSource *source = relation->source;
+    const OwEdgeSet set = {
+        .from = task->from, .to = task->to, .flags = relation->flags, .matrix = task->matrix};
+    if (task->divisor > 1)
+        ow_join_note(join, "%s: weights were divided by the largest, %g", relation->name, task->divisor);
+    /* The combined score speaks for its channels. */
+    for (unsigned i = 0; i < source->relations->len && !(relation->flags & OW_COMBINED); i++)
+        if (((const OwRelation *)source->relations->pdata[i])->flags & OW_COMBINED)
+            return;
+    const char *name = relation->flags & OW_COMBINED ? source->name : relation->name;
+    size_t repeats = task->plan.usable - ow_edge_set_edges(&set);
+    if (repeats > 0)
+        ow_join_note(join, "%s: merged %zu repeated pair%s, leaving %zu", name, repeats, ow_plural(repeats),
+                     ow_edge_set_edges(&set));
+    if (task->plan.self_pairs > 0)
+        ow_join_note(join, "%s: dropped %zu pair%s of two names for one node", name, task->plan.self_pairs,
+                     ow_plural(task->plan.self_pairs));
+}
+
+static GArray *list_tasks(const OwJoin *join)
+{
+    GArray *tasks = g_array_new(false, false, sizeof(Task));
+    for (unsigned s = 0; s < join->sources->len; s++) {
+        const OwSource *source = join->sources->pdata[s];
+        for (unsigned i = 0; i < source->relations->len; i++) {
+            const OwRelation *relation = source->relations->pdata[i];
+            Task task = {.relation = relation,
+                         .from = ow_dataset_find_layer(join->data, ow_names_layer(relation->from)),
+                         .to = ow_dataset_find_layer(join->data, ow_names_layer(relation->to))};
+            if (relation->count > 0 || relation->flags & OW_AS_GIVEN)
+                g_array_append_val(tasks, task);
+        }
+    }
+    return tasks;
+}
+
+static int compare_sizes(const void *a, const void *b)
+{
+    size_t first = (*(Task *const *)a)->relation->count;
+    size_t second = (*(Task *const *)b)->relation->count;
+    return (first < second) - (first > second);
+}
+
+bool ow_join_edges(OwJoin *join, GError **error)
+{
+    g_autoptr(GArray) tasks = list_tasks(join);
+    g_autofree Task **largest_first = g_new(Task *, tasks->len + 1);
+    for (unsigned i = 0; i < tasks->len; i++)
+        largest_first[i] = &g_array_index(tasks, Task, i);
+    qsort(largest_first, tasks->len, sizeof(Task *), compare_sizes);
+    Build build = {join, largest_first};
+    bool finished = ow_parallel_for(tasks->len, build_one, &build, "joining", join->job, error);
+    for (unsigned i = 0; i < tasks->len; i++) {
+        const Task *task = &g_array_index(tasks, Task, i);
+        if (!task->matrix)
+            continue;
+        note_merges(join, task);
+        OwEdgeSet *set = ow_join_add_edge_set(join, task->relation->name, task->relation->source, task->from,
+                                              task->to, task->relation->flags, task->matrix);
+        set->first_row = task->first_row;
+    }
+    return finished;
+}
+
+/* Edge sets that share a name get their source's in front, and a number if that is not enough. */
+void ow_join_name_edge_sets(OwJoin *join)
+{
+    const GPtrArray *sets = join->data->edge_sets;
+    g_autoptr(OwNames) given = ow_names_new(NULL, NULL);
+    g_autofree unsigned *uses = g_new0(unsigned, sets->len + 1);
+    for (unsigned i = 0; i < sets->len; i++)
+        uses[ow_names_add_folded(given, ((const OwEdgeSet *)sets->pdata[i])->name)]++;
+    g_autoptr(OwNames) taken = ow_names_new(NULL, NULL);
+    for (unsigned i = 0; i < sets->len; i++) {
+        OwEdgeSet *set = sets->pdata[i];
+        g_autoptr(GString) name = g_string_new(set->name);
+        if (uses[ow_names_find_folded(given, set->name)] > 1 && strcmp(set->name, set->source->name) != 0)
+            g_string_printf(name, "%s:%s", set->source->name, set->name);
+        size_t length = name->len;
+        for (unsigned number = 2; ow_names_add_folded(taken, name->str) < i; number++)
+            g_string_append_printf(g_string_truncate(name, length), "-%u", number);
+        set->name = g_string_chunk_insert(join->data->texts, name->str);
+    }
+}
+
+size_t ow_edge_set_edges(const OwEdgeSet *set)
+{
+    return ow_sparse_entries(set->matrix) / (is_symmetric(set->from, set->to, set->flags) ? 2 : 1);
+}
+
+void ow_edge_set_mark(const OwEdgeSet *set, unsigned layer, bool *marks)
+{
+    const OwSparse *matrix = set->matrix;
+    for (uint32_t row = 0; set->from == layer && row < matrix->rows; row++)
+        marks[set->first_row + row] |= ow_sparse_degree(matrix, row) > 0;
+    if (set->to == layer && !is_symmetric(set->from, set->to, set->flags))
+        for (uint32_t entry = 0, end = ow_sparse_entries(matrix); entry < end; entry++)
+            marks[matrix->column[entry]] = true;
+}
+
+static uint32_t count_marked(const OwEdgeSet *set, unsigned layer, uint32_t size)
+{
+    g_autofree bool *marks = g_new0(bool, (size_t)size + 1);
+    ow_edge_set_mark(set, layer, marks);
+    uint32_t count = 0;
+    for (uint32_t node = 0; node < size; node++)
+        count += marks[node];
+    return count;
+}
+
+uint32_t ow_edge_set_nodes(const OwEdgeSet *set)
+{
+    return count_marked(set, set->from, set->first_row + set->matrix->rows) +
+           (set->from == set->to ? 0 : count_marked(set, set->to, set->matrix->columns));
+}
+
+OwSparse *ow_edge_set_between(const OwEdgeSet *set, unsigned from, unsigned to)
+{
+    if (set->from == from && set->to == to)
+        return ow_sparse_ref(set->matrix);
+    return set->from == to && set->to == from ? ow_sparse_transpose(set->matrix) : NULL;
+}
+
+/* The links of some narrowed cohorts, with a row for every sample. */
+static OwSparse *widened(const OwDataset *data, const OwEdgeSet *const *sets, unsigned count)
+{
+    uint32_t rows = ow_layer(data, sets[0]->from)->count;
+    if (count == 1 && sets[0]->matrix->rows == rows)
+        return ow_sparse_ref(sets[0]->matrix);
+    size_t entries = 0;
+    for (unsigned i = 0; i < count; i++)
+        entries += ow_sparse_entries(sets[i]->matrix);
+    g_autofree uint32_t *row_of = g_new(uint32_t, entries);
+    g_autofree uint32_t *column_of = g_new(uint32_t, entries);
+    OwPairs pairs = {.row = row_of, .column = column_of};
+    for (unsigned i = 0; i < count; i++) {
+        const OwSparse *matrix = sets[i]->matrix;
+        for (uint32_t row = 0; row < matrix->rows; row++) {
+            for (uint32_t entry = matrix->start[row]; entry < matrix->start[row + 1]; entry++) {
+                row_of[pairs.count] = sets[i]->first_row + row;
+                column_of[pairs.count++] = matrix->column[entry];
+            }
+        }
+    }
+    return ow_sparse_from_pairs(rows, sets[0]->matrix->columns, &pairs);
+}
+
+static OwSparse *merge_between(const OwEdgeSet *const *sets, unsigned count, unsigned from, unsigned to)
+{
+    if (count <= 1)
+        return count == 1 ? ow_edge_set_between(sets[0], from, to) : NULL;
+    g_autoptr(OwSparse) first = merge_between(sets, count / 2, from, to);
+    g_autoptr(OwSparse) second = merge_between(sets + count / 2, count - count / 2, from, to);
+    if (first && second)
+        return ow_sparse_union(first, second);
+    return first ? g_steal_pointer(&first) : g_steal_pointer(&second);
+}
+
+OwSparse *ow_merge_links(const OwDataset *data, unsigned from, unsigned to)
+{
+    g_autoptr(GPtrArray) whole = g_ptr_array_new();
+    g_autoptr(GPtrArray) narrow = g_ptr_array_new();
+    for (unsigned i = 0; i < data->edge_sets->len; i++) {
+        OwEdgeSet *set = data->edge_sets->pdata[i];
+        if (ow_sparse_entries(set->matrix) > 0)
+            g_ptr_array_add(is_narrowed(set->from, set->to, set->flags) ? narrow : whole, set);
+    }
+    g_autoptr(OwSparse) samples = narrow->len > 0 && is_cohort(from, to)
+                                      ? widened(data, (const OwEdgeSet **)narrow->pdata, narrow->len)
+                                      : NULL;
+    OwEdgeSet cohort = {.from = OW_SAMPLE, .to = OW_GENE, .matrix = samples};
+    if (samples)
+        g_ptr_array_add(whole, &cohort);
+    return merge_between((const OwEdgeSet **)whole->pdata, whole->len, from, to);
+}

@@ -1,0 +1,259 @@
+/* Finds files whose names barely meet, and says why. */
+#include <string.h>
+
+#include "base/order.h"
+#include "data/cohort/grouping.h"
+#include "data/join.h"
+#include "data/names/spelling.h"
+
+enum { MOST_ALTERED = 10, MOST_SITES = 100, FEWEST_TO_JUDGE = 10 };
+static const double LITTLE_SHARE = 0.1;
+
+/* Some nodes of a layer, and what their names look like. */
+typedef struct {
+    uint32_t count;
+    uint32_t shapes[OW_SHAPES];
+    const char *examples[OW_SHAPES];
+} Party;
+
+static void add_member(Party *party, const char *name)
+{
+    OwShape shape = ow_gene_shape(name);
+    party->count++;
+    party->shapes[shape]++;
+    /* Dates and the like sort first, and make poor examples. */
+    const char *example = party->examples[shape];
+    if (!example || (shape == OW_SYMBOL && !g_ascii_isalpha(*example)))
+        party->examples[shape] = name;
+}
+
+static OwShape usual_shape(const Party *party)
+{
+    OwShape usual = OW_SYMBOL;
+    for (OwShape shape = OW_SYMBOL; shape < OW_SHAPES; shape++)
+        usual = party->shapes[shape] > party->shapes[usual] ? shape : usual;
+    return usual;
+}
+
+static const char *advice_for(unsigned layer, OwShape own, OwShape other)
+{
+    if (layer == OW_SAMPLE)
+        return "they count as different samples";
+    if (layer == OW_MIRNA || layer == OW_CANCER)
+        return "name them the same way in all files";
+    if (own != other && (own == OW_STRING_ID || other == OW_STRING_ID))
+        return "load protein.info too";
+    if (own != other)
+        return "load an HGNC or NCBI gene table to join them";
+    return "are they of one species? An HGNC table joins outdated symbols";
+}
+
+typedef struct {
+    OwJoin *join;
+    unsigned layer;
+    /* For each node, how many sources offer it to the others: networks for genes, else any links. */
+    uint32_t *offers;
+} Overlap;
+
+/* Which nodes have an edge in the source: within the gene layer only, or to any layer. */
+static bool *linked_in(const Overlap *overlap, const OwSource *source, bool networks_only)
+{
+    const OwDataset *data = overlap->join->data;
+    bool *linked = g_new0(bool, ow_layer(data, overlap->layer)->count + 1);
+    for (unsigned i = 0; i < data->edge_sets->len; i++) {
+        const OwEdgeSet *set = data->edge_sets->pdata[i];
+        if (set->source == source && (!networks_only || ow_is_gene_network(set)))
+            ow_edge_set_mark(set, overlap->layer, linked);
+    }
+    return linked;
+}
+
+/* Names of one kind miss each other for good reasons: small sets by chance, and cohorts by adding up. */
+static bool is_suspicious(unsigned layer, const Party *mine, const Party *others, uint32_t shared)
+{
+    OwShape shape = usual_shape(mine);
+    if (shape != usual_shape(others))
+        return true;
+    if (layer == OW_SAMPLE)
+        return shared == 0 && strlen(mine->examples[shape]) != strlen(others->examples[shape]) &&
+               MIN(mine->count, others->count) >= FEWEST_TO_JUDGE;
+    uint32_t fewer = MIN(mine->count, others->count) + shared;
+    return fewer >= FEWEST_TO_JUDGE && shared < fewer * LITTLE_SHARE;
+}
+
+static void mark_misfit(OwDataset *data)
+{
+    if (!data->misfit)
+        data->misfit = data->notes->pdata[data->notes->len - 1];
+}
+
+static void explain(const Overlap *overlap, const OwSource *source, const bool *own, const bool *elsewhere,
+                    uint32_t shared)
+{
+    const OwLayer *layer = ow_layer(overlap->join->data, overlap->layer);
+    Party mine = {0};
+    Party others = {0};
+    for (uint32_t node = 0; node < layer->count; node++)
+        if (own[node] != elsewhere[node])
+            add_member(own[node] ? &mine : &others, layer->names[node]);
+    if (!is_suspicious(overlap->layer, &mine, &others, shared))
+        return;
+    OwShape shape = usual_shape(&mine);
+    OwShape other_shape = usual_shape(&others);
+    g_autofree char *part = shared > 0 ? g_strdup_printf("only %u", shared) : g_strdup("none");
+    ow_join_note(overlap->join, "%s: %s of its %u %ss (such as %s) %s in %s, whose names look like %s; %s",
+                 source->name, part, mine.count + shared, layer->name, mine.examples[shape],
+                 shared > 1 ? "are" : "is", overlap->layer == OW_GENE ? "the network" : "the other files",
+                 others.examples[other_shape], advice_for(overlap->layer, shape, other_shape));
+    mark_misfit(overlap->join->data);
+}
+
+static void list_genes_outside(const Overlap *overlap, const OwSource *source, const bool *own)
+{
+    const OwNames *names = ow_source_find_names(source, "gene");
+    const uint32_t *nodes = ow_join_nodes_of(overlap->join, names);
+    for (uint32_t i = 0; i < ow_names_count(names); i++)
+        if (own[nodes[i]] && overlap->offers[nodes[i]] == 0)
+            ow_join_unmatched(overlap->join,
+                              (OwUnmatched){source, ow_names_line(names, i), ow_names_text(names, i),
+                                            "gene in no network, kept without edges", true});
+}
+
+static void compare_source(const Overlap *overlap, const OwSource *source)
+{
+    g_autofree bool *own = linked_in(overlap, source, false);
+    g_autofree bool *elsewhere = linked_in(overlap, source, overlap->layer == OW_GENE);
+    uint32_t mine = 0;
+    uint32_t others = 0;
+    uint32_t shared = 0;
+    for (uint32_t node = 0, count = ow_layer(overlap->join->data, overlap->layer)->count; node < count;
+         node++) {
+        elsewhere[node] = overlap->offers[node] > elsewhere[node];
+        mine += own[node];
+        others += elsewhere[node];
+        shared += own[node] && elsewhere[node];
+    }
+    if (shared < MIN(mine, others) / 2.0)
+        explain(overlap, source, own, elsewhere, shared);
+    if (overlap->layer == OW_GENE && mine > 0 && others > 0)
+        list_genes_outside(overlap, source, own);
+}
+
+/* Long genes lead the whole cohort; a site's own first is more often a driver. */
+static void note_site_leaders(const Overlap *overlap, const OwSparse *cohort, const uint32_t *told,
+                              size_t told_count)
+{
+    const OwDataset *data = overlap->join->data;
+    g_autoptr(OwGroups) sites = ow_groups_new(data, "site", NULL);
+    if (!sites || sites->count < 2 || sites->count > MOST_SITES)
+        return;
+    g_autofree uint32_t *samples = g_new0(uint32_t, (size_t)sites->count * cohort->columns);
+    for (uint32_t sample = 0; sample < cohort->rows; sample++)
+        for (uint32_t entry = cohort->start[sample];
+             sites->of_sample[sample] != OW_NONE && entry < cohort->start[sample + 1]; entry++)
+            samples[(size_t)sites->of_sample[sample] * cohort->columns + cohort->column[entry]]++;
+    g_autofree bool *named = g_new0(bool, cohort->columns);
+    for (size_t i = 0; i < told_count; i++)
+        named[told[i]] = true;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (uint32_t site = 0; site < sites->count; site++) {
+        const uint32_t *here = samples + (size_t)site * cohort->columns;
+        uint32_t first = told[0];
+        for (uint32_t gene = 0; gene < cohort->columns; gene++)
+            first = overlap->offers[gene] == 0 && here[gene] > here[first] ? gene : first;
+        if (!named[first] && here[first] > 1)
+            g_string_append_printf(list, "%s%s (%s)", list->len > 0 ? ", " : "",
+                                   ow_node_name(data, OW_GENE, first), sites->names[site]);
+        named[first] = true;
+    }
+    if (list->len > 0)
+        ow_join_note(overlap->join, "it also lacks these, the most often altered such gene of a site: %s",
+                     list->str);
+}
+
+static void note_cohort_genes(const Overlap *overlap)
+{
+    const OwLayer *genes = ow_layer(overlap->join->data, OW_GENE);
+    const OwSparse *cohort = ow_dataset_links(overlap->join->data, OW_SAMPLE, OW_GENE);
+    if (!cohort)
+        return;
+    g_autofree uint32_t *samples = ow_sparse_column_counts(cohort);
+    g_autofree float *scores = g_new(float, genes->count);
+    g_autofree uint32_t *lacking = g_new(uint32_t, genes->count);
+    uint32_t count = 0;
+    uint32_t altered = 0;
+    for (uint32_t gene = 0; gene < genes->count; gene++) {
+        scores[gene] = (float)samples[gene];
+        altered += samples[gene] > 0;
+        if (samples[gene] > 0 && overlap->offers[gene] == 0)
+            lacking[count++] = gene;
+    }
+    if (count == 0 || count == altered)
+        return;
+    g_autoptr(GString) list = g_string_new(NULL);
+    size_t top = ow_order_best(scores, lacking, count, MOST_ALTERED);
+    for (size_t i = 0; i < top; i++)
+        g_string_append_printf(list, "%s%s (%u)", i > 0 ? ", " : "", genes->names[lacking[i]],
+                               samples[lacking[i]]);
+    ow_join_note(overlap->join,
+                 "the network lacks %u of the cohort's %u genes; most often altered (samples): %s", count,
+                 altered, list->str);
+    note_site_leaders(overlap, cohort, lacking, top);
+}
+
+static void compare_sources(OwJoin *join, unsigned layer)
+{
+    uint32_t count = ow_layer(join->data, layer)->count;
+    g_autofree uint32_t *offers = g_new0(uint32_t, count + 1);
+    Overlap overlap = {join, layer, offers};
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    for (unsigned s = 0; s < join->sources->len; s++) {
+        OwSource *source = join->sources->pdata[s];
+        if (!ow_source_find_names(source, ow_layer(join->data, layer)->name) || ow_source_is_as_given(source))
+            continue;
+        g_autofree bool *linked = linked_in(&overlap, source, layer == OW_GENE);
+        for (uint32_t node = 0; node < count; node++)
+            offers[node] += linked[node];
+        /* One name says little, and a cohort may come as thousands of such files. */
+        if (layer != OW_SAMPLE || ow_names_count(ow_source_find_names(source, "sample")) > 1)
+            g_ptr_array_add(sources, source);
+    }
+    for (unsigned s = 0; s < sources->len; s++)
+        compare_source(&overlap, sources->pdata[s]);
+    if (layer == OW_GENE)
+        note_cohort_genes(&overlap);
+}
+
+static void list_clinical_strangers(OwJoin *join, const OwSource *source, const char *layer)
+{
+    const OwLayer *samples = ow_layer(join->data, OW_SAMPLE);
+    const OwNames *names = ow_source_find_names(source, layer);
+    if (!names || ow_source_links(source, names) || samples->count == 0)
+        return;
+    uint32_t count = ow_names_count(names);
+    uint32_t strangers = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (ow_join_nodes_of(join, names)[i] != OW_NONE)
+            continue;
+        strangers++;
+        ow_join_unmatched(join, (OwUnmatched){source, ow_names_line(names, i), ow_names_text(names, i),
+                                              "not in the cohort", true});
+    }
+    if (strangers > 0 && strangers == count) {
+        ow_join_note(join, "%s: none of its %u %ss (such as %s) is in the cohort, whose names look like %s",
+                     source->name, count, layer, ow_names_text(names, 0), samples->names[0]);
+        mark_misfit(join->data);
+    } else if (strangers > 0) {
+        ow_join_note(join, "%s: the cohort lacks %u of its %u %ss", source->name, strangers, count, layer);
+    }
+}
+
+void ow_join_overlaps(OwJoin *join)
+{
+    for (unsigned layer = OW_GENE; layer <= OW_SAMPLE; layer++)
+        compare_sources(join, layer);
+    for (unsigned s = 0; s < join->sources->len; s++) {
+        list_clinical_strangers(join, join->sources->pdata[s], "sample");
+        list_clinical_strangers(join, join->sources->pdata[s], "patient");
+    }
+}

@@ -1,0 +1,249 @@
+#include "data/source.h"
+
+#include <string.h>
+
+enum { FIRST_CAPACITY = 1024, CHUNK_BYTES = 4096 };
+
+static void free_relation(void *data)
+{
+    OwRelation *relation = data;
+    g_free(relation->name);
+    g_free(relation->first);
+    g_free(relation->second);
+    g_free(relation->weight);
+    g_free(relation);
+}
+
+static void free_attribute(void *data)
+{
+    OwAttribute *attribute = data;
+    g_ptr_array_unref(attribute->values);
+    g_free(attribute);
+}
+
+OwSource *ow_source_new(const char *name, const char *path)
+{
+    OwSource *source = g_atomic_rc_box_new(OwSource);
+    *source = (OwSource){
+        .name = g_strdup(name),
+        .path = g_strdup(path),
+        .loaded_at = g_get_real_time(),
+        .relations = g_ptr_array_new_with_free_func(free_relation),
+        .report = g_ptr_array_new_with_free_func(g_free),
+        .names = g_ptr_array_new_with_free_func((GDestroyNotify)ow_names_free),
+        .attributes = g_ptr_array_new_with_free_func(free_attribute),
+        .aliases = g_array_new(false, false, sizeof(OwAlias)),
+        .drops = g_array_new(false, false, sizeof(OwDrop)),
+        .texts = g_string_chunk_new(CHUNK_BYTES),
+        .attribute_keys = ow_names_new(NULL, NULL),
+    };
+    return source;
+}
+
+OwSource *ow_source_ref(OwSource *source)
+{
+    return g_atomic_rc_box_acquire(source);
+}
+
+static void clear_source(void *data)
+{
+    OwSource *source = data;
+    if (source->free_settings)
+        source->free_settings(source->settings);
+    g_free(source->name);
+    g_free(source->path);
+    g_free(source->format);
+    g_strfreev(source->command);
+    g_ptr_array_unref(source->relations);
+    g_ptr_array_unref(source->report);
+    g_ptr_array_unref(source->names);
+    g_ptr_array_unref(source->attributes);
+    g_array_unref(source->aliases);
+    g_array_unref(source->drops);
+    g_string_chunk_free(source->texts);
+    ow_names_free(source->attribute_keys);
+}
+
+void ow_source_unref(OwSource *source)
+{
+    g_atomic_rc_box_release_full(source, clear_source);
+}
+
+const OwNames *ow_source_find_names(const OwSource *source, const char *layer)
+{
+    for (unsigned i = 0; i < source->names->len; i++)
+        if (g_ascii_strcasecmp(ow_names_layer(source->names->pdata[i]), layer) == 0)
+            return source->names->pdata[i];
+    return NULL;
+}
+
+OwNames *ow_source_names(OwSource *source, const char *layer)
+{
+    OwNames *names = (OwNames *)ow_source_find_names(source, layer);
+    if (!names) {
+        names = ow_names_new(layer, &source->line);
+        g_ptr_array_add(source->names, names);
+    }
+    return names;
+}
+
+OwRelation *ow_source_add_relation(OwSource *source, const char *name, const char *from_layer,
+                                   const char *to_layer, OwRelationFlags flags)
+{
+    OwRelation *relation = g_new(OwRelation, 1);
+    *relation = (OwRelation){.name = g_strdup(name), .source = source, .flags = flags};
+    relation->from = ow_source_names(source, from_layer);
+    relation->to = ow_source_names(source, to_layer);
+    g_ptr_array_add(source->relations, relation);
+    return relation;
+}
+
+bool ow_source_links(const OwSource *source, const OwNames *names)
+{
+    for (unsigned i = 0; i < source->relations->len; i++) {
+        const OwRelation *relation = source->relations->pdata[i];
+        if (relation->from == names || relation->to == names)
+            return true;
+    }
+    return false;
+}
+
+bool ow_source_is_as_given(const OwSource *source)
+{
+    for (unsigned i = 0; i < source->relations->len; i++)
+        if (((const OwRelation *)source->relations->pdata[i])->flags & OW_AS_GIVEN)
+            return true;
+    return false;
+}
+
+static void grow(OwRelation *relation)
+{
+    relation->capacity = MAX(FIRST_CAPACITY, 2 * relation->capacity);
+    relation->first = g_renew(uint32_t, relation->first, relation->capacity);
+    relation->second = g_renew(uint32_t, relation->second, relation->capacity);
+    if (relation->weight)
+        relation->weight = g_renew(float, relation->weight, relation->capacity);
+}
+
+static void start_weights(OwRelation *relation)
+{
+    relation->weight = g_new(float, relation->capacity);
+    for (size_t i = 0; i < relation->count; i++)
+        relation->weight[i] = 1;
+}
+
+static void drop_self_pair(OwSource *source, const char *name)
+{
+    /* A row that feeds several channels is one row. */
+    const GArray *drops = source->drops;
+    if (source->line == 0 || drops->len == 0 ||
+        g_array_index(drops, OwDrop, drops->len - 1).line != source->line)
+        ow_source_drop(source, source->line, "self-pair", name);
+}
+
+void ow_relation_add(OwRelation *relation, uint32_t first, uint32_t second, float weight)
+{
+    if (first == second && relation->from == relation->to) {
+        drop_self_pair(relation->source, ow_names_text(relation->from, first));
+        return;
+    }
+    if (relation->count == relation->capacity)
+        grow(relation);
+    if (!relation->weight && weight != 1)
+        start_weights(relation);
+    if (relation->weight)
+        relation->weight[relation->count] = weight;
+    relation->first[relation->count] = first;
+    relation->second[relation->count++] = second;
+}
+
+/* Attributes are listed in order of first sight, so a key's first one is at or after the key's index. */
+static OwAttribute *find_attribute(const OwSource *source, const OwNames *names, const char *key)
+{
+    uint32_t index = ow_names_find_folded(source->attribute_keys, key);
+    for (unsigned i = index; i < source->attributes->len; i++) {
+        OwAttribute *attribute = source->attributes->pdata[i];
+        if (attribute->names == names && attribute->key_index == index)
+            return attribute;
+    }
+    return NULL;
+}
+
+const OwAttribute *ow_source_find_attribute(const OwSource *source, const char *layer, const char *key)
+{
+    return find_attribute(source, ow_source_find_names(source, layer), key);
+}
+
+static OwAttribute *add_attribute(OwSource *source, const OwNames *names, const char *key)
+{
+    OwAttribute *attribute = g_new(OwAttribute, 1);
+    *attribute = (OwAttribute){.names = names,
+                               .key = g_string_chunk_insert(source->texts, key),
+                               .key_index = ow_names_add_folded(source->attribute_keys, key),
+                               .values = g_ptr_array_new()};
+    g_ptr_array_add(source->attributes, attribute);
+    return attribute;
+}
+
+void ow_source_set_attribute(OwSource *source, OwNames *names, uint32_t index, const char *key,
+                             const char *value)
+{
+    if (!value || !*value)
+        return;
+    OwAttribute *attribute = find_attribute(source, names, key);
+    if (!attribute)
+        attribute = add_attribute(source, names, key);
+    const char *held = ow_attribute_value(attribute, index);
+    int order = held ? strcmp(value, held) : -1;
+    if (held && order != 0 && g_ascii_strcasecmp(value, held) != 0)
+        attribute->conflicts++;
+    if (order >= 0)
+        return;
+    if (index >= attribute->values->len)
+        g_ptr_array_set_size(attribute->values, (int)index + 1);
+    attribute->values->pdata[index] = g_string_chunk_insert(source->texts, value);
+}
+
+void ow_source_add_alias(OwSource *source, const char *layer, const char *alias, const char *name,
+                         OwAliasRank rank)
+{
+    if (!*alias || !*name)
+        return;
+    OwAlias entry = {ow_names_layer(ow_source_names(source, layer)),
+                     g_string_chunk_insert(source->texts, alias), g_string_chunk_insert(source->texts, name),
+                     rank};
+    g_array_append_val(source->aliases, entry);
+}
+
+void ow_source_drop(OwSource *source, size_t line, const char *reason, const char *detail)
+{
+    const GArray *drops = source->drops;
+    const char *last = drops->len > 0 ? g_array_index(drops, OwDrop, drops->len - 1).reason : NULL;
+    OwDrop drop = {line,
+                   g_strcmp0(last, reason) == 0 ? last : g_string_chunk_insert_const(source->texts, reason),
+                   detail ? g_string_chunk_insert(source->texts, detail) : NULL};
+    g_array_append_val(source->drops, drop);
+}
+
+void ow_source_report(OwSource *source, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(source->report, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+bool ow_source_check_size(const OwSource *source, GError **error)
+{
+    for (unsigned i = 0; i < source->names->len; i++)
+        if (ow_names_count(source->names->pdata[i]) > OW_MAX_NAMES)
+            return ow_fail(error, "%s: more than %d %s names, which is the limit; are the columns right?",
+                           source->name, OW_MAX_NAMES, ow_names_layer(source->names->pdata[i]));
+    size_t pairs = 0;
+    for (unsigned i = 0; i < source->relations->len; i++)
+        pairs += ((const OwRelation *)source->relations->pdata[i])->count;
+    if (pairs > OW_MAX_PAIRS)
+        return ow_fail(error, "%s: more than %d edges, which is the limit; keep the stronger ones with min=",
+                       source->name, OW_MAX_PAIRS);
+    return true;
+}

@@ -1,0 +1,110 @@
+/* What one file said, with its names as read. Readers fill a source; after that it is immutable.
+ * Sources know nothing of each other: dataset.h joins them, again whenever the list changes. */
+#pragma once
+
+#include "base/job.h"
+#include "data/names/names.h"
+
+/* STRING's whole human network has 20,000 names and, over all its channels, about 50 million pairs. */
+enum { OW_MAX_NAMES = 5000000, OW_MAX_PAIRS = 250000000 };
+
+typedef struct OwSource OwSource;
+
+typedef enum {
+    OW_DIRECTED = 1 << 0,
+    OW_COMBINED = 1 << 1, /* a score that sums up the source's other networks: in use instead of them */
+    OW_AS_GIVEN = 1 << 2, /* weights are not rescaled, names join by letter case alone, and it may be empty */
+} OwRelationFlags;
+
+/* Pairs of names: a network, a cohort, links, the members of gene sets, an ontology's is_a. */
+typedef struct {
+    char *name;
+    OwSource *source;
+    OwNames *from, *to;
+    OwRelationFlags flags;
+    size_t count, capacity;
+    uint32_t *first, *second;
+    float *weight; /* NULL while every weight is 1 */
+} OwRelation;
+
+/* How surely an alias stands for a name. The surest claim wins; a tie between two names is ambiguous. */
+typedef enum { OW_ALIAS_APPROVED, OW_ALIAS_ID, OW_ALIAS_PREVIOUS, OW_ALIAS_SYNONYM } OwAliasRank;
+
+typedef struct {
+    const char *layer, *alias, *name;
+    OwAliasRank rank;
+} OwAlias;
+
+typedef struct {
+    const OwNames *names;
+    const char *key;
+    uint32_t key_index; /* in `attribute_keys` of the source */
+    GPtrArray *values;  /* by index in `names`, which it may be shorter than; NULL where there is none */
+    size_t conflicts;   /* how often a name was given a second, different value */
+} OwAttribute;
+
+typedef struct {
+    size_t line;        /* 0 if unknown */
+    const char *reason; /* within a source, equal reasons are one pointer */
+    const char *detail;
+} OwDrop;
+
+struct OwSource {
+    char *name;   /* what `layers` and `unload` call it */
+    char *path;   /* absolute: the file, or the archive that held it; NULL for standard input */
+    char *format; /* for the report */
+    /* The words of the command that made it, paths absolute: `save` writes them out again.
+     * Sources that came from one folder or archive have equal words. */
+    GStrv command;
+    GPtrArray *relations; /* OwRelation */
+    GPtrArray *report;    /* lines for the user: what was read, merged and dropped */
+    size_t line;          /* the line being read: new names and self-pairs remember it */
+    bool derives;         /* it has no content, but asks the dataset for the similarity layers */
+    int64_t loaded_at;    /* g_get_real_time() */
+    void *settings;       /* a project's own */
+    GDestroyNotify free_settings;
+
+    GPtrArray *names;      /* OwNames, one per layer */
+    GPtrArray *attributes; /* OwAttribute */
+    GArray *aliases;       /* OwAlias */
+    GArray *drops;         /* OwDrop */
+    GStringChunk *texts;
+    OwNames *attribute_keys;
+};
+
+OwSource *ow_source_new(const char *name, const char *path);
+OwSource *ow_source_ref(OwSource *source);
+void ow_source_unref(OwSource *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSource, ow_source_unref)
+
+/* Layers are named in lower case: gene, mirna, lncrna, cancer, sample, disease, phenotype, geneset,
+ * complex, or whatever a project calls its own. Each is created at first use. */
+OwNames *ow_source_names(OwSource *source, const char *layer);
+OwRelation *ow_source_add_relation(OwSource *source, const char *name, const char *from_layer,
+                                   const char *to_layer, OwRelationFlags flags);
+/* Repeats are welcome: joining merges and counts them. A self-pair becomes a dropped row. */
+void ow_relation_add(OwRelation *relation, uint32_t first, uint32_t second, float weight);
+/* A fact about a node: "name" (its label), "site", "patient", "length", "tier", a clinical column.
+ * An empty value is none. Of two values the first in byte order stays, whatever the order of rows. */
+void ow_source_set_attribute(OwSource *source, OwNames *names, uint32_t index, const char *key,
+                             const char *value);
+void ow_source_add_alias(OwSource *source, const char *layer, const char *alias, const char *name,
+                         OwAliasRank rank);
+/* Records a row that was left out, for `dropped` to list and the report to count by reason. */
+void ow_source_drop(OwSource *source, size_t line, const char *reason, const char *detail);
+void ow_source_report(OwSource *source, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Fails once the source is past OW_MAX_NAMES in a layer or OW_MAX_PAIRS in all. Cheap enough to call often.
+ */
+bool ow_source_check_size(const OwSource *source, GError **error);
+
+bool ow_source_is_as_given(const OwSource *source);
+/* Whether one of its relations uses these names. */
+bool ow_source_links(const OwSource *source, const OwNames *names);
+/* NULL if the source has no such names, or no such attribute. */
+const OwNames *ow_source_find_names(const OwSource *source, const char *layer);
+const OwAttribute *ow_source_find_attribute(const OwSource *source, const char *layer, const char *key);
+
+static inline const char *ow_attribute_value(const OwAttribute *attribute, uint32_t index)
+{
+    return index < attribute->values->len ? attribute->values->pdata[index] : NULL;
+}

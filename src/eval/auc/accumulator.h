@@ -1,0 +1,37 @@
+/* The exact figures of a cohort's folds, from scores that are never held all at once.
+ * For each fold: set the score of each of its links, seal it, and then count all of its negatives. */
+#pragma once
+
+#include "base/parallel.h"
+#include "eval/auc/curves.h"
+#include "eval/auc/rank_counts.h"
+#include "eval/split.h"
+
+typedef struct {
+    const OwSplit *split;
+    unsigned folds; /* the first of the split's */
+    uint32_t candidates;
+    /* The samples that count are rows, ordered by group and then by burden, so that neighbours are alike. */
+    uint32_t rows, groups;
+    uint32_t *sample_of, *group_of;
+    uint32_t *place_of;   /* per link, its place among the positives; OW_NONE if it is never one */
+    uint32_t *cell_start; /* the places of each row and fold */
+    float *positives;     /* their scores, for the caller to set */
+    OwGaps *gaps;         /* per group and fold */
+    /* Each worker counts by itself; sums of integers do not depend on who counted what. */
+    OwBins *pooled[OW_MAX_THREADS];
+    OwStanding *standings[OW_MAX_THREADS];
+} OwTally;
+
+/* `group_of_sample` (optional) is OW_NONE for a sample to leave out. */
+OwTally *ow_tally_new(const OwSplit *split, unsigned folds, uint32_t candidates,
+                      const uint32_t *group_of_sample, uint32_t groups);
+void ow_tally_free(OwTally *tally);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwTally, ow_tally_free)
+
+void ow_tally_seal(OwTally *tally, unsigned fold);
+/* For the functions of standings.h: the row in so many folds from the first. */
+OwCounting ow_tally_counting(OwTally *tally, unsigned first, unsigned folds, uint32_t row, unsigned worker);
+
+/* Fills `figures` per fold and group, with `cases` 0 where there is no positive or no negative. */
+void ow_tally_finish(OwTally *tally, OwFigures *figures, OwCurves *curves);

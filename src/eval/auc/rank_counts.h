@@ -1,0 +1,24 @@
+/* Counts a sample's negatives against its own positives, and hands them to the pool of all samples. */
+#pragma once
+
+#include "eval/auc/bins.h"
+
+/* How the negatives of one sample stand to one of its positives. */
+typedef struct {
+    uint32_t above, not_below;
+} OwStanding;
+
+/* For one sample in some consecutive folds. */
+typedef struct {
+    unsigned folds;
+    OwBins *pooled;        /* per fold */
+    const uint32_t *first; /* per fold, and one more: where its positives and their standings begin */
+    const float *positives;
+    OwStanding *standings;
+} OwCounting;
+
+/* `scores` has so many blocks for each fold. A score of -INFINITY is no negative, being above nothing. */
+OW_SIMD_DECLARE(void, ow_count_negatives, (const OwCounting *counting, const OwLanes *scores, size_t blocks));
+/* Only within the sample and its first fold, where each score stands for several negatives. */
+OW_SIMD_DECLARE(void, ow_count_tied_negatives,
+                (const OwCounting *counting, const float *scores, const uint32_t *sizes, size_t count));

@@ -1,0 +1,136 @@
+#include "eval/evaluation.h"
+
+#include <string.h>
+
+#include "eval/fold_scoring.h"
+#include "eval/leave_one_out.h"
+
+/* An estimate takes one fold of as many samples as cost about this many edge visits per step. */
+enum { ESTIMATE_WORK = 200000000, LEAST_ESTIMATE_SAMPLES = 2 * OW_LANES, MOST_ESTIMATE_SAMPLES = 512 };
+
+OwEvaluation *ow_evaluation_ref(const OwEvaluation *evaluation)
+{
+    return g_atomic_rc_box_acquire((OwEvaluation *)evaluation);
+}
+
+static void clear_evaluation(void *data)
+{
+    OwEvaluation *evaluation = data;
+    g_array_unref(evaluation->folds);
+    g_array_unref(evaluation->groups);
+    g_array_unref(evaluation->cases);
+}
+
+void ow_evaluation_unref(OwEvaluation *evaluation)
+{
+    g_atomic_rc_box_release_full(evaluation, clear_evaluation);
+}
+
+/* Over those that could be measured. */
+static OwFigures mean_of(const OwFigures *figures, size_t count, size_t stride)
+{
+    OwFigures mean = {0};
+    size_t measured = 0;
+    for (size_t i = 0; i < count; i++)
+        measured += figures[i * stride].cases > 0;
+    for (size_t i = 0; measured > 0 && i < count; i++) {
+        const OwFigures *one = &figures[i * stride];
+        mean.auc += one->auc / (double)measured;
+        mean.auc_pooled += one->auc_pooled / (double)measured;
+        mean.ap += one->ap / (double)measured;
+        mean.cases += one->cases;
+    }
+    return mean;
+}
+
+static OwTally *tally_for_estimate(const OwScene *scene, const OwSplit *split)
+{
+    const OwSparse *links = split->links;
+    uint32_t wanted = ESTIMATE_WORK / (ow_sparse_entries(ow_scene_merged(scene)) + 16 * links->columns);
+    uint32_t stride = MAX(1, links->rows / CLAMP(wanted, LEAST_ESTIMATE_SAMPLES, MOST_ESTIMATE_SAMPLES));
+    g_autofree uint32_t *chosen = g_new(uint32_t, links->rows);
+    for (uint32_t sample = 0, seen = 0; sample < links->rows; sample++) {
+        bool has_case = memchr(split->fold_of + links->start[sample], 0, ow_sparse_degree(links, sample));
+        seen += sample % stride == 0;
+        chosen[sample] = has_case && seen > 0 ? 0 : OW_NONE;
+        seen -= has_case && seen > 0;
+    }
+    return ow_tally_new(split, 1, ow_scene_candidates(scene)->count, chosen, 1);
+}
+
+static bool fill_tally(const OwRun *run, OwTally *tally, GError **error)
+{
+    if (run->model->from_counts)
+        return ow_tally_by_counts(run, tally, error);
+    if (run->model->diffusion && ow_by_genes_is_less_work(run, tally))
+        return ow_tally_by_genes(run, tally, error);
+    return ow_tally_by_samples(run, tally, error);
+}
+
+static bool cross_validate(const OwRun *run, const OwProtocol *protocol, OwEvaluation *result, GError **error)
+{
+    const OwSplit *split = protocol->split;
+    const OwGroups *groups = protocol->estimate ? NULL : protocol->groups;
+    uint32_t candidates = ow_scene_candidates(run->scene)->count;
+    if ((uint64_t)split->links->rows * candidates > UINT32_MAX)
+        return ow_fail(error,
+                       "%u samples times %u genes is past the limit of 4.29 billion pairs for an evaluation",
+                       split->links->rows, candidates);
+    g_autoptr(OwTally) tally =
+        protocol->estimate ? tally_for_estimate(run->scene, split)
+                           : ow_tally_new(split, split->folds, candidates, groups ? groups->of_sample : NULL,
+                                          groups ? groups->count : 1);
+    if (!fill_tally(run, tally, error))
+        return false;
+    g_autofree OwFigures *figures = g_new0(OwFigures, (size_t)tally->folds * tally->groups + 1);
+    ow_tally_finish(tally, figures, &result->curves);
+    result->figures = mean_of(figures, (size_t)tally->folds * tally->groups, 1);
+    if (!groups)
+        g_array_append_vals(result->folds, figures, tally->folds);
+    for (uint32_t group = 0; groups && group < groups->count; group++) {
+        OwFigures mean = mean_of(figures + group, tally->folds, tally->groups);
+        g_array_append_val(result->groups, mean);
+    }
+    return result->figures.cases > 0 || ow_fail(error, "nothing to measure: no sample has both a held-out "
+                                                       "gene and a gene of the cohort that it lacks");
+}
+
+static char *key_of(const OwRun *run, const OwProtocol *protocol)
+{
+    g_autoptr(GChecksum) selection = g_checksum_new(G_CHECKSUM_MD5);
+    const OwSparse *links = run->scene->links[protocol->task];
+    if (protocol->task == OW_TUMORS && protocol->groups)
+        g_checksum_update(selection, (const guchar *)protocol->groups->of_sample,
+                          (gssize)(links->rows * sizeof(uint32_t)));
+    if (protocol->task == OW_CANCERS && protocol->genes)
+        g_checksum_update(selection, (const guchar *)protocol->genes, links->columns);
+    g_autofree char *detail =
+        g_strdup_printf("%s %d %d %s", protocol->task == OW_TUMORS ? protocol->split->digest : "cancers",
+                        protocol->hold, protocol->estimate, g_checksum_get_string(selection));
+    return ow_run_key(run, "evaluation", detail);
+}
+
+OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError **error)
+{
+    if (!run->model->tasks[protocol->task])
+        return ow_fail_null(error, "%s is no model for %s", run->model->name, ow_task_name(protocol->task));
+    if (!ow_task_ready(run->scene, protocol->task, error))
+        return NULL;
+    g_autofree char *key = key_of(run, protocol);
+    g_autoptr(OwEvaluation) result = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
+    if (result)
+        return g_steal_pointer(&result);
+
+    int64_t began = g_get_monotonic_time();
+    result = g_atomic_rc_box_new0(OwEvaluation);
+    result->task = protocol->task;
+    result->folds = g_array_new(false, false, sizeof(OwFigures));
+    result->groups = g_array_new(false, false, sizeof(OwFigures));
+    result->cases = g_array_new(false, false, sizeof(OwCase));
+    if (!(protocol->task == OW_TUMORS ? cross_validate : ow_leave_one_out)(run, protocol, result, error))
+        return NULL;
+    result->seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
+    ow_scene_remember(run->scene, OW_FROM_SCENE, key, result, (GDestroyNotify)ow_evaluation_unref,
+                      sizeof *result + result->cases->len * sizeof(OwCase));
+    return g_steal_pointer(&result);
+}

@@ -1,0 +1,207 @@
+#include "eval/grid.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+enum { STEPS_OF_A_BARE_RANGE = 10 };
+
+void ow_grid_clear(OwGrid *grid)
+{
+    while (grid->axis_count > 0)
+        g_array_unref(grid->axes[--grid->axis_count].values);
+}
+
+size_t ow_grid_size(const OwGrid *grid)
+{
+    size_t size = 1;
+    for (unsigned i = 0; i < grid->axis_count; i++)
+        size *= grid->axes[i].values->len;
+    return size;
+}
+
+static bool refuse_size(double settings, GError **error)
+{
+    return ow_fail(error,
+                   "a grid of %.0f settings is past the limit of %d; take larger steps, or fewer parameters",
+                   fmin(settings, 1e15), OW_MAX_SETTINGS);
+}
+
+static bool add_value(OwAxis *axis, const char *text, GError **error)
+{
+    OwParams value = {0};
+    if (!ow_param_parse(axis->param, text, &value, error))
+        return false;
+    g_array_append_val(axis->values, value);
+    return axis->values->len <= OW_MAX_SETTINGS || refuse_size(axis->values->len, error);
+}
+
+static bool add_range(OwAxis *axis, const char *text, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ":", 3);
+    double from = 0;
+    double to = 0;
+    double step = 1;
+    if (!ow_parse_number(parts[0], &from) || !ow_parse_number(parts[1], &to) ||
+        (parts[2] && !ow_parse_number(parts[2], &step)) || step <= 0 || to < from)
+        return ow_fail(error,
+                       "%s=%s: expected FROM:TO:STEP, ascending and with a step above 0, such as 0:1:0.1",
+                       axis->param->name, text);
+    if (!parts[2] && !axis->param->whole && to > from)
+        step = (to - from) / STEPS_OF_A_BARE_RANGE;
+    double count = floor((to - from) / step + 1e-9) + 1;
+    if (count > OW_MAX_SETTINGS)
+        return refuse_size(count, error);
+    for (unsigned i = 0; i < count; i++) {
+        /* Twelve digits turn 0.30000000000000004 into what was meant. */
+        char number[G_ASCII_DTOSTR_BUF_SIZE];
+        if (!add_value(axis, g_ascii_formatd(number, sizeof number, "%.12g", from + i * step), error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_values(OwAxis *axis, const char *text, GError **error)
+{
+    g_auto(GStrv) items = g_strsplit(text, axis->param->width > 1 ? "/" : ",", -1);
+    for (char **item = items; *item; item++)
+        if (!(strchr(*item, ':') ? add_range : add_value)(axis, *item, error))
+            return false;
+    return true;
+}
+
+static void add_stops(OwAxis *axis)
+{
+    g_autoptr(GArray) stops = ow_param_stops(axis->param);
+    for (unsigned i = 0; i < stops->len; i++) {
+        OwParams value = {0};
+        value.value[axis->param->slot] = g_array_index(stops, double, i);
+        g_array_append_val(axis->values, value);
+    }
+}
+
+bool ow_grid_add(OwGrid *grid, const OwModel *model, const char *word, GError **error)
+{
+    g_auto(GStrv) pair = g_strsplit(word, "=", 2);
+    const OwParam *param = ow_model_param(model, pair[0] ? pair[0] : "", error);
+    if (!param)
+        return false;
+    for (unsigned i = 0; i < grid->axis_count; i++)
+        if (grid->axes[i].param == param)
+            return ow_fail(error, "%s is given twice; list its values once, with commas", param->name);
+    OwAxis *axis = &grid->axes[grid->axis_count++];
+    *axis = (OwAxis){param, g_array_new(false, false, sizeof(OwParams))};
+    if (!pair[1])
+        add_stops(axis);
+    else if (!add_values(axis, pair[1], error))
+        return false;
+    if (axis->values->len == 0)
+        return ow_fail(error, "%s needs values, such as %s=%s", param->name, param->name,
+                       param->width > 1 ? "1,0,0,0/1,1,1,1" : "FROM:TO:STEP");
+    return ow_grid_size(grid) <= OW_MAX_SETTINGS || refuse_size((double)ow_grid_size(grid), error);
+}
+
+OwParams ow_grid_setting(const OwGrid *grid, size_t index, const OwParams *base)
+{
+    OwParams params = *base;
+    for (unsigned i = grid->axis_count; i-- > 0;) {
+        const OwAxis *axis = &grid->axes[i];
+        const OwParams *value = &g_array_index(axis->values, OwParams, index % axis->values->len);
+        memcpy(&params.value[axis->param->slot], &value->value[axis->param->slot],
+               MAX(axis->param->width, 1) * sizeof(double));
+        index /= axis->values->len;
+    }
+    return params;
+}
+
+/* trwr remembers its rounds: a change of alpha repeats neither, and one of sigma only the second. */
+enum { COSTS = 3 };
+
+static unsigned cost_of_change(const OwParam *param)
+{
+    return g_str_equal(param->name, "alpha") ? 0 : g_str_equal(param->name, "sigma") ? 1 : 2;
+}
+
+/* The setting to evaluate at this turn, such that what is cheapest to change changes most often. */
+static size_t setting_at_turn(const OwGrid *grid, size_t turn)
+{
+    size_t index = 0;
+    for (unsigned cost = 0; cost < COSTS; cost++) {
+        size_t stride = 1;
+        for (unsigned i = grid->axis_count; i-- > 0;) {
+            size_t size = grid->axes[i].values->len;
+            if (cost_of_change(grid->axes[i].param) == cost) {
+                index += turn % size * stride;
+                turn /= size;
+            }
+            stride *= size;
+        }
+    }
+    return index;
+}
+
+/* So many turns in a row share whatever is costly. */
+static size_t turns_that_share(const OwGrid *grid)
+{
+    size_t turns = 1;
+    for (unsigned i = 0; i < grid->axis_count; i++)
+        turns *= cost_of_change(grid->axes[i].param) < COSTS - 1 ? grid->axes[i].values->len : 1;
+    return turns;
+}
+
+static bool evaluate_all(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
+                         double ended, OwFigures *figures, GError **error)
+{
+    size_t size = ow_grid_size(grid);
+    OwJob quiet = {.parent = run->job};
+    g_autoptr(OwScene) scratch = NULL;
+    size_t renewal = 0;
+    for (size_t turn = 0; turn < size; turn++) {
+        ow_job_progress(run->job, "trying settings", begun + (ended - begun) * (double)turn / (double)size);
+        /* What models remember goes with the scene, and does not crowd out what the user is looking at. */
+        if (turn == renewal) {
+            renewal += turns_that_share(grid);
+            g_clear_pointer(&scratch, ow_scene_unref);
+            scratch = ow_scene_with_links(run->scene, protocol->task, run->scene->links[protocol->task]);
+        }
+        size_t index = setting_at_turn(grid, turn);
+        OwRun trial = {scratch, run->model, ow_grid_setting(grid, index, &run->params), &quiet};
+        g_autoptr(OwEvaluation) evaluation =
+            ow_job_check(run->job, error) ? ow_evaluate(&trial, protocol, error) : NULL;
+        if (!evaluation)
+            return false;
+        figures[index] = evaluation->figures;
+    }
+    return true;
+}
+
+static char *key_of(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol)
+{
+    g_assert(!protocol->groups && !protocol->genes);
+    g_autoptr(GChecksum) settings = g_checksum_new(G_CHECKSUM_MD5);
+    for (size_t i = 0; i < ow_grid_size(grid); i++) {
+        OwParams params = ow_grid_setting(grid, i, &run->params);
+        g_checksum_update(settings, (const guchar *)&params, sizeof params);
+    }
+    return g_strdup_printf("grid %s %s %s %d %d", run->model->name, g_checksum_get_string(settings),
+                           protocol->split ? protocol->split->digest : "cancers", protocol->hold,
+                           protocol->estimate);
+}
+
+OwFigures *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
+                            double ended, GError **error)
+{
+    g_autofree char *key = key_of(grid, run, protocol);
+    size_t bytes = ow_grid_size(grid) * sizeof(OwFigures);
+    OwFigures *kept = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
+    bool ready = kept;
+    if (!kept) {
+        kept = g_atomic_rc_box_alloc(bytes);
+        ready = evaluate_all(grid, run, protocol, begun, ended, kept, error);
+        if (ready)
+            ow_scene_remember(run->scene, OW_FROM_SCENE, key, kept, g_atomic_rc_box_release, bytes);
+    }
+    OwFigures *figures = ready ? g_memdup2(kept, bytes) : NULL;
+    g_atomic_rc_box_release(kept);
+    return figures;
+}

@@ -1,0 +1,248 @@
+#include "io/fetch/fetch.h"
+
+#include <curl/curl.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum { ATTEMPTS = 3, MOST_REDIRECTS = 10, CONNECT_SECONDS = 30, STALL_SECONDS = 60, MOST_GIGABYTES = 20 };
+enum { HTTP_OK = 200, HTTP_PART = 206, HTTP_BAD_RANGE = 416, BLOCK_BYTES = 65536 };
+
+typedef struct {
+    const char *url, *md5;
+    char *part;    /* what has arrived */
+    char *version; /* holds the server's name for the version that the part is of */
+    FILE *stream;
+    OwJob *job;
+    char *activity;
+    /* Of the present attempt. */
+    CURL *curl;
+    curl_off_t offset;
+    bool started;
+    const char *problem;
+} Download;
+
+static void clear_download(Download *download)
+{
+    if (download->stream)
+        fclose(download->stream);
+    g_free(download->part);
+    g_free(download->version);
+    g_free(download->activity);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Download, clear_download)
+
+static const char *header(const Download *download, const char *name)
+{
+    struct curl_header *found = NULL;
+    return curl_easy_header(download->curl, name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK ? found->value
+                                                                                            : NULL;
+}
+
+static long number_of(const Download *download, CURLINFO what)
+{
+    long number = 0;
+    curl_easy_getinfo(download->curl, what, &number);
+    return number;
+}
+
+static bool start_over(Download *download)
+{
+    download->offset = 0;
+    g_unlink(download->version);
+    return fflush(download->stream) == 0 && ftruncate(fileno(download->stream), 0) == 0 &&
+           fseeko(download->stream, 0, SEEK_END) == 0;
+}
+
+/* A range is of use only if it runs from our last byte to the file's. */
+static bool completes_part(const Download *download)
+{
+    const char *range = header(download, "Content-Range");
+    if (!range || !g_str_has_prefix(range, "bytes "))
+        return false;
+    char *rest = NULL;
+    gint64 first = g_ascii_strtoll(range + strlen("bytes "), &rest, 10);
+    gint64 last = *rest == '-' ? g_ascii_strtoll(rest + 1, &rest, 10) : 0;
+    return first == download->offset && *rest == '/' && g_ascii_strtoll(rest + 1, NULL, 10) - 1 == last;
+}
+
+static const char *accept_response(Download *download)
+{
+    if (!download->md5 && !header(download, "Content-Length") && !header(download, "Transfer-Encoding") &&
+        number_of(download, CURLINFO_HTTP_VERSION) < CURL_HTTP_VERSION_2)
+        return "the server does not say where the file ends, so a broken download would pass for a whole one";
+    long status = number_of(download, CURLINFO_RESPONSE_CODE);
+    if (status == HTTP_PART && completes_part(download))
+        return NULL;
+    if (!start_over(download))
+        return g_strerror(errno);
+    if (status != HTTP_OK)
+        return "the server sent something other than the file";
+    const char *tag = header(download, "ETag");
+    const char *version = tag && !g_str_has_prefix(tag, "W/") ? tag : header(download, "Last-Modified");
+    if (version)
+        g_file_set_contents(download->version, version, -1, NULL);
+    return NULL;
+}
+
+static size_t on_data(char *bytes, size_t size, size_t count, void *context)
+{
+    Download *download = context;
+    if (!download->started)
+        download->problem = accept_response(download);
+    download->started = true;
+    if (!download->problem && fwrite(bytes, size, count, download->stream) != count)
+        download->problem = g_strerror(errno);
+    return download->problem ? 0 : size * count;
+}
+
+static int on_progress(void *context, curl_off_t total, curl_off_t done, G_GNUC_UNUSED curl_off_t upload,
+                       G_GNUC_UNUSED curl_off_t uploaded)
+{
+    Download *download = context;
+    if (MAX(total, done) > (curl_off_t)MOST_GIGABYTES << 30)
+        download->problem = "the file is larger than the limit of 20 GB";
+    ow_job_progress(download->job, download->activity,
+                    total > 0 ? (double)(download->offset + done) / (double)(download->offset + total) : -1);
+    return download->problem || ow_job_cancelled(download->job);
+}
+
+static void set_options(Download *download)
+{
+    CURL *curl = download->curl;
+    curl_easy_setopt(curl, CURLOPT_URL, download->url);
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS_STR,
+                     g_str_has_prefix(download->url, "https:") ? "https" : "http,https");
+    curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
+    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS);
+    curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, PACKAGE "/" VERSION);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_data);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, download);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, download);
+}
+
+/* Only if the server or the checksum will notice that the file has changed in the meantime. */
+static struct curl_slist *ask_for_the_rest(Download *download)
+{
+    g_autofree char *version = NULL;
+    g_file_get_contents(download->version, &version, NULL, NULL);
+    download->offset = version || download->md5 ? ftello(download->stream) : 0;
+    if (download->offset <= 0)
+        return NULL;
+    g_autofree char *size = g_format_size((guint64)download->offset);
+    ow_job_note(download->job, "%s: resuming after %s", download->activity, size);
+    g_autofree char *range = g_strdup_printf("%" CURL_FORMAT_CURL_OFF_T "-", download->offset);
+    curl_easy_setopt(download->curl, CURLOPT_RANGE, range);
+    g_autofree char *condition = version ? g_strconcat("If-Range: ", version, NULL) : NULL;
+    return condition ? curl_slist_append(NULL, condition) : NULL;
+}
+
+/* `again` says whether another attempt may get further. */
+static bool attempt(Download *download, bool *again, GError **error)
+{
+    char message[CURL_ERROR_SIZE] = "";
+    download->curl = curl_easy_init();
+    download->started = false;
+    set_options(download);
+    struct curl_slist *headers = ask_for_the_rest(download);
+    curl_easy_setopt(download->curl, CURLOPT_HTTPHEADER, headers);
+    curl_easy_setopt(download->curl, CURLOPT_ERRORBUFFER, message);
+    CURLcode code = curl_easy_perform(download->curl);
+    bool bad_range = number_of(download, CURLINFO_RESPONSE_CODE) == HTTP_BAD_RANGE;
+    curl_easy_cleanup(download->curl);
+    curl_slist_free_all(headers);
+
+    *again = bad_range ? start_over(download)
+                       : download->started && !download->problem && !ow_job_cancelled(download->job);
+    if (!ow_job_check(download->job, error))
+        return false;
+    if (download->problem)
+        return ow_fail(error, "%s: %s", download->url, download->problem);
+    if (code != CURLE_OK)
+        return ow_fail(error, "%s: %s", download->url, *message ? message : curl_easy_strerror(code));
+    return download->started || ow_fail(error, "%s: the server sent nothing", download->url);
+}
+
+static bool check_md5(Download *download, GError **error)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    g_autofree guchar *block = g_malloc(BLOCK_BYTES);
+    fseeko(download->stream, 0, SEEK_SET);
+    for (size_t size = 0; (size = fread(block, 1, BLOCK_BYTES, download->stream)) > 0;) {
+        if (!ow_job_check(download->job, error))
+            return false;
+        g_checksum_update(sum, block, (gssize)size);
+    }
+    if (g_ascii_strcasecmp(g_checksum_get_string(sum), download->md5) == 0)
+        return true;
+    start_over(download);
+    return ow_fail(error, "%s: its checksum is not the catalogue's, so it was thrown away", download->url);
+}
+
+static bool open_part(Download *download, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(download->part);
+    if (g_mkdir_with_parents(folder, 0700) == 0)
+        download->stream = fopen(download->part, "a+e");
+    if (!download->stream)
+        return ow_fail(error, "%s: %s", download->part, g_strerror(errno));
+    /* The holder of the lock may have renamed the part before letting go. */
+    if ((flock(fileno(download->stream), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+        !g_file_test(download->part, G_FILE_TEST_EXISTS))
+        return ow_fail(error, "%s: another process is downloading it; try again when that is done",
+                       download->url);
+    fseeko(download->stream, 0, SEEK_END);
+    return true;
+}
+
+static bool transfer(Download *download, GError **error)
+{
+    for (unsigned attempts = 1;; attempts++) {
+        g_autoptr(GError) failure = NULL;
+        bool again = false;
+        if (attempt(download, &again, &failure))
+            return true;
+        if (!again || attempts == ATTEMPTS) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return false;
+        }
+    }
+}
+
+bool ow_fetch(const char *url, const char *path, const char *md5, OwJob *job, GError **error)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    g_auto(Download) download = {.url = url,
+                                 .md5 = md5,
+                                 .part = g_strconcat(path, ".part", NULL),
+                                 .version = g_strconcat(path, ".version", NULL),
+                                 .job = job,
+                                 .activity = g_strconcat("downloading ", name, NULL)};
+    if (!open_part(&download, error))
+        return false;
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    bool arrived = transfer(&download, error);
+    curl_global_cleanup();
+    if (!arrived) {
+        if (ftello(download.stream) == 0)
+            g_unlink(download.part);
+        return false;
+    }
+    if (fflush(download.stream) != 0 || fsync(fileno(download.stream)) != 0)
+        return ow_fail(error, "%s: %s", download.part, g_strerror(errno));
+    if (md5 && !check_md5(&download, error))
+        return false;
+    g_unlink(download.version);
+    return g_rename(download.part, path) == 0 || ow_fail(error, "%s: %s", path, g_strerror(errno));
+}

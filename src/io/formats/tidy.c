@@ -1,0 +1,176 @@
+/* Tidy tables, whose header names the layers, and plain lists of pairs. */
+#include <string.h>
+
+#include "io/formats/pairs.h"
+
+enum { FROM, TO };
+
+typedef struct {
+    const char *name, *headings;
+} Layer;
+
+/* Of the layers that a header names, the first two here are linked. */
+static const Layer layers[] = {
+    {"sample", OW_SAMPLE_HEADINGS "|" OW_PATIENT_HEADINGS},
+    {"geneset", "geneset|pathway"},
+    {"complex", "complex"},
+    {"cancer", "cancer|cancer id"},
+    {"disease", "disease|disease id|disease name"},
+    {"mirna", "mirna|microrna|mir|mirna name"},
+    {"lncrna", "lncrna|lncrna name"},
+    {"gene", OW_GENE_HEADINGS "|target gene"},
+    {"phenotype", "phenotype|hpo id"},
+};
+
+/* Headings that mark the ends of an edge, but name no layer. */
+static const char *const plain_ends[][3] = {
+    {"source|from|source node|tf|regulator|bait", "target|to|target node|prey"},
+    {"node1|node a|protein1|protein a|symbol1|symbol a|interactor1|interactor a|id1|id a|participant a",
+     "node2|node b|protein2|protein b|symbol2|symbol b|interactor2|interactor b|id2|id b|participant b"},
+};
+
+static bool set_ends(OwReading *reading, const char *from, size_t from_place, const char *to, size_t to_place)
+{
+    if (from_place == OW_ABSENT || to_place == OW_ABSENT || from_place == to_place)
+        return false;
+    bool turned = g_str_equal(to, "sample");
+    reading->from = turned ? to : from;
+    reading->to = turned ? from : to;
+    reading->places[FROM] = turned ? to_place : from_place;
+    reading->places[TO] = turned ? from_place : to_place;
+    return true;
+}
+
+static size_t find_layer(const OwRow *header, const char *layer)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(layers); i++)
+        if (g_str_equal(layers[i].name, layer))
+            return ow_header_find(header, layers[i].headings);
+    return ow_header_find(header, layer);
+}
+
+static size_t find_end(const OwRow *header, const char *layer, char digit, char letter)
+{
+    g_autofree char *headings = g_strdup_printf("%s%c|%s%c", layer, digit, layer, letter);
+    return ow_header_find(header, headings);
+}
+
+static bool find_ends(OwReading *reading, const char *from, const char *to)
+{
+    const OwRow *header = reading->sheet.header;
+    if (g_str_equal(from, to))
+        return set_ends(reading, from, find_end(header, from, '1', 'a'), to, find_end(header, to, '2', 'b'));
+    return set_ends(reading, from, find_layer(header, from), to, find_layer(header, to));
+}
+
+static bool find_any_ends(OwReading *reading)
+{
+    for (size_t i = 1; i < G_N_ELEMENTS(layers); i++)
+        if (find_ends(reading, layers[i].name, layers[i].name))
+            return true;
+    /* Without a gene, a table of samples is clinical, whatever else it names. */
+    if (find_layer(reading->sheet.header, "sample") != OW_ABSENT)
+        return find_ends(reading, "sample", "gene");
+    for (size_t i = 1; i < G_N_ELEMENTS(layers); i++) {
+        if (find_layer(reading->sheet.header, layers[i].name) == OW_ABSENT)
+            continue;
+        for (size_t j = i + 1; j < G_N_ELEMENTS(layers); j++)
+            if (find_ends(reading, layers[i].name, layers[j].name))
+                return true;
+    }
+    return false;
+}
+
+static bool recognise_tidy(OwReading *reading)
+{
+    const OwRow *header = reading->sheet.header;
+    bool told = ow_reading_names_layers(reading);
+    const char *from = told ? reading->as[0] : "gene";
+    const char *to = told ? reading->as[1] : "gene";
+    if (told && find_ends(reading, from, to))
+        return true;
+    if (find_any_ends(reading)) {
+        if (told)
+            ow_source_report(reading->source, "its header says %s-%s, so as= is not used", reading->from,
+                             reading->to);
+        return true;
+    }
+    size_t places[2];
+    for (size_t i = 0; i < G_N_ELEMENTS(plain_ends); i++)
+        if (ow_header_match(header, plain_ends[i], places))
+            return set_ends(reading, from, places[0], to, places[1]);
+    return false;
+}
+
+/* No gene symbol has a space in it, but a title or a heading may. */
+static bool has_prose_for_a_gene(const OwReading *reading, const OwRow *row)
+{
+    for (size_t end = FROM; row && end <= TO; end++)
+        if (g_str_equal(reading->as[end], "gene") && strchr(ow_row_cell(row, end).text, ' '))
+            return true;
+    return false;
+}
+
+/* The first row is a header if it names one of the layers, has the headings that R and spreadsheets make up,
+ * or has a word above a column of numbers. */
+static bool recognise_pairs(OwReading *reading)
+{
+    OwSheet *sheet = &reading->sheet;
+    const OwRow *first = ow_sheet_sample(sheet, 0);
+    if (!ow_reading_names_layers(reading) || first->count < 2 || (!reading->alone && first->count > 3))
+        return false;
+    unsigned index = sheet->body;
+    OwCell third = ow_row_cell(first, 2);
+    ow_sheet_set_header(sheet, index);
+    bool named = find_layer(first, reading->as[0]) == 0 || find_layer(first, reading->as[1]) == 1;
+    named |= ow_text_is(first->cells[0].text, "v1|x1|var1|col1|column1") &&
+             ow_text_is(first->cells[1].text, "v2|x2|var2|col2|column2");
+    if (named || (!ow_cell_is_missing(third) && !ow_cell_is_number(third) && ow_sheet_is_numeric(sheet, 2))) {
+        ow_source_report(reading->source, "line %zu is taken for the header", first->line);
+    } else {
+        const OwRow *second = ow_sheet_sample(sheet, 0);
+        ow_sheet_set_headerless(sheet);
+        sheet->body +=
+            second && has_prose_for_a_gene(reading, first) && !has_prose_for_a_gene(reading, second);
+    }
+    return set_ends(reading, reading->as[0], 0, reading->as[1], 1);
+}
+
+/* A first column of ids, and what the other columns say of them. */
+static bool read_labels(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
+{
+    const OwRow *header = reading->sheet.header;
+    const char *const *columns = reading->format->columns;
+    OwCell id = ow_row_column(row, 0);
+    if (ow_cell_is_missing(id))
+        return ow_reading_drop(reading, row, "a missing name");
+    OwNames *names = ow_source_names(reading->source, columns[0]);
+    uint32_t node = ow_names_add_cell(names, id);
+    for (unsigned i = 1; columns[i]; i++)
+        if (reading->places[i] < header->count)
+            ow_reading_describe(reading, names, node, columns[i] + (columns[i][0] == '?'),
+                                ow_row_column(row, i));
+    return true;
+}
+
+static bool has_one_column(OwReading *reading)
+{
+    if (reading->sheet.header->count > 1 || reading->as[0])
+        return false;
+    reading->sheet.row.separator = '\t'; /* the names may hold spaces and commas */
+    return true;
+}
+
+const OwFormat ow_tidy_formats[] = {
+    {"tidy table", .columns = {"*", "*"}, .whole_rows = true, .recognise = recognise_tidy,
+     .begin = ow_pairs_begin, .read_row = ow_pairs_read},
+    {"list of cancers", .columns = {"cancer", "name", "?doid"}, .read_row = read_labels},
+    {"list of diseases", .columns = {"disease", "name", "?is_cancer", "?doid"}, .read_row = read_labels},
+    {"list of diseases", .columns = {"disease", "is_cancer", "?doid"}, .read_row = read_labels},
+    {"gene lengths", .columns = {"gene", "length"}, .read_row = read_labels},
+    {"list of cancers", .evidence = OW_BY_LOOSE_HEADER, .columns = {"cancer"}, .recognise = has_one_column,
+     .read_row = read_labels},
+    {"list of pairs", .evidence = OW_BY_SHAPE, .columns = {"*", "*"}, .whole_rows = true,
+     .recognise = recognise_pairs, .begin = ow_pairs_begin, .read_row = ow_pairs_read},
+    {0},
+};

@@ -1,0 +1,309 @@
+#include "io/text/sheet.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    HEAD_ROWS = 40,
+    HEAD_LINES = 1000,
+    HEAD_BYTES = 1 << 20,
+    MOST_HEADINGS = 1000,
+    MOST_LINES_IN_A_CELL = 100
+};
+
+typedef struct {
+    const char *text;
+    size_t number;
+} Line;
+
+static GArray *peek_head(OwSheet *sheet)
+{
+    GArray *head = g_array_new(false, false, sizeof(Line));
+    size_t offset = 0;
+    size_t length = 0;
+    size_t rows = 0;
+    for (size_t number = 1; rows < HEAD_ROWS && head->len < HEAD_LINES; number++) {
+        const char *line = ow_lines_peek(&sheet->lines, &offset, &length);
+        if (!line)
+            break;
+        const char *text = length ? g_string_chunk_insert_len(sheet->head_text, line, (gssize)length) : "";
+        if (text[strspn(text, " \t,;\"")]) {
+            g_array_append_val(head, ((Line){text, number}));
+            rows += text[0] != '#';
+        }
+        if (offset > (size_t)HEAD_BYTES * (rows > 2 ? 1 : 2 * OW_MAX_LINE_MB))
+            break;
+    }
+    return head;
+}
+
+static size_t count_separators(const char *text, char separator)
+{
+    size_t count = 0;
+    bool quoted = false;
+    for (; *text; text++) {
+        quoted ^= *text == '"' && separator != '\t';
+        count += *text == separator && !quoted;
+    }
+    return count;
+}
+
+/* The most lines that have the same number of this separator; 0 if it is rare in the later lines, which
+ * are surely data. */
+static size_t agreement_on(const GArray *head, char separator)
+{
+    size_t counts[HEAD_ROWS];
+    size_t rows = 0;
+    for (unsigned i = 0; i < head->len; i++)
+        if (g_array_index(head, Line, i).text[0] != '#')
+            counts[rows++] = count_separators(g_array_index(head, Line, i).text, separator);
+    size_t best = 0;
+    size_t later = 0;
+    for (size_t i = 0; i < rows; i++) {
+        size_t same = 0;
+        for (size_t j = 0; j < rows && counts[i] > 0; j++)
+            same += counts[j] == counts[i];
+        best = MAX(best, same);
+        later += i >= rows / 2 && counts[i] > 0;
+    }
+    return 2 * later >= rows - rows / 2 ? best : 0;
+}
+
+static char choose_separator(const GArray *head)
+{
+    if (agreement_on(head, '\t') > 0)
+        return '\t';
+    char chosen = '\0';
+    size_t best = 0;
+    for (const char *separator = ";,|"; *separator; separator++) {
+        size_t agreement = agreement_on(head, *separator);
+        if (agreement > best) {
+            best = agreement;
+            chosen = *separator;
+        }
+    }
+    if (chosen)
+        return chosen;
+    return agreement_on(head, ' ') > 0 ? ' ' : '\t';
+}
+
+static char *joined_line(OwSheet *sheet, size_t *length)
+{
+    static const char slack[OW_LINE_SLACK];
+    *length = sheet->joined->len;
+    return g_string_append_len(sheet->joined, slack, sizeof slack)->str;
+}
+
+static void clear_row(void *row)
+{
+    g_free(((OwRow *)row)->cells);
+}
+
+bool ow_sheet_open(OwSheet *sheet, OwStream *stream, char separator, GError **error)
+{
+    *sheet = (OwSheet){.lines = {.stream = stream}, .most_cells = SIZE_MAX, .row = {.file = stream->name}};
+    sheet->joined = g_string_new(NULL);
+    sheet->head_text = g_string_chunk_new(BUFSIZ);
+    sheet->head = g_array_new(false, false, sizeof(OwRow));
+    g_array_set_clear_func(sheet->head, clear_row);
+
+    g_autoptr(GArray) head = peek_head(sheet);
+    sheet->row.separator = separator;
+    if (!separator)
+        sheet->row.separator = choose_separator(head);
+    for (unsigned i = 0; i < head->len; i++) {
+        Line line = g_array_index(head, Line, i);
+        OwRow row = {.file = stream->name, .line = line.number, .separator = sheet->row.separator};
+        size_t length = 0;
+        g_string_assign(sheet->joined, line.text);
+        const char *text = joined_line(sheet, &length);
+        ow_row_split(&row, g_string_chunk_insert_len(sheet->head_text, text, (gssize)sheet->joined->len),
+                     length, SIZE_MAX);
+        g_array_append_val(sheet->head, row);
+    }
+    return ow_lines_check(&sheet->lines, error);
+}
+
+void ow_sheet_clear(OwSheet *sheet)
+{
+    if (!sheet->head)
+        return;
+    ow_lines_clear(&sheet->lines);
+    g_string_chunk_free(sheet->head_text);
+    g_string_free(sheet->joined, true);
+    g_array_unref(sheet->head);
+    clear_row(&sheet->row);
+}
+
+const OwRow *ow_sheet_head(const OwSheet *sheet, unsigned index)
+{
+    return index < sheet->head->len ? &g_array_index(sheet->head, OwRow, index) : NULL;
+}
+
+const OwRow *ow_sheet_sample(const OwSheet *sheet, unsigned index)
+{
+    for (unsigned i = sheet->body; i < sheet->head->len; i++)
+        if (!ow_sheet_head(sheet, i)->comment && index-- == 0)
+            return ow_sheet_head(sheet, i);
+    return NULL;
+}
+
+/* As R's write.table saves a data frame. */
+static bool has_row_numbers(const OwSheet *sheet)
+{
+    const OwRow *row = NULL;
+    unsigned seen = 0;
+    for (; (row = ow_sheet_sample(sheet, seen)); seen++)
+        if (row->count != sheet->header->count + 1 ||
+            g_ascii_strtoull(row->cells[0].text, NULL, 10) != seen + 1)
+            return false;
+    return seen > 1;
+}
+
+void ow_sheet_set_header(OwSheet *sheet, unsigned index)
+{
+    sheet->header = ow_sheet_head(sheet, index);
+    sheet->body = index + 1;
+    sheet->numbered = has_row_numbers(sheet);
+}
+
+void ow_sheet_set_headerless(OwSheet *sheet)
+{
+    sheet->header = NULL;
+    sheet->numbered = false;
+    sheet->body = 0;
+    size_t widest = 0;
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
+        widest = MAX(widest, row->count);
+    while ((row = ow_sheet_head(sheet, sheet->body)) && (row->comment || row->count < MIN(widest, 2)))
+        sheet->body++;
+}
+
+bool ow_sheet_is_blank(const OwSheet *sheet, size_t place)
+{
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
+        if (!ow_cell_is_missing(ow_row_cell(row, place + sheet->numbered)))
+            return false;
+    return true;
+}
+
+bool ow_sheet_is_numeric(const OwSheet *sheet, size_t place)
+{
+    size_t numbers = 0;
+    size_t words = 0;
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
+        OwCell cell = ow_row_cell(row, place + sheet->numbered);
+        bool number = ow_cell_is_number(cell) || ow_text_is(cell.text, "inf|infinity");
+        numbers += number;
+        words += !number && !ow_cell_is_missing(cell);
+    }
+    return numbers > 0 && numbers >= words;
+}
+
+/* In TSV a stray quote must not swallow rows, so a cell spans lines only if it closes before any tab. */
+static bool closes_before_a_tab(OwLines *lines)
+{
+    size_t offset = 0;
+    size_t length = 0;
+    const char *line = NULL;
+    for (unsigned i = 0; i < MOST_LINES_IN_A_CELL && (line = ow_lines_peek(lines, &offset, &length)); i++) {
+        const char *tab = memchr(line, '\t', length);
+        const char *end = tab ? tab : line + length;
+        if (end > line && end[-1] == '"' && (line[0] != '"' || end == line + 1))
+            return true;
+        if (tab)
+            break;
+    }
+    return false;
+}
+
+/* A quoted cell may hold line breaks. */
+static char *join_quoted_lines(OwSheet *sheet, char *line, size_t *length)
+{
+    char separator = sheet->row.separator;
+    if (separator == ' ' || !sheet->lines.has_quotes || !ow_quote_is_open(line, separator, false))
+        return line;
+    g_string_assign(sheet->joined, line);
+    if (separator == '\t' && (strchr(strrchr(line, '"'), '\t') || !closes_before_a_tab(&sheet->lines)))
+        return joined_line(sheet, length);
+    for (unsigned i = 0; i < MOST_LINES_IN_A_CELL && (line = ow_lines_next(&sheet->lines, length)); i++) {
+        g_string_append_printf(sheet->joined, " %s", line);
+        if (!ow_quote_is_open(line, separator, true))
+            return joined_line(sheet, length);
+    }
+    if (!sheet->lines.error)
+        ow_row_fail(&sheet->row, &sheet->lines.error, "a quote opens here and never closes");
+    return NULL;
+}
+
+static bool repeats_header(const OwRow *row, const OwRow *header)
+{
+    for (size_t i = 0; i < MIN(header->count, 2); i++) {
+        OwCell cell = ow_row_cell(row, i);
+        if (cell.length != header->cells[i].length ||
+            g_ascii_strcasecmp(cell.text, header->cells[i].text) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* Why the row is not data, "" if that goes without saying, or NULL if it is data. */
+static const char *reason_to_skip(const OwSheet *sheet, const OwRow *row, size_t first_line)
+{
+    if (row->count == 0)
+        return "";
+    if (row->line < first_line)
+        return row->comment || (sheet->header && row->line == sheet->header->line) ? "" : "a title";
+    if (sheet->header && repeats_header(row, sheet->header))
+        return "the header again";
+    return row->comment ? "a comment or total" : NULL;
+}
+
+const OwRow *ow_sheet_next(OwSheet *sheet)
+{
+    OwRow *row = &sheet->row;
+    size_t first_line = sheet->body > 0 ? ow_sheet_head(sheet, sheet->body - 1)->line + 1 : 0;
+    for (;;) {
+        size_t length = 0;
+        char *line = ow_lines_next(&sheet->lines, &length);
+        row->line = sheet->lines.number;
+        if (line && row->line >= first_line && line[0] != '#')
+            line = join_quoted_lines(sheet, line, &length);
+        if (!line)
+            return NULL;
+        ow_row_split(row, line, length, sheet->numbered ? SIZE_MAX : sheet->most_cells);
+        const char *reason = reason_to_skip(sheet, row, first_line);
+        if (!reason)
+            break;
+        if (*reason && sheet->on_skip)
+            sheet->on_skip(row, reason, sheet->context);
+    }
+    if (sheet->numbered)
+        memmove(row->cells, row->cells + 1, --row->count * sizeof *row->cells);
+    return row;
+}
+
+size_t ow_header_find(const OwRow *header, const char *choices)
+{
+    for (size_t length = 0; *choices; choices += length + (choices[length] == '|')) {
+        length = strcspn(choices, "|");
+        g_autofree char *choice = g_strndup(choices, length);
+        for (size_t place = 0; place < MIN(header->count, MOST_HEADINGS); place++)
+            if (ow_text_is(header->cells[place].text, choice))
+                return place;
+    }
+    return OW_ABSENT;
+}
+
+bool ow_header_match(const OwRow *header, const char *const *columns, size_t *places)
+{
+    for (size_t i = 0; columns[i]; i++) {
+        places[i] = ow_header_find(header, columns[i]);
+        if (places[i] == OW_ABSENT && columns[i][0] != '?')
+            return false;
+    }
+    return true;
+}

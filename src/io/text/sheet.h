@@ -1,0 +1,45 @@
+/* A text as a table: its separator, its first rows to recognise it by, and then all its rows in turn. */
+#pragma once
+
+#include "io/text/cells.h"
+#include "io/text/lines.h"
+
+typedef struct {
+    OwLines lines;
+    GStringChunk *head_text;
+    GArray *head;        /* OwRow: the first rows that are not empty, comments included */
+    const OwRow *header; /* one of them, or NULL */
+    unsigned body;       /* where in `head` the rows of data start */
+    size_t most_cells;   /* a reader that needs only the first cells of a row may say so */
+    OwRow row;
+    GString *joined; /* a row that spans several lines */
+    bool numbered;   /* each row starts with its number, which the header does not announce */
+    /* Optional: told of each line that is passed over. */
+    void (*on_skip)(const OwRow *row, const char *reason, void *context);
+    void *context;
+} OwSheet;
+
+/* A `separator` of 0 is worked out from the text. Clear the sheet even if this fails. */
+bool ow_sheet_open(OwSheet *sheet, OwStream *stream, char separator, GError **error);
+void ow_sheet_clear(OwSheet *sheet);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwSheet, ow_sheet_clear)
+
+/* NULL past the end of the head. */
+const OwRow *ow_sheet_head(const OwSheet *sheet, unsigned index);
+/* The same, counting from the first row of data and passing over comments. */
+const OwRow *ow_sheet_sample(const OwSheet *sheet, unsigned index);
+void ow_sheet_set_header(OwSheet *sheet, unsigned index);
+/* For a file without a header: its data starts below any comments and title. */
+void ow_sheet_set_headerless(OwSheet *sheet);
+/* Whether the first rows of data have nothing there. */
+bool ow_sheet_is_blank(const OwSheet *sheet, size_t place);
+/* Whether most of the first rows of data have a number there, of those that have anything. */
+bool ow_sheet_is_numeric(const OwSheet *sheet, size_t place);
+
+/* The next row of data, or NULL: ask ow_lines_check why. */
+const OwRow *ow_sheet_next(OwSheet *sheet);
+
+/* The cell with the earliest of `choices` (see ow_text_is) that the header has, or OW_ABSENT. */
+size_t ow_header_find(const OwRow *header, const char *choices);
+/* Finds each of `columns`, up to NULL. False if one is absent that does not start with "?". */
+bool ow_header_match(const OwRow *header, const char *const *columns, size_t *places);

@@ -1,0 +1,136 @@
+#include "models/ranking.h"
+
+#include "base/order.h"
+#include "base/text.h"
+
+OwRanking *ow_ranking_ref(const OwRanking *ranking)
+{
+    return g_atomic_rc_box_acquire((OwRanking *)ranking);
+}
+
+static void clear_ranking(void *data)
+{
+    OwRanking *ranking = data;
+    for (unsigned layer = 0; layer < ranking->layer_count; layer++) {
+        g_free(ranking->values[layer]);
+        g_free(ranking->known[layer]);
+    }
+    g_free(ranking->values);
+    g_free(ranking->known);
+}
+
+void ow_ranking_unref(OwRanking *ranking)
+{
+    g_atomic_rc_box_release_full(ranking, clear_ranking);
+}
+
+typedef struct {
+    const OwDataset *data;
+    OwRanking *ranking;
+    size_t bytes;
+} Keeping;
+
+static void keep_scores(G_GNUC_UNUSED size_t query, const OwScores *scores, G_GNUC_UNUSED unsigned worker,
+                        void *context)
+{
+    Keeping *keeping = context;
+    OwRanking *ranking = keeping->ranking;
+    ranking->scale = scores->scale;
+    for (unsigned layer = 0; layer < ranking->layer_count; layer++) {
+        size_t count = ow_layer(keeping->data, layer)->count;
+        if (!scores->values[layer] || count == 0)
+            continue;
+        ranking->values[layer] = g_memdup2(scores->values[layer], count * sizeof(float));
+        ranking->known[layer] = g_new0(bool, count);
+        keeping->bytes += count * (sizeof(float) + sizeof(bool));
+    }
+}
+
+static void mark_known(OwRanking *ranking, const OwScene *scene, const OwQuery *query)
+{
+    for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++)
+        if (ranking->known[seed->layer])
+            ranking->known[seed->layer][seed->node] = true;
+    if (query->kind != OW_FROM_CANCER)
+        return;
+    if (ranking->known[OW_CANCER])
+        ranking->known[OW_CANCER][query->subject] = true;
+    for (unsigned layer = OW_MIRNA; layer < OW_CANCER; layer++) {
+        const OwSparse *links = ranking->known[layer] ? ow_scene_links(scene, OW_CANCER, layer) : NULL;
+        for (uint32_t i = 0; links && i < ow_sparse_degree(links, query->subject); i++)
+            ranking->known[layer][links->column[links->start[query->subject] + i]] = true;
+    }
+}
+
+bool ow_query_spreads(const OwRun *run, const OwQuery *query)
+{
+    bool spreads = !run->model->diffusion && !run->model->needs_edges;
+    for (uint32_t i = 0; !spreads && i < query->seed_count; i++)
+        spreads = ow_sparse_degree(ow_scene_merged(run->scene), query->seeds[i].node) > 0;
+    return spreads;
+}
+
+static bool check_seeds(const OwRun *run, const OwQuery *query, GError **error)
+{
+    const OwModel *model = run->model;
+    if (!(model->takes & query->kind))
+        return ow_fail(error, "%s cannot start from these seeds; pick %s, or use model %s", model->name,
+                       model->takes & OW_FROM_CANCER ? "a cancer" : "a sample, a site or seeds",
+                       ow_model_for_task(query->kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS)->name);
+    for (uint32_t i = 0; model != ow_multiplex_models && i < query->seed_count; i++)
+        if (query->seeds[i].layer != OW_GENE)
+            return ow_fail(error,
+                           "%s starts from genes, and these seeds are a project's nodes; use model rwrmh",
+                           model->name);
+    if (!model->diffusion && !model->needs_edges)
+        return true;
+    if (!ow_networks_ready(run, error))
+        return false;
+    if (query->seed_count == 0)
+        return ow_fail(error, "this %s is linked to no gene, so there is nothing to spread",
+                       query->kind == OW_FROM_CANCER ? "cancer" : "sample");
+    if (ow_query_spreads(run, query))
+        return true;
+    return ow_fail(
+        error,
+        "no seed (%s%s) has an edge in the networks in use, so the ranking would be teleport alone; "
+        "pick other seeds, or use other networks",
+        ow_node_name(run->scene->data, query->seeds->layer, query->seeds->node),
+        query->seed_count > 1 ? ", ..." : "");
+}
+
+OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error)
+{
+    if (!check_seeds(run, query, error))
+        return NULL;
+    g_autofree char *digest = ow_queries_digest(query, 1);
+    g_autofree char *key = ow_run_key(run, "ranking", digest);
+    g_autoptr(OwRanking) ranking = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
+    if (ranking)
+        return g_steal_pointer(&ranking);
+
+    unsigned layers = run->scene->data->layers->len;
+    ranking = g_atomic_rc_box_new(OwRanking);
+    *ranking =
+        (OwRanking){ow_run_task(run, query), layers, g_new0(float *, layers), g_new0(bool *, layers), 1};
+    Keeping keeping = {run->scene->data, ranking, 0};
+    if (!run->model->score(run, query, 1, keep_scores, &keeping, error))
+        return NULL;
+    mark_known(ranking, run->scene, query);
+    ow_scene_remember(run->scene, OW_FROM_SCENE, key, ranking, (GDestroyNotify)ow_ranking_unref,
+                      keeping.bytes);
+    return g_steal_pointer(&ranking);
+}
+
+GArray *ow_ranking_order(const OwRanking *ranking, const OwScene *scene, unsigned layer, bool with_known,
+                         size_t top)
+{
+    const OwMembers *members = ow_scene_members(scene, ranking->task, layer);
+    GArray *order = g_array_set_size(g_array_new(false, false, sizeof(uint32_t)), members->count);
+    uint32_t *nodes = (uint32_t *)order->data;
+    size_t count = 0;
+    for (uint32_t i = 0; i < members->count; i++)
+        if (with_known || !ranking->known[layer][members->nodes[i]])
+            nodes[count++] = members->nodes[i];
+    return g_array_set_size(order, (unsigned)ow_order_best(ranking->values[layer], nodes, count, top));
+}

@@ -1,0 +1,146 @@
+/* What a running command asks of its call: options, paths and the state to change. */
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/random.h"
+#include "base/text.h"
+#include "shell/command.h"
+
+OwState *ow_call_change(OwCall *call)
+{
+    if (!call->next)
+        call->next = ow_state_copy(call->state);
+    return call->next;
+}
+
+char *ow_call_path(const OwCall *call, const char *path)
+{
+    if (g_str_equal(path, "~") || g_str_has_prefix(path, "~/"))
+        return g_build_filename(g_get_home_dir(), path + 1, NULL);
+    /* ".." behind a symbolic link is the kernel's to resolve. */
+    if (!strstr(path, ".."))
+        return g_canonicalize_filename(path, call->folder);
+    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(call->folder, path, NULL);
+}
+
+bool ow_same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return a && b && g_path_is_absolute(a) && g_path_is_absolute(b) && stat(a, &first) == 0 &&
+           stat(b, &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+char *ow_call_output_path(const OwCall *call, const char *path, GError **error)
+{
+    if (*path == '\0')
+        return ow_fail_null(error, "the file name is empty");
+    g_autofree char *full = ow_call_path(call, path);
+    if (!g_file_test(full, G_FILE_TEST_IS_REGULAR))
+        return g_steal_pointer(&full);
+
+    const GPtrArray *sources = call->state->scene->data->sources;
+    for (unsigned i = 0; i < sources->len; i++)
+        if (ow_same_file(full, ((const OwSource *)sources->pdata[i])->path))
+            return ow_fail_null(error, "%s is loaded as input; write to another file", path);
+    for (unsigned i = 0; ow_command_option(call->command, i); i++) {
+        const OwOption *option = ow_command_option(call->command, i);
+        const char *value = option->noun == OW_A_PATH ? ow_call_text(call, option->name) : NULL;
+        g_autofree char *input = value ? ow_call_path(call, value) : NULL;
+        if (ow_same_file(full, input))
+            return ow_fail_null(error, "%s is read by %s=; write to another file", path, option->name);
+    }
+    return g_steal_pointer(&full);
+}
+
+const char *ow_call_text(const OwCall *call, const char *key)
+{
+    return g_hash_table_lookup(call->options, key);
+}
+
+bool ow_call_number(const OwCall *call, const char *key, double low, double high, double *value,
+                    GError **error)
+{
+    const char *text = ow_call_text(call, key);
+    if (!text || (ow_parse_number(text, value) && *value >= low && *value <= high))
+        return true;
+    char from[OW_CELL_SIZE];
+    char to[OW_CELL_SIZE];
+    return ow_fail(error, "%s=%s: expected a number from %s to %s", key, text,
+                   ow_format_number(low, OW_SCORE, from), ow_format_number(high, OW_SCORE, to));
+}
+
+bool ow_call_count(const OwCall *call, const char *key, size_t low, size_t high, size_t *value,
+                   GError **error)
+{
+    const char *text = ow_call_text(call, key);
+    guint64 count = *value;
+    if (text && !g_ascii_string_to_unsigned(text, 10, low, high, &count, NULL))
+        return ow_fail(error, "%s=%s: expected a whole number from %zu to %zu", key, text, low, high);
+    *value = count;
+    return true;
+}
+
+bool ow_call_top(const OwCall *call, size_t *value, GError **error)
+{
+    const char *text = ow_call_text(call, "top");
+    if (text && g_ascii_strcasecmp(text, "all") == 0)
+        *value = SIZE_MAX;
+    else if (!ow_call_count(call, "top", 1, UINT32_MAX, value, NULL))
+        return ow_fail(error, "top=%s: expected a whole number from 1, or all", text);
+    return true;
+}
+
+bool ow_call_seed(const OwCall *call, uint64_t *value, GError **error)
+{
+    size_t seed = OW_DEFAULT_SEED;
+    bool valid = ow_call_count(call, "seed", 0, UINT32_MAX, &seed, error);
+    *value = seed;
+    return valid;
+}
+
+bool ow_call_flag(const OwCall *call, const char *key, bool *value, GError **error)
+{
+    static const char *const words[] = {"no", "yes", "false", "true", "off", "on", "0", "1"};
+    const char *text = ow_call_text(call, key);
+    for (size_t i = 0; text && i < G_N_ELEMENTS(words); i++) {
+        if (g_ascii_strcasecmp(text, words[i]) == 0) {
+            *value = i % 2;
+            return true;
+        }
+    }
+    return !text || ow_fail(error, "%s=%s: expected yes or no", key, text);
+}
+
+bool ow_call_choice(const OwCall *call, const char *key, unsigned *value, GError **error)
+{
+    const char *text = ow_call_text(call, key);
+    if (!text)
+        return true;
+    g_auto(GStrv) choices = g_strsplit(ow_command_find_option(call->command, key)->usage, "|", -1);
+    for (unsigned i = 0; choices[i]; i++) {
+        if (g_ascii_strcasecmp(text, choices[i]) == 0) {
+            *value = i;
+            return true;
+        }
+    }
+    g_autofree char *listed = g_strjoinv(" or ", choices);
+    return ow_fail(error, "%s=%s: expected %s", key, text, listed);
+}
+
+bool ow_call_layer(const OwCall *call, const OwRanking *ranking, unsigned *value, GError **error)
+{
+    const OwDataset *data = call->state->scene->data;
+    const char *text = ow_call_text(call, "layer");
+    g_autoptr(GString) scored = g_string_new(NULL);
+    for (unsigned layer = 0; layer < ranking->layer_count; layer++) {
+        if (!ranking->values[layer])
+            continue;
+        if (!text || ow_dataset_find_layer(data, text) == layer) {
+            *value = layer;
+            return true;
+        }
+        g_string_append_printf(scored, "%s%s", scored->len ? ", " : "", ow_layer(data, layer)->name);
+    }
+    return ow_fail(error, "layer=%s: here %s ranks only %s", text, call->state->model->name, scored->str);
+}

@@ -1,0 +1,259 @@
+#include "shell/state.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "data/network/project.h"
+
+enum { REMEMBERED_BYTES = 384 << 20 };
+
+OwState *ow_state_new(void)
+{
+    g_autoptr(GPtrArray) no_sources = g_ptr_array_new();
+    g_autoptr(OwDataset) data = ow_dataset_new(no_sources, NULL, NULL);
+    g_autoptr(OwCache) cache = ow_cache_new(REMEMBERED_BYTES);
+    OwState *state = g_atomic_rc_box_new0(OwState);
+    state->scene = ow_scene_new(data, NULL, cache);
+    state->model = ow_model_for_task(OW_TUMORS);
+    for (unsigned i = 0; i < ow_model_count(); i++)
+        state->params[i] = ow_params_standard(ow_model_at(i)->params);
+    return state;
+}
+
+static OwPick pick_new(OwSeedKind kind, const char *const *names, const double *weights)
+{
+    size_t count = names ? g_strv_length((GStrv)names) : 0;
+    OwPick pick = {kind, g_strdupv((GStrv)names), g_new(double, count)};
+    for (size_t i = 0; i < count; i++)
+        pick.weights[i] = weights ? weights[i] : 1;
+    return pick;
+}
+
+static void clear_pick(OwPick *pick)
+{
+    g_strfreev(pick->names);
+    g_free(pick->weights);
+    *pick = (OwPick){0};
+}
+
+OwState *ow_state_copy(const OwState *state)
+{
+    OwState *copy = g_atomic_rc_box_dup(sizeof *state, (OwState *)state);
+    copy->scene = ow_scene_ref(state->scene);
+    copy->in_use = g_strdupv(state->in_use);
+    copy->pick = pick_new(state->pick.kind, (const char *const *)state->pick.names, state->pick.weights);
+    return copy;
+}
+
+OwState *ow_state_ref(const OwState *state)
+{
+    return g_atomic_rc_box_acquire((OwState *)state);
+}
+
+static void clear_state(void *data)
+{
+    OwState *state = data;
+    ow_scene_unref(state->scene);
+    g_strfreev(state->in_use);
+    clear_pick(&state->pick);
+}
+
+void ow_state_unref(OwState *state)
+{
+    g_atomic_rc_box_release_full(state, clear_state);
+}
+
+/* Drops the chosen networks that are gone. With none left, the default is back. */
+static void forget_lost_networks(OwState *state, const OwDataset *data)
+{
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (unsigned i = 0; i < data->edge_sets->len; i++) {
+        const OwEdgeSet *set = data->edge_sets->pdata[i];
+        if (g_strv_contains((const char *const *)state->in_use, set->name))
+            g_strv_builder_add(kept, set->name);
+    }
+    g_strfreev(state->in_use);
+    state->in_use = g_strv_builder_end(kept);
+    if (!state->in_use[0])
+        g_clear_pointer(&state->in_use, g_strfreev);
+}
+
+static void note_unused_networks(const OwState *state, const OwDataset *earlier, OwJob *job)
+{
+    const GPtrArray *sets = state->scene->data->edge_sets;
+    for (unsigned i = 0; state->in_use && i < sets->len; i++) {
+        const OwEdgeSet *set = sets->pdata[i];
+        if (ow_is_gene_network(set) && !ow_dataset_has_edges_from(earlier, set->source) &&
+            !g_strv_contains((const char *const *)state->in_use, set->name))
+            ow_job_note(job, "%s is not in use, since `use` chose other networks", set->name);
+    }
+}
+
+static const OwModel *model_for_data(const OwScene *scene)
+{
+    bool only_cancers = ow_scene_has_task(scene, OW_CANCERS) && !ow_scene_has_task(scene, OW_TUMORS);
+    return ow_model_for_task(only_cancers ? OW_CANCERS : OW_TUMORS);
+}
+
+static void open_project(OwState *state, const OwProject *project, OwJob *job)
+{
+    state->model = ow_multiplex_models;
+    state->model_chosen = true;
+    OwParams *params = &state->params[ow_model_index(state->model)];
+    *params = ow_params_standard(state->model->params);
+    params->value[ow_param_find(state->model->params, "gamma")->slot] = project->restart;
+    if (project->seeds && project->seeds[0])
+        ow_state_set_pick(state, OW_FROM_LIST, (const char *const *)project->seeds, NULL, job);
+}
+
+void ow_state_set_data(OwState *state, const OwDataset *data, OwJob *job)
+{
+    if (state->in_use)
+        forget_lost_networks(state, data);
+    g_autoptr(OwScene) earlier = state->scene;
+    state->scene = ow_scene_on(earlier, data, (const char *const *)state->in_use);
+    ow_dataset_tell(data, earlier->data, job);
+    note_unused_networks(state, earlier->data, job);
+    const OwProject *project = ow_dataset_project(data);
+    if (project && project != ow_dataset_project(earlier->data))
+        open_project(state, project, job);
+
+    g_auto(OwQuery) query = {0};
+    g_autoptr(GError) lost = NULL;
+    if (state->pick.kind && !ow_state_query(state, &query, &lost)) {
+        ow_job_note(job, "the seeds are no longer picked: %s", lost->message);
+        clear_pick(&state->pick);
+    }
+    if (!state->model_chosen && !state->pick.kind)
+        state->model = model_for_data(state->scene);
+}
+
+void ow_state_set_networks(OwState *state, const char *const *in_use)
+{
+    G_GNUC_UNUSED g_auto(GStrv) earlier_names = state->in_use;
+    g_autoptr(OwScene) earlier = state->scene;
+    state->in_use = g_strdupv((GStrv)in_use);
+    state->scene = ow_scene_using(earlier, in_use);
+}
+
+void ow_state_set_pick(OwState *state, OwSeedKind kind, const char *const *names, const double *weights,
+                       OwJob *job)
+{
+    OwPick pick = pick_new(kind, names, weights);
+    clear_pick(&state->pick);
+    state->pick = pick;
+    if (kind == OW_NO_SEEDS || (state->model->takes & kind))
+        return;
+    const OwModel *model = ow_model_for_task(kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS);
+    if (state->model_chosen)
+        ow_job_note(job, "%s cannot take these seeds, so the model is now %s", state->model->name,
+                    model->name);
+    state->model = model;
+    state->model_chosen = false;
+}
+
+OwRun ow_state_run(const OwState *state, const OwModel *model, OwJob *job)
+{
+    model = model ? model : state->model;
+    return (OwRun){state->scene, model, state->params[ow_model_index(model)], job};
+}
+
+OwTask ow_state_task(const OwState *state)
+{
+    const bool *tasks = state->model->tasks;
+    if (tasks[OW_TUMORS] != tasks[OW_CANCERS])
+        return tasks[OW_CANCERS] ? OW_CANCERS : OW_TUMORS;
+    if (state->pick.kind & (OW_FROM_CANCER | OW_FROM_SAMPLE | OW_FROM_SITE))
+        return state->pick.kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS;
+    return model_for_data(state->scene)->tasks[OW_CANCERS] ? OW_CANCERS : OW_TUMORS;
+}
+
+static int compare_seeds(const void *first, const void *second)
+{
+    const OwSeed *a = first;
+    const OwSeed *b = second;
+    if (a->layer != b->layer)
+        return a->layer < b->layer ? -1 : 1;
+    if (a->node != b->node)
+        return a->node < b->node ? -1 : 1;
+    return (a->weight < b->weight) - (a->weight > b->weight);
+}
+
+/* In node order, so that the order of a list changes nothing. Two names of one gene keep the larger weight.
+ */
+static bool query_for_list(const OwState *state, OwQuery *query, GError **error)
+{
+    uint32_t count = g_strv_length(state->pick.names);
+    g_autofree OwSeed *seeds = g_new(OwSeed, count);
+    for (uint32_t i = 0; i < count; i++) {
+        seeds[i].weight = (float)state->pick.weights[i];
+        if (!ow_find_seed(state->scene->data, state->pick.names[i], &seeds[i], error))
+            return false;
+    }
+    qsort(seeds, count, sizeof *seeds, compare_seeds);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (kept == 0 || seeds[i].layer != seeds[kept - 1].layer || seeds[i].node != seeds[kept - 1].node)
+            seeds[kept++] = seeds[i];
+    *query = (OwQuery){
+        .kind = OW_FROM_LIST, .subject = OW_NONE, .seeds = g_steal_pointer(&seeds), .seed_count = kept};
+    return true;
+}
+
+bool ow_state_query(const OwState *state, OwQuery *query, GError **error)
+{
+    const OwPick *pick = &state->pick;
+    if (state->scene->data->sources->len == 0)
+        return ow_fail(error, "nothing is loaded; use load PATH, or load demo");
+    if (pick->kind == OW_NO_SEEDS)
+        return ow_fail(error, "no seeds are picked; use sample, site, cancer or seeds first");
+    if (pick->kind == OW_FROM_LIST)
+        return query_for_list(state, query, error);
+    if (pick->kind == OW_FROM_SITE)
+        return ow_query_for_site(state->scene, pick->names[0], query, error);
+    OwTask task = pick->kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS;
+    uint32_t subject = ow_dataset_find(state->scene->data, ow_task_layer(task), pick->names[0], error);
+    if (subject == OW_NONE)
+        return false;
+    *query = ow_query_for_subject(state->scene, task, subject);
+    return true;
+}
+
+OwRanking *ow_state_ranking(const OwState *state, OwJob *job, GError **error)
+{
+    g_auto(OwQuery) query = {0};
+    OwRun run = ow_state_run(state, NULL, job);
+    return ow_state_query(state, &query, error) ? ow_ranking_new(&run, &query, error) : NULL;
+}
+
+char *ow_run_words(const OwRun *run)
+{
+    GString *words = g_string_new(NULL);
+    for (const OwParam *param = run->model->params; param && param->name; param++) {
+        g_autofree char *value = ow_param_text(param, &run->params);
+        g_string_append_printf(words, " %s=%s", param->name, value);
+    }
+    return g_string_free(words, false);
+}
+
+char *ow_state_describe_pick(const OwState *state)
+{
+    const OwPick *pick = &state->pick;
+    const OwDataset *data = state->scene->data;
+    switch (pick->kind) {
+    case OW_FROM_SAMPLE:
+        return g_strconcat("sample: ", pick->names[0], NULL);
+    case OW_FROM_SITE:
+        return g_strconcat("site: ", pick->names[0], NULL);
+    case OW_FROM_CANCER:
+        return g_strconcat(
+            "cancer: ",
+            ow_node_label(data, OW_CANCER, ow_dataset_find(data, OW_CANCER, pick->names[0], NULL)), NULL);
+    case OW_FROM_LIST:
+        if (!pick->names[1])
+            return g_strconcat("seed: ", pick->names[0], NULL);
+        return g_strdup_printf("%u seeds", g_strv_length(pick->names));
+    default:
+        return g_strdup("no seeds");
+    }
+}

@@ -1,0 +1,51 @@
+/* Everything that a user has set up, as one immutable value. A command copies the state, changes the
+ * copy, and the workspace swaps it in on success. A job keeps the state that it began with. */
+#pragma once
+
+#include "models/ranking.h"
+
+/* Seeds are kept by name, so they outlast loading and unloading. */
+typedef struct {
+    OwSeedKind kind;
+    GStrv names;     /* the sample, site or cancer; or the list */
+    double *weights; /* a list's, one per name */
+} OwPick;
+
+typedef struct {
+    OwScene *scene;
+    GStrv in_use; /* as `use` chose; NULL for the default */
+    bool demo;
+    OwPick pick;
+    const OwModel *model;
+    bool model_chosen; /* until then the model follows the data */
+    OwParams params[OW_MAX_MODELS];
+} OwState;
+
+OwState *ow_state_new(void);
+/* The copy may be changed until it is shared. */
+OwState *ow_state_copy(const OwState *state);
+OwState *ow_state_ref(const OwState *state);
+void ow_state_unref(OwState *state);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwState, ow_state_unref)
+
+/* Rebuilds the scene, forgets chosen networks and seeds that are gone (with a note), and lets a model that
+ * was not chosen follow the data. */
+void ow_state_set_data(OwState *state, const OwDataset *data, OwJob *job);
+void ow_state_set_networks(OwState *state, const char *const *in_use);
+/* Copies its arguments, and switches to heat or trwr if the model cannot take the seeds. */
+void ow_state_set_pick(OwState *state, OwSeedKind kind, const char *const *names, const double *weights,
+                       OwJob *job);
+
+/* `model` (NULL for the current one) with the values that the state holds for it. */
+OwRun ow_state_run(const OwState *state, const OwModel *model, OwJob *job);
+/* The task that the model and the seeds point to. */
+OwTask ow_state_task(const OwState *state);
+/* Fails, saying how to pick some, if there are no seeds. */
+bool ow_state_query(const OwState *state, OwQuery *query, GError **error);
+OwRanking *ow_state_ranking(const OwState *state, OwJob *job, GError **error);
+/* " alpha=1 M=6": each parameter, as `set` takes it. */
+char *ow_run_words(const OwRun *run);
+/* Such as "cancer: Breast cancer" or "12 genes". */
+char *ow_state_describe_pick(const OwState *state);
+/* The script that rebuilds the state, with paths relative to `folder` where they lie under it. */
+char *ow_state_script(const OwState *state, const char *folder, GError **error);

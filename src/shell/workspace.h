@@ -1,0 +1,29 @@
+/* The present state, the earlier ones for undo, and the running of commands against them. */
+#pragma once
+
+#include "shell/command.h"
+
+OwWorkspace *ow_workspace_new(void);
+void ow_workspace_free(OwWorkspace *workspace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwWorkspace, ow_workspace_free)
+
+/* A new reference. Any thread may ask at any time, and it never waits for a command. */
+OwState *ow_workspace_state(OwWorkspace *workspace);
+bool ow_workspace_has_quit(const OwWorkspace *workspace);
+
+/* Runs commands until one fails or quits; one caller at a time. Nothing runs if the text does not parse.
+ * `script` (optional) is the file that the text came from: errors name it, and paths are relative to it. */
+bool ow_workspace_run(OwWorkspace *workspace, const char *text, const char *script, const OwViewer *viewer,
+                      OwJob *job, GError **error);
+/* As the `source` command does: one step to undo, and no change at all if it fails. */
+bool ow_workspace_source(OwWorkspace *workspace, const char *path, const OwViewer *viewer, OwJob *job,
+                         GError **error);
+/* The next change replaces the last one instead of adding a step to undo: for a cursor's previews. */
+void ow_workspace_amend(OwWorkspace *workspace);
+/* Makes the present state the oldest that undo can reach. */
+void ow_workspace_clear_history(OwWorkspace *workspace);
+bool ow_workspace_undo(OwWorkspace *workspace, GError **error);
+void ow_workspace_quit(OwWorkspace *workspace);
+
+/* The table of one command on a given state, from any thread. A change that it makes is thrown away. */
+OwTable *ow_state_ask(const OwState *state, const char *command, OwJob *job, GError **error);

@@ -1,0 +1,225 @@
+/* One frame: the top line, the panes, the status line and the key bar. */
+#include "tui/screen/core/assessment.h"
+#include "tui/screen/core/prompt.h"
+#include "tui/screen/widgets/slider.h"
+
+enum { LEAST_WIDTH = 50, LEAST_HEIGHT = 12, MOST_MESSAGE_ROWS = 6, PROGRESS_WIDTH = 20 };
+/* The key bar always has room for Tab, o, w and q. */
+enum { COMMON_KEYS_WIDTH = 36 };
+
+static const char demo_label[] =
+    "Demo: a model-labelled teaching set with simulated tumors, not for research";
+
+void screen_add_button(Screen *screen, Rect area, const char *key)
+{
+    Button button = {.area = area};
+    g_strlcpy(button.key, key, sizeof button.key);
+    g_array_append_val(screen->buttons, button);
+}
+
+static void draw_button(Screen *screen, Rect *line, const char *key, const char *shown, const char *label)
+{
+    Rect area = cut_left(line, text_width(shown) + text_width(label) + 3);
+    screen_add_button(screen, area, key);
+    draw_format(&area, STYLE_HEADING, " %s", shown);
+    draw_format(&area, STYLE_PLAIN, " %s", label);
+}
+
+static char *describe_networks(const OwScene *scene, int room)
+{
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < scene->network_count; i++)
+        g_string_append_printf(text, "%s%s", i ? " + " : "", scene->network_sets[i]->name);
+    if (text_width(text->str) > room && scene->network_count > 1)
+        g_string_printf(text, "%u networks", scene->network_count);
+    return g_string_free(text, false);
+}
+
+static void draw_top_line(Screen *screen, Rect line)
+{
+    Rect help = cut_right(&line, 8);
+    draw_button(screen, &help, "?", "?", "help");
+    if (line.width >= 72)
+        draw_text(&line, STYLE_STRONG, PACKAGE " ");
+    bool roomy = line.width >= 62;
+    for (ViewId view = 0; view < VIEW_HELP; view++) {
+        char key[] = {(char)('1' + view), '\0'};
+        Rect tab = line;
+        draw_button(screen, &line, key, key, roomy || view == screen->view ? view_name(view) : "");
+        if (view == screen->view)
+            draw_restyle(cut_left(&tab, line.x - tab.x), STYLE_CURSOR);
+    }
+    g_autofree char *networks = describe_networks(screen->state->scene, line.width - 16);
+    if (line.width >= 26 && *networks)
+        draw_right(rect_inset(line, 2, 0), STYLE_FAINT, "%s on %s", screen->state->model->name, networks);
+}
+
+/* Rows that follow each other with the same hint share one entry: "←→ adjust". */
+static const OwKey *draw_hint(Screen *screen, Rect *line, const OwKey *first)
+{
+    static const char *const arrows[][2] = {{"Left", "←"}, {"Right", "→"}, {"Up", "↑"}, {"Down", "↓"}};
+    g_autoptr(GString) shown = g_string_new(NULL);
+    g_autofree char *name = NULL;
+    const OwKey *key = first;
+    for (; key->scope == first->scope && g_strcmp0(key->hint, first->hint) == 0; key++) {
+        g_free(name);
+        name = g_strndup(key->keys, strcspn(key->keys, " "));
+        const char *symbol = name;
+        for (size_t i = 0; i < G_N_ELEMENTS(arrows); i++)
+            symbol = g_str_equal(name, arrows[i][0]) ? arrows[i][1] : symbol;
+        g_string_append(shown, symbol);
+    }
+    const char *hint = first->action == OW_DO_QUIT && screen->view >= VIEW_OUTPUT ? "close" : first->hint;
+    if (text_width(shown->str) + text_width(hint) + 2 <= line->width)
+        draw_button(screen, line, name, shown->str, hint);
+    else
+        line->width = 0;
+    return key;
+}
+
+static void draw_hints(Screen *screen, Rect *line, OwKeyScope scope)
+{
+    Rect last =
+        scope == OW_KEYS_EVERYWHERE ? cut_right(line, screen->view >= VIEW_OUTPUT ? 9 : 8) : (Rect){0};
+    for (const OwKey *key = ow_keys; key->keys;)
+        key = key->scope == scope && key->hint
+                  ? draw_hint(screen, key->action == OW_DO_QUIT ? &last : line, key)
+                  : key + 1;
+}
+
+static void draw_key_bar(Screen *screen, Rect line)
+{
+    if (screen_is_typing(screen)) {
+        draw_button(screen, &line, "", "Enter", prompt_is_open() ? "run" : "keep");
+        draw_button(screen, &line, "", "Esc", "back");
+        draw_button(screen, &line, "", "↑↓", prompt_is_open() ? "history" : "move");
+        if (prompt_is_open()) {
+            draw_button(screen, &line, "", "Tab", "complete");
+            draw_button(screen, &line, "", "Ctrl-R", "search history");
+        }
+        return;
+    }
+    Rect own = {line.x, line.y, line.width - MIN(COMMON_KEYS_WIDTH, line.width / 2), 1};
+    draw_hints(screen, &own, screen->panes[screen->focus]->ops->scope);
+    cut_left(&line, own.x - line.x);
+    draw_hints(screen, &line, OW_KEYS_EVERYWHERE);
+}
+
+static void draw_progress(const Screen *screen, Work *work, Rect line)
+{
+    double fraction = work_fraction(work);
+    g_autofree char *progress = work_progress(work);
+    const char *way_out = screen->quitting ? "  quits when done; Ctrl-C stops now" : "  Ctrl-C cancels";
+    draw_left(cut_right(&line, text_width(way_out)), STYLE_FAINT, way_out);
+    if (fraction >= 0) {
+        Rect bar = cut_left(&line, MIN(PROGRESS_WIDTH, line.width / 4));
+        draw_fill(bar, STYLE_FRAME, "─");
+        draw_bar(bar, STYLE_ACCENT, fraction);
+        cut_left(&line, 1);
+    }
+    draw_format(&line, STYLE_STRONG, "%s  ", progress);
+    draw_left(line, STYLE_FAINT, work->text);
+}
+
+/* A long message grows upwards, over the panes. */
+static void draw_message(const Screen *screen, Rect line)
+{
+    int rows = MIN(paragraph_height(screen->message->str, line.width), MOST_MESSAGE_ROWS);
+    Rect area = {line.x, line.y + 1 - rows, line.width, rows};
+    draw_fill(rect_inset(area, -1, 0), STYLE_PLAIN, " ");
+    draw_paragraph(&area, screen->message_style, screen->message->str);
+}
+
+static void draw_status(Screen *screen, Rect line)
+{
+    int needed = text_width(screen->message->str);
+    bool echo = screen->message_style == STYLE_FAINT;
+    if (screen->state->demo && needed + (int)sizeof demo_label < line.width) {
+        draw_message(screen, line);
+        draw_right(line, STYLE_SEED, "%s", demo_label);
+    } else if (screen->state->demo && (echo || needed == 0)) {
+        draw_left(line, STYLE_SEED, demo_label);
+    } else if (echo) {
+        draw_left(line, STYLE_FAINT, screen->message->str);
+    } else {
+        draw_message(screen, line);
+    }
+}
+
+/* Returns the caret's column, or -1. While the line is taken, a message stands above it. */
+static int draw_bottom_line(Screen *screen, Rect line, Rect above)
+{
+    Work *work = runner_current(screen->runner);
+    if (!screen_is_typing(screen) && !(work && work_is_late(work))) {
+        draw_status(screen, line);
+        return -1;
+    }
+    if (screen->message->len > 0 && screen->message_style != STYLE_FAINT)
+        draw_message(screen, (Rect){line.x, line.y - 1, line.width, 1});
+    if (prompt_is_open())
+        return prompt_draw(line, above);
+    if (screen->search.open) {
+        draw_right(cut_right(&line, 10), STYLE_WARNING, "%s", screen->search.missed ? "no match" : "");
+        return draw_typed(line, "/", screen->search.text->str, screen->search.text->len);
+    }
+    draw_progress(screen, work, line);
+    return -1;
+}
+
+/* It names what the ranking on the screen was made from, and follows that frame out. */
+static void set_title(const Screen *screen)
+{
+    const OwState *state = screen->shown.state;
+    if (!state) {
+        terminal_set_title(PACKAGE);
+        return;
+    }
+    g_autofree char *pick = ow_state_describe_pick(state);
+    g_autofree char *settings = slider_settings(state, NULL);
+    const char *name = selected_name(screen);
+    const Question *evaluation = screen->evaluation;
+    const Assessment *own = evaluation->value;
+    g_autoptr(GString) title = g_string_new(NULL);
+    g_string_printf(title, PACKAGE " | %s | %s | %s", pick, settings, name ? name : "");
+    if (own && !own->estimate && states_agree(evaluation->answered->state, state, ON_NETWORKS | ON_MODEL))
+        g_string_append_printf(title, " | AUC %.4f", own->figures.auc);
+    terminal_set_title(title->str);
+}
+
+static void draw_too_small(Rect area)
+{
+    g_autofree char *text =
+        g_strdup_printf("Terminal too small: %dx%d\nIt needs %dx%d, and is best from 80x24\n"
+                        "q quits",
+                        area.width, area.height, LEAST_WIDTH, LEAST_HEIGHT);
+    draw_notice(area, STYLE_PLAIN, text);
+}
+
+void screen_draw(Screen *screen)
+{
+    Rect area = draw_begin();
+    g_array_set_size(screen->buttons, 0);
+    screen->caret = (Rect){.x = -1};
+    screen->too_small = area.width < LEAST_WIDTH || area.height < LEAST_HEIGHT;
+    if (screen->too_small) {
+        draw_too_small(area);
+        return;
+    }
+    draw_top_line(screen, cut_top(&area, 1));
+    draw_key_bar(screen, cut_bottom(&area, 1));
+    Rect status = rect_inset(cut_bottom(&area, 1), 1, 0);
+    view_lay_out(screen, area);
+    for (PaneId pane = 0; pane < PANE_COUNT && !screen->starting; pane++)
+        if (screen->panes[pane]->area.width > 0)
+            pane_draw(screen->panes[pane]);
+    if (screen->starting)
+        draw_notice(area, STYLE_FAINT, "Loading…");
+    int cursor = draw_bottom_line(screen, status, area);
+    screen->caret = (Rect){cursor, status.y, 1, 1};
+}
+
+void screen_show(const Screen *screen)
+{
+    terminal_show(screen->caret.x, screen->caret.y);
+    set_title(screen);
+}

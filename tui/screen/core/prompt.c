@@ -1,0 +1,156 @@
+#include "tui/screen/core/prompt.h"
+
+#include <stdio.h>
+
+#include <readline/history.h>
+#include <readline/readline.h>
+
+#include "tui/line_editor.h"
+
+/* Readline's hooks take no context. */
+static struct {
+    bool open;
+    const char *unread;
+    char *entered;
+    GStrv choices;
+    int widest;
+} prompt;
+
+static int next_byte(FILE *stream G_GNUC_UNUSED)
+{
+    return *prompt.unread ? (unsigned char)*prompt.unread++ : CTRL('G');
+}
+
+static int has_bytes(void)
+{
+    return *prompt.unread != '\0';
+}
+
+static void do_nothing(void)
+{
+}
+
+static void leave_terminal(int eight_bits G_GNUC_UNUSED)
+{
+}
+
+static void keep_choices(char **choices, int count, int widest)
+{
+    g_strfreev(prompt.choices);
+    prompt.choices = g_new0(char *, count + 1);
+    for (int i = 0; i < count; i++)
+        prompt.choices[i] = g_strdup(choices[i + 1]);
+    prompt.widest = widest;
+}
+
+void prompt_start(OwWorkspace *workspace)
+{
+    prompt.unread = "";
+    rl_catch_signals = false;
+    rl_catch_sigwinch = false;
+    rl_change_environment = false;
+    rl_prep_term_function = leave_terminal;
+    rl_deprep_term_function = do_nothing;
+    rl_redisplay_function = do_nothing;
+    rl_getc_function = next_byte;
+    rl_input_available_hook = has_bytes;
+    rl_completion_display_matches_hook = keep_choices;
+    /* Some editing commands write to the terminal without asking the hooks. */
+    rl_outstream = fopen("/dev/null", "we");
+    ow_line_editor_start(workspace);
+    rl_variable_bind("bell-style", "none");
+    rl_bind_keyseq("\\e[3~", rl_delete);
+}
+
+static void take_line(char *line)
+{
+    rl_callback_handler_remove();
+    prompt.open = false;
+    prompt.entered = g_strdup(line);
+    if (line)
+        ow_line_editor_remember(line);
+    free(line);
+}
+
+void prompt_open(const char *typed)
+{
+    rl_callback_handler_install(":", take_line);
+    rl_insert_text(typed);
+    prompt.open = true;
+}
+
+void prompt_close(void)
+{
+    g_clear_pointer(&prompt.choices, g_strfreev);
+    if (!prompt.open)
+        return;
+    /* Without these, a search of the history or half a key sequence would carry over to the next line. */
+    rl_free_line_state();
+    rl_callback_sigcleanup();
+    rl_clear_message();
+    rl_callback_handler_remove();
+    prompt.open = false;
+}
+
+bool prompt_is_open(void)
+{
+    return prompt.open;
+}
+
+char *prompt_feed(const Event *event)
+{
+    g_clear_pointer(&prompt.choices, g_strfreev);
+    if (event->kind == EVENT_PASTE) {
+        g_autofree char *words = paste_as_words(event->paste, rl_line_buffer);
+        rl_insert_text(words);
+        return NULL;
+    }
+    bool erases_colon = g_str_equal(event->name, "Backspace") && rl_end == 0 && !RL_ISSTATE(RL_STATE_ISEARCH);
+    if (erases_colon || g_str_equal(event->name, "Esc") || g_str_equal(event->name, "Ctrl-C")) {
+        prompt_close();
+        return NULL;
+    }
+    for (prompt.unread = event->bytes; *prompt.unread && prompt.open;)
+        rl_callback_read_char();
+    prompt.unread = "";
+    return g_steal_pointer(&prompt.entered);
+}
+
+int draw_typed(Rect line, const char *label, const char *text, size_t point)
+{
+    draw_text(&line, STYLE_HEADING, label);
+    g_autofree char *before = g_utf8_make_valid(text, (gssize)point);
+    const char *start = before + strlen(before);
+    for (int room = line.width - MIN(8, line.width / 2) - 2; start > before && room > 0;) {
+        start = g_utf8_prev_char(start);
+        room -= g_unichar_iswide(g_utf8_get_char(start)) ? 2 : 1;
+    }
+    draw_text(&line, STYLE_FAINT, start > before ? "…" : "");
+    draw_text(&line, STYLE_PLAIN, start);
+    draw_left(line, STYLE_PLAIN, text + point);
+    return line.x;
+}
+
+static void draw_choices(Rect above)
+{
+    int count = (int)g_strv_length(prompt.choices);
+    int across = MAX((above.width - 2) / (prompt.widest + 2), 1);
+    Rect box = cut_bottom(&above, MIN((count + across - 1) / across + 2, above.height * 2 / 3));
+    draw_fill(box, STYLE_PLAIN, " ");
+    draw_frame(box, STYLE_ACCENT);
+    Rect inside = rect_inset(box, 2, 1);
+    if (count > across * inside.height)
+        draw_right(rect_inset(cut_bottom(&box, 1), 2, 0), STYLE_FAINT, " type more to see the rest ");
+    for (int i = 0; i < count && inside.width > 0 && inside.height > 0;) {
+        Rect column = cut_left(&inside, prompt.widest + 2);
+        for (; i < count && column.height > 0; i++)
+            draw_left(cut_top(&column, 1), STYLE_PLAIN, prompt.choices[i]);
+    }
+}
+
+int prompt_draw(Rect line, Rect above)
+{
+    if (prompt.choices)
+        draw_choices(above);
+    return draw_typed(line, rl_display_prompt, rl_line_buffer, (size_t)rl_point);
+}

@@ -1,0 +1,23 @@
+/* The command line: readline does the editing, and the screen draws it. */
+#pragma once
+
+#include "shell/workspace.h"
+#include "tui/screen/core/terminal.h"
+#include "tui/screen/widgets/draw.h"
+
+void prompt_start(OwWorkspace *workspace);
+void prompt_open(const char *typed);
+void prompt_close(void);
+bool prompt_is_open(void);
+/* Returns the line, and closes, once the user has entered it. */
+char *prompt_feed(const Event *event);
+
+/* Completions go at the bottom of `above`. Returns the cursor's column. */
+int prompt_draw(Rect line, Rect above);
+/* Draws a line that is being typed so that its cursor, at byte `point`, is in sight. Returns its column. */
+int draw_typed(Rect line, const char *label, const char *text, size_t point);
+
+/* What pasted text most likely asks for: loading a path, or seeding with a list of genes. */
+char *paste_as_command(const char *text);
+/* Pasted text as part of a line that starts with `typed`. It never holds a newline, so it runs nothing. */
+char *paste_as_words(const char *text, const char *typed);

@@ -1,0 +1,172 @@
+#include "tui/screen/core/question.h"
+
+struct Questions {
+    GPtrArray *all;
+    bool paused;
+};
+
+static bool same_pick(const OwPick *a, const OwPick *b)
+{
+    if (a->kind != b->kind || a->kind == OW_NO_SEEDS)
+        return a->kind == b->kind;
+    if (!g_strv_equal((const char *const *)a->names, (const char *const *)b->names))
+        return false;
+    for (unsigned i = 0; a->weights && b->weights && a->names[i]; i++)
+        if (a->weights[i] != b->weights[i])
+            return false;
+    return true;
+}
+
+static bool same_settings(const OwState *a, const OwState *b)
+{
+    unsigned model = ow_model_index(a->model);
+    for (unsigned slot = 0; slot < OW_PARAM_SLOTS; slot++)
+        if (a->params[model].value[slot] != b->params[model].value[slot])
+            return false;
+    return a->model == b->model;
+}
+
+bool states_agree(const OwState *a, const OwState *b, Inputs inputs)
+{
+    return a == b || (a->scene->data == b->scene->data && (!(inputs & ON_NETWORKS) || a->scene == b->scene) &&
+                      (!(inputs & ON_MODEL) || same_settings(a, b)) &&
+                      (!(inputs & ON_SEEDS) || same_pick(&a->pick, &b->pick)));
+}
+
+static void withdraw(Question *question)
+{
+    if (question->asked)
+        question->asked->job.cancelled = true;
+    g_clear_pointer(&question->asked, work_unref);
+}
+
+static void free_question(void *data)
+{
+    Question *question = data;
+    g_clear_pointer(&question->lane, lane_free);
+    question_forget(question);
+    if (question->free_context)
+        question->free_context(question->context);
+    g_free(question);
+}
+
+Questions *questions_new(void)
+{
+    Questions *group = g_new0(Questions, 1);
+    group->all = g_ptr_array_new_with_free_func(free_question);
+    return group;
+}
+
+void questions_free(Questions *group)
+{
+    for (unsigned i = 0; i < group->all->len; i++)
+        withdraw(group->all->pdata[i]);
+    g_ptr_array_unref(group->all);
+    g_free(group);
+}
+
+bool questions_end_frame(Questions *group)
+{
+    bool running = false;
+    for (unsigned i = 0; i < group->all->len; i++) {
+        Question *question = group->all->pdata[i];
+        if (!question->wanted || group->paused)
+            withdraw(question);
+        question->wanted = false;
+        running = running || question->asked;
+    }
+    return running;
+}
+
+void questions_pause(Questions *group, bool paused)
+{
+    group->paused = paused;
+}
+
+Question *question_new(Questions *group, const QuestionKind *kind, void *context)
+{
+    Question *question = g_new(Question, 1);
+    *question = (Question){.kind = *kind, .context = context, .group = group, .stale = true};
+    g_ptr_array_add(group->all, question);
+    return question;
+}
+
+static bool collect(Question *question)
+{
+    Work *work = question->asked;
+    if (!work)
+        return false;
+    bool done = work->done;
+    /* A whole result is taken only with its notes and its end. */
+    void *value = done || work->has_parts ? work_take(work) : NULL;
+    if (!value && !done)
+        return false;
+    if (value) {
+        g_clear_pointer(&question->value, question->kind.free_value);
+        question->value = value;
+    }
+    if (done && work->error)
+        g_clear_pointer(&question->value, question->kind.free_value);
+    g_clear_pointer(&question->answered, work_unref);
+    question->answered = work_ref(work);
+    question->error = done && work->error ? work->error->message : NULL;
+    question->complete = done;
+    if (done)
+        g_clear_pointer(&question->asked, work_unref);
+    return true;
+}
+
+static bool is_about(const Question *question, const Work *work, const OwState *state, const char *text)
+{
+    return work && g_str_equal(work->text, text) && states_agree(work->state, state, question->kind.inputs);
+}
+
+static bool may_finish(const Question *question, const OwState *state)
+{
+    const Work *work = question->asked;
+    return work && question->kind.finishes && work->state->scene == state->scene &&
+           work->state->model == state->model;
+}
+
+bool question_ask_if(Question *question, const OwState *state, const char *text, bool start)
+{
+    bool changed = collect(question);
+    question->wanted = true;
+    question->stale = !is_about(question, question->answered, state, text);
+    if (!question_settled(question) &&
+        (is_about(question, question->asked, state, text) || may_finish(question, state)))
+        return changed;
+    withdraw(question);
+    if (question_settled(question) || !start || question->group->paused)
+        return changed;
+    if (!question->lane)
+        question->lane = lane_new(question->kind.priority);
+    const QuestionKind *kind = &question->kind;
+    question->asked = work_new(kind->perform, kind->free_value, state, text, question->context);
+    lane_add(question->lane, question->asked);
+    return changed;
+}
+
+bool question_ask(Question *question, const OwState *state, const char *text)
+{
+    return question_ask_if(question, state, text, true);
+}
+
+void question_forget(Question *question)
+{
+    g_clear_pointer(&question->value, question->kind.free_value);
+    g_clear_pointer(&question->answered, work_unref);
+    question->error = NULL;
+    question->complete = false;
+    question->stale = true;
+}
+
+bool question_settled(const Question *question)
+{
+    return question->complete && !question->stale;
+}
+
+bool question_is_late(const Question *question)
+{
+    return question->asked && work_is_late(question->asked);
+}

@@ -1,0 +1,45 @@
+/* Runs the commands of keys and of the prompt in order, off the input thread. Those that only give a table
+ * run beside the others, on the state of their turn, so that a long one holds up no key. */
+#pragma once
+
+#include "shell/workspace.h"
+#include "tui/screen/core/work.h"
+
+typedef enum {
+    ORDER_COMMAND,
+    ORDER_STARTUP,   /* cannot be undone */
+    ORDER_FOLLOW_UP, /* undone together with the change before it */
+    ORDER_PREVIEW,   /* replaces the preview before it, whether that has run or not */
+    ORDER_KEEP,      /* ends a preview by keeping it */
+    ORDER_TAKE_BACK, /* ends a preview by undoing it */
+    ORDER_SLIDE,     /* the text is a parameter's name, or its key; steps that wait are added up */
+} OrderKind;
+
+typedef struct {
+    const char *text, *notes;
+    const GError *error;      /* or NULL */
+    OwTable *table;           /* the last one that it showed, or NULL */
+    const OwCommand *command; /* that gave the table */
+    const OwState *state;     /* that it began with */
+    const OwState *shown;     /* that the table tells of */
+    gint64 asked_at;
+    OrderKind kind;
+} Outcome;
+
+typedef struct Runner Runner;
+typedef void (*OutcomeHandler)(const Outcome *outcome, void *context);
+
+Runner *runner_new(OwWorkspace *workspace, OutcomeHandler handler, void *context);
+void runner_free(Runner *runner);
+
+void runner_add(Runner *runner, OrderKind kind, const char *text);
+void runner_slide(Runner *runner, const char *parameter, int steps);
+/* Reports what has finished to the handler, and starts what is next. */
+void runner_advance(Runner *runner);
+/* False if there was nothing to cancel. */
+bool runner_cancel(Runner *runner);
+/* The oldest work that has not been reported, or NULL. */
+Work *runner_current(Runner *runner);
+/* Whether the state may be about to change. */
+bool runner_is_changing(const Runner *runner);
+bool runner_is_previewing(const Runner *runner);

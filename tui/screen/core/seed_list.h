@@ -1,0 +1,33 @@
+/* Everything that can be picked as a seed, as one list. */
+#pragma once
+
+#include "tui/screen/core/work.h"
+
+typedef enum { LIST_CANCERS, LIST_SITES, LIST_SAMPLES, LIST_GENES, LIST_KINDS } ListKind;
+
+/* The strings are the dataset's. */
+typedef struct {
+    ListKind kind;
+    const char *name, *label;
+    const char *site; /* of a sample; the layer of a project's node; or NULL */
+    uint32_t size;    /* genes of a cancer or a sample, samples of a site, neighbors of a gene */
+} Seed;
+
+typedef struct {
+    GArray *seeds; /* by kind, and then by label */
+    unsigned start[LIST_KINDS + 1];
+} SeedList;
+
+typedef struct {
+    const char *command, *heading, *noun, *unit;
+    OwSeedKind pick;
+} ListWords;
+
+extern const ListWords list_words[LIST_KINDS];
+
+/* A WorkFunction. */
+void *seed_list_make(Work *work, GError **error);
+void seed_list_free(void *list);
+char *seed_command(const Seed *seed);
+/* The command that picks a telling first seed, or NULL if the data offer none. */
+char *first_seed_command(const OwState *state);

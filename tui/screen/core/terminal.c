@@ -1,0 +1,319 @@
+#include "tui/screen/core/terminal.h"
+
+#include <curses.h>
+#include <errno.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+#include <wctype.h>
+
+#include "base/text.h"
+#include "tui/screen/widgets/draw.h"
+
+enum { ESCAPE = 27, ESCAPE_MS = 25, PASTE_PAUSE_MS = 500 };
+enum { KEY_PASTE_START = KEY_MAX + 1000, KEY_PASTE_END, KEY_WORD_LEFT, KEY_WORD_RIGHT };
+
+/* Bracketed paste, and the window's title kept on the terminal's stack. */
+static const char modes_on[] = "\033[?2004h\033[22;2t";
+static const char modes_off[] = "\033[?2004l\033[23;2t";
+
+static const int handled_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
+
+static const int crash_signals[] = {SIGABRT, SIGTRAP, SIGSEGV, SIGBUS};
+
+static const struct {
+    int code;
+    const char *name, *bytes;
+    const char *sequence; /* what terminals send although their description says otherwise */
+} special_keys[] = {
+    {KEY_UP, "Up", "\033[A", "\033[A"},
+    {KEY_DOWN, "Down", "\033[B", "\033[B"},
+    {KEY_RIGHT, "Right", "\033[C", "\033[C"},
+    {KEY_LEFT, "Left", "\033[D", "\033[D"},
+    {KEY_HOME, "Home", "\033[H", "\033[1~"},
+    {KEY_END, "End", "\033[F", "\033[4~"},
+    {KEY_WORD_LEFT, "Ctrl-Left", "\033b", "\033[1;5D"},
+    {KEY_WORD_RIGHT, "Ctrl-Right", "\033f", "\033[1;5C"},
+    {KEY_PASTE_START, "", "", "\033[200~"},
+    {KEY_PASTE_END, "", "", "\033[201~"},
+    {KEY_PPAGE, "PgUp", "", NULL},
+    {KEY_NPAGE, "PgDn", "", NULL},
+    {KEY_DC, "Delete", "\033[3~", NULL},
+    {KEY_BACKSPACE, "Backspace", "\177", NULL},
+    {KEY_BTAB, "Shift-Tab", "", NULL},
+    {KEY_ENTER, "Enter", "\r", NULL},
+    {KEY_F(1), "F1", "", NULL},
+};
+
+static struct {
+    SCREEN *curses;
+    FILE *keys;
+    WINDOW *input; /* a pad, since reading from a window would send a frame that is half done */
+    int wake_up;
+    atomic_uint signals;
+    struct sigaction earlier[G_N_ELEMENTS(handled_signals)], before_crash[G_N_ELEMENTS(crash_signals)];
+    GString *paste;
+    char *title;
+} terminal;
+
+void terminal_wake(void)
+{
+    eventfd_write(terminal.wake_up, 1);
+}
+
+static void note_signal(int number)
+{
+    int saved = errno;
+    terminal.signals |= 1U << number;
+    terminal_wake();
+    errno = saved;
+}
+
+static bool understands_xterm(void)
+{
+    return tigetstr("kmous") && !g_str_has_prefix(termname(), "linux");
+}
+
+static void send_sequence(const char *sequence)
+{
+    if (understands_xterm() && fputs(sequence, stdout) >= 0)
+        (void)fflush(stdout);
+}
+
+static void give_back(void)
+{
+    endwin();
+    send_sequence(modes_off);
+    g_clear_pointer(&terminal.title, g_free);
+}
+
+static void give_back_and_crash(int number)
+{
+    give_back();
+    (void)raise(number);
+}
+
+static void catch_signals(void)
+{
+    struct sigaction noting = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < G_N_ELEMENTS(handled_signals); i++)
+        sigaction(handled_signals[i], &noting, &terminal.earlier[i]);
+    struct sigaction crashing = {.sa_handler = give_back_and_crash, .sa_flags = (int)SA_RESETHAND};
+    /* A sanitizer's handler stays, since it says more. */
+    for (size_t i = 0; i < G_N_ELEMENTS(crash_signals); i++)
+        if (sigaction(crash_signals[i], NULL, &terminal.before_crash[i]) == 0 &&
+            terminal.before_crash[i].sa_handler == SIG_DFL)
+            sigaction(crash_signals[i], &crashing, NULL);
+}
+
+bool terminal_open(GError **error)
+{
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        return ow_fail(error, "the explorer needs a terminal; run commands with -c or -f instead");
+    /* Keys come through a descriptor of their own, so that `load -` finds nothing instead of taking them. */
+    terminal.keys = fdopen(dup(STDIN_FILENO), "r");
+    if (!terminal.keys || !freopen("/dev/null", "r", stdin))
+        return ow_fail(error, "cannot read the terminal: %s", g_strerror(errno));
+    terminal.curses = newterm(NULL, stdout, terminal.keys);
+    if (!terminal.curses || !tigetstr("cup")) {
+        if (terminal.curses)
+            endwin();
+        return ow_fail(error, "this terminal cannot show the explorer; check TERM, or use --repl");
+    }
+    terminal.wake_up = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    terminal.paste = g_string_new(NULL);
+    catch_signals();
+    raw(); /* so that Ctrl-C keeps its place among the other keys */
+    noecho();
+    nonl();
+    terminal.input = newpad(1, 1);
+    keypad(terminal.input, true);
+    typeahead(-1);
+    set_escdelay(ESCAPE_MS);
+    mouseinterval(0);
+    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(special_keys); i++)
+        if (special_keys[i].sequence)
+            define_key(special_keys[i].sequence, special_keys[i].code);
+    draw_start();
+    send_sequence(modes_on);
+    return true;
+}
+
+void terminal_close(void)
+{
+    give_back();
+    for (size_t i = 0; i < G_N_ELEMENTS(handled_signals); i++)
+        sigaction(handled_signals[i], &terminal.earlier[i], NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(crash_signals); i++)
+        sigaction(crash_signals[i], &terminal.before_crash[i], NULL);
+    delscreen(terminal.curses);
+    (void)fclose(terminal.keys);
+    g_string_free(terminal.paste, true);
+}
+
+static void fit_window(void)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0)
+        resize_term(size.ws_row, size.ws_col);
+    terminal_repaint();
+}
+
+void terminal_suspend(void)
+{
+    give_back();
+    struct sigaction mine;
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &mine);
+    kill(0, SIGTSTP);
+    sigaction(SIGTSTP, &mine, NULL);
+    refresh();
+    send_sequence(modes_on);
+    fit_window();
+}
+
+int terminal_wait(int milliseconds)
+{
+    struct pollfd sources[] = {{fileno(terminal.keys), POLLIN, 0}, {terminal.wake_up, POLLIN, 0}};
+    poll(sources, G_N_ELEMENTS(sources), milliseconds);
+    eventfd_t wake_ups = 0;
+    eventfd_read(terminal.wake_up, &wake_ups);
+    unsigned signals = atomic_exchange(&terminal.signals, 0);
+    if (sources[0].revents & (POLLHUP | POLLERR | POLLNVAL))
+        return SIGHUP;
+    if (signals & 1U << SIGTSTP)
+        terminal_suspend();
+    if (signals & 1U << SIGWINCH)
+        fit_window();
+    signals &= ~(1U << SIGTSTP | 1U << SIGWINCH);
+    return signals ? g_bit_nth_lsf(signals, -1) : 0;
+}
+
+static int next_key(wint_t *key, int milliseconds)
+{
+    wtimeout(terminal.input, milliseconds);
+    return wget_wch(terminal.input, key);
+}
+
+static bool read_paste(Event *event)
+{
+    g_string_truncate(terminal.paste, 0);
+    wint_t key = 0;
+    for (int kind = 0; (kind = next_key(&key, PASTE_PAUSE_MS)) != ERR;) {
+        if (kind == KEY_CODE_YES && key == KEY_PASTE_END)
+            break;
+        if (kind == OK && key)
+            g_string_append_unichar(terminal.paste, key == '\r' ? '\n' : key);
+    }
+    event->kind = EVENT_PASTE;
+    event->paste = terminal.paste->str;
+    return true;
+}
+
+static bool read_mouse(Event *event)
+{
+    MEVENT mouse;
+    if (getmouse(&mouse) != OK || !(mouse.bstate & (BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED)))
+        return false;
+    event->kind = mouse.bstate & BUTTON1_PRESSED ? EVENT_CLICK : EVENT_WHEEL;
+    event->turn = mouse.bstate & BUTTON4_PRESSED ? -1 : 1;
+    event->x = mouse.x;
+    event->y = mouse.y;
+    return true;
+}
+
+static bool name_special(Event *event, wint_t key)
+{
+    if (key == KEY_PASTE_START)
+        return read_paste(event);
+    if (key == KEY_MOUSE)
+        return read_mouse(event);
+    for (size_t i = 0; i < G_N_ELEMENTS(special_keys); i++) {
+        if (special_keys[i].code == (int)key) {
+            g_strlcpy(event->name, special_keys[i].name, sizeof event->name);
+            g_strlcpy(event->bytes, special_keys[i].bytes, sizeof event->bytes);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool name_character(Event *event, wint_t key)
+{
+    static const char *const names[] = {
+        ['\b'] = "Backspace", ['\t'] = "Tab",  ['\n'] = "Enter",   ['\r'] = "Enter",
+        [ESCAPE] = "Esc",     [' '] = "Space", [127] = "Backspace"};
+    g_unichar_to_utf8(key, event->bytes);
+    event->printable = !iswcntrl(key);
+    if (key < G_N_ELEMENTS(names) && names[key])
+        g_strlcpy(event->name, names[key], sizeof event->name);
+    else if (key < ' ')
+        g_snprintf(event->name, sizeof event->name, "Ctrl-%c", (char)('@' + key));
+    else
+        g_strlcpy(event->name, event->bytes, sizeof event->name);
+    return true;
+}
+
+/* The letters of a sequence that ncurses does not know must not act as keys. */
+static bool read_escape(Event *event, bool meta)
+{
+    wint_t key = 0;
+    int kind = next_key(&key, 0);
+    if (kind == OK && key == '[') {
+        while (next_key(&key, 0) == OK && key < '@')
+            continue;
+        return false;
+    }
+    if (meta && kind == KEY_CODE_YES && key == KEY_BACKSPACE)
+        return g_strlcpy(event->bytes, "\033\177", sizeof event->bytes) > 0;
+    if (meta && kind == OK && key <= SCHAR_MAX && key != ESCAPE)
+        return g_snprintf(event->bytes, sizeof event->bytes, "\033%c", (char)key) > 0;
+    if (kind == OK)
+        unget_wch((wchar_t)key);
+    else if (kind == KEY_CODE_YES)
+        ungetch((int)key);
+    return name_character(event, ESCAPE);
+}
+
+bool terminal_read(Event *event, bool meta)
+{
+    wint_t key = 0;
+    for (int kind = 0; (kind = next_key(&key, 0)) != ERR;) {
+        *event = (Event){.kind = EVENT_KEY};
+        if (kind == KEY_CODE_YES ? name_special(event, key)
+            : key == ESCAPE      ? read_escape(event, meta)
+                                 : name_character(event, key))
+            return true;
+    }
+    return false;
+}
+
+void terminal_show(int x, int y)
+{
+    leaveok(stdscr, x < 0);
+    move(MAX(y, 0), MAX(x, 0));
+    refresh();
+    curs_set(x >= 0);
+}
+
+void terminal_set_title(const char *title)
+{
+    if (g_strcmp0(title, terminal.title) == 0)
+        return;
+    g_free(terminal.title);
+    terminal.title = g_strdup(title);
+    g_autofree char *printable = ow_printable(title);
+    g_autofree char *ascii = g_str_to_ascii(printable, "C");
+    g_autofree char *sequence = g_strdup_printf("\033]2;%s\a", ascii);
+    send_sequence(sequence);
+}
+
+void terminal_repaint(void)
+{
+    clearok(curscr, true);
+}

@@ -1,0 +1,179 @@
+#include "tui/screen/core/work.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "tui/screen/core/terminal.h"
+
+enum { NOTICEABLE_US = 150000 };
+
+struct Lane {
+    Priority priority;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    GPtrArray *waiting;
+    bool closing;
+};
+
+static void keep_note(const char *line, void *context)
+{
+    Work *work = context;
+    pthread_mutex_lock(&work->lock);
+    g_string_append_printf(work->notes, "%s%s", work->notes->len ? "\n" : "", line);
+    pthread_mutex_unlock(&work->lock);
+}
+
+static void keep_progress(const char *activity, double fraction, void *context)
+{
+    Work *work = context;
+    pthread_mutex_lock(&work->lock);
+    g_strlcpy(work->activity, activity ? activity : "", sizeof work->activity);
+    work->fraction = fraction;
+    pthread_mutex_unlock(&work->lock);
+}
+
+Work *work_new(WorkFunction perform, GDestroyNotify free_value, const OwState *state, const char *text,
+               void *context)
+{
+    Work *work = g_atomic_rc_box_new0(Work);
+    work->perform = perform;
+    work->free_value = free_value;
+    work->state = ow_state_ref(state);
+    work->text = g_strdup(text);
+    work->context = context;
+    work->job = (OwJob){.on_note = keep_note, .on_progress = keep_progress, .context = work};
+    work->asked_at = g_get_monotonic_time();
+    work->notes = g_string_new(NULL);
+    work->fraction = -1;
+    pthread_mutex_init(&work->lock, NULL);
+    return work;
+}
+
+Work *work_ref(Work *work)
+{
+    return g_atomic_rc_box_acquire(work);
+}
+
+static void clear_work(void *data)
+{
+    Work *work = data;
+    g_clear_pointer(&work->value, work->free_value);
+    g_clear_error(&work->error);
+    g_string_free(work->notes, true);
+    g_free(work->text);
+    ow_state_unref(work->state);
+    pthread_mutex_destroy(&work->lock);
+}
+
+void work_unref(Work *work)
+{
+    g_atomic_rc_box_release_full(work, clear_work);
+}
+
+static void *swap_value(Work *work, void *value)
+{
+    pthread_mutex_lock(&work->lock);
+    void *earlier = work->value;
+    work->value = value;
+    pthread_mutex_unlock(&work->lock);
+    return earlier;
+}
+
+static void store_value(Work *work, void *value)
+{
+    void *untaken = swap_value(work, value);
+    g_clear_pointer(&untaken, work->free_value);
+}
+
+void work_publish(Work *work, void *value)
+{
+    work->has_parts = true;
+    store_value(work, value);
+    terminal_wake();
+}
+
+void *work_take(Work *work)
+{
+    return swap_value(work, NULL);
+}
+
+double work_fraction(Work *work)
+{
+    pthread_mutex_lock(&work->lock);
+    double fraction = work->fraction;
+    pthread_mutex_unlock(&work->lock);
+    return fraction;
+}
+
+char *work_progress(Work *work)
+{
+    pthread_mutex_lock(&work->lock);
+    const char *activity = *work->activity ? work->activity : "working";
+    char *text = work->fraction < 0 ? g_strdup_printf("%s…", activity)
+                                    : g_strdup_printf("%s %d%%", activity, (int)(100 * work->fraction));
+    pthread_mutex_unlock(&work->lock);
+    return text;
+}
+
+bool work_is_late(const Work *work)
+{
+    return !work->done && g_get_monotonic_time() - work->asked_at > NOTICEABLE_US;
+}
+
+static Work *next_work(Lane *lane)
+{
+    pthread_mutex_lock(&lane->lock);
+    while (lane->waiting->len == 0 && !lane->closing)
+        pthread_cond_wait(&lane->changed, &lane->lock);
+    Work *work = lane->waiting->len ? g_ptr_array_steal_index(lane->waiting, 0) : NULL;
+    pthread_mutex_unlock(&lane->lock);
+    return work;
+}
+
+static void *serve(void *data)
+{
+    Lane *lane = data;
+    /* On Linux this is one thread's priority, which the threads of its parallel loops inherit. */
+    id_t thread = (id_t)gettid();
+    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + (int)lane->priority);
+    for (Work *work = next_work(lane); work; work = next_work(lane)) {
+        void *value = ow_job_check(&work->job, &work->error) ? work->perform(work, &work->error) : NULL;
+        if (value)
+            store_value(work, value);
+        work->done = true;
+        terminal_wake();
+        work_unref(work);
+    }
+    return NULL;
+}
+
+Lane *lane_new(Priority priority)
+{
+    Lane *lane = g_new(Lane, 1);
+    *lane = (Lane){.priority = priority, .waiting = g_ptr_array_new()};
+    pthread_mutex_init(&lane->lock, NULL);
+    pthread_cond_init(&lane->changed, NULL);
+    if (pthread_create(&lane->thread, NULL, serve, lane) != 0)
+        g_error("cannot start a thread");
+    return lane;
+}
+
+void lane_add(Lane *lane, Work *work)
+{
+    pthread_mutex_lock(&lane->lock);
+    g_ptr_array_add(lane->waiting, work_ref(work));
+    pthread_cond_signal(&lane->changed);
+    pthread_mutex_unlock(&lane->lock);
+}
+
+void lane_free(Lane *lane)
+{
+    pthread_mutex_lock(&lane->lock);
+    lane->closing = true;
+    pthread_cond_signal(&lane->changed);
+    pthread_mutex_unlock(&lane->lock);
+    pthread_join(lane->thread, NULL);
+    g_ptr_array_unref(lane->waiting);
+    g_free(lane);
+}

@@ -1,0 +1,58 @@
+/* Work off the input thread. A lane is a thread that does its pieces of work in order. */
+#pragma once
+
+#include <pthread.h>
+
+#include "shell/state.h"
+
+typedef struct Work Work;
+
+/* Returns the result, or NULL with an error. */
+typedef void *(*WorkFunction)(Work *work, GError **error);
+
+struct Work {
+    OwState *state;
+    char *text;
+    void *context;
+    OwJob job;
+    gint64 asked_at;
+
+    WorkFunction perform;
+    GDestroyNotify free_value;
+
+    /* The input thread may read `error` and `notes` once the work is done. */
+    atomic_bool done, has_parts;
+    GError *error;
+    GString *notes;
+
+    pthread_mutex_t lock;
+    void *value;
+    char activity[96];
+    double fraction;
+};
+
+Work *work_new(WorkFunction perform, GDestroyNotify free_value, const OwState *state, const char *text,
+               void *context);
+Work *work_ref(Work *work);
+void work_unref(Work *work);
+
+/* Hands over a first or partial result; the work goes on. */
+void work_publish(Work *work, void *value);
+/* The newest result that has not been taken yet, or NULL. */
+void *work_take(Work *work);
+/* Such as "folds 40%". */
+char *work_progress(Work *work);
+/* Negative while it is unknown. */
+double work_fraction(Work *work);
+/* Whether it has taken long enough for a person to notice. */
+bool work_is_late(const Work *work);
+
+/* How far a lane gives way to the input thread and the ranking, as a nice value. */
+typedef enum { PRIORITY_FIRST = 0, PRIORITY_SOON = 5, PRIORITY_LATER = 9, PRIORITY_IDLE = 15 } Priority;
+
+typedef struct Lane Lane;
+
+Lane *lane_new(Priority priority);
+void lane_add(Lane *lane, Work *work);
+/* Waits for its work, so cancel that first. */
+void lane_free(Lane *lane);

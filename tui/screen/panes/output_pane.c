@@ -1,0 +1,58 @@
+/* The table of the last command that was typed. A sweep is also drawn. */
+#include "tui/screen/panes/table_pane.h"
+#include "tui/screen/widgets/chart.h"
+
+enum { WIDE = 150, MOST_CHART_WIDTH = 90 };
+
+typedef struct {
+    TablePane table;
+    OwState *state; /* that the table was made from */
+    bool charted;
+} OutputPane;
+
+void output_pane_show(Pane *pane, const Outcome *outcome)
+{
+    OutputPane *self = (OutputPane *)pane;
+    table_pane_set(&self->table, outcome->table, outcome->text, outcome->notes);
+    self->table.prose = outcome->command->flags & OW_PROSE;
+    g_clear_pointer(&self->state, ow_state_unref);
+    self->state = ow_state_ref(outcome->shown);
+    self->charted =
+        g_str_equal(outcome->command->name, "sweep") && chart_suits(outcome->table, self->state->model);
+}
+
+static void draw(Pane *pane, Rect inside)
+{
+    OutputPane *self = (OutputPane *)pane;
+    if (!self->table.table) {
+        draw_notice(inside, STYLE_FAINT,
+                    "The table of a command opens here.\nType : and try rank, eval, compare or help.");
+        return;
+    }
+    bool outdated = !self->table.prose && !states_agree(self->state, pane->screen->state, ON_EVERYTHING);
+    g_string_printf(pane->subtitle, "%s%s", outdated ? "(of an earlier state) " : "", self->table.command);
+    if (self->charted) {
+        Rect area = inside.width >= WIDE ? cut_right(&inside, inside.width * 2 / 5)
+                                         : cut_top(&inside, inside.height * 3 / 5);
+        area.width = MIN(area.width, MOST_CHART_WIDTH);
+        chart_table(rect_inset(area, 1, 0), self->table.table, self->state->model);
+    }
+    table_pane_draw(pane, inside);
+}
+
+static void clear(Pane *pane)
+{
+    table_pane_clear(pane);
+    g_clear_pointer(&((OutputPane *)pane)->state, ow_state_unref);
+}
+
+Pane *output_pane_new(Screen *screen)
+{
+    static const PaneOps ops = {.scope = OW_KEYS_TABLE,
+                                .draw = draw,
+                                .row_text = table_pane_row_text,
+                                .act = table_pane_act,
+                                .write_command = table_pane_write_command,
+                                .clear = clear};
+    return pane_new(sizeof(OutputPane), &ops, screen, "Output");
+}

@@ -1,0 +1,166 @@
+#include "tui/screen/panes/ranking_columns.h"
+
+#include "base/order.h"
+
+enum { LEAST_NAME = 8, SCORE_WIDTH = 9, FIGURE_WIDTH = 6, LEAST_BAR = 7, MOST_BAR = 25 };
+
+static const OwDataset *data_of(const Listing *listing)
+{
+    return listing->places.ranked.state->scene->data;
+}
+
+const char *listing_label(const Listing *listing, uint32_t node)
+{
+    return ow_node_label(data_of(listing), listing->places.layer, node);
+}
+
+static bool is_listed(const Listing *listing, uint32_t node)
+{
+    const char *const *listed = ow_listed_cancer_genes(data_of(listing), listing->places.layer);
+    return listed && listed[node];
+}
+
+static OwNodeFlag flag_of(const Listing *listing, uint32_t node)
+{
+    return listing->specificity ? listing->specificity->flags[node] : OW_NO_FLAG;
+}
+
+static double value_of(const Listing *listing, Column column, uint32_t node)
+{
+    const OwSpecificity *specificity = listing->specificity;
+    if (column == COLUMN_MOVE)
+        return places_move(&listing->places, node);
+    if (column == COLUMN_NAME)
+        return -(double)node;
+    if (!specificity)
+        return NAN;
+    return column == COLUMN_Z ? specificity->z[node] : specificity->specificity[node];
+}
+
+void listing_sort(const Listing *listing, uint32_t *nodes, size_t count)
+{
+    if (listing->sort == COLUMN_SCORE) {
+        for (size_t row = 0; listing->reversed && row < count / 2; row++) {
+            uint32_t node = nodes[row];
+            nodes[row] = nodes[count - 1 - row];
+            nodes[count - 1 - row] = node;
+        }
+        return;
+    }
+    g_autofree float *values = g_new(float, ow_layer(data_of(listing), listing->places.layer)->count);
+    for (size_t row = 0; row < count; row++) {
+        double value = value_of(listing, listing->sort, nodes[row]) * (listing->reversed ? -1 : 1);
+        values[nodes[row]] = isnan(value) ? -INFINITY : (float)value + 0.0F;
+    }
+    ow_order_best(values, nodes, count, count);
+}
+
+/* The columns that are always there come first, then the one sorted by, a short bar and the others. */
+static void share_width(const Listing *listing, int room, int *widths)
+{
+    const Column turns[] = {listing->sort, COLUMN_BAR, COLUMN_Z, COLUMN_FLAG, COLUMN_SPECIFICITY};
+    widths[COLUMN_SCORE] = SCORE_WIDTH;
+    widths[COLUMN_MOVE] = FIGURE_WIDTH;
+    room -= widths[COLUMN_RANK] + SCORE_WIDTH + FIGURE_WIDTH;
+    widths[COLUMN_NAME] = MIN(widths[COLUMN_NAME], room);
+    room -= widths[COLUMN_NAME];
+    for (size_t i = 0; i < G_N_ELEMENTS(turns); i++) {
+        int width = turns[i] == COLUMN_BAR ? LEAST_BAR : FIGURE_WIDTH;
+        if (widths[turns[i]] == 0 && width <= room) {
+            widths[turns[i]] = width;
+            room -= width;
+        }
+    }
+    int extra = widths[COLUMN_BAR] ? MIN(room, MOST_BAR - LEAST_BAR) : 0;
+    widths[COLUMN_BAR] += extra;
+    widths[COLUMN_NAME] += room - extra;
+}
+
+void listing_draw_headings(Listing *listing, const uint32_t *nodes, size_t count, bool pinned, Rect line)
+{
+    static const Column order[COLUMNS] = {COLUMN_RANK, COLUMN_NAME, COLUMN_SCORE,       COLUMN_BAR,
+                                          COLUMN_MOVE, COLUMN_Z,    COLUMN_SPECIFICITY, COLUMN_FLAG};
+    const char *names[COLUMNS] = {"score",
+                                  "z",
+                                  "spec",
+                                  pinned ? "pin" : "move",
+                                  ow_layer(data_of(listing), listing->places.layer)->name,
+                                  "#",
+                                  "",
+                                  "flag "};
+    int widths[COLUMNS] = {[COLUMN_RANK] = 3, [COLUMN_NAME] = LEAST_NAME + 2};
+    for (const uint32_t *node = nodes; node < nodes + count; node++) {
+        int name = text_width(listing_label(listing, *node)) + is_listed(listing, *node) + 2;
+        widths[COLUMN_RANK] = MAX(widths[COLUMN_RANK], (int)log10(listing->places.rank[*node]) + 1);
+        widths[COLUMN_NAME] = MAX(widths[COLUMN_NAME], name);
+    }
+    share_width(listing, line.width, widths);
+    for (const Column *column = order; column < order + COLUMNS; column++) {
+        Rect cell = listing->headings[*column] = cut_left(&line, widths[*column]);
+        Style style = *column == listing->sort ? STYLE_HEADING : STYLE_FAINT;
+        const char *arrow = *column != listing->sort ? "" : (listing->reversed ? "↑" : "↓");
+        if (*column == COLUMN_NAME)
+            draw_format(&cell, style, "  %s%s", names[*column], arrow);
+        else
+            draw_right(cell, style, "%s%s", names[*column], arrow);
+    }
+}
+
+static void draw_move(const Places *places, uint32_t node, Rect cell)
+{
+    double move = places_move(places, node);
+    const char *arrow = move > 0 ? "▲" : "▼";
+    Style style = move > 0 ? STYLE_GOOD : STYLE_SEED;
+    if (places->earlier && isnan(move))
+        draw_right(cell, STYLE_FAINT, "new");
+    else if (fabs(move) >= 10000)
+        draw_right(cell, style, "%s%.0fk", arrow, fabs(move) / 1000);
+    else if (fabs(move) > 0)
+        draw_right(cell, style, "%s%.0f", arrow, fabs(move));
+}
+
+static void draw_figure(const Listing *listing, Column column, uint32_t node, Rect cell)
+{
+    double value = value_of(listing, column, node);
+    if (!listing->specificity)
+        draw_right(cell, STYLE_FAINT, "·");
+    else if (!isnan(value))
+        draw_right(cell, STYLE_PLAIN, fabs(value) >= 1e4 ? "%.0e" : (fabs(value) >= 100 ? "%.0f" : "%.1f"),
+                   round(value * 10) / 10 + 0.0);
+}
+
+void listing_draw_row(const Listing *listing, uint32_t node, Rect line)
+{
+    static const char *const flags[] = {
+        [OW_NO_FLAG] = "", [OW_FLAG_HUB] = "hub", [OW_FLAG_OTHER_CANCER] = "other"};
+    const Places *places = &listing->places;
+    const OwRanking *ranking = places->ranked.ranking;
+    const float *values = ranking->values[places->layer];
+    bool known = ranking->known[places->layer][node];
+    Rect cells[COLUMNS];
+    for (Column column = 0; column < COLUMNS; column++)
+        cells[column] = (Rect){listing->headings[column].x, line.y, listing->headings[column].width, 1};
+    draw_right(cells[COLUMN_RANK], STYLE_FAINT, "%u", places->rank[node]);
+    draw_format(&cells[COLUMN_NAME], known ? STYLE_SEED : STYLE_PLAIN, " %s%s", known ? "◆" : " ",
+                listing_label(listing, node));
+    draw_left(cells[COLUMN_NAME], STYLE_MARK, is_listed(listing, node) ? "*" : "");
+    draw_right(cells[COLUMN_SCORE], STYLE_PLAIN, "%#.3g", ow_ranking_score(ranking, places->layer, node));
+    cut_left(&cells[COLUMN_BAR], 1);
+    draw_bar(cells[COLUMN_BAR], known ? STYLE_SEED : STYLE_ACCENT,
+             (double)values[node] / values[g_array_index(places->order, uint32_t, 0)]);
+    draw_move(places, node, cells[COLUMN_MOVE]);
+    draw_figure(listing, COLUMN_Z, node, cells[COLUMN_Z]);
+    draw_figure(listing, COLUMN_SPECIFICITY, node, cells[COLUMN_SPECIFICITY]);
+    cut_left(&cells[COLUMN_FLAG], 1);
+    draw_left(cells[COLUMN_FLAG], flag_of(listing, node) == OW_FLAG_HUB ? STYLE_WARNING : STYLE_FAINT,
+              flags[flag_of(listing, node)]);
+}
+
+const char *listing_explain(const Listing *listing, uint32_t node)
+{
+    if (flag_of(listing, node) == OW_FLAG_HUB)
+        return "hub: it ranks high for any seeds";
+    if (flag_of(listing, node) == OW_FLAG_OTHER_CANCER)
+        return "a known gene of other cancers";
+    return is_listed(listing, node) ? "* in the list of cancer genes" : NULL;
+}

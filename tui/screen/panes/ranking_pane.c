@@ -1,0 +1,279 @@
+/* The ranking: every node of one layer, with its score and how far it has moved. */
+#include "base/text.h"
+#include "tui/screen/panes/ranking_columns.h"
+
+enum { COMPARED_TOP = 20 };
+
+typedef struct {
+    Pane pane;
+    Listing listing;
+    Question *specificity;
+    GArray *rows; /* nodes (uint32_t), as filtered and sorted */
+    bool with_known;
+} RankingPane;
+
+static uint32_t node_at(const Pane *pane, size_t row)
+{
+    return g_array_index(((const RankingPane *)pane)->rows, uint32_t, row);
+}
+
+static void select_row(Pane *pane)
+{
+    const RankingPane *self = (RankingPane *)pane;
+    if (self->listing.places.ranked.state == pane->screen->shown.state)
+        pane->screen->selected =
+            (OwWebNode){self->listing.places.layer, pane->count ? node_at(pane, pane->cursor) : OW_NONE};
+}
+
+static void list_rows(RankingPane *self)
+{
+    const GArray *order = self->listing.places.order;
+    g_autofree char *folded = self->pane.filter ? ow_fold(self->pane.filter) : NULL;
+    g_array_set_size(self->rows, 0);
+    for (unsigned i = 0; order && i < order->len; i++) {
+        uint32_t node = g_array_index(order, uint32_t, i);
+        if (!folded || match_text(listing_label(&self->listing, node), folded) != MATCH_NONE)
+            g_array_append_val(self->rows, node);
+    }
+    self->pane.count = self->rows->len;
+    if (self->pane.count > 0)
+        listing_sort(&self->listing, (uint32_t *)self->rows->data, self->rows->len);
+}
+
+static void list_from_top(Pane *pane)
+{
+    list_rows((RankingPane *)pane);
+    pane->cursor = 0;
+    select_row(pane);
+}
+
+static bool go_to_selection(Pane *pane)
+{
+    OwWebNode selected = pane->screen->selected;
+    for (size_t step = 0; step < pane->count && selected.layer == pane->screen->layer; step++) {
+        size_t row = (pane->cursor + step) % pane->count;
+        if (node_at(pane, row) == selected.node) {
+            pane->cursor = row;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Moves mean something after a slider or an added seed, but not from one tumor to the next. */
+static bool are_comparable(const OwState *earlier, const OwState *now)
+{
+    if (!earlier || !now)
+        return false;
+    bool edited_list = now->pick.kind == OW_FROM_LIST && now->pick.names[1] && now->model == earlier->model;
+    return edited_list || states_agree(earlier, now, ON_SEEDS);
+}
+
+/* The cursor follows its gene as the ranking changes, but at the top it stays at the top. */
+static void list_again(RankingPane *self, bool at_top, bool keeps_row)
+{
+    Pane *pane = &self->pane;
+    list_rows(self);
+    if (at_top || !go_to_selection(pane)) {
+        pane->cursor = keeps_row && pane->count > 0 ? MIN(pane->cursor, pane->count - 1) : 0;
+        select_row(pane);
+    }
+}
+
+void ranking_pane_update(Pane *pane)
+{
+    RankingPane *self = (RankingPane *)pane;
+    Screen *screen = pane->screen;
+    bool same_seeds = are_comparable(screen->earlier.state, screen->shown.state);
+    const Ranked *reference =
+        screen->pinned.ranking ? &screen->pinned : (same_seeds ? &screen->earlier : NULL);
+    bool at_top = pane->cursor == 0 && pane->count > 0 && node_at(pane, 0) == screen->selected.node;
+    if (places_update(&self->listing.places, &screen->shown, reference, screen->layer, self->with_known)) {
+        self->listing.specificity = NULL;
+        list_again(self, at_top, same_seeds);
+    }
+    go_to_selection(pane);
+}
+
+static void draw_row(Pane *pane, size_t row, Rect line)
+{
+    listing_draw_row(&((RankingPane *)pane)->listing, node_at(pane, row), line);
+}
+
+static void describe(RankingPane *self)
+{
+    Pane *pane = &self->pane;
+    const Places *places = &self->listing.places;
+    g_autofree char *pick = ow_state_describe_pick(places->ranked.state);
+    g_string_assign(pane->subtitle, pick);
+    const char *marks = pane->count ? listing_explain(&self->listing, node_at(pane, pane->cursor)) : NULL;
+    const Question *ranking = pane->screen->ranking;
+    if (question_is_late(ranking) && ranking->asked->state->model != places->ranked.state->model) {
+        g_autofree char *progress = work_progress(ranking->asked);
+        g_string_printf(pane->footer, "%s · this is still %s's", progress, places->ranked.state->model->name);
+    } else if (pane->screen->pinned.ranking && places->earlier) {
+        unsigned top = MIN(COMPARED_TOP, places->order->len);
+        g_string_printf(pane->footer, "pin shares %u of the top %u", places_overlap(places, top), top);
+    } else {
+        g_string_printf(pane->footer, "%s · %zu of %zu",
+                        marks ? marks : (self->with_known ? "known shown" : "known hidden"),
+                        MIN(pane->cursor + 1, pane->count), pane->count);
+    }
+}
+
+static void *measure_specificity(Work *work, GError **error)
+{
+    g_auto(OwQuery) query = {0};
+    OwRun run = ow_state_run(work->state, NULL, &work->job);
+    unsigned layer = (unsigned)g_ascii_strtoull(work->text, NULL, 10);
+    return ow_state_query(work->state, &query, error) ? ow_specificity_new(&run, &query, layer, error) : NULL;
+}
+
+static void ask_specificity(RankingPane *self)
+{
+    const Screen *screen = self->pane.screen;
+    Listing *listing = &self->listing;
+    g_autofree char *layer = g_strdup_printf("%u", listing->places.layer);
+    /* The AUC goes first, unless it is slow or these figures give the order. */
+    bool sorts = listing->sort == COLUMN_Z || listing->sort == COLUMN_SPECIFICITY;
+    bool turn = sorts || !screen->evaluation->asked || question_is_late(screen->evaluation);
+    question_ask_if(self->specificity, listing->places.ranked.state, layer, turn && screen_is_calm(screen));
+    const OwSpecificity *earlier = listing->specificity;
+    listing->specificity = self->specificity->stale ? NULL : self->specificity->value;
+    if (sorts && listing->specificity != earlier)
+        list_again(self, self->pane.cursor == 0, true);
+}
+
+static void draw_remark(const OwState *state, Rect *inside)
+{
+    OwRun run = ow_state_run(state, NULL, NULL);
+    g_autofree char *remark = state->model->remark ? state->model->remark(&run) : NULL;
+    if (!remark)
+        return;
+    Rect area = cut_bottom(inside, MIN(paragraph_height(remark, inside->width), inside->height / 3));
+    draw_paragraph(&area, STYLE_SEED, remark);
+}
+
+/* Where the error of `rank` would name commands, or miss the cause. NULL if it does well enough. */
+static const char *way_to_a_ranking(const OwState *state)
+{
+    if (state->scene->data->sources->len == 0)
+        return "Nothing is loaded.\nPress o to open a network and a cohort, or a folder.";
+    if (state->pick.kind == OW_NO_SEEDS)
+        return "No seeds yet.\nPick one in Seeds, paste a list of genes, or press o to open a cohort.";
+    return state->scene->data->misfit;
+}
+
+static void draw(Pane *pane, Rect inside)
+{
+    RankingPane *self = (RankingPane *)pane;
+    const Question *ranking = pane->screen->ranking;
+    const char *advice = ranking->error && !ranking->stale ? way_to_a_ranking(pane->screen->state) : NULL;
+    if (advice) {
+        g_autofree char *text = pane->screen->state->pick.kind
+                                    ? g_strdup_printf("%s\n \n%s", advice, ranking->error)
+                                    : g_strdup(advice);
+        draw_notice(inside, STYLE_PLAIN, text);
+        return;
+    }
+    if (pane_draw_wait(pane, pane->screen->ranking, inside))
+        return;
+    if (question_settled(pane->screen->ranking))
+        ask_specificity(self);
+    describe(self);
+    draw_remark(pane->screen->shown.state, &inside);
+    /* Columns fit the rows near the cursor, so one long name far down costs nothing. */
+    size_t first = pane->cursor - MIN(pane->cursor, (size_t)inside.height);
+    size_t end = MIN(pane->cursor + inside.height, pane->count);
+    listing_draw_headings(&self->listing, (const uint32_t *)self->rows->data + first, end - first,
+                          pane->screen->pinned.ranking, cut_top(&inside, 1));
+    pane_draw_rows(pane, inside, draw_row);
+    if (pane->count == 0)
+        draw_notice(inside, STYLE_FAINT, pane->filter ? "no match" : "every node is known; K shows them");
+}
+
+static void next_layer(Screen *screen)
+{
+    const OwRanking *ranking = screen->shown.ranking;
+    unsigned layer = screen->layer;
+    do
+        layer = (layer + 1) % ranking->layer_count;
+    while (layer != screen->layer &&
+           !(ranking->values[layer] && ow_layer(screen->shown.state->scene->data, layer)->count > 0));
+    if (layer == screen->layer)
+        screen_say(screen, STYLE_PLAIN, "%s ranks no other layer", screen->shown.state->model->name);
+    else
+        screen->panes[PANE_RANKING]->cursor = 0;
+    screen->layer = layer;
+}
+
+static void sort_by(RankingPane *self, Column sort, bool reversed)
+{
+    self->listing.sort = sort;
+    self->listing.reversed = reversed;
+    list_from_top(&self->pane);
+}
+
+static bool act(Pane *pane, OwAction action)
+{
+    RankingPane *self = (RankingPane *)pane;
+    Screen *screen = pane->screen;
+    if (action == OW_DO_KNOWN)
+        self->with_known = !self->with_known;
+    else if (action == OW_DO_LAYER && screen->shown.ranking)
+        next_layer(screen);
+    else if (action == OW_DO_SORT)
+        sort_by(self, (self->listing.sort + 1) % SORT_COLUMNS, false);
+    else if (action == OW_DO_REVERSE)
+        sort_by(self, self->listing.sort, !self->listing.reversed);
+    else if (action == OW_DO_TOGGLE)
+        toggle_selected_seed(screen);
+    else if (action == OW_DO_ENTER && selected_name(screen))
+        screen_run_on(screen, "neighbors ", selected_name(screen));
+    else
+        return false;
+    return true;
+}
+
+static bool point(Pane *pane, const Event *event)
+{
+    RankingPane *self = (RankingPane *)pane;
+    for (Column sort = 0; sort < SORT_COLUMNS && event->kind == EVENT_CLICK; sort++) {
+        if (rect_holds(self->listing.headings[sort], event->x, event->y)) {
+            sort_by(self, sort, sort == self->listing.sort && !self->listing.reversed);
+            return true;
+        }
+    }
+    return false;
+}
+
+static char *row_text(Pane *pane, size_t row)
+{
+    return g_strdup(listing_label(&((RankingPane *)pane)->listing, node_at(pane, row)));
+}
+
+static char *write_command(Pane *pane)
+{
+    g_autofree char *layer = layer_option(pane->screen, pane->screen->layer);
+    return g_strdup_printf("rank top=all%s%s > ranking.tsv", layer,
+                           ((RankingPane *)pane)->with_known ? " known=yes" : "");
+}
+
+static void clear(Pane *pane)
+{
+    RankingPane *self = (RankingPane *)pane;
+    places_clear(&self->listing.places);
+    g_array_unref(self->rows);
+}
+
+Pane *ranking_pane_new(Screen *screen)
+{
+    static const PaneOps ops = {OW_KEYS_RANKING, draw,          row_text, select_row, list_from_top, act,
+                                point,           write_command, clear};
+    RankingPane *self = pane_new(sizeof *self, &ops, screen, "Ranking");
+    static const QuestionKind kind = {measure_specificity, (GDestroyNotify)ow_specificity_unref,
+                                      ON_EVERYTHING, PRIORITY_LATER, false};
+    self->specificity = question_new(screen->questions, &kind, NULL);
+    self->rows = g_array_sized_new(false, false, sizeof(uint32_t), 1);
+    return &self->pane;
+}

@@ -1,0 +1,281 @@
+/* The seed picker: moving the cursor previews a seed, Enter keeps it and Esc takes it back. */
+#include "base/text.h"
+#include "shell/parser.h"
+#include "tui/screen/core/explorer.h"
+#include "tui/screen/core/prompt.h"
+#include "tui/screen/core/seed_list.h"
+
+typedef struct {
+    Pane pane;
+    Question *question;
+    ListKind kind;
+    GPtrArray *rows;   /* Seed */
+    OwState *followed; /* the state whose pick the cursor was last put on */
+    bool building;     /* the user has a list of genes, which the cursor must not replace */
+    Rect tabs[LIST_KINDS];
+} SeedsPane;
+
+static const Seed *seed_at(const Pane *pane, size_t row)
+{
+    return row < pane->count ? ((const SeedsPane *)pane)->rows->pdata[row] : NULL;
+}
+
+static bool is_picked(const OwState *state, const Seed *seed)
+{
+    return state->pick.kind == list_words[seed->kind].pick &&
+           g_strv_contains((const char *const *)state->pick.names, seed->name);
+}
+
+static Match match_seed(const Seed *seed, const char *folded)
+{
+    Match match = match_text(seed->label, folded);
+    if (seed->label != seed->name)
+        match = MIN(match, match_text(seed->name, folded));
+    if (seed->site && match_text(seed->site, folded) == MATCH_WHOLE)
+        match = MIN(match, MATCH_INSIDE);
+    return match;
+}
+
+static void list_matches(SeedsPane *self, const SeedList *list)
+{
+    g_autofree char *folded = ow_fold(self->pane.filter);
+    g_autofree Match *matches = g_new(Match, list->seeds->len);
+    const Seed *seeds = (const Seed *)list->seeds->data;
+    for (unsigned i = 0; i < list->seeds->len; i++)
+        matches[i] = match_seed(&seeds[i], folded);
+    for (Match match = MATCH_WHOLE; match < MATCH_NONE; match++)
+        for (unsigned i = 0; i < list->seeds->len; i++)
+            if (matches[i] == match)
+                g_ptr_array_add(self->rows, (void *)&seeds[i]);
+}
+
+static bool has_kind(const SeedList *list, ListKind kind)
+{
+    return list->start[kind + 1] > list->start[kind];
+}
+
+static void list_rows(SeedsPane *self)
+{
+    const SeedList *list = self->question->value;
+    g_ptr_array_set_size(self->rows, 0);
+    for (unsigned tried = 0; list && tried < LIST_KINDS && !has_kind(list, self->kind); tried++)
+        self->kind = (self->kind + 1) % LIST_KINDS;
+    if (list && self->pane.filter)
+        list_matches(self, list);
+    else if (list)
+        for (unsigned i = list->start[self->kind]; i < list->start[self->kind + 1]; i++)
+            g_ptr_array_add(self->rows, &g_array_index(list->seeds, Seed, i));
+    self->pane.count = self->rows->len;
+}
+
+static void go_to_pick(SeedsPane *self)
+{
+    const OwPick *pick = &self->pane.screen->state->pick;
+    self->pane.cursor = 0;
+    for (size_t row = 0; row < self->pane.count && pick->kind == list_words[self->kind].pick; row++)
+        if (g_str_equal(seed_at(&self->pane, row)->name, pick->names[0]))
+            self->pane.cursor = row;
+}
+
+/* Seeds also change by undo, by the prompt and from other panes. */
+static void follow_pick(SeedsPane *self)
+{
+    const Screen *screen = self->pane.screen;
+    if (runner_is_changing(screen->runner) || self->question->stale ||
+        (screen->search.open && pane_has_focus(&self->pane)))
+        return;
+    self->building = screen->state->pick.kind == OW_FROM_LIST && !runner_is_previewing(screen->runner);
+    if (self->followed && states_agree(self->followed, screen->state, ON_SEEDS))
+        return;
+    const Seed *seed = seed_at(&self->pane, self->pane.cursor);
+    bool stays = self->followed && seed &&
+                 (is_picked(screen->state, seed) || (seed->kind == LIST_GENES && self->building));
+    g_clear_pointer(&self->followed, ow_state_unref);
+    self->followed = ow_state_ref(screen->state);
+    if (stays)
+        return;
+    for (ListKind kind = 0; kind < LIST_KINDS; kind++)
+        self->kind = list_words[kind].pick == screen->state->pick.kind ? kind : self->kind;
+    g_clear_pointer(&self->pane.filter, g_free);
+    list_rows(self);
+    go_to_pick(self);
+}
+
+static void preview(Pane *pane)
+{
+    const Seed *seed = seed_at(pane, pane->cursor);
+    if (!seed || (seed->kind == LIST_GENES && ((SeedsPane *)pane)->building)) {
+        if (runner_is_previewing(pane->screen->runner))
+            runner_add(pane->screen->runner, ORDER_TAKE_BACK, NULL);
+        return;
+    }
+    g_autofree char *command = seed_command(seed);
+    runner_add(pane->screen->runner, ORDER_PREVIEW, command);
+}
+
+static void filter(Pane *pane)
+{
+    SeedsPane *self = (SeedsPane *)pane;
+    list_rows(self);
+    pane->cursor = 0;
+    if (pane->filter)
+        preview(pane);
+    else
+        g_clear_pointer(&self->followed, ow_state_unref);
+}
+
+static void draw_row(Pane *pane, size_t row, Rect line)
+{
+    const Seed *seed = seed_at(pane, row);
+    bool picked = is_picked(pane->screen->state, seed);
+    draw_left(cut_left(&line, 2), STYLE_SEED, picked ? "◆" : "");
+    draw_right(cut_right(&line, seed->kind == LIST_CANCERS ? 4 : 5), STYLE_FAINT, "%u", seed->size);
+    const char *detail = pane->filter && !seed->site ? list_words[seed->kind].noun : seed->site;
+    if (detail)
+        draw_right(cut_right(&line, MIN(text_width(detail), 8) + 1), STYLE_FAINT, "%s", detail);
+    draw_left(line, picked ? STYLE_STRONG : STYLE_PLAIN, seed->label);
+}
+
+static void draw_tabs(SeedsPane *self, Rect line)
+{
+    for (ListKind kind = 0; kind < LIST_KINDS; kind++) {
+        const char *heading = list_words[kind].heading;
+        self->tabs[kind] =
+            cut_left(&line, has_kind(self->question->value, kind) ? text_width(heading) + 2 : 0);
+        draw_left(self->tabs[kind], kind == self->kind && !self->pane.filter ? STYLE_HEADING : STYLE_FAINT,
+                  heading);
+    }
+}
+
+static void draw(Pane *pane, Rect inside)
+{
+    SeedsPane *self = (SeedsPane *)pane;
+    if (question_ask(self->question, pane->screen->state, "")) {
+        list_rows(self);
+        if (pane->filter && pane->screen->search.open)
+            preview(pane);
+    }
+    if (pane_draw_wait(pane, self->question, inside))
+        return;
+    follow_pick(self);
+    draw_tabs(self, cut_top(&inside, 1));
+    pane_draw_rows(pane, inside, draw_row);
+    const Seed *seed = seed_at(pane, pane->cursor);
+    if (!seed)
+        draw_notice(inside, STYLE_FAINT, pane->filter ? "no match" : "nothing is loaded; o opens files");
+    else if (runner_is_previewing(pane->screen->runner))
+        g_string_assign(pane->footer, "Enter keeps, Esc goes back");
+    else if (seed->kind == LIST_GENES && self->building)
+        g_string_assign(pane->footer, "Space adds or drops");
+    else
+        g_string_printf(pane->footer, "%u %s%s · %zu of %zu", seed->size, list_words[seed->kind].unit,
+                        ow_plural(seed->size), pane->cursor + 1, pane->count);
+}
+
+static void show_kind(SeedsPane *self, ListKind kind)
+{
+    self->kind = kind;
+    g_clear_pointer(&self->pane.filter, g_free);
+    list_rows(self);
+    go_to_pick(self);
+    if (self->pane.count > 0 && !is_picked(self->pane.screen->state, seed_at(&self->pane, self->pane.cursor)))
+        preview(&self->pane);
+}
+
+static void turn_kind(SeedsPane *self, unsigned step)
+{
+    ListKind kind = (self->kind + step) % LIST_KINDS;
+    while (kind != self->kind && !has_kind(self->question->value, kind))
+        kind = (kind + step) % LIST_KINDS;
+    show_kind(self, kind);
+}
+
+static void keep(SeedsPane *self, const Seed *seed)
+{
+    Screen *screen = self->pane.screen;
+    bool adds = seed->kind == LIST_GENES && self->building;
+    if (adds && !is_picked(screen->state, seed))
+        toggle_seed(screen, seed->name, false);
+    else if (!is_picked(screen->state, seed) && !runner_is_previewing(screen->runner))
+        preview(&self->pane);
+    runner_add(screen->runner, ORDER_KEEP, NULL);
+    if (self->pane.filter)
+        pane_set_filter(&self->pane, NULL);
+    if (seed->kind == LIST_GENES)
+        return;
+    if (screen->view == VIEW_EXPLORE)
+        view_focus(screen, PANE_RANKING);
+    else
+        view_cycle_focus(screen, 1);
+}
+
+static void offer_contrast(Screen *screen, const Seed *seed)
+{
+    const char *site = seed->kind == LIST_SITES ? seed->name : seed->site;
+    if (!site || seed->kind == LIST_GENES) {
+        screen_say(screen, STYLE_PLAIN, "put the cursor on a site to contrast it with another");
+        return;
+    }
+    g_autofree char *quoted = ow_quote(site);
+    g_autofree char *command = g_strdup_printf("contrast %s ", quoted);
+    prompt_open(command);
+}
+
+static bool act(Pane *pane, OwAction action)
+{
+    SeedsPane *self = (SeedsPane *)pane;
+    const Seed *seed = seed_at(pane, pane->cursor);
+    bool toggles = action == OW_DO_TOGGLE && seed && seed->kind == LIST_GENES && self->building;
+    if ((action == OW_DO_LEFT || action == OW_DO_RIGHT) && self->question->value)
+        turn_kind(self, action == OW_DO_RIGHT ? 1 : LIST_KINDS - 1);
+    else if (toggles)
+        toggle_seed(pane->screen, seed->name, is_picked(pane->screen->state, seed));
+    else if ((action == OW_DO_ENTER || action == OW_DO_TOGGLE) && seed)
+        keep(self, seed);
+    else if (action == OW_DO_CONTRAST && seed)
+        offer_contrast(pane->screen, seed);
+    else
+        return false;
+    return true;
+}
+
+static bool point(Pane *pane, const Event *event)
+{
+    SeedsPane *self = (SeedsPane *)pane;
+    for (ListKind kind = 0; kind < LIST_KINDS && event->kind == EVENT_CLICK; kind++) {
+        if (rect_holds(self->tabs[kind], event->x, event->y)) {
+            show_kind(self, kind);
+            return true;
+        }
+    }
+    return false;
+}
+
+static char *row_text(Pane *pane, size_t row)
+{
+    return g_strdup(seed_at(pane, row)->label);
+}
+
+static void clear(Pane *pane)
+{
+    SeedsPane *self = (SeedsPane *)pane;
+    g_ptr_array_unref(self->rows);
+    g_clear_pointer(&self->followed, ow_state_unref);
+}
+
+Pane *seeds_pane_new(Screen *screen)
+{
+    static const PaneOps ops = {.scope = OW_KEYS_SEEDS,
+                                .draw = draw,
+                                .row_text = row_text,
+                                .moved = preview,
+                                .filtered = filter,
+                                .act = act,
+                                .point = point,
+                                .clear = clear};
+    static const QuestionKind kind = {seed_list_make, seed_list_free, ON_NETWORKS, PRIORITY_FIRST, false};
+    SeedsPane *self = pane_new(sizeof *self, &ops, screen, "Seeds");
+    self->question = question_new(screen->questions, &kind, NULL);
+    self->rows = g_ptr_array_new();
+    return &self->pane;
+}

@@ -1,0 +1,22 @@
+/* A subnetwork in braille, with labels that never overprint. */
+#pragma once
+
+#include "analysis/subnet/subnet.h"
+#include "tui/screen/widgets/canvas.h"
+
+typedef struct {
+    Point center; /* in the layout's unit square */
+    double zoom;
+} Camera;
+
+typedef struct {
+    Rect area;
+    Rect *spots; /* per node: its marker and its label; empty if it is out of sight */
+    unsigned unseen, unlabelled;
+} Picture;
+
+/* `selected` is an index into the nodes, or OW_NONE. Free `spots` with g_free. */
+Picture picture_draw(const OwSubnet *subnet, const OwScene *scene, Camera camera, uint32_t selected,
+                     Rect area);
+/* Takes `height` rows off the bottom of `area`. */
+void picture_draw_legend(const OwSubnet *subnet, const OwScene *scene, int height, Rect *area);
