@@ -68,7 +68,7 @@ static GList *drop(OwCache *cache, GList *link, GList *dropped)
     return g_list_concat(link, dropped);
 }
 
-void *ow_cache_find(OwCache *cache, const void *owner, const char *key)
+void *ow_cache_get(OwCache *cache, const void *owner, const char *key)
 {
     void *value = NULL;
     g_mutex_lock(&cache->lock);
@@ -82,8 +82,8 @@ void *ow_cache_find(OwCache *cache, const void *owner, const char *key)
     return value;
 }
 
-void ow_cache_keep(OwCache *cache, const void *owner, const char *key, void *value, GDestroyNotify unref,
-                   size_t bytes)
+void ow_cache_put(OwCache *cache, const void *owner, const char *key, void *value, GDestroyNotify unref,
+                  size_t bytes)
 {
     Entry *entry = g_new(Entry, 1);
     /* A value past the budget is still kept for a while, or it would be rebuilt at every key. */

@@ -12,9 +12,9 @@ void ow_cache_unref(OwCache *cache);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwCache, ow_cache_unref)
 
 /* A new reference, or NULL. */
-void *ow_cache_find(OwCache *cache, const void *owner, const char *key);
+void *ow_cache_get(OwCache *cache, const void *owner, const char *key);
 /* Takes a reference of its own, which it gives up with `unref`. */
-void ow_cache_keep(OwCache *cache, const void *owner, const char *key, void *value, GDestroyNotify unref,
-                   size_t bytes);
+void ow_cache_put(OwCache *cache, const void *owner, const char *key, void *value, GDestroyNotify unref,
+                  size_t bytes);
 /* An owner calls this before it is freed. */
 void ow_cache_forget(OwCache *cache, const void *owner);

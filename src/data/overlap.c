@@ -144,7 +144,7 @@ static void note_site_leaders(const Overlap *overlap, const OwSparse *cohort, co
                               size_t told_count)
 {
     const OwDataset *data = overlap->join->data;
-    g_autoptr(OwGroups) sites = ow_groups_new(data, "site", NULL);
+    g_autoptr(OwGrouping) sites = ow_grouping_new(data, "site", NULL);
     if (!sites || sites->count < 2 || sites->count > MOST_SITES)
         return;
     g_autofree uint32_t *samples = g_new0(uint32_t, (size_t)sites->count * cohort->columns);

@@ -5,7 +5,7 @@
 
 typedef struct {
     const OwRun *run;
-    OwTally *tally;
+    OwAucAccumulator *tally;
 } Folding;
 
 /* The candidates by their frequency in a fold's training links. */
@@ -44,7 +44,7 @@ static Classes classes_of(const OwSparse *training, const OwMembers *candidates)
 static void count_negatives(const Folding *folding, unsigned fold, const OwSparse *training,
                             const Classes *classes, unsigned worker)
 {
-    OwTally *tally = folding->tally;
+    OwAucAccumulator *tally = folding->tally;
     const OwSparse *links = tally->split->links;
     g_autofree uint32_t *rows = ow_sequence(tally->rows);
     g_autofree uint32_t *burdens = g_new(uint32_t, tally->rows + 1);
@@ -68,12 +68,12 @@ static void count_negatives(const Folding *folding, unsigned fold, const OwSpars
             memcpy(sizes, classes->sizes, classes->count * sizeof *sizes);
             for (uint32_t entry = links->start[sample]; entry < links->start[sample + 1]; entry++)
                 sizes[classes->of_gene[links->column[entry]]]--;
-            OwCounting counting = ow_tally_counting(tally, fold, 1, rows[end], worker);
+            OwCounting counting = ow_accumulator_counting(tally, fold, 1, rows[end], worker);
             OW_SIMD(ow_count_tied_negatives)(&counting, scores, sizes, classes->count);
             for (uint32_t i = 0; i < classes->count; i++)
                 together[i] += sizes[i];
         }
-        OwBins *pooled = ow_tally_counting(tally, fold, 1, rows[first], worker).pooled;
+        OwBins *pooled = ow_accumulator_counting(tally, fold, 1, rows[first], worker).pooled;
         for (uint32_t i = 0; i < classes->count; i++)
             ow_gap_counts_add_tied(&pooled->singles, scores[i], together[i]);
     }
@@ -82,7 +82,7 @@ static void count_negatives(const Folding *folding, unsigned fold, const OwSpars
 static void tally_fold(size_t fold, unsigned worker, void *context)
 {
     const Folding *folding = context;
-    OwTally *tally = folding->tally;
+    OwAucAccumulator *tally = folding->tally;
     float (*score)(float, float) = folding->run->model->from_counts;
     const OwSparse *links = tally->split->links;
     g_autoptr(OwSparse) training = ow_split_training(tally->split, (unsigned)fold);
@@ -95,12 +95,12 @@ static void tally_fold(size_t fold, unsigned worker, void *context)
                     score((float)ow_sparse_degree(training, sample),
                           classes.frequencies[classes.of_gene[links->column[entry]]]);
     }
-    ow_tally_seal(tally, (unsigned)fold);
+    ow_accumulator_seal(tally, (unsigned)fold);
 
     count_negatives(folding, (unsigned)fold, training, &classes, worker);
 }
 
-bool ow_tally_by_counts(const OwRun *run, OwTally *tally, GError **error)
+bool ow_accumulate_by_counts(const OwRun *run, OwAucAccumulator *tally, GError **error)
 {
     Folding folding = {run, tally};
     return ow_parallel_for(tally->folds, tally_fold, &folding, "cross-validating", run->job, error);

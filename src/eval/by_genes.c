@@ -19,16 +19,16 @@ typedef struct {
 
 typedef struct {
     const OwRun *run;
-    OwTally *tally;
-    const OwReach *reach; /* its targets are the candidates that have an edge */
-    unsigned groups;      /* of a row's links: a group per fold, and the rest */
-    uint32_t *target_of;  /* per gene: its place among the targets, or OW_NONE */
-    uint32_t lone_gene;   /* any candidate that has none, or OW_NONE */
-    OwSparse *seeds;      /* row and group, by target */
-    float *burdens;       /* row and group: the links in the other groups */
-    uint32_t *first_link; /* per tile */
+    OwAucAccumulator *tally;
+    const OwInfluence *reach; /* its targets are the candidates that have an edge */
+    unsigned groups;          /* of a row's links: a group per fold, and the rest */
+    uint32_t *target_of;      /* per gene: its place among the targets, or OW_NONE */
+    uint32_t lone_gene;       /* any candidate that has none, or OW_NONE */
+    OwSparse *seeds;          /* row and group, by target */
+    float *burdens;           /* row and group: the links in the other groups */
+    uint32_t *first_link;     /* per tile */
     Link *links;
-    OwReachRoom rooms[OW_MAX_THREADS];
+    OwInfluenceScratch rooms[OW_MAX_THREADS];
     OwLanes *scores[OW_MAX_THREADS]; /* a tile per fold */
 } Tiling;
 
@@ -40,7 +40,7 @@ static void clear_tiling(Tiling *tiling)
     g_free(tiling->first_link);
     g_free(tiling->links);
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++) {
-        ow_reach_room_clear(&tiling->rooms[worker]);
+        ow_influence_scratch_clear(&tiling->rooms[worker]);
         g_aligned_free(tiling->scores[worker]);
     }
 }
@@ -53,7 +53,7 @@ static uint32_t target_of_link(const Tiling *tiling, uint32_t entry)
 
 static void list_seeds(Tiling *tiling)
 {
-    const OwTally *tally = tiling->tally;
+    const OwAucAccumulator *tally = tiling->tally;
     const OwSparse *links = tally->split->links;
     OwSparse *seeds = tiling->seeds = ow_sparse_new(tally->rows * tiling->groups, tiling->reach->count,
                                                     ow_sparse_entries(links) + OW_OTHERS_AHEAD, false);
@@ -98,7 +98,7 @@ static void number_targets(Tiling *tiling)
 
 static void list_links(Tiling *tiling)
 {
-    const OwTally *tally = tiling->tally;
+    const OwAucAccumulator *tally = tiling->tally;
     const OwSparse *links = tally->split->links;
 
     uint32_t count = ow_sparse_entries(tiling->seeds);
@@ -130,7 +130,7 @@ static OwTile floor_of(const Tiling *tiling, size_t tile)
 {
     const OwDiffusion *diffusion = tiling->reach->diffusion;
     OwTile floor = {0};
-    for (unsigned lane = 0; lane < ow_reach_width(tiling->reach, tile); lane++)
+    for (unsigned lane = 0; lane < ow_influence_width(tiling->reach, tile); lane++)
         floor.lane[lane] =
             diffusion->floor[diffusion->network->node_of[tiling->reach->slots[tile * OW_TILE + lane]]];
     return floor;
@@ -155,8 +155,8 @@ static void score_row(const Tiling *tiling, const OwTile *reach, const OwTile *f
 static void find_positives(size_t tile, unsigned worker, void *context)
 {
     Tiling *tiling = context;
-    const OwTally *tally = tiling->tally;
-    const OwTile *reach = ow_reach_tile(tiling->reach, tile, &tiling->rooms[worker], tiling->run->job);
+    const OwAucAccumulator *tally = tiling->tally;
+    const OwTile *reach = ow_influence_tile(tiling->reach, tile, &tiling->rooms[worker], tiling->run->job);
     OwTile floor = floor_of(tiling, tile);
     OwTile *scores = scores_of(tiling, worker);
     uint32_t scored = OW_NONE;
@@ -174,11 +174,11 @@ static void find_positives(size_t tile, unsigned worker, void *context)
 static void count_negatives(size_t tile, unsigned worker, void *context)
 {
     Tiling *tiling = context;
-    OwTally *tally = tiling->tally;
-    const OwTile *reach = ow_reach_tile(tiling->reach, tile, &tiling->rooms[worker], tiling->run->job);
+    OwAucAccumulator *tally = tiling->tally;
+    const OwTile *reach = ow_influence_tile(tiling->reach, tile, &tiling->rooms[worker], tiling->run->job);
     OwTile floor = floor_of(tiling, tile);
     OwTile *scores = scores_of(tiling, worker);
-    unsigned width = ow_reach_width(tiling->reach, tile);
+    unsigned width = ow_influence_width(tiling->reach, tile);
     const Link *link = tiling->links + tiling->first_link[tile];
     const Link *last_link = tiling->links + tiling->first_link[tile + 1];
     for (uint32_t row = 0; row < tally->rows; row++) {
@@ -189,7 +189,7 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
         for (unsigned fold = 0; fold < tally->folds; fold++)
             for (unsigned lane = width; lane < OW_TILE; lane++)
                 scores[fold].lane[lane] = -INFINITY;
-        OwCounting counting = ow_tally_counting(tally, 0, tally->folds, row, worker);
+        OwCounting counting = ow_accumulator_counting(tally, 0, tally->folds, row, worker);
         OW_SIMD(ow_count_negatives)(&counting, scores->block, OW_TILE_BLOCKS);
     }
 }
@@ -198,7 +198,7 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
 static void seal_with_lone_genes(size_t fold, unsigned worker, void *context)
 {
     const Tiling *tiling = context;
-    OwTally *tally = tiling->tally;
+    OwAucAccumulator *tally = tiling->tally;
     const OwSparse *links = tally->split->links;
     float floor = tiling->lone_gene == OW_NONE ? 0 : tiling->reach->diffusion->floor[tiling->lone_gene];
     const float *burdens = tiling->burdens + fold;
@@ -207,27 +207,27 @@ static void seal_with_lone_genes(size_t fold, unsigned worker, void *context)
              entry < links->start[tally->sample_of[row] + 1]; entry++)
             if (tally->split->fold_of[entry] == fold && target_of_link(tiling, entry) == OW_NONE)
                 tally->positives[tally->place_of[entry]] = burdens[(size_t)row * tiling->groups] * floor;
-    ow_tally_seal(tally, (unsigned)fold);
+    ow_accumulator_seal(tally, (unsigned)fold);
     for (uint32_t row = 0; row < tally->rows; row++) {
         const uint32_t *start = tiling->seeds->start + (size_t)row * tiling->groups;
         uint32_t lone_links =
             ow_sparse_degree(links, tally->sample_of[row]) - (start[tiling->groups] - start[0]);
         uint32_t size = tally->candidates - tiling->reach->count - lone_links;
         float score = burdens[(size_t)row * tiling->groups] * floor;
-        OwCounting counting = ow_tally_counting(tally, (unsigned)fold, 1, row, worker);
+        OwCounting counting = ow_accumulator_counting(tally, (unsigned)fold, 1, row, worker);
         OW_SIMD(ow_count_tied_negatives)(&counting, &score, &size, 1);
         ow_gap_counts_add_tied(&counting.pooled->singles, score, size);
     }
 }
 
 /* Tuning and permutation evaluate one fold after another with the same settings. */
-static OwReach *reach_of(const OwRun *run, bool recurs, GError **error)
+static OwInfluence *reach_of(const OwRun *run, bool recurs, GError **error)
 {
     const OwMembers *candidates = ow_scene_candidates(run->scene);
     g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)candidates->nodes,
                                                           candidates->count * sizeof *candidates->nodes);
     g_autofree char *key = ow_run_key(run, "reach", digest);
-    OwReach *reach = ow_scene_recall(run->scene, OW_FROM_NETWORKS, key);
+    OwInfluence *reach = ow_scene_cache_get(run->scene, OW_FROM_NETWORKS, key);
     if (reach)
         return reach;
     g_autoptr(OwDiffusion) diffusion = ow_run_diffusion(run, error);
@@ -235,16 +235,16 @@ static OwReach *reach_of(const OwRun *run, bool recurs, GError **error)
         return NULL;
     /* One step gives many equal scores, which the held half would round apart. It is quick to repeat. */
     size_t most_bytes = diffusion->polynomial.coefficients->len > 2 ? MOST_HELD_BYTES : 0;
-    reach = ow_reach_new(diffusion, candidates->place, most_bytes, run->job, error);
+    reach = ow_influence_new(diffusion, candidates->place, most_bytes, run->job, error);
     if (reach && recurs && reach->half && reach->bytes <= MOST_REMEMBERED_BYTES)
-        ow_scene_remember(run->scene, OW_FROM_NETWORKS, key, reach, (GDestroyNotify)ow_reach_unref,
-                          reach->bytes);
+        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, reach, (GDestroyNotify)ow_influence_unref,
+                           reach->bytes);
     return reach;
 }
 
-bool ow_tally_by_genes(const OwRun *run, OwTally *tally, GError **error)
+bool ow_accumulate_by_genes(const OwRun *run, OwAucAccumulator *tally, GError **error)
 {
-    g_autoptr(OwReach) reach = reach_of(run, tally->folds == 1, error);
+    g_autoptr(OwInfluence) reach = reach_of(run, tally->folds == 1, error);
     if (!reach)
         return false;
     g_auto(Tiling) tiling = {.run = run, .tally = tally, .reach = reach, .groups = tally->folds + 1};
@@ -257,7 +257,7 @@ bool ow_tally_by_genes(const OwRun *run, OwTally *tally, GError **error)
            ow_parallel_for(reach->tiles, count_negatives, &tiling, "cross-validating", run->job, error);
 }
 
-bool ow_by_genes_is_less_work(const OwRun *run, const OwTally *tally)
+bool ow_by_genes_is_less_work(const OwRun *run, const OwAucAccumulator *tally)
 {
     g_autoptr(OwPackedNetwork) network = ow_scene_packed(run->scene);
     return MIN(tally->candidates, network->matrix->rows) < (size_t)tally->rows * tally->folds;

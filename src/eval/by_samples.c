@@ -6,7 +6,7 @@
 enum { MOST_HELD_BYTES = 160 << 20 };
 
 typedef struct {
-    OwTally *tally;
+    OwAucAccumulator *tally;
     const OwMembers *candidates;
     unsigned fold;
     size_t blocks; /* in a row of scores */
@@ -16,7 +16,7 @@ typedef struct {
 
 static void take_positives(const Folding *folding, uint32_t row, const float *values)
 {
-    const OwTally *tally = folding->tally;
+    const OwAucAccumulator *tally = folding->tally;
     const OwSparse *links = tally->split->links;
     uint32_t sample = tally->sample_of[row];
     for (uint32_t entry = links->start[sample]; entry < links->start[sample + 1]; entry++)
@@ -40,7 +40,7 @@ static void take_negatives(const Folding *folding, uint32_t row, const float *va
 static void count_row(size_t row, unsigned worker, void *context)
 {
     const Folding *folding = context;
-    OwCounting counting = ow_tally_counting(folding->tally, folding->fold, 1, (uint32_t)row, worker);
+    OwCounting counting = ow_accumulator_counting(folding->tally, folding->fold, 1, (uint32_t)row, worker);
     OW_SIMD(ow_count_negatives)
     (&counting, folding->rows + (folding->holds_all ? row : worker) * folding->blocks, folding->blocks);
 }
@@ -63,7 +63,7 @@ static void second_pass(size_t row, const OwScores *scores, unsigned worker, voi
 
 static bool tally_fold(const OwRun *run, Folding *folding, GError **error)
 {
-    OwTally *tally = folding->tally;
+    OwAucAccumulator *tally = folding->tally;
     g_autoptr(OwSparse) links = ow_split_training(tally->split, folding->fold);
     g_autoptr(OwScene) training = ow_scene_with_links(run->scene, OW_TUMORS, links);
     g_autoptr(GArray) list = ow_queries_new();
@@ -76,13 +76,13 @@ static bool tally_fold(const OwRun *run, Folding *folding, GError **error)
     OwRun fold_run = {training, run->model, run->params, &quiet};
     if (!run->model->score(&fold_run, queries, tally->rows, first_pass, folding, error))
         return false;
-    ow_tally_seal(tally, folding->fold);
+    ow_accumulator_seal(tally, folding->fold);
     if (folding->holds_all)
         return ow_parallel_for(tally->rows, count_row, folding, NULL, run->job, error);
     return run->model->score(&fold_run, queries, tally->rows, second_pass, folding, error);
 }
 
-bool ow_tally_by_samples(const OwRun *run, OwTally *tally, GError **error)
+bool ow_accumulate_by_samples(const OwRun *run, OwAucAccumulator *tally, GError **error)
 {
     Folding folding = {.tally = tally,
                        .candidates = ow_scene_candidates(run->scene),

@@ -27,14 +27,14 @@ void ow_evaluation_unref(OwEvaluation *evaluation)
 }
 
 /* Over those that could be measured. */
-static OwFigures mean_of(const OwFigures *figures, size_t count, size_t stride)
+static OwMetrics mean_of(const OwMetrics *figures, size_t count, size_t stride)
 {
-    OwFigures mean = {0};
+    OwMetrics mean = {0};
     size_t measured = 0;
     for (size_t i = 0; i < count; i++)
         measured += figures[i * stride].cases > 0;
     for (size_t i = 0; measured > 0 && i < count; i++) {
-        const OwFigures *one = &figures[i * stride];
+        const OwMetrics *one = &figures[i * stride];
         mean.auc += one->auc / (double)measured;
         mean.auc_pooled += one->auc_pooled / (double)measured;
         mean.ap += one->ap / (double)measured;
@@ -43,7 +43,7 @@ static OwFigures mean_of(const OwFigures *figures, size_t count, size_t stride)
     return mean;
 }
 
-static OwTally *tally_for_estimate(const OwScene *scene, const OwSplit *split)
+static OwAucAccumulator *tally_for_estimate(const OwScene *scene, const OwSplit *split)
 {
     const OwSparse *links = split->links;
     uint32_t wanted = ESTIMATE_WORK / (ow_sparse_entries(ow_scene_merged(scene)) + 16 * links->columns);
@@ -55,40 +55,41 @@ static OwTally *tally_for_estimate(const OwScene *scene, const OwSplit *split)
         chosen[sample] = has_case && seen > 0 ? 0 : OW_NONE;
         seen -= has_case && seen > 0;
     }
-    return ow_tally_new(split, 1, ow_scene_candidates(scene)->count, chosen, 1);
+    return ow_accumulator_new(split, 1, ow_scene_candidates(scene)->count, chosen, 1);
 }
 
-static bool fill_tally(const OwRun *run, OwTally *tally, GError **error)
+static bool fill_tally(const OwRun *run, OwAucAccumulator *tally, GError **error)
 {
     if (run->model->from_counts)
-        return ow_tally_by_counts(run, tally, error);
+        return ow_accumulate_by_counts(run, tally, error);
     if (run->model->diffusion && ow_by_genes_is_less_work(run, tally))
-        return ow_tally_by_genes(run, tally, error);
-    return ow_tally_by_samples(run, tally, error);
+        return ow_accumulate_by_genes(run, tally, error);
+    return ow_accumulate_by_samples(run, tally, error);
 }
 
 static bool cross_validate(const OwRun *run, const OwProtocol *protocol, OwEvaluation *result, GError **error)
 {
     const OwSplit *split = protocol->split;
-    const OwGroups *groups = protocol->estimate ? NULL : protocol->groups;
+    const OwGrouping *groups = protocol->estimate ? NULL : protocol->groups;
     uint32_t candidates = ow_scene_candidates(run->scene)->count;
     if ((uint64_t)split->links->rows * candidates > UINT32_MAX)
         return ow_fail(error,
                        "%u samples times %u genes is past the limit of 4.29 billion pairs for an evaluation",
                        split->links->rows, candidates);
-    g_autoptr(OwTally) tally =
-        protocol->estimate ? tally_for_estimate(run->scene, split)
-                           : ow_tally_new(split, split->folds, candidates, groups ? groups->of_sample : NULL,
-                                          groups ? groups->count : 1);
+    g_autoptr(OwAucAccumulator) tally =
+        protocol->estimate
+            ? tally_for_estimate(run->scene, split)
+            : ow_accumulator_new(split, split->folds, candidates, groups ? groups->of_sample : NULL,
+                                 groups ? groups->count : 1);
     if (!fill_tally(run, tally, error))
         return false;
-    g_autofree OwFigures *figures = g_new0(OwFigures, (size_t)tally->folds * tally->groups + 1);
-    ow_tally_finish(tally, figures, &result->curves);
+    g_autofree OwMetrics *figures = g_new0(OwMetrics, (size_t)tally->folds * tally->groups + 1);
+    ow_accumulator_finish(tally, figures, &result->curves);
     result->figures = mean_of(figures, (size_t)tally->folds * tally->groups, 1);
     if (!groups)
         g_array_append_vals(result->folds, figures, tally->folds);
     for (uint32_t group = 0; groups && group < groups->count; group++) {
-        OwFigures mean = mean_of(figures + group, tally->folds, tally->groups);
+        OwMetrics mean = mean_of(figures + group, tally->folds, tally->groups);
         g_array_append_val(result->groups, mean);
     }
     return result->figures.cases > 0 || ow_fail(error, "nothing to measure: no sample has both a held-out "
@@ -117,20 +118,20 @@ OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError *
     if (!ow_task_ready(run->scene, protocol->task, error))
         return NULL;
     g_autofree char *key = key_of(run, protocol);
-    g_autoptr(OwEvaluation) result = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
+    g_autoptr(OwEvaluation) result = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (result)
         return g_steal_pointer(&result);
 
     int64_t began = g_get_monotonic_time();
     result = g_atomic_rc_box_new0(OwEvaluation);
     result->task = protocol->task;
-    result->folds = g_array_new(false, false, sizeof(OwFigures));
-    result->groups = g_array_new(false, false, sizeof(OwFigures));
+    result->folds = g_array_new(false, false, sizeof(OwMetrics));
+    result->groups = g_array_new(false, false, sizeof(OwMetrics));
     result->cases = g_array_new(false, false, sizeof(OwCase));
     if (!(protocol->task == OW_TUMORS ? cross_validate : ow_leave_one_out)(run, protocol, result, error))
         return NULL;
     result->seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
-    ow_scene_remember(run->scene, OW_FROM_SCENE, key, result, (GDestroyNotify)ow_evaluation_unref,
-                      sizeof *result + result->cases->len * sizeof(OwCase));
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, result, (GDestroyNotify)ow_evaluation_unref,
+                       sizeof *result + result->cases->len * sizeof(OwCase));
     return g_steal_pointer(&result);
 }

@@ -8,12 +8,12 @@
 
 typedef struct {
     OwTask task;
-    const OwSplit *split;   /* tumors: over the scene's cohort */
-    const OwGroups *groups; /* tumors, optional: figures for each group of samples */
-    double validation;      /* tumors: the share of all links that tuning validates on, or 0 */
-    OwHold hold;            /* cancers */
-    const bool *genes;      /* cancers, optional: only the links of these genes are cases */
-    bool estimate;          /* from a small part of the cases, to show until the exact figures are in */
+    const OwSplit *split;     /* tumors: over the scene's cohort */
+    const OwGrouping *groups; /* tumors, optional: figures for each group of samples */
+    double validation;        /* tumors: the share of all links that tuning validates on, or 0 */
+    OwHold hold;              /* cancers */
+    const bool *genes;        /* cancers, optional: only the links of these genes are cases */
+    bool estimate;            /* from a small part of the cases, to show until the exact figures are in */
 } OwProtocol;
 
 /* A held-out cancer-gene link, and the share of the negatives that it beat. */
@@ -24,10 +24,10 @@ typedef struct {
 
 typedef struct {
     OwTask task;
-    OwFigures figures; /* of all cases; with groups, see `groups` instead */
-    /* What a paired test compares: OwFigures per fold (tumors, without groups). */
+    OwMetrics figures; /* of all cases; with groups, see `groups` instead */
+    /* What a paired test compares: OwMetrics per fold (tumors, without groups). */
     GArray *folds;
-    GArray *groups; /* OwFigures per group of the protocol, `cases` 0 where nothing could be measured */
+    GArray *groups; /* OwMetrics per group of the protocol, `cases` 0 where nothing could be measured */
     GArray *cases;  /* OwCase (cancers), by cancer and gene */
     OwCurves curves;
     double seconds;
@@ -40,4 +40,4 @@ void ow_evaluation_unref(OwEvaluation *evaluation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwEvaluation, ow_evaluation_unref)
 
 /* The figures of any selection of cases. */
-OwFigures ow_case_figures(const OwCase *cases, size_t count);
+OwMetrics ow_case_metrics(const OwCase *cases, size_t count);

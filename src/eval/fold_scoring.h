@@ -5,9 +5,9 @@
 #include "models/model.h"
 
 /* Any model: it scores each sample on a scene that has only the fold's training links. */
-bool ow_tally_by_samples(const OwRun *run, OwTally *tally, GError **error);
+bool ow_accumulate_by_samples(const OwRun *run, OwAucAccumulator *tally, GError **error);
 /* A diffusion: each candidate is diffused once, and a sample's scores in every fold are sums of those. */
-bool ow_tally_by_genes(const OwRun *run, OwTally *tally, GError **error);
-bool ow_by_genes_is_less_work(const OwRun *run, const OwTally *tally);
+bool ow_accumulate_by_genes(const OwRun *run, OwAucAccumulator *tally, GError **error);
+bool ow_by_genes_is_less_work(const OwRun *run, const OwAucAccumulator *tally);
 /* A model with `from_counts`: genes of one frequency are counted together. */
-bool ow_tally_by_counts(const OwRun *run, OwTally *tally, GError **error);
+bool ow_accumulate_by_counts(const OwRun *run, OwAucAccumulator *tally, GError **error);

@@ -27,7 +27,7 @@ static bool refuse_size(double settings, GError **error)
                    fmin(settings, 1e15), OW_MAX_SETTINGS);
 }
 
-static bool add_value(OwAxis *axis, const char *text, GError **error)
+static bool add_value(OwGridAxis *axis, const char *text, GError **error)
 {
     OwParams value = {0};
     if (!ow_param_parse(axis->param, text, &value, error))
@@ -36,7 +36,7 @@ static bool add_value(OwAxis *axis, const char *text, GError **error)
     return axis->values->len <= OW_MAX_SETTINGS || refuse_size(axis->values->len, error);
 }
 
-static bool add_range(OwAxis *axis, const char *text, GError **error)
+static bool add_range(OwGridAxis *axis, const char *text, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(text, ":", 3);
     double from = 0;
@@ -61,7 +61,7 @@ static bool add_range(OwAxis *axis, const char *text, GError **error)
     return true;
 }
 
-static bool add_values(OwAxis *axis, const char *text, GError **error)
+static bool add_values(OwGridAxis *axis, const char *text, GError **error)
 {
     g_auto(GStrv) items = g_strsplit(text, axis->param->width > 1 ? "/" : ",", -1);
     for (char **item = items; *item; item++)
@@ -70,7 +70,7 @@ static bool add_values(OwAxis *axis, const char *text, GError **error)
     return true;
 }
 
-static void add_stops(OwAxis *axis)
+static void add_stops(OwGridAxis *axis)
 {
     g_autoptr(GArray) stops = ow_param_stops(axis->param);
     for (unsigned i = 0; i < stops->len; i++) {
@@ -89,8 +89,8 @@ bool ow_grid_add(OwGrid *grid, const OwModel *model, const char *word, GError **
     for (unsigned i = 0; i < grid->axis_count; i++)
         if (grid->axes[i].param == param)
             return ow_fail(error, "%s is given twice; list its values once, with commas", param->name);
-    OwAxis *axis = &grid->axes[grid->axis_count++];
-    *axis = (OwAxis){param, g_array_new(false, false, sizeof(OwParams))};
+    OwGridAxis *axis = &grid->axes[grid->axis_count++];
+    *axis = (OwGridAxis){param, g_array_new(false, false, sizeof(OwParams))};
     if (!pair[1])
         add_stops(axis);
     else if (!add_values(axis, pair[1], error))
@@ -105,7 +105,7 @@ OwParams ow_grid_setting(const OwGrid *grid, size_t index, const OwParams *base)
 {
     OwParams params = *base;
     for (unsigned i = grid->axis_count; i-- > 0;) {
-        const OwAxis *axis = &grid->axes[i];
+        const OwGridAxis *axis = &grid->axes[i];
         const OwParams *value = &g_array_index(axis->values, OwParams, index % axis->values->len);
         memcpy(&params.value[axis->param->slot], &value->value[axis->param->slot],
                MAX(axis->param->width, 1) * sizeof(double));
@@ -150,7 +150,7 @@ static size_t turns_that_share(const OwGrid *grid)
 }
 
 static bool evaluate_all(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
-                         double ended, OwFigures *figures, GError **error)
+                         double ended, OwMetrics *figures, GError **error)
 {
     size_t size = ow_grid_size(grid);
     OwJob quiet = {.parent = run->job};
@@ -188,20 +188,20 @@ static char *key_of(const OwGrid *grid, const OwRun *run, const OwProtocol *prot
                            protocol->estimate);
 }
 
-OwFigures *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
+OwMetrics *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
                             double ended, GError **error)
 {
     g_autofree char *key = key_of(grid, run, protocol);
-    size_t bytes = ow_grid_size(grid) * sizeof(OwFigures);
-    OwFigures *kept = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
+    size_t bytes = ow_grid_size(grid) * sizeof(OwMetrics);
+    OwMetrics *kept = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     bool ready = kept;
     if (!kept) {
         kept = g_atomic_rc_box_alloc(bytes);
         ready = evaluate_all(grid, run, protocol, begun, ended, kept, error);
         if (ready)
-            ow_scene_remember(run->scene, OW_FROM_SCENE, key, kept, g_atomic_rc_box_release, bytes);
+            ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, kept, g_atomic_rc_box_release, bytes);
     }
-    OwFigures *figures = ready ? g_memdup2(kept, bytes) : NULL;
+    OwMetrics *figures = ready ? g_memdup2(kept, bytes) : NULL;
     g_atomic_rc_box_release(kept);
     return figures;
 }

@@ -8,12 +8,12 @@ enum { OW_MAX_SETTINGS = 10000 };
 typedef struct {
     const OwParam *param;
     GArray *values; /* OwParams, of which only this parameter's slots count */
-} OwAxis;
+} OwGridAxis;
 
 /* Start it as {0}. Settings are numbered with the last axis varying fastest. */
 typedef struct {
     unsigned axis_count;
-    OwAxis axes[OW_PARAM_SLOTS];
+    OwGridAxis axes[OW_PARAM_SLOTS];
 } OwGrid;
 
 void ow_grid_clear(OwGrid *grid);
@@ -28,5 +28,5 @@ OwParams ow_grid_setting(const OwGrid *grid, size_t index, const OwParams *base)
 
 /* The figures of each setting, over all cases; remembered. Free with g_free. Progress runs from `begun` to
  * `ended`. */
-OwFigures *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
+OwMetrics *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
                             double ended, GError **error);

@@ -113,14 +113,14 @@ bool ow_leave_one_out(const OwRun *run, const OwProtocol *protocol, OwEvaluation
         g_array_append_val(result->cases, held);
     }
     g_array_sort(result->cases, compare_cases);
-    result->figures = ow_case_figures((const OwCase *)result->cases->data, result->cases->len);
+    result->figures = ow_case_metrics((const OwCase *)result->cases->data, result->cases->len);
     draw_curves(&cases, queries->len, &result->curves);
     return true;
 }
 
-OwFigures ow_case_figures(const OwCase *cases, size_t count)
+OwMetrics ow_case_metrics(const OwCase *cases, size_t count)
 {
-    OwFigures figures = {.cases = count};
+    OwMetrics figures = {.cases = count};
     for (size_t i = 0; i < count; i++) {
         figures.auc += cases[i].share / (double)count;
         figures.top1 += cases[i].share >= 0.99;

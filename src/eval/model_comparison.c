@@ -3,7 +3,7 @@
 #include "base/order.h"
 #include "eval/paired.h"
 
-double ow_measure_of(const OwFigures *figures, OwMeasure measure)
+double ow_measure_of(const OwMetrics *figures, OwMeasure measure)
 {
     return measure == OW_AUC ? figures->auc : measure == OW_AUC_POOLED ? figures->auc_pooled : figures->ap;
 }
@@ -29,7 +29,7 @@ static GArray *units_of(const OwEvaluation *evaluation, OwMeasure measure)
 {
     GArray *units = g_array_new(false, false, sizeof(double));
     for (unsigned fold = 0; fold < evaluation->folds->len; fold++) {
-        const OwFigures *figures = &g_array_index(evaluation->folds, OwFigures, fold);
+        const OwMetrics *figures = &g_array_index(evaluation->folds, OwMetrics, fold);
         double value = ow_measure_of(figures, measure);
         if (figures->cases > 0)
             g_array_append_val(units, value);

@@ -13,7 +13,7 @@ typedef struct {
     uint64_t seed;
     unsigned searches, searches_done;
     uint8_t *fold_of_gene; /* cancers */
-    GArray *parts;         /* OwFigures of each outer fold */
+    GArray *parts;         /* OwMetrics of each outer fold */
 } Nest;
 
 static void clear_nest(Nest *nest)
@@ -50,7 +50,7 @@ static bool search(Nest *nest, const OwSparse *training, size_t *best, GError **
     OwRun inner = {scene, nest->run->model, nest->run->params, nest->run->job};
     OwProtocol protocol = {.task = task, .split = split, .hold = nest->protocol->hold};
     double done = nest->searches_done++;
-    g_autofree OwFigures *figures = ow_grid_evaluate(nest->grid, &inner, &protocol, done / nest->searches,
+    g_autofree OwMetrics *figures = ow_grid_evaluate(nest->grid, &inner, &protocol, done / nest->searches,
                                                      (done + 1) / nest->searches, error);
     *best = 0;
     for (size_t i = 1; figures && i < ow_grid_size(nest->grid); i++)
@@ -121,13 +121,13 @@ static bool deal_genes(Nest *nest, GError **error)
 }
 
 /* As in an evaluation, each fold of a cohort weighs the same, and so does each case of the cancers. */
-static OwFigures join_parts(const GArray *parts, OwTask task)
+static OwMetrics join_parts(const GArray *parts, OwTask task)
 {
-    OwFigures all = {0};
+    OwMetrics all = {0};
     for (unsigned i = 0; i < parts->len; i++)
-        all.cases += g_array_index(parts, OwFigures, i).cases;
+        all.cases += g_array_index(parts, OwMetrics, i).cases;
     for (unsigned i = 0; i < parts->len; i++) {
-        const OwFigures *part = &g_array_index(parts, OwFigures, i);
+        const OwMetrics *part = &g_array_index(parts, OwMetrics, i);
         double weight = task == OW_TUMORS ? 1.0 / parts->len : (double)part->cases / (double)all.cases;
         all.auc += weight * part->auc;
         all.auc_pooled += weight * part->auc_pooled;
@@ -150,7 +150,7 @@ bool ow_tune(const OwRun *run, const OwProtocol *protocol, const OwGrid *grid, O
                          measure,
                          seed,
                          .searches = folds + (folds > 1),
-                         .parts = g_array_new(false, false, sizeof(OwFigures))};
+                         .parts = g_array_new(false, false, sizeof(OwMetrics))};
     tuning->picks = g_array_new(false, false, sizeof(size_t));
     if (!tumors && !deal_genes(&nest, error))
         return false;

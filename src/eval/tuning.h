@@ -9,7 +9,7 @@ enum { OW_GENE_FOLDS = 5 };
 
 /* Start it as {0}. */
 typedef struct {
-    OwFigures held_out; /* of each outer fold under its own pick, taken together */
+    OwMetrics held_out; /* of each outer fold under its own pick, taken together */
     GArray *picks;      /* size_t: the setting of each outer fold */
     size_t chosen;      /* a single split's own pick; else what the same search picks on all links */
 } OwTuning;

@@ -41,31 +41,32 @@ static GPtrArray *copy_paths(const igraph_vector_int_list_t *found)
 GPtrArray *ow_graph_cheapest_paths(const OwGraph *graph, uint32_t from, const uint32_t *targets, size_t count,
                                    GError **error)
 {
-    g_autoptr(OwTurn) turn = ow_turn_take();
+    g_autoptr(OwIgraphLock) turn = ow_igraph_lock();
     g_auto(igraph_vector_int_list_t) found = {0};
     g_auto(igraph_vector_int_t) ends = {0};
-    const igraph_t *handle = ow_turn_graph(turn, graph, error);
-    if (!handle || !ow_turn_check(turn, igraph_vector_int_list_init(&found, 0), error) ||
-        !ow_turn_check(turn, igraph_vector_int_init(&ends, (igraph_integer_t)count), error))
+    const igraph_t *handle = ow_igraph_graph(turn, graph, error);
+    if (!handle || !ow_igraph_check(turn, igraph_vector_int_list_init(&found, 0), error) ||
+        !ow_igraph_check(turn, igraph_vector_int_init(&ends, (igraph_integer_t)count), error))
         return NULL;
     for (size_t i = 0; i < count; i++)
         VECTOR(ends)[i] = targets[i];
-    igraph_error_t status = igraph_get_shortest_paths_dijkstra(
-        handle, NULL, &found, from, igraph_vss_vector(&ends), ow_turn_weights(turn), IGRAPH_OUT, NULL, NULL);
-    return ow_turn_check(turn, status, error) ? copy_paths(&found) : NULL;
+    igraph_error_t status =
+        igraph_get_shortest_paths_dijkstra(handle, NULL, &found, from, igraph_vss_vector(&ends),
+                                           ow_igraph_weights(turn), IGRAPH_OUT, NULL, NULL);
+    return ow_igraph_check(turn, status, error) ? copy_paths(&found) : NULL;
 }
 
 GPtrArray *ow_graph_ranked_paths(const OwGraph *graph, uint32_t from, uint32_t to, size_t most,
                                  GError **error)
 {
-    g_autoptr(OwTurn) turn = ow_turn_take();
+    g_autoptr(OwIgraphLock) turn = ow_igraph_lock();
     g_auto(igraph_vector_int_list_t) found = {0};
-    const igraph_t *handle = ow_turn_graph(turn, graph, error);
-    if (!handle || !ow_turn_check(turn, igraph_vector_int_list_init(&found, 0), error))
+    const igraph_t *handle = ow_igraph_graph(turn, graph, error);
+    if (!handle || !ow_igraph_check(turn, igraph_vector_int_list_init(&found, 0), error))
         return NULL;
-    igraph_error_t status = igraph_get_k_shortest_paths(handle, ow_turn_weights(turn), NULL, &found,
+    igraph_error_t status = igraph_get_k_shortest_paths(handle, ow_igraph_weights(turn), NULL, &found,
                                                         (igraph_integer_t)most, from, to, IGRAPH_OUT);
-    return ow_turn_check(turn, status, error) ? copy_paths(&found) : NULL;
+    return ow_igraph_check(turn, status, error) ? copy_paths(&found) : NULL;
 }
 
 static uint32_t *groups_by_size(const igraph_vector_int_t *membership, uint32_t nodes)
@@ -84,50 +85,50 @@ static uint32_t *groups_by_size(const igraph_vector_int_t *membership, uint32_t 
     return groups;
 }
 
-static igraph_t *undirected(OwTurn *turn, const OwGraph *graph, GError **error)
+static igraph_t *undirected(OwIgraphLock *turn, const OwGraph *graph, GError **error)
 {
-    return ow_turn_graph(turn, &(OwGraph){graph->nodes, graph->edges, false}, error);
+    return ow_igraph_graph(turn, &(OwGraph){graph->nodes, graph->edges, false}, error);
 }
 
 uint32_t *ow_graph_components(const OwGraph *graph, GError **error)
 {
-    g_autoptr(OwTurn) turn = ow_turn_take();
+    g_autoptr(OwIgraphLock) turn = ow_igraph_lock();
     g_auto(igraph_vector_int_t) membership = {0};
     const igraph_t *handle = undirected(turn, graph, error);
-    if (!handle || !ow_turn_check(turn, igraph_vector_int_init(&membership, 0), error))
+    if (!handle || !ow_igraph_check(turn, igraph_vector_int_init(&membership, 0), error))
         return NULL;
     igraph_error_t status = igraph_connected_components(handle, &membership, NULL, NULL, IGRAPH_WEAK);
-    return ow_turn_check(turn, status, error) ? groups_by_size(&membership, graph->nodes) : NULL;
+    return ow_igraph_check(turn, status, error) ? groups_by_size(&membership, graph->nodes) : NULL;
 }
 
 uint32_t *ow_graph_communities(const OwGraph *graph, GError **error)
 {
-    g_autoptr(OwTurn) turn = ow_turn_take();
+    g_autoptr(OwIgraphLock) turn = ow_igraph_lock();
     g_auto(igraph_vector_int_t) membership = {0};
     const igraph_t *handle = undirected(turn, graph, error);
-    if (!handle || !ow_turn_check(turn, igraph_vector_int_init(&membership, 0), error))
+    if (!handle || !ow_igraph_check(turn, igraph_vector_int_init(&membership, 0), error))
         return NULL;
     igraph_error_t status =
-        igraph_community_multilevel(handle, ow_turn_weights(turn), 1, &membership, NULL, NULL);
-    return ow_turn_check(turn, status, error) ? groups_by_size(&membership, graph->nodes) : NULL;
+        igraph_community_multilevel(handle, ow_igraph_weights(turn), 1, &membership, NULL, NULL);
+    return ow_igraph_check(turn, status, error) ? groups_by_size(&membership, graph->nodes) : NULL;
 }
 
 bool ow_graph_span(const OwGraph *graph, bool *in_forest, GError **error)
 {
-    g_autoptr(OwTurn) turn = ow_turn_take();
+    g_autoptr(OwIgraphLock) turn = ow_igraph_lock();
     g_auto(igraph_vector_int_t) edges = {0};
     const igraph_t *handle = undirected(turn, graph, error);
-    if (!handle || !ow_turn_check(turn, igraph_vector_int_init(&edges, 0), error))
+    if (!handle || !ow_igraph_check(turn, igraph_vector_int_init(&edges, 0), error))
         return false;
 #if IGRAPH_VERSION_MAJOR >= 1
     igraph_error_t status =
-        igraph_minimum_spanning_tree(handle, &edges, ow_turn_weights(turn), IGRAPH_MST_PRIM);
+        igraph_minimum_spanning_tree(handle, &edges, ow_igraph_weights(turn), IGRAPH_MST_PRIM);
 #else
-    igraph_error_t status = igraph_minimum_spanning_tree(handle, &edges, ow_turn_weights(turn));
+    igraph_error_t status = igraph_minimum_spanning_tree(handle, &edges, ow_igraph_weights(turn));
 #endif
     for (igraph_integer_t i = 0; i < igraph_vector_int_size(&edges); i++)
         in_forest[VECTOR(edges)[i]] = true;
-    return ow_turn_check(turn, status, error);
+    return ow_igraph_check(turn, status, error);
 }
 
 static void copy_points(const igraph_matrix_t *places, double scale, OwPoint *points)
@@ -138,17 +139,17 @@ static void copy_points(const igraph_matrix_t *places, double scale, OwPoint *po
 
 bool ow_graph_lay_out(const OwGraph *graph, OwPoint *points, GError **error)
 {
-    g_autoptr(OwTurn) turn = ow_turn_take();
+    g_autoptr(OwIgraphLock) turn = ow_igraph_lock();
     g_auto(igraph_matrix_t) places = {0};
     const igraph_t *handle = undirected(turn, graph, error);
-    if (!handle || !ow_turn_check(turn, igraph_matrix_init(&places, 0, 0), error))
+    if (!handle || !ow_igraph_check(turn, igraph_matrix_init(&places, 0, 0), error))
         return false;
     igraph_integer_t moves = (igraph_integer_t)graph->nodes * LAYOUT_MOVES_PER_NODE;
-    const igraph_vector_t *lengths = graph->edges->len ? ow_turn_weights(turn) : NULL;
+    const igraph_vector_t *lengths = graph->edges->len ? ow_igraph_weights(turn) : NULL;
     igraph_error_t status = igraph_layout_kamada_kawai(handle, &places, false, moves, 0, MAX(graph->nodes, 1),
                                                        lengths, NULL, NULL, NULL, NULL);
     copy_points(&places, 1, points);
-    return ow_turn_check(turn, status, error);
+    return ow_igraph_check(turn, status, error);
 }
 
 /* The range of each point along one axis. */
@@ -163,12 +164,12 @@ static void clear_bounds(Bounds *bounds)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bounds, clear_bounds)
 
-static bool find_bounds(OwTurn *turn, const igraph_matrix_t *places, int axis, const bool *pinned,
+static bool find_bounds(OwIgraphLock *turn, const igraph_matrix_t *places, int axis, const bool *pinned,
                         double side, Bounds *bounds, GError **error)
 {
     igraph_integer_t count = igraph_matrix_nrow(places);
-    if (!ow_turn_check(turn, igraph_vector_init(&bounds->low, count), error) ||
-        !ow_turn_check(turn, igraph_vector_init(&bounds->high, count), error))
+    if (!ow_igraph_check(turn, igraph_vector_init(&bounds->low, count), error) ||
+        !ow_igraph_check(turn, igraph_vector_init(&bounds->high, count), error))
         return false;
     for (igraph_integer_t node = 0; node < count; node++) {
         VECTOR(bounds->low)[node] = pinned[node] ? MATRIX(*places, node, axis) : 0;
@@ -179,12 +180,12 @@ static bool find_bounds(OwTurn *turn, const igraph_matrix_t *places, int axis, c
 
 bool ow_graph_settle(const OwGraph *graph, const bool *pinned, OwPoint *points, GError **error)
 {
-    g_autoptr(OwTurn) turn = ow_turn_take();
+    g_autoptr(OwIgraphLock) turn = ow_igraph_lock();
     g_auto(igraph_matrix_t) places = {0};
     g_auto(Bounds) x = {0};
     g_auto(Bounds) y = {0};
     const igraph_t *handle = undirected(turn, graph, error);
-    if (!handle || !ow_turn_check(turn, igraph_matrix_init(&places, graph->nodes, 2), error))
+    if (!handle || !ow_igraph_check(turn, igraph_matrix_init(&places, graph->nodes, 2), error))
         return false;
     /* The method's forces balance with about this much room. */
     double side = 2 * sqrt(graph->nodes);
@@ -199,5 +200,5 @@ bool ow_graph_settle(const OwGraph *graph, const bool *pinned, OwPoint *points, 
         igraph_layout_fruchterman_reingold(handle, &places, true, SETTLING_ROUNDS, side / 8,
                                            IGRAPH_LAYOUT_NOGRID, NULL, &x.low, &x.high, &y.low, &y.high);
     copy_points(&places, 1 / side, points);
-    return ow_turn_check(turn, status, error);
+    return ow_igraph_check(turn, status, error);
 }

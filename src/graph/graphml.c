@@ -104,8 +104,8 @@ bool ow_graphml_read(const char *bytes, size_t length, OwEdgeVisitor visit, void
     FILE *stream = fmemopen((void *)bytes, length, "r");
     if (!stream)
         return ow_fail(error, "%s", g_strerror(errno));
-    g_autoptr(OwTurn) turn = ow_turn_take();
-    const igraph_t *graph = ow_turn_read_graphml(turn, stream, error);
+    g_autoptr(OwIgraphLock) turn = ow_igraph_lock();
+    const igraph_t *graph = ow_igraph_read_graphml(turn, stream, error);
     (void)fclose(stream);
     if (!graph) {
         g_prefix_error(error, "not valid GraphML: ");
@@ -127,11 +127,12 @@ static igraph_error_t set_cell(igraph_t *graph, bool of_edges, const OwTable *ta
     return (of_edges ? igraph_cattribute_EAS_set : igraph_cattribute_VAS_set)(graph, head->name, item, text);
 }
 
-static bool set_attributes(OwTurn *turn, igraph_t *graph, bool of_edges, const OwTable *table, GError **error)
+static bool set_attributes(OwIgraphLock *turn, igraph_t *graph, bool of_edges, const OwTable *table,
+                           GError **error)
 {
     for (size_t column = 0; column < ow_table_columns(table); column++)
         for (size_t row = 0; row < ow_table_rows(table); row++)
-            if (!ow_turn_check(turn, set_cell(graph, of_edges, table, row, column), error))
+            if (!ow_igraph_check(turn, set_cell(graph, of_edges, table, row, column), error))
                 return false;
     return true;
 }
@@ -139,12 +140,12 @@ static bool set_attributes(OwTurn *turn, igraph_t *graph, bool of_edges, const O
 bool ow_graphml_write(FILE *stream, const OwGraph *graph, const OwTable *nodes, const OwTable *edges,
                       GError **error)
 {
-    g_autoptr(OwTurn) turn = ow_turn_take();
+    g_autoptr(OwIgraphLock) turn = ow_igraph_lock();
     igraph_set_attribute_table(&igraph_cattribute_table);
-    igraph_t *handle = ow_turn_graph(turn, graph, error);
+    igraph_t *handle = ow_igraph_graph(turn, graph, error);
     if (!handle || !set_attributes(turn, handle, false, nodes, error) ||
         !set_attributes(turn, handle, true, edges, error))
         return false;
     igraph_error_t status = igraph_write_graph_graphml(handle, stream, true);
-    return ferror(stream) || ow_turn_check(turn, status, error);
+    return ferror(stream) || ow_igraph_check(turn, status, error);
 }

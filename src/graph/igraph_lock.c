@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 
-struct OwTurn {
+struct OwIgraphLock {
     GMutex lock;
     char reason[256];
     bool has_graph;
@@ -11,7 +11,7 @@ struct OwTurn {
 };
 
 /* igraph's handlers take no context, so there can be only one. */
-static OwTurn the_turn;
+static OwIgraphLock the_turn;
 
 /* Each caller up the stack reports the error again, without a reason. */
 static void keep_reason(const char *reason, const char *file G_GNUC_UNUSED, int line G_GNUC_UNUSED,
@@ -22,7 +22,7 @@ static void keep_reason(const char *reason, const char *file G_GNUC_UNUSED, int 
     IGRAPH_FINALLY_FREE();
 }
 
-OwTurn *ow_turn_take(void)
+OwIgraphLock *ow_igraph_lock(void)
 {
     g_mutex_lock(&the_turn.lock);
     the_turn.reason[0] = '\0';
@@ -32,7 +32,7 @@ OwTurn *ow_turn_take(void)
     return &the_turn;
 }
 
-void ow_turn_end(OwTurn *turn)
+void ow_igraph_unlock(OwIgraphLock *turn)
 {
     if (turn->has_graph)
         igraph_destroy(&turn->graph);
@@ -42,19 +42,19 @@ void ow_turn_end(OwTurn *turn)
     g_mutex_unlock(&turn->lock);
 }
 
-bool ow_turn_check(OwTurn *turn, igraph_error_t status, GError **error)
+bool ow_igraph_check(OwIgraphLock *turn, igraph_error_t status, GError **error)
 {
     if (status == IGRAPH_SUCCESS)
         return true;
     return ow_fail(error, "%s", turn->reason[0] ? g_strchomp(turn->reason) : igraph_strerror(status));
 }
 
-igraph_t *ow_turn_graph(OwTurn *turn, const OwGraph *graph, GError **error)
+igraph_t *ow_igraph_graph(OwIgraphLock *turn, const OwGraph *graph, GError **error)
 {
     igraph_integer_t count = graph->edges->len;
     g_auto(igraph_vector_int_t) ends = {0};
-    if (!ow_turn_check(turn, igraph_vector_int_init(&ends, 2 * count), error) ||
-        !ow_turn_check(turn, igraph_vector_init(&turn->weights, count), error))
+    if (!ow_igraph_check(turn, igraph_vector_int_init(&ends, 2 * count), error) ||
+        !ow_igraph_check(turn, igraph_vector_init(&turn->weights, count), error))
         return NULL;
     for (igraph_integer_t i = 0; i < count; i++) {
         const OwGraphEdge *edge = &g_array_index(graph->edges, OwGraphEdge, i);
@@ -63,18 +63,18 @@ igraph_t *ow_turn_graph(OwTurn *turn, const OwGraph *graph, GError **error)
         VECTOR(turn->weights)[i] = edge->weight;
     }
     turn->has_graph =
-        ow_turn_check(turn, igraph_create(&turn->graph, &ends, graph->nodes, graph->directed), error);
+        ow_igraph_check(turn, igraph_create(&turn->graph, &ends, graph->nodes, graph->directed), error);
     return turn->has_graph ? &turn->graph : NULL;
 }
 
-igraph_t *ow_turn_read_graphml(OwTurn *turn, FILE *stream, GError **error)
+igraph_t *ow_igraph_read_graphml(OwIgraphLock *turn, FILE *stream, GError **error)
 {
     igraph_set_attribute_table(&igraph_cattribute_table);
-    turn->has_graph = ow_turn_check(turn, igraph_read_graph_graphml(&turn->graph, stream, 0), error);
+    turn->has_graph = ow_igraph_check(turn, igraph_read_graph_graphml(&turn->graph, stream, 0), error);
     return turn->has_graph ? &turn->graph : NULL;
 }
 
-const igraph_vector_t *ow_turn_weights(const OwTurn *turn)
+const igraph_vector_t *ow_igraph_weights(const OwIgraphLock *turn)
 {
     return &turn->weights;
 }

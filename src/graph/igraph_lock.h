@@ -1,24 +1,25 @@
 /* Private to graph/. igraph keeps its handlers, random numbers and clean-up stack in globals, so it is
- * called only during a turn: `g_autoptr(OwTurn) turn = ow_turn_take();` before any other of its objects. */
+ * called only during a turn: `g_autoptr(OwIgraphLock) turn = ow_igraph_lock();` before any other of its
+ * objects. */
 #pragma once
 
 #include <igraph.h>
 
 #include "graph/graph.h"
 
-typedef struct OwTurn OwTurn;
+typedef struct OwIgraphLock OwIgraphLock;
 
-OwTurn *ow_turn_take(void);
-void ow_turn_end(OwTurn *turn);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwTurn, ow_turn_end)
+OwIgraphLock *ow_igraph_lock(void);
+void ow_igraph_unlock(OwIgraphLock *turn);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwIgraphLock, ow_igraph_unlock)
 
 /* False, with igraph's own reason, unless the status is a success. */
-bool ow_turn_check(OwTurn *turn, igraph_error_t status, GError **error);
+bool ow_igraph_check(OwIgraphLock *turn, igraph_error_t status, GError **error);
 /* Both belong to the turn. NULL on failure. */
-igraph_t *ow_turn_graph(OwTurn *turn, const OwGraph *graph, GError **error);
-igraph_t *ow_turn_read_graphml(OwTurn *turn, FILE *stream, GError **error);
-/* The edge weights of the graph that ow_turn_graph made. */
-const igraph_vector_t *ow_turn_weights(const OwTurn *turn);
+igraph_t *ow_igraph_graph(OwIgraphLock *turn, const OwGraph *graph, GError **error);
+igraph_t *ow_igraph_read_graphml(OwIgraphLock *turn, FILE *stream, GError **error);
+/* The edge weights of the graph that ow_igraph_graph made. */
+const igraph_vector_t *ow_igraph_weights(const OwIgraphLock *turn);
 
 /* igraph's vectors and matrices may be destroyed while they are still all zeros. */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(igraph_vector_t, igraph_vector_destroy)

@@ -2,11 +2,11 @@
 
 OwPackedNetwork *ow_scene_packed(const OwScene *scene)
 {
-    OwPackedNetwork *network = ow_scene_recall(scene, OW_FROM_NETWORKS, "packed");
+    OwPackedNetwork *network = ow_scene_cache_get(scene, OW_FROM_NETWORKS, "packed");
     if (!network) {
         network = ow_packed_network_new(ow_scene_merged(scene));
-        ow_scene_remember(scene, OW_FROM_NETWORKS, "packed", network, (GDestroyNotify)ow_packed_network_unref,
-                          ow_sparse_bytes(network->matrix));
+        ow_scene_cache_put(scene, OW_FROM_NETWORKS, "packed", network,
+                           (GDestroyNotify)ow_packed_network_unref, ow_sparse_bytes(network->matrix));
     }
     return network;
 }
@@ -14,14 +14,14 @@ OwPackedNetwork *ow_scene_packed(const OwScene *scene)
 OwDiffusion *ow_run_diffusion(const OwRun *run, GError **error)
 {
     g_autofree char *key = ow_run_key(run, "diffusion", "");
-    g_autoptr(OwDiffusion) diffusion = ow_scene_recall(run->scene, OW_FROM_NETWORKS, key);
+    g_autoptr(OwDiffusion) diffusion = ow_scene_cache_get(run->scene, OW_FROM_NETWORKS, key);
     if (diffusion)
         return g_steal_pointer(&diffusion);
     diffusion = ow_networks_ready(run, error) ? run->model->diffusion(run, error) : NULL;
     if (!diffusion || !ow_job_check(run->job, error))
         return NULL;
-    ow_scene_remember(run->scene, OW_FROM_NETWORKS, key, diffusion, (GDestroyNotify)ow_diffusion_unref,
-                      3 * sizeof(float) * diffusion->network->nodes);
+    ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, diffusion, (GDestroyNotify)ow_diffusion_unref,
+                       3 * sizeof(float) * diffusion->network->nodes);
     return g_steal_pointer(&diffusion);
 }
 
@@ -116,7 +116,7 @@ bool ow_linear_explain(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED uns
     const uint32_t *slot_of = diffusion->network->slot_of;
     g_auto(OwDiffuser) diffuser = ow_diffuser_new(diffusion, 1);
     const float *reach =
-        slot_of[node] == OW_NONE ? NULL : ow_diffuser_reach(&diffuser, &slot_of[node], 1, 0, run->job);
+        slot_of[node] == OW_NONE ? NULL : ow_diffuser_influence(&diffuser, &slot_of[node], 1, 0, run->job);
     for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++) {
         double left = seed->node == node ? diffusion->isolated : 0;
         if (reach)

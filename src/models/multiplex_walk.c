@@ -176,7 +176,7 @@ OwMultiplexWalk *ow_multiplex_walk(const OwScene *scene, bool for_cancers, GErro
 {
     const OwProject *project = for_cancers ? NULL : ow_dataset_project(scene->data);
     const char *key = project ? "project walk" : "multiplex walk";
-    g_autoptr(OwMultiplexWalk) walk = ow_scene_recall(scene, OW_FROM_SCENE, key);
+    g_autoptr(OwMultiplexWalk) walk = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (walk)
         return g_steal_pointer(&walk);
     walk = g_atomic_rc_box_new0(OwMultiplexWalk);
@@ -188,8 +188,8 @@ OwMultiplexWalk *ow_multiplex_walk(const OwScene *scene, bool for_cancers, GErro
         return NULL;
     walk->graph = ow_walk_graph_new(walk->offset[walk->project->network_count],
                                     (OwWalkBlock *)plan.blocks->data, plan.blocks->len);
-    ow_scene_remember(scene, OW_FROM_SCENE, key, walk, (GDestroyNotify)ow_multiplex_walk_unref,
-                      ow_walk_graph_bytes(walk->graph));
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, walk, (GDestroyNotify)ow_multiplex_walk_unref,
+                       ow_walk_graph_bytes(walk->graph));
     return g_steal_pointer(&walk);
 }
 

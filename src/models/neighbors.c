@@ -79,7 +79,7 @@ static Companions *companions_of(const OwRun *run, GError **error)
 {
     if (!ow_task_ready(run->scene, OW_TUMORS, error))
         return NULL;
-    g_autoptr(Companions) companions = ow_scene_recall(run->scene, OW_FROM_SCENE, "companions");
+    g_autoptr(Companions) companions = ow_scene_cache_get(run->scene, OW_FROM_SCENE, "companions");
     if (companions)
         return g_steal_pointer(&companions);
     size_t genes = ow_scene_candidates(run->scene)->count;
@@ -91,8 +91,8 @@ static Companions *companions_of(const OwRun *run, GError **error)
     *companions = (Companions){words, g_new0(uint32_t, genes * words), g_new(float, genes)};
     if (!gather(run, companions, error))
         return NULL;
-    ow_scene_remember(run->scene, OW_FROM_SCENE, "companions", companions, (GDestroyNotify)companions_unref,
-                      genes * words * sizeof(uint32_t));
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, "companions", companions, (GDestroyNotify)companions_unref,
+                       genes * words * sizeof(uint32_t));
     return g_steal_pointer(&companions);
 }
 

@@ -41,8 +41,8 @@ OwQuery ow_query_holding(const OwScene *scene, uint32_t cancer, uint32_t gene, O
 
 bool ow_query_for_site(const OwScene *scene, const char *site, OwQuery *query, GError **error)
 {
-    g_autoptr(OwGroups) sites = ow_groups_new(scene->data, "site", error);
-    uint32_t chosen = sites ? ow_groups_find(sites, site, error) : OW_NONE;
+    g_autoptr(OwGrouping) sites = ow_grouping_new(scene->data, "site", error);
+    uint32_t chosen = sites ? ow_grouping_find(sites, site, error) : OW_NONE;
     if (chosen == OW_NONE)
         return false;
     const OwSparse *cohort = scene->links[OW_TUMORS];

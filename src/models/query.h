@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     OwSeedKind kind;
-    uint32_t subject; /* the sample, the cancer, or the site's index in ow_groups_new(data, "site") */
+    uint32_t subject; /* the sample, the cancer, or the site's index in ow_grouping_new(data, "site") */
     /* The sample's or cancer's genes, the site's shares, or the list. Models start from these, not from
      * the subject's links, so a null model may redraw them. A held-out gene is not among them. */
     OwSeed *seeds;

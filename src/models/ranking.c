@@ -105,7 +105,7 @@ OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error
         return NULL;
     g_autofree char *digest = ow_queries_digest(query, 1);
     g_autofree char *key = ow_run_key(run, "ranking", digest);
-    g_autoptr(OwRanking) ranking = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
+    g_autoptr(OwRanking) ranking = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (ranking)
         return g_steal_pointer(&ranking);
 
@@ -117,8 +117,8 @@ OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error
     if (!run->model->score(run, query, 1, keep_scores, &keeping, error))
         return NULL;
     mark_known(ranking, run->scene, query);
-    ow_scene_remember(run->scene, OW_FROM_SCENE, key, ranking, (GDestroyNotify)ow_ranking_unref,
-                      keeping.bytes);
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, ranking, (GDestroyNotify)ow_ranking_unref,
+                       keeping.bytes);
     return g_steal_pointer(&ranking);
 }
 

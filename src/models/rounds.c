@@ -197,7 +197,7 @@ static OwVisits *walk_round(OwRounds *rounds, bool second, const OwQuery *querie
 {
     const OwRun *run = rounds->run;
     g_autofree char *key = key_of(rounds, second, queries, count);
-    g_autoptr(OwVisits) visits = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
+    g_autoptr(OwVisits) visits = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (visits)
         return g_steal_pointer(&visits);
 
@@ -216,8 +216,8 @@ static OwVisits *walk_round(OwRounds *rounds, bool second, const OwQuery *querie
     if (!ow_parallel_for(ow_blocks_for(round.count), walk_block, &round,
                          second ? "walking" : "walking round one", run->job, error))
         return NULL;
-    ow_scene_remember(run->scene, OW_FROM_SCENE, key, visits, (GDestroyNotify)ow_visits_unref,
-                      round.count * row_size * sizeof(OwLanes));
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, visits, (GDestroyNotify)ow_visits_unref,
+                       round.count * row_size * sizeof(OwLanes));
     return g_steal_pointer(&visits);
 }
 

@@ -100,11 +100,11 @@ OwLayerWalk *ow_layer_walk(const OwScene *scene, const OwWalkDesign *design)
         g_strdup_printf("layer walk %d%d%d %d %d", design->layers[OW_MIRNA], design->layers[OW_LNCRNA],
                         design->layers[OW_CANCER], design->merges_networks, design->uses_complexes);
     OwOrigin origin = design->layers[OW_CANCER] ? OW_FROM_SCENE : OW_FROM_NETWORKS;
-    OwLayerWalk *walk = ow_scene_recall(scene, origin, key);
+    OwLayerWalk *walk = ow_scene_cache_get(scene, origin, key);
     if (!walk) {
         walk = layer_walk_new(scene, design);
-        ow_scene_remember(scene, origin, key, walk, (GDestroyNotify)ow_layer_walk_unref,
-                          ow_walk_graph_bytes(walk->graph));
+        ow_scene_cache_put(scene, origin, key, walk, (GDestroyNotify)ow_layer_walk_unref,
+                           ow_walk_graph_bytes(walk->graph));
     }
     return walk;
 }

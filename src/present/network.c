@@ -8,19 +8,19 @@ static const double RADIUS = 4;
 static const double CORNERS = 1.25; /* how far they reach, in radii */
 static const OwStroke SEVERAL_NETWORKS = {0x666666, 0, 1.6};
 
-static OwMarker role_marker(OwRole role, OwShape shape, double radius)
+static OwMarker role_marker(OwRole role, OwMarkerShape shape, double radius)
 {
     static const OwColour fills[OW_ROLES] = {OW_ORANGE, OW_BLUE, OW_PAPER};
     return (OwMarker){shape, radius, fills[role], OW_INK};
 }
 
 /* The picture's layers take the shapes in turn, but the papers' four always have the same ones. */
-static OwShape shape_of(const OwSubnet *subnet, unsigned layer)
+static OwMarkerShape shape_of(const OwSubnet *subnet, unsigned layer)
 {
     bool own_layers = ow_layer(subnet->data, OW_GENE)->count == 0;
     if (layer < OW_FIXED_LAYERS)
-        return layer % OW_SHAPES;
-    return (layer - OW_FIXED_LAYERS + (own_layers ? 0 : OW_WALK_LAYERS)) % OW_SHAPES;
+        return layer % OW_MARKER_SHAPES;
+    return (layer - OW_FIXED_LAYERS + (own_layers ? 0 : OW_WALK_LAYERS)) % OW_MARKER_SHAPES;
 }
 
 /* The networks that alone hold a drawn edge, the commonest first, since it gets the plainest stroke. */
@@ -66,7 +66,7 @@ static void add_node_keys(GArray *keys, const OwSubnet *subnet)
         roles[subnet->nodes[i].role] = layers[subnet->nodes[i].layer] = true;
         mixed |= subnet->nodes[i].layer != subnet->nodes[0].layer;
     }
-    OwShape plain = subnet->node_count ? shape_of(subnet, subnet->nodes[0].layer) : OW_CIRCLE;
+    OwMarkerShape plain = subnet->node_count ? shape_of(subnet, subnet->nodes[0].layer) : OW_CIRCLE;
     add_key(keys, (OwKey){.label = "Nodes"});
     for (OwRole role = 0; role < OW_ROLES; role++)
         if (roles[role])

@@ -65,8 +65,8 @@ void ow_pen_marker(cairo_t *pen, OwPoint at, OwMarker marker)
     static const struct {
         unsigned corners;
         double reach, turn;
-    } shapes[OW_SHAPES] = {{0, 1, 0},   {3, 1.35, 0}, {4, 1.25, G_PI / 4},
-                           {4, 1.3, 0}, {6, 1.1, 0},  {3, 1.35, G_PI}};
+    } shapes[OW_MARKER_SHAPES] = {{0, 1, 0},   {3, 1.35, 0}, {4, 1.25, G_PI / 4},
+                                  {4, 1.3, 0}, {6, 1.1, 0},  {3, 1.35, G_PI}};
     double reach = marker.radius * shapes[marker.shape].reach;
     cairo_new_path(pen);
     if (marker.shape == OW_CIRCLE)

@@ -32,10 +32,18 @@ typedef struct {
     double width;
 } OwStroke;
 
-typedef enum { OW_CIRCLE, OW_TRIANGLE, OW_SQUARE, OW_DIAMOND, OW_HEXAGON, OW_WEDGE, OW_SHAPES } OwShape;
+typedef enum {
+    OW_CIRCLE,
+    OW_TRIANGLE,
+    OW_SQUARE,
+    OW_DIAMOND,
+    OW_HEXAGON,
+    OW_WEDGE,
+    OW_MARKER_SHAPES
+} OwMarkerShape;
 
 typedef struct {
-    OwShape shape;
+    OwMarkerShape shape;
     double radius;
     OwColour fill, rim;
 } OwMarker;

@@ -135,8 +135,8 @@ const float *ow_diffuser_spread(const OwDiffuser *diffuser, const OwPolynomial *
     return result;
 }
 
-const float *ow_diffuser_reach(const OwDiffuser *diffuser, const uint32_t *targets, unsigned count,
-                               uint32_t first_slot, const OwJob *job)
+const float *ow_diffuser_influence(const OwDiffuser *diffuser, const uint32_t *targets, unsigned count,
+                                   uint32_t first_slot, const OwJob *job)
 {
     float *start = ow_diffuser_start(diffuser);
     for (unsigned lane = 0; lane < count; lane++)

@@ -60,5 +60,5 @@ float *ow_diffuser_start(const OwDiffuser *diffuser);
 const float *ow_diffuser_spread(const OwDiffuser *diffuser, const OwPolynomial *polynomial, const OwJob *job);
 /* The other way round: lane l of slot s is what a unit seed on s leaves on the slot targets[l].
  * Slots before the first are meaningless. */
-const float *ow_diffuser_reach(const OwDiffuser *diffuser, const uint32_t *targets, unsigned count,
-                               uint32_t first_slot, const OwJob *job);
+const float *ow_diffuser_influence(const OwDiffuser *diffuser, const uint32_t *targets, unsigned count,
+                                   uint32_t first_slot, const OwJob *job);

@@ -5,35 +5,35 @@
 #include "base/parallel.h"
 
 /* The held rows of all earlier tiles. */
-static size_t rows_before(const OwReach *reach, size_t tile)
+static size_t rows_before(const OwInfluence *reach, size_t tile)
 {
     return tile * reach->count - tile * (tile - 1) / 2 * OW_TILE;
 }
 
-static OwTile *half_of(const OwReach *reach, size_t tile)
+static OwTile *half_of(const OwInfluence *reach, size_t tile)
 {
     return (OwTile *)reach->half + rows_before(reach, tile);
 }
 
 /* Into `rows`, for the targets from `first` on. */
-static void diffuse_tile(const OwReach *reach, size_t tile, uint32_t first, OwTile *rows,
+static void diffuse_tile(const OwInfluence *reach, size_t tile, uint32_t first, OwTile *rows,
                          OwDiffuser *diffuser, const OwJob *job)
 {
     if (!diffuser->values)
         *diffuser = ow_diffuser_new(reach->diffusion, OW_LANES);
-    unsigned width = ow_reach_width(reach, tile);
+    unsigned width = ow_influence_width(reach, tile);
     for (unsigned block = 0; block < OW_TILE_BLOCKS; block++) {
         unsigned done = MIN(block * OW_LANES, width);
         const OwLanes *lanes =
-            (const OwLanes *)ow_diffuser_reach(diffuser, reach->slots + tile * OW_TILE + done,
-                                               MIN(OW_LANES, width - done), reach->slots[first], job);
+            (const OwLanes *)ow_diffuser_influence(diffuser, reach->slots + tile * OW_TILE + done,
+                                                   MIN(OW_LANES, width - done), reach->slots[first], job);
         for (uint32_t target = first; target < reach->count; target++)
             rows[target - first].block[block] = lanes[reach->slots[target]];
     }
 }
 
 typedef struct {
-    const OwReach *reach;
+    const OwInfluence *reach;
     const OwJob *job;
     OwDiffuser diffusers[OW_MAX_THREADS];
 } Holding;
@@ -45,13 +45,13 @@ static void hold_tile(size_t tile, unsigned worker, void *context)
                  &holding->diffusers[worker], holding->job);
 }
 
-OwReach *ow_reach_new(OwDiffusion *diffusion, const uint32_t *place, size_t most_bytes, OwJob *job,
-                      GError **error)
+OwInfluence *ow_influence_new(OwDiffusion *diffusion, const uint32_t *place, size_t most_bytes, OwJob *job,
+                              GError **error)
 {
     const OwPackedNetwork *network = diffusion->network;
-    g_autoptr(OwReach) reach = g_atomic_rc_box_new(OwReach);
-    *reach =
-        (OwReach){g_atomic_rc_box_acquire(diffusion), .slots = g_new(uint32_t, network->matrix->rows + 1)};
+    g_autoptr(OwInfluence) reach = g_atomic_rc_box_new(OwInfluence);
+    *reach = (OwInfluence){g_atomic_rc_box_acquire(diffusion),
+                           .slots = g_new(uint32_t, network->matrix->rows + 1)};
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
         if (place[network->node_of[slot]] != OW_NONE)
             reach->slots[reach->count++] = slot;
@@ -70,28 +70,28 @@ OwReach *ow_reach_new(OwDiffusion *diffusion, const uint32_t *place, size_t most
 
 static void clear_reach(void *data)
 {
-    OwReach *reach = data;
+    OwInfluence *reach = data;
     ow_diffusion_unref(reach->diffusion);
     g_free(reach->slots);
     g_aligned_free(reach->half);
 }
 
-void ow_reach_unref(OwReach *reach)
+void ow_influence_unref(OwInfluence *reach)
 {
     g_atomic_rc_box_release_full(reach, clear_reach);
 }
 
-void ow_reach_room_clear(OwReachRoom *room)
+void ow_influence_scratch_clear(OwInfluenceScratch *room)
 {
     ow_diffuser_clear(&room->diffuser);
     g_aligned_free(room->rows);
 }
 
 /* What s leaves on t is what t leaves on s, times the gain of s over that of t. */
-static void mirror_earlier(const OwReach *reach, size_t tile, OwTile *rows)
+static void mirror_earlier(const OwInfluence *reach, size_t tile, OwTile *rows)
 {
     const float *gain = reach->diffusion->gain;
-    unsigned width = ow_reach_width(reach, tile);
+    unsigned width = ow_influence_width(reach, tile);
     OwTile per_gain = {0};
     for (unsigned lane = 0; lane < width; lane++)
         per_gain.lane[lane] = 1 / gain[reach->slots[tile * OW_TILE + lane]];
@@ -106,7 +106,8 @@ static void mirror_earlier(const OwReach *reach, size_t tile, OwTile *rows)
     }
 }
 
-const OwTile *ow_reach_tile(const OwReach *reach, size_t tile, OwReachRoom *room, const OwJob *job)
+const OwTile *ow_influence_tile(const OwInfluence *reach, size_t tile, OwInfluenceScratch *room,
+                                const OwJob *job)
 {
     if (!room->rows)
         room->rows = ow_lanes_unset((size_t)reach->count * OW_TILE_BLOCKS);

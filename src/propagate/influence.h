@@ -12,27 +12,28 @@ typedef struct {
     /* Each tile's rows from its own first target on. NULL if that would be too much to hold. */
     OwLanes *half;
     size_t bytes; /* of those */
-} OwReach;
+} OwInfluence;
 
 /* The targets are the nodes with an edge whose `place` is not OW_NONE. NULL if cancelled. */
-OwReach *ow_reach_new(OwDiffusion *diffusion, const uint32_t *place, size_t most_bytes, OwJob *job,
-                      GError **error);
-void ow_reach_unref(OwReach *reach);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwReach, ow_reach_unref)
+OwInfluence *ow_influence_new(OwDiffusion *diffusion, const uint32_t *place, size_t most_bytes, OwJob *job,
+                              GError **error);
+void ow_influence_unref(OwInfluence *reach);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwInfluence, ow_influence_unref)
 
 /* One thread's room for tiles. Start it as {0}. */
 typedef struct {
     OwDiffuser diffuser;
     OwLanes *rows;
-} OwReachRoom;
+} OwInfluenceScratch;
 
-void ow_reach_room_clear(OwReachRoom *room);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwReachRoom, ow_reach_room_clear)
+void ow_influence_scratch_clear(OwInfluenceScratch *room);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwInfluenceScratch, ow_influence_scratch_clear)
 
 /* Lane l of row s is what target s leaves on the tile's target l. It lasts until the room's next use. */
-const OwTile *ow_reach_tile(const OwReach *reach, size_t tile, OwReachRoom *room, const OwJob *job);
+const OwTile *ow_influence_tile(const OwInfluence *reach, size_t tile, OwInfluenceScratch *room,
+                                const OwJob *job);
 
-static inline unsigned ow_reach_width(const OwReach *reach, size_t tile)
+static inline unsigned ow_influence_width(const OwInfluence *reach, size_t tile)
 {
     return (unsigned)MIN(OW_TILE, reach->count - tile * OW_TILE);
 }

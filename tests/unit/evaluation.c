@@ -67,9 +67,9 @@ static Standing standing_among(const OwSplit *split, unsigned fold, float own, u
 }
 
 /* By the definitions, pair by pair, for the samples from `first` to before `end`. */
-static OwFigures naive_figures(const OwSplit *split, unsigned fold, unsigned first, unsigned end)
+static OwMetrics naive_figures(const OwSplit *split, unsigned fold, unsigned first, unsigned end)
 {
-    OwFigures figures = {0};
+    OwMetrics figures = {0};
     double measured = 0;
     for (unsigned sample = first; sample < end; sample++) {
         double within = 0;
@@ -95,21 +95,22 @@ static OwFigures naive_figures(const OwSplit *split, unsigned fold, unsigned fir
     return figures;
 }
 
-static void check_way(const OwRun *run, bool (*fill)(const OwRun *, OwTally *, GError **), double tolerance)
+static void check_way(const OwRun *run, bool (*fill)(const OwRun *, OwAucAccumulator *, GError **),
+                      double tolerance)
 {
     g_autoptr(OwSplit) split = ow_split_folds(run->scene->links[OW_TUMORS], NULL, FOLDS, 5, NULL);
     uint32_t halves[SAMPLES];
     for (unsigned sample = 0; sample < SAMPLES; sample++)
         halves[sample] = sample >= SAMPLES / 2;
-    g_autoptr(OwTally) tally = ow_tally_new(split, FOLDS, GENES, halves, 2);
+    g_autoptr(OwAucAccumulator) tally = ow_accumulator_new(split, FOLDS, GENES, halves, 2);
     assert_true(fill(run, tally, NULL));
-    OwFigures figures[FOLDS][2];
+    OwMetrics figures[FOLDS][2];
     OwCurves curves;
-    ow_tally_finish(tally, figures[0], &curves);
+    ow_accumulator_finish(tally, figures[0], &curves);
     for (unsigned fold = 0; fold < FOLDS; fold++) {
         score_fold(*run, split, fold);
         for (unsigned half = 0; half < 2; half++) {
-            OwFigures expected = naive_figures(split, fold, half * SAMPLES / 2, (half + 1) * SAMPLES / 2);
+            OwMetrics expected = naive_figures(split, fold, half * SAMPLES / 2, (half + 1) * SAMPLES / 2);
             assert_int_equal(figures[fold][half].cases, expected.cases);
             assert_near(figures[fold][half].auc, expected.auc, tolerance);
             assert_near(figures[fold][half].auc_pooled, expected.auc_pooled, tolerance);
@@ -124,11 +125,11 @@ static void check_every_way(void)
     g_autoptr(OwState) state = ow_workspace_state(workspace);
     OwRun heat = ow_state_run(state, NULL, NULL);
     OwRun product = ow_state_run(state, ow_model_find("product", NULL), NULL);
-    check_way(&heat, ow_tally_by_samples, 1e-12);
+    check_way(&heat, ow_accumulate_by_samples, 1e-12);
     /* Summing in another order moves the last bit, which may swap a pair of near-equal scores. */
-    check_way(&heat, ow_tally_by_genes, 2e-4);
-    check_way(&product, ow_tally_by_samples, 1e-12);
-    check_way(&product, ow_tally_by_counts, 1e-12);
+    check_way(&heat, ow_accumulate_by_genes, 2e-4);
+    check_way(&product, ow_accumulate_by_samples, 1e-12);
+    check_way(&product, ow_accumulate_by_counts, 1e-12);
 }
 
 static void test_every_way_agrees_with_the_definitions(G_GNUC_UNUSED void **state)
@@ -162,9 +163,9 @@ static void check_counts(float (*positive_score)(OwRandom *), float (*negative_s
         positives[i] = positive_score(&random);
     for (unsigned i = 0; i < BLOCKS * OW_LANES; i++)
         negatives[i / OW_LANES].lane[i % OW_LANES] = i % 100 ? negative_score(&random) : -INFINITY;
-    OwGaps gaps;
+    OwIntervals gaps;
     OwBins pooled;
-    ow_gaps_init(&gaps, positives, POSITIVES);
+    ow_intervals_init(&gaps, positives, POSITIVES);
     ow_bins_init(&pooled, &gaps);
     OwStanding standings[POSITIVES] = {0};
     uint32_t above[2 * POSITIVES + OW_LANES] = {0};
@@ -185,7 +186,7 @@ static void check_counts(float (*positive_score)(OwRandom *), float (*negative_s
         assert_int_equal(above[bound + 1], expected.above);
     }
     ow_bins_clear(&pooled);
-    ow_gaps_clear(&gaps);
+    ow_intervals_clear(&gaps);
 }
 
 static float smooth_score(OwRandom *random)

@@ -37,7 +37,7 @@ static void cancers_are_paired_by_gene(G_GNUC_UNUSED void **state)
 {
     const OwCase cases[] = {{0, 5, 0.9}, {0, 7, 0.2}, {1, 5, 0.7}, {2, 3, 0.5}};
     g_autoptr(GArray) list = g_array_append_vals(g_array_new(false, false, sizeof(OwCase)), cases, 4);
-    g_autoptr(GArray) no_folds = g_array_new(false, false, sizeof(OwFigures));
+    g_autoptr(GArray) no_folds = g_array_new(false, false, sizeof(OwMetrics));
     OwEvaluation evaluation = {.task = OW_CANCERS, .folds = no_folds, .cases = list};
     assert_near(ow_evaluation_spread(&evaluation, OW_AUC), 0.3, 1e-12);
 }
@@ -182,7 +182,7 @@ static void tuning_does_not_report_its_luck(G_GNUC_UNUSED void **state)
         g_auto(OwGrid) grid = {0};
         g_autofree char *seeds = g_strdup_printf("seed=%u:%u", round * SETTINGS, (round + 1) * SETTINGS - 1);
         assert_true(ow_grid_add(&grid, run.model, seeds, NULL));
-        g_autofree OwFigures *figures = ow_grid_evaluate(&grid, &run, &protocol, 0, 1, NULL);
+        g_autofree OwMetrics *figures = ow_grid_evaluate(&grid, &run, &protocol, 0, 1, NULL);
         g_auto(OwTuning) tuning = {0};
         assert_true(ow_tune(&run, &protocol, &grid, OW_AUC, round, &tuning, NULL));
         assert_int_equal(tuning.held_out.cases, figures[0].cases);

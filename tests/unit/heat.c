@@ -187,15 +187,15 @@ static void test_half_the_reach_gives_the_whole(G_GNUC_UNUSED void **state)
         g_autoptr(OwState) now = ow_workspace_state(workspace);
         OwRun run = ow_state_run(now, NULL, NULL);
         g_autoptr(OwDiffusion) diffusion = ow_run_diffusion(&run, NULL);
-        g_autoptr(OwReach) held = ow_reach_new(diffusion, place, SIZE_MAX, NULL, NULL);
-        g_autoptr(OwReach) fresh = ow_reach_new(diffusion, place, 0, NULL, NULL);
-        g_auto(OwReachRoom) one = {0};
-        g_auto(OwReachRoom) other = {0};
+        g_autoptr(OwInfluence) held = ow_influence_new(diffusion, place, SIZE_MAX, NULL, NULL);
+        g_autoptr(OwInfluence) fresh = ow_influence_new(diffusion, place, 0, NULL, NULL);
+        g_auto(OwInfluenceScratch) one = {0};
+        g_auto(OwInfluenceScratch) other = {0};
         assert_true(held->half && !fresh->half);
         assert_int_equal(held->tiles, 3);
         for (size_t tile = 0; tile < held->tiles; tile++) {
-            const OwTile *mirrored = ow_reach_tile(held, tile, &one, NULL);
-            const OwTile *direct = ow_reach_tile(fresh, tile, &other, NULL);
+            const OwTile *mirrored = ow_influence_tile(held, tile, &one, NULL);
+            const OwTile *direct = ow_influence_tile(fresh, tile, &other, NULL);
             for (size_t at = 0; at < (size_t)held->count * OW_TILE; at++)
                 assert_near(mirrored[at / OW_TILE].lane[at % OW_TILE],
                             direct[at / OW_TILE].lane[at % OW_TILE], 3e-7);

@@ -210,9 +210,9 @@ static void barcodes_join_and_normal_tissue_is_left_out(G_GNUC_UNUSED void **sta
     assert_noted(data, "the cohort lacks 1 of its 2 patients");
     assert_missed(data, OW_SAMPLE, "TCGA-AA-0001-11", "normal tissue");
 
-    g_autoptr(OwGroups) stages = ow_groups_new(data, "STAGE", NULL);
+    g_autoptr(OwGrouping) stages = ow_grouping_new(data, "STAGE", NULL);
     assert_int_equal(stages->count, 1);
-    assert_int_equal(stages->sizes[ow_groups_find(stages, "ii", NULL)], 2);
+    assert_int_equal(stages->sizes[ow_grouping_find(stages, "ii", NULL)], 2);
     assert_int_equal(stages->of_sample[2], OW_NONE);
 }
 

@@ -73,10 +73,11 @@ static void paths_match_a_search_of_the_whole_network(G_GNUC_UNUSED void **unuse
         g_autoptr(OwWorkspace) workspace = with_random_network(seed);
         g_autoptr(OwState) state = ow_workspace_state(workspace);
         const OwSparse *network = ow_scene_merged(state->scene);
-        g_autoptr(OwWeb) web = ow_web_new(state->scene, (bool[OW_FIXED_LAYERS * 2]){[OW_GENE] = true});
-        OwWebNode all[GENES] = {0};
+        g_autoptr(OwMergedGraph) web =
+            ow_merged_graph_new(state->scene, (bool[OW_FIXED_LAYERS * 2]){[OW_GENE] = true});
+        OwMergedNode all[GENES] = {0};
         for (uint32_t node = 0; node < network->rows; node++)
-            all[node] = (OwWebNode){OW_GENE, node};
+            all[node] = (OwMergedNode){OW_GENE, node};
         g_autoptr(GPtrArray) inward = ow_paths_to(state->scene, web, all, network->rows, all[7], NULL);
         for (uint32_t start = 0; start < network->rows; start++) {
             unsigned steps[GENES] = {0};
@@ -171,7 +172,7 @@ static void a_selection_is_added_and_nothing_moves(G_GNUC_UNUSED void **unused)
     OwSubnetRequest request = {.top = 3, .seeds = 5};
     g_autoptr(OwSubnet) before = subnet_of(workspace, request, NULL);
     assert_int_equal(before->node_count, 5);
-    request.selection = &(OwWebNode){OW_GENE, ow_dataset_find(before->data, OW_GENE, "FAR", NULL)};
+    request.selection = &(OwMergedNode){OW_GENE, ow_dataset_find(before->data, OW_GENE, "FAR", NULL)};
     g_autoptr(OwSubnet) after = subnet_of(workspace, request, before);
     assert_int_equal(after->node_count, 8);
     assert_string_equal(after->nodes[after->selected].label, "FAR");

@@ -138,7 +138,7 @@ OwBackground *ow_background_new(const OwScene *scene, GError **error)
 {
     if (!ow_task_ready(scene, OW_TUMORS, error))
         return NULL;
-    OwBackground *background = ow_scene_recall(scene, OW_FROM_SCENE, "background");
+    OwBackground *background = ow_scene_cache_get(scene, OW_FROM_SCENE, "background");
     if (background)
         return background;
     const OwSparse *cohort = scene->links[OW_TUMORS];
@@ -151,8 +151,8 @@ OwBackground *ow_background_new(const OwScene *scene, GError **error)
     read_lengths(background, scene->data, hits);
     find_shares(background, cohort, hits);
     find_rates(background, cohort);
-    ow_scene_remember(scene, OW_FROM_SCENE, "background", background, (GDestroyNotify)ow_background_unref,
-                      (2 * (size_t)cohort->columns + cohort->rows) * sizeof(double));
+    ow_scene_cache_put(scene, OW_FROM_SCENE, "background", background, (GDestroyNotify)ow_background_unref,
+                       (2 * (size_t)cohort->columns + cohort->rows) * sizeof(double));
     return background;
 }
 
@@ -220,8 +220,8 @@ void ow_tumors_clear(OwTumors *tumors)
 
 bool *ow_samples_at(const OwScene *scene, const char *site, GError **error)
 {
-    g_autoptr(OwGroups) sites = site ? ow_groups_new(scene->data, "site", error) : NULL;
-    uint32_t group = sites ? ow_groups_find(sites, site, error) : OW_NONE;
+    g_autoptr(OwGrouping) sites = site ? ow_grouping_new(scene->data, "site", error) : NULL;
+    uint32_t group = sites ? ow_grouping_find(sites, site, error) : OW_NONE;
     if (site && group == OW_NONE)
         return NULL;
     uint32_t count = scene->links[OW_TUMORS]->rows;

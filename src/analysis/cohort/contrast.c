@@ -191,7 +191,7 @@ static void find_strata(Contrast *contrast, OwJob *job)
 {
     uint32_t count = contrast->tumors.count;
     bool of_sites = ow_same_name(contrast->options->column, "site");
-    g_autoptr(OwGroups) sites = of_sites ? NULL : ow_groups_new(contrast->scene->data, "site", NULL);
+    g_autoptr(OwGrouping) sites = of_sites ? NULL : ow_grouping_new(contrast->scene->data, "site", NULL);
     contrast->by_stratum = ow_sequence(count);
     contrast->strata = g_new0(uint32_t, count);
     for (uint32_t i = 0; sites && i < count; i++)
@@ -214,13 +214,13 @@ static void find_strata(Contrast *contrast, OwJob *job)
 static bool choose_tumors(Contrast *contrast, GError **error)
 {
     const OwContrastOptions *options = contrast->options;
-    g_autoptr(OwGroups) groups = ow_groups_new(contrast->scene->data, options->column, error);
+    g_autoptr(OwGrouping) groups = ow_grouping_new(contrast->scene->data, options->column, error);
     g_autofree bool *chosen = groups ? ow_samples_at(contrast->scene, options->site, error) : NULL;
     if (!chosen)
         return false;
     uint32_t found[2] = {OW_NONE, OW_NONE};
     for (unsigned side = 0; side < 2 && options->groups[side]; side++) {
-        found[side] = ow_groups_find(groups, options->groups[side], error);
+        found[side] = ow_grouping_find(groups, options->groups[side], error);
         if (found[side] == OW_NONE)
             return false;
         contrast->names[side] = groups->names[found[side]];

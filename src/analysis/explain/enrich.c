@@ -225,7 +225,8 @@ static void follow_lengths(Enrichment *enrichment)
     g_autoptr(OwBackground) background = ow_background_new(scene, NULL);
     if (!background)
         return;
-    g_autoptr(OwGroups) sites = query->kind == OW_FROM_SITE ? ow_groups_new(scene->data, "site", NULL) : NULL;
+    g_autoptr(OwGrouping) sites =
+        query->kind == OW_FROM_SITE ? ow_grouping_new(scene->data, "site", NULL) : NULL;
     const OwSparse *cohort = scene->links[OW_TUMORS];
     g_autofree bool *chosen = g_new(bool, cohort->rows);
     for (uint32_t sample = 0; sample < cohort->rows; sample++)

@@ -64,7 +64,7 @@ static OwNullDraws *compare_with(Comparison comparison, const GArray *others, GE
 
 static void add_other_sites(GArray *others, const OwScene *scene, uint32_t own)
 {
-    g_autoptr(OwGroups) sites = ow_groups_new(scene->data, "site", NULL);
+    g_autoptr(OwGrouping) sites = ow_grouping_new(scene->data, "site", NULL);
     for (uint32_t site = 0; site < sites->count && others->len < OW_PILOT_DRAWS; site++) {
         OwQuery query;
         if (site != own && ow_query_for_site(scene, sites->names[site], &query, NULL))
@@ -99,7 +99,7 @@ static void flag_hubs(uint8_t *flags, const Comparison *comparison, const OwNull
 {
     const OwScene *scene = comparison->run->scene;
     g_autofree bool *layers = ow_scored_layers(comparison->ranking);
-    g_autoptr(OwWeb) web = ow_web_new(scene, layers);
+    g_autoptr(OwMergedGraph) web = ow_merged_graph_new(scene, layers);
     g_autofree float *degrees = g_new0(float, comparison->count);
     g_autofree float *by_chance = g_new0(float, comparison->count);
     for (uint32_t node = 0; node < comparison->count; node++) {
@@ -162,7 +162,7 @@ OwSpecificity *ow_specificity_new(const OwRun *run, const OwQuery *query, unsign
     g_autofree char *digest = ow_queries_digest(query, 1);
     g_autofree char *detail = g_strdup_printf("%s %u", digest, layer);
     g_autofree char *key = ow_run_key(run, "specificity", detail);
-    OwSpecificity *result = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
+    OwSpecificity *result = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (result)
         return result;
     g_autoptr(OwRanking) ranking = ow_ranking_new(run, query, error);
@@ -170,8 +170,8 @@ OwSpecificity *ow_specificity_new(const OwRun *run, const OwQuery *query, unsign
     Comparison comparison = {.run = run, .query = query, .ranking = ranking, .layer = layer, .count = count};
     result = ranking ? measure(comparison, error) : NULL;
     if (result)
-        ow_scene_remember(run->scene, OW_FROM_SCENE, key, result, (GDestroyNotify)ow_specificity_unref,
-                          count * (2 * sizeof(float) + 1));
+        ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, result, (GDestroyNotify)ow_specificity_unref,
+                           count * (2 * sizeof(float) + 1));
     return result;
 }
 

@@ -48,7 +48,7 @@ typedef struct {
     double total;
     bool has_rounds, has_kinds;
     GArray *shown;  /* OwShare */
-    GArray *starts; /* OwWebNode, for each of those that has a seed */
+    GArray *starts; /* OwMergedNode, for each of those that has a seed */
     GArray *rests;
 } Account;
 
@@ -74,7 +74,7 @@ static Account account_of(const OwDataset *data, const GArray *terms, size_t top
 {
     Account account = {.data = data,
                        .shown = g_array_new(false, false, sizeof(OwShare)),
-                       .starts = g_array_new(false, false, sizeof(OwWebNode)),
+                       .starts = g_array_new(false, false, sizeof(OwMergedNode)),
                        .rests = g_array_new(false, true, sizeof(Rest))};
     for (unsigned i = 0; i < terms->len; i++) {
         const OwShare *term = &g_array_index(terms, OwShare, i);
@@ -88,7 +88,7 @@ static Account account_of(const OwDataset *data, const GArray *terms, size_t top
         }
         g_array_append_vals(account.shown, term, 1);
         if (seeded)
-            g_array_append_vals(account.starts, &(OwWebNode){term->layer, term->node}, 1);
+            g_array_append_vals(account.starts, &(OwMergedNode){term->layer, term->node}, 1);
     }
     return account;
 }
@@ -141,8 +141,8 @@ OwTable *ow_why_table(const OwRun *run, const OwQuery *query, const OwRanking *r
     g_auto(Account) account = account_of(run->scene->data, terms, top);
 
     g_autofree bool *layers = ow_scored_layers(ranking);
-    g_autoptr(OwWeb) web = ow_web_new(run->scene, layers);
-    g_autoptr(GPtrArray) paths = ow_paths_to(run->scene, web, (const OwWebNode *)account.starts->data,
-                                             account.starts->len, (OwWebNode){layer, node}, error);
+    g_autoptr(OwMergedGraph) web = ow_merged_graph_new(run->scene, layers);
+    g_autoptr(GPtrArray) paths = ow_paths_to(run->scene, web, (const OwMergedNode *)account.starts->data,
+                                             account.starts->len, (OwMergedNode){layer, node}, error);
     return paths ? table_of(&account, paths) : NULL;
 }

@@ -63,7 +63,7 @@ OwTable *ow_shard_pack(const OwShard *shard)
     OwTable *table = OW_TABLE({"key", OW_TEXT}, {"value", OW_TEXT});
     for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
         ow_table_add_text(table, cells[i]);
-    ow_parcel_add(table, g_variant_get_data(packed), g_variant_get_size(packed));
+    ow_encoded_counts_add(table, g_variant_get_data(packed), g_variant_get_size(packed));
     return table;
 }
 
@@ -87,7 +87,7 @@ static bool is_sound(const OwShard *shard)
 
 static OwShard *read_shard(const char *path, OwJob *job, GError **error)
 {
-    g_autoptr(GBytes) bytes = ow_parcel_read(path, "shard", job, error);
+    g_autoptr(GBytes) bytes = ow_encoded_counts_read(path, "shard", job, error);
     if (!bytes)
         return NULL;
     g_autoptr(GVariant) packed =

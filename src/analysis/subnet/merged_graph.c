@@ -2,13 +2,13 @@
 
 static void clear_web(void *data)
 {
-    OwWeb *web = data;
+    OwMergedGraph *web = data;
     g_free(web->first);
     ow_sparse_unref(web->out);
     ow_sparse_unref(web->in);
 }
 
-void ow_web_unref(OwWeb *web)
+void ow_merged_graph_unref(OwMergedGraph *web)
 {
     g_atomic_rc_box_release_full(web, clear_web);
 }
@@ -31,14 +31,14 @@ static OwSparse *block_of(const OwScene *scene, unsigned from, unsigned to)
     for (uint32_t row = 0; row < links->rows; row++)
         for (uint32_t entry = links->start[row]; entry < links->start[row + 1]; entry++) {
             g_autoptr(GArray) sources =
-                ow_edge_sources(scene, (OwWebNode){from, row}, (OwWebNode){to, links->column[entry]});
+                ow_edge_sources(scene, (OwMergedNode){from, row}, (OwMergedNode){to, links->column[entry]});
             kept[entry] = sources->len > 0;
         }
     return ow_sparse_filter(links, kept);
 }
 
 /* `blocks` holds the edges from the node's layer into each layer. */
-static void add_row(OwWeb *web, OwSparse *const *blocks, uint32_t node, uint32_t number)
+static void add_row(OwMergedGraph *web, OwSparse *const *blocks, uint32_t node, uint32_t number)
 {
     unsigned ways = 0;
     for (unsigned to = 0; to < web->layer_count; to++)
@@ -57,9 +57,9 @@ static void add_row(OwWeb *web, OwSparse *const *blocks, uint32_t node, uint32_t
     web->out->start[number + 1] = next;
 }
 
-static OwWeb *build_web(const OwScene *scene, const bool *layers)
+static OwMergedGraph *build_web(const OwScene *scene, const bool *layers)
 {
-    OwWeb *web = g_atomic_rc_box_new0(OwWeb);
+    OwMergedGraph *web = g_atomic_rc_box_new0(OwMergedGraph);
     size_t count = web->layer_count = scene->data->layers->len;
     web->first = g_new0(uint32_t, count + 1);
     g_autofree OwSparse **blocks = g_new0(OwSparse *, count * count);
@@ -82,16 +82,16 @@ static OwWeb *build_web(const OwScene *scene, const bool *layers)
     return web;
 }
 
-OwWeb *ow_web_new(const OwScene *scene, const bool *layers)
+OwMergedGraph *ow_merged_graph_new(const OwScene *scene, const bool *layers)
 {
     g_autoptr(GString) key = g_string_new("web ");
     for (unsigned layer = 0; layer < scene->data->layers->len; layer++)
         g_string_append_c(key, layers[layer] ? '1' : '0');
-    OwWeb *web = ow_scene_recall(scene, OW_FROM_SCENE, key->str);
+    OwMergedGraph *web = ow_scene_cache_get(scene, OW_FROM_SCENE, key->str);
     if (!web) {
         web = build_web(scene, layers);
-        ow_scene_remember(scene, OW_FROM_SCENE, key->str, web, (GDestroyNotify)ow_web_unref,
-                          2 * ow_sparse_bytes(web->out));
+        ow_scene_cache_put(scene, OW_FROM_SCENE, key->str, web, (GDestroyNotify)ow_merged_graph_unref,
+                           2 * ow_sparse_bytes(web->out));
     }
     return web;
 }
@@ -104,19 +104,19 @@ bool *ow_scored_layers(const OwRanking *ranking)
     return layers;
 }
 
-uint32_t ow_web_number(const OwWeb *web, OwWebNode node)
+uint32_t ow_merged_graph_number(const OwMergedGraph *web, OwMergedNode node)
 {
     if (node.layer >= web->layer_count || node.node >= web->first[node.layer + 1] - web->first[node.layer])
         return OW_NONE;
     return web->first[node.layer] + node.node;
 }
 
-OwWebNode ow_web_node(const OwWeb *web, uint32_t number)
+OwMergedNode ow_merged_graph_node(const OwMergedGraph *web, uint32_t number)
 {
     unsigned layer = 0;
     while (number >= web->first[layer + 1])
         layer++;
-    return (OwWebNode){layer, number - web->first[layer]};
+    return (OwMergedNode){layer, number - web->first[layer]};
 }
 
 static void offer_source(GArray *sources, const char *name, const OwSparse *matrix, uint32_t row,
@@ -132,7 +132,7 @@ static void offer_source(GArray *sources, const char *name, const OwSparse *matr
     g_array_insert_val(sources, place, source);
 }
 
-GArray *ow_edge_sources(const OwScene *scene, OwWebNode from, OwWebNode to)
+GArray *ow_edge_sources(const OwScene *scene, OwMergedNode from, OwMergedNode to)
 {
     GArray *sources = g_array_new(false, false, sizeof(OwEdgeSource));
     if (from.layer == OW_GENE && to.layer == OW_GENE) {

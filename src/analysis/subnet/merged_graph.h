@@ -6,7 +6,7 @@
 typedef struct {
     unsigned layer;
     uint32_t node;
-} OwWebNode;
+} OwMergedNode;
 
 typedef struct {
     unsigned layer_count;
@@ -14,18 +14,18 @@ typedef struct {
     /* The chance that a walker takes each edge, if it picks one of the layers that its node has edges into
      * and then an edge by weight. `in` is the transpose. */
     OwSparse *out, *in;
-} OwWeb;
+} OwMergedGraph;
 
 /* `layers` has a flag for each layer of the dataset. */
-OwWeb *ow_web_new(const OwScene *scene, const bool *layers);
+OwMergedGraph *ow_merged_graph_new(const OwScene *scene, const bool *layers);
 /* The layers that the ranking scores; free with g_free. */
 bool *ow_scored_layers(const OwRanking *ranking);
-void ow_web_unref(OwWeb *web);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwWeb, ow_web_unref)
+void ow_merged_graph_unref(OwMergedGraph *web);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwMergedGraph, ow_merged_graph_unref)
 
 /* OW_NONE if the node's layer is not in the web. */
-uint32_t ow_web_number(const OwWeb *web, OwWebNode node);
-OwWebNode ow_web_node(const OwWeb *web, uint32_t number);
+uint32_t ow_merged_graph_number(const OwMergedGraph *web, OwMergedNode node);
+OwMergedNode ow_merged_graph_node(const OwMergedGraph *web, uint32_t number);
 
 /* The networks or link sets that hold one edge. The names are the dataset's. */
 typedef struct {
@@ -34,6 +34,6 @@ typedef struct {
 } OwEdgeSource;
 
 /* OwEdgeSource, the heaviest first. */
-GArray *ow_edge_sources(const OwScene *scene, OwWebNode from, OwWebNode to);
+GArray *ow_edge_sources(const OwScene *scene, OwMergedNode from, OwMergedNode to);
 /* Such as "pathway+ppi". */
 char *ow_edge_sources_text(const GArray *sources);

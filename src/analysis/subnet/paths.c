@@ -8,7 +8,7 @@ enum { ORIGIN = 0 }; /* the corridor's node that leads to every root */
 
 typedef struct {
     const OwScene *scene;
-    const OwWeb *web;
+    const OwMergedGraph *web;
     bool backward;               /* the roots are where the paths end */
     const OwSparse *away, *home; /* edges that lead from the roots, and to them */
     uint32_t *level;             /* per web node: 1 for a root, and 0 until it is reached */
@@ -19,7 +19,7 @@ typedef struct {
     OwGraph corridor;
 } Search;
 
-static Search search_new(const OwScene *scene, const OwWeb *web, bool backward)
+static Search search_new(const OwScene *scene, const OwMergedGraph *web, bool backward)
 {
     size_t count = (size_t)web->out->rows + 1;
     Search search = {.scene = scene,
@@ -55,9 +55,9 @@ static void reach(Search *search, uint32_t node, uint32_t level)
 }
 
 /* The weight is in (0, 1]. */
-static void add_root(Search *search, OwWebNode root, float weight)
+static void add_root(Search *search, OwMergedNode root, float weight)
 {
-    uint32_t node = ow_web_number(search->web, root);
+    uint32_t node = ow_merged_graph_number(search->web, root);
     if (node == OW_NONE || search->level[node])
         return;
     search->weight[node] = weight;
@@ -73,11 +73,11 @@ static bool borders_level(const Search *search, uint32_t node, uint32_t level)
 }
 
 /* Targets look for the frontier themselves, which saves expanding the last level, by far the largest. */
-static bool reach_targets(Search *search, const OwWebNode *targets, size_t count, uint32_t level)
+static bool reach_targets(Search *search, const OwMergedNode *targets, size_t count, uint32_t level)
 {
     bool all = true;
     for (size_t i = 0; i < count; i++) {
-        uint32_t node = ow_web_number(search->web, targets[i]);
+        uint32_t node = ow_merged_graph_number(search->web, targets[i]);
         if (node == OW_NONE || search->level[node] || ow_sparse_degree(search->home, node) == 0)
             continue;
         if (borders_level(search, node, level))
@@ -88,7 +88,7 @@ static bool reach_targets(Search *search, const OwWebNode *targets, size_t count
     return all;
 }
 
-static void find_levels(Search *search, const OwWebNode *targets, size_t count, unsigned most_steps)
+static void find_levels(Search *search, const OwMergedNode *targets, size_t count, unsigned most_steps)
 {
     const OwSparse *away = search->away;
     for (uint32_t level = 1, next = 0; next < search->reached->len; level++) {
@@ -119,12 +119,12 @@ static double cost_of(float chance)
 }
 
 /* Returns each target's place in the corridor, ORIGIN if it is out of reach. */
-static uint32_t *cut_corridor(Search *search, const OwWebNode *targets, size_t count, unsigned most_steps)
+static uint32_t *cut_corridor(Search *search, const OwMergedNode *targets, size_t count, unsigned most_steps)
 {
     find_levels(search, targets, count, most_steps);
     uint32_t *places = g_new0(uint32_t, count + 1);
     for (size_t i = 0; i < count; i++) {
-        uint32_t node = ow_web_number(search->web, targets[i]);
+        uint32_t node = ow_merged_graph_number(search->web, targets[i]);
         places[i] = node != OW_NONE && search->level[node] ? enter_corridor(search, node) : ORIGIN;
     }
     const OwSparse *home = search->home;
@@ -156,12 +156,12 @@ static OwPath *path_along(const Search *search, const GArray *edges)
     if (edges->len == 0)
         return NULL;
     OwPath *path = g_new(OwPath, 1);
-    *path = (OwPath){edges->len - 1, g_new0(OwWebNode, edges->len), g_new0(char *, edges->len), 1};
+    *path = (OwPath){edges->len - 1, g_new0(OwMergedNode, edges->len), g_new0(char *, edges->len), 1};
     for (unsigned i = 0; i < edges->len; i++) {
         const OwGraphEdge *edge =
             &g_array_index(search->corridor.edges, OwGraphEdge, g_array_index(edges, uint32_t, i));
         path->nodes[search->backward ? path->steps - i : i] =
-            ow_web_node(search->web, g_array_index(search->members, uint32_t, edge->to));
+            ow_merged_graph_node(search->web, g_array_index(search->members, uint32_t, edge->to));
         if (edge->from != ORIGIN)
             path->strength *= exp(-edge->weight);
     }
@@ -184,35 +184,36 @@ static GPtrArray *paths_along(const Search *search, GPtrArray *found)
     return paths;
 }
 
-static GPtrArray *path_per_target(Search *search, const OwWebNode *targets, size_t count, unsigned most_steps,
-                                  GError **error)
+static GPtrArray *path_per_target(Search *search, const OwMergedNode *targets, size_t count,
+                                  unsigned most_steps, GError **error)
 {
     g_autofree uint32_t *places = cut_corridor(search, targets, count, most_steps);
     return paths_along(search, ow_graph_cheapest_paths(&search->corridor, ORIGIN, places, count, error));
 }
 
-GPtrArray *ow_paths_to(const OwScene *scene, const OwWeb *web, const OwWebNode *starts, size_t count,
-                       OwWebNode goal, GError **error)
+GPtrArray *ow_paths_to(const OwScene *scene, const OwMergedGraph *web, const OwMergedNode *starts,
+                       size_t count, OwMergedNode goal, GError **error)
 {
     g_auto(Search) search = search_new(scene, web, true);
     add_root(&search, goal, 1);
     return path_per_target(&search, starts, count, G_MAXUINT, error);
 }
 
-GPtrArray *ow_paths_from(const OwScene *scene, const OwWeb *web, const OwSeed *starts, size_t start_count,
-                         const OwWebNode *goals, size_t goal_count, unsigned most_steps, GError **error)
+GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *web, const OwSeed *starts,
+                         size_t start_count, const OwMergedNode *goals, size_t goal_count,
+                         unsigned most_steps, GError **error)
 {
     g_auto(Search) search = search_new(scene, web, false);
     float heaviest = FLT_MIN;
     for (size_t i = 0; i < start_count; i++)
         heaviest = MAX(heaviest, starts[i].weight);
     for (size_t i = 0; i < start_count; i++)
-        add_root(&search, (OwWebNode){starts[i].layer, starts[i].node}, starts[i].weight / heaviest);
+        add_root(&search, (OwMergedNode){starts[i].layer, starts[i].node}, starts[i].weight / heaviest);
     return path_per_target(&search, goals, goal_count, most_steps, error);
 }
 
-GPtrArray *ow_paths_between(const OwScene *scene, const OwWeb *web, OwWebNode start, OwWebNode goal,
-                            size_t most, GError **error)
+GPtrArray *ow_paths_between(const OwScene *scene, const OwMergedGraph *web, OwMergedNode start,
+                            OwMergedNode goal, size_t most, GError **error)
 {
     g_auto(Search) search = search_new(scene, web, false);
     add_root(&search, start, 1);

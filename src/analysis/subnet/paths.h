@@ -6,23 +6,24 @@
 
 typedef struct {
     unsigned steps;
-    OwWebNode *nodes; /* steps + 1, from the start to the end */
-    GStrv sources;    /* per step, such as "pathway+ppi" */
-    double strength;  /* the chance that a walker at the start takes this path */
+    OwMergedNode *nodes; /* steps + 1, from the start to the end */
+    GStrv sources;       /* per step, such as "pathway+ppi" */
+    double strength;     /* the chance that a walker at the start takes this path */
 } OwPath;
 
 /* Each returns an array of OwPath, which it owns. A node that is its own goal has a path of no steps. */
 
 /* One path per start, in their order; NULL where the goal cannot be reached. */
-GPtrArray *ow_paths_to(const OwScene *scene, const OwWeb *web, const OwWebNode *starts, size_t count,
-                       OwWebNode goal, GError **error);
+GPtrArray *ow_paths_to(const OwScene *scene, const OwMergedGraph *web, const OwMergedNode *starts,
+                       size_t count, OwMergedNode goal, GError **error);
 /* One path per goal, from whichever start gives the largest weight times strength; NULL where no start is
  * within `most_steps`. */
-GPtrArray *ow_paths_from(const OwScene *scene, const OwWeb *web, const OwSeed *starts, size_t start_count,
-                         const OwWebNode *goals, size_t goal_count, unsigned most_steps, GError **error);
+GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *web, const OwSeed *starts,
+                         size_t start_count, const OwMergedNode *goals, size_t goal_count,
+                         unsigned most_steps, GError **error);
 /* Up to `most` paths, the strongest first. */
-GPtrArray *ow_paths_between(const OwScene *scene, const OwWeb *web, OwWebNode start, OwWebNode goal,
-                            size_t most, GError **error);
+GPtrArray *ow_paths_between(const OwScene *scene, const OwMergedGraph *web, OwMergedNode start,
+                            OwMergedNode goal, size_t most, GError **error);
 
 /* Such as "BARD1 -[ppi]- BRCA1 -[pathway+ppi]- TP53". */
 char *ow_path_text(const OwDataset *data, const OwPath *path);

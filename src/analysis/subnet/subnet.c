@@ -33,7 +33,7 @@ static void describe_nodes(OwSubnet *subnet, const OwSubnetChoice *choice)
     subnet->nodes = g_new0(OwSubnetNode, subnet->node_count + 1);
     for (uint32_t place = 0; place < subnet->node_count; place++) {
         uint32_t number = ow_subnet_member(choice, place);
-        OwWebNode node = ow_web_node(choice->web, number);
+        OwMergedNode node = ow_merged_graph_node(choice->web, number);
         bool ranked = place < choice->candidates;
         bool picked = place == subnet->selected && place >= choice->settled;
         OwRole role = ranked || picked ? OW_ROLE_CANDIDATE : OW_ROLE_LINK;
@@ -137,9 +137,9 @@ static unsigned network_index(OwSubnet *subnet, const char *name)
 
 static void add_edge(OwSubnet *subnet, const OwSubnetChoice *choice, const OwGraphEdge *edge)
 {
-    g_autoptr(GArray) sources =
-        ow_edge_sources(choice->scene, ow_web_node(choice->web, ow_subnet_member(choice, edge->from)),
-                        ow_web_node(choice->web, ow_subnet_member(choice, edge->to)));
+    g_autoptr(GArray) sources = ow_edge_sources(
+        choice->scene, ow_merged_graph_node(choice->web, ow_subnet_member(choice, edge->from)),
+        ow_merged_graph_node(choice->web, ow_subnet_member(choice, edge->to)));
     const OwEdgeSource *heaviest = &g_array_index(sources, OwEdgeSource, 0);
     unsigned network = network_index(subnet, heaviest->name);
     subnet->edges[subnet->edge_count++] =
@@ -181,7 +181,8 @@ OwSubnet *ow_subnet_new(const OwScene *scene, const OwQuery *query, const OwRank
     g_autoptr(OwSubnet) subnet = g_atomic_rc_box_new0(OwSubnet);
     subnet->data = ow_dataset_ref(scene->data);
     subnet->networks = g_ptr_array_new();
-    uint32_t selected = request->selection ? ow_web_number(choice.web, *request->selection) : OW_NONE;
+    uint32_t selected =
+        request->selection ? ow_merged_graph_number(choice.web, *request->selection) : OW_NONE;
     subnet->selected = selected == OW_NONE ? OW_NONE : choice.place[selected];
     describe_nodes(subnet, &choice);
     return describe_edges(subnet, &choice, error) ? g_steal_pointer(&subnet) : NULL;

@@ -47,7 +47,7 @@ typedef struct {
     size_t seeds;   /* how many to show; a candidate's own strongest seed is shown even past that */
     bool rna_seeds; /* a cancer's miRNAs and lncRNAs fill that room too, after its genes */
     /* Optional: shown with its path from the seeds and all its edges, which changes nothing else. */
-    const OwWebNode *selection;
+    const OwMergedNode *selection;
 } OwSubnetRequest;
 
 OwSubnet *ow_subnet_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,

@@ -8,7 +8,7 @@ enum { BRIDGE_STEPS = 2, CANDIDATES_PER_BRIDGE = 3 };
 
 void ow_subnet_choice_clear(OwSubnetChoice *choice)
 {
-    g_clear_pointer(&choice->web, ow_web_unref);
+    g_clear_pointer(&choice->web, ow_merged_graph_unref);
     g_clear_pointer(&choice->seeds, g_array_unref);
     g_clear_pointer(&choice->members, g_array_unref);
     g_free(choice->is_seed);
@@ -17,16 +17,16 @@ void ow_subnet_choice_clear(OwSubnetChoice *choice)
 }
 
 /* A cancer links to all its seeds, so as a node it would only hide how they relate. */
-static OwWeb *web_to_show(const OwScene *scene, const OwRanking *ranking, unsigned layer)
+static OwMergedGraph *web_to_show(const OwScene *scene, const OwRanking *ranking, unsigned layer)
 {
     g_autofree bool *layers = ow_scored_layers(ranking);
     layers[OW_CANCER] &= layer == OW_CANCER;
-    return ow_web_new(scene, layers);
+    return ow_merged_graph_new(scene, layers);
 }
 
 static void add_seed(OwSubnetChoice *choice, OwSeed seed)
 {
-    uint32_t number = ow_web_number(choice->web, (OwWebNode){seed.layer, seed.node});
+    uint32_t number = ow_merged_graph_number(choice->web, (OwMergedNode){seed.layer, seed.node});
     if (number == OW_NONE || choice->is_seed[number] || !(seed.weight > 0))
         return;
     choice->is_seed[number] = true;
@@ -53,9 +53,9 @@ static void find_seeds(OwSubnetChoice *choice, const OwQuery *query)
     }
 }
 
-static uint32_t admit(OwSubnetChoice *choice, OwWebNode node)
+static uint32_t admit(OwSubnetChoice *choice, OwMergedNode node)
 {
-    uint32_t number = ow_web_number(choice->web, node);
+    uint32_t number = ow_merged_graph_number(choice->web, node);
     if (choice->place[number] == OW_NONE) {
         choice->place[number] = choice->members->len;
         g_array_append_val(choice->members, number);
@@ -71,14 +71,14 @@ static void admit_path(OwSubnetChoice *choice, const OwPath *path)
     }
 }
 
-static GPtrArray *search(const OwSubnetChoice *choice, const GArray *starts, const OwWebNode *goals,
+static GPtrArray *search(const OwSubnetChoice *choice, const GArray *starts, const OwMergedNode *goals,
                          size_t count, unsigned most_steps, GError **error)
 {
     return ow_paths_from(choice->scene, choice->web, (const OwSeed *)(void *)starts->data, starts->len, goals,
                          count, most_steps, error);
 }
 
-static bool admit_with_paths(OwSubnetChoice *choice, const OwWebNode *nodes, size_t count, GError **error)
+static bool admit_with_paths(OwSubnetChoice *choice, const OwMergedNode *nodes, size_t count, GError **error)
 {
     for (size_t i = 0; i < count; i++)
         admit(choice, nodes[i]);
@@ -92,11 +92,11 @@ static bool admit_candidates(OwSubnetChoice *choice, const OwSubnetRequest *requ
 {
     g_autoptr(GArray) order =
         ow_ranking_order(choice->ranking, choice->scene, request->layer, false, request->top);
-    g_autofree OwWebNode *nodes = g_new0(OwWebNode, order->len + 1);
+    g_autofree OwMergedNode *nodes = g_new0(OwMergedNode, order->len + 1);
     for (unsigned i = 0; i < order->len; i++) {
         uint32_t node = g_array_index(order, uint32_t, i);
         if (choice->ranking->values[request->layer][node] != 0)
-            nodes[choice->candidates++] = (OwWebNode){request->layer, node};
+            nodes[choice->candidates++] = (OwMergedNode){request->layer, node};
     }
     return admit_with_paths(choice, nodes, choice->candidates, error);
 }
@@ -120,7 +120,7 @@ static void admit_seeds(OwSubnetChoice *choice, size_t offered, size_t room)
     g_autofree uint32_t *waiting = g_new0(uint32_t, choice->seeds->len + 1);
     size_t count = 0;
     for (uint32_t i = 0; i < choice->seeds->len; i++) {
-        uint32_t number = ow_web_number(choice->web, (OwWebNode){seeds[i].layer, seeds[i].node});
+        uint32_t number = ow_merged_graph_number(choice->web, (OwMergedNode){seeds[i].layer, seeds[i].node});
         if (choice->place[number] != OW_NONE) {
             room -= room > 0;
         } else if (i < offered) {
@@ -130,7 +130,7 @@ static void admit_seeds(OwSubnetChoice *choice, size_t offered, size_t room)
     }
     count = ow_order_best(merits, waiting, count, room);
     for (size_t i = 0; i < count; i++)
-        admit(choice, (OwWebNode){seeds[waiting[i]].layer, seeds[waiting[i]].node});
+        admit(choice, (OwMergedNode){seeds[waiting[i]].layer, seeds[waiting[i]].node});
 }
 
 OwGraph ow_subnet_choice_edges(const OwSubnetChoice *choice)
@@ -153,10 +153,10 @@ static bool admit_bridges(OwSubnetChoice *choice, size_t most, GError **error)
     if (!parts)
         return false;
     g_autoptr(GArray) mainland = g_array_new(false, false, sizeof(OwSeed));
-    g_autofree OwWebNode *strays = g_new0(OwWebNode, graph.nodes + 1);
+    g_autofree OwMergedNode *strays = g_new0(OwMergedNode, graph.nodes + 1);
     uint32_t count = 0;
     for (uint32_t place = 0; place < graph.nodes; place++) {
-        OwWebNode node = ow_web_node(choice->web, ow_subnet_member(choice, place));
+        OwMergedNode node = ow_merged_graph_node(choice->web, ow_subnet_member(choice, place));
         if (parts[place] == 0)
             g_array_append_vals(mainland, &(OwSeed){node.layer, node.node, 1}, 1);
         else
@@ -177,7 +177,7 @@ static bool admit_bridges(OwSubnetChoice *choice, size_t most, GError **error)
 bool ow_subnet_choose(OwSubnetChoice *choice, const OwScene *scene, const OwQuery *query,
                       const OwRanking *ranking, const OwSubnetRequest *request, GError **error)
 {
-    OwWeb *web = web_to_show(scene, ranking, request->layer);
+    OwMergedGraph *web = web_to_show(scene, ranking, request->layer);
     size_t size = (size_t)web->out->rows + 1;
     *choice = (OwSubnetChoice){.scene = scene,
                                .ranking = ranking,
@@ -197,7 +197,7 @@ bool ow_subnet_choose(OwSubnetChoice *choice, const OwScene *scene, const OwQuer
     if (!admit_bridges(choice, MAX(request->top / CANDIDATES_PER_BRIDGE, 1), error))
         return false;
     choice->settled = choice->members->len;
-    uint32_t selected = request->selection ? ow_web_number(web, *request->selection) : OW_NONE;
+    uint32_t selected = request->selection ? ow_merged_graph_number(web, *request->selection) : OW_NONE;
     return selected == OW_NONE || choice->place[selected] != OW_NONE ||
            admit_with_paths(choice, request->selection, 1, error);
 }

@@ -6,7 +6,7 @@
 typedef struct {
     const OwScene *scene;
     const OwRanking *ranking;
-    OwWeb *web;
+    OwMergedGraph *web;
     GArray *seeds;       /* OwSeed, shown or not */
     bool *is_seed;       /* per web node */
     uint32_t *place;     /* per web node: its index in `members`, or OW_NONE */

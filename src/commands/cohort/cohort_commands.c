@@ -9,8 +9,8 @@ enum { DEFAULT_TOP = 20, USUALLY_NAMED = 5, USUAL_PERMUTATIONS = 1000, MOST_PERM
 
 static bool has_group(const OwDataset *data, const char *column, const char *name)
 {
-    g_autoptr(OwGroups) groups = ow_groups_new(data, column, NULL);
-    return groups && ow_groups_find(groups, name, NULL) != OW_NONE;
+    g_autoptr(OwGrouping) groups = ow_grouping_new(data, column, NULL);
+    return groups && ow_grouping_find(groups, name, NULL) != OW_NONE;
 }
 
 /* NULL for "all", the whole cohort. */
@@ -22,7 +22,7 @@ static const char *site_named(const OwDataset *data, const char *name)
 /* NULL if it has none, or too few others share it. */
 static const char *site_of_sample(const OwDataset *data, uint32_t sample)
 {
-    g_autoptr(OwGroups) sites = ow_groups_new(data, "site", NULL);
+    g_autoptr(OwGrouping) sites = ow_grouping_new(data, "site", NULL);
     uint32_t site = sites ? sites->of_sample[sample] : OW_NONE;
     return site != OW_NONE && sites->sizes[site] > OW_LEAST_TUMORS ? sites->names[site] : NULL;
 }

@@ -103,7 +103,7 @@ static bool add_row(Contest *contest, const char *label, const OwScene *scene, c
         ow_job_note(call->job, "%s: %s", label, remark);
 
     ow_table_add_text(call->table, label);
-    ow_add_figures(call->table, &contest->protocol, &result->figures);
+    ow_add_metrics(call->table, &contest->protocol, &result->figures);
     for (OwMeasure measure = 0; measure < measures_of(contest); measure++) {
         ow_table_add_number(call->table, ow_evaluation_spread(result, measure));
         ow_table_add_number(call->table,

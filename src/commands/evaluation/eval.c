@@ -4,14 +4,14 @@
 typedef struct {
     OwCall *call;
     OwProtocol protocol;
-    OwGroups *groups;
+    OwGrouping *groups;
     bool by_cancer;
 } Job;
 
 static void clear_job(Job *job)
 {
     ow_protocol_clear(&job->protocol);
-    g_clear_pointer(&job->groups, ow_groups_free);
+    g_clear_pointer(&job->groups, ow_grouping_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, clear_job)
 
@@ -26,7 +26,7 @@ static bool open_table(Job *job, GError **error)
         ow_table_add_column(table, "cancer", OW_TEXT);
         ow_table_add_column(table, "name", OW_TEXT);
     } else if (by) {
-        job->protocol.groups = job->groups = ow_groups_new(job->call->state->scene->data, by, error);
+        job->protocol.groups = job->groups = ow_grouping_new(job->call->state->scene->data, by, error);
         if (!job->groups)
             return false;
         g_autofree char *column = g_utf8_strdown(by, -1);
@@ -41,7 +41,7 @@ static void add_groups(const Job *job, const OwModel *model, const OwEvaluation 
 {
     OwTable *table = job->call->table;
     for (uint32_t group = 0; group < job->groups->count; group++) {
-        const OwFigures *figures = &g_array_index(result->groups, OwFigures, group);
+        const OwMetrics *figures = &g_array_index(result->groups, OwMetrics, group);
         if (figures->cases == 0) {
             ow_job_note(tell ? job->call->job : NULL, "%s has no held-out link to measure",
                         job->groups->names[group]);
@@ -50,7 +50,7 @@ static void add_groups(const Job *job, const OwModel *model, const OwEvaluation 
         ow_table_add_text(table, model->name);
         ow_table_add_text(table, job->groups->names[group]);
         ow_table_add_number(table, job->groups->sizes[group]);
-        ow_add_figures(table, &job->protocol, figures);
+        ow_add_metrics(table, &job->protocol, figures);
     }
 }
 
@@ -62,11 +62,11 @@ static void add_cancers(const Job *job, const OwModel *model, const OwEvaluation
     for (size_t first = 0, end = 0; first < result->cases->len; first = end) {
         while (end < result->cases->len && cases[end].cancer == cases[first].cancer)
             end++;
-        OwFigures figures = ow_case_figures(cases + first, end - first);
+        OwMetrics figures = ow_case_metrics(cases + first, end - first);
         ow_table_add_text(table, model->name);
         ow_table_add_text(table, ow_node_name(data, OW_CANCER, cases[first].cancer));
         ow_table_add_text(table, ow_node_label(data, OW_CANCER, cases[first].cancer));
-        ow_add_figures(table, &job->protocol, &figures);
+        ow_add_metrics(table, &job->protocol, &figures);
     }
 }
 
@@ -83,7 +83,7 @@ static bool add_model(const Job *job, const OwModel *model, bool current, GError
         add_cancers(job, model, result);
     } else {
         ow_table_add_text(job->call->table, model->name);
-        ow_add_figures(job->call->table, &job->protocol, &result->figures);
+        ow_add_metrics(job->call->table, &job->protocol, &result->figures);
     }
     return true;
 }

@@ -35,13 +35,13 @@ static const char *const *patients_of(const OwScene *scene)
 static OwSplit *drawn_folds(const OwScene *scene, size_t folds, uint64_t seed, GError **error)
 {
     g_autofree char *key = g_strdup_printf("folds %zu %" G_GUINT64_FORMAT, folds, seed);
-    OwSplit *split = ow_scene_recall(scene, OW_FROM_SCENE, key);
+    OwSplit *split = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (split)
         return split;
     split = ow_split_folds(scene->links[OW_TUMORS], patients_of(scene), (unsigned)folds, seed, error);
     if (split)
-        ow_scene_remember(scene, OW_FROM_SCENE, key, split, (GDestroyNotify)ow_split_unref,
-                          ow_sparse_entries(split->links));
+        ow_scene_cache_put(scene, OW_FROM_SCENE, key, split, (GDestroyNotify)ow_split_unref,
+                           ow_sparse_entries(split->links));
     return split;
 }
 
@@ -182,7 +182,7 @@ void ow_add_figure_columns(OwTable *table, OwTask task)
         ow_table_add_column(table, column->name, column->type);
 }
 
-void ow_add_figures(OwTable *table, const OwProtocol *protocol, const OwFigures *figures)
+void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics *figures)
 {
     if (protocol->task == OW_TUMORS) {
         ow_table_add_number(table, figures->auc);

@@ -21,4 +21,4 @@ void ow_note_lone_links(const OwCall *call, OwTask task);
 
 /* `auc auc_pooled ap cases`, or `hold auc cases top1 top5 top10`. */
 void ow_add_figure_columns(OwTable *table, OwTask task);
-void ow_add_figures(OwTable *table, const OwProtocol *protocol, const OwFigures *figures);
+void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics *figures);

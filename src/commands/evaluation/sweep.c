@@ -31,7 +31,7 @@ static void clear_search(Search *search)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, clear_search)
 
 /* A slider's stops are the same for all networks, and Katz's series diverges at some of them. */
-static void drop_unfit_stops(const Search *search, OwAxis *axis)
+static void drop_unfit_stops(const Search *search, OwGridAxis *axis)
 {
     unsigned kept = 0;
     OwParams *values = (OwParams *)axis->values->data;
@@ -74,7 +74,7 @@ static bool begin(Search *search, OwCall *call, GError **error)
     return add_axes(search, (const char *const *)call->args, error);
 }
 
-static bool holds_only_numbers(const OwAxis *axis, const OwParams *also)
+static bool holds_only_numbers(const OwGridAxis *axis, const OwParams *also)
 {
     const OwParam *param = axis->param;
     bool numbers =
@@ -87,14 +87,14 @@ static bool holds_only_numbers(const OwAxis *axis, const OwParams *also)
 /* `also` (optional) is a setting outside the grid that the table is going to hold. */
 static void add_setting_columns(OwTable *table, const OwGrid *grid, const OwParams *also)
 {
-    for (const OwAxis *axis = grid->axes; axis < grid->axes + grid->axis_count; axis++)
+    for (const OwGridAxis *axis = grid->axes; axis < grid->axes + grid->axis_count; axis++)
         ow_table_add_column(table, axis->param->name, holds_only_numbers(axis, also) ? OW_SCORE : OW_TEXT);
 }
 
 /* With no `params` the cells stay empty. */
 static void add_setting(OwTable *table, const OwGrid *grid, const OwParams *params)
 {
-    for (const OwAxis *axis = grid->axes; axis < grid->axes + grid->axis_count; axis++) {
+    for (const OwGridAxis *axis = grid->axes; axis < grid->axes + grid->axis_count; axis++) {
         g_autofree char *text = params ? ow_param_text(axis->param, params) : NULL;
         if (ow_table_column(table, ow_table_find_column(table, axis->param->name))->type == OW_TEXT)
             ow_table_add_text(table, text);
@@ -163,7 +163,7 @@ bool ow_run_sweep(OwCall *call, GError **error)
     g_auto(Search) search = {0};
     if (!begin(&search, call, error))
         return false;
-    g_autofree OwFigures *figures =
+    g_autofree OwMetrics *figures =
         ow_grid_evaluate(&search.grid, &search.run, &search.protocol, 0, 1, error);
     if (!figures)
         return false;
@@ -173,7 +173,7 @@ bool ow_run_sweep(OwCall *call, GError **error)
     for (size_t i = 0; i < ow_grid_size(&search.grid); i++) {
         OwParams params = ow_grid_setting(&search.grid, i, &search.run.params);
         add_setting(call->table, &search.grid, &params);
-        ow_add_figures(call->table, &search.protocol, &figures[i]);
+        ow_add_metrics(call->table, &search.protocol, &figures[i]);
     }
     note_remarks(&search);
     return note_baselines(&search, error);
@@ -230,16 +230,16 @@ static void note_picks(const Search *search, const OwTuning *tuning)
 }
 
 static void add_tuning_row(const Search *search, unsigned model, const char *kind, const OwParams *params,
-                           const OwFigures *figures)
+                           const OwMetrics *figures)
 {
     OwTable *table = search->call->table;
     ow_table_add_text(table, ((const OwModel *)search->models->pdata[model])->name);
     ow_table_add_text(table, kind);
     add_setting(table, &search->grid, params);
-    ow_add_figures(table, &search->protocol, figures);
+    ow_add_metrics(table, &search->protocol, figures);
 }
 
-static bool tabulate_tuning(const Search *search, const OwParams *chosen, const OwFigures *held_out,
+static bool tabulate_tuning(const Search *search, const OwParams *chosen, const OwMetrics *held_out,
                             GError **error)
 {
     OwTable *table = search->call->table = OW_TABLE({"model", OW_TEXT}, {"setting", OW_TEXT});

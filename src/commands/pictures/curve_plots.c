@@ -6,7 +6,7 @@ typedef enum { ROC, POOLED_ROC, PRECISION } Curve;
 
 static char *curve_name(const OwModel *model, const OwEvaluation *evaluation, Curve curve)
 {
-    const OwFigures *figures = &evaluation->figures;
+    const OwMetrics *figures = &evaluation->figures;
     if (curve == PRECISION && evaluation->task == OW_CANCERS)
         return g_strdup(model->name);
     char number[OW_CELL_SIZE];

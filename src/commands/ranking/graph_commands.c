@@ -86,12 +86,12 @@ static bool *network_layers(const OwDataset *data)
 }
 
 /* NAME, in the first layer that has it, or LAYER:NAME. */
-static bool find_node(const OwDataset *data, const bool *layers, const char *name, OwWebNode *found,
+static bool find_node(const OwDataset *data, const bool *layers, const char *name, OwMergedNode *found,
                       GError **error)
 {
     unsigned likeliest = OW_GENE;
     for (unsigned layer = 0; layer < data->layers->len; layer++) {
-        *found = (OwWebNode){layer, layers[layer] ? ow_dataset_find(data, layer, name, NULL) : OW_NONE};
+        *found = (OwMergedNode){layer, layers[layer] ? ow_dataset_find(data, layer, name, NULL) : OW_NONE};
         if (found->node != OW_NONE)
             return true;
         if (layers[layer] && ow_layer(data, likeliest)->count == 0 && ow_layer(data, layer)->count > 0)
@@ -107,12 +107,12 @@ static bool find_node(const OwDataset *data, const bool *layers, const char *nam
 
 typedef struct {
     const OwScene *scene;
-    const OwWeb *web;
+    const OwMergedGraph *web;
     const OwRanking *ranking; /* optional */
-    OwWebNode centre;
+    OwMergedNode centre;
 } Neighborhood;
 
-static bool is_scored(const Neighborhood *around, OwWebNode node)
+static bool is_scored(const Neighborhood *around, OwMergedNode node)
 {
     return around->ranking && around->ranking->values[node.layer];
 }
@@ -120,8 +120,8 @@ static bool is_scored(const Neighborhood *around, OwWebNode node)
 static void add_neighbor(OwTable *table, const Neighborhood *around, uint32_t number)
 {
     const OwDataset *data = around->scene->data;
-    uint32_t centre = ow_web_number(around->web, around->centre);
-    OwWebNode node = ow_web_node(around->web, number);
+    uint32_t centre = ow_merged_graph_number(around->web, around->centre);
+    OwMergedNode node = ow_merged_graph_node(around->web, number);
     bool out = ow_sparse_find(around->web->out, centre, number) != OW_NONE;
     bool in = ow_sparse_find(around->web->in, centre, number) != OW_NONE;
     g_autoptr(GArray) sources =
@@ -141,8 +141,8 @@ static void add_neighbor(OwTable *table, const Neighborhood *around, uint32_t nu
 /* Layer by layer, and within each by score, or by weight while there is no ranking. */
 static OwTable *neighbor_table(const Neighborhood *around, size_t top)
 {
-    const OwWeb *web = around->web;
-    uint32_t centre = ow_web_number(web, around->centre);
+    const OwMergedGraph *web = around->web;
+    uint32_t centre = ow_merged_graph_number(web, around->centre);
     g_autofree float *merits = g_new0(float, web->out->rows);
     g_autofree uint32_t *numbers = g_new0(uint32_t, web->out->rows);
     OwTable *table =
@@ -154,7 +154,7 @@ static OwTable *neighbor_table(const Neighborhood *around, size_t top)
             uint32_t entry = ow_sparse_find(web->out, centre, number);
             if (entry == OW_NONE && ow_sparse_find(web->in, centre, number) == OW_NONE)
                 continue;
-            OwWebNode node = ow_web_node(web, number);
+            OwMergedNode node = ow_merged_graph_node(web, number);
             float chance = entry == OW_NONE ? 0 : web->out->weight[entry];
             merits[number] = is_scored(around, node) ? around->ranking->values[layer][node.node] : chance;
             numbers[count++] = number;
@@ -178,7 +178,7 @@ static bool run_neighbors(OwCall *call, GError **error)
     g_autoptr(OwRanking) ranking = ow_state_ranking(call->state, call->job, NULL);
     if (!ow_job_check(call->job, error))
         return false;
-    g_autoptr(OwWeb) web = ow_web_new(scene, layers);
+    g_autoptr(OwMergedGraph) web = ow_merged_graph_new(scene, layers);
     around.web = web;
     around.ranking = ranking;
     call->table = neighbor_table(&around, top);
@@ -206,8 +206,8 @@ static bool run_path(OwCall *call, GError **error)
 {
     const OwScene *scene = call->state->scene;
     g_autofree bool *layers = network_layers(scene->data);
-    OwWebNode start = {0};
-    OwWebNode goal = {0};
+    OwMergedNode start = {0};
+    OwMergedNode goal = {0};
     enum { OWN, ALL };
     unsigned via = OWN;
     size_t top = PATHS_TOP;
@@ -218,7 +218,7 @@ static bool run_path(OwCall *call, GError **error)
         return false;
     for (unsigned layer = OW_GENE + 1; via == OWN && layer < scene->data->layers->len; layer++)
         layers[layer] = layer == start.layer || layer == goal.layer;
-    g_autoptr(OwWeb) web = ow_web_new(scene, layers);
+    g_autoptr(OwMergedGraph) web = ow_merged_graph_new(scene, layers);
     g_autoptr(GPtrArray) paths = ow_paths_between(scene, web, start, goal, top, error);
     if (!paths)
         return false;

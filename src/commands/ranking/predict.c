@@ -11,7 +11,7 @@ typedef struct {
     OwSubjects subjects;
     bool together;
     GArray *links;
-    OwGroups *sites;                     /* optional */
+    OwGrouping *sites;                   /* optional */
     uint32_t *recurrences, *site_counts; /* per gene */
     const char *const *labels;           /* optional */
     bool *known;                         /* optional */
@@ -21,7 +21,7 @@ static void clear_listing(Listing *listing)
 {
     ow_subjects_clear(&listing->subjects);
     g_clear_pointer(&listing->links, g_array_unref);
-    g_clear_pointer(&listing->sites, ow_groups_free);
+    g_clear_pointer(&listing->sites, ow_grouping_free);
     g_free(listing->recurrences);
     g_free(listing->site_counts);
     g_free(listing->known);
@@ -92,7 +92,7 @@ static OwTable *tabulate(Listing *listing)
 {
     const OwScene *scene = listing->subjects.run.scene;
     if (listing->subjects.task == OW_TUMORS)
-        listing->sites = ow_groups_new(scene->data, "site", NULL);
+        listing->sites = ow_grouping_new(scene->data, "site", NULL);
     else
         listing->labels = ow_dataset_attribute(scene->data, OW_CANCER, "name");
     listing->known = ow_known_genes(scene);

@@ -7,7 +7,7 @@
 enum { MOST_PAIRED_SITES = 1000 };
 
 /* Sites by genes: those that at least this share of the site's samples have. */
-static OwSparse *genes_of_sites(const OwScene *scene, const OwGroups *sites, double least)
+static OwSparse *genes_of_sites(const OwScene *scene, const OwGrouping *sites, double least)
 {
     const OwSparse *samples = ow_scene_links(scene, OW_GENE, OW_SAMPLE);
     g_autofree uint32_t *site_of = g_new(uint32_t, ow_sparse_entries(samples));
@@ -30,7 +30,7 @@ static OwSparse *genes_of_sites(const OwScene *scene, const OwGroups *sites, dou
                                 &(OwPairs){.count = count, .row = site_of, .column = gene_of});
 }
 
-static OwTable *by_pair(const OwGroups *sites, const OwSparse *genes, const OwSparse *sites_of_gene)
+static OwTable *by_pair(const OwGrouping *sites, const OwSparse *genes, const OwSparse *sites_of_gene)
 {
     OwTable *table = OW_TABLE({"site1", OW_TEXT}, {"site2", OW_TEXT}, {"genes1", OW_INTEGER},
                               {"genes2", OW_INTEGER}, {"shared", OW_INTEGER}, {"jaccard", OW_FIGURE});
@@ -54,7 +54,7 @@ static OwTable *by_pair(const OwGroups *sites, const OwSparse *genes, const OwSp
     return table;
 }
 
-static OwTable *by_gene(const OwDataset *data, const OwGroups *sites, const OwSparse *sites_of_gene)
+static OwTable *by_gene(const OwDataset *data, const OwGrouping *sites, const OwSparse *sites_of_gene)
 {
     g_autofree uint32_t *order = ow_sequence(sites_of_gene->rows);
     g_autofree uint32_t *lacking = g_new(uint32_t, sites_of_gene->rows);
@@ -84,7 +84,7 @@ bool ow_run_shared(OwCall *call, GError **error)
     if (!ow_call_choice(call, "by", &by, error) || !ow_call_number(call, "least", 0, 1, &least, error) ||
         !ow_task_ready(scene, OW_TUMORS, error))
         return false;
-    g_autoptr(OwGroups) sites = ow_groups_new(scene->data, "site", error);
+    g_autoptr(OwGrouping) sites = ow_grouping_new(scene->data, "site", error);
     if (!sites)
         return false;
     if (sites->count < 2)

@@ -63,8 +63,8 @@ static bool run_cancer(OwCall *call, GError **error)
 static bool run_site(OwCall *call, GError **error)
 {
     const OwScene *scene = call->state->scene;
-    g_autoptr(OwGroups) sites =
-        ow_task_ready(scene, OW_TUMORS, error) ? ow_groups_new(scene->data, "site", error) : NULL;
+    g_autoptr(OwGrouping) sites =
+        ow_task_ready(scene, OW_TUMORS, error) ? ow_grouping_new(scene->data, "site", error) : NULL;
     if (!sites)
         return false;
     if (call->arg_count == 0) {
@@ -76,7 +76,7 @@ static bool run_site(OwCall *call, GError **error)
         return true;
     }
     g_autofree char *name = g_strjoinv(" ", call->args);
-    uint32_t site = ow_groups_find(sites, name, error);
+    uint32_t site = ow_grouping_find(sites, name, error);
     if (site != OW_NONE)
         pick_one(call, OW_FROM_SITE, sites->names[site]);
     return site != OW_NONE;

@@ -17,7 +17,7 @@ static void explain_missing_column(const OwDataset *data, const char *column, GE
         ow_error_set(error, "no sample has a %s; the columns are %s", column, list);
 }
 
-OwGroups *ow_groups_new(const OwDataset *data, const char *column, GError **error)
+OwGrouping *ow_grouping_new(const OwDataset *data, const char *column, GError **error)
 {
     const char *const *values = ow_dataset_attribute(data, OW_SAMPLE, column);
     const OwSparse *cohort = ow_dataset_links(data, OW_SAMPLE, OW_GENE);
@@ -33,8 +33,8 @@ OwGroups *ow_groups_new(const OwDataset *data, const char *column, GError **erro
     }
 
     uint32_t count = ow_names_count(keys);
-    OwGroups *groups = g_new(OwGroups, 1);
-    *groups = (OwGroups){count, g_new0(const char *, count + 1), g_new0(uint32_t, count + 1), of_sample};
+    OwGrouping *groups = g_new(OwGrouping, 1);
+    *groups = (OwGrouping){count, g_new0(const char *, count + 1), g_new0(uint32_t, count + 1), of_sample};
     g_autofree uint32_t *group_of_key = ow_names_ranks(keys);
     for (uint32_t sample = 0; sample < cohort->rows; sample++) {
         if (of_sample[sample] == OW_NONE)
@@ -47,7 +47,7 @@ OwGroups *ow_groups_new(const OwDataset *data, const char *column, GError **erro
     return groups;
 }
 
-void ow_groups_free(OwGroups *groups)
+void ow_grouping_free(OwGrouping *groups)
 {
     g_free(groups->names);
     g_free(groups->sizes);
@@ -55,7 +55,7 @@ void ow_groups_free(OwGroups *groups)
     g_free(groups);
 }
 
-uint32_t ow_groups_find(const OwGroups *groups, const char *name, GError **error)
+uint32_t ow_grouping_find(const OwGrouping *groups, const char *name, GError **error)
 {
     for (uint32_t group = 0; group < groups->count; group++)
         if (ow_same_name(groups->names[group], name))

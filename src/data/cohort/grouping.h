@@ -8,12 +8,12 @@ typedef struct {
     const char **names; /* sorted; values that differ only in letter case are one group */
     uint32_t *sizes;
     uint32_t *of_sample; /* OW_NONE for a sample with no value or no link */
-} OwGroups;
+} OwGrouping;
 
 /* Fails, naming the columns that there are, if no sample has this one. The dataset owns the names. */
-OwGroups *ow_groups_new(const OwDataset *data, const char *column, GError **error);
-void ow_groups_free(OwGroups *groups);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGroups, ow_groups_free)
+OwGrouping *ow_grouping_new(const OwDataset *data, const char *column, GError **error);
+void ow_grouping_free(OwGrouping *groups);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGrouping, ow_grouping_free)
 
 /* OW_NONE, and a message that lists the groups, if there is no such group. */
-uint32_t ow_groups_find(const OwGroups *groups, const char *name, GError **error);
+uint32_t ow_grouping_find(const OwGrouping *groups, const char *name, GError **error);

@@ -2,7 +2,7 @@
 
 #include "base/order.h"
 
-static void order_rows(OwTally *tally, const uint32_t *group_of_sample)
+static void order_rows(OwAucAccumulator *tally, const uint32_t *group_of_sample)
 {
     const OwSparse *links = tally->split->links;
     tally->sample_of = g_new(uint32_t, links->rows + 1);
@@ -19,17 +19,17 @@ static void order_rows(OwTally *tally, const uint32_t *group_of_sample)
     ow_sort_keys(tally->group_of, tally->sample_of, tally->rows);
 }
 
-static size_t cell_of(const OwTally *tally, unsigned fold, uint32_t row)
+static size_t cell_of(const OwAucAccumulator *tally, unsigned fold, uint32_t row)
 {
     return (size_t)row * tally->folds + fold;
 }
 
-static uint32_t positive_count(const OwTally *tally)
+static uint32_t positive_count(const OwAucAccumulator *tally)
 {
     return tally->cell_start[cell_of(tally, 0, tally->rows)];
 }
 
-static void place_positives(OwTally *tally)
+static void place_positives(OwAucAccumulator *tally)
 {
     const OwSparse *links = tally->split->links;
     const uint8_t *fold_of = tally->split->fold_of;
@@ -53,10 +53,10 @@ static void place_positives(OwTally *tally)
                 tally->place_of[entry] = next[cell_of(tally, fold_of[entry], row)]++;
 }
 
-OwTally *ow_tally_new(const OwSplit *split, unsigned folds, uint32_t candidates,
-                      const uint32_t *group_of_sample, uint32_t groups)
+OwAucAccumulator *ow_accumulator_new(const OwSplit *split, unsigned folds, uint32_t candidates,
+                                     const uint32_t *group_of_sample, uint32_t groups)
 {
-    OwTally *tally = g_new0(OwTally, 1);
+    OwAucAccumulator *tally = g_new0(OwAucAccumulator, 1);
     tally->split = split;
     tally->folds = folds;
     tally->candidates = candidates;
@@ -64,11 +64,11 @@ OwTally *ow_tally_new(const OwSplit *split, unsigned folds, uint32_t candidates,
     order_rows(tally, group_of_sample);
     place_positives(tally);
     tally->positives = g_new0(float, positive_count(tally) + 1);
-    tally->gaps = g_new0(OwGaps, (size_t)folds * tally->groups + 1);
+    tally->gaps = g_new0(OwIntervals, (size_t)folds * tally->groups + 1);
     return tally;
 }
 
-void ow_tally_free(OwTally *tally)
+void ow_accumulator_free(OwAucAccumulator *tally)
 {
     size_t pools = (size_t)tally->folds * tally->groups;
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++) {
@@ -78,7 +78,7 @@ void ow_tally_free(OwTally *tally)
         g_free(tally->standings[worker]);
     }
     for (size_t pool = 0; pool < pools; pool++)
-        ow_gaps_clear(&tally->gaps[pool]);
+        ow_intervals_clear(&tally->gaps[pool]);
     g_free(tally->gaps);
     g_free(tally->positives);
     g_free(tally->cell_start);
@@ -88,7 +88,7 @@ void ow_tally_free(OwTally *tally)
     g_free(tally);
 }
 
-static uint32_t end_of_group(const OwTally *tally, uint32_t row)
+static uint32_t end_of_group(const OwAucAccumulator *tally, uint32_t row)
 {
     uint32_t end = row;
     while (end < tally->rows && tally->group_of[end] == tally->group_of[row])
@@ -96,12 +96,12 @@ static uint32_t end_of_group(const OwTally *tally, uint32_t row)
     return end;
 }
 
-static size_t pool_of(const OwTally *tally, unsigned fold, uint32_t row)
+static size_t pool_of(const OwAucAccumulator *tally, unsigned fold, uint32_t row)
 {
     return (size_t)tally->group_of[row] * tally->folds + fold;
 }
 
-void ow_tally_seal(OwTally *tally, unsigned fold)
+void ow_accumulator_seal(OwAucAccumulator *tally, unsigned fold)
 {
     for (uint32_t first = 0; first < tally->rows; first = end_of_group(tally, first)) {
         g_autoptr(GArray) scores = g_array_new(false, false, sizeof(float));
@@ -109,11 +109,12 @@ void ow_tally_seal(OwTally *tally, unsigned fold)
             const uint32_t *cell = &tally->cell_start[cell_of(tally, fold, row)];
             g_array_append_vals(scores, tally->positives + cell[0], cell[1] - cell[0]);
         }
-        ow_gaps_init(&tally->gaps[pool_of(tally, fold, first)], (float *)scores->data, scores->len);
+        ow_intervals_init(&tally->gaps[pool_of(tally, fold, first)], (float *)scores->data, scores->len);
     }
 }
 
-OwCounting ow_tally_counting(OwTally *tally, unsigned first, unsigned folds, uint32_t row, unsigned worker)
+OwCounting ow_accumulator_counting(OwAucAccumulator *tally, unsigned first, unsigned folds, uint32_t row,
+                                   unsigned worker)
 {
     if (!tally->pooled[worker]) {
         tally->pooled[worker] = g_new0(OwBins, (size_t)tally->folds * tally->groups);
@@ -129,21 +130,21 @@ OwCounting ow_tally_counting(OwTally *tally, unsigned first, unsigned folds, uin
 }
 
 typedef struct {
-    const OwTally *tally;
+    const OwAucAccumulator *tally;
     unsigned workers;
     OwRoc within, pooled;
     double *precision;
     uint32_t **above; /* per pool and bound: the negatives above it */
 } Summary;
 
-static uint32_t negatives_of(const OwTally *tally, uint32_t row)
+static uint32_t negatives_of(const OwAucAccumulator *tally, uint32_t row)
 {
     return tally->candidates - ow_sparse_degree(tally->split->links, tally->sample_of[row]);
 }
 
 static double sample_auc(Summary *summary, unsigned fold, uint32_t row)
 {
-    const OwTally *tally = summary->tally;
+    const OwAucAccumulator *tally = summary->tally;
     const uint32_t *cell = &tally->cell_start[cell_of(tally, fold, row)];
     double per_negative = 1.0 / negatives_of(tally, row);
     double weight = 1.0 / (cell[1] - cell[0]);
@@ -164,16 +165,16 @@ static double sample_auc(Summary *summary, unsigned fold, uint32_t row)
 static void finish_pool(size_t pool, G_GNUC_UNUSED unsigned finisher, void *context)
 {
     const Summary *summary = context;
-    const OwTally *tally = summary->tally;
+    const OwAucAccumulator *tally = summary->tally;
     summary->above[pool] = g_new0(uint32_t, (size_t)tally->gaps[pool].leaves * OW_LANES);
     for (unsigned worker = 0; worker < summary->workers; worker++)
         if (tally->pooled[worker] && tally->pooled[worker][pool].gaps)
             ow_bins_finish(&tally->pooled[worker][pool], summary->above[pool]);
 }
 
-static void pool_figures(Summary *summary, size_t pool, double negatives, OwFigures *figures)
+static void pool_figures(Summary *summary, size_t pool, double negatives, OwMetrics *figures)
 {
-    const OwGaps *gaps = &summary->tally->gaps[pool];
+    const OwIntervals *gaps = &summary->tally->gaps[pool];
     double positives = (double)figures->cases;
     double found = 0;
     const uint32_t *above_bound = summary->above[pool];
@@ -191,10 +192,10 @@ static void pool_figures(Summary *summary, size_t pool, double negatives, OwFigu
     }
 }
 
-static OwFigures group_figures(Summary *summary, unsigned fold, uint32_t first_row)
+static OwMetrics group_figures(Summary *summary, unsigned fold, uint32_t first_row)
 {
-    const OwTally *tally = summary->tally;
-    OwFigures figures = {0};
+    const OwAucAccumulator *tally = summary->tally;
+    OwMetrics figures = {0};
     double negatives = 0;
     size_t measured = 0;
     for (uint32_t row = first_row, end = end_of_group(tally, row); row < end; row++) {
@@ -207,13 +208,13 @@ static OwFigures group_figures(Summary *summary, unsigned fold, uint32_t first_r
         }
     }
     if (measured == 0)
-        return (OwFigures){0};
+        return (OwMetrics){0};
     figures.auc /= (double)measured;
     pool_figures(summary, pool_of(tally, fold, first_row), negatives, &figures);
     return figures;
 }
 
-void ow_tally_finish(OwTally *tally, OwFigures *figures, OwCurves *curves)
+void ow_accumulator_finish(OwAucAccumulator *tally, OwMetrics *figures, OwCurves *curves)
 {
     *curves = (OwCurves){0};
     size_t pools = (size_t)tally->folds * tally->groups;
@@ -225,7 +226,7 @@ void ow_tally_finish(OwTally *tally, OwFigures *figures, OwCurves *curves)
     size_t measured = 0;
     for (unsigned fold = 0; fold < tally->folds; fold++) {
         for (uint32_t row = 0; row < tally->rows; row = end_of_group(tally, row)) {
-            OwFigures *own = &figures[(size_t)fold * tally->groups + tally->group_of[row]];
+            OwMetrics *own = &figures[(size_t)fold * tally->groups + tally->group_of[row]];
             *own = group_figures(&summary, fold, row);
             measured += own->cases > 0;
         }

@@ -17,21 +17,22 @@ typedef struct {
     uint32_t *place_of;   /* per link, its place among the positives; OW_NONE if it is never one */
     uint32_t *cell_start; /* the places of each row and fold */
     float *positives;     /* their scores, for the caller to set */
-    OwGaps *gaps;         /* per group and fold */
+    OwIntervals *gaps;    /* per group and fold */
     /* Each worker counts by itself; sums of integers do not depend on who counted what. */
     OwBins *pooled[OW_MAX_THREADS];
     OwStanding *standings[OW_MAX_THREADS];
-} OwTally;
+} OwAucAccumulator;
 
 /* `group_of_sample` (optional) is OW_NONE for a sample to leave out. */
-OwTally *ow_tally_new(const OwSplit *split, unsigned folds, uint32_t candidates,
-                      const uint32_t *group_of_sample, uint32_t groups);
-void ow_tally_free(OwTally *tally);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwTally, ow_tally_free)
+OwAucAccumulator *ow_accumulator_new(const OwSplit *split, unsigned folds, uint32_t candidates,
+                                     const uint32_t *group_of_sample, uint32_t groups);
+void ow_accumulator_free(OwAucAccumulator *tally);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwAucAccumulator, ow_accumulator_free)
 
-void ow_tally_seal(OwTally *tally, unsigned fold);
+void ow_accumulator_seal(OwAucAccumulator *tally, unsigned fold);
 /* For the functions of standings.h: the row in so many folds from the first. */
-OwCounting ow_tally_counting(OwTally *tally, unsigned first, unsigned folds, uint32_t row, unsigned worker);
+OwCounting ow_accumulator_counting(OwAucAccumulator *tally, unsigned first, unsigned folds, uint32_t row,
+                                   unsigned worker);
 
 /* Fills `figures` per fold and group, with `cases` 0 where there is no positive or no negative. */
-void ow_tally_finish(OwTally *tally, OwFigures *figures, OwCurves *curves);
+void ow_accumulator_finish(OwAucAccumulator *tally, OwMetrics *figures, OwCurves *curves);

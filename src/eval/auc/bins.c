@@ -9,7 +9,7 @@ enum { LEAST_POSITIVES = 64 };
 /* In keys, the distance between a score and its double. */
 enum { OCTAVE = 1 << (FLT_MANT_DIG - 1) };
 
-static int32_t positive_key(const OwGaps *gaps, size_t index)
+static int32_t positive_key(const OwIntervals *gaps, size_t index)
 {
     return gaps->bounds[2 * index + 1];
 }
@@ -22,7 +22,7 @@ static size_t bin_count(const OwBins *bins)
 /* Outlying positives share the first and the last bin. Negatives mostly lie low, so the bins reach there. */
 static void lay_bins(OwBins *bins)
 {
-    const OwGaps *gaps = bins->gaps;
+    const OwIntervals *gaps = bins->gaps;
     bins->lowest = MAX(positive_key(gaps, gaps->count / 1000), INT32_MIN + OCTAVE) - OCTAVE;
     bins->highest = positive_key(gaps, gaps->count - 1 - gaps->count / 100);
     while (ow_bin_of(bins, bins->highest) >= MIN(MOST_BINS, BINS_PER_POSITIVE * (size_t)gaps->count))
@@ -32,7 +32,7 @@ static void lay_bins(OwBins *bins)
         bins->counts[ow_bin_of(bins, positive_key(gaps, i))] = OW_BIN_MARK;
 }
 
-void ow_bins_init(OwBins *bins, const OwGaps *gaps)
+void ow_bins_init(OwBins *bins, const OwIntervals *gaps)
 {
     *bins = (OwBins){.gaps = gaps};
     bins->capacity = OW_BINS_MOST_BLOCKS;

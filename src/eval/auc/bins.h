@@ -11,7 +11,7 @@ enum { OW_BINS_MOST_BLOCKS = 4, OW_BINS_STRIP = 256 };
 
 /* One thread's count of negatives. */
 typedef struct {
-    const OwGaps *gaps;
+    const OwIntervals *gaps;
     OwGapCounts singles; /* of marked bins */
     OwGapCounts fulls;   /* one key for each time that an unmarked bin wrapped */
     int32_t lowest, highest;
@@ -22,7 +22,7 @@ typedef struct {
     unsigned rest;            /* batches that pass unsifted, since too many of the last one did anyway */
 } OwBins;
 
-void ow_bins_init(OwBins *bins, const OwGaps *gaps);
+void ow_bins_init(OwBins *bins, const OwIntervals *gaps);
 void ow_bins_clear(OwBins *bins);
 /* Empties the batch. */
 OW_SIMD_DECLARE(void, ow_bins_sift, (OwBins * bins));

@@ -8,14 +8,14 @@ static const uint32_t SIGN = 1U << 31;
 /* A batch should fill its leaves. The threads share a bound on the keys that wait in one pool. */
 enum { BATCH_PER_LEAF = 64, MOST_WAITING = 1 << 22 };
 
-void ow_gaps_init(OwGaps *gaps, const float *scores, size_t count)
+void ow_intervals_init(OwIntervals *gaps, const float *scores, size_t count)
 {
     g_autofree uint32_t *sorted = g_new(uint32_t, count + 1);
     for (size_t i = 0; i < count; i++)
         sorted[i] = (uint32_t)ow_score_key(scores[i]) ^ SIGN;
     ow_sort_keys(sorted, NULL, count);
-    *gaps =
-        (OwGaps){.positives = g_new0(uint32_t, count + 1), .bounds = g_new(int32_t, 2 * count + OW_LANES)};
+    *gaps = (OwIntervals){.positives = g_new0(uint32_t, count + 1),
+                          .bounds = g_new(int32_t, 2 * count + OW_LANES)};
     size_t filled = 0;
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || sorted[i] != sorted[i - 1]) {
@@ -30,13 +30,13 @@ void ow_gaps_init(OwGaps *gaps, const float *scores, size_t count)
         gaps->bounds[filled++] = INT32_MAX;
 }
 
-void ow_gaps_clear(OwGaps *gaps)
+void ow_intervals_clear(OwIntervals *gaps)
 {
     g_clear_pointer(&gaps->bounds, g_free);
     g_clear_pointer(&gaps->positives, g_free);
 }
 
-void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps, uint32_t weight, size_t room)
+void ow_gap_counts_init(OwGapCounts *counts, const OwIntervals *gaps, uint32_t weight, size_t room)
 {
     *counts =
         (OwGapCounts){.gaps = gaps,

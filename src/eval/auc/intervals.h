@@ -13,14 +13,14 @@ typedef struct {
      * They are cut into leaves of OW_LANES, and end in INT32_MAX. */
     int32_t *bounds;
     uint32_t leaves;
-} OwGaps;
+} OwIntervals;
 
-void ow_gaps_init(OwGaps *gaps, const float *scores, size_t count);
-void ow_gaps_clear(OwGaps *gaps);
+void ow_intervals_init(OwIntervals *gaps, const float *scores, size_t count);
+void ow_intervals_clear(OwIntervals *gaps);
 
 /* A count of negatives, each of which stands for `weight`. */
 typedef struct {
-    const OwGaps *gaps;
+    const OwIntervals *gaps;
     uint32_t weight;
     uint32_t
         *entered;     /* per leaf: those that were compared with its bounds, and are above all earlier ones */
@@ -29,7 +29,7 @@ typedef struct {
     size_t waiting, capacity;
 } OwGapCounts;
 
-void ow_gap_counts_init(OwGapCounts *counts, const OwGaps *gaps, uint32_t weight, size_t room);
+void ow_gap_counts_init(OwGapCounts *counts, const OwIntervals *gaps, uint32_t weight, size_t room);
 void ow_gap_counts_clear(OwGapCounts *counts);
 /* Adds to `above`, for each bound, the negatives above it. */
 void ow_gap_counts_finish(OwGapCounts *counts, uint32_t *above);

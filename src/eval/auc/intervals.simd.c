@@ -114,7 +114,7 @@ OW_INLINE void count_in_leaf(OwGapCounts *counts, size_t leaf, const int32_t *ke
 
 /* The first leaf of the upper part. Negatives crowd below most positives, so a large batch is halved by
  * its own keys rather than by the leaves. */
-OW_INLINE size_t middle_leaf(const OwGaps *gaps, size_t first, size_t leaves, const int32_t *keys,
+OW_INLINE size_t middle_leaf(const OwIntervals *gaps, size_t first, size_t leaves, const int32_t *keys,
                              size_t count)
 {
     if (count < SAMPLED_FROM)

@@ -8,7 +8,7 @@ typedef struct {
     double auc_pooled, ap;    /* tumors: over all pairs of all samples */
     size_t cases;             /* held-out links */
     size_t top1, top5, top10; /* cancers: cases in the top 1, 5 and 10 per cent */
-} OwFigures;
+} OwMetrics;
 
 enum { OW_CURVE_POINTS = 201 };
 

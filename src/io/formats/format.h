@@ -76,12 +76,12 @@ typedef enum {
     OW_BY_PATTERN,      /* of the first row, in a file that has no header */
     OW_BY_LOOSE_HEADER, /* one telling column, which a title or a row of data could mimic */
     OW_BY_SHAPE,
-} OwEvidence;
+} OwRecognition;
 
 struct OwFormat {
     const char *name;        /* NULL ends a list */
     const char *source_name; /* optional: for files whose own names say little */
-    OwEvidence evidence;
+    OwRecognition evidence;
     const char *ending;  /* optional: a file so named is of this format */
     const char *pattern; /* a regular expression for the cells, joined by tabs */
     /* Headings, as for ow_header_match; without a header they only name the cells at `places`.

@@ -58,7 +58,7 @@ static void assume(OwReading *reading, const OwFormat *format)
     memcpy(reading->places, format->places, sizeof reading->places);
 }
 
-static bool try_formats(OwReading *reading, OwEvidence evidence)
+static bool try_formats(OwReading *reading, OwRecognition evidence)
 {
     const OwRow *header = reading->sheet.header;
     const OwFormat *format = NULL;
@@ -87,7 +87,7 @@ static bool try_endings(OwReading *reading)
 }
 
 /* A header may stand below a title, and may look like a comment. */
-static bool try_headers(OwReading *reading, OwEvidence evidence)
+static bool try_headers(OwReading *reading, OwRecognition evidence)
 {
     OwSheet *sheet = &reading->sheet;
     const OwRow *row = NULL;
@@ -109,7 +109,7 @@ static bool try_headers(OwReading *reading, OwEvidence evidence)
     return false;
 }
 
-static bool try_headerless(OwReading *reading, OwEvidence evidence)
+static bool try_headerless(OwReading *reading, OwRecognition evidence)
 {
     ow_sheet_set_headerless(&reading->sheet);
     return ow_sheet_sample(&reading->sheet, 0) && try_formats(reading, evidence);

@@ -8,7 +8,7 @@
 
 enum { ROW_BYTES = 3 * 1024, MOST_BYTES = 1 << 30 };
 
-void ow_parcel_add(OwTable *table, const void *bytes, size_t size)
+void ow_encoded_counts_add(OwTable *table, const void *bytes, size_t size)
 {
     uLongf packed_size = compressBound(size);
     g_autofree Bytef *packed = g_malloc(packed_size);
@@ -62,7 +62,7 @@ static bool read_json(const char *path, Parcel *parcel, GError **error)
     return true;
 }
 
-GBytes *ow_parcel_read(const char *path, const char *noun, OwJob *job, GError **error)
+GBytes *ow_encoded_counts_read(const char *path, const char *noun, OwJob *job, GError **error)
 {
     g_autoptr(GByteArray) packed = g_byte_array_new();
     Parcel parcel = {0, packed};

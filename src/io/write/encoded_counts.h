@@ -5,6 +5,6 @@
 #include "base/job.h"
 #include "base/table.h"
 
-void ow_parcel_add(OwTable *table, const void *bytes, size_t size);
+void ow_encoded_counts_add(OwTable *table, const void *bytes, size_t size);
 /* Messages call the file a `noun`. */
-GBytes *ow_parcel_read(const char *path, const char *noun, OwJob *job, GError **error);
+GBytes *ow_encoded_counts_read(const char *path, const char *noun, OwJob *job, GError **error);

@@ -135,8 +135,8 @@ static bool teach(OwLogistic *weights, const Course *course, double share, const
     return true;
 }
 
-static bool learn(OwLogistic *weights, const OwHearing *hearing, const OwChannels *channels, unsigned fold,
-                  OwHold hold, GError **error)
+static bool learn(OwLogistic *weights, const OwScoringRequest *hearing, const OwChannels *channels,
+                  unsigned fold, OwHold hold, GError **error)
 {
     g_autoptr(OwScene) scene = scene_without(hearing->run->scene, fold);
     OwJob quiet = {.parent = hearing->run->job};
@@ -158,7 +158,7 @@ static bool learn(OwLogistic *weights, const OwHearing *hearing, const OwChannel
 }
 
 typedef struct {
-    const OwHearing *hearing;
+    const OwScoringRequest *hearing;
     const OwChannels *channels;
     OwLogistic weights[FOLDS + 1][OW_HOLD_LINK + 1]; /* by fold and course */
 } Judging;
@@ -168,13 +168,13 @@ static bool find_weights(Judging *judging, unsigned fold, OwHold hold, GError **
     const OwRun *run = judging->hearing->run;
     g_autofree char *detail = g_strdup_printf("cancers %u %d", fold, hold);
     g_autofree char *key = ow_run_key(run, "fit", detail);
-    g_autoptr(OwLogistic) weights = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
+    g_autoptr(OwLogistic) weights = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (!weights) {
         ow_job_progress(run->job, "fitting the ensemble", fold == NO_FOLD ? -1 : (double)fold / FOLDS);
         weights = g_atomic_rc_box_new0(OwLogistic);
         if (!learn(weights, judging->hearing, judging->channels, fold, hold, error))
             return false;
-        ow_scene_remember(run->scene, OW_FROM_SCENE, key, weights, g_atomic_rc_box_release, sizeof *weights);
+        ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, weights, g_atomic_rc_box_release, sizeof *weights);
     }
     judging->weights[fold][hold] = *weights;
     return true;
@@ -196,13 +196,14 @@ static void judge(size_t index, OwFeatures *features, void *context, unsigned wo
     const Judging *judging = context;
     const OwQuery *query = &judging->hearing->queries[index];
     const OwLogistic *weights = judging->weights[fold_of_query(query)];
-    OwVerdict verdict = {features, &weights[OW_HOLD_GENE], .is_known = features->column[features->count - 1]};
+    OwEnsemblePrediction verdict = {features, &weights[OW_HOLD_GENE],
+                                    .is_known = features->column[features->count - 1]};
     if (asks_for_known(query) && weights[OW_HOLD_LINK].fitted)
         verdict.known_weights = &weights[OW_HOLD_LINK];
     judging->hearing->sink(index, &verdict, worker, judging->hearing->context);
 }
 
-bool ow_judge_cancers(const OwHearing *hearing, GError **error)
+bool ow_ensemble_predict_cancers(const OwScoringRequest *hearing, GError **error)
 {
     g_autoptr(OwChannels) channels = ow_channels_of(hearing->run->scene);
     bool needed[FOLDS + 1][OW_HOLD_LINK + 1] = {0};

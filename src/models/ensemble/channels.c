@@ -125,7 +125,7 @@ static double surprise_of(double count, double expected)
 }
 
 /* Sites by genes: how far the gene's carriers there exceed its share of the site's links. */
-static OwSparse *find_standouts(const OwSparse *by_gene, const OwSparse *cohort, const OwGroups *sites)
+static OwSparse *find_standouts(const OwSparse *by_gene, const OwSparse *cohort, const OwGrouping *sites)
 {
     g_autofree double *shares = g_new0(double, sites->count);
     for (uint32_t sample = 0; sample < cohort->rows; sample++)
@@ -182,7 +182,7 @@ static void add_cohort(OwChannels *channels, const OwScene *scene)
     add_frequency(&channels->fixed, by_gene);
     add_votes(&channels->fixed, by_gene, scene->links[OW_TUMORS]);
     add_axes(&channels->fixed, by_gene, scene->links[OW_TUMORS]);
-    g_autoptr(OwGroups) sites = ow_groups_new(scene->data, "site", NULL);
+    g_autoptr(OwGrouping) sites = ow_grouping_new(scene->data, "site", NULL);
     if (!sites || sites->count < 2)
         return;
     add_channel(channels, OW_BY_COHORT, find_standouts(by_gene, scene->links[OW_TUMORS], sites));
@@ -211,7 +211,7 @@ void ow_channels_unref(OwChannels *channels)
 
 OwChannels *ow_channels_of(const OwScene *scene)
 {
-    OwChannels *channels = ow_scene_recall(scene, OW_FROM_SCENE, "channels");
+    OwChannels *channels = ow_scene_cache_get(scene, OW_FROM_SCENE, "channels");
     if (channels)
         return channels;
     channels = g_atomic_rc_box_new0(OwChannels);
@@ -229,6 +229,6 @@ OwChannels *ow_channels_of(const OwScene *scene)
     bytes += channels->web ? ow_sparse_bytes(channels->web) : 0;
     for (unsigned i = 0; i < channels->count; i++)
         bytes += ow_sparse_bytes(channels->channel[i].out);
-    ow_scene_remember(scene, OW_FROM_SCENE, "channels", channels, (GDestroyNotify)ow_channels_unref, bytes);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, "channels", channels, (GDestroyNotify)ow_channels_unref, bytes);
     return channels;
 }

@@ -12,7 +12,7 @@ enum { COHORT_PANEL = 1024, SITE_PANEL = 512, HEAT_STEPS = 2 };
 static void merge_patients(OwCohortEvidence *evidence, const OwScene *scene)
 {
     const OwSparse *links = scene->links[OW_TUMORS];
-    g_autoptr(OwGroups) patients = ow_groups_new(scene->data, "patient", NULL);
+    g_autoptr(OwGrouping) patients = ow_grouping_new(scene->data, "patient", NULL);
     g_autofree uint32_t *first = g_new(uint32_t, links->rows);
     for (uint32_t sample = links->rows; patients && sample-- > 0;)
         if (patients->of_sample[sample] != OW_NONE)
@@ -41,7 +41,7 @@ static OwSparse *without_part(const OwSparse *rows, unsigned part)
 
 static void find_sites(OwCohortEvidence *evidence, const OwScene *scene)
 {
-    g_autoptr(OwGroups) sites = ow_groups_new(scene->data, "site", NULL);
+    g_autoptr(OwGrouping) sites = ow_grouping_new(scene->data, "site", NULL);
     evidence->pool_count = 1 + (sites ? sites->count : 0);
     evidence->pools = g_new0(OwPool, evidence->pool_count);
     evidence->site_of = g_new0(uint32_t, evidence->rows->rows);

@@ -43,15 +43,16 @@ static const char *const evidence_labels[OW_EVIDENCE_KINDS] = {
     [OW_BY_OTHER_CANCERS] = "gene of other cancers",
 };
 
-static bool hear(const OwRun *run, const OwQuery *queries, size_t count, OwVerdictSink sink, void *context,
-                 GError **error)
+static bool hear(const OwRun *run, const OwQuery *queries, size_t count, OwEnsemblePredictionSink sink,
+                 void *context, GError **error)
 {
     if (count == 0)
         return true;
     OwTask task = ow_run_task(run, queries);
-    OwHearing hearing = {run, 1U << (unsigned)run->params.value[WITHOUT], queries, count, sink, context};
+    OwScoringRequest hearing = {run,    1U << (unsigned)run->params.value[WITHOUT], queries, count, sink,
+                                context};
     return ow_task_ready(run->scene, task, error) &&
-           (task == OW_TUMORS ? ow_judge_tumors : ow_judge_cancers)(&hearing, error);
+           (task == OW_TUMORS ? ow_ensemble_predict_tumors : ow_ensemble_predict_cancers)(&hearing, error);
 }
 
 typedef struct {
@@ -60,7 +61,7 @@ typedef struct {
     void *context;
 } Scoring;
 
-static void give_scores(size_t query, const OwVerdict *verdict, unsigned worker, void *context)
+static void give_scores(size_t query, const OwEnsemblePrediction *verdict, unsigned worker, void *context)
 {
     const Scoring *scoring = context;
     size_t blocks = ow_blocks_for(verdict->features->genes);
@@ -87,8 +88,8 @@ typedef struct {
     double terms[OW_EVIDENCE_KINDS], sharpness;
 } Explaining;
 
-static void take_terms(G_GNUC_UNUSED size_t query, const OwVerdict *verdict, G_GNUC_UNUSED unsigned worker,
-                       void *context)
+static void take_terms(G_GNUC_UNUSED size_t query, const OwEnsemblePrediction *verdict,
+                       G_GNUC_UNUSED unsigned worker, void *context)
 {
     Explaining *explaining = context;
     bool known = verdict->known_weights && verdict->is_known[explaining->gene] > 0;

@@ -10,19 +10,20 @@ typedef struct {
     /* Optional: other weights for the genes whose value in `is_known` is above 0. */
     const OwLogistic *known_weights;
     const float *is_known;
-} OwVerdict;
+} OwEnsemblePrediction;
 
 /* Called as an OwScoreSink is. */
-typedef void (*OwVerdictSink)(size_t query, const OwVerdict *verdict, unsigned worker, void *context);
+typedef void (*OwEnsemblePredictionSink)(size_t query, const OwEnsemblePrediction *verdict, unsigned worker,
+                                         void *context);
 
 typedef struct {
     const OwRun *run;
     unsigned left_out; /* a bit for each kind of evidence that gets no weight */
     const OwQuery *queries;
     size_t count;
-    OwVerdictSink sink;
+    OwEnsemblePredictionSink sink;
     void *context;
-} OwHearing;
+} OwScoringRequest;
 
-bool ow_judge_tumors(const OwHearing *hearing, GError **error);
-bool ow_judge_cancers(const OwHearing *hearing, GError **error);
+bool ow_ensemble_predict_tumors(const OwScoringRequest *hearing, GError **error);
+bool ow_ensemble_predict_cancers(const OwScoringRequest *hearing, GError **error);

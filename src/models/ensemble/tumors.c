@@ -44,7 +44,7 @@ static void discount_unseen(OwLogistic *weights, unsigned left_out)
         weights->weight[OW_UNSEEN_COLUMN] = -logf(3);
 }
 
-static bool learn(Fit *fit, const OwHearing *hearing, GError **error)
+static bool learn(Fit *fit, const OwScoringRequest *hearing, GError **error)
 {
     OwJob *job = hearing->run->job;
     g_autoptr(GArray) list = ow_examples_new(0);
@@ -73,11 +73,11 @@ static bool learn(Fit *fit, const OwHearing *hearing, GError **error)
     return true;
 }
 
-static Fit *fit_of(const OwHearing *hearing, GError **error)
+static Fit *fit_of(const OwScoringRequest *hearing, GError **error)
 {
     const OwRun *run = hearing->run;
     g_autofree char *key = ow_run_key(run, "fit", "tumors");
-    g_autoptr(Fit) fit = ow_scene_recall(run->scene, OW_FROM_SCENE, key);
+    g_autoptr(Fit) fit = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (fit)
         return g_steal_pointer(&fit);
     fit = g_atomic_rc_box_new0(Fit);
@@ -93,13 +93,13 @@ static Fit *fit_of(const OwHearing *hearing, GError **error)
             "needs %d in %d who have several genes and share some but not all; load a larger cohort, or use "
             "model heat",
             cohort->links, cohort->patients, ow_plural(cohort->patients), LEAST_LINKS, OW_LEAST_POOL);
-    ow_scene_remember(run->scene, OW_FROM_SCENE, key, fit, (GDestroyNotify)fit_unref,
-                      ow_cohort_evidence_bytes(&fit->evidence));
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, fit, (GDestroyNotify)fit_unref,
+                       ow_cohort_evidence_bytes(&fit->evidence));
     return g_steal_pointer(&fit);
 }
 
 typedef struct {
-    const OwHearing *hearing;
+    const OwScoringRequest *hearing;
     const Fit *fit;
 } Judging;
 
@@ -108,11 +108,12 @@ static void judge(size_t query, OwFeatures *features, void *context, unsigned wo
     const Judging *judging = context;
     const Fit *fit = judging->fit;
     bool sited = fit->with_site.fitted && ow_site_pool_of(&fit->evidence, &judging->hearing->queries[query]);
-    OwVerdict verdict = {.features = features, .weights = sited ? &fit->with_site : &fit->without_site};
+    OwEnsemblePrediction verdict = {.features = features,
+                                    .weights = sited ? &fit->with_site : &fit->without_site};
     judging->hearing->sink(query, &verdict, worker, judging->hearing->context);
 }
 
-bool ow_judge_tumors(const OwHearing *hearing, GError **error)
+bool ow_ensemble_predict_tumors(const OwScoringRequest *hearing, GError **error)
 {
     g_autoptr(Fit) fit = fit_of(hearing, error);
     return fit && ow_describe_tumors(&fit->evidence, hearing->queries, hearing->count, NULL, judge,

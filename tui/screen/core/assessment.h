@@ -8,7 +8,7 @@ typedef struct {
     const OwModel *model;
     OwTask task;
     bool estimate;
-    OwFigures figures;
+    OwMetrics figures;
     double paper_auc; /* by the paper's protocol; NAN until it is known */
     double seconds;
     OwCurves curves;

@@ -59,8 +59,8 @@ struct Screen {
     Questions *questions;
     Question *ranking, *evaluation;
     Ranked shown, earlier, pinned;
-    unsigned layer;     /* that the ranking and the subnetwork show */
-    OwWebNode selected; /* in the data of `shown`; `node` is OW_NONE for nothing */
+    unsigned layer;        /* that the ranking and the subnetwork show */
+    OwMergedNode selected; /* in the data of `shown`; `node` is OW_NONE for nothing */
 
     Pane *panes[PANE_COUNT];
     ViewId view, earlier_view;

@@ -54,7 +54,7 @@ void ranked_update(Screen *screen)
 
 const char *selected_name(const Screen *screen)
 {
-    OwWebNode node = screen->selected;
+    OwMergedNode node = screen->selected;
     return node.node == OW_NONE ? NULL
                                 : ow_node_name(screen->shown.state->scene->data, node.layer, node.node);
 }
@@ -66,7 +66,7 @@ void toggle_seed(Screen *screen, const char *name, bool is_seed)
 
 void toggle_selected_seed(Screen *screen)
 {
-    OwWebNode node = screen->selected;
+    OwMergedNode node = screen->selected;
     if (node.node == OW_NONE)
         return;
     const bool *known = screen->shown.ranking->known[node.layer];

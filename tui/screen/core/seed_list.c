@@ -29,7 +29,7 @@ static void add_nodes(GArray *seeds, const OwDataset *data, ListKind kind, unsig
 
 static void add_sites(GArray *seeds, const OwDataset *data)
 {
-    g_autoptr(OwGroups) sites = ow_groups_new(data, "site", NULL);
+    g_autoptr(OwGrouping) sites = ow_grouping_new(data, "site", NULL);
     for (uint32_t i = 0; sites && i < sites->count; i++) {
         Seed seed = {LIST_SITES, sites->names[i], sites->names[i], NULL, sites->sizes[i]};
         g_array_append_val(seeds, seed);

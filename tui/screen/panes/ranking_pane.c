@@ -22,7 +22,7 @@ static void select_row(Pane *pane)
     const RankingPane *self = (RankingPane *)pane;
     if (self->listing.places.ranked.state == pane->screen->shown.state)
         pane->screen->selected =
-            (OwWebNode){self->listing.places.layer, pane->count ? node_at(pane, pane->cursor) : OW_NONE};
+            (OwMergedNode){self->listing.places.layer, pane->count ? node_at(pane, pane->cursor) : OW_NONE};
 }
 
 static void list_rows(RankingPane *self)
@@ -49,7 +49,7 @@ static void list_from_top(Pane *pane)
 
 static bool go_to_selection(Pane *pane)
 {
-    OwWebNode selected = pane->screen->selected;
+    OwMergedNode selected = pane->screen->selected;
     for (size_t step = 0; step < pane->count && selected.layer == pane->screen->layer; step++) {
         size_t row = (pane->cursor + step) % pane->count;
         if (node_at(pane, row) == selected.node) {

@@ -15,7 +15,7 @@ typedef struct {
     Picture picture;
     int growth; /* steps of more or fewer candidates than there is room for */
     int top;
-    OwWebNode centered; /* the selection that the camera last went to */
+    OwMergedNode centered; /* the selection that the camera last went to */
 } SubnetworkPane;
 
 /* The request travels as the question's text: layer, top, and the selection's layer and node. */
@@ -26,7 +26,7 @@ static void *make_subnet(Work *work, GError **error)
     OwSubnetRequest request = {.layer = (unsigned)g_ascii_strtoull(at, &at, 10)};
     request.top = g_ascii_strtoull(at, &at, 10);
     request.seeds = request.top * 3 / 4;
-    OwWebNode selection = {.layer = (unsigned)g_ascii_strtoull(at, &at, 10)};
+    OwMergedNode selection = {.layer = (unsigned)g_ascii_strtoull(at, &at, 10)};
     selection.node = (uint32_t)g_ascii_strtoull(at, &at, 10);
     request.selection = selection.node == OW_NONE ? NULL : &selection;
 
@@ -52,7 +52,7 @@ static const OwSubnet *subnet_of(const Pane *pane)
 
 static uint32_t selected_index(const Pane *pane)
 {
-    OwWebNode selected = pane->screen->selected;
+    OwMergedNode selected = pane->screen->selected;
     return subnet_of(pane) ? ow_subnet_find(subnet_of(pane), selected.layer, selected.node) : OW_NONE;
 }
 
@@ -129,7 +129,7 @@ static void select_node(Pane *pane)
     const OwSubnet *subnet = subnet_of(pane);
     if (subnet && pane->cursor < subnet->node_count)
         pane->screen->selected =
-            (OwWebNode){subnet->nodes[pane->cursor].layer, subnet->nodes[pane->cursor].node};
+            (OwMergedNode){subnet->nodes[pane->cursor].layer, subnet->nodes[pane->cursor].node};
 }
 
 static void pan(SubnetworkPane *self, int across, int down)
