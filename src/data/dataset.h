@@ -39,12 +39,13 @@ typedef struct {
 } OwUnmatched;
 
 typedef struct OwDataset {
-    GPtrArray *sources;   /* OwSource, in the order of loading */
-    GPtrArray *layers;    /* OwLayer */
-    GPtrArray *edge_sets; /* OwEdgeSet, in an order that the order of loading does not change */
-    GPtrArray *notes;     /* lines for the user: what joining did */
-    const char *misfit;   /* the first of them that says that some names do not fit the others, or NULL */
-    GArray *unmatched;    /* OwUnmatched */
+    GPtrArray *sources;      /* OwSource, in the order of loading */
+    GPtrArray *layers;       /* OwLayer */
+    GPtrArray *edge_sets;    /* OwEdgeSet, in an order that the order of loading does not change */
+    struct OwCohort *cohort; /* never NULL, but may have no samples */
+    GPtrArray *notes;        /* lines for the user: what joining did */
+    const char *misfit;      /* the first of them that says that some names do not fit the others, or NULL */
+    GArray *unmatched;       /* OwUnmatched */
     GStringChunk *texts;
     struct OwLinkCache *links;
 } OwDataset;

@@ -1,8 +1,16 @@
 /* The steps of ow_dataset_new, for the files of this folder only. */
 #pragma once
 
+#include <pthread.h>
+
 #include "data/dataset.h"
 #include "data/names/naming.h"
+
+/* Merged and transposed links, made when first asked for. */
+struct OwLinkCache {
+    pthread_mutex_t lock;
+    GHashTable *matrices; /* from * layers + to -> OwSparse */
+};
 
 typedef struct {
     OwDataset *data;
@@ -20,12 +28,16 @@ void ow_join_nodes(OwJoin *join, unsigned index);
 void ow_join_attributes(OwJoin *join, unsigned index);
 void ow_join_patients(OwJoin *join);
 bool ow_join_edges(OwJoin *join, GError **error);
+bool ow_join_cohort(OwJoin *join, GError **error);
+void ow_join_panels(OwJoin *join);
 void ow_join_cancers(OwJoin *join);
 bool ow_join_similarities(OwJoin *join, const OwSource *source, GError **error);
 void ow_join_name_edge_sets(OwJoin *join);
 void ow_join_labels(OwJoin *join, unsigned index);
 void ow_join_overlaps(OwJoin *join);
 void ow_join_note_unmatched(OwJoin *join);
+
+void ow_cohort_free(struct OwCohort *cohort);
 
 /* Takes over the matrix. */
 OwEdgeSet *ow_join_add_edge_set(OwJoin *join, const char *name, const OwSource *source, unsigned from,
@@ -53,4 +65,9 @@ static inline uint32_t *ow_join_nodes_of(const OwJoin *join, const OwNames *name
 static inline OwLayer *ow_join_layer(const OwJoin *join, unsigned layer)
 {
     return join->data->layers->pdata[layer];
+}
+
+static inline bool ow_layers_are_cohort(unsigned from, unsigned to)
+{
+    return (from == OW_SAMPLE && to == OW_GENE) || (from == OW_GENE && to == OW_SAMPLE);
 }

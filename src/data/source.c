@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FIRST_CAPACITY = 1024, CHUNK_BYTES = 4096 };
+enum { FIRST_CAPACITY = 64, CHUNK_BYTES = 4096 };
 
 static void free_relation(void *data)
 {
@@ -11,6 +11,7 @@ static void free_relation(void *data)
     g_free(relation->first);
     g_free(relation->second);
     g_free(relation->weight);
+    g_free(relation->variants);
     g_free(relation);
 }
 
@@ -60,6 +61,7 @@ static void clear_source(void *data)
     g_ptr_array_unref(source->attributes);
     g_array_unref(source->aliases);
     g_array_unref(source->drops);
+    g_clear_pointer(&source->enrolled, g_array_unref);
     g_string_chunk_free(source->texts);
     ow_names_free(source->attribute_keys);
 }
@@ -105,7 +107,20 @@ bool ow_source_links(const OwSource *source, const OwNames *names)
         if (relation->from == names || relation->to == names)
             return true;
     }
-    return false;
+    return source->enrolled && names == ow_source_find_names(source, "sample");
+}
+
+bool ow_relation_is_cohort(const OwRelation *relation)
+{
+    const OwNames *samples = ow_source_find_names(relation->source, "sample");
+    const OwNames *genes = ow_source_find_names(relation->source, "gene");
+    return (relation->from == samples && relation->to == genes) ||
+           (relation->from == genes && relation->to == samples);
+}
+
+OwKinds ow_relation_kinds(const OwRelation *relation)
+{
+    return relation->variants ? relation->variant_kinds : OW_KIND(relation->kind);
 }
 
 bool ow_source_is_as_given(const OwSource *source)
@@ -123,6 +138,8 @@ static void grow(OwRelation *relation)
     relation->second = g_renew(uint32_t, relation->second, relation->capacity);
     if (relation->weight)
         relation->weight = g_renew(float, relation->weight, relation->capacity);
+    if (relation->variants)
+        relation->variants = g_renew(OwVariant, relation->variants, relation->capacity);
 }
 
 static void start_weights(OwRelation *relation)
@@ -153,8 +170,41 @@ void ow_relation_add(OwRelation *relation, uint32_t first, uint32_t second, floa
         start_weights(relation);
     if (relation->weight)
         relation->weight[relation->count] = weight;
+    if (relation->variants)
+        relation->variants[relation->count] = *ow_bare_variant(relation->kind);
     relation->first[relation->count] = first;
     relation->second[relation->count++] = second;
+}
+
+static void start_variants(OwRelation *relation)
+{
+    relation->variants = g_new(OwVariant, relation->capacity);
+    for (size_t i = 0; i < relation->count; i++)
+        relation->variants[i] = *ow_bare_variant(relation->kind);
+    if (relation->count > 1)
+        relation->variant_kinds = OW_KIND(relation->kind);
+}
+
+void ow_relation_add_variant(OwRelation *relation, uint32_t sample, uint32_t gene, const OwVariant *variant)
+{
+    /* A weight of 0 keeps it out of the source's edge set. */
+    ow_relation_add(relation, sample, gene, variant->counts);
+    if (!relation->variants)
+        start_variants(relation);
+    OwVariant *kept = &relation->variants[relation->count - 1];
+    *kept = *variant;
+    if (variant->change)
+        kept->change = g_string_chunk_insert(relation->source->texts, variant->change);
+    relation->variant_kinds |= OW_KIND(ow_class_kind(variant->class));
+}
+
+void ow_source_enrol(OwSource *source, uint32_t sample, OwKinds kinds)
+{
+    if (!source->enrolled)
+        source->enrolled = g_array_new(false, true, sizeof(uint8_t));
+    if (sample >= source->enrolled->len)
+        g_array_set_size(source->enrolled, sample + 1);
+    g_array_index(source->enrolled, uint8_t, sample) |= kinds;
 }
 
 /* Attributes are listed in order of first sight, so a key's first one is at or after the key's index. */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "data/cohort/variant.h"
 #include "data/names/names.h"
 
 /* STRING's whole human network has 20,000 names and, over all its channels, about 50 million pairs. */
@@ -14,6 +15,7 @@ typedef enum {
     OW_DIRECTED = 1 << 0,
     OW_COMBINED = 1 << 1, /* a score that sums up the source's other networks: in use instead of them */
     OW_AS_GIVEN = 1 << 2, /* weights are not rescaled, names join by letter case alone, and it may be empty */
+    OW_NAMES_ASSAYED_GENES = 1 << 3, /* a cohort's matrix: the source's genes are all that were assayed */
 } OwRelationFlags;
 
 /* Pairs of names: a network, a cohort, links, the members of gene sets, an ontology's is_a. */
@@ -25,6 +27,11 @@ typedef struct {
     size_t count, capacity;
     uint32_t *first, *second;
     float *weight; /* NULL while every weight is 1 */
+    /* Between samples and genes, a pair is an alteration. Every sample that the source names counts as
+     * assayed for the relation's kinds, even with no pair. */
+    OwKind kind;         /* of the pairs that have no variant */
+    OwVariant *variants; /* one for each pair; NULL while there is none */
+    OwKinds variant_kinds;
 } OwRelation;
 
 /* How surely an alias stands for a name. The surest claim wins; a tie between two names is ambiguous. */
@@ -68,6 +75,7 @@ struct OwSource {
     GPtrArray *attributes; /* OwAttribute */
     GArray *aliases;       /* OwAlias */
     GArray *drops;         /* OwDrop */
+    GArray *enrolled;      /* by sample, the OwKinds that ow_source_enrol gave, in a byte; or NULL */
     GStringChunk *texts;
     OwNames *attribute_keys;
 };
@@ -84,6 +92,11 @@ OwRelation *ow_source_add_relation(OwSource *source, const char *name, const cha
                                    const char *to_layer, OwRelationFlags flags);
 /* Repeats are welcome: joining merges and counts them. A self-pair becomes a dropped row. */
 void ow_relation_add(OwRelation *relation, uint32_t first, uint32_t second, float weight);
+/* For a relation from samples to genes. The variant and its text are copied. */
+void ow_relation_add_variant(OwRelation *relation, uint32_t sample, uint32_t gene, const OwVariant *variant);
+/* Puts one of the source's samples on the roster, as assayed for these kinds (which may be none). A panel is
+ * named by the attribute ow_kind_panel_column, and lists its genes in a relation from "panel" to "gene". */
+void ow_source_enrol(OwSource *source, uint32_t sample, OwKinds kinds);
 /* A fact about a node: "name" (its label), "site", "patient", "length", "tier", a clinical column.
  * An empty value is none. Of two values the first in byte order stays, whatever the order of rows. */
 void ow_source_set_attribute(OwSource *source, OwNames *names, uint32_t index, const char *key,
@@ -98,7 +111,9 @@ void ow_source_report(OwSource *source, const char *format, ...) G_GNUC_PRINTF(2
 bool ow_source_check_size(const OwSource *source, GError **error);
 
 bool ow_source_is_as_given(const OwSource *source);
-/* Whether one of its relations uses these names. */
+bool ow_relation_is_cohort(const OwRelation *relation);
+OwKinds ow_relation_kinds(const OwRelation *relation);
+/* Whether one of its relations uses these names, or it puts them on the roster. */
 bool ow_source_links(const OwSource *source, const OwNames *names);
 /* NULL if the source has no such names, or no such attribute. */
 const OwNames *ow_source_find_names(const OwSource *source, const char *layer);

@@ -41,21 +41,21 @@ OwQuery ow_query_holding(const OwScene *scene, uint32_t cancer, uint32_t gene, O
 
 bool ow_query_for_site(const OwScene *scene, const char *site, OwQuery *query, GError **error)
 {
-    g_autoptr(OwGrouping) sites = ow_grouping_new(scene->data, "site", error);
-    uint32_t chosen = sites ? ow_grouping_find(sites, site, error) : OW_NONE;
-    if (chosen == OW_NONE)
+    g_autoptr(OwGroup) group = ow_group_new(scene->data->cohort, site, error);
+    if (!group)
         return false;
-    const OwSparse *cohort = scene->links[OW_TUMORS];
-    g_autofree uint32_t *altered = g_new0(uint32_t, cohort->columns);
-    for (uint32_t sample = 0; sample < cohort->rows; sample++)
-        if (sites->of_sample[sample] == chosen)
-            for (uint32_t entry = cohort->start[sample]; entry < cohort->start[sample + 1]; entry++)
-                altered[cohort->column[entry]]++;
-    *query = (OwQuery){.kind = OW_FROM_SITE, .subject = chosen, .seeds = g_new(OwSeed, cohort->columns)};
-    for (uint32_t gene = 0; gene < cohort->columns; gene++)
+    g_autoptr(OwGrouping) sites = ow_grouping_new(scene->data, "site", NULL);
+    g_autoptr(OwSparse) links = ow_group_pool_links(group, scene->links[OW_TUMORS]);
+    g_autofree uint32_t *altered = ow_sparse_column_counts(links);
+    g_autofree uint32_t *assayed = ow_group_assayed_counts(group, OW_ANY_KIND);
+    *query = (OwQuery){.kind = OW_FROM_SITE,
+                       .subject = sites ? ow_grouping_find(sites, group->name, NULL) : OW_NONE,
+                       .group = g_intern_string(group->name),
+                       .seeds = g_new(OwSeed, links->columns + 1)};
+    for (uint32_t gene = 0; gene < links->columns; gene++)
         if (altered[gene] > 0)
             query->seeds[query->seed_count++] =
-                (OwSeed){OW_GENE, gene, (float)altered[gene] / (float)sites->sizes[chosen]};
+                (OwSeed){OW_GENE, gene, (float)altered[gene] / (float)MAX(assayed[gene], altered[gene])};
     return true;
 }
 

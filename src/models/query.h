@@ -22,7 +22,10 @@ typedef struct {
 
 typedef struct {
     OwSeedKind kind;
-    uint32_t subject; /* the sample, the cancer, or the site's index in ow_grouping_new(data, "site") */
+    /* The sample, the cancer, or the site's index in ow_grouping_new(data, "site"). OW_NONE for a list, and
+     * for a group of tumors that is no site. */
+    uint32_t subject;
+    const char *group; /* OW_FROM_SITE: as ow_group_new takes it; interned */
     /* The sample's or cancer's genes, the site's shares, or the list. Models start from these, not from
      * the subject's links, so a null model may redraw them. A held-out gene is not among them. */
     OwSeed *seeds;
@@ -40,6 +43,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwQuery, ow_query_clear)
 /* A sample or a cancer, seeded with its genes in the scene. */
 OwQuery ow_query_for_subject(const OwScene *scene, OwTask task, uint32_t subject);
 OwQuery ow_query_holding(const OwScene *scene, uint32_t cancer, uint32_t gene, OwHold hold);
+/* `site` may name any group of tumors. A gene weighs the share of its patients that have it altered. */
 bool ow_query_for_site(const OwScene *scene, const char *site, OwQuery *query, GError **error);
 
 static inline bool ow_query_holds(const OwQuery *query, uint32_t cancer, uint32_t gene)

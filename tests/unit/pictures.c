@@ -58,7 +58,7 @@ static void axes_end_on_round_numbers(G_GNUC_UNUSED void **state)
     static const double cases[][5] = {
         {0, 1, 0, 1, 0.2}, {0.8713, 0.8841, 0.87, 0.885, 0.005}, {0.5, 0.5, 0.494, 0.506, 0.002}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        OwGridAxis axis = ow_axis_over(cases[i][0], cases[i][1]);
+        OwAxis axis = ow_axis_over(cases[i][0], cases[i][1]);
         assert_near(axis.low, cases[i][2], 1e-12);
         assert_near(axis.high, cases[i][3], 1e-12);
         assert_near(axis.step, cases[i][4], 1e-12);

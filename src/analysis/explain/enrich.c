@@ -225,12 +225,11 @@ static void follow_lengths(Enrichment *enrichment)
     g_autoptr(OwBackground) background = ow_background_new(scene, NULL);
     if (!background)
         return;
-    g_autoptr(OwGrouping) sites =
-        query->kind == OW_FROM_SITE ? ow_grouping_new(scene->data, "site", NULL) : NULL;
+    g_autoptr(OwGroup) group = query->group ? ow_group_new(scene->data->cohort, query->group, NULL) : NULL;
     const OwSparse *cohort = scene->links[OW_TUMORS];
     g_autofree bool *chosen = g_new(bool, cohort->rows);
     for (uint32_t sample = 0; sample < cohort->rows; sample++)
-        chosen[sample] = (sites ? sites->of_sample[sample] : sample) == query->subject;
+        chosen[sample] = group ? group->patient_of[sample] != OW_NONE : sample == query->subject;
     g_auto(OwTumors) tumors = ow_tumors_of(scene, chosen);
     enrichment->chances = g_new0(double, cohort->columns);
     for (uint32_t gene = 0; tumors.count > 0 && gene < cohort->columns; gene++)

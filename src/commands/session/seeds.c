@@ -60,26 +60,37 @@ static bool run_cancer(OwCall *call, GError **error)
     return pick_subject(call, OW_CANCERS, error);
 }
 
+static OwTable *list_sites(const OwDataset *data)
+{
+    OwTable *table = OW_TABLE({"site", OW_TEXT}, {"samples", OW_INTEGER}, {"patients", OW_INTEGER});
+    g_autoptr(OwGrouping) sites = ow_grouping_new(data, "site", NULL);
+    for (uint32_t site = 0; sites && site < sites->count; site++) {
+        ow_table_add_text(table, sites->names[site]);
+        ow_table_add_number(table, sites->sizes[site]);
+        ow_table_add_number(table, sites->patients[site]);
+    }
+    if (!sites) {
+        ow_table_add_text(table, "all");
+        ow_table_add_number(table, data->cohort->sample_count);
+        ow_table_add_number(table, data->cohort->patient_count);
+    }
+    return table;
+}
+
 static bool run_site(OwCall *call, GError **error)
 {
     const OwScene *scene = call->state->scene;
-    g_autoptr(OwGrouping) sites =
-        ow_task_ready(scene, OW_TUMORS, error) ? ow_grouping_new(scene->data, "site", error) : NULL;
-    if (!sites)
+    if (!ow_task_ready(scene, OW_TUMORS, error))
         return false;
     if (call->arg_count == 0) {
-        call->table = OW_TABLE({"site", OW_TEXT}, {"samples", OW_INTEGER});
-        for (uint32_t site = 0; site < sites->count; site++) {
-            ow_table_add_text(call->table, sites->names[site]);
-            ow_table_add_number(call->table, sites->sizes[site]);
-        }
+        call->table = list_sites(scene->data);
         return true;
     }
     g_autofree char *name = g_strjoinv(" ", call->args);
-    uint32_t site = ow_grouping_find(sites, name, error);
-    if (site != OW_NONE)
-        pick_one(call, OW_FROM_SITE, sites->names[site]);
-    return site != OW_NONE;
+    g_autoptr(OwGroup) group = ow_group_new(scene->data->cohort, name, error);
+    if (group)
+        pick_one(call, OW_FROM_SITE, group->name);
+    return group != NULL;
 }
 
 typedef enum { BOTH_SIGNS, UP, DOWN } Sign;
@@ -265,14 +276,14 @@ const OwCommand ow_seed_commands[] = {
      .flags = OW_CHANGES,
      .run = run_sample},
     {.name = "site",
-     .usage = "[NAME]",
-     .summary = "start from all tumors of a site",
+     .usage = "[GROUP]",
+     .summary = "start from a site, all tumors, or any other group of them",
      .details = "A gene's weight is the share of the site's samples in which it is altered. Without a name, "
                 "it lists the sites.",
      .example = "site COAD; rank top=5",
      .most_args = OW_MANY,
      .noun = OW_A_SITE,
-     .flags = OW_CHANGES,
+     .flags = OW_CHANGES | OW_TAKES_PAIRS,
      .run = run_site},
     {.name = "cancer",
      .usage = "[ID-OR-NAME]",

@@ -2,66 +2,100 @@
 
 #include <string.h>
 
+#include "base/text.h"
+#include "data/cohort/conditions.h"
+
 enum { MOST_LISTED = 40 };
 
-static void explain_missing_column(const OwDataset *data, const char *column, GError **error)
+/* Takes over `of_sample`, and leaves the names to the caller. */
+static OwGrouping *grouping_new(const OwCohort *cohort, uint32_t count, uint32_t *of_sample)
 {
-    g_autoptr(GPtrArray) keys = ow_dataset_attribute_keys(data, OW_SAMPLE);
-    g_autofree char *list = ow_list_names((const char *const *)keys->pdata, keys->len, MOST_LISTED);
-    if (ow_layer(data, OW_SAMPLE)->count == 0)
-        ow_error_set(error, "no sample has a %s, since no cohort is loaded", column);
-    else if (keys->len == 0)
-        ow_error_set(error, "no sample has a %s; load a clinical table, or a cohort with that column",
-                     column);
-    else
-        ow_error_set(error, "no sample has a %s; the columns are %s", column, list);
+    OwGrouping *grouping = g_new(OwGrouping, 1);
+    *grouping = (OwGrouping){.cohort = cohort,
+                             .count = count,
+                             .names = g_new0(const char *, count + 1),
+                             .sizes = g_new0(uint32_t, count + 1),
+                             .patients = g_new(uint32_t, count + 1),
+                             .of_sample = of_sample};
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
+        if (of_sample[sample] != OW_NONE)
+            grouping->sizes[of_sample[sample]]++;
+    OwPairs pairs = {.count = cohort->sample_count, .row = of_sample, .column = cohort->patient_of};
+    g_autoptr(OwSparse) patients = ow_sparse_from_pairs(count, cohort->patient_count, &pairs);
+    for (uint32_t group = 0; group < count; group++)
+        grouping->patients[group] = ow_sparse_degree(patients, group);
+    return grouping;
 }
 
 OwGrouping *ow_grouping_new(const OwDataset *data, const char *column, GError **error)
 {
-    const char *const *values = ow_dataset_attribute(data, OW_SAMPLE, column);
-    const OwSparse *cohort = ow_dataset_links(data, OW_SAMPLE, OW_GENE);
-    if (!values || !cohort) {
-        explain_missing_column(data, column, error);
+    const OwCohort *cohort = data->cohort;
+    const char *const *values = ow_cohort_column(cohort, column, error);
+    if (!values)
         return NULL;
-    }
     g_autoptr(OwNames) keys = ow_names_new(NULL, NULL);
-    uint32_t *of_sample = g_new(uint32_t, cohort->rows);
-    for (uint32_t sample = 0; sample < cohort->rows; sample++) {
-        bool counts = values[sample] && ow_sparse_degree(cohort, sample) > 0;
-        of_sample[sample] = counts ? ow_names_add_folded(keys, values[sample]) : OW_NONE;
-    }
-
-    uint32_t count = ow_names_count(keys);
-    OwGrouping *groups = g_new(OwGrouping, 1);
-    *groups = (OwGrouping){count, g_new0(const char *, count + 1), g_new0(uint32_t, count + 1), of_sample};
+    uint32_t *of_sample = g_new(uint32_t, cohort->sample_count + 1);
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
+        of_sample[sample] = values[sample] ? ow_names_add_folded(keys, values[sample]) : OW_NONE;
     g_autofree uint32_t *group_of_key = ow_names_ranks(keys);
-    for (uint32_t sample = 0; sample < cohort->rows; sample++) {
-        if (of_sample[sample] == OW_NONE)
-            continue;
-        uint32_t group = of_sample[sample] = group_of_key[of_sample[sample]];
-        groups->sizes[group]++;
-        if (!groups->names[group] || strcmp(values[sample], groups->names[group]) < 0)
-            groups->names[group] = values[sample];
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
+        if (values[sample])
+            of_sample[sample] = group_of_key[of_sample[sample]];
+
+    OwGrouping *grouping = grouping_new(cohort, ow_names_count(keys), of_sample);
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
+        const char **name = values[sample] ? &grouping->names[of_sample[sample]] : NULL;
+        if (name && (!*name || strcmp(values[sample], *name) < 0))
+            *name = values[sample];
     }
-    return groups;
+    return grouping;
 }
 
-void ow_grouping_free(OwGrouping *groups)
+OwGrouping *ow_grouping_by(const OwDataset *data, const char *column_or_genes, GError **error)
 {
-    g_free(groups->names);
-    g_free(groups->sizes);
-    g_free(groups->of_sample);
-    g_free(groups);
+    const OwCohort *cohort = data->cohort;
+    bool names_genes =
+        strchr(column_or_genes, ',') || ow_dataset_find(data, OW_GENE, column_or_genes, NULL) != OW_NONE;
+    if (!names_genes || ow_cohort_column(cohort, column_or_genes, NULL))
+        return ow_grouping_new(data, column_or_genes, error);
+    g_autofree uint8_t *status = ow_carrier_status(cohort, column_or_genes, error);
+    if (!status)
+        return NULL;
+    uint32_t *of_sample = g_new(uint32_t, cohort->sample_count + 1);
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
+        of_sample[sample] = status[sample] == OW_UNKNOWN_STATUS ? OW_NONE : status[sample] == OW_CARRIER;
+    OwGrouping *grouping = grouping_new(cohort, 2, of_sample);
+    grouping->names[0] = "wild type";
+    grouping->names[1] = "altered";
+    return grouping;
 }
 
-uint32_t ow_grouping_find(const OwGrouping *groups, const char *name, GError **error)
+void ow_grouping_free(OwGrouping *grouping)
 {
-    for (uint32_t group = 0; group < groups->count; group++)
-        if (ow_same_name(groups->names[group], name))
+    g_free(grouping->names);
+    g_free(grouping->sizes);
+    g_free(grouping->patients);
+    g_free(grouping->of_sample);
+    g_free(grouping);
+}
+
+uint32_t ow_grouping_find(const OwGrouping *grouping, const char *name, GError **error)
+{
+    for (uint32_t group = 0; group < grouping->count; group++)
+        if (ow_same_name(grouping->names[group], name))
             return group;
-    g_autofree char *list = ow_list_names(groups->names, groups->count, MOST_LISTED);
-    ow_error_set(error, "no group \"%.200s\"; there %s %s", name, groups->count == 1 ? "is" : "are",
-                 groups->count > 0 ? list : "none");
+    g_autofree char *list = ow_list_names(grouping->names, grouping->count, MOST_LISTED);
+    ow_error_set(error, "no group \"%.200s\"; there %s %s", name, grouping->count == 1 ? "is" : "are",
+                 grouping->count > 0 ? list : "none");
     return OW_NONE;
+}
+
+OwGroup *ow_grouping_group(const OwGrouping *grouping, uint32_t index, const OwGroup *within)
+{
+    uint32_t sample_count = grouping->cohort->sample_count;
+    g_autofree bool *chosen = g_new(bool, sample_count + 1);
+    for (uint32_t sample = 0; sample < sample_count; sample++)
+        chosen[sample] =
+            grouping->of_sample[sample] == index && (!within || within->patient_of[sample] != OW_NONE);
+    return ow_group_of_samples(grouping->cohort, chosen, grouping->names[index]);
 }

@@ -1,19 +1,25 @@
-/* Samples grouped by site or by any clinical column. */
+/* The cohort's samples, divided by site, by any clinical column, or by whether genes are altered. */
 #pragma once
 
-#include "data/dataset.h"
+#include "data/cohort/group.h"
 
 typedef struct {
+    const OwCohort *cohort;
     uint32_t count;
     const char **names; /* sorted; values that differ only in letter case are one group */
-    uint32_t *sizes;
-    uint32_t *of_sample; /* OW_NONE for a sample with no value or no link */
+    uint32_t *sizes;    /* in samples */
+    uint32_t *patients;
+    uint32_t *of_sample; /* OW_NONE for a sample with no value */
 } OwGrouping;
 
 /* Fails, naming the columns that there are, if no sample has this one. The dataset owns the names. */
 OwGrouping *ow_grouping_new(const OwDataset *data, const char *column, GError **error);
-void ow_grouping_free(OwGrouping *groups);
+/* A column, or else genes between commas, which give the groups "wild type" and "altered" in that order. */
+OwGrouping *ow_grouping_by(const OwDataset *data, const char *column_or_genes, GError **error);
+void ow_grouping_free(OwGrouping *grouping);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGrouping, ow_grouping_free)
 
 /* OW_NONE, and a message that lists the groups, if there is no such group. */
-uint32_t ow_grouping_find(const OwGrouping *groups, const char *name, GError **error);
+uint32_t ow_grouping_find(const OwGrouping *grouping, const char *name, GError **error);
+/* One of its groups. `within` is optional, and narrows it. */
+OwGroup *ow_grouping_group(const OwGrouping *grouping, uint32_t index, const OwGroup *within);

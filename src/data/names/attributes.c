@@ -7,41 +7,24 @@
 #include "data/names/spelling.h"
 
 typedef struct {
-    const char *key;
-    const char *values[];
-} Column;
-
-typedef struct {
     const OwSource *source;
     const OwAttribute *attribute;
-    size_t reach;
+    size_t coverage;
 } Offer;
 
-const char **ow_layer_column(OwLayer *layer, const char *key)
-{
-    g_autofree char *folded = ow_fold(key);
-    Column *column = g_hash_table_lookup(layer->attributes, folded);
-    if (!column) {
-        column = g_malloc0(sizeof *column + (layer->count + 1) * sizeof *column->values);
-        column->key = key;
-        g_hash_table_insert(layer->attributes, g_steal_pointer(&folded), column);
-    }
-    return column->values;
-}
-
-static size_t reach_of(const OwJoin *join, const OwAttribute *attribute)
+static size_t nodes_covered(const OwJoin *join, const OwAttribute *attribute)
 {
     const uint32_t *nodes = ow_join_nodes_of(join, attribute->names);
-    size_t reach = 0;
+    size_t coverage = 0;
     for (uint32_t i = 0; i < attribute->values->len; i++)
-        reach += attribute->values->pdata[i] && nodes[i] != OW_NONE;
-    return reach;
+        coverage += attribute->values->pdata[i] && nodes[i] != OW_NONE;
+    return coverage;
 }
 
 static int widest_first(const void *a, const void *b)
 {
-    size_t first = ((const Offer *)a)->reach;
-    size_t second = ((const Offer *)b)->reach;
+    size_t first = ((const Offer *)a)->coverage;
+    size_t second = ((const Offer *)b)->coverage;
     return (first < second) - (first > second);
 }
 
@@ -78,8 +61,8 @@ void ow_join_attributes(OwJoin *join, unsigned index)
         const OwNames *names = ow_source_find_names(source, layer->name);
         for (unsigned i = 0; i < source->attributes->len; i++) {
             Offer offer = {source, source->attributes->pdata[i], 0};
-            offer.reach = offer.attribute->names == names ? reach_of(join, offer.attribute) : 0;
-            if (offer.reach > 0)
+            offer.coverage = offer.attribute->names == names ? nodes_covered(join, offer.attribute) : 0;
+            if (offer.coverage > 0)
                 g_array_append_val(offers, offer);
         }
     }
@@ -102,12 +85,13 @@ static void name_barcode_patients(OwJoin *join, OwLayer *samples)
 {
     const char **patients = NULL;
     for (uint32_t sample = 0; sample < samples->count; sample++) {
-        OwBarcode barcode;
-        if (!ow_parse_barcode(samples->names[sample], &barcode))
+        g_autofree char *patient = ow_patient_of_sample(samples->names[sample]);
+        if (!patient)
             continue;
-        patients = patients ? patients : ow_layer_column(samples, "patient");
+        if (!patients)
+            patients = ow_layer_column(samples, "patient");
         if (!patients[sample])
-            patients[sample] = g_string_chunk_insert(join->data->texts, barcode.patient);
+            patients[sample] = g_string_chunk_insert(join->data->texts, patient);
     }
 }
 
@@ -179,33 +163,4 @@ void ow_join_patients(OwJoin *join)
         g_clear_pointer(&referrers.keys, ow_names_free);
         g_clear_pointer(&referrers.samples, ow_sparse_unref);
     }
-}
-
-const char *const *ow_dataset_attribute(const OwDataset *data, unsigned layer, const char *key)
-{
-    g_autofree char *folded = ow_fold(key);
-    const Column *column = g_hash_table_lookup(ow_layer(data, layer)->attributes, folded);
-    return column ? column->values : NULL;
-}
-
-static int compare_keys(const void *a, const void *b)
-{
-    return g_ascii_strcasecmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-GPtrArray *ow_dataset_attribute_keys(const OwDataset *data, unsigned layer)
-{
-    GPtrArray *keys = g_ptr_array_new();
-    GHashTableIter columns;
-    g_hash_table_iter_init(&columns, ow_layer(data, layer)->attributes);
-    for (void *column = NULL; g_hash_table_iter_next(&columns, NULL, &column);)
-        g_ptr_array_add(keys, (char *)((const Column *)column)->key);
-    g_ptr_array_sort(keys, compare_keys);
-    return keys;
-}
-
-const char *ow_node_label(const OwDataset *data, unsigned layer, uint32_t node)
-{
-    const char *const *labels = ow_layer(data, layer)->labels;
-    return labels && labels[node] ? labels[node] : ow_node_name(data, layer, node);
 }

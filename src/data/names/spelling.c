@@ -100,6 +100,28 @@ bool ow_is_normal_tissue(const OwBarcode *barcode)
     return barcode->tissue >= FIRST_NORMAL_TISSUE && barcode->tissue <= LAST_NORMAL_TISSUE;
 }
 
+char *ow_patient_of_sample(const char *name)
+{
+    OwBarcode barcode;
+    if (ow_parse_barcode(name, &barcode))
+        return g_strdup(barcode.patient);
+    /* P-0000004-T01-IM3, also after "GENIE-MSK-", and TARGET-20-PANLIZ-09A. */
+    static const struct {
+        const char *form; /* "#" stands for a letter or a digit */
+        size_t patient_length;
+    } FORMS[] = {{"P-#######-T##", 9}, {"GENIE-MSK-P-#######-T##", 19}, {"TARGET-##-######-##", 16}};
+    for (size_t i = 0; i < G_N_ELEMENTS(FORMS); i++) {
+        const char *form = FORMS[i].form;
+        size_t length = 0;
+        while (form[length] &&
+               (form[length] == '#' ? g_ascii_isalnum(name[length]) : name[length] == form[length]))
+            length++;
+        if (!form[length])
+            return g_strndup(name, FORMS[i].patient_length);
+    }
+    return NULL;
+}
+
 /* The months that gene symbols resemble, and two of them in German. */
 static bool skip_month(const char **text)
 {

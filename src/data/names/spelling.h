@@ -16,6 +16,8 @@ typedef struct {
 /* A TCGA barcode of any length; R's dots and underscores stand for its dashes. */
 bool ow_parse_barcode(const char *name, OwBarcode *barcode);
 bool ow_is_normal_tissue(const OwBarcode *barcode);
+/* The patient that a sample's name holds, as those of TCGA, TARGET and MSK-IMPACT do; otherwise NULL. */
+char *ow_patient_of_sample(const char *name);
 
 /* Such as 2-Sep, Mar-01, 2021-09-02 and 9/2/2021: what spreadsheets make of SEPT2 and MARCH1. */
 bool ow_is_date(const char *name);

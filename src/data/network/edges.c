@@ -20,11 +20,6 @@ typedef struct {
     Task **largest_first;
 } Build;
 
-static bool is_cohort(unsigned from, unsigned to)
-{
-    return (from == OW_SAMPLE && to == OW_GENE) || (from == OW_GENE && to == OW_SAMPLE);
-}
-
 static bool is_narrowed(unsigned from, unsigned to, OwRelationFlags flags)
 {
     return from == OW_SAMPLE && to == OW_GENE && !(flags & OW_AS_GIVEN);
@@ -86,7 +81,7 @@ static void build_one(size_t index, G_GNUC_UNUSED unsigned worker, void *context
         ow_sparse_from_renumbered(rows, ow_layer(join->data, task->to)->count, &pairs, &task->plan);
     if (task->relation->flags & OW_AS_GIVEN)
         return;
-    if (is_cohort(task->from, task->to))
+    if (ow_layers_are_cohort(task->from, task->to))
         g_clear_pointer(&task->matrix->weight, g_free);
     else if (task->from == task->to)
         task->divisor = scale_down(task->matrix);
@@ -218,64 +213,4 @@ uint32_t ow_edge_set_nodes(const OwEdgeSet *set)
 {
     return count_marked(set, set->from, set->first_row + set->matrix->rows) +
            (set->from == set->to ? 0 : count_marked(set, set->to, set->matrix->columns));
-}
-
-OwSparse *ow_edge_set_between(const OwEdgeSet *set, unsigned from, unsigned to)
-{
-    if (set->from == from && set->to == to)
-        return ow_sparse_ref(set->matrix);
-    return set->from == to && set->to == from ? ow_sparse_transpose(set->matrix) : NULL;
-}
-
-/* The links of some narrowed cohorts, with a row for every sample. */
-static OwSparse *widened(const OwDataset *data, const OwEdgeSet *const *sets, unsigned count)
-{
-    uint32_t rows = ow_layer(data, sets[0]->from)->count;
-    if (count == 1 && sets[0]->matrix->rows == rows)
-        return ow_sparse_ref(sets[0]->matrix);
-    size_t entries = 0;
-    for (unsigned i = 0; i < count; i++)
-        entries += ow_sparse_entries(sets[i]->matrix);
-    g_autofree uint32_t *row_of = g_new(uint32_t, entries);
-    g_autofree uint32_t *column_of = g_new(uint32_t, entries);
-    OwPairs pairs = {.row = row_of, .column = column_of};
-    for (unsigned i = 0; i < count; i++) {
-        const OwSparse *matrix = sets[i]->matrix;
-        for (uint32_t row = 0; row < matrix->rows; row++) {
-            for (uint32_t entry = matrix->start[row]; entry < matrix->start[row + 1]; entry++) {
-                row_of[pairs.count] = sets[i]->first_row + row;
-                column_of[pairs.count++] = matrix->column[entry];
-            }
-        }
-    }
-    return ow_sparse_from_pairs(rows, sets[0]->matrix->columns, &pairs);
-}
-
-static OwSparse *merge_between(const OwEdgeSet *const *sets, unsigned count, unsigned from, unsigned to)
-{
-    if (count <= 1)
-        return count == 1 ? ow_edge_set_between(sets[0], from, to) : NULL;
-    g_autoptr(OwSparse) first = merge_between(sets, count / 2, from, to);
-    g_autoptr(OwSparse) second = merge_between(sets + count / 2, count - count / 2, from, to);
-    if (first && second)
-        return ow_sparse_union(first, second);
-    return first ? g_steal_pointer(&first) : g_steal_pointer(&second);
-}
-
-OwSparse *ow_merge_links(const OwDataset *data, unsigned from, unsigned to)
-{
-    g_autoptr(GPtrArray) whole = g_ptr_array_new();
-    g_autoptr(GPtrArray) narrow = g_ptr_array_new();
-    for (unsigned i = 0; i < data->edge_sets->len; i++) {
-        OwEdgeSet *set = data->edge_sets->pdata[i];
-        if (ow_sparse_entries(set->matrix) > 0)
-            g_ptr_array_add(is_narrowed(set->from, set->to, set->flags) ? narrow : whole, set);
-    }
-    g_autoptr(OwSparse) samples = narrow->len > 0 && is_cohort(from, to)
-                                      ? widened(data, (const OwEdgeSet **)narrow->pdata, narrow->len)
-                                      : NULL;
-    OwEdgeSet cohort = {.from = OW_SAMPLE, .to = OW_GENE, .matrix = samples};
-    if (samples)
-        g_ptr_array_add(whole, &cohort);
-    return merge_between((const OwEdgeSet **)whole->pdata, whole->len, from, to);
 }

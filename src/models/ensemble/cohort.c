@@ -150,7 +150,7 @@ size_t ow_cohort_evidence_bytes(const OwCohortEvidence *evidence)
 
 uint32_t ow_site_pool_of(const OwCohortEvidence *evidence, const OwQuery *query)
 {
-    uint32_t pool = query->kind == OW_FROM_SITE     ? 1 + query->subject
+    uint32_t pool = query->kind == OW_FROM_SITE && query->subject != OW_NONE ? 1 + query->subject
                     : query->kind == OW_FROM_SAMPLE ? evidence->site_of[query->subject]
                                                     : 0;
     return evidence->pools[pool].patients > 0 ? pool : 0;

@@ -1,0 +1,5 @@
+#include "shell/command.h"
+
+const OwCommand ow_driver_commands[] = {
+    {0},
+};

@@ -1,0 +1,370 @@
+/* Works out which genes were assayed in each sample, so that "not sequenced" is never taken for
+ * "not mutated". The surest evidence wins: a panel's list of genes, then a panel's name, then the genes
+ * that a matrix names, and last how the variants of a file spread over the genes. */
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "data/cohort/cohort.h"
+#include "data/join.h"
+
+enum {
+    FEW_SAMPLES = 5,    /* a file with fewer is judged together with all such files */
+    FEW_VARIANTS = 40,  /* too few to tell a panel from an exome */
+    LARGE_PANEL = 2000, /* clinical panels have up to 1,500 genes */
+    SMALL_EXOME = 12000,
+    MOST_NAMED = 6,
+};
+
+static const OwPanel EXOME = {0};
+
+typedef enum {
+    NAMED,         /* by a panel matrix or a clinical column */
+    MATRIX,        /* its file has a row or a column for every gene that was assayed */
+    ONLY_VARIANTS, /* its file lists what was found and nothing else */
+} Origin;
+
+/* A panel whose genes are still being gathered. */
+typedef struct {
+    OwPanel panel; /* first, so that the samples can point at it */
+    Origin origin;
+    const char *file;
+    uint32_t *carriers; /* per gene: the samples with a variant in it; NULL if the genes are known */
+} Draft;
+
+typedef struct {
+    OwJoin *join;
+    OwCohort *cohort;
+    GHashTable *named; /* a folded name -> Draft */
+    Draft *of_small_files[OW_KINDS][ONLY_VARIANTS + 1];
+} Survey;
+
+static void free_draft(void *data)
+{
+    Draft *draft = data;
+    g_free(draft->panel.has);
+    g_free(draft->carriers);
+    g_free(draft);
+}
+
+static Draft *add_draft(OwCohort *cohort, Origin origin)
+{
+    Draft *draft = g_new(Draft, 1);
+    *draft = (Draft){.panel.has = g_new0(bool, cohort->gene_count + 1), .origin = origin};
+    g_ptr_array_add(cohort->all_panels, draft);
+    return draft;
+}
+
+static void infer_genes_later(const OwCohort *cohort, Draft *draft)
+{
+    draft->panel.inferred = true;
+    draft->carriers = g_new0(uint32_t, cohort->gene_count + 1);
+}
+
+static bool names_an_exome(const char *name)
+{
+    return g_regex_match_simple("^w[egx]s$|exome|genome", name, G_REGEX_CASELESS, 0);
+}
+
+static const OwPanel *panel_named(Survey *survey, const char *name)
+{
+    g_autofree char *key = ow_fold(name);
+    Draft *draft = g_hash_table_lookup(survey->named, key);
+    if (draft)
+        return draft->panel.has ? &draft->panel : &EXOME;
+    draft = add_draft(survey->cohort, NAMED);
+    draft->panel.name = name;
+    g_hash_table_insert(survey->named, g_steal_pointer(&key), draft);
+
+    const OwDataset *data = survey->join->data;
+    unsigned layer = ow_dataset_find_layer(data, "panel");
+    const OwSparse *lists = ow_dataset_links(data, layer, OW_GENE);
+    uint32_t row = lists ? ow_naming_find(ow_layer(data, layer)->naming, name) : OW_NONE;
+    if (row != OW_NONE) {
+        for (uint32_t entry = lists->start[row]; entry < lists->start[row + 1]; entry++)
+            draft->panel.has[lists->column[entry]] = true;
+    } else if (names_an_exome(name)) {
+        g_clear_pointer(&draft->panel.has, g_free);
+        return &EXOME;
+    } else {
+        infer_genes_later(survey->cohort, draft);
+    }
+    return &draft->panel;
+}
+
+static const OwPanel *panel_of_file(Survey *survey, const OwRelation *relation, OwKind kind)
+{
+    const OwSource *source = relation->source;
+    Origin origin = relation->flags & OW_NAMES_ASSAYED_GENES ? MATRIX : ONLY_VARIANTS;
+    if (origin == ONLY_VARIANTS && kind != OW_MUTATION)
+        return &EXOME;
+    bool is_small = ow_names_count(ow_source_find_names(source, "sample")) < FEW_SAMPLES;
+    Draft *draft = is_small ? survey->of_small_files[kind][origin] : NULL;
+    if (!draft) {
+        draft = add_draft(survey->cohort, origin);
+        draft->file = source->name;
+        if (origin == ONLY_VARIANTS)
+            infer_genes_later(survey->cohort, draft);
+    }
+    if (is_small)
+        survey->of_small_files[kind][origin] = draft;
+    const OwNames *genes = ow_source_find_names(source, "gene");
+    const uint32_t *nodes = ow_join_nodes_of(survey->join, genes);
+    for (uint32_t i = 0; origin == MATRIX && i < ow_names_count(genes); i++)
+        if (nodes[i] != OW_NONE)
+            draft->panel.has[nodes[i]] = true;
+    return &draft->panel;
+}
+
+/* A sample that several files have for one kind was assayed at least as widely as the widest of them. */
+static void enrol_samples_of(Survey *survey, const OwRelation *relation)
+{
+    const OwNames *samples = ow_source_find_names(relation->source, "sample");
+    const uint32_t *nodes = ow_join_nodes_of(survey->join, samples);
+    for (OwKind kind = 0; kind < OW_KINDS; kind++) {
+        if (!(ow_relation_kinds(relation) & OW_KIND(kind)))
+            continue;
+        const OwPanel *panel = panel_of_file(survey, relation, kind);
+        for (uint32_t i = 0; i < ow_names_count(samples); i++)
+            if (nodes[i] != OW_NONE && !survey->cohort->panels[kind][nodes[i]])
+                survey->cohort->panels[kind][nodes[i]] = panel;
+    }
+}
+
+static int most_genes_first(const void *a, const void *b)
+{
+    uint32_t first = ow_names_count(ow_source_find_names((*(OwRelation *const *)a)->source, "gene"));
+    uint32_t second = ow_names_count(ow_source_find_names((*(OwRelation *const *)b)->source, "gene"));
+    return (first < second) - (first > second);
+}
+
+static void enrol_from_alterations(Survey *survey)
+{
+    g_autoptr(GPtrArray) relations = g_ptr_array_new();
+    for (unsigned s = 0; s < survey->join->sources->len; s++) {
+        const OwSource *source = survey->join->sources->pdata[s];
+        for (unsigned i = 0; i < source->relations->len; i++)
+            if (ow_relation_is_cohort(source->relations->pdata[i]))
+                g_ptr_array_add(relations, source->relations->pdata[i]);
+    }
+    g_ptr_array_sort(relations, most_genes_first);
+    for (unsigned i = 0; i < relations->len; i++)
+        enrol_samples_of(survey, relations->pdata[i]);
+}
+
+/* The panel that most samples have for a kind; NULL if none was assayed for it. */
+static const OwPanel *usual_panel(const OwCohort *cohort, OwKind kind)
+{
+    g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL);
+    const OwPanel *usual = NULL;
+    unsigned most = 0;
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
+        const OwPanel *panel = cohort->panels[kind][sample];
+        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(uses, panel)) + 1;
+        g_hash_table_insert(uses, (void *)panel, GUINT_TO_POINTER(count));
+        if (panel && count > most) {
+            usual = panel;
+            most = count;
+        }
+    }
+    return usual;
+}
+
+/* Case lists add the samples in which nothing was found. Returns the kinds that some list speaks of. */
+static OwKinds enrol_from_lists(const Survey *survey)
+{
+    OwCohort *cohort = survey->cohort;
+    const OwPanel *usual[OW_KINDS];
+    for (OwKind kind = 0; kind < OW_KINDS; kind++)
+        usual[kind] = usual_panel(cohort, kind);
+    OwKinds listed = 0;
+    for (unsigned s = 0; s < survey->join->sources->len; s++) {
+        const OwSource *source = survey->join->sources->pdata[s];
+        const uint32_t *nodes = ow_join_nodes_of(survey->join, ow_source_find_names(source, "sample"));
+        for (unsigned i = 0; source->enrolled && i < source->enrolled->len; i++) {
+            OwKinds kinds = g_array_index(source->enrolled, uint8_t, i);
+            listed |= kinds;
+            for (OwKind kind = 0; kind < OW_KINDS && nodes[i] != OW_NONE; kind++)
+                if (kinds & OW_KIND(kind) && !cohort->panels[kind][nodes[i]])
+                    cohort->panels[kind][nodes[i]] = usual[kind];
+        }
+    }
+    return listed;
+}
+
+/* A file of fusions names only the samples that have one. */
+static void assume_all_assayed_for_fusions(const Survey *survey)
+{
+    const OwCohort *cohort = survey->cohort;
+    uint32_t added = 0;
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
+        if (!cohort->panels[OW_FUSION][sample]) {
+            cohort->panels[OW_FUSION][sample] = &EXOME;
+            added++;
+        }
+    }
+    if (added > 0)
+        ow_join_note(survey->join, "no case list says who was assayed for fusions, so all samples are taken "
+                                   "to have been");
+}
+
+static void apply_panel_names(Survey *survey, OwKind kind)
+{
+    static const char *const GENERAL_COLUMNS[] = {"gene_panel", "seq_assay_id", "panel"};
+    const OwDataset *data = survey->join->data;
+    const char *const *names = ow_dataset_attribute(data, OW_SAMPLE, ow_kind_panel_column(kind));
+    for (size_t i = 0; !names && kind != OW_METHYLATION && i < G_N_ELEMENTS(GENERAL_COLUMNS); i++)
+        names = ow_dataset_attribute(data, OW_SAMPLE, GENERAL_COLUMNS[i]);
+    for (uint32_t sample = 0; names && sample < survey->cohort->sample_count; sample++)
+        if (names[sample] && survey->cohort->panels[kind][sample])
+            survey->cohort->panels[kind][sample] = panel_named(survey, names[sample]);
+}
+
+/* Fusions are left out: their partners lie outside the panel. */
+static void count_carriers(const OwCohort *cohort)
+{
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
+        uint32_t last_gene = OW_NONE;
+        for (uint32_t i = cohort->start[sample]; i < cohort->start[sample + 1]; i++) {
+            const OwAlteration *alteration = &cohort->alterations[i];
+            OwKind kind = ow_class_kind(ow_variant_of(cohort, alteration)->class);
+            const OwPanel *panel = cohort->panels[kind][sample];
+            if (kind == OW_FUSION || !panel || !panel->inferred || alteration->gene == last_gene)
+                continue;
+            ((const Draft *)panel)->carriers[alteration->gene]++;
+            last_gene = alteration->gene;
+        }
+    }
+}
+
+/* Variants keep landing on new genes in an exome, and run out of new genes in a panel. Chao's estimator
+ * (1984) gives the genes that are yet unseen from those seen once and twice; here it errs on the high side.
+ */
+static bool looks_like_panel(const Draft *draft, uint32_t gene_count)
+{
+    double seen = 0;
+    double once = 0;
+    double twice = 0;
+    double variants = 0;
+    for (uint32_t gene = 0; gene < gene_count; gene++) {
+        seen += draft->carriers[gene] > 0;
+        once += draft->carriers[gene] == 1;
+        twice += draft->carriers[gene] == 2;
+        variants += draft->carriers[gene];
+    }
+    if (draft->origin == NAMED)
+        return seen < LARGE_PANEL || once < seen / 10;
+    double unseen = once * once / (2 * MAX(twice - 2 * sqrt(twice), 0.25));
+    if (variants < FEW_VARIANTS || seen > SMALL_EXOME)
+        return false;
+    return seen + unseen < LARGE_PANEL || unseen < seen / 50;
+}
+
+static void settle_genes(const OwCohort *cohort, Draft *draft)
+{
+    OwPanel *panel = &draft->panel;
+    if (draft->carriers && !looks_like_panel(draft, cohort->gene_count))
+        g_clear_pointer(&panel->has, g_free);
+    for (uint32_t gene = 0; panel->has && gene < cohort->gene_count; gene++) {
+        if (draft->carriers)
+            panel->has[gene] = draft->carriers[gene] > 0;
+        panel->gene_count += panel->has[gene];
+    }
+    g_clear_pointer(&draft->carriers, g_free);
+}
+
+/* Drops the drafts that turned out to be exomes, or that a panel's name replaced. */
+static void keep_panels_in_use(OwCohort *cohort)
+{
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    for (OwKind kind = 0; kind < OW_KINDS; kind++) {
+        for (const OwPanel **panel = cohort->panels[kind];
+             panel < cohort->panels[kind] + cohort->sample_count; panel++) {
+            if (!*panel)
+                continue;
+            if (!(*panel)->has)
+                *panel = &EXOME;
+            cohort->kinds |= OW_KIND(kind);
+            g_hash_table_add(used, (void *)*panel);
+        }
+    }
+    for (unsigned i = cohort->all_panels->len; i-- > 0;)
+        if (!g_hash_table_contains(used, cohort->all_panels->pdata[i]))
+            g_ptr_array_remove_index(cohort->all_panels, i);
+}
+
+/* A panel finds the fusions of its own genes, whatever their partners are. So a gene counts as assayed for
+ * fusions if it is on the panel, or was seen in a fusion there. */
+static void widen_panels_for_fusions(OwCohort *cohort)
+{
+    g_autoptr(GHashTable) widened = g_hash_table_new(NULL, NULL);
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
+        const OwPanel *base = cohort->panels[OW_FUSION][sample];
+        if (base == &EXOME)
+            base = cohort->panels[OW_MUTATION][sample];
+        if (!base || !base->has)
+            continue;
+        Draft *draft = g_hash_table_lookup(widened, base);
+        if (!draft) {
+            draft = add_draft(cohort, MATRIX);
+            memcpy(draft->panel.has, base->has, cohort->gene_count * sizeof *base->has);
+            draft->panel = (OwPanel){base->name, draft->panel.has, base->gene_count, base->inferred};
+            g_hash_table_insert(widened, (void *)base, draft);
+        }
+        cohort->panels[OW_FUSION][sample] = &draft->panel;
+        for (uint32_t i = cohort->start[sample]; i < cohort->start[sample + 1]; i++) {
+            const OwAlteration *alteration = &cohort->alterations[i];
+            if (ow_variant_of(cohort, alteration)->class != OW_REARRANGEMENT)
+                continue;
+            draft->panel.gene_count += !draft->panel.has[alteration->gene];
+            draft->panel.has[alteration->gene] = true;
+        }
+    }
+}
+
+static void note_assumptions(const Survey *survey)
+{
+    g_autoptr(GPtrArray) unlisted = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < survey->cohort->all_panels->len; i++) {
+        const Draft *draft = survey->cohort->all_panels->pdata[i];
+        if (draft->origin == NAMED && draft->panel.inferred)
+            g_ptr_array_add(unlisted,
+                            g_strdup_printf("%s (%u genes)", draft->panel.name, draft->panel.gene_count));
+        else if (draft->origin == ONLY_VARIANTS)
+            ow_join_note(survey->join,
+                         "%s: taken for a gene panel, since its variants keep to %u genes; "
+                         "other genes count as not assayed",
+                         draft->file, draft->panel.gene_count);
+    }
+    if (unlisted->len == 0)
+        return;
+    g_autofree char *list = ow_list_names((const char *const *)unlisted->pdata, unlisted->len, MOST_NAMED);
+    ow_join_note(survey->join,
+                 "no file lists the genes of these panels, so each is taken to hold the genes that are "
+                 "altered in its samples: %s",
+                 list);
+}
+
+void ow_join_panels(OwJoin *join)
+{
+    OwCohort *cohort = join->data->cohort;
+    cohort->all_panels = g_ptr_array_new_with_free_func(free_draft);
+    for (OwKind kind = 0; kind < OW_KINDS; kind++)
+        cohort->panels[kind] = g_new0(const OwPanel *, cohort->sample_count + 1);
+    g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Survey survey = {.join = join, .cohort = cohort, .named = named};
+
+    enrol_from_alterations(&survey);
+    OwKinds listed = enrol_from_lists(&survey);
+    if (!(listed & OW_KIND(OW_FUSION)) && usual_panel(cohort, OW_FUSION))
+        assume_all_assayed_for_fusions(&survey);
+    for (OwKind kind = 0; kind < OW_KINDS; kind++)
+        apply_panel_names(&survey, kind);
+
+    count_carriers(cohort);
+    for (unsigned i = 0; i < cohort->all_panels->len; i++)
+        settle_genes(cohort, cohort->all_panels->pdata[i]);
+    keep_panels_in_use(cohort);
+    note_assumptions(&survey);
+    widen_panels_for_fusions(cohort);
+}

@@ -1,0 +1,147 @@
+/* Builds a dataset from its sources, step by step, and frees it. */
+#include "data/join.h"
+
+enum { CHUNK_BYTES = 4096 };
+
+static const char *const FIXED_LAYERS[OW_FIXED_LAYERS] = {"gene",   "mirna",   "lncrna", "cancer",
+                                                          "sample", "geneset", "complex"};
+
+static void free_layer(void *data)
+{
+    OwLayer *layer = data;
+    g_free(layer->names);
+    g_clear_pointer(&layer->naming, ow_naming_free);
+    g_hash_table_unref(layer->attributes);
+    g_free(layer);
+}
+
+static void free_edge_set(void *data)
+{
+    OwEdgeSet *set = data;
+    ow_sparse_unref(set->matrix);
+    g_free(set);
+}
+
+static void clear_dataset(void *box)
+{
+    OwDataset *data = box;
+    g_clear_pointer(&data->cohort, ow_cohort_free);
+    pthread_mutex_destroy(&data->links->lock);
+    g_hash_table_unref(data->links->matrices);
+    g_free(data->links);
+    g_ptr_array_unref(data->edge_sets);
+    g_ptr_array_unref(data->layers);
+    g_ptr_array_unref(data->sources);
+    g_ptr_array_unref(data->notes);
+    g_array_unref(data->unmatched);
+    g_string_chunk_free(data->texts);
+}
+
+OwDataset *ow_dataset_ref(const OwDataset *data)
+{
+    return g_atomic_rc_box_acquire((OwDataset *)data);
+}
+
+void ow_dataset_unref(OwDataset *data)
+{
+    g_atomic_rc_box_release_full(data, clear_dataset);
+}
+
+static OwDataset *empty_dataset(void)
+{
+    OwDataset *data = g_atomic_rc_box_new(OwDataset);
+    *data = (OwDataset){
+        .sources = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref),
+        .layers = g_ptr_array_new_with_free_func(free_layer),
+        .edge_sets = g_ptr_array_new_with_free_func(free_edge_set),
+        .notes = g_ptr_array_new_with_free_func(g_free),
+        .unmatched = g_array_new(false, false, sizeof(OwUnmatched)),
+        .texts = g_string_chunk_new(CHUNK_BYTES),
+        .links = g_new(struct OwLinkCache, 1),
+    };
+    pthread_mutex_init(&data->links->lock, NULL);
+    data->links->matrices = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)ow_sparse_unref);
+    return data;
+}
+
+static void add_layer(OwDataset *data, const char *name)
+{
+    if (ow_dataset_find_layer(data, name) != OW_NONE)
+        return;
+    OwLayer *layer = g_new(OwLayer, 1);
+    *layer =
+        (OwLayer){.name = name, .attributes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    g_ptr_array_add(data->layers, layer);
+}
+
+static void add_layers(const OwJoin *join)
+{
+    for (unsigned layer = 0; layer < OW_FIXED_LAYERS; layer++)
+        add_layer(join->data, FIXED_LAYERS[layer]);
+    for (unsigned s = 0; s < join->sources->len; s++) {
+        const OwSource *source = join->sources->pdata[s];
+        for (unsigned i = 0; i < source->names->len; i++)
+            add_layer(join->data, ow_names_layer(source->names->pdata[i]));
+    }
+}
+
+static int compare_sources(const void *a, const void *b)
+{
+    const OwSource *first = *(OwSource *const *)a;
+    const OwSource *second = *(OwSource *const *)b;
+    int order = g_strcmp0(first->name, second->name);
+    return order != 0 ? order : g_strcmp0(first->path, second->path);
+}
+
+static bool join_sources(OwJoin *join, const OwSource *derivation, GError **error)
+{
+    OwDataset *data = join->data;
+    add_layers(join);
+    join->disease = ow_dataset_find_layer(data, "disease");
+    join->phenotype = ow_dataset_find_layer(data, "phenotype");
+    join->doid = ow_dataset_find_layer(data, "doid");
+    for (unsigned layer = 0; layer < data->layers->len; layer++) {
+        ow_join_nodes(join, layer);
+        ow_join_attributes(join, layer);
+    }
+    ow_join_patients(join);
+    if (!ow_join_edges(join, error) || !ow_join_cohort(join, error))
+        return false;
+    ow_join_cancers(join);
+    if (derivation && !ow_join_similarities(join, derivation, error))
+        return false;
+    ow_join_name_edge_sets(join);
+    for (unsigned layer = 0; layer < data->layers->len; layer++)
+        ow_join_labels(join, layer);
+    ow_join_overlaps(join);
+    ow_join_note_unmatched(join);
+    return true;
+}
+
+OwDataset *ow_dataset_new(GPtrArray *sources, OwJob *job, GError **error)
+{
+    g_autoptr(OwDataset) data = empty_dataset();
+    OwSource *derivation = NULL;
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    for (unsigned i = 0; sources && i < sources->len; i++) {
+        OwSource *source = sources->pdata[i];
+        if (!ow_source_check_size(source, error))
+            return NULL;
+        if (source->derives) {
+            derivation = source;
+            continue;
+        }
+        g_ptr_array_add(data->sources, ow_source_ref(source));
+        g_ptr_array_add(sorted, source);
+    }
+    g_ptr_array_sort(sorted, compare_sources);
+    g_autoptr(GHashTable) nodes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    OwJoin join = {.data = data, .sources = sorted, .nodes = nodes, .job = job};
+    bool joined = join_sources(&join, derivation, error);
+    g_clear_pointer(&join.terms, ow_sparse_unref);
+    g_clear_pointer(&join.cancers, ow_sparse_unref);
+    /* Last, and only while it gives something, so that a saved script can run it again. */
+    if (derivation && ow_dataset_has_edges_from(data, derivation))
+        g_ptr_array_add(data->sources, ow_source_ref(derivation));
+    return joined ? g_steal_pointer(&data) : NULL;
+}
