@@ -1,9 +1,11 @@
 """The data that the benchmarks run on, and the timing of a process."""
 
+import gzip
 import os
 import shlex
 import subprocess
 import time
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -74,3 +76,16 @@ def cohort(times: int = 1) -> Path:
 
 def full_string() -> Path:
     return generate("9606.protein.links.detailed.txt.gz", "string 19600 6850000")
+
+
+def dense_network() -> Path:
+    """As many edges as the whole of STRING, over real gene names with their real hubs first."""
+    names = MADE / "gene-names.txt"
+    if not names.exists():
+        with gzip.open(REAL / "tumors/string-11302.tsv.gz", "rt") as edges:
+            degrees = Counter(gene for line in edges for gene in line.split("\t")[:2])
+        with gzip.open(REAL / "native/string/9606.protein.info.v12.0.txt.gz", "rt") as proteins:
+            genes = sorted({line.split("\t")[1] for line in proteins if not line.startswith("#")})
+        MADE.mkdir(exist_ok=True)
+        names.write_text("".join(f"{gene}\n" for gene in sorted(genes, key=lambda gene: -degrees[gene])))
+    return generate("dense.tsv", f"dense 6900000 < {shlex.quote(str(names))}")

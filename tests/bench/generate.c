@@ -2,7 +2,7 @@
  *
  *     generate network GENES EDGES [SEED]     generate hub GENES       generate islands GENES
  *     generate cohort GENES SAMPLES LINKS     generate string PROTEINS PAIRS
- *     generate proteins PROTEINS
+ *     generate proteins PROTEINS              generate dense EDGES < NAMES
  *     generate links A COUNT B COUNT LINKS    generate sets GENES SETS LARGEST
  */
 #include <glib.h>
@@ -115,6 +115,25 @@ static void write_string(const uint32_t *numbers, G_GNUC_UNUSED char **words)
     }
 }
 
+/* A network over the names on standard input, of which the first get the most edges. Most weights are low,
+ * as STRING's are. */
+static void write_dense(const uint32_t *numbers, G_GNUC_UNUSED char **words)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (char name[256]; fgets(name, sizeof name, stdin);)
+        g_ptr_array_add(names, g_strdup(g_strchomp(name)));
+    g_autofree double *pull = g_new(double, names->len);
+    double total = 0;
+    for (unsigned gene = 0; gene < names->len; gene++)
+        total += pull[gene] = 1 / sqrt(gene + 100) - 0.9 / sqrt(names->len + 100);
+    puts("gene1\tgene2\tweight");
+    for (unsigned a = 0; a < names->len; a++)
+        for (unsigned b = 0; b < a; b++)
+            if (ow_random_real(&generator) < 2.0 * numbers[0] * pull[a] * pull[b] / (total * total))
+                printf("%s\t%s\t0.%u\n", (char *)names->pdata[a], (char *)names->pdata[b],
+                       150 + popular(1 + popular(850)));
+}
+
 static void write_proteins(const uint32_t *numbers, G_GNUC_UNUSED char **words)
 {
     puts("#string_protein_id\tpreferred_name\tprotein_size\tannotation");
@@ -128,9 +147,10 @@ int main(int argc, char **argv)
         const char *name;
         int least_words;
         void (*write)(const uint32_t *numbers, char **words);
-    } kinds[] = {{"network", 2, write_network}, {"hub", 1, write_hub},          {"islands", 1, write_islands},
-                 {"cohort", 3, write_cohort},   {"links", 5, write_links},      {"sets", 3, write_sets},
-                 {"string", 2, write_string},   {"proteins", 1, write_proteins}};
+    } kinds[] = {
+        {"network", 2, write_network}, {"hub", 1, write_hub},           {"islands", 1, write_islands},
+        {"cohort", 3, write_cohort},   {"links", 5, write_links},       {"sets", 3, write_sets},
+        {"string", 2, write_string},   {"proteins", 1, write_proteins}, {"dense", 1, write_dense}};
     uint32_t numbers[MOST_NUMBERS] = {0};
     for (int i = 0; i < MIN(argc - 2, MOST_NUMBERS); i++)
         numbers[i] = (uint32_t)g_ascii_strtoull(argv[i + 2], NULL, 10);
