@@ -76,10 +76,10 @@ OwPoint ow_legend_size(cairo_t *pen, const GArray *keys);
 void ow_pen_legend(cairo_t *pen, OwBox *box, const GArray *keys);
 
 /* Each kind of plot says how large a box it wants, and fills it. */
-typedef struct {
+struct OwPainter {
     OwPoint (*size)(cairo_t *pen, const OwPlot *plot);
     void (*draw)(cairo_t *pen, const OwPlot *plot, OwBox box);
-} OwPainter;
+};
 
 extern const OwPainter ow_curves_painter, ow_dots_painter, ow_heat_map_painter, ow_histogram_painter,
     ow_network_painter;

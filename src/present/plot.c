@@ -19,8 +19,15 @@ static const OwPainter *const painters[] = {[OW_CURVES] = &ow_curves_painter,
                                             [OW_HISTOGRAM] = &ow_histogram_painter,
                                             [OW_NETWORK] = &ow_network_painter};
 
+static const OwPainter *painter_of(const OwPlot *plot)
+{
+    return plot->painter ? plot->painter : painters[plot->kind];
+}
+
 void ow_plot_clear(OwPlot *plot)
 {
+    if (plot->data && plot->free_data)
+        plot->free_data(g_steal_pointer(&plot->data));
     g_clear_pointer(&plot->table, ow_table_unref);
     g_clear_pointer(&plot->subnet, ow_subnet_unref);
     g_clear_pointer(&plot->title, g_free);
@@ -113,7 +120,7 @@ static OwPoint page_size(const OwPlot *plot)
 {
     g_autoptr(Surface) scrap = cairo_recording_surface_create(CAIRO_CONTENT_COLOR, NULL);
     g_autoptr(cairo_t) pen = pen_for(scrap);
-    OwPoint size = painters[plot->kind]->size(pen, plot);
+    OwPoint size = painter_of(plot)->size(pen, plot);
     size.x = ceil(size.x);
     return (OwPoint){size.x + 2 * OW_MARGIN, ceil(draw_heading(pen, plot, size.x) + size.y + OW_MARGIN)};
 }
@@ -146,7 +153,7 @@ static cairo_status_t paint(Surface *surface, const OwPlot *plot, OwPoint page)
     ow_pen_fill(pen, (OwBox){0, 0, page.x, page.y}, OW_PAPER);
     double width = page.x - 2 * OW_MARGIN;
     double top = draw_heading(pen, plot, width);
-    painters[plot->kind]->draw(pen, plot, (OwBox){OW_MARGIN, top, width, page.y - top - OW_MARGIN});
+    painter_of(plot)->draw(pen, plot, (OwBox){OW_MARGIN, top, width, page.y - top - OW_MARGIN});
     return cairo_status(pen);
 }
 

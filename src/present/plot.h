@@ -14,6 +14,8 @@ typedef enum {
     OW_NETWORK,
 } OwPlotKind;
 
+typedef struct OwPainter OwPainter; /* see pen.h */
+
 typedef enum {
     OW_UNIT_RANGE = 1 << 0, /* x runs from 0 to 1 */
     OW_CHANCE = 1 << 1,     /* marks what chance would give: the diagonal, a flat histogram, an AUC of 0.5 */
@@ -21,12 +23,16 @@ typedef enum {
     OW_WIDE_RANGE = 1 << 3, /* y is logarithmic if it spans powers of ten */
 } OwPlotFlags;
 
-/* It owns its table, subnet and titles. */
+/* It owns its table, subnet, data and titles. */
 typedef struct {
     OwPlotKind kind;
     OwPlotFlags flags;
     OwTable *table;
     OwSubnet *subnet; /* laid out */
+    /* A figure that is none of the kinds above brings its own painter, and the data that this draws. */
+    const OwPainter *painter;
+    void *data;
+    GDestroyNotify free_data;
     /* Names of columns; the optional ones may be NULL. Rows that have "yes" under `muted` are grey. */
     const char *x, *y, *value, *series, *spread, *muted;
     char *title, *subtitle; /* optional */

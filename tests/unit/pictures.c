@@ -150,7 +150,7 @@ static void assert_caption(OwWorkspace *workspace, char *word, const char *capti
                    .arg_count = 3,
                    .options = options};
     g_auto(OwPlot) plot = {0};
-    assert_true(ow_call_pvalue_plot(&call, &plot, NULL));
+    assert_true(ow_pvalues_plot.fill(&call, &plot, NULL));
     assert_contains(plot.subtitle, caption);
 }
 
@@ -168,7 +168,7 @@ static void wrong_requests_are_refused(G_GNUC_UNUSED void **state)
         {"plot rok > a.svg", "did you mean roc"},
         {"plot roc > a.jpg", ".svg, .png or .pdf"},
         {"plot roc top=3 > a.svg", "takes no top="},
-        {"plot subnet alpha=1 > a.svg", "takes no \"alpha=1\""},
+        {"plot subnet alpha=1 > a.svg", "takes no alpha="},
         {"plot roc pooled=yes > a.svg", "for tumors"},
         {"plot roc models=heat > a.svg", "no model for cancers"},
         {"plot roc > nowhere/a.svg", "no folder"},

@@ -103,14 +103,27 @@ static bool plot_curves(const OwCall *call, Curve curve, OwPlot *plot, GError **
     return add_curves(call, models, &protocol, curve, plot->table, error);
 }
 
-bool ow_call_roc_plot(const OwCall *call, OwPlot *plot, GError **error)
+static bool fill_roc(const OwCall *call, OwPlot *plot, GError **error)
 {
     bool pooled = false;
     return ow_call_flag(call, "pooled", &pooled, error) &&
            plot_curves(call, pooled ? POOLED_ROC : ROC, plot, error);
 }
 
-bool ow_call_precision_plot(const OwCall *call, OwPlot *plot, GError **error)
+static bool fill_precision(const OwCall *call, OwPlot *plot, GError **error)
 {
     return plot_curves(call, PRECISION, plot, error);
 }
+
+static const OwOption roc_options[] = {
+    {"pooled", "yes|no", "over all pairs, not within each sample", OW_A_CHOICE},
+    {"models", "NAME,...|all", "the models to draw", OW_A_MODEL},
+    {"baselines", "yes|no", "draw the baselines too", OW_A_CHOICE},
+    {0},
+};
+
+const OwPlotType ow_roc_plot = {
+    .name = "roc", .fill = fill_roc, .options = roc_options, .shared_options = ow_protocol_options};
+/* It has the same options but for the first. */
+const OwPlotType ow_precision_plot = {
+    .name = "pr", .fill = fill_precision, .options = roc_options + 1, .shared_options = ow_protocol_options};

@@ -1,86 +1,39 @@
 /* plot and report. */
 #include "base/text.h"
 #include "commands/pictures/plots.h"
-#include "commands/ranking/subnet_call.h"
 #include "io/write/table_writer.h"
-#include "shell/parser.h"
 
-#define PROTOCOL "task", "folds", "split", "hold", "seed"
+static const OwPlotType *const types[] = {&ow_oncoplot_plot, &ow_lollipop_plot,  &ow_subnetworks_plot,
+                                          &ow_pairs_plot,    &ow_survival_plot,  &ow_subnet_plot,
+                                          &ow_roc_plot,      &ow_precision_plot, &ow_sweep_plot,
+                                          &ow_compare_plot,  &ow_pvalues_plot};
 
-typedef struct {
-    const char *name;
-    bool (*fill)(const OwCall *call, OwPlot *plot, GError **error);
-    const char *const *options; /* besides title=; NULL if another command judges them */
-} Kind;
-
-static const Kind kinds[] = {
-    {"subnet", ow_call_subnet_plot, (const char *const[]){"top", "seeds", "layer", NULL}},
-    {"roc", ow_call_roc_plot, (const char *const[]){"models", "baselines", "pooled", PROTOCOL, NULL}},
-    {"pr", ow_call_precision_plot, (const char *const[]){"models", "baselines", PROTOCOL, NULL}},
-    {"sweep", ow_call_sweep_plot, NULL},
-    {"compare", ow_call_compare_plot, NULL},
-    {"pvalues", ow_call_pvalue_plot, NULL},
-};
-
-void ow_call_pass_option(const OwCall *call, const OwOption *option, GString *command)
-{
-    const char *value = ow_call_text(call, option->name);
-    if (!value)
-        return;
-    double number = 0;
-    bool is_path = option->noun == OW_A_PATH && !ow_parse_number(value, &number);
-    g_autofree char *path = is_path ? ow_call_path(call, value) : NULL;
-    g_autofree char *quoted = ow_quote(path ? path : value);
-    g_string_append_printf(command, " %s=%s", option->name, quoted);
-}
-
-char *ow_pick_title(const OwState *state)
-{
-    char *title = ow_state_describe_pick(state);
-    *title = g_ascii_toupper(*title);
-    return title;
-}
-
-bool ow_call_subnet_plot(const OwCall *call, OwPlot *plot, GError **error)
-{
-    *plot = (OwPlot){.kind = OW_NETWORK, .subnet = ow_call_subnet(call, OW_SUBNET_TOP, error)};
-    if (!plot->subnet || !ow_subnet_lay_out(plot->subnet, NULL, error))
-        return false;
-    size_t candidates = 0;
-    for (uint32_t i = 0; i < plot->subnet->node_count; i++)
-        candidates += plot->subnet->nodes[i].rank > 0;
-
-    g_autofree char *omissions = ow_subnet_omissions(plot->subnet);
-    plot->title = ow_pick_title(call->state);
-    plot->subtitle =
-        g_strdup_printf("Subnetwork of the top %zu candidate%s by %s%s%s", candidates, ow_plural(candidates),
-                        call->state->model->name, *omissions ? "; shown are " : "", omissions);
-    return true;
-}
-
-static const Kind *find_kind(const char *name, GError **error)
+static const OwPlotType *find_type(const char *name, GError **error)
 {
     OwSuggester suggester = {.typed = name};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        if (g_ascii_strcasecmp(name, kinds[i].name) == 0)
-            return &kinds[i];
-        ow_suggester_offer(&suggester, kinds[i].name);
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        if (g_ascii_strcasecmp(name, types[i]->name) == 0)
+            return types[i];
+        ow_suggester_offer(&suggester, types[i]->name);
     }
-    ow_suggester_fail(&suggester, "kind of plot", "there are subnet, roc, pr, sweep, compare and pvalues",
-                      error);
+    ow_suggester_fail(&suggester, "kind of plot", "help plot lists them", error);
     return NULL;
 }
 
-static bool check_words(const OwCall *call, const Kind *kind, GError **error)
+static bool fill_plot(const OwCall *call, const OwPlotType *type, OwPlot *plot, GError **error)
 {
-    if (kind->options && call->arg_count > 1)
-        return ow_fail(error, "plot %s takes no \"%s\"; see help plot", kind->name, call->args[1]);
-    for (unsigned i = 0; kind->options && ow_command_option(call->command, i); i++) {
+    if (type->takes_any_words)
+        return type->fill(call, plot, error);
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 1; i < call->arg_count; i++)
+        g_ptr_array_add(words, g_strdup(call->args[i]));
+    for (unsigned i = 0; ow_command_option(call->command, i); i++) {
         const char *key = ow_command_option(call->command, i)->name;
-        if (ow_call_text(call, key) && !g_str_equal(key, "title") && !g_strv_contains(kind->options, key))
-            return ow_fail(error, "plot %s takes no %s=; see help plot", kind->name, key);
+        if (ow_call_text(call, key) && !g_str_equal(key, "title"))
+            g_ptr_array_add(words, g_strconcat(key, "=", ow_call_text(call, key), NULL));
     }
-    return true;
+    g_ptr_array_add(words, NULL);
+    return ow_call_plot(call, type, (const char *const *)words->pdata, plot, error);
 }
 
 static void retitle(OwPlot *plot, const char *title)
@@ -93,18 +46,20 @@ static void retitle(OwPlot *plot, const char *title)
 
 static bool run_plot(OwCall *call, GError **error)
 {
-    const Kind *kind = find_kind(call->args[0], error);
-    if (!kind || !check_words(call, kind, error))
+    const OwPlotType *type = find_type(call->args[0], error);
+    if (!type)
         return false;
     if (!call->output)
-        return ow_fail(error, "plot needs a file: plot %s > %s.svg, or .png or .pdf", kind->name, kind->name);
+        return ow_fail(error, "plot needs a file: plot %s > %s.svg, or .png or .pdf", type->name, type->name);
     OwTableFormat table_format = OW_TSV;
     OwPictureFormat format = OW_SVG;
-    bool as_table =
-        kind->fill != ow_call_subnet_plot && ow_table_format_of(call->output, &table_format, NULL);
+    bool as_table = ow_table_format_of(call->output, &table_format, NULL);
     g_auto(OwPlot) plot = {0};
-    if ((!as_table && !ow_picture_format_of(call->output, &format, error)) || !kind->fill(call, &plot, error))
+    if ((!as_table && !ow_picture_format_of(call->output, &format, error)) ||
+        !fill_plot(call, type, &plot, error))
         return false;
+    if (as_table && !plot.table)
+        return ow_picture_format_of(call->output, &format, error);
     if (as_table) {
         call->table = ow_table_ref(plot.table);
         return true;
@@ -142,7 +97,7 @@ static const OwOption report_options[] = {
 
 const OwCommand ow_picture_commands[] = {
     {.name = "plot",
-     .usage = "subnet|roc|pr|sweep|compare|pvalues [WORD...]",
+     .usage = "oncoplot|lollipop|subnetworks|pairs|survival|subnet|roc|pr|sweep|compare|pvalues [WORD...]",
      .summary = "draw a figure into an SVG, PNG or PDF file",
      .details =
          "The file follows \">\", and its ending picks the format; .tsv, .csv or .json gives the numbers "

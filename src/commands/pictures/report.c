@@ -122,7 +122,7 @@ static void add_subnetwork(Report *report)
 {
     g_autofree char *layer = layer_option(report);
     ow_page_section(report->page, "Subnetwork");
-    add_plot(report, ow_call_subnet_plot);
+    add_plot(report, ow_subnet_plot.fill);
     ow_page_heading(report->page, "Modules");
     add_answer(report,
                "The communities of this subnetwork. A gene set's name describes a module, and is no test.",
@@ -231,8 +231,8 @@ static void add_evaluation(Report *report)
         return;
     report->evaluated = true;
     add_verdict(report, figures);
-    add_plot(report, ow_call_roc_plot);
-    add_plot(report, ow_call_precision_plot);
+    add_plot(report, ow_roc_plot.fill);
+    add_plot(report, ow_precision_plot.fill);
 }
 
 static void add_methods(Report *report)

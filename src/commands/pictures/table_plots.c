@@ -1,10 +1,23 @@
 /* Plots of other commands' tables: sweep, compare and permute. */
+#include "base/text.h"
 #include "commands/pictures/plots.h"
 #include "commands/ranking/permute.h"
 #include "shell/parser.h"
 #include "shell/workspace.h"
 
 enum { MOST_CURVES = 12 };
+
+void ow_call_pass_option(const OwCall *call, const OwOption *option, GString *command)
+{
+    const char *value = ow_call_text(call, option->name);
+    if (!value)
+        return;
+    double number = 0;
+    bool is_path = option->noun == OW_A_PATH && !ow_parse_number(value, &number);
+    g_autofree char *path = is_path ? ow_call_path(call, value) : NULL;
+    g_autofree char *quoted = ow_quote(path ? path : value);
+    g_string_append_printf(command, " %s=%s", option->name, quoted);
+}
 
 static void pass_argument(const char *word, GString *command)
 {
@@ -145,7 +158,7 @@ static char *sweep_title(const char *figure, const OwModel *model, const GPtrArr
     return g_string_free(title, false);
 }
 
-bool ow_call_sweep_plot(const OwCall *call, OwPlot *plot, GError **error)
+static bool fill_sweep(const OwCall *call, OwPlot *plot, GError **error)
 {
     enum { CURVE, MAP, HISTOGRAM, BY_COUNT };
     unsigned form = BY_COUNT;
@@ -201,7 +214,7 @@ static OwTable *contestants(const OwTable *table, const char *figure)
     return rows;
 }
 
-bool ow_call_compare_plot(const OwCall *call, OwPlot *plot, GError **error)
+static bool fill_compare(const OwCall *call, OwPlot *plot, GError **error)
 {
     g_auto(OwProtocol) protocol = {0};
     if (!ow_call_protocol(call, &protocol, error))
@@ -250,7 +263,7 @@ static bool lists_every_hypothesis(const OwCall *call)
     return !of_cohort || ow_call_text(call, "split");
 }
 
-bool ow_call_pvalue_plot(const OwCall *call, OwPlot *plot, GError **error)
+static bool fill_pvalues(const OwCall *call, OwPlot *plot, GError **error)
 {
     bool has_files = false;
     for (unsigned i = 1; i < call->arg_count; i++)
@@ -271,3 +284,7 @@ bool ow_call_pvalue_plot(const OwCall *call, OwPlot *plot, GError **error)
     plot->y_title = g_strdup("Hypotheses");
     return true;
 }
+
+const OwPlotType ow_sweep_plot = {.name = "sweep", .fill = fill_sweep, .takes_any_words = true};
+const OwPlotType ow_compare_plot = {.name = "compare", .fill = fill_compare, .takes_any_words = true};
+const OwPlotType ow_pvalues_plot = {.name = "pvalues", .fill = fill_pvalues, .takes_any_words = true};
