@@ -1,6 +1,6 @@
 /* The questions that people bring to a cohort: drivers, pathways and contrast. */
 #include "analysis/cohort/contrast.h"
-#include "analysis/cohort/drivers.h"
+#include "analysis/cohort/driver_ranking.h"
 #include "analysis/cohort/pathways.h"
 #include "data/names/names.h"
 #include "shell/command.h"
@@ -76,9 +76,10 @@ static bool run_drivers(OwCall *call, GError **error)
     uint32_t gene = why ? ow_dataset_find(scene->data, OW_GENE, why, error) : OW_NONE;
     if (why && gene == OW_NONE)
         return false;
-    g_autoptr(OwDrivers) drivers = ow_drivers_new(scene, &question, call->job, error);
+    g_autoptr(OwDriverRanking) drivers = ow_driver_ranking_new(scene, &question, call->job, error);
     if (drivers)
-        call->table = why ? ow_drivers_why(drivers, gene, error) : ow_drivers_table(drivers, top);
+        call->table =
+            why ? ow_driver_ranking_why(drivers, gene, error) : ow_driver_ranking_table(drivers, top);
     return call->table != NULL;
 }
 
