@@ -39,6 +39,8 @@ typedef struct {
 struct OwModel {
     const char *name; /* NULL ends a family */
     const char *summary;
+    const char *method;   /* optional: ends the sentence "Candidates were ranked by ..." */
+    const char *citation; /* optional */
     bool tasks[OW_TASKS];
     OwSeedKind takes;
     bool baseline; /* propagates nothing, and is evaluated beside every model */
@@ -76,7 +78,7 @@ bool ow_task_ready(const OwScene *scene, OwTask task, GError **error);
 bool ow_networks_ready(const OwRun *run, GError **error);
 /* Notes the model's remark, if it has one. */
 void ow_run_note_remark(const OwRun *run);
-/* A key to remember a result by: the purpose, the model, its settings, and what else it depends on. */
+/* A key to cache a result by: the purpose, the model, its settings, and what else it depends on. */
 char *ow_run_key(const OwRun *run, const char *purpose, const char *detail);
 /* Calls the sink for a model that scores only genes. */
 void ow_give_gene_scores(const OwScene *scene, const float *values, double scale, size_t query,

@@ -155,6 +155,9 @@ static bool score_multiplex(const OwRun *run, const OwQuery *queries, size_t cou
 const OwModel ow_multiplex_models[] = {
     {.name = "rwrmh",
      .summary = "random walk with each gene network a layer of a multiplex, or over a MultiXrank project",
+     .method = "a random walk with restart on a multiplex heterogeneous network",
+     .citation = "Baptista A, Gonzalez A, Baudot A. Universal multilayer network exploration by random walk "
+                 "with restart. Commun Phys 5:170, 2022.",
      .tasks = {[OW_CANCERS] = true},
      .takes = OW_FROM_CANCER | OW_FROM_LIST,
      .params = (const OwParam[]){{.name = "gamma",

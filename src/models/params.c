@@ -12,8 +12,25 @@ OwParams ow_params_standard(const OwParam *list)
     OwParams params = {0};
     for (; list && list->name; list++)
         for (unsigned i = 0; i < width_of(list); i++)
-            params.value[list->slot + i] = list->standard;
+            params.value[list->slot + i] = list->standard_list ? list->standard_list[i] : list->standard;
     return params;
+}
+
+OwParams ow_params_paper(const OwParam *list)
+{
+    OwParams params = ow_params_standard(list);
+    for (; list && list->name; list++)
+        for (unsigned i = 0; list->paper && i < width_of(list); i++)
+            params.value[list->slot + i] = list->paper[i];
+    return params;
+}
+
+bool ow_params_equal(const OwParams *a, const OwParams *b)
+{
+    for (unsigned slot = 0; slot < OW_PARAM_SLOTS; slot++)
+        if (a->value[slot] != b->value[slot])
+            return false;
+    return true;
 }
 
 const OwParam *ow_param_find(const OwParam *list, const char *name)

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-enum { OW_PARAM_SLOTS = 12 };
+enum { OW_PARAM_SLOTS = 12, OW_MOST_REUSE = 2 };
 /* The value of a parameter that is set to its `word`. */
 #define OW_PARAM_WORD INFINITY
 
@@ -16,7 +16,10 @@ typedef struct {
     unsigned slot;  /* in OwParams */
     unsigned width; /* slots taken by a comma-separated list; 0 means 1 */
     double low, high;
-    double standard; /* the default, which is the paper's value where there is a paper */
+    double standard;             /* the default */
+    const double *standard_list; /* optional: a default for each slot of a list */
+    const double *paper;         /* the paper's value for each slot, where the default differs from it */
+    unsigned reuse;              /* how many of the model's cached stages outlast a change of it */
     /* A slider moves by `step`, or along `stops` (ascending, ended by NAN) where the range is wide. */
     double step;
     const double *stops;
@@ -31,6 +34,9 @@ typedef struct {
 } OwParams;
 
 OwParams ow_params_standard(const OwParam *list);
+/* The papers' values; the defaults for a model without a paper. */
+OwParams ow_params_paper(const OwParam *list);
+bool ow_params_equal(const OwParams *a, const OwParams *b);
 /* By name or Greek letter, in any letter case. NULL if the list has none such. */
 const OwParam *ow_param_find(const OwParam *list, const char *name);
 bool ow_param_parse(const OwParam *param, const char *text, OwParams *params, GError **error);

@@ -30,6 +30,7 @@ typedef struct {
      * the subject's links, so a null model may redraw them. A held-out gene is not among them. */
     OwSeed *seeds;
     uint32_t seed_count;
+    bool by_drivers; /* a tumor's or a site's seeds weigh by their chance of being drivers */
     /* The model must act as if the scene lacked this gene's link to the subject, or all its cancer links. */
     OwHold hold;
     uint32_t held_gene;
@@ -56,5 +57,5 @@ static inline bool ow_query_holds(const OwQuery *query, uint32_t cancer, uint32_
 uint32_t ow_query_lost_gene(const OwScene *scene, const OwQuery *query);
 /* Sets the layer and node of a named seed: a gene, or else a node of a project's own layers. */
 bool ow_find_seed(const OwDataset *data, const char *name, OwSeed *seed, GError **error);
-/* Equal for equal queries: part of a key to remember results by. */
+/* Equal for equal queries: part of a key to cache results by. */
 char *ow_queries_digest(const OwQuery *queries, size_t count);

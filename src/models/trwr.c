@@ -150,16 +150,14 @@ static bool explain_walks(const OwRun *run, const OwQuery *query, unsigned layer
 }
 
 #define SHARE(name_, greek_, meaning_, slot_, low_, standard_)                                               \
-    {                                                                                                        \
-        .name = (name_), .greek = (greek_), .meaning = (meaning_), .slot = (slot_), .low = (low_),           \
-        .high = 1, .standard = (standard_), .step = 0.05, .key = (name_)[0]                                  \
-    }
+    .name = (name_), .greek = (greek_), .meaning = (meaning_), .slot = (slot_), .low = (low_), .high = 1,    \
+    .standard = (standard_), .step = 0.05, .key = (name_)[0]
 
 static const OwParam trwr_params[] = {
-    SHARE("alpha", "α", "round-one weight", ALPHA, 0, 0.9),
-    SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.6),
-    SHARE("delta", "δ", "layer jump", DELTA, 0, 0.5),
-    SHARE("sigma", "σ", "genes kept", SIGMA, 0, 0.6),
+    {SHARE("alpha", "α", "round-one weight", ALPHA, 0, 0.9), .reuse = 2},
+    {SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.6)},
+    {SHARE("delta", "δ", "layer jump", DELTA, 0, 0.5)},
+    {SHARE("sigma", "σ", "genes kept", SIGMA, 0, 0.6), .reuse = 1},
     {.name = "eta",
      .greek = "η",
      .meaning = "seed shares of genes, miRNAs, lncRNAs and cancers",
@@ -170,11 +168,11 @@ static const OwParam trwr_params[] = {
     {0},
 };
 
-static const OwParam one_layer_params[] = {SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.7), {0}};
+static const OwParam one_layer_params[] = {{SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.7)}, {0}};
 
 static const OwParam two_layer_params[] = {
-    SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.7),
-    SHARE("delta", "δ", "layer jump", DELTA, 0, 0.5),
+    {SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.7)},
+    {SHARE("delta", "δ", "layer jump", DELTA, 0, 0.5)},
     {0},
 };
 
@@ -184,11 +182,17 @@ static const OwParam two_layer_params[] = {
 const OwModel ow_trwr_models[] = {
     {.name = "trwr",
      .summary = "two-round random walk over genes, miRNAs, lncRNAs and cancers (Zhang, Lei and Bian 2019)",
+     .method = "a two-round random walk with restart on a multilayer network",
+     .citation = "Zhang W, Lei X, Bian C. Identifying Cancer genes by combining two-rounds RWR based on "
+                 "multiple biological data. BMC Bioinformatics, 2019.",
      .takes = OW_FROM_CANCER,
      .params = trwr_params,
      WALK},
     {.name = "rwr",
      .summary = "random walk with restart on the merged gene networks",
+     .method = "a random walk with restart",
+     .citation = "Köhler S, Bauer S, Horn D, Robinson PN. Walking the interactome for prioritization of "
+                 "candidate disease genes. Am J Hum Genet 82:949–958, 2008.",
      .takes = OW_FROM_CANCER | OW_FROM_LIST,
      .params = one_layer_params,
      .needs_edges = true,

@@ -5,13 +5,13 @@
 #include "base/text.h"
 #include "data/network/project.h"
 
-enum { REMEMBERED_BYTES = 384 << 20 };
+enum { CACHE_BYTES = 384 << 20 };
 
 OwState *ow_state_new(void)
 {
     g_autoptr(GPtrArray) no_sources = g_ptr_array_new();
     g_autoptr(OwDataset) data = ow_dataset_new(no_sources, NULL, NULL);
-    g_autoptr(OwCache) cache = ow_cache_new(REMEMBERED_BYTES);
+    g_autoptr(OwCache) cache = ow_cache_new(CACHE_BYTES);
     OwState *state = g_atomic_rc_box_new0(OwState);
     state->scene = ow_scene_new(data, NULL, cache);
     state->model = ow_model_for_task(OW_TUMORS);
@@ -23,7 +23,7 @@ OwState *ow_state_new(void)
 static OwPick pick_new(OwSeedKind kind, const char *const *names, const double *weights)
 {
     size_t count = names ? g_strv_length((GStrv)names) : 0;
-    OwPick pick = {kind, g_strdupv((GStrv)names), g_new(double, count)};
+    OwPick pick = {.kind = kind, .names = g_strdupv((GStrv)names), .weights = g_new(double, count)};
     for (size_t i = 0; i < count; i++)
         pick.weights[i] = weights ? weights[i] : 1;
     return pick;
@@ -42,6 +42,7 @@ OwState *ow_state_copy(const OwState *state)
     copy->scene = ow_scene_ref(state->scene);
     copy->in_use = g_strdupv(state->in_use);
     copy->pick = pick_new(state->pick.kind, (const char *const *)state->pick.names, state->pick.weights);
+    copy->pick.by_drivers = state->pick.by_drivers;
     return copy;
 }
 
@@ -99,9 +100,7 @@ static void open_project(OwState *state, const OwProject *project, OwJob *job)
 {
     state->model = ow_multiplex_models;
     state->model_chosen = true;
-    OwParams *params = &state->params[ow_model_index(state->model)];
-    *params = ow_params_standard(state->model->params);
-    params->value[ow_param_find(state->model->params, "gamma")->slot] = project->restart;
+    state->params[ow_model_index(state->model)] = ow_state_starting_params(state, state->model);
     if (project->seeds && project->seeds[0])
         ow_state_set_pick(state, OW_FROM_LIST, (const char *const *)project->seeds, NULL, job);
 }
@@ -152,6 +151,34 @@ void ow_state_set_pick(OwState *state, OwSeedKind kind, const char *const *names
     state->model_chosen = false;
 }
 
+OwParams ow_state_starting_params(const OwState *state, const OwModel *model)
+{
+    OwParams params = state->paper ? ow_params_paper(model->params) : ow_params_standard(model->params);
+    const OwProject *project = ow_dataset_project(state->scene->data);
+    if (project && model == ow_multiplex_models)
+        params.value[ow_param_find(model->params, "gamma")->slot] = project->restart;
+    return params;
+}
+
+void ow_state_reset(OwState *state, bool paper, OwJob *job)
+{
+    state->paper = paper;
+    state->pick.by_drivers = !paper;
+    for (unsigned i = 0; i < ow_model_count(); i++)
+        state->params[i] = ow_state_starting_params(state, ow_model_at(i));
+    if (ow_dataset_project(state->scene->data))
+        return;
+    const OwModel *model = model_for_data(state->scene);
+    if (state->pick.kind)
+        model = ow_model_for_task(state->pick.kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS);
+    else if (state->model_chosen)
+        model = ow_model_for_task(ow_state_task(state));
+    if (model != state->model)
+        ow_job_note(job, "the model is now %s", model->name);
+    state->model = model;
+    state->model_chosen = false;
+}
+
 OwRun ow_state_run(const OwState *state, const OwModel *model, OwJob *job)
 {
     model = model ? model : state->model;
@@ -186,7 +213,7 @@ static bool query_for_list(const OwState *state, OwQuery *query, GError **error)
     uint32_t count = g_strv_length(state->pick.names);
     g_autofree OwSeed *seeds = g_new(OwSeed, count);
     for (uint32_t i = 0; i < count; i++) {
-        seeds[i].weight = (float)state->pick.weights[i];
+        seeds[i].weight = (float)fabs(state->pick.weights[i]);
         if (!ow_find_seed(state->scene->data, state->pick.names[i], &seeds[i], error))
             return false;
     }
@@ -217,6 +244,23 @@ bool ow_state_query(const OwState *state, OwQuery *query, GError **error)
         return false;
     *query = ow_query_for_subject(state->scene, task, subject);
     return true;
+}
+
+int8_t *ow_state_seed_signs(const OwState *state, unsigned layer)
+{
+    const OwPick *pick = &state->pick;
+    bool has_signs = false;
+    for (size_t i = 0; pick->kind == OW_FROM_LIST && pick->names[i]; i++)
+        has_signs |= pick->weights[i] < 0;
+    if (!has_signs)
+        return NULL;
+    int8_t *signs = g_new0(int8_t, ow_layer(state->scene->data, layer)->count + 1);
+    for (size_t i = 0; pick->names[i]; i++) {
+        OwSeed seed = {0};
+        if (ow_find_seed(state->scene->data, pick->names[i], &seed, NULL) && seed.layer == layer)
+            signs[seed.node] = pick->weights[i] < 0 ? -1 : 1;
+    }
+    return signs;
 }
 
 OwRanking *ow_state_ranking(const OwState *state, OwJob *job, GError **error)

@@ -7,14 +7,18 @@
 /* Seeds are kept by name, so they outlast loading and unloading. */
 typedef struct {
     OwSeedKind kind;
-    GStrv names;     /* the sample, site or cancer; or the list */
-    double *weights; /* a list's, one per name */
+    /* The sample, the site or the list; or the cancer, and then the genes that were added or dropped. */
+    GStrv names;
+    double *weights; /* one per name, with its sign; 0 for a dropped gene */
+    bool by_drivers; /* for a sample or a site */
 } OwPick;
 
 typedef struct {
     OwScene *scene;
     GStrv in_use; /* as `use` chose; NULL for the default */
     bool demo;
+    bool paper; /* after `reset paper`: parameters, seed weights and predict start as in the papers */
+    struct OwInputs *inputs; /* the files read so far, shared by all states of a workspace */
     OwPick pick;
     const OwModel *model;
     bool model_chosen; /* until then the model follows the data */
@@ -36,12 +40,20 @@ void ow_state_set_networks(OwState *state, const char *const *in_use);
 void ow_state_set_pick(OwState *state, OwSeedKind kind, const char *const *names, const double *weights,
                        OwJob *job);
 
+/* Gives every model its paper's parameters or its defaults, and the seeds the weights that go with them. */
+void ow_state_reset(OwState *state, bool paper, OwJob *job);
+/* What `reset` goes back to. */
+OwParams ow_state_starting_params(const OwState *state, const OwModel *model);
+
 /* `model` (NULL for the current one) with the values that the state holds for it. */
 OwRun ow_state_run(const OwState *state, const OwModel *model, OwJob *job);
 /* The task that the model and the seeds point to. */
 OwTask ow_state_task(const OwState *state);
 /* Fails, saying how to pick some, if there are no seeds. */
 bool ow_state_query(const OwState *state, OwQuery *query, GError **error);
+/* For each node of the layer: 1 or -1 if it is a seed from a list with signed weights, else 0. NULL if the
+ * seeds have no signs. */
+int8_t *ow_state_seed_signs(const OwState *state, unsigned layer);
 OwRanking *ow_state_ranking(const OwState *state, OwJob *job, GError **error);
 /* " alpha=1 M=6": each parameter, as `set` takes it. */
 char *ow_run_words(const OwRun *run);

@@ -75,7 +75,12 @@ static bool run_reset(OwCall *call, GError **error)
         call->next = ow_state_new();
         return true;
     }
-    OwParams standard = ow_params_standard(call->state->model->params);
+    bool paper = call->arg_count == 1 && g_ascii_strcasecmp(call->args[0], "paper") == 0;
+    if (paper || (call->arg_count == 1 && g_ascii_strcasecmp(call->args[0], "defaults") == 0)) {
+        ow_state_reset(ow_call_change(call), paper, call->job);
+        return true;
+    }
+    OwParams standard = ow_state_starting_params(call->state, call->state->model);
     OwParams *params = params_to_change(call);
     if (call->arg_count == 0)
         *params = standard;
@@ -118,10 +123,11 @@ const OwCommand ow_model_commands[] = {
      .example = "params",
      .run = run_params},
     {.name = "reset",
-     .usage = "[KEY...|all]",
-     .summary = "go back to the default parameters",
-     .details = "It resets the named parameters of the current model, or all of them. \"reset all\" starts "
-                "afresh, with nothing loaded.",
+     .usage = "[KEY...|paper|defaults|all]",
+     .summary = "go back to the defaults, or to the papers' settings",
+     .details = "It resets the named parameters of the current model, or all of them.\n"
+                "\"reset paper\" gives the papers' models, parameters and seed weights, for all that "
+                "follows; \"reset defaults\" ends that. \"reset all\" starts afresh, with nothing loaded.",
      .example = "set alpha=3; reset; params",
      .most_args = OW_MANY,
      .noun = OW_A_PARAMETER,
