@@ -3,9 +3,12 @@
 
 import csv
 import itertools
+import math
 import random
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 DEMO = Path(__file__).parent / "demo"
 SEED = 1
@@ -32,6 +35,41 @@ SITES: dict[str, tuple[int, float, dict[str, int]]] = {
 # A tumor seldom needs two hits in one pathway, so it gets at most one driver of each of these.
 EXCLUSIVE = [{"KRAS", "NRAS", "BRAF", "EGFR", "MET", "RIT1"}, {"PIK3CA", "PIK3R1", "AKT1"}, {"APC", "RNF43"}]
 
+# The changes that most often activate an oncogene, the commoner ones repeated. Other drivers are truncated.
+HOTSPOTS: dict[str, str] = dict(
+    AKT1="E17K", BRAF="V600E V600E V600E V600E V600K G469A", CTNNB1="S37F S37C S33C D32Y T41A S45F",
+    EGFR="L858R L858R L858R G719A L861Q", ERBB2="L755S V777L S310F", FBXW7="R465C R465H R505C R479Q",
+    FGFR2="S252W S252W N549K", FOXA1="I176M S250F", IDH1="R132H R132H R132C", KIT="L576P K642E",
+    KRAS="G12D G12D G12V G12V G12C G12C G13D Q61H", MAP2K1="P124S P124L", MET="D1010N", MTOR="S2215Y L1460P",
+    NRAS="Q61R Q61R Q61K Q61L G12D", PDGFRA="D842V", PIK3CA="H1047R H1047R H1047R E545K E545K E542K N345K R88Q",
+    POLE="P286R V411L", PPP2R1A="P179R P179R R183W S256F", RAC1="P29S", RIT1="M90I", U2AF1="S34F",
+    TP53="R175H R175H R248Q R248W R273H R273C R282W G245S Y220C R249S")
+GLIOMA_EGFR = "A289V A289V A289T G598V R108K"
+# The share of a driver's alterations that are of another class than a point mutation.
+REARRANGED: dict[tuple[str, str], tuple[str, float]] = {
+    ("BRCA", "ERBB2"): ("Amplification", 0.8), ("GBM", "EGFR"): ("Amplification", 0.5),
+    ("GBM", "PDGFRA"): ("Amplification", 0.7), ("LUAD", "MET"): ("Amplification", 0.6),
+    ("GBM", "PTEN"): ("Deletion", 0.25), ("GBM", "RB1"): ("Deletion", 0.3), ("BRCA", "PTEN"): ("Deletion", 0.4),
+    ("SKCM", "CDKN2A"): ("Deletion", 0.6), ("COAD", "SMAD4"): ("Deletion", 0.25),
+    ("SKCM", "BRAF"): ("Fusion", 0.1), ("LUAD", "BRAF"): ("Fusion", 0.3), ("UCEC", "FGFR2"): ("Fusion", 0.2)}
+PASSENGER_CLASSES = dict(Missense=86, Nonsense=6, Frameshift=4, Splice=3, In_Frame=1)
+SUPPRESSOR_CLASSES = dict(Missense=20, Nonsense=35, Frameshift=33, Splice=12)
+SILENT_PER_PASSENGER = 0.35
+AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
+
+MEDIAN_MONTHS = dict(BRCA=150, COAD=100, GBM=18, KIRC=110, LUAD=75, SKCM=90, UCEC=160)
+HAZARD_RATIOS = dict(late=2.2, TP53=1.6, STK11=2.0, KEAP1=1.8, BAP1=2.0, IDH1=0.4, POLE=0.2)
+LONGEST_FOLLOW_UP = 120
+
+
+class Tumor(NamedTuple):
+    sample: str
+    site: str
+    stage: str
+    sex: str
+    drivers: set[str]
+    passengers: list[str]
+
 
 def read(name: str) -> list[list[str]]:
     with open(DEMO / name, newline="") as stream:
@@ -52,26 +90,92 @@ def draw_drivers(rng: random.Random, percentages: dict[str, int]) -> set[str]:
     return drivers
 
 
-def simulate_cohort(rng: random.Random) -> None:
+def draw_tumors(rng: random.Random, lengths: dict[str, int]) -> list[Tumor]:
     """Passengers fall on genes in proportion to their length."""
-    genes, lengths = zip(*((gene, int(length)) for gene, length in read("lengths.tsv")[1:]))
-    links: list[Sequence[str]] = []
-    clinical: list[Sequence[str]] = []
-    for site, (tumors, mean_passengers, percentages) in SITES.items():
-        for number in range(1, tumors + 1):
-            sample = f"{site}-{number:03}"
-            altered = draw_drivers(rng, percentages)
-            passengers = 1 + round(rng.gammavariate(3, mean_passengers / 3))
+    tumors: list[Tumor] = []
+    for site, (count, mean_passengers, percentages) in SITES.items():
+        for number in range(1, count + 1):
+            drivers = draw_drivers(rng, percentages)
+            burden = 1 + round(rng.gammavariate(3, mean_passengers / 3))
             if site in HYPERMUTATED_SITES and number % HYPERMUTATED_EVERY == 0:
-                altered.add(HYPERMUTATED_SITES[site])
-                passengers = rng.randint(120, 200)
-            is_late = rng.random() < (0.65 if "TP53" in altered else 0.3)
-            is_female = site in ("BRCA", "UCEC") or rng.random() < 0.45
-            altered.update(rng.choices(genes, lengths, k=passengers))
-            links += [(sample, gene, site) for gene in sorted(altered)]
-            clinical.append((sample, "late" if is_late else "early", "female" if is_female else "male"))
-    write("mutations.tsv", ["sample", "gene", "site"], links)
-    write("clinical.tsv", ["sample", "stage", "sex"], clinical)
+                drivers.add(HYPERMUTATED_SITES[site])
+                burden = rng.randint(120, 200)
+            stage = "late" if rng.random() < (0.65 if "TP53" in drivers else 0.3) else "early"
+            sex = "female" if site in ("BRCA", "UCEC") or rng.random() < 0.45 else "male"
+            passengers = rng.choices(list(lengths), list(lengths.values()), k=burden)
+            tumors.append(Tumor(f"{site}-{number:03}", site, stage, sex, drivers, passengers))
+    return tumors
+
+
+def draw_class(rng: random.Random, weights: dict[str, int]) -> str:
+    return rng.choices(list(weights), list(weights.values()))[0]
+
+
+def draw_change(rng: random.Random, gene: str, length: int, variant_class: str) -> str:
+    """At any residue. The protein's sequence is made up, but is the same in every tumor."""
+    residue = rng.randint(2, length)
+    old = random.Random(f"{gene} {residue}").choice(AMINO_ACIDS)
+    if variant_class == "Splice":
+        return f"X{residue}_splice"
+    endings = dict(Missense=rng.choice(AMINO_ACIDS.replace(old, "")), Silent="=", Nonsense="*", Frameshift="fs",
+                   In_Frame="del")
+    return f"{old}{residue}{endings[variant_class]}"
+
+
+def draw_driver_variant(rng: random.Random, site: str, gene: str, length: int) -> tuple[str, str]:
+    """Its class and its protein change."""
+    other_class, share = REARRANGED.get((site, gene), ("", 0))
+    if rng.random() < share:
+        return other_class, ""
+    hotspots = GLIOMA_EGFR if (site, gene) == ("GBM", "EGFR") else HOTSPOTS.get(gene)
+    if hotspots and (gene not in ("TP53", "FBXW7") or rng.random() < 0.6):
+        return "Missense", rng.choice(hotspots.split())
+    variant_class = draw_class(rng, SUPPRESSOR_CLASSES)
+    return variant_class, draw_change(rng, gene, length, variant_class)
+
+
+def locus(lengths: dict[str, int], gene: str, change: str) -> tuple[str, str]:
+    """Made up: the genes are dealt out to the chromosomes in turn, and have no introns."""
+    residue = re.search(r"\d+", change)
+    if not residue:
+        return "", ""
+    place, chromosome = divmod(list(lengths).index(gene), 22)
+    return str(chromosome + 1), str(5_000_000 * place + 3 * int(residue[0]))
+
+
+def simulate_variants(rng: random.Random, tumors: list[Tumor], lengths: dict[str, int]) -> None:
+    rows: list[Sequence[str]] = []
+    for tumor in tumors:
+        variants = [(gene, *draw_driver_variant(rng, tumor.site, gene, lengths[gene]))
+                    for gene in sorted(tumor.drivers)]
+        classes = [(gene, draw_class(rng, PASSENGER_CLASSES)) for gene in tumor.passengers]
+        silent = sum(rng.random() < SILENT_PER_PASSENGER for _ in tumor.passengers)
+        classes += [(gene, "Silent") for gene in rng.choices(list(lengths), list(lengths.values()), k=silent)]
+        variants += [(gene, name, draw_change(rng, gene, lengths[gene], name)) for gene, name in classes]
+        rows += [(tumor.sample, gene, tumor.site, name, change, *locus(lengths, gene, change))
+                 for gene, name, change in sorted(variants)]
+    write("mutations.tsv", ["sample", "gene", "site", "Variant_Classification", "Protein_Change", "Chromosome",
+                            "Start_Position"], rows)
+
+
+def simulate_patients(rng: random.Random, tumors: list[Tumor]) -> None:
+    """Hazards are constant and proportional, and follow-up ends at random."""
+    rows: list[Sequence[str]] = []
+    for tumor in tumors:
+        ratio = math.prod(HAZARD_RATIOS.get(factor, 1) for factor in [tumor.stage, *sorted(tumor.drivers)])
+        death = rng.expovariate(ratio * math.log(2) / MEDIAN_MONTHS[tumor.site])
+        follow_up = rng.uniform(12, LONGEST_FOLLOW_UP)
+        status = "1:DECEASED" if death <= follow_up else "0:LIVING"
+        age = round(rng.triangular(28, 90, 64))
+        rows.append((tumor.sample, tumor.stage, tumor.sex, str(age), f"{min(death, follow_up) + 0.1:.1f}", status))
+    write("clinical.tsv", ["sample", "stage", "sex", "age", "OS_MONTHS", "OS_STATUS"], rows)
+
+
+def simulate_cohort() -> None:
+    lengths = {gene: int(length) for gene, length in read("lengths.tsv")[1:]}
+    tumors = draw_tumors(random.Random(SEED), lengths)
+    simulate_variants(random.Random(SEED + 1), tumors, lengths)
+    simulate_patients(random.Random(SEED + 2), tumors)
 
 
 def simulate_coexpression(rng: random.Random) -> None:
@@ -103,7 +207,7 @@ def derive_similarity(layer: str) -> None:
 
 
 if __name__ == "__main__":
-    simulate_cohort(random.Random(SEED))
+    simulate_cohort()
     simulate_coexpression(random.Random(SEED))
     derive_similarity("mirna")
     derive_similarity("lncrna")

@@ -18,7 +18,7 @@ write_string_files() {
 write_study() {
     mkdir luad
     awk 'BEGIN { OFS = "\t"; print "Hugo_Symbol", "Variant_Classification", "Tumor_Sample_Barcode" }
-        $3 == "LUAD" { print $2, "Missense_Mutation", "TCGA-05-" 4243 + substr($1, 6) "-01" }
+        $3 == "LUAD" { print $2, $4, "TCGA-05-" 4243 + substr($1, 6) "-01" }
     ' "$1/mutations.tsv" >luad/data_mutations.txt
     tar -czf luad_tcga_pan_can_atlas_2018.tar.gz luad
 }
