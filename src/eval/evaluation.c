@@ -4,6 +4,7 @@
 
 #include "eval/fold_scoring.h"
 #include "eval/leave_one_out.h"
+#include "models/baselines.h"
 
 /* An estimate takes one fold of as many samples as cost about this many edge visits per step. */
 enum { ESTIMATE_WORK = 200000000, LEAST_ESTIMATE_SAMPLES = 2 * OW_LANES, MOST_ESTIMATE_SAMPLES = 512 };
@@ -26,8 +27,7 @@ void ow_evaluation_unref(OwEvaluation *evaluation)
     g_atomic_rc_box_release_full(evaluation, clear_evaluation);
 }
 
-/* Over those that could be measured. */
-static OwMetrics mean_of(const OwMetrics *figures, size_t count, size_t stride)
+OwMetrics ow_mean_of_folds(const OwMetrics *figures, size_t count, size_t stride)
 {
     OwMetrics mean = {0};
     size_t measured = 0;
@@ -85,39 +85,55 @@ static bool cross_validate(const OwRun *run, const OwProtocol *protocol, OwEvalu
         return false;
     g_autofree OwMetrics *figures = g_new0(OwMetrics, (size_t)tally->folds * tally->groups + 1);
     ow_accumulator_finish(tally, figures, &result->curves);
-    result->figures = mean_of(figures, (size_t)tally->folds * tally->groups, 1);
+    result->figures = ow_mean_of_folds(figures, (size_t)tally->folds * tally->groups, 1);
     if (!groups)
         g_array_append_vals(result->folds, figures, tally->folds);
     for (uint32_t group = 0; groups && group < groups->count; group++) {
-        OwMetrics mean = mean_of(figures + group, tally->folds, tally->groups);
+        OwMetrics mean = ow_mean_of_folds(figures + group, tally->folds, tally->groups);
         g_array_append_val(result->groups, mean);
     }
     return result->figures.cases > 0 || ow_fail(error, "nothing to measure: no sample has both a held-out "
                                                        "gene and a gene of the cohort that it lacks");
 }
 
-static char *key_of(const OwRun *run, const OwProtocol *protocol)
+char *ow_protocol_digest(const OwProtocol *protocol, const OwScene *scene)
 {
     g_autoptr(GChecksum) selection = g_checksum_new(G_CHECKSUM_MD5);
-    const OwSparse *links = run->scene->links[protocol->task];
-    if (protocol->task == OW_TUMORS && protocol->groups)
+    const OwSparse *links = scene->links[protocol->task];
+    if (protocol->groups)
         g_checksum_update(selection, (const guchar *)protocol->groups->of_sample,
                           (gssize)(links->rows * sizeof(uint32_t)));
-    if (protocol->task == OW_CANCERS && protocol->genes)
-        g_checksum_update(selection, (const guchar *)protocol->genes, links->columns);
-    g_autofree char *detail =
-        g_strdup_printf("%s %d %d %s", protocol->task == OW_TUMORS ? protocol->split->digest : "cancers",
-                        protocol->hold, protocol->estimate, g_checksum_get_string(selection));
-    return ow_run_key(run, "evaluation", detail);
+    if (protocol->only)
+        g_checksum_update(selection, (const guchar *)protocol->only,
+                          ow_holds_seeds(protocol) ? protocol->seeds.seed_count : links->columns);
+    g_autofree char *seeds = ow_queries_digest(&protocol->seeds, 1);
+    return g_strdup_printf("%d %s %s %s %d %d %s", protocol->task,
+                           ow_has_folds(protocol) ? protocol->split->digest : "", seeds,
+                           protocol->seeds.group ? protocol->seeds.group : "", protocol->hold,
+                           protocol->estimate, g_checksum_get_string(selection));
+}
+
+bool ow_protocol_suits(const OwProtocol *protocol, const OwModel *model, GError **error)
+{
+    const OwQuery *query = &protocol->seeds;
+    if (!ow_holds_seeds(protocol))
+        return model->tasks[protocol->task] ||
+               ow_fail(error, "%s is no model for %s", model->name, ow_task_name(protocol->task));
+    if (model == ow_degree_model())
+        return true;
+    bool takes = model->takes & query->kind;
+    for (uint32_t i = 0; model != ow_multiplex_models && i < query->seed_count; i++)
+        takes = takes && query->seeds[i].layer == OW_GENE;
+    return takes || ow_fail(error, "%s cannot start from these seeds; pick another model", model->name);
 }
 
 OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError **error)
 {
-    if (!run->model->tasks[protocol->task])
-        return ow_fail_null(error, "%s is no model for %s", run->model->name, ow_task_name(protocol->task));
-    if (!ow_task_ready(run->scene, protocol->task, error))
+    if (!ow_protocol_suits(protocol, run->model, error) ||
+        (!ow_holds_seeds(protocol) && !ow_task_ready(run->scene, protocol->task, error)))
         return NULL;
-    g_autofree char *key = key_of(run, protocol);
+    g_autofree char *digest = ow_protocol_digest(protocol, run->scene);
+    g_autofree char *key = ow_run_key(run, "evaluation", digest);
     g_autoptr(OwEvaluation) result = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (result)
         return g_steal_pointer(&result);
@@ -128,7 +144,7 @@ OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError *
     result->folds = g_array_new(false, false, sizeof(OwMetrics));
     result->groups = g_array_new(false, false, sizeof(OwMetrics));
     result->cases = g_array_new(false, false, sizeof(OwCase));
-    if (!(protocol->task == OW_TUMORS ? cross_validate : ow_leave_one_out)(run, protocol, result, error))
+    if (!(ow_has_folds(protocol) ? cross_validate : ow_leave_one_out)(run, protocol, result, error))
         return NULL;
     result->seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
     ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, result, (GDestroyNotify)ow_evaluation_unref,

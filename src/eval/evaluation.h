@@ -11,15 +11,31 @@ typedef struct {
     const OwSplit *split;     /* tumors: over the scene's cohort */
     const OwGrouping *groups; /* tumors, optional: figures for each group of samples */
     double validation;        /* tumors: the share of all links that tuning validates on, or 0 */
-    OwHold hold;              /* cancers */
-    const bool *genes;        /* cancers, optional: only the links of these genes are cases */
+    OwHold hold;              /* cancers and seeds: which cancer links go with a held-out gene */
+    OwQuery seeds;            /* scope=seeds: these are held out in turn, rather than the task's links */
+    const bool *only;         /* optional: whether each gene's cancer links, or each seed, may be cases */
     bool estimate;            /* from a small part of the cases, to show until the exact figures are in */
 } OwProtocol;
 
-/* A held-out cancer-gene link, and the share of the negatives that it beat. */
+static inline bool ow_holds_seeds(const OwProtocol *protocol)
+{
+    return protocol->seeds.kind != OW_NO_SEEDS;
+}
+
+/* Otherwise cases are held out one by one. */
+static inline bool ow_has_folds(const OwProtocol *protocol)
+{
+    return protocol->task == OW_TUMORS && !ow_holds_seeds(protocol);
+}
+
+/* A held-out seed or cancer-gene link, and how it ranked among the negatives. */
 typedef struct {
-    uint32_t cancer, gene;
-    double share;
+    uint32_t subject; /* as the query's */
+    unsigned layer;
+    uint32_t node;
+    uint32_t above, not_below;
+    double weight;
+    double share; /* of the negatives that it beat */
 } OwCase;
 
 typedef struct {
@@ -28,16 +44,23 @@ typedef struct {
     /* What a paired test compares: OwMetrics per fold (tumors, without groups). */
     GArray *folds;
     GArray *groups; /* OwMetrics per group of the protocol, `cases` 0 where nothing could be measured */
-    GArray *cases;  /* OwCase (cancers), by cancer and gene */
+    GArray *cases;  /* OwCase: links by cancer and gene, or seeds from the heaviest down */
     OwCurves curves;
     double seconds;
 } OwEvaluation;
 
-/* Results are remembered per scene, so asking again costs nothing. */
+/* Equal for protocols that hold out the same: part of a key to cache results by. */
+char *ow_protocol_digest(const OwProtocol *protocol, const OwScene *scene);
+/* Whether the model can be evaluated in this way. */
+bool ow_protocol_suits(const OwProtocol *protocol, const OwModel *model, GError **error);
+
+/* Results are cached per scene, so asking again costs nothing. */
 OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError **error);
 OwEvaluation *ow_evaluation_ref(const OwEvaluation *evaluation);
 void ow_evaluation_unref(OwEvaluation *evaluation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwEvaluation, ow_evaluation_unref)
 
+/* Over the folds that could be measured, whose figures lie `stride` apart. */
+OwMetrics ow_mean_of_folds(const OwMetrics *figures, size_t count, size_t stride);
 /* The figures of any selection of cases. */
 OwMetrics ow_case_metrics(const OwCase *cases, size_t count);

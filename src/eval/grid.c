@@ -177,15 +177,13 @@ static bool evaluate_all(const OwGrid *grid, const OwRun *run, const OwProtocol 
 
 static char *key_of(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol)
 {
-    g_assert(!protocol->groups && !protocol->genes);
     g_autoptr(GChecksum) settings = g_checksum_new(G_CHECKSUM_MD5);
     for (size_t i = 0; i < ow_grid_size(grid); i++) {
         OwParams params = ow_grid_setting(grid, i, &run->params);
         g_checksum_update(settings, (const guchar *)&params, sizeof params);
     }
-    return g_strdup_printf("grid %s %s %s %d %d", run->model->name, g_checksum_get_string(settings),
-                           protocol->split ? protocol->split->digest : "cancers", protocol->hold,
-                           protocol->estimate);
+    g_autofree char *digest = ow_protocol_digest(protocol, run->scene);
+    return g_strdup_printf("grid %s %s %s", run->model->name, g_checksum_get_string(settings), digest);
 }
 
 OwMetrics *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,

@@ -8,46 +8,64 @@ double ow_measure_of(const OwMetrics *figures, OwMeasure measure)
     return measure == OW_AUC ? figures->auc : measure == OW_AUC_POOLED ? figures->auc_pooled : figures->ap;
 }
 
-static void add_gene_means(const GArray *list, GArray *units)
+typedef struct {
+    GArray *values, *weights; /* double */
+} Units;
+
+static void clear_units(Units *units)
+{
+    g_array_unref(units->values);
+    g_array_unref(units->weights);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Units, clear_units)
+
+static void add_unit(Units *units, double value, double weight)
+{
+    g_array_append_val(units->values, value);
+    g_array_append_val(units->weights, weight);
+}
+
+static void add_gene_means(const GArray *list, Units *units)
 {
     const OwCase *cases = (const OwCase *)list->data;
     g_autofree uint32_t *order = ow_sequence(list->len);
     g_autofree uint32_t *genes = g_new(uint32_t, list->len + 1);
     for (size_t i = 0; i < list->len; i++)
-        genes[i] = cases[i].gene;
+        genes[i] = cases[i].node;
     ow_sort_keys(genes, order, list->len);
     for (size_t first = 0, end = 0; first < list->len; first = end) {
+        const OwCase *head = &cases[order[first]];
         double sum = 0;
-        for (; end < list->len && genes[end] == genes[first]; end++)
+        for (; end < list->len && genes[end] == head->node && cases[order[end]].layer == head->layer; end++)
             sum += cases[order[end]].share;
-        double mean = sum / (double)(end - first);
-        g_array_append_val(units, mean);
+        add_unit(units, sum / (double)(end - first), head->weight);
     }
 }
 
-static GArray *units_of(const OwEvaluation *evaluation, OwMeasure measure)
+static Units units_of(const OwEvaluation *evaluation, OwMeasure measure)
 {
-    GArray *units = g_array_new(false, false, sizeof(double));
+    Units units = {g_array_new(false, false, sizeof(double)), g_array_new(false, false, sizeof(double))};
     for (unsigned fold = 0; fold < evaluation->folds->len; fold++) {
         const OwMetrics *figures = &g_array_index(evaluation->folds, OwMetrics, fold);
-        double value = ow_measure_of(figures, measure);
         if (figures->cases > 0)
-            g_array_append_val(units, value);
+            add_unit(&units, ow_measure_of(figures, measure), 1);
     }
-    add_gene_means(evaluation->cases, units);
+    add_gene_means(evaluation->cases, &units);
     return units;
 }
 
 double ow_evaluation_spread(const OwEvaluation *evaluation, OwMeasure measure)
 {
-    g_autoptr(GArray) units = units_of(evaluation, measure);
-    return ow_deviation((const double *)units->data, units->len);
+    g_auto(Units) units = units_of(evaluation, measure);
+    return ow_deviation((const double *)units.values->data, (const double *)units.weights->data,
+                        units.values->len);
 }
 
 double ow_evaluations_p(const OwEvaluation *a, const OwEvaluation *b, OwMeasure measure)
 {
-    g_autoptr(GArray) first = units_of(a, measure);
-    g_autoptr(GArray) second = units_of(b, measure);
-    g_assert(first->len == second->len);
-    return ow_paired_p((const double *)first->data, (const double *)second->data, first->len);
+    g_auto(Units) first = units_of(a, measure);
+    g_auto(Units) second = units_of(b, measure);
+    g_assert(first.values->len == second.values->len);
+    return ow_paired_p((const double *)first.values->data, (const double *)second.values->data,
+                       (const double *)first.weights->data, first.values->len);
 }

@@ -1,10 +1,10 @@
-/* Comparing evaluations that share their folds or cases. The units are folds for tumors. For cancers they are
- * genes, since the cases of one gene rise and fall together. */
+/* Comparing evaluations that share their folds or cases. The units are folds for tumors. For cancers and
+ * seeds they are genes, since the cases of one gene rise and fall together. */
 #pragma once
 
 #include "eval/evaluation.h"
 
-/* Cancers have only the first. */
+/* Cancers and seeds have only the first. */
 typedef enum { OW_AUC, OW_AUC_POOLED, OW_AP, OW_MEASURES } OwMeasure;
 
 double ow_measure_of(const OwMetrics *figures, OwMeasure measure);

@@ -1,6 +1,9 @@
 #include "eval/tuning.h"
 
+#include <string.h>
+
 #include "base/random.h"
+#include "eval/leave_one_out.h"
 
 /* Of the training links, unless the protocol says otherwise. */
 static const double VALIDATION_SHARE = 0.2;
@@ -12,14 +15,16 @@ typedef struct {
     OwMeasure measure;
     uint64_t seed;
     unsigned searches, searches_done;
-    uint8_t *fold_of_gene; /* cancers */
-    GArray *parts;         /* OwMetrics of each outer fold */
+    uint8_t *fold_of; /* per gene for cancers, or per seed */
+    GArray *parts;    /* OwMetrics of each outer fold */
+    GArray *cases;    /* OwCase of all outer folds */
 } Nest;
 
 static void clear_nest(Nest *nest)
 {
-    g_free(nest->fold_of_gene);
+    g_free(nest->fold_of);
     g_array_unref(nest->parts);
+    g_array_unref(nest->cases);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Nest, clear_nest)
 
@@ -39,16 +44,16 @@ static OwSplit *validation_split(const Nest *nest, const OwSparse *training, GEr
     return split;
 }
 
-/* It sees nothing but the training links. */
-static bool search(Nest *nest, const OwSparse *training, size_t *best, GError **error)
+/* It sees nothing but the training links and seeds. */
+static bool search(Nest *nest, const OwSparse *training, const OwQuery *seeds, size_t *best, GError **error)
 {
     OwTask task = nest->protocol->task;
-    g_autoptr(OwSplit) split = task == OW_TUMORS ? validation_split(nest, training, error) : NULL;
-    if (task == OW_TUMORS && !split)
+    g_autoptr(OwSplit) split = ow_has_folds(nest->protocol) ? validation_split(nest, training, error) : NULL;
+    if (ow_has_folds(nest->protocol) && !split)
         return false;
     g_autoptr(OwScene) scene = ow_scene_with_links(nest->run->scene, task, training);
     OwRun inner = {scene, nest->run->model, nest->run->params, nest->run->job};
-    OwProtocol protocol = {.task = task, .split = split, .hold = nest->protocol->hold};
+    OwProtocol protocol = {.task = task, .split = split, .hold = nest->protocol->hold, .seeds = *seeds};
     double done = nest->searches_done++;
     g_autofree OwMetrics *figures = ow_grid_evaluate(nest->grid, &inner, &protocol, done / nest->searches,
                                                      (done + 1) / nest->searches, error);
@@ -59,20 +64,22 @@ static bool search(Nest *nest, const OwSparse *training, size_t *best, GError **
     return figures != NULL;
 }
 
-static bool run_fold(Nest *nest, const OwSparse *training, const OwProtocol *held_out, OwTuning *tuning,
-                     GError **error)
+static bool run_fold(Nest *nest, const OwSparse *training, const OwQuery *seeds, const OwProtocol *held_out,
+                     OwTuning *tuning, GError **error)
 {
     size_t pick = 0;
-    if (!search(nest, training, &pick, error))
+    if (!search(nest, training, seeds, &pick, error))
         return false;
     g_array_append_val(tuning->picks, pick);
     const OwRun *run = nest->run;
     OwJob quiet = {.parent = run->job};
     OwRun picked = {run->scene, run->model, ow_grid_setting(nest->grid, pick, &run->params), &quiet};
     g_autoptr(OwEvaluation) evaluation = ow_evaluate(&picked, held_out, error);
-    if (evaluation)
-        g_array_append_val(nest->parts, evaluation->figures);
-    return evaluation != NULL;
+    if (!evaluation)
+        return false;
+    g_array_append_val(nest->parts, evaluation->figures);
+    g_array_append_vals(nest->cases, evaluation->cases->data, evaluation->cases->len);
+    return true;
 }
 
 static bool run_tumor_fold(Nest *nest, unsigned fold, OwTuning *tuning, GError **error)
@@ -84,65 +91,68 @@ static bool run_tumor_fold(Nest *nest, unsigned fold, OwTuning *tuning, GError *
         given[entry] = split->fold_of[entry] == fold ? 0 : OW_NEVER_HELD;
     g_autoptr(OwSplit) alone = ow_split_given(split->links, NULL, 1, given, error);
     g_autoptr(OwSparse) training = ow_split_training(split, fold);
-    return alone && run_fold(nest, training, &(OwProtocol){.task = OW_TUMORS, .split = alone}, tuning, error);
+    return alone && run_fold(nest, training, &nest->protocol->seeds,
+                             &(OwProtocol){.task = OW_TUMORS, .split = alone}, tuning, error);
 }
 
-static bool run_cancer_fold(Nest *nest, unsigned fold, OwTuning *tuning, GError **error)
+/* Holds out a fold of the cancer genes or of the seeds. Either way, those genes lose their cancer links. */
+static bool run_gene_fold(Nest *nest, unsigned fold, OwTuning *tuning, GError **error)
 {
-    const OwSparse *links = nest->run->scene->links[OW_CANCERS];
-    g_autofree bool *held = g_new(bool, links->columns);
-    for (uint32_t gene = 0; gene < links->columns; gene++)
-        held[gene] = nest->fold_of_gene[gene] == fold;
-    g_autofree bool *keep = g_new(bool, ow_sparse_entries(links));
+    const OwProtocol *protocol = nest->protocol;
+    const OwQuery *all = &protocol->seeds;
+    const OwSparse *links = nest->run->scene->links[protocol->task];
+    uint32_t count = ow_holds_seeds(protocol) ? all->seed_count : links->columns;
+    g_autofree bool *held = g_new0(bool, count + 1);
+    g_autofree bool *lost = g_new0(bool, links->columns + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        OwSeed gene = ow_holds_seeds(protocol) ? all->seeds[i] : (OwSeed){OW_GENE, i, 1};
+        held[i] = nest->fold_of[i] == fold;
+        if (protocol->task == OW_CANCERS && gene.layer == OW_GENE)
+            lost[gene.node] = held[i];
+    }
+    g_autofree bool *keep = g_new(bool, ow_sparse_entries(links) + 1);
     for (uint32_t entry = 0; entry < ow_sparse_entries(links); entry++)
-        keep[entry] = !held[links->column[entry]];
+        keep[entry] = !lost[links->column[entry]];
     g_autoptr(OwSparse) training = ow_sparse_filter(links, keep);
-    OwProtocol held_out = {.task = OW_CANCERS, .hold = nest->protocol->hold, .genes = held};
-    return run_fold(nest, training, &held_out, tuning, error);
+    g_auto(OwQuery) seeds = ow_query_without_seeds(all, held);
+    OwProtocol held_out = *protocol;
+    held_out.only = held;
+    return run_fold(nest, training, &seeds, &held_out, tuning, error);
+}
+
+static GArray *cancer_genes(const OwScene *scene)
+{
+    const OwSparse *cancers = ow_scene_links(scene, OW_GENE, OW_CANCER);
+    GArray *genes = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t gene = 0; gene < cancers->rows; gene++)
+        if (ow_sparse_degree(cancers, gene) > 0)
+            g_array_append_val(genes, gene);
+    return genes;
 }
 
 static bool deal_genes(Nest *nest, GError **error)
 {
-    const OwSparse *cancers = ow_scene_links(nest->run->scene, OW_GENE, OW_CANCER);
-    g_autofree uint32_t *genes = g_new(uint32_t, cancers->rows);
-    uint32_t count = 0;
-    for (uint32_t gene = 0; gene < cancers->rows; gene++)
-        if (ow_sparse_degree(cancers, gene) > 0)
-            genes[count++] = gene;
-    if (count < OW_GENE_FOLDS)
-        return ow_fail(error, "too few links: tuning needs %d cancer genes for its folds, and there are %u",
-                       OW_GENE_FOLDS, count);
+    const OwScene *scene = nest->run->scene;
+    bool seeds = ow_holds_seeds(nest->protocol);
+    g_autoptr(GArray) list =
+        seeds ? ow_heaviest_seeds(&nest->protocol->seeds, OW_MOST_HELD_SEEDS) : cancer_genes(scene);
+    if (list->len < OW_GENE_FOLDS)
+        return ow_fail(error, "too few %s: tuning needs %d %s for its folds, and there are %u",
+                       seeds ? "seeds" : "links", OW_GENE_FOLDS, seeds ? "seeds" : "cancer genes", list->len);
+    uint32_t *genes = (uint32_t *)list->data;
     OwRandom random = ow_random_stream(nest->seed, 0);
-    ow_random_shuffle(&random, genes, count);
-    nest->fold_of_gene = g_new0(uint8_t, cancers->rows);
-    for (uint32_t i = 0; i < count; i++)
-        nest->fold_of_gene[genes[i]] = i % OW_GENE_FOLDS;
+    ow_random_shuffle(&random, genes, list->len);
+    size_t count = seeds ? nest->protocol->seeds.seed_count : ow_layer(scene->data, OW_GENE)->count;
+    nest->fold_of = memset(g_malloc(count), OW_NEVER_HELD, count);
+    for (uint32_t i = 0; i < list->len; i++)
+        nest->fold_of[genes[i]] = i % OW_GENE_FOLDS;
     return true;
-}
-
-/* As in an evaluation, each fold of a cohort weighs the same, and so does each case of the cancers. */
-static OwMetrics join_parts(const GArray *parts, OwTask task)
-{
-    OwMetrics all = {0};
-    for (unsigned i = 0; i < parts->len; i++)
-        all.cases += g_array_index(parts, OwMetrics, i).cases;
-    for (unsigned i = 0; i < parts->len; i++) {
-        const OwMetrics *part = &g_array_index(parts, OwMetrics, i);
-        double weight = task == OW_TUMORS ? 1.0 / parts->len : (double)part->cases / (double)all.cases;
-        all.auc += weight * part->auc;
-        all.auc_pooled += weight * part->auc_pooled;
-        all.ap += weight * part->ap;
-        all.top1 += part->top1;
-        all.top5 += part->top5;
-        all.top10 += part->top10;
-    }
-    return all;
 }
 
 bool ow_tune(const OwRun *run, const OwProtocol *protocol, const OwGrid *grid, OwMeasure measure,
              uint64_t seed, OwTuning *tuning, GError **error)
 {
-    bool tumors = protocol->task == OW_TUMORS;
+    bool tumors = ow_has_folds(protocol);
     unsigned folds = tumors ? protocol->split->folds : OW_GENE_FOLDS;
     g_auto(Nest) nest = {run,
                          protocol,
@@ -150,14 +160,17 @@ bool ow_tune(const OwRun *run, const OwProtocol *protocol, const OwGrid *grid, O
                          measure,
                          seed,
                          .searches = folds + (folds > 1),
-                         .parts = g_array_new(false, false, sizeof(OwMetrics))};
+                         .parts = g_array_new(false, false, sizeof(OwMetrics)),
+                         .cases = g_array_new(false, false, sizeof(OwCase))};
     tuning->picks = g_array_new(false, false, sizeof(size_t));
     if (!tumors && !deal_genes(&nest, error))
         return false;
     for (unsigned fold = 0; fold < folds; fold++)
-        if (!(tumors ? run_tumor_fold : run_cancer_fold)(&nest, fold, tuning, error))
+        if (!(tumors ? run_tumor_fold : run_gene_fold)(&nest, fold, tuning, error))
             return false;
-    tuning->held_out = join_parts(nest.parts, protocol->task);
+    tuning->held_out = tumors ? ow_mean_of_folds((const OwMetrics *)nest.parts->data, folds, 1)
+                              : ow_case_metrics((const OwCase *)nest.cases->data, nest.cases->len);
     tuning->chosen = g_array_index(tuning->picks, size_t, 0);
-    return folds == 1 || search(&nest, run->scene->links[protocol->task], &tuning->chosen, error);
+    return folds == 1 ||
+           search(&nest, run->scene->links[protocol->task], &protocol->seeds, &tuning->chosen, error);
 }

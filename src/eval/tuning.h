@@ -4,7 +4,7 @@
 #include "eval/grid.h"
 #include "eval/model_comparison.h"
 
-/* Cancer genes are dealt into so many outer folds. */
+/* Cancer genes, or seeds, are dealt into so many outer folds. */
 enum { OW_GENE_FOLDS = 5 };
 
 /* Start it as {0}. */
@@ -18,6 +18,6 @@ void ow_tuning_clear(OwTuning *tuning);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwTuning, ow_tuning_clear)
 
 /* A search takes the setting with the highest `measure`, and of equal ones the first. For tumors it measures
- * on a part of the training links, and for cancers by leave-one-out over them. */
+ * on a part of the training links, and for cancers and seeds by leave-one-out over them. */
 bool ow_tune(const OwRun *run, const OwProtocol *protocol, const OwGrid *grid, OwMeasure measure,
              uint64_t seed, OwTuning *tuning, GError **error);

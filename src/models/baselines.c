@@ -1,6 +1,6 @@
-/* The baselines: they propagate nothing, so a model that cannot beat them has learnt nothing from its seeds.
- */
-#include "models/model.h"
+#include "models/baselines.h"
+
+#include "data/network/project.h"
 
 typedef struct {
     const OwRun *run;
@@ -52,13 +52,23 @@ static bool score_from_counts(const OwRun *run, const OwQuery *queries, size_t c
 static bool score_degree(const OwRun *run, G_GNUC_UNUSED const OwQuery *queries, size_t count,
                          OwScoreSink sink, void *context, GError **error)
 {
-    const OwSparse *network = ow_scene_merged(run->scene);
-    g_autofree float *values = g_new(float, network->rows);
-    for (uint32_t gene = 0; gene < network->rows; gene++)
-        values[gene] = (float)ow_sparse_degree(network, gene);
+    const OwDataset *data = run->scene->data;
+    g_autoptr(GPtrArray) layers = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(layers, (int)data->layers->len);
+    for (unsigned layer = 0; layer < (ow_dataset_project(data) ? layers->len : OW_GENE + 1); layer++) {
+        const OwSparse *network = ow_scene_links(run->scene, layer, layer);
+        float *values = layers->pdata[layer] = g_new0(float, ow_layer(data, layer)->count + 1);
+        for (uint32_t node = 0; network && node < network->rows; node++)
+            values[node] = (float)ow_sparse_degree(network, node);
+    }
     for (size_t query = 0; query < count; query++)
-        ow_give_gene_scores(run->scene, values, 1, query, 0, sink, context);
+        sink(query, &(OwScores){(const float *const *)layers->pdata, 1}, 0, context);
     return ow_job_check(run->job, error);
+}
+
+const OwModel *ow_degree_model(void)
+{
+    return ow_model_find("degree", NULL);
 }
 
 const OwModel ow_baseline_models[] = {

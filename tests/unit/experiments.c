@@ -26,16 +26,20 @@ static void paired_test_gives_the_textbook_p(G_GNUC_UNUSED void **state)
 {
     const double a[] = {0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2};
     const double b[] = {1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4};
-    assert_near(ow_paired_p(a, b, 10), 0.002832890, 1e-8);
-    assert_near(ow_deviation(a, 10), 1.789010, 1e-6);
-    assert_near(ow_paired_p(a, a, 10), 1, 0);
-    assert_true(ow_paired_p((double[]){1, 2}, (double[]){2, 3}, 2) > 0);
-    assert_true(isnan(ow_paired_p(a, b, 1)));
+    const double equal[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    assert_near(ow_paired_p(a, b, equal, 10), 0.002832890, 1e-8);
+    assert_near(ow_deviation(a, equal, 10), 1.789010, 1e-6);
+    assert_near(ow_paired_p(a, a, equal, 10), 1, 0);
+    assert_true(ow_paired_p((double[]){1, 2}, (double[]){2, 3}, equal, 2) > 0);
+    assert_true(isnan(ow_paired_p(a, b, equal, 1)));
 }
 
 static void cancers_are_paired_by_gene(G_GNUC_UNUSED void **state)
 {
-    const OwCase cases[] = {{0, 5, 0.9}, {0, 7, 0.2}, {1, 5, 0.7}, {2, 3, 0.5}};
+    const OwCase cases[] = {{.subject = 0, .node = 5, .weight = 1, .share = 0.9},
+                            {.subject = 0, .node = 7, .weight = 1, .share = 0.2},
+                            {.subject = 1, .node = 5, .weight = 1, .share = 0.7},
+                            {.subject = 2, .node = 3, .weight = 1, .share = 0.5}};
     g_autoptr(GArray) list = g_array_append_vals(g_array_new(false, false, sizeof(OwCase)), cases, 4);
     g_autoptr(GArray) no_folds = g_array_new(false, false, sizeof(OwMetrics));
     OwEvaluation evaluation = {.task = OW_CANCERS, .folds = no_folds, .cases = list};
@@ -207,16 +211,6 @@ static void tuning_one_setting_is_eval(G_GNUC_UNUSED void **state)
     assert_contains(last_notes(), "for pagerank, the pick of 5 settings");
 }
 
-static void a_cohort_of_lone_links_is_told_so(G_GNUC_UNUSED void **state)
-{
-    g_autoptr(OwWorkspace) workspace = load_noise();
-    ow_table_unref(run_commands(workspace, "eval folds=2"));
-    assert_null(strstr(last_notes(), "only one"));
-    write_file("few.tsv", "sample\tgene\na\tg001\na\tg002\nb\tg001\nb\tg003\n");
-    ow_table_unref(run_commands(workspace, "unload cohort; load few.tsv; eval task=tumors folds=2"));
-    assert_contains(last_notes(), "50% of the links are their gene's only one");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -230,7 +224,6 @@ int main(void)
         cmocka_unit_test(tuning_sees_only_the_training_links),
         cmocka_unit_test(tuning_does_not_report_its_luck),
         cmocka_unit_test(tuning_one_setting_is_eval),
-        cmocka_unit_test(a_cohort_of_lone_links_is_told_so),
     };
     return RUN_TESTS(tests);
 }

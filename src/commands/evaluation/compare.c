@@ -1,6 +1,7 @@
 /* Models, or networks, on the same folds. */
 #include "commands/evaluation/experiments.h"
 #include "eval/model_comparison.h"
+#include "models/baselines.h"
 
 typedef struct {
     OwCall *call;
@@ -23,22 +24,24 @@ static void add_once(GPtrArray *models, const OwModel *model)
         g_ptr_array_add(models, (void *)model);
 }
 
-static void add_models_of_task(GPtrArray *models, OwTask task, bool baselines)
+static void add_suitable(GPtrArray *models, const OwProtocol *protocol, bool baselines)
 {
     for (unsigned i = 0; i < ow_model_count(); i++)
-        if (ow_model_at(i)->tasks[task] && ow_model_at(i)->baseline == baselines)
+        if (ow_model_at(i)->baseline == baselines && ow_protocol_suits(protocol, ow_model_at(i), NULL))
             add_once(models, ow_model_at(i));
 }
 
-static bool add_named(GPtrArray *models, const char *list, OwTask task, GError **error)
+static bool add_named(GPtrArray *models, const char *list, const OwProtocol *protocol, GError **error)
 {
     g_auto(GStrv) names = g_strsplit(list, ",", -1);
     for (char **name = names; *name; name++) {
         const OwModel *model = ow_model_find(g_strstrip(*name), error);
         if (!model)
             return false;
-        if (!model->tasks[task])
-            return ow_fail(error, "models=%s: %s is no model for %s", list, model->name, ow_task_name(task));
+        if (!ow_protocol_suits(protocol, model, error)) {
+            g_prefix_error(error, "models=%s: ", list);
+            return false;
+        }
         add_once(models, model);
     }
     return true;
@@ -52,26 +55,35 @@ static const char *named_models(const OwCall *call)
 
 GPtrArray *ow_call_models(const OwCall *call, OwTask task, bool all_by_default, GError **error)
 {
+    return ow_call_models_for(call, &(OwProtocol){.task = task}, all_by_default, error);
+}
+
+GPtrArray *ow_call_models_for(const OwCall *call, const OwProtocol *protocol, bool all_by_default,
+                              GError **error)
+{
     g_autoptr(GPtrArray) models = g_ptr_array_new();
     bool baselines = true;
     if (!ow_call_flag(call, "baselines", &baselines, error))
         return NULL;
     if (named_models(call)) {
-        if (!add_named(models, named_models(call), task, error))
+        if (!add_named(models, named_models(call), protocol, error))
             return NULL;
     } else {
-        add_once(models, ow_state_model_for(call->state, task));
+        add_once(models, ow_holds_seeds(protocol) ? call->state->model
+                                                  : ow_state_model_for(call->state, protocol->task));
         if (all_by_default || ow_call_text(call, "models"))
-            add_models_of_task(models, task, false);
+            add_suitable(models, protocol, false);
     }
-    if (baselines)
-        add_models_of_task(models, task, true);
+    if (baselines && ow_holds_seeds(protocol))
+        add_once(models, ow_degree_model());
+    else if (baselines)
+        add_suitable(models, protocol, true);
     return g_steal_pointer(&models);
 }
 
 static unsigned measures_of(const Contest *contest)
 {
-    return contest->protocol.task == OW_TUMORS ? OW_MEASURES : 1;
+    return ow_has_folds(&contest->protocol) ? OW_MEASURES : 1;
 }
 
 static void open_table(const Contest *contest)
@@ -79,7 +91,7 @@ static void open_table(const Contest *contest)
     static const char *const spreads[OW_MEASURES] = {"auc_sd", "auc_pooled_sd", "ap_sd"};
     static const char *const tests[OW_MEASURES] = {"p", "p_pooled", "p_ap"};
     OwTable *table = contest->call->table = OW_TABLE({contest->by_network ? "network" : "model", OW_TEXT});
-    ow_add_figure_columns(table, contest->protocol.task);
+    ow_add_figure_columns(table, &contest->protocol);
     for (OwMeasure measure = 0; measure < measures_of(contest); measure++) {
         ow_table_add_column(table, spreads[measure], OW_FIGURE);
         ow_table_add_column(table, tests[measure], OW_SCORE);
@@ -169,7 +181,7 @@ bool ow_run_compare(OwCall *call, GError **error)
     if (!ow_call_choice(call, "by", &by, error) || !ow_call_protocol(call, &contest.protocol, error))
         return false;
     contest.by_network = by == 1;
-    g_autoptr(GPtrArray) models = ow_call_models(call, contest.protocol.task, !contest.by_network, error);
+    g_autoptr(GPtrArray) models = ow_call_models_for(call, &contest.protocol, !contest.by_network, error);
     if (!models)
         return false;
     for (unsigned i = 1; contest.by_network && i < models->len; i++)
@@ -182,9 +194,8 @@ bool ow_run_compare(OwCall *call, GError **error)
             return false;
     if (!contest.first)
         return ow_fail(error, "no model can run on these data");
-    ow_note_lone_links(call, contest.protocol.task);
     if (isnan(ow_evaluation_spread(contest.first, OW_AUC)))
         ow_job_note(call->job, "a single %s has no spread and allows no test",
-                    contest.protocol.task == OW_TUMORS ? "split" : "cancer gene");
+                    ow_has_folds(&contest.protocol) ? "split" : "cancer gene");
     return true;
 }

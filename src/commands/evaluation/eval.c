@@ -5,7 +5,7 @@ typedef struct {
     OwCall *call;
     OwProtocol protocol;
     OwGrouping *groups;
-    bool by_cancer;
+    bool by_cancer, by_seed;
 } Job;
 
 static void clear_job(Job *job)
@@ -19,7 +19,13 @@ static bool open_table(Job *job, GError **error)
 {
     const char *by = ow_call_text(job->call, "by");
     OwTable *table = job->call->table = OW_TABLE({"model", OW_TEXT});
-    if (by && job->protocol.task == OW_CANCERS) {
+    if (by && ow_holds_seeds(&job->protocol)) {
+        if (g_ascii_strcasecmp(by, "seed") != 0)
+            return ow_fail(error, "by=%s: the seeds' figures can only be broken down by=seed", by);
+        job->by_seed = true;
+        ow_table_add_column(table, "seed", OW_TEXT);
+        ow_table_add_column(table, "weight", OW_SCORE);
+    } else if (by && job->protocol.task == OW_CANCERS) {
         if (g_ascii_strcasecmp(by, "cancer") != 0)
             return ow_fail(error, "by=%s: the cancers' figures can only be broken down by=cancer", by);
         job->by_cancer = true;
@@ -33,7 +39,7 @@ static bool open_table(Job *job, GError **error)
         ow_table_add_column(table, column, OW_TEXT);
         ow_table_add_column(table, "samples", OW_INTEGER);
     }
-    ow_add_figure_columns(table, job->protocol.task);
+    ow_add_figure_columns(table, &job->protocol);
     return true;
 }
 
@@ -60,12 +66,25 @@ static void add_cancers(const Job *job, const OwModel *model, const OwEvaluation
     OwTable *table = job->call->table;
     const OwCase *cases = (const OwCase *)result->cases->data;
     for (size_t first = 0, end = 0; first < result->cases->len; first = end) {
-        while (end < result->cases->len && cases[end].cancer == cases[first].cancer)
+        while (end < result->cases->len && cases[end].subject == cases[first].subject)
             end++;
         OwMetrics figures = ow_case_metrics(cases + first, end - first);
         ow_table_add_text(table, model->name);
-        ow_table_add_text(table, ow_node_name(data, OW_CANCER, cases[first].cancer));
-        ow_table_add_text(table, ow_node_label(data, OW_CANCER, cases[first].cancer));
+        ow_table_add_text(table, ow_node_name(data, OW_CANCER, cases[first].subject));
+        ow_table_add_text(table, ow_node_label(data, OW_CANCER, cases[first].subject));
+        ow_add_metrics(table, &job->protocol, &figures);
+    }
+}
+
+static void add_seeds(const Job *job, const OwModel *model, const OwEvaluation *result)
+{
+    OwTable *table = job->call->table;
+    for (unsigned i = 0; i < result->cases->len; i++) {
+        const OwCase *held = &g_array_index(result->cases, OwCase, i);
+        OwMetrics figures = ow_case_metrics(held, 1);
+        ow_table_add_text(table, model->name);
+        ow_table_add_text(table, ow_node_name(job->call->state->scene->data, held->layer, held->node));
+        ow_table_add_number(table, held->weight);
         ow_add_metrics(table, &job->protocol, &figures);
     }
 }
@@ -79,6 +98,8 @@ static bool add_model(const Job *job, const OwModel *model, bool current, GError
     ow_run_note_remark(&run);
     if (job->groups) {
         add_groups(job, model, result, current);
+    } else if (job->by_seed) {
+        add_seeds(job, model, result);
     } else if (job->by_cancer) {
         add_cancers(job, model, result);
     } else {
@@ -93,7 +114,7 @@ static bool run_eval(OwCall *call, GError **error)
     g_auto(Job) job = {.call = call};
     if (!ow_call_protocol(call, &job.protocol, error) || !open_table(&job, error))
         return false;
-    g_autoptr(GPtrArray) models = ow_call_models(call, job.protocol.task, false, error);
+    g_autoptr(GPtrArray) models = ow_call_models_for(call, &job.protocol, false, error);
     if (!models)
         return false;
     if (job.protocol.validation > 0)
@@ -103,7 +124,6 @@ static bool run_eval(OwCall *call, GError **error)
     for (unsigned i = 0; i < models->len; i++)
         if (!add_model(&job, models->pdata[i], i == 0, error))
             return false;
-    ow_note_lone_links(call, job.protocol.task);
     return true;
 }
 
@@ -118,13 +138,19 @@ const OwCommand ow_eval_commands[] = {
                 "For cancers, each cancer-gene link is held out in turn and ranked against the genes of no "
                 "cancer. top1, top5 and top10 "
                 "count the cases in the top 1, 5 and 10 per cent.\n"
+                "scope=seeds asks how well the present seeds find each other. Each is held out in turn, or "
+                "the 200 heaviest, and ranked against the genes that are no seed; auc is the mean, weighted "
+                "as the seeds are. A held-out gene loses its cancer links too, and a model that reads the "
+                "cohort does not see the patients whom the seeds came from.\n"
                 "The baselines propagate nothing. A model that does not beat them has learnt nothing from "
                 "its seeds.",
-     .example = "eval; eval hold=gene",
-     .options = (const OwOption[]){{"by", "site|cancer|COLUMN",
-                                    "a row for each site, cancer or value of a clinical column", OW_A_COLUMN},
-                                   OW_BASELINES_OPTION,
-                                   {0}},
+     .example = "eval; eval hold=gene; site all; eval scope=seeds",
+     .options =
+         (const OwOption[]){{"by", "site|cancer|seed|COLUMN",
+                             "a row for each site, cancer, seed or value of a clinical column", OW_A_COLUMN},
+                            OW_SCOPE_OPTION,
+                            OW_BASELINES_OPTION,
+                            {0}},
      .shared_options = ow_protocol_options,
      .run = run_eval},
     {0},

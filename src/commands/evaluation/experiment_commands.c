@@ -4,14 +4,16 @@ static const OwOption compare_options[] = {
     {"by", "model|network", "a row for each model (default), or for each gene network", OW_A_CHOICE},
     {"models", "NAME,...|all", "the models, the first being the one to test against (default all)",
      OW_A_MODEL},
+    OW_SCOPE_OPTION,
     OW_BASELINES_OPTION,
     {0},
 };
 
-static const OwOption sweep_options[] = {OW_BASELINES_OPTION, {0}};
+static const OwOption sweep_options[] = {OW_SCOPE_OPTION, OW_BASELINES_OPTION, {0}};
 
 static const OwOption tune_options[] = {
     {"figure", "auc|auc_pooled|ap", "what to maximise (default auc)", OW_A_CHOICE},
+    OW_SCOPE_OPTION,
     OW_BASELINES_OPTION,
     {0},
 };
@@ -55,7 +57,8 @@ const OwCommand ow_experiment_commands[] = {
      .details =
          "The grid is written as for sweep; without one, a small default grid is searched. Each fold picks "
          "a setting from its own training links and is scored with that. Tumors validate on a fifth of "
-         "those links, or on the middle part of split=60/20/20. Cancer genes are dealt into five folds, "
+         "those links, or on the middle part of split=60/20/20. Cancer genes, or with scope=seeds the seeds, "
+         "are dealt into five folds, "
          "and each picks by leave-one-out with its genes' links removed.\n"
          "The row \"tuned\" has the held-out figures of that procedure, and the parameters now set: what the "
          "same search picks on all links, or with split= on the training links. \"before\" has the "

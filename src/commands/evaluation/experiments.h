@@ -12,6 +12,10 @@
  * current model comes first. Without models= it is alone, or as with `all` if `all_by_default`. */
 GPtrArray *ow_call_models(const OwCall *call, OwTask task, bool all_by_default, GError **error);
 
+/* The same for any protocol; degree is the baseline of seeds. */
+GPtrArray *ow_call_models_for(const OwCall *call, const OwProtocol *protocol, bool all_by_default,
+                              GError **error);
+
 bool ow_run_compare(OwCall *call, GError **error);
 bool ow_run_sweep(OwCall *call, GError **error);
 bool ow_run_tune(OwCall *call, GError **error);

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "eval/leave_one_out.h"
 #include "io/formats/folds.h"
 
 const OwOption ow_protocol_options[] = {
@@ -25,6 +26,7 @@ void ow_protocol_clear(OwProtocol *protocol)
     if (protocol->split)
         ow_split_unref((OwSplit *)protocol->split);
     protocol->split = NULL;
+    ow_query_clear(&protocol->seeds);
 }
 
 static const char *const *patients_of(const OwScene *scene)
@@ -108,6 +110,35 @@ bool ow_default_protocol(const OwState *state, OwProtocol *protocol, GError **er
     return protocol->hold || protocol->split;
 }
 
+bool ow_seeds_protocol(const OwState *state, OwProtocol *protocol, GError **error)
+{
+    *protocol = (OwProtocol){.hold = OW_HOLD_GENE};
+    if (!ow_state_query(state, &protocol->seeds, error))
+        return false;
+    OwRun run = ow_state_run(state, NULL, NULL);
+    protocol->task = ow_run_task(&run, &protocol->seeds);
+    g_autoptr(GArray) weighty = ow_heaviest_seeds(&protocol->seeds, OW_LEAST_SEEDS);
+    return weighty->len == OW_LEAST_SEEDS ||
+           ow_fail(error, "too few seeds: there is %s, and %d are needed to find one from the others",
+                   weighty->len ? "one seed gene" : "no seed gene", OW_LEAST_SEEDS);
+}
+
+static bool seeds_protocol_of(const OwCall *call, OwProtocol *protocol, GError **error)
+{
+    static const char *const unfit[] = {"task", "folds", "split"};
+    for (size_t i = 0; i < G_N_ELEMENTS(unfit); i++)
+        if (ow_call_text(call, unfit[i]))
+            return ow_fail(error,
+                           "scope=seeds holds out the present seeds one by one; leave out %s=", unfit[i]);
+    unsigned hold = 0;
+    if (!ow_call_choice(call, "hold", &hold, error) || !ow_seeds_protocol(call->state, protocol, error))
+        return false;
+    if (ow_call_text(call, "hold") && protocol->seeds.kind != OW_FROM_CANCER)
+        return ow_fail(error, "hold= is for a cancer's seeds; leave it out");
+    protocol->hold = OW_HOLD_GENE + hold;
+    return true;
+}
+
 static bool task_of(const OwCall *call, OwTask *task, GError **error)
 {
     const char *by = ow_command_find_option(call->command, "by") ? ow_call_text(call, "by") : NULL;
@@ -131,6 +162,11 @@ static bool task_of(const OwCall *call, OwTask *task, GError **error)
 bool ow_call_protocol(const OwCall *call, OwProtocol *protocol, GError **error)
 {
     *protocol = (OwProtocol){0};
+    unsigned of_seeds = false;
+    if (ow_command_find_option(call->command, "scope") && !ow_call_choice(call, "scope", &of_seeds, error))
+        return false;
+    if (of_seeds)
+        return seeds_protocol_of(call, protocol, error);
     unsigned hold = 0;
     if (!task_of(call, &protocol->task, error) || !ow_call_choice(call, "hold", &hold, error))
         return false;
@@ -146,52 +182,29 @@ const OwModel *ow_state_model_for(const OwState *state, OwTask task)
     return state->model->tasks[task] ? state->model : ow_model_for_task(task);
 }
 
-void ow_note_lone_links(const OwCall *call, OwTask task)
+void ow_add_figure_columns(OwTable *table, const OwProtocol *protocol)
 {
-    enum { TELLING_PERCENT = 10 };
-    if (task != OW_TUMORS)
-        return;
-    const OwSparse *cohort = call->state->scene->links[task];
-    g_autofree uint32_t *hits = ow_sparse_column_counts(cohort);
-    size_t lone = 0;
-    for (uint32_t gene = 0; gene < cohort->columns; gene++)
-        lone += hits[gene] == 1;
-    size_t percent = 100 * lone / ow_sparse_entries(cohort);
-    if (percent >= TELLING_PERCENT)
-        ow_job_note(call->job,
-                    "%zu%% of the links are their gene's only one. Held out, they leave it the rarest "
-                    "candidate, which pulls frequency and models like it down; judge by auc against 0.5 too",
-                    percent);
-}
-
-void ow_add_figure_columns(OwTable *table, OwTask task)
-{
-    static const OwColumn columns[OW_TASKS][7] = {
-        [OW_TUMORS] = {{"auc", OW_FIGURE},
-                       {"auc_pooled", OW_FIGURE},
-                       {"ap", OW_FIGURE},
-                       {"cases", OW_INTEGER}},
-        [OW_CANCERS] = {{"hold", OW_TEXT},
-                        {"auc", OW_FIGURE},
-                        {"cases", OW_INTEGER},
-                        {"top1", OW_INTEGER},
-                        {"top5", OW_INTEGER},
-                        {"top10", OW_INTEGER}},
-    };
-    for (const OwColumn *column = columns[task]; column->name; column++)
+    static const OwColumn of_folds[] = {
+        {"auc", OW_FIGURE}, {"auc_pooled", OW_FIGURE}, {"ap", OW_FIGURE}, {"cases", OW_INTEGER}, {0}};
+    static const OwColumn of_cases[] = {{"auc", OW_FIGURE},   {"cases", OW_INTEGER}, {"top1", OW_INTEGER},
+                                        {"top5", OW_INTEGER}, {"top10", OW_INTEGER}, {0}};
+    if (protocol->task == OW_CANCERS && !ow_holds_seeds(protocol))
+        ow_table_add_column(table, "hold", OW_TEXT);
+    for (const OwColumn *column = ow_has_folds(protocol) ? of_folds : of_cases; column->name; column++)
         ow_table_add_column(table, column->name, column->type);
 }
 
 void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics *figures)
 {
-    if (protocol->task == OW_TUMORS) {
+    if (ow_has_folds(protocol)) {
         ow_table_add_number(table, figures->auc);
         ow_table_add_number(table, figures->auc_pooled);
         ow_table_add_number(table, figures->ap);
         ow_table_add_number(table, (double)figures->cases);
         return;
     }
-    ow_table_add_text(table, protocol->hold == OW_HOLD_GENE ? "gene" : "link");
+    if (!ow_holds_seeds(protocol))
+        ow_table_add_text(table, protocol->hold == OW_HOLD_GENE ? "gene" : "link");
     ow_table_add_number(table, figures->auc);
     size_t counts[] = {figures->cases, figures->top1, figures->top5, figures->top10};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)

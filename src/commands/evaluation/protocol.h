@@ -6,19 +6,26 @@
 
 extern const OwOption ow_protocol_options[];
 
+/* For a command that can also hold out the present seeds; ow_call_protocol reads it. */
+#define OW_SCOPE_OPTION                                                                                      \
+    {                                                                                                        \
+        "scope", "all|seeds",                                                                                \
+            "hold out the links of all tumors or cancers (default), or each of the present seeds",           \
+            OW_A_CHOICE                                                                                      \
+    }
+
+/* What `eval scope=seeds` does. Fails, saying so, if there are too few seeds. */
+bool ow_seeds_protocol(const OwState *state, OwProtocol *protocol, GError **error);
 /* What `eval` does with no options. */
 bool ow_default_protocol(const OwState *state, OwProtocol *protocol, GError **error);
 bool ow_call_protocol(const OwCall *call, OwProtocol *protocol, GError **error);
-/* Releases the split that those two made. */
+/* Releases what those three made. */
 void ow_protocol_clear(OwProtocol *protocol);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwProtocol, ow_protocol_clear)
 
 /* The current model if it can do the task, else heat or trwr. */
 const OwModel *ow_state_model_for(const OwState *state, OwTask task);
 
-/* Warns if the cohort is so small that holding a link out marks its gene. */
-void ow_note_lone_links(const OwCall *call, OwTask task);
-
-/* `auc auc_pooled ap cases`, or `hold auc cases top1 top5 top10`. */
-void ow_add_figure_columns(OwTable *table, OwTask task);
+/* `auc auc_pooled ap cases`, or `hold auc cases top1 top5 top10`; seeds have no `hold`. */
+void ow_add_figure_columns(OwTable *table, const OwProtocol *protocol);
 void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics *figures);

@@ -67,7 +67,7 @@ static bool begin(Search *search, OwCall *call, GError **error)
     search->call = call;
     if (!ow_call_protocol(call, &search->protocol, error))
         return false;
-    search->models = ow_call_models(call, search->protocol.task, false, error);
+    search->models = ow_call_models_for(call, &search->protocol, false, error);
     if (!search->models)
         return false;
     search->run = ow_state_run(call->state, search->models->pdata[0], call->job);
@@ -169,7 +169,7 @@ bool ow_run_sweep(OwCall *call, GError **error)
         return false;
     call->table = ow_table_new(NULL, 0);
     add_setting_columns(call->table, &search.grid, NULL);
-    ow_add_figure_columns(call->table, search.protocol.task);
+    ow_add_figure_columns(call->table, &search.protocol);
     for (size_t i = 0; i < ow_grid_size(&search.grid); i++) {
         OwParams params = ow_grid_setting(&search.grid, i, &search.run.params);
         add_setting(call->table, &search.grid, &params);
@@ -224,9 +224,9 @@ static void note_picks(const Search *search, const OwTuning *tuning)
             ow_job_note(search->call->job, "%u of %u folds picked %s", all, folds, setting);
     }
     g_autofree char *chosen = setting_text(search, tuning->chosen);
-    ow_job_note(search->call->job, "set %s for %s, the pick of %zu setting%s on %s links", chosen,
+    ow_job_note(search->call->job, "set %s for %s, the pick of %zu setting%s on %s %s", chosen,
                 search->run.model->name, ow_grid_size(&search->grid), ow_plural(ow_grid_size(&search->grid)),
-                folds > 1 ? "all" : "the training");
+                folds > 1 ? "all" : "the training", ow_holds_seeds(&search->protocol) ? "seeds" : "links");
 }
 
 static void add_tuning_row(const Search *search, unsigned model, const char *kind, const OwParams *params,
@@ -244,7 +244,7 @@ static bool tabulate_tuning(const Search *search, const OwParams *chosen, const 
 {
     OwTable *table = search->call->table = OW_TABLE({"model", OW_TEXT}, {"setting", OW_TEXT});
     add_setting_columns(table, &search->grid, &search->run.params);
-    ow_add_figure_columns(table, search->protocol.task);
+    ow_add_figure_columns(table, &search->protocol);
     add_tuning_row(search, 0, "tuned", chosen, held_out);
     for (unsigned i = 0; i < search->models->len; i++) {
         g_autoptr(OwEvaluation) plain = evaluate_as_set(search, i, error);
@@ -263,8 +263,9 @@ bool ow_run_tune(OwCall *call, GError **error)
     if (!begin(&search, call, error) || !ow_call_choice(call, "figure", &measure, error) ||
         !ow_call_seed(call, &seed, error) || (call->arg_count == 0 && !add_default_axes(&search, error)))
         return false;
-    if (measure != OW_AUC && search.protocol.task == OW_CANCERS)
-        return ow_fail(error, "figure=%s is for tumors; cancers have auc", ow_call_text(call, "figure"));
+    if (measure != OW_AUC && !ow_has_folds(&search.protocol))
+        return ow_fail(error, "figure=%s is for tumors' links; cancers and seeds have auc",
+                       ow_call_text(call, "figure"));
     g_auto(OwTuning) tuning = {0};
     if (!ow_tune(&search.run, &search.protocol, &search.grid, measure, seed, &tuning, error))
         return false;
