@@ -3,14 +3,14 @@
 /* Below this, an estimate would only delay the exact figure. */
 static const double QUICK_SECONDS = 0.12;
 
-/* What one question's thread remembers. */
+/* How the last evaluation on this question's thread went. */
 typedef struct {
     const OwModel *model;
     const OwScene *scene; /* only ever compared */
     OwTask task;
     double seconds;
     double auc_gap, paper_gap; /* from the last estimate to its exact figure; NAN before there is one */
-} Pace;
+} Timing;
 
 static bool evaluate(const OwState *state, const OwRun *run, bool estimate, OwHold hold,
                      Assessment *assessment, GError **error)
@@ -40,39 +40,39 @@ OwRun assessed_run(const OwState *state, OwJob *job)
 }
 
 /* Estimates always take the same cases, so they are off by much the same amount at every setting. */
-static Assessment *anchor(const Assessment *estimate, const Pace *pace)
+static Assessment *anchor(const Assessment *estimate, const Timing *timing)
 {
     Assessment *result = g_memdup2(estimate, sizeof *estimate);
-    result->anchored = !isnan(pace->auc_gap);
+    result->anchored = !isnan(timing->auc_gap);
     if (result->anchored) {
-        result->figures.auc = CLAMP(estimate->figures.auc + pace->auc_gap, 0, 1);
-        result->paper_auc = CLAMP(estimate->paper_auc + pace->paper_gap, 0, 1);
+        result->figures.auc = CLAMP(estimate->figures.auc + timing->auc_gap, 0, 1);
+        result->paper_auc = CLAMP(estimate->paper_auc + timing->paper_gap, 0, 1);
     }
     return result;
 }
 
 static void *assess_own_model(Work *work, GError **error)
 {
-    Pace *pace = work->context;
+    Timing *timing = work->context;
     OwRun run = assessed_run(work->state, &work->job);
     OwTask task = ow_state_task(work->state);
-    if (pace->model != run.model || pace->scene != run.scene || pace->task != task)
-        *pace = (Pace){run.model, run.scene, task, INFINITY, NAN, NAN};
+    if (timing->model != run.model || timing->scene != run.scene || timing->task != task)
+        *timing = (Timing){run.model, run.scene, task, INFINITY, NAN, NAN};
     Assessment estimate = {0};
-    if (pace->seconds > QUICK_SECONDS) {
+    if (timing->seconds > QUICK_SECONDS) {
         if (!assess(work->state, &run, true, &estimate, error))
             return NULL;
-        work_publish(work, anchor(&estimate, pace));
+        work_publish(work, anchor(&estimate, timing));
     }
     /* A run that is cancelled was not quick. */
-    pace->seconds = INFINITY;
+    timing->seconds = INFINITY;
     Assessment result;
     if (!assess(work->state, &run, false, &result, error))
         return NULL;
-    pace->seconds = result.seconds;
+    timing->seconds = result.seconds;
     if (estimate.estimate) {
-        pace->auc_gap = result.figures.auc - estimate.figures.auc;
-        pace->paper_gap = result.paper_auc - estimate.paper_auc;
+        timing->auc_gap = result.figures.auc - estimate.figures.auc;
+        timing->paper_gap = result.paper_auc - estimate.paper_auc;
     }
     if (result.task == OW_CANCERS) {
         work_publish(work, g_memdup2(&result, sizeof result));
@@ -87,7 +87,7 @@ static void *assess_own_model(Work *work, GError **error)
 Question *assessment_question_new(Screen *screen, Priority priority)
 {
     QuestionKind kind = {assess_own_model, g_free, ON_NETWORKS | ON_MODEL, priority, false};
-    Question *question = question_new(screen->questions, &kind, g_new0(Pace, 1));
+    Question *question = question_new(screen->questions, &kind, g_new0(Timing, 1));
     question->free_context = g_free;
     return question;
 }

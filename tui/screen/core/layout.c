@@ -1,5 +1,5 @@
-/* The views: which panes each one has, and where they go at each size of the terminal. */
-#include "tui/screen/core/explorer.h"
+#include "tui/screen/core/layout.h"
+
 #include "tui/screen/widgets/slider.h"
 
 enum {

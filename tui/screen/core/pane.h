@@ -24,6 +24,8 @@ typedef struct {
     /* The command that writes what it shows to a file; free with g_free. */
     char *(*write_command)(Pane *pane);
     void (*clear)(Pane *pane);
+    /* Before each frame, even while the pane is hidden. */
+    void (*update)(Pane *pane);
 } PaneOps;
 
 /* The first member of each kind of pane. */

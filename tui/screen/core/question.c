@@ -43,7 +43,7 @@ static void withdraw(Question *question)
 static void free_question(void *data)
 {
     Question *question = data;
-    g_clear_pointer(&question->lane, lane_free);
+    g_clear_pointer(&question->queue, work_queue_free);
     question_forget(question);
     if (question->free_context)
         question->free_context(question->context);
@@ -139,11 +139,11 @@ bool question_ask_if(Question *question, const OwState *state, const char *text,
     withdraw(question);
     if (question_settled(question) || !start || question->group->paused)
         return changed;
-    if (!question->lane)
-        question->lane = lane_new(question->kind.priority);
+    if (!question->queue)
+        question->queue = work_queue_new(question->kind.priority);
     const QuestionKind *kind = &question->kind;
     question->asked = work_new(kind->perform, kind->free_value, state, text, question->context);
-    lane_add(question->lane, question->asked);
+    work_queue_add(question->queue, question->asked);
     return changed;
 }
 

@@ -29,7 +29,7 @@ typedef struct {
     void *context;
     GDestroyNotify free_context; /* optional */
     Questions *group;
-    Lane *lane;
+    WorkQueue *queue;
     Work *asked; /* while it runs */
     bool wanted;
 

@@ -1,6 +1,6 @@
-/* The ranking comes first: the other panes follow the state that it was made from, once it is there. */
+#include "tui/screen/core/ranked.h"
+
 #include "shell/parser.h"
-#include "tui/screen/core/explorer.h"
 
 static void *rank(Work *work, GError **error)
 {
@@ -49,7 +49,9 @@ void ranked_update(Screen *screen)
 {
     if (question_ask_if(screen->ranking, screen->state, "", !screen->starting))
         take_ranking(screen, screen->ranking);
-    ranking_pane_update(screen->panes[PANE_RANKING]);
+    for (PaneId id = 0; id < PANE_COUNT; id++)
+        if (screen->panes[id]->ops->update)
+            screen->panes[id]->ops->update(screen->panes[id]);
 }
 
 const char *selected_name(const Screen *screen)

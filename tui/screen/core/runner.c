@@ -19,7 +19,7 @@ struct Runner {
     OwWorkspace *workspace;
     OutcomeHandler handler;
     void *context;
-    Lane *changes, *tables;
+    WorkQueue *changes, *tables;
     GQueue waiting, reading;
     Order *changing;
     bool previewing;
@@ -41,16 +41,16 @@ Runner *runner_new(OwWorkspace *workspace, OutcomeHandler handler, void *context
     *runner = (Runner){.workspace = workspace,
                        .handler = handler,
                        .context = context,
-                       .changes = lane_new(PRIORITY_FIRST),
-                       .tables = lane_new(PRIORITY_SOON)};
+                       .changes = work_queue_new(PRIORITY_FIRST),
+                       .tables = work_queue_new(PRIORITY_SOON)};
     return runner;
 }
 
 void runner_free(Runner *runner)
 {
     runner_cancel(runner);
-    lane_free(runner->changes);
-    lane_free(runner->tables);
+    work_queue_free(runner->changes);
+    work_queue_free(runner->tables);
     g_clear_pointer(&runner->changing, free_order);
     g_queue_clear_full(&runner->reading, free_order);
     g_free(runner);
@@ -140,7 +140,7 @@ static void start(Runner *runner, Order *order)
         g_queue_push_tail(&runner->reading, order);
     else
         runner->changing = order;
-    lane_add(order->command ? runner->tables : runner->changes, order->work);
+    work_queue_add(order->command ? runner->tables : runner->changes, order->work);
 }
 
 static void report(Runner *runner, Order *order)

@@ -7,7 +7,7 @@
 
 enum { NOTICEABLE_US = 150000 };
 
-struct Lane {
+struct WorkQueue {
     Priority priority;
     pthread_t thread;
     pthread_mutex_t lock;
@@ -121,23 +121,23 @@ bool work_is_late(const Work *work)
     return !work->done && g_get_monotonic_time() - work->asked_at > NOTICEABLE_US;
 }
 
-static Work *next_work(Lane *lane)
+static Work *next_work(WorkQueue *queue)
 {
-    pthread_mutex_lock(&lane->lock);
-    while (lane->waiting->len == 0 && !lane->closing)
-        pthread_cond_wait(&lane->changed, &lane->lock);
-    Work *work = lane->waiting->len ? g_ptr_array_steal_index(lane->waiting, 0) : NULL;
-    pthread_mutex_unlock(&lane->lock);
+    pthread_mutex_lock(&queue->lock);
+    while (queue->waiting->len == 0 && !queue->closing)
+        pthread_cond_wait(&queue->changed, &queue->lock);
+    Work *work = queue->waiting->len ? g_ptr_array_steal_index(queue->waiting, 0) : NULL;
+    pthread_mutex_unlock(&queue->lock);
     return work;
 }
 
 static void *serve(void *data)
 {
-    Lane *lane = data;
+    WorkQueue *queue = data;
     /* On Linux this is one thread's priority, which the threads of its parallel loops inherit. */
     id_t thread = (id_t)gettid();
-    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + (int)lane->priority);
-    for (Work *work = next_work(lane); work; work = next_work(lane)) {
+    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + (int)queue->priority);
+    for (Work *work = next_work(queue); work; work = next_work(queue)) {
         void *value = ow_job_check(&work->job, &work->error) ? work->perform(work, &work->error) : NULL;
         if (value)
             store_value(work, value);
@@ -148,32 +148,32 @@ static void *serve(void *data)
     return NULL;
 }
 
-Lane *lane_new(Priority priority)
+WorkQueue *work_queue_new(Priority priority)
 {
-    Lane *lane = g_new(Lane, 1);
-    *lane = (Lane){.priority = priority, .waiting = g_ptr_array_new()};
-    pthread_mutex_init(&lane->lock, NULL);
-    pthread_cond_init(&lane->changed, NULL);
-    if (pthread_create(&lane->thread, NULL, serve, lane) != 0)
+    WorkQueue *queue = g_new(WorkQueue, 1);
+    *queue = (WorkQueue){.priority = priority, .waiting = g_ptr_array_new()};
+    pthread_mutex_init(&queue->lock, NULL);
+    pthread_cond_init(&queue->changed, NULL);
+    if (pthread_create(&queue->thread, NULL, serve, queue) != 0)
         g_error("cannot start a thread");
-    return lane;
+    return queue;
 }
 
-void lane_add(Lane *lane, Work *work)
+void work_queue_add(WorkQueue *queue, Work *work)
 {
-    pthread_mutex_lock(&lane->lock);
-    g_ptr_array_add(lane->waiting, work_ref(work));
-    pthread_cond_signal(&lane->changed);
-    pthread_mutex_unlock(&lane->lock);
+    pthread_mutex_lock(&queue->lock);
+    g_ptr_array_add(queue->waiting, work_ref(work));
+    pthread_cond_signal(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
 }
 
-void lane_free(Lane *lane)
+void work_queue_free(WorkQueue *queue)
 {
-    pthread_mutex_lock(&lane->lock);
-    lane->closing = true;
-    pthread_cond_signal(&lane->changed);
-    pthread_mutex_unlock(&lane->lock);
-    pthread_join(lane->thread, NULL);
-    g_ptr_array_unref(lane->waiting);
-    g_free(lane);
+    pthread_mutex_lock(&queue->lock);
+    queue->closing = true;
+    pthread_cond_signal(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
+    pthread_join(queue->thread, NULL);
+    g_ptr_array_unref(queue->waiting);
+    g_free(queue);
 }

@@ -1,4 +1,4 @@
-/* Work off the input thread. A lane is a thread that does its pieces of work in order. */
+/* Work off the input thread. A queue has a thread, which does its work in order. */
 #pragma once
 
 #include <pthread.h>
@@ -47,12 +47,12 @@ double work_fraction(Work *work);
 /* Whether it has taken long enough for a person to notice. */
 bool work_is_late(const Work *work);
 
-/* How far a lane gives way to the input thread and the ranking, as a nice value. */
+/* How far a queue gives way to the input thread and the ranking, as a nice value. */
 typedef enum { PRIORITY_FIRST = 0, PRIORITY_SOON = 5, PRIORITY_LATER = 9, PRIORITY_IDLE = 15 } Priority;
 
-typedef struct Lane Lane;
+typedef struct WorkQueue WorkQueue;
 
-Lane *lane_new(Priority priority);
-void lane_add(Lane *lane, Work *work);
+WorkQueue *work_queue_new(Priority priority);
+void work_queue_add(WorkQueue *queue, Work *work);
 /* Waits for its work, so cancel that first. */
-void lane_free(Lane *lane);
+void work_queue_free(WorkQueue *queue);

@@ -1,5 +1,6 @@
 /* How well the model finds held-out links, beside the baselines that propagate nothing. */
 #include "tui/screen/core/assessment.h"
+#include "tui/screen/panes/panes.h"
 #include "tui/screen/widgets/chart.h"
 
 enum { FIGURE_WIDTH = 8, LEAST_CURVE_WIDTH = 12, LEAST_CURVE_HEIGHT = 5, TABLE_WIDTH = 29 };
@@ -13,7 +14,7 @@ typedef enum { ROC, PRECISION, POOLED_ROC, CURVES } Curve;
 
 typedef struct {
     Pane pane;
-    Question *baselines, *pinned, *rival;
+    Question *baselines, *pinned, *ensemble;
     Curve curve;
     double last_auc, earlier_auc; /* exact figures, for the change since the last step */
     OwState *last_state;
@@ -21,7 +22,7 @@ typedef struct {
 
 /* What there is to show; any but `own` may be NULL. */
 typedef struct {
-    const Assessment *own, *pinned, *rival, *best_baseline;
+    const Assessment *own, *pinned, *ensemble, *best_baseline;
     const GArray *baselines;
     bool exact;
 } Figures;
@@ -85,9 +86,9 @@ static Figures ask(EvaluationPane *self)
         figures.pinned = fresh_value(self->pinned);
     }
     if (figures.own && screen->state->model != ow_ensemble_models) {
-        question_ask_if(self->rival, screen->state, task,
+        question_ask_if(self->ensemble, screen->state, task,
                         figures.baselines && question_settled(screen->evaluation));
-        figures.rival = fresh_value(self->rival);
+        figures.ensemble = fresh_value(self->ensemble);
     }
     for (unsigned i = 0; figures.baselines && i < figures.baselines->len; i++) {
         const Assessment *baseline = &g_array_index(figures.baselines, Assessment, i);
@@ -98,7 +99,7 @@ static Figures ask(EvaluationPane *self)
 }
 
 /* NULL if there is nothing to point out. */
-static char *verdict(const Figures *figures)
+static char *conclusion(const Figures *figures)
 {
     if (!figures->exact)
         return NULL;
@@ -108,8 +109,8 @@ static char *verdict(const Figures *figures)
     GString *text = g_string_new(NULL);
     if (baseline && baseline->model != figures->own->model && baseline->figures.auc >= auc)
         g_string_printf(text, "%s does not beat the %s baseline.", name, baseline->model->name);
-    const Assessment *rival = figures->rival;
-    if (rival && rival->figures.auc >= auc + (rival->estimate ? CLEAR_ESTIMATED_GAIN : CLEAR_GAIN))
+    const Assessment *ensemble = figures->ensemble;
+    if (ensemble && ensemble->figures.auc >= auc + (ensemble->estimate ? CLEAR_ESTIMATED_GAIN : CLEAR_GAIN))
         g_string_append_printf(text, "%sensemble is better: press e", text->len ? "\n" : "");
     return g_string_free(text, text->len == 0);
 }
@@ -166,8 +167,8 @@ static void draw_table(const Figures *figures, Rect area, bool stale)
         if (baseline != figures->best_baseline)
             draw_assessment(&area, baseline->model->name, baseline, STYLE_PLAIN);
     }
-    if (figures->rival)
-        draw_assessment(&area, figures->rival->model->name, figures->rival, STYLE_GOOD);
+    if (figures->ensemble)
+        draw_assessment(&area, figures->ensemble->model->name, figures->ensemble, STYLE_GOOD);
 }
 
 static const double *curve_of(const Assessment *result, Curve curve)
@@ -237,7 +238,7 @@ static void draw(Pane *pane, Rect inside)
     } else if (inside.height >= 2 * LEAST_CURVE_HEIGHT + 2) {
         draw_curve(&figures, self->curve, cut_top(&inside, inside.height - 8));
     }
-    g_autofree char *sentence = verdict(&figures);
+    g_autofree char *sentence = conclusion(&figures);
     Rect below = cut_bottom(
         &inside, sentence ? MIN(paragraph_height(sentence, inside.width), MAX(inside.height - 2, 1)) : 0);
     draw_paragraph(&below, STYLE_STRONG, sentence ? sentence : "");
@@ -275,10 +276,10 @@ Pane *evaluation_pane_new(Screen *screen)
                                 .clear = clear};
     static const QuestionKind baselines = {assess_baselines, (GDestroyNotify)g_array_unref, ON_NETWORKS,
                                            PRIORITY_LATER, false};
-    static const QuestionKind rival = {assess_ensemble, g_free, ON_NETWORKS, PRIORITY_IDLE, false};
+    static const QuestionKind ensemble = {assess_ensemble, g_free, ON_NETWORKS, PRIORITY_IDLE, false};
     EvaluationPane *self = pane_new(sizeof *self, &ops, screen, "Evaluation");
     self->baselines = question_new(screen->questions, &baselines, NULL);
     self->pinned = assessment_question_new(screen, PRIORITY_LATER);
-    self->rival = question_new(screen->questions, &rival, NULL);
+    self->ensemble = question_new(screen->questions, &ensemble, NULL);
     return &self->pane;
 }

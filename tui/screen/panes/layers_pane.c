@@ -1,5 +1,6 @@
 /* What is loaded, and which gene networks are in use. */
 #include "shell/parser.h"
+#include "tui/screen/panes/panes.h"
 #include "tui/screen/panes/table_pane.h"
 
 enum { COUNT_WIDTH = 10, KIND_WIDTH = 18, MOST_WIDTH = 84 };

@@ -1,5 +1,7 @@
 /* Panes that show one command's table, and ask it again whenever the state or the selection changes. */
 #include "shell/parser.h"
+#include "tui/screen/core/ranked.h"
+#include "tui/screen/panes/panes.h"
 #include "tui/screen/panes/table_pane.h"
 
 typedef enum { OF_NOTHING, OF_SELECTION, OF_DRIVER } Subject;

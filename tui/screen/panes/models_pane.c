@@ -1,5 +1,6 @@
 /* The model picker. */
-#include "tui/screen/core/explorer.h"
+#include "tui/screen/core/layout.h"
+#include "tui/screen/panes/panes.h"
 
 enum { NAME_WIDTH = 12, TASKS_WIDTH = 16 };
 

@@ -1,4 +1,5 @@
 /* The table of the last command that was typed. A sweep is also drawn. */
+#include "tui/screen/panes/panes.h"
 #include "tui/screen/panes/table_pane.h"
 #include "tui/screen/widgets/chart.h"
 

@@ -1,6 +1,7 @@
 /* A slider for each of the model's parameters, and the AUC over the range of the selected one. */
 #include "tui/screen/core/assessment.h"
 #include "tui/screen/core/prompt.h"
+#include "tui/screen/panes/panes.h"
 #include "tui/screen/widgets/chart.h"
 #include "tui/screen/widgets/slider.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/explain/specificity.h"
-#include "tui/screen/core/places.h"
+#include "tui/screen/panes/places.h"
 
 typedef enum {
     COLUMN_SCORE,

@@ -1,5 +1,7 @@
 /* The ranking: every node of one layer, with its score and how far it has moved. */
 #include "base/text.h"
+#include "tui/screen/core/ranked.h"
+#include "tui/screen/panes/panes.h"
 #include "tui/screen/panes/ranking_columns.h"
 
 enum { COMPARED_TOP = 20 };
@@ -80,7 +82,7 @@ static void list_again(RankingPane *self, bool at_top, bool keeps_row)
     }
 }
 
-void ranking_pane_update(Pane *pane)
+static void update(Pane *pane)
 {
     RankingPane *self = (RankingPane *)pane;
     Screen *screen = pane->screen;
@@ -268,8 +270,16 @@ static void clear(Pane *pane)
 
 Pane *ranking_pane_new(Screen *screen)
 {
-    static const PaneOps ops = {OW_KEYS_RANKING, draw,          row_text, select_row, list_from_top, act,
-                                point,           write_command, clear};
+    static const PaneOps ops = {.scope = OW_KEYS_RANKING,
+                                .draw = draw,
+                                .row_text = row_text,
+                                .moved = select_row,
+                                .filtered = list_from_top,
+                                .act = act,
+                                .point = point,
+                                .write_command = write_command,
+                                .clear = clear,
+                                .update = update};
     RankingPane *self = pane_new(sizeof *self, &ops, screen, "Ranking");
     static const QuestionKind kind = {measure_specificity, (GDestroyNotify)ow_specificity_unref,
                                       ON_EVERYTHING, PRIORITY_LATER, false};

@@ -1,9 +1,11 @@
 /* The seed picker: moving the cursor previews a seed, Enter keeps it and Esc takes it back. */
 #include "base/text.h"
 #include "shell/parser.h"
-#include "tui/screen/core/explorer.h"
+#include "tui/screen/core/layout.h"
 #include "tui/screen/core/prompt.h"
-#include "tui/screen/core/seed_list.h"
+#include "tui/screen/core/ranked.h"
+#include "tui/screen/panes/panes.h"
+#include "tui/screen/panes/seed_list.h"
 
 typedef struct {
     Pane pane;

@@ -1,5 +1,6 @@
 /* The subnetwork: as many nodes as the pane has room for. It shares its selection with the ranking. */
-#include "tui/screen/core/explorer.h"
+#include "tui/screen/core/ranked.h"
+#include "tui/screen/panes/panes.h"
 #include "tui/screen/widgets/picture.h"
 
 enum { CELLS_PER_CANDIDATE = 130, LEAST_TOP = 3, USUAL_MOST_TOP = 30, MOST_TOP = 120, MOST_ZOOM = 16 };
@@ -199,8 +200,14 @@ static void clear(Pane *pane)
 
 Pane *subnetwork_pane_new(Screen *screen)
 {
-    static const PaneOps ops = {OW_KEYS_SUBNETWORK, draw, row_text, select_node, NULL, act, point,
-                                write_command,      clear};
+    static const PaneOps ops = {.scope = OW_KEYS_SUBNETWORK,
+                                .draw = draw,
+                                .row_text = row_text,
+                                .moved = select_node,
+                                .act = act,
+                                .point = point,
+                                .write_command = write_command,
+                                .clear = clear};
     static const QuestionKind kind = {make_subnet, (GDestroyNotify)ow_subnet_unref, ON_EVERYTHING,
                                       PRIORITY_SOON, true};
     SubnetworkPane *self = pane_new(sizeof *self, &ops, screen, "Subnetwork");

@@ -1,5 +1,5 @@
 /* Panes of prose: the help, the load report, and what each model still needs. */
-#include "tui/screen/core/explorer.h"
+#include "tui/screen/panes/panes.h"
 
 enum { MOST_TEXT_WIDTH = 110 };
 

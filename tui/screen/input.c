@@ -1,7 +1,10 @@
-/* What keys, clicks and pastes do. Nothing here draws or computes. */
+#include "tui/screen/input.h"
+
 #include "base/text.h"
-#include "tui/screen/core/explorer.h"
+#include "tui/screen/core/layout.h"
 #include "tui/screen/core/prompt.h"
+#include "tui/screen/core/ranked.h"
+#include "tui/screen/panes/panes.h"
 
 enum { LONGEST_PASTE = 1 << 20, LONGEST_SEARCH = 200 };
 

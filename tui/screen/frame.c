@@ -1,6 +1,9 @@
-/* One frame: the top line, the panes, the status line and the key bar. */
+#include "tui/screen/frame.h"
+
 #include "tui/screen/core/assessment.h"
+#include "tui/screen/core/layout.h"
 #include "tui/screen/core/prompt.h"
+#include "tui/screen/core/ranked.h"
 #include "tui/screen/widgets/slider.h"
 
 enum { LEAST_WIDTH = 50, LEAST_HEIGHT = 12, MOST_MESSAGE_ROWS = 6, PROGRESS_WIDTH = 20 };
@@ -10,7 +13,7 @@ enum { COMMON_KEYS_WIDTH = 36 };
 static const char demo_label[] =
     "Demo: a model-labelled teaching set with simulated tumors, not for research";
 
-void screen_add_button(Screen *screen, Rect area, const char *key)
+static void screen_add_button(Screen *screen, Rect area, const char *key)
 {
     Button button = {.area = area};
     g_strlcpy(button.key, key, sizeof button.key);

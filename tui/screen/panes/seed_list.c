@@ -1,10 +1,10 @@
-#include "tui/screen/core/seed_list.h"
+#include "tui/screen/panes/seed_list.h"
 
 #include "data/cohort/grouping.h"
 #include "shell/parser.h"
 
 /* A tumor with about this many genes gives a picture that is neither bare nor crowded. */
-enum { TELLING_BURDEN = 25 };
+enum { TYPICAL_BURDEN = 25 };
 
 const ListWords list_words[LIST_KINDS] = {
     {"cancer", "cancers", "cancer", "gene", OW_FROM_CANCER},
@@ -91,7 +91,7 @@ char *first_seed_command(const OwState *state)
     if (!ow_scene_has_task(scene, task) ||
         (state->model_chosen && !(state->model->takes & list_words[kind].pick)))
         return NULL;
-    uint32_t subject = row_nearest(scene->links[task], TELLING_BURDEN);
+    uint32_t subject = row_nearest(scene->links[task], TYPICAL_BURDEN);
     return seed_command(
         &(Seed){.kind = kind, .name = ow_node_name(scene->data, ow_task_layer(task), subject)});
 }

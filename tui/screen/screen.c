@@ -1,49 +1,19 @@
 /* The explorer's life: start, then read input, collect results and draw, until it is told to end. */
-#include "tui/screen/core/screen.h"
+#include "tui/screen/screen.h"
 
 #include <stdio.h>
 
 #include "base/text.h"
-#include "shell/parser.h"
 #include "tui/screen/core/assessment.h"
+#include "tui/screen/core/layout.h"
 #include "tui/screen/core/prompt.h"
-#include "tui/screen/core/seed_list.h"
+#include "tui/screen/core/ranked.h"
+#include "tui/screen/frame.h"
+#include "tui/screen/input.h"
+#include "tui/screen/panes/panes.h"
+#include "tui/screen/panes/seed_list.h"
 
-enum { PROGRESS_MS = 100, PAUSE_US = 150000, EXIT_BY_SIGNAL = 128, MOST_NOTE_LINES = 3 };
-
-void screen_run(Screen *screen, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    runner_add(screen->runner, ORDER_COMMAND, text);
-}
-
-void screen_run_on(Screen *screen, const char *start, const char *name)
-{
-    g_autofree char *quoted = ow_quote(name);
-    screen_run(screen, "%s%s", start, quoted);
-}
-
-void screen_say(Screen *screen, Style style, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_vprintf(screen->message, format, arguments);
-    va_end(arguments);
-    screen->message_style = style;
-}
-
-bool screen_is_calm(const Screen *screen)
-{
-    return g_get_monotonic_time() - screen->last_key_at > PAUSE_US;
-}
-
-bool screen_is_typing(const Screen *screen)
-{
-    return prompt_is_open() || screen->search.open;
-}
+enum { PROGRESS_MS = 100, EXIT_BY_SIGNAL = 128, MOST_NOTE_LINES = 3 };
 
 static void show_table(Screen *screen, const Outcome *outcome)
 {

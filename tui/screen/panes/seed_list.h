@@ -29,5 +29,5 @@ extern const ListWords list_words[LIST_KINDS];
 void *seed_list_make(Work *work, GError **error);
 void seed_list_free(void *list);
 char *seed_command(const Seed *seed);
-/* The command that picks a telling first seed, or NULL if the data offer none. */
+/* The command that picks a first seed that shows the model well, or NULL if the data offer none. */
 char *first_seed_command(const OwState *state);

@@ -1,4 +1,5 @@
-#include "tui/screen/core/places.h"
+#include "tui/screen/panes/places.h"
+#include "tui/screen/core/ranked.h"
 
 void places_clear(Places *places)
 {

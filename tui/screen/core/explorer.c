@@ -1,0 +1,40 @@
+#include "tui/screen/core/explorer.h"
+
+#include "shell/parser.h"
+#include "tui/screen/core/prompt.h"
+
+enum { PAUSE_US = 150000 };
+
+void screen_run(Screen *screen, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    runner_add(screen->runner, ORDER_COMMAND, text);
+}
+
+void screen_run_on(Screen *screen, const char *start, const char *name)
+{
+    g_autofree char *quoted = ow_quote(name);
+    screen_run(screen, "%s%s", start, quoted);
+}
+
+void screen_say(Screen *screen, Style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_vprintf(screen->message, format, arguments);
+    va_end(arguments);
+    screen->message_style = style;
+}
+
+bool screen_is_calm(const Screen *screen)
+{
+    return g_get_monotonic_time() - screen->last_key_at > PAUSE_US;
+}
+
+bool screen_is_typing(const Screen *screen)
+{
+    return prompt_is_open() || screen->search.open;
+}

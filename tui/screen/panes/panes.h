@@ -1,0 +1,23 @@
+/* Every kind of pane, and the little that others ask of one. */
+#pragma once
+
+#include "tui/screen/core/explorer.h"
+
+Pane *seeds_pane_new(Screen *screen);
+Pane *ranking_pane_new(Screen *screen);
+Pane *subnetwork_pane_new(Screen *screen);
+Pane *evaluation_pane_new(Screen *screen);
+Pane *parameters_pane_new(Screen *screen);
+Pane *models_pane_new(Screen *screen);
+Pane *layers_pane_new(Screen *screen);
+Pane *readiness_pane_new(Screen *screen);
+Pane *load_report_pane_new(Screen *screen);
+Pane *help_pane_new(Screen *screen);
+Pane *output_pane_new(Screen *screen);
+Pane *live_pane_new(Screen *screen, PaneId id);
+
+/* Puts the cursor on the slider that this key moves. False if the model has none. */
+bool parameters_pane_follow(Pane *pane, const char *key);
+/* The name of the file under its cursor, or NULL. */
+const char *layers_pane_source(const Pane *pane);
+void output_pane_show(Pane *pane, const Outcome *outcome);
