@@ -1,0 +1,24 @@
+/* The belief that a gene belongs to an altered subnetwork: its own evidence, times a prior that grows with
+ * the heat that it gets from the other genes. Each lane of a block is one set of scores. */
+#pragma once
+
+#include "data/scene.h"
+#include "propagate/diffusion.h"
+
+/* The networks in use, made ready. Immutable, and cached per scene. Arrays are per slot. */
+typedef struct {
+    OwPackedNetwork *packed; /* an edge's weight is divided by the root of both ends' strengths */
+    float *echo;             /* the share of a gene's own heat that is back after two steps */
+    float *prior;            /* the odds of a gene that gets no heat */
+} OwBeliefNetwork;
+
+OwBeliefNetwork *ow_belief_network_of(const OwScene *scene);
+void ow_belief_network_unref(OwBeliefNetwork *network);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwBeliefNetwork, ow_belief_network_unref)
+
+/* How much likelier a z is in an altered gene than in another; 0 for NAN. */
+float ow_likelihood_ratio(float z);
+
+/* Fills `beliefs` from `ratios`. Both have a block per slot, and `scratch` has two. */
+OW_SIMD_DECLARE(void, ow_find_beliefs,
+                (const OwBeliefNetwork *network, const OwLanes *ratios, OwLanes *beliefs, OwLanes *scratch));

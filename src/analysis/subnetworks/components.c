@@ -1,0 +1,207 @@
+#include "analysis/subnetworks/components.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "base/random.h"
+
+/* A gene is a member above this belief. */
+static const float LEAST_BELIEF = 0.35F;
+/* Genes are shuffled within bins of at least this many. */
+enum { LEAST_BIN = 16 };
+
+/* One thread's memory. */
+typedef struct {
+    OwLanes *ratios, *beliefs, *heat; /* one allocation */
+    uint16_t *unvisited;              /* per slot: a bit for each lane in which it is a member */
+    uint32_t *members;                /* the slots that have any such bit */
+    uint32_t member_count;
+    uint32_t *queue; /* the slots of the component that was last followed */
+} Scratch;
+
+enum { SCRATCH_BLOCKS = 4 };
+
+static Scratch scratch_new(size_t slots)
+{
+    OwLanes *blocks = ow_lanes_new(SCRATCH_BLOCKS * slots + 1);
+    return (Scratch){.ratios = blocks,
+                     .beliefs = blocks + slots,
+                     .heat = blocks + 2 * slots,
+                     .unvisited = g_new0(uint16_t, slots + 1),
+                     .members = g_new0(uint32_t, slots + 1),
+                     .queue = g_new0(uint32_t, slots + 1)};
+}
+
+static void scratch_clear(Scratch *scratch)
+{
+    g_aligned_free(scratch->ratios);
+    g_free(scratch->unvisited);
+    g_free(scratch->members);
+    g_free(scratch->queue);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scratch, scratch_clear)
+
+static void find_members(const OwBeliefNetwork *network, Scratch *scratch)
+{
+    OW_SIMD(ow_find_beliefs)(network, scratch->ratios, scratch->beliefs, scratch->heat);
+    scratch->member_count = 0;
+    for (uint32_t slot = 0; slot < network->packed->matrix->rows; slot++) {
+        unsigned lanes = 0;
+        for (unsigned lane = 0; lane < OW_LANES; lane++)
+            if (scratch->beliefs[slot].lane[lane] > LEAST_BELIEF)
+                lanes |= 1U << lane;
+        scratch->unvisited[slot] = (uint16_t)lanes;
+        if (lanes)
+            scratch->members[scratch->member_count++] = slot;
+    }
+}
+
+static bool visit(Scratch *scratch, uint32_t slot, unsigned lane)
+{
+    if (!(scratch->unvisited[slot] & 1U << lane))
+        return false;
+    scratch->unvisited[slot] ^= 1U << lane;
+    return true;
+}
+
+/* Queues the component around a slot, and returns its size: 0 if it is no member or has been visited. */
+static uint32_t follow_component(const OwSparse *matrix, Scratch *scratch, uint32_t first, unsigned lane)
+{
+    uint32_t size = 0;
+    if (visit(scratch, first, lane))
+        scratch->queue[size++] = first;
+    for (uint32_t next = 0; next < size; next++) {
+        uint32_t slot = scratch->queue[next];
+        for (uint32_t entry = matrix->start[slot]; entry < matrix->start[slot + 1]; entry++)
+            if (visit(scratch, matrix->column[entry], lane))
+                scratch->queue[size++] = matrix->column[entry];
+    }
+    return size;
+}
+
+static double component_score(const Scratch *scratch, uint32_t size, unsigned lane)
+{
+    double score = 0;
+    for (uint32_t i = 0; i < size; i++)
+        score += scratch->beliefs[scratch->queue[i]].lane[lane];
+    return score;
+}
+
+OwComponents ow_components_of(const OwBeliefNetwork *network, const float *z)
+{
+    const OwSparse *matrix = network->packed->matrix;
+    size_t slots = matrix->rows;
+    g_auto(Scratch) scratch = scratch_new(slots);
+    for (uint32_t slot = 0; slot < slots; slot++)
+        scratch.ratios[slot].lane[0] = ow_likelihood_ratio(z[network->packed->node_of[slot]]);
+    find_members(network, &scratch);
+
+    OwComponents found = {0, g_new0(double, slots + 1), g_new(uint32_t, slots + 1), g_new(float, slots + 1)};
+    for (uint32_t slot = 0; slot < slots; slot++) {
+        found.component[slot] = OW_NONE;
+        found.beliefs[slot] = scratch.beliefs[slot].lane[0];
+    }
+    for (uint32_t i = 0; i < scratch.member_count; i++) {
+        uint32_t size = follow_component(matrix, &scratch, scratch.members[i], 0);
+        if (size < 2)
+            continue;
+        for (uint32_t member = 0; member < size; member++)
+            found.component[scratch.queue[member]] = found.count;
+        found.scores[found.count++] = component_score(&scratch, size, 0);
+    }
+    return found;
+}
+
+void ow_components_clear(OwComponents *components)
+{
+    g_free(components->scores);
+    g_free(components->component);
+    g_free(components->beliefs);
+}
+
+typedef struct {
+    const OwBeliefNetwork *network;
+    /* The measured genes by falling degree: each one's slot, likelihood ratio, and the first of its bin. */
+    uint32_t count;
+    uint32_t *slots, *bin_start;
+    float *ratios;
+    uint64_t seed;
+    Scratch *scratches; /* per worker */
+    double *best;       /* per shuffle */
+} Shuffles;
+
+/* Genes of equal degree share a bin, so that their names play no part. */
+static void find_bins(Shuffles *shuffles)
+{
+    const OwSparse *matrix = shuffles->network->packed->matrix;
+    for (uint32_t i = 1, start = 0; i < shuffles->count; i++) {
+        bool falls =
+            ow_sparse_degree(matrix, shuffles->slots[i]) < ow_sparse_degree(matrix, shuffles->slots[i - 1]);
+        if (falls && i - start >= LEAST_BIN && shuffles->count - i >= LEAST_BIN)
+            start = i;
+        shuffles->bin_start[i] = start;
+    }
+}
+
+/* Fisher and Yates's shuffle, inside out. */
+static void shuffle_block(const Shuffles *shuffles, size_t block, OwLanes *ratios)
+{
+    OwRandom random = ow_random_stream(shuffles->seed, block);
+    for (uint32_t i = 0; i < shuffles->count; i++) {
+        uint32_t start = shuffles->bin_start[i];
+        OwLanes *own = &ratios[shuffles->slots[i]];
+        for (unsigned lane = 0; lane < OW_LANES; lane++) {
+            OwLanes *other = &ratios[shuffles->slots[start + ow_random_below(&random, i - start + 1)]];
+            own->lane[lane] = other->lane[lane];
+            other->lane[lane] = shuffles->ratios[i];
+        }
+    }
+}
+
+static void score_block(size_t block, unsigned worker, void *context)
+{
+    const Shuffles *shuffles = context;
+    const OwSparse *matrix = shuffles->network->packed->matrix;
+    Scratch *scratch = &shuffles->scratches[worker];
+    if (!scratch->ratios)
+        *scratch = scratch_new(matrix->rows);
+    shuffle_block(shuffles, block, scratch->ratios);
+    find_members(shuffles->network, scratch);
+    double *best = &shuffles->best[block * OW_LANES];
+    for (uint32_t i = 0; i < scratch->member_count; i++)
+        for (unsigned lane = 0; lane < OW_LANES; lane++) {
+            uint32_t size = follow_component(matrix, scratch, scratch->members[i], lane);
+            if (size >= 2)
+                best[lane] = fmax(best[lane], component_score(scratch, size, lane));
+        }
+}
+
+double *ow_shuffled_best_scores(const OwBeliefNetwork *network, const float *z, size_t count, uint64_t seed,
+                                OwJob *job, GError **error)
+{
+    size_t all_slots = network->packed->matrix->rows;
+    size_t blocks = ow_blocks_for(count);
+    size_t bytes = MIN(blocks, ow_threads()) * all_slots * (SCRATCH_BLOCKS + 1) * sizeof(OwLanes);
+    if (!ow_memory_check(bytes, "the shuffles", error))
+        return NULL;
+    g_autofree uint32_t *slots = g_new0(uint32_t, all_slots + 1);
+    g_autofree uint32_t *bin_start = g_new0(uint32_t, all_slots + 1);
+    g_autofree float *ratios = g_new0(float, all_slots + 1);
+    g_autofree Scratch *scratches = g_new0(Scratch, ow_threads());
+    g_autofree double *best = g_new0(double, blocks *OW_LANES + 1);
+    Shuffles shuffles = {network, 0, slots, bin_start, ratios, seed, scratches, best};
+    for (uint32_t slot = 0; slot < all_slots; slot++) {
+        float own = z[network->packed->node_of[slot]];
+        if (!isnan(own)) {
+            slots[shuffles.count] = slot;
+            ratios[shuffles.count++] = ow_likelihood_ratio(own);
+        }
+    }
+    find_bins(&shuffles);
+    bool done = ow_parallel_for(blocks, score_block, &shuffles, "shuffling", job, error);
+    for (unsigned worker = 0; worker < ow_threads(); worker++)
+        scratch_clear(&scratches[worker]);
+    return done ? g_steal_pointer(&best) : NULL;
+}
