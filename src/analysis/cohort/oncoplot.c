@@ -1,0 +1,180 @@
+#include "analysis/cohort/oncoplot.h"
+
+#include <math.h>
+
+#include "analysis/cohort/summary.h"
+
+G_STATIC_ASSERT(OW_CLASSES <= 16);
+
+OwClass ow_oncoplot_class(OwOncoplotCell cell, OwKind kind)
+{
+    for (OwClass class = OW_CLASSES; cell.classes && class -- > 0;)
+        if (cell.classes & 1U << class && ow_class_kind(class) == kind)
+            return class;
+    return OW_CLASSES;
+}
+
+OwClass ow_oncoplot_main_class(OwOncoplotCell cell)
+{
+    OwClass class = OW_CLASSES;
+    for (OwKind kind = 0; kind < OW_KINDS && class == OW_CLASSES; kind++)
+        class = ow_oncoplot_class(cell, kind);
+    return class;
+}
+
+bool ow_oncoplot_set_is_altered(const OwOncoplot *oncoplot, uint32_t set, uint32_t column)
+{
+    for (uint32_t row = 0; row < oncoplot->row_count; row++)
+        if (oncoplot->rows[row].set == set && oncoplot->rows[row].cells[column].classes)
+            return true;
+    return false;
+}
+
+static OwOncoplotCell cell_of(const OwCohort *cohort, const GArray *alterations)
+{
+    OwOncoplotCell cell = {0};
+    for (unsigned i = 0; i < alterations->len; i++) {
+        const OwVariant *variant = ow_variant_of(cohort, &g_array_index(alterations, OwAlteration, i));
+        if (!variant->counts)
+            continue;
+        cell.classes |= 1U << variant->class;
+        cell.mutations += ow_class_kind(variant->class) == OW_MUTATION && cell.mutations < UINT8_MAX;
+    }
+    return cell;
+}
+
+/* Its cells are in the order of the patients until the columns are sorted. */
+static OwOncoplotRow row_of(const OwGroup *group, uint32_t gene, uint32_t set)
+{
+    OwOncoplotRow row = {.gene = gene, .set = set, .cells = g_new(OwOncoplotCell, group->patient_count + 1)};
+    g_autoptr(GArray) alterations = g_array_new(false, false, sizeof(OwAlteration));
+    uint32_t by_kind[OW_KINDS] = {0};
+    for (uint32_t patient = 0; patient < group->patient_count; patient++) {
+        ow_group_alterations(group, patient, gene, alterations);
+        row.cells[patient] = cell_of(group->cohort, alterations);
+        for (OwKind kind = 0; kind < OW_KINDS; kind++)
+            by_kind[kind] += ow_oncoplot_class(row.cells[patient], kind) != OW_CLASSES;
+    }
+    OwKind commonest = 0;
+    for (OwKind kind = 0; kind < OW_KINDS; kind++)
+        if (by_kind[kind] > by_kind[commonest])
+            commonest = kind;
+    OwKinds needed = by_kind[commonest] ? OW_KIND(commonest) : OW_ANY_KIND;
+    for (uint32_t patient = 0; patient < group->patient_count; patient++) {
+        OwOncoplotCell *cell = &row.cells[patient];
+        if (cell->classes || ow_group_assayed(group, patient, gene, needed))
+            cell->assay = OW_ASSAYED;
+        else if (ow_group_assayed(group, patient, gene, OW_ANY_KIND))
+            cell->assay = OW_PARTLY_ASSAYED;
+        row.altered += cell->classes != 0;
+        row.assayed += cell->assay != OW_NOT_ASSAYED;
+    }
+    return row;
+}
+
+static int compare_rows(const void *first, const void *second)
+{
+    const OwOncoplotRow *a = first;
+    const OwOncoplotRow *b = second;
+    if (a->set != b->set)
+        return a->set < b->set ? -1 : 1;
+    /* By share, without dividing. */
+    uint64_t share_a = (uint64_t)a->altered * MAX(b->assayed, 1);
+    uint64_t share_b = (uint64_t)b->altered * MAX(a->assayed, 1);
+    if (share_a != share_b)
+        return share_a > share_b ? -1 : 1;
+    return a->gene < b->gene ? -1 : a->gene > b->gene;
+}
+
+/* Like cells stand together, so that they still show where a column is thinner than a line. */
+static int look_of(OwOncoplotCell cell)
+{
+    return (int)cell.assay << 24 | (cell.mutations > 1) << 16 | cell.classes;
+}
+
+static int compare_columns(const void *first, const void *second, void *context)
+{
+    const OwOncoplot *oncoplot = context;
+    const OwOncoplotColumn *a = first;
+    const OwOncoplotColumn *b = second;
+    if (a->block != b->block)
+        return a->block < b->block ? -1 : 1;
+    int by_look = 0;
+    for (uint32_t row = 0; row < oncoplot->row_count; row++) {
+        OwOncoplotCell cell_a = oncoplot->rows[row].cells[a->patient];
+        OwOncoplotCell cell_b = oncoplot->rows[row].cells[b->patient];
+        if (!cell_a.classes != !cell_b.classes)
+            return cell_a.classes ? -1 : 1;
+        if (by_look == 0)
+            by_look = look_of(cell_b) - look_of(cell_a);
+    }
+    if (by_look != 0)
+        return by_look;
+    float burden_a = fmaxf(a->burden, -1);
+    float burden_b = fmaxf(b->burden, -1);
+    if (burden_a != burden_b)
+        return burden_a > burden_b ? -1 : 1;
+    return a->patient < b->patient ? -1 : 1;
+}
+
+static uint32_t block_of(const OwGroup *group, uint32_t patient, const OwGrouping *blocks)
+{
+    uint32_t block = OW_NONE;
+    const OwSparse *samples = group->samples;
+    for (uint32_t entry = samples->start[patient]; block == OW_NONE && entry < samples->start[patient + 1];
+         entry++)
+        block = blocks->of_sample[samples->column[entry]];
+    return block;
+}
+
+static void order_columns(OwOncoplot *oncoplot, const OwGrouping *blocks)
+{
+    const OwGroup *group = oncoplot->group;
+    uint32_t count = oncoplot->column_count;
+    g_autofree double *burdens = ow_group_burdens(group, &oncoplot->burden_is_mutations);
+    GArray *columns = g_array_sized_new(false, false, sizeof(OwOncoplotColumn), count);
+    for (uint32_t patient = 0; patient < count; patient++) {
+        OwOncoplotColumn column = {patient, blocks ? block_of(group, patient, blocks) : 0,
+                                   (float)burdens[patient]};
+        g_array_append_val(columns, column);
+    }
+    g_array_sort_with_data(columns, compare_columns, oncoplot);
+    oncoplot->columns = (OwOncoplotColumn *)g_array_free(columns, false);
+    for (OwOncoplotRow *row = oncoplot->rows; row < oncoplot->rows + oncoplot->row_count; row++) {
+        g_autofree OwOncoplotCell *by_patient = row->cells;
+        row->cells = g_new(OwOncoplotCell, count + 1);
+        for (uint32_t column = 0; column < count; column++)
+            row->cells[column] = by_patient[oncoplot->columns[column].patient];
+    }
+}
+
+OwOncoplot *ow_oncoplot_new(const OwGroup *group, const uint32_t *genes, const uint32_t *sets, uint32_t count,
+                            const OwGrouping *blocks)
+{
+    OwOncoplot *oncoplot = g_new0(OwOncoplot, 1);
+    oncoplot->group = ow_group_assayed_for(group, OW_ANY_KIND);
+    oncoplot->column_count = oncoplot->group->patient_count;
+    oncoplot->row_count = count;
+    oncoplot->rows = g_new(OwOncoplotRow, count + 1);
+    for (uint32_t i = 0; i < count; i++)
+        oncoplot->rows[i] = row_of(oncoplot->group, genes[i], sets ? sets[i] : 0);
+    qsort(oncoplot->rows, count, sizeof *oncoplot->rows, compare_rows);
+    order_columns(oncoplot, blocks);
+    for (uint32_t column = 0; column < oncoplot->column_count; column++) {
+        uint32_t row = 0;
+        while (row < count && !oncoplot->rows[row].cells[column].classes)
+            row++;
+        oncoplot->altered += row < count;
+    }
+    return oncoplot;
+}
+
+void ow_oncoplot_free(OwOncoplot *oncoplot)
+{
+    for (uint32_t row = 0; row < oncoplot->row_count; row++)
+        g_free(oncoplot->rows[row].cells);
+    ow_group_free(oncoplot->group);
+    g_free(oncoplot->rows);
+    g_free(oncoplot->columns);
+    g_free(oncoplot);
+}

@@ -1,0 +1,28 @@
+/* A group of tumors in figures. A variant that several samples of one patient share counts once. */
+#pragma once
+
+#include "data/cohort/group.h"
+
+/* C>A, C>G, C>T, T>A, T>C and T>G, each with its complement. */
+enum { OW_SUBSTITUTIONS = 6 };
+
+typedef struct {
+    uint32_t patients, samples;
+    uint32_t assayed[OW_KINDS]; /* patients */
+    uint32_t on_panels;         /* patients whose mutations were sought only in a gene panel */
+    uint32_t assayed_for_any;   /* patients */
+    uint32_t unaltered;         /* of those, the ones with no alteration that counts */
+    uint32_t altered_genes;
+    size_t counted[OW_CLASSES];             /* alterations */
+    size_t background;                      /* variants that do not count, such as silent ones */
+    size_t substitutions[OW_SUBSTITUTIONS]; /* with the background */
+    bool burden_is_mutations;
+    double burden[5]; /* the least, the quartiles and the most; NAN if nobody was assayed */
+} OwSummary;
+
+OwSummary ow_summarise(const OwGroup *group);
+const char *ow_substitution_name(unsigned substitution);
+
+/* Each patient's mutations that count, or if no patient was sequenced, altered genes. NAN for one who was not
+ * assayed for those. Free with g_free. */
+double *ow_group_burdens(const OwGroup *group, bool *is_mutations);
