@@ -1,5 +1,6 @@
 /* With R = gamma H + (1 - gamma) / n, teleport adds heat evenly at a rate that depends only on the total.
- * So the result is the diffusion under gamma H alone, plus one vector (the floor) times the seeds' sum. */
+ * So the result is the diffusion under gamma H alone, plus one vector (the floor) times the seeds' sum.
+ * Both are polynomials in B = I + H / (the largest |H[j][j]|), which alpha, M and gamma do not change. */
 #include "models/heat.h"
 
 #include <gsl/gsl_sf_gamma.h>
@@ -12,8 +13,13 @@ typedef struct {
     double fastest_loss; /* the largest |H[j][j]| */
 } Heat;
 
-/* Below this a float cannot hold the gains, and nothing measurable would move. */
+/* Below this nothing measurable would move. */
 static const double LEAST_CONDUCTION = 1e-20;
+
+/* In a dense network four steps reach every gene, and later ones hardly move the heat. Ending there errs by
+ * at most twice the share of the heat that would go on, which is within the tolerance of 1e-4. */
+enum { DENSE_DEGREE = 200, DENSE_STEPS = 4 };
+static const double DENSE_TAIL = 4e-5;
 
 static double divisor_of(const Heat *heat, const OwPackedNetwork *network, uint32_t slot)
 {
@@ -40,16 +46,34 @@ static double growth_of(const Heat *heat)
     return heat->steps ? pow(1 + heat->teleport / heat->steps, heat->steps) : exp(heat->teleport);
 }
 
+/* One of the M steps is B for this share of the heat, and leaves the rest where it is. */
+static double moving_share(const Heat *heat)
+{
+    return heat->conduction * heat->fastest_loss / heat->steps;
+}
+
+static OwPolynomial conducted_heat(const Heat *heat)
+{
+    if (heat->conduction < LEAST_CONDUCTION)
+        return ow_polynomial_power(0);
+    if (heat->steps)
+        return ow_polynomial_of_lazy_step(ow_polynomial_power(heat->steps), moving_share(heat));
+    return ow_polynomial_exponential(heat->conduction * heat->fastest_loss);
+}
+
 /* Term k is the part of the final heat that teleported in and then took k steps. */
 static OwPolynomial teleported_heat(const Heat *heat)
 {
     OwPolynomial polynomial = ow_polynomial_new(false);
-    double per_step = heat->steps ? heat->teleport / heat->steps : 0;
-    for (unsigned k = 0; k < heat->steps; k++)
-        ow_polynomial_add(&polynomial, per_step / pow(1 + per_step, k + 1));
+    if (heat->steps) {
+        double per_step = heat->teleport / heat->steps;
+        for (unsigned k = 0; k < heat->steps; k++)
+            ow_polynomial_add(&polynomial, per_step / pow(1 + per_step, k + 1));
+        return ow_polynomial_of_lazy_step(polynomial, moving_share(heat));
+    }
     double moving = heat->conduction * heat->fastest_loss;
     double rate = heat->teleport + moving;
-    for (unsigned k = 0; heat->steps == 0; k++) {
+    for (unsigned k = 0;; k++) {
         double term = heat->teleport / rate * pow(moving / rate, k) * gsl_sf_gamma_inc_P(k + 1, rate);
         ow_polynomial_add(&polynomial, term);
         if (term <= 1e-10 * ow_coefficient(&polynomial, 0))
@@ -74,7 +98,7 @@ static void set_floor(OwDiffusion *diffusion, const Heat *heat, const OwRun *run
     float *start = ow_diffuser_start(&diffuser);
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
         start[slot] = 1;
-    const float *spread = ow_diffuser_spread(&diffuser, &polynomial, run->job);
+    const float *spread = ow_spread_from_cache(run, &diffuser, &polynomial, "even");
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
         diffusion->floor[network->node_of[slot]] = spread[slot] / (float)genes->count;
 }
@@ -83,18 +107,18 @@ OwDiffusion *ow_heat_diffusion(const OwRun *run, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(OwPackedNetwork) network = ow_scene_packed(run->scene);
     Heat heat = heat_of(run, network);
-    bool moves = heat.conduction >= LEAST_CONDUCTION;
-    OwPolynomial polynomial = heat.steps || !moves
-                                  ? ow_polynomial_power(moves ? heat.steps : 0)
-                                  : ow_polynomial_exponential(heat.conduction * heat.fastest_loss);
+    OwPolynomial polynomial = conducted_heat(&heat);
+    if (ow_sparse_entries(network->matrix) > (size_t)DENSE_DEGREE * network->matrix->rows)
+        ow_polynomial_shorten(&polynomial, DENSE_TAIL, DENSE_STEPS + 1);
     double growth = growth_of(&heat);
     for (unsigned k = 0; k < polynomial.coefficients->len; k++)
         g_array_index(polynomial.coefficients, double, k) /= growth;
 
     OwDiffusion *diffusion = ow_diffusion_new(network, polynomial);
     diffusion->scale = growth;
-    double pace = heat.steps ? heat.conduction / heat.steps : 1 / heat.fastest_loss;
-    for (uint32_t slot = 0; moves && slot < network->matrix->rows; slot++)
+    diffusion->matrix_name = heat.by_degree ? "heat by degree" : "heat by Laplacian";
+    double pace = 1 / MAX(heat.fastest_loss, LEAST_CONDUCTION);
+    for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
         diffusion->gain[slot] = (float)(pace / divisor_of(&heat, network, slot));
     set_floor(diffusion, &heat, run);
     return diffusion;

@@ -1,5 +1,10 @@
 #include "models/linear.h"
 
+/* A first step that follows only the seeds' edges adds without the kernel's care for long sums. The choice
+ * goes by the network's largest hub, so that a query's bits do not depend on the other queries of its block.
+ */
+enum { MOST_PUSHED_DEGREE = 20000 };
+
 OwPackedNetwork *ow_scene_packed(const OwScene *scene)
 {
     OwPackedNetwork *network = ow_scene_cache_get(scene, OW_FROM_NETWORKS, "packed");
@@ -23,6 +28,21 @@ OwDiffusion *ow_run_diffusion(const OwRun *run, GError **error)
     ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, diffusion, (GDestroyNotify)ow_diffusion_unref,
                        3 * sizeof(float) * diffusion->network->nodes);
     return g_steal_pointer(&diffusion);
+}
+
+const float *ow_spread_from_cache(const OwRun *run, const OwDiffuser *diffuser,
+                                  const OwPolynomial *polynomial, const char *start_name)
+{
+    const char *matrix_name = diffuser->diffusion->matrix_name;
+    if (!matrix_name)
+        return ow_diffuser_spread(diffuser, polynomial, run->job);
+    g_autofree char *key = g_strjoin(" ", "powers", matrix_name, start_name, NULL);
+    g_autoptr(OwPowers) known = ow_scene_cache_get(run->scene, OW_FROM_NETWORKS, key);
+    g_autoptr(OwPowers) powers = NULL;
+    const float *spread = ow_diffuser_combine(diffuser, polynomial, known, &powers, run->job);
+    if (powers && powers != known)
+        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, powers, g_atomic_rc_box_release, powers->bytes);
+    return spread;
 }
 
 typedef struct {
@@ -62,6 +82,8 @@ static void score_block(size_t block, unsigned worker, void *context)
     OwDiffuser *diffuser = &scoring->diffusers[worker];
     if (!diffuser->values) {
         *diffuser = ow_diffuser_new(diffusion, scoring->count);
+        diffuser->has_few_seeds =
+            network->matrix->rows > 0 && ow_sparse_degree(network->matrix, 0) <= MOST_PUSHED_DEGREE;
         scoring->values[worker] = g_new(float, (size_t)network->nodes *MIN(scoring->count, OW_LANES));
     }
     size_t first = block * OW_LANES;
@@ -77,7 +99,10 @@ static void score_block(size_t block, unsigned worker, void *context)
             if (network->slot_of[seed->node] != OW_NONE)
                 start[(size_t)network->slot_of[seed->node] * width + lane] += seed->weight;
     }
-    const float *spread = ow_diffuser_spread(diffuser, &diffusion->polynomial, scoring->run->job);
+    g_autofree char *digest = width == 1 ? ow_queries_digest(queries, 1) : NULL;
+    const float *spread = digest
+                              ? ow_spread_from_cache(scoring->run, diffuser, &diffusion->polynomial, digest)
+                              : ow_diffuser_spread(diffuser, &diffusion->polynomial, scoring->run->job);
     ow_lanes_unpack(spread, width, network->slot_of, network->nodes, (1U << lanes) - 1, NULL, values);
     for (unsigned lane = 0; lane < lanes && !ow_job_cancelled(scoring->run->job); lane++) {
         add_floor_and_isolated_seeds(diffusion, &queries[lane], values[lane]);
@@ -115,12 +140,12 @@ bool ow_linear_explain(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED uns
         return false;
     const uint32_t *slot_of = diffusion->network->slot_of;
     g_auto(OwDiffuser) diffuser = ow_diffuser_new(diffusion, 1);
-    const float *reach =
+    const float *influence =
         slot_of[node] == OW_NONE ? NULL : ow_diffuser_influence(&diffuser, &slot_of[node], 1, 0, run->job);
     for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++) {
         double left = seed->node == node ? diffusion->isolated : 0;
-        if (reach)
-            left = slot_of[seed->node] == OW_NONE ? 0 : reach[slot_of[seed->node]];
+        if (influence)
+            left = slot_of[seed->node] == OW_NONE ? 0 : influence[slot_of[seed->node]];
         OwShare share = {OW_GENE, seed->node, NULL, diffusion->scale * seed->weight * left};
         if (share.amount > 0)
             g_array_append_val(shares, share);

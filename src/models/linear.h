@@ -10,7 +10,11 @@ bool ow_linear_score(const OwRun *run, const OwQuery *queries, size_t count, OwS
 bool ow_linear_explain(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node, GArray *shares,
                        GError **error);
 
-/* The model's diffusion, remembered. */
+/* As ow_diffuser_spread for one lane, but the powers of B stay in the cache under the name of the starting
+ * vector, so that a slider only combines them anew. */
+const float *ow_spread_from_cache(const OwRun *run, const OwDiffuser *diffuser,
+                                  const OwPolynomial *polynomial, const char *start_name);
+/* The model's diffusion, cached. */
 OwDiffusion *ow_run_diffusion(const OwRun *run, GError **error);
-/* The networks in use, merged and packed; remembered. */
+/* The networks in use, merged and packed; cached. */
 OwPackedNetwork *ow_scene_packed(const OwScene *scene);

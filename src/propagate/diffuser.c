@@ -1,11 +1,12 @@
 /* Applies a diffusion's polynomial to a block of vectors. */
 #include <string.h>
 
+#include "base/parallel.h"
 #include "propagate/diffusion.h"
 
-/* The blocks of a diffuser's room. */
+/* The blocks of a diffuser's scratch. */
 enum { EVEN, ODD, SUM, CHANGE, BLOCKS };
-enum { GIANT_DEGREE = 1024 };
+enum { GIANT_DEGREE = 1024, ENTRIES_PER_TASK = 1 << 20, MOST_POWER_BYTES = 16 << 20 };
 
 static size_t block_size(const OwDiffuser *diffuser)
 {
@@ -90,49 +91,135 @@ static inline void scale_slot(const OwDiffuser *diffuser, float *block, size_t s
         scale(block + slot * OW_LANES, block + slot * OW_LANES, OW_LANES, factor);
 }
 
-/* The kernel multiplies by B's transpose. Leaves a factor to apply, since a plain power needs no sum. */
+typedef struct {
+    const OwKernel *kernel;
+    const OwStep *step;
+} SharedStep;
+
+/* The first row that starts at or after an entry. */
+static uint32_t row_from(const OwSparse *matrix, size_t entry)
+{
+    uint32_t low = 0;
+    for (uint32_t high = matrix->rows; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (matrix->start[middle] < entry)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void step_some_rows(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
+{
+    const SharedStep *shared = context;
+    OwStep part = *shared->step;
+    part.first_row = MAX(part.first_row, row_from(part.matrix, task * ENTRIES_PER_TASK));
+    part.end_row = MAX(part.first_row, row_from(part.matrix, (task + 1) * ENTRIES_PER_TASK));
+    shared->kernel->step(&part);
+}
+
+/* Step k of a diffusion. On a large network it is shared among the threads, unless each has its own block. */
+static void take_step(const OwDiffuser *diffuser, OwStep *step, unsigned k, Shortcuts shortcuts)
+{
+    const OwPackedNetwork *network = diffuser->diffusion->network;
+    step->end_row = network->matrix->rows;
+    step->strips = network->strips;
+    if (k <= shortcuts.pushed && (k == 1 || step->sources))
+        find_sources(diffuser, step, shortcuts.most_entries);
+    else
+        step->sources = NULL;
+    if (step->sources)
+        diffuser->kernel->step(step);
+    else
+        ow_parallel_for(ow_sparse_entries(network->matrix) / ENTRIES_PER_TASK + 1, step_some_rows,
+                        &(SharedStep){diffuser->kernel, step}, NULL, NULL, NULL);
+}
+
+/* The kernel multiplies by B's transpose. */
 static float *apply_transposed(const OwDiffuser *diffuser, const OwPolynomial *polynomial,
-                               Shortcuts shortcuts, float *factor, const OwJob *job)
+                               Shortcuts shortcuts, const OwJob *job)
 {
     const OwDiffusion *diffusion = diffuser->diffusion;
     unsigned steps = polynomial->coefficients->len - 1;
-    bool sums = false;
-    for (unsigned k = 0; k < steps; k++)
-        sums = sums || ow_coefficient(polynomial, k) != 0;
     OwStep step = {diffusion->network->matrix, diffusion->gain, diffusion->loss,
                    .change = polynomial->chebyshev ? zeroed(diffuser, CHANGE) : NULL,
-                   .sum = sums ? block_of(diffuser, SUM) : NULL};
-    if (sums)
-        scale(step.sum, block_of(diffuser, EVEN), block_size(diffuser), (float)ow_coefficient(polynomial, 0));
+                   .sum = block_of(diffuser, SUM)};
+    scale(step.sum, block_of(diffuser, EVEN), block_size(diffuser), (float)ow_coefficient(polynomial, 0));
     for (unsigned k = 1; k <= steps && !ow_job_cancelled(job); k++) {
         step.x = block_of(diffuser, (k - 1) % 2);
         step.next = block_of(diffuser, k % 2);
         step.pace = polynomial->chebyshev && k > 1 ? 2 : 1;
         step.coefficient = (float)ow_coefficient(polynomial, k);
         step.first_row = k == steps ? shortcuts.first_slot : 0;
-        if (k <= shortcuts.pushed && (k == 1 || step.sources))
-            find_sources(diffuser, &step, shortcuts.most_entries);
-        else
-            step.sources = NULL;
-        diffuser->kernel->step(&step);
+        take_step(diffuser, &step, k, shortcuts);
     }
-    *factor = sums ? 1 : (float)ow_coefficient(polynomial, steps);
-    return block_of(diffuser, sums ? SUM : steps % 2);
+    return step.sum;
+}
+
+/* B = G^-1 B' G for the diagonal G of gains. This applies G or its inverse, taken relative to one of the
+ * gains to stay within range. */
+static float *apply_gains(const OwDiffuser *diffuser, float *block, bool inverse)
+{
+    const float *gain = diffuser->diffusion->gain;
+    for (size_t slot = 0; slot < diffuser->diffusion->network->matrix->rows; slot++)
+        scale_slot(diffuser, block, slot, inverse ? gain[0] / gain[slot] : gain[slot] / gain[0]);
+    return block;
+}
+
+static Shortcuts shortcuts_of_spreading(const OwDiffuser *diffuser)
+{
+    return (Shortcuts){diffuser->has_few_seeds, UINT32_MAX, 0};
 }
 
 const float *ow_diffuser_spread(const OwDiffuser *diffuser, const OwPolynomial *polynomial, const OwJob *job)
 {
-    /* B = G^-1 B' G for the diagonal G of gains, taken relative to one of them to stay within range. */
-    size_t slots = diffuser->diffusion->network->matrix->rows;
-    const float *gain = diffuser->diffusion->gain;
-    for (size_t slot = 0; slot < slots; slot++)
-        scale_slot(diffuser, diffuser->values, slot, gain[slot] / gain[0]);
-    float factor = 1;
-    float *result = apply_transposed(diffuser, polynomial,
-                                     (Shortcuts){diffuser->has_few_seeds, UINT32_MAX, 0}, &factor, job);
-    for (size_t slot = 0; slot < slots; slot++)
-        scale_slot(diffuser, result, slot, factor * (gain[0] / gain[slot]));
-    return result;
+    apply_gains(diffuser, diffuser->values, false);
+    return apply_gains(diffuser,
+                       apply_transposed(diffuser, polynomial, shortcuts_of_spreading(diffuser), job), true);
+}
+
+static OwPowers *more_powers(const OwDiffuser *diffuser, const OwPowers *known, unsigned count,
+                             const OwJob *job)
+{
+    const OwDiffusion *diffusion = diffuser->diffusion;
+    size_t slots = block_size(diffuser);
+    size_t bytes = count * slots * sizeof(float);
+    OwPowers *powers = g_atomic_rc_box_alloc(sizeof *powers + bytes);
+    *powers = (OwPowers){known ? known->count : 1, bytes};
+    memcpy(powers->values, known ? known->values : apply_gains(diffuser, diffuser->values, false),
+           powers->count * slots * sizeof(float));
+    OwStep step = {diffusion->network->matrix, diffusion->gain, diffusion->loss, .pace = 1};
+    for (; powers->count < count && !ow_job_cancelled(job); powers->count++) {
+        step.x = powers->values + (powers->count - 1) * slots;
+        step.next = powers->values + powers->count * slots;
+        take_step(diffuser, &step, powers->count, shortcuts_of_spreading(diffuser));
+    }
+    return powers;
+}
+
+const float *ow_diffuser_combine(const OwDiffuser *diffuser, const OwPolynomial *polynomial, OwPowers *known,
+                                 OwPowers **powers, const OwJob *job)
+{
+    size_t slots = block_size(diffuser);
+    unsigned count = polynomial->coefficients->len;
+    *powers = NULL;
+    if (polynomial->chebyshev || count * slots * sizeof(float) > MOST_POWER_BYTES)
+        return ow_diffuser_spread(diffuser, polynomial, job);
+    if (known && known->count >= count)
+        *powers = g_atomic_rc_box_acquire(known);
+    else
+        *powers = more_powers(diffuser, known, count, job);
+    /* In the kernel's order, for the same bits as in a block. */
+    float *sum = block_of(diffuser, SUM);
+    scale(sum, (*powers)->values, slots, (float)ow_coefficient(polynomial, 0));
+    for (unsigned k = 1; k < MIN(count, (*powers)->count); k++) {
+        float coefficient = (float)ow_coefficient(polynomial, k);
+        const float *power = (*powers)->values + k * slots;
+        for (size_t slot = 0; slot < slots; slot++)
+            sum[slot] += coefficient * power[slot];
+    }
+    return apply_gains(diffuser, sum, true);
 }
 
 const float *ow_diffuser_influence(const OwDiffuser *diffuser, const uint32_t *targets, unsigned count,
@@ -141,7 +228,6 @@ const float *ow_diffuser_influence(const OwDiffuser *diffuser, const uint32_t *t
     float *start = ow_diffuser_start(diffuser);
     for (unsigned lane = 0; lane < count; lane++)
         start[(size_t)targets[lane] * diffuser->kernel->width + lane] = 1;
-    float factor = 1;
     const OwSparse *matrix = diffuser->diffusion->network->matrix;
     /* Pushing along an edge costs about twice what pulling does. It adds without the kernel's care for long
      * sums, which the second step from a giant hub would need. */
@@ -149,8 +235,8 @@ const float *ow_diffuser_influence(const OwDiffuser *diffuser, const uint32_t *t
     for (unsigned lane = 0; lane < count; lane++)
         if (ow_sparse_degree(matrix, targets[lane]) > GIANT_DEGREE)
             shortcuts.pushed = 1;
-    float *result = apply_transposed(diffuser, &diffuser->diffusion->polynomial, shortcuts, &factor, job);
+    float *result = apply_transposed(diffuser, &diffuser->diffusion->polynomial, shortcuts, job);
     size_t skipped = (size_t)first_slot * diffuser->kernel->width;
-    scale(result + skipped, result + skipped, block_size(diffuser) - skipped, factor);
+    scale(result + skipped, result + skipped, block_size(diffuser) - skipped, 1);
     return result;
 }

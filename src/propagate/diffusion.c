@@ -2,14 +2,17 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/order.h"
 
 OwPackedNetwork *ow_packed_network_new(const OwSparse *network)
 {
     uint32_t nodes = network->rows;
     OwPackedNetwork *packed = g_atomic_rc_box_new(OwPackedNetwork);
-    *packed = (OwPackedNetwork){nodes, g_new(uint32_t, nodes + 1), ow_sequence(nodes), NULL,
-                                g_new(float, nodes + 1)};
+    *packed = (OwPackedNetwork){.nodes = nodes,
+                                .slot_of = g_new(uint32_t, nodes + 1),
+                                .node_of = ow_sequence(nodes),
+                                .strength = g_new(float, nodes + 1)};
     g_autofree uint32_t *keys = g_new(uint32_t, nodes + 1);
     for (uint32_t node = 0; node < nodes; node++)
         keys[node] = ~ow_sparse_degree(network, node);
@@ -33,6 +36,8 @@ OwPackedNetwork *ow_packed_network_new(const OwSparse *network)
         matrix->start[slot + 1] = matrix->start[slot] + degree;
         packed->strength[slot] = (float)ow_sparse_row_sum(network, node);
     }
+    if (ow_sparse_bytes(matrix) < ow_memory_left() / 2)
+        packed->strips = ow_strips_new(matrix);
     return packed;
 }
 
@@ -43,6 +48,7 @@ static void clear_packed_network(void *data)
     g_free(network->node_of);
     g_free(network->strength);
     ow_sparse_unref(network->matrix);
+    g_clear_pointer(&network->strips, ow_strips_free);
 }
 
 void ow_packed_network_unref(OwPackedNetwork *network)

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t *slot_of; /* OW_NONE for a node with no edge */
     uint32_t *node_of;
     OwSparse *matrix; /* over slots; unlike other matrices, a row's entries are in no order */
+    OwStrips *strips; /* the same again, if the matrix is large and dense */
     float *strength;  /* per slot: the sum of its weights */
 } OwPackedNetwork;
 
@@ -26,6 +27,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPackedNetwork, ow_packed_network_unref)
 typedef struct OwDiffusion {
     OwPackedNetwork *network;
     float *gain, *loss; /* per slot; the gains are above 0, and B's eigenvalues must lie in [-1, 1] */
+    /* Optional and static. Diffusions on one network that have the same name have the same B. */
+    const char *matrix_name;
     OwPolynomial polynomial;
     float isolated; /* what a seed with no edge keeps of its weight */
     float *floor;   /* per node; the same for all that have no edge */
@@ -38,7 +41,7 @@ OwDiffusion *ow_diffusion_new(OwPackedNetwork *network, OwPolynomial polynomial)
 void ow_diffusion_unref(OwDiffusion *diffusion);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDiffusion, ow_diffusion_unref)
 
-/* Room for one thread to diffuse one block after another. A result lives in it until its next use.
+/* Scratch for one thread to diffuse one block after another. A result lives in it until its next use.
  * Blocks have kernel->width floats for each slot. */
 typedef struct {
     const OwDiffusion *diffusion;
@@ -58,6 +61,21 @@ float *ow_diffuser_start(const OwDiffuser *diffuser);
 /* p(B) times that block, without the floor, for the diffusion's polynomial or another.
  * What rounding makes negative is 0. After a cancel the result is meaningless. */
 const float *ow_diffuser_spread(const OwDiffuser *diffuser, const OwPolynomial *polynomial, const OwJob *job);
+
+/* B^k times one starting vector, for k from 0. Immutable and reference-counted. */
+typedef struct {
+    unsigned count;
+    size_t bytes;
+    float values[];
+} OwPowers;
+
+/* The same result from a diffuser of one lane, by way of the powers, so that another polynomial in B only has
+ * to combine them anew. `known` (optional) are those of this B and this start. Sets `powers` to a new
+ * reference, or to NULL if there are too many to keep. */
+const float *ow_diffuser_combine(const OwDiffuser *diffuser, const OwPolynomial *polynomial, OwPowers *known,
+                                 OwPowers **powers, const OwJob *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPowers, g_atomic_rc_box_release)
+
 /* The other way round: lane l of slot s is what a unit seed on s leaves on the slot targets[l].
  * Slots before the first are meaningless. */
 const float *ow_diffuser_influence(const OwDiffuser *diffuser, const uint32_t *targets, unsigned count,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/simd.h"
-#include "base/sparse.h"
+#include "propagate/strips.h"
 
 /* For a symmetric matrix:
  * change = pace * gain * (matrix x - loss * x), plus the last change if that is kept; next = x + change.
@@ -17,7 +17,9 @@ typedef struct {
     void *change; /* optional */
     void *sum;    /* optional: gains coefficient * next */
     float coefficient;
-    uint32_t first_row; /* earlier rows of the results are left meaningless */
+    uint32_t first_row,
+        end_row;            /* the other rows of the results are left as they are, unless it has sources */
+    const OwStrips *strips; /* optional: the same matrix */
     /* Optional: the only rows of x that are not 0, ascending. Only their edges are then followed. */
     const uint32_t *sources;
     uint32_t source_count;

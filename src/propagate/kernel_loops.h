@@ -15,26 +15,31 @@ typedef struct {
     OwVector part[OW_PARTS];
 } Sum;
 
-OW_INLINE void add_entry(Sum *sum, const uint32_t *column, const float *weight, size_t entry, const Block *x,
-                         bool weighted)
+/* The entries of a matrix or of a strip. Callers give it constants, so that each use is compiled apart. */
+typedef struct {
+    const void *column;
+    const float *weight;
+    bool narrow, weighted;
+} Entries;
+
+OW_INLINE void add_entry(Sum *sum, Entries entries, size_t entry, const Block *x)
 {
-    const Block *source = &x[column[entry]];
+    const Block *source = entries.narrow ? &x[((const uint16_t *)entries.column)[entry]]
+                                         : &x[((const uint32_t *)entries.column)[entry]];
     OW_EACH_PART (p)
-        sum->part[p] += (weighted ? weight[entry] : 1) * OW_PART(*source, p);
+        sum->part[p] += (entries.weighted ? entries.weight[entry] : 1) * OW_PART(*source, p);
 }
 
-OW_INLINE Sum sum_piece(const OwSparse *matrix, size_t entry, size_t end, const Block *x, bool weighted)
+OW_INLINE Sum sum_piece(Entries entries, size_t entry, size_t end, const Block *x)
 {
-    const uint32_t *column = matrix->column;
-    const float *weight = matrix->weight;
     Sum chains[CHAINS] = {0};
     for (; entry + CHAINS <= end; entry += CHAINS) {
 #pragma GCC unroll 4
         for (unsigned chain = 0; chain < CHAINS; chain++)
-            add_entry(&chains[chain], column, weight, entry + chain, x, weighted);
+            add_entry(&chains[chain], entries, entry + chain, x);
     }
     for (; entry < end; entry++)
-        add_entry(&chains[0], column, weight, entry, x, weighted);
+        add_entry(&chains[0], entries, entry, x);
 #pragma GCC unroll 4
     for (unsigned chain = 1; chain < CHAINS; chain++)
         OW_EACH_PART (p)
@@ -42,20 +47,27 @@ OW_INLINE Sum sum_piece(const OwSparse *matrix, size_t entry, size_t end, const 
     return chains[0];
 }
 
-OW_INLINE Sum sum_row(const OwSparse *matrix, uint32_t row, const Block *x)
+/* Of the entries from start[0] to before start[1]. */
+OW_INLINE Sum sum_entries(const uint32_t *start, const void *column, const float *weight, bool narrow,
+                          const Block *x)
 {
-    size_t entry = matrix->start[row];
-    size_t end = matrix->start[row + 1];
+    size_t entry = start[0];
+    size_t end = start[1];
     Sum sum = {0};
     do {
         size_t stop = MIN(end, entry + PIECE);
-        Sum piece = matrix->weight ? sum_piece(matrix, entry, stop, x, true)
-                                   : sum_piece(matrix, entry, stop, x, false);
+        Sum piece = weight ? sum_piece((Entries){column, weight, narrow, true}, entry, stop, x)
+                           : sum_piece((Entries){column, NULL, narrow, false}, entry, stop, x);
         OW_EACH_PART (p)
             sum.part[p] += piece.part[p];
         entry = stop;
     } while (entry < end);
     return sum;
+}
+
+OW_INLINE Sum sum_row(const OwSparse *matrix, uint32_t row, const Block *x)
+{
+    return sum_entries(&matrix->start[row], matrix->column, matrix->weight, false, x);
 }
 
 static void product(const OwSparse *matrix, const void *x, void *result)
@@ -85,6 +97,22 @@ static void push_sources(const OwStep *step)
     }
 }
 
+static void pull_strips(const OwStep *step)
+{
+    const OwStrips strips = *step->strips;
+    Block *sums = step->next;
+    memset(&sums[step->first_row], 0, (step->end_row - step->first_row) * sizeof(Block));
+    for (size_t strip = 0; strip < strips.count; strip++) {
+        const Block *x = (const Block *)step->x + strip * OW_STRIP_WIDTH;
+        const uint32_t *start = strips.start + strip * strips.rows;
+        for (uint32_t row = step->first_row, end = step->end_row; row < end; row++) {
+            Sum sum = sum_entries(&start[row], strips.column, strips.weight, true, x);
+            OW_EACH_PART (p)
+                OW_PART(sums[row], p) += sum.part[p];
+        }
+    }
+}
+
 static void take_step(const OwStep *step)
 {
     const OwStep s = *step;
@@ -95,9 +123,11 @@ static void take_step(const OwStep *step)
     Block *sums = s.sum;
     if (s.sources)
         push_sources(step);
-    for (uint32_t row = s.first_row; row < matrix.rows; row++) {
+    else if (s.strips)
+        pull_strips(step);
+    for (uint32_t row = s.first_row; row < s.end_row; row++) {
         Sum sum;
-        if (s.sources)
+        if (s.sources || s.strips)
             OW_EACH_PART (p)
                 sum.part[p] = OW_PART(next[row], p);
         else

@@ -40,6 +40,33 @@ OwPolynomial ow_polynomial_power(unsigned steps)
     return power;
 }
 
+void ow_polynomial_shorten(OwPolynomial *polynomial, double share, unsigned least)
+{
+    GArray *terms = polynomial->coefficients;
+    double most = share * ow_polynomial_at_one(polynomial);
+    while (!polynomial->chebyshev && terms->len > MAX(least, 1) &&
+           ow_coefficient(polynomial, terms->len - 1) <= most) {
+        g_array_index(terms, double, terms->len - 2) += ow_coefficient(polynomial, terms->len - 1);
+        g_array_set_size(terms, terms->len - 1);
+    }
+}
+
+OwPolynomial ow_polynomial_of_lazy_step(OwPolynomial polynomial, double share)
+{
+    unsigned count = polynomial.coefficients->len;
+    OwPolynomial result = ow_polynomial_new(false);
+    double *terms = (double *)g_array_set_size(result.coefficients, count)->data;
+    /* Horner's rule, in which every term stays positive. */
+    for (unsigned done = 0; done < count; done++) {
+        for (unsigned k = done; k > 0; k--)
+            terms[k] = (1 - share) * terms[k] + share * terms[k - 1];
+        terms[0] = (1 - share) * terms[0] + ow_coefficient(&polynomial, count - 1 - done);
+    }
+    ow_polynomial_clear(&polynomial);
+    ow_polynomial_shorten(&result, NEGLIGIBLE, LEAST_TERMS + 1);
+    return result;
+}
+
 OwPolynomial ow_polynomial_exponential(double time)
 {
     if (time == 0)
