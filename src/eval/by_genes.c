@@ -8,8 +8,8 @@
 
 /* Past this, tiles are diffused in each pass rather than held. */
 enum { MOST_HELD_BYTES = 272 << 20 };
-/* A larger reach would crowd all else out of the scene's cache. */
-enum { MOST_REMEMBERED_BYTES = 96 << 20 };
+/* A larger influence matrix would crowd all else out of the scene's cache. */
+enum { MOST_CACHED_BYTES = 96 << 20 };
 G_STATIC_ASSERT(OW_MAX_FOLDS < (int)OW_MOST_GROUPS);
 
 /* A link of a row to a gene of a tile. */
@@ -19,16 +19,16 @@ typedef struct {
 
 typedef struct {
     const OwRun *run;
-    OwAucAccumulator *tally;
-    const OwInfluence *reach; /* its targets are the candidates that have an edge */
-    unsigned groups;          /* of a row's links: a group per fold, and the rest */
-    uint32_t *target_of;      /* per gene: its place among the targets, or OW_NONE */
-    uint32_t lone_gene;       /* any candidate that has none, or OW_NONE */
-    OwSparse *seeds;          /* row and group, by target */
-    float *burdens;           /* row and group: the links in the other groups */
-    uint32_t *first_link;     /* per tile */
+    OwAucAccumulator *accumulator;
+    const OwInfluence *influence; /* its targets are the candidates that have an edge */
+    unsigned groups;              /* of a row's links: a group per fold, and the rest */
+    uint32_t *target_of;          /* per gene: its place among the targets, or OW_NONE */
+    uint32_t lone_gene;           /* any candidate that has none, or OW_NONE */
+    OwSparse *seeds;              /* row and group, by target */
+    float *burdens;               /* row and group: the links in the other groups */
+    uint32_t *first_link;         /* per tile */
     Link *links;
-    OwInfluenceScratch rooms[OW_MAX_THREADS];
+    OwInfluenceScratch scratch[OW_MAX_THREADS];
     OwLanes *scores[OW_MAX_THREADS]; /* a tile per fold */
 } Tiling;
 
@@ -40,7 +40,7 @@ static void clear_tiling(Tiling *tiling)
     g_free(tiling->first_link);
     g_free(tiling->links);
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++) {
-        ow_influence_scratch_clear(&tiling->rooms[worker]);
+        ow_influence_scratch_clear(&tiling->scratch[worker]);
         g_aligned_free(tiling->scores[worker]);
     }
 }
@@ -48,23 +48,24 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tiling, clear_tiling)
 
 static uint32_t target_of_link(const Tiling *tiling, uint32_t entry)
 {
-    return tiling->target_of[tiling->tally->split->links->column[entry]];
+    return tiling->target_of[tiling->accumulator->split->links->column[entry]];
 }
 
 static void list_seeds(Tiling *tiling)
 {
-    const OwAucAccumulator *tally = tiling->tally;
-    const OwSparse *links = tally->split->links;
-    OwSparse *seeds = tiling->seeds = ow_sparse_new(tally->rows * tiling->groups, tiling->reach->count,
-                                                    ow_sparse_entries(links) + OW_OTHERS_AHEAD, false);
+    const OwAucAccumulator *accumulator = tiling->accumulator;
+    const OwSparse *links = accumulator->split->links;
+    OwSparse *seeds = tiling->seeds =
+        ow_sparse_new(accumulator->rows * tiling->groups, tiling->influence->count,
+                      ow_sparse_entries(links) + OW_OTHERS_AHEAD, false);
     tiling->burdens = g_new(float, seeds->rows + 1);
-    for (uint32_t row = 0; row < tally->rows; row++) {
-        uint32_t first = links->start[tally->sample_of[row]];
-        uint32_t end = links->start[tally->sample_of[row] + 1];
+    for (uint32_t row = 0; row < accumulator->rows; row++) {
+        uint32_t first = links->start[accumulator->sample_of[row]];
+        uint32_t end = links->start[accumulator->sample_of[row] + 1];
         uint32_t all[OW_MOST_GROUPS] = {0};
         uint32_t next[OW_MOST_GROUPS] = {0};
         for (uint32_t entry = first; entry < end; entry++) {
-            unsigned group = MIN(tally->split->fold_of[entry], tally->folds);
+            unsigned group = MIN(accumulator->split->fold_of[entry], accumulator->folds);
             all[group]++;
             next[group] += target_of_link(tiling, entry) != OW_NONE;
         }
@@ -75,7 +76,7 @@ static void list_seeds(Tiling *tiling)
         }
         for (uint32_t entry = first; entry < end; entry++)
             if (target_of_link(tiling, entry) != OW_NONE)
-                seeds->column[next[MIN(tally->split->fold_of[entry], tally->folds)]++] =
+                seeds->column[next[MIN(accumulator->split->fold_of[entry], accumulator->folds)]++] =
                     target_of_link(tiling, entry);
     }
     memset(seeds->column + ow_sparse_entries(seeds), 0, OW_OTHERS_AHEAD * sizeof(uint32_t));
@@ -85,11 +86,11 @@ static void list_seeds(Tiling *tiling)
 static void number_targets(Tiling *tiling)
 {
     const OwMembers *candidates = ow_scene_candidates(tiling->run->scene);
-    const OwPackedNetwork *network = tiling->reach->diffusion->network;
+    const OwPackedNetwork *network = tiling->influence->diffusion->network;
     size_t bytes = network->nodes * sizeof(uint32_t);
     tiling->target_of = memset(g_malloc(bytes), UINT8_MAX, bytes);
-    for (uint32_t target = 0; target < tiling->reach->count; target++)
-        tiling->target_of[network->node_of[tiling->reach->slots[target]]] = target;
+    for (uint32_t target = 0; target < tiling->influence->count; target++)
+        tiling->target_of[network->node_of[tiling->influence->slots[target]]] = target;
     tiling->lone_gene = OW_NONE;
     for (uint32_t i = 0; i < candidates->count; i++)
         if (network->slot_of[candidates->nodes[i]] == OW_NONE)
@@ -98,20 +99,20 @@ static void number_targets(Tiling *tiling)
 
 static void list_links(Tiling *tiling)
 {
-    const OwAucAccumulator *tally = tiling->tally;
-    const OwSparse *links = tally->split->links;
+    const OwAucAccumulator *accumulator = tiling->accumulator;
+    const OwSparse *links = accumulator->split->links;
 
     uint32_t count = ow_sparse_entries(tiling->seeds);
-    tiling->first_link = g_new0(uint32_t, tiling->reach->tiles + 2);
+    tiling->first_link = g_new0(uint32_t, tiling->influence->tiles + 2);
     uint32_t *next = tiling->first_link + 1;
     for (uint32_t seed = 0; seed < count; seed++)
         next[tiling->seeds->column[seed] / OW_TILE + 1]++;
-    for (uint32_t tile = 0; tile < tiling->reach->tiles; tile++)
+    for (uint32_t tile = 0; tile < tiling->influence->tiles; tile++)
         next[tile + 1] += next[tile];
     tiling->links = g_new(Link, count + 1);
-    for (uint32_t row = 0; row < tally->rows; row++) {
-        for (uint32_t entry = links->start[tally->sample_of[row]];
-             entry < links->start[tally->sample_of[row] + 1]; entry++) {
+    for (uint32_t row = 0; row < accumulator->rows; row++) {
+        for (uint32_t entry = links->start[accumulator->sample_of[row]];
+             entry < links->start[accumulator->sample_of[row] + 1]; entry++) {
             uint32_t target = target_of_link(tiling, entry);
             if (target != OW_NONE)
                 tiling->links[next[target / OW_TILE]++] = (Link){row, entry, target % OW_TILE};
@@ -122,31 +123,31 @@ static void list_links(Tiling *tiling)
 static OwTile *scores_of(Tiling *tiling, unsigned worker)
 {
     if (!tiling->scores[worker])
-        tiling->scores[worker] = ow_lanes_unset((size_t)tiling->tally->folds * OW_TILE_BLOCKS);
+        tiling->scores[worker] = ow_lanes_unset((size_t)tiling->accumulator->folds * OW_TILE_BLOCKS);
     return (OwTile *)tiling->scores[worker];
 }
 
 static OwTile floor_of(const Tiling *tiling, size_t tile)
 {
-    const OwDiffusion *diffusion = tiling->reach->diffusion;
+    const OwDiffusion *diffusion = tiling->influence->diffusion;
     OwTile floor = {0};
-    for (unsigned lane = 0; lane < ow_influence_width(tiling->reach, tile); lane++)
+    for (unsigned lane = 0; lane < ow_influence_width(tiling->influence, tile); lane++)
         floor.lane[lane] =
-            diffusion->floor[diffusion->network->node_of[tiling->reach->slots[tile * OW_TILE + lane]]];
+            diffusion->floor[diffusion->network->node_of[tiling->influence->slots[tile * OW_TILE + lane]]];
     return floor;
 }
 
 /* Both passes go through here, so a positive and a negative that should tie do so to the last bit. */
-static void score_row(const Tiling *tiling, const OwTile *reach, const OwTile *floor, uint32_t row,
+static void score_row(const Tiling *tiling, const OwTile *influence, const OwTile *floor, uint32_t row,
                       OwTile *out)
 {
     size_t cell = (size_t)row * tiling->groups;
     OwOthers others = {tiling->seeds->start + cell,
                        tiling->seeds->column,
                        tiling->groups,
-                       tiling->tally->folds,
+                       tiling->accumulator->folds,
                        tiling->burdens + cell,
-                       reach,
+                       influence,
                        floor,
                        out};
     OW_SIMD(ow_kernel_sum_others)(&others);
@@ -155,41 +156,43 @@ static void score_row(const Tiling *tiling, const OwTile *reach, const OwTile *f
 static void find_positives(size_t tile, unsigned worker, void *context)
 {
     Tiling *tiling = context;
-    const OwAucAccumulator *tally = tiling->tally;
-    const OwTile *reach = ow_influence_tile(tiling->reach, tile, &tiling->rooms[worker], tiling->run->job);
+    const OwAucAccumulator *accumulator = tiling->accumulator;
+    const OwTile *influence =
+        ow_influence_tile(tiling->influence, tile, &tiling->scratch[worker], tiling->run->job);
     OwTile floor = floor_of(tiling, tile);
     OwTile *scores = scores_of(tiling, worker);
     uint32_t scored = OW_NONE;
     for (uint32_t i = tiling->first_link[tile]; i < tiling->first_link[tile + 1]; i++) {
         Link link = tiling->links[i];
-        if (tally->place_of[link.entry] == OW_NONE)
+        if (accumulator->place_of[link.entry] == OW_NONE)
             continue;
         if (link.row != scored)
-            score_row(tiling, reach, &floor, scored = link.row, scores);
-        tally->positives[tally->place_of[link.entry]] =
-            scores[tally->split->fold_of[link.entry]].lane[link.lane];
+            score_row(tiling, influence, &floor, scored = link.row, scores);
+        accumulator->positives[accumulator->place_of[link.entry]] =
+            scores[accumulator->split->fold_of[link.entry]].lane[link.lane];
     }
 }
 
 static void count_negatives(size_t tile, unsigned worker, void *context)
 {
     Tiling *tiling = context;
-    OwAucAccumulator *tally = tiling->tally;
-    const OwTile *reach = ow_influence_tile(tiling->reach, tile, &tiling->rooms[worker], tiling->run->job);
+    OwAucAccumulator *accumulator = tiling->accumulator;
+    const OwTile *influence =
+        ow_influence_tile(tiling->influence, tile, &tiling->scratch[worker], tiling->run->job);
     OwTile floor = floor_of(tiling, tile);
     OwTile *scores = scores_of(tiling, worker);
-    unsigned width = ow_influence_width(tiling->reach, tile);
+    unsigned width = ow_influence_width(tiling->influence, tile);
     const Link *link = tiling->links + tiling->first_link[tile];
     const Link *last_link = tiling->links + tiling->first_link[tile + 1];
-    for (uint32_t row = 0; row < tally->rows; row++) {
-        score_row(tiling, reach, &floor, row, scores);
+    for (uint32_t row = 0; row < accumulator->rows; row++) {
+        score_row(tiling, influence, &floor, row, scores);
         for (; link < last_link && link->row == row; link++)
-            for (unsigned fold = 0; fold < tally->folds; fold++)
+            for (unsigned fold = 0; fold < accumulator->folds; fold++)
                 scores[fold].lane[link->lane] = -INFINITY;
-        for (unsigned fold = 0; fold < tally->folds; fold++)
+        for (unsigned fold = 0; fold < accumulator->folds; fold++)
             for (unsigned lane = width; lane < OW_TILE; lane++)
                 scores[fold].lane[lane] = -INFINITY;
-        OwCounting counting = ow_accumulator_counting(tally, 0, tally->folds, row, worker);
+        OwCounting counting = ow_accumulator_counting(accumulator, 0, accumulator->folds, row, worker);
         OW_SIMD(ow_count_negatives)(&counting, scores->block, OW_TILE_BLOCKS);
     }
 }
@@ -198,67 +201,70 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
 static void seal_with_lone_genes(size_t fold, unsigned worker, void *context)
 {
     const Tiling *tiling = context;
-    OwAucAccumulator *tally = tiling->tally;
-    const OwSparse *links = tally->split->links;
-    float floor = tiling->lone_gene == OW_NONE ? 0 : tiling->reach->diffusion->floor[tiling->lone_gene];
+    OwAucAccumulator *accumulator = tiling->accumulator;
+    const OwSparse *links = accumulator->split->links;
+    float floor = tiling->lone_gene == OW_NONE ? 0 : tiling->influence->diffusion->floor[tiling->lone_gene];
     const float *burdens = tiling->burdens + fold;
-    for (uint32_t row = 0; row < tally->rows; row++)
-        for (uint32_t entry = links->start[tally->sample_of[row]];
-             entry < links->start[tally->sample_of[row] + 1]; entry++)
-            if (tally->split->fold_of[entry] == fold && target_of_link(tiling, entry) == OW_NONE)
-                tally->positives[tally->place_of[entry]] = burdens[(size_t)row * tiling->groups] * floor;
-    ow_accumulator_seal(tally, (unsigned)fold);
-    for (uint32_t row = 0; row < tally->rows; row++) {
+    for (uint32_t row = 0; row < accumulator->rows; row++)
+        for (uint32_t entry = links->start[accumulator->sample_of[row]];
+             entry < links->start[accumulator->sample_of[row] + 1]; entry++)
+            if (accumulator->split->fold_of[entry] == fold && target_of_link(tiling, entry) == OW_NONE)
+                accumulator->positives[accumulator->place_of[entry]] =
+                    burdens[(size_t)row * tiling->groups] * floor;
+    ow_accumulator_seal(accumulator, (unsigned)fold);
+    for (uint32_t row = 0; row < accumulator->rows; row++) {
         const uint32_t *start = tiling->seeds->start + (size_t)row * tiling->groups;
         uint32_t lone_links =
-            ow_sparse_degree(links, tally->sample_of[row]) - (start[tiling->groups] - start[0]);
-        uint32_t size = tally->candidates - tiling->reach->count - lone_links;
+            ow_sparse_degree(links, accumulator->sample_of[row]) - (start[tiling->groups] - start[0]);
+        uint32_t size = accumulator->candidates - tiling->influence->count - lone_links;
         float score = burdens[(size_t)row * tiling->groups] * floor;
-        OwCounting counting = ow_accumulator_counting(tally, (unsigned)fold, 1, row, worker);
+        OwCounting counting = ow_accumulator_counting(accumulator, (unsigned)fold, 1, row, worker);
         OW_SIMD(ow_count_tied_negatives)(&counting, &score, &size, 1);
-        ow_gap_counts_add_tied(&counting.pooled->singles, score, size);
+        ow_interval_counts_add_tied(&counting.pooled->marked, score, size);
     }
 }
 
 /* Tuning and permutation evaluate one fold after another with the same settings. */
-static OwInfluence *reach_of(const OwRun *run, bool recurs, GError **error)
+static OwInfluence *influence_of(const OwRun *run, bool recurs, GError **error)
 {
     const OwMembers *candidates = ow_scene_candidates(run->scene);
     g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)candidates->nodes,
                                                           candidates->count * sizeof *candidates->nodes);
-    g_autofree char *key = ow_run_key(run, "reach", digest);
-    OwInfluence *reach = ow_scene_cache_get(run->scene, OW_FROM_NETWORKS, key);
-    if (reach)
-        return reach;
+    g_autofree char *key = ow_run_key(run, "influence", digest);
+    OwInfluence *influence = ow_scene_cache_get(run->scene, OW_FROM_NETWORKS, key);
+    if (influence)
+        return influence;
     g_autoptr(OwDiffusion) diffusion = ow_run_diffusion(run, error);
     if (!diffusion)
         return NULL;
     /* One step gives many equal scores, which the held half would round apart. It is quick to repeat. */
     size_t most_bytes = diffusion->polynomial.coefficients->len > 2 ? MOST_HELD_BYTES : 0;
-    reach = ow_influence_new(diffusion, candidates->place, most_bytes, run->job, error);
-    if (reach && recurs && reach->half && reach->bytes <= MOST_REMEMBERED_BYTES)
-        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, reach, (GDestroyNotify)ow_influence_unref,
-                           reach->bytes);
-    return reach;
+    influence = ow_influence_new(diffusion, candidates->place, most_bytes, run->job, error);
+    if (influence && recurs && influence->half && influence->bytes <= MOST_CACHED_BYTES)
+        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, influence, (GDestroyNotify)ow_influence_unref,
+                           influence->bytes);
+    return influence;
 }
 
-bool ow_accumulate_by_genes(const OwRun *run, OwAucAccumulator *tally, GError **error)
+bool ow_accumulate_by_genes(const OwRun *run, OwAucAccumulator *accumulator, GError **error)
 {
-    g_autoptr(OwInfluence) reach = reach_of(run, tally->folds == 1, error);
-    if (!reach)
+    g_autoptr(OwInfluence) influence = influence_of(run, accumulator->folds == 1, error);
+    if (!influence)
         return false;
-    g_auto(Tiling) tiling = {.run = run, .tally = tally, .reach = reach, .groups = tally->folds + 1};
+    g_auto(Tiling) tiling = {
+        .run = run, .accumulator = accumulator, .influence = influence, .groups = accumulator->folds + 1};
     number_targets(&tiling);
     list_seeds(&tiling);
     list_links(&tiling);
-    return ow_parallel_for(reach->tiles, find_positives, &tiling, "scoring held-out links", run->job,
+    return ow_parallel_for(influence->tiles, find_positives, &tiling, "scoring held-out links", run->job,
                            error) &&
-           ow_parallel_for(tally->folds, seal_with_lone_genes, &tiling, NULL, run->job, error) &&
-           ow_parallel_for(reach->tiles, count_negatives, &tiling, "cross-validating", run->job, error);
+           ow_parallel_for(accumulator->folds, seal_with_lone_genes, &tiling, NULL, run->job, error) &&
+           ow_parallel_for(influence->tiles, count_negatives, &tiling, "cross-validating", run->job, error);
 }
 
-bool ow_by_genes_is_less_work(const OwRun *run, const OwAucAccumulator *tally)
+bool ow_by_genes_is_less_work(const OwRun *run, const OwAucAccumulator *accumulator)
 {
     g_autoptr(OwPackedNetwork) network = ow_scene_packed(run->scene);
-    return MIN(tally->candidates, network->matrix->rows) < (size_t)tally->rows * tally->folds;
+    return MIN(accumulator->candidates, network->matrix->rows) <
+           (size_t)accumulator->rows * accumulator->folds;
 }

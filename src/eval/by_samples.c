@@ -6,7 +6,7 @@
 enum { MOST_HELD_BYTES = 160 << 20 };
 
 typedef struct {
-    OwAucAccumulator *tally;
+    OwAucAccumulator *accumulator;
     const OwMembers *candidates;
     unsigned fold;
     size_t blocks; /* in a row of scores */
@@ -16,23 +16,23 @@ typedef struct {
 
 static void take_positives(const Folding *folding, uint32_t row, const float *values)
 {
-    const OwAucAccumulator *tally = folding->tally;
-    const OwSparse *links = tally->split->links;
-    uint32_t sample = tally->sample_of[row];
+    const OwAucAccumulator *accumulator = folding->accumulator;
+    const OwSparse *links = accumulator->split->links;
+    uint32_t sample = accumulator->sample_of[row];
     for (uint32_t entry = links->start[sample]; entry < links->start[sample + 1]; entry++)
-        if (tally->split->fold_of[entry] == folding->fold)
-            tally->positives[tally->place_of[entry]] = values[links->column[entry]];
+        if (accumulator->split->fold_of[entry] == folding->fold)
+            accumulator->positives[accumulator->place_of[entry]] = values[links->column[entry]];
 }
 
-static void take_negatives(const Folding *folding, uint32_t row, const float *values, OwLanes *room)
+static void take_negatives(const Folding *folding, uint32_t row, const float *values, OwLanes *scratch)
 {
     const OwMembers *candidates = folding->candidates;
-    const OwSparse *links = folding->tally->split->links;
-    ow_lanes_fill(&room[folding->blocks - 1], -INFINITY);
-    float *scores = (float *)room;
+    const OwSparse *links = folding->accumulator->split->links;
+    ow_lanes_fill(&scratch[folding->blocks - 1], -INFINITY);
+    float *scores = (float *)scratch;
     for (uint32_t i = 0; i < candidates->count; i++)
         scores[i] = values[candidates->nodes[i]];
-    uint32_t sample = folding->tally->sample_of[row];
+    uint32_t sample = folding->accumulator->sample_of[row];
     for (uint32_t entry = links->start[sample]; entry < links->start[sample + 1]; entry++)
         scores[candidates->place[links->column[entry]]] = -INFINITY;
 }
@@ -40,7 +40,8 @@ static void take_negatives(const Folding *folding, uint32_t row, const float *va
 static void count_row(size_t row, unsigned worker, void *context)
 {
     const Folding *folding = context;
-    OwCounting counting = ow_accumulator_counting(folding->tally, folding->fold, 1, (uint32_t)row, worker);
+    OwCounting counting =
+        ow_accumulator_counting(folding->accumulator, folding->fold, 1, (uint32_t)row, worker);
     OW_SIMD(ow_count_negatives)
     (&counting, folding->rows + (folding->holds_all ? row : worker) * folding->blocks, folding->blocks);
 }
@@ -61,38 +62,38 @@ static void second_pass(size_t row, const OwScores *scores, unsigned worker, voi
     count_row(row, worker, context);
 }
 
-static bool tally_fold(const OwRun *run, Folding *folding, GError **error)
+static bool count_fold(const OwRun *run, Folding *folding, GError **error)
 {
-    OwAucAccumulator *tally = folding->tally;
-    g_autoptr(OwSparse) links = ow_split_training(tally->split, folding->fold);
+    OwAucAccumulator *accumulator = folding->accumulator;
+    g_autoptr(OwSparse) links = ow_split_training(accumulator->split, folding->fold);
     g_autoptr(OwScene) training = ow_scene_with_links(run->scene, OW_TUMORS, links);
     g_autoptr(GArray) list = ow_queries_new();
-    for (uint32_t row = 0; row < tally->rows; row++) {
-        OwQuery query = ow_query_for_subject(training, OW_TUMORS, tally->sample_of[row]);
+    for (uint32_t row = 0; row < accumulator->rows; row++) {
+        OwQuery query = ow_query_for_subject(training, OW_TUMORS, accumulator->sample_of[row]);
         g_array_append_val(list, query);
     }
     const OwQuery *queries = (const OwQuery *)list->data;
     OwJob quiet = {.parent = run->job};
     OwRun fold_run = {training, run->model, run->params, &quiet};
-    if (!run->model->score(&fold_run, queries, tally->rows, first_pass, folding, error))
+    if (!run->model->score(&fold_run, queries, accumulator->rows, first_pass, folding, error))
         return false;
-    ow_accumulator_seal(tally, folding->fold);
+    ow_accumulator_seal(accumulator, folding->fold);
     if (folding->holds_all)
-        return ow_parallel_for(tally->rows, count_row, folding, NULL, run->job, error);
-    return run->model->score(&fold_run, queries, tally->rows, second_pass, folding, error);
+        return ow_parallel_for(accumulator->rows, count_row, folding, NULL, run->job, error);
+    return run->model->score(&fold_run, queries, accumulator->rows, second_pass, folding, error);
 }
 
-bool ow_accumulate_by_samples(const OwRun *run, OwAucAccumulator *tally, GError **error)
+bool ow_accumulate_by_samples(const OwRun *run, OwAucAccumulator *accumulator, GError **error)
 {
-    Folding folding = {.tally = tally,
+    Folding folding = {.accumulator = accumulator,
                        .candidates = ow_scene_candidates(run->scene),
-                       .blocks = ow_blocks_for(tally->candidates)};
-    folding.holds_all = tally->rows * folding.blocks * sizeof(OwLanes) <= MOST_HELD_BYTES;
+                       .blocks = ow_blocks_for(accumulator->candidates)};
+    folding.holds_all = accumulator->rows * folding.blocks * sizeof(OwLanes) <= MOST_HELD_BYTES;
     G_GNUC_UNUSED g_autoptr(OwLanes) rows = folding.rows =
-        ow_lanes_unset((folding.holds_all ? tally->rows : ow_threads()) * folding.blocks);
-    for (; folding.fold < tally->folds; folding.fold++) {
-        ow_job_progress(run->job, "cross-validating", (double)folding.fold / tally->folds);
-        if (!tally_fold(run, &folding, error))
+        ow_lanes_unset((folding.holds_all ? accumulator->rows : ow_threads()) * folding.blocks);
+    for (; folding.fold < accumulator->folds; folding.fold++) {
+        ow_job_progress(run->job, "cross-validating", (double)folding.fold / accumulator->folds);
+        if (!count_fold(run, &folding, error))
             return false;
     }
     return true;

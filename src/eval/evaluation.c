@@ -27,14 +27,14 @@ void ow_evaluation_unref(OwEvaluation *evaluation)
     g_atomic_rc_box_release_full(evaluation, clear_evaluation);
 }
 
-OwMetrics ow_mean_of_folds(const OwMetrics *figures, size_t count, size_t stride)
+OwMetrics ow_mean_of_folds(const OwMetrics *metrics, size_t count, size_t stride)
 {
     OwMetrics mean = {0};
     size_t measured = 0;
     for (size_t i = 0; i < count; i++)
-        measured += figures[i * stride].cases > 0;
+        measured += metrics[i * stride].cases > 0;
     for (size_t i = 0; measured > 0 && i < count; i++) {
-        const OwMetrics *one = &figures[i * stride];
+        const OwMetrics *one = &metrics[i * stride];
         mean.auc += one->auc / (double)measured;
         mean.auc_pooled += one->auc_pooled / (double)measured;
         mean.ap += one->ap / (double)measured;
@@ -43,7 +43,7 @@ OwMetrics ow_mean_of_folds(const OwMetrics *figures, size_t count, size_t stride
     return mean;
 }
 
-static OwAucAccumulator *tally_for_estimate(const OwScene *scene, const OwSplit *split)
+static OwAucAccumulator *accumulator_for_estimate(const OwScene *scene, const OwSplit *split)
 {
     const OwSparse *links = split->links;
     uint32_t wanted = ESTIMATE_WORK / (ow_sparse_entries(ow_scene_merged(scene)) + 16 * links->columns);
@@ -58,13 +58,13 @@ static OwAucAccumulator *tally_for_estimate(const OwScene *scene, const OwSplit 
     return ow_accumulator_new(split, 1, ow_scene_candidates(scene)->count, chosen, 1);
 }
 
-static bool fill_tally(const OwRun *run, OwAucAccumulator *tally, GError **error)
+static bool fill_accumulator(const OwRun *run, OwAucAccumulator *accumulator, GError **error)
 {
     if (run->model->from_counts)
-        return ow_accumulate_by_counts(run, tally, error);
-    if (run->model->diffusion && ow_by_genes_is_less_work(run, tally))
-        return ow_accumulate_by_genes(run, tally, error);
-    return ow_accumulate_by_samples(run, tally, error);
+        return ow_accumulate_by_counts(run, accumulator, error);
+    if (run->model->diffusion && ow_by_genes_is_less_work(run, accumulator))
+        return ow_accumulate_by_genes(run, accumulator, error);
+    return ow_accumulate_by_samples(run, accumulator, error);
 }
 
 static bool cross_validate(const OwRun *run, const OwProtocol *protocol, OwEvaluation *result, GError **error)
@@ -76,23 +76,23 @@ static bool cross_validate(const OwRun *run, const OwProtocol *protocol, OwEvalu
         return ow_fail(error,
                        "%u samples times %u genes is past the limit of 4.29 billion pairs for an evaluation",
                        split->links->rows, candidates);
-    g_autoptr(OwAucAccumulator) tally =
+    g_autoptr(OwAucAccumulator) accumulator =
         protocol->estimate
-            ? tally_for_estimate(run->scene, split)
+            ? accumulator_for_estimate(run->scene, split)
             : ow_accumulator_new(split, split->folds, candidates, groups ? groups->of_sample : NULL,
                                  groups ? groups->count : 1);
-    if (!fill_tally(run, tally, error))
+    if (!fill_accumulator(run, accumulator, error))
         return false;
-    g_autofree OwMetrics *figures = g_new0(OwMetrics, (size_t)tally->folds * tally->groups + 1);
-    ow_accumulator_finish(tally, figures, &result->curves);
-    result->figures = ow_mean_of_folds(figures, (size_t)tally->folds * tally->groups, 1);
+    g_autofree OwMetrics *metrics = g_new0(OwMetrics, (size_t)accumulator->folds * accumulator->groups + 1);
+    ow_accumulator_finish(accumulator, metrics, &result->curves);
+    result->metrics = ow_mean_of_folds(metrics, (size_t)accumulator->folds * accumulator->groups, 1);
     if (!groups)
-        g_array_append_vals(result->folds, figures, tally->folds);
+        g_array_append_vals(result->folds, metrics, accumulator->folds);
     for (uint32_t group = 0; groups && group < groups->count; group++) {
-        OwMetrics mean = ow_mean_of_folds(figures + group, tally->folds, tally->groups);
+        OwMetrics mean = ow_mean_of_folds(metrics + group, accumulator->folds, accumulator->groups);
         g_array_append_val(result->groups, mean);
     }
-    return result->figures.cases > 0 || ow_fail(error, "nothing to measure: no sample has both a held-out "
+    return result->metrics.cases > 0 || ow_fail(error, "nothing to measure: no sample has both a held-out "
                                                        "gene and a gene of the cohort that it lacks");
 }
 

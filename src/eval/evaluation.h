@@ -40,7 +40,9 @@ typedef struct {
 
 typedef struct {
     OwTask task;
-    OwMetrics figures; /* of all cases; with groups, see `groups` instead */
+    union {
+        OwMetrics metrics, figures; /* of all cases; with groups, see `groups` instead */
+    };
     /* What a paired test compares: OwMetrics per fold (tumors, without groups). */
     GArray *folds;
     GArray *groups; /* OwMetrics per group of the protocol, `cases` 0 where nothing could be measured */
@@ -60,7 +62,7 @@ OwEvaluation *ow_evaluation_ref(const OwEvaluation *evaluation);
 void ow_evaluation_unref(OwEvaluation *evaluation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwEvaluation, ow_evaluation_unref)
 
-/* Over the folds that could be measured, whose figures lie `stride` apart. */
-OwMetrics ow_mean_of_folds(const OwMetrics *figures, size_t count, size_t stride);
-/* The figures of any selection of cases. */
+/* Over the folds that could be measured, whose metrics lie `stride` apart. */
+OwMetrics ow_mean_of_folds(const OwMetrics *metrics, size_t count, size_t stride);
+/* The metrics of any selection of cases. */
 OwMetrics ow_case_metrics(const OwCase *cases, size_t count);

@@ -114,23 +114,15 @@ OwParams ow_grid_setting(const OwGrid *grid, size_t index, const OwParams *base)
     return params;
 }
 
-/* trwr remembers its rounds: a change of alpha repeats neither, and one of sigma only the second. */
-enum { COSTS = 3 };
-
-static unsigned cost_of_change(const OwParam *param)
-{
-    return g_str_equal(param->name, "alpha") ? 0 : g_str_equal(param->name, "sigma") ? 1 : 2;
-}
-
 /* The setting to evaluate at this turn, such that what is cheapest to change changes most often. */
 static size_t setting_at_turn(const OwGrid *grid, size_t turn)
 {
     size_t index = 0;
-    for (unsigned cost = 0; cost < COSTS; cost++) {
+    for (unsigned reuse = OW_MOST_REUSE + 1; reuse-- > 0;) {
         size_t stride = 1;
         for (unsigned i = grid->axis_count; i-- > 0;) {
             size_t size = grid->axes[i].values->len;
-            if (cost_of_change(grid->axes[i].param) == cost) {
+            if (grid->axes[i].param->reuse == reuse) {
                 index += turn % size * stride;
                 turn /= size;
             }
@@ -145,12 +137,13 @@ static size_t turns_that_share(const OwGrid *grid)
 {
     size_t turns = 1;
     for (unsigned i = 0; i < grid->axis_count; i++)
-        turns *= cost_of_change(grid->axes[i].param) < COSTS - 1 ? grid->axes[i].values->len : 1;
+        if (grid->axes[i].param->reuse > 0)
+            turns *= grid->axes[i].values->len;
     return turns;
 }
 
 static bool evaluate_all(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
-                         double ended, OwMetrics *figures, GError **error)
+                         double ended, OwMetrics *metrics, GError **error)
 {
     size_t size = ow_grid_size(grid);
     OwJob quiet = {.parent = run->job};
@@ -158,7 +151,7 @@ static bool evaluate_all(const OwGrid *grid, const OwRun *run, const OwProtocol 
     size_t renewal = 0;
     for (size_t turn = 0; turn < size; turn++) {
         ow_job_progress(run->job, "trying settings", begun + (ended - begun) * (double)turn / (double)size);
-        /* What models remember goes with the scene, and does not crowd out what the user is looking at. */
+        /* What models cache goes with the scene, and does not crowd out what the user is looking at. */
         if (turn == renewal) {
             renewal += turns_that_share(grid);
             g_clear_pointer(&scratch, ow_scene_unref);
@@ -170,7 +163,7 @@ static bool evaluate_all(const OwGrid *grid, const OwRun *run, const OwProtocol 
             ow_job_check(run->job, error) ? ow_evaluate(&trial, protocol, error) : NULL;
         if (!evaluation)
             return false;
-        figures[index] = evaluation->figures;
+        metrics[index] = evaluation->metrics;
     }
     return true;
 }
@@ -199,7 +192,7 @@ OwMetrics *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtoc
         if (ready)
             ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, kept, g_atomic_rc_box_release, bytes);
     }
-    OwMetrics *figures = ready ? g_memdup2(kept, bytes) : NULL;
+    OwMetrics *metrics = ready ? g_memdup2(kept, bytes) : NULL;
     g_atomic_rc_box_release(kept);
-    return figures;
+    return metrics;
 }

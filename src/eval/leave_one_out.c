@@ -238,23 +238,23 @@ bool ow_leave_one_out(const OwRun *run, const OwProtocol *protocol, OwEvaluation
         return false;
     if (!ow_holds_seeds(protocol))
         g_array_sort(result->cases, compare_links);
-    result->figures = ow_case_metrics((const OwCase *)result->cases->data, result->cases->len);
+    result->metrics = ow_case_metrics((const OwCase *)result->cases->data, result->cases->len);
     draw_curves(&trials, &result->curves);
     return true;
 }
 
 OwMetrics ow_case_metrics(const OwCase *cases, size_t count)
 {
-    OwMetrics figures = {.cases = count};
+    OwMetrics metrics = {.cases = count};
     double weight = 0;
     for (size_t i = 0; i < count; i++) {
         weight += cases[i].weight;
-        figures.auc += cases[i].weight * cases[i].share;
-        figures.top1 += cases[i].share >= 0.99;
-        figures.top5 += cases[i].share >= 0.95;
-        figures.top10 += cases[i].share >= 0.90;
+        metrics.auc += cases[i].weight * cases[i].share;
+        metrics.top1 += cases[i].share >= 0.99;
+        metrics.top5 += cases[i].share >= 0.95;
+        metrics.top10 += cases[i].share >= 0.90;
     }
     if (count > 0)
-        figures.auc /= weight;
-    return figures;
+        metrics.auc /= weight;
+    return metrics;
 }

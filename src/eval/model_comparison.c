@@ -3,9 +3,9 @@
 #include "base/order.h"
 #include "eval/paired.h"
 
-double ow_measure_of(const OwMetrics *figures, OwMeasure measure)
+double ow_measure_of(const OwMetrics *metrics, OwMeasure measure)
 {
-    return measure == OW_AUC ? figures->auc : measure == OW_AUC_POOLED ? figures->auc_pooled : figures->ap;
+    return measure == OW_AUC ? metrics->auc : measure == OW_AUC_POOLED ? metrics->auc_pooled : metrics->ap;
 }
 
 typedef struct {
@@ -46,9 +46,9 @@ static Units units_of(const OwEvaluation *evaluation, OwMeasure measure)
 {
     Units units = {g_array_new(false, false, sizeof(double)), g_array_new(false, false, sizeof(double))};
     for (unsigned fold = 0; fold < evaluation->folds->len; fold++) {
-        const OwMetrics *figures = &g_array_index(evaluation->folds, OwMetrics, fold);
-        if (figures->cases > 0)
-            add_unit(&units, ow_measure_of(figures, measure), 1);
+        const OwMetrics *metrics = &g_array_index(evaluation->folds, OwMetrics, fold);
+        if (metrics->cases > 0)
+            add_unit(&units, ow_measure_of(metrics, measure), 1);
     }
     add_gene_means(evaluation->cases, &units);
     return units;

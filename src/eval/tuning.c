@@ -55,13 +55,13 @@ static bool search(Nest *nest, const OwSparse *training, const OwQuery *seeds, s
     OwRun inner = {scene, nest->run->model, nest->run->params, nest->run->job};
     OwProtocol protocol = {.task = task, .split = split, .hold = nest->protocol->hold, .seeds = *seeds};
     double done = nest->searches_done++;
-    g_autofree OwMetrics *figures = ow_grid_evaluate(nest->grid, &inner, &protocol, done / nest->searches,
+    g_autofree OwMetrics *metrics = ow_grid_evaluate(nest->grid, &inner, &protocol, done / nest->searches,
                                                      (done + 1) / nest->searches, error);
     *best = 0;
-    for (size_t i = 1; figures && i < ow_grid_size(nest->grid); i++)
-        if (ow_measure_of(&figures[i], nest->measure) > ow_measure_of(&figures[*best], nest->measure))
+    for (size_t i = 1; metrics && i < ow_grid_size(nest->grid); i++)
+        if (ow_measure_of(&metrics[i], nest->measure) > ow_measure_of(&metrics[*best], nest->measure))
             *best = i;
-    return figures != NULL;
+    return metrics != NULL;
 }
 
 static bool run_fold(Nest *nest, const OwSparse *training, const OwQuery *seeds, const OwProtocol *held_out,
@@ -77,7 +77,7 @@ static bool run_fold(Nest *nest, const OwSparse *training, const OwQuery *seeds,
     g_autoptr(OwEvaluation) evaluation = ow_evaluate(&picked, held_out, error);
     if (!evaluation)
         return false;
-    g_array_append_val(nest->parts, evaluation->figures);
+    g_array_append_val(nest->parts, evaluation->metrics);
     g_array_append_vals(nest->cases, evaluation->cases->data, evaluation->cases->len);
     return true;
 }

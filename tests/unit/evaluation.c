@@ -45,31 +45,31 @@ static void score_fold(OwRun run, const OwSplit *split, unsigned fold)
 
 typedef struct {
     double beaten, negatives, wrong, found;
-} Standing;
+} Rank;
 
-static Standing standing_among(const OwSplit *split, unsigned fold, float own, unsigned first, unsigned end)
+static Rank rank_among(const OwSplit *split, unsigned fold, float own, unsigned first, unsigned end)
 {
-    Standing standing = {0};
+    Rank rank = {0};
     for (unsigned sample = first; sample < end; sample++) {
         for (unsigned gene = 0; gene < GENES; gene++) {
             float other = scores[sample][gene];
             if (cohort.at[sample][gene] > 0) {
-                standing.found +=
+                rank.found +=
                     other >= own && split->fold_of[ow_sparse_find(split->links, sample, gene)] == fold;
                 continue;
             }
-            standing.negatives++;
-            standing.beaten += own == other ? 0.5 : own > other;
-            standing.wrong += other >= own;
+            rank.negatives++;
+            rank.beaten += own == other ? 0.5 : own > other;
+            rank.wrong += other >= own;
         }
     }
-    return standing;
+    return rank;
 }
 
 /* By the definitions, pair by pair, for the samples from `first` to before `end`. */
-static OwMetrics naive_figures(const OwSplit *split, unsigned fold, unsigned first, unsigned end)
+static OwMetrics naive_metrics(const OwSplit *split, unsigned fold, unsigned first, unsigned end)
 {
-    OwMetrics figures = {0};
+    OwMetrics metrics = {0};
     double measured = 0;
     for (unsigned sample = first; sample < end; sample++) {
         double within = 0;
@@ -78,21 +78,21 @@ static OwMetrics naive_figures(const OwSplit *split, unsigned fold, unsigned fir
             if (split->fold_of[entry] != fold)
                 continue;
             float own = scores[sample][split->links->column[entry]];
-            Standing near = standing_among(split, fold, own, sample, sample + 1);
-            Standing far = standing_among(split, fold, own, first, end);
+            Rank near = rank_among(split, fold, own, sample, sample + 1);
+            Rank far = rank_among(split, fold, own, first, end);
             within += near.beaten / near.negatives;
-            figures.auc_pooled += far.beaten / far.negatives;
-            figures.ap += far.found / (far.found + far.wrong);
-            figures.cases++;
+            metrics.auc_pooled += far.beaten / far.negatives;
+            metrics.ap += far.found / (far.found + far.wrong);
+            metrics.cases++;
             positives++;
         }
-        figures.auc += positives > 0 ? within / positives : 0;
+        metrics.auc += positives > 0 ? within / positives : 0;
         measured += positives > 0;
     }
-    figures.auc /= measured;
-    figures.auc_pooled /= (double)figures.cases;
-    figures.ap /= (double)figures.cases;
-    return figures;
+    metrics.auc /= measured;
+    metrics.auc_pooled /= (double)metrics.cases;
+    metrics.ap /= (double)metrics.cases;
+    return metrics;
 }
 
 static void check_way(const OwRun *run, bool (*fill)(const OwRun *, OwAucAccumulator *, GError **),
@@ -102,19 +102,19 @@ static void check_way(const OwRun *run, bool (*fill)(const OwRun *, OwAucAccumul
     uint32_t halves[SAMPLES];
     for (unsigned sample = 0; sample < SAMPLES; sample++)
         halves[sample] = sample >= SAMPLES / 2;
-    g_autoptr(OwAucAccumulator) tally = ow_accumulator_new(split, FOLDS, GENES, halves, 2);
-    assert_true(fill(run, tally, NULL));
-    OwMetrics figures[FOLDS][2];
+    g_autoptr(OwAucAccumulator) accumulator = ow_accumulator_new(split, FOLDS, GENES, halves, 2);
+    assert_true(fill(run, accumulator, NULL));
+    OwMetrics metrics[FOLDS][2];
     OwCurves curves;
-    ow_accumulator_finish(tally, figures[0], &curves);
+    ow_accumulator_finish(accumulator, metrics[0], &curves);
     for (unsigned fold = 0; fold < FOLDS; fold++) {
         score_fold(*run, split, fold);
         for (unsigned half = 0; half < 2; half++) {
-            OwMetrics expected = naive_figures(split, fold, half * SAMPLES / 2, (half + 1) * SAMPLES / 2);
-            assert_int_equal(figures[fold][half].cases, expected.cases);
-            assert_near(figures[fold][half].auc, expected.auc, tolerance);
-            assert_near(figures[fold][half].auc_pooled, expected.auc_pooled, tolerance);
-            assert_near(figures[fold][half].ap, expected.ap, tolerance);
+            OwMetrics expected = naive_metrics(split, fold, half * SAMPLES / 2, (half + 1) * SAMPLES / 2);
+            assert_int_equal(metrics[fold][half].cases, expected.cases);
+            assert_near(metrics[fold][half].auc, expected.auc, tolerance);
+            assert_near(metrics[fold][half].auc_pooled, expected.auc_pooled, tolerance);
+            assert_near(metrics[fold][half].ap, expected.ap, tolerance);
         }
     }
 }
@@ -163,30 +163,30 @@ static void check_counts(float (*positive_score)(OwRandom *), float (*negative_s
         positives[i] = positive_score(&random);
     for (unsigned i = 0; i < BLOCKS * OW_LANES; i++)
         negatives[i / OW_LANES].lane[i % OW_LANES] = i % 100 ? negative_score(&random) : -INFINITY;
-    OwIntervals gaps;
+    OwIntervals intervals;
     OwBins pooled;
-    ow_intervals_init(&gaps, positives, POSITIVES);
-    ow_bins_init(&pooled, &gaps);
-    OwStanding standings[POSITIVES] = {0};
+    ow_intervals_init(&intervals, positives, POSITIVES);
+    ow_bins_init(&pooled, &intervals);
+    OwRankCount ranks[POSITIVES] = {0};
     uint32_t above[2 * POSITIVES + OW_LANES] = {0};
-    OwCounting counting = {1, &pooled, (uint32_t[]){0, POSITIVES}, positives, standings};
+    OwCounting counting = {1, &pooled, (uint32_t[]){0, POSITIVES}, positives, ranks};
     OW_SIMD(ow_count_negatives)(&counting, negatives, BLOCKS);
     ow_bins_finish(&pooled, above);
     for (unsigned i = 0; i < POSITIVES; i++) {
-        OwStanding expected = {0};
+        OwRankCount expected = {0};
         for (unsigned j = 0; j < BLOCKS * OW_LANES; j++) {
             expected.above += negatives[j / OW_LANES].lane[j % OW_LANES] > positives[i];
             expected.not_below += negatives[j / OW_LANES].lane[j % OW_LANES] >= positives[i];
         }
         size_t bound = 0;
-        while (gaps.bounds[bound + 1] != ow_score_key(positives[i]))
+        while (intervals.bounds[bound + 1] != ow_score_key(positives[i]))
             bound += 2;
-        assert_memory_equal(&standings[i], &expected, sizeof expected);
+        assert_memory_equal(&ranks[i], &expected, sizeof expected);
         assert_int_equal(above[bound], expected.not_below);
         assert_int_equal(above[bound + 1], expected.above);
     }
     ow_bins_clear(&pooled);
-    ow_intervals_clear(&gaps);
+    ow_intervals_clear(&intervals);
 }
 
 static float smooth_score(OwRandom *random)
@@ -194,7 +194,7 @@ static float smooth_score(OwRandom *random)
     return (float)exp(1 + 4 * ow_random_real(random));
 }
 
-static void check_gaps(void)
+static void check_intervals(void)
 {
     check_counts(awkward_score, awkward_score);
     check_counts(spread_score, spread_score);
@@ -202,12 +202,12 @@ static void check_gaps(void)
     check_counts(smooth_score, awkward_score);
 }
 
-static void test_gaps_count_exactly(G_GNUC_UNUSED void **state)
+static void test_intervals_count_exactly(G_GNUC_UNUSED void **state)
 {
-    on_every_path(check_gaps);
+    on_every_path(check_intervals);
 }
 
-static void test_the_curves_enclose_the_figures(G_GNUC_UNUSED void **state)
+static void test_the_curves_enclose_the_metrics(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
     assert_null(run_commands(workspace, "load demo"));
@@ -224,8 +224,8 @@ static void test_the_curves_enclose_the_figures(G_GNUC_UNUSED void **state)
             pooled +=
                 (result->curves.roc_pooled[i - 1] + result->curves.roc_pooled[i]) / 2 / (OW_CURVE_POINTS - 1);
         }
-        assert_near(area, result->figures.auc, 0.003);
-        assert_near(pooled, result->figures.auc_pooled, 0.003);
+        assert_near(area, result->metrics.auc, 0.003);
+        assert_near(pooled, result->metrics.auc_pooled, 0.003);
     }
 }
 
@@ -287,8 +287,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_way_agrees_with_the_definitions),
-        cmocka_unit_test(test_gaps_count_exactly),
-        cmocka_unit_test(test_the_curves_enclose_the_figures),
+        cmocka_unit_test(test_intervals_count_exactly),
+        cmocka_unit_test(test_the_curves_enclose_the_metrics),
         cmocka_unit_test(test_a_patients_shared_links_are_held_out_together),
         cmocka_unit_test(test_folds_come_from_a_file),
         cmocka_unit_test(test_breakdowns_cover_every_case),

@@ -9,14 +9,14 @@ typedef struct {
     OwEvaluation *first; /* what the others are tested against */
     bool by_network;
     size_t done, planned;
-} Contest;
+} Comparison;
 
-static void clear_contest(Contest *contest)
+static void clear_comparison(Comparison *comparison)
 {
-    ow_protocol_clear(&contest->protocol);
-    g_clear_pointer(&contest->first, ow_evaluation_unref);
+    ow_protocol_clear(&comparison->protocol);
+    g_clear_pointer(&comparison->first, ow_evaluation_unref);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contest, clear_contest)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, clear_comparison)
 
 static void add_once(GPtrArray *models, const OwModel *model)
 {
@@ -81,33 +81,34 @@ GPtrArray *ow_call_models_for(const OwCall *call, const OwProtocol *protocol, bo
     return g_steal_pointer(&models);
 }
 
-static unsigned measures_of(const Contest *contest)
+static unsigned measures_of(const Comparison *comparison)
 {
-    return ow_has_folds(&contest->protocol) ? OW_MEASURES : 1;
+    return ow_has_folds(&comparison->protocol) ? OW_MEASURES : 1;
 }
 
-static void open_table(const Contest *contest)
+static void open_table(const Comparison *comparison)
 {
     static const char *const spreads[OW_MEASURES] = {"auc_sd", "auc_pooled_sd", "ap_sd"};
     static const char *const tests[OW_MEASURES] = {"p", "p_pooled", "p_ap"};
-    OwTable *table = contest->call->table = OW_TABLE({contest->by_network ? "network" : "model", OW_TEXT});
-    ow_add_figure_columns(table, &contest->protocol);
-    for (OwMeasure measure = 0; measure < measures_of(contest); measure++) {
+    OwTable *table = comparison->call->table =
+        OW_TABLE({comparison->by_network ? "network" : "model", OW_TEXT});
+    ow_add_figure_columns(table, &comparison->protocol);
+    for (OwMeasure measure = 0; measure < measures_of(comparison); measure++) {
         ow_table_add_column(table, spreads[measure], OW_FIGURE);
         ow_table_add_column(table, tests[measure], OW_SCORE);
     }
     ow_table_add_column(table, "seconds", OW_SCORE);
 }
 
-static bool add_row(Contest *contest, const char *label, const OwScene *scene, const OwModel *model,
+static bool add_row(Comparison *comparison, const char *label, const OwScene *scene, const OwModel *model,
                     GError **error)
 {
-    OwCall *call = contest->call;
-    ow_job_progress(call->job, "comparing", (double)contest->done++ / (double)contest->planned);
+    OwCall *call = comparison->call;
+    ow_job_progress(call->job, "comparing", (double)comparison->done++ / (double)comparison->planned);
     OwJob quiet = {.parent = call->job};
     OwRun run = ow_state_run(call->state, model, &quiet);
     run.scene = scene;
-    g_autoptr(OwEvaluation) result = ow_evaluate(&run, &contest->protocol, error);
+    g_autoptr(OwEvaluation) result = ow_evaluate(&run, &comparison->protocol, error);
     if (!result)
         return false;
     g_autofree char *remark = model->remark ? model->remark(&run) : NULL;
@@ -115,34 +116,34 @@ static bool add_row(Contest *contest, const char *label, const OwScene *scene, c
         ow_job_note(call->job, "%s: %s", label, remark);
 
     ow_table_add_text(call->table, label);
-    ow_add_metrics(call->table, &contest->protocol, &result->figures);
-    for (OwMeasure measure = 0; measure < measures_of(contest); measure++) {
+    ow_add_metrics(call->table, &comparison->protocol, &result->metrics);
+    for (OwMeasure measure = 0; measure < measures_of(comparison); measure++) {
         ow_table_add_number(call->table, ow_evaluation_spread(result, measure));
         ow_table_add_number(call->table,
-                            contest->first ? ow_evaluations_p(contest->first, result, measure) : NAN);
+                            comparison->first ? ow_evaluations_p(comparison->first, result, measure) : NAN);
     }
     ow_table_add_number(call->table, round(result->seconds * 1000) / 1000);
-    if (!contest->first)
-        contest->first = ow_evaluation_ref(result);
+    if (!comparison->first)
+        comparison->first = ow_evaluation_ref(result);
     return true;
 }
 
 /* What was not asked for by name is skipped if the data do not suit it. */
-static bool try_row(Contest *contest, const char *label, const OwScene *scene, const OwModel *model,
+static bool try_row(Comparison *comparison, const char *label, const OwScene *scene, const OwModel *model,
                     GError **error)
 {
-    if (named_models(contest->call) || (contest->by_network && !contest->first))
-        return add_row(contest, label, scene, model, error);
+    if (named_models(comparison->call) || (comparison->by_network && !comparison->first))
+        return add_row(comparison, label, scene, model, error);
     g_autoptr(GError) reason = NULL;
-    if (!add_row(contest, label, scene, model, &reason) && !ow_job_cancelled(contest->call->job))
-        ow_job_note(contest->call->job, "skipped %s: %s", label, reason->message);
-    return ow_job_check(contest->call->job, error);
+    if (!add_row(comparison, label, scene, model, &reason) && !ow_job_cancelled(comparison->call->job))
+        ow_job_note(comparison->call->job, "skipped %s: %s", label, reason->message);
+    return ow_job_check(comparison->call->job, error);
 }
 
 /* The networks in use come first, merged; then each network that is loaded, alone. */
-static bool add_networks(Contest *contest, const OwModel *model, GError **error)
+static bool add_networks(Comparison *comparison, const OwModel *model, GError **error)
 {
-    const OwScene *scene = contest->call->state->scene;
+    const OwScene *scene = comparison->call->state->scene;
     const OwEdgeSet *only = scene->network_count == 1 ? scene->network_sets[0] : NULL;
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (unsigned i = 0; i < scene->data->edge_sets->len; i++) {
@@ -150,52 +151,54 @@ static bool add_networks(Contest *contest, const OwModel *model, GError **error)
         if (ow_is_gene_network(set) && set != only)
             g_ptr_array_add(others, (void *)set->name);
     }
-    contest->planned += others->len;
-    OwRun run = ow_state_run(contest->call->state, model, NULL);
+    comparison->planned += others->len;
+    OwRun run = ow_state_run(comparison->call->state, model, NULL);
     g_autofree char *merged = g_strdup_printf("%u in use, merged", scene->network_count);
-    if (!ow_networks_ready(&run, error) || !try_row(contest, only ? only->name : merged, scene, model, error))
+    if (!ow_networks_ready(&run, error) ||
+        !try_row(comparison, only ? only->name : merged, scene, model, error))
         return false;
     for (unsigned i = 0; i < others->len; i++) {
         g_autoptr(OwScene) alone = ow_scene_using(scene, (const char *[]){others->pdata[i], NULL});
-        if (!try_row(contest, others->pdata[i], alone, model, error))
+        if (!try_row(comparison, others->pdata[i], alone, model, error))
             return false;
     }
     return true;
 }
 
-static bool add_model(Contest *contest, const OwModel *model, GError **error)
+static bool add_model(Comparison *comparison, const OwModel *model, GError **error)
 {
-    const OwScene *scene = contest->call->state->scene;
-    if (!contest->by_network)
-        return try_row(contest, model->name, scene, model, error);
-    if (!contest->first)
-        return add_networks(contest, model, error);
+    const OwScene *scene = comparison->call->state->scene;
+    if (!comparison->by_network)
+        return try_row(comparison, model->name, scene, model, error);
+    if (!comparison->first)
+        return add_networks(comparison, model, error);
     g_autofree char *label = g_strconcat("baseline: ", model->name, NULL);
-    return try_row(contest, label, scene, model, error);
+    return try_row(comparison, label, scene, model, error);
 }
 
 bool ow_run_compare(OwCall *call, GError **error)
 {
-    g_auto(Contest) contest = {.call = call};
+    g_auto(Comparison) comparison = {.call = call};
     unsigned by = 0;
-    if (!ow_call_choice(call, "by", &by, error) || !ow_call_protocol(call, &contest.protocol, error))
+    if (!ow_call_choice(call, "by", &by, error) || !ow_call_protocol(call, &comparison.protocol, error))
         return false;
-    contest.by_network = by == 1;
-    g_autoptr(GPtrArray) models = ow_call_models_for(call, &contest.protocol, !contest.by_network, error);
+    comparison.by_network = by == 1;
+    g_autoptr(GPtrArray) models =
+        ow_call_models_for(call, &comparison.protocol, !comparison.by_network, error);
     if (!models)
         return false;
-    for (unsigned i = 1; contest.by_network && i < models->len; i++)
+    for (unsigned i = 1; comparison.by_network && i < models->len; i++)
         if (!((const OwModel *)models->pdata[i])->baseline)
             return ow_fail(error, "by=network takes one model, and models= names several");
-    contest.planned = models->len;
-    open_table(&contest);
+    comparison.planned = models->len;
+    open_table(&comparison);
     for (unsigned i = 0; i < models->len; i++)
-        if (!add_model(&contest, models->pdata[i], error))
+        if (!add_model(&comparison, models->pdata[i], error))
             return false;
-    if (!contest.first)
+    if (!comparison.first)
         return ow_fail(error, "no model can run on these data");
-    if (isnan(ow_evaluation_spread(contest.first, OW_AUC)))
+    if (isnan(ow_evaluation_spread(comparison.first, OW_AUC)))
         ow_job_note(call->job, "a single %s has no spread and allows no test",
-                    ow_has_folds(&contest.protocol) ? "split" : "cancer gene");
+                    ow_has_folds(&comparison.protocol) ? "split" : "cancer gene");
     return true;
 }

@@ -47,8 +47,8 @@ static void add_groups(const Job *job, const OwModel *model, const OwEvaluation 
 {
     OwTable *table = job->call->table;
     for (uint32_t group = 0; group < job->groups->count; group++) {
-        const OwMetrics *figures = &g_array_index(result->groups, OwMetrics, group);
-        if (figures->cases == 0) {
+        const OwMetrics *metrics = &g_array_index(result->groups, OwMetrics, group);
+        if (metrics->cases == 0) {
             ow_job_note(tell ? job->call->job : NULL, "%s has no held-out link to measure",
                         job->groups->names[group]);
             continue;
@@ -56,7 +56,7 @@ static void add_groups(const Job *job, const OwModel *model, const OwEvaluation 
         ow_table_add_text(table, model->name);
         ow_table_add_text(table, job->groups->names[group]);
         ow_table_add_number(table, job->groups->sizes[group]);
-        ow_add_metrics(table, &job->protocol, figures);
+        ow_add_metrics(table, &job->protocol, metrics);
     }
 }
 
@@ -68,11 +68,11 @@ static void add_cancers(const Job *job, const OwModel *model, const OwEvaluation
     for (size_t first = 0, end = 0; first < result->cases->len; first = end) {
         while (end < result->cases->len && cases[end].subject == cases[first].subject)
             end++;
-        OwMetrics figures = ow_case_metrics(cases + first, end - first);
+        OwMetrics metrics = ow_case_metrics(cases + first, end - first);
         ow_table_add_text(table, model->name);
         ow_table_add_text(table, ow_node_name(data, OW_CANCER, cases[first].subject));
         ow_table_add_text(table, ow_node_label(data, OW_CANCER, cases[first].subject));
-        ow_add_metrics(table, &job->protocol, &figures);
+        ow_add_metrics(table, &job->protocol, &metrics);
     }
 }
 
@@ -81,11 +81,11 @@ static void add_seeds(const Job *job, const OwModel *model, const OwEvaluation *
     OwTable *table = job->call->table;
     for (unsigned i = 0; i < result->cases->len; i++) {
         const OwCase *held = &g_array_index(result->cases, OwCase, i);
-        OwMetrics figures = ow_case_metrics(held, 1);
+        OwMetrics metrics = ow_case_metrics(held, 1);
         ow_table_add_text(table, model->name);
         ow_table_add_text(table, ow_node_name(job->call->state->scene->data, held->layer, held->node));
         ow_table_add_number(table, held->weight);
-        ow_add_metrics(table, &job->protocol, &figures);
+        ow_add_metrics(table, &job->protocol, &metrics);
     }
 }
 
@@ -104,7 +104,7 @@ static bool add_model(const Job *job, const OwModel *model, bool current, GError
         add_cancers(job, model, result);
     } else {
         ow_table_add_text(job->call->table, model->name);
-        ow_add_metrics(job->call->table, &job->protocol, &result->figures);
+        ow_add_metrics(job->call->table, &job->protocol, &result->metrics);
     }
     return true;
 }

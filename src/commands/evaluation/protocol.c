@@ -194,19 +194,19 @@ void ow_add_figure_columns(OwTable *table, const OwProtocol *protocol)
         ow_table_add_column(table, column->name, column->type);
 }
 
-void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics *figures)
+void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics *metrics)
 {
     if (ow_has_folds(protocol)) {
-        ow_table_add_number(table, figures->auc);
-        ow_table_add_number(table, figures->auc_pooled);
-        ow_table_add_number(table, figures->ap);
-        ow_table_add_number(table, (double)figures->cases);
+        ow_table_add_number(table, metrics->auc);
+        ow_table_add_number(table, metrics->auc_pooled);
+        ow_table_add_number(table, metrics->ap);
+        ow_table_add_number(table, (double)metrics->cases);
         return;
     }
     if (!ow_holds_seeds(protocol))
         ow_table_add_text(table, protocol->hold == OW_HOLD_GENE ? "gene" : "link");
-    ow_table_add_number(table, figures->auc);
-    size_t counts[] = {figures->cases, figures->top1, figures->top5, figures->top10};
+    ow_table_add_number(table, metrics->auc);
+    size_t counts[] = {metrics->cases, metrics->top1, metrics->top5, metrics->top10};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
         ow_table_add_number(table, (double)counts[i]);
 }

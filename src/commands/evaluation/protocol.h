@@ -28,4 +28,4 @@ const OwModel *ow_state_model_for(const OwState *state, OwTask task);
 
 /* `auc auc_pooled ap cases`, or `hold auc cases top1 top5 top10`; seeds have no `hold`. */
 void ow_add_figure_columns(OwTable *table, const OwProtocol *protocol);
-void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics *figures);
+void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics *metrics);

@@ -131,7 +131,7 @@ static bool note_baselines(const Search *search, GError **error)
         char auc[OW_CELL_SIZE];
         g_string_append_printf(line, "%s%s %s", i > 1 ? ", " : "",
                                ((const OwModel *)search->models->pdata[i])->name,
-                               ow_format_number(baseline->figures.auc, OW_FIGURE, auc));
+                               ow_format_number(baseline->metrics.auc, OW_FIGURE, auc));
     }
     if (line->len > 0)
         ow_job_note(search->call->job, "auc of the baselines: %s", line->str);
@@ -163,9 +163,9 @@ bool ow_run_sweep(OwCall *call, GError **error)
     g_auto(Search) search = {0};
     if (!begin(&search, call, error))
         return false;
-    g_autofree OwMetrics *figures =
+    g_autofree OwMetrics *metrics =
         ow_grid_evaluate(&search.grid, &search.run, &search.protocol, 0, 1, error);
-    if (!figures)
+    if (!metrics)
         return false;
     call->table = ow_table_new(NULL, 0);
     add_setting_columns(call->table, &search.grid, NULL);
@@ -173,7 +173,7 @@ bool ow_run_sweep(OwCall *call, GError **error)
     for (size_t i = 0; i < ow_grid_size(&search.grid); i++) {
         OwParams params = ow_grid_setting(&search.grid, i, &search.run.params);
         add_setting(call->table, &search.grid, &params);
-        ow_add_metrics(call->table, &search.protocol, &figures[i]);
+        ow_add_metrics(call->table, &search.protocol, &metrics[i]);
     }
     note_remarks(&search);
     return note_baselines(&search, error);
@@ -230,13 +230,13 @@ static void note_picks(const Search *search, const OwTuning *tuning)
 }
 
 static void add_tuning_row(const Search *search, unsigned model, const char *kind, const OwParams *params,
-                           const OwMetrics *figures)
+                           const OwMetrics *metrics)
 {
     OwTable *table = search->call->table;
     ow_table_add_text(table, ((const OwModel *)search->models->pdata[model])->name);
     ow_table_add_text(table, kind);
     add_setting(table, &search->grid, params);
-    ow_add_metrics(table, &search->protocol, figures);
+    ow_add_metrics(table, &search->protocol, metrics);
 }
 
 static bool tabulate_tuning(const Search *search, const OwParams *chosen, const OwMetrics *held_out,
@@ -250,7 +250,7 @@ static bool tabulate_tuning(const Search *search, const OwParams *chosen, const 
         g_autoptr(OwEvaluation) plain = evaluate_as_set(search, i, error);
         if (!plain)
             return false;
-        add_tuning_row(search, i, i ? "baseline" : "before", i ? NULL : &search->run.params, &plain->figures);
+        add_tuning_row(search, i, i ? "baseline" : "before", i ? NULL : &search->run.params, &plain->metrics);
     }
     return true;
 }

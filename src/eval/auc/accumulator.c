@@ -2,161 +2,162 @@
 
 #include "base/order.h"
 
-static void order_rows(OwAucAccumulator *tally, const uint32_t *group_of_sample)
+static void order_rows(OwAucAccumulator *accumulator, const uint32_t *group_of_sample)
 {
-    const OwSparse *links = tally->split->links;
-    tally->sample_of = g_new(uint32_t, links->rows + 1);
-    tally->group_of = g_new(uint32_t, links->rows + 1);
+    const OwSparse *links = accumulator->split->links;
+    accumulator->sample_of = g_new(uint32_t, links->rows + 1);
+    accumulator->group_of = g_new(uint32_t, links->rows + 1);
     g_autofree uint32_t *burdens = g_new(uint32_t, links->rows + 1);
     for (uint32_t sample = 0; sample < links->rows; sample++) {
-        burdens[tally->rows] = ow_sparse_degree(links, sample);
-        if (burdens[tally->rows] > 0 && (!group_of_sample || group_of_sample[sample] != OW_NONE))
-            tally->sample_of[tally->rows++] = sample;
+        burdens[accumulator->rows] = ow_sparse_degree(links, sample);
+        if (burdens[accumulator->rows] > 0 && (!group_of_sample || group_of_sample[sample] != OW_NONE))
+            accumulator->sample_of[accumulator->rows++] = sample;
     }
-    ow_sort_keys(burdens, tally->sample_of, tally->rows);
-    for (uint32_t row = 0; row < tally->rows; row++)
-        tally->group_of[row] = group_of_sample ? group_of_sample[tally->sample_of[row]] : 0;
-    ow_sort_keys(tally->group_of, tally->sample_of, tally->rows);
+    ow_sort_keys(burdens, accumulator->sample_of, accumulator->rows);
+    for (uint32_t row = 0; row < accumulator->rows; row++)
+        accumulator->group_of[row] = group_of_sample ? group_of_sample[accumulator->sample_of[row]] : 0;
+    ow_sort_keys(accumulator->group_of, accumulator->sample_of, accumulator->rows);
 }
 
-static size_t cell_of(const OwAucAccumulator *tally, unsigned fold, uint32_t row)
+static size_t cell_of(const OwAucAccumulator *accumulator, unsigned fold, uint32_t row)
 {
-    return (size_t)row * tally->folds + fold;
+    return (size_t)row * accumulator->folds + fold;
 }
 
-static uint32_t positive_count(const OwAucAccumulator *tally)
+static uint32_t positive_count(const OwAucAccumulator *accumulator)
 {
-    return tally->cell_start[cell_of(tally, 0, tally->rows)];
+    return accumulator->cell_start[cell_of(accumulator, 0, accumulator->rows)];
 }
 
-static void place_positives(OwAucAccumulator *tally)
+static void place_positives(OwAucAccumulator *accumulator)
 {
-    const OwSparse *links = tally->split->links;
-    const uint8_t *fold_of = tally->split->fold_of;
-    size_t cells = cell_of(tally, 0, tally->rows);
-    tally->cell_start = g_new0(uint32_t, cells + 2);
-    uint32_t *next = tally->cell_start + 1;
-    for (uint32_t row = 0; row < tally->rows; row++)
-        for (uint32_t entry = links->start[tally->sample_of[row]];
-             entry < links->start[tally->sample_of[row] + 1]; entry++)
-            if (fold_of[entry] < tally->folds)
-                next[cell_of(tally, fold_of[entry], row) + 1]++;
+    const OwSparse *links = accumulator->split->links;
+    const uint8_t *fold_of = accumulator->split->fold_of;
+    size_t cells = cell_of(accumulator, 0, accumulator->rows);
+    accumulator->cell_start = g_new0(uint32_t, cells + 2);
+    uint32_t *next = accumulator->cell_start + 1;
+    for (uint32_t row = 0; row < accumulator->rows; row++)
+        for (uint32_t entry = links->start[accumulator->sample_of[row]];
+             entry < links->start[accumulator->sample_of[row] + 1]; entry++)
+            if (fold_of[entry] < accumulator->folds)
+                next[cell_of(accumulator, fold_of[entry], row) + 1]++;
     for (size_t cell = 0; cell < cells; cell++)
         next[cell + 1] += next[cell];
 
     size_t bytes = ((size_t)ow_sparse_entries(links) + 1) * sizeof(uint32_t);
-    tally->place_of = memset(g_malloc(bytes), UINT8_MAX, bytes);
-    for (uint32_t row = 0; row < tally->rows; row++)
-        for (uint32_t entry = links->start[tally->sample_of[row]];
-             entry < links->start[tally->sample_of[row] + 1]; entry++)
-            if (fold_of[entry] < tally->folds)
-                tally->place_of[entry] = next[cell_of(tally, fold_of[entry], row)]++;
+    accumulator->place_of = memset(g_malloc(bytes), UINT8_MAX, bytes);
+    for (uint32_t row = 0; row < accumulator->rows; row++)
+        for (uint32_t entry = links->start[accumulator->sample_of[row]];
+             entry < links->start[accumulator->sample_of[row] + 1]; entry++)
+            if (fold_of[entry] < accumulator->folds)
+                accumulator->place_of[entry] = next[cell_of(accumulator, fold_of[entry], row)]++;
 }
 
 OwAucAccumulator *ow_accumulator_new(const OwSplit *split, unsigned folds, uint32_t candidates,
                                      const uint32_t *group_of_sample, uint32_t groups)
 {
-    OwAucAccumulator *tally = g_new0(OwAucAccumulator, 1);
-    tally->split = split;
-    tally->folds = folds;
-    tally->candidates = candidates;
-    tally->groups = group_of_sample ? groups : 1;
-    order_rows(tally, group_of_sample);
-    place_positives(tally);
-    tally->positives = g_new0(float, positive_count(tally) + 1);
-    tally->gaps = g_new0(OwIntervals, (size_t)folds * tally->groups + 1);
-    return tally;
+    OwAucAccumulator *accumulator = g_new0(OwAucAccumulator, 1);
+    accumulator->split = split;
+    accumulator->folds = folds;
+    accumulator->candidates = candidates;
+    accumulator->groups = group_of_sample ? groups : 1;
+    order_rows(accumulator, group_of_sample);
+    place_positives(accumulator);
+    accumulator->positives = g_new0(float, positive_count(accumulator) + 1);
+    accumulator->intervals = g_new0(OwIntervals, (size_t)folds * accumulator->groups + 1);
+    return accumulator;
 }
 
-void ow_accumulator_free(OwAucAccumulator *tally)
+void ow_accumulator_free(OwAucAccumulator *accumulator)
 {
-    size_t pools = (size_t)tally->folds * tally->groups;
+    size_t pools = (size_t)accumulator->folds * accumulator->groups;
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++) {
-        for (size_t pool = 0; tally->pooled[worker] && pool < pools; pool++)
-            ow_bins_clear(&tally->pooled[worker][pool]);
-        g_free(tally->pooled[worker]);
-        g_free(tally->standings[worker]);
+        for (size_t pool = 0; accumulator->pooled[worker] && pool < pools; pool++)
+            ow_bins_clear(&accumulator->pooled[worker][pool]);
+        g_free(accumulator->pooled[worker]);
+        g_free(accumulator->ranks[worker]);
     }
     for (size_t pool = 0; pool < pools; pool++)
-        ow_intervals_clear(&tally->gaps[pool]);
-    g_free(tally->gaps);
-    g_free(tally->positives);
-    g_free(tally->cell_start);
-    g_free(tally->place_of);
-    g_free(tally->group_of);
-    g_free(tally->sample_of);
-    g_free(tally);
+        ow_intervals_clear(&accumulator->intervals[pool]);
+    g_free(accumulator->intervals);
+    g_free(accumulator->positives);
+    g_free(accumulator->cell_start);
+    g_free(accumulator->place_of);
+    g_free(accumulator->group_of);
+    g_free(accumulator->sample_of);
+    g_free(accumulator);
 }
 
-static uint32_t end_of_group(const OwAucAccumulator *tally, uint32_t row)
+static uint32_t end_of_group(const OwAucAccumulator *accumulator, uint32_t row)
 {
     uint32_t end = row;
-    while (end < tally->rows && tally->group_of[end] == tally->group_of[row])
+    while (end < accumulator->rows && accumulator->group_of[end] == accumulator->group_of[row])
         end++;
     return end;
 }
 
-static size_t pool_of(const OwAucAccumulator *tally, unsigned fold, uint32_t row)
+static size_t pool_of(const OwAucAccumulator *accumulator, unsigned fold, uint32_t row)
 {
-    return (size_t)tally->group_of[row] * tally->folds + fold;
+    return (size_t)accumulator->group_of[row] * accumulator->folds + fold;
 }
 
-void ow_accumulator_seal(OwAucAccumulator *tally, unsigned fold)
+void ow_accumulator_seal(OwAucAccumulator *accumulator, unsigned fold)
 {
-    for (uint32_t first = 0; first < tally->rows; first = end_of_group(tally, first)) {
+    for (uint32_t first = 0; first < accumulator->rows; first = end_of_group(accumulator, first)) {
         g_autoptr(GArray) scores = g_array_new(false, false, sizeof(float));
-        for (uint32_t row = first, end = end_of_group(tally, first); row < end; row++) {
-            const uint32_t *cell = &tally->cell_start[cell_of(tally, fold, row)];
-            g_array_append_vals(scores, tally->positives + cell[0], cell[1] - cell[0]);
+        for (uint32_t row = first, end = end_of_group(accumulator, first); row < end; row++) {
+            const uint32_t *cell = &accumulator->cell_start[cell_of(accumulator, fold, row)];
+            g_array_append_vals(scores, accumulator->positives + cell[0], cell[1] - cell[0]);
         }
-        ow_intervals_init(&tally->gaps[pool_of(tally, fold, first)], (float *)scores->data, scores->len);
+        ow_intervals_init(&accumulator->intervals[pool_of(accumulator, fold, first)], (float *)scores->data,
+                          scores->len);
     }
 }
 
-OwCounting ow_accumulator_counting(OwAucAccumulator *tally, unsigned first, unsigned folds, uint32_t row,
-                                   unsigned worker)
+OwCounting ow_accumulator_counting(OwAucAccumulator *accumulator, unsigned first, unsigned folds,
+                                   uint32_t row, unsigned worker)
 {
-    if (!tally->pooled[worker]) {
-        tally->pooled[worker] = g_new0(OwBins, (size_t)tally->folds * tally->groups);
-        tally->standings[worker] = g_new0(OwStanding, positive_count(tally) + 1);
+    if (!accumulator->pooled[worker]) {
+        accumulator->pooled[worker] = g_new0(OwBins, (size_t)accumulator->folds * accumulator->groups);
+        accumulator->ranks[worker] = g_new0(OwRankCount, positive_count(accumulator) + 1);
     }
-    size_t pool = pool_of(tally, first, row);
-    OwBins *pooled = &tally->pooled[worker][pool];
+    size_t pool = pool_of(accumulator, first, row);
+    OwBins *pooled = &accumulator->pooled[worker][pool];
     for (unsigned i = 0; i < folds; i++)
-        if (!pooled[i].gaps)
-            ow_bins_init(&pooled[i], &tally->gaps[pool + i]);
-    return (OwCounting){folds, pooled, &tally->cell_start[cell_of(tally, first, row)], tally->positives,
-                        tally->standings[worker]};
+        if (!pooled[i].intervals)
+            ow_bins_init(&pooled[i], &accumulator->intervals[pool + i]);
+    return (OwCounting){folds, pooled, &accumulator->cell_start[cell_of(accumulator, first, row)],
+                        accumulator->positives, accumulator->ranks[worker]};
 }
 
 typedef struct {
-    const OwAucAccumulator *tally;
+    const OwAucAccumulator *accumulator;
     unsigned workers;
     OwRoc within, pooled;
     double *precision;
     uint32_t **above; /* per pool and bound: the negatives above it */
 } Summary;
 
-static uint32_t negatives_of(const OwAucAccumulator *tally, uint32_t row)
+static uint32_t negatives_of(const OwAucAccumulator *accumulator, uint32_t row)
 {
-    return tally->candidates - ow_sparse_degree(tally->split->links, tally->sample_of[row]);
+    return accumulator->candidates - ow_sparse_degree(accumulator->split->links, accumulator->sample_of[row]);
 }
 
 static double sample_auc(Summary *summary, unsigned fold, uint32_t row)
 {
-    const OwAucAccumulator *tally = summary->tally;
-    const uint32_t *cell = &tally->cell_start[cell_of(tally, fold, row)];
-    double per_negative = 1.0 / negatives_of(tally, row);
+    const OwAucAccumulator *accumulator = summary->accumulator;
+    const uint32_t *cell = &accumulator->cell_start[cell_of(accumulator, fold, row)];
+    double per_negative = 1.0 / negatives_of(accumulator, row);
     double weight = 1.0 / (cell[1] - cell[0]);
     double lost = 0;
     for (uint32_t place = cell[0]; place < cell[1]; place++) {
-        OwStanding standing = {0};
+        OwRankCount rank = {0};
         for (unsigned worker = 0; worker < summary->workers; worker++) {
-            standing.above += tally->standings[worker] ? tally->standings[worker][place].above : 0;
-            standing.not_below += tally->standings[worker] ? tally->standings[worker][place].not_below : 0;
+            rank.above += accumulator->ranks[worker] ? accumulator->ranks[worker][place].above : 0;
+            rank.not_below += accumulator->ranks[worker] ? accumulator->ranks[worker][place].not_below : 0;
         }
-        lost += (double)standing.above + standing.not_below;
-        ow_roc_add(&summary->within, standing.above * per_negative, MIN(standing.not_below * per_negative, 1),
+        lost += (double)rank.above + rank.not_below;
+        ow_roc_add(&summary->within, rank.above * per_negative, MIN(rank.not_below * per_negative, 1),
                    weight);
     }
     return 1 - lost * per_negative * weight / 2;
@@ -165,69 +166,69 @@ static double sample_auc(Summary *summary, unsigned fold, uint32_t row)
 static void finish_pool(size_t pool, G_GNUC_UNUSED unsigned finisher, void *context)
 {
     const Summary *summary = context;
-    const OwAucAccumulator *tally = summary->tally;
-    summary->above[pool] = g_new0(uint32_t, (size_t)tally->gaps[pool].leaves * OW_LANES);
+    const OwAucAccumulator *accumulator = summary->accumulator;
+    summary->above[pool] = g_new0(uint32_t, (size_t)accumulator->intervals[pool].leaves * OW_LANES);
     for (unsigned worker = 0; worker < summary->workers; worker++)
-        if (tally->pooled[worker] && tally->pooled[worker][pool].gaps)
-            ow_bins_finish(&tally->pooled[worker][pool], summary->above[pool]);
+        if (accumulator->pooled[worker] && accumulator->pooled[worker][pool].intervals)
+            ow_bins_finish(&accumulator->pooled[worker][pool], summary->above[pool]);
 }
 
-static void pool_figures(Summary *summary, size_t pool, double negatives, OwMetrics *figures)
+static void pool_metrics(Summary *summary, size_t pool, double negatives, OwMetrics *metrics)
 {
-    const OwIntervals *gaps = &summary->tally->gaps[pool];
-    double positives = (double)figures->cases;
+    const OwIntervals *intervals = &summary->accumulator->intervals[pool];
+    double positives = (double)metrics->cases;
     double found = 0;
     const uint32_t *above_bound = summary->above[pool];
     unsigned next_point = 0;
-    for (size_t i = gaps->count; i-- > 0;) {
+    for (size_t i = intervals->count; i-- > 0;) {
         double above = above_bound[2 * i + 1];
         double wrong = above_bound[2 * i];
-        found += gaps->positives[i];
-        double weight = gaps->positives[i] / positives;
+        found += intervals->positives[i];
+        double weight = intervals->positives[i] / positives;
         double precision = found / (found + wrong);
-        figures->auc_pooled += weight * (1 - (above + wrong) / (2 * negatives));
-        figures->ap += weight * precision;
+        metrics->auc_pooled += weight * (1 - (above + wrong) / (2 * negatives));
+        metrics->ap += weight * precision;
         ow_roc_add(&summary->pooled, above / negatives, wrong / negatives, weight);
         ow_precision_add(summary->precision, &next_point, found / positives, precision);
     }
 }
 
-static OwMetrics group_figures(Summary *summary, unsigned fold, uint32_t first_row)
+static OwMetrics group_metrics(Summary *summary, unsigned fold, uint32_t first_row)
 {
-    const OwAucAccumulator *tally = summary->tally;
-    OwMetrics figures = {0};
+    const OwAucAccumulator *accumulator = summary->accumulator;
+    OwMetrics metrics = {0};
     double negatives = 0;
     size_t measured = 0;
-    for (uint32_t row = first_row, end = end_of_group(tally, row); row < end; row++) {
-        const uint32_t *cell = &tally->cell_start[cell_of(tally, fold, row)];
-        figures.cases += cell[1] - cell[0];
-        negatives += negatives_of(tally, row);
-        if (cell[1] > cell[0] && negatives_of(tally, row) > 0) {
-            figures.auc += sample_auc(summary, fold, row);
+    for (uint32_t row = first_row, end = end_of_group(accumulator, row); row < end; row++) {
+        const uint32_t *cell = &accumulator->cell_start[cell_of(accumulator, fold, row)];
+        metrics.cases += cell[1] - cell[0];
+        negatives += negatives_of(accumulator, row);
+        if (cell[1] > cell[0] && negatives_of(accumulator, row) > 0) {
+            metrics.auc += sample_auc(summary, fold, row);
             measured++;
         }
     }
     if (measured == 0)
         return (OwMetrics){0};
-    figures.auc /= (double)measured;
-    pool_figures(summary, pool_of(tally, fold, first_row), negatives, &figures);
-    return figures;
+    metrics.auc /= (double)measured;
+    pool_metrics(summary, pool_of(accumulator, fold, first_row), negatives, &metrics);
+    return metrics;
 }
 
-void ow_accumulator_finish(OwAucAccumulator *tally, OwMetrics *figures, OwCurves *curves)
+void ow_accumulator_finish(OwAucAccumulator *accumulator, OwMetrics *metrics, OwCurves *curves)
 {
     *curves = (OwCurves){0};
-    size_t pools = (size_t)tally->folds * tally->groups;
+    size_t pools = (size_t)accumulator->folds * accumulator->groups;
     g_autoptr(GPtrArray) above = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(above, (int)pools);
-    Summary summary = {tally, ow_threads(), .precision = curves->precision,
+    Summary summary = {accumulator, ow_threads(), .precision = curves->precision,
                        .above = (uint32_t **)above->pdata};
     ow_parallel_for(pools, finish_pool, &summary, NULL, NULL, NULL);
     size_t measured = 0;
-    for (unsigned fold = 0; fold < tally->folds; fold++) {
-        for (uint32_t row = 0; row < tally->rows; row = end_of_group(tally, row)) {
-            OwMetrics *own = &figures[(size_t)fold * tally->groups + tally->group_of[row]];
-            *own = group_figures(&summary, fold, row);
+    for (unsigned fold = 0; fold < accumulator->folds; fold++) {
+        for (uint32_t row = 0; row < accumulator->rows; row = end_of_group(accumulator, row)) {
+            OwMetrics *own = &metrics[(size_t)fold * accumulator->groups + accumulator->group_of[row]];
+            *own = group_metrics(&summary, fold, row);
             measured += own->cases > 0;
         }
     }

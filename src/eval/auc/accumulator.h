@@ -14,25 +14,25 @@ typedef struct {
     /* The samples that count are rows, ordered by group and then by burden, so that neighbours are alike. */
     uint32_t rows, groups;
     uint32_t *sample_of, *group_of;
-    uint32_t *place_of;   /* per link, its place among the positives; OW_NONE if it is never one */
-    uint32_t *cell_start; /* the places of each row and fold */
-    float *positives;     /* their scores, for the caller to set */
-    OwIntervals *gaps;    /* per group and fold */
+    uint32_t *place_of;     /* per link, its place among the positives; OW_NONE if it is never one */
+    uint32_t *cell_start;   /* the places of each row and fold */
+    float *positives;       /* their scores, for the caller to set */
+    OwIntervals *intervals; /* per group and fold */
     /* Each worker counts by itself; sums of integers do not depend on who counted what. */
     OwBins *pooled[OW_MAX_THREADS];
-    OwStanding *standings[OW_MAX_THREADS];
+    OwRankCount *ranks[OW_MAX_THREADS];
 } OwAucAccumulator;
 
 /* `group_of_sample` (optional) is OW_NONE for a sample to leave out. */
 OwAucAccumulator *ow_accumulator_new(const OwSplit *split, unsigned folds, uint32_t candidates,
                                      const uint32_t *group_of_sample, uint32_t groups);
-void ow_accumulator_free(OwAucAccumulator *tally);
+void ow_accumulator_free(OwAucAccumulator *accumulator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwAucAccumulator, ow_accumulator_free)
 
-void ow_accumulator_seal(OwAucAccumulator *tally, unsigned fold);
-/* For the functions of standings.h: the row in so many folds from the first. */
-OwCounting ow_accumulator_counting(OwAucAccumulator *tally, unsigned first, unsigned folds, uint32_t row,
-                                   unsigned worker);
+void ow_accumulator_seal(OwAucAccumulator *accumulator, unsigned fold);
+/* For the functions of rank_counts.h: the row in so many folds from the first. */
+OwCounting ow_accumulator_counting(OwAucAccumulator *accumulator, unsigned first, unsigned folds,
+                                   uint32_t row, unsigned worker);
 
-/* Fills `figures` per fold and group, with `cases` 0 where there is no positive or no negative. */
-void ow_accumulator_finish(OwAucAccumulator *tally, OwMetrics *figures, OwCurves *curves);
+/* Fills `metrics` per fold and group, with `cases` 0 where there is no positive or no negative. */
+void ow_accumulator_finish(OwAucAccumulator *accumulator, OwMetrics *metrics, OwCurves *curves);

@@ -3,12 +3,12 @@
 #include "base/order.h"
 #include "base/vector.h"
 
-enum { WORD_BITS = 64, STRIP = OW_BINS_STRIP, RESTING = 8 };
-/* So many addresses are loaded before any count is stored, for the reason that gaps.simd.c gives. */
+enum { WORD_BITS = 64, STRIP = OW_BINS_STRIP, SKIPPED_BATCHES = 8 };
+/* So many addresses are loaded before any count is stored, for the reason that intervals.simd.c gives. */
 enum { AHEAD = 8 };
 
-/* One bit for each of 64 bins: whether it is marked or about to wrap. Eight are tested in a word, and the
- * product gathers their answers in its top byte. */
+/* One bit for each of 64 bins: whether it is marked or its count is about to overflow. Eight bytes are
+ * tested at once, and the multiplication gathers their answers in the top byte. */
 OW_INLINE uint64_t passing_of(const uint8_t *counts)
 {
     const uint64_t each = 0x0101010101010101U;
@@ -24,7 +24,7 @@ OW_INLINE uint64_t passing_of(const uint8_t *counts)
     return bits;
 }
 
-/* Returns how many went on singly. Each stage is a loop of its own, so that none waits on a branch. */
+/* Returns how many fell into marked bins. Each stage is a loop of its own, so that none waits on a branch. */
 OW_INLINE size_t sift_strip(OwBins *bins, const float *scores)
 {
     const OwBins local = *bins;
@@ -49,29 +49,29 @@ OW_INLINE size_t sift_strip(OwBins *bins, const float *scores)
             *counts[i] = (uint8_t)(count + OW_BIN_UNIT);
         }
     }
-    int32_t *singles = ow_gap_counts_room(&bins->singles);
-    int32_t *fulls = ow_gap_counts_room(&bins->fulls);
-    size_t single_count = 0;
+    int32_t *marked = ow_interval_counts_tail(&bins->marked);
+    int32_t *overflows = ow_interval_counts_tail(&bins->overflows);
+    size_t marked_count = 0;
     size_t count = 0;
     for (unsigned first = 0; first < STRIP; first += WORD_BITS) {
         for (uint64_t bits = passing_of(before + first); bits; bits &= bits - 1) {
             unsigned i = first + (unsigned)__builtin_ctzll(bits);
             /* Writing to both spares a branch; the wrong one is overwritten later. */
-            singles[single_count] = fulls[count++ - single_count] = keys[i];
-            single_count += before[i] & OW_BIN_MARK;
+            marked[marked_count] = overflows[count++ - marked_count] = keys[i];
+            marked_count += before[i] & OW_BIN_MARK;
         }
     }
-    bins->singles.waiting += single_count;
-    bins->fulls.waiting += count - single_count;
-    return single_count;
+    bins->marked.waiting += marked_count;
+    bins->overflows.waiting += count - marked_count;
+    return marked_count;
 }
 
 OW_INLINE void pass_strip(OwBins *bins, const float *scores, unsigned size)
 {
-    int32_t *singles = ow_gap_counts_room(&bins->singles);
+    int32_t *marked = ow_interval_counts_tail(&bins->marked);
     for (unsigned i = 0; i < size; i++)
-        singles[i] = ow_score_key(scores[i]);
-    bins->singles.waiting += size;
+        marked[i] = ow_score_key(scores[i]);
+    bins->marked.waiting += size;
 }
 
 void OW_SIMD_NAME(ow_bins_sift)(OwBins *bins)
@@ -80,11 +80,14 @@ void OW_SIMD_NAME(ow_bins_sift)(OwBins *bins)
     size_t count = bins->waiting * OW_LANES;
     size_t passed = 0;
     for (size_t first = 0; first < count; first += STRIP) {
-        if (bins->rest > 0 || count - first < STRIP)
+        if (bins->skips > 0 || count - first < STRIP)
             pass_strip(bins, scores + first, (unsigned)MIN(STRIP, count - first));
         else
             passed += sift_strip(bins, scores + first);
     }
-    bins->rest = bins->rest > 0 ? bins->rest - 1 : passed > count / 2 ? RESTING : 0;
+    if (bins->skips > 0)
+        bins->skips--;
+    else if (passed > count / 2)
+        bins->skips = SKIPPED_BATCHES;
     bins->waiting = 0;
 }

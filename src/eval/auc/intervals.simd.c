@@ -93,12 +93,12 @@ OW_INLINE size_t split_keys(const int32_t *keys, int32_t *to, size_t count, int3
     return (size_t)(split.low - to);
 }
 
-OW_INLINE void count_in_leaf(OwGapCounts *counts, size_t leaf, const int32_t *keys, size_t count)
+OW_INLINE void count_in_leaf(OwIntervalCounts *counts, size_t leaf, const int32_t *keys, size_t count)
 {
     OwMask bounds[OW_PARTS];
     OwMask beyond[OW_PARTS];
     OwMask more[OW_PARTS] = {0};
-    memcpy(bounds, counts->gaps->bounds + leaf * OW_LANES, sizeof bounds);
+    memcpy(bounds, counts->intervals->bounds + leaf * OW_LANES, sizeof bounds);
     memcpy(beyond, counts->beyond + leaf * OW_LANES, sizeof beyond);
     size_t i = 0;
     for (; i + 2 <= count; i += 2) {
@@ -114,7 +114,7 @@ OW_INLINE void count_in_leaf(OwGapCounts *counts, size_t leaf, const int32_t *ke
 
 /* The first leaf of the upper part. Negatives crowd below most positives, so a large batch is halved by
  * its own keys rather than by the leaves. */
-OW_INLINE size_t middle_leaf(const OwIntervals *gaps, size_t first, size_t leaves, const int32_t *keys,
+OW_INLINE size_t middle_leaf(const OwIntervals *intervals, size_t first, size_t leaves, const int32_t *keys,
                              size_t count)
 {
     if (count < SAMPLED_FROM)
@@ -124,17 +124,18 @@ OW_INLINE size_t middle_leaf(const OwIntervals *gaps, size_t first, size_t leave
         sample[i] = keys[count / OW_LANES * i];
     size_t leaf = first + 1;
     for (size_t left = leaves - 1; left > 1; left -= left / 2)
-        leaf += count_above(sample, gaps->bounds[(leaf + left / 2) * OW_LANES - 1]) >= OW_LANES / 2 ? left / 2
-                                                                                                    : 0;
+        leaf += count_above(sample, intervals->bounds[(leaf + left / 2) * OW_LANES - 1]) >= OW_LANES / 2
+                    ? left / 2
+                    : 0;
     return leaf;
 }
 
-static void count_in_leaves(OwGapCounts *counts, size_t first, size_t leaves, int32_t *keys, int32_t *spare,
-                            size_t count)
+static void count_in_leaves(OwIntervalCounts *counts, size_t first, size_t leaves, int32_t *keys,
+                            int32_t *spare, size_t count)
 {
     while (leaves > 1 && count * (leaves - 1) > WORTH_SPLITTING) {
-        size_t half = middle_leaf(counts->gaps, first, leaves, keys, count) - first;
-        size_t low = split_keys(keys, spare, count, counts->gaps->bounds[(first + half) * OW_LANES - 1]);
+        size_t half = middle_leaf(counts->intervals, first, leaves, keys, count) - first;
+        size_t low = split_keys(keys, spare, count, counts->intervals->bounds[(first + half) * OW_LANES - 1]);
         count_in_leaves(counts, first + half, leaves - half, spare + low, keys + low, count - low);
         int32_t *parted = spare;
         spare = keys;
@@ -147,13 +148,13 @@ static void count_in_leaves(OwGapCounts *counts, size_t first, size_t leaves, in
         count_in_leaf(counts, leaf, keys, count);
 }
 
-void OW_SIMD_NAME(ow_gap_counts_flush)(OwGapCounts *counts)
+void OW_SIMD_NAME(ow_interval_counts_flush)(OwIntervalCounts *counts)
 {
 #ifdef __AVX2__
     static pthread_once_t listed = PTHREAD_ONCE_INIT;
     pthread_once(&listed, list_orders);
 #endif
     g_autofree int32_t *spare = g_new(int32_t, counts->waiting + 1);
-    count_in_leaves(counts, 0, counts->gaps->leaves, counts->batch, spare, counts->waiting);
+    count_in_leaves(counts, 0, counts->intervals->leaves, counts->batch, spare, counts->waiting);
     counts->waiting = 0;
 }

@@ -3,18 +3,18 @@
 
 #include "eval/auc/bins.h"
 
-/* How the negatives of one sample stand to one of its positives. */
+/* How many of a sample's negatives outrank one of its positives, without and with ties. */
 typedef struct {
     uint32_t above, not_below;
-} OwStanding;
+} OwRankCount;
 
 /* For one sample in some consecutive folds. */
 typedef struct {
     unsigned folds;
     OwBins *pooled;        /* per fold */
-    const uint32_t *first; /* per fold, and one more: where its positives and their standings begin */
+    const uint32_t *first; /* per fold, and one more: where its positives and their rank counts begin */
     const float *positives;
-    OwStanding *standings;
+    OwRankCount *ranks;
 } OwCounting;
 
 /* `scores` has so many blocks for each fold. A score of -INFINITY is no negative, being above nothing. */

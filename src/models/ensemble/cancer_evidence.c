@@ -7,7 +7,7 @@
 
 /* Sets of genes: the cancer's, every cancer gene once, and those of related and of all other cancers. */
 enum { OWN, ALL, RELATED, OTHERS, STARTS };
-enum { WEB_STEPS = 4 };
+enum { MERGED_STEPS = 4 };
 /* The walks of a batch are held in memory at once. */
 enum { BATCH = 8 * OW_LANES };
 
@@ -15,7 +15,7 @@ enum { BATCH = 8 * OW_LANES };
 typedef struct {
     OwFeatures features[OW_LANES];
     OwLanes *starts[STARTS], *near, *far, *sum;
-} Bench;
+} Scratch;
 
 typedef struct {
     const OwScene *scene;
@@ -26,38 +26,38 @@ typedef struct {
     void *context;
     OwVisits *visits;
     uint32_t *identity; /* per gene */
-    Bench *benches[BATCH / OW_LANES];
+    Scratch *scratch[BATCH / OW_LANES];
 } Describing;
 
-static Bench *bench_new(const OwChannels *channels)
+static Scratch *scratch_new(const OwChannels *channels)
 {
-    Bench *bench = g_new0(Bench, 1);
+    Scratch *scratch = g_new0(Scratch, 1);
     for (unsigned lane = 0; lane < OW_LANES; lane++)
-        bench->features[lane].genes = channels->fixed.genes;
+        scratch->features[lane].genes = channels->fixed.genes;
     for (unsigned start = 0; start < STARTS; start++)
-        bench->starts[start] = ow_lanes_unset(channels->fixed.genes);
-    bench->near = ow_lanes_unset(channels->widest);
-    bench->far = ow_lanes_unset(channels->widest);
-    bench->sum = ow_lanes_unset(channels->fixed.genes);
-    return bench;
+        scratch->starts[start] = ow_lanes_unset(channels->fixed.genes);
+    scratch->near = ow_lanes_unset(channels->widest);
+    scratch->far = ow_lanes_unset(channels->widest);
+    scratch->sum = ow_lanes_unset(channels->fixed.genes);
+    return scratch;
 }
 
-static void bench_free(Bench *bench)
+static void scratch_free(Scratch *scratch)
 {
     for (unsigned lane = 0; lane < OW_LANES; lane++)
-        ow_features_clear(&bench->features[lane]);
+        ow_features_clear(&scratch->features[lane]);
     for (unsigned start = 0; start < STARTS; start++)
-        g_aligned_free(bench->starts[start]);
-    g_aligned_free(bench->near);
-    g_aligned_free(bench->far);
-    g_aligned_free(bench->sum);
-    g_free(bench);
+        g_aligned_free(scratch->starts[start]);
+    g_aligned_free(scratch->near);
+    g_aligned_free(scratch->far);
+    g_aligned_free(scratch->sum);
+    g_free(scratch);
 }
 
 static void clear_describing(Describing *describing)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(describing->benches); i++)
-        g_clear_pointer(&describing->benches[i], bench_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(describing->scratch); i++)
+        g_clear_pointer(&describing->scratch[i], scratch_free);
     g_free(describing->identity);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Describing, clear_describing)
@@ -81,7 +81,7 @@ static float closeness_of(const OwScene *scene, const OwQuery *query, uint32_t c
     return shared / MAX(genes, 1);
 }
 
-static void sow(const OwScene *scene, const OwQuery *query, OwLanes *const *starts, unsigned lane)
+static void set_starts(const OwScene *scene, const OwQuery *query, OwLanes *const *starts, unsigned lane)
 {
     const OwSparse *links = scene->links[OW_CANCERS];
     for (uint32_t i = 0; i < query->seed_count; i++)
@@ -101,16 +101,16 @@ static void sow(const OwScene *scene, const OwQuery *query, OwLanes *const *star
     }
 }
 
-static void add_block(const Describing *describing, Bench *bench, unsigned lanes, const OwLanes *amounts,
+static void add_block(const Describing *describing, Scratch *scratch, unsigned lanes, const OwLanes *amounts,
                       OwEvidence kind)
 {
     float *columns[OW_LANES];
     for (unsigned lane = 0; lane < lanes; lane++)
-        columns[lane] = ow_features_add(&bench->features[lane], kind);
-    ow_lanes_unpack(amounts->lane, OW_LANES, describing->identity, bench->features->genes, (1U << lanes) - 1,
-                    NULL, columns);
+        columns[lane] = ow_features_add(&scratch->features[lane], kind);
+    ow_lanes_unpack(amounts->lane, OW_LANES, describing->identity, scratch->features->genes,
+                    (1U << lanes) - 1, NULL, columns);
     for (unsigned lane = 0; lane < lanes; lane++)
-        ow_features_compress(&bench->features[lane], columns[lane]);
+        ow_features_compress(&scratch->features[lane], columns[lane]);
 }
 
 static OwEvidence kind_of(unsigned start)
@@ -119,29 +119,29 @@ static OwEvidence kind_of(unsigned start)
 }
 
 /* Two steps find the genes that have the same partners, complexes or sites. */
-static void spread(const Describing *describing, Bench *bench, unsigned lanes, const OwChannel *channel,
+static void spread(const Describing *describing, Scratch *scratch, unsigned lanes, const OwChannel *channel,
                    unsigned start)
 {
-    ow_multiply(channel->out, bench->starts[start], bench->near);
-    ow_multiply(channel->back, bench->near, bench->far);
-    add_block(describing, bench, lanes, bench->far, channel->kind ? channel->kind : kind_of(start));
+    ow_multiply(channel->out, scratch->starts[start], scratch->near);
+    ow_multiply(channel->back, scratch->near, scratch->far);
+    add_block(describing, scratch, lanes, scratch->far, channel->kind ? channel->kind : kind_of(start));
 }
 
 /* Paths that may change networks reach the genes with few edges too. */
-static void roam(const Describing *describing, Bench *bench, unsigned lanes, unsigned start)
+static void spread_merged(const Describing *describing, Scratch *scratch, unsigned lanes, unsigned start)
 {
-    const OwSparse *web = describing->channels->web;
-    ow_multiply(web, bench->starts[start], bench->sum);
-    const OwLanes *from = bench->sum;
-    for (unsigned step = 2; step <= WEB_STEPS; step++) {
-        OwLanes *to = step % 2 ? bench->near : bench->far;
-        ow_multiply(web, from, to);
-        for (uint32_t gene = 0; gene < web->rows; gene++)
+    const OwSparse *merged = describing->channels->merged;
+    ow_multiply(merged, scratch->starts[start], scratch->sum);
+    const OwLanes *from = scratch->sum;
+    for (unsigned step = 2; step <= MERGED_STEPS; step++) {
+        OwLanes *to = step % 2 ? scratch->near : scratch->far;
+        ow_multiply(merged, from, to);
+        for (uint32_t gene = 0; gene < merged->rows; gene++)
             for (unsigned lane = 0; lane < OW_LANES; lane++)
-                bench->sum[gene].lane[lane] += to[gene].lane[lane];
+                scratch->sum[gene].lane[lane] += to[gene].lane[lane];
         from = to;
     }
-    add_block(describing, bench, lanes, bench->sum, kind_of(start));
+    add_block(describing, scratch, lanes, scratch->sum, kind_of(start));
 }
 
 static void add_walk(OwFeatures *features, const float *visits)
@@ -155,29 +155,30 @@ static void describe_block(size_t block, unsigned worker, void *context)
 {
     Describing *describing = context;
     const OwChannels *channels = describing->channels;
-    if (!describing->benches[worker])
-        describing->benches[worker] = bench_new(channels);
-    Bench *bench = describing->benches[worker];
+    if (!describing->scratch[worker])
+        describing->scratch[worker] = scratch_new(channels);
+    Scratch *scratch = describing->scratch[worker];
     size_t first = block * OW_LANES;
     unsigned lanes = (unsigned)MIN(OW_LANES, describing->count - first);
     for (unsigned start = 0; start < STARTS; start++)
-        memset(bench->starts[start], 0, channels->fixed.genes * sizeof(OwLanes));
+        memset(scratch->starts[start], 0, channels->fixed.genes * sizeof(OwLanes));
     for (unsigned lane = 0; lane < lanes; lane++) {
-        sow(describing->scene, &describing->queries[describing->first + first + lane], bench->starts, lane);
-        bench->features[lane].count = 0;
-        ow_features_borrow(&bench->features[lane], &channels->fixed);
-        add_walk(&bench->features[lane], describing->visits->rows[first + lane]);
+        set_starts(describing->scene, &describing->queries[describing->first + first + lane], scratch->starts,
+                   lane);
+        scratch->features[lane].count = 0;
+        ow_features_borrow(&scratch->features[lane], &channels->fixed);
+        add_walk(&scratch->features[lane], describing->visits->rows[first + lane]);
     }
     for (unsigned start = OWN; start <= ALL; start++) {
         for (unsigned i = 0; i < channels->count; i++)
-            spread(describing, bench, lanes, &channels->channel[i], start);
-        if (channels->web)
-            roam(describing, bench, lanes, start);
+            spread(describing, scratch, lanes, &channels->channel[i], start);
+        if (channels->merged)
+            spread_merged(describing, scratch, lanes, start);
     }
-    add_block(describing, bench, lanes, bench->starts[RELATED], OW_BY_OTHER_CANCERS);
-    add_block(describing, bench, lanes, bench->starts[OTHERS], OW_BY_OTHER_CANCERS);
+    add_block(describing, scratch, lanes, scratch->starts[RELATED], OW_BY_OTHER_CANCERS);
+    add_block(describing, scratch, lanes, scratch->starts[OTHERS], OW_BY_OTHER_CANCERS);
     for (unsigned lane = 0; lane < lanes; lane++)
-        describing->sink(describing->first + first + lane, &bench->features[lane], describing->context,
+        describing->sink(describing->first + first + lane, &scratch->features[lane], describing->context,
                          worker);
 }
 

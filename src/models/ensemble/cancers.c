@@ -11,7 +11,7 @@ enum {
     LEAST_GENES = 10,
     NEGATIVES = 192, /* about, from one lesson */
 };
-static const unsigned MOST_LESSONS[] = {[OW_HOLD_GENE] = 512, [OW_HOLD_LINK] = 128};
+static const unsigned MOST_QUERIES[] = {[OW_HOLD_GENE] = 512, [OW_HOLD_LINK] = 128};
 /* A lesson's negatives together weigh this many times its link. */
 static const double NEGATIVE_WEIGHT = 20;
 static const double PENALTY = 20;
@@ -51,98 +51,98 @@ typedef struct {
     OwHold hold;
     GArray *pool;          /* uint32_t: the genes that may be examples, with or without a cancer */
     uint32_t genes, links; /* that could be lessons */
-    GArray *lessons, *examples;
-} Course;
+    GArray *queries, *examples;
+} TrainingSet;
 
-static void clear_course(Course *course)
+static void clear_training_set(TrainingSet *set)
 {
-    g_array_unref(course->pool);
-    g_array_unref(course->lessons);
-    g_array_unref(course->examples);
+    g_array_unref(set->pool);
+    g_array_unref(set->queries);
+    g_array_unref(set->examples);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Course, clear_course)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TrainingSet, clear_training_set)
 
 /* A fold's genes stay in the pool as genes of no cancer. Were they spared, a held-out gene would have an
  * advantage over the negatives that it is ranked against, which the fit has pressed down. */
-static Course plan_course(const OwScene *scene, OwHold hold)
+static TrainingSet plan_training(const OwScene *scene, OwHold hold)
 {
-    Course course = {hold, g_array_new(false, false, sizeof(uint32_t)), .lessons = ow_queries_new()};
+    TrainingSet set = {hold, g_array_new(false, false, sizeof(uint32_t)), .queries = ow_queries_new()};
     const OwSparse *cancers = ow_scene_links(scene, OW_GENE, OW_CANCER);
-    g_autoptr(GArray) taught = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GArray) positives = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t gene = 0; cancers && gene < cancers->rows; gene++) {
         if (!has_other_edge(scene, gene))
             continue;
         uint32_t count = ow_sparse_degree(cancers, gene);
         if ((count > 0) == (hold == OW_HOLD_LINK))
-            g_array_append_val(course.pool, gene);
+            g_array_append_val(set.pool, gene);
         if (count > (hold == OW_HOLD_LINK)) {
-            g_array_append_val(taught, gene);
-            course.links += count;
+            g_array_append_val(positives, gene);
+            set.links += count;
         }
     }
-    course.genes = taught->len;
-    for (uint64_t i = 0, due = 0; cancers && i < taught->len; i++) {
-        uint32_t gene = g_array_index(taught, uint32_t, i);
+    set.genes = positives->len;
+    for (uint64_t i = 0, due = 0; cancers && i < positives->len; i++) {
+        uint32_t gene = g_array_index(positives, uint32_t, i);
         for (uint32_t entry = cancers->start[gene]; entry < cancers->start[gene + 1]; entry++) {
-            due += MOST_LESSONS[hold];
-            if (due < course.links)
+            due += MOST_QUERIES[hold];
+            if (due < set.links)
                 continue;
-            due -= course.links;
-            OwQuery lesson = ow_query_holding(scene, cancers->column[entry], gene, hold);
-            g_array_append_val(course.lessons, lesson);
+            due -= set.links;
+            OwQuery query = ow_query_holding(scene, cancers->column[entry], gene, hold);
+            g_array_append_val(set.queries, query);
         }
     }
-    course.examples = ow_examples_new(course.lessons->len);
-    return course;
+    set.examples = ow_examples_new(set.queries->len);
+    return set;
 }
 
 typedef struct {
     const OwSparse *cancers; /* of each gene */
-    const Course *course;
-} Teaching;
+    const TrainingSet *set;
+} Sampling;
 
 static void take_examples(size_t index, OwFeatures *features, void *context, G_GNUC_UNUSED unsigned worker)
 {
-    const Teaching *teaching = context;
-    const Course *course = teaching->course;
-    const OwQuery *lesson = &g_array_index(course->lessons, OwQuery, index);
-    OwExamples *examples = &g_array_index(course->examples, OwExamples, index);
+    const Sampling *sampling = context;
+    const TrainingSet *set = sampling->set;
+    const OwQuery *query = &g_array_index(set->queries, OwQuery, index);
+    OwExamples *examples = &g_array_index(set->examples, OwExamples, index);
     /* A few genes have many cancers, and a new gene is no likelier to resemble them for that. */
     double weight =
-        course->hold == OW_HOLD_GENE ? 1.0 / ow_sparse_degree(teaching->cancers, lesson->held_gene) : 1;
-    ow_examples_add(examples, features, lesson->held_gene, true, weight);
-    uint32_t count = MIN(NEGATIVES, course->pool->len);
+        set->hold == OW_HOLD_GENE ? 1.0 / ow_sparse_degree(sampling->cancers, query->held_gene) : 1;
+    ow_examples_add(examples, features, query->held_gene, true, weight);
+    uint32_t count = MIN(NEGATIVES, set->pool->len);
     OwRandom random = ow_random_stream(OW_DEFAULT_SEED, index);
     for (uint32_t i = 0; i < count; i++) {
-        size_t place = (size_t)((i + ow_random_real(&random)) * course->pool->len / count);
-        uint32_t gene = g_array_index(course->pool, uint32_t, MIN(place, course->pool->len - 1));
-        if (ow_sparse_find(teaching->cancers, gene, lesson->subject) == OW_NONE)
+        size_t place = (size_t)((i + ow_random_real(&random)) * set->pool->len / count);
+        uint32_t gene = g_array_index(set->pool, uint32_t, MIN(place, set->pool->len - 1));
+        if (ow_sparse_find(sampling->cancers, gene, query->subject) == OW_NONE)
             ow_examples_add(examples, features, gene, false, weight * NEGATIVE_WEIGHT / count);
     }
 }
 
 /* `share` is the chance that a cancer's missing gene is of this course's kind. */
-static bool teach(OwLogistic *weights, const Course *course, double share, const OwRun *run,
-                  const OwChannels *channels, unsigned left_out, GError **error)
+static bool fit_weights(OwLogistic *weights, const TrainingSet *set, double share, const OwRun *run,
+                        const OwChannels *channels, unsigned left_out, GError **error)
 {
-    Teaching teaching = {ow_scene_links(run->scene, OW_GENE, OW_CANCER), course};
-    if (!ow_describe_cancers(run, channels, (OwQuery *)course->lessons->data, course->lessons->len,
-                             take_examples, &teaching, error) ||
-        !ow_logistic_fit(weights, (OwExamples *)course->examples->data, course->examples->len,
+    Sampling sampling = {ow_scene_links(run->scene, OW_GENE, OW_CANCER), set};
+    if (!ow_describe_cancers(run, channels, (OwQuery *)set->queries->data, set->queries->len, take_examples,
+                             &sampling, error) ||
+        !ow_logistic_fit(weights, (OwExamples *)set->examples->data, set->examples->len,
                          (OwFitting){left_out, PENALTY, 0}, run->job, error))
         return false;
-    weights->base += log(share * NEGATIVE_WEIGHT / course->pool->len);
+    weights->base += log(share * NEGATIVE_WEIGHT / set->pool->len);
     return true;
 }
 
-static bool learn(OwLogistic *weights, const OwScoringRequest *hearing, const OwChannels *channels,
+static bool learn(OwLogistic *weights, const OwScoringRequest *request, const OwChannels *channels,
                   unsigned fold, OwHold hold, GError **error)
 {
-    g_autoptr(OwScene) scene = scene_without(hearing->run->scene, fold);
-    OwJob quiet = {.parent = hearing->run->job};
-    OwRun run = {scene, hearing->run->model, hearing->run->params, &quiet};
-    g_auto(Course) new_genes = plan_course(scene, OW_HOLD_GENE);
-    g_auto(Course) known_genes = plan_course(scene, OW_HOLD_LINK);
+    g_autoptr(OwScene) scene = scene_without(request->run->scene, fold);
+    OwJob quiet = {.parent = request->run->job};
+    OwRun run = {scene, request->run->model, request->run->params, &quiet};
+    g_auto(TrainingSet) new_genes = plan_training(scene, OW_HOLD_GENE);
+    g_auto(TrainingSet) known_genes = plan_training(scene, OW_HOLD_LINK);
     if (new_genes.genes < LEAST_GENES || new_genes.pool->len == 0)
         return ow_fail(
             error,
@@ -151,32 +151,32 @@ static bool learn(OwLogistic *weights, const OwScoringRequest *hearing, const Ow
             new_genes.genes, ow_plural(new_genes.genes), LEAST_GENES);
     double recurring = known_genes.links / (new_genes.links + 1.0);
     if (hold == OW_HOLD_GENE)
-        return teach(weights, &new_genes, 1 - recurring, &run, channels, hearing->left_out, error);
-    if (known_genes.genes < LEAST_GENES / 2 || hearing->left_out & 1U << OW_BY_OTHER_CANCERS)
+        return fit_weights(weights, &new_genes, 1 - recurring, &run, channels, request->left_out, error);
+    if (known_genes.genes < LEAST_GENES / 2 || request->left_out & 1U << OW_BY_OTHER_CANCERS)
         return true;
-    return teach(weights, &known_genes, recurring, &run, channels, hearing->left_out, error);
+    return fit_weights(weights, &known_genes, recurring, &run, channels, request->left_out, error);
 }
 
 typedef struct {
-    const OwScoringRequest *hearing;
+    const OwScoringRequest *request;
     const OwChannels *channels;
     OwLogistic weights[FOLDS + 1][OW_HOLD_LINK + 1]; /* by fold and course */
-} Judging;
+} Predicting;
 
-static bool find_weights(Judging *judging, unsigned fold, OwHold hold, GError **error)
+static bool find_weights(Predicting *predicting, unsigned fold, OwHold hold, GError **error)
 {
-    const OwRun *run = judging->hearing->run;
+    const OwRun *run = predicting->request->run;
     g_autofree char *detail = g_strdup_printf("cancers %u %d", fold, hold);
     g_autofree char *key = ow_run_key(run, "fit", detail);
     g_autoptr(OwLogistic) weights = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (!weights) {
         ow_job_progress(run->job, "fitting the ensemble", fold == NO_FOLD ? -1 : (double)fold / FOLDS);
         weights = g_atomic_rc_box_new0(OwLogistic);
-        if (!learn(weights, judging->hearing, judging->channels, fold, hold, error))
+        if (!learn(weights, predicting->request, predicting->channels, fold, hold, error))
             return false;
         ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, weights, g_atomic_rc_box_release, sizeof *weights);
     }
-    judging->weights[fold][hold] = *weights;
+    predicting->weights[fold][hold] = *weights;
     return true;
 }
 
@@ -191,31 +191,31 @@ static bool asks_for_known(const OwQuery *query)
     return query->hold != OW_HOLD_GENE;
 }
 
-static void judge(size_t index, OwFeatures *features, void *context, unsigned worker)
+static void predict_query(size_t index, OwFeatures *features, void *context, unsigned worker)
 {
-    const Judging *judging = context;
-    const OwQuery *query = &judging->hearing->queries[index];
-    const OwLogistic *weights = judging->weights[fold_of_query(query)];
-    OwEnsemblePrediction verdict = {features, &weights[OW_HOLD_GENE],
-                                    .is_known = features->column[features->count - 1]};
+    const Predicting *predicting = context;
+    const OwQuery *query = &predicting->request->queries[index];
+    const OwLogistic *weights = predicting->weights[fold_of_query(query)];
+    OwEnsemblePrediction prediction = {features, &weights[OW_HOLD_GENE],
+                                       .is_known = features->column[features->count - 1]};
     if (asks_for_known(query) && weights[OW_HOLD_LINK].fitted)
-        verdict.known_weights = &weights[OW_HOLD_LINK];
-    judging->hearing->sink(index, &verdict, worker, judging->hearing->context);
+        prediction.known_weights = &weights[OW_HOLD_LINK];
+    predicting->request->sink(index, &prediction, worker, predicting->request->context);
 }
 
-bool ow_ensemble_predict_cancers(const OwScoringRequest *hearing, GError **error)
+bool ow_ensemble_predict_cancers(const OwScoringRequest *request, GError **error)
 {
-    g_autoptr(OwChannels) channels = ow_channels_of(hearing->run->scene);
+    g_autoptr(OwChannels) channels = ow_channels_of(request->run->scene);
     bool needed[FOLDS + 1][OW_HOLD_LINK + 1] = {0};
-    for (const OwQuery *query = hearing->queries; query < hearing->queries + hearing->count; query++) {
+    for (const OwQuery *query = request->queries; query < request->queries + request->count; query++) {
         needed[fold_of_query(query)][OW_HOLD_GENE] = true;
         needed[fold_of_query(query)][OW_HOLD_LINK] |= asks_for_known(query);
     }
-    Judging judging = {.hearing = hearing, .channels = channels};
+    Predicting predicting = {.request = request, .channels = channels};
     for (unsigned fold = 0; fold <= FOLDS; fold++)
         for (OwHold hold = OW_HOLD_GENE; hold <= OW_HOLD_LINK; hold++)
-            if (needed[fold][hold] && !find_weights(&judging, fold, hold, error))
+            if (needed[fold][hold] && !find_weights(&predicting, fold, hold, error))
                 return false;
-    return ow_describe_cancers(hearing->run, channels, hearing->queries, hearing->count, judge, &judging,
-                               error);
+    return ow_describe_cancers(request->run, channels, request->queries, request->count, predict_query,
+                               &predicting, error);
 }

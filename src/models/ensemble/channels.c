@@ -53,7 +53,7 @@ static void add_neighbours_degree(OwFeatures *features, const OwSparse *network)
     }
 }
 
-static OwSparse *web_of(const OwChannel *networks, unsigned count)
+static OwSparse *merge_channels(const OwChannel *networks, unsigned count)
 {
     g_autoptr(OwSparse) all = ow_sparse_ref(networks->out);
     for (unsigned i = 1; i < count; i++) {
@@ -75,7 +75,7 @@ static void add_networks(OwChannels *channels, const OwScene *scene)
         add_neighbours_degree(&channels->fixed, network);
     }
     if (channels->count > 0)
-        channels->web = web_of(channels->channel, channels->count);
+        channels->merged = merge_channels(channels->channel, channels->count);
 }
 
 /* A gene with no link may just go by another name in the cohort, so it counts as an ordinary one. */
@@ -200,7 +200,7 @@ static void clear_channels(void *data)
         ow_sparse_unref(channels->channel[i].out);
         ow_sparse_unref(channels->channel[i].back);
     }
-    g_clear_pointer(&channels->web, ow_sparse_unref);
+    g_clear_pointer(&channels->merged, ow_sparse_unref);
     ow_features_clear(&channels->fixed);
 }
 
@@ -226,7 +226,7 @@ OwChannels *ow_channels_of(const OwScene *scene)
     add_cohort(channels, scene);
     ow_features_add_length(fixed, scene->data);
     size_t bytes = (size_t)fixed->count * fixed->genes * sizeof(float);
-    bytes += channels->web ? ow_sparse_bytes(channels->web) : 0;
+    bytes += channels->merged ? ow_sparse_bytes(channels->merged) : 0;
     for (unsigned i = 0; i < channels->count; i++)
         bytes += ow_sparse_bytes(channels->channel[i].out);
     ow_scene_cache_put(scene, OW_FROM_SCENE, "channels", channels, (GDestroyNotify)ow_channels_unref, bytes);

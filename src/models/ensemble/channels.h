@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     unsigned count;
     OwChannel channel[OW_MOST_CHANNELS];
-    OwSparse *web;   /* all networks as one, in which each counts alike; NULL without any */
-    uint32_t widest; /* the most rows of any matrix */
+    OwSparse *merged; /* all networks as one, in which each counts alike; NULL without any */
+    uint32_t widest;  /* the most rows of any matrix */
     OwFeatures fixed;
 } OwChannels;
 

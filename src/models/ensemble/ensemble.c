@@ -43,16 +43,16 @@ static const char *const evidence_labels[OW_EVIDENCE_KINDS] = {
     [OW_BY_OTHER_CANCERS] = "gene of other cancers",
 };
 
-static bool hear(const OwRun *run, const OwQuery *queries, size_t count, OwEnsemblePredictionSink sink,
-                 void *context, GError **error)
+static bool predict(const OwRun *run, const OwQuery *queries, size_t count, OwEnsemblePredictionSink sink,
+                    void *context, GError **error)
 {
     if (count == 0)
         return true;
     OwTask task = ow_run_task(run, queries);
-    OwScoringRequest hearing = {run,    1U << (unsigned)run->params.value[WITHOUT], queries, count, sink,
+    OwScoringRequest request = {run,    1U << (unsigned)run->params.value[WITHOUT], queries, count, sink,
                                 context};
     return ow_task_ready(run->scene, task, error) &&
-           (task == OW_TUMORS ? ow_ensemble_predict_tumors : ow_ensemble_predict_cancers)(&hearing, error);
+           (task == OW_TUMORS ? ow_ensemble_predict_tumors : ow_ensemble_predict_cancers)(&request, error);
 }
 
 typedef struct {
@@ -61,17 +61,17 @@ typedef struct {
     void *context;
 } Scoring;
 
-static void give_scores(size_t query, const OwEnsemblePrediction *verdict, unsigned worker, void *context)
+static void give_scores(size_t query, const OwEnsemblePrediction *prediction, unsigned worker, void *context)
 {
     const Scoring *scoring = context;
-    size_t blocks = ow_blocks_for(verdict->features->genes);
-    g_autoptr(OwLanes) room = ow_lanes_unset(2 * blocks);
-    float *chances = (float *)room;
-    ow_logistic_predict(verdict->weights, verdict->features, room);
-    if (verdict->known_weights) {
-        ow_logistic_predict(verdict->known_weights, verdict->features, room + blocks);
-        for (uint32_t gene = 0; gene < verdict->features->genes; gene++)
-            if (verdict->is_known[gene] > 0)
+    size_t blocks = ow_blocks_for(prediction->features->genes);
+    g_autoptr(OwLanes) storage = ow_lanes_unset(2 * blocks);
+    float *chances = (float *)storage;
+    ow_logistic_predict(prediction->weights, prediction->features, storage);
+    if (prediction->known_weights) {
+        ow_logistic_predict(prediction->known_weights, prediction->features, storage + blocks);
+        for (uint32_t gene = 0; gene < prediction->features->genes; gene++)
+            if (prediction->is_known[gene] > 0)
                 chances[gene] = chances[blocks * OW_LANES + gene];
     }
     ow_give_gene_scores(scoring->scene, chances, 1, query, worker, scoring->sink, scoring->context);
@@ -80,7 +80,7 @@ static void give_scores(size_t query, const OwEnsemblePrediction *verdict, unsig
 static bool score_ensemble(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
                            void *context, GError **error)
 {
-    return hear(run, queries, count, give_scores, &(Scoring){run->scene, sink, context}, error);
+    return predict(run, queries, count, give_scores, &(Scoring){run->scene, sink, context}, error);
 }
 
 typedef struct {
@@ -88,14 +88,14 @@ typedef struct {
     double terms[OW_EVIDENCE_KINDS], sharpness;
 } Explaining;
 
-static void take_terms(G_GNUC_UNUSED size_t query, const OwEnsemblePrediction *verdict,
+static void take_terms(G_GNUC_UNUSED size_t query, const OwEnsemblePrediction *prediction,
                        G_GNUC_UNUSED unsigned worker, void *context)
 {
     Explaining *explaining = context;
-    bool known = verdict->known_weights && verdict->is_known[explaining->gene] > 0;
-    const OwLogistic *weights = known ? verdict->known_weights : verdict->weights;
+    bool known = prediction->known_weights && prediction->is_known[explaining->gene] > 0;
+    const OwLogistic *weights = known ? prediction->known_weights : prediction->weights;
     explaining->sharpness = weights->sharpness;
-    ow_logistic_terms(weights, verdict->features, explaining->gene, explaining->terms);
+    ow_logistic_terms(weights, prediction->features, explaining->gene, explaining->terms);
 }
 
 /* The way from the base rate to the score is shared out in proportion to the terms of the log-odds. */
@@ -105,7 +105,7 @@ static bool explain_ensemble(const OwRun *run, const OwQuery *query, unsigned la
     if (layer != OW_GENE)
         return ow_fail(error, "the ensemble scores only genes");
     Explaining explaining = {.gene = node};
-    if (!hear(run, query, 1, take_terms, &explaining, error))
+    if (!predict(run, query, 1, take_terms, &explaining, error))
         return false;
     const double *terms = explaining.terms;
     double evidence = 0;

@@ -7,7 +7,7 @@
 void ow_features_clear(OwFeatures *features)
 {
     for (unsigned i = 0; i < OW_MOST_FEATURES; i++)
-        g_clear_pointer(&features->room[i], g_aligned_free);
+        g_clear_pointer(&features->storage[i], g_aligned_free);
 }
 
 static void append(OwFeatures *features, OwEvidence kind, const float *column)
@@ -19,11 +19,11 @@ static void append(OwFeatures *features, OwEvidence kind, const float *column)
 float *ow_features_add(OwFeatures *features, OwEvidence kind)
 {
     g_assert(features->count < OW_MOST_FEATURES);
-    OwLanes **room = &features->room[features->count];
-    if (!*room)
-        *room = ow_lanes_new(ow_blocks_for(MAX(features->genes, features->capacity)));
-    append(features, kind, (float *)*room);
-    return (float *)*room;
+    OwLanes **storage = &features->storage[features->count];
+    if (!*storage)
+        *storage = ow_lanes_new(ow_blocks_for(MAX(features->genes, features->capacity)));
+    append(features, kind, (float *)*storage);
+    return (float *)*storage;
 }
 
 float *ow_features_add_constant(OwFeatures *features, OwEvidence kind, float value)

@@ -36,7 +36,7 @@ typedef struct {
     unsigned count;
     OwEvidence kind[OW_MOST_FEATURES];
     const float *column[OW_MOST_FEATURES]; /* aligned, and padded to whole blocks of lanes */
-    OwLanes *room[OW_MOST_FEATURES];       /* kept from one query to the next */
+    OwLanes *storage[OW_MOST_FEATURES];    /* kept from one query to the next */
 } OwFeatures;
 
 void ow_features_clear(OwFeatures *features);

@@ -13,8 +13,8 @@ typedef struct {
 } OwEnsemblePrediction;
 
 /* Called as an OwScoreSink is. */
-typedef void (*OwEnsemblePredictionSink)(size_t query, const OwEnsemblePrediction *verdict, unsigned worker,
-                                         void *context);
+typedef void (*OwEnsemblePredictionSink)(size_t query, const OwEnsemblePrediction *prediction,
+                                         unsigned worker, void *context);
 
 typedef struct {
     const OwRun *run;
@@ -25,5 +25,5 @@ typedef struct {
     void *context;
 } OwScoringRequest;
 
-bool ow_ensemble_predict_tumors(const OwScoringRequest *hearing, GError **error);
-bool ow_ensemble_predict_cancers(const OwScoringRequest *hearing, GError **error);
+bool ow_ensemble_predict_tumors(const OwScoringRequest *request, GError **error);
+bool ow_ensemble_predict_cancers(const OwScoringRequest *request, GError **error);

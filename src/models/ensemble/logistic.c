@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { LABEL, WEIGHT, FIRST_FEATURE };
-enum { MOST_TERMS = OW_MOST_FEATURES + 1, MOST_STEPS = 50, PARTS = 8, PANEL = 256 };
+enum { MOST_TERMS = OW_MOST_FEATURES + 1, MOST_STEPS = 50, PARTS = 8, BATCH = 256 };
 /* A large fit starts from that of a part of its examples, of about this size. */
 enum { ROUGH_EXAMPLES = 10000 };
 /* Newton's method stops when a step promises less than this share of the loss. */
@@ -151,18 +151,18 @@ static float add_loss(const Problem *problem, size_t example, double log_odds, f
 }
 
 /* Single precision does within a panel, and the panels add up in double. */
-static void add_panel(const Problem *problem, size_t first, Sums *sums)
+static void add_batch(const Problem *problem, size_t first, Sums *sums)
 {
-    int size = (int)MIN(PANEL, problem->count - first);
+    int size = (int)MIN(BATCH, problem->count - first);
     int terms = (int)problem->terms;
     int pitch = FIRST_FEATURE + (int)problem->width;
     const float *x = row_of(problem, first) + WEIGHT;
     float beta[MOST_TERMS];
     for (int term = 0; term < terms; term++)
         beta[term] = (float)problem->beta[term];
-    float each[PANEL] = {0};
+    float each[BATCH] = {0};
     cblas_sgemv(CblasColMajor, CblasTrans, terms, size, 1, x, pitch, beta, 1, 0, each, 1);
-    float scaled[PANEL * MOST_TERMS];
+    float scaled[BATCH * MOST_TERMS];
     for (int i = 0; i < size; i++) {
         float root = 0;
         each[i] = add_loss(problem, first + i, each[i], &root, sums);
@@ -183,9 +183,9 @@ static void sum_part(size_t part, G_GNUC_UNUSED unsigned worker, void *context)
 {
     const Problem *problem = context;
     Sums *sums = memset(&problem->parts[part], 0, sizeof *sums);
-    size_t pace = PANEL * problem->stride;
+    size_t pace = BATCH * problem->stride;
     for (size_t first = part * pace; first < problem->count; first += PARTS * pace)
-        add_panel(problem, first, sums);
+        add_batch(problem, first, sums);
 }
 
 /* Leaves the penalised total in the first part. */

@@ -24,7 +24,7 @@ typedef struct {
     OwLanes *by_gene, *by_row;
     OwDiffuser diffusing;
     float *storage;
-} Bench;
+} Scratch;
 
 typedef struct {
     const OwCohortEvidence *evidence;
@@ -35,41 +35,41 @@ typedef struct {
     void *context;
     OwJob *job;
     uint32_t *identity; /* per gene */
-    Bench *benches[OW_MAX_THREADS];
+    Scratch *scratch[OW_MAX_THREADS];
 } Describing;
 
-static Bench *bench_new(const OwCohortEvidence *evidence)
+static Scratch *scratch_new(const OwCohortEvidence *evidence)
 {
     size_t genes = evidence->rows->columns;
-    Bench *bench = g_new0(Bench, 1);
-    bench->features.capacity = (uint32_t)genes;
-    bench->by_gene = ow_lanes_unset(genes);
-    bench->by_row = ow_lanes_unset(evidence->rows->rows);
+    Scratch *scratch = g_new0(Scratch, 1);
+    scratch->features.capacity = (uint32_t)genes;
+    scratch->by_gene = ow_lanes_unset(genes);
+    scratch->by_row = ow_lanes_unset(evidence->rows->rows);
     if (evidence->diffusion)
-        bench->diffusing = ow_diffuser_new(evidence->diffusion, OW_LANES);
-    bench->diffusing.has_few_seeds = true;
-    bench->storage = g_new(float, (2 * OW_LANES + 2) * genes);
-    bench->cohort.carriers = bench->storage;
-    bench->site.carriers = bench->storage + genes;
+        scratch->diffusing = ow_diffuser_new(evidence->diffusion, OW_LANES);
+    scratch->diffusing.has_few_seeds = true;
+    scratch->storage = g_new(float, (2 * OW_LANES + 2) * genes);
+    scratch->cohort.carriers = scratch->storage;
+    scratch->site.carriers = scratch->storage + genes;
     for (size_t lane = 0; lane < OW_LANES; lane++) {
-        bench->tumors[lane].heat = bench->storage + (2 * lane + 2) * genes;
-        bench->tumors[lane].similar_carriers = bench->tumors[lane].heat + genes;
+        scratch->tumors[lane].heat = scratch->storage + (2 * lane + 2) * genes;
+        scratch->tumors[lane].similar_carriers = scratch->tumors[lane].heat + genes;
     }
-    return bench;
+    return scratch;
 }
 
-static void bench_free(Bench *bench)
+static void scratch_free(Scratch *scratch)
 {
     for (unsigned lane = 0; lane < OW_LANES; lane++) {
-        g_free(bench->tumors[lane].genes);
-        g_free(bench->tumors[lane].weights);
+        g_free(scratch->tumors[lane].genes);
+        g_free(scratch->tumors[lane].weights);
     }
-    ow_features_clear(&bench->features);
-    g_aligned_free(bench->by_gene);
-    g_aligned_free(bench->by_row);
-    ow_diffuser_clear(&bench->diffusing);
-    g_free(bench->storage);
-    g_free(bench);
+    ow_features_clear(&scratch->features);
+    g_aligned_free(scratch->by_gene);
+    g_aligned_free(scratch->by_row);
+    ow_diffuser_clear(&scratch->diffusing);
+    g_free(scratch->storage);
+    g_free(scratch);
 }
 
 /* A weight is how surely the gene is altered, so a list's are taken relative to the largest. */
@@ -91,48 +91,48 @@ static void read_query(Tumor *tumor, const OwCohortEvidence *evidence, const OwQ
     tumor->burden = MAX(tumor->burden, 1);
 }
 
-static void unpack(const OwLanes *block, const uint32_t *slot_of, Bench *bench, unsigned lanes, bool heat)
+static void unpack(const OwLanes *block, const uint32_t *slot_of, Scratch *scratch, unsigned lanes, bool heat)
 {
     float *results[OW_LANES];
     for (unsigned lane = 0; lane < lanes; lane++)
-        results[lane] = heat ? bench->tumors[lane].heat : bench->tumors[lane].similar_carriers;
-    if (!bench->tumors->chosen.genes) {
-        ow_lanes_unpack(block->lane, OW_LANES, slot_of, bench->features.capacity, (1U << lanes) - 1, NULL,
+        results[lane] = heat ? scratch->tumors[lane].heat : scratch->tumors[lane].similar_carriers;
+    if (!scratch->tumors->chosen.genes) {
+        ow_lanes_unpack(block->lane, OW_LANES, slot_of, scratch->features.capacity, (1U << lanes) - 1, NULL,
                         results);
         return;
     }
     for (unsigned lane = 0; lane < lanes; lane++) {
-        const OwAltered *chosen = &bench->tumors[lane].chosen;
+        const OwAltered *chosen = &scratch->tumors[lane].chosen;
         for (uint32_t i = 0; i < chosen->count; i++)
             results[lane][i] =
                 slot_of[chosen->genes[i]] == OW_NONE ? 0 : block[slot_of[chosen->genes[i]]].lane[lane];
     }
 }
 
-static void diffuse(const OwDiffusion *diffusion, Bench *bench, unsigned lanes, const OwJob *job)
+static void diffuse(const OwDiffusion *diffusion, Scratch *scratch, unsigned lanes, const OwJob *job)
 {
     const uint32_t *slot_of = diffusion->network->slot_of;
-    OwLanes *start = (OwLanes *)ow_diffuser_start(&bench->diffusing);
+    OwLanes *start = (OwLanes *)ow_diffuser_start(&scratch->diffusing);
     for (unsigned lane = 0; lane < lanes; lane++) {
-        const Tumor *tumor = &bench->tumors[lane];
+        const Tumor *tumor = &scratch->tumors[lane];
         for (uint32_t i = 0; i < tumor->altered.count; i++)
             if (slot_of[tumor->genes[i]] != OW_NONE)
                 start[slot_of[tumor->genes[i]]].lane[lane] = tumor->weights[i];
     }
-    unpack((const OwLanes *)ow_diffuser_spread(&bench->diffusing, &diffusion->polynomial, job), slot_of,
-           bench, lanes, true);
+    unpack((const OwLanes *)ow_diffuser_spread(&scratch->diffusing, &diffusion->polynomial, job), slot_of,
+           scratch, lanes, true);
 }
 
 /* Turns each patient's overlap with the tumor into a weight: their cosine to the 16th, 1 for the nearest. */
-static void weigh_patients(const OwSparse *rows, Bench *bench, unsigned lanes)
+static void weigh_patients(const OwSparse *rows, Scratch *scratch, unsigned lanes)
 {
     for (unsigned lane = 0; lane < lanes; lane++)
-        if (bench->tumors[lane].row != OW_NONE)
-            bench->by_row[bench->tumors[lane].row].lane[lane] = 0;
+        if (scratch->tumors[lane].row != OW_NONE)
+            scratch->by_row[scratch->tumors[lane].row].lane[lane] = 0;
     OwLanes nearest;
     ow_lanes_fill(&nearest, FLT_MIN);
     for (uint32_t row = 0; row < rows->rows; row++) {
-        float *near = bench->by_row[row].lane;
+        float *near = scratch->by_row[row].lane;
         float size = (float)MAX(ow_sparse_degree(rows, row), 1);
         for (unsigned lane = 0; lane < OW_LANES; lane++) {
             near[lane] *= near[lane] / size;
@@ -142,7 +142,7 @@ static void weigh_patients(const OwSparse *rows, Bench *bench, unsigned lanes)
     OwLanes patients = {0};
     OwLanes links = {0};
     for (uint32_t row = 0; row < rows->rows; row++) {
-        float *near = bench->by_row[row].lane;
+        float *near = scratch->by_row[row].lane;
         for (unsigned lane = 0; lane < OW_LANES; lane++) {
             float weight = near[lane] / nearest.lane[lane];
             weight = weight > 0.01F ? weight * weight : 0; /* or its power would be a slow subnormal */
@@ -153,22 +153,22 @@ static void weigh_patients(const OwSparse *rows, Bench *bench, unsigned lanes)
         }
     }
     for (unsigned lane = 0; lane < lanes; lane++) {
-        bench->tumors[lane].similar_patients = patients.lane[lane];
-        bench->tumors[lane].similar_links = links.lane[lane];
+        scratch->tumors[lane].similar_patients = patients.lane[lane];
+        scratch->tumors[lane].similar_links = links.lane[lane];
     }
 }
 
-static void find_similar(const Describing *describing, Bench *bench, unsigned lanes)
+static void find_similar(const Describing *describing, Scratch *scratch, unsigned lanes)
 {
     const OwCohortEvidence *evidence = describing->evidence;
-    memset(bench->by_gene, 0, evidence->columns->rows * sizeof(OwLanes));
+    memset(scratch->by_gene, 0, evidence->columns->rows * sizeof(OwLanes));
     for (unsigned lane = 0; lane < lanes; lane++)
-        for (uint32_t i = 0; i < bench->tumors[lane].altered.count; i++)
-            bench->by_gene[bench->tumors[lane].genes[i]].lane[lane] = bench->tumors[lane].weights[i];
-    ow_multiply(evidence->rows, bench->by_gene, bench->by_row);
-    weigh_patients(evidence->rows, bench, lanes);
-    ow_multiply(evidence->columns, bench->by_row, bench->by_gene);
-    unpack(bench->by_gene, describing->identity, bench, lanes, false);
+        for (uint32_t i = 0; i < scratch->tumors[lane].altered.count; i++)
+            scratch->by_gene[scratch->tumors[lane].genes[i]].lane[lane] = scratch->tumors[lane].weights[i];
+    ow_multiply(evidence->rows, scratch->by_gene, scratch->by_row);
+    weigh_patients(evidence->rows, scratch, lanes);
+    ow_multiply(evidence->columns, scratch->by_row, scratch->by_gene);
+    unpack(scratch->by_gene, describing->identity, scratch, lanes, false);
 }
 
 /* Passengers follow a tumor's burden, and drivers hardly do: each gene gets a slope of its own. */
@@ -329,15 +329,15 @@ static void add_spectrum(OwFeatures *features, const OwCohortEvidence *evidence,
     }
 }
 
-static void describe(const OwCohortEvidence *evidence, Bench *bench, const Tumor *tumor, uint32_t pool)
+static void describe(const OwCohortEvidence *evidence, Scratch *scratch, const Tumor *tumor, uint32_t pool)
 {
-    OwFeatures *features = &bench->features;
-    const OwRest *cohort = &bench->cohort;
-    const OwRest *site = &bench->site;
+    OwFeatures *features = &scratch->features;
+    const OwRest *cohort = &scratch->cohort;
+    const OwRest *site = &scratch->site;
     features->count = 0;
     features->genes = tumor->chosen.count;
     features->chosen = tumor->chosen.genes;
-    ow_pool_leave_out(&bench->cohort, evidence->pools, evidence->rows, tumor->row, features);
+    ow_pool_leave_out(&scratch->cohort, evidence->pools, evidence->rows, tumor->row, features);
     add_unseen(features, cohort);
     ow_features_borrow(features, &evidence->fixed);
     add_burden(features, evidence, tumor, cohort);
@@ -352,7 +352,7 @@ static void describe(const OwCohortEvidence *evidence, Bench *bench, const Tumor
     /* Last, so that the other columns are in the same places for a tumor with no site. */
     if (pool == 0)
         return;
-    ow_pool_leave_out(&bench->site, &evidence->pools[pool], evidence->rows, tumor->row, features);
+    ow_pool_leave_out(&scratch->site, &evidence->pools[pool], evidence->rows, tumor->row, features);
     add_site(features, tumor, site, cohort);
     add_drivers(features, &evidence->drivers, pool, tumor, site);
     ow_pool_add_partners(site, &tumor->altered, OW_BY_SITE_PARTNERS, features);
@@ -362,24 +362,24 @@ static void describe_block(size_t block, unsigned worker, void *context)
 {
     Describing *describing = context;
     const OwCohortEvidence *evidence = describing->evidence;
-    if (!describing->benches[worker])
-        describing->benches[worker] = bench_new(evidence);
-    Bench *bench = describing->benches[worker];
+    if (!describing->scratch[worker])
+        describing->scratch[worker] = scratch_new(evidence);
+    Scratch *scratch = describing->scratch[worker];
     size_t first = block * OW_LANES;
     unsigned lanes = (unsigned)MIN(OW_LANES, describing->count - first);
     const OwQuery *queries = describing->queries + first;
     for (unsigned lane = 0; lane < lanes; lane++) {
-        read_query(&bench->tumors[lane], evidence, &queries[lane]);
-        bench->tumors[lane].chosen = describing->chosen
-                                         ? ow_altered_in(describing->chosen, (uint32_t)(first + lane))
-                                         : (OwAltered){.count = evidence->rows->columns};
+        read_query(&scratch->tumors[lane], evidence, &queries[lane]);
+        scratch->tumors[lane].chosen = describing->chosen
+                                           ? ow_altered_in(describing->chosen, (uint32_t)(first + lane))
+                                           : (OwAltered){.count = evidence->rows->columns};
     }
-    find_similar(describing, bench, lanes);
+    find_similar(describing, scratch, lanes);
     if (evidence->diffusion)
-        diffuse(evidence->diffusion, bench, lanes, describing->job);
+        diffuse(evidence->diffusion, scratch, lanes, describing->job);
     for (unsigned lane = 0; lane < lanes && !ow_job_cancelled(describing->job); lane++) {
-        describe(evidence, bench, &bench->tumors[lane], ow_site_pool_of(evidence, &queries[lane]));
-        describing->sink(first + lane, &bench->features, describing->context, worker);
+        describe(evidence, scratch, &scratch->tumors[lane], ow_site_pool_of(evidence, &queries[lane]));
+        describing->sink(first + lane, &scratch->features, describing->context, worker);
     }
 }
 
@@ -391,6 +391,6 @@ bool ow_describe_tumors(const OwCohortEvidence *evidence, const OwQuery *queries
     bool finished =
         ow_parallel_for(ow_blocks_for(count), describe_block, &describing, "gathering evidence", job, error);
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
-        g_clear_pointer(&describing.benches[worker], bench_free);
+        g_clear_pointer(&describing.scratch[worker], scratch_free);
     return finished;
 }

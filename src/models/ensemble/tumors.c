@@ -44,11 +44,11 @@ static void discount_unseen(OwLogistic *weights, unsigned left_out)
         weights->weight[OW_UNSEEN_COLUMN] = -logf(3);
 }
 
-static bool learn(Fit *fit, const OwScoringRequest *hearing, GError **error)
+static bool learn(Fit *fit, const OwScoringRequest *request, GError **error)
 {
-    OwJob *job = hearing->run->job;
+    OwJob *job = request->run->job;
     g_autoptr(GArray) list = ow_examples_new(0);
-    if (!ow_tumor_examples(list, &fit->evidence, hearing->run, error))
+    if (!ow_tumor_examples(list, &fit->evidence, request->run, error))
         return false;
     const OwExamples *examples = (OwExamples *)list->data;
     g_autofree OwExamples *sited = g_new(OwExamples, list->len);
@@ -61,21 +61,21 @@ static bool learn(Fit *fit, const OwScoringRequest *hearing, GError **error)
         count = 0;
     ow_job_progress(job, "weighing evidence", -1);
     unsigned of_sites = 1U << OW_BY_SITE | 1U << OW_BY_SITE_PARTNERS;
-    if (!ow_logistic_fit(&fit->with_site, sited, count, (OwFitting){hearing->left_out, PENALTY, MISLABELED},
+    if (!ow_logistic_fit(&fit->with_site, sited, count, (OwFitting){request->left_out, PENALTY, MISLABELED},
                          job, error) ||
         !ow_logistic_fit(&fit->without_site, examples, list->len,
-                         (OwFitting){hearing->left_out | of_sites, PENALTY, MISLABELED}, job, error))
+                         (OwFitting){request->left_out | of_sites, PENALTY, MISLABELED}, job, error))
         return false;
     calibrate(&fit->with_site);
     calibrate(&fit->without_site);
-    discount_unseen(&fit->with_site, hearing->left_out);
-    discount_unseen(&fit->without_site, hearing->left_out);
+    discount_unseen(&fit->with_site, request->left_out);
+    discount_unseen(&fit->without_site, request->left_out);
     return true;
 }
 
-static Fit *fit_of(const OwScoringRequest *hearing, GError **error)
+static Fit *fit_of(const OwScoringRequest *request, GError **error)
 {
-    const OwRun *run = hearing->run;
+    const OwRun *run = request->run;
     g_autofree char *key = ow_run_key(run, "fit", "tumors");
     g_autoptr(Fit) fit = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (fit)
@@ -84,7 +84,7 @@ static Fit *fit_of(const OwScoringRequest *hearing, GError **error)
     if (!ow_cohort_evidence_init(&fit->evidence, run, 0, error))
         return NULL;
     const OwPool *cohort = fit->evidence.pools;
-    if (cohort->links >= LEAST_LINKS && cohort->patients >= OW_LEAST_POOL && !learn(fit, hearing, error))
+    if (cohort->links >= LEAST_LINKS && cohort->patients >= OW_LEAST_POOL && !learn(fit, request, error))
         return NULL;
     if (!fit->without_site.fitted)
         return ow_fail_null(
@@ -99,23 +99,24 @@ static Fit *fit_of(const OwScoringRequest *hearing, GError **error)
 }
 
 typedef struct {
-    const OwScoringRequest *hearing;
+    const OwScoringRequest *request;
     const Fit *fit;
-} Judging;
+} Predicting;
 
-static void judge(size_t query, OwFeatures *features, void *context, unsigned worker)
+static void predict_query(size_t query, OwFeatures *features, void *context, unsigned worker)
 {
-    const Judging *judging = context;
-    const Fit *fit = judging->fit;
-    bool sited = fit->with_site.fitted && ow_site_pool_of(&fit->evidence, &judging->hearing->queries[query]);
-    OwEnsemblePrediction verdict = {.features = features,
-                                    .weights = sited ? &fit->with_site : &fit->without_site};
-    judging->hearing->sink(query, &verdict, worker, judging->hearing->context);
+    const Predicting *predicting = context;
+    const Fit *fit = predicting->fit;
+    bool sited =
+        fit->with_site.fitted && ow_site_pool_of(&fit->evidence, &predicting->request->queries[query]);
+    OwEnsemblePrediction prediction = {.features = features,
+                                       .weights = sited ? &fit->with_site : &fit->without_site};
+    predicting->request->sink(query, &prediction, worker, predicting->request->context);
 }
 
-bool ow_ensemble_predict_tumors(const OwScoringRequest *hearing, GError **error)
+bool ow_ensemble_predict_tumors(const OwScoringRequest *request, GError **error)
 {
-    g_autoptr(Fit) fit = fit_of(hearing, error);
-    return fit && ow_describe_tumors(&fit->evidence, hearing->queries, hearing->count, NULL, judge,
-                                     &(Judging){hearing, fit}, hearing->run->job, error);
+    g_autoptr(Fit) fit = fit_of(request, error);
+    return fit && ow_describe_tumors(&fit->evidence, request->queries, request->count, NULL, predict_query,
+                                     &(Predicting){request, fit}, request->run->job, error);
 }
