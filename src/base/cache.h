@@ -1,4 +1,4 @@
-/* Remembers costly values within a memory budget, dropping the least recently used. It is safe to share
+/* Holds costly values within a memory budget, dropping the least recently used. It is safe to share
  * between threads. Values are immutable g_atomic_rc_box blocks, so one in use outlives its entry. */
 #pragma once
 

@@ -137,6 +137,19 @@ uint32_t ow_sparse_find(const OwSparse *matrix, uint32_t row, uint32_t column)
     return place == OW_NONE ? OW_NONE : matrix->start[row] + place;
 }
 
+uint32_t ow_sparse_row_of(const OwSparse *matrix, size_t entry)
+{
+    uint32_t low = 0;
+    for (uint32_t high = matrix->rows; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (matrix->start[middle + 1] <= entry)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 uint32_t *ow_sparse_column_counts(const OwSparse *matrix)
 {
     uint32_t *counts = g_new0(uint32_t, (size_t)matrix->columns + 1);

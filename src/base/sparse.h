@@ -46,6 +46,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSparse, ow_sparse_unref)
 uint32_t ow_find_sorted(const uint32_t *values, uint32_t count, uint32_t value);
 /* The entry's index, or OW_NONE. */
 uint32_t ow_sparse_find(const OwSparse *matrix, uint32_t row, uint32_t column);
+/* The row that holds an entry; `rows` for one past the last. */
+uint32_t ow_sparse_row_of(const OwSparse *matrix, size_t entry);
 /* The number of entries in each column; free with g_free. */
 uint32_t *ow_sparse_column_counts(const OwSparse *matrix);
 double ow_sparse_row_sum(const OwSparse *matrix, uint32_t row);

@@ -31,7 +31,7 @@ OwScene *ow_scene_with_links(const OwScene *scene, OwTask task, const OwSparse *
 OwScene *ow_scene_with_networks(const OwScene *scene, OwSparse *const *networks);
 /* Other networks of the same dataset, with the members that follow from them. */
 OwScene *ow_scene_using(const OwScene *scene, const char *const *in_use);
-/* Other data, with the same memory for remembered values. */
+/* Other data, with the same cache. */
 OwScene *ow_scene_on(const OwScene *scene, const OwDataset *data, const char *const *in_use);
 OwScene *ow_scene_ref(const OwScene *scene);
 void ow_scene_unref(OwScene *scene);
@@ -56,7 +56,7 @@ static inline unsigned ow_task_layer(OwTask task)
 /* "tumors" or "cancers" */
 const char *ow_task_name(OwTask task);
 
-/* What a remembered value was computed from. One from the networks alone also serves their folds. */
+/* What a cached value was computed from. One from the networks alone also serves their folds. */
 typedef enum { OW_FROM_NETWORKS, OW_FROM_SCENE } OwOrigin;
 
 /* See cache.h. A value may point into the scene, but must not hold a reference to it. */

@@ -96,26 +96,12 @@ typedef struct {
     const OwStep *step;
 } SharedStep;
 
-/* The first row that starts at or after an entry. */
-static uint32_t row_from(const OwSparse *matrix, size_t entry)
-{
-    uint32_t low = 0;
-    for (uint32_t high = matrix->rows; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (matrix->start[middle] < entry)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static void step_some_rows(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
 {
     const SharedStep *shared = context;
     OwStep part = *shared->step;
-    part.first_row = MAX(part.first_row, row_from(part.matrix, task * ENTRIES_PER_TASK));
-    part.end_row = MAX(part.first_row, row_from(part.matrix, (task + 1) * ENTRIES_PER_TASK));
+    part.first_row = MAX(part.first_row, ow_sparse_row_of(part.matrix, task * ENTRIES_PER_TASK));
+    part.end_row = MAX(part.first_row, ow_sparse_row_of(part.matrix, (task + 1) * ENTRIES_PER_TASK));
     shared->kernel->step(&part);
 }
 

@@ -14,7 +14,7 @@ typedef struct Permuting Permuting;
 struct Permuting {
     const OwNull *null;
     size_t first, end, batch;
-    bool (*judge)(Permuting *permuting, const OwRun *run, const OwQuery *queries, size_t draws,
+    bool (*count)(Permuting *permuting, const OwRun *run, const OwQuery *queries, size_t draws,
                   GError **error);
     const OwScoreTest *scores;
     uint32_t *reached;
@@ -35,7 +35,7 @@ static void run_batch(size_t batch, G_GNUC_UNUSED unsigned worker, void *context
     OwJob quiet = {.parent = real->job};
     OwRun run = {draws.scene, real->model, real->params, &quiet};
     GError *error = NULL;
-    if (permuting->judge(permuting, &run, draws.queries, count, &error))
+    if (permuting->count(permuting, &run, draws.queries, count, &error))
         return;
     g_prefix_error(&error, "in draw %zu: ", first + 1);
     if (!g_atomic_pointer_compare_and_exchange(&permuting->failure, NULL, error))
@@ -96,8 +96,8 @@ static void count_reached(size_t index, const OwScores *scores, G_GNUC_UNUSED un
     pthread_mutex_unlock(lock);
 }
 
-static bool judge_scores(Permuting *permuting, const OwRun *run, const OwQuery *queries, size_t draws,
-                         GError **error)
+static bool count_by_scores(Permuting *permuting, const OwRun *run, const OwQuery *queries, size_t draws,
+                            GError **error)
 {
     return run->model->score(run, queries, draws * permuting->null->query_count, count_reached,
                              &(Batch){permuting, draws}, error);
@@ -107,7 +107,7 @@ bool ow_permute_scores(const OwNull *null, const OwScoreTest *test, size_t first
                        uint32_t *reached, GError **error)
 {
     size_t batch = null->kind == OW_NULL_SEEDS ? MAX(1, BATCH_QUERIES / null->query_count) : 1;
-    Permuting permuting = {null, first, end, batch, judge_scores, .scores = test, .reached = reached};
+    Permuting permuting = {null, first, end, batch, count_by_scores, .scores = test, .reached = reached};
     return run_draws(&permuting, error);
 }
 
@@ -130,8 +130,8 @@ bool ow_observe_known(const OwNull *null, OwKnownTest *test, GError **error)
     return count_known(null->run, null->queries, null->query_count, test, &test->observed, error);
 }
 
-static bool judge_known(Permuting *permuting, const OwRun *run, const OwQuery *queries,
-                        G_GNUC_UNUSED size_t draws, GError **error)
+static bool count_by_known(Permuting *permuting, const OwRun *run, const OwQuery *queries,
+                           G_GNUC_UNUSED size_t draws, GError **error)
 {
     OwKnownTest *test = permuting->known;
     uint32_t found = 0;
@@ -146,6 +146,6 @@ static bool judge_known(Permuting *permuting, const OwRun *run, const OwQuery *q
 
 bool ow_permute_known(const OwNull *null, OwKnownTest *test, size_t first, size_t end, GError **error)
 {
-    Permuting permuting = {null, first, end, 1, judge_known, .known = test};
+    Permuting permuting = {null, first, end, 1, count_by_known, .known = test};
     return run_draws(&permuting, error);
 }

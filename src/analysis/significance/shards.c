@@ -9,7 +9,6 @@
 #define LAYOUT "(ssssuuuuut@au@au@ad@ay)"
 #define LAYOUT_TYPE "(ssssuuuuutauauaday)"
 static const char FORMAT[] = "oncowalk shard 1";
-static const double LEVEL = 0.05;
 
 OwShard *ow_shard_new(void)
 {
@@ -167,72 +166,20 @@ OwShard *ow_shards_merge(const char *const *paths, OwJob *job, GError **error)
     return check_complete(path_of, whole->shards, error) ? g_steal_pointer(&whole) : NULL;
 }
 
-/* Benjamini and Hochberg's q for each possible count. A tally of the counts spares sorting millions of p. */
-static double *q_by_count(const OwShard *whole, size_t *discoveries)
+/* A histogram of the counts spares sorting millions of p. */
+double *ow_shard_q_by_count(const OwShard *whole, double level, size_t *discoveries)
 {
-    g_autofree size_t *tally = g_new0(size_t, whole->draws + 1);
+    g_autofree size_t *histogram = g_new0(size_t, whole->draws + 1);
     for (unsigned i = 0; i < whole->reached->len; i++)
-        tally[g_array_index(whole->reached, uint32_t, i)]++;
+        histogram[g_array_index(whole->reached, uint32_t, i)]++;
     double *q = g_new(double, whole->draws + 1);
     double least = 1;
     size_t rank = whole->reached->len;
-    for (size_t count = whole->draws + 1; count-- > 0; rank -= tally[count]) {
-        if (tally[count] > 0)
+    for (size_t count = whole->draws + 1; count-- > 0; rank -= histogram[count]) {
+        if (histogram[count] > 0)
             least = fmin(least, ow_permutation_p(count, whole->draws) * whole->reached->len / (double)rank);
         q[count] = least;
-        *discoveries += least < LEVEL ? tally[count] : 0;
+        *discoveries += least < level ? histogram[count] : 0;
     }
     return q;
-}
-
-static OwTable *score_results(const OwShard *whole, const double *q)
-{
-    OwTable *table = ow_table_new(NULL, 0);
-    const char *label = whole->labels->data;
-    for (uint32_t column = 0; column < whole->label_columns; column++, label += strlen(label) + 1)
-        ow_table_add_column(table, label, OW_TEXT);
-    static const char *const figures[] = {"score", "p", "q", "bonferroni"};
-    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
-        ow_table_add_column(table, figures[i], OW_SCORE);
-    for (unsigned row = 0; row < whole->listed->len; row++) {
-        for (uint32_t column = 0; column < whole->label_columns; column++, label += strlen(label) + 1)
-            ow_table_add_text(table, label);
-        uint32_t reached =
-            g_array_index(whole->reached, uint32_t, g_array_index(whole->listed, uint32_t, row));
-        double p = ow_permutation_p(reached, whole->draws);
-        ow_table_add_number(table, g_array_index(whole->scores, double, row));
-        ow_table_add_number(table, p);
-        ow_table_add_number(table, q[reached]);
-        ow_table_add_number(table, fmin(1, p * whole->reached->len));
-    }
-    return table;
-}
-
-static OwTable *known_results(const OwShard *whole)
-{
-    OwTable *table =
-        OW_TABLE({"top", OW_INTEGER}, {"known", OW_INTEGER}, {"expected", OW_SCORE}, {"p", OW_SCORE});
-    ow_table_add_number(table, whole->top);
-    ow_table_add_number(table, g_array_index(whole->scores, double, 0));
-    ow_table_add_number(table, (double)whole->total / whole->draws);
-    ow_table_add_number(table, ow_permutation_p(g_array_index(whole->reached, uint32_t, 0), whole->draws));
-    return table;
-}
-
-OwTable *ow_shard_results(const OwShard *whole, OwJob *job)
-{
-    double least_p = ow_permutation_p(0, whole->draws);
-    ow_job_note(job, "%s; the smallest p that %u draw%s can give is %.3g", whole->about, whole->draws,
-                ow_plural(whole->draws), least_p);
-    if (whole->top > 0)
-        return known_results(whole);
-    size_t discoveries = 0;
-    g_autofree double *q = q_by_count(whole, &discoveries);
-    unsigned tested = whole->reached->len;
-    g_autofree char *caveat =
-        least_p * tested < LEVEL
-            ? g_strdup("")
-            : g_strdup_printf("; none can pass Bonferroni with fewer than %.0f draws", tested / LEVEL);
-    ow_job_note(job, "%zu of the %u tested have q < %g%s", discoveries, tested, LEVEL, caveat);
-    return score_results(whole, q);
 }

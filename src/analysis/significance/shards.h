@@ -42,6 +42,6 @@ OwTable *ow_shard_pack(const OwShard *shard);
 /* The whole run. Refuses a shard that is missing, repeated, damaged or of another run. */
 OwShard *ow_shards_merge(const char *const *paths, OwJob *job, GError **error);
 
-/* Of a whole run: the labels and `score p q bonferroni`, or `top known expected p`. Notes what the draws
- * allow. */
-OwTable *ow_shard_results(const OwShard *whole, OwJob *job);
+/* Benjamini and Hochberg's q for each count from 0 to `draws`; free with g_free. Adds the hypotheses with a q
+ * below `level` to `discoveries`. */
+double *ow_shard_q_by_count(const OwShard *whole, double level, size_t *discoveries);

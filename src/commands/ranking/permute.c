@@ -1,9 +1,7 @@
-/* What a permutation test is about, from the words of the command. */
+/* permute and merge. */
 #include "commands/ranking/permute.h"
 
-#include <string.h>
-
-#include "base/order.h"
+#include "analysis/significance/permutation_test.h"
 #include "commands/evaluation/protocol.h"
 #include "commands/ranking/predict.h"
 #include "data/network/project.h"
@@ -16,13 +14,11 @@ typedef enum { SCORES, KNOWN } Statistic;
 typedef struct {
     OwCall *call;
     unsigned scope, statistic;
-    size_t top;
     OwSubjects subjects;
     OwRanking *ranking;  /* RANKING */
     OwProtocol protocol; /* HELD_OUT, as is the scene */
     OwScene *training;
-    OwNull null;
-    OwScoreTest test;
+    OwPermutationTest test;
     OwShard *shard;
 } Plan;
 
@@ -32,7 +28,6 @@ static void clear_plan(Plan *plan)
     ow_protocol_clear(&plan->protocol);
     g_clear_pointer(&plan->ranking, ow_ranking_unref);
     g_clear_pointer(&plan->training, ow_scene_unref);
-    g_clear_pointer(&plan->test.tested, ow_sparse_unref);
     ow_shard_free(plan->shard);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, clear_plan)
@@ -63,12 +58,15 @@ static bool read_options(Plan *plan, GError **error)
     unsigned null = OW_NULL_NETWORK;
     if (!ow_call_choice(call, "null", &null, error) ||
         !ow_call_choice(call, "test", &plan->statistic, error) ||
-        !ow_call_seed(call, &plan->null.seed, error) || !read_draws(call, plan->shard, error))
+        !ow_call_seed(call, &plan->test.null.seed, error) || !read_draws(call, plan->shard, error))
         return false;
-    plan->null.kind = null;
+    plan->test.null.kind = null;
     bool names_subjects = ow_call_text(call, "site") || ow_call_text(call, "task");
     bool splits = ow_call_text(call, "split");
-    plan->scope = splits ? HELD_OUT : names_subjects || plan->statistic == KNOWN ? COHORT : RANKING;
+    if (splits)
+        plan->scope = HELD_OUT;
+    else if (names_subjects || plan->statistic == KNOWN)
+        plan->scope = COHORT;
     if (!ow_call_choice(call, "scope", &plan->scope, error))
         return false;
     if (splits != (plan->scope == HELD_OUT))
@@ -81,8 +79,8 @@ static bool read_options(Plan *plan, GError **error)
         return ow_fail(error, "test=known is about new links, so it takes no split=");
     if (ow_call_text(call, "layer") && (plan->scope != RANKING || plan->statistic == KNOWN))
         return ow_fail(error, "layer= is only for the scores of the current ranking");
-    plan->top = plan->scope == COHORT || plan->statistic == KNOWN ? TOP_OF_MANY : SIZE_MAX;
-    return ow_call_top(call, &plan->top, error);
+    plan->test.top = plan->scope == COHORT || plan->statistic == KNOWN ? TOP_OF_MANY : SIZE_MAX;
+    return ow_call_top(call, &plan->test.top, error);
 }
 
 static bool take_ranking(Plan *plan, GError **error)
@@ -95,8 +93,8 @@ static bool take_ranking(Plan *plan, GError **error)
         return false;
     subjects->queries = g_array_append_vals(ow_queries_new(), &query, 1);
     subjects->task = ow_run_task(&subjects->run, &query);
-    plan->null.site = state->pick.names[0];
-    if (plan->null.kind == OW_NULL_LINKS && query.kind == OW_FROM_LIST)
+    plan->test.null.site = state->pick.names[0];
+    if (plan->test.null.kind == OW_NULL_LINKS && query.kind == OW_FROM_LIST)
         return ow_fail(error, "null=links rewires the links of samples or cancers, and a list of seeds has "
                               "none; use null=seeds");
     plan->ranking = ow_ranking_new(&subjects->run, &query, error);
@@ -131,189 +129,111 @@ static bool take_queries(Plan *plan, GError **error)
         return ow_fail(
             error,
             "the null models are for gene networks and cohorts, not for the layers of a MultiXrank project");
-    plan->null.run = &subjects->run;
-    plan->null.queries = ow_subjects_queries(subjects);
-    plan->null.query_count = subjects->queries->len;
-    return plan->null.kind == OW_NULL_LINKS || subjects->run.scene->network_count > 0 ||
+    plan->test.null.run = &subjects->run;
+    plan->test.null.queries = ow_subjects_queries(subjects);
+    plan->test.null.query_count = subjects->queries->len;
+    return plan->test.null.kind == OW_NULL_LINKS || subjects->run.scene->network_count > 0 ||
            ow_fail(error, "this null needs a gene network; load one, or use null=links");
-}
-
-/* Writes the nodes that are tested for one query, and returns how many they are. */
-static uint32_t list_nodes(const Plan *plan, const OwQuery *query, const OwMembers *members, uint32_t *nodes)
-{
-    uint32_t count = 0;
-    if (plan->scope == HELD_OUT) {
-        const OwSplit *split = plan->protocol.split;
-        for (uint32_t entry = split->links->start[query->subject];
-             entry < split->links->start[query->subject + 1]; entry++)
-            if (split->fold_of[entry] == 0)
-                nodes[count++] = split->links->column[entry];
-        return count;
-    }
-    const OwSeed *seed = query->seeds;
-    for (const uint32_t *node = members->nodes; node < members->nodes + members->count; node++) {
-        bool is_seed = seed < query->seeds + query->seed_count && seed->node == *node;
-        seed += is_seed;
-        if (plan->ranking ? !plan->ranking->known[plan->test.layer][*node] : !is_seed)
-            nodes[count++] = *node;
-    }
-    return count;
-}
-
-static bool list_hypotheses(Plan *plan, GError **error)
-{
-    const OwNull *null = &plan->null;
-    const OwScene *scene = null->run->scene;
-    const OwMembers *members = ow_scene_members(scene, plan->subjects.task, plan->test.layer);
-    size_t most = plan->scope == HELD_OUT ? ow_sparse_entries(plan->protocol.split->links)
-                                          : null->query_count * members->count;
-    if (most > OW_MAX_HYPOTHESES)
-        return ow_fail(error, "%zu links are past the limit of %d for one test; take one site= at a time",
-                       most, OW_MAX_HYPOTHESES);
-    OwSparse *tested = plan->test.tested = ow_sparse_new(
-        (uint32_t)null->query_count, ow_layer(scene->data, plan->test.layer)->count, most, true);
-    for (uint32_t i = 0; i < tested->rows; i++)
-        tested->start[i + 1] = tested->start[i] + list_nodes(plan, &null->queries[i], members,
-                                                             tested->column + tested->start[i]);
-    if (MIN(plan->top, ow_sparse_entries(tested)) > OW_MAX_LISTED_LINKS)
-        return ow_fail(error,
-                       "a table is limited to %d links; lower top=, as all are tested whatever it lists",
-                       OW_MAX_LISTED_LINKS);
-    return ow_sparse_entries(tested) > 0 || ow_fail(error, "there is no link to test");
-}
-
-static uint32_t row_of_entry(const OwSparse *matrix, uint32_t entry)
-{
-    uint32_t low = 0;
-    for (uint32_t high = matrix->rows; high - low > 1;) {
-        uint32_t middle = low + (high - low) / 2;
-        *(matrix->start[middle] <= entry ? &low : &high) = middle;
-    }
-    return low;
-}
-
-static void list_best(const Plan *plan)
-{
-    const OwDataset *data = plan->null.run->scene->data;
-    const OwSparse *tested = plan->test.tested;
-    unsigned subject_layer = ow_task_layer(plan->subjects.task);
-    OwShard *shard = plan->shard;
-    shard->label_columns = plan->ranking ? 1 : 2;
-    if (!plan->ranking)
-        ow_shard_add_label(shard, ow_layer(data, subject_layer)->name);
-    ow_shard_add_label(shard, ow_layer(data, plan->test.layer)->name);
-    g_autofree uint32_t *entries = ow_sequence(ow_sparse_entries(tested));
-    size_t count = ow_order_best(tested->weight, entries, ow_sparse_entries(tested), plan->top);
-    g_array_append_vals(shard->listed, entries, (unsigned)count);
-    for (size_t i = 0; i < count; i++) {
-        double score = plan->test.scale * tested->weight[entries[i]];
-        g_array_append_val(shard->scores, score);
-        uint32_t subject = plan->null.queries[row_of_entry(tested, entries[i])].subject;
-        if (!plan->ranking)
-            ow_shard_add_label(shard, ow_node_name(data, subject_layer, subject));
-        ow_shard_add_label(shard, ow_node_name(data, plan->test.layer, tested->column[entries[i]]));
-    }
-}
-
-static bool test_scores(Plan *plan, size_t first, size_t end, GError **error)
-{
-    if (!list_hypotheses(plan, error) || !ow_observe_scores(&plan->null, &plan->test, error))
-        return false;
-    list_best(plan);
-    GArray *reached = g_array_set_size(plan->shard->reached, ow_sparse_entries(plan->test.tested));
-    return ow_permute_scores(&plan->null, &plan->test, first, end, (uint32_t *)reached->data, error);
-}
-
-static bool test_known(Plan *plan, const bool *known, size_t first, size_t end, GError **error)
-{
-    if (!known)
-        return ow_fail(
-            error,
-            "test=known needs known cancer genes; load a list such as the Cancer Gene Census or IntOGen's");
-    if (plan->top > OW_MAX_LISTED_LINKS)
-        return ow_fail(error, "test=known takes a number up to %d as top=, such as the paper's 100",
-                       OW_MAX_LISTED_LINKS);
-    OwKnownTest test = {.known = known, .top = plan->top};
-    if (!ow_observe_known(&plan->null, &test, error) ||
-        !ow_permute_known(&plan->null, &test, first, end, error))
-        return false;
-    OwShard *shard = plan->shard;
-    shard->top = (uint32_t)plan->top;
-    shard->total = test.total;
-    g_array_append_val(shard->reached, test.reached);
-    g_array_append_vals(shard->listed, &(uint32_t){0}, 1);
-    g_array_append_vals(shard->scores, &(double){test.observed}, 1);
-    return true;
 }
 
 static char *describe(const Plan *plan)
 {
     static const char *const nulls[] = {"network", "links", "seeds"};
     static const char *const scopes[] = {"ranking", "cohort", "heldout"};
-    const OwRun *run = plan->null.run;
+    const OwRun *run = plan->test.null.run;
     g_autofree char *settings = ow_run_words(run);
     GString *text = g_string_append(g_string_new(run->model->name), settings);
-    g_string_append_printf(text, ", null=%s scope=%s%s n=%u seed=%u", nulls[plan->null.kind],
+    g_string_append_printf(text, ", null=%s scope=%s%s n=%u seed=%u", nulls[plan->test.null.kind],
                            scopes[plan->scope], plan->statistic == KNOWN ? " test=known" : "",
-                           plan->shard->draws, (unsigned)plan->null.seed);
-    if (plan->top != SIZE_MAX)
-        g_string_append_printf(text, " top=%zu", plan->top);
+                           plan->shard->draws, (unsigned)plan->test.null.seed);
+    if (plan->test.top != SIZE_MAX)
+        g_string_append_printf(text, " top=%zu", plan->test.top);
     return g_string_free(text, false);
 }
 
-static void digest_bytes(GChecksum *sum, const void *bytes, size_t size)
-{
-    if (bytes)
-        g_checksum_update(sum, bytes, (gssize)size);
-}
-
-static void digest_matrix(GChecksum *sum, const OwSparse *matrix)
-{
-    digest_bytes(sum, matrix->start, (matrix->rows + 1) * sizeof *matrix->start);
-    digest_bytes(sum, matrix->column, ow_sparse_entries(matrix) * sizeof *matrix->column);
-    digest_bytes(sum, matrix->weight, ow_sparse_entries(matrix) * sizeof *matrix->weight);
-}
-
-/* Of all that the counts depend on, beyond what `describe` says. */
-static char *digest_of(const Plan *plan, const bool *known)
-{
-    const OwScene *scene = plan->null.run->scene;
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
-    g_autofree char *queries = ow_queries_digest(plan->null.queries, plan->null.query_count);
-    digest_bytes(sum, queries, strlen(queries));
-    for (unsigned i = 0; i < scene->network_count; i++)
-        digest_matrix(sum, scene->networks[i]);
-    for (unsigned i = 0; i < scene->data->edge_sets->len; i++) {
-        const OwEdgeSet *set = scene->data->edge_sets->pdata[i];
-        digest_bytes(sum, &set->first_row, sizeof set->first_row);
-        digest_matrix(sum, set->matrix);
-    }
-    digest_matrix(sum, scene->links[plan->subjects.task]);
-    digest_bytes(sum, known, ow_layer(scene->data, OW_GENE)->count);
-    digest_bytes(sum, plan->shard->labels->data, plan->shard->labels->len);
-    digest_bytes(sum, plan->shard->scores->data, plan->shard->scores->len * sizeof(double));
-    return g_strdup(g_checksum_get_string(sum));
-}
-
-bool ow_run_permute(OwCall *call, GError **error)
+static bool run_permute(OwCall *call, GError **error)
 {
     g_auto(Plan) plan = {.call = call, .shard = ow_shard_new()};
     if (!read_options(&plan, error) || !take_queries(&plan, error))
         return false;
-    OwShard *shard = plan.shard;
-    size_t first = ow_shard_start(shard, shard->shard);
-    size_t end = ow_shard_start(shard, shard->shard + 1);
     g_autofree bool *known = plan.statistic == KNOWN ? ow_known_genes(call->state->scene) : NULL;
-    if (plan.statistic == KNOWN ? !test_known(&plan, known, first, end, error)
-                                : !test_scores(&plan, first, end, error))
+    if (plan.statistic == KNOWN && !known)
+        return ow_fail(
+            error,
+            "test=known needs known cancer genes; load a list such as the Cancer Gene Census or IntOGen's");
+    plan.test.known = known;
+    plan.test.ranking = plan.ranking;
+    plan.test.held_out = plan.protocol.split;
+    OwShard *shard = plan.shard;
+    if (!ow_permutation_run(&plan.test, shard, error))
         return false;
     shard->about = describe(&plan);
     if (!ow_call_text(call, "shard")) {
         call->table = ow_shard_results(shard, call->job);
         return true;
     }
-    shard->digest = digest_of(&plan, known);
+    shard->digest = ow_permutation_digest(&plan.test, shard);
     shard->isa = g_strdup(ow_isa_name(ow_isa()));
     call->table = ow_shard_pack(shard);
     return true;
 }
+
+static bool run_merge(OwCall *call, GError **error)
+{
+    g_autoptr(OwShard) whole = ow_call_merge(call, call->args, error);
+    if (whole)
+        call->table = ow_shard_results(whole, call->job);
+    return whole != NULL;
+}
+
+static const OwOption permute_options[] = {
+    {"null", "network|links|seeds", "what is drawn at random (default network)", OW_A_CHOICE},
+    {"n", "N", "how many draws (default 1000, at most 1000000)", OW_PLAIN},
+    {"scope", "ranking|cohort|heldout",
+     "the current ranking (default), every new link of every sample or cancer, or the links that split= "
+     "holds out",
+     OW_A_CHOICE},
+    {"split", "SHARE", "test the held-out links of one split, as the heat paper does with 0.25", OW_PLAIN},
+    {"test", "scores|known", "each score (default), or the number of known cancer genes at the top",
+     OW_A_CHOICE},
+    {"top", "N|all",
+     "how many rows are listed (default all, or 100 of a cohort); for test=known, how many links count",
+     OW_A_CHOICE},
+    {"layer", "NAME", "the layer of the ranking (default gene)", OW_A_LAYER},
+    {"shard", "I/N", "do only part I of N, for merge", OW_PLAIN},
+    {"seed", "N", "of all that is drawn at random (default 1)", OW_PLAIN},
+    {0},
+};
+
+const OwCommand ow_significance_commands[] = {
+    {.name = "permute",
+     .usage = "",
+     .summary = "test scores against a null model",
+     .details =
+         "null=network rewires each gene network, keeping every degree: does the wiring matter? null=links "
+         "rewires the sample-gene or cancer-gene links, keeping both sides' degrees: do these seeds matter? "
+         "null=seeds redraws the seeds among genes of like degree: is the gene just a hub?\n"
+         "p is (b + 1) / (n + 1), where b draws score at least as high. Rows are ordered by score. q "
+         "(Benjamini-Hochberg) and bonferroni correct over all that were tested, listed or not. Read q, not "
+         "p, for a link that you picked for its score.\n"
+         "test=known counts the distinct known cancer genes in the 100 best new links of the cohort, or of "
+         "scope=ranking, and gives their mean number in the draws and p.",
+     .example = "cancer \"Breast cancer\"; permute null=seeds n=200 top=10",
+     .options = permute_options,
+     .shared_options = ow_subject_options,
+     .run = run_permute},
+    {.name = "merge",
+     .usage = "FILE...",
+     .summary = "join the shards of a permute",
+     .details =
+         "The table is the single run's, byte for byte, and no data need be loaded. A shard that is missing, "
+         "repeated, damaged or of another run is refused. Shards may be TSV, CSV or JSON, and a name may "
+         "hold the wildcards * and ?.",
+     .example = "site GBM; permute n=40 top=5 shard=1/2 > part1.tsv; permute n=40 top=5 shard=2/2 > "
+                "part2.tsv; merge part*.tsv",
+     .least_args = 1,
+     .most_args = OW_MANY,
+     .noun = OW_A_PATH,
+     .run = run_merge},
+    {0},
+};

@@ -27,18 +27,18 @@ void ow_encoded_counts_add(OwTable *table, const void *bytes, size_t size)
 typedef struct {
     guint64 size;
     GByteArray *packed;
-} Parcel;
+} Encoded;
 
-static void take_pair(Parcel *parcel, const char *key, const char *value)
+static void take_pair(Encoded *encoded, const char *key, const char *value)
 {
     if (g_strcmp0(key, "bytes") == 0 && value)
-        g_ascii_string_to_unsigned(value, 10, 1, MOST_BYTES, &parcel->size, NULL);
-    if (g_strcmp0(key, "data") != 0 || !value || parcel->packed->len > MOST_BYTES)
+        g_ascii_string_to_unsigned(value, 10, 1, MOST_BYTES, &encoded->size, NULL);
+    if (g_strcmp0(key, "data") != 0 || !value || encoded->packed->len > MOST_BYTES)
         return;
     /* The decoder skips the apostrophe that keeps a leading "+" from being a formula. */
     gsize size = 0;
     g_autofree guchar *bytes = g_base64_decode(value, &size);
-    g_byte_array_append(parcel->packed, bytes, (unsigned)size);
+    g_byte_array_append(encoded->packed, bytes, (unsigned)size);
 }
 
 static bool take_row(const OwRow *row, void *context, G_GNUC_UNUSED GError **error)
@@ -47,7 +47,7 @@ static bool take_row(const OwRow *row, void *context, G_GNUC_UNUSED GError **err
     return true;
 }
 
-static bool read_json(const char *path, Parcel *parcel, GError **error)
+static bool read_json(const char *path, Encoded *encoded, GError **error)
 {
     json_error_t problem;
     json_t *rows = json_load_file(path, 0, &problem);
@@ -55,7 +55,7 @@ static bool read_json(const char *path, Parcel *parcel, GError **error)
         return ow_fail(error, "%s: %s", path, problem.text);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        take_pair(parcel, json_string_value(json_object_get(row, "key")),
+        take_pair(encoded, json_string_value(json_object_get(row, "key")),
                   json_string_value(json_object_get(row, "value")));
     }
     json_decref(rows);
@@ -65,18 +65,18 @@ static bool read_json(const char *path, Parcel *parcel, GError **error)
 GBytes *ow_encoded_counts_read(const char *path, const char *noun, OwJob *job, GError **error)
 {
     g_autoptr(GByteArray) packed = g_byte_array_new();
-    Parcel parcel = {0, packed};
-    if (ow_path_ends_in(path, ".json")
-            ? !read_json(path, &parcel, error)
-            : !ow_read_columns(path, (const char *[]){"key", "value", NULL}, take_row, &parcel, job, error)) {
+    Encoded encoded = {0, packed};
+    if (ow_path_ends_in(path, ".json") ? !read_json(path, &encoded, error)
+                                       : !ow_read_columns(path, (const char *[]){"key", "value", NULL},
+                                                          take_row, &encoded, job, error)) {
         g_prefix_error(error, "cannot read a %s: ", noun);
         return NULL;
     }
-    if (parcel.size == 0 && packed->len == 0)
+    if (encoded.size == 0 && packed->len == 0)
         return ow_fail_null(error, "%s is no %s", path, noun);
-    uLongf size = parcel.size;
+    uLongf size = encoded.size;
     g_autofree Bytef *bytes = g_malloc(size + 1);
-    if (uncompress(bytes, &size, packed->data, packed->len) != Z_OK || size != parcel.size)
+    if (uncompress(bytes, &size, packed->data, packed->len) != Z_OK || size != encoded.size)
         return ow_fail_null(error, "%s is cut short or damaged; make this %s again", path, noun);
     return g_bytes_new_take(g_steal_pointer(&bytes), size);
 }
