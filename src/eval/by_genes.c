@@ -2,7 +2,9 @@
  * it. A first pass over the tiles finds the positives' scores, and a second counts the negatives. */
 #include <string.h>
 
+#include "base/memory.h"
 #include "eval/fold_scoring.h"
+#include "eval/progress.h"
 #include "models/linear.h"
 #include "propagate/influence.h"
 
@@ -10,6 +12,7 @@
 enum { MOST_HELD_BYTES = 272 << 20 };
 /* A larger influence matrix would crowd all else out of the scene's cache. */
 enum { MOST_CACHED_BYTES = 96 << 20 };
+G_STATIC_ASSERT(OW_TILE == 64);
 G_STATIC_ASSERT(OW_MAX_FOLDS < (int)OW_MOST_GROUPS);
 
 /* A link of a row to a gene of a tile. */
@@ -24,6 +27,7 @@ typedef struct {
     unsigned groups;              /* of a row's links: a group per fold, and the rest */
     uint32_t *target_of;          /* per gene: its place among the targets, or OW_NONE */
     uint32_t lone_gene;           /* any candidate that has none, or OW_NONE */
+    uint32_t *lone_negatives;     /* of those, as ow_negative_counts gives them */
     OwSparse *seeds;              /* row and group, by target */
     float *burdens;               /* row and group: the links in the other groups */
     uint32_t *first_link;         /* per tile */
@@ -37,6 +41,7 @@ static void clear_tiling(Tiling *tiling)
     g_clear_pointer(&tiling->seeds, ow_sparse_unref);
     g_free(tiling->target_of);
     g_free(tiling->burdens);
+    g_free(tiling->lone_negatives);
     g_free(tiling->first_link);
     g_free(tiling->links);
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++) {
@@ -92,9 +97,13 @@ static void number_targets(Tiling *tiling)
     for (uint32_t target = 0; target < tiling->influence->count; target++)
         tiling->target_of[network->node_of[tiling->influence->slots[target]]] = target;
     tiling->lone_gene = OW_NONE;
-    for (uint32_t i = 0; i < candidates->count; i++)
-        if (network->slot_of[candidates->nodes[i]] == OW_NONE)
-            tiling->lone_gene = candidates->nodes[i];
+    g_autofree bool *lone = g_new0(bool, network->nodes);
+    for (const uint32_t *gene = candidates->nodes; gene < candidates->nodes + candidates->count; gene++) {
+        lone[*gene] = network->slot_of[*gene] == OW_NONE;
+        if (lone[*gene])
+            tiling->lone_gene = *gene;
+    }
+    tiling->lone_negatives = ow_negative_counts(tiling->accumulator->candidates, lone);
 }
 
 static void list_links(Tiling *tiling)
@@ -127,13 +136,17 @@ static OwTile *scores_of(Tiling *tiling, unsigned worker)
     return (OwTile *)tiling->scores[worker];
 }
 
+static uint32_t gene_of_lane(const Tiling *tiling, size_t tile, unsigned lane)
+{
+    return tiling->influence->diffusion->network->node_of[tiling->influence->slots[tile * OW_TILE + lane]];
+}
+
 static OwTile floor_of(const Tiling *tiling, size_t tile)
 {
     const OwDiffusion *diffusion = tiling->influence->diffusion;
     OwTile floor = {0};
     for (unsigned lane = 0; lane < ow_influence_width(tiling->influence, tile); lane++)
-        floor.lane[lane] =
-            diffusion->floor[diffusion->network->node_of[tiling->influence->slots[tile * OW_TILE + lane]]];
+        floor.lane[lane] = diffusion->floor[gene_of_lane(tiling, tile, lane)];
     return floor;
 }
 
@@ -173,6 +186,24 @@ static void find_positives(size_t tile, unsigned worker, void *context)
     }
 }
 
+/* For each assay and fold, a bit for each lane of the tile that is no candidate. */
+static uint64_t *excluded_lanes(const Tiling *tiling, size_t tile)
+{
+    const OwCandidates *candidates = tiling->accumulator->candidates;
+    size_t folds = tiling->accumulator->folds;
+    uint64_t *excluded = g_new0(uint64_t, candidates->assays->len * folds);
+    for (unsigned lane = 0; lane < OW_TILE; lane++) {
+        uint32_t gene =
+            lane < ow_influence_width(tiling->influence, tile) ? gene_of_lane(tiling, tile, lane) : OW_NONE;
+        for (uint32_t assay = 0; assay < candidates->assays->len; assay++)
+            for (unsigned fold = 0; fold < folds; fold++)
+                if (gene == OW_NONE || ow_assay(candidates, assay)->place[gene] == OW_NONE ||
+                    candidates->gene_absent_in[gene] == fold)
+                    excluded[assay * folds + fold] |= (uint64_t)1 << lane;
+    }
+    return excluded;
+}
+
 static void count_negatives(size_t tile, unsigned worker, void *context)
 {
     Tiling *tiling = context;
@@ -181,17 +212,24 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
         ow_influence_tile(tiling->influence, tile, &tiling->scratch[worker], tiling->run->job);
     OwTile floor = floor_of(tiling, tile);
     OwTile *scores = scores_of(tiling, worker);
-    unsigned width = ow_influence_width(tiling->influence, tile);
+    const OwCandidates *candidates = accumulator->candidates;
+    g_autofree uint64_t *excluded = excluded_lanes(tiling, tile);
     const Link *link = tiling->links + tiling->first_link[tile];
     const Link *last_link = tiling->links + tiling->first_link[tile + 1];
     for (uint32_t row = 0; row < accumulator->rows; row++) {
-        score_row(tiling, influence, &floor, row, scores);
+        uint32_t sample = accumulator->sample_of[row];
+        uint64_t linked = 0;
         for (; link < last_link && link->row == row; link++)
-            for (unsigned fold = 0; fold < accumulator->folds; fold++)
-                scores[fold].lane[link->lane] = -INFINITY;
-        for (unsigned fold = 0; fold < accumulator->folds; fold++)
-            for (unsigned lane = width; lane < OW_TILE; lane++)
-                scores[fold].lane[lane] = -INFINITY;
+            linked |= (uint64_t)1 << link->lane;
+        score_row(tiling, influence, &floor, row, scores);
+        for (unsigned fold = 0; fold < accumulator->folds; fold++) {
+            uint64_t lanes =
+                linked | excluded[(size_t)candidates->assay_of[sample] * accumulator->folds + fold];
+            if (candidates->sample_absent_in[sample] == fold)
+                lanes = UINT64_MAX;
+            for (; lanes; lanes &= lanes - 1)
+                scores[fold].lane[__builtin_ctzll(lanes)] = -INFINITY;
+        }
         OwCounting counting = ow_accumulator_counting(accumulator, 0, accumulator->folds, row, worker);
         OW_SIMD(ow_count_negatives)(&counting, scores->block, OW_TILE_BLOCKS);
     }
@@ -208,19 +246,16 @@ static void seal_with_lone_genes(size_t fold, unsigned worker, void *context)
     for (uint32_t row = 0; row < accumulator->rows; row++)
         for (uint32_t entry = links->start[accumulator->sample_of[row]];
              entry < links->start[accumulator->sample_of[row] + 1]; entry++)
-            if (accumulator->split->fold_of[entry] == fold && target_of_link(tiling, entry) == OW_NONE)
+            if (ow_is_positive(accumulator, entry, (unsigned)fold) &&
+                target_of_link(tiling, entry) == OW_NONE)
                 accumulator->positives[accumulator->place_of[entry]] =
                     burdens[(size_t)row * tiling->groups] * floor;
     ow_accumulator_seal(accumulator, (unsigned)fold);
     for (uint32_t row = 0; row < accumulator->rows; row++) {
-        const uint32_t *start = tiling->seeds->start + (size_t)row * tiling->groups;
-        uint32_t lone_links =
-            ow_sparse_degree(links, accumulator->sample_of[row]) - (start[tiling->groups] - start[0]);
-        uint32_t size = accumulator->candidates - tiling->influence->count - lone_links;
-        float score = burdens[(size_t)row * tiling->groups] * floor;
         OwCounting counting = ow_accumulator_counting(accumulator, (unsigned)fold, 1, row, worker);
-        OW_SIMD(ow_count_tied_negatives)(&counting, &score, &size, 1);
-        ow_interval_counts_add_tied(&counting.pooled->marked, score, size);
+        ow_count_equal_negatives(
+            &counting, burdens[(size_t)row * tiling->groups] * floor,
+            tiling->lone_negatives[(size_t)accumulator->sample_of[row] * accumulator->split->folds + fold]);
     }
 }
 
@@ -238,7 +273,8 @@ static OwInfluence *influence_of(const OwRun *run, bool recurs, GError **error)
     if (!diffusion)
         return NULL;
     /* One step gives many equal scores, which the held half would round apart. It is quick to repeat. */
-    size_t most_bytes = diffusion->polynomial.coefficients->len > 2 ? MOST_HELD_BYTES : 0;
+    size_t most_bytes =
+        diffusion->polynomial.coefficients->len > 2 ? MIN(MOST_HELD_BYTES, ow_memory_left() / 3) : 0;
     influence = ow_influence_new(diffusion, candidates->place, most_bytes, run->job, error);
     if (influence && recurs && influence->half && influence->bytes <= MOST_CACHED_BYTES)
         ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, influence, (GDestroyNotify)ow_influence_unref,
@@ -248,7 +284,10 @@ static OwInfluence *influence_of(const OwRun *run, bool recurs, GError **error)
 
 bool ow_accumulate_by_genes(const OwRun *run, OwAucAccumulator *accumulator, GError **error)
 {
-    g_autoptr(OwInfluence) influence = influence_of(run, accumulator->folds == 1, error);
+    OwJobPart part;
+    OwRun diffusing = *run;
+    diffusing.job = ow_job_part(&part, run->job, "diffusing", 0, 4, 10);
+    g_autoptr(OwInfluence) influence = influence_of(&diffusing, accumulator->folds == 1, error);
     if (!influence)
         return false;
     g_auto(Tiling) tiling = {
@@ -256,15 +295,16 @@ bool ow_accumulate_by_genes(const OwRun *run, OwAucAccumulator *accumulator, GEr
     number_targets(&tiling);
     list_seeds(&tiling);
     list_links(&tiling);
-    return ow_parallel_for(influence->tiles, find_positives, &tiling, "scoring held-out links", run->job,
-                           error) &&
+    return ow_parallel_for(influence->tiles, find_positives, &tiling, "scoring",
+                           ow_job_part(&part, run->job, "scoring held-out links", 4, 1, 10), error) &&
            ow_parallel_for(accumulator->folds, seal_with_lone_genes, &tiling, NULL, run->job, error) &&
-           ow_parallel_for(influence->tiles, count_negatives, &tiling, "cross-validating", run->job, error);
+           ow_parallel_for(influence->tiles, count_negatives, &tiling, "counting",
+                           ow_job_part(&part, run->job, "cross-validating", 5, 5, 10), error);
 }
 
 bool ow_by_genes_is_less_work(const OwRun *run, const OwAucAccumulator *accumulator)
 {
     g_autoptr(OwPackedNetwork) network = ow_scene_packed(run->scene);
-    return MIN(accumulator->candidates, network->matrix->rows) <
+    return MIN(ow_assay(accumulator->candidates, 0)->count, network->matrix->rows) <
            (size_t)accumulator->rows * accumulator->folds;
 }

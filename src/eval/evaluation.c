@@ -2,12 +2,16 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "eval/fold_scoring.h"
 #include "eval/leave_one_out.h"
 #include "models/baselines.h"
 
 /* An estimate takes one fold of as many samples as cost about this many edge visits per step. */
 enum { ESTIMATE_WORK = 200000000, LEAST_ESTIMATE_SAMPLES = 2 * OW_LANES, MOST_ESTIMATE_SAMPLES = 512 };
+
+/* About what each thread's counts take. */
+enum { BYTES_PER_LINK = 64 };
 
 OwEvaluation *ow_evaluation_ref(const OwEvaluation *evaluation)
 {
@@ -43,8 +47,9 @@ OwMetrics ow_mean_of_folds(const OwMetrics *metrics, size_t count, size_t stride
     return mean;
 }
 
-static OwAucAccumulator *accumulator_for_estimate(const OwScene *scene, const OwSplit *split)
+static OwAucAccumulator *accumulator_for_estimate(const OwScene *scene, const OwCandidates *candidates)
 {
+    const OwSplit *split = candidates->split;
     const OwSparse *links = split->links;
     uint32_t wanted = ESTIMATE_WORK / (ow_sparse_entries(ow_scene_merged(scene)) + 16 * links->columns);
     uint32_t stride = MAX(1, links->rows / CLAMP(wanted, LEAST_ESTIMATE_SAMPLES, MOST_ESTIMATE_SAMPLES));
@@ -55,7 +60,7 @@ static OwAucAccumulator *accumulator_for_estimate(const OwScene *scene, const Ow
         chosen[sample] = has_case && seen > 0 ? 0 : OW_NONE;
         seen -= has_case && seen > 0;
     }
-    return ow_accumulator_new(split, 1, ow_scene_candidates(scene)->count, chosen, 1);
+    return ow_accumulator_new(candidates, 1, chosen, 1);
 }
 
 static bool fill_accumulator(const OwRun *run, OwAucAccumulator *accumulator, GError **error)
@@ -71,16 +76,22 @@ static bool cross_validate(const OwRun *run, const OwProtocol *protocol, OwEvalu
 {
     const OwSplit *split = protocol->split;
     const OwGrouping *groups = protocol->estimate ? NULL : protocol->groups;
-    uint32_t candidates = ow_scene_candidates(run->scene)->count;
-    if ((uint64_t)split->links->rows * candidates > UINT32_MAX)
+    g_auto(OwCandidates) candidates = ow_candidates_of(split, run->scene->data->cohort);
+    uint32_t genes = ow_assay(&candidates, 0)->count;
+    if ((uint64_t)split->links->rows * genes > UINT32_MAX)
         return ow_fail(error,
                        "%u samples times %u genes is past the limit of 4.29 billion pairs for an evaluation",
-                       split->links->rows, candidates);
-    g_autoptr(OwAucAccumulator) accumulator =
-        protocol->estimate
-            ? accumulator_for_estimate(run->scene, split)
-            : ow_accumulator_new(split, split->folds, candidates, groups ? groups->of_sample : NULL,
-                                 groups ? groups->count : 1);
+                       split->links->rows, genes);
+    size_t links = ow_sparse_entries(split->links);
+    if (!ow_memory_check(links * BYTES_PER_LINK * ow_threads(), "the evaluation", error))
+        return false;
+    g_autoptr(OwAucAccumulator) accumulator = NULL;
+    if (protocol->estimate)
+        accumulator = accumulator_for_estimate(run->scene, &candidates);
+    else if (groups)
+        accumulator = ow_accumulator_new(&candidates, split->folds, groups->of_sample, groups->count);
+    else
+        accumulator = ow_accumulator_new(&candidates, split->folds, NULL, 1);
     if (!fill_accumulator(run, accumulator, error))
         return false;
     g_autofree OwMetrics *metrics = g_new0(OwMetrics, (size_t)accumulator->folds * accumulator->groups + 1);
@@ -92,8 +103,16 @@ static bool cross_validate(const OwRun *run, const OwProtocol *protocol, OwEvalu
         OwMetrics mean = ow_mean_of_folds(metrics + group, accumulator->folds, accumulator->groups);
         g_array_append_val(result->groups, mean);
     }
-    return result->metrics.cases > 0 || ow_fail(error, "nothing to measure: no sample has both a held-out "
-                                                       "gene and a gene of the cohort that it lacks");
+    for (uint32_t row = 0; row < accumulator->rows; row++) {
+        const uint32_t *start = split->links->start + accumulator->sample_of[row];
+        for (uint32_t entry = start[0]; entry < start[1]; entry++)
+            result->unjudged += split->fold_of[entry] < accumulator->folds;
+    }
+    result->unjudged -= result->metrics.cases;
+    return result->metrics.cases > 0 ||
+           ow_fail(error,
+                   "nothing to measure: no sample has both a held-out gene and an assayed gene that it "
+                   "lacks, among the genes that other tumors have; load a larger cohort");
 }
 
 char *ow_protocol_digest(const OwProtocol *protocol, const OwScene *scene)

@@ -45,8 +45,9 @@ typedef struct {
     };
     /* What a paired test compares: OwMetrics per fold (tumors, without groups). */
     GArray *folds;
-    GArray *groups; /* OwMetrics per group of the protocol, `cases` 0 where nothing could be measured */
-    GArray *cases;  /* OwCase: links by cancer and gene, or seeds from the heaviest down */
+    GArray *groups;  /* OwMetrics per group of the protocol, `cases` 0 where nothing could be measured */
+    GArray *cases;   /* OwCase: links by cancer and gene, or seeds from the heaviest down */
+    size_t unjudged; /* held-out links that were no case; see candidates.h */
     OwCurves curves;
     double seconds;
 } OwEvaluation;

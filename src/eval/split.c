@@ -20,21 +20,12 @@ void ow_split_unref(OwSplit *split)
 }
 
 /* For each link, the first link of the same patient and gene: itself, unless a sibling sample has it. */
-static uint32_t *find_leaders(const OwSparse *links, const char *const *patients)
+static uint32_t *find_leaders(const OwSparse *links, const uint32_t *patients)
 {
     uint32_t *leaders = ow_sequence(ow_sparse_entries(links));
     if (!patients)
         return leaders;
-    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree uint32_t *patient_of = ow_sequence(links->rows);
-    for (uint32_t sample = 0; sample < links->rows; sample++) {
-        if (!patients[sample])
-            continue;
-        char *name = ow_fold(patients[sample]);
-        const uint32_t *first = g_hash_table_lookup(numbers, name);
-        patient_of[sample] = first ? *first : sample;
-        g_hash_table_insert(numbers, name, &patient_of[sample]);
-    }
+    g_autofree uint32_t *patient_of = g_memdup2(patients, links->rows * sizeof *patients);
     g_autofree uint32_t *samples = ow_sequence(links->rows);
     ow_sort_keys(patient_of, samples, links->rows);
     g_autofree uint32_t *seen_for = g_new0(uint32_t, links->columns + 1);
@@ -74,7 +65,7 @@ static OwSplit *finish(const OwSparse *links, const uint32_t *leaders, unsigned 
 }
 
 /* With `share` 0 the links are dealt out to the folds in turn; else that share of them is the one fold. */
-static OwSplit *draw(const OwSparse *links, const char *const *patients, unsigned folds, double share,
+static OwSplit *draw(const OwSparse *links, const uint32_t *patients, unsigned folds, double share,
                      uint64_t seed, GError **error)
 {
     uint32_t entries = ow_sparse_entries(links);
@@ -94,20 +85,20 @@ static OwSplit *draw(const OwSparse *links, const char *const *patients, unsigne
     return finish(links, leaders, folds, fold_of, digest, error);
 }
 
-OwSplit *ow_split_folds(const OwSparse *links, const char *const *patients, unsigned folds, uint64_t seed,
+OwSplit *ow_split_folds(const OwSparse *links, const uint32_t *patients, unsigned folds, uint64_t seed,
                         GError **error)
 {
     return draw(links, patients, folds, 0, seed, error);
 }
 
-OwSplit *ow_split_once(const OwSparse *links, const char *const *patients, double share, uint64_t seed,
+OwSplit *ow_split_once(const OwSparse *links, const uint32_t *patients, double share, uint64_t seed,
                        GError **error)
 {
     return draw(links, patients, 1, MAX(share, DBL_MIN), seed, error);
 }
 
-OwSplit *ow_split_given(const OwSparse *links, const char *const *patients, unsigned folds,
-                        const uint8_t *given, GError **error)
+OwSplit *ow_split_given(const OwSparse *links, const uint32_t *patients, unsigned folds, const uint8_t *given,
+                        GError **error)
 {
     uint32_t entries = ow_sparse_entries(links);
     g_autofree uint32_t *leaders = find_leaders(links, patients);

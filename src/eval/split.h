@@ -12,16 +12,16 @@ typedef struct {
     char *digest;     /* equal for equal splits of the same links */
 } OwSplit;
 
-/* `patients` (optional) names each sample's patient: a link that a patient's samples share is held out
+/* `patients` (optional) is each sample's patient: a link that a patient's samples share is held out
  * for all of them at once. Each of these fails if a fold would be empty or leave nothing to train on. */
-OwSplit *ow_split_folds(const OwSparse *links, const char *const *patients, unsigned folds, uint64_t seed,
+OwSplit *ow_split_folds(const OwSparse *links, const uint32_t *patients, unsigned folds, uint64_t seed,
                         GError **error);
 /* One fold that holds out `share` of the links. */
-OwSplit *ow_split_once(const OwSparse *links, const char *const *patients, double share, uint64_t seed,
+OwSplit *ow_split_once(const OwSparse *links, const uint32_t *patients, double share, uint64_t seed,
                        GError **error);
 /* `given` is a fold per entry. A patient's shared link goes to the first of its folds. */
-OwSplit *ow_split_given(const OwSparse *links, const char *const *patients, unsigned folds,
-                        const uint8_t *given, GError **error);
+OwSplit *ow_split_given(const OwSparse *links, const uint32_t *patients, unsigned folds, const uint8_t *given,
+                        GError **error);
 void ow_split_unref(OwSplit *split);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSplit, ow_split_unref)
 

@@ -38,7 +38,7 @@ static OwSplit *validation_split(const Nest *nest, const OwSparse *training, GEr
     const OwScene *scene = nest->run->scene;
     double share =
         nest->protocol->validation * ow_sparse_entries(scene->links[OW_TUMORS]) / ow_sparse_entries(training);
-    OwSplit *split = ow_split_once(training, ow_dataset_attribute(scene->data, OW_SAMPLE, "patient"),
+    OwSplit *split = ow_split_once(training, scene->data->cohort->patient_of,
                                    share > 0 ? MIN(share, 1) : VALIDATION_SHARE, nest->seed + 1, error);
     g_prefix_error(error, "inside the training links: ");
     return split;

@@ -1,13 +1,15 @@
 #include "models/baselines.h"
 
 #include "data/network/project.h"
+#include "models/patients.h"
 
 typedef struct {
     const OwRun *run;
     const OwQuery *queries;
     OwScoreSink sink;
     void *context;
-    uint32_t *counts[OW_TASKS]; /* per gene */
+    const OwPatients *patients;
+    const uint32_t *cancers; /* per gene */
 } Counting;
 
 static float burden_of(float burden, G_GNUC_UNUSED float frequency)
@@ -30,22 +32,31 @@ static void score_counts(size_t index, unsigned worker, void *context)
     const Counting *counting = context;
     const OwRun *run = counting->run;
     const OwQuery *query = &counting->queries[index];
-    const uint32_t *counts = counting->counts[ow_run_task(run, query)];
     uint32_t genes = ow_layer(run->scene->data, OW_GENE)->count;
     g_autofree float *values = g_new(float, genes);
+    bool of_tumors = ow_run_task(run, query) == OW_TUMORS;
+    float burden = (float)query->seed_count;
     for (uint32_t gene = 0; gene < genes; gene++)
-        values[gene] = run->model->from_counts((float)query->seed_count, (float)counts[gene]);
+        values[gene] =
+            run->model->from_counts(burden, of_tumors ? ow_gene_frequency(counting->patients, gene, 0)
+                                                      : (float)counting->cancers[gene]);
+    uint32_t count = 0;
+    const uint32_t *siblings = ow_sibling_genes(counting->patients, query, &count);
+    for (uint32_t i = 0; i < count; i++)
+        values[siblings[i]] =
+            run->model->from_counts(burden, ow_gene_frequency(counting->patients, siblings[i], 1));
     if (query->hold)
-        values[query->held_gene] = query->hold == OW_HOLD_GENE ? 0 : (float)counts[query->held_gene] - 1;
+        values[query->held_gene] =
+            query->hold == OW_HOLD_GENE ? 0 : (float)counting->cancers[query->held_gene] - 1;
     ow_give_gene_scores(run->scene, values, 1, index, worker, counting->sink, counting->context);
 }
 
 static bool score_from_counts(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
                               void *context, GError **error)
 {
-    g_autofree uint32_t *tumors = ow_sparse_column_counts(run->scene->links[OW_TUMORS]);
+    g_autoptr(OwPatients) patients = ow_scene_patients(run->scene);
     g_autofree uint32_t *cancers = ow_sparse_column_counts(run->scene->links[OW_CANCERS]);
-    Counting counting = {run, queries, sink, context, {[OW_TUMORS] = tumors, [OW_CANCERS] = cancers}};
+    Counting counting = {run, queries, sink, context, patients, cancers};
     return ow_parallel_for(count, score_counts, &counting, NULL, run->job, error);
 }
 
@@ -86,7 +97,7 @@ const OwModel ow_baseline_models[] = {
      .baseline = true,
      .score = score_degree},
     {.name = "frequency",
-     .summary = "baseline: the gene's number of samples, or of cancers",
+     .summary = "baseline: the gene's number of patients, or of cancers",
      .tasks = {[OW_TUMORS] = true, [OW_CANCERS] = true},
      .takes = OW_FROM_TUMORS | OW_FROM_CANCER,
      .baseline = true,

@@ -197,6 +197,7 @@ bool ow_run_compare(OwCall *call, GError **error)
             return false;
     if (!comparison.first)
         return ow_fail(error, "no model can run on these data");
+    ow_note_unjudged(call, comparison.first);
     if (isnan(ow_evaluation_spread(comparison.first, OW_AUC)))
         ow_job_note(call->job, "a single %s has no spread and allows no test",
                     ow_has_folds(&comparison.protocol) ? "split" : "cancer gene");

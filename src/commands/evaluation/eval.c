@@ -96,6 +96,8 @@ static bool add_model(const Job *job, const OwModel *model, bool current, GError
     if (!result)
         return false;
     ow_run_note_remark(&run);
+    if (current)
+        ow_note_unjudged(job->call, result);
     if (job->groups) {
         add_groups(job, model, result, current);
     } else if (job->by_seed) {

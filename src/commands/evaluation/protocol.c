@@ -29,9 +29,9 @@ void ow_protocol_clear(OwProtocol *protocol)
     ow_query_clear(&protocol->seeds);
 }
 
-static const char *const *patients_of(const OwScene *scene)
+static const uint32_t *patients_of(const OwScene *scene)
 {
-    return ow_dataset_attribute(scene->data, OW_SAMPLE, "patient");
+    return scene->data->cohort->patient_of;
 }
 
 static OwSplit *drawn_folds(const OwScene *scene, size_t folds, uint64_t seed, GError **error)
@@ -180,6 +180,15 @@ bool ow_call_protocol(const OwCall *call, OwProtocol *protocol, GError **error)
 const OwModel *ow_state_model_for(const OwState *state, OwTask task)
 {
     return state->model->tasks[task] ? state->model : ow_model_for_task(task);
+}
+
+void ow_note_unjudged(const OwCall *call, const OwEvaluation *evaluation)
+{
+    if (evaluation->unjudged > 0)
+        ow_job_note(call->job,
+                    "%zu of %zu held-out links could not be judged, since the fold left their gene or their "
+                    "sample with no link",
+                    evaluation->unjudged, evaluation->unjudged + evaluation->metrics.cases);
 }
 
 void ow_add_figure_columns(OwTable *table, const OwProtocol *protocol)

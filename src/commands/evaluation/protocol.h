@@ -26,6 +26,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwProtocol, ow_protocol_clear)
 /* The current model if it can do the task, else heat or trwr. */
 const OwModel *ow_state_model_for(const OwState *state, OwTask task);
 
+/* Says how many held-out links were no case, if any. */
+void ow_note_unjudged(const OwCall *call, const OwEvaluation *evaluation);
+
 /* `auc auc_pooled ap cases`, or `hold auc cases top1 top5 top10`; seeds have no `hold`. */
 void ow_add_figure_columns(OwTable *table, const OwProtocol *protocol);
 void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics *metrics);

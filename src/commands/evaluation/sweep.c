@@ -128,6 +128,8 @@ static bool note_baselines(const Search *search, GError **error)
         g_autoptr(OwEvaluation) baseline = evaluate_as_set(search, i, error);
         if (!baseline)
             return false;
+        if (i == 1)
+            ow_note_unjudged(search->call, baseline);
         char auc[OW_CELL_SIZE];
         g_string_append_printf(line, "%s%s %s", i > 1 ? ", " : "",
                                ((const OwModel *)search->models->pdata[i])->name,
@@ -250,6 +252,8 @@ static bool tabulate_tuning(const Search *search, const OwParams *chosen, const 
         g_autoptr(OwEvaluation) plain = evaluate_as_set(search, i, error);
         if (!plain)
             return false;
+        if (i == 0)
+            ow_note_unjudged(search->call, plain);
         add_tuning_row(search, i, i ? "baseline" : "before", i ? NULL : &search->run.params, &plain->metrics);
     }
     return true;

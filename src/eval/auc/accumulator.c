@@ -39,7 +39,8 @@ static void place_positives(OwAucAccumulator *accumulator)
     for (uint32_t row = 0; row < accumulator->rows; row++)
         for (uint32_t entry = links->start[accumulator->sample_of[row]];
              entry < links->start[accumulator->sample_of[row] + 1]; entry++)
-            if (fold_of[entry] < accumulator->folds)
+            if (fold_of[entry] < accumulator->folds &&
+                ow_is_judged(accumulator->candidates, accumulator->sample_of[row], entry))
                 next[cell_of(accumulator, fold_of[entry], row) + 1]++;
     for (size_t cell = 0; cell < cells; cell++)
         next[cell + 1] += next[cell];
@@ -49,15 +50,16 @@ static void place_positives(OwAucAccumulator *accumulator)
     for (uint32_t row = 0; row < accumulator->rows; row++)
         for (uint32_t entry = links->start[accumulator->sample_of[row]];
              entry < links->start[accumulator->sample_of[row] + 1]; entry++)
-            if (fold_of[entry] < accumulator->folds)
+            if (fold_of[entry] < accumulator->folds &&
+                ow_is_judged(accumulator->candidates, accumulator->sample_of[row], entry))
                 accumulator->place_of[entry] = next[cell_of(accumulator, fold_of[entry], row)]++;
 }
 
-OwAucAccumulator *ow_accumulator_new(const OwSplit *split, unsigned folds, uint32_t candidates,
+OwAucAccumulator *ow_accumulator_new(const OwCandidates *candidates, unsigned folds,
                                      const uint32_t *group_of_sample, uint32_t groups)
 {
     OwAucAccumulator *accumulator = g_new0(OwAucAccumulator, 1);
-    accumulator->split = split;
+    accumulator->split = candidates->split;
     accumulator->folds = folds;
     accumulator->candidates = candidates;
     accumulator->groups = group_of_sample ? groups : 1;
@@ -130,24 +132,32 @@ OwCounting ow_accumulator_counting(OwAucAccumulator *accumulator, unsigned first
                         accumulator->positives, accumulator->ranks[worker]};
 }
 
+void ow_count_equal_negatives(const OwCounting *counting, float score, uint32_t size)
+{
+    OW_SIMD(ow_count_tied_negatives)(counting, &score, &size, 1);
+    ow_interval_counts_add_tied(&counting->pooled->marked, score, size);
+}
+
 typedef struct {
     const OwAucAccumulator *accumulator;
+    const uint32_t *negatives; /* see ow_negative_counts */
     unsigned workers;
     OwRoc within, pooled;
     double *precision;
     uint32_t **above; /* per pool and bound: the negatives above it */
 } Summary;
 
-static uint32_t negatives_of(const OwAucAccumulator *accumulator, uint32_t row)
+static uint32_t negatives_of(const Summary *summary, unsigned fold, uint32_t row)
 {
-    return accumulator->candidates - ow_sparse_degree(accumulator->split->links, accumulator->sample_of[row]);
+    const OwAucAccumulator *accumulator = summary->accumulator;
+    return summary->negatives[(size_t)accumulator->sample_of[row] * accumulator->split->folds + fold];
 }
 
 static double sample_auc(Summary *summary, unsigned fold, uint32_t row)
 {
     const OwAucAccumulator *accumulator = summary->accumulator;
     const uint32_t *cell = &accumulator->cell_start[cell_of(accumulator, fold, row)];
-    double per_negative = 1.0 / negatives_of(accumulator, row);
+    double per_negative = 1.0 / negatives_of(summary, fold, row);
     double weight = 1.0 / (cell[1] - cell[0]);
     double lost = 0;
     for (uint32_t place = cell[0]; place < cell[1]; place++) {
@@ -202,8 +212,8 @@ static OwMetrics group_metrics(Summary *summary, unsigned fold, uint32_t first_r
     for (uint32_t row = first_row, end = end_of_group(accumulator, row); row < end; row++) {
         const uint32_t *cell = &accumulator->cell_start[cell_of(accumulator, fold, row)];
         metrics.cases += cell[1] - cell[0];
-        negatives += negatives_of(accumulator, row);
-        if (cell[1] > cell[0] && negatives_of(accumulator, row) > 0) {
+        negatives += negatives_of(summary, fold, row);
+        if (cell[1] > cell[0] && negatives_of(summary, fold, row) > 0) {
             metrics.auc += sample_auc(summary, fold, row);
             measured++;
         }
@@ -221,7 +231,8 @@ void ow_accumulator_finish(OwAucAccumulator *accumulator, OwMetrics *metrics, Ow
     size_t pools = (size_t)accumulator->folds * accumulator->groups;
     g_autoptr(GPtrArray) above = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(above, (int)pools);
-    Summary summary = {accumulator, ow_threads(), .precision = curves->precision,
+    g_autofree uint32_t *negatives = ow_negative_counts(accumulator->candidates, NULL);
+    Summary summary = {accumulator, negatives, ow_threads(), .precision = curves->precision,
                        .above = (uint32_t **)above->pdata};
     ow_parallel_for(pools, finish_pool, &summary, NULL, NULL, NULL);
     size_t measured = 0;

@@ -6,7 +6,7 @@
 typedef struct {
     double auc;               /* within a sample, or per held-out cancer link */
     double auc_pooled, ap;    /* tumors: over all pairs of all samples */
-    size_t cases;             /* held-out links */
+    size_t cases;             /* held-out links or seeds that were judged */
     size_t top1, top5, top10; /* cancers: cases in the top 1, 5 and 10 per cent */
 } OwMetrics;
 
