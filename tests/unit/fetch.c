@@ -16,7 +16,8 @@ typedef struct {
     GThread *thread;
     OwWorkspace *workspace;
     atomic_uint requests, ranges;
-    atomic_uint most_bytes; /* after which it hangs up; 0 for no limit */
+    atomic_uint busy_answers; /* that it gives before it serves anything */
+    atomic_uint most_bytes;   /* after which it hangs up; 0 for no limit */
     atomic_bool changed, ignores_ranges, hides_length;
 } Server;
 
@@ -41,6 +42,12 @@ static char *file_response(Server *server, const char *request, const char *body
 static char *response_to(Server *server, const char *request)
 {
     server->requests++;
+    if (server->busy_answers > 0) {
+        server->busy_answers--;
+        return g_strdup("HTTP/1.1 503 Busy\r\nRetry-After: 0\r\nContent-Length: 4\r\n\r\nbusy");
+    }
+    if (g_str_has_prefix(request, "GET /page.tsv "))
+        return file_response(server, request, "\n<!DOCTYPE html>\n<html><body>Please log in</body></html>");
     if (g_str_has_prefix(request, "GET /net.tsv "))
         return file_response(server, request, server->changed ? NEWER : NETWORK);
     if (g_str_has_prefix(request, "GET /lung.tsv "))
@@ -207,6 +214,39 @@ static void a_bundle_survives_only_optional_failures(void **state)
     assert_cached("gone", NULL);
 }
 
+static void a_web_page_is_not_kept_as_the_data(void **state)
+{
+    Server *server = *state;
+    assert_refused(server->workspace, "fetch portal:page load=no", "web page");
+    assert_cached("portal:page", NULL);
+}
+
+static void a_busy_server_is_asked_again(void **state)
+{
+    Server *server = *state;
+    server->busy_answers = 3;
+    assert_refused(server->workspace, "fetch net", "503");
+    assert_cached("net", NULL);
+    server->busy_answers = 2;
+    assert_null(run_commands(server->workspace, "fetch net"));
+    assert_cached("net", NETWORK);
+}
+
+static void a_study_shows_its_own_terms(void **state)
+{
+    Server *server = *state;
+    write_file("study/meta_study.txt", "name: Made up\ndescription: Ten tumors. Shared under the <a "
+                                       "href=\"x\">Creative Commons BY-NC-ND 4.0 license</a>.\npmid: 1\n");
+    g_autofree char *path = cached_path("portal:study");
+    write_file(path, "");
+    const char *const tar[] = {"tar", "czf", path, "study", NULL};
+    assert_true(
+        g_spawn_sync(NULL, (char **)tar, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL));
+    assert_null(run_commands(server->workspace, "fetch portal:study load=no"));
+    assert_contains(last_notes(),
+                    "meta_study.txt: Shared under the Creative Commons BY-NC-ND 4.0 license.\n");
+}
+
 /* Reads the catalogue, and downloads nothing. */
 static void the_shipped_catalogue_is_complete(G_GNUC_UNUSED void **state)
 {
@@ -236,6 +276,9 @@ int main(void)
         WITH_SERVER(a_server_without_ranges_starts_over),
         WITH_SERVER(only_a_checksum_vouches_for_a_file_of_unknown_length),
         WITH_SERVER(a_bundle_survives_only_optional_failures),
+        WITH_SERVER(a_web_page_is_not_kept_as_the_data),
+        WITH_SERVER(a_busy_server_is_asked_again),
+        WITH_SERVER(a_study_shows_its_own_terms),
         cmocka_unit_test(the_shipped_catalogue_is_complete),
     };
     return RUN_TESTS(tests);

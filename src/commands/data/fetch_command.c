@@ -2,6 +2,7 @@
 #include "commands/data/load.h"
 #include "io/fetch/catalogue.h"
 #include "io/fetch/fetch.h"
+#include "io/fetch/terms.h"
 
 typedef struct {
     OwCatalogueEntry *entry;
@@ -81,6 +82,9 @@ static bool fetch_entry(const Plan *plan, const OwCatalogueEntry *entry, GError 
         if (!cached && !ow_fetch(entry->urls[i], entry->paths[i], entry->md5, job, error))
             return false;
         ow_job_note(job, "%s %s", cached ? "already have" : "saved", entry->paths[i]);
+        g_autofree char *terms = entry->has_own_terms ? ow_stated_terms(entry->paths[i], job) : NULL;
+        if (terms)
+            ow_job_note(job, "%s states its own terms, in %s", entry->name, terms);
     }
     if (!plan->load || ow_call_load(plan->call, (const char *const *)entry->paths, entry->options, error))
         return true;

@@ -121,6 +121,7 @@ OwCatalogueEntry *ow_catalogue_entry(GKeyFile *catalogue, const char *name, GErr
         .name = g_strdup(strchr(group, ':') ? name : group),
         .about = g_key_file_get_string(catalogue, group, "about", NULL),
         .terms = g_key_file_get_string(catalogue, group, "terms", NULL),
+        .has_own_terms = strchr(group, ':') != NULL,
         .urls = list_of(catalogue, group, "urls"),
         .md5 = g_key_file_get_string(catalogue, group, "md5", NULL),
         .options = options_of(catalogue, group),

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 enum { ATTEMPTS = 3, MOST_REDIRECTS = 10, CONNECT_SECONDS = 30, STALL_SECONDS = 60, MOST_GIGABYTES = 20 };
+enum { LONGEST_PAUSE_SECONDS = 60, PAUSE_STEPS_PER_SECOND = 20 };
 enum { HTTP_OK = 200, HTTP_PART = 206, HTTP_BAD_RANGE = 416, BLOCK_BYTES = 65536 };
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     curl_off_t offset;
     bool started;
     const char *problem;
+    curl_off_t pause; /* the seconds to wait before the next attempt */
 } Download;
 
 static void clear_download(Download *download)
@@ -88,6 +90,16 @@ static const char *accept_response(Download *download)
     return NULL;
 }
 
+/* Servers answer a missing file, a login or a failure with a page, and often with status 200. Data may be
+ * sent as text/html too, so only the content tells. */
+static bool starts_as_web_page(const char *bytes, size_t size)
+{
+    g_autofree char *start = g_strndup(bytes, size);
+    return g_regex_match_simple(
+        "\\A(\\xEF\\xBB\\xBF)?\\s*(<[?!][^>]*>\\s*)*<(!doctype html|html|head|body)\\b", start,
+        G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 static size_t on_data(char *bytes, size_t size, size_t count, void *context)
 {
     Download *download = context;
@@ -148,6 +160,13 @@ static struct curl_slist *ask_for_the_rest(Download *download)
     return condition ? curl_slist_append(NULL, condition) : NULL;
 }
 
+static bool is_passing_failure(long status)
+{
+    enum { TIMEOUT = 408, TOO_MANY_REQUESTS = 429, FIRST_SERVER_ERROR = 500, LAST_SERVER_ERROR = 504 };
+    return status == TIMEOUT || status == TOO_MANY_REQUESTS ||
+           (status >= FIRST_SERVER_ERROR && status <= LAST_SERVER_ERROR);
+}
+
 /* `again` says whether another attempt may get further. */
 static bool attempt(Download *download, bool *again, GError **error)
 {
@@ -159,12 +178,19 @@ static bool attempt(Download *download, bool *again, GError **error)
     curl_easy_setopt(download->curl, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(download->curl, CURLOPT_ERRORBUFFER, message);
     CURLcode code = curl_easy_perform(download->curl);
-    bool bad_range = number_of(download, CURLINFO_RESPONSE_CODE) == HTTP_BAD_RANGE;
+    long status = number_of(download, CURLINFO_RESPONSE_CODE);
+    download->pause = is_passing_failure(status) ? 2 * MAX(download->pause, 1) : 0;
+    if (header(download, "Retry-After"))
+        curl_easy_getinfo(download->curl, CURLINFO_RETRY_AFTER, &download->pause);
     curl_easy_cleanup(download->curl);
     curl_slist_free_all(headers);
 
-    *again = bad_range ? start_over(download)
-                       : download->started && !download->problem && !ow_job_cancelled(download->job);
+    if (status == HTTP_BAD_RANGE)
+        *again = start_over(download);
+    else if (is_passing_failure(status))
+        *again = download->pause <= LONGEST_PAUSE_SECONDS;
+    else
+        *again = download->started && !download->problem;
     if (!ow_job_check(download->job, error))
         return false;
     if (download->problem)
@@ -190,6 +216,17 @@ static bool check_md5(Download *download, GError **error)
     return ow_fail(error, "%s: its checksum is not the catalogue's, so it was thrown away", download->url);
 }
 
+static bool check_content(Download *download, GError **error)
+{
+    char start[BUFSIZ];
+    fseeko(download->stream, 0, SEEK_SET);
+    if (!starts_as_web_page(start, fread(start, 1, sizeof start, download->stream)))
+        return true;
+    start_over(download);
+    return ow_fail(error, "%s: the server sent a web page instead of the file; the address may have changed",
+                   download->url);
+}
+
 static bool open_part(Download *download, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(download->part);
@@ -206,6 +243,15 @@ static bool open_part(Download *download, GError **error)
     return true;
 }
 
+static void wait_for_server(const Download *download, const char *cause)
+{
+    if (download->pause > 0)
+        ow_job_note(download->job, "%s; trying again in %d s", cause, (int)download->pause);
+    for (curl_off_t step = 0;
+         step < download->pause * PAUSE_STEPS_PER_SECOND && !ow_job_cancelled(download->job); step++)
+        g_usleep(G_USEC_PER_SEC / PAUSE_STEPS_PER_SECOND);
+}
+
 static bool transfer(Download *download, GError **error)
 {
     for (unsigned attempts = 1;; attempts++) {
@@ -213,10 +259,11 @@ static bool transfer(Download *download, GError **error)
         bool again = false;
         if (attempt(download, &again, &failure))
             return true;
-        if (!again || attempts == ATTEMPTS) {
+        if (!again || attempts == ATTEMPTS || ow_job_cancelled(download->job)) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return false;
         }
+        wait_for_server(download, failure->message);
     }
 }
 
@@ -241,7 +288,7 @@ bool ow_fetch(const char *url, const char *path, const char *md5, OwJob *job, GE
     }
     if (fflush(download.stream) != 0 || fsync(fileno(download.stream)) != 0)
         return ow_fail(error, "%s: %s", download.part, g_strerror(errno));
-    if (md5 && !check_md5(&download, error))
+    if (!check_content(&download, error) || (md5 && !check_md5(&download, error)))
         return false;
     g_unlink(download.version);
     return g_rename(download.part, path) == 0 || ow_fail(error, "%s: %s", path, g_strerror(errno));
