@@ -1,5 +1,184 @@
-#include "shell/command.h"
+#include "commands/cohort/survival.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "base/text.h"
+#include "commands/cohort/group_option.h"
+
+static void note_columns(OwJob *job, const OwFollowUp *follow_up)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "times from %s", follow_up->time_column);
+    if (follow_up->contact_column)
+        g_string_append_printf(line, ", or %s for those without an event", follow_up->contact_column);
+    if (follow_up->event_column)
+        g_string_append_printf(line, "; events from %s", follow_up->event_column);
+    if (follow_up->two_is_event)
+        g_string_append(line, ", with 2 as an event and 1 as censored");
+    ow_job_note(job, "%s", line->str);
+}
+
+static void note_omitted(OwJob *job, const OwSurvival *survival, const char *by)
+{
+    const char *const reasons[OW_OMISSIONS] = {
+        [OW_NO_FOLLOW_UP] = "with no time or no outcome",
+        [OW_NEGATIVE_TIME] = "with a negative time",
+        [OW_NO_ARM] = survival->by_genes ? "not assayed for" : "with no value of",
+        [OW_SEVERAL_ARMS] = "whose samples differ in",
+    };
+    g_autoptr(GString) line = g_string_new(NULL);
+    uint32_t omitted = 0;
+    for (OwOmission reason = 0; reason < OW_OMISSIONS; reason++) {
+        if (survival->omitted[reason] == 0)
+            continue;
+        g_string_append_printf(line, "%s%u %s", omitted ? ", " : ": ", survival->omitted[reason],
+                               reasons[reason]);
+        if (reason >= OW_NO_ARM)
+            g_string_append_printf(line, " %s", by);
+        omitted += survival->omitted[reason];
+    }
+    ow_job_note(job, "%u patients compared, %u left out%s", survival->patients, omitted, line->str);
+    if (survival->without_burden > 0)
+        ow_job_note(job, "the ratios given burden also leave out %u whose burden is unknown",
+                    survival->without_burden);
+}
+
+static void note_tests(OwJob *job, const OwSurvival *survival)
+{
+    const OwLogRank *test = &survival->log_rank;
+    if (isnan(test->p))
+        ow_job_note(job, "no log-rank test: no event fell while two groups were at risk");
+    else
+        ow_job_note(job, "log-rank chi-squared %.6g with %u degree%s of freedom", test->chi_squared,
+                    test->degrees, ow_plural(test->degrees));
+    for (uint32_t arm = 0; arm < survival->arm_count; arm++)
+        if (survival->arms[arm].events == 0)
+            ow_job_note(job, "\"%s\" has no events, so its hazard cannot be estimated%s",
+                        survival->arms[arm].name,
+                        arm == 0 && survival->arm_count > 2 ? "; choose another with reference=" : "");
+    if (!survival->converged)
+        ow_job_note(job, "the Cox fit does not converge, so there are no hazard ratios");
+    else if (!survival->converged_given_burden)
+        ow_job_note(job, "the Cox fit given burden does not converge, so its ratios are left empty");
+}
+
+OwSurvival *ow_call_survival(const OwCall *call, GError **error)
+{
+    OwSurvivalQuestion question = {.by = ow_call_text(call, "by"),
+                                   .time = ow_call_text(call, "time"),
+                                   .event = ow_call_text(call, "event"),
+                                   .reference = ow_call_text(call, "reference")};
+    double cut = NAN;
+    if (!ow_call_number(call, "cut", -DBL_MAX, DBL_MAX, &cut, error))
+        return NULL;
+    question.cut = isnan(cut) ? NULL : &cut;
+    g_autoptr(OwGroup) group = ow_call_group(call, error);
+    if (!group)
+        return NULL;
+    if (!question.by)
+        return ow_fail_null(error, "say what divides the patients, as in by=TP53, by=stage or by=subtype");
+    OwSurvival *survival = ow_survival_new(group, &question, error);
+    if (!survival)
+        return NULL;
+    note_columns(call->job, &survival->follow_up);
+    if (!question.cut && !isnan(survival->cut))
+        ow_job_note(call->job, "%s is split at its median, %.7g; cut=NUMBER splits it elsewhere", question.by,
+                    survival->cut);
+    note_omitted(call->job, survival, question.by);
+    note_tests(call->job, survival);
+    return survival;
+}
+
+static void add_ratio(OwTable *table, const OwHazardRatio *hazard)
+{
+    ow_table_add_number(table, hazard->ratio);
+    ow_table_add_number(table, hazard->low);
+    ow_table_add_number(table, hazard->high);
+}
+
+static OwTable *table_of_arms(const OwSurvival *survival)
+{
+    OwTable *table =
+        OW_TABLE({"group", OW_TEXT}, {"patients", OW_INTEGER}, {"events", OW_INTEGER}, {"median", OW_SCORE},
+                 {"hazard_ratio", OW_SCORE}, {"low", OW_SCORE}, {"high", OW_SCORE}, {"p", OW_SCORE},
+                 {"p_cox", OW_SCORE}, {"ratio_given_burden", OW_SCORE}, {"low_given_burden", OW_SCORE},
+                 {"high_given_burden", OW_SCORE}, {"p_given_burden", OW_SCORE});
+    if (survival->site_count > 1)
+        ow_table_add_column(table, "p_within_sites", OW_SCORE);
+    for (const OwArm *arm = survival->arms; arm < survival->arms + survival->arm_count; arm++) {
+        ow_table_add_text(table, arm->name);
+        ow_table_add_number(table, arm->patients);
+        ow_table_add_number(table, arm->events);
+        ow_table_add_number(table, arm->median);
+        add_ratio(table, &arm->hazard);
+        ow_table_add_number(table, survival->log_rank.p);
+        ow_table_add_number(table, arm->hazard.p);
+        add_ratio(table, &arm->given_burden);
+        ow_table_add_number(table, arm->given_burden.p);
+        if (survival->site_count > 1)
+            ow_table_add_number(table, survival->within_sites.p);
+    }
+    return table;
+}
+
+static OwTable *table_of_steps(const OwSurvival *survival)
+{
+    OwTable *table =
+        OW_TABLE({"group", OW_TEXT}, {"time", OW_SCORE}, {"at_risk", OW_INTEGER}, {"events", OW_INTEGER},
+                 {"censored", OW_INTEGER}, {"survival", OW_FIGURE}, {"low", OW_FIGURE}, {"high", OW_FIGURE});
+    for (const OwArm *arm = survival->arms; arm < survival->arms + survival->arm_count; arm++) {
+        for (unsigned i = 0; i < arm->steps->len; i++) {
+            const OwSurvivalStep *step = &g_array_index(arm->steps, OwSurvivalStep, i);
+            ow_table_add_text(table, arm->name);
+            ow_table_add_number(table, step->time);
+            ow_table_add_number(table, step->at_risk);
+            ow_table_add_number(table, step->events);
+            ow_table_add_number(table, step->censored);
+            ow_table_add_number(table, step->survival);
+            ow_table_add_number(table, step->low);
+            ow_table_add_number(table, step->high);
+        }
+    }
+    return table;
+}
+
+static bool run_survival(OwCall *call, GError **error)
+{
+    enum { GROUPS, TIMES };
+    unsigned rows = GROUPS;
+    if (!ow_call_choice(call, "rows", &rows, error))
+        return false;
+    g_autoptr(OwSurvival) survival = ow_call_survival(call, error);
+    if (survival)
+        call->table = rows == TIMES ? table_of_steps(survival) : table_of_arms(survival);
+    return survival != NULL;
+}
 
 const OwCommand ow_survival_commands[] = {
+    {.name = "survival",
+     .usage = "",
+     .summary = "compare the survival of patients by a gene, a subtype or a clinical column",
+     .details =
+         "median is Kaplan-Meier's, and p is the log-rank test's over all groups. hazard_ratio, with its "
+         "95% interval and p_cox, is Cox's against the first group, which for genes is the wild type. "
+         "The given_burden columns add the log of the mutation burden to that model. With several "
+         "sites, p_within_sites compares only patients of the same site.\n"
+         "The usual columns of overall survival are found by name. For another endpoint give time=, "
+         "as in time=PFS_MONTHS. A column with more than ten different numbers is split at its median.",
+     .example = "survival by=TP53; survival by=stage site=BRCA; survival by=age cut=60",
+     .options =
+         (const OwOption[]){
+             {"by", "COLUMN|GENE", "a clinical column, subtype, burden, a gene, or genes between commas",
+              OW_A_COLUMN},
+             {"time", "COLUMN", "the time to the event or the last contact, or two columns: DEATH,CONTACT",
+              OW_A_COLUMN},
+             {"event", "COLUMN", "whether the event happened: 0 and 1, or alive and dead", OW_A_COLUMN},
+             {"cut", "NUMBER", "where to split a column of numbers (default: its median)", OW_PLAIN},
+             {"reference", "NAME", "the group that hazards are relative to (default: the first)", OW_PLAIN},
+             {"rows", "groups|times", "times gives the Kaplan-Meier curves (default groups)", OW_A_CHOICE},
+             OW_GROUP_OPTIONS,
+             {0}},
+     .run = run_survival},
     {0},
 };

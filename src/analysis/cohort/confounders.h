@@ -1,0 +1,15 @@
+/* What confounds a comparison of patients: how heavily their tumors are mutated, and their sites. */
+#pragma once
+
+#include "data/cohort/group.h"
+
+/* Mutations if the cohort has any, else whatever it has. */
+OwKinds ow_burden_kinds(const OwCohort *cohort);
+
+/* Per patient, the number of genes with an alteration of those kinds, or NAN if none was looked for; free
+ * with g_free. A count from a smaller panel is scaled up to the group's largest. */
+double *ow_group_burdens(const OwGroup *group);
+
+/* Per patient, a number for the site, below `count` (optional); free with g_free. Those with no site share
+ * one. */
+uint32_t *ow_group_sites(const OwGroup *group, uint32_t *count);
