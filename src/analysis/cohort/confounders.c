@@ -9,7 +9,7 @@ OwKinds ow_burden_kinds(const OwCohort *cohort)
     return cohort->kinds & OW_KIND(OW_MUTATION) ? OW_KIND(OW_MUTATION) : OW_ANY_KIND;
 }
 
-static uint32_t widest_assay(const OwGroup *group, uint32_t patient, OwKinds kinds)
+uint32_t ow_group_assay_size(const OwGroup *group, uint32_t patient, OwKinds kinds)
 {
     const OwSparse *samples = group->samples;
     uint32_t widest = 0;
@@ -29,10 +29,10 @@ double *ow_group_burdens(const OwGroup *group)
     g_autoptr(OwSparse) links = ow_group_links(group, kinds);
     uint32_t widest = 0;
     for (uint32_t patient = 0; patient < group->patient_count; patient++)
-        widest = MAX(widest, widest_assay(group, patient, kinds));
+        widest = MAX(widest, ow_group_assay_size(group, patient, kinds));
     double *burdens = g_new(double, group->patient_count + 1);
     for (uint32_t patient = 0; patient < group->patient_count; patient++) {
-        uint32_t assayed = widest_assay(group, patient, kinds);
+        uint32_t assayed = ow_group_assay_size(group, patient, kinds);
         burdens[patient] = assayed > 0 ? (double)ow_sparse_degree(links, patient) * widest / assayed : NAN;
     }
     return burdens;

@@ -6,6 +6,9 @@
 /* Mutations if the cohort has any, else whatever it has. */
 OwKinds ow_burden_kinds(const OwCohort *cohort);
 
+/* The number of genes on the patient's largest panel for these kinds; 0 if there is none. */
+uint32_t ow_group_assay_size(const OwGroup *group, uint32_t patient, OwKinds kinds);
+
 /* Per patient, the number of genes with an alteration of those kinds, or NAN if none was looked for; free
  * with g_free. A count from a smaller panel is scaled up to the group's largest. */
 double *ow_group_burdens(const OwGroup *group);

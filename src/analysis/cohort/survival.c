@@ -64,28 +64,41 @@ static void gather_outcomes(Study *study)
     }
 }
 
-/* Per outcome, the mean over the patient's samples; free with g_free. NULL unless `by` holds numbers. */
-static double *measure_patients(const Study *study, bool by_burden, GError **error)
+/* Each value's number, or NAN; free with g_free. NULL unless nearly all samples that have a value have a
+ * number, of `least` different ones. Real columns of ages hold a few such as ">89". */
+static double *numbers_of(const OwGrouping *grouping, uint32_t least)
 {
-    g_autofree double *numbers =
-        by_burden ? NULL : ow_cohort_numbers(study->group->cohort, study->question->by, error);
-    if (!by_burden && !numbers)
-        return NULL;
-    double *values = g_new(double, study->outcomes->len + 1);
-    for (unsigned i = 0; i < study->outcomes->len; i++) {
-        uint32_t count = 0;
-        const uint32_t *samples = samples_at(study, i, &count);
-        double sum = 0;
-        double known = 0;
-        for (uint32_t s = 0; numbers && s < count; s++) {
-            if (!isnan(numbers[samples[s]])) {
-                sum += numbers[samples[s]];
-                known++;
-            }
+    g_autofree double *numbers = g_new(double, grouping->count + 1);
+    uint32_t distinct = 0;
+    size_t numeric = 0;
+    size_t other = 0;
+    for (uint32_t value = 0; value < grouping->count; value++) {
+        if (ow_parse_number(grouping->names[value], &numbers[value])) {
+            distinct++;
+            numeric += grouping->sizes[value];
+        } else {
+            numbers[value] = NAN;
+            other += ow_value_is_unknown(grouping->names[value]) ? 0 : grouping->sizes[value];
         }
-        values[i] = by_burden ? study->burdens[g_array_index(study->patients, uint32_t, i)] : sum / known;
     }
-    return values;
+    return distinct >= least && numeric >= 9 * other ? g_steal_pointer(&numbers) : NULL;
+}
+
+/* The mean over the samples of an outcome's patient, or NAN. */
+static double mean_at(const Study *study, unsigned index, const OwGrouping *grouping, const double *numbers)
+{
+    uint32_t count = 0;
+    const uint32_t *samples = samples_at(study, index, &count);
+    double sum = 0;
+    double known = 0;
+    for (uint32_t s = 0; s < count; s++) {
+        uint32_t value = grouping->of_sample[samples[s]];
+        if (value != OW_NONE && !isnan(numbers[value])) {
+            sum += numbers[value];
+            known++;
+        }
+    }
+    return known > 0 ? sum / known : NAN;
 }
 
 /* If the median is also the highest value, it is the next one down, so that both arms have patients. */
@@ -155,23 +168,29 @@ static bool divide(const Study *study, GPtrArray *names, GError **error)
     const OwSurvivalQuestion *question = study->question;
     const OwCohort *cohort = study->group->cohort;
     bool is_column = ow_cohort_column(cohort, question->by, NULL) != NULL;
-    bool by_burden = !is_column && ow_same_name(question->by, "burden");
-    g_autoptr(OwGrouping) grouping = by_burden ? NULL : ow_grouping_by(cohort->data, question->by, error);
-    if (!by_burden && !grouping)
-        return false;
-    study->survival->by_genes = !is_column && !by_burden;
-    if (question->cut && study->survival->by_genes)
-        return ow_fail(error, "cut= divides a column of numbers, and %.200s names genes", question->by);
-    g_autofree double *values = NULL;
-    if (by_burden || question->cut ||
-        (grouping->count > MOST_GRADES && !ow_same_name(question->by, "subtype")))
-        values = measure_patients(study, by_burden, question->cut ? error : NULL);
-    if (values)
+    g_autofree double *values = g_new(double, study->outcomes->len);
+    if (!is_column && ow_same_name(question->by, "burden")) {
+        for (unsigned i = 0; i < study->outcomes->len; i++)
+            values[i] = study->burdens[g_array_index(study->patients, uint32_t, i)];
         divide_at_cut(study, values, names);
-    else if (question->cut)
+        return true;
+    }
+    g_autoptr(OwGrouping) grouping = ow_grouping_by(cohort->data, question->by, error);
+    if (!grouping)
         return false;
-    else
+    study->survival->by_genes = !is_column;
+    g_autofree double *numbers = NULL;
+    if (!ow_same_name(question->by, "subtype"))
+        numbers = numbers_of(grouping, question->cut ? 1 : MOST_GRADES + 1);
+    if (!numbers && question->cut)
+        return ow_fail(error, "cut= divides a column of numbers, and %.200s is none", question->by);
+    if (!numbers) {
         divide_by_grouping(study, grouping, names);
+        return true;
+    }
+    for (unsigned i = 0; i < study->outcomes->len; i++)
+        values[i] = mean_at(study, i, grouping, numbers);
+    divide_at_cut(study, values, names);
     return true;
 }
 

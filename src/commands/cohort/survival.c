@@ -1,10 +1,19 @@
-#include "commands/cohort/survival.h"
+#include "analysis/cohort/survival.h"
 
 #include <float.h>
 #include <math.h>
 
 #include "base/text.h"
+#include "commands/cohort/cohort_methods.h"
 #include "commands/cohort/group_option.h"
+#include "commands/cohort/subnetworks.h"
+#include "commands/pictures/plot_type.h"
+#include "present/survival_curves.h"
+
+const char ow_survival_method[] =
+    "Survival was estimated by the method of Kaplan and Meier and compared by the log-rank test. Hazard "
+    "ratios are from Cox's model with Efron's handling of ties and Wald intervals, alone and with the "
+    "logarithm of one plus the number of mutated genes as a covariate.";
 
 static void note_columns(OwJob *job, const OwFollowUp *follow_up)
 {
@@ -63,30 +72,50 @@ static void note_tests(OwJob *job, const OwSurvival *survival)
         ow_job_note(job, "the Cox fit given burden does not converge, so its ratios are left empty");
 }
 
-OwSurvival *ow_call_survival(const OwCall *call, GError **error)
+/* What divides the patients, as ow_survival_new takes it. */
+static char *read_divider(const OwCall *call, GError **error)
 {
-    OwSurvivalQuestion question = {.by = ow_call_text(call, "by"),
-                                   .time = ow_call_text(call, "time"),
-                                   .event = ow_call_text(call, "event"),
-                                   .reference = ow_call_text(call, "reference")};
+    const char *by = ow_call_text(call, "by");
+    bool of_subnetwork = ow_call_text(call, "subnetwork") != NULL;
+    if (by && of_subnetwork)
+        return ow_fail_null(error, "give by= or subnetwork=, not both");
+    if (of_subnetwork)
+        return ow_call_subnetwork_genes(call, error);
+    if (!by)
+        return ow_fail_null(error, "say what divides the patients, as in by=TP53, by=stage or by=subtype");
+    return g_strdup(by);
+}
+
+/* `title` (optional) is set on success. */
+static OwSurvival *compare_survival(const OwCall *call, char **title, GError **error)
+{
     double cut = NAN;
     if (!ow_call_number(call, "cut", -DBL_MAX, DBL_MAX, &cut, error))
         return NULL;
-    question.cut = isnan(cut) ? NULL : &cut;
     g_autoptr(OwGroup) group = ow_call_group(call, error);
-    if (!group)
+    g_autofree char *by = group ? read_divider(call, error) : NULL;
+    if (!by)
         return NULL;
-    if (!question.by)
-        return ow_fail_null(error, "say what divides the patients, as in by=TP53, by=stage or by=subtype");
+    OwSurvivalQuestion question = {.by = by,
+                                   .time = ow_call_text(call, "time"),
+                                   .event = ow_call_text(call, "event"),
+                                   .reference = ow_call_text(call, "reference"),
+                                   .cut = isnan(cut) ? NULL : &cut};
     OwSurvival *survival = ow_survival_new(group, &question, error);
     if (!survival)
         return NULL;
     note_columns(call->job, &survival->follow_up);
     if (!question.cut && !isnan(survival->cut))
-        ow_job_note(call->job, "%s is split at its median, %.7g; cut=NUMBER splits it elsewhere", question.by,
+        ow_job_note(call->job, "%s is split at its median, %.7g; cut=NUMBER splits it elsewhere", by,
                     survival->cut);
-    note_omitted(call->job, survival, question.by);
+    note_omitted(call->job, survival, by);
     note_tests(call->job, survival);
+    if (title) {
+        g_auto(GStrv) genes = g_strsplit(by, ",", -1);
+        g_autofree char *spaced = g_strjoinv(", ", genes);
+        *title = g_strdup_printf("Survival by %s in %s", spaced,
+                                 g_str_equal(group->name, "all") ? "the cohort" : group->name);
+    }
     return survival;
 }
 
@@ -149,11 +178,50 @@ static bool run_survival(OwCall *call, GError **error)
     unsigned rows = GROUPS;
     if (!ow_call_choice(call, "rows", &rows, error))
         return false;
-    g_autoptr(OwSurvival) survival = ow_call_survival(call, error);
+    g_autoptr(OwSurvival) survival = compare_survival(call, NULL, error);
     if (survival)
         call->table = rows == TIMES ? table_of_steps(survival) : table_of_arms(survival);
     return survival != NULL;
 }
+
+static bool fill_survival(const OwCall *call, OwPlot *plot, GError **error)
+{
+    OwSurvival *survival = compare_survival(call, &plot->title, error);
+    if (!survival)
+        return false;
+    plot->painter = &ow_survival_painter;
+    plot->data = survival;
+    plot->free_data = (GDestroyNotify)ow_survival_free;
+    plot->table = table_of_steps(survival);
+    const OwFollowUp *follow_up = &survival->follow_up;
+    if (follow_up->overall)
+        plot->y_title = g_strdup("Overall survival");
+    else
+        plot->y_title = g_strdup_printf(
+            "Free of event (%s)", follow_up->event_column ? follow_up->event_column : follow_up->time_column);
+    GString *subtitle = g_string_new(NULL);
+    g_string_printf(subtitle, "%u patients", survival->patients);
+    if (!isnan(survival->log_rank.p))
+        g_string_append_printf(subtitle, "; log-rank p = %.2g", survival->log_rank.p);
+    if (survival->site_count > 1 && !isnan(survival->within_sites.p))
+        g_string_append_printf(subtitle, ", and %.2g within sites", survival->within_sites.p);
+    plot->subtitle = g_string_free(subtitle, false);
+    return true;
+}
+
+static const OwOption survival_options[] = {
+    {"by", "COLUMN|GENE", "a clinical column, subtype, burden, a gene, or genes between commas", OW_A_COLUMN},
+    {"time", "COLUMN", "the time to the event or the last contact, or two columns: DEATH,CONTACT",
+     OW_A_COLUMN},
+    {"event", "COLUMN", "whether the event happened: 0 and 1, or alive and dead", OW_A_COLUMN},
+    {"cut", "NUMBER", "where to split a column of numbers (default: its median)", OW_PLAIN},
+    {"reference", "NAME", "the group that hazards are relative to (default: the first)", OW_PLAIN},
+    OW_SUBNETWORK_OPTION,
+    OW_GROUP_OPTIONS,
+    {0},
+};
+
+const OwPlotType ow_survival_plot = {.name = "survival", .fill = fill_survival, .options = survival_options};
 
 const OwCommand ow_survival_commands[] = {
     {.name = "survival",
@@ -167,18 +235,10 @@ const OwCommand ow_survival_commands[] = {
          "The usual columns of overall survival are found by name. For another endpoint give time=, "
          "as in time=PFS_MONTHS. A column with more than ten different numbers is split at its median.",
      .example = "survival by=TP53; survival by=stage site=BRCA; survival by=age cut=60",
-     .options =
-         (const OwOption[]){
-             {"by", "COLUMN|GENE", "a clinical column, subtype, burden, a gene, or genes between commas",
-              OW_A_COLUMN},
-             {"time", "COLUMN", "the time to the event or the last contact, or two columns: DEATH,CONTACT",
-              OW_A_COLUMN},
-             {"event", "COLUMN", "whether the event happened: 0 and 1, or alive and dead", OW_A_COLUMN},
-             {"cut", "NUMBER", "where to split a column of numbers (default: its median)", OW_PLAIN},
-             {"reference", "NAME", "the group that hazards are relative to (default: the first)", OW_PLAIN},
-             {"rows", "groups|times", "times gives the Kaplan-Meier curves (default groups)", OW_A_CHOICE},
-             OW_GROUP_OPTIONS,
-             {0}},
+     .options = (const OwOption[]){{"rows", "groups|times",
+                                    "times gives the Kaplan-Meier curves (default groups)", OW_A_CHOICE},
+                                   {0}},
+     .shared_options = survival_options,
      .run = run_survival},
     {0},
 };

@@ -1,0 +1,41 @@
+/* Whether genes are altered in the same patients more or less often than chance has it. Patients are
+ * compared only with those of the same site, the same assays and a like burden. See docs/cohorts.md. */
+#pragma once
+
+#include "data/cohort/group.h"
+
+/* A pair is called below this q. */
+#define OW_PAIR_Q 0.05
+
+enum { OW_MOST_PAIRED_GENES = 200, OW_LEAST_PAIRED_PATIENTS = 10 };
+
+typedef struct {
+    uint32_t genes[2];    /* places in the list of genes, rising */
+    uint32_t assayed;     /* the patients in whom both were assayed; the counts below are of them */
+    uint32_t carriers[2]; /* of each gene */
+    uint32_t both;
+    double expected;
+    double p, q; /* two-sided; NAN if no patient was assayed for both */
+} OwGenePair;
+
+/* Every pair (OwGenePair) of distinct `genes`, by rising p. Fails for too few patients, or if cancelled. */
+GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t count, OwJob *job,
+                      GError **error);
+/* "exclusive" or "co-occurring", whatever the p; NULL if it leans neither way. */
+const char *ow_pair_relation(const OwGenePair *pair);
+
+/* What the tests of one group share. Immutable. It borrows the group. */
+typedef struct OwStrata OwStrata;
+
+OwStrata *ow_strata_new(const OwGroup *group);
+void ow_strata_free(OwStrata *strata);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwStrata, ow_strata_free)
+
+typedef struct {
+    uint32_t assayed; /* the patients in whom all genes that have a carrier were assayed */
+    uint32_t covered; /* those of them with any gene altered */
+    double expected;  /* of `covered` */
+    double p;         /* one-sided, that they cover more; NAN unless two of the genes have carriers */
+} OwExclusivity;
+
+OwExclusivity ow_test_exclusivity(const OwStrata *strata, const uint32_t *genes, uint32_t count);
