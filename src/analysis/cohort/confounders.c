@@ -23,7 +23,7 @@ uint32_t ow_group_assay_size(const OwGroup *group, uint32_t patient, OwKinds kin
     return widest;
 }
 
-double *ow_group_burdens(const OwGroup *group)
+double *ow_scaled_burdens(const OwGroup *group)
 {
     OwKinds kinds = ow_burden_kinds(group->cohort);
     g_autoptr(OwSparse) links = ow_group_links(group, kinds);

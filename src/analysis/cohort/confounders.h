@@ -11,7 +11,7 @@ uint32_t ow_group_assay_size(const OwGroup *group, uint32_t patient, OwKinds kin
 
 /* Per patient, the number of genes with an alteration of those kinds, or NAN if none was looked for; free
  * with g_free. A count from a smaller panel is scaled up to the group's largest. */
-double *ow_group_burdens(const OwGroup *group);
+double *ow_scaled_burdens(const OwGroup *group);
 
 /* Per patient, a number for the site, below `count` (optional); free with g_free. Those with no site share
  * one. */

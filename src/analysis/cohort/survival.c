@@ -312,7 +312,7 @@ OwSurvival *ow_survival_new(const OwGroup *group, const OwSurvivalQuestion *ques
     g_auto(Study) study = {.group = group,
                            .question = question,
                            .survival = survival,
-                           .burdens = ow_group_burdens(group),
+                           .burdens = ow_scaled_burdens(group),
                            .outcomes = g_array_new(false, false, sizeof(OwOutcome)),
                            .patients = g_array_new(false, false, sizeof(uint32_t))};
     gather_outcomes(&study);
