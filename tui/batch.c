@@ -20,16 +20,58 @@ static char *read_input(GError **error)
     return g_string_free(g_steal_pointer(&text), false);
 }
 
-static bool run_all(OwWorkspace *workspace, const char *const *commands, const char *input, OwStyle *style,
-                    GError **error)
+/* The output is one JSON document: a lone table's rows, or else a list of tables. So the first table waits
+ * until it is known which. */
+typedef struct {
+    const OwCommand *first_command;
+    OwTable *first_table;
+    size_t tables;
+} Document;
+
+static void print_list_item(const char *opening, const OwCommand *command, const OwTable *table)
 {
-    OwViewer viewer = ow_console_viewer(style);
+    printf("%s\n{\"command\": \"%s\", \"rows\": ", opening, command->name);
+    ow_write_table(stdout, table, OW_JSON);
+    putchar('}');
+}
+
+static bool add_to_document(const OwCommand *command, OwTable *table, void *context, GError **error)
+{
+    Document *document = context;
+    if (++document->tables == 1) {
+        document->first_command = command;
+        document->first_table = ow_table_ref(table);
+        return true;
+    }
+    ow_console_finish(NULL);
+    if (document->tables == 2)
+        print_list_item("[", document->first_command, document->first_table);
+    print_list_item(",", command, table);
+    return ow_console_flush(error);
+}
+
+static bool end_document(Document *document, GError **error)
+{
+    if (document->tables == 0)
+        return true;
+    ow_console_finish(NULL);
+    if (document->tables == 1)
+        ow_write_table(stdout, document->first_table, OW_JSON);
+    else
+        puts("\n]");
+    ow_table_unref(document->first_table);
+    return ow_console_flush(error);
+}
+
+static bool run_all(OwWorkspace *workspace, const char *const *commands, const char *input,
+                    const OwViewer *viewer, GError **error)
+{
     OwJob *job = ow_console_job();
     for (; *commands && !ow_workspace_has_quit(workspace); commands++)
-        if (!ow_workspace_run(workspace, *commands, NULL, &viewer, job, error))
+        if (!ow_workspace_run(workspace, *commands, NULL, viewer, job, error))
             return false;
     return !input || ow_workspace_has_quit(workspace) ||
-           ow_workspace_run(workspace, input, "stdin", &viewer, job, error);
+           ow_workspace_run(workspace, input, "stdin", viewer, job, error);
 }
 
 int ow_batch_run(OwWorkspace *workspace, const char *const *commands, bool then_input, OwStyle style)
@@ -37,7 +79,11 @@ int ow_batch_run(OwWorkspace *workspace, const char *const *commands, bool then_
     g_autoptr(GError) error = NULL;
     g_autofree char *input = then_input ? read_input(&error) : NULL;
     ow_console_catch_signals(false);
-    bool done = !error && run_all(workspace, commands, input, &style, &error);
+    Document document = {0};
+    OwViewer viewer =
+        style.format == OW_JSON ? (OwViewer){add_to_document, &document} : ow_console_viewer(&style);
+    bool done = !error && run_all(workspace, commands, input, &viewer, &error);
+    done = end_document(&document, done ? &error : NULL) && done;
     ow_console_finish(error);
     ow_console_obey_signals();
     return done ? EXIT_SUCCESS : EXIT_FAILURE;

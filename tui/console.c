@@ -88,7 +88,7 @@ static void print_aligned(OwTable *table)
     }
 }
 
-static bool flush_results(GError **error)
+bool ow_console_flush(GError **error)
 {
     if (fflush(stdout) == 0 && !ferror(stdout))
         return true;
@@ -114,7 +114,7 @@ static bool show_table(const OwCommand *command, OwTable *table, void *context, 
     } else {
         ow_write_table(stdout, table, style->format);
     }
-    return flush_results(error);
+    return ow_console_flush(error);
 }
 
 OwViewer ow_console_viewer(OwStyle *style)

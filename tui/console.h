@@ -13,6 +13,8 @@ typedef struct {
 OwJob *ow_console_job(void);
 /* Prints tables in a style that must outlive it. */
 OwViewer ow_console_viewer(OwStyle *style);
+/* Fails if the results could not be written, or their reader has gone. */
+bool ow_console_flush(GError **error);
 /* Wipes the progress line, and prints the error if there is one that is worth a message. */
 void ow_console_finish(const GError *error);
 

@@ -79,6 +79,14 @@ test_formats() {
     holds out '"gene":'
 }
 
+test_several_tables_are_one_json_document() {
+    write_network net.tsv
+    exits 1 oncowalk --format json -c 'seeds A; seeds; seeds B; seeds; rank top=none' net.tsv
+    same "$(tr -d '\n' <out)" \
+        '[{"command": "seeds", "rows": [{"gene": "A", "weight": 1}]},{"command": "seeds", "rows": [{"gene": "B", "weight": 1}]}]'
+    same "$(oncowalk --format json -c 'seeds A; seeds' net.tsv | tr -d '\n')" '[{"gene": "A", "weight": 1}]'
+}
+
 test_threads_change_no_result() {
     oncowalk --threads 1 -c "$ranking; eval; model heat; eval" >one
     oncowalk --threads 3 -c "$ranking; eval; model heat; eval" | cmp - one
