@@ -8,6 +8,7 @@
 #include "base/paths.h"
 #include "shell/parser.h"
 #include "tui/batch.h"
+#include "tui/out_of_memory.h"
 #include "tui/repl.h"
 #include "tui/screen/core/screen.h"
 
@@ -167,6 +168,7 @@ int main(int argc, char **argv)
 {
     /* Only the character set: numbers and order are the same in every locale. */
     setlocale(LC_CTYPE, "");
+    ow_prepare_for_little_memory();
 
     g_autoptr(GPtrArray) commands = g_ptr_array_new_null_terminated(1, g_free, true);
     g_autoptr(GError) error = NULL;
