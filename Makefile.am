@@ -113,7 +113,13 @@ bench-keys: oncowalk$(EXEEXT)
 
 ## The checks of the sources that CI runs
 
-lint: lint-format lint-includes lint-manual lint-scripts lint-tidy
+lint: lint-circles lint-format lint-headers lint-includes lint-manual lint-scripts lint-tidy
+lint-circles: oncowalk$(EXEEXT)
+	$(srcdir)/.ci/check-circles
+# All headers in one file, so that no name stands for two things. The kernel's loops are a template.
+lint-headers:
+	(cd $(srcdir) && find src tui -name '*.h' ! -name kernel_loops.h) | LC_ALL=C sort | sed 's/.*/#include "&"/' | \
+		$(COMPILE) -fsyntax-only -Werror -xc -
 lint-format:
 	cd $(srcdir) && find src tui tests -name '*.[ch]' | xargs clang-format --dry-run --Werror
 lint-includes:
@@ -130,9 +136,10 @@ lint-tidy: directories.h
 		-I"$$OLDPWD" -Isrc -I. -include config.h $(DEPS_CFLAGS) $(CMOCKA_CFLAGS) $(AM_CFLAGS) \
 		-fno-caret-diagnostics
 
-.PHONY: bench bench-commands bench-keys lint lint-format lint-includes lint-manual lint-scripts lint-tidy
+.PHONY: bench bench-commands bench-keys lint lint-circles lint-format lint-headers lint-includes \
+	lint-manual lint-scripts lint-tidy
 CLEANFILES = directories.h oncowalk-commands.7 $(EXTRA_PROGRAMS)
 EXTRA_DIST = $(helper_scripts) \
 	.ci .clang-format .clang-tidy build-aux/list-sources build-aux/packages.sh data/README.md \
 	debian/changelog debian/control debian/copyright debian/rules debian/source/format quickstart \
-	tests/fuzz/corpus
+	tests/cases tests/fuzz/corpus
