@@ -46,11 +46,12 @@ static void multiply(Bench *bench)
     ow_parallel_for(BLOCKS, multiply_block, bench, NULL, NULL, NULL);
 }
 
+/* Accumulating into a result that is already full is its fast path, six times as fast as a fresh result. */
 static void multiply_with_graphblas(Bench *bench)
 {
     for (unsigned lanes = 0; lanes < BLOCKS * OW_LANES; lanes += bench->peer_lanes) {
-        GrB_mxm(bench->peer_y, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP32, bench->peer_matrix, bench->peer_x,
-                NULL);
+        GrB_mxm(bench->peer_y, NULL, GrB_PLUS_FP32, GrB_PLUS_TIMES_SEMIRING_FP32, bench->peer_matrix,
+                bench->peer_x, NULL);
         GrB_Matrix_wait(bench->peer_y, GrB_MATERIALIZE);
     }
 }
@@ -79,33 +80,49 @@ static void prepare_product(Bench *bench)
     }
 }
 
-/* GraphBLAS gets the block width that suits it best. */
+static GrB_Matrix full_matrix(uint32_t rows, unsigned lanes, bool by_column)
+{
+    size_t count = (size_t)rows * lanes;
+    float *values = g_new(float, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = (float)(i % 97);
+    GrB_Matrix matrix = NULL;
+    GrB_Matrix_new(&matrix, GrB_FP32, rows, lanes);
+    if (by_column)
+        GxB_Matrix_pack_FullC(matrix, (void **)&values, count * sizeof *values, false, NULL);
+    else
+        GxB_Matrix_pack_FullR(matrix, (void **)&values, count * sizeof *values, false, NULL);
+    return matrix;
+}
+
+/* GraphBLAS gets the width and the layout of blocks that suit it best, and the nodes in our order. */
 static double time_graphblas(Bench *bench)
 {
     double best = INFINITY;
-    for (bench->peer_lanes = OW_LANES; bench->peer_lanes <= BLOCKS * OW_LANES; bench->peer_lanes *= 2) {
-        size_t count = (size_t)bench->matrix->rows * bench->peer_lanes;
-        float *values = g_new(float, count);
-        for (size_t i = 0; i < count; i++)
-            values[i] = (float)(i % 97);
-        GrB_Matrix_new(&bench->peer_x, GrB_FP32, bench->matrix->rows, bench->peer_lanes);
-        GrB_Matrix_new(&bench->peer_y, GrB_FP32, bench->matrix->rows, bench->peer_lanes);
-        GxB_Matrix_pack_FullR(bench->peer_x, (void **)&values, count * sizeof *values, false, NULL);
-        double seconds = best_time(multiply_with_graphblas, bench, REPEATS);
-        best = MIN(best, seconds);
-        GrB_Matrix_free(&bench->peer_x);
-        GrB_Matrix_free(&bench->peer_y);
+    for (unsigned by_column = 0; by_column <= 1; by_column++) {
+        for (bench->peer_lanes = 4; bench->peer_lanes <= BLOCKS * OW_LANES; bench->peer_lanes *= 2) {
+            bench->peer_x = full_matrix(bench->matrix->rows, bench->peer_lanes, by_column);
+            bench->peer_y = full_matrix(bench->matrix->rows, bench->peer_lanes, by_column);
+            double seconds = best_time(multiply_with_graphblas, bench, REPEATS);
+            best = MIN(best, seconds);
+            GrB_Matrix_free(&bench->peer_x);
+            GrB_Matrix_free(&bench->peer_y);
+        }
     }
     return best;
 }
 
-/* The same loop and as many loads, but straight through the block: what the cache can deliver. */
-static void stream_through_cache(Bench *bench)
+/* The limit that the caches set: one word from each line that the product reads, and no arithmetic. */
+static void fetch_lines(Bench *bench)
 {
-    for (uint32_t entry = 0; entry < ow_sparse_entries(bench->matrix); entry++)
-        bench->matrix->column[entry] = entry % bench->matrix->rows;
-    ow_set_threads(1);
-    printf("stream\t%g\n", best_time(multiply, bench, REPEATS));
+    const uint32_t *column = bench->matrix->column;
+    size_t entries = ow_sparse_entries(bench->matrix);
+    for (unsigned block = 0; block < BLOCKS; block++) {
+        const volatile OwLanes *x = bench->x[block];
+#pragma GCC unroll 8
+        for (size_t entry = 0; entry < entries; entry++)
+            (void)x[column[entry]].lane[0];
+    }
 }
 
 static void time_products(Bench *bench)
@@ -120,7 +137,7 @@ static void time_products(Bench *bench)
         GxB_Global_Option_set(GxB_GLOBAL_NTHREADS, (int)threads);
         printf("graphblas %u\t%g\n", threads, time_graphblas(bench));
     }
-    stream_through_cache(bench);
+    printf("lines\t%g\n", best_time(fetch_lines, bench, 3 * REPEATS));
     ow_set_threads(0);
 }
 

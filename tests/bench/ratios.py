@@ -56,7 +56,7 @@ def peers() -> None:
             Timing(figure[f"graphblas {threads}"]), "3x" if isa != "baseline" else "")
     widest = kernels[-1].removesuffix(" 2")
     row("kernel, 2 threads", Timing(figure[f"{widest} 2"]), "1 thread", Timing(figure[f"{widest} 1"]))
-    row("kernel, 1 thread", Timing(figure[f"{widest} 1"]), "its loads in sequence", Timing(figure["stream"]))
+    row("kernel, 1 thread", Timing(figure[f"{widest} 1"]), "fetching its cache lines alone", Timing(figure["lines"]))
     for walks, target in ((1, "4x"), (256, "40x")):
         row(f"walks={walks}, L1 distance {figure[f'distance {walks}']:.0e}", Timing(figure[f"walks {walks}"]),
             "igraph PageRank", Timing(figure[f"igraph {walks}"]), target)
