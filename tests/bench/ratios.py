@@ -1,7 +1,8 @@
 """`make bench`: one table of ratios, each measured side by side in this run.
 
 Arguments, if any, pick the groups of rows by name. Without the real data, it uses generated data and skips
-the rows that need the SciPy reference.
+the rows that need the SciPy reference. The peer of the group `large` is the program that ONCOWALK_BASELINE
+names, such as a build of an earlier release.
 """
 
 import os
@@ -18,6 +19,7 @@ from datasets import ONCOWALK, REAL, SHARED, Timing, run
 HAS_REAL = REAL.is_dir()
 TUMORS = REAL / "tumors"
 REFERENCE = SHARED / "reference"
+BASELINE = os.environ.get("ONCOWALK_BASELINE")
 
 
 def row(work: str, ours: Timing, peer_name: str = "", peer: Timing | None = None, target: str = "") -> None:
@@ -111,7 +113,31 @@ def loading() -> None:
     row("MultiXrank's biological example", batch("rank", REAL / "multixrank/biological/config.yml"), target="0.25 s")
 
 
-GROUPS: list[Callable[[], None]] = [peers, heat, trwr, experiments, loading, large_heat]
+def beside_baseline(work: str, commands: str, paths: list[Path], target: str) -> None:
+    def timed(program: str | Path) -> Timing:
+        whole = run(program, "-c", commands, *paths)
+        return Timing(whole.seconds - run(program, "-c", "params", *paths, repeats=2).seconds, whole.megabytes)
+
+    row(f"{work}, loading apart", timed(ONCOWALK), "baseline", timed(BASELINE) if BASELINE else None, target)
+
+
+def large() -> None:
+    if not HAS_REAL:
+        return
+    dense, string = datasets.dense_network(), TUMORS / "string-11302.tsv.gz"
+    lung, everyone = REAL / "mafs/LUAD.maf.gz", TUMORS / "mutations-9011.tsv.gz"
+    beside_baseline("eval, LUAD, full network", "eval", [lung, dense], "2x")
+    with tempfile.TemporaryDirectory() as folder:
+        beside_baseline("report for a tumor, the same", f'sample TCGA-05-4244; report > "{folder}/r.html"',
+                        [lung, dense], "4x")
+    beside_baseline("contrast, 9,011 tumors, full network", "contrast LUAD LUSC", [everyone, dense], "2x")
+    beside_baseline("compare, LUAD on STRING", "compare", [lung, string], "4x")
+    beside_baseline("compare, 9,011 tumors on STRING", "compare", [everyone, string], "4x")
+    beside_baseline("the ensemble's eval, the same", "model ensemble; eval", [everyone, string], "4x")
+    beside_baseline("tune, LUAD on STRING", "tune alpha=0.3,1,3", [lung, string], "2x")
+
+
+GROUPS: list[Callable[[], None]] = [peers, heat, trwr, experiments, loading, large_heat, large]
 
 
 def main() -> None:
