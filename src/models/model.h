@@ -71,6 +71,12 @@ const OwParam *ow_model_param(const OwModel *model, const char *name, GError **e
 /* heat or trwr */
 const OwModel *ow_model_for_task(OwTask task);
 
+/* Such a model compares a tumor with the others, so it takes the tumor's genes unweighted, as theirs are. */
+static inline bool ow_model_reads_cohort(const OwModel *model)
+{
+    return model->tasks[OW_TUMORS] && !model->diffusion;
+}
+
 /* The task whose members the query is scored on. */
 OwTask ow_run_task(const OwRun *run, const OwQuery *query);
 /* Says what the task lacks in this scene and how to get it. */

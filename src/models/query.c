@@ -59,6 +59,37 @@ bool ow_query_for_site(const OwScene *scene, const char *site, OwQuery *query, G
     return true;
 }
 
+GArray *ow_query_all_seeds(const OwScene *scene, const OwQuery *query)
+{
+    GArray *seeds = g_array_new(false, false, sizeof(OwSeed));
+    g_array_append_vals(seeds, query->seeds, query->seed_count);
+    for (unsigned layer = OW_MIRNA; query->kind == OW_FROM_CANCER && layer < OW_CANCER; layer++) {
+        const OwSparse *links = ow_scene_links(scene, OW_CANCER, layer);
+        for (uint32_t i = 0; links && i < ow_sparse_degree(links, query->subject); i++) {
+            OwSeed seed = {layer, links->column[links->start[query->subject] + i], 1};
+            g_array_append_val(seeds, seed);
+        }
+    }
+    return seeds;
+}
+
+uint32_t ow_query_seed_count(const OwScene *scene, const OwQuery *query)
+{
+    g_autoptr(GArray) seeds = ow_query_all_seeds(scene, query);
+    return seeds->len;
+}
+
+int ow_compare_seed_weights(const void *first, const void *second)
+{
+    const OwSeed *a = first;
+    const OwSeed *b = second;
+    if (a->weight != b->weight)
+        return a->weight > b->weight ? -1 : 1;
+    if (a->layer != b->layer)
+        return a->layer < b->layer ? -1 : 1;
+    return (a->node > b->node) - (a->node < b->node);
+}
+
 uint32_t ow_query_lost_gene(const OwScene *scene, const OwQuery *query)
 {
     bool keeps_a_cancer = query->hold == OW_HOLD_LINK &&
@@ -86,8 +117,8 @@ char *ow_queries_digest(const OwQuery *queries, size_t count)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
     for (const OwQuery *query = queries; query < queries + count; query++) {
-        uint32_t head[] = {query->kind, query->subject, query->seed_count, query->hold,
-                           query->hold ? query->held_gene : 0};
+        uint32_t head[] = {query->kind,       query->subject, query->seed_count,
+                           query->by_drivers, query->hold,    query->hold ? query->held_gene : 0};
         g_checksum_update(sum, (const guchar *)head, sizeof head);
         if (query->seed_count > 0)
             g_checksum_update(sum, (const guchar *)query->seeds,

@@ -47,6 +47,13 @@ OwQuery ow_query_holding(const OwScene *scene, uint32_t cancer, uint32_t gene, O
 /* `site` may name any group of tumors. A gene weighs the share of its patients that have it altered. */
 bool ow_query_for_site(const OwScene *scene, const char *site, OwQuery *query, GError **error);
 
+/* The query's seeds (OwSeed), followed for a cancer by its miRNAs and lncRNAs. */
+GArray *ow_query_all_seeds(const OwScene *scene, const OwQuery *query);
+/* How many those are: the one number of seeds that users are shown. */
+uint32_t ow_query_seed_count(const OwScene *scene, const OwQuery *query);
+/* For qsort: the heaviest seed first, and equal ones by layer and node. */
+int ow_compare_seed_weights(const void *first, const void *second);
+
 static inline bool ow_query_holds(const OwQuery *query, uint32_t cancer, uint32_t gene)
 {
     return query->hold && gene == query->held_gene &&

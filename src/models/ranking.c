@@ -48,18 +48,14 @@ static void keep_scores(G_GNUC_UNUSED size_t query, const OwScores *scores, G_GN
 
 static void mark_known(OwRanking *ranking, const OwScene *scene, const OwQuery *query)
 {
-    for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++)
+    g_autoptr(GArray) seeds = ow_query_all_seeds(scene, query);
+    for (unsigned i = 0; i < seeds->len; i++) {
+        const OwSeed *seed = &g_array_index(seeds, OwSeed, i);
         if (ranking->known[seed->layer])
             ranking->known[seed->layer][seed->node] = true;
-    if (query->kind != OW_FROM_CANCER)
-        return;
-    if (ranking->known[OW_CANCER])
-        ranking->known[OW_CANCER][query->subject] = true;
-    for (unsigned layer = OW_MIRNA; layer < OW_CANCER; layer++) {
-        const OwSparse *links = ranking->known[layer] ? ow_scene_links(scene, OW_CANCER, layer) : NULL;
-        for (uint32_t i = 0; links && i < ow_sparse_degree(links, query->subject); i++)
-            ranking->known[layer][links->column[links->start[query->subject] + i]] = true;
     }
+    if (query->kind == OW_FROM_CANCER && ranking->known[OW_CANCER])
+        ranking->known[OW_CANCER][query->subject] = true;
 }
 
 bool ow_query_spreads(const OwRun *run, const OwQuery *query)
@@ -99,6 +95,29 @@ static bool check_seeds(const OwRun *run, const OwQuery *query, GError **error)
         query->seed_count > 1 ? ", ..." : "");
 }
 
+static bool has_scores(const OwRanking *ranking, const OwDataset *data)
+{
+    for (unsigned layer = 0; layer < ranking->layer_count; layer++)
+        for (uint32_t node = 0; ranking->values[layer] && node < ow_layer(data, layer)->count; node++)
+            if (ranking->values[layer][node] != 0 && (layer == OW_GENE || !ranking->values[OW_GENE]))
+                return true;
+    return false;
+}
+
+static bool check_scores(const OwRanking *ranking, const OwRun *run, const OwQuery *query, GError **error)
+{
+    if (has_scores(ranking, run->scene->data))
+        return true;
+    const OwParam *jump = ow_param_find(run->model->params, "delta");
+    if (jump && run->params.value[jump->slot] == 0)
+        return ow_fail(
+            error, "every gene scores 0: with delta=0 the walk never crosses between layers; raise delta");
+    return ow_fail(
+        error,
+        "every gene scores 0: %s reaches none from these %u seeds; pick other seeds, or reset the parameters",
+        run->model->name, ow_query_seed_count(run->scene, query));
+}
+
 OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error)
 {
     if (!check_seeds(run, query, error))
@@ -114,7 +133,8 @@ OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error
     *ranking =
         (OwRanking){ow_run_task(run, query), layers, g_new0(float *, layers), g_new0(bool *, layers), 1};
     Keeping keeping = {run->scene->data, ranking, 0};
-    if (!run->model->score(run, query, 1, keep_scores, &keeping, error))
+    if (!run->model->score(run, query, 1, keep_scores, &keeping, error) ||
+        !check_scores(ranking, run, query, error))
         return NULL;
     mark_known(ranking, run->scene, query);
     ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, ranking, (GDestroyNotify)ow_ranking_unref,

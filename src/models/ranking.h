@@ -1,4 +1,4 @@
-/* One query's scores for every node. Rankings are remembered, so asking again costs nothing. */
+/* One query's scores for every node. Rankings are cached, so asking again costs nothing. */
 #pragma once
 
 #include "models/model.h"
@@ -14,7 +14,8 @@ typedef struct {
 /* False if the model needs an edge at a seed and there is none: the scores would be teleport alone. */
 bool ow_query_spreads(const OwRun *run, const OwQuery *query);
 
-/* Refuses a query that the model cannot take, or none of whose seeds can spread. */
+/* Refuses a query that the model cannot take, or none of whose seeds can spread, or that leaves every gene at
+ * 0. */
 OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error);
 OwRanking *ow_ranking_ref(const OwRanking *ranking);
 void ow_ranking_unref(OwRanking *ranking);

@@ -128,6 +128,15 @@ bool ow_call_choice(const OwCall *call, const char *key, unsigned *value, GError
     return ow_fail(error, "%s=%s: expected %s", key, text, listed);
 }
 
+bool ow_call_weights(const OwCall *call, bool *by_drivers, GError **error)
+{
+    enum { DRIVERS, OTHER };
+    unsigned choice = *by_drivers ? DRIVERS : OTHER;
+    bool valid = ow_call_choice(call, "weights", &choice, error);
+    *by_drivers = choice == DRIVERS;
+    return valid;
+}
+
 bool ow_call_layer(const OwCall *call, const OwRanking *ranking, unsigned *value, GError **error)
 {
     const OwDataset *data = call->state->scene->data;

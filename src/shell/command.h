@@ -89,9 +89,9 @@ const OwOption *ow_command_find_option(const OwCommand *command, const char *nam
 
 /* The state that replaces the present one if the command succeeds: a copy, made at the first call. */
 OwState *ow_call_change(OwCall *call);
-/* Absolute, with "~" expanded; free with g_free. */
+/* Absolute, with "~" expanded, for a file to read: from now on no output replaces it. Free with g_free. */
 char *ow_call_path(const OwCall *call, const char *path);
-/* As ow_call_path, for a file that the command is going to write: refuses one that is loaded. */
+/* As ow_call_path, for a file that the command is going to write: refuses one that is an input. */
 char *ow_call_output_path(const OwCall *call, const char *path, GError **error);
 
 /* Whether two absolute paths lead to one existing file. Either may be NULL. */
@@ -110,13 +110,15 @@ bool ow_call_seed(const OwCall *call, uint64_t *value, GError **error);
 bool ow_call_flag(const OwCall *call, const char *key, bool *value, GError **error);
 /* The index of the value among the words between the bars of the option's `usage`. */
 bool ow_call_choice(const OwCall *call, const char *key, unsigned *value, GError **error);
+/* weights=drivers|OTHER */
+bool ow_call_weights(const OwCall *call, bool *by_drivers, GError **error);
 /* layer=NAME; the default is the genes, or the first layer that the ranking scores. */
 bool ow_call_layer(const OwCall *call, const OwRanking *ranking, unsigned *value, GError **error);
 
 /* Each group of commands is a file. */
-extern const OwCommand ow_load_commands[], ow_data_commands[], ow_seed_commands[], ow_model_commands[],
-    ow_rank_commands[], ow_predict_commands[], ow_cohort_commands[], ow_finding_commands[],
-    ow_graph_commands[], ow_eval_commands[], ow_experiment_commands[], ow_significance_commands[],
-    ow_driver_commands[], ow_summary_commands[], ow_subnetwork_commands[], ow_pair_commands[],
-    ow_subtype_commands[], ow_survival_commands[], ow_picture_commands[], ow_script_commands[],
-    ow_help_commands[];
+extern const OwCommand ow_load_commands[], ow_data_commands[], ow_pick_commands[], ow_seed_commands[],
+    ow_model_commands[], ow_rank_commands[], ow_predict_commands[], ow_matrix_commands[],
+    ow_shared_commands[], ow_cohort_commands[], ow_finding_commands[], ow_graph_commands[],
+    ow_eval_commands[], ow_experiment_commands[], ow_significance_commands[], ow_driver_commands[],
+    ow_summary_commands[], ow_subnetwork_commands[], ow_pair_commands[], ow_subtype_commands[],
+    ow_survival_commands[], ow_picture_commands[], ow_script_commands[], ow_help_commands[];

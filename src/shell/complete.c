@@ -112,8 +112,6 @@ static void offer_nodes(Search *search, unsigned layer)
 static void offer_from_data(Search *search, OwNoun noun)
 {
     const OwDataset *data = search->state->scene->data;
-    if (noun == OW_A_SITE)
-        offer_each(search, ow_dataset_attribute(data, OW_SAMPLE, "site"), ow_layer(data, OW_SAMPLE)->count);
     if (noun == OW_A_COLUMN) {
         g_autoptr(GPtrArray) keys = ow_dataset_attribute_keys(data, OW_SAMPLE);
         offer_each(search, (const char *const *)keys->pdata, keys->len);
@@ -128,6 +126,41 @@ static void offer_from_data(Search *search, OwNoun noun)
         if (set->from == OW_GENE && set->to == OW_GENE)
             offer(search, set->name);
     }
+}
+
+/* Passes over what is complete in a group such as "LUAD & not stage=I,I", and returns the column, if any. */
+static char *keep_conditions(Search *search)
+{
+    const char *typed = search->typed;
+    const char *condition = strrchr(typed, '&') ? strrchr(typed, '&') + 1 : typed;
+    condition += strspn(condition, " ");
+    if (g_ascii_strncasecmp(condition, "not ", strlen("not ")) == 0)
+        condition += strlen("not ");
+    const char *equals = strchr(condition, '=');
+    const char *item = equals ? equals + 1 : condition;
+    if (strrchr(item, ','))
+        item = strrchr(item, ',') + 1;
+    keep(search, (size_t)(item - typed));
+    return equals ? g_strndup(condition, (size_t)(equals - condition)) : NULL;
+}
+
+static void offer_group(Search *search)
+{
+    const OwDataset *data = search->state->scene->data;
+    uint32_t samples = ow_layer(data, OW_SAMPLE)->count;
+    g_autofree char *column = keep_conditions(search);
+    offer_each(search, ow_dataset_attribute(data, OW_SAMPLE, column ? column : "site"), samples);
+    if (column || samples == 0)
+        return;
+    if (!*search->kept)
+        offer(search, "all");
+    /* Sites come first: columns and thousands of genes would hide them. */
+    if (g_hash_table_size(search->starting) > 0)
+        return;
+    g_autoptr(GPtrArray) keys = ow_dataset_attribute_keys(data, OW_SAMPLE);
+    for (unsigned i = 0; i < keys->len; i++)
+        offer_key(search, keys->pdata[i]);
+    offer_nodes(search, OW_GENE);
 }
 
 static void offer_parameters(Search *search, bool as_keys)
@@ -147,6 +180,9 @@ static void offer_noun(Search *search, OwNoun noun)
         break;
     case OW_A_SAMPLE:
         offer_nodes(search, OW_SAMPLE);
+        break;
+    case OW_A_SITE:
+        offer_group(search);
         break;
     case OW_A_CANCER:
         offer_nodes(search, OW_CANCER);
@@ -171,7 +207,7 @@ static void offer_noun(Search *search, OwNoun noun)
 static void offer_option_values(Search *search, const OwOption *option)
 {
     const char *comma = strrchr(search->typed, ',');
-    if (comma && option->noun != OW_A_PATH && strchr(option->usage, ','))
+    if (comma && option->noun != OW_A_PATH && option->noun != OW_A_SITE && strchr(option->usage, ','))
         keep(search, (size_t)(comma + 1 - search->typed));
     offer_literals(search, option->usage);
     offer_noun(search, option->noun);
@@ -294,7 +330,8 @@ static char *replacement_from(const Search *search, const GPtrArray *choices)
         return NULL;
     const char *first = choices->pdata[0];
     bool unfinished = g_hash_table_contains(search->unfinished, first);
-    if (choices->len == 1 && unfinished && g_str_has_suffix(first, "="))
+    if (choices->len == 1 && unfinished && g_str_has_suffix(first, "=") && !search->key && !*search->kept &&
+        !strchr(first, ' '))
         return g_strdup(first);
     if (choices->len == 1)
         return spell(search, choices, strlen(first), !unfinished);

@@ -2,16 +2,20 @@
 
 #include <string.h>
 
+#include "analysis/cohort/driver_seeds.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "data/network/project.h"
 
 enum { CACHE_BYTES = 384 << 20 };
 
+static bool plain_query(const OwState *state, OwQuery *query, GError **error);
+
 OwState *ow_state_new(void)
 {
     g_autoptr(GPtrArray) no_sources = g_ptr_array_new();
     g_autoptr(OwDataset) data = ow_dataset_new(no_sources, NULL, NULL);
-    g_autoptr(OwCache) cache = ow_cache_new(CACHE_BYTES);
+    g_autoptr(OwCache) cache = ow_cache_new(MIN(CACHE_BYTES, ow_memory_left() / 4));
     OwState *state = g_atomic_rc_box_new0(OwState);
     state->scene = ow_scene_new(data, NULL, cache);
     state->model = ow_model_for_task(OW_TUMORS);
@@ -34,6 +38,15 @@ static void clear_pick(OwPick *pick)
     g_strfreev(pick->names);
     g_free(pick->weights);
     *pick = (OwPick){0};
+}
+
+bool ow_pick_equal(const OwPick *a, const OwPick *b)
+{
+    if (a->kind != b->kind || a->kind == OW_NO_SEEDS)
+        return a->kind == b->kind;
+    return a->by_drivers == b->by_drivers &&
+           g_strv_equal((const char *const *)a->names, (const char *const *)b->names) &&
+           memcmp(a->weights, b->weights, g_strv_length(a->names) * sizeof(double)) == 0;
 }
 
 OwState *ow_state_copy(const OwState *state)
@@ -119,7 +132,7 @@ void ow_state_set_data(OwState *state, const OwDataset *data, OwJob *job)
 
     g_auto(OwQuery) query = {0};
     g_autoptr(GError) lost = NULL;
-    if (state->pick.kind && !ow_state_query(state, &query, &lost)) {
+    if (state->pick.kind && !plain_query(state, &query, &lost)) {
         ow_job_note(job, "the seeds are no longer picked: %s", lost->message);
         clear_pick(&state->pick);
     }
@@ -141,6 +154,7 @@ void ow_state_set_pick(OwState *state, OwSeedKind kind, const char *const *names
     OwPick pick = pick_new(kind, names, weights);
     clear_pick(&state->pick);
     state->pick = pick;
+    state->pick.by_drivers = !state->paper;
     if (kind == OW_NO_SEEDS || (state->model->takes & kind))
         return;
     const OwModel *model = ow_model_for_task(kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS);
@@ -227,7 +241,30 @@ static bool query_for_list(const OwState *state, OwQuery *query, GError **error)
     return true;
 }
 
-bool ow_state_query(const OwState *state, OwQuery *query, GError **error)
+/* Gives a cancer's query the genes that were added, and takes out those that were dropped. */
+static bool change_genes(const OwState *state, OwQuery *query, GError **error)
+{
+    const OwPick *pick = &state->pick;
+    const OwDataset *data = state->scene->data;
+    uint32_t genes = ow_layer(data, OW_GENE)->count;
+    g_autofree float *weights = g_new0(float, genes + 1);
+    for (uint32_t i = 0; i < query->seed_count; i++)
+        weights[query->seeds[i].node] = query->seeds[i].weight;
+    for (size_t i = 1; pick->names[i]; i++) {
+        uint32_t gene = ow_dataset_find(data, OW_GENE, pick->names[i], error);
+        if (gene == OW_NONE)
+            return false;
+        weights[gene] = (float)fabs(pick->weights[i]);
+    }
+    query->seeds = g_renew(OwSeed, query->seeds, query->seed_count + g_strv_length(pick->names));
+    query->seed_count = 0;
+    for (uint32_t gene = 0; gene < genes; gene++)
+        if (weights[gene] > 0)
+            query->seeds[query->seed_count++] = (OwSeed){OW_GENE, gene, weights[gene]};
+    return true;
+}
+
+static bool plain_query(const OwState *state, OwQuery *query, GError **error)
 {
     const OwPick *pick = &state->pick;
     if (state->scene->data->sources->len == 0)
@@ -243,7 +280,41 @@ bool ow_state_query(const OwState *state, OwQuery *query, GError **error)
     if (subject == OW_NONE)
         return false;
     *query = ow_query_for_subject(state->scene, task, subject);
-    return true;
+    return !pick->names[1] || change_genes(state, query, error);
+}
+
+bool ow_state_query_in(const OwState *state, OwJob *job, OwQuery *query, GError **error)
+{
+    if (!plain_query(state, query, error))
+        return false;
+    if (!state->pick.by_drivers || (query->kind == OW_FROM_SAMPLE && ow_model_reads_cohort(state->model)))
+        return true;
+    return ow_weigh_by_drivers(state->scene, query, 1, job, error);
+}
+
+bool ow_state_query(const OwState *state, OwQuery *query, GError **error)
+{
+    return ow_state_query_in(state, NULL, query, error);
+}
+
+bool ow_state_shows_seeds(const OwState *state)
+{
+    return state->pick.kind == OW_FROM_SITE && state->pick.by_drivers &&
+           ow_can_weigh_by_drivers(state->scene);
+}
+
+bool ow_state_model_is_settled(const OwState *state)
+{
+    OwParams starting = ow_state_starting_params(state, state->model);
+    return state->model_chosen || state->paper ||
+           !ow_params_equal(&state->params[ow_model_index(state->model)], &starting);
+}
+
+const char *ow_sign_text(int sign)
+{
+    if (sign == 0)
+        return NULL;
+    return sign > 0 ? "up" : "down";
 }
 
 int8_t *ow_state_seed_signs(const OwState *state, unsigned layer)
@@ -267,7 +338,7 @@ OwRanking *ow_state_ranking(const OwState *state, OwJob *job, GError **error)
 {
     g_auto(OwQuery) query = {0};
     OwRun run = ow_state_run(state, NULL, job);
-    return ow_state_query(state, &query, error) ? ow_ranking_new(&run, &query, error) : NULL;
+    return ow_state_query_in(state, job, &query, error) ? ow_ranking_new(&run, &query, error) : NULL;
 }
 
 char *ow_run_words(const OwRun *run)
@@ -280,6 +351,20 @@ char *ow_run_words(const OwRun *run)
     return g_string_free(words, false);
 }
 
+static char *describe_cancer(const OwDataset *data, const OwPick *pick)
+{
+    enum { NAMED_CHANGES = 2 };
+    GString *text = g_string_new("cancer: ");
+    g_string_append(text,
+                    ow_node_label(data, OW_CANCER, ow_dataset_find(data, OW_CANCER, pick->names[0], NULL)));
+    unsigned changes = g_strv_length(pick->names) - 1;
+    if (changes > NAMED_CHANGES)
+        g_string_append_printf(text, ", %u genes changed", changes);
+    for (unsigned i = 1; changes <= NAMED_CHANGES && i <= changes; i++)
+        g_string_append_printf(text, " %c%s", pick->weights[i] == 0 ? '-' : '+', pick->names[i]);
+    return g_string_free(text, false);
+}
+
 char *ow_state_describe_pick(const OwState *state)
 {
     const OwPick *pick = &state->pick;
@@ -290,9 +375,7 @@ char *ow_state_describe_pick(const OwState *state)
     case OW_FROM_SITE:
         return g_strconcat("site: ", pick->names[0], NULL);
     case OW_FROM_CANCER:
-        return g_strconcat(
-            "cancer: ",
-            ow_node_label(data, OW_CANCER, ow_dataset_find(data, OW_CANCER, pick->names[0], NULL)), NULL);
+        return describe_cancer(data, pick);
     case OW_FROM_LIST:
         if (!pick->names[1])
             return g_strconcat("seed: ", pick->names[0], NULL);

@@ -13,6 +13,8 @@ typedef struct {
     bool by_drivers; /* for a sample or a site */
 } OwPick;
 
+bool ow_pick_equal(const OwPick *a, const OwPick *b);
+
 typedef struct {
     OwScene *scene;
     GStrv in_use; /* as `use` chose; NULL for the default */
@@ -51,9 +53,18 @@ OwRun ow_state_run(const OwState *state, const OwModel *model, OwJob *job);
 OwTask ow_state_task(const OwState *state);
 /* Fails, saying how to pick some, if there are no seeds. */
 bool ow_state_query(const OwState *state, OwQuery *query, GError **error);
+/* The same, where finding a site's drivers reports progress and can be cancelled. */
+bool ow_state_query_in(const OwState *state, OwJob *job, OwQuery *query, GError **error);
+/* Whether a ranking lists the seeds among the candidates unless told not to: a site's drivers. It is cheap.
+ */
+bool ow_state_shows_seeds(const OwState *state);
+/* Whether the model, or one of its parameters, is the user's own choice or a paper's. */
+bool ow_state_model_is_settled(const OwState *state);
 /* For each node of the layer: 1 or -1 if it is a seed from a list with signed weights, else 0. NULL if the
  * seeds have no signs. */
 int8_t *ow_state_seed_signs(const OwState *state, unsigned layer);
+/* "up", "down" or NULL. */
+const char *ow_sign_text(int sign);
 OwRanking *ow_state_ranking(const OwState *state, OwJob *job, GError **error);
 /* " alpha=1 M=6": each parameter, as `set` takes it. */
 char *ow_run_words(const OwRun *run);

@@ -1,5 +1,6 @@
 #include "analysis/explain/specificity.h"
 
+#include "analysis/cohort/driver_seeds.h"
 #include "analysis/significance/matched_seeds.h"
 #include "analysis/significance/null_draws.h"
 #include "analysis/subnet/merged_graph.h"
@@ -65,7 +66,7 @@ static OwNullDraws *compare_with(Comparison comparison, const GArray *others, GE
 static void add_other_sites(GArray *others, const OwScene *scene, uint32_t own)
 {
     g_autoptr(OwGrouping) sites = ow_grouping_new(scene->data, "site", NULL);
-    for (uint32_t site = 0; site < sites->count && others->len < OW_PILOT_DRAWS; site++) {
+    for (uint32_t site = 0; sites && site < sites->count && others->len < OW_PILOT_DRAWS; site++) {
         OwQuery query;
         if (site != own && ow_query_for_site(scene, sites->names[site], &query, NULL))
             g_array_append_val(others, query);
@@ -99,11 +100,11 @@ static void flag_hubs(uint8_t *flags, const Comparison *comparison, const OwNull
 {
     const OwScene *scene = comparison->run->scene;
     g_autofree bool *layers = ow_scored_layers(comparison->ranking);
-    g_autoptr(OwMergedGraph) web = ow_merged_graph_new(scene, layers);
+    g_autoptr(OwMergedGraph) graph = ow_merged_graph_new(scene, layers);
     g_autofree float *degrees = g_new0(float, comparison->count);
     g_autofree float *by_chance = g_new0(float, comparison->count);
     for (uint32_t node = 0; node < comparison->count; node++) {
-        degrees[node] = (float)ow_sparse_degree(web->in, web->first[comparison->layer] + node);
+        degrees[node] = (float)ow_sparse_degree(graph->in, graph->first[comparison->layer] + node);
         by_chance[node] = (float)fmax(ow_null_draws_mean(random, node), -FLT_MAX);
     }
     const OwMembers *members = ow_scene_members(scene, comparison->ranking->task, comparison->layer);
@@ -139,8 +140,13 @@ static OwSpecificity *measure(Comparison comparison, GError **error)
         ow_matched_queries(comparison.run, comparison.query, OW_DEFAULT_SEED, 0, OW_PILOT_DRAWS);
     g_autoptr(OwNullDraws) random = compare_with(comparison, draws, error);
     g_autoptr(GArray) subjects = other_subjects(comparison.run, comparison.query, ranking->task);
+    const OwRun *run = comparison.run;
+    if (!random ||
+        (comparison.query->by_drivers &&
+         !ow_weigh_by_drivers(run->scene, (OwQuery *)subjects->data, subjects->len, run->job, error)))
+        return NULL;
     comparison.as_shares = true;
-    g_autoptr(OwNullDraws) others = random ? compare_with(comparison, subjects, error) : NULL;
+    g_autoptr(OwNullDraws) others = compare_with(comparison, subjects, error);
     if (!others)
         return NULL;
     OwSpecificity *result = g_atomic_rc_box_new(OwSpecificity);

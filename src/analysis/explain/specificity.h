@@ -17,7 +17,7 @@ typedef struct {
     uint8_t *flags; /* OwNodeFlag */
 } OwSpecificity;
 
-/* Scores a few hundred queries, and is remembered. */
+/* Scores a few hundred queries, and is cached. */
 OwSpecificity *ow_specificity_new(const OwRun *run, const OwQuery *query, unsigned layer, GError **error);
 void ow_specificity_unref(OwSpecificity *specificity);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSpecificity, ow_specificity_unref)

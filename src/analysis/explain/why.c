@@ -39,12 +39,14 @@ static GArray *terms_of(const OwRun *run, const OwQuery *query, unsigned layer, 
 /* The seeds of one round that have no row of their own. */
 typedef struct {
     const char *round;
+    bool of_other_cancers;
     size_t count;
     double amount;
 } Rest;
 
 typedef struct {
     const OwDataset *data;
+    const OwRanking *ranking;
     double total;
     bool has_rounds, has_kinds;
     GArray *shown;  /* OwShare */
@@ -60,19 +62,32 @@ static void clear_account(Account *account)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Account, clear_account)
 
-static void add_to_rest(GArray *rests, const OwShare *term)
+/* Round one of trwr starts from all cancers and what is linked to them, not only from the seeds. */
+static bool is_of_other_cancers(const Account *account, const OwShare *term)
 {
+    const bool *known = account->ranking->known[term->layer];
+    return term->node != OW_NONE && known && !known[term->node];
+}
+
+static void add_to_rest(Account *account, const OwShare *term)
+{
+    GArray *rests = account->rests;
+    bool of_other_cancers = is_of_other_cancers(account, term);
     unsigned i = 0;
-    while (i < rests->len && g_strcmp0(g_array_index(rests, Rest, i).round, term->label) != 0)
+    while (i < rests->len && (g_strcmp0(g_array_index(rests, Rest, i).round, term->label) != 0 ||
+                              g_array_index(rests, Rest, i).of_other_cancers != of_other_cancers))
         i++;
     g_array_set_size(rests, MAX(rests->len, i + 1));
     Rest *rest = &g_array_index(rests, Rest, i);
-    *rest = (Rest){term->label, rest->count + 1, rest->amount + term->amount};
+    /* The cancer itself is not counted among its seeds. */
+    *rest = (Rest){term->label, of_other_cancers, rest->count + (term->layer != OW_CANCER),
+                   rest->amount + term->amount};
 }
 
-static Account account_of(const OwDataset *data, const GArray *terms, size_t top)
+static Account account_of(const OwDataset *data, const OwRanking *ranking, const GArray *terms, size_t top)
 {
     Account account = {.data = data,
+                       .ranking = ranking,
                        .shown = g_array_new(false, false, sizeof(OwShare)),
                        .starts = g_array_new(false, false, sizeof(OwMergedNode)),
                        .rests = g_array_new(false, true, sizeof(Rest))};
@@ -83,7 +98,7 @@ static Account account_of(const OwDataset *data, const GArray *terms, size_t top
         account.has_rounds |= seeded && term->label;
         account.has_kinds |= seeded && term->layer != OW_GENE;
         if (seeded && account.starts->len >= top) {
-            add_to_rest(account.rests, term);
+            add_to_rest(&account, term);
             continue;
         }
         g_array_append_vals(account.shown, term, 1);
@@ -107,6 +122,20 @@ static void add_row(OwTable *table, const Account *account, const char *seed, co
     ow_table_add_text(table, path && !text ? "itself" : text);
 }
 
+static void add_term(OwTable *table, const Account *account, const OwShare *term, const OwPath *path)
+{
+    const char *name = ow_node_label(account->data, term->layer, term->node);
+    const char *kind = ow_layer(account->data, term->layer)->name;
+    if (!is_of_other_cancers(account, term)) {
+        add_row(table, account, name, term->label, kind, term->amount, path);
+    } else if (path && !path->steps) {
+        add_row(table, account, "known for other cancers", term->label, NULL, term->amount, NULL);
+    } else {
+        g_autofree char *marked = g_strdup_printf("%s (other cancers)", name);
+        add_row(table, account, marked, term->label, kind, term->amount, path);
+    }
+}
+
 static OwTable *table_of(const Account *account, const GPtrArray *paths)
 {
     OwTable *table = OW_TABLE({"seed", OW_TEXT}, {"share", OW_SCORE});
@@ -121,13 +150,13 @@ static OwTable *table_of(const Account *account, const GPtrArray *paths)
         if (term->node == OW_NONE)
             add_row(table, account, term->label, NULL, NULL, term->amount, NULL);
         else
-            add_row(table, account, ow_node_label(account->data, term->layer, term->node), term->label,
-                    ow_layer(account->data, term->layer)->name, term->amount, paths->pdata[path++]);
+            add_term(table, account, term, paths->pdata[path++]);
     }
     for (unsigned i = 0; i < account->rests->len; i++) {
         const Rest *rest = &g_array_index(account->rests, Rest, i);
         g_autofree char *name = g_strdup_printf("%zu other seed%s", rest->count, ow_plural(rest->count));
-        add_row(table, account, name, rest->round, NULL, rest->amount, NULL);
+        add_row(table, account, rest->of_other_cancers ? "the rest of other cancers" : name, rest->round,
+                NULL, rest->amount, NULL);
     }
     return table;
 }
@@ -138,11 +167,11 @@ OwTable *ow_why_table(const OwRun *run, const OwQuery *query, const OwRanking *r
     g_autoptr(GArray) terms = terms_of(run, query, layer, node, error);
     if (!terms)
         return NULL;
-    g_auto(Account) account = account_of(run->scene->data, terms, top);
+    g_auto(Account) account = account_of(run->scene->data, ranking, terms, top);
 
     g_autofree bool *layers = ow_scored_layers(ranking);
-    g_autoptr(OwMergedGraph) web = ow_merged_graph_new(run->scene, layers);
-    g_autoptr(GPtrArray) paths = ow_paths_to(run->scene, web, (const OwMergedNode *)account.starts->data,
+    g_autoptr(OwMergedGraph) graph = ow_merged_graph_new(run->scene, layers);
+    g_autoptr(GPtrArray) paths = ow_paths_to(run->scene, graph, (const OwMergedNode *)account.starts->data,
                                              account.starts->len, (OwMergedNode){layer, node}, error);
     return paths ? table_of(&account, paths) : NULL;
 }

@@ -71,7 +71,6 @@ void ow_matcher_free(OwMatcher *matcher)
     g_free(matcher->start);
     g_free(matcher->bin_of);
     g_free(matcher->largest);
-
     g_free(matcher->excess);
     g_free(matcher);
 }
@@ -92,6 +91,8 @@ static void find_excess(OwMatcher *matcher)
 
 void ow_matcher_follow(OwMatcher *matcher, const double *chances)
 {
+    if (matcher->query->by_drivers)
+        return;
     matcher->chances = chances;
     matcher->largest = g_new0(double, matcher->bins);
     for (uint32_t bin = 0; bin < matcher->bins; bin++)

@@ -13,7 +13,8 @@ void ow_matcher_free(OwMatcher *matcher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwMatcher, ow_matcher_free)
 
 /* Makes the draws favour genes as passengers do. `chances` (per gene, in one tumor) must outlive the matcher.
- * A sample's genes are drawn by them within their bins. A site's genes keep them, and swap their excess. */
+ * A sample's genes are drawn by them within their bins. A site's genes keep them, and swap their excess.
+ * Seeds that weigh as drivers are no passengers, so for them it does nothing. */
 void ow_matcher_follow(OwMatcher *matcher, const double *chances);
 
 /* Depends only on `seed` and `index`. Seeds that are no genes stay. Clear it with ow_query_clear. */

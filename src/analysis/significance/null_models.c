@@ -1,5 +1,6 @@
 #include "analysis/significance/null_models.h"
 
+#include "analysis/cohort/driver_seeds.h"
 #include "analysis/significance/matched_seeds.h"
 #include "analysis/significance/rewire.h"
 
@@ -21,6 +22,30 @@ static OwDraws draw_networks(const OwNull *null, OwRandom *random)
     return (OwDraws){ow_scene_with_networks(scene, (OwSparse *const *)networks->pdata), NULL, null->queries};
 }
 
+/* Rewired links have no variants, so their evidence of driving is weaker than that of real ones. A draw's
+ * likeliest drivers therefore take the observed weights, in order. */
+static void weigh_as_observed(const OwNull *null, const OwScene *scene, OwQuery *draws)
+{
+    OwJob quiet = {.parent = null->run->job};
+    bool is_site = draws->kind == OW_FROM_SITE;
+    if (is_site ? !ow_take_site_drivers(scene, draws, null->queries->seed_count, null->queries->seed_count,
+                                        &quiet, NULL)
+                : !ow_weigh_by_drivers(scene, draws, null->query_count, &quiet, NULL))
+        return;
+    for (size_t i = 0; i < null->query_count; i++) {
+        const OwQuery *query = &null->queries[i];
+        OwQuery *draw = &draws[i];
+        draw->seed_count = MIN(draw->seed_count, query->seed_count);
+        if (draw->seed_count == 0)
+            continue;
+        g_autofree OwSeed *observed = g_memdup2(query->seeds, query->seed_count * sizeof(OwSeed));
+        qsort(observed, query->seed_count, sizeof(OwSeed), ow_compare_seed_weights);
+        qsort(draw->seeds, draw->seed_count, sizeof(OwSeed), ow_compare_seed_weights);
+        for (uint32_t seed = 0; seed < draw->seed_count; seed++)
+            draw->seeds[seed].weight = observed[seed].weight;
+    }
+}
+
 static OwDraws draw_links(const OwNull *null, OwRandom *random)
 {
     OwTask task = ow_run_task(null->run, null->queries);
@@ -29,10 +54,12 @@ static OwDraws draw_links(const OwNull *null, OwRandom *random)
     GArray *queries = g_array_set_size(ow_queries_new(), (unsigned)null->query_count);
     for (size_t i = 0; i < null->query_count; i++) {
         if (null->queries[i].kind == OW_FROM_SITE)
-            ow_query_for_site(scene, null->site, &g_array_index(queries, OwQuery, i), NULL);
+            ow_query_for_site(scene, null->queries[i].group, &g_array_index(queries, OwQuery, i), NULL);
         else
             g_array_index(queries, OwQuery, i) = ow_query_for_subject(scene, task, null->queries[i].subject);
     }
+    if (null->query_count > 0 && null->queries->by_drivers)
+        weigh_as_observed(null, scene, (OwQuery *)queries->data);
     return (OwDraws){scene, queries, (const OwQuery *)queries->data};
 }
 
@@ -46,7 +73,7 @@ static OwDraws draw_seeds(const OwNull *null, size_t first, size_t count)
             g_array_append_val(queries, draw);
         }
     }
-    /* A scene of their own, so that what models remember of these queries goes with it. */
+    /* A scene of their own, so that what models cache for these queries goes with it. */
     const OwScene *scene = null->run->scene;
     return (OwDraws){ow_scene_with_links(scene, OW_TUMORS, scene->links[OW_TUMORS]), queries,
                      (const OwQuery *)queries->data};

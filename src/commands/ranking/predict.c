@@ -11,10 +11,10 @@ typedef struct {
     OwSubjects subjects;
     bool together;
     GArray *links;
-    OwGrouping *sites;                   /* optional */
-    uint32_t *recurrences, *site_counts; /* per gene */
-    const char *const *labels;           /* optional */
-    bool *known;                         /* optional */
+    OwGrouping *sites; /* optional */
+    OwRecurrence recurrence;
+    const char *const *labels; /* optional */
+    bool *known;               /* optional */
 } Listing;
 
 static void clear_listing(Listing *listing)
@@ -22,8 +22,7 @@ static void clear_listing(Listing *listing)
     ow_subjects_clear(&listing->subjects);
     g_clear_pointer(&listing->links, g_array_unref);
     g_clear_pointer(&listing->sites, ow_grouping_free);
-    g_free(listing->recurrences);
-    g_free(listing->site_counts);
+    ow_recurrence_clear(&listing->recurrence);
     g_free(listing->known);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listing, clear_listing)
@@ -31,24 +30,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listing, clear_listing)
 static uint32_t subject_of(const Listing *listing, const OwPrediction *link)
 {
     return ow_subjects_queries(&listing->subjects)[link->query].subject;
-}
-
-static void count_recurrences(Listing *listing)
-{
-    uint32_t genes = ow_layer(listing->subjects.run.scene->data, OW_GENE)->count;
-    size_t count = listing->links->len;
-    g_autofree uint32_t *gene_of = g_new(uint32_t, count + 1);
-    g_autofree uint32_t *site_of = g_new(uint32_t, count + 1);
-    listing->recurrences = g_new0(uint32_t, genes);
-    for (size_t i = 0; i < count; i++) {
-        const OwPrediction *link = &g_array_index(listing->links, OwPrediction, i);
-        listing->recurrences[gene_of[i] = link->gene]++;
-        site_of[i] = listing->sites ? listing->sites->of_sample[subject_of(listing, link)] : OW_NONE;
-    }
-    g_autoptr(OwSparse) genes_of_site =
-        ow_sparse_from_pairs(listing->sites ? listing->sites->count : 0, genes,
-                             &(OwPairs){.count = count, .row = site_of, .column = gene_of});
-    listing->site_counts = ow_sparse_column_counts(genes_of_site);
 }
 
 static OwTable *open_table(const Listing *listing)
@@ -76,10 +57,10 @@ static void add_link(const Listing *listing, const OwPrediction *link, size_t ra
     ow_table_add_number(table, (double)rank);
     ow_table_add_text(table, ow_node_name(data, OW_GENE, link->gene));
     ow_table_add_number(table, link->score);
-    ow_table_add_number(table, listing->recurrences[link->gene]);
+    ow_table_add_number(table, listing->recurrence.rows[link->gene]);
     if (listing->sites) {
         uint32_t site = listing->sites->of_sample[subject];
-        ow_table_add_number(table, listing->site_counts[link->gene]);
+        ow_table_add_number(table, listing->recurrence.sites[link->gene]);
         ow_table_add_text(table, site == OW_NONE ? NULL : listing->sites->names[site]);
     }
     if (listing->labels)
@@ -96,7 +77,8 @@ static OwTable *tabulate(Listing *listing)
     else
         listing->labels = ow_dataset_attribute(scene->data, OW_CANCER, "name");
     listing->known = ow_known_genes(scene);
-    count_recurrences(listing);
+    listing->recurrence =
+        ow_recurrence_of(scene, listing->links, ow_subjects_queries(&listing->subjects), listing->sites);
     OwTable *table = open_table(listing);
     const OwPrediction *links = (const OwPrediction *)listing->links->data;
     for (size_t i = 0, first = 0; i < listing->links->len; i++) {
@@ -138,33 +120,45 @@ static bool drop_what_cannot_spread(OwSubjects *subjects, GError **error)
     return true;
 }
 
-static bool run_predict(OwCall *call, GError **error)
+/* `model` is NULL for the state's. */
+static bool predict_with(OwCall *call, const OwModel *model, bool together, size_t top, GError **error)
 {
-    g_auto(Listing) listing = {0};
+    g_auto(Listing) listing = {.together = together};
     OwSubjects *subjects = &listing.subjects;
-    unsigned scope = 0;
-    if (!ow_call_choice(call, "scope", &scope, error))
-        return false;
-    listing.together = scope == 1;
-    size_t top = listing.together ? TOP_OF_COHORT : TOP_OF_EACH;
-    if (!ow_call_top(call, &top, error) || !ow_call_subjects(call, subjects, error) ||
-        !drop_what_cannot_spread(subjects, error))
+    if (!ow_call_subjects_for(call, model, subjects, error) || !drop_what_cannot_spread(subjects, error))
         return false;
     size_t count = subjects->queries->len;
     size_t genes = ow_subjects_genes(subjects)->count;
-    size_t rows = listing.together ? MIN(top, count * genes) : count * MIN(top, genes);
+    size_t rows = together ? MIN(top, count * genes) : count * MIN(top, genes);
     if (rows > OW_MAX_LISTED_LINKS)
         return ow_fail(
             error,
             "%zu links are past the limit of %d for a table; lower top=, or write every score with matrix",
             rows, OW_MAX_LISTED_LINKS);
-    listing.links =
-        ow_predict(&subjects->run, ow_subjects_queries(subjects), count, top, listing.together, error);
-    if (listing.links && listing.links->len == 0)
+    listing.links = ow_predict(&subjects->run, ow_subjects_queries(subjects), count, top, together, error);
+    if (!listing.links)
+        return false;
+    if (model)
+        ow_job_note(
+            call->job,
+            "predicted with the %s, which finds held-out links best; say \"model %s\" first to use that",
+            model->name, ow_model_for_task(subjects->task)->name);
+    if (listing.links->len == 0)
         ow_job_note(call->job, "with these settings no gene is reached but the seeds");
-    if (listing.links)
-        call->table = tabulate(&listing);
-    return listing.links != NULL;
+    call->table = tabulate(&listing);
+    return true;
+}
+
+static bool run_predict(OwCall *call, GError **error)
+{
+    enum { EACH, COHORT };
+    unsigned scope = EACH;
+    if (!ow_call_choice(call, "scope", &scope, error))
+        return false;
+    size_t top = scope == COHORT ? TOP_OF_COHORT : TOP_OF_EACH;
+    bool keeps_model = ow_state_model_is_settled(call->state) || ow_call_text(call, "weights");
+    return ow_call_top(call, &top, error) &&
+           predict_with(call, keeps_model ? NULL : ow_ensemble_models, scope == COHORT, top, error);
 }
 
 static const OwOption predict_options[] = {
@@ -173,17 +167,14 @@ static const OwOption predict_options[] = {
     {0},
 };
 
-static const OwOption shared_options[] = {
-    {"by", "pair|gene", "a row for each pair of sites (default), or for each gene", OW_A_CHOICE},
-    {"least", "SHARE", "of a site's samples that must have a gene (default: any one sample)", OW_PLAIN},
-    {0},
-};
-
 const OwCommand ow_predict_commands[] = {
     {.name = "predict",
      .usage = "",
      .summary = "list the best new links of each sample or cancer, or of all together",
      .details =
+         "Unless you chose a model, changed its parameters, gave weights= or said \"reset paper\", it uses "
+         "the ensemble, which finds held-out links best. For a tumor these are the genes likeliest to be "
+         "altered, passengers too.\n"
          "Known links are left out, and so are genes that nothing reached. recurs counts the gene's rows in "
          "the table, and sites the sites among those rows. cancer_gene says whether it is on a "
          "loaded list of cancer genes, or linked to any cancer.\n"
@@ -193,24 +184,5 @@ const OwCommand ow_predict_commands[] = {
      .options = predict_options,
      .shared_options = ow_subject_options,
      .run = run_predict},
-    {.name = "matrix",
-     .usage = "",
-     .summary = "write every sample's scores for every gene, for clustering",
-     .details = "The file follows \">\". It has a row per sample or cancer and a column per gene, seeds "
-                "included, and "
-                "is written as it is computed, so it may be larger than memory.",
-     .example = "matrix site=GBM > diffused.tsv",
-     .options = ow_subject_options,
-     .flags = OW_OWN_OUTPUT,
-     .run = ow_run_matrix},
-    {.name = "shared",
-     .usage = "",
-     .summary = "count the altered genes that sites share",
-     .details =
-         "For each pair of sites it gives their numbers of genes, the number in both, and that over the "
-         "number in either. by=gene lists the genes of two or more sites, the most widespread first.",
-     .example = "shared; shared by=gene least=0.2",
-     .options = shared_options,
-     .run = ow_run_shared},
     {0},
 };

@@ -13,11 +13,13 @@ typedef struct {
 void ow_subjects_clear(OwSubjects *subjects);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwSubjects, ow_subjects_clear)
 
-/* task= and site= */
+/* task=, site= and weights= */
 extern const OwOption ow_subject_options[];
 
 /* The samples or cancers that those options ask for, with the model for their task. */
 bool ow_call_subjects(const OwCall *call, OwSubjects *subjects, GError **error);
+/* The same with a given model, which must serve both tasks. */
+bool ow_call_subjects_for(const OwCall *call, const OwModel *model, OwSubjects *subjects, GError **error);
 /* The genes that the model scores for them. */
 const OwMembers *ow_subjects_genes(const OwSubjects *subjects);
 
@@ -27,4 +29,3 @@ static inline const OwQuery *ow_subjects_queries(const OwSubjects *subjects)
 }
 
 bool ow_run_matrix(OwCall *call, GError **error);
-bool ow_run_shared(OwCall *call, GError **error);

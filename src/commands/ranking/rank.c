@@ -12,6 +12,8 @@ typedef struct {
     const OwSpecificity *specificity; /* optional */
     unsigned layer, sort;
     bool with_known;
+    bool marks_known, marks_drivers;
+    const int8_t *signs; /* optional */
     size_t top;
 } Listing;
 
@@ -42,8 +44,12 @@ static OwTable *table_of(const Listing *listing)
         OW_TABLE({"rank", OW_INTEGER}, {ow_layer(data, layer)->name, OW_TEXT}, {"score", OW_SCORE});
     if (labels)
         ow_table_add_column(table, "name", OW_TEXT);
-    if (listing->with_known)
+    if (listing->marks_known)
         ow_table_add_column(table, "known", OW_TEXT);
+    if (listing->marks_drivers)
+        ow_table_add_column(table, "seed", OW_TEXT);
+    if (listing->signs)
+        ow_table_add_column(table, "sign", OW_TEXT);
     if (specificity) {
         ow_table_add_column(table, "z", OW_SCORE);
         ow_table_add_column(table, "specificity", OW_SCORE);
@@ -59,8 +65,13 @@ static OwTable *table_of(const Listing *listing)
         ow_table_add_number(table, ow_ranking_score(listing->ranking, layer, node));
         if (labels)
             ow_table_add_text(table, labels[node]);
-        if (listing->with_known)
-            ow_table_add_text(table, listing->ranking->known[layer][node] ? "yes" : "no");
+        bool known = listing->ranking->known[layer][node];
+        if (listing->marks_known)
+            ow_table_add_text(table, known ? "yes" : "no");
+        if (listing->marks_drivers)
+            ow_table_add_text(table, known ? "driver" : NULL);
+        if (listing->signs)
+            ow_table_add_text(table, ow_sign_text(listing->signs[node]));
         if (specificity) {
             ow_table_add_number(table, specificity->z[node]);
             ow_table_add_number(table, specificity->specificity[node]);
@@ -74,12 +85,13 @@ static OwTable *table_of(const Listing *listing)
 
 static bool run_rank(OwCall *call, GError **error)
 {
-    Listing listing = {.scene = call->state->scene, .top = DEFAULT_TOP};
+    Listing listing = {
+        .scene = call->state->scene, .with_known = ow_state_shows_seeds(call->state), .top = DEFAULT_TOP};
     bool with_z = false;
     g_auto(OwQuery) query = {0};
     if (!ow_call_top(call, &listing.top, error) || !ow_call_flag(call, "known", &listing.with_known, error) ||
         !ow_call_flag(call, "z", &with_z, error) || !ow_call_choice(call, "sort", &listing.sort, error) ||
-        !ow_state_query(call->state, &query, error))
+        !ow_state_query_in(call->state, call->job, &query, error))
         return false;
     OwRun run = ow_state_run(call->state, NULL, call->job);
     g_autoptr(OwRanking) ranking = ow_ranking_new(&run, &query, error);
@@ -91,6 +103,10 @@ static bool run_rank(OwCall *call, GError **error)
         with_z ? ow_specificity_new(&run, &query, listing.layer, error) : NULL;
     if (with_z && !specificity)
         return false;
+    g_autofree int8_t *signs = listing.with_known ? ow_state_seed_signs(call->state, listing.layer) : NULL;
+    listing.signs = signs;
+    listing.marks_known = listing.with_known && ow_call_text(call, "known");
+    listing.marks_drivers = listing.with_known && ow_state_shows_seeds(call->state);
     listing.ranking = ranking;
     listing.specificity = specificity;
     call->table = table_of(&listing);
@@ -102,14 +118,16 @@ const OwCommand ow_rank_commands[] = {
      .usage = "",
      .summary = "rank the genes, or the nodes of another layer, for the seeds",
      .details = "Equal scores are ordered by name. The seeds and the cancer's known links are left out "
-                "unless asked for. With a list of known cancer genes loaded, cancer_gene marks its genes.\n"
+                "unless asked for, but a site's drivers stand among the candidates, marked in the column "
+                "seed. With a list of known cancer genes loaded, cancer_gene marks its genes.\n"
                 "z is the score against random seeds of like degree. specificity is how many times higher it "
                 "is than for other cancers, sites or samples. The flags mark likely hub artefacts and other "
                 "cancers' genes. Real drivers are often hubs, so sorting by either column can lose them.",
      .example = "cancer \"Breast cancer\"; rank top=10 z=yes; rank layer=mirna top=3",
      .options = (const OwOption[]){{"top", "N|all", "how many (default 20)", OW_A_CHOICE},
                                    {"layer", "NAME", "the layer to rank (default gene)", OW_A_LAYER},
-                                   {"known", "yes|no", "include the known links (default no)", OW_A_CHOICE},
+                                   {"known", "yes|no", "include the seeds (default: only a site's drivers)",
+                                    OW_A_CHOICE},
                                    {"z", "yes|no", "add z, specificity and flags (default no)", OW_A_CHOICE},
                                    {"sort", "score|z|specificity", "the order (default score)", OW_A_CHOICE},
                                    {0}},

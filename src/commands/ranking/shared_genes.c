@@ -1,81 +1,47 @@
 /* The genes that sites have in common. */
-#include "base/order.h"
-#include "commands/ranking/predict.h"
-#include "data/cohort/grouping.h"
+#include "analysis/cohort/shared_genes.h"
+#include "shell/command.h"
 
 /* Their pairs fill a table of half a million rows. */
 enum { MOST_PAIRED_SITES = 1000 };
 
-/* Sites by genes: those that at least this share of the site's samples have. */
-static OwSparse *genes_of_sites(const OwScene *scene, const OwGrouping *sites, double least)
-{
-    const OwSparse *samples = ow_scene_links(scene, OW_GENE, OW_SAMPLE);
-    g_autofree uint32_t *site_of = g_new(uint32_t, ow_sparse_entries(samples));
-    g_autofree uint32_t *gene_of = g_new(uint32_t, ow_sparse_entries(samples));
-    g_autofree uint32_t *altered = g_new0(uint32_t, sites->count);
-    size_t count = 0;
-    for (uint32_t gene = 0; gene < samples->rows; gene++) {
-        size_t first = count;
-        for (uint32_t entry = samples->start[gene]; entry < samples->start[gene + 1]; entry++) {
-            uint32_t site = sites->of_sample[samples->column[entry]];
-            if (site != OW_NONE && altered[site]++ == 0)
-                site_of[count++] = site;
-        }
-        for (size_t i = first; i < count; i++) {
-            gene_of[i] = (double)altered[site_of[i]] / sites->sizes[site_of[i]] >= least ? gene : OW_NONE;
-            altered[site_of[i]] = 0;
-        }
-    }
-    return ow_sparse_from_pairs(sites->count, samples->rows,
-                                &(OwPairs){.count = count, .row = site_of, .column = gene_of});
-}
-
-static OwTable *by_pair(const OwGrouping *sites, const OwSparse *genes, const OwSparse *sites_of_gene)
+static OwTable *by_pair(const OwGrouping *sites, const OwSharedGenes *shared)
 {
     OwTable *table = OW_TABLE({"site1", OW_TEXT}, {"site2", OW_TEXT}, {"genes1", OW_INTEGER},
                               {"genes2", OW_INTEGER}, {"shared", OW_INTEGER}, {"jaccard", OW_FIGURE});
     for (uint32_t a = 0; a < sites->count; a++) {
-        g_autofree uint32_t *shared = g_new0(uint32_t, sites->count);
-        for (const uint32_t *gene = genes->column + genes->start[a];
-             gene < genes->column + genes->start[a + 1]; gene++)
-            for (uint32_t entry = sites_of_gene->start[*gene]; entry < sites_of_gene->start[*gene + 1];
-                 entry++)
-                shared[sites_of_gene->column[entry]]++;
+        g_autofree uint32_t *in_both = ow_shared_counts(shared, a);
         for (uint32_t b = a + 1; b < sites->count; b++) {
-            uint32_t either = ow_sparse_degree(genes, a) + ow_sparse_degree(genes, b) - shared[b];
             ow_table_add_text(table, sites->names[a]);
             ow_table_add_text(table, sites->names[b]);
-            ow_table_add_number(table, ow_sparse_degree(genes, a));
-            ow_table_add_number(table, ow_sparse_degree(genes, b));
-            ow_table_add_number(table, shared[b]);
-            ow_table_add_number(table, (double)shared[b] / MAX(either, 1));
+            ow_table_add_number(table, ow_sparse_degree(shared->genes, a));
+            ow_table_add_number(table, ow_sparse_degree(shared->genes, b));
+            ow_table_add_number(table, in_both[b]);
+            ow_table_add_number(table, ow_shared_jaccard(shared, a, b, in_both[b]));
         }
     }
     return table;
 }
 
-static OwTable *by_gene(const OwDataset *data, const OwGrouping *sites, const OwSparse *sites_of_gene)
+static OwTable *by_gene(const OwDataset *data, const OwGrouping *sites, const OwSharedGenes *shared)
 {
-    g_autofree uint32_t *order = ow_sequence(sites_of_gene->rows);
-    g_autofree uint32_t *lacking = g_new(uint32_t, sites_of_gene->rows);
-    for (uint32_t gene = 0; gene < sites_of_gene->rows; gene++)
-        lacking[gene] = sites->count - ow_sparse_degree(sites_of_gene, gene);
-    ow_sort_keys(lacking, order, sites_of_gene->rows);
+    const OwSparse *sites_of_gene = shared->sites;
+    g_autoptr(GArray) genes = ow_widespread_genes(shared);
     OwTable *table = OW_TABLE({"gene", OW_TEXT}, {"sites", OW_INTEGER}, {"names", OW_TEXT});
-    for (uint32_t i = 0; i < sites_of_gene->rows && ow_sparse_degree(sites_of_gene, order[i]) > 1; i++) {
+    for (unsigned i = 0; i < genes->len; i++) {
+        uint32_t gene = g_array_index(genes, uint32_t, i);
         g_autoptr(GString) names = g_string_new(NULL);
-        for (uint32_t entry = sites_of_gene->start[order[i]]; entry < sites_of_gene->start[order[i] + 1];
-             entry++)
+        for (uint32_t entry = sites_of_gene->start[gene]; entry < sites_of_gene->start[gene + 1]; entry++)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "",
                                    sites->names[sites_of_gene->column[entry]]);
-        ow_table_add_text(table, ow_node_name(data, OW_GENE, order[i]));
-        ow_table_add_number(table, ow_sparse_degree(sites_of_gene, order[i]));
+        ow_table_add_text(table, ow_node_name(data, OW_GENE, gene));
+        ow_table_add_number(table, ow_sparse_degree(sites_of_gene, gene));
         ow_table_add_text(table, names->str);
     }
     return table;
 }
 
-bool ow_run_shared(OwCall *call, GError **error)
+static bool run_shared(OwCall *call, GError **error)
 {
     enum { PAIR, GENE };
     const OwScene *scene = call->state->scene;
@@ -92,9 +58,27 @@ bool ow_run_shared(OwCall *call, GError **error)
     if (by == PAIR && sites->count > MOST_PAIRED_SITES)
         return ow_fail(error, "%u sites are past the limit of %d for pairs; use by=gene", sites->count,
                        MOST_PAIRED_SITES);
-    g_autoptr(OwSparse) genes = genes_of_sites(scene, sites, least);
-    g_autoptr(OwSparse) sites_of_gene = ow_sparse_transpose(genes);
-    call->table =
-        by == PAIR ? by_pair(sites, genes, sites_of_gene) : by_gene(scene->data, sites, sites_of_gene);
+    g_auto(OwSharedGenes) shared = ow_shared_genes(sites, scene->links[OW_TUMORS], least);
+    call->table = by == PAIR ? by_pair(sites, &shared) : by_gene(scene->data, sites, &shared);
     return true;
 }
+
+static const OwOption shared_options[] = {
+    {"by", "pair|gene", "a row for each pair of sites (default), or for each gene", OW_A_CHOICE},
+    {"least", "SHARE", "of a site's assayed patients who must have a gene altered (default: any one)",
+     OW_PLAIN},
+    {0},
+};
+
+const OwCommand ow_shared_commands[] = {
+    {.name = "shared",
+     .usage = "",
+     .summary = "count the altered genes that sites share",
+     .details =
+         "For each pair of sites it gives their numbers of genes, the number in both, and that over the "
+         "number in either. by=gene lists the genes of two or more sites, the most widespread first.",
+     .example = "shared; shared by=gene least=0.2",
+     .options = shared_options,
+     .run = run_shared},
+    {0},
+};

@@ -1,10 +1,12 @@
-#include "analysis/cohort/alterations.h"
+#include "analysis/cohort/driver_seeds.h"
 #include "commands/evaluation/protocol.h"
 #include "commands/ranking/predict.h"
+#include "data/cohort/group.h"
 
 const OwOption ow_subject_options[] = {
     {"task", "tumors|cancers", "all samples, or all cancers (default: the current model's)", OW_A_CHOICE},
-    {"site", "NAME", "only the samples of this site", OW_A_SITE},
+    {"site", "GROUP", "only the samples of this site or group", OW_A_SITE},
+    {"weights", "drivers|equal", "of a sample's genes (default: as for rank)", OW_A_CHOICE},
     {0},
 };
 
@@ -31,25 +33,46 @@ static bool task_of(const OwCall *call, OwTask *task, GError **error)
     return ow_task_ready(call->state->scene, chosen, error);
 }
 
-bool ow_call_subjects(const OwCall *call, OwSubjects *subjects, GError **error)
+static bool weigh(const OwCall *call, OwSubjects *subjects, GError **error)
+{
+    const OwState *state = call->state;
+    bool by_drivers = state->pick.kind == OW_FROM_SAMPLE ? state->pick.by_drivers : !state->paper;
+    if (!ow_call_weights(call, &by_drivers, error))
+        return false;
+    if (!by_drivers || ow_model_reads_cohort(subjects->run.model))
+        return true;
+    return ow_weigh_by_drivers(state->scene, (OwQuery *)subjects->queries->data, subjects->queries->len,
+                               call->job, error);
+}
+
+bool ow_call_subjects_for(const OwCall *call, const OwModel *model, OwSubjects *subjects, GError **error)
 {
     if (!task_of(call, &subjects->task, error))
         return false;
     OwTask task = subjects->task;
     const OwScene *scene = call->state->scene;
-    g_autofree bool *chosen = ow_samples_at(scene, ow_call_text(call, "site"), error);
-    if (!chosen)
+    const char *site = ow_call_text(call, "site");
+    g_autoptr(OwGroup) group = site ? ow_group_new(scene->data->cohort, site, error) : NULL;
+    if (site && !group)
         return false;
-    subjects->run = ow_state_run(call->state, ow_state_model_for(call->state, task), call->job);
+    subjects->run =
+        ow_state_run(call->state, model ? model : ow_state_model_for(call->state, task), call->job);
     subjects->queries = ow_queries_new();
     const OwMembers *members = ow_scene_members(scene, task, ow_task_layer(task));
     for (const uint32_t *subject = members->nodes; subject < members->nodes + members->count; subject++) {
         /* A name that only a clinical table has is no part of the cohort. */
-        if (task == OW_TUMORS && (ow_sparse_degree(scene->links[task], *subject) == 0 || !chosen[*subject]))
+        if (task == OW_TUMORS && ow_sparse_degree(scene->links[task], *subject) == 0)
+            continue;
+        if (group && group->patient_of[*subject] == OW_NONE)
             continue;
         OwQuery query = ow_query_for_subject(scene, task, *subject);
         g_array_append_val(subjects->queries, query);
     }
     ow_run_note_remark(&subjects->run);
-    return true;
+    return weigh(call, subjects, error);
+}
+
+bool ow_call_subjects(const OwCall *call, OwSubjects *subjects, GError **error)
+{
+    return ow_call_subjects_for(call, NULL, subjects, error);
 }

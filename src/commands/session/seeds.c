@@ -1,97 +1,16 @@
-/* Picking the seeds. */
+/* Seeds from a list of genes or a table of scores, and changes to the present seeds. */
 #include <string.h>
 
 #include "base/text.h"
-#include "data/cohort/grouping.h"
-#include "data/names/names.h"
+#include "commands/cohort/subnetworks.h"
+#include "data/names/naming.h"
+#include "data/network/project.h"
 #include "io/formats/gene_list.h"
 #include "shell/command.h"
 
 static const double LIGHTEST_SEED = 1e-15, HEAVIEST_SEED = 1e15;
-
-static void pick_one(OwCall *call, OwSeedKind kind, const char *name)
-{
-    ow_state_set_pick(ow_call_change(call), kind, (const char *const[]){name, NULL}, NULL, call->job);
-}
-
-static OwTable *list_subjects(const OwScene *scene, OwTask task)
-{
-    unsigned layer = ow_task_layer(task);
-    const char *const *details =
-        ow_dataset_attribute(scene->data, layer, task == OW_TUMORS ? "site" : "name");
-    OwTable *table = OW_TABLE({ow_layer(scene->data, layer)->name, OW_TEXT},
-                              {task == OW_TUMORS ? "site" : "name", OW_TEXT}, {"genes", OW_INTEGER});
-    for (uint32_t subject = 0; subject < scene->links[task]->rows; subject++) {
-        ow_table_add_text(table, ow_node_name(scene->data, layer, subject));
-        ow_table_add_text(table, details ? details[subject] : NULL);
-        ow_table_add_number(table, ow_sparse_degree(scene->links[task], subject));
-    }
-    return table;
-}
-
-static bool pick_subject(OwCall *call, OwTask task, GError **error)
-{
-    const OwScene *scene = call->state->scene;
-    if (!ow_task_ready(scene, task, error))
-        return false;
-    if (call->arg_count == 0) {
-        call->table = list_subjects(scene, task);
-        return true;
-    }
-    g_autofree char *name = g_strjoinv(" ", call->args);
-    unsigned layer = ow_task_layer(task);
-    uint32_t subject = ow_dataset_find(scene->data, layer, name, error);
-    if (subject == OW_NONE)
-        return false;
-    if (task == OW_CANCERS && ow_scene_members(scene, task, layer)->place[subject] == OW_NONE)
-        return ow_fail(error, "%s has no link in any layer, so no walk can start from it", name);
-    pick_one(call, task == OW_TUMORS ? OW_FROM_SAMPLE : OW_FROM_CANCER,
-             ow_node_name(scene->data, layer, subject));
-    return true;
-}
-
-static bool run_sample(OwCall *call, GError **error)
-{
-    return pick_subject(call, OW_TUMORS, error);
-}
-
-static bool run_cancer(OwCall *call, GError **error)
-{
-    return pick_subject(call, OW_CANCERS, error);
-}
-
-static OwTable *list_sites(const OwDataset *data)
-{
-    OwTable *table = OW_TABLE({"site", OW_TEXT}, {"samples", OW_INTEGER}, {"patients", OW_INTEGER});
-    g_autoptr(OwGrouping) sites = ow_grouping_new(data, "site", NULL);
-    for (uint32_t site = 0; sites && site < sites->count; site++) {
-        ow_table_add_text(table, sites->names[site]);
-        ow_table_add_number(table, sites->sizes[site]);
-        ow_table_add_number(table, sites->patients[site]);
-    }
-    if (!sites) {
-        ow_table_add_text(table, "all");
-        ow_table_add_number(table, data->cohort->sample_count);
-        ow_table_add_number(table, data->cohort->patient_count);
-    }
-    return table;
-}
-
-static bool run_site(OwCall *call, GError **error)
-{
-    const OwScene *scene = call->state->scene;
-    if (!ow_task_ready(scene, OW_TUMORS, error))
-        return false;
-    if (call->arg_count == 0) {
-        call->table = list_sites(scene->data);
-        return true;
-    }
-    g_autofree char *name = g_strjoinv(" ", call->args);
-    g_autoptr(OwGroup) group = ow_group_new(scene->data->cohort, name, error);
-    if (group)
-        pick_one(call, OW_FROM_SITE, group->name);
-    return group != NULL;
-}
+static const double USUAL_Q = 0.05;
+enum { NAMED_IN_A_NOTE = 8 };
 
 typedef enum { BOTH_SIGNS, UP, DOWN } Sign;
 
@@ -99,11 +18,12 @@ typedef struct {
     const OwDataset *data;
     unsigned sign;
     bool skips_unknown;
-    GPtrArray *names; /* the dataset's own strings */
-    GArray *weights;
+    GPtrArray *names;   /* the dataset's own strings */
+    GArray *weights;    /* with their signs */
     GHashTable *places; /* a name's place, plus 1 */
-    size_t negative, left_out;
-    GPtrArray *unknown;
+    size_t left_out;
+    GPtrArray *unknown; /* names that nothing loaded has */
+    GPtrArray *absent;  /* genes that only a table of symbols has */
 } List;
 
 static void clear_list(List *list)
@@ -112,6 +32,7 @@ static void clear_list(List *list)
     g_array_unref(list->weights);
     g_hash_table_unref(list->places);
     g_ptr_array_unref(list->unknown);
+    g_ptr_array_unref(list->absent);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(List, clear_list)
 
@@ -121,7 +42,8 @@ static void add_seed(List *list, OwSeed seed, double weight)
     unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(list->places, name));
     if (place > 0) {
         double *earlier = &g_array_index(list->weights, double, place - 1);
-        *earlier = MAX(*earlier, weight);
+        if (fabs(weight) > fabs(*earlier) || (fabs(weight) == fabs(*earlier) && weight > 0))
+            *earlier = weight;
         return;
     }
     g_ptr_array_add(list->names, name);
@@ -133,7 +55,8 @@ static bool add_named(List *list, const char *name, double weight, GError **erro
 {
     OwSeed seed = {0};
     if (!ow_find_seed(list->data, name, &seed, list->skips_unknown ? NULL : error)) {
-        g_ptr_array_add(list->unknown, g_strdup(name));
+        g_auto(OwResolved) resolved = ow_naming_resolve(ow_layer(list->data, OW_GENE)->naming, name);
+        g_ptr_array_add(resolved.listed ? list->absent : list->unknown, g_strdup(name));
         return list->skips_unknown;
     }
     if (fabs(weight) > HEAVIEST_SEED)
@@ -142,8 +65,7 @@ static bool add_named(List *list, const char *name, double weight, GError **erro
         list->left_out++;
         return true;
     }
-    list->negative += weight < 0;
-    add_seed(list, seed, fabs(weight));
+    add_seed(list, seed, weight);
     return true;
 }
 
@@ -167,16 +89,73 @@ static bool add_word(List *list, const char *word, GError **error)
     return true;
 }
 
+static bool keep_significant(OwGeneList *table, const OwCall *call, GError **error)
+{
+    const char *file = ow_call_text(call, "file");
+    double q = USUAL_Q;
+    if (!ow_call_number(call, "q", 0, 1, &q, error))
+        return false;
+    if (!table->has_q && ow_call_text(call, "q"))
+        return ow_fail(error,
+                       "%s has no column of p or q, so q= cannot choose among its genes; use top=", file);
+    unsigned rows = table->genes->len;
+    ow_gene_list_keep_significant(table, q);
+    if (table->has_q && table->genes->len == 0)
+        return ow_fail(error,
+                       "none of the %u genes of %s has q <= %g; raise q=, or take the best with q=1 top=50",
+                       rows, file, q);
+    if (table->has_q)
+        ow_job_note(call->job, "%s: %u of %u genes have q <= %g; %s", file, table->genes->len, rows, q,
+                    table->columns);
+    else if (table->weighted)
+        ow_job_note(call->job, "%s: %s", file, table->columns);
+    return true;
+}
+
 static bool add_file(List *list, const OwCall *call, GError **error)
 {
+    size_t top = SIZE_MAX;
+    if (!ow_call_top(call, &top, error))
+        return false;
     g_autofree char *path = ow_call_path(call, ow_call_text(call, "file"));
-    g_autoptr(GArray) genes = ow_read_gene_list(path, call->job, error);
-    for (unsigned i = 0; genes && i < genes->len; i++) {
-        const OwListedGene *gene = &g_array_index(genes, OwListedGene, i);
+    g_autoptr(OwGeneList) table = ow_gene_list_read(path, ow_call_text(call, "column"), call->job, error);
+    if (!table || !keep_significant(table, call, error))
+        return false;
+    /* A plain list may be a ranking, so its top is its first rows. */
+    for (unsigned i = 0, before = list->names->len; i < table->genes->len && list->names->len - before < top;
+         i++) {
+        const OwListedGene *gene = &g_array_index(table->genes, OwListedGene, i);
         if (!add_named(list, gene->name, gene->weight, error))
             return false;
     }
-    return genes != NULL;
+    return true;
+}
+
+static bool add_subnetwork(List *list, const OwCall *call, GError **error)
+{
+    g_autofree char *genes = ow_call_subnetwork_genes(call, error);
+    return genes && add_word(list, genes, error);
+}
+
+static bool add_given(List *list, const OwCall *call, GError **error)
+{
+    const char *added = ow_call_text(call, "add");
+    if (added && !add_word(list, added, error))
+        return false;
+    for (char **word = call->args; *word; word++)
+        if (!add_word(list, *word, error))
+            return false;
+    if (ow_call_text(call, "subnetwork"))
+        return add_subnetwork(list, call, error);
+    return !ow_call_text(call, "file") || add_file(list, call, error);
+}
+
+static bool refuse_drop(const OwCall *call, GError **error)
+{
+    const char *drop = ow_call_text(call, "drop");
+    if (call->state->pick.kind == OW_FROM_CANCER)
+        return ow_fail(error, "%s is not among the cancer's genes", drop);
+    return ow_fail(error, "%s is not a seed", drop);
 }
 
 static bool add_present_seeds(List *list, const OwCall *call, GError **error)
@@ -184,53 +163,152 @@ static bool add_present_seeds(List *list, const OwCall *call, GError **error)
     const char *drop = ow_call_text(call, "drop");
     g_auto(OwQuery) query = {0};
     OwSeed dropped = {.node = OW_NONE};
-    if ((call->state->pick.kind && !ow_state_query(call->state, &query, error)) ||
+    if ((call->state->pick.kind && !ow_state_query_in(call->state, call->job, &query, error)) ||
         (drop && !ow_find_seed(list->data, drop, &dropped, error)))
         return false;
-    for (uint32_t i = 0; i < query.seed_count; i++)
-        if (query.seeds[i].layer != dropped.layer || query.seeds[i].node != dropped.node)
-            add_seed(list, query.seeds[i], query.seeds[i].weight);
-    return !drop || list->names->len < query.seed_count || ow_fail(error, "%s is not a seed", drop);
+    g_autofree int8_t *signs = ow_state_seed_signs(call->state, OW_GENE);
+    for (const OwSeed *seed = query.seeds; seed && seed < query.seeds + query.seed_count; seed++) {
+        bool negative = signs && seed->layer == OW_GENE && signs[seed->node] < 0;
+        if (seed->layer != dropped.layer || seed->node != dropped.node)
+            add_seed(list, *seed, negative ? -seed->weight : seed->weight);
+    }
+    return !drop || list->names->len < query.seed_count || refuse_drop(call, error);
 }
 
-static void report_list(const List *list, OwJob *job)
+/* The seeds from `first` on that no network in use joins to another gene. */
+static GPtrArray *seeds_without_edges(const List *list, const OwScene *scene, unsigned first)
 {
-    if (list->unknown->len > 0) {
-        g_autofree char *names =
-            ow_list_names((const char *const *)list->unknown->pdata, list->unknown->len, SIZE_MAX);
-        ow_job_note(job, "left out %u name%s not in the loaded data: %s", list->unknown->len,
-                    ow_plural(list->unknown->len), names);
+    GPtrArray *names = g_ptr_array_new();
+    for (unsigned i = first; scene->network_count > 0 && i < list->names->len; i++) {
+        OwSeed seed = {0};
+        if (ow_find_seed(list->data, list->names->pdata[i], &seed, NULL) && seed.layer == OW_GENE &&
+            !ow_dataset_project(list->data) && ow_sparse_degree(ow_scene_merged(scene), seed.node) == 0)
+            g_ptr_array_add(names, list->names->pdata[i]);
+    }
+    return names;
+}
+
+static void note_names(OwJob *job, const char *verb, const char *noun, const char *reason,
+                       const GPtrArray *names)
+{
+    if (names->len == 0)
+        return;
+    g_autofree char *text = ow_list_names((const char *const *)names->pdata, names->len, NAMED_IN_A_NOTE);
+    ow_job_note(job, "%s %u %s%s %s: %s", verb, names->len, noun, ow_plural(names->len), reason, text);
+}
+
+static void add_fates(OwTable *table, const GPtrArray *names, const char *fate)
+{
+    for (unsigned i = 0; i < names->len; i++) {
+        ow_table_add_text(table, names->pdata[i]);
+        ow_table_add_text(table, fate);
+    }
+}
+
+static void report_list(const List *list, unsigned first_new, OwCall *call)
+{
+    OwJob *job = call->job;
+    g_autoptr(GPtrArray) edgeless = seeds_without_edges(list, call->state->scene, first_new);
+    note_names(job, "left out", "name", "not in the loaded data", list->unknown);
+    note_names(job, "left out", "known gene", "that the network lacks", list->absent);
+    note_names(job, "kept", "known gene", "that the network lacks", edgeless);
+    if (call->output) {
+        call->table = OW_TABLE({"name", OW_TEXT}, {"fate", OW_TEXT});
+        add_fates(call->table, list->unknown, "unknown");
+        add_fates(call->table, list->absent, "not in the network; left out");
+        add_fates(call->table, edgeless, "not in the network; kept");
+    } else if (MAX(MAX(list->unknown->len, list->absent->len), edgeless->len) > NAMED_IN_A_NOTE) {
+        ow_job_note(job, "to list all of these names, add \"> FILE\" to the command");
     }
     if (list->left_out > 0)
         ow_job_note(job, "left out %zu gene%s with a weight of 0%s", list->left_out,
                     ow_plural(list->left_out), list->sign == BOTH_SIGNS ? "" : " or of the other sign");
-    if (list->negative > 0 && list->sign == BOTH_SIGNS)
+    size_t negative = 0;
+    for (unsigned i = first_new; i < list->weights->len; i++)
+        negative += g_array_index(list->weights, double, i) < 0;
+    if (negative > 0 && list->sign == BOTH_SIGNS)
         ow_job_note(job,
                     "%zu negative weight%s taken by absolute value, since signs would cancel; sign=up or "
                     "sign=down keeps one side",
-                    list->negative, ow_plural(list->negative));
+                    negative, ow_plural(negative));
 }
 
 /* Scores are floats, in which a list that is light throughout would reach nothing. */
 static bool check_weights(const List *list, GError **error)
 {
     for (unsigned i = 0; i < list->weights->len; i++)
-        if (g_array_index(list->weights, double, i) >= LIGHTEST_SEED)
+        if (fabs(g_array_index(list->weights, double, i)) >= LIGHTEST_SEED)
             return true;
     return ow_fail(error, "every weight is below 1e-15; scale the weights up, or for p-values take -log10");
 }
 
 static bool show_seeds(OwCall *call, GError **error)
 {
+    const OwScene *scene = call->state->scene;
     g_auto(OwQuery) query = {0};
-    if (!ow_state_query(call->state, &query, error))
+    if (!ow_state_query_in(call->state, call->job, &query, error))
         return false;
+    g_autoptr(GArray) seeds = ow_query_all_seeds(scene, &query);
+    g_autofree int8_t *signs = ow_state_seed_signs(call->state, OW_GENE);
+    bool has_kinds = seeds->len > query.seed_count;
+    if (call->state->pick.kind != OW_FROM_CANCER)
+        g_array_sort(seeds, ow_compare_seed_weights);
     call->table = OW_TABLE({"gene", OW_TEXT}, {"weight", OW_SCORE});
-    for (uint32_t i = 0; i < query.seed_count; i++) {
-        ow_table_add_text(call->table,
-                          ow_node_name(call->state->scene->data, query.seeds[i].layer, query.seeds[i].node));
-        ow_table_add_number(call->table, query.seeds[i].weight);
+    if (signs)
+        ow_table_add_column(call->table, "sign", OW_TEXT);
+    if (has_kinds)
+        ow_table_add_column(call->table, "kind", OW_TEXT);
+    for (unsigned i = 0; i < seeds->len; i++) {
+        const OwSeed *seed = &g_array_index(seeds, OwSeed, i);
+        ow_table_add_text(call->table, ow_node_name(scene->data, seed->layer, seed->node));
+        ow_table_add_number(call->table, seed->weight);
+        if (signs)
+            ow_table_add_text(call->table, seed->layer == OW_GENE ? ow_sign_text(signs[seed->node]) : NULL);
+        if (has_kinds)
+            ow_table_add_text(call->table, ow_layer(scene->data, seed->layer)->name);
     }
+    return true;
+}
+
+/* The cancer stays picked, with its miRNAs, lncRNAs and model. The pick holds how its genes differ. */
+static void change_cancer(OwCall *call, const List *list)
+{
+    const OwScene *scene = call->state->scene;
+    const char *cancer = call->state->pick.names[0];
+    g_auto(OwQuery) own =
+        ow_query_for_subject(scene, OW_CANCERS, ow_dataset_find(scene->data, OW_CANCER, cancer, NULL));
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
+    g_autoptr(GArray) weights = g_array_new(false, false, sizeof(double));
+    g_autoptr(GHashTable) own_names = g_hash_table_new(NULL, NULL);
+    g_ptr_array_add(names, (char *)cancer);
+    g_array_append_vals(weights, &(double){1}, 1);
+    for (uint32_t i = 0; i < own.seed_count; i++) {
+        char *name = (char *)ow_node_name(scene->data, OW_GENE, own.seeds[i].node);
+        g_hash_table_add(own_names, name);
+        if (!g_hash_table_contains(list->places, name)) {
+            g_ptr_array_add(names, name);
+            g_array_append_vals(weights, &(double){0}, 1);
+        }
+    }
+    for (unsigned i = 0; i < list->names->len; i++) {
+        double weight = g_array_index(list->weights, double, i);
+        if (weight != 1 || !g_hash_table_contains(own_names, list->names->pdata[i])) {
+            g_ptr_array_add(names, list->names->pdata[i]);
+            g_array_append_val(weights, weight);
+        }
+    }
+    ow_state_set_pick(ow_call_change(call), OW_FROM_CANCER, (const char *const *)names->pdata,
+                      (const double *)weights->data, call->job);
+}
+
+static bool check_options(const OwCall *call, GError **error)
+{
+    static const char *const of_a_file[] = {"column", "q", "top"};
+    for (size_t i = 0; i < G_N_ELEMENTS(of_a_file); i++)
+        if (ow_call_text(call, of_a_file[i]) && !ow_call_text(call, "file"))
+            return ow_fail(error, "%s= is for a table of scores; name one with file=", of_a_file[i]);
+    if (ow_call_text(call, "subnetwork") && (ow_call_text(call, "q") || ow_call_text(call, "top")))
+        return ow_fail(error, "a subnetwork is taken whole; leave out q= and top=");
     return true;
 }
 
@@ -238,23 +316,26 @@ static bool run_seeds(OwCall *call, GError **error)
 {
     if (call->arg_count == 0 && g_hash_table_size(call->options) == 0)
         return show_seeds(call, error);
-    const char *added = ow_call_text(call, "add");
+    bool keeps_present = ow_call_text(call, "add") || ow_call_text(call, "drop");
     g_auto(List) list = {.data = call->state->scene->data,
                          .skips_unknown = ow_call_text(call, "file"),
                          .names = g_ptr_array_new_null_terminated(1, NULL, true),
                          .weights = g_array_new(false, false, sizeof(double)),
                          .places = g_hash_table_new(NULL, NULL),
-                         .unknown = g_ptr_array_new_with_free_func(g_free)};
-    if (!ow_call_choice(call, "sign", &list.sign, error) ||
+                         .unknown = g_ptr_array_new_with_free_func(g_free),
+                         .absent = g_ptr_array_new_with_free_func(g_free)};
+    if (!check_options(call, error) || !ow_call_choice(call, "sign", &list.sign, error) ||
         !ow_call_flag(call, "skip", &list.skips_unknown, error) ||
-        ((added || ow_call_text(call, "drop")) && !add_present_seeds(&list, call, error)) ||
-        (added && !add_word(&list, added, error)) ||
-        (ow_call_text(call, "file") && !add_file(&list, call, error)))
+        (keeps_present && !add_present_seeds(&list, call, error)))
         return false;
-    for (char **word = call->args; *word; word++)
-        if (!add_word(&list, *word, error))
-            return false;
-    report_list(&list, call->job);
+    unsigned first_new = list.names->len;
+    if (!add_given(&list, call, error))
+        return false;
+    report_list(&list, first_new, call);
+    if (keeps_present && call->state->pick.kind == OW_FROM_CANCER) {
+        change_cancer(call, &list);
+        return true;
+    }
     if (list.names->len == 0)
         return ow_fail(error, "no seed would be left%s",
                        list.unknown->len > 0 ? "; if the names are ids, load an HGNC or NCBI table" : "");
@@ -266,48 +347,28 @@ static bool run_seeds(OwCall *call, GError **error)
 }
 
 const OwCommand ow_seed_commands[] = {
-    {.name = "sample",
-     .usage = "[ID]",
-     .summary = "start from a tumor's altered genes",
-     .details = "Each gene has the weight 1. Without an id, it lists the samples.",
-     .example = "sample BRCA-001; rank top=5",
-     .most_args = OW_MANY,
-     .noun = OW_A_SAMPLE,
-     .flags = OW_CHANGES,
-     .run = run_sample},
-    {.name = "site",
-     .usage = "[GROUP]",
-     .summary = "start from a site, all tumors, or any other group of them",
-     .details = "A gene's weight is the share of the site's samples in which it is altered. Without a name, "
-                "it lists the sites.",
-     .example = "site COAD; rank top=5",
-     .most_args = OW_MANY,
-     .noun = OW_A_SITE,
-     .flags = OW_CHANGES | OW_TAKES_PAIRS,
-     .run = run_site},
-    {.name = "cancer",
-     .usage = "[ID-OR-NAME]",
-     .summary = "start from a cancer and its genes, miRNAs and lncRNAs",
-     .details = "Without a name, it lists the cancers. Like sample, site and seeds, it switches to heat or "
-                "trwr if the model cannot take its seeds.",
-     .example = "cancer \"Breast cancer\"; rank top=5",
-     .most_args = OW_MANY,
-     .noun = OW_A_CANCER,
-     .flags = OW_CHANGES,
-     .run = run_cancer},
     {.name = "seeds",
      .usage = "[GENE[=WEIGHT]...]",
-     .summary = "start from a list of genes",
+     .summary = "start from a list of genes, or from a table of scores",
      .details = "Genes are parted by spaces or commas. A gene that is named twice keeps its larger weight. "
-                "Signed weights, such as "
-                "fold changes, count by absolute value, since signs would cancel in a diffusion. Alone, it "
-                "lists the present seeds.",
+                "Signed weights, such as fold changes, spread by absolute value, since signs would cancel; "
+                "tables and pictures show the sign. Alone, it lists the present seeds, heaviest first.\n"
+                "file= reads a list, or the results of DESeq2, limma, edgeR, MAGeCK or MutSig as they are. "
+                "From a table with p or q it takes the significant genes, and weighs each by the z that has "
+                "its p. Where there is no q, it is Benjamini and Hochberg's. A note names the columns that "
+                "were used. With \"> FILE\" it writes the names that are unknown or that the network lacks.\n"
+                "add= and drop= keep a cancer picked, with its miRNAs and lncRNAs. A tumor's or a site's "
+                "seeds become a list.",
      .example = "seeds TP53 BRCA1=2 ATM; rank top=5",
      .most_args = OW_MANY,
      .noun = OW_A_GENE,
      .options =
          (const OwOption[]){
-             {"file", "FILE", "read a plain or weighted list", OW_A_PATH},
+             {"file", "FILE", "read a list, or a table of scores", OW_A_PATH},
+             {"column", "COL", "the file's column to weigh by; for MAGeCK also neg or pos", OW_PLAIN},
+             {"q", "Q", "the largest q of a seed (default 0.05; 1 takes every gene)", OW_PLAIN},
+             {"top", "N|all", "only so many of the file's genes, the heaviest", OW_A_CHOICE},
+             OW_SUBNETWORK_OPTION,
              {"add", "GENE", "keep the present seeds and add this one", OW_A_GENE},
              {"drop", "GENE", "keep the present seeds but for this one", OW_A_GENE},
              {"sign", "both|up|down", "which signed weights count (default both)", OW_A_CHOICE},

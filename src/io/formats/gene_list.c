@@ -408,6 +408,7 @@ static bool read_list(OwStream *stream, void *context, GError **error)
     list->has_p = test->p != OW_ABSENT;
     list->has_q = is_tested(test);
     list->weighted = has_values(test);
+    list->by_score = test->score != OW_ABSENT && (columns.weighs_by_score || !is_tested(test));
     list->columns = describe_columns(sheet.header, &columns);
     return true;
 }
@@ -449,7 +450,8 @@ void ow_gene_list_keep_significant(OwGeneList *list, double q)
         if (!significant)
             g_array_remove_index_fast(list->genes, i);
     }
-    g_array_sort(list->genes, heaviest_first);
+    if (list->weighted)
+        g_array_sort(list->genes, heaviest_first);
 }
 
 GArray *ow_read_gene_list(const char *path, OwJob *job, GError **error)

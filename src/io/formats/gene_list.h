@@ -15,6 +15,7 @@ typedef struct {
     GArray *genes; /* OwListedGene, in the file's order; a name may repeat */
     bool has_p;    /* else p is NAN throughout */
     bool has_q;    /* as read, or Benjamini and Hochberg's from the table's p */
+    bool by_score; /* the weights are a column as read, and not the z of p */
     bool weighted; /* false for a plain list */
     char *columns; /* for a note, as in "names from gene, q from padj, weights from pvalue (as z)" */
 } OwGeneList;
@@ -25,7 +26,8 @@ OwGeneList *ow_gene_list_read(const char *path, const char *column, OwJob *job, 
 void ow_gene_list_free(OwGeneList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGeneList, ow_gene_list_free)
 
-/* Keeps the genes with a q of at most `q`, if there is one, and sorts them: heaviest first, then by name. */
+/* Keeps the genes with a q of at most `q`, if there is one, and puts the heaviest first. A plain list keeps
+ * its order. */
 void ow_gene_list_keep_significant(OwGeneList *list, double q);
 
 GArray *ow_read_gene_list(const char *path, OwJob *job, GError **error);
