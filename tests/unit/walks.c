@@ -210,10 +210,10 @@ static double dense_case(const Setting *setting, OwCase held, OwHold hold)
 {
     static Dense known;
     known = links;
-    unsigned cancer = offsets[OW_CANCER] + held.cancer;
+    unsigned cancer = offsets[OW_CANCER] + held.subject;
     for (unsigned other = offsets[OW_CANCER]; other < NODES; other++)
         if (hold == OW_HOLD_GENE || other == cancer)
-            known.at[other][held.gene] = known.at[held.gene][other] = 0;
+            known.at[other][held.node] = known.at[held.node][other] = 0;
     double scores[NODES];
     dense_trwr(setting, &known, cancer, scores);
     double beaten = 0;
@@ -222,7 +222,7 @@ static double dense_case(const Setting *setting, OwCase held, OwHold hold)
         if (sum_into(links.at[gene], OW_CANCER, NULL) > 0)
             continue;
         negatives++;
-        beaten += scores[held.gene] == scores[gene] ? 0.5 : scores[held.gene] > scores[gene];
+        beaten += scores[held.node] == scores[gene] ? 0.5 : scores[held.node] > scores[gene];
     }
     return beaten / negatives;
 }
