@@ -153,8 +153,10 @@ static bool explain_walks(const OwRun *run, const OwQuery *query, unsigned layer
     .name = (name_), .greek = (greek_), .meaning = (meaning_), .slot = (slot_), .low = (low_), .high = 1,    \
     .standard = (standard_), .step = 0.05, .key = (name_)[0]
 
+/* With the paper's alpha, round one, which is the same for all cancers, decides every ranking. With its eta,
+ * the many miRNAs of a cancer outweigh its genes. docs/findings.md says how the defaults were chosen. */
 static const OwParam trwr_params[] = {
-    {SHARE("alpha", "α", "round-one weight", ALPHA, 0, 0.9), .reuse = 2},
+    {SHARE("alpha", "α", "round-one weight", ALPHA, 0, 0.3), .paper = (const double[]){0.9}, .reuse = 2},
     {SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.6)},
     {SHARE("delta", "δ", "layer jump", DELTA, 0, 0.5)},
     {SHARE("sigma", "σ", "genes kept", SIGMA, 0, 0.6), .reuse = 1},
@@ -164,7 +166,8 @@ static const OwParam trwr_params[] = {
      .slot = ETA,
      .width = OW_WALK_LAYERS,
      .high = 1,
-     .standard = 0.25},
+     .standard_list = (const double[]){0.6, 0.1, 0.05, 0.25},
+     .paper = (const double[]){0.25, 0.25, 0.25, 0.25}},
     {0},
 };
 

@@ -79,7 +79,7 @@ static OwWorkspace *load_random_network(bool weighted)
         g_string_append_printf(cohort, "S1\t%s\tLUNG\n", name_of('G', gene));
     write_file("cohort.tsv", cohort->str);
     OwWorkspace *workspace = ow_workspace_new();
-    assert_null(run_commands(workspace, "load net.tsv cohort.tsv"));
+    assert_null(run_commands(workspace, "load net.tsv cohort.tsv; reset paper"));
     return workspace;
 }
 

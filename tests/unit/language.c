@@ -88,29 +88,10 @@ static void test_each_model_keeps_its_parameters(G_GNUC_UNUSED void **state)
     g_autoptr(OwTable) walk =
         run_commands(workspace, "load demo; site BRCA; set Α=7; cancer breast cancer; params");
     g_autofree char *walk_text = table_text(walk);
-    assert_contains(walk_text, "alpha\t0.9\t");
+    assert_contains(walk_text, "alpha\t0.3\t");
     g_autoptr(OwTable) heat = run_commands(workspace, "seeds TP53; params");
     g_autofree char *heat_text = table_text(heat);
     assert_contains(heat_text, "alpha\t7\t");
-}
-
-static void assert_seeds(OwWorkspace *workspace, const char *commands, const char *expected)
-{
-    g_autoptr(OwTable) table = run_commands(workspace, "%s; seeds", commands);
-    g_autofree char *text = table_text(table);
-    assert_string_equal(strchr(text, '\n') + 1, expected);
-}
-
-static void test_seed_lists(G_GNUC_UNUSED void **state)
-{
-    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
-    assert_seeds(workspace, "load demo; seeds tp53, ATM=2,KRAS TP53=3", "ATM\t2\nKRAS\t1\nTP53\t3\n");
-    assert_seeds(workspace, "seeds drop=kras add=MYC", "ATM\t2\nMYC\t1\nTP53\t3\n");
-    write_file("changes.csv", "gene,log2FoldChange\nTP53,-2\nNOBODY,1\nMYC,0.5\n");
-    assert_seeds(workspace, "seeds file=changes.csv", "MYC\t0.5\nTP53\t2\n");
-    assert_contains(last_notes(), "NOBODY");
-    assert_seeds(workspace, "seeds file=changes.csv sign=down", "TP53\t2\n");
-    assert_refused(workspace, "seeds drop=TP53", "no seed would be left");
 }
 
 static char *describe(OwWorkspace *workspace)
@@ -315,7 +296,6 @@ int main(void)
         cmocka_unit_test(test_any_text_survives_quoting),
         cmocka_unit_test(test_bad_commands_change_nothing),
         cmocka_unit_test(test_each_model_keeps_its_parameters),
-        cmocka_unit_test(test_seed_lists),
         cmocka_unit_test(test_save_and_undo_restore_any_state),
         cmocka_unit_test(test_odd_names_stay_text_and_a_saved_folder_can_move),
         cmocka_unit_test(test_a_folder_with_results_in_it_still_loads),

@@ -31,7 +31,7 @@ static OwWorkspace *load_small(void)
 static void each_sample_gets_the_top_of_its_ranking(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = load_random();
-    g_autoptr(OwTable) links = run_commands(workspace, "predict top=3");
+    g_autoptr(OwTable) links = run_commands(workspace, "model heat; predict top=3");
     assert_int_equal(ow_table_rows(links), 3 * SAMPLES);
     for (size_t row = 0; row < ow_table_rows(links); row += 7) {
         g_autoptr(OwTable) ranking =

@@ -70,7 +70,7 @@ static OwWorkspace *load_random_layers(void)
     }
     write_complexes(&random);
     OwWorkspace *workspace = ow_workspace_new();
-    assert_null(run_commands(workspace, "load data"));
+    assert_null(run_commands(workspace, "load data; reset paper"));
     return workspace;
 }
 
@@ -356,8 +356,10 @@ static double check_amounts(const OwTable *why, const Setting *setting, unsigned
     double sum = 0;
     for (size_t row = 0; row < ow_table_rows(why); row++) {
         const char *name = ow_table_text(why, row, 0, NULL);
-        unsigned seed =
-            offsets[strchr(prefixes, *name) - prefixes] + (unsigned)g_ascii_strtoull(name + 1, NULL, 10);
+        unsigned seed = gene;
+        if (!g_str_equal(name, "known for other cancers"))
+            seed =
+                offsets[strchr(prefixes, *name) - prefixes] + (unsigned)g_ascii_strtoull(name + 1, NULL, 10);
         bool second = g_str_equal(ow_table_text(why, row, 2, NULL), "round two");
         double amount = ow_table_number(why, row, ow_table_find_column(why, "amount"));
         double weight = second ? 1 - setting->alpha : setting->alpha;

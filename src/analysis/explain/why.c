@@ -72,16 +72,15 @@ static bool is_of_other_cancers(const Account *account, const OwShare *term)
 static void add_to_rest(Account *account, const OwShare *term)
 {
     GArray *rests = account->rests;
-    bool of_other_cancers = is_of_other_cancers(account, term);
     unsigned i = 0;
-    while (i < rests->len && (g_strcmp0(g_array_index(rests, Rest, i).round, term->label) != 0 ||
-                              g_array_index(rests, Rest, i).of_other_cancers != of_other_cancers))
+    while (i < rests->len && g_strcmp0(g_array_index(rests, Rest, i).round, term->label) != 0)
         i++;
     g_array_set_size(rests, MAX(rests->len, i + 1));
     Rest *rest = &g_array_index(rests, Rest, i);
-    /* The cancer itself is not counted among its seeds. */
-    *rest = (Rest){term->label, of_other_cancers, rest->count + (term->layer != OW_CANCER),
-                   rest->amount + term->amount};
+    rest->round = term->label;
+    rest->of_other_cancers |= is_of_other_cancers(account, term);
+    rest->count += term->layer != OW_CANCER; /* a cancer is not counted among its own seeds */
+    rest->amount += term->amount;
 }
 
 static Account account_of(const OwDataset *data, const OwRanking *ranking, const GArray *terms, size_t top)
@@ -155,7 +154,7 @@ static OwTable *table_of(const Account *account, const GPtrArray *paths)
     for (unsigned i = 0; i < account->rests->len; i++) {
         const Rest *rest = &g_array_index(account->rests, Rest, i);
         g_autofree char *name = g_strdup_printf("%zu other seed%s", rest->count, ow_plural(rest->count));
-        add_row(table, account, rest->of_other_cancers ? "the rest of other cancers" : name, rest->round,
+        add_row(table, account, rest->of_other_cancers ? "the rest, from all cancers" : name, rest->round,
                 NULL, rest->amount, NULL);
     }
     return table;

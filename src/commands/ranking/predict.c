@@ -157,8 +157,18 @@ static bool run_predict(OwCall *call, GError **error)
         return false;
     size_t top = scope == COHORT ? TOP_OF_COHORT : TOP_OF_EACH;
     bool keeps_model = ow_state_model_is_settled(call->state) || ow_call_text(call, "weights");
-    return ow_call_top(call, &top, error) &&
-           predict_with(call, keeps_model ? NULL : ow_ensemble_models, scope == COHORT, top, error);
+    if (!ow_call_top(call, &top, error))
+        return false;
+    if (keeps_model)
+        return predict_with(call, NULL, scope == COHORT, top, error);
+    /* Small data cannot train the ensemble. Any other fault shows again with the state's model. */
+    g_autoptr(GError) unfit = NULL;
+    if (predict_with(call, ow_ensemble_models, scope == COHORT, top, &unfit))
+        return true;
+    if (!ow_job_check(call->job, error) || !predict_with(call, NULL, scope == COHORT, top, error))
+        return false;
+    ow_job_note(call->job, "predicted without the ensemble: %s", unfit->message);
+    return true;
 }
 
 static const OwOption predict_options[] = {

@@ -51,16 +51,10 @@ static OwTable *list_subjects(const OwScene *scene, OwTask task)
         ow_dataset_attribute(scene->data, layer, task == OW_TUMORS ? "site" : "name");
     OwTable *table = OW_TABLE({ow_layer(scene->data, layer)->name, OW_TEXT},
                               {task == OW_TUMORS ? "site" : "name", OW_TEXT}, {"genes", OW_INTEGER});
-    if (task == OW_CANCERS)
-        ow_table_add_column(table, "seeds", OW_INTEGER);
     for (uint32_t subject = 0; subject < scene->links[task]->rows; subject++) {
         ow_table_add_text(table, ow_node_name(scene->data, layer, subject));
         ow_table_add_text(table, details ? details[subject] : NULL);
         ow_table_add_number(table, ow_sparse_degree(scene->links[task], subject));
-        if (task == OW_CANCERS) {
-            g_auto(OwQuery) query = ow_query_for_subject(scene, task, subject);
-            ow_table_add_number(table, ow_query_seed_count(scene, &query));
-        }
     }
     return table;
 }

@@ -209,7 +209,12 @@ static void report_list(const List *list, unsigned first_new, OwCall *call)
 {
     OwJob *job = call->job;
     g_autoptr(GPtrArray) edgeless = seeds_without_edges(list, call->state->scene, first_new);
-    note_names(job, "left out", "name", "not in the loaded data", list->unknown);
+    bool has_symbols = ow_aliases_have_approved(ow_layer(list->data, OW_GENE)->naming->aliases);
+    note_names(job, "left out", "name",
+               has_symbols ? "that the table of symbols does not know"
+                           : "not in the loaded data (an HGNC table would tell misspelt names from genes "
+                             "that the network lacks)",
+               list->unknown);
     note_names(job, "left out", "known gene", "that the network lacks", list->absent);
     note_names(job, "kept", "known gene", "that the network lacks", edgeless);
     if (call->output) {

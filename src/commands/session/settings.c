@@ -56,13 +56,16 @@ static bool run_params(OwCall *call, G_GNUC_UNUSED GError **error)
 {
     OwRun run = ow_state_run(call->state, NULL, call->job);
     OwParams standard = ow_params_standard(run.model->params);
+    OwParams paper = ow_params_paper(run.model->params);
     call->table = OW_TABLE({"parameter", OW_TEXT}, {"value", OW_TEXT}, {"default", OW_TEXT},
-                           {"range", OW_TEXT}, {"meaning", OW_TEXT}, {"model", OW_TEXT});
+                           {"range", OW_TEXT}, {"meaning", OW_TEXT}, {"model", OW_TEXT}, {"paper", OW_TEXT});
     for (const OwParam *param = run.model->params; param && param->name; param++) {
         g_autofree char *value = ow_param_text(param, &run.params);
         g_autofree char *standard_value = ow_param_text(param, &standard);
+        g_autofree char *paper_value = ow_param_text(param, &paper);
         g_autofree char *range = ow_param_range(param);
-        const char *cells[] = {param->name, value, standard_value, range, param->meaning, run.model->name};
+        const char *cells[] = {param->name,    value,           standard_value, range,
+                               param->meaning, run.model->name, paper_value};
         for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
             ow_table_add_text(call->table, cells[i]);
     }
@@ -118,8 +121,8 @@ const OwCommand ow_model_commands[] = {
     {.name = "params",
      .usage = "",
      .summary = "list the parameters of the current model",
-     .details = "It gives each one's value, default, range and meaning. The defaults of heat and trwr are "
-                "their papers'.",
+     .details = "It gives each one's value, default, range and meaning. The column paper has the value that "
+                "\"reset paper\" gives.",
      .example = "params",
      .run = run_params},
     {.name = "reset",
