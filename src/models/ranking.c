@@ -95,27 +95,43 @@ static bool check_seeds(const OwRun *run, const OwQuery *query, GError **error)
         query->seed_count > 1 ? ", ..." : "");
 }
 
-static bool has_scores(const OwRanking *ranking, const OwDataset *data)
+/* " with delta=0": the parameters that stand at an end of their range, where they cut a walk off. */
+static char *extreme_settings(const OwRun *run)
 {
-    for (unsigned layer = 0; layer < ranking->layer_count; layer++)
-        for (uint32_t node = 0; ranking->values[layer] && node < ow_layer(data, layer)->count; node++)
-            if (ranking->values[layer][node] != 0 && (layer == OW_GENE || !ranking->values[OW_GENE]))
-                return true;
-    return false;
+    GString *text = g_string_new(NULL);
+    for (const OwParam *param = run->model->params; param && param->name; param++) {
+        double value = run->params.value[param->slot];
+        if (param->choices || value == param->standard || (value != param->low && value != param->high))
+            continue;
+        g_autofree char *written = ow_param_text(param, &run->params);
+        g_string_append_printf(text, "%s %s=%s (%s)", text->len ? " and" : "with", param->name, written,
+                               param->meaning);
+    }
+    return g_string_free(text, false);
 }
 
-static bool check_scores(const OwRanking *ranking, const OwRun *run, const OwQuery *query, GError **error)
+bool ow_ranking_check_scores(const OwRanking *ranking, const OwRun *run, unsigned layer, bool with_known,
+                             GError **error)
 {
-    if (has_scores(ranking, run->scene->data))
+    const OwMembers *members = ow_scene_members(run->scene, ranking->task, layer);
+    uint32_t listed = 0;
+    for (const uint32_t *node = members->nodes; node < members->nodes + members->count; node++) {
+        if (!with_known && ranking->known[layer][*node])
+            continue;
+        if (ranking->values[layer][*node] != 0)
+            return true;
+        listed++;
+    }
+    if (listed == 0)
         return true;
-    const OwParam *jump = ow_param_find(run->model->params, "delta");
-    if (jump && run->params.value[jump->slot] == 0)
-        return ow_fail(
-            error, "every gene scores 0: with delta=0 the walk never crosses between layers; raise delta");
-    return ow_fail(
-        error,
-        "every gene scores 0: %s reaches none from these %u seeds; pick other seeds, or reset the parameters",
-        run->model->name, ow_query_seed_count(run->scene, query));
+    g_autofree char *settings = extreme_settings(run);
+    if (*settings)
+        return ow_fail(error, "every score is 0: %s, %s reaches no candidate; change that, or reset",
+                       settings, run->model->name);
+    return ow_fail(error,
+                   "every score is 0: %s finds no way from the seeds to a candidate in the networks in use; "
+                   "pick other seeds, or use other networks",
+                   run->model->name);
 }
 
 OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error)
@@ -133,8 +149,7 @@ OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error
     *ranking =
         (OwRanking){ow_run_task(run, query), layers, g_new0(float *, layers), g_new0(bool *, layers), 1};
     Keeping keeping = {run->scene->data, ranking, 0};
-    if (!run->model->score(run, query, 1, keep_scores, &keeping, error) ||
-        !check_scores(ranking, run, query, error))
+    if (!run->model->score(run, query, 1, keep_scores, &keeping, error))
         return NULL;
     mark_known(ranking, run->scene, query);
     ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, ranking, (GDestroyNotify)ow_ranking_unref,

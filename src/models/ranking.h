@@ -14,12 +14,16 @@ typedef struct {
 /* False if the model needs an edge at a seed and there is none: the scores would be teleport alone. */
 bool ow_query_spreads(const OwRun *run, const OwQuery *query);
 
-/* Refuses a query that the model cannot take, or none of whose seeds can spread, or that leaves every gene at
- * 0. */
+/* Refuses a query that the model cannot take, or none of whose seeds can spread. */
 OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error);
 OwRanking *ow_ranking_ref(const OwRanking *ranking);
 void ow_ranking_unref(OwRanking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwRanking, ow_ranking_unref)
+
+/* Fails, with the cause, if all that would be listed scores 0, since the order would then be the alphabet's.
+ */
+bool ow_ranking_check_scores(const OwRanking *ranking, const OwRun *run, unsigned layer, bool with_known,
+                             GError **error);
 
 /* The `top` best members of a scored layer (uint32_t), best first and equal scores by name. */
 GArray *ow_ranking_order(const OwRanking *ranking, const OwScene *scene, unsigned layer, bool with_known,

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "tests/support/support.h"
 
 static void assert_seeds(OwWorkspace *workspace, const char *commands, const char *expected)
 {
@@ -259,12 +260,11 @@ static void why_tells_other_cancers_from_the_seeds(G_GNUC_UNUSED void **state)
 
 static void a_ranking_of_zeros_is_refused(G_GNUC_UNUSED void **state)
 {
-    write_file("net.tsv", "gene1\tgene2\nA\tB\n");
-    write_file("links.tsv", "cancer\tgene\nX\tA\n");
-    write_file("alike.tsv", "cancer1\tcancer2\nX\tY\n");
+    write_file("one.tsv", "gene1\tgene2\nA\tB\n");
+    write_file("two.tsv", "gene1\tgene2\nB\tC\n");
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
-    assert_null(
-        run_commands(workspace, "load net.tsv links.tsv alike.tsv; model rwrh; set delta=0; cancer Y"));
+    assert_leader(workspace, "load one.tsv two.tsv; model rwrmh; seeds A; rank", "B");
+    assert_null(run_commands(workspace, "set delta=0"));
     assert_refused(workspace, "rank", "with delta=0");
 }
 

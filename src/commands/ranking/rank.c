@@ -95,7 +95,8 @@ static bool run_rank(OwCall *call, GError **error)
         return false;
     OwRun run = ow_state_run(call->state, NULL, call->job);
     g_autoptr(OwRanking) ranking = ow_ranking_new(&run, &query, error);
-    if (!ranking || !ow_call_layer(call, ranking, &listing.layer, error))
+    if (!ranking || !ow_call_layer(call, ranking, &listing.layer, error) ||
+        !ow_ranking_check_scores(ranking, &run, listing.layer, listing.with_known, error))
         return false;
     ow_run_note_remark(&run);
     with_z = with_z || listing.sort != BY_SCORE;

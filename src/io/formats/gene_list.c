@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
     size_t name;
+    size_t direction; /* "up" or "down", as `seeds` writes it; or OW_ABSENT */
     /* A screen tests each gene for depletion and for enrichment; other tables have one test. */
     Test tests[2];
     bool two_sided;
@@ -78,11 +79,12 @@ static bool find_columns(const OwSheet *sheet, Columns *columns)
     const OwRow *first = ow_sheet_sample(sheet, 0);
     if (!first || (header && first->count > header->width + 1))
         return false;
-    *columns = (Columns){.tests = {{OW_ABSENT, OW_ABSENT, OW_ABSENT}}};
+    *columns = (Columns){.direction = OW_ABSENT, .tests = {{OW_ABSENT, OW_ABSENT, OW_ABSENT}}};
     Test *test = columns->tests;
     if (header) {
         columns->shift = !sheet->numbered && first->width > header->width && header->count > 1;
         columns->name = ow_header_find(header, NAME_HEADINGS);
+        columns->direction = ow_header_find(header, "sign|direction");
         *test = find_test(header, NULL);
     }
     if (columns->name == OW_ABSENT) {
@@ -258,6 +260,9 @@ static bool read_gene(const OwRow *row, const Columns *columns, OwListedGene *ge
 {
     if (!read_test(row, columns, &columns->tests[0], gene, error))
         return false;
+    if (columns->direction != OW_ABSENT &&
+        ow_text_is(ow_row_cell(row, columns->direction + columns->shift).text, "down"))
+        gene->weight = -fabs(gene->weight);
     if (!columns->two_sided)
         return true;
     OwListedGene enriched = {0};
