@@ -1,6 +1,6 @@
 #include "propagate/eigenvalue.h"
 
-#include <lapacke.h>
+#include <float.h>
 #include <math.h>
 
 enum { MOST_STEPS = 400, STEPS_PER_CHECK = 4 };
@@ -10,10 +10,29 @@ typedef struct {
     double diagonal[MOST_STEPS], beside[MOST_STEPS];
 } Tridiagonal;
 
-static double largest_of(Tridiagonal copy, unsigned size)
+/* It is if value I - T is positive definite, which shows in the pivots of its factorisation. */
+static bool is_above_all(const Tridiagonal *small, unsigned size, double value)
 {
-    LAPACKE_dsterf((int)size, copy.diagonal, copy.beside);
-    return copy.diagonal[size - 1];
+    double pivot = value - small->diagonal[0];
+    for (unsigned i = 1; i < size && pivot > 0; i++)
+        pivot = value - small->diagonal[i] - small->beside[i - 1] * small->beside[i - 1] / pivot;
+    return pivot > 0;
+}
+
+static double largest_of(const Tridiagonal *small, unsigned size)
+{
+    double low = 0;
+    double high = 0;
+    for (unsigned i = 0; i < size; i++)
+        high = MAX(high, small->diagonal[i] + small->beside[i] + (i > 0 ? small->beside[i - 1] : 0));
+    for (unsigned bit = 0; bit < DBL_MANT_DIG; bit++) {
+        double middle = (low + high) / 2;
+        if (is_above_all(small, size, middle))
+            high = middle;
+        else
+            low = middle;
+    }
+    return high;
 }
 
 /* Overwrites the vector before `present` with the one after it, and fills in one row of the small matrix. */
@@ -54,7 +73,7 @@ double ow_largest_eigenvalue(const OwSparse *matrix)
         if (!exhausted && (step + 1) % STEPS_PER_CHECK != 0)
             continue;
         double before = largest;
-        largest = largest_of(small, step + 1);
+        largest = largest_of(&small, step + 1);
         if (exhausted || largest - before <= SETTLED * largest)
             break;
     }
