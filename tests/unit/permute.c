@@ -136,7 +136,7 @@ static OwWorkspace *load_cliques(void)
     write_file("members.tsv", links->str);
     write_file("known.tsv", known->str);
     OwWorkspace *workspace = ow_workspace_new();
-    assert_null(run_commands(workspace, "load cliques.tsv members.tsv known.tsv; site rare"));
+    assert_null(run_commands(workspace, "load cliques.tsv members.tsv known.tsv; reset paper; site rare"));
     return workspace;
 }
 

@@ -93,7 +93,6 @@ static bool take_ranking(Plan *plan, GError **error)
         return false;
     subjects->queries = g_array_append_vals(ow_queries_new(), &query, 1);
     subjects->task = ow_run_task(&subjects->run, &query);
-    plan->test.null.site = state->pick.names[0];
     if (plan->test.null.kind == OW_NULL_LINKS && query.kind == OW_FROM_LIST)
         return ow_fail(error, "null=links rewires the links of samples or cancers, and a list of seeds has "
                               "none; use null=seeds");
@@ -102,6 +101,7 @@ static bool take_ranking(Plan *plan, GError **error)
     return plan->ranking && ow_call_layer(plan->call, plan->ranking, &plan->test.layer, error);
 }
 
+/* Seeds weigh 1, as in the evaluation: weights by drivers would have seen the held-out variants. */
 static bool hold_out(Plan *plan, GError **error)
 {
     OwSubjects *subjects = &plan->subjects;
