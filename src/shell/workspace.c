@@ -18,6 +18,7 @@ struct OwWorkspace {
     bool amending;
     atomic_bool quit;
     unsigned script_depth;
+    GHashTable *listed; /* the paths of the latest run of `input` commands, or NULL */
 };
 
 /* Takes over the reference. */
@@ -68,6 +69,18 @@ void ow_workspace_quit(OwWorkspace *workspace)
 void ow_workspace_amend(OwWorkspace *workspace)
 {
     workspace->amending = true;
+}
+
+void ow_workspace_list_file(OwWorkspace *workspace, const char *path)
+{
+    if (!workspace->listed)
+        workspace->listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_hash_table_add(workspace->listed, g_strdup(path));
+}
+
+GHashTable *ow_call_listed_files(const OwCall *call)
+{
+    return call->workspace ? call->workspace->listed : NULL;
 }
 
 static OwState *swap_in(OwWorkspace *workspace, OwState *state)

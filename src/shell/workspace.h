@@ -23,6 +23,10 @@ void ow_workspace_amend(OwWorkspace *workspace);
 /* Makes the present state the oldest that undo can reach. */
 void ow_workspace_clear_history(OwWorkspace *workspace);
 bool ow_workspace_undo(OwWorkspace *workspace, GError **error);
+/* For `input`. The list lasts until the end of the next other command. */
+void ow_workspace_list_file(OwWorkspace *workspace, const char *path);
+/* The set of paths that the `input` lines just before this command named, or NULL if there are none. */
+GHashTable *ow_call_listed_files(const OwCall *call);
 void ow_workspace_quit(OwWorkspace *workspace);
 
 /* The table of one command on a given state, from any thread. A change that it makes is thrown away. */
