@@ -128,12 +128,12 @@ static bool find_columns(OwFollowUp *found, const GPtrArray *columns, GError **e
 
 static const char *unit_of(const char *column)
 {
-    g_autofree char *folded = ow_fold(column);
-    if (strstr(folded, "month"))
+    g_autofree char *folded = g_ascii_strup(column, -1);
+    if (strstr(folded, "MONTH"))
         return "months";
-    if (strstr(folded, "day"))
+    if (strstr(folded, "DAY"))
         return "days";
-    return strstr(folded, "year") ? "years" : NULL;
+    return strstr(folded, "YEAR") ? "years" : NULL;
 }
 
 /* The number in "1" and in "1:DECEASED", or what a word stands for; NAN if it is none of these. */
