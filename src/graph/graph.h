@@ -1,5 +1,4 @@
-/* igraph's algorithms on plain arrays. Calls take turns behind one lock, so hand over small graphs, and
- * never from the input thread. Equal input gives equal results. */
+/* A small graph as a list of edges, and its cheapest paths. */
 #pragma once
 
 #include "base/error.h"
@@ -24,23 +23,19 @@ void ow_graph_add_edge(OwGraph *graph, uint32_t from, uint32_t to, double weight
 void ow_graph_clear(OwGraph *graph);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwGraph, ow_graph_clear)
 
-/* Both give an array of paths, each a GArray of the indices (uint32_t) of its edges.
- * The cheapest path to each target; empty where there is none. */
+static inline OwGraphEdge *ow_graph_edges(const OwGraph *graph)
+{
+    return (OwGraphEdge *)(void *)graph->edges->data;
+}
+
+/* The nodes of one group, with the edges between them. `nodes` gets their numbers in the whole graph. */
+OwGraph ow_graph_part(const OwGraph *graph, const uint32_t *groups, uint32_t group, uint32_t *nodes);
+
+/* Both give an array of paths, each a GArray of the indices (uint32_t) of its edges. They call igraph, which
+ * is behind a lock, so never call them from the input thread. The cheapest path to each target; empty where
+ * there is none. */
 GPtrArray *ow_graph_cheapest_paths(const OwGraph *graph, uint32_t from, const uint32_t *targets, size_t count,
                                    GError **error);
 /* Up to `most` paths between two nodes, the cheapest first (Yen 1971). */
 GPtrArray *ow_graph_ranked_paths(const OwGraph *graph, uint32_t from, uint32_t to, size_t most,
                                  GError **error);
-
-/* Both ignore directions, and give each node's group. Groups are numbered by falling size. */
-uint32_t *ow_graph_components(const OwGraph *graph, GError **error);
-/* By modularity (Blondel et al. 2008). */
-uint32_t *ow_graph_communities(const OwGraph *graph, GError **error);
-
-/* Flags the edges of a spanning forest of least weight. */
-bool ow_graph_span(const OwGraph *graph, bool *in_forest, GError **error);
-
-/* A layout from nothing, at any scale, with the weights as lengths (Kamada and Kawai 1989). */
-bool ow_graph_lay_out(const OwGraph *graph, OwPoint *points, GError **error);
-/* Moves the points that are not pinned, within the unit square (Fruchterman and Reingold 1991). */
-bool ow_graph_settle(const OwGraph *graph, const bool *pinned, OwPoint *points, GError **error);

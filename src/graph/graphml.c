@@ -104,14 +104,24 @@ bool ow_graphml_read(const char *bytes, size_t length, OwEdgeVisitor visit, void
     FILE *stream = fmemopen((void *)bytes, length, "r");
     if (!stream)
         return ow_fail(error, "%s", g_strerror(errno));
-    g_autoptr(OwIgraphLock) turn = ow_igraph_lock();
-    const igraph_t *graph = ow_igraph_read_graphml(turn, stream, error);
+    g_autoptr(OwIgraphLock) lock = ow_igraph_lock();
+    const igraph_t *graph = ow_igraph_read_graphml(lock, stream, error);
     (void)fclose(stream);
     if (!graph) {
         g_prefix_error(error, "not valid GraphML: ");
         return false;
     }
     return visit_edges(graph, visit, context, lone_nodes, error);
+}
+
+/* XML can hold neither control characters nor these two. */
+static char *xml_text(const char *text)
+{
+    g_autofree char *printable = ow_printable(text);
+    GString *safe = g_string_new(printable);
+    g_string_replace(safe, "\xef\xbf\xbe", "?", 0); /* U+FFFE */
+    g_string_replace(safe, "\xef\xbf\xbf", "?", 0); /* U+FFFF */
+    return g_string_free(safe, false);
 }
 
 static igraph_error_t set_cell(igraph_t *graph, bool of_edges, const OwTable *table, size_t row,
@@ -122,17 +132,16 @@ static igraph_error_t set_cell(igraph_t *graph, bool of_edges, const OwTable *ta
     if (head->type != OW_TEXT)
         return (of_edges ? igraph_cattribute_EAN_set : igraph_cattribute_VAN_set)(
             graph, head->name, item, ow_table_number(table, row, column));
-    /* XML cannot hold control characters. */
-    g_autofree char *text = ow_printable(ow_table_text(table, row, column, NULL));
+    g_autofree char *text = xml_text(ow_table_text(table, row, column, NULL));
     return (of_edges ? igraph_cattribute_EAS_set : igraph_cattribute_VAS_set)(graph, head->name, item, text);
 }
 
-static bool set_attributes(OwIgraphLock *turn, igraph_t *graph, bool of_edges, const OwTable *table,
+static bool set_attributes(OwIgraphLock *lock, igraph_t *graph, bool of_edges, const OwTable *table,
                            GError **error)
 {
     for (size_t column = 0; column < ow_table_columns(table); column++)
         for (size_t row = 0; row < ow_table_rows(table); row++)
-            if (!ow_igraph_check(turn, set_cell(graph, of_edges, table, row, column), error))
+            if (!ow_igraph_check(lock, set_cell(graph, of_edges, table, row, column), error))
                 return false;
     return true;
 }
@@ -140,12 +149,12 @@ static bool set_attributes(OwIgraphLock *turn, igraph_t *graph, bool of_edges, c
 bool ow_graphml_write(FILE *stream, const OwGraph *graph, const OwTable *nodes, const OwTable *edges,
                       GError **error)
 {
-    g_autoptr(OwIgraphLock) turn = ow_igraph_lock();
+    g_autoptr(OwIgraphLock) lock = ow_igraph_lock();
     igraph_set_attribute_table(&igraph_cattribute_table);
-    igraph_t *handle = ow_igraph_graph(turn, graph, error);
-    if (!handle || !set_attributes(turn, handle, false, nodes, error) ||
-        !set_attributes(turn, handle, true, edges, error))
+    igraph_t *handle = ow_igraph_graph(lock, graph, error);
+    if (!handle || !set_attributes(lock, handle, false, nodes, error) ||
+        !set_attributes(lock, handle, true, edges, error))
         return false;
     igraph_error_t status = igraph_write_graph_graphml(handle, stream, true);
-    return ferror(stream) || ow_igraph_check(turn, status, error);
+    return ferror(stream) || ow_igraph_check(lock, status, error);
 }

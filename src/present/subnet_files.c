@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "graph/graphml.h"
 #include "io/write/output.h"
+#include "io/write/table_writer.h"
 
 /* Cytoscape's default node is about this wide, with its label. */
 enum { POINTS_PER_NODE = 130 };
@@ -26,17 +27,12 @@ static GStrv unique_names(const OwSubnet *subnet)
     return names;
 }
 
-static OwTable *node_table(const OwSubnet *subnet, const uint32_t *modules, bool for_drawing)
+OwTable *ow_subnet_node_table(const OwSubnet *subnet)
 {
     OwTable *table = OW_TABLE({"name", OW_TEXT}, {"kind", OW_TEXT}, {"role", OW_TEXT}, {"rank", OW_INTEGER},
                               {"score", OW_SCORE}, {"degree", OW_INTEGER}, {"module", OW_INTEGER});
-    if (for_drawing) {
-        ow_table_add_column(table, "label", OW_TEXT);
-        ow_table_add_column(table, "x", OW_FIGURE);
-        ow_table_add_column(table, "y", OW_FIGURE);
-    }
     g_auto(GStrv) names = unique_names(subnet);
-    double side = POINTS_PER_NODE * sqrt(subnet->node_count);
+    g_autofree uint32_t *modules = ow_subnet_modules(subnet);
     for (uint32_t i = 0; i < subnet->node_count; i++) {
         const OwSubnetNode *node = &subnet->nodes[i];
         ow_table_add_text(table, names[i]);
@@ -46,18 +42,32 @@ static OwTable *node_table(const OwSubnet *subnet, const uint32_t *modules, bool
         ow_table_add_number(table, node->score);
         ow_table_add_number(table, node->degree);
         ow_table_add_number(table, modules[i] + 1);
-        if (for_drawing) {
-            ow_table_add_text(table, node->label);
-            ow_table_add_number(table, round(node->x * side));
-            ow_table_add_number(table, round(node->y * side * 0.75));
-        }
     }
     return table;
 }
 
-OwTable *ow_subnet_node_table(const OwSubnet *subnet, const uint32_t *modules)
+/* Other tools look for a node's name under "name", and for its label and position beside it. */
+static OwTable *placed_node_table(const OwSubnet *subnet, const OwTable *nodes)
 {
-    return node_table(subnet, modules, false);
+    OwTable *table = OW_TABLE({"name", OW_TEXT});
+    for (size_t column = 1; column < ow_table_columns(nodes); column++)
+        ow_table_add_column(table, ow_table_column(nodes, column)->name,
+                            ow_table_column(nodes, column)->type);
+    ow_table_add_column(table, "label", OW_TEXT);
+    ow_table_add_column(table, "x", OW_FIGURE);
+    ow_table_add_column(table, "y", OW_FIGURE);
+    double side = POINTS_PER_NODE * sqrt(subnet->node_count);
+    for (uint32_t i = 0; i < subnet->node_count; i++) {
+        for (size_t column = 0; column < ow_table_columns(nodes); column++)
+            if (ow_table_column(nodes, column)->type == OW_TEXT)
+                ow_table_add_text(table, ow_table_text(nodes, i, column, NULL));
+            else
+                ow_table_add_number(table, ow_table_number(nodes, i, column));
+        ow_table_add_text(table, subnet->nodes[i].label);
+        ow_table_add_number(table, round(subnet->nodes[i].x * side));
+        ow_table_add_number(table, round(subnet->nodes[i].y * side * 0.75));
+    }
+    return table;
 }
 
 /* So that 0.9 is not written as 0.899999976158142. */
@@ -100,9 +110,9 @@ static void add_edge(Export *export, const OwSubnetEdge *edge, uint32_t from, ui
     ow_table_add_text(export->edges, edge->sources);
 }
 
-static Export export_new(const OwSubnet *subnet, const uint32_t *modules)
+static Export export_new(const OwSubnet *subnet, const OwTable *nodes)
 {
-    Export export = {ow_graph_empty(subnet->node_count, false), node_table(subnet, modules, true),
+    Export export = {ow_graph_empty(subnet->node_count, false), placed_node_table(subnet, nodes),
                      OW_TABLE({"weight", OW_SCORE}, {"network", OW_TEXT})};
     for (uint32_t i = 0; i < subnet->edge_count; i++)
         export.graph.directed |= subnet->edges[i].directed;
@@ -232,8 +242,18 @@ bool ow_is_graph_file(const char *path)
     return writer_for(path) != NULL;
 }
 
-bool ow_save_subnet(const char *path, const OwSubnet *subnet, const uint32_t *modules, GError **error)
+bool ow_check_graph_or_table_name(const char *path, GError **error)
 {
-    g_auto(Export) export = export_new(subnet, modules);
+    OwTableFormat format = OW_TSV;
+    if (!path || ow_is_graph_file(path) || ow_table_format_of(path, &format, NULL))
+        return true;
+    return ow_fail(error,
+                   "%s: the name must end in .graphml, .sif or .cyjs, or for a table in .tsv, .csv or .json",
+                   path);
+}
+
+bool ow_save_subnet(const char *path, const OwSubnet *subnet, const OwTable *nodes, GError **error)
+{
+    g_auto(Export) export = export_new(subnet, nodes);
     return ow_write_file(path, writer_for(path), &export, error);
 }

@@ -5,11 +5,13 @@
 #include "base/table.h"
 
 /* `name kind role rank score degree module`. A name that two layers share is followed by the layer's. */
-OwTable *ow_subnet_node_table(const OwSubnet *subnet, const uint32_t *modules);
+OwTable *ow_subnet_node_table(const OwSubnet *subnet);
 /* `from to weight network directed from_role to_role` */
 OwTable *ow_subnet_edge_table(const OwSubnet *subnet);
 
 /* True for .graphml, .sif and .cyjs. */
 bool ow_is_graph_file(const char *path);
-/* The subnet has been laid out. */
-bool ow_save_subnet(const char *path, const OwSubnet *subnet, const uint32_t *modules, GError **error);
+/* Passes NULL too. */
+bool ow_check_graph_or_table_name(const char *path, GError **error);
+/* The subnet has been laid out. `nodes` has a row for each, which starts with its name. */
+bool ow_save_subnet(const char *path, const OwSubnet *subnet, const OwTable *nodes, GError **error);

@@ -1,6 +1,7 @@
 #include "graph/graph.h"
 
 #include "base/parallel.h"
+#include "graph/communities.h"
 #include "graph/graphml.h"
 #include "tests/support/support.h"
 
@@ -19,8 +20,8 @@ static OwGraph two_cliques(void)
 static void groups_are_numbered_by_size(G_GNUC_UNUSED void **state)
 {
     g_auto(OwGraph) graph = two_cliques();
-    g_autofree uint32_t *communities = ow_graph_communities(&graph, NULL);
-    g_autofree uint32_t *components = ow_graph_components(&graph, NULL);
+    g_autofree uint32_t *communities = ow_graph_communities(&graph);
+    g_autofree uint32_t *components = ow_graph_components(&graph);
     const uint32_t expected_communities[] = {1, 1, 1, 1, 0, 0, 0, 0, 0, 2};
     const uint32_t expected_components[] = {0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
     assert_memory_equal(communities, expected_communities, sizeof expected_communities);
@@ -34,7 +35,7 @@ static void igraph_errors_are_returned(G_GNUC_UNUSED void **state)
     g_autoptr(GError) error = NULL;
     assert_null(ow_graph_cheapest_paths(&graph, 0, (uint32_t[]){1}, 1, &error));
     assert_contains(error->message, "negative");
-    g_autofree uint32_t *components = ow_graph_components(&graph, NULL);
+    g_autofree uint32_t *components = ow_graph_components(&graph);
     assert_int_equal(components[1], 0);
 }
 
@@ -45,7 +46,7 @@ static void cut_ring(size_t run, G_GNUC_UNUSED unsigned worker, void *results)
     g_auto(OwGraph) graph = ow_graph_empty(RING, false);
     for (uint32_t node = 0; node < RING; node++)
         ow_graph_add_edge(&graph, node, (node + 1) % RING, 1);
-    ((uint32_t **)results)[run] = ow_graph_communities(&graph, NULL);
+    ((uint32_t **)results)[run] = ow_graph_communities(&graph);
 }
 
 /* Where a ring is cut is decided by chance alone. */

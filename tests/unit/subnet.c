@@ -73,19 +73,19 @@ static void paths_match_a_search_of_the_whole_network(G_GNUC_UNUSED void **unuse
         g_autoptr(OwWorkspace) workspace = with_random_network(seed);
         g_autoptr(OwState) state = ow_workspace_state(workspace);
         const OwSparse *network = ow_scene_merged(state->scene);
-        g_autoptr(OwMergedGraph) web =
+        g_autoptr(OwMergedGraph) merged =
             ow_merged_graph_new(state->scene, (bool[OW_FIXED_LAYERS * 2]){[OW_GENE] = true});
         OwMergedNode all[GENES] = {0};
         for (uint32_t node = 0; node < network->rows; node++)
             all[node] = (OwMergedNode){OW_GENE, node};
-        g_autoptr(GPtrArray) inward = ow_paths_to(state->scene, web, all, network->rows, all[7], NULL);
+        g_autoptr(GPtrArray) inward = ow_paths_to(state->scene, merged, all, network->rows, all[7], NULL);
         for (uint32_t start = 0; start < network->rows; start++) {
             unsigned steps[GENES] = {0};
             double strength[GENES] = {0};
             best_walks(network, start, steps, strength);
             assert_best(inward->pdata[start], start, 7, steps[7], strength[7]);
-            g_autoptr(GPtrArray) outward = ow_paths_from(state->scene, web, &(OwSeed){OW_GENE, start, 1}, 1,
-                                                         all, network->rows, G_MAXUINT, NULL);
+            g_autoptr(GPtrArray) outward = ow_paths_from(state->scene, merged, &(OwSeed){OW_GENE, start, 1},
+                                                         1, all, network->rows, G_MAXUINT, NULL);
             for (uint32_t goal = 0; goal < network->rows; goal++)
                 assert_best(outward->pdata[goal], start, goal, steps[goal], strength[goal]);
         }
@@ -152,10 +152,11 @@ static void many_seeds_around_hubs_stay_readable(G_GNUC_UNUSED void **unused)
     g_autoptr(OwSubnet) subnet = subnet_of(workspace, (OwSubnetRequest){.top = 12, .seeds = 12}, NULL);
     assert_string_equal(subnet->nodes[0].label, "HUB");
     assert_int_equal(subnet->nodes[0].degree, 1000);
-    assert_int_equal(subnet->node_count, 24);
-    assert_in_range(subnet->drawn_count, 23, 34);
+    assert_in_range(subnet->seeds_shown, 12, 17);
+    assert_int_equal(subnet->node_count, 12 + subnet->seeds_shown);
+    assert_in_range(subnet->drawn_count, subnet->node_count - 1, 1.4 * subnet->node_count);
     g_autofree char *omissions = ow_subnet_omissions(subnet);
-    assert_contains(omissions, "12 of 500 seeds, ");
+    assert_contains(omissions, " of 500 seeds, ");
     for (uint32_t a = 0; a < subnet->node_count; a++) {
         const OwSubnetNode *node = &subnet->nodes[a];
         assert_true(node->x >= 0 && node->x <= 1 && node->y >= 0 && node->y <= 1);

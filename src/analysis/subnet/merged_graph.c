@@ -1,16 +1,17 @@
 #include "analysis/subnet/merged_graph.h"
 
-static void clear_web(void *data)
+static void clear_merged_graph(void *data)
 {
-    OwMergedGraph *web = data;
-    g_free(web->first);
-    ow_sparse_unref(web->out);
-    ow_sparse_unref(web->in);
+    OwMergedGraph *merged = data;
+    g_free(merged->first);
+    g_free(merged->scale);
+    ow_sparse_unref(merged->out);
+    ow_sparse_unref(merged->in);
 }
 
-void ow_merged_graph_unref(OwMergedGraph *web)
+void ow_merged_graph_unref(OwMergedGraph *merged)
 {
-    g_atomic_rc_box_release_full(web, clear_web);
+    g_atomic_rc_box_release_full(merged, clear_merged_graph);
 }
 
 static bool runs_against(const OwEdgeSet *set, unsigned from, unsigned to)
@@ -37,63 +38,95 @@ static OwSparse *block_of(const OwScene *scene, unsigned from, unsigned to)
     return ow_sparse_filter(links, kept);
 }
 
-/* `blocks` holds the edges from the node's layer into each layer. */
-static void add_row(OwMergedGraph *web, OwSparse *const *blocks, uint32_t node, uint32_t number)
+/* In both, `blocks` holds the edges from the node's layer into each layer. */
+static void set_scales(OwMergedGraph *merged, OwSparse *const *blocks, uint32_t node, uint32_t number)
 {
     unsigned ways = 0;
-    for (unsigned to = 0; to < web->layer_count; to++)
+    for (unsigned to = 0; to < merged->layer_count; to++)
         ways += blocks[to] && ow_sparse_degree(blocks[to], node) > 0;
-    uint32_t next = web->out->start[number];
-    for (unsigned to = 0; to < web->layer_count; to++) {
-        const OwSparse *block = blocks[to];
-        if (!block || ow_sparse_degree(block, node) == 0)
-            continue;
-        float scale = (float)(1 / (ways * ow_sparse_row_sum(block, node)));
-        for (uint32_t entry = block->start[node]; entry < block->start[node + 1]; entry++, next++) {
-            web->out->column[next] = web->first[to] + block->column[entry];
-            web->out->weight[next] = scale * ow_sparse_weight(block, entry);
-        }
-    }
-    web->out->start[number + 1] = next;
+    float *scales = &merged->scale[(size_t)number * merged->layer_count];
+    for (unsigned to = 0; to < merged->layer_count; to++)
+        if (blocks[to] && ow_sparse_degree(blocks[to], node) > 0)
+            scales[to] = (float)(1 / (ways * ow_sparse_row_sum(blocks[to], node)));
 }
 
-static OwMergedGraph *build_web(const OwScene *scene, const bool *layers)
+static void copy_row(OwMergedGraph *merged, OwSparse *const *blocks, uint32_t node, uint32_t number)
 {
-    OwMergedGraph *web = g_atomic_rc_box_new0(OwMergedGraph);
-    size_t count = web->layer_count = scene->data->layers->len;
-    web->first = g_new0(uint32_t, count + 1);
+    uint32_t next = merged->out->start[number];
+    for (unsigned to = 0; to < merged->layer_count; to++) {
+        const OwSparse *block = blocks[to];
+        if (!block)
+            continue;
+        for (uint32_t entry = block->start[node]; entry < block->start[node + 1]; entry++, next++) {
+            merged->out->column[next] = merged->first[to] + block->column[entry];
+            merged->out->weight[next] = ow_sparse_weight(block, entry);
+        }
+    }
+    merged->out->start[number + 1] = next;
+}
+
+static bool has_arrows(const OwDataset *data, const bool *layers)
+{
+    for (unsigned i = 0; i < data->edge_sets->len; i++) {
+        const OwEdgeSet *set = data->edge_sets->pdata[i];
+        if (set->flags & OW_DIRECTED && layers[set->from] && layers[set->to])
+            return true;
+    }
+    return false;
+}
+
+static OwMergedGraph *build_merged_graph(const OwScene *scene, const bool *layers)
+{
+    OwMergedGraph *merged = g_atomic_rc_box_new0(OwMergedGraph);
+    size_t count = merged->layer_count = scene->data->layers->len;
+    merged->first = g_new0(uint32_t, count + 1);
     g_autofree OwSparse **blocks = g_new0(OwSparse *, count * count);
     size_t entries = 0;
     for (unsigned from = 0; from < count; from++) {
-        web->first[from + 1] = web->first[from] + (layers[from] ? ow_layer(scene->data, from)->count : 0);
+        merged->first[from + 1] =
+            merged->first[from] + (layers[from] ? ow_layer(scene->data, from)->count : 0);
         for (unsigned to = 0; to < count; to++) {
             OwSparse *block = layers[from] && layers[to] ? block_of(scene, from, to) : NULL;
             blocks[from * count + to] = block;
             entries += block ? ow_sparse_entries(block) : 0;
         }
     }
-    web->out = ow_sparse_new(web->first[count], web->first[count], entries, true);
+    uint32_t nodes = merged->first[count];
+    const OwSparse *genes = blocks[OW_GENE * count + OW_GENE];
+    bool genes_only = genes && genes->rows == nodes;
+    merged->out = genes_only ? ow_sparse_ref(genes) : ow_sparse_new(nodes, nodes, entries, true);
+    merged->scale = g_new0(float, nodes *count + 1);
     for (unsigned from = 0; from < count; from++)
-        for (uint32_t number = web->first[from]; number < web->first[from + 1]; number++)
-            add_row(web, &blocks[from * count], number - web->first[from], number);
+        for (uint32_t number = merged->first[from]; number < merged->first[from + 1]; number++) {
+            set_scales(merged, &blocks[from * count], number - merged->first[from], number);
+            if (!genes_only)
+                copy_row(merged, &blocks[from * count], number - merged->first[from], number);
+        }
     for (size_t i = 0; i < count * count; i++)
         g_clear_pointer(&blocks[i], ow_sparse_unref);
-    web->in = ow_sparse_transpose(web->out);
-    return web;
+    merged->in =
+        has_arrows(scene->data, layers) ? ow_sparse_transpose(merged->out) : ow_sparse_ref(merged->out);
+    return merged;
+}
+
+static size_t own_bytes(const OwMergedGraph *merged, const OwScene *scene)
+{
+    size_t copies = (size_t)(merged->out != ow_scene_merged(scene)) + (merged->in != merged->out);
+    return copies * ow_sparse_bytes(merged->out) + sizeof(float) * merged->out->rows * merged->layer_count;
 }
 
 OwMergedGraph *ow_merged_graph_new(const OwScene *scene, const bool *layers)
 {
-    g_autoptr(GString) key = g_string_new("web ");
+    g_autoptr(GString) key = g_string_new("merged graph ");
     for (unsigned layer = 0; layer < scene->data->layers->len; layer++)
         g_string_append_c(key, layers[layer] ? '1' : '0');
-    OwMergedGraph *web = ow_scene_cache_get(scene, OW_FROM_SCENE, key->str);
-    if (!web) {
-        web = build_web(scene, layers);
-        ow_scene_cache_put(scene, OW_FROM_SCENE, key->str, web, (GDestroyNotify)ow_merged_graph_unref,
-                           2 * ow_sparse_bytes(web->out));
+    OwMergedGraph *merged = ow_scene_cache_get(scene, OW_FROM_SCENE, key->str);
+    if (!merged) {
+        merged = build_merged_graph(scene, layers);
+        ow_scene_cache_put(scene, OW_FROM_SCENE, key->str, merged, (GDestroyNotify)ow_merged_graph_unref,
+                           own_bytes(merged, scene));
     }
-    return web;
+    return merged;
 }
 
 bool *ow_scored_layers(const OwRanking *ranking)
@@ -104,19 +137,26 @@ bool *ow_scored_layers(const OwRanking *ranking)
     return layers;
 }
 
-uint32_t ow_merged_graph_number(const OwMergedGraph *web, OwMergedNode node)
+uint32_t ow_merged_graph_number(const OwMergedGraph *merged, OwMergedNode node)
 {
-    if (node.layer >= web->layer_count || node.node >= web->first[node.layer + 1] - web->first[node.layer])
+    if (node.layer >= merged->layer_count ||
+        node.node >= merged->first[node.layer + 1] - merged->first[node.layer])
         return OW_NONE;
-    return web->first[node.layer] + node.node;
+    return merged->first[node.layer] + node.node;
 }
 
-OwMergedNode ow_merged_graph_node(const OwMergedGraph *web, uint32_t number)
+OwMergedNode ow_merged_graph_node(const OwMergedGraph *merged, uint32_t number)
 {
     unsigned layer = 0;
-    while (number >= web->first[layer + 1])
+    while (number >= merged->first[layer + 1])
         layer++;
-    return (OwMergedNode){layer, number - web->first[layer]};
+    return (OwMergedNode){layer, number - merged->first[layer]};
+}
+
+float ow_merged_graph_chance(const OwMergedGraph *merged, uint32_t from, uint32_t to, float weight)
+{
+    return weight *
+           merged->scale[(size_t)from * merged->layer_count + ow_merged_graph_node(merged, to).layer];
 }
 
 static void offer_source(GArray *sources, const char *name, const OwSparse *matrix, uint32_t row,

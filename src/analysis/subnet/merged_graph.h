@@ -1,4 +1,4 @@
-/* Some layers of a scene as one graph, for paths and pictures. Immutable, and remembered per scene. */
+/* Some layers of a scene as one graph, for paths and pictures. Immutable, and cached per scene. */
 #pragma once
 
 #include "models/ranking.h"
@@ -10,22 +10,26 @@ typedef struct {
 
 typedef struct {
     unsigned layer_count;
-    uint32_t *first; /* a node's number in the web is first[layer] + node; layers left out are empty */
-    /* The chance that a walker takes each edge, if it picks one of the layers that its node has edges into
-     * and then an edge by weight. `in` is the transpose. */
+    uint32_t *first; /* a node's number in the graph is first[layer] + node; layers left out are empty */
+    /* The edges with their weights; `in` is the transpose. Where they can be, these are one matrix, and that
+     * is the scene's own network, which may be too large to copy quickly. */
     OwSparse *out, *in;
+    float *scale; /* per node and layer: see ow_merged_graph_chance */
 } OwMergedGraph;
 
 /* `layers` has a flag for each layer of the dataset. */
 OwMergedGraph *ow_merged_graph_new(const OwScene *scene, const bool *layers);
 /* The layers that the ranking scores; free with g_free. */
 bool *ow_scored_layers(const OwRanking *ranking);
-void ow_merged_graph_unref(OwMergedGraph *web);
+void ow_merged_graph_unref(OwMergedGraph *merged);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwMergedGraph, ow_merged_graph_unref)
 
-/* OW_NONE if the node's layer is not in the web. */
-uint32_t ow_merged_graph_number(const OwMergedGraph *web, OwMergedNode node);
-OwMergedNode ow_merged_graph_node(const OwMergedGraph *web, uint32_t number);
+/* OW_NONE if the node's layer is not in the graph. */
+uint32_t ow_merged_graph_number(const OwMergedGraph *merged, OwMergedNode node);
+OwMergedNode ow_merged_graph_node(const OwMergedGraph *merged, uint32_t number);
+/* That a walker takes an edge of this weight, if it picks one of the layers that its node has edges into and
+ * then an edge by weight. */
+float ow_merged_graph_chance(const OwMergedGraph *merged, uint32_t from, uint32_t to, float weight);
 
 /* The networks or link sets that hold one edge. The names are the dataset's. */
 typedef struct {

@@ -8,25 +8,25 @@ enum { ORIGIN = 0 }; /* the corridor's node that leads to every root */
 
 typedef struct {
     const OwScene *scene;
-    const OwMergedGraph *web;
+    const OwMergedGraph *merged;
     bool backward;               /* the roots are where the paths end */
     const OwSparse *away, *home; /* edges that lead from the roots, and to them */
-    uint32_t *level;             /* per web node: 1 for a root, and 0 until it is reached */
+    uint32_t *level;             /* per node of the merged graph: 1 for a root, and 0 until it is reached */
     float *weight;               /* per root */
-    GArray *reached;             /* web nodes, by level */
-    uint32_t *place;             /* per web node: its place in the corridor, or ORIGIN */
-    GArray *members;             /* per place: the web node */
+    GArray *reached;             /* node of the merged graphs, by level */
+    uint32_t *place;             /* per node of the merged graph: its place in the corridor, or ORIGIN */
+    GArray *members;             /* per place: the node of the merged graph */
     OwGraph corridor;
 } Search;
 
-static Search search_new(const OwScene *scene, const OwMergedGraph *web, bool backward)
+static Search search_new(const OwScene *scene, const OwMergedGraph *merged, bool backward)
 {
-    size_t count = (size_t)web->out->rows + 1;
+    size_t count = (size_t)merged->out->rows + 1;
     Search search = {.scene = scene,
-                     .web = web,
+                     .merged = merged,
                      .backward = backward,
-                     .away = backward ? web->in : web->out,
-                     .home = backward ? web->out : web->in,
+                     .away = backward ? merged->in : merged->out,
+                     .home = backward ? merged->out : merged->in,
                      .level = g_new0(uint32_t, count),
                      .weight = g_new(float, count),
                      .reached = g_array_sized_new(false, false, sizeof(uint32_t), count),
@@ -57,7 +57,7 @@ static void reach(Search *search, uint32_t node, uint32_t level)
 /* The weight is in (0, 1]. */
 static void add_root(Search *search, OwMergedNode root, float weight)
 {
-    uint32_t node = ow_merged_graph_number(search->web, root);
+    uint32_t node = ow_merged_graph_number(search->merged, root);
     if (node == OW_NONE || search->level[node])
         return;
     search->weight[node] = weight;
@@ -77,7 +77,7 @@ static bool reach_targets(Search *search, const OwMergedNode *targets, size_t co
 {
     bool all = true;
     for (size_t i = 0; i < count; i++) {
-        uint32_t node = ow_merged_graph_number(search->web, targets[i]);
+        uint32_t node = ow_merged_graph_number(search->merged, targets[i]);
         if (node == OW_NONE || search->level[node] || ow_sparse_degree(search->home, node) == 0)
             continue;
         if (borders_level(search, node, level))
@@ -113,6 +113,16 @@ static uint32_t enter_corridor(Search *search, uint32_t node)
     return search->place[node];
 }
 
+/* Of the edge that an entry of `home` stands for, in the direction in which paths take it. */
+static float chance_of(const Search *search, uint32_t node, uint32_t entry)
+{
+    uint32_t nearer = search->home->column[entry];
+    float weight = ow_sparse_weight(search->home, entry);
+    if (search->backward)
+        return ow_merged_graph_chance(search->merged, node, nearer, weight);
+    return ow_merged_graph_chance(search->merged, nearer, node, weight);
+}
+
 static double cost_of(float chance)
 {
     return MAX(0, -log((double)MAX(chance, FLT_MIN)));
@@ -124,7 +134,7 @@ static uint32_t *cut_corridor(Search *search, const OwMergedNode *targets, size_
     find_levels(search, targets, count, most_steps);
     uint32_t *places = g_new0(uint32_t, count + 1);
     for (size_t i = 0; i < count; i++) {
-        uint32_t node = ow_merged_graph_number(search->web, targets[i]);
+        uint32_t node = ow_merged_graph_number(search->merged, targets[i]);
         places[i] = node != OW_NONE && search->level[node] ? enter_corridor(search, node) : ORIGIN;
     }
     const OwSparse *home = search->home;
@@ -136,7 +146,7 @@ static uint32_t *cut_corridor(Search *search, const OwMergedNode *targets, size_
         for (uint32_t entry = home->start[node]; nearer && entry < home->start[node + 1]; entry++)
             if (search->level[home->column[entry]] == nearer)
                 ow_graph_add_edge(&search->corridor, enter_corridor(search, home->column[entry]), place,
-                                  cost_of(home->weight[entry]));
+                                  cost_of(chance_of(search, node, entry)));
     }
     return places;
 }
@@ -161,7 +171,7 @@ static OwPath *path_along(const Search *search, const GArray *edges)
         const OwGraphEdge *edge =
             &g_array_index(search->corridor.edges, OwGraphEdge, g_array_index(edges, uint32_t, i));
         path->nodes[search->backward ? path->steps - i : i] =
-            ow_merged_graph_node(search->web, g_array_index(search->members, uint32_t, edge->to));
+            ow_merged_graph_node(search->merged, g_array_index(search->members, uint32_t, edge->to));
         if (edge->from != ORIGIN)
             path->strength *= exp(-edge->weight);
     }
@@ -191,19 +201,19 @@ static GPtrArray *path_per_target(Search *search, const OwMergedNode *targets, s
     return paths_along(search, ow_graph_cheapest_paths(&search->corridor, ORIGIN, places, count, error));
 }
 
-GPtrArray *ow_paths_to(const OwScene *scene, const OwMergedGraph *web, const OwMergedNode *starts,
+GPtrArray *ow_paths_to(const OwScene *scene, const OwMergedGraph *merged, const OwMergedNode *starts,
                        size_t count, OwMergedNode goal, GError **error)
 {
-    g_auto(Search) search = search_new(scene, web, true);
+    g_auto(Search) search = search_new(scene, merged, true);
     add_root(&search, goal, 1);
     return path_per_target(&search, starts, count, G_MAXUINT, error);
 }
 
-GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *web, const OwSeed *starts,
+GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *merged, const OwSeed *starts,
                          size_t start_count, const OwMergedNode *goals, size_t goal_count,
                          unsigned most_steps, GError **error)
 {
-    g_auto(Search) search = search_new(scene, web, false);
+    g_auto(Search) search = search_new(scene, merged, false);
     float heaviest = FLT_MIN;
     for (size_t i = 0; i < start_count; i++)
         heaviest = MAX(heaviest, starts[i].weight);
@@ -212,10 +222,10 @@ GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *web, const O
     return path_per_target(&search, goals, goal_count, most_steps, error);
 }
 
-GPtrArray *ow_paths_between(const OwScene *scene, const OwMergedGraph *web, OwMergedNode start,
+GPtrArray *ow_paths_between(const OwScene *scene, const OwMergedGraph *merged, OwMergedNode start,
                             OwMergedNode goal, size_t most, GError **error)
 {
-    g_auto(Search) search = search_new(scene, web, false);
+    g_auto(Search) search = search_new(scene, merged, false);
     add_root(&search, start, 1);
     g_autofree uint32_t *place = cut_corridor(&search, &goal, 1, G_MAXUINT);
     if (*place == ORIGIN)

@@ -1,5 +1,5 @@
 /* The strongest paths between nodes: of those with the fewest steps, the ones that a walker is likeliest to
- * take (see web.h), which passes over hubs and weak edges. A search takes a millisecond or so. */
+ * take (see merged_graph.h), which passes over hubs and weak edges. A search takes a millisecond or so. */
 #pragma once
 
 #include "analysis/subnet/merged_graph.h"
@@ -14,15 +14,15 @@ typedef struct {
 /* Each returns an array of OwPath, which it owns. A node that is its own goal has a path of no steps. */
 
 /* One path per start, in their order; NULL where the goal cannot be reached. */
-GPtrArray *ow_paths_to(const OwScene *scene, const OwMergedGraph *web, const OwMergedNode *starts,
+GPtrArray *ow_paths_to(const OwScene *scene, const OwMergedGraph *merged, const OwMergedNode *starts,
                        size_t count, OwMergedNode goal, GError **error);
 /* One path per goal, from whichever start gives the largest weight times strength; NULL where no start is
  * within `most_steps`. */
-GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *web, const OwSeed *starts,
+GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *merged, const OwSeed *starts,
                          size_t start_count, const OwMergedNode *goals, size_t goal_count,
                          unsigned most_steps, GError **error);
 /* Up to `most` paths, the strongest first. */
-GPtrArray *ow_paths_between(const OwScene *scene, const OwMergedGraph *web, OwMergedNode start,
+GPtrArray *ow_paths_between(const OwScene *scene, const OwMergedGraph *merged, OwMergedNode start,
                             OwMergedNode goal, size_t most, GError **error);
 
 /* Such as "BARD1 -[ppi]- BRCA1 -[pathway+ppi]- TP53". */

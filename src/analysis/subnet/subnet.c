@@ -1,10 +1,14 @@
 #include "analysis/subnet/subnet.h"
 
+#include <math.h>
+
 #include "analysis/subnet/subnet_choice.h"
 #include "base/order.h"
+#include "base/statistics.h"
+#include "graph/communities.h"
 
-/* Past this a drawing turns into a hairball. */
-static const double DRAWN_EDGES_PER_NODE = 1.4;
+/* In a group of genes, each is drawn with this many of its strongest edges. */
+enum { EDGES_PER_GENE = 3 };
 
 static void clear_subnet(void *data)
 {
@@ -27,34 +31,48 @@ void ow_subnet_unref(OwSubnet *subnet)
     g_atomic_rc_box_release_full(subnet, clear_subnet);
 }
 
+static OwRole role_of(const OwSubnet *subnet, const OwSubnetChoice *choice, uint32_t place)
+{
+    if (choice->seed_weight[ow_subnet_member(choice, place)] > 0)
+        return OW_ROLE_SEED;
+    bool picked = place == subnet->selected && place >= choice->settled;
+    if (place < choice->candidates || picked || subnet->kind != OW_SUBNET_OF_RANKING)
+        return OW_ROLE_CANDIDATE;
+    return OW_ROLE_LINK;
+}
+
 static void describe_nodes(OwSubnet *subnet, const OwSubnetChoice *choice)
 {
     subnet->node_count = choice->members->len;
     subnet->nodes = g_new0(OwSubnetNode, subnet->node_count + 1);
     for (uint32_t place = 0; place < subnet->node_count; place++) {
         uint32_t number = ow_subnet_member(choice, place);
-        OwMergedNode node = ow_merged_graph_node(choice->web, number);
-        bool ranked = place < choice->candidates;
-        bool picked = place == subnet->selected && place >= choice->settled;
-        OwRole role = ranked || picked ? OW_ROLE_CANDIDATE : OW_ROLE_LINK;
+        OwMergedNode node = ow_merged_graph_node(choice->merged, number);
+        bool scored = choice->ranking && choice->ranking->values[node.layer];
         subnet->nodes[place] =
             (OwSubnetNode){.layer = node.layer,
                            .node = node.node,
                            .label = ow_node_label(subnet->data, node.layer, node.node),
-                           .role = choice->is_seed[number] ? OW_ROLE_SEED : role,
-                           .score = ow_ranking_score(choice->ranking, node.layer, node.node),
-                           .rank = ranked ? place + 1 : 0,
-                           .degree = ow_sparse_degree(choice->web->out, number)};
-        subnet->seeds_shown += choice->is_seed[number];
+                           .role = role_of(subnet, choice, place),
+                           .score = scored ? ow_ranking_score(choice->ranking, node.layer, node.node) : NAN,
+                           .weight = choice->seed_weight[number],
+                           .rank = place < choice->candidates ? place + 1 : 0,
+                           .degree = ow_sparse_degree(choice->merged->out, number)};
+        subnet->seeds_shown += choice->seed_weight[number] > 0;
     }
-    subnet->seeds_left_out = choice->seeds->len - subnet->seeds_shown;
+    if (subnet->kind == OW_SUBNET_OF_RANKING)
+        subnet->seeds_left_out = choice->seeds->len - subnet->seeds_shown;
 }
 
-static float chance_between(const OwSubnetChoice *choice, uint32_t from, uint32_t to)
+/* 0 if there is no such edge. */
+static float chance_between(const OwSubnetChoice *choice, uint32_t from_place, uint32_t to_place)
 {
-    const OwSparse *out = choice->web->out;
-    uint32_t entry = ow_sparse_find(out, ow_subnet_member(choice, from), ow_subnet_member(choice, to));
-    return entry == OW_NONE ? 0 : out->weight[entry];
+    uint32_t from = ow_subnet_member(choice, from_place);
+    uint32_t to = ow_subnet_member(choice, to_place);
+    uint32_t entry = ow_sparse_find(choice->merged->out, from, to);
+    if (entry == OW_NONE)
+        return 0;
+    return ow_merged_graph_chance(choice->merged, from, to, ow_sparse_weight(choice->merged->out, entry));
 }
 
 static OwSparse *steps_of_paths(const OwSubnetChoice *choice)
@@ -70,56 +88,62 @@ static OwSparse *steps_of_paths(const OwSubnetChoice *choice)
     return ow_sparse_from_pairs(choice->members->len, choice->members->len, &pairs);
 }
 
-/* Costs that put an edge before, or after, all those that cost minus their chance. */
-enum { ON_A_PATH = -2, FOR_THE_SELECTION = 1 };
-
-/* Each pair once, with a cost that is the lower the more the edge deserves to be drawn. */
-static OwGraph costed_edges(const OwSubnetChoice *choice)
+/* Each pair once, weighted by the geometric mean of its chances, which is low between hubs. */
+static OwGraph distinct_edges(const OwSubnetChoice *choice)
 {
     g_auto(OwGraph) all = ow_subnet_choice_edges(choice);
-    g_autoptr(OwSparse) steps = steps_of_paths(choice);
     OwGraph graph = ow_graph_empty(all.nodes, false);
     for (unsigned i = 0; i < all.edges->len; i++) {
-        OwGraphEdge edge = g_array_index(all.edges, OwGraphEdge, i);
+        OwGraphEdge edge = ow_graph_edges(&all)[i];
         double back = chance_between(choice, edge.to, edge.from);
-        if (back > 0 && edge.from > edge.to)
-            continue;
-        double cost = back > 0 ? -sqrt(edge.weight * back) : -edge.weight;
-        if (ow_sparse_find(steps, edge.from, edge.to) != OW_NONE)
-            cost = ON_A_PATH;
-        else if (MAX(edge.from, edge.to) >= choice->settled)
-            cost = FOR_THE_SELECTION;
-        ow_graph_add_edge(&graph, edge.from, edge.to, cost);
+        if (back == 0)
+            ow_graph_add_edge(&graph, edge.from, edge.to, edge.weight);
+        else if (edge.from < edge.to)
+            ow_graph_add_edge(&graph, edge.from, edge.to, sqrt(edge.weight * back));
     }
     return graph;
 }
 
-/* The paths, what else holds the picture together, the strongest of the rest, and the selection's edges. */
-static bool *edges_to_draw(const OwGraph *graph, uint32_t settled, uint32_t selected, GError **error)
+/* Edges rise in their claim to be drawn. */
+typedef enum { NO_CLAIM, BY_STRENGTH, BETWEEN_SEEDS, ON_A_PATH } Claim;
+
+static Claim claim_of(const OwSubnetChoice *choice, const OwSparse *steps, const uint32_t *groups,
+                      const OwGraphEdge *edge)
 {
-    uint32_t count = graph->edges->len;
-    const OwGraphEdge *edges = (const OwGraphEdge *)(void *)graph->edges->data;
-    g_autofree bool *drawn = g_new0(bool, count + 1);
-    if (!ow_graph_span(graph, drawn, error))
-        return NULL;
-    g_autofree float *merits = g_new0(float, count + 1);
-    g_autofree uint32_t *waiting = g_new0(uint32_t, count + 1);
-    size_t left = 0;
-    size_t room = (size_t)(DRAWN_EDGES_PER_NODE * settled);
-    for (uint32_t i = 0; i < count; i++) {
-        bool is_settled = MAX(edges[i].from, edges[i].to) < settled;
-        drawn[i] |= edges[i].weight == ON_A_PATH;
-        room -= is_settled && drawn[i] && room > 0;
-        merits[i] = (float)-edges[i].weight;
-        if (is_settled && !drawn[i])
-            waiting[left++] = i;
+    if (ow_sparse_find(steps, edge->from, edge->to) != OW_NONE)
+        return ON_A_PATH;
+    if (MAX(edge->from, edge->to) >= choice->settled || (groups && groups[edge->from] != groups[edge->to]))
+        return NO_CLAIM;
+    if (choice->seed_weight[ow_subnet_member(choice, edge->from)] > 0 &&
+        choice->seed_weight[ow_subnet_member(choice, edge->to)] > 0)
+        return BETWEEN_SEEDS;
+    return BY_STRENGTH;
+}
+
+/* The paths, and the strongest edges that tie the rest together. A node's neighbours are also tied in pairs
+ * or more, which puts those that belong together side by side. A group of genes gets more edges. */
+static bool *find_frame(const OwSubnet *subnet, const OwGraph *graph, const uint32_t *order,
+                        const Claim *claims)
+{
+    bool *in_frame = g_new0(bool, graph->edges->len + 1);
+    g_autofree uint32_t *trees = ow_sequence(graph->nodes);
+    g_autofree uint32_t *ties = g_new0(uint32_t, graph->nodes + 1);
+    for (unsigned i = 0; i < graph->edges->len && claims[order[i]] != NO_CLAIM; i++) {
+        const OwGraphEdge *edge = &ow_graph_edges(graph)[order[i]];
+        bool joins = ow_join_trees(trees, edge->from, edge->to);
+        if (claims[order[i]] == ON_A_PATH) {
+            in_frame[order[i]] = true;
+            continue;
+        }
+        if (subnet->kind == OW_SUBNET_AROUND_NODE)
+            joins = ties[edge->from] + ties[edge->to] <= 1;
+        else if (subnet->kind == OW_SUBNET_OF_GENES)
+            joins |= MIN(ties[edge->from], ties[edge->to]) < EDGES_PER_GENE;
+        in_frame[order[i]] = joins;
+        ties[edge->from] += joins;
+        ties[edge->to] += joins;
     }
-    left = ow_keep_best(merits, waiting, left, room);
-    for (size_t i = 0; i < left; i++)
-        drawn[waiting[i]] = true;
-    for (uint32_t i = 0; i < count; i++)
-        drawn[i] |= edges[i].from == selected || edges[i].to == selected;
-    return g_steal_pointer(&drawn);
+    return in_frame;
 }
 
 static unsigned network_index(OwSubnet *subnet, const char *name)
@@ -138,8 +162,8 @@ static unsigned network_index(OwSubnet *subnet, const char *name)
 static void add_edge(OwSubnet *subnet, const OwSubnetChoice *choice, const OwGraphEdge *edge)
 {
     g_autoptr(GArray) sources = ow_edge_sources(
-        choice->scene, ow_merged_graph_node(choice->web, ow_subnet_member(choice, edge->from)),
-        ow_merged_graph_node(choice->web, ow_subnet_member(choice, edge->to)));
+        choice->scene, ow_merged_graph_node(choice->merged, ow_subnet_member(choice, edge->from)),
+        ow_merged_graph_node(choice->merged, ow_subnet_member(choice, edge->to)));
     const OwEdgeSource *heaviest = &g_array_index(sources, OwEdgeSource, 0);
     unsigned network = network_index(subnet, heaviest->name);
     subnet->edges[subnet->edge_count++] =
@@ -152,21 +176,43 @@ static void add_edge(OwSubnet *subnet, const OwSubnetChoice *choice, const OwGra
                        .sources = ow_edge_sources_text(sources)};
 }
 
-static bool describe_edges(OwSubnet *subnet, const OwSubnetChoice *choice, GError **error)
+/* The frame first, and the rest by their claim and strength. */
+static void describe_edges(OwSubnet *subnet, const OwSubnetChoice *choice, const uint32_t *groups)
 {
-    g_auto(OwGraph) graph = costed_edges(choice);
-    g_autofree bool *drawn = edges_to_draw(&graph, choice->settled, subnet->selected, error);
-    if (!drawn)
-        return false;
-    subnet->edges = g_new0(OwSubnetEdge, graph.edges->len + 1);
-    for (unsigned i = 0; i < graph.edges->len; i++)
-        if (drawn[i])
-            add_edge(subnet, choice, &g_array_index(graph.edges, OwGraphEdge, i));
-    subnet->drawn_count = subnet->edge_count;
-    for (unsigned i = 0; i < graph.edges->len; i++)
-        if (!drawn[i])
-            add_edge(subnet, choice, &g_array_index(graph.edges, OwGraphEdge, i));
-    return true;
+    g_auto(OwGraph) graph = distinct_edges(choice);
+    const OwGraphEdge *edges = ow_graph_edges(&graph);
+    uint32_t count = graph.edges->len;
+    g_autoptr(OwSparse) steps = steps_of_paths(choice);
+    g_autofree Claim *claims = g_new0(Claim, count + 1);
+    g_autofree double *merits = g_new0(double, count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        claims[i] = claim_of(choice, steps, groups, &edges[i]);
+        merits[i] = claims[i] + edges[i].weight / 2;
+    }
+    g_autofree uint32_t *order = ow_order_falling(merits, count);
+    g_autofree bool *in_frame = find_frame(subnet, &graph, order, claims);
+    subnet->edges = g_new0(OwSubnetEdge, count + 1);
+    for (uint32_t i = 0; i < count; i++)
+        if (in_frame[order[i]])
+            add_edge(subnet, choice, &edges[order[i]]);
+    subnet->drawn_count = subnet->frame_count = subnet->edge_count;
+    for (uint32_t i = 0; i < count; i++)
+        if (!in_frame[order[i]])
+            add_edge(subnet, choice, &edges[order[i]]);
+}
+
+static OwSubnet *subnet_of_choice(const OwSubnetChoice *choice, OwSubnetKind kind,
+                                  const OwMergedNode *selection, const uint32_t *groups)
+{
+    OwSubnet *subnet = g_atomic_rc_box_new0(OwSubnet);
+    subnet->data = ow_dataset_ref(choice->scene->data);
+    subnet->kind = kind;
+    subnet->networks = g_ptr_array_new();
+    uint32_t selected = selection ? ow_merged_graph_number(choice->merged, *selection) : OW_NONE;
+    subnet->selected = selected == OW_NONE ? OW_NONE : choice->place[selected];
+    describe_nodes(subnet, choice);
+    describe_edges(subnet, choice, groups);
+    return subnet;
 }
 
 OwSubnet *ow_subnet_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
@@ -175,17 +221,28 @@ OwSubnet *ow_subnet_new(const OwScene *scene, const OwQuery *query, const OwRank
     if (request->top > OW_SUBNET_MOST || request->seeds > OW_SUBNET_MOST)
         return ow_fail_null(error, "a subnetwork holds at most %d candidates and as many seeds",
                             OW_SUBNET_MOST);
-    g_auto(OwSubnetChoice) choice = {0};
-    if (!ow_subnet_choose(&choice, scene, query, ranking, request, error))
+    g_auto(OwSubnetChoice) choice = ow_subnet_choice_new(scene, query, ranking, request->layer);
+    if (!ow_subnet_choose_for_ranking(&choice, request, error))
         return NULL;
-    g_autoptr(OwSubnet) subnet = g_atomic_rc_box_new0(OwSubnet);
-    subnet->data = ow_dataset_ref(scene->data);
-    subnet->networks = g_ptr_array_new();
-    uint32_t selected =
-        request->selection ? ow_merged_graph_number(choice.web, *request->selection) : OW_NONE;
-    subnet->selected = selected == OW_NONE ? OW_NONE : choice.place[selected];
-    describe_nodes(subnet, &choice);
-    return describe_edges(subnet, &choice, error) ? g_steal_pointer(&subnet) : NULL;
+    return subnet_of_choice(&choice, OW_SUBNET_OF_RANKING, request->selection, NULL);
+}
+
+OwSubnet *ow_subnet_around(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
+                           OwMergedNode centre, size_t most)
+{
+    g_auto(OwSubnetChoice) choice = ow_subnet_choice_new(scene, query, ranking, centre.layer);
+    ow_subnet_choose_neighbors(&choice, centre, MIN(most, OW_SUBNET_MOST));
+    return subnet_of_choice(&choice, OW_SUBNET_AROUND_NODE, &centre, NULL);
+}
+
+OwSubnet *ow_subnet_of_genes(const OwScene *scene, const uint32_t *genes, const uint32_t *groups,
+                             size_t count)
+{
+    g_auto(OwSubnetChoice) choice = ow_subnet_choice_new(scene, NULL, NULL, OW_GENE);
+    for (size_t i = 0; i < count; i++)
+        ow_subnet_admit(&choice, ow_merged_graph_number(choice.merged, (OwMergedNode){OW_GENE, genes[i]}));
+    choice.settled = choice.members->len;
+    return subnet_of_choice(&choice, OW_SUBNET_OF_GENES, NULL, groups);
 }
 
 uint32_t ow_subnet_find(const OwSubnet *subnet, unsigned layer, uint32_t node)
@@ -207,9 +264,17 @@ OwGraph ow_subnet_graph(const OwSubnet *subnet, uint32_t edge_count)
     return graph;
 }
 
+uint32_t *ow_subnet_modules(const OwSubnet *subnet)
+{
+    g_auto(OwGraph) graph = ow_subnet_graph(subnet, subnet->edge_count);
+    return ow_graph_communities(&graph);
+}
+
 char *ow_subnet_omissions(const OwSubnet *subnet)
 {
     GString *text = g_string_new(NULL);
+    if (subnet->kind == OW_SUBNET_AROUND_NODE && subnet->node_count <= subnet->nodes[0].degree)
+        g_string_printf(text, "%u of %u neighbours", subnet->node_count - 1, subnet->nodes[0].degree);
     if (subnet->seeds_left_out)
         g_string_printf(text, "%u of %u seeds", subnet->seeds_shown,
                         subnet->seeds_shown + subnet->seeds_left_out);

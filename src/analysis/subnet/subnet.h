@@ -1,9 +1,11 @@
-/* The part of the network that explains a ranking: top candidates, the seeds that feed them, and the nodes
- * between. It stays small enough to read, and counts what it leaves out. */
+/* A part of the network that is small enough to read: what explains a ranking, a node's neighbourhood, or
+ * some genes. It counts what it leaves out. */
 #pragma once
 
 #include "analysis/subnet/merged_graph.h"
 #include "graph/graph.h"
+
+typedef enum { OW_SUBNET_OF_RANKING, OW_SUBNET_AROUND_NODE, OW_SUBNET_OF_GENES } OwSubnetKind;
 
 typedef enum { OW_ROLE_SEED, OW_ROLE_CANDIDATE, OW_ROLE_LINK, OW_ROLES } OwRole;
 
@@ -12,7 +14,9 @@ typedef struct {
     uint32_t node;
     const char *label;
     OwRole role;
-    double score;
+    double score;    /* NAN without a ranking */
+    float weight;    /* a seed's, as a share of the heaviest seed's */
+    int8_t sign;     /* 1 or -1 for a gene that is known to be up or down; whoever knows sets it */
     uint32_t rank;   /* from 1 among the candidates; 0 for any other node */
     uint32_t degree; /* its neighbours in the whole network */
     double x, y;     /* in the unit square, once laid out */
@@ -29,10 +33,12 @@ typedef struct {
 
 typedef struct {
     OwDataset *data;
+    OwSubnetKind kind;
     uint32_t node_count;
     OwSubnetNode *nodes; /* candidates by rank, then the others */
-    /* Every edge between the nodes. Draw only the first `drawn_count`: the paths and the strongest others. */
-    uint32_t edge_count, drawn_count;
+    /* Every edge between the nodes. Draw the first `drawn_count`, and those of the selected node. The first
+     * `frame_count` explain the nodes and hold them together; the layout adds others that cross nothing. */
+    uint32_t edge_count, drawn_count, frame_count;
     OwSubnetEdge *edges;
     GPtrArray *networks; /* names, sorted */
     uint32_t selected;   /* an index into `nodes`, or OW_NONE */
@@ -44,26 +50,36 @@ enum { OW_SUBNET_MOST = 1000 };
 typedef struct {
     unsigned layer; /* of the candidates */
     size_t top;     /* candidates; at most OW_SUBNET_MOST */
-    size_t seeds;   /* how many to show; a candidate's own strongest seed is shown even past that */
-    bool rna_seeds; /* a cancer's miRNAs and lncRNAs fill that room too, after its genes */
-    /* Optional: shown with its path from the seeds and all its edges, which changes nothing else. */
+    size_t seeds;   /* how many to show at most; a seed that a candidate depends on is shown even past that */
+    bool all_seeds; /* light seeds that feed no candidate fill that room too, and a cancer's RNAs */
+    /* Optional: shown with its path from the seeds, which changes nothing else. */
     const OwMergedNode *selection;
 } OwSubnetRequest;
 
 OwSubnet *ow_subnet_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
                         const OwSubnetRequest *request, GError **error);
+/* The centre, which is first and selected, and up to `most` of its neighbours in its own layer: seeds, then
+ * those with the best scores or, without a ranking, the closest. `query` and `ranking` may both be NULL. */
+OwSubnet *ow_subnet_around(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
+                           OwMergedNode centre, size_t most);
+/* Distinct genes, in their order. `groups` (optional) has a number for each; no edge between groups is drawn.
+ */
+OwSubnet *ow_subnet_of_genes(const OwScene *scene, const uint32_t *genes, const uint32_t *groups,
+                             size_t count);
 OwSubnet *ow_subnet_ref(const OwSubnet *subnet);
 void ow_subnet_unref(OwSubnet *subnet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSubnet, ow_subnet_unref)
 
-/* Sets x and y, before the subnet is shared. Nodes that `previous` (optional) has too stay where they were,
- * unless most are new. Nodes keep more distance sideways, where their labels go. */
+/* Sets x, y and `drawn_count`, before the subnet is shared. Nodes that `previous` (optional) has too stay
+ * where they were, unless many are new. Nodes keep more distance sideways, where their labels go. */
 bool ow_subnet_lay_out(OwSubnet *subnet, const OwSubnet *previous, GError **error);
 
 /* An index into `nodes`, or OW_NONE. */
 uint32_t ow_subnet_find(const OwSubnet *subnet, unsigned layer, uint32_t node);
 /* The first `edge_count` edges, with their weights. */
 OwGraph ow_subnet_graph(const OwSubnet *subnet, uint32_t edge_count);
+/* Each node's community, by all the edges (see graph/communities.h); free with g_free. */
+uint32_t *ow_subnet_modules(const OwSubnet *subnet);
 /* Such as "12 of 500 seeds, 40 of 131 edges"; empty if a picture leaves nothing out. */
 char *ow_subnet_omissions(const OwSubnet *subnet);
 /* "seed", "candidate" or "link" */

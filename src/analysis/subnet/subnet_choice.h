@@ -1,31 +1,37 @@
-/* Private to the subnetwork: which nodes of the web it shows. */
+/* Private to the subnetwork: which nodes it shows, and why. Nodes are numbered as in the merged graph. */
 #pragma once
 
 #include "analysis/subnet/subnet.h"
 
 typedef struct {
     const OwScene *scene;
-    const OwRanking *ranking;
-    OwMergedGraph *web;
+    const OwRanking *ranking; /* optional */
+    OwMergedGraph *merged;
     GArray *seeds;       /* OwSeed, shown or not */
-    bool *is_seed;       /* per web node */
-    uint32_t *place;     /* per web node: its index in `members`, or OW_NONE */
-    GArray *members;     /* web nodes: the candidates by rank, then the others */
-    OwGraph steps;       /* the edges of the paths that brought members in */
+    float *seed_weight;  /* per node: its share of the heaviest seed's weight; 0 if it is no seed */
+    uint32_t *place;     /* per node: its index in `members`, or OW_NONE */
+    GArray *members;     /* the candidates by rank, then the others */
+    OwGraph steps;       /* between members: the edges that brought them in */
     uint32_t candidates; /* the first members */
     uint32_t settled;    /* members past this are there only for the selection's sake */
 } OwSubnetChoice;
 
-/* Clear the choice even if this fails. */
-bool ow_subnet_choose(OwSubnetChoice *choice, const OwScene *scene, const OwQuery *query,
-                      const OwRanking *ranking, const OwSubnetRequest *request, GError **error);
+/* With no member yet. `query` and `ranking` are optional; `layer` is that of the nodes of interest. */
+OwSubnetChoice ow_subnet_choice_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
+                                    unsigned layer);
 void ow_subnet_choice_clear(OwSubnetChoice *choice);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwSubnetChoice, ow_subnet_choice_clear)
 
-/* A directed graph of every edge between members, weighted by its chance in the web. */
+/* Returns the node's index in `members`. */
+uint32_t ow_subnet_admit(OwSubnetChoice *choice, uint32_t number);
+/* A directed graph of every edge between members, weighted by its chance in the merged graph. */
 OwGraph ow_subnet_choice_edges(const OwSubnetChoice *choice);
 
 static inline uint32_t ow_subnet_member(const OwSubnetChoice *choice, uint32_t place)
 {
     return g_array_index(choice->members, uint32_t, place);
 }
+
+/* The ways to choose members, a file each. */
+bool ow_subnet_choose_for_ranking(OwSubnetChoice *choice, const OwSubnetRequest *request, GError **error);
+void ow_subnet_choose_neighbors(OwSubnetChoice *choice, OwMergedNode centre, size_t most);

@@ -1,72 +1,62 @@
-/* igraph finds the shape; the rest fits it to a square and makes room for labels. */
+/* Fits a subnetwork's frame to a square, makes room for labels, and adds the edges that there is room for. */
+#include <math.h>
+
 #include "analysis/subnet/subnet.h"
+#include "graph/communities.h"
+#include "graph/layout.h"
 
-#include "base/order.h"
-
-enum { PARTING_ROUNDS = 40 };
+enum { PARTING_ROUNDS = 40, GRID = 24, MOST_NODES_FOR_EXTRA_EDGES = 200 };
 /* With fewer old nodes than this, holding them still would only give a tangle. */
-static const double LEAST_SHARE_KEPT = 0.55;
+static const double LEAST_SHARE_KEPT = 0.75;
 /* The room of a node is this much wider than high. */
-static const double LABEL_ASPECT = 2.2;
-/* How far coordinates move towards even spacing, which opens up a dense core. */
-static const double EVENNESS = 0.55;
+static const double LABEL_ASPECT = 2;
+/* An edge between modules is this much longer, and separate parts lie this far apart. */
+static const double BETWEEN_MODULES = 1.35, BETWEEN_PARTS = 2.4;
+/* A layout is stretched to fill the square, but its height by at most this much more than its width. */
+static const double MOST_STRETCH = 3;
+/* Past this a drawing turns into a hairball. */
+static const double DRAWN_EDGES_PER_NODE = 1.4;
 
-/* Edges at crowded nodes are longer, and a hidden node holds separate parts together. */
-static bool first_layout(const OwSubnet *subnet, OwPoint *points, GError **error)
+/* The distance that nodes keep from each other, from top to bottom. */
+static double room_for(uint32_t count)
 {
-    g_auto(OwGraph) graph = ow_subnet_graph(subnet, subnet->drawn_count);
-    OwGraphEdge *edges = (OwGraphEdge *)(void *)graph.edges->data;
+    return 0.62 / sqrt(LABEL_ASPECT * count);
+}
+
+/* An edge grows with the crowd around its ends. */
+static void first_layout(const OwSubnet *subnet, OwPoint *points)
+{
+    g_auto(OwGraph) graph = ow_subnet_graph(subnet, subnet->frame_count);
+    OwGraphEdge *edges = ow_graph_edges(&graph);
     g_autofree uint32_t *degrees = g_new0(uint32_t, graph.nodes);
     for (unsigned i = 0; i < graph.edges->len; i++) {
         degrees[edges[i].from]++;
         degrees[edges[i].to]++;
+        edges[i].weight = 1;
     }
-    for (unsigned i = 0; i < graph.edges->len; i++)
-        edges[i].weight = sqrt(MIN(degrees[edges[i].from], degrees[edges[i].to]) + 1);
-    g_autofree uint32_t *parts = ow_graph_components(&graph, error);
-    if (!parts)
-        return false;
-    g_autofree bool *held = g_new0(bool, graph.nodes);
-    uint32_t hidden = graph.nodes++;
-    for (uint32_t node = 0; node < hidden; node++) {
-        if (!held[parts[node]])
-            ow_graph_add_edge(&graph, hidden, node, parts[node] == 0 ? 1 : 3);
-        held[parts[node]] = true;
+    g_autofree uint32_t *modules = ow_graph_communities(&graph);
+    for (unsigned i = 0; i < graph.edges->len; i++) {
+        edges[i].weight = (sqrt(degrees[edges[i].from]) + sqrt(degrees[edges[i].to]) + 1) / 2;
+        if (subnet->kind == OW_SUBNET_OF_RANKING && modules[edges[i].from] != modules[edges[i].to])
+            edges[i].weight *= BETWEEN_MODULES;
     }
-    return ow_graph_lay_out(&graph, points, error);
+    ow_graph_lay_out(&graph, BETWEEN_PARTS, points);
 }
 
-static void turn_lengthwise(OwPoint *points, uint32_t count)
+static void fit_to_square(OwPoint *points, uint32_t count)
 {
-    OwPoint mean = {0};
-    for (uint32_t i = 0; i < count; i++)
-        mean = (OwPoint){mean.x + points[i].x / count, mean.y + points[i].y / count};
-    double stretch = 0;
-    double shear = 0;
+    OwPoint low = points[0];
+    OwPoint high = points[0];
+    for (uint32_t i = 1; i < count; i++) {
+        low = (OwPoint){fmin(low.x, points[i].x), fmin(low.y, points[i].y)};
+        high = (OwPoint){fmax(high.x, points[i].x), fmax(high.y, points[i].y)};
+    }
+    double width = fmax(high.x - low.x, 1);
+    double height = fmax(high.y - low.y, width / MOST_STRETCH);
     for (uint32_t i = 0; i < count; i++) {
-        OwPoint point = {points[i].x - mean.x, points[i].y - mean.y};
-        stretch += point.x * point.x - point.y * point.y;
-        shear += 2 * point.x * point.y;
-    }
-    double angle = atan2(shear, stretch) / 2;
-    for (uint32_t i = 0; i < count; i++)
-        points[i] = (OwPoint){points[i].x * cos(angle) + points[i].y * sin(angle),
-                              points[i].y * cos(angle) - points[i].x * sin(angle)};
-}
-
-static void fill_axis(OwPoint *points, uint32_t count, bool across)
-{
-    g_autofree float *values = g_new0(float, count);
-    for (uint32_t i = 0; i < count; i++)
-        values[i] = (float)(across ? points[i].x : points[i].y);
-    g_autofree uint32_t *order = ow_sequence(count);
-    ow_order_best(values, order, count, count);
-    double high = values[order[0]];
-    double span = high - values[order[count - 1]];
-    for (uint32_t place = 0; place < count; place++) {
-        double even = count > 1 ? (double)place / (count - 1) : 0.5;
-        double scaled = span > 0 ? (high - values[order[place]]) / span : even;
-        *(across ? &points[order[place]].x : &points[order[place]].y) = scaled + EVENNESS * (even - scaled);
+        double x = 0.5 + (points[i].x - (low.x + high.x) / 2) / width;
+        double y = 0.5 + (points[i].y - (low.y + high.y) / 2) / height;
+        points[i] = (OwPoint){CLAMP(x, 0, 1), CLAMP(y, 0, 1)};
     }
 }
 
@@ -76,7 +66,7 @@ static void nudge(OwPoint *point, double dx, double dy)
 }
 
 /* True if the two were too close. */
-static bool part_pair(OwPoint *points, const bool *pinned, uint32_t a, uint32_t b, double room)
+static bool part_pair(OwPoint *points, uint32_t a, uint32_t b, double room)
 {
     OwPoint gap = {(points[a].x - points[b].x) / LABEL_ASPECT, points[a].y - points[b].y};
     if (gap.x * gap.x + gap.y * gap.y >= room * room * 0.9)
@@ -84,22 +74,20 @@ static bool part_pair(OwPoint *points, const bool *pinned, uint32_t a, uint32_t 
     /* The slant frees points that coincide or are stuck on one border. */
     gap = (OwPoint){gap.x + room * 0.02 * cos(a + b), gap.y + room * 0.02 * sin(a + b)};
     double push = (room / hypot(gap.x, gap.y) - 1) / 2;
-    if (!pinned[a])
-        nudge(&points[a], push * gap.x * LABEL_ASPECT, push * gap.y);
-    if (!pinned[b])
-        nudge(&points[b], -push * gap.x * LABEL_ASPECT, -push * gap.y);
+    nudge(&points[a], push * gap.x * LABEL_ASPECT, push * gap.y);
+    nudge(&points[b], -push * gap.x * LABEL_ASPECT, -push * gap.y);
     return true;
 }
 
-static void part_crowds(OwPoint *points, const bool *pinned, uint32_t count)
+static void part_crowds(OwPoint *points, uint32_t count)
 {
-    double room = 0.8 / sqrt(LABEL_ASPECT * count);
+    double room = room_for(count);
     bool crowded = true;
     for (unsigned round = 0; crowded && round < PARTING_ROUNDS; round++) {
         crowded = false;
         for (uint32_t a = 0; a < count; a++)
             for (uint32_t b = 0; b < a; b++)
-                crowded |= !(pinned[a] && pinned[b]) && part_pair(points, pinned, a, b, room);
+                crowded |= part_pair(points, a, b, room);
     }
 }
 
@@ -108,40 +96,123 @@ static uint32_t pin_old_nodes(const OwSubnet *subnet, const OwSubnet *previous, 
     uint32_t count = 0;
     for (uint32_t i = 0; i < subnet->node_count; i++) {
         uint32_t old = ow_subnet_find(previous, subnet->nodes[i].layer, subnet->nodes[i].node);
-        pinned[i] = old != OW_NONE;
-        count += pinned[i];
-        points[i] = pinned[i] ? (OwPoint){previous->nodes[old].x, previous->nodes[old].y}
-                              : (OwPoint){0.5 + 0.4 * cos(i), 0.5 + 0.4 * sin(i)};
+        if (old == OW_NONE)
+            continue;
+        pinned[i] = true;
+        points[i] = (OwPoint){previous->nodes[old].x, previous->nodes[old].y};
+        count++;
     }
     return count;
 }
 
-static bool place_new_nodes(const OwSubnet *subnet, const bool *pinned, OwPoint *points, GError **error)
+/* The drawn edges between placed nodes that a line would cross, and the placed nodes that it would touch. */
+static unsigned obstacles(const OwSubnet *subnet, const OwPoint *points, const bool *placed, uint32_t from,
+                          uint32_t to)
 {
-    g_auto(OwGraph) graph = ow_subnet_graph(subnet, subnet->drawn_count);
-    return ow_graph_settle(&graph, pinned, points, error);
+    unsigned count = 0;
+    for (const OwSubnetEdge *edge = subnet->edges; edge < subnet->edges + subnet->drawn_count; edge++)
+        if (placed[edge->from] && placed[edge->to])
+            count += ow_lines_cross(points[from], points[to], points[edge->from], points[edge->to]);
+    double clearance = room_for(subnet->node_count) / 2;
+    for (uint32_t node = 0; node < subnet->node_count; node++)
+        if (placed[node] && node != from && node != to)
+            count += ow_distance_to_line(points[node], points[from], points[to]) < clearance;
+    return count;
 }
 
-bool ow_subnet_lay_out(OwSubnet *subnet, const OwSubnet *previous, GError **error)
+/* Of a new node's present point: crowding, and long or obstructed edges. It stops counting at `enough`. */
+static double fault_of(const OwSubnet *subnet, const OwPoint *points, const bool *placed, uint32_t node,
+                       double enough)
+{
+    double room = 1.3 * room_for(subnet->node_count);
+    double fault = 0;
+    for (uint32_t other = 0; other < subnet->node_count; other++) {
+        OwPoint gap = {(points[node].x - points[other].x) / LABEL_ASPECT, points[node].y - points[other].y};
+        if (placed[other] && fabs(gap.y) < room)
+            fault += 3 * fmax(0, 1 - hypot(gap.x, gap.y) / room);
+    }
+    for (uint32_t i = 0; i < subnet->frame_count && fault < enough; i++) {
+        const OwSubnetEdge *edge = &subnet->edges[i];
+        uint32_t other = edge->from == node ? edge->to : edge->from;
+        if ((edge->from != node && edge->to != node) || !placed[other])
+            continue;
+        fault += 2 * hypot(points[node].x - points[other].x, points[node].y - points[other].y);
+        if (fault < enough)
+            fault += 0.3 * obstacles(subnet, points, placed, node, other);
+    }
+    return fault;
+}
+
+/* One that has an edge to a placed node, if there is any. */
+static uint32_t next_to_place(const OwSubnet *subnet, const bool *placed)
+{
+    for (const OwSubnetEdge *edge = subnet->edges; edge < subnet->edges + subnet->frame_count; edge++)
+        if (placed[edge->from] != placed[edge->to])
+            return placed[edge->from] ? edge->to : edge->from;
+    for (uint32_t node = 0; node < subnet->node_count; node++)
+        if (!placed[node])
+            return node;
+    return OW_NONE;
+}
+
+static void place_new_nodes(const OwSubnet *subnet, const bool *pinned, OwPoint *points)
+{
+    g_autofree bool *placed = g_memdup2(pinned, subnet->node_count * sizeof *pinned);
+    for (uint32_t node = 0; (node = next_to_place(subnet, placed)) != OW_NONE; placed[node] = true) {
+        OwPoint best = {0};
+        double least = INFINITY;
+        for (unsigned row = 0; row <= GRID; row++)
+            for (unsigned column = 0; column <= GRID; column++) {
+                points[node] = (OwPoint){(double)column / GRID, (double)row / GRID};
+                double fault = fault_of(subnet, points, placed, node, least);
+                if (fault < least) {
+                    least = fault;
+                    best = points[node];
+                }
+            }
+        points[node] = best;
+    }
+}
+
+/* Short edges that meet no obstacle add to what a picture tells, and take nothing from its clarity. */
+static void add_clear_edges(OwSubnet *subnet, const OwPoint *points)
+{
+    g_autofree bool *placed = memset(g_new(bool, subnet->node_count), true, subnet->node_count);
+    double longest = 6 * room_for(subnet->node_count);
+    uint32_t most = subnet->frame_count + (uint32_t)((DRAWN_EDGES_PER_NODE - 1) * subnet->node_count);
+    for (uint32_t i = subnet->drawn_count; i < subnet->edge_count && subnet->drawn_count < most; i++) {
+        OwSubnetEdge edge = subnet->edges[i];
+        OwPoint from = points[edge.from];
+        OwPoint to = points[edge.to];
+        if (hypot(from.x - to.x, from.y - to.y) > longest ||
+            obstacles(subnet, points, placed, edge.from, edge.to) > 0)
+            continue;
+        OwSubnetEdge *next = &subnet->edges[subnet->drawn_count++];
+        memmove(next + 1, next, (size_t)(&subnet->edges[i] - next) * sizeof edge);
+        *next = edge;
+    }
+}
+
+bool ow_subnet_lay_out(OwSubnet *subnet, const OwSubnet *previous, GError **error G_GNUC_UNUSED)
 {
     uint32_t count = subnet->node_count;
     if (count == 0)
         return true;
+    subnet->drawn_count = subnet->frame_count;
     g_autofree OwPoint *points = g_new0(OwPoint, count + 1);
     g_autofree bool *pinned = g_new0(bool, count);
     bool comparable = previous && previous->data == subnet->data;
     uint32_t kept = comparable ? pin_old_nodes(subnet, previous, points, pinned) : 0;
-    if (!comparable || kept < LEAST_SHARE_KEPT * MAX(count, previous->node_count)) {
-        memset(pinned, 0, count * sizeof *pinned);
-        if (!first_layout(subnet, points, error))
-            return false;
-        turn_lengthwise(points, count);
-        fill_axis(points, count, true);
-        fill_axis(points, count, false);
-    } else if (kept < count && !place_new_nodes(subnet, pinned, points, error)) {
-        return false;
+    bool only_selection = kept > 0 && subnet->selected == kept;
+    if (comparable && (only_selection || kept >= LEAST_SHARE_KEPT * MAX(count, previous->node_count))) {
+        place_new_nodes(subnet, pinned, points);
+    } else {
+        first_layout(subnet, points);
+        fit_to_square(points, count);
+        part_crowds(points, count);
     }
-    part_crowds(points, pinned, count);
+    if (count <= MOST_NODES_FOR_EXTRA_EDGES)
+        add_clear_edges(subnet, points);
     for (uint32_t i = 0; i < count; i++) {
         subnet->nodes[i].x = points[i].x;
         subnet->nodes[i].y = points[i].y;

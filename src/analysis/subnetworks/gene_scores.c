@@ -176,7 +176,7 @@ static void take_rows(OwGeneScores *scores, const OwDataset *data, const OwGeneL
 OwGeneScores *ow_gene_scores_of_table(const OwScene *scene, const OwGeneList *table, OwTail tail)
 {
     OwGeneScores *scores = ow_gene_scores_new(ow_layer(scene->data, OW_GENE)->count);
-    bool by_p = table->has_p;
+    bool by_p = table->has_p && !table->by_score;
     bool has_signs = false;
     double highest_p = 0;
     for (unsigned i = 0; i < table->genes->len; i++) {

@@ -1,29 +1,12 @@
 /* The network around a ranking or a node: subnet, modules, neighbors and path. */
-#include "analysis/explain/modules.h"
+#include "analysis/explain/enrich.h"
 #include "analysis/subnet/paths.h"
 #include "base/order.h"
 #include "base/text.h"
 #include "commands/ranking/subnet_call.h"
-#include "io/write/table_writer.h"
 #include "present/subnet_files.h"
 
-enum { MODULES_TOP = 100, SPARE_SEEDS = 10, PATHS_TOP = 5, MOST_PATHS = 100 };
-
-OwSubnet *ow_call_subnet(const OwCall *call, size_t top, GError **error)
-{
-    OwSubnetRequest request = {.top = top, .rna_seeds = ow_call_text(call, "seeds") != NULL};
-    if (!ow_call_count(call, "top", 1, OW_SUBNET_MOST, &request.top, error))
-        return NULL;
-    request.seeds = MIN(request.top + SPARE_SEEDS, OW_SUBNET_MOST);
-    g_auto(OwQuery) query = {0};
-    if (!ow_call_count(call, "seeds", 0, OW_SUBNET_MOST, &request.seeds, error) ||
-        !ow_state_query(call->state, &query, error))
-        return NULL;
-    g_autoptr(OwRanking) ranking = ow_state_ranking(call->state, call->job, error);
-    if (!ranking || !ow_call_layer(call, ranking, &request.layer, error))
-        return NULL;
-    return ow_subnet_new(call->state->scene, &query, ranking, &request, error);
-}
+enum { MODULES_TOP = 100, PATHS_TOP = 5, MOST_PATHS = 100 };
 
 static void note_seeds_left_out(const OwCall *call, const OwSubnet *subnet)
 {
@@ -36,29 +19,69 @@ static bool run_subnet(OwCall *call, GError **error)
 {
     enum { EDGES, NODES };
     unsigned rows = EDGES;
-    OwTableFormat format = OW_TSV;
-    bool as_graph = call->output && ow_is_graph_file(call->output);
-    if (call->output && !as_graph && !ow_table_format_of(call->output, &format, NULL))
-        return ow_fail(
-            error, "%s: the name must end in .graphml, .sif or .cyjs, or for a table in .tsv, .csv or .json",
-            call->output);
-    if (!ow_call_choice(call, "rows", &rows, error))
+    if (!ow_check_graph_or_table_name(call->output, error) || !ow_call_choice(call, "rows", &rows, error))
         return false;
     g_autoptr(OwSubnet) subnet = ow_call_subnet(call, OW_SUBNET_TOP, error);
-    g_autofree uint32_t *modules = subnet ? ow_subnet_modules(subnet, error) : NULL;
-    if (!modules)
+    if (!subnet)
         return false;
     note_seeds_left_out(call, subnet);
-    if (!as_graph) {
-        call->table = rows == NODES ? ow_subnet_node_table(subnet, modules) : ow_subnet_edge_table(subnet);
+    if (!call->output || !ow_is_graph_file(call->output)) {
+        call->table = rows == NODES ? ow_subnet_node_table(subnet) : ow_subnet_edge_table(subnet);
         return true;
     }
-    if (!ow_subnet_lay_out(subnet, NULL, error) || !ow_save_subnet(call->output, subnet, modules, error))
-        return false;
-    ow_job_note(call->job, "wrote %u node%s and %u edge%s to %s", subnet->node_count,
-                ow_plural(subnet->node_count), subnet->edge_count, ow_plural(subnet->edge_count),
-                call->output);
-    return true;
+    g_autoptr(OwTable) nodes = ow_subnet_node_table(subnet);
+    return ow_call_save_graph(call, subnet, nodes, error);
+}
+
+static void add_members(OwTable *table, const OwSubnet *subnet, const uint32_t *modules, uint32_t module)
+{
+    g_autoptr(GString) members = g_string_new(NULL);
+    uint32_t counts[2] = {0};
+    for (uint32_t i = 0; i < subnet->node_count; i++) {
+        if (modules[i] != module)
+            continue;
+        g_string_append_printf(members, "%s%s", members->len ? ", " : "", subnet->nodes[i].label);
+        counts[subnet->nodes[i].role == OW_ROLE_SEED]++;
+    }
+    ow_table_add_number(table, counts[0] + counts[1]);
+    ow_table_add_number(table, counts[1]);
+    ow_table_add_text(table, members->str);
+}
+
+static void add_name(OwTable *table, const OwScene *scene, OwTask task, const OwSubnet *subnet,
+                     const uint32_t *modules, uint32_t module)
+{
+    g_autofree uint32_t *genes = g_new0(uint32_t, subnet->node_count);
+    size_t count = 0;
+    for (uint32_t i = 0; i < subnet->node_count; i++)
+        if (modules[i] == module && subnet->nodes[i].layer == OW_GENE)
+            genes[count++] = subnet->nodes[i].node;
+    OwSetHit best = ow_best_gene_set(scene, task, genes, count);
+    ow_table_add_text(table, best.set == OW_NONE ? NULL : ow_node_label(scene->data, OW_GENE_SET, best.set));
+    ow_table_add_number(table, best.set == OW_NONE ? NAN : (double)best.overlap);
+}
+
+static OwTable *module_table(const OwScene *scene, const OwSubnet *subnet, OwTask task, OwJob *job)
+{
+    g_autofree uint32_t *modules = ow_subnet_modules(subnet);
+    g_autofree uint32_t *sizes = g_new0(uint32_t, subnet->node_count + 1);
+    for (uint32_t i = 0; i < subnet->node_count; i++)
+        sizes[modules[i]]++;
+    OwTable *table = OW_TABLE({"module", OW_INTEGER}, {"name", OW_TEXT}, {"overlap", OW_INTEGER},
+                              {"nodes", OW_INTEGER}, {"seeds", OW_INTEGER}, {"members", OW_TEXT});
+    uint32_t alone = subnet->node_count;
+    for (uint32_t module = 0; sizes[module] > 1; module++) {
+        ow_table_add_number(table, module + 1);
+        add_name(table, scene, task, subnet, modules, module);
+        add_members(table, subnet, modules, module);
+        alone -= sizes[module];
+    }
+    if (alone)
+        ow_job_note(job, "%u %s no edge in the subnetwork, and so no module", alone,
+                    alone == 1 ? "node has" : "nodes have");
+    if (ow_layer(scene->data, OW_GENE_SET)->count == 0)
+        ow_job_note(job, "load gene sets (a .gmt file) to have the modules named");
+    return table;
 }
 
 static bool run_modules(OwCall *call, GError **error)
@@ -67,8 +90,8 @@ static bool run_modules(OwCall *call, GError **error)
     if (!subnet)
         return false;
     note_seeds_left_out(call, subnet);
-    call->table = ow_module_table(call->state->scene, subnet, ow_state_task(call->state), call->job, error);
-    return call->table != NULL;
+    call->table = module_table(call->state->scene, subnet, ow_state_task(call->state), call->job);
+    return true;
 }
 
 /* The papers' four layers and a project's own: not samples, gene sets or ontologies. */
@@ -107,7 +130,7 @@ static bool find_node(const OwDataset *data, const bool *layers, const char *nam
 
 typedef struct {
     const OwScene *scene;
-    const OwMergedGraph *web;
+    const OwMergedGraph *merged;
     const OwRanking *ranking; /* optional */
     OwMergedNode centre;
 } Neighborhood;
@@ -120,10 +143,10 @@ static bool is_scored(const Neighborhood *around, OwMergedNode node)
 static void add_neighbor(OwTable *table, const Neighborhood *around, uint32_t number)
 {
     const OwDataset *data = around->scene->data;
-    uint32_t centre = ow_merged_graph_number(around->web, around->centre);
-    OwMergedNode node = ow_merged_graph_node(around->web, number);
-    bool out = ow_sparse_find(around->web->out, centre, number) != OW_NONE;
-    bool in = ow_sparse_find(around->web->in, centre, number) != OW_NONE;
+    uint32_t centre = ow_merged_graph_number(around->merged, around->centre);
+    OwMergedNode node = ow_merged_graph_node(around->merged, number);
+    bool out = ow_sparse_find(around->merged->out, centre, number) != OW_NONE;
+    bool in = ow_sparse_find(around->merged->in, centre, number) != OW_NONE;
     g_autoptr(GArray) sources =
         ow_edge_sources(around->scene, out ? around->centre : node, out ? node : around->centre);
     g_autofree char *networks = ow_edge_sources_text(sources);
@@ -133,7 +156,7 @@ static void add_neighbor(OwTable *table, const Neighborhood *around, uint32_t nu
     ow_table_add_number(table, g_array_index(sources, OwEdgeSource, 0).weight);
     ow_table_add_text(table, networks);
     ow_table_add_text(table, in && out ? "both" : out ? "out" : "in");
-    ow_table_add_number(table, ow_sparse_degree(around->web->out, number));
+    ow_table_add_number(table, ow_sparse_degree(around->merged->out, number));
     ow_table_add_number(table, scored ? ow_ranking_score(around->ranking, node.layer, node.node) : NAN);
     ow_table_add_text(table, scored ? (around->ranking->known[node.layer][node.node] ? "yes" : "no") : NULL);
 }
@@ -141,22 +164,22 @@ static void add_neighbor(OwTable *table, const Neighborhood *around, uint32_t nu
 /* Layer by layer, and within each by score, or by weight while there is no ranking. */
 static OwTable *neighbor_table(const Neighborhood *around, size_t top)
 {
-    const OwMergedGraph *web = around->web;
-    uint32_t centre = ow_merged_graph_number(web, around->centre);
-    g_autofree float *merits = g_new0(float, web->out->rows);
-    g_autofree uint32_t *numbers = g_new0(uint32_t, web->out->rows);
+    const OwMergedGraph *merged = around->merged;
+    uint32_t centre = ow_merged_graph_number(merged, around->centre);
+    g_autofree float *merits = g_new0(float, merged->out->rows);
+    g_autofree uint32_t *numbers = g_new0(uint32_t, merged->out->rows);
     OwTable *table =
         OW_TABLE({"neighbor", OW_TEXT}, {"kind", OW_TEXT}, {"weight", OW_SCORE}, {"network", OW_TEXT},
                  {"direction", OW_TEXT}, {"degree", OW_INTEGER}, {"score", OW_SCORE}, {"known", OW_TEXT});
-    for (unsigned layer = 0; layer < web->layer_count; layer++) {
+    for (unsigned layer = 0; layer < merged->layer_count; layer++) {
         size_t count = 0;
-        for (uint32_t number = web->first[layer]; number < web->first[layer + 1]; number++) {
-            uint32_t entry = ow_sparse_find(web->out, centre, number);
-            if (entry == OW_NONE && ow_sparse_find(web->in, centre, number) == OW_NONE)
+        for (uint32_t number = merged->first[layer]; number < merged->first[layer + 1]; number++) {
+            uint32_t entry = ow_sparse_find(merged->out, centre, number);
+            if (entry == OW_NONE && ow_sparse_find(merged->in, centre, number) == OW_NONE)
                 continue;
-            OwMergedNode node = ow_merged_graph_node(web, number);
-            float chance = entry == OW_NONE ? 0 : web->out->weight[entry];
-            merits[number] = is_scored(around, node) ? around->ranking->values[layer][node.node] : chance;
+            OwMergedNode node = ow_merged_graph_node(merged, number);
+            float weight = entry == OW_NONE ? 0 : ow_sparse_weight(merged->out, entry);
+            merits[number] = is_scored(around, node) ? around->ranking->values[layer][node.node] : weight;
             numbers[count++] = number;
         }
         count = ow_order_best(merits, numbers, count, top);
@@ -178,8 +201,8 @@ static bool run_neighbors(OwCall *call, GError **error)
     g_autoptr(OwRanking) ranking = ow_state_ranking(call->state, call->job, NULL);
     if (!ow_job_check(call->job, error))
         return false;
-    g_autoptr(OwMergedGraph) web = ow_merged_graph_new(scene, layers);
-    around.web = web;
+    g_autoptr(OwMergedGraph) merged = ow_merged_graph_new(scene, layers);
+    around.merged = merged;
     around.ranking = ranking;
     call->table = neighbor_table(&around, top);
     if (ow_table_rows(call->table) == 0)
@@ -218,8 +241,8 @@ static bool run_path(OwCall *call, GError **error)
         return false;
     for (unsigned layer = OW_GENE + 1; via == OWN && layer < scene->data->layers->len; layer++)
         layers[layer] = layer == start.layer || layer == goal.layer;
-    g_autoptr(OwMergedGraph) web = ow_merged_graph_new(scene, layers);
-    g_autoptr(GPtrArray) paths = ow_paths_between(scene, web, start, goal, top, error);
+    g_autoptr(OwMergedGraph) merged = ow_merged_graph_new(scene, layers);
+    g_autoptr(GPtrArray) paths = ow_paths_between(scene, merged, start, goal, top, error);
     if (!paths)
         return false;
     if (paths->len == 0)
@@ -231,8 +254,7 @@ static bool run_path(OwCall *call, GError **error)
 
 static const OwOption subnet_options[] = {
     {"top", "N", "how many candidates, at most 1000", OW_PLAIN},
-    {"seeds", "N", "how many seeds (default: 10 more than top); each candidate's own is always there",
-     OW_PLAIN},
+    {"seeds", "N", "how many seeds (default: the notable ones, up to 5 more than top)", OW_PLAIN},
     {"layer", "NAME", "the layer of the candidates (default: genes)", OW_A_LAYER},
     {0},
 };
@@ -242,15 +264,17 @@ const OwCommand ow_graph_commands[] = {
      .usage = "",
      .summary = "the seeds, the top candidates and the nodes that connect them",
      .details =
-         "It takes the top 20 candidates, the strongest path to each from a seed, the seeds that feed them "
+         "It takes the top 20 candidates, the heaviest seeds, the seeds that feed the candidates "
          "most, and single nodes that tie stray parts to the rest. Every edge between these nodes is "
-         "listed with the networks that hold it.\n"
+         "listed with the networks that hold it. With gene=, it is that gene and 20 of its neighbours, and "
+         "needs no seeds.\n"
          "After \">\", a name that ends in .graphml, .sif or .cyjs (Cytoscape JSON) gives a graph file. "
          "GraphML and Cytoscape JSON carry each node's kind, role, rank, score, module and position; "
          "beside a SIF file, save rows=nodes as a table.",
      .example = "cancer \"Breast cancer\"; subnet top=10 rows=nodes; subnet > breast.graphml",
      .options =
          (const OwOption[]){{"rows", "edges|nodes", "what the table lists (default: edges)", OW_A_CHOICE},
+                            {"gene", "GENE", "this gene's neighbourhood instead", OW_A_GENE},
                             {0}},
      .shared_options = subnet_options,
      .flags = OW_OWN_OUTPUT,

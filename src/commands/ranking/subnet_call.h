@@ -1,10 +1,18 @@
-/* The subnetwork of the present ranking, as `subnet`, `modules`, `plot` and `report` ask for it. */
+/* The subnetwork of the present ranking or of a gene, as commands and the explorer ask for it. */
 #pragma once
 
 #include "analysis/subnet/subnet.h"
 #include "shell/command.h"
 
-/* `top` is the number of candidates unless top= says otherwise; seeds= and layer= are read too. */
+enum { OW_SUBNET_TOP = 20 };
+
+/* Neither is laid out. Seeds from a signed list get their signs. */
+OwSubnet *ow_state_subnet(const OwState *state, const OwSubnetRequest *request, OwJob *job, GError **error);
+/* With or without seeds; it fails only if cancelled. See ow_subnet_around. */
+OwSubnet *ow_state_neighborhood(const OwState *state, OwMergedNode centre, size_t most, OwJob *job,
+                                GError **error);
+/* `top` is the number of candidates unless top= says otherwise; seeds=, layer= and gene= are read too. */
 OwSubnet *ow_call_subnet(const OwCall *call, size_t top, GError **error);
 
-enum { OW_SUBNET_TOP = 20 };
+/* Lays it out and writes it to the call's output, with a note. See ow_save_subnet. */
+bool ow_call_save_graph(const OwCall *call, OwSubnet *subnet, const OwTable *nodes, GError **error);
