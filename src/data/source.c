@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FIRST_CAPACITY = 64, CHUNK_BYTES = 4096 };
+enum { FIRST_CAPACITY = 64, CHUNK_BYTES = 4096, MOST_REASONS = 16 };
 
 static void free_relation(void *data)
 {
@@ -54,6 +54,9 @@ static void clear_source(void *data)
     g_free(source->name);
     g_free(source->path);
     g_free(source->format);
+    g_free(source->inferred_option);
+    g_clear_pointer(&source->skipped, g_ptr_array_unref);
+    g_clear_pointer(&source->other_files, g_ptr_array_unref);
     g_strfreev(source->command);
     g_ptr_array_unref(source->relations);
     g_ptr_array_unref(source->report);
@@ -275,12 +278,60 @@ void ow_source_drop(OwSource *source, size_t line, const char *reason, const cha
     g_array_append_val(source->drops, drop);
 }
 
+void ow_source_add_other_file(OwSource *source, const char *path)
+{
+    if (!source->other_files)
+        source->other_files = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(source->other_files, g_strdup(path));
+}
+
 void ow_source_report(OwSource *source, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_ptr_array_add(source->report, g_strdup_vprintf(format, arguments));
     va_end(arguments);
+}
+
+static void append_drops(GString *line, const GArray *drops)
+{
+    const char *reasons[MOST_REASONS];
+    size_t counts[MOST_REASONS] = {0};
+    unsigned kinds = 0;
+    for (unsigned i = 0; i < drops->len; i++) {
+        const char *reason = g_array_index(drops, OwDrop, i).reason;
+        unsigned kind = 0;
+        while (kind < kinds && reasons[kind] != reason)
+            kind++;
+        if (kind == kinds && kinds < MOST_REASONS)
+            reasons[kinds++] = reason;
+        if (kind < kinds)
+            counts[kind]++;
+    }
+    for (unsigned kind = 0; kind < kinds; kind++)
+        g_string_append_printf(line, "%s %zu (%s)", kind ? "," : "; dropped", counts[kind], reasons[kind]);
+}
+
+char *ow_source_summary(const OwSource *source)
+{
+    GString *line = g_string_new(source->report->len ? (char *)source->report->pdata[0] : source->format);
+    append_drops(line, source->drops);
+    for (unsigned i = 1; i < source->report->len; i++)
+        g_string_append_printf(line, "; %s", (const char *)source->report->pdata[i]);
+    return g_string_free(line, false);
+}
+
+void ow_source_rename(OwSource *source, const char *name)
+{
+    for (unsigned i = 0; i < source->relations->len; i++) {
+        OwRelation *relation = source->relations->pdata[i];
+        if (g_str_equal(relation->name, source->name)) {
+            g_free(relation->name);
+            relation->name = g_strdup(name);
+        }
+    }
+    g_free(source->name);
+    source->name = g_strdup(name);
 }
 
 bool ow_source_check_size(const OwSource *source, GError **error)

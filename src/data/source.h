@@ -56,6 +56,12 @@ typedef struct {
     const char *detail;
 } OwDrop;
 
+/* A file of a folder or archive that was not loaded. */
+typedef struct {
+    char *path; /* ARCHIVE/MEMBER inside an archive */
+    char *cause;
+} OwSkipped;
+
 struct OwSource {
     char *name;   /* what `layers` and `unload` call it */
     char *path;   /* absolute: the file, or the archive that held it; NULL for standard input */
@@ -63,12 +69,19 @@ struct OwSource {
     /* The words of the command that made it, paths absolute: `save` writes them out again.
      * Sources that came from one folder or archive have equal words. */
     GStrv command;
-    GPtrArray *relations; /* OwRelation */
-    GPtrArray *report;    /* lines for the user: what was read, merged and dropped */
-    size_t line;          /* the line being read: new names and self-pairs remember it */
-    bool derives;         /* it has no content, but asks the dataset for the similarity layers */
-    int64_t loaded_at;    /* g_get_real_time() */
-    void *settings;       /* a project's own */
+    GPtrArray *relations;   /* OwRelation */
+    GPtrArray *report;      /* lines for the user: what was read, merged and dropped */
+    GPtrArray *other_files; /* the absolute paths of files besides `path` that shaped it; or NULL */
+    GPtrArray *skipped;     /* OwSkipped, shared by the sources of one folder or archive; or NULL */
+    char *inferred_option;  /* the option that other files' names settled, which a script must spell out; or
+                               NULL */
+    bool has_named_columns; /* it has those that the options of `load` named */
+    size_t line;            /* the line being read: new names and self-pairs remember it */
+    bool derives;           /* it has no content, but asks the dataset for the similarity layers */
+    bool
+        computed; /* a command made it: a loaded column with the name of one of its own becomes loaded_NAME */
+    int64_t loaded_at; /* g_get_real_time() */
+    void *settings;    /* a project's own */
     GDestroyNotify free_settings;
 
     GPtrArray *names;      /* OwNames, one per layer */
@@ -106,6 +119,11 @@ void ow_source_add_alias(OwSource *source, const char *layer, const char *alias,
 /* Records a row that was left out, for `dropped` to list and the report to count by reason. */
 void ow_source_drop(OwSource *source, size_t line, const char *reason, const char *detail);
 void ow_source_report(OwSource *source, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void ow_source_add_other_file(OwSource *source, const char *path);
+/* One line: its format and size, what was dropped and why, and the rest of its report. */
+char *ow_source_summary(const OwSource *source);
+/* Also renames the relations that are called after the source. Only before the source is shared. */
+void ow_source_rename(OwSource *source, const char *name);
 /* Fails once the source is past OW_MAX_NAMES in a layer or OW_MAX_PAIRS in all. Cheap enough to call often.
  */
 bool ow_source_check_size(const OwSource *source, GError **error);

@@ -51,7 +51,8 @@ static inline char *read_as(const char *path, const char *option)
     if (option)
         g_hash_table_insert(options, words[0], words[1]);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) groups = ow_load((const char *[]){path, NULL}, options, NULL, &error);
+    g_autoptr(GPtrArray) groups =
+        ow_load((const char *[]){path, NULL}, (OwLoadSettings){.options = options}, NULL, &error);
     if (!groups)
         return g_strconcat("refused: ", error->message, NULL);
     GString *text = g_string_new(NULL);

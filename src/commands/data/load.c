@@ -7,37 +7,14 @@
 #include "base/text.h"
 #include "commands/data/load_list.h"
 #include "io/formats/load.h"
+#include "shell/workspace.h"
 
-enum { MOST_REASONS = 16, MOST_REPORTS = 40, MOST_SOURCES = 20000 };
-
-static void append_drops(GString *line, const GArray *drops)
-{
-    const char *reasons[MOST_REASONS];
-    size_t counts[MOST_REASONS] = {0};
-    unsigned kinds = 0;
-    for (unsigned i = 0; i < drops->len; i++) {
-        const char *reason = g_array_index(drops, OwDrop, i).reason;
-        unsigned kind = 0;
-        while (kind < kinds && reasons[kind] != reason)
-            kind++;
-        if (kind == kinds && kinds < MOST_REASONS)
-            reasons[kinds++] = reason;
-        if (kind < kinds)
-            counts[kind]++;
-    }
-    for (unsigned kind = 0; kind < kinds; kind++)
-        g_string_append_printf(line, "%s %zu (%s)", kind ? "," : "; dropped", counts[kind], reasons[kind]);
-}
+enum { MOST_REPORTS = 40, MOST_SOURCES = 20000 };
 
 static void report(const OwSource *source, OwJob *job)
 {
-    g_autoptr(GString) line = g_string_new(source->name);
-    g_string_append_printf(line, ": %s",
-                           source->report->len ? (char *)source->report->pdata[0] : source->format);
-    append_drops(line, source->drops);
-    for (unsigned i = 1; i < source->report->len; i++)
-        g_string_append_printf(line, "; %s", (const char *)source->report->pdata[i]);
-    ow_job_note(job, "%s", line->str);
+    g_autofree char *summary = ow_source_summary(source);
+    ow_job_note(job, "%s: %s", source->name, summary);
 }
 
 /* A download from GDC has a file for each sample. */
@@ -72,7 +49,7 @@ static bool load_demo(OwCall *call, GError **error)
     g_autofree char *folder = ow_data_path("demo", error);
     OwJob quiet = {.parent = call->job};
     g_autoptr(GPtrArray) groups =
-        folder ? ow_load((const char *[]){folder, NULL}, NULL, &quiet, error) : NULL;
+        folder ? ow_load((const char *[]){folder, NULL}, (OwLoadSettings){0}, &quiet, error) : NULL;
     if (!groups)
         return false;
     if (!call->state->demo && call->state->scene->data->sources->len > 0)
@@ -149,7 +126,11 @@ bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, G
         g_strv_builder_add(builder, g_str_equal(paths[i], "-") ? "-" : path);
     }
     g_auto(GStrv) absolute = g_strv_builder_end(builder);
-    g_autoptr(GPtrArray) groups = ow_load((const char *const *)absolute, options, call->job, error);
+    const OwState *state = call->next ? call->next : call->state;
+    const GPtrArray *loaded = state->demo ? NULL : state->scene->data->sources;
+    g_autoptr(GPtrArray) groups =
+        ow_load((const char *const *)absolute, (OwLoadSettings){options, loaded, ow_call_listed_files(call)},
+                call->job, error);
     if (!groups)
         return false;
 
@@ -163,10 +144,9 @@ bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, G
     if (site && !check_site(fresh, site, error))
         return false;
 
-    const OwState *state = call->next ? call->next : call->state;
     if (state->demo)
         ow_job_note(call->job, "your data replaces the demo");
-    g_autoptr(GPtrArray) sources = ow_sources_copy(state->demo ? NULL : state->scene->data->sources);
+    g_autoptr(GPtrArray) sources = ow_sources_copy(loaded);
     for (unsigned i = 0; i < groups->len; i++)
         ow_sources_add(sources, groups->pdata[i], absolute[i], options, call->job);
     /* Each file's links have a row for every sample, so memory grows as files times samples. */
@@ -192,11 +172,19 @@ static bool check_options(const OwCall *call, GError **error)
         return ow_fail(error, "name= needs a name, without \"/\"");
     if (name && call->arg_count > 1)
         return ow_fail(error, "name= is for one path; load the paths one at a time");
+    const char *keep = ow_call_text(call, "keep");
+    if (keep &&
+        !g_regex_match_simple("^((germline|uncalled|redacted|failed|all)(,|$))+$", keep, G_REGEX_CASELESS, 0))
+        return ow_fail(error, "keep=%s: list some of germline, uncalled, redacted and failed, or say all",
+                       keep);
+    if (!ow_call_text(call, "from") != !ow_call_text(call, "to"))
+        return ow_fail(error, "from= and to= go together: they name the columns at the two ends of an edge");
     double number = 0;
     unsigned choice = 0;
     return ow_call_number(call, "min", 0, G_MAXFLOAT, &number, error) &&
            ow_call_number(call, "threshold", 0, G_MAXFLOAT, &number, error) &&
-           ow_call_choice(call, "type", &choice, error) && ow_call_choice(call, "support", &choice, error);
+           ow_call_choice(call, "kind", &choice, error) && ow_call_choice(call, "type", &choice, error) &&
+           ow_call_choice(call, "support", &choice, error);
 }
 
 static bool run_load(OwCall *call, GError **error)
@@ -230,6 +218,19 @@ static bool run_unload(OwCall *call, GError **error)
 static const OwOption load_options[] = {
     {"as", "gene-gene|sample-gene|cancer-gene|mirna-disease|A-B|complexes|genesets",
      "the layers of the first two columns, for a file with no header; or what a GMT file holds", OW_PLAIN},
+    {"kind", "mutation|copy-number|fusion|methylation",
+     "what a cohort's alterations are, if the file does not say", OW_A_CHOICE},
+    {"sample", "COLUMN|file", "the column of samples, by heading or number; or the file is one sample",
+     OW_PLAIN},
+    {"gene", "COLUMN", "the column of genes; two for fusions; alone, it makes a gene set", OW_PLAIN},
+    {"class", "COLUMN|none", "the column that says what each alteration is, such as missense", OW_PLAIN},
+    {"patient", "COLUMN|none", "the column that holds each sample's patient", OW_PLAIN},
+    {"from", "COLUMN", "one end of each edge", OW_PLAIN},
+    {"to", "COLUMN", "the other end of each edge", OW_PLAIN},
+    {"weight", "COLUMN,...|none", "the weights of edges, or the values of a cohort", OW_PLAIN},
+    {"where", "COLUMN=VALUE|all", "read only these rows; also with != < or >, and several joined by &",
+     OW_PLAIN},
+    {"keep", "germline|uncalled|redacted|failed|all", "calls that are otherwise left out", OW_PLAIN},
     {"name", "NAME", "what to call the file; for a folder or archive, a prefix", OW_PLAIN},
     {"member", "PATTERN",
      "read the files whose names match, such as *.maf.gz, in an archive or at any depth of a folder",
@@ -237,10 +238,11 @@ static const OwOption load_options[] = {
     {"min", "SCORE", "leave out weaker edges; for STRING, 0.7 and 700 mean the same", OW_PLAIN},
     {"species", "human|all|NAME", "by name or taxonomy id; the default is human", OW_PLAIN},
     {"type", "physical|genetic|all", "BioGRID's interactions; the default is physical", OW_A_CHOICE},
-    {"variants", "nonsilent|all|CLASS,...", "the variant classes of a MAF; the default is nonsilent",
+    {"variants", "nonsilent|all|CLASS,...", "the classes of mutations that count; the default is nonsilent",
      OW_PLAIN},
-    {"support", "functional|all", "miRTarBase's support types; the default is functional", OW_A_CHOICE},
-    {"threshold", "VALUE", "the size from which a methylation value is an alteration", OW_PLAIN},
+    {"support", "functional|all", "all keeps miRTarBase's non-functional rows and NPInter's predicted ones",
+     OW_A_CHOICE},
+    {"threshold", "VALUE", "the size from which a value is an alteration; 1 counts single copies", OW_PLAIN},
     {"site", "COLUMN", "the column that holds each sample's site", OW_PLAIN},
     {0},
 };

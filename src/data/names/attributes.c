@@ -28,18 +28,31 @@ static int widest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+/* A column that a command computed, such as subtype, must not blend with a loaded one of that name. */
+static const char **column_for(const OwJoin *join, OwLayer *layer, const OwSource *source, const char *key)
+{
+    for (unsigned s = 0; s < join->sources->len && !source->computed; s++) {
+        const OwSource *other = join->sources->pdata[s];
+        if (other->computed && ow_source_find_attribute(other, layer->name, key)) {
+            g_autofree char *renamed = g_strconcat("loaded_", key, NULL);
+            return ow_layer_column(layer, g_string_chunk_insert_const(join->data->texts, renamed));
+        }
+    }
+    return ow_layer_column(layer, key);
+}
+
 /* Fills the gaps in the layer's column. Returns how often it had another value already.
  * `offered` is room for a value per node, and is empty before and after. */
-static size_t take_offer(const OwJoin *join, OwLayer *layer, const OwAttribute *attribute,
-                         const char **offered)
+static size_t take_offer(const OwJoin *join, OwLayer *layer, const Offer *offer, const char **offered)
 {
+    const OwAttribute *attribute = offer->attribute;
     const uint32_t *nodes = ow_join_nodes_of(join, attribute->names);
     for (uint32_t i = 0; i < attribute->values->len; i++) {
         const char *value = attribute->values->pdata[i];
         if (value && nodes[i] != OW_NONE && (!offered[nodes[i]] || strcmp(value, offered[nodes[i]]) < 0))
             offered[nodes[i]] = value;
     }
-    const char **values = ow_layer_column(layer, attribute->key);
+    const char **values = column_for(join, layer, offer->source, attribute->key);
     size_t overruled = 0;
     for (const uint32_t *node = nodes; node < nodes + attribute->values->len; node++) {
         if (*node == OW_NONE || !offered[*node])
@@ -70,7 +83,7 @@ void ow_join_attributes(OwJoin *join, unsigned index)
     g_autofree const char **offered = g_new0(const char *, layer->count + 1);
     for (unsigned i = 0; i < offers->len; i++) {
         const Offer *offer = &g_array_index(offers, Offer, i);
-        size_t overruled = take_offer(join, layer, offer->attribute, offered);
+        size_t overruled = take_offer(join, layer, offer, offered);
         if (index == OW_SAMPLE && overruled > 0)
             ow_join_note(join, "%s: %zu sample%s keep the %s that a file with more samples gives",
                          offer->source->name, overruled, ow_plural(overruled), offer->attribute->key);
@@ -133,7 +146,8 @@ static void share_rows(OwJoin *join, const OwSource *source, const OwNames *name
             const char *value = attribute->values->pdata[row];
             if (!value || key_of[row] == OW_NONE)
                 continue;
-            values = values ? values : ow_layer_column(ow_join_layer(join, OW_SAMPLE), attribute->key);
+            values =
+                values ? values : column_for(join, ow_join_layer(join, OW_SAMPLE), source, attribute->key);
             for (uint32_t entry = samples->start[key_of[row]]; entry < samples->start[key_of[row] + 1];
                  entry++)
                 if (!values[samples->column[entry]])

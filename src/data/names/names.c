@@ -104,6 +104,14 @@ OwNames *ow_names_new(const char *layer, const size_t *line)
     return names;
 }
 
+void ow_names_respell(OwNames *names, const char *const *texts)
+{
+    for (uint32_t index = 0; index < names->count; index++)
+        names->entries[index] = (Entry){key_of(texts[index], strlen(texts[index])),
+                                        g_string_chunk_insert(names->texts, texts[index])};
+    resize(names, names->bits);
+}
+
 void ow_names_free(OwNames *names)
 {
     g_free(names->slots);

@@ -18,6 +18,9 @@ uint32_t ow_names_find(const OwNames *names, const char *name, size_t length);
 uint32_t ow_names_add_folded(OwNames *names, const char *name);
 uint32_t ow_names_find_folded(const OwNames *names, const char *name);
 
+/* Gives each name a new text, and keeps its index. */
+void ow_names_respell(OwNames *names, const char *const *texts);
+
 uint32_t ow_names_count(const OwNames *names);
 /* Valid for as long as the set is. */
 const char *ow_names_text(const OwNames *names, uint32_t index);

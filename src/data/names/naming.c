@@ -150,7 +150,10 @@ OwResolved ow_naming_resolve(const OwNaming *naming, const char *name)
     OwMeaning meaning = ow_aliases_meaning(naming->aliases, name);
     OwBarcode barcode;
     if (naming->rule == OW_BY_SYMBOL && !meaning.name) {
-        resolved.owned = ow_unversioned_id(name);
+        resolved.owned = ow_undecorated_symbol(name);
+        resolved.undecorated = resolved.owned != NULL;
+        if (!resolved.owned)
+            resolved.owned = ow_unversioned_id(name);
         meaning = resolved.owned ? ow_aliases_meaning(naming->aliases, resolved.owned) : meaning;
     } else if (naming->rule == OW_BY_MIRNA_STEM && !meaning.name) {
         resolved.owned = ow_mirna_stem(name);

@@ -23,9 +23,10 @@ typedef struct OwNaming {
 } OwNaming;
 
 typedef struct {
-    const char *key; /* equal, but for letter case, for all names of a node; NULL for normal tissue */
-    bool listed;     /* a table has it, and `key` is the table's spelling */
-    bool loosely;    /* by its words alone */
+    const char *key;  /* equal, but for letter case, for all names of a node; NULL for normal tissue */
+    bool listed;      /* a table has it, and `key` is the table's spelling */
+    bool loosely;     /* by its words alone */
+    bool undecorated; /* the key is the name without the id that followed it */
     const char *rivals[2];
     char *owned;
 } OwResolved;

@@ -17,6 +17,7 @@ typedef struct {
     GArray *spellings; /* Spelling, one per key */
     bool renamed;      /* some name is not its own key */
     bool respelled;    /* some node is not shown as its key */
+    unsigned placeholders;
 } Numbering;
 
 /* Id tables and clinical tables describe genes and samples, but add none. */
@@ -39,6 +40,8 @@ static uint32_t add_key(Numbering *numbering, const char *name, const OwResolved
 {
     bool by_table = resolved->listed || (resolved->rivals[0] && !resolved->owned);
     Spelling offer = {by_table ? resolved->key : name, resolved->listed, false};
+    if (resolved->undecorated && !resolved->listed)
+        offer.text = g_string_chunk_insert(numbering->join->data->texts, resolved->owned);
     numbering->respelled = numbering->respelled || offer.text != resolved->key;
     numbering->renamed = numbering->renamed || name != resolved->key;
     uint32_t key = ow_names_add_folded(numbering->layer->naming->keys, resolved->key);
@@ -99,6 +102,11 @@ static void add_keys(Numbering *numbering, const OwSource *source, const OwNames
     bool as_given = ow_source_is_as_given(source);
     for (uint32_t i = 0; i < ow_names_count(names); i++) {
         const char *name = ow_names_text(names, i);
+        if (numbering->layer->naming->rule == OW_BY_BARCODE && ow_is_placeholder_sample(name)) {
+            keys[i] = add_key(numbering, source->name, &(OwResolved){.key = source->name});
+            numbering->placeholders++;
+            continue;
+        }
         g_auto(OwResolved) resolved =
             as_given ? (OwResolved){.key = name} : ow_naming_resolve(numbering->layer->naming, name);
         keys[i] = resolved.key ? add_key(numbering, name, &resolved) : OW_NONE;
@@ -146,7 +154,7 @@ static void note_joins(OwJoin *join, const OwLayer *layer, const OwSource *sourc
     uint32_t example = 0;
     for (uint32_t i = 0; i < ow_names_count(names); i++) {
         const char *name = ow_names_text(names, i);
-        if (nodes[i] == OW_NONE || name == layer->names[nodes[i]] ||
+        if (nodes[i] == OW_NONE || name == layer->names[nodes[i]] || ow_is_placeholder_sample(name) ||
             ow_same_name(name, layer->names[nodes[i]]))
             continue;
         if (joined++ == 0 || strcmp(name, ow_names_text(names, example)) < 0)
@@ -174,6 +182,10 @@ void ow_join_nodes(OwJoin *join, unsigned index)
             add_keys(&numbering, join->sources->pdata[s], names);
     }
     number_nodes(&numbering);
+    if (numbering.placeholders > 0)
+        ow_join_note(join,
+                     "%u sample%s with a placeholder for a barcode, such as TUMOR, took the name of the file",
+                     numbering.placeholders, ow_plural(numbering.placeholders));
     for (unsigned s = 0; s < join->sources->len; s++) {
         const OwNames *names = ow_source_find_names(join->sources->pdata[s], layer->name);
         if (!names)

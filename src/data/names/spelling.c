@@ -122,6 +122,16 @@ char *ow_patient_of_sample(const char *name)
     return NULL;
 }
 
+bool ow_is_placeholder_sample(const char *name)
+{
+    static const char *const PLACEHOLDERS[] = {OW_PLACEHOLDER_SAMPLE, "TUMOUR", "__UNKNOWN__", "UNKNOWN",
+                                               "SAMPLE"};
+    for (size_t i = 0; i < G_N_ELEMENTS(PLACEHOLDERS); i++)
+        if (g_ascii_strcasecmp(name, PLACEHOLDERS[i]) == 0)
+            return true;
+    return false;
+}
+
 /* The months that gene symbols resemble, and two of them in German. */
 static bool skip_month(const char **text)
 {
@@ -183,6 +193,21 @@ char *ow_unversioned_id(const char *name)
     const char *dot = strchr(name, '.');
     OwShape shape = dot ? ow_gene_shape(name) : OW_SYMBOL;
     return shape == OW_ENSEMBL_ID || shape == OW_ENTREZ_ID ? g_strndup(name, (size_t)(dot - name)) : NULL;
+}
+
+char *ow_undecorated_symbol(const char *name)
+{
+    static const char *const BRACKETS[][2] = {{" (", ")"}, {"\u00a0(", ")"}, {"|", ""}, {"..", "."}};
+    size_t length = strcspn(name, " |.\xc2");
+    for (size_t i = 0; i < G_N_ELEMENTS(BRACKETS) && name[length] && g_ascii_isalpha(name[0]); i++) {
+        const char *at = name + length;
+        if (!skip(&at, BRACKETS[i][0]))
+            continue;
+        skip(&at, "ENSG");
+        if (count_digits(at) > 0 && strcmp(at + count_digits(at), BRACKETS[i][1]) == 0)
+            return g_strndup(name, length);
+    }
+    return NULL;
 }
 
 static int compare_words(const void *a, const void *b)

@@ -19,6 +19,11 @@ bool ow_is_normal_tissue(const OwBarcode *barcode);
 /* The patient that a sample's name holds, as those of TCGA, TARGET and MSK-IMPACT do; otherwise NULL. */
 char *ow_patient_of_sample(const char *name);
 
+/* What callers write when they are not told the sample's name. Each file that has one is a sample of its own.
+ */
+#define OW_PLACEHOLDER_SAMPLE "TUMOR"
+bool ow_is_placeholder_sample(const char *name);
+
 /* Such as 2-Sep, Mar-01, 2021-09-02 and 9/2/2021: what spreadsheets make of SEPT2 and MARCH1. */
 bool ow_is_date(const char *name);
 
@@ -26,6 +31,9 @@ typedef enum { OW_SYMBOL, OW_STRING_ID, OW_ENSEMBL_ID, OW_ENTREZ_ID, OW_OTHER_ID
 OwShape ow_gene_shape(const char *name);
 /* ENSG00000141510 for ENSG00000141510.17, and 7157 for 7157.0; otherwise NULL. */
 char *ow_unversioned_id(const char *name);
+
+/* TP53 for DepMap's "TP53 (7157)", Firehose's "TP53|7157" and R's "TP53..7157."; otherwise NULL. */
+char *ow_undecorated_symbol(const char *name);
 
 /* The words in one order, without punctuation or plurals: "Neoplasms, Breast" equals "breast neoplasm". */
 char *ow_disease_words(const char *name);

@@ -45,6 +45,16 @@ bool ow_class_counts(unsigned meaning)
     return meaning > OW_SILENT && meaning < OW_CLASSES;
 }
 
+OwClass ow_class_upstream_of(const char *gene)
+{
+    return g_ascii_strcasecmp(gene, "TERT") == 0 ? OW_PROMOTER : OW_NONCODING;
+}
+
+OwClass ow_class_of_shallow(const char *word)
+{
+    return ow_text_is(word, "gain") ? OW_AMPLIFICATION : OW_DELETION;
+}
+
 static unsigned meaning_of(const char *word)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(VOCABULARY); i++)

@@ -17,3 +17,6 @@ enum {
 unsigned ow_class_of_words(const char *text);
 /* Whether the field counts a gene as altered by it. */
 bool ow_class_counts(unsigned meaning);
+/* What OW_WORD_UPSTREAM is in this gene, and what a word of OW_WORD_SHALLOW is if it counts. */
+OwClass ow_class_upstream_of(const char *gene);
+OwClass ow_class_of_shallow(const char *word);

@@ -1,5 +1,6 @@
 /* Tables that describe samples, patients or COSMIC's classes of tumor: each column becomes an attribute. */
-#include "io/formats/format.h"
+#include "io/formats/columns.h"
+#include "io/formats/doubts.h"
 
 enum { MOST_COLUMNS = 2000 };
 
@@ -20,6 +21,16 @@ static bool recognise_clinical(OwReading *reading)
     if (ow_reading_names_samples(reading) && header->count < 4 && repeats_a_sample(reading))
         return false;
     return first && header->count > 1 && header->count <= MOST_COLUMNS && first->count > 1;
+}
+
+static bool recognise_by_first_column(OwReading *reading)
+{
+    const OwRow *header = reading->sheet.header;
+    reading->places[0] = ow_named_column(reading, "sample", 0);
+    if (ow_reading_is_described(reading))
+        return header && reading->places[0] != OW_ABSENT && ow_reading_names(reading, "sample") &&
+               !ow_reading_names(reading, "gene") && recognise_clinical(reading);
+    return recognise_clinical(reading) && ow_rows_are_named_by_samples(reading);
 }
 
 static bool begin_table(OwReading *reading, GError **error G_GNUC_UNUSED)
@@ -43,9 +54,7 @@ static bool read_description(OwReading *reading, const OwRow *row, GError **erro
 {
     const OwRow *header = reading->sheet.header;
     if (row->count > header->width)
-        return ow_row_fail(row, error,
-                           "%zu cells, but the header has %zu; quote a cell that holds the separator",
-                           row->count, header->width);
+        return ow_reading_fail_wide_row(reading, row, error);
     if (ow_cell_is_missing(ow_row_column(row, 0)))
         return ow_reading_drop(reading, row, "a missing name");
     uint32_t node = ow_names_add_cell(reading->samples, ow_row_column(row, 0));
@@ -53,7 +62,7 @@ static bool read_description(OwReading *reading, const OwRow *row, GError **erro
     for (size_t place = 0; place < header->count; place++) {
         const char *key = header->cells[place].text + (place == 0 && header->comment);
         OwCell cell = ow_row_cell(row, place);
-        if (place != reading->places[0] && !ow_text_is(key, "|site|patient") &&
+        if (place != reading->places[0] && !ow_text_is(key, "|unnamed*|site|patient") &&
             !(cell.text[0] == '[' &&
               ow_text_is(cell.text, "not available|not applicable|not evaluated|unknown")))
             ow_reading_describe(reading, reading->samples, node, key, cell);
@@ -71,8 +80,8 @@ static bool check_one_row_each(OwReading *reading, GError **error)
     if (!conflicts || (reading->alone && reading->sheet.header->count > 3 && reading->rows <= 2 * described))
         return true;
     return ow_unusable(error,
-                       "%s: unknown layout: a clinical table has one row for each %s, and a cohort has a "
-                       "column called gene",
+                       "%s: unknown layout: a clinical table has one row for each %s; if this is a cohort, "
+                       "name its column of genes with gene=",
                        reading->sheet.row.file, ow_names_layer(reading->samples));
 }
 
@@ -83,6 +92,9 @@ const OwFormat ow_clinical_formats[] = {
     {"clinical table of patients", .evidence = OW_BY_LOOSE_HEADER, .columns = {OW_PATIENT_HEADINGS},
      .whole_rows = true, .recognise = recognise_clinical, .begin = begin_table, .read_row = read_description,
      .finish = check_one_row_each},
+    {"clinical table", .evidence = OW_BY_LOOSE_HEADER, .columns = {"*"}, .takes_columns = true,
+     .whole_rows = true, .recognise = recognise_by_first_column, .begin = begin_table,
+     .read_row = read_description, .finish = check_one_row_each},
     {"COSMIC classification", .evidence = OW_BY_LOOSE_HEADER,
      .columns = {"cosmic phenotype id", "primary site"}, .whole_rows = true, .begin = begin_table,
      .read_row = read_description},

@@ -41,7 +41,19 @@ static bool read_morbid_row(OwReading *reading, const OwRow *row, GError **error
     return link_disease(reading, row, id, g_strstrip(g_strdelimit(name, "{}[]?", ' ')), ow_cell_of(gene));
 }
 
-enum { DISEASE, TERM, QUALIFIER, TITLE, DATABASE };
+enum { DISEASE, TERM, QUALIFIER, TITLE, DATABASE, FREQUENCY };
+
+/* 0/5, 0%, or the term "Excluded". */
+static bool is_zero_frequency(const char *frequency)
+{
+    return g_str_has_prefix(frequency, "0/") || g_str_has_prefix(frequency, "0 of ") ||
+           g_str_equal(frequency, "0%") || g_str_equal(frequency, "HP:0040285");
+}
+
+#define ABSENT_FILTER(column)                                                                                \
+    {                                                                                                        \
+        "a phenotype that is absent", column, .drops = is_zero_frequency                                     \
+    }
 
 /* OMIM's titles may be like "#100050 MAIN TITLE;;OTHER TITLE". */
 static char *main_title(const char *title)
@@ -68,14 +80,16 @@ const OwFormat ow_disease_formats[] = {
      .from = "disease", .to = "gene", .read_row = read_morbid_row},
     {"HPO genes_to_disease", .columns = {"disease id", "gene symbol", "association type"}, .from = "disease",
      .to = "gene"},
-    {"HPO genes_to_phenotype", .columns = {"disease id", "hpo id", "gene symbol"}, .from = "disease",
-     .to = "phenotype"},
-    {"HPO annotations", .columns = {"database id", "hpo id", "?qualifier", "?disease name", "?db"},
-     .filters = {{"annotated NOT", QUALIFIER, .drop = "not"}}, .from = "disease", .to = "phenotype",
-     .read_row = read_annotation},
+    {"HPO genes_to_phenotype", .columns = {"disease id", "hpo id", "gene symbol", "?frequency"},
+     .filters = {ABSENT_FILTER(3)}, .from = "disease", .to = "phenotype"},
+    {"HPO annotations",
+     .columns = {"database id", "hpo id", "?qualifier", "?disease name", "?db", "?frequency"},
+     .filters = {{"annotated NOT", QUALIFIER, .drop = "not"}, ABSENT_FILTER(FREQUENCY)}, .from = "disease",
+     .to = "phenotype", .read_row = read_annotation},
     {"HPO annotations", .evidence = OW_BY_PATTERN, .pattern = "[a-z]+\t\\d+\t[^\t]*\t[^\t]*\tHP:\\d+\t",
-     .columns = {"disease", "term", "qualifier", "title", "database"}, .places = {1, 4, 3, 2, 0},
-     .filters = {{"annotated NOT", QUALIFIER, .drop = "not"}}, .from = "disease", .to = "phenotype",
-     .read_row = read_annotation},
+     .columns = {"disease", "term", "qualifier", "title", "database", "?frequency"},
+     .places = {1, 4, 3, 2, 0, 8},
+     .filters = {{"annotated NOT", QUALIFIER, .drop = "not"}, ABSENT_FILTER(FREQUENCY)}, .from = "disease",
+     .to = "phenotype", .read_row = read_annotation},
     {0},
 };

@@ -2,14 +2,18 @@
 #pragma once
 
 #include "io/formats/format.h"
+#include "io/text/word_cache.h"
+
+typedef struct {
+    const OwFilter *filter;
+    char *keep;
+    char *example; /* the first value that it dropped */
+    OwWordCache passes;
+} OwActiveFilter;
 
 typedef struct {
     unsigned count;
-    struct {
-        const OwFilter *filter;
-        char *keep;
-        char *example; /* the first value that it dropped */
-    } active[OW_MAX_FILTERS];
+    OwActiveFilter *active;
 } OwSieve;
 
 OwSieve ow_sieve_for(const OwReading *reading);

@@ -1,25 +1,13 @@
-/* A format is a description: how it is recognised, its columns and its filters. format.c does the reading. */
+/* A format is a description: how it is recognised, its columns and its filters. read.c does the reading. */
 #pragma once
 
 #include "data/source.h"
+#include "io/formats/headings.h"
 #include "io/text/sheet.h"
 
-enum { OW_MAX_COLUMNS = 10, OW_MAX_FILTERS = 4 };
+enum { OW_MAX_COLUMNS = 20, OW_MAX_FILTERS = 5 };
 
-/* The usual headings of these columns. */
-#define OW_GENE_HEADINGS "gene|gene symbol|hugo symbol|symbol|gene name|genes|gene id"
-#define OW_SAMPLE_HEADINGS "sample|sample id|tumor sample barcode|sample name|barcode"
-#define OW_PATIENT_HEADINGS "patient|patient id|bcr patient barcode"
-#define OW_SITE_HEADINGS "site|cancer type|primary site|tumor type|tumour type|project id|cohort|cancer"
-#define OW_SIGNED_HEADINGS                                                                                   \
-    "weight|log2foldchange|log2fc|logfc|avg log2fc|avg logfc|fold change|lfc|score|stat|z|zscore|value"
-
-/* Variants that count, in the words of MAF and of the Sequence Ontology. */
-#define OW_NONSILENT                                                                                         \
-    "missense*|nonsense*|frame shift*|in frame*|splice site*|nonstop*|translation start site|start codon*|"  \
-    "stop codon*|de novo start*|stop gain*|stop los*|start los*|splice acceptor*|splice donor*|"             \
-    "disruptive inframe*|protein altering*|initiator codon*"
-
+typedef struct OwProfile OwProfile;
 typedef struct OwFormat OwFormat;
 
 /* How a file came to be read. */
@@ -28,6 +16,9 @@ typedef struct {
     GHashTable *options; /* of `load`; may be NULL */
     bool alone;          /* the user named this very file, not a folder that holds it */
     bool may_start_over; /* a format may take a short cut, and fail with OW_START_OVER if that proves wrong */
+    bool one_of_many;    /* several paths were named at once */
+    GHashTable *profiles;   /* optional: see study.h */
+    const GPtrArray *known; /* optional: sources whose names may show the layers of a file with no header */
 } OwRequest;
 
 /* One file being read. */
@@ -35,10 +26,17 @@ typedef struct {
     const OwFormat *format;
     OwSource *source;
     const OwRequest *request;
-    char *file; /* its base name, in lower case */
-    bool alone; /* neither in a folder nor in an archive */
-    char **as;  /* the words of as=; none if it was not given */
+    char *file;               /* its base name, in lower case */
+    bool alone;               /* neither in a folder nor in an archive */
+    char **as;                /* the words of as=; none if it was not given */
+    OwKind kind;              /* as kind=, a meta file or the columns give it; OW_KINDS if none does */
+    const OwProfile *profile; /* optional */
     OwSheet sheet;
+    size_t width;                         /* of the header, or else the first row */
+    unsigned named_options, used_options; /* see columns.h */
+    bool has_named_header;
+    GArray *conditions;            /* of where=; or NULL */
+    GArray *watched;               /* see doubts.h; or NULL */
     size_t places[OW_MAX_COLUMNS]; /* of the format's columns */
     const char *from, *to;         /* the layers of `relation`; `recognise` may set them */
     OwRelation *relation;
@@ -46,7 +44,9 @@ typedef struct {
     size_t site_place, patient_place;
     const OwAttribute *sites, *patients;
     double least; /* min= */
-    size_t rows, rows_dropped, unlisted_drops, below_least;
+    size_t rows, rows_dropped, unlisted_drops, below_least, unwanted;
+    const char *unit;    /* what `rows` counts */
+    bool has_ended;      /* what follows is another table */
     uint32_t last_first; /* files are mostly sorted, so the first name of a row tends to repeat */
     GString *item;       /* scratch space */
     size_t mirror_rows;  /* STRING's; `balance` is 0 if each has its match */
@@ -59,12 +59,14 @@ typedef struct {
 typedef struct {
     const char *reason; /* NULL ends the list */
     unsigned column;
-    const char *keep, *drop; /* one of the two */
-    const char *option;      /* optional: the key of `load` that keeps "all", or other values */
-    const char *usual;       /* optional: what that option calls the default */
+    const char *keep, *drop; /* one of these two, or `drops` */
+    bool (*drops)(const char *value);
+    const char *kept_by; /* optional: the word of keep= that turns it off */
+    const char *option;  /* optional: the key of `load` that keeps "all", or other values */
+    const char *usual;   /* optional: what that option calls the default */
 } OwFilter;
 
-#define OW_HUMAN "9606|9606.0|human|homo sapiens*|hsa"
+#define OW_HUMAN "9606|9606.0|taxid 9606*|human|homo sapiens*|hsa"
 #define OW_SPECIES_FILTER(index)                                                                             \
     {                                                                                                        \
         "another species", index, .keep = OW_HUMAN, .option = "species"                                      \
@@ -92,30 +94,32 @@ struct OwFormat {
     const char *from, *to; /* optional: the layers of the file's relation */
     double full_score;     /* optional: the weight that stands for 1 */
     bool any_layers;       /* as= overrides `from` and `to` */
+    bool takes_columns;    /* it is tried when options name the columns, and then even without a header */
+    unsigned own_columns;  /* instead of `columns`: the number of places that `recognise` sets */
     bool whole_rows;       /* it reads more cells than `columns` */
 
     /* All are optional. By default, each row links its first two columns. */
     bool (*recognise)(OwReading *reading);
     bool (*begin)(OwReading *reading, GError **error);
+    void (*see_row)(OwReading *reading, const OwRow *row); /* before the filters */
     bool (*read_row)(OwReading *reading, const OwRow *row, GError **error);
     bool (*finish)(OwReading *reading, GError **error);
 
-    /* For the few formats that are no tables. `magic` stands among their first bytes. */
-    const char *magic;
+    /* For the few formats that are no tables. `is_text` knows them by the stream's peeked bytes. */
+    bool (*is_text)(const OwStream *stream);
     const char *unit; /* what it has instead of rows */
     bool (*read_text)(OwReading *reading, OwStream *stream, GError **error);
 };
 
-extern const OwFormat ow_network_formats[], ow_cohort_formats[], ow_matrix_formats[], ow_clinical_formats[],
-    ow_disease_formats[], ow_ontology_formats[], ow_rna_formats[], ow_identifier_formats[],
-    ow_gene_set_formats[], ow_tidy_formats[];
+extern const OwFormat ow_network_formats[], ow_alteration_formats[], ow_study_formats[],
+    ow_interaction_formats[], ow_cx_formats[], ow_adjacency_formats[], ow_gene_table_formats[],
+    ow_matrix_formats[], ow_clinical_formats[], ow_disease_formats[], ow_ontology_formats[], ow_rna_formats[],
+    ow_identifier_formats[], ow_gene_set_formats[], ow_tidy_formats[];
 
-/* Fails with OW_UNUSABLE if the layout is unknown or nothing is left of it. */
-OwSource *ow_read_source(OwStream *stream, const OwRequest *request, GError **error);
-/* Sets the reading's format, header and places. */
-bool ow_recognise_table(OwReading *reading, GError **error);
-/* NULL if the stream is none of the formats that are no tables. */
-const OwFormat *ow_recognise_text(const OwReading *reading, const OwStream *stream);
+static inline size_t ow_format_columns(const OwFormat *format)
+{
+    return format->own_columns ? format->own_columns : g_strv_length((char **)format->columns);
+}
 
 /* What formats call. */
 const char *ow_reading_option(const OwReading *reading, const char *key);
@@ -124,15 +128,29 @@ void *ow_reading_new_state(OwReading *reading, size_t size, GDestroyNotify clear
 bool ow_reading_has_ending(const OwReading *reading, const char *ending);
 /* For `recognise`: a table of variants may have the columns of a table of genes. */
 bool ow_reading_has_no_samples(OwReading *reading);
-/* Also renames the relation that is called after the source. Only before the source is shared. */
-void ow_source_rename(OwSource *source, const char *name);
+/* Takes over a more exact name for the report. */
+void ow_reading_name_format(OwReading *reading, char *name);
+/* For a sheet's `on_skip`. */
+void ow_reading_skip(const OwRow *row, const char *reason, void *reading);
+bool ow_reading_fail_wide_row(const OwReading *reading, const OwRow *row, GError **error);
+/* The places (size_t) of the columns that are not among `used`, the first two, the site or the patient. */
+GArray *ow_reading_unused_columns(const OwReading *reading, const size_t *used, size_t used_count);
+void ow_reading_report_unused(OwReading *reading, const GArray *unused);
+/* For a cohort whose content does not show its kind. */
+void ow_reading_assume_kind(OwReading *reading);
+/* The name's index among the first ends of `reading->relation`; also sets `last_first`. */
+uint32_t ow_reading_first(OwReading *reading, OwCell name);
 /* Returns true, so that a reader of rows can end with it. */
 bool ow_reading_drop(OwReading *reading, const OwRow *row, const char *reason);
 /* The two ends of a row in `reading->relation`. False, and the row is dropped, if one is missing
  * or they are the same. */
 bool ow_reading_ends(OwReading *reading, const OwRow *row, OwCell from, OwCell to, uint32_t ends[2]);
 bool ow_reading_link(OwReading *reading, const OwRow *row, OwCell from, OwCell to);
-/* The same in a file that links several pairs of layers. */
+/* For a format whose edges are not simply cells of a row. Minds min=, and fails on a negative weight. */
+bool ow_reading_add_edge(OwReading *reading, const char *from, const char *to, double weight, GError **error);
+/* Fails if no such edge was kept. */
+bool ow_reading_check_edges(const OwReading *reading, const char *file, GError **error);
+/* ow_reading_link in a file that links several pairs of layers. */
 bool ow_reading_link_layers(OwReading *reading, const OwRow *row, const char *from_layer, OwCell from,
                             const char *to_layer, OwCell to);
 /* Sets an attribute, unless the cell is missing. */
@@ -149,6 +167,11 @@ static inline bool ow_reading_names_layers(const OwReading *reading)
 static inline bool ow_reading_names_samples(const OwReading *reading)
 {
     return g_strv_contains((const char *const *)reading->as, "sample");
+}
+
+static inline bool ow_is_chemical(OwCell name)
+{
+    return g_ascii_strncasecmp(name.text, "chebi:", strlen("chebi:")) == 0;
 }
 
 static inline uint32_t ow_names_add_cell(OwNames *names, OwCell cell)

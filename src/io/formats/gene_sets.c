@@ -118,6 +118,34 @@ static bool read_intogen_row(OwReading *reading, const OwRow *row, GError **erro
     return add_known_gene(reading, row, *ow_row_text(row, 1) ? set : "IntOGen", NULL, "intogen");
 }
 
+/* After the gene come the columns that may call it an oncogene and a tumor suppressor. */
+static bool add_gene_with_role(OwReading *reading, const OwRow *row, const char *set, const char *known)
+{
+    static const struct {
+        const char *subset, *words;
+    } ROLES[] = {{"oncogene", "yes|true|1|1.0|oncogene*"}, {"TSG", "yes|true|1|1.0|tsg|oncogene and tsg"}};
+    add_known_gene(reading, row, set, NULL, known);
+    for (unsigned i = 0; i < G_N_ELEMENTS(ROLES); i++) {
+        g_autofree char *subset = g_strconcat(set, ":", ROLES[i].subset, NULL);
+        if (ow_text_is(ow_row_text(row, 1 + i), ROLES[i].words) && !ow_cell_is_missing(ow_row_column(row, 0)))
+            add_known_gene(reading, row, subset, NULL, known);
+    }
+    return true;
+}
+
+static bool read_oncokb_row(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
+{
+    return add_gene_with_role(reading, row, "OncoKB", "oncokb");
+}
+
+/* Most of NCG's genes are candidates from a single screen. */
+static bool read_ncg_row(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
+{
+    if (reading->places[3] != OW_ABSENT && !ow_text_is(ow_row_text(row, 3), "canonical*|known*"))
+        return add_known_gene(reading, row, "NCG:screens", NULL, NULL);
+    return add_gene_with_role(reading, row, "NCG", "ncg");
+}
+
 static bool recognise_list(OwReading *reading)
 {
     OwSheet *sheet = &reading->sheet;
@@ -181,6 +209,14 @@ const OwFormat ow_gene_set_formats[] = {
      .to = "gene", .read_row = read_intogen_row},
     {"IntOGen", .columns = {"symbol", "?cancer type", "mutations", "cohorts"}, .from = "geneset",
      .to = "gene", .read_row = read_intogen_row},
+    {"OncoKB", .columns = {"hugo symbol", "is oncogene", "is tumor suppressor gene"}, .from = "geneset",
+     .to = "gene", .read_row = read_oncokb_row},
+    {"OncoKB", .columns = {"hugo symbol", "gene type", "gene type", "oncokb annotated"}, .from = "geneset",
+     .to = "gene", .read_row = read_oncokb_row},
+    {"NCG", .columns = {"symbol", "ncg oncogene|ncg6 oncogene", "ncg tsg|ncg6 tsg", "?type"},
+     .from = "geneset", .to = "gene", .read_row = read_ncg_row},
+    {"NCG", .columns = {"symbol", "?ncg oncogene", "?ncg tsg", "type", "pubmed id", "primary site"},
+     .from = "geneset", .to = "gene", .read_row = read_ncg_row},
     {"list of genes", .evidence = OW_BY_SHAPE, .columns = {"gene", "?weight"}, .from = "geneset",
      .to = "gene", .recognise = recognise_list, .begin = begin_list, .read_row = read_listed_gene},
     {0},

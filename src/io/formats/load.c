@@ -4,21 +4,24 @@
 #include <sys/stat.h>
 
 #include "base/parallel.h"
-#include "io/formats/format.h"
 #include "io/formats/multixrank.h"
+#include "io/formats/read.h"
+#include "io/formats/study.h"
 #include "io/text/unpack.h"
 #include "io/write/output.h"
 
-enum { MOST_FILES = 100000, MOST_SKIPS_NOTED = 12 };
+enum { MOST_FILES = 100000, MOST_SKIPS_NOTED = 8 };
 
 /* One file on disk. */
 typedef struct {
     char *path;
     unsigned given; /* the index of the path that led to it */
+    GHashTable *only;
     OwRequest request;
     off_t size;
     GPtrArray *sources;
-    GPtrArray *skipped; /* messages */
+    GPtrArray *skipped; /* GError */
+    bool has_profiles;  /* an archive has been searched for meta files */
     GError *error;
 } Task;
 
@@ -33,6 +36,7 @@ static void free_task(void *data)
     g_free(task->path);
     g_ptr_array_unref(task->sources);
     g_ptr_array_unref(task->skipped);
+    g_clear_pointer(&task->request.profiles, g_hash_table_unref);
     g_clear_error(&task->error);
     g_free(task);
 }
@@ -42,7 +46,9 @@ static Task *add_task(GPtrArray *tasks, const char *path, const Task *model)
     Task *task = g_memdup2(model, sizeof *model);
     task->path = g_strdup(path);
     task->sources = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
-    task->skipped = g_ptr_array_new_with_free_func(g_free);
+    task->skipped = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
+    if (task->request.profiles)
+        g_hash_table_ref(task->request.profiles);
     g_ptr_array_add(tasks, task);
 
     struct stat status;
@@ -73,6 +79,11 @@ static bool is_wanted(const OwRequest *request, const char *path)
     return !member_pattern(request) || g_pattern_match_simple(member_pattern(request), base);
 }
 
+static bool is_part_of_study(const char *folder)
+{
+    return g_str_has_suffix(folder, "/case_lists") || g_str_has_suffix(folder, "/gene_panels");
+}
+
 static bool add_folder(GPtrArray *tasks, const char *path, const Task *model, GError **error)
 {
     const char *pattern = member_pattern(&model->request);
@@ -89,7 +100,14 @@ static bool add_folder(GPtrArray *tasks, const char *path, const Task *model, GE
     g_ptr_array_sort(files, compare_paths);
     for (unsigned i = 0; i < files->len; i++) {
         const char *file = files->pdata[i];
-        if (pattern && g_file_test(file, G_FILE_TEST_IS_DIR) && !g_file_test(file, G_FILE_TEST_IS_SYMLINK)) {
+        if (model->only && !g_hash_table_contains(model->only, file) &&
+            !g_file_test(file, G_FILE_TEST_IS_DIR))
+            continue;
+        /* One that cannot be read fails in its own turn. */
+        if (ow_may_be_meta_file(file) && g_file_test(file, G_FILE_TEST_IS_REGULAR))
+            ow_stream_file(file, ow_read_meta_file, model->request.profiles, NULL, NULL);
+        if ((pattern || is_part_of_study(file)) && g_file_test(file, G_FILE_TEST_IS_DIR) &&
+            !g_file_test(file, G_FILE_TEST_IS_SYMLINK)) {
             if (!add_folder(tasks, file, model, error))
                 return false;
         } else if (is_wanted(&model->request, file)) {
@@ -107,8 +125,20 @@ static bool is_prose(const char *path)
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
         if (ow_path_ends_in(base, endings[i]))
             return true;
-    return ow_text_is(base, "readme*|license*|licence*|copying*") || g_str_has_prefix(base, "meta_") ||
-           g_str_has_prefix(base, "cases_");
+    return ow_text_is(base, "readme*|license*|licence*|copying*");
+}
+
+/* A meta file may follow its data file, so a study's archive is read twice. */
+static void find_profiles(Task *task, const OwStream *member)
+{
+    g_autofree char *base = g_path_get_basename(member->name);
+    if (task->has_profiles || !task->request.may_start_over || !g_str_has_prefix(base, "data_"))
+        return;
+    task->has_profiles = true;
+    g_clear_pointer(&task->request.profiles, g_hash_table_unref);
+    task->request.profiles = ow_profiles_new();
+    g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
+    ow_unpack(task->path, ow_read_meta_file, task->request.profiles, skipped, member->job, NULL);
 }
 
 static bool read_source(OwStream *stream, void *context, GError **error)
@@ -117,7 +147,9 @@ static bool read_source(OwStream *stream, void *context, GError **error)
     if (stream->in_archive && !is_wanted(&task->request, stream->name))
         return true;
     if ((stream->in_archive || !task->request.alone) && is_prose(stream->name))
-        return ow_unusable(error, "%s: not data", stream->name);
+        return ow_needless(error, "%s: not data", stream->name);
+    if (stream->in_archive)
+        find_profiles(task, stream);
     OwSource *source = ow_read_source(stream, &task->request, error);
     if (source)
         g_ptr_array_add(task->sources, source);
@@ -139,10 +171,11 @@ static void run_task(size_t index, unsigned worker G_GNUC_UNUSED, void *context)
         task->request.may_start_over = false;
         ow_unpack(task->path, read_source, task, task->skipped, work->job, &task->error);
     }
-    if (task->error && task->error->domain == OW_UNUSABLE && !task->request.alone) {
-        g_ptr_array_add(task->skipped, g_strdup(task->error->message));
-        g_clear_error(&task->error);
-    }
+    /* GDC has an empty MAF for a sample with no variant. */
+    if (task->error && task->error->domain == OW_UNUSABLE &&
+        (!task->request.alone || (task->request.one_of_many && task->error->code != OW_NOT_UNDERSTOOD &&
+                                  task->error->code != OW_UNKNOWN_LAYERS)))
+        g_ptr_array_add(task->skipped, g_steal_pointer(&task->error));
 }
 
 static int larger_first(const void *a, const void *b)
@@ -152,13 +185,34 @@ static int larger_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-static bool run_tasks(GPtrArray *tasks, OwJob *job, GError **error)
+/* What the other files name may settle a file with no header. */
+static void retry_with_known_names(GPtrArray *tasks, const GPtrArray *loaded, OwJob *job)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    if (loaded)
+        g_ptr_array_extend(known, (GPtrArray *)loaded, NULL, NULL);
+    for (unsigned i = 0; i < tasks->len; i++)
+        g_ptr_array_extend(known, ((Task *)tasks->pdata[i])->sources, NULL, NULL);
+    for (unsigned i = 0; i < tasks->len && known->len > 0; i++) {
+        Task *task = tasks->pdata[i];
+        if (!g_error_matches(task->error, OW_UNUSABLE, OW_UNKNOWN_LAYERS) || !task->request.may_start_over)
+            continue;
+        g_clear_error(&task->error);
+        task->request.known = known;
+        run_task(0, 0, &(Work){&task, job});
+        if (task->error)
+            return;
+    }
+}
+
+static bool run_tasks(GPtrArray *tasks, const GPtrArray *loaded, OwJob *job, GError **error)
 {
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_ptr_array_extend(queue, tasks, NULL, NULL);
     g_ptr_array_sort(queue, larger_first);
     if (!ow_parallel_for(queue->len, run_task, &(Work){(Task **)queue->pdata, job}, NULL, job, error))
         return false;
+    retry_with_known_names(tasks, loaded, job);
     for (unsigned i = 0; i < tasks->len; i++) {
         Task *task = tasks->pdata[i];
         if (task->error) {
@@ -169,6 +223,24 @@ static bool run_tasks(GPtrArray *tasks, OwJob *job, GError **error)
     return true;
 }
 
+static void free_skipped(void *data)
+{
+    OwSkipped *skipped = data;
+    g_free(skipped->path);
+    g_free(skipped->cause);
+    g_free(skipped);
+}
+
+/* The message is "PATH: cause" or "PATH:LINE: cause", and starts with `given`. */
+static OwSkipped *skipped_file(const char *message, const char *given)
+{
+    size_t length = g_str_has_prefix(message, given) ? strlen(given) : 0;
+    length += strcspn(message + length, ":");
+    const char *cause = strstr(message + length, ": ");
+    OwSkipped skipped = {g_strndup(message, length), g_strdup(cause ? cause + strlen(": ") : "")};
+    return g_memdup2(&skipped, sizeof skipped);
+}
+
 /* Without the folder, which every message of the list would repeat. */
 static const char *shortened(const char *message, const char *path)
 {
@@ -176,60 +248,93 @@ static const char *shortened(const char *message, const char *path)
     return strncmp(message, path, length) == 0 && message[length] == '/' ? message + length + 1 : message;
 }
 
-static void note_skipped(const GPtrArray *skipped, const char *path, OwJob *job)
+/* Gives the causes of the first few, and only names the rest. */
+static void note_skipped(const GPtrArray *failures, const GPtrArray *skipped, const char *path, OwJob *job)
 {
-    g_autoptr(GString) others = g_string_new(NULL);
-    for (unsigned i = 0; i < skipped->len; i++) {
-        const char *message = shortened(skipped->pdata[i], path);
-        if (i < MOST_SKIPS_NOTED && !g_str_has_suffix(message, ": not data"))
-            ow_job_note(job, "skipped %s", message);
+    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0, noted = 0; i < failures->len; i++) {
+        const GError *failure = failures->pdata[i];
+        if (failure->code != OW_NEEDLESS && noted++ < MOST_SKIPS_NOTED)
+            ow_job_note(job, "skipped %s", shortened(failure->message, path));
         else
-            g_string_append_printf(others, "%s%.*s", others->len ? ", " : "", (int)strcspn(message, ":"),
-                                   message);
+            g_ptr_array_add(others, g_path_get_basename(((const OwSkipped *)skipped->pdata[i])->path));
     }
+    g_autofree char *list = ow_list_names((const char *const *)others->pdata, others->len, MOST_SKIPS_NOTED);
     if (others->len > 0)
-        ow_job_note(job, "skipped %s", others->str);
+        ow_job_note(job, "skipped %s (see `dropped`)", list);
 }
 
-static GPtrArray *gather(GPtrArray *tasks, unsigned given, const char *path, OwJob *job, GError **error)
+static void drop_lists_of_carriers(GPtrArray *sources, OwJob *job)
+{
+    for (unsigned i = sources->len; i-- > 0;) {
+        const OwSource *source = sources->pdata[i];
+        if (ow_lists_only_carriers(source, sources)) {
+            ow_job_note(job, "skipped %s, which lists only the samples that have a fusion", source->name);
+            g_ptr_array_remove_index(sources, i);
+        }
+    }
+}
+
+/* Takes the tasks of one path, which stand together. */
+static GPtrArray *gather(Task **tasks, unsigned count, const char *path, OwJob *job, GError **error)
 {
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
-    g_autoptr(GPtrArray) skipped = g_ptr_array_new();
-    for (unsigned i = 0; i < tasks->len; i++) {
-        Task *task = tasks->pdata[i];
-        if (task->given != given)
-            continue;
-        for (unsigned j = 0; j < task->sources->len; j++)
-            g_ptr_array_add(sources, ow_source_ref(task->sources->pdata[j]));
-        g_ptr_array_extend(skipped, task->skipped, NULL, NULL);
+    g_autoptr(GPtrArray) failures = g_ptr_array_new();
+    g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(free_skipped);
+    for (unsigned i = 0; i < count; i++) {
+        for (unsigned j = 0; j < tasks[i]->sources->len; j++)
+            g_ptr_array_add(sources, ow_source_ref(tasks[i]->sources->pdata[j]));
+        for (unsigned j = 0; j < tasks[i]->skipped->len; j++) {
+            GError *failure = tasks[i]->skipped->pdata[j];
+            if (failure->code == OW_META_FILE)
+                continue;
+            g_ptr_array_add(failures, failure);
+            g_ptr_array_add(skipped, skipped_file(failure->message, path));
+        }
     }
-    if (sources->len == 0 && skipped->len == 1)
-        return ow_fail_null(error, "%s", (const char *)skipped->pdata[0]);
-    note_skipped(skipped, path, job);
-    if (sources->len == 0)
+    bool may_be_empty = count == 1 && tasks[0]->request.alone && tasks[0]->request.one_of_many &&
+                        tasks[0]->skipped->len == 1 &&
+                        ((const GError *)tasks[0]->skipped->pdata[0])->code != OW_NOT_UNDERSTOOD;
+    if (sources->len == 0 && failures->len == 1 && !may_be_empty)
+        return ow_fail_null(error, "%s", ((const GError *)failures->pdata[0])->message);
+    note_skipped(failures, skipped, path, job);
+    if (sources->len == 0 && !may_be_empty)
         return ow_fail_null(error, "%s: %s", path,
                             skipped->len ? "holds no file that could be loaded"
                                          : "is empty, or nothing in it matches member=");
+    drop_lists_of_carriers(sources, job);
+    for (unsigned i = 0; i < sources->len && skipped->len > 0; i++)
+        ((OwSource *)sources->pdata[i])->skipped = g_ptr_array_ref(skipped);
     return g_steal_pointer(&sources);
 }
 
-GPtrArray *ow_load(const char *const *paths, GHashTable *options, OwJob *job, GError **error)
+static bool add_path(GPtrArray *tasks, const char *path, Task model, GError **error)
+{
+    model.request.alone = !g_file_test(path, G_FILE_TEST_IS_DIR);
+    if (model.request.alone)
+        return add_task(tasks, path, &model);
+    g_autoptr(GHashTable) profiles = model.request.profiles = ow_profiles_new();
+    return add_folder(tasks, path, &model, error);
+}
+
+GPtrArray *ow_load(const char *const *paths, OwLoadSettings settings, OwJob *job, GError **error)
 {
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(free_task);
-    for (unsigned i = 0; paths[i]; i++) {
-        bool folder = g_file_test(paths[i], G_FILE_TEST_IS_DIR);
-        Task model = {.given = i, .request = {.options = options, .alone = !folder}};
-        if (!folder)
-            add_task(tasks, paths[i], &model);
-        else if (!add_folder(tasks, paths[i], &model, error))
+    for (unsigned i = 0; paths[i]; i++)
+        if (!add_path(tasks, paths[i],
+                      (Task){.given = i,
+                             .only = settings.only,
+                             .request = {.options = settings.options, .one_of_many = paths[1]}},
+                      error))
             return NULL;
-    }
-    if (!run_tasks(tasks, job, error))
+    if (!run_tasks(tasks, settings.loaded, job, error))
         return NULL;
 
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    for (unsigned i = 0; paths[i]; i++) {
-        GPtrArray *sources = gather(tasks, i, paths[i], job, error);
+    for (unsigned i = 0, start = 0, end = 0; paths[i]; i++, start = end) {
+        while (end < tasks->len && ((const Task *)tasks->pdata[end])->given == i)
+            end++;
+        GPtrArray *sources = gather((Task **)tasks->pdata + start, end - start, paths[i], job, error);
         if (!sources)
             return NULL;
         g_ptr_array_add(groups, sources);

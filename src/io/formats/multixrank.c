@@ -241,8 +241,12 @@ static bool read_edge(const OwRow *row, void *context, GError **error)
     double weight = 1;
     file->source->line = row->line;
     file->rows++;
-    if (!*from || !*to)
+    if (row->width < 2)
         return ow_row_fail(row, error, "expected two node names, with a tab between them");
+    if (!*from || !*to) {
+        ow_source_drop(file->source, row->line, "a missing name", *from ? from : to);
+        return true;
+    }
     if (file->weighted && !ow_row_number(row, 2, &weight, error))
         return false;
     if (weight < 0 || weight > 1e15)

@@ -37,7 +37,8 @@ static uint64_t mix_in(uint64_t hash, const char *bytes, size_t length)
  * a checksum shows at the end whether the others said exactly the same. */
 static bool read_string_row(OwReading *reading, const OwRow *row, GError **error)
 {
-    if (!reading->request->may_start_over || reading->places[0] + reading->places[1] > 1 || row->count < 3)
+    if (!reading->request->may_start_over || reading->conditions ||
+        reading->places[0] + reading->places[1] > 1 || row->count < 3)
         return ow_pairs_read(reading, row, error);
     int order = strcmp(row->cells[0].text, row->cells[1].text);
     OwCell low = row->cells[order > 0];
@@ -74,6 +75,8 @@ static bool read_sif_row(OwReading *reading, const OwRow *row, GError **error)
         return ow_row_fail(row, error, "2 cells, but SIF has a node, the kind of link and another node");
     if (ow_cell_is_missing(row->cells[0]))
         return ow_reading_drop(reading, row, "a missing name");
+    if (ow_is_chemical(row->cells[0]) || (row->count == 3 && ow_is_chemical(row->cells[2])))
+        return ow_reading_drop(reading, row, "not between two proteins");
     for (size_t i = 2; i < row->count; i++)
         if (row->cells[i].length > 0)
             ow_reading_link(reading, row, row->cells[0], row->cells[i]);
@@ -84,20 +87,14 @@ static bool add_graphml_edge(const char *from, const char *to, double weight, bo
                              void *context, GError **error)
 {
     OwReading *reading = context;
-    OwRelation *edges = reading->relation;
     reading->rows++;
-    if (!(weight >= 0 && weight <= G_MAXFLOAT))
-        return ow_fail(error,
-                       "the edge from %.60s to %.60s has weight %g; weights are finite and not negative",
-                       from, to, weight);
-    if (weight == 0)
-        ow_source_drop(reading->source, 0, "a weight that is 0 or missing", from);
-    else if (weight < reading->least)
-        reading->below_least++;
-    else
-        ow_relation_add(edges, ow_names_add_cell(edges->from, ow_cell_of(from)),
-                        ow_names_add_cell(edges->to, ow_cell_of(to)), (float)weight);
-    return true;
+    return ow_reading_add_edge(reading, from, to, weight, error);
+}
+
+static bool is_graphml(const OwStream *stream)
+{
+    return memmem(stream->peeked, stream->peeked_size, "<graphml", strlen("<graphml")) &&
+           stream->peeked[0] != '#';
 }
 
 static bool read_graphml(OwReading *reading, OwStream *stream, GError **error)
@@ -112,9 +109,7 @@ static bool read_graphml(OwReading *reading, OwStream *stream, GError **error)
     }
     if (lone > 0)
         ow_source_report(reading->source, "nodes without an edge: %zu", lone);
-    return reading->relation->count > 0 ||
-           ow_unusable(error, "%s: %s", stream->name,
-                       reading->below_least ? "no edge reaches min=; lower it" : "the graph has no edges");
+    return ow_reading_check_edges(reading, stream->name, error);
 }
 
 const OwFormat ow_network_formats[] = {
@@ -136,10 +131,11 @@ const OwFormat ow_network_formats[] = {
      .pattern = "([^\t]*\t\\d+\t[^\t]*\t){2}(in vivo|in vitro|yeast 2-hybrid)",
      .columns = {"first gene", "second gene"}, .places = {0, 3}, .from = "gene", .to = "gene"},
     {"SIF", .evidence = OW_BY_PATTERN, .ending = ".sif",
-     .pattern = "[^\t]+\t(pp|pd|interacts.with|in-complex-with|controls-[a-z-]+|catalysis-precedes|activates|"
+     .pattern = "[^\t]+\t(pp|pd|interacts.with|in-complex-with|controls-[a-z-]+|catalysis-precedes|chemical-"
+                "affects|consumption-controlled-by|activates|"
                 "inhibits)\t",
      .from = "gene", .to = "gene", .any_layers = true, .whole_rows = true, .read_row = read_sif_row},
-    {"GraphML", .ending = ".graphml", .from = "gene", .to = "gene", .any_layers = true, .magic = "<graphml",
+    {"GraphML", .ending = ".graphml", .from = "gene", .to = "gene", .any_layers = true, .is_text = is_graphml,
      .unit = "edge", .read_text = read_graphml},
     {0},
 };

@@ -146,7 +146,13 @@ static bool read_obo(OwReading *reading, OwStream *stream, GError **error)
            ow_unusable(error, "%s: an ontology, but neither HPO nor the Disease Ontology", stream->name);
 }
 
+static bool is_obo(const OwStream *stream)
+{
+    static const char MARK[] = "format-version:";
+    return memmem(stream->peeked, stream->peeked_size, MARK, strlen(MARK)) && stream->peeked[0] != '#';
+}
+
 const OwFormat ow_ontology_formats[] = {
-    {"OBO ontology", .ending = ".obo", .magic = "format-version:", .unit = "term", .read_text = read_obo},
+    {"OBO ontology", .ending = ".obo", .is_text = is_obo, .unit = "term", .read_text = read_obo},
     {0},
 };

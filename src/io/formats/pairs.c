@@ -1,93 +1,137 @@
 #include "io/formats/pairs.h"
 
-enum { FROM, TO, MOST_NETWORKS = 64 };
+#include <math.h>
 
-#define WEIGHT_HEADINGS "weight|score|confidence|combined score"
-#define NOT_WEIGHTS                                                                                          \
-    "|fold|id|index|row|unnamed*|pmid*|pubmed*|year|p|pval*|qval*|padj|adj p*|fdr|entrez*|gene id*|tax*"
-#define VERDICT_HEADINGS "mutated|altered|mutation|alteration|mutation status|value|weight|count"
+#include "io/formats/columns.h"
+#include "io/formats/doubts.h"
+
+enum { FROM, TO, MOST_NETWORKS = OW_MOST_NAMED, LEAST_IDENTIFIER = 100000 };
+
+#define STRING_CHANNELS                                                                                      \
+    "neighborhood*|fusion|cooccurence|cooccurrence|homology|coexpression*|experiment*|database*|textmining*"
 
 typedef struct {
-    size_t count, width;
-    size_t places[MOST_NETWORKS + 1];
+    size_t count;
+    size_t places[MOST_NETWORKS];
     OwRelation *relations[MOST_NETWORKS];
     double full_score;
     size_t leading; /* the one that min= looks at; OW_ABSENT for the largest */
-    size_t verdict; /* in a cohort that also lists unaltered pairs, the column that tells; or OW_ABSENT */
 } Weights;
 
-static bool is_spoken_for(const OwReading *reading, size_t place)
+/* What a column's heading and first cells allow it to be. */
+typedef enum { NO_WEIGHT, WEIGHT, CHANNEL, BLANK, FLAG, DOUBTFUL } Use;
+
+static bool has_other_meaning(const char *heading)
 {
-    return place == reading->places[FROM] || place == reading->places[TO] || place == reading->site_place ||
-           place == reading->patient_place || place == ((const Weights *)reading->state)->verdict;
+    return ow_text_is(heading, OW_P_HEADINGS "|" OW_Q_HEADINGS "|" OW_INDEX_HEADINGS "|fold|row|id|rank") ||
+           g_regex_match_simple(
+               "pmid|pubmed|[pq].?val|fdr|entrez|tax|year|distance|[^a-z]id([^a-z]|$)|id.?[ab12]$", heading,
+               G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
-/* Beside other channels, a sparse one may have nothing in the first rows. */
-static bool is_channel(const OwReading *reading, size_t place, bool may_be_blank)
+static Use use_of(const OwReading *reading, size_t place)
 {
     const OwSheet *sheet = &reading->sheet;
     const char *heading = sheet->header->cells[place].text;
-    if (is_spoken_for(reading, place) || ow_text_is(heading, NOT_WEIGHTS))
-        return false;
-    return ow_text_is(heading, WEIGHT_HEADINGS) || ow_sheet_is_numeric(sheet, place) ||
-           (may_be_blank && ow_sheet_is_blank(sheet, place));
+    if (place == reading->places[FROM] || place == reading->places[TO] || ow_sheet_is_index(sheet, place) ||
+        (has_other_meaning(heading) && !ow_text_is(heading, "x")))
+        return NO_WEIGHT;
+    if (!ow_sheet_is_numeric(sheet, place) && !ow_sheet_is_blank(sheet, place))
+        return NO_WEIGHT;
+    if (ow_text_is(heading, OW_WEIGHT_HEADINGS))
+        return WEIGHT;
+    if (ow_text_is(heading, STRING_CHANNELS) && ow_sheet_is_numeric(sheet, place))
+        return CHANNEL;
+    Use use = BLANK;
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
+        double value = 0;
+        ow_cell_parse(row, ow_row_cell(row, place), &value, NULL);
+        if (value < 0 || value > 1)
+            return DOUBTFUL;
+        if (value > 0 && use != CHANNEL)
+            use = value < 1 ? CHANNEL : FLAG;
+    }
+    return use;
 }
 
-/* `weight` alone if there is one; otherwise, in a network, each column of numbers. */
-static void find_weights(const OwReading *reading, Weights *weights)
+static bool refuse_doubtful(const OwReading *reading, size_t place, GError **error)
+{
+    g_autofree char *column = ow_column_name(&reading->sheet, place);
+    g_autofree char *option = ow_option_text("weight", column);
+    return ow_unusable(error, "%s: is column %s the strength of an edge? Add %s if so, or else weight=none",
+                       reading->sheet.row.file, column, option);
+}
+
+/* In a network, each column of fractions is a channel. Beside others, a sparse one may start with nothing. */
+static bool find_channels(const OwReading *reading, Weights *weights, GError **error)
+{
+    size_t count = reading->sheet.header->count;
+    g_autofree Use *uses = g_new(Use, count + 1);
+    bool seen[DOUBTFUL + 1] = {0};
+    for (size_t place = 0; place < count; place++) {
+        uses[place] = use_of(reading, place);
+        seen[uses[place]] = true;
+    }
+    for (size_t place = 0; place < count; place++) {
+        Use use = uses[place];
+        if (use == DOUBTFUL && !seen[WEIGHT])
+            return refuse_doubtful(reading, place, error);
+        if (use != WEIGHT && use != CHANNEL && !(seen[CHANNEL] && use == BLANK))
+            continue;
+        if (weights->count == MOST_NETWORKS)
+            return ow_fail(error, "%s: over %d columns of weights, which is the limit",
+                           reading->sheet.row.file, MOST_NETWORKS);
+        weights->places[weights->count++] = place;
+    }
+    return true;
+}
+
+/* Such as PubMed's. */
+static bool holds_identifiers(const OwSheet *sheet, size_t place)
+{
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
+        double value = g_ascii_strtod(ow_row_cell(row, place).text, NULL);
+        if (value != floor(value) || (value > 0 && value < LEAST_IDENTIFIER))
+            return false;
+    }
+    return g_ascii_strtod(ow_row_cell(ow_sheet_sample(sheet, 0), place).text, NULL) > 0;
+}
+
+static bool find_weights(OwReading *reading, Weights *weights, GError **error)
 {
     const OwSheet *sheet = &reading->sheet;
+    if (ow_reading_names(reading, "weight") || reading->samples) {
+        weights->count = ow_named_columns(reading, "weight", weights->places);
+        return sheet->header || weights->count <= 1 ||
+               ow_fail(error, "%s: several weights need a header to name them", sheet->row.file);
+    }
     bool network = reading->relation->from == reading->relation->to;
-    size_t named = sheet->header ? ow_header_find(sheet->header, network ? "weight" : WEIGHT_HEADINGS) : 2;
-    if (reading->samples || (!sheet->header && !ow_sheet_is_numeric(sheet, named)))
-        return;
-    if (named != OW_ABSENT) {
-        weights->places[weights->count++] = named;
-        return;
-    }
-    bool channels = false;
-    for (size_t place = 0; network && place < sheet->header->count; place++)
-        channels |= is_channel(reading, place, false) &&
-                    !ow_text_is(sheet->header->cells[place].text, WEIGHT_HEADINGS);
-    for (size_t place = 0; network && place < sheet->header->count && weights->count <= MOST_NETWORKS;
-         place++)
-        if (is_channel(reading, place, channels))
-            weights->places[weights->count++] = place;
-}
-
-/* Without a header, a third column of other numbers may be folds or positions. */
-static size_t find_verdict(const OwSheet *sheet)
-{
+    size_t place = OW_ABSENT;
     if (sheet->header)
-        return ow_header_find(sheet->header, VERDICT_HEADINGS);
-    const OwRow *row = NULL;
-    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
-        if (!ow_text_is(ow_row_cell(row, 2).text, "0|1|false|true"))
-            return OW_ABSENT;
-    return 2;
+        place = ow_header_find(sheet->header, network ? "weight" : OW_WEIGHT_HEADINGS);
+    else if (MAX(reading->places[FROM], reading->places[TO]) == 1 && ow_sheet_is_numeric(sheet, 2))
+        place = 2;
+    if (!sheet->header && place != OW_ABSENT && holds_identifiers(sheet, place))
+        return refuse_doubtful(reading, place, error);
+    if (place != OW_ABSENT)
+        weights->places[weights->count++] = place;
+    return place != OW_ABSENT || !sheet->header || !network || find_channels(reading, weights, error);
 }
 
-static void report_unused_columns(OwReading *reading, const Weights *weights)
+static void attend_to_unused_columns(OwReading *reading, const Weights *weights)
 {
-    const OwRow *header = reading->sheet.header;
-    g_autoptr(GString) unused = g_string_new(NULL);
-    for (size_t place = 0, next = 0; header && place < header->count; place++) {
-        const char *heading = header->cells[place].text;
-        if (next < weights->count && weights->places[next] == place)
-            next++;
-        else if (!is_spoken_for(reading, place) && !ow_text_is(heading, "|fold") && unused->len < 100)
-            g_string_append_printf(unused, "%s%s", unused->len ? ", " : "", heading);
-    }
-    if (unused->len > 0)
-        ow_source_report(reading->source, "columns not used: %s", unused->str);
-    if (!header && weights->width > 2 + weights->count)
-        ow_source_report(reading->source, "only the first %zu columns are used", 2 + weights->count);
+    g_autoptr(GArray) unused = ow_reading_unused_columns(reading, weights->places, weights->count);
+    for (unsigned i = 0; i < unused->len; i++)
+        ow_watch_column(reading, g_array_index(unused, size_t, i), true);
+    ow_reading_report_unused(reading, unused);
 }
 
 static void name_networks(OwReading *reading, Weights *weights)
 {
     for (size_t i = 0; i < weights->count; i++) {
-        const char *heading = reading->sheet.header->cells[weights->places[i]].text;
+        const char *heading = ow_row_cell(reading->sheet.header, weights->places[i]).text;
         bool combined = ow_text_is(heading, "combined score|combined");
         OwRelation *relation = reading->relation;
         if (i > 0)
@@ -104,22 +148,20 @@ bool ow_pairs_begin(OwReading *reading, GError **error)
 {
     const OwRow *header = reading->sheet.header;
     Weights *weights = ow_reading_new_state(reading, sizeof *weights, NULL);
-    weights->width = header ? header->width : ow_sheet_sample(&reading->sheet, 0)->width;
     weights->leading = OW_ABSENT;
-    weights->verdict = reading->samples ? find_verdict(&reading->sheet) : OW_ABSENT;
     weights->full_score = MAX(reading->format->full_score, 1);
     if (reading->least > 1)
         reading->least /= weights->full_score;
     weights->relations[0] = reading->relation;
-    find_weights(reading, weights);
-    if (weights->count > MOST_NETWORKS)
-        return ow_fail(error, "%s: over %d columns of weights, which is the limit", reading->sheet.row.file,
-                       MOST_NETWORKS);
-    if (header &&
-        (weights->count != 1 || !ow_text_is(header->cells[weights->places[0]].text, WEIGHT_HEADINGS)))
+    if (!find_weights(reading, weights, error))
+        return false;
+    bool is_only_weight = weights->count == 1 && header &&
+                          (ow_reading_names(reading, "weight") ||
+                           ow_text_is(header->cells[weights->places[0]].text, OW_WEIGHT_HEADINGS));
+    if (header && !is_only_weight)
         name_networks(reading, weights);
     if (reading->format->columns[0][0] == '*')
-        report_unused_columns(reading, weights);
+        attend_to_unused_columns(reading, weights);
     if (weights->count == 0 && reading->least > 0)
         ow_source_report(reading->source, "it has no weights for min= to act on");
     return true;
@@ -131,13 +173,8 @@ bool ow_pairs_read(OwReading *reading, const OwRow *row, GError **error)
     if (weights->count > 0 && row->width <= weights->places[0])
         return ow_row_fail(row, error, "%zu cells where %zu are needed; is the row cut short?", row->width,
                            weights->places[0] + 1);
-    if (row->count > weights->width)
-        return ow_row_fail(row, error, "%zu cells, but %s has %zu; quote a cell that holds the separator",
-                           row->count, reading->sheet.header ? "the header" : "the first row",
-                           weights->width);
-    if (weights->verdict < row->count &&
-        ow_text_is(row->cells[weights->verdict].text, "0|0.0|false|no|wt|wild type"))
-        return ow_reading_drop(reading, row, "marked as not altered");
+    if (row->count > reading->width)
+        return ow_reading_fail_wide_row(reading, row, error);
     if (weights->count == 0)
         return ow_reading_link(reading, row, ow_row_column(row, FROM), ow_row_column(row, TO));
 

@@ -1,12 +1,19 @@
-/* Which format a file is. */
+#include "io/formats/recognise.h"
+
 #include <string.h>
 
-#include "io/formats/format.h"
+#include "io/formats/alteration_columns.h"
+#include "io/formats/columns.h"
+#include "io/formats/doubts.h"
+
+enum { CELLS_SHOWN = 6 };
 
 /* A database's own layout comes before the plain ones that would match some of its columns. */
 static const OwFormat *const families[] = {
-    ow_network_formats,    ow_cohort_formats, ow_disease_formats,  ow_ontology_formats, ow_rna_formats,
-    ow_identifier_formats, ow_matrix_formats, ow_clinical_formats, ow_gene_set_formats, ow_tidy_formats,
+    ow_network_formats,    ow_interaction_formats, ow_cx_formats,       ow_study_formats,
+    ow_alteration_formats, ow_disease_formats,     ow_ontology_formats, ow_rna_formats,
+    ow_identifier_formats, ow_adjacency_formats,   ow_matrix_formats,   ow_gene_table_formats,
+    ow_clinical_formats,   ow_gene_set_formats,    ow_tidy_formats,
 };
 
 static const OwFormat *format_at(unsigned index)
@@ -18,18 +25,12 @@ static const OwFormat *format_at(unsigned index)
     return NULL;
 }
 
-static bool has_magic(const OwStream *stream, const char *magic)
-{
-    const char *found = memmem(stream->peeked, stream->peeked_size, magic, strlen(magic));
-    return found && stream->peeked[0] != '#';
-}
-
 const OwFormat *ow_recognise_text(const OwReading *reading, const OwStream *stream)
 {
     const OwFormat *format = NULL;
     for (unsigned i = 0; (format = format_at(i)); i++)
-        if (format->magic &&
-            (ow_reading_has_ending(reading, format->ending) || has_magic(stream, format->magic)))
+        if (format->is_text &&
+            ((format->ending && ow_reading_has_ending(reading, format->ending)) || format->is_text(stream)))
             break;
     return format;
 }
@@ -46,7 +47,7 @@ static char *joined_cells(const OwRow *row, const char *joint, size_t most)
 
 static bool matches_pattern(const OwSheet *sheet, const char *pattern)
 {
-    g_autofree char *cells = joined_cells(ow_sheet_sample(sheet, 0), "\t", 2 * (size_t)OW_MAX_COLUMNS);
+    g_autofree char *cells = joined_cells(ow_sheet_sample(sheet, 0), "\t", OW_MAX_COLUMNS);
     return g_regex_match_simple(pattern, cells, G_REGEX_CASELESS | G_REGEX_ANCHORED, 0);
 }
 
@@ -78,7 +79,7 @@ static bool try_endings(OwReading *reading)
 {
     const OwFormat *format = NULL;
     for (unsigned i = 0; (format = format_at(i)); i++) {
-        if (format->ending && ow_reading_has_ending(reading, format->ending)) {
+        if (format->ending && !format->is_text && ow_reading_has_ending(reading, format->ending)) {
             assume(reading, format);
             return true;
         }
@@ -115,26 +116,97 @@ static bool try_headerless(OwReading *reading, OwRecognition evidence)
     return ow_sheet_sample(&reading->sheet, 0) && try_formats(reading, evidence);
 }
 
+static bool try_named_columns(OwReading *reading)
+{
+    if (!reading->has_named_header && ow_first_row_is_header(&reading->sheet))
+        ow_source_report(reading->source, "line %zu is taken for the header", reading->sheet.header->line);
+    const OwFormat *format = NULL;
+    for (unsigned i = 0; (format = format_at(i)); i++) {
+        assume(reading, format);
+        if (format->takes_columns && format->recognise(reading))
+            return true;
+    }
+    return false;
+}
+
+/* The as= that the first two columns allow, as far as their names tell. */
+static char *advise_layers(const OwReading *reading)
+{
+    const char *first = ow_layer_of_column(reading, 0);
+    const char *second = ow_layer_of_column(reading, 1);
+    if (g_strcmp0(first, "sample") == 0)
+        return g_strdup("if the second holds genes, add as=sample-gene");
+    if (g_strcmp0(second, "sample") == 0)
+        return g_strdup("if the first holds genes, add as=gene-sample");
+    if (g_strcmp0(first, "mirna") == 0 || g_strcmp0(second, "mirna") == 0)
+        return g_strdup(first
+                            ? "add as=mirna-disease, as=mirna-gene or as=mirna-lncrna, whichever they hold"
+                            : "add as=disease-mirna, as=gene-mirna or as=lncrna-mirna, whichever they hold");
+    if (first || second)
+        return g_strdup_printf("say what both hold with as=%s-%s", first ? first : "LAYER",
+                               second ? second : "LAYER");
+    return g_strdup("say what they hold, such as as=gene-gene for a network or as=sample-gene for a cohort");
+}
+
+static bool refuse_layout(OwReading *reading, GError **error)
+{
+    OwSheet *sheet = &reading->sheet;
+    bool has_header = ow_first_row_is_header(sheet);
+    const OwRow *top = ow_sheet_top(sheet);
+    if (!top)
+        return ow_unusable_as(OW_NO_ROWS, error, "%s: the file has no rows", sheet->row.file);
+    g_autofree char *shown = joined_cells(top, " | ", CELLS_SHOWN);
+    if (!has_header && (top->count == 2 || top->count == 3) && !reading->as[0] &&
+        ow_find_class_column(sheet, (size_t[]){2}, 1) == OW_ABSENT) {
+        g_autofree char *advice = advise_layers(reading);
+        return ow_unusable_as(OW_UNKNOWN_LAYERS, error,
+                              "%s:%zu: no header that is known (%s), so the columns are unknown; %s",
+                              top->file, top->line, shown, advice);
+    }
+    if (has_header && ow_header_find(top, OW_GENE_HEADINGS) != OW_ABSENT &&
+        ow_find_class_column(sheet, NULL, 0) != OW_ABSENT)
+        return ow_unusable_as(OW_UNKNOWN_LAYERS, error,
+                              "%s:%zu: alterations with no column of samples (%s); name it with "
+                              "sample=COLUMN, or add sample=file if all are of one sample",
+                              top->file, top->line, shown);
+    return ow_unusable_as(
+        OW_UNKNOWN_LAYERS, error,
+        "%s:%zu: unknown layout (%s); name its columns, by heading or number: sample= and gene= for a "
+        "cohort, from= and to= for a network, gene= for a gene set, or sample= for a clinical table",
+        top->file, top->line, shown);
+}
+
+static bool is_vcf(const OwSheet *sheet)
+{
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_head(sheet, i)) && row->comment; i++)
+        if (ow_text_is(row->cells[0].text, "fileformat vcf*") ||
+            (ow_text_is(row->cells[0].text, "chrom") && ow_text_is(ow_row_cell(row, 2).text, "id")))
+            return true;
+    return false;
+}
+
 bool ow_recognise_table(OwReading *reading, GError **error)
 {
     OwSheet *sheet = &reading->sheet;
+    if (is_vcf(sheet))
+        return ow_unusable(error,
+                           "%s: a VCF, which has no columns of genes and classes; make a MAF of it with "
+                           "vcf2maf or GATK's Funcotator",
+                           sheet->row.file);
+    ow_sheet_set_headerless(sheet);
+    if (!ow_find_named_columns(reading, error))
+        return false;
+    if (ow_reading_is_described(reading))
+        return try_named_columns(reading) ||
+               ow_unusable(error,
+                           "%s: those columns make no table; a cohort needs sample= and gene= for two "
+                           "different ones, and a clinical table a header",
+                           sheet->row.file);
     ow_sheet_set_headerless(sheet);
     if (try_endings(reading) || try_headers(reading, OW_BY_HEADER) ||
         try_headerless(reading, OW_BY_PATTERN) || try_headers(reading, OW_BY_LOOSE_HEADER) ||
         try_headerless(reading, OW_BY_SHAPE))
         return true;
-
-    const OwRow *first = ow_sheet_sample(sheet, 0);
-    if (!first)
-        return ow_unusable(error, "%s: the file has no rows", sheet->row.file);
-    g_autofree char *shown = joined_cells(first, " | ", 4);
-    if (first->count > 3 || first->count < 2 || reading->as[0])
-        return ow_unusable(error,
-                           "%s:%zu: unknown layout (%s); name the columns gene1 and gene2, or sample "
-                           "and gene, or see `man oncowalk-formats`",
-                           first->file, first->line, shown);
-    return ow_unusable(error,
-                       "%s:%zu: no header that is known (%s), so the columns are unknown; add "
-                       "as=sample-gene or as=gene-gene",
-                       first->file, first->line, shown);
+    return refuse_layout(reading, error);
 }

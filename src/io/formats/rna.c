@@ -56,6 +56,18 @@ static bool read_lncrna_with_doid(OwReading *reading, const OwRow *row, GError *
     return true;
 }
 
+static bool is_prediction(const char *source)
+{
+    return strcasestr(source, "predict") || strcasestr(source, "miranda") || strcasestr(source, "targetscan");
+}
+
+#define NPINTER                                                                                              \
+    .columns = {"nc name", "tar name|pr name", "nc type", "tar type|pr type", "?organism", "?datasource"},   \
+    .filters = {OW_SPECIES_FILTER(4),                                                                        \
+                {"predicted, unless support=all", 5, .drops = is_prediction, .option = "support",            \
+                 .usual = "functional"}},                                                                    \
+    .read_row = read_npinter_row
+
 const OwFormat ow_rna_formats[] = {
     {"HMDD", .columns = {"disease", "mir|mirna", "pmid"}, .from = "disease", .to = "mirna"},
     {"LncRNADisease", .columns = {"disease name", "ncrna symbol", "?species", "?ncrna category"},
@@ -74,7 +86,7 @@ const OwFormat ow_rna_formats[] = {
     {"starBase", .columns = {"name", "gene name", "target sites", "clip read num"}, .from = "mirna",
      .to = "lncrna", .any_layers = true},
     {"starBase", .columns = {"name", "gene name", "targetscan sites"}, .from = "mirna", .to = "gene"},
-    {"NPInter", .columns = {"nc name", "tar name|pr name", "nc type", "tar type|pr type", "?organism"},
-     .filters = {OW_SPECIES_FILTER(4)}, .read_row = read_npinter_row},
+    {"NPInter", NPINTER},
+    {"NPInter", .evidence = OW_BY_PATTERN, .pattern = "ncRI-\\d+\t", .places = {1, 4, 3, 6, 10, 15}, NPINTER},
     {0},
 };

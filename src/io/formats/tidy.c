@@ -1,6 +1,9 @@
 /* Tidy tables, whose header names the layers, and plain lists of pairs. */
 #include <string.h>
 
+#include "io/formats/alterations.h"
+#include "io/formats/columns.h"
+#include "io/formats/doubts.h"
 #include "io/formats/pairs.h"
 
 enum { FROM, TO };
@@ -24,9 +27,11 @@ static const Layer layers[] = {
 
 /* Headings that mark the ends of an edge, but name no layer. */
 static const char *const plain_ends[][3] = {
+    {"gene symbol a|symbol1|symbol a|gene symbol1|gene name a|gene name1",
+     "gene symbol b|symbol2|symbol b|gene symbol2|gene name b|gene name2"},
     {"source|from|source node|tf|regulator|bait", "target|to|target node|prey"},
-    {"node1|node a|protein1|protein a|symbol1|symbol a|interactor1|interactor a|id1|id a|participant a",
-     "node2|node b|protein2|protein b|symbol2|symbol b|interactor2|interactor b|id2|id b|participant b"},
+    {"node1|node a|protein1|protein a|interactor1|interactor a|id1|id a|participant a",
+     "node2|node b|protein2|protein b|interactor2|interactor b|id2|id b|participant b"},
 };
 
 static bool set_ends(OwReading *reading, const char *from, size_t from_place, const char *to, size_t to_place)
@@ -38,6 +43,8 @@ static bool set_ends(OwReading *reading, const char *from, size_t from_place, co
     reading->to = turned ? from : to;
     reading->places[FROM] = turned ? to_place : from_place;
     reading->places[TO] = turned ? from_place : to_place;
+    if (g_str_equal(reading->from, "sample") && g_str_equal(reading->to, "gene"))
+        return ow_read_as_alterations(reading, reading->places[FROM], reading->places[TO]);
     return true;
 }
 
@@ -70,7 +77,7 @@ static bool find_any_ends(OwReading *reading)
             return true;
     /* Without a gene, a table of samples is clinical, whatever else it names. */
     if (find_layer(reading->sheet.header, "sample") != OW_ABSENT)
-        return find_ends(reading, "sample", "gene");
+        return false;
     for (size_t i = 1; i < G_N_ELEMENTS(layers); i++) {
         if (find_layer(reading->sheet.header, layers[i].name) == OW_ABSENT)
             continue;
@@ -81,12 +88,24 @@ static bool find_any_ends(OwReading *reading)
     return false;
 }
 
+static bool take_named_ends(OwReading *reading, const char *from, const char *to)
+{
+    size_t genes[OW_MOST_NAMED];
+    if (ow_reading_names(reading, "from"))
+        return set_ends(reading, from, ow_named_column(reading, "from", OW_ABSENT), to,
+                        ow_named_column(reading, "to", OW_ABSENT));
+    return ow_named_columns(reading, "gene", genes) == 2 &&
+           set_ends(reading, "gene", genes[FROM], "gene", genes[TO]);
+}
+
 static bool recognise_tidy(OwReading *reading)
 {
     const OwRow *header = reading->sheet.header;
     bool told = ow_reading_names_layers(reading);
     const char *from = told ? reading->as[0] : "gene";
     const char *to = told ? reading->as[1] : "gene";
+    if (ow_reading_is_described(reading))
+        return take_named_ends(reading, from, to);
     if (told && find_ends(reading, from, to))
         return true;
     if (find_any_ends(reading)) {
@@ -103,37 +122,72 @@ static bool recognise_tidy(OwReading *reading)
 }
 
 /* No gene symbol has a space in it, but a title or a heading may. */
-static bool has_prose_for_a_gene(const OwReading *reading, const OwRow *row)
+static bool has_prose_for_a_gene(const char *const ends[2], const OwRow *row)
 {
     for (size_t end = FROM; row && end <= TO; end++)
-        if (g_str_equal(reading->as[end], "gene") && strchr(ow_row_cell(row, end).text, ' '))
+        if (g_str_equal(ends[end], "gene") && strchr(ow_row_cell(row, end).text, ' '))
             return true;
     return false;
 }
 
-/* The first row is a header if it names one of the layers, has the headings that R and spreadsheets make up,
- * or has a word above a column of numbers. */
+/* Names that show their layer, or that loaded files have, stand in for as=. */
+static bool infer_layers(OwReading *reading, size_t start, const char *ends[2])
+{
+    ends[FROM] = ow_layer_of_column(reading, start);
+    ends[TO] = ow_layer_of_column(reading, start + 1);
+    if (!ends[FROM] || !ends[TO] || ow_sheet_top(&reading->sheet)->count > start + 3 ||
+        (g_str_equal(ends[FROM], "sample") && g_str_equal(ends[TO], "sample")))
+        return false;
+    g_free(reading->source->inferred_option);
+    reading->source->inferred_option = g_strdup_printf("as=%s-%s", ends[FROM], ends[TO]);
+    ow_source_report(reading->source, "its names show that it is %s-%s (as= says otherwise)", ends[FROM],
+                     ends[TO]);
+    return true;
+}
+
 static bool recognise_pairs(OwReading *reading)
 {
     OwSheet *sheet = &reading->sheet;
     const OwRow *first = ow_sheet_sample(sheet, 0);
-    if (!ow_reading_names_layers(reading) || first->count < 2 || (!reading->alone && first->count > 3))
+    const char *ends[2] = {reading->as[0], reading->as[0] ? reading->as[1] : NULL};
+    if (first->count < 2 || (!reading->alone && first->count > 3) || (ends[FROM] && !ends[TO]))
         return false;
+    bool names_a_layer =
+        ends[FROM] && (find_layer(first, ends[FROM]) == 0 || find_layer(first, ends[TO]) == 1);
     unsigned index = sheet->body;
-    OwCell third = ow_row_cell(first, 2);
-    ow_sheet_set_header(sheet, index);
-    bool named = find_layer(first, reading->as[0]) == 0 || find_layer(first, reading->as[1]) == 1;
-    named |= ow_text_is(first->cells[0].text, "v1|x1|var1|col1|column1") &&
-             ow_text_is(first->cells[1].text, "v2|x2|var2|col2|column2");
-    if (named || (!ow_cell_is_missing(third) && !ow_cell_is_number(third) && ow_sheet_is_numeric(sheet, 2))) {
-        ow_source_report(reading->source, "line %zu is taken for the header", first->line);
-    } else {
-        const OwRow *second = ow_sheet_sample(sheet, 0);
+    if (!ow_first_row_is_header(sheet) && (names_a_layer || reading->has_named_header))
+        ow_sheet_set_header(sheet, index);
+    size_t start = ow_sheet_is_index(sheet, 0) && sheet->header->count > 2;
+    if (!ends[FROM] && !infer_layers(reading, start, ends)) {
         ow_sheet_set_headerless(sheet);
-        sheet->body +=
-            second && has_prose_for_a_gene(reading, first) && !has_prose_for_a_gene(reading, second);
+        return false;
     }
-    return set_ends(reading, reading->as[0], 0, reading->as[1], 1);
+    const OwRow *second = ow_sheet_sample(sheet, 1);
+    if (sheet->header)
+        ow_source_report(reading->source, "line %zu is taken for the header", first->line);
+    else
+        sheet->body += second && has_prose_for_a_gene(ends, first) && !has_prose_for_a_gene(ends, second);
+    return set_ends(reading, ends[FROM], start, ends[TO], start + 1);
+}
+
+/* Of a gene's transcripts, the longest gives its length. */
+static bool read_length(OwReading *reading, const OwRow *row, GError **error)
+{
+    double length = 0;
+    if (ow_cell_is_missing(ow_row_column(row, 0)) || ow_cell_is_missing(ow_row_column(row, 1)))
+        return ow_reading_drop(reading, row, "a missing name or length");
+    if (!ow_row_number(row, 1, &length, error))
+        return false;
+    OwNames *genes = ow_source_names(reading->source, "gene");
+    uint32_t gene = ow_names_add_cell(genes, ow_row_column(row, 0));
+    const OwAttribute *lengths = ow_source_find_attribute(reading->source, "gene", "length");
+    const char *held = lengths ? ow_attribute_value(lengths, gene) : NULL;
+    if (held && g_ascii_strtod(held, NULL) >= length)
+        return true;
+    if (held)
+        lengths->values->pdata[gene] = NULL;
+    ow_reading_describe(reading, genes, gene, "length", ow_row_column(row, 1));
+    return true;
 }
 
 /* A first column of ids, and what the other columns say of them. */
@@ -162,12 +216,13 @@ static bool has_one_column(OwReading *reading)
 }
 
 const OwFormat ow_tidy_formats[] = {
-    {"tidy table", .columns = {"*", "*"}, .whole_rows = true, .recognise = recognise_tidy,
-     .begin = ow_pairs_begin, .read_row = ow_pairs_read},
+    {"tidy table", .columns = {"*", "*"}, .takes_columns = true, .whole_rows = true,
+     .recognise = recognise_tidy, .begin = ow_pairs_begin, .read_row = ow_pairs_read},
     {"list of cancers", .columns = {"cancer", "name", "?doid"}, .read_row = read_labels},
     {"list of diseases", .columns = {"disease", "name", "?is_cancer", "?doid"}, .read_row = read_labels},
     {"list of diseases", .columns = {"disease", "is_cancer", "?doid"}, .read_row = read_labels},
-    {"gene lengths", .columns = {"gene", "length"}, .read_row = read_labels},
+    {"gene lengths", .columns = {OW_GENE_HEADINGS "|hgnc", "aa length|protein length|length"},
+     .read_row = read_length},
     {"list of cancers", .evidence = OW_BY_LOOSE_HEADER, .columns = {"cancer"}, .recognise = has_one_column,
      .read_row = read_labels},
     {"list of pairs", .evidence = OW_BY_SHAPE, .columns = {"*", "*"}, .whole_rows = true,

@@ -75,8 +75,14 @@ void ow_parse_locus(OwCell chromosome, OwCell position, OwVariant *variant)
     variant->chromosome = chromosome_of(chromosome.text);
     const char *end = NULL;
     variant->position = leading_number(position.text, &end);
-    /* R writes 100000 as 1e+05. */
-    if (*end) {
+    const char *colon = *end ? strchr(position.text, ':') : NULL;
+    if (colon) {
+        /* Such as 17:7577120-7577120. */
+        g_autofree char *name = g_strndup(position.text, (size_t)(colon - position.text));
+        variant->chromosome = chromosome_of(name);
+        variant->position = leading_number(colon + 1, &end);
+    } else if (*end) {
+        /* R writes 100000 as 1e+05. */
         double number = g_ascii_strtod(position.text, NULL);
         variant->position = number >= 1 && number <= UINT32_MAX ? (uint32_t)number : 0;
     }

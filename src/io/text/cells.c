@@ -300,9 +300,12 @@ static bool is_ignored(char character)
     return no_break_space || ((signed char)character > 0 && !g_ascii_isalnum(character));
 }
 
-static bool is_choice(const char *text, const char *choice)
+bool ow_text_is_choice(const char *text, const char *choice)
 {
     for (;; text++, choice++) {
+        /* Nearly every comparison ends here. */
+        if (g_ascii_isalpha(*text) && g_ascii_isalpha(*choice) && (*text | ' ') != (*choice | ' '))
+            return false;
         while (is_ignored(*text))
             text++;
         while (is_ignored(*choice) && *choice != '|' && *choice != '*')
@@ -316,7 +319,7 @@ static bool is_choice(const char *text, const char *choice)
 
 bool ow_text_is(const char *text, const char *choices)
 {
-    while (!is_choice(text, choices)) {
+    while (!ow_text_is_choice(text, choices)) {
         choices = strchr(choices, '|');
         if (!choices)
             return false;

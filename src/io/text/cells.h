@@ -58,3 +58,5 @@ bool ow_row_weights(const OwRow *row, const size_t *places, size_t count, double
 /* Whether the text is one of `choices`, which bars separate. Only letters and digits count, in any case.
  * A choice that ends in "*" is a prefix. */
 bool ow_text_is(const char *text, const char *choices);
+/* The same for the first of them alone. */
+bool ow_text_is_choice(const char *text, const char *choice);

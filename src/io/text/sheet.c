@@ -133,6 +133,7 @@ void ow_sheet_clear(OwSheet *sheet)
     g_string_free(sheet->joined, true);
     g_array_unref(sheet->head);
     clear_row(&sheet->row);
+    clear_row(&sheet->padded);
 }
 
 const OwRow *ow_sheet_head(const OwSheet *sheet, unsigned index)
@@ -148,29 +149,68 @@ const OwRow *ow_sheet_sample(const OwSheet *sheet, unsigned index)
     return NULL;
 }
 
-/* As R's write.table saves a data frame. */
-static bool has_row_numbers(const OwSheet *sheet)
+static bool is_whole_number(OwCell cell)
 {
+    return cell.length > 0 && strspn(cell.text, "0123456789") == cell.length;
+}
+
+/* R's write.table gives each row one more cell than the header. If the header starts with a column of names,
+ * it may as well be the last heading that is missing. */
+static bool has_row_names(const OwSheet *sheet, const OwRow *header)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    bool fills_last_cell = false;
+    bool surely = true;
     const OwRow *row = NULL;
-    unsigned seen = 0;
-    for (; (row = ow_sheet_sample(sheet, seen)); seen++)
-        if (row->count != sheet->header->count + 1 ||
-            g_ascii_strtoull(row->cells[0].text, NULL, 10) != seen + 1)
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
+        if (row->width != header->width + 1 || !g_hash_table_add(seen, (char *)row->cells[0].text))
             return false;
-    return seen > 1;
+        fills_last_cell |= row->count == row->width;
+        surely &= is_whole_number(row->cells[0]) || g_str_equal(row->cells[0].text, row->cells[1].text);
+    }
+    return fills_last_cell && !header->comment &&
+           (surely || !ow_text_is(header->cells[0].text,
+                                  "gene|gene1|gene a|gene symbol|hugo symbol|symbol|sample|sample "
+                                  "id|patient|id|name|source|from|node1|protein1"));
 }
 
 void ow_sheet_set_header(OwSheet *sheet, unsigned index)
 {
-    sheet->header = ow_sheet_head(sheet, index);
+    const OwRow *header = sheet->header = ow_sheet_head(sheet, index);
     sheet->body = index + 1;
-    sheet->numbered = has_row_numbers(sheet);
+    if (has_row_names(sheet, header)) {
+        OwCell *cells = g_renew(OwCell, sheet->padded.cells, header->width + 1);
+        cells[0] = ow_cell_of("");
+        memcpy(cells + 1, header->cells, header->width * sizeof *cells);
+        sheet->padded = *header;
+        sheet->padded.cells = cells;
+        sheet->padded.count++;
+        sheet->padded.width++;
+        sheet->header = &sheet->padded;
+    }
+    memset(sheet->heading_lengths, 0, sizeof sheet->heading_lengths);
+    for (size_t place = 0; place < MIN(header->count, MOST_HEADINGS); place++) {
+        OwCell heading = header->cells[place];
+        if (heading.length > 0)
+            sheet->heading_lengths[heading.text[0] & 0x5f] |= (uint64_t)1 << heading.length % 64;
+    }
+}
+
+bool ow_sheet_is_index(const OwSheet *sheet, size_t place)
+{
+    if (!sheet->header ||
+        !ow_text_is(ow_row_cell(sheet->header, place).text, "|unnamed*|index|row|row names|x|1"))
+        return false;
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
+        if (!is_whole_number(ow_row_cell(row, place)))
+            return false;
+    return true;
 }
 
 void ow_sheet_set_headerless(OwSheet *sheet)
 {
     sheet->header = NULL;
-    sheet->numbered = false;
     sheet->body = 0;
     size_t widest = 0;
     const OwRow *row = NULL;
@@ -184,7 +224,7 @@ bool ow_sheet_is_blank(const OwSheet *sheet, size_t place)
 {
     const OwRow *row = NULL;
     for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
-        if (!ow_cell_is_missing(ow_row_cell(row, place + sheet->numbered)))
+        if (!ow_cell_is_missing(ow_row_cell(row, place)))
             return false;
     return true;
 }
@@ -195,7 +235,7 @@ bool ow_sheet_is_numeric(const OwSheet *sheet, size_t place)
     size_t words = 0;
     const OwRow *row = NULL;
     for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
-        OwCell cell = ow_row_cell(row, place + sheet->numbered);
+        OwCell cell = ow_row_cell(row, place);
         bool number = ow_cell_is_number(cell) || ow_text_is(cell.text, "inf|infinity");
         numbers += number;
         words += !number && !ow_cell_is_missing(cell);
@@ -239,26 +279,63 @@ static char *join_quoted_lines(OwSheet *sheet, char *line, size_t *length)
     return NULL;
 }
 
-static bool repeats_header(const OwRow *row, const OwRow *header)
+/* The row may be cut short at `most_cells`. */
+static bool repeats_header(const OwSheet *sheet, const OwRow *row)
 {
-    for (size_t i = 0; i < MIN(header->count, 2); i++) {
-        OwCell cell = ow_row_cell(row, i);
-        if (cell.length != header->cells[i].length ||
-            g_ascii_strcasecmp(cell.text, header->cells[i].text) != 0)
+    const OwRow *header = ow_sheet_head(sheet, sheet->body - 1);
+    for (size_t i = 0; i < MIN(MAX(header->count, row->count), sheet->most_cells); i++)
+        if (g_ascii_strcasecmp(ow_row_cell(row, i).text, ow_row_cell(header, i).text) != 0)
             return false;
+    return true;
+}
+
+static bool may_be_heading(const OwSheet *sheet, OwCell cell)
+{
+    return sheet->heading_lengths[cell.text[0] & 0x5f] >> cell.length % 64 & 1;
+}
+
+static bool is_heading(const OwSheet *sheet, OwCell cell)
+{
+    if (!may_be_heading(sheet, cell) || ow_cell_is_number(cell))
+        return false;
+    for (size_t place = 0; place < MIN(sheet->header->count, MOST_HEADINGS); place++)
+        if (g_ascii_strcasecmp(sheet->header->cells[place].text, cell.text) == 0)
+            return true;
+    return false;
+}
+
+bool ow_sheet_check_not_header(const OwSheet *sheet, const OwRow *row, GError **error)
+{
+    const char *first = NULL;
+    for (size_t place = 0; sheet->header && place < MIN(row->count, MOST_HEADINGS); place++) {
+        OwCell cell = row->cells[place];
+        if (ow_cell_is_number(cell))
+            break;
+        if (!is_heading(sheet, cell))
+            continue;
+        if (first && g_ascii_strcasecmp(first, cell.text) != 0)
+            return ow_row_fail(
+                row, error,
+                "the header changes here, as if different files were joined; load them as separate files");
+        first = cell.text;
     }
     return true;
 }
 
 /* Why the row is not data, "" if that goes without saying, or NULL if it is data. */
-static const char *reason_to_skip(const OwSheet *sheet, const OwRow *row, size_t first_line)
+static const char *reason_to_skip(OwSheet *sheet, const OwRow *row, size_t first_line)
 {
     if (row->count == 0)
         return "";
     if (row->line < first_line)
         return row->comment || (sheet->header && row->line == sheet->header->line) ? "" : "a title";
-    if (sheet->header && repeats_header(row, sheet->header))
-        return "the header again";
+    if (sheet->header &&
+        (may_be_heading(sheet, row->cells[0]) || may_be_heading(sheet, ow_row_cell(row, 1)))) {
+        if (repeats_header(sheet, row))
+            return "the header again";
+        if (!row->comment && !ow_sheet_check_not_header(sheet, row, &sheet->lines.error))
+            return "";
+    }
     return row->comment ? "a comment or total" : NULL;
 }
 
@@ -274,25 +351,34 @@ const OwRow *ow_sheet_next(OwSheet *sheet)
             line = join_quoted_lines(sheet, line, &length);
         if (!line)
             return NULL;
-        ow_row_split(row, line, length, sheet->numbered ? SIZE_MAX : sheet->most_cells);
+        ow_row_split(row, line, length, sheet->most_cells);
         const char *reason = reason_to_skip(sheet, row, first_line);
         if (!reason)
-            break;
+            return row;
         if (*reason && sheet->on_skip)
             sheet->on_skip(row, reason, sheet->context);
     }
-    if (sheet->numbered)
-        memmove(row->cells, row->cells + 1, --row->count * sizeof *row->cells);
-    return row;
+}
+
+size_t ow_header_place(const OwRow *header, const char *column)
+{
+    if (is_whole_number(ow_cell_of(column))) {
+        uint64_t number = g_ascii_strtoull(column, NULL, 10);
+        return number >= 1 && number <= header->width ? (size_t)number - 1 : OW_ABSENT;
+    }
+    for (size_t place = 0; place < header->count; place++)
+        if (strcmp(header->cells[place].text, column) == 0)
+            return place;
+    g_autofree char *plain = g_strdelimit(g_strdup(column), "|*", ' ');
+    return ow_text_is("", plain) ? OW_ABSENT : ow_header_find(header, plain);
 }
 
 size_t ow_header_find(const OwRow *header, const char *choices)
 {
     for (size_t length = 0; *choices; choices += length + (choices[length] == '|')) {
         length = strcspn(choices, "|");
-        g_autofree char *choice = g_strndup(choices, length);
         for (size_t place = 0; place < MIN(header->count, MOST_HEADINGS); place++)
-            if (ow_text_is(header->cells[place].text, choice))
+            if (ow_text_is_choice(header->cells[place].text, choices))
                 return place;
     }
     return OW_ABSENT;

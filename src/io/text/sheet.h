@@ -12,8 +12,10 @@ typedef struct {
     unsigned body;       /* where in `head` the rows of data start */
     size_t most_cells;   /* a reader that needs only the first cells of a row may say so */
     OwRow row;
-    GString *joined; /* a row that spans several lines */
-    bool numbered;   /* each row starts with its number, which the header does not announce */
+    GString *joined;               /* a row that spans several lines */
+    bool numbered;                 /* always false */
+    OwRow padded;                  /* the header, if it needed a blank heading above R's row names */
+    uint64_t heading_lengths[128]; /* by first byte, a bit for each length: spots another header quickly */
     /* Optional: told of each line that is passed over. */
     void (*on_skip)(const OwRow *row, const char *reason, void *context);
     void *context;
@@ -28,9 +30,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwSheet, ow_sheet_clear)
 const OwRow *ow_sheet_head(const OwSheet *sheet, unsigned index);
 /* The same, counting from the first row of data and passing over comments. */
 const OwRow *ow_sheet_sample(const OwSheet *sheet, unsigned index);
+/* Row names that R wrote without a heading get a blank one, so that the header lines up with the rows. */
 void ow_sheet_set_header(OwSheet *sheet, unsigned index);
 /* For a file without a header: its data starts below any comments and title. */
 void ow_sheet_set_headerless(OwSheet *sheet);
+/* The header, or else the first row of data, or else NULL. */
+static inline const OwRow *ow_sheet_top(const OwSheet *sheet)
+{
+    return sheet->header ? sheet->header : ow_sheet_sample(sheet, 0);
+}
+/* Whether the column only numbers the rows: it has no real heading, and whole numbers. */
+bool ow_sheet_is_index(const OwSheet *sheet, size_t place);
 /* Whether the first rows of data have nothing there. */
 bool ow_sheet_is_blank(const OwSheet *sheet, size_t place);
 /* Whether most of the first rows of data have a number there, of those that have anything. */
@@ -39,6 +49,11 @@ bool ow_sheet_is_numeric(const OwSheet *sheet, size_t place);
 /* The next row of data, or NULL: ask ow_lines_check why. */
 const OwRow *ow_sheet_next(OwSheet *sheet);
 
+/* Fails if the row is the header of another table, as where files were joined. */
+bool ow_sheet_check_not_header(const OwSheet *sheet, const OwRow *row, GError **error);
+
+/* The column that a user names by its heading, or by its number from 1; or OW_ABSENT. */
+size_t ow_header_place(const OwRow *header, const char *column);
 /* The cell with the earliest of `choices` (see ow_text_is) that the header has, or OW_ABSENT. */
 size_t ow_header_find(const OwRow *header, const char *choices);
 /* Finds each of `columns`, up to NULL. False if one is absent that does not start with "?". */

@@ -10,8 +10,17 @@ enum { OW_PEEK_SIZE = 512 };
 
 /* The error domain of a file that is sound but of no use as it is: in a folder or archive it is skipped. */
 #define OW_UNUSABLE g_quark_from_static_string("oncowalk-unusable")
+typedef enum {
+    OW_NOT_UNDERSTOOD,
+    OW_NEEDLESS,       /* it is understood, and holds nothing of use: prose, or a study's expression */
+    OW_META_FILE,      /* it describes another file */
+    OW_NO_ROWS,        /* only a header */
+    OW_UNKNOWN_LAYERS, /* the names that other files have may yet settle it */
+} OwUnusableCode;
 #define OW_START_OVER g_quark_from_static_string("oncowalk-start-over")
-#define ow_unusable(error, ...) (g_set_error(error, OW_UNUSABLE, 0, __VA_ARGS__), ow_false())
+#define ow_unusable_as(code, error, ...) (g_set_error(error, OW_UNUSABLE, code, __VA_ARGS__), ow_false())
+#define ow_unusable(error, ...) ow_unusable_as(OW_NOT_UNDERSTOOD, error, __VA_ARGS__)
+#define ow_needless(error, ...) ow_unusable_as(OW_NEEDLESS, error, __VA_ARGS__)
 
 typedef struct OwStream OwStream;
 struct OwStream {

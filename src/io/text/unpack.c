@@ -124,6 +124,9 @@ static bool visit_member(Archive *archive, struct archive_entry *entry, Unpackin
     g_autofree char *base = g_path_get_basename(path);
     if (archive_entry_filetype(entry) != AE_IFREG || base[0] == '.')
         return true;
+    if (archive_entry_is_encrypted(entry))
+        return ow_unusable(error, "%s: the archive is encrypted; unpack it with its password first",
+                           archive->packed->name);
 
     g_autofree char *name = g_build_filename(archive->packed->name, path, NULL);
     archive->member = ow_stream_over(archive->packed, read_member);
@@ -136,7 +139,7 @@ static bool visit_member(Archive *archive, struct archive_entry *entry, Unpackin
         g_propagate_error(error, g_steal_pointer(&failure));
         return false;
     }
-    g_ptr_array_add(unpacking->skipped, g_strdup(failure->message));
+    g_ptr_array_add(unpacking->skipped, g_steal_pointer(&failure));
     /* Damage can make a member look like an unknown file. */
     Meter rest = {ow_stream_over(&archive->member, read_metered), &archive->member, unpacking};
     return read_to_end(&rest.stream, error);

@@ -4,6 +4,6 @@
 #include "io/text/stream.h"
 
 /* Visits the file's text, or that of each member of an archive. A member that proves OW_UNUSABLE adds its
- * message to `skipped`; if that is NULL, it fails the whole. */
+ * GError to `skipped`; if that is NULL, it fails the whole. */
 bool ow_unpack(const char *path, OwStreamVisitor visit, void *context, GPtrArray *skipped, OwJob *job,
                GError **error);

@@ -1,0 +1,248 @@
+#include "io/formats/columns.h"
+
+#include "base/text.h"
+
+enum { MOST_HEADINGS_SHOWN = 12 };
+
+/* The first four say what the table is. */
+static const char *const OPTIONS[] = {"sample", "gene", "from", "to", "class", "patient", "weight", "where"};
+enum { DESCRIBING_OPTIONS = 4 };
+
+typedef struct {
+    size_t place;
+    char relation[3]; /* =, !=, <, <=, > or >= */
+    GStrv values;
+    double bound;
+} Condition;
+
+static void clear_condition(void *condition)
+{
+    g_strfreev(((Condition *)condition)->values);
+}
+
+static unsigned bit_of(const char *option)
+{
+    unsigned index = 0;
+    while (index < G_N_ELEMENTS(OPTIONS) && !g_str_equal(OPTIONS[index], option))
+        index++;
+    return 1U << index;
+}
+
+bool ow_reading_names(const OwReading *reading, const char *option)
+{
+    return reading->named_options & bit_of(option);
+}
+
+bool ow_reading_is_described(const OwReading *reading)
+{
+    return reading->named_options & ((1U << DESCRIBING_OPTIONS) - 1);
+}
+
+/* Words that settle a doubt without naming a column. */
+static bool names_no_column(const char *option, const char *value)
+{
+    if (g_str_equal(option, "where"))
+        return g_str_equal(value, "all");
+    if (g_str_equal(option, "sample"))
+        return g_str_equal(value, "file");
+    return g_str_equal(value, "none") && ow_text_is(option, "class|patient|weight");
+}
+
+static GStrv columns_in(const OwReading *reading, const char *option, const OwRow *header)
+{
+    const char *value = ow_reading_option(reading, option);
+    if (!value || names_no_column(option, value))
+        return g_new0(char *, 1);
+    if (!g_str_equal(option, "where")) {
+        bool is_one = !*value || (header && ow_header_place(header, value) != OW_ABSENT);
+        return is_one ? g_strdupv((char *[]){(char *)value, NULL}) : g_strsplit(value, ",", OW_MOST_NAMED);
+    }
+    GStrv columns = g_strsplit(value, "&", -1);
+    for (char **column = columns; *column; column++)
+        (*column)[strcspn(*column, "=!<>")] = '\0';
+    return columns;
+}
+
+/* The first column that the row lacks, or NULL. Counts the others, if they are named by heading. */
+static char *first_lacking(const OwReading *reading, const OwRow *header, unsigned *headings)
+{
+    char *lacking = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS); i++) {
+        g_auto(GStrv) columns = columns_in(reading, OPTIONS[i], header);
+        for (char **column = columns; *column; column++) {
+            if (ow_header_place(header, *column) != OW_ABSENT)
+                *headings += !ow_cell_is_number(ow_cell_of(*column));
+            else if (!lacking)
+                lacking = g_strdup(*column);
+        }
+    }
+    return lacking;
+}
+
+static bool fail_lacking(const OwRow *header, const char *column, GError **error)
+{
+    g_autofree const char **headings = g_new(const char *, header->count + 1);
+    OwSuggester suggester = {.typed = column};
+    for (size_t place = 0; place < header->count; place++) {
+        headings[place] = header->cells[place].text;
+        ow_suggester_offer(&suggester, headings[place]);
+    }
+    g_autofree char *list = ow_list_names(headings, header->count, MOST_HEADINGS_SHOWN);
+    g_autofree char *otherwise = g_strconcat("its columns are ", list, NULL);
+    ow_suggester_fail(&suggester, "column", otherwise, error);
+    g_prefix_error(error, "%s: ", header->file);
+    return false;
+}
+
+static bool parse_condition(const OwReading *reading, const char *text, Condition *condition, GError **error)
+{
+    size_t length = strcspn(text, "=!<>");
+    g_autofree char *column = g_strndup(text, length);
+    const char *relation = text + length;
+    size_t marks = strspn(relation, "=!<>");
+    g_strlcpy(condition->relation, relation, MIN(marks + 1, sizeof condition->relation));
+    condition->place = ow_header_place(ow_sheet_top(&reading->sheet), column);
+    bool compares = relation[0] == '<' || relation[0] == '>';
+    if (marks == 0 || marks > 2 || (marks == 2 ? relation[1] != '=' : relation[0] == '!') ||
+        (compares && !ow_parse_number(relation + marks, &condition->bound)))
+        return ow_fail(error, "where=%s: write COLUMN=VALUE, COLUMN!=VALUE or COLUMN<NUMBER, joined by &",
+                       text);
+    condition->values =
+        relation[marks] ? g_strsplit(relation + marks, ",", -1) : g_strdupv((char *[]){(char *)"", NULL});
+    return true;
+}
+
+static bool parse_conditions(OwReading *reading, GError **error)
+{
+    const char *where = ow_reading_option(reading, "where");
+    reading->used_options |= bit_of("where");
+    if (!where || names_no_column("where", where))
+        return true;
+    reading->conditions = g_array_new(false, false, sizeof(Condition));
+    g_array_set_clear_func(reading->conditions, clear_condition);
+    g_auto(GStrv) texts = g_strsplit(where, "&", -1);
+    for (char **text = texts; *text; text++) {
+        Condition condition = {0};
+        if (!parse_condition(reading, *text, &condition, error))
+            return false;
+        g_array_append_val(reading->conditions, condition);
+    }
+    return true;
+}
+
+bool ow_find_named_columns(OwReading *reading, GError **error)
+{
+    unsigned given = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS); i++)
+        given |= ow_reading_option(reading, OPTIONS[i]) ? 1U << i : 0;
+    OwSheet *sheet = &reading->sheet;
+    if (!given || !ow_sheet_sample(sheet, 0))
+        return true;
+    unsigned first_row = sheet->body;
+    unsigned best = first_row;
+    unsigned most_headings = 0;
+    for (unsigned i = sheet->head->len; i-- > 0;) {
+        unsigned headings = 0;
+        g_free(first_lacking(reading, ow_sheet_head(sheet, i), &headings));
+        /* Comments may mimic a header, as cBioPortal's do. */
+        if (headings > most_headings || (headings == most_headings && headings > 0 && i >= first_row)) {
+            best = i;
+            most_headings = headings;
+        }
+    }
+    ow_sheet_set_header(sheet, best);
+    g_autofree char *lacking = first_lacking(reading, sheet->header, &(unsigned){0});
+    if (lacking && reading->alone)
+        return fail_lacking(sheet->header, lacking, error);
+    reading->has_named_header = !lacking && most_headings > 0;
+    if (!reading->has_named_header)
+        ow_sheet_set_headerless(sheet);
+    if (lacking)
+        return true;
+    reading->named_options = given;
+    reading->source->has_named_columns = true;
+    return parse_conditions(reading, error);
+}
+
+size_t ow_named_columns(OwReading *reading, const char *option, size_t *places)
+{
+    if (!ow_reading_names(reading, option))
+        return 0;
+    reading->used_options |= bit_of(option);
+    const OwRow *header = ow_sheet_top(&reading->sheet);
+    g_auto(GStrv) columns = columns_in(reading, option, header);
+    size_t count = 0;
+    for (char **column = columns; *column && header; column++) {
+        places[count] = ow_header_place(header, *column);
+        count += places[count] != OW_ABSENT;
+    }
+    return count;
+}
+
+size_t ow_named_column(OwReading *reading, const char *option, size_t usual)
+{
+    size_t places[OW_MOST_NAMED];
+    if (!ow_reading_names(reading, option))
+        return usual;
+    return ow_named_columns(reading, option, places) > 0 ? places[0] : OW_ABSENT;
+}
+
+bool ow_check_named_columns_used(const OwReading *reading, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS) && reading->alone; i++)
+        if (reading->named_options & ~reading->used_options & 1U << i &&
+            !names_no_column(OPTIONS[i], ow_reading_option(reading, OPTIONS[i])))
+            return ow_fail(
+                error,
+                "%s: read as %s, it has no use for %s=; a cohort takes sample= gene= class=, and a "
+                "network from= to= weight=",
+                reading->sheet.row.file, reading->format->name, OPTIONS[i]);
+    return true;
+}
+
+char *ow_column_name(const OwSheet *sheet, size_t place)
+{
+    const char *heading = sheet->header ? ow_row_cell(sheet->header, place).text : "";
+    if (*heading && !strpbrk(heading, "=!<>&,\"'\\") && ow_header_place(sheet->header, heading) == place)
+        return g_strdup(heading);
+    return g_strdup_printf("%zu", place + 1);
+}
+
+char *ow_option_text(const char *key, const char *value)
+{
+    return g_strdup_printf(strpbrk(value, " ;#>'") ? "%s=\"%s\"" : "%s=%s", key, value);
+}
+
+static bool has_value(const Condition *condition, OwCell cell)
+{
+    for (char **value = condition->values; *value; value++) {
+        double wanted = 0;
+        double found = 0;
+        if (g_ascii_strcasecmp(*value, cell.text) == 0 ||
+            (ow_parse_number(*value, &wanted) && ow_parse_number(cell.text, &found) && wanted == found))
+            return true;
+    }
+    return false;
+}
+
+bool ow_row_is_wanted(const OwReading *reading, const OwRow *row, bool *wanted, GError **error)
+{
+    *wanted = true;
+    for (unsigned i = 0; *wanted && i < reading->conditions->len; i++) {
+        const Condition *condition = &g_array_index(reading->conditions, Condition, i);
+        const char *relation = condition->relation;
+        OwCell cell = ow_row_cell(row, condition->place);
+        double number = 0;
+        if (relation[0] == '=' || relation[0] == '!')
+            *wanted = has_value(condition, cell) == (relation[0] == '=');
+        else if (ow_cell_is_missing(cell))
+            *wanted = false;
+        else if (!ow_cell_parse(row, cell, &number, error))
+            return false;
+        else if (number == condition->bound)
+            *wanted = relation[1] == '=';
+        else
+            *wanted = (number < condition->bound) == (relation[0] == '<');
+    }
+    return true;
+}

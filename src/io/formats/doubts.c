@@ -1,0 +1,239 @@
+#include "io/formats/doubts.h"
+
+#include "data/names/spelling.h"
+#include "io/formats/columns.h"
+
+enum { FEW_VALUES = 5, LONGEST_VALUE = 32, MOST_WATCHED = 200, NAMES_TO_JUDGE_BY = 200, FEWEST_MATCHES = 2 };
+
+#define DENIALS "n|no|false|0|00"
+#define DISQUALIFIERS                                                                                        \
+    "normal|matched normal|blood derived normal|solid tissue normal|negative|germline|fail*|reject*|"        \
+    "artifact|artefact|wt|wild type|not detected|absent|false positive|non interacting|decoy"
+#define QUALIFYING_HEADINGS                                                                                  \
+    "pass*|valid*|somatic|is somatic|call|called|keep|detected|confirmed|present|status"
+
+typedef struct {
+    size_t place;
+    bool plain_words;
+    unsigned count;
+    char values[FEW_VALUES][LONGEST_VALUE];
+} Watched;
+
+void ow_watch_column(OwReading *reading, size_t place, bool plain_words)
+{
+    const OwRow *header = reading->sheet.header;
+    const char *heading = header ? ow_row_cell(header, place).text : "?";
+    if (ow_reading_names(reading, "where") || ow_text_is(heading, "fold") ||
+        ow_sheet_is_index(&reading->sheet, place))
+        return;
+    if (!reading->watched)
+        reading->watched = g_array_new(false, false, sizeof(Watched));
+    Watched watched = {.place = place,
+                       .plain_words = plain_words || ow_text_is(heading, QUALIFYING_HEADINGS)};
+    if (reading->watched->len < MOST_WATCHED)
+        g_array_append_val(reading->watched, watched);
+}
+
+/* False once the column has too many values to be a flag. */
+static bool take_value(Watched *watched, OwCell cell)
+{
+    for (unsigned i = 0; i < watched->count; i++)
+        if (strcmp(watched->values[i], cell.text) == 0)
+            return true;
+    if (watched->count == FEW_VALUES || cell.length >= LONGEST_VALUE)
+        return false;
+    memcpy(watched->values[watched->count++], cell.text, cell.length + 1);
+    return true;
+}
+
+void ow_watch_row(OwReading *reading, const OwRow *row)
+{
+    for (unsigned i = reading->watched->len; i-- > 0;) {
+        Watched *watched = &g_array_index(reading->watched, Watched, i);
+        if (!take_value(watched, ow_row_cell(row, watched->place)))
+            g_array_remove_index(reading->watched, i);
+    }
+}
+
+/* The values that seem to say that a row does not hold, between commas; NULL if none or all do. */
+static char *denying_values(const Watched *watched)
+{
+    g_autoptr(GString) denying = g_string_new(NULL);
+    unsigned others = 0;
+    for (unsigned i = 0; i < watched->count; i++) {
+        const char *value = watched->values[i];
+        if (ow_text_is(value, DISQUALIFIERS) || (watched->plain_words && ow_text_is(value, DENIALS)))
+            g_string_append_printf(denying, "%s%s", denying->len ? "," : "", value);
+        else if (ow_cell_is_number(ow_cell_of(value)) && g_ascii_strtod(value, NULL) != 1)
+            return NULL;
+        else
+            others++;
+    }
+    return denying->len > 0 && others > 0 ? g_strdup(denying->str) : NULL;
+}
+
+bool ow_check_watched_columns(const OwReading *reading, GError **error)
+{
+    for (unsigned i = 0; reading->watched && i < reading->watched->len; i++) {
+        const Watched *watched = &g_array_index(reading->watched, Watched, i);
+        g_autofree char *denying = denying_values(watched);
+        if (!denying)
+            continue;
+        g_autofree char *column = ow_column_name(&reading->sheet, watched->place);
+        g_autofree char *condition = g_strconcat(column, "!=", denying, NULL);
+        g_autofree char *option = ow_option_text("where", condition);
+        return ow_unusable(
+            error,
+            "%s: column %s says \"%s\" in some rows, which may mean that they do not count; add "
+            "%s to leave them out, or where=all to keep them",
+            reading->sheet.row.file, column, denying, option);
+    }
+    return true;
+}
+
+typedef enum { PLAIN, DECIMAL, PROSE, BARCODE, MIRNA, GENE_ID, PHENOTYPE_ID, DISEASE_ID, FORMS } Form;
+
+static const struct {
+    const char *layer, *noun;
+} FORM_MEANINGS[FORMS] = {
+    [DECIMAL] = {NULL, "decimal numbers"},     [PROSE] = {NULL, "phrases"},
+    [BARCODE] = {"sample", "sample barcodes"}, [MIRNA] = {"mirna", "miRNAs"},
+    [GENE_ID] = {"gene", "gene ids"},          [PHENOTYPE_ID] = {"phenotype", "phenotypes"},
+    [DISEASE_ID] = {"disease", "diseases"},
+};
+
+static Form form_of(const char *name)
+{
+    OwShape shape = ow_gene_shape(name);
+    g_autofree char *patient = ow_patient_of_sample(name);
+    g_autofree char *undecorated = ow_undecorated_symbol(name);
+    if (patient || g_str_has_prefix(name, "ACH-0"))
+        return BARCODE;
+    if (shape == OW_ENSEMBL_ID || shape == OW_STRING_ID || undecorated)
+        return GENE_ID;
+    if (shape != OW_ENTREZ_ID && ow_cell_is_number(ow_cell_of(name)))
+        return DECIMAL;
+    if (ow_text_is(name, "hsa mir*|hsa let*"))
+        return MIRNA;
+    if (g_str_has_prefix(name, "HP:"))
+        return PHENOTYPE_ID;
+    if (ow_is_prefixed_id(name) && ow_text_is(name, "omim*|doid*|orpha*|mondo*"))
+        return DISEASE_ID;
+    return strchr(name, ' ') ? PROSE : PLAIN;
+}
+
+/* The form that over this share of the names have, or PLAIN. */
+static Form usual_form(const OwNames *names, double share, const char **example)
+{
+    uint32_t count = ow_names_count(names);
+    unsigned counts[FORMS] = {0};
+    const char *examples[FORMS] = {0};
+    unsigned judged = 0;
+    for (uint32_t i = 0; i < count; i += 1 + count / NAMES_TO_JUDGE_BY, judged++) {
+        Form form = form_of(ow_names_text(names, i));
+        if (counts[form]++ == 0)
+            examples[form] = ow_names_text(names, i);
+    }
+    for (Form form = DECIMAL; form < FORMS; form++) {
+        *example = examples[form];
+        if (counts[form] > share * judged)
+            return form;
+    }
+    return PLAIN;
+}
+
+bool ow_check_names(const OwReading *reading, GError **error)
+{
+    const OwRelation *relation = reading->relation;
+    const OwNames *ends[] = {relation ? relation->from : NULL, relation ? relation->to : NULL};
+    for (size_t end = 0; relation && end < G_N_ELEMENTS(ends); end++) {
+        const char *layer = ow_names_layer(ends[end]);
+        bool genes = g_str_equal(layer, "gene");
+        if (!genes && !g_str_equal(layer, "sample"))
+            continue;
+        const char *example = NULL;
+        /* In a network both columns are one layer, so one wrong column gives half of the names. */
+        Form form = usual_form(ends[end], ends[0] == ends[1] ? 0.4 : 0.8, &example);
+        const char *seeming = FORM_MEANINGS[form].layer;
+        if (form == PLAIN || g_strcmp0(seeming, layer) == 0 || (!genes && !seeming) ||
+            (form == PROSE && ow_names_count(ends[end]) < NAMES_TO_JUDGE_BY / 10))
+            continue;
+        return ow_unusable(error,
+                           "%s: its %ss would be %s, such as \"%.60s\"; name the right columns with sample= "
+                           "and gene=, or with from=, to= and as=",
+                           reading->sheet.row.file, layer, FORM_MEANINGS[form].noun, example);
+    }
+    return true;
+}
+
+static unsigned count_known(const GPtrArray *sources, const char *layer, const OwNames *names)
+{
+    unsigned known = 0;
+    for (uint32_t i = 0; i < ow_names_count(names); i++) {
+        OwCell name = ow_cell_of(ow_names_text(names, i));
+        bool found = false;
+        /* Numbers match by chance. */
+        for (unsigned s = 0; s < sources->len && !found && !ow_cell_is_number(name); s++) {
+            const OwNames *loaded = ow_source_find_names(sources->pdata[s], layer);
+            found = loaded && ow_names_find(loaded, name.text, name.length) != OW_NONE;
+        }
+        known += found;
+    }
+    return known;
+}
+
+const char *ow_layer_of_column(const OwReading *reading, size_t place)
+{
+    static const char *const LAYERS[] = {"gene", "sample", "mirna", "lncrna", "cancer", "disease"};
+    g_autoptr(OwNames) names = ow_names_new(NULL, NULL);
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(&reading->sheet, i)); i++)
+        if (!ow_cell_is_missing(ow_row_cell(row, place)))
+            ow_names_add_cell(names, ow_row_cell(row, place));
+    const char *example = NULL;
+    const char *layer = FORM_MEANINGS[usual_form(names, 0.8, &example)].layer;
+    if (layer || !reading->request->known || !reading->alone)
+        return layer;
+    for (size_t i = 0; i < G_N_ELEMENTS(LAYERS); i++) {
+        unsigned known = count_known(reading->request->known, LAYERS[i], names);
+        if (known < FEWEST_MATCHES || 2 * known <= ow_names_count(names))
+            continue;
+        if (layer)
+            return NULL;
+        layer = LAYERS[i];
+    }
+    return layer;
+}
+
+bool ow_rows_are_named_by_samples(OwReading *reading)
+{
+    if (!ow_text_is(reading->sheet.header->cells[0].text, OW_INDEX_HEADINGS "|id") ||
+        g_strcmp0(ow_layer_of_column(reading, 0), "sample") != 0)
+        return false;
+    if (!reading->source->inferred_option)
+        reading->source->inferred_option = g_strdup("sample=1");
+    return true;
+}
+
+bool ow_first_row_is_header(OwSheet *sheet)
+{
+    ow_sheet_set_headerless(sheet);
+    if (!ow_sheet_sample(sheet, 0))
+        return false;
+    ow_sheet_set_header(sheet, sheet->body);
+    const OwRow *first = sheet->header;
+    /* R and spreadsheets make up V1, V2 and the like. */
+    bool is_header =
+        first->cells[0].length == 0 || (ow_text_is(first->cells[0].text, "v1|x1|var1|col1|column1") &&
+                                        ow_text_is(ow_row_cell(first, 1).text, "v2|x2|var2|col2|column2"));
+    for (size_t place = 0; place < MIN(first->count, MOST_WATCHED) && !is_header; place++) {
+        OwCell cell = first->cells[place];
+        is_header = ow_text_is(cell.text, OW_GENE_HEADINGS "|" OW_SAMPLE_HEADINGS "|" OW_PATIENT_HEADINGS
+                                                           "|name|id|chr|chrom|chromosome") ||
+                    (place > 1 && !ow_cell_is_missing(cell) && !ow_cell_is_number(cell) &&
+                     ow_sheet_is_numeric(sheet, place));
+    }
+    if (!is_header)
+        ow_sheet_set_headerless(sheet);
+    return is_header;
+}

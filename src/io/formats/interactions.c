@@ -1,0 +1,160 @@
+/* Databases of interactions whose rows also name chemicals, complexes and families. */
+#include "io/formats/format.h"
+
+#define NO_PROTEIN "not between two proteins"
+
+static bool link_scored(OwReading *reading, const OwRow *row, const char *from, const char *to,
+                        const char *score, GError **error)
+{
+    double weight = score ? 0 : 1;
+    if (score && !ow_cell_is_missing(ow_cell_of(score)) &&
+        !ow_cell_parse(row, ow_cell_of(score), &weight, error))
+        return false;
+    if (ow_cell_is_missing(ow_cell_of(from)) || ow_cell_is_missing(ow_cell_of(to)))
+        return ow_reading_drop(reading, row, "a missing name");
+    if (ow_reading_add_edge(reading, from, to, weight, error))
+        return true;
+    g_prefix_error(error, "%s:%zu: ", row->file, row->line);
+    return false;
+}
+
+static bool finish_scored(OwReading *reading, GError **error)
+{
+    return reading->rows_dropped > 0 || ow_reading_check_edges(reading, reading->sheet.row.file, error);
+}
+
+/* Its extended SIF goes on with a table of the nodes. */
+static bool read_commons_row(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
+{
+    if (g_str_equal(row->cells[0].text, "PARTICIPANT")) {
+        reading->has_ended = true;
+        reading->rows--;
+        return true;
+    }
+    if (ow_is_chemical(ow_row_column(row, 0)) || ow_is_chemical(ow_row_column(row, 1)))
+        return ow_reading_drop(reading, row, NO_PROTEIN);
+    return ow_reading_link(reading, row, ow_row_column(row, 0), ow_row_column(row, 1));
+}
+
+static bool read_omnipath_row(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
+{
+    for (unsigned column = 2; column < 4; column++)
+        if (g_str_has_prefix(ow_row_text(row, column), "COMPLEX:") ||
+            g_str_has_prefix(ow_row_text(row, column), "MIMAT"))
+            return ow_reading_drop(reading, row, NO_PROTEIN);
+    return ow_reading_link(reading, row, ow_row_column(row, 0), ow_row_column(row, 1));
+}
+
+enum { SIGNOR_SCORE = 4 };
+
+static bool read_signor_row(OwReading *reading, const OwRow *row, GError **error)
+{
+    bool scored = reading->places[SIGNOR_SCORE] < reading->width &&
+                  g_strcmp0(ow_reading_option(reading, "weight"), "none") != 0;
+    return link_scored(reading, row, ow_row_text(row, 0), ow_row_text(row, 1),
+                       scored ? ow_row_text(row, SIGNOR_SCORE) : NULL, error);
+}
+
+/* Each of the first four is followed by the same for the second protein. */
+enum { ID = 0, OTHER_IDS = 2, ALIASES = 4, TAXON = 6, TYPE = 8, CONFIDENCE, NEGATIVE };
+
+/* A cell lists items like uniprotkb:TP53(gene name). Gives the value of the first with this database and
+ * remark, either of which may be "". */
+static char *find_item(OwCell list, const char *database, const char *remark, GString *item)
+{
+    while (ow_cell_next_item(&list, "|", item)) {
+        const char *colon = strchr(item->str, ':');
+        if (colon && g_str_has_prefix(item->str, database) && g_str_has_suffix(item->str, remark)) {
+            const char *value = colon + 1 + (colon[1] == '"');
+            return g_strndup(value, strcspn(value, "\"("));
+        }
+    }
+    return NULL;
+}
+
+static char *name_of_interactor(OwReading *reading, const OwRow *row, unsigned end)
+{
+    static const struct {
+        unsigned column;
+        const char *database, *remark;
+    } PLACES[] = {{ALIASES, "", "(gene name)"},
+                  {OTHER_IDS, "", "(gene name)"},
+                  {OTHER_IDS, "entrez gene/locuslink:", ""},
+                  {ALIASES, "hgnc:", ""},
+                  {OTHER_IDS, "ensembl:ENSG", ""},
+                  {ID, "", ""}};
+    char *name = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(PLACES) && !name; i++)
+        name = find_item(ow_row_column(row, PLACES[i].column + end), PLACES[i].database, PLACES[i].remark,
+                         reading->item);
+    return name ? name : g_strdup("");
+}
+
+/* The state says whether the file has IntAct's scores. Other databases' have no common scale. */
+static bool begin_mitab(OwReading *reading, GError **error G_GNUC_UNUSED)
+{
+    bool *scored = ow_reading_new_state(reading, sizeof *scored, NULL);
+    const OwRow *row = NULL;
+    *scored = g_strcmp0(ow_reading_option(reading, "weight"), "none") != 0;
+    for (unsigned i = 0; *scored && (row = ow_sheet_sample(&reading->sheet, i)); i++)
+        *scored = strstr(ow_row_cell(row, reading->places[CONFIDENCE]).text, "intact-miscore:");
+    if (*scored)
+        ow_source_report(reading->source, "the weight is IntAct's score (weight=none drops it)");
+    return true;
+}
+
+static bool read_mitab_row(OwReading *reading, const OwRow *row, GError **error)
+{
+    const char *type = ow_reading_option(reading, "type");
+    bool genetic = strstr(ow_row_text(row, TYPE), "genetic") || strstr(ow_row_text(row, TYPE), "phenotyp") ||
+                   strstr(ow_row_text(row, TYPE), "synthetic");
+    if (!ow_text_is(type ? type : "physical", genetic ? "genetic|all" : "physical|all"))
+        return ow_reading_drop(reading, row, "another type of interaction");
+    if (ow_is_chemical(ow_row_column(row, ID)) || ow_is_chemical(ow_row_column(row, ID + 1)))
+        return ow_reading_drop(reading, row, NO_PROTEIN);
+    g_autofree char *from = name_of_interactor(reading, row, 0);
+    g_autofree char *to = name_of_interactor(reading, row, 1);
+    if (!*(const bool *)reading->state)
+        return link_scored(reading, row, from, to, NULL, error);
+    g_autofree char *score = find_item(ow_row_column(row, CONFIDENCE), "intact-miscore:", "", reading->item);
+    return link_scored(reading, row, from, to, score ? score : "", error);
+}
+
+#define MITAB                                                                                                \
+    .filters = {OW_SPECIES_FILTER(TAXON),                                                                    \
+                OW_SPECIES_FILTER(TAXON + 1),                                                                \
+                {"found not to interact", NEGATIVE, .drop = "true"}},                                        \
+    .from = "gene", .to = "gene", .begin = begin_mitab, .read_row = read_mitab_row, .finish = finish_scored
+#define MITAB_COLUMNS                                                                                        \
+    {                                                                                                        \
+        "ids interactor a|id interactor a|unique identifier for interactor a",                               \
+            "ids interactor b|id interactor b|unique identifier for interactor b",                           \
+            "alt ids interactor a|alternative identifier for interactor a",                                  \
+            "alt ids interactor b|alternative identifier for interactor b",                                  \
+            "aliases interactor a|aliases for a", "aliases interactor b|aliases for b",                      \
+            "taxid interactor a|ncbi taxonomy identifier for interactor a",                                  \
+            "taxid interactor b|ncbi taxonomy identifier for interactor b", "?interaction types",            \
+            "?confidence values|confidence score", "?negative"                                               \
+    }
+#define SIGNOR                                                                                               \
+    .columns = {"entity a", "entity b", "type a", "type b", "?score"},                                       \
+    .filters = {{NO_PROTEIN, 2, .keep = "protein"}, {NO_PROTEIN, 3, .keep = "protein"}}, .from = "gene",     \
+    .to = "gene", .read_row = read_signor_row, .finish = finish_scored
+
+const OwFormat ow_interaction_formats[] = {
+    {"Pathway Commons", .columns = {"participant a", "participant b", "interaction type"}, .from = "gene",
+     .to = "gene", .read_row = read_commons_row},
+    {"OmniPath",
+     .columns = {"source genesymbol", "target genesymbol", "?source", "?target", "?ncbi tax id source",
+                 "?ncbi tax id target"},
+     .filters = {OW_SPECIES_FILTER(4), OW_SPECIES_FILTER(5)}, .from = "gene", .to = "gene",
+     .read_row = read_omnipath_row},
+    {"SIGNOR", SIGNOR},
+    {"SIGNOR", .evidence = OW_BY_PATTERN,
+     .pattern = "([^\t]*\t[a-z ]+\t[^\t]*\t(uniprot|signor|chebi|pubchem|drugbank|rnacentral)\t){2}",
+     .places = {0, 4, 1, 5, 27}, SIGNOR},
+    {"PSI-MITAB", .columns = MITAB_COLUMNS, MITAB},
+    {"PSI-MITAB", .evidence = OW_BY_PATTERN, .pattern = "[^\t]*:([^\t]*\t){9}([^\t]*\t)?taxid:",
+     .columns = MITAB_COLUMNS, .places = {0, 1, 2, 3, 4, 5, 9, 10, 11, 14, 35}, MITAB},
+    {0},
+};

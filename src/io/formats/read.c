@@ -1,0 +1,223 @@
+#include "io/formats/read.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "io/formats/columns.h"
+#include "io/formats/doubts.h"
+#include "io/formats/filter.h"
+#include "io/formats/recognise.h"
+#include "io/formats/study.h"
+
+enum { CELLS_BETWEEN_CHECKS = 1 << 16 };
+
+/* The cells that a row must have, and those that are worth cutting out. */
+static size_t count_needed_cells(OwReading *reading)
+{
+    const OwFormat *format = reading->format;
+    size_t needed = 0;
+    size_t used = MAX(reading->site_place + 1, reading->patient_place + 1);
+    for (size_t i = 0; i < ow_format_columns(format); i++) {
+        used = MAX(used, reading->places[i] + 1);
+        if (format->own_columns ? i == 0 : format->columns[i][0] != '?')
+            needed = MAX(needed, reading->places[i] + 1);
+    }
+    /* Only a table that is not much wider than what is used of it is checked for cells too many. */
+    if (!format->whole_rows && !reading->watched && !reading->conditions && used + 2 < reading->width)
+        reading->sheet.most_cells = MAX(used, 2);
+    return needed;
+}
+
+/* A relation doubles as it grows, and joining needs as much again. */
+static bool check_size(const OwReading *reading, GError **error)
+{
+    size_t bytes = 0;
+    for (unsigned i = 0; i < reading->source->relations->len; i++) {
+        const OwRelation *relation = reading->source->relations->pdata[i];
+        bytes += relation->count * (3 * sizeof(uint32_t) + (relation->variants ? sizeof(OwVariant) : 0));
+    }
+    return ow_source_check_size(reading->source, error) &&
+           ow_memory_check(2 * bytes, reading->source->name, error);
+}
+
+static bool read_row(OwReading *reading, OwSieve *sieve, const OwRow *row, GError **error)
+{
+    const OwFormat *format = reading->format;
+    bool wanted = true;
+    if (reading->conditions && !ow_row_is_wanted(reading, row, &wanted, error))
+        return false;
+    reading->unwanted += !wanted;
+    if (!wanted)
+        return true;
+    if (format->see_row)
+        format->see_row(reading, row);
+    if (sieve->count > 0 && !ow_sieve_passes(sieve, reading, row))
+        return true;
+    if (reading->watched)
+        ow_watch_row(reading, row);
+    if (format->read_row)
+        return format->read_row(reading, row, error);
+    return ow_reading_link(reading, row, ow_row_column(row, 0), ow_row_column(row, 1));
+}
+
+static bool read_rows(OwReading *reading, OwSieve *sieve, GError **error)
+{
+    size_t needed = count_needed_cells(reading);
+    size_t cells = 0;
+    for (const OwRow *row = NULL; !reading->has_ended && (row = ow_sheet_next(&reading->sheet));) {
+        reading->rows++;
+        reading->source->line = row->line;
+        if (row->width < needed)
+            return ow_row_fail(row, error,
+                               "%zu cell%s where %zu are needed; is the row cut short, or its "
+                               "separator different?",
+                               row->width, ow_plural(row->width), needed);
+        if (!read_row(reading, sieve, row, error))
+            return false;
+        cells += row->count;
+        if (cells > CELLS_BETWEEN_CHECKS) {
+            cells = 0;
+            if (!check_size(reading, error))
+                return false;
+        }
+    }
+    return ow_lines_check(&reading->sheet.lines, error);
+}
+
+static void adopt_format(OwReading *reading)
+{
+    reading->source->format = g_strdup(reading->format->name);
+    reading->unit = reading->format->unit ? reading->format->unit : "row";
+    if (reading->format->source_name)
+        ow_source_rename(reading->source, reading->format->source_name);
+    if (!reading->from) {
+        reading->from = reading->format->from;
+        reading->to = reading->format->to;
+    }
+    if (reading->format->any_layers && ow_reading_names_layers(reading)) {
+        reading->from = reading->as[0];
+        reading->to = reading->as[1];
+    }
+    if (reading->from)
+        reading->relation =
+            ow_source_add_relation(reading->source, reading->source->name, reading->from, reading->to, 0);
+}
+
+static bool read_table(OwReading *reading, OwStream *stream, GError **error)
+{
+    OwSheet *sheet = &reading->sheet;
+    if (!ow_sheet_open(sheet, stream, '\0', error) || !ow_recognise_table(reading, error))
+        return false;
+    const OwFormat *format = reading->format;
+    adopt_format(reading);
+    reading->width = ow_sheet_top(sheet) ? ow_sheet_top(sheet)->width : 0;
+    reading->patient_place = ow_named_column(reading, "patient", OW_ABSENT);
+    if (g_strcmp0(reading->from, "sample") == 0)
+        ow_reading_expect_samples(reading, "sample");
+    sheet->row.places = reading->places;
+    sheet->on_skip = ow_reading_skip;
+    sheet->context = reading;
+    g_auto(OwSieve) sieve = ow_sieve_for(reading);
+    if ((format->begin && !format->begin(reading, error)) || !ow_check_named_columns_used(reading, error) ||
+        !read_rows(reading, &sieve, error) || !ow_check_watched_columns(reading, error))
+        return false;
+    if (reading->rows > reading->unwanted && format->finish && !format->finish(reading, error))
+        return false;
+    return ow_sieve_check(&sieve, reading, error) && ow_check_names(reading, error);
+}
+
+static bool read_stream(OwReading *reading, OwStream *stream, GError **error)
+{
+    if (!ow_stream_peek(stream, error))
+        return false;
+    reading->format = ow_recognise_text(reading, stream);
+    if (!reading->format)
+        return read_table(reading, stream, error);
+    adopt_format(reading);
+    return reading->format->read_text(reading, stream, error);
+}
+
+static void report_counts(const OwReading *reading)
+{
+    OwSource *source = reading->source;
+    g_ptr_array_insert(source->report, 0,
+                       g_strdup_printf("%s, %zu %s%s", source->format, reading->rows, reading->unit,
+                                       ow_plural(reading->rows)));
+    if (reading->unlisted_drops > 0)
+        ow_source_report(source, "dropped %zu more, too many to list", reading->unlisted_drops);
+    if (reading->unwanted > 0)
+        ow_source_report(source, "where= left out %zu (not listed)", reading->unwanted);
+    if (reading->below_least > 0)
+        ow_source_report(source, "dropped %zu below min=%s (not listed)", reading->below_least,
+                         ow_reading_option(reading, "min"));
+}
+
+static void clear_reading(OwReading *reading)
+{
+    if (reading->free_state)
+        reading->free_state(reading->state);
+    g_free(reading->state);
+    g_clear_pointer(&reading->conditions, g_array_unref);
+    g_clear_pointer(&reading->watched, g_array_unref);
+    g_free(reading->file);
+    g_strfreev(reading->as);
+    g_string_free(reading->item, true);
+    ow_sheet_clear(&reading->sheet);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwReading, clear_reading)
+
+/* A study's meta file knows best. */
+static bool find_kind(OwReading *reading, const OwStream *stream, GError **error)
+{
+    GHashTable *profiles = reading->request->profiles;
+    g_autofree char *path = profiles ? g_canonicalize_filename(stream->name, NULL) : NULL;
+    reading->profile = profiles ? g_hash_table_lookup(profiles, path) : NULL;
+    if (reading->profile && reading->profile->useless)
+        return ow_needless(error, "%s: its meta file says %s", stream->name, reading->profile->useless);
+    const char *option = ow_reading_option(reading, "kind");
+    while (reading->kind < OW_KINDS && !(option && ow_text_is(option, ow_kind_name(reading->kind))))
+        reading->kind++;
+    if (reading->profile)
+        reading->kind = reading->profile->kind;
+    if (reading->profile && !stream->in_archive)
+        ow_source_add_other_file(reading->source, reading->profile->meta_file);
+    return true;
+}
+
+static void name_panel(const OwReading *reading)
+{
+    const OwProfile *profile = reading->profile;
+    if (!profile || !profile->panel || profile->kind == OW_KINDS || !reading->samples)
+        return;
+    for (uint32_t sample = 0; sample < ow_names_count(reading->samples); sample++)
+        ow_source_set_attribute(reading->source, reading->samples, sample,
+                                ow_kind_panel_column(profile->kind), profile->panel);
+}
+
+OwSource *ow_read_source(OwStream *stream, const OwRequest *request, GError **error)
+{
+    g_autofree char *base = g_path_get_basename(stream->name);
+    g_autofree char *stem = g_strndup(base, 1 + strcspn(base + 1, "."));
+    g_autoptr(OwSource) source = ow_source_new(stem, request->path);
+    g_auto(OwReading) reading = {.source = source,
+                                 .request = request,
+                                 .file = g_ascii_strdown(base, -1),
+                                 .alone = request->alone && !stream->in_archive,
+                                 .item = g_string_new(NULL),
+                                 .site_place = OW_ABSENT,
+                                 .patient_place = OW_ABSENT,
+                                 .last_first = OW_NONE};
+    const char *as = ow_reading_option(&reading, "as");
+    g_autofree char *layers = g_ascii_strdown(as ? as : "", -1);
+    reading.as = g_strsplit(layers, "-", 2);
+    const char *least = ow_reading_option(&reading, "min");
+    if (least)
+        ow_parse_number(least, &reading.least);
+
+    if (!find_kind(&reading, stream, error) || !read_stream(&reading, stream, error) ||
+        !ow_source_check_size(source, error))
+        return NULL;
+    name_panel(&reading);
+    source->line = 0;
+    report_counts(&reading);
+    return g_steal_pointer(&source);
+}

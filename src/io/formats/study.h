@@ -1,0 +1,20 @@
+/* What a cBioPortal study's meta files say of its data files. */
+#pragma once
+
+#include "io/formats/format.h"
+
+struct OwProfile {
+    OwKind kind;   /* OW_KINDS if it holds no alterations */
+    char *panel;   /* optional: that of all its samples */
+    char *useless; /* NULL, or the type of data, which oncowalk has no use for */
+    char *meta_file;
+};
+
+/* From the path of a data file to its OwProfile. */
+GHashTable *ow_profiles_new(void);
+bool ow_may_be_meta_file(const char *path);
+/* An OwStreamVisitor that adds to such a table. It passes over all but meta files. */
+bool ow_read_meta_file(OwStream *stream, void *profiles, GError **error);
+/* Whether the source is a case list that names only the samples in which a fusion was found. Taken as the
+ * list of those assayed, it would inflate every frequency. */
+bool ow_lists_only_carriers(const OwSource *list, const GPtrArray *study);

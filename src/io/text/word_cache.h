@@ -1,0 +1,35 @@
+/* Remembers what each word of a column means, so that the vocabulary is searched once for each distinct word
+ * and not for each row. */
+#pragma once
+
+#include "data/names/names.h"
+#include "io/text/cells.h"
+
+typedef uint8_t (*OwWordReader)(const char *word, const void *context);
+
+/* Start it as `{.read = ..., .context = ...}`. */
+typedef struct {
+    OwWordReader read;
+    const void *context;
+    OwNames *words;
+    GByteArray *meanings; /* of each of `words` */
+} OwWordCache;
+
+/* `cell` is terminated. */
+static inline uint8_t ow_word_meaning(OwWordCache *cache, OwCell cell)
+{
+    if (!cache->words) {
+        cache->words = ow_names_new(NULL, NULL);
+        cache->meanings = g_byte_array_new();
+    }
+    uint32_t word = ow_names_add(cache->words, cell.text, cell.length);
+    if (word == cache->meanings->len)
+        g_byte_array_append(cache->meanings, &(uint8_t){cache->read(cell.text, cache->context)}, 1);
+    return cache->meanings->data[word];
+}
+
+static inline void ow_word_cache_clear(OwWordCache *cache)
+{
+    g_clear_pointer(&cache->words, ow_names_free);
+    g_clear_pointer(&cache->meanings, g_byte_array_unref);
+}
