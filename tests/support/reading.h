@@ -6,6 +6,20 @@
 #include "io/formats/load.h"
 #include "tests/support/support.h"
 
+/* Such as ":missense:R175H@175:17:7578406:C>T", with a "~" for the first ":" if it does not count. */
+static inline void describe_variant(GString *text, const OwVariant *variant)
+{
+    g_string_append_printf(text, "%c%s", variant->counts ? ':' : '~', ow_class_name(variant->class));
+    if (variant->change)
+        g_string_append_printf(text, ":%s", variant->change);
+    if (variant->residue)
+        g_string_append_printf(text, "@%u", variant->residue);
+    if (variant->position)
+        g_string_append_printf(text, ":%u:%u", variant->chromosome, variant->position);
+    if (variant->reference)
+        g_string_append_printf(text, ":%c>%c", variant->reference, variant->alternative);
+}
+
 static inline void describe_relations(GString *text, const OwSource *source)
 {
     for (unsigned i = 0; i < source->relations->len; i++) {
@@ -16,7 +30,9 @@ static inline void describe_relations(GString *text, const OwSource *source)
         for (size_t pair = 0; pair < relation->count; pair++) {
             g_string_append_printf(text, " %s>%s", ow_names_text(relation->from, relation->first[pair]),
                                    ow_names_text(relation->to, relation->second[pair]));
-            if (relation->weight)
+            if (relation->variants)
+                describe_variant(text, &relation->variants[pair]);
+            else if (relation->weight)
                 g_string_append_printf(text, "*%g", relation->weight[pair]);
         }
         g_string_append(text, "; ");
@@ -43,13 +59,16 @@ static inline void describe_facts(GString *text, const OwSource *source)
     }
 }
 
-/* `option` is "KEY=VALUE" or NULL. A failure gives its message. */
+/* `option` is "KEY=VALUE; KEY=VALUE" or NULL. A failure gives its message. */
 static inline char *read_as(const char *path, const char *option)
 {
-    g_auto(GStrv) words = g_strsplit(option ? option : "", "=", 2);
+    g_auto(GStrv) words = g_strsplit(option ? option : "", "; ", -1);
     g_autoptr(GHashTable) options = g_hash_table_new(g_str_hash, g_str_equal);
-    if (option)
-        g_hash_table_insert(options, words[0], words[1]);
+    for (char **word = words; *word; word++) {
+        char *equals = strchr(*word, '=');
+        *equals = '\0';
+        g_hash_table_insert(options, *word, equals + 1);
+    }
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) groups =
         ow_load((const char *[]){path, NULL}, (OwLoadSettings){.options = options}, NULL, &error);

@@ -144,7 +144,9 @@ static Form usual_form(const OwNames *names, double share, const char **example)
 
 bool ow_check_names(const OwReading *reading, GError **error)
 {
-    const OwRelation *relation = reading->relation;
+    /* A database's own layout leaves no doubt. */
+    bool is_plain = reading->format->takes_columns || reading->format->evidence >= OW_BY_LOOSE_HEADER;
+    const OwRelation *relation = is_plain ? reading->relation : NULL;
     const OwNames *ends[] = {relation ? relation->from : NULL, relation ? relation->to : NULL};
     for (size_t end = 0; relation && end < G_N_ELEMENTS(ends); end++) {
         const char *layer = ow_names_layer(ends[end]);
@@ -222,6 +224,11 @@ bool ow_first_row_is_header(OwSheet *sheet)
         return false;
     ow_sheet_set_header(sheet, sheet->body);
     const OwRow *first = sheet->header;
+    /* A title of two cells over rows of three would pass for a header over row names. */
+    if (first == &sheet->padded && first->count <= 3 && !ow_sheet_is_index(sheet, 0)) {
+        ow_sheet_set_headerless(sheet);
+        return false;
+    }
     /* R and spreadsheets make up V1, V2 and the like. */
     bool is_header =
         first->cells[0].length == 0 || (ow_text_is(first->cells[0].text, "v1|x1|var1|col1|column1") &&
