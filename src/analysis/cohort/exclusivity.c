@@ -21,7 +21,7 @@ struct OwStrata {
     double *log_factorials;
 };
 
-OwStrata *ow_strata_new(const OwGroup *group)
+static OwStrata *strata_new(const OwGroup *group, bool within_sites)
 {
     OwStrata *strata = g_new(OwStrata, 1);
     *strata = (OwStrata){.group = group,
@@ -30,7 +30,7 @@ OwStrata *ow_strata_new(const OwGroup *group)
     g_autoptr(OwNames) batches = ow_names_new(NULL, NULL);
     g_autoptr(GString) key = g_string_new(NULL);
     for (uint32_t patient = 0; patient < group->patient_count; patient++) {
-        g_string_printf(key, "%u", strata->batch_of[patient]);
+        g_string_printf(key, "%u", within_sites ? strata->batch_of[patient] : 0);
         for (OwKind kind = 0; kind < OW_KINDS; kind++)
             g_string_append_printf(key, " %u", ow_group_assay_size(group, patient, OW_KIND(kind)));
         strata->batch_of[patient] = ow_names_add(batches, key->str, key->len);
@@ -39,6 +39,11 @@ OwStrata *ow_strata_new(const OwGroup *group)
         if (group->cohort->kinds & OW_KIND(kind))
             strata->links[kind] = ow_group_links(group, OW_KIND(kind));
     return strata;
+}
+
+OwStrata *ow_strata_new(const OwGroup *group)
+{
+    return strata_new(group, true);
 }
 
 void ow_strata_free(OwStrata *strata)
@@ -208,13 +213,14 @@ static int by_rising_p(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t count, OwJob *job, GError **error)
+GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t count, bool within_sites,
+                      OwJob *job, GError **error)
 {
     if (group->patient_count < OW_LEAST_PAIRED_PATIENTS)
         return ow_fail_null(error,
                             "too few tumors to test pairs: %s has %u, and it takes %d; choose a larger group",
                             group->name, group->patient_count, OW_LEAST_PAIRED_PATIENTS);
-    g_autoptr(OwStrata) strata = ow_strata_new(group);
+    g_autoptr(OwStrata) strata = strata_new(group, within_sites);
     g_autofree uint8_t *status = g_new(uint8_t, (size_t)count * group->patient_count);
     g_autofree size_t *by_kind = g_new0(size_t, (size_t)count * OW_KINDS);
     g_autofree OwGenePair *tests = g_new(OwGenePair, (size_t)count * count);

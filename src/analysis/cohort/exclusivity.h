@@ -19,8 +19,8 @@ typedef struct {
 } OwGenePair;
 
 /* Every pair (OwGenePair) of distinct `genes`, by rising p. Fails for too few patients, or if cancelled. */
-GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t count, OwJob *job,
-                      GError **error);
+GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t count, bool within_sites,
+                      OwJob *job, GError **error);
 /* "exclusive" or "co-occurring", whatever the p; NULL if it leans neither way. */
 const char *ow_pair_relation(const OwGenePair *pair);
 

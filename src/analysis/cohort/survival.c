@@ -6,7 +6,6 @@
 
 #include "analysis/cohort/confounders.h"
 #include "base/text.h"
-#include "data/cohort/grouping.h"
 
 /* A column with more distinct numbers than this is a measurement, not a grade. */
 enum { MOST_GRADES = 10 };
@@ -167,6 +166,10 @@ static bool divide(const Study *study, GPtrArray *names, GError **error)
 {
     const OwSurvivalQuestion *question = study->question;
     const OwCohort *cohort = study->group->cohort;
+    if (question->grouping) {
+        divide_by_grouping(study, question->grouping, names);
+        return true;
+    }
     bool is_column = ow_cohort_column(cohort, question->by, NULL) != NULL;
     g_autofree double *values = g_new(double, study->outcomes->len);
     if (!is_column && ow_same_name(question->by, "burden")) {

@@ -3,7 +3,7 @@
 
 #include "analysis/cohort/follow_up.h"
 #include "analysis/cohort/time_to_event.h"
-#include "data/cohort/group.h"
+#include "data/cohort/grouping.h"
 
 enum { OW_MOST_ARMS = 50 };
 
@@ -13,6 +13,7 @@ typedef struct {
     const char *time, *event; /* see ow_follow_up_read */
     const char *reference;    /* the arm that comes first, and that hazards are relative to */
     const double *cut; /* where to divide numbers; by default at their median, if they take many values */
+    const OwGrouping *grouping; /* stands in for the column that `by` names */
 } OwSurvivalQuestion;
 
 typedef struct {

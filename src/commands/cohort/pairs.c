@@ -66,7 +66,7 @@ static OwPairGrid *test_pairs(const OwCall *call, const OwGroup *group, GError *
 {
     g_autoptr(GArray) genes = choose_genes(call, group, error);
     GArray *pairs =
-        genes ? ow_test_pairs(group, (uint32_t *)genes->data, genes->len, call->job, error) : NULL;
+        genes ? ow_test_pairs(group, (uint32_t *)genes->data, genes->len, true, call->job, error) : NULL;
     if (!pairs)
         return NULL;
     OwPairGrid *grid = g_new(OwPairGrid, 1);

@@ -7,6 +7,7 @@
 #include "commands/cohort/cohort_methods.h"
 #include "commands/cohort/group_option.h"
 #include "commands/cohort/subnetworks.h"
+#include "commands/cohort/subtypes.h"
 #include "commands/pictures/plot_type.h"
 #include "present/survival_curves.h"
 
@@ -86,6 +87,36 @@ static char *read_divider(const OwCall *call, GError **error)
     return g_strdup(by);
 }
 
+static bool has_values(const OwGroup *group, const char *column)
+{
+    const char *const *values = ow_cohort_column(group->cohort, column, NULL);
+    for (uint32_t sample = 0; values && sample < group->cohort->sample_count; sample++)
+        if (values[sample] && group->patient_of[sample] != OW_NONE)
+            return true;
+    return false;
+}
+
+/* For a group whose subtypes are not a column yet. */
+static OwSurvival *compare_new_subtypes(const OwCall *call, const OwGroup *group, OwSurvivalQuestion question,
+                                        GError **error)
+{
+    g_autoptr(OwSubtypes) found = ow_call_stable_subtypes(call, group, error);
+    if (!found)
+        return NULL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned index = 0; index < found->count; index++)
+        g_ptr_array_add(names, g_strdup_printf("%u", index + 1));
+    g_autofree uint32_t *of_sample = g_new(uint32_t, group->cohort->sample_count);
+    for (uint32_t sample = 0; sample < group->cohort->sample_count; sample++) {
+        uint32_t patient = found->profiles->group->patient_of[sample];
+        of_sample[sample] = patient == OW_NONE ? OW_NONE : found->subtype_of[patient];
+    }
+    OwGrouping grouping = {
+        .count = found->count, .names = (const char **)names->pdata, .of_sample = of_sample};
+    question.grouping = &grouping;
+    return ow_survival_new(group, &question, error);
+}
+
 /* `title` (optional) is set on success. */
 static OwSurvival *compare_survival(const OwCall *call, char **title, GError **error)
 {
@@ -101,7 +132,9 @@ static OwSurvival *compare_survival(const OwCall *call, char **title, GError **e
                                    .event = ow_call_text(call, "event"),
                                    .reference = ow_call_text(call, "reference"),
                                    .cut = isnan(cut) ? NULL : &cut};
-    OwSurvival *survival = ow_survival_new(group, &question, error);
+    OwSurvival *survival = ow_same_name(by, "subtype") && !has_values(group, by)
+                               ? compare_new_subtypes(call, group, question, error)
+                               : ow_survival_new(group, &question, error);
     if (!survival)
         return NULL;
     note_columns(call->job, &survival->follow_up);

@@ -1,8 +1,10 @@
-/* Every subject's scores, written a batch at a time. Formatting the numbers costs more than computing them,
- * so that is done in parallel too. */
+/* The tumors' profiles, or every subject's scores. Those are written a batch at a time, and since formatting
+ * the numbers costs more than computing them, that is done in parallel too. */
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "commands/cohort/group_option.h"
+#include "commands/cohort/subtypes.h"
 #include "commands/ranking/predict.h"
 #include "io/write/output.h"
 #include "io/write/table_writer.h"
@@ -91,10 +93,11 @@ static bool write_matrix(FILE *stream, void *context, GError **error)
     return true;
 }
 
-bool ow_run_matrix(OwCall *call, GError **error)
+static bool write_scores(OwCall *call, GError **error)
 {
     if (!call->output)
-        return ow_fail(error, "matrix needs a file: matrix > scores.tsv, or .csv or .json");
+        return ow_fail(
+            error, "a matrix of scores needs a file: matrix values=scores > scores.tsv, or .csv or .json");
     g_auto(OwSubjects) subjects = {0};
     Export export = {.subjects = &subjects};
     if (!ow_table_format_of(call->output, &export.format, error) || !ow_call_subjects(call, &subjects, error))
@@ -106,3 +109,67 @@ bool ow_run_matrix(OwCall *call, GError **error)
                 ow_plural(subjects.queries->len), export.genes->count, call->output);
     return true;
 }
+
+static bool give_profiles(OwCall *call, GError **error)
+{
+    g_autoptr(OwGroup) group = ow_call_group(call, error);
+    g_autoptr(OwProfiles) profiles =
+        group ? ow_profiles_new(call->state->scene, group, OW_DEFAULT_SEED, call->job, error) : NULL;
+    if (!profiles)
+        return false;
+    ow_note_unprofiled(call->job, group, profiles);
+    const OwDataset *data = group->cohort->data;
+    OwTable *table = call->table = OW_TABLE({"sample", OW_TEXT});
+    for (uint32_t place = 0; place < profiles->gene_count; place++)
+        ow_table_add_column(table, ow_node_name(data, OW_GENE, profiles->genes[place]), OW_SCORE);
+    ow_table_add_column(table, "burden", OW_SCORE);
+    for (uint32_t sample = 0; sample < group->cohort->sample_count; sample++) {
+        uint32_t patient = profiles->group->patient_of[sample];
+        if (patient == OW_NONE)
+            continue;
+        const float *values = profiles->values + (size_t)patient * OW_PROFILE_WIDTH;
+        ow_table_add_text(table, ow_node_name(data, OW_SAMPLE, sample));
+        for (uint32_t place = 0; place < profiles->gene_count; place++)
+            ow_table_add_number(table, values[place]);
+        ow_table_add_number(table, values[OW_PROFILE_GENES]);
+    }
+    return true;
+}
+
+static bool run_matrix(OwCall *call, GError **error)
+{
+    enum { PROFILES, SCORES };
+    unsigned task = ow_call_text(call, "site") ? OW_TUMORS : ow_state_task(call->state);
+    if (!ow_call_choice(call, "task", &task, error))
+        return false;
+    bool only_for_scores = task == OW_CANCERS || ow_call_text(call, "weights");
+    unsigned values = only_for_scores || call->state->paper ? SCORES : PROFILES;
+    if (!ow_call_choice(call, "values", &values, error))
+        return false;
+    if (values == SCORES)
+        return write_scores(call, error);
+    if (ow_call_text(call, "weights") || (task == OW_CANCERS && ow_call_text(call, "task")))
+        return ow_fail(error, "weights= and task=cancers go with values=scores");
+    return give_profiles(call, error);
+}
+
+const OwCommand ow_matrix_commands[] = {
+    {.name = "matrix",
+     .usage = "",
+     .summary = "the tumors' profiles that subtypes clusters, or every sample's scores",
+     .details =
+         "A profile has a column for each of the group's 50 leading genes and one for burden, scaled for "
+         "clustering by Euclidean distance.\n"
+         "values=scores writes the present model's scores to the file after \">\": a row per sample or "
+         "cancer and a column per gene, seeds included. That file is written as it is computed, so it "
+         "may be larger than memory.",
+     .example = "matrix site=all > profiles.tsv; matrix values=scores site=GBM > diffused.tsv",
+     .options =
+         (const OwOption[]){{"values", "profiles|scores",
+                             "default: profiles, but scores for cancers and after reset paper", OW_A_CHOICE},
+                            {0}},
+     .shared_options = ow_subject_options,
+     .flags = OW_OWN_OUTPUT,
+     .run = run_matrix},
+    {0},
+};

@@ -1,0 +1,38 @@
+/* A group's patients, divided by their profiles into subtypes that survive resampling. */
+#pragma once
+
+#include "analysis/subtypes/k_means.h"
+#include "analysis/subtypes/profiles.h"
+
+/* A subtype is stable from here on (Hennig 2007). */
+#define OW_STABLE 0.75
+
+enum { OW_MOST_CHOSEN_SUBTYPES = 8, OW_SUBTYPE_RESAMPLES = 12 };
+
+typedef struct {
+    uint32_t patients;
+    double stability; /* its mean Jaccard index with the best match in a resampled cohort */
+    double median_burden;
+    double burden_only; /* the share of the variance of belonging to it that burden explains */
+    /* Genes (uint32_t) that drive it far more often, and far less often, than the other subtypes; by the gap.
+     */
+    GArray *genes, *lacks;
+} OwSubtype;
+
+typedef struct {
+    OwProfiles *profiles;                 /* their group numbers the patients */
+    unsigned count;                       /* 1 if k was left open and there are no stable subtypes */
+    OwSubtype subtypes[OW_MOST_CLUSTERS]; /* the largest first */
+    uint8_t *subtype_of;                  /* per patient */
+    float *stability_of;                  /* per patient: the share of resamples in which they stay; or NAN */
+    double burden_only;                   /* over all subtypes */
+    bool genes_related; /* some pair of the leading genes is related beyond burden: else there are no subtypes
+                         */
+    bool stable;        /* that, and every subtype is stable */
+} OwSubtypes;
+
+/* With `k` 0 it takes the most subtypes that are all stable. Cached per scene, and immutable. */
+OwSubtypes *ow_subtypes_of(const OwScene *scene, const OwGroup *group, unsigned k, uint64_t seed, OwJob *job,
+                           GError **error);
+void ow_subtypes_unref(OwSubtypes *subtypes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSubtypes, ow_subtypes_unref)

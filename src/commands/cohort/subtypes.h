@@ -1,0 +1,13 @@
+/* Subtypes, as other commands ask for them. */
+#pragma once
+
+#include "analysis/subtypes/subtypes.h"
+#include "shell/command.h"
+
+/* Those of the group, as `subtypes` would give them. Fails, saying why, if there are no stable ones. */
+OwSubtypes *ow_call_stable_subtypes(const OwCall *call, const OwGroup *group, GError **error);
+/* The call's state, with those of the call's group as the clinical column "subtype". Fails likewise. */
+OwState *ow_call_state_with_subtypes(const OwCall *call, GError **error);
+
+/* Counts the patients of the group who have no profile. */
+void ow_note_unprofiled(OwJob *job, const OwGroup *group, const OwProfiles *profiles);
