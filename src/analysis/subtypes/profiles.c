@@ -27,14 +27,15 @@ static double chance_of_hit(double rate, double burden)
     return CLAMP(-expm1(-rate * burden), LEAST_CHANCE, 0.99);
 }
 
-double ow_passenger_chance(const OwProfiles *profiles, uint32_t patient, uint32_t place)
+double ow_passenger_chance(const OwTumorProfiles *profiles, uint32_t patient, uint32_t place)
 {
     return chance_of_hit(profiles->passenger_rates[place], profiles->burdens[patient]);
 }
 
 /* How far each gene's carriers exceed those that passengers give; free with g_free. A hypermutated tumor
  * counts for less, since it has nearly every gene altered. */
-static double *score_genes(const OwProfiles *profiles, const OwDrivers *drivers, const OwSparse *carriers)
+static double *score_genes(const OwTumorProfiles *profiles, const OwDrivers *drivers,
+                           const OwSparse *carriers)
 {
     uint32_t patients = profiles->group->patient_count;
     g_autofree double *weights = g_memdup2(profiles->burdens, patients * sizeof(double));
@@ -68,7 +69,7 @@ static bool is_same_event(const OwDrivers *drivers, const OwSparse *carriers, ui
     return both >= SAME_EVENT * (ow_sparse_degree(carriers, gene) + ow_sparse_degree(carriers, other) - both);
 }
 
-static void choose_genes(OwProfiles *profiles, const OwDrivers *drivers, const OwSparse *links)
+static void choose_genes(OwTumorProfiles *profiles, const OwDrivers *drivers, const OwSparse *links)
 {
     g_autoptr(OwSparse) carriers = ow_sparse_transpose(links);
     g_autofree double *scores = score_genes(profiles, drivers, carriers);
@@ -84,7 +85,7 @@ static void choose_genes(OwProfiles *profiles, const OwDrivers *drivers, const O
 }
 
 /* The rate at which passengers alter `expected` of the patients. Newton's steps rise to it from 0. */
-static double passenger_rate(const OwProfiles *profiles, const bool *assayed, double expected)
+static double passenger_rate(const OwTumorProfiles *profiles, const bool *assayed, double expected)
 {
     double rate = 0;
     for (unsigned step = 0; step < 6; step++) {
@@ -101,7 +102,7 @@ static double passenger_rate(const OwProfiles *profiles, const bool *assayed, do
     return rate;
 }
 
-static void observe(OwProfiles *profiles, const OwDrivers *drivers, const OwSparse *links)
+static void observe(OwTumorProfiles *profiles, const OwDrivers *drivers, const OwSparse *links)
 {
     const OwGroup *group = profiles->group;
     size_t patients = group->patient_count;
@@ -134,7 +135,7 @@ static void observe(OwProfiles *profiles, const OwDrivers *drivers, const OwSpar
     }
 }
 
-static float *sum_series(const OwProfiles *profiles, const uint32_t *patients, uint32_t count,
+static float *sum_series(const OwTumorProfiles *profiles, const uint32_t *patients, uint32_t count,
                          OwRandom *random)
 {
     float *sums = g_new0(float, (size_t)count *OW_PROFILE_WIDTH);
@@ -159,8 +160,8 @@ static void finish_profiles(float *sums, size_t count, unsigned series)
     }
 }
 
-float *ow_profiles_refit(const OwProfiles *profiles, const uint32_t *patients, uint32_t count,
-                         OwRandom *random)
+float *ow_tumor_profiles_refit(const OwTumorProfiles *profiles, const uint32_t *patients, uint32_t count,
+                               OwRandom *random)
 {
     float *sums = sum_series(profiles, patients, count, random);
     finish_profiles(sums, count, 1);
@@ -168,7 +169,7 @@ float *ow_profiles_refit(const OwProfiles *profiles, const uint32_t *patients, u
 }
 
 typedef struct {
-    const OwProfiles *profiles;
+    const OwTumorProfiles *profiles;
     const uint32_t *patients;
     uint64_t seed;
     float *sums[SERIES];
@@ -182,7 +183,7 @@ static void fit_series(size_t series, G_GNUC_UNUSED unsigned worker, void *conte
         sum_series(fits->profiles, fits->patients, fits->profiles->group->patient_count, &random);
 }
 
-static bool fit_profiles(OwProfiles *profiles, uint64_t seed, OwJob *job, GError **error)
+static bool fit_profiles(OwTumorProfiles *profiles, uint64_t seed, OwJob *job, GError **error)
 {
     size_t patients = profiles->group->patient_count;
     g_autofree uint32_t *all = ow_sequence(patients);
@@ -199,10 +200,10 @@ static bool fit_profiles(OwProfiles *profiles, uint64_t seed, OwJob *job, GError
     return done;
 }
 
-OwProfiles *ow_profiles_new(const OwScene *scene, const OwGroup *group, uint64_t seed, OwJob *job,
-                            GError **error)
+OwTumorProfiles *ow_tumor_profiles_new(const OwScene *scene, const OwGroup *group, uint64_t seed, OwJob *job,
+                                       GError **error)
 {
-    g_autoptr(OwProfiles) profiles = g_new0(OwProfiles, 1);
+    g_autoptr(OwTumorProfiles) profiles = g_new0(OwTumorProfiles, 1);
     profiles->group = ow_group_assayed_for(group, ow_burden_kinds(group->cohort));
     if (profiles->group->patient_count < OW_LEAST_PROFILED)
         return ow_fail_null(error,
@@ -224,7 +225,7 @@ OwProfiles *ow_profiles_new(const OwScene *scene, const OwGroup *group, uint64_t
     return fit_profiles(profiles, seed, job, error) ? g_steal_pointer(&profiles) : NULL;
 }
 
-void ow_profiles_free(OwProfiles *profiles)
+void ow_tumor_profiles_free(OwTumorProfiles *profiles)
 {
     ow_group_free(profiles->group);
     g_clear_pointer(&profiles->seen.entries, ow_sparse_unref);

@@ -17,18 +17,18 @@ typedef struct {
     double *burdens;
     OwObservations seen;
     float *values; /* patients by OW_PROFILE_WIDTH */
-} OwProfiles;
+} OwTumorProfiles;
 
 /* Fails for too few patients or recurrent genes, or if cancelled. */
-OwProfiles *ow_profiles_new(const OwScene *scene, const OwGroup *group, uint64_t seed, OwJob *job,
-                            GError **error);
-void ow_profiles_free(OwProfiles *profiles);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwProfiles, ow_profiles_free)
+OwTumorProfiles *ow_tumor_profiles_new(const OwScene *scene, const OwGroup *group, uint64_t seed, OwJob *job,
+                                       GError **error);
+void ow_tumor_profiles_free(OwTumorProfiles *profiles);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwTumorProfiles, ow_tumor_profiles_free)
 
 /* The profiles that `count` of the patients would have without the others, from fewer fits; free with g_free.
  */
-float *ow_profiles_refit(const OwProfiles *profiles, const uint32_t *patients, uint32_t count,
-                         OwRandom *random);
+float *ow_tumor_profiles_refit(const OwTumorProfiles *profiles, const uint32_t *patients, uint32_t count,
+                               OwRandom *random);
 
 /* That a passenger alters the gene in this place of `genes`. */
-double ow_passenger_chance(const OwProfiles *profiles, uint32_t patient, uint32_t place);
+double ow_passenger_chance(const OwTumorProfiles *profiles, uint32_t patient, uint32_t place);

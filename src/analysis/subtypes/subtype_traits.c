@@ -49,7 +49,7 @@ static double gap_in_rate(const OwSubtypes *found, unsigned subtype, uint32_t pl
 
 static void find_genes(OwSubtypes *found, unsigned index)
 {
-    const OwProfiles *profiles = found->profiles;
+    const OwTumorProfiles *profiles = found->profiles;
     OwSubtype *subtype = &found->subtypes[index];
     double gaps[OW_PROFILE_GENES];
     for (uint32_t place = 0; place < profiles->gene_count; place++)

@@ -16,7 +16,7 @@ enum { FIRST_STREAM = 1000 };
 
 /* Run 0 is of all patients, and the others are of resamples. Each is clustered with every k that is tried. */
 typedef struct {
-    const OwProfiles *profiles;
+    const OwTumorProfiles *profiles;
     uint64_t seed;
     unsigned least_k, most_k;
     uint8_t *clusters; /* runs by k by patients; LEFT_OUT for one who is not in the run */
@@ -41,7 +41,7 @@ static void cluster_run(size_t run, G_GNUC_UNUSED unsigned worker, void *context
         OwRandom random = ow_random_stream(runs->seed, stream);
         ow_random_shuffle(&random, patients, all);
         points.count = (size_t)(RESAMPLED_SHARE * all);
-        points.values = refitted = ow_profiles_refit(runs->profiles, patients, points.count, &random);
+        points.values = refitted = ow_tumor_profiles_refit(runs->profiles, patients, points.count, &random);
     }
     g_autofree uint8_t *found = g_new(uint8_t, all);
     for (unsigned k = runs->least_k; k <= runs->most_k; k++) {
@@ -147,7 +147,7 @@ static bool divide(OwSubtypes *found, unsigned wanted, uint64_t seed, OwJob *job
  * each other beyond what burden explains. */
 static bool test_relations(OwSubtypes *found, OwJob *job, GError **error)
 {
-    const OwProfiles *profiles = found->profiles;
+    const OwTumorProfiles *profiles = found->profiles;
     g_autoptr(GArray) pairs = ow_test_pairs(profiles->group, profiles->genes,
                                             MIN(profiles->gene_count, RELATED_GENES), false, job, error);
     found->genes_related = pairs && g_array_index(pairs, OwGenePair, 0).q < RELATED_Q;
@@ -158,7 +158,7 @@ static OwSubtypes *find_subtypes(const OwScene *scene, const OwGroup *group, uns
                                  OwJob *job, GError **error)
 {
     g_autoptr(OwSubtypes) found = g_atomic_rc_box_new0(OwSubtypes);
-    found->profiles = ow_profiles_new(scene, group, seed, job, error);
+    found->profiles = ow_tumor_profiles_new(scene, group, seed, job, error);
     if (!found->profiles || !test_relations(found, job, error))
         return NULL;
     uint32_t patients = found->profiles->group->patient_count;
@@ -198,7 +198,7 @@ static void clear_subtypes(void *data)
         g_array_unref(found->subtypes[i].genes);
         g_array_unref(found->subtypes[i].lacks);
     }
-    g_clear_pointer(&found->profiles, ow_profiles_free);
+    g_clear_pointer(&found->profiles, ow_tumor_profiles_free);
     g_free(found->subtype_of);
     g_free(found->stability_of);
 }

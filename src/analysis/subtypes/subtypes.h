@@ -20,7 +20,7 @@ typedef struct {
 } OwSubtype;
 
 typedef struct {
-    OwProfiles *profiles;                 /* their group numbers the patients */
+    OwTumorProfiles *profiles;            /* their group numbers the patients */
     unsigned count;                       /* 1 if k was left open and there are no stable subtypes */
     OwSubtype subtypes[OW_MOST_CLUSTERS]; /* the largest first */
     uint8_t *subtype_of;                  /* per patient */

@@ -22,6 +22,7 @@ static bool set_column(OwState *state, const char *column, char *const *pairs, O
     const OwDataset *present = state->scene->data;
     g_autoptr(OwSource) source = ow_source_new(column, NULL);
     source->format = g_strdup("clinical column");
+    source->computed = true;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "label", column, NULL);
     g_strv_builder_addv(words, (const char **)pairs);
@@ -149,7 +150,7 @@ static OwTable *table_of_samples(const OwSubtypes *found)
     return table;
 }
 
-void ow_note_unprofiled(OwJob *job, const OwGroup *group, const OwProfiles *profiles)
+void ow_note_unprofiled(OwJob *job, const OwGroup *group, const OwTumorProfiles *profiles)
 {
     uint32_t count = group->patient_count - profiles->group->patient_count;
     if (count > 0)
@@ -200,7 +201,9 @@ static bool run_subtypes(OwCall *call, GError **error)
     unsigned rows = SAMPLES;
     size_t k = 0;
     uint64_t seed = 0;
+    bool keep = true;
     if (!ow_call_choice(call, "rows", &rows, error) || !ow_call_seed(call, &seed, error) ||
+        !ow_call_flag(call, "keep", &keep, error) ||
         !ow_call_count(call, "k", 2, OW_MOST_CLUSTERS, &k, error))
         return false;
     g_autoptr(OwGroup) group = ow_call_group(call, error);
@@ -211,7 +214,7 @@ static bool run_subtypes(OwCall *call, GError **error)
     note_verdict(call->job, found, group, k);
     if (rows == SAMPLES && found->count > 1)
         note_each_subtype(call->job, found);
-    if (!keep_subtypes(call, found, group, error))
+    if (keep && !keep_subtypes(call, found, group, error))
         return false;
     call->table = rows == SAMPLES ? table_of_samples(found) : table_of_subtypes(found);
     return true;
@@ -233,6 +236,7 @@ const OwCommand ow_subtype_commands[] = {
          (const OwOption[]){
              {"k", "N", "how many subtypes, from 2 to 16 (default: the most that are stable)", OW_PLAIN},
              {"rows", "samples|subtypes", "what a row is (default samples)", OW_A_CHOICE},
+             {"keep", "yes|no", "make subtype a clinical column (default yes)", OW_A_CHOICE},
              {"seed", "N", "of the random numbers (default 1)", OW_PLAIN},
              OW_GROUP_OPTIONS,
              {0}},

@@ -10,4 +10,4 @@ OwSubtypes *ow_call_stable_subtypes(const OwCall *call, const OwGroup *group, GE
 OwState *ow_call_state_with_subtypes(const OwCall *call, GError **error);
 
 /* Counts the patients of the group who have no profile. */
-void ow_note_unprofiled(OwJob *job, const OwGroup *group, const OwProfiles *profiles);
+void ow_note_unprofiled(OwJob *job, const OwGroup *group, const OwTumorProfiles *profiles);

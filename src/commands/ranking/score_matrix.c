@@ -113,8 +113,8 @@ static bool write_scores(OwCall *call, GError **error)
 static bool give_profiles(OwCall *call, GError **error)
 {
     g_autoptr(OwGroup) group = ow_call_group(call, error);
-    g_autoptr(OwProfiles) profiles =
-        group ? ow_profiles_new(call->state->scene, group, OW_DEFAULT_SEED, call->job, error) : NULL;
+    g_autoptr(OwTumorProfiles) profiles =
+        group ? ow_tumor_profiles_new(call->state->scene, group, OW_DEFAULT_SEED, call->job, error) : NULL;
     if (!profiles)
         return false;
     ow_note_unprofiled(call->job, group, profiles);
