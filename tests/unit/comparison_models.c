@@ -88,7 +88,7 @@ static void neighbor_models_match_their_definitions(G_GNUC_UNUSED void **state)
 }
 
 /* Rows of several hundred bits, which samples of one or two genes fill bit by bit. */
-static void neighbors_influence_across_a_wide_cohort(G_GNUC_UNUSED void **state)
+static void neighbors_reach_across_a_wide_cohort(G_GNUC_UNUSED void **state)
 {
     enum { LENGTH = 900 };
     g_autoptr(GString) chain = g_string_new("sample\tgene\n");
@@ -287,7 +287,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(neighbor_models_match_their_definitions),
-        cmocka_unit_test(neighbors_influence_across_a_wide_cohort),
+        cmocka_unit_test(neighbors_reach_across_a_wide_cohort),
         cmocka_unit_test(diffusions_match_their_power_series),
         cmocka_unit_test(short_series_keep_the_auc),
         cmocka_unit_test(a_long_path_has_its_known_eigenvalue),

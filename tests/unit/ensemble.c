@@ -5,7 +5,6 @@
 #include "eval/split.h"
 #include "models/ensemble/logistic.h"
 #include "models/ensemble/partners.h"
-#include "models/ensemble/site_drivers.h"
 #include "tests/support/support.h"
 
 /* Genes, and the cancers and sites that favour them, fall into modules by their numbers. */
@@ -92,15 +91,18 @@ static void logarithms_and_chances_match_libm(G_GNUC_UNUSED void **state)
     OwIsa original = ow_isa();
     for (OwIsa isa = 0; isa < OW_ISA_COUNT && ow_set_isa(isa); isa++) {
         g_auto(OwFeatures) features = {.genes = 200};
-        float *column = ow_features_add(&features, OW_BY_HEAT);
+        float *column = ow_features_add(&features, OW_BY_LENGTH);
         for (int i = 0; i < 200; i++)
             column[i] = expf(0.37F * (float)(i - 100));
         ow_features_log(&features, column);
         g_autoptr(OwLanes) chances = ow_lanes_new(ow_blocks_for(200));
-        ow_logistic_predict(&(OwLogistic){.base = 1, .sharpness = 4, .weight = {0.5F}}, &features, chances);
-        for (int i = 0; i < 200; i++) {
-            assert_near(column[i], 0.37 * (i - 100), 1e-5);
-            assert_near(((float *)chances)[i] / ow_logistic_chance(1 + 0.5 * column[i], 4), 1, 1e-5);
+        for (unsigned sharp = 0; sharp < 2; sharp++) {
+            ow_logistic_predict(&(OwLogistic){.base = 1, .sharp = sharp, .weight = {0.5F}}, &features,
+                                chances);
+            for (int i = 0; i < 200; i++) {
+                assert_near(column[i], 0.37 * (i - 100), 1e-5);
+                assert_near(((float *)chances)[i] / ow_logistic_chance(1 + 0.5 * column[i], sharp), 1, 1e-5);
+            }
         }
     }
     ow_set_isa(original);
@@ -109,15 +111,15 @@ static void logarithms_and_chances_match_libm(G_GNUC_UNUSED void **state)
 static void check_regression(double mislabeled)
 {
     g_auto(OwFeatures) features = {.genes = 100};
-    float *heat = ow_features_add(&features, OW_BY_HEAT);
+    float *length = ow_features_add(&features, OW_BY_LENGTH);
     float *site = ow_features_add(&features, OW_BY_SITE);
     ow_features_add_constant(&features, OW_BY_BURDEN, 7);
     g_autoptr(GArray) list = ow_examples_new(1);
     OwExamples *examples = (OwExamples *)list->data;
     for (uint32_t gene = 0; gene < 100; gene++) {
-        heat[gene] = (float)gene / 20;
+        length[gene] = (float)gene / 20;
         site[gene] = (float)(gene % 7);
-        double chance = (1 - mislabeled) * ow_logistic_chance(2 * heat[gene] - 0.5 * site[gene] - 6, 1);
+        double chance = (1 - mislabeled) * ow_logistic_chance(2 * length[gene] - 0.5 * site[gene] - 6, 1);
         ow_examples_add(examples, &features, gene, true, chance);
         ow_examples_add(examples, &features, gene, false, 1 - chance);
     }
@@ -136,55 +138,7 @@ static void regression_recovers_its_weights(G_GNUC_UNUSED void **state)
     check_regression(0.4);
 }
 
-/* Gene 0 drives site 1, gene 1 follows the sites' links, and patients with no site make no driver of gene 2.
- */
-static void drivers_are_told_from_passengers(G_GNUC_UNUSED void **state)
-{
-    enum { PATIENTS = 300, COLUMNS = 50 };
-    uint32_t site_of[PATIENTS];
-    uint32_t gene[4 * PATIENTS];
-    uint32_t patient[4 * PATIENTS];
-    OwPairs pairs = {.row = gene, .column = patient};
-    for (uint32_t i = 0; i < PATIENTS; i++) {
-        site_of[i] = i % 3;
-        uint32_t own[] = {site_of[i] == 1 ? 0 : OW_NONE, 1, site_of[i] == 0 ? 2 : OW_NONE, 3 + i % 47};
-        for (size_t k = 0; k < G_N_ELEMENTS(own); k++, pairs.count++) {
-            gene[pairs.count] = own[k];
-            patient[pairs.count] = i;
-        }
-    }
-    g_autoptr(OwSparse) by_gene = ow_sparse_from_pairs(COLUMNS, PATIENTS, &pairs);
-    OwSiteDrivers drivers = ow_site_drivers_of(by_gene, site_of, 3);
-    assert_true(ow_sparse_weight(drivers.gains, ow_sparse_find(drivers.gains, 1, 0)) > 20);
-    assert_int_equal(ow_sparse_degree(drivers.gains, 0), 0);
-    assert_int_equal(ow_sparse_find(drivers.gains, 1, 1), OW_NONE);
-    assert_true(drivers.passenger[0] < -2);
-    assert_near(drivers.passenger[1], 0, 0.05);
-    assert_near(drivers.passenger[2], 0, 0);
-    ow_site_drivers_clear(&drivers);
-}
-
-/* Every patient has genes 0 to 7, but for one link. Genes 8 to 39 are rare. */
-static void likely_missing_links_are_filled_in(G_GNUC_UNUSED void **state)
-{
-    enum { ROWS = 400, EACH = 9, COLUMNS = 40 };
-    uint32_t row[ROWS * EACH];
-    uint32_t column[ROWS * EACH];
-    for (uint32_t i = 0; i < ROWS * EACH; i++) {
-        row[i] = i / EACH;
-        column[i] = i == 0 ? OW_NONE : i % EACH < 8 ? i % EACH : 8 + row[i] % 32;
-    }
-    g_autoptr(OwSparse) rows =
-        ow_sparse_from_pairs(ROWS, COLUMNS, &(OwPairs){.count = ROWS * EACH, .row = row, .column = column});
-    g_autofree uint32_t *members = ow_sequence(ROWS);
-    OwPool pool;
-    ow_pool_fit(&pool, rows, rows, members, ROWS, COLUMNS, NULL);
-    assert_int_equal(ow_sparse_entries(pool.filled), ROWS * EACH);
-    assert_in_range(100 * ow_sparse_weight(pool.filled, ow_sparse_find(pool.filled, 0, 0)), 80, 99);
-    ow_pool_clear(&pool);
-}
-
-/* Two cohorts differ only in the first patient's hidden genes, and neither may show in its evidence. */
+/* Two cohorts differ only in the first patient's genes, and neither version may show in its prediction. */
 static void a_patient_is_left_out_of_its_own_regression(G_GNUC_UNUSED void **state)
 {
     enum { ROWS = 60, EACH = 8, COLUMNS = 32 };
@@ -195,30 +149,28 @@ static void a_patient_is_left_out_of_its_own_regression(G_GNUC_UNUSED void **sta
         row[i] = i / EACH;
         column[i] = i % EACH * 4 + (i < EACH ? 0 : ow_random_below(&random, 4));
     }
-    g_autofree uint32_t *members = ow_sequence(ROWS);
-    OwFeatures features[2] = {{.genes = COLUMNS}, {.genes = COLUMNS}};
-    g_autoptr(OwSparse) shown = ow_sparse_from_pairs(
-        ROWS, COLUMNS, &(OwPairs){.count = (ROWS - 1) * EACH, .row = row + EACH, .column = column + EACH});
+    g_autofree uint32_t *all = ow_sequence(ROWS);
+    g_autoptr(GArray) patients = g_array_append_vals(g_array_new(false, false, sizeof(uint32_t)), all, ROWS);
+    float carriers[COLUMNS];
+    for (uint32_t gene = 0; gene < COLUMNS; gene++)
+        carriers[gene] = ROWS;
+    OwQuery tumor = {.seeds = (OwSeed[]){{OW_GENE, 0, 1}, {OW_GENE, 4, 1}, {OW_GENE, 9, 1}}, .seed_count = 3};
+    float left_out[2][COLUMNS];
+    float left_in[2][COLUMNS];
     for (unsigned version = 0; version < 2; version++) {
         for (uint32_t i = 0; i < EACH; i++)
             column[i] += version;
-        g_autoptr(OwSparse) rows = ow_sparse_from_pairs(
+        g_autoptr(OwSparse) links = ow_sparse_from_pairs(
             ROWS, COLUMNS, &(OwPairs){.count = ROWS * EACH, .row = row, .column = column});
-        OwPool pool;
-        ow_pool_fit(&pool, rows, shown, members, ROWS, COLUMNS, NULL);
-        OwRest rest = {.carriers = (float[COLUMNS]){0}};
-        ow_pool_leave_out(&rest, &pool, rows, 0, &features[version]);
-        OwAltered tumor = {.count = 3, .genes = (uint32_t[]){0, 4, 9}};
-        ow_pool_add_partners(&rest, &tumor, OW_BY_PARTNERS, &features[version]);
-        assert_int_equal(pool.size, COLUMNS);
-        ow_pool_clear(&pool);
+        OwPartners partners = ow_partners_fit(links, patients, carriers, NULL);
+        assert_int_equal(partners.count, COLUMNS);
+        ow_partners_predict(&partners, links, 0, &tumor, left_out[version]);
+        ow_partners_predict(&partners, links, OW_NONE, &tumor, left_in[version]);
+        ow_partners_clear(&partners);
     }
-    for (unsigned i = 0; i < features->count; i++)
-        for (uint32_t gene = 0; gene < COLUMNS; gene++)
-            assert_near(features[0].column[i][gene], features[1].column[i][gene], 1e-5);
-    assert_true(features->column[0][1] != 0);
-    ow_features_clear(&features[0]);
-    ow_features_clear(&features[1]);
+    for (uint32_t gene = 0; gene < COLUMNS; gene++)
+        assert_near(left_out[0][gene], left_out[1][gene], 1e-5);
+    assert_true(left_in[0][8] > left_in[1][8] + 0.01);
 }
 
 static void planted_structure_is_found(G_GNUC_UNUSED void **state)
@@ -320,45 +272,42 @@ static void a_fold_cannot_see_the_dataset(G_GNUC_UNUSED void **state)
     assert_memory_equal(found, expected, sizeof(float) * SAMPLES * GENES);
 }
 
-/* Every `step`th sample has 20 genes and the others have one, all drawn uniformly. */
-static OwWorkspace *sparse_workspace(unsigned samples, unsigned step, unsigned genes, unsigned draw)
+/* Each of 50 samples has 20 genes, drawn uniformly from so many. */
+static OwWorkspace *sparse_workspace(unsigned genes, unsigned draw)
 {
     OwRandom random = ow_random_stream(5, draw);
     g_autoptr(GString) text = g_string_new("sample\tgene\n");
-    for (unsigned sample = 0; sample < samples; sample++)
-        for (unsigned i = 0; i < (sample % step ? 1 : 20); i++)
-            g_string_append_printf(text, "S%03u\tG%03u\n", sample, ow_random_below(&random, genes));
+    for (unsigned link = 0; link < 1000; link++)
+        g_string_append_printf(text, "S%03u\tG%03u\n", link / 20, ow_random_below(&random, genes));
     write_file("sparse.tsv", text->str);
     OwWorkspace *workspace = ow_workspace_new();
     G_GNUC_UNUSED g_autoptr(OwTable) table = run_commands(workspace, "load sparse.tsv; model ensemble");
     return workspace;
 }
 
-/* Here a candidate with no training link is the likeliest positive, so favouring those beats chance. */
-static void a_gene_with_no_training_link_is_no_clue(G_GNUC_UNUSED void **state)
+/* Most genes have one link here, which a fold may take. */
+static void a_small_random_cohort_gives_chance(G_GNUC_UNUSED void **state)
 {
-    for (unsigned draw = 0; draw < 8; draw++) {
-        g_autoptr(OwWorkspace) workspace = sparse_workspace(50, 1, 2000, draw);
-        g_autoptr(OwTable) table = run_commands(workspace, "eval split=0.1");
-        assert_near(cell_of(table, "ensemble", "auc"), cell_of(table, "frequency", "auc"), 0.08);
+    const unsigned draws = 8;
+    double ensemble = 0;
+    double frequency = 0;
+    for (unsigned draw = 0; draw < draws; draw++) {
+        g_autoptr(OwWorkspace) workspace = sparse_workspace(2000, draw);
+        g_autoptr(OwTable) table = run_commands(workspace, "eval");
+        assert_contains(last_notes(), "held-out links could not be judged");
+        ensemble += cell_of(table, "ensemble", "auc") / draws;
+        frequency += cell_of(table, "frequency", "auc") / draws;
     }
+    assert_near(ensemble, 0.5, 0.03);
+    assert_near(frequency, 0.5, 0.03);
 }
 
-/* A sample that a fold leaves empty surely has a held-out link, which one with a gene left seldom has. */
-static void a_sample_with_no_training_link_is_no_clue(G_GNUC_UNUSED void **state)
+static void a_cohort_that_shares_few_genes_goes_by_frequency(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(OwWorkspace) workspace = sparse_workspace(600, 4, GENES, 0);
-    g_autoptr(OwState) now = ow_workspace_state(workspace);
-    g_auto(OwQuery) query = ow_query_for_subject(now->scene, OW_TUMORS, 1);
-    assert_int_equal(query.seed_count, 1);
-    double sums[2] = {0};
-    for (unsigned genes = 0; genes < 2; genes++) {
-        query.seed_count = genes;
-        g_autofree float *chances = scores_of(now->scene, &query, 1);
-        for (uint32_t gene = 0; gene < GENES; gene++)
-            sums[genes] += chances[gene];
-    }
-    assert_near(sums[0] / sums[1], 1, 0.5);
+    g_autoptr(OwWorkspace) workspace = sparse_workspace(20000, 0);
+    g_autoptr(OwTable) table = run_commands(workspace, "eval");
+    assert_contains(last_notes(), "go by their frequency");
+    assert_near(cell_of(table, "ensemble", "auc"), cell_of(table, "frequency", "auc"), 1e-9);
 }
 
 static void chances_are_calibrated(G_GNUC_UNUSED void **state)
@@ -414,7 +363,7 @@ static void terms_add_up_for_every_kind_of_seeds(G_GNUC_UNUSED void **state)
         for (uint32_t gene = 0; gene < 30; gene++) {
             g_autoptr(GArray) shares = g_array_new(false, false, sizeof(OwShare));
             assert_true(ow_ensemble_models->explain(&run, &query, OW_GENE, gene, shares, NULL));
-            assert_true(shares->len >= 5);
+            assert_true(shares->len >= 4);
             double sum = 0;
             for (unsigned term = 0; term < shares->len; term++)
                 sum += g_array_index(shares, OwShare, term).amount;
@@ -427,11 +376,11 @@ static void evidence_can_be_left_out(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = workspace_with("ppi.tsv cohort.tsv", true);
     g_autoptr(OwTable) with = run_commands(workspace, "sample S000-0; why G030");
-    g_autoptr(OwTable) without = run_commands(workspace, "set without=heat; why G030");
+    g_autoptr(OwTable) without = run_commands(workspace, "set without=partners; why G030");
     g_autofree char *before = table_text(with);
     g_autofree char *after = table_text(without);
-    assert_contains(before, "heat");
-    assert_null(strstr(after, "heat"));
+    assert_contains(before, "co-alteration");
+    assert_null(strstr(after, "co-alteration"));
 }
 
 static void too_few_links_are_refused(G_GNUC_UNUSED void **state)
@@ -440,12 +389,12 @@ static void too_few_links_are_refused(G_GNUC_UNUSED void **state)
     write_file("one.tsv", "cancer\tgene\nC\tG001\nC\tG002\n");
     g_autoptr(OwWorkspace) workspace = workspace_with("ppi.tsv few.tsv one.tsv", true);
     G_GNUC_UNUSED g_autoptr(OwTable) sample = run_commands(workspace, "sample A");
-    assert_refused(workspace, "rank", "too few links to fit the ensemble: it has 3 in 2 patients");
+    assert_refused(workspace, "rank", "too few links to fit the ensemble: it has 2 patients");
     G_GNUC_UNUSED g_autoptr(OwTable) cancer = run_commands(workspace, "cancer C");
     assert_refused(workspace, "rank", "too few links to fit the ensemble: it has 2 cancer genes");
 }
 
-static void a_cancelled_fit_is_not_remembered(G_GNUC_UNUSED void **state)
+static void a_cancelled_fit_is_not_cached(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = workspace_with("ppi.tsv cohort.tsv links.tsv", true);
     g_autoptr(OwState) now = ow_workspace_state(workspace);
@@ -466,22 +415,20 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(logarithms_and_chances_match_libm),
         cmocka_unit_test(regression_recovers_its_weights),
-        cmocka_unit_test(drivers_are_told_from_passengers),
-        cmocka_unit_test(likely_missing_links_are_filled_in),
         cmocka_unit_test(a_patient_is_left_out_of_its_own_regression),
         cmocka_unit_test(planted_structure_is_found),
         cmocka_unit_test(uniform_links_give_chance),
         cmocka_unit_test(twins_teach_nothing),
         cmocka_unit_test(a_case_cannot_see_its_held_out_links),
         cmocka_unit_test(a_fold_cannot_see_the_dataset),
-        cmocka_unit_test(a_gene_with_no_training_link_is_no_clue),
-        cmocka_unit_test(a_sample_with_no_training_link_is_no_clue),
+        cmocka_unit_test(a_small_random_cohort_gives_chance),
+        cmocka_unit_test(a_cohort_that_shares_few_genes_goes_by_frequency),
         cmocka_unit_test(chances_are_calibrated),
         cmocka_unit_test(scores_depend_on_the_query_alone),
         cmocka_unit_test(terms_add_up_for_every_kind_of_seeds),
         cmocka_unit_test(evidence_can_be_left_out),
         cmocka_unit_test(too_few_links_are_refused),
-        cmocka_unit_test(a_cancelled_fit_is_not_remembered),
+        cmocka_unit_test(a_cancelled_fit_is_not_cached),
     };
     return RUN_TESTS(tests);
 }

@@ -6,22 +6,60 @@
 #include "tests/support/maths.h"
 
 /* More genes than a tile holds, some of them with no edge. */
-enum { SAMPLES = 24, GENES = 100, FOLDS = 3 };
+enum { SAMPLES = 24, GENES = 100, FOLDS = 3, FIRST_ON_PANEL = 16 };
 
 static Dense cohort;
 static float scores[SAMPLES][GENES];
+static bool judged[SAMPLES][GENES];
 
+static bool is_assayed(unsigned sample, unsigned gene)
+{
+    return sample < FIRST_ON_PANEL || gene % 2 == 0;
+}
+
+/* Rare genes and light samples lose all their links to some folds. Samples 4 and 5 are one patient's, and the
+ * last eight have a panel of the even genes. */
 static OwWorkspace *load_random_cohort(void)
 {
     static Dense network;
     OwRandom random = ow_random_stream(3, 0);
     write_random_edges("net.tsv", "gene1\tgene2", "GG", (unsigned[]){GENES - 15, GENES - 15}, 0.05, true,
                        &random, &network);
-    write_random_edges("cohort.tsv", "sample\tgene", "SG", (unsigned[]){SAMPLES, GENES}, 0.3, false, &random,
-                       &cohort);
+    g_autoptr(GString) links = g_string_new("sample\tgene\tpatient\n");
+    g_autoptr(GString) panels = g_string_new("SAMPLE_ID\tmutations\n");
+    g_autoptr(GString) panel = g_string_new("stable_id: EVEN\ngene_list:");
+    for (unsigned gene = 0; gene < GENES; gene += 2)
+        g_string_append_printf(panel, "\tG%03u", gene);
+    for (unsigned sample = 0; sample < SAMPLES; sample++) {
+        g_string_append_printf(panels, "S%03u\t%s\n", sample, sample >= FIRST_ON_PANEL ? "EVEN" : "WXS");
+        for (unsigned gene = 0; gene < GENES; gene++) {
+            double chance = (gene % 3 ? 0.3 : 0.03) * (sample % 7 ? 1 : 0.03);
+            cohort.at[sample][gene] =
+                is_assayed(sample, gene) && (gene % 16 == sample || ow_random_real(&random) < chance);
+            if (cohort.at[sample][gene] > 0)
+                g_string_append_printf(links, "S%03u\tG%03u\tP%03u\n", sample, gene,
+                                       sample == 5 ? 4 : sample);
+        }
+    }
+    write_file("cohort.tsv", links->str);
+    write_file("panels.txt", panels->str);
+    write_file("even.txt", panel->str);
     OwWorkspace *workspace = ow_workspace_new();
-    assert_null(run_commands(workspace, "load net.tsv cohort.tsv"));
+    assert_null(run_commands(workspace, "load net.tsv cohort.tsv panels.txt even.txt"));
     return workspace;
+}
+
+static bool is_candidate(const OwSplit *split, unsigned fold, unsigned sample, unsigned gene)
+{
+    bool has_sample = false;
+    bool has_gene = false;
+    for (unsigned row = 0; row < SAMPLES; row++) {
+        for (uint32_t entry = split->links->start[row]; entry < split->links->start[row + 1]; entry++) {
+            has_sample |= split->fold_of[entry] != fold && row == sample;
+            has_gene |= split->fold_of[entry] != fold && split->links->column[entry] == gene;
+        }
+    }
+    return has_sample && has_gene && is_assayed(sample, gene);
 }
 
 static void keep_row(size_t sample, const OwScores *row, G_GNUC_UNUSED unsigned worker,
@@ -39,6 +77,8 @@ static void score_fold(OwRun run, const OwSplit *split, unsigned fold)
         OwQuery query = ow_query_for_subject(scene, OW_TUMORS, sample);
         g_array_append_val(queries, query);
     }
+    for (unsigned pair = 0; pair < SAMPLES * GENES; pair++)
+        judged[pair / GENES][pair % GENES] = is_candidate(split, fold, pair / GENES, pair % GENES);
     run.scene = scene;
     assert_true(run.model->score(&run, (OwQuery *)queries->data, SAMPLES, keep_row, NULL, NULL));
 }
@@ -52,6 +92,8 @@ static Rank rank_among(const OwSplit *split, unsigned fold, float own, unsigned 
     Rank rank = {0};
     for (unsigned sample = first; sample < end; sample++) {
         for (unsigned gene = 0; gene < GENES; gene++) {
+            if (!judged[sample][gene])
+                continue;
             float other = scores[sample][gene];
             if (cohort.at[sample][gene] > 0) {
                 rank.found +=
@@ -75,7 +117,7 @@ static OwMetrics naive_metrics(const OwSplit *split, unsigned fold, unsigned fir
         double within = 0;
         double positives = 0;
         for (uint32_t entry = split->links->start[sample]; entry < split->links->start[sample + 1]; entry++) {
-            if (split->fold_of[entry] != fold)
+            if (split->fold_of[entry] != fold || !judged[sample][split->links->column[entry]])
                 continue;
             float own = scores[sample][split->links->column[entry]];
             Rank near = rank_among(split, fold, own, sample, sample + 1);
@@ -98,11 +140,14 @@ static OwMetrics naive_metrics(const OwSplit *split, unsigned fold, unsigned fir
 static void check_way(const OwRun *run, bool (*fill)(const OwRun *, OwAucAccumulator *, GError **),
                       double tolerance)
 {
-    g_autoptr(OwSplit) split = ow_split_folds(run->scene->links[OW_TUMORS], NULL, FOLDS, 5, NULL);
+    g_autoptr(OwSplit) split =
+        ow_split_folds(run->scene->links[OW_TUMORS], run->scene->data->cohort->patient_of, FOLDS, 5, NULL);
+    g_auto(OwCandidates) candidates = ow_candidates_of(split, run->scene->data->cohort);
+    assert_true(candidates.assays->len > 1 && ow_sparse_entries(candidates.absent_genes) > 3);
     uint32_t halves[SAMPLES];
     for (unsigned sample = 0; sample < SAMPLES; sample++)
         halves[sample] = sample >= SAMPLES / 2;
-    g_autoptr(OwAucAccumulator) accumulator = ow_accumulator_new(split, FOLDS, GENES, halves, 2);
+    g_autoptr(OwAucAccumulator) accumulator = ow_accumulator_new(&candidates, FOLDS, halves, 2);
     assert_true(fill(run, accumulator, NULL));
     OwMetrics metrics[FOLDS][2];
     OwCurves curves;
@@ -234,14 +279,13 @@ static void test_a_patients_shared_links_are_held_out_together(G_GNUC_UNUSED voi
     g_autoptr(OwWorkspace) workspace = load_random_cohort();
     g_autoptr(OwState) now = ow_workspace_state(workspace);
     const OwSparse *links = now->scene->links[OW_TUMORS];
-    const char *patients[SAMPLES] = {[2] = "P", [9] = "p"};
-    g_autoptr(OwSplit) split = ow_split_folds(links, patients, 10, 1, NULL);
+    g_autoptr(OwSplit) split = ow_split_folds(links, now->scene->data->cohort->patient_of, 10, 1, NULL);
     unsigned shared = 0;
     for (uint32_t gene = 0; gene < GENES; gene++) {
-        if (cohort.at[2][gene] == 0 || cohort.at[9][gene] == 0)
+        if (cohort.at[4][gene] == 0 || cohort.at[5][gene] == 0)
             continue;
-        assert_int_equal(split->fold_of[ow_sparse_find(links, 2, gene)],
-                         split->fold_of[ow_sparse_find(links, 9, gene)]);
+        assert_int_equal(split->fold_of[ow_sparse_find(links, 4, gene)],
+                         split->fold_of[ow_sparse_find(links, 5, gene)]);
         shared++;
     }
     assert_true(shared > 3);
@@ -250,7 +294,7 @@ static void test_a_patients_shared_links_are_held_out_together(G_GNUC_UNUSED voi
 static void test_folds_come_from_a_file(G_GNUC_UNUSED void **state)
 {
     write_file("net.tsv", "gene1\tgene2\nA\tB\nC\tD\n");
-    write_file("small.tsv", "sample\tgene\nS\tA\nS\tB\nT\tC\nT\tD\n");
+    write_file("small.tsv", "sample\tgene\nS\tA\nS\tB\nT\tC\nT\tD\nU\tB\nU\tD\n");
     write_file("folds.csv", "Fold,Gene,Sample\n1,b,s\n2,D,T\n2,A,T\n");
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
     g_autoptr(OwTable) table = run_commands(workspace, "load net.tsv small.tsv; eval folds=folds.csv");
@@ -258,7 +302,7 @@ static void test_folds_come_from_a_file(G_GNUC_UNUSED void **state)
     assert_near(cell_of(table, "heat", "cases"), 2, 0);
     assert_near(cell_of(table, "burden", "auc"), 0.5, 0);
     assert_contains(last_notes(), "1 row is no link");
-    assert_contains(last_notes(), "no fold to 2 links");
+    assert_contains(last_notes(), "no fold to 4 links");
     assert_refused(workspace, "eval", "too few links");
     assert_refused(workspace, "eval split=0.01", "too few links");
     assert_refused(workspace, "eval folds=1", "from 2 to 100");

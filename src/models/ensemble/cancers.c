@@ -9,10 +9,10 @@ enum {
     FOLDS = 10,
     NO_FOLD = FOLDS,
     LEAST_GENES = 10,
-    NEGATIVES = 192, /* about, from one lesson */
+    NEGATIVES = 192, /* about, for one link */
 };
 static const unsigned MOST_QUERIES[] = {[OW_HOLD_GENE] = 512, [OW_HOLD_LINK] = 128};
-/* A lesson's negatives together weigh this many times its link. */
+/* A link's negatives together weigh this many times as much as it does. */
 static const double NEGATIVE_WEIGHT = 20;
 static const double PENALTY = 20;
 
@@ -45,12 +45,12 @@ static bool has_other_edge(const OwScene *scene, uint32_t gene)
     return false;
 }
 
-/* One of the two regressions. With OW_HOLD_GENE it tells a cancer's new gene from the genes of no cancer.
- * With OW_HOLD_LINK it tells which of the other cancers' genes the cancer has too. */
+/* The examples of one of the two regressions. With OW_HOLD_GENE it tells a cancer's new gene from the genes
+ * of no cancer. With OW_HOLD_LINK it tells which of the other cancers' genes the cancer has too. */
 typedef struct {
     OwHold hold;
     GArray *pool;          /* uint32_t: the genes that may be examples, with or without a cancer */
-    uint32_t genes, links; /* that could be lessons */
+    uint32_t genes, links; /* that could be positives */
     GArray *queries, *examples;
 } TrainingSet;
 
@@ -121,7 +121,7 @@ static void take_examples(size_t index, OwFeatures *features, void *context, G_G
     }
 }
 
-/* `share` is the chance that a cancer's missing gene is of this course's kind. */
+/* `share` is the chance that a cancer's missing gene is of this set's kind. */
 static bool fit_weights(OwLogistic *weights, const TrainingSet *set, double share, const OwRun *run,
                         const OwChannels *channels, unsigned left_out, GError **error)
 {
@@ -135,12 +135,14 @@ static bool fit_weights(OwLogistic *weights, const TrainingSet *set, double shar
     return true;
 }
 
-static bool learn(OwLogistic *weights, const OwScoringRequest *request, const OwChannels *channels,
-                  unsigned fold, OwHold hold, GError **error)
+static bool learn(OwLogistic *weights, const OwRun *whole, const OwChannels *channels, unsigned fold,
+                  OwHold hold, GError **error)
 {
-    g_autoptr(OwScene) scene = scene_without(request->run->scene, fold);
-    OwJob quiet = {.parent = request->run->job};
-    OwRun run = {scene, request->run->model, request->run->params, &quiet};
+    g_autoptr(OwScene) scene = scene_without(whole->scene, fold);
+    OwJob quiet = {.parent = whole->job};
+    OwRun run = *whole;
+    run.scene = scene;
+    run.job = &quiet;
     g_auto(TrainingSet) new_genes = plan_training(scene, OW_HOLD_GENE);
     g_auto(TrainingSet) known_genes = plan_training(scene, OW_HOLD_LINK);
     if (new_genes.genes < LEAST_GENES || new_genes.pool->len == 0)
@@ -151,28 +153,33 @@ static bool learn(OwLogistic *weights, const OwScoringRequest *request, const Ow
             new_genes.genes, ow_plural(new_genes.genes), LEAST_GENES);
     double recurring = known_genes.links / (new_genes.links + 1.0);
     if (hold == OW_HOLD_GENE)
-        return fit_weights(weights, &new_genes, 1 - recurring, &run, channels, request->left_out, error);
-    if (known_genes.genes < LEAST_GENES / 2 || request->left_out & 1U << OW_BY_OTHER_CANCERS)
+        return fit_weights(weights, &new_genes, 1 - recurring, &run, channels, ow_left_out(whole), error);
+    if (known_genes.genes < LEAST_GENES / 2 || ow_left_out(whole) & 1U << OW_BY_OTHER_CANCERS)
         return true;
-    return fit_weights(weights, &known_genes, recurring, &run, channels, request->left_out, error);
+    return fit_weights(weights, &known_genes, recurring, &run, channels, ow_left_out(whole), error);
 }
 
 typedef struct {
-    const OwScoringRequest *request;
+    const OwRun *run;
+    const OwQuery *queries;
     const OwChannels *channels;
-    OwLogistic weights[FOLDS + 1][OW_HOLD_LINK + 1]; /* by fold and course */
+    OwScoreSink sink;
+    void *context;
+    uint32_t explained_gene;
+    OwTerms *terms;
+    OwLogistic weights[FOLDS + 1][OW_HOLD_LINK + 1]; /* by fold and training set */
 } Predicting;
 
 static bool find_weights(Predicting *predicting, unsigned fold, OwHold hold, GError **error)
 {
-    const OwRun *run = predicting->request->run;
+    const OwRun *run = predicting->run;
     g_autofree char *detail = g_strdup_printf("cancers %u %d", fold, hold);
     g_autofree char *key = ow_run_key(run, "fit", detail);
     g_autoptr(OwLogistic) weights = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (!weights) {
         ow_job_progress(run->job, "fitting the ensemble", fold == NO_FOLD ? -1 : (double)fold / FOLDS);
         weights = g_atomic_rc_box_new0(OwLogistic);
-        if (!learn(weights, predicting->request, predicting->channels, fold, hold, error))
+        if (!learn(weights, predicting->run, predicting->channels, fold, hold, error))
             return false;
         ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, weights, g_atomic_rc_box_release, sizeof *weights);
     }
@@ -191,31 +198,74 @@ static bool asks_for_known(const OwQuery *query)
     return query->hold != OW_HOLD_GENE;
 }
 
-static void predict_query(size_t index, OwFeatures *features, void *context, unsigned worker)
+/* The weights for the genes that have another cancer, or NULL if those for a new gene serve. */
+static const OwLogistic *known_weights(const Predicting *predicting, const OwQuery *query)
 {
-    const Predicting *predicting = context;
-    const OwQuery *query = &predicting->request->queries[index];
-    const OwLogistic *weights = predicting->weights[fold_of_query(query)];
-    OwEnsemblePrediction prediction = {features, &weights[OW_HOLD_GENE],
-                                       .is_known = features->column[features->count - 1]};
-    if (asks_for_known(query) && weights[OW_HOLD_LINK].fitted)
-        prediction.known_weights = &weights[OW_HOLD_LINK];
-    predicting->request->sink(index, &prediction, worker, predicting->request->context);
+    const OwLogistic *weights = &predicting->weights[fold_of_query(query)][OW_HOLD_LINK];
+    return asks_for_known(query) && weights->fitted ? weights : NULL;
 }
 
-bool ow_ensemble_predict_cancers(const OwScoringRequest *request, GError **error)
+static bool has_other_cancer(const OwFeatures *features, uint32_t gene)
 {
-    g_autoptr(OwChannels) channels = ow_channels_of(request->run->scene);
+    return features->column[features->count - 1][gene] > 0;
+}
+
+static void give_scores(size_t index, OwFeatures *features, void *context, unsigned worker)
+{
+    const Predicting *predicting = context;
+    const OwQuery *query = &predicting->queries[index];
+    size_t blocks = ow_blocks_for(features->genes);
+    g_autoptr(OwLanes) storage = ow_lanes_unset(2 * blocks);
+    float *chances = (float *)storage;
+    ow_logistic_predict(&predicting->weights[fold_of_query(query)][OW_HOLD_GENE], features, storage);
+    if (known_weights(predicting, query)) {
+        ow_logistic_predict(known_weights(predicting, query), features, storage + blocks);
+        for (uint32_t gene = 0; gene < features->genes; gene++)
+            if (has_other_cancer(features, gene))
+                chances[gene] = chances[blocks * OW_LANES + gene];
+    }
+    ow_give_gene_scores(predicting->run->scene, chances, 1, index, worker, predicting->sink,
+                        predicting->context);
+}
+
+static void give_terms(size_t index, OwFeatures *features, void *context, G_GNUC_UNUSED unsigned worker)
+{
+    const Predicting *predicting = context;
+    const OwQuery *query = &predicting->queries[index];
+    const OwLogistic *weights = known_weights(predicting, query);
+    if (!weights || !has_other_cancer(features, predicting->explained_gene))
+        weights = &predicting->weights[fold_of_query(query)][OW_HOLD_GENE];
+    *predicting->terms = ow_logistic_terms(weights, features, predicting->explained_gene);
+}
+
+static bool predict(Predicting *predicting, size_t count, OwFeatureSink sink, GError **error)
+{
+    g_autoptr(OwChannels) channels = ow_channels_of(predicting->run->scene);
+    predicting->channels = channels;
     bool needed[FOLDS + 1][OW_HOLD_LINK + 1] = {0};
-    for (const OwQuery *query = request->queries; query < request->queries + request->count; query++) {
+    for (const OwQuery *query = predicting->queries; query < predicting->queries + count; query++) {
         needed[fold_of_query(query)][OW_HOLD_GENE] = true;
         needed[fold_of_query(query)][OW_HOLD_LINK] |= asks_for_known(query);
     }
-    Predicting predicting = {.request = request, .channels = channels};
     for (unsigned fold = 0; fold <= FOLDS; fold++)
         for (OwHold hold = OW_HOLD_GENE; hold <= OW_HOLD_LINK; hold++)
-            if (needed[fold][hold] && !find_weights(&predicting, fold, hold, error))
+            if (needed[fold][hold] && !find_weights(predicting, fold, hold, error))
                 return false;
-    return ow_describe_cancers(request->run, channels, request->queries, request->count, predict_query,
-                               &predicting, error);
+    return ow_describe_cancers(predicting->run, channels, predicting->queries, count, sink, predicting,
+                               error);
 }
+
+static bool score_cancers(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
+                          void *context, GError **error)
+{
+    Predicting predicting = {.run = run, .queries = queries, .sink = sink, .context = context};
+    return predict(&predicting, count, give_scores, error);
+}
+
+static bool find_terms(const OwRun *run, const OwQuery *query, uint32_t gene, OwTerms *terms, GError **error)
+{
+    Predicting predicting = {.run = run, .queries = query, .explained_gene = gene, .terms = terms};
+    return predict(&predicting, 1, give_terms, error);
+}
+
+const OwLearner ow_cancer_learner = {score_cancers, find_terms};

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "data/cohort/grouping.h"
-#include "models/ensemble/spectrum.h"
+#include "models/ensemble/axes.h"
 #include "propagate/kernel.h"
 
 /* A gene stands out at a site if its log likelihood ratio is past this, as by chance about 1 in 200 is. */
@@ -109,11 +109,11 @@ static void add_votes(OwFeatures *features, const OwSparse *by_gene, const OwSpa
 /* A few drivers lie far out on every axis, and asinh draws them in. */
 static void add_axes(OwFeatures *features, const OwSparse *by_gene, const OwSparse *cohort)
 {
-    g_auto(OwSpectrum) spectrum = ow_spectrum_of(cohort, by_gene);
+    g_auto(OwAxes) axes = ow_axes_of(cohort, by_gene);
     for (unsigned axis = 1; axis <= OW_AXES; axis++) {
         float *column = ow_features_add(features, OW_BY_COHORT);
         for (uint32_t gene = 0; gene < by_gene->rows; gene++)
-            column[gene] = asinhf(5 * spectrum.genes[gene].lane[axis] /
+            column[gene] = asinhf(5 * axes.genes[gene].lane[axis] /
                                   (float)(ow_sparse_degree(by_gene, gene) + OW_AXIS_PRIOR));
     }
 }

@@ -21,7 +21,7 @@ typedef struct {
     OwFeatures fixed;
 } OwChannels;
 
-/* Remembered. */
+/* Cached. */
 OwChannels *ow_channels_of(const OwScene *scene);
 void ow_channels_unref(OwChannels *channels);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwChannels, ow_channels_unref)

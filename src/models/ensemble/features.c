@@ -10,6 +10,16 @@ void ow_features_clear(OwFeatures *features)
         g_clear_pointer(&features->storage[i], g_aligned_free);
 }
 
+void ow_features_restart(OwFeatures *features, uint32_t genes)
+{
+    if (genes > features->capacity) {
+        ow_features_clear(features);
+        features->capacity = genes;
+    }
+    features->genes = genes;
+    features->count = 0;
+}
+
 static void append(OwFeatures *features, OwEvidence kind, const float *column)
 {
     features->kind[features->count] = kind;
@@ -34,29 +44,11 @@ float *ow_features_add_constant(OwFeatures *features, OwEvidence kind, float val
     return column;
 }
 
-uint32_t ow_features_place(const OwFeatures *features, uint32_t gene)
-{
-    return features->chosen ? ow_find_sorted(features->chosen, features->genes, gene) : gene;
-}
-
-float *ow_features_gather(const OwFeatures *features, float *column, const float *values)
-{
-    if (!features->chosen)
-        return memcpy(column, values, features->genes * sizeof *column);
-    for (uint32_t place = 0; place < features->genes; place++)
-        column[place] = values[features->chosen[place]];
-    return column;
-}
-
 void ow_features_borrow(OwFeatures *features, const OwFeatures *shared)
 {
     g_assert(features->count + shared->count <= OW_MOST_FEATURES);
-    for (unsigned i = 0; i < shared->count; i++) {
-        if (features->chosen)
-            ow_features_gather(features, ow_features_add(features, shared->kind[i]), shared->column[i]);
-        else
-            append(features, shared->kind[i], shared->column[i]);
-    }
+    for (unsigned i = 0; i < shared->count; i++)
+        append(features, shared->kind[i], shared->column[i]);
 }
 
 void ow_features_log(const OwFeatures *features, float *column)

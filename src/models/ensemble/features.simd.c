@@ -18,19 +18,26 @@ OW_INLINE OwVector log_of(OwVector x)
 /* With x = e log 2 + r and r near 0: exp r by its series. */
 OW_INLINE OwVector exp_of(OwVector x)
 {
-    const OwVector limit = ow_broadcast(80);
-    x = ow_where(x > limit, limit) + ow_where(x < -limit, -limit) + ow_where((x >= -limit) & (x <= limit), x);
     OwMask biased = __builtin_convertvector(x * (float)(1 / G_LN2) + (EXPONENT_BIAS + 0.5F), OwMask);
     OwVector r = x - __builtin_convertvector(biased - EXPONENT_BIAS, OwVector) * (float)G_LN2;
     OwVector tail = 1.0F / 24 + r * (1.0F / 120 + r * (1.0F / 720));
     return (1 + r * (1 + r * (0.5F + r * (1.0F / 6 + r * tail)))) * (OwVector)(biased << MANTISSA_BITS);
 }
 
-OW_INLINE OwVector chance_of(OwVector log_odds, float sharpness)
+OW_INLINE OwVector root_of(OwVector x)
 {
-    OwVector below = ow_where(log_odds < 0, log_odds);
-    OwVector distance = log_odds - 2 * below;
-    return exp_of(below - log_of(1 + exp_of(-sharpness * distance)) / sharpness);
+    for (unsigned lane = 0; lane < OW_WIDTH; lane++)
+        x[lane] = __builtin_sqrtf(x[lane]);
+    return x;
+}
+
+/* Beyond this the chance is 0 or 1 to a float, and the odds' square would soon overflow. */
+OW_INLINE OwVector odds_of(OwVector log_odds)
+{
+    const OwVector limit = ow_broadcast(40);
+    OwMask beyond = ow_magnitude(log_odds) > limit;
+    OwVector edge = (OwVector)((OwMask)limit | ((OwMask)log_odds & INT32_MIN));
+    return exp_of(ow_where(beyond, edge) + ow_where(~beyond, log_odds));
 }
 
 void OW_SIMD_NAME(ow_take_logs)(OwLanes *values, size_t blocks)
@@ -40,8 +47,8 @@ void OW_SIMD_NAME(ow_take_logs)(OwLanes *values, size_t blocks)
         vectors[i] = log_of(vectors[i]);
 }
 
-void OW_SIMD_NAME(ow_weigh_columns)(const OwFeatures *features, const float *weights, float bias,
-                                    float sharpness, OwLanes *chances)
+void OW_SIMD_NAME(ow_weigh_columns)(const OwFeatures *features, const float *weights, float bias, bool sharp,
+                                    OwLanes *chances)
 {
     size_t vectors = ow_blocks_for(features->genes) * OW_PARTS;
     OwVectorInMemory *sums = (OwVectorInMemory *)chances;
@@ -54,5 +61,12 @@ void OW_SIMD_NAME(ow_weigh_columns)(const OwFeatures *features, const float *wei
             sums[i] += weight * column[i];
     }
     for (size_t i = 0; i < vectors; i++)
-        sums[i] = chance_of(sums[i], sharpness);
+        sums[i] = odds_of(sums[i]);
+    for (size_t i = 0; i < vectors; i++) {
+        OwVector odds = sums[i];
+        if (sharp)
+            sums[i] = odds / root_of(1 + odds * odds);
+        else
+            sums[i] = odds / (1 + odds);
+    }
 }

@@ -1,29 +1,23 @@
-/* The ensemble's two halves. Each fits its weights when first asked, and remembers them with the scene. */
+/* The ensemble's two halves. Each fits its weights when first asked, and caches them with the scene. */
 #pragma once
 
 #include "models/ensemble/logistic.h"
 
-/* A query's evidence, with the weights for it. */
 typedef struct {
-    const OwFeatures *features;
-    const OwLogistic *weights;
-    /* Optional: other weights for the genes whose value in `is_known` is above 0. */
-    const OwLogistic *known_weights;
-    const float *is_known;
-} OwEnsemblePrediction;
+    /* As a model's `score`. */
+    bool (*score)(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
+                  GError **error);
+    bool (*find_terms)(const OwRun *run, const OwQuery *query, uint32_t gene, OwTerms *terms, GError **error);
+} OwLearner;
 
-/* Called as an OwScoreSink is. */
-typedef void (*OwEnsemblePredictionSink)(size_t query, const OwEnsemblePrediction *prediction,
-                                         unsigned worker, void *context);
+extern const OwLearner ow_tumor_learner, ow_cancer_learner;
 
-typedef struct {
-    const OwRun *run;
-    unsigned left_out; /* a bit for each kind of evidence that gets no weight */
-    const OwQuery *queries;
-    size_t count;
-    OwEnsemblePredictionSink sink;
-    void *context;
-} OwScoringRequest;
+/* Whether the cohort's patients share too few links to fit weights on, so that genes go by their frequency.
+ */
+bool ow_cohort_is_too_small(const OwScene *scene);
 
-bool ow_ensemble_predict_tumors(const OwScoringRequest *request, GError **error);
-bool ow_ensemble_predict_cancers(const OwScoringRequest *request, GError **error);
+/* A bit for the kind of evidence that the run's `without` gives no weight. */
+static inline unsigned ow_left_out(const OwRun *run)
+{
+    return 1U << (unsigned)run->params.value[0];
+}

@@ -1,11 +1,19 @@
 #include "models/ensemble/logistic.h"
 
-#include <cblas.h>
-#include <lapacke.h>
+#include <gsl/gsl_linalg.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "models/ensemble/dense.h"
+
 enum { LABEL, WEIGHT, FIRST_FEATURE };
-enum { MOST_TERMS = OW_MOST_FEATURES + 1, MOST_STEPS = 50, PARTS = 8, BATCH = 256 };
+enum {
+    MOST_TERMS = OW_MOST_FEATURES + 1,
+    MOST_STEPS = 50,
+    PARTS = 8,
+    BATCH = 256,
+    BATCH_BLOCKS = BATCH / OW_LANES
+};
 /* A large fit starts from that of a part of its examples, of about this size. */
 enum { ROUGH_EXAMPLES = 10000 };
 /* Newton's method stops when a step promises less than this share of the loss. */
@@ -44,51 +52,50 @@ typedef struct {
 
 typedef struct {
     OwFitting fitting;
+    const OwExamples *examples, *end;
     unsigned width, terms; /* term 0 is the intercept */
     size_t count;
-    size_t stride; /* one panel of examples in so many is summed */
-    float *rows, *weights;
+    size_t stride; /* one batch of examples in so many is summed */
     OwEvidence kind[OW_MOST_FEATURES];
-    double total, linked; /* weights */
+    double totals[2]; /* of the weights, by label */
     unsigned feature_of[MOST_TERMS];
     double centre[MOST_TERMS], scale[MOST_TERMS], beta[MOST_TERMS];
+    OwLanes *batches; /* each has a column of labels, one of weights, and one for each term */
     Sums *parts;
 } Problem;
 
 static void clear_problem(Problem *problem)
 {
-    g_free(problem->rows);
-    g_free(problem->weights);
+    g_aligned_free(problem->batches);
     g_free(problem->parts);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Problem, clear_problem)
 
-static float *row_of(const Problem *problem, size_t example)
+static OwLanes *column_of(const Problem *problem, size_t batch, unsigned column)
 {
-    return problem->rows + example * (FIRST_FEATURE + problem->width);
+    return problem->batches + (batch * (FIRST_FEATURE + problem->terms) + column) * BATCH_BLOCKS;
 }
 
-/* Keeps the columns that all examples have. */
-static void gather(Problem *problem, const OwExamples *examples, size_t queries)
+static size_t count_of(const OwExamples *some)
 {
-    problem->width = OW_MOST_FEATURES;
-    for (const OwExamples *some = examples; some < examples + queries; some++) {
+    return some->rows ? some->rows->len / (FIRST_FEATURE + some->width) : 0;
+}
+
+static const float *row_of(const OwExamples *some, size_t example)
+{
+    return (const float *)some->rows->data + example * (FIRST_FEATURE + some->width);
+}
+
+static void count_examples(Problem *problem)
+{
+    for (const OwExamples *some = problem->examples; some < problem->end; some++) {
         if (!some->rows)
             continue;
-        problem->width = MIN(problem->width, some->width);
+        problem->width = some->width;
         memcpy(problem->kind, some->kind, sizeof problem->kind);
-        problem->count += some->rows->len / (FIRST_FEATURE + some->width);
-    }
-    size_t size = FIRST_FEATURE + problem->width;
-    float *next = problem->rows = g_malloc_n(problem->count, size * sizeof(float));
-    for (const OwExamples *some = examples; some < examples + queries; some++)
-        for (size_t at = 0; some->rows && at < some->rows->len;
-             at += FIRST_FEATURE + some->width, next += size)
-            memcpy(next, &g_array_index(some->rows, float, at), size * sizeof(float));
-    for (size_t i = 0; i < problem->count; i++) {
-        const float *row = row_of(problem, i);
-        problem->total += row[WEIGHT];
-        problem->linked += row[WEIGHT] * row[LABEL];
+        problem->count += count_of(some);
+        for (size_t i = 0; i < count_of(some); i++)
+            problem->totals[row_of(some, i)[LABEL] > 0] += row_of(some, i)[WEIGHT];
     }
 }
 
@@ -98,94 +105,107 @@ static void standardise(Problem *problem)
 {
     double sums[2][OW_MOST_FEATURES] = {0};
     double squares[2][OW_MOST_FEATURES] = {0};
-    for (size_t i = 0; i < problem->count; i++) {
-        const float *row = row_of(problem, i);
-        for (unsigned feature = 0, label = row[LABEL] > 0; feature < problem->width; feature++) {
-            double value = row[FIRST_FEATURE + feature];
-            sums[label][feature] += row[WEIGHT] * value;
-            squares[label][feature] += row[WEIGHT] * value * value;
+    for (const OwExamples *some = problem->examples; some < problem->end; some++) {
+        for (size_t i = 0; i < count_of(some); i++) {
+            const float *row = row_of(some, i);
+            for (unsigned feature = 0, label = row[LABEL] > 0; feature < problem->width; feature++) {
+                double value = row[FIRST_FEATURE + feature];
+                sums[label][feature] += row[WEIGHT] * value;
+                squares[label][feature] += row[WEIGHT] * value * value;
+            }
         }
     }
-    double unlinked = problem->total - problem->linked;
+    const double *totals = problem->totals;
     problem->terms = 1;
     for (unsigned feature = 0; feature < problem->width; feature++) {
-        double mean = (sums[0][feature] / unlinked + sums[1][feature] / problem->linked) / 2;
-        double square = (squares[0][feature] / unlinked + squares[1][feature] / problem->linked) / 2;
+        double mean = (sums[0][feature] / totals[0] + sums[1][feature] / totals[1]) / 2;
+        double square = (squares[0][feature] / totals[0] + squares[1][feature] / totals[1]) / 2;
         if (problem->fitting.left_out & 1U << problem->kind[feature] ||
             square - mean * mean <= 1e-8 * (1 + square))
             continue;
         problem->feature_of[problem->terms] = feature;
-        problem->centre[problem->terms] = (sums[0][feature] + sums[1][feature]) / problem->total;
+        problem->centre[problem->terms] = (sums[0][feature] + sums[1][feature]) / (totals[0] + totals[1]);
         problem->scale[problem->terms++] = 1 / sqrt(square - mean * mean);
     }
 }
 
-/* Replaces each example's features by its terms, in place. Term 0, the constant, takes the weight's place. */
-static void take_terms(Problem *problem)
+/* The last batch is filled up with examples that weigh nothing. */
+static bool fill_batches(Problem *problem, GError **error)
 {
-    problem->weights = g_new(float, problem->count);
-    for (size_t i = 0; i < problem->count; i++) {
-        float *row = row_of(problem, i);
-        problem->weights[i] = row[WEIGHT];
-        row[WEIGHT] = 1;
-        for (unsigned term = 1; term < problem->terms; term++)
-            row[WEIGHT + term] =
-                (float)((row[FIRST_FEATURE + problem->feature_of[term]] - problem->centre[term]) *
-                        problem->scale[term]);
+    size_t blocks = (problem->count / BATCH + 1) * (FIRST_FEATURE + problem->terms) * BATCH_BLOCKS;
+    if (!ow_memory_check(blocks * sizeof(OwLanes), "the ensemble", error))
+        return false;
+    problem->batches = ow_lanes_new(blocks);
+    size_t done = 0;
+    for (const OwExamples *some = problem->examples; some < problem->end; some++) {
+        for (size_t i = 0; i < count_of(some); i++, done++) {
+            const float *row = row_of(some, i);
+            float(*columns)[BATCH] = (float(*)[BATCH])column_of(problem, done / BATCH, 0);
+            size_t place = done % BATCH;
+            columns[LABEL][place] = row[LABEL];
+            columns[WEIGHT][place] = row[WEIGHT];
+            columns[FIRST_FEATURE][place] = 1;
+            for (unsigned term = 1; term < problem->terms; term++)
+                columns[FIRST_FEATURE + term][place] =
+                    (float)((row[FIRST_FEATURE + problem->feature_of[term]] - problem->centre[term]) *
+                            problem->scale[term]);
+        }
     }
+    return true;
 }
 
-/* Adds the example's loss. Returns its slope in the log-odds, and the root of its expected curvature. */
-static float add_loss(const Problem *problem, size_t example, double log_odds, float *root, Sums *sums)
+/* Returns an example's loss, and sets its slope and its expected curvature in the log-odds. */
+static double loss_of(double mislabeled, double label, double weight, double log_odds, float *slope,
+                      float *curvature)
 {
-    double label = row_of(problem, example)[LABEL];
-    double weight = problem->weights[example] * (double)problem->stride;
     double small = exp(-MIN(fabs(log_odds), 500));
     double chance = (log_odds > 0 ? 1 : small) / (1 + small);
     double against = (log_odds > 0 ? small : 1) / (1 + small);
-    double linked = (1 - problem->fitting.mislabeled) * chance;
-    double unlinked = against + problem->fitting.mislabeled * chance;
-    sums->loss -= weight * log(label > 0 ? linked : unlinked);
-    *root = (float)(sqrt(weight * linked / unlinked) * against);
-    return (float)(weight * (linked - label) * against / unlinked);
+    double linked = (1 - mislabeled) * chance;
+    double unlinked = against + mislabeled * chance;
+    double factor = weight * against / unlinked;
+    *slope = (float)(factor * (linked - label));
+    *curvature = (float)(factor * linked * against);
+    return -weight * log(label > 0 ? linked : unlinked);
 }
 
-/* Single precision does within a panel, and the panels add up in double. */
-static void add_batch(const Problem *problem, size_t first, Sums *sums)
+/* Single precision does within a batch, and the batches add up in double. */
+static void add_batch(const Problem *problem, size_t batch, Sums *sums)
 {
-    int size = (int)MIN(BATCH, problem->count - first);
-    int terms = (int)problem->terms;
-    int pitch = FIRST_FEATURE + (int)problem->width;
-    const float *x = row_of(problem, first) + WEIGHT;
-    float beta[MOST_TERMS];
-    for (int term = 0; term < terms; term++)
-        beta[term] = (float)problem->beta[term];
-    float each[BATCH] = {0};
-    cblas_sgemv(CblasColMajor, CblasTrans, terms, size, 1, x, pitch, beta, 1, 0, each, 1);
-    float scaled[BATCH * MOST_TERMS];
-    for (int i = 0; i < size; i++) {
-        float root = 0;
-        each[i] = add_loss(problem, first + i, each[i], &root, sums);
-        for (int term = 0; term < terms; term++)
-            scaled[i * terms + term] = root * x[i * pitch + term];
+    typedef union {
+        OwLanes blocks[BATCH_BLOCKS];
+        float values[BATCH];
+    } Column;
+    const Column *columns = (const Column *)column_of(problem, batch, 0);
+    const Column *terms = columns + FIRST_FEATURE;
+    Column log_odds = {0};
+    for (unsigned term = 0; term < problem->terms; term++)
+        OW_SIMD(ow_add_scaled)(log_odds.blocks, terms[term].blocks, (float)problem->beta[term], BATCH_BLOCKS);
+    Column slopes;
+    Column curvatures;
+    for (unsigned i = 0; i < BATCH; i++)
+        sums->loss += loss_of(problem->fitting.mislabeled, columns[LABEL].values[i],
+                              columns[WEIGHT].values[i] * (double)problem->stride, log_odds.values[i],
+                              &slopes.values[i], &curvatures.values[i]);
+    double (*dot)(const OwLanes *, const OwLanes *, size_t) = OW_SIMD(ow_dot);
+    for (unsigned term = 0; term < problem->terms; term++) {
+        sums->slope[term] += dot(terms[term].blocks, slopes.blocks, BATCH_BLOCKS);
+        Column curved;
+        for (unsigned i = 0; i < BATCH; i++)
+            curved.values[i] = curvatures.values[i] * terms[term].values[i];
+        for (unsigned other = 0; other <= term; other++)
+            sums->curvature[term * problem->terms + other] +=
+                dot(curved.blocks, terms[other].blocks, BATCH_BLOCKS);
     }
-    float slope[MOST_TERMS] = {0};
-    float curvature[MOST_TERMS * MOST_TERMS] = {0};
-    cblas_sgemv(CblasColMajor, CblasNoTrans, terms, size, 1, x, pitch, each, 1, 0, slope, 1);
-    cblas_ssyrk(CblasColMajor, CblasLower, CblasNoTrans, terms, size, 1, scaled, terms, 0, curvature, terms);
-    for (int term = 0; term < terms; term++)
-        sums->slope[term] += slope[term];
-    for (int i = 0; i < terms * terms; i++)
-        sums->curvature[i] += curvature[i];
 }
 
 static void sum_part(size_t part, G_GNUC_UNUSED unsigned worker, void *context)
 {
     const Problem *problem = context;
     Sums *sums = memset(&problem->parts[part], 0, sizeof *sums);
-    size_t pace = BATCH * problem->stride;
-    for (size_t first = part * pace; first < problem->count; first += PARTS * pace)
-        add_batch(problem, first, sums);
+    for (size_t batch = part * problem->stride; batch * BATCH < problem->count;
+         batch += PARTS * problem->stride)
+        add_batch(problem, batch, sums);
 }
 
 /* Leaves the penalised total in the first part. */
@@ -197,8 +217,10 @@ static bool sum_up(Problem *problem, OwJob *job, GError **error)
     int terms = (int)problem->terms;
     for (const Sums *part = total + 1; part < total + PARTS; part++) {
         total->loss += part->loss;
-        cblas_daxpy(terms, 1, part->slope, 1, total->slope, 1);
-        cblas_daxpy(terms * terms, 1, part->curvature, 1, total->curvature, 1);
+        for (int term = 0; term < terms; term++)
+            total->slope[term] += part->slope[term];
+        for (int cell = 0; cell < terms * terms; cell++)
+            total->curvature[cell] += part->curvature[cell];
     }
     double penalty = problem->fitting.penalty;
     for (int term = 1; term < terms; term++) {
@@ -209,27 +231,43 @@ static bool sum_up(Problem *problem, OwJob *job, GError **error)
     return true;
 }
 
-/* Newton's method; a step that raises the loss is cut back. */
+/* Solves for Newton's step, and returns twice the gain that it promises. */
+static double find_step(Sums *sums, size_t terms, double *step)
+{
+    gsl_matrix_view curvature = gsl_matrix_view_array(sums->curvature, terms, terms);
+    gsl_vector_view slope = gsl_vector_view_array(sums->slope, terms);
+    gsl_vector_view result = gsl_vector_view_array(step, terms);
+    size_t order[MOST_TERMS];
+    gsl_permutation pivots = {terms, order};
+    /* The modified form, since rounding may leave the curvature a little short of positive definite. */
+    gsl_linalg_mcholesky_decomp(&curvature.matrix, &pivots, NULL);
+    gsl_linalg_mcholesky_solve(&curvature.matrix, &pivots, &slope.vector, &result.vector);
+    double gain = 0;
+    for (size_t term = 0; term < terms; term++)
+        gain += step[term] * sums->slope[term];
+    return gain;
+}
+
+/* Newton's method; a step that raises the loss is cut back to a quarter. */
 static bool minimise(Problem *problem, OwJob *job, GError **error)
 {
-    int terms = (int)problem->terms;
-    Sums *total = problem->parts;
     double step[MOST_TERMS] = {0};
     double best = INFINITY;
     for (unsigned i = 0; i < MOST_STEPS; i++) {
         if (!sum_up(problem, job, error))
             return false;
-        if (total->loss > best) {
-            cblas_daxpy(terms, 0.75, step, 1, problem->beta, 1);
-            cblas_dscal(terms, 0.25, step, 1);
+        if (problem->parts->loss > best) {
+            for (unsigned term = 0; term < problem->terms; term++) {
+                problem->beta[term] += 0.75 * step[term];
+                step[term] *= 0.25;
+            }
             continue;
         }
-        best = total->loss;
-        memcpy(step, total->slope, sizeof step);
-        if (LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', terms, 1, total->curvature, terms, step, terms) != 0)
-            break;
-        cblas_daxpy(terms, -1, step, 1, problem->beta, 1);
-        if (cblas_ddot(terms, step, 1, total->slope, 1) < TOLERANCE * best)
+        best = problem->parts->loss;
+        double gain = find_step(problem->parts, problem->terms, step);
+        for (unsigned term = 0; term < problem->terms; term++)
+            problem->beta[term] -= step[term];
+        if (gain < TOLERANCE * best)
             break;
     }
     return true;
@@ -238,14 +276,15 @@ static bool minimise(Problem *problem, OwJob *job, GError **error)
 bool ow_logistic_fit(OwLogistic *model, const OwExamples *examples, size_t queries, OwFitting fitting,
                      OwJob *job, GError **error)
 {
-    g_auto(Problem) problem = {fitting, .parts = g_new(Sums, PARTS)};
-    gather(&problem, examples, queries);
-    *model = (OwLogistic){.sharpness = 1, .fitted = problem.linked > 0 && problem.linked < problem.total};
+    g_auto(Problem) problem = {fitting, examples, examples + queries, .parts = g_new(Sums, PARTS)};
+    count_examples(&problem);
+    *model = (OwLogistic){.fitted = problem.totals[0] > 0 && problem.totals[1] > 0};
     if (!model->fitted)
         return true;
     standardise(&problem);
-    problem.beta[0] = log(problem.linked / (problem.total - problem.linked));
-    take_terms(&problem);
+    problem.beta[0] = log(problem.totals[1] / problem.totals[0]);
+    if (!fill_batches(&problem, error))
+        return false;
     problem.stride = problem.count / ROUGH_EXAMPLES;
     if (problem.stride > 2 && !minimise(&problem, job, error))
         return false;
@@ -265,13 +304,14 @@ void ow_logistic_predict(const OwLogistic *model, const OwFeatures *features, Ow
     double bias = model->base;
     for (unsigned i = 0; i < features->count; i++)
         bias -= (double)model->weight[i] * model->centre[i];
-    OW_SIMD(ow_weigh_columns)(features, model->weight, (float)bias, model->sharpness, chances);
+    OW_SIMD(ow_weigh_columns)(features, model->weight, (float)bias, model->sharp, chances);
 }
 
-void ow_logistic_terms(const OwLogistic *model, const OwFeatures *features, uint32_t gene,
-                       double terms[OW_EVIDENCE_KINDS])
+OwTerms ow_logistic_terms(const OwLogistic *model, const OwFeatures *features, uint32_t gene)
 {
-    terms[OW_NO_EVIDENCE] += model->base;
+    OwTerms terms = {{[OW_NO_EVIDENCE] = model->base}, model->sharp};
     for (unsigned i = 0; i < features->count; i++)
-        terms[features->kind[i]] += (double)model->weight[i] * (features->column[i][gene] - model->centre[i]);
+        terms.of_kind[features->kind[i]] +=
+            (double)model->weight[i] * (features->column[i][gene] - model->centre[i]);
+    return terms;
 }

@@ -19,7 +19,7 @@ void ow_examples_add(OwExamples *examples, const OwFeatures *features, uint32_t 
 typedef struct {
     bool fitted;
     double base;
-    float sharpness; /* of the turn from odds to chances: 1, the logistic function, as fitted */
+    bool sharp; /* see ow_logistic_chance; false as fitted */
     float weight[OW_MOST_FEATURES], centre[OW_MOST_FEATURES];
 } OwLogistic;
 
@@ -33,12 +33,18 @@ typedef struct {
 bool ow_logistic_fit(OwLogistic *model, const OwExamples *examples, size_t queries, OwFitting fitting,
                      OwJob *job, GError **error);
 void ow_logistic_predict(const OwLogistic *model, const OwFeatures *features, OwLanes *chances);
-/* Adds each kind's part of the gene's log-odds to `terms`, and the base to terms[OW_NO_EVIDENCE]. */
-void ow_logistic_terms(const OwLogistic *model, const OwFeatures *features, uint32_t gene,
-                       double terms[OW_EVIDENCE_KINDS]);
 
-/* Near the odds while those are small, and near 1 when they are large. */
-static inline double ow_logistic_chance(double log_odds, double sharpness)
+/* Each kind's part of a gene's log-odds. That of OW_NO_EVIDENCE is the base. */
+typedef struct {
+    double of_kind[OW_EVIDENCE_KINDS];
+    bool sharp;
+} OwTerms;
+
+OwTerms ow_logistic_terms(const OwLogistic *model, const OwFeatures *features, uint32_t gene);
+
+/* The logistic function, or with `sharp` one that stays near the odds for longer before it bends towards 1.
+ */
+static inline double ow_logistic_chance(double log_odds, bool sharp)
 {
-    return pow(1 + exp(-sharpness * log_odds), -1 / sharpness);
+    return 1 / (sharp ? hypot(1, exp(-log_odds)) : 1 + exp(-log_odds));
 }

@@ -4,393 +4,359 @@
 
 #include "base/order.h"
 
-typedef struct {
-    uint32_t row; /* the patient's, or OW_NONE */
-    OwAltered altered;
-    float burden;
-    uint32_t *genes;
-    float *weights;
-    OwAltered chosen; /* the genes to describe; `genes` NULL for all */
-    /* For each of those */
-    float *heat, *similar_carriers;
-    float similar_patients, similar_links;
-} Tumor;
+/* The values of a gene. Each log ratio comes with several numbers of pseudo-carriers, since the fit can mix
+ * them and so find how far to trust small counts. */
+typedef enum {
+    ANY_GENE,         /* 1 */
+    FREQUENCY,        /* the log-odds of being altered in the cohort */
+    SHRUNK_FREQUENCY, /* the same, drawn towards that of an average gene */
+    LEAN,             /* its carriers' mean log burden, less the usual one: low for a driver */
+    LENGTH,
+    GENE_AXIS, /* its carriers' mean place on each of the axes */
+    RAW_EXCESS =
+        GENE_AXIS +
+        OW_AXES, /* the log of its carriers at the site, over those that the cohort's rate would give */
+    EXCESS,
+    SHRUNK_EXCESS,
+    ABSENCE, /* the log of the share of the site's patients who lack it */
+    /* How the tumor's other genes move its chance. These are 0 for a gene that is not regressed. */
+    PARTNERS_RATIO,
+    PARTNERS_ABSENCE,
+    PARTNERS_SHIFT,
+    GENE_VALUES
+} GeneValue;
 
-/* One worker's room. */
-typedef struct {
-    OwFeatures features;
-    Tumor tumors[OW_LANES];
-    OwRest cohort, site;
-    OwLanes *by_gene, *by_row;
-    OwDiffuser diffusing;
-    float *storage;
-} Scratch;
+typedef enum {
+    ANY_TUMOR, /* 1 */
+    BURDEN,    /* the log of its number of genes, less the usual one */
+    BURDEN_SQUARED,
+    SPARSENESS,   /* near 1 for a tumor with hardly any gene */
+    HYPERMUTATED, /* near 1 for one with far more than 20 times the mean */
+    SITE_BURDEN,  /* the site's mean burden, which counts where the tumor's own says little */
+    TUMOR_AXIS,   /* where its genes place it on each of the axes */
+    TUMOR_VALUES = TUMOR_AXIS + OW_AXES
+} TumorValue;
 
 typedef struct {
-    const OwCohortEvidence *evidence;
-    const OwQuery *queries;
-    size_t count;
-    const OwSparse *chosen;
-    OwFeatureSink sink;
-    void *context;
-    OwJob *job;
-    uint32_t *identity; /* per gene */
-    Scratch *scratch[OW_MAX_THREADS];
-} Describing;
+    OwEvidence kind;
+    GeneValue gene;
+    TumorValue tumor;
+} Feature;
 
-static Scratch *scratch_new(const OwCohortEvidence *evidence)
+static const Feature all_features[] = {
+    {OW_BY_FREQUENCY, FREQUENCY, ANY_TUMOR},
+    {OW_BY_FREQUENCY, SHRUNK_FREQUENCY, ANY_TUMOR},
+    {OW_BY_FREQUENCY, SHRUNK_FREQUENCY, HYPERMUTATED},
+    {OW_BY_BURDEN, ANY_GENE, BURDEN},
+    {OW_BY_BURDEN, ANY_GENE, BURDEN_SQUARED},
+    {OW_BY_BURDEN, ANY_GENE, SPARSENESS},
+    {OW_BY_BURDEN, ANY_GENE, HYPERMUTATED},
+    /* Passengers follow a tumor's burden, and drivers hardly do. */
+    {OW_BY_BURDEN, LEAN, ANY_TUMOR},
+    {OW_BY_BURDEN, LEAN, BURDEN},
+    {OW_BY_LENGTH, LENGTH, ANY_TUMOR},
+    {OW_BY_AXES, GENE_AXIS, TUMOR_AXIS},
+    {OW_BY_AXES, GENE_AXIS + 1, TUMOR_AXIS + 1},
+    {OW_BY_AXES, GENE_AXIS + 2, TUMOR_AXIS + 2},
+    {OW_BY_AXES, GENE_AXIS + 3, TUMOR_AXIS + 3},
+    {OW_BY_SITE, RAW_EXCESS, ANY_TUMOR},
+    {OW_BY_SITE, EXCESS, ANY_TUMOR},
+    {OW_BY_SITE, SHRUNK_EXCESS, ANY_TUMOR},
+    {OW_BY_SITE, ABSENCE, ANY_TUMOR},
+    {OW_BY_SITE, ANY_GENE, SITE_BURDEN},
+    {OW_BY_PARTNERS, PARTNERS_RATIO, ANY_TUMOR},
+    {OW_BY_PARTNERS, PARTNERS_ABSENCE, ANY_TUMOR},
+    {OW_BY_PARTNERS, PARTNERS_SHIFT, ANY_TUMOR},
+};
+enum { FEATURES = G_N_ELEMENTS(all_features) };
+
+OwLogistic ow_frequency_weights(void)
 {
-    size_t genes = evidence->rows->columns;
-    Scratch *scratch = g_new0(Scratch, 1);
-    scratch->features.capacity = (uint32_t)genes;
-    scratch->by_gene = ow_lanes_unset(genes);
-    scratch->by_row = ow_lanes_unset(evidence->rows->rows);
-    if (evidence->diffusion)
-        scratch->diffusing = ow_diffuser_new(evidence->diffusion, OW_LANES);
-    scratch->diffusing.has_few_seeds = true;
-    scratch->storage = g_new(float, (2 * OW_LANES + 2) * genes);
-    scratch->cohort.carriers = scratch->storage;
-    scratch->site.carriers = scratch->storage + genes;
-    for (size_t lane = 0; lane < OW_LANES; lane++) {
-        scratch->tumors[lane].heat = scratch->storage + (2 * lane + 2) * genes;
-        scratch->tumors[lane].similar_carriers = scratch->tumors[lane].heat + genes;
-    }
-    return scratch;
+    return (OwLogistic){.base = -log(OW_LINK_PARTS), .weight = {1}};
 }
 
-static void scratch_free(Scratch *scratch)
+OwTumor ow_tumor_of(const OwPools *pools, const OwQuery *query, bool by_site)
 {
-    for (unsigned lane = 0; lane < OW_LANES; lane++) {
-        g_free(scratch->tumors[lane].genes);
-        g_free(scratch->tumors[lane].weights);
-    }
-    ow_features_clear(&scratch->features);
-    g_aligned_free(scratch->by_gene);
-    g_aligned_free(scratch->by_row);
-    ow_diffuser_clear(&scratch->diffusing);
-    g_free(scratch->storage);
-    g_free(scratch);
-}
-
-/* A weight is how surely the gene is altered, so a list's are taken relative to the largest. */
-static void read_query(Tumor *tumor, const OwCohortEvidence *evidence, const OwQuery *query)
-{
-    float largest = query->kind == OW_FROM_LIST ? FLT_MIN : 1;
-    for (uint32_t i = 0; query->kind == OW_FROM_LIST && i < query->seed_count; i++)
+    OwTumor tumor = {by_site ? ow_pool_of_query(pools, query) : OW_WHOLE_COHORT, OW_NONE, *query};
+    tumor.altered.seeds = g_memdup2(query->seeds, query->seed_count * sizeof(OwSeed));
+    if (query->kind == OW_FROM_SAMPLE)
+        tumor.patient = pools->patients->of_sample[query->subject];
+    /* A sample surely has its genes, whatever they weigh as seeds. A site's shares are chances already. */
+    float largest = query->kind == OW_FROM_SITE ? 1 : FLT_MIN;
+    for (uint32_t i = 0; i < query->seed_count; i++)
         largest = MAX(largest, query->seeds[i].weight);
-    tumor->row = query->kind == OW_FROM_SAMPLE ? evidence->row_of[query->subject] : OW_NONE;
-    tumor->genes = g_renew(uint32_t, tumor->genes, query->seed_count);
-    tumor->weights = g_renew(float, tumor->weights, query->seed_count);
-    tumor->altered = (OwAltered){query->seed_count, tumor->genes, tumor->weights};
-    tumor->burden = 0;
-    for (uint32_t i = 0; i < query->seed_count; i++) {
-        tumor->genes[i] = query->seeds[i].node;
-        tumor->burden += tumor->weights[i] = query->seeds[i].weight / largest;
-    }
-    /* A fold can leave a sample with no gene, which no lesson is like. */
-    tumor->burden = MAX(tumor->burden, 1);
+    for (uint32_t i = 0; i < query->seed_count; i++)
+        tumor.altered.seeds[i].weight = query->kind == OW_FROM_SAMPLE ? 1 : query->seeds[i].weight / largest;
+    return tumor;
 }
 
-static void unpack(const OwLanes *block, const uint32_t *slot_of, Scratch *scratch, unsigned lanes, bool heat)
+void ow_tumor_clear(OwTumor *tumor)
 {
-    float *results[OW_LANES];
-    for (unsigned lane = 0; lane < lanes; lane++)
-        results[lane] = heat ? scratch->tumors[lane].heat : scratch->tumors[lane].similar_carriers;
-    if (!scratch->tumors->chosen.genes) {
-        ow_lanes_unpack(block->lane, OW_LANES, slot_of, scratch->features.capacity, (1U << lanes) - 1, NULL,
-                        results);
-        return;
-    }
-    for (unsigned lane = 0; lane < lanes; lane++) {
-        const OwAltered *chosen = &scratch->tumors[lane].chosen;
-        for (uint32_t i = 0; i < chosen->count; i++)
-            results[lane][i] =
-                slot_of[chosen->genes[i]] == OW_NONE ? 0 : block[slot_of[chosen->genes[i]]].lane[lane];
-    }
+    ow_query_clear(&tumor->altered);
 }
 
-static void diffuse(const OwDiffusion *diffusion, Scratch *scratch, unsigned lanes, const OwJob *job)
+static float burden_of(const OwTumor *tumor)
 {
-    const uint32_t *slot_of = diffusion->network->slot_of;
-    OwLanes *start = (OwLanes *)ow_diffuser_start(&scratch->diffusing);
-    for (unsigned lane = 0; lane < lanes; lane++) {
-        const Tumor *tumor = &scratch->tumors[lane];
-        for (uint32_t i = 0; i < tumor->altered.count; i++)
-            if (slot_of[tumor->genes[i]] != OW_NONE)
-                start[slot_of[tumor->genes[i]]].lane[lane] = tumor->weights[i];
-    }
-    unpack((const OwLanes *)ow_diffuser_spread(&scratch->diffusing, &diffusion->polynomial, job), slot_of,
-           scratch, lanes, true);
+    float burden = 0;
+    for (uint32_t i = 0; i < tumor->altered.seed_count; i++)
+        burden += tumor->altered.seeds[i].weight;
+    return burden;
 }
 
-/* Turns each patient's overlap with the tumor into a weight: their cosine to the 16th, 1 for the nearest. */
-static void weigh_patients(const OwSparse *rows, Scratch *scratch, unsigned lanes)
+static float mean_burden(const OwPool *pool)
 {
-    for (unsigned lane = 0; lane < lanes; lane++)
-        if (scratch->tumors[lane].row != OW_NONE)
-            scratch->by_row[scratch->tumors[lane].row].lane[lane] = 0;
-    OwLanes nearest;
-    ow_lanes_fill(&nearest, FLT_MIN);
-    for (uint32_t row = 0; row < rows->rows; row++) {
-        float *near = scratch->by_row[row].lane;
-        float size = (float)MAX(ow_sparse_degree(rows, row), 1);
-        for (unsigned lane = 0; lane < OW_LANES; lane++) {
-            near[lane] *= near[lane] / size;
-            nearest.lane[lane] = MAX(nearest.lane[lane], near[lane]);
-        }
+    return (float)pool->links / (float)pool->patients->len;
+}
+
+/* The tumor's patient if it has a link, and so is in the pools; else OW_NONE. */
+static uint32_t pooled_patient(const OwPools *pools, const OwTumor *tumor)
+{
+    if (tumor->patient == OW_NONE || ow_sparse_degree(pools->patients->genes, tumor->patient) == 0)
+        return OW_NONE;
+    return tumor->patient;
+}
+
+static bool has_gene(const OwPools *pools, uint32_t patient, uint32_t gene)
+{
+    return patient != OW_NONE && ow_sparse_find(pools->patients->genes, patient, gene) != OW_NONE;
+}
+
+/* `carrier` is a patient to leave out who has the gene, or OW_NONE. */
+static float place_of_gene(const OwPools *pools, uint32_t gene, unsigned axis, uint32_t carrier)
+{
+    float sum = pools->axes.genes[gene].lane[1 + axis];
+    float carriers = pools->pool[OW_WHOLE_COHORT].carriers[gene];
+    if (carrier != OW_NONE) {
+        sum -= pools->axes.tumors[carrier].lane[1 + axis];
+        carriers--;
     }
-    OwLanes patients = {0};
-    OwLanes links = {0};
-    for (uint32_t row = 0; row < rows->rows; row++) {
-        float *near = scratch->by_row[row].lane;
-        for (unsigned lane = 0; lane < OW_LANES; lane++) {
-            float weight = near[lane] / nearest.lane[lane];
-            weight = weight > 0.01F ? weight * weight : 0; /* or its power would be a slow subnormal */
-            weight *= weight;
-            near[lane] = weight *= weight;
-            patients.lane[lane] += weight;
-            links.lane[lane] += weight * (float)ow_sparse_degree(rows, row);
-        }
-    }
-    for (unsigned lane = 0; lane < lanes; lane++) {
-        scratch->tumors[lane].similar_patients = patients.lane[lane];
-        scratch->tumors[lane].similar_links = links.lane[lane];
+    return sum / (carriers + OW_AXIS_PRIOR);
+}
+
+static void find_tumor_values(const OwPools *pools, const OwTumor *tumor, float *values)
+{
+    float burden = burden_of(tumor);
+    float of_cohort = mean_burden(&pools->pool[OW_WHOLE_COHORT]);
+    values[ANY_TUMOR] = 1;
+    values[BURDEN] = log1pf(burden) - pools->usual_burden;
+    values[BURDEN_SQUARED] = values[BURDEN] * values[BURDEN];
+    values[SPARSENESS] = 1 / (1 + burden);
+    values[HYPERMUTATED] = burden / (burden + 20 * of_cohort);
+    values[SITE_BURDEN] = logf(mean_burden(&pools->pool[tumor->pool]) / of_cohort) / sqrtf(1 + burden);
+    /* The more genes a tumor has, the more surely they place it. This is about the variance of a gene's
+     * place. */
+    const float per_gene = 0.03F;
+    memset(values + TUMOR_AXIS, 0, OW_AXES * sizeof *values);
+    for (const OwSeed *seed = tumor->altered.seeds; seed < tumor->altered.seeds + tumor->altered.seed_count;
+         seed++) {
+        uint32_t carrier = has_gene(pools, tumor->patient, seed->node) ? tumor->patient : OW_NONE;
+        for (unsigned axis = 0; axis < OW_AXES; axis++)
+            values[TUMOR_AXIS + axis] +=
+                seed->weight / (1 + per_gene * burden) * place_of_gene(pools, seed->node, axis, carrier);
     }
 }
 
-static void find_similar(const Describing *describing, Scratch *scratch, unsigned lanes)
+/* The counts of some genes, without the tumor's patient. */
+typedef struct {
+    const uint32_t *genes;
+    uint32_t count;
+    float *in_cohort, *at_site; /* carriers */
+    float *burden_sums;
+    float *cohort_coverage, *site_coverage;
+} Counts;
+
+static void clear_counts(Counts *counts)
 {
-    const OwCohortEvidence *evidence = describing->evidence;
-    memset(scratch->by_gene, 0, evidence->columns->rows * sizeof(OwLanes));
-    for (unsigned lane = 0; lane < lanes; lane++)
-        for (uint32_t i = 0; i < scratch->tumors[lane].altered.count; i++)
-            scratch->by_gene[scratch->tumors[lane].genes[i]].lane[lane] = scratch->tumors[lane].weights[i];
-    ow_multiply(evidence->rows, scratch->by_gene, scratch->by_row);
-    weigh_patients(evidence->rows, scratch, lanes);
-    ow_multiply(evidence->columns, scratch->by_row, scratch->by_gene);
-    unpack(scratch->by_gene, describing->identity, scratch, lanes, false);
+    g_free(counts->in_cohort);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Counts, clear_counts)
+
+static Counts counts_of(const OwPools *pools, const OwTumor *tumor, const uint32_t *genes, size_t count)
+{
+    const OwPool *cohort = &pools->pool[OW_WHOLE_COHORT];
+    const OwPool *site = &pools->pool[tumor->pool];
+    const OwSparse *links = pools->patients->genes;
+    uint32_t patient = pooled_patient(pools, tumor);
+    float own_burden = patient == OW_NONE ? 0 : log1pf((float)ow_sparse_degree(links, patient));
+    float *storage = g_new(float, 5 * count + 1);
+    Counts counts = {genes,
+                     (uint32_t)count,
+                     storage,
+                     storage + count,
+                     storage + 2 * count,
+                     storage + 3 * count,
+                     storage + 4 * count};
+    for (size_t i = 0; i < count; i++) {
+        float own = has_gene(pools, patient, genes[i]) ? 1 : 0;
+        counts.in_cohort[i] = cohort->carriers[genes[i]] - own;
+        counts.at_site[i] = site->carriers[genes[i]] - own;
+        counts.burden_sums[i] = pools->burden_sums[genes[i]] - own * own_burden;
+        counts.cohort_coverage[i] = cohort->coverage[genes[i]];
+        counts.site_coverage[i] = site->coverage[genes[i]];
+    }
+    return counts;
 }
 
-/* Passengers follow a tumor's burden, and drivers hardly do: each gene gets a slope of its own. */
-static void add_burden(OwFeatures *features, const OwCohortEvidence *evidence, const Tumor *tumor,
-                       const OwRest *cohort)
+static void find_frequency(const OwPools *pools, const Counts *counts, float prior, float *odds)
 {
-    float burden = log1pf(tumor->burden);
-    ow_features_add_constant(features, OW_BY_BURDEN, burden);
-    ow_features_add_constant(features, OW_BY_BURDEN, burden * burden);
-    ow_features_add_constant(features, OW_BY_BURDEN, 1 / (1 + tumor->burden));
-
-    float own = log1pf((float)cohort->own.count);
-    float usual = (float)((evidence->burden_total - (double)own * cohort->own.count) / cohort->links);
-    float *slope =
-        ow_features_gather(features, ow_features_add(features, OW_BY_BURDEN), evidence->burden_sums);
-    for (uint32_t i = 0; i < cohort->own.count; i++)
-        slope[ow_features_place(features, cohort->own.genes[i])] -= own;
-    float *lean = ow_features_add(features, OW_BY_BURDEN);
-    const float prior = 20;
-    for (size_t gene = 0, genes = features->genes; gene < genes; gene++) {
-        lean[gene] = (slope[gene] - usual * cohort->carriers[gene]) / (cohort->carriers[gene] + prior);
-        slope[gene] = lean[gene] * (burden - usual);
+    float patients = (float)pools->pool[OW_WHOLE_COHORT].patients->len;
+    for (uint32_t i = 0; i < counts->count; i++) {
+        float carriers = MIN(counts->in_cohort[i] / counts->cohort_coverage[i], patients);
+        odds[i] = (carriers + prior) / (patients - carriers + prior);
     }
 }
 
-static void add_unseen(OwFeatures *features, const OwRest *cohort)
+static void find_excess(const OwPools *pools, uint32_t pool, const Counts *counts, float prior, float *excess)
 {
-    float *unseen = ow_features_add(features, OW_BY_FREQUENCY);
-    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
-        unseen[gene] = cohort->carriers[gene] == 0 ? 1 : 0;
-}
-
-/* The log-odds of being altered in the pool. */
-static void add_frequency(OwFeatures *features, OwEvidence kind, const float *carriers, float patients,
-                          float prior)
-{
-    float *odds = ow_features_add(features, kind);
-    for (size_t gene = 0, genes = features->genes; gene < genes; gene++) {
-        float count = carriers[gene] + features->column[OW_UNSEEN_COLUMN][gene];
-        odds[gene] = (count + prior) / (patients - count + prior);
+    float share = (float)pools->pool[pool].links / (float)pools->pool[OW_WHOLE_COHORT].links;
+    for (uint32_t i = 0; i < counts->count; i++) {
+        float expected =
+            share * counts->in_cohort[i] * (counts->site_coverage[i] / counts->cohort_coverage[i]);
+        excess[i] = (counts->at_site[i] + prior) / (expected + prior);
     }
-    ow_features_log(features, odds);
 }
 
-/* In a hypermutated tumor frequency has a slope of its own. The last column is the frequency. */
-static void add_saturation(OwFeatures *features, const Tumor *tumor, const OwRest *cohort)
+static void find_partner_values(const OwPools *pools, const OwTumor *tumor, const Counts *counts,
+                                float *const *values)
 {
-    const float *frequency = features->column[features->count - 1];
-    float usual = logf((cohort->links / (float)features->capacity + 10) / cohort->patients);
-    float heavy = tumor->burden / (tumor->burden + 20 * cohort->links / cohort->patients);
-    float *column = ow_features_add(features, OW_BY_FREQUENCY);
-    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
-        column[gene] = heavy * (frequency[gene] - usual);
-    ow_features_add_constant(features, OW_BY_BURDEN, heavy);
-}
-
-/* The log of the carriers among some patients, over those that their links would give at the cohort's
- * rates. `prior` is added to both, which shrinks it towards 0. */
-static void add_excess(OwFeatures *features, OwEvidence kind, const float *carriers, float links,
-                       const OwRest *cohort, float prior)
-{
-    float *excess = ow_features_add(features, kind);
-    float share = links / cohort->links;
-    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
-        excess[gene] = (carriers[gene] + prior) / (share * cohort->carriers[gene] + prior);
-    ow_features_log(features, excess);
-}
-
-/* The log of the share of some patients in which the gene is not altered. */
-static void add_absence(OwFeatures *features, OwEvidence kind, const float *carriers, float patients)
-{
-    float *absent = ow_features_add(features, kind);
-    float each = 1 / (1.05F * patients + 1);
-    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
-        absent[gene] = 1 - each * carriers[gene];
-    ow_features_log(features, absent);
-}
-
-/* The fit mixes several strengths of shrinkage, and so picks its own. */
-static void add_site(OwFeatures *features, const Tumor *tumor, const OwRest *site, const OwRest *cohort)
-{
-    static const float priors[] = {0.1F, 2, 20};
-    for (size_t i = 0; i < G_N_ELEMENTS(priors); i++)
-        add_excess(features, OW_BY_SITE, site->carriers, site->links, cohort, priors[i]);
-    add_absence(features, OW_BY_SITE, site->carriers, site->patients);
-    float burden = logf(site->links / site->patients * cohort->patients / cohort->links);
-    ow_features_add_constant(features, OW_BY_SITE, burden / sqrtf(1 + tumor->burden));
-}
-
-/* A driver is as common in a lightly altered tumor as in any, so there it outweighs more passengers. */
-static void add_drivers(OwFeatures *features, const OwSiteDrivers *drivers, uint32_t pool, const Tumor *tumor,
-                        const OwRest *site)
-{
-    ow_features_gather(features, ow_features_add(features, OW_BY_SITE), drivers->passenger);
-    float *usual = ow_features_add_constant(features, OW_BY_SITE, 0);
-    float *here = ow_features_add_constant(features, OW_BY_SITE, 0);
-    float lightness = (site->links / site->patients + 5) / (tumor->burden + 5);
-    const OwSparse *gains = drivers->gains;
-    for (uint32_t entry = gains->start[pool]; entry < gains->start[pool + 1]; entry++) {
-        uint32_t place = ow_features_place(features, gains->column[entry]);
-        if (place == OW_NONE)
+    /* Keeps the ratios finite. */
+    const float margin = 0.1F;
+    const OwPool *pool = &pools->pool[tumor->pool];
+    const OwPartners *partners = &pool->partners;
+    g_autofree float *chances = g_new(float, partners->count + 1);
+    ow_partners_predict(partners, pools->patients->genes, pooled_patient(pools, tumor), &tumor->altered,
+                        chances);
+    float patients = (float)pool->patients->len;
+    float burden = (1 + burden_of(tumor)) / (1 + mean_burden(pool));
+    for (uint32_t i = 0; i < counts->count; i++) {
+        uint32_t place = partners->place[counts->genes[i]];
+        /* A gene that is regressed only thanks to this patient's link would give that link away. */
+        if (place == OW_NONE || counts->at_site[i] < partners->least_carriers)
             continue;
-        usual[place] = log1pf(gains->weight[entry]);
-        here[place] = log1pf(gains->weight[entry] * lightness);
+        /* What the tumor's burden alone would make of the gene's frequency. */
+        float usual = burden * counts->at_site[i] / (patients + (burden - 1) * counts->at_site[i]);
+        float chance = CLAMP(chances[place], 0, 1);
+        values[PARTNERS_RATIO][i] = (chance + margin) / (usual + margin);
+        values[PARTNERS_ABSENCE][i] = (1 - chance + margin) / (1 - usual + margin);
+        values[PARTNERS_SHIFT][i] = chances[place] - usual;
     }
 }
 
-static void add_similar(OwFeatures *features, const Tumor *tumor, const OwRest *cohort)
+/* Fills the first GENE_VALUES columns. */
+static void find_gene_values(const OwPools *pools, const OwTumor *tumor, const Counts *counts,
+                             bool with_partners, OwFeatures *table)
 {
-    static const float priors[] = {0.05F, 2};
-    for (size_t i = 0; i < G_N_ELEMENTS(priors); i++)
-        add_excess(features, OW_BY_SIMILAR_TUMORS, tumor->similar_carriers, tumor->similar_links, cohort,
-                   priors[i]);
-    add_absence(features, OW_BY_SIMILAR_TUMORS, tumor->similar_carriers, tumor->similar_patients);
-}
-
-/* Relative to the heat of an average gene. A seed's own is capped, as no new gene has that much. */
-static void add_heat(OwFeatures *features, const Tumor *tumor)
-{
-    float *heat = ow_features_add(features, OW_BY_HEAT);
-    float scale = (float)features->capacity / (1 + tumor->burden);
-    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
-        heat[gene] = 1 + scale * tumor->heat[gene];
-    for (uint32_t i = 0; i < tumor->altered.count; i++) {
-        uint32_t place = ow_features_place(features, tumor->genes[i]);
-        heat[place] = MIN(heat[place], 2);
+    static const GeneValue ratios[] = {FREQUENCY,     SHRUNK_FREQUENCY, RAW_EXCESS,     EXCESS,
+                                       SHRUNK_EXCESS, ABSENCE,          PARTNERS_RATIO, PARTNERS_ABSENCE};
+    const float lean_prior = 20;
+    ow_features_restart(table, counts->count);
+    float *values[GENE_VALUES];
+    for (GeneValue value = 0; value < GENE_VALUES; value++)
+        values[value] = ow_features_add_constant(table, OW_NO_EVIDENCE,
+                                                 value == LENGTH || value == PARTNERS_SHIFT ? 0 : 1);
+    find_frequency(pools, counts, 0.5F, values[FREQUENCY]);
+    find_frequency(pools, counts, 10, values[SHRUNK_FREQUENCY]);
+    find_excess(pools, tumor->pool, counts, 0.1F, values[RAW_EXCESS]);
+    find_excess(pools, tumor->pool, counts, 2, values[EXCESS]);
+    find_excess(pools, tumor->pool, counts, 20, values[SHRUNK_EXCESS]);
+    /* A little more than all, so that the logarithm stays finite. */
+    float patients = 1.05F * (float)pools->pool[tumor->pool].patients->len;
+    for (uint32_t i = 0; i < counts->count; i++) {
+        values[LEAN][i] = (counts->burden_sums[i] - pools->usual_burden * counts->in_cohort[i]) /
+                          (counts->in_cohort[i] + lean_prior);
+        values[ABSENCE][i] = 1 - counts->at_site[i] / patients;
+        bool is_own = counts->in_cohort[i] < pools->pool[OW_WHOLE_COHORT].carriers[counts->genes[i]];
+        for (unsigned axis = 0; axis < OW_AXES; axis++)
+            values[GENE_AXIS + axis][i] =
+                place_of_gene(pools, counts->genes[i], axis, is_own ? tumor->patient : OW_NONE);
     }
-    ow_features_log(features, heat);
+    for (uint32_t i = 0; pools->lengths.count > 0 && i < counts->count; i++)
+        values[LENGTH][i] = pools->lengths.column[0][counts->genes[i]];
+    if (with_partners)
+        find_partner_values(pools, tumor, counts, values);
+    for (size_t i = 0; i < G_N_ELEMENTS(ratios); i++)
+        ow_features_log(table, values[ratios[i]]);
 }
 
-/* How much the tumors at one end of an axis favour each gene. */
-static float *add_leanings(OwFeatures *features, const OwCohortEvidence *evidence, const Tumor *tumor,
-                           const OwRest *cohort, unsigned axis)
+void ow_describe_tumor(const OwPools *pools, const OwTumor *tumor, const uint32_t *genes, uint32_t count,
+                       OwFeatures *features)
 {
-    float *leanings = ow_features_gather(features, ow_features_add(features, OW_BY_SPECTRUM),
-                                         evidence->gene_axes + (size_t)(axis - 1) * evidence->columns->rows);
-    for (uint32_t i = 0; i < cohort->own.count; i++)
-        leanings[ow_features_place(features, cohort->own.genes[i])] -=
-            evidence->tumor_axes[tumor->row].lane[axis];
-    for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
-        leanings[gene] /= cohort->carriers[gene] + OW_AXIS_PRIOR;
-    return leanings;
-}
-
-/* On each axis the tumor's genes place it, the more surely the more it has. */
-static void add_spectrum(OwFeatures *features, const OwCohortEvidence *evidence, const Tumor *tumor,
-                         const OwRest *cohort)
-{
-    const float per_gene = 0.03F; /* about the variance of a leaning */
-    for (unsigned axis = 1; axis <= OW_AXES; axis++) {
-        float *leanings = add_leanings(features, evidence, tumor, cohort, axis);
-        float place = 0;
-        for (uint32_t i = 0; i < tumor->altered.count; i++)
-            place += tumor->weights[i] * leanings[ow_features_place(features, tumor->genes[i])];
-        place /= 1 + per_gene * tumor->burden;
-        for (size_t gene = 0, genes = features->genes; gene < genes; gene++)
-            leanings[gene] *= place;
-    }
-}
-
-static void describe(const OwCohortEvidence *evidence, Scratch *scratch, const Tumor *tumor, uint32_t pool)
-{
-    OwFeatures *features = &scratch->features;
-    const OwRest *cohort = &scratch->cohort;
-    const OwRest *site = &scratch->site;
-    features->count = 0;
-    features->genes = tumor->chosen.count;
-    features->chosen = tumor->chosen.genes;
-    ow_pool_leave_out(&scratch->cohort, evidence->pools, evidence->rows, tumor->row, features);
-    add_unseen(features, cohort);
-    ow_features_borrow(features, &evidence->fixed);
-    add_burden(features, evidence, tumor, cohort);
-    add_frequency(features, OW_BY_FREQUENCY, cohort->carriers, cohort->patients, 0.5F);
-    add_frequency(features, OW_BY_FREQUENCY, cohort->carriers, cohort->patients, 10);
-    add_saturation(features, tumor, cohort);
-    add_similar(features, tumor, cohort);
-    ow_pool_add_partners(cohort, &tumor->altered, OW_BY_PARTNERS, features);
-    if (evidence->diffusion)
-        add_heat(features, tumor);
-    add_spectrum(features, evidence, tumor, cohort);
-    /* Last, so that the other columns are in the same places for a tumor with no site. */
-    if (pool == 0)
-        return;
-    ow_pool_leave_out(&scratch->site, &evidence->pools[pool], evidence->rows, tumor->row, features);
-    add_site(features, tumor, site, cohort);
-    add_drivers(features, &evidence->drivers, pool, tumor, site);
-    ow_pool_add_partners(site, &tumor->altered, OW_BY_SITE_PARTNERS, features);
-}
-
-static void describe_block(size_t block, unsigned worker, void *context)
-{
-    Describing *describing = context;
-    const OwCohortEvidence *evidence = describing->evidence;
-    if (!describing->scratch[worker])
-        describing->scratch[worker] = scratch_new(evidence);
-    Scratch *scratch = describing->scratch[worker];
-    size_t first = block * OW_LANES;
-    unsigned lanes = (unsigned)MIN(OW_LANES, describing->count - first);
-    const OwQuery *queries = describing->queries + first;
-    for (unsigned lane = 0; lane < lanes; lane++) {
-        read_query(&scratch->tumors[lane], evidence, &queries[lane]);
-        scratch->tumors[lane].chosen = describing->chosen
-                                           ? ow_altered_in(describing->chosen, (uint32_t)(first + lane))
-                                           : (OwAltered){.count = evidence->rows->columns};
-    }
-    find_similar(describing, scratch, lanes);
-    if (evidence->diffusion)
-        diffuse(evidence->diffusion, scratch, lanes, describing->job);
-    for (unsigned lane = 0; lane < lanes && !ow_job_cancelled(describing->job); lane++) {
-        describe(evidence, scratch, &scratch->tumors[lane], ow_site_pool_of(evidence, &queries[lane]));
-        describing->sink(first + lane, &scratch->features, describing->context, worker);
+    g_auto(Counts) counts = counts_of(pools, tumor, genes, count);
+    g_auto(OwFeatures) of_genes = {0};
+    find_gene_values(pools, tumor, &counts, true, &of_genes);
+    float of_tumor[TUMOR_VALUES];
+    find_tumor_values(pools, tumor, of_tumor);
+    ow_features_restart(features, count);
+    for (const Feature *feature = all_features; feature < all_features + FEATURES; feature++) {
+        float *column = ow_features_add(features, feature->kind);
+        for (uint32_t i = 0; i < count; i++)
+            column[i] = of_genes.column[feature->gene][i] * of_tumor[feature->tumor];
+        memset(column, 0, count * 4);
     }
 }
 
-bool ow_describe_tumors(const OwCohortEvidence *evidence, const OwQuery *queries, size_t count,
-                        const OwSparse *chosen, OwFeatureSink sink, void *context, OwJob *job, GError **error)
+static bool is_interaction(const Feature *feature)
 {
-    g_autofree uint32_t *identity = ow_sequence(evidence->rows->columns);
-    Describing describing = {evidence, queries, count, chosen, sink, context, job, .identity = identity};
-    bool finished =
-        ow_parallel_for(ow_blocks_for(count), describe_block, &describing, "gathering evidence", job, error);
-    for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
-        g_clear_pointer(&describing.scratch[worker], scratch_free);
-    return finished;
+    return feature->gene != ANY_GENE && feature->tumor != ANY_TUMOR;
+}
+
+/* The first column is the weighted sum of the features that are a gene's alone. Each interaction's value of
+ * the gene follows; those are the same in all pools. */
+void ow_share_pool(const OwPools *pools, uint32_t pool, const OwLogistic *weights, OwFeatures *shared)
+{
+    uint32_t count = pools->patients->genes->columns;
+    g_autofree uint32_t *genes = ow_sequence(count);
+    OwTumor stranger = {.pool = pool, .patient = OW_NONE};
+    g_auto(Counts) counts = counts_of(pools, &stranger, genes, count);
+    g_auto(OwFeatures) of_genes = {0};
+    find_gene_values(pools, &stranger, &counts, false, &of_genes);
+    ow_features_restart(shared, count);
+    float *sum = ow_features_add_constant(shared, OW_NO_EVIDENCE, 0);
+    for (unsigned i = 0; i < FEATURES; i++) {
+        const float *values = of_genes.column[all_features[i].gene];
+        if (pool == OW_WHOLE_COHORT && is_interaction(&all_features[i]))
+            memcpy(ow_features_add(shared, all_features[i].kind), values, count * sizeof *values);
+        for (uint32_t gene = 0; all_features[i].tumor == ANY_TUMOR && gene < count; gene++)
+            sum[gene] += weights->weight[i] * values[gene];
+    }
+}
+
+/* The genes whose values are not the pool's: the patient's own, and the regressed. */
+static GArray *list_special_genes(const OwPools *pools, const OwTumor *tumor)
+{
+    const OwPartners *partners = &pools->pool[tumor->pool].partners;
+    const OwSparse *links = pools->patients->genes;
+    GArray *genes = g_array_new(false, false, sizeof(uint32_t));
+    g_array_append_vals(genes, partners->genes, partners->count);
+    if (tumor->patient != OW_NONE)
+        g_array_append_vals(genes, links->column + links->start[tumor->patient],
+                            ow_sparse_degree(links, tumor->patient));
+    return genes;
+}
+
+void ow_predict_tumor(const OwPools *pools, const OwTumor *tumor, const OwLogistic *weights,
+                      const OwFeatures *shared, OwFeatures *scratch, OwLanes *chances)
+{
+    float of_tumor[TUMOR_VALUES];
+    find_tumor_values(pools, tumor, of_tumor);
+    OwLogistic of_shared = {.base = weights->base, .sharp = weights->sharp, .weight = {1}};
+    for (unsigned i = 0, column = 1; i < FEATURES; i++) {
+        float weight = weights->weight[i] * of_tumor[all_features[i].tumor];
+        of_shared.base -= (double)weights->weight[i] * weights->centre[i];
+        if (is_interaction(&all_features[i]))
+            of_shared.weight[column++] = weight;
+        else if (all_features[i].gene == ANY_GENE)
+            of_shared.base += weight;
+    }
+    OwFeatures columns = shared[OW_WHOLE_COHORT];
+    columns.column[0] = shared[tumor->pool].column[0];
+    ow_logistic_predict(&of_shared, &columns, chances);
+
+    g_autoptr(GArray) special = list_special_genes(pools, tumor);
+    const uint32_t *genes = (const uint32_t *)special->data;
+    ow_describe_tumor(pools, tumor, genes, special->len, scratch);
+    g_autoptr(OwLanes) own = ow_lanes_unset(ow_blocks_for(special->len));
+    ow_logistic_predict(weights, scratch, own);
+    for (unsigned i = 0; i < special->len; i++)
+        ((float *)chances)[genes[i]] = ((const float *)own)[i];
 }

@@ -1,45 +1,32 @@
-/* What a cohort says about a tumor's genes. A sample of the cohort is described as if its patient were not
- * in it, so that it looks like a new tumor, whichever of its links a query shows. */
+/* What a cohort says about a tumor's genes. The tumor's own patient is taken out of every gene's counts and
+ * out of the regression, so that a sample of the cohort looks like a new tumor.
+ *
+ * A feature is a value of the gene times a value of the tumor. For most genes the first is the same in all
+ * tumors of a pool, so that scoring a tumor takes only a few multiplications for each gene. */
 #pragma once
 
-#include "models/ensemble/partners.h"
-#include "models/ensemble/site_drivers.h"
-#include "models/ensemble/spectrum.h"
-#include "propagate/diffusion.h"
-
-/* This column is 1 for a gene that no other patient has. Its frequency is given as if one had it. */
-enum { OW_UNSEEN_COLUMN = 0 };
+#include "models/ensemble/logistic.h"
+#include "models/ensemble/pools.h"
 
 typedef struct {
-    OwSparse *rows, *columns; /* patients by genes, and its transpose: a patient's samples are merged */
-    /* A patient can be taken out of counts and regressions, but not out of the choice of a panel, the
-     * axes or the drivers. Those are made from `shown`: the rows without one part of the links, which lessons
-     * may hide. */
-    OwSparse *shown;
-    uint32_t *row_of;  /* per sample */
-    uint32_t *site_of; /* per sample: its site's pool, or 0 */
-    uint32_t pool_count;
-    OwPool *pools;          /* the whole cohort, then each site; that of a small site is empty */
-    float *burden_sums;     /* per gene: the sum of its carriers' log burdens */
-    double burden_total;    /* the sum of those */
-    OwLanes *tumor_axes;    /* per row, as in OwSpectrum */
-    float *gene_axes;       /* axis by axis: the sum of each gene's carriers' places */
-    OwSiteDrivers drivers;  /* from `shown` */
-    OwDiffusion *diffusion; /* NULL without a network */
-    OwFeatures fixed;       /* the same for every tumor */
-} OwCohortEvidence;
+    uint32_t pool;
+    uint32_t patient; /* OW_NONE for a site or a list */
+    OwQuery altered;  /* the query's genes, each weighing its chance of being altered */
+} OwTumor;
 
-/* Clear it even if this fails. */
-bool ow_cohort_evidence_init(OwCohortEvidence *evidence, const OwRun *run, unsigned hidden_part,
-                             GError **error);
-void ow_cohort_evidence_clear(OwCohortEvidence *evidence);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwCohortEvidence, ow_cohort_evidence_clear)
-size_t ow_cohort_evidence_bytes(const OwCohortEvidence *evidence);
+/* Without `by_site` it is compared with the whole cohort alone. */
+OwTumor ow_tumor_of(const OwPools *pools, const OwQuery *query, bool by_site);
+void ow_tumor_clear(OwTumor *tumor);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwTumor, ow_tumor_clear)
 
-/* The pool of the query's site, or 0. */
-uint32_t ow_site_pool_of(const OwCohortEvidence *evidence, const OwQuery *query);
+/* Sets `features` to those of the listed genes. */
+void ow_describe_tumor(const OwPools *pools, const OwTumor *tumor, const uint32_t *genes, uint32_t count,
+                       OwFeatures *features);
+/* The weights that rank by frequency alone, for a cohort that is too small to fit any. */
+OwLogistic ow_frequency_weights(void);
 
-/* `chosen` (optional) has a row for each query: the only genes to describe, with all of its patient's. */
-bool ow_describe_tumors(const OwCohortEvidence *evidence, const OwQuery *queries, size_t count,
-                        const OwSparse *chosen, OwFeatureSink sink, void *context, OwJob *job,
-                        GError **error);
+/* Sets `shared` to what all tumors of a pool have in common under these weights. */
+void ow_share_pool(const OwPools *pools, uint32_t pool, const OwLogistic *weights, OwFeatures *shared);
+/* The chances of all genes. `shared` has an element for each pool, and `scratch` starts as {0}. */
+void ow_predict_tumor(const OwPools *pools, const OwTumor *tumor, const OwLogistic *weights,
+                      const OwFeatures *shared, OwFeatures *scratch, OwLanes *chances);

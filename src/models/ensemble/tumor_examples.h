@@ -1,9 +1,10 @@
-/* The cohort's own samples as lessons: some links of each are hidden, and are to be told from the genes that
- * it lacks. */
+/* Training examples: a sample shows nine tenths of its links, and the tenth that it hides is told from a draw
+ * of the genes that it lacks. */
 #pragma once
 
-#include "models/ensemble/logistic.h"
 #include "models/ensemble/tumor_evidence.h"
 
-/* Appends an OwExamples for each lesson. `whole` is the evidence that hides the first part of the links. */
-bool ow_tumor_examples(GArray *examples, const OwCohortEvidence *whole, const OwRun *run, GError **error);
+/* An array of OwExamples. With `by_site` they are of the samples that have a site's pool. NULL if cancelled.
+ */
+GArray *ow_tumor_examples(const OwPools *pools, const OwScene *scene, bool by_site, OwJob *job,
+                          GError **error);

@@ -1,6 +1,5 @@
-#include "models/ensemble/spectrum.h"
+#include "models/ensemble/axes.h"
 
-#include <lapacke.h>
 #include <math.h>
 
 #include "base/random.h"
@@ -19,15 +18,22 @@ static void divide_by_degrees(OwLanes *block, const OwSparse *matrix, float powe
     }
 }
 
-/* To LAPACK the lanes are the rows of a wide matrix. */
+/* Modified Gram-Schmidt over the lanes. */
 static void orthonormalise(OwLanes *block, uint32_t count)
 {
-    float reflectors[OW_LANES];
-    float work[OW_LANES];
-    int wide = (int)count;
-    LAPACKE_sgelqf_work(LAPACK_COL_MAJOR, OW_LANES, wide, block->lane, OW_LANES, reflectors, work, OW_LANES);
-    LAPACKE_sorglq_work(LAPACK_COL_MAJOR, OW_LANES, wide, OW_LANES, block->lane, OW_LANES, reflectors, work,
-                        OW_LANES);
+    for (unsigned lane = 0; lane < OW_LANES; lane++) {
+        double products[OW_LANES] = {0};
+        for (uint32_t row = 0; row < count; row++)
+            for (unsigned other = lane; other < OW_LANES; other++)
+                products[other] += (double)block[row].lane[lane] * block[row].lane[other];
+        double per_square = products[lane] > FLT_MIN ? 1 / products[lane] : 0;
+        for (uint32_t row = 0; row < count; row++) {
+            double own = block[row].lane[lane];
+            for (unsigned other = lane + 1; other < OW_LANES; other++)
+                block[row].lane[other] -= (float)(own * products[other] * per_square);
+            block[row].lane[lane] = (float)(own * sqrt(per_square));
+        }
+    }
 }
 
 static void standardise(OwLanes *tumors, const OwSparse *cohort, unsigned lane)
@@ -46,12 +52,12 @@ static void standardise(OwLanes *tumors, const OwSparse *cohort, unsigned lane)
 }
 
 /* Subspace iteration. Lane 0 takes up plain frequency. */
-OwSpectrum ow_spectrum_of(const OwSparse *cohort, const OwSparse *by_gene)
+OwAxes ow_axes_of(const OwSparse *cohort, const OwSparse *by_gene)
 {
     OwLanes *tumors = ow_lanes_new(cohort->rows);
     OwLanes *genes = ow_lanes_new(by_gene->rows);
     if (MIN(cohort->rows, by_gene->rows) < OW_LANES)
-        return (OwSpectrum){tumors, genes};
+        return (OwAxes){tumors, genes};
     OwRandom random = ow_random_stream(OW_DEFAULT_SEED, 0);
     for (uint32_t gene = 0; gene < by_gene->rows; gene++)
         for (unsigned lane = 0; lane < OW_LANES && ow_sparse_degree(by_gene, gene) > 0; lane++)
@@ -66,11 +72,11 @@ OwSpectrum ow_spectrum_of(const OwSparse *cohort, const OwSparse *by_gene)
             standardise(tumors, cohort, lane);
         ow_multiply(by_gene, tumors, genes);
     }
-    return (OwSpectrum){tumors, genes};
+    return (OwAxes){tumors, genes};
 }
 
-void ow_spectrum_clear(OwSpectrum *spectrum)
+void ow_axes_clear(OwAxes *axes)
 {
-    g_aligned_free(spectrum->tumors);
-    g_aligned_free(spectrum->genes);
+    g_aligned_free(axes->tumors);
+    g_aligned_free(axes->genes);
 }

@@ -12,10 +12,10 @@ enum { OW_AXIS_PRIOR = 30 };
 
 /* Lanes 1 to OW_AXES are the axes. All are 0 for a cohort with fewer tumors or genes than lanes. */
 typedef struct {
-    OwLanes *tumors; /* with mean 0 and variance 1 over the links */
-    OwLanes *genes;  /* the sum over the gene's tumors */
-} OwSpectrum;
+    OwLanes *tumors; /* their places, with mean 0 and variance 1 over the links */
+    OwLanes *genes;  /* the sum of the places of each gene's tumors */
+} OwAxes;
 
-OwSpectrum ow_spectrum_of(const OwSparse *cohort, const OwSparse *by_gene);
-void ow_spectrum_clear(OwSpectrum *spectrum);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwSpectrum, ow_spectrum_clear)
+OwAxes ow_axes_of(const OwSparse *cohort, const OwSparse *by_gene);
+void ow_axes_clear(OwAxes *axes);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwAxes, ow_axes_clear)

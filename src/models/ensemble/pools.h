@@ -1,0 +1,47 @@
+/* The counts behind a tumor's evidence, for the whole cohort and for each site. */
+#pragma once
+
+#include "models/ensemble/axes.h"
+#include "models/ensemble/features.h"
+#include "models/ensemble/partners.h"
+#include "models/patients.h"
+
+enum { OW_WHOLE_COHORT = 0, OW_LEAST_POOL = 10 };
+/* A cohort is taken to lack one in so many of its links, as it does in cross-validation. */
+enum { OW_LINK_PARTS = 10 };
+
+/* The patients of a site, or of the whole cohort, that have a link. */
+typedef struct {
+    GArray *patients; /* uint32_t */
+    uint32_t links;
+    float *carriers; /* per gene */
+    float *coverage; /* see ow_group_coverage */
+    OwPartners partners;
+} OwPool;
+
+/* Immutable and reference-counted. */
+typedef struct {
+    OwPatients *patients;
+    uint32_t count;
+    OwPool
+        *pool; /* the whole cohort, then the sites that are large enough, if the cohort has other patients */
+    uint32_t *of_patient, *of_site; /* their pool; sites are numbered as in OwQuery */
+    float *burden_sums;             /* per gene: the sum of its carriers' log burdens */
+    float usual_burden;             /* the mean of that over all links */
+    /* Training hides the first so many parts of the links in turn: more than one in a small cohort. */
+    unsigned hidden_parts;
+    /* A patient cannot be taken out of the axes, so they are found without the hidden part. They are 0 if
+     * there are several. */
+    OwAxes axes;
+    OwFeatures lengths; /* one column, or none */
+} OwPools;
+
+/* Cached. NULL if cancelled or out of memory. */
+OwPools *ow_pools_of(const OwScene *scene, OwJob *job, GError **error);
+void ow_pools_unref(OwPools *pools);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPools, ow_pools_unref)
+
+/* Deals the links into OW_LINK_PARTS at random. */
+unsigned ow_part_of_link(uint32_t patient, uint32_t gene);
+/* That of the query's site, or OW_WHOLE_COHORT. */
+uint32_t ow_pool_of_query(const OwPools *pools, const OwQuery *query);
