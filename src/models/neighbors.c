@@ -1,19 +1,32 @@
 #include "models/neighbors.h"
 
+#include <string.h>
+
+#include "base/memory.h"
+#include "models/bit_rows.h"
+#include "models/patients.h"
+
 /* The companions of so many genes take 512 MB. */
 enum { MOST_GENES = 1 << 16 };
 
 /* Genes are numbered by their place among the cohort's. */
 typedef struct {
-    size_t words;   /* in a row */
-    uint32_t *bits; /* a row per gene; the matrix is symmetric */
-    float *sizes;
+    OwPatients *patients;
+    const OwMembers *genes;
+    OwSparse *carriers; /* genes by patients */
+    size_t strips;      /* in a row of bits */
+    OwBitStrip *rows; /* one for each gene, with its companions; then one for each heavily altered patient */
+    uint32_t *row_of; /* per patient; OW_NONE if setting its few bits one by one is quicker */
+    float *sizes;     /* each gene's number of companions */
 } Companions;
 
 static void clear_companions(void *data)
 {
     Companions *companions = data;
-    g_free(companions->bits);
+    ow_patients_unref(companions->patients);
+    ow_sparse_unref(companions->carriers);
+    g_aligned_free(companions->rows);
+    g_free(companions->row_of);
     g_free(companions->sizes);
 }
 
@@ -23,56 +36,47 @@ static void companions_unref(Companions *companions)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Companions, companions_unref)
 
-typedef struct {
-    const OwScene *scene;
-    Companions *companions;
-    uint32_t *row_of; /* per sample; OW_NONE if setting its few bits one by one is quicker */
-    uint32_t *sample_bits;
-} Gathering;
-
-static void set_bits_of_sample(const OwScene *scene, uint32_t sample, uint32_t *bits)
+static OwBitStrip *row_at(const Companions *companions, size_t row)
 {
-    const OwSparse *cohort = scene->links[OW_TUMORS];
-    const uint32_t *place = ow_scene_candidates(scene)->place;
-    for (uint32_t entry = cohort->start[sample], end = cohort->start[sample + 1]; entry < end; entry++)
-        bits[place[cohort->column[entry]] / OW_WORD_BITS] |= 1U
-                                                             << place[cohort->column[entry]] % OW_WORD_BITS;
+    return companions->rows + row * companions->strips;
 }
 
-static void gather_gene(size_t place, G_GNUC_UNUSED unsigned worker, void *context)
+static OwLanes *rows_new(const Companions *companions, size_t rows)
 {
-    const Gathering *gathering = context;
-    const OwSparse *samples = ow_scene_links(gathering->scene, OW_GENE, OW_SAMPLE);
-    uint32_t gene = ow_scene_candidates(gathering->scene)->nodes[place];
-    size_t words = gathering->companions->words;
-    uint32_t *bits = gathering->companions->bits + place * words;
-    for (uint32_t entry = samples->start[gene]; entry < samples->start[gene + 1]; entry++) {
-        uint32_t row = gathering->row_of[samples->column[entry]];
-        if (row == OW_NONE)
-            set_bits_of_sample(gathering->scene, samples->column[entry], bits);
-        for (size_t word = 0; row != OW_NONE && word < words; word++)
-            bits[word] |= gathering->sample_bits[row * words + word];
+    return ow_lanes_unset(rows * companions->strips * sizeof(OwBitStrip) / sizeof(OwLanes) + 1);
+}
+
+static void set_bits_of_patient(const Companions *companions, uint32_t patient, OwBitStrip *bits)
+{
+    const OwSparse *links = companions->patients->genes;
+    const uint32_t *place = companions->genes->place;
+    for (uint32_t entry = links->start[patient], end = links->start[patient + 1]; entry < end; entry++)
+        ow_set_bit(bits, place[links->column[entry]]);
+}
+
+/* The genes of all carriers but one patient, who may be OW_NONE. Returns how many. */
+static float find_companions(const Companions *companions, uint32_t gene, uint32_t left_out, OwBitStrip *bits)
+{
+    const OwSparse *carriers = companions->carriers;
+    memset(bits, 0, companions->strips * sizeof *bits);
+    for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++) {
+        uint32_t patient = carriers->column[entry];
+        if (patient == left_out)
+            continue;
+        if (companions->row_of[patient] == OW_NONE)
+            set_bits_of_patient(companions, patient, bits);
+        else
+            OW_SIMD(ow_unite_bit_rows)
+            (bits, row_at(companions, companions->row_of[patient]), companions->strips);
     }
-    unsigned size = 0;
-    for (size_t word = 0; word < words; word++)
-        size += (unsigned)__builtin_popcount(bits[word]);
-    gathering->companions->sizes[place] = (float)size;
+    return (float)OW_SIMD(ow_count_bits)(bits, companions->strips);
 }
 
-static bool gather(const OwRun *run, Companions *companions, GError **error)
+static void fill_row(size_t place, G_GNUC_UNUSED unsigned worker, void *context)
 {
-    const OwSparse *cohort = run->scene->links[OW_TUMORS];
-    g_autofree uint32_t *row_of = g_new(uint32_t, cohort->rows);
-    uint32_t rows = 0;
-    for (uint32_t sample = 0; sample < cohort->rows; sample++)
-        row_of[sample] = ow_sparse_degree(cohort, sample) > companions->words / 8 ? rows++ : OW_NONE;
-    g_autofree uint32_t *sample_bits = g_new0(uint32_t, rows * companions->words + 1);
-    for (uint32_t sample = 0; sample < cohort->rows; sample++)
-        if (row_of[sample] != OW_NONE)
-            set_bits_of_sample(run->scene, sample, sample_bits + row_of[sample] * companions->words);
-    Gathering gathering = {run->scene, companions, row_of, sample_bits};
-    return ow_parallel_for(ow_scene_candidates(run->scene)->count, gather_gene, &gathering, NULL, run->job,
-                           error);
+    const Companions *companions = context;
+    companions->sizes[place] =
+        find_companions(companions, companions->genes->nodes[place], OW_NONE, row_at(companions, place));
 }
 
 static Companions *companions_of(const OwRun *run, GError **error)
@@ -82,59 +86,116 @@ static Companions *companions_of(const OwRun *run, GError **error)
     g_autoptr(Companions) companions = ow_scene_cache_get(run->scene, OW_FROM_SCENE, "companions");
     if (companions)
         return g_steal_pointer(&companions);
-    size_t genes = ow_scene_candidates(run->scene)->count;
-    if (genes > MOST_GENES)
-        return ow_fail_null(error, "the cohort's %zu genes are past the limit of %d for %s", genes,
+    const OwMembers *genes = ow_scene_candidates(run->scene);
+    if (genes->count > MOST_GENES)
+        return ow_fail_null(error, "the cohort's %u genes are past the limit of %d for %s", genes->count,
                             MOST_GENES, run->model->name);
-    size_t words = (genes + OW_STRIP - 1) / OW_STRIP * OW_STRIP_WORDS;
+    OwPatients *patients = ow_scene_patients(run->scene);
+    const OwSparse *links = patients->genes;
     companions = g_atomic_rc_box_new(Companions);
-    *companions = (Companions){words, g_new0(uint32_t, genes * words), g_new(float, genes)};
-    if (!gather(run, companions, error))
+    *companions = (Companions){patients,
+                               genes,
+                               ow_sparse_transpose(links),
+                               (genes->count + OW_STRIP - 1) / OW_STRIP,
+                               .row_of = g_new(uint32_t, links->rows),
+                               .sizes = g_new(float, genes->count)};
+    uint32_t rows = genes->count;
+    for (uint32_t patient = 0; patient < links->rows; patient++)
+        companions->row_of[patient] =
+            ow_sparse_degree(links, patient) > companions->strips / 2 ? rows++ : OW_NONE;
+    size_t bytes = rows * companions->strips * sizeof(OwBitStrip);
+    if (!ow_memory_check(bytes, run->model->name, error))
+        return NULL;
+    companions->rows = (OwBitStrip *)rows_new(companions, rows);
+    memset(row_at(companions, genes->count), 0,
+           (rows - genes->count) * companions->strips * sizeof(OwBitStrip));
+    for (uint32_t patient = 0; patient < links->rows; patient++)
+        if (companions->row_of[patient] != OW_NONE)
+            set_bits_of_patient(companions, patient, row_at(companions, companions->row_of[patient]));
+    if (!ow_parallel_for(genes->count, fill_row, companions, NULL, run->job, error))
         return NULL;
     ow_scene_cache_put(run->scene, OW_FROM_SCENE, "companions", companions, (GDestroyNotify)companions_unref,
-                       genes * words * sizeof(uint32_t));
+                       bytes);
     return g_steal_pointer(&companions);
 }
 
-static OwNeighborRule rule_of(const OwRun *run)
+/* A query's seeds. Their weights are whole numbers of `unit`, so that equal sums tie in any order. */
+typedef struct {
+    OwNeighborRule rule;
+    float total; /* of the seeds' own weights */
+    float unit;
+    uint32_t count; /* of the seeds that add something to their companions */
+    uint32_t *genes;
+    OwBitRow *rows;
+} Seeds;
+
+static void clear_seeds(Seeds *seeds)
 {
-    return (OwNeighborRule)(run->model - ow_comparison_models);
+    g_free(seeds->genes);
+    g_free(seeds->rows);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Seeds, clear_seeds)
+
+static double weight_of(OwNeighborRule rule, const Companions *companions, const OwSeed *seed)
+{
+    uint32_t carriers = companions->patients->carriers[seed->node];
+    if (carriers == 0 || rule == OW_ATTACHMENT)
+        return 0;
+    if (rule == OW_ADAMIC)
+        return carriers > 1 ? seed->weight / log(carriers) : 0;
+    return rule == OW_RESOURCE ? (double)seed->weight / carriers : seed->weight;
 }
 
-/* A seed's companions, and what it adds to each of them. No bits if it adds nothing. */
-static OwBitRow row_of_seed(const OwRun *run, const Companions *companions, const OwSeed *seed)
+static Seeds seeds_of(const OwRun *run, const Companions *companions, const OwQuery *query)
 {
-    uint32_t samples = ow_sparse_degree(ow_scene_links(run->scene, OW_GENE, OW_SAMPLE), seed->node);
-    if (samples < (rule_of(run) == OW_ADAMIC ? 2 : 1))
-        return (OwBitRow){0};
-    double divisor = rule_of(run) == OW_ADAMIC ? log(samples) : rule_of(run) == OW_RESOURCE ? samples : 1;
-    return (OwBitRow){companions->bits +
-                          ow_scene_candidates(run->scene)->place[seed->node] * companions->words,
-                      (float)(seed->weight / divisor)};
-}
-
-/* Scores each of the cohort's genes, by place. */
-static OwLanes *score_places(const OwRun *run, const Companions *companions, const OwQuery *query)
-{
-    OwNeighborRule rule = rule_of(run);
-    g_autofree OwBitRow *rows = g_new(OwBitRow, query->seed_count + 1);
-    size_t row_count = 0;
-    float seeds = 0;
+    Seeds seeds = {(OwNeighborRule)(run->model - ow_comparison_models),
+                   .genes = g_new(uint32_t, query->seed_count + 1),
+                   .rows = g_new(OwBitRow, query->seed_count + 1)};
+    g_autofree double *weights = g_new(double, query->seed_count + 1);
+    double largest = 1e-30;
+    bool are_ones = true;
     for (uint32_t i = 0; i < query->seed_count; i++) {
-        seeds += query->seeds[i].weight;
-        rows[row_count] = row_of_seed(run, companions, &query->seeds[i]);
-        row_count += rows[row_count].bits && rule != OW_ATTACHMENT;
+        seeds.total += query->seeds[i].weight;
+        weights[i] = weight_of(seeds.rule, companions, &query->seeds[i]);
+        largest = MAX(largest, weights[i]);
+        are_ones = are_ones && (weights[i] == 0 || weights[i] == 1);
     }
-    OwLanes *sums = ow_lanes_unset(companions->words * OW_WORD_BITS / OW_LANES);
-    OW_SIMD(ow_sum_bit_rows)(rows, row_count, companions->words, sums);
-    float *scores = (float *)sums;
-    const float *sizes = companions->sizes;
-    uint32_t genes = ow_scene_candidates(run->scene)->count;
-    for (uint32_t i = 0; rule == OW_JACCARD && i < genes; i++)
-        scores[i] /= MAX(seeds - scores[i] + sizes[i], FLT_MIN);
-    for (uint32_t i = 0; rule == OW_ATTACHMENT && i < genes; i++)
-        scores[i] = seeds * sizes[i];
-    return sums;
+    seeds.unit = are_ones ? 1 : ldexpf(1, ilogb(largest) + 1 - OW_WEIGHT_BITS);
+    for (uint32_t i = 0; i < query->seed_count; i++) {
+        if (weights[i] == 0)
+            continue;
+        uint32_t units = (uint32_t)CLAMP(weights[i] / seeds.unit + 0.5, 1, (1 << OW_WEIGHT_BITS) - 1);
+        seeds.genes[seeds.count] = query->seeds[i].node;
+        seeds.rows[seeds.count++] =
+            (OwBitRow){row_at(companions, companions->genes->place[query->seeds[i].node]), units};
+    }
+    return seeds;
+}
+
+/* Turns the sums over the common neighbours of some genes into their scores. */
+static void finish_scores(const Seeds *seeds, const float *sizes, size_t count, float *sums)
+{
+    float total = seeds->total;
+    if (seeds->rule == OW_JACCARD)
+        for (size_t i = 0; i < count; i++)
+            sums[i] /= MAX(total - sums[i] + sizes[i], FLT_MIN);
+    if (seeds->rule == OW_ATTACHMENT)
+        for (size_t i = 0; i < count; i++)
+            sums[i] = total * sizes[i];
+}
+
+/* One gene's score, without a patient (optional). `bits` is set to its companions. */
+static float score_gene(const Companions *companions, const Seeds *seeds, uint32_t gene, uint32_t left_out,
+                        OwBitStrip *bits)
+{
+    float size = find_companions(companions, gene, left_out, bits);
+    uint64_t units = 0;
+    for (uint32_t i = 0; i < seeds->count; i++)
+        if (ow_has_bit(bits, companions->genes->place[seeds->genes[i]]))
+            units += seeds->rows[i].weight;
+    float score = seeds->unit * (float)units;
+    finish_scores(seeds, &size, 1, &score);
+    return score;
 }
 
 typedef struct {
@@ -143,52 +204,73 @@ typedef struct {
     const OwQuery *queries;
     OwScoreSink sink;
     void *context;
+    float *values[OW_MAX_THREADS]; /* per gene; those outside the cohort stay 0 */
 } Scoring;
 
 static void score_query(size_t index, unsigned worker, void *context)
 {
-    const Scoring *scoring = context;
-    const OwScene *scene = scoring->run->scene;
-    const OwMembers *genes = ow_scene_candidates(scene);
-    g_autoptr(OwLanes) scores = score_places(scoring->run, scoring->companions, &scoring->queries[index]);
-    g_autofree float *values = g_new0(float, ow_layer(scene->data, OW_GENE)->count);
-    for (uint32_t i = 0; i < genes->count; i++)
-        values[genes->nodes[i]] = ((const float *)scores)[i];
-    ow_give_gene_scores(scene, values, 1, index, worker, scoring->sink, scoring->context);
+    Scoring *scoring = context;
+    const Companions *companions = scoring->companions;
+    const OwQuery *query = &scoring->queries[index];
+    const OwMembers genes = *companions->genes;
+    g_auto(Seeds) seeds = seeds_of(scoring->run, companions, query);
+    g_autoptr(OwLanes) storage = ow_lanes_unset(companions->strips * OW_STRIP / OW_LANES);
+    float *scores = (float *)storage;
+    OW_SIMD(ow_sum_bit_rows)(seeds.rows, seeds.count, companions->strips, seeds.unit, scores);
+    finish_scores(&seeds, companions->sizes, genes.count, scores);
+    if (!scoring->values[worker])
+        scoring->values[worker] = g_new0(float, companions->carriers->rows);
+    float *values = scoring->values[worker];
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < genes.count; i++)
+        values[genes.nodes[i]] = scores[i];
+    uint32_t count = 0;
+    const uint32_t *siblings = ow_sibling_genes(companions->patients, query, &count);
+    for (uint32_t i = 0; i < count; i++)
+        values[siblings[i]] =
+            score_gene(companions, &seeds, siblings[i], companions->patients->of_sample[query->subject],
+                       (OwBitStrip *)storage);
+    ow_give_gene_scores(scoring->run->scene, values, 1, index, worker, scoring->sink, scoring->context);
 }
 
 bool ow_neighbors_score(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
                         void *context, GError **error)
 {
     g_autoptr(Companions) companions = companions_of(run, error);
-    Scoring scoring = {run, companions, queries, sink, context};
-    return companions && ow_parallel_for(count, score_query, &scoring, "scoring", run->job, error);
-}
-
-static double part_of_seed(const OwRun *run, const Companions *companions, const OwSeed *seed, uint32_t place)
-{
-    if (rule_of(run) == OW_ATTACHMENT)
-        return seed->weight;
-    OwBitRow row = row_of_seed(run, companions, seed);
-    return row.bits && (row.bits[place / OW_WORD_BITS] >> place % OW_WORD_BITS & 1) ? row.weight : 0;
+    Scoring scoring = {run, companions, queries, sink, .context = context};
+    bool finished = companions && ow_parallel_for(count, score_query, &scoring, "scoring", run->job, error);
+    for (unsigned worker = 0; worker < ow_threads(); worker++)
+        g_free(scoring.values[worker]);
+    return finished;
 }
 
 bool ow_neighbors_explain(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED unsigned layer, uint32_t node,
                           GArray *shares, GError **error)
 {
     g_autoptr(Companions) companions = companions_of(run, error);
-    uint32_t place = ow_scene_candidates(run->scene)->place[node];
-    if (!companions || place == OW_NONE)
-        return companions != NULL;
-    g_autoptr(OwLanes) scores = score_places(run, companions, query);
+    if (!companions)
+        return false;
+    uint32_t count = 0;
+    const uint32_t *siblings = ow_sibling_genes(companions->patients, query, &count);
+    uint32_t left_out = OW_NONE;
+    if (count > 0 && ow_find_sorted(siblings, count, node) != OW_NONE)
+        left_out = companions->patients->of_sample[query->subject];
+    g_auto(Seeds) seeds = seeds_of(run, companions, query);
+    g_autoptr(OwLanes) bits = rows_new(companions, 1);
+    double score = score_gene(companions, &seeds, node, left_out, (OwBitStrip *)bits);
+    unsigned first = shares->len;
     double total = 0;
-    for (uint32_t i = 0; i < query->seed_count; i++)
-        total += part_of_seed(run, companions, &query->seeds[i], place);
-    for (uint32_t i = 0; total > 0 && i < query->seed_count; i++) {
-        double part = part_of_seed(run, companions, &query->seeds[i], place) / total;
-        OwShare share = {OW_GENE, query->seeds[i].node, NULL, part * ((const float *)scores)[place]};
-        if (share.amount > 0)
+    for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++) {
+        OwShare share = {OW_GENE, seed->node, NULL, weight_of(seeds.rule, companions, seed)};
+        if (seeds.rule == OW_ATTACHMENT)
+            share.amount = seed->weight;
+        else if (share.amount > 0 && !ow_has_bit((OwBitStrip *)bits, companions->genes->place[seed->node]))
+            continue;
+        total += share.amount;
+        if (share.amount > 0 && score > 0)
             g_array_append_val(shares, share);
     }
+    for (unsigned i = first; i < shares->len; i++)
+        g_array_index(shares, OwShare, i).amount *= score / total;
     return true;
 }

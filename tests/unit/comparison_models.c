@@ -64,8 +64,9 @@ static double naive_neighbors(const char *model, unsigned sample, unsigned gene)
 
 static void assert_ranking(OwWorkspace *workspace, const char *setting, const double *expected)
 {
-    g_autoptr(OwTable) ranking = run_commands(workspace, "sample %s; model %s; rank known=yes top=all",
-                                              name_of('s', busiest_sample()), setting);
+    g_autoptr(OwTable) ranking =
+        run_commands(workspace, "sample %s weights=equal; model %s; rank known=yes top=all",
+                     name_of('s', busiest_sample()), setting);
     assert_near(distance_from(ranking, 'g', expected, GENES), 0, 2e-5);
 }
 

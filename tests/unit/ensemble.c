@@ -119,7 +119,7 @@ static void check_regression(double mislabeled)
     for (uint32_t gene = 0; gene < 100; gene++) {
         length[gene] = (float)gene / 20;
         site[gene] = (float)(gene % 7);
-        double chance = (1 - mislabeled) * ow_logistic_chance(2 * length[gene] - 0.5 * site[gene] - 6, 1);
+        double chance = (1 - mislabeled) * ow_logistic_chance(2 * length[gene] - 0.5 * site[gene] - 6, false);
         ow_examples_add(examples, &features, gene, true, chance);
         ow_examples_add(examples, &features, gene, false, 1 - chance);
     }

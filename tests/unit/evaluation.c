@@ -12,13 +12,8 @@ static Dense cohort;
 static float scores[SAMPLES][GENES];
 static bool judged[SAMPLES][GENES];
 
-static bool is_assayed(unsigned sample, unsigned gene)
-{
-    return sample < FIRST_ON_PANEL || gene % 2 == 0;
-}
-
-/* Rare genes and light samples lose all their links to some folds. Samples 4 and 5 are one patient's, and the
- * last eight have a panel of the even genes. */
+/* Rare genes and the last sample lose all their links to some folds. Samples 4 and 5 are one patient's, and
+ * the last eight have a panel of the even genes. */
 static OwWorkspace *load_random_cohort(void)
 {
     static Dense network;
@@ -26,26 +21,22 @@ static OwWorkspace *load_random_cohort(void)
     write_random_edges("net.tsv", "gene1\tgene2", "GG", (unsigned[]){GENES - 15, GENES - 15}, 0.05, true,
                        &random, &network);
     g_autoptr(GString) links = g_string_new("sample\tgene\tpatient\n");
-    g_autoptr(GString) panels = g_string_new("SAMPLE_ID\tmutations\n");
-    g_autoptr(GString) panel = g_string_new("stable_id: EVEN\ngene_list:");
-    for (unsigned gene = 0; gene < GENES; gene += 2)
-        g_string_append_printf(panel, "\tG%03u", gene);
+    g_autoptr(GString) panels = g_string_new("sample\tpanel\n");
     for (unsigned sample = 0; sample < SAMPLES; sample++) {
         g_string_append_printf(panels, "S%03u\t%s\n", sample, sample >= FIRST_ON_PANEL ? "EVEN" : "WXS");
         for (unsigned gene = 0; gene < GENES; gene++) {
-            double chance = (gene % 3 ? 0.3 : 0.03) * (sample % 7 ? 1 : 0.03);
+            bool drawn = gene % 16 == sample || ow_random_real(&random) < (gene % 3 ? 0.3 : 0.03);
             cohort.at[sample][gene] =
-                is_assayed(sample, gene) && (gene % 16 == sample || ow_random_real(&random) < chance);
+                sample == SAMPLES - 1 ? gene == 2 : drawn && (sample < FIRST_ON_PANEL || gene % 2 == 0);
             if (cohort.at[sample][gene] > 0)
                 g_string_append_printf(links, "S%03u\tG%03u\tP%03u\n", sample, gene,
                                        sample == 5 ? 4 : sample);
         }
     }
     write_file("cohort.tsv", links->str);
-    write_file("panels.txt", panels->str);
-    write_file("even.txt", panel->str);
+    write_file("panels.tsv", panels->str);
     OwWorkspace *workspace = ow_workspace_new();
-    assert_null(run_commands(workspace, "load net.tsv cohort.tsv panels.txt even.txt"));
+    assert_null(run_commands(workspace, "load net.tsv cohort.tsv panels.tsv"));
     return workspace;
 }
 
@@ -59,7 +50,7 @@ static bool is_candidate(const OwSplit *split, unsigned fold, unsigned sample, u
             has_gene |= split->fold_of[entry] != fold && split->links->column[entry] == gene;
         }
     }
-    return has_sample && has_gene && is_assayed(sample, gene);
+    return has_sample && has_gene;
 }
 
 static void keep_row(size_t sample, const OwScores *row, G_GNUC_UNUSED unsigned worker,
@@ -78,7 +69,9 @@ static void score_fold(OwRun run, const OwSplit *split, unsigned fold)
         g_array_append_val(queries, query);
     }
     for (unsigned pair = 0; pair < SAMPLES * GENES; pair++)
-        judged[pair / GENES][pair % GENES] = is_candidate(split, fold, pair / GENES, pair % GENES);
+        judged[pair / GENES][pair % GENES] =
+            is_candidate(split, fold, pair / GENES, pair % GENES) &&
+            ow_cohort_assayed(scene->data->cohort, pair / GENES, pair % GENES, OW_ANY_KIND);
     run.scene = scene;
     assert_true(run.model->score(&run, (OwQuery *)queries->data, SAMPLES, keep_row, NULL, NULL));
 }
@@ -144,6 +137,7 @@ static void check_way(const OwRun *run, bool (*fill)(const OwRun *, OwAucAccumul
         ow_split_folds(run->scene->links[OW_TUMORS], run->scene->data->cohort->patient_of, FOLDS, 5, NULL);
     g_auto(OwCandidates) candidates = ow_candidates_of(split, run->scene->data->cohort);
     assert_true(candidates.assays->len > 1 && ow_sparse_entries(candidates.absent_genes) > 3);
+    assert_true(ow_assay(&candidates, candidates.assay_of[FIRST_ON_PANEL])->count <= GENES / 2);
     uint32_t halves[SAMPLES];
     for (unsigned sample = 0; sample < SAMPLES; sample++)
         halves[sample] = sample >= SAMPLES / 2;
@@ -175,6 +169,27 @@ static void check_every_way(void)
     check_way(&heat, ow_accumulate_by_genes, 2e-4);
     check_way(&product, ow_accumulate_by_samples, 1e-12);
     check_way(&product, ow_accumulate_by_counts, 1e-12);
+}
+
+/* S2 is a second sample of the patient of S1, and the only one to have C. */
+static void test_a_tumor_has_no_support_from_its_own_patient(G_GNUC_UNUSED void **state)
+{
+    write_file("twins.tsv", "sample\tgene\tpatient\nS1\tA\tP\nS2\tA\tP\nS2\tB\tP\nS2\tC\tP\n"
+                            "T1\tA\tQ\nT1\tD\tQ\nT2\tA\tQ\nT2\tD\tQ\nU\tB\tR\nU\tD\tR\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    const struct {
+        const char *model;
+        double b, c, d;
+    } cases[] = {
+        {"frequency", 1, 0, 2}, {"neighbors", 0, 0, 1}, {"resource", 0, 0, 0.5}, {"attachment", 2, 0, 3}};
+    assert_null(run_commands(workspace, "reset paper; load twins.tsv"));
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(OwTable) table =
+            run_commands(workspace, "model %s; sample S1; rank top=all", cases[i].model);
+        assert_near(cell_of(table, "B", "score"), cases[i].b, 1e-6);
+        assert_near(cell_of(table, "C", "score"), cases[i].c, 1e-6);
+        assert_near(cell_of(table, "D", "score"), cases[i].d, 1e-6);
+    }
 }
 
 static void test_every_way_agrees_with_the_definitions(G_GNUC_UNUSED void **state)
@@ -334,6 +349,7 @@ int main(void)
         cmocka_unit_test(test_intervals_count_exactly),
         cmocka_unit_test(test_the_curves_enclose_the_metrics),
         cmocka_unit_test(test_a_patients_shared_links_are_held_out_together),
+        cmocka_unit_test(test_a_tumor_has_no_support_from_its_own_patient),
         cmocka_unit_test(test_folds_come_from_a_file),
         cmocka_unit_test(test_breakdowns_cover_every_case),
     };

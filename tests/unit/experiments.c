@@ -199,7 +199,7 @@ static void tuning_does_not_report_its_luck(G_GNUC_UNUSED void **state)
 
 static void tuning_one_setting_is_eval(G_GNUC_UNUSED void **state)
 {
-    static const char *const commands[] = {"tune alpha=1 folds=3", "tune alpha=0.9 hold=link"};
+    static const char *const commands[] = {"tune alpha=1 folds=3", "reset paper; tune alpha=0.9 hold=link"};
     g_autoptr(OwWorkspace) workspace = load_noise();
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autoptr(OwTable) table = run_commands(workspace, "%s", commands[i]);

@@ -102,11 +102,15 @@ static void sum_burdens(OwPools *pools)
     const OwSparse *links = pools->patients->genes;
     pools->burden_sums = g_new0(float, links->columns + 1);
     double total = 0;
+    pools->least_genes = INFINITY;
     for (uint32_t patient = 0; patient < links->rows; patient++) {
         float burden = log1pf((float)ow_sparse_degree(links, patient));
         for (uint32_t entry = links->start[patient]; entry < links->start[patient + 1]; entry++)
             pools->burden_sums[links->column[entry]] += burden;
         total += (double)burden * ow_sparse_degree(links, patient);
+        if (burden > 0)
+            pools->least_genes = MIN(pools->least_genes, (float)ow_sparse_degree(links, patient));
+        pools->most_genes = MAX(pools->most_genes, (float)ow_sparse_degree(links, patient));
     }
     pools->usual_burden = (float)(total / ow_sparse_entries(links));
 }

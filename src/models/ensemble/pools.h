@@ -28,6 +28,7 @@ typedef struct {
     uint32_t *of_patient, *of_site; /* their pool; sites are numbered as in OwQuery */
     float *burden_sums;             /* per gene: the sum of its carriers' log burdens */
     float usual_burden;             /* the mean of that over all links */
+    float least_genes, most_genes;  /* that a patient with a link has */
     /* Training hides the first so many parts of the links in turn: more than one in a small cohort. */
     unsigned hidden_parts;
     /* A patient cannot be taken out of the axes, so they are found without the hidden part. They are 0 if

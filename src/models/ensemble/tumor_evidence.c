@@ -95,12 +95,13 @@ void ow_tumor_clear(OwTumor *tumor)
     ow_query_clear(&tumor->altered);
 }
 
-static float burden_of(const OwTumor *tumor)
+/* The weights say nothing of a burden that no patient has, as a short list's may be. */
+static float burden_of(const OwPools *pools, const OwTumor *tumor)
 {
     float burden = 0;
     for (uint32_t i = 0; i < tumor->altered.seed_count; i++)
         burden += tumor->altered.seeds[i].weight;
-    return burden;
+    return CLAMP(burden, pools->least_genes, pools->most_genes);
 }
 
 static float mean_burden(const OwPool *pool)
@@ -135,7 +136,7 @@ static float place_of_gene(const OwPools *pools, uint32_t gene, unsigned axis, u
 
 static void find_tumor_values(const OwPools *pools, const OwTumor *tumor, float *values)
 {
-    float burden = burden_of(tumor);
+    float burden = burden_of(pools, tumor);
     float of_cohort = mean_burden(&pools->pool[OW_WHOLE_COHORT]);
     values[ANY_TUMOR] = 1;
     values[BURDEN] = log1pf(burden) - pools->usual_burden;
@@ -227,7 +228,7 @@ static void find_partner_values(const OwPools *pools, const OwTumor *tumor, cons
     ow_partners_predict(partners, pools->patients->genes, pooled_patient(pools, tumor), &tumor->altered,
                         chances);
     float patients = (float)pool->patients->len;
-    float burden = (1 + burden_of(tumor)) / (1 + mean_burden(pool));
+    float burden = (1 + burden_of(pools, tumor)) / (1 + mean_burden(pool));
     for (uint32_t i = 0; i < counts->count; i++) {
         uint32_t place = partners->place[counts->genes[i]];
         /* A gene that is regressed only thanks to this patient's link would give that link away. */
@@ -291,7 +292,6 @@ void ow_describe_tumor(const OwPools *pools, const OwTumor *tumor, const uint32_
         float *column = ow_features_add(features, feature->kind);
         for (uint32_t i = 0; i < count; i++)
             column[i] = of_genes.column[feature->gene][i] * of_tumor[feature->tumor];
-        memset(column, 0, count * 4);
     }
 }
 
