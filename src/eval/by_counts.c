@@ -118,7 +118,7 @@ static void count_negatives(const Classes *classes)
         }
         OwBins *pooled =
             ow_accumulator_counting(accumulator, classes->fold, 1, rows[first], classes->worker).pooled;
-        for (uint32_t i = 0; i < classes->count; i++)
+        for (uint32_t i = 0; pooled && i < classes->count; i++)
             ow_interval_counts_add_tied(&pooled->marked, scores[i], together[i]);
     }
 }

@@ -302,9 +302,8 @@ bool ow_accumulate_by_genes(const OwRun *run, OwAucAccumulator *accumulator, GEr
                            ow_job_part(&part, run->job, "cross-validating", 5, 5, 10), error);
 }
 
-bool ow_by_genes_is_less_work(const OwRun *run, const OwAucAccumulator *accumulator)
+bool ow_by_genes_is_less_work(const OwRun *run, size_t samples)
 {
     g_autoptr(OwPackedNetwork) network = ow_scene_packed(run->scene);
-    return MIN(ow_assay(accumulator->candidates, 0)->count, network->matrix->rows) <
-           (size_t)accumulator->rows * accumulator->folds;
+    return MIN(ow_scene_candidates(run->scene)->count, network->matrix->rows) < samples;
 }

@@ -1,18 +1,21 @@
-/* A negative can be counted only once all positives of its fold are known. So the first pass holds as many
- * rows of scores as fit, and a second scores the others again. */
+/* A negative can be pooled only once all positives of its fold are known. So the first pass holds as many
+ * rows of scores as fit, and a second scores the others again. Without a pool, one pass is enough. */
 #include "base/memory.h"
 #include "eval/fold_scoring.h"
 #include "eval/progress.h"
+#include "models/linear.h"
 
 enum { MOST_HELD_BYTES = 160 << 20 };
 
 typedef struct {
-    OwAucAccumulator *accumulator;
+    const OwParams *settings;
+    OwAucAccumulator *const *accumulators; /* one for each setting, all with the same rows */
+    size_t count;
     unsigned fold;
     size_t blocks; /* in a row of scores */
     /* The last rows are held. They have the most links, which makes them the slowest to score. */
-    uint32_t first_held;
-    OwLanes *held;
+    uint32_t rows, first_held;
+    OwLanes *held;    /* by setting, then row */
     OwLanes *scratch; /* a row per worker */
 } Folding;
 
@@ -21,9 +24,9 @@ static const OwMembers *assay_of_row(const OwAucAccumulator *accumulator, size_t
     return ow_assay(accumulator->candidates, accumulator->candidates->assay_of[accumulator->sample_of[row]]);
 }
 
-static void take_positives(const Folding *folding, size_t row, const float *values)
+static void take_positives(const Folding *folding, size_t setting, size_t row, const float *values)
 {
-    const OwAucAccumulator *accumulator = folding->accumulator;
+    const OwAucAccumulator *accumulator = folding->accumulators[setting];
     const OwSparse *links = accumulator->split->links;
     uint32_t sample = accumulator->sample_of[row];
     for (uint32_t entry = links->start[sample]; entry < links->start[sample + 1]; entry++)
@@ -40,7 +43,7 @@ static void rule_out(float *scores, const OwMembers *assay, const OwSparse *matr
 
 static void take_negatives(const Folding *folding, size_t row, const float *values, OwLanes *out)
 {
-    const OwAucAccumulator *accumulator = folding->accumulator;
+    const OwAucAccumulator *accumulator = folding->accumulators[0];
     const OwMembers assay = *assay_of_row(accumulator, row);
     float *scores = (float *)out;
 #pragma GCC unroll 8
@@ -52,76 +55,110 @@ static void take_negatives(const Folding *folding, size_t row, const float *valu
     rule_out(scores, &assay, accumulator->candidates->absent_genes, folding->fold);
 }
 
-static void count_row(const Folding *folding, size_t row, const OwLanes *negatives, unsigned worker)
+static void count_row(const Folding *folding, size_t setting, size_t row, const OwLanes *negatives,
+                      unsigned worker)
 {
-    OwAucAccumulator *accumulator = folding->accumulator;
+    OwAucAccumulator *accumulator = folding->accumulators[setting];
     if (accumulator->candidates->sample_absent_in[accumulator->sample_of[row]] == folding->fold)
         return;
     OwCounting counting = ow_accumulator_counting(accumulator, folding->fold, 1, (uint32_t)row, worker);
     OW_SIMD(ow_count_negatives)(&counting, negatives, ow_blocks_for(assay_of_row(accumulator, row)->count));
 }
 
-static void first_pass(size_t row, const OwScores *scores, G_GNUC_UNUSED unsigned worker, void *context)
+static void count_scores(const Folding *folding, size_t setting, size_t row, const float *values,
+                         unsigned worker)
+{
+    OwLanes *negatives = folding->scratch + worker * folding->blocks;
+    take_negatives(folding, row, values, negatives);
+    count_row(folding, setting, row, negatives, worker);
+}
+
+static void first_pass(size_t index, const OwScores *scores, unsigned worker, void *context)
 {
     const Folding *folding = context;
-    take_positives(folding, row, scores->values[OW_GENE]);
-    if (row >= folding->first_held)
+    size_t setting = index / folding->rows;
+    size_t row = index % folding->rows;
+    take_positives(folding, setting, row, scores->values[OW_GENE]);
+    if (!folding->accumulators[setting]->pools)
+        count_scores(folding, setting, row, scores->values[OW_GENE], worker);
+    else if (row >= folding->first_held)
         take_negatives(folding, row, scores->values[OW_GENE],
-                       folding->held + (row - folding->first_held) * folding->blocks);
+                       folding->held +
+                           (setting * (folding->rows - folding->first_held) + row - folding->first_held) *
+                               folding->blocks);
 }
 
 static void count_held(size_t index, unsigned worker, void *context)
 {
     const Folding *folding = context;
-    count_row(folding, folding->first_held + index, folding->held + index * folding->blocks, worker);
+    size_t held = folding->rows - folding->first_held;
+    count_row(folding, index / held, folding->first_held + index % held,
+              folding->held + index * folding->blocks, worker);
 }
 
-static void second_pass(size_t row, const OwScores *scores, unsigned worker, void *context)
+static void second_pass(size_t index, const OwScores *scores, unsigned worker, void *context)
 {
     const Folding *folding = context;
-    OwLanes *negatives = folding->scratch + worker * folding->blocks;
-    take_negatives(folding, row, scores->values[OW_GENE], negatives);
-    count_row(folding, row, negatives, worker);
+    count_scores(folding, index / folding->first_held, index % folding->first_held, scores->values[OW_GENE],
+                 worker);
+}
+
+static bool score_rows(const OwRun *run, Folding *folding, const GArray *list, size_t rows, OwScoreSink sink,
+                       GError **error)
+{
+    const OwQuery *queries = (const OwQuery *)list->data;
+    if (folding->count > 1)
+        return ow_linear_score_settings(run, folding->settings, folding->count, queries, rows, sink, folding,
+                                        error);
+    return run->model->score(run, queries, rows, sink, folding, error);
 }
 
 static bool count_fold(const OwRun *run, Folding *folding, GError **error)
 {
-    OwAucAccumulator *accumulator = folding->accumulator;
-    g_autoptr(OwSparse) links = ow_split_training(accumulator->split, folding->fold);
+    const OwAucAccumulator *any = folding->accumulators[0];
+    g_autoptr(OwSparse) links = ow_split_training(any->split, folding->fold);
     g_autoptr(OwScene) training = ow_scene_with_links(run->scene, OW_TUMORS, links);
-    g_autoptr(GArray) list = ow_queries_new();
-    for (uint32_t row = 0; row < accumulator->rows; row++) {
-        OwQuery query = ow_query_for_subject(training, OW_TUMORS, accumulator->sample_of[row]);
-        g_array_append_val(list, query);
+    g_autoptr(GArray) queries = ow_queries_new();
+    for (uint32_t row = 0; row < folding->rows; row++) {
+        OwQuery query = ow_query_for_subject(training, OW_TUMORS, any->sample_of[row]);
+        g_array_append_val(queries, query);
     }
-    const OwQuery *queries = (const OwQuery *)list->data;
-    double work = accumulator->rows + folding->first_held;
+    uint32_t again = any->pools ? folding->first_held : 0;
+    double work = folding->rows + again;
     OwJobPart part;
-    OwRun fold_run = *run;
-    fold_run.scene = training;
-    fold_run.job = ow_job_part(&part, run->job, "cross-validating", folding->fold * work, accumulator->rows,
-                               accumulator->folds * work);
-    if (!run->model->score(&fold_run, queries, accumulator->rows, first_pass, folding, error))
+    OwRun fold_run = {training, run->model, folding->settings[0],
+                      ow_job_part(&part, run->job, "cross-validating", folding->fold * work, folding->rows,
+                                  any->folds * work)};
+    if (!score_rows(&fold_run, folding, queries, folding->rows, first_pass, error))
         return false;
-    ow_accumulator_seal(accumulator, folding->fold);
-    if (!ow_parallel_for(accumulator->rows - folding->first_held, count_held, folding, NULL, run->job, error))
+    for (size_t setting = 0; setting < folding->count; setting++)
+        ow_accumulator_seal(folding->accumulators[setting], folding->fold);
+    if (!ow_parallel_for(folding->count * (folding->rows - folding->first_held), count_held, folding, NULL,
+                         run->job, error))
         return false;
-    fold_run.job = ow_job_part(&part, run->job, "cross-validating", folding->fold * work + accumulator->rows,
-                               folding->first_held, accumulator->folds * work);
-    return folding->first_held == 0 ||
-           run->model->score(&fold_run, queries, folding->first_held, second_pass, folding, error);
+    fold_run.job = ow_job_part(&part, run->job, "cross-validating", folding->fold * work + folding->rows,
+                               again, any->folds * work);
+    return again == 0 || score_rows(&fold_run, folding, queries, again, second_pass, error);
+}
+
+bool ow_accumulate_settings(const OwRun *run, const OwParams *settings, OwAucAccumulator *const *accumulators,
+                            size_t count, GError **error)
+{
+    const OwAucAccumulator *any = accumulators[0];
+    size_t blocks = ow_blocks_for(ow_assay(any->candidates, 0)->count);
+    size_t bytes = any->pools ? MIN(MOST_HELD_BYTES, ow_memory_left() / 3) : 0;
+    uint32_t held_rows = (uint32_t)MIN(any->rows, bytes / (count * blocks * sizeof(OwLanes)));
+    g_autoptr(OwLanes) held = ow_lanes_unset(count * held_rows * blocks);
+    g_autoptr(OwLanes) scratch = ow_lanes_unset(ow_threads() * blocks);
+    Folding folding = {settings,  accumulators,          count, 0,      blocks,
+                       any->rows, any->rows - held_rows, held,  scratch};
+    for (; any->rows > 0 && folding.fold < any->folds; folding.fold++)
+        if (!count_fold(run, &folding, error))
+            return false;
+    return true;
 }
 
 bool ow_accumulate_by_samples(const OwRun *run, OwAucAccumulator *accumulator, GError **error)
 {
-    size_t blocks = ow_blocks_for(ow_assay(accumulator->candidates, 0)->count);
-    size_t fitting = MIN(MOST_HELD_BYTES, ow_memory_left() / 3) / (blocks * sizeof(OwLanes));
-    uint32_t held_rows = (uint32_t)MIN(accumulator->rows, fitting);
-    g_autoptr(OwLanes) held = ow_lanes_unset(held_rows * blocks);
-    g_autoptr(OwLanes) scratch = ow_lanes_unset(ow_threads() * blocks);
-    Folding folding = {accumulator, 0, blocks, accumulator->rows - held_rows, held, scratch};
-    for (; accumulator->rows > 0 && folding.fold < accumulator->folds; folding.fold++)
-        if (!count_fold(run, &folding, error))
-            return false;
-    return true;
+    return ow_accumulate_settings(run, &run->params, &accumulator, 1, error);
 }

@@ -5,11 +5,14 @@
 #include "base/memory.h"
 #include "eval/fold_scoring.h"
 #include "eval/leave_one_out.h"
+#include "eval/progress.h"
 #include "models/baselines.h"
 
 /* An estimate takes one fold of as many samples as cost about this many edge visits per step. */
 enum { ESTIMATE_WORK = 200000000, LEAST_ESTIMATE_SAMPLES = 2 * OW_LANES, MOST_ESTIMATE_SAMPLES = 512 };
 
+/* More would need more memory than they save time; the more so if scores must be held for pooling. */
+enum { SETTINGS_AT_ONCE = 16, POOLED_SETTINGS_AT_ONCE = 4 };
 /* About what each thread's counts take. */
 enum { BYTES_PER_LINK = 64 };
 
@@ -29,6 +32,16 @@ static void clear_evaluation(void *data)
 void ow_evaluation_unref(OwEvaluation *evaluation)
 {
     g_atomic_rc_box_release_full(evaluation, clear_evaluation);
+}
+
+static OwEvaluation *evaluation_new(OwTask task)
+{
+    OwEvaluation *evaluation = g_atomic_rc_box_new0(OwEvaluation);
+    evaluation->task = task;
+    evaluation->folds = g_array_new(false, false, sizeof(OwMetrics));
+    evaluation->groups = g_array_new(false, false, sizeof(OwMetrics));
+    evaluation->cases = g_array_new(false, false, sizeof(OwCase));
+    return evaluation;
 }
 
 OwMetrics ow_mean_of_folds(const OwMetrics *metrics, size_t count, size_t stride)
@@ -67,33 +80,43 @@ static bool fill_accumulator(const OwRun *run, OwAucAccumulator *accumulator, GE
 {
     if (run->model->from_counts)
         return ow_accumulate_by_counts(run, accumulator, error);
-    if (run->model->diffusion && ow_by_genes_is_less_work(run, accumulator))
+    if (run->model->diffusion &&
+        ow_by_genes_is_less_work(run, (size_t)accumulator->rows * accumulator->folds))
         return ow_accumulate_by_genes(run, accumulator, error);
     return ow_accumulate_by_samples(run, accumulator, error);
 }
 
-static bool cross_validate(const OwRun *run, const OwProtocol *protocol, OwEvaluation *result, GError **error)
+static bool check_size(const OwCandidates *candidates, size_t accumulators, GError **error)
+{
+    const OwSparse *links = candidates->split->links;
+    uint32_t genes = ow_assay(candidates, 0)->count;
+    if ((uint64_t)links->rows * genes > UINT32_MAX)
+        return ow_fail(error,
+                       "%u samples times %u genes is past the limit of 4.29 billion pairs for an evaluation",
+                       links->rows, genes);
+    size_t held = 0;
+    for (uint32_t entry = 0; entry < ow_sparse_entries(links); entry++)
+        held += candidates->split->fold_of[entry] != OW_NEVER_HELD;
+    return ow_memory_check(accumulators * held * BYTES_PER_LINK * ow_threads(), "the evaluation", error);
+}
+
+static OwAucAccumulator *accumulator_for(const OwScene *scene, const OwProtocol *protocol,
+                                         const OwCandidates *candidates)
+{
+    if (protocol->estimate)
+        return accumulator_for_estimate(scene, candidates);
+    const OwGrouping *groups = protocol->groups;
+    OwAucAccumulator *accumulator = ow_accumulator_new(
+        candidates, protocol->split->folds, groups ? groups->of_sample : NULL, groups ? groups->count : 1);
+    accumulator->pools = !protocol->auc_only;
+    return accumulator;
+}
+
+static bool summarise(OwAucAccumulator *accumulator, const OwProtocol *protocol, OwEvaluation *result,
+                      GError **error)
 {
     const OwSplit *split = protocol->split;
     const OwGrouping *groups = protocol->estimate ? NULL : protocol->groups;
-    g_auto(OwCandidates) candidates = ow_candidates_of(split, run->scene->data->cohort);
-    uint32_t genes = ow_assay(&candidates, 0)->count;
-    if ((uint64_t)split->links->rows * genes > UINT32_MAX)
-        return ow_fail(error,
-                       "%u samples times %u genes is past the limit of 4.29 billion pairs for an evaluation",
-                       split->links->rows, genes);
-    size_t links = ow_sparse_entries(split->links);
-    if (!ow_memory_check(links * BYTES_PER_LINK * ow_threads(), "the evaluation", error))
-        return false;
-    g_autoptr(OwAucAccumulator) accumulator = NULL;
-    if (protocol->estimate)
-        accumulator = accumulator_for_estimate(run->scene, &candidates);
-    else if (groups)
-        accumulator = ow_accumulator_new(&candidates, split->folds, groups->of_sample, groups->count);
-    else
-        accumulator = ow_accumulator_new(&candidates, split->folds, NULL, 1);
-    if (!fill_accumulator(run, accumulator, error))
-        return false;
     g_autofree OwMetrics *metrics = g_new0(OwMetrics, (size_t)accumulator->folds * accumulator->groups + 1);
     ow_accumulator_finish(accumulator, metrics, &result->curves);
     result->metrics = ow_mean_of_folds(metrics, (size_t)accumulator->folds * accumulator->groups, 1);
@@ -115,6 +138,15 @@ static bool cross_validate(const OwRun *run, const OwProtocol *protocol, OwEvalu
                    "lacks, among the genes that other tumors have; load a larger cohort");
 }
 
+static bool cross_validate(const OwRun *run, const OwProtocol *protocol, OwEvaluation *result, GError **error)
+{
+    g_auto(OwCandidates) candidates = ow_candidates_of(protocol->split, run->scene->data->cohort);
+    if (!check_size(&candidates, 1, error))
+        return false;
+    g_autoptr(OwAucAccumulator) accumulator = accumulator_for(run->scene, protocol, &candidates);
+    return fill_accumulator(run, accumulator, error) && summarise(accumulator, protocol, result, error);
+}
+
 char *ow_protocol_digest(const OwProtocol *protocol, const OwScene *scene)
 {
     g_autoptr(GChecksum) selection = g_checksum_new(G_CHECKSUM_MD5);
@@ -126,10 +158,10 @@ char *ow_protocol_digest(const OwProtocol *protocol, const OwScene *scene)
         g_checksum_update(selection, (const guchar *)protocol->only,
                           ow_holds_seeds(protocol) ? protocol->seeds.seed_count : links->columns);
     g_autofree char *seeds = ow_queries_digest(&protocol->seeds, 1);
-    return g_strdup_printf("%d %s %s %s %d %d %s", protocol->task,
+    return g_strdup_printf("%d %s %s %s %d %d %d %s", protocol->task,
                            ow_has_folds(protocol) ? protocol->split->digest : "", seeds,
                            protocol->seeds.group ? protocol->seeds.group : "", protocol->hold,
-                           protocol->estimate, g_checksum_get_string(selection));
+                           protocol->estimate, protocol->auc_only, g_checksum_get_string(selection));
 }
 
 bool ow_protocol_suits(const OwProtocol *protocol, const OwModel *model, GError **error)
@@ -158,15 +190,56 @@ OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError *
         return g_steal_pointer(&result);
 
     int64_t began = g_get_monotonic_time();
-    result = g_atomic_rc_box_new0(OwEvaluation);
-    result->task = protocol->task;
-    result->folds = g_array_new(false, false, sizeof(OwMetrics));
-    result->groups = g_array_new(false, false, sizeof(OwMetrics));
-    result->cases = g_array_new(false, false, sizeof(OwCase));
+    result = evaluation_new(protocol->task);
     if (!(ow_has_folds(protocol) ? cross_validate : ow_leave_one_out)(run, protocol, result, error))
         return NULL;
     result->seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
     ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, result, (GDestroyNotify)ow_evaluation_unref,
                        sizeof *result + result->cases->len * sizeof(OwCase));
     return g_steal_pointer(&result);
+}
+
+size_t ow_settings_at_once(const OwRun *run, const OwProtocol *protocol)
+{
+    if (!ow_has_folds(protocol) || !run->model->diffusion ||
+        ow_by_genes_is_less_work(run, (size_t)protocol->split->links->rows * protocol->split->folds))
+        return 1;
+    return protocol->auc_only ? SETTINGS_AT_ONCE : POOLED_SETTINGS_AT_ONCE;
+}
+
+static bool cross_validate_together(const OwRun *run, const OwParams *settings, size_t count,
+                                    const OwProtocol *protocol, OwMetrics *metrics, GError **error)
+{
+    g_auto(OwCandidates) candidates = ow_candidates_of(protocol->split, run->scene->data->cohort);
+    if (!check_size(&candidates, count, error))
+        return false;
+    g_autoptr(GPtrArray) accumulators = g_ptr_array_new_with_free_func((GDestroyNotify)ow_accumulator_free);
+    while (accumulators->len < count)
+        g_ptr_array_add(accumulators, accumulator_for(run->scene, protocol, &candidates));
+    if (!ow_accumulate_settings(run, settings, (OwAucAccumulator *const *)accumulators->pdata, count, error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        g_autoptr(OwEvaluation) result = evaluation_new(OW_TUMORS);
+        if (!summarise(accumulators->pdata[i], protocol, result, error))
+            return false;
+        metrics[i] = result->metrics;
+    }
+    return true;
+}
+
+bool ow_evaluate_settings(const OwRun *run, const OwParams *settings, size_t count,
+                          const OwProtocol *protocol, OwMetrics *metrics, GError **error)
+{
+    if (count > 1 && ow_settings_at_once(run, protocol) > 1)
+        return cross_validate_together(run, settings, count, protocol, metrics, error);
+    for (size_t i = 0; i < count; i++) {
+        OwJobPart part;
+        OwRun trial = {run->scene, run->model, settings[i],
+                       ow_job_part(&part, run->job, "evaluating", (double)i, 1, (double)count)};
+        g_autoptr(OwEvaluation) result = ow_evaluate(&trial, protocol, error);
+        if (!result)
+            return false;
+        metrics[i] = result->metrics;
+    }
+    return true;
 }

@@ -14,6 +14,7 @@ typedef struct {
     OwHold hold;              /* cancers and seeds: which cancer links go with a held-out gene */
     OwQuery seeds;            /* scope=seeds: these are held out in turn, rather than the task's links */
     const bool *only;         /* optional: whether each gene's cancer links, or each seed, may be cases */
+    bool auc_only;            /* tumors: auc_pooled and ap are not wanted, and stay 0 */
     bool estimate;            /* from a small part of the cases, to show until the exact figures are in */
 } OwProtocol;
 
@@ -59,6 +60,11 @@ bool ow_protocol_suits(const OwProtocol *protocol, const OwModel *model, GError 
 
 /* Results are cached per scene, so asking again costs nothing. */
 OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError **error);
+/* Fills the metrics of several settings of the run's model, in less time where they can share work. */
+bool ow_evaluate_settings(const OwRun *run, const OwParams *settings, size_t count,
+                          const OwProtocol *protocol, OwMetrics *metrics, GError **error);
+/* How many settings to give it at once. */
+size_t ow_settings_at_once(const OwRun *run, const OwProtocol *protocol);
 OwEvaluation *ow_evaluation_ref(const OwEvaluation *evaluation);
 void ow_evaluation_unref(OwEvaluation *evaluation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwEvaluation, ow_evaluation_unref)

@@ -6,8 +6,12 @@
 
 /* Any model: it scores each sample on a scene that has only the fold's training links. */
 bool ow_accumulate_by_samples(const OwRun *run, OwAucAccumulator *accumulator, GError **error);
+/* The same under several settings, with an accumulator for each. More than one needs a diffusion. */
+bool ow_accumulate_settings(const OwRun *run, const OwParams *settings, OwAucAccumulator *const *accumulators,
+                            size_t count, GError **error);
 /* A diffusion: each candidate is diffused once, and a sample's scores in every fold are sums of those. */
 bool ow_accumulate_by_genes(const OwRun *run, OwAucAccumulator *accumulator, GError **error);
-bool ow_by_genes_is_less_work(const OwRun *run, const OwAucAccumulator *accumulator);
+/* Than diffusing so many samples, over all folds. */
+bool ow_by_genes_is_less_work(const OwRun *run, size_t samples);
 /* A model with `from_counts`: genes of one frequency are counted together. */
 bool ow_accumulate_by_counts(const OwRun *run, OwAucAccumulator *accumulator, GError **error);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "eval/progress.h"
 
 enum { STEPS_OF_A_BARE_RANGE = 10 };
 
@@ -142,28 +143,29 @@ static size_t turns_that_share(const OwGrid *grid)
     return turns;
 }
 
-static bool evaluate_all(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
-                         double ended, OwMetrics *metrics, GError **error)
+static bool evaluate_all(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, OwMetrics *metrics,
+                         GError **error)
 {
     size_t size = ow_grid_size(grid);
-    OwJob quiet = {.parent = run->job};
-    g_autoptr(OwScene) scratch = NULL;
-    size_t renewal = 0;
-    for (size_t turn = 0; turn < size; turn++) {
-        ow_job_progress(run->job, "trying settings", begun + (ended - begun) * (double)turn / (double)size);
+    size_t batch = MAX(turns_that_share(grid), ow_settings_at_once(run, protocol));
+    g_autofree OwParams *settings = g_new(OwParams, batch);
+    g_autofree OwMetrics *found = g_new(OwMetrics, batch);
+    for (size_t first = 0; first < size; first += batch) {
+        size_t count = MIN(batch, size - first);
+        for (size_t i = 0; i < count; i++)
+            settings[i] = ow_grid_setting(grid, setting_at_turn(grid, first + i), &run->params);
         /* What models cache goes with the scene, and does not crowd out what the user is looking at. */
-        if (turn == renewal) {
-            renewal += turns_that_share(grid);
-            g_clear_pointer(&scratch, ow_scene_unref);
-            scratch = ow_scene_with_links(run->scene, protocol->task, run->scene->links[protocol->task]);
-        }
-        size_t index = setting_at_turn(grid, turn);
-        OwRun trial = {scratch, run->model, ow_grid_setting(grid, index, &run->params), &quiet};
-        g_autoptr(OwEvaluation) evaluation =
-            ow_job_check(run->job, error) ? ow_evaluate(&trial, protocol, error) : NULL;
-        if (!evaluation)
+        g_autoptr(OwScene) scratch =
+            ow_scene_with_links(run->scene, protocol->task, run->scene->links[protocol->task]);
+        OwJobPart part;
+        OwRun trial = {
+            scratch, run->model, run->params,
+            ow_job_part(&part, run->job, "trying settings", (double)first, (double)count, (double)size)};
+        if (!ow_job_check(run->job, error) ||
+            !ow_evaluate_settings(&trial, settings, count, protocol, found, error))
             return false;
-        metrics[index] = evaluation->metrics;
+        for (size_t i = 0; i < count; i++)
+            metrics[setting_at_turn(grid, first + i)] = found[i];
     }
     return true;
 }
@@ -179,8 +181,7 @@ static char *key_of(const OwGrid *grid, const OwRun *run, const OwProtocol *prot
     return g_strdup_printf("grid %s %s %s", run->model->name, g_checksum_get_string(settings), digest);
 }
 
-OwMetrics *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
-                            double ended, GError **error)
+OwMetrics *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, GError **error)
 {
     g_autofree char *key = key_of(grid, run, protocol);
     size_t bytes = ow_grid_size(grid) * sizeof(OwMetrics);
@@ -188,7 +189,7 @@ OwMetrics *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtoc
     bool ready = kept;
     if (!kept) {
         kept = g_atomic_rc_box_alloc(bytes);
-        ready = evaluate_all(grid, run, protocol, begun, ended, kept, error);
+        ready = evaluate_all(grid, run, protocol, kept, error);
         if (ready)
             ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, kept, g_atomic_rc_box_release, bytes);
     }

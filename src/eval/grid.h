@@ -26,7 +26,5 @@ size_t ow_grid_size(const OwGrid *grid);
 /* `base` with the values of one setting. */
 OwParams ow_grid_setting(const OwGrid *grid, size_t index, const OwParams *base);
 
-/* The figures of each setting, over all cases; cached. Free with g_free. Progress runs from `begun` to
- * `ended`. */
-OwMetrics *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, double begun,
-                            double ended, GError **error);
+/* The metrics of each setting, over all cases; cached. Free with g_free. */
+OwMetrics *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, GError **error);

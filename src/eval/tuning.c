@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "eval/leave_one_out.h"
+#include "eval/progress.h"
 
 /* Of the training links, unless the protocol says otherwise. */
 static const double VALIDATION_SHARE = 0.2;
@@ -14,10 +15,11 @@ typedef struct {
     const OwGrid *grid;
     OwMeasure measure;
     uint64_t seed;
-    unsigned searches, searches_done;
-    uint8_t *fold_of; /* per gene for cancers, or per seed */
-    GArray *parts;    /* OwMetrics of each outer fold */
-    GArray *cases;    /* OwCase of all outer folds */
+    double work, done; /* in evaluations of one setting on one fold */
+    uint8_t *fold_of;  /* per gene for cancers, or per seed */
+    GArray
+        *parts; /* tumors: for each outer fold, the OwMetrics of the run's parameters and then of its pick */
+    GArray *cases; /* otherwise: the OwCase of all outer folds */
 } Nest;
 
 static void clear_nest(Nest *nest)
@@ -31,6 +33,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Nest, clear_nest)
 void ow_tuning_clear(OwTuning *tuning)
 {
     g_clear_pointer(&tuning->picks, g_array_unref);
+}
+
+static OwJob *next_part(Nest *nest, OwJobPart *part, double size)
+{
+    nest->done += size;
+    return ow_job_part(part, nest->run->job, "tuning", nest->done - size, size, nest->work);
 }
 
 static OwSplit *validation_split(const Nest *nest, const OwSparse *training, GError **error)
@@ -52,11 +60,15 @@ static bool search(Nest *nest, const OwSparse *training, const OwQuery *seeds, s
     if (ow_has_folds(nest->protocol) && !split)
         return false;
     g_autoptr(OwScene) scene = ow_scene_with_links(nest->run->scene, task, training);
-    OwRun inner = {scene, nest->run->model, nest->run->params, nest->run->job};
-    OwProtocol protocol = {.task = task, .split = split, .hold = nest->protocol->hold, .seeds = *seeds};
-    double done = nest->searches_done++;
-    g_autofree OwMetrics *metrics = ow_grid_evaluate(nest->grid, &inner, &protocol, done / nest->searches,
-                                                     (done + 1) / nest->searches, error);
+    OwJobPart part;
+    OwRun inner = {scene, nest->run->model, nest->run->params,
+                   next_part(nest, &part, (double)ow_grid_size(nest->grid))};
+    OwProtocol protocol = {.task = task,
+                           .split = split,
+                           .hold = nest->protocol->hold,
+                           .seeds = *seeds,
+                           .auc_only = nest->measure == OW_AUC};
+    g_autofree OwMetrics *metrics = ow_grid_evaluate(nest->grid, &inner, &protocol, error);
     *best = 0;
     for (size_t i = 1; metrics && i < ow_grid_size(nest->grid); i++)
         if (ow_measure_of(&metrics[i], nest->measure) > ow_measure_of(&metrics[*best], nest->measure))
@@ -64,21 +76,15 @@ static bool search(Nest *nest, const OwSparse *training, const OwQuery *seeds, s
     return metrics != NULL;
 }
 
-static bool run_fold(Nest *nest, const OwSparse *training, const OwQuery *seeds, const OwProtocol *held_out,
-                     OwTuning *tuning, GError **error)
+/* Sets `picked` to the parameters that the training data favour. */
+static bool pick_for_fold(Nest *nest, const OwSparse *training, const OwQuery *seeds, OwTuning *tuning,
+                          OwParams *picked, GError **error)
 {
     size_t pick = 0;
     if (!search(nest, training, seeds, &pick, error))
         return false;
     g_array_append_val(tuning->picks, pick);
-    const OwRun *run = nest->run;
-    OwJob quiet = {.parent = run->job};
-    OwRun picked = {run->scene, run->model, ow_grid_setting(nest->grid, pick, &run->params), &quiet};
-    g_autoptr(OwEvaluation) evaluation = ow_evaluate(&picked, held_out, error);
-    if (!evaluation)
-        return false;
-    g_array_append_val(nest->parts, evaluation->metrics);
-    g_array_append_vals(nest->cases, evaluation->cases->data, evaluation->cases->len);
+    *picked = ow_grid_setting(nest->grid, pick, &nest->run->params);
     return true;
 }
 
@@ -91,8 +97,18 @@ static bool run_tumor_fold(Nest *nest, unsigned fold, OwTuning *tuning, GError *
         given[entry] = split->fold_of[entry] == fold ? 0 : OW_NEVER_HELD;
     g_autoptr(OwSplit) alone = ow_split_given(split->links, NULL, 1, given, error);
     g_autoptr(OwSparse) training = ow_split_training(split, fold);
-    return alone && run_fold(nest, training, &nest->protocol->seeds,
-                             &(OwProtocol){.task = OW_TUMORS, .split = alone}, tuning, error);
+    OwParams settings[2] = {nest->run->params};
+    if (!alone || !pick_for_fold(nest, training, &nest->protocol->seeds, tuning, &settings[1], error))
+        return false;
+    OwJobPart part;
+    OwRun outer = *nest->run;
+    outer.job = next_part(nest, &part, 2);
+    OwMetrics metrics[2];
+    if (!ow_evaluate_settings(&outer, settings, 2, &(OwProtocol){.task = OW_TUMORS, .split = alone}, metrics,
+                              error))
+        return false;
+    g_array_append_vals(nest->parts, metrics, 2);
+    return true;
 }
 
 /* Holds out a fold of the cancer genes or of the seeds. Either way, those genes lose their cancer links. */
@@ -117,7 +133,15 @@ static bool run_gene_fold(Nest *nest, unsigned fold, OwTuning *tuning, GError **
     g_auto(OwQuery) seeds = ow_query_without_seeds(all, held);
     OwProtocol held_out = *protocol;
     held_out.only = held;
-    return run_fold(nest, training, &seeds, &held_out, tuning, error);
+    OwRun outer = *nest->run;
+    if (!pick_for_fold(nest, training, &seeds, tuning, &outer.params, error))
+        return false;
+    OwJobPart part;
+    outer.job = next_part(nest, &part, 2);
+    g_autoptr(OwEvaluation) evaluation = ow_evaluate(&outer, &held_out, error);
+    if (evaluation)
+        g_array_append_vals(nest->cases, evaluation->cases->data, evaluation->cases->len);
+    return evaluation != NULL;
 }
 
 static GArray *cancer_genes(const OwScene *scene)
@@ -159,7 +183,7 @@ bool ow_tune(const OwRun *run, const OwProtocol *protocol, const OwGrid *grid, O
                          grid,
                          measure,
                          seed,
-                         .searches = folds + (folds > 1),
+                         .work = (folds + (folds > 1)) * (double)ow_grid_size(grid) + 2.0 * folds,
                          .parts = g_array_new(false, false, sizeof(OwMetrics)),
                          .cases = g_array_new(false, false, sizeof(OwCase))};
     tuning->picks = g_array_new(false, false, sizeof(size_t));
@@ -168,8 +192,17 @@ bool ow_tune(const OwRun *run, const OwProtocol *protocol, const OwGrid *grid, O
     for (unsigned fold = 0; fold < folds; fold++)
         if (!(tumors ? run_tumor_fold : run_gene_fold)(&nest, fold, tuning, error))
             return false;
-    tuning->held_out = tumors ? ow_mean_of_folds((const OwMetrics *)nest.parts->data, folds, 1)
-                              : ow_case_metrics((const OwCase *)nest.cases->data, nest.cases->len);
+    if (tumors) {
+        tuning->before = ow_mean_of_folds((const OwMetrics *)nest.parts->data, folds, 2);
+        tuning->held_out = ow_mean_of_folds((const OwMetrics *)nest.parts->data + 1, folds, 2);
+    } else {
+        OwRun before = *run;
+        OwJob quiet = {.parent = run->job};
+        before.job = &quiet;
+        if (!ow_evaluate_settings(&before, &run->params, 1, protocol, &tuning->before, error))
+            return false;
+        tuning->held_out = ow_case_metrics((const OwCase *)nest.cases->data, nest.cases->len);
+    }
     tuning->chosen = g_array_index(tuning->picks, size_t, 0);
     return folds == 1 ||
            search(&nest, run->scene->links[protocol->task], &protocol->seeds, &tuning->chosen, error);

@@ -10,6 +10,7 @@ enum { OW_GENE_FOLDS = 5 };
 /* Start it as {0}. */
 typedef struct {
     OwMetrics held_out; /* of each outer fold under its own pick, taken together */
+    OwMetrics before;   /* of the run's own parameters, on the same cases */
     GArray *picks;      /* size_t: the setting of each outer fold */
     size_t chosen;      /* a single split's own pick; else what the same search picks on all links */
 } OwTuning;

@@ -41,13 +41,14 @@ const float *ow_spread_from_cache(const OwRun *run, const OwDiffuser *diffuser,
     g_autoptr(OwPowers) powers = NULL;
     const float *spread = ow_diffuser_combine(diffuser, polynomial, known, &powers, run->job);
     if (powers && powers != known)
-        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, powers, g_atomic_rc_box_release, powers->bytes);
+        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, powers, (GDestroyNotify)ow_powers_unref,
+                           powers->bytes);
     return spread;
 }
 
 typedef struct {
     const OwRun *run;
-    const OwDiffusion *diffusion;
+    const GPtrArray *diffusions; /* one for each setting */
     const OwQuery *queries;
     size_t count;
     OwScoreSink sink;
@@ -74,14 +75,43 @@ static void add_floor_and_isolated_seeds(const OwDiffusion *diffusion, const OwQ
             values[seed->node] += diffusion->isolated * seed->weight;
 }
 
+static void set_start(const OwDiffuser *diffuser, const OwQuery *queries, unsigned lanes)
+{
+    const uint32_t *slot_of = diffuser->diffusion->network->slot_of;
+    float *start = ow_diffuser_start(diffuser);
+    for (unsigned lane = 0; lane < lanes; lane++)
+        for (const OwSeed *seed = queries[lane].seeds; seed < queries[lane].seeds + queries[lane].seed_count;
+             seed++)
+            if (slot_of[seed->node] != OW_NONE)
+                start[(size_t)slot_of[seed->node] * diffuser->kernel->width + lane] += seed->weight;
+}
+
+/* `powers` are the block's under the setting before, or NULL, and become those under this one. */
+static const float *spread_block(const Scoring *scoring, OwDiffuser *diffuser, unsigned setting,
+                                 OwPowers **powers)
+{
+    const OwDiffusion *diffusion = diffuser->diffusion = scoring->diffusions->pdata[setting];
+    if (scoring->count == 1) {
+        g_autofree char *digest = ow_queries_digest(scoring->queries, 1);
+        return ow_spread_from_cache(scoring->run, diffuser, &diffusion->polynomial, digest);
+    }
+    if (scoring->diffusions->len == 1 || !diffusion->matrix_name)
+        return ow_diffuser_spread(diffuser, &diffusion->polynomial, scoring->run->job);
+    g_autoptr(OwPowers) known = g_steal_pointer(powers);
+    const OwDiffusion *before = scoring->diffusions->pdata[setting - (setting > 0)];
+    bool serve = g_strcmp0(before->matrix_name, diffusion->matrix_name) == 0;
+    return ow_diffuser_combine(diffuser, &diffusion->polynomial, serve ? known : NULL, powers,
+                               scoring->run->job);
+}
+
 static void score_block(size_t block, unsigned worker, void *context)
 {
     Scoring *scoring = context;
-    const OwDiffusion *diffusion = scoring->diffusion;
-    const OwPackedNetwork *network = diffusion->network;
+    const OwDiffusion *any = scoring->diffusions->pdata[0];
+    const OwPackedNetwork *network = any->network;
     OwDiffuser *diffuser = &scoring->diffusers[worker];
     if (!diffuser->values) {
-        *diffuser = ow_diffuser_new(diffusion, scoring->count);
+        *diffuser = ow_diffuser_new(any, scoring->count);
         diffuser->has_few_seeds =
             network->matrix->rows > 0 && ow_sparse_degree(network->matrix, 0) <= MOST_PUSHED_DEGREE;
         scoring->values[worker] = g_new(float, (size_t)network->nodes *MIN(scoring->count, OW_LANES));
@@ -90,39 +120,37 @@ static void score_block(size_t block, unsigned worker, void *context)
     unsigned lanes = (unsigned)MIN(OW_LANES, scoring->count - first);
     const OwQuery *queries = scoring->queries + first;
     float *values[OW_LANES];
-    float *start = ow_diffuser_start(diffuser);
-    unsigned width = diffuser->kernel->width;
-    for (unsigned lane = 0; lane < lanes; lane++) {
+    for (unsigned lane = 0; lane < lanes; lane++)
         values[lane] = scoring->values[worker] + (size_t)lane * network->nodes;
-        for (const OwSeed *seed = queries[lane].seeds; seed < queries[lane].seeds + queries[lane].seed_count;
-             seed++)
-            if (network->slot_of[seed->node] != OW_NONE)
-                start[(size_t)network->slot_of[seed->node] * width + lane] += seed->weight;
-    }
-    g_autofree char *digest = width == 1 ? ow_queries_digest(queries, 1) : NULL;
-    const float *spread = digest
-                              ? ow_spread_from_cache(scoring->run, diffuser, &diffusion->polynomial, digest)
-                              : ow_diffuser_spread(diffuser, &diffusion->polynomial, scoring->run->job);
-    ow_lanes_unpack(spread, width, network->slot_of, network->nodes, (1U << lanes) - 1, NULL, values);
-    for (unsigned lane = 0; lane < lanes && !ow_job_cancelled(scoring->run->job); lane++) {
-        add_floor_and_isolated_seeds(diffusion, &queries[lane], values[lane]);
-        ow_give_gene_scores(scoring->run->scene, values[lane], diffusion->scale, first + lane, worker,
-                            scoring->sink, scoring->context);
+    g_autoptr(OwPowers) powers = NULL;
+    for (unsigned setting = 0; setting < scoring->diffusions->len; setting++) {
+        set_start(diffuser, queries, lanes);
+        const float *spread = spread_block(scoring, diffuser, setting, &powers);
+        ow_lanes_unpack(spread, diffuser->kernel->width, network->slot_of, network->nodes, (1U << lanes) - 1,
+                        NULL, values);
+        for (unsigned lane = 0; lane < lanes && !ow_job_cancelled(scoring->run->job); lane++) {
+            add_floor_and_isolated_seeds(diffuser->diffusion, &queries[lane], values[lane]);
+            ow_give_gene_scores(scoring->run->scene, values[lane], diffuser->diffusion->scale,
+                                setting * scoring->count + first + lane, worker, scoring->sink,
+                                scoring->context);
+        }
     }
 }
 
-bool ow_linear_score(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
-                     GError **error)
+bool ow_linear_score_settings(const OwRun *run, const OwParams *settings, size_t setting_count,
+                              const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
+                              GError **error)
 {
-    g_autoptr(OwDiffusion) diffusion = ow_run_diffusion(run, error);
-    if (!diffusion)
-        return false;
-    Scoring scoring = {.run = run,
-                       .diffusion = diffusion,
-                       .queries = queries,
-                       .count = count,
-                       .sink = sink,
-                       .context = context};
+    g_autoptr(GPtrArray) diffusions = g_ptr_array_new_with_free_func((GDestroyNotify)ow_diffusion_unref);
+    for (size_t i = 0; i < setting_count; i++) {
+        OwRun trial = *run;
+        trial.params = settings[i];
+        OwDiffusion *diffusion = ow_run_diffusion(&trial, error);
+        if (!diffusion)
+            return false;
+        g_ptr_array_add(diffusions, diffusion);
+    }
+    Scoring scoring = {run, diffusions, queries, count, sink, .context = context};
     bool finished =
         ow_parallel_for(ow_blocks_for(count), score_block, &scoring, "diffusing", run->job, error);
     for (unsigned worker = 0; worker < ow_threads(); worker++) {
@@ -130,6 +158,12 @@ bool ow_linear_score(const OwRun *run, const OwQuery *queries, size_t count, OwS
         g_free(scoring.values[worker]);
     }
     return finished;
+}
+
+bool ow_linear_score(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
+                     GError **error)
+{
+    return ow_linear_score_settings(run, &run->params, 1, queries, count, sink, context, error);
 }
 
 bool ow_linear_explain(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED unsigned layer, uint32_t node,

@@ -7,6 +7,11 @@
 
 bool ow_linear_score(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
                      GError **error);
+/* The same under several settings, which share the powers of their matrix where they can. The sink's index is
+ * setting * count + query. */
+bool ow_linear_score_settings(const OwRun *run, const OwParams *settings, size_t setting_count,
+                              const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
+                              GError **error);
 bool ow_linear_explain(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node, GArray *shares,
                        GError **error);
 

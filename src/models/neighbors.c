@@ -67,7 +67,7 @@ static float find_companions(const Companions *companions, uint32_t gene, uint32
             set_bits_of_patient(companions, patient, bits);
         else
             OW_SIMD(ow_unite_bit_rows)
-            (bits, row_at(companions, companions->row_of[patient]), companions->strips);
+        (bits, row_at(companions, companions->row_of[patient]), companions->strips);
     }
     return (float)OW_SIMD(ow_count_bits)(bits, companions->strips);
 }

@@ -165,14 +165,25 @@ const float *ow_diffuser_spread(const OwDiffuser *diffuser, const OwPolynomial *
                        apply_transposed(diffuser, polynomial, shortcuts_of_spreading(diffuser), job), true);
 }
 
+static void clear_powers(void *data)
+{
+    g_aligned_free(((OwPowers *)data)->values);
+}
+
+void ow_powers_unref(OwPowers *powers)
+{
+    g_atomic_rc_box_release_full(powers, clear_powers);
+}
+
 static OwPowers *more_powers(const OwDiffuser *diffuser, const OwPowers *known, unsigned count,
                              const OwJob *job)
 {
     const OwDiffusion *diffusion = diffuser->diffusion;
     size_t slots = block_size(diffuser);
     size_t bytes = count * slots * sizeof(float);
-    OwPowers *powers = g_atomic_rc_box_alloc(sizeof *powers + bytes);
-    *powers = (OwPowers){known ? known->count : 1, bytes};
+    OwPowers *powers = g_atomic_rc_box_new(OwPowers);
+    *powers =
+        (OwPowers){known ? known->count : 1, bytes, (float *)ow_lanes_unset(ow_blocks_for(count * slots))};
     memcpy(powers->values, known ? known->values : apply_gains(diffuser, diffuser->values, false),
            powers->count * slots * sizeof(float));
     OwStep step = {diffusion->network->matrix, diffusion->gain, diffusion->loss, .pace = 1};

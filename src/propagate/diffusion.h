@@ -66,15 +66,17 @@ const float *ow_diffuser_spread(const OwDiffuser *diffuser, const OwPolynomial *
 typedef struct {
     unsigned count;
     size_t bytes;
-    float values[];
+    float *values;
 } OwPowers;
 
-/* The same result from a diffuser of one lane, by way of the powers, so that another polynomial in B only has
+void ow_powers_unref(OwPowers *powers);
+
+/* The same result by way of the powers, so that another polynomial in B only has
  * to combine them anew. `known` (optional) are those of this B and this start. Sets `powers` to a new
  * reference, or to NULL if there are too many to keep. */
 const float *ow_diffuser_combine(const OwDiffuser *diffuser, const OwPolynomial *polynomial, OwPowers *known,
                                  OwPowers **powers, const OwJob *job);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPowers, g_atomic_rc_box_release)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPowers, ow_powers_unref)
 
 /* The other way round: lane l of slot s is what a unit seed on s leaves on the slot targets[l].
  * Slots before the first are meaningless. */

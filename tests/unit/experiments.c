@@ -186,7 +186,7 @@ static void tuning_does_not_report_its_luck(G_GNUC_UNUSED void **state)
         g_auto(OwGrid) grid = {0};
         g_autofree char *seeds = g_strdup_printf("seed=%u:%u", round * SETTINGS, (round + 1) * SETTINGS - 1);
         assert_true(ow_grid_add(&grid, run.model, seeds, NULL));
-        g_autofree OwMetrics *metrics = ow_grid_evaluate(&grid, &run, &protocol, 0, 1, NULL);
+        g_autofree OwMetrics *metrics = ow_grid_evaluate(&grid, &run, &protocol, NULL);
         g_auto(OwTuning) tuning = {0};
         assert_true(ow_tune(&run, &protocol, &grid, OW_AUC, round, &tuning, NULL));
         assert_int_equal(tuning.held_out.cases, metrics[0].cases);

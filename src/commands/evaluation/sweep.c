@@ -117,7 +117,8 @@ static char *setting_text(const Search *search, size_t index)
 
 static OwEvaluation *evaluate_as_set(const Search *search, unsigned model, GError **error)
 {
-    OwRun run = ow_state_run(search->call->state, search->models->pdata[model], search->call->job);
+    OwJob quiet = {.parent = search->call->job};
+    OwRun run = ow_state_run(search->call->state, search->models->pdata[model], &quiet);
     return ow_evaluate(&run, &search->protocol, error);
 }
 
@@ -165,8 +166,7 @@ bool ow_run_sweep(OwCall *call, GError **error)
     g_auto(Search) search = {0};
     if (!begin(&search, call, error))
         return false;
-    g_autofree OwMetrics *metrics =
-        ow_grid_evaluate(&search.grid, &search.run, &search.protocol, 0, 1, error);
+    g_autofree OwMetrics *metrics = ow_grid_evaluate(&search.grid, &search.run, &search.protocol, error);
     if (!metrics)
         return false;
     call->table = ow_table_new(NULL, 0);
@@ -241,20 +241,21 @@ static void add_tuning_row(const Search *search, unsigned model, const char *kin
     ow_add_metrics(table, &search->protocol, metrics);
 }
 
-static bool tabulate_tuning(const Search *search, const OwParams *chosen, const OwMetrics *held_out,
+static bool tabulate_tuning(const Search *search, const OwParams *chosen, const OwTuning *tuning,
                             GError **error)
 {
     OwTable *table = search->call->table = OW_TABLE({"model", OW_TEXT}, {"setting", OW_TEXT});
     add_setting_columns(table, &search->grid, &search->run.params);
     ow_add_figure_columns(table, &search->protocol);
-    add_tuning_row(search, 0, "tuned", chosen, held_out);
-    for (unsigned i = 0; i < search->models->len; i++) {
+    add_tuning_row(search, 0, "tuned", chosen, &tuning->held_out);
+    add_tuning_row(search, 0, "before", &search->run.params, &tuning->before);
+    for (unsigned i = 1; i < search->models->len; i++) {
         g_autoptr(OwEvaluation) plain = evaluate_as_set(search, i, error);
         if (!plain)
             return false;
-        if (i == 0)
+        if (i == 1)
             ow_note_unjudged(search->call, plain);
-        add_tuning_row(search, i, i ? "baseline" : "before", i ? NULL : &search->run.params, &plain->metrics);
+        add_tuning_row(search, i, "baseline", NULL, &plain->metrics);
     }
     return true;
 }
@@ -274,7 +275,7 @@ bool ow_run_tune(OwCall *call, GError **error)
     if (!ow_tune(&search.run, &search.protocol, &search.grid, measure, seed, &tuning, error))
         return false;
     OwParams chosen = ow_grid_setting(&search.grid, tuning.chosen, &search.run.params);
-    if (!tabulate_tuning(&search, &chosen, &tuning.held_out, error))
+    if (!tabulate_tuning(&search, &chosen, &tuning, error))
         return false;
     ow_call_change(call)->params[ow_model_index(search.run.model)] = chosen;
     note_picks(&search, &tuning);

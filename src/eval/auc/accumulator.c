@@ -61,6 +61,7 @@ OwAucAccumulator *ow_accumulator_new(const OwCandidates *candidates, unsigned fo
     OwAucAccumulator *accumulator = g_new0(OwAucAccumulator, 1);
     accumulator->split = candidates->split;
     accumulator->folds = folds;
+    accumulator->pools = true;
     accumulator->candidates = candidates;
     accumulator->groups = group_of_sample ? groups : 1;
     order_rows(accumulator, group_of_sample);
@@ -105,7 +106,8 @@ static size_t pool_of(const OwAucAccumulator *accumulator, unsigned fold, uint32
 
 void ow_accumulator_seal(OwAucAccumulator *accumulator, unsigned fold)
 {
-    for (uint32_t first = 0; first < accumulator->rows; first = end_of_group(accumulator, first)) {
+    for (uint32_t first = 0; accumulator->pools && first < accumulator->rows;
+         first = end_of_group(accumulator, first)) {
         g_autoptr(GArray) scores = g_array_new(false, false, sizeof(float));
         for (uint32_t row = first, end = end_of_group(accumulator, first); row < end; row++) {
             const uint32_t *cell = &accumulator->cell_start[cell_of(accumulator, fold, row)];
@@ -124,8 +126,8 @@ OwCounting ow_accumulator_counting(OwAucAccumulator *accumulator, unsigned first
         accumulator->ranks[worker] = g_new0(OwRankCount, positive_count(accumulator) + 1);
     }
     size_t pool = pool_of(accumulator, first, row);
-    OwBins *pooled = &accumulator->pooled[worker][pool];
-    for (unsigned i = 0; i < folds; i++)
+    OwBins *pooled = accumulator->pools ? &accumulator->pooled[worker][pool] : NULL;
+    for (unsigned i = 0; pooled && i < folds; i++)
         if (!pooled[i].intervals)
             ow_bins_init(&pooled[i], &accumulator->intervals[pool + i]);
     return (OwCounting){folds, pooled, &accumulator->cell_start[cell_of(accumulator, first, row)],
@@ -135,7 +137,8 @@ OwCounting ow_accumulator_counting(OwAucAccumulator *accumulator, unsigned first
 void ow_count_equal_negatives(const OwCounting *counting, float score, uint32_t size)
 {
     OW_SIMD(ow_count_tied_negatives)(counting, &score, &size, 1);
-    ow_interval_counts_add_tied(&counting->pooled->marked, score, size);
+    if (counting->pooled)
+        ow_interval_counts_add_tied(&counting->pooled->marked, score, size);
 }
 
 typedef struct {

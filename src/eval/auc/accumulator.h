@@ -11,6 +11,7 @@ typedef struct {
     const OwSplit *split;
     unsigned folds; /* the first of the split's */
     const OwCandidates *candidates;
+    bool pools; /* clear it before counting to measure `auc` alone, which takes a fraction of the time */
     /* The samples that count are rows, ordered by group and then by burden, so that neighbours are alike. */
     uint32_t rows, groups;
     uint32_t *sample_of, *group_of;

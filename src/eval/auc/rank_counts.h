@@ -11,7 +11,7 @@ typedef struct {
 /* For one sample in some consecutive folds. */
 typedef struct {
     unsigned folds;
-    OwBins *pooled;        /* per fold */
+    OwBins *pooled;        /* per fold; optional */
     const uint32_t *first; /* per fold, and one more: where its positives and their rank counts begin */
     const float *positives;
     OwRankCount *ranks;

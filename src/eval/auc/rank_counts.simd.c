@@ -43,11 +43,16 @@ OW_INLINE void compare_with(OwRankCount *rank, float positive, const OwVector *s
 
 OW_INLINE void count_strip(const OwCounting *counting, unsigned fold, const OwLanes *strip)
 {
-    OwVectorInMemory *scratch = (OwVectorInMemory *)ow_bins_reserve(&counting->pooled[fold], STRIP_BLOCKS);
     OwVector scores[STRIP_PARTS];
 #pragma GCC unroll 16
     for (unsigned part = 0; part < STRIP_PARTS; part++)
-        scratch[part] = scores[part] = ((const OwVectorInMemory *)strip)[part];
+        scores[part] = ((const OwVectorInMemory *)strip)[part];
+    if (counting->pooled) {
+        OwVectorInMemory *batch = (OwVectorInMemory *)ow_bins_reserve(&counting->pooled[fold], STRIP_BLOCKS);
+#pragma GCC unroll 16
+        for (unsigned part = 0; part < STRIP_PARTS; part++)
+            batch[part] = scores[part];
+    }
     for (uint32_t place = counting->first[fold], end = counting->first[fold + 1]; place < end; place++) {
         OwRankCount rank = counting->ranks[place];
 #pragma GCC unroll 4
