@@ -1,10 +1,10 @@
 /* What a running command asks of its call: options, paths and the state to change. */
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/random.h"
 #include "base/text.h"
 #include "shell/command.h"
+#include "shell/inputs.h"
 
 OwState *ow_call_change(OwCall *call)
 {
@@ -15,27 +15,16 @@ OwState *ow_call_change(OwCall *call)
 
 char *ow_call_path(const OwCall *call, const char *path)
 {
-    if (g_str_equal(path, "~") || g_str_has_prefix(path, "~/"))
-        return g_build_filename(g_get_home_dir(), path + 1, NULL);
-    /* ".." behind a symbolic link is the kernel's to resolve. */
-    if (!strstr(path, ".."))
-        return g_canonicalize_filename(path, call->folder);
-    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(call->folder, path, NULL);
-}
-
-bool ow_same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return a && b && g_path_is_absolute(a) && g_path_is_absolute(b) && stat(a, &first) == 0 &&
-           stat(b, &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    char *full = ow_resolve_path(call->folder, path);
+    ow_inputs_add(call->state->inputs, full);
+    return full;
 }
 
 char *ow_call_output_path(const OwCall *call, const char *path, GError **error)
 {
     if (*path == '\0')
         return ow_fail_null(error, "the file name is empty");
-    g_autofree char *full = ow_call_path(call, path);
+    g_autofree char *full = ow_resolve_path(call->folder, path);
     if (!g_file_test(full, G_FILE_TEST_IS_REGULAR))
         return g_steal_pointer(&full);
 
@@ -46,10 +35,12 @@ char *ow_call_output_path(const OwCall *call, const char *path, GError **error)
     for (unsigned i = 0; ow_command_option(call->command, i); i++) {
         const OwOption *option = ow_command_option(call->command, i);
         const char *value = option->noun == OW_A_PATH ? ow_call_text(call, option->name) : NULL;
-        g_autofree char *input = value ? ow_call_path(call, value) : NULL;
+        g_autofree char *input = value ? ow_resolve_path(call->folder, value) : NULL;
         if (ow_same_file(full, input))
             return ow_fail_null(error, "%s is read by %s=; write to another file", path, option->name);
     }
+    if (ow_inputs_have(call->state->inputs, full) || ow_same_file(full, "/dev/stdin"))
+        return ow_fail_null(error, "%s was read as input; write to another file", path);
     return g_steal_pointer(&full);
 }
 

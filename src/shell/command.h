@@ -94,9 +94,6 @@ char *ow_call_path(const OwCall *call, const char *path);
 /* As ow_call_path, for a file that the command is going to write: refuses one that is an input. */
 char *ow_call_output_path(const OwCall *call, const char *path, GError **error);
 
-/* Whether two absolute paths lead to one existing file. Either may be NULL. */
-bool ow_same_file(const char *a, const char *b);
-
 /* Options. `value` holds the default on entry, and keeps it if the option was not given. */
 const char *ow_call_text(const OwCall *call, const char *key);
 bool ow_call_number(const OwCall *call, const char *key, double low, double high, double *value,

@@ -85,7 +85,7 @@ static void offer_files(Search *search)
     const char *slash = strrchr(search->typed, '/');
     keep(search, slash ? (size_t)(slash + 1 - search->typed) : 0);
     g_autofree char *here = g_get_current_dir();
-    g_autofree char *folder = ow_call_path(&(OwCall){.folder = here}, slash ? search->kept : ".");
+    g_autofree char *folder = ow_resolve_path(here, slash ? search->kept : ".");
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         if (!g_str_has_prefix(name, search->typed) || (name[0] == '.' && !*search->typed))

@@ -18,9 +18,18 @@ OwState *ow_state_new(void)
     g_autoptr(OwCache) cache = ow_cache_new(MIN(CACHE_BYTES, ow_memory_left() / 4));
     OwState *state = g_atomic_rc_box_new0(OwState);
     state->scene = ow_scene_new(data, NULL, cache);
+    state->inputs = ow_inputs_new();
     state->model = ow_model_for_task(OW_TUMORS);
     for (unsigned i = 0; i < ow_model_count(); i++)
         state->params[i] = ow_params_standard(ow_model_at(i)->params);
+    return state;
+}
+
+OwState *ow_state_afresh(const OwState *earlier)
+{
+    OwState *state = ow_state_new();
+    ow_inputs_unref(state->inputs);
+    state->inputs = ow_inputs_ref(earlier->inputs);
     return state;
 }
 
@@ -53,6 +62,7 @@ OwState *ow_state_copy(const OwState *state)
 {
     OwState *copy = g_atomic_rc_box_dup(sizeof *state, (OwState *)state);
     copy->scene = ow_scene_ref(state->scene);
+    copy->inputs = ow_inputs_ref(state->inputs);
     copy->in_use = g_strdupv(state->in_use);
     copy->pick = pick_new(state->pick.kind, (const char *const *)state->pick.names, state->pick.weights);
     copy->pick.by_drivers = state->pick.by_drivers;
@@ -68,6 +78,7 @@ static void clear_state(void *data)
 {
     OwState *state = data;
     ow_scene_unref(state->scene);
+    ow_inputs_unref(state->inputs);
     g_strfreev(state->in_use);
     clear_pick(&state->pick);
 }
@@ -124,6 +135,7 @@ void ow_state_set_data(OwState *state, const OwDataset *data, OwJob *job)
         forget_lost_networks(state, data);
     g_autoptr(OwScene) earlier = state->scene;
     state->scene = ow_scene_on(earlier, data, (const char *const *)state->in_use);
+    ow_inputs_add_sources(state->inputs, data->sources);
     ow_dataset_tell(data, earlier->data, job);
     note_unused_networks(state, earlier->data, job);
     const OwProject *project = ow_dataset_project(data);
@@ -174,23 +186,31 @@ OwParams ow_state_starting_params(const OwState *state, const OwModel *model)
     return params;
 }
 
+void ow_state_unchoose_model(OwState *state)
+{
+    state->model_chosen = ow_dataset_project(state->scene->data) != NULL;
+    if (state->model_chosen)
+        state->model = ow_multiplex_models;
+    else if (state->pick.kind)
+        state->model = ow_model_for_task(state->pick.kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS);
+    else
+        state->model = model_for_data(state->scene);
+}
+
 void ow_state_reset(OwState *state, bool paper, OwJob *job)
 {
     state->paper = paper;
     state->pick.by_drivers = !paper;
     for (unsigned i = 0; i < ow_model_count(); i++)
         state->params[i] = ow_state_starting_params(state, ow_model_at(i));
-    if (ow_dataset_project(state->scene->data))
-        return;
-    const OwModel *model = model_for_data(state->scene);
-    if (state->pick.kind)
-        model = ow_model_for_task(state->pick.kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS);
-    else if (state->model_chosen)
-        model = ow_model_for_task(ow_state_task(state));
-    if (model != state->model)
-        ow_job_note(job, "the model is now %s", model->name);
-    state->model = model;
-    state->model_chosen = false;
+    const OwModel *earlier = state->model;
+    /* Until there are seeds, a chosen model is all that tells the task. */
+    if (state->model_chosen && !state->pick.kind && !ow_dataset_project(state->scene->data))
+        state->model = ow_model_for_task(ow_state_task(state));
+    else
+        ow_state_unchoose_model(state);
+    if (state->model != earlier)
+        ow_job_note(job, "the model is now %s", state->model->name);
 }
 
 OwRun ow_state_run(const OwState *state, const OwModel *model, OwJob *job)
@@ -273,12 +293,17 @@ static bool plain_query(const OwState *state, OwQuery *query, GError **error)
         return ow_fail(error, "no seeds are picked; use sample, site, cancer or seeds first");
     if (pick->kind == OW_FROM_LIST)
         return query_for_list(state, query, error);
+    OwTask task = pick->kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS;
+    if (!ow_task_ready(state->scene, task, error))
+        return false;
     if (pick->kind == OW_FROM_SITE)
         return ow_query_for_site(state->scene, pick->names[0], query, error);
-    OwTask task = pick->kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS;
     uint32_t subject = ow_dataset_find(state->scene->data, ow_task_layer(task), pick->names[0], error);
     if (subject == OW_NONE)
         return false;
+    if (task == OW_CANCERS && ow_scene_members(state->scene, task, OW_CANCER)->place[subject] == OW_NONE)
+        return ow_fail(error, "%s has no link in any layer, so no walk can start from it",
+                       ow_node_label(state->scene->data, OW_CANCER, subject));
     *query = ow_query_for_subject(state->scene, task, subject);
     return !pick->names[1] || change_genes(state, query, error);
 }

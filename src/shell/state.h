@@ -3,6 +3,7 @@
 #pragma once
 
 #include "models/ranking.h"
+#include "shell/inputs.h"
 
 /* Seeds are kept by name, so they outlast loading and unloading. */
 typedef struct {
@@ -19,8 +20,8 @@ typedef struct {
     OwScene *scene;
     GStrv in_use; /* as `use` chose; NULL for the default */
     bool demo;
-    bool paper; /* after `reset paper`: parameters, seed weights and predict start as in the papers */
-    struct OwInputs *inputs; /* the files read so far, shared by all states of a workspace */
+    bool paper;       /* after `reset paper`: parameters, seed weights and predict start as in the papers */
+    OwInputs *inputs; /* the files read so far, shared by all states of a workspace */
     OwPick pick;
     const OwModel *model;
     bool model_chosen; /* until then the model follows the data */
@@ -28,6 +29,8 @@ typedef struct {
 } OwState;
 
 OwState *ow_state_new(void);
+/* A state with nothing loaded, which still knows the files that were read. */
+OwState *ow_state_afresh(const OwState *earlier);
 /* The copy may be changed until it is shared. */
 OwState *ow_state_copy(const OwState *state);
 OwState *ow_state_ref(const OwState *state);
@@ -42,6 +45,8 @@ void ow_state_set_networks(OwState *state, const char *const *in_use);
 void ow_state_set_pick(OwState *state, OwSeedKind kind, const char *const *names, const double *weights,
                        OwJob *job);
 
+/* Lets the model follow the seeds and the data again. */
+void ow_state_unchoose_model(OwState *state);
 /* Gives every model its paper's parameters or its defaults, and the seeds the weights that go with them. */
 void ow_state_reset(OwState *state, bool paper, OwJob *job);
 /* What `reset` goes back to. */
@@ -70,5 +75,6 @@ OwRanking *ow_state_ranking(const OwState *state, OwJob *job, GError **error);
 char *ow_run_words(const OwRun *run);
 /* Such as "cancer: Breast cancer" or "12 genes". */
 char *ow_state_describe_pick(const OwState *state);
-/* The script that rebuilds the state, with paths relative to `folder` where they lie under it. */
+/* The script that rebuilds the state, with paths relative to `folder` where they lie under it. Fails if a
+ * file cannot be loaded again as it was. */
 char *ow_state_script(const OwState *state, const char *folder, GError **error);

@@ -7,7 +7,9 @@
 #include "base/text.h"
 #include "io/text/small_text.h"
 #include "io/write/table_writer.h"
+#include "shell/inputs.h"
 #include "shell/parser.h"
+#include "shell/saved_script.h"
 
 enum { MOST_UNDO_STEPS = 200, MOST_UNDO_DATASETS = 8, DEEPEST_SCRIPT = 16, LONGEST_SCRIPT = 16 << 20 };
 
@@ -44,6 +46,7 @@ void ow_workspace_free(OwWorkspace *workspace)
 {
     ow_workspace_clear_history(workspace);
     ow_state_unref(workspace->present);
+    g_clear_pointer(&workspace->listed, g_hash_table_unref);
     g_mutex_clear(&workspace->lock);
     g_free(workspace);
 }
@@ -181,6 +184,9 @@ static bool take_output(OwCall *call, const char *path, GError **error)
 {
     if (call->command->flags & OW_NO_TABLE)
         return ow_fail(error, "%s gives no table to write to a file", call->command->name);
+    /* The command has not yet asked for the files that it reads. */
+    for (char **word = call->args; call->command->noun == OW_A_PATH && *word; word++)
+        g_free(ow_call_path(call, *word));
     call->output = ow_call_output_path(call, path, error);
     if (!call->output || !check_writable(call->output, error))
         return false;
@@ -230,6 +236,8 @@ static bool run_statement(OwWorkspace *workspace, const OwStatement *statement, 
     if (!ow_job_check(job, error) || !prepare(&call, statement, error) || !call.command->run(&call, error) ||
         !deliver(&call, error))
         return false;
+    if (!g_str_equal(call.command->name, "input"))
+        g_clear_pointer(&workspace->listed, g_hash_table_unref);
     if (call.next)
         advance(workspace, g_steal_pointer(&call.next));
     return true;
@@ -238,7 +246,8 @@ static bool run_statement(OwWorkspace *workspace, const OwStatement *statement, 
 bool ow_workspace_run(OwWorkspace *workspace, const char *text, const char *script, const OwViewer *viewer,
                       OwJob *job, GError **error)
 {
-    g_autoptr(GPtrArray) statements = ow_parse(text, script, error);
+    g_autofree char *migrated = ow_script_migrate(text, error);
+    g_autoptr(GPtrArray) statements = migrated ? ow_parse(migrated, script, error) : NULL;
     g_autofree char *script_folder = script ? g_path_get_dirname(script) : g_strdup(".");
     g_autofree char *folder = g_canonicalize_filename(script_folder, NULL);
     bool succeeded = statements != NULL;
@@ -249,6 +258,7 @@ bool ow_workspace_run(OwWorkspace *workspace, const char *text, const char *scri
             g_prefix_error(error, "%s:%u: ", script, statement->line);
     }
     workspace->amending = false;
+    g_clear_pointer(&workspace->listed, g_hash_table_unref);
     return succeeded;
 }
 

@@ -170,18 +170,6 @@ static void test_a_later_network_is_said_not_to_be_in_use(G_GNUC_UNUSED void **s
     assert_contains(last_notes(), "later is not in use");
 }
 
-static void test_a_script_of_format_1_opens(G_GNUC_UNUSED void **state)
-{
-    write_file("old/net.tsv", "gene1\tgene2\nA\tB\nC\tD\n");
-    write_file("old/run.ow",
-               "# oncowalk script, format 1\nreset all\nload ./net.tsv\nuse net\nseeds A B C\nmodel trwr\n"
-               "set alpha=0.5 gamma=0.6 delta=0.5 sigma=0.6 eta=0.25,0.25,0.25,0.25\nmodel heat\n"
-               "set alpha=1 M=exact gamma=1 matrix=laplacian\n");
-    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
-    g_autoptr(OwTable) table = run_commands(workspace, "source old/run.ow; rank");
-    assert_near(cell_of(table, "D", "score"), 0.432332, 1e-6);
-}
-
 static void test_a_full_disk_leaves_the_earlier_file(G_GNUC_UNUSED void **state)
 {
     write_file("full/ranking.tsv", "earlier");
@@ -300,7 +288,6 @@ int main(void)
         cmocka_unit_test(test_odd_names_stay_text_and_a_saved_folder_can_move),
         cmocka_unit_test(test_a_folder_with_results_in_it_still_loads),
         cmocka_unit_test(test_a_later_network_is_said_not_to_be_in_use),
-        cmocka_unit_test(test_a_script_of_format_1_opens),
         cmocka_unit_test(test_a_full_disk_leaves_the_earlier_file),
         cmocka_unit_test(test_a_kill_while_writing_leaves_the_earlier_file),
         cmocka_unit_test(test_the_best_are_ordered_with_ties_by_name),

@@ -28,11 +28,9 @@ static bool pick_one(OwCall *call, OwSeedKind kind, const char *name, GError **e
 {
     OwState *state = ow_call_change(call);
     ow_state_set_pick(state, kind, (const char *const[]){name, NULL}, NULL, call->job);
-    if (kind == OW_FROM_CANCER)
-        return true;
     if (!ow_call_weights(call, &state->pick.by_drivers, error))
         return false;
-    if (state->pick.by_drivers && !ow_can_weigh_by_drivers(state->scene))
+    if (kind != OW_FROM_CANCER && state->pick.by_drivers && !ow_can_weigh_by_drivers(state->scene))
         ow_job_note(call->job, "with fewer than %d patients drivers cannot be told, so the seeds weigh %s",
                     OW_LEAST_PATIENTS_TO_WEIGH, kind == OW_FROM_SITE ? "by frequency" : "the same");
     /* The drivers are found here, where the work can be cancelled. */
@@ -73,8 +71,6 @@ static bool pick_subject(OwCall *call, OwTask task, GError **error)
     uint32_t subject = ow_dataset_find(scene->data, layer, name, error);
     if (subject == OW_NONE)
         return false;
-    if (task == OW_CANCERS && ow_scene_members(scene, task, layer)->place[subject] == OW_NONE)
-        return ow_fail(error, "%s has no link in any layer, so no walk can start from it", name);
     return pick_one(call, task == OW_TUMORS ? OW_FROM_SAMPLE : OW_FROM_CANCER,
                     ow_node_name(scene->data, layer, subject), error);
 }

@@ -1,143 +1,80 @@
 /* Scripts: writing the state as one, running one, and going back. */
+#include <glib/gstdio.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "io/write/output.h"
-#include "shell/parser.h"
+#include "shell/inputs.h"
+#include "shell/saved_script.h"
 #include "shell/workspace.h"
 
-#define HEADING "# oncowalk script"
-
-static void append_quoted(GString *script, const char *before, const char *word)
+static bool is_saved_script(const char *path)
 {
-    g_autofree char *quoted = ow_quote(word);
-    g_string_append_printf(script, "%s%s", before, quoted);
-}
-
-static void append_path(GString *script, const char *path, const char *folder)
-{
-    g_autofree char *inside = g_build_filename(folder ? folder : "", "/", NULL);
-    if (!folder || g_str_equal(inside, "/") || !g_str_has_prefix(path, inside)) {
-        append_quoted(script, " ", g_strcmp0(path, folder) == 0 ? "." : path);
-        return;
-    }
-    /* "./" keeps a file called demo, - or ~ from meaning something else. */
-    g_autofree char *relative = g_strconcat("./", path + strlen(inside), NULL);
-    append_quoted(script, " ", relative);
-}
-
-static void append_command(GString *script, char **words, const char *folder)
-{
-    g_string_append(script, words[0]);
-    const OwCommand *command = ow_command_find(words[0], NULL);
-    for (char **word = words + 1; *word; word++) {
-        g_autofree char *key = g_strndup(*word, strcspn(*word, "="));
-        if (g_path_is_absolute(*word)) {
-            append_path(script, *word, folder);
-        } else if ((*word)[strlen(key)] == '=' && ow_command_find_option(command, key)) {
-            g_string_append_printf(script, " %s", key);
-            append_quoted(script, "=", *word + strlen(key) + 1);
-        } else {
-            append_quoted(script, " ", *word);
-        }
-    }
-    g_string_append_c(script, '\n');
-}
-
-static bool append_sources(GString *script, const GPtrArray *sources, const char *folder, GError **error)
-{
-    for (unsigned i = 0; i < sources->len; i++) {
-        const OwSource *source = sources->pdata[i];
-        const char *const *words = (const char *const *)source->command;
-        if (!source->path && g_strv_contains(words, "-"))
-            return ow_fail(error, "%s came from standard input, so no script can load it again",
-                           source->name);
-        bool written = false;
-        for (unsigned j = 0; j < i && !written; j++)
-            written =
-                g_strv_equal(words, (const char *const *)((const OwSource *)sources->pdata[j])->command);
-        if (!written)
-            append_command(script, source->command, folder);
-    }
-    return true;
-}
-
-static void append_params(GString *script, const OwState *state, const OwModel *model)
-{
-    OwRun run = ow_state_run(state, model, NULL);
-    g_autofree char *settings = ow_run_words(&run);
-    g_string_append_printf(script, "model %s\n", model->name);
-    if (*settings)
-        g_string_append_printf(script, "set%s\n", settings);
-}
-
-static bool differs_from_standard(const OwModel *model, const OwParams *params)
-{
-    OwParams standard = ow_params_standard(model->params);
-    for (unsigned slot = 0; slot < OW_PARAM_SLOTS; slot++)
-        if (params->value[slot] != standard.value[slot])
-            return true;
-    return false;
-}
-
-static void append_pick(GString *script, const OwPick *pick)
-{
-    static const char *const commands[] = {[OW_FROM_SAMPLE] = "sample",
-                                           [OW_FROM_SITE] = "site",
-                                           [OW_FROM_LIST] = "seeds",
-                                           [OW_FROM_CANCER] = "cancer"};
-    g_string_append(script, commands[pick->kind]);
-    for (size_t i = 0; pick->names[i]; i++) {
-        append_quoted(script, " ", pick->names[i]);
-        g_autofree char *weight = ow_number_text(pick->weights[i]);
-        if (pick->kind == OW_FROM_LIST && (pick->weights[i] != 1 || strchr(pick->names[i], '=')))
-            g_string_append_printf(script, "=%s", weight);
-    }
-    g_string_append_c(script, '\n');
-}
-
-char *ow_state_script(const OwState *state, const char *folder, GError **error)
-{
-    g_autoptr(GString) script = g_string_new(HEADING ", format 1\nreset all\n");
-    if (!append_sources(script, state->scene->data->sources, folder, error))
-        return NULL;
-    for (size_t i = 0; state->in_use && state->in_use[i]; i++)
-        append_quoted(script, i == 0 ? "use " : " ", state->in_use[i]);
-    if (state->in_use)
-        g_string_append_c(script, '\n');
-    if (state->pick.kind)
-        append_pick(script, &state->pick);
-    for (unsigned i = 0; i < ow_model_count(); i++)
-        if (ow_model_at(i) != state->model && differs_from_standard(ow_model_at(i), &state->params[i]))
-            append_params(script, state, ow_model_at(i));
-    append_params(script, state, state->model);
-    return g_string_free(g_steal_pointer(&script), false);
-}
-
-/* "save cohort.tsv" is an easy slip for one who means to save a table. */
-static bool check_replaceable(const char *path, GError **error)
-{
-    if (ow_path_ends_in(path, ".ow") || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return true;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
-    if (!file)
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return false;
-    size_t length = MIN(g_mapped_file_get_length(file), strlen(HEADING));
-    return length == 0 || memcmp(g_mapped_file_get_contents(file), HEADING, length) == 0 ||
-           ow_fail(error,
-                   "%s is no saved script, so save does not replace it; choose another name, or for a table "
-                   "put \"> FILE\" after its command",
-                   path);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    size_t length = strlen(OW_SCRIPT_HEADING);
+    return file && g_mapped_file_get_length(file) >= length &&
+           memcmp(g_mapped_file_get_contents(file), OW_SCRIPT_HEADING, length) == 0;
+}
+
+/* A saved script is the one input that may be replaced: one opens it, works on, and saves it again. */
+static char *path_to_save(const OwCall *call, GError **error)
+{
+    g_autoptr(GError) refusal = NULL;
+    g_autofree char *output = ow_call_output_path(call, call->args[0], &refusal);
+    if (!output) {
+        g_autofree char *input = ow_call_path(call, call->args[0]);
+        return is_saved_script(input) ? g_steal_pointer(&input) : ow_fail_null(error, "%s", refusal->message);
+    }
+    GStatBuf status;
+    /* "save cohort.tsv" is an easy slip for one who means to save a table. */
+    bool has_content = g_stat(output, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+    if (has_content && !ow_path_ends_in(output, ".ow") && !is_saved_script(output))
+        return ow_fail_null(
+            error,
+            "%s is no saved script, so save does not replace it; choose another name, or for a table "
+            "put \"> FILE\" after its command",
+            output);
+    return g_steal_pointer(&output);
+}
+
+/* A state can outlast what it was built from, so only running the script shows that it runs. */
+static bool try_script(const char *script, const char *path, OwJob *job, GError **error)
+{
+    ow_job_progress(job, "checking the script", 0);
+    OwJob quiet = {.parent = job};
+    g_autoptr(OwWorkspace) trial = ow_workspace_new();
+    if (ow_workspace_run(trial, script, path, NULL, &quiet, error))
+        return true;
+    if (!ow_job_cancelled(job))
+        g_prefix_error(error, "nothing was saved, since the script would fail: ");
+    return false;
 }
 
 static bool run_save(OwCall *call, GError **error)
 {
-    g_autofree char *path = ow_call_output_path(call, call->args[0], error);
+    g_autofree char *path = path_to_save(call, error);
     g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
     g_autofree char *script = path ? ow_state_script(call->state, folder, error) : NULL;
-    if (!script || !check_replaceable(path, error) || !ow_write_text(path, script, error))
+    if (!script || !try_script(script, path, call->job, error) || !ow_write_text(path, script, error))
         return false;
     ow_job_note(call->job, "saved the state to %s", path);
+    return true;
+}
+
+static bool run_input(OwCall *call, GError **error)
+{
+    g_autofree char *path = ow_call_path(call, call->args[0]);
+    g_autofree char *checksum = ow_file_checksum(path, call->job, error);
+    if (!checksum)
+        return false;
+    const char *saved = ow_call_text(call, "checksum");
+    if (!saved)
+        ow_job_note(call->job, "%s has checksum=%s", path, checksum);
+    else if (!g_str_equal(saved, checksum))
+        ow_job_note(call->job, "%s has changed since the script was saved, so results may differ", path);
+    ow_workspace_list_file(call->workspace, path);
     return true;
 }
 
@@ -162,10 +99,13 @@ const OwCommand ow_script_commands[] = {
     {.name = "save",
      .usage = "FILE",
      .summary = "write the script that rebuilds the present state",
-     .details = "The script starts afresh, loads the same files, and sets the networks, seeds, model and "
-                "parameters. Files under the script's folder are named relative to it, so the folder can be "
-                "moved. Of existing files it replaces only a saved script or one that ends in .ow. To save a "
-                "table, put \"> FILE\" after its command instead.",
+     .details =
+         "The script starts afresh, loads the same files, and sets the networks, seeds, model and "
+         "parameters. It lists each file with its checksum, so a file that is added to a folder later stays "
+         "out. Files under the script's folder are named relative to it, so the folder can be moved.\n"
+         "The script is run once before it is written. Data from a pipe cannot be saved, nor a file that has "
+         "changed since it was loaded. Of existing files it replaces only a saved script or one that ends in "
+         ".ow. To save a table, put \"> FILE\" after its command instead.",
      .example = "cancer \"Breast cancer\"; set gamma=0.4; save breast.ow",
      .least_args = 1,
      .most_args = 1,
@@ -176,13 +116,28 @@ const OwCommand ow_script_commands[] = {
      .usage = "FILE",
      .summary = "run a script",
      .details = "Paths in the script are relative to it. It is one step to undo, and if it fails the state "
-                "stays as it was. A script may be 16 MB long, and scripts nest 16 deep.",
+                "stays as it was. For a saved script it says which files have changed since. One of format 1 "
+                "runs with the papers' settings, as after \"reset paper\". A script may be 16 MB long, and "
+                "scripts nest 16 deep.",
      .example = "site BRCA; save brca.ow; site COAD; source brca.ow; rank top=3",
      .least_args = 1,
      .most_args = 1,
      .noun = OW_A_PATH,
      .flags = OW_CHANGES | OW_STEERS | OW_NO_TABLE,
      .run = run_source},
+    {.name = "input",
+     .usage = "FILE",
+     .summary = "name a file that the next load reads, and check it",
+     .details = "save writes these lines. The load that follows them takes from a folder only the files that "
+                "they name. Without checksum=, it gives the file's.",
+     .example = "save demo.ow; input demo.ow",
+     .least_args = 1,
+     .most_args = 1,
+     .noun = OW_A_PATH,
+     .options =
+         (const OwOption[]){{"checksum", "SUM", "say so if the file no longer has this one", OW_PLAIN}, {0}},
+     .flags = OW_STEERS | OW_NO_TABLE,
+     .run = run_input},
     {.name = "undo",
      .usage = "",
      .summary = "go back to the state before the last change",

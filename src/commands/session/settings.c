@@ -25,6 +25,10 @@ static bool run_model(OwCall *call, GError **error)
         call->table = list_models(call->state);
         return true;
     }
+    if (g_ascii_strcasecmp(call->args[0], "default") == 0) {
+        ow_state_unchoose_model(ow_call_change(call));
+        return true;
+    }
     const OwModel *model = ow_model_find(call->args[0], error);
     if (!model)
         return false;
@@ -75,7 +79,7 @@ static bool run_params(OwCall *call, G_GNUC_UNUSED GError **error)
 static bool run_reset(OwCall *call, GError **error)
 {
     if (call->arg_count == 1 && g_ascii_strcasecmp(call->args[0], "all") == 0) {
-        call->next = ow_state_new();
+        call->next = ow_state_afresh(call->state);
         return true;
     }
     bool paper = call->arg_count == 1 && g_ascii_strcasecmp(call->args[0], "paper") == 0;
@@ -99,9 +103,10 @@ static bool run_reset(OwCall *call, GError **error)
 
 const OwCommand ow_model_commands[] = {
     {.name = "model",
-     .usage = "[NAME]",
+     .usage = "[NAME|default]",
      .summary = "choose the model",
-     .details = "Each model keeps its own parameters. Without a name, it lists the models.",
+     .details = "Each model keeps its own parameters. By default the model follows the seeds: heat for "
+                "tumors and lists, and trwr for a cancer. Without a name, it lists the models.",
      .example = "model rwrh; params",
      .most_args = 1,
      .noun = OW_A_MODEL,

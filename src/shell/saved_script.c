@@ -1,0 +1,271 @@
+#include "shell/saved_script.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "shell/command.h"
+#include "shell/parser.h"
+
+enum { FORMAT = 2 };
+#define FORMAT_HEADING OW_SCRIPT_HEADING ", format "
+
+typedef struct {
+    GString *text;
+    const OwState *state;
+    const char *folder; /* optional */
+    bool allows_changed;
+} Script;
+
+static void append_quoted(GString *text, const char *before, const char *word)
+{
+    g_autofree char *quoted = ow_quote(word);
+    g_string_append_printf(text, "%s%s", before, quoted);
+}
+
+static void append_path(const Script *script, const char *path)
+{
+    const char *folder = script->folder;
+    g_autofree char *inside = g_build_filename(folder ? folder : "", "/", NULL);
+    if (!folder || g_str_equal(inside, "/") || !g_str_has_prefix(path, inside)) {
+        append_quoted(script->text, " ", g_strcmp0(path, folder) == 0 ? "." : path);
+        return;
+    }
+    /* "./" keeps a file called demo, - or ~ from meaning something else. */
+    g_autofree char *relative = g_strconcat("./", path + strlen(inside), NULL);
+    append_quoted(script->text, " ", relative);
+}
+
+static void append_words(const Script *script, const char *name, char **words)
+{
+    const OwCommand *command = ow_command_find(name, NULL);
+    for (char **word = words; *word; word++) {
+        g_autofree char *key = g_strndup(*word, strcspn(*word, "="));
+        if (g_path_is_absolute(*word)) {
+            append_path(script, *word);
+        } else if ((*word)[strlen(key)] == '=' && ow_command_find_option(command, key)) {
+            g_string_append_printf(script->text, " %s", key);
+            append_quoted(script->text, "=", *word + strlen(key) + 1);
+        } else {
+            append_quoted(script->text, " ", *word);
+        }
+    }
+    g_string_append_c(script->text, '\n');
+}
+
+static bool append_input(const Script *script, const OwSource *source, const char *path, GError **error)
+{
+    OwInputs *inputs = script->state->inputs;
+    OwFileStatus status = ow_inputs_status(inputs, source, path);
+    if (status == OW_FILE_A_STREAM)
+        return ow_fail(
+            error, "%s came from a pipe, so no script can load it again; write it to a file, and load that",
+            path);
+    if (status == OW_FILE_GONE)
+        return ow_fail(error, "%s is gone, so no script can load it again; put it back, or unload it", path);
+    if (status == OW_FILE_CHANGED && !script->allows_changed)
+        return ow_fail(
+            error,
+            "%s has changed since it was loaded, so a script would give other results; load it again first",
+            path);
+    g_autofree char *checksum = status == OW_FILE_CHANGED
+                                    ? g_strdup("changed")
+                                    : ow_inputs_checksum(inputs, source, path, NULL, error);
+    if (!checksum)
+        return false;
+    g_string_append(script->text, "input");
+    append_path(script, path);
+    g_string_append_printf(script->text, " checksum=%s\n", checksum);
+    return true;
+}
+
+static bool is_load(const OwSource *source)
+{
+    return g_str_equal(source->command[0], "load");
+}
+
+/* Whether one `load` can take the paths of both. It is faster, and an option may need a column of either. */
+static bool load_together(const OwSource *a, const OwSource *b)
+{
+    if (!is_load(a) || !is_load(b) ||
+        !g_strv_equal((const char *const *)a->command + 2, (const char *const *)b->command + 2))
+        return false;
+    bool named = false;
+    for (char **option = a->command + 2; *option; option++)
+        named |= g_str_has_prefix(*option, "name=");
+    return !named || g_str_equal(a->command[1], b->command[1]);
+}
+
+/* The sources from `first` to before `end`, which load together. */
+static bool append_load(const Script *script, OwSource **first, OwSource **end, GError **error)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (OwSource **source = first; source < end && !script->state->demo; source++) {
+        if (!(*source)->path)
+            return ow_fail(error, "%s came from standard input, so no script can load it again",
+                           (*source)->name);
+        g_autoptr(GPtrArray) files = ow_source_files(*source);
+        for (unsigned i = 0; i < files->len; i++)
+            if (g_hash_table_add(listed, files->pdata[i]) &&
+                !append_input(script, *source, files->pdata[i], error))
+                return false;
+    }
+    g_string_append(script->text, "load");
+    for (OwSource **source = first; source < end; source++)
+        if (source == first || !g_str_equal(source[0]->command[1], source[-1]->command[1]))
+            append_path(script, (*source)->command[1]);
+    append_words(script, "load", (*first)->command + 2);
+    return true;
+}
+
+/* A file of a folder that was unloaded is simply not listed. But an archive, or a file of several tables, is
+ * read whole, and so is the demo. */
+static bool is_read_anyway(const Script *script, const OwSource *unloaded)
+{
+    const GPtrArray *sources = script->state->scene->data->sources;
+    g_autofree char *group = g_path_get_dirname(unloaded->command[1]);
+    for (unsigned i = 0; i < sources->len; i++) {
+        const OwSource *source = sources->pdata[i];
+        if (!is_load(source) || !g_str_equal(source->command[1], group))
+            continue;
+        if (script->state->demo || g_strcmp0(source->path, unloaded->path) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool append_sources(const Script *script, GError **error)
+{
+    const GPtrArray *all = script->state->scene->data->sources;
+    OwSource **sources = (OwSource **)all->pdata;
+    for (unsigned i = 0, end = 0; i < all->len; i = end) {
+        for (end = i + 1; end < all->len && load_together(sources[i], sources[end]);)
+            end++;
+        char **words = sources[i]->command;
+        if (is_load(sources[i])) {
+            if (!append_load(script, sources + i, sources + end, error))
+                return false;
+        } else if (!g_str_equal(words[0], "unload") || is_read_anyway(script, sources[i])) {
+            g_string_append(script->text, words[0]);
+            append_words(script, words[0], words + 1);
+        }
+    }
+    return true;
+}
+
+static void append_seed(GString *text, const char *before, const char *name, double weight)
+{
+    append_quoted(text, before, name);
+    g_autofree char *number = ow_number_text(weight);
+    if (weight != 1 || strchr(name, '='))
+        g_string_append_printf(text, "=%s", number);
+}
+
+/* A gene of the cancer's own is dropped before it gets another weight. */
+static void append_changed_genes(GString *text, const OwState *state)
+{
+    const OwPick *pick = &state->pick;
+    const OwDataset *data = state->scene->data;
+    uint32_t cancer = ow_dataset_find(data, OW_CANCER, pick->names[0], NULL);
+    for (size_t i = 1; pick->names[i]; i++) {
+        uint32_t gene = ow_dataset_find(data, OW_GENE, pick->names[i], NULL);
+        if (ow_sparse_find(state->scene->links[OW_CANCERS], cancer, gene) != OW_NONE)
+            append_quoted(text, "\nseeds drop=", pick->names[i]);
+    }
+    for (size_t i = 1, added = 0; pick->names[i]; i++)
+        if (pick->weights[i] != 0)
+            append_seed(text, added++ ? " " : "\nseeds add=", pick->names[i], pick->weights[i]);
+}
+
+static void append_pick(GString *text, const OwState *state)
+{
+    const OwPick *pick = &state->pick;
+    switch (pick->kind) {
+    case OW_FROM_SAMPLE:
+        append_quoted(text, "sample ", pick->names[0]);
+        g_string_append(text, pick->by_drivers ? " weights=drivers" : " weights=equal");
+        break;
+    case OW_FROM_SITE:
+        append_quoted(text, "site ", pick->names[0]);
+        g_string_append(text, pick->by_drivers ? " weights=drivers" : " weights=frequency");
+        break;
+    case OW_FROM_CANCER:
+        append_quoted(text, "cancer ", pick->names[0]);
+        append_changed_genes(text, state);
+        break;
+    case OW_FROM_LIST:
+        for (size_t i = 0; pick->names[i]; i++)
+            append_seed(text, i ? " " : "seeds ", pick->names[i], pick->weights[i]);
+        break;
+    default:
+        return;
+    }
+    g_string_append_c(text, '\n');
+}
+
+static void append_params(GString *text, const OwState *state, const OwModel *model)
+{
+    OwRun run = ow_state_run(state, model, NULL);
+    g_autofree char *settings = ow_run_words(&run);
+    g_string_append_printf(text, "model %s\n", model->name);
+    if (*settings)
+        g_string_append_printf(text, "set%s\n", settings);
+}
+
+static void append_models(GString *text, const OwState *state)
+{
+    for (unsigned i = 0; i < ow_model_count(); i++) {
+        OwParams starting = ow_state_starting_params(state, ow_model_at(i));
+        if (ow_model_at(i) != state->model && !ow_params_equal(&state->params[i], &starting))
+            append_params(text, state, ow_model_at(i));
+    }
+    append_params(text, state, state->model);
+    if (!state->model_chosen)
+        g_string_append(text, "model default\n");
+}
+
+static char *write_script(const OwState *state, const char *folder, bool allows_changed, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, FORMAT_HEADING "%d\nreset all\n%s", FORMAT, state->paper ? "reset paper\n" : "");
+    if (!append_sources(&(Script){text, state, folder, allows_changed}, error))
+        return NULL;
+    for (size_t i = 0; state->in_use && state->in_use[i]; i++)
+        append_quoted(text, i == 0 ? "use " : " ", state->in_use[i]);
+    if (state->in_use)
+        g_string_append_c(text, '\n');
+    append_pick(text, state);
+    append_models(text, state);
+    return g_string_free(g_steal_pointer(&text), false);
+}
+
+char *ow_state_script(const OwState *state, const char *folder, GError **error)
+{
+    return write_script(state, folder, false, error);
+}
+
+char *ow_state_script_as_loaded(const OwState *state, GError **error)
+{
+    return write_script(state, NULL, true, error);
+}
+
+/* When format 1 was written, the defaults were the papers'. Its first line, a comment, takes a command too,
+ * in case "reset all" was edited out. */
+static char *migrate_format_1(const char *text)
+{
+    g_autoptr(GRegex) reset = g_regex_new("^[ \\t]*reset all\\b", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *rest = g_regex_replace(reset, text, -1, 0, "\\0; reset paper", 0, NULL);
+    return g_strconcat(g_str_equal(rest, text) ? "reset paper " : "", rest, NULL);
+}
+
+char *ow_script_migrate(const char *text, GError **error)
+{
+    if (!g_str_has_prefix(text, FORMAT_HEADING))
+        return g_strdup(text);
+    guint64 format = g_ascii_strtoull(text + strlen(FORMAT_HEADING), NULL, 10);
+    if (format > FORMAT)
+        return ow_fail_null(error,
+                            "the script is of format %" G_GUINT64_FORMAT
+                            ", and this oncowalk reads up to %d; use a later release",
+                            format, FORMAT);
+    return format == 1 ? migrate_format_1(text) : g_strdup(text);
+}
