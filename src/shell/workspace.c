@@ -13,10 +13,24 @@
 
 enum { MOST_UNDO_STEPS = 200, MOST_UNDO_DATASETS = 8, DEEPEST_SCRIPT = 16, LONGEST_SCRIPT = 16 << 20 };
 
+/* A state that undo or redo leads to, and the command that lies between it and the present one. */
+typedef struct {
+    OwState *state;
+    char *command;
+} Step;
+
+static void free_step(void *data)
+{
+    Step *step = data;
+    ow_state_unref(step->state);
+    g_free(step->command);
+    g_free(step);
+}
+
 struct OwWorkspace {
     GMutex lock; /* guards `present` against readers on other threads */
     OwState *present;
-    GQueue earlier; /* the latest first */
+    GQueue earlier, later; /* Step, the nearest first */
     bool amending;
     atomic_bool quit;
     unsigned script_depth;
@@ -39,7 +53,8 @@ OwWorkspace *ow_workspace_new(void)
 
 void ow_workspace_clear_history(OwWorkspace *workspace)
 {
-    g_queue_clear_full(&workspace->earlier, (GDestroyNotify)ow_state_unref);
+    g_queue_clear_full(&workspace->earlier, free_step);
+    g_queue_clear_full(&workspace->later, free_step);
 }
 
 void ow_workspace_free(OwWorkspace *workspace)
@@ -102,32 +117,67 @@ static void trim_history(GQueue *earlier)
     unsigned datasets = 0;
     const OwDataset *data = NULL;
     for (GList *link = earlier->head; link && steps < MOST_UNDO_STEPS; link = link->next, steps++) {
-        const OwState *state = link->data;
+        const OwState *state = ((const Step *)link->data)->state;
         if (state->scene->data != data && ++datasets > MOST_UNDO_DATASETS)
             break;
         data = state->scene->data;
     }
     while (earlier->length > steps)
-        ow_state_unref(g_queue_pop_tail(earlier));
+        free_step(g_queue_pop_tail(earlier));
 }
 
-static void advance(OwWorkspace *workspace, OwState *next)
+/* Takes over both `next` and `command`. */
+static void advance(OwWorkspace *workspace, OwState *next, char *command)
 {
-    OwState *replaced = swap_in(workspace, next);
-    if (workspace->amending && workspace->earlier.length > 0)
-        ow_state_unref(replaced);
-    else
-        g_queue_push_head(&workspace->earlier, replaced);
+    Step *step = g_new(Step, 1);
+    *step = (Step){swap_in(workspace, next), command};
+    if (workspace->amending && workspace->earlier.length > 0) {
+        Step *amended = g_queue_pop_head(&workspace->earlier);
+        ow_state_unref(step->state);
+        step->state = ow_state_ref(amended->state);
+        free_step(amended);
+    }
+    g_queue_push_head(&workspace->earlier, step);
+    g_queue_clear_full(&workspace->later, free_step);
     workspace->amending = false;
     trim_history(&workspace->earlier);
 }
 
-bool ow_workspace_undo(OwWorkspace *workspace, GError **error)
+static void take_step(OwWorkspace *workspace, GQueue *from, GQueue *to, const char *verb, OwJob *job)
+{
+    Step *step = g_queue_pop_head(from);
+    step->state = swap_in(workspace, step->state);
+    g_queue_push_head(to, step);
+    ow_job_note(job, "%s: %s", verb, step->command);
+}
+
+bool ow_workspace_undo(OwWorkspace *workspace, OwJob *job, GError **error)
 {
     if (workspace->earlier.length == 0)
         return ow_fail(error, "nothing to undo");
-    ow_state_unref(swap_in(workspace, g_queue_pop_head(&workspace->earlier)));
+    take_step(workspace, &workspace->earlier, &workspace->later, "undid", job);
     return true;
+}
+
+bool ow_workspace_redo(OwWorkspace *workspace, OwJob *job, GError **error)
+{
+    if (workspace->later.length == 0)
+        return ow_fail(error, "nothing to redo");
+    take_step(workspace, &workspace->later, &workspace->earlier, "redid", job);
+    return true;
+}
+
+/* Its words, cut to about a line. */
+static char *describe_statement(const OwStatement *statement)
+{
+    enum { LONG_ENOUGH = 60 };
+    GString *text = g_string_new(NULL);
+    unsigned i = 0;
+    for (; i < statement->words->len && text->len < LONG_ENOUGH; i++)
+        g_string_append_printf(text, "%s%s", i ? " " : "", g_array_index(statement->words, OwWord, i).text);
+    if (i < statement->words->len)
+        g_string_append(text, " ...");
+    return g_string_free(text, false);
 }
 
 static void clear_call(OwCall *call)
@@ -239,7 +289,7 @@ static bool run_statement(OwWorkspace *workspace, const OwStatement *statement, 
     if (!g_str_equal(call.command->name, "input"))
         g_clear_pointer(&workspace->listed, g_hash_table_unref);
     if (call.next)
-        advance(workspace, g_steal_pointer(&call.next));
+        advance(workspace, g_steal_pointer(&call.next), describe_statement(statement));
     return true;
 }
 
@@ -262,9 +312,9 @@ bool ow_workspace_run(OwWorkspace *workspace, const char *text, const char *scri
     return succeeded;
 }
 
-bool ow_workspace_source(OwWorkspace *workspace, const char *path, const OwViewer *viewer, OwJob *job,
-                         GError **error)
+bool ow_call_source(OwCall *call, const char *path, GError **error)
 {
+    OwWorkspace *workspace = call->workspace;
     if (workspace->script_depth == DEEPEST_SCRIPT)
         return ow_fail(error, "scripts are nested more than %d deep; does one source itself?",
                        DEEPEST_SCRIPT);
@@ -272,12 +322,12 @@ bool ow_workspace_source(OwWorkspace *workspace, const char *path, const OwViewe
     if (!text)
         return false;
     /* The script works on a workspace of its own, so nothing shows until all of it has succeeded. */
-    g_autoptr(OwWorkspace) trial = workspace_at(ow_workspace_state(workspace));
+    g_autoptr(OwWorkspace) trial = workspace_at(ow_state_ref(call->state));
     trial->script_depth = workspace->script_depth + 1;
-    if (!ow_workspace_run(trial, text, path, viewer, job, error))
+    if (!ow_workspace_run(trial, text, path, call->viewer, call->job, error))
         return false;
-    if (trial->present != workspace->present)
-        advance(workspace, ow_workspace_state(trial));
+    if (trial->present != call->state)
+        call->next = ow_workspace_state(trial);
     workspace->quit = trial->quit;
     return true;
 }

@@ -15,14 +15,15 @@ bool ow_workspace_has_quit(const OwWorkspace *workspace);
  * `script` (optional) is the file that the text came from: errors name it, and paths are relative to it. */
 bool ow_workspace_run(OwWorkspace *workspace, const char *text, const char *script, const OwViewer *viewer,
                       OwJob *job, GError **error);
-/* As the `source` command does: one step to undo, and no change at all if it fails. */
-bool ow_workspace_source(OwWorkspace *workspace, const char *path, const OwViewer *viewer, OwJob *job,
-                         GError **error);
+/* Runs a script as the call: one step to undo, and no change at all if it fails. */
+bool ow_call_source(OwCall *call, const char *path, GError **error);
 /* The next change replaces the last one instead of adding a step to undo: for a cursor's previews. */
 void ow_workspace_amend(OwWorkspace *workspace);
 /* Makes the present state the oldest that undo can reach. */
 void ow_workspace_clear_history(OwWorkspace *workspace);
-bool ow_workspace_undo(OwWorkspace *workspace, GError **error);
+/* Each names in a note the command that it took back or did again. A new change leaves nothing to redo. */
+bool ow_workspace_undo(OwWorkspace *workspace, OwJob *job, GError **error);
+bool ow_workspace_redo(OwWorkspace *workspace, OwJob *job, GError **error);
 /* For `input`. The list lasts until the end of the next other command. */
 void ow_workspace_list_file(OwWorkspace *workspace, const char *path);
 /* The set of paths that the `input` lines just before this command named, or NULL if there are none. */

@@ -1,8 +1,9 @@
-/* Saved scripts, and that no output replaces an input. */
+/* Saved scripts, resume and redo, and that no output replaces an input. */
 #include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "shell/resume.h"
 #include "tests/support/support.h"
 
 static const char NETWORK[] = "gene1\tgene2\nA\tB\nB\tC\nC\tD\nD\tE\nB\tE\n";
@@ -166,6 +167,49 @@ static void no_output_replaces_an_input(G_GNUC_UNUSED void **state)
     assert_string_equal(list, "A\n");
 }
 
+static void undo_and_redo_say_what_they_do(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "set alpha=2; set alpha=3"));
+    ow_workspace_amend(workspace);
+    assert_null(run_commands(workspace, "set alpha=4; undo; undo"));
+    assert_string_equal(last_notes(), "undid: set alpha=4\nundid: set alpha=2\n");
+    g_autoptr(OwTable) params = run_commands(workspace, "redo; redo; params");
+    assert_string_equal(ow_table_text(params, 0, 1, NULL), "4");
+    assert_refused(workspace, "redo", "nothing to redo");
+    assert_null(run_commands(workspace, "undo; set alpha=5"));
+    assert_refused(workspace, "redo", "nothing to redo");
+}
+
+static void keep(OwWorkspace *workspace)
+{
+    g_autoptr(OwState) state = ow_workspace_state(workspace);
+    assert_true(ow_resume_keep(state, NULL));
+}
+
+static void a_kept_state_is_resumed(G_GNUC_UNUSED void **state)
+{
+    write_file("net.tsv", NETWORK);
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwWorkspace) next_day = ow_workspace_new();
+    keep(workspace);
+    g_autofree char *before = text_of(workspace, "load net.tsv; seeds A; set alpha=2; rank");
+    assert_refused(next_day, "resume", "nothing to resume");
+    keep(workspace);
+    g_autofree char *after = text_of(next_day, "resume; rank");
+    assert_string_equal(before, after);
+    assert_contains(last_notes(), "resumed net, seed: A, ");
+    g_autofree char *path = ow_resume_path();
+    GStatBuf status;
+    assert_int_equal(g_stat(path, &status), 0);
+    assert_int_equal(status.st_mode & 0077, 0);
+
+    write_file("net.tsv", "gene1\tgene2\nA\tB\n");
+    keep(workspace);
+    assert_null(run_commands(next_day, "resume"));
+    assert_contains(last_notes(), "net.tsv has changed");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -176,6 +220,11 @@ int main(void)
         cmocka_unit_test(a_saved_script_runs),
         cmocka_unit_test(a_script_keeps_the_weights_and_the_choice_of_model),
         cmocka_unit_test(no_output_replaces_an_input),
+        cmocka_unit_test(undo_and_redo_say_what_they_do),
+        cmocka_unit_test(a_kept_state_is_resumed),
     };
-    return RUN_TESTS(tests);
+    enter_scratch_folder();
+    g_autofree char *state_folder = g_canonicalize_filename("state", NULL);
+    g_setenv("XDG_STATE_HOME", state_folder, true);
+    return leave_scratch_folder(cmocka_run_group_tests(tests, NULL, NULL));
 }

@@ -11,7 +11,6 @@ typedef struct {
     const OwRun *run;
     const OwQuery *queries;
     size_t query_count;
-    const char *site; /* the name, for a query that starts from a site */
 } OwNull;
 
 /* Start it as {0}. */

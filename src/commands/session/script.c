@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "io/write/output.h"
-#include "shell/inputs.h"
+#include "shell/resume.h"
 #include "shell/saved_script.h"
 #include "shell/workspace.h"
 
@@ -81,12 +81,29 @@ static bool run_input(OwCall *call, GError **error)
 static bool run_source(OwCall *call, GError **error)
 {
     g_autofree char *path = ow_call_path(call, call->args[0]);
-    return ow_workspace_source(call->workspace, path, call->viewer, call->job, error);
+    return ow_call_source(call, path, error);
+}
+
+static bool run_resume(OwCall *call, GError **error)
+{
+    g_autofree char *description = ow_resume_describe();
+    if (!description)
+        return ow_fail(error, "nothing to resume: neither the explorer nor the prompt has kept a state yet");
+    g_autofree char *path = ow_resume_path();
+    if (!ow_call_source(call, path, error))
+        return false;
+    ow_job_note(call->job, "resumed %s", description);
+    return true;
 }
 
 static bool run_undo(OwCall *call, GError **error)
 {
-    return ow_workspace_undo(call->workspace, error);
+    return ow_workspace_undo(call->workspace, call->job, error);
+}
+
+static bool run_redo(OwCall *call, GError **error)
+{
+    return ow_workspace_redo(call->workspace, call->job, error);
 }
 
 static bool run_quit(OwCall *call, G_GNUC_UNUSED GError **error)
@@ -141,10 +158,27 @@ const OwCommand ow_script_commands[] = {
     {.name = "undo",
      .usage = "",
      .summary = "go back to the state before the last change",
-     .details = "It reaches back 200 changes, or 8 changes of the loaded data. Files that were written stay.",
+     .details = "It names the command that it took back. It reaches back 200 changes, or 8 changes of the "
+                "loaded data. Files that were written stay.",
      .example = "set alpha=2; undo; params",
      .flags = OW_CHANGES | OW_STEERS | OW_NO_TABLE,
      .run = run_undo},
+    {.name = "redo",
+     .usage = "",
+     .summary = "do again what undo took back",
+     .details = "Any other change in between leaves nothing to redo.",
+     .example = "set alpha=2; undo; redo; params",
+     .flags = OW_CHANGES | OW_STEERS | OW_NO_TABLE,
+     .run = run_redo},
+    {.name = "resume",
+     .usage = "",
+     .summary = "restore the last state of the explorer or the prompt",
+     .details = "Both keep their state after each change, in oncowalk/resume.ow under $XDG_STATE_HOME, so it "
+                "outlasts a hang-up or a crash. Batch can resume it, but never replaces it. Data from a pipe "
+                "is not kept.",
+     .example = "help resume",
+     .flags = OW_CHANGES | OW_STEERS | OW_NO_TABLE,
+     .run = run_resume},
     {.name = "quit",
      .usage = "",
      .summary = "leave the program",

@@ -1,0 +1,84 @@
+#include "shell/resume.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "shell/saved_script.h"
+
+#define DESCRIPTION_MARK "\n# state: "
+
+char *ow_resume_path(void)
+{
+    return g_build_filename(g_get_user_state_dir(), PACKAGE, "resume.ow", NULL);
+}
+
+static char *describe_state(const OwState *state)
+{
+    const GPtrArray *sources = state->scene->data->sources;
+    g_autoptr(GString) text = g_string_new(state->demo ? "the demo" : "");
+    unsigned named = 0;
+    for (unsigned i = 0; !state->demo && i < sources->len; i++) {
+        const OwSource *source = sources->pdata[i];
+        if (source->path && *source->name && named++ == 0)
+            g_string_append(text, source->name);
+    }
+    if (named > 1)
+        g_string_append_printf(text, " and %u more", named - 1);
+    g_autofree char *pick = state->pick.kind ? ow_state_describe_pick(state) : NULL;
+    if (pick)
+        g_string_append_printf(text, ", %s", pick);
+    return ow_printable(text->str);
+}
+
+bool ow_resume_keep(const OwState *state, GError **error)
+{
+    if (state->scene->data->sources->len == 0)
+        return true;
+    g_autofree char *commands = ow_state_script_as_loaded(state, error);
+    if (!commands)
+        return false;
+    g_autofree char *description = describe_state(state);
+    g_autofree char *script = g_strconcat(commands, DESCRIPTION_MARK, description, "\n", NULL);
+    g_autofree char *path = ow_resume_path();
+    g_autofree char *kept = NULL;
+    if (g_file_get_contents(path, &kept, NULL, NULL) && g_str_equal(kept, script))
+        return true;
+    /* It may name patients, so it is the user's alone. */
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0700) != 0)
+        return ow_fail(error, "cannot make %s: %s", folder, g_strerror(errno));
+    return g_file_set_contents_full(path, script, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+}
+
+static char *describe_time(int64_t seconds)
+{
+    g_autoptr(GDateTime) then = g_date_time_new_from_unix_local(seconds);
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autoptr(GDateTime) yesterday = g_date_time_add_days(now, -1);
+    if (!then)
+        return g_strdup("at an unknown time");
+    g_autofree char *day = g_date_time_format(then, "%F");
+    g_autofree char *this_day = g_date_time_format(now, "%F");
+    g_autofree char *day_before = g_date_time_format(yesterday, "%F");
+    if (g_str_equal(day, this_day))
+        return g_date_time_format(then, "today %R");
+    return g_date_time_format(then, g_str_equal(day, day_before) ? "yesterday %R" : "%F %R");
+}
+
+char *ow_resume_describe(void)
+{
+    g_autofree char *path = ow_resume_path();
+    g_autofree char *script = NULL;
+    GStatBuf status;
+    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        !g_file_get_contents(path, &script, NULL, NULL))
+        return NULL;
+    char *mark = g_strrstr(script, DESCRIPTION_MARK);
+    if (!mark)
+        return NULL;
+    g_autofree char *description = ow_printable(g_strchomp(mark + strlen(DESCRIPTION_MARK)));
+    g_autofree char *time = describe_time(status.st_mtime);
+    return g_strdup_printf("%s, %s", description, time);
+}
