@@ -28,7 +28,9 @@ static bool weigh_multiplexes(const OwMultiplexWalk *walk, const GArray *seeds, 
     double total = 0;
     for (unsigned m = 0; m < walk->project->multiplex_count; m++) {
         double given = walk->project->multiplexes[m].restart_share;
-        shares[m] = weights[m] == 0 ? 0 : isnan(given) ? 1 / counts[m] : given;
+        shares[m] = 0;
+        if (weights[m] != 0)
+            shares[m] = isnan(given) ? 1 / counts[m] : given;
         total += shares[m];
     }
     for (unsigned m = 0; m < walk->project->multiplex_count; m++)
@@ -49,7 +51,7 @@ static GArray *seeds_of(const OwMultiplexWalk *walk, const OwQuery *query)
     return seeds;
 }
 
-static void sow(const OwMultiplexWalk *walk, OwWalker *walker, unsigned lane, const OwQuery *query)
+static void place_seeds(const OwMultiplexWalk *walk, OwWalker *walker, unsigned lane, const OwQuery *query)
 {
     g_autoptr(GArray) seeds = seeds_of(walk, query);
     double shares[OW_MAX_PROJECT_LAYERS] = {0};
@@ -112,7 +114,7 @@ static void walk_block(size_t block, unsigned worker, void *context)
     ow_walker_find_reach(walker, false);
     for (unsigned lane = 0; lane < lanes; lane++) {
         visits[lane] = scoring->visits[worker] + (size_t)lane * walk->graph->nodes;
-        sow(walk, walker, lane, &scoring->queries[first + lane]);
+        place_seeds(walk, walker, lane, &scoring->queries[first + lane]);
         if (scoring->queries[first + lane].hold)
             hold_out(scoring, walker, lane, &scoring->queries[first + lane]);
     }

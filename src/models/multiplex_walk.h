@@ -16,7 +16,7 @@ typedef struct {
     GArray *roles; /* per block */
 } OwMultiplexWalk;
 
-/* Remembered. `for_cancers` asks for the scene's own layers even if a project is loaded. */
+/* Cached. `for_cancers` asks for the scene's own layers even if a project is loaded. */
 OwMultiplexWalk *ow_multiplex_walk(const OwScene *scene, bool for_cancers, GError **error);
 void ow_multiplex_walk_unref(OwMultiplexWalk *walk);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwMultiplexWalk, ow_multiplex_walk_unref)

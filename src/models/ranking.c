@@ -28,21 +28,21 @@ typedef struct {
     const OwDataset *data;
     OwRanking *ranking;
     size_t bytes;
-} Keeping;
+} Collector;
 
-static void keep_scores(G_GNUC_UNUSED size_t query, const OwScores *scores, G_GNUC_UNUSED unsigned worker,
-                        void *context)
+static void collect_scores(G_GNUC_UNUSED size_t query, const OwScores *scores, G_GNUC_UNUSED unsigned worker,
+                           void *context)
 {
-    Keeping *keeping = context;
-    OwRanking *ranking = keeping->ranking;
+    Collector *collector = context;
+    OwRanking *ranking = collector->ranking;
     ranking->scale = scores->scale;
     for (unsigned layer = 0; layer < ranking->layer_count; layer++) {
-        size_t count = ow_layer(keeping->data, layer)->count;
+        size_t count = ow_layer(collector->data, layer)->count;
         if (!scores->values[layer] || count == 0)
             continue;
         ranking->values[layer] = g_memdup2(scores->values[layer], count * sizeof(float));
         ranking->known[layer] = g_new0(bool, count);
-        keeping->bytes += count * (sizeof(float) + sizeof(bool));
+        collector->bytes += count * (sizeof(float) + sizeof(bool));
     }
 }
 
@@ -148,12 +148,12 @@ OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error
     ranking = g_atomic_rc_box_new(OwRanking);
     *ranking =
         (OwRanking){ow_run_task(run, query), layers, g_new0(float *, layers), g_new0(bool *, layers), 1};
-    Keeping keeping = {run->scene->data, ranking, 0};
-    if (!run->model->score(run, query, 1, keep_scores, &keeping, error))
+    Collector collector = {run->scene->data, ranking, 0};
+    if (!run->model->score(run, query, 1, collect_scores, &collector, error))
         return NULL;
     mark_known(ranking, run->scene, query);
     ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, ranking, (GDestroyNotify)ow_ranking_unref,
-                       keeping.bytes);
+                       collector.bytes);
     return g_steal_pointer(&ranking);
 }
 

@@ -49,16 +49,12 @@ static GArray *seeds_of_all_cancers(const OwRounds *rounds)
 static GArray *seeds_of_query(const OwRounds *rounds, const OwQuery *query)
 {
     GArray *seeds = g_array_new(false, false, sizeof(OwSeed));
-    g_array_append_vals(seeds, query->seeds, query->seed_count);
-    if (query->kind != OW_FROM_CANCER || !ow_is_walked(rounds->walk, OW_CANCER))
-        return seeds;
-    add_seed(seeds, OW_CANCER, query->subject);
-    for (unsigned layer = OW_MIRNA; layer < OW_CANCER; layer++) {
-        const OwSparse *links =
-            ow_is_walked(rounds->walk, layer) ? ow_scene_links(rounds->run->scene, OW_CANCER, layer) : NULL;
-        for (uint32_t i = 0; links && i < ow_sparse_degree(links, query->subject); i++)
-            add_seed(seeds, layer, links->column[links->start[query->subject] + i]);
-    }
+    g_autoptr(GArray) all = ow_query_all_seeds(rounds->run->scene, query);
+    for (unsigned i = 0; i < all->len; i++)
+        if (ow_is_walked(rounds->walk, g_array_index(all, OwSeed, i).layer))
+            g_array_append_val(seeds, g_array_index(all, OwSeed, i));
+    if (query->kind == OW_FROM_CANCER && ow_is_walked(rounds->walk, OW_CANCER))
+        add_seed(seeds, OW_CANCER, query->subject);
     return seeds;
 }
 
@@ -72,8 +68,8 @@ bool ow_round_has_seeds(const OwRounds *rounds, const OwQuery *query)
 }
 
 /* A layer's seeds share its eta; layers with no seed drop out. */
-static void sow(const OwRounds *rounds, OwWalker *walker, unsigned lane, const GArray *list,
-                uint32_t lost_gene)
+static void place_seeds(const OwRounds *rounds, OwWalker *walker, unsigned lane, const GArray *list,
+                        uint32_t lost_gene)
 {
     const OwSeed *seeds = (const OwSeed *)list->data;
     double weight[OW_WALK_LAYERS] = {0};
@@ -147,7 +143,7 @@ static OwWalker *prepare_block(const Round *round, size_t start, unsigned lanes,
     for (unsigned lane = 0; lane < lanes; lane++) {
         g_autoptr(GArray) seeds =
             round->all_cancers ? g_array_ref(round->all_cancers) : seeds_of_query(rounds, queries[lane]);
-        sow(rounds, walker, lane, seeds, ow_query_lost_gene(scene, queries[lane]));
+        place_seeds(rounds, walker, lane, seeds, ow_query_lost_gene(scene, queries[lane]));
     }
     if (round->first)
         close_genes(rounds, walker, queries, round->first + start, lanes);

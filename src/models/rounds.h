@@ -26,7 +26,7 @@ typedef struct {
 void ow_visits_unref(OwVisits *visits);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwVisits, ow_visits_unref)
 
-/* Both are remembered, so a slider repeats only the rounds that it changes.
+/* Both are cached, so a slider repeats only the rounds that it changes.
  * `first` may be NULL if all genes are kept. */
 OwVisits *ow_round_one(OwRounds *rounds, const OwQuery *queries, size_t count, GError **error);
 OwVisits *ow_round_two(OwRounds *rounds, const OwQuery *queries, size_t count, const OwVisits *first,

@@ -22,7 +22,7 @@ near() {
 # tumors NETWORK COHORT COMMANDS
 tumors() {
     local cohort=$data/tumors/$2.tsv.gz
-    exits 0 oncowalk -c "${3//COHORT/\"$cohort\"}" "$data/tumors/$1.tsv.gz" "$cohort"
+    exits 0 oncowalk -c "reset paper; ${3//COHORT/\"$cohort\"}" "$data/tumors/$1.tsv.gz" "$cohort"
 }
 
 # tumor_figures MODEL AUC POOLED AP
@@ -64,15 +64,15 @@ test_heat_scores() {
 }
 
 test_trwr() {
-    exits 0 oncowalk -c 'cancer OMIM:114480; rank top=3' "$data/cancers"
+    exits 0 oncowalk -c 'reset paper; cancer OMIM:114480; rank top=3' "$data/cancers"
     near WDR33 score 0.001881281 1e-8
     near MLH1 score 0.001511297 1e-8
-    exits 0 oncowalk -c 'eval hold=link' "$data/cancers"
+    exits 0 oncowalk -c 'reset paper; eval hold=link' "$data/cancers"
     cancer_figures trwr 0.909974 150 172 184
-    exits 0 oncowalk -c eval "$data/cancers"
+    exits 0 oncowalk -c 'reset paper; eval' "$data/cancers"
     cancer_figures trwr 0.880461 94 143 164
     cancer_figures degree 0.745644 23 59 114
-    exits 0 oncowalk -c 'set alpha=0.5 gamma=0.3 delta=0.8 sigma=0.2; eval' "$data/cancers"
+    exits 0 oncowalk -c 'reset paper; set alpha=0.5 gamma=0.3 delta=0.8 sigma=0.2; eval' "$data/cancers"
     cancer_figures trwr 0.874406 92 145 165
 }
 
