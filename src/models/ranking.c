@@ -115,7 +115,9 @@ bool ow_ranking_check_scores(const OwRanking *ranking, const OwRun *run, unsigne
 {
     const OwMembers *members = ow_scene_members(run->scene, ranking->task, layer);
     uint32_t listed = 0;
+    bool has_seeds = layer == OW_GENE;
     for (const uint32_t *node = members->nodes; node < members->nodes + members->count; node++) {
+        has_seeds |= ranking->known[layer][*node];
         if (!with_known && ranking->known[layer][*node])
             continue;
         if (ranking->values[layer][*node] != 0)
@@ -124,6 +126,11 @@ bool ow_ranking_check_scores(const OwRanking *ranking, const OwRun *run, unsigne
     }
     if (listed == 0)
         return true;
+    /* One layer of a project may well be out of reach. */
+    if (!has_seeds && with_known) {
+        ow_job_note(run->job, "every score is 0: no link leads from the seeds to this layer");
+        return true;
+    }
     g_autofree char *settings = extreme_settings(run);
     if (*settings)
         return ow_fail(error, "every score is 0: %s, %s reaches no candidate; change that, or reset",

@@ -42,16 +42,16 @@ cancer_figures() {
 
 test_heat_evaluations() {
     tumors string-channels-4071 mutations-4086 'use coexpression; eval folds=COHORT'
-    tumor_figures heat 0.558050 0.816727 0.011253
-    tumor_figures burden 0.5 0.818288 0.011253
-    tumor_figures frequency 0.720232 0.712170 0.002698
-    tumor_figures product 0.719292 0.860869 0.025874
+    tumor_figures heat 0.558288 0.817006 0.011265
+    tumor_figures burden 0.5 0.818576 0.011268
+    tumor_figures frequency 0.720252 0.712154 0.002704
+    tumor_figures product 0.720252 0.861382 0.025904
     tumors string-channels-4071 mutations-4086 'use database; set alpha=0.3 M=2 gamma=1; eval folds=COHORT baselines=no'
     tumor_figures heat 0.524716 0.625538 0.002761
     tumors string-channels-4071 methylation-4086 'use fusion; eval folds=COHORT baselines=no'
-    tumor_figures heat 0.496185 0.708608 0.013329
+    tumor_figures heat 0.496181 0.708363 0.013334
     tumors biogrid-4071 mutations-4086 'eval folds=COHORT baselines=no'
-    tumor_figures heat 0.521626 0.791570 0.004527
+    tumor_figures heat 0.521738 0.791750 0.004533
 }
 
 test_heat_scores() {
@@ -74,6 +74,21 @@ test_trwr() {
     cancer_figures degree 0.745644 23 59 114
     exits 0 oncowalk -c 'reset paper; set alpha=0.5 gamma=0.3 delta=0.8 sigma=0.2; eval' "$data/cancers"
     cancer_figures trwr 0.874406 92 145 165
+}
+
+test_defaults_of_a_cancer() {
+    exits 0 oncowalk -c eval "$data/cancers"
+    near trwr auc 0.8871 0.001
+}
+
+test_tables_of_scores() {
+    local scores=$data/native/scores
+    exits 0 oncowalk -c "seeds file=\"$scores/mutsig_LAML_sig_genes.txt.gz\"; seeds" "$data/mafs/LAML.maf.gz" \
+        "$data/tumors/biogrid-22622.tsv.gz"
+    test "$(wc -l <out)" -eq 24
+    exits 0 oncowalk -c "seeds file=\"$scores/mageck_rra.gene_summary.txt.gz\" sign=down; seeds" \
+        "$data/tumors/string-11302.tsv.gz"
+    near CD274 weight 5.0216 0.0001
 }
 
 # like_multixrank CONFIG FOLDER-OF-ITS-RESULTS
