@@ -12,7 +12,11 @@ static void describe_parameter(OwHelpWriter *writer, const OwParam *param, const
     OwParams standard = ow_params_standard(model->params);
     g_autofree char *range = ow_param_range(param);
     g_autofree char *value = ow_param_text(param, &standard);
-    g_autofree char *text = g_strdup_printf("%s (%s; default %s)", param->meaning, range, value);
+    OwParams paper = ow_params_paper(model->params);
+    g_autofree char *paper_value = param->paper ? ow_param_text(param, &paper) : NULL;
+    g_autofree char *text =
+        g_strdup_printf("%s (%s; default %s%s%s)", param->meaning, range, value,
+                        paper_value ? "; in the paper " : "", paper_value ? paper_value : "");
     writer->item(writer, term, text);
 }
 
@@ -62,9 +66,9 @@ void ow_describe_language(OwHelpWriter *writer)
     writer->item(writer, "'two words'", "one word, taken as it stands");
     writer->item(writer, "A; B", "two commands, as on two lines");
     writer->item(writer, "# note", "a comment, to the end of the line");
-    writer->item(
-        writer, "> FILE",
-        "writes the result to a file whose ending picks the format: .tsv, .csv or .json for a table");
+    writer->item(writer, "> FILE",
+                 "writes the result to a file whose ending picks the format: .tsv, .csv or .json for a "
+                 "table. It never replaces a file that was read");
     writer->paragraph(writer, "Paths in a script are relative to the script, and ~ is the home folder.");
     writer->example(writer, "cancer \"Breast cancer\"; rank top=all > breast.csv");
 }

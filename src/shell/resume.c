@@ -45,6 +45,9 @@ bool ow_resume_keep(const OwState *state, GError **error)
     g_autofree char *kept = NULL;
     if (g_file_get_contents(path, &kept, NULL, NULL) && g_str_equal(kept, script))
         return true;
+    /* A plain start opens the demo, where one key must not cost the user yesterday's work. */
+    if (state->demo && kept && !strstr(kept, "\nload demo\n"))
+        return true;
     /* It may name patients, so it is the user's alone. */
     g_autofree char *folder = g_path_get_dirname(path);
     if (g_mkdir_with_parents(folder, 0700) != 0)

@@ -5,7 +5,8 @@
 #include "shell/state.h"
 
 /* Call it after each change, from any thread: it replaces the script atomically, so that no way of ending
- * loses it. A state with nothing loaded is not kept. Fails for data from a pipe. */
+ * loses it. A state with nothing loaded is not kept, and the demo never replaces a user's data. Fails for
+ * data from a pipe. */
 bool ow_resume_keep(const OwState *state, GError **error);
 /* Such as "LUAD and 2 more, site: LUAD, yesterday 17:05", safe to show; NULL if nothing was kept. */
 char *ow_resume_describe(void);

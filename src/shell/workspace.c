@@ -232,6 +232,10 @@ static bool check_writable(const char *path, GError **error)
 
 static bool take_output(OwCall *call, const char *path, GError **error)
 {
+    double number = 0;
+    if (path[0] == '=' || ow_parse_number(path, &number))
+        return ow_fail(error,
+                       "\">\" starts the name of a file; put a condition in quotes, as in \"age>=50\"");
     if (call->command->flags & OW_NO_TABLE)
         return ow_fail(error, "%s gives no table to write to a file", call->command->name);
     /* The command has not yet asked for the files that it reads. */

@@ -9,6 +9,7 @@ static int load_data(void **state)
                "sample\tgene\tsite\nS 1\tTP53\tLUAD\nS 2\tTP63\tLUAD\nT1\tTP53\tLUSC\n");
     write_file("my data/links.tsv", "cancer\tgene\nC1\tTP53\nC2\tTP53\nC3\tBRCA1\n");
     write_file("my data/names.tsv", "cancer\tname\nC1\tLung cancer\nC2\tLung sarcoma\nC3\tBreast cancer\n");
+    write_file("my data/clinical.tsv", "sample\tstage\nS 1\tearly\nS 2\tlate\nT1\tlate\n");
     write_file("plain/.hidden", "");
     write_file("plain/notes.txt", "");
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
@@ -61,6 +62,17 @@ static void names_in_the_data(void **state)
     assert_completes(state, "cancer sarc", "cancer \"Lung sarcoma\" ");
 }
 
+static void groups(void **state)
+{
+    assert_completes(state, "site a", "site all ");
+    assert_completes(state, "site LUAD & not TP5", "site LUAD & not TP53 ");
+    assert_completes(state, "site stag", "site stage=");
+    assert_completes(state, "site stage=", "|early|late");
+    assert_completes(state, "site stage=early,l", "site \"stage=early,late\" ");
+    assert_completes(state, "predict site=\"LUAD & not TP5", "predict site=\"LUAD & not TP53\" ");
+    assert_completes(state, "predict site=stage=l", "predict site=\"stage=late\" ");
+}
+
 static void spaces_are_quoted(void **state)
 {
     assert_completes(state, "cancer br", "cancer \"Breast cancer\" ");
@@ -108,11 +120,9 @@ static int release_data(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ON_DATA(commands_and_options),
-        ON_DATA(models_and_parameters),
-        ON_DATA(names_in_the_data),
-        ON_DATA(spaces_are_quoted),
-        ON_DATA(files),
+        ON_DATA(commands_and_options), ON_DATA(models_and_parameters),
+        ON_DATA(names_in_the_data),    ON_DATA(groups),
+        ON_DATA(spaces_are_quoted),    ON_DATA(files),
         ON_DATA(every_topic_has_help),
     };
     return RUN_TESTS(tests);

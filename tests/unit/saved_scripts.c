@@ -196,6 +196,8 @@ static void a_kept_state_is_resumed(G_GNUC_UNUSED void **state)
     g_autofree char *before = text_of(workspace, "load net.tsv; seeds A; set alpha=2; rank");
     assert_refused(next_day, "resume", "nothing to resume");
     keep(workspace);
+    assert_null(run_commands(next_day, "load demo"));
+    keep(next_day);
     g_autofree char *after = text_of(next_day, "resume; rank");
     assert_string_equal(before, after);
     assert_contains(last_notes(), "resumed net, seed: A, ");

@@ -190,6 +190,7 @@ static void a_site_shows_its_drivers_among_the_candidates(G_GNUC_UNUSED void **s
     assert_string_equal(ow_table_text(ranking, 0, 1, NULL), "DRIVER");
     assert_string_equal(ow_table_text(ranking, 0, ow_table_find_column(ranking, "seed"), NULL), "driver");
     assert_leader(workspace, "rank known=no", "PARTNER");
+    assert_refused(workspace, "site age>=50", "in quotes");
     assert_leader(workspace, "site lung weights=frequency; rank", "HUB");
     g_autoptr(OwTable) seeds = run_commands(workspace, "seeds");
     assert_near(cell_of(seeds, "DRIVER", "weight"), 2.0 / 3, 1e-6);
