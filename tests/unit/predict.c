@@ -94,8 +94,9 @@ static void the_matrix_holds_every_ranking(G_GNUC_UNUSED void **state)
 {
     ow_set_threads(1);
     g_autoptr(OwWorkspace) workspace = load_random();
-    assert_refused(workspace, "matrix", "needs a file");
-    assert_null(run_commands(workspace, "matrix > scores.json; matrix > one.tsv"));
+    assert_refused(workspace, "matrix values=scores", "needs a file");
+    assert_null(
+        run_commands(workspace, "matrix values=scores > scores.json; matrix values=scores > one.tsv"));
     json_t *rows = json_load_file("scores.json", 0, NULL);
     assert_int_equal(json_array_size(rows), SAMPLES);
     for (unsigned sample = 0; sample < SAMPLES; sample += 9) {
@@ -110,7 +111,7 @@ static void the_matrix_holds_every_ranking(G_GNUC_UNUSED void **state)
     }
     json_decref(rows);
     ow_set_threads(2);
-    assert_null(run_commands(workspace, "matrix > two.tsv"));
+    assert_null(run_commands(workspace, "matrix values=scores > two.tsv"));
     g_autofree char *one = read_file("one.tsv");
     g_autofree char *two = read_file("two.tsv");
     assert_string_equal(one, two);

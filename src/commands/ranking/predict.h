@@ -27,5 +27,3 @@ static inline const OwQuery *ow_subjects_queries(const OwSubjects *subjects)
 {
     return (const OwQuery *)subjects->queries->data;
 }
-
-bool ow_run_matrix(OwCall *call, GError **error);
