@@ -248,13 +248,35 @@ char *ow_state_script_as_loaded(const OwState *state, GError **error)
     return write_script(state, NULL, true, error);
 }
 
-/* When format 1 was written, the defaults were the papers'. Its first line, a comment, takes a command too,
- * in case "reset all" was edited out. */
+/* What the lines that `save` wrote in format 1 mean today. */
+static const struct {
+    const char *pattern, *replacement;
+} format_1_changes[] = {
+    /* The defaults were the papers'. The heading takes the command too, in case "reset all" was edited out.
+     */
+    {"\\A(?!.*\\n[ \\t]*reset all\\b)", "reset paper "},
+    {"^[ \\t]*reset all\\b", "\\0; reset paper"},
+    /* Every row of a table counted, whatever its other columns said. */
+    {"^load (?!demo\\s*$)(?!.*where=)", "load where=all "},
+    /* The ensemble has lost some kinds of evidence, and renamed others. */
+    {"^set without=(heat|similar)\\b", "set without=nothing"},
+    {"^set without=spectrum\\b", "set without=axes"},
+    {"^set without=site-partners\\b", "set without=partners"},
+};
+
 static char *migrate_format_1(const char *text)
 {
-    g_autoptr(GRegex) reset = g_regex_new("^[ \\t]*reset all\\b", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autofree char *rest = g_regex_replace(reset, text, -1, 0, "\\0; reset paper", 0, NULL);
-    return g_strconcat(g_str_equal(rest, text) ? "reset paper " : "", rest, NULL);
+    char *migrated = g_strdup(text);
+    for (size_t i = 0; i < G_N_ELEMENTS(format_1_changes); i++) {
+        g_autoptr(GRegex) regex =
+            g_regex_new(format_1_changes[i].pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+        char *changed = g_regex_replace(regex, migrated, -1, 0, format_1_changes[i].replacement, 0, NULL);
+        if (changed) {
+            g_free(migrated);
+            migrated = changed;
+        }
+    }
+    return migrated;
 }
 
 char *ow_script_migrate(const char *text, GError **error)

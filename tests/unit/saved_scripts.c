@@ -52,6 +52,19 @@ static void format_1_keeps_its_scores(G_GNUC_UNUSED void **state)
     }
 }
 
+static void format_1_opens_what_is_now_refused(G_GNUC_UNUSED void **state)
+{
+    write_file("flagged.tsv", "gene1\tgene2\tvalidated\nA\tB\tyes\nB\tC\tno\n");
+    write_file("flagged.ow", "# oncowalk script, format 1\nload ./flagged.tsv\nseeds A\nmodel ensemble\n"
+                             "set without=spectrum\nmodel trwr\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_refused(workspace, "load flagged.tsv", "where=");
+    g_autoptr(OwTable) params = run_commands(workspace, "source flagged.ow; params");
+    assert_string_equal(ow_table_text(params, 0, 1, NULL), "0.9");
+    g_autoptr(OwTable) ranking = run_commands(workspace, "model heat; rank");
+    assert_int_equal(ow_table_rows(ranking), 2);
+}
+
 static void format_2_opens_and_a_later_one_is_refused(G_GNUC_UNUSED void **state)
 {
     write_file("two/net.tsv", "gene1\tgene2\nA\tB\nC\tD\n");
@@ -216,6 +229,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(format_1_keeps_its_scores),
+        cmocka_unit_test(format_1_opens_what_is_now_refused),
         cmocka_unit_test(format_2_opens_and_a_later_one_is_refused),
         cmocka_unit_test(a_script_names_what_has_changed),
         cmocka_unit_test(later_files_of_a_folder_stay_out),
