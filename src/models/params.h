@@ -23,7 +23,8 @@ typedef struct {
     /* A slider moves by `step`, or along `stops` (ascending, ended by NAN) where the range is wide. */
     double step;
     const double *stops;
-    char key; /* lowers it on the screen, and its capital raises it; 0 for none */
+    const char *tuned; /* optional: the values that tune tries by default, as sweep takes them */
+    char key;          /* lowers it on the screen, and its capital raises it; 0 for none */
     bool whole;
     const char *word;           /* a value beyond the numbers, such as "exact" */
     const char *const *choices; /* NULL-terminated; the value is an index */

@@ -156,10 +156,11 @@ static bool explain_walks(const OwRun *run, const OwQuery *query, unsigned layer
 /* With the paper's alpha, round one, which is the same for all cancers, decides every ranking. With its eta,
  * the many miRNAs of a cancer outweigh its genes. docs/findings.md says how the defaults were chosen. */
 static const OwParam trwr_params[] = {
-    {SHARE("alpha", "α", "round-one weight", ALPHA, 0, 0.3), .paper = (const double[]){0.9}, .reuse = 2},
-    {SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.6)},
+    {SHARE("alpha", "α", "round-one weight", ALPHA, 0, 0.3), .paper = (const double[]){0.9}, .reuse = 2,
+     .tuned = "0:1:0.1"},
+    {SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.6), .tuned = "0.2:0.8:0.2"},
     {SHARE("delta", "δ", "layer jump", DELTA, 0, 0.5)},
-    {SHARE("sigma", "σ", "genes kept", SIGMA, 0, 0.6), .reuse = 1},
+    {SHARE("sigma", "σ", "genes kept", SIGMA, 0, 0.6), .reuse = 1, .tuned = "0.3:0.9:0.3"},
     {.name = "eta",
      .greek = "η",
      .meaning = "seed shares of genes, miRNAs, lncRNAs and cancers",
