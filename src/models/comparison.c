@@ -8,7 +8,7 @@
 enum { ONLY };
 /* The series reaches this far, so that distant genes do not tie at 0. */
 enum { LEAST_TERMS = 12 };
-static const double NEGLIGIBLE = 1e-7;
+static const double NEGLIGIBLE = 1e-6;
 /* Nearer to its bound, Katz's series needs thousands of terms and a float cannot follow it. */
 static const double MOST_KATZ_RATIO = 0.999;
 
@@ -42,7 +42,7 @@ static bool score_randomly(const OwRun *run, const OwQuery *queries, size_t coun
                            error);
 }
 
-/* factor / (I - ratio B) as Chebyshev's series. At a ratio of 0.85 it has 28 terms, the power series 100. */
+/* factor / (I - ratio B) as Chebyshev's series. At a ratio of 0.85 it has 24 terms, the power series 85. */
 static OwPolynomial resolvent(double ratio, double factor)
 {
     double root = sqrt(1 - ratio * ratio);

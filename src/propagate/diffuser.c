@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "propagate/dense.h"
 #include "propagate/diffusion.h"
 
 /* The blocks of a diffuser's scratch. */
@@ -182,8 +183,9 @@ static OwPowers *more_powers(const OwDiffuser *diffuser, const OwPowers *known, 
     size_t slots = block_size(diffuser);
     size_t bytes = count * slots * sizeof(float);
     OwPowers *powers = g_atomic_rc_box_new(OwPowers);
-    *powers =
-        (OwPowers){known ? known->count : 1, bytes, (float *)ow_lanes_unset(ow_blocks_for(count * slots))};
+    *powers = (OwPowers){known ? known->count : 1, bytes, NULL};
+    /* Not in huge pages, which would be fresh from the system for each block. */
+    powers->values = g_aligned_alloc(count * ow_blocks_for(slots) + 1, sizeof(OwLanes), _Alignof(OwLanes));
     memcpy(powers->values, known ? known->values : apply_gains(diffuser, diffuser->values, false),
            powers->count * slots * sizeof(float));
     OwStep step = {diffusion->network->matrix, diffusion->gain, diffusion->loss, .pace = 1};
@@ -213,8 +215,11 @@ const float *ow_diffuser_combine(const OwDiffuser *diffuser, const OwPolynomial 
     for (unsigned k = 1; k < MIN(count, (*powers)->count); k++) {
         float coefficient = (float)ow_coefficient(polynomial, k);
         const float *power = (*powers)->values + k * slots;
-        for (size_t slot = 0; slot < slots; slot++)
-            sum[slot] += coefficient * power[slot];
+        if (diffuser->kernel->width == OW_LANES)
+            OW_SIMD(ow_add_scaled)((OwLanes *)sum, (const OwLanes *)power, coefficient, slots / OW_LANES);
+        else
+            for (size_t slot = 0; slot < slots; slot++)
+                sum[slot] += coefficient * power[slot];
     }
     return apply_gains(diffuser, sum, true);
 }

@@ -6,8 +6,9 @@
 
 /* Even a short time reaches this far, so that distant genes do not tie at 0. */
 enum { LEAST_TERMS = 12 };
-static const double LONGEST_POISSON_TIME = 32;
 static const double NEGLIGIBLE = 1e-10;
+/* Chebyshev's terms differ in sign, so a float's rounding hides smaller ones. */
+static const double NEGLIGIBLE_IN_CHEBYSHEV = 1e-7;
 
 OwPolynomial ow_polynomial_new(bool chebyshev)
 {
@@ -71,11 +72,12 @@ OwPolynomial ow_polynomial_exponential(double time)
 {
     if (time == 0)
         return ow_polynomial_power(0);
-    OwPolynomial series = ow_polynomial_new(time > LONGEST_POISSON_TIME);
+    OwPolynomial series = ow_polynomial_new(time > OW_LONGEST_POISSON_TIME);
     for (unsigned k = 0;; k++) {
         double term = series.chebyshev ? (k ? 2 : 1) * gsl_sf_bessel_In_scaled((int)k, time)
                                        : gsl_ran_poisson_pdf(k, time);
-        if (term < NEGLIGIBLE && k >= LEAST_TERMS && (series.chebyshev || k > time))
+        bool is_small = series.chebyshev ? term < NEGLIGIBLE_IN_CHEBYSHEV : term < NEGLIGIBLE && k > time;
+        if (is_small && k >= LEAST_TERMS)
             return series;
         ow_polynomial_add(&series, term);
     }

@@ -50,23 +50,26 @@ void OW_SIMD_NAME(ow_take_logs)(OwLanes *values, size_t blocks)
 void OW_SIMD_NAME(ow_weigh_columns)(const OwFeatures *features, const float *weights, float bias, bool sharp,
                                     OwLanes *chances)
 {
-    size_t vectors = ow_blocks_for(features->genes) * OW_PARTS;
-    OwVectorInMemory *sums = (OwVectorInMemory *)chances;
-    for (size_t i = 0; i < vectors; i++)
-        sums[i] = ow_broadcast(bias);
-    for (unsigned feature = 0; feature < features->count; feature++) {
-        const OwVectorInMemory *column = (const OwVectorInMemory *)features->column[feature];
-        float weight = weights[feature];
-        for (size_t i = 0; weight != 0 && i < vectors; i++)
-            sums[i] += weight * column[i];
+    size_t blocks = ow_blocks_for(features->genes);
+    for (size_t block = 0; block < blocks; block++) {
+        OwVector sums[OW_PARTS];
+        OW_EACH_PART (p)
+            sums[p] = ow_broadcast(bias);
+        for (unsigned feature = 0; feature < features->count; feature++)
+            OW_EACH_PART (p)
+                sums[p] += weights[feature] * OW_PART(((const OwLanes *)features->column[feature])[block], p);
+        OW_EACH_PART (p)
+            OW_PART(chances[block], p) = sums[p];
     }
-    for (size_t i = 0; i < vectors; i++)
-        sums[i] = odds_of(sums[i]);
-    for (size_t i = 0; i < vectors; i++) {
-        OwVector odds = sums[i];
+    /* Loops of their own keep more of these long chains in flight. */
+    OwVectorInMemory *values = (OwVectorInMemory *)chances;
+    for (size_t i = 0; i < blocks * OW_PARTS; i++)
+        values[i] = odds_of(values[i]);
+    for (size_t i = 0; i < blocks * OW_PARTS; i++) {
+        OwVector odds = values[i];
         if (sharp)
-            sums[i] = odds / root_of(1 + odds * odds);
+            values[i] = odds / root_of(1 + odds * odds);
         else
-            sums[i] = odds / (1 + odds);
+            values[i] = odds / (1 + odds);
     }
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "models/ensemble/dense.h"
+#include "propagate/dense.h"
 
 enum { LABEL, WEIGHT, FIRST_FEATURE };
 enum {

@@ -1,4 +1,4 @@
-/* The ensemble's dense algebra. Sums run lane by lane, so every instruction set gives the same bits. */
+/* Dense algebra on blocks of lanes. Sums run lane by lane, so every instruction set gives the same bits. */
 #pragma once
 
 #include "base/simd.h"

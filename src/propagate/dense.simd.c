@@ -1,4 +1,4 @@
-#include "models/ensemble/dense.h"
+#include "propagate/dense.h"
 
 #include "base/vector.h"
 
