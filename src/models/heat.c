@@ -166,6 +166,7 @@ static const OwParam heat_params[] = {
      .standard = 1,
      .stops =
          (const double[]){0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 20, 50, 100, NAN},
+     .tuned = "0.1,0.3,1,3,6",
      .key = 'a'},
     {.name = "M",
      .meaning = "steps",
@@ -184,6 +185,7 @@ static const OwParam heat_params[] = {
      .high = 1,
      .standard = 0.85,
      .step = 0.05,
+     .tuned = "0.5,0.85,1",
      .key = 'g'},
     {.name = "matrix",
      .meaning = "heat matrix",

@@ -91,7 +91,9 @@ static void add_seeds(const Job *job, const OwModel *model, const OwEvaluation *
 
 static bool add_model(const Job *job, const OwModel *model, bool current, GError **error)
 {
-    OwRun run = ow_state_run(job->call->state, model, job->call->job);
+    /* The baselines take no time, and would only set the progress bar back. */
+    OwJob quiet = {.parent = job->call->job};
+    OwRun run = ow_state_run(job->call->state, model, current ? job->call->job : &quiet);
     g_autoptr(OwEvaluation) result = ow_evaluate(&run, &job->protocol, error);
     if (!result)
         return false;

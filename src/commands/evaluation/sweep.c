@@ -6,13 +6,8 @@
 #include "eval/tuning.h"
 #include "models/linear.h"
 
-/* Of each slider's stops, for a model that has no grid of its own below. */
+/* Of each slider's stops, for a model whose parameters name no values to try. */
 enum { MOST_DEFAULT_VALUES = 5 };
-
-static const char *const default_grids[OW_TASKS][4] = {
-    [OW_TUMORS] = {"alpha=0.1,0.3,1,3,6", "gamma=0.5,0.85,1"},
-    [OW_CANCERS] = {"alpha=0:1:0.1", "gamma=0.2:0.8:0.2", "sigma=0.3:0.9:0.3"},
-};
 
 typedef struct {
     OwCall *call;
@@ -193,8 +188,13 @@ static void thin_out(GArray *values)
 static bool add_default_axes(Search *search, GError **error)
 {
     const OwModel *model = search->run.model;
-    if (model == ow_model_for_task(search->protocol.task))
-        return add_axes(search, default_grids[search->protocol.task], error);
+    for (const OwParam *param = model->params; param && param->name; param++) {
+        g_autofree char *word = param->tuned ? g_strconcat(param->name, "=", param->tuned, NULL) : NULL;
+        if (word && !ow_grid_add(&search->grid, model, word, error))
+            return false;
+    }
+    if (search->grid.axis_count > 0)
+        return true;
     for (const OwParam *param = model->params; param && param->name; param++) {
         /* Without a key it has no range that suits every network, or is no matter for tuning. */
         if (!param->key)
