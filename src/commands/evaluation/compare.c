@@ -1,112 +1,71 @@
 /* Models, or networks, on the same folds. */
 #include "commands/evaluation/experiments.h"
 #include "eval/model_comparison.h"
-#include "models/baselines.h"
+#include "eval/progress.h"
+
+/* In the progress bar, where any other model takes 1. */
+static const double BASELINE_WORK = 0.02;
 
 typedef struct {
     OwCall *call;
     OwProtocol protocol;
-    OwEvaluation *first; /* what the others are tested against */
+    GPtrArray *labels, *results; /* of the rows so far; the first is what the others are tested against */
     bool by_network;
-    size_t done, planned;
+    double done, planned;
 } Comparison;
 
 static void clear_comparison(Comparison *comparison)
 {
     ow_protocol_clear(&comparison->protocol);
-    g_clear_pointer(&comparison->first, ow_evaluation_unref);
+    g_ptr_array_unref(comparison->labels);
+    g_ptr_array_unref(comparison->results);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, clear_comparison)
-
-static void add_once(GPtrArray *models, const OwModel *model)
-{
-    if (!g_ptr_array_find(models, model, NULL))
-        g_ptr_array_add(models, (void *)model);
-}
-
-static void add_suitable(GPtrArray *models, const OwProtocol *protocol, bool baselines)
-{
-    for (unsigned i = 0; i < ow_model_count(); i++)
-        if (ow_model_at(i)->baseline == baselines && ow_protocol_suits(protocol, ow_model_at(i), NULL))
-            add_once(models, ow_model_at(i));
-}
-
-static bool add_named(GPtrArray *models, const char *list, const OwProtocol *protocol, GError **error)
-{
-    g_auto(GStrv) names = g_strsplit(list, ",", -1);
-    for (char **name = names; *name; name++) {
-        const OwModel *model = ow_model_find(g_strstrip(*name), error);
-        if (!model)
-            return false;
-        if (!ow_protocol_suits(protocol, model, error)) {
-            g_prefix_error(error, "models=%s: ", list);
-            return false;
-        }
-        add_once(models, model);
-    }
-    return true;
-}
-
-static const char *named_models(const OwCall *call)
-{
-    const char *list = ow_call_text(call, "models");
-    return list && g_ascii_strcasecmp(list, "all") != 0 ? list : NULL;
-}
-
-GPtrArray *ow_call_models(const OwCall *call, OwTask task, bool all_by_default, GError **error)
-{
-    return ow_call_models_for(call, &(OwProtocol){.task = task}, all_by_default, error);
-}
-
-GPtrArray *ow_call_models_for(const OwCall *call, const OwProtocol *protocol, bool all_by_default,
-                              GError **error)
-{
-    g_autoptr(GPtrArray) models = g_ptr_array_new();
-    bool baselines = true;
-    if (!ow_call_flag(call, "baselines", &baselines, error))
-        return NULL;
-    if (named_models(call)) {
-        if (!add_named(models, named_models(call), protocol, error))
-            return NULL;
-    } else {
-        add_once(models, ow_holds_seeds(protocol) ? call->state->model
-                                                  : ow_state_model_for(call->state, protocol->task));
-        if (all_by_default || ow_call_text(call, "models"))
-            add_suitable(models, protocol, false);
-    }
-    if (baselines && ow_holds_seeds(protocol))
-        add_once(models, ow_degree_model());
-    else if (baselines)
-        add_suitable(models, protocol, true);
-    return g_steal_pointer(&models);
-}
 
 static unsigned measures_of(const Comparison *comparison)
 {
     return ow_has_folds(&comparison->protocol) ? OW_MEASURES : 1;
 }
 
-static void open_table(const Comparison *comparison)
+static OwTable *tabulate(const Comparison *comparison)
 {
     static const char *const spreads[OW_MEASURES] = {"auc_sd", "auc_pooled_sd", "ap_sd"};
     static const char *const tests[OW_MEASURES] = {"p", "p_pooled", "p_ap"};
-    OwTable *table = comparison->call->table =
-        OW_TABLE({comparison->by_network ? "network" : "model", OW_TEXT});
-    ow_add_figure_columns(table, &comparison->protocol);
+    OwTable *table = OW_TABLE({comparison->by_network ? "network" : "model", OW_TEXT});
+    ow_add_metric_columns(table, &comparison->protocol);
     for (OwMeasure measure = 0; measure < measures_of(comparison); measure++) {
         ow_table_add_column(table, spreads[measure], OW_FIGURE);
         ow_table_add_column(table, tests[measure], OW_SCORE);
     }
     ow_table_add_column(table, "seconds", OW_SCORE);
+    for (unsigned row = 0; row < comparison->results->len; row++) {
+        const OwEvaluation *result = comparison->results->pdata[row];
+        ow_table_add_text(table, comparison->labels->pdata[row]);
+        ow_add_metrics(table, &comparison->protocol, &result->metrics);
+        for (OwMeasure measure = 0; measure < measures_of(comparison); measure++) {
+            ow_table_add_number(table, ow_evaluation_spread(result, measure));
+            ow_table_add_number(
+                table, row > 0 ? ow_evaluations_p(comparison->results->pdata[0], result, measure) : NAN);
+        }
+        ow_table_add_number(table, round(result->seconds * 1000) / 1000);
+    }
+    return table;
+}
+
+static double work_of(const OwModel *model)
+{
+    return model->baseline ? BASELINE_WORK : 1;
 }
 
 static bool add_row(Comparison *comparison, const char *label, const OwScene *scene, const OwModel *model,
                     GError **error)
 {
     OwCall *call = comparison->call;
-    ow_job_progress(call->job, "comparing", (double)comparison->done++ / (double)comparison->planned);
-    OwJob quiet = {.parent = call->job};
-    OwRun run = ow_state_run(call->state, model, &quiet);
+    OwJobPart part;
+    OwRun run = ow_state_run(
+        call->state, model,
+        ow_job_part(&part, call->job, "comparing", comparison->done, work_of(model), comparison->planned));
+    comparison->done += work_of(model);
     run.scene = scene;
     g_autoptr(OwEvaluation) result = ow_evaluate(&run, &comparison->protocol, error);
     if (!result)
@@ -114,17 +73,8 @@ static bool add_row(Comparison *comparison, const char *label, const OwScene *sc
     g_autofree char *remark = model->remark ? model->remark(&run) : NULL;
     if (remark)
         ow_job_note(call->job, "%s: %s", label, remark);
-
-    ow_table_add_text(call->table, label);
-    ow_add_metrics(call->table, &comparison->protocol, &result->metrics);
-    for (OwMeasure measure = 0; measure < measures_of(comparison); measure++) {
-        ow_table_add_number(call->table, ow_evaluation_spread(result, measure));
-        ow_table_add_number(call->table,
-                            comparison->first ? ow_evaluations_p(comparison->first, result, measure) : NAN);
-    }
-    ow_table_add_number(call->table, round(result->seconds * 1000) / 1000);
-    if (!comparison->first)
-        comparison->first = ow_evaluation_ref(result);
+    g_ptr_array_add(comparison->labels, g_strdup(label));
+    g_ptr_array_add(comparison->results, g_steal_pointer(&result));
     return true;
 }
 
@@ -132,7 +82,7 @@ static bool add_row(Comparison *comparison, const char *label, const OwScene *sc
 static bool try_row(Comparison *comparison, const char *label, const OwScene *scene, const OwModel *model,
                     GError **error)
 {
-    if (named_models(comparison->call) || (comparison->by_network && !comparison->first))
+    if (ow_named_models(comparison->call) || (comparison->by_network && comparison->results->len == 0))
         return add_row(comparison, label, scene, model, error);
     g_autoptr(GError) reason = NULL;
     if (!add_row(comparison, label, scene, model, &reason) && !ow_job_cancelled(comparison->call->job))
@@ -151,7 +101,7 @@ static bool add_networks(Comparison *comparison, const OwModel *model, GError **
         if (ow_is_gene_network(set) && set != only)
             g_ptr_array_add(others, (void *)set->name);
     }
-    comparison->planned += others->len;
+    comparison->planned += others->len * work_of(model);
     OwRun run = ow_state_run(comparison->call->state, model, NULL);
     g_autofree char *merged = g_strdup_printf("%u in use, merged", scene->network_count);
     if (!ow_networks_ready(&run, error) ||
@@ -170,7 +120,7 @@ static bool add_model(Comparison *comparison, const OwModel *model, GError **err
     const OwScene *scene = comparison->call->state->scene;
     if (!comparison->by_network)
         return try_row(comparison, model->name, scene, model, error);
-    if (!comparison->first)
+    if (comparison->results->len == 0)
         return add_networks(comparison, model, error);
     g_autofree char *label = g_strconcat("baseline: ", model->name, NULL);
     return try_row(comparison, label, scene, model, error);
@@ -178,7 +128,10 @@ static bool add_model(Comparison *comparison, const OwModel *model, GError **err
 
 bool ow_run_compare(OwCall *call, GError **error)
 {
-    g_auto(Comparison) comparison = {.call = call};
+    g_auto(Comparison)
+        comparison = {.call = call,
+                      .labels = g_ptr_array_new_with_free_func(g_free),
+                      .results = g_ptr_array_new_with_free_func((GDestroyNotify)ow_evaluation_unref)};
     unsigned by = 0;
     if (!ow_call_choice(call, "by", &by, error) || !ow_call_protocol(call, &comparison.protocol, error))
         return false;
@@ -190,16 +143,19 @@ bool ow_run_compare(OwCall *call, GError **error)
     for (unsigned i = 1; comparison.by_network && i < models->len; i++)
         if (!((const OwModel *)models->pdata[i])->baseline)
             return ow_fail(error, "by=network takes one model, and models= names several");
-    comparison.planned = models->len;
-    open_table(&comparison);
+    for (unsigned i = 0; i < models->len; i++)
+        comparison.planned += work_of(models->pdata[i]);
     for (unsigned i = 0; i < models->len; i++)
         if (!add_model(&comparison, models->pdata[i], error))
             return false;
-    if (!comparison.first)
+    if (comparison.results->len == 0)
         return ow_fail(error, "no model can run on these data");
-    ow_note_unjudged(call, comparison.first);
-    if (isnan(ow_evaluation_spread(comparison.first, OW_AUC)))
+    call->table = tabulate(&comparison);
+    ow_note_unjudged(call, comparison.results->pdata[0]);
+    if (isnan(ow_evaluation_spread(comparison.results->pdata[0], OW_AUC)))
         ow_job_note(call->job, "a single %s has no spread and allows no test",
-                    ow_has_folds(&comparison.protocol) ? "split" : "cancer gene");
+                    ow_has_folds(&comparison.protocol) ? "split" : "gene");
     return true;
 }
+
+const OwCommand ow_compare_commands[] = {{0}};

@@ -39,7 +39,7 @@ static bool open_table(Job *job, GError **error)
         ow_table_add_column(table, column, OW_TEXT);
         ow_table_add_column(table, "samples", OW_INTEGER);
     }
-    ow_add_figure_columns(table, &job->protocol);
+    ow_add_metric_columns(table, &job->protocol);
     return true;
 }
 
@@ -136,12 +136,11 @@ const OwCommand ow_eval_commands[] = {
      .usage = "",
      .summary = "cross-validate the current model, beside the baselines",
      .details = "For tumors, auc is taken within each sample, auc_pooled over all pairs as in the paper, and "
-                "ap is the average "
-                "precision; each is the mean over the folds. A link that a patient's samples share is held "
-                "out for all of them at once.\n"
+                "ap is the average precision; each is the mean over the folds. A fold judges the pairs of a "
+                "sample and a gene that each have a training link in it, and a gene is a negative only where "
+                "it was assayed. A link that a patient's samples share is held out for all of them at once.\n"
                 "For cancers, each cancer-gene link is held out in turn and ranked against the genes of no "
-                "cancer. top1, top5 and top10 "
-                "count the cases in the top 1, 5 and 10 per cent.\n"
+                "cancer. top1, top5 and top10 count the cases in the top 1, 5 and 10 per cent.\n"
                 "scope=seeds asks how well the present seeds find each other. Each is held out in turn, or "
                 "the 200 heaviest, and ranked against the genes that are no seed; auc is the mean, weighted "
                 "as the seeds are. A held-out gene loses its cancer links too, and a model that reads the "

@@ -16,6 +16,9 @@ GPtrArray *ow_call_models(const OwCall *call, OwTask task, bool all_by_default, 
 GPtrArray *ow_call_models_for(const OwCall *call, const OwProtocol *protocol, bool all_by_default,
                               GError **error);
 
+/* The list after models=; NULL without one, or for `all`. */
+const char *ow_named_models(const OwCall *call);
+
 bool ow_run_compare(OwCall *call, GError **error);
 bool ow_run_sweep(OwCall *call, GError **error);
 bool ow_run_tune(OwCall *call, GError **error);

@@ -191,7 +191,7 @@ void ow_note_unjudged(const OwCall *call, const OwEvaluation *evaluation)
                     evaluation->unjudged, evaluation->unjudged + evaluation->metrics.cases);
 }
 
-void ow_add_figure_columns(OwTable *table, const OwProtocol *protocol)
+void ow_add_metric_columns(OwTable *table, const OwProtocol *protocol)
 {
     static const OwColumn of_folds[] = {
         {"auc", OW_FIGURE}, {"auc_pooled", OW_FIGURE}, {"ap", OW_FIGURE}, {"cases", OW_INTEGER}, {0}};

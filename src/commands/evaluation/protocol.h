@@ -30,5 +30,5 @@ const OwModel *ow_state_model_for(const OwState *state, OwTask task);
 void ow_note_unjudged(const OwCall *call, const OwEvaluation *evaluation);
 
 /* `auc auc_pooled ap cases`, or `hold auc cases top1 top5 top10`; seeds have no `hold`. */
-void ow_add_figure_columns(OwTable *table, const OwProtocol *protocol);
+void ow_add_metric_columns(OwTable *table, const OwProtocol *protocol);
 void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics *metrics);

@@ -166,7 +166,7 @@ bool ow_run_sweep(OwCall *call, GError **error)
         return false;
     call->table = ow_table_new(NULL, 0);
     add_setting_columns(call->table, &search.grid, NULL);
-    ow_add_figure_columns(call->table, &search.protocol);
+    ow_add_metric_columns(call->table, &search.protocol);
     for (size_t i = 0; i < ow_grid_size(&search.grid); i++) {
         OwParams params = ow_grid_setting(&search.grid, i, &search.run.params);
         add_setting(call->table, &search.grid, &params);
@@ -246,7 +246,7 @@ static bool tabulate_tuning(const Search *search, const OwParams *chosen, const 
 {
     OwTable *table = search->call->table = OW_TABLE({"model", OW_TEXT}, {"setting", OW_TEXT});
     add_setting_columns(table, &search->grid, &search->run.params);
-    ow_add_figure_columns(table, &search->protocol);
+    ow_add_metric_columns(table, &search->protocol);
     add_tuning_row(search, 0, "tuned", chosen, &tuning->held_out);
     add_tuning_row(search, 0, "before", &search->run.params, &tuning->before);
     for (unsigned i = 1; i < search->models->len; i++) {
