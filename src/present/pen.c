@@ -52,11 +52,16 @@ void ow_pen_line(cairo_t *pen, OwPoint from, OwPoint to, OwStroke stroke)
     ow_pen_stroke(pen, stroke);
 }
 
+void ow_pen_fill_path(cairo_t *pen, OwColour colour)
+{
+    set_colour(pen, colour);
+    cairo_fill(pen);
+}
+
 void ow_pen_fill(cairo_t *pen, OwBox box, OwColour colour)
 {
     cairo_rectangle(pen, box.x, box.y, box.width, box.height);
-    set_colour(pen, colour);
-    cairo_fill(pen);
+    ow_pen_fill_path(pen, colour);
 }
 
 void ow_pen_marker(cairo_t *pen, OwPoint at, OwMarker marker)
@@ -119,7 +124,8 @@ static char *drawable(cairo_t *pen, const char *text)
 /* Sets the font, and returns the text as it will be drawn. */
 static char *fitted(cairo_t *pen, const char *text, OwLettering lettering)
 {
-    cairo_select_font_face(pen, "Helvetica", CAIRO_FONT_SLANT_NORMAL,
+    cairo_select_font_face(pen, "Helvetica",
+                           lettering.italic ? CAIRO_FONT_SLANT_ITALIC : CAIRO_FONT_SLANT_NORMAL,
                            lettering.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
     cairo_set_font_size(pen, size_of(lettering));
     g_autofree char *whole = drawable(pen, text);

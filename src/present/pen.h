@@ -20,6 +20,7 @@ typedef struct {
     double size; /* 0 for OW_TEXT_SIZE */
     OwColour colour;
     bool bold;
+    bool italic; /* as a gene's symbol is set */
     bool halo;
     bool upright; /* reads from the bottom up */
     double align; /* 0 starts at the point, 0.5 is centred on it, 1 ends there */
@@ -66,6 +67,8 @@ OwColour ow_shade(double share);
 void ow_pen_stroke(cairo_t *pen, OwStroke stroke);
 void ow_pen_line(cairo_t *pen, OwPoint from, OwPoint to, OwStroke stroke);
 void ow_pen_fill(cairo_t *pen, OwBox box, OwColour colour);
+/* Fills the current path. */
+void ow_pen_fill_path(cairo_t *pen, OwColour colour);
 void ow_pen_marker(cairo_t *pen, OwPoint at, OwMarker marker);
 
 double ow_pen_measure(cairo_t *pen, const char *text, OwLettering lettering);

@@ -6,14 +6,14 @@ typedef enum { ROC, POOLED_ROC, PRECISION } Curve;
 
 static char *curve_name(const OwModel *model, const OwEvaluation *evaluation, Curve curve)
 {
-    const OwMetrics *figures = &evaluation->figures;
+    const OwMetrics *metrics = &evaluation->metrics;
     if (curve == PRECISION && evaluation->task == OW_CANCERS)
         return g_strdup(model->name);
     char number[OW_CELL_SIZE];
     if (curve == PRECISION)
-        g_ascii_formatd(number, sizeof number, "%#.3g", figures->ap);
+        g_ascii_formatd(number, sizeof number, "%#.3g", metrics->ap);
     else
-        g_ascii_formatd(number, sizeof number, "%.3f", curve == ROC ? figures->auc : figures->auc_pooled);
+        g_ascii_formatd(number, sizeof number, "%.3f", curve == ROC ? metrics->auc : metrics->auc_pooled);
     return g_strdup_printf("%s (%s %s)", model->name, curve == PRECISION ? "AP" : "AUC", number);
 }
 

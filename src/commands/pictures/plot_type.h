@@ -1,6 +1,7 @@
 /* What may follow `plot`. Each type stands beside the command whose result it draws. */
 #pragma once
 
+#include "data/cohort/group.h"
 #include "present/plot.h"
 #include "shell/command.h"
 
@@ -23,3 +24,5 @@ bool ow_call_plot(const OwCall *call, const OwPlotType *type, const char *const 
 
 /* The seeds, as a heading. */
 char *ow_pick_title(const OwState *state);
+/* "SUBJECT in GROUP", or the subject alone for the whole cohort. */
+char *ow_group_title(const char *subject, const OwGroup *group);

@@ -1,0 +1,170 @@
+#include "commands/pictures/oncoplot_rows.h"
+
+#include "analysis/cohort/drivers.h"
+#include "commands/cohort/subnetworks.h"
+#include "shell/parser.h"
+#include "shell/workspace.h"
+
+enum { LEAST_LEADING = 5, MOST_LEADING = 25, MOST_SETS = 8, MOST_SUBNETWORK_GENES = 10, SETS_TRIED = 100 };
+
+void ow_oncoplot_rows_clear(OwOncoplotRows *rows)
+{
+    g_clear_pointer(&rows->genes, g_array_unref);
+    g_clear_pointer(&rows->sets, g_array_unref);
+    g_clear_pointer(&rows->set_names, g_ptr_array_unref);
+}
+
+static uint32_t place_of(const GArray *genes, uint32_t gene)
+{
+    for (unsigned i = 0; i < genes->len; i++)
+        if (g_array_index(genes, uint32_t, i) == gene)
+            return i;
+    return OW_NONE;
+}
+
+static GArray *named_genes(const OwDataset *data, const char *list, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    if (g_strv_length(names) > OW_MOST_ONCOPLOT_GENES)
+        return ow_fail_null(error, "an oncoplot shows at most %d genes, not %u", OW_MOST_ONCOPLOT_GENES,
+                            g_strv_length(names));
+    g_autoptr(GArray) genes = g_array_new(false, false, sizeof(uint32_t));
+    for (char **name = names; *name; name++) {
+        uint32_t gene = ow_dataset_find(data, OW_GENE, g_strstrip(*name), error);
+        if (gene == OW_NONE)
+            return NULL;
+        if (place_of(genes, gene) == OW_NONE)
+            g_array_append_val(genes, gene);
+    }
+    return g_steal_pointer(&genes);
+}
+
+static GArray *choose_genes(const OwCall *call, const OwGroup *group, GError **error)
+{
+    const char *list = ow_call_text(call, "genes");
+    const char *subnetwork = ow_call_text(call, "subnetwork");
+    if ((list != NULL) + (subnetwork != NULL) + (ow_call_text(call, "top") != NULL) > 1)
+        return ow_fail_null(error, "give only one of genes=, subnetwork= and top=");
+    if (list)
+        return named_genes(group->cohort->data, list, error);
+    if (subnetwork) {
+        g_autofree char *members = ow_call_subnetwork_genes(call, error);
+        return members ? named_genes(group->cohort->data, members, error) : NULL;
+    }
+    size_t top = 0;
+    if (!ow_call_count(call, "top", 1, OW_MOST_ONCOPLOT_GENES, &top, error))
+        return NULL;
+    g_autoptr(OwDrivers) drivers = ow_drivers_of(call->state->scene, group, call->job, error);
+    if (!drivers)
+        return NULL;
+    if (drivers->altered_count == 0)
+        return ow_fail_null(error, "no gene is altered in %s, so there is nothing to draw", group->name);
+    return top ? ow_drivers_leading(drivers, top, top)
+               : ow_drivers_leading(drivers, LEAST_LEADING, MOST_LEADING);
+}
+
+/* Puts the gene under the next heading. */
+static void file_gene(OwOncoplotRows *rows, uint32_t gene)
+{
+    if (place_of(rows->genes, gene) == OW_NONE) {
+        g_array_append_val(rows->genes, gene);
+        g_array_set_size(rows->sets, rows->genes->len);
+    }
+    g_array_index(rows->sets, uint32_t, place_of(rows->genes, gene)) = rows->set_names->len;
+}
+
+static char *subnetwork_heading(const OwDataset *data, const OwSubnetwork *subnetwork, uint32_t index,
+                                uint32_t shown)
+{
+    GString *heading = g_string_new(NULL);
+    g_string_printf(heading, "Subnetwork %u", index + 1);
+    if (shown < subnetwork->size)
+        g_string_append_printf(heading, " (%u of %u genes)", shown, subnetwork->size);
+    if (subnetwork->set != OW_NONE)
+        g_string_append_printf(heading, ": %s", ow_node_label(data, OW_GENE_SET, subnetwork->set));
+    return g_string_free(heading, false);
+}
+
+/* Unless the user chose the genes, a subnetwork brings in its best ones: that they are rare is the finding.
+ */
+static bool group_by_subnetwork(const OwCall *call, OwOncoplotRows *rows, GError **error)
+{
+    g_autoptr(OwSubnetworks) subnetworks = ow_call_subnetworks(call, error);
+    if (!subnetworks)
+        return false;
+    if (subnetworks->significant_count == 0)
+        return ow_fail(error, "no subnetwork is significant; subnetwork=N draws a candidate");
+    bool chosen =
+        ow_call_text(call, "genes") || ow_call_text(call, "subnetwork") || ow_call_text(call, "top");
+    for (uint32_t index = 0; index < subnetworks->count && rows->set_names->len < MOST_SETS; index++) {
+        const OwSubnetwork *subnetwork = &subnetworks->items[index];
+        uint32_t shown = 0;
+        for (uint32_t i = 0; i < subnetwork->size && subnetwork->p <= OW_SUBNETWORK_P; i++) {
+            if (place_of(rows->genes, subnetwork->genes[i]) != OW_NONE ||
+                (!chosen && i < MOST_SUBNETWORK_GENES)) {
+                file_gene(rows, subnetwork->genes[i]);
+                shown++;
+            }
+        }
+        if (shown > 0)
+            g_ptr_array_add(rows->set_names,
+                            subnetwork_heading(call->state->scene->data, subnetwork, index, shown));
+    }
+    return true;
+}
+
+/* The best pathways come first, and each takes the genes that are still free, if it holds two or more. */
+static bool group_by_pathway(const OwCall *call, const OwGroup *group, OwOncoplotRows *rows, GError **error)
+{
+    const OwDataset *data = group->cohort->data;
+    g_autofree char *name = ow_quote(group->name);
+    g_autofree char *command = g_strdup_printf("pathways group=%s top=%d", name, SETS_TRIED);
+    g_autoptr(OwTable) pathways = ow_state_ask(call->state, command, &(OwJob){.parent = call->job}, error);
+    if (!pathways)
+        return false;
+    const OwSparse *members = ow_dataset_links(data, OW_GENE_SET, OW_GENE);
+    g_autoptr(GArray) free_genes = g_array_new(false, false, sizeof(uint32_t));
+    for (size_t row = 0; row < ow_table_rows(pathways) && rows->set_names->len < MOST_SETS; row++) {
+        const char *label = ow_table_text(pathways, row, ow_table_find_column(pathways, "set"), NULL);
+        uint32_t set = ow_dataset_find(data, OW_GENE_SET, label, NULL);
+        g_array_set_size(free_genes, 0);
+        for (unsigned i = 0; set != OW_NONE && i < rows->genes->len; i++) {
+            uint32_t gene = g_array_index(rows->genes, uint32_t, i);
+            if (g_array_index(rows->sets, uint32_t, i) == OW_NONE &&
+                ow_sparse_find(members, set, gene) != OW_NONE)
+                g_array_append_val(free_genes, gene);
+        }
+        if (free_genes->len < 2)
+            continue;
+        for (unsigned i = 0; i < free_genes->len; i++)
+            file_gene(rows, g_array_index(free_genes, uint32_t, i));
+        g_ptr_array_add(rows->set_names, g_strdup(label));
+    }
+    return rows->set_names->len > 0 ||
+           ow_fail(error, "no leading pathway holds two of these genes; leave out rows=");
+}
+
+bool ow_call_oncoplot_rows(const OwCall *call, const OwGroup *group, OwOncoplotRows *rows, GError **error)
+{
+    enum { PLAIN, SUBNETWORKS, PATHWAYS };
+    unsigned grouping = PLAIN;
+    *rows = (OwOncoplotRows){NULL, g_array_new(false, false, sizeof(uint32_t)),
+                             g_ptr_array_new_with_free_func(g_free)};
+    if (!ow_call_choice(call, "rows", &grouping, error))
+        return false;
+    rows->genes = choose_genes(call, group, error);
+    if (!rows->genes)
+        return false;
+    for (unsigned i = 0; i < rows->genes->len; i++)
+        g_array_append_vals(rows->sets, &(uint32_t){grouping == PLAIN ? 0 : OW_NONE}, 1);
+    if (grouping == PLAIN)
+        return true;
+    if (!(grouping == SUBNETWORKS ? group_by_subnetwork(call, rows, error)
+                                  : group_by_pathway(call, group, rows, error)))
+        return false;
+    for (unsigned i = 0; i < rows->genes->len; i++)
+        if (g_array_index(rows->sets, uint32_t, i) == OW_NONE)
+            file_gene(rows, g_array_index(rows->genes, uint32_t, i));
+    g_ptr_array_add(rows->set_names, g_strdup("Other genes"));
+    return true;
+}
