@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-static const double LOG_PRIOR = -8.7, PRIOR_BY_DEGREE = 0.33;
-/* No gene's own evidence counts for more, so that one outlier does not outweigh a module. */
-static const double HIGHEST_Z = 6;
+static const double LOG_PRIOR = -7.9, PRIOR_BY_DEGREE = 0.35;
+/* A gene with less echo lies in a large clique, such as the ribosome's, whose genes would otherwise keep each
+ * other warm with no evidence. Its prior falls in proportion. */
+static const double CLIQUE_ECHO = 0.025;
 
 static void clear_network(void *data)
 {
@@ -17,6 +18,41 @@ static void clear_network(void *data)
 void ow_belief_network_unref(OwBeliefNetwork *network)
 {
     g_atomic_rc_box_release_full(network, clear_network);
+}
+
+enum { WEIGHT_STEPS = 1000 };
+
+static unsigned step_of(float weight)
+{
+    return MIN((unsigned)(weight * WEIGHT_STEPS + 0.5F), WEIGHT_STEPS);
+}
+
+/* Edges of weight 1 are not counted, lest a large unweighted network crowd out a weighted one. The strongest
+ * of the others stay even if too many are equal. */
+static unsigned least_step(const OwSparse *edges)
+{
+    if (!edges->weight || ow_sparse_entries(edges) <= 2 * OW_MOST_BELIEF_EDGES)
+        return 0;
+    size_t counts[WEIGHT_STEPS + 1] = {0};
+    for (uint32_t entry = 0; entry < ow_sparse_entries(edges); entry++)
+        counts[step_of(edges->weight[entry])]++;
+    size_t kept = 0;
+    for (unsigned step = WEIGHT_STEPS; step-- > 0;) {
+        if (kept > 0 && kept + counts[step] > 2 * (size_t)OW_MOST_BELIEF_EDGES)
+            return step + 1;
+        kept += counts[step];
+    }
+    return 0;
+}
+
+static OwSparse *edges_from_step(const OwSparse *edges, unsigned step)
+{
+    if (step == 0)
+        return ow_sparse_ref(edges);
+    g_autofree bool *kept = g_new(bool, ow_sparse_entries(edges));
+    for (uint32_t entry = 0; entry < ow_sparse_entries(edges); entry++)
+        kept[entry] = step_of(edges->weight[entry]) >= step;
+    return ow_sparse_filter(edges, kept);
 }
 
 static void normalise_weights(OwBeliefNetwork *network)
@@ -40,9 +76,11 @@ static void set_priors(OwBeliefNetwork *network)
     double mean = 0;
     for (uint32_t slot = 0; slot < matrix->rows; slot++)
         mean += log(ow_sparse_degree(matrix, slot)) / matrix->rows;
-    for (uint32_t slot = 0; slot < matrix->rows; slot++)
+    for (uint32_t slot = 0; slot < matrix->rows; slot++) {
+        double by_degree = PRIOR_BY_DEGREE * (log(ow_sparse_degree(matrix, slot)) - mean);
         network->prior[slot] =
-            (float)exp(LOG_PRIOR + PRIOR_BY_DEGREE * (log(ow_sparse_degree(matrix, slot)) - mean));
+            (float)(exp(LOG_PRIOR + by_degree) * fmin(1, network->echo[slot] / CLIQUE_ECHO));
+    }
 }
 
 OwBeliefNetwork *ow_belief_network_of(const OwScene *scene)
@@ -52,7 +90,10 @@ OwBeliefNetwork *ow_belief_network_of(const OwScene *scene)
     if (network)
         return network;
     network = g_atomic_rc_box_new0(OwBeliefNetwork);
-    network->packed = ow_packed_network_new(ow_scene_merged(scene));
+    unsigned step = least_step(ow_scene_merged(scene));
+    g_autoptr(OwSparse) edges = edges_from_step(ow_scene_merged(scene), step);
+    network->least_weight = (float)step / WEIGHT_STEPS;
+    network->packed = ow_packed_network_new(edges);
     network->echo = g_new0(float, network->packed->matrix->rows + 1);
     network->prior = g_new0(float, network->packed->matrix->rows + 1);
     normalise_weights(network);
@@ -69,6 +110,6 @@ float ow_likelihood_ratio(float z)
         return 0;
     double sum = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(shifts); i++)
-        sum += exp(shifts[i] * (fmin(z, HIGHEST_Z) - shifts[i] / 2));
+        sum += exp(shifts[i] * (fmin(z, OW_HIGHEST_Z) - shifts[i] / 2));
     return (float)(sum / (double)G_N_ELEMENTS(shifts));
 }

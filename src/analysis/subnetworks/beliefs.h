@@ -5,11 +5,17 @@
 #include "data/scene.h"
 #include "propagate/diffusion.h"
 
+/* No gene's own evidence counts for more, so that one outlier does not outweigh a module. */
+enum { OW_HIGHEST_Z = 6 };
+/* Of a larger weighted network only the strongest edges count. The others join nearly any two genes. */
+enum { OW_MOST_BELIEF_EDGES = 1000000 };
+
 /* The networks in use, made ready. Immutable, and cached per scene. Arrays are per slot. */
 typedef struct {
     OwPackedNetwork *packed; /* an edge's weight is divided by the root of both ends' strengths */
     float *echo;             /* the share of a gene's own heat that is back after two steps */
     float *prior;            /* the odds of a gene that gets no heat */
+    float least_weight;      /* of the edges that were kept; 0 if all were */
 } OwBeliefNetwork;
 
 OwBeliefNetwork *ow_belief_network_of(const OwScene *scene);

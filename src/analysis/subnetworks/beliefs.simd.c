@@ -4,7 +4,7 @@
 #include "analysis/subnetworks/beliefs.h"
 
 enum { ROUNDS = 4 };
-static const float FIRST_PRIOR = 0.003F, HIGHEST_PRIOR = 4.5F, SECOND_STEP = 0.8F;
+static const float FIRST_PRIOR = 0.02F, HIGHEST_PRIOR = 2.5F, SECOND_STEP = 0.5F;
 
 /* Adds the second step to the first, and returns the factor that gives each lane a mean of 1. */
 static OwLanes gather_heat(const OwBeliefNetwork *network, const OwLanes *restrict beliefs,

@@ -9,8 +9,12 @@
 
 /* A gene is a member above this belief. */
 static const float LEAST_BELIEF = 0.35F;
-/* Genes are shuffled within bins of at least this many. */
+/* A member's evidence is the log of its likelihood ratio, up to this. */
+static const double HIGHEST_RATIO = 20;
+/* Genes are shuffled within bins of at least this many, whose degrees span at least this factor. The genes of
+ * a large complex have nearly one degree, so a narrower bin would only shuffle them among themselves. */
 enum { LEAST_BIN = 16 };
+static const double LEAST_BIN_SPAN = 1.5;
 
 /* One thread's memory. */
 typedef struct {
@@ -81,15 +85,65 @@ static uint32_t follow_component(const OwSparse *matrix, Scratch *scratch, uint3
     return size;
 }
 
-static double component_score(const Scratch *scratch, uint32_t size, unsigned lane)
+/* A member's evidence times the heat that it gets from the other members. Their number alone would not do: in
+ * a large clique, ordinary genes keep each other warm by chance. */
+static double member_score(const OwSparse *matrix, const Scratch *scratch, uint32_t slot, unsigned lane)
+{
+    double heat = 0;
+    for (uint32_t entry = matrix->start[slot]; entry < matrix->start[slot + 1]; entry++) {
+        float belief = scratch->beliefs[matrix->column[entry]].lane[lane];
+        if (belief > LEAST_BELIEF)
+            heat += matrix->weight[entry] * belief;
+    }
+    double evidence = log(fmin(scratch->ratios[slot].lane[lane], HIGHEST_RATIO));
+    return scratch->beliefs[slot].lane[lane] * evidence * heat;
+}
+
+static double component_score(const OwSparse *matrix, const Scratch *scratch, uint32_t size, unsigned lane)
 {
     double score = 0;
     for (uint32_t i = 0; i < size; i++)
-        score += scratch->beliefs[scratch->queue[i]].lane[lane];
+        score += member_score(matrix, scratch, scratch->queue[i], lane);
     return score;
 }
 
-OwComponents ow_components_of(const OwBeliefNetwork *network, const float *z)
+static void clear_component(void *data)
+{
+    OwComponent *component = data;
+    g_free(component->genes);
+    g_free(component->scores);
+    ow_graph_clear(&component->graph);
+}
+
+/* `place` is all OW_NONE, before and after. */
+static OwComponent describe_component(const OwPackedNetwork *packed, const Scratch *scratch, uint32_t size,
+                                      uint32_t *place)
+{
+    const OwSparse *matrix = packed->matrix;
+    OwComponent component = {g_new(uint32_t, size), g_new(double, size),
+                             component_score(matrix, scratch, size, 0), ow_graph_empty(size, false)};
+    for (uint32_t i = 0; i < size; i++) {
+        uint32_t slot = scratch->queue[i];
+        place[slot] = i;
+        component.genes[i] = packed->node_of[slot];
+        component.scores[i] = member_score(matrix, scratch, slot, 0);
+        for (uint32_t entry = matrix->start[slot]; entry < matrix->start[slot + 1]; entry++)
+            if (place[matrix->column[entry]] != OW_NONE)
+                ow_graph_add_edge(&component.graph, place[matrix->column[entry]], i, matrix->weight[entry]);
+    }
+    for (uint32_t i = 0; i < size; i++)
+        place[scratch->queue[i]] = OW_NONE;
+    return component;
+}
+
+static int best_first(const void *first, const void *second)
+{
+    double a = ((const OwComponent *)first)->score;
+    double b = ((const OwComponent *)second)->score;
+    return (a < b) - (a > b);
+}
+
+GArray *ow_components_of(const OwBeliefNetwork *network, const float *z)
 {
     const OwSparse *matrix = network->packed->matrix;
     size_t slots = matrix->rows;
@@ -98,27 +152,18 @@ OwComponents ow_components_of(const OwBeliefNetwork *network, const float *z)
         scratch.ratios[slot].lane[0] = ow_likelihood_ratio(z[network->packed->node_of[slot]]);
     find_members(network, &scratch);
 
-    OwComponents found = {0, g_new0(double, slots + 1), g_new(uint32_t, slots + 1), g_new(float, slots + 1)};
-    for (uint32_t slot = 0; slot < slots; slot++) {
-        found.component[slot] = OW_NONE;
-        found.beliefs[slot] = scratch.beliefs[slot].lane[0];
-    }
+    GArray *components = g_array_new(false, false, sizeof(OwComponent));
+    g_array_set_clear_func(components, clear_component);
+    g_autofree uint32_t *place = memset(g_new(uint32_t, slots + 1), 0xff, slots * sizeof(uint32_t));
     for (uint32_t i = 0; i < scratch.member_count; i++) {
         uint32_t size = follow_component(matrix, &scratch, scratch.members[i], 0);
-        if (size < 2)
-            continue;
-        for (uint32_t member = 0; member < size; member++)
-            found.component[scratch.queue[member]] = found.count;
-        found.scores[found.count++] = component_score(&scratch, size, 0);
+        if (component_score(matrix, &scratch, size, 0) > 0) {
+            OwComponent component = describe_component(network->packed, &scratch, size, place);
+            g_array_append_val(components, component);
+        }
     }
-    return found;
-}
-
-void ow_components_clear(OwComponents *components)
-{
-    g_free(components->scores);
-    g_free(components->component);
-    g_free(components->beliefs);
+    g_array_sort(components, best_first);
+    return components;
 }
 
 typedef struct {
@@ -137,8 +182,9 @@ static void find_bins(Shuffles *shuffles)
 {
     const OwSparse *matrix = shuffles->network->packed->matrix;
     for (uint32_t i = 1, start = 0; i < shuffles->count; i++) {
-        bool falls =
-            ow_sparse_degree(matrix, shuffles->slots[i]) < ow_sparse_degree(matrix, shuffles->slots[i - 1]);
+        uint32_t degree = ow_sparse_degree(matrix, shuffles->slots[i]);
+        bool falls = degree < ow_sparse_degree(matrix, shuffles->slots[i - 1]) &&
+                     degree * LEAST_BIN_SPAN <= ow_sparse_degree(matrix, shuffles->slots[start]);
         if (falls && i - start >= LEAST_BIN && shuffles->count - i >= LEAST_BIN)
             start = i;
         shuffles->bin_start[i] = start;
@@ -174,7 +220,7 @@ static void score_block(size_t block, unsigned worker, void *context)
         for (unsigned lane = 0; lane < OW_LANES; lane++) {
             uint32_t size = follow_component(matrix, scratch, scratch->members[i], lane);
             if (size >= 2)
-                best[lane] = fmax(best[lane], component_score(scratch, size, lane));
+                best[lane] = fmax(best[lane], component_score(matrix, scratch, size, lane));
         }
 }
 

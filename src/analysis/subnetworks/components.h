@@ -2,18 +2,18 @@
 #pragma once
 
 #include "analysis/subnetworks/beliefs.h"
+#include "graph/graph.h"
 
 typedef struct {
-    uint32_t count;
-    double *scores;      /* per component */
-    uint32_t *component; /* per slot; OW_NONE for a gene that is in none */
-    float *beliefs;      /* per slot */
-} OwComponents;
+    uint32_t *genes; /* per node of the graph */
+    double *scores;  /* each gene's part of the score */
+    double score;
+    OwGraph graph; /* with the belief network's weights */
+} OwComponent;
 
-/* `z` has a value for each gene of the dataset. A gene that stands alone is no component. */
-OwComponents ow_components_of(const OwBeliefNetwork *network, const float *z);
-void ow_components_clear(OwComponents *components);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwComponents, ow_components_clear)
+/* Those (OwComponent) whose score is above 0, the best first; a gene that stands alone scores 0. `z` has a
+ * value for each gene of the dataset. */
+GArray *ow_components_of(const OwBeliefNetwork *network, const float *z);
 
 /* The best component's score in each of so many shuffles of z among measured genes of like degree; free with
  * g_free. NULL if cancelled or out of memory. */

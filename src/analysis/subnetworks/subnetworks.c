@@ -2,10 +2,14 @@
 
 #include <math.h>
 
+#include "analysis/cohort/exclusivity.h"
 #include "analysis/explain/enrich.h"
 #include "analysis/subnetworks/components.h"
+#include "analysis/subnetworks/split.h"
 #include "base/order.h"
 #include "base/statistics.h"
+
+static const double LEAST_NAMED_SHARE = 1.0 / 3, NAME_P = 0.05, EXCLUSIVE_P = 0.05;
 
 static void clear_subnetworks(void *data)
 {
@@ -29,48 +33,98 @@ static double family_wise_p(double score, const double *best, size_t shuffles)
     return shuffles ? ow_permutation_p(reached, shuffles) : NAN;
 }
 
+/* The set must hold a good part of the genes, and stand out among all the sets that were tried. */
+static uint32_t naming_set(const OwScene *scene, const OwSubnetwork *item)
+{
+    OwSetHit best = ow_best_gene_set(scene, OW_TUMORS, item->genes, item->size);
+    if (best.set == OW_NONE || best.overlap < LEAST_NAMED_SHARE * item->size)
+        return OW_NONE;
+    double tried = ow_layer(scene->data, OW_GENE_SET)->count;
+    return best.log_p + log(tried) <= log(NAME_P) ? best.set : OW_NONE;
+}
+
+/* The part with the best score comes first. */
+static void add_parts(GArray *items, const OwComponent *component, uint32_t number)
+{
+    uint32_t count = 0;
+    g_autofree uint32_t *parts = ow_split_component(&component->graph, &count);
+    g_autofree double *scores = g_new0(double, count);
+    for (uint32_t node = 0; node < component->graph.nodes; node++)
+        scores[parts[node]] += component->scores[node];
+    g_autofree uint32_t *order = ow_order_falling(scores, count);
+    for (uint32_t i = 0; i < count; i++) {
+        OwSubnetwork item = {
+            .genes = g_new(uint32_t, component->graph.nodes), .score = scores[order[i]], .component = number};
+        for (uint32_t node = 0; node < component->graph.nodes; node++)
+            if (parts[node] == order[i])
+                item.genes[item.size++] = component->genes[node];
+        item.genes = g_renew(uint32_t, item.genes, item.size);
+        g_array_append_val(items, item);
+    }
+}
+
+static void count_genes(OwSubnetworks *found, const OwPackedNetwork *packed)
+{
+    found->network_count = packed->matrix->rows;
+    for (uint32_t slot = 0; slot < packed->matrix->rows; slot++)
+        found->measured_count += !isnan(found->scores->z[packed->node_of[slot]]);
+}
+
 static OwSubnetworks *find_subnetworks(const OwScene *scene, const OwGeneScores *scores, size_t shuffles,
                                        uint64_t seed, OwJob *job, GError **error)
 {
     g_autoptr(OwBeliefNetwork) network = ow_belief_network_of(scene);
-    const OwPackedNetwork *packed = network->packed;
     g_autoptr(OwSubnetworks) found = g_atomic_rc_box_new0(OwSubnetworks);
     found->scores = ow_gene_scores_ref(scores);
     found->shuffles = shuffles;
-    for (uint32_t slot = 0; slot < packed->matrix->rows; slot++)
-        found->measured_count += !isnan(scores->z[packed->node_of[slot]]);
+    found->least_weight = network->least_weight;
+    count_genes(found, network->packed);
     if (found->measured_count == 0)
-        return ow_fail_null(error, "no gene with a score has an edge in the networks in use");
-    g_auto(OwComponents) components = ow_components_of(network, scores->z);
+        return ow_fail_null(error, "no gene with a score has an edge in the networks in use; load a network "
+                                   "that names its genes alike");
     g_autofree double *best = ow_shuffled_best_scores(network, scores->z, shuffles, seed, job, error);
     if (!best)
         return NULL;
-    g_autofree uint32_t *order = ow_order_falling(components.scores, components.count);
-    found->items = g_new0(OwSubnetwork, components.count + 1);
-    for (uint32_t i = 0; i < components.count; i++) {
-        OwSubnetwork *item = &found->items[found->count++];
-        GArray *genes = g_array_new(false, false, sizeof(uint32_t));
-        for (uint32_t gene = 0; gene < packed->nodes; gene++)
-            if (packed->slot_of[gene] != OW_NONE && components.component[packed->slot_of[gene]] == order[i])
-                g_array_append_val(genes, gene);
-        item->size = genes->len;
-        item->genes = (uint32_t *)(void *)g_array_free(genes, false);
+    g_autoptr(GArray) components = ow_components_of(network, scores->z);
+    GArray *items = g_array_new(false, false, sizeof(OwSubnetwork));
+    for (unsigned i = 0; i < components->len; i++)
+        add_parts(items, &g_array_index(components, OwComponent, i), i);
+    found->count = items->len;
+    found->items = (OwSubnetwork *)(void *)g_array_free(items, false);
+    for (uint32_t i = 0; i < found->count; i++) {
+        OwSubnetwork *item = &found->items[i];
         ow_order_best(scores->z, item->genes, item->size, item->size);
-        item->component = i;
-        item->score = components.scores[order[i]];
-        item->p = family_wise_p(item->score, best, shuffles);
-        item->set = ow_best_gene_set(scene, OW_TUMORS, item->genes, item->size).set;
+        item->p =
+            family_wise_p(g_array_index(components, OwComponent, item->component).score, best, shuffles);
+        item->p_alone = fmax(item->p, family_wise_p(item->score, best, shuffles));
+        item->set = naming_set(scene, item);
         found->significant_count += item->p <= OW_SUBNETWORK_P;
     }
     return g_steal_pointer(&found);
 }
 
+static char *cache_key(const OwGeneScores *scores, size_t shuffles, uint64_t seed)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA1);
+    g_checksum_update(sum, (const guchar *)scores->z, (gssize)(scores->count * sizeof *scores->z));
+    if (scores->sign)
+        g_checksum_update(sum, (const guchar *)scores->sign, scores->count);
+    if (scores->patients)
+        g_checksum_update(sum, (const guchar *)scores->patients,
+                          (gssize)(scores->count * sizeof *scores->patients));
+    return g_strdup_printf("subnetworks %zu %" G_GUINT64_FORMAT " %s", shuffles, seed,
+                           g_checksum_get_string(sum));
+}
+
 OwSubnetworks *ow_subnetworks_of(const OwScene *scene, const OwGeneScores *scores, size_t shuffles,
                                  uint64_t seed, OwJob *job, GError **error)
 {
-    if (ow_sparse_entries(ow_scene_merged(scene)) == 0)
-        return ow_fail_null(error, "subnetworks need a gene network; load one, or fetch string");
-    return find_subnetworks(scene, scores, shuffles, seed, job, error);
+    g_autofree char *key = cache_key(scores, shuffles, seed);
+    OwSubnetworks *found = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
+    if (!found && (found = find_subnetworks(scene, scores, shuffles, seed, job, error)))
+        ow_scene_cache_put(scene, OW_FROM_SCENE, key, found, (GDestroyNotify)ow_subnetworks_unref,
+                           (size_t)scores->count * 4 * sizeof(float));
+    return found;
 }
 
 char *ow_subnetwork_genes_text(const OwDataset *data, const OwSubnetwork *subnetwork)
@@ -81,7 +135,8 @@ char *ow_subnetwork_genes_text(const OwDataset *data, const OwSubnetwork *subnet
     return g_string_free(text, false);
 }
 
-uint32_t ow_subnetwork_patients(const OwSubnetwork *subnetwork, const OwSparse *carriers)
+/* `carriers` is genes by patients. */
+static uint32_t covered_patients(const OwSubnetwork *subnetwork, const OwSparse *carriers)
 {
     g_autofree bool *covered = g_new0(bool, carriers->columns + 1);
     uint32_t count = 0;
@@ -93,4 +148,39 @@ uint32_t ow_subnetwork_patients(const OwSubnetwork *subnetwork, const OwSparse *
         }
     }
     return count;
+}
+
+OwSubnetworkTumors *ow_subnetwork_tumors(const OwSubnetworks *subnetworks, const OwGroup *group)
+{
+    OwSubnetworkTumors *tumors = g_new0(OwSubnetworkTumors, subnetworks->count + 1);
+    g_autoptr(OwSparse) links = ow_group_links(group, OW_ANY_KIND);
+    g_autoptr(OwSparse) carriers = ow_sparse_transpose(links);
+    g_autoptr(OwStrata) strata = ow_strata_new(group);
+    for (uint32_t i = 0; i < subnetworks->count; i++) {
+        const OwSubnetwork *item = &subnetworks->items[i];
+        double p = ow_test_exclusivity(strata, item->genes, item->size).p;
+        tumors[i] = (OwSubnetworkTumors){covered_patients(item, carriers), p, p <= EXCLUSIVE_P};
+    }
+    return tumors;
+}
+
+OwSubnet *ow_subnetworks_as_subnet(const OwScene *scene, const OwSubnetworks *subnetworks, uint32_t first,
+                                   uint32_t count)
+{
+    const OwGeneScores *scores = subnetworks->scores;
+    g_autofree uint32_t *genes = g_new0(uint32_t, scores->count + 1);
+    g_autofree uint32_t *groups = g_new0(uint32_t, scores->count + 1);
+    size_t size = 0;
+    for (uint32_t number = first; number < first + count; number++)
+        for (uint32_t i = 0; i < subnetworks->items[number].size; i++, size++) {
+            genes[size] = subnetworks->items[number].genes[i];
+            groups[size] = number;
+        }
+    OwSubnet *subnet = ow_subnet_of_genes(scene, genes, groups, size);
+    for (size_t i = 0; i < size; i++) {
+        subnet->nodes[i].score = scores->z[genes[i]];
+        if (scores->sign)
+            subnet->nodes[i].sign = scores->sign[genes[i]];
+    }
+    return subnet;
 }

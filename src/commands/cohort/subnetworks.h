@@ -17,5 +17,9 @@ OwSubnetworks *ow_call_subnetworks(const OwCall *call, GError **error);
  * shuffles, so it takes milliseconds. */
 char *ow_call_subnetwork_genes(const OwCall *call, GError **error);
 
+/* As `subnetworks` gives it, for what ow_call_subnetworks found. */
+OwTable *ow_call_subnetwork_table(const OwCall *call, const OwSubnetworks *found);
+
+extern const OwOption ow_subnetwork_search_options[];
 /* For a report. */
 extern const char ow_subnetworks_method[];
