@@ -1,8 +1,10 @@
 /* What joining has to tell the user. */
+#include <string.h>
+
 #include "base/text.h"
 #include "data/join.h"
 
-enum { EXAMPLES = 3, MOST_TOLD = 40 };
+enum { EXAMPLES = 3, MOST_OF_ONE_CAUSE = 5 };
 
 void ow_join_note(OwJoin *join, const char *format, ...)
 {
@@ -17,40 +19,74 @@ void ow_join_unmatched(OwJoin *join, OwUnmatched entry)
     g_array_append_val(join->data->unmatched, entry);
 }
 
+static unsigned hash_cause(const void *data)
+{
+    const OwUnmatched *entry = data;
+    return g_direct_hash(entry->source) ^ g_direct_hash(entry->reason);
+}
+
+static int has_same_cause(const void *first, const void *second)
+{
+    const OwUnmatched *a = first;
+    const OwUnmatched *b = second;
+    return a->source == b->source && a->reason == b->reason;
+}
+
 void ow_join_note_unmatched(OwJoin *join)
 {
     const GArray *all = join->data->unmatched;
-    g_autofree bool *noted = g_new0(bool, all->len + 1);
-    for (unsigned first = 0; first < all->len; first++) {
-        const OwUnmatched *leader = &g_array_index(all, OwUnmatched, first);
-        if (noted[first] || leader->quiet)
+    g_autoptr(GHashTable) names_of =
+        g_hash_table_new_full(hash_cause, has_same_cause, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) leaders = g_ptr_array_new();
+    for (unsigned i = 0; i < all->len; i++) {
+        OwUnmatched *entry = &g_array_index(all, OwUnmatched, i);
+        if (entry->quiet)
             continue;
-        g_autoptr(GPtrArray) names = g_ptr_array_new();
-        for (unsigned i = first; i < all->len; i++) {
-            const OwUnmatched *entry = &g_array_index(all, OwUnmatched, i);
-            if (entry->source == leader->source && entry->reason == leader->reason) {
-                noted[i] = true;
-                g_ptr_array_add(names, (char *)entry->name);
-            }
+        if (!g_hash_table_contains(names_of, entry)) {
+            g_hash_table_insert(names_of, entry, g_ptr_array_new());
+            g_ptr_array_add(leaders, entry);
         }
+        g_ptr_array_add(g_hash_table_lookup(names_of, entry), (char *)entry->name);
+    }
+    for (unsigned i = 0; i < leaders->len; i++) {
+        const OwUnmatched *leader = leaders->pdata[i];
+        const GPtrArray *names = g_hash_table_lookup(names_of, leader);
         g_autofree char *list = ow_list_names((const char *const *)names->pdata, names->len, EXAMPLES);
         ow_join_note(join, "%s: %s: %s%s", leader->source->name, leader->reason, list,
                      names->len > EXAMPLES ? " (see `dropped`)" : "");
     }
 }
 
+/* The note without its file, numbers, plurals and examples: the same for all notes of one cause. */
+static char *cause_of(const char *note)
+{
+    const char *start = strstr(note, ": ");
+    GString *cause = g_string_new(NULL);
+    for (const char *at = start ? start + strlen(": ") : note; *at && *at != ':' && *at != ',' && *at != '(';
+         at++)
+        if (!g_ascii_isdigit(*at) && *at != 's')
+            g_string_append_c(cause, *at);
+    return g_string_free(cause, false);
+}
+
 void ow_dataset_tell(const OwDataset *data, const OwDataset *earlier, OwJob *job)
 {
-    size_t fresh = 0;
+    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; earlier && i < earlier->notes->len; i++)
+        g_hash_table_add(told, earlier->notes->pdata[i]);
+    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     size_t left_out = 0;
     for (unsigned i = 0; i < data->notes->len; i++) {
         const char *note = data->notes->pdata[i];
-        bool told = earlier && g_ptr_array_find_with_equal_func(earlier->notes, note, g_str_equal, NULL);
-        /* The last notes are those about the data as a whole. */
-        if (!told && (fresh++ < MOST_TOLD || i + MOST_TOLD / 4 >= data->notes->len))
+        if (g_hash_table_contains(told, note))
+            continue;
+        char *cause = cause_of(note);
+        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(uses, cause)) + 1;
+        g_hash_table_insert(uses, cause, GUINT_TO_POINTER(count));
+        if (count <= MOST_OF_ONE_CAUSE)
             ow_job_note(job, "%s", note);
         else
-            left_out += !told;
+            left_out++;
     }
     if (left_out > 0)
         ow_job_note(job, "%zu more such note%s left out; `dropped` lists every dropped row", left_out,

@@ -6,7 +6,7 @@
 #include "data/join.h"
 #include "data/names/spelling.h"
 
-enum { MOST_ALTERED = 10, MOST_SITES = 100, FEWEST_TO_JUDGE = 10 };
+enum { MOST_ALTERED = 10, MOST_SITES = 100, FEWEST_TO_JUDGE = 10, MOST_EXPLAINED = 100 };
 static const double LITTLE_SHARE = 0.1;
 
 /* Some nodes of a layer, and what their names look like. */
@@ -14,24 +14,24 @@ typedef struct {
     uint32_t count;
     uint32_t shapes[OW_SHAPES];
     const char *examples[OW_SHAPES];
-} Party;
+} NameSet;
 
-static void add_member(Party *party, const char *name)
+static void add_member(NameSet *set, const char *name)
 {
     OwShape shape = ow_gene_shape(name);
-    party->count++;
-    party->shapes[shape]++;
+    set->count++;
+    set->shapes[shape]++;
     /* Dates and the like sort first, and make poor examples. */
-    const char *example = party->examples[shape];
+    const char *example = set->examples[shape];
     if (!example || (shape == OW_SYMBOL && !g_ascii_isalpha(*example)))
-        party->examples[shape] = name;
+        set->examples[shape] = name;
 }
 
-static OwShape usual_shape(const Party *party)
+static OwShape usual_shape(const NameSet *set)
 {
     OwShape usual = OW_SYMBOL;
     for (OwShape shape = OW_SYMBOL; shape < OW_SHAPES; shape++)
-        usual = party->shapes[shape] > party->shapes[usual] ? shape : usual;
+        usual = set->shapes[shape] > set->shapes[usual] ? shape : usual;
     return usual;
 }
 
@@ -53,23 +53,50 @@ typedef struct {
     unsigned layer;
     /* For each node, how many sources offer it to the others: networks for genes, else any links. */
     uint32_t *offers;
+    unsigned explained;
+    uint32_t offered;      /* the nodes that some source offers */
+    GHashTable *edge_sets; /* by source, an array of them */
+    bool *marks;           /* scratch, for each node; all false between uses */
 } Overlap;
 
-/* Which nodes have an edge in the source: within the gene layer only, or to any layer. */
-static bool *linked_in(const Overlap *overlap, const OwSource *source, bool networks_only)
+static void mark_node(const Overlap *overlap, uint32_t node, GArray *nodes)
 {
-    const OwDataset *data = overlap->join->data;
-    bool *linked = g_new0(bool, ow_layer(data, overlap->layer)->count + 1);
-    for (unsigned i = 0; i < data->edge_sets->len; i++) {
-        const OwEdgeSet *set = data->edge_sets->pdata[i];
-        if (set->source == source && (!networks_only || ow_is_gene_network(set)))
-            ow_edge_set_mark(set, overlap->layer, linked);
+    if (!overlap->marks[node])
+        g_array_append_val(nodes, node);
+    overlap->marks[node] = true;
+}
+
+/* The nodes that have an edge in the source: within the gene layer only, or to any layer. It takes time for
+ * the source's size alone, since a cohort may come as thousands of files. */
+static GArray *linked_in(const Overlap *overlap, const OwSource *source, bool networks_only)
+{
+    GArray *nodes = g_array_new(false, false, sizeof(uint32_t));
+    const GPtrArray *sets = g_hash_table_lookup(overlap->edge_sets, source);
+    for (unsigned i = 0; sets && i < sets->len; i++) {
+        const OwEdgeSet *set = sets->pdata[i];
+        const OwSparse *matrix = set->matrix;
+        if (networks_only && !ow_is_gene_network(set))
+            continue;
+        for (uint32_t row = 0; set->from == overlap->layer && row < matrix->rows; row++)
+            if (ow_sparse_degree(matrix, row) > 0)
+                mark_node(overlap, set->first_row + row, nodes);
+        if (set->to == overlap->layer && (set->from != set->to || set->flags & OW_DIRECTED))
+            for (uint32_t entry = 0, end = ow_sparse_entries(matrix); entry < end; entry++)
+                mark_node(overlap, matrix->column[entry], nodes);
     }
-    return linked;
+    for (unsigned i = 0; i < nodes->len; i++)
+        overlap->marks[g_array_index(nodes, uint32_t, i)] = false;
+    return nodes;
+}
+
+static void set_marks(bool *marks, const GArray *nodes, bool value)
+{
+    for (unsigned i = 0; i < nodes->len; i++)
+        marks[g_array_index(nodes, uint32_t, i)] = value;
 }
 
 /* Names of one kind miss each other for good reasons: small sets by chance, and cohorts by adding up. */
-static bool is_suspicious(unsigned layer, const Party *mine, const Party *others, uint32_t shared)
+static bool is_suspicious(unsigned layer, const NameSet *mine, const NameSet *others, uint32_t shared)
 {
     OwShape shape = usual_shape(mine);
     if (shape != usual_shape(others))
@@ -87,15 +114,17 @@ static void mark_misfit(OwDataset *data)
         data->misfit = data->notes->pdata[data->notes->len - 1];
 }
 
-static void explain(const Overlap *overlap, const OwSource *source, const bool *own, const bool *elsewhere,
-                    uint32_t shared)
+/* `marks` are the source's nodes, of which it offers `offered`. */
+static void explain(const Overlap *overlap, const OwSource *source, const GArray *offered, uint32_t shared)
 {
     const OwLayer *layer = ow_layer(overlap->join->data, overlap->layer);
-    Party mine = {0};
-    Party others = {0};
+    g_autofree bool *offers_it = g_new0(bool, layer->count + 1);
+    set_marks(offers_it, offered, true);
+    NameSet mine = {0};
+    NameSet others = {0};
     for (uint32_t node = 0; node < layer->count; node++)
-        if (own[node] != elsewhere[node])
-            add_member(own[node] ? &mine : &others, layer->names[node]);
+        if (overlap->marks[node] != (overlap->offers[node] > offers_it[node]))
+            add_member(overlap->marks[node] ? &mine : &others, layer->names[node]);
     if (!is_suspicious(overlap->layer, &mine, &others, shared))
         return;
     OwShape shape = usual_shape(&mine);
@@ -119,24 +148,24 @@ static void list_genes_outside(const Overlap *overlap, const OwSource *source, c
                                             "gene in no network, kept without edges", true});
 }
 
-static void compare_source(const Overlap *overlap, const OwSource *source)
+static void compare_source(Overlap *overlap, const OwSource *source)
 {
-    g_autofree bool *own = linked_in(overlap, source, false);
-    g_autofree bool *elsewhere = linked_in(overlap, source, overlap->layer == OW_GENE);
-    uint32_t mine = 0;
-    uint32_t others = 0;
+    g_autoptr(GArray) own = linked_in(overlap, source, false);
+    g_autoptr(GArray) offered = linked_in(overlap, source, overlap->layer == OW_GENE);
+    uint32_t only_here = 0;
+    for (unsigned i = 0; i < offered->len; i++)
+        only_here += overlap->offers[g_array_index(offered, uint32_t, i)] == 1;
+    uint32_t others = overlap->offered - only_here;
     uint32_t shared = 0;
-    for (uint32_t node = 0, count = ow_layer(overlap->join->data, overlap->layer)->count; node < count;
-         node++) {
-        elsewhere[node] = overlap->offers[node] > elsewhere[node];
-        mine += own[node];
-        others += elsewhere[node];
-        shared += own[node] && elsewhere[node];
-    }
-    if (shared < MIN(mine, others) / 2.0)
-        explain(overlap, source, own, elsewhere, shared);
-    if (overlap->layer == OW_GENE && mine > 0 && others > 0)
-        list_genes_outside(overlap, source, own);
+    for (unsigned i = 0; i < own->len; i++)
+        shared += overlap->offers[g_array_index(own, uint32_t, i)] > 0;
+    shared -= only_here;
+    set_marks(overlap->marks, own, true);
+    if (shared < MIN(own->len, others) / 2.0 && overlap->explained++ < MOST_EXPLAINED)
+        explain(overlap, source, offered, shared);
+    if (overlap->layer == OW_GENE && own->len > 0 && others > 0)
+        list_genes_outside(overlap, source, overlap->marks);
+    set_marks(overlap->marks, own, false);
 }
 
 /* Long genes lead the whole cohort; a site's own first is more often a driver. */
@@ -201,19 +230,21 @@ static void note_cohort_genes(const Overlap *overlap)
     note_site_leaders(overlap, cohort, lacking, top);
 }
 
-static void compare_sources(OwJoin *join, unsigned layer)
+static void compare_sources(OwJoin *join, unsigned layer, GHashTable *edge_sets)
 {
     uint32_t count = ow_layer(join->data, layer)->count;
     g_autofree uint32_t *offers = g_new0(uint32_t, count + 1);
-    Overlap overlap = {join, layer, offers};
+    g_autofree bool *marks = g_new0(bool, count + 1);
+    Overlap overlap = {
+        .join = join, .layer = layer, .offers = offers, .edge_sets = edge_sets, .marks = marks};
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     for (unsigned s = 0; s < join->sources->len; s++) {
         OwSource *source = join->sources->pdata[s];
         if (!ow_source_find_names(source, ow_layer(join->data, layer)->name) || ow_source_is_as_given(source))
             continue;
-        g_autofree bool *linked = linked_in(&overlap, source, layer == OW_GENE);
-        for (uint32_t node = 0; node < count; node++)
-            offers[node] += linked[node];
+        g_autoptr(GArray) linked = linked_in(&overlap, source, layer == OW_GENE);
+        for (unsigned i = 0; i < linked->len; i++)
+            overlap.offered += offers[g_array_index(linked, uint32_t, i)]++ == 0;
         /* One name says little, and a cohort may come as thousands of such files. */
         if (layer != OW_SAMPLE || ow_names_count(ow_source_find_names(source, "sample")) > 1)
             g_ptr_array_add(sources, source);
@@ -250,8 +281,16 @@ static void list_clinical_strangers(OwJoin *join, const OwSource *source, const 
 
 void ow_join_overlaps(OwJoin *join)
 {
+    g_autoptr(GHashTable) by_source =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (unsigned i = 0; i < join->data->edge_sets->len; i++) {
+        OwEdgeSet *set = join->data->edge_sets->pdata[i];
+        if (!g_hash_table_contains(by_source, set->source))
+            g_hash_table_insert(by_source, (void *)set->source, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(by_source, set->source), set);
+    }
     for (unsigned layer = OW_GENE; layer <= OW_SAMPLE; layer++)
-        compare_sources(join, layer);
+        compare_sources(join, layer, by_source);
     for (unsigned s = 0; s < join->sources->len; s++) {
         list_clinical_strangers(join, join->sources->pdata[s], "sample");
         list_clinical_strangers(join, join->sources->pdata[s], "patient");

@@ -41,8 +41,10 @@ static OwTable *list_layers(const OwScene *scene)
     const OwDataset *data = scene->data;
     OwTable *table = OW_TABLE({"name", OW_TEXT}, {"kind", OW_TEXT}, {"nodes", OW_INTEGER},
                               {"edges", OW_INTEGER}, {"in_use", OW_TEXT});
+    g_autoptr(GHashTable) with_edges = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < data->edge_sets->len; i++) {
         const OwEdgeSet *set = data->edge_sets->pdata[i];
+        g_hash_table_add(with_edges, (void *)set->source);
         g_autofree char *kind =
             g_strconcat(ow_layer(data, set->from)->name, "-", ow_layer(data, set->to)->name, NULL);
         add_layer_row(table, set->name, kind, ow_edge_set_nodes(set), (double)ow_edge_set_edges(set),
@@ -50,7 +52,7 @@ static OwTable *list_layers(const OwScene *scene)
     }
     for (unsigned i = 0; i < data->sources->len; i++) {
         const OwSource *source = data->sources->pdata[i];
-        if (*source->name && !ow_dataset_has_edges_from(data, source))
+        if (*source->name && !g_hash_table_contains(with_edges, source))
             add_table_row(table, source);
     }
     return table;
@@ -167,25 +169,53 @@ bool ow_run_derive(OwCall *call, GError **error)
     return true;
 }
 
-static void add_dropped_row(OwTable *table, const OwSource *source, size_t line, const char *reason,
+static void add_dropped_row(OwTable *table, const char *file, size_t line, const char *reason,
                             const char *detail)
 {
-    ow_table_add_text(table, source->name);
+    ow_table_add_text(table, file);
     ow_table_add_number(table, line > 0 ? (double)line : NAN);
     ow_table_add_text(table, reason);
     ow_table_add_text(table, detail);
 }
 
-static void add_dropped_rows(OwTable *table, const OwDataset *data, const OwSource *source)
+/* `unmatched` (optional) holds the source's OwUnmatched. */
+static void add_dropped_rows(OwTable *table, const OwSource *source, const GPtrArray *unmatched)
 {
     for (unsigned i = 0; i < source->drops->len; i++) {
         const OwDrop *drop = &g_array_index(source->drops, OwDrop, i);
-        add_dropped_row(table, source, drop->line, drop->reason, drop->detail);
+        add_dropped_row(table, source->name, drop->line, drop->reason, drop->detail);
     }
+    for (unsigned i = 0; unmatched && i < unmatched->len; i++) {
+        const OwUnmatched *entry = unmatched->pdata[i];
+        add_dropped_row(table, source->name, entry->line, entry->reason, entry->name);
+    }
+}
+
+static GHashTable *unmatched_by_source(const OwDataset *data)
+{
+    GHashTable *lists = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     for (unsigned i = 0; i < data->unmatched->len; i++) {
-        const OwUnmatched *entry = &g_array_index(data->unmatched, OwUnmatched, i);
-        if (entry->source == source)
-            add_dropped_row(table, source, entry->line, entry->reason, entry->name);
+        OwUnmatched *entry = &g_array_index(data->unmatched, OwUnmatched, i);
+        if (!g_hash_table_contains(lists, entry->source))
+            g_hash_table_insert(lists, (void *)entry->source, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(lists, entry->source), entry);
+    }
+    return lists;
+}
+
+/* The sources of one folder or archive share their list. */
+static void add_skipped_files(OwTable *table, const OwDataset *data)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (unsigned s = 0; s < data->sources->len; s++) {
+        GPtrArray *files = ((const OwSource *)data->sources->pdata[s])->skipped;
+        if (!files || !g_hash_table_add(seen, files))
+            continue;
+        for (unsigned i = 0; i < files->len; i++) {
+            const OwSkipped *file = files->pdata[i];
+            g_autofree char *name = g_path_get_basename(file->path);
+            add_dropped_row(table, name, 0, "the whole file", file->cause);
+        }
     }
 }
 
@@ -196,10 +226,13 @@ static bool run_dropped(OwCall *call, GError **error)
         OW_TABLE({"file", OW_TEXT}, {"line", OW_INTEGER}, {"reason", OW_TEXT}, {"detail", OW_TEXT});
     OwSuggester suggester = {.typed = call->args[0]};
     bool found = call->arg_count == 0;
+    g_autoptr(GHashTable) unmatched = unmatched_by_source(data);
+    if (call->arg_count == 0)
+        add_skipped_files(table, data);
     for (unsigned i = 0; i < data->sources->len; i++) {
         const OwSource *source = data->sources->pdata[i];
         if (call->arg_count == 0 || ow_same_name(source->name, call->args[0])) {
-            add_dropped_rows(table, data, source);
+            add_dropped_rows(table, source, g_hash_table_lookup(unmatched, source));
             found = true;
         } else {
             ow_suggester_offer(&suggester, source->name);

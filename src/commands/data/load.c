@@ -6,10 +6,11 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "commands/data/load_list.h"
+#include "io/formats/columns.h"
 #include "io/formats/load.h"
 #include "shell/workspace.h"
 
-enum { MOST_REPORTS = 40, MOST_SOURCES = 20000 };
+enum { MOST_REPORTS = 20, MOST_SOURCES = 20000 };
 
 static void report(const OwSource *source, OwJob *job)
 {
@@ -59,7 +60,7 @@ static bool load_demo(OwCall *call, GError **error)
     if (g_file_test(namesake, G_FILE_TEST_EXISTS))
         ow_job_note(call->job, "this is the built-in demo; say ./demo for the file or folder of that name");
     g_autoptr(GPtrArray) sources = ow_sources_copy(NULL);
-    ow_sources_add(sources, groups->pdata[0], "demo", NULL, call->job);
+    ow_sources_add(sources, groups, (const char *[]){"demo"}, NULL, call->job);
     return set_sources(call, sources, true, error);
 }
 
@@ -78,6 +79,17 @@ static bool check_site(const GPtrArray *sources, const char *column, GError **er
     }
     return ow_suggester_fail(&suggester, "column",
                              "site= takes a heading of the cohort or its clinical table", error);
+}
+
+/* In a folder or archive, any one of the files may have the columns that the options name. */
+static bool check_named_columns(const GPtrArray *sources, const char *path, GHashTable *options,
+                                GError **error)
+{
+    for (unsigned i = 0; i < sources->len; i++)
+        if (((const OwSource *)sources->pdata[i])->has_named_columns)
+            return true;
+    return sources->len == 0 || !ow_options_name_columns(options) ||
+           ow_fail(error, "%s: holds no table with all the columns that the options name", path);
 }
 
 /* How the commands' own tables and graphs begin, with commas for tabs. */
@@ -136,7 +148,8 @@ bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, G
 
     g_autoptr(GPtrArray) fresh = g_ptr_array_new();
     for (unsigned i = 0; i < groups->len; i++) {
-        if (!skip_results(groups->pdata[i], absolute[i], call->job, error))
+        if (!skip_results(groups->pdata[i], absolute[i], call->job, error) ||
+            !check_named_columns(groups->pdata[i], absolute[i], options, error))
             return false;
         g_ptr_array_extend(fresh, groups->pdata[i], NULL, NULL);
     }
@@ -147,14 +160,12 @@ bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, G
     if (state->demo)
         ow_job_note(call->job, "your data replaces the demo");
     g_autoptr(GPtrArray) sources = ow_sources_copy(loaded);
-    for (unsigned i = 0; i < groups->len; i++)
-        ow_sources_add(sources, groups->pdata[i], absolute[i], options, call->job);
-    /* Each file's links have a row for every sample, so memory grows as files times samples. */
+    ow_sources_add(sources, groups, (const char *const *)absolute, options, call->job);
     if (sources->len > MOST_SOURCES)
-        return ow_fail(error,
-                       "%u files would be loaded, and the limit is %d; join them with cat, since a header "
-                       "may be repeated",
-                       sources->len, MOST_SOURCES);
+        return ow_fail(
+            error,
+            "%u files would be loaded, and the limit is %d; join those that have the same header with cat",
+            sources->len, MOST_SOURCES);
     report_all(fresh, call->job);
     return set_sources(call, sources, false, error);
 }
@@ -251,10 +262,13 @@ const OwCommand ow_load_commands[] = {
     {.name = "load",
      .usage = "PATH...",
      .summary = "read files, folders or archives",
-     .details = "The format is known from the content: tidy tables, edge lists, GMT, and the downloads of "
-                "STRING, BioGRID, cBioPortal, GDC, COSMIC, OMIM, HPO, HGNC and others, plain or packed. "
-                "oncowalk-formats(5) lists them. \"-\" is standard input, and \"demo\" is the built-in "
-                "teaching set, which never mixes with other data.\n"
+     .details = "The format is known from the content: tidy tables, MAFs, whole cBioPortal studies, edge "
+                "lists, GMT, and the downloads of STRING, BioGRID, NDEx, COSMIC, DepMap, OMIM, HPO, HGNC and "
+                "others, plain or packed. oncowalk-formats(5) lists them. \"-\" is standard input, and "
+                "\"demo\" is the built-in teaching set, which never mixes with other data.\n"
+                "A table that leaves a doubt is refused, and the message shows the options that settle it. "
+                "Any table loads once its columns are named, by heading or number: sample= and gene= for a "
+                "cohort, from= and to= for a network.\n"
                 "In a folder or archive, files that are not understood are skipped and listed; in a folder, "
                 "so are the results of commands. A file that is "
                 "already loaded is replaced. If any file is malformed, nothing is loaded.",

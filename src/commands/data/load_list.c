@@ -4,8 +4,9 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
-#include "io/formats/format.h"
 #include "shell/command.h"
+
+enum { MOST_NAMED = 10 };
 
 GPtrArray *ow_sources_copy(const GPtrArray *sources)
 {
@@ -35,8 +36,10 @@ static bool is_same_file(const char *a, const char *b)
 
 static bool is_in_group(const OwSource *source, const char *group)
 {
+    if (!is_gap(source))
+        return g_str_equal(source->command[0], "load") && g_str_equal(source->command[1], group);
     g_autofree char *own = group_of(source);
-    return *own && g_str_equal(own, group);
+    return g_str_equal(own, group);
 }
 
 /* A name that says which group the source is from, as it must in a script. */
@@ -133,12 +136,20 @@ bool ow_sources_remove(GPtrArray *sources, const char *word, const char *path, O
                              "`layers` lists what is loaded, and `use` picks among networks", error);
 }
 
-static bool is_taken(const GPtrArray *sources, const char *name)
+/* What is loaded, in a form that stays quick with a file for each of thousands of samples. */
+typedef struct {
+    GPtrArray *sources;
+    GHashTable *ids;     /* by path, what is the same for every path of one file */
+    GHashTable *files;   /* the ids of the sources' files and groups */
+    GHashTable *names;   /* in lower case */
+    GHashTable *numbers; /* by stem, the last number that made a name of it */
+    GPtrArray *replaced; /* names */
+} Index;
+
+static bool is_taken(const Index *index, const char *name)
 {
-    for (unsigned i = 0; i < sources->len; i++)
-        if (has_name(sources->pdata[i], name))
-            return true;
-    return false;
+    g_autofree char *key = g_ascii_strdown(name, -1);
+    return g_hash_table_contains(index->names, key);
 }
 
 /* name= is the name of a single source, and goes before each name in a group. */
@@ -150,11 +161,11 @@ static char *name_under(const GPtrArray *added, unsigned index, const char *name
     return added->len == 1 ? g_strdup(name) : g_strconcat(name, "-", own, NULL);
 }
 
-static bool names_are_free(const GPtrArray *sources, const GPtrArray *added, const char *name)
+static bool names_are_free(const Index *index, const GPtrArray *added, const char *name)
 {
     for (unsigned i = 0; i < added->len; i++) {
         g_autofree char *wanted = name_under(added, i, name);
-        if (is_taken(sources, wanted))
+        if (is_taken(index, wanted))
             return false;
     }
     return true;
@@ -181,22 +192,36 @@ static void tell_twins_apart(const GPtrArray *added)
 
 /* The value of name= that avoids every name in use, or NULL if none is needed. It goes into the command,
  * so the names stay the same when a script no longer loads what they clashed with. */
-static char *choose_name(const GPtrArray *sources, const GPtrArray *added, const char *path,
-                         const char *asked)
+static char *choose_name(const Index *index, const GPtrArray *added, const char *path, const char *asked)
 {
-    if (names_are_free(sources, added, asked))
+    if (names_are_free(index, added, asked))
         return g_strdup(asked);
     g_autofree char *folder = g_path_get_basename(path);
     const char *stem = added->len == 1 ? ((const OwSource *)added->pdata[0])->name : folder;
-    char *name = g_strdup(asked ? asked : stem);
-    for (unsigned number = 2; !names_are_free(sources, added, name); number++) {
+    stem = asked ? asked : stem;
+    char *name = g_strdup(stem);
+    unsigned number = MAX(GPOINTER_TO_UINT(g_hash_table_lookup(index->numbers, stem)), 1);
+    while (!names_are_free(index, added, name)) {
         g_free(name);
-        name = g_strdup_printf("%s-%u", asked ? asked : stem, number);
+        name = g_strdup_printf("%s-%u", stem, ++number);
     }
+    g_hash_table_insert(index->numbers, g_strdup(stem), GUINT_TO_POINTER(number));
     return name;
 }
 
-static GStrv command_for(const char *path, GHashTable *options, const char *name)
+static bool gives_sites(const GPtrArray *added)
+{
+    for (unsigned i = 0; i < added->len; i++) {
+        const GPtrArray *attributes = ((const OwSource *)added->pdata[i])->attributes;
+        for (unsigned j = 0; j < attributes->len; j++)
+            if (g_str_equal(((const OwAttribute *)attributes->pdata[j])->key, "site"))
+                return true;
+    }
+    return false;
+}
+
+/* It must work on its own, without the files that were loaded along with it. */
+static GStrv command_for(const GPtrArray *added, const char *path, GHashTable *options, const char *name)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "load", path, NULL);
@@ -204,52 +229,100 @@ static GStrv command_for(const char *path, GHashTable *options, const char *name
         g_list_sort(options ? g_hash_table_get_keys(options) : NULL, (GCompareFunc)strcmp);
     for (GList *key = keys; key; key = key->next) {
         g_autofree char *word = g_strconcat(key->data, "=", g_hash_table_lookup(options, key->data), NULL);
-        if (!g_str_equal(key->data, "name"))
+        if (!g_str_equal(key->data, "name") && (!g_str_equal(key->data, "site") || gives_sites(added)))
             g_strv_builder_add(words, word);
     }
+    const char *inferred = added->len == 1 ? ((const OwSource *)added->pdata[0])->inferred_option : NULL;
+    if (inferred && g_strcmp0(((const OwSource *)added->pdata[0])->path, path) == 0)
+        g_strv_builder_add(words, inferred);
     g_autofree char *naming = name ? g_strconcat("name=", name, NULL) : NULL;
     g_strv_builder_add_many(words, naming, NULL);
     return g_strv_builder_end(words);
 }
 
-static char *file_id(const char *path)
+/* Equal ids are one pointer. */
+static const char *file_id(Index *index, const char *path)
 {
+    if (!path || !*path)
+        return NULL;
+    const char *id = g_hash_table_lookup(index->ids, path);
+    if (id)
+        return id;
     struct stat status;
-    if (!path || stat(path, &status) != 0)
-        return g_strdup(path ? path : "");
-    return g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    g_autofree char *text = stat(path, &status) == 0 ? g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev,
+                                                                       (uintmax_t)status.st_ino)
+                                                     : g_strdup(path);
+    char *shared = g_ref_string_new_intern(text);
+    g_hash_table_insert(index->ids, g_strdup(path), shared);
+    return shared;
 }
 
-/* Two folders may hold thousands of files each, too many to compare pair by pair. */
-static void remove_same_files(GPtrArray *sources, const GPtrArray *added, GString *removed)
+static const char *group_id(Index *index, const OwSource *source)
 {
-    g_autoptr(GHashTable) loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (unsigned i = 0; i < sources->len; i++)
-        g_hash_table_add(loaded, file_id(((const OwSource *)sources->pdata[i])->path));
-    for (unsigned i = 0; i < added->len; i++) {
-        const char *path = ((const OwSource *)added->pdata[i])->path;
-        g_autofree char *id = file_id(path);
-        if (g_hash_table_remove(loaded, id))
-            remove_chosen(sources, came_from, path, removed);
+    return g_str_equal(source->command[0], "load") ? file_id(index, source->command[1]) : NULL;
+}
+
+static void enter(Index *index, const OwSource *source)
+{
+    g_hash_table_add(index->files, (char *)file_id(index, source->path));
+    g_hash_table_add(index->files, (char *)group_id(index, source));
+    g_hash_table_add(index->names, g_ascii_strdown(source->name, -1));
+}
+
+static void remove_same_files(Index *index, const GPtrArray *added, const char *path)
+{
+    g_autoptr(GHashTable) same = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i <= added->len; i++) {
+        const char *id = file_id(index, i < added->len ? ((const OwSource *)added->pdata[i])->path : path);
+        if (id && g_hash_table_contains(index->files, id))
+            g_hash_table_add(same, (char *)id);
+    }
+    for (unsigned i = 0; g_hash_table_size(same) > 0 && i < index->sources->len;) {
+        const OwSource *source = index->sources->pdata[i];
+        if (is_gap(source) || (!g_hash_table_contains(same, file_id(index, source->path)) &&
+                               !g_hash_table_contains(same, group_id(index, source)))) {
+            i++;
+            continue;
+        }
+        g_autofree char *key = g_ascii_strdown(source->name, -1);
+        g_hash_table_remove(index->names, key);
+        g_ptr_array_add(index->replaced, g_strdup(source->name));
+        remove_source(index->sources, i);
     }
 }
 
-void ow_sources_add(GPtrArray *sources, GPtrArray *added, const char *path, GHashTable *options, OwJob *job)
+static void add_group(Index *index, GPtrArray *added, const char *path, GHashTable *options)
 {
-    g_autoptr(GString) replaced = g_string_new(NULL);
-    remove_chosen(sources, came_from, path, replaced);
-    remove_same_files(sources, added, replaced);
-    if (replaced->len > 0)
-        ow_job_note(job, "loaded before, and now replaced: %s", replaced->str);
-
+    remove_same_files(index, added, path);
     tell_twins_apart(added);
     g_autofree char *name =
-        choose_name(sources, added, path, options ? g_hash_table_lookup(options, "name") : NULL);
+        choose_name(index, added, path, options ? g_hash_table_lookup(options, "name") : NULL);
+    g_auto(GStrv) command = command_for(added, path, options, name);
     for (unsigned i = 0; i < added->len; i++) {
         OwSource *source = added->pdata[i];
         g_autofree char *own = name_under(added, i, name);
         ow_source_rename(source, own);
-        source->command = command_for(path, options, name);
-        g_ptr_array_add(sources, ow_source_ref(source));
+        source->command = g_strdupv(command);
+        g_ptr_array_add(index->sources, ow_source_ref(source));
+        enter(index, source);
     }
+}
+
+void ow_sources_add(GPtrArray *sources, const GPtrArray *groups, const char *const *paths,
+                    GHashTable *options, OwJob *job)
+{
+    g_autoptr(GHashTable) ids =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ref_string_release);
+    g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) replaced = g_ptr_array_new_with_free_func(g_free);
+    Index index = {sources, ids, files, names, numbers, replaced};
+    for (unsigned i = 0; i < sources->len; i++)
+        enter(&index, sources->pdata[i]);
+    for (unsigned i = 0; i < groups->len; i++)
+        add_group(&index, groups->pdata[i], paths[i], options);
+    g_autofree char *list = ow_list_names((const char *const *)replaced->pdata, replaced->len, MOST_NAMED);
+    if (replaced->len > 0)
+        ow_job_note(job, "loaded before, and now replaced: %s", list);
 }

@@ -6,8 +6,9 @@
 #include "data/source.h"
 
 GPtrArray *ow_sources_copy(const GPtrArray *sources);
-/* Appends the new sources of `path`, in place of any that came from the same files. It gives them their
- * command, and names that no other has. */
-void ow_sources_add(GPtrArray *sources, GPtrArray *added, const char *path, GHashTable *options, OwJob *job);
+/* Appends the new sources of each of `paths`, as ow_load gives them, in place of any that came from the same
+ * files. It gives them their command, and names that no other has. */
+void ow_sources_add(GPtrArray *sources, const GPtrArray *groups, const char *const *paths,
+                    GHashTable *options, OwJob *job);
 /* Removes what `word` names, or else what came from `path`. */
 bool ow_sources_remove(GPtrArray *sources, const char *word, const char *path, OwJob *job, GError **error);

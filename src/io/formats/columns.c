@@ -28,16 +28,6 @@ static unsigned bit_of(const char *option)
     return 1U << index;
 }
 
-bool ow_reading_names(const OwReading *reading, const char *option)
-{
-    return reading->named_options & bit_of(option);
-}
-
-bool ow_reading_is_described(const OwReading *reading)
-{
-    return reading->named_options & ((1U << DESCRIBING_OPTIONS) - 1);
-}
-
 /* Words that settle a doubt without naming a column. */
 static bool names_no_column(const char *option, const char *value)
 {
@@ -46,6 +36,30 @@ static bool names_no_column(const char *option, const char *value)
     if (g_str_equal(option, "sample"))
         return g_str_equal(value, "file");
     return g_str_equal(value, "none") && ow_text_is(option, "class|patient|weight");
+}
+
+bool ow_reading_names(const OwReading *reading, const char *option)
+{
+    return reading->named_options & bit_of(option);
+}
+
+bool ow_reading_is_described(const OwReading *reading)
+{
+    for (size_t i = 0; i < DESCRIBING_OPTIONS; i++)
+        if (reading->named_options & 1U << i &&
+            !names_no_column(OPTIONS[i], ow_reading_option(reading, OPTIONS[i])))
+            return true;
+    return false;
+}
+
+bool ow_options_name_columns(GHashTable *options)
+{
+    for (size_t i = 0; options && i < G_N_ELEMENTS(OPTIONS); i++) {
+        const char *value = g_hash_table_lookup(options, OPTIONS[i]);
+        if (value && !names_no_column(OPTIONS[i], value))
+            return true;
+    }
+    return false;
 }
 
 static GStrv columns_in(const OwReading *reading, const char *option, const OwRow *header)

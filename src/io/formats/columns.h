@@ -6,6 +6,8 @@
 
 enum { OW_MOST_NAMED = 64 };
 
+/* `options` may be NULL. */
+bool ow_options_name_columns(GHashTable *options);
 /* Makes the row that has all the named columns the header. In a folder or archive, a file without them is
  * read as if none were named; a file that was itself named is refused. */
 bool ow_find_named_columns(OwReading *reading, GError **error);
