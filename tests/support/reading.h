@@ -98,7 +98,6 @@ typedef struct {
 static inline void check_samples(const Sample *samples, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-
         write_file(samples[i].file, samples[i].text);
         check_read(samples[i].file, samples[i].option, samples[i].expected);
     }

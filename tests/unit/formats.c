@@ -14,6 +14,7 @@ static void tidy_tables(void **state G_GNUC_UNUSED)
         {"t.tsv", NULL, "cancer\tname\nC1\tA cancer\n", "C1.name=A cancer"},
         {"t.tsv", NULL, "disease\tname\tis_cancer\tdoid\nD1\tOne\t1\t\n", "D1.name=One; D1.is_cancer=1"},
         {"t.tsv", NULL, "gene\tlength\nA\t120\n", "A.length=120"},
+        {"t.tsv", NULL, "HGNC,refseq.ID,aa.length\nA,NM_1,90\nA,NM_2,120\nA,NM_3,100\n", "A.length=120"},
         {"t.tsv", "as=drug-gene", "gene\tdrug\nA\tD1\n", "t drug-gene: D1>A"},
         {"t.txt", "as=gene-gene", "BRCA1 BRCA2 0.5\n", "t gene-gene: BRCA1>BRCA2*0.5"},
         {"t.txt", "as=gene-gene", "left right size\nA B 0.5\n", "size gene-gene: A>B*0.5"},
@@ -66,26 +67,62 @@ static void networks(void **state G_GNUC_UNUSED)
          "g gene-gene: A>B"});
 }
 
-#define MAF                                                                                                  \
-    "#version "                                                                                              \
-    "2.4\nHugo_Symbol\tVariant_Classification\tTumor_Sample_Barcode\nA\tMissense_"                           \
-    "Mutation\tS1\nB\tSilent\tS1\n"
+#define MITAB_TAIL "\t-\t-\tpubmed:1\ttaxid:9606(human)\ttaxid:9606(human)\t"
+#define SIGNOR_ROWS                                                                                          \
+    "A\tprotein\tP1\tUNIPROT\tB\tprotein\tP2\tUNIPROT\t0.4\nA\tprotein\tP1\tUNIPROT\tAB\tcomplex\tS-"        \
+    "C1\tSIGNOR\t0.9\n"
+
+static void interaction_databases(void **state G_GNUC_UNUSED)
+{
+    CHECK_SAMPLES(
+        {"huri", NULL,
+         "-\tuniprotkb:P2-1\tensembl:ENST01.1|ensembl:ENSG01.8\tensembl:ENSG02.1\t-\t-" MITAB_TAIL
+         "-\t-\t-\tauthor score:0.9\n",
+         "huri gene-gene: ENSG01.8>ENSG02.1"},
+        {"huri", NULL, "ENSG00000000005\tENSG00000061656\n",
+         "huri gene-gene: ENSG00000000005>ENSG00000061656"},
+        {"grid", NULL,
+         "entrez gene/locuslink:1\tentrez gene/locuslink:2\tbiogrid:1|entrez gene/locuslink:A\tentrez "
+         "gene/locuslink:B\t-\t-" MITAB_TAIL "psi-mi:\"MI:0407\"(direct interaction)\n"
+         "x:1\tx:3\t-\t-\t-\t-" MITAB_TAIL "psi-mi:\"MI:0794\"(synthetic genetic interaction)\n",
+         "grid gene-gene: A>B; line 2: another type of interaction"},
+        {"s", NULL, "ENTITYA\tTYPEA\tIDA\tDATABASEA\tENTITYB\tTYPEB\tIDB\tDATABASEB\tSCORE\n" SIGNOR_ROWS,
+         "s gene-gene: A>B*0.4; line 3: not between two proteins"},
+        {"s", NULL, SIGNOR_ROWS, "s gene-gene: A>B; line 2: not between two proteins"},
+        {"b", NULL,
+         "GeneA,GeneB,SymbolA,SymbolB,p(Wrong),p(No Interaction),p(Interaction)\n1,2,A,B,0.1,0.1,0.8\n",
+         "b gene-gene: A>B"},
+        {"w", NULL, "fromNode\ttoNode\tweight\tdirection\tfromAltName\nA\tB\t0.2\tundirected\tNA\n",
+         "w gene-gene: A>B*0.2"},
+        {"s", NULL,
+         "#node1\tnode2\tnode1_string_internal_id\tgene_fusion\tcoexpression\tcombined_"
+         "score\nA\tB\t1850773\t0\t0.5\t0.6\n",
+         "gene_fusion gene-gene:; coexpression gene-gene: A>B*0.5; combined_score gene-gene combined: "
+         "A>B*0.6"},
+        {"n", NULL,
+         "[{\"CXVersion\":\"2.0\",\"hasFragments\":false},{\"attributeDeclarations\":[{\"nodes\":{\"name\":{"
+         "\"a\":\"n\"}},\"edges\":{\"Score\":{\"a\":\"w\"}}}]},"
+         "{\"edges\":[{\"id\":0,\"s\":0,\"t\":1,\"v\":{\"w\":0.5}}]},{\"nodes\":[{\"id\":0,\"v\":{\"n\":"
+         "\"A\"}},{\"id\":1,\"v\":{\"n\":\"B\"}}]}]",
+         "n gene-gene: A>B*0.5"},
+        {"n", NULL,
+         "[{\"nodes\":[{\"@id\":4,\"n\":\"A\"},{\"@id\":5,\"n\":\"B\"}]},{\"edges\":[{\"@id\":9,\"s\":4,"
+         "\"t\":5}]},{\"edgeAttributes\":[{\"po\":9,\"n\":\"weight\",\"v\":\"0.25\"}]}]",
+         "n gene-gene: A>B*0.25"},
+        {"n", NULL, "[{\"nodes\":[{\"@id\":4,\"n\":\"A\"},",
+         "refused: n: the JSON is malformed or cut short"},
+        {"a", NULL, ",A,B\nA,1,0.5\nB,0.5,1\n", "refused: a: an adjacency matrix; if its names are genes"},
+        {"a", "as=mirna-disease", ",D1,D2\nm1,1,0\nm2,0,1\n", "a mirna-disease: m1>D1 m2>D2"});
+}
 
 static void cohorts(void **state G_GNUC_UNUSED)
 {
     CHECK_SAMPLES(
-        {"m", NULL, MAF, "m sample-gene: S1>A; line 4: a silent or non-coding variant"},
-        {"m", NULL, "Sample,Gene,Variant_Classification\nS1,A,Silent\nS1,B,stop_gained\n",
-         "m sample-gene: S1>B; line 2: a silent or non-coding variant"},
-        {"m", NULL, "sample,alt,gene,effect\nS1,T,A,synonymous_variant\nS1,T,B,missense_variant\n",
-         "m sample-gene: S1>B; line 2: a silent or non-coding variant"},
-        {"m", "variants=all", MAF, "m sample-gene: S1>A S1>B"},
-        {"m", "variants=intron,silent", MAF, "m sample-gene: S1>B; line 3: a silent or non-coding variant"},
         {"c", NULL,
          "SAMPLE_NAME\tPRIMARY_SITE\tGENE_NAME\tMETHYLATION\nS1\tlung\tA_ENST01\tH\nS1\tlung\t\tL\n",
-         "c sample-gene: S1>A; S1.site=lung; line 3: a missing name"},
+         "c sample-gene: S1>A:hypermethylation; S1.site=lung; line 3: a missing name"},
         {"c", NULL, "SAMPLE_NAME\tGENE_SYMBOL\tMETHYLATION\tCOSMIC_PHENOTYPE_ID\nS1\tA\tL\tCOSO1\n",
-         "c sample-gene: S1>A; S1.classification=COSO1"},
+         "c sample-gene: S1>A:hypomethylation; S1.classification=COSO1"},
         {"c", NULL, "COSMIC_PHENOTYPE_ID\tPRIMARY_SITE\nCOSO1\tlung\n",
          "COSO1.site=lung; COSO1.PRIMARY_SITE=lung"},
         {"c", NULL,
@@ -112,24 +149,33 @@ static void matrices(void **state G_GNUC_UNUSED)
         {"m", "as=gene-sample", "sample\tS1\tS2\nA\t0\t1\n", "m sample-gene: S2>A"},
         {"m", NULL, "sample,A,B\nS1,FALSE,True\n", "m sample-gene: S1>B"},
         {"m", NULL, "gene\tTCGA-1\tTCGA-2\tTCGA-3\nA\tMUT\t\tWT\nB\t\t3'UTR;Missense_Mutation;\tAMP\n",
-         "m sample-gene: TCGA-1>A TCGA-2>B TCGA-3>B"},
-        {"cna", "as=gene-sample", ",X,Y,V\nP,WT,HOMDEL,WT\n", "cna sample-gene: Y>P"},
-        {"m", "as=gene-sample", "gene,S1,S2\nA,GAIN,WT\nB,MUT,MUT\n",
-         "refused: m:2: is \"GAIN\" an alteration?"},
+         "m sample-gene: TCGA-1>A:mutation TCGA-2>B~non-coding TCGA-2>B:missense TCGA-3>B:amplification"},
+        {"cna", "as=gene-sample", ",X,Y,V\nP,WT,HOMDEL,WT\n", "cna sample-gene: Y>P:deletion"},
+        {"m", "as=gene-sample", "gene,S1,S2\nA,GAIN,WT\nB,MUT: V600E,fusion\n",
+         "m sample-gene: S1>B:mutation S2>B:fusion"},
+        {"m", "as=gene-sample", "gene,S1,S2\nA,UP,WT\nB,MUT,MUT\n", "refused: m:2: is \"UP\" an alteration?"},
         {"m", "as=gene-sample", "gene,S1,S2\nA,AMP,-2\nB,MUT,MUT\n",
          "refused: m:2: is \"-2\" an alteration?"},
         {"m", NULL, "gene,alteration,effect\nA,MUT,missense\nB,AMP,fusion\n",
-         "refused: m:1: no header that is known"},
-        {"m", "threshold=1", "gene,S1,S2,S3\nA,-1,0,2\n", "m sample-gene: S1>A S3>A"},
-        {"m", "threshold=0.7", "gene,S1,S2,S3\nA,-1,0,2\n", "m sample-gene: S3>A"},
+         "refused: m: alterations with no column of samples"},
+        {"m", "threshold=1", "gene,S1,S2,S3\nA,-1,0,2\n", "m sample-gene: S1>A:deletion S3>A:amplification"},
+        {"m", "threshold=0.7", "gene,S1,S2,S3\nA,-1,0,2\n", "m sample-gene: S3>A:amplification"},
         {"m", "as=sample-gene", ",X,Y\nP,0,1\n", "m sample-gene: P>Y"},
         {"m", "as=gene-sample", ",X,Y\nP,0,1\n", "m sample-gene: Y>P"},
         {"m", NULL, "Hugo_Symbol\tEntrez_Gene_Id\tS1\tS2\nA\t7\t1\t0\nB\t8\t-2\tNA\nC\t9\t-1\t2\n",
-         "m sample-gene: S1>B S2>C"},
-        {"m", NULL, "gene\tS1\tS2\nA\t1\t2\n", "refused: m: values that are neither 0/1 nor copy number"},
-        {"m", "threshold=1", "gene\tS1\tS2\nA\t1\t5\n", "m sample-gene: S1>A S2>A"},
+         "m sample-gene: S1>B:deletion S2>C:amplification"},
+        {"m", NULL, "gene\tS1\tS2\nA\t1\t2\n", "refused: m: whole numbers up to 2, which may be counts"},
+        {"cnv", NULL, "gene\tS1\tS2\nA\t1\t2\n", "refused: cnv: whole numbers up to 2"},
+        {"m", "kind=mutation", "gene\tS1\tS2\nA\t1\t2\n", "m sample-gene: S1>A S2>A"},
+        {"m", "kind=copy-number", "gene\tS1\tS2\nA\t1\t2\n", "m sample-gene: S2>A:amplification"},
+        {"m", NULL, "gene\tS1\tS2\nA\t-1.5\t1\n", "m sample-gene: S1>A:deletion"},
+        {"m", "threshold=2", "gene\tS1\tS2\nA\t-2.5\t1\n", "refused: m: values that are neither"},
+        {"m", NULL, "Gene Symbol\tLocus ID\tCytoband\tX\tY\nA\t-7\t1p36\t-2\t1\n",
+         "m sample-gene: X>A:deletion"},
+        {"m", "kind=mutation; threshold=2", "gene\tS1\tS2\nA\t1\t5\n", "m sample-gene: S2>A"},
         {"m", NULL, BETAS, "refused: m: methylation values; say from which size they count"},
-        {"m", "threshold=0.7", BETAS, "m sample-gene: S1>A S1>B S2>B"},
+        {"m", "threshold=0.7", BETAS,
+         "m sample-gene: S1>A:hypermethylation S1>B:hypermethylation S2>B:hypermethylation"},
         {"m", NULL, "gene\tS1\tS2\nA\t1\t0\nB\t1\n", "refused: m:3: 2 cells, but the header has 3"});
 }
 
@@ -216,34 +262,41 @@ static void identifiers(void **state G_GNUC_UNUSED)
 
 static void gene_sets(void **state G_GNUC_UNUSED)
 {
-    CHECK_SAMPLES({"s.gmt", NULL, "A pathway\tR-HSA-1\tA\tB\t\nSET:2\tIts name\tC\nEmpty\tna\n",
-                   "s geneset-gene: A pathway>A A pathway>B SET:2>C; SET:2.name=Its name; line 3: a set with "
-                   "no name or no genes"},
-                  {"complexes.gmt", NULL, "K\t\tA\tB\n", "complexes complex-gene: K>A K>B"},
-                  {"s.txt", "as=complexes", "K\t\tA\tB\n", "s complex-gene: K>A K>B"},
-                  {"c", NULL,
-                   "ComplexID\tComplexName\tOrganism\tsubunits(Gene name)\n1\tAB\tHuman\tA;; "
-                   "B\n2\tAA\tHuman\tA\n3\tab\tRat\ta;b\n",
-                   "c complex-gene: CORUM:1>A CORUM:1>B; CORUM:1.name=AB; line 3: fewer than two proteins; "
-                   "line 4: another species"},
-                  {"9606.tsv", NULL,
-                   "#Complex ac\tTaxonomy identifier\tIdentifiers (and stoichiometry) of molecules in "
-                   "complex\nCPX-1\t9606\tP11111-2(1)|CHEBI:1(0)|[Q22222,Q33333](2)\n",
-                   "complex-portal complex-gene: CPX-1>P11111 CPX-1>Q22222 CPX-1>Q33333"},
-                  {"c", NULL, "Gene Symbol,Name,Tier\nA,\"a, the first\",2\n",
-                   "c geneset-gene: CGC>A CGC:tier2>A; A.known=tier 2"},
-                  {"i", NULL, "SYMBOL\tCANCER_TYPE\tMETHODS\tSAMPLES\nA\tLUAD\tx\t4\n",
-                   "i geneset-gene: IntOGen:LUAD>A; A.known=intogen"},
-                  {"mine.txt", NULL, "A\nB\n", "mine geneset-gene: mine>A mine>B"},
-                  {"mine.txt", NULL, "gene,baseMean,logFC\nA,9,-2\n", "mine geneset-gene: mine>A"});
+    CHECK_SAMPLES(
+        {"s.gmt", NULL, "A pathway\tR-HSA-1\tA\tB\t\nSET:2\tIts name\tC\nEmpty\tna\n",
+         "s geneset-gene: A pathway>A A pathway>B SET:2>C; SET:2.name=Its name; line 3: a set with "
+         "no name or no genes"},
+        {"complexes.gmt", NULL, "K\t\tA\tB\n", "complexes complex-gene: K>A K>B"},
+        {"s.txt", "as=complexes", "K\t\tA\tB\n", "s complex-gene: K>A K>B"},
+        {"c", NULL,
+         "ComplexID\tComplexName\tOrganism\tsubunits(Gene name)\n1\tAB\tHuman\tA;; "
+         "B\n2\tAA\tHuman\tA\n3\tab\tRat\ta;b\n",
+         "c complex-gene: CORUM:1>A CORUM:1>B; CORUM:1.name=AB; line 3: fewer than two proteins; "
+         "line 4: another species"},
+        {"9606.tsv", NULL,
+         "#Complex ac\tTaxonomy identifier\tIdentifiers (and stoichiometry) of molecules in "
+         "complex\nCPX-1\t9606\tP11111-2(1)|CHEBI:1(0)|[Q22222,Q33333](2)\n",
+         "complex-portal complex-gene: CPX-1>P11111 CPX-1>Q22222 CPX-1>Q33333"},
+        {"c", NULL, "Gene Symbol,Name,Tier\nA,\"a, the first\",2\n",
+         "c geneset-gene: CGC>A CGC:tier2>A; A.known=tier 2"},
+        {"i", NULL, "SYMBOL\tCANCER_TYPE\tMETHODS\tSAMPLES\nA\tLUAD\tx\t4\n",
+         "i geneset-gene: IntOGen:LUAD>A; A.known=intogen"},
+        {"o", NULL, "Hugo Symbol\tGene Type\tOncoKB Annotated\nA\tONCOGENE_AND_TSG\tYes\nB\tNEITHER\tYes\n",
+         "o geneset-gene: OncoKB>A OncoKB:oncogene>A OncoKB:TSG>A OncoKB>B; A.known=oncokb; B.known=oncokb"},
+        {"n", NULL,
+         "entrez\tsymbol\ttype\tcancer_type\tmethod\tNCG_oncogene\tNCG_tsg\n1\tA\tCanonical Cancer "
+         "Driver\t\t\t0\t1\n2\tB\tWGS-WES\tglioma\tx\t\t\n",
+         "n geneset-gene: NCG>A NCG:TSG>A NCG:screens>B; A.known=ncg"},
+        {"mine.txt", NULL, "A\nB\n", "mine geneset-gene: mine>A mine>B"},
+        {"mine.txt", NULL, "gene,baseMean,logFC\nA,9,-2\n", "mine geneset-gene: mine>A"});
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(tidy_tables), cmocka_unit_test(networks),  cmocka_unit_test(cohorts),
-        cmocka_unit_test(matrices),    cmocka_unit_test(diseases),  cmocka_unit_test(rna),
-        cmocka_unit_test(identifiers), cmocka_unit_test(gene_sets),
+        cmocka_unit_test(tidy_tables), cmocka_unit_test(networks),    cmocka_unit_test(interaction_databases),
+        cmocka_unit_test(cohorts),     cmocka_unit_test(matrices),    cmocka_unit_test(diseases),
+        cmocka_unit_test(rna),         cmocka_unit_test(identifiers), cmocka_unit_test(gene_sets),
     };
     return RUN_TESTS(tests);
 }

@@ -1,6 +1,7 @@
 /* Tables as people save them. */
+#include "io/text/rows.h"
 #include "base/random.h"
-#include "io/formats/gene_list.h"
+#include "io/text/lines.h"
 #include "tests/support/reading.h"
 
 #define CLEAN "n gene-gene: TP53>MDM2*0.5 KRAS>RAF1*0.25"
@@ -103,31 +104,6 @@ static void numbers_are_exactly_those_of_strtod(void **state G_GNUC_UNUSED)
     assert_string_equal(error->message, "numbers.tsv: no header with the columns text, fold");
 }
 
-static void check_list(const char *text, const char *expected)
-{
-
-    write_file("list", text);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) genes = ow_read_gene_list("list", NULL, &error);
-    g_autoptr(GString) found = g_string_new(genes ? "" : error->message);
-    for (unsigned i = 0; genes && i < genes->len; i++)
-        g_string_append_printf(found, "%s=%g ", g_array_index(genes, OwListedGene, i).name,
-                               g_array_index(genes, OwListedGene, i).weight);
-    assert_string_equal(found->str, expected);
-}
-
-static void gene_lists_keep_their_signs(void **state G_GNUC_UNUSED)
-{
-    check_list("TP53\nKRAS\n", "TP53=1 KRAS=1 ");
-    check_list("My genes\nSymbol\nTP53\nKRAS\nMYC\n", "TP53=1 KRAS=1 MYC=1 ");
-    check_list("TP53 -2\nKRAS 0.5\n", "TP53=-2 KRAS=0.5 ");
-    check_list("effect;gene\n-2;TP53\n0,5;KRAS\n", "TP53=-2 KRAS=0.5 ");
-    check_list("gene\tpadj\nTP53\t0.01\n", "TP53=1 ");
-    check_list("\"\",baseMean,log2FoldChange\nTP53,90,-2\nMYC,0,NA\n", "TP53=-2 ");
-    check_list("baseMean\tlogFC\nTP53\t90\t-2\n", "TP53=-2 ");
-    check_list("TP53\t1\nKRAS\thigh\nMYC\t2\n", "list:2: \"high\" is not a finite number");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,7 +112,6 @@ int main(void)
         cmocka_unit_test(bad_rows_are_refused_with_their_place),
         cmocka_unit_test(long_lines_are_read_up_to_the_limit),
         cmocka_unit_test(numbers_are_exactly_those_of_strtod),
-        cmocka_unit_test(gene_lists_keep_their_signs),
     };
     return RUN_TESTS(tests);
 }

@@ -197,14 +197,18 @@ char *ow_unversioned_id(const char *name)
 
 char *ow_undecorated_symbol(const char *name)
 {
-    static const char *const BRACKETS[][2] = {{" (", ")"}, {"\u00a0(", ")"}, {"|", ""}, {"..", "."}};
-    size_t length = strcspn(name, " |.\xc2");
+    static const char *const BRACKETS[][2] = {
+        {" (", ")"}, {"\u00a0(", ")"}, {"|", ""}, {"^", ""}, {"..", "."}};
+    size_t length = strcspn(name, " |^.\xc2");
     for (size_t i = 0; i < G_N_ELEMENTS(BRACKETS) && name[length] && g_ascii_isalpha(name[0]); i++) {
         const char *at = name + length;
         if (!skip(&at, BRACKETS[i][0]))
             continue;
         skip(&at, "ENSG");
-        if (count_digits(at) > 0 && strcmp(at + count_digits(at), BRACKETS[i][1]) == 0)
+        size_t digits = count_digits(at);
+        at += digits;
+        skip_number(&at, '.');
+        if (digits > 0 && strcmp(at, BRACKETS[i][1]) == 0)
             return g_strndup(name, length);
     }
     return NULL;

@@ -28,7 +28,7 @@ static const char *const HEADINGS[OW_ALTERATION_COLUMNS] = {
         "hgvsp short|protein change|amino acid change|aachange*|mutation aa|aa mutation|hgvsp",
     [OW_CHROMOSOME_COLUMN] = "chromosome|chrom|chr",
     [OW_POSITION_COLUMN] =
-        "start position|start|pos|position|chromosome start|genome start|mutation genome position",
+        "start position|start|pos|position|chromosome start|genome start|mutation genome position|location",
     [OW_REFERENCE_COLUMN] = "reference allele|ref|reference|ref allele|mutated from allele|genomic wt allele",
     [OW_ALTERNATIVE_COLUMN] = "tumor seq allele2|alt|alt allele|alternate allele|variant allele|"
                               "mutated to allele|genomic mut allele|newbase|mut",
@@ -104,8 +104,15 @@ static void find_by_headings(OwReading *reading)
     if (places[OW_SAMPLE_COLUMN] == OW_ABSENT && places[OW_GENE_COLUMN] != OW_ABSENT &&
         ow_rows_are_named_by_samples(reading))
         places[OW_SAMPLE_COLUMN] = 0;
+    /* Elsewhere these two head a network. */
+    size_t partners[2];
+    if ((reading->kind == OW_FUSION || ow_header_find(header, "breakpoint*") != OW_ABSENT) &&
+        ow_header_match(header, (const char *const[]){"gene1|gene a", "gene2|gene b", NULL}, partners)) {
+        places[OW_GENE_COLUMN] = partners[0];
+        places[OW_PARTNER_COLUMN] = partners[1];
+    }
     /* COSMIC and some callers head a column of calls "methylation". */
-    if (places[OW_CLASS_COLUMN] == OW_ABSENT &&
+    if (places[OW_CLASS_COLUMN] == OW_ABSENT && places[OW_SAMPLE_COLUMN] != OW_ABSENT &&
         !ow_sheet_is_numeric(&reading->sheet, ow_header_find(header, "methylation")))
         places[OW_CLASS_COLUMN] = ow_header_find(header, "methylation");
     if (places[OW_PARTNER_COLUMN] != OW_ABSENT ||
@@ -171,8 +178,13 @@ bool ow_find_alteration_columns(OwReading *reading)
         places[OW_GENE_COLUMN] = second;
     }
     take_named_columns(reading);
-    if (places[OW_GENE_COLUMN] == OW_ABSENT || places[OW_GENE_COLUMN] == places[OW_SAMPLE_COLUMN] ||
-        (places[OW_SAMPLE_COLUMN] == OW_ABSENT && !ow_reading_names(reading, "sample")))
+    if (places[OW_GENE_COLUMN] == OW_ABSENT || places[OW_GENE_COLUMN] == places[OW_SAMPLE_COLUMN])
+        return false;
+    /* Callers and annotators write a file for each sample, and do not name it. */
+    bool has_calls = places[OW_CLASS_COLUMN] != OW_ABSENT || places[OW_PARTNER_COLUMN] != OW_ABSENT;
+    bool of_one_sample =
+        ow_reading_names(reading, "sample") || (has_calls && !ow_reading_is_described(reading));
+    if (places[OW_SAMPLE_COLUMN] == OW_ABSENT && !of_one_sample)
         return false;
     find_class_or_value(reading);
     return true;

@@ -26,7 +26,7 @@ typedef enum {
     OW_ALTERATION_COLUMNS
 } OwAlterationColumn;
 
-/* Sets the reading's places; false if the table has no column of samples or none of genes. */
+/* Sets the reading's places; false if the table is no cohort. That of the sample may be OW_ABSENT. */
 bool ow_find_alteration_columns(OwReading *reading);
 /* The column whose first cells are classes of alterations, under any heading; or OW_ABSENT. */
 size_t ow_find_class_column(const OwSheet *sheet, const size_t *taken, size_t taken_count);

@@ -114,8 +114,10 @@ static const char *name_of_layout(const OwReading *reading)
     return table->values ? "table" : "table of samples and genes";
 }
 
-static bool begin_alterations(OwReading *reading, GError **error G_GNUC_UNUSED)
+static bool begin_alterations(OwReading *reading, GError **error)
 {
+    if (!has_column(reading, OW_SAMPLE_COLUMN) && !ow_reading_names(reading, "sample"))
+        return ow_reading_fail_no_samples(reading, error);
     Alterations *table = ow_reading_new_state(reading, sizeof *table, clear_alterations);
     const char *wanted = ow_reading_option(reading, "variants");
     *table = (Alterations){
@@ -231,6 +233,10 @@ static bool read_classified(OwReading *reading, const OwRow *row, OwCell gene, G
 static bool read_fusion(OwReading *reading, const OwRow *row, OwCell gene)
 {
     OwCell genes[] = {gene, ow_row_column(row, OW_PARTNER_COLUMN)};
+    /* Arriba lists the neighbors of a breakpoint between genes, as in A(1200),B(300). */
+    for (size_t end = 0; end < G_N_ELEMENTS(genes); end++)
+        if (strstr(genes[end].text, "),"))
+            genes[end] = ow_cell_of("");
     bool named[] = {!names_no_gene(genes[0]),
                     !names_no_gene(genes[1]) && !g_str_equal(gene.text, genes[1].text)};
     for (size_t end = 0; end < G_N_ELEMENTS(genes); end++) {

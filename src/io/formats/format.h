@@ -132,6 +132,7 @@ bool ow_reading_has_no_samples(OwReading *reading);
 void ow_reading_name_format(OwReading *reading, char *name);
 /* For a sheet's `on_skip`. */
 void ow_reading_skip(const OwRow *row, const char *reason, void *reading);
+bool ow_reading_fail_no_samples(const OwReading *reading, GError **error);
 bool ow_reading_fail_wide_row(const OwReading *reading, const OwRow *row, GError **error);
 /* The places (size_t) of the columns that are not among `used`, the first two, the site or the patient. */
 GArray *ow_reading_unused_columns(const OwReading *reading, const size_t *used, size_t used_count);

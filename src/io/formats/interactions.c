@@ -154,7 +154,7 @@ const OwFormat ow_interaction_formats[] = {
      .pattern = "([^\t]*\t[a-z ]+\t[^\t]*\t(uniprot|signor|chebi|pubchem|drugbank|rnacentral)\t){2}",
      .places = {0, 4, 1, 5, 27}, SIGNOR},
     {"PSI-MITAB", .columns = MITAB_COLUMNS, MITAB},
-    {"PSI-MITAB", .evidence = OW_BY_PATTERN, .pattern = "[^\t]*:([^\t]*\t){9}([^\t]*\t)?taxid:",
+    {"PSI-MITAB", .evidence = OW_BY_PATTERN, .pattern = "([^\t]*\t){9}([^\t]*\t)?taxid:",
      .columns = MITAB_COLUMNS, .places = {0, 1, 2, 3, 4, 5, 9, 10, 11, 14, 35}, MITAB},
     {0},
 };

@@ -125,6 +125,7 @@ const OwFormat ow_network_formats[] = {
                  OW_SPECIES_FILTER(3),
                  {"another type of interaction", 4, .keep = "physical", .option = "type"}},
      .from = "gene", .to = "gene"},
+    {"BioPlex", .columns = {"symbol a", "symbol b", "pint|p interaction"}, .from = "gene", .to = "gene"},
     {"Reactome FI", .columns = {"gene1", "gene2", "annotation", "direction", "score"}, .from = "gene",
      .to = "gene", .whole_rows = true, .begin = ow_pairs_begin, .read_row = ow_pairs_read},
     {"HPRD", .evidence = OW_BY_PATTERN,

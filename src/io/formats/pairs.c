@@ -23,7 +23,7 @@ typedef enum { NO_WEIGHT, WEIGHT, CHANNEL, BLANK, FLAG, DOUBTFUL } Use;
 
 static bool has_other_meaning(const char *heading)
 {
-    return ow_text_is(heading, OW_P_HEADINGS "|" OW_Q_HEADINGS "|" OW_INDEX_HEADINGS "|fold|row|id|rank") ||
+    return ow_text_is(heading, OW_P_HEADINGS "|" OW_Q_HEADINGS "||unnamed*|index|fold|row|id|rank") ||
            g_regex_match_simple(
                "pmid|pubmed|[pq].?val|fdr|entrez|tax|year|distance|[^a-z]id([^a-z]|$)|id.?[ab12]$", heading,
                G_REGEX_CASELESS | G_REGEX_RAW, 0);
@@ -34,7 +34,7 @@ static Use use_of(const OwReading *reading, size_t place)
     const OwSheet *sheet = &reading->sheet;
     const char *heading = sheet->header->cells[place].text;
     if (place == reading->places[FROM] || place == reading->places[TO] || ow_sheet_is_index(sheet, place) ||
-        (has_other_meaning(heading) && !ow_text_is(heading, "x")))
+        has_other_meaning(heading))
         return NO_WEIGHT;
     if (!ow_sheet_is_numeric(sheet, place) && !ow_sheet_is_blank(sheet, place))
         return NO_WEIGHT;
@@ -52,7 +52,8 @@ static Use use_of(const OwReading *reading, size_t place)
         if (value > 0 && use != CHANNEL)
             use = value < 1 ? CHANNEL : FLAG;
     }
-    return use;
+    bool is_verdict = ow_text_is(heading, "label|class|is *|directed|interacts|positive|valid*|significant");
+    return use == FLAG && is_verdict ? NO_WEIGHT : use;
 }
 
 static bool refuse_doubtful(const OwReading *reading, size_t place, GError **error)
@@ -77,7 +78,7 @@ static bool find_channels(const OwReading *reading, Weights *weights, GError **e
         Use use = uses[place];
         if (use == DOUBTFUL && !seen[WEIGHT])
             return refuse_doubtful(reading, place, error);
-        if (use != WEIGHT && use != CHANNEL && !(seen[CHANNEL] && use == BLANK))
+        if (use != WEIGHT && use != CHANNEL && !(seen[CHANNEL] && (use == BLANK || use == FLAG)))
             continue;
         if (weights->count == MOST_NETWORKS)
             return ow_fail(error, "%s: over %d columns of weights, which is the limit",
@@ -147,6 +148,12 @@ static void name_networks(OwReading *reading, Weights *weights)
 bool ow_pairs_begin(OwReading *reading, GError **error)
 {
     const OwRow *header = reading->sheet.header;
+    if (header && reading->relation->from == reading->relation->to && !reading->samples &&
+        !ow_reading_is_described(reading) && !ow_reading_has_no_samples(reading))
+        return ow_unusable(error,
+                           "%s: pairs of genes with a column of samples; add kind=fusion if they are "
+                           "fusions, or from= and to= if they are a network",
+                           header->file);
     Weights *weights = ow_reading_new_state(reading, sizeof *weights, NULL);
     weights->leading = OW_ABSENT;
     weights->full_score = MAX(reading->format->full_score, 1);
@@ -160,6 +167,9 @@ bool ow_pairs_begin(OwReading *reading, GError **error)
                            ow_text_is(header->cells[weights->places[0]].text, OW_WEIGHT_HEADINGS));
     if (header && !is_only_weight)
         name_networks(reading, weights);
+    if (header && !is_only_weight && weights->count > 0 && weights->leading == OW_ABSENT &&
+        !ow_reading_names(reading, "weight"))
+        ow_source_report(reading->source, "each column of weights is a network (weight= picks)");
     if (reading->format->columns[0][0] == '*')
         attend_to_unused_columns(reading, weights);
     if (weights->count == 0 && reading->least > 0)

@@ -219,6 +219,14 @@ void ow_reading_report_unused(OwReading *reading, const GArray *unused)
         ow_source_report(reading->source, "columns not used: %s", list);
 }
 
+bool ow_reading_fail_no_samples(const OwReading *reading, GError **error)
+{
+    return ow_unusable_as(OW_UNKNOWN_LAYERS, error,
+                          "%s: alterations with no column of samples; name it with sample=COLUMN, or add "
+                          "sample=file if all are of one sample",
+                          reading->sheet.row.file);
+}
+
 bool ow_reading_fail_wide_row(const OwReading *reading, const OwRow *row, GError **error)
 {
     return ow_row_fail(row, error, "%zu cells, but %s has %zu; quote a cell that holds the separator",

@@ -165,10 +165,7 @@ static bool refuse_layout(OwReading *reading, GError **error)
     }
     if (has_header && ow_header_find(top, OW_GENE_HEADINGS) != OW_ABSENT &&
         ow_find_class_column(sheet, NULL, 0) != OW_ABSENT)
-        return ow_unusable_as(OW_UNKNOWN_LAYERS, error,
-                              "%s:%zu: alterations with no column of samples (%s); name it with "
-                              "sample=COLUMN, or add sample=file if all are of one sample",
-                              top->file, top->line, shown);
+        return ow_reading_fail_no_samples(reading, error);
     return ow_unusable_as(
         OW_UNKNOWN_LAYERS, error,
         "%s:%zu: unknown layout (%s); name its columns, by heading or number: sample= and gene= for a "

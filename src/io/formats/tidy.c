@@ -27,12 +27,14 @@ static const Layer layers[] = {
 
 /* Headings that mark the ends of an edge, but name no layer. */
 static const char *const plain_ends[][3] = {
-    {"gene symbol a|symbol1|symbol a|gene symbol1|gene name a|gene name1",
-     "gene symbol b|symbol2|symbol b|gene symbol2|gene name b|gene name2"},
-    {"source|from|source node|tf|regulator|bait", "target|to|target node|prey"},
+    {"source|from|source node|from node|tf|regulator|bait", "target|to|target node|to node|prey"},
     {"node1|node a|protein1|protein a|interactor1|interactor a|id1|id a|participant a",
      "node2|node b|protein2|protein b|interactor2|interactor b|id2|id b|participant b"},
 };
+
+static const char *const symbol_ends[] = {
+    "symbol a|symbol1|gene symbol a|gene symbol1|hgnc symbol a|gene name a|gene name1",
+    "symbol b|symbol2|gene symbol b|gene symbol2|hgnc symbol b|gene name b|gene name2", NULL};
 
 static bool set_ends(OwReading *reading, const char *from, size_t from_place, const char *to, size_t to_place)
 {
@@ -106,6 +108,10 @@ static bool recognise_tidy(OwReading *reading)
     const char *to = told ? reading->as[1] : "gene";
     if (ow_reading_is_described(reading))
         return take_named_ends(reading, from, to);
+    /* Symbols join the other files, where ids would need a table. */
+    size_t places[2];
+    if (ow_header_match(header, symbol_ends, places))
+        return set_ends(reading, from, places[0], to, places[1]);
     if (told && find_ends(reading, from, to))
         return true;
     if (find_any_ends(reading)) {
@@ -114,7 +120,6 @@ static bool recognise_tidy(OwReading *reading)
                              reading->to);
         return true;
     }
-    size_t places[2];
     for (size_t i = 0; i < G_N_ELEMENTS(plain_ends); i++)
         if (ow_header_match(header, plain_ends[i], places))
             return set_ends(reading, from, places[0], to, places[1]);

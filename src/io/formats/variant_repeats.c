@@ -76,8 +76,7 @@ void ow_drop_needless_ids(OwNames *names)
     for (uint32_t i = 0; i < count; i++) {
         const char *name = ow_names_text(plain, plain_of[i]);
         const char *id = strchr(ow_names_text(names, i), BEFORE_ID);
-        spellings[i] =
-            id && uses[plain_of[i]] > 1 ? g_strdup_printf("%s (%s)", name, id + 1) : g_strdup(name);
+        spellings[i] = id && uses[plain_of[i]] > 1 ? g_strdup_printf("%s_%s", name, id + 1) : g_strdup(name);
     }
     ow_names_respell(names, (const char *const *)spellings);
 }

@@ -9,5 +9,5 @@ size_t ow_keep_worst_effects(OwRelation *relation);
 
 /* A name that is unique for as long as the file is being read. It lives in `scratch`. */
 OwCell ow_name_with_id(OwCell name, OwCell id, GString *scratch);
-/* Leaves such names as they were, or as "NAME (ID)" where several ids share one. */
+/* Leaves such names as they were, or as NAME_ID where several ids share one. */
 void ow_drop_needless_ids(OwNames *names);

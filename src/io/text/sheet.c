@@ -198,8 +198,8 @@ void ow_sheet_set_header(OwSheet *sheet, unsigned index)
 
 bool ow_sheet_is_index(const OwSheet *sheet, size_t place)
 {
-    if (!sheet->header ||
-        !ow_text_is(ow_row_cell(sheet->header, place).text, "|unnamed*|index|row|row names|x|1"))
+    if (!sheet->header || !ow_text_is(ow_row_cell(sheet->header, place).text,
+                                      place == 0 ? "|unnamed*|index|row|row names|x|1" : "unnamed*"))
         return false;
     const OwRow *row = NULL;
     for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)

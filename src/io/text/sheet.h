@@ -13,7 +13,6 @@ typedef struct {
     size_t most_cells;   /* a reader that needs only the first cells of a row may say so */
     OwRow row;
     GString *joined;               /* a row that spans several lines */
-    bool numbered;                 /* always false */
     OwRow padded;                  /* the header, if it needed a blank heading above R's row names */
     uint64_t heading_lengths[128]; /* by first byte, a bit for each length: spots another header quickly */
     /* Optional: told of each line that is passed over. */

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "base/parallel.h"
 
 enum {
@@ -57,9 +58,12 @@ bool ow_stream_read_all(OwStream *stream, GString *text, GError **error)
         ssize_t size = ow_stream_read(stream, chunk, sizeof chunk, error);
         if (size <= 0)
             return size == 0;
+        if (text->len + (size_t)size >= text->allocated_len &&
+            !ow_memory_check(2 * text->allocated_len, stream->name, error))
+            return false;
         g_string_append_len(text, chunk, size);
     }
-    return ow_fail(error, "%s: over 1 GB, the limit for GraphML and for UTF-16 text", stream->name);
+    return ow_fail(error, "%s: over 1 GB, the limit for GraphML, CX and UTF-16 text", stream->name);
 }
 
 typedef struct {
