@@ -91,3 +91,12 @@ double *ow_benjamini_hochberg(const double *p, size_t count)
     }
     return q;
 }
+
+float ow_median_of_positive(const float *values, size_t count)
+{
+    g_autofree uint32_t *order = ow_sequence(count);
+    ow_order_best(values, order, count, count);
+    while (count > 0 && values[order[count - 1]] <= 0)
+        count--;
+    return count > 0 ? (values[order[(count - 1) / 2]] + values[order[count / 2]]) / 2 : 0;
+}

@@ -12,6 +12,9 @@ double ow_binomial_log_p(uint32_t hits, uint32_t trials, double chance);
 /* Benjamini and Hochberg's q for each p; free with g_free. A p of NAN is no hypothesis, and stays NAN. */
 double *ow_benjamini_hochberg(const double *p, size_t count);
 
+/* Of the values above 0; 0 if there is none. */
+float ow_median_of_positive(const float *values, size_t count);
+
 /* Indices by falling value, equal ones in order and NAN last; free with g_free. */
 uint32_t *ow_order_falling(const double *values, size_t count);
 

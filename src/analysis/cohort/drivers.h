@@ -69,3 +69,5 @@ typedef struct {
 GArray *ow_drivers_in_sample(const OwDrivers *drivers, const OwScene *scene, uint32_t sample);
 /* The same with each gene once, by its likeliest alteration. */
 GArray *ow_driver_genes_in_sample(const OwDrivers *drivers, const OwScene *scene, uint32_t sample);
+/* The same for a new tumor of which only the altered genes are known. */
+GArray *ow_drivers_in_list(const OwDrivers *drivers, const uint32_t *genes, uint32_t count);

@@ -1,6 +1,5 @@
 /* The questions that people bring to a cohort: drivers, pathways and contrast. */
 #include "analysis/cohort/contrast.h"
-#include "analysis/cohort/driver_ranking.h"
 #include "analysis/cohort/pathways.h"
 #include "data/names/names.h"
 #include "shell/command.h"
@@ -51,36 +50,6 @@ static bool find_scope(const OwCall *call, const char **site, OwQuery *tumor, GE
     if (tumor->kind == OW_FROM_SAMPLE)
         *site = site_of_sample(scene->data, tumor->subject);
     return true;
-}
-
-static bool run_drivers(OwCall *call, GError **error)
-{
-    const OwScene *scene = call->state->scene;
-    OwDriverQuestion question = {.uses_network = true};
-    g_auto(OwQuery) tumor = {0};
-    size_t top = DEFAULT_TOP;
-    if (!ow_call_top(call, &top, error) || !ow_call_flag(call, "rare", &question.rare, error) ||
-        !ow_call_flag(call, "network", &question.uses_network, error) ||
-        !find_scope(call, &question.site, &tumor, error))
-        return false;
-    question.tumor = tumor.kind == OW_NO_SEEDS ? NULL : &tumor;
-    const char *like = ow_call_text(call, "like");
-    if (like && !question.tumor)
-        return ow_fail(error, "like= names the site of one tumor; give sample=ID, or its genes with seeds");
-    if (like)
-        question.site = site_named(scene->data, like);
-    if (question.rare && (question.tumor || !question.uses_network))
-        return ow_fail(error, "rare=yes needs the network and a group of tumors; give site=NAME or site=all");
-
-    const char *why = ow_call_text(call, "why");
-    uint32_t gene = why ? ow_dataset_find(scene->data, OW_GENE, why, error) : OW_NONE;
-    if (why && gene == OW_NONE)
-        return false;
-    g_autoptr(OwDriverRanking) drivers = ow_driver_ranking_new(scene, &question, call->job, error);
-    if (drivers)
-        call->table =
-            why ? ow_driver_ranking_why(drivers, gene, error) : ow_driver_ranking_table(drivers, top);
-    return call->table != NULL;
 }
 
 static bool run_pathways(OwCall *call, GError **error)
@@ -148,26 +117,6 @@ static const OwOption scope_options[] = {
 };
 
 const OwCommand ow_cohort_commands[] = {
-    {.name = "drivers",
-     .usage = "",
-     .summary = "the likely drivers among the altered genes of a site, the cohort or one tumor",
-     .details = "The score multiplies a gene's excess over the passengers that its length and the tumors' "
-                "burdens predict, its excess at other sites, and its degree, which partly reflects how well "
-                "studied it is. support names its neighbours among the 20 best, or among a tumor's other "
-                "alterations. Lists of known drivers never enter a score.\n"
-                "A sample is judged by the other tumors of its site. For a new tumor, pick its genes with "
-                "seeds and name its site with like=.",
-     .example = "drivers site=BRCA top=5; drivers site=BRCA why=TP53; seeds TP53 TTN KRAS; drivers like=LUAD",
-     .options =
-         (const OwOption[]){{"like", "SITE", "the site to judge a sample or a gene list by", OW_A_SITE},
-                            {"rare", "yes|no",
-                             "rank rarely altered genes by their ties to the best drivers (default no)",
-                             OW_A_CHOICE},
-                            {"network", "yes|no", "let degree count (default yes)", OW_A_CHOICE},
-                            {"why", "GENE", "the factors of one gene's score", OW_A_GENE},
-                            {0}},
-     .shared_options = scope_options,
-     .run = run_drivers},
     {.name = "pathways",
      .usage = "",
      .summary = "the gene sets that more tumors have altered than length and burden explain",

@@ -1,5 +1,262 @@
-#include "shell/command.h"
+#include "analysis/drivers/explain.h"
+#include "base/text.h"
+#include "commands/cohort/driver_tables.h"
+#include "commands/cohort/group_option.h"
+
+enum { DEFAULT_TOP = 20, LEADERS = 20, RARE_PERCENT = 2, FEW_TUMORS = 30, SMALL_SITE = 5, MOST_NOTED = 10 };
+
+typedef struct {
+    size_t top;
+    bool rare, uses_network;
+    uint32_t why;    /* a gene, or OW_NONE */
+    uint32_t sample; /* or OW_NONE */
+    GArray *list;    /* uint32_t: a new tumor's genes, or NULL */
+} Question;
+
+static void clear_question(Question *question)
+{
+    g_clear_pointer(&question->list, g_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Question, clear_question)
+
+static bool names_a_group(const OwCall *call)
+{
+    return ow_call_text(call, "site") || ow_call_text(call, "group");
+}
+
+/* What sample= names, or else the picked sample or list, unless the call names a group. */
+static bool find_tumor(const OwCall *call, Question *question, GError **error)
+{
+    const OwPick *pick = &call->state->pick;
+    const char *sample = ow_call_text(call, "sample");
+    if (sample && names_a_group(call))
+        return ow_fail(error, "give site= or sample=, not both; like= names the group to judge a sample by");
+    if (names_a_group(call))
+        return true;
+    if (!sample && pick->kind == OW_FROM_SAMPLE)
+        sample = pick->names[0];
+    if (sample) {
+        question->sample = ow_dataset_find(call->state->scene->data, OW_SAMPLE, sample, error);
+        return question->sample != OW_NONE;
+    }
+    if (pick->kind != OW_FROM_LIST)
+        return true;
+    g_auto(OwQuery) query = {0};
+    if (!ow_state_query(call->state, &query, error))
+        return false;
+    question->list = g_array_new(false, false, sizeof(uint32_t));
+    for (const OwSeed *seed = query.seeds; seed < query.seeds + query.seed_count; seed++)
+        if (seed->layer == OW_GENE)
+            g_array_append_val(question->list, seed->node);
+    return true;
+}
+
+static bool is_about_a_tumor(const Question *question)
+{
+    return question->sample != OW_NONE || question->list;
+}
+
+static bool read_question(const OwCall *call, Question *question, GError **error)
+{
+    const char *why = ow_call_text(call, "why");
+    if (!ow_task_ready(call->state->scene, OW_TUMORS, error) || !ow_call_top(call, &question->top, error) ||
+        !ow_call_flag(call, "rare", &question->rare, error) ||
+        !ow_call_flag(call, "network", &question->uses_network, error) || !find_tumor(call, question, error))
+        return false;
+    if (ow_call_text(call, "like") && !is_about_a_tumor(question))
+        return ow_fail(error, "like= names the site of one tumor; give sample=ID, or its genes with seeds");
+    if (question->rare && is_about_a_tumor(question))
+        return ow_fail(error, "rare=yes needs a group of tumors; give site=NAME or site=all");
+    if (why)
+        question->why = ow_dataset_find(call->state->scene->data, OW_GENE, why, error);
+    return !why || question->why != OW_NONE;
+}
+
+/* A sample is judged by its site, unless too few share it. */
+static OwGroup *group_of(const OwCall *call, const Question *question, GError **error)
+{
+    const OwCohort *cohort = call->state->scene->data->cohort;
+    if (ow_call_text(call, "like"))
+        return ow_group_new(cohort, ow_call_text(call, "like"), error);
+    if (question->sample == OW_NONE)
+        return ow_call_group(call, error);
+    const char *const *sites = ow_cohort_column(cohort, "site", NULL);
+    g_autoptr(OwGroup) site =
+        sites && sites[question->sample] ? ow_group_new(cohort, sites[question->sample], NULL) : NULL;
+    return site && site->patient_count > SMALL_SITE ? g_steal_pointer(&site)
+                                                    : ow_group_new(cohort, "all", error);
+}
+
+static void note_lengths(OwJob *job, const OwDrivers *drivers)
+{
+    uint32_t loaded = ow_drivers_with_length(drivers, OW_LENGTH_LOADED);
+    uint32_t estimated = ow_drivers_with_length(drivers, OW_LENGTH_FROM_RESIDUES);
+    uint32_t unknown = ow_drivers_with_length(drivers, OW_LENGTH_UNKNOWN);
+    if (loaded > 0 && estimated + unknown > 0)
+        ow_job_note(
+            job,
+            "%u of the %u mutated genes have no length, or one that their variants run past; it is estimated",
+            estimated + unknown, loaded + estimated + unknown);
+    else if (loaded == 0 && estimated + unknown > 0)
+        ow_job_note(job,
+                    "no protein lengths are loaded, so they are estimated from %s; STRING's protein.info "
+                    "(fetch string) has them",
+                    estimated > unknown ? "the protein changes" : "the most mutated tumors");
+}
+
+static void note_other_kinds(OwJob *job, const OwDataset *data, const OwDrivers *drivers)
+{
+    g_autoptr(GArray) leading = ow_drivers_leading(drivers, 0, UINT32_MAX);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (unsigned i = 0, noted = 0; i < leading->len && noted < MOST_NOTED; i++) {
+        uint32_t gene = g_array_index(leading, uint32_t, i);
+        if (ow_driver_recurs(drivers, gene))
+            g_string_append_printf(names, "%s%s", noted++ ? ", " : "", ow_node_name(data, OW_GENE, gene));
+    }
+    if (names->len > 0)
+        ow_job_note(job, "only mutations are tested; other alterations recur most in %s", names->str);
+}
+
+static void note_group(const OwCall *call, const Question *question, const OwGroup *group,
+                       const OwDrivers *drivers)
+{
+    const OwCohort *cohort = group->cohort;
+    bool leaves_out = false;
+    for (uint32_t sample = 0; question->sample != OW_NONE && sample < cohort->sample_count; sample++)
+        leaves_out |= group->patient_of[sample] != OW_NONE &&
+                      cohort->patient_of[sample] == cohort->patient_of[question->sample];
+    uint32_t count = group->patient_count - leaves_out;
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "counted in %u %stumor%s of %s", count, leaves_out ? "other " : "",
+                    ow_plural(count), g_str_equal(group->name, "all") ? "the cohort" : group->name);
+    if (group->sample_count > group->patient_count)
+        g_string_append(line, ", one for each patient");
+    if (!is_about_a_tumor(question) && !drivers->untested)
+        g_string_append_printf(line, "; %u gene%s at q < %g", drivers->called_count,
+                               ow_plural(drivers->called_count), OW_DRIVER_Q);
+    else if (count < FEW_TUMORS)
+        g_string_append(line, "; with so few, trust only the genes that several of them share");
+    ow_job_note(call->job, "%s", line->str);
+    if (!is_about_a_tumor(question) && drivers->untested)
+        ow_job_note(call->job, "%s", drivers->untested);
+    if (!is_about_a_tumor(question))
+        note_other_kinds(call->job, cohort->data, drivers);
+    note_lengths(call->job, drivers);
+}
+
+static int by_falling_score(const void *first, const void *second, void *drivers)
+{
+    double a = ow_driver_alteration_score(drivers, first);
+    double b = ow_driver_alteration_score(drivers, second);
+    return (a < b) - (a > b);
+}
+
+static bool has_gene(const GArray *genes, uint32_t gene)
+{
+    for (unsigned i = 0; i < genes->len; i++)
+        if (g_array_index(genes, uint32_t, i) == gene)
+            return true;
+    return false;
+}
+
+static OwTable *list_tumor(const OwScene *scene, const OwDrivers *drivers, const Question *question,
+                           GError **error)
+{
+    g_autoptr(GArray) alterations =
+        question->list
+            ? ow_drivers_in_list(drivers, (const uint32_t *)question->list->data, question->list->len)
+            : ow_drivers_in_sample(drivers, scene, question->sample);
+    if (alterations->len == 0)
+        return ow_fail_null(error, "this tumor has no altered gene to rank");
+    g_array_sort_with_data(alterations, by_falling_score, (void *)drivers);
+    g_autoptr(GArray) genes = g_array_new(false, false, sizeof(uint32_t));
+    g_autofree bool *altered = g_new0(bool, drivers->gene_count);
+    for (unsigned i = 0; i < alterations->len; i++) {
+        uint32_t gene = g_array_index(alterations, OwDriverAlteration, i).gene;
+        if (!altered[gene] && genes->len < LEADERS)
+            g_array_append_val(genes, gene);
+        altered[gene] = true;
+    }
+    OwDriverListing listing = {scene, drivers, genes};
+    if (question->why == OW_NONE)
+        return ow_driver_alteration_table(&listing, alterations, question->top);
+    if (!altered[question->why])
+        return ow_fail_null(error, "%s is not among the altered genes here, so it is not ranked",
+                            ow_node_name(scene->data, OW_GENE, question->why));
+    return ow_driver_reason_table(&listing, question->why, alterations);
+}
+
+static OwTable *list_group(const OwCall *call, const OwDrivers *drivers, const Question *question,
+                           GError **error)
+{
+    g_autoptr(GArray) leaders = g_array_new(false, false, sizeof(uint32_t));
+    g_array_append_vals(leaders, drivers->order, MIN(LEADERS, drivers->altered_count));
+    g_autoptr(GArray) genes = g_array_new(false, false, sizeof(uint32_t));
+    uint32_t most = MAX(1, drivers->patient_count * RARE_PERCENT / 100);
+    for (uint32_t i = 0; i < drivers->altered_count; i++)
+        if (!question->rare || (i >= leaders->len && drivers->genes[drivers->order[i]].patients <= most))
+            g_array_append_val(genes, drivers->order[i]);
+    if (question->rare)
+        ow_job_note(call->job, "genes altered in at most %u tumor%s, past the %u best", most, ow_plural(most),
+                    leaders->len);
+    OwDriverListing listing = {call->state->scene, drivers, leaders};
+    if (question->why == OW_NONE)
+        return ow_driver_gene_table(&listing, genes, question->top);
+    if (!has_gene(genes, question->why))
+        return ow_fail_null(error, "%s is not among the %saltered genes here, so it is not ranked",
+                            ow_node_name(listing.scene->data, OW_GENE, question->why),
+                            question->rare ? "rarely " : "");
+    return ow_driver_reason_table(&listing, question->why, NULL);
+}
+
+static bool run_drivers(OwCall *call, GError **error)
+{
+    const OwScene *scene = call->state->scene;
+    g_auto(Question) question = {.top = DEFAULT_TOP, .uses_network = true, .why = OW_NONE, .sample = OW_NONE};
+    g_autoptr(OwGroup) group =
+        read_question(call, &question, error) ? group_of(call, &question, error) : NULL;
+    if (!group)
+        return false;
+    g_autoptr(OwDrivers) drivers = question.uses_network
+                                       ? ow_drivers_of(scene, group, call->job, error)
+                                       : ow_drivers_without_network(scene, group, call->job, error);
+    if (!drivers)
+        return false;
+    note_group(call, &question, group, drivers);
+    if (is_about_a_tumor(&question))
+        call->table = list_tumor(scene, drivers, &question, error);
+    else
+        call->table = list_group(call, drivers, &question, error);
+    return call->table != NULL;
+}
+
+static const OwOption options[] = {
+    OW_GROUP_OPTIONS,
+    {"sample", "ID", "list one tumor's alterations", OW_A_SAMPLE},
+    {"like", "SITE", "the site or group to judge a sample or a gene list by", OW_A_SITE},
+    {"rare", "yes|no", "only the genes past the 20 best that at most 2% of the tumors have (default no)",
+     OW_A_CHOICE},
+    {"network", "yes|no", "let the network weigh the genes (default yes)", OW_A_CHOICE},
+    {"why", "GENE", "the evidence for one gene, in words", OW_A_GENE},
+    {"top", "N|all", "how many (default 20)", OW_A_CHOICE},
+    {0},
+};
 
 const OwCommand ow_driver_commands[] = {
+    {.name = "drivers",
+     .usage = "",
+     .summary = "the genes that drive a group of tumors, or the alterations that drive one",
+     .details =
+         "p tests a gene's mutations against the passengers that its length, its silent mutations, its "
+         "neighbours on the chromosome and the tumors' burdens predict; truncation and hotspots count most. "
+         "q "
+         "also weighs each gene by the network and by the other sites, and a gene is called below 0.1. "
+         "Copy number and fusions are counted but not tested. A patient counts once, and no list of "
+         "known drivers enters a score.\n"
+         "A sample's alterations are judged by the other patients of its site. For a new tumor, pick its "
+         "genes with seeds and name its site with like=.",
+     .example = "drivers site=BRCA top=5; drivers site=BRCA why=TP53; seeds TP53 TTN KRAS; drivers like=LUAD",
+     .options = options,
+     .run = run_drivers},
     {0},
 };

@@ -1,0 +1,154 @@
+#include "analysis/drivers/recurrence.h"
+
+#include <math.h>
+
+#include "base/order.h"
+
+enum { USUAL_DRIVERS = 60, MOST_PEAK_GENES = 2000, SHARPNESS = 8 };
+static const double LEAST_PEAK_CHANCE = 0.05;
+
+/* The p values of drivers are taken to have the density a p^(a - 1). */
+double ow_driver_chance(double log_p, double weight, uint32_t gene_count)
+{
+    const double a = 0.25;
+    double prior_odds = weight * USUAL_DRIVERS / (gene_count + 4.0 * USUAL_DRIVERS);
+    return 1 / (1 + exp((1 - a) * log_p) / (a * prior_odds));
+}
+
+static OwSparse *links_of_kind(const OwScene *scene, const OwGroup *group, OwKind kind)
+{
+    g_autoptr(OwSparse) links = ow_cohort_links_of(group->cohort, OW_KIND(kind));
+    if (scene->links[OW_TUMORS] == group->cohort->links)
+        return ow_group_pool_links(group, links);
+    g_autofree bool *seen = g_new(bool, ow_sparse_entries(links) + 1);
+    for (uint32_t sample = 0; sample < links->rows; sample++)
+        for (uint32_t entry = links->start[sample]; entry < links->start[sample + 1]; entry++)
+            seen[entry] = ow_sparse_find(scene->links[OW_TUMORS], sample, links->column[entry]) != OW_NONE;
+    g_autoptr(OwSparse) visible = ow_sparse_filter(links, seen);
+    return ow_group_pool_links(group, visible);
+}
+
+/* Per gene, with each patient weighing at most the median burden over their own. */
+static float *weigh_carriers(const OwSparse *links)
+{
+    g_autofree uint32_t *burdens = g_new0(uint32_t, links->rows + 1);
+    uint32_t count = 0;
+    for (uint32_t patient = 0; patient < links->rows; patient++)
+        if (ow_sparse_degree(links, patient) > 0)
+            burdens[count++] = ow_sparse_degree(links, patient);
+    ow_sort_keys(burdens, NULL, count);
+    uint32_t median = burdens[count / 2];
+    float *carriers = g_new0(float, links->columns + 1);
+    for (uint32_t patient = 0; patient < links->rows; patient++)
+        for (uint32_t entry = links->start[patient]; entry < links->start[patient + 1]; entry++)
+            carriers[links->column[entry]] += MIN(1, (float)median / (float)ow_sparse_degree(links, patient));
+    return carriers;
+}
+
+/* The strongest gene takes those whose carriers are mostly its own, then the next strongest, and so on. */
+static void find_peaks(OwRecurrence *recurrence, const OwSparse *links, uint32_t *genes, uint32_t count)
+{
+    g_autoptr(OwSparse) carriers = ow_sparse_transpose(links);
+    g_autofree uint32_t *peak_of_patient = g_new0(uint32_t, links->rows + 1);
+    for (uint32_t first = 0; first < count; first++) {
+        uint32_t peak = genes[first];
+        for (uint32_t entry = carriers->start[peak]; entry < carriers->start[peak + 1]; entry++)
+            peak_of_patient[carriers->column[entry]] = first + 1;
+        double needed = (1 + ow_sparse_degree(carriers, peak) / (double)links->rows) / 2;
+        uint32_t left = first + 1;
+        for (uint32_t i = first + 1; i < count; i++) {
+            uint32_t shared = 0;
+            for (uint32_t entry = carriers->start[genes[i]]; entry < carriers->start[genes[i] + 1]; entry++)
+                shared += peak_of_patient[carriers->column[entry]] == first + 1;
+            if (shared >= needed * ow_sparse_degree(carriers, genes[i]))
+                recurrence->of[genes[i]].peak = peak;
+            else
+                genes[left++] = genes[i];
+        }
+        count = left;
+    }
+}
+
+/* Among passengers, a gene's carriers are taken to be geometric: their rates differ widely. */
+static void add_kind(OwRecurrence *recurrence, const OwScene *scene, const OwGroup *group, OwKind kind)
+{
+    g_autoptr(OwSparse) links = links_of_kind(scene, group, kind);
+    g_autofree uint32_t *assayed = ow_group_assayed_counts(group, OW_KIND(kind));
+    g_autofree float *carriers = weigh_carriers(links);
+    double all_assays = 0;
+    double all_carriers = 0;
+    uint32_t assayed_genes = 0;
+    for (uint32_t gene = 0; gene < links->columns; gene++) {
+        all_assays += assayed[gene];
+        all_carriers += carriers[gene];
+        assayed_genes += assayed[gene] > 0;
+    }
+    g_autofree uint32_t *recurrent = g_new(uint32_t, links->columns + 1);
+    uint32_t count = 0;
+    for (uint32_t gene = 0; gene < links->columns && all_carriers > 0; gene++) {
+        struct OwRecurrentGene *known = &recurrence->of[gene];
+        double share = assayed[gene] / all_assays;
+        known->expected += (float)(share * ow_sparse_entries(links));
+        if (carriers[gene] == 0)
+            continue;
+        double expected = share * all_carriers;
+        double log_p = -MAX(0, carriers[gene] - 1) * log1p(1 / expected);
+        float chance = (float)ow_driver_chance(log_p, 1, assayed_genes);
+        float excess = (float)(carriers[gene] / (carriers[gene] + expected + 1));
+        if (chance * excess <= known->chance * known->excess)
+            continue;
+        *known = (struct OwRecurrentGene){known->expected, excess, chance, carriers[gene], gene};
+        if (chance > LEAST_PEAK_CHANCE)
+            recurrent[count++] = gene;
+    }
+    find_peaks(recurrence, links, recurrent,
+               (uint32_t)ow_order_best(carriers, recurrent, count, MOST_PEAK_GENES));
+}
+
+OwRecurrence *ow_recurrence_new(const OwScene *scene, const OwGroup *group)
+{
+    const OwCohort *cohort = group->cohort;
+    if ((cohort->kinds & ~OW_KIND(OW_MUTATION)) == 0)
+        return NULL;
+    OwRecurrence *recurrence = g_new(OwRecurrence, 1);
+    *recurrence = (OwRecurrence){cohort->gene_count, g_new0(struct OwRecurrentGene, cohort->gene_count + 1)};
+    for (uint32_t gene = 0; gene < cohort->gene_count; gene++)
+        recurrence->of[gene].peak = gene;
+    for (OwKind kind = OW_MUTATION + 1; kind < OW_KINDS; kind++)
+        if (cohort->kinds & OW_KIND(kind))
+            add_kind(recurrence, scene, group, kind);
+    return recurrence;
+}
+
+void ow_recurrence_free(OwRecurrence *recurrence)
+{
+    g_free(recurrence->of);
+    g_free(recurrence);
+}
+
+float *ow_recurrence_shares(const OwRecurrence *recurrence, const float *merit, bool *leads)
+{
+    uint32_t count = recurrence->gene_count;
+    float *shares = g_new0(float, count + 1);
+    g_autofree double *claims = g_new0(double, count + 1);
+    g_autofree double *totals = g_new0(double, count + 1);
+    g_autofree uint32_t *leaders = g_new0(uint32_t, count + 1);
+    for (uint32_t gene = 0; gene < count; gene++) {
+        uint32_t peak = recurrence->of[gene].peak;
+        if (recurrence->of[gene].carriers == 0)
+            continue;
+        claims[gene] = pow(recurrence->of[gene].carriers, SHARPNESS) * merit[gene];
+        if (totals[peak] == 0 || claims[gene] > claims[leaders[peak]])
+            leaders[peak] = gene;
+        totals[peak] += claims[gene];
+    }
+    for (uint32_t gene = 0; gene < count; gene++) {
+        uint32_t peak = recurrence->of[gene].peak;
+        if (claims[gene] == 0)
+            continue;
+        shares[gene] = (float)(claims[gene] / totals[peak]);
+        if (leads)
+            leads[gene] = leaders[peak] == gene;
+    }
+    return shares;
+}

@@ -1,0 +1,29 @@
+/* The genes that recur by copy number, fusion or methylation. One such event takes many genes with it, and
+ * files do not say which, so this gives an order and a rough chance, but no p. */
+#pragma once
+
+#include "data/cohort/group.h"
+#include "data/scene.h"
+
+typedef struct {
+    uint32_t gene_count;
+    struct OwRecurrentGene {
+        float expected; /* patients */
+        float excess;   /* from 0 to 1: the part of its carriers that chance leaves unexplained */
+        float chance;   /* that it, or a gene that is altered along with it, is a driver */
+        float carriers; /* weighted by how focal their alterations are */
+        uint32_t peak;  /* the gene that it is altered along with, which may be itself */
+    } * of;
+} OwRecurrence;
+
+/* NULL if the cohort has only mutations. */
+OwRecurrence *ow_recurrence_new(const OwScene *scene, const OwGroup *group);
+void ow_recurrence_free(OwRecurrence *recurrence);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwRecurrence, ow_recurrence_free)
+
+/* Divides each peak among its genes, by their carriers and their `merit`. Returns a share per gene; free with
+ * g_free. `leads` (optional, per gene) is set for the gene with each peak's largest share. */
+float *ow_recurrence_shares(const OwRecurrence *recurrence, const float *merit, bool *leads);
+
+/* That a gene with this p is a driver, among so many genes and with this weight on its hypothesis. */
+double ow_driver_chance(double log_p, double weight, uint32_t gene_count);

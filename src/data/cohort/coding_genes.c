@@ -1,0 +1,115 @@
+#include "data/cohort/coding_genes.h"
+
+#include "base/order.h"
+#include "base/text.h"
+
+enum { LONGEST_PROTEIN = 100000, USUAL_REMAINDER = 400 };
+/* Another isoform may run a little past the length on file. Much further, and that length is wrong. */
+static const double OTHER_ISOFORM = 1.2;
+
+typedef struct {
+    uint32_t highest; /* of the residues that variants name */
+    uint32_t variants, at_highest;
+} Residues;
+
+static void add_residue(Residues *residues, uint32_t residue)
+{
+    residues->variants++;
+    if (residue > residues->highest)
+        *residues = (Residues){residue, residues->variants, 0};
+    residues->at_highest += residue == residues->highest;
+}
+
+static void add_position(OwCodingGene *gene, const OwVariant *variant)
+{
+    if (gene->chromosome == 0 || variant->chromosome < gene->chromosome ||
+        (variant->chromosome == gene->chromosome && variant->position < gene->position)) {
+        gene->chromosome = variant->chromosome;
+        gene->position = variant->position;
+    }
+}
+
+static void read_variants(const OwScene *scene, OwCodingGene *genes, Residues *residues)
+{
+    const OwCohort *cohort = scene->data->cohort;
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
+        for (uint32_t i = cohort->start[sample]; i < cohort->start[sample + 1]; i++) {
+            const OwAlteration *alteration = &cohort->alterations[i];
+            const OwVariant *variant = ow_variant_of(cohort, alteration);
+            if ((variant->position == 0 && variant->residue == 0) || variant->class > OW_FRAMESHIFT ||
+                ow_scene_hides(scene, sample, alteration))
+                continue;
+            if (variant->chromosome > 0 && variant->position > 0)
+                add_position(&genes[alteration->gene], variant);
+            if (variant->residue > 0 && variant->residue <= LONGEST_PROTEIN && variant->class != OW_NONCODING)
+                add_residue(&residues[alteration->gene], variant->residue);
+        }
+    }
+}
+
+/* The protein goes on past the highest residue by about the mean gap between variants. */
+static void settle_length(OwCodingGene *gene, const char *text, const Residues *residues)
+{
+    double loaded = 0;
+    if (!text || !ow_parse_number(text, &loaded) || loaded < 1)
+        loaded = 0;
+    if (loaded > 0 && residues->highest <= OTHER_ISOFORM * loaded) {
+        gene->length = (float)CLAMP(loaded, residues->highest, LONGEST_PROTEIN);
+        gene->origin = OW_LENGTH_LOADED;
+    } else if (residues->variants > 0) {
+        float gaps = (float)(residues->variants - residues->at_highest + 1);
+        gene->length = (float)residues->highest + (float)MAX(residues->highest, USUAL_REMAINDER) / gaps;
+        gene->origin = OW_LENGTH_FROM_RESIDUES;
+    } else {
+        gene->length = OW_TYPICAL_LENGTH;
+    }
+}
+
+static void order_by_place(OwCodingGenes *genes)
+{
+    g_autofree uint32_t *keys = g_new(uint32_t, genes->count + 1);
+    for (uint32_t gene = 0; gene < genes->count; gene++) {
+        if (genes->of[gene].chromosome > 0) {
+            keys[genes->placed_count] = genes->of[gene].position;
+            genes->by_place[genes->placed_count++] = gene;
+        }
+    }
+    ow_sort_keys(keys, genes->by_place, genes->placed_count);
+    for (uint32_t i = 0; i < genes->placed_count; i++)
+        keys[i] = genes->of[genes->by_place[i]].chromosome;
+    ow_sort_keys(keys, genes->by_place, genes->placed_count);
+}
+
+OwCodingGenes *ow_coding_genes_of(const OwScene *scene)
+{
+    OwCodingGenes *genes = ow_scene_cache_get(scene, OW_FROM_SCENE, "coding genes");
+    if (genes)
+        return genes;
+    uint32_t count = scene->data->cohort->gene_count;
+    genes = g_atomic_rc_box_new(OwCodingGenes);
+    *genes = (OwCodingGenes){
+        .of = g_new0(OwCodingGene, count + 1), .by_place = g_new(uint32_t, count + 1), .count = count};
+    g_autofree Residues *residues = g_new0(Residues, count + 1);
+    read_variants(scene, genes->of, residues);
+    const char *const *lengths = ow_dataset_attribute(scene->data, OW_GENE, "length");
+    for (uint32_t gene = 0; gene < count; gene++) {
+        settle_length(&genes->of[gene], lengths ? lengths[gene] : NULL, &residues[gene]);
+        genes->loaded_count += genes->of[gene].origin == OW_LENGTH_LOADED;
+    }
+    order_by_place(genes);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, "coding genes", genes, (GDestroyNotify)ow_coding_genes_unref,
+                       count * (sizeof(OwCodingGene) + sizeof(uint32_t)));
+    return genes;
+}
+
+static void clear_genes(void *data)
+{
+    OwCodingGenes *genes = data;
+    g_free(genes->of);
+    g_free(genes->by_place);
+}
+
+void ow_coding_genes_unref(OwCodingGenes *genes)
+{
+    g_atomic_rc_box_release_full(genes, clear_genes);
+}
