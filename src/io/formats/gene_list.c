@@ -225,9 +225,3 @@ void ow_gene_list_keep_significant(OwGeneList *list, double q)
     if (list->weighted)
         g_array_sort(list->genes, heaviest_first);
 }
-
-GArray *ow_read_gene_list(const char *path, OwJob *job, GError **error)
-{
-    g_autoptr(OwGeneList) list = ow_gene_list_read(path, NULL, job, error);
-    return list ? g_array_ref(list->genes) : NULL;
-}

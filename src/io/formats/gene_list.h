@@ -30,7 +30,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGeneList, ow_gene_list_free)
  * its order. */
 void ow_gene_list_keep_significant(OwGeneList *list, double q);
 
-GArray *ow_read_gene_list(const char *path, OwJob *job, GError **error);
-
 /* Sets the sheet's header, if it has one, and says where the names and the weights (or OW_ABSENT) stand. */
 bool ow_find_gene_list(OwSheet *sheet, size_t places[2]);
