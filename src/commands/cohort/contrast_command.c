@@ -1,0 +1,5 @@
+#include "shell/command.h"
+
+const OwCommand ow_contrast_commands[] = {
+    {0},
+};

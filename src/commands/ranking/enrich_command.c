@@ -1,0 +1,5 @@
+#include "shell/command.h"
+
+const OwCommand ow_enrich_commands[] = {
+    {0},
+};
