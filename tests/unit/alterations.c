@@ -101,6 +101,11 @@ static void other_tools_tables(void **state G_GNUC_UNUSED)
          "Func.refGene,Gene.refGene,ExonicFunc.refGene,AAChange.refGene,sample\nsplicing,A;B,.,.,S1\nexonic,"
          "C,stopgain,\"C:NM_1:exon2:c.C7T:p.Q3X,C:NM_2:exon1:c.C4T:p.Q2X\",S1\n",
          "a sample-gene: S1>A:splice S1>B:splice S1>C:nonsense:Q3X@3"},
+        {"t", NULL, "sample,gene,type\nS1,A,AMP\nS1,B,SNV\n",
+         "t sample-gene: S1>A:amplification S1>B:mutation"},
+        {"t", NULL, "sample,gene,assay\nS1,A,RNA\nS1,B,DNA\n", "t sample-gene: S1>A S1>B"},
+        {"t", NULL, "sample_id,mutations\nS1,TP53;KRAS\n", "S1.mutations=TP53;KRAS"},
+        {"t", "sample=file", "gene,length\nA,120\n", "A.length=120"},
         {"t", NULL, "sample,gene,type\nS1,A,DEL\nS1,B,SNP\n", "t sample-gene: S1>A S1>B"},
         {"t", "as=sample-gene", "S1\tA\tSilent\nS1\tB\tMissense\n",
          "t sample-gene: S1>A~silent S1>B:missense"},

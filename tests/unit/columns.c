@@ -17,6 +17,10 @@ static void a_column_that_may_qualify_the_rows(void **state G_GNUC_UNUSED)
                   {"t", "where=vaf>=0.2&3<1", "sample,gene,vaf\nS1,A,0.2\nS1,B,0.1\nS1,C,NA\nS1,D,1\n",
                    "t sample-gene: S1>A"},
                   {"t", NULL, "gene1,gene2,label\nA,B,1\nA,C,0\n", "refused: t: column label says \"0\""},
+                  {"t", NULL, "sample,gene,ratio\nS1,A,-1.2\nS1,B,0.1\n",
+                   "refused: t: does column ratio tell which rows"},
+                  {"t", "weight=ratio; kind=copy-number; threshold=1",
+                   "sample,gene,ratio\nS1,A,-1.2\nS1,B,0.1\n", "t sample-gene: S1>A:deletion"},
                   {"t", NULL, "sample,gene,fold\nS1,A,0\nS1,B,1\n", "t sample-gene: S1>A S1>B"});
 
     g_autoptr(GString) sorted = g_string_new("sample,gene,seen\n");

@@ -16,7 +16,7 @@ GPtrArray *ow_sources_copy(const GPtrArray *sources)
     return copy;
 }
 
-static bool is_gap(const OwSource *source)
+static bool is_unload_marker(const OwSource *source)
 {
     return source->name[0] == '\0';
 }
@@ -24,7 +24,7 @@ static bool is_gap(const OwSource *source)
 /* The path that `load` was given; "" for a source that another command made. */
 static char *group_of(const OwSource *source)
 {
-    if (is_gap(source))
+    if (is_unload_marker(source))
         return g_path_get_dirname(source->command[1]);
     return g_strdup(g_str_equal(source->command[0], "load") ? source->command[1] : "");
 }
@@ -36,7 +36,7 @@ static bool is_same_file(const char *a, const char *b)
 
 static bool is_in_group(const OwSource *source, const char *group)
 {
-    if (!is_gap(source))
+    if (!is_unload_marker(source))
         return g_str_equal(source->command[0], "load") && g_str_equal(source->command[1], group);
     g_autofree char *own = group_of(source);
     return g_str_equal(own, group);
@@ -49,13 +49,13 @@ static char *full_name(const OwSource *source)
     return g_strconcat(group, "/", source->name, NULL);
 }
 
-static OwSource *gap_for(const OwSource *source)
+static OwSource *unload_marker_for(const OwSource *source)
 {
-    OwSource *gap = ow_source_new("", source->path);
+    OwSource *marker = ow_source_new("", source->path);
     g_autofree char *name = full_name(source);
-    gap->format = g_strdup("unloaded");
-    gap->command = g_strdupv((char *[]){(char *)"unload", name, NULL});
-    return gap;
+    marker->format = g_strdup("unloaded");
+    marker->command = g_strdupv((char *[]){(char *)"unload", name, NULL});
+    return marker;
 }
 
 static void remove_source(GPtrArray *sources, unsigned index)
@@ -66,12 +66,12 @@ static void remove_source(GPtrArray *sources, unsigned index)
     bool leaves_others = false;
     for (unsigned i = 0; i < sources->len; i++) {
         if (is_in_group(sources->pdata[i], group)) {
-            leaves_others |= !is_gap(sources->pdata[i]);
+            leaves_others |= !is_unload_marker(sources->pdata[i]);
             end = i + 1;
         }
     }
     if (leaves_others)
-        g_ptr_array_insert(sources, (int)end, gap_for(source));
+        g_ptr_array_insert(sources, (int)end, unload_marker_for(source));
     for (unsigned i = end; i-- > 0 && !leaves_others;)
         if (is_in_group(sources->pdata[i], group))
             g_ptr_array_remove_index(sources, i);
@@ -84,7 +84,7 @@ static void remove_chosen(GPtrArray *sources, Choice chosen, const char *text, G
 {
     for (unsigned i = 0; i < sources->len;) {
         const OwSource *source = sources->pdata[i];
-        if (is_gap(source) || !chosen(source, text)) {
+        if (is_unload_marker(source) || !chosen(source, text)) {
             i++;
             continue;
         }
@@ -130,7 +130,7 @@ bool ow_sources_remove(GPtrArray *sources, const char *word, const char *path, O
     }
     OwSuggester suggester = {.typed = word};
     for (unsigned i = 0; i < sources->len; i++)
-        if (!is_gap(sources->pdata[i]))
+        if (!is_unload_marker(sources->pdata[i]))
             ow_suggester_offer(&suggester, ((const OwSource *)sources->pdata[i])->name);
     return ow_suggester_fail(&suggester, "loaded file",
                              "`layers` lists what is loaded, and `use` picks among networks", error);
@@ -279,8 +279,8 @@ static void remove_same_files(Index *index, const GPtrArray *added, const char *
     }
     for (unsigned i = 0; g_hash_table_size(same) > 0 && i < index->sources->len;) {
         const OwSource *source = index->sources->pdata[i];
-        if (is_gap(source) || (!g_hash_table_contains(same, file_id(index, source->path)) &&
-                               !g_hash_table_contains(same, group_id(index, source)))) {
+        if (is_unload_marker(source) || (!g_hash_table_contains(same, file_id(index, source->path)) &&
+                                         !g_hash_table_contains(same, group_id(index, source)))) {
             i++;
             continue;
         }

@@ -42,7 +42,7 @@ static const char **column_for(const OwJoin *join, OwLayer *layer, const OwSourc
 }
 
 /* Fills the gaps in the layer's column. Returns how often it had another value already.
- * `offered` is room for a value per node, and is empty before and after. */
+ * `offered` is scratch space for a value per node, and is empty before and after. */
 static size_t take_offer(const OwJoin *join, OwLayer *layer, const Offer *offer, const char **offered)
 {
     const OwAttribute *attribute = offer->attribute;

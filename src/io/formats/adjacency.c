@@ -11,7 +11,7 @@ static bool is_square(const OwSheet *sheet)
     for (const OwRow *row = NULL; (row = ow_sheet_sample(sheet, rows)); rows++) {
         bool found = false;
         for (size_t place = 1; place < sheet->header->count && !found; place++)
-            found = g_str_equal(sheet->header->cells[place].text, row->cells[0].text);
+            found = g_ascii_strcasecmp(sheet->header->cells[place].text, row->cells[0].text) == 0;
         matches += found;
     }
     return rows > 1 && matches == rows;

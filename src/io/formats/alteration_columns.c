@@ -5,7 +5,7 @@
 #include "io/formats/doubts.h"
 #include "io/formats/values.h"
 
-enum { MOST_COLUMNS_SEARCHED = 300 };
+enum { MOST_COLUMNS_SEARCHED = 300, MOST_UNKNOWN_WORDS = 4 };
 
 /* Under these headings a column holds classes whatever its first cells are. */
 #define CLASS_HEADINGS                                                                                       \
@@ -37,27 +37,35 @@ static const char *const HEADINGS[OW_ALTERATION_COLUMNS] = {
     [OW_CLASSIFICATION_COLUMN] = "cosmic phenotype id",
 };
 
-/* 0 if the column does not hold classes. Words that only a mutation's effect has count most, since DEL may
- * also be a type of variant. */
+/* 0 if the column does not hold classes. A column of SNP, INS and DEL holds types of variants, unless it
+ * also has amplifications or fusions. */
 static unsigned class_evidence(const OwSheet *sheet, size_t place)
 {
     unsigned known = 0;
     unsigned unknown = 0;
     unsigned effects = 0;
-    unsigned alterations = 0;
+    bool has_types = false;
+    bool has_other_kinds = false;
+    bool has_alterations = false;
     const OwRow *row = NULL;
-    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)) && unknown <= known + 4; i++) {
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)) && unknown <= known + MOST_UNKNOWN_WORDS; i++) {
         OwCell cell = ow_row_cell(row, place);
         if (ow_cell_is_missing(cell))
             continue;
-        if (ow_cell_is_number(cell) || ow_text_is(cell.text, "snp|snv|ins|insertion|dnp|inversion"))
+        if (ow_cell_is_number(cell))
             return 0;
         unsigned meaning = ow_class_of_words(cell.text);
-        *(meaning == OW_WORD_UNKNOWN ? &unknown : &known) += 1;
+        known += meaning != OW_WORD_UNKNOWN;
+        unknown += meaning == OW_WORD_UNKNOWN;
         effects += meaning == OW_SILENT || (meaning >= OW_MISSENSE && meaning <= OW_FRAMESHIFT);
-        alterations += meaning != OW_WORD_UNKNOWN && meaning != OW_WORD_UNALTERED;
+        has_types |= ow_text_is(cell.text, "snp|snv|ins|insertion|dnp|inversion");
+        has_other_kinds |= meaning == OW_AMPLIFICATION || ow_text_is(cell.text, "fusion|homdel");
+        has_alterations |=
+            meaning != OW_WORD_UNKNOWN && meaning != OW_WORD_UNALTERED && !ow_text_is(cell.text, "rna");
     }
-    return alterations > 0 && known >= unknown ? 2 * effects + known : 0;
+    if (!has_alterations || known < unknown || (has_types && !has_other_kinds && effects == 0))
+        return 0;
+    return 2 * effects + known;
 }
 
 size_t ow_find_class_column(const OwSheet *sheet, const size_t *taken, size_t taken_count)
@@ -146,7 +154,7 @@ static void find_class_or_value(OwReading *reading)
         *class = *value = OW_ABSENT;
     else if (*class == OW_ABSENT)
         *class = ow_find_class_column(sheet, taken, G_N_ELEMENTS(taken));
-    *class = ow_named_column(reading, "class", *class);
+    *class = ow_named_column(reading, "class", *class != OW_ABSENT ? *class : places[OW_REGION_COLUMN]);
     if (*class != OW_ABSENT && holds_values(sheet, *class)) {
         *value = *class;
         *class = OW_ABSENT;
@@ -180,12 +188,13 @@ bool ow_find_alteration_columns(OwReading *reading)
     take_named_columns(reading);
     if (places[OW_GENE_COLUMN] == OW_ABSENT || places[OW_GENE_COLUMN] == places[OW_SAMPLE_COLUMN])
         return false;
-    /* Callers and annotators write a file for each sample, and do not name it. */
     bool has_calls = places[OW_CLASS_COLUMN] != OW_ABSENT || places[OW_PARTNER_COLUMN] != OW_ABSENT;
-    bool of_one_sample =
-        ow_reading_names(reading, "sample") || (has_calls && !ow_reading_is_described(reading));
-    if (places[OW_SAMPLE_COLUMN] == OW_ABSENT && !of_one_sample)
+    bool has_samples = places[OW_SAMPLE_COLUMN] != OW_ABSENT;
+    if (!has_samples && !ow_reading_names(reading, "sample") &&
+        (!has_calls || ow_reading_is_described(reading)))
         return false;
     find_class_or_value(reading);
-    return true;
+    /* Callers and annotators write a file for each sample, and do not name it. */
+    return has_samples || has_calls || places[OW_CLASS_COLUMN] != OW_ABSENT ||
+           ow_reading_is_described(reading);
 }

@@ -90,14 +90,20 @@ static void enrol_sequenced_samples(OwReading *reading)
     }
 }
 
-static void watch_unused_columns(OwReading *reading)
+static bool attend_to_unused_columns(OwReading *reading, GError **error)
 {
     bool has_classes = has_column(reading, OW_CLASS_COLUMN) || reading->kind == OW_FUSION;
+    bool has_calls = has_classes || has_column(reading, OW_VALUE_COLUMN) ||
+                     has_column(reading, OW_CHANGE_COLUMN) || has_column(reading, OW_REFERENCE_COLUMN);
     g_autoptr(GArray) unused = ow_reading_unused_columns(reading, reading->places, OW_ALTERATION_COLUMNS);
-    for (unsigned i = 0; i < unused->len; i++)
+    for (unsigned i = 0; i < unused->len; i++) {
         ow_watch_column(reading, g_array_index(unused, size_t, i), !has_classes);
+        if (!has_calls && !ow_check_not_measurement(reading, g_array_index(unused, size_t, i), error))
+            return false;
+    }
     if (!has_classes)
         ow_reading_report_unused(reading, unused);
+    return true;
 }
 
 static const char *name_of_layout(const OwReading *reading)
@@ -134,7 +140,7 @@ static bool begin_alterations(OwReading *reading, GError **error)
     ow_reading_name_format(reading, g_strdup(name_of_layout(reading)));
     if (reading->patient_place == reading->places[OW_SAMPLE_COLUMN])
         reading->patient_place = OW_ABSENT;
-    if (reading->kind != OW_KINDS && !table->is_maf)
+    if (reading->kind != OW_KINDS && !has_column(reading, OW_CLASS_COLUMN))
         reading->relation->kind = reading->kind;
     if (has_column(reading, OW_CLASS_COLUMN) && !table->is_maf) {
         g_autofree char *column = ow_column_name(&reading->sheet, reading->places[OW_CLASS_COLUMN]);
@@ -142,10 +148,11 @@ static bool begin_alterations(OwReading *reading, GError **error)
     }
     if (has_column(reading, OW_CLASSIFICATION_COLUMN) && reading->site_place == OW_ABSENT)
         ow_source_report(reading->source, "its sites are in COSMIC's Classification file");
-    if (!table->is_maf && !table->is_cosmic && !reading->profile)
-        watch_unused_columns(reading);
+    if (has_column(reading, OW_CLASS_COLUMN) && !reading->profile && reading->kind != OW_KINDS &&
+        reading->kind != OW_MUTATION)
+        ow_source_report(reading->source, "its classes give the kind, so kind= is not used");
     enrol_sequenced_samples(reading);
-    return true;
+    return table->is_maf || table->is_cosmic || reading->profile || attend_to_unused_columns(reading, error);
 }
 
 /* Any row shows that its sample was sequenced, even one that is then left out. */
@@ -364,7 +371,8 @@ const OwFormat ow_alteration_formats[] = {
      .own_columns = OW_ALTERATION_COLUMNS,
      .filters = {{"germline, unless keep=germline", OW_STATUS_COLUMN, .drop = "germline*|confirmed germline*",
                   .kept_by = "germline"},
-                 {"marked as not altered", OW_CALL_COLUMN, .drop = "0|00|n|false|no|wt|wild type"},
+                 {"marked as not altered", OW_CALL_COLUMN,
+                  .drop = "0|00|n|false|no|wt|wild type|negative|absent|not detected"},
                  {"not called, unless keep=uncalled", OW_STATUS_COLUMN, .drop = "loh|none|wildtype|uncalled",
                   .kept_by = "uncalled"},
                  {"redacted or invalid, unless keep=redacted", OW_VALIDATION_COLUMN,

@@ -28,7 +28,7 @@ static const struct {
                 "initiator codon*"},
     {OW_FRAMESHIFT, "frame shift*|deletion frameshift|insertion frameshift|complex frameshift|"
                     "de novo start out of frame|transcript ablation"},
-    {OW_UNCLASSIFIED, "mut|mutant|mutated|mutation|multi hit|nonsilent|indel|coding sequence variant|"
+    {OW_UNCLASSIFIED, "mut|mutant|mutated|mutation|multi hit|nonsilent|snv|snp|indel|coding sequence variant|"
                       "complex compound substitution|incomplete terminal codon*"},
     {OW_AMPLIFICATION, "amp|amplification|amplified|high level amp*|transcript amplification"},
     {OW_DELETION, "del|deletion|deleted|homdel|deep del*|homozygous del*|whole gene deletion"},

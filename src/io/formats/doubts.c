@@ -91,6 +91,29 @@ bool ow_check_watched_columns(const OwReading *reading, GError **error)
     return true;
 }
 
+bool ow_check_not_measurement(const OwReading *reading, size_t place, GError **error)
+{
+    const OwSheet *sheet = &reading->sheet;
+    const char *heading = sheet->header ? ow_row_cell(sheet->header, place).text : "";
+    if (ow_reading_names(reading, "where") || ow_reading_names(reading, "weight") ||
+        !ow_sheet_is_numeric(sheet, place) || ow_text_is(heading, "strand"))
+        return true;
+    bool measures = ow_text_is(
+        heading,
+        "cn|tcn|total cn|copy number*|copies|log*|expr*|tpm|fpkm|z|zscore|beta*|methylation*|seg mean");
+    const OwRow *row = NULL;
+    for (unsigned i = 0; !measures && (row = ow_sheet_sample(sheet, i)); i++)
+        measures = g_ascii_strtod(ow_row_cell(row, place).text, NULL) < 0;
+    if (!measures)
+        return true;
+    g_autofree char *column = ow_column_name(sheet, place);
+    g_autofree char *option = ow_option_text("weight", column);
+    return ow_unusable(
+        error,
+        "%s: does column %s tell which rows are alterations? Add %s if so, or where=all if all rows are",
+        sheet->row.file, column, option);
+}
+
 typedef enum { PLAIN, DECIMAL, PROSE, BARCODE, MIRNA, GENE_ID, PHENOTYPE_ID, DISEASE_ID, FORMS } Form;
 
 static const struct {

@@ -9,6 +9,9 @@ void ow_watch_column(OwReading *reading, size_t place, bool plain_words);
 void ow_watch_row(OwReading *reading, const OwRow *row);
 bool ow_check_watched_columns(const OwReading *reading, GError **error);
 
+/* For an unused column of a cohort: fails if it seems to measure every gene, altered or not. */
+bool ow_check_not_measurement(const OwReading *reading, size_t place, GError **error);
+
 /* Fails if the genes or samples that were read look like something else. */
 bool ow_check_names(const OwReading *reading, GError **error);
 

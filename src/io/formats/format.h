@@ -156,7 +156,7 @@ bool ow_reading_link_layers(OwReading *reading, const OwRow *row, const char *fr
                             const char *to_layer, OwCell to);
 /* Sets an attribute, unless the cell is missing. */
 void ow_reading_describe(OwReading *reading, OwNames *names, uint32_t node, const char *key, OwCell cell);
-/* Finds the columns that give a site and a patient, for ow_reading_describe_sample. */
+/* Finds the column that gives a site, for ow_reading_describe_sample. */
 void ow_reading_expect_samples(OwReading *reading, const char *layer);
 void ow_reading_describe_sample(OwReading *reading, const OwRow *row, uint32_t sample);
 

@@ -103,7 +103,7 @@ static bool add_folder(GPtrArray *tasks, const char *path, const Task *model, GE
         if (model->only && !g_hash_table_contains(model->only, file) &&
             !g_file_test(file, G_FILE_TEST_IS_DIR))
             continue;
-        /* One that cannot be read fails in its own turn. */
+        /* One that cannot be read fails later, as any file does. */
         if (ow_may_be_meta_file(file) && g_file_test(file, G_FILE_TEST_IS_REGULAR))
             ow_stream_file(file, ow_read_meta_file, model->request.profiles, NULL, NULL);
         if ((pattern || is_part_of_study(file)) && g_file_test(file, G_FILE_TEST_IS_DIR) &&

@@ -18,7 +18,7 @@ static size_t count_needed_cells(OwReading *reading)
     size_t used = MAX(reading->site_place + 1, reading->patient_place + 1);
     for (size_t i = 0; i < ow_format_columns(format); i++) {
         used = MAX(used, reading->places[i] + 1);
-        if (format->own_columns ? i == 0 : format->columns[i][0] != '?')
+        if (format->own_columns ? i < 2 : format->columns[i][0] != '?')
             needed = MAX(needed, reading->places[i] + 1);
     }
     /* Only a table that is not much wider than what is used of it is checked for cells too many. */
@@ -110,7 +110,8 @@ static bool read_table(OwReading *reading, OwStream *stream, GError **error)
     const OwFormat *format = reading->format;
     adopt_format(reading);
     reading->width = ow_sheet_top(sheet) ? ow_sheet_top(sheet)->width : 0;
-    reading->patient_place = ow_named_column(reading, "patient", OW_ABSENT);
+    size_t patients = sheet->header ? ow_header_find(sheet->header, OW_PATIENT_HEADINGS) : OW_ABSENT;
+    reading->patient_place = ow_named_column(reading, "patient", patients);
     if (g_strcmp0(reading->from, "sample") == 0)
         ow_reading_expect_samples(reading, "sample");
     sheet->row.places = reading->places;

@@ -171,8 +171,6 @@ void ow_reading_expect_samples(OwReading *reading, const char *layer)
     reading->samples = ow_source_names(reading->source, layer);
     if (!header)
         return;
-    if (!ow_reading_option(reading, "patient"))
-        reading->patient_place = ow_header_find(header, OW_PATIENT_HEADINGS);
     reading->site_place = site ? ow_header_place(header, site) : ow_header_find(header, OW_SITE_HEADINGS);
     if (reading->site_place != OW_ABSENT && !site &&
         !ow_text_is(header->cells[reading->site_place].text, "site"))

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-enum { MOST_FIELDS = 200, MOST_PROFILES = 12 };
+enum { MOST_FIELDS = 200 };
 
 #define FIELD_NAMES                                                                                          \
     "cancer study identifier|stable id|genetic alteration type|datatype|data filename|type of cancer|"       \
@@ -69,7 +69,7 @@ static OwProfile profile_of(GHashTable *fields)
 {
     const char *type = field(fields, "genetic_alteration_type");
     const char *layout = field(fields, "datatype");
-    OwProfile profile = {.kind = OW_KINDS};
+    OwProfile profile = {.kind = OW_KINDS, .is_panel_matrix = ow_text_is(layout, "gene panel matrix")};
     if (ow_text_is(type, "mutation extended"))
         profile.kind = OW_MUTATION;
     else if (ow_text_is(type, "copy number alteration") && ow_text_is(layout, "discrete|discrete long"))
@@ -191,19 +191,29 @@ bool ow_lists_only_carriers(const OwSource *list, const GPtrArray *study)
 /* A sample, and the panel of each kind, in the order of OwKind. */
 enum { SAMPLE, FIRST_KIND };
 
-/* A clinical table may count each sample's mutations under the same heading. */
+static bool holds_panel_names(const OwSheet *sheet, size_t place)
+{
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
+        OwCell cell = ow_row_cell(row, place);
+        if (ow_cell_is_number(cell) || strpbrk(cell.text, ",; ") ||
+            ow_text_is(cell.text, "yes|no|y|n|true|false|high|low"))
+            return false;
+    }
+    return true;
+}
+
+/* A clinical table may count or list each sample's mutations under the same heading. */
 static bool recognise_panel_matrix(OwReading *reading)
 {
-    const OwRow *header = reading->sheet.header;
-    bool has_panels = false;
+    size_t kinds = 0;
     for (unsigned column = FIRST_KIND; reading->format->columns[column]; column++) {
-        if (reading->places[column] != OW_ABSENT &&
-            ow_sheet_is_numeric(&reading->sheet, reading->places[column]))
+        if (!holds_panel_names(&reading->sheet, reading->places[column]))
             return false;
-        has_panels |= reading->places[column] != OW_ABSENT;
+        kinds += reading->places[column] != OW_ABSENT;
     }
-    return has_panels && header->count <= MOST_PROFILES && reading->places[SAMPLE] == 0 &&
-           ow_header_find(header, OW_GENE_HEADINGS "|" OW_PATIENT_HEADINGS "|" OW_SITE_HEADINGS) == OW_ABSENT;
+    return kinds > 0 && (reading->sheet.header->count == 1 + kinds ||
+                         (reading->profile && reading->profile->is_panel_matrix));
 }
 
 static bool read_panels_of_sample(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)

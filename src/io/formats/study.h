@@ -8,6 +8,7 @@ struct OwProfile {
     char *panel;   /* optional: that of all its samples */
     char *useless; /* NULL, or the type of data, which oncowalk has no use for */
     char *meta_file;
+    bool is_panel_matrix;
 };
 
 /* From the path of a data file to its OwProfile. */
