@@ -22,6 +22,12 @@ void ow_job_progress(OwJob *job, const char *activity, double fraction)
         job->on_progress(activity, fraction, job->context);
 }
 
+void ow_job_rows(OwJob *job, struct OwTable *so_far)
+{
+    if (job && job->on_rows)
+        job->on_rows(so_far, job->context);
+}
+
 void ow_job_note(OwJob *job, const char *format, ...)
 {
     if (!job || !job->on_note)
