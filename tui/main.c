@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "base/paths.h"
+#include "io/write/output.h"
 #include "shell/parser.h"
 #include "tui/batch.h"
 #include "tui/out_of_memory.h"
@@ -13,15 +14,16 @@
 #include "tui/screen/core/screen.h"
 
 enum { EXIT_USAGE = 2 };
-enum { OPTION_REPL = 256, OPTION_THREADS, OPTION_FORMAT, OPTION_VERSION };
+enum { OPTION_REPL = 256, OPTION_RESUME, OPTION_THREADS, OPTION_FORMAT, OPTION_VERSION };
 
 static const char usage[] = "Usage: oncowalk [OPTION...] [PATH...]\n"
                             "Explore network propagation in cancer genomics on those files or folders,\n"
-                            "or with none on the demo.\n"
+                            "or with none on the demo. A PATH that ends in .ow is a saved script.\n"
                             "\n"
                             "  -c COMMANDS      run commands in batch; \";\" separates them\n"
                             "  -f SCRIPT        run a script in batch; \"-\" is standard input\n"
                             "  --repl           a plain prompt instead of the explorer\n"
+                            "  --resume         start from the state that the explorer or the REPL last had\n"
                             "  --format FORMAT  print tables as tsv (the default in batch), csv or json\n"
                             "  --threads N      use N threads; the default is one for each processor\n"
                             "  --version        print the version\n"
@@ -34,6 +36,7 @@ static const char usage[] = "Usage: oncowalk [OPTION...] [PATH...]\n"
 
 static const struct option long_options[] = {
     {"repl", no_argument, NULL, OPTION_REPL},
+    {"resume", no_argument, NULL, OPTION_RESUME},
     {"format", required_argument, NULL, OPTION_FORMAT},
     {"threads", required_argument, NULL, OPTION_THREADS},
     {"version", no_argument, NULL, OPTION_VERSION},
@@ -44,7 +47,7 @@ static const struct option long_options[] = {
 typedef struct {
     GPtrArray *commands; /* NULL-terminated */
     const char *reply;   /* to --help or --version */
-    bool batch, repl, reads_input, format_given;
+    bool batch, repl, resumes, reads_input, format_given;
     OwTableFormat format;
 } Request;
 
@@ -90,6 +93,9 @@ static bool take_option(Request *request, int option, const char *word, GError *
     case OPTION_REPL:
         request->repl = true;
         return true;
+    case OPTION_RESUME:
+        request->resumes = true;
+        return true;
     case OPTION_FORMAT:
         request->format_given = true;
         return ow_table_format_named(optarg, &request->format) ||
@@ -109,14 +115,25 @@ static bool take_option(Request *request, int option, const char *word, GError *
     }
 }
 
-/* The start-up file comes last, since what it sets depends on the data. Batch never reads it. */
+/* A saved state comes first, since it replaces all else. The start-up file comes last, since what it sets
+ * depends on the data; batch never reads it, and it does not overrule a saved state. */
 static void add_first_commands(Request *request, char *const *paths)
 {
-    if (*paths)
-        g_ptr_array_insert(request->commands, 0, command_on("load", paths));
-    if (request->batch)
+    int place = 0;
+    if (request->resumes)
+        g_ptr_array_insert(request->commands, place++, g_strdup("resume"));
+    g_autoptr(GPtrArray) data = g_ptr_array_new_null_terminated(1, NULL, true);
+    for (; *paths; paths++) {
+        if (ow_path_ends_in(*paths, ".ow"))
+            g_ptr_array_insert(request->commands, place++, command_on("source", (char *[]){*paths, NULL}));
+        else
+            g_ptr_array_add(data, *paths);
+    }
+    if (data->len > 0)
+        g_ptr_array_insert(request->commands, place, command_on("load", (char **)data->pdata));
+    if (request->batch || place > 0)
         return;
-    if (!*paths)
+    if (data->len == 0)
         g_ptr_array_add(request->commands, g_strdup("load demo"));
     g_autofree char *startup = ow_startup_path();
     if (g_file_test(startup, G_FILE_TEST_EXISTS))

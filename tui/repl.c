@@ -7,6 +7,7 @@
 
 #include <readline/readline.h>
 
+#include "shell/resume.h"
 #include "tui/line_editor.h"
 
 /* Readline's line handler takes no context. */
@@ -66,6 +67,17 @@ static char *read_line(const OwJob *job)
     return entered_line;
 }
 
+static void keep_state(OwWorkspace *workspace)
+{
+    static bool warned;
+    g_autoptr(OwState) state = ow_workspace_state(workspace);
+    g_autoptr(GError) error = NULL;
+    if (ow_resume_keep(state, &error) || warned)
+        return;
+    ow_job_note(ow_console_job(), "the state is not kept for --resume: %s", error->message);
+    warned = true;
+}
+
 static void run_line(OwWorkspace *workspace, const char *line, OwStyle *style)
 {
     OwViewer viewer = ow_console_viewer(style);
@@ -82,13 +94,17 @@ static void run_line(OwWorkspace *workspace, const char *line, OwStyle *style)
 int ow_repl_run(OwWorkspace *workspace, const char *const *startup_commands, OwStyle style)
 {
     ow_console_catch_signals(true);
+    const char *first_command = *startup_commands;
     for (; *startup_commands; startup_commands++)
         run_line(workspace, *startup_commands, &style);
     ow_workspace_clear_history(workspace);
 
     bool typed = isatty(STDIN_FILENO);
+    g_autofree char *kept = typed ? ow_resume_describe() : NULL;
     if (typed)
         ow_job_note(ow_console_job(), "Type help for the commands. Tab completes, and Ctrl-D quits.");
+    if (kept && g_strcmp0(first_command, "load demo") == 0)
+        ow_job_note(ow_console_job(), "Type resume to go back to %s.", kept);
     /* The prompt stays out of results that are redirected. */
     rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;
     rl_persistent_signal_handlers = true;
@@ -97,6 +113,7 @@ int ow_repl_run(OwWorkspace *workspace, const char *const *startup_commands, OwS
         if (typed)
             ow_line_editor_remember(line);
         run_line(workspace, line, &style);
+        keep_state(workspace);
     }
     ow_console_obey_signals();
     return EXIT_SUCCESS;
