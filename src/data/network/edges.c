@@ -110,7 +110,7 @@ static void note_merges(OwJoin *join, const Task *task)
             return;
     const char *name = relation->flags & OW_COMBINED ? source->name : relation->name;
     size_t repeats = task->plan.usable - ow_edge_set_edges(&set);
-    if (repeats > 0)
+    if (repeats > 0 && !relation->variants)
         ow_join_note(join, "%s: merged %zu repeated pair%s, leaving %zu", name, repeats, ow_plural(repeats),
                      ow_edge_set_edges(&set));
     if (task->plan.self_pairs > 0)
