@@ -74,7 +74,6 @@ libtestsupport_a_SOURCES = $(support_sources)
 # Each unit test is one source file, linked with these.
 LDADD = libtestsupport.a $(core_libraries) $(CMOCKA_LIBS)
 check_PROGRAMS = $(unit_tests)
-tests_unit_ensemble_SOURCES = tests/unit/ensemble.c tui/quiet_blas.c
 
 TESTS = $(script_tests) $(check_PROGRAMS)
 AM_TESTS_ENVIRONMENT = export ONCOWALK="`pwd`/oncowalk$(EXEEXT)" SOURCE="`cd $(srcdir) && pwd`";

@@ -1,6 +1,6 @@
-/* While it is loaded, OpenBLAS starts a spinning thread for each processor that it may run on, and that is
- * before main could set OPENBLAS_NUM_THREADS. So the libraries start on one processor, and the program
- * gets the others back afterwards. Dense algebra is then threaded by base/parallel.h alone. */
+/* igraph links the system's BLAS, which we never call. If that is OpenBLAS, it starts a spinning thread with
+ * a large buffer for each processor that it may run on, before main could set OPENBLAS_NUM_THREADS. So the
+ * libraries start on one processor, and the program gets the others back afterwards. */
 #include <sched.h>
 #include <stdbool.h>
 
