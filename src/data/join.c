@@ -1,6 +1,8 @@
 /* Builds a dataset from its sources, step by step, and frees it. */
 #include "data/join.h"
 
+#include "base/memory.h"
+
 enum { CHUNK_BYTES = 4096 };
 
 static const char *const FIXED_LAYERS[OW_FIXED_LAYERS] = {"gene",   "mirna",   "lncrna", "cancer",
@@ -118,10 +120,24 @@ static bool join_sources(OwJoin *join, const OwSource *derivation, GError **erro
     return true;
 }
 
+/* A network holds each pair both ways with its weight, and a cohort holds it as an alteration and as a link.
+ */
+static size_t bytes_to_join(const OwSource *source)
+{
+    enum { BYTES_PER_PAIR = 16, BYTES_PER_NAME = 100 };
+    size_t bytes = 0;
+    for (unsigned i = 0; i < source->relations->len; i++)
+        bytes += ((const OwRelation *)source->relations->pdata[i])->count * BYTES_PER_PAIR;
+    for (unsigned i = 0; i < source->names->len; i++)
+        bytes += (size_t)ow_names_count(source->names->pdata[i]) * BYTES_PER_NAME;
+    return bytes;
+}
+
 OwDataset *ow_dataset_new(GPtrArray *sources, OwJob *job, GError **error)
 {
     g_autoptr(OwDataset) data = empty_dataset();
     OwSource *derivation = NULL;
+    size_t bytes = 0;
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     for (unsigned i = 0; sources && i < sources->len; i++) {
         OwSource *source = sources->pdata[i];
@@ -133,7 +149,10 @@ OwDataset *ow_dataset_new(GPtrArray *sources, OwJob *job, GError **error)
         }
         g_ptr_array_add(data->sources, ow_source_ref(source));
         g_ptr_array_add(sorted, source);
+        bytes += bytes_to_join(source);
     }
+    if (!ow_memory_check(bytes, "joining the files", error))
+        return NULL;
     g_ptr_array_sort(sorted, compare_sources);
     g_autoptr(GHashTable) nodes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     OwJoin join = {.data = data, .sources = sorted, .nodes = nodes, .job = job};

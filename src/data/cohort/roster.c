@@ -1,6 +1,7 @@
 /* Gathers the cohort from all sources: its patients, its alterations, and the links that follow. */
 #include <string.h>
 
+#include "base/order.h"
 #include "base/parallel.h"
 #include "data/cohort/cohort.h"
 #include "data/join.h"
@@ -64,6 +65,18 @@ static uint32_t sample_of_row(const Rows *rows, size_t row)
     return rows->sample_of[rows->samples[row]];
 }
 
+/* A MAF runs along the chromosomes. Taking its rows by gene spares sorting each sample's afterwards. */
+static uint32_t *order_by_gene(const Rows *rows)
+{
+    size_t count = rows->relation->count;
+    g_autofree uint32_t *genes = g_new(uint32_t, count + 1);
+    for (size_t row = 0; row < count; row++)
+        genes[row] = rows->gene_of[rows->genes[row]];
+    uint32_t *order = ow_sequence(count);
+    ow_sort_keys(genes, order, count);
+    return order;
+}
+
 static void collect_alterations(OwCohort *cohort, const Rows *list, unsigned count)
 {
     size_t variant_count = OW_KINDS;
@@ -85,7 +98,9 @@ static void collect_alterations(OwCohort *cohort, const Rows *list, unsigned cou
     cohort->alterations = g_new(OwAlteration, cohort->start[cohort->sample_count] + 1);
     g_autofree uint32_t *ends = g_memdup2(cohort->start, (cohort->sample_count + 1) * sizeof *ends);
     for (const Rows *rows = list; rows < list + count; rows++) {
-        for (size_t row = 0; row < rows->relation->count; row++) {
+        g_autofree uint32_t *order = rows->relation->variants ? order_by_gene(rows) : NULL;
+        for (size_t i = 0; i < rows->relation->count; i++) {
+            size_t row = order ? order[i] : i;
             uint32_t sample = sample_of_row(rows, row);
             if (sample == OW_NONE)
                 continue;
@@ -109,11 +124,19 @@ static void sort_sample(size_t sample, G_GNUC_UNUSED unsigned worker, void *cont
     OwCohort *cohort = context;
     OwAlteration *alterations = cohort->alterations + cohort->start[sample];
     uint32_t count = cohort->start[sample + 1] - cohort->start[sample];
-    uint32_t sorted = 1;
-    while (sorted < count && alterations[sorted - 1].gene < alterations[sorted].gene)
-        sorted++;
-    if (sorted < count)
-        qsort_r(alterations, count, sizeof *alterations, compare_alterations, cohort);
+    uint32_t first_of_gene = 0;
+    for (uint32_t i = 1; i <= count; i++) {
+        if (i < count && alterations[i].gene < alterations[i - 1].gene) {
+            qsort_r(alterations, count, sizeof *alterations, compare_alterations, cohort);
+            return;
+        }
+        if (i < count && alterations[i].gene == alterations[i - 1].gene)
+            continue;
+        if (i - first_of_gene > 1)
+            qsort_r(alterations + first_of_gene, i - first_of_gene, sizeof *alterations, compare_alterations,
+                    cohort);
+        first_of_gene = i;
+    }
 }
 
 static void drop_repeats(OwCohort *cohort)
@@ -130,6 +153,20 @@ static void drop_repeats(OwCohort *cohort)
     cohort->start[cohort->sample_count] = kept;
 }
 
+/* If one file has all the links, its edge set needs no copy of its own. */
+static void share_links(const OwJoin *join)
+{
+    const OwSparse *links = join->data->cohort->links;
+    for (unsigned i = 0; i < join->data->edge_sets->len; i++) {
+        OwEdgeSet *set = join->data->edge_sets->pdata[i];
+        if (set->from != OW_SAMPLE || set->to != OW_GENE || set->matrix->weight ||
+            set->matrix->rows != links->rows || ow_sparse_entries(set->matrix) != ow_sparse_entries(links))
+            continue;
+        ow_sparse_unref(set->matrix);
+        set->matrix = ow_sparse_ref(links);
+    }
+}
+
 bool ow_join_cohort(OwJoin *join, GError **error)
 {
     OwCohort *cohort = join->data->cohort = g_new(OwCohort, 1);
@@ -143,6 +180,7 @@ bool ow_join_cohort(OwJoin *join, GError **error)
         return false;
     drop_repeats(cohort);
     cohort->links = ow_cohort_links_of(cohort, OW_ANY_KIND);
+    share_links(join);
     ow_join_panels(join);
     if (cohort->patient_count < cohort->sample_count)
         ow_join_note(join, "the %u samples are of %u patients; counts and tests go by patient",
