@@ -1,5 +1,6 @@
 #!/bin/bash
 # Each row of tests/cases/cases.tsv: a small input that is easily misread, and the right result.
+# shellcheck disable=SC2317 # `check` calls the functions by name.
 . "$SOURCE/tests/scripts/common.sh"
 
 # Pairs of words, a pair a line, in one order. A table of samples may be called one of patients.

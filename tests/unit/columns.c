@@ -69,6 +69,10 @@ static void names_of_the_wrong_kind(void **state G_GNUC_UNUSED)
         {"t", "as=sample-gene", "ENSG00000000005 ENSG00000061656\n",
          "refused: t: its samples would be gene ids"},
         {"t", NULL, "sample,gene\nS1,A\nS2,B\ngene,sample\nC,S3\n", "refused: t:4: the header changes here"},
+        {"t", NULL,
+         "sample,gene,Variant_Classification,a,b,c,d\nS1,A,ITD,,,,\nsample,gene,Variant_Classification,a,b,c,"
+         "FILTER\n",
+         "refused: t:3: the header changes here"},
         {"t", NULL, "sample\tgene\nS1\tA\tMissense\nS2\tB\tSilent\n",
          "refused: t:2: 3 cells, but the header has 2"});
 }

@@ -30,8 +30,8 @@ static const char *const HEADINGS[OW_ALTERATION_COLUMNS] = {
     [OW_POSITION_COLUMN] =
         "start position|start|pos|position|chromosome start|genome start|mutation genome position|location",
     [OW_REFERENCE_COLUMN] = "reference allele|ref|reference|ref allele|mutated from allele|genomic wt allele",
-    [OW_ALTERNATIVE_COLUMN] = "tumor seq allele2|alt|alt allele|alternate allele|variant allele|"
-                              "mutated to allele|genomic mut allele|newbase|mut",
+    [OW_ALTERNATIVE_COLUMN] = ("tumor seq allele2|alt|alt allele|alternate allele|variant allele|"
+                               "mutated to allele|genomic mut allele|newbase|mut"),
     [OW_FIRST_ALLELE_COLUMN] = "tumor seq allele1",
     [OW_SAMPLE_ID_COLUMN] = "cosmic sample id|id sample",
     [OW_CLASSIFICATION_COLUMN] = "cosmic phenotype id",

@@ -313,7 +313,8 @@ static bool add_path(GPtrArray *tasks, const char *path, Task model, GError **er
     model.request.alone = !g_file_test(path, G_FILE_TEST_IS_DIR);
     if (model.request.alone)
         return add_task(tasks, path, &model);
-    g_autoptr(GHashTable) profiles = model.request.profiles = ow_profiles_new();
+    g_autoptr(GHashTable) profiles = ow_profiles_new();
+    model.request.profiles = profiles;
     return add_folder(tasks, path, &model, error);
 }
 

@@ -235,7 +235,7 @@ static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error
         ow_reading_describe_sample(reading, row, node);
     for (size_t place = 0; place < header->count; place++) {
         OwCell cell = ow_row_cell(row, place);
-        if (matrix->nodes[place] == OW_NONE)
+        if (matrix->nodes[place] == OW_NONE || (cell.length == 1 && cell.text[0] == '0'))
             continue;
         if (ow_cell_is_missing(cell)) {
             matrix->missing++;

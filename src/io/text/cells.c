@@ -304,7 +304,7 @@ bool ow_text_is_choice(const char *text, const char *choice)
 {
     for (;; text++, choice++) {
         /* Nearly every comparison ends here. */
-        if (g_ascii_isalpha(*text) && g_ascii_isalpha(*choice) && (*text | ' ') != (*choice | ' '))
+        if (g_ascii_isalnum(*text) && g_ascii_isalnum(*choice) && (*text | ' ') != (*choice | ' '))
             return false;
         while (is_ignored(*text))
             text++;

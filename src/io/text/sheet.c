@@ -176,7 +176,7 @@ static bool has_row_names(const OwSheet *sheet, const OwRow *header)
 
 void ow_sheet_set_header(OwSheet *sheet, unsigned index)
 {
-    const OwRow *header = sheet->header = ow_sheet_head(sheet, index);
+    const OwRow *header = sheet->header = &g_array_index(sheet->head, OwRow, index);
     sheet->body = index + 1;
     if (has_row_names(sheet, header)) {
         OwCell *cells = g_renew(OwCell, sheet->padded.cells, header->width + 1);
@@ -279,11 +279,11 @@ static char *join_quoted_lines(OwSheet *sheet, char *line, size_t *length)
     return NULL;
 }
 
-/* The row may be cut short at `most_cells`. */
+/* The row may be cut short. */
 static bool repeats_header(const OwSheet *sheet, const OwRow *row)
 {
     const OwRow *header = ow_sheet_head(sheet, sheet->body - 1);
-    for (size_t i = 0; i < MIN(MAX(header->count, row->count), sheet->most_cells); i++)
+    for (size_t i = 0; i < MAX(row->count, MIN(header->count, sheet->most_cells)); i++)
         if (g_ascii_strcasecmp(ow_row_cell(row, i).text, ow_row_cell(header, i).text) != 0)
             return false;
     return true;
@@ -339,6 +339,13 @@ static const char *reason_to_skip(OwSheet *sheet, const OwRow *row, size_t first
     return row->comment ? "a comment or total" : NULL;
 }
 
+/* Such a line is cut whole, since another file's header may differ only in its last columns. */
+static bool starts_as_header(const OwSheet *sheet, const char *line)
+{
+    const char *first = sheet->header ? sheet->header->cells[0].text : "";
+    return line[0] == first[0] && g_str_has_prefix(line, first);
+}
+
 const OwRow *ow_sheet_next(OwSheet *sheet)
 {
     OwRow *row = &sheet->row;
@@ -351,7 +358,7 @@ const OwRow *ow_sheet_next(OwSheet *sheet)
             line = join_quoted_lines(sheet, line, &length);
         if (!line)
             return NULL;
-        ow_row_split(row, line, length, sheet->most_cells);
+        ow_row_split(row, line, length, starts_as_header(sheet, line) ? SIZE_MAX : sheet->most_cells);
         const char *reason = reason_to_skip(sheet, row, first_line);
         if (!reason)
             return row;
