@@ -1,13 +1,13 @@
 #include "present/subnetwork_panels.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "present/network.h"
 
-/* Panels take whole columns of the page. */
-enum { COLUMNS = 6, COLUMN_WIDTH = 81, PANEL_GAP = 6, HEADING = 27, PADDING = 5, LONGEST_LABEL = 80 };
-enum { LEAST_HEIGHT = 62, AREA_PER_NODE = 1750, KEY_GAP = 4 };
-static const double LEAST_RADIUS = 2.2, MOST_RADIUS = 9;
+enum { PAGE_WIDTH = 480, LEAST_WIDTH = 150, LONE_WIDTH = 300, PANEL_GAP = 6, PADDING = 5, KEY_GAP = 6 };
+enum { HEADING = 30, LEADING = 9, LONGEST_LABEL = 80, AREA_PER_NODE = 1700, SPARE_NODES = 4 };
+static const double WIDTH_BY_HEIGHT = 1.35, LEAST_RADIUS = 2.2, MOST_RADIUS = 7.5;
 static const OwColour FRAME = 0xd0d0d0, CANDIDATE_FILL = 0xd9d9d9;
 
 typedef struct {
@@ -21,31 +21,37 @@ static const OwSubnetworkPanel *panel_at(const Figure *figure, unsigned index)
     return &g_array_index(figure->panels, OwSubnetworkPanel, index);
 }
 
-static unsigned columns_for(const OwSubnetworkPanel *panel)
+static double area_for(const OwSubnetworkPanel *panel)
 {
-    if (panel->subnet->node_count <= 8)
-        return 2;
-    return panel->subnet->node_count <= 30 ? 3 : COLUMNS;
+    return AREA_PER_NODE * ((double)panel->subnet->node_count + SPARE_NODES);
 }
 
-/* The panels of a row share its width. Returns the size of them all. */
+static double width_for(const OwSubnetworkPanel *panel)
+{
+    return fmax(LEAST_WIDTH, sqrt(WIDTH_BY_HEIGHT * area_for(panel)));
+}
+
+/* The panels of a row share its width, and may be squeezed a little. Returns the size of them all. */
 static OwPoint arrange(const Figure *figure, OwBox *boxes)
 {
     unsigned count = figure->panels->len;
-    OwPoint size = {COLUMN_WIDTH * COLUMNS - PANEL_GAP, 0};
-    if (count == 1 && columns_for(panel_at(figure, 0)) < COLUMNS)
-        size.x = COLUMN_WIDTH * 4;
+    OwPoint size = {PAGE_WIDTH, 0};
+    if (count == 1)
+        size.x = CLAMP(1.3 * width_for(panel_at(figure, 0)), LONE_WIDTH, PAGE_WIDTH);
     for (unsigned first = 0, end = 0; first < count; first = end) {
-        unsigned used = 0;
-        /* A row may be a column over, so that a large panel need not stand alone. */
-        while (end < count && (used == 0 || used + columns_for(panel_at(figure, end)) <= COLUMNS + 1))
-            used += columns_for(panel_at(figure, end++));
+        double used = width_for(panel_at(figure, end++));
+        while (end < count && used + width_for(panel_at(figure, end)) <= 1.15 * PAGE_WIDTH)
+            used += width_for(panel_at(figure, end++));
+        double stretch = (size.x + PANEL_GAP) / used;
+        if (count > 1 && end == first + 1)
+            stretch = fmin(stretch, 1.6);
         double x = 0;
-        double height = LEAST_HEIGHT;
+        double height = 0;
         for (unsigned i = first; i < end; i++) {
-            double width = (size.x + PANEL_GAP) * columns_for(panel_at(figure, i)) / used;
+            double width = stretch * width_for(panel_at(figure, i));
             boxes[i] = (OwBox){x, size.y, width - PANEL_GAP, 0};
-            height = fmax(height, AREA_PER_NODE * (panel_at(figure, i)->subnet->node_count + 3.0) / width);
+            height =
+                fmax(height, area_for(panel_at(figure, i)) / fmin(width, width_for(panel_at(figure, i))));
             x += width;
         }
         for (unsigned i = first; i < end; i++)
@@ -95,21 +101,40 @@ static OwPoint figure_size(cairo_t *pen G_GNUC_UNUSED, const OwPlot *plot)
     return (OwPoint){size.x, size.y + KEY_GAP + OW_LINE_HEIGHT};
 }
 
-static void draw_heading(cairo_t *pen, const OwSubnetworkPanel *panel, OwBox box)
+/* The length of what fits on one line, up to a space. */
+static size_t first_line(cairo_t *pen, const char *text, OwLettering lettering, double room)
+{
+    g_autofree char *line = g_strdup(text);
+    for (char *space = NULL; ow_pen_measure(pen, line, lettering) > room && (space = strrchr(line, ' '));)
+        *space = '\0';
+    return strlen(line);
+}
+
+/* Returns its height, with the title on one line or two. */
+static double draw_heading(cairo_t *pen, const OwSubnetworkPanel *panel, OwBox box)
 {
     cairo_rectangle(pen, box.x, box.y, box.width, box.height);
     ow_pen_stroke(pen, (OwStroke){FRAME, panel->significant ? 0 : 1, 0.6});
-    OwLettering lettering = {.size = 7.5, .bold = true, .room = box.width - 2 * PADDING};
-    lettering.colour = panel->significant ? OW_INK : OW_GREY;
-    ow_pen_text(pen, (OwPoint){box.x + PADDING, box.y + 9}, panel->title, lettering);
-    ow_pen_text(pen, (OwPoint){box.x + PADDING, box.y + 19}, panel->detail,
-                (OwLettering){.size = 6.5, .colour = OW_GREY, .room = lettering.room});
+    double room = box.width - 2 * PADDING;
+    OwLettering lettering = {.size = 7.5, .colour = panel->significant ? OW_INK : OW_GREY, .bold = true};
+    g_autofree char *line = g_strndup(panel->title, first_line(pen, panel->title, lettering, room));
+    const char *rest = panel->title + strlen(line);
+    lettering.room = room;
+    OwPoint at = {box.x + PADDING, box.y + LEADING};
+    ow_pen_text(pen, at, line, lettering);
+    if (*rest) {
+        at.y += LEADING;
+        ow_pen_text(pen, at, rest + 1, lettering);
+    }
+    at.y += LEADING;
+    ow_pen_text(pen, at, panel->detail, (OwLettering){.size = 6.5, .colour = OW_GREY, .room = room});
+    return at.y + PADDING - box.y;
 }
 
 static void draw_panel(cairo_t *pen, const Figure *figure, const OwSubnetworkPanel *panel, OwBox box)
 {
     const OwSubnet *subnet = panel->subnet;
-    draw_heading(pen, panel, box);
+    double heading = draw_heading(pen, panel, box);
     g_autofree OwNodeLook *looks = g_new0(OwNodeLook, subnet->node_count);
     for (uint32_t i = 0; i < subnet->node_count; i++) {
         OwColour fill = panel->significant ? OW_BLUE : CANDIDATE_FILL;
@@ -121,8 +146,12 @@ static void draw_panel(cairo_t *pen, const Figure *figure, const OwSubnetworkPan
     g_autofree OwStroke *strokes = g_new0(OwStroke, subnet->edge_count + 1);
     for (uint32_t i = 0; i < subnet->drawn_count; i++)
         strokes[i] = (OwStroke){0x999999, 0, 0.7};
-    ow_draw_network(pen, subnet, looks, strokes,
-                    (OwBox){box.x + 2, box.y + HEADING - 2, box.width - 4, box.height - HEADING});
+    /* A small subnetwork beside a large one is not stretched to fill its panel. */
+    double width = fmin(box.width - PADDING, 1.3 * width_for(panel));
+    double height = fmin(box.height - heading, 1.6 * area_for(panel) / width);
+    ow_draw_network(
+        pen, subnet, looks, strokes,
+        (OwBox){box.x + (box.width - width) / 2, box.y + (box.height + heading - height) / 2, width, height});
 }
 
 static void draw_figure(cairo_t *pen, const OwPlot *plot, OwBox box)

@@ -5,7 +5,7 @@
 static const double LOG_PRIOR = -7.9, PRIOR_BY_DEGREE = 0.35;
 /* A gene with less echo lies in a large clique, such as the ribosome's, whose genes would otherwise keep each
  * other warm with no evidence. Its prior falls in proportion. */
-static const double CLIQUE_ECHO = 0.025;
+static const double CLIQUE_ECHO = 0.015;
 
 static void clear_network(void *data)
 {

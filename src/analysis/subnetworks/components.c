@@ -8,9 +8,11 @@
 #include "base/random.h"
 
 /* A gene is a member above this belief. */
-static const float LEAST_BELIEF = 0.35F;
+static const float LEAST_BELIEF = 0.3F;
 /* A member's evidence is the log of its likelihood ratio, up to this. */
-static const double HIGHEST_RATIO = 20;
+static const double HIGHEST_RATIO = 200;
+/* Heat counts half at this much, so that a lone pair of genes does not outscore a module among hubs. */
+static const double HALF_HEAT = 0.3;
 /* Genes are shuffled within bins of at least this many, whose degrees span at least this factor. The genes of
  * a large complex have nearly one degree, so a narrower bin would only shuffle them among themselves. */
 enum { LEAST_BIN = 16 };
@@ -96,7 +98,7 @@ static double member_score(const OwSparse *matrix, const Scratch *scratch, uint3
             heat += matrix->weight[entry] * belief;
     }
     double evidence = log(fmin(scratch->ratios[slot].lane[lane], HIGHEST_RATIO));
-    return scratch->beliefs[slot].lane[lane] * evidence * heat;
+    return scratch->beliefs[slot].lane[lane] * evidence * heat / (heat + HALF_HEAT);
 }
 
 static double component_score(const OwSparse *matrix, const Scratch *scratch, uint32_t size, unsigned lane)

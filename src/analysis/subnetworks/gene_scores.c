@@ -11,6 +11,9 @@
 /* The signal is dense when more genes than both of these have a z above DENSE_Z. */
 enum { DENSE_GENES = 250 };
 static const double DENSE_SHARE = 0.02, DENSE_Z = 3;
+/* To be a member, a gene must be altered in so many patients, and so many times as often as expected. */
+enum { LEAST_CARRIERS = 2 };
+static const double LEAST_EXCESS = 2.5;
 /* A table with no p above this has been cut to its hits. */
 static const double HIGHEST_P_OF_HITS = 0.1;
 /* Scores are z-scores if their median and their spread lie this close to 0 and 1. */
@@ -85,18 +88,41 @@ static void rank_if_needed(OwGeneScores *scores, const OwSparse *network)
         replace_by_ranks(scores, measured);
 }
 
+/* Long genes of one family, such as the collagens, are neighbours, and they share whatever the model of
+ * passengers misses. So a faint excess is no evidence, however many tumors make it significant. */
+static bool stands_out(const OwDriverGene *gene)
+{
+    if (gene->patients < LEAST_CARRIERS)
+        return false;
+    return gene->patients >= LEAST_EXCESS * gene->expected || 2 * gene->hotspot_patients >= gene->patients ||
+           gene->q_no_network < OW_DRIVER_Q;
+}
+
+/* The z of `drivers` is at least that of the gene's rank, which promotes passengers. So the p serves, unless
+ * the gene is a likely driver, which it may be by copy number or fusion. */
+static float z_of_driver(const OwDriverGene *gene)
+{
+    if (isnan(gene->z))
+        return NAN;
+    if (!stands_out(gene))
+        return -INFINITY;
+    if (isnan(gene->p) || gene->chance > 0.5F)
+        return gene->z;
+    return (float)gsl_cdf_ugaussian_Qinv(fmax(gene->p, DBL_MIN));
+}
+
 OwGeneScores *ow_gene_scores_of_group(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error)
 {
     g_autoptr(OwDrivers) drivers = ow_drivers_without_network(scene, group, job, error);
     if (!drivers)
         return NULL;
     OwGeneScores *scores = ow_gene_scores_new(drivers->gene_count);
+    scores->untested = drivers->untested != NULL;
     scores->patients = g_new0(uint32_t, scores->count + 1);
     for (uint32_t gene = 0; gene < scores->count; gene++) {
         const OwDriverGene *evidence = &drivers->genes[gene];
         scores->patients[gene] = evidence->patients;
-        if (!isnan(evidence->z))
-            scores->z[gene] = evidence->patients > 0 ? evidence->z : -INFINITY;
+        scores->z[gene] = z_of_driver(evidence);
     }
     rank_if_needed(scores, ow_scene_merged(scene));
     return scores;

@@ -19,11 +19,12 @@ typedef enum {
 typedef struct {
     uint32_t count;
     /* About standard normal where nothing is altered. NAN for a gene that was not measured, and minus
-     * infinity for one that was, but cannot be a member: no patient has it altered. */
+     * infinity for one that was, but cannot be a member: too few patients have it altered. */
     float *z;
     int8_t *sign;       /* 1 for up, -1 for down, 0 if unknown; NULL if no gene has one */
     uint32_t *patients; /* NULL for a table */
     OwScoreUse use;
+    bool untested; /* `drivers` has no p for these tumors */
     /* These describe a table. */
     OwTail tail;                /* automatic if its values have one end only */
     bool hits_only;             /* it lists hits alone, so the network's other genes count as measured */

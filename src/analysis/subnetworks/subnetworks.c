@@ -10,6 +10,9 @@
 #include "base/statistics.h"
 
 static const double LEAST_NAMED_SHARE = 1.0 / 3, NAME_P = 0.05, EXCLUSIVE_P = 0.05;
+/* A shuffle matches a score at this share of it. Degrees still differ within a bin, which gives real scores a
+ * small lead when hubs score high. */
+static const double MATCHING_SHARE = 0.93;
 
 static void clear_subnetworks(void *data)
 {
@@ -29,7 +32,7 @@ static double family_wise_p(double score, const double *best, size_t shuffles)
 {
     size_t reached = 0;
     for (size_t i = 0; i < shuffles; i++)
-        reached += best[i] >= score * (1 - 1e-6);
+        reached += best[i] >= score * MATCHING_SHARE;
     return shuffles ? ow_permutation_p(reached, shuffles) : NAN;
 }
 
@@ -43,15 +46,18 @@ static uint32_t naming_set(const OwScene *scene, const OwSubnetwork *item)
     return best.log_p + log(tried) <= log(NAME_P) ? best.set : OW_NONE;
 }
 
-/* The part with the best score comes first. */
-static void add_parts(GArray *items, const OwComponent *component, uint32_t number)
+/* The part with the most evidence comes first. */
+static void add_parts(GArray *items, const OwComponent *component, uint32_t number, const float *z)
 {
     uint32_t count = 0;
     g_autofree uint32_t *parts = ow_split_component(&component->graph, &count);
     g_autofree double *scores = g_new0(double, count);
-    for (uint32_t node = 0; node < component->graph.nodes; node++)
+    g_autofree double *evidence = g_new0(double, count);
+    for (uint32_t node = 0; node < component->graph.nodes; node++) {
         scores[parts[node]] += component->scores[node];
-    g_autofree uint32_t *order = ow_order_falling(scores, count);
+        evidence[parts[node]] += log(ow_likelihood_ratio(z[component->genes[node]]));
+    }
+    g_autofree uint32_t *order = ow_order_falling(evidence, count);
     for (uint32_t i = 0; i < count; i++) {
         OwSubnetwork item = {
             .genes = g_new(uint32_t, component->graph.nodes), .score = scores[order[i]], .component = number};
@@ -88,7 +94,7 @@ static OwSubnetworks *find_subnetworks(const OwScene *scene, const OwGeneScores 
     g_autoptr(GArray) components = ow_components_of(network, scores->z);
     GArray *items = g_array_new(false, false, sizeof(OwSubnetwork));
     for (unsigned i = 0; i < components->len; i++)
-        add_parts(items, &g_array_index(components, OwComponent, i), i);
+        add_parts(items, &g_array_index(components, OwComponent, i), i, scores->z);
     found->count = items->len;
     found->items = (OwSubnetwork *)(void *)g_array_free(items, false);
     for (uint32_t i = 0; i < found->count; i++) {

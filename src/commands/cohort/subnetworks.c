@@ -10,7 +10,7 @@ enum { MOST_SHUFFLES = 1000000, LEAST_PATIENTS = 5 };
 
 const char ow_subnetworks_method[] =
     "Each gene's network-free evidence was combined with a prior that grows with the heat that it receives "
-    "from the other genes. Genes with a posterior above 0.35 formed connected components, scored by their "
+    "from the other genes. Genes with a posterior above 0.3 formed connected components, scored by their "
     "genes' evidence and closeness. "
     "A component's family-wise p is the share of shuffles of the evidence, among genes of like degree, whose "
     "best "
@@ -80,7 +80,11 @@ static OwGeneScores *scores_of_tumors(const OwCall *call, GError **error)
         return ow_fail_null(
             error, "%s has %u patient%s, and subnetworks need at least %d; pick a larger group", group->name,
             group->patient_count, ow_plural(group->patient_count), LEAST_PATIENTS);
-    return ow_gene_scores_of_group(call->state->scene, group, call->job, error);
+    OwGeneScores *scores = ow_gene_scores_of_group(call->state->scene, group, call->job, error);
+    if (scores && scores->untested)
+        ow_job_note(call->job, "these alterations have no classes, so a family of long genes may pass for a "
+                               "subnetwork; a MAF would tell them apart");
+    return scores;
 }
 
 static OwSubnetworks *subnetworks_after(const OwCall *call, size_t shuffles, uint64_t seed, GError **error)
