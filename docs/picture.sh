@@ -19,7 +19,7 @@ photograph() {
     press Tab Tab
     enter ':set alpha=0.3'
     ranks 'alpha=0.3 .*AUC'
-    shows 'highest at'
+    shows 'AUC over . +best'
     hides '… ([0-9]+% )?╮'
     sleep 3 # for xterm to load its fonts
     import -window picture -strip "PNG8:$picture"

@@ -99,6 +99,13 @@ first_row() {
     oncowalk -c "$1" 2>/dev/null | awk -F '\t' -v column="$2" 'NR == 2 { print $column }'
 }
 
+# The same by the column's name.
+cell() {
+    oncowalk -c "$1" 2>/dev/null | awk -F '\t' -v name="$2" '
+        NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) column = i }
+        NR == 2 { print $column }'
+}
+
 program_id() {
     local shell
     shell=$(terminal display -p '#{pane_pid}')

@@ -11,7 +11,7 @@ test_resizing() {
         shows "╭ $title"
     done
     press Tab Tab
-    shows 'F filter.* o open +w write'
+    shows 'F filter.* w write'
     shows '^.{73}q quit'
     resize 60 14
     shows '^╭ Ranking.*╮$'
@@ -49,7 +49,7 @@ test_a_long_job_holds_up_no_key_and_is_cancelled() {
     enter ':sweep alpha=0,1 gamma=0.01:0.2:0.01 delta=0:1:0.1 sigma=0:1:0.1'
     shows 'Ctrl-C cancels'
     press a
-    ranks 'alpha=0.85'
+    ranks 'alpha=0.25'
     enter ':cancer breest'
     shows 'did you mean'
     shows 'Ctrl-C cancels'
@@ -111,13 +111,13 @@ sleeps_soundly() {
 
 test_idle_it_never_wakes() {
     start_demo
-    shows 'highest at'
+    shows 'AUC over . +best'
     eventually sleeps_soundly "$(program_id)"
 }
 
 test_ascii_without_color() {
     start 150 42 'LC_ALL=C NO_COLOR=1 oncowalk'
-    shows 'highest at'
+    shows 'AUC over . +best'
     shows '@ seed +\* candidate'
     exits 1 env LC_ALL=C grep -P '[^ -~]|\?[^ ]' screen
     terminal capture-pane -p -e >colored
@@ -148,7 +148,8 @@ test_a_failed_load_is_reported() {
 # Any key that may open the prompt is followed by Ctrl-C, so no command is ever typed at random.
 storm_keys=(a A m M g G d D s S Tab Tab Tab BTab 1 1 1 2 3 4 5 6 c e r p u f '?' Up Down Down Left Right PPage NPage
     Home End n N Space K L '>' '<' + - 0 '[' ']' C-l 'Enter C-c' 'x C-c' 'w C-c' 'C C-c' '/ a Down Enter C-c'
-    '/ b r C-c' 'F r Enter C-c' ': Up Tab C-r C-c' 'Escape C-l')
+    '/ b r C-c' 'F r Enter C-c' ': Up Tab C-r C-c' 'Escape C-l' 'Escape C-l'
+    'Enter C-c' 'Enter C-c' v 'T C-c' U j 'o Down Escape')
 
 # STORM_SEED and STORM_ROUNDS give another storm, or a longer one.
 test_a_storm_of_keys_and_resizes() {

@@ -4,6 +4,10 @@
 
 breast='load demo; cancer breast'
 
+auc() {
+    printf %.4f "$(cell "$1" auc)"
+}
+
 test_starts_on_the_labelled_demo_with_nothing_to_undo() {
     start 80 24
     shows 'model-labelled teaching set with simulated tumors, not for research'
@@ -14,18 +18,35 @@ test_starts_on_the_labelled_demo_with_nothing_to_undo() {
 
 test_sliders_move_the_ranking_and_the_auc_is_that_of_eval() {
     start_demo
-    press a a a G d S
-    local set="$breast; set alpha=0.75 gamma=0.65 delta=0.45 sigma=0.65"
-    ranks 'alpha=0.75 gamma=0.65 delta=0.45 sigma=0.65'
-    shows " 1 +$(first_row "$set; rank" 2) "
-    shows "trwr +$(printf %.4f "$(first_row "$set; eval" 3)") "
-    shows "paper's way +$(printf %.4f "$(first_row "$set; eval hold=link" 3)") "
-    shows 'degree +0\.[0-9]{4}'
+    press A A G d S
+    local set="$breast; set alpha=0.4 gamma=0.65 delta=0.45 sigma=0.65"
+    ranks 'alpha=0.4 gamma=0.65 delta=0.45 sigma=0.65'
+    shows " 1 +$(cell "$set; rank" gene) "
+    shows "AUC +$(cell "$set; eval scope=seeds" cases) genes all cancers"
+    shows "trwr +$(auc "$set; eval scope=seeds") +$(auc "$set; eval") "
+    shows "by the paper's test +$(auc "$set; eval hold=link") "
+    shows "degree +$(auc "$set; model degree; eval scope=seeds") +0\.[0-9]{4}"
+    shows "in top 1% .* $(cell "$set; eval" top1) of $(cell "$set; eval" cases) "
     shows '[▲▼][0-9]'
     press r
-    ranks 'alpha=0.9 gamma=0.6 '
+    ranks 'alpha=0.3 gamma=0.6 '
     press u
-    ranks 'alpha=0.75 '
+    ranks 'alpha=0.4 '
+}
+
+test_too_few_seeds_have_no_auc_and_say_so() {
+    start_demo
+    enter ':sample LUAD-003; seeds TP53'
+    shows 'too few seeds'
+    shows "heat +– +$(auc 'load demo; eval task=tumors') "
+}
+
+test_the_sliders_mark_the_papers_values() {
+    start_demo
+    shows "α .*●─+┃─* +0.3 "
+    shows "┃ paper's 0.9 "
+    enter ':reset paper'
+    shows "α .*◆─* +0.9 "
 }
 
 test_a_sample_has_the_sliders_of_heat_and_a_plain_verdict() {
@@ -34,11 +55,12 @@ test_a_sample_has_the_sliders_of_heat_and_a_plain_verdict() {
     ranks 'sample: LUAD-003 \| heat'
     press A M M g
     ranks 'alpha=1.5 M=8 gamma=0.8 '
-    shows "heat +$(printf %.4f "$(first_row 'load demo; sample LUAD-003; set alpha=1.5 M=8 gamma=0.8; eval' 2)") "
-    shows 'heat does not beat'
+    local set='load demo; sample LUAD-003; set alpha=1.5 M=8 gamma=0.8'
+    shows "heat +$(auc "$set; eval scope=seeds") +$(auc "$set; eval") "
+    shows 'all tumors: [a-z]+ beats heat'
     press d
     shows 'heat has no slider on d'
-    shows 'ensemble is better: press e'
+    shows 'e for the ensemble'
     press e
     ranks 'LUAD-003 \| ensemble'
 }
@@ -48,7 +70,7 @@ test_the_parameters_pane_adjusts_types_and_draws_the_auc() {
     press Tab Down Right
     ranks 'gamma=0.65'
     shows "paper's 0.6 "
-    shows 'AUC over γ +highest at'
+    shows 'AUC over γ +best '
     press Enter
     enter 7
     shows 'gamma.*0.01 to 1'
@@ -92,11 +114,11 @@ test_the_ranking_searches_filters_sorts_and_changes_layer() {
     shows 'gene↑'
     ranks '\| BRCA2'
     press Escape
-    hides '/brca'
+    hides 'only brca'
     press '>' K L
     shows " 1 +$(first_row "$breast; rank layer=mirna" 2) "
     press End
-    shows ' · ([0-9]+) of \1 '
+    shows ' · row ([0-9]+) of \1 '
 }
 
 test_space_adds_and_drops_a_seed() {
@@ -131,7 +153,7 @@ test_a_pin_is_compared_with() {
     shows 'pin shares 20 of the top 20'
     enter ':set alpha=0'
     shows 'pin shares 1?[0-9] of the top 20'
-    shows "pinned +$(printf %.4f "$(first_row "$breast; eval" 3)") "
+    shows "pinned +$(auc "$breast; eval scope=seeds") +$(auc "$breast; eval") "
     shows 'AUC [-+]0\.[0-9]+ against the pin'
     press p
     hides 'pin shares'
@@ -145,7 +167,7 @@ test_the_subnetwork_shares_the_selection_and_zooms() {
     shows '◆ seed +● candidate'
     press BTab BTab f
     hides 'Ranking'
-    shows '[0-9]+ of [0-9]+ seeds'
+    shows 'Subnetwork ─ top [1-9][0-9]'
     press j
     ranks "\| $(oncowalk -c "$breast; rank" 2>/dev/null | awk 'NR == 3 { print $2 }')"
     press + + + Left Down
@@ -161,7 +183,8 @@ test_why_follows_the_cursor_and_z_fills_in() {
     press Tab Tab
     enter /pten
     shows 'Why ─ PTEN'
-    shows "$(first_row "$breast; why PTEN" 2 | awk '{ printf "%.*f%%", ($1 < 0.0995), 100 * $1 }') .*PTEN itself"
+    shows "$(cell "$breast; why PTEN" share | awk '{ printf "%.*f%%", ($1 < 0.0995), 100 * $1 }') .* $(cell "$breast; why PTEN" seed)"
+    screen_lacks 'itself|[0-9] other seeds'
     shows '↓ [0-9]+ more, with [0-9]+% in all'
     press '>'
     shows 'z↓'
@@ -170,22 +193,22 @@ test_why_follows_the_cursor_and_z_fills_in() {
 
 test_gene_sets_follow_the_seeds() {
     start_demo
-    press 2
+    press 3
     enter ':seeds BRCA1 BRCA2 PALB2'
     shows "▸$(first_row 'load demo; seeds BRCA1 BRCA2 PALB2; enrich' 1 | cut -c -12)"
-    shows 'module +name'
 }
 
 test_drivers_follow_the_site() {
     start_demo
-    press 3 Right
+    press 2 Right Down
     for site in COAD GBM; do
         press Down
         ranks "site: $site"
-        shows "Why ─ $(first_row "load demo; drivers site=$site" 2) "
-        shows "tumors of $site"
+        shows "Drivers ─ $site"
+        shows "Variants ─ $(cell "load demo; drivers site=$site" gene) "
     done
-    shows 'set +tumors +expected'
+    press 3
+    shows "▸$(cell 'load demo; pathways site=GBM' set | cut -c -12)"
     press C
     enter BRCA
     shows 'Output ─ contrast GBM BRCA'
@@ -194,15 +217,15 @@ test_drivers_follow_the_site() {
 test_the_evaluation_has_both_curves() {
     start_demo
     press BTab
-    shows '─ ROC ─'
-    press Right
-    shows '─ precision ─'
+    shows ' ROC, seeds '
+    press Right Right
+    shows ' (precision, all|PR) ─*1 '
     press Enter
     shows 'model +hold +auc'
 }
 
 test_the_data_view_switches_networks_and_says_what_is_missing() {
-    printf 'gene1\tgene2\tone\ttwo\nA\tB\t1\t0\nB\tC\t1\t1\nC\tD\t0\t1\n' >channels.tsv
+    printf 'gene1\tgene2\tone\ttwo\nA\tB\t0.9\t0\nB\tC\t0.5\t0.7\nC\tD\t0\t0.8\n' >channels.tsv
     printf 'sample\tgene\nS1\tC\nS2\tD\n' >cohort.tsv
     start 150 42 'oncowalk channels.tsv'
     press 5
@@ -211,10 +234,10 @@ test_the_data_view_switches_networks_and_says_what_is_missing() {
     shows '3 rows'
     press Space
     shows '\[ \] one'
-    type_text ocoh
-    press Tab Enter
+    type_text oocoh
+    press Tab Enter Escape
     shows 'heat +ready'
-    ranks 'sample: S1'
+    ranks 'site: all'
     enter /cohort
     press x
     shows 'heat +no '
@@ -224,10 +247,10 @@ test_files_whose_names_do_not_match_say_so() {
     printf 'gene1\tgene2\n9606.ENSP00000269305\t9606.ENSP00000256078\n' >string.tsv
     printf 'sample\tgene\nS1\tTP53\nS2\tKRAS\n' >cohort.tsv
     start 150 42
-    enter 'ostring.tsv'
+    enter ':load string.tsv'
     shows 'in place of the demo'
     shows 'No seeds yet'
-    enter 'ocohort.tsv'
+    enter ':load cohort.tsv'
     shows '│ .*none of its 2 genes'
     press 5
     shows '– names +cohort: none'
@@ -260,6 +283,12 @@ test_the_model_picker() {
     shows 'Parameters.*rwrh'
 }
 
+test_the_comparison_is_that_of_compare() {
+    start_demo
+    press c
+    shows "$(cell "$breast; compare" model) .* $(printf %.3f "$(cell "$breast; compare" auc)") "
+}
+
 test_the_prompt_edits_completes_and_remembers() {
     start_demo
     type_text ':se'
@@ -272,7 +301,7 @@ test_the_prompt_edits_completes_and_remembers() {
     type_text gam
     shows 'reverse-i-search.*set gamma=0.2'
     press C-c : Enter A
-    ranks 'alpha=0.95 gamma=0.6 '
+    ranks 'alpha=0.35 gamma=0.6 '
     press : Up Enter
     ranks 'gamma=0.2 '
     enter ':cancer breest'
@@ -286,11 +315,11 @@ test_tables_and_help_scroll() {
     press End
     shows ' ([0-9]+) of \1 '
     press q '?'
-    shows 'From your files to a ranking'
+    shows 'Under the cursor'
     enter /undo
     press End
     shows 'help +'
-    hides 'From your files'
+    hides 'Under the cursor'
     press q
     shows 'Subnetwork'
 }
@@ -310,7 +339,7 @@ test_writing_twice_keeps_the_first_file() {
     press w Enter
     shows 'wrote'
     press a w
-    shows ':rank top=all > ranking-2.tsv'
+    shows 'to: ranking-2.tsv'
 }
 
 test_a_saved_script_gives_the_same_ranking_in_batch() {
@@ -323,7 +352,7 @@ test_a_saved_script_gives_the_same_ranking_in_batch() {
     press w Enter W Enter q
     shows 'ended with 0'
     oncowalk -c 'source session.ow; rank top=all' >batch.tsv
-    cmp ranking.tsv batch.tsv
+    same "$(cut -f-3 ranking.tsv)" "$(cut -f-3 batch.tsv)"
     holds session.ow 'delta=0.45'
     holds session.ow 'use coexpression pathway'
 }

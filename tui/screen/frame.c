@@ -1,14 +1,14 @@
 #include "tui/screen/frame.h"
 
 #include "tui/screen/core/assessment.h"
-#include "tui/screen/core/layout.h"
 #include "tui/screen/core/prompt.h"
 #include "tui/screen/core/ranked.h"
+#include "tui/screen/core/views.h"
 #include "tui/screen/widgets/slider.h"
 
 enum { LEAST_WIDTH = 50, LEAST_HEIGHT = 12, MOST_MESSAGE_ROWS = 6, PROGRESS_WIDTH = 20 };
-/* The key bar always has room for Tab, o, w and q. */
-enum { COMMON_KEYS_WIDTH = 36 };
+/* The key bar always has room for Tab, w and q. */
+enum { COMMON_KEYS_WIDTH = 28, ROOMY_WIDTH = 110 };
 
 static const char demo_label[] =
     "Demo: a model-labelled teaching set with simulated tumors, not for research";
@@ -42,10 +42,10 @@ static void draw_top_line(Screen *screen, Rect line)
 {
     Rect help = cut_right(&line, 8);
     draw_button(screen, &help, "?", "?", "help");
-    if (line.width >= 72)
+    if (line.width >= 76)
         draw_text(&line, STYLE_STRONG, PACKAGE " ");
-    bool roomy = line.width >= 62;
-    for (ViewId view = 0; view < VIEW_HELP; view++) {
+    bool roomy = line.width >= 66;
+    for (ViewId view = 0; view < NUMBERED_VIEWS; view++) {
         char key[] = {(char)('1' + view), '\0'};
         Rect tab = line;
         draw_button(screen, &line, key, key, roomy || view == screen->view ? view_name(view) : "");
@@ -58,12 +58,12 @@ static void draw_top_line(Screen *screen, Rect line)
 }
 
 /* Rows that follow each other with the same hint share one entry: "←→ adjust". */
-static const OwKey *draw_hint(Screen *screen, Rect *line, const OwKey *first)
+static const OwKeyBinding *draw_hint(Screen *screen, Rect *line, const OwKeyBinding *first)
 {
     static const char *const arrows[][2] = {{"Left", "←"}, {"Right", "→"}, {"Up", "↑"}, {"Down", "↓"}};
     g_autoptr(GString) shown = g_string_new(NULL);
     g_autofree char *name = NULL;
-    const OwKey *key = first;
+    const OwKeyBinding *key = first;
     for (; key->scope == first->scope && g_strcmp0(key->hint, first->hint) == 0; key++) {
         g_free(name);
         name = g_strndup(key->keys, strcspn(key->keys, " "));
@@ -72,8 +72,8 @@ static const OwKey *draw_hint(Screen *screen, Rect *line, const OwKey *first)
             symbol = g_str_equal(name, arrows[i][0]) ? arrows[i][1] : symbol;
         g_string_append(shown, symbol);
     }
-    const char *hint = first->action == OW_DO_QUIT && screen->view >= VIEW_OUTPUT ? "close" : first->hint;
-    if (text_width(shown->str) + text_width(hint) + 2 <= line->width)
+    const char *hint = first->action == OW_DO_QUIT && screen->trail->len > 0 ? "close" : first->hint;
+    if (text_width(shown->str) + text_width(hint) + 2 + (first->action != OW_DO_QUIT) <= line->width)
         draw_button(screen, line, name, shown->str, hint);
     else
         line->width = 0;
@@ -82,26 +82,49 @@ static const OwKey *draw_hint(Screen *screen, Rect *line, const OwKey *first)
 
 static void draw_hints(Screen *screen, Rect *line, OwKeyScope scope)
 {
-    Rect last =
-        scope == OW_KEYS_EVERYWHERE ? cut_right(line, screen->view >= VIEW_OUTPUT ? 9 : 8) : (Rect){0};
-    for (const OwKey *key = ow_keys; key->keys;)
+    Rect last = scope == OW_KEYS_EVERYWHERE ? cut_right(line, screen->trail->len > 0 ? 9 : 8) : (Rect){0};
+    for (const OwKeyBinding *key = ow_keys; key->keys;)
         key = key->scope == scope && key->hint
                   ? draw_hint(screen, key->action == OW_DO_QUIT ? &last : line, key)
                   : key + 1;
 }
 
+/* "aA α  mM M": the capital raises what the small letter lowers. */
+static void draw_slider_keys(const Screen *screen, Rect *line)
+{
+    const OwModel *model = screen->state->model;
+    bool brief = line->width < ROOMY_WIDTH;
+    unsigned count = 0;
+    for (const OwParam *param = model->params; param && param->name; param++) {
+        if (!param->key)
+            continue;
+        draw_format(line, STYLE_HEADING, " %c%c", param->key, g_ascii_toupper(param->key));
+        if (!brief)
+            draw_format(line, STYLE_PLAIN, " %s", slider_symbol(param));
+        count++;
+    }
+    if (count > 0)
+        draw_text(line, STYLE_PLAIN, brief ? " slide " : " ");
+}
+
 static void draw_key_bar(Screen *screen, Rect line)
 {
     if (screen_is_typing(screen)) {
-        draw_button(screen, &line, "", "Enter", prompt_is_open() ? "run" : "keep");
+        draw_button(screen, &line, "", "Enter", prompt_is_open() ? "do it" : "keep");
         draw_button(screen, &line, "", "Esc", "back");
         draw_button(screen, &line, "", "↑↓", prompt_is_open() ? "history" : "move");
+        if (!prompt_is_open() && screen->search.filters && screen->focus != PANE_SEEDS)
+            draw_text(&line, STYLE_FAINT, "  such as: q<0.1  z>3  not known  brca");
         if (prompt_is_open()) {
             draw_button(screen, &line, "", "Tab", "complete");
             draw_button(screen, &line, "", "Ctrl-R", "search history");
         }
         return;
     }
+    if (screen->trail->len > 0)
+        draw_button(screen, &line, "Esc", "Esc", "back");
+    if (screen->view == VIEW_EXPLORE)
+        draw_slider_keys(screen, &line);
     Rect own = {line.x, line.y, line.width - MIN(COMMON_KEYS_WIDTH, line.width / 2), 1};
     draw_hints(screen, &own, screen->panes[screen->focus]->ops->scope);
     cut_left(&line, own.x - line.x);
@@ -163,16 +186,38 @@ static int draw_bottom_line(Screen *screen, Rect line, Rect above)
         return prompt_draw(line, above);
     if (screen->search.open) {
         draw_right(cut_right(&line, 10), STYLE_WARNING, "%s", screen->search.missed ? "no match" : "");
-        return draw_typed(line, "/", screen->search.text->str, screen->search.text->len);
+        return draw_typed(line, screen->search.filters && screen->focus != PANE_SEEDS ? "only: " : "/",
+                          screen->search.text->str, screen->search.text->len);
     }
     draw_progress(screen, work, line);
     return -1;
+}
+
+/* It ends in dots until every pane has its answer. */
+static char *describe_subject(const Screen *screen)
+{
+    bool waits = false;
+    for (PaneId id = 0; id < PANE_COUNT; id++) {
+        const Pane *pane = screen->panes[id];
+        waits = waits || (pane->area.width > 0 && pane->pending && pane->pending->stale);
+    }
+    g_autofree char *pick = ow_state_describe_pick(screen->state);
+    const char *name = screen->view >= FIRST_CARD_VIEW ? screen->card.name : NULL;
+    if (screen->view == VIEW_COHORT && screen->focus != PANE_SEEDS)
+        name = screen->driver;
+    return g_strdup_printf(PACKAGE " | %s | %s | %s%s", pick, view_name(screen->view), name ? name : "",
+                           waits ? " ..." : "");
 }
 
 /* It names what the ranking on the screen was made from, and follows that frame out. */
 static void set_title(const Screen *screen)
 {
     const OwState *state = screen->shown.state;
+    if ((screen->view >= VIEW_COHORT && screen->view <= VIEW_SUBTYPES) || screen->view >= FIRST_CARD_VIEW) {
+        g_autofree char *subject = describe_subject(screen);
+        terminal_set_title(subject);
+        return;
+    }
     if (!state) {
         terminal_set_title(PACKAGE);
         return;
@@ -184,8 +229,12 @@ static void set_title(const Screen *screen)
     const Assessment *own = evaluation->value;
     g_autoptr(GString) title = g_string_new(NULL);
     g_string_printf(title, PACKAGE " | %s | %s | %s", pick, settings, name ? name : "");
+    const Assessment *of_seeds = screen->seeds_evaluation->value;
+    if (of_seeds && !of_seeds->estimate &&
+        states_agree(screen->seeds_evaluation->answered->state, state, ON_EVERYTHING))
+        g_string_append_printf(title, " | seeds' AUC %.4f", of_seeds->metrics.auc);
     if (own && !own->estimate && states_agree(evaluation->answered->state, state, ON_NETWORKS | ON_MODEL))
-        g_string_append_printf(title, " | AUC %.4f", own->figures.auc);
+        g_string_append_printf(title, " | AUC %.4f", own->metrics.auc);
     terminal_set_title(title->str);
 }
 
@@ -196,6 +245,22 @@ static void draw_too_small(Rect area)
                         "q quits",
                         area.width, area.height, LEAST_WIDTH, LEAST_HEIGHT);
     draw_notice(area, STYLE_PLAIN, text);
+}
+
+/* One line that says where a card was reached from, or what is missing. */
+static void draw_guide(const Screen *screen, Rect *area)
+{
+    if (screen->view >= FIRST_CARD_VIEW) {
+        g_autofree char *trail = trail_text(screen);
+        Rect line = rect_inset(cut_top(area, 1), 1, 0);
+        const char *start = trail;
+        while (text_width(start) > line.width && strstr(start + 1, "›"))
+            start = strstr(start + 1, "›");
+        draw_left(line, STYLE_STRONG, start);
+    } else if (screen->view < VIEW_DATA && screen_has_cohort(screen) && !screen_has_network(screen)) {
+        draw_left(rect_inset(cut_bottom(area, 1), 1, 0), STYLE_ACCENT,
+                  "A network adds candidates, subnetworks and subtypes: :fetch string, or o opens");
+    }
 }
 
 void screen_draw(Screen *screen)
@@ -211,6 +276,8 @@ void screen_draw(Screen *screen)
     draw_top_line(screen, cut_top(&area, 1));
     draw_key_bar(screen, cut_bottom(&area, 1));
     Rect status = rect_inset(cut_bottom(&area, 1), 1, 0);
+    draw_guide(screen, &area);
+    view_check_focus(screen);
     view_lay_out(screen, area);
     for (PaneId pane = 0; pane < PANE_COUNT && !screen->starting; pane++)
         if (screen->panes[pane]->area.width > 0)

@@ -1,9 +1,9 @@
 #include "tui/screen/input.h"
 
 #include "base/text.h"
-#include "tui/screen/core/layout.h"
 #include "tui/screen/core/prompt.h"
 #include "tui/screen/core/ranked.h"
+#include "tui/screen/core/views.h"
 #include "tui/screen/panes/panes.h"
 
 enum { LONGEST_PASTE = 1 << 20, LONGEST_SEARCH = 200 };
@@ -16,7 +16,7 @@ static Pane *focused(const Screen *screen)
 static void open_search(Screen *screen, bool filters)
 {
     Pane *pane = focused(screen);
-    screen->search.open = filters || pane->ops->row_text;
+    screen->search.open = filters ? pane->ops->filtered != NULL : pane->ops->row_text != NULL;
     screen->search.filters = filters;
     screen->search.missed = false;
     screen->search.origin = pane->cursor;
@@ -57,8 +57,8 @@ static void go_back(Screen *screen)
             pane_set_filter(pane, NULL);
     } else if (screen->filled) {
         screen->filled = false;
-    } else {
-        view_show(screen, screen->view >= VIEW_OUTPUT ? screen->earlier_view : VIEW_EXPLORE);
+    } else if (!view_back(screen)) {
+        view_show(screen, view_home(screen));
     }
 }
 
@@ -88,7 +88,7 @@ static void type_search(Screen *screen, const Event *event)
     } else if (g_str_equal(event->name, "Ctrl-U") || g_str_equal(event->name, "Ctrl-W")) {
         g_string_truncate(text, 0);
     } else {
-        const OwKey *key = ow_key_find(event->name, OW_KEYS_MOVING);
+        const OwKeyBinding *key = ow_key_find(event->name, OW_KEYS_MOVING);
         if (g_str_equal(event->name, "Enter") || g_str_equal(event->name, "Tab"))
             end_search(screen, true);
         else if (erases || (key && (key->action == OW_DO_BACK || key->action == OW_DO_CANCEL)))
@@ -125,34 +125,69 @@ static void pin(Screen *screen)
         screen_say(screen, STYLE_PLAIN, "pinned: ranks and AUC are now compared with this state; p unpins");
 }
 
-/* If the command ends in a file's name, that is numbered until it is free, so Enter alone loses nothing. */
+/* If the text ends in a file's name, that is numbered until it is free, so Enter alone loses nothing. */
+static char *with_free_name(const char *text)
+{
+    const char *space = strrchr(text, ' ');
+    const char *name = space ? space + 1 : text;
+    const char *ending = strrchr(name, '.');
+    char *line = g_strdup(text);
+    for (unsigned number = 2; ending && g_file_test(line + (name - text), G_FILE_TEST_EXISTS); number++) {
+        g_free(line);
+        line = g_strdup_printf("%.*s-%u%s", (int)(ending - text), text, number, ending);
+    }
+    return line;
+}
+
 static void offer(const char *command)
 {
-    const char *name = strrchr(command, ' ');
-    const char *ending = name ? strrchr(name, '.') : NULL;
-    g_autofree char *line = g_strdup(command);
-    for (unsigned number = 2; ending && g_file_test(line + (name - command) + 1, G_FILE_TEST_EXISTS);
-         number++) {
-        g_free(line);
-        line = g_strdup_printf("%.*s-%u%s", (int)(ending - command), command, number, ending);
-    }
+    g_autofree char *line = with_free_name(command);
     prompt_open(line);
 }
 
+/* From the seeds or the sliders, it is the view's main result that is written. */
 static void offer_to_write(Screen *screen)
 {
-    Pane *pane = focused(screen)->ops->write_command ? focused(screen) : screen->panes[PANE_RANKING];
-    g_autofree char *command = pane->ops->write_command(pane);
+    PaneId panes[MOST_PANES];
+    unsigned count = view_panes(screen, screen->view, panes);
+    Pane *pane = focused(screen);
+    for (unsigned i = 0; i < count && !pane->ops->export; i++)
+        pane = screen->panes[panes[i]];
+    g_clear_pointer(&screen->export, export_free);
+    screen->export = pane->ops->export ? pane->ops->export(pane) : NULL;
+    if (!screen->export) {
+        screen_say(screen, STYLE_PLAIN, "there is nothing to write here");
+        return;
+    }
+    g_autofree char *file = with_free_name(screen->export->file);
+    g_autofree char *command =
+        screen->export->command ? g_strconcat(screen->export->command, " > ", file, NULL) : NULL;
     if (command)
-        offer(command);
+        prompt_open(command);
+    else
+        prompt_ask_for_file(file);
+}
+
+static void toggle_help(Screen *screen)
+{
+    if (screen->view == VIEW_HELP) {
+        view_back(screen);
+        return;
+    }
+    help_pane_explain(screen->panes[PANE_HELP], focused(screen));
+    view_show(screen, VIEW_HELP);
+}
+
+static void browse(Screen *screen)
+{
+    files_pane_list_again(screen->panes[PANE_FILES]);
+    view_show(screen, VIEW_FILES);
 }
 
 static void quit(Screen *screen)
 {
-    if (screen->view >= VIEW_OUTPUT && !screen->too_small) {
-        view_show(screen, screen->earlier_view);
+    if (!screen->too_small && view_back(screen))
         return;
-    }
     /* A file that is being written gets to finish, unless the user insists. */
     if (screen->quitting || screen->starting || !runner_is_changing(screen->runner))
         runner_cancel(screen->runner);
@@ -162,9 +197,6 @@ static void quit(Screen *screen)
 static void navigate(Screen *screen, OwAction action, const char *name)
 {
     switch (action) {
-    case OW_DO_HELP:
-        view_show(screen, screen->view == VIEW_HELP ? screen->earlier_view : VIEW_HELP);
-        break;
     case OW_DO_VIEW:
         view_show(screen, (ViewId)(name[0] - '1'));
         break;
@@ -195,10 +227,11 @@ static void navigate(Screen *screen, OwAction action, const char *name)
 static void press(Screen *screen, const char *name)
 {
     static void (*const simple[])(Screen * screen) = {
-        [OW_DO_QUIT] = quit, [OW_DO_BACK] = go_back,         [OW_DO_CANCEL] = cancel,
-        [OW_DO_PIN] = pin,   [OW_DO_WRITE] = offer_to_write,
+        [OW_DO_QUIT] = quit,   [OW_DO_BACK] = go_back,         [OW_DO_CANCEL] = cancel,
+        [OW_DO_PIN] = pin,     [OW_DO_WRITE] = offer_to_write, [OW_DO_HELP] = toggle_help,
+        [OW_DO_OPEN] = browse,
     };
-    const OwKey *key = ow_key_find(name, focused(screen)->ops->scope);
+    const OwKeyBinding *key = ow_key_find(name, focused(screen)->ops->scope);
     if (!key)
         return;
     if (key->action == OW_DO_RUN)
@@ -233,14 +266,18 @@ static void point(Screen *screen, const Event *event)
 static void type_command(Screen *screen, const Event *event)
 {
     g_autofree char *line = prompt_feed(event);
-    if (line && *g_strstrip(line))
+    if (!line || !*g_strstrip(line))
+        return;
+    if (prompt_is_for_file())
+        runner_write(screen->runner, g_steal_pointer(&screen->export), line);
+    else
         screen_run(screen, "%s", line);
 }
 
 void screen_handle(Screen *screen, const Event *event)
 {
     bool pointing = event->kind == EVENT_CLICK || event->kind == EVENT_WHEEL;
-    const OwKey *key = ow_key_find(event->name, OW_KEYS_EVERYWHERE);
+    const OwKeyBinding *key = ow_key_find(event->name, OW_KEYS_EVERYWHERE);
     /* A message that arrives during typing has not been read yet. */
     if (!prompt_is_open() || g_str_equal(event->name, "Enter"))
         g_string_truncate(screen->message, 0);

@@ -4,10 +4,12 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "commands/cohort/group_option.h"
+#include "shell/resume.h"
 #include "tui/screen/core/assessment.h"
-#include "tui/screen/core/layout.h"
 #include "tui/screen/core/prompt.h"
 #include "tui/screen/core/ranked.h"
+#include "tui/screen/core/views.h"
 #include "tui/screen/frame.h"
 #include "tui/screen/input.h"
 #include "tui/screen/panes/panes.h"
@@ -38,48 +40,111 @@ static bool pick_first_seed(Screen *screen, const OwState *state, OrderKind kind
 
 static void report_load(Screen *screen, const OwState *state, const Outcome *outcome)
 {
+    const OwDataset *data = state->scene->data;
     g_auto(GStrv) lines = g_strsplit(outcome->notes, "\n", MOST_NOTE_LINES + 1);
-    unsigned files = state->scene->data->sources->len;
-    const char *misfit = state->scene->data->misfit;
     bool ends_demo = outcome->state->demo && !state->demo;
-    if (g_strv_length(lines) <= MOST_NOTE_LINES && !screen->starting && !ends_demo)
+    if (g_strv_length(lines) <= MOST_NOTE_LINES && !screen->starting && !ends_demo) {
         screen_say(screen, STYLE_PLAIN, "%s", outcome->notes);
-    else if (!state->demo)
-        screen_say(screen, STYLE_PLAIN,
-                   "%s%sloaded %u file%s%s; the Data view (key %d) says what was read, merged and dropped",
-                   misfit ? misfit : "", misfit ? "\n" : "", files, ow_plural(files),
-                   ends_demo ? " in place of the demo" : "", VIEW_DATA + 1);
+        return;
+    }
+    if (state->demo)
+        return;
+    size_t dropped = 0;
+    for (unsigned i = 0; i < data->sources->len; i++)
+        dropped += ((const OwSource *)data->sources->pdata[i])->drops->len;
+    size_t skipped = skipped_pane_files(screen->panes[PANE_SKIPPED]);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (data->misfit)
+        g_string_printf(text, "%s\n", data->misfit);
+    g_string_append_printf(text, "loaded %u file%s%s", data->sources->len, ow_plural(data->sources->len),
+                           ends_demo ? " in place of the demo" : "");
+    if (skipped > 0)
+        g_string_append_printf(text, ", skipped %zu file%s", skipped, ow_plural(skipped));
+    if (dropped > 0)
+        g_string_append_printf(text, ", dropped %zu row%s", dropped, ow_plural(dropped));
+    screen_say(screen, STYLE_PLAIN, "%s; key %d shows the report", text->str, VIEW_DATA + 1);
+}
+
+static void report_error(Screen *screen, const Outcome *outcome)
+{
+    const char *message = outcome->error->message;
+    bool can_be_settled = g_str_has_prefix(outcome->text, "load ") &&
+                          skipped_pane_add_refusal(screen->panes[PANE_SKIPPED], message);
+    screen_say(screen, STYLE_WARNING, "%s%s", message,
+               can_be_settled ? "\nEnter on the file shows its columns, to say what they hold" : "");
+    if (can_be_settled && !screen_is_typing(screen)) {
+        view_show(screen, VIEW_DATA);
+        view_focus(screen, PANE_SKIPPED);
+    }
+    /* Quitting would hide that a file was not written. */
+    if (!g_error_matches(outcome->error, OW_ERROR, OW_ERROR_CANCELLED))
+        screen->quitting = false;
+}
+
+static void take_state(Screen *screen)
+{
+    g_autoptr(OwState) earlier = screen->state;
+    screen->state = ow_workspace_state(screen->workspace);
+    if (earlier && states_agree(earlier, screen->state, ON_SEEDS))
+        return;
+    g_autoptr(OwGroup) group = screen_has_cohort(screen) ? ow_state_group(screen->state, NULL) : NULL;
+    g_free(screen->group);
+    screen->group = group ? g_strdup(group->name) : NULL;
 }
 
 static void on_outcome(const Outcome *outcome, void *context)
 {
     Screen *screen = context;
-    g_autoptr(OwState) state = ow_workspace_state(screen->workspace);
+    take_state(screen);
+    const OwState *state = screen->state;
     bool loaded = state->scene->data != outcome->state->scene->data && !outcome->table;
-    bool by_user = outcome->kind != ORDER_STARTUP && outcome->kind != ORDER_FOLLOW_UP;
+    bool steps_back = g_str_has_prefix(outcome->text, "undo") || g_str_has_prefix(outcome->text, "redo");
+    bool by_user =
+        outcome->kind != ORDER_STARTUP && outcome->kind != ORDER_FOLLOW_UP && outcome->kind != ORDER_QUIET;
     bool warned = screen->message->len > 0 && screen->message_style == STYLE_WARNING;
+    if (state != outcome->state && (by_user || g_str_equal(outcome->text, "resume")))
+        screen->changed = true;
     if (outcome->error)
-        screen_say(screen, STYLE_WARNING, "%s", outcome->error->message);
+        report_error(screen, outcome);
     else if (outcome->table && by_user)
         show_table(screen, outcome);
-    else if (loaded && *outcome->notes && !warned)
+    else if (loaded && !steps_back && *outcome->notes && !warned)
         report_load(screen, state, outcome);
     else if (by_user && *outcome->notes && !warned)
         screen_say(screen, STYLE_PLAIN, "%s", outcome->notes);
     else if (by_user && !warned)
         screen_say(screen, STYLE_FAINT, ":%s", outcome->text);
-    /* Quitting would hide that a file was not written. */
-    if (outcome->error && !g_error_matches(outcome->error, OW_ERROR, OW_ERROR_CANCELLED))
-        screen->quitting = false;
-    if (loaded && by_user && !g_str_has_prefix(outcome->text, "undo") && !runner_is_changing(screen->runner))
-        pick_first_seed(screen, state, ORDER_FOLLOW_UP);
+    if (!loaded || !by_user || steps_back || runner_is_changing(screen->runner))
+        return;
+    pick_first_seed(screen, state, ORDER_FOLLOW_UP);
+    bool is_first_data = outcome->state->demo || outcome->state->scene->data->sources->len == 0;
+    if (is_first_data && screen->trail->len == 0)
+        view_show(screen, view_home(screen));
+}
+
+static void *keep_state(Work *work, GError **error)
+{
+    ow_resume_keep(work->state, error);
+    return NULL;
+}
+
+/* A plain start must not put the untouched demo in the place of what it offers. */
+static bool is_worth_keeping(const Screen *screen)
+{
+    return !screen->starting && (screen->changed || !screen->state->demo);
+}
+
+static void offer_to_resume(Screen *screen)
+{
+    g_autofree char *kept = screen->state->demo && !screen->changed ? ow_resume_describe() : NULL;
+    if (kept && screen->message->len == 0)
+        screen_say(screen, STYLE_HEADING, "O goes back to %s", kept);
 }
 
 static void follow_state(Screen *screen)
 {
     runner_advance(screen->runner);
-    g_clear_pointer(&screen->state, ow_state_unref);
-    screen->state = ow_workspace_state(screen->workspace);
+    take_state(screen);
     if (!screen->starting || runner_is_changing(screen->runner))
         return;
     if (!screen->seeded && pick_first_seed(screen, screen->state, ORDER_STARTUP)) {
@@ -88,8 +153,9 @@ static void follow_state(Screen *screen)
         return;
     }
     screen->starting = false;
-    if (screen->state->scene->data->sources->len == 0)
-        view_show(screen, VIEW_DATA);
+    offer_to_resume(screen);
+    if (screen->view == VIEW_EXPLORE)
+        view_show(screen, view_home(screen));
 }
 
 static void make_panes(Screen *screen)
@@ -105,6 +171,13 @@ static void make_panes(Screen *screen)
         [PANE_READINESS] = readiness_pane_new,
         [PANE_LOAD_REPORT] = load_report_pane_new,
         [PANE_OUTPUT] = output_pane_new,
+        [PANE_ONCOPLOT] = oncoplot_pane_new,
+        [PANE_NEIGHBORHOOD] = neighborhood_pane_new,
+        [PANE_ROW] = row_pane_new,
+        [PANE_ROW_GENES] = row_genes_pane_new,
+        [PANE_FILES] = files_pane_new,
+        [PANE_SKIPPED] = skipped_pane_new,
+        [PANE_COLUMNS] = columns_pane_new,
         [PANE_HELP] = help_pane_new,
     };
     for (PaneId id = 0; id < PANE_COUNT; id++)
@@ -114,15 +187,19 @@ static void make_panes(Screen *screen)
 static void start_screen(Screen *screen, OwWorkspace *workspace)
 {
     *screen = (Screen){.workspace = workspace,
-                       .state = ow_workspace_state(workspace),
+                       .trail = trail_new(),
                        .runner = runner_new(workspace, on_outcome, screen),
                        .questions = questions_new(),
                        .buttons = g_array_new(false, false, sizeof(Button)),
                        .search.text = g_string_new(NULL),
                        .message = g_string_new(NULL),
                        .starting = true};
+    take_state(screen);
     ranked_start(screen);
-    screen->evaluation = assessment_question_new(screen, PRIORITY_LATER);
+    screen->evaluation = assessment_question_new(screen, SCOPE_ALL);
+    screen->seeds_evaluation = assessment_question_new(screen, SCOPE_SEEDS);
+    static const QuestionKind keeping = {keep_state, g_free, ON_EVERYTHING, PRIORITY_SOON, false};
+    screen->keeping = question_new(screen->questions, &keeping, NULL);
     make_panes(screen);
     prompt_start(workspace);
 }
@@ -139,6 +216,10 @@ static void clear_screen(Screen *screen)
     ranked_set(&screen->earlier, NULL);
     ranked_set(&screen->pinned, NULL);
     ow_state_unref(screen->state);
+    g_ptr_array_unref(screen->trail);
+    card_clear(&screen->card);
+    g_clear_pointer(&screen->export, export_free);
+    g_free(screen->group);
     g_array_unref(screen->buttons);
     g_string_free(screen->search.text, true);
     g_string_free(screen->message, true);
@@ -168,6 +249,7 @@ static int explore(Screen *screen)
         ranked_update(screen);
         screen_draw(screen);
         screen_show(screen);
+        question_ask_if(screen->keeping, screen->state, "", calm && is_worth_keeping(screen));
         bool busy = questions_end_frame(screen->questions) || runner_current(screen->runner);
         int ending = terminal_wait(busy || !calm ? PROGRESS_MS : -1);
         if (ending)
@@ -189,6 +271,9 @@ int ow_screen_run(OwWorkspace *workspace, const char *const *startup_commands)
         runner_add(screen.runner, ORDER_STARTUP, *command);
     int status = explore(&screen);
     terminal_close();
+    g_autoptr(OwState) last = is_worth_keeping(&screen) ? ow_workspace_state(workspace) : NULL;
     clear_screen(&screen);
+    if (last && !ow_resume_keep(last, &error))
+        fprintf(stderr, PACKAGE ": this state is not kept for --resume: %s\n", error->message);
     return status;
 }

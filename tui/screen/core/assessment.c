@@ -5,38 +5,61 @@ static const double QUICK_SECONDS = 0.12;
 
 /* How the last evaluation on this question's thread went. */
 typedef struct {
-    const OwModel *model;
-    const OwScene *scene; /* only ever compared */
-    OwTask task;
+    Scope scope;
+    OwState *state;
     double seconds;
     double auc_gap, paper_gap; /* from the last estimate to its exact figure; NAN before there is one */
 } Timing;
 
-static bool evaluate(const OwState *state, const OwRun *run, bool estimate, OwHold hold,
-                     Assessment *assessment, GError **error)
+static bool evaluate(const OwRun *run, const OwProtocol *protocol, Assessment *assessment, GError **error)
 {
-    g_auto(OwProtocol) protocol = {0};
-    if (!ow_default_protocol(state, &protocol, error))
-        return false;
-    protocol.estimate = estimate;
-    protocol.hold = hold ? hold : protocol.hold;
-    g_autoptr(OwEvaluation) evaluation = ow_evaluate(run, &protocol, error);
+    g_autoptr(OwEvaluation) evaluation = ow_evaluate(run, protocol, error);
     if (!evaluation)
         return false;
-    double pooled = protocol.task == OW_TUMORS ? evaluation->figures.auc_pooled : NAN;
-    *assessment = (Assessment){run->model, protocol.task,       estimate,           evaluation->figures,
-                               pooled,     evaluation->seconds, evaluation->curves, false};
+    *assessment = (Assessment){.model = run->model,
+                               .task = protocol->task,
+                               .estimate = protocol->estimate,
+                               .metrics = evaluation->metrics,
+                               .paper_auc = ow_has_folds(protocol) ? evaluation->metrics.auc_pooled : NAN,
+                               .seconds = evaluation->seconds,
+                               .curves = evaluation->curves};
     return true;
 }
 
-bool assess(const OwState *state, const OwRun *run, bool estimate, Assessment *assessment, GError **error)
+bool assess(const OwState *state, const OwRun *run, Scope scope, bool estimate, Assessment *assessment,
+            GError **error)
 {
-    return evaluate(state, run, estimate, OW_HOLD_NOTHING, assessment, error);
+    g_auto(OwProtocol) protocol = {0};
+    if (!(scope == SCOPE_SEEDS ? ow_seeds_protocol : ow_default_protocol)(state, &protocol, error))
+        return false;
+    protocol.estimate = estimate;
+    return evaluate(run, &protocol, assessment, error);
 }
 
-OwRun assessed_run(const OwState *state, OwJob *job)
+static bool add_paper_auc(const OwState *state, const OwRun *run, Assessment *assessment, GError **error)
 {
-    return ow_state_run(state, ow_state_model_for(state, ow_state_task(state)), job);
+    g_auto(OwProtocol) protocol = {0};
+    Assessment by_link;
+    if (!ow_default_protocol(state, &protocol, error))
+        return false;
+    protocol.hold = OW_HOLD_LINK;
+    if (!evaluate(run, &protocol, &by_link, error))
+        return false;
+    assessment->paper_auc = by_link.metrics.auc;
+    return true;
+}
+
+/* The model that `eval` would take. */
+static const OwModel *assessed_model(const OwState *state, Scope scope)
+{
+    return scope == SCOPE_SEEDS ? state->model : ow_state_model_for(state, ow_state_task(state));
+}
+
+/* Whether two states differ at most in their sliders. */
+static bool measure_alike(const OwState *a, const OwState *b, Scope scope)
+{
+    return states_agree(a, b, scope == SCOPE_SEEDS ? ON_NETWORKS | ON_SEEDS : ON_NETWORKS) &&
+           ow_state_task(a) == ow_state_task(b) && assessed_model(a, scope) == assessed_model(b, scope);
 }
 
 /* Estimates always take the same cases, so they are off by much the same amount at every setting. */
@@ -45,7 +68,7 @@ static Assessment *anchor(const Assessment *estimate, const Timing *timing)
     Assessment *result = g_memdup2(estimate, sizeof *estimate);
     result->anchored = !isnan(timing->auc_gap);
     if (result->anchored) {
-        result->figures.auc = CLAMP(estimate->figures.auc + timing->auc_gap, 0, 1);
+        result->metrics.auc = CLAMP(estimate->metrics.auc + timing->auc_gap, 0, 1);
         result->paper_auc = CLAMP(estimate->paper_auc + timing->paper_gap, 0, 1);
     }
     return result;
@@ -54,54 +77,64 @@ static Assessment *anchor(const Assessment *estimate, const Timing *timing)
 static void *assess_own_model(Work *work, GError **error)
 {
     Timing *timing = work->context;
-    OwRun run = assessed_run(work->state, &work->job);
-    OwTask task = ow_state_task(work->state);
-    if (timing->model != run.model || timing->scene != run.scene || timing->task != task)
-        *timing = (Timing){run.model, run.scene, task, INFINITY, NAN, NAN};
+    Scope scope = timing->scope;
+    OwRun run = ow_state_run(work->state, assessed_model(work->state, scope), &work->job);
+    if (!timing->state || !measure_alike(timing->state, work->state, scope)) {
+        g_clear_pointer(&timing->state, ow_state_unref);
+        *timing = (Timing){scope, ow_state_ref(work->state), INFINITY, NAN, NAN};
+    }
     Assessment estimate = {0};
     if (timing->seconds > QUICK_SECONDS) {
-        if (!assess(work->state, &run, true, &estimate, error))
+        if (!assess(work->state, &run, scope, true, &estimate, error))
             return NULL;
         work_publish(work, anchor(&estimate, timing));
     }
     /* A run that is cancelled was not quick. */
     timing->seconds = INFINITY;
     Assessment result;
-    if (!assess(work->state, &run, false, &result, error))
+    if (!assess(work->state, &run, scope, false, &result, error))
         return NULL;
     timing->seconds = result.seconds;
     if (estimate.estimate) {
-        timing->auc_gap = result.figures.auc - estimate.figures.auc;
+        timing->auc_gap = result.metrics.auc - estimate.metrics.auc;
         timing->paper_gap = result.paper_auc - estimate.paper_auc;
     }
-    if (result.task == OW_CANCERS) {
+    if (scope == SCOPE_ALL && result.task == OW_CANCERS) {
         work_publish(work, g_memdup2(&result, sizeof result));
-        Assessment by_link;
-        if (!evaluate(work->state, &run, false, OW_HOLD_LINK, &by_link, error))
+        if (!add_paper_auc(work->state, &run, &result, error))
             return NULL;
-        result.paper_auc = by_link.figures.auc;
     }
     return g_memdup2(&result, sizeof result);
 }
 
-Question *assessment_question_new(Screen *screen, Priority priority)
+static void free_timing(void *timing)
 {
-    QuestionKind kind = {assess_own_model, g_free, ON_NETWORKS | ON_MODEL, priority, false};
-    Question *question = question_new(screen->questions, &kind, g_new0(Timing, 1));
-    question->free_context = g_free;
+    g_clear_pointer(&((Timing *)timing)->state, ow_state_unref);
+    g_free(timing);
+}
+
+Question *assessment_question_new(Screen *screen, Scope scope)
+{
+    static const QuestionKind kinds[SCOPES] = {
+        [SCOPE_SEEDS] = {assess_own_model, g_free, ON_EVERYTHING, PRIORITY_SOON, false},
+        [SCOPE_ALL] = {assess_own_model, g_free, ON_NETWORKS | ON_MODEL, PRIORITY_LATER, false},
+    };
+    Question *question =
+        question_new(screen->questions, &kinds[scope], g_memdup2(&(Timing){.scope = scope}, sizeof(Timing)));
+    question->free_context = free_timing;
     return question;
 }
 
-const Assessment *assessment_ask(Screen *screen)
+const Assessment *assessment_ask(Screen *screen, Scope scope)
 {
-    Question *question = screen->evaluation;
-    OwTask task = ow_state_task(screen->state);
-    question_ask_if(question, screen->state, ow_task_name(task), question_settled(screen->ranking));
-    /* The figure of an earlier setting may stand in for a moment, but not that of another model or data. */
-    const Assessment *own = question->value;
-    if (own && question->stale &&
-        (own->task != task || own->model != assessed_run(screen->state, NULL).model ||
-         !states_agree(question->answered->state, screen->state, ON_DATA)))
+    Question *question = scope == SCOPE_SEEDS ? screen->seeds_evaluation : screen->evaluation;
+    bool its_turn = question_settled(screen->ranking);
+    if (scope == SCOPE_ALL && screen->seeds_evaluation->asked)
+        its_turn = false;
+    question_ask_if(question, screen->state, ow_task_name(ow_state_task(screen->state)), its_turn);
+    /* The figure of an earlier setting may stand in for a moment, but not that of other seeds or data. */
+    if (question->answered && question->stale &&
+        !measure_alike(question->answered->state, screen->state, scope))
         question_forget(question);
     return question->value;
 }

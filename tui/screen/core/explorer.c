@@ -38,3 +38,13 @@ bool screen_is_typing(const Screen *screen)
 {
     return prompt_is_open() || screen->search.open;
 }
+
+bool screen_has_network(const Screen *screen)
+{
+    return screen->state->scene->network_count > 0;
+}
+
+bool screen_has_cohort(const Screen *screen)
+{
+    return ow_scene_has_task(screen->state->scene, OW_TUMORS);
+}

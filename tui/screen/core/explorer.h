@@ -9,36 +9,80 @@
 typedef enum {
     PANE_SEEDS,
     PANE_RANKING,
-    PANE_DRIVERS,
-    PANE_RARE,
     PANE_WHY,
     PANE_SUBNETWORK,
     PANE_EVALUATION,
     PANE_PARAMETERS,
+
+    PANE_TUMOR,
+    PANE_DRIVERS,
+    PANE_ONCOPLOT,
+    PANE_VARIANTS,
+    PANE_PAIRS,
+
+    PANE_SUBNETWORKS,
+    PANE_PATHWAYS,
+    PANE_RARE,
     PANE_ENRICHMENT,
     PANE_MODULES,
-    PANE_WHY_DRIVER,
-    PANE_PATHWAYS,
-    PANE_MODELS,
-    PANE_COMPARISON,
+
+    PANE_SUBTYPES,
+    PANE_GROUPINGS,
+    PANE_SURVIVAL,
+
     PANE_LAYERS,
     PANE_READINESS,
+    PANE_SKIPPED,
     PANE_LOAD_REPORT,
+
     PANE_OUTPUT,
+    PANE_MODELS,
+    PANE_COMPARISON,
+    PANE_FILES,
+    PANE_COLUMNS,
     PANE_HELP,
+
+    PANE_GENE,
+    FIRST_CARD_PANE = PANE_GENE,
+    PANE_GENE_WHY,
+    PANE_NEIGHBORHOOD,
+    PANE_NEIGHBORS,
+    PANE_GENE_VARIANTS,
+    PANE_CARRIERS,
+    PANE_GENE_SETS,
+    PANE_PATIENT,
+    PANE_ALTERATIONS,
+    PANE_ROW_GENES,
+    PANE_ROW,
     PANE_COUNT,
 } PaneId;
 
+/* The first ones have a number key. From VIEW_OUTPUT on they open over another view, and Esc closes them. */
 typedef enum {
     VIEW_EXPLORE,
-    VIEW_GENE_SETS,
-    VIEW_DRIVERS,
-    VIEW_MODELS,
+    VIEW_COHORT,
+    VIEW_PATHWAYS,
+    VIEW_SUBTYPES,
     VIEW_DATA,
     VIEW_OUTPUT,
+    VIEW_MODELS,
+    NUMBERED_VIEWS = VIEW_MODELS,
+    VIEW_FILES,
+    VIEW_COLUMNS,
     VIEW_HELP,
+    VIEW_GENE,
+    FIRST_CARD_VIEW = VIEW_GENE,
+    VIEW_PATIENT,
+    VIEW_ROW,
     VIEW_COUNT,
 } ViewId;
+
+/* What a card is about: a node, a patient, or a row of a table. */
+typedef struct {
+    char *name;
+    unsigned layer;         /* of a node */
+    OwTable *cells, *genes; /* of a row */
+} Card;
 
 /* A ranking with the state that gave it; both are NULL for none. */
 typedef struct {
@@ -57,13 +101,18 @@ struct Screen {
     OwState *state;
     Runner *runner;
     Questions *questions;
-    Question *ranking, *evaluation;
+    Question *ranking, *evaluation, *seeds_evaluation;
+    Question *keeping; /* writes the state for --resume */
     Ranked shown, earlier, pinned;
     unsigned layer;        /* that the ranking and the subnetwork show */
     OwMergedNode selected; /* in the data of `shown`; `node` is OW_NONE for nothing */
+    char *group;           /* the tumors that the cohort's panes are about, as group= takes it; or NULL */
+    const char *driver;    /* the gene that the cohort view has selected, or NULL; interned */
 
     Pane *panes[PANE_COUNT];
-    ViewId view, earlier_view;
+    ViewId view;
+    GPtrArray *trail; /* the way back from the views that are open; see views.h */
+    Card card;
     PaneId focus, focus_in[VIEW_COUNT];
     bool filled; /* the focused pane has the whole screen */
     GArray *buttons;
@@ -74,10 +123,11 @@ struct Screen {
         GString *text;
         size_t origin;
     } search;
+    Export *export; /* while the prompt asks where to write it */
     GString *message;
     Style message_style;
     gint64 last_key_at;
-    bool starting, seeded, quitting, too_small;
+    bool starting, seeded, changed, quitting, too_small;
 };
 
 void screen_run(Screen *screen, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -87,5 +137,7 @@ void screen_run_on(Screen *screen, const char *start, const char *name);
 void screen_say(Screen *screen, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* False while keys are coming: costly extras wait for a pause. */
 bool screen_is_calm(const Screen *screen);
+bool screen_has_network(const Screen *screen);
+bool screen_has_cohort(const Screen *screen);
 /* At the prompt, or a search. */
 bool screen_is_typing(const Screen *screen);

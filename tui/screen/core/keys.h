@@ -15,6 +15,10 @@ typedef enum {
     OW_KEYS_MODELS,
     OW_KEYS_DATA,
     OW_KEYS_TABLE,
+    OW_KEYS_ONCOPLOT,
+    OW_KEYS_FILES,
+    OW_KEYS_SKIPPED,
+    OW_KEYS_COLUMNS,
     OW_KEY_SCOPES,
 } OwKeyScope;
 
@@ -33,6 +37,7 @@ typedef enum {
     OW_DO_PREVIOUS_PANE,
     OW_DO_FILL_SCREEN,
     OW_DO_MODELS,
+    OW_DO_OPEN,
     OW_DO_PIN,
     OW_DO_WRITE,
     OW_DO_UP,
@@ -49,6 +54,8 @@ typedef enum {
     OW_DO_ENTER,
     OW_DO_TOGGLE,
     OW_DO_FILTER,
+    OW_DO_ONLY_NEW,
+    OW_DO_GROUP,
     OW_DO_SORT,
     OW_DO_REVERSE,
     OW_DO_LAYER,
@@ -72,11 +79,11 @@ typedef struct {
     const char *hint; /* a word for the key bar; NULL keeps the key out of it */
     const char *help;
     const char *command;
-} OwKey;
+} OwKeyBinding;
 
-extern const OwKey ow_keys[];
+extern const OwKeyBinding ow_keys[];
 
 /* A heading, such as "Ranking". */
 const char *ow_key_scope_name(OwKeyScope scope);
 /* What the key of this name does while a pane of this scope has the focus; NULL for nothing. */
-const OwKey *ow_key_find(const char *name, OwKeyScope scope);
+const OwKeyBinding *ow_key_find(const char *name, OwKeyScope scope);

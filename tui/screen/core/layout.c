@@ -2,14 +2,129 @@
 
 #include "tui/screen/widgets/slider.h"
 
-enum {
-    WIDE = 118,
-    TALL = 27,
-    ONE_PANE_WIDTH = 76,
-    ONE_PANE_HEIGHT = 17,
-    EVALUATION_WIDTH = 52,
-    MOST_PANES = 6
+enum { WIDE = 118, VERY_WIDE = 165, TALL = 27, ONE_PANE_WIDTH = 76, ONE_PANE_HEIGHT = 17 };
+enum { EVALUATION_WIDTH = 52, MOST_ROWS = 4 };
+
+typedef enum { SMALL, MEDIUM, LARGE, SIZES } Size;
+
+/* What has to be there for a pane to be part of its view. */
+typedef enum {
+    WITH_NETWORK = 1 << 0,
+    WITH_COHORT = 1 << 1,
+    WITHOUT_COHORT = 1 << 2,
+    WITH_TUMOR = 1 << 3,
+    WITHOUT_TUMOR = 1 << 4,
+    WITH_GENE_SETS = 1 << 5,
+    WITH_RANKING = 1 << 6,
+    WITH_SKIPPED = 1 << 7,
+    OF_A_GENE = 1 << 8, /* the card is no miRNA's or cancer's */
+} Needs;
+
+/* Panes stand in rows. A row is as high as its highest pane wants. */
+typedef struct {
+    PaneId pane;
+    int width, height; /* as shares; a width of 0 ends the list */
+    int row[SIZES];    /* from 1; 0 where the pane gives way, and shows only while it has the focus */
+    Needs needs;
+} Slot;
+
+typedef struct {
+    const char *name;
+    bool with_seeds; /* at the left */
+    Slot slots[MOST_PANES];
+} View;
+
+static const View views[VIEW_COUNT] = {
+    /* Its sliders and curves have sizes of their own: see lay_out_explore. */
+    [VIEW_EXPLORE] = {"Explore",
+                      true,
+                      {{.pane = PANE_PARAMETERS, .width = 1},
+                       {.pane = PANE_RANKING, .width = 1},
+                       {.pane = PANE_WHY, .width = 1},
+                       {.pane = PANE_SUBNETWORK, .width = 1},
+                       {.pane = PANE_EVALUATION, .width = 1}}},
+    [VIEW_COHORT] = {"Cohort",
+                     true,
+                     {{PANE_TUMOR, 12, 8, {1, 1, 1}, WITH_TUMOR},
+                      {PANE_DRIVERS, 11, 8, {1, 1, 1}, 0},
+                      {PANE_VARIANTS, 9, 8, {1, 1, 1}, WITHOUT_TUMOR},
+                      {PANE_ONCOPLOT, 11, 8, {2, 2, 2}, 0},
+                      {PANE_PAIRS, 9, 5, {3, 2, 1}, 0}}},
+    [VIEW_PATHWAYS] = {"Pathways",
+                       true,
+                       {{PANE_SUBNETWORKS, 2, 4, {1, 1, 1}, WITH_COHORT},
+                        {PANE_PATHWAYS, 1, 3, {2, 2, 2}, WITH_COHORT},
+                        {PANE_ENRICHMENT, 1, 3, {3, 3, 2}, WITH_NETWORK},
+                        {PANE_RARE, 1, 3, {0, 0, 1}, WITH_COHORT | WITH_NETWORK},
+                        {PANE_MODULES, 1, 2, {4, 4, 4}, WITHOUT_COHORT}}},
+    [VIEW_SUBTYPES] = {"Subtypes",
+                       true,
+                       {{PANE_SUBTYPES, 1, 1, {1, 1, 1}, 0},
+                        {PANE_GROUPINGS, 1, 2, {2, 2, 2}, 0},
+                        {PANE_SURVIVAL, 3, 2, {2, 2, 2}, 0}}},
+    [VIEW_DATA] = {"Data",
+                   false,
+                   {{PANE_LAYERS, 1, 3, {1, 1, 1}, 0},
+                    {PANE_READINESS, 1, 2, {2, 1, 1}, 0},
+                    {PANE_LOAD_REPORT, 3, 3, {3, 2, 2}, 0},
+                    {PANE_SKIPPED, 2, 3, {3, 2, 2}, WITH_SKIPPED}}},
+    [VIEW_OUTPUT] = {"Output", false, {{PANE_OUTPUT, 1, 1, {1, 1, 1}, 0}}},
+    [VIEW_MODELS] = {"Models",
+                     false,
+                     {{PANE_MODELS, 1, 1, {1, 1, 1}, 0}, {PANE_COMPARISON, 1, 1, {2, 2, 2}, 0}}},
+    [VIEW_FILES] = {"Open", false, {{PANE_FILES, 1, 1, {1, 1, 1}, 0}}},
+    [VIEW_COLUMNS] = {"Columns", false, {{PANE_COLUMNS, 1, 1, {1, 1, 1}, 0}}},
+    [VIEW_HELP] = {"Help", false, {{PANE_HELP, 1, 1, {1, 1, 1}, 0}}},
+    [VIEW_GENE] = {"Gene",
+                   false,
+                   {{PANE_GENE, 4, 5, {1, 1, 1}, 0},
+                    {PANE_NEIGHBORHOOD, 4, 6, {1, 1, 1}, WITH_NETWORK},
+                    {PANE_GENE_WHY, 4, 3, {2, 2, 2}, WITH_RANKING},
+                    {PANE_NEIGHBORS, 4, 3, {0, 2, 2}, WITH_NETWORK},
+                    {PANE_GENE_VARIANTS, 3, 4, {3, 3, 3}, WITH_COHORT | OF_A_GENE},
+                    {PANE_CARRIERS, 4, 4, {3, 3, 3}, WITH_COHORT | OF_A_GENE},
+                    {PANE_GENE_SETS, 3, 3, {2, 3, 2}, WITH_GENE_SETS | OF_A_GENE}}},
+    [VIEW_PATIENT] = {"Patient",
+                      false,
+                      {{PANE_ALTERATIONS, 3, 1, {1, 1, 1}, 0}, {PANE_PATIENT, 2, 1, {1, 1, 1}, 0}}},
+    [VIEW_ROW] = {"Row",
+                  false,
+                  {{PANE_ROW_GENES, 1, 1, {1, 1, 1}, OF_A_GENE}, {PANE_ROW, 2, 1, {1, 1, 1}, 0}}},
 };
+
+const char *view_name(ViewId view)
+{
+    return views[view].name;
+}
+
+static bool has_what_it_needs(const Screen *screen, const Slot *slot)
+{
+    const OwState *state = screen->state;
+    Needs met = screen_has_cohort(screen) ? WITH_COHORT : WITHOUT_COHORT;
+    met |= state->pick.kind == OW_FROM_SAMPLE ? WITH_TUMOR : WITHOUT_TUMOR;
+    if (screen_has_network(screen))
+        met |= WITH_NETWORK;
+    if (ow_layer(state->scene->data, OW_GENE_SET)->count > 0)
+        met |= WITH_GENE_SETS;
+    if (screen->shown.ranking)
+        met |= WITH_RANKING;
+    if (screen->panes[PANE_SKIPPED]->count > 0)
+        met |= WITH_SKIPPED;
+    if (screen->card.layer == OW_GENE)
+        met |= OF_A_GENE;
+    return (slot->needs & ~met) == 0;
+}
+
+unsigned view_panes(const Screen *screen, ViewId view, PaneId panes[MOST_PANES])
+{
+    unsigned count = 0;
+    if (views[view].with_seeds)
+        panes[count++] = PANE_SEEDS;
+    for (const Slot *slot = views[view].slots; slot->width; slot++)
+        if (has_what_it_needs(screen, slot))
+            panes[count++] = slot->pane;
+    return count;
+}
 
 static void put(Screen *screen, PaneId pane, Rect area)
 {
@@ -68,113 +183,67 @@ static void lay_out_explore(Screen *screen, Rect area)
         lay_out_two_columns(screen, area);
 }
 
-static void lay_out_gene_sets(Screen *screen, Rect area)
+static void lay_out_rows(Screen *screen, const Slot *slots, Size size, Rect area)
 {
-    put(screen, PANE_SEEDS, cut_side(&area));
-    put(screen, PANE_ENRICHMENT, cut_top(&area, area.height * 3 / 5));
-    put(screen, PANE_MODULES, area);
-}
-
-static void lay_out_drivers(Screen *screen, Rect area)
-{
-    bool tall = area.height >= TALL;
-    put(screen, PANE_SEEDS, cut_left(&area, CLAMP(area.width / 5, 34, 38)));
-    put(screen, PANE_PATHWAYS, cut_bottom(&area, area.height / 3));
-    put(screen, PANE_WHY_DRIVER, tall ? cut_bottom(&area, 7) : (Rect){0});
-    if (area.width >= WIDE)
-        put(screen, PANE_RARE, cut_right(&area, area.width * 45 / 100));
-    put(screen, PANE_DRIVERS, area);
-}
-
-static void lay_out_models(Screen *screen, Rect area)
-{
-    put(screen, PANE_MODELS, cut_top(&area, area.height / 2));
-    put(screen, PANE_COMPARISON, area);
-}
-
-static void lay_out_data(Screen *screen, Rect area)
-{
-    if (area.width >= WIDE)
-        put(screen, PANE_LOAD_REPORT, cut_right(&area, area.width * 2 / 5));
-    else
-        put(screen, PANE_LOAD_REPORT, cut_bottom(&area, area.height / 4));
-    put(screen, PANE_READINESS, cut_bottom(&area, MIN(area.height * 2 / 5, 12)));
-    put(screen, PANE_LAYERS, area);
-}
-
-static const struct {
-    const char *name;
-    void (*lay_out)(Screen *screen, Rect area); /* NULL for a single pane */
-    unsigned count;
-    PaneId panes[MOST_PANES]; /* in the order of Tab */
-} views[VIEW_COUNT] = {
-    {"Explore",
-     lay_out_explore,
-     6,
-     {PANE_SEEDS, PANE_PARAMETERS, PANE_RANKING, PANE_WHY, PANE_SUBNETWORK, PANE_EVALUATION}},
-    {"Gene sets", lay_out_gene_sets, 3, {PANE_SEEDS, PANE_ENRICHMENT, PANE_MODULES}},
-    {"Drivers", lay_out_drivers, 5, {PANE_SEEDS, PANE_DRIVERS, PANE_RARE, PANE_WHY_DRIVER, PANE_PATHWAYS}},
-    {"Models", lay_out_models, 2, {PANE_MODELS, PANE_COMPARISON}},
-    {"Data", lay_out_data, 3, {PANE_LAYERS, PANE_READINESS, PANE_LOAD_REPORT}},
-    {"Output", NULL, 1, {PANE_OUTPUT}},
-    {"Help", NULL, 1, {PANE_HELP}},
-};
-
-const char *view_name(ViewId view)
-{
-    return views[view].name;
-}
-
-/* The view's count if the pane is not in it. */
-static unsigned place_in_view(ViewId view, PaneId pane)
-{
-    unsigned place = 0;
-    while (place < views[view].count && views[view].panes[place] != pane)
-        place++;
-    return place;
-}
-
-void view_focus(Screen *screen, PaneId pane)
-{
-    if (pane != screen->focus) {
-        screen->search.open = false;
-        if (runner_is_previewing(screen->runner))
-            runner_add(screen->runner, ORDER_KEEP, NULL);
+    int widths[MOST_ROWS + 1] = {0};
+    int heights[MOST_ROWS + 1] = {0};
+    for (const Slot *slot = slots; slot->width; slot++) {
+        if (has_what_it_needs(screen, slot)) {
+            widths[slot->row[size]] += slot->width;
+            heights[slot->row[size]] = MAX(heights[slot->row[size]], slot->height);
+        }
     }
-    screen->focus = screen->focus_in[screen->view] = pane;
+    for (int row = 1; row <= MOST_ROWS; row++) {
+        int below = 0;
+        for (int other = row; other <= MOST_ROWS; other++)
+            below += heights[other];
+        Rect line = cut_top(&area, area.height * heights[row] / MAX(below, 1));
+        for (const Slot *slot = slots; slot->width; slot++) {
+            if (slot->row[size] != row || !has_what_it_needs(screen, slot))
+                continue;
+            put(screen, slot->pane, cut_left(&line, line.width * slot->width / MAX(widths[row], 1)));
+            widths[row] -= slot->width;
+        }
+    }
 }
 
-void view_show(Screen *screen, ViewId view)
+static Size size_of(Rect area)
 {
-    if (screen->view < VIEW_OUTPUT && view != screen->view)
-        screen->earlier_view = screen->view;
-    screen->view = view;
-    screen->filled = false;
-    PaneId last = screen->focus_in[view];
-    view_focus(screen, place_in_view(view, last) < views[view].count ? last : views[view].panes[0]);
+    if (area.width < WIDE || area.height < TALL)
+        return SMALL;
+    return area.width < VERY_WIDE ? MEDIUM : LARGE;
 }
 
-void view_cycle_focus(Screen *screen, int direction)
+/* A pane that gave way takes the place of the last one in sight before it. */
+static void make_room_for_focus(Screen *screen)
 {
-    unsigned count = views[screen->view].count;
-    unsigned place = place_in_view(screen->view, screen->focus) + count + direction;
-    view_focus(screen, views[screen->view].panes[place % count]);
+    PaneId panes[MOST_PANES];
+    unsigned count = view_panes(screen, screen->view, panes);
+    PaneId lender = PANE_SUBNETWORK;
+    for (unsigned i = 0; screen->view != VIEW_EXPLORE && i < count && panes[i] != screen->focus; i++)
+        if (screen->panes[panes[i]]->area.width > 0)
+            lender = panes[i];
+    put(screen, screen->focus, screen->panes[lender]->area);
+    put(screen, lender, (Rect){0});
 }
 
 void view_lay_out(Screen *screen, Rect area)
 {
     for (PaneId pane = 0; pane < PANE_COUNT; pane++)
         put(screen, pane, (Rect){0});
-    if (screen->filled || !views[screen->view].lay_out || area.width < ONE_PANE_WIDTH ||
-        area.height < ONE_PANE_HEIGHT) {
+    if (screen->filled || area.width < ONE_PANE_WIDTH || area.height < ONE_PANE_HEIGHT) {
         put(screen, screen->focus, area);
         return;
     }
-    views[screen->view].lay_out(screen, area);
-    /* A pane that gave way borrows another's place while it has the focus. */
-    if (screen->panes[screen->focus]->area.width == 0) {
-        PaneId lender = screen->view == VIEW_DRIVERS ? PANE_PATHWAYS : PANE_SUBNETWORK;
-        put(screen, screen->focus, screen->panes[lender]->area);
-        put(screen, lender, (Rect){0});
+    const View *view = &views[screen->view];
+    Size size = size_of(area);
+    if (screen->view == VIEW_EXPLORE) {
+        lay_out_explore(screen, area);
+    } else {
+        if (view->with_seeds)
+            put(screen, PANE_SEEDS, cut_left(&area, CLAMP(area.width / 4 + 1, 23, 34)));
+        lay_out_rows(screen, view->slots, size, area);
     }
+    if (screen->panes[screen->focus]->area.width == 0)
+        make_room_for_focus(screen);
 }

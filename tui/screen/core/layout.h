@@ -1,10 +1,11 @@
-/* The views: which panes each one has, and where they go at each size of the terminal. */
+/* Which panes each view has, and where they go at each size of the terminal. */
 #pragma once
 
 #include "tui/screen/core/explorer.h"
 
+enum { MOST_PANES = 8 };
+
 const char *view_name(ViewId view);
-void view_show(Screen *screen, ViewId view);
-void view_focus(Screen *screen, PaneId pane);
-void view_cycle_focus(Screen *screen, int direction);
+/* Those that the loaded data give something to show, in the order of Tab. Returns how many; at least one. */
+unsigned view_panes(const Screen *screen, ViewId view, PaneId panes[MOST_PANES]);
 void view_lay_out(Screen *screen, Rect area);

@@ -5,11 +5,12 @@
 
 enum { WHEEL_ROWS = 3 };
 
-void *pane_new(size_t size, const PaneOps *ops, Screen *screen, const char *title)
+void *pane_new(size_t size, const PaneOps *ops, Screen *screen, const char *title, const char *about)
 {
     Pane *pane = g_malloc0(size);
     *pane = (Pane){.ops = ops,
                    .screen = screen,
+                   .about = about,
                    .title = g_string_new(title),
                    .subtitle = g_string_new(NULL),
                    .footer = g_string_new(NULL)};
@@ -24,6 +25,7 @@ void pane_free(Pane *pane)
     g_string_free(pane->subtitle, true);
     g_string_free(pane->footer, true);
     g_free(pane->filter);
+    g_free(pane->filter_problem);
     g_free(pane);
 }
 
@@ -70,7 +72,7 @@ static void draw_border(const Pane *pane)
         draw_pending(pane->pending, &top);
     draw_format(&top, focused ? STYLE_CURSOR : STYLE_STRONG, " %s ", pane->title->str);
     if (pane->filter)
-        draw_format(&top, STYLE_WARNING, " /%s ", pane->filter);
+        draw_format(&top, STYLE_WARNING, " only %s ", pane->filter);
     cut_left(&top, 1);
     if (pane->subtitle->len)
         draw_format(&top, STYLE_PLAIN, " %s ", shorten(pane->subtitle, top.width));
@@ -86,7 +88,7 @@ void pane_draw(Pane *pane)
     pane->pending = NULL;
     Rect inside = rect_inset(pane->area, 2, 1);
     pane->ops->draw(pane, inside);
-    if (pane->pending && pane->pending->stale && question_is_late(pane->pending))
+    if (pane->pending && pane->pending->stale && !pane->stays_lit && question_is_late(pane->pending))
         draw_restyle(inside, STYLE_FAINT);
     draw_border(pane);
 }
@@ -101,6 +103,11 @@ bool pane_draw_wait(Pane *pane, const Question *question, Rect area)
     if (progress || question->error)
         draw_notice(area, STYLE_FAINT, progress ? progress : question->error);
     return true;
+}
+
+void pane_draw_no_match(const Pane *pane, Rect area)
+{
+    draw_notice(area, STYLE_FAINT, pane->filter_problem ? pane->filter_problem : "no match");
 }
 
 static size_t last_cursor(const Pane *pane)
@@ -133,7 +140,7 @@ void pane_draw_rows(Pane *pane, Rect area, void (*draw_row)(Pane *pane, size_t r
         if (row != pane->cursor || pane->scrolls_only)
             continue;
         draw_left((Rect){line.x - 1, line.y, 1, 1}, STYLE_ACCENT, "▸");
-        if (pane_has_focus(pane))
+        if (pane_has_focus(pane) && !pane->ops->draws_cursor)
             draw_restyle(rect_inset(line, -1, 0), STYLE_CURSOR);
     }
 }
@@ -184,14 +191,29 @@ void pane_set_filter(Pane *pane, const char *text)
     pane->ops->filtered(pane);
 }
 
-Match match_text(const char *text, const char *folded)
+void pane_keep_new(Pane *pane, const OwTable *table)
 {
-    g_autofree char *own = g_str_is_ascii(text) ? NULL : ow_fold(text);
-    text = own ? own : text;
-    const char *found = strcasestr(text, folded);
-    if (found != text)
-        return found ? MATCH_INSIDE : MATCH_NONE;
-    return strlen(text) == strlen(folded) ? MATCH_WHOLE : MATCH_START;
+    static const char *const marks[][2] = {
+        {"known", "known"}, {"flags", "flagged"}, {"cancer_gene", "cancer_gene"}};
+    g_autoptr(GString) filter = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (ow_table_find_column(table, marks[i][0]) >= 0)
+            g_string_append_printf(filter, "%snot %s", filter->len ? ", " : "", marks[i][1]);
+    if (filter->len == 0)
+        screen_say(pane->screen, STYLE_PLAIN,
+                   "this table does not say which genes are known; load a list of cancer genes");
+    else
+        pane_set_filter(pane, g_strcmp0(pane->filter, filter->str) == 0 ? NULL : filter->str);
+}
+
+static Match match_cells(char *cells, const char *folded)
+{
+    Match best = MATCH_NONE;
+    for (const char *cell; (cell = strsep(&cells, "\t"));) {
+        Match match = match_text(cell, folded);
+        best = MIN(best, match);
+    }
+    return best;
 }
 
 bool pane_search(Pane *pane, const char *text, size_t from, int direction)
@@ -204,7 +226,7 @@ bool pane_search(Pane *pane, const char *text, size_t from, int direction)
     for (size_t step = 0; pane->ops->row_text && step < pane->count && best > enough; step++) {
         size_t row = (direction < 0 ? from + pane->count - step : from + step) % pane->count;
         g_autofree char *row_text = pane->ops->row_text(pane, row);
-        Match match = match_text(row_text, folded);
+        Match match = match_cells(row_text, folded);
         if (match < best) {
             best = match;
             found = row;

@@ -1,6 +1,8 @@
 /* A pane is a small table of operations. Frames, scrolling, search and the mouse are written once, here. */
 #pragma once
 
+#include "tui/screen/core/export.h"
+#include "tui/screen/core/filter.h"
 #include "tui/screen/core/keys.h"
 #include "tui/screen/core/question.h"
 #include "tui/screen/core/terminal.h"
@@ -12,17 +14,20 @@ typedef struct Pane Pane;
 /* All but `draw` are optional. */
 typedef struct {
     OwKeyScope scope;
+    bool draws_cursor; /* its rows have colors that a bar across them would hide */
     /* Also asks its questions, and sets the title and the count of rows. */
     void (*draw)(Pane *pane, Rect inside);
-    /* What a search looks at; free with g_free. */
+    /* What a search looks at, with tabs between cells; free with g_free. */
     char *(*row_text)(Pane *pane, size_t row);
     void (*moved)(Pane *pane);
     void (*filtered)(Pane *pane);
     /* These two return false to leave the event to the usual handling. */
     bool (*act)(Pane *pane, OwAction action);
     bool (*point)(Pane *pane, const Event *event);
-    /* The command that writes what it shows to a file; free with g_free. */
-    char *(*write_command)(Pane *pane);
+    /* NULL while it shows nothing. */
+    Export *(*export)(Pane *pane);
+    /* What is under the cursor, as rows of glossary_table. */
+    void (*explain)(Pane *pane, OwTable *terms);
     void (*clear)(Pane *pane);
     /* Before each frame, even while the pane is hidden. */
     void (*update)(Pane *pane);
@@ -35,13 +40,16 @@ struct Pane {
     Rect area; /* with its frame; empty while it is hidden */
     Rect list; /* where the rows were drawn */
     size_t count, cursor, top;
-    bool scrolls_only; /* it has no cursor: `cursor` is its top row */
-    char *filter;      /* as typed; NULL for none */
+    bool scrolls_only;    /* it has no cursor: `cursor` is its top row */
+    char *filter;         /* as typed; NULL for none */
+    char *filter_problem; /* or NULL */
+    const char *about;    /* a sentence or two for the help */
     GString *title, *subtitle, *footer;
     const Question *pending; /* while this is not settled, the frame says so */
+    bool stays_lit;          /* it grays what is out of date by itself */
 };
 
-void *pane_new(size_t size, const PaneOps *ops, Screen *screen, const char *title);
+void *pane_new(size_t size, const PaneOps *ops, Screen *screen, const char *title, const char *about);
 void pane_free(Pane *pane);
 
 void pane_draw(Pane *pane);
@@ -49,16 +57,15 @@ void pane_draw(Pane *pane);
 void pane_draw_rows(Pane *pane, Rect area, void (*draw_row)(Pane *pane, size_t row, Rect line));
 /* Draws an error, or progress while there is nothing else to show. False if there is a value to draw. */
 bool pane_draw_wait(Pane *pane, const Question *question, Rect area);
+/* For a pane whose filter has left it no rows. */
+void pane_draw_no_match(const Pane *pane, Rect area);
 bool pane_has_focus(const Pane *pane);
 
 bool pane_act(Pane *pane, OwAction action);
 void pane_point(Pane *pane, const Event *event);
 void pane_move_to(Pane *pane, size_t row);
 void pane_set_filter(Pane *pane, const char *text);
+/* Sets the filter that leaves only new candidates, by the columns that this table has; or lifts it. */
+void pane_keep_new(Pane *pane, const OwTable *table);
 /* Goes to the next match from row `from` on, round the end; with `direction` 0, to the best one. */
 bool pane_search(Pane *pane, const char *text, size_t from, int direction);
-
-typedef enum { MATCH_WHOLE, MATCH_START, MATCH_INSIDE, MATCH_NONE } Match;
-
-/* In any letter case. `folded` is from ow_fold. */
-Match match_text(const char *text, const char *folded);

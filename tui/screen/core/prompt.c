@@ -9,7 +9,7 @@
 
 /* Readline's hooks take no context. */
 static struct {
-    bool open;
+    bool open, for_file;
     const char *unread;
     char *entered;
     GStrv choices;
@@ -67,16 +67,32 @@ static void take_line(char *line)
     rl_callback_handler_remove();
     prompt.open = false;
     prompt.entered = g_strdup(line);
-    if (line)
+    if (line && !prompt.for_file)
         ow_line_editor_remember(line);
     free(line);
 }
 
-void prompt_open(const char *typed)
+static void open_with(const char *label, const char *typed, bool for_file)
 {
-    rl_callback_handler_install(":", take_line);
+    rl_callback_handler_install(label, take_line);
     rl_insert_text(typed);
     prompt.open = true;
+    prompt.for_file = for_file;
+}
+
+void prompt_open(const char *typed)
+{
+    open_with(":", typed, false);
+}
+
+void prompt_ask_for_file(const char *typed)
+{
+    open_with("write what is shown to: ", typed, true);
+}
+
+bool prompt_is_for_file(void)
+{
+    return prompt.for_file;
 }
 
 void prompt_close(void)
@@ -103,6 +119,10 @@ char *prompt_feed(const Event *event)
     if (event->kind == EVENT_PASTE) {
         g_autofree char *words = paste_as_words(event->paste, rl_line_buffer);
         rl_insert_text(words);
+        return NULL;
+    }
+    if (prompt.for_file && g_str_equal(event->name, "Tab")) {
+        rl_complete_internal('!');
         return NULL;
     }
     bool erases_colon = g_str_equal(event->name, "Backspace") && rl_end == 0 && !RL_ISSTATE(RL_STATE_ISEARCH);

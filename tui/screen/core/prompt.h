@@ -7,6 +7,9 @@
 
 void prompt_start(OwWorkspace *workspace);
 void prompt_open(const char *typed);
+/* The line is then the name of a file to write, and no command. */
+void prompt_ask_for_file(const char *typed);
+bool prompt_is_for_file(void);
 void prompt_close(void);
 bool prompt_is_open(void);
 /* Returns the line, and closes, once the user has entered it. */

@@ -5,32 +5,17 @@ struct Questions {
     bool paused;
 };
 
-static bool same_pick(const OwPick *a, const OwPick *b)
-{
-    if (a->kind != b->kind || a->kind == OW_NO_SEEDS)
-        return a->kind == b->kind;
-    if (!g_strv_equal((const char *const *)a->names, (const char *const *)b->names))
-        return false;
-    for (unsigned i = 0; a->weights && b->weights && a->names[i]; i++)
-        if (a->weights[i] != b->weights[i])
-            return false;
-    return true;
-}
-
 static bool same_settings(const OwState *a, const OwState *b)
 {
     unsigned model = ow_model_index(a->model);
-    for (unsigned slot = 0; slot < OW_PARAM_SLOTS; slot++)
-        if (a->params[model].value[slot] != b->params[model].value[slot])
-            return false;
-    return a->model == b->model;
+    return a->model == b->model && ow_params_equal(&a->params[model], &b->params[model]);
 }
 
 bool states_agree(const OwState *a, const OwState *b, Inputs inputs)
 {
     return a == b || (a->scene->data == b->scene->data && (!(inputs & ON_NETWORKS) || a->scene == b->scene) &&
                       (!(inputs & ON_MODEL) || same_settings(a, b)) &&
-                      (!(inputs & ON_SEEDS) || same_pick(&a->pick, &b->pick)));
+                      (!(inputs & ON_SEEDS) || ow_pick_equal(&a->pick, &b->pick)));
 }
 
 static void withdraw(Question *question)

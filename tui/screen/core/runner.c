@@ -10,6 +10,7 @@ typedef struct {
     OwWorkspace *workspace;
     bool amends;
     Work *work;
+    Export *export;
     OwTable *table;
     OwState *tabled; /* the state when the table came, if the order may change it */
     const OwCommand *command;
@@ -31,6 +32,7 @@ static void free_order(void *data)
     g_clear_pointer(&order->work, work_unref);
     g_clear_pointer(&order->table, ow_table_unref);
     g_clear_pointer(&order->tabled, ow_state_unref);
+    g_clear_pointer(&order->export, export_free);
     g_free(order->text);
     g_free(order);
 }
@@ -74,6 +76,12 @@ void runner_slide(Runner *runner, const char *parameter, int steps)
     ((Order *)g_queue_peek_tail(&runner->waiting))->steps += steps;
 }
 
+void runner_write(Runner *runner, Export *export, const char *path)
+{
+    runner_add(runner, ORDER_WRITE, path);
+    ((Order *)g_queue_peek_tail(&runner->waiting))->export = export;
+}
+
 static bool keep_table(const OwCommand *command, OwTable *table, void *context, GError **error G_GNUC_UNUSED)
 {
     Order *order = context;
@@ -88,6 +96,10 @@ static bool keep_table(const OwCommand *command, OwTable *table, void *context, 
 static void *change_state(Work *work, GError **error)
 {
     Order *order = work->context;
+    if (order->export) {
+        export_write(order->export, work->state, work->text, &work->job, error);
+        return NULL;
+    }
     if (order->amends)
         ow_workspace_amend(order->workspace);
     ow_workspace_run(order->workspace, work->text, NULL, &(OwViewer){keep_table, order}, &work->job, error);
@@ -134,7 +146,7 @@ static void start(Runner *runner, Order *order)
         free_order(order);
         return;
     }
-    order->command = mere_reader(text);
+    order->command = order->export ? NULL : mere_reader(text);
     order->work = work_new(order->command ? read_state : change_state, g_free, state, text, order);
     if (order->command)
         g_queue_push_tail(&runner->reading, order);

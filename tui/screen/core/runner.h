@@ -3,16 +3,19 @@
 #pragma once
 
 #include "shell/workspace.h"
+#include "tui/screen/core/export.h"
 #include "tui/screen/core/work.h"
 
 typedef enum {
     ORDER_COMMAND,
+    ORDER_QUIET,     /* its table is not shown */
     ORDER_STARTUP,   /* cannot be undone */
     ORDER_FOLLOW_UP, /* undone together with the change before it */
     ORDER_PREVIEW,   /* replaces the preview before it, whether that has run or not */
     ORDER_KEEP,      /* ends a preview by keeping it */
     ORDER_TAKE_BACK, /* ends a preview by undoing it */
     ORDER_SLIDE,     /* the text is a parameter's name, or its key; steps that wait are added up */
+    ORDER_WRITE,     /* the text is a path */
 } OrderKind;
 
 typedef struct {
@@ -34,6 +37,8 @@ void runner_free(Runner *runner);
 
 void runner_add(Runner *runner, OrderKind kind, const char *text);
 void runner_slide(Runner *runner, const char *parameter, int steps);
+/* Takes over the export. */
+void runner_write(Runner *runner, Export *export, const char *path);
 /* Reports what has finished to the handler, and starts what is next. */
 void runner_advance(Runner *runner);
 /* False if there was nothing to cancel. */

@@ -13,6 +13,7 @@
 #include <wctype.h>
 
 #include "base/text.h"
+#include "tui/out_of_memory.h"
 #include "tui/screen/widgets/draw.h"
 
 enum { ESCAPE = 27, ESCAPE_MS = 25, PASTE_PAUSE_MS = 500 };
@@ -128,6 +129,7 @@ bool terminal_open(GError **error)
     terminal.wake_up = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     terminal.paste = g_string_new(NULL);
     catch_signals();
+    ow_before_last_resort(give_back);
     raw(); /* so that Ctrl-C keeps its place among the other keys */
     noecho();
     nonl();
@@ -147,6 +149,7 @@ bool terminal_open(GError **error)
 
 void terminal_close(void)
 {
+    ow_before_last_resort(NULL);
     give_back();
     for (size_t i = 0; i < G_N_ELEMENTS(handled_signals); i++)
         sigaction(handled_signals[i], &terminal.earlier[i], NULL);

@@ -1,30 +1,33 @@
-/* How well the model finds held-out links, beside the baselines that propagate nothing. */
+/* How well the model finds what is hidden from it: each of the present seeds, and the links of the whole
+ * cohort. Beside it stand the baselines, which propagate nothing. */
+#include "models/baselines.h"
 #include "tui/screen/core/assessment.h"
+#include "tui/screen/core/glossary.h"
 #include "tui/screen/panes/panes.h"
 #include "tui/screen/widgets/chart.h"
 
-enum { FIGURE_WIDTH = 8, LEAST_CURVE_WIDTH = 12, LEAST_CURVE_HEIGHT = 5, TABLE_WIDTH = 29 };
+enum { SEEDS_WIDTH = 10, ALL_WIDTH = 12, TABLE_WIDTH = 33, LEAST_CURVE_WIDTH = 12, LEAST_CURVE_HEIGHT = 5 };
 
 /* A gain in AUC that is worth a sentence; an estimate needs more. */
 static const double CLEAR_GAIN = 0.02, CLEAR_ESTIMATED_GAIN = 0.05;
 /* Nobody asked for the ensemble's figure, so past this many links one fit has to do, not ten. */
 static const uint32_t MOST_LINKS_FOR_EXACT = 20000;
 
-typedef enum { ROC, PRECISION, POOLED_ROC, CURVES } Curve;
+typedef enum { SEEDS_ROC, ROC, PRECISION, POOLED_ROC, CURVES } Curve;
 
 typedef struct {
     Pane pane;
-    Question *baselines, *pinned, *ensemble;
+    Question *baselines, *degree, *pinned[SCOPES], *ensemble;
     Curve curve;
-    double last_auc, earlier_auc; /* exact figures, for the change since the last step */
-    OwState *last_state;
 } EvaluationPane;
 
-/* What there is to show; any but `own` may be NULL. */
+/* What there is to show; any may be NULL. */
 typedef struct {
-    const Assessment *own, *pinned, *ensemble, *best_baseline;
-    const GArray *baselines;
-    bool exact;
+    const Assessment *own[SCOPES], *pinned[SCOPES], *baseline[SCOPES]; /* the best baseline */
+    const Assessment *ensemble;
+    const GArray *baselines; /* of the whole cohort */
+    bool stale[SCOPES], exact[SCOPES];
+    const char *no_seeds_figure; /* why there is none */
 } Figures;
 
 static void *assess_baselines(Work *work, GError **error)
@@ -35,155 +38,209 @@ static void *assess_baselines(Work *work, GError **error)
         Assessment result;
         if (!run.model->baseline || !run.model->tasks[ow_state_task(work->state)])
             continue;
-        if (!assess(work->state, &run, false, &result, error))
+        if (!assess(work->state, &run, SCOPE_ALL, false, &result, error))
             return NULL;
         g_array_append_val(results, result);
     }
     return g_steal_pointer(&results);
 }
 
+static void *assess_model(Work *work, const OwModel *model, Scope scope, bool estimate, GError **error)
+{
+    OwRun run = ow_state_run(work->state, model, &work->job);
+    Assessment result;
+    return assess(work->state, &run, scope, estimate, &result, error) ? g_memdup2(&result, sizeof result)
+                                                                      : NULL;
+}
+
+static void *assess_degree(Work *work, GError **error)
+{
+    return assess_model(work, ow_degree_model(), SCOPE_SEEDS, false, error);
+}
+
 static void *assess_ensemble(Work *work, GError **error)
 {
-    OwRun run = ow_state_run(work->state, ow_ensemble_models, &work->job);
-    Assessment result;
-    bool estimate = ow_sparse_entries(run.scene->links[ow_state_task(work->state)]) > MOST_LINKS_FOR_EXACT;
-    return assess(work->state, &run, estimate, &result, error) ? g_memdup2(&result, sizeof result) : NULL;
+    const OwSparse *links = work->state->scene->links[ow_state_task(work->state)];
+    return assess_model(work, ow_ensemble_models, SCOPE_ALL, ow_sparse_entries(links) > MOST_LINKS_FOR_EXACT,
+                        error);
 }
 
-static void note_change(EvaluationPane *self, const Assessment *own)
+static const void *fresh_answer(Question *question, const OwState *state, bool start)
 {
-    const OwState *state = self->pane.screen->state;
-    if (self->last_state && states_agree(self->last_state, state, ON_NETWORKS | ON_MODEL) &&
-        ow_state_task(self->last_state) == own->task)
-        return;
-    bool comparable = self->last_state && states_agree(self->last_state, state, ON_DATA) &&
-                      ow_state_task(self->last_state) == own->task;
-    self->earlier_auc = comparable ? self->last_auc : NAN;
-    self->last_auc = own->figures.auc;
-    g_clear_pointer(&self->last_state, ow_state_unref);
-    self->last_state = ow_state_ref(state);
-}
-
-static const void *fresh_value(const Question *question)
-{
+    question_ask_if(question, state, ow_task_name(ow_state_task(state)), start);
     return question->stale ? NULL : question->value;
 }
 
 static Figures ask(EvaluationPane *self)
 {
     Screen *screen = self->pane.screen;
+    const OwState *state = screen->state;
     const OwState *pinned = screen->pinned.state;
-    const char *task = ow_task_name(ow_state_task(screen->state));
-    Figures figures = {.own = assessment_ask(screen)};
-    figures.exact = figures.own && !figures.own->estimate && !screen->evaluation->stale;
-    if (figures.exact)
-        note_change(self, figures.own);
-    question_ask_if(self->baselines, screen->state, task,
-                    figures.exact || (figures.own && question_is_late(screen->evaluation)));
-    figures.baselines = fresh_value(self->baselines);
-    if (pinned && ow_state_task(pinned) == ow_state_task(screen->state)) {
-        question_ask_if(self->pinned, pinned, task, figures.exact);
-        figures.pinned = fresh_value(self->pinned);
+    const Question *questions[SCOPES] = {screen->seeds_evaluation, screen->evaluation};
+    Figures figures = {0};
+    for (Scope scope = 0; scope < SCOPES; scope++) {
+        figures.own[scope] = assessment_ask(screen, scope);
+        figures.stale[scope] = questions[scope]->stale;
+        figures.exact[scope] = figures.own[scope] && !figures.own[scope]->estimate && !figures.stale[scope];
+        if (pinned && ow_state_task(pinned) == ow_state_task(state) &&
+            (scope == SCOPE_ALL || states_agree(pinned, state, ON_SEEDS)))
+            figures.pinned[scope] = fresh_answer(self->pinned[scope], pinned, figures.exact[scope]);
     }
-    if (figures.own && screen->state->model != ow_ensemble_models) {
-        question_ask_if(self->ensemble, screen->state, task,
-                        figures.baselines && question_settled(screen->evaluation));
-        figures.ensemble = fresh_value(self->ensemble);
-    }
+    figures.no_seeds_figure = questions[SCOPE_SEEDS]->error;
+    figures.baseline[SCOPE_SEEDS] = fresh_answer(self->degree, state, figures.own[SCOPE_SEEDS] != NULL);
+    figures.baselines = fresh_answer(self->baselines, state,
+                                     figures.exact[SCOPE_ALL] ||
+                                         (figures.own[SCOPE_ALL] && question_is_late(screen->evaluation)));
+    if (figures.own[SCOPE_ALL] && state->model != ow_ensemble_models)
+        figures.ensemble =
+            fresh_answer(self->ensemble, state, figures.baselines && question_settled(screen->evaluation));
     for (unsigned i = 0; figures.baselines && i < figures.baselines->len; i++) {
         const Assessment *baseline = &g_array_index(figures.baselines, Assessment, i);
-        if (!figures.best_baseline || baseline->figures.auc > figures.best_baseline->figures.auc)
-            figures.best_baseline = baseline;
+        if (!figures.baseline[SCOPE_ALL] || baseline->metrics.auc > figures.baseline[SCOPE_ALL]->metrics.auc)
+            figures.baseline[SCOPE_ALL] = baseline;
     }
     return figures;
 }
 
-/* NULL if there is nothing to point out. */
-static char *conclusion(const Figures *figures)
+static const char *name_of_all(const Pane *pane)
 {
-    if (!figures->exact)
-        return NULL;
-    const char *name = figures->own->model->name;
-    double auc = figures->own->figures.auc;
-    const Assessment *baseline = figures->best_baseline;
+    return ow_state_task(pane->screen->state) == OW_TUMORS ? "all tumors" : "all cancers";
+}
+
+static bool loses_to_baseline(const Figures *figures, Scope scope)
+{
+    const Assessment *baseline = figures->baseline[scope];
+    return figures->exact[scope] && baseline && baseline->model != figures->own[scope]->model &&
+           baseline->metrics.auc >= figures->own[scope]->metrics.auc;
+}
+
+/* NULL if there is nothing to point out. */
+static char *conclusion(const Pane *pane, const Figures *figures)
+{
     GString *text = g_string_new(NULL);
-    if (baseline && baseline->model != figures->own->model && baseline->figures.auc >= auc)
-        g_string_printf(text, "%s does not beat the %s baseline.", name, baseline->model->name);
-    const Assessment *ensemble = figures->ensemble;
-    if (ensemble && ensemble->figures.auc >= auc + (ensemble->estimate ? CLEAR_ESTIMATED_GAIN : CLEAR_GAIN))
-        g_string_append_printf(text, "%sensemble is better: press e", text->len ? "\n" : "");
+    if (figures->no_seeds_figure)
+        g_string_append_printf(text, "%s\n", figures->no_seeds_figure);
+    for (Scope scope = 0; scope < SCOPES; scope++)
+        if (loses_to_baseline(figures, scope))
+            g_string_append_printf(text, "%s: %s beats %s\n",
+                                   scope == SCOPE_SEEDS ? "these seeds" : name_of_all(pane),
+                                   figures->baseline[scope]->model->name, figures->own[scope]->model->name);
+    const Assessment *ensemble = figures->exact[SCOPE_ALL] ? figures->ensemble : NULL;
+    if (ensemble && ensemble->metrics.auc >= figures->own[SCOPE_ALL]->metrics.auc +
+                                                 (ensemble->estimate ? CLEAR_ESTIMATED_GAIN : CLEAR_GAIN))
+        g_string_append_printf(text, "%s: e for the ensemble\n", name_of_all(pane));
+    g_strchomp(text->str);
     return g_string_free(text, text->len == 0);
 }
 
-static void draw_figure(Rect *line, Style style, const Assessment *result, double figure)
+static void draw_auc(Rect cell, Style style, const Assessment *result, double auc)
 {
-    Rect cell = cut_left(line, FIGURE_WIDTH);
-    if (isnan(figure))
+    if (isnan(auc))
         draw_right(cell, STYLE_FAINT, "…");
     else if (result->estimate)
-        draw_right(cell, STYLE_FAINT, "≈%.*f", result->anchored ? 3 : 2, figure);
+        draw_right(cell, STYLE_FAINT, "≈%.*f", result->anchored ? 3 : 2, auc);
     else
-        draw_right(cell, style, "%.4f", figure);
+        draw_right(cell, style, "%.4f", auc);
 }
 
-static int name_width(Rect line)
-{
-    return MIN(line.width, TABLE_WIDTH) - 2 * FIGURE_WIDTH;
-}
-
-static void draw_assessment(Rect *area, const char *name, const Assessment *result, Style style)
+/* Cuts a row off the table, draws its name, and gives the cell of each scope. */
+static void start_row(Rect *area, Style style, const char *name, Rect cells[SCOPES])
 {
     Rect line = cut_top(area, 1);
-    draw_left(cut_left(&line, name_width(line)), style, name);
-    draw_figure(&line, style, result, result->figures.auc);
-    /* The pooled AUC hangs on a few hypermutated tumors, which a part of the cases may well miss. */
-    if (result->task == OW_TUMORS && (!result->estimate || result->anchored))
-        draw_figure(&line, style, result, result->paper_auc);
-    else if (!result->estimate)
-        draw_right(cut_left(&line, FIGURE_WIDTH), style, "%zu", result->figures.top1);
+    line.width = MIN(line.width, TABLE_WIDTH);
+    cells[SCOPE_ALL] = cut_right(&line, ALL_WIDTH);
+    draw_left(line, style, name);
+    cells[SCOPE_SEEDS] = cut_right(&line, SEEDS_WIDTH);
 }
 
-static void draw_table(const Figures *figures, Rect area, bool stale)
+static void draw_aucs(Rect *area, Style style, const char *name, const Assessment *of_seeds,
+                      const Assessment *of_all)
 {
-    const Assessment *own = figures->own;
-    int rows = 1 + (own->task == OW_CANCERS) + (figures->pinned != NULL) + (figures->best_baseline != NULL);
-    if (area.height > rows) {
-        Rect line = cut_top(&area, 1);
-        cut_left(&line, name_width(line));
-        draw_right(cut_left(&line, FIGURE_WIDTH), STYLE_FAINT, "AUC");
-        draw_right(cut_left(&line, FIGURE_WIDTH), STYLE_FAINT,
-                   own->task == OW_TUMORS ? "paper's" : "top 1%%");
+    const Assessment *results[SCOPES] = {of_seeds, of_all};
+    Rect cells[SCOPES];
+    if (!of_seeds && !of_all)
+        return;
+    start_row(area, style, name, cells);
+    for (Scope scope = 0; scope < SCOPES; scope++)
+        if (results[scope])
+            draw_auc(cells[scope], style, results[scope], results[scope]->metrics.auc);
+}
+
+static void draw_own(const Pane *pane, const Figures *figures, Rect *area)
+{
+    Rect headings[SCOPES];
+    Rect cells[SCOPES];
+    start_row(area, STYLE_FAINT, "AUC", headings);
+    if (figures->own[SCOPE_SEEDS] && !figures->own[SCOPE_SEEDS]->estimate)
+        draw_right(headings[SCOPE_SEEDS], STYLE_PLAIN, "%zu genes", figures->own[SCOPE_SEEDS]->metrics.cases);
+    else
+        draw_right(headings[SCOPE_SEEDS], STYLE_PLAIN, "the seeds");
+    draw_right(headings[SCOPE_ALL], STYLE_FAINT, "%s", name_of_all(pane));
+    start_row(area, STYLE_HEADING, pane->screen->state->model->name, cells);
+    const char *errors[SCOPES] = {figures->no_seeds_figure, pane->screen->evaluation->error};
+    for (Scope scope = 0; scope < SCOPES; scope++) {
+        const Assessment *own = figures->own[scope];
+        Style style = scope == SCOPE_SEEDS ? STYLE_HEADING : STYLE_ACCENT;
+        if (own)
+            draw_auc(cells[scope], figures->stale[scope] ? STYLE_FAINT : style, own, own->metrics.auc);
+        else
+            draw_right(cells[scope], STYLE_FAINT, errors[scope] ? "–" : "…");
     }
-    draw_assessment(&area, own->model->name, own, stale ? STYLE_FAINT : STYLE_HEADING);
-    Rect paper = cut_top(&area, own->task == OW_CANCERS && area.height >= rows - 1);
-    draw_left(cut_left(&paper, name_width(paper)), STYLE_FAINT, "paper's way");
-    draw_figure(&paper, STYLE_FAINT, own, own->paper_auc);
-    if (figures->pinned)
-        draw_assessment(&area, "pinned", figures->pinned, STYLE_MARK);
-    if (figures->best_baseline)
-        draw_assessment(&area, figures->best_baseline->model->name, figures->best_baseline, STYLE_SEED);
-    for (unsigned i = 0; figures->baselines && i < figures->baselines->len; i++) {
-        const Assessment *baseline = &g_array_index(figures->baselines, Assessment, i);
-        if (baseline != figures->best_baseline)
-            draw_assessment(&area, baseline->model->name, baseline, STYLE_PLAIN);
+}
+
+static void draw_details(const Figures *figures, Rect *area)
+{
+    const Assessment *all = figures->own[SCOPE_ALL];
+    Rect cells[SCOPES];
+    /* The pooled AUC hangs on a few hypermutated tumors, which a part of the cases may well miss. */
+    if (all && (!all->estimate || (all->anchored && all->task == OW_TUMORS))) {
+        start_row(area, STYLE_FAINT, "by the paper's test", cells);
+        draw_auc(cells[SCOPE_ALL], STYLE_FAINT, all, all->paper_auc);
     }
-    if (figures->ensemble)
-        draw_assessment(&area, figures->ensemble->model->name, figures->ensemble, STYLE_GOOD);
+    bool has_ranks[SCOPES] = {figures->exact[SCOPE_SEEDS],
+                              figures->exact[SCOPE_ALL] && all->task == OW_CANCERS};
+    if (!has_ranks[SCOPE_SEEDS] && !has_ranks[SCOPE_ALL])
+        return;
+    start_row(area, STYLE_FAINT, "in top 1%", cells);
+    cells[SCOPE_SEEDS] =
+        (Rect){cells[SCOPE_SEEDS].x - 1, cells[SCOPE_SEEDS].y, SEEDS_WIDTH + 1, cells[SCOPE_SEEDS].height};
+    for (Scope scope = 0; scope < SCOPES; scope++)
+        if (has_ranks[scope])
+            draw_right(cells[scope], STYLE_FAINT, "%zu of %zu", figures->own[scope]->metrics.top1,
+                       figures->own[scope]->metrics.cases);
+}
+
+static void draw_table(const Pane *pane, const Figures *figures, Rect area)
+{
+    draw_own(pane, figures, &area);
+    draw_aucs(&area, STYLE_MARK, "pinned", figures->pinned[SCOPE_SEEDS], figures->pinned[SCOPE_ALL]);
+    const Assessment *degree = NULL;
+    for (unsigned i = 0; figures->baselines && i < figures->baselines->len; i++)
+        if (g_array_index(figures->baselines, Assessment, i).model == ow_degree_model())
+            degree = &g_array_index(figures->baselines, Assessment, i);
+    draw_aucs(&area, STYLE_SEED, ow_degree_model()->name, figures->baseline[SCOPE_SEEDS], degree);
+    const Assessment *best = figures->baseline[SCOPE_ALL];
+    if (best && best != degree)
+        draw_aucs(&area, STYLE_SEED, best->model->name, NULL, best);
+    draw_aucs(&area, STYLE_GOOD, "ensemble", NULL, figures->ensemble);
+    draw_details(figures, &area);
 }
 
 static const double *curve_of(const Assessment *result, Curve curve)
 {
-    const double *curves[CURVES] = {result->curves.roc, result->curves.precision, result->curves.roc_pooled};
+    const double *curves[CURVES] = {result->curves.roc, result->curves.roc, result->curves.precision,
+                                    result->curves.roc_pooled};
     return curves[curve];
 }
 
 static void draw_curve(const Figures *figures, Curve curve, Rect area)
 {
-    static const char *const titles[CURVES] = {"ROC", "precision", "pooled ROC"};
-    static const char *const short_titles[CURVES] = {"ROC", "PR", "pooled"};
+    static const char *const titles[CURVES] = {"ROC, seeds", "ROC, all", "precision, all", "pooled ROC, all"};
+    static const char *const short_titles[CURVES] = {"seeds", "all", "PR", "pooled"};
     static const Style styles[] = {STYLE_SEED, STYLE_MARK, STYLE_ACCENT};
     static const Stroke strokes[] = {STROKE_DOTTED, STROKE_DASHED, STROKE_SOLID};
-    const Assessment *drawn[] = {figures->best_baseline, figures->pinned, figures->own};
+    Scope scope = curve == SEEDS_ROC ? SCOPE_SEEDS : SCOPE_ALL;
+    const Assessment *drawn[] = {figures->baseline[scope], figures->pinned[scope], figures->own[scope]};
     /* Precision is far below 1 where positives are rare. */
     double top = curve == PRECISION ? 1e-3 : 1;
     for (size_t line = 0; line < G_N_ELEMENTS(drawn); line++)
@@ -205,81 +262,117 @@ static void draw_curve(const Figures *figures, Curve curve, Rect area)
     canvas_show(&canvas);
 }
 
-static void describe(EvaluationPane *self, const Figures *figures)
+/* With too few seeds, the whole cohort's ROC stands in for theirs. */
+static Curve shown_curve(const EvaluationPane *self)
 {
-    Pane *pane = &self->pane;
-    const Assessment *pinned = figures->pinned;
-    g_string_assign(pane->subtitle,
-                    figures->own->task == OW_TUMORS ? "10-fold, per tumor" : "new cancer genes");
-    double change = figures->own->figures.auc - (pinned ? pinned->figures.auc : self->earlier_auc);
-    if (pane->screen->evaluation->stale)
-        g_string_assign(pane->footer, "out of date");
-    else if (figures->own->estimate)
-        g_string_assign(pane->footer, "≈ estimate");
-    else if (!isnan(change) && !(pinned && pinned->estimate))
-        g_string_printf(pane->footer, "AUC %+.4f %s", change,
-                        pinned ? "against the pin" : "since last change");
+    const Screen *screen = self->pane.screen;
+    bool missing = (self->curve == SEEDS_ROC && screen->seeds_evaluation->error) ||
+                   (self->curve == POOLED_ROC && ow_state_task(screen->state) != OW_TUMORS);
+    return missing ? ROC : self->curve;
+}
+
+static void describe(Pane *pane, const Figures *figures)
+{
+    g_string_assign(pane->subtitle, "on held-out genes");
+    const Screen *screen = pane->screen;
+    pane->pending =
+        question_settled(screen->seeds_evaluation) ? screen->evaluation : screen->seeds_evaluation;
+    pane->stays_lit = true;
+    Scope lead = figures->no_seeds_figure ? SCOPE_ALL : SCOPE_SEEDS;
+    const Assessment *pinned = figures->pinned[lead];
+    if (figures->exact[lead] && pinned && !pinned->estimate)
+        g_string_printf(pane->footer, "AUC %+.4f against the pin",
+                        figures->own[lead]->metrics.auc - pinned->metrics.auc);
+    for (Scope scope = 0; scope < SCOPES && pane->footer->len == 0; scope++)
+        if (figures->own[scope] && figures->own[scope]->estimate)
+            g_string_assign(pane->footer, "≈ estimate");
 }
 
 static void draw(Pane *pane, Rect inside)
 {
     EvaluationPane *self = (EvaluationPane *)pane;
-    Figures figures = ask(self);
-    if (pane_draw_wait(pane, pane->screen->evaluation, inside))
+    if (!pane->screen->shown.ranking)
         return;
-    describe(self, &figures);
-    if (self->curve == POOLED_ROC && figures.own->task != OW_TUMORS)
-        self->curve = ROC;
+    Figures figures = ask(self);
+    describe(pane, &figures);
     /* The curve keeps its size when the sentence comes and goes. */
-    int beside = MIN(inside.width - TABLE_WIDTH, inside.height * 3);
+    int beside = MIN(inside.width - TABLE_WIDTH - 2, inside.height * 3);
     if (beside >= LEAST_CURVE_WIDTH && inside.height >= LEAST_CURVE_HEIGHT) {
-        draw_curve(&figures, self->curve, cut_left(&inside, beside));
+        draw_curve(&figures, shown_curve(self), cut_left(&inside, beside));
         cut_left(&inside, 2);
-    } else if (inside.height >= 2 * LEAST_CURVE_HEIGHT + 2) {
-        draw_curve(&figures, self->curve, cut_top(&inside, inside.height - 8));
+    } else if (inside.height >= 3 * LEAST_CURVE_HEIGHT) {
+        draw_curve(&figures, shown_curve(self), cut_top(&inside, inside.height - 10));
     }
-    g_autofree char *sentence = conclusion(&figures);
-    Rect below = cut_bottom(
-        &inside, sentence ? MIN(paragraph_height(sentence, inside.width), MAX(inside.height - 2, 1)) : 0);
+    g_autofree char *sentence = conclusion(pane, &figures);
+    int rows = sentence ? MIN(paragraph_height(sentence, inside.width), MAX(inside.height - 4, 1)) : 0;
+    Rect below = cut_bottom(&inside, rows);
     draw_paragraph(&below, STYLE_STRONG, sentence ? sentence : "");
-    draw_table(&figures, inside, pane->screen->evaluation->stale);
+    draw_table(pane, &figures, inside);
 }
 
 static bool act(Pane *pane, OwAction action)
 {
     EvaluationPane *self = (EvaluationPane *)pane;
-    if (action != OW_DO_LEFT && action != OW_DO_RIGHT)
-        return false;
     unsigned count = ow_state_task(pane->screen->state) == OW_TUMORS ? CURVES : POOLED_ROC;
-    self->curve = (self->curve + (action == OW_DO_RIGHT ? 1 : count - 1)) % count;
+    if (action == OW_DO_ENTER)
+        screen_run(pane->screen, shown_curve(self) == SEEDS_ROC ? "eval scope=seeds" : "eval");
+    else if (action == OW_DO_LEFT || action == OW_DO_RIGHT)
+        self->curve = (shown_curve(self) + (action == OW_DO_RIGHT ? 1 : count - 1)) % count;
+    else
+        return false;
     return true;
 }
 
-static char *write_command(Pane *pane)
+static Export *export(Pane *pane)
 {
-    static const char *const commands[CURVES] = {"plot roc > roc.svg", "plot pr > precision.svg",
-                                                 "plot roc pooled=yes > roc.svg"};
-    return g_strdup(commands[((EvaluationPane *)pane)->curve]);
+    static const char *const kinds[CURVES] = {"roc scope=seeds", "roc", "pr", "roc pooled=yes"};
+    Curve curve = shown_curve((EvaluationPane *)pane);
+    return export_command(curve == PRECISION ? "precision.svg" : "roc.svg", "plot %s", kinds[curve]);
 }
 
-static void clear(Pane *pane)
+static void explain(Pane *pane, OwTable *terms)
 {
-    g_clear_pointer(&((EvaluationPane *)pane)->last_state, ow_state_unref);
+    bool of_tumors = ow_state_task(pane->screen->state) == OW_TUMORS;
+    glossary_add(terms, "AUC", NULL, glossary_meaning("auc"));
+    glossary_add(terms, "first column", NULL,
+                 "each seed gene is hidden in turn, and the other seeds have to find it; the heading counts "
+                 "these cases");
+    glossary_add(terms, name_of_all(pane), NULL,
+                 of_tumors ? "a tenth of every tumor's altered genes is hidden at a time, and its other "
+                             "genes have to find them; the seeds play no part"
+                           : "a known gene of some cancer is hidden from all cancers, and the walk has to "
+                             "find it; the seeds play no part");
+    glossary_add(terms, "degree", NULL,
+                 "a baseline that ranks genes by their number of neighbors, whatever the seeds");
+    if (of_tumors)
+        glossary_add(terms, "frequency", NULL,
+                     "a baseline that ranks genes by how often they are altered; product multiplies that by "
+                     "the tumor's burden");
+    glossary_add(terms, "ensemble", NULL, NULL);
+    glossary_add(terms, "paper's test", NULL,
+                 of_tumors ? glossary_meaning("auc_pooled")
+                           : "only the one link is hidden, so the gene's links to other cancers give it "
+                             "away; this flatters every model");
+    glossary_add(terms, "in top 1%", NULL, glossary_meaning("top1"));
+    glossary_add(terms, "curves", NULL,
+                 "the model's is solid, the best baseline's dotted, and the pinned state's dashed");
 }
 
 Pane *evaluation_pane_new(Screen *screen)
 {
-    static const PaneOps ops = {.scope = OW_KEYS_EVALUATION,
-                                .draw = draw,
-                                .act = act,
-                                .write_command = write_command,
-                                .clear = clear};
+    static const PaneOps ops = {
+        .scope = OW_KEYS_EVALUATION, .draw = draw, .act = act, .export = export, .explain = explain};
     static const QuestionKind baselines = {assess_baselines, (GDestroyNotify)g_array_unref, ON_NETWORKS,
                                            PRIORITY_LATER, false};
+    static const QuestionKind degree = {assess_degree, g_free, ON_NETWORKS | ON_SEEDS, PRIORITY_SOON, false};
     static const QuestionKind ensemble = {assess_ensemble, g_free, ON_NETWORKS, PRIORITY_IDLE, false};
-    EvaluationPane *self = pane_new(sizeof *self, &ops, screen, "Evaluation");
+    EvaluationPane *self = pane_new(sizeof *self, &ops, screen, "Evaluation",
+                                    "How well the model finds genes that are hidden from it. It has earned "
+                                    "its place where it beats the baselines.");
     self->baselines = question_new(screen->questions, &baselines, NULL);
-    self->pinned = assessment_question_new(screen, PRIORITY_LATER);
+    self->degree = question_new(screen->questions, &degree, NULL);
     self->ensemble = question_new(screen->questions, &ensemble, NULL);
+    for (Scope scope = 0; scope < SCOPES; scope++)
+        self->pinned[scope] = assessment_question_new(screen, scope);
     return &self->pane;
 }

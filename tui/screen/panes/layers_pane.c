@@ -141,7 +141,9 @@ Pane *layers_pane_new(Screen *screen)
         .scope = OW_KEYS_DATA, .draw = draw, .row_text = row_text, .act = act, .clear = clear};
     static const QuestionKind kind = {table_of_command, (GDestroyNotify)ow_table_unref, ON_NETWORKS,
                                       PRIORITY_FIRST, false};
-    LayersPane *self = pane_new(sizeof *self, &ops, screen, "Layers");
+    LayersPane *self = pane_new(sizeof *self, &ops, screen, "Layers",
+                                "The networks, cohorts and tables that are loaded. The models spread over "
+                                "the gene networks that are ticked.");
     self->question = question_new(screen->questions, &kind, NULL);
     return &self->pane;
 }

@@ -1,157 +1,227 @@
-/* Panes that show one command's table, and ask it again whenever the state or the selection changes. */
+/* Panes that show one table, and ask for it again whenever the state or their subject changes. */
 #include "shell/parser.h"
+#include "tui/screen/core/follow.h"
 #include "tui/screen/core/ranked.h"
+#include "tui/screen/core/views.h"
+#include "tui/screen/panes/card_tables.h"
+#include "tui/screen/panes/fact_rows.h"
+#include "tui/screen/panes/live_tables.h"
 #include "tui/screen/panes/panes.h"
 #include "tui/screen/panes/table_pane.h"
-
-typedef enum { OF_NOTHING, OF_SELECTION, OF_DRIVER } Subject;
-
-typedef struct {
-    const char *title, *subtitle, *command;
-    Subject subject;
-    Inputs inputs;
-    Priority priority;
-    bool quick;
-    WorkFunction perform; /* NULL for the table as it is */
-} Live;
-
-static const char *text_in(const OwTable *table, size_t row, const char *name)
-{
-    int column = ow_table_find_column(table, name);
-    return column < 0 ? "" : ow_table_text(table, row, column, NULL);
-}
-
-static int by_share(const void *a, const void *b, void *table)
-{
-    int column = ow_table_find_column(table, "share");
-    double first = fabs(ow_table_number(table, *(const size_t *)a, column));
-    double second = fabs(ow_table_number(table, *(const size_t *)b, column));
-    return (first < second) - (first > second);
-}
-
-/* The row of all other seeds moves up to its place, since a hub owes most of its score to it. */
-static size_t *rows_by_share(OwTable *table)
-{
-    size_t *rows = g_new(size_t, ow_table_rows(table));
-    for (size_t row = 0; row < ow_table_rows(table); row++)
-        rows[row] = row;
-    g_qsort_with_data(rows, (int)ow_table_rows(table), sizeof *rows, by_share, table);
-    return rows;
-}
-
-/* A path starts with its seed, so one column does for both. */
-static void *tell_why(Work *work, GError **error)
-{
-    g_autoptr(OwTable) full = table_of_command(work, error);
-    if (!full)
-        return NULL;
-    const char *heading = work->state->model == ow_ensemble_models ? "evidence" : "seed and path";
-    OwTable *brief = OW_TABLE({"share", OW_SCORE}, {"round", OW_TEXT}, {heading, OW_TEXT});
-    const OwScene *scene = work->state->scene;
-    g_autofree char *only_network =
-        scene->network_count == 1 ? g_strdup_printf("-[%s]-", scene->network_sets[0]->name) : NULL;
-    g_autofree size_t *rows = rows_by_share(full);
-    for (size_t i = 0; i < ow_table_rows(full); i++) {
-        size_t row = rows[i];
-        const char *seed = text_in(full, row, "seed");
-        const char *path = text_in(full, row, "path");
-        const char *round = text_in(full, row, "round");
-        g_autoptr(GString) story = g_string_new(NULL);
-        g_string_printf(story, "%s %s", g_str_has_prefix(path, seed) ? "" : seed, path);
-        if (only_network)
-            g_string_replace(story, only_network, "─", 0);
-        g_string_replace(story, " -[", " ─", 0);
-        g_string_replace(story, "]- ", "─ ", 0);
-        ow_table_add_number(brief, ow_table_number(full, row, ow_table_find_column(full, "share")));
-        ow_table_add_text(brief, round + (g_str_has_prefix(round, "round ") ? strlen("round ") : 0));
-        ow_table_add_text(brief, g_strstrip(story->str));
-    }
-    return brief;
-}
-
-static const Live lives[PANE_COUNT] = {
-    [PANE_WHY] = {"Why", "", "why ", OF_SELECTION, ON_EVERYTHING, PRIORITY_SOON, true, tell_why},
-    [PANE_ENRICHMENT] = {"Enrichment", "gene sets at the top of the ranking", "enrich", OF_NOTHING,
-                         ON_EVERYTHING, PRIORITY_SOON, false, NULL},
-    [PANE_MODULES] = {"Modules", "communities of the subnetwork", "modules", OF_NOTHING, ON_EVERYTHING,
-                      PRIORITY_SOON, true, NULL},
-    [PANE_DRIVERS] = {"Drivers", "among the altered genes", "drivers top=200", OF_NOTHING,
-                      ON_NETWORKS | ON_SEEDS, PRIORITY_FIRST, true, NULL},
-    [PANE_RARE] = {"Rarely altered", "tied to the drivers", "drivers rare=yes top=100", OF_NOTHING,
-                   ON_NETWORKS | ON_SEEDS, PRIORITY_SOON, true, NULL},
-    [PANE_WHY_DRIVER] = {"Why", "", "drivers why=", OF_DRIVER, ON_NETWORKS | ON_SEEDS, PRIORITY_SOON, true,
-                         NULL},
-    [PANE_PATHWAYS] = {"Pathways", "altered more than expected", "pathways", OF_NOTHING,
-                       ON_NETWORKS | ON_SEEDS, PRIORITY_LATER, false, NULL},
-    [PANE_COMPARISON] = {"Comparison", "all on the same folds", "compare", OF_NOTHING, ON_NETWORKS | ON_MODEL,
-                         PRIORITY_LATER, false, NULL},
-};
+#include "tui/screen/widgets/survival_chart.h"
 
 typedef struct {
     TablePane table;
+    PaneId id;
     const Live *live;
     Question *question;
+    Question *curves; /* of the survival pane */
+    char *shown;      /* the question that the table answers */
 } LivePane;
 
 /* NULL while there is nothing to ask about. */
-static char *command_for(LivePane *self)
+static const char *subject_of(const LivePane *self, unsigned *layer)
+{
+    const Screen *screen = self->table.pane.screen;
+    *layer = OW_GENE;
+    switch (self->live->subject) {
+    case OF_SELECTION:
+        *layer = screen->selected.layer;
+        return selected_name(screen);
+    case OF_DRIVER:
+        return screen->driver;
+    case OF_TUMOR:
+        *layer = OW_SAMPLE;
+        return screen->state->pick.kind == OW_FROM_SAMPLE ? screen->state->pick.names[0] : NULL;
+    case OF_GROUPING:
+        return table_pane_cell((TablePane *)screen->panes[PANE_GROUPINGS], "by");
+    case OF_CARD:
+        *layer = screen->card.layer;
+        return screen->card.name;
+    default:
+        return "";
+    }
+}
+
+static char *question_for(const LivePane *self, const char *subject, unsigned layer)
+{
+    const Screen *screen = self->table.pane.screen;
+    const Live *live = self->live;
+    if (!live->command)
+        return card_question(layer, subject, screen->group);
+    GString *text = g_string_new(live->command);
+    g_autofree char *name = ow_quote(subject);
+    g_autofree char *option = self->id == PANE_NEIGHBORS ? NULL : layer_option(screen, layer);
+    g_autofree char *group = live->of_group && screen->group ? ow_quote(screen->group) : NULL;
+    if (live->subject)
+        g_string_append_printf(text, "%s%s", name, option ? option : "");
+    if (group)
+        g_string_append_printf(text, " group=%s", group);
+    return g_string_free(text, false);
+}
+
+static void take_answer(LivePane *self)
+{
+    const Question *question = self->question;
+    bool is_new = g_strcmp0(self->shown, question->answered->text) != 0;
+    if (is_new && self->live->subject != OF_CARD)
+        self->table.pane.cursor = 0;
+    g_free(self->shown);
+    self->shown = g_strdup(question->answered->text);
+    table_pane_set(&self->table, question->value, question->complete ? question->answered->notes->str : NULL);
+}
+
+static void describe(LivePane *self, const char *subject)
 {
     Pane *pane = &self->table.pane;
-    const Screen *screen = pane->screen;
     const Live *live = self->live;
-    g_string_assign(pane->subtitle, live->subtitle);
-    if (live->subject == OF_NOTHING)
-        return g_strdup(live->command);
-    const char *name =
-        live->subject == OF_SELECTION
-            ? selected_name(screen)
-            : table_pane_cell(
-                  (TablePane *)screen->panes[screen->focus == PANE_RARE ? PANE_RARE : PANE_DRIVERS], "gene");
-    if (!name)
-        return NULL;
-    g_string_assign(pane->subtitle, name);
-    g_autofree char *quoted = ow_quote(name);
-    g_autofree char *layer =
-        layer_option(screen, live->subject == OF_SELECTION ? screen->selected.layer : OW_GENE);
-    bool rare = live->subject == OF_DRIVER && screen->focus == PANE_RARE;
-    return g_strconcat(live->command, quoted, layer, rare ? " rare=yes" : "", NULL);
+    const char *group = pane->screen->group;
+    if (live->subtitle)
+        g_string_assign(pane->subtitle, live->subtitle);
+    else if (live->subject != OF_CARD || live->of_facts)
+        g_string_assign(pane->subtitle, subject);
+    if (self->id == PANE_DRIVERS || self->id == PANE_SUBTYPES || self->id == PANE_CARRIERS)
+        g_string_assign(pane->subtitle, !group || g_str_equal(group, "all") ? "all tumors" : group);
+}
+
+static void draw_curves(LivePane *self, const char *command, Rect *inside)
+{
+    g_autofree char *text = g_strconcat(command, " rows=times", NULL);
+    question_ask(self->curves, self->table.pane.screen->state, text);
+    int rows = MIN((int)self->table.pane.count + 1 + (inside->height > 14 ? 3 : 0), inside->height / 2);
+    Rect area = cut_top(inside, inside->height - rows);
+    if (self->curves->value && self->curves->stale == self->question->stale)
+        survival_chart(area, self->curves->value);
+}
+
+/* The oncoplot selects too, and its choice stands while the user goes on to the gene's variants. */
+static void select_driver(LivePane *self)
+{
+    Screen *screen = self->table.pane.screen;
+    if (self->question->stale)
+        screen->driver = NULL;
+    else if (!screen->driver || screen->focus == PANE_DRIVERS || screen->focus == PANE_SEEDS)
+        screen->driver = g_intern_string(table_pane_cell(&self->table, "gene"));
 }
 
 static void draw(Pane *pane, Rect inside)
 {
     LivePane *self = (LivePane *)pane;
-    const Screen *screen = pane->screen;
+    Screen *screen = pane->screen;
+    const Live *live = self->live;
     Question *question = self->question;
-    g_autofree char *command = command_for(self);
-    if (!command) {
+    unsigned layer = OW_GENE;
+    const char *subject = subject_of(self, &layer);
+    if (!subject) {
         table_pane_clear(pane);
         return;
     }
-    const OwState *state = self->live->subject == OF_SELECTION ? screen->shown.state : screen->state;
+    describe(self, subject);
+    g_autofree char *text = question_for(self, subject, layer);
+    const OwState *state = live->subject == OF_SELECTION ? screen->shown.state : screen->state;
     bool waits =
-        self->live->inputs == ON_EVERYTHING && !self->live->subject && !question_settled(screen->ranking);
-    if (question_ask_if(question, state, command, !waits) || (question->value && !self->table.table))
-        table_pane_set(&self->table, question->value, question->answered->text,
-                       question->answered->notes->str);
-    if (!pane_draw_wait(pane, question, inside))
+        live->inputs == ON_EVERYTHING && live->subject != OF_SELECTION && !question_settled(screen->ranking);
+    if (question_ask_if(question, state, text, !waits) || (question->value && !self->table.table))
+        take_answer(self);
+    /* Another gene's rows must not stand on this one's card, even for a moment. */
+    if (live->subject == OF_CARD && question->answered && !g_str_equal(question->answered->text, text)) {
+        question_forget(question);
+        table_pane_clear(pane);
+    }
+    bool has_table = !pane_draw_wait(pane, question, inside);
+    if (has_table && self->curves)
+        draw_curves(self, text, &inside);
+    if (has_table && live->of_facts)
+        facts_draw(pane, self->table.table, inside);
+    else if (has_table)
         table_pane_draw(pane, inside);
+    if (self->id == PANE_DRIVERS)
+        select_driver(self);
+}
+
+static void follow_variant(LivePane *self)
+{
+    Screen *screen = self->table.pane.screen;
+    const char *change = table_pane_cell(&self->table, "change");
+    g_autofree char *filter =
+        change ? g_strconcat("change=", change, NULL) : g_strdup(table_pane_cell(&self->table, "class"));
+    if (self->id == PANE_VARIANTS)
+        view_open_card(screen, VIEW_GENE, (Card){.name = g_strdup(screen->driver), .layer = OW_GENE});
+    pane_set_filter(screen->panes[PANE_CARRIERS], filter);
+    view_focus(screen, PANE_CARRIERS);
+}
+
+static void pick_subtype(LivePane *self)
+{
+    Screen *screen = self->table.pane.screen;
+    char buffer[OW_CELL_SIZE];
+    size_t row = g_array_index(self->table.rows, uint32_t, self->table.pane.cursor);
+    g_autofree char *condition =
+        g_strconcat("subtype=", ow_table_text(self->table.table, row, 0, buffer), NULL);
+    g_autofree char *quoted = ow_quote(condition);
+    g_autofree char *command = g_strconcat("site ", quoted, NULL);
+    /* Only the command makes the subtypes a clinical column. */
+    g_autofree char *group = ow_quote(screen->group);
+    g_autofree char *keeping = g_strconcat("subtypes group=", group, NULL);
+    runner_add(screen->runner, ORDER_QUIET, keeping);
+    runner_add(screen->runner, ORDER_FOLLOW_UP, command);
+    view_show(screen, VIEW_COHORT);
+}
+
+static bool act(Pane *pane, OwAction action)
+{
+    LivePane *self = (LivePane *)pane;
+    bool has_row = pane->cursor < pane->count;
+    if (has_row && action == OW_DO_ENTER && self->live->perform == gene_variants)
+        follow_variant(self);
+    else if (has_row && action == OW_DO_GROUP && self->id == PANE_SUBTYPES && pane->screen->group)
+        pick_subtype(self);
+    else if (action == OW_DO_ENTER && self->id == PANE_GROUPINGS)
+        view_focus(pane->screen, PANE_SURVIVAL);
+    else
+        return table_pane_act(pane, action);
+    return true;
+}
+
+static Export *export(Pane *pane)
+{
+    const LivePane *self = (LivePane *)pane;
+    if (self->curves && self->table.table)
+        return export_command("survival.svg", "plot %s", self->shown);
+    return table_pane_export(pane);
+}
+
+static void clear(Pane *pane)
+{
+    table_pane_clear(pane);
+    g_free(((LivePane *)pane)->shown);
+}
+
+static void explain_facts(Pane *pane, OwTable *terms)
+{
+    if (((TablePane *)pane)->table)
+        facts_explain(((TablePane *)pane)->table, terms);
 }
 
 Pane *live_pane_new(Screen *screen, PaneId id)
 {
-    static const PaneOps ops = {.scope = OW_KEYS_TABLE,
-                                .draw = draw,
-                                .row_text = table_pane_row_text,
-                                .act = table_pane_act,
-                                .write_command = table_pane_write_command,
-                                .clear = table_pane_clear};
+    static const PaneOps ops = {TABLE_PANE_OPS, .scope = OW_KEYS_TABLE, .draw = draw,
+                                .act = act,     .export = export,       .clear = clear};
+    static const PaneOps facts_ops = {
+        .scope = OW_KEYS_MOVING, .draw = draw, .export = export, .explain = explain_facts, .clear = clear};
     const Live *live = &lives[id];
     QuestionKind kind = {live->perform ? live->perform : table_of_command, (GDestroyNotify)ow_table_unref,
                          live->inputs, live->priority, live->quick};
-    LivePane *self = pane_new(sizeof *self, &ops, screen, live->title);
+    LivePane *self =
+        pane_new(sizeof *self, live->of_facts ? &facts_ops : &ops, screen, live->title, live->about);
     self->table.brief = true;
-    self->table.quiet = id == PANE_RARE || id == PANE_WHY_DRIVER || id == PANE_PATHWAYS;
+    self->table.quiet = !live->loud;
+    self->table.leading = live->leading;
+    self->table.level = live->level;
+    self->id = id;
     self->live = live;
     self->question = question_new(screen->questions, &kind, NULL);
+    if (id == PANE_SURVIVAL)
+        self->curves = question_new(screen->questions, &kind, NULL);
     return &self->table.pane;
 }

@@ -1,5 +1,6 @@
 /* The model picker. */
-#include "tui/screen/core/layout.h"
+#include "tui/screen/core/glossary.h"
+#include "tui/screen/core/views.h"
 #include "tui/screen/panes/panes.h"
 
 enum { NAME_WIDTH = 12, TASKS_WIDTH = 16 };
@@ -53,8 +54,16 @@ static char *row_text(Pane *pane G_GNUC_UNUSED, size_t row)
     return g_strdup(ow_model_at((unsigned)row)->name);
 }
 
+static void explain(Pane *pane, OwTable *terms)
+{
+    const OwModel *model = ow_model_at((unsigned)pane->cursor);
+    glossary_add(terms, model->name, model->summary, NULL);
+}
+
 Pane *models_pane_new(Screen *screen)
 {
-    static const PaneOps ops = {.scope = OW_KEYS_MODELS, .draw = draw, .row_text = row_text, .act = act};
-    return pane_new(sizeof(ModelsPane), &ops, screen, "Models");
+    static const PaneOps ops = {
+        .scope = OW_KEYS_MODELS, .draw = draw, .row_text = row_text, .act = act, .explain = explain};
+    return pane_new(sizeof(ModelsPane), &ops, screen, "Models",
+                    "A model turns the seeds into a ranking. ◆ marks the one in use.");
 }

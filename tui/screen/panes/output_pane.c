@@ -1,4 +1,4 @@
-/* The table of the last command that was typed. A sweep is also drawn. */
+/* Tables that are handed to their pane: that of the last typed command, and the genes on a row's card. */
 #include "tui/screen/panes/panes.h"
 #include "tui/screen/panes/table_pane.h"
 #include "tui/screen/widgets/chart.h"
@@ -8,13 +8,18 @@ enum { WIDE = 150, MOST_CHART_WIDTH = 90 };
 typedef struct {
     TablePane table;
     OwState *state; /* that the table was made from */
+    char *command;
     bool charted;
 } OutputPane;
 
 void output_pane_show(Pane *pane, const Outcome *outcome)
 {
     OutputPane *self = (OutputPane *)pane;
-    table_pane_set(&self->table, outcome->table, outcome->text, outcome->notes);
+    g_clear_pointer(&pane->filter, g_free);
+    pane->cursor = self->table.sort = self->table.first_column = 0;
+    table_pane_set(&self->table, outcome->table, outcome->notes);
+    g_free(self->command);
+    self->command = g_strdup(outcome->text);
     self->table.prose = outcome->command->flags & OW_PROSE;
     g_clear_pointer(&self->state, ow_state_unref);
     self->state = ow_state_ref(outcome->shown);
@@ -31,7 +36,7 @@ static void draw(Pane *pane, Rect inside)
         return;
     }
     bool outdated = !self->table.prose && !states_agree(self->state, pane->screen->state, ON_EVERYTHING);
-    g_string_printf(pane->subtitle, "%s%s", outdated ? "(of an earlier state) " : "", self->table.command);
+    g_string_printf(pane->subtitle, "%s%s", outdated ? "(of an earlier state) " : "", self->command);
     if (self->charted) {
         Rect area = inside.width >= WIDE ? cut_right(&inside, inside.width * 2 / 5)
                                          : cut_top(&inside, inside.height * 3 / 5);
@@ -44,16 +49,30 @@ static void draw(Pane *pane, Rect inside)
 static void clear(Pane *pane)
 {
     table_pane_clear(pane);
+    g_free(((OutputPane *)pane)->command);
     g_clear_pointer(&((OutputPane *)pane)->state, ow_state_unref);
 }
 
 Pane *output_pane_new(Screen *screen)
 {
-    static const PaneOps ops = {.scope = OW_KEYS_TABLE,
-                                .draw = draw,
-                                .row_text = table_pane_row_text,
-                                .act = table_pane_act,
-                                .write_command = table_pane_write_command,
-                                .clear = clear};
-    return pane_new(sizeof(OutputPane), &ops, screen, "Output");
+    static const PaneOps ops = {TABLE_PANE_OPS,        .scope = OW_KEYS_TABLE,      .draw = draw,
+                                .act = table_pane_act, .export = table_pane_export, .clear = clear};
+    return pane_new(sizeof(OutputPane), &ops, screen, "Output",
+                    "The table of the last command that was typed.");
+}
+
+static void draw_row_genes(Pane *pane, Rect inside)
+{
+    TablePane *self = (TablePane *)pane;
+    if (self->table != pane->screen->card.genes)
+        table_pane_set(self, pane->screen->card.genes, NULL);
+    table_pane_draw(pane, inside);
+}
+
+Pane *row_genes_pane_new(Screen *screen)
+{
+    static const PaneOps ops = {
+        TABLE_PANE_OPS,        .scope = OW_KEYS_TABLE,      .draw = draw_row_genes,
+        .act = table_pane_act, .export = table_pane_export, .clear = table_pane_clear};
+    return pane_new(sizeof(TablePane), &ops, screen, "Genes", "The genes that the row names.");
 }

@@ -14,6 +14,13 @@ Pane *readiness_pane_new(Screen *screen);
 Pane *load_report_pane_new(Screen *screen);
 Pane *help_pane_new(Screen *screen);
 Pane *output_pane_new(Screen *screen);
+Pane *oncoplot_pane_new(Screen *screen);
+Pane *neighborhood_pane_new(Screen *screen);
+Pane *row_pane_new(Screen *screen);
+Pane *row_genes_pane_new(Screen *screen);
+Pane *files_pane_new(Screen *screen);
+Pane *skipped_pane_new(Screen *screen);
+Pane *columns_pane_new(Screen *screen);
 Pane *live_pane_new(Screen *screen, PaneId id);
 
 /* Puts the cursor on the slider that this key moves. False if the model has none. */
@@ -21,3 +28,10 @@ bool parameters_pane_follow(Pane *pane, const char *key);
 /* The name of the file under its cursor, or NULL. */
 const char *layers_pane_source(const Pane *pane);
 void output_pane_show(Pane *pane, const Outcome *outcome);
+/* Makes the help begin with what is under the cursor of `about`. */
+void help_pane_explain(Pane *pane, Pane *about);
+void files_pane_list_again(Pane *pane);
+/* How many files were skipped or refused. */
+size_t skipped_pane_files(Pane *pane);
+/* False if the error is about no file whose columns could be picked. */
+bool skipped_pane_add_refusal(Pane *pane, const char *message);

@@ -1,5 +1,6 @@
 /* A slider for each of the model's parameters, and the AUC over the range of the selected one. */
 #include "tui/screen/core/assessment.h"
+#include "tui/screen/core/glossary.h"
 #include "tui/screen/core/prompt.h"
 #include "tui/screen/panes/panes.h"
 #include "tui/screen/widgets/chart.h"
@@ -36,14 +37,15 @@ static Profile blank_profile(const OwParam *param)
     return profile;
 }
 
-/* The text starts with the parameter's name, and with "~" before that for estimates. */
+/* The text is the scope, whether estimates will do, and the parameter's name. */
 static void *trace_profile(Work *work, GError **error)
 {
     /* From coarse to fine, so that the shape shows early. */
     static const unsigned turns[CURVE_POINTS] = {0, 10, 5, 2, 8, 4, 6, 1, 9, 3, 7};
-    bool estimate = work->text[0] == '~';
-    g_autofree char *name = g_strndup(work->text + estimate, strcspn(work->text + estimate, " "));
-    const OwParam *param = slider_find(work->state->model, name);
+    g_auto(GStrv) words = g_strsplit(work->text, " ", 4);
+    Scope scope = g_str_equal(words[0], "seeds") ? SCOPE_SEEDS : SCOPE_ALL;
+    bool estimate = g_str_equal(words[1], "estimate");
+    const OwParam *param = slider_find(work->state->model, words[2]);
     Profile profile = blank_profile(param);
     OwJob quiet = {.parent = &work->job};
     OwRun run = ow_state_run(work->state, NULL, &quiet);
@@ -53,8 +55,8 @@ static void *trace_profile(Work *work, GError **error)
         Assessment result;
         run.params.value[param->slot] = profile.values[*turn];
         /* A value that the model refuses leaves a gap. */
-        if (assess(work->state, &run, estimate, &result, NULL))
-            profile.points[*turn].y = result.figures.auc;
+        if (assess(work->state, &run, scope, estimate, &result, NULL))
+            profile.points[*turn].y = result.metrics.auc;
         if (!ow_job_check(&work->job, error))
             return NULL;
         work_publish(work, g_memdup2(&profile, sizeof profile));
@@ -68,15 +70,15 @@ static const OwParam *param_at(const Pane *pane, size_t row)
     return row < slider_count(model) ? &model->params[row] : NULL;
 }
 
-static void draw_track(Rect track, const GArray *stops, double value, double standard)
+static void draw_track(Rect track, const GArray *stops, double value, double paper)
 {
     int knob = (int)lround(slider_position(stops, value) * (track.width - 1));
-    int mark = (int)lround(slider_position(stops, standard) * (track.width - 1));
+    int mark = (int)lround(slider_position(stops, paper) * (track.width - 1));
     draw_fill(track, STYLE_FRAME, "─");
     draw_fill((Rect){track.x, track.y, knob, 1}, STYLE_ACCENT, "━");
     draw_left((Rect){track.x + mark, track.y, 1, 1}, STYLE_SEED, "┃");
-    draw_left((Rect){track.x + knob, track.y, 1, 1}, value == standard ? STYLE_SEED : STYLE_HEADING,
-              value == standard ? "◆" : "●");
+    draw_left((Rect){track.x + knob, track.y, 1, 1}, value == paper ? STYLE_SEED : STYLE_HEADING,
+              value == paper ? "◆" : "●");
 }
 
 /* A choice, whose name and value read as a phrase, or a list of numbers. */
@@ -108,7 +110,8 @@ static void draw_row(Pane *pane, size_t row, Rect line)
     draw_left(cut_left(&line, MIN(self->meaning_width, line.width - LEAST_TRACK - 1)), STYLE_PLAIN,
               param->meaning);
     self->track = cut_right(&line, MIN(line.width - 1, MOST_TRACK));
-    draw_track(self->track, stops, values->value[param->slot], param->standard);
+    draw_track(self->track, stops, values->value[param->slot],
+               ow_params_paper(pane->screen->state->model->params).value[param->slot]);
 }
 
 static void size_columns(ParametersPane *self)
@@ -129,14 +132,17 @@ static void draw_best(const Profile *profile, const OwParam *param, Rect line)
     for (unsigned i = 1; i < profile->count; i++)
         best = profile->points[i].y > profile->points[best].y || isnan(profile->points[best].y) ? i : best;
     g_autofree char *value = slider_value_text(param, profile->values[best]);
-    draw_right(line, STYLE_FAINT, "highest at %s", value);
+    draw_right(line, STYLE_FAINT, "best %s", value);
 }
 
 static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
 {
     Screen *screen = self->pane.screen;
     g_autoptr(GArray) stops = ow_param_stops(param);
-    const Assessment *own = assessment_ask(screen);
+    const Assessment *own = assessment_ask(screen, SCOPE_SEEDS);
+    bool of_seeds = !screen->seeds_evaluation->error;
+    if (!of_seeds)
+        own = assessment_ask(screen, SCOPE_ALL);
     /* Each point of the ensemble's curve would be ten more fits. */
     if (stops->len < 2 || screen->state->model == ow_ensemble_models) {
         draw_notice(area, STYLE_FAINT, param->meaning);
@@ -147,13 +153,15 @@ static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
     if (!own->estimate)
         self->slow = own->seconds > SLOW_SECONDS * (self->slow ? 0.25 : 1);
     g_autofree char *others = slider_settings(screen->state, param);
-    g_autofree char *text = g_strdup_printf("%s%s %s %s", self->slow ? "~" : "", param->name,
-                                            ow_task_name(ow_state_task(screen->state)), others);
+    g_autofree char *text = g_strdup_printf("%s %s %s %s", of_seeds ? "seeds" : "all",
+                                            self->slow ? "estimate" : "exact", param->name, others);
     question_ask_if(self->profile, screen->state, text,
-                    question_settled(screen->evaluation) && screen_is_calm(screen));
+                    question_settled(of_seeds ? screen->seeds_evaluation : screen->evaluation) &&
+                        screen_is_calm(screen));
     const Profile *profile = self->profile->stale ? NULL : self->profile->value;
     Rect heading = cut_top(&area, 1);
-    draw_format(&heading, STYLE_FAINT, "%sAUC over %s", self->slow ? "≈" : "", slider_symbol(param));
+    draw_format(&heading, STYLE_FAINT, "%s%sAUC over %s", self->slow ? "≈" : "", of_seeds ? "seeds' " : "",
+                slider_symbol(param));
     if (!question_settled(self->profile))
         draw_right(heading, STYLE_FAINT, "…");
     if (!profile)
@@ -166,20 +174,41 @@ static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
     chart_curve(area, profile->points, profile->count, (AxisText){low, NULL, high}, mark, STYLE_ACCENT);
 }
 
+/* Such as "paper's 0.6". The mark of a model that has no paper is its default. */
+static char *describe_mark(const OwModel *model, const OwParam *param)
+{
+    OwParams marks = ow_params_paper(model->params);
+    g_autofree char *value = ow_param_text(param, &marks);
+    bool has_paper = model == ow_model_for_task(OW_TUMORS) || model == ow_model_for_task(OW_CANCERS);
+    return g_strdup_printf("%s %s", has_paper ? "paper's" : "default", value);
+}
+
 static void describe(Pane *pane, const OwParam *param)
 {
-    g_autofree char *standard = param->width > 1 ? NULL : slider_value_text(param, param->standard);
-    const OwModel *model = pane->screen->state->model;
-    bool has_paper = model == ow_model_for_task(OW_TUMORS) || model == ow_model_for_task(OW_CANCERS);
-    const char *origin = has_paper ? "paper's" : "default";
+    g_autofree char *mark = describe_mark(pane->screen->state->model, param);
     if (param->key)
         g_string_printf(pane->footer, "keys %c %c · ", param->key, g_ascii_toupper(param->key));
     if (param->choices)
-        g_string_append_printf(pane->footer, "←→ %s · %s %s", param->meaning, origin, standard);
-    else if (standard)
-        g_string_append_printf(pane->footer, "┃ %s %s", origin, standard);
+        g_string_append_printf(pane->footer, "←→ %s · %s", param->meaning, mark);
+    else if (param->width > 1)
+        g_string_append_printf(pane->footer, "Enter types it · %s", mark);
     else
-        g_string_assign(pane->footer, "Enter types it");
+        g_string_append_printf(pane->footer, "┃ %s", mark);
+}
+
+static void explain(Pane *pane, OwTable *terms)
+{
+    const OwModel *model = pane->screen->state->model;
+    const OwParam *param = param_at(pane, pane->cursor);
+    if (param) {
+        g_autofree char *term = g_strconcat(model->name, " ", param->name, NULL);
+        g_autofree char *value = ow_param_text(param, slider_values(pane->screen->state));
+        g_autofree char *mark = describe_mark(model, param);
+        g_autofree char *both = g_strdup_printf("%s = %s (%s): %s", param->name, value, mark, param->meaning);
+        glossary_add(terms, slider_symbol(param), both,
+                     glossary_meaning(glossary_meaning(term) ? term : param->name));
+    }
+    glossary_add(terms, model->name, model->summary, NULL);
 }
 
 static void draw(Pane *pane, Rect inside)
@@ -257,9 +286,14 @@ bool parameters_pane_follow(Pane *pane, const char *key)
 
 Pane *parameters_pane_new(Screen *screen)
 {
-    static const PaneOps ops = {.scope = OW_KEYS_PARAMETERS, .draw = draw, .act = act, .point = point};
-    static const QuestionKind kind = {trace_profile, g_free, ON_NETWORKS, PRIORITY_IDLE, false};
-    ParametersPane *self = pane_new(sizeof *self, &ops, screen, "Parameters");
+    static const PaneOps ops = {
+        .scope = OW_KEYS_PARAMETERS, .draw = draw, .act = act, .point = point, .explain = explain};
+    static const QuestionKind kind = {trace_profile, g_free, ON_NETWORKS | ON_SEEDS, PRIORITY_IDLE, false};
+    ParametersPane *self =
+        pane_new(sizeof *self, &ops, screen, "Parameters",
+                 "The model's settings. The mark on a slider is the paper's value, which need not be the "
+                 "default: r goes back to the defaults, and :reset paper to the papers' values. The curve's "
+                 "best point is chosen on the cases that measure it, so it flatters; t tunes honestly.");
     self->profile = question_new(screen->questions, &kind, NULL);
     return &self->pane;
 }

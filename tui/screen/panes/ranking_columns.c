@@ -2,7 +2,7 @@
 
 #include "base/order.h"
 
-enum { LEAST_NAME = 8, SCORE_WIDTH = 9, FIGURE_WIDTH = 6, LEAST_BAR = 7, MOST_BAR = 25 };
+enum { LEAST_NAME = 8, SCORE_WIDTH = 9, FIGURE_WIDTH = 6, WORDS_WIDTH = 13, LEAST_BAR = 6, MOST_BAR = 25 };
 
 static const OwDataset *data_of(const Listing *listing)
 {
@@ -37,7 +37,7 @@ static double value_of(const Listing *listing, Column column, uint32_t node)
     return column == COLUMN_Z ? specificity->z[node] : specificity->specificity[node];
 }
 
-void listing_sort(const Listing *listing, uint32_t *nodes, size_t count)
+static void sort_nodes(const Listing *listing, uint32_t *nodes, size_t count)
 {
     if (listing->sort == COLUMN_SCORE) {
         for (size_t row = 0; listing->reversed && row < count / 2; row++) {
@@ -55,17 +55,67 @@ void listing_sort(const Listing *listing, uint32_t *nodes, size_t count)
     ow_order_best(values, nodes, count, count);
 }
 
+static void add_row(OwTable *table, const Listing *listing, uint32_t node)
+{
+    const Places *places = &listing->places;
+    const OwRanking *ranking = places->ranked.ranking;
+    const char *const *listed = ow_listed_cancer_genes(data_of(listing), places->layer);
+    ow_table_add_number(table, places->rank[node]);
+    ow_table_add_text(table, listing_label(listing, node));
+    ow_table_add_number(table, ow_ranking_score(ranking, places->layer, node));
+    ow_table_add_text(table, ranking->known[places->layer][node] ? "yes" : "no");
+    ow_table_add_number(table, value_of(listing, COLUMN_Z, node));
+    ow_table_add_number(table, value_of(listing, COLUMN_SPECIFICITY, node));
+    ow_table_add_text(table, ow_flag_text(flag_of(listing, node)));
+    ow_table_add_number(table, places_move(places, node));
+    if (listed)
+        ow_table_add_text(table, listed[node]);
+}
+
+OwTable *listing_table(const Listing *listing, const uint32_t *nodes, size_t count)
+{
+    unsigned layer = listing->places.layer;
+    OwTable *table = OW_TABLE({"rank", OW_INTEGER}, {ow_layer(data_of(listing), layer)->name, OW_TEXT},
+                              {"score", OW_SCORE}, {"known", OW_TEXT}, {"z", OW_SCORE},
+                              {"specificity", OW_SCORE}, {"flags", OW_TEXT}, {"move", OW_INTEGER});
+    if (ow_listed_cancer_genes(data_of(listing), layer))
+        ow_table_add_column(table, "cancer_gene", OW_TEXT);
+    for (size_t row = 0; row < count; row++)
+        add_row(table, listing, nodes[row]);
+    return table;
+}
+
+GArray *listing_nodes(const Listing *listing, const char *filter, char **problem)
+{
+    GArray *order = listing->places.order;
+    if (!order)
+        return g_array_sized_new(false, false, sizeof(uint32_t), 1);
+    g_autoptr(OwTable) table =
+        filter ? listing_table(listing, (const uint32_t *)order->data, order->len) : NULL;
+    GArray *nodes = filter ? filter_rows(table, filter, problem) : g_array_copy(order);
+    for (unsigned row = 0; filter && row < nodes->len; row++)
+        g_array_index(nodes, uint32_t, row) =
+            g_array_index(order, uint32_t, g_array_index(nodes, uint32_t, row));
+    if (nodes->len > 0)
+        sort_nodes(listing, (uint32_t *)nodes->data, nodes->len);
+    return nodes;
+}
+
 /* The columns that are always there come first, then the one sorted by, a short bar and the others. */
 static void share_width(const Listing *listing, int room, int *widths)
 {
     const Column turns[] = {listing->sort, COLUMN_BAR, COLUMN_Z, COLUMN_FLAG, COLUMN_SPECIFICITY};
+    static const int wanted[COLUMNS] = {[COLUMN_BAR] = LEAST_BAR,
+                                        [COLUMN_Z] = FIGURE_WIDTH,
+                                        [COLUMN_FLAG] = WORDS_WIDTH,
+                                        [COLUMN_SPECIFICITY] = WORDS_WIDTH};
     widths[COLUMN_SCORE] = SCORE_WIDTH;
     widths[COLUMN_MOVE] = FIGURE_WIDTH;
     room -= widths[COLUMN_RANK] + SCORE_WIDTH + FIGURE_WIDTH;
     widths[COLUMN_NAME] = MIN(widths[COLUMN_NAME], room);
     room -= widths[COLUMN_NAME];
     for (size_t i = 0; i < G_N_ELEMENTS(turns); i++) {
-        int width = turns[i] == COLUMN_BAR ? LEAST_BAR : FIGURE_WIDTH;
+        int width = wanted[turns[i]];
         if (widths[turns[i]] == 0 && width <= room) {
             widths[turns[i]] = width;
             room -= width;
@@ -82,12 +132,12 @@ void listing_draw_headings(Listing *listing, const uint32_t *nodes, size_t count
                                           COLUMN_MOVE, COLUMN_Z,    COLUMN_SPECIFICITY, COLUMN_FLAG};
     const char *names[COLUMNS] = {"score",
                                   "z",
-                                  "spec",
+                                  "specificity",
                                   pinned ? "pin" : "move",
                                   ow_layer(data_of(listing), listing->places.layer)->name,
                                   "#",
                                   "",
-                                  "flag "};
+                                  " flags"};
     int widths[COLUMNS] = {[COLUMN_RANK] = 3, [COLUMN_NAME] = LEAST_NAME + 2};
     for (const uint32_t *node = nodes; node < nodes + count; node++) {
         int name = text_width(listing_label(listing, *node)) + is_listed(listing, *node) + 2;
@@ -101,6 +151,8 @@ void listing_draw_headings(Listing *listing, const uint32_t *nodes, size_t count
         const char *arrow = *column != listing->sort ? "" : (listing->reversed ? "↑" : "↓");
         if (*column == COLUMN_NAME)
             draw_format(&cell, style, "  %s%s", names[*column], arrow);
+        else if (*column == COLUMN_FLAG)
+            draw_left(cell, style, names[*column]);
         else
             draw_right(cell, style, "%s%s", names[*column], arrow);
     }
@@ -132,7 +184,7 @@ static void draw_figure(const Listing *listing, Column column, uint32_t node, Re
 void listing_draw_row(const Listing *listing, uint32_t node, Rect line)
 {
     static const char *const flags[] = {
-        [OW_NO_FLAG] = "", [OW_FLAG_HUB] = "hub", [OW_FLAG_OTHER_CANCER] = "other"};
+        [OW_NO_FLAG] = "", [OW_FLAG_HUB] = "hub", [OW_FLAG_OTHER_CANCER] = "other cancer"};
     const Places *places = &listing->places;
     const OwRanking *ranking = places->ranked.ranking;
     const float *values = ranking->values[places->layer];
@@ -158,6 +210,9 @@ void listing_draw_row(const Listing *listing, uint32_t node, Rect line)
 
 const char *listing_explain(const Listing *listing, uint32_t node)
 {
+    if (listing->places.ranked.ranking->known[listing->places.layer][node])
+        return ow_state_shows_seeds(listing->places.ranked.state) ? "◆ a driver, and so a seed"
+                                                                  : "◆ a seed or known link";
     if (flag_of(listing, node) == OW_FLAG_HUB)
         return "hub: it ranks high for any seeds";
     if (flag_of(listing, node) == OW_FLAG_OTHER_CANCER)

@@ -26,7 +26,10 @@ typedef struct {
 } Listing;
 
 const char *listing_label(const Listing *listing, uint32_t node);
-void listing_sort(const Listing *listing, uint32_t *nodes, size_t count);
+/* The nodes (uint32_t) that pass the filter, sorted. See filter_rows for the other two arguments. */
+GArray *listing_nodes(const Listing *listing, const char *filter, char **problem);
+/* Their rows, with every column. */
+OwTable *listing_table(const Listing *listing, const uint32_t *nodes, size_t count);
 /* Sizes the columns for these nodes, and draws the headings. */
 void listing_draw_headings(Listing *listing, const uint32_t *nodes, size_t count, bool pinned, Rect line);
 void listing_draw_row(const Listing *listing, uint32_t node, Rect line);

@@ -1,5 +1,6 @@
 /* The ranking: every node of one layer, with its score and how far it has moved. */
-#include "base/text.h"
+#include "tui/screen/core/follow.h"
+#include "tui/screen/core/glossary.h"
 #include "tui/screen/core/ranked.h"
 #include "tui/screen/panes/panes.h"
 #include "tui/screen/panes/ranking_columns.h"
@@ -10,8 +11,8 @@ typedef struct {
     Pane pane;
     Listing listing;
     Question *specificity;
-    GArray *rows; /* nodes (uint32_t), as filtered and sorted */
-    bool with_known;
+    GArray *rows;       /* nodes (uint32_t), as filtered and sorted */
+    bool known_flipped; /* K has shown what is hidden at first, or hidden what is shown */
 } RankingPane;
 
 static uint32_t node_at(const Pane *pane, size_t row)
@@ -29,17 +30,11 @@ static void select_row(Pane *pane)
 
 static void list_rows(RankingPane *self)
 {
-    const GArray *order = self->listing.places.order;
-    g_autofree char *folded = self->pane.filter ? ow_fold(self->pane.filter) : NULL;
-    g_array_set_size(self->rows, 0);
-    for (unsigned i = 0; order && i < order->len; i++) {
-        uint32_t node = g_array_index(order, uint32_t, i);
-        if (!folded || match_text(listing_label(&self->listing, node), folded) != MATCH_NONE)
-            g_array_append_val(self->rows, node);
-    }
-    self->pane.count = self->rows->len;
-    if (self->pane.count > 0)
-        listing_sort(&self->listing, (uint32_t *)self->rows->data, self->rows->len);
+    Pane *pane = &self->pane;
+    g_clear_pointer(&self->rows, g_array_unref);
+    g_clear_pointer(&pane->filter_problem, g_free);
+    self->rows = listing_nodes(&self->listing, pane->filter, &pane->filter_problem);
+    pane->count = self->rows->len;
 }
 
 static void list_from_top(Pane *pane)
@@ -68,6 +63,8 @@ static bool are_comparable(const OwState *earlier, const OwState *now)
     if (!earlier || !now)
         return false;
     bool edited_list = now->pick.kind == OW_FROM_LIST && now->pick.names[1] && now->model == earlier->model;
+    if (now->pick.kind == OW_FROM_CANCER && earlier->pick.kind == OW_FROM_CANCER)
+        return g_str_equal(now->pick.names[0], earlier->pick.names[0]);
     return edited_list || states_agree(earlier, now, ON_SEEDS);
 }
 
@@ -90,7 +87,9 @@ static void update(Pane *pane)
     const Ranked *reference =
         screen->pinned.ranking ? &screen->pinned : (same_seeds ? &screen->earlier : NULL);
     bool at_top = pane->cursor == 0 && pane->count > 0 && node_at(pane, 0) == screen->selected.node;
-    if (places_update(&self->listing.places, &screen->shown, reference, screen->layer, self->with_known)) {
+    bool with_known =
+        (screen->shown.state && ow_state_shows_seeds(screen->shown.state)) != self->known_flipped;
+    if (places_update(&self->listing.places, &screen->shown, reference, screen->layer, with_known)) {
         self->listing.specificity = NULL;
         list_again(self, at_top, same_seeds);
     }
@@ -109,6 +108,7 @@ static void describe(RankingPane *self)
     g_autofree char *pick = ow_state_describe_pick(places->ranked.state);
     g_string_assign(pane->subtitle, pick);
     const char *marks = pane->count ? listing_explain(&self->listing, node_at(pane, pane->cursor)) : NULL;
+    const char *known = places->with_known ? "K hides the seeds" : "K shows the seeds";
     const Question *ranking = pane->screen->ranking;
     if (question_is_late(ranking) && ranking->asked->state->model != places->ranked.state->model) {
         g_autofree char *progress = work_progress(ranking->asked);
@@ -117,18 +117,22 @@ static void describe(RankingPane *self)
         unsigned top = MIN(COMPARED_TOP, places->order->len);
         g_string_printf(pane->footer, "pin shares %u of the top %u", places_overlap(places, top), top);
     } else {
-        g_string_printf(pane->footer, "%s · %zu of %zu",
-                        marks ? marks : (self->with_known ? "known shown" : "known hidden"),
+        g_string_printf(pane->footer, "%s · row %zu of %zu", marks ? marks : known,
                         MIN(pane->cursor + 1, pane->count), pane->count);
     }
 }
 
-static void *measure_specificity(Work *work, GError **error)
+static OwSpecificity *specificity_of(const OwState *state, unsigned layer, OwJob *job, GError **error)
 {
     g_auto(OwQuery) query = {0};
-    OwRun run = ow_state_run(work->state, NULL, &work->job);
-    unsigned layer = (unsigned)g_ascii_strtoull(work->text, NULL, 10);
-    return ow_state_query(work->state, &query, error) ? ow_specificity_new(&run, &query, layer, error) : NULL;
+    OwRun run = ow_state_run(state, NULL, job);
+    return ow_state_query_in(state, job, &query, error) ? ow_specificity_new(&run, &query, layer, error)
+                                                        : NULL;
+}
+
+static void *measure_specificity(Work *work, GError **error)
+{
+    return specificity_of(work->state, (unsigned)g_ascii_strtoull(work->text, NULL, 10), &work->job, error);
 }
 
 static void ask_specificity(RankingPane *self)
@@ -136,14 +140,16 @@ static void ask_specificity(RankingPane *self)
     const Screen *screen = self->pane.screen;
     Listing *listing = &self->listing;
     g_autofree char *layer = g_strdup_printf("%u", listing->places.layer);
-    /* The AUC goes first, unless it is slow or these figures give the order. */
-    bool sorts = listing->sort == COLUMN_Z || listing->sort == COLUMN_SPECIFICITY;
-    bool turn = sorts || !screen->evaluation->asked || question_is_late(screen->evaluation);
+    /* The AUC goes first, unless it is slow or these figures may decide which rows are shown. */
+    bool sorts = listing->sort == COLUMN_Z || listing->sort == COLUMN_SPECIFICITY || self->pane.filter;
+    bool turn = sorts || !screen->seeds_evaluation->asked || question_is_late(screen->seeds_evaluation);
     question_ask_if(self->specificity, listing->places.ranked.state, layer, turn && screen_is_calm(screen));
     const OwSpecificity *earlier = listing->specificity;
     listing->specificity = self->specificity->stale ? NULL : self->specificity->value;
     if (sorts && listing->specificity != earlier)
         list_again(self, self->pane.cursor == 0, true);
+    if (sorts)
+        self->pane.pending = self->specificity;
 }
 
 static void draw_remark(const OwState *state, Rect *inside)
@@ -161,6 +167,8 @@ static const char *way_to_a_ranking(const OwState *state)
 {
     if (state->scene->data->sources->len == 0)
         return "Nothing is loaded.\nPress o to open a network and a cohort, or a folder.";
+    if (state->scene->network_count == 0 && ow_scene_has_task(state->scene, OW_TUMORS))
+        return "A ranking needs a network.\n:fetch string downloads one, and o opens yours.";
     if (state->pick.kind == OW_NO_SEEDS)
         return "No seeds yet.\nPick one in Seeds, paste a list of genes, or press o to open a cohort.";
     return state->scene->data->misfit;
@@ -172,7 +180,7 @@ static void draw(Pane *pane, Rect inside)
     const Question *ranking = pane->screen->ranking;
     const char *advice = ranking->error && !ranking->stale ? way_to_a_ranking(pane->screen->state) : NULL;
     if (advice) {
-        g_autofree char *text = pane->screen->state->pick.kind
+        g_autofree char *text = advice == pane->screen->state->scene->data->misfit
                                     ? g_strdup_printf("%s\n \n%s", advice, ranking->error)
                                     : g_strdup(advice);
         draw_notice(inside, STYLE_PLAIN, text);
@@ -182,6 +190,13 @@ static void draw(Pane *pane, Rect inside)
         return;
     if (question_settled(pane->screen->ranking))
         ask_specificity(self);
+    g_autoptr(GError) error = NULL;
+    const Places *places = &self->listing.places;
+    OwRun run = ow_state_run(places->ranked.state, NULL, NULL);
+    if (!ow_ranking_check_scores(places->ranked.ranking, &run, places->layer, places->with_known, &error)) {
+        draw_notice(inside, STYLE_PLAIN, error->message);
+        return;
+    }
     describe(self);
     draw_remark(pane->screen->shown.state, &inside);
     /* Columns fit the rows near the cursor, so one long name far down costs nothing. */
@@ -190,8 +205,10 @@ static void draw(Pane *pane, Rect inside)
     listing_draw_headings(&self->listing, (const uint32_t *)self->rows->data + first, end - first,
                           pane->screen->pinned.ranking, cut_top(&inside, 1));
     pane_draw_rows(pane, inside, draw_row);
-    if (pane->count == 0)
-        draw_notice(inside, STYLE_FAINT, pane->filter ? "no match" : "every node is known; K shows them");
+    if (pane->count == 0 && !pane->filter)
+        draw_notice(inside, STYLE_FAINT, "every node is known; K shows them");
+    else if (pane->count == 0 && (pane->filter_problem || question_settled(self->specificity)))
+        pane_draw_no_match(pane, inside);
 }
 
 static void next_layer(Screen *screen)
@@ -216,12 +233,18 @@ static void sort_by(RankingPane *self, Column sort, bool reversed)
     list_from_top(&self->pane);
 }
 
+static void keep_new(RankingPane *self)
+{
+    g_autoptr(OwTable) columns = listing_table(&self->listing, NULL, 0);
+    pane_keep_new(&self->pane, columns);
+}
+
 static bool act(Pane *pane, OwAction action)
 {
     RankingPane *self = (RankingPane *)pane;
     Screen *screen = pane->screen;
     if (action == OW_DO_KNOWN)
-        self->with_known = !self->with_known;
+        self->known_flipped = !self->known_flipped;
     else if (action == OW_DO_LAYER && screen->shown.ranking)
         next_layer(screen);
     else if (action == OW_DO_SORT)
@@ -231,7 +254,9 @@ static bool act(Pane *pane, OwAction action)
     else if (action == OW_DO_TOGGLE)
         toggle_selected_seed(screen);
     else if (action == OW_DO_ENTER && selected_name(screen))
-        screen_run_on(screen, "neighbors ", selected_name(screen));
+        follow_node(screen, screen->shown.state->scene->data, screen->selected);
+    else if (action == OW_DO_ONLY_NEW && screen->shown.ranking)
+        keep_new(self);
     else
         return false;
     return true;
@@ -254,11 +279,57 @@ static char *row_text(Pane *pane, size_t row)
     return g_strdup(listing_label(&((RankingPane *)pane)->listing, node_at(pane, row)));
 }
 
-static char *write_command(Pane *pane)
+/* The pane as it stood. Its z may still be on the way, so the rows are listed again when they are written. */
+typedef struct {
+    Listing listing;
+    char *filter;
+} Snapshot;
+
+static void free_snapshot(void *data)
 {
-    g_autofree char *layer = layer_option(pane->screen, pane->screen->layer);
-    return g_strdup_printf("rank top=all%s%s > ranking.tsv", layer,
-                           ((RankingPane *)pane)->with_known ? " known=yes" : "");
+    Snapshot *snapshot = data;
+    places_clear(&snapshot->listing.places);
+    g_free(snapshot->filter);
+    g_free(snapshot);
+}
+
+static bool save_snapshot(void *data, const char *path, OwJob *job, GError **error)
+{
+    const Snapshot *snapshot = data;
+    Listing listing = snapshot->listing;
+    g_autoptr(OwSpecificity) specificity =
+        specificity_of(listing.places.ranked.state, listing.places.layer, job, NULL);
+    if (!ow_job_check(job, error))
+        return false;
+    listing.specificity = specificity;
+    g_autoptr(GArray) nodes = listing_nodes(&listing, snapshot->filter, NULL);
+    g_autoptr(OwTable) table = listing_table(&listing, (const uint32_t *)nodes->data, nodes->len);
+    return export_save_table(table, path, job, error);
+}
+
+static Export *export(Pane *pane)
+{
+    const Listing *listing = &((RankingPane *)pane)->listing;
+    const Places *places = &listing->places;
+    if (!places->ranked.ranking)
+        return NULL;
+    Snapshot *snapshot = g_new(Snapshot, 1);
+    *snapshot = (Snapshot){{.sort = listing->sort, .reversed = listing->reversed}, g_strdup(pane->filter)};
+    places_update(&snapshot->listing.places, &places->ranked, &places->reference, places->layer,
+                  places->with_known);
+    Export export = {g_strdup("ranking.tsv"), NULL, snapshot, free_snapshot, save_snapshot};
+    return g_memdup2(&export, sizeof export);
+}
+
+static void explain(Pane *pane, OwTable *terms)
+{
+    if (pane->cursor >= pane->count || !pane->screen->shown.state)
+        return;
+    uint32_t node = node_at(pane, pane->cursor);
+    g_autoptr(OwTable) row = listing_table(&((RankingPane *)pane)->listing, &node, 1);
+    glossary_add_row(terms, row, 0);
+    const OwModel *model = pane->screen->shown.state->model;
+    glossary_add(terms, model->name, model->summary, NULL);
 }
 
 static void clear(Pane *pane)
@@ -277,10 +348,13 @@ Pane *ranking_pane_new(Screen *screen)
                                 .filtered = list_from_top,
                                 .act = act,
                                 .point = point,
-                                .write_command = write_command,
+                                .export = export,
+                                .explain = explain,
                                 .clear = clear,
                                 .update = update};
-    RankingPane *self = pane_new(sizeof *self, &ops, screen, "Ranking");
+    RankingPane *self = pane_new(sizeof *self, &ops, screen, "Ranking",
+                                 "Every gene, by how strongly the network ties it to the seeds. A high rank "
+                                 "makes it a candidate, and is no test.");
     static const QuestionKind kind = {measure_specificity, (GDestroyNotify)ow_specificity_unref,
                                       ON_EVERYTHING, PRIORITY_LATER, false};
     self->specificity = question_new(screen->questions, &kind, NULL);

@@ -1,15 +1,18 @@
 #include "tui/screen/panes/seed_list.h"
 
+#include "analysis/cohort/follow_up.h"
 #include "data/cohort/grouping.h"
 #include "shell/parser.h"
 
-/* A tumor with about this many genes gives a picture that is neither bare nor crowded. */
-enum { TYPICAL_BURDEN = 25 };
+/* A cancer with about this many genes gives a picture that is neither bare nor crowded. */
+enum { TYPICAL_GENES = 25 };
+/* A clinical column with more values is a measurement or a name. */
+enum { MOST_VALUES = 12 };
 
 const ListWords list_words[LIST_KINDS] = {
-    {"cancer", "cancers", "cancer", "gene", OW_FROM_CANCER},
-    {"site", "sites", "site", "sample", OW_FROM_SITE},
-    {"sample", "samples", "sample", "gene", OW_FROM_SAMPLE},
+    {"cancer", "cancers", "cancer", "known gene", OW_FROM_CANCER},
+    {"site", "groups", "group", "patient", OW_FROM_SITE},
+    {"sample", "tumors", "tumor", "altered gene", OW_FROM_SAMPLE},
     {"seeds", "genes", "gene", "neighbor", OW_FROM_LIST},
 };
 
@@ -27,13 +30,47 @@ static void add_nodes(GArray *seeds, const OwDataset *data, ListKind kind, unsig
     }
 }
 
-static void add_sites(GArray *seeds, const OwDataset *data)
+GPtrArray *grouping_columns(const OwDataset *data)
 {
-    g_autoptr(OwGrouping) sites = ow_grouping_new(data, "site", NULL);
-    for (uint32_t i = 0; sites && i < sites->count; i++) {
-        Seed seed = {LIST_SITES, sites->names[i], sites->names[i], NULL, sites->sizes[i]};
-        g_array_append_val(seeds, seed);
+    GPtrArray *columns = g_ptr_array_new();
+    g_autoptr(GPtrArray) keys = ow_dataset_attribute_keys(data, OW_SAMPLE);
+    OwFollowUp follow_up = {0};
+    ow_follow_up_read(&follow_up, data->cohort, NULL, NULL, NULL);
+    for (unsigned i = 0; i < keys->len; i++) {
+        char *key = keys->pdata[i];
+        if (g_str_equal(key, "patient") || g_str_has_suffix(key, "_panel") ||
+            g_strcmp0(key, follow_up.event_column) == 0)
+            continue;
+        bool is_site = g_str_equal(key, "site");
+        g_autoptr(OwGrouping) values = ow_grouping_new(data, key, NULL);
+        if (values && values->count > 1 && (is_site || values->count <= MOST_VALUES))
+            g_ptr_array_insert(columns, is_site ? 0 : -1, key);
     }
+    ow_follow_up_clear(&follow_up);
+    return columns;
+}
+
+static void add_values(SeedList *list, const OwDataset *data, const char *column)
+{
+    g_autoptr(OwGrouping) values = ow_grouping_new(data, column, NULL);
+    bool is_site = g_str_equal(column, "site");
+    for (uint32_t i = 0; values && i < values->count; i++) {
+        g_autofree char *condition = g_strconcat(column, "=", values->names[i], NULL);
+        const char *name = is_site ? values->names[i] : g_string_chunk_insert(list->texts, condition);
+        Seed seed = {LIST_SITES, name, name, NULL, values->patients[i]};
+        g_array_append_val(list->seeds, seed);
+    }
+}
+
+static void add_groups(SeedList *list, const OwDataset *data)
+{
+    Seed all = {LIST_SITES, "all", "All tumors", NULL, data->cohort->patient_count};
+    g_array_append_val(list->seeds, all);
+    add_values(list, data, "site");
+    g_autoptr(GPtrArray) columns = grouping_columns(data);
+    for (unsigned i = 0; i < columns->len; i++)
+        if (!g_str_equal(columns->pdata[i], "site"))
+            add_values(list, data, columns->pdata[i]);
 }
 
 static int by_label(const void *a, const void *b)
@@ -46,11 +83,13 @@ void *seed_list_make(Work *work, GError **error G_GNUC_UNUSED)
     const OwScene *scene = work->state->scene;
     SeedList *list = g_new0(SeedList, 1);
     GArray *seeds = list->seeds = g_array_new(false, false, sizeof(Seed));
+    list->texts = g_string_chunk_new(1024);
     if (ow_scene_has_task(scene, OW_CANCERS))
         add_nodes(seeds, scene->data, LIST_CANCERS, OW_CANCER, scene->links[OW_CANCERS]);
     g_array_sort(seeds, by_label);
     list->start[LIST_SITES] = seeds->len;
-    add_sites(seeds, scene->data);
+    if (ow_scene_has_task(scene, OW_TUMORS))
+        add_groups(list, scene->data);
     list->start[LIST_SAMPLES] = seeds->len;
     add_nodes(seeds, scene->data, LIST_SAMPLES, OW_SAMPLE, scene->links[OW_TUMORS]);
     list->start[LIST_GENES] = seeds->len;
@@ -64,6 +103,7 @@ void *seed_list_make(Work *work, GError **error G_GNUC_UNUSED)
 void seed_list_free(void *list)
 {
     g_array_unref(((SeedList *)list)->seeds);
+    g_string_chunk_free(((SeedList *)list)->texts);
     g_free(list);
 }
 
@@ -87,11 +127,13 @@ char *first_seed_command(const OwState *state)
     const OwScene *scene = state->scene;
     OwTask task = state->model_chosen ? ow_state_task(state)
                                       : (ow_scene_has_task(scene, OW_CANCERS) ? OW_CANCERS : OW_TUMORS);
-    ListKind kind = task == OW_CANCERS ? LIST_CANCERS : LIST_SAMPLES;
+    ListKind kind = task == OW_CANCERS ? LIST_CANCERS : LIST_SITES;
     if (!ow_scene_has_task(scene, task) ||
         (state->model_chosen && !(state->model->takes & list_words[kind].pick)))
         return NULL;
-    uint32_t subject = row_nearest(scene->links[task], TYPICAL_BURDEN);
+    if (kind == LIST_SITES)
+        return g_strdup("site all");
+    uint32_t subject = row_nearest(scene->links[task], TYPICAL_GENES);
     return seed_command(
         &(Seed){.kind = kind, .name = ow_node_name(scene->data, ow_task_layer(task), subject)});
 }

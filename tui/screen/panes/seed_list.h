@@ -5,16 +5,17 @@
 
 typedef enum { LIST_CANCERS, LIST_SITES, LIST_SAMPLES, LIST_GENES, LIST_KINDS } ListKind;
 
-/* The strings are the dataset's. */
+/* The strings are the dataset's or the list's. */
 typedef struct {
     ListKind kind;
     const char *name, *label;
     const char *site; /* of a sample; the layer of a project's node; or NULL */
-    uint32_t size;    /* genes of a cancer or a sample, samples of a site, neighbors of a gene */
+    uint32_t size;    /* genes of a cancer or a sample, patients of a group, neighbors of a gene */
 } Seed;
 
 typedef struct {
     GArray *seeds; /* by kind, and then by label */
+    GStringChunk *texts;
     unsigned start[LIST_KINDS + 1];
 } SeedList;
 
@@ -31,3 +32,6 @@ void seed_list_free(void *list);
 char *seed_command(const Seed *seed);
 /* The command that picks a first seed that shows the model well, or NULL if the data offer none. */
 char *first_seed_command(const OwState *state);
+/* The clinical columns that divide the tumors into a few groups, the site first. The dataset owns the names.
+ */
+GPtrArray *grouping_columns(const OwDataset *data);

@@ -1,9 +1,10 @@
 /* The seed picker: moving the cursor previews a seed, Enter keeps it and Esc takes it back. */
 #include "base/text.h"
 #include "shell/parser.h"
-#include "tui/screen/core/layout.h"
+#include "tui/screen/core/glossary.h"
 #include "tui/screen/core/prompt.h"
 #include "tui/screen/core/ranked.h"
+#include "tui/screen/core/views.h"
 #include "tui/screen/panes/panes.h"
 #include "tui/screen/panes/seed_list.h"
 
@@ -33,6 +34,10 @@ static Match match_seed(const Seed *seed, const char *folded)
     Match match = match_text(seed->label, folded);
     if (seed->label != seed->name)
         match = MIN(match, match_text(seed->name, folded));
+    /* "breast" is the whole name of "breast cancer". */
+    if (match == MATCH_START && seed->kind == LIST_CANCERS &&
+        g_ascii_strcasecmp(seed->label + MIN(strlen(folded), strlen(seed->label)), " cancer") == 0)
+        match = MATCH_WHOLE;
     if (seed->site && match_text(seed->site, folded) == MATCH_WHOLE)
         match = MIN(match, MATCH_INSIDE);
     return match;
@@ -45,10 +50,12 @@ static void list_matches(SeedsPane *self, const SeedList *list)
     const Seed *seeds = (const Seed *)list->seeds->data;
     for (unsigned i = 0; i < list->seeds->len; i++)
         matches[i] = match_seed(&seeds[i], folded);
+    /* Of equal matches, a cancer with no known gene comes last. */
     for (Match match = MATCH_WHOLE; match < MATCH_NONE; match++)
-        for (unsigned i = 0; i < list->seeds->len; i++)
-            if (matches[i] == match)
-                g_ptr_array_add(self->rows, (void *)&seeds[i]);
+        for (int empty = 0; empty <= 1; empty++)
+            for (unsigned i = 0; i < list->seeds->len; i++)
+                if (matches[i] == match && (seeds[i].kind == LIST_CANCERS && seeds[i].size == 0) == empty)
+                    g_ptr_array_add(self->rows, (void *)&seeds[i]);
 }
 
 static bool has_kind(const SeedList *list, ListKind kind)
@@ -133,19 +140,35 @@ static void draw_row(Pane *pane, size_t row, Rect line)
     draw_left(cut_left(&line, 2), STYLE_SEED, picked ? "◆" : "");
     draw_right(cut_right(&line, seed->kind == LIST_CANCERS ? 4 : 5), STYLE_FAINT, "%u", seed->size);
     const char *detail = pane->filter && !seed->site ? list_words[seed->kind].noun : seed->site;
-    if (detail)
+    if (detail && line.width - text_width(seed->label) > MIN(text_width(detail), 4))
         draw_right(cut_right(&line, MIN(text_width(detail), 8) + 1), STYLE_FAINT, "%s", detail);
-    draw_left(line, picked ? STYLE_STRONG : STYLE_PLAIN, seed->label);
+    /* Of COLUMN=VALUE it is the column that gives way, since the rows around share it. */
+    const char *value = seed->kind == LIST_SITES ? strchr(seed->label, '=') : NULL;
+    if (value) {
+        g_autofree char *column = g_strndup(seed->label, (size_t)(value - seed->label));
+        int room = MAX(line.width - text_width(value), line.width / 3);
+        draw_left(cut_left(&line, MIN(text_width(column), room)), STYLE_FAINT, column);
+    }
+    draw_left(line, picked ? STYLE_STRONG : STYLE_PLAIN, value ? value : seed->label);
 }
 
+static int tabs_width(const SeedsPane *self, ListKind first, ListKind last)
+{
+    int width = 0;
+    for (ListKind kind = first; kind <= last; kind++)
+        width += has_kind(self->question->value, kind) ? text_width(list_words[kind].heading) + 1 : 0;
+    return width;
+}
+
+/* In a narrow pane the first ones give way to the one in use. */
 static void draw_tabs(SeedsPane *self, Rect line)
 {
+    int room = line.width + 1;
     for (ListKind kind = 0; kind < LIST_KINDS; kind++) {
-        const char *heading = list_words[kind].heading;
-        self->tabs[kind] =
-            cut_left(&line, has_kind(self->question->value, kind) ? text_width(heading) + 2 : 0);
+        bool gives_way = kind < self->kind && tabs_width(self, kind, self->kind) > room;
+        self->tabs[kind] = cut_left(&line, gives_way ? 0 : tabs_width(self, kind, kind));
         draw_left(self->tabs[kind], kind == self->kind && !self->pane.filter ? STYLE_HEADING : STYLE_FAINT,
-                  heading);
+                  list_words[kind].heading);
     }
 }
 
@@ -163,10 +186,14 @@ static void draw(Pane *pane, Rect inside)
     draw_tabs(self, cut_top(&inside, 1));
     pane_draw_rows(pane, inside, draw_row);
     const Seed *seed = seed_at(pane, pane->cursor);
+    const OwPick *pick = &pane->screen->state->pick;
+    if (pick->kind == OW_FROM_SITE && !(seed && is_picked(pane->screen->state, seed)) &&
+        !runner_is_changing(pane->screen->runner))
+        g_string_assign(pane->subtitle, pick->names[0]);
     if (!seed)
         draw_notice(inside, STYLE_FAINT, pane->filter ? "no match" : "nothing is loaded; o opens files");
     else if (runner_is_previewing(pane->screen->runner))
-        g_string_assign(pane->footer, "Enter keeps, Esc goes back");
+        g_string_assign(pane->footer, "Enter keeps · Esc goes back");
     else if (seed->kind == LIST_GENES && self->building)
         g_string_assign(pane->footer, "Space adds or drops");
     else
@@ -215,7 +242,7 @@ static void offer_contrast(Screen *screen, const Seed *seed)
 {
     const char *site = seed->kind == LIST_SITES ? seed->name : seed->site;
     if (!site || seed->kind == LIST_GENES) {
-        screen_say(screen, STYLE_PLAIN, "put the cursor on a site to contrast it with another");
+        screen_say(screen, STYLE_PLAIN, "put the cursor on a group to contrast it with another");
         return;
     }
     g_autofree char *quoted = ow_quote(site);
@@ -258,6 +285,22 @@ static char *row_text(Pane *pane, size_t row)
     return g_strdup(seed_at(pane, row)->label);
 }
 
+static void explain(Pane *pane, OwTable *terms)
+{
+    static const char *const meanings[LIST_KINDS] = {
+        "its known genes, miRNAs and lncRNAs are the seeds, and the ranking proposes more",
+        "the cohort's views are about these patients, and their drivers are the seeds of the ranking",
+        "its altered genes are the seeds, those that are likely drivers above all",
+        "the ranking starts from this gene; Space adds others to it",
+    };
+    const Seed *seed = seed_at(pane, pane->cursor);
+    if (!seed)
+        return;
+    g_autofree char *value = g_strdup_printf("%s, with %u %s%s", seed->label, seed->size,
+                                             list_words[seed->kind].unit, ow_plural(seed->size));
+    glossary_add(terms, list_words[seed->kind].noun, value, meanings[seed->kind]);
+}
+
 static void clear(Pane *pane)
 {
     SeedsPane *self = (SeedsPane *)pane;
@@ -274,9 +317,13 @@ Pane *seeds_pane_new(Screen *screen)
                                 .filtered = filter,
                                 .act = act,
                                 .point = point,
+                                .explain = explain,
                                 .clear = clear};
     static const QuestionKind kind = {seed_list_make, seed_list_free, ON_NETWORKS, PRIORITY_FIRST, false};
-    SeedsPane *self = pane_new(sizeof *self, &ops, screen, "Seeds");
+    SeedsPane *self =
+        pane_new(sizeof *self, &ops, screen, "Seeds",
+                 "What all other panes are about. Seeds are the genes from which a model spreads through the "
+                 "network. Moving the cursor tries one, Enter keeps it and Esc takes it back.");
     self->question = question_new(screen->questions, &kind, NULL);
     self->rows = g_ptr_array_new();
     return &self->pane;

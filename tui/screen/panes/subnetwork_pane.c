@@ -1,15 +1,22 @@
-/* The subnetwork: as many nodes as the pane has room for. It shares its selection with the ranking. */
+/* Pictures of the network, with as many nodes as the pane has room for. The subnetwork shares its selection
+ * with the ranking; the neighborhood on a gene's card has its own. */
+#include "commands/pictures/subnet_plot.h"
+#include "commands/ranking/subnet_call.h"
+#include "tui/screen/core/follow.h"
+#include "tui/screen/core/glossary.h"
 #include "tui/screen/core/ranked.h"
 #include "tui/screen/panes/panes.h"
 #include "tui/screen/widgets/picture.h"
 
-enum { CELLS_PER_CANDIDATE = 130, LEAST_TOP = 3, USUAL_MOST_TOP = 30, MOST_TOP = 120, MOST_ZOOM = 16 };
+enum { CELLS_PER_CANDIDATE = 100, CELLS_PER_NEIGHBOR = 70 };
+enum { LEAST_TOP = 3, USUAL_MOST_TOP = 30, MOST_TOP = 120, MOST_ZOOM = 16 };
 
 static const double ZOOM_STEP = 1.5, PAN_STEP = 0.15, GROWTH = 1.4;
 static const Camera whole_picture = {{0.5, 0.5}, 1};
 
 typedef struct {
     Pane pane;
+    bool on_card;
     Question *question;
     OwSubnet *previous; /* belongs to the question's thread */
     Camera camera;
@@ -31,11 +38,7 @@ static void *make_subnet(Work *work, GError **error)
     selection.node = (uint32_t)g_ascii_strtoull(at, &at, 10);
     request.selection = selection.node == OW_NONE ? NULL : &selection;
 
-    g_auto(OwQuery) query = {0};
-    g_autoptr(OwRanking) ranking = ow_state_ranking(work->state, &work->job, error);
-    if (!ranking || !ow_state_query(work->state, &query, error))
-        return NULL;
-    g_autoptr(OwSubnet) subnet = ow_subnet_new(work->state->scene, &query, ranking, &request, error);
+    g_autoptr(OwSubnet) subnet = ow_state_subnet(work->state, &request, &work->job, error);
     if (!subnet || !ow_subnet_lay_out(subnet, self->previous, error))
         return NULL;
     g_clear_pointer(&self->previous, ow_subnet_unref);
@@ -43,17 +46,36 @@ static void *make_subnet(Work *work, GError **error)
     return g_steal_pointer(&subnet);
 }
 
+/* The text is the number of neighbors, and then the card's layer and name. */
+static void *make_neighborhood(Work *work, GError **error)
+{
+    const OwScene *scene = work->state->scene;
+    char *at = work->text;
+    size_t most = g_ascii_strtoull(at, &at, 10);
+    OwMergedNode center = {.layer = (unsigned)g_ascii_strtoull(at, &at, 10)};
+    if (center.layer >= scene->data->layers->len)
+        center.layer = OW_GENE;
+    center.node = ow_dataset_find(scene->data, center.layer, at + 1, error);
+    if (center.node == OW_NONE)
+        return NULL;
+    g_autoptr(OwSubnet) subnet = ow_state_neighborhood(work->state, center, most, &work->job, error);
+    return subnet && ow_subnet_lay_out(subnet, NULL, error) ? g_steal_pointer(&subnet) : NULL;
+}
+
 /* NULL unless its nodes are numbered as the selection is. */
 static const OwSubnet *subnet_of(const Pane *pane)
 {
     const OwSubnet *subnet = ((const SubnetworkPane *)pane)->question->value;
-    const OwState *state = pane->screen->shown.state;
+    const OwState *state =
+        ((const SubnetworkPane *)pane)->on_card ? pane->screen->state : pane->screen->shown.state;
     return subnet && state && subnet->data == state->scene->data ? subnet : NULL;
 }
 
 static uint32_t selected_index(const Pane *pane)
 {
     OwMergedNode selected = pane->screen->selected;
+    if (((const SubnetworkPane *)pane)->on_card)
+        return subnet_of(pane) ? MIN((uint32_t)pane->cursor, subnet_of(pane)->node_count - 1) : OW_NONE;
     return subnet_of(pane) ? ow_subnet_find(subnet_of(pane), selected.layer, selected.node) : OW_NONE;
 }
 
@@ -74,15 +96,17 @@ static void aim_at_selection(SubnetworkPane *self, double zoom)
 static void describe(SubnetworkPane *self, const OwSubnet *subnet)
 {
     Pane *pane = &self->pane;
-    g_string_printf(pane->subtitle, "top %d", self->top);
+    if (self->on_card)
+        g_string_printf(pane->subtitle, "%u shown", subnet->node_count - 1);
+    else
+        g_string_printf(pane->subtitle, "top %d", self->top);
     if (self->camera.zoom > 1)
         g_string_append_printf(pane->subtitle, " · zoom %.1f", self->camera.zoom);
     uint32_t index = selected_index(pane);
     if (index != OW_NONE)
-        g_string_append_printf(pane->subtitle, " · %s: degree %u", subnet->nodes[index].label,
-                               subnet->nodes[index].degree);
-    g_autofree char *omissions = ow_subnet_omissions(subnet);
-    g_string_assign(pane->footer, omissions);
+        g_string_append_printf(pane->subtitle, " · %s", subnet->nodes[index].label);
+    if (subnet->seeds_left_out > 0 && !self->on_card)
+        g_string_printf(pane->footer, "%u seeds drawn", subnet->seeds_shown);
     if (self->picture.unseen > 0)
         g_string_append_printf(pane->footer, "%s%u out of sight", pane->footer->len ? ", " : "",
                                self->picture.unseen);
@@ -94,8 +118,16 @@ static void describe(SubnetworkPane *self, const OwSubnet *subnet)
 static void ask(SubnetworkPane *self, Rect inside)
 {
     const Screen *screen = self->pane.screen;
-    int room = CLAMP(inside.width * inside.height / CELLS_PER_CANDIDATE, LEAST_TOP + 2, USUAL_MOST_TOP);
+    int cells = self->on_card ? CELLS_PER_NEIGHBOR : CELLS_PER_CANDIDATE;
+    int room = CLAMP(inside.width * inside.height / cells, LEAST_TOP + 2, USUAL_MOST_TOP);
     self->top = CLAMP((int)lround(room * pow(GROWTH, self->growth)), LEAST_TOP, MOST_TOP);
+    if (self->on_card) {
+        g_autofree char *text = g_strdup_printf("%d %u %s", self->top, screen->card.layer, screen->card.name);
+        question_ask(self->question, screen->state, text);
+        if (self->question->answered && !g_str_equal(self->question->answered->text, text))
+            question_forget(self->question);
+        return;
+    }
     g_autofree char *text = g_strdup_printf("%u %d %u %u", screen->layer, self->top, screen->selected.layer,
                                             screen->selected.node);
     question_ask(self->question, screen->shown.state, text);
@@ -106,7 +138,7 @@ static void draw(Pane *pane, Rect inside)
     SubnetworkPane *self = (SubnetworkPane *)pane;
     g_clear_pointer(&self->picture.spots, g_free);
     pane->count = 0;
-    if (!pane->screen->shown.state)
+    if (!self->on_card && !pane->screen->shown.state)
         return;
     ask(self, inside);
     const OwSubnet *subnet = subnet_of(pane);
@@ -115,8 +147,8 @@ static void draw(Pane *pane, Rect inside)
     uint32_t index = selected_index(pane);
     pane->count = subnet->node_count;
     pane->cursor = index == OW_NONE ? 0 : index;
-    if (index != OW_NONE && memcmp(&self->centered, &pane->screen->selected, sizeof self->centered) != 0) {
-        self->centered = pane->screen->selected;
+    if (index != OW_NONE && ow_subnet_find(subnet, self->centered.layer, self->centered.node) != index) {
+        self->centered = (OwMergedNode){subnet->nodes[index].layer, subnet->nodes[index].node};
         aim_at_selection(self, self->camera.zoom);
     }
     const OwScene *scene = self->question->answered->state->scene;
@@ -128,7 +160,7 @@ static void draw(Pane *pane, Rect inside)
 static void select_node(Pane *pane)
 {
     const OwSubnet *subnet = subnet_of(pane);
-    if (subnet && pane->cursor < subnet->node_count)
+    if (subnet && pane->cursor < subnet->node_count && !((SubnetworkPane *)pane)->on_card)
         pane->screen->selected =
             (OwMergedNode){subnet->nodes[pane->cursor].layer, subnet->nodes[pane->cursor].node};
 }
@@ -141,6 +173,26 @@ static void pan(SubnetworkPane *self, int across, int down)
                    "the whole picture is in sight: + zooms in, j and k select");
     double step = PAN_STEP / camera.zoom;
     aim(self, (Point){camera.center.x + across * step, camera.center.y + down * step}, camera.zoom);
+}
+
+static bool act_on_selection(Pane *pane, OwAction action)
+{
+    uint32_t index = selected_index(pane);
+    if (index == OW_NONE || (action != OW_DO_ENTER && action != OW_DO_TOGGLE))
+        return false;
+    const OwSubnet *subnet = subnet_of(pane);
+    const OwSubnetNode *node = &subnet->nodes[index];
+    bool on_card = ((SubnetworkPane *)pane)->on_card;
+    if (action == OW_DO_ENTER && on_card && index == 0)
+        screen_say(pane->screen, STYLE_PLAIN, "this is %s's card; j and k select a neighbor", node->label);
+    else if (action == OW_DO_ENTER)
+        follow_node(pane->screen, subnet->data, (OwMergedNode){node->layer, node->node});
+    else if (on_card)
+        toggle_seed(pane->screen, ow_node_name(subnet->data, node->layer, node->node),
+                    node->role == OW_ROLE_SEED);
+    else
+        toggle_selected_seed(pane->screen);
+    return true;
 }
 
 static bool act(Pane *pane, OwAction action)
@@ -160,10 +212,8 @@ static bool act(Pane *pane, OwAction action)
         self->growth += self->top < MOST_TOP;
     else if (action == OW_DO_FEWER)
         self->growth -= self->top > LEAST_TOP;
-    else if (action == OW_DO_TOGGLE)
-        toggle_selected_seed(pane->screen);
     else
-        return false;
+        return act_on_selection(pane, action);
     return true;
 }
 
@@ -184,11 +234,51 @@ static char *row_text(Pane *pane, size_t row)
     return g_strdup(subnet->nodes[row].label);
 }
 
-static char *write_command(Pane *pane)
+typedef struct {
+    OwState *state;
+    OwSubnet *subnet;
+} Snapshot;
+
+static void free_snapshot(void *data)
 {
-    g_autofree char *layer = layer_option(pane->screen, pane->screen->layer);
-    return g_strdup_printf("plot subnet top=%d%s > subnet.svg", MAX(((SubnetworkPane *)pane)->top, LEAST_TOP),
-                           layer);
+    Snapshot *snapshot = data;
+    ow_subnet_unref(snapshot->subnet);
+    ow_state_unref(snapshot->state);
+    g_free(snapshot);
+}
+
+static bool save_snapshot(void *data, const char *path, OwJob *job, GError **error)
+{
+    const Snapshot *snapshot = data;
+    if (!ow_save_shown_subnet(snapshot->state, snapshot->subnet, path, error))
+        return false;
+    ow_job_note(job, "wrote %u nodes to %s", snapshot->subnet->node_count, path);
+    return true;
+}
+
+static Export *export(Pane *pane)
+{
+    const SubnetworkPane *self = (SubnetworkPane *)pane;
+    if (!subnet_of(pane))
+        return NULL;
+    Snapshot snapshot = {ow_state_ref(self->question->answered->state), ow_subnet_ref(subnet_of(pane))};
+    Export export = {g_strdup(self->on_card ? "neighborhood.svg" : "subnet.svg"), NULL,
+                     g_memdup2(&snapshot, sizeof snapshot), free_snapshot, save_snapshot};
+    return g_memdup2(&export, sizeof export);
+}
+
+static void explain(Pane *pane, OwTable *terms)
+{
+    uint32_t index = selected_index(pane);
+    if (index != OW_NONE) {
+        const OwSubnetNode *node = &subnet_of(pane)->nodes[index];
+        g_autofree char *value = g_strdup_printf("a %s", ow_role_name(node->role));
+        glossary_add(terms, node->label, value,
+                     "all of its edges within the picture are drawn while it is selected");
+    }
+    glossary_add(terms, "◆ seed", NULL, "a gene that the model starts from");
+    glossary_add(terms, "● candidate", NULL, "a gene that the model ranks");
+    glossary_add(terms, "○ link", NULL, "a gene on the way between them");
 }
 
 static void clear(Pane *pane)
@@ -198,7 +288,7 @@ static void clear(Pane *pane)
     g_free(self->picture.spots);
 }
 
-Pane *subnetwork_pane_new(Screen *screen)
+static Pane *picture_pane_new(Screen *screen, bool on_card, const char *title, const char *about)
 {
     static const PaneOps ops = {.scope = OW_KEYS_SUBNETWORK,
                                 .draw = draw,
@@ -206,12 +296,27 @@ Pane *subnetwork_pane_new(Screen *screen)
                                 .moved = select_node,
                                 .act = act,
                                 .point = point,
-                                .write_command = write_command,
+                                .export = export,
+                                .explain = explain,
                                 .clear = clear};
-    static const QuestionKind kind = {make_subnet, (GDestroyNotify)ow_subnet_unref, ON_EVERYTHING,
-                                      PRIORITY_SOON, true};
-    SubnetworkPane *self = pane_new(sizeof *self, &ops, screen, "Subnetwork");
+    QuestionKind kind = {on_card ? make_neighborhood : make_subnet, (GDestroyNotify)ow_subnet_unref,
+                         ON_EVERYTHING, PRIORITY_SOON, !on_card};
+    SubnetworkPane *self = pane_new(sizeof *self, &ops, screen, title, about);
+    self->on_card = on_card;
     self->question = question_new(screen->questions, &kind, self);
     self->camera = whole_picture;
     return &self->pane;
+}
+
+Pane *subnetwork_pane_new(Screen *screen)
+{
+    return picture_pane_new(
+        screen, false, "Subnetwork",
+        "The best candidates, the seeds that feed them most, and the few edges that explain their ranks.");
+}
+
+Pane *neighborhood_pane_new(Screen *screen)
+{
+    return picture_pane_new(screen, true, "Neighborhood",
+                            "The gene among its neighbors: the seeds, and then those that rank best.");
 }

@@ -1,10 +1,36 @@
 #include "tui/screen/panes/table_pane.h"
 
+#include "tui/screen/core/follow.h"
+#include "tui/screen/core/glossary.h"
+
 enum { MEASURED_ROWS = 2000, GAP = 2, LEAST_TEXT = 14, SHARE_BAR = 5, MOST_DETAIL_ROWS = 2 };
+
+typedef struct ShownColumn {
+    size_t index; /* in the table */
+    const char *name;
+    bool is_text;
+    int natural, width; /* a width of 0 hides it */
+} ShownColumn;
+
+static void publish_rows(OwTable *so_far, void *work)
+{
+    work_publish(work, ow_table_ref(so_far));
+}
 
 void *table_of_command(Work *work, GError **error)
 {
+    work->job.on_rows = publish_rows;
     return ow_state_ask(work->state, work->text, &work->job, error);
+}
+
+static uint32_t row_at(const TablePane *self, size_t place)
+{
+    return g_array_index(self->rows, uint32_t, place);
+}
+
+static ShownColumn *columns_end(const TablePane *self)
+{
+    return self->columns + ow_table_columns(self->table);
 }
 
 static bool is_share(const TablePane *self, size_t column)
@@ -15,22 +41,28 @@ static bool is_share(const TablePane *self, size_t column)
 
 static const char *cell_text(const TablePane *self, size_t row, size_t column, char *buffer)
 {
-    OwColumnType type = ow_table_column(self->table, column)->type;
-    double number = type == OW_TEXT ? NAN : ow_table_number(self->table, row, column);
-    if (!self->brief || type == OW_INTEGER || isnan(number))
+    const OwColumn *described = ow_table_column(self->table, column);
+    double number = described->type == OW_TEXT ? NAN : ow_table_number(self->table, row, column);
+    if (!self->brief || described->type == OW_INTEGER || isnan(number))
         return ow_table_text(self->table, row, column, buffer);
-    if (number == 0 &&
-        g_strv_contains((const char *const[]){"p", "q", NULL}, ow_table_column(self->table, column)->name))
+    bool is_chance = g_str_equal(described->name, "p") || g_str_equal(described->name, "q");
+    if (number == 0 && is_chance)
         return "<1e-300";
     if (is_share(self, column))
         g_snprintf(buffer, OW_CELL_SIZE, "%.*f%%", fabs(number) < 0.0995, 100 * number);
+    else if (is_chance)
+        g_snprintf(buffer, OW_CELL_SIZE, number < 0.001 ? "%.0e" : "%#.2g", number);
+    else if (fabs(number) >= 100 || (number == 0 && described->type == OW_SCORE))
+        g_snprintf(buffer, OW_CELL_SIZE, "%.0f", number);
     else
-        g_snprintf(buffer, OW_CELL_SIZE,
-                   fabs(number) >= 100 || (number == 0 && type == OW_SCORE)
-                       ? "%.0f"
-                       : (type == OW_FIGURE ? "%.3f" : "%#.3g"),
-                   number);
+        g_snprintf(buffer, OW_CELL_SIZE, described->type == OW_FIGURE ? "%.3f" : "%#.3g", number);
     return buffer;
+}
+
+/* Only shares that lead their table are worth a bar. */
+static bool has_bar(const TablePane *self, size_t column)
+{
+    return column == 0 && is_share(self, column);
 }
 
 /* In a brief table, a column with nothing in it takes no room. */
@@ -46,7 +78,7 @@ static int measure(const TablePane *self, size_t column)
     }
     if (width == 0 && self->brief)
         return 0;
-    width += is_share(self, column) ? SHARE_BAR + 1 : 0;
+    width += has_bar(self, column) ? SHARE_BAR + 1 : 0;
     return MAX(width, text_width(ow_table_column(self->table, column)->name));
 }
 
@@ -54,52 +86,94 @@ void table_pane_clear(Pane *pane)
 {
     TablePane *self = (TablePane *)pane;
     g_clear_pointer(&self->table, ow_table_unref);
+    g_clear_pointer(&self->rows, g_array_unref);
     g_clear_pointer(&self->notes, g_free);
-    g_clear_pointer(&self->command, g_free);
-    g_clear_pointer(&self->natural, g_free);
-    g_clear_pointer(&self->widths, g_free);
+    g_clear_pointer(&self->columns, g_free);
     pane->count = 0;
 }
 
-void table_pane_set(TablePane *self, OwTable *table, const char *command, const char *notes)
+static void order_columns(TablePane *self)
+{
+    size_t count = ow_table_columns(self->table);
+    g_auto(GStrv) leading = g_strsplit(self->leading ? self->leading : "", " ", -1);
+    ShownColumn *next = self->columns = g_new0(ShownColumn, count);
+    for (char **name = leading; *name; name++)
+        if (ow_table_find_column(self->table, *name) >= 0)
+            (next++)->index = (size_t)ow_table_find_column(self->table, *name);
+    for (size_t index = 0; index < count; index++)
+        if (!g_strv_contains((const char *const *)leading, ow_table_column(self->table, index)->name))
+            (next++)->index = index;
+    for (ShownColumn *column = self->columns; column < columns_end(self); column++) {
+        column->name = ow_table_column(self->table, column->index)->name;
+        column->is_text = ow_table_column(self->table, column->index)->type == OW_TEXT;
+        column->natural = measure(self, column->index);
+    }
+}
+
+/* At first, names and chances rise and all other numbers fall. */
+static bool sorts_downwards(const TablePane *self)
+{
+    const ShownColumn *column = &self->columns[self->sort - 1];
+    bool rises =
+        column->is_text || g_strv_contains((const char *const[]){"p", "q", "rank", NULL}, column->name);
+    return rises == self->reversed;
+}
+
+static void list_rows(TablePane *self)
+{
+    Pane *pane = &self->pane;
+    g_clear_pointer(&self->rows, g_array_unref);
+    g_clear_pointer(&pane->filter_problem, g_free);
+    self->rows = filter_rows(self->table, pane->filter, &pane->filter_problem);
+    pane->count = self->rows->len;
+    if (self->sort)
+        sort_rows(self->table, self->rows, self->columns[self->sort - 1].index, sorts_downwards(self));
+}
+
+void table_pane_set(TablePane *self, OwTable *table, const char *notes)
 {
     table_pane_clear(&self->pane);
-    self->pane.cursor = self->first_column = 0;
     if (!table)
         return;
     self->table = ow_table_ref(table);
-    self->command = g_strdup(command);
-    self->notes = g_strdup(notes);
-    self->pane.count = ow_table_rows(table);
-    self->natural = g_new(int, ow_table_columns(table));
-    self->widths = g_new0(int, ow_table_columns(table));
-    for (size_t column = 0; column < ow_table_columns(table); column++)
-        self->natural[column] = measure(self, column);
+    self->notes = g_strdup(notes ? notes : "");
+    if (self->sort > ow_table_columns(table) || self->first_column >= ow_table_columns(table))
+        self->sort = self->first_column = 0;
+    order_columns(self);
+    list_rows(self);
+}
+
+void table_pane_filtered(Pane *pane)
+{
+    pane->cursor = 0;
+    if (((TablePane *)pane)->table)
+        list_rows((TablePane *)pane);
 }
 
 const char *table_pane_cell(const TablePane *self, const char *column)
 {
-    int index = self->pane.cursor < self->pane.count ? ow_table_find_column(self->table, column) : -1;
-    bool is_text = index >= 0 && ow_table_column(self->table, index)->type == OW_TEXT;
-    return is_text ? ow_table_text(self->table, self->pane.cursor, index, NULL) : NULL;
+    const Pane *pane = &self->pane;
+    return pane->cursor < pane->count ? text_of_cell(self->table, row_at(self, pane->cursor), column) : NULL;
 }
 
 /* What a narrow pane can spare, so that it never shows a p without its q. */
-static bool is_minor(const char *column)
+static bool is_minor(const TablePane *self, const char *column)
 {
-    return g_strv_contains((const char *const[]){"p", "p_rest", "size", "folded", "hold", "cases", NULL},
-                           column);
+    if (g_str_equal(column, "p"))
+        return ow_table_find_column(self->table, "q") >= 0;
+    return g_strv_contains((const char *const[]){"p_rest", "size", "folded", "hold", "cases", NULL}, column);
 }
 
 static int give_widths(TablePane *self, int longest_text, bool with_minor)
 {
     int total = -GAP;
-    for (size_t column = 0; column < ow_table_columns(self->table); column++) {
-        bool is_text = ow_table_column(self->table, column)->type == OW_TEXT;
-        int width = is_text ? MIN(self->natural[column], longest_text) : self->natural[column];
-        bool spared = !with_minor && is_minor(ow_table_column(self->table, column)->name);
-        self->widths[column] = column < self->first_column || spared ? 0 : width;
-        total += self->widths[column] ? width + GAP : 0;
+    for (ShownColumn *column = self->columns; column < columns_end(self); column++) {
+        bool is_sorted = column + 1 == self->columns + self->sort;
+        column->width = (column->is_text ? MIN(column->natural, longest_text) : column->natural) + is_sorted;
+        if (column < self->columns + self->first_column ||
+            (!with_minor && !is_sorted && is_minor(self, column->name)))
+            column->width = 0;
+        total += column->width ? column->width + GAP : 0;
     }
     return total;
 }
@@ -113,72 +187,114 @@ static unsigned fit_columns(TablePane *self, int room)
     while (give_widths(self, longest, with_minor) > room && longest > shortest)
         longest--;
     unsigned dropped = 0;
-    for (size_t column = self->first_column; column < ow_table_columns(self->table); column++) {
-        int *width = &self->widths[column];
-        bool can_be_cut = ow_table_column(self->table, column)->type == OW_TEXT && room >= LEAST_TEXT / 2;
-        if (*width > 0 && (dropped > 0 || (*width > room && !can_be_cut))) {
-            *width = 0;
+    for (ShownColumn *column = self->columns + self->first_column; column < columns_end(self); column++) {
+        bool can_be_cut = column->is_text && room >= LEAST_TEXT / 2;
+        if (column->width > 0 && (dropped > 0 || (column->width > room && !can_be_cut))) {
+            column->width = 0;
             dropped++;
         }
-        *width = MIN(*width, MAX(room, 0));
-        room -= *width ? *width + GAP : 0;
+        column->width = MIN(column->width, MAX(room, 0));
+        room -= column->width ? column->width + GAP : 0;
     }
     return dropped;
 }
 
-/* The row past the last is the header. */
-static void draw_row(Pane *pane, size_t row, Rect line)
+static void draw_cell(const ShownColumn *column, Rect cell, Style style, const char *text)
 {
-    const TablePane *self = (TablePane *)pane;
-    bool is_header = row == pane->count;
-    for (size_t column = 0; column < ow_table_columns(self->table); column++) {
-        if (self->widths[column] == 0)
-            continue;
-        char buffer[OW_CELL_SIZE];
-        const OwColumn *described = ow_table_column(self->table, column);
-        const char *text = is_header ? described->name : cell_text(self, row, column, buffer);
-        Style style = is_header || g_str_equal(described->name, "rank") ? STYLE_FAINT : STYLE_PLAIN;
-        Rect cell = cut_left(&line, self->widths[column]);
-        cut_left(&line, GAP);
-        if (is_share(self, column) && !is_header)
-            draw_bar(
-                cut_left(&cell, SHARE_BAR), STYLE_SEED,
-                fabs(ow_table_number(self->table, row, column) / ow_table_number(self->table, 0, column)));
-        if (described->type == OW_TEXT)
-            draw_left(cell, style, text);
-        else
-            draw_right(cell, style, "%s", text);
+    if (column->is_text)
+        draw_left(cell, style, text);
+    else
+        draw_right(cell, style, "%s", text);
+}
+
+static Rect cut_cell(Rect *line, const ShownColumn *column)
+{
+    Rect cell = cut_left(line, column->width);
+    cut_left(line, column->width ? GAP : 0);
+    return cell;
+}
+
+static void draw_headings(const TablePane *self, Rect line)
+{
+    for (const ShownColumn *column = self->columns; column < columns_end(self); column++) {
+        const char *arrow = "";
+        if (column + 1 == self->columns + self->sort)
+            arrow = sorts_downwards(self) ? "↓" : "↑";
+        g_autofree char *heading = g_strconcat(column->name, arrow, NULL);
+        draw_cell(column, cut_cell(&line, column), *arrow ? STYLE_HEADING : STYLE_FAINT, heading);
     }
 }
 
-/* The texts of the cursor's row that had to be cut short. */
+/* A row that may well be chance must not look like a finding. */
+static bool misses_significance(const TablePane *self, size_t row)
+{
+    int q = ow_table_find_column(self->table, "q");
+    if (self->level > 0 && q >= 0)
+        return ow_table_number(self->table, row, q) >= self->level;
+    return self->level > 0 && g_strcmp0(text_of_cell(self->table, row, "status"), "candidate") == 0;
+}
+
+static void describe_findings(TablePane *self)
+{
+    size_t rows = ow_table_rows(self->table);
+    int q = ow_table_find_column(self->table, "q");
+    if (self->level == 0 || (q >= 0 && isnan(ow_table_number(self->table, 0, q))))
+        return;
+    size_t found = 0;
+    for (size_t row = 0; row < rows; row++)
+        found += !misses_significance(self, row) && (q < 0 || !isnan(ow_table_number(self->table, row, q)));
+    GString *subtitle = self->pane.subtitle;
+    g_string_append(subtitle, subtitle->len ? " · " : "");
+    if (found == 0)
+        g_string_append(subtitle, "none significant");
+    else if (found == rows)
+        g_string_append(subtitle, "all these significant");
+    else
+        g_string_append_printf(subtitle, "%zu significant", found);
+}
+
+static void draw_row(Pane *pane, size_t place, Rect line)
+{
+    const TablePane *self = (TablePane *)pane;
+    size_t row = row_at(self, place);
+    bool faint = misses_significance(self, row);
+    for (const ShownColumn *column = self->columns; column < columns_end(self); column++) {
+        char buffer[OW_CELL_SIZE];
+        Rect cell = cut_cell(&line, column);
+        if (has_bar(self, column->index))
+            draw_bar(cut_left(&cell, SHARE_BAR), STYLE_SEED,
+                     fabs(ow_table_number(self->table, row, 0) / ow_table_number(self->table, 0, 0)));
+        draw_cell(column, cell, faint || g_str_equal(column->name, "rank") ? STYLE_FAINT : STYLE_PLAIN,
+                  cell_text(self, row, column->index, buffer));
+    }
+}
+
+/* The texts of the cursor's row that had to be cut short; NULL if no row has any. */
 static char *cut_texts(const TablePane *self)
 {
     GString *texts = g_string_new(NULL);
-    for (size_t column = self->first_column; column < ow_table_columns(self->table); column++) {
-        const char *name = ow_table_column(self->table, column)->name;
-        const char *text = table_pane_cell(self, name);
-        if (text && text_width(text) > self->widths[column])
-            g_string_append_printf(texts, "%s%s: %s", texts->len ? "  " : "", name, text);
+    bool shortened = false;
+    for (const ShownColumn *column = self->columns + self->first_column; column < columns_end(self);
+         column++) {
+        const char *text = table_pane_cell(self, column->name);
+        shortened = shortened || (column->is_text && column->width < column->natural);
+        if (text && text_width(text) > column->width)
+            g_string_append_printf(texts, "%s%s: %s", texts->len ? "  " : "", column->name, text);
     }
-    return g_string_free(texts, false);
+    return g_string_free(texts, !shortened);
 }
 
 static void draw_below(const TablePane *self, Rect *inside)
 {
+    bool focused = pane_has_focus(&self->pane);
+    bool empty = ow_table_rows(self->table) == 0;
     int most = MAX(inside->height / (self->brief ? 5 : 3), 1);
-    if (*self->notes &&
-        (!self->quiet || self->pane.count == 0 || (pane_has_focus(&self->pane) && inside->height > 6))) {
-        Rect area = cut_bottom(inside, MIN(paragraph_height(self->notes, inside->width),
-                                           self->pane.count ? most : inside->height - 1));
+    if (*self->notes && !empty && (!self->quiet || (focused && inside->height > 8))) {
+        Rect area = cut_bottom(inside, MIN(paragraph_height(self->notes, inside->width), most));
         draw_paragraph(&area, self->brief ? STYLE_FAINT : STYLE_ACCENT, self->notes);
     }
-    bool shortened = false;
-    for (size_t column = self->first_column; column < ow_table_columns(self->table); column++)
-        shortened = shortened || (ow_table_column(self->table, column)->type == OW_TEXT &&
-                                  self->widths[column] < self->natural[column]);
-    if (shortened && pane_has_focus(&self->pane) && !self->prose) {
-        g_autofree char *texts = cut_texts(self);
+    g_autofree char *texts = focused && !self->prose ? cut_texts(self) : NULL;
+    if (texts) {
         Rect area = cut_bottom(inside, MIN(inside->height / 4, MOST_DETAIL_ROWS));
         draw_paragraph(&area, STYLE_ACCENT, texts);
     }
@@ -188,28 +304,33 @@ static void describe_place(TablePane *self)
 {
     Pane *pane = &self->pane;
     size_t end = pane->top + (size_t)pane->list.height;
-    if (is_share(self, 0) && end < pane->count) {
+    if (has_bar(self, 0) && end < pane->count) {
         double rest = 0;
-        for (size_t row = end; row < pane->count; row++)
-            rest += ow_table_number(self->table, row, 0);
+        for (size_t place = end; place < pane->count; place++)
+            rest += ow_table_number(self->table, row_at(self, place), 0);
         g_string_printf(pane->footer, "↓ %zu more, with %.0f%% in all", pane->count - end,
                         round(100 * rest) + 0.0);
     } else {
-        g_string_printf(pane->footer, "%zu of %zu", pane->cursor + 1, pane->count);
+        g_string_printf(pane->footer, "row %zu of %zu", pane->cursor + 1, pane->count);
     }
 }
 
 void table_pane_draw(Pane *pane, Rect inside)
 {
     TablePane *self = (TablePane *)pane;
+    if (ow_table_rows(self->table) == 0) {
+        draw_notice(inside, STYLE_FAINT, *self->notes ? self->notes : "none");
+        return;
+    }
     unsigned dropped = fit_columns(self, inside.width);
+    describe_findings(self);
     draw_below(self, &inside);
     if (!self->prose)
-        draw_row(pane, pane->count, cut_top(&inside, 1));
+        draw_headings(self, cut_top(&inside, 1));
     pane->scrolls_only = self->prose;
     pane_draw_rows(pane, inside, draw_row);
     if (pane->count == 0)
-        draw_notice(inside, STYLE_FAINT, "no rows");
+        pane_draw_no_match(pane, inside);
     else if (pane->count > (size_t)inside.height)
         describe_place(self);
     if (dropped > 0)
@@ -218,29 +339,73 @@ void table_pane_draw(Pane *pane, Rect inside)
 
 char *table_pane_row_text(Pane *pane, size_t row)
 {
-    const OwTable *table = ((TablePane *)pane)->table;
+    const TablePane *self = (TablePane *)pane;
     GString *text = g_string_new(NULL);
-    for (size_t column = 0; column < ow_table_columns(table); column++)
-        if (ow_table_column(table, column)->type == OW_TEXT)
-            g_string_append_printf(text, "%s%s", text->len ? " " : "",
-                                   ow_table_text(table, row, column, NULL));
+    for (const ShownColumn *column = self->columns; column < columns_end(self); column++)
+        if (column->is_text)
+            g_string_append_printf(text, "%s\t",
+                                   ow_table_text(self->table, row_at(self, row), column->index, NULL));
     return g_string_free(text, false);
+}
+
+static void sort_by_next_column(TablePane *self)
+{
+    self->reversed = false;
+    do
+        self->sort = (self->sort + 1) % (ow_table_columns(self->table) + 1);
+    while (self->sort && self->columns[self->sort - 1].natural == 0);
+    if (self->sort == 0)
+        self->first_column = 0;
+    else if (self->columns[self->sort - 1].width == 0 && !is_minor(self, self->columns[self->sort - 1].name))
+        self->first_column = self->sort - 1;
+    table_pane_filtered(&self->pane);
 }
 
 bool table_pane_act(Pane *pane, OwAction action)
 {
     TablePane *self = (TablePane *)pane;
-    if (!self->table || (action != OW_DO_LEFT && action != OW_DO_RIGHT))
+    bool has_row = pane->cursor < pane->count && !self->prose;
+    if (!self->table)
         return false;
-    if (action == OW_DO_LEFT)
+    if (action == OW_DO_LEFT) {
         self->first_column -= self->first_column > 0;
-    else
+    } else if (action == OW_DO_RIGHT) {
         self->first_column += self->first_column + 1 < ow_table_columns(self->table);
+    } else if (action == OW_DO_SORT) {
+        sort_by_next_column(self);
+    } else if (action == OW_DO_REVERSE) {
+        self->reversed = self->sort && !self->reversed;
+        self->sort = MAX(self->sort, 1);
+        table_pane_filtered(pane);
+    } else if (action == OW_DO_ONLY_NEW) {
+        pane_keep_new(pane, self->table);
+    } else if (has_row && action == OW_DO_ENTER) {
+        follow_row(pane->screen, pane->title->str, self->table, row_at(self, pane->cursor));
+    } else if (has_row && action == OW_DO_TOGGLE) {
+        seed_with_row(pane->screen, self->table, row_at(self, pane->cursor));
+    } else if (has_row && action == OW_DO_GROUP) {
+        group_by_row(pane->screen, self->table, row_at(self, pane->cursor));
+    } else {
+        return false;
+    }
     return true;
 }
 
-char *table_pane_write_command(Pane *pane)
+Export *table_pane_export(Pane *pane)
 {
-    const char *command = ((TablePane *)pane)->command;
-    return command ? g_strdup_printf("%s > %.*s.tsv", command, (int)strcspn(command, " ;"), command) : NULL;
+    const TablePane *self = (TablePane *)pane;
+    if (!self->table)
+        return NULL;
+    g_autofree char *name = g_ascii_strdown(pane->title->str, -1);
+    g_autofree char *file = g_strconcat(g_strdelimit(name, " ", '-'), ".tsv", NULL);
+    return export_table(file, table_of_rows(self->table, self->rows));
+}
+
+void table_pane_explain(Pane *pane, OwTable *terms)
+{
+    const TablePane *self = (TablePane *)pane;
+    if (pane->cursor < pane->count && !self->prose)
+        glossary_add_row(terms, self->table, row_at(self, pane->cursor));
+    if (self->table && *self->notes)
+        glossary_add(terms, "note", NULL, self->notes);
 }

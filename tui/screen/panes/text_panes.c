@@ -1,7 +1,9 @@
-/* Panes of prose: the help, the load report, and what each model still needs. */
+/* Panes of prose: the help, a row's card, the load report, and what each analysis still needs. */
+#include "analysis/cohort/follow_up.h"
+#include "tui/screen/core/glossary.h"
 #include "tui/screen/panes/panes.h"
 
-enum { MOST_TEXT_WIDTH = 110 };
+enum { MOST_TEXT_WIDTH = 110, MARGIN = 18, MOST_REPORTS = 40 };
 
 typedef struct {
     char *term, *text;
@@ -15,6 +17,10 @@ struct TextPane {
     void (*write)(TextPane *self);
     GArray *lines;
     int width;
+    OwState *state; /* the lines were written for this state and this subject */
+    char *subject;
+    Pane *about;    /* the help begins with this pane */
+    OwTable *terms; /* and with what was under its cursor */
 };
 
 static void clear_line(void *data)
@@ -42,42 +48,81 @@ static void add_heading(TextPane *self, const char *text)
     add_item(self, STYLE_PLAIN, "", 0, STYLE_STRONG, text);
 }
 
+static void add_terms(TextPane *self, const OwTable *terms)
+{
+    for (size_t row = 0; row < ow_table_rows(terms); row++) {
+        const char *term = ow_table_text(terms, row, TERM, NULL);
+        const char *value = ow_table_text(terms, row, TERM_VALUE, NULL);
+        const char *meaning = ow_table_text(terms, row, TERM_MEANING, NULL);
+        if (*value)
+            add_item(self, STYLE_HEADING, term, MARGIN, STYLE_STRONG, value);
+        if (*meaning)
+            add_item(self, STYLE_HEADING, *value ? "" : term, MARGIN, STYLE_PLAIN, meaning);
+    }
+}
+
+static void add_keys(TextPane *self, OwKeyScope scope)
+{
+    g_autofree char *heading = g_strconcat("Keys: ", ow_key_scope_name(scope), NULL);
+    add_heading(self, heading);
+    for (const OwKeyBinding *key = ow_keys; key->keys; key++)
+        if (key->scope == scope)
+            add_item(self, STYLE_HEADING, key->keys, MARGIN, STYLE_PLAIN, key->help);
+}
+
 static void write_help(TextPane *self)
 {
-    static const char *const steps[][2] = {
-        {"o", "open your files or a folder; the format is known from the content"},
-        {"/", "in Seeds, find a cancer, site, sample or gene; or paste a list of genes"},
-        {"a m g d s", "lower a parameter, and with Shift raise it: ranking, picture and AUC follow"},
-        {"w", "write the ranking to a file"},
-    };
-    enum { MARGIN = 14 };
-    add_heading(self, "From your files to a ranking");
-    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
-        add_item(self, STYLE_HEADING, steps[i][0], MARGIN, STYLE_PLAIN, steps[i][1]);
-    for (const OwKey *key = ow_keys; key->keys; key++) {
-        if (key == ow_keys || key->scope != key[-1].scope)
-            add_heading(self, ow_key_scope_name(key->scope));
-        add_item(self, STYLE_HEADING, key->keys, MARGIN, STYLE_PLAIN, key->help);
-    }
+    OwKeyScope own = self->about->ops->scope;
+    g_autofree char *heading = g_strconcat("Under the cursor: ", self->about->title->str, NULL);
+    add_heading(self, heading);
+    add_item(self, STYLE_PLAIN, "", 0, STYLE_PLAIN, self->about->about);
+    add_item(self, STYLE_PLAIN, "", 0, STYLE_PLAIN, "");
+    add_terms(self, self->terms);
+    add_keys(self, own);
+    for (OwKeyScope scope = 0; scope < OW_KEY_SCOPES; scope++)
+        if (scope != own)
+            add_keys(self, scope);
     add_heading(self, "Commands, typed after \":\"; \":help NAME\" says more about one");
     for (unsigned i = 0; i < ow_command_count(); i++)
         add_item(self, STYLE_HEADING, ow_command_at(i)->name, MARGIN, STYLE_PLAIN, ow_command_at(i)->summary);
 }
 
+void help_pane_explain(Pane *pane, Pane *about)
+{
+    TextPane *self = (TextPane *)pane;
+    g_clear_pointer(&self->terms, ow_table_unref);
+    self->terms = glossary_table();
+    self->about = about;
+    if (about->ops->explain)
+        about->ops->explain(about, self->terms);
+    pane->cursor = 0;
+    self->width = 0;
+}
+
+static void write_row(TextPane *self)
+{
+    add_terms(self, self->pane.screen->card.cells);
+}
+
+static void add_source(TextPane *self, const OwSource *source, Style style)
+{
+    g_autofree char *summary = ow_source_summary(source);
+    add_item(self, STYLE_FAINT, "·", 2, style, summary);
+}
+
+/* The selected file comes first, since there may be thousands. */
 static void write_load_report(TextPane *self)
 {
     const OwDataset *data = self->pane.screen->state->scene->data;
-    const char *name = layers_pane_source(self->pane.screen->panes[PANE_LAYERS]);
-    for (unsigned i = 0; name && i < data->sources->len; i++) {
-        const OwSource *source = data->sources->pdata[i];
-        if (!g_str_equal(source->name, name))
-            continue;
-        g_string_assign(self->pane.subtitle, name);
-        for (unsigned line = 0; line < source->report->len; line++)
-            add_item(self, STYLE_FAINT, "·", 2, STYLE_PLAIN, source->report->pdata[line]);
-        if (source->path)
-            add_item(self, STYLE_FAINT, "·", 2, STYLE_FAINT, source->path);
-    }
+    for (unsigned i = 0; i < data->sources->len; i++)
+        if (g_strcmp0(((const OwSource *)data->sources->pdata[i])->name, self->subject) == 0)
+            add_source(self, data->sources->pdata[i], STYLE_STRONG);
+    for (unsigned i = 0; i < MIN(data->sources->len, MOST_REPORTS); i++)
+        if (g_strcmp0(((const OwSource *)data->sources->pdata[i])->name, self->subject) != 0)
+            add_source(self, data->sources->pdata[i], STYLE_PLAIN);
+    if (data->sources->len > MOST_REPORTS)
+        add_item(self, STYLE_FAINT, "·", 2, STYLE_FAINT,
+                 "and more: select a file under Layers to see its report");
     if (data->notes->len > 0)
         add_heading(self, "Joining the files");
     for (unsigned line = 0; line < data->notes->len; line++)
@@ -109,9 +154,18 @@ static void write_readiness(TextPane *self)
         add_need(self, "names", scene->data->misfit);
     for (OwTask task = 0; task < OW_TASKS; task++) {
         g_autoptr(GError) error = NULL;
-        add_need(self, ow_model_for_task(task)->name,
-                 ow_task_ready(scene, task, &error) ? NULL : error->message);
+        const char *lack = ow_task_ready(scene, task, &error) ? NULL : error->message;
+        if (task == OW_TUMORS)
+            add_need(self, "drivers", lack);
+        if (!lack && scene->network_count == 0)
+            lack = "needs a network";
+        add_need(self, ow_model_for_task(task)->name, lack);
     }
+    if (ow_scene_has_task(scene, OW_TUMORS))
+        add_need(self, "survival",
+                 ow_cohort_has_survival(scene->data->cohort)
+                     ? NULL
+                     : "load a clinical table with follow-up, such as OS_MONTHS and OS_STATUS");
     for (size_t i = 0; i < G_N_ELEMENTS(extras); i++)
         if (extras[i].layer == OW_GENE_SET || ow_scene_has_task(scene, OW_CANCERS))
             add_need(self, extras[i].what,
@@ -125,12 +179,26 @@ static void draw_row(Pane *pane, size_t row, Rect area)
     draw_left(area, line->style, line->text);
 }
 
+static const char *subject_of(const TextPane *self)
+{
+    const Screen *screen = self->pane.screen;
+    return self->write == write_load_report ? layers_pane_source(screen->panes[PANE_LAYERS]) : NULL;
+}
+
 static void draw(Pane *pane, Rect inside)
 {
     TextPane *self = (TextPane *)pane;
-    self->width = MIN(inside.width, MOST_TEXT_WIDTH);
-    g_array_set_size(self->lines, 0);
-    self->write(self);
+    int width = MIN(inside.width, MOST_TEXT_WIDTH);
+    if (width != self->width || self->state != pane->screen->state || self->write == write_row ||
+        g_strcmp0(self->subject, subject_of(self)) != 0) {
+        self->width = width;
+        g_clear_pointer(&self->state, ow_state_unref);
+        self->state = ow_state_ref(pane->screen->state);
+        g_free(self->subject);
+        self->subject = g_strdup(subject_of(self));
+        g_array_set_size(self->lines, 0);
+        self->write(self);
+    }
     pane->count = self->lines->len;
     pane_draw_rows(pane, inside, draw_row);
 }
@@ -143,13 +211,18 @@ static char *row_text(Pane *pane, size_t row)
 
 static void clear(Pane *pane)
 {
-    g_array_unref(((TextPane *)pane)->lines);
+    TextPane *self = (TextPane *)pane;
+    g_array_unref(self->lines);
+    g_clear_pointer(&self->state, ow_state_unref);
+    g_clear_pointer(&self->terms, ow_table_unref);
+    g_free(self->subject);
 }
 
-static Pane *text_pane_new(Screen *screen, const char *title, void (*write)(TextPane *self))
+static Pane *text_pane_new(Screen *screen, const char *title, const char *about,
+                           void (*write)(TextPane *self))
 {
     static const PaneOps ops = {.scope = OW_KEYS_MOVING, .draw = draw, .row_text = row_text, .clear = clear};
-    TextPane *self = pane_new(sizeof *self, &ops, screen, title);
+    TextPane *self = pane_new(sizeof *self, &ops, screen, title, about);
     self->pane.scrolls_only = true;
     self->write = write;
     self->lines = g_array_new(false, false, sizeof(Line));
@@ -159,15 +232,24 @@ static Pane *text_pane_new(Screen *screen, const char *title, void (*write)(Text
 
 Pane *help_pane_new(Screen *screen)
 {
-    return text_pane_new(screen, "Help", write_help);
+    return text_pane_new(screen, "Help", "", write_help);
+}
+
+Pane *row_pane_new(Screen *screen)
+{
+    return text_pane_new(screen, "Row", "Every cell of the row, whole, with what it means.", write_row);
 }
 
 Pane *load_report_pane_new(Screen *screen)
 {
-    return text_pane_new(screen, "Load report", write_load_report);
+    return text_pane_new(screen, "Load report",
+                         "What was read, merged and dropped, in the words that batch prints.",
+                         write_load_report);
 }
 
 Pane *readiness_pane_new(Screen *screen)
 {
-    return text_pane_new(screen, "What the models need", write_readiness);
+    return text_pane_new(screen, "What is ready",
+                         "What the loaded files are enough for, and what to load for the rest.",
+                         write_readiness);
 }

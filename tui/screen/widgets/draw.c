@@ -65,6 +65,8 @@ static const struct {
     [STYLE_SEED] = {166, NO_COLOR, COLOR_RED, A_NORMAL, A_NORMAL},
     [STYLE_MARK] = {134, NO_COLOR, COLOR_MAGENTA, A_NORMAL, A_NORMAL},
     [STYLE_GOOD] = {30, NO_COLOR, COLOR_CYAN, A_NORMAL, A_NORMAL},
+    [STYLE_GREEN] = {71, NO_COLOR, COLOR_GREEN, A_NORMAL, A_NORMAL},
+    [STYLE_OCHRE] = {178, NO_COLOR, COLOR_YELLOW, A_NORMAL, A_NORMAL},
     [STYLE_WARNING] = {166, NO_COLOR, COLOR_RED, A_BOLD, A_NORMAL},
     [STYLE_CURSOR] = {231, 25, NO_COLOR, A_BOLD, A_REVERSE},
 };
@@ -82,6 +84,11 @@ void draw_start(void)
         else
             init_pair((short)(style + 1), looks[style].basic, NO_COLOR);
     }
+}
+
+bool draw_has_color(void)
+{
+    return colored;
 }
 
 static attr_t attributes_of(Style style)
@@ -102,8 +109,8 @@ Rect draw_begin(void)
 
 static wchar_t ascii_for(wchar_t character)
 {
-    static const wchar_t fancy[] = L"─│╭╮╰╯┃━┊█▇▆▅▄▃▂▁░▒▓▲▼▸◆●○■△□★✓…·–≈←→↑↓αβγδσηλτ";
-    static const char plain[] = "-|++++#=|####___.-+%^v>@*o#^%*x~--~<>^vabgdselt";
+    static const wchar_t fancy[] = L"─│╭╮╰╯┃━┊█▇▆▅▄▃▂▁░▒▓▲▼▸◆●○■△□★✓…·–≈←→↑↓αβγδσηλτ›×";
+    static const char plain[] = "-|++++#=|####___.-+%^v>@*o#^%*x~--~<>^vabgdselt>x";
     G_STATIC_ASSERT(G_N_ELEMENTS(fancy) == sizeof plain);
     if (character >= BRAILLE && character < BRAILLE_END) {
         bool upper = character & 0x1b;
@@ -122,6 +129,11 @@ static wchar_t showable(const char *at)
 
 int text_width(const char *text)
 {
+    int plain = 0;
+    while (g_ascii_isprint(text[plain]))
+        plain++;
+    if (text[plain] == '\0')
+        return plain;
     g_autofree char *printable = ow_printable(text);
     int width = 0;
     for (const char *at = printable; *at; at = g_utf8_next_char(at))

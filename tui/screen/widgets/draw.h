@@ -26,6 +26,8 @@ typedef enum {
     STYLE_SEED,
     STYLE_MARK,
     STYLE_GOOD,
+    STYLE_GREEN,
+    STYLE_OCHRE,
     STYLE_WARNING,
     STYLE_CURSOR,
     STYLE_COUNT,
@@ -33,6 +35,7 @@ typedef enum {
 
 /* Once, after ncurses has started. */
 void draw_start(void);
+bool draw_has_color(void);
 /* Blanks the frame that is being drawn, and returns the whole screen. */
 Rect draw_begin(void);
 

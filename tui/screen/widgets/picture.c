@@ -88,6 +88,9 @@ static void place_marker(Drawing *drawing, uint32_t index, Camera camera)
 
 static bool touches_selection(const Drawing *drawing, const OwSubnetEdge *edge)
 {
+    /* In a neighborhood, the center's edges are nearly all there are. */
+    if (drawing->subnet->kind == OW_SUBNET_AROUND_NODE && drawing->selected == 0)
+        return false;
     return edge->from == drawing->selected || edge->to == drawing->selected;
 }
 
@@ -96,7 +99,8 @@ static void draw_edges(const Drawing *drawing, const OwScene *scene)
     const OwSubnet *subnet = drawing->subnet;
     g_auto(Canvas) canvas = canvas_new(drawing->picture.area);
     for (int stressed = 0; stressed <= 1; stressed++) {
-        for (const OwSubnetEdge *edge = subnet->edges; edge < subnet->edges + subnet->drawn_count; edge++)
+        for (const OwSubnetEdge *edge = subnet->edges;
+             edge < subnet->edges + (stressed ? subnet->edge_count : subnet->drawn_count); edge++)
             if (touches_selection(drawing, edge) == stressed)
                 canvas_line(&canvas, drawing->dots[edge->from], drawing->dots[edge->to],
                             strokes[stroke_of(scene, subnet->networks->pdata[edge->network])],
@@ -181,11 +185,11 @@ static GArray *legend_entries(const OwSubnet *subnet, const OwScene *scene)
     const char *networks[OWN_STROKES + 1] = {0};
     for (const OwSubnetNode *node = subnet->nodes; node < subnet->nodes + subnet->node_count; node++)
         has_role[node->role] = has_layer[node->layer < OW_WALK_LAYERS ? node->layer : OW_GENE] = true;
-    for (const OwSubnetEdge *edge = subnet->edges; edge < subnet->edges + subnet->drawn_count; edge++) {
+    for (const OwSubnetEdge *edge = subnet->edges; edge < subnet->edges + subnet->edge_count; edge++) {
         const char *name = subnet->networks->pdata[edge->network];
         const char **slot = &networks[stroke_of(scene, name)];
         if (subnet->nodes[edge->from].layer == OW_GENE && subnet->nodes[edge->to].layer == OW_GENE)
-            *slot = *slot && *slot != name ? "other" : name;
+            *slot = *slot && *slot != name ? "other networks" : name;
     }
     GArray *entries = g_array_new(false, false, sizeof(Entry));
     for (OwRole role = 0; role < OW_ROLES; role++)

@@ -1,0 +1,189 @@
+#include "tui/screen/core/filter.h"
+
+#include <math.h>
+
+#include "base/text.h"
+
+typedef struct {
+    int column; /* -1 for a word that may stand in any column */
+    bool compares, below, equal, above, negated;
+    char *text; /* folded */
+    double number;
+} Condition;
+
+Match match_text(const char *text, const char *folded)
+{
+    g_autofree char *own = g_str_is_ascii(text) ? NULL : ow_fold(text);
+    text = own ? own : text;
+    const char *found = strcasestr(text, folded);
+    if (found != text)
+        return found ? MATCH_INSIDE : MATCH_NONE;
+    return strlen(text) == strlen(folded) ? MATCH_WHOLE : MATCH_START;
+}
+
+static int find_column(const OwTable *table, const char *name)
+{
+    return ow_table_find_column(table, g_str_equal(name, "flagged") ? "flags" : name);
+}
+
+static bool is_text(const OwTable *table, size_t column)
+{
+    return ow_table_column(table, column)->type == OW_TEXT;
+}
+
+static char *list_columns(const OwTable *table, const char *missing)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "no column \"%s\"; there are", missing);
+    for (size_t column = 0; column < ow_table_columns(table); column++)
+        g_string_append_printf(text, " %s", ow_table_column(table, column)->name);
+    return g_string_free(text, false);
+}
+
+/* Returns NULL, or what is wrong with the word. */
+static char *read_condition(const OwTable *table, const char *word, Condition *condition)
+{
+    g_autofree char *name = g_strndup(word, strcspn(word, "<>=!"));
+    g_autofree char *sign = g_strndup(word + strlen(name), strspn(word + strlen(name), "<>=!"));
+    const char *value = word + strlen(name) + strlen(sign);
+    condition->column = find_column(table, name);
+    condition->text = ow_fold(*sign ? value : word);
+    if (*sign && condition->column < 0)
+        return list_columns(table, name);
+    /* While the value is still to be typed, the column only has to be filled. */
+    condition->compares = *value != '\0';
+    if (!condition->compares)
+        return NULL;
+    condition->below = strchr(sign, '<');
+    condition->equal = strchr(sign, '=');
+    condition->above = strchr(sign, '>');
+    condition->negated ^= sign[0] == '!';
+    if (!is_text(table, condition->column) && !ow_parse_number(value, &condition->number))
+        return g_strdup_printf("%s holds numbers, and \"%s\" is none", name, value);
+    return NULL;
+}
+
+static bool holds_word(const OwTable *table, size_t row, const char *folded)
+{
+    for (size_t column = 0; column < ow_table_columns(table); column++)
+        if (is_text(table, column) &&
+            match_text(ow_table_text(table, row, column, NULL), folded) != MATCH_NONE)
+            return true;
+    return false;
+}
+
+static bool meets_number(const Condition *condition, double number)
+{
+    if (!condition->compares)
+        return !isnan(number);
+    return (condition->below && number < condition->number) ||
+           (condition->equal && number == condition->number) ||
+           (condition->above && number > condition->number);
+}
+
+static bool meets(const Condition *condition, const OwTable *table, size_t row)
+{
+    if (condition->column < 0)
+        return holds_word(table, row, condition->text);
+    if (!is_text(table, condition->column))
+        return meets_number(condition, ow_table_number(table, row, condition->column));
+    const char *text = ow_table_text(table, row, condition->column, NULL);
+    if (!condition->compares)
+        return *text && !g_str_equal(text, "no");
+    if (!condition->below && !condition->above)
+        return match_text(text, condition->text) == MATCH_WHOLE;
+    double number = 0;
+    Condition numeric = *condition;
+    return ow_parse_number(text, &number) && ow_parse_number(condition->text, &numeric.number) &&
+           meets_number(&numeric, number);
+}
+
+static void keep_rows(const OwTable *table, const Condition *condition, GArray *rows)
+{
+    uint32_t *row = (uint32_t *)rows->data;
+    unsigned kept = 0;
+    for (unsigned i = 0; i < rows->len; i++)
+        if (meets(condition, table, row[i]) != condition->negated)
+            row[kept++] = row[i];
+    g_array_set_size(rows, kept);
+}
+
+/* "q < 0.1" is one word. */
+static GStrv words_of(const char *filter)
+{
+    g_autoptr(GRegex) sign = g_regex_new(" *([<>=!]+) *", 0, 0, NULL);
+    g_autofree char *joined = g_regex_replace(sign, filter, -1, 0, "\\1", 0, NULL);
+    return g_strsplit_set(joined ? joined : "", " ,&", -1);
+}
+
+GArray *filter_rows(const OwTable *table, const char *filter, char **problem)
+{
+    GArray *rows = g_array_sized_new(false, false, sizeof(uint32_t), (unsigned)ow_table_rows(table) + 1);
+    for (uint32_t row = 0; row < ow_table_rows(table); row++)
+        g_array_append_val(rows, row);
+    g_auto(GStrv) words = filter ? words_of(filter) : NULL;
+    bool negated = false;
+    for (char **word = words; word && *word; word++) {
+        if (**word == '\0')
+            continue;
+        if (g_str_equal(*word, "not") && word[1]) {
+            negated = !negated;
+            continue;
+        }
+        Condition condition = {.negated = negated};
+        g_autofree char *wrong = read_condition(table, *word, &condition);
+        if (!wrong)
+            keep_rows(table, &condition, rows);
+        g_free(condition.text);
+        if (wrong && problem)
+            *problem = g_strdup(wrong);
+        if (wrong)
+            return g_array_set_size(rows, 0);
+        negated = false;
+    }
+    return rows;
+}
+
+typedef struct {
+    const OwTable *table;
+    size_t column;
+    int direction;
+} Sorting;
+
+static int by_column(const void *a, const void *b, void *context)
+{
+    const Sorting *sorting = context;
+    uint32_t rows[] = {*(const uint32_t *)a, *(const uint32_t *)b};
+    if (is_text(sorting->table, sorting->column)) {
+        const char *first = ow_table_text(sorting->table, rows[0], sorting->column, NULL);
+        const char *second = ow_table_text(sorting->table, rows[1], sorting->column, NULL);
+        if (!*first || !*second)
+            return !*first - !*second;
+        return sorting->direction * g_ascii_strcasecmp(first, second);
+    }
+    double first = ow_table_number(sorting->table, rows[0], sorting->column);
+    double second = ow_table_number(sorting->table, rows[1], sorting->column);
+    if (isnan(first) || isnan(second))
+        return !isnan(second) - !isnan(first);
+    return sorting->direction * ((first > second) - (first < second));
+}
+
+void sort_rows(const OwTable *table, GArray *rows, size_t column, bool descending)
+{
+    g_array_sort_with_data(rows, by_column, &(Sorting){table, column, descending ? -1 : 1});
+}
+
+OwTable *table_of_rows(const OwTable *table, const GArray *rows)
+{
+    OwTable *part = ow_table_new(ow_table_column(table, 0), ow_table_columns(table));
+    for (unsigned i = 0; i < rows->len; i++) {
+        uint32_t row = g_array_index(rows, uint32_t, i);
+        for (size_t column = 0; column < ow_table_columns(table); column++) {
+            if (is_text(table, column))
+                ow_table_add_text(part, ow_table_text(table, row, column, NULL));
+            else
+                ow_table_add_number(part, ow_table_number(table, row, column));
+        }
+    }
+    return part;
+}

@@ -1,0 +1,15 @@
+/* Enter: from a node or a row of any table to the card of what it stands for. */
+#pragma once
+
+#include "tui/screen/core/explorer.h"
+
+void follow_node(Screen *screen, const OwDataset *data, OwMergedNode node);
+/* To the gene or the patient that the row is about; failing that, to the row itself and the genes it names.
+ */
+void follow_row(Screen *screen, const char *title, const OwTable *table, size_t row);
+/* Picks the row's genes, or its tumor. */
+void seed_with_row(Screen *screen, const OwTable *table, size_t row);
+/* Narrows the group to the row's subtype, or to the carriers of its genes. */
+void group_by_row(Screen *screen, const OwTable *table, size_t row);
+/* The cell of a text column; NULL if there is no such column or the cell is empty. */
+const char *text_of_cell(const OwTable *table, size_t row, const char *column);
