@@ -1,7 +1,10 @@
 """Times the explorer from a key to the finished redraw, on a pseudo-terminal of 160x45.
 
 After each frame the program sets the window's title to the seeds, settings and selection of the ranking
-that it drew, and to the exact AUC once that is there. A key is done when the title shows its effect.
+that it drew, and to the exact AUCs once they are there. In the cohort's views and on cards the title names the
+subject, and ends in dots until every pane has its answer. A key is done when the title shows its effect.
+
+Arguments choose among the parts: ranking, views, dense and auc. ONCOWALK_DENSE may name a full-size network.
 """
 
 import fcntl
@@ -18,8 +21,10 @@ import termios
 import time
 from pathlib import Path
 
+import datasets
+
 PROGRAM = os.environ.get("ONCOWALK", "./oncowalk")
-SHARED = Path(os.environ.get("ONCOWALK_SHARED", Path(__file__).resolve().parents[3] / "shared")) / "data"
+SHARED = datasets.REAL
 TITLE = re.compile(rb"\x1b\]2;(.*?)\x07")
 KEY_REPEAT = 1 / 30
 PATIENCE = 120
@@ -73,6 +78,19 @@ class Explorer:
             self.read(1)
         return pressed
 
+    def prepare(self, keys: str) -> None:
+        """Presses keys that are not timed, and lets what they start come to an end."""
+        for key in keys:
+            self.read_until(self.press(key) + 0.5)
+        self.wait_until_answered()
+
+    def wait_until_answered(self) -> float:
+        deadline = time.perf_counter() + PATIENCE
+        while self.title().endswith("..."):
+            assert time.perf_counter() < deadline, "a pane got no answer"
+            self.read(1)
+        return self.titles[-1][0]
+
     def cpu_ticks(self) -> int:
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
         return int(fields[11]) + int(fields[12])
@@ -83,18 +101,18 @@ class Explorer:
 
 
 def ranking(title: str) -> str:
-    return title.partition(" | AUC")[0]
+    return re.split(r" \| (?:seeds' )?AUC| \.\.\.$", title)[0]
 
 
 def report(data: str, what: str, seconds: list[float]) -> None:
     p95 = statistics.quantiles(seconds, n=20, method="inclusive")[-1]
-    print(f"{data:<22}{what:<34}{len(seconds):>5}{1e3 * statistics.median(seconds):>11.1f}{1e3 * p95:>9.1f}")
+    print(f"{data:<22}{what:<36}{len(seconds):>5}{1e3 * statistics.median(seconds):>11.1f}{1e3 * p95:>9.1f}")
 
 
 def time_keys(data: str, paths: list[str], what: str, first: str, keys: str, home: str) -> None:
     """No key leads to a state that was seen before, and each pass has a new process: nothing is recalled."""
     explorer = Explorer(paths, home)
-    explorer.press(first)
+    explorer.prepare(first)
     expected, seconds = [], []
     for key in keys:
         pressed = explorer.step(key)
@@ -105,7 +123,7 @@ def time_keys(data: str, paths: list[str], what: str, first: str, keys: str, hom
     report(data, what, seconds)
 
     explorer = Explorer(paths, home)
-    explorer.press(first)
+    explorer.prepare(first)
     presses = []
     for key in keys:
         presses.append(explorer.press(key))
@@ -119,9 +137,56 @@ def time_keys(data: str, paths: list[str], what: str, first: str, keys: str, hom
     report(data, f"{what}, held", [next(at for at, shown in frames if shown >= i) - presses[i] for i in range(len(keys))])
 
 
+def time_view(data: str, paths: list[str], what: str, first: str, keys: str, home: str) -> None:
+    """To the frame that shows the key's effect, and to the one in which every pane has followed."""
+    explorer = Explorer(paths, home)
+    explorer.prepare(first)
+    shown, answered = [], []
+    for key in keys:
+        seen = len(explorer.titles)
+        pressed = explorer.step(key)
+        shown.append(explorer.titles[seen][0] - pressed)
+        answered.append(explorer.wait_until_answered() - pressed)
+        explorer.read_until(time.perf_counter() + 0.05)
+    explorer.close()
+    report(data, what, shown)
+    report(data, f"{what}, all panes", answered)
+
+
+def time_seeds_auc(data: str, paths: list[str], first: str, keys: str, home: str) -> None:
+    explorer = Explorer(paths, home)
+    explorer.prepare(first + "\t" * 5 + "f")  # the evaluation alone, so that no idle curve has the figures ready
+    explorer.wait_for("seeds' AUC")
+    seconds = []
+    for key in keys:
+        explorer.read_until(time.perf_counter() + 0.3)
+        seen = len(explorer.titles)
+        pressed = explorer.step(key)
+        explorer.wait_for("seeds' AUC")
+        now = ranking(explorer.title())
+        figures = (at for at, title in explorer.titles[seen:] if ranking(title) == now and "seeds' AUC" in title)
+        seconds.append(next(figures) - pressed)
+    explorer.close()
+    report(data, "slider to the seeds' exact AUC", seconds)
+
+
+def time_views(home: str) -> None:
+    network = str(SHARED / "tumors/string-11302.tsv.gz")
+    luad = [str(SHARED / "mafs/LUAD.maf.gz"), network]
+    prostate = [str(SHARED / "native/cohorts/prostate_msk_2024.tar.gz"), network]
+    for data, paths in (("LUAD", luad), ("prostate", prostate)):
+        time_view(data, paths, "cohort: next driver", "\t", "j" * 30, home)
+        time_view(data, paths, "cohort: next tumor", "l", "j" * 30, home)
+        time_view(data, paths, "into a card and back", "\t", "\rqj" * 10, home)
+    time_view("prostate", prostate, "cohort: next group", "", "j" * 20, home)
+    time_view("prostate", prostate, "pathways: next group", "3", "j" * 10, home)
+    time_seeds_auc("LUAD", luad, "1", "gggggAAAAA", home)
+    time_seeds_auc("cancers", [str(SHARED / "cancers")], "", "GGGGGAAAAA", home)
+
+
 def time_auc(data: str, paths: list[str], keys: dict[str, str], home: str) -> None:
     explorer = Explorer(paths, home)
-    explorer.press("\t\t\t\t\tf")  # the evaluation alone, so that no idle curve has the figures ready
+    explorer.prepare("1\t\t\t\t\tf")  # the evaluation alone, so that no idle curve has the figures ready
     explorer.wait_for("| AUC")
     for name, key in keys.items():
         seconds = []
@@ -154,18 +219,24 @@ def main() -> None:
     cancers = [str(SHARED / "cancers")]
     tumors = [str(SHARED / "tumors" / f"{name}.tsv.gz") for name in ("string-channels-4071", "mutations-4086")]
     large = [str(SHARED / "tumors" / f"{name}.tsv.gz") for name in ("biogrid-22622", "mutations-9011")]
-    walk_sliders = "d".join(["g" * 8, "G" * 12, "g" * 12, "G" * 12, "g" * 12]) + "a" * 6 + "s" * 6
+    walk_sliders = "d".join(["g" * 8, "G" * 12, "g" * 12, "G" * 12, "g" * 12]) + "A" * 6 + "s" * 6
     heat_sliders = "A".join(["g" * 14, "G" * 14, "g" * 14, "G" * 14]) + "M" * 5
-    print(f"{'data':<22}{'keys':<34}{'count':>5}{'median ms':>11}{'95th ms':>9}")
+    print(f"{'data':<22}{'keys':<36}{'count':>5}{'median ms':>11}{'95th ms':>9}")
     with tempfile.TemporaryDirectory() as home:
-        wanted = sys.argv[1:] or ["ranking", "auc"]
+        wanted = sys.argv[1:] or ["ranking", "views", "dense", "auc"]
         if "ranking" in wanted:
             time_keys("cancers", cancers, "sliders", "", walk_sliders, home)
             time_keys("cancers", cancers, "next cancer", "", "j" * 40, home)
-            time_keys("4,086 tumors", tumors, "sliders", "", heat_sliders, home)
-            time_keys("4,086 tumors", tumors, "next sample", "", "j" * 60, home)
-            time_keys("9,011 tumors, BioGRID", large, "next sample", "", "j" * 60, home)
-            time_keys("9,011 tumors, BioGRID", large, "next gene", "\t\t", "j" * 60, home)
+            time_keys("4,086 tumors", tumors, "sliders", "1l", heat_sliders, home)
+            time_keys("4,086 tumors", tumors, "next tumor", "1l", "j" * 60, home)
+            time_keys("9,011 tumors, BioGRID", large, "next tumor", "1l", "j" * 60, home)
+            time_keys("9,011 tumors, BioGRID", large, "next gene", "1l\t\t", "j" * 60, home)
+        if "views" in wanted:
+            time_views(home)
+        if "dense" in wanted:
+            dense = [str(SHARED / "mafs/LUAD.maf.gz"), os.environ.get("ONCOWALK_DENSE") or str(datasets.dense_network())]
+            time_keys("LUAD, full network", dense, "sliders", "1l", heat_sliders, home)
+            time_keys("LUAD, full network", dense, "next tumor", "1l", "j" * 40, home)
         if "auc" in wanted:
             time_auc("cancers", cancers, {"gamma": "G", "alpha": "a"}, home)
             time_auc("4,086 tumors", tumors, {"gamma": "g"}, home)
