@@ -108,8 +108,9 @@ static bool score_rows(const OwRun *run, Folding *folding, const GArray *list, s
 {
     const OwQuery *queries = (const OwQuery *)list->data;
     if (folding->count > 1)
-        return ow_linear_score_settings(run, folding->settings, folding->count, queries, rows, sink, folding,
-                                        error);
+        return ow_linear_score_batch(run,
+                                     &(OwLinearBatch){folding->settings, folding->count, queries, rows, NULL},
+                                     sink, folding, error);
     return run->model->score(run, queries, rows, sink, folding, error);
 }
 

@@ -4,6 +4,7 @@
 #include "data/cohort/group.h"
 #include "data/network/project.h"
 #include "eval/auc/curves.h"
+#include "models/linear.h"
 
 enum { ESTIMATE_LINKS = 2 * OW_LANES, ESTIMATE_SEEDS = OW_LANES };
 
@@ -217,6 +218,19 @@ static void draw_curves(const Trials *trials, OwCurves *curves)
     }
 }
 
+static bool score_trials(Trials *trials, const OwRun *run, const OwProtocol *protocol, GError **error)
+{
+    OwRun blind = {trials->scene, run->model, run->params, run->job};
+    const OwQuery *queries = (const OwQuery *)trials->queries->data;
+    if (!run->model->diffusion)
+        return run->model->score(&blind, queries, trials->queries->len, rank_case, trials, error);
+    /* Named, so that a slider only has to combine the cached powers anew. */
+    g_autofree char *name = ow_protocol_digest(protocol, run->scene);
+    return ow_linear_score_batch(&blind,
+                                 &(OwLinearBatch){&run->params, 1, queries, trials->queries->len, name},
+                                 rank_case, trials, error);
+}
+
 static int compare_links(const void *first, const void *second)
 {
     const OwCase *a = first;
@@ -232,9 +246,7 @@ bool ow_leave_one_out(const OwRun *run, const OwProtocol *protocol, OwEvaluation
     g_auto(Trials) trials = {NULL, ow_queries_new(), result->cases, layers, g_new0(Negatives, layers)};
     if (!(ow_holds_seeds(protocol) ? plan_seeds : plan_links)(&trials, run, protocol, error))
         return false;
-    OwRun blind = {trials.scene, run->model, run->params, run->job};
-    if (!run->model->score(&blind, (const OwQuery *)trials.queries->data, trials.queries->len, rank_case,
-                           &trials, error))
+    if (!score_trials(&trials, run, protocol, error))
         return false;
     if (!ow_holds_seeds(protocol))
         g_array_sort(result->cases, compare_links);

@@ -1,9 +1,13 @@
 #include "models/linear.h"
 
+#include "base/memory.h"
+
 /* A first step that follows only the seeds' edges adds without the kernel's care for long sums. The choice
  * goes by the network's largest hub, so that a query's bits do not depend on the other queries of its block.
  */
 enum { MOST_PUSHED_DEGREE = 20000 };
+/* More powers would crowd all else out of the scene's cache. */
+enum { MOST_CACHED_BYTES = 128 << 20 };
 
 OwPackedNetwork *ow_scene_packed(const OwScene *scene)
 {
@@ -51,6 +55,7 @@ typedef struct {
     const GPtrArray *diffusions; /* one for each setting */
     const OwQuery *queries;
     size_t count;
+    const char *name; /* to cache the powers by, or NULL */
     OwScoreSink sink;
     void *context;
     OwDiffuser diffusers[OW_MAX_THREADS];
@@ -87,13 +92,13 @@ static void set_start(const OwDiffuser *diffuser, const OwQuery *queries, unsign
 }
 
 /* `powers` are the block's under the setting before, or NULL, and become those under this one. */
-static const float *spread_block(const Scoring *scoring, OwDiffuser *diffuser, unsigned setting,
+static const float *spread_block(const Scoring *scoring, OwDiffuser *diffuser, size_t block, unsigned setting,
                                  OwPowers **powers)
 {
     const OwDiffusion *diffusion = diffuser->diffusion = scoring->diffusions->pdata[setting];
-    if (scoring->count == 1) {
-        g_autofree char *digest = ow_queries_digest(scoring->queries, 1);
-        return ow_spread_from_cache(scoring->run, diffuser, &diffusion->polynomial, digest);
+    if (scoring->name) {
+        g_autofree char *name = g_strdup_printf("%s %zu", scoring->name, block);
+        return ow_spread_from_cache(scoring->run, diffuser, &diffusion->polynomial, name);
     }
     if (scoring->diffusions->len == 1 || !diffusion->matrix_name)
         return ow_diffuser_spread(diffuser, &diffusion->polynomial, scoring->run->job);
@@ -125,7 +130,7 @@ static void score_block(size_t block, unsigned worker, void *context)
     g_autoptr(OwPowers) powers = NULL;
     for (unsigned setting = 0; setting < scoring->diffusions->len; setting++) {
         set_start(diffuser, queries, lanes);
-        const float *spread = spread_block(scoring, diffuser, setting, &powers);
+        const float *spread = spread_block(scoring, diffuser, block, setting, &powers);
         ow_lanes_unpack(spread, diffuser->kernel->width, network->slot_of, network->nodes, (1U << lanes) - 1,
                         NULL, values);
         for (unsigned lane = 0; lane < lanes && !ow_job_cancelled(scoring->run->job); lane++) {
@@ -137,22 +142,25 @@ static void score_block(size_t block, unsigned worker, void *context)
     }
 }
 
-bool ow_linear_score_settings(const OwRun *run, const OwParams *settings, size_t setting_count,
-                              const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
-                              GError **error)
+bool ow_linear_score_batch(const OwRun *run, const OwLinearBatch *batch, OwScoreSink sink, void *context,
+                           GError **error)
 {
     g_autoptr(GPtrArray) diffusions = g_ptr_array_new_with_free_func((GDestroyNotify)ow_diffusion_unref);
-    for (size_t i = 0; i < setting_count; i++) {
+    for (size_t i = 0; i < batch->setting_count; i++) {
         OwRun trial = *run;
-        trial.params = settings[i];
+        trial.params = batch->settings[i];
         OwDiffusion *diffusion = ow_run_diffusion(&trial, error);
         if (!diffusion)
             return false;
         g_ptr_array_add(diffusions, diffusion);
     }
-    Scoring scoring = {run, diffusions, queries, count, sink, .context = context};
+    const OwDiffusion *first = diffusions->pdata[0];
+    size_t bytes =
+        batch->count * first->polynomial.coefficients->len * first->network->matrix->rows * sizeof(float);
+    const char *name = bytes <= MIN(MOST_CACHED_BYTES, ow_memory_left() / 4) ? batch->name : NULL;
+    Scoring scoring = {run, diffusions, batch->queries, batch->count, name, sink, .context = context};
     bool finished =
-        ow_parallel_for(ow_blocks_for(count), score_block, &scoring, "diffusing", run->job, error);
+        ow_parallel_for(ow_blocks_for(batch->count), score_block, &scoring, "diffusing", run->job, error);
     for (unsigned worker = 0; worker < ow_threads(); worker++) {
         ow_diffuser_clear(&scoring.diffusers[worker]);
         g_free(scoring.values[worker]);
@@ -163,7 +171,9 @@ bool ow_linear_score_settings(const OwRun *run, const OwParams *settings, size_t
 bool ow_linear_score(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
                      GError **error)
 {
-    return ow_linear_score_settings(run, &run->params, 1, queries, count, sink, context, error);
+    g_autofree char *digest = count == 1 ? ow_queries_digest(queries, 1) : NULL;
+    return ow_linear_score_batch(run, &(OwLinearBatch){&run->params, 1, queries, count, digest}, sink,
+                                 context, error);
 }
 
 bool ow_linear_explain(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED unsigned layer, uint32_t node,

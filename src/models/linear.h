@@ -7,16 +7,23 @@
 
 bool ow_linear_score(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
                      GError **error);
-/* The same under several settings, which share the powers of their matrix where they can. The sink's index is
- * setting * count + query. */
-bool ow_linear_score_settings(const OwRun *run, const OwParams *settings, size_t setting_count,
-                              const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
-                              GError **error);
+/* Queries to score under several settings, which share the powers of their matrix where they can. */
+typedef struct {
+    const OwParams *settings;
+    size_t setting_count;
+    const OwQuery *queries;
+    size_t count;
+    const char *name; /* optional: the powers of a few hundred queries stay in the cache under it */
+} OwLinearBatch;
+
+/* The sink's index is setting * count + query. */
+bool ow_linear_score_batch(const OwRun *run, const OwLinearBatch *batch, OwScoreSink sink, void *context,
+                           GError **error);
 bool ow_linear_explain(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node, GArray *shares,
                        GError **error);
 
-/* As ow_diffuser_spread for one lane, but the powers of B stay in the cache under the name of the starting
- * vector, so that a slider only combines them anew. */
+/* As ow_diffuser_spread, but the powers of B stay in the cache under the name of the starting
+ * vectors, so that a slider only combines them anew. */
 const float *ow_spread_from_cache(const OwRun *run, const OwDiffuser *diffuser,
                                   const OwPolynomial *polynomial, const char *start_name);
 /* The model's diffusion, cached. */

@@ -211,6 +211,47 @@ static void tuning_one_setting_is_eval(G_GNUC_UNUSED void **state)
     assert_contains(last_notes(), "for pagerank, the pick of 5 settings");
 }
 
+/* A sweep diffuses each block once for several settings, here of two matrices. */
+static void settings_that_share_work_give_their_own_figures(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) swept =
+        run_commands(workspace, "load demo; sweep matrix=degree,laplacian M=2,exact,6 split=0.3");
+    assert_int_equal(ow_table_rows(swept), 6);
+    for (size_t row = 0; row < ow_table_rows(swept); row++) {
+        g_autoptr(OwTable) alone =
+            run_commands(workspace, "set matrix=%s M=%s; eval split=0.3", ow_table_text(swept, row, 0, NULL),
+                         ow_table_text(swept, row, 1, NULL));
+        for (size_t column = 1; column <= 3; column++)
+            assert_near(ow_table_number(swept, row, column + 1), ow_table_number(alone, 0, column), 1e-12);
+    }
+}
+
+static void note_progress(G_GNUC_UNUSED const char *activity, double fraction, void *context)
+{
+    g_array_append_val((GArray *)context, fraction);
+}
+
+static void progress_only_moves_forward(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = load_noise();
+    g_autoptr(OwState) now = ow_workspace_state(workspace);
+    g_autoptr(GArray) seen = g_array_new(false, false, sizeof(double));
+    OwJob job = {.on_progress = note_progress, .context = seen};
+    OwRun run = ow_state_run(now, ow_model_for_task(OW_TUMORS), &job);
+    g_autoptr(OwSplit) split = ow_split_folds(now->scene->links[OW_TUMORS], NULL, 3, 1, NULL);
+    g_auto(OwGrid) grid = {0};
+    g_auto(OwTuning) tuning = {0};
+    assert_true(ow_grid_add(&grid, run.model, "alpha=1,2", NULL));
+    assert_true(
+        ow_tune(&run, &(OwProtocol){.task = OW_TUMORS, .split = split}, &grid, OW_AUC, 1, &tuning, NULL));
+    for (unsigned i = 1; i < seen->len; i++) {
+        double step = g_array_index(seen, double, i) - g_array_index(seen, double, i - 1);
+        assert_true(step > -1e-9 && step < 0.15);
+    }
+    assert_true(g_array_index(seen, double, seen->len - 1) > 0.85);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -224,6 +265,8 @@ int main(void)
         cmocka_unit_test(tuning_sees_only_the_training_links),
         cmocka_unit_test(tuning_does_not_report_its_luck),
         cmocka_unit_test(tuning_one_setting_is_eval),
+        cmocka_unit_test(settings_that_share_work_give_their_own_figures),
+        cmocka_unit_test(progress_only_moves_forward),
     };
     return RUN_TESTS(tests);
 }
