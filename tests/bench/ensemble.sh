@@ -10,7 +10,6 @@ if [ ! -d "$data" ]; then
 fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-networks=$data/tumors/string-channels-4071.tsv.gz
 large=$data/tumors/mutations-9011.tsv.gz
 
 # run TITLE COMMANDS FILE...
@@ -24,7 +23,7 @@ run() {
 figures() {
     for name in mutations methylation; do
         cohort=$data/tumors/$name-4086.tsv.gz
-        run "$name" "eval folds='$cohort'" "$networks" "$cohort"
+        run "$name" "eval folds='$cohort'" "$cohort"
     done
     both="eval task=cancers hold=gene; eval task=cancers hold=link"
     run cancers "$both" "$data/cancers"
@@ -44,8 +43,8 @@ ablate() {
 
 ablation() {
     for name in mutations methylation; do
-        ablate "$name" "nothing burden frequency site similar spectrum partners site-partners heat degree" \
-            split=0.1 "$networks" "$data/tumors/$name-4086.tsv.gz"
+        ablate "$name" "nothing burden frequency site axes partners" \
+            "folds='$data/tumors/$name-4086.tsv.gz'" "$data/tumors/$name-4086.tsv.gz"
     done
     kinds="degree own-genes all-genes complexes layers"
     ablate cancers "$kinds" "task=cancers hold=gene" "$data/cancers"
@@ -64,7 +63,7 @@ redraw() {
 uniform() {
     cohort=$data/tumors/mutations-4086.tsv.gz
     redraw "$cohort" "$cohort" | cut -f 1-3 >"$scratch/cohort.tsv"
-    run "tumors, uniform genes" "eval split=0.1" "$networks" "$scratch/cohort.tsv"
+    run "tumors, uniform genes" "eval split=0.1" "$scratch/cohort.tsv"
     tail -n +2 "$data/cancers/ppi.tsv" | awk 'BEGIN { print "-\tgene" } { print "-\t" $1 "\n-\t" $2 }' >"$scratch/ends"
     redraw "$data/cancers/cancer-gene.tsv" "$scratch/ends" >"$scratch/links.tsv"
     run "cancers, uniform genes" "eval task=cancers hold=gene" "$data/cancers/ppi.tsv" "$scratch/links.tsv" "$large"
@@ -90,10 +89,10 @@ calibration() {
 }
 
 small() {
-    for name in cbio_gbm_cptac_2021 tcga_laml.maf.gz cbio_glioma_msk_2018; do
-        run "$name" eval "$data/native/cohorts/$name"
+    for name in LAML KICH UCS GBM LUAD; do
+        run "$name" eval "$data/mafs/$name.maf.gz"
     done
-    run pynbs_OV "load '$data/native/cohorts/pynbs_OV_sm_data.txt' as=sample-gene; eval"
+    run glioma eval "$data/native/cohorts/cbio_glioma_msk_2018"
 }
 
 [ $# -gt 0 ] || set -- figures ablation uniform calibration small
