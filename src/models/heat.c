@@ -198,6 +198,9 @@ static const OwParam heat_params[] = {
 const OwModel ow_heat_models[] = {
     {.name = "heat",
      .summary = "heat diffusion from a tumor's genes (Timilsina et al. 2019)",
+     .method = "heat diffusion with teleport",
+     .citation = "Timilsina M et al. Predicting links between tumor samples and genes using 2-Layered graph "
+                 "based diffusion approach. BMC Bioinformatics, 2019.",
      .tasks = {[OW_TUMORS] = true},
      .takes = OW_FROM_TUMORS,
      .params = heat_params,

@@ -75,6 +75,8 @@ static bool add_row(Comparison *comparison, const char *label, const OwScene *sc
         ow_job_note(call->job, "%s: %s", label, remark);
     g_ptr_array_add(comparison->labels, g_strdup(label));
     g_ptr_array_add(comparison->results, g_steal_pointer(&result));
+    g_autoptr(OwTable) so_far = tabulate(comparison);
+    ow_job_rows(call->job, so_far);
     return true;
 }
 
@@ -126,7 +128,7 @@ static bool add_model(Comparison *comparison, const OwModel *model, GError **err
     return try_row(comparison, label, scene, model, error);
 }
 
-bool ow_run_compare(OwCall *call, GError **error)
+static bool run_compare(OwCall *call, GError **error)
 {
     g_auto(Comparison)
         comparison = {.call = call,
@@ -158,4 +160,31 @@ bool ow_run_compare(OwCall *call, GError **error)
     return true;
 }
 
-const OwCommand ow_compare_commands[] = {{0}};
+static const OwOption compare_options[] = {
+    {"by", "model|network", "a row for each model (default), or for each gene network", OW_A_CHOICE},
+    {"models", "NAME,...|all", "the models, the first being the one to test against (default all)",
+     OW_A_MODEL},
+    OW_SCOPE_OPTION,
+    OW_BASELINES_OPTION,
+    {0},
+};
+
+const OwCommand ow_compare_commands[] = {
+    {.name = "compare",
+     .usage = "",
+     .summary = "evaluate all models, or all networks, on the same folds",
+     .details =
+         "The figures are those of eval. auc_sd is the standard deviation over folds (tumors) or genes "
+         "(cancers and seeds), and p is the two-sided paired t-test of auc against the first row, which is "
+         "the "
+         "current model. Tumors have the same for auc_pooled and ap. Folds share their training links, "
+         "so read p beside the size of the difference.\n"
+         "Each model runs with its own present parameters. One that cannot run on the data is skipped, "
+         "with the reason. by=network runs one model on the networks in use, and then on each loaded "
+         "network alone.",
+     .example = "compare models=heat,pagerank,jaccard; compare by=network task=cancers",
+     .options = compare_options,
+     .shared_options = ow_protocol_options,
+     .run = run_compare},
+    {0},
+};

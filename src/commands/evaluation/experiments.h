@@ -18,7 +18,3 @@ GPtrArray *ow_call_models_for(const OwCall *call, const OwProtocol *protocol, bo
 
 /* The list after models=; NULL without one, or for `all`. */
 const char *ow_named_models(const OwCall *call);
-
-bool ow_run_compare(OwCall *call, GError **error);
-bool ow_run_sweep(OwCall *call, GError **error);
-bool ow_run_tune(OwCall *call, GError **error);

@@ -156,7 +156,7 @@ static void note_remarks(const Search *search)
         ow_job_note(search->call->job, "%zu settings, such as %s", count, first);
 }
 
-bool ow_run_sweep(OwCall *call, GError **error)
+static bool run_sweep(OwCall *call, GError **error)
 {
     g_auto(Search) search = {0};
     if (!begin(&search, call, error))
@@ -260,7 +260,7 @@ static bool tabulate_tuning(const Search *search, const OwParams *chosen, const 
     return true;
 }
 
-bool ow_run_tune(OwCall *call, GError **error)
+static bool run_tune(OwCall *call, GError **error)
 {
     g_auto(Search) search = {0};
     unsigned measure = OW_AUC;
@@ -281,3 +281,52 @@ bool ow_run_tune(OwCall *call, GError **error)
     note_picks(&search, &tuning);
     return true;
 }
+
+static const OwOption sweep_options[] = {OW_SCOPE_OPTION, OW_BASELINES_OPTION, {0}};
+
+static const OwOption tune_options[] = {
+    {"figure", "auc|auc_pooled|ap", "what to maximise (default auc)", OW_A_CHOICE},
+    OW_SCOPE_OPTION,
+    OW_BASELINES_OPTION,
+    {0},
+};
+
+const OwCommand ow_experiment_commands[] = {
+    {.name = "sweep",
+     .usage = "KEY=FROM:TO:STEP|KEY=A,B,...|KEY...",
+     .summary = "evaluate the model at every combination of some parameter values",
+     .details =
+         "Ranges and single values mix, as in M=1:10:1,exact. KEY alone takes the stops of its slider, and "
+         "the values of eta are separated by \"/\". The limit is 10000 settings. plot sweep draws the "
+         "table as a curve, a heat map or a histogram.\n"
+         "The best row of a sweep flatters the model, as it was picked on the held-out links. tune gives "
+         "the figure to report.",
+     .example = "sweep alpha=0.5:2:0.5 matrix=degree,laplacian",
+     .least_args = 1,
+     .most_args = OW_MANY,
+     .noun = OW_A_PARAMETER,
+     .options = sweep_options,
+     .shared_options = ow_protocol_options,
+     .flags = OW_TAKES_PAIRS,
+     .run = run_sweep},
+    {.name = "tune",
+     .usage = "[KEY=VALUES...]",
+     .summary = "pick parameters inside the training data, set them, and give the held-out figure",
+     .details =
+         "The grid is written as for sweep; without one, a small default grid is searched. Each fold picks "
+         "a setting from its own training links and is scored with that. Tumors validate on a fifth of "
+         "those links, or on the middle part of split=60/20/20. Cancer genes, or with scope=seeds the seeds, "
+         "are dealt into five folds, "
+         "and each picks by leave-one-out with its genes' links removed.\n"
+         "The row \"tuned\" has the held-out figures of that procedure, and the parameters now set: what the "
+         "same search picks on all links, or with split= on the training links. \"before\" has the "
+         "earlier parameters on the same folds. A later eval is no longer independent of the pick.",
+     .example = "tune alpha=0.3,1,3 split=60/20/20; params",
+     .most_args = OW_MANY,
+     .noun = OW_A_PARAMETER,
+     .options = tune_options,
+     .shared_options = ow_protocol_options,
+     .flags = OW_CHANGES | OW_TAKES_PAIRS,
+     .run = run_tune},
+    {0},
+};

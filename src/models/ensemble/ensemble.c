@@ -84,6 +84,7 @@ static const OwParam ensemble_params[] = {
 const OwModel ow_ensemble_models[] = {
     {.name = "ensemble",
      .summary = "learns from the known links how to weigh the evidence that is loaded",
+     .method = "a ridge logistic regression on the loaded evidence, fitted to the known links",
      .tasks = {[OW_TUMORS] = true, [OW_CANCERS] = true},
      .takes = OW_FROM_TUMORS | OW_FROM_CANCER,
      .params = ensemble_params,
