@@ -1,0 +1,141 @@
+/* pairs, and the exclusivity of a set of genes. */
+#include "analysis/cohort/exclusivity.h"
+#include "analysis/cohort/overlap_test.h"
+#include "tests/support/tumors.h"
+
+#define DRIVERS "D0,D1,D2,D3,D4,D5,D6,D7,D8,D9,D10,D11"
+#define PASSENGERS "P0,P1,P2,P3,P4,P5,P6,P7,P8,P9,P10,P11"
+
+enum { NULL_COHORTS = 30 };
+
+/* Every way of placing three genes' carriers among six patients, in two strata alike. */
+static void the_null_equals_enumeration(G_GNUC_UNUSED void **state)
+{
+    const uint32_t carriers[] = {2, 4, 3};
+    double ways[10] = {0};
+    double total = 0;
+    for (unsigned all = 0; all < 1U << 18; all++) {
+        unsigned a = all & 63;
+        unsigned b = all >> 6 & 63;
+        unsigned c = all >> 12;
+        if (__builtin_popcount(a) == 2 && __builtin_popcount(b) == 4 && __builtin_popcount(c) == 3) {
+            ways[9 - __builtin_popcount(a | b | c)]++;
+            total++;
+        }
+    }
+    g_autofree double *logs = ow_log_factorials(6);
+    g_auto(OwOverlapNull) null = ow_overlap_null(logs);
+    ow_overlap_add_stratum(&null, 6, carriers, 3);
+    ow_overlap_add_stratum(&null, 6, carriers, 3);
+    double fewer = 0;
+    double mean = 0;
+    for (unsigned first = 0; first < G_N_ELEMENTS(ways); first++) {
+        mean += 2 * first * ways[first] / total;
+        for (unsigned second = 0; first + second <= 8; second++)
+            fewer += ways[first] * ways[second] / (total * total) / (first + second == 8 ? 2 : 1);
+    }
+    OwOverlapTails tails = ow_overlap_tails(&null, 8);
+    assert_near(tails.fewer, fewer, 1e-12);
+    assert_near(tails.more, 1 - fewer, 1e-12);
+    assert_near(tails.expected, mean, 1e-12);
+}
+
+static OwExclusivity test_set(OwWorkspace *workspace, const char *list)
+{
+    g_autoptr(OwState) state = ow_workspace_state(workspace);
+    g_autoptr(OwGroup) group = ow_group_new(state->scene->data->cohort, "all", NULL);
+    g_autoptr(OwStrata) strata = ow_strata_new(group);
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    uint32_t genes[2 * DRIVER_GENES];
+    for (size_t i = 0; names[i]; i++)
+        genes[i] = ow_dataset_find(state->scene->data, OW_GENE, names[i], NULL);
+    return ow_test_exclusivity(strata, genes, g_strv_length(names));
+}
+
+static void check_null(DriverRate rate, bool two_sites, const char *genes)
+{
+    unsigned cohorts_with_a_call = 0;
+    unsigned exclusive_sets = 0;
+    double small = 0;
+    for (unsigned seed = 0; seed < NULL_COHORTS; seed++) {
+        g_autoptr(OwWorkspace) workspace = load_tumors(rate, two_sites, seed);
+        g_autoptr(OwTable) table = run_commands(workspace, "pairs genes=%s", genes);
+        cohorts_with_a_call += ow_table_number(table, 0, ow_table_find_column(table, "q")) < 0.05;
+        for (size_t row = 0; row < ow_table_rows(table); row++)
+            if (ow_table_number(table, row, ow_table_find_column(table, "p")) < 0.05)
+                small += 1.0 / (double)(ow_table_rows(table) * NULL_COHORTS);
+        exclusive_sets += test_set(workspace, genes).p < 0.05;
+    }
+    assert_in_range(cohorts_with_a_call, 0, NULL_COHORTS / 10);
+    assert_in_range(exclusive_sets, 0, 4);
+    assert_near(small, 0.04, 0.02);
+}
+
+static double drivers_by_site(unsigned tumor, unsigned driver)
+{
+    return tumor % 2 == driver % 2 ? 0.5 : 0.05;
+}
+
+static void null_cohorts_rarely_have_a_call(G_GNUC_UNUSED void **state)
+{
+    check_null(NULL, false, PASSENGERS);
+    check_null(independent_drivers, false, DRIVERS);
+    check_null(independent_drivers, false, DRIVERS "," PASSENGERS);
+    check_null(drivers_by_site, true, DRIVERS);
+}
+
+static void relations_are_found(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = load_tumors(drivers_by_site, false, 1);
+    g_autoptr(OwTable) table = run_commands(workspace, "pairs genes=D0,D2,d0");
+    assert_int_equal(ow_table_rows(table), 1);
+    assert_true(cell_of(table, "co-occurring", "q") < 0.01);
+    g_autoptr(OwTable) apart = run_commands(workspace, "pairs genes=D0,D1");
+    assert_true(cell_of(apart, "exclusive", "q") < 0.01);
+    OwExclusivity set = test_set(workspace, "D0,D1");
+    assert_true(set.p < 0.01 && set.covered > set.expected);
+    assert_true(test_set(workspace, "D0,D2,D4").p > 0.99);
+    assert_true(isnan(test_set(workspace, "D0").p));
+    g_autoptr(OwTable) usual = run_commands(workspace, "pairs");
+    assert_true(ow_table_number(usual, 0, ow_table_find_column(usual, "q")) < 0.01);
+    run_commands(workspace, "plot pairs > pairs.svg");
+    g_autofree char *picture = read_file("pairs.svg");
+    assert_contains(picture, "<svg");
+}
+
+/* Two samples of one patient hold A and B between them, and the second table lacks B. */
+static void patients_count_once_and_only_if_assayed(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) wide =
+        g_string_new("sample\tA\tB\tC\nTCGA-AA-0000-01\t1\t0\t0\nTCGA-AA-0000-06\t0\t1\t0\n");
+    g_autoptr(GString) narrow = g_string_new("sample\tA\tC\tD\n");
+    for (unsigned i = 1; i < 12; i++) {
+        g_string_append_printf(wide, "TCGA-AA-%04u-01\t%d\t%d\t1\n", i, i<4, i> 8);
+        g_string_append_printf(narrow, "TCGA-BB-%04u-01\t1\t%u\t%d\n", i, i % 2, i < 3);
+    }
+    write_file("wide.tsv", wide->str);
+    write_file("narrow.tsv", narrow->str);
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) table =
+        run_commands(workspace, "load wide.tsv narrow.tsv as=sample-gene; pairs genes=A,B");
+    assert_near(cell_of(table, "A", "both"), 1, 0);
+    assert_near(cell_of(table, "A", "assayed"), 12, 0);
+    assert_near(cell_of(table, "A", "patients1"), 4, 0);
+    g_autoptr(OwTable) never = run_commands(workspace, "pairs genes=B,D");
+    assert_contains(last_notes(), "no p for 1 pair");
+    assert_true(isnan(cell_of(never, "B", "p")));
+    assert_refused(workspace, "pairs genes=A", "two different genes");
+    assert_refused(workspace, "pairs genes=A,B drivers=3", "only one of");
+    assert_refused(workspace, "pairs group=D", "too few tumors");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_null_equals_enumeration),
+        cmocka_unit_test(null_cohorts_rarely_have_a_call),
+        cmocka_unit_test(relations_are_found),
+        cmocka_unit_test(patients_count_once_and_only_if_assayed),
+    };
+    return RUN_TESTS(tests);
+}
