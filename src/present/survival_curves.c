@@ -3,7 +3,7 @@
 #include "present/axis.h"
 
 enum { WIDTH = 280, HEIGHT = 170, ROW = 11, SAMPLE = 14, GAP = 5, COLUMN_GAP = 12, LONGEST_NAME = 190 };
-enum { LONGEST_RISK_LABEL = 64, MOST_BANDS = 3, FIGURE_COLUMNS = 4 };
+enum { LONGEST_RISK_LABEL = 64, MOST_BANDS = 3, MEDIAN_COLUMN = 2, FIGURE_COLUMNS = 4 };
 static const double DAYS_IN_YEAR = 365.25;
 static const OwLettering SMALL = {.size = 7};
 
@@ -80,7 +80,9 @@ static Figure figure_of(cairo_t *pen, const OwPlot *plot)
         .survival = survival, .up = ow_axis_over(0, 1), .cells = g_ptr_array_new_with_free_func(g_free)};
     choose_time_axis(&figure);
     for (size_t i = 0; i < G_N_ELEMENTS(HEADINGS); i++)
-        g_ptr_array_add(figure.cells, g_strdup(HEADINGS[i]));
+        g_ptr_array_add(figure.cells, i == MEDIAN_COLUMN && figure.unit
+                                          ? g_strdup_printf("Median (%s)", figure.unit)
+                                          : g_strdup(HEADINGS[i]));
     for (const OwArm *arm = survival->arms; arm < survival->arms + survival->arm_count; arm++) {
         g_ptr_array_add(figure.cells, g_strdup(arm->name));
         g_ptr_array_add(figure.cells, g_strdup_printf("%u/%u", arm->events, arm->patients));

@@ -9,6 +9,7 @@
 
 /* A column with more distinct numbers than this is a measurement, not a grade. */
 enum { MOST_GRADES = 10 };
+enum { FEW_PATIENTS = 10 };
 
 typedef struct {
     const OwGroup *group;
@@ -221,6 +222,18 @@ static bool put_reference_first(GArray *order, const GPtrArray *names, const cha
     return ow_fail(error, "no group \"%.200s\" to take as the reference; there are %s", reference, list);
 }
 
+/* The first arm that is not tiny beside the largest: against a few patients, every interval would be vast. */
+static uint32_t usual_reference(const GArray *order, const uint32_t *sizes)
+{
+    const uint32_t *arms = (const uint32_t *)order->data;
+    uint32_t largest = 0;
+    for (unsigned i = 0; i < order->len; i++)
+        largest = MAX(largest, sizes[arms[i]]);
+    while (sizes[*arms] < MIN(FEW_PATIENTS, largest / FEW_PATIENTS))
+        arms++;
+    return *arms;
+}
+
 /* Keeps the arms that have patients, and numbers them as they will be shown. */
 static bool make_arms(const Study *study, GPtrArray *names, GError **error)
 {
@@ -247,9 +260,9 @@ static bool make_arms(const Study *study, GPtrArray *names, GError **error)
             order->len, OW_MOST_ARMS);
     g_array_sort_with_data(order, in_natural_order, names);
     const char *reference = study->question->reference;
-    if (!reference && survival->by_genes)
-        reference = names->pdata[0];
-    if (reference && !put_reference_first(order, names, reference, error))
+    if (!reference)
+        reference = names->pdata[survival->by_genes ? 0 : usual_reference(order, places)];
+    if (!put_reference_first(order, names, reference, error))
         return false;
     survival->arm_count = order->len;
     survival->arms = g_new0(OwArm, order->len);

@@ -100,3 +100,27 @@ void ow_k_means(const OwPoints *points, unsigned k, unsigned starts, OwRandom *r
         }
     }
 }
+
+double ow_least_separation(const OwPoints *points, unsigned k, const uint8_t *clusters)
+{
+    size_t width = points->width;
+    g_autofree double *sums = g_new0(double, k *width);
+    double sizes[OW_MOST_CLUSTERS] = {0};
+    for (size_t i = 0; i < points->count; i++) {
+        sizes[clusters[i]]++;
+        for (size_t axis = 0; axis < width; axis++)
+            sums[clusters[i] * width + axis] += points->values[i * width + axis];
+    }
+    double least = INFINITY;
+    for (unsigned a = 0; a < k; a++) {
+        for (unsigned b = 0; b < a; b++) {
+            if (sizes[a] == 0 || sizes[b] == 0)
+                return 0;
+            double squares = 0;
+            for (size_t axis = 0; axis < width; axis++)
+                squares += pow(sums[a * width + axis] / sizes[a] - sums[b * width + axis] / sizes[b], 2);
+            least = fmin(least, squares);
+        }
+    }
+    return sqrt(least);
+}

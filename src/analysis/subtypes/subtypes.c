@@ -8,9 +8,11 @@
 #include "base/parallel.h"
 #include "base/statistics.h"
 
-enum { STARTS = 10, RESAMPLE_STARTS = 3, RELATED_GENES = 25, LEFT_OUT = UINT8_MAX };
+enum { STARTS = 10, RESAMPLE_STARTS = 3, RELATED_GENES = 15, LEFT_OUT = UINT8_MAX };
 static const double RESAMPLED_SHARE = 0.8;
-static const double RELATED_Q = 0.01;
+/* Two subtypes nearer than this have much the same drivers, at a cosine above 0.8, and much the same burden.
+ */
+static const double LEAST_SEPARATION = 0.63;
 /* The random streams of the profiles come before these. */
 enum { FIRST_STREAM = 1000 };
 
@@ -133,11 +135,13 @@ static bool divide(OwSubtypes *found, unsigned wanted, uint64_t seed, OwJob *job
         g_new(uint8_t, clusterings * found->profiles->group->patient_count);
     if (!ow_parallel_for(OW_SUBTYPE_RESAMPLES + 1, cluster_run, &runs, "resampling subtypes", job, error))
         return false;
+    OwPoints points = {found->profiles->values, found->profiles->group->patient_count, OW_PROFILE_WIDTH};
     for (unsigned k = runs.most_k; k >= runs.least_k && found->count == 0; k--) {
         double stability[OW_MOST_CLUSTERS];
         found->stable =
             measure_stability(&runs, k, stability, found->stability_of) >= OW_STABLE && found->genes_related;
-        if (found->stable || wanted)
+        bool distinct = ow_least_separation(&points, k, clusters_of(&runs, 0, k)) >= LEAST_SEPARATION;
+        if (wanted || (found->stable && distinct))
             take_clusters(found, clusters_of(&runs, 0, k), k, stability);
     }
     return true;
@@ -150,7 +154,7 @@ static bool test_relations(OwSubtypes *found, OwJob *job, GError **error)
     const OwTumorProfiles *profiles = found->profiles;
     g_autoptr(GArray) pairs = ow_test_pairs(profiles->group, profiles->genes,
                                             MIN(profiles->gene_count, RELATED_GENES), false, job, error);
-    found->genes_related = pairs && g_array_index(pairs, OwGenePair, 0).q < RELATED_Q;
+    found->genes_related = pairs && g_array_index(pairs, OwGenePair, 0).q < OW_PAIR_Q;
     return pairs != NULL;
 }
 
@@ -168,6 +172,7 @@ static OwSubtypes *find_subtypes(const OwScene *scene, const OwGroup *group, uns
         return NULL;
     if (found->count == 0) {
         found->count = 1;
+        found->stable = false;
         found->subtypes[0] = (OwSubtype){.patients = patients, .stability = NAN};
         for (uint32_t patient = 0; patient < patients; patient++)
             found->stability_of[patient] = NAN;

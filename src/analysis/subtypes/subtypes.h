@@ -31,7 +31,7 @@ typedef struct {
     bool stable;        /* that, and every subtype is stable */
 } OwSubtypes;
 
-/* With `k` 0 it takes the most subtypes that are all stable. Cached per scene, and immutable. */
+/* With `k` 0 it takes the most subtypes that are all stable and distinct. Cached per scene, and immutable. */
 OwSubtypes *ow_subtypes_of(const OwScene *scene, const OwGroup *group, unsigned k, uint64_t seed, OwJob *job,
                            GError **error);
 void ow_subtypes_unref(OwSubtypes *subtypes);

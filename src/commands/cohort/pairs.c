@@ -144,8 +144,7 @@ static bool fill_pairs(const OwCall *call, OwPlot *plot, GError **error)
     plot->data = grid;
     plot->free_data = (GDestroyNotify)ow_pair_grid_free;
     plot->table = table_of_pairs(grid, SIZE_MAX);
-    plot->title = g_strdup_printf("Exclusivity and co-occurrence in %s",
-                                  g_str_equal(group->name, "all") ? "the cohort" : group->name);
+    plot->title = ow_title_in_group("Exclusivity and co-occurrence", group);
     plot->subtitle = describe(grid, group);
     return true;
 }

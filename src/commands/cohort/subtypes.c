@@ -7,13 +7,11 @@
 
 const char ow_subtypes_method[] =
     "Each tumor was described by the 50 genes most in excess of passengers and by its burden. Its profile is "
-    "the mean "
-    "of 32 latent class models with 3 to 10 classes, which allow for passengers in proportion to burden, and "
-    "the "
-    "profiles were clustered by k-means. Stability is a subtype's mean Jaccard index (Hennig 2007) over 12 "
-    "resamples of 80% of the patients, and k is the largest number up to 8 at which every subtype reaches "
-    "0.75. "
-    "No subtypes are reported unless some pair of the 25 leading genes is related beyond burden (q < 0.01).";
+    "the mean of 32 latent class models with 3 to 10 classes, which allow for passengers in proportion to "
+    "burden, and the profiles were clustered by k-means. Stability is a subtype's mean Jaccard index (Hennig "
+    "2007) over 12 resamples of 80% of the patients, and k is the largest number up to 8 at which all "
+    "subtypes are distinct and reach 0.75. No subtypes are reported unless some pair of the 15 leading genes "
+    "is related beyond burden (q < 0.05).";
 
 /* `pairs` are SAMPLE=VALUE. They are also the words that a saved script repeats, so it holds the values
  * themselves. They take the place of earlier ones for the column. */
@@ -79,7 +77,7 @@ static const char *why_unstable(const OwSubtypes *found)
     if (!found->genes_related)
         return "no two of the leading genes go together or exclude each other more than burden explains";
     return found->count > 1 ? "some of these dissolve when the patients are resampled"
-                            : "every division dissolves when the patients are resampled";
+                            : "every division into distinct groups dissolves when the patients are resampled";
 }
 
 OwSubtypes *ow_call_stable_subtypes(const OwCall *call, const OwGroup *group, GError **error)

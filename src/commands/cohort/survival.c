@@ -146,8 +146,8 @@ static OwSurvival *compare_survival(const OwCall *call, char **title, GError **e
     if (title) {
         g_auto(GStrv) genes = g_strsplit(by, ",", -1);
         g_autofree char *spaced = g_strjoinv(", ", genes);
-        *title = g_strdup_printf("Survival by %s in %s", spaced,
-                                 g_str_equal(group->name, "all") ? "the cohort" : group->name);
+        g_autofree char *subject = g_strconcat("Survival by ", spaced, NULL);
+        *title = ow_title_in_group(subject, group);
     }
     return survival;
 }
@@ -248,7 +248,8 @@ static const OwOption survival_options[] = {
      OW_A_COLUMN},
     {"event", "COLUMN", "whether the event happened: 0 and 1, or alive and dead", OW_A_COLUMN},
     {"cut", "NUMBER", "where to split a column of numbers (default: its median)", OW_PLAIN},
-    {"reference", "NAME", "the group that hazards are relative to (default: the first)", OW_PLAIN},
+    {"reference", "NAME", "the group that hazards are relative to (default: the first that is not tiny)",
+     OW_PLAIN},
     OW_SUBNETWORK_OPTION,
     OW_GROUP_OPTIONS,
     {0},
