@@ -4,7 +4,7 @@
 
 enum { ROUNDS = 20 };
 /* Each class's rates are drawn toward the overall ones, as if by this many more patients. */
-static const double PRIOR_PATIENTS = 5;
+static const double PRIOR_PATIENTS = 10;
 static const double HIGHEST_RATE = 0.99;
 /* Keeps the fit finite where all burdens are equal. */
 static const double LEAST_VARIANCE = 0.01;

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "base/sparse.h"
 
-enum { OW_PROFILE_GENES = 50, OW_MOST_CLASSES = 10 };
+enum { OW_PROFILE_GENES = 40, OW_MOST_CLASSES = 10 };
 
 /* The weight of a gene that was not assayed. */
 #define OW_NOT_ASSAYED (-1.0F)

@@ -20,7 +20,10 @@ static const double SAME_EVENT = 0.7;
 /* Burden tells tumors apart only as it nears hypermutation: about 10 mutations a megabase, or this many
  * genes. */
 static const double HYPERMUTATED = 300;
-static const double BURDEN_WEIGHT = 1.5;
+static const double BURDEN_WEIGHT = 1.2;
+static const double CAPPED_FROM = 0.98;
+static const double RARE = 0.05;
+static const double RARITY_POWER = 0.3;
 
 static double chance_of_hit(double rate, double burden)
 {
@@ -144,19 +147,36 @@ static float *sum_series(const OwTumorProfiles *profiles, const uint32_t *patien
     return sums;
 }
 
-/* Scales each tumor's rates to length 1, so that which drivers it has counts and not how many. */
-static void finish_profiles(float *sums, size_t count, unsigned series)
+/* A gene that most tumors have, such as TP53, says less about any one. Each tumor's rates are then scaled to
+ * length 1, so that which drivers it has counts and not how many. */
+static void scale_rates(const OwTumorProfiles *profiles, float *sums, size_t count)
+{
+    float weights[OW_PROFILE_GENES];
+    for (unsigned place = 0; place < OW_PROFILE_GENES; place++)
+        weights[place] = (float)pow(profiles->seen.rates[place] + RARE, -RARITY_POWER);
+    for (float *row = sums; row < sums + count * OW_PROFILE_WIDTH; row += OW_PROFILE_WIDTH) {
+        float squares = 0;
+        for (unsigned place = 0; place < OW_PROFILE_GENES; place++) {
+            row[place] *= weights[place];
+            squares += row[place] * row[place];
+        }
+        for (unsigned place = 0; place < OW_PROFILE_GENES; place++)
+            row[place] /= sqrtf(squares);
+    }
+}
+
+/* The very highest burdens are capped, or two or three tumors would make a subtype. */
+static void scale_burdens(float *sums, size_t count, unsigned series)
 {
     double fits = series * (OW_MOST_CLASSES - FEWEST_CLASSES + 1);
-
-    for (float *row = sums; row < sums + count * OW_PROFILE_WIDTH; row += OW_PROFILE_WIDTH) {
-        double squares = 0;
-        for (unsigned place = 0; place < OW_PROFILE_GENES; place++)
-            squares += (double)row[place] * row[place];
-        for (unsigned place = 0; place < OW_PROFILE_GENES; place++)
-            row[place] /= (float)sqrt(squares);
-        double burden = expm1(row[OW_PROFILE_GENES] / fits);
-        row[OW_PROFILE_GENES] = (float)(BURDEN_WEIGHT * log1p(burden / HYPERMUTATED));
+    g_autofree double *logs = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        logs[i] = sums[i * OW_PROFILE_WIDTH + OW_PROFILE_GENES];
+    double cap = gsl_stats_select(logs, 1, count, (size_t)(CAPPED_FROM * (double)(count - 1)));
+    for (size_t i = 0; i < count; i++) {
+        float *value = &sums[i * OW_PROFILE_WIDTH + OW_PROFILE_GENES];
+        double burden = expm1(fmin(*value, cap) / fits);
+        *value = (float)(BURDEN_WEIGHT * log(hypot(1, burden / HYPERMUTATED)));
     }
 }
 
@@ -164,7 +184,8 @@ float *ow_tumor_profiles_refit(const OwTumorProfiles *profiles, const uint32_t *
                                OwRandom *random)
 {
     float *sums = sum_series(profiles, patients, count, random);
-    finish_profiles(sums, count, 1);
+    scale_rates(profiles, sums, count);
+    scale_burdens(sums, count, 1);
     return sums;
 }
 
@@ -195,9 +216,11 @@ static bool fit_profiles(OwTumorProfiles *profiles, uint64_t seed, OwJob *job, G
             profiles->values[i] += fits.sums[series][i];
         g_free(fits.sums[series]);
     }
-    if (done)
-        finish_profiles(profiles->values, patients, SERIES);
-    return done;
+    if (!done)
+        return false;
+    scale_rates(profiles, profiles->values, patients);
+    scale_burdens(profiles->values, patients, SERIES);
+    return true;
 }
 
 OwTumorProfiles *ow_tumor_profiles_new(const OwScene *scene, const OwGroup *group, uint64_t seed, OwJob *job,

@@ -6,7 +6,7 @@
 #include "commands/cohort/group_option.h"
 
 const char ow_subtypes_method[] =
-    "Each tumor was described by the 50 genes most in excess of passengers and by its burden. Its profile is "
+    "Each tumor was described by the 40 genes most in excess of passengers and by its burden. Its profile is "
     "the mean of 32 latent class models with 3 to 10 classes, which allow for passengers in proportion to "
     "burden, and the profiles were clustered by k-means. Stability is a subtype's mean Jaccard index (Hennig "
     "2007) over 12 resamples of 80% of the patients, and k is the largest number up to 8 at which all "

@@ -158,7 +158,7 @@ const OwCommand ow_matrix_commands[] = {
      .usage = "",
      .summary = "the tumors' profiles that subtypes clusters, or every sample's scores",
      .details =
-         "A profile has a column for each of the group's 50 leading genes and one for burden, scaled for "
+         "A profile has a column for each of the group's 40 leading genes and one for burden, scaled for "
          "clustering by Euclidean distance.\n"
          "values=scores writes the present model's scores to the file after \">\": a row per sample or "
          "cancer and a column per gene, seeds included. That file is written as it is computed, so it "
