@@ -8,11 +8,11 @@
 #include "base/parallel.h"
 #include "base/statistics.h"
 
-enum { STARTS = 10, RESAMPLE_STARTS = 3, RELATED_GENES = 15, LEFT_OUT = UINT8_MAX };
+enum { STARTS = 8, RELATED_GENES = 15, LEFT_OUT = UINT8_MAX };
 static const double RESAMPLED_SHARE = 0.8;
-/* Two subtypes nearer than this have much the same drivers, at a cosine above 0.8, and much the same burden.
+/* Two subtypes nearer than this have much the same drivers, at a cosine above 0.85, and much the same burden.
  */
-static const double LEAST_SEPARATION = 0.63;
+static const double LEAST_SEPARATION = 0.55;
 /* The random streams of the profiles come before these. */
 enum { FIRST_STREAM = 1000 };
 
@@ -48,7 +48,7 @@ static void cluster_run(size_t run, G_GNUC_UNUSED unsigned worker, void *context
     g_autofree uint8_t *found = g_new(uint8_t, all);
     for (unsigned k = runs->least_k; k <= runs->most_k; k++) {
         OwRandom random = ow_random_stream(runs->seed, stream + k);
-        ow_k_means(&points, k, run == 0 ? STARTS : RESAMPLE_STARTS, &random, found);
+        ow_k_means(&points, k, STARTS, &random, found);
         for (uint32_t i = 0; i < all; i++)
             clusters_of(runs, run, k)[patients[i]] = i < points.count ? found[i] : LEFT_OUT;
     }

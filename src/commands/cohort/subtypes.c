@@ -229,7 +229,7 @@ const OwCommand ow_subtype_commands[] = {
          "A sample's stability is the share of resamples in which it stays in its subtype. rows=subtypes "
          "gives each subtype's stability (0.75 or more is stable), its median burden, the share of it "
          "that burden alone explains, the genes that define it and those that it lacks.",
-     .example = "subtypes rows=subtypes; survival by=subtype",
+     .example = "subtypes k=4 rows=subtypes; survival by=subtype",
      .options =
          (const OwOption[]){
              {"k", "N", "how many subtypes, from 2 to 16 (default: the most that are stable)", OW_PLAIN},
