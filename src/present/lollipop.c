@@ -15,6 +15,7 @@ enum {
     UNDER_PROTEIN = 28,
     LABEL_HEIGHT = 8,
     MOST_LABELS = 10,
+    TRAILING_PIECES = 5,
     PROTEIN_GREY = 0xcfcfcf,
     STEM_GREY = 0xa8a8a8,
 };
@@ -55,7 +56,7 @@ static void draw_number(cairo_t *pen, OwPoint at, double number, double align)
     ow_pen_text(pen, at, text, (OwLettering){.size = OW_SMALL_TEXT, .align = align});
 }
 
-static void draw_axes(cairo_t *pen, const OwFrame *frame, bool length_known)
+static void draw_axes(cairo_t *pen, const OwFrame *frame, const OwGeneVariants *variants)
 {
     OwBox box = frame->box;
     double x = box.x - 2 * HEAD;
@@ -69,8 +70,15 @@ static void draw_axes(cairo_t *pen, const OwFrame *frame, bool length_known)
                 (OwLettering){.size = OW_SMALL_TEXT, .align = 0.5, .upright = true});
 
     double top = box.y + box.height + STEM_FOOT;
-    double length = frame->x->high;
-    ow_pen_fill(pen, (OwBox){box.x, top, box.width, PROTEIN}, PROTEIN_GREY);
+    double length = variants->length;
+    double end = ow_frame_point(frame, length, 0).x;
+    ow_pen_fill(pen, (OwBox){box.x, top, end - box.x, PROTEIN}, PROTEIN_GREY);
+    /* A protein of unknown length trails off. */
+    for (unsigned piece = 0; piece < TRAILING_PIECES && !variants->length_known; piece++) {
+        double pitch = (box.x + box.width - end) / TRAILING_PIECES;
+        double width = pitch * (TRAILING_PIECES - piece) / (TRAILING_PIECES + 1);
+        ow_pen_fill(pen, (OwBox){end + (piece + 1) * pitch - width, top, width, PROTEIN}, PROTEIN_GREY);
+    }
     for (unsigned tick = 0; tick * frame->x->step < length + frame->x->step; tick++) {
         double residue = CLAMP(tick * frame->x->step, 1, length);
         if (residue < length && residue > 0.93 * length)
@@ -79,8 +87,7 @@ static void draw_axes(cairo_t *pen, const OwFrame *frame, bool length_known)
         ow_pen_line(pen, (OwPoint){at, top + PROTEIN}, (OwPoint){at, top + PROTEIN + 2}, RULE);
         draw_number(pen, (OwPoint){at, top + PROTEIN + 8}, residue, 0.5);
     }
-    ow_pen_text(pen, (OwPoint){box.x + box.width / 2, top + PROTEIN + 19},
-                length_known ? "Residue" : "Residue, up to the last one that is mutated", SMALL);
+    ow_pen_text(pen, (OwPoint){box.x + box.width / 2, top + PROTEIN + 19}, "Residue", SMALL);
 }
 
 static bool overlap(OwBox a, OwBox b)
@@ -127,11 +134,12 @@ static void draw(cairo_t *pen, const OwPlot *plot, OwBox box)
     g_autoptr(GArray) sorted = g_array_copy(variants->residues);
     g_array_sort(sorted, most_patients_first);
     const OwResidue *residues = (const OwResidue *)sorted->data;
-    OwAxis x = {.high = variants->length, .step = fmax(1, ow_axis_over(0, variants->length).step)};
+    OwAxis x = {.high = variants->length * (variants->length_known ? 1 : 1.07),
+                .step = fmax(1, ow_axis_over(0, variants->length).step)};
     OwAxis y = ow_axis_over(0, MAX(residues[0].patients, 4));
     OwFrame frame = {{box.x + LEFT, box.y + HEADROOM, box.width - LEFT - RIGHT, STEMS}, &x, &y};
     double foot = frame.box.y + STEMS + STEM_FOOT;
-    draw_axes(pen, &frame, variants->length_known);
+    draw_axes(pen, &frame, variants);
 
     g_autoptr(GArray) taken = g_array_new(false, false, sizeof(OwBox));
     for (unsigned i = 0; i < sorted->len; i++) {

@@ -4,33 +4,12 @@
 
 #include "base/text.h"
 
-static const char HEAT_PAPER[] =
-    "Timilsina M et al. Predicting links between tumor samples and genes using 2-Layered "
-    "graph based diffusion approach. BMC Bioinformatics, 2019.";
-static const char WALK_PAPER[] =
-    "Zhang W, Lei X, Bian C. Identifying Cancer genes by combining two-rounds RWR based on "
-    "multiple biological data. BMC Bioinformatics, 2019.";
-static const char RWR_PAPER[] =
-    "Köhler S, Bauer S, Horn D, Robinson PN. Walking the interactome for prioritization of "
-    "candidate disease genes. Am J Hum Genet 82:949–958, 2008.";
-static const char MULTILAYER_PAPER[] =
-    "Baptista A, Gonzalez A, Baudot A. Universal multilayer network exploration by "
-    "random walk with restart. Commun Phys 5:170, 2022.";
 static const char IGRAPH_PAPER[] =
     "Csárdi G, Nepusz T. The igraph software package for complex network research. "
     "InterJournal, Complex Systems 1695, 2006.";
 static const char LOUVAIN_PAPER[] =
     "Blondel VD, Guillaume JL, Lambiotte R, Lefebvre E. Fast unfolding of communities in "
     "large networks. J Stat Mech P10008, 2008.";
-
-static const struct {
-    const char *model, *method, *paper;
-} methods[] = {
-    {"heat", "heat diffusion with teleport", HEAT_PAPER},
-    {"trwr", "a two-round random walk with restart on a multilayer network", WALK_PAPER},
-    {"rwr", "a random walk with restart", RWR_PAPER},
-    {"rwrmh", "a random walk with restart on a multiplex heterogeneous network", MULTILAYER_PAPER},
-};
 
 typedef struct {
     GString *text;
@@ -66,17 +45,14 @@ char *ow_networks_in_use(const OwScene *scene)
 
 static void describe_model(Paragraph *paragraph, const OwRun *run)
 {
-    g_string_append(paragraph->text, "Candidates were ranked with oncowalk " PACKAGE_VERSION);
-    size_t known = 0;
-    while (known < G_N_ELEMENTS(methods) && !g_str_equal(methods[known].model, run->model->name))
-        known++;
-    if (known < G_N_ELEMENTS(methods)) {
-        g_string_append_printf(paragraph->text, " by %s", methods[known].method);
-        cite(paragraph, methods[known].paper);
-    } else {
-        g_string_append_printf(paragraph->text, " by its model %s (%s)", run->model->name,
-                               run->model->summary);
-    }
+    const OwModel *model = run->model;
+    if (model->method)
+        g_string_append_printf(paragraph->text, "Candidates were ranked by %s", model->method);
+    else
+        g_string_append_printf(paragraph->text, "Candidates were ranked by the model %s (%s)", model->name,
+                               model->summary);
+    if (model->citation)
+        cite(paragraph, model->citation);
     g_autofree char *settings = ow_run_settings(run);
     g_string_append_printf(paragraph->text, "%s%s.", *settings ? ", with " : "", settings);
 }
@@ -85,18 +61,20 @@ static void describe_seeds(GString *text, const OwScene *scene, const OwQuery *q
 {
     const char *plural = ow_plural(query->seed_count);
     if (query->kind == OW_FROM_SAMPLE)
-        g_string_append_printf(text, " The seeds were the %u altered gene%s of sample %s.", query->seed_count,
-                               plural, ow_node_label(scene->data, OW_SAMPLE, query->subject));
+        g_string_append_printf(
+            text, " The seeds were %u altered gene%s of sample %s%s.", query->seed_count, plural,
+            ow_node_label(scene->data, OW_SAMPLE, query->subject),
+            query->by_drivers
+                ? ", each weighted by its chance of being a driver, estimated without the network"
+                : "");
     else if (query->kind == OW_FROM_CANCER)
         g_string_append_printf(text, " The query was %s, with its %u known gene%s.",
                                ow_node_label(scene->data, OW_CANCER, query->subject), query->seed_count,
                                plural);
     else if (query->kind == OW_FROM_SITE)
-        g_string_append_printf(
-            text,
-            " The seeds were %u gene%s, each weighted by the share of the site's samples in "
-            "which it is altered.",
-            query->seed_count, plural);
+        g_string_append_printf(text, " The seeds were %u gene%s, each weighted by the share of patients %s.",
+                               query->seed_count, plural,
+                               query->by_drivers ? "that it is expected to drive" : "in whom it is altered");
     else
         g_string_append_printf(text, " The seeds were a list of %u node%s.", query->seed_count, plural);
 }
@@ -124,7 +102,10 @@ static void describe_layers(GString *text, const OwScene *scene, const OwRanking
 
 static void describe_evaluation(GString *text, const OwProtocol *protocol)
 {
-    if (protocol->task == OW_CANCERS)
+    if (ow_holds_seeds(protocol))
+        g_string_append(text, " Each seed was held out in turn, and ranked from the others against the genes "
+                              "that are no seed.");
+    else if (protocol->task == OW_CANCERS)
         g_string_append_printf(
             text,
             " Each cancer-gene link was held out in turn%s, and its gene was ranked against "
@@ -143,8 +124,8 @@ static void describe_evaluation(GString *text, const OwProtocol *protocol)
                     " Ties counted half. Baselines that propagate nothing were measured on the same cases.");
 }
 
-void ow_page_methods(OwPage *page, const OwRun *run, const OwQuery *query, const OwRanking *ranking,
-                     const OwProtocol *protocol)
+void ow_page_ranking_methods(OwPage *page, const OwRun *run, const OwQuery *query, const OwRanking *ranking,
+                             const OwProtocol *protocol, const char *further)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GPtrArray) references = g_ptr_array_new();
@@ -152,6 +133,7 @@ void ow_page_methods(OwPage *page, const OwRun *run, const OwQuery *query, const
     describe_model(&paragraph, run);
     describe_seeds(text, run->scene, query);
     describe_layers(text, run->scene, ranking);
+    g_string_append(text, further);
     if (protocol)
         describe_evaluation(text, protocol);
     g_string_append(text, " Paths and layouts were computed with igraph");
@@ -196,18 +178,16 @@ static void add_input(OwTable *table, const OwSource *source, const OwJob *job)
     ow_table_add_text(table, sum ? sum : reason);
 }
 
-bool ow_page_inputs(OwPage *page, const OwDataset *data, OwJob *job, GError **error)
+OwTable *ow_inputs_table(const OwDataset *data, const OwJob *job)
 {
-    g_autoptr(OwTable) table =
+    OwTable *table =
         OW_TABLE({"file", OW_TEXT}, {"format", OW_TEXT}, {"bytes", OW_INTEGER}, {"sha256", OW_TEXT});
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < data->sources->len; i++) {
         const OwSource *source = data->sources->pdata[i];
-        ow_job_progress(job, "computing checksums", (double)i / data->sources->len);
         /* A nameless source stands for one that was unloaded. */
         if (!source->derives && *source->name && (!source->path || g_hash_table_add(seen, source->path)))
             add_input(table, source, job);
     }
-    ow_page_table(page, table, NULL);
-    return ow_job_check(job, error);
+    return table;
 }

@@ -5,12 +5,13 @@
 #include "models/ranking.h"
 #include "present/page.h"
 
-/* A paragraph to adapt for a paper, and its references. `protocol` is NULL if nothing was evaluated. */
-void ow_page_methods(OwPage *page, const OwRun *run, const OwQuery *query, const OwRanking *ranking,
-                     const OwProtocol *protocol);
+/* A paragraph to adapt for a paper, and its references. `protocol` is NULL if nothing was evaluated.
+ * `further` has a space before each of its sentences, on what else was done with the ranking. */
+void ow_page_ranking_methods(OwPage *page, const OwRun *run, const OwQuery *query, const OwRanking *ranking,
+                             const OwProtocol *protocol, const char *further);
 
-/* Each loaded file with its SHA-256, which is computed now. Fails only if the job is cancelled. */
-bool ow_page_inputs(OwPage *page, const OwDataset *data, OwJob *job, GError **error);
+/* Each loaded file with its SHA-256, which is computed now. It is incomplete if the job is cancelled. */
+OwTable *ow_inputs_table(const OwDataset *data, const OwJob *job);
 
 /* Such as "alpha = 1, M = 6"; empty for a model without parameters. */
 char *ow_run_settings(const OwRun *run);

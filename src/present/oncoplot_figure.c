@@ -131,7 +131,7 @@ static void draw_burden(const Sheet *sheet)
     double axis = sheet->left - 2;
     ow_pen_line(pen, (OwPoint){axis, base}, (OwPoint){axis, sheet->y}, RULE);
     for (unsigned tick = 0;; tick++) {
-        double value = logarithmic ? pow(10, tick) : tick * most / 2;
+        double value = logarithmic ? pow(most < 1e4 ? 10 : 100, tick) : tick * most / 2;
         if (value > most)
             break;
         double y = base - burden_height(value, most, logarithmic);

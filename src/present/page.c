@@ -7,8 +7,13 @@ enum { LONGEST_UNBROKEN = 24 };
 /* A longer list shows only its start until it is opened. */
 enum { LONGEST_LIST = 150, LIST_START = 70 };
 
+enum { WIDEST_HALF_FIGURE = 430, HALF_PAGE_PIXELS = 520 };
+static const double PIXELS_PER_POINT = 1.8;
+
 struct OwPage {
-    GString *head, *contents, *body;
+    GString *head, *contents, *findings, *body;
+    char *heading;   /* of the present section */
+    GRegex *folders; /* to hide, or NULL */
     unsigned sections;
 };
 
@@ -23,6 +28,10 @@ static const char STYLE[] =
     "header p{color:#555;margin:.4rem 0 1rem;max-width:none}\n"
     "nav a{color:#0072b2;text-decoration:none;margin-right:.9rem;white-space:nowrap}\n"
     ".remark{border-left:3px solid #e69f00;padding:.1rem .7rem;margin:.5rem 0;color:#444;font-size:.9rem}\n"
+    "dl{display:grid;grid-template-columns:max-content 1fr;gap:.4rem 1.2rem;background:#f3f7fa;"
+    "padding:1rem 1.2rem;margin:1.4rem 0}\n"
+    "dt a{color:#0072b2;font-weight:600;text-decoration:none}\n"
+    "dd{margin:0;overflow-wrap:anywhere}\n"
     ".table{overflow-x:auto;margin:.6rem 0}\n"
     "table{border-collapse:collapse;font-size:.87rem;font-variant-numeric:tabular-nums}\n"
     "caption{caption-side:bottom;text-align:left;color:#6b6b6b;padding:.3rem .6rem;font:.75rem monospace}\n"
@@ -57,7 +66,10 @@ static void append_element(GString *html, const char *open, const char *text, co
 OwPage *ow_page_new(const char *title, const char *subtitle)
 {
     OwPage *page = g_new(OwPage, 1);
-    *page = (OwPage){g_string_new(NULL), g_string_new(NULL), g_string_new(NULL), 0};
+    *page = (OwPage){.head = g_string_new(NULL),
+                     .contents = g_string_new(NULL),
+                     .findings = g_string_new(NULL),
+                     .body = g_string_new(NULL)};
     g_string_append(page->head,
                     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -74,12 +86,50 @@ void ow_page_free(OwPage *page)
 {
     g_string_free(page->head, true);
     g_string_free(page->contents, true);
+    g_string_free(page->findings, true);
     g_string_free(page->body, true);
+    g_clear_pointer(&page->folders, g_regex_unref);
+    g_free(page->heading);
     g_free(page);
+}
+
+static int shortest_first(const void *a, const void *b)
+{
+    return (int)strlen(*(char *const *)a) - (int)strlen(*(char *const *)b);
+}
+
+void ow_page_hide_folders(OwPage *page, GPtrArray *folders)
+{
+    g_ptr_array_sort(folders, shortest_first);
+    g_autoptr(GString) pattern = g_string_new("(?<![^ \t\n\"=(])(?:");
+    for (unsigned i = 0; i < folders->len; i++) {
+        g_string_append(pattern, i ? "|" : "");
+        for (const guchar *at = folders->pdata[i]; *at; at++)
+            g_string_append_printf(pattern, g_ascii_isalnum(*at) ? "%c" : "\\x%02x", *at);
+    }
+    g_string_append(pattern, ")/");
+    if (folders->len > 0)
+        page->folders = g_regex_new(pattern->str, G_REGEX_RAW, 0, NULL);
+}
+
+/* For the text that comes from commands: messages, captions and scripts. */
+static char *without_folders(const OwPage *page, const char *text)
+{
+    return page->folders ? g_regex_replace_literal(page->folders, text, -1, 0, "./", 0, NULL)
+                         : g_strdup(text);
+}
+
+void ow_page_finding(OwPage *page, const char *text)
+{
+    g_string_append_printf(page->findings, "<dt><a href=\"#s%u\"", page->sections);
+    append_element(page->findings, ">", page->heading, "</a></dt>");
+    append_element(page->findings, "<dd>", text, "</dd>\n");
 }
 
 void ow_page_section(OwPage *page, const char *heading)
 {
+    g_free(page->heading);
+    page->heading = g_strdup(heading);
     page->sections++;
     g_string_append_printf(page->contents, "<a href=\"#s%u\"", page->sections);
     append_element(page->contents, ">", heading, "</a>\n");
@@ -100,13 +150,15 @@ void ow_page_paragraph(OwPage *page, const char *text)
 void ow_page_remark(OwPage *page, const char *lead, const char *text)
 {
     append_element(page->body, "<p class=\"remark\">", lead, ": ");
-    append_element(page->body, "", text,
+    g_autofree char *shown = without_folders(page, text);
+    append_element(page->body, "", shown,
                    g_str_has_suffix(text, ".") || g_str_has_suffix(text, "?") ? "</p>\n" : ".</p>\n");
 }
 
 void ow_page_code(OwPage *page, const char *text)
 {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autofree char *shown = without_folders(page, text);
+    g_auto(GStrv) lines = g_strsplit(shown, "\n", -1);
     g_string_append(page->body, "<pre>");
     for (char **line = lines; *line; line++)
         append_element(page->body, line == lines ? "" : "\n", *line, "");
@@ -129,6 +181,8 @@ static const char *cell_text(const OwTable *table, size_t row, size_t column, ch
         return ow_table_text(table, row, column, buffer);
     double number = ow_table_number(table, row, column);
     const char *format = fabs(number) >= 99.95 && fabs(number) < 1e6 ? "%.0f" : "%#.3g";
+    if (number == floor(number) && fabs(number) < 1e9)
+        format = "%.0f";
     if (g_str_equal(ow_table_column(table, column)->name, "z"))
         format = "%.1f";
     return g_ascii_formatd(buffer, OW_CELL_SIZE, type == OW_FIGURE ? "%.3f" : format, number);
@@ -159,8 +213,13 @@ static Column plan_column(const OwTable *table, size_t column)
     return plan;
 }
 
-static void append_cell(GString *html, const char *text, const char *look)
+static void append_cell(GString *html, const char *cell, const char *look)
 {
+    /* A list of genes needs spaces to break at. */
+    g_autoptr(GString) spaced = g_string_new(cell);
+    if (!strchr(cell, ' '))
+        g_string_replace(spaced, ",", ", ", 0);
+    const char *text = spaced->str;
     const char *rest = strlen(text) > LONGEST_LIST ? strstr(text + LIST_START, ", ") : NULL;
     g_string_append_printf(html, "<td%s>", look);
     if (rest) {
@@ -194,15 +253,17 @@ static void append_row(GString *html, const OwTable *table, size_t row, const Co
     g_string_append(html, "</tr>\n");
 }
 
-void ow_page_table(OwPage *page, const OwTable *table, const char *command)
+void ow_page_table(OwPage *page, const OwTable *table, const char *command, const char *const *names)
 {
     g_string_append(page->body, "<div class=\"table\"><table>\n");
-    if (command)
-        append_element(page->body, "<caption>", command, "</caption>\n");
+    g_autofree char *origin = command ? without_folders(page, command) : NULL;
+    if (origin)
+        append_element(page->body, "<caption>", origin, "</caption>\n");
     g_autofree Column *columns = g_new0(Column, ow_table_columns(table));
     g_string_append(page->body, "<tr>");
     for (size_t column = 0; column < ow_table_columns(table); column++) {
         columns[column] = plan_column(table, column);
+        columns[column].shown &= !names || g_strv_contains(names, ow_table_column(table, column)->name);
         if (!columns[column].shown)
             continue;
         g_string_append_printf(page->body, "<th%s", columns[column].look);
@@ -223,12 +284,18 @@ bool ow_page_plot(OwPage *page, const OwPlot *plot, GError **error)
         return false;
     g_autofree char *encoded = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
     append_element(page->body, "<img alt=\"", plot->title ? plot->title : "", "\"");
-    g_string_append_printf(page->body, " src=\"data:image/svg+xml;base64,%s\">\n", encoded);
+    /* Print sizes are small on a screen. Narrow figures stand two abreast instead. */
+    double points = ow_plot_size(plot).x;
+    g_string_append_printf(
+        page->body, " width=\"%ld\" src=\"data:image/svg+xml;base64,%s\">\n",
+        points <= WIDEST_HALF_FIGURE ? HALF_PAGE_PIXELS : lround(PIXELS_PER_POINT * points), encoded);
     return true;
 }
 
 char *ow_page_html(const OwPage *page)
 {
-    return g_strconcat(page->head->str, "<nav>\n", page->contents->str, "</nav>\n<main>\n", page->body->str,
-                       "</main>\n</body>\n</html>\n", NULL);
+    bool has_findings = page->findings->len > 0;
+    return g_strconcat(page->head->str, "<nav>\n", page->contents->str, "</nav>\n<main>\n",
+                       has_findings ? "<dl>\n" : "", page->findings->str, has_findings ? "</dl>\n" : "",
+                       page->body->str, "</main>\n</body>\n</html>\n", NULL);
 }

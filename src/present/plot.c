@@ -116,7 +116,7 @@ static double draw_heading(cairo_t *pen, const OwPlot *plot, double width)
     return y > OW_MARGIN ? y + HEADING_GAP : y;
 }
 
-static OwPoint page_size(const OwPlot *plot)
+OwPoint ow_plot_size(const OwPlot *plot)
 {
     g_autoptr(Surface) scrap = cairo_recording_surface_create(CAIRO_CONTENT_COLOR, NULL);
     g_autoptr(cairo_t) pen = pen_for(scrap);
@@ -169,7 +169,7 @@ static void drop_serial_number(GByteArray *svg)
 
 GBytes *ow_plot_render(const OwPlot *plot, OwPictureFormat format, GError **error)
 {
-    OwPoint page = page_size(plot);
+    OwPoint page = ow_plot_size(plot);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     g_autoptr(Surface) surface = surface_for(format, page, bytes);
     cairo_status_t status = paint(surface, plot, page);

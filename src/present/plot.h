@@ -50,5 +50,7 @@ typedef enum { OW_SVG, OW_PNG, OW_PDF } OwPictureFormat;
 
 /* From a file's ending; fails if that is not a picture's. */
 bool ow_picture_format_of(const char *path, OwPictureFormat *format, GError **error);
+/* In points, with its heading and margins. */
+OwPoint ow_plot_size(const OwPlot *plot);
 GBytes *ow_plot_render(const OwPlot *plot, OwPictureFormat format, GError **error);
 bool ow_save_plot(const char *path, const OwPlot *plot, GError **error);

@@ -135,19 +135,20 @@ static void shards_give_the_histogram_of_the_whole_run(G_GNUC_UNUSED void **stat
     g_autofree char *whole = read_file("whole.svg");
     assert_true(g_str_equal(parts, whole));
     assert_refused(workspace, "plot pvalues null=seeds n=20 shard=1/2 > a.svg", "no p-values");
-    assert_refused(workspace, "plot pvalues one.tsv two.tsv > two.tsv", "among the files to merge");
+    assert_refused(workspace, "plot pvalues one.tsv two.tsv > two.tsv", "was read as input");
     assert_refused(workspace, "plot pvalues one.tsv two.tsv top=3 > a.svg", "only title=");
 }
 
-static void assert_caption(OwWorkspace *workspace, char *word, const char *caption)
+static void assert_caption(OwWorkspace *workspace, const char *key, const char *value, const char *caption)
 {
     g_autoptr(OwState) now = ow_workspace_state(workspace);
     g_autoptr(GHashTable) options = g_hash_table_new(g_str_hash, g_str_equal);
-    char *args[] = {(char[]){"pvalues"}, (char[]){"n=2"}, word, NULL};
+    g_hash_table_insert(options, (char *)key, (char *)value);
+    char *args[] = {(char[]){"pvalues"}, (char[]){"n=2"}, NULL};
     OwCall call = {.command = ow_command_find("plot", NULL),
                    .state = now,
                    .args = args,
-                   .arg_count = 3,
+                   .arg_count = 2,
                    .options = options};
     g_auto(OwPlot) plot = {0};
     assert_true(ow_pvalues_plot.fill(&call, &plot, NULL));
@@ -157,8 +158,8 @@ static void assert_caption(OwWorkspace *workspace, char *word, const char *capti
 static void a_histogram_of_the_top_rows_says_so(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = with_demo();
-    assert_caption(workspace, (char[]){"site=GBM"}, "The 100 best-scoring");
-    assert_caption(workspace, (char[]){"scope=ranking"}, "All ");
+    assert_caption(workspace, "site", "GBM", "The 100 best-scoring");
+    assert_caption(workspace, "scope", "ranking", "All ");
 }
 
 static void wrong_requests_are_refused(G_GNUC_UNUSED void **state)
@@ -259,6 +260,45 @@ static void a_report_contrasts_any_groups_and_lists_only_what_is_loaded(G_GNUC_U
     assert_null(strstr(html, "complexes.gmt"));
 }
 
+static void a_cohort_s_report_opens_with_its_findings(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    assert_null(run_commands(workspace, "report site=all > all.html"));
+    g_autofree char *html = read_file("all.html");
+    g_autofree char *findings = g_strndup(html, strstr(html, "<h2") - html);
+    static const char *const found[] = {"400 patients",     "TP53 (",        "significant",
+                                        "the most clearly", "stable ones: ", "Between the subtypes"};
+    for (size_t i = 0; i < G_N_ELEMENTS(found); i++)
+        assert_contains(findings, found[i]);
+    static const char *const methods[] = {"passengers", "shuffles", "Mantel-Haenszel",       "Gene sets",
+                                          "k-means",    "Kaplan",   "Each seed was held out"};
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
+        assert_contains(strstr(html, "Methods</h2>"), methods[i]);
+    assert_null(strstr(html, "Left out"));
+    assert_false(g_regex_match_simple("(BRCA|LUAD|GBM)-\\d{3}", html, 0, 0));
+}
+
+static void a_maf_alone_gives_a_report_without_the_user_s_folders(G_GNUC_UNUSED void **state)
+{
+    static const char *const folders[] = {"secret one", "sec\"ret"};
+    assert_int_equal(g_mkdir_with_parents("out", 0700), 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        assert_int_equal(g_mkdir_with_parents(folders[i], 0700), 0);
+        g_autofree char *path = g_build_filename(folders[i], "few.maf", NULL);
+        write_file(path, "Hugo_Symbol\tTumor_Sample_Barcode\tVariant_Classification\nKRAS\tS1\tMissense_"
+                         "Mutation\nTP53\tS2\tSilent\n");
+        g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+        assert_null(run_commands(workspace, "load '%s'; report > out/few.html", path));
+        g_autofree char *html = read_file("out/few.html");
+        g_autofree char *here = g_get_current_dir();
+        assert_null(strstr(html, here));
+        assert_false(g_regex_match_simple("secret one|ret/few", html, 0, 0));
+        assert_contains(html, "./few.maf");
+        assert_contains(html, "2 patients");
+        assert_contains(strstr(html, "Survival</h2>"), "Left out: ");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -274,6 +314,8 @@ int main(void)
         cmocka_unit_test(a_full_disk_leaves_the_earlier_file),
         cmocka_unit_test(a_report_keeps_names_as_text_and_says_what_it_lacks),
         cmocka_unit_test(a_report_s_script_makes_it_again),
+        cmocka_unit_test(a_cohort_s_report_opens_with_its_findings),
+        cmocka_unit_test(a_maf_alone_gives_a_report_without_the_user_s_folders),
         cmocka_unit_test(a_report_contrasts_any_groups_and_lists_only_what_is_loaded),
     };
     return RUN_TESTS(tests);

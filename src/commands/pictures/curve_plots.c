@@ -7,7 +7,7 @@ typedef enum { ROC, POOLED_ROC, PRECISION } Curve;
 static char *curve_name(const OwModel *model, const OwEvaluation *evaluation, Curve curve)
 {
     const OwMetrics *metrics = &evaluation->metrics;
-    if (curve == PRECISION && evaluation->task == OW_CANCERS)
+    if (curve == PRECISION && !(metrics->ap > 0))
         return g_strdup(model->name);
     char number[OW_CELL_SIZE];
     if (curve == PRECISION)
@@ -40,6 +40,8 @@ static void add_curve(OwTable *table, const OwModel *model, const OwEvaluation *
 
 char *ow_protocol_caption(const OwProtocol *protocol)
 {
+    if (ow_holds_seeds(protocol))
+        return g_strdup("Each seed held out in turn, and ranked from the others");
     if (protocol->task == OW_CANCERS)
         return g_strdup(protocol->hold == OW_HOLD_GENE
                             ? "Leave-one-out, with all cancer links of the gene held out"
@@ -54,10 +56,11 @@ static void describe(OwPlot *plot, const OwProtocol *protocol, Curve curve)
     static const char *const scopes[] = {
         [ROC] = "within each sample", [POOLED_ROC] = "all pairs pooled", [PRECISION] = "all pairs pooled"};
     g_autofree char *caption = ow_protocol_caption(protocol);
+    const char *held = protocol->task == OW_TUMORS ? "altered genes" : "cancer genes";
     plot->title = g_strdup_printf("%s for held-out %s", curve == PRECISION ? "Precision and recall" : "ROC",
-                                  protocol->task == OW_TUMORS ? "altered genes" : "cancer genes");
+                                  ow_holds_seeds(protocol) ? "seeds" : held);
     plot->subtitle =
-        protocol->task == OW_TUMORS ? g_strdup_printf("%s, %s", caption, scopes[curve]) : g_strdup(caption);
+        ow_has_folds(protocol) ? g_strdup_printf("%s, %s", caption, scopes[curve]) : g_strdup(caption);
     plot->x_title = g_strdup(curve == PRECISION ? "Recall" : "False positive rate");
     plot->y_title = g_strdup(curve == PRECISION ? "Precision" : "True positive rate");
 }
@@ -86,9 +89,9 @@ static bool plot_curves(const OwCall *call, Curve curve, OwPlot *plot, GError **
     g_auto(OwProtocol) protocol = {0};
     if (!ow_call_protocol(call, &protocol, error))
         return false;
-    if (curve == POOLED_ROC && protocol.task != OW_TUMORS)
-        return ow_fail(error, "pooled=yes is for tumors; cancers have one ROC curve");
-    g_autoptr(GPtrArray) models = ow_call_models(call, protocol.task, false, error);
+    if (curve == POOLED_ROC && !ow_has_folds(&protocol))
+        return ow_fail(error, "pooled=yes is for tumors; cancers and seeds have one ROC curve");
+    g_autoptr(GPtrArray) models = ow_call_models_for(call, &protocol, false, error);
     if (!models)
         return false;
     *plot = (OwPlot){.kind = OW_CURVES,
@@ -118,7 +121,8 @@ static bool fill_precision(const OwCall *call, OwPlot *plot, GError **error)
 static const OwOption roc_options[] = {
     {"pooled", "yes|no", "over all pairs, not within each sample", OW_A_CHOICE},
     {"models", "NAME,...|all", "the models to draw", OW_A_MODEL},
-    {"baselines", "yes|no", "draw the baselines too", OW_A_CHOICE},
+    OW_BASELINES_OPTION,
+    OW_SCOPE_OPTION,
     {0},
 };
 

@@ -26,6 +26,8 @@ static char *caption_of(const OwGeneVariants *variants)
     GString *caption = g_string_new(NULL);
     g_string_printf(caption, "Mutated in %u of %u patient%s (%.0f%%).", variants->mutated, variants->assayed,
                     ow_plural(variants->assayed), 100.0 * variants->mutated / variants->assayed);
+    if (!variants->length_known)
+        g_string_append(caption, " The protein is drawn up to its last mutation.");
     if (variants->unplaced)
         g_string_append_printf(caption, " Not drawn: %u mutation%s with no residue.", variants->unplaced,
                                ow_plural(variants->unplaced));

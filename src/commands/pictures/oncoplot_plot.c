@@ -100,6 +100,17 @@ static char *caption_of(const OwOncoplot *oncoplot, const OwGroup *group)
     return g_string_free(caption, false);
 }
 
+static char *title_of(const OwCall *call, const OwGroup *group)
+{
+    const char *subnetwork = ow_call_text(call, "subnetwork");
+    g_autofree char *subject = subnetwork
+                                   ? g_strconcat("Subnetwork ", subnetwork, NULL)
+                                   : g_strdup(ow_call_text(call, "genes") ? "Alterations" : "Leading genes");
+    g_autofree char *title = ow_group_title(subject, group);
+    const char *by = ow_call_text(call, "by");
+    return g_strconcat(title, by ? ", by " : NULL, by, NULL);
+}
+
 static bool fill_oncoplot(const OwCall *call, OwPlot *plot, GError **error)
 {
     OwOncoplotFigure *figure = ow_oncoplot_figure_new();
@@ -124,9 +135,7 @@ static bool fill_oncoplot(const OwCall *call, OwPlot *plot, GError **error)
             OW_MOST_NAMED_PATIENTS, figure->oncoplot->column_count);
     if (!add_tracks(call, figure, error))
         return false;
-    plot->title = ow_group_title(
-        ow_call_text(call, "genes") || ow_call_text(call, "subnetwork") ? "Alterations" : "Leading genes",
-        group);
+    plot->title = title_of(call, group);
     plot->subtitle = caption_of(figure->oncoplot, group);
     plot->table = table_of(figure);
     return true;

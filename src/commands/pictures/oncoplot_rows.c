@@ -2,10 +2,9 @@
 
 #include "analysis/cohort/drivers.h"
 #include "commands/cohort/subnetworks.h"
-#include "shell/parser.h"
 #include "shell/workspace.h"
 
-enum { LEAST_LEADING = 5, MOST_LEADING = 25, MOST_SETS = 8, MOST_SUBNETWORK_GENES = 10, SETS_TRIED = 100 };
+enum { LEAST_LEADING = 5, MOST_LEADING = 25, MOST_SETS = 8, MOST_SUBNETWORK_GENES = 8, SETS_TRIED = 100 };
 
 void ow_oncoplot_rows_clear(OwOncoplotRows *rows)
 {
@@ -117,9 +116,10 @@ static bool group_by_subnetwork(const OwCall *call, OwOncoplotRows *rows, GError
 static bool group_by_pathway(const OwCall *call, const OwGroup *group, OwOncoplotRows *rows, GError **error)
 {
     const OwDataset *data = group->cohort->data;
-    g_autofree char *name = ow_quote(group->name);
-    g_autofree char *command = g_strdup_printf("pathways group=%s top=%d", name, SETS_TRIED);
-    g_autoptr(OwTable) pathways = ow_state_ask(call->state, command, &(OwJob){.parent = call->job}, error);
+    g_autoptr(OwState) state = ow_state_copy(call->state);
+    ow_state_set_pick(state, OW_FROM_SITE, (const char *[]){group->name, NULL}, NULL, NULL);
+    g_autofree char *command = g_strdup_printf("pathways top=%d", SETS_TRIED);
+    g_autoptr(OwTable) pathways = ow_state_ask(state, command, &(OwJob){.parent = call->job}, error);
     if (!pathways)
         return false;
     const OwSparse *members = ow_dataset_links(data, OW_GENE_SET, OW_GENE);

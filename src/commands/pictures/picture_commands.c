@@ -1,6 +1,8 @@
 /* plot and report. */
 #include "base/text.h"
+#include "commands/cohort/group_option.h"
 #include "commands/pictures/plots.h"
+#include "commands/report/report.h"
 #include "io/write/table_writer.h"
 
 static const OwPlotType *const types[] = {&ow_oncoplot_plot, &ow_lollipop_plot,  &ow_subnetworks_plot,
@@ -72,26 +74,31 @@ static bool run_plot(OwCall *call, GError **error)
     return true;
 }
 
+/* For help and completion. Each type judges its own options, and may have more than these. */
 static const OwOption plot_options[] = {
     {"title", "TEXT|none", "another title, or no heading at all", OW_PLAIN},
-    {"top", "N", "subnet: how many candidates (default: 20)", OW_PLAIN},
+    OW_GROUP_OPTIONS,
+    {"top", "N", "oncoplot, subnetworks, subnet: how many genes, subnetworks or candidates", OW_PLAIN},
+    {"genes", "GENE,...", "oncoplot, pairs: these genes instead of the leading ones", OW_A_GENE},
+    {"subnetwork", "N", "oncoplot, subnetworks, pairs, survival: that row of `subnetworks`", OW_PLAIN},
+    {"rows", "genes|subnetworks|pathways", "oncoplot: group the rows", OW_A_CHOICE},
+    {"tracks", "COLUMN,...|none",
+     "oncoplot: clinical columns to draw below (default: the site, if there are several)", OW_A_COLUMN},
+    {"by", "COLUMN|GENE", "oncoplot, survival: what divides the patients; compare: model or network",
+     OW_A_COLUMN},
+    {"names", "yes|no", "oncoplot: name the patients, up to 80 (default: no)", OW_A_CHOICE},
+    {"gene", "GENE", "lollipop: whose mutations; subnet: this gene's neighbourhood", OW_A_GENE},
+    {"length", "N", "lollipop: the protein's length (default: as loaded, else up to the last mutation)",
+     OW_PLAIN},
+    {"file", "FILE", "subnetworks: a table of scores instead of the cohort", OW_A_PATH},
     {"seeds", "N", "subnet: how many seeds", OW_PLAIN},
     {"layer", "NAME", "subnet: the layer of the candidates", OW_A_LAYER},
     {"models", "NAME,...|all", "roc, pr, compare: the models to draw", OW_A_MODEL},
     {"baselines", "yes|no", "roc, pr: draw the baselines too (default: yes)", OW_A_CHOICE},
     {"pooled", "yes|no", "roc of tumors: over all pairs, not within each sample (default: no)", OW_A_CHOICE},
+    OW_SCOPE_OPTION,
     {"figure", "COLUMN", "sweep, compare: the figure to draw (default: auc)", OW_PLAIN},
     {"as", "curve|map|histogram", "sweep: by default for one, two and more parameters in turn", OW_A_CHOICE},
-    {0},
-};
-
-static const OwOption report_options[] = {
-    {"title", "TEXT", "the page's title (default: the seeds)", OW_PLAIN},
-    {"top", "N", "how many candidates are listed and drawn (default: 20, at most 1000)", OW_PLAIN},
-    {"why", "N", "how many of them are explained (default: 3)", OW_PLAIN},
-    {"layer", "NAME", "the layer of the candidates (default: genes)", OW_A_LAYER},
-    {"contrast", "SITE|A,B",
-     "also contrast the picked site with this one, or any two sites or clinical groups", OW_A_SITE},
     {0},
 };
 
@@ -101,11 +108,17 @@ const OwCommand ow_picture_commands[] = {
      .summary = "draw a figure into an SVG, PNG or PDF file",
      .details =
          "The file follows \">\", and its ending picks the format; .tsv, .csv or .json gives the numbers "
-         "behind a chart instead. roc and pr draw the current model and the baselines on the same held-out "
+         "behind a chart instead.\n"
+         "oncoplot draws a cohort's leading genes by its patients, and lollipop one gene's mutations along "
+         "the protein. "
+         "subnetworks, pairs and survival draw the results of those commands, and take their options. subnet "
+         "draws "
+         "the best candidates of the ranking.\n"
+         "roc and pr draw the current model and the baselines on the same held-out "
          "links.\n"
          "sweep and compare run those commands with the other words, and draw their tables. pvalues does so "
          "with permute, or with merge if it is given files.",
-     .example = "cancer \"Breast cancer\"; plot subnet top=12 > breast.svg; plot roc > roc.pdf",
+     .example = "plot oncoplot site=LUAD tracks=stage > luad.pdf; plot lollipop gene=TP53 > tp53.svg",
      .least_args = 1,
      .most_args = OW_MANY,
      .noun = OW_A_CHOICE,
@@ -115,15 +128,20 @@ const OwCommand ow_picture_commands[] = {
      .run = run_plot},
     {.name = "report",
      .usage = "",
-     .summary = "write one HTML page with the ranking and all that stands behind it",
-     .details =
-         "The file follows \">\". The page holds the ranking, its subnetwork and modules, why the best "
-         "candidates rank where they do, enrichment, a cohort's drivers and pathways, the evaluation against "
-         "the baselines, a methods paragraph with citations, the inputs' checksums and the script that makes "
-         "the page again. It needs no other file and no network. A section that the loaded data cannot give "
-         "says why.",
-     .example = "cancer \"Breast cancer\"; report > breast.html",
-     .options = report_options,
+     .summary = "write one HTML page with the findings and all that stands behind them",
+     .details = "The file follows \">\". For a cohort or a group of its tumors, the page opens with the "
+                "findings: summary, "
+                "oncoplot, drivers, subnetworks, pairs, pathways, subtypes and survival. For any seeds it "
+                "holds the ranking, "
+                "its subnetwork and modules, why the best candidates rank where they do, enrichment, and the "
+                "evaluation "
+                "against the baselines.\n"
+                "It ends with the methods, the inputs' checksums and the script that makes the page again. "
+                "It needs no "
+                "other file and no network, and holds no full paths. A section that the loaded data cannot "
+                "give says why.",
+     .example = "site LUAD; report > luad.html",
+     .options = ow_report_options,
      .shared_options = ow_protocol_options,
      .flags = OW_OWN_OUTPUT,
      .run = ow_run_report},

@@ -8,4 +8,3 @@
 char *ow_protocol_caption(const OwProtocol *protocol);
 /* Appends " KEY=VALUE" if the call has that option, with a path made absolute. */
 void ow_call_pass_option(const OwCall *call, const OwOption *option, GString *command);
-bool ow_run_report(OwCall *call, GError **error);

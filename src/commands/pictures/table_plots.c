@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "commands/pictures/plots.h"
 #include "commands/ranking/permute.h"
+#include "present/sweep_chart.h"
 #include "shell/parser.h"
 #include "shell/workspace.h"
 
@@ -83,34 +84,13 @@ static char *parameter_title(const OwParam *param)
     return g_strdup_printf("%s (%s)", param->greek ? param->greek : param->name, param->meaning);
 }
 
-static size_t distinct_cells(const OwTable *table, size_t column)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    char buffer[OW_CELL_SIZE];
-    for (size_t row = 0; row < ow_table_rows(table); row++)
-        g_hash_table_add(seen, g_strdup(ow_table_text(table, row, column, buffer)));
-    return g_hash_table_size(seen);
-}
-
-/* The parameters (OwParam) that take several values in the table, in the order of its columns. */
-static GPtrArray *swept_parameters(const OwTable *table, const OwModel *model)
-{
-    GPtrArray *swept = g_ptr_array_new();
-    for (size_t column = 0; model->params && column < ow_table_columns(table); column++) {
-        const OwParam *param = ow_param_find(model->params, ow_table_column(table, column)->name);
-        if (param && distinct_cells(table, column) > 1)
-            g_ptr_array_add(swept, (void *)param);
-    }
-    return swept;
-}
-
 /* With two parameters, the one with fewer values gives the lines. */
 static bool as_curves(OwPlot *plot, const GPtrArray *swept, GError **error)
 {
     size_t sizes[2] = {0};
     for (unsigned i = 0; i < swept->len; i++)
-        sizes[i] = distinct_cells(plot->table,
-                                  ow_table_find_column(plot->table, ((OwParam *)swept->pdata[i])->name));
+        sizes[i] = ow_distinct_cells(plot->table,
+                                     ow_table_find_column(plot->table, ((OwParam *)swept->pdata[i])->name));
     unsigned across = sizes[1] > sizes[0];
     if (sizes[!across] > MOST_CURVES)
         return ow_fail(error, "as=curve draws at most %d lines, not %zu; use as=map", MOST_CURVES,
@@ -160,8 +140,7 @@ static char *sweep_title(const char *figure, const OwModel *model, const GPtrArr
 
 static bool fill_sweep(const OwCall *call, OwPlot *plot, GError **error)
 {
-    enum { CURVE, MAP, HISTOGRAM, BY_COUNT };
-    unsigned form = BY_COUNT;
+    unsigned form = OW_SWEEP_CURVE;
     g_auto(OwProtocol) protocol = {0};
     if (!ow_call_choice(call, "as", &form, error) || !ow_call_protocol(call, &protocol, error))
         return false;
@@ -170,19 +149,20 @@ static bool fill_sweep(const OwCall *call, OwPlot *plot, GError **error)
     if (!plot->value)
         return false;
     const OwModel *model = ow_state_model_for(call->state, protocol.task);
-    g_autoptr(GPtrArray) swept = swept_parameters(plot->table, model);
+    g_autoptr(GPtrArray) swept = ow_swept_parameters(plot->table, model);
     if (swept->len == 0)
         return ow_fail(error, "a plot needs a parameter with several values, such as alpha=0:1:0.1");
-    form = form == BY_COUNT ? MIN(swept->len - 1, HISTOGRAM) : form;
-    if ((form == CURVE && swept->len > 2) || (form == MAP && swept->len != 2))
+    if (!ow_call_text(call, "as"))
+        form = ow_sweep_chart(swept);
+    if ((form == OW_SWEEP_CURVE && swept->len > 2) || (form == OW_SWEEP_MAP && swept->len != 2))
         return ow_fail(error, "as=curve shows one or two parameters and as=map two, but the sweep has %u",
                        swept->len);
     plot->value_title = figure_title(plot->value);
     plot->title = sweep_title(plot->value_title, model, swept);
     plot->subtitle = ow_protocol_caption(&protocol);
-    if (form == CURVE)
+    if (form == OW_SWEEP_CURVE)
         return as_curves(plot, swept, error);
-    if (form == MAP)
+    if (form == OW_SWEEP_MAP)
         as_heat_map(plot, swept->pdata[0], swept->pdata[1]);
     else
         as_histogram(plot);
@@ -233,7 +213,7 @@ static bool fill_compare(const OwCall *call, OwPlot *plot, GError **error)
     plot->y = ow_table_column(plot->table, 0)->name;
     plot->x = ow_table_column(plot->table, 1)->name;
     g_autofree char *title = figure_title(figure);
-    const char *spread = protocol.task == OW_TUMORS ? " ± SD over folds" : " ± SD over genes";
+    const char *spread = ow_has_folds(&protocol) ? " ± SD over folds" : " ± SD over genes";
     plot->title = g_strdup_printf("%s by %s", title, plot->y);
     plot->x_title = g_strconcat(title, isnan(ow_table_number(plot->table, 0, 2)) ? "" : spread, NULL);
     return true;
@@ -257,9 +237,8 @@ static bool lists_every_hypothesis(const OwCall *call)
     const char *top = ow_call_text(call, "top");
     if (top)
         return g_ascii_strcasecmp(top, "all") == 0;
-    bool of_cohort = ow_call_text(call, "task");
-    for (unsigned i = 1; i < call->arg_count; i++)
-        of_cohort |= g_regex_match_simple("^(site=|scope=cohort)", call->args[i], G_REGEX_CASELESS, 0);
+    bool of_cohort = ow_call_text(call, "task") || ow_call_text(call, "site") ||
+                     ow_call_text(call, "group") || g_strcmp0(ow_call_text(call, "scope"), "cohort") == 0;
     return !of_cohort || ow_call_text(call, "split");
 }
 

@@ -1,0 +1,188 @@
+/* The report's sections on a cohort's patients: subtypes and survival. */
+#include "analysis/cohort/drivers.h"
+#include "base/statistics.h"
+#include "commands/cohort/cohort_methods.h"
+#include "commands/cohort/subtypes.h"
+#include "commands/report/sections.h"
+#include "shell/parser.h"
+#include "shell/workspace.h"
+
+enum { TESTED_GENES = 10, DRAWN_GENES = 20, LEAST_GENES = 5, NAMED_GENES = 3 };
+static const double SIGNIFICANT_Q = 0.05;
+
+static const char *gene_name(const OwReport *report, const GArray *genes, unsigned index)
+{
+    return ow_node_name(report->state->scene->data, OW_GENE, g_array_index(genes, uint32_t, index));
+}
+
+static char *joined_genes(const OwReport *report, const GArray *genes, unsigned most, const char *joint)
+{
+    GString *list = g_string_new(NULL);
+    for (unsigned i = 0; i < MIN(genes->len, most); i++)
+        g_string_append_printf(list, "%s%s", i ? joint : "", gene_name(report, genes, i));
+    return g_string_free(list, false);
+}
+
+static void state_subtypes(OwReport *report, const OwSubtypes *found)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < found->count; i++) {
+        const OwSubtype *subtype = &found->subtypes[i];
+        bool has_genes = subtype->genes->len > 0;
+        g_autofree char *genes =
+            joined_genes(report, has_genes ? subtype->genes : subtype->lacks, NAMED_GENES, ", ");
+        g_string_append_printf(text, "%s%u patients", i ? "; " : "", subtype->patients);
+        if (*genes)
+            g_string_append_printf(text, " %s %s", has_genes ? "marked by" : "who seldom have", genes);
+    }
+    ow_report_finding(report, "%u stable ones: %s.", found->count, text->str);
+}
+
+/* Returns a state in which they are the column "subtype", or NULL if none are stable. */
+static OwState *add_subtypes(OwReport *report)
+{
+    ow_page_section(report->page, "Subtypes");
+    OwCall call = ow_report_call(report);
+    call.job = &(OwJob){.parent = &report->job};
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(OwSubtypes) found = ow_call_stable_subtypes(&call, report->group, &failure);
+    ow_report_method(report, ow_subtypes_method);
+    if (!found) {
+        ow_page_remark(report->page, "None", failure->message);
+        ow_report_finding(report, "No stable ones.");
+        return NULL;
+    }
+    ow_report_table(
+        report,
+        "stability is 1 if a subtype comes back whole in every resampled cohort. burden is its median, and "
+        "burden_only the share of belonging to it that burden alone explains.",
+        "subtypes rows=subtypes keep=no");
+    state_subtypes(report, found);
+    return ow_call_state_with_subtypes(&call, NULL);
+}
+
+/* `gene patients events hazard_ratio low high p q ratio_given_burden`, of the carriers against the wild type.
+ * A gene that cannot be tested has no row; `failure` says why for the first. */
+static OwTable *survival_by_genes(OwReport *report, const GArray *genes, GError **failure)
+{
+    static const char *const copied[] = {"patients", "events", "hazard_ratio", "low", "high", "p"};
+    g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func((GDestroyNotify)ow_table_unref);
+    const char *names[TESTED_GENES];
+    double p[TESTED_GENES];
+    for (unsigned i = 0; i < MIN(genes->len, TESTED_GENES); i++) {
+        g_autofree char *name = ow_quote(gene_name(report, genes, i));
+        g_autofree char *command = g_strconcat("survival by=", name, NULL);
+        /* The notes, which name the columns, are much the same for every gene. */
+        OwJob *job = answers->len == 0 ? &report->job : &(OwJob){.parent = &report->job};
+        g_autoptr(OwTable) answer = ow_state_ask(report->state, command, job, *failure ? NULL : failure);
+        if (!answer || ow_table_rows(answer) != 2)
+            continue;
+        names[answers->len] = gene_name(report, genes, i);
+        p[answers->len] = ow_number_under(answer, 1, "p");
+        g_ptr_array_add(answers, g_steal_pointer(&answer));
+    }
+    g_autofree double *q = ow_benjamini_hochberg(p, answers->len);
+    OwTable *table = OW_TABLE({"gene", OW_TEXT}, {"patients", OW_INTEGER}, {"events", OW_INTEGER},
+                              {"hazard_ratio", OW_SCORE}, {"low", OW_SCORE}, {"high", OW_SCORE},
+                              {"p", OW_SCORE}, {"q", OW_SCORE}, {"ratio_given_burden", OW_SCORE});
+    for (unsigned i = 0; i < answers->len; i++) {
+        ow_table_add_text(table, names[i]);
+        for (size_t column = 0; column < G_N_ELEMENTS(copied); column++)
+            ow_table_add_number(table, ow_number_under(answers->pdata[i], 1, copied[column]));
+        ow_table_add_number(table, q[i]);
+        ow_table_add_number(table, ow_number_under(answers->pdata[i], 1, "ratio_given_burden"));
+    }
+    return table;
+}
+
+/* Draws the curves of the clearest gene, if any is significant. */
+static void state_genes(OwReport *report, const OwTable *table, GString *finding)
+{
+    size_t best = 0;
+    unsigned named = 0;
+    for (size_t row = 0; row < ow_table_rows(table); row++) {
+        if (!(ow_number_under(table, row, "q") < SIGNIFICANT_Q))
+            continue;
+        if (named == 0 || ow_number_under(table, row, "p") < ow_number_under(table, best, "p"))
+            best = row;
+        g_string_append_printf(finding, "%s%s", named++ ? ", " : "Differs at q < 0.05 with ",
+                               ow_text_under(table, row, "gene"));
+        if (!isnan(ow_number_under(table, row, "hazard_ratio")))
+            g_string_append_printf(finding, " (hazard ratio %.2f)",
+                                   ow_number_under(table, row, "hazard_ratio"));
+    }
+    if (named == 0) {
+        g_string_append_printf(finding, "None of the %zu leading genes reaches q < 0.05.",
+                               ow_table_rows(table));
+        return;
+    }
+    g_string_append_c(finding, '.');
+    g_autofree char *by = g_strconcat("by=", ow_text_under(table, best, "gene"), NULL);
+    ow_report_plot(report, &ow_survival_plot, (const char *[]){by, NULL});
+}
+
+static bool has_several_sites(const OwGroup *group)
+{
+    const char *const *sites = ow_cohort_column(group->cohort, "site", NULL);
+    const char *first = NULL;
+    for (uint32_t sample = 0; sites && sample < group->cohort->sample_count; sample++) {
+        if (group->patient_of[sample] == OW_NONE || !sites[sample])
+            continue;
+        if (first && g_ascii_strcasecmp(first, sites[sample]) != 0)
+            return true;
+        first = sites[sample];
+    }
+    return false;
+}
+
+static void add_survival(OwReport *report, const GArray *genes, bool has_subtypes)
+{
+    ow_page_section(report->page, "Survival");
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(OwTable) table = survival_by_genes(report, genes, &failure);
+    if (ow_table_rows(table) == 0) {
+        ow_page_remark(report->page, "Left out", failure ? failure->message : "no gene is altered");
+        return;
+    }
+    ow_report_method(report, ow_survival_method);
+    ow_report_method(
+        report, "The log-rank p of the leading genes was corrected by the method of Benjamini and Hochberg.");
+    ow_page_paragraph(report->page,
+                      "The carriers of each leading gene against its wild type. low and high bound the "
+                      "95% interval of the hazard ratio, and p is the log-rank test's.");
+    ow_page_table(report->page, table, "survival by=GENE", NULL);
+    ow_report_notes(report);
+    g_autoptr(GString) finding = g_string_new(NULL);
+    state_genes(report, table, finding);
+    if (has_subtypes) {
+        ow_page_heading(report->page, "By subtype");
+        const OwTable *by_subtype = ow_report_table(report, NULL, "survival by=subtype");
+        if (by_subtype) {
+            g_string_append_printf(finding, " Between the subtypes, p = %.2g.",
+                                   ow_number_under(by_subtype, 0, "p"));
+            ow_report_plot(report, &ow_survival_plot, (const char *[]){"by=subtype", NULL});
+        }
+    }
+    if (has_several_sites(report->group))
+        g_string_append(finding, " The sites are pooled, so a difference may be that between sites.");
+    ow_page_finding(report->page, finding->str);
+}
+
+void ow_report_outcomes(OwReport *report)
+{
+    g_autoptr(OwDrivers) drivers = ow_drivers_of(report->state->scene, report->group, &report->job, NULL);
+    if (!drivers)
+        return;
+    g_autoptr(GArray) leading = ow_drivers_leading(drivers, LEAST_GENES, DRAWN_GENES);
+    g_autoptr(OwState) with_subtypes = add_subtypes(report);
+    /* That state has the same genes, but a scene of its own, in which nothing is cached. */
+    OwState *own = report->state;
+    if (with_subtypes) {
+        g_autofree char *list = joined_genes(report, leading, DRAWN_GENES, ",");
+        g_autofree char *genes = g_strconcat("genes=", list, NULL);
+        report->state = with_subtypes;
+        ow_report_plot(report, &ow_oncoplot_plot, (const char *[]){genes, "by=subtype", NULL});
+    }
+    add_survival(report, leading, with_subtypes != NULL);
+    report->state = own;
+}
