@@ -1,16 +1,29 @@
-# Files or folders to load, relative to the folder that Snakemake works in. With none, the demo is loaded.
+# Copy this, and keep the settings that you change. The values here are the defaults.
+
+# Files or folders that every job loads, relative to the folder that Snakemake works in. With none, the tests
+# run on the demo.
 inputs: []
-# Commands that come before the test: networks, model, parameters and seeds.
-setup: cancer "Breast cancer"
-# A table results/NAME.tsv for each, with these options of permute.
+
+# A page reports/NAME.html for each, from these files and the inputs. For example:
+#   cohorts:
+#     LUAD: [mafs/LUAD.maf.gz, clinical/LUAD.tsv]
+#     prostate: prostate_msk_2024.tar.gz
+cohorts: {}
+# Options of report, such as top=40.
+report: ""
+
+# A table results/NAME.tsv for each, with these options of permute. With cohorts, the default is no test.
 tests:
   network: null=network n=1000
   seeds: null=seeds n=1000
+# Commands that come before a test: networks, model, parameters and seeds.
+setup: cancer "Breast cancer"
 shards: 4
-# Of each shard.
-threads: 2
-mem_mb: 2000
-oncowalk: oncowalk
 # Instruction sets round differently, and merge refuses a mixture. Name the widest that every node has:
 # avx512, avx2 or baseline.
 isa: avx2
+
+# Of each job.
+threads: 2
+mem_mb: 2000
+oncowalk: oncowalk

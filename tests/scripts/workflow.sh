@@ -22,5 +22,23 @@ END
     same "$(ls results)" wiring.tsv
 }
 
+test_the_workflow_gives_a_report_for_each_cohort() {
+    for site in LUAD SKCM; do
+        awk -v site=$site 'NR == 1 || $3 == site' "$SOURCE/data/demo/mutations.tsv" >"$site tumors.maf"
+    done
+    cp "$SOURCE/data/demo/ppi.tsv" "$SOURCE/data/demo/clinical.tsv" .
+    cat >mine.yaml <<'END'
+inputs: [ppi.tsv]
+cohorts:
+  lung: [LUAD tumors.maf, clinical.tsv]
+  skin: SKCM tumors.maf
+END
+    exits 0 snakemake -s "$SOURCE/workflow/Snakefile" --configfile mine.yaml --cores 2
+    holds reports/lung.html KEAP1
+    holds reports/lung.html Kaplan
+    holds reports/skin.html "45 patients"
+    test ! -e results
+}
+
 check_each_test_function
 finish
