@@ -266,8 +266,8 @@ static void a_cohort_s_report_opens_with_its_findings(G_GNUC_UNUSED void **state
     assert_null(run_commands(workspace, "report site=all > all.html"));
     g_autofree char *html = read_file("all.html");
     g_autofree char *findings = g_strndup(html, strstr(html, "<h2") - html);
-    static const char *const found[] = {"400 patients",     "TP53 (",        "significant",
-                                        "the most clearly", "stable ones: ", "Between the subtypes"};
+    static const char *const found[] = {"400 patients", "TP53 (",   "Subnetworks",
+                                        "Pairs",        "Subtypes", "hazard ratio"};
     for (size_t i = 0; i < G_N_ELEMENTS(found); i++)
         assert_contains(findings, found[i]);
     static const char *const methods[] = {"passengers", "shuffles", "Mantel-Haenszel",       "Gene sets",
