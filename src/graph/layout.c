@@ -26,13 +26,13 @@ static double distance(OwPoint a, OwPoint b)
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
-double ow_distance_to_line(OwPoint point, OwPoint a, OwPoint b)
+OwPoint ow_nearest_on_line(OwPoint point, OwPoint a, OwPoint b)
 {
     OwPoint line = {b.x - a.x, b.y - a.y};
     double along = ((point.x - a.x) * line.x + (point.y - a.y) * line.y) /
                    fmax(line.x * line.x + line.y * line.y, DBL_MIN);
     along = CLAMP(along, 0, 1);
-    return distance(point, (OwPoint){a.x + along * line.x, a.y + along * line.y});
+    return (OwPoint){a.x + along * line.x, a.y + along * line.y};
 }
 
 /* Bellman and Ford's sweeps, there and back, of which a sparse drawing needs few. */

@@ -9,4 +9,4 @@ void ow_graph_lay_out(const OwGraph *graph, double gap, OwPoint *points);
 
 /* Lines that only share an end do not cross. */
 bool ow_lines_cross(OwPoint a, OwPoint b, OwPoint c, OwPoint d);
-double ow_distance_to_line(OwPoint point, OwPoint a, OwPoint b);
+OwPoint ow_nearest_on_line(OwPoint point, OwPoint a, OwPoint b);

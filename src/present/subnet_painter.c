@@ -18,6 +18,13 @@ static const double RADIUS = 4;
 static const OwStroke SEVERAL_NETWORKS = {0x777777, 0, 1.4};
 static const OwStroke OF_THE_SELECTION = {0xcfcfcf, 0, 0.5};
 
+static const OwColour UNCONNECTED_SEED = 0xfbeac2;
+
+static bool is_unconnected_seed(const OwSubnetNode *node)
+{
+    return node->role == OW_ROLE_SEED && node->degree == 0 && node->sign == 0;
+}
+
 static OwMarker role_marker(OwRole role, OwMarkerShape shape, double radius)
 {
     static const OwColour fills[OW_ROLES] = {OW_ORANGE, OW_BLUE, OW_PAPER};
@@ -93,10 +100,12 @@ static void add_node_keys(GArray *keys, const OwSubnet *subnet)
     bool down = false;
     g_autofree bool *layers = g_new0(bool, subnet->data->layers->len);
     bool mixed = false;
+    bool unconnected = false;
     for (const OwSubnetNode *node = subnet->nodes; node < subnet->nodes + subnet->node_count; node++) {
         roles[node->role] |= node->sign == 0;
         up |= node->sign > 0;
         down |= node->sign < 0;
+        unconnected |= is_unconnected_seed(node);
         layers[node->layer] = true;
         mixed |= node->layer != subnet->nodes[0].layer;
     }
@@ -109,6 +118,9 @@ static void add_node_keys(GArray *keys, const OwSubnet *subnet)
         if (roles[role])
             add_key(keys,
                     (OwKey){.label = meaning_of(subnet, role), .marker = role_marker(role, plain, 3.5)});
+    if (unconnected)
+        add_key(keys, (OwKey){.label = "seed that the network lacks",
+                              .marker = {plain, 3.5, UNCONNECTED_SEED, OW_INK}});
     for (unsigned layer = 0; mixed && layer < subnet->data->layers->len; layer++)
         if (layers[layer])
             add_key(keys, (OwKey){.label = ow_layer_noun(subnet->data, layer),
@@ -173,6 +185,8 @@ static OwNodeLook *looks_of(const OwSubnet *subnet)
             role_marker(node->role, shape_of(subnet, node->layer), radius_of(node, best_score, by_weight));
         if (node->sign)
             marker.fill = ow_sign_key(node->sign).marker.fill;
+        if (is_unconnected_seed(node))
+            marker.fill = UNCONNECTED_SEED;
         bool is_centre = subnet->kind == OW_SUBNET_AROUND_NODE && i == 0;
         if (is_centre)
             marker.radius = 2 * RADIUS;

@@ -11,7 +11,7 @@ enum { BRIDGE_STEPS = 2, CANDIDATES_PER_BRIDGE = 3 };
 /* A seed that is shown already explains a candidate if it sends this share of what the strongest sends. */
 static const float EXPLAINING_SHARE = 0.5F;
 /* A seed earns its place by this share of the heaviest seed's weight, or of the first candidate's inflow. */
-static const float NOTABLE_WEIGHT = 0.05F, NOTABLE_FLOW = 0.1F;
+static const float NOTABLE_WEIGHT = 0.05F, NOTABLE_FLOW = 0.1F, BRIDGED_WEIGHT = 0.15F;
 
 static uint32_t admit(OwSubnetChoice *choice, OwMergedNode node)
 {
@@ -163,6 +163,13 @@ static void admit_candidates(OwSubnetChoice *choice, const OwSubnetRequest *requ
     choice->candidates = choice->members->len;
 }
 
+/* Nearly any two genes are two steps apart, so a bridge to a light seed would only mislead. */
+static bool is_light_seed(const OwSubnetChoice *choice, uint32_t place)
+{
+    float weight = choice->seed_weight[ow_subnet_member(choice, place)];
+    return weight > 0 && weight < BRIDGED_WEIGHT;
+}
+
 static bool admit_bridges(OwSubnetChoice *choice, size_t most, GError **error)
 {
     g_auto(OwGraph) graph = ow_subnet_choice_edges(choice);
@@ -174,7 +181,7 @@ static bool admit_bridges(OwSubnetChoice *choice, size_t most, GError **error)
         OwMergedNode node = ow_merged_graph_node(choice->merged, ow_subnet_member(choice, place));
         if (parts[place] == 0)
             g_array_append_vals(largest, &(OwSeed){node.layer, node.node, 1}, 1);
-        else
+        else if (!is_light_seed(choice, place))
             strays[count++] = node;
     }
     g_autoptr(GPtrArray) paths = search(choice, largest, strays, count, BRIDGE_STEPS, error);

@@ -5,7 +5,7 @@
 #include "graph/communities.h"
 #include "graph/layout.h"
 
-enum { PARTING_ROUNDS = 40, GRID = 24, MOST_NODES_FOR_EXTRA_EDGES = 200 };
+enum { PARTING_ROUNDS = 40, GRID = 24, MOST_NODES_TO_TIDY = 200 };
 /* With fewer old nodes than this, holding them still would only give a tangle. */
 static const double LEAST_SHARE_KEPT = 0.75;
 /* The room of a node is this much wider than high. */
@@ -79,12 +79,37 @@ static bool part_pair(OwPoint *points, uint32_t a, uint32_t b, double room)
     return true;
 }
 
-static void part_crowds(OwPoint *points, uint32_t count)
+static OwPoint offset_from_line(const OwPoint *points, uint32_t node, uint32_t from, uint32_t to)
 {
+    OwPoint nearest = ow_nearest_on_line(points[node], points[from], points[to]);
+    return (OwPoint){points[node].x - nearest.x, points[node].y - nearest.y};
+}
+
+/* A node that lies on another's edge seems to be part of it. True if it did. */
+static bool move_off_edge(OwPoint *points, uint32_t node, const OwSubnetEdge *edge, double clearance)
+{
+    OwPoint gap = offset_from_line(points, node, edge->from, edge->to);
+    double squared = gap.x * gap.x + gap.y * gap.y;
+    if (node == edge->from || node == edge->to || squared == 0 || squared >= 0.8 * clearance * clearance)
+        return false;
+    double push = (clearance / sqrt(squared) - 1) / 2;
+    nudge(&points[node], push * gap.x, push * gap.y);
+    nudge(&points[edge->from], -push * gap.x / 2, -push * gap.y / 2);
+    nudge(&points[edge->to], -push * gap.x / 2, -push * gap.y / 2);
+    return true;
+}
+
+static void part_crowds(const OwSubnet *subnet, OwPoint *points)
+{
+    uint32_t count = subnet->node_count;
+    uint32_t edges = count <= MOST_NODES_TO_TIDY ? subnet->frame_count : 0;
     double room = room_for(count);
     bool crowded = true;
     for (unsigned round = 0; crowded && round < PARTING_ROUNDS; round++) {
         crowded = false;
+        for (uint32_t a = 0; a < count; a++)
+            for (uint32_t i = 0; i < edges; i++)
+                crowded |= move_off_edge(points, a, &subnet->edges[i], room / 2);
         for (uint32_t a = 0; a < count; a++)
             for (uint32_t b = 0; b < a; b++)
                 crowded |= part_pair(points, a, b, room);
@@ -115,8 +140,10 @@ static unsigned obstacles(const OwSubnet *subnet, const OwPoint *points, const b
             count += ow_lines_cross(points[from], points[to], points[edge->from], points[edge->to]);
     double clearance = room_for(subnet->node_count) / 2;
     for (uint32_t node = 0; node < subnet->node_count; node++)
-        if (placed[node] && node != from && node != to)
-            count += ow_distance_to_line(points[node], points[from], points[to]) < clearance;
+        if (placed[node] && node != from && node != to) {
+            OwPoint gap = offset_from_line(points, node, from, to);
+            count += gap.x * gap.x + gap.y * gap.y < clearance * clearance;
+        }
     return count;
 }
 
@@ -209,9 +236,9 @@ bool ow_subnet_lay_out(OwSubnet *subnet, const OwSubnet *previous, GError **erro
     } else {
         first_layout(subnet, points);
         fit_to_square(points, count);
-        part_crowds(points, count);
+        part_crowds(subnet, points);
     }
-    if (count <= MOST_NODES_FOR_EXTRA_EDGES)
+    if (count <= MOST_NODES_TO_TIDY)
         add_clear_edges(subnet, points);
     for (uint32_t i = 0; i < count; i++) {
         subnet->nodes[i].x = points[i].x;
