@@ -1,4 +1,6 @@
 /* The commands load and unload. */
+#include <archive.h>
+#include <archive_entry.h>
 #include <string.h>
 
 #include "tests/support/support.h"
@@ -176,6 +178,38 @@ static void a_file_for_each_sample_is_one_cohort(void **state G_GNUC_UNUSED)
     assert_int_equal(((const OwEdgeSet *)now->scene->data->edge_sets->pdata[0])->matrix->rows, 1);
 }
 
+static void an_encrypted_zip_is_not_called_corrupt(void **state G_GNUC_UNUSED)
+{
+    struct archive *zip = archive_write_new();
+    archive_write_set_format_zip(zip);
+    assert_int_equal(archive_write_set_options(zip, "zip:encryption=traditional"), ARCHIVE_OK);
+    archive_write_set_passphrase(zip, "made up");
+    assert_int_equal(archive_write_open_filename(zip, "locked.zip"), ARCHIVE_OK);
+    struct archive_entry *entry = archive_entry_new();
+    archive_entry_set_pathname(entry, "n.tsv");
+    archive_entry_set_filetype(entry, AE_IFREG);
+    archive_write_header(zip, entry);
+    archive_write_data(zip, NETWORK, strlen(NETWORK));
+    archive_entry_free(entry);
+    archive_write_free(zip);
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_refused(workspace, "load locked.zip", "the archive is encrypted");
+}
+
+static void many_files_give_a_short_report(void **state G_GNUC_UNUSED)
+{
+    for (unsigned file = 0; file < 200; file++) {
+        g_autofree char *path = g_strdup_printf("many/s%u.tsv", file);
+        write_file(path, "sample\tgene\nTUMOR\tA\nTUMOR\tA\n");
+    }
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    run(workspace, "load many");
+    g_auto(GStrv) lines = g_strsplit(last_notes(), "\n", -1);
+    assert_in_range(g_strv_length(lines), 5, 35);
+    g_autoptr(OwState) loaded = ow_workspace_state(workspace);
+    assert_int_equal(ow_layer(loaded->scene->data, OW_SAMPLE)->count, 200);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -189,6 +223,8 @@ int main(void)
         cmocka_unit_test(as_leaves_the_headers_of_other_files_alone),
         cmocka_unit_test(wrong_words_are_refused),
         cmocka_unit_test(the_demo_never_mixes),
+        cmocka_unit_test(an_encrypted_zip_is_not_called_corrupt),
+        cmocka_unit_test(many_files_give_a_short_report),
         cmocka_unit_test(a_file_for_each_sample_is_one_cohort),
     };
     return RUN_TESTS(tests);

@@ -52,8 +52,9 @@ static Use use_of(const OwReading *reading, size_t place)
         if (value > 0 && use != CHANNEL)
             use = value < 1 ? CHANNEL : FLAG;
     }
-    bool is_verdict = ow_text_is(heading, "label|class|is *|directed|interacts|positive|valid*|significant");
-    return use == FLAG && is_verdict ? NO_WEIGHT : use;
+    bool describes_edge =
+        ow_text_is(heading, "label|class|is *|directed|interacts|positive|valid*|significant");
+    return use == FLAG && describes_edge ? NO_WEIGHT : use;
 }
 
 static bool refuse_doubtful(const OwReading *reading, size_t place, GError **error)
