@@ -1,5 +1,6 @@
 /* Reads the command line, and starts the explorer, the REPL or batch. */
 #include <getopt.h>
+#include <gsl/gsl_errno.h>
 #include <locale.h>
 #include <signal.h>
 #include <unistd.h>
@@ -11,7 +12,7 @@
 #include "tui/batch.h"
 #include "tui/out_of_memory.h"
 #include "tui/repl.h"
-#include "tui/screen/core/screen.h"
+#include "tui/screen/screen.h"
 
 enum { EXIT_USAGE = 2 };
 enum { OPTION_REPL = 256, OPTION_RESUME, OPTION_THREADS, OPTION_FORMAT, OPTION_VERSION };
@@ -170,6 +171,8 @@ static int serve(const Request *request)
     /* A write that fails is then an error like any other, and leaves no temporary file. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    /* By default GSL aborts even when a far tail underflows. */
+    gsl_set_error_handler_off();
 
     /* Never freed: the end of the process does that faster. Static, so that it is no leak. */
     static OwWorkspace *volatile workspace;

@@ -92,6 +92,24 @@ test_threads_change_no_result() {
     oncowalk --threads 3 -c "$ranking; eval; model heat; eval" | cmp - one
 }
 
+test_instruction_sets_change_no_result() {
+    local commands="$ranking; eval; permute n=20; site COAD; rank; eval; drivers; subnetworks; subtypes"
+    commands+='; model ensemble; eval; cancer breast; rank'
+    ONCOWALK_ISA=baseline oncowalk -c "$commands" >narrow
+    oncowalk -c "$commands" | cmp - narrow
+}
+
+test_a_saved_script_and_the_last_state_open_again() {
+    export XDG_STATE_HOME=$PWD
+    write_network net.tsv
+    exits 1 oncowalk --resume -c rank
+    printf 'seeds A\nset alpha=2\nsave study.ow\n' | oncowalk --repl net.tsv
+    oncowalk -c 'seeds A; set alpha=2; rank' net.tsv >expected
+    oncowalk -c 'seeds B; rank' net.tsv >/dev/null
+    oncowalk --resume -c rank | cmp - expected
+    oncowalk -c rank study.ow | cmp - expected
+}
+
 test_batch_ignores_the_startup_file() {
     export XDG_CONFIG_HOME=$PWD
     mkdir oncowalk

@@ -6,9 +6,9 @@
 #include "base/text.h"
 #include "io/write/encoded_counts.h"
 
-#define LAYOUT "(ssssuuuuut@au@au@ad@ay)"
-#define LAYOUT_TYPE "(ssssuuuuutauauaday)"
-static const char FORMAT[] = "oncowalk shard 1";
+#define LAYOUT "(sssuuuuut@au@au@ad@ay)"
+#define LAYOUT_TYPE "(sssuuuuutauauaday)"
+static const char FORMAT[] = "oncowalk shard 2";
 
 OwShard *ow_shard_new(void)
 {
@@ -24,7 +24,6 @@ void ow_shard_free(OwShard *shard)
 {
     g_free(shard->about);
     g_free(shard->digest);
-    g_free(shard->isa);
     g_array_unref(shard->reached);
     g_array_unref(shard->listed);
     g_array_unref(shard->scores);
@@ -54,7 +53,7 @@ static void unpack_array(GVariant *packed, GArray *array)
 OwTable *ow_shard_pack(const OwShard *shard)
 {
     g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
-        LAYOUT, FORMAT, shard->about, shard->digest, shard->isa, shard->draws, shard->shard, shard->shards,
+        LAYOUT, FORMAT, shard->about, shard->digest, shard->draws, shard->shard, shard->shards,
         shard->label_columns, shard->top, shard->total, pack_array(shard->reached, "au"),
         pack_array(shard->listed, "au"), pack_array(shard->scores, "ad"), pack_array(shard->labels, "ay")));
     g_autofree char *number = g_strdup_printf("%u of %u", shard->shard, shard->shards);
@@ -95,9 +94,9 @@ static OwShard *read_shard(const char *path, OwJob *job, GError **error)
     g_autofree char *format = NULL;
     GArray *arrays[] = {shard->reached, shard->listed, shard->scores, shard->labels};
     GVariant *parts[G_N_ELEMENTS(arrays)];
-    g_variant_get(packed, LAYOUT, &format, &shard->about, &shard->digest, &shard->isa, &shard->draws,
-                  &shard->shard, &shard->shards, &shard->label_columns, &shard->top, &shard->total, &parts[0],
-                  &parts[1], &parts[2], &parts[3]);
+    g_variant_get(packed, LAYOUT, &format, &shard->about, &shard->digest, &shard->draws, &shard->shard,
+                  &shard->shards, &shard->label_columns, &shard->top, &shard->total, &parts[0], &parts[1],
+                  &parts[2], &parts[3]);
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         unpack_array(parts[i], arrays[i]);
     if (!g_str_equal(format, FORMAT) || !is_sound(shard))
@@ -111,11 +110,6 @@ static bool check_match(const OwShard *first, const OwShard *other, GError **err
         return ow_fail(error, "one is \"%s\", the other \"%s\"", first->about, other->about);
     if (first->shards != other->shards)
         return ow_fail(error, "one is of %u shards, the other of %u", first->shards, other->shards);
-    if (!g_str_equal(first->isa, other->isa))
-        return ow_fail(error,
-                       "one ran on %s and the other on %s, which round differently; set ONCOWALK_ISA to the "
-                       "same for all",
-                       first->isa, other->isa);
     return (g_str_equal(first->digest, other->digest) && first->reached->len == other->reached->len) ||
            ow_fail(error, "they ran on different data, networks or seeds");
 }

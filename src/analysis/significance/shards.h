@@ -8,9 +8,8 @@
 enum { OW_MAX_SHARDS = 10000 };
 
 typedef struct {
-    char *about;  /* the test and its settings, in words */
-    char *digest; /* of the data and the observed scores */
-    char *isa;
+    char *about;            /* the test and its settings, in words */
+    char *digest;           /* of the data and the observed scores */
     uint32_t draws;         /* of the whole run */
     uint32_t shard, shards; /* from 1 */
     GArray *reached;        /* uint32_t, per hypothesis */

@@ -173,7 +173,6 @@ static bool run_permute(OwCall *call, GError **error)
         return true;
     }
     shard->digest = ow_permutation_digest(&plan.test, shard);
-    shard->isa = g_strdup(ow_isa_name(ow_isa()));
     call->table = ow_shard_pack(shard);
     return true;
 }
