@@ -14,9 +14,9 @@ enum { MOST_COLUMNS_SEARCHED = 300, MOST_UNKNOWN_WORDS = 4 };
 #define FIRST_PARTNER_HEADINGS "site1 hugo symbol|site1 gene|left gene|5 gene|gene 5*|five prime gene*"
 
 static const char *const HEADINGS[OW_ALTERATION_COLUMNS] = {
-    [OW_SAMPLE_COLUMN] = "tumor sample barcode|" OW_SAMPLE_HEADINGS "|" OW_PATIENT_HEADINGS,
-    [OW_GENE_COLUMN] = FIRST_PARTNER_HEADINGS "|" OW_GENE_HEADINGS "|entrez gene id",
-    [OW_CLASS_COLUMN] = CLASS_HEADINGS,
+    [OW_SAMPLE_COLUMN] = ("tumor sample barcode|" OW_SAMPLE_HEADINGS "|" OW_PATIENT_HEADINGS),
+    [OW_GENE_COLUMN] = (FIRST_PARTNER_HEADINGS "|" OW_GENE_HEADINGS "|entrez gene id"),
+    [OW_CLASS_COLUMN] = (CLASS_HEADINGS),
     [OW_STATUS_COLUMN] = "mutation status|sv status|mutation somatic status|somatic status",
     [OW_VALIDATION_COLUMN] = "validation status",
     [OW_FILTER_COLUMN] = "filter|judgement",
