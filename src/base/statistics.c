@@ -61,6 +61,24 @@ double ow_binomial_log_p(uint32_t hits, uint32_t trials, double chance)
     return log_chance(&tail);
 }
 
+static double log_beta(double a, double b)
+{
+    int sign = 0;
+    return lgamma_r(a, &sign) + lgamma_r(b, &sign) - lgamma_r(a + b, &sign);
+}
+
+double ow_beta_binomial_log_p(double hits, double trials, double a, double b)
+{
+    if (hits <= trials * a / (a + b))
+        return 0;
+    double misses = trials - hits;
+    Series tail = series_from(log_beta(hits + a, misses + b) - log_beta(a, b) -
+                              log_beta(hits + 1, misses + 1) - log1p(trials));
+    for (unsigned more = 0; more + 1 <= misses && is_growing(&tail); more++)
+        add_term(&tail, (misses - more) * (hits + more + a) / ((hits + more + 1) * (misses - more - 1 + b)));
+    return log_chance(&tail);
+}
+
 static int by_falling_value(const void *a, const void *b, void *values)
 {
     double first = ((const double *)values)[*(const uint32_t *)a];

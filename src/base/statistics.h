@@ -9,6 +9,9 @@ double ow_hypergeometric_log_p(uint32_t overlap, uint32_t drawn, uint32_t marked
 /* The chance of `hits` or more in `trials`, each with the chance `chance`. */
 double ow_binomial_log_p(uint32_t hits, uint32_t trials, double chance);
 
+/* The same if that chance has a beta distribution, for any `hits` of 0 or more. Up to the mean it is 0. */
+double ow_beta_binomial_log_p(double hits, double trials, double a, double b);
+
 /* Benjamini and Hochberg's q for each p; free with g_free. A p of NAN is no hypothesis, and stays NAN. */
 double *ow_benjamini_hochberg(const double *p, size_t count);
 

@@ -1,321 +1,314 @@
-/* A group's profile is each gene's share of its weighted alterations, which takes its burden out. Diffusion
- * needs values of 0 or more, so a labelling takes two lanes, and the difference is taken afterwards. */
+/* A gene's score is its share of one group's weighted alterations minus its share of the other's, less what
+ * burdens and panels would make of that difference. Each lane of a block holds one labelling of the patients.
+ */
 #include "analysis/cohort/contrast.h"
 
+#include "analysis/cohort/residuals.h"
 #include "analysis/significance/null_draws.h"
 #include "base/order.h"
 #include "base/random.h"
 #include "base/statistics.h"
-#include "data/names/names.h"
+#include "data/cohort/grouping.h"
 #include "models/linear.h"
 
-enum { PER_BLOCK = OW_LANES / 2, COMMON_PERCENT = 5, BISECTIONS = 24 };
+/* The diffuser takes no negative values, so the last lane holds an offset that lifts the others to 0 or more.
+ */
+enum { PER_BLOCK = OW_LANES - 1, OFFSET_LANE = PER_BLOCK };
 
 typedef struct {
-    const OwScene *scene;
-    const OwContrastOptions *options;
-    const char *names[2];
-    OwTumors tumors;
-    OwSparse *carriers;
-    OwSparse *chances;      /* per percentage of tumors hit: each tumor's chance, by its burden alone */
-    uint32_t *sides;        /* per tumor: 0 or 1 */
-    uint32_t *strata;       /* per place in `by_stratum`, ascending */
-    uint32_t *by_stratum;   /* tumors */
+    uint32_t patient_count, gene_count;
+    uint64_t seed;
+    uint32_t *sides; /* per patient: 0 or 1 */
+    float *weights;  /* per patient: at most the median burden over their own */
+    float *burdens;
+    OwResiduals residuals[OW_KINDS];
+    unsigned kind_count;
+    bool *tested;           /* per gene */
+    uint32_t *by_site;      /* patients */
+    uint32_t *sites;        /* per place in `by_site`, ascending */
     OwDiffusion *diffusion; /* optional */
     OwNullDraws *null;
     size_t first_draw, end_draw;
     OwDiffuser diffusers[OW_MAX_THREADS];
-} Contrast;
+} Test;
 
-static void clear_contrast(Contrast *contrast)
+static void clear_test(Test *test)
 {
-    ow_tumors_clear(&contrast->tumors);
-    g_clear_pointer(&contrast->carriers, ow_sparse_unref);
-    g_clear_pointer(&contrast->chances, ow_sparse_unref);
-    g_clear_pointer(&contrast->diffusion, ow_diffusion_unref);
-    g_clear_pointer(&contrast->null, ow_null_draws_free);
-    g_free(contrast->sides);
-    g_free(contrast->strata);
-    g_free(contrast->by_stratum);
+    g_free(test->sides);
+    g_free(test->weights);
+    g_free(test->burdens);
+    for (unsigned i = 0; i < test->kind_count; i++)
+        ow_residuals_clear(&test->residuals[i]);
+    g_free(test->tested);
+    g_free(test->by_site);
+    g_free(test->sites);
+    g_clear_pointer(&test->diffusion, ow_diffusion_unref);
+    g_clear_pointer(&test->null, ow_null_draws_free);
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
-        ow_diffuser_clear(&contrast->diffusers[worker]);
+        ow_diffuser_clear(&test->diffusers[worker]);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contrast, clear_contrast)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Test, clear_test)
 
 typedef struct {
-    uint32_t sizes[2];
-    double loads[2];
-    double noise; /* how much the difference of a gene varies, in proportion */
+    double loads[2]; /* each side's weighted alterations */
+    double noise;    /* how much the difference of a gene varies, in proportion */
 } Labelling;
 
-static Labelling labelling_of(const Contrast *contrast, const uint32_t *sides)
+static Labelling labelling_of(const Test *test, const uint32_t *sides)
 {
-    Labelling labelling = {0};
-    double squares[2] = {0};
-    for (uint32_t i = 0; i < contrast->tumors.count; i++) {
-        double weight = contrast->tumors.weights[i];
-        double load =
-            weight * ow_sparse_degree(contrast->scene->links[OW_TUMORS], contrast->tumors.samples[i]);
-        labelling.sizes[sides[i]]++;
-        labelling.loads[sides[i]] += load;
-        squares[sides[i]] += weight * load;
+    /* One alteration more on each side, for a side that has none. */
+    Labelling labelling = {.loads = {1, 1}};
+    double squares[2] = {1, 1};
+    for (uint32_t patient = 0; patient < test->patient_count; patient++) {
+        double load = test->weights[patient] * test->burdens[patient];
+        labelling.loads[sides[patient]] += load;
+        squares[sides[patient]] += test->weights[patient] * load;
     }
     labelling.noise = hypot(sqrt(squares[0]) / labelling.loads[0], sqrt(squares[1]) / labelling.loads[1]);
     return labelling;
 }
 
 /* In units of the noise: a group with few alterations varies more than its shuffled stand-ins would. */
-static void set_lanes(const Contrast *contrast, const uint32_t *sides, OwLanes *weights, unsigned pair)
+static void set_lane(const Test *test, const uint32_t *sides, OwLanes *factors, unsigned lane)
 {
-    Labelling labelling = labelling_of(contrast, sides);
-    for (uint32_t i = 0; i < contrast->tumors.count; i++)
-        weights[i].lane[2 * pair + sides[i]] =
-            (float)(contrast->tumors.weights[i] / labelling.loads[sides[i]] / labelling.noise);
+    Labelling labelling = labelling_of(test, sides);
+    const float of_side[] = {(float)(1 / labelling.loads[0] / labelling.noise),
+                             (float)(-1 / labelling.loads[1] / labelling.noise)};
+    for (uint32_t patient = 0; patient < test->patient_count; patient++)
+        factors[patient].lane[lane] = test->weights[patient] * of_side[sides[patient]];
 }
 
-static uint32_t *shuffled_sides(const Contrast *contrast, size_t draw)
+static uint32_t *shuffled_sides(const Test *test, size_t draw)
 {
-    uint32_t count = contrast->tumors.count;
-    g_autofree uint32_t *donors = g_memdup2(contrast->by_stratum, count * sizeof *donors);
-    OwRandom random = ow_random_stream(contrast->options->seed, draw);
+    uint32_t count = test->patient_count;
+    g_autofree uint32_t *donors = g_memdup2(test->by_site, count * sizeof *donors);
+    OwRandom random = ow_random_stream(test->seed, draw);
     for (uint32_t first = 0, end = 1; end <= count; end++) {
-        if (end == count || contrast->strata[end] != contrast->strata[first]) {
+        if (end == count || test->sites[end] != test->sites[first]) {
             ow_random_shuffle(&random, donors + first, end - first);
             first = end;
         }
     }
     uint32_t *sides = g_new0(uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
-        sides[contrast->by_stratum[i]] = contrast->sides[donors[i]];
+        sides[test->by_site[i]] = test->sides[donors[i]];
     return sides;
 }
 
-static double share_that_hits(const OwBackground *background, const OwTumors *tumors, double hits)
+/* Teleport would give both groups the same, so it is left out. Results are relative to what a gene with no
+ * edge keeps. */
+static void diffuse(Test *test, OwLanes *differences, unsigned worker)
 {
-    double low = 1e-9;
-    double high = 100;
-    for (unsigned step = 0; step < BISECTIONS; step++) {
-        double middle = sqrt(low * high);
-        *(ow_expected_tumors(background, tumors, middle) < hits ? &low : &high) = middle;
-    }
-    return low;
-}
-
-static OwSparse *chances_by_burden(const OwBackground *background, const OwTumors *tumors)
-{
-    OwSparse *chances =
-        ow_sparse_new(101, tumors->count, (size_t)(101 - COMMON_PERCENT) * tumors->count, true);
-    for (uint32_t percent = COMMON_PERCENT, entry = 0; percent <= 100; percent++) {
-        double share = share_that_hits(background, tumors, percent * tumors->count / 100.0);
-        for (uint32_t i = 0; i < tumors->count; i++, entry++) {
-            chances->column[entry] = i;
-            chances->weight[entry] = (float)-expm1(-background->rate[tumors->samples[i]] * share);
-        }
-        chances->start[percent + 1] = entry;
-    }
-    return chances;
-}
-
-/* A gene counts once per tumor, so a common one has a smaller share where burdens are high. Giving each group
- * what burden predicts for the other takes that out of the difference. */
-static void offset_saturation(const Contrast *contrast, const OwLanes *weights, OwLanes *profiles)
-{
-    g_autoptr(OwLanes) expected = ow_lanes_unset(contrast->chances->rows);
-    ow_multiply(contrast->chances, weights, expected);
-    for (uint32_t gene = 0; gene < contrast->carriers->rows; gene++) {
-        uint32_t percent = (200 * contrast->tumors.hits[gene] / contrast->tumors.count + 1) / 2;
-        for (unsigned lane = 0; percent >= COMMON_PERCENT && lane < OW_LANES; lane++)
-            profiles[gene].lane[lane] += expected[percent].lane[lane ^ 1];
-    }
-}
-
-/* Teleport would give both profiles the same, so it is left out.
- * Results are relative to what a gene with no edge keeps. */
-static void diffuse(Contrast *contrast, OwLanes *profiles, unsigned worker)
-{
-    const OwDiffusion *diffusion = contrast->diffusion;
+    const OwDiffusion *diffusion = test->diffusion;
     const OwPackedNetwork *network = diffusion->network;
-    if (!contrast->diffusers[worker].values)
-        contrast->diffusers[worker] = ow_diffuser_new(diffusion, OW_LANES);
-    OwLanes *start = (OwLanes *)ow_diffuser_start(&contrast->diffusers[worker]);
-    for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
-        start[slot] = profiles[network->node_of[slot]];
-    const OwLanes *spread =
-        (const OwLanes *)ow_diffuser_spread(&contrast->diffusers[worker], &diffusion->polynomial, NULL);
-    for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
+    if (!test->diffusers[worker].values)
+        test->diffusers[worker] = ow_diffuser_new(diffusion, OW_LANES);
+    OwLanes *start = (OwLanes *)ow_diffuser_start(&test->diffusers[worker]);
+    for (uint32_t slot = 0; slot < network->matrix->rows; slot++) {
+        const float *own = differences[network->node_of[slot]].lane;
+        float lowest = 0;
+        for (unsigned lane = 0; lane < PER_BLOCK; lane++)
+            lowest = MIN(lowest, own[lane]);
         for (unsigned lane = 0; lane < OW_LANES; lane++)
-            profiles[network->node_of[slot]].lane[lane] = spread[slot].lane[lane] / diffusion->isolated;
+            start[slot].lane[lane] = own[lane] - lowest;
+    }
+    const OwLanes *spread =
+        (const OwLanes *)ow_diffuser_spread(&test->diffusers[worker], &diffusion->polynomial, NULL);
+    for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
+        for (unsigned lane = 0; lane < PER_BLOCK; lane++)
+            differences[network->node_of[slot]].lane[lane] =
+                (spread[slot].lane[lane] - spread[slot].lane[OFFSET_LANE]) / diffusion->isolated;
 }
 
-/* For each pair of lanes in turn, a value per gene. */
-static float *differences_of(Contrast *contrast, const OwLanes *weights, unsigned worker)
+/* For each lane in turn, a value per gene. */
+static float *differences_of(Test *test, const OwLanes *factors, unsigned worker)
 {
-    uint32_t genes = contrast->carriers->rows;
-    g_autoptr(OwLanes) profiles = ow_lanes_unset(genes);
-    ow_multiply(contrast->carriers, weights, profiles);
-    offset_saturation(contrast, weights, profiles);
-    if (contrast->diffusion)
-        diffuse(contrast, profiles, worker);
-    float *differences = g_new(float, (size_t)genes *PER_BLOCK);
-    for (uint32_t gene = 0; gene < genes; gene++)
-        for (size_t pair = 0; pair < PER_BLOCK; pair++)
-            differences[pair * genes + gene] =
-                profiles[gene].lane[2 * pair] - profiles[gene].lane[2 * pair + 1];
+    g_autoptr(OwLanes) sums = ow_lanes_new(test->gene_count);
+    for (unsigned i = 0; i < test->kind_count; i++)
+        ow_residuals_add(&test->residuals[i], factors, sums);
+    for (uint32_t gene = 0; gene < test->gene_count; gene++)
+        if (!test->tested[gene])
+            sums[gene] = (OwLanes){{0}};
+    if (test->diffusion)
+        diffuse(test, sums, worker);
+    float *differences = g_new(float, PER_BLOCK *(size_t)test->gene_count);
+    for (uint32_t gene = 0; gene < test->gene_count; gene++)
+        for (size_t lane = 0; lane < PER_BLOCK; lane++)
+            differences[lane * test->gene_count + gene] = test->tested[gene] ? sums[gene].lane[lane] : NAN;
     return differences;
 }
 
 static void draw_block(size_t block, unsigned worker, void *context)
 {
-    Contrast *contrast = context;
-    size_t first = contrast->first_draw + block * PER_BLOCK;
-    unsigned pairs = (unsigned)MIN(PER_BLOCK, contrast->end_draw - first);
-    g_autoptr(OwLanes) weights = ow_lanes_new(contrast->tumors.count);
-    for (unsigned pair = 0; pair < pairs; pair++) {
-        g_autofree uint32_t *sides = shuffled_sides(contrast, first + pair);
-        set_lanes(contrast, sides, weights, pair);
+    Test *test = context;
+    size_t first = test->first_draw + block * PER_BLOCK;
+    unsigned lanes = (unsigned)MIN(PER_BLOCK, test->end_draw - first);
+    g_autoptr(OwLanes) factors = ow_lanes_new(test->patient_count);
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        g_autofree uint32_t *sides = shuffled_sides(test, first + lane);
+        set_lane(test, sides, factors, lane);
     }
-    g_autofree float *differences = differences_of(contrast, weights, worker);
-    for (size_t pair = 0; pair < pairs; pair++)
-        ow_null_draws_add(contrast->null, first + pair, differences + pair * contrast->carriers->rows);
+    g_autofree float *differences = differences_of(test, factors, worker);
+    for (size_t lane = 0; lane < lanes; lane++)
+        ow_null_draws_add(test->null, first + lane, differences + lane * test->gene_count);
 }
 
-static bool draw_more(Contrast *contrast, size_t count, const char *activity, OwJob *job, GError **error)
+static bool draw_more(Test *test, size_t count, const char *activity, OwJob *job, GError **error)
 {
-    contrast->first_draw = contrast->end_draw;
-    contrast->end_draw += count;
-    return ow_parallel_for(ow_blocks_for(2 * count), draw_block, contrast, activity, job, error);
+    test->first_draw = test->end_draw;
+    test->end_draw += count;
+    return ow_parallel_for((count + PER_BLOCK - 1) / PER_BLOCK, draw_block, test, activity, job, error);
 }
 
 /* Shuffling within sites keeps a contrast of stages or sexes from finding the sites instead. */
-static void find_strata(Contrast *contrast, OwJob *job)
+static OwSiteOverlap order_by_site(Test *test, const OwGroup *both)
 {
-    uint32_t count = contrast->tumors.count;
-    bool of_sites = ow_same_name(contrast->options->column, "site");
-    g_autoptr(OwGrouping) sites = of_sites ? NULL : ow_grouping_new(contrast->scene->data, "site", NULL);
-    contrast->by_stratum = ow_sequence(count);
-    contrast->strata = g_new0(uint32_t, count);
-    for (uint32_t i = 0; sites && i < count; i++)
-        contrast->strata[i] = sites->of_sample[contrast->tumors.samples[i]];
-    ow_sort_keys(contrast->strata, contrast->by_stratum, count);
-    if (contrast->strata[0] == contrast->strata[count - 1])
-        return;
-    for (uint32_t i = 1; i < count; i++) {
-        if (contrast->strata[i] == contrast->strata[i - 1] &&
-            contrast->sides[contrast->by_stratum[i]] != contrast->sides[contrast->by_stratum[i - 1]]) {
-            ow_job_note(job, "labels are shuffled within each site");
-            return;
-        }
-    }
-
-    memset(contrast->strata, 0, count * sizeof(uint32_t));
-    ow_job_note(job, "no site has both groups, so what sets them apart may be their sites");
+    uint32_t count = test->patient_count;
+    g_autoptr(OwGrouping) sites = ow_grouping_new(both->cohort->data, "site", NULL);
+    const char *const *names = ow_cohort_column(both->cohort, "site", NULL);
+    test->by_site = ow_sequence(count);
+    test->sites = g_new0(uint32_t, count);
+    for (uint32_t patient = 0; sites && patient < count; patient++)
+        test->sites[patient] = sites->of_sample[ow_group_describing_sample(both, patient, names)];
+    ow_sort_keys(test->sites, test->by_site, count);
+    if (test->sites[0] == test->sites[count - 1])
+        return OW_ONE_SITE;
+    for (uint32_t i = 1; i < count; i++)
+        if (test->sites[i] == test->sites[i - 1] &&
+            test->sides[test->by_site[i]] != test->sides[test->by_site[i - 1]])
+            return OW_WITHIN_SITES;
+    memset(test->sites, 0, count * sizeof(uint32_t));
+    return OW_DIFFERENT_SITES;
 }
 
-static bool choose_tumors(Contrast *contrast, GError **error)
+/* The patients who are in exactly one of the groups. */
+static OwGroup *take_sides(Test *test, OwContrast *contrast, const OwGroup *first, const OwGroup *second)
 {
-    const OwContrastOptions *options = contrast->options;
-    g_autoptr(OwGrouping) groups = ow_grouping_new(contrast->scene->data, options->column, error);
-    g_autofree bool *chosen = groups ? ow_samples_at(contrast->scene, options->site, error) : NULL;
-    if (!chosen)
+    const OwCohort *cohort = first->cohort;
+    g_autofree uint8_t *memberships = g_new0(uint8_t, cohort->patient_count + 1);
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
+        memberships[cohort->patient_of[sample]] |=
+            (first->patient_of[sample] != OW_NONE) | (second->patient_of[sample] != OW_NONE) << 1;
+    for (uint32_t patient = 0; patient < cohort->patient_count; patient++)
+        contrast->in_both += memberships[patient] == 3;
+    g_autofree bool *chosen = g_new(bool, cohort->sample_count + 1);
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
+        chosen[sample] = memberships[cohort->patient_of[sample]] != 3 &&
+                         (first->patient_of[sample] != OW_NONE || second->patient_of[sample] != OW_NONE);
+    OwGroup *both = ow_group_of_samples(cohort, chosen, "both groups");
+    test->patient_count = both->patient_count;
+    test->sides = g_new0(uint32_t, both->patient_count + 1);
+    for (uint32_t patient = 0; patient < both->patient_count; patient++) {
+        test->sides[patient] =
+            first->patient_of[both->samples->column[both->samples->start[patient]]] == OW_NONE;
+        contrast->patients[test->sides[patient]]++;
+    }
+    return both;
+}
+
+static void mark_tested(Test *test, const OwCarriers *carriers)
+{
+    g_autofree uint8_t *sides_of_panel = g_new0(uint8_t, carriers->panels->len + 1);
+    for (uint32_t patient = 0; patient < test->patient_count; patient++)
+        if (carriers->panel_of[patient] != OW_NONE)
+            sides_of_panel[carriers->panel_of[patient]] |= 1U << test->sides[patient];
+    for (uint32_t gene = 0; gene < test->gene_count; gene++) {
+        unsigned sides = 0;
+        for (unsigned panel = 0; panel < carriers->panels->len; panel++)
+            sides |= ow_panel_has(carriers->panels->pdata[panel], gene) ? sides_of_panel[panel] : 0;
+        test->tested[gene] |= sides == 3;
+    }
+}
+
+static void gather_alterations(Test *test, OwContrast *contrast, const OwScene *scene, const OwGroup *both)
+{
+    g_autoptr(OwSparse) links = ow_group_pool_links(both, scene->links[OW_TUMORS]);
+    test->burdens = g_new(float, test->patient_count);
+    test->weights = g_new(float, test->patient_count);
+    test->tested = g_new0(bool, test->gene_count + 1);
+    for (uint32_t patient = 0; patient < test->patient_count; patient++) {
+        test->burdens[patient] = (float)ow_sparse_degree(links, patient);
+        for (uint32_t entry = links->start[patient]; entry < links->start[patient + 1]; entry++)
+            contrast->genes[links->column[entry]].patients[test->sides[patient]]++;
+    }
+    float median = ow_median_of_positive(test->burdens, test->patient_count);
+    for (uint32_t patient = 0; patient < test->patient_count; patient++)
+        test->weights[patient] = test->burdens[patient] > median ? median / test->burdens[patient] : 1;
+    for (OwKind kind = 0; kind < OW_KINDS; kind++) {
+        if (!(both->cohort->kinds & OW_KIND(kind)))
+            continue;
+        OwCarriers carriers = ow_carriers_of(scene, both, kind);
+        mark_tested(test, &carriers);
+        test->residuals[test->kind_count++] = ow_residuals_of(carriers, test->weights);
+    }
+}
+
+static void order_genes(OwContrast *contrast, const OwMembers *members)
+{
+    g_autofree double *sizes = g_new(double, members->count + 1);
+    for (uint32_t i = 0; i < members->count; i++) {
+        sizes[i] = fabs(contrast->genes[members->nodes[i]].z);
+        contrast->untested_count += isnan(sizes[i]) != 0;
+    }
+    g_autofree uint32_t *order = ow_order_falling(sizes, members->count);
+    for (uint32_t i = 0; i < members->count; i++)
+        g_array_append_val(contrast->order, members->nodes[order[i]]);
+}
+
+static bool test_labels(Test *test, OwContrast *contrast, size_t permutations, OwJob *job, GError **error)
+{
+    Labelling real = labelling_of(test, test->sides);
+    /* A difference that one tumor could make must not stand out, however rare the gene. */
+    double one_tumor = 1 / MIN(real.loads[0], real.loads[1]) / real.noise;
+    test->null =
+        ow_null_draws_new(test->gene_count, (OwNullScale){.two_sided = true, .least_spread = one_tumor});
+    g_autoptr(OwLanes) factors = ow_lanes_new(test->patient_count);
+    set_lane(test, test->sides, factors, 0);
+    g_autofree float *observed = differences_of(test, factors, 0);
+    if (!draw_more(test, OW_PILOT_DRAWS, NULL, job, error))
         return false;
-    uint32_t found[2] = {OW_NONE, OW_NONE};
-    for (unsigned side = 0; side < 2 && options->groups[side]; side++) {
-        found[side] = ow_grouping_find(groups, options->groups[side], error);
-        if (found[side] == OW_NONE)
-            return false;
-        contrast->names[side] = groups->names[found[side]];
+    ow_null_draws_observe(test->null, observed);
+    if (!draw_more(test, permutations, "shuffling labels", job, error))
+        return false;
+    g_autofree double *q = ow_null_draws_q(test->null);
+    for (uint32_t gene = 0; gene < test->gene_count; gene++) {
+        contrast->genes[gene].score = observed[gene] * real.noise;
+        contrast->genes[gene].z = ow_null_draws_z(test->null, gene);
+        contrast->genes[gene].q = q[gene];
     }
-    if (found[0] == found[1])
-        return ow_fail(error, "both groups are %s; name two, or one to set it against the rest",
-                       contrast->names[0]);
-    for (uint32_t sample = 0; sample < contrast->scene->links[OW_TUMORS]->rows; sample++) {
-        uint32_t group = groups->of_sample[sample];
-        chosen[sample] &= group != OW_NONE && (group == found[0] || group == found[1] || found[1] == OW_NONE);
-    }
-    contrast->tumors = ow_tumors_of(contrast->scene, chosen);
-    contrast->carriers = ow_carriers(contrast->scene, &contrast->tumors);
-    contrast->sides = g_new0(uint32_t, contrast->tumors.count + 1);
-    for (uint32_t i = 0; i < contrast->tumors.count; i++)
-        contrast->sides[i] = groups->of_sample[contrast->tumors.samples[i]] != found[0];
     return true;
 }
 
-static void add_gene(OwTable *table, const Contrast *contrast, uint32_t gene, double score, double q)
+OwContrast *ow_contrast_new(const OwRun *run, const OwGroup *first, const OwGroup *second,
+                            size_t permutations, uint64_t seed, GError **error)
 {
-    uint32_t hits[2] = {0};
-    for (uint32_t entry = contrast->carriers->start[gene]; entry < contrast->carriers->start[gene + 1];
-         entry++)
-        hits[contrast->sides[contrast->carriers->column[entry]]]++;
-    double z = ow_null_draws_z(contrast->null, gene);
-    ow_table_add_text(table, ow_node_name(contrast->scene->data, OW_GENE, gene));
-    ow_table_add_number(table, score);
-    ow_table_add_number(table, z);
-    ow_table_add_number(table, q);
-    ow_table_add_text(table, z == 0 ? NULL : contrast->names[z < 0]);
-    ow_table_add_number(table, hits[0]);
-    ow_table_add_number(table, hits[1]);
-}
-
-static OwTable *table_of(const Contrast *contrast, const float *observed, double unit, OwJob *job)
-{
-    const OwMembers *genes = ow_scene_members(contrast->scene, OW_TUMORS, OW_GENE);
-    g_autofree double *q = ow_null_draws_q(contrast->null);
-    g_autofree double *sizes = g_new(double, genes->count);
-    size_t found = 0;
-    for (uint32_t i = 0; i < genes->count; i++) {
-        sizes[i] = fabs(ow_null_draws_z(contrast->null, genes->nodes[i]));
-        found += q[genes->nodes[i]] < 0.05;
+    g_auto(Test) test = {.gene_count = first->cohort->gene_count, .seed = seed};
+    g_autoptr(OwContrast) contrast = g_new(OwContrast, 1);
+    *contrast = (OwContrast){.genes = g_new0(OwContrastGene, test.gene_count + 1),
+                             .order = g_array_new(false, false, sizeof(uint32_t))};
+    g_autoptr(OwGroup) both = take_sides(&test, contrast, first, second);
+    if (!ow_enough_tumors(contrast->patients[0], first->name, error) ||
+        !ow_enough_tumors(contrast->patients[1], second->name, error)) {
+        if (contrast->in_both > 0)
+            g_prefix_error(error, "without the patients who are in both groups (%u), ", contrast->in_both);
+        return NULL;
     }
-    ow_job_note(job, "%zu of %u genes have q < 0.05 over %zu permutations", found, genes->count,
-                contrast->options->permutations);
-    g_autofree uint32_t *order = ow_order_falling(sizes, genes->count);
-    OwTable *table =
-        OW_TABLE({"rank", OW_INTEGER}, {"gene", OW_TEXT}, {"score", OW_SCORE}, {"z", OW_SCORE},
-                 {"q", OW_SCORE}, {"group", OW_TEXT}, {"tumors_a", OW_INTEGER}, {"tumors_b", OW_INTEGER});
-    for (uint32_t i = 0; i < MIN(genes->count, contrast->options->top); i++) {
-        uint32_t gene = genes->nodes[order[i]];
-        ow_table_add_number(table, i + 1);
-        add_gene(table, contrast, gene, observed[gene] * unit, q[gene]);
+    contrast->sites = order_by_site(&test, both);
+    gather_alterations(&test, contrast, run->scene, both);
+    if (run->scene->network_count > 0) {
+        test.diffusion = ow_run_diffusion(run, error);
+        if (!test.diffusion)
+            return NULL;
     }
-    return table;
+    if (!test_labels(&test, contrast, permutations, run->job, error))
+        return NULL;
+    order_genes(contrast, ow_scene_members(run->scene, OW_TUMORS, OW_GENE));
+    return g_steal_pointer(&contrast);
 }
 
-static OwTable *test_labelling(Contrast *contrast, const Labelling *real, OwJob *job, GError **error)
+void ow_contrast_free(OwContrast *contrast)
 {
-    /* A difference that one tumor could make must not stand out, however rare the gene. */
-    double one_tumor = 1 / MIN(real->loads[0], real->loads[1]) / real->noise;
-    contrast->null = ow_null_draws_new(contrast->carriers->rows,
-                                       (OwNullScale){.two_sided = true, .least_spread = one_tumor});
-    g_autoptr(OwLanes) weights = ow_lanes_new(contrast->tumors.count);
-    set_lanes(contrast, contrast->sides, weights, 0);
-    g_autofree float *observed = differences_of(contrast, weights, 0);
-    if (!draw_more(contrast, OW_PILOT_DRAWS, NULL, job, error))
-        return NULL;
-    ow_null_draws_observe(contrast->null, observed);
-    if (!draw_more(contrast, contrast->options->permutations, "shuffling labels", job, error))
-        return NULL;
-    return table_of(contrast, observed, real->noise, job);
-}
-
-OwTable *ow_contrast_table(const OwRun *run, const OwContrastOptions *options, GError **error)
-{
-    g_auto(Contrast) contrast = {.scene = run->scene, .options = options, .names = {NULL, "the rest"}};
-    g_autoptr(OwBackground) background = ow_background_new(run->scene, error);
-    if (!background || !choose_tumors(&contrast, error))
-        return NULL;
-    Labelling real = labelling_of(&contrast, contrast.sides);
-    if (!ow_enough_tumors(real.sizes[0], contrast.names[0], error) ||
-        !ow_enough_tumors(real.sizes[1], contrast.names[1], error))
-        return NULL;
-    ow_job_note(run->job, "%s (a, %u tumors) against %s (b, %u tumors)", contrast.names[0], real.sizes[0],
-                contrast.names[1], real.sizes[1]);
-    find_strata(&contrast, run->job);
-    contrast.chances = chances_by_burden(background, &contrast.tumors);
-    if (run->scene->network_count == 0)
-        ow_job_note(run->job, "no gene network is in use, so the difference is not diffused");
-    else
-        contrast.diffusion = ow_run_diffusion(run, error);
-    if (!contrast.diffusion && run->scene->network_count > 0)
-        return NULL;
-    return test_labelling(&contrast, &real, run->job, error);
+    g_free(contrast->genes);
+    g_array_unref(contrast->order);
+    g_free(contrast);
 }

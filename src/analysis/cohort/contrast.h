@@ -1,19 +1,32 @@
-/* The genes, and neighbourhoods of genes, that set two groups of tumors apart. */
+/* The genes whose alterations, spread over the network, set two groups of tumors apart. */
 #pragma once
 
-#include "analysis/cohort/alterations.h"
-#include "base/table.h"
+#include "data/cohort/group.h"
 #include "models/model.h"
 
-typedef struct {
-    const char *column;
-    const char *groups[2]; /* the second may be NULL for all other tumors that have a value */
-    const char *site;      /* optional: only its tumors */
-    size_t permutations;
-    uint64_t seed;
-    size_t top;
-} OwContrastOptions;
+typedef enum {
+    OW_ONE_SITE,
+    OW_WITHIN_SITES,   /* labels were shuffled within each site */
+    OW_DIFFERENT_SITES /* no site has both groups */
+} OwSiteOverlap;
 
-/* `rank gene score z q group tumors_a tumors_b`, by the size of z. The run's model is heat, which is
- * skipped if there is no network. Labels are shuffled within sites, unless the groups are sites. */
-OwTable *ow_contrast_table(const OwRun *run, const OwContrastOptions *options, GError **error);
+typedef struct {
+    double score;
+    double z, q; /* NAN for a gene that one of the groups was not assayed for */
+    uint32_t patients[2];
+} OwContrastGene;
+
+typedef struct {
+    OwContrastGene *genes; /* per gene */
+    GArray *order;         /* uint32_t: the scene's genes, by the size of z */
+    uint32_t patients[2];
+    uint32_t in_both; /* patients with samples in both groups, who are left out */
+    uint32_t untested_count;
+    OwSiteOverlap sites;
+} OwContrast;
+
+/* The run's model is heat, which is skipped if there is no network. */
+OwContrast *ow_contrast_new(const OwRun *run, const OwGroup *first, const OwGroup *second,
+                            size_t permutations, uint64_t seed, GError **error);
+void ow_contrast_free(OwContrast *contrast);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwContrast, ow_contrast_free)

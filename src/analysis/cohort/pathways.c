@@ -1,142 +1,281 @@
 /* A set counts the tumors that have any of its genes altered, so a hypermutated one counts once. Their
- * chances differ, and the binomial with their mean has the wider tail (Hoeffding 1956), so p errs on the safe
- * side. */
+ * chances differ, and the binomial with their mean has the wider tail (Hoeffding 1956). The set's rate is
+ * uncertain too, which makes that a beta-binomial. */
 #include "analysis/cohort/pathways.h"
 
+#include <float.h>
 #include <math.h>
 
-#include "analysis/cohort/gene_sets.h"
+#include "base/order.h"
 #include "base/statistics.h"
-#include "data/names/names.h"
+#include "data/cohort/passengers.h"
+
+/* The genes of a set are often alike, so their rates err together by at least this variance. */
+static const double SHARED_VARIANCE = 0.02;
+/* The controls that a set needs before they are believed as much as its genes' own rates. */
+static const double SET_PRIOR = 10;
+/* A set rests on one gene if that holds half of its excess, and the others do no better than this p. */
+static const double UNREMARKABLE_REST = 0.001;
+static const float STANDS_OUT = 2;
 
 typedef struct {
-    const OwScene *scene;
-    const OwSparse *sets;
-    const OwBackground *background;
-    const OwTumors *tumors;
-    const OwSparse *carriers; /* genes by the places of their tumors in `tumors` */
-} Cohort;
+    float mean, variance; /* of its number of passengers, as the uncertain rate gives them */
+    float exposure;       /* the summed paces of those who were assayed for it */
+    float controls, expected_controls;
+} GeneRate;
 
+/* Patients with the same panel and pace. */
 typedef struct {
-    uint32_t hit;
-    double expected, log_p; /* NAN for a set that has none of the cohort's genes */
-} Test;
+    uint32_t panel, count;
+    float pace;
+} Stratum;
 
-/* Flags the tumors that are hit in `marks`, which has room for all. */
-static Test test_set(const Cohort *cohort, uint32_t set, uint32_t without, bool *marks)
+typedef struct OwSetBackground {
+    GeneRate *genes;
+    GArray *strata;
+    uint32_t patient_count, assayed_count;
+} Background;
+
+static void stratify(Background *background, const OwCarriers *carriers, const float *paces)
 {
-    const OwSparse *carriers = cohort->carriers;
-    uint32_t count = cohort->tumors->count;
-    memset(marks, 0, count * sizeof *marks);
-    double share = 0;
-    for (uint32_t member = cohort->sets->start[set]; member < cohort->sets->start[set + 1]; member++) {
-        uint32_t gene = cohort->sets->column[member];
-        if (gene == without)
+    g_autofree uint32_t *order = ow_sequence(background->patient_count);
+    ow_order_best(paces, order, background->patient_count, background->patient_count);
+    g_autofree double *exposures = g_new0(double, carriers->panels->len + 1);
+    Stratum *last = NULL;
+    for (const uint32_t *patient = order; patient < order + background->patient_count; patient++) {
+        Stratum stratum = {carriers->panel_of[*patient], 0, paces[*patient]};
+        if (stratum.panel == OW_NONE || stratum.pace == 0)
             continue;
-        share += cohort->background->share[gene];
-        for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++)
-            marks[carriers->column[entry]] = true;
+        if (!last || last->panel != stratum.panel || last->pace != stratum.pace) {
+            g_array_append_val(background->strata, stratum);
+            last = &g_array_index(background->strata, Stratum, background->strata->len - 1);
+        }
+        last->count++;
+        exposures[stratum.panel] += stratum.pace;
     }
-    if (share == 0)
-        return (Test){0, NAN, NAN};
-    Test test = {.expected = ow_expected_tumors(cohort->background, cohort->tumors, share)};
-    for (uint32_t i = 0; i < count; i++)
-        test.hit += marks[i];
-    test.log_p = ow_binomial_log_p(test.hit, count, test.expected / count);
+    for (uint32_t gene = 0; gene < carriers->of_gene->rows; gene++)
+        for (unsigned panel = 0; panel < carriers->panels->len; panel++)
+            if (ow_panel_has(carriers->panels->pdata[panel], gene))
+                background->genes[gene].exposure += (float)exposures[panel];
+}
+
+static void follow_passengers(Background *background, const OwScene *scene, const OwGroup *group,
+                              const OwCarriers *carriers)
+{
+    g_autoptr(OwPassengers) passengers = ow_passengers_new(scene, group);
+    stratify(background, carriers, passengers->pace);
+    background->assayed_count = passengers->assayed_count;
+    for (uint32_t gene = 0; gene < carriers->of_gene->rows; gene++) {
+        GeneRate *rate = &background->genes[gene];
+        OwCount ordinary = ow_ordinary_passengers(passengers, gene);
+        double outlier =
+            passengers->silent_controls && ordinary.mean > 0 ? ow_outlier_chance(passengers, gene) : 0;
+        double surplus = ow_outlier_passengers(passengers, gene).mean - ordinary.mean;
+        rate->mean = (float)(ordinary.mean + outlier * surplus);
+        rate->variance = (float)(ordinary.mean * ordinary.mean / ordinary.size + outlier * surplus * surplus);
+        rate->expected_controls = (float)(rate->mean * passengers->per_passenger);
+        rate->controls = (float)fmin(passengers->controls[gene], ow_most_plausible(rate->expected_controls));
+    }
+}
+
+/* Other alterations do not follow a gene's length, so all the genes that have any are taken to be alike. */
+static void spread_evenly(Background *background, const OwCarriers *carriers)
+{
+    g_autofree float *paces = g_new(float, background->patient_count + 1);
+    for (uint32_t patient = 0; patient < background->patient_count; patient++)
+        paces[patient] = (float)carriers->burden[patient];
+    stratify(background, carriers, paces);
+    const OwSparse *of_gene = carriers->of_gene;
+    double exposure = 0;
+    for (uint32_t gene = 0; gene < of_gene->rows; gene++)
+        exposure += ow_sparse_degree(of_gene, gene) > 0 ? background->genes[gene].exposure : 0;
+    for (uint32_t gene = 0; gene < of_gene->rows; gene++) {
+        GeneRate *rate = &background->genes[gene];
+        if (ow_sparse_degree(of_gene, gene) == 0)
+            continue;
+        rate->mean = (float)(rate->exposure / exposure * ow_sparse_entries(of_gene));
+        rate->variance = rate->mean * rate->mean;
+        background->assayed_count++;
+    }
+}
+
+/* Sets a flag for each patient who has one of the genes altered, and returns how many do. */
+static uint32_t mark_patients(const OwPathways *pathways, const uint32_t *genes, uint32_t count,
+                              uint32_t without, bool *marks)
+{
+    const OwSparse *of_gene = pathways->carriers.of_gene;
+    uint32_t marked = 0;
+    for (const uint32_t *gene = genes; gene < genes + count; gene++) {
+        for (uint32_t entry = of_gene->start[*gene]; *gene != without && entry < of_gene->start[*gene + 1];
+             entry++) {
+            marked += !marks[of_gene->column[entry]];
+            marks[of_gene->column[entry]] = true;
+        }
+    }
+    return marked;
+}
+
+static OwSetTest test_genes(const OwPathways *pathways, const uint32_t *genes, uint32_t count,
+                            uint32_t without)
+{
+    const Background *background = pathways->background;
+    const GPtrArray *panels = pathways->carriers.panels;
+    g_autofree double *rates = g_new0(double, panels->len + 1);
+    GeneRate total = {0};
+    for (const uint32_t *gene = genes; gene < genes + count; gene++) {
+        const GeneRate *rate = &background->genes[*gene];
+        if (*gene == without || rate->exposure == 0)
+            continue;
+        total =
+            (GeneRate){total.mean + rate->mean, total.variance + rate->variance, 0,
+                       total.controls + rate->controls, total.expected_controls + rate->expected_controls};
+        for (unsigned panel = 0; panel < panels->len; panel++)
+            rates[panel] += ow_panel_has(panels->pdata[panel], *gene) ? rate->mean / rate->exposure : 0;
+    }
+    if (total.mean == 0)
+        return (OwSetTest){.log_p = NAN};
+    /* What each gene's controls are too few to show, those of a family such as the olfactory receptors do. */
+    double factor = fmax(1, (total.controls + SET_PRIOR) / (total.expected_controls + SET_PRIOR));
+    g_autofree bool *marks = g_new0(bool, background->patient_count);
+    OwSetTest test = {.patients = mark_patients(pathways, genes, count, without, marks)};
+    double trials = 0;
+    double sensitivity = 0; /* of the expected patients to the log of the rate */
+    for (unsigned i = 0; i < background->strata->len; i++) {
+        const Stratum *stratum = &g_array_index(background->strata, Stratum, i);
+        double mean = factor * rates[stratum->panel] * stratum->pace;
+        double chance = -expm1(-mean);
+        trials += mean > 0 ? stratum->count : 0;
+        test.expected += stratum->count * chance;
+        sensitivity += stratum->count * mean * (1 - chance);
+    }
+    if (test.patients <= test.expected || test.patients > trials)
+        return test;
+    double chance = test.expected / trials;
+    double variance =
+        pow(sensitivity / trials, 2) * (total.variance / total.mean / total.mean + SHARED_VARIANCE);
+    double strength = CLAMP(chance * (1 - chance) / variance - 1, 1, 1e6);
+    test.log_p = ow_beta_binomial_log_p(test.patients, trials, chance * strength, (1 - chance) * strength);
     return test;
 }
 
-/* A gene's part in making its sets stand out. */
-static float *excess_of_genes(const Cohort *cohort)
+OwSetTest ow_pathways_test_gene(const OwPathways *pathways, uint32_t gene)
 {
-    float *excess = g_new0(float, cohort->sets->columns);
-    for (uint32_t gene = 0; gene < cohort->sets->columns; gene++) {
-        double expected = cohort->tumors->load * cohort->background->share[gene];
-        excess[gene] = (float)MAX(0, cohort->tumors->weighted[gene] - expected);
+    OwSetTest test = test_genes(pathways, &gene, 1, OW_NONE);
+    test.q = fmin(1, exp(test.log_p) * pathways->background->assayed_count);
+    test.rest_p = 1;
+    return test;
+}
+
+GArray *ow_pathways_patients(const OwPathways *pathways, const uint32_t *genes, uint32_t count)
+{
+    uint32_t all = pathways->background->patient_count;
+    g_autofree bool *marks = g_new0(bool, all);
+    mark_patients(pathways, genes, count, OW_NONE, marks);
+    GArray *patients = g_array_new(false, false, sizeof(uint32_t));
+    g_autofree uint32_t *burdens = g_new(uint32_t, all);
+    for (uint32_t patient = 0; patient < all; patient++) {
+        if (marks[patient]) {
+            burdens[patients->len] = pathways->carriers.burden[patient];
+            g_array_append_val(patients, patient);
+        }
     }
-    return excess;
+    ow_sort_keys(burdens, (uint32_t *)patients->data, patients->len);
+    return patients;
 }
 
-/* Those with the lowest burden, where a hit says most. */
-static void add_samples(OwTable *table, const Cohort *cohort, const bool *marks, size_t named)
+/* How far the gene's carriers exceed its passengers, in standard deviations. */
+static float z_of(const OwPathways *pathways, uint32_t gene)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (uint32_t i = 0; i < cohort->tumors->count; i++)
-        if (marks[i])
-            g_ptr_array_add(names,
-                            (char *)ow_node_name(cohort->scene->data, OW_SAMPLE, cohort->tumors->samples[i]));
-    g_autofree char *text = ow_list_names((const char *const *)names->pdata, names->len, named);
-    ow_table_add_text(table, text);
+    const GeneRate *rate = &pathways->background->genes[gene];
+    float carriers = (float)ow_sparse_degree(pathways->carriers.of_gene, gene);
+    return carriers > 0 ? (carriers - rate->mean) / sqrtf(rate->mean + rate->variance + 1) : -INFINITY;
 }
 
-static OwTable *table_of(const Cohort *cohort, const OwFolding *folding, const double *q, size_t named)
+static OwSetFinding examine_set(OwPathways *pathways, const OwSparse *sets, uint32_t set)
 {
-    OwTable *table = OW_TABLE({"set", OW_TEXT}, {"tumors", OW_INTEGER}, {"expected", OW_SCORE},
-                              {"p", OW_SCORE}, {"q", OW_SCORE}, {"p_rest", OW_SCORE});
-    ow_folding_add_column(folding, table);
-    ow_table_add_column(table, "genes", OW_TEXT);
-    ow_table_add_column(table, "samples", OW_TEXT);
-    g_autofree bool *marks = g_new(bool, cohort->tumors->count);
-    for (unsigned i = 0; i < folding->shown->len; i++) {
-        uint32_t set = g_array_index(folding->shown, uint32_t, i);
-        g_autoptr(GArray) genes = ow_folding_genes(folding, set);
-        Test rest = test_set(cohort, set, genes->len ? g_array_index(genes, uint32_t, 0) : OW_NONE, marks);
-        Test test = test_set(cohort, set, OW_NONE, marks);
-        ow_table_add_text(table, ow_node_label(cohort->scene->data, OW_GENE_SET, set));
-        ow_table_add_number(table, test.hit);
-        ow_table_add_number(table, test.expected);
-        ow_table_add_number(table, exp(test.log_p));
-        ow_table_add_number(table, q[set]);
-        ow_table_add_number(table, isnan(rest.log_p) ? 1 : exp(rest.log_p));
-        ow_folding_add_cell(folding, table, set);
-        ow_folding_add_genes(folding, table, set, cohort->tumors->hits, named);
-        add_samples(table, cohort, marks, named);
-    }
-    return table;
+    const uint32_t *genes = sets->column + sets->start[set];
+    uint32_t first = genes[0];
+    for (const uint32_t *gene = genes; gene < genes + ow_sparse_degree(sets, set); gene++)
+        if (z_of(pathways, *gene) > z_of(pathways, first))
+            first = *gene;
+    pathways->evidence[first] = fmaxf(pathways->evidence[first], FLT_MIN);
+    OwSetTest *test = &pathways->tests[set];
+    OwSetTest rest = test_genes(pathways, genes, ow_sparse_degree(sets, set), first);
+    test->rest_p = isnan(rest.log_p) ? 1 : exp(rest.log_p);
+    double own_excess =
+        ow_sparse_degree(pathways->carriers.of_gene, first) - pathways->background->genes[first].mean;
+    bool rests = test->rest_p > UNREMARKABLE_REST && 2 * own_excess >= test->patients - test->expected &&
+                 ow_pathways_test_gene(pathways, first).log_p < test->log_p / 2;
+    return (OwSetFinding){.set = set, .lone_gene = rests ? first : OW_NONE};
 }
 
-static OwTable *test_sets(const Cohort *cohort, const OwPathwayOptions *options, OwJob *job, GError **error)
+static bool test_sets(OwPathways *pathways, const OwDataset *data, const OwSparse *sets, OwJob *job,
+                      GError **error)
 {
-    uint32_t sets = cohort->sets->rows;
-    g_autofree bool *lists = ow_known_gene_lists(cohort->scene->data);
-    g_autofree bool *marks = g_new(bool, cohort->tumors->count);
-    g_autofree double *p = g_new(double, sets);
-    g_autofree double *surprise = g_new(double, sets);
-    size_t tested = 0;
-    size_t in_excess = 0;
-    for (uint32_t set = 0; set < sets; set++) {
+    g_autofree bool *lists = ow_known_gene_lists(data);
+    g_autofree double *p = g_new(double, sets->rows + 1);
+    g_autofree double *surprise = g_new(double, sets->rows + 1);
+    for (uint32_t set = 0; set < sets->rows; set++) {
         if (!ow_job_check(job, error))
-            return NULL;
-        Test test = lists[set] ? (Test){0, NAN, NAN} : test_set(cohort, set, OW_NONE, marks);
+            return false;
+        OwSetTest test = test_genes(pathways, sets->column + sets->start[set],
+                                    lists[set] ? 0 : ow_sparse_degree(sets, set), OW_NONE);
+        pathways->tests[set] = test;
+        pathways->tested_count += !isnan(test.log_p);
         p[set] = exp(test.log_p);
-        surprise[set] = test.hit > test.expected ? -test.log_p : NAN;
-        tested += !isnan(p[set]);
-        in_excess += !isnan(surprise[set]);
+        surprise[set] = test.patients > test.expected ? -test.log_p : NAN;
     }
-    if (tested == 0)
-        return ow_fail_null(error, "no loaded pathway has any of the cohort's genes; load a .gmt file with "
-                                   "their names, or fetch reactome");
-    ow_job_note(job, "%zu sets in %u tumors of %s", tested, cohort->tumors->count,
-                options->site ? options->site : "the cohort");
-    ow_background_tell(cohort->background, job);
-    g_autofree double *q = ow_benjamini_hochberg(p, sets);
-    g_autofree uint32_t *order = ow_order_falling(surprise, sets);
-    g_autofree float *excess = excess_of_genes(cohort);
-    g_auto(OwFolding) folding =
-        ow_fold_sets(cohort->scene->data, order, in_excess, excess, options->folds, options->top);
-    return table_of(cohort, &folding, q, options->named);
+    if (pathways->tested_count == 0)
+        return ow_fail(
+            error, "no loaded pathway has any of the cohort's genes; load a .gmt file with their names, or "
+                   "fetch reactome");
+    /* The root keeps one strong driver from being half of the evidence of every set that has it. */
+    for (uint32_t gene = 0; gene < sets->columns; gene++)
+        pathways->evidence[gene] = z_of(pathways, gene) >= STANDS_OUT ? sqrtf(z_of(pathways, gene)) : 0;
+    g_autofree double *q = ow_benjamini_hochberg(p, sets->rows);
+    g_autofree uint32_t *order = ow_order_falling(surprise, sets->rows);
+    for (uint32_t i = 0; i < sets->rows && !isnan(surprise[order[i]]); i++) {
+        pathways->tests[order[i]].q = q[order[i]];
+        OwSetFinding finding = examine_set(pathways, sets, order[i]);
+        g_array_append_val(pathways->findings, finding);
+    }
+    ow_collapse_findings(data, pathways->findings, pathways->evidence);
+    return true;
 }
 
-OwTable *ow_pathways_table(const OwScene *scene, const OwPathwayOptions *options, OwJob *job, GError **error)
+OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error)
 {
-    g_autoptr(OwBackground) background = ow_background_new(scene, error);
-    const OwSparse *sets = background ? ow_gene_sets(scene->data, error) : NULL;
-    g_autofree bool *chosen = sets ? ow_samples_at(scene, options->site, error) : NULL;
-    if (!chosen)
+    const OwSparse *sets = ow_gene_sets(scene->data, error);
+    if (!sets || !ow_enough_tumors(group->patient_count, group->name, error))
         return NULL;
-    g_auto(OwTumors) tumors = ow_tumors_of(scene, chosen);
-    if (!ow_enough_tumors(tumors.count, options->site, error))
-        return NULL;
-    g_autoptr(OwSparse) carriers = ow_carriers(scene, &tumors);
-    return test_sets(&(Cohort){scene, sets, background, &tumors, carriers}, options, job, error);
+    g_autoptr(OwPathways) pathways = g_new(OwPathways, 1);
+    *pathways = (OwPathways){.tests = g_new(OwSetTest, sets->rows + 1),
+                             .findings = g_array_new(false, false, sizeof(OwSetFinding)),
+                             .evidence = g_new0(float, sets->columns + 1),
+                             .carriers = ow_carriers_of(scene, group, OW_MUTATION),
+                             .background = g_new(Background, 1)};
+    *pathways->background = (Background){.genes = g_new0(GeneRate, sets->columns + 1),
+                                         .strata = g_array_new(false, false, sizeof(Stratum)),
+                                         .patient_count = group->patient_count};
+    while (ow_sparse_entries(pathways->carriers.of_gene) == 0 && pathways->kind + 1 < OW_KINDS) {
+        ow_carriers_clear(&pathways->carriers);
+        pathways->carriers = ow_carriers_of(scene, group, ++pathways->kind);
+    }
+    if (pathways->kind == OW_MUTATION)
+        follow_passengers(pathways->background, scene, group, &pathways->carriers);
+    else
+        spread_evenly(pathways->background, &pathways->carriers);
+    return test_sets(pathways, scene->data, sets, job, error) ? g_steal_pointer(&pathways) : NULL;
+}
+
+void ow_pathways_free(OwPathways *pathways)
+{
+    g_free(pathways->tests);
+    g_array_unref(pathways->findings);
+    g_free(pathways->evidence);
+    ow_carriers_clear(&pathways->carriers);
+    g_free(pathways->background->genes);
+    g_array_unref(pathways->background->strata);
+    g_free(pathways->background);
+    g_free(pathways);
 }

@@ -1,15 +1,32 @@
 /* The gene sets that more tumors have altered than passengers explain. */
 #pragma once
 
-#include "analysis/cohort/alterations.h"
-#include "base/table.h"
+#include "analysis/cohort/carriers.h"
+#include "analysis/cohort/gene_sets.h"
 
 typedef struct {
-    const char *site; /* NULL for the cohort */
-    bool folds;
-    size_t top;
-    size_t named; /* how many of a set's genes and samples are named */
-} OwPathwayOptions;
+    uint32_t patients; /* with any of the genes altered */
+    double expected;
+    double log_p; /* NAN if none of the genes was assayed */
+    double q;
+    double rest_p; /* without the gene that has the most evidence */
+} OwSetTest;
 
-/* `set tumors expected p q p_rest folded genes samples`, by rising p. */
-OwTable *ow_pathways_table(const OwScene *scene, const OwPathwayOptions *options, OwJob *job, GError **error);
+typedef struct {
+    OwKind kind; /* mutations, unless the group has none */
+    uint32_t tested_count;
+    OwSetTest *tests; /* per set */
+    GArray *findings; /* OwSetFinding: the sets in excess, by rising p */
+    float *evidence;  /* per gene; 0 unless it stands out, or leads a set that does */
+    OwCarriers carriers;
+    struct OwSetBackground *background;
+} OwPathways;
+
+OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error);
+void ow_pathways_free(OwPathways *pathways);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPathways, ow_pathways_free)
+
+/* One gene as a set of its own, with a q that allows for all the genes that were assayed. */
+OwSetTest ow_pathways_test_gene(const OwPathways *pathways, uint32_t gene);
+/* The patients (uint32_t) who have any of the genes altered, by rising burden. */
+GArray *ow_pathways_patients(const OwPathways *pathways, const uint32_t *genes, uint32_t count);

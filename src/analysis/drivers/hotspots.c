@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/statistics.h"
+
 /* Percentages of the human proteome, from A to Z. */
 static const double PROTEOME[OW_LETTERS] = {7,   0, 2.3, 4.7, 7.1, 3.6, 6.6, 2.6, 4.3, 0,   5.7, 10,  2.1,
                                             3.6, 0, 6.3, 4.8, 5.6, 8.3, 5.4, 0,   6,   1.2, 0,   2.7, 0};
@@ -61,29 +63,6 @@ OwPiling ow_piling_of(const OwPassengers *passengers)
     return piling;
 }
 
-static double log_gamma(double x)
-{
-    int sign = 0;
-    return lgamma_r(x, &sign);
-}
-
-static double log_beta(double a, double b)
-{
-    return log_gamma(a) + log_gamma(b) - log_gamma(a + b);
-}
-
-/* The terms past the first are bounded by a geometric series. */
-static double beta_binomial_log_p(double hits, double trials, double a, double b)
-{
-    if (hits <= trials * a / (a + b))
-        return 0;
-    double misses = trials - hits;
-    double first =
-        log_beta(hits + a, misses + b) - log_beta(a, b) - log_beta(hits + 1, misses + 1) - log1p(trials);
-    double ratio = misses * (hits + a) / ((hits + 1) * fmax(misses - 1 + b, 1e-9));
-    return first - log1p(-fmin(ratio, 0.95));
-}
-
 typedef struct {
     const OwPiling *piling;
     const OwMutation *end;
@@ -122,8 +101,8 @@ static double window_log_p(const Protein *protein, Window window, const OwMutati
     double mutability = opener->amino_acid ? piling->mutability[opener->amino_acid - 'A'] : 1;
     double share = fmin((mutability + window.width - 1) / protein->length, 0.99);
     double total_shape = window.shape * protein->length / window.width;
-    double log_p =
-        beta_binomial_log_p(joined, protein->count - 1, share * total_shape + 1, (1 - share) * total_shape);
+    double log_p = ow_beta_binomial_log_p(joined, protein->count - 1, share * total_shape + 1,
+                                          (1 - share) * total_shape);
     /* Any of the gene's mutations could have opened the window, but those at one residue open the same. */
     double windows = window.width == 1 ? 2 * protein->count / (joined + 1) : protein->count;
     /* Artefacts and germline variants pile up at will, so a file in which controls do needs taller hotspots.

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/cohort/carriers.h"
 #include "base/order.h"
 
 enum { USUAL_DRIVERS = 60, MOST_PEAK_GENES = 2000, SHARPNESS = 8 };
@@ -13,19 +14,6 @@ double ow_driver_chance(double log_p, double weight, uint32_t gene_count)
     const double a = 0.25;
     double prior_odds = weight * USUAL_DRIVERS / (gene_count + 4.0 * USUAL_DRIVERS);
     return 1 / (1 + exp((1 - a) * log_p) / (a * prior_odds));
-}
-
-static OwSparse *links_of_kind(const OwScene *scene, const OwGroup *group, OwKind kind)
-{
-    g_autoptr(OwSparse) links = ow_cohort_links_of(group->cohort, OW_KIND(kind));
-    if (scene->links[OW_TUMORS] == group->cohort->links)
-        return ow_group_pool_links(group, links);
-    g_autofree bool *seen = g_new(bool, ow_sparse_entries(links) + 1);
-    for (uint32_t sample = 0; sample < links->rows; sample++)
-        for (uint32_t entry = links->start[sample]; entry < links->start[sample + 1]; entry++)
-            seen[entry] = ow_sparse_find(scene->links[OW_TUMORS], sample, links->column[entry]) != OW_NONE;
-    g_autoptr(OwSparse) visible = ow_sparse_filter(links, seen);
-    return ow_group_pool_links(group, visible);
 }
 
 /* Per gene, with each patient weighing at most the median burden over their own. */
@@ -72,7 +60,7 @@ static void find_peaks(OwRecurrence *recurrence, const OwSparse *links, uint32_t
 /* Among passengers, a gene's carriers are taken to be geometric: their rates differ widely. */
 static void add_kind(OwRecurrence *recurrence, const OwScene *scene, const OwGroup *group, OwKind kind)
 {
-    g_autoptr(OwSparse) links = links_of_kind(scene, group, kind);
+    g_autoptr(OwSparse) links = ow_visible_links(scene, group, kind);
     g_autofree uint32_t *assayed = ow_group_assayed_counts(group, OW_KIND(kind));
     g_autofree float *carriers = weigh_carriers(links);
     double all_assays = 0;

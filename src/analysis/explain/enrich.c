@@ -1,9 +1,8 @@
 /* One seed in a pathway fills the top with that pathway, so the plain overlap cannot tell a chance seed from
- * several that converge. Their scores add up, though: q is for the overlap weighted by score. */
+ * several that converge. Their scores add up, though: p and q are for the overlap weighted by score. */
 #include "analysis/explain/enrich.h"
 
-#include "analysis/cohort/alterations.h"
-#include "analysis/cohort/gene_sets.h"
+#include "analysis/cohort/drivers.h"
 #include "analysis/significance/matched_seeds.h"
 #include "analysis/significance/null_draws.h"
 #include "base/order.h"
@@ -12,6 +11,9 @@
 enum { DRAWS_AT_ONCE = 256 };
 /* Random seeds light up most sets rarely but then brightly, which the pilot draws can miss. */
 static const OwNullScale SCALE = {.share_of_widest = 0.5};
+
+/* A set rests on a gene that holds this part of its weight. */
+static const float LONE_SHARE = 0.75F;
 
 static void count_sets(const OwSparse *sets_of, const uint32_t *genes, size_t count, uint32_t *counts)
 {
@@ -60,7 +62,6 @@ typedef struct {
 static void clear_top(Top *top)
 {
     g_free(top->genes);
-
     g_free(top->overlaps);
     g_free(top->weights);
 }
@@ -77,42 +78,43 @@ typedef struct {
     OwMatcher *matcher;
     double *chances; /* for a sample or a site: per gene, of a passenger */
     OwNullDraws *null;
-    atomic_uint *overlap_sums;
+    const float *observed_weights;
+    atomic_uint *overlap_sums, *reached; /* per set: the draws' overlaps, and the draws that weigh as much */
     const OwQuery *draws;
     size_t first_draw;
-} Enrichment;
+} Trial;
 
-static void clear_enrichment(Enrichment *enrichment)
+static void clear_trial(Trial *trial)
 {
-
-    ow_matcher_free(enrichment->matcher);
-    g_free(enrichment->chances);
-    ow_null_draws_free(enrichment->null);
-    g_free(enrichment->overlap_sums);
+    ow_matcher_free(trial->matcher);
+    g_free(trial->chances);
+    ow_null_draws_free(trial->null);
+    g_free(trial->overlap_sums);
+    g_free(trial->reached);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Enrichment, clear_enrichment)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, clear_trial)
 
-static uint32_t find_candidates(const Enrichment *enrichment, const OwQuery *query, uint32_t *genes)
+static uint32_t find_candidates(const Trial *trial, const OwQuery *query, uint32_t *genes)
 {
-    g_autofree bool *hidden = g_new0(bool, enrichment->sets_of->rows);
-    for (uint32_t i = 0; !enrichment->options->with_known && i < query->seed_count; i++)
+    g_autofree bool *hidden = g_new0(bool, trial->sets_of->rows);
+    for (uint32_t i = 0; !trial->options->with_known && i < query->seed_count; i++)
         if (query->seeds[i].layer == OW_GENE)
             hidden[query->seeds[i].node] = true;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < enrichment->members->count; i++)
+    for (uint32_t i = 0; i < trial->members->count; i++)
         if (!hidden[enrichment->members->nodes[i]])
-            genes[count++] = enrichment->members->nodes[i];
+            genes[count++] = trial->members->nodes[i];
     return count;
 }
 
-static Top top_of(const Enrichment *enrichment, const OwQuery *query, const float *values)
+static Top top_of(const Trial *trial, const OwQuery *query, const float *values)
 {
-    const OwSparse *sets_of = enrichment->sets_of;
-    Top top = {.genes = g_new0(uint32_t, enrichment->members->count + 1),
+    const OwSparse *sets_of = trial->sets_of;
+    Top top = {.genes = g_new0(uint32_t, trial->members->count + 1),
                .overlaps = g_new0(uint32_t, sets_of->columns),
                .weights = g_new0(float, sets_of->columns)};
-    uint32_t candidates = find_candidates(enrichment, query, top.genes);
-    size_t kept = ow_order_best(values, top.genes, candidates, enrichment->options->genes + 1);
+    uint32_t candidates = find_candidates(trial, query, top.genes);
+    size_t kept = ow_order_best(values, top.genes, candidates, trial->options->genes + 1);
     top.cut = kept > 0 ? values[top.genes[kept - 1]] : 0;
     /* Genes that tie with the cut would be chosen by name, and gene families have like names. */
     for (; top.count < kept && values[top.genes[top.count]] > top.cut; top.count++) {
@@ -128,119 +130,114 @@ static Top top_of(const Enrichment *enrichment, const OwQuery *query, const floa
 /* A cancer keeps its links in every draw, so its own genes would crowd each random top, and hiding drawn
  * genes would thin out the top that all cancers share. So the candidates stay, and drawn genes keep their
  * scores. */
-static Top top_of_draw(const Enrichment *enrichment, const OwQuery *draw, const float *values)
+static Top top_of_draw(const Trial *trial, const OwQuery *draw, const float *values)
 {
-    if (draw->kind != OW_FROM_CANCER || enrichment->options->with_known)
-        return top_of(enrichment, draw, values);
-    g_autofree float *mended = g_memdup2(values, enrichment->sets_of->rows * sizeof *values);
+    if (draw->kind != OW_FROM_CANCER || trial->options->with_known)
+        return top_of(trial, draw, values);
+    g_autofree float *mended = g_memdup2(values, trial->sets_of->rows * sizeof *values);
     for (uint32_t i = 0; i < draw->seed_count; i++)
-        mended[draw->seeds[i].node] = enrichment->observed[draw->seeds[i].node];
-    return top_of(enrichment, enrichment->query, mended);
+        mended[draw->seeds[i].node] = trial->observed[draw->seeds[i].node];
+    return top_of(trial, trial->query, mended);
 }
 
 static void add_draw(size_t index, const OwScores *scores, G_GNUC_UNUSED unsigned worker, void *context)
 {
-    Enrichment *enrichment = context;
-    g_auto(Top) top = top_of_draw(enrichment, &enrichment->draws[index], scores->values[OW_GENE]);
-    ow_null_draws_add(enrichment->null, enrichment->first_draw + index, top.weights);
-    for (uint32_t set = 0; set < enrichment->sets_of->columns; set++)
-        if (top.overlaps[set] > 0)
-            atomic_fetch_add(&enrichment->overlap_sums[set], top.overlaps[set]);
+    Trial *trial = context;
+    g_auto(Top) top = top_of_draw(trial, &trial->draws[index], scores->values[OW_GENE]);
+    ow_null_draws_add(trial->null, trial->first_draw + index, top.weights);
+    for (uint32_t set = 0; set < trial->sets_of->columns; set++) {
+        if (top.overlaps[set] == 0)
+            continue;
+        atomic_fetch_add(&trial->overlap_sums[set], top.overlaps[set]);
+        if (top.weights[set] >= trial->observed_weights[set])
+            atomic_fetch_add(&trial->reached[set], 1);
+    }
 }
 
-static bool draw_until(Enrichment *enrichment, size_t end, GError **error)
+static bool draw_until(Trial *trial, size_t end, GError **error)
 {
-    OwJob quiet = {.parent = enrichment->run->job};
-    OwRun run = *enrichment->run;
+    OwJob quiet = {.parent = trial->run->job};
+    OwRun run = *trial->run;
     run.job = &quiet;
-    while (enrichment->first_draw < end) {
-        ow_job_progress(enrichment->run->job, "ranking random seeds",
-                        (double)enrichment->first_draw /
-                            (double)(OW_PILOT_DRAWS + enrichment->options->draws));
-        size_t count = MIN(DRAWS_AT_ONCE, end - enrichment->first_draw);
+    while (trial->first_draw < end) {
+        ow_job_progress(trial->run->job, "ranking random seeds",
+                        (double)enrichment->first_draw / (double)(OW_PILOT_DRAWS + trial->options->draws));
+        size_t count = MIN(DRAWS_AT_ONCE, end - trial->first_draw);
         g_autoptr(GArray) draws =
-            ow_matcher_draws(enrichment->matcher, enrichment->options->seed, enrichment->first_draw, count);
-        enrichment->draws = (const OwQuery *)draws->data;
-        if (!run.model->score(&run, enrichment->draws, count, add_draw, enrichment, error))
+            ow_matcher_draws(trial->matcher, trial->options->seed, trial->first_draw, count);
+        trial->draws = (const OwQuery *)draws->data;
+        if (!run.model->score(&run, trial->draws, count, add_draw, trial, error))
             return false;
-        enrichment->first_draw += count;
+        trial->first_draw += count;
     }
     return true;
 }
 
-static OwFolding fold_overlapping(const Enrichment *enrichment, const Top *top, const float *in_top)
+static OwSetFinding examine_set(const OwDataset *data, const Top *top, const float *evidence, uint32_t set)
 {
-    uint32_t sets = enrichment->sets_of->columns;
-    g_autofree double *z = g_new(double, sets);
-    size_t count = 0;
+    g_autoptr(GArray) genes = ow_genes_with_evidence(data, set, evidence);
+    uint32_t first = g_array_index(genes, uint32_t, 0);
+    return (OwSetFinding){.set = set,
+                          .lone_gene = evidence[first] >= LONE_SHARE * top->weights[set] ? first : OW_NONE};
+}
+
+static OwEnrichment *sum_up(const Trial *trial, const Top *top)
+{
+    const OwDataset *data = trial->run->scene->data;
+    uint32_t sets = trial->sets_of->columns;
+    g_autofree uint32_t *candidates = g_new(uint32_t, trial->members->count + 1);
+    OwEnrichment *result = g_new(OwEnrichment, 1);
+    *result = (OwEnrichment){.sets = g_new(OwEnrichedSet, sets + 1),
+                             .findings = g_array_new(false, false, sizeof(OwSetFinding)),
+                             .evidence = g_new0(float, trial->sets_of->rows),
+                             .top_count = top->count,
+                             .candidate_count = find_candidates(trial, trial->query, candidates)};
+    for (uint32_t i = 0; i < top->count; i++)
+        result->evidence[top->genes[i]] = trial->observed[top->genes[i]] - top->cut;
+    g_autofree uint32_t *sizes = g_new0(uint32_t, sets + 1);
+    count_sets(trial->sets_of, candidates, result->candidate_count, sizes);
+    g_autofree double *q = ow_null_draws_q(trial->null);
+    g_autofree double *z = g_new(double, sets + 1);
     for (uint32_t set = 0; set < sets; set++) {
-        z[set] = top->overlaps[set] > 0 ? ow_null_draws_z(enrichment->null, set) : NAN;
-        count += top->overlaps[set] > 0;
+        double p = ow_permutation_p(trial->reached[set], trial->first_draw);
+        result->sets[set] =
+            (OwEnrichedSet){top->overlaps[set], sizes[set],
+                            trial->overlap_sums[set] / (double)trial->first_draw, p, fmax(p, q[set])};
+        z[set] = top->overlaps[set] > 0 ? ow_null_draws_z(trial->null, set) : NAN;
     }
     g_autofree uint32_t *order = ow_order_falling(z, sets);
-    return ow_fold_sets(enrichment->run->scene->data, order, count, in_top, enrichment->options->folds,
-                        enrichment->options->top);
-}
-
-static OwTable *table_of(const Enrichment *enrichment, const Top *top)
-{
-    const OwDataset *data = enrichment->run->scene->data;
-    g_autofree float *in_top = g_new0(float, enrichment->sets_of->rows);
-    for (uint32_t i = 0; i < top->count; i++)
-        in_top[top->genes[i]] = enrichment->observed[top->genes[i]] - top->cut;
-    g_autofree uint32_t *candidates = g_new(uint32_t, enrichment->members->count + 1);
-    uint32_t total = find_candidates(enrichment, enrichment->query, candidates);
-    g_autofree uint32_t *sizes = g_new0(uint32_t, enrichment->sets_of->columns);
-    count_sets(enrichment->sets_of, candidates, total, sizes);
-    ow_job_note(enrichment->run->job,
-                "the best %u of %u genes against %u sets; q is from %zu draws of random seeds", top->count,
-                total, enrichment->sets_of->columns, enrichment->options->draws);
-
-    g_auto(OwFolding) folding = fold_overlapping(enrichment, top, in_top);
-    g_autofree double *q = ow_null_draws_q(enrichment->null);
-    OwTable *table = OW_TABLE({"set", OW_TEXT}, {"overlap", OW_INTEGER}, {"size", OW_INTEGER},
-                              {"expected", OW_SCORE}, {"p", OW_SCORE}, {"q", OW_SCORE});
-    ow_folding_add_column(&folding, table);
-    ow_table_add_column(table, "genes", OW_TEXT);
-    for (unsigned i = 0; i < folding.shown->len; i++) {
-        uint32_t set = g_array_index(folding.shown, uint32_t, i);
-        ow_table_add_text(table, ow_node_label(data, OW_GENE_SET, set));
-        ow_table_add_number(table, top->overlaps[set]);
-        ow_table_add_number(table, sizes[set]);
-        ow_table_add_number(table, enrichment->overlap_sums[set] / (double)enrichment->first_draw);
-        ow_table_add_number(table,
-                            exp(ow_hypergeometric_log_p(top->overlaps[set], top->count, sizes[set], total)));
-        ow_table_add_number(table, q[set]);
-        ow_folding_add_cell(&folding, table, set);
-        ow_folding_add_genes(&folding, table, set, NULL, SIZE_MAX);
+    for (const uint32_t *set = order; set < order + sets; set++) {
+        if (top->overlaps[*set] > 0) {
+            OwSetFinding finding = examine_set(data, top, result->evidence, *set);
+            g_array_append_val(result->findings, finding);
+        }
     }
-    return table;
+    ow_collapse_findings(data, result->findings, result->evidence);
+    return result;
 }
 
-/* Otherwise the pathways of long genes, such as muscle contraction, come out for any tumors. */
-static void follow_lengths(Enrichment *enrichment)
+/* Seeds that hold a tumor's passengers are drawn as passengers fall. Otherwise the pathways of long genes,
+ * such as muscle contraction, come out for any tumors. */
+static bool follow_passengers(Trial *trial, GError **error)
 {
-    const OwScene *scene = enrichment->run->scene;
-    const OwQuery *query = enrichment->query;
-    g_autoptr(OwBackground) background = ow_background_new(scene, NULL);
-    if (!background)
-        return;
-    g_autoptr(OwGroup) group = query->group ? ow_group_new(scene->data->cohort, query->group, NULL) : NULL;
-    const OwSparse *cohort = scene->links[OW_TUMORS];
-    g_autofree bool *chosen = g_new(bool, cohort->rows);
-    for (uint32_t sample = 0; sample < cohort->rows; sample++)
-        chosen[sample] = group ? group->patient_of[sample] != OW_NONE : sample == query->subject;
-    g_auto(OwTumors) tumors = ow_tumors_of(scene, chosen);
-    enrichment->chances = g_new0(double, cohort->columns);
-    for (uint32_t gene = 0; tumors.count > 0 && gene < cohort->columns; gene++)
-        enrichment->chances[gene] =
-            ow_expected_tumors(background, &tumors, background->share[gene]) / tumors.count;
-    ow_matcher_follow(enrichment->matcher, enrichment->chances);
-    ow_background_tell(background, enrichment->run->job);
+    const OwScene *scene = trial->run->scene;
+    const OwQuery *query = trial->query;
+    if (!(query->kind & (OW_FROM_SAMPLE | OW_FROM_SITE)) || query->by_drivers)
+        return true;
+    g_autoptr(OwGroup) group = ow_group_new(scene->data->cohort, query->group ? query->group : "all", error);
+    g_autoptr(OwDrivers) drivers =
+        group ? ow_drivers_without_network(scene, group, trial->run->job, error) : NULL;
+    if (!drivers)
+        return false;
+    trial->chances = g_new0(double, drivers->gene_count);
+    for (uint32_t gene = 0; gene < drivers->gene_count; gene++)
+        trial->chances[gene] = drivers->genes[gene].expected / (double)MAX(1, drivers->genes[gene].assayed);
+    ow_matcher_follow(trial->matcher, trial->chances);
+    return true;
 }
 
-OwTable *ow_enrich_table(const OwRun *run, const OwQuery *query, const OwEnrichOptions *options,
-                         GError **error)
+OwEnrichment *ow_enrichment_new(const OwRun *run, const OwQuery *query, const OwEnrichOptions *options,
+                                GError **error)
 {
     const OwSparse *sets = ow_gene_sets(run->scene->data, error);
     g_autoptr(OwRanking) ranking = sets ? ow_ranking_new(run, query, error) : NULL;
@@ -248,27 +245,33 @@ OwTable *ow_enrich_table(const OwRun *run, const OwQuery *query, const OwEnrichO
         return NULL;
     if (!ranking->values[OW_GENE])
         return ow_fail_null(error, "here %s ranks no genes, so there is none to look up", run->model->name);
-    g_auto(Enrichment) enrichment = {.run = run,
-                                     .query = query,
-                                     .observed = ranking->values[OW_GENE],
-                                     .options = options,
-                                     .sets_of = ow_dataset_links(run->scene->data, OW_GENE, OW_GENE_SET),
-                                     .members = ow_scene_members(run->scene, ranking->task, OW_GENE),
-
-                                     .matcher = ow_matcher_new(run, query),
-                                     .null = ow_null_draws_new(sets->rows, SCALE),
-                                     .overlap_sums = g_new0(atomic_uint, sets->rows)};
-
-    if (query->kind & (OW_FROM_SAMPLE | OW_FROM_SITE))
-        follow_lengths(&enrichment);
-    g_auto(Top) top = top_of(&enrichment, query, enrichment.observed);
+    g_auto(Trial) trial = {.run = run,
+                           .query = query,
+                           .observed = ranking->values[OW_GENE],
+                           .options = options,
+                           .sets_of = ow_dataset_links(run->scene->data, OW_GENE, OW_GENE_SET),
+                           .members = ow_scene_members(run->scene, ranking->task, OW_GENE),
+                           .matcher = ow_matcher_new(run, query),
+                           .null = ow_null_draws_new(sets->rows, SCALE),
+                           .overlap_sums = g_new0(atomic_uint, sets->rows),
+                           .reached = g_new0(atomic_uint, sets->rows)};
+    g_auto(Top) top = top_of(&trial, query, trial.observed);
     if (top.count == 0)
         return ow_fail_null(error, "the best genes all have the same score, so there is no top to test; "
                                    "raise genes=, or try other seeds or settings");
-    if (!draw_until(&enrichment, OW_PILOT_DRAWS, error))
+    trial.observed_weights = top.weights;
+    if (!follow_passengers(&trial, error) || !draw_until(&trial, OW_PILOT_DRAWS, error))
         return NULL;
-    ow_null_draws_observe(enrichment.null, top.weights);
-    if (!draw_until(&enrichment, OW_PILOT_DRAWS + options->draws, error))
+    ow_null_draws_observe(trial.null, top.weights);
+    if (!draw_until(&trial, OW_PILOT_DRAWS + options->draws, error))
         return NULL;
-    return table_of(&enrichment, &top);
+    return sum_up(&trial, &top);
+}
+
+void ow_enrichment_free(OwEnrichment *enrichment)
+{
+    g_free(enrichment->sets);
+    g_array_unref(enrichment->findings);
+    g_free(enrichment->evidence);
+    g_free(enrichment);
 }

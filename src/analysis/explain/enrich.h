@@ -1,7 +1,7 @@
 /* The loaded gene sets that a list of genes falls into. */
 #pragma once
 
-#include "base/table.h"
+#include "analysis/cohort/gene_sets.h"
 #include "models/ranking.h"
 
 typedef struct {
@@ -20,11 +20,22 @@ typedef struct {
     bool with_known;
     size_t draws;
     uint64_t seed;
-    bool folds;
-    size_t top; /* rows */
 } OwEnrichOptions;
 
-/* `set overlap size expected p q folded genes`, the most surprising first. p is hypergeometric;
- * `expected` and q come from the rankings of degree-matched random seeds. */
-OwTable *ow_enrich_table(const OwRun *run, const OwQuery *query, const OwEnrichOptions *options,
-                         GError **error);
+/* `expected`, p and q come from the rankings of degree-matched random seeds. */
+typedef struct {
+    uint32_t overlap, size;
+    double expected, p, q;
+} OwEnrichedSet;
+
+typedef struct {
+    OwEnrichedSet *sets; /* per set */
+    GArray *findings;    /* OwSetFinding: the sets that overlap the top, the most surprising first */
+    float *evidence;     /* per gene: how far it lies above the cut */
+    uint32_t top_count, candidate_count;
+} OwEnrichment;
+
+OwEnrichment *ow_enrichment_new(const OwRun *run, const OwQuery *query, const OwEnrichOptions *options,
+                                GError **error);
+void ow_enrichment_free(OwEnrichment *enrichment);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwEnrichment, ow_enrichment_free)

@@ -1,9 +1,8 @@
-/* What stands behind a ranking: why and enrich. */
-#include "analysis/explain/enrich.h"
+/* What stands behind a ranking: why. */
 #include "analysis/explain/why.h"
 #include "shell/command.h"
 
-enum { DEFAULT_TOP = 20, USUAL_GENES = 100, LEAST_GENES = 10, USUAL_DRAWS = 400, MOST_DRAWS = 100000 };
+enum { DEFAULT_TOP = 20 };
 
 /* Without layer=, in the first ranked layer that has the name. */
 static bool find_ranked(const OwCall *call, const OwRanking *ranking, unsigned *layer, uint32_t *node,
@@ -41,28 +40,6 @@ static bool run_why(OwCall *call, GError **error)
     return call->table != NULL;
 }
 
-static bool run_enrich(OwCall *call, GError **error)
-{
-    g_auto(OwQuery) query = {0};
-    if (!ow_state_query(call->state, &query, error))
-        return false;
-    OwRun run = ow_state_run(call->state, NULL, call->job);
-    uint32_t genes = ow_scene_members(run.scene, ow_run_task(&run, &query), OW_GENE)->count;
-    OwEnrichOptions options = {.genes = CLAMP(genes / 20, LEAST_GENES, USUAL_GENES),
-                               .with_known = query.kind == OW_FROM_SITE,
-                               .draws = USUAL_DRAWS,
-                               .folds = true,
-                               .top = DEFAULT_TOP};
-    if (!ow_call_top(call, &options.top, error) ||
-        !ow_call_count(call, "genes", 1, UINT32_MAX, &options.genes, error) ||
-        !ow_call_flag(call, "known", &options.with_known, error) ||
-        !ow_call_count(call, "n", 1, MOST_DRAWS, &options.draws, error) ||
-        !ow_call_seed(call, &options.seed, error) || !ow_call_flag(call, "fold", &options.folds, error))
-        return false;
-    call->table = ow_enrich_table(&run, &query, &options, error);
-    return call->table != NULL;
-}
-
 const OwCommand ow_finding_commands[] = {
     {.name = "why",
      .usage = "GENE",
@@ -82,24 +59,5 @@ const OwCommand ow_finding_commands[] = {
                                     OW_A_LAYER},
                                    {0}},
      .run = run_why},
-    {.name = "enrich",
-     .usage = "",
-     .summary = "the gene sets at the top of the ranking",
-     .details = "p is hypergeometric, and small for almost any seeds, since neighbours in a network share "
-                "pathways. Go by q, the false discovery rate against the rankings of random seeds of like "
-                "degree, and for tumors of like length; expected is their mean overlap. A set folds under a "
-                "better one that holds at least "
-                "half of its overlap.",
-     .example = "seeds BRCA1 BRCA2 PALB2; enrich top=5",
-     .options =
-         (const OwOption[]){
-             {"top", "N|all", "how many sets (default 20)", OW_A_CHOICE},
-             {"genes", "N", "how many of the best genes (default: a twentieth, from 10 to 100)", OW_PLAIN},
-             {"known", "yes|no", "let the seeds be among them (default: only for a site)", OW_A_CHOICE},
-             {"fold", "yes|no", "hide the sets that repeat a better one (default yes)", OW_A_CHOICE},
-             {"n", "N", "draws of random seeds (default 400)", OW_PLAIN},
-             {"seed", "N", "of the random numbers (default 1)", OW_PLAIN},
-             {0}},
-     .run = run_enrich},
     {0},
 };
