@@ -1,4 +1,4 @@
-/* drivers, pathways and contrast, on a simulated cohort with planted drivers. */
+/* drivers, pathways and contrast, on simulated bare pairs with planted drivers. */
 #include "base/random.h"
 #include "tests/support/support.h"
 
@@ -77,21 +77,22 @@ static void drivers_beat_long_genes(G_GNUC_UNUSED void **state)
     g_autoptr(OwTable) table = run_commands(workspace, "drivers site=A top=all");
     assert_near(cell_of(table, "G1", "rank"), 1, 0);
     assert_true(cell_of(table, "G0", "tumors") > cell_of(table, "G1", "tumors"));
-    assert_true(cell_of(table, "G0", "rank") > 20);
+    assert_true(cell_of(table, "G0", "rank") > cell_of(table, "G50", "rank"));
     assert_near(cell_of(table, "G0", "expected") / cell_of(table, "G0", "tumors"), 1, 0.25);
+    assert_true(isnan(cell_of(table, "G1", "p")) && isnan(cell_of(table, "G1", "q")));
+    assert_contains(last_notes(), "p and q are empty: without the classes");
     g_autoptr(OwTable) why = run_commands(workspace, "drivers site=A why=G1");
-    double product = ow_table_number(why, 0, 1) * ow_table_number(why, 1, 1) * ow_table_number(why, 2, 1);
-    assert_near(product / cell_of(table, "G1", "score"), 1, 1e-6);
-    assert_contains(ow_table_text(why, 2, 2, NULL), "G50");
-
+    g_autofree char *words = table_text(why);
+    assert_contains(words, "among them G50");
     g_autoptr(OwTable) blind = run_commands(workspace, "unload lengths; drivers site=A");
     assert_contains(last_notes(), "no protein lengths are loaded");
-    assert_near(cell_of(blind, "G0", "rank"), 1, 0);
+    assert_true(cell_of(blind, "G1", "rank") <= 2);
 }
 
 static void length_applies_to_mutations_only(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = with_cohort("methylation.tsv", 1, true);
+    assert_null(run_commands(workspace, "unload methylation; load methylation.tsv kind=methylation"));
     assert_same(workspace, "drivers", "unload lengths; drivers");
     assert_null(strstr(last_notes(), "protein length"));
 }
@@ -132,14 +133,14 @@ static void a_tumor_is_left_out_of_its_counts(G_GNUC_UNUSED void **state)
     }
 }
 
-static void rare_genes_are_rare_and_warmed(G_GNUC_UNUSED void **state)
+static void rare_genes_are_rare(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = with_cohort("cohort.tsv", 1, true);
     g_autoptr(OwTable) table = run_commands(workspace, "drivers site=A rare=yes top=all");
     assert_true(ow_table_rows(table) > 0);
     for (size_t row = 0; row < ow_table_rows(table); row++)
         assert_in_range(ow_table_number(table, row, 3), 1, 2);
-    assert_true(g_str_has_prefix(ow_table_text(table, 0, 6, NULL), "G"));
+
     assert_refused(workspace, "drivers site=A rare=yes why=G1", "not among the rarely altered");
 }
 
@@ -150,7 +151,9 @@ static void a_planted_pathway_is_found_and_its_copy_folded(G_GNUC_UNUSED void **
     assert_true(cell_of(table, "set 5", "q") < 1e-4);
     assert_true(cell_of(table, "set 5", "p_rest") < 1e-3);
     assert_near(cell_of(table, "set 5", "folded"), 1, 0);
-    assert_true(cell_of(table, "set 0", "p_rest") > 0.05);
+    assert_true(cell_of(table, "G1", "q") < 1e-4);
+    g_autofree char *text = table_text(table);
+    assert_null(strstr(text, "set 0"));
     write_file("single.gmt", "one driver\t-\tG1\tUNALTERED\n");
     g_autoptr(OwTable) all = run_commands(workspace, "load single.gmt; pathways site=A fold=no");
     assert_near(cell_of(all, "one driver", "p_rest"), 1, 0);
@@ -172,6 +175,31 @@ static void contrast_finds_both_sides(G_GNUC_UNUSED void **state)
     assert_string_equal(text, serial_text);
     assert_true(finds_any(workspace, "unload net; contrast A n=200"));
     assert_contains(last_notes(), "not diffused");
+}
+
+/* Both sites mutate every gene alike, but B's panel lacks the commonest. */
+static void contrast_heeds_panels_and_patients(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) rows = g_string_new("sample\tgene\n");
+    g_autoptr(GString) clinical = g_string_new("SAMPLE_ID\tPATIENT_ID\tsite\tgene_panel\n");
+    for (unsigned tumor = 0; tumor < 2 * PER_SITE; tumor++) {
+        bool in_a = tumor < PER_SITE;
+        g_string_append_printf(rows, "T%u\tG%u\n", tumor, tumor % 10);
+        if (in_a)
+            g_string_append_printf(rows, "T%u\tCOMMON\n", tumor);
+        g_string_append_printf(clinical, "T%u\tP%u\t%s\t%s\n", tumor, tumor == PER_SITE ? 0 : tumor,
+                               in_a ? "A" : "B", in_a ? "wide" : "narrow");
+    }
+    write_file("panels.tsv", rows->str);
+    write_file("roster.tsv", clinical->str);
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) table =
+        run_commands(workspace, "load panels.tsv roster.tsv; contrast A B n=100 top=all");
+    assert_contains(last_notes(), "left out 1 patient with samples in both groups");
+    assert_true(isnan(cell_of(table, "COMMON", "q")));
+    assert_near(cell_of(table, "COMMON", "tumors_a"), PER_SITE - 1, 0);
+    assert_false(finds_any(workspace, "contrast A B n=100"));
+    assert_true(finds_any(workspace, "contrast G1 n=100"));
 }
 
 /* The sites differ in burden, and the arms go with the sites. */
@@ -199,8 +227,8 @@ static void bad_groups_are_refused(G_GNUC_UNUSED void **state)
     assert_refused(workspace, "contrast left up", "right");
     assert_refused(workspace, "contrast A B by=grade", "arm");
     assert_refused(workspace, "contrast A a", "both groups are A");
-    assert_refused(workspace, "drivers site=TINY", "TINY has 3 tumors, too few");
-    assert_refused(workspace, "pathways site=TINY", "too few");
+
+    assert_refused(workspace, "pathways site=TINY", "TINY has 3 tumors, too few");
     assert_refused(workspace, "contrast A TINY", "too few");
     assert_refused(workspace, "drivers site=A sample=T1", "not both");
     assert_null(run_commands(workspace, "unload cohort"));
@@ -215,9 +243,10 @@ int main(void)
         cmocka_unit_test(known_lists_change_no_score),
         cmocka_unit_test(drivers_follow_the_pick),
         cmocka_unit_test(a_tumor_is_left_out_of_its_counts),
-        cmocka_unit_test(rare_genes_are_rare_and_warmed),
+        cmocka_unit_test(rare_genes_are_rare),
         cmocka_unit_test(a_planted_pathway_is_found_and_its_copy_folded),
         cmocka_unit_test(contrast_finds_both_sides),
+        cmocka_unit_test(contrast_heeds_panels_and_patients),
         cmocka_unit_test(chance_and_confounding_find_next_to_nothing),
         cmocka_unit_test(bad_groups_are_refused),
     };

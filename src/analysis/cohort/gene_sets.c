@@ -2,6 +2,8 @@
 
 #include "base/order.h"
 
+enum { BROAD_SET = 500 };
+
 const OwSparse *ow_gene_sets(const OwDataset *data, GError **error)
 {
     const OwSparse *sets = ow_dataset_links(data, OW_GENE_SET, OW_GENE);
@@ -48,6 +50,13 @@ typedef struct {
     double *shared;        /* scratch, per finding */
 } Collapse;
 
+/* A set such as "signal transduction" would swallow all the specific ones. */
+static bool can_go_under(const Collapse *collapse, uint32_t set, uint32_t head)
+{
+    return collapse->head_of_set[head] != OW_NONE && (ow_sparse_degree(collapse->sets, head) <= BROAD_SET ||
+                                                      ow_sparse_degree(collapse->sets, set) > BROAD_SET);
+}
+
 static uint32_t first_holding_half(const Collapse *collapse, uint32_t set, uint32_t place)
 {
     const OwSparse *sets_of = collapse->sets_of;
@@ -58,7 +67,7 @@ static uint32_t first_holding_half(const Collapse *collapse, uint32_t set, uint3
         float evidence = collapse->evidence[gene];
         total += evidence;
         for (uint32_t entry = sets_of->start[gene]; evidence > 0 && entry < sets_of->start[gene + 1]; entry++)
-            if (collapse->head_of_set[sets_of->column[entry]] != OW_NONE)
+            if (can_go_under(collapse, set, sets_of->column[entry]))
                 collapse->shared[collapse->head_of_set[sets_of->column[entry]]] += evidence;
     }
     for (uint32_t i = 0; total > 0 && i < place; i++)

@@ -5,15 +5,15 @@
 #include "analysis/cohort/carriers.h"
 #include "base/order.h"
 
-enum { USUAL_DRIVERS = 60, MOST_PEAK_GENES = 2000, SHARPNESS = 8 };
+enum { USUAL_DRIVERS = 20, MOST_PEAK_GENES = 2000, SHARPNESS = 8 };
 static const double LEAST_PEAK_CHANCE = 0.05;
 
-/* The p values of drivers are taken to have the density a p^(a - 1). */
+/* The odds grow more slowly than weight / p. They are even at about the edge of a call. */
 double ow_driver_chance(double log_p, double weight, uint32_t gene_count)
 {
-    const double a = 0.25;
-    double prior_odds = weight * USUAL_DRIVERS / (gene_count + 4.0 * USUAL_DRIVERS);
-    return 1 / (1 + exp((1 - a) * log_p) / (a * prior_odds));
+    const double power = 0.65;
+    double base_odds = USUAL_DRIVERS / (gene_count + 4.0 * USUAL_DRIVERS);
+    return 1 / (1 + exp(power * (log_p - log(weight))) / base_odds);
 }
 
 /* Per gene, with each patient weighing at most the median burden over their own. */
@@ -89,8 +89,10 @@ static void add_kind(OwRecurrence *recurrence, const OwScene *scene, const OwGro
         if (chance > LEAST_PEAK_CHANCE)
             recurrent[count++] = gene;
     }
-    find_peaks(recurrence, links, recurrent,
-               (uint32_t)ow_order_best(carriers, recurrent, count, MOST_PEAK_GENES));
+    /* A fusion's partners are both part of it, whereas a segment's other genes are bystanders. */
+    if (kind != OW_FUSION)
+        find_peaks(recurrence, links, recurrent,
+                   (uint32_t)ow_order_best(carriers, recurrent, count, MOST_PEAK_GENES));
 }
 
 OwRecurrence *ow_recurrence_new(const OwScene *scene, const OwGroup *group)

@@ -13,7 +13,7 @@ enum { DRAWS_AT_ONCE = 256 };
 static const OwNullScale SCALE = {.share_of_widest = 0.5};
 
 /* A set rests on a gene that holds this part of its weight. */
-static const float LONE_SHARE = 0.75F;
+static const float LONE_SHARE = 0.6F;
 
 static void count_sets(const OwSparse *sets_of, const uint32_t *genes, size_t count, uint32_t *counts)
 {
@@ -56,8 +56,14 @@ typedef struct {
     uint32_t count;
     float cut;          /* the best value that is not in the top */
     uint32_t *overlaps; /* per set */
-    float *weights;     /* per set: how far its genes lie above the cut, summed */
+    float *weights;     /* per set: the evidence of its genes, summed */
 } Top;
+
+/* The root keeps a few heavy seeds from being all that counts. */
+static float evidence_of(const Top *top, float value)
+{
+    return sqrtf(value - top->cut);
+}
 
 static void clear_top(Top *top)
 {
@@ -102,7 +108,7 @@ static uint32_t find_candidates(const Trial *trial, const OwQuery *query, uint32
             hidden[query->seeds[i].node] = true;
     uint32_t count = 0;
     for (uint32_t i = 0; i < trial->members->count; i++)
-        if (!hidden[enrichment->members->nodes[i]])
+        if (!hidden[trial->members->nodes[i]])
             genes[count++] = trial->members->nodes[i];
     return count;
 }
@@ -121,7 +127,7 @@ static Top top_of(const Trial *trial, const OwQuery *query, const float *values)
         uint32_t gene = top.genes[top.count];
         for (uint32_t entry = sets_of->start[gene]; entry < sets_of->start[gene + 1]; entry++) {
             top.overlaps[sets_of->column[entry]]++;
-            top.weights[sets_of->column[entry]] += values[gene] - top.cut;
+            top.weights[sets_of->column[entry]] += evidence_of(&top, values[gene]);
         }
     }
     return top;
@@ -161,7 +167,7 @@ static bool draw_until(Trial *trial, size_t end, GError **error)
     run.job = &quiet;
     while (trial->first_draw < end) {
         ow_job_progress(trial->run->job, "ranking random seeds",
-                        (double)enrichment->first_draw / (double)(OW_PILOT_DRAWS + trial->options->draws));
+                        (double)trial->first_draw / (double)(OW_PILOT_DRAWS + trial->options->draws));
         size_t count = MIN(DRAWS_AT_ONCE, end - trial->first_draw);
         g_autoptr(GArray) draws =
             ow_matcher_draws(trial->matcher, trial->options->seed, trial->first_draw, count);
@@ -193,7 +199,7 @@ static OwEnrichment *sum_up(const Trial *trial, const Top *top)
                              .top_count = top->count,
                              .candidate_count = find_candidates(trial, trial->query, candidates)};
     for (uint32_t i = 0; i < top->count; i++)
-        result->evidence[top->genes[i]] = trial->observed[top->genes[i]] - top->cut;
+        result->evidence[top->genes[i]] = evidence_of(top, trial->observed[top->genes[i]]);
     g_autofree uint32_t *sizes = g_new0(uint32_t, sets + 1);
     count_sets(trial->sets_of, candidates, result->candidate_count, sizes);
     g_autofree double *q = ow_null_draws_q(trial->null);

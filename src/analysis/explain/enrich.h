@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     OwEnrichedSet *sets; /* per set */
     GArray *findings;    /* OwSetFinding: the sets that overlap the top, the most surprising first */
-    float *evidence;     /* per gene: how far it lies above the cut */
+    float *evidence;     /* per gene: the root of how far it lies above the cut */
     uint32_t top_count, candidate_count;
 } OwEnrichment;
 

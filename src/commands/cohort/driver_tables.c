@@ -183,7 +183,7 @@ static char *describe_verdict(const OwDrivers *drivers, const OwDriverGene *gene
 
 static char *describe_background(const OwDriverReasons *reasons)
 {
-    static const char *const ORIGINS[] = {[OW_LENGTH_UNKNOWN] = " (assumed)",
+    static const char *const ORIGINS[] = {[OW_LENGTH_UNKNOWN] = " (guessed)",
                                           [OW_LENGTH_FROM_RESIDUES] = " (estimated from its variants)",
                                           [OW_LENGTH_LOADED] = ""};
     GString *text = g_string_new(NULL);

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "analysis/cohort/pathways.h"
+#include "base/statistics.h"
 #include "commands/cohort/group_option.h"
 #include "commands/cohort/set_columns.h"
 
@@ -22,6 +23,29 @@ static void add_examples(OwTable *table, const OwGroup *group, const GArray *pat
     ow_table_add_text(table, text->str);
 }
 
+static OwSetTest shown_test(const OwPathways *pathways, const OwSetListing *listing,
+                            const OwSetFinding *finding)
+{
+    uint32_t gene = ow_shown_gene(listing, finding);
+    return gene == OW_NONE ? pathways->tests[finding->set] : ow_pathways_test_gene(pathways, gene);
+}
+
+/* A gene that stands for its sets has a p of its own. */
+static GArray *findings_by_p(const OwPathways *pathways, const OwSetListing *listing, size_t top)
+{
+    g_autoptr(GArray) shown = ow_shown_findings(listing, SIZE_MAX);
+    const uint32_t *places = (const uint32_t *)shown->data;
+    const OwSetFinding *all = (const OwSetFinding *)pathways->findings->data;
+    g_autofree double *surprise = g_new(double, shown->len + 1);
+    for (unsigned i = 0; i < shown->len; i++)
+        surprise[i] = -shown_test(pathways, listing, &all[places[i]]).log_p;
+    g_autofree uint32_t *order = ow_order_falling(surprise, shown->len);
+    GArray *findings = g_array_new(false, false, sizeof(OwSetFinding));
+    for (unsigned i = 0; i < MIN(shown->len, top); i++)
+        g_array_append_vals(findings, &all[places[order[i]]], 1);
+    return findings;
+}
+
 static OwTable *table_of(const OwPathways *pathways, const OwGroup *group, const OwSetListing *listing,
                          size_t top, size_t named)
 {
@@ -30,13 +54,11 @@ static OwTable *table_of(const OwPathways *pathways, const OwGroup *group, const
                               {"p", OW_SCORE}, {"q", OW_SCORE}, {"p_rest", OW_SCORE});
     ow_add_set_columns(table, listing);
     ow_table_add_column(table, "samples", OW_TEXT);
-    g_autoptr(GArray) shown = ow_shown_findings(listing, top);
+    g_autoptr(GArray) shown = findings_by_p(pathways, listing, top);
     for (unsigned i = 0; i < shown->len; i++) {
-        const OwSetFinding *finding =
-            &g_array_index(pathways->findings, OwSetFinding, g_array_index(shown, uint32_t, i));
+        const OwSetFinding *finding = &g_array_index(shown, OwSetFinding, i);
         uint32_t gene = ow_shown_gene(listing, finding);
-        OwSetTest test =
-            gene == OW_NONE ? pathways->tests[finding->set] : ow_pathways_test_gene(pathways, gene);
+        OwSetTest test = shown_test(pathways, listing, finding);
         g_autoptr(GArray) patients =
             gene == OW_NONE ? ow_pathways_patients(pathways, sets->column + sets->start[finding->set],
                                                    ow_sparse_degree(sets, finding->set))

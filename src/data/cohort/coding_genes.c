@@ -1,11 +1,17 @@
 #include "data/cohort/coding_genes.h"
 
+#include <math.h>
+
 #include "base/order.h"
+#include "base/statistics.h"
 #include "base/text.h"
 
 enum { LONGEST_PROTEIN = 100000, USUAL_REMAINDER = 400 };
 /* Another isoform may run a little past the length on file. Much further, and that length is wrong. */
 static const double OTHER_ISOFORM = 1.2;
+/* Hypermutation spreads more evenly than other passengers, so a gene's excess there is raised to this power.
+ */
+static const double UNFLATTENING = 1.3;
 
 typedef struct {
     uint32_t highest; /* of the residues that variants name */
@@ -65,6 +71,46 @@ static void settle_length(OwCodingGene *gene, const char *text, const Residues *
     }
 }
 
+static bool is_exome(const OwCohort *cohort, uint32_t sample)
+{
+    return cohort->panels[OW_MUTATION][sample] && !cohort->panels[OW_MUTATION][sample]->has;
+}
+
+/* Nearly all the mutations of the cohort's most mutated exomes are passengers, so their number in a gene
+ * tells its length where nothing else does. These exomes are far above the median, and hold up to a third of
+ * the links. */
+static void guess_lengths(const OwScene *scene, OwCodingGenes *genes)
+{
+    const OwCohort *cohort = scene->data->cohort;
+    g_autoptr(OwSparse) links = cohort->kinds == OW_KIND(OW_MUTATION)
+                                    ? ow_sparse_ref(scene->links[OW_TUMORS])
+                                    : ow_cohort_links_of(cohort, OW_KIND(OW_MUTATION));
+    g_autofree float *burdens = g_new(float, links->rows + 1);
+    for (uint32_t sample = 0; sample < links->rows; sample++)
+        burdens[sample] = is_exome(cohort, sample) ? (float)ow_sparse_degree(links, sample) : 0;
+    g_autofree uint32_t *order = ow_sequence(links->rows);
+    ow_order_best(burdens, order, links->rows, links->rows);
+    float least = OW_HEAVY_BURDEN * ow_median_of_positive(burdens, links->rows);
+    g_autofree uint32_t *hits = g_new0(uint32_t, genes->count + 1);
+    double held = 0;
+    uint32_t count = 0;
+    for (; count < links->rows && burdens[order[count]] > least && 3 * held < ow_sparse_entries(links);
+         count++) {
+        held += burdens[order[count]];
+        for (uint32_t entry = links->start[order[count]]; entry < links->start[order[count] + 1]; entry++)
+            hits[links->column[entry]] +=
+                links == scene->links[OW_TUMORS] ||
+                ow_sparse_find(scene->links[OW_TUMORS], order[count], links->column[entry]) != OW_NONE;
+    }
+    for (uint32_t gene = 0; gene < genes->count; gene++) {
+        if (genes->of[gene].origin != OW_LENGTH_UNKNOWN)
+            continue;
+        double mutations = -log1p(-(double)hits[gene] / (count + 1)) * (count + 1);
+        double ratio = (mutations + 2) / (held / OW_HUMAN_GENES + 2);
+        genes->of[gene].length *= (float)(ratio > 1 ? pow(ratio, UNFLATTENING) : ratio);
+    }
+}
+
 static void order_by_place(OwCodingGenes *genes)
 {
     g_autofree uint32_t *keys = g_new(uint32_t, genes->count + 1);
@@ -96,6 +142,7 @@ OwCodingGenes *ow_coding_genes_of(const OwScene *scene)
         settle_length(&genes->of[gene], lengths ? lengths[gene] : NULL, &residues[gene]);
         genes->loaded_count += genes->of[gene].origin == OW_LENGTH_LOADED;
     }
+    guess_lengths(scene, genes);
     order_by_place(genes);
     ow_scene_cache_put(scene, OW_FROM_SCENE, "coding genes", genes, (GDestroyNotify)ow_coding_genes_unref,
                        count * (sizeof(OwCodingGene) + sizeof(uint32_t)));

@@ -6,9 +6,11 @@
 #include "data/scene.h"
 
 enum { OW_HUMAN_GENES = 19000, OW_TYPICAL_LENGTH = 500 };
+/* A tumor with so many times the median burden shows where passengers fall. */
+enum { OW_HEAVY_BURDEN = 3 };
 
 typedef enum {
-    OW_LENGTH_UNKNOWN, /* taken as typical */
+    OW_LENGTH_UNKNOWN, /* guessed from the most mutated tumors */
     OW_LENGTH_FROM_RESIDUES,
     OW_LENGTH_LOADED,
 } OwLengthOrigin;

@@ -5,16 +5,14 @@
 
 #include "base/statistics.h"
 
-enum { NEIGHBOURS = 20, REGION_BASES = 1000000, ROUNDS = 3, MOST_SHAPE = 30 };
+enum { NEIGHBOURS = 20, REGION_BASES = 1000000, ROUNDS = 3, MOST_SHAPE = 30, ENOUGH_REPEATS = 100 };
 /* Events that a region needs before it is believed as much as the genome. */
 static const double REGION_PRIOR = 5;
 /* Silent and other rates differ by a gene's codons, so no number of controls takes this variance away. */
 static const double LEAST_VARIANCE = 0.02;
-static const double UNKNOWN_LENGTH_SHAPE = 1.5;
+static const double UNKNOWN_LENGTH_SHAPE = 3;
 /* A MAF has about so many rows for each coding one. */
 static const float ROWS_PER_EVENT = 1.3F;
-/* With no silent rows, the controls come from tumors with at least so many times the median burden. */
-static const float HEAVY_BURDEN = 3;
 /* An outlier's rate has this shape, and a mean of OUTLIER_FACTOR times the usual, plus one mutation. */
 static const double OUTLIER_ODDS = 0.002, OUTLIER_SHAPE = 0.5, OUTLIER_FACTOR = 5;
 
@@ -111,11 +109,27 @@ static void class_paces(OwPassengers *passengers)
     }
 }
 
+/* The part of the genes that mutations can reach. It is small for a wide panel, or for an exome cut to a list
+ * of genes, that was taken for a whole exome. Chao's estimator (1984) gives the genes not yet seen. */
+static double reachable_share(const OwPassengers *passengers)
+{
+    double with[3] = {0}; /* genes with more than two events, with one, and with two */
+    for (uint32_t gene = 0; gene < passengers->mutations->gene_count; gene++) {
+        uint32_t events = events_of(passengers->mutations, gene);
+        if (events > 0)
+            with[events > 2 ? 0 : events]++;
+    }
+    double reachable = with[0] + with[1] + with[2] + with[1] * with[1] / (2 * with[2] + 1);
+    bool is_sure = with[0] + with[2] >= ENOUGH_REPEATS;
+    return is_sure && reachable < passengers->assayed_count / 2.0 ? reachable / passengers->assayed_count : 1;
+}
+
 /* On a panel most mutations are in a few drivers, and each round takes more of them out. */
 static void fit_overall_rate(OwPassengers *passengers, double unnamed)
 {
     const OwMutations *mutations = passengers->mutations;
-    double factor = 1;
+    double reachable = reachable_share(passengers);
+    double factor = 1 / reachable;
     for (unsigned round = 0; round < ROUNDS; round++) {
         double seen = 0;
         double expected = unnamed;
@@ -123,7 +137,7 @@ static void fit_overall_rate(OwPassengers *passengers, double unnamed)
             seen += fmin(events_of(mutations, gene), ow_most_plausible(factor * passengers->baseline[gene]));
             expected += passengers->baseline[gene];
         }
-        factor = seen / expected;
+        factor = seen / expected / reachable;
     }
     scale_all(passengers->baseline, mutations->gene_count, factor);
 }
@@ -203,6 +217,30 @@ static double fit_shape(const OwPassengers *passengers)
     return excess > scale / MOST_SHAPE ? MAX(1, scale / excess) : MOST_SHAPE;
 }
 
+static void count_in_heavy_tumors(OwPassengers *passengers)
+{
+    const OwMutations *mutations = passengers->mutations;
+    float least = OW_HEAVY_BURDEN * passengers->usual_pace;
+    double heavy = 0;
+    for (uint32_t patient = 0; patient < mutations->patient_count; patient++) {
+        if (passengers->pace[patient] >= least) {
+            passengers->per_passenger += passengers->pace[patient];
+            heavy++;
+        }
+    }
+    for (uint32_t gene = 0; gene < mutations->gene_count; gene++) {
+        uint32_t controls = 0;
+        for (uint32_t i = mutations->start[gene]; i < mutations->start[gene + 1]; i++)
+            controls += passengers->pace[mutations->patient_of[i]] >= least;
+        if (controls == 0)
+            continue;
+        /* A tumor gives a gene at most two events, or one bare pair, however many mutations it has there. */
+        double each = passengers->baseline[gene] * passengers->per_passenger / heavy;
+        double counted = mutations->details ? -2 * expm1(-each) - each * exp(-each) : -expm1(-each);
+        passengers->controls[gene] = (float)(controls * each / counted);
+    }
+}
+
 static void count_controls(OwPassengers *passengers)
 {
     const OwMutations *mutations = passengers->mutations;
@@ -211,18 +249,13 @@ static void count_controls(OwPassengers *passengers)
     /* Files that were cleared of silent rows often keep a few, from known genes or splice regions. */
     passengers->silent_controls = silent > events / 10 && silent < events;
     scale_all(passengers->baseline, mutations->gene_count, 1 - silent / events);
-    if (passengers->silent_controls) {
-        passengers->per_passenger = silent / (events - silent);
-        for (uint32_t gene = 0; gene < mutations->gene_count; gene++)
-            passengers->controls[gene] = (float)mutations->silent[gene];
+    if (!passengers->silent_controls) {
+        count_in_heavy_tumors(passengers);
         return;
     }
-    float least = HEAVY_BURDEN * passengers->usual_pace;
-    for (uint32_t patient = 0; patient < mutations->patient_count; patient++)
-        passengers->per_passenger += passengers->pace[patient] >= least ? passengers->pace[patient] : 0;
+    passengers->per_passenger = silent / (events - silent);
     for (uint32_t gene = 0; gene < mutations->gene_count; gene++)
-        for (uint32_t i = mutations->start[gene]; i < mutations->start[gene + 1]; i++)
-            passengers->controls[gene] += passengers->pace[mutations->patient_of[i]] >= least ? 1 : 0;
+        passengers->controls[gene] = (float)mutations->silent[gene];
 }
 
 OwPassengers *ow_passengers_new(const OwScene *scene, const OwGroup *group)

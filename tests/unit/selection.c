@@ -1,0 +1,282 @@
+/* The test behind `drivers`, on simulated MAFs. */
+#include <math.h>
+
+#include "analysis/cohort/drivers.h"
+#include "analysis/drivers/weighted_count.h"
+#include "base/random.h"
+#include "tests/support/support.h"
+
+enum { MAF_GENES = 3000, MAF_TUMORS = 120, ONCOGENE = 1, SUPPRESSOR = 2, HOTSPOT = 132, LONG_GENE = 3 };
+
+typedef struct {
+    uint64_t seed;
+    bool has_drivers;
+    bool no_silent, no_positions, no_lengths, wrong_lengths;
+    unsigned panel;  /* only the first so many genes are sequenced; 0 for all */
+    unsigned tumors; /* 0 for MAF_TUMORS */
+} Study;
+
+static unsigned length_of(unsigned gene)
+{
+    return gene == LONG_GENE ? 20000 : 200 + 130 * (gene % 7);
+}
+
+static void add_maf_row(GString *rows, const Study *study, unsigned tumor, unsigned gene, const char *class,
+                        unsigned residue)
+{
+    if (study->no_silent && g_str_equal(class, "Silent"))
+        return;
+    g_string_append_printf(rows, "G%u\tT%u\t%s", gene, tumor, class);
+    if (!study->no_positions)
+        g_string_append_printf(rows, "\tp.R%uH\t%u\t%u", residue, 1 + gene % 20,
+                               gene / 20 * 200000 + 3 * residue);
+    g_string_append_c(rows, '\n');
+}
+
+static void add_maf_tumor(GString *rows, const Study *study, OwRandom *random, unsigned tumor)
+{
+    static const char *const CLASSES[] = {"Silent", "Silent", "Silent", "Nonsense_Mutation",
+                                          "Frame_Shift_Del"};
+    double rate = (tumor % 40 == 39 ? 6e-4 : 3e-5) * (study->panel ? 5 : 1);
+    for (unsigned gene = 0; gene < (study->panel ? study->panel : MAF_GENES); gene++) {
+        /* Genes differ in ways that no file tells. */
+        double mean = rate * length_of(gene) * (0.6 + 0.2 * (gene % 5));
+        double left = ow_random_real(random);
+        while (left > exp(-mean)) {
+            unsigned draw = ow_random_below(random, 14);
+            add_maf_row(rows, study, tumor, gene,
+                        draw < G_N_ELEMENTS(CLASSES) ? CLASSES[draw] : "Missense_Mutation",
+                        1 + ow_random_below(random, length_of(gene)));
+            left *= ow_random_real(random);
+        }
+    }
+    if (study->has_drivers && tumor % 4 == 0)
+        add_maf_row(rows, study, tumor, ONCOGENE, "Missense_Mutation", HOTSPOT);
+    if (study->has_drivers && tumor % 5 == 1)
+        add_maf_row(rows, study, tumor, SUPPRESSOR, "Nonsense_Mutation", 1 + 3 * tumor % 400);
+}
+
+/* Writes study.maf and lengths.tsv, and loads them. */
+static OwWorkspace *with_study(Study study)
+{
+    OwRandom random = ow_random_stream(study.seed, 0);
+    g_autoptr(GString) rows = g_string_new("Hugo_Symbol\tTumor_Sample_Barcode\tVariant_Classification");
+    g_string_append(rows, study.no_positions ? "\n" : "\tHGVSp_Short\tChromosome\tStart_Position\n");
+    for (unsigned tumor = 0; tumor < (study.tumors ? study.tumors : MAF_TUMORS); tumor++)
+        add_maf_tumor(rows, &study, &random, tumor);
+    g_autoptr(GString) lengths = g_string_new("gene\tlength\n");
+    for (unsigned gene = 0; gene < MAF_GENES; gene++)
+        g_string_append_printf(lengths, "G%u\t%u\n", gene,
+                               study.wrong_lengths && gene % 100 == LONG_GENE ? 131 : length_of(gene));
+    write_file("study.maf", rows->str);
+    write_file("lengths.tsv", lengths->str);
+    OwWorkspace *workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load study.maf %s", study.no_lengths ? "" : "lengths.tsv"));
+    return workspace;
+}
+
+static const char *text_of(const OwTable *table, size_t row, const char *column)
+{
+    return ow_table_text(table, row, (size_t)ow_table_find_column(table, column), NULL);
+}
+
+static const char *text_for(const OwTable *table, const char *key, const char *column)
+{
+    return text_of(table, (size_t)cell_of(table, key, "rank") - 1, column);
+}
+
+static void append_to_study(const char *rows)
+{
+    g_autofree char *before = read_file("study.maf");
+    g_autofree char *after = g_strconcat(before, rows, NULL);
+    write_file("study.maf", after);
+}
+
+static const Study SHORTFALLS[] = {
+    {0},
+    {.no_silent = true},
+    {.no_positions = true},
+    {.no_lengths = true},
+    {.wrong_lengths = true},
+    {.panel = 300},
+    {.panel = 300, .no_silent = true, .no_lengths = true},
+    {.tumors = 30},
+};
+
+static void drivers_are_called_whatever_the_files_lack(G_GNUC_UNUSED void **state)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(SHORTFALLS); i++) {
+        Study study = SHORTFALLS[i];
+        study.has_drivers = true;
+        g_autoptr(OwWorkspace) workspace = with_study(study);
+        g_autoptr(OwTable) table = run_commands(workspace, "drivers top=all");
+        assert_true(cell_of(table, "G2", "q") < OW_DRIVER_Q);
+        assert_true(cell_of(table, "G1", "rank") <= 2);
+        assert_true(study.no_positions || cell_of(table, "G1", "q") < OW_DRIVER_Q);
+        assert_true(cell_of(table, "G3", "tumors") > cell_of(table, "G1", "tumors"));
+        assert_true(cell_of(table, "G3", "q") > OW_DRIVER_Q);
+    }
+}
+
+static void passengers_are_seldom_called(G_GNUC_UNUSED void **state)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(SHORTFALLS); i++) {
+        unsigned with_a_call = 0;
+        double small_p = 0;
+        double genes = 0;
+        for (Study study = SHORTFALLS[i]; study.seed < 10; study.seed++) {
+            g_autoptr(OwWorkspace) workspace = with_study(study);
+            g_autoptr(OwTable) table = run_commands(workspace, "drivers top=all");
+            with_a_call += ow_table_number(table, 0, (size_t)ow_table_find_column(table, "q")) < OW_DRIVER_Q;
+            for (size_t row = 0; row < ow_table_rows(table); row++)
+                small_p += ow_table_number(table, row, (size_t)ow_table_find_column(table, "p")) < 0.01;
+            genes += study.panel ? study.panel : MAF_GENES;
+        }
+        assert_in_range(with_a_call, 0, 1);
+        assert_true(small_p / genes < 0.01);
+    }
+}
+
+static void the_evidence_is_shown(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_study((Study){.has_drivers = true});
+    g_autoptr(OwTable) table = run_commands(workspace, "drivers");
+    assert_string_equal(text_for(table, "G1", "role"), "oncogene");
+    assert_string_equal(text_for(table, "G1", "hotspot"), "R132");
+    assert_near(cell_of(table, "G1", "hotspot_tumors"), 30, 0);
+    assert_string_equal(text_for(table, "G2", "role"), "tumor suppressor");
+    assert_in_range(cell_of(table, "G2", "truncating"), 24, 26);
+    g_autoptr(OwTable) why = run_commands(workspace, "drivers why=G1");
+    g_autofree char *words = table_text(why);
+    assert_contains(words, "R132 is changed in 30 tumors");
+    assert_near(cell_of(why, "in all", "p"), cell_of(table, "G1", "p"), 0);
+    double weight = cell_of(why, "length and region", "factor") * cell_of(why, "other sites", "factor") *
+                    cell_of(why, "network", "factor");
+    assert_near(log10(1 + weight / cell_of(table, "G1", "p")), cell_of(table, "G1", "score"), 1e-4);
+}
+
+static void a_gene_that_the_network_lacks_keeps_its_call(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_study((Study){.has_drivers = true});
+    g_autoptr(GString) edges = g_string_new("gene1\tgene2\n");
+    for (unsigned gene = 10; gene < MAF_GENES; gene++)
+        g_string_append_printf(edges, "G%u\tG%u\nG%u\tG1\n", gene, 4 + gene % 6, gene);
+    write_file("net.tsv", edges->str);
+    g_autoptr(OwTable) alone = run_commands(workspace, "drivers");
+    g_autoptr(OwTable) table = run_commands(workspace, "load net.tsv; drivers");
+    assert_near(cell_of(table, "G2", "degree"), 0, 0);
+    assert_near(cell_of(table, "G2", "q_no_network") / cell_of(alone, "G2", "q"), 1, 0.05);
+    assert_true(cell_of(table, "G2", "q") <= cell_of(table, "G2", "q_no_network"));
+    assert_true(cell_of(table, "G1", "score") > cell_of(alone, "G1", "score"));
+}
+
+static void a_hotspot_outranks_another_change_of_its_gene(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_study((Study){.has_drivers = true});
+    append_to_study("G1\tT0\tMissense_Mutation\tp.R222C\t2\t666\n");
+    g_autoptr(OwTable) table =
+        run_commands(workspace, "unload study; load study.maf; drivers sample=T0 top=all");
+    assert_string_equal(text_of(table, 0, "change"), "R132H");
+    assert_string_equal(text_of(table, 0, "class"), "missense");
+    assert_near(cell_of(table, "R132H", "hotspot_tumors"), 29, 0);
+    assert_true(cell_of(table, "R132H", "chance") > 0.95);
+    assert_true(cell_of(table, "R222C", "chance") < 0.5);
+    assert_true(ow_table_number(table, 2, (size_t)ow_table_find_column(table, "chance")) < 0.05);
+}
+
+static void a_patient_counts_once_and_never_for_themselves(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_study((Study){0});
+    g_autoptr(GString) rows = g_string_new(NULL);
+    g_autoptr(GString) patients = g_string_new("SAMPLE_ID\tPATIENT_ID\n");
+    for (unsigned sample = 0; sample < 12; sample++) {
+        g_string_append_printf(rows, "NEW\tS%u\tNonsense_Mutation\tp.R%u*\t21\t%u\n", sample, 9 + sample,
+                               100 + 50 * sample);
+        g_string_append_printf(patients, "S%u\tP\n", sample);
+    }
+    append_to_study(rows->str);
+    write_file("patients.tsv", patients->str);
+    g_autoptr(OwTable) apart = run_commands(workspace, "unload study; load study.maf; drivers");
+    assert_true(cell_of(apart, "NEW", "q") < OW_DRIVER_Q);
+    g_autoptr(OwTable) together = run_commands(workspace, "load patients.tsv; drivers top=all");
+    assert_near(cell_of(together, "NEW", "tumors"), 1, 0);
+    assert_true(cell_of(together, "NEW", "q") > OW_DRIVER_Q);
+    g_autoptr(OwTable) own = run_commands(workspace, "drivers sample=S0");
+    assert_near(cell_of(own, "NEW", "tumors"), 0, 0);
+    assert_true(cell_of(own, "NEW", "chance") < 0.01);
+}
+
+static void other_sites_are_a_prior(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_study((Study){.has_drivers = true});
+    g_autoptr(GString) sites = g_string_new("sample\tsite\n");
+    for (unsigned tumor = 0; tumor < MAF_TUMORS; tumor++)
+        g_string_append_printf(sites, "T%u\t%s\n", tumor, tumor < 10 ? "SMALL" : "LARGE");
+    write_file("sites.tsv", sites->str);
+    g_autoptr(OwTable) small = run_commands(workspace, "load sites.tsv; drivers site=SMALL why=G2");
+    assert_true(cell_of(small, "other sites", "factor") > 5);
+    g_autoptr(OwTable) all = run_commands(workspace, "drivers site=all why=G2");
+    assert_near(cell_of(all, "other sites", "factor"), 1, 1e-3);
+}
+
+static void copy_number_leads_but_is_not_tested(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_study((Study){0});
+    g_autoptr(GString) rows = g_string_new("sample\tgene\n");
+    for (unsigned tumor = 0; tumor < MAF_TUMORS; tumor++) {
+        g_string_append_printf(rows, "T%u\tG%u\n", tumor, 1000 + tumor);
+        if (tumor % 4 == 0)
+            g_string_append_printf(rows, "T%u\tG50\nT%u\tG%u\n", tumor, tumor, tumor % 20 ? 51 : 900 + tumor);
+    }
+    write_file("gains.tsv", rows->str);
+    g_autoptr(OwTable) table = run_commands(workspace, "load gains.tsv kind=copy-number; drivers");
+    assert_contains(last_notes(), "recur most in G50\n");
+    assert_true(cell_of(table, "G50", "rank") <= 2);
+    assert_false(cell_of(table, "G50", "q") < OW_DRIVER_Q);
+}
+
+static void a_fold_hides_its_links(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_study((Study){.has_drivers = true});
+    g_autoptr(OwState) now = ow_workspace_state(workspace);
+    const OwSparse *links = now->scene->links[OW_TUMORS];
+    uint32_t gene = ow_dataset_find(now->scene->data, OW_GENE, "G1", NULL);
+    g_autofree bool *kept = g_new(bool, ow_sparse_entries(links));
+    for (uint32_t entry = 0; entry < ow_sparse_entries(links); entry++)
+        kept[entry] = links->column[entry] != gene;
+    g_autoptr(OwSparse) fewer = ow_sparse_filter(links, kept);
+    g_autoptr(OwScene) fold = ow_scene_with_links(now->scene, OW_TUMORS, fewer);
+    g_autoptr(OwGroup) group = ow_group_new(fold->data->cohort, "all", NULL);
+    g_autoptr(OwDrivers) whole = ow_drivers_of(now->scene, group, NULL, NULL);
+    g_autoptr(OwDrivers) blind = ow_drivers_of(fold, group, NULL, NULL);
+    assert_true(whole->genes[gene].chance > 0.99);
+    assert_int_equal(blind->genes[gene].patients, 0);
+    assert_true(blind->genes[gene].chance < 0.01);
+}
+
+/* With one weight and a size of 1 the sum is geometric, whose tail is known. */
+static void the_saddlepoint_follows_an_exact_tail(G_GNUC_UNUSED void **state)
+{
+    g_autofree OwWeightedCount *table = g_new(OwWeightedCount, 1);
+    ow_weighted_count_init(table, (const double[OW_WEIGHT_STEPS]){[20] = 1});
+    for (unsigned count = 8; count <= 64; count *= 2)
+        assert_near(ow_weighted_count_log_p(table, (OwCount){2, 1}, 20 * (count - 0.5)), count * log(2.0 / 3),
+                    0.3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(drivers_are_called_whatever_the_files_lack),
+        cmocka_unit_test(passengers_are_seldom_called),
+        cmocka_unit_test(the_evidence_is_shown),
+        cmocka_unit_test(a_gene_that_the_network_lacks_keeps_its_call),
+        cmocka_unit_test(a_hotspot_outranks_another_change_of_its_gene),
+        cmocka_unit_test(a_patient_counts_once_and_never_for_themselves),
+        cmocka_unit_test(other_sites_are_a_prior),
+        cmocka_unit_test(copy_number_leads_but_is_not_tested),
+        cmocka_unit_test(a_fold_hides_its_links),
+        cmocka_unit_test(the_saddlepoint_follows_an_exact_tail),
+    };
+    return RUN_TESTS(tests);
+}
