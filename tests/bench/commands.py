@@ -30,10 +30,11 @@ class Data:
 
 ANY = ["layers", "dropped", "use all", "set gamma=0.5", "save {out}.ow", "rank top=all", "rank z=yes", "why {a}",
        "subnet", "modules", "neighbors {a}", "path {a} {b}", "enrich", "predict", "predict scope=cohort",
-       "matrix > /dev/null", "eval", "compare", "sweep gamma=0.3,0.6", "tune gamma=0.3,0.6", "permute n=20",
+       "matrix values=scores > /dev/null", "eval", "eval scope=seeds", "compare", "sweep gamma=0.3,0.6", "tune gamma=0.3,0.6", "permute n=20",
        "permute null=links n=20", "permute null=seeds", "model ensemble; rank", "plot subnet > {out}.png",
        "plot roc > {out}.svg", "report > {out}.html"]
-COHORT = ["eval by=site", "shared", "drivers", "pathways", "contrast {sites}"]
+COHORT = ["eval by=site", "shared", "summary", "drivers", "pathways", "contrast {sites}", "pairs", "subnetworks",
+          "subtypes", "matrix > /dev/null", "plot oncoplot > {out}.pdf", "site all; rank", "site all; report > {out}.html"]
 
 
 def made(name: str) -> Data:
