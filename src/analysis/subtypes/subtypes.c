@@ -16,12 +16,13 @@ static const double LEAST_SEPARATION = 0.55;
 /* The random streams of the profiles come before these. */
 enum { FIRST_STREAM = 1000 };
 
-/* Run 0 is of all patients, and the others are of resamples. Each is clustered with every k that is tried. */
+/* Run 0 is of all patients, and the others are of resamples. */
 typedef struct {
     const OwTumorProfiles *profiles;
     uint64_t seed;
     unsigned least_k, most_k;
-    uint8_t *clusters; /* runs by k by patients; LEFT_OUT for one who is not in the run */
+    bool resampled[OW_MOST_CLUSTERS + 1]; /* per k: it gives distinct clusters, or was asked for */
+    uint8_t *clusters;                    /* runs by k by patients; LEFT_OUT for one who is not in the run */
 } Runs;
 
 static uint8_t *clusters_of(const Runs *runs, size_t run, unsigned k)
@@ -31,26 +32,40 @@ static uint8_t *clusters_of(const Runs *runs, size_t run, unsigned k)
 }
 
 /* Each k has a stream of its own, so that asking for the k that was chosen gives the same subtypes. */
-static void cluster_run(size_t run, G_GNUC_UNUSED unsigned worker, void *context)
+static OwRandom stream_of(const Runs *runs, size_t run, unsigned k)
+{
+    return ow_random_stream(runs->seed, FIRST_STREAM + run * (OW_MOST_CLUSTERS + 1) + k);
+}
+
+static void cluster_all(size_t index, G_GNUC_UNUSED unsigned worker, void *context)
+{
+    Runs *runs = context;
+    unsigned k = runs->least_k + index;
+    OwPoints points = {runs->profiles->values, runs->profiles->group->patient_count, OW_PROFILE_WIDTH};
+    OwRandom random = stream_of(runs, 0, k);
+    ow_k_means(&points, k, STARTS, &random, clusters_of(runs, 0, k));
+    runs->resampled[k] = runs->least_k == runs->most_k ||
+                         ow_least_separation(&points, k, clusters_of(runs, 0, k)) >= LEAST_SEPARATION;
+}
+
+static void cluster_resample(size_t index, G_GNUC_UNUSED unsigned worker, void *context)
 {
     const Runs *runs = context;
+    size_t run = index + 1;
     uint32_t all = runs->profiles->group->patient_count;
-    uint64_t stream = FIRST_STREAM + run * (OW_MOST_CLUSTERS + 1);
+    uint32_t count = (uint32_t)(RESAMPLED_SHARE * all);
     g_autofree uint32_t *patients = ow_sequence(all);
-    g_autofree float *refitted = NULL;
-    OwPoints points = {runs->profiles->values, all, OW_PROFILE_WIDTH};
-    if (run > 0) {
-        OwRandom random = ow_random_stream(runs->seed, stream);
-        ow_random_shuffle(&random, patients, all);
-        points.count = (size_t)(RESAMPLED_SHARE * all);
-        points.values = refitted = ow_tumor_profiles_refit(runs->profiles, patients, points.count, &random);
-    }
+    OwRandom random = stream_of(runs, run, 0);
+    ow_random_shuffle(&random, patients, all);
+    g_autofree float *refitted = ow_tumor_profiles_refit(runs->profiles, patients, count, &random);
     g_autofree uint8_t *found = g_new(uint8_t, all);
     for (unsigned k = runs->least_k; k <= runs->most_k; k++) {
-        OwRandom random = ow_random_stream(runs->seed, stream + k);
-        ow_k_means(&points, k, STARTS, &random, found);
+        if (!runs->resampled[k])
+            continue;
+        random = stream_of(runs, run, k);
+        ow_k_means(&(OwPoints){refitted, count, OW_PROFILE_WIDTH}, k, STARTS, &random, found);
         for (uint32_t i = 0; i < all; i++)
-            clusters_of(runs, run, k)[patients[i]] = i < points.count ? found[i] : LEFT_OUT;
+            clusters_of(runs, run, k)[patients[i]] = i < count ? found[i] : LEFT_OUT;
     }
 }
 
@@ -129,19 +144,22 @@ static void take_clusters(OwSubtypes *found, const uint8_t *clusters, unsigned k
 
 static bool divide(OwSubtypes *found, unsigned wanted, uint64_t seed, OwJob *job, GError **error)
 {
-    Runs runs = {found->profiles, seed, wanted ? wanted : 2, wanted ? wanted : OW_MOST_CHOSEN_SUBTYPES, NULL};
-    size_t clusterings = (size_t)(OW_SUBTYPE_RESAMPLES + 1) * (runs.most_k - runs.least_k + 1);
+    Runs runs = {.profiles = found->profiles, .seed = seed, .least_k = 2, .most_k = OW_MOST_CHOSEN_SUBTYPES};
+    if (wanted)
+        runs.least_k = runs.most_k = wanted;
+    size_t tried = runs.most_k - runs.least_k + 1;
     g_autofree uint8_t *clusters = runs.clusters =
-        g_new(uint8_t, clusterings * found->profiles->group->patient_count);
-    if (!ow_parallel_for(OW_SUBTYPE_RESAMPLES + 1, cluster_run, &runs, "resampling subtypes", job, error))
+        g_new(uint8_t, (OW_SUBTYPE_RESAMPLES + 1) * tried * found->profiles->group->patient_count);
+    if (!ow_parallel_for(tried, cluster_all, &runs, "clustering tumors", job, error) ||
+        !ow_parallel_for(OW_SUBTYPE_RESAMPLES, cluster_resample, &runs, "resampling subtypes", job, error))
         return false;
-    OwPoints points = {found->profiles->values, found->profiles->group->patient_count, OW_PROFILE_WIDTH};
     for (unsigned k = runs.most_k; k >= runs.least_k && found->count == 0; k--) {
+        if (!runs.resampled[k])
+            continue;
         double stability[OW_MOST_CLUSTERS];
-        found->stable =
-            measure_stability(&runs, k, stability, found->stability_of) >= OW_STABLE && found->genes_related;
-        bool distinct = ow_least_separation(&points, k, clusters_of(&runs, 0, k)) >= LEAST_SEPARATION;
-        if (wanted || (found->stable && distinct))
+        double least = measure_stability(&runs, k, stability, found->stability_of);
+        found->stable = least >= OW_STABLE && found->genes_related;
+        if (wanted || found->stable)
             take_clusters(found, clusters_of(&runs, 0, k), k, stability);
     }
     return true;
@@ -172,7 +190,6 @@ static OwSubtypes *find_subtypes(const OwScene *scene, const OwGroup *group, uns
         return NULL;
     if (found->count == 0) {
         found->count = 1;
-        found->stable = false;
         found->subtypes[0] = (OwSubtype){.patients = patients, .stability = NAN};
         for (uint32_t patient = 0; patient < patients; patient++)
             found->stability_of[patient] = NAN;
