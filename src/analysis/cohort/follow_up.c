@@ -24,7 +24,9 @@ static const char CENSORED_WORDS[] = "alive|living|censored|no|false|disease fre
 
 bool ow_value_is_unknown(const char *value)
 {
-    return value[0] == '[' || ow_text_is(value, "|unknown|not reported|not available");
+    if (value[0] == '[')
+        return g_ascii_isalpha(value[1]);
+    return g_str_has_suffix(value, "--") || ow_text_is(value, "unknown|not reported|not available");
 }
 
 /* The GDC and Xena add the table's name, as in demographic.vital_status and vital_status.demographic. */

@@ -148,8 +148,9 @@ static bool divide(OwSubtypes *found, unsigned wanted, uint64_t seed, OwJob *job
     if (wanted)
         runs.least_k = runs.most_k = wanted;
     size_t tried = runs.most_k - runs.least_k + 1;
-    g_autofree uint8_t *clusters = runs.clusters =
+    g_autofree uint8_t *clusters =
         g_new(uint8_t, (OW_SUBTYPE_RESAMPLES + 1) * tried * found->profiles->group->patient_count);
+    runs.clusters = clusters;
     if (!ow_parallel_for(tried, cluster_all, &runs, "clustering tumors", job, error) ||
         !ow_parallel_for(OW_SUBTYPE_RESAMPLES, cluster_resample, &runs, "resampling subtypes", job, error))
         return false;
