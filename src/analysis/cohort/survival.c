@@ -180,8 +180,12 @@ static bool divide(const Study *study, GPtrArray *names, GError **error)
         return true;
     }
     g_autoptr(OwGrouping) grouping = ow_grouping_by(cohort->data, question->by, error);
-    if (!grouping)
+    if (!grouping) {
+        if (!strchr(question->by, ',') &&
+            ow_dataset_find(cohort->data, OW_GENE, question->by, NULL) == OW_NONE)
+            g_prefix_error(error, "%.200s is no gene that was loaded, and ", question->by);
         return false;
+    }
     study->survival->by_genes = !is_column;
     g_autofree double *numbers = NULL;
     if (!ow_same_name(question->by, "subtype"))

@@ -56,8 +56,10 @@ static double *score_genes(const OwTumorProfiles *profiles, const OwDrivers *dri
         for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++)
             seen += weights[carriers->column[entry]];
         double expected = drivers->genes[gene].expected * weighted / all;
-        scores[gene] =
-            ow_sparse_degree(carriers, gene) < LEAST_CARRIERS ? NAN : (seen - expected) / sqrt(expected + 1);
+        uint32_t count = ow_sparse_degree(carriers, gene);
+        scores[gene] = count < LEAST_CARRIERS ? NAN : (seen - expected) / sqrt(expected + 1);
+        /* A gene that nearly all have, as is common with methylation, divides nobody. */
+        scores[gene] *= fmin(1, 2 - 2.0 * count / patients);
     }
     return scores;
 }

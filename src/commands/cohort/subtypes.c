@@ -46,7 +46,7 @@ static bool set_column(OwState *state, const char *column, char *const *pairs, O
     g_autoptr(OwDataset) data = ow_dataset_new(sources, job, error);
     if (!data)
         return false;
-    ow_dataset_tell(data, present, job);
+
     ow_state_set_data(state, data, job);
     return true;
 }
