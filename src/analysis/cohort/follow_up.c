@@ -22,13 +22,6 @@ static const char EVENT_WORDS[] = "dead|deceased|died|death|event|yes|true|recur
                                   "relapse|relapsed";
 static const char CENSORED_WORDS[] = "alive|living|censored|no|false|disease free|progression free";
 
-bool ow_value_is_unknown(const char *value)
-{
-    if (value[0] == '[')
-        return g_ascii_isalpha(value[1]);
-    return g_str_has_suffix(value, "--") || ow_text_is(value, "unknown|not reported|not available");
-}
-
 /* The GDC and Xena add the table's name, as in demographic.vital_status and vital_status.demographic. */
 static bool has_heading(const char *column, const char *heading)
 {

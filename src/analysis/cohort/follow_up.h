@@ -23,6 +23,3 @@ void ow_follow_up_clear(OwFollowUp *follow_up);
 
 /* Whether ow_follow_up_read would find overall survival by itself. */
 bool ow_cohort_has_survival(const OwCohort *cohort);
-
-/* As "Not Reported" or "[Not Available]", but not "-" or "[20,40)", which can be groups. */
-bool ow_value_is_unknown(const char *value);

@@ -68,3 +68,5 @@ bool ow_cohort_assayed(const OwCohort *cohort, uint32_t sample, uint32_t gene, O
 double *ow_cohort_numbers(const OwCohort *cohort, const char *column, GError **error);
 /* The same as text, which the dataset owns. Fails, naming the columns that there are. */
 const char *const *ow_cohort_column(const OwCohort *cohort, const char *column, GError **error);
+/* Whether a clinical value only says that there is none, as "Not Reported" does. "[20,40)" is a value. */
+bool ow_value_is_unknown(const char *value);
