@@ -26,7 +26,7 @@ OW_INLINE unsigned count_above(const int32_t *keys, int32_t bound)
 }
 
 typedef struct {
-    int32_t *low, *high; /* the ends of the room that is still free */
+    int32_t *low, *high; /* the ends of the space that is still free */
     int32_t pivot;
 } Split;
 

@@ -11,7 +11,7 @@ enum { MERGED_STEPS = 4 };
 /* The walks of a batch are held in memory at once. */
 enum { BATCH = 8 * OW_LANES };
 
-/* One worker's room. */
+/* One worker's scratch space. */
 typedef struct {
     OwFeatures features[OW_LANES];
     OwLanes *starts[STARTS], *near, *far, *sum;
