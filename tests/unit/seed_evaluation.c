@@ -26,7 +26,7 @@ static void pick_genes(OwWorkspace *workspace, unsigned count, unsigned left_out
         if (gene != left_out)
             g_string_append_printf(text, "%s\t%u\n", gene_name(workspace, gene), gene + 1);
     write_file("seeds.tsv", text->str);
-    g_autoptr(OwTable) picked = run_commands(workspace, "seeds file=seeds.tsv");
+    G_GNUC_UNUSED g_autoptr(OwTable) picked = run_commands(workspace, "seeds file=seeds.tsv");
 }
 
 static void test_the_figure_follows_from_the_rankings_without_each_seed(G_GNUC_UNUSED void **state)
@@ -82,7 +82,7 @@ static void test_the_patients_behind_the_seeds_are_hidden(G_GNUC_UNUSED void **s
         assert_near(cell_of(table, "frequency", "auc"), 1 / 3.0, 1e-12);
         assert_near(cell_of(table, "neighbors", "auc"), 0.5, 1e-12);
     }
-    g_autoptr(OwTable) picked = run_commands(workspace, "site all");
+    G_GNUC_UNUSED g_autoptr(OwTable) picked = run_commands(workspace, "site all");
     assert_refused(workspace, "compare scope=seeds models=frequency", "all of its patients");
 }
 
@@ -99,7 +99,7 @@ static void test_a_cancers_seed_loses_all_its_cancer_links(G_GNUC_UNUSED void **
     g_autoptr(OwTable) cases = run_commands(workspace, "load all.tsv; cancer C; eval scope=seeds by=seed");
 
     g_autoptr(OwWorkspace) blind = load_network();
-    g_autoptr(OwTable) picked = run_commands(blind, "load others.tsv; cancer C");
+    G_GNUC_UNUSED g_autoptr(OwTable) picked = run_commands(blind, "load others.tsv; cancer C");
     g_autoptr(OwState) now = ow_workspace_state(blind);
     g_autoptr(OwRanking) ranking = ow_state_ranking(now, NULL, NULL);
     double beaten = 0;

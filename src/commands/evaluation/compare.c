@@ -22,18 +22,14 @@ static void clear_comparison(Comparison *comparison)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, clear_comparison)
 
-static unsigned measures_of(const Comparison *comparison)
-{
-    return ow_has_folds(&comparison->protocol) ? OW_MEASURES : 1;
-}
-
 static OwTable *tabulate(const Comparison *comparison)
 {
     static const char *const spreads[OW_MEASURES] = {"auc_sd", "auc_pooled_sd", "ap_sd"};
     static const char *const tests[OW_MEASURES] = {"p", "p_pooled", "p_ap"};
+    unsigned measures = ow_has_folds(&comparison->protocol) ? OW_MEASURES : 1;
     OwTable *table = OW_TABLE({comparison->by_network ? "network" : "model", OW_TEXT});
     ow_add_metric_columns(table, &comparison->protocol);
-    for (OwMeasure measure = 0; measure < measures_of(comparison); measure++) {
+    for (OwMeasure measure = 0; measure < measures; measure++) {
         ow_table_add_column(table, spreads[measure], OW_FIGURE);
         ow_table_add_column(table, tests[measure], OW_SCORE);
     }
@@ -42,7 +38,7 @@ static OwTable *tabulate(const Comparison *comparison)
         const OwEvaluation *result = comparison->results->pdata[row];
         ow_table_add_text(table, comparison->labels->pdata[row]);
         ow_add_metrics(table, &comparison->protocol, &result->metrics);
-        for (OwMeasure measure = 0; measure < measures_of(comparison); measure++) {
+        for (OwMeasure measure = 0; measure < measures; measure++) {
             ow_table_add_number(table, ow_evaluation_spread(result, measure));
             ow_table_add_number(
                 table, row > 0 ? ow_evaluations_p(comparison->results->pdata[0], result, measure) : NAN);
