@@ -41,9 +41,7 @@ typedef struct {
 
 typedef struct {
     OwTask task;
-    union {
-        OwMetrics metrics, figures; /* of all cases; with groups, see `groups` instead */
-    };
+    OwMetrics metrics; /* of all cases; with groups, see `groups` instead */
     /* What a paired test compares: OwMetrics per fold (tumors, without groups). */
     GArray *folds;
     GArray *groups;  /* OwMetrics per group of the protocol, `cases` 0 where nothing could be measured */

@@ -160,7 +160,7 @@ static char *remark_on_heat(const OwRun *run)
 static const OwParam heat_params[] = {
     {.name = "alpha",
      .greek = "α",
-     .meaning = "conductivity",
+     .meaning = "spread",
      .slot = OW_HEAT_ALPHA,
      .high = 100,
      .standard = 1,
@@ -180,7 +180,7 @@ static const OwParam heat_params[] = {
      .word = "exact"},
     {.name = "gamma",
      .greek = "γ",
-     .meaning = "1 - teleport",
+     .meaning = "kept on edges",
      .slot = OW_HEAT_GAMMA,
      .high = 1,
      .standard = 0.85,

@@ -8,11 +8,9 @@
         "baselines", "yes|no", "evaluate the baselines too (default yes)", OW_A_CHOICE                       \
     }
 
-/* The models (OwModel) that models=A,B|all names, and then the baselines unless baselines=no. With `all` the
- * current model comes first. Without models= it is alone, or as with `all` if `all_by_default`. */
-GPtrArray *ow_call_models(const OwCall *call, OwTask task, bool all_by_default, GError **error);
-
-/* The same for any protocol; degree is the baseline of seeds. */
+/* The models (OwModel) that models=A,B|all names, and then the baselines unless baselines=no; that of seeds
+ * is degree. With `all` the current model comes first. Without models= it is alone, or as with `all` if
+ * `all_by_default`. */
 GPtrArray *ow_call_models_for(const OwCall *call, const OwProtocol *protocol, bool all_by_default,
                               GError **error);
 

@@ -37,11 +37,6 @@ const char *ow_named_models(const OwCall *call)
     return list && g_ascii_strcasecmp(list, "all") != 0 ? list : NULL;
 }
 
-GPtrArray *ow_call_models(const OwCall *call, OwTask task, bool all_by_default, GError **error)
-{
-    return ow_call_models_for(call, &(OwProtocol){.task = task}, all_by_default, error);
-}
-
 GPtrArray *ow_call_models_for(const OwCall *call, const OwProtocol *protocol, bool all_by_default,
                               GError **error)
 {
