@@ -22,11 +22,11 @@ test_sliders_move_the_ranking_and_the_auc_is_that_of_eval() {
     local set="$breast; set alpha=0.4 gamma=0.65 delta=0.45 sigma=0.65"
     ranks 'alpha=0.4 gamma=0.65 delta=0.45 sigma=0.65'
     shows " 1 +$(cell "$set; rank" gene) "
-    shows "AUC +$(cell "$set; eval scope=seeds" cases) genes all cancers"
-    shows "trwr +$(auc "$set; eval scope=seeds") +$(auc "$set; eval") "
-    shows "by the paper's test +$(auc "$set; eval hold=link") "
-    shows "degree +$(auc "$set; model degree; eval scope=seeds") +0\.[0-9]{4}"
-    shows "in top 1% .* $(cell "$set; eval" top1) of $(cell "$set; eval" cases) "
+    shows "AUC +$(cell "$set; eval scope=seeds" cases) genes│all cancers"
+    shows "trwr +$(auc "$set; eval scope=seeds")│ +$(auc "$set; eval") "
+    shows "by the paper's test *│ +$(auc "$set; eval hold=link") "
+    shows "degree +$(auc "$set; model degree; eval scope=seeds")│ +0\.[0-9]{4}"
+    shows "in top 1% .*│ *$(cell "$set; eval" top1) of $(cell "$set; eval" cases) "
     shows '[▲▼][0-9]'
     press r
     ranks 'alpha=0.3 gamma=0.6 '
@@ -38,7 +38,7 @@ test_too_few_seeds_have_no_auc_and_say_so() {
     start_demo
     enter ':sample LUAD-003; seeds TP53'
     shows 'too few seeds'
-    shows "heat +– +$(auc 'load demo; eval task=tumors') "
+    shows "heat +–│ +$(auc 'load demo; eval task=tumors') "
 }
 
 test_the_sliders_mark_the_papers_values() {
@@ -56,7 +56,7 @@ test_a_sample_has_the_sliders_of_heat_and_a_plain_verdict() {
     press A M M g
     ranks 'alpha=1.5 M=8 gamma=0.8 '
     local set='load demo; sample LUAD-003; set alpha=1.5 M=8 gamma=0.8'
-    shows "heat +$(auc "$set; eval scope=seeds") +$(auc "$set; eval") "
+    shows "heat +$(auc "$set; eval scope=seeds")│ +$(auc "$set; eval") "
     shows 'all tumors: [a-z]+ beats heat'
     press d
     shows 'heat has no slider on d'
@@ -153,7 +153,7 @@ test_a_pin_is_compared_with() {
     shows 'pin shares 20 of the top 20'
     enter ':set alpha=0'
     shows 'pin shares 1?[0-9] of the top 20'
-    shows "pinned +$(auc "$breast; eval scope=seeds") +$(auc "$breast; eval") "
+    shows "pinned +$(auc "$breast; eval scope=seeds")│ +$(auc "$breast; eval") "
     shows 'AUC [-+]0\.[0-9]+ against the pin'
     press p
     hides 'pin shares'
@@ -287,6 +287,23 @@ test_the_comparison_is_that_of_compare() {
     start_demo
     press c
     shows "$(cell "$breast; compare" model) .* $(printf %.3f "$(cell "$breast; compare" auc)") "
+}
+
+test_a_slow_comparison_fills_in_row_by_row() {
+    awk 'BEGIN {
+        srand(1)
+        print "gene1\tgene2" >"ppi.tsv"
+        print "sample\tgene" >"cohort.tsv"
+        for (i = 0; i < 60000; i++) {
+            print "G" int(6000 * rand()) "\tG" int(6000 * rand()) >"ppi.tsv"
+            print "S" int(3000 * rand()) "\tG" int(6000 * rand()) >"cohort.tsv"
+        }
+    }'
+    start 150 42 'oncowalk ppi.tsv cohort.tsv'
+    shows 'Drivers ─ '
+    enter ':compare'
+    shows 'Output ─ \(unfinished\) compare'
+    shows '▸heat +0\.[0-9]+'
 }
 
 test_the_prompt_edits_completes_and_remembers() {

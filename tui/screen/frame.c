@@ -100,11 +100,11 @@ static void draw_slider_keys(const Screen *screen, Rect *line)
             continue;
         draw_format(line, STYLE_HEADING, " %c%c", param->key, g_ascii_toupper(param->key));
         if (!brief)
-            draw_format(line, STYLE_PLAIN, " %s", slider_symbol(param));
+            draw_format(line, STYLE_PLAIN, " %s ", slider_symbol(param));
         count++;
     }
-    if (count > 0)
-        draw_text(line, STYLE_PLAIN, brief ? " slide " : " ");
+    if (count > 0 && brief)
+        draw_text(line, STYLE_PLAIN, " slide ");
 }
 
 static void draw_key_bar(Screen *screen, Rect line)

@@ -19,15 +19,15 @@ enum { PROGRESS_MS = 100, EXIT_BY_SIGNAL = 128, MOST_NOTE_LINES = 3 };
 
 static void show_table(Screen *screen, const Outcome *outcome)
 {
-    output_pane_show(screen->panes[PANE_OUTPUT], outcome);
+    bool is_new = output_pane_show(screen->panes[PANE_OUTPUT], outcome);
     if (screen->message_style == STYLE_FAINT)
         g_string_truncate(screen->message, 0);
     /* A user who has gone on exploring is not pulled away from it. */
-    if (screen->last_key_at > outcome->asked_at + G_USEC_PER_SEC / 2)
+    if (is_new && screen->last_key_at <= outcome->asked_at + G_USEC_PER_SEC / 2)
+        view_show(screen, VIEW_OUTPUT);
+    else if (!outcome->partial && screen->view != VIEW_OUTPUT)
         screen_say(screen, STYLE_HEADING, "%s is done: key %d shows its table", outcome->command->name,
                    VIEW_OUTPUT + 1);
-    else
-        view_show(screen, VIEW_OUTPUT);
 }
 
 static bool pick_first_seed(Screen *screen, const OwState *state, OrderKind kind)
@@ -95,6 +95,10 @@ static void take_state(Screen *screen)
 static void on_outcome(const Outcome *outcome, void *context)
 {
     Screen *screen = context;
+    if (outcome->partial) {
+        show_table(screen, outcome);
+        return;
+    }
     take_state(screen);
     const OwState *state = screen->state;
     bool loaded = state->scene->data != outcome->state->scene->data && !outcome->table;

@@ -76,8 +76,9 @@ static void draw_border(const Pane *pane)
     cut_left(&top, 1);
     if (pane->subtitle->len)
         draw_format(&top, STYLE_PLAIN, " %s ", shorten(pane->subtitle, top.width));
-    if (pane->footer->len)
-        draw_right(cut_bottom(&edges, 1), STYLE_FAINT, " %s ", shorten(pane->footer, edges.width));
+    const char *footer = shorten(pane->footer, edges.width);
+    if (*footer && text_width(footer) + 2 <= edges.width)
+        draw_right(cut_bottom(&edges, 1), STYLE_FAINT, " %s ", footer);
 }
 
 void pane_draw(Pane *pane)

@@ -108,13 +108,6 @@ static void *change_state(Work *work, GError **error)
     return NULL;
 }
 
-static void *read_state(Work *work, GError **error)
-{
-    Order *order = work->context;
-    order->table = ow_state_ask(work->state, work->text, &work->job, error);
-    return NULL;
-}
-
 /* The command, if the text is a single one that does nothing but give a table. */
 static const OwCommand *mere_reader(const char *text)
 {
@@ -147,7 +140,8 @@ static void start(Runner *runner, Order *order)
         return;
     }
     order->command = order->export ? NULL : mere_reader(text);
-    order->work = work_new(order->command ? read_state : change_state, g_free, state, text, order);
+    order->work = work_new(order->command ? table_of_command : change_state, (GDestroyNotify)ow_table_unref,
+                           state, text, order);
     if (order->command)
         g_queue_push_tail(&runner->reading, order);
     else
@@ -157,22 +151,50 @@ static void start(Runner *runner, Order *order)
 
 static void report(Runner *runner, Order *order)
 {
-    const Work *work = order->work;
+    Work *work = order->work;
+    OwTable *last = work_take(work);
+    if (last) {
+        g_clear_pointer(&order->table, ow_table_unref);
+        order->table = last;
+    }
     runner->previewing = runner->previewing || (order->kind == ORDER_PREVIEW && !work->error);
     /* A command such as tune tells of the state that it makes. */
     g_autoptr(OwState) made = ow_workspace_state(runner->workspace);
     const OwState *shown =
         !order->tabled ? work->state : (order->command->flags & OW_CHANGES ? made : order->tabled);
     Outcome outcome = {work->text, work->notes->str, work->error, order->table, order->command, work->state,
-                       shown,      work->asked_at,   order->kind};
+                       shown,      work->asked_at,   order->kind, false};
     runner->handler(&outcome, runner->context);
     free_order(order);
+}
+
+static void report_rows(Runner *runner, Order *order)
+{
+    Work *work = order->work;
+    g_autoptr(OwTable) rows = work->has_parts && work_is_late(work) ? work_take(work) : NULL;
+    if (!rows)
+        return;
+    /* The work may have ended just now, and then these are all its rows. */
+    g_clear_pointer(&order->table, ow_table_unref);
+    order->table = ow_table_ref(rows);
+    Outcome outcome = {.text = work->text,
+                       .notes = "",
+                       .table = rows,
+                       .command = order->command,
+                       .state = work->state,
+                       .shown = work->state,
+                       .asked_at = work->asked_at,
+                       .kind = order->kind,
+                       .partial = true};
+    runner->handler(&outcome, runner->context);
 }
 
 void runner_advance(Runner *runner)
 {
     while (runner->reading.head && ((Order *)runner->reading.head->data)->work->done)
         report(runner, g_queue_pop_head(&runner->reading));
+    if (runner->reading.head)
+        report_rows(runner, runner->reading.head->data);
     if (runner->changing && runner->changing->work->done)
         report(runner, g_steal_pointer(&runner->changing));
     while (!runner->changing && runner->waiting.head)

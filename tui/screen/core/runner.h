@@ -27,6 +27,7 @@ typedef struct {
     const OwState *shown;     /* that the table tells of */
     gint64 asked_at;
     OrderKind kind;
+    bool partial; /* the table has the rows so far, and another outcome will follow */
 } Outcome;
 
 typedef struct Runner Runner;

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "shell/workspace.h"
 #include "tui/screen/core/terminal.h"
 
 enum { NOTICEABLE_US = 150000 };
@@ -91,6 +92,17 @@ void work_publish(Work *work, void *value)
     work->has_parts = true;
     store_value(work, value);
     terminal_wake();
+}
+
+static void publish_rows(OwTable *so_far, void *work)
+{
+    work_publish(work, ow_table_ref(so_far));
+}
+
+void *table_of_command(Work *work, GError **error)
+{
+    work->job.on_rows = publish_rows;
+    return ow_state_ask(work->state, work->text, &work->job, error);
 }
 
 void *work_take(Work *work)

@@ -36,6 +36,9 @@ Work *work_new(WorkFunction perform, GDestroyNotify free_value, const OwState *s
 Work *work_ref(Work *work);
 void work_unref(Work *work);
 
+/* A WorkFunction: the table of the command in the work's text, and before that its rows so far. */
+void *table_of_command(Work *work, GError **error);
+
 /* Hands over a first or partial result; the work goes on. */
 void work_publish(Work *work, void *value);
 /* The newest result that has not been taken yet, or NULL. */

@@ -59,8 +59,11 @@ static void add_driver_facts(OwTable *facts, Work *work, uint32_t node)
     }
     add_fact(facts, "patients", "%u of %u (%.0f%%)", gene->patients, gene->assayed,
              100.0 * gene->patients / gene->assayed);
-    if (!isnan(gene->q))
-        add_fact(facts, "q", "%.2g: %s", gene->q, gene->q < OW_DRIVER_Q ? "a driver" : "not called a driver");
+    const char *role = ow_driver_role_name(gene->role);
+    if (gene->q < OW_DRIVER_Q)
+        add_fact(facts, "q", "%.2g: a driver%s%s", gene->q, role ? "; likely role: " : "", role ? role : "");
+    else if (!isnan(gene->q))
+        add_fact(facts, "q", "%.2g: not called a driver", gene->q);
 }
 
 static void add_driver_evidence(OwTable *facts, Work *work)
@@ -70,7 +73,8 @@ static void add_driver_evidence(OwTable *facts, Work *work)
     g_autofree char *tumors = ow_quote(group ? group->name : "all");
     g_autofree char *command = g_strdup_printf("drivers why=%s group=%s", gene, tumors);
     g_autoptr(OwTable) why = ow_state_ask(work->state, command, &(OwJob){.parent = &work->job}, NULL);
-    for (size_t row = 0; why && row < ow_table_rows(why); row++)
+    /* The first row sums up the others, as the q above does. */
+    for (size_t row = 1; why && row < ow_table_rows(why); row++)
         if (text_of_cell(why, row, "detail"))
             add_fact(facts, text_of_cell(why, row, "evidence"), "%s", text_of_cell(why, row, "detail"));
 }
@@ -194,7 +198,10 @@ void *gene_variants(Work *work, GError **error)
     g_array_sort(counts, by_patients);
     OwTable *table = OW_TABLE({"change", OW_TEXT}, {"class", OW_TEXT}, {"patients", OW_INTEGER});
     for (unsigned i = 0; i < counts->len; i++) {
-        add_variant(table, g_array_index(counts, VariantCount, i).variant);
+        const OwVariant *variant = g_array_index(counts, VariantCount, i).variant;
+        /* A narrow pane has no room for the class. */
+        ow_table_add_text(table, variant->change ? variant->change : ow_class_name(variant->class));
+        ow_table_add_text(table, ow_class_name(variant->class));
         ow_table_add_number(table, g_array_index(counts, VariantCount, i).patients);
     }
     return table;

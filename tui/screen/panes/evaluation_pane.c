@@ -149,6 +149,7 @@ static void start_row(Rect *area, Style style, const char *name, Rect cells[SCOP
     Rect line = cut_top(area, 1);
     line.width = MIN(line.width, TABLE_WIDTH);
     cells[SCOPE_ALL] = cut_right(&line, ALL_WIDTH);
+    draw_left(cut_left(&cells[SCOPE_ALL], 1), STYLE_FRAME, "│");
     draw_left(line, style, name);
     cells[SCOPE_SEEDS] = cut_right(&line, SEEDS_WIDTH);
 }

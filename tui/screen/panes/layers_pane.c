@@ -3,7 +3,7 @@
 #include "tui/screen/panes/panes.h"
 #include "tui/screen/panes/table_pane.h"
 
-enum { COUNT_WIDTH = 10, KIND_WIDTH = 18, MOST_WIDTH = 84 };
+enum { COUNT_WIDTH = 9, KIND_WIDTH = 15, MOST_WIDTH = 84 };
 enum { NAME, KIND, NODES, EDGES, IN_USE }; /* the columns of `layers` */
 
 typedef struct {
@@ -51,6 +51,7 @@ static void draw_cells(Rect line, Style style, const char *const cells[])
     draw_right(cut_right(&line, COUNT_WIDTH), style, "%s", cells[EDGES]);
     draw_right(cut_right(&line, COUNT_WIDTH), style, "%s", cells[NODES]);
     draw_left(cut_right(&line, MIN(KIND_WIDTH, line.width / 2)), STYLE_FAINT, cells[KIND]);
+    cut_right(&line, 1);
     draw_left(line, style, cells[NAME]);
 }
 

@@ -87,7 +87,7 @@ static void describe(LivePane *self, const char *subject)
 static void draw_curves(LivePane *self, const char *command, Rect *inside)
 {
     g_autofree char *text = g_strconcat(command, " rows=times", NULL);
-    question_ask(self->curves, self->table.pane.screen->state, text);
+    question_ask_if(self->curves, self->table.pane.screen->state, text, question_settled(self->question));
     int rows = MIN((int)self->table.pane.count + 1 + (inside->height > 14 ? 3 : 0), inside->height / 2);
     Rect area = cut_top(inside, inside->height - rows);
     if (self->curves->value && self->curves->stale == self->question->stale)
@@ -102,6 +102,16 @@ static void select_driver(LivePane *self)
         screen->driver = NULL;
     else if (!screen->driver || screen->focus == PANE_DRIVERS || screen->focus == PANE_SEEDS)
         screen->driver = g_intern_string(table_pane_cell(&self->table, "gene"));
+}
+
+/* What it builds on is being computed for another pane, and will then be in the cache. */
+static bool has_to_wait(const LivePane *self, const char *subject)
+{
+    const Screen *screen = self->table.pane.screen;
+    if (self->id == PANE_SURVIVAL)
+        return g_str_equal(subject, "subtype") && ((LivePane *)screen->panes[PANE_SUBTYPES])->question->asked;
+    return self->live->inputs == ON_EVERYTHING && self->live->subject != OF_SELECTION &&
+           !question_settled(screen->ranking);
 }
 
 static void draw(Pane *pane, Rect inside)
@@ -119,12 +129,12 @@ static void draw(Pane *pane, Rect inside)
     describe(self, subject);
     g_autofree char *text = question_for(self, subject, layer);
     const OwState *state = live->subject == OF_SELECTION ? screen->shown.state : screen->state;
-    bool waits =
-        live->inputs == ON_EVERYTHING && live->subject != OF_SELECTION && !question_settled(screen->ranking);
-    if (question_ask_if(question, state, text, !waits) || (question->value && !self->table.table))
+    if (question_ask_if(question, state, text, !has_to_wait(self, subject)) ||
+        (question->value && !self->table.table))
         take_answer(self);
-    /* Another gene's rows must not stand on this one's card, even for a moment. */
-    if (live->subject == OF_CARD && question->answered && !g_str_equal(question->answered->text, text)) {
+    /* Another gene's rows or curves must not stand under this one's name. */
+    if ((live->subject == OF_CARD || live->subject == OF_GROUPING) && question->answered &&
+        !g_str_equal(question->answered->text, text)) {
         question_forget(question);
         table_pane_clear(pane);
     }
@@ -143,8 +153,8 @@ static void follow_variant(LivePane *self)
 {
     Screen *screen = self->table.pane.screen;
     const char *change = table_pane_cell(&self->table, "change");
-    g_autofree char *filter =
-        change ? g_strconcat("change=", change, NULL) : g_strdup(table_pane_cell(&self->table, "class"));
+    bool is_class = g_strcmp0(change, table_pane_cell(&self->table, "class")) == 0;
+    g_autofree char *filter = g_strconcat(is_class ? "not change " : "change=", change, NULL);
     if (self->id == PANE_VARIANTS)
         view_open_card(screen, VIEW_GENE, (Card){.name = g_strdup(screen->driver), .layer = OW_GENE});
     pane_set_filter(screen->panes[PANE_CARRIERS], filter);

@@ -27,6 +27,7 @@ typedef struct {
     Pane pane;
     Question *question;
     uint32_t marked; /* a column, or OW_NONE */
+    uint32_t shown;  /* columns; those with no gene altered come last, and give way where room is short */
     int name_width, cells;
 } OncoplotPane;
 
@@ -56,7 +57,7 @@ static const char *gene_at(const Pane *pane, size_t row)
 static const char *marked_patient(const OncoplotPane *self)
 {
     const OwOncoplot *oncoplot = oncoplot_of(&self->pane);
-    if (self->marked >= oncoplot->column_count)
+    if (self->marked >= self->shown)
         return NULL;
     return ow_group_patient_name(oncoplot->group, oncoplot->columns[self->marked].patient);
 }
@@ -117,8 +118,8 @@ static void draw_row(Pane *pane, size_t index, Rect line)
     double percent = 100.0 * row->altered / MAX(row->assayed, 1);
     draw_right(cut_left(&line, SHARE_WIDTH), STYLE_FAINT, percent < 1 ? "<1%% " : "%.0f%% ", percent);
     for (int cell = 0; cell < self->cells; cell++) {
-        uint32_t first = (uint32_t)((uint64_t)cell * oncoplot->column_count / self->cells);
-        uint32_t end = (uint32_t)((uint64_t)(cell + 1) * oncoplot->column_count / self->cells);
+        uint32_t first = (uint32_t)((uint64_t)cell * self->shown / self->cells);
+        uint32_t end = (uint32_t)((uint64_t)(cell + 1) * self->shown / self->cells);
         Rect place = cut_left(&line, 1);
         end = MAX(end, first + 1);
         draw_patients(row->cells + first, end - first, place);
@@ -162,14 +163,18 @@ static void describe(OncoplotPane *self)
     Pane *pane = &self->pane;
     const OwOncoplot *oncoplot = oncoplot_of(pane);
     g_string_printf(pane->subtitle, "%u of %u patients altered", oncoplot->altered, oncoplot->column_count);
-    double in_a_cell = (double)oncoplot->column_count / self->cells;
+    double in_a_cell = (double)self->shown / self->cells;
     if (marked_patient(self) && pane_has_focus(pane)) {
         OwClass class = ow_oncoplot_main_class(oncoplot->rows[pane->cursor].cells[self->marked]);
         g_string_printf(pane->footer, "%s · %s %s", marked_patient(self), gene_at(pane, pane->cursor),
                         class == OW_CLASSES ? "not altered" : ow_class_name(class));
-    } else if (in_a_cell > 1) {
-        g_string_printf(pane->footer, "a column is about %.*f patients", in_a_cell < 2, in_a_cell);
+        return;
     }
+    if (in_a_cell > 1)
+        g_string_printf(pane->footer, "%.*f patients a column", in_a_cell < 3, in_a_cell);
+    if (self->shown < oncoplot->column_count)
+        g_string_append_printf(pane->footer, "%s%u unaltered not drawn", pane->footer->len ? " · " : "",
+                               oncoplot->column_count - self->shown);
 }
 
 static void draw(Pane *pane, Rect inside)
@@ -193,7 +198,8 @@ static void draw(Pane *pane, Rect inside)
     if (pane_has_focus(pane))
         screen->driver = g_intern_string(gene_at(pane, pane->cursor));
     int room = MAX(inside.width - self->name_width - SHARE_WIDTH, 1);
-    int patients = (int)MAX(oncoplot_of(pane)->column_count, 1);
+    self->shown = CLAMP((uint32_t)room, oncoplot_of(pane)->altered, oncoplot_of(pane)->column_count);
+    int patients = (int)MAX(self->shown, 1);
     self->cells = patients > room ? room : patients * MIN(room / patients, WIDEST_PATIENT);
     draw_legend(oncoplot_of(pane), &inside);
     pane_draw_rows(pane, inside, draw_row);
@@ -207,9 +213,9 @@ static bool act(Pane *pane, OwAction action)
     if (pane->count == 0)
         return false;
     /* A step is a column of the screen, which may be several patients. */
-    uint32_t step = MAX(oncoplot->column_count / self->cells, 1);
+    uint32_t step = MAX(self->shown / self->cells, 1);
     if (action == OW_DO_RIGHT)
-        self->marked = self->marked == OW_NONE ? 0 : MIN(self->marked + step, oncoplot->column_count - 1);
+        self->marked = self->marked == OW_NONE ? 0 : MIN(self->marked + step, self->shown - 1);
     else if (action == OW_DO_LEFT)
         self->marked = self->marked == OW_NONE || self->marked < step ? OW_NONE : self->marked - step;
     else if (action == OW_DO_ENTER && marked_patient(self))

@@ -9,14 +9,20 @@ typedef struct {
     TablePane table;
     OwState *state; /* that the table was made from */
     char *command;
-    bool charted;
+    gint64 asked_at;
+    bool charted, partial;
 } OutputPane;
 
-void output_pane_show(Pane *pane, const Outcome *outcome)
+bool output_pane_show(Pane *pane, const Outcome *outcome)
 {
     OutputPane *self = (OutputPane *)pane;
-    g_clear_pointer(&pane->filter, g_free);
-    pane->cursor = self->table.sort = self->table.first_column = 0;
+    bool is_new = self->asked_at != outcome->asked_at;
+    if (is_new) {
+        g_clear_pointer(&pane->filter, g_free);
+        pane->cursor = self->table.sort = self->table.first_column = 0;
+    }
+    self->asked_at = outcome->asked_at;
+    self->partial = outcome->partial;
     table_pane_set(&self->table, outcome->table, outcome->notes);
     g_free(self->command);
     self->command = g_strdup(outcome->text);
@@ -25,6 +31,7 @@ void output_pane_show(Pane *pane, const Outcome *outcome)
     self->state = ow_state_ref(outcome->shown);
     self->charted =
         g_str_equal(outcome->command->name, "sweep") && chart_suits(outcome->table, self->state->model);
+    return is_new;
 }
 
 static void draw(Pane *pane, Rect inside)
@@ -36,7 +43,8 @@ static void draw(Pane *pane, Rect inside)
         return;
     }
     bool outdated = !self->table.prose && !states_agree(self->state, pane->screen->state, ON_EVERYTHING);
-    g_string_printf(pane->subtitle, "%s%s", outdated ? "(of an earlier state) " : "", self->command);
+    g_string_printf(pane->subtitle, "%s%s%s", outdated ? "(of an earlier state) " : "",
+                    self->partial ? "(unfinished) " : "", self->command);
     if (self->charted) {
         Rect area = inside.width >= WIDE ? cut_right(&inside, inside.width * 2 / 5)
                                          : cut_top(&inside, inside.height * 3 / 5);

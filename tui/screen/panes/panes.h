@@ -27,7 +27,8 @@ Pane *live_pane_new(Screen *screen, PaneId id);
 bool parameters_pane_follow(Pane *pane, const char *key);
 /* The name of the file under its cursor, or NULL. */
 const char *layers_pane_source(const Pane *pane);
-void output_pane_show(Pane *pane, const Outcome *outcome);
+/* False if the table only adds rows to the one that it shows. */
+bool output_pane_show(Pane *pane, const Outcome *outcome);
 /* Makes the help begin with what is under the cursor of `about`. */
 void help_pane_explain(Pane *pane, Pane *about);
 void files_pane_list_again(Pane *pane);

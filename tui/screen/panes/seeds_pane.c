@@ -138,7 +138,9 @@ static void draw_row(Pane *pane, size_t row, Rect line)
     const Seed *seed = seed_at(pane, row);
     bool picked = is_picked(pane->screen->state, seed);
     draw_left(cut_left(&line, 2), STYLE_SEED, picked ? "◆" : "");
-    draw_right(cut_right(&line, seed->kind == LIST_CANCERS ? 4 : 5), STYLE_FAINT, "%u", seed->size);
+    /* Barcodes begin alike, so in a narrow pane they need all the room. */
+    if (seed->kind != LIST_SAMPLES || line.width > MIN(text_width(seed->label), 15) + 5)
+        draw_right(cut_right(&line, seed->kind == LIST_CANCERS ? 4 : 5), STYLE_FAINT, "%u", seed->size);
     const char *detail = pane->filter && !seed->site ? list_words[seed->kind].noun : seed->site;
     if (detail && line.width - text_width(seed->label) > MIN(text_width(detail), 4))
         draw_right(cut_right(&line, MIN(text_width(detail), 8) + 1), STYLE_FAINT, "%s", detail);

@@ -106,7 +106,7 @@ static void describe(SubnetworkPane *self, const OwSubnet *subnet)
     if (index != OW_NONE)
         g_string_append_printf(pane->subtitle, " · %s", subnet->nodes[index].label);
     if (subnet->seeds_left_out > 0 && !self->on_card)
-        g_string_printf(pane->footer, "%u seeds drawn", subnet->seeds_shown);
+        g_string_assign(pane->footer, "the main seeds only");
     if (self->picture.unseen > 0)
         g_string_append_printf(pane->footer, "%s%u out of sight", pane->footer->len ? ", " : "",
                                self->picture.unseen);

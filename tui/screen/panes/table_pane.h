@@ -19,9 +19,6 @@ typedef struct {
     struct ShownColumn *columns;
 } TablePane;
 
-/* A WorkFunction: the table of the command in the work's text, and before that its rows so far. */
-void *table_of_command(Work *work, GError **error);
-
 /* `table` and `notes` may be NULL. The cursor stays where it is. */
 void table_pane_set(TablePane *self, OwTable *table, const char *notes);
 /* A cell of the cursor's row; NULL if the table has no such text column, or no rows. */

@@ -107,7 +107,8 @@ static void write_row(TextPane *self)
 static void add_source(TextPane *self, const OwSource *source, Style style)
 {
     g_autofree char *summary = ow_source_summary(source);
-    add_item(self, STYLE_FAINT, "·", 2, style, summary);
+    g_autofree char *line = g_strconcat(source->name, ": ", summary, NULL);
+    add_item(self, STYLE_FAINT, "·", 2, style, line);
 }
 
 /* The selected file comes first, since there may be thousands. */

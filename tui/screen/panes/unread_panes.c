@@ -263,6 +263,7 @@ Pane *skipped_pane_new(Screen *screen)
     SkippedPane *self = pane_new(sizeof *self, &ops, screen, "Not loaded",
                                  "The files that were skipped in a folder or archive, or refused. Enter "
                                  "shows one's columns, to say what they hold.");
+    self->table.brief = true;
     self->refusals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return &self->table.pane;
 }

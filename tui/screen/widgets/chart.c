@@ -1,5 +1,7 @@
 #include "tui/screen/widgets/chart.h"
 
+#include "present/sweep_chart.h"
+
 enum { MOST_BINS = 20, SHADES = 5 };
 
 /* Figures are shown to four decimals, so a curve must not magnify less than a few of those. */
@@ -81,15 +83,16 @@ typedef struct {
     unsigned *of_row;
 } Levels;
 
-static void clear_levels(void *data)
+static void clear_levels(Levels *levels)
 {
-    Levels *levels = data;
     g_ptr_array_unref(levels->values);
     g_free(levels->of_row);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Levels, clear_levels)
 
-static Levels levels_of(const OwTable *table, size_t column)
+static Levels levels_of(const OwTable *table, const OwParam *param)
 {
+    size_t column = (size_t)ow_table_find_column(table, param->name);
     Levels levels = {ow_table_column(table, column)->name, g_ptr_array_new_with_free_func(g_free),
                      g_new(unsigned, ow_table_rows(table))};
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -109,23 +112,6 @@ static Levels levels_of(const OwTable *table, size_t column)
 static AxisText levels_text(const Levels *levels)
 {
     return (AxisText){levels->values->pdata[0], levels->name, levels->values->pdata[levels->values->len - 1]};
-}
-
-/* Levels of each parameter that takes several values. */
-static GArray *swept_levels(const OwTable *table, const OwModel *model)
-{
-    GArray *swept = g_array_new(false, false, sizeof(Levels));
-    g_array_set_clear_func(swept, clear_levels);
-    for (const OwParam *param = model->params; param && param->name; param++) {
-        int column = ow_table_find_column(table, param->name);
-        if (column < 0 || ow_table_find_column(table, "auc") < 0)
-            continue;
-        Levels levels = levels_of(table, column);
-        g_array_append_val(swept, levels);
-        if (levels.values->len < 2)
-            g_array_set_size(swept, swept->len - 1);
-    }
-    return swept;
 }
 
 static Range range_of(const OwTable *table, size_t column)
@@ -216,19 +202,23 @@ static void draw_histogram(Rect area, const OwTable *table, size_t column, Range
 
 bool chart_suits(const OwTable *table, const OwModel *model)
 {
-    g_autoptr(GArray) swept = swept_levels(table, model);
-    return swept->len > 0;
+    g_autoptr(GPtrArray) swept = ow_swept_parameters(table, model);
+    return swept->len > 0 && ow_table_find_column(table, "auc") >= 0;
 }
 
 void chart_table(Rect area, const OwTable *table, const OwModel *model)
 {
-    g_autoptr(GArray) swept = swept_levels(table, model);
-    const Levels *levels = (const Levels *)swept->data;
+    g_autoptr(GPtrArray) swept = ow_swept_parameters(table, model);
     size_t auc = (size_t)ow_table_find_column(table, "auc");
-    if (swept->len == 1)
-        draw_sweep_curve(area, table, auc, levels);
-    else if (swept->len == 2)
-        draw_heat_map(area, table, auc, &levels[0], &levels[1]);
-    else
+    OwSweepChart chart = ow_sweep_chart(swept);
+    if (chart == OW_SWEEP_HISTOGRAM) {
         draw_histogram(area, table, auc, range_of(table, auc));
+        return;
+    }
+    g_auto(Levels) first = levels_of(table, swept->pdata[0]);
+    g_auto(Levels) last = levels_of(table, swept->pdata[swept->len - 1]);
+    if (chart == OW_SWEEP_MAP)
+        draw_heat_map(area, table, auc, &first, &last);
+    else
+        draw_sweep_curve(area, table, auc, &first);
 }

@@ -17,5 +17,5 @@ void chart_curve(Rect area, const Point *points, size_t count, AxisText x, doubl
 
 /* Whether the table is a sweep of the model's parameters. */
 bool chart_suits(const OwTable *table, const OwModel *model);
-/* A curve for one parameter, a heat map for two, and a histogram for more. */
+/* The chart that ow_sweep_chart chooses. */
 void chart_table(Rect area, const OwTable *table, const OwModel *model);

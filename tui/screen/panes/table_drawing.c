@@ -1,0 +1,294 @@
+#include "tui/screen/panes/table_drawing.h"
+
+#include "base/text.h"
+#include "tui/screen/core/follow.h"
+
+enum { MEASURED_ROWS = 2000, GAP = 2, LEAST_TEXT = 14, SHARE_BAR = 5, MOST_DETAIL_ROWS = 2 };
+
+static bool is_share(const TablePane *self, size_t column)
+{
+    const OwColumn *described = ow_table_column(self->table, column);
+    return self->brief && described->type != OW_TEXT && g_str_equal(described->name, "share");
+}
+
+static const char *cell_text(const TablePane *self, size_t row, size_t column, char *buffer)
+{
+    const OwColumn *described = ow_table_column(self->table, column);
+    double number = described->type == OW_TEXT ? NAN : ow_table_number(self->table, row, column);
+    if (!self->brief || described->type == OW_INTEGER || isnan(number))
+        return ow_table_text(self->table, row, column, buffer);
+    bool is_chance = g_str_equal(described->name, "p") || g_str_equal(described->name, "q");
+    if (number == 0 && is_chance)
+        return "<1e-300";
+    if (is_share(self, column))
+        g_snprintf(buffer, OW_CELL_SIZE, "%.*f%%", fabs(number) < 0.0995, 100 * number);
+    else if (is_chance)
+        g_snprintf(buffer, OW_CELL_SIZE, number < 0.001 ? "%.0e" : "%#.2g", number);
+    else if (fabs(number) >= 100 || (number == 0 && described->type == OW_SCORE))
+        g_snprintf(buffer, OW_CELL_SIZE, "%.0f", number);
+    else
+        g_snprintf(buffer, OW_CELL_SIZE, described->type == OW_FIGURE ? "%.3f" : "%#.3g", number);
+    return buffer;
+}
+
+/* Only shares that lead their table are worth a bar. */
+static bool has_bar(const TablePane *self, size_t column)
+{
+    return column == 0 && is_share(self, column);
+}
+
+/* In a brief table, a column with nothing in it takes no room. */
+static int measure(const TablePane *self, size_t column)
+{
+    size_t rows = ow_table_rows(self->table);
+    int width = 0;
+    for (size_t i = 0; i < MIN(rows, MEASURED_ROWS); i++) {
+        char buffer[OW_CELL_SIZE];
+        size_t row = rows <= MEASURED_ROWS ? i : i * (rows - 1) / (MEASURED_ROWS - 1);
+        int own = text_width(cell_text(self, row, column, buffer));
+        width = MAX(width, own);
+    }
+    if (width == 0 && self->brief)
+        return 0;
+    width += has_bar(self, column) ? SHARE_BAR + 1 : 0;
+    return MAX(width, text_width(ow_table_column(self->table, column)->name));
+}
+
+void table_order_columns(TablePane *self)
+{
+    size_t count = ow_table_columns(self->table);
+    g_auto(GStrv) leading = g_strsplit(self->leading ? self->leading : "", " ", -1);
+    ShownColumn *next = self->columns = g_new0(ShownColumn, count);
+    for (char **name = leading; *name; name++)
+        if (ow_table_find_column(self->table, *name) >= 0)
+            (next++)->index = (size_t)ow_table_find_column(self->table, *name);
+    for (size_t index = 0; index < count; index++)
+        if (!g_strv_contains((const char *const *)leading, ow_table_column(self->table, index)->name))
+            (next++)->index = index;
+    for (ShownColumn *column = self->columns; column < columns_end(self); column++) {
+        column->name = ow_table_column(self->table, column->index)->name;
+        column->is_text = ow_table_column(self->table, column->index)->type == OW_TEXT;
+        column->natural = measure(self, column->index);
+    }
+}
+
+/* At first, names and chances rise and all other numbers fall. */
+bool table_sorts_downwards(const TablePane *self)
+{
+    const ShownColumn *column = &self->columns[self->sort - 1];
+    bool rises =
+        column->is_text || g_strv_contains((const char *const[]){"p", "q", "rank", NULL}, column->name);
+    return rises == self->reversed;
+}
+
+/* What a narrow pane can spare, so that it never shows a p without its q. */
+bool table_spares_column(const TablePane *self, const char *column)
+{
+    if (g_str_equal(column, "p"))
+        return ow_table_find_column(self->table, "q") >= 0;
+    return g_strv_contains((const char *const[]){"p_rest", "size", "folded", "hold", "cases", "path", NULL},
+                           column);
+}
+
+static int give_widths(TablePane *self, int longest_text, bool with_minor)
+{
+    int total = -GAP;
+    for (ShownColumn *column = self->columns; column < columns_end(self); column++) {
+        bool is_sorted = column + 1 == self->columns + self->sort;
+        column->width = (column->is_text ? MIN(column->natural, longest_text) : column->natural) + is_sorted;
+        if (column < self->columns + self->first_column ||
+            (!with_minor && !is_sorted && table_spares_column(self, column->name)))
+            column->width = 0;
+        total += column->width ? column->width + GAP : 0;
+    }
+    return total;
+}
+
+/* One long name far down must not push the columns beside it out of sight. */
+static void measure_texts_in_reach(TablePane *self, size_t height)
+{
+    size_t end = MIN(self->pane.cursor + height, self->pane.count);
+    for (ShownColumn *column = self->columns; column < columns_end(self); column++) {
+        if (!column->is_text || column->natural == 0)
+            continue;
+        column->natural = text_width(column->name);
+        for (size_t place = end - MIN(end, 3 * height); place < end; place++) {
+            int width = text_width(ow_table_text(self->table, row_at(self, place), column->index, NULL));
+            column->natural = MAX(column->natural, width);
+        }
+    }
+}
+
+/* Long texts are shortened first, and then columns drop off the right. Returns how many did. */
+static unsigned fit_columns(TablePane *self, int room)
+{
+    int longest = room;
+    int shortest = MAX(LEAST_TEXT, room / 3);
+    bool with_minor = !self->brief || self->first_column > 0 || give_widths(self, LEAST_TEXT, true) <= room;
+    while (give_widths(self, longest, with_minor) > room && longest > shortest)
+        longest--;
+    unsigned dropped = 0;
+    for (ShownColumn *column = self->columns + self->first_column; column < columns_end(self); column++) {
+        bool can_be_cut = column->is_text && room >= LEAST_TEXT / 2;
+        if (column->width > 0 && (dropped > 0 || (column->width > room && !can_be_cut))) {
+            column->width = 0;
+            dropped++;
+        }
+        column->width = MIN(column->width, MAX(room, 0));
+        room -= column->width ? column->width + GAP : 0;
+    }
+    /* What the dropped columns left over goes back to the texts. */
+    for (ShownColumn *column = self->columns; column < columns_end(self) && room + GAP > 0; column++) {
+        int more = column->width ? CLAMP(column->natural - column->width, 0, room + GAP) : 0;
+        column->width += more;
+        room -= more;
+    }
+    return dropped;
+}
+
+static void draw_cell(const ShownColumn *column, Rect cell, Style style, const char *text)
+{
+    if (column->is_text)
+        draw_left(cell, style, text);
+    else
+        draw_right(cell, style, "%s", text);
+}
+
+static Rect cut_cell(Rect *line, const ShownColumn *column)
+{
+    Rect cell = cut_left(line, column->width);
+    cut_left(line, column->width ? GAP : 0);
+    return cell;
+}
+
+static void draw_headings(const TablePane *self, Rect line)
+{
+    for (const ShownColumn *column = self->columns; column < columns_end(self); column++) {
+        const char *arrow = "";
+        if (column + 1 == self->columns + self->sort)
+            arrow = table_sorts_downwards(self) ? "↓" : "↑";
+        g_autofree char *heading = g_strconcat(column->name, arrow, NULL);
+        draw_cell(column, cut_cell(&line, column), *arrow ? STYLE_HEADING : STYLE_FAINT, heading);
+    }
+}
+
+/* A row that may well be chance must not look like a finding. */
+static bool misses_significance(const TablePane *self, size_t row)
+{
+    int q = ow_table_find_column(self->table, "q");
+    if (self->level > 0 && q >= 0)
+        return ow_table_number(self->table, row, q) >= self->level;
+    return self->level > 0 && g_strcmp0(text_of_cell(self->table, row, "status"), "candidate") == 0;
+}
+
+static void describe_findings(TablePane *self)
+{
+    size_t rows = ow_table_rows(self->table);
+    int q = ow_table_find_column(self->table, "q");
+    if (self->level == 0)
+        return;
+    size_t found = 0;
+    for (size_t row = 0; row < rows; row++)
+        found += !misses_significance(self, row) && (q < 0 || !isnan(ow_table_number(self->table, row, q)));
+    GString *subtitle = self->pane.subtitle;
+    g_string_append(subtitle, subtitle->len ? " · " : "");
+    if (q >= 0 && found == 0 && isnan(ow_table_number(self->table, 0, q)))
+        g_string_append(subtitle, "not tested");
+    else if (found == 0)
+        g_string_append(subtitle, "none significant");
+    else if (found == rows)
+        g_string_append(subtitle, "all these significant");
+    else
+        g_string_append_printf(subtitle, "%zu significant", found);
+}
+
+static void draw_row(Pane *pane, size_t place, Rect line)
+{
+    const TablePane *self = (TablePane *)pane;
+    size_t row = row_at(self, place);
+    bool faint = misses_significance(self, row);
+    for (const ShownColumn *column = self->columns; column < columns_end(self); column++) {
+        char buffer[OW_CELL_SIZE];
+        Rect cell = cut_cell(&line, column);
+        if (has_bar(self, column->index))
+            draw_bar(cut_left(&cell, SHARE_BAR), STYLE_SEED,
+                     fabs(ow_table_number(self->table, row, 0) / ow_table_number(self->table, 0, 0)));
+        draw_cell(column, cell, faint || g_str_equal(column->name, "rank") ? STYLE_FAINT : STYLE_PLAIN,
+                  cell_text(self, row, column->index, buffer));
+    }
+}
+
+/* The texts of the cursor's row that had to be cut short; NULL if no row has any. */
+static char *cut_texts(const TablePane *self)
+{
+    GString *texts = g_string_new(NULL);
+    bool shortened = false;
+    for (const ShownColumn *column = self->columns + self->first_column; column < columns_end(self);
+         column++) {
+        const char *text = self->pane.cursor < self->pane.count
+                               ? text_of_cell(self->table, row_at(self, self->pane.cursor), column->name)
+                               : NULL;
+        shortened = shortened || (column->is_text && column->width < column->natural);
+        if (text && text_width(text) > column->width)
+            g_string_append_printf(texts, "%s%s: %s", texts->len ? "  " : "", column->name, text);
+    }
+    return g_string_free(texts, !shortened);
+}
+
+static void draw_below(const TablePane *self, Rect *inside)
+{
+    bool focused = pane_has_focus(&self->pane);
+    int most = inside->height / (self->brief ? 5 : 3);
+    if (self->brief && (inside->height <= 8 || (self->quiet && !focused)))
+        most = 0;
+    most = MAX(most, inside->height - 1 - (int)self->pane.count - (self->pane.count == 0));
+    if (*self->notes) {
+        Rect area = cut_bottom(inside, MIN(paragraph_height(self->notes, inside->width), most));
+        draw_paragraph(&area, self->brief ? STYLE_FAINT : STYLE_ACCENT, self->notes);
+    }
+    g_autofree char *texts = focused && !self->prose ? cut_texts(self) : NULL;
+    if (texts) {
+        Rect area = cut_bottom(inside, MIN(inside->height / 4, MOST_DETAIL_ROWS));
+        draw_paragraph(&area, STYLE_ACCENT, texts);
+    }
+}
+
+static void describe_place(TablePane *self)
+{
+    Pane *pane = &self->pane;
+    size_t end = pane->top + (size_t)pane->list.height;
+    if (has_bar(self, 0) && end < pane->count) {
+        double rest = 0;
+        for (size_t place = end; place < pane->count; place++)
+            rest += ow_table_number(self->table, row_at(self, place), 0);
+        g_string_printf(pane->footer, "↓ %zu more, with %.0f%% in all", pane->count - end,
+                        round(100 * rest) + 0.0);
+    } else {
+        g_string_printf(pane->footer, "row %zu of %zu", pane->cursor + 1, pane->count);
+    }
+}
+
+void table_pane_draw(Pane *pane, Rect inside)
+{
+    TablePane *self = (TablePane *)pane;
+    if (ow_table_rows(self->table) == 0) {
+        draw_notice(inside, STYLE_FAINT, *self->notes ? self->notes : "none");
+        return;
+    }
+    if (self->brief)
+        measure_texts_in_reach(self, (size_t)inside.height);
+    unsigned dropped = fit_columns(self, inside.width);
+    describe_findings(self);
+    draw_below(self, &inside);
+    if (!self->prose)
+        draw_headings(self, cut_top(&inside, 1));
+    pane->scrolls_only = self->prose;
+    pane_draw_rows(pane, inside, draw_row);
+    if (pane->count == 0)
+        pane_draw_no_match(pane, inside);
+    else if (pane->count > (size_t)inside.height)
+        describe_place(self);
+    if (dropped > 0)
+        g_string_append_printf(pane->footer, "%s%u column%s →", pane->footer->len ? " · " : "", dropped,
+                               ow_plural(dropped));
+}
