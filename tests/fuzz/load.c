@@ -8,6 +8,9 @@ static const char *const loads[][2] = {
     {"input.csv", "as=gene-gene min=0.5"},
     {"input.txt", "as=sample-gene"},
     {"input.tsv", "species=all type=all variants=all support=all threshold=0.3"},
+    {"input.tsv", "sample=1 gene=2 class=3 where=\"2!=x&1>0\""},
+    {"input.tsv", "from=2 to=1 weight=3"},
+    {"input.tsv", "sample=file kind=fusion"},
 };
 
 static void load_as(const char *const *load, const uint8_t *bytes, size_t size)
@@ -20,6 +23,7 @@ static void load_as(const char *const *load, const uint8_t *bytes, size_t size)
         return;
     run_unseen(workspace, "layers; dropped; save state.ow; derive");
     run_unseen(workspace, "eval folds=2");
+    run_unseen(workspace, "summary; drivers; pairs");
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

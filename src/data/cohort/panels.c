@@ -224,15 +224,20 @@ static void apply_panel_names(Survey *survey, OwKind kind)
 static void count_carriers(const OwCohort *cohort)
 {
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
+        uint32_t *carriers[OW_CLASSES] = {0};
+        for (OwClass class = 0; class < OW_CLASSES; class ++) {
+            const OwPanel *panel = cohort->panels[ow_class_kind(class)][sample];
+            if (panel && panel->inferred && class != OW_REARRANGEMENT)
+                carriers[class] = ((const Draft *)panel)->carriers;
+        }
         uint32_t last_gene = OW_NONE;
-        for (uint32_t i = cohort->start[sample]; i < cohort->start[sample + 1]; i++) {
-            const OwAlteration *alteration = &cohort->alterations[i];
-            OwKind kind = ow_class_kind(ow_variant_of(cohort, alteration)->class);
-            const OwPanel *panel = cohort->panels[kind][sample];
-            if (kind == OW_FUSION || !panel || !panel->inferred || alteration->gene == last_gene)
-                continue;
-            ((const Draft *)panel)->carriers[alteration->gene]++;
-            last_gene = alteration->gene;
+        const OwAlteration *end = cohort->alterations + cohort->start[sample + 1];
+        for (const OwAlteration *each = cohort->alterations + cohort->start[sample]; each < end; each++) {
+            uint32_t *counts = carriers[ow_variant_of(cohort, each)->class];
+            if (counts && each->gene != last_gene) {
+                counts[each->gene]++;
+                last_gene = each->gene;
+            }
         }
     }
 }

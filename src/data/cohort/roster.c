@@ -77,11 +77,12 @@ static uint32_t *order_by_gene(const Rows *rows)
     return order;
 }
 
-static void collect_alterations(OwCohort *cohort, const Rows *list, unsigned count)
+static void collect_alterations(OwCohort *cohort, const GArray *list)
 {
     size_t variant_count = OW_KINDS;
     cohort->start = g_new0(uint32_t, cohort->sample_count + 1);
-    for (const Rows *rows = list; rows < list + count; rows++) {
+    for (unsigned r = 0; r < list->len; r++) {
+        const Rows *rows = &g_array_index(list, Rows, r);
         variant_count += rows->relation->variants ? rows->relation->count : 0;
         for (size_t row = 0; row < rows->relation->count; row++)
             if (sample_of_row(rows, row) != OW_NONE)
@@ -97,7 +98,8 @@ static void collect_alterations(OwCohort *cohort, const Rows *list, unsigned cou
         cohort->variants[next_variant] = ow_bare_variant(next_variant);
     cohort->alterations = g_new(OwAlteration, cohort->start[cohort->sample_count] + 1);
     g_autofree uint32_t *ends = g_memdup2(cohort->start, (cohort->sample_count + 1) * sizeof *ends);
-    for (const Rows *rows = list; rows < list + count; rows++) {
+    for (unsigned r = 0; r < list->len; r++) {
+        const Rows *rows = &g_array_index(list, Rows, r);
         g_autofree uint32_t *order = rows->relation->variants ? order_by_gene(rows) : NULL;
         for (size_t i = 0; i < rows->relation->count; i++) {
             size_t row = order ? order[i] : i;
@@ -175,7 +177,7 @@ bool ow_join_cohort(OwJoin *join, GError **error)
                          .gene_count = ow_layer(join->data, OW_GENE)->count};
     number_patients(cohort);
     g_autoptr(GArray) list = list_rows(join);
-    collect_alterations(cohort, (const Rows *)list->data, list->len);
+    collect_alterations(cohort, list);
     if (!ow_parallel_for(cohort->sample_count, sort_sample, cohort, NULL, join->job, error))
         return false;
     drop_repeats(cohort);
