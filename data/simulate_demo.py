@@ -34,6 +34,15 @@ SITES: dict[str, tuple[int, float, dict[str, int]]] = {
 }
 # A tumor seldom needs two hits in one pathway, so it gets at most one driver of each of these.
 EXCLUSIVE = [{"KRAS", "NRAS", "BRAF", "EGFR", "MET", "RIT1"}, {"PIK3CA", "PIK3R1", "AKT1"}, {"APC", "RNF43"}]
+# Subtypes: a share of a site's tumors, each with drivers of its own at these percentages, and none of the
+# other subtype's.
+SUBTYPES: dict[str, list[tuple[float, dict[str, int]]]] = {
+    "BRCA": [(0.35, dict(TP53=95, RB1=45, BRCA1=25)), (0.65, dict(PIK3CA=75, CDH1=35, GATA3=30, MAP3K1=25))],
+    "GBM": [(0.4, dict(IDH1=95, ATRX=85, TP53=85)), (0.6, dict(EGFR=70, PTEN=65, NF1=20))],
+}
+# One gene of this complex is hit in a share of these sites' tumors, so that most of its genes are rare drivers.
+COMPLEX = ["ARID1A", "ARID1B", "ARID2", "PBRM1", "SMARCA4", "SMARCB1", "SMARCC1"]
+COMPLEX_SHARES = dict(KIRC=0.4, LUAD=0.6, SKCM=0.3, UCEC=0.3)
 
 # The changes that most often activate an oncogene, the commoner ones repeated. Other drivers are truncated.
 HOTSPOTS: dict[str, str] = dict(
@@ -107,6 +116,16 @@ def draw_tumors(rng: random.Random, lengths: dict[str, int]) -> list[Tumor]:
     return tumors
 
 
+def add_structure(rng: random.Random, tumors: list[Tumor]) -> None:
+    for tumor in tumors:
+        if tumor.site in SUBTYPES:
+            shares, subtypes = zip(*SUBTYPES[tumor.site])
+            tumor.drivers.difference_update(*subtypes)
+            tumor.drivers.update(draw_drivers(rng, rng.choices(subtypes, shares)[0]))
+        if rng.random() < COMPLEX_SHARES.get(tumor.site, 0) and tumor.drivers.isdisjoint(COMPLEX):
+            tumor.drivers.add(rng.choice(COMPLEX))
+
+
 def draw_class(rng: random.Random, weights: dict[str, int]) -> str:
     return rng.choices(list(weights), list(weights.values()))[0]
 
@@ -174,6 +193,7 @@ def simulate_patients(rng: random.Random, tumors: list[Tumor]) -> None:
 def simulate_cohort() -> None:
     lengths = {gene: int(length) for gene, length in read("lengths.tsv")[1:]}
     tumors = draw_tumors(random.Random(SEED), lengths)
+    add_structure(random.Random(SEED + 3), tumors)
     simulate_variants(random.Random(SEED + 1), tumors, lengths)
     simulate_patients(random.Random(SEED + 2), tumors)
 

@@ -263,11 +263,11 @@ static void a_report_contrasts_any_groups_and_lists_only_what_is_loaded(G_GNUC_U
 static void a_cohort_s_report_opens_with_its_findings(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = with_demo();
-    assert_null(run_commands(workspace, "report site=all > all.html"));
+    assert_null(run_commands(workspace, "report site=GBM > all.html"));
     g_autofree char *html = read_file("all.html");
     g_autofree char *findings = g_strndup(html, strstr(html, "<h2") - html);
-    static const char *const found[] = {"400 patients", "TP53 (",   "Subnetworks",
-                                        "Pairs",        "Subtypes", "hazard ratio"};
+    static const char *const found[] = {"50 patients",      "IDH1 (",          "1 significant",
+                                        "the most clearly", "2 stable ones: ", "Between the subtypes"};
     for (size_t i = 0; i < G_N_ELEMENTS(found); i++)
         assert_contains(findings, found[i]);
     static const char *const methods[] = {"passengers", "shuffles", "Mantel-Haenszel",       "Gene sets",

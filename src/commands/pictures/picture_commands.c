@@ -140,7 +140,7 @@ const OwCommand ow_picture_commands[] = {
                 "It needs no "
                 "other file and no network, and holds no full paths. A section that the loaded data cannot "
                 "give says why.",
-     .example = "site LUAD; report > luad.html",
+     .example = "site GBM; report > gbm.html",
      .options = ow_report_options,
      .shared_options = ow_protocol_options,
      .flags = OW_OWN_OUTPUT,
