@@ -146,22 +146,40 @@ static void draw_burden(const Sheet *sheet)
     write_text(sheet, x, base - ROW - 2, "per patient", title);
 }
 
-/* A label that its block has no room for is left to the legend. */
-static void draw_block_names(Sheet *sheet)
+/* Returns the block's name, and moves `bin` past it. `span` gets its place across the page. */
+static const char *next_block(const Sheet *sheet, unsigned *bin, OwBox *span)
 {
     const OwBin *bins = (const OwBin *)sheet->bins->data;
-    const OwOncoplotColumn *columns = sheet->oncoplot->columns;
-    for (unsigned first = 0, last = 0; first < sheet->bins->len; first = ++last) {
-        uint32_t block = columns[bins[first].first].block;
-        while (last + 1 < sheet->bins->len && columns[bins[last + 1].first].block == block)
-            last++;
-        const char *name = block == OW_NONE ? "Unknown" : sheet->figure->blocks->names[block];
-        double width = bins[last].x + bins[last].width - bins[first].x;
-        OwLettering lettering = {.size = OW_SMALL_TEXT, .bold = true, .align = 0.5};
-        if (ow_pen_measure(sheet->pen, name, lettering) <= width)
-            write_text(sheet, sheet->left + bins[first].x + width / 2, sheet->y + ROW / 2.0, name, lettering);
+    uint32_t block = sheet->oncoplot->columns[bins[*bin].first].block;
+    span->x = sheet->left + bins[*bin].x;
+    for (; *bin < sheet->bins->len && sheet->oncoplot->columns[bins[*bin].first].block == block; (*bin)++)
+        span->width = sheet->left + bins[*bin].x + bins[*bin].width - span->x;
+    return block == OW_NONE ? "Unknown" : sheet->figure->blocks->names[block];
+}
+
+/* They stand upright if one is wider than its block. One that would touch the last is left to the legend. */
+static void draw_block_names(Sheet *sheet)
+{
+    OwLettering lettering = {.size = OW_SMALL_TEXT, .room = LONGEST_LABEL};
+    OwBox span = {0};
+    double longest = 0;
+    for (unsigned bin = 0; bin < sheet->bins->len;) {
+        double width = ow_pen_measure(sheet->pen, next_block(sheet, &bin, &span), lettering);
+        longest = fmax(longest, width);
+        lettering.upright |= width > span.width + 2;
     }
-    sheet->y += ROW + 2;
+    lettering.align = lettering.upright ? 0 : 0.5;
+    sheet->y += lettering.upright ? longest - GAP : 0;
+    double last = -INFINITY;
+    for (unsigned bin = 0; bin < sheet->bins->len;) {
+        const char *name = next_block(sheet, &bin, &span);
+        double middle = span.x + span.width / 2;
+        if (lettering.upright && middle - last < OW_SMALL_TEXT - 1)
+            continue;
+        write_text(sheet, middle, sheet->y + GAP, name, lettering);
+        last = middle;
+    }
+    sheet->y += ROW;
 }
 
 static void draw_set_heading(Sheet *sheet, uint32_t set)

@@ -180,10 +180,13 @@ static const char *cell_text(const OwTable *table, size_t row, size_t column, ch
     if (type == OW_TEXT || type == OW_INTEGER || isnan(ow_table_number(table, row, column)))
         return ow_table_text(table, row, column, buffer);
     double number = ow_table_number(table, row, column);
+    const char *name = ow_table_column(table, column)->name;
+    if (number == 0 && g_regex_match_simple("^[pq](_|$)", name, 0, 0))
+        return "<1e-300";
     const char *format = fabs(number) >= 99.95 && fabs(number) < 1e6 ? "%.0f" : "%#.3g";
     if (number == floor(number) && fabs(number) < 1e9)
         format = "%.0f";
-    if (g_str_equal(ow_table_column(table, column)->name, "z"))
+    if (g_str_equal(name, "z"))
         format = "%.1f";
     return g_ascii_formatd(buffer, OW_CELL_SIZE, type == OW_FIGURE ? "%.3f" : format, number);
 }

@@ -151,12 +151,16 @@ static void add_survival(OwReport *report, const GArray *genes, bool has_subtype
                       "The carriers of each leading gene against its wild type. low and high bound the "
                       "95% interval of the hazard ratio, and p is the log-rank test's.");
     ow_page_table(report->page, table, "survival by=GENE", NULL);
-    ow_report_notes(report);
+    g_autofree char *lead = g_strconcat("For ", ow_text_under(table, 0, "gene"), NULL);
+    ow_report_notes(report, lead);
     g_autoptr(GString) finding = g_string_new(NULL);
     state_genes(report, table, finding);
     if (has_subtypes) {
         ow_page_heading(report->page, "By subtype");
-        const OwTable *by_subtype = ow_report_table(report, NULL, "survival by=subtype");
+        const OwTable *by_subtype =
+            ow_report_columns(report, NULL, "survival by=subtype",
+                              (const char *[]){"group", "patients", "events", "median", "hazard_ratio", "low",
+                                               "high", "p", "ratio_given_burden", NULL});
         if (by_subtype) {
             g_string_append_printf(finding, " Between the subtypes, p = %.2g.",
                                    ow_number_under(by_subtype, 0, "p"));

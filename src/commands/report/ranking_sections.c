@@ -13,22 +13,20 @@ static char *layer_option(const OwReport *report)
 static void add_ranking(OwReport *report)
 {
     g_autofree char *layer = layer_option(report);
+    /* A cohort's drivers have a section of their own. */
+    const char *known = ow_state_shows_seeds(report->state) ? " known=no" : "";
     ow_page_section(report->page, "Ranking");
-    ow_page_paragraph(
-        report->page,
-        ow_state_shows_seeds(report->state)
-            ? "The genes that the network ties most closely to the drivers, with the drivers themselves."
-            : "The best candidates, leaving out the seeds and known links.");
+    ow_page_paragraph(report->page, "The best candidates, leaving out the seeds and known links.");
     if (ow_report_table(
             report,
             "z is the score against random seeds of like degree, and specificity is how many times "
             "higher it is than for others of its kind. Real drivers are often hubs, so a flag is a "
             "reason to look closer, not to discard.",
-            "rank top=%zu%s z=yes", report->top, layer))
+            "rank top=%zu%s%s z=yes", report->top, layer, known))
         ow_report_method(report,
                          "A candidate's z compares its score with those from random seeds of like degree.");
     else
-        ow_report_table(report, NULL, "rank top=%zu%s", report->top, layer);
+        ow_report_table(report, NULL, "rank top=%zu%s%s", report->top, layer, known);
 }
 
 static void add_subnetwork(OwReport *report)

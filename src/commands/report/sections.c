@@ -46,11 +46,11 @@ OwCall ow_report_call(OwReport *report)
     return call;
 }
 
-void ow_report_notes(OwReport *report)
+void ow_report_notes(OwReport *report, const char *lead)
 {
     for (char *note = NULL; (note = g_async_queue_try_pop(report->notes));)
         if (g_hash_table_add(report->shown_notes, note))
-            ow_page_remark(report->page, "Note", note);
+            ow_page_remark(report->page, lead, note);
 }
 
 void ow_report_failure(OwReport *report, const GError *failure)
@@ -79,7 +79,7 @@ const OwTable *ow_report_columns(OwReport *report, const char *intro, const char
             ow_page_paragraph(report->page, intro);
         ow_page_table(report->page, table, command, columns);
     }
-    ow_report_notes(report);
+    ow_report_notes(report, "Note");
     return table;
 }
 

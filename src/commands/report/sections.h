@@ -46,7 +46,7 @@ const OwTable *ow_report_columns(OwReport *report, const char *intro, const char
 /* Adds the plot, or else why it failed. */
 void ow_report_plot(OwReport *report, const OwPlotType *type, const char *const *words);
 /* Those that the page does not have yet. */
-void ow_report_notes(OwReport *report);
+void ow_report_notes(OwReport *report, const char *lead);
 void ow_report_failure(OwReport *report, const GError *failure);
 G_GNUC_PRINTF(2, 3)
 void ow_report_finding(OwReport *report, const char *format, ...);
