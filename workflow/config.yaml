@@ -19,9 +19,6 @@ tests:
 # Commands that come before a test: networks, model, parameters and seeds.
 setup: cancer "Breast cancer"
 shards: 4
-# Instruction sets round differently, and merge refuses a mixture. Name the widest that every node has:
-# avx512, avx2 or baseline.
-isa: avx2
 
 # Of each job.
 threads: 2

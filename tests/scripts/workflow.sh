@@ -16,7 +16,7 @@ tests:
 shards: 3
 END
     exits 0 snakemake -s "$SOURCE/workflow/Snakefile" --configfile mine.yaml --cores 2
-    ONCOWALK_ISA=avx2 exits 0 oncowalk -c 'cancer "Breast cancer"; set gamma=0.5; permute n=30 top=20' "my data"
+    exits 0 oncowalk -c 'cancer "Breast cancer"; set gamma=0.5; permute n=30 top=20' "my data"
     same "$(wc -l <out)" 21
     cmp out results/wiring.tsv
     same "$(ls results)" wiring.tsv
