@@ -16,11 +16,16 @@ write_string_files() {
 }
 
 write_study() {
-    mkdir luad
-    awk 'BEGIN { OFS = "\t"; print "Hugo_Symbol", "Variant_Classification", "Tumor_Sample_Barcode" }
-        $3 == "LUAD" { print $2, $4, "TCGA-05-" 4243 + substr($1, 6) "-01" }
-    ' "$1/mutations.tsv" >luad/data_mutations.txt
-    tar -czf luad_tcga_pan_can_atlas_2018.tar.gz luad
+    # shellcheck disable=SC2016
+    local rename='BEGIN { OFS = "\t" } { patient = "TCGA-CS-" 4937 + substr($1, 5) }'
+    awk -F '\t' "$rename"'
+        NR == 1 { print "Hugo_Symbol", "Variant_Classification", "HGVSp_Short", "Tumor_Sample_Barcode" }
+        $3 == "GBM" { print $2, $4, $5, patient "-01" }
+    ' "$1/mutations.tsv" >data_mutations.txt
+    awk -F '\t' "$rename"'
+        NR == 1 { print "PATIENT_ID", "SEX", "AGE", "OS_MONTHS", "OS_STATUS" }
+        /^GBM/ { print patient, $3, $4, $5, $6 }
+    ' "$1/clinical.tsv" >data_clinical_patient.txt
 }
 
 test_the_tutorial() {
@@ -30,8 +35,11 @@ test_the_tutorial() {
     tar -C "$SOURCE/data/demo" -cf ReactomePathways.gmt.zip pathways.gmt
     awk '/^```/ { inside = /oncowalk/; next } inside' "$SOURCE/docs/tutorial.md" >tutorial.ow
     exits 0 oncowalk -f tutorial.ow
-    holds report.html TCGA-05-4244-01
-    oncowalk --format csv -c 'source luad.ow; rank top=all' | cmp - ranking.csv
+    holds report.html 'Between the subtypes'
+    holds tumor.html TCGA-CS-4938-01
+    oncowalk --format csv -c 'source lgg.ow; drivers top=all' | cmp - drivers.csv
+    exits 0 oncowalk -c 'report > report.html' data_mutations.txt
+    holds report.html IDH1
 }
 
 test_the_readme() {
