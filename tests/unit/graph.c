@@ -1,6 +1,5 @@
 #include "graph/graph.h"
 
-#include "base/parallel.h"
 #include "graph/communities.h"
 #include "graph/graphml.h"
 #include "tests/support/support.h"
@@ -39,26 +38,17 @@ static void igraph_errors_are_returned(G_GNUC_UNUSED void **state)
     assert_int_equal(components[1], 0);
 }
 
-enum { RING = 24, RUNS = 16 };
-
-static void cut_ring(size_t run, G_GNUC_UNUSED unsigned worker, void *results)
+/* Every way to cut a ring into equal arcs is as good, so only a fixed order of the nodes gives one answer. */
+static void a_ring_is_always_cut_in_the_same_places(G_GNUC_UNUSED void **state)
 {
+    enum { RING = 16 };
     g_auto(OwGraph) graph = ow_graph_empty(RING, false);
     for (uint32_t node = 0; node < RING; node++)
         ow_graph_add_edge(&graph, node, (node + 1) % RING, 1);
-    ((uint32_t **)results)[run] = ow_graph_communities(&graph);
-}
-
-/* Where a ring is cut is decided by chance alone. */
-static void every_call_on_any_thread_draws_the_same_numbers(G_GNUC_UNUSED void **state)
-{
-    uint32_t *results[RUNS] = {0};
-    ow_set_threads(4);
-    assert_true(ow_parallel_for(RUNS, cut_ring, results, NULL, NULL, NULL));
-    for (size_t run = RUNS; run-- > 0;) {
-        assert_memory_equal(results[run], results[0], RING * sizeof(uint32_t));
-        g_free(results[run]);
-    }
+    g_autofree uint32_t *arcs = ow_graph_communities(&graph);
+    for (uint32_t node = 0; node < RING; node++)
+        assert_int_equal(arcs[node], node / 4);
+    assert_near(ow_graph_modularity(&graph, arcs), 0.5, 1e-12);
 }
 
 static bool list_edge(const char *from, const char *to, double weight, bool directed, void *text,
@@ -117,7 +107,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(groups_are_numbered_by_size),
         cmocka_unit_test(igraph_errors_are_returned),
-        cmocka_unit_test(every_call_on_any_thread_draws_the_same_numbers),
+        cmocka_unit_test(a_ring_is_always_cut_in_the_same_places),
         cmocka_unit_test(graphml_gives_names_weights_and_directions),
         cmocka_unit_test(bad_graphml_is_refused),
     };

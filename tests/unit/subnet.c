@@ -4,7 +4,9 @@
 #include "analysis/subnet/paths.h"
 #include "analysis/subnet/subnet.h"
 #include "base/random.h"
+#include "commands/pictures/subnet_plot.h"
 #include "graph/graphml.h"
+#include "graph/layout.h"
 #include "tests/support/support.h"
 
 enum { GENES = 60, EDGES = 110 };
@@ -134,7 +136,7 @@ static OwSubnet *subnet_of(OwWorkspace *workspace, OwSubnetRequest request, cons
     assert_true(ow_state_query(state, &query, NULL));
     g_autoptr(OwRanking) ranking = ow_state_ranking(state, NULL, NULL);
     OwSubnet *subnet = ow_subnet_new(state->scene, &query, ranking, &request, NULL);
-    assert_true(ow_subnet_lay_out(subnet, previous, NULL));
+    ow_subnet_arrange(subnet, previous);
     return subnet;
 }
 
@@ -182,11 +184,96 @@ static void a_selection_is_added_and_nothing_moves(G_GNUC_UNUSED void **unused)
         assert_true(after->nodes[i].x == before->nodes[i].x && after->nodes[i].y == before->nodes[i].y);
 }
 
+static bool shows(const OwSubnet *subnet, const char *gene)
+{
+    return ow_subnet_find(subnet, OW_GENE, ow_dataset_find(subnet->data, OW_GENE, gene, NULL)) != OW_NONE;
+}
+
+static OwPoint point_of(const OwSubnet *subnet, uint32_t node)
+{
+    return (OwPoint){subnet->nodes[node].x, subnet->nodes[node].y};
+}
+
+/* CENTRE feeds every candidate, but each also has a seed of its own that sends it more. */
+static void the_busiest_and_the_heaviest_seed_stay(G_GNUC_UNUSED void **unused)
+{
+    g_autoptr(GString) text = g_string_new("gene1\tgene2\nHEAVY\tHUB\n");
+    g_autoptr(GString) seeds = g_string_new("gene\tweight\nCENTRE\t1\nHEAVY\t1.1\nLIGHT\t0.01\n");
+    for (unsigned i = 0; i < 30; i++) {
+        g_string_append_printf(text, "S%u\tC%u\nS%u\tHUB\nS%u\tS%u\nLIGHT\tX%u\nHEAVY\tX%u\n", i, i, i, i,
+                               (i + 1) % 30, i, i);
+        if (i < 18)
+            g_string_append_printf(text, "CENTRE\tC%u\n", i);
+        g_string_append_printf(seeds, "S%u\t1\n", i);
+    }
+    g_autoptr(OwWorkspace) workspace = with_network(text->str);
+    write_file("seeds.tsv", seeds->str);
+    assert_null(run_commands(workspace, "seeds file=seeds.tsv"));
+    for (size_t top = 12; top <= 18; top += 3) {
+        g_autoptr(OwSubnet) subnet =
+            subnet_of(workspace, (OwSubnetRequest){.top = top, .seeds = top * 3 / 4}, NULL);
+        assert_true(shows(subnet, "CENTRE"));
+        assert_true(shows(subnet, "HEAVY"));
+        assert_false(shows(subnet, "LIGHT"));
+    }
+}
+
+static void a_tangled_network_is_drawn_nearly_flat(G_GNUC_UNUSED void **unused)
+{
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        g_autoptr(OwWorkspace) workspace = with_random_network(seed);
+        assert_null(run_commands(workspace, "seeds G1 G2 G3 G4 G5 G6 G7 G8"));
+        g_autoptr(OwSubnet) subnet = subnet_of(workspace, (OwSubnetRequest){.top = 30, .seeds = 8}, NULL);
+        assert_in_range(subnet->drawn_count, subnet->frame_count, subnet->edge_count - 1);
+        unsigned crossings = 0;
+        for (const OwSubnetEdge *a = subnet->edges; a < subnet->edges + subnet->drawn_count; a++)
+            for (const OwSubnetEdge *b = subnet->edges; b < a; b++) {
+                bool cross = ow_lines_cross(point_of(subnet, a->from), point_of(subnet, a->to),
+                                            point_of(subnet, b->from), point_of(subnet, b->to));
+                assert_false(cross && a >= subnet->edges + subnet->frame_count);
+                crossings += cross;
+            }
+        assert_in_range(crossings, 0, 1);
+    }
+}
+
+static void a_neighborhood_needs_no_seeds(G_GNUC_UNUSED void **unused)
+{
+    g_autoptr(OwWorkspace) workspace =
+        with_network("gene1\tgene2\nG\tP\nG\tQ\nP\tQ\nG\tHUB\nHUB\tA\nHUB\tB\nHUB\tC\nHUB\tD\nHUB\tE\n");
+    assert_answer(
+        workspace, "subnet gene=G top=2 rows=nodes",
+        "G\tgene\tcandidate\t\t\t3\t1\nP\tgene\tcandidate\t\t\t2\t1\nQ\tgene\tcandidate\t\t\t2\t1\n");
+    assert_null(run_commands(workspace, "plot subnet gene=G > g.svg"));
+    g_autoptr(OwTable) seeded = run_commands(workspace, "seeds HUB; subnet gene=G top=2 rows=nodes");
+    assert_near(cell_of(seeded, "seed", "degree"), 6, 0);
+    assert_refused(workspace, "subnet gene=HUBB", "did you mean HUB");
+    assert_refused(workspace, "subnet gene=G seeds=2", "neither seeds= nor layer=");
+}
+
+static void what_is_shown_is_what_is_saved(G_GNUC_UNUSED void **unused)
+{
+    g_autoptr(OwWorkspace) workspace = with_network("gene1\tgene2\nS\tA\nS\tB\nS\tC\nC\tD\nD\tE\n");
+    assert_null(run_commands(workspace, "seeds S"));
+    g_autoptr(OwSubnet) subnet = subnet_of(workspace, (OwSubnetRequest){.top = 3, .seeds = 1}, NULL);
+    subnet->nodes[0].x = 0.25;
+    g_autoptr(OwState) state = ow_workspace_state(workspace);
+    assert_true(ow_save_shown_subnet(state, subnet, "shown.cyjs", NULL));
+    assert_true(ow_save_shown_subnet(state, subnet, "shown.pdf", NULL));
+    json_t *root = json_load_file("shown.cyjs", 0, NULL);
+    json_t *nodes = json_object_get(json_object_get(root, "elements"), "nodes");
+    assert_int_equal(json_array_size(nodes), 4);
+    double x = 0;
+    assert_int_equal(json_unpack(nodes, "[{s{sF}}]", "position", "x", &x), 0);
+    assert_near(x, 0.25 * 260, 0);
+    json_decref(root);
+}
+
 static void modules_are_named_by_their_best_set(G_GNUC_UNUSED void **unused)
 {
     g_autoptr(OwWorkspace) workspace =
         with_network("gene1\tgene2\nA\tB\nB\tC\nC\tD\nD\tA\nA\tC\nD\tX\nX\tY\nY\tZ\nZ\tX\n");
-    write_file("sets.gmt", "broad\t\tA\tB\tC\tX\tY\tZ\nsquare\t\tA\tB\tC\n");
+    write_file("sets.gmt", "Defective square\t\tA\tB\tC\tD\nbroad\t\tA\tB\tC\tX\tY\tZ\nsquare\t\tA\tB\tC\n");
     write_file("census.tsv", "Gene Symbol\tTier\nX\t1\nY\t1\nZ\t1\n");
     g_autoptr(OwTable) table = run_commands(workspace, "load sets.gmt census.tsv; seeds A; modules");
     assert_int_equal(ow_table_rows(table), 2);
@@ -231,6 +318,17 @@ static void graph_files_keep_odd_names(G_GNUC_UNUSED void **unused)
     json_decref(root);
 }
 
+static void a_name_that_xml_cannot_hold_is_replaced(G_GNUC_UNUSED void **unused)
+{
+    g_autoptr(OwWorkspace) workspace = with_network("gene1\tgene2\nS\tx\xef\xbf\xbfy\nS\tz\xef\xbf\xbe\n");
+    assert_null(run_commands(workspace, "seeds S; subnet > odd.graphml"));
+    g_autofree char *graphml = read_file("odd.graphml");
+    g_autoptr(GString) ends = g_string_new(NULL);
+    assert_true(ow_graphml_read(graphml, strlen(graphml), list_ends, ends, NULL, NULL));
+    assert_contains(ends->str, "[x?y 1]");
+    assert_contains(ends->str, "[z? 1]");
+}
+
 static void bad_requests_are_refused(G_GNUC_UNUSED void **unused)
 {
     g_autoptr(OwWorkspace) workspace = with_network("gene1\tgene2\nS\tA\n");
@@ -249,6 +347,11 @@ int main(void)
         cmocka_unit_test(a_project_s_arrows_are_followed),
         cmocka_unit_test(many_seeds_around_hubs_stay_readable),
         cmocka_unit_test(a_selection_is_added_and_nothing_moves),
+        cmocka_unit_test(the_busiest_and_the_heaviest_seed_stay),
+        cmocka_unit_test(a_tangled_network_is_drawn_nearly_flat),
+        cmocka_unit_test(a_neighborhood_needs_no_seeds),
+        cmocka_unit_test(what_is_shown_is_what_is_saved),
+        cmocka_unit_test(a_name_that_xml_cannot_hold_is_replaced),
         cmocka_unit_test(modules_are_named_by_their_best_set),
         cmocka_unit_test(graph_files_keep_odd_names),
         cmocka_unit_test(bad_requests_are_refused),

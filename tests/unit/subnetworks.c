@@ -144,6 +144,23 @@ static void a_weak_edge_passes_little_heat(G_GNUC_UNUSED void **unused)
     }
 }
 
+static void only_the_strongest_edges_of_a_dense_network_count(G_GNUC_UNUSED void **unused)
+{
+    enum { CROWD = 1420 };
+    g_autofree char *sparse = network_text();
+    g_autoptr(GString) text = g_string_new(sparse);
+    for (unsigned a = 0; a < CROWD; a++)
+        for (unsigned b = 0; b < a; b++)
+            g_string_append_printf(text, "G%u\tG%u\t0.2\n", a, b);
+    write_file("dense.tsv", text->str);
+    write_scores("z", 4, 0, 1);
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) table = run_commands(workspace, "load dense.tsv; subnetworks file=scores.tsv n=99");
+    assert_contains(last_notes(), "edges of weight 0.201 or more");
+    assert_contains(text_at(table, 0, "genes"), "A0,A1,A2,A3,A4,A5,A6");
+    assert_string_equal(text_at(table, 0, "status"), "significant");
+}
+
 typedef enum { NOISE, SCATTERED, HUBS, TREND, NULLS } Null;
 
 static OwGeneScores *null_scores(const OwSparse *network, Null kind, OwRandom *random)
@@ -303,6 +320,7 @@ int main(void)
         cmocka_unit_test(either_tail_and_any_scale_serve),
         cmocka_unit_test(dense_signal_goes_by_rank),
         cmocka_unit_test(a_weak_edge_passes_little_heat),
+        cmocka_unit_test(only_the_strongest_edges_of_a_dense_network_count),
         cmocka_unit_test(few_null_runs_have_a_call),
         cmocka_unit_test(few_passenger_cohorts_have_a_call),
         cmocka_unit_test(a_cohort_s_subnetwork_can_be_used),

@@ -220,11 +220,11 @@ static void add_clear_edges(OwSubnet *subnet, const OwPoint *points)
     }
 }
 
-bool ow_subnet_lay_out(OwSubnet *subnet, const OwSubnet *previous, GError **error G_GNUC_UNUSED)
+void ow_subnet_arrange(OwSubnet *subnet, const OwSubnet *previous)
 {
     uint32_t count = subnet->node_count;
     if (count == 0)
-        return true;
+        return;
     subnet->drawn_count = subnet->frame_count;
     g_autofree OwPoint *points = g_new0(OwPoint, count + 1);
     g_autofree bool *pinned = g_new0(bool, count);
@@ -244,5 +244,10 @@ bool ow_subnet_lay_out(OwSubnet *subnet, const OwSubnet *previous, GError **erro
         subnet->nodes[i].x = points[i].x;
         subnet->nodes[i].y = points[i].y;
     }
+}
+
+bool ow_subnet_lay_out(OwSubnet *subnet, const OwSubnet *previous, GError **error G_GNUC_UNUSED)
+{
+    ow_subnet_arrange(subnet, previous);
     return true;
 }

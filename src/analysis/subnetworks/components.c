@@ -122,8 +122,7 @@ static OwComponent describe_component(const OwPackedNetwork *packed, const Scrat
                                       uint32_t *place)
 {
     const OwSparse *matrix = packed->matrix;
-    OwComponent component = {g_new(uint32_t, size), g_new(double, size),
-                             component_score(matrix, scratch, size, 0), ow_graph_empty(size, false)};
+    OwComponent component = {g_new(uint32_t, size), g_new(double, size), ow_graph_empty(size, false)};
     for (uint32_t i = 0; i < size; i++) {
         uint32_t slot = scratch->queue[i];
         place[slot] = i;
@@ -136,13 +135,6 @@ static OwComponent describe_component(const OwPackedNetwork *packed, const Scrat
     for (uint32_t i = 0; i < size; i++)
         place[scratch->queue[i]] = OW_NONE;
     return component;
-}
-
-static int best_first(const void *first, const void *second)
-{
-    double a = ((const OwComponent *)first)->score;
-    double b = ((const OwComponent *)second)->score;
-    return (a < b) - (a > b);
 }
 
 GArray *ow_components_of(const OwBeliefNetwork *network, const float *z)
@@ -164,7 +156,6 @@ GArray *ow_components_of(const OwBeliefNetwork *network, const float *z)
             g_array_append_val(components, component);
         }
     }
-    g_array_sort(components, best_first);
     return components;
 }
 

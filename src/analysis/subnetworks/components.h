@@ -7,11 +7,10 @@
 typedef struct {
     uint32_t *genes; /* per node of the graph */
     double *scores;  /* each gene's part of the score */
-    double score;
-    OwGraph graph; /* with the belief network's weights */
+    OwGraph graph;   /* with the belief network's weights */
 } OwComponent;
 
-/* Those (OwComponent) whose score is above 0, the best first; a gene that stands alone scores 0. `z` has a
+/* Those (OwComponent) whose score is above 0; a gene that stands alone scores 0. `z` has a
  * value for each gene of the dataset. */
 GArray *ow_components_of(const OwBeliefNetwork *network, const float *z);
 

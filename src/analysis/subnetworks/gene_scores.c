@@ -38,6 +38,7 @@ static void clear_scores(void *data)
     g_free(scores->z);
     g_free(scores->sign);
     g_free(scores->patients);
+    g_free(scores->is_driver);
 }
 
 OwGeneScores *ow_gene_scores_ref(const OwGeneScores *scores)
@@ -88,6 +89,11 @@ static void rank_if_needed(OwGeneScores *scores, const OwSparse *network)
         replace_by_ranks(scores, measured);
 }
 
+static bool is_driver(const OwDriverGene *gene)
+{
+    return gene->q_no_network < OW_DRIVER_Q || gene->chance > 0.5F;
+}
+
 /* Long genes of one family, such as the collagens, are neighbours, and they share whatever the model of
  * passengers misses. So a faint excess is no evidence, however many tumors make it significant. */
 static bool stands_out(const OwDriverGene *gene)
@@ -118,10 +124,12 @@ OwGeneScores *ow_gene_scores_of_group(const OwScene *scene, const OwGroup *group
         return NULL;
     OwGeneScores *scores = ow_gene_scores_new(drivers->gene_count);
     scores->untested = drivers->untested != NULL;
+    scores->is_driver = g_new0(bool, scores->count + 1);
     scores->patients = g_new0(uint32_t, scores->count + 1);
     for (uint32_t gene = 0; gene < scores->count; gene++) {
         const OwDriverGene *evidence = &drivers->genes[gene];
         scores->patients[gene] = evidence->patients;
+        scores->is_driver[gene] = is_driver(evidence);
         scores->z[gene] = z_of_driver(evidence);
     }
     rank_if_needed(scores, ow_scene_merged(scene));

@@ -3,16 +3,19 @@
 #include <math.h>
 
 #include "analysis/cohort/exclusivity.h"
-#include "analysis/explain/enrich.h"
+#include "analysis/subnet/set_name.h"
 #include "analysis/subnetworks/components.h"
 #include "analysis/subnetworks/split.h"
 #include "base/order.h"
 #include "base/statistics.h"
 
-static const double LEAST_NAMED_SHARE = 1.0 / 3, NAME_P = 0.05, EXCLUSIVE_P = 0.05;
+static const double NAME_P = 0.05, EXCLUSIVE_P = 0.05;
 /* A shuffle matches a score at this share of it. Degrees still differ within a bin, which gives real scores a
  * small lead when hubs score high. */
 static const double MATCHING_SHARE = 0.93;
+/* Families of genes share their mutation rates, which shuffles cannot imitate. So in tumors, a part that has
+ * no driver is tested apart from its component, and with only this share of its score. */
+static const double DRIVERLESS_SHARE = 0.55;
 
 static void clear_subnetworks(void *data)
 {
@@ -36,37 +39,89 @@ static double family_wise_p(double score, const double *best, size_t shuffles)
     return shuffles ? ow_permutation_p(reached, shuffles) : NAN;
 }
 
-/* The set must hold a good part of the genes, and stand out among all the sets that were tried. */
+/* The set must hold a third of the genes, and stand out among all the sets that were tried. */
 static uint32_t naming_set(const OwScene *scene, const OwSubnetwork *item)
 {
-    OwSetHit best = ow_best_gene_set(scene, OW_TUMORS, item->genes, item->size);
-    if (best.set == OW_NONE || best.overlap < LEAST_NAMED_SHARE * item->size)
+    uint32_t least = MAX(2, (item->size + 2) / 3);
+    OwSetName best = ow_name_by_set(scene, OW_TUMORS, item->genes, item->size, least);
+    if (best.set == OW_NONE)
         return OW_NONE;
     double tried = ow_layer(scene->data, OW_GENE_SET)->count;
     return best.log_p + log(tried) <= log(NAME_P) ? best.set : OW_NONE;
 }
 
-/* The part with the most evidence comes first. */
-static void add_parts(GArray *items, const OwComponent *component, uint32_t number, const float *z)
+/* A subnetwork, with what orders and tests it. */
+typedef struct {
+    OwSubnetwork item;
+    double tested;   /* the score that its p is for: the sum over the parts that share the p */
+    double evidence; /* the sum of its genes' log likelihood ratios */
+} Part;
+
+static Part part_of(const OwComponent *component, const uint32_t *parts, uint32_t index, const float *z)
+{
+    Part part = {.item = {.genes = g_new(uint32_t, component->graph.nodes)}};
+    for (uint32_t node = 0; node < component->graph.nodes; node++)
+        if (parts[node] == index) {
+            part.item.genes[part.item.size++] = component->genes[node];
+            part.item.score += component->scores[node];
+            part.evidence += log((double)ow_likelihood_ratio(z[component->genes[node]]));
+        }
+    part.item.genes = g_renew(uint32_t, part.item.genes, part.item.size);
+    ow_order_best(z, part.item.genes, part.item.size, part.item.size);
+    return part;
+}
+
+static bool lacks_a_driver(const OwSubnetwork *item, const OwGeneScores *scores)
+{
+    for (uint32_t i = 0; scores->is_driver && i < item->size; i++)
+        if (scores->is_driver[item->genes[i]])
+            return false;
+    return scores->is_driver != NULL;
+}
+
+/* Parts that share a p get the same `component`, which is the index of the first of them. */
+static void add_parts(GArray *all, const OwComponent *component, const OwGeneScores *scores)
 {
     uint32_t count = 0;
     g_autofree uint32_t *parts = ow_split_component(&component->graph, &count);
-    g_autofree double *scores = g_new0(double, count);
-    g_autofree double *evidence = g_new0(double, count);
-    for (uint32_t node = 0; node < component->graph.nodes; node++) {
-        scores[parts[node]] += component->scores[node];
-        evidence[parts[node]] += log(ow_likelihood_ratio(z[component->genes[node]]));
-    }
-    g_autofree uint32_t *order = ow_order_falling(evidence, count);
+    uint32_t shared = OW_NONE;
+    double sum = 0;
     for (uint32_t i = 0; i < count; i++) {
-        OwSubnetwork item = {
-            .genes = g_new(uint32_t, component->graph.nodes), .score = scores[order[i]], .component = number};
-        for (uint32_t node = 0; node < component->graph.nodes; node++)
-            if (parts[node] == order[i])
-                item.genes[item.size++] = component->genes[node];
-        item.genes = g_renew(uint32_t, item.genes, item.size);
-        g_array_append_val(items, item);
+        Part part = part_of(component, parts, i, scores->z);
+        if (lacks_a_driver(&part.item, scores)) {
+            part.item.score *= DRIVERLESS_SHARE;
+            part.item.component = all->len;
+            part.tested = part.item.score;
+        } else {
+            shared = part.item.component = MIN(shared, all->len);
+            sum += part.item.score;
+        }
+        g_array_append_val(all, part);
     }
+    for (uint32_t i = shared; i < all->len; i++)
+        if (g_array_index(all, Part, i).item.component == shared)
+            g_array_index(all, Part, i).tested = sum;
+}
+
+static int best_first(const void *first, const void *second)
+{
+    const Part *a = first;
+    const Part *b = second;
+    if (a->tested != b->tested)
+        return a->tested > b->tested ? -1 : 1;
+    if (a->item.component != b->item.component)
+        return a->item.component < b->item.component ? -1 : 1;
+    return (a->evidence < b->evidence) - (a->evidence > b->evidence);
+}
+
+static GArray *sorted_parts(const OwBeliefNetwork *network, const OwGeneScores *scores)
+{
+    g_autoptr(GArray) components = ow_components_of(network, scores->z);
+    GArray *parts = g_array_new(false, false, sizeof(Part));
+    for (unsigned i = 0; i < components->len; i++)
+        add_parts(parts, &g_array_index(components, OwComponent, i), scores);
+    g_array_sort(parts, best_first);
+    return parts;
 }
 
 static void count_genes(OwSubnetworks *found, const OwPackedNetwork *packed)
@@ -91,17 +146,16 @@ static OwSubnetworks *find_subnetworks(const OwScene *scene, const OwGeneScores 
     g_autofree double *best = ow_shuffled_best_scores(network, scores->z, shuffles, seed, job, error);
     if (!best)
         return NULL;
-    g_autoptr(GArray) components = ow_components_of(network, scores->z);
-    GArray *items = g_array_new(false, false, sizeof(OwSubnetwork));
-    for (unsigned i = 0; i < components->len; i++)
-        add_parts(items, &g_array_index(components, OwComponent, i), i, scores->z);
-    found->count = items->len;
-    found->items = (OwSubnetwork *)(void *)g_array_free(items, false);
-    for (uint32_t i = 0; i < found->count; i++) {
+    g_autoptr(GArray) parts = sorted_parts(network, scores);
+    found->count = parts->len;
+    found->items = g_new0(OwSubnetwork, found->count + 1);
+    for (uint32_t i = 0, component = 0; i < found->count; i++) {
+        const Part *part = &g_array_index(parts, Part, i);
         OwSubnetwork *item = &found->items[i];
-        ow_order_best(scores->z, item->genes, item->size, item->size);
-        item->p =
-            family_wise_p(g_array_index(components, OwComponent, item->component).score, best, shuffles);
+        component += i > 0 && part->item.component != part[-1].item.component;
+        *item = part->item;
+        item->component = component;
+        item->p = family_wise_p(part->tested, best, shuffles);
         item->p_alone = fmax(item->p, family_wise_p(item->score, best, shuffles));
         item->set = naming_set(scene, item);
         found->significant_count += item->p <= OW_SUBNETWORK_P;
@@ -115,6 +169,8 @@ static char *cache_key(const OwGeneScores *scores, size_t shuffles, uint64_t see
     g_checksum_update(sum, (const guchar *)scores->z, (gssize)(scores->count * sizeof *scores->z));
     if (scores->sign)
         g_checksum_update(sum, (const guchar *)scores->sign, scores->count);
+    if (scores->is_driver)
+        g_checksum_update(sum, (const guchar *)scores->is_driver, scores->count);
     if (scores->patients)
         g_checksum_update(sum, (const guchar *)scores->patients,
                           (gssize)(scores->count * sizeof *scores->patients));

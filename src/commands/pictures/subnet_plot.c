@@ -28,8 +28,9 @@ static OwPlot plot_of(const OwState *state, const OwSubnet *subnet)
 static bool fill_subnet(const OwCall *call, OwPlot *plot, GError **error)
 {
     g_autoptr(OwSubnet) subnet = ow_call_subnet(call, OW_SUBNET_TOP, error);
-    if (!subnet || !ow_subnet_lay_out(subnet, NULL, error))
+    if (!subnet)
         return false;
+    ow_subnet_arrange(subnet, NULL);
     *plot = plot_of(call->state, subnet);
     return true;
 }

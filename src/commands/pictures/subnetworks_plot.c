@@ -47,7 +47,7 @@ static void add_panel(OwPlot *plot, const OwScene *scene, const OwSubnetworks *f
     OwSubnetworkPanel panel = {ow_subnetworks_as_subnet(scene, found, number, 1), g_new0(double, item->size),
                                title_of(scene->data, item, number), detail_of(found, number, tumors),
                                item->p <= OW_SUBNETWORK_P};
-    ow_subnet_lay_out(panel.subnet, NULL, NULL);
+    ow_subnet_arrange(panel.subnet, NULL);
     for (uint32_t i = 0; i < item->size; i++) {
         uint32_t gene = item->genes[i];
         panel.sizes[i] =

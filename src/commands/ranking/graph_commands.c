@@ -1,6 +1,6 @@
 /* The network around a ranking or a node: subnet, modules, neighbors and path. */
-#include "analysis/explain/enrich.h"
 #include "analysis/subnet/paths.h"
+#include "analysis/subnet/set_name.h"
 #include "base/order.h"
 #include "base/text.h"
 #include "commands/ranking/subnet_call.h"
@@ -56,7 +56,7 @@ static void add_name(OwTable *table, const OwScene *scene, OwTask task, const Ow
     for (uint32_t i = 0; i < subnet->node_count; i++)
         if (modules[i] == module && subnet->nodes[i].layer == OW_GENE)
             genes[count++] = subnet->nodes[i].node;
-    OwSetHit best = ow_best_gene_set(scene, task, genes, count);
+    OwSetName best = ow_name_by_set(scene, task, genes, count, 2);
     ow_table_add_text(table, best.set == OW_NONE ? NULL : ow_node_label(scene->data, OW_GENE_SET, best.set));
     ow_table_add_number(table, best.set == OW_NONE ? NAN : (double)best.overlap);
 }

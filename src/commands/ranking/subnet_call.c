@@ -65,7 +65,8 @@ OwSubnet *ow_call_subnet(const OwCall *call, size_t top, GError **error)
 
 bool ow_call_save_graph(const OwCall *call, OwSubnet *subnet, const OwTable *nodes, GError **error)
 {
-    if (!ow_subnet_lay_out(subnet, NULL, error) || !ow_save_subnet(call->output, subnet, nodes, error))
+    ow_subnet_arrange(subnet, NULL);
+    if (!ow_save_subnet(call->output, subnet, nodes, error))
         return false;
     ow_job_note(call->job, "wrote %u node%s and %u edge%s to %s", subnet->node_count,
                 ow_plural(subnet->node_count), subnet->edge_count, ow_plural(subnet->edge_count),
