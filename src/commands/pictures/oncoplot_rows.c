@@ -1,10 +1,10 @@
 #include "commands/pictures/oncoplot_rows.h"
 
 #include "analysis/cohort/drivers.h"
+#include "analysis/explain/enrich.h"
 #include "commands/cohort/subnetworks.h"
-#include "shell/workspace.h"
 
-enum { LEAST_LEADING = 5, MOST_LEADING = 25, MOST_SETS = 8, MOST_SUBNETWORK_GENES = 8, SETS_TRIED = 100 };
+enum { LEAST_LEADING = 5, MOST_LEADING = 25, MOST_SETS = 8, MOST_SUBNETWORK_GENES = 8 };
 
 void ow_oncoplot_rows_clear(OwOncoplotRows *rows)
 {
@@ -112,36 +112,27 @@ static bool group_by_subnetwork(const OwCall *call, OwOncoplotRows *rows, GError
     return true;
 }
 
-/* The best pathways come first, and each takes the genes that are still free, if it holds two or more. */
-static bool group_by_pathway(const OwCall *call, const OwGroup *group, OwOncoplotRows *rows, GError **error)
+/* The set that fits the genes best takes its own, and so on with the rest. */
+static bool group_by_pathway(const OwScene *scene, OwOncoplotRows *rows, GError **error)
 {
-    const OwDataset *data = group->cohort->data;
-    g_autoptr(OwState) state = ow_state_copy(call->state);
-    ow_state_set_pick(state, OW_FROM_SITE, (const char *[]){group->name, NULL}, NULL, NULL);
-    g_autofree char *command = g_strdup_printf("pathways top=%d", SETS_TRIED);
-    g_autoptr(OwTable) pathways = ow_state_ask(state, command, &(OwJob){.parent = call->job}, error);
-    if (!pathways)
+    const OwSparse *members = ow_gene_sets(scene->data, error);
+    if (!members)
         return false;
-    const OwSparse *members = ow_dataset_links(data, OW_GENE_SET, OW_GENE);
-    g_autoptr(GArray) free_genes = g_array_new(false, false, sizeof(uint32_t));
-    for (size_t row = 0; row < ow_table_rows(pathways) && rows->set_names->len < MOST_SETS; row++) {
-        const char *label = ow_table_text(pathways, row, ow_table_find_column(pathways, "set"), NULL);
-        uint32_t set = ow_dataset_find(data, OW_GENE_SET, label, NULL);
-        g_array_set_size(free_genes, 0);
-        for (unsigned i = 0; set != OW_NONE && i < rows->genes->len; i++) {
-            uint32_t gene = g_array_index(rows->genes, uint32_t, i);
-            if (g_array_index(rows->sets, uint32_t, i) == OW_NONE &&
-                ow_sparse_find(members, set, gene) != OW_NONE)
-                g_array_append_val(free_genes, gene);
+    g_autoptr(GArray) rest = g_array_copy(rows->genes);
+    while (rows->set_names->len < MOST_SETS) {
+        uint32_t set = ow_best_gene_set(scene, OW_TUMORS, (const uint32_t *)rest->data, rest->len).set;
+        if (set == OW_NONE)
+            break;
+        for (unsigned i = rest->len; i-- > 0;) {
+            if (ow_sparse_find(members, set, g_array_index(rest, uint32_t, i)) != OW_NONE) {
+                file_gene(rows, g_array_index(rest, uint32_t, i));
+                g_array_remove_index(rest, i);
+            }
         }
-        if (free_genes->len < 2)
-            continue;
-        for (unsigned i = 0; i < free_genes->len; i++)
-            file_gene(rows, g_array_index(free_genes, uint32_t, i));
-        g_ptr_array_add(rows->set_names, g_strdup(label));
+        g_ptr_array_add(rows->set_names, g_strdup(ow_node_label(scene->data, OW_GENE_SET, set)));
     }
     return rows->set_names->len > 0 ||
-           ow_fail(error, "no leading pathway holds two of these genes; leave out rows=");
+           ow_fail(error, "no gene set holds two of these genes; leave out rows=");
 }
 
 bool ow_call_oncoplot_rows(const OwCall *call, const OwGroup *group, OwOncoplotRows *rows, GError **error)
@@ -160,7 +151,7 @@ bool ow_call_oncoplot_rows(const OwCall *call, const OwGroup *group, OwOncoplotR
     if (grouping == PLAIN)
         return true;
     if (!(grouping == SUBNETWORKS ? group_by_subnetwork(call, rows, error)
-                                  : group_by_pathway(call, group, rows, error)))
+                                  : group_by_pathway(call->state->scene, rows, error)))
         return false;
     for (unsigned i = 0; i < rows->genes->len; i++)
         if (g_array_index(rows->sets, uint32_t, i) == OW_NONE)

@@ -8,7 +8,7 @@
 #include "commands/report/method_texts.h"
 #include "commands/report/sections.h"
 
-enum { NAMED_DRIVERS = 8, LOLLIPOPS = 4, NAMED_SUBNETWORKS = 3, NAMED_GENES = 5 };
+enum { NAMED_DRIVERS = 8, LOLLIPOPS = 4, NAMED_SETS = 3, NAMED_GENES = 5 };
 static const double SIGNIFICANT_Q = 0.05;
 
 static void add_summary(OwReport *report)
@@ -125,7 +125,7 @@ static void state_subnetworks(OwReport *report, const OwTable *table)
     g_autoptr(GString) text = g_string_new(NULL);
     size_t count = 0;
     for (size_t row = 0; row < ow_table_rows(table); row++) {
-        if (!(ow_number_under(table, row, "p") <= OW_SUBNETWORK_P) || count++ >= NAMED_SUBNETWORKS)
+        if (!(ow_number_under(table, row, "p") <= OW_SUBNETWORK_P) || count++ >= NAMED_SETS)
             continue;
         g_auto(GStrv) genes = g_strsplit(ow_text_under(table, row, "genes"), ",", -1);
         unsigned size = g_strv_length(genes);
@@ -138,7 +138,7 @@ static void state_subnetworks(OwReport *report, const OwTable *table)
         ow_report_finding(report, "None is significant at a family-wise p of %g.", OW_SUBNETWORK_P);
         return;
     }
-    ow_report_finding(report, "%zu significant%s %s.", count, count > NAMED_SUBNETWORKS ? ", led by" : ":",
+    ow_report_finding(report, "%zu significant%s %s.", count, count > NAMED_SETS ? ", led by" : ":",
                       text->str);
     ow_report_plot(report, &ow_oncoplot_plot, (const char *[]){"rows=subnetworks", NULL});
 }
@@ -196,23 +196,26 @@ static void add_pairs(OwReport *report)
 static void add_pathways(OwReport *report)
 {
     ow_page_section(report->page, "Pathways");
-    const OwTable *table =
-        ow_report_table(report,
-                        "The gene sets that more patients have altered than passengers explain. If p_rest "
-                        "is large, the finding is the set's first gene and not the pathway.",
-                        "pathways top=%d", OW_REPORT_ROWS);
+    const OwTable *table = ow_report_table(
+        report,
+        "The gene sets that more patients have mutated than passengers explain. A set that rests on one gene "
+        "is shown as that gene, and p_rest is the p without a set's first gene.",
+        "pathways top=%d", OW_REPORT_ROWS);
     if (!table)
         return;
     ow_report_method(report, PATHWAYS_METHOD);
     g_autoptr(GString) sets = g_string_new(NULL);
-    for (size_t row = 0, named = 0; row < ow_table_rows(table) && named < NAMED_SUBNETWORKS; row++)
+    for (size_t row = 0, named = 0; row < ow_table_rows(table) && named < NAMED_SETS; row++)
         if (ow_number_under(table, row, "q") < SIGNIFICANT_Q &&
             ow_number_under(table, row, "p_rest") < SIGNIFICANT_Q)
             g_string_append_printf(sets, "%s%s", named++ ? "; " : "", ow_text_under(table, row, "set"));
-    if (sets->len)
-        ow_report_finding(report, "Altered beyond passengers, even without their first gene: %s.", sets->str);
-    else
-        ow_report_finding(report, "None of the leading ones is significant without its first gene.");
+    if (sets->len == 0) {
+        ow_report_finding(report, "None of the first %d is significant without its first gene.",
+                          OW_REPORT_ROWS);
+        return;
+    }
+    ow_report_finding(report, "Mutated beyond passengers, even without their first gene: %s.", sets->str);
+    ow_report_plot(report, &ow_oncoplot_plot, (const char *[]){"rows=pathways", NULL});
 }
 
 void ow_report_cohort(OwReport *report)

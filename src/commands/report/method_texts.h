@@ -6,9 +6,12 @@
     "mutations, chromosomal neighbours, tumor burden), with arms for truncation, missense and hotspots; q "  \
     "is Benjamini and Hochberg's, with the network and other sites as weights on the hypotheses."
 #define PATHWAYS_METHOD                                                                                      \
-    "Gene sets were tested for more altered patients than passengers give, also without their first gene "   \
-    "(p_rest); q is Benjamini and Hochberg's."
+    "Gene sets were tested for more patients with any of their genes mutated than the model of passengers "  \
+    "gives, and again without their first gene (p_rest). A set that rests on one gene is shown as that "     \
+    "gene."
 #define ENRICH_METHOD                                                                                        \
-    "Gene sets at the top of the ranking were tested against rankings from matched random seeds."
+    "The overlap of each gene set with the top of the ranking was compared with that in the rankings of "    \
+    "random seeds of like degree."
 #define CONTRAST_METHOD                                                                                      \
-    "The two groups' diffused profiles were compared gene by gene, against shuffles of their labels."
+    "The two groups were contrasted by the difference in each gene's share of their alterations, beyond "    \
+    "what burdens and panels explain, after diffusion; z and q come from shuffling the patients' labels."

@@ -94,7 +94,7 @@ static void add_tumor(OwReport *report)
                         "drivers%s top=%zu", scope, report->top))
         ow_report_method(report, DRIVERS_METHOD);
     ow_page_section(report->page, "Pathways");
-    if (ow_report_table(report, "The gene sets that more patients have altered than passengers explain.",
+    if (ow_report_table(report, "The gene sets that more patients have mutated than passengers explain.",
                         "pathways%s top=%d", scope, OW_REPORT_ROWS))
         ow_report_method(report, PATHWAYS_METHOD);
 }
