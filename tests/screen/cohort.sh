@@ -60,7 +60,7 @@ test_a_picked_tumor_shows_its_own_alterations() {
     shows 'All tumors'
     enter /brca-001
     shows 'Tumor ─ BRCA-001'
-    shows 'APC +Y2230R'
+    shows "$(awk '$1 == "BRCA-001" && $4 == "Missense" { print $2 " +" $5; exit }' "$demo/mutations.tsv")"
     shows 'Drivers ─ BRCA'
 }
 

@@ -152,10 +152,10 @@ storm_keys=(a A m M g G d D s S Tab Tab Tab BTab 1 1 1 2 3 4 5 6 c e r p u f '?'
     'Enter C-c' 'Enter C-c' v 'T C-c' U j 'o Down Escape')
 
 # STORM_SEED and STORM_ROUNDS give another storm, or a longer one.
-test_a_storm_of_keys_and_resizes() {
+storm() {
     # The shell gives way, so that after a crash the rest of the keys go nowhere.
-    start 150 42 "exec sh -c 'trap : INT; oncowalk; echo ended with \$?; trap \"\" INT; exec sleep 100'"
-    ranks 'cancer: '
+    start 150 42 "exec sh -c 'trap : INT; oncowalk $1; echo ended with \$?; trap \"\" INT; exec sleep 100'"
+    ranks '(cancer|site): '
     RANDOM=${STORM_SEED-7}
     for _ in $(seq "${STORM_ROUNDS-40}"); do
         local keys=()
@@ -168,10 +168,18 @@ test_a_storm_of_keys_and_resizes() {
     done
     resize 150 42
     press C-c C-c 1
-    enter ':reset all; load demo; cancer melanoma'
+    enter ':load demo; reset all; cancer melanoma'
     ranks Melanoma
     press q
     terminal_is_restored 0
+}
+
+test_a_storm_of_keys_and_resizes() {
+    storm ''
+}
+
+test_a_storm_on_a_maf_alone() {
+    storm "$SOURCE/data/demo/mutations.tsv"
 }
 
 check_each_test_function

@@ -1,5 +1,6 @@
 /* Pasted text becomes part of the command line, where it waits for Enter. */
 #include "base/text.h"
+#include "io/write/output.h"
 #include "shell/parser.h"
 #include "tui/screen/core/prompt.h"
 
@@ -50,12 +51,18 @@ char *paste_as_words(const char *text, const char *typed)
     return g_string_free(words, false);
 }
 
+char *command_to_open(const char *path)
+{
+    g_autofree char *quoted = ow_quote(path);
+    return g_strconcat(ow_path_ends_in(path, ".ow") ? "source " : "load ", quoted, NULL);
+}
+
 /* A file dragged onto a terminal arrives as its path, often in a shell's quotes. */
 static char *as_path(const char *text)
 {
     g_autofree char *unquoted = g_shell_unquote(text, NULL);
     const char *path = unquoted && g_file_test(unquoted, G_FILE_TEST_EXISTS) ? unquoted : text;
-    return strpbrk(path, "/.") && g_file_test(path, G_FILE_TEST_EXISTS) ? ow_quote(path) : NULL;
+    return strpbrk(path, "/.") && g_file_test(path, G_FILE_TEST_EXISTS) ? g_strdup(path) : NULL;
 }
 
 char *paste_as_command(const char *text)
@@ -63,7 +70,7 @@ char *paste_as_command(const char *text)
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
     g_autofree char *path = as_path(trimmed);
     if (path)
-        return g_strconcat("load ", path, NULL);
+        return command_to_open(path);
     g_autofree char *first = g_strndup(trimmed, strcspn(trimmed, " \n"));
     const OwCommand *command = ow_command_find(first, NULL);
     /* By exact case, since SET is a gene. */

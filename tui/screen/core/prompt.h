@@ -20,6 +20,8 @@ int prompt_draw(Rect line, Rect above);
 /* Draws a line that is being typed so that its cursor, at byte `point`, is in sight. Returns its column. */
 int draw_typed(Rect line, const char *label, const char *text, size_t point);
 
+/* A saved script is run, and anything else is loaded. */
+char *command_to_open(const char *path);
 /* What pasted text most likely asks for: loading a path, or seeding with a list of genes. */
 char *paste_as_command(const char *text);
 /* Pasted text as part of a line that starts with `typed`. It never holds a newline, so it runs nothing. */

@@ -80,7 +80,7 @@ void toggle_selected_seed(Screen *screen)
 
 char *layer_option(const Screen *screen, unsigned layer)
 {
-    if (layer == OW_GENE || !screen->shown.state)
+    if (layer == OW_GENE || !screen->shown.state || layer >= screen->shown.state->scene->data->layers->len)
         return g_strdup("");
     g_autofree char *quoted = ow_quote(ow_layer(screen->shown.state->scene->data, layer)->name);
     return g_strconcat(" layer=", quoted, NULL);

@@ -292,7 +292,7 @@ static void describe(Pane *pane, const Figures *figures)
 static void draw(Pane *pane, Rect inside)
 {
     EvaluationPane *self = (EvaluationPane *)pane;
-    if (!pane->screen->shown.ranking)
+    if (!screen_has_network(pane->screen) && !pane->screen->shown.ranking)
         return;
     Figures figures = ask(self);
     describe(pane, &figures);

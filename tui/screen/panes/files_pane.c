@@ -1,7 +1,7 @@
 /* The file browser. */
 #include <sys/stat.h>
 
-#include "shell/parser.h"
+#include "tui/screen/core/prompt.h"
 #include "tui/screen/core/views.h"
 #include "tui/screen/panes/panes.h"
 #include "tui/screen/panes/table_pane.h"
@@ -92,7 +92,8 @@ static void go_into(FilesPane *self, const char *name)
 static void load(const FilesPane *self, const char *name)
 {
     g_autofree char *path = g_canonicalize_filename(name, self->folder);
-    screen_run_on(self->table.pane.screen, "load ", path);
+    g_autofree char *command = command_to_open(path);
+    screen_run(self->table.pane.screen, "%s", command);
 }
 
 static bool act(Pane *pane, OwAction action)

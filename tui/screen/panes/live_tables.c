@@ -107,7 +107,7 @@ const Live lives[PANE_COUNT] = {
     [PANE_DRIVERS] = {"Drivers", NULL,
                       "The group's genes, those first whose alterations are too many, or too much alike, to "
                       "be passengers. Rows in gray miss significance.",
-                      "drivers top=500", .of_group = true, .inputs = ON_NETWORKS, .quick = true, .loud = true,
+                      "drivers top=all", .of_group = true, .inputs = ON_NETWORKS, .quick = true, .loud = true,
                       .level = OW_DRIVER_Q, .leading = "gene tumors q role hotspot"},
     [PANE_VARIANTS] = {"Variants", NULL, about_variants, NULL, gene_variants, OF_DRIVER, .quick = true,
                        .leading = "change patients"},

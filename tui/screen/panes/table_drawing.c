@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "tui/screen/core/follow.h"
 
-enum { MEASURED_ROWS = 2000, GAP = 2, LEAST_TEXT = 14, SHARE_BAR = 5, MOST_DETAIL_ROWS = 2 };
+enum { MEASURED_ROWS = 400, GAP = 2, LEAST_TEXT = 14, SHARE_BAR = 5, MOST_DETAIL_ROWS = 2 };
 
 static bool is_share(const TablePane *self, size_t column)
 {
@@ -37,14 +37,16 @@ static bool has_bar(const TablePane *self, size_t column)
     return column == 0 && is_share(self, column);
 }
 
-/* In a brief table, a column with nothing in it takes no room. */
+/* By the first rows, and others spread over the rest. In a brief table, an empty column takes no room. */
 static int measure(const TablePane *self, size_t column)
 {
     size_t rows = ow_table_rows(self->table);
     int width = 0;
     for (size_t i = 0; i < MIN(rows, MEASURED_ROWS); i++) {
         char buffer[OW_CELL_SIZE];
-        size_t row = rows <= MEASURED_ROWS ? i : i * (rows - 1) / (MEASURED_ROWS - 1);
+        size_t row = rows <= MEASURED_ROWS || i < MEASURED_ROWS / 2
+                         ? i
+                         : (i + 1 - MEASURED_ROWS / 2) * (rows - 1) / (MEASURED_ROWS / 2);
         int own = text_width(cell_text(self, row, column, buffer));
         width = MAX(width, own);
     }
@@ -177,29 +179,38 @@ static bool misses_significance(const TablePane *self, size_t row)
 {
     int q = ow_table_find_column(self->table, "q");
     if (self->level > 0 && q >= 0)
-        return ow_table_number(self->table, row, q) >= self->level;
+        return ow_table_number(self->table, row, q) >= self->level ||
+               (isnan(ow_table_number(self->table, row, q)) && self->tested > 0);
     return self->level > 0 && g_strcmp0(text_of_cell(self->table, row, "status"), "candidate") == 0;
+}
+
+void table_count_findings(TablePane *self)
+{
+    int q = ow_table_find_column(self->table, "q");
+    self->tested = self->significant = 0;
+    for (size_t row = 0; self->level > 0 && row < ow_table_rows(self->table); row++) {
+        if (q >= 0 && isnan(ow_table_number(self->table, row, q)))
+            continue;
+        self->tested++;
+        self->significant +=
+            q >= 0 ? ow_table_number(self->table, row, q) < self->level : !misses_significance(self, row);
+    }
 }
 
 static void describe_findings(TablePane *self)
 {
-    size_t rows = ow_table_rows(self->table);
-    int q = ow_table_find_column(self->table, "q");
+    GString *subtitle = self->pane.subtitle;
     if (self->level == 0)
         return;
-    size_t found = 0;
-    for (size_t row = 0; row < rows; row++)
-        found += !misses_significance(self, row) && (q < 0 || !isnan(ow_table_number(self->table, row, q)));
-    GString *subtitle = self->pane.subtitle;
     g_string_append(subtitle, subtitle->len ? " · " : "");
-    if (q >= 0 && found == 0 && isnan(ow_table_number(self->table, 0, q)))
+    if (self->tested == 0)
         g_string_append(subtitle, "not tested");
-    else if (found == 0)
+    else if (self->significant == 0)
         g_string_append(subtitle, "none significant");
-    else if (found == rows)
+    else if (self->significant == ow_table_rows(self->table))
         g_string_append(subtitle, "all these significant");
     else
-        g_string_append_printf(subtitle, "%zu significant", found);
+        g_string_append_printf(subtitle, "%zu significant", self->significant);
 }
 
 static void draw_row(Pane *pane, size_t place, Rect line)

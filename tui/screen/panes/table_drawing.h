@@ -22,6 +22,8 @@ static inline ShownColumn *columns_end(const TablePane *self)
 
 /* Sets `columns` for a new table. */
 void table_order_columns(TablePane *self);
+/* Sets `tested` and `significant`. */
+void table_count_findings(TablePane *self);
 bool table_sorts_downwards(const TablePane *self);
 /* Whether a narrow pane leaves the column out unless it is sorted by. */
 bool table_spares_column(const TablePane *self, const char *column);

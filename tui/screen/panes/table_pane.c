@@ -35,6 +35,7 @@ void table_pane_set(TablePane *self, OwTable *table, const char *notes)
     if (self->sort > ow_table_columns(table) || self->first_column >= ow_table_columns(table))
         self->sort = self->first_column = 0;
     table_order_columns(self);
+    table_count_findings(self);
     list_rows(self);
 }
 

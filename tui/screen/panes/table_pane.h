@@ -11,9 +11,10 @@ typedef struct {
     const char *leading; /* optional: names of columns between spaces, which a narrow pane shows first */
     bool brief;          /* numbers are rounded, to fit beside other panes */
     bool prose;
-    bool quiet;   /* its notes wait for the focus */
-    double level; /* of significance, for q or status; 0 if the rows are no tests */
-    size_t sort;  /* 0 for the table's own order, else 1 + an index into `columns` */
+    bool quiet;                 /* its notes wait for the focus */
+    double level;               /* of significance, for q or status; 0 if the rows are no tests */
+    size_t tested, significant; /* rows */
+    size_t sort;                /* 0 for the table's own order, else 1 + an index into `columns` */
     bool reversed;
     size_t first_column;
     struct ShownColumn *columns;

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "tui/screen/screen.h"
