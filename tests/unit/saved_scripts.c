@@ -1,4 +1,5 @@
 /* Saved scripts, resume and redo, and that no output replaces an input. */
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -126,7 +127,13 @@ static void a_saved_script_runs(G_GNUC_UNUSED void **state)
     write_file("clinical.tsv", "sample\torgan\tstage\ns1\tlung\tI\n");
     assert_null(run_commands(
         workspace, "load cohort.tsv clinical.tsv site=organ; site lung; save both.ow; source both.ow"));
-    assert_null(run_commands(workspace, "unload clinical"));
+    /* Spoilt in a way that only reading it shows. */
+    struct stat status;
+    assert_int_equal(stat("cohort.tsv", &status), 0);
+    write_file("cohort.tsv", "<html>gene\ts1 </p>");
+    assert_int_equal(truncate("cohort.tsv", status.st_size), 0);
+    assert_int_equal(
+        utimensat(AT_FDCWD, "cohort.tsv", (struct timespec[]){status.st_atim, status.st_mtim}, 0), 0);
     assert_refused(workspace, "save both.ow", "the script would fail");
 
     int ends[2];

@@ -41,11 +41,19 @@ bool ow_take_site_drivers(const OwScene *scene, OwQuery *query, uint32_t least, 
     return true;
 }
 
-static void weigh_sample(const OwScene *scene, const OwDrivers *drivers, OwQuery *query)
+typedef struct {
+    const OwScene *scene;
+    const OwDrivers *drivers;
+    OwQuery **tumors;
+} Weighing;
+
+static void weigh_sample(size_t index, G_GNUC_UNUSED unsigned worker, void *context)
 {
+    const Weighing *weighing = context;
+    OwQuery *query = weighing->tumors[index];
     for (uint32_t i = 0; i < query->seed_count; i++)
         query->seeds[i].weight = LEAST_WEIGHT;
-    g_autoptr(GArray) genes = ow_driver_genes_in_sample(drivers, scene, query->subject);
+    g_autoptr(GArray) genes = ow_driver_genes_in_sample(weighing->drivers, weighing->scene, query->subject);
     for (unsigned i = 0; i < genes->len; i++) {
         const OwDriverAlteration *gene = &g_array_index(genes, OwDriverAlteration, i);
         OwSeed *seed = bsearch(&(OwSeed){.node = gene->gene}, query->seeds, query->seed_count, sizeof(OwSeed),
@@ -70,10 +78,14 @@ static bool weigh_samples_of(const OwScene *scene, const OwGrouping *sites, uint
     g_autoptr(OwGroup) group = site == OW_NONE ? ow_group_new(scene->data->cohort, "all", error)
                                                : ow_grouping_group(sites, site, NULL);
     g_autoptr(OwDrivers) drivers = group ? ow_drivers_without_network(scene, group, job, error) : NULL;
-    for (size_t i = 0; drivers && i < count; i++)
+    if (!drivers)
+        return false;
+    g_autoptr(GPtrArray) tumors = g_ptr_array_new();
+    for (size_t i = 0; i < count; i++)
         if (queries[i].kind == OW_FROM_SAMPLE && judging_site(sites, queries[i].subject) == site)
-            weigh_sample(scene, drivers, &queries[i]);
-    return drivers != NULL;
+            g_ptr_array_add(tumors, &queries[i]);
+    Weighing weighing = {scene, drivers, (OwQuery **)tumors->pdata};
+    return ow_parallel_for(tumors->len, weigh_sample, &weighing, "weighing the seeds", job, error);
 }
 
 bool ow_weigh_by_drivers(const OwScene *scene, OwQuery *queries, size_t count, OwJob *job, GError **error)

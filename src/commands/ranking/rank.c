@@ -93,6 +93,9 @@ static bool run_rank(OwCall *call, GError **error)
         !ow_call_flag(call, "z", &with_z, error) || !ow_call_choice(call, "sort", &listing.sort, error) ||
         !ow_state_query_in(call->state, call->job, &query, error))
         return false;
+    /* Drivers score highest, and would leave no row to a candidate. */
+    if (listing.with_known && ow_state_shows_seeds(call->state) && !ow_call_text(call, "top"))
+        listing.top += query.seed_count;
     OwRun run = ow_state_run(call->state, NULL, call->job);
     g_autoptr(OwRanking) ranking = ow_ranking_new(&run, &query, error);
     if (!ranking || !ow_call_layer(call, ranking, &listing.layer, error) ||
@@ -125,13 +128,14 @@ const OwCommand ow_rank_commands[] = {
                 "is than for other cancers, sites or samples. The flags mark likely hub artefacts and other "
                 "cancers' genes. Real drivers are often hubs, so sorting by either column can lose them.",
      .example = "cancer \"Breast cancer\"; rank top=10 z=yes; rank layer=mirna top=3",
-     .options = (const OwOption[]){{"top", "N|all", "how many (default 20)", OW_A_CHOICE},
-                                   {"layer", "NAME", "the layer to rank (default gene)", OW_A_LAYER},
-                                   {"known", "yes|no", "include the seeds (default: only a site's drivers)",
-                                    OW_A_CHOICE},
-                                   {"z", "yes|no", "add z, specificity and flags (default no)", OW_A_CHOICE},
-                                   {"sort", "score|z|specificity", "the order (default score)", OW_A_CHOICE},
-                                   {0}},
+     .options =
+         (const OwOption[]){
+             {"top", "N|all", "how many (default 20, besides a site's drivers)", OW_A_CHOICE},
+             {"layer", "NAME", "the layer to rank (default gene)", OW_A_LAYER},
+             {"known", "yes|no", "include the seeds (default: only a site's drivers)", OW_A_CHOICE},
+             {"z", "yes|no", "add z, specificity and flags (default no)", OW_A_CHOICE},
+             {"sort", "score|z|specificity", "the order (default score)", OW_A_CHOICE},
+             {0}},
      .run = run_rank},
     {0},
 };
