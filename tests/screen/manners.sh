@@ -168,7 +168,7 @@ storm() {
     done
     resize 150 42
     press C-c C-c 1
-    enter ':load demo; reset all; cancer melanoma'
+    enter ':reset all; load demo; cancer melanoma'
     ranks Melanoma
     press q
     terminal_is_restored 0

@@ -39,8 +39,9 @@ static void *make_subnet(Work *work, GError **error)
     request.selection = selection.node == OW_NONE ? NULL : &selection;
 
     g_autoptr(OwSubnet) subnet = ow_state_subnet(work->state, &request, &work->job, error);
-    if (!subnet || !ow_subnet_lay_out(subnet, self->previous, error))
+    if (!subnet)
         return NULL;
+    ow_subnet_arrange(subnet, self->previous);
     g_clear_pointer(&self->previous, ow_subnet_unref);
     self->previous = ow_subnet_ref(subnet);
     return g_steal_pointer(&subnet);
@@ -59,7 +60,9 @@ static void *make_neighborhood(Work *work, GError **error)
     if (center.node == OW_NONE)
         return NULL;
     g_autoptr(OwSubnet) subnet = ow_state_neighborhood(work->state, center, most, &work->job, error);
-    return subnet && ow_subnet_lay_out(subnet, NULL, error) ? g_steal_pointer(&subnet) : NULL;
+    if (subnet)
+        ow_subnet_arrange(subnet, NULL);
+    return g_steal_pointer(&subnet);
 }
 
 /* NULL unless its nodes are numbered as the selection is. */
