@@ -141,4 +141,4 @@ CLEANFILES = directories.h oncowalk-commands.7 $(EXTRA_PROGRAMS)
 EXTRA_DIST = $(helper_scripts) \
 	.ci .clang-format .clang-tidy build-aux/list-sources build-aux/packages.sh data/README.md \
 	debian/changelog debian/control debian/copyright debian/rules debian/source/format quickstart \
-	tests/cases tests/fuzz/corpus
+	tests/cases tests/fuzz/corpus tests/scripts/paper_cohort.tsv

@@ -12,6 +12,8 @@ static void free_relation(void *data)
     g_free(relation->second);
     g_free(relation->weight);
     g_free(relation->variants);
+    if (relation->unassayed.rows)
+        ow_entries_clear(&relation->unassayed);
     g_free(relation);
 }
 

@@ -2,6 +2,7 @@
  * Sources know nothing of each other: dataset.h joins them, again whenever the list changes. */
 #pragma once
 
+#include "base/entries.h"
 #include "base/job.h"
 #include "data/cohort/variant.h"
 #include "data/names/names.h"
@@ -32,6 +33,7 @@ typedef struct {
     OwKind kind;         /* of the pairs that have no variant */
     OwVariant *variants; /* one for each pair; NULL while there is none */
     OwKinds variant_kinds;
+    OwEntries unassayed; /* a matrix's missing values, as samples and genes; all NULL if it has none */
 } OwRelation;
 
 /* How surely an alias stands for a name. The surest claim wins; a tie between two names is ambiguous. */

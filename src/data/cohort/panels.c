@@ -14,6 +14,7 @@ enum {
     LARGE_PANEL = 2000, /* clinical panels have up to 1,500 genes */
     SMALL_EXOME = 12000,
     MOST_NAMED = 6,
+    MOST_PANELS = 2000, /* each has a flag for every gene */
 };
 
 static const OwPanel EXOME = {0};
@@ -92,6 +93,15 @@ static const OwPanel *panel_named(Survey *survey, const char *name)
     return &draft->panel;
 }
 
+static void add_genes_of(const Survey *survey, const OwSource *source, OwPanel *panel)
+{
+    const OwNames *genes = ow_source_find_names(source, "gene");
+    const uint32_t *nodes = ow_join_nodes_of(survey->join, genes);
+    for (uint32_t i = 0; i < ow_names_count(genes); i++)
+        if (nodes[i] != OW_NONE)
+            panel->has[nodes[i]] = true;
+}
+
 static const OwPanel *panel_of_file(Survey *survey, const OwRelation *relation, OwKind kind)
 {
     const OwSource *source = relation->source;
@@ -108,12 +118,43 @@ static const OwPanel *panel_of_file(Survey *survey, const OwRelation *relation, 
     }
     if (is_small)
         survey->of_small_files[kind][origin] = draft;
-    const OwNames *genes = ow_source_find_names(source, "gene");
-    const uint32_t *nodes = ow_join_nodes_of(survey->join, genes);
-    for (uint32_t i = 0; origin == MATRIX && i < ow_names_count(genes); i++)
-        if (nodes[i] != OW_NONE)
-            draft->panel.has[nodes[i]] = true;
+    if (origin == MATRIX)
+        add_genes_of(survey, source, &draft->panel);
     return &draft->panel;
+}
+
+/* Gives the samples of a matrix that have missing values a panel without those genes. `panels` is by the
+ * source's own numbers. */
+static void leave_out_missing(const Survey *survey, const OwRelation *relation, const OwPanel **panels)
+{
+    const uint32_t *gene_of = ow_join_nodes_of(survey->join, relation->to);
+    g_autoptr(OwSparse) missing =
+        ow_entries_matrix(&relation->unassayed, ow_names_count(relation->from), ow_names_count(relation->to));
+    g_autoptr(GHashTable) by_missing =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    uint32_t unheeded = 0;
+    for (uint32_t sample = 0; sample < missing->rows; sample++) {
+        const uint32_t *genes = missing->column + missing->start[sample];
+        uint32_t count = ow_sparse_degree(missing, sample);
+        g_autoptr(GBytes) key = g_bytes_new_static(genes, count * sizeof *genes);
+        Draft *draft = g_hash_table_lookup(by_missing, key);
+        if (count > 0 && !draft && g_hash_table_size(by_missing) < MOST_PANELS) {
+            draft = add_draft(survey->cohort, MATRIX);
+            add_genes_of(survey, relation->source, &draft->panel);
+            for (uint32_t i = 0; i < count; i++)
+                if (gene_of[genes[i]] != OW_NONE)
+                    draft->panel.has[gene_of[genes[i]]] = false;
+            g_hash_table_insert(by_missing, g_steal_pointer(&key), draft);
+        }
+        if (draft)
+            panels[sample] = &draft->panel;
+        unheeded += count > 0 && !draft;
+    }
+    if (unheeded > 0)
+        ow_join_note(
+            survey->join,
+            "%s: its missing values fall in over %d patterns, so in %u samples they count as unaltered",
+            relation->source->name, MOST_PANELS, unheeded);
 }
 
 /* A sample that several files have for one kind was assayed at least as widely as the widest of them. */
@@ -125,9 +166,12 @@ static void enrol_samples_of(Survey *survey, const OwRelation *relation)
         if (!(ow_relation_kinds(relation) & OW_KIND(kind)))
             continue;
         const OwPanel *panel = panel_of_file(survey, relation, kind);
+        g_autofree const OwPanel **own = g_new0(const OwPanel *, ow_names_count(samples) + 1);
+        if (relation->unassayed.rows)
+            leave_out_missing(survey, relation, own);
         for (uint32_t i = 0; i < ow_names_count(samples); i++)
             if (nodes[i] != OW_NONE && !survey->cohort->panels[kind][nodes[i]])
-                survey->cohort->panels[kind][nodes[i]] = panel;
+                survey->cohort->panels[kind][nodes[i]] = own[i] ? own[i] : panel;
     }
 }
 

@@ -26,7 +26,8 @@ typedef struct {
     uint32_t *nodes;  /* of each column; OW_NONE if it holds no values */
     OwValues *values; /* NULL in an oncoprint */
     OwWordCache words;
-    size_t missing, shallow;
+    size_t empty, shallow;
+    bool has_unaltered; /* some cell says that its gene is not altered */
 } Matrix;
 
 static void clear_matrix(void *data)
@@ -220,6 +221,20 @@ static bool read_words(OwReading *reading, const OwRow *row, uint32_t sample, ui
     return true;
 }
 
+/* NA says that the gene was not assayed. An empty cell is how spreadsheets and oncoprints write no change. */
+static void note_missing(OwReading *reading, uint32_t sample, uint32_t gene, OwCell cell)
+{
+    Matrix *matrix = reading->state;
+    OwEntries *unassayed = &reading->relation->unassayed;
+    if (!matrix->values || cell.length == 0) {
+        matrix->empty++;
+        return;
+    }
+    if (!unassayed->rows)
+        *unassayed = ow_entries_new();
+    ow_entries_add(unassayed, sample, gene, 1);
+}
+
 static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error)
 {
     Matrix *matrix = reading->state;
@@ -235,14 +250,19 @@ static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error
         ow_reading_describe_sample(reading, row, node);
     for (size_t place = 0; place < header->count; place++) {
         OwCell cell = ow_row_cell(row, place);
-        if (matrix->nodes[place] == OW_NONE || (cell.length == 1 && cell.text[0] == '0'))
+        if (matrix->nodes[place] == OW_NONE)
             continue;
-        if (ow_cell_is_missing(cell)) {
-            matrix->missing++;
+        /* Such as 0, 0.0, -0.13 and FALSE. */
+        matrix->has_unaltered |=
+            g_ascii_tolower(cell.text[0]) == 'f' || cell.text[cell.text[0] == '-'] == '0';
+        if (cell.length == 1 && cell.text[0] == '0')
             continue;
-        }
         uint32_t sample = by_gene ? matrix->nodes[place] : node;
         uint32_t gene = by_gene ? node : matrix->nodes[place];
+        if (ow_cell_is_missing(cell)) {
+            note_missing(reading, sample, gene, cell);
+            continue;
+        }
         if (matrix->values ? !ow_values_add(matrix->values, row, sample, gene, cell, error)
                            : !read_words(reading, row, sample, gene, cell, error))
             return false;
@@ -252,10 +272,20 @@ static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error
 
 static bool finish_matrix(OwReading *reading, GError **error)
 {
-    const Matrix *matrix = reading->state;
-    if (matrix->values && matrix->missing > 0)
-        ow_source_report(reading->source, "%zu missing value%s taken for no alteration", matrix->missing,
-                         ow_plural(matrix->missing));
+    Matrix *matrix = reading->state;
+    /* A matrix of only 1 and NA has no other way to say that a gene is unaltered. */
+    if (reading->relation->unassayed.rows && !matrix->has_unaltered) {
+        matrix->empty += reading->relation->unassayed.rows->len;
+        ow_entries_clear(&reading->relation->unassayed);
+        reading->relation->unassayed = (OwEntries){0};
+    }
+    if (matrix->values && matrix->empty > 0)
+        ow_source_report(reading->source, "%zu empty cell%s taken for no alteration", matrix->empty,
+                         ow_plural(matrix->empty));
+    const GArray *unassayed = reading->relation->unassayed.rows;
+    if (unassayed)
+        ow_source_report(reading->source, "%u missing value%s taken for not assayed", unassayed->len,
+                         ow_plural(unassayed->len));
     if (matrix->values)
         return ow_values_finish(matrix->values, error);
     if (matrix->shallow > 0)

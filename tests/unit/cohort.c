@@ -1,0 +1,222 @@
+/* The cohort: its roster, patients and panels, and the groups that are taken from it. */
+#include "base/random.h"
+#include "data/cohort/grouping.h"
+#include "tests/support/support.h"
+
+#define MAF_HEADER "Hugo_Symbol\tTumor_Sample_Barcode\tVariant_Classification\tHGVSp_Short\n"
+
+/* P1 has three samples. S5 has only a silent variant, and S9 only a clinical row. */
+static OwWorkspace *small_study(void)
+{
+    write_file("calls.maf", MAF_HEADER "IDH1\tS1\tMissense_Mutation\tp.R132H\n"
+                                       "IDH1\tS2\tMissense_Mutation\tp.R132H\n"
+                                       "IDH1\tS3\tMissense_Mutation\tp.R132H\n"
+                                       "TP53\tS3\tNonsense_Mutation\tp.R196*\n"
+                                       "TP53\tS4\tMissense_Mutation\tp.R273C\n"
+                                       "IDH1\tS5\tSilent\tp.G105G\n");
+    write_file("clinical.tsv", "sample\tpatient\tsite\tstage\tage\n"
+                               "S1\tP1\tBrain\tearly\t30\nS2\tP1\tBrain\tlate\t32\nS3\tP1\tBrain\tlate\t35\n"
+                               "S4\tP2\tHead & Neck\tlate\t61\nS5\tP3\tBrain\t\t[Not Available]\n"
+                               "S9\tP9\tBrain\tearly\t40\n");
+    OwWorkspace *workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load calls.maf clinical.tsv"));
+    return workspace;
+}
+
+static const OwCohort *cohort_of(OwWorkspace *workspace)
+{
+    g_autoptr(OwState) state = ow_workspace_state(workspace);
+    return state->scene->data->cohort;
+}
+
+static uint32_t gene_named(const OwCohort *cohort, const char *name)
+{
+    return ow_dataset_find(cohort->data, OW_GENE, name, NULL);
+}
+
+static void assert_group(const OwCohort *cohort, const char *text, const char *expected)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(OwGroup) group = ow_group_new(cohort, text, &error);
+    if (!group) {
+        assert_contains(error->message, expected);
+        return;
+    }
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
+        if (group->patient_of[sample] != OW_NONE)
+            g_string_append_printf(names, " %s", ow_node_name(cohort->data, OW_SAMPLE, sample));
+    assert_string_equal(names->str + 1, expected);
+}
+
+static void a_sequenced_sample_is_on_the_roster_and_a_clinical_row_is_not(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = small_study();
+    g_autoptr(OwTable) sites = run_commands(workspace, "site");
+    assert_near(cell_of(sites, "Brain", "samples"), 4, 0);
+    assert_near(cell_of(sites, "Brain", "patients"), 2, 0);
+}
+
+static void the_samples_of_a_patient_count_once(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = small_study();
+    g_autoptr(OwTable) drivers = run_commands(workspace, "drivers top=all");
+    assert_near(cell_of(drivers, "IDH1", "tumors"), 1, 0);
+    assert_near(cell_of(drivers, "TP53", "tumors"), 2, 0);
+    g_autoptr(OwTable) seeds = run_commands(workspace, "reset paper; site Brain; seeds");
+    assert_near(cell_of(seeds, "IDH1", "weight"), 0.5, 0);
+
+    g_autoptr(OwGroup) all = ow_group_new(cohort_of(workspace), "all", NULL);
+    g_autoptr(GArray) alterations = g_array_new(false, false, sizeof(OwAlteration));
+    ow_group_alterations(all, 0, OW_NONE, alterations);
+    assert_int_equal(alterations->len, 2);
+    assert_string_equal(ow_variant_of(all->cohort, (OwAlteration *)alterations->data)->change, "R132H");
+}
+
+static void a_sample_name_may_hold_its_patient(G_GNUC_UNUSED void **state)
+{
+    write_file("msk.tsv", "sample\tgene\nP-0000004-T01-IM3\tTP53\nP-0000004-T02-IM5\tTP53\n"
+                          "TCGA-A1-A0SB-01\tTP53\nTCGA-A1-A0SB-06\tTP53\nP-1\tTP53\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) sites = run_commands(workspace, "load msk.tsv; site");
+    assert_near(cell_of(sites, "all", "samples"), 5, 0);
+    assert_near(cell_of(sites, "all", "patients"), 3, 0);
+}
+
+static void groups_are_written_one_way(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = small_study();
+    static const char *const cases[][2] = {
+        {"ALL", "S1 S2 S3 S4 S5"},
+        {"brain", "S1 S2 S3 S5"},
+        {"Head & Neck", "S4"},
+        {"late", "S2 S3 S4"},
+        {"stage=early,late", "S1 S2 S3 S4"},
+        {"not stage=late", "S1"},
+        {"age>=35", "S3 S4"},
+        {"Brain & age<32", "S1"},
+        {"TP53", "S1 S2 S3 S4"},
+        {"not IDH1", "S4 S5"},
+        {"not IDH1,TP53", "S5"},
+        {"early & age>50", "no tumor is in the group"},
+        {"stage=IV", "there are early, late"},
+        {"stage>1", "stage is no column of numbers"},
+        {"grade=2", "the columns are age, patient, site, stage"},
+        {"Lung", "the sites Brain, Head & Neck"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_group(cohort_of(workspace), cases[i][0], cases[i][1]);
+    g_autoptr(OwTable) picked = run_commands(workspace, "site stage=late; drivers top=all");
+    g_autoptr(OwTable) named = run_commands(workspace, "site all; drivers top=all group=stage=late");
+    g_autofree char *picked_text = table_text(picked);
+    g_autofree char *named_text = table_text(named);
+    assert_string_equal(picked_text, named_text);
+}
+
+/* Passengers on the first `genes` of 20,000. */
+static char *passengers(const char *prefix, unsigned samples, unsigned each, unsigned genes)
+{
+    GString *text = g_string_new(NULL);
+    OwRandom random = ow_random_stream(samples, genes);
+    for (unsigned row = 0; row < samples * each; row++)
+        g_string_append_printf(text, "G%u\t%s%u\t%s\t\n", ow_random_below(&random, genes), prefix, row / each,
+                               row % 4 ? "Missense_Mutation" : "Silent");
+    return g_string_free(text, false);
+}
+
+static void write_maf(const char *path, const char *rows)
+{
+    g_autofree char *text = g_strconcat(MAF_HEADER, rows, NULL);
+    write_file(path, text);
+}
+
+static void a_lone_maf_is_told_for_a_panel_or_an_exome(G_GNUC_UNUSED void **state)
+{
+    static const unsigned cases[][4] = {
+        /* samples, variants each, genes, whether it is a panel */
+        {40, 6, 300, true},     {2000, 5, 500, true},    {300, 20, 1400, true},    {8, 6, 20000, false},
+        {30, 10, 20000, false}, {200, 60, 20000, false}, {300, 400, 20000, false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *rows = passengers("S", cases[i][0], cases[i][1], cases[i][2]);
+        write_maf("alone.maf", rows);
+        g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+        assert_null(run_commands(workspace, "load alone.maf"));
+        assert_int_equal(cohort_of(workspace)->panels[OW_MUTATION][0]->has != NULL, cases[i][3]);
+        assert_int_equal(strstr(last_notes(), "taken for a gene panel") != NULL, cases[i][3]);
+    }
+}
+
+static void a_gene_counts_only_where_it_was_assayed(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *wide = passengers("W", 60, 12, 40);
+    g_autofree char *narrow = passengers("N", 60, 6, 20);
+    g_autofree char *rows = g_strconcat(wide, narrow, NULL);
+    write_maf("two.maf", rows);
+    g_autoptr(GString) clinical = g_string_new("sample\tsite\tGENE_PANEL\n");
+    for (unsigned i = 0; i < 60; i++)
+        g_string_append_printf(clinical, "W%u\tLung\tWIDE\nN%u\tColon\tNARROW\n", i, i);
+    write_file("panels.tsv", clinical->str);
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load two.maf panels.tsv"));
+    assert_contains(last_notes(), "NARROW (20 genes), WIDE (40 genes)");
+
+    const OwCohort *cohort = cohort_of(workspace);
+    g_autoptr(OwGroup) all = ow_group_new(cohort, "all", NULL);
+    g_autofree uint32_t *assayed = ow_group_assayed_counts(all, OW_ANY_KIND);
+    assert_int_equal(assayed[gene_named(cohort, "G3")], 120);
+    assert_int_equal(assayed[gene_named(cohort, "G33")], 60);
+    g_autoptr(OwGrouping) by_gene = ow_grouping_by(cohort->data, "G33", NULL);
+    assert_int_equal(by_gene->patients[0] + by_gene->patients[1], 60);
+
+    write_file("net.tsv", "gene1\tgene2\nG1\tG2\nG2\tG33\nG33\tG34\n");
+    g_autoptr(OwTable) contrast = run_commands(workspace, "load net.tsv; contrast Lung Colon top=all");
+    assert_true(ow_table_rows(contrast) > 0);
+    for (size_t row = 0; row < ow_table_rows(contrast); row++)
+        assert_false(ow_table_number(contrast, row, ow_table_find_column(contrast, "q")) < 0.05);
+}
+
+static void a_missing_value_is_not_assayed(G_GNUC_UNUSED void **state)
+{
+    write_file("copies.tsv", "Hugo_Symbol\tS1\tS2\tS3\tS4\nPTEN\t-2\t0\t0\t\nMYC\t2\tNA\tNA\t0\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) seeds = run_commands(workspace, "load copies.tsv; site all weights=frequency; seeds");
+    assert_near(cell_of(seeds, "PTEN", "weight"), 0.25, 0);
+    assert_near(cell_of(seeds, "MYC", "weight"), 0.5, 0);
+
+    write_file("copies.tsv", "Hugo_Symbol\tS1\tS2\tS3\tS4\nPTEN\t-2\tNA\t-2\tNA\nMYC\t2\tNA\tNA\t2\n");
+    g_autoptr(OwTable) sparse = run_commands(workspace, "load copies.tsv; seeds");
+    assert_near(cell_of(sparse, "PTEN", "weight"), 0.5, 0);
+}
+
+static void the_name_of_a_file_changes_nothing(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *rows = passengers("S", 50, 30, 5000);
+    static const char *const names[] = {"calls.maf", "cnv_filtered.maf", "methylation.maf", "data_sv.txt"};
+    g_autofree char *expected = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        write_maf(names[i], rows);
+        g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+        g_autoptr(OwTable) drivers = run_commands(workspace, "load %s; site all; drivers", names[i]);
+        assert_int_equal(cohort_of(workspace)->kinds, OW_KIND(OW_MUTATION));
+        g_autofree char *text = table_text(drivers);
+        if (!expected)
+            expected = g_strdup(text);
+        assert_string_equal(text, expected);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sequenced_sample_is_on_the_roster_and_a_clinical_row_is_not),
+        cmocka_unit_test(the_samples_of_a_patient_count_once),
+        cmocka_unit_test(a_sample_name_may_hold_its_patient),
+        cmocka_unit_test(groups_are_written_one_way),
+        cmocka_unit_test(a_lone_maf_is_told_for_a_panel_or_an_exome),
+        cmocka_unit_test(a_gene_counts_only_where_it_was_assayed),
+        cmocka_unit_test(a_missing_value_is_not_assayed),
+        cmocka_unit_test(the_name_of_a_file_changes_nothing),
+    };
+    return RUN_TESTS(tests);
+}
