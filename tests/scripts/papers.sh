@@ -31,7 +31,10 @@ near() {
 }
 
 test_heat_paper() {
-    run_script heat-paper.ow
+    # The cohort that the expected figures were computed on, so that they outlast changes to the demo.
+    cp -r "$SOURCE/data/demo" inputs && chmod -R u+w inputs
+    cp "$SOURCE/tests/scripts/paper_cohort.tsv" inputs/mutations.tsv
+    run_script heat-paper.ow 'load inputs'
     holds err 'heat alpha=1 M=6'
     local models=heat-tables5-7-models.tsv
     near $models heat auc 0.564804
