@@ -24,7 +24,7 @@ static double share_recovered(const OwTable *table)
 
 static void planted_subtypes_are_found(G_GNUC_UNUSED void **state)
 {
-    for (unsigned seed = 0; seed < 3; seed++) {
+    for (unsigned seed = 0; seed < 8; seed++) {
         g_autoptr(OwWorkspace) workspace = load_tumors(three_subtypes, false, seed);
         g_autoptr(OwTable) summary = run_commands(workspace, "subtypes rows=subtypes keep=no");
         assert_int_equal(ow_table_rows(summary), 3);

@@ -9,7 +9,7 @@ enum { MOST_BURDEN_BINS = 12, PATIENTS_PER_BIN = 10 };
 static const double DEFINING_GAP = 0.1;
 static const double LACKING_GAP = 0.2;
 /* Subtypes were fitted to these genes, so this p only weeds out the chance findings of small ones. */
-static const double DEFINING_P = 0.001;
+static const double DEFINING_P = 0.05 / (OW_PROFILE_GENES * OW_MOST_CHOSEN_SUBTYPES);
 
 typedef struct {
     uint32_t assayed, altered;

@@ -13,6 +13,8 @@ static const double RESAMPLED_SHARE = 0.8;
 /* Two subtypes nearer than this have much the same drivers, at a cosine above 0.85, and much the same burden.
  */
 static const double LEAST_SEPARATION = 0.55;
+/* More subtypes are not worth having if fewer are much more stable. */
+static const double MOST_STABILITY_LOST = 0.1;
 /* The random streams of the profiles come before these. */
 enum { FIRST_STREAM = 1000 };
 
@@ -154,14 +156,20 @@ static bool divide(OwSubtypes *found, unsigned wanted, uint64_t seed, OwJob *job
     if (!ow_parallel_for(tried, cluster_all, &runs, "clustering tumors", job, error) ||
         !ow_parallel_for(OW_SUBTYPE_RESAMPLES, cluster_resample, &runs, "resampling subtypes", job, error))
         return false;
-    for (unsigned k = runs.most_k; k >= runs.least_k && found->count == 0; k--) {
-        if (!runs.resampled[k])
-            continue;
-        double stability[OW_MOST_CLUSTERS];
-        double least = measure_stability(&runs, k, stability, found->stability_of);
-        found->stable = least >= OW_STABLE && found->genes_related;
-        if (wanted || found->stable)
-            take_clusters(found, clusters_of(&runs, 0, k), k, stability);
+    double stability[OW_MOST_CLUSTERS];
+    unsigned chosen = wanted;
+    double best = 0;
+    for (unsigned k = runs.least_k; k <= runs.most_k; k++) {
+        double least = runs.resampled[k] ? measure_stability(&runs, k, stability, found->stability_of) : 0;
+        best = fmax(best, least);
+        if (least >= fmax(OW_STABLE, best - MOST_STABILITY_LOST) && found->genes_related) {
+            found->stable = true;
+            chosen = k;
+        }
+    }
+    if (chosen > 0) {
+        measure_stability(&runs, chosen, stability, found->stability_of);
+        take_clusters(found, clusters_of(&runs, 0, chosen), chosen, stability);
     }
     return true;
 }
