@@ -5,9 +5,10 @@
 #include "present/pen.h"
 
 enum { LARGEST_CELL = 18, USUAL_SIDE = 330, SMALLEST_CELL = 7, GAP = 4, LONGEST_NAME = 70 };
-enum { KEY_WIDTH = 120, KEY_HEIGHT = 72, BAR_HEIGHT = 7, BAR_STEPS = 48 };
+enum { KEY_WIDTH = 120, KEY_HEIGHT = 78, BAR_HEIGHT = 7, BAR_STEPS = 48 };
 /* The -log10 p at which a colour is at its fullest. */
 enum { FULLEST = 6 };
+enum { ONE_EVENT = 0x8c8c8c };
 
 void ow_pair_grid_free(OwPairGrid *grid)
 {
@@ -70,20 +71,19 @@ static void draw_call(cairo_t *pen, OwPoint at, double radius, bool together)
 static void draw_pair(cairo_t *pen, OwBox cell, const OwGenePair *pair)
 {
     OwPoint middle = {cell.x + cell.width / 2, cell.y + cell.height / 2};
-    if (isnan(pair->p)) {
-        ow_pen_text(pen, middle, "n/a",
-                    (OwLettering){.size = cell.width / 2.5, .colour = OW_GREY, .align = 0.5});
+    OwBox inside = {cell.x + 0.4, cell.y + 0.4, cell.width - 0.8, cell.height - 0.8};
+    if (pair->one_event)
+        ow_pen_fill(pen, inside, ONE_EVENT);
+    if (isnan(pair->p))
         return;
-    }
     bool together = pair->both > pair->expected;
     double strength = fmin(1, -log10(pair->p) / FULLEST);
-    ow_pen_fill(pen, (OwBox){cell.x + 0.4, cell.y + 0.4, cell.width - 0.8, cell.height - 0.8},
-                colour_of(together ? strength : -strength));
+    ow_pen_fill(pen, inside, colour_of(together ? strength : -strength));
     if (pair->q < OW_PAIR_Q)
         draw_call(pen, middle, MIN(3.6, 0.3 * cell.width), together);
 }
 
-static void draw_key(cairo_t *pen, OwPoint corner)
+static void draw_key(cairo_t *pen, OwPoint corner, bool has_one_event)
 {
     OwLettering small = {.size = 7, .align = 0.5};
     ow_pen_text(pen, (OwPoint){corner.x, corner.y + 4}, "exclusive", (OwLettering){.size = 7});
@@ -111,6 +111,10 @@ static void draw_key(cairo_t *pen, OwPoint corner)
         draw_call(pen, at, 3.6, together);
         ow_pen_text(pen, (OwPoint){at.x + 8, at.y}, label, (OwLettering){.size = 7});
     }
+    if (has_one_event) {
+        ow_pen_fill(pen, (OwBox){corner.x + 16.5, y + 50.5, 7, 7}, ONE_EVENT);
+        ow_pen_text(pen, (OwPoint){corner.x + 28, y + 54}, "one event alters both", (OwLettering){.size = 7});
+    }
 }
 
 static void draw_grid(cairo_t *pen, const OwPlot *plot, OwBox box)
@@ -118,8 +122,10 @@ static void draw_grid(cairo_t *pen, const OwPlot *plot, OwBox box)
     const OwPairGrid *grid = plot->data;
     Layout layout = layout_of(pen, grid);
     double left = box.x + layout.label_room;
+    bool has_one_event = false;
     for (unsigned i = 0; i < grid->pairs->len; i++) {
         const OwGenePair *pair = &g_array_index(grid->pairs, OwGenePair, i);
+        has_one_event |= pair->one_event;
         draw_pair(pen,
                   (OwBox){left + pair->genes[0] * layout.cell, box.y + (pair->genes[1] - 1) * layout.cell,
                           layout.cell, layout.cell},
@@ -133,7 +139,7 @@ static void draw_grid(cairo_t *pen, const OwPlot *plot, OwBox box)
         ow_pen_text(pen, (OwPoint){left + along, box.y + layout.side + GAP}, grid->names->pdata[i], upright);
     }
     /* The key stands in the corner that the triangle leaves empty. */
-    draw_key(pen, (OwPoint){box.x + box.width - KEY_WIDTH - GAP, box.y});
+    draw_key(pen, (OwPoint){box.x + box.width - KEY_WIDTH - GAP, box.y}, has_one_event);
 }
 
 const OwPainter ow_pair_grid_painter = {grid_size, draw_grid};

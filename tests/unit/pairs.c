@@ -129,12 +129,38 @@ static void patients_count_once_and_only_if_assayed(G_GNUC_UNUSED void **state)
     assert_refused(workspace, "pairs group=D", "too few tumors");
 }
 
+/* A and B are fused to each other, C and D are deleted at once, and E is mutated in the same tumors. */
+static void one_event_is_no_finding(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) mutations = g_string_new("sample\tgene\n");
+    g_autoptr(GString) copies = g_string_new("Hugo_Symbol\tS0");
+    g_autoptr(GString) fusions = g_string_new("Sample_Id\tSite1_Hugo_Symbol\tSite2_Hugo_Symbol\tSV_Status\n");
+    g_autoptr(GString) losses = g_string_new(NULL);
+    for (unsigned i = 0; i < 40; i++) {
+        g_string_append_printf(mutations, "S%u\t%s\n", i, i < 15 ? "E" : "F");
+        g_string_append_printf(fusions, "S%u\t%s\tSOMATIC\n", i, i < 15 ? "A\tB" : "G\tH");
+        g_string_append(losses, i < 15 ? "\t-2" : "\t0");
+        if (i > 0)
+            g_string_append_printf(copies, "\tS%u", i);
+    }
+    g_string_append_printf(copies, "\nC%s\nD%s\n", losses->str, losses->str);
+    write_file("mutations.tsv", mutations->str);
+    write_file("data_cna.txt", copies->str);
+    write_file("data_sv.txt", fusions->str);
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) table =
+        run_commands(workspace, "load mutations.tsv data_cna.txt data_sv.txt; pairs genes=A,B,C,D,E");
+    assert_contains(last_notes(), "alters both genes: A with B, C with D\n");
+    assert_true(isnan(cell_of(table, "one event", "q")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_null_equals_enumeration),
         cmocka_unit_test(null_cohorts_rarely_have_a_call),
         cmocka_unit_test(relations_are_found),
+        cmocka_unit_test(one_event_is_no_finding),
         cmocka_unit_test(patients_count_once_and_only_if_assayed),
     };
     return RUN_TESTS(tests);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/cohort/confounders.h"
+#include "analysis/cohort/one_event.h"
 #include "analysis/cohort/overlap_test.h"
 #include "base/order.h"
 #include "base/parallel.h"
@@ -82,15 +83,19 @@ static void clear_layout(Layout *layout)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, clear_layout)
 
-/* The burden is of the kind of alteration that the genes mostly have, and does not count the genes
- * themselves: among tumors with a fixed total, any two genes would seem to exclude each other. */
-static Layout stratify(const OwStrata *strata, const uint32_t *genes, uint32_t count, const size_t *by_kind)
+static OwKind usual_kind(const size_t *by_kind)
 {
     OwKind usual = 0;
     for (OwKind kind = 0; kind < OW_KINDS; kind++)
         if (by_kind[kind] > by_kind[usual])
             usual = kind;
-    const OwSparse *links = strata->links[usual];
+    return usual;
+}
+
+/* The burden is counted in `links`, or with NULL ignored. It leaves out the genes themselves: among tumors
+ * with a fixed total, any two genes would seem to exclude each other. */
+static Layout stratify(const OwStrata *strata, const uint32_t *genes, uint32_t count, const OwSparse *links)
+{
     uint32_t patients = strata->group->patient_count;
     Layout layout = {ow_sequence(patients), g_new(uint32_t, patients + 1)};
     for (uint32_t patient = 0; patient < patients; patient++) {
@@ -144,6 +149,13 @@ static Overlap test_overlap(const OwStrata *strata, const Layout *layout, const 
     return found;
 }
 
+/* One amplicon adds many genes to a burden, and so leaves no room for others in its stratum. Exclusivity of
+ * such alterations is judged without regard to burden, which can only hide it. */
+static bool spans_genes(OwKind kind)
+{
+    return kind == OW_COPY_NUMBER || kind == OW_FUSION;
+}
+
 OwExclusivity ow_test_exclusivity(const OwStrata *strata, const uint32_t *genes, uint32_t count)
 {
     size_t patients = strata->group->patient_count;
@@ -155,7 +167,8 @@ OwExclusivity ow_test_exclusivity(const OwStrata *strata, const uint32_t *genes,
         if (memchr(each, OW_CARRIER, patients))
             g_ptr_array_add(status, g_steal_pointer(&each));
     }
-    g_auto(Layout) layout = stratify(strata, genes, count, by_kind);
+    OwKind kind = usual_kind(by_kind);
+    g_auto(Layout) layout = stratify(strata, genes, count, spans_genes(kind) ? NULL : strata->links[kind]);
     g_autofree uint32_t *totals = g_new0(uint32_t, status->len + 1);
     Overlap found = test_overlap(strata, &layout, (const uint8_t *const *)status->pdata, status->len, totals);
     uint32_t carriers = 0;
@@ -180,7 +193,9 @@ static void test_with_others(size_t gene, G_GNUC_UNUSED unsigned worker, void *c
 {
     const PairTests *all = context;
     size_t patients = all->strata->group->patient_count;
-    g_auto(Layout) layout = stratify(all->strata, &all->genes[gene], 1, all->by_kind + gene * OW_KINDS);
+    OwKind kind = usual_kind(all->by_kind + gene * OW_KINDS);
+    g_auto(Layout) layout = stratify(all->strata, &all->genes[gene], 1, all->strata->links[kind]);
+    g_auto(Layout) unburdened = stratify(all->strata, NULL, 0, NULL);
     for (size_t other = 0; other < all->count; other++) {
         if (other == gene)
             continue;
@@ -188,6 +203,10 @@ static void test_with_others(size_t gene, G_GNUC_UNUSED unsigned worker, void *c
         const uint8_t *status[] = {all->status + pair.genes[0] * patients,
                                    all->status + pair.genes[1] * patients};
         Overlap found = test_overlap(all->strata, &layout, status, 2, pair.carriers);
+        if (spans_genes(kind) && found.overlap < found.tails.expected) {
+            found = test_overlap(all->strata, &unburdened, status, 2, (uint32_t[2]){0});
+            found.tails.more = 1;
+        }
         pair.assayed = found.assayed;
         pair.both = found.overlap;
         pair.expected = found.tails.expected;
@@ -204,6 +223,23 @@ static OwGenePair weaker_of(const OwGenePair *first, const OwGenePair *second)
     if (pair.assayed > 0 && ow_pair_relation(first) != ow_pair_relation(second))
         pair.p = 1;
     return pair;
+}
+
+static bool is_one_event(const PairTests *all, const OwGenePair *pair)
+{
+    const OwGroup *group = all->strata->group;
+    if (!(group->cohort->kinds & (OW_KIND(OW_COPY_NUMBER) | OW_KIND(OW_FUSION))) ||
+        (double)pair->both * pair->assayed <= (double)pair->carriers[0] * pair->carriers[1])
+        return false;
+    const uint8_t *first = all->status + (size_t)pair->genes[0] * group->patient_count;
+    const uint8_t *second = all->status + (size_t)pair->genes[1] * group->patient_count;
+    g_autofree uint32_t *patients = g_new(uint32_t, pair->both);
+    uint32_t count = 0;
+    for (uint32_t patient = 0; patient < group->patient_count; patient++)
+        if (first[patient] == OW_CARRIER && second[patient] == OW_CARRIER)
+            patients[count++] = patient;
+    const uint32_t genes[] = {all->genes[pair->genes[0]], all->genes[pair->genes[1]]};
+    return ow_is_one_event(group, genes, patients, count, MIN(pair->carriers[0], pair->carriers[1]));
 }
 
 static int by_rising_p(const void *a, const void *b)
@@ -235,6 +271,9 @@ GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t coun
     for (size_t first = 0; first < count; first++) {
         for (size_t second = first + 1; second < count; second++) {
             OwGenePair pair = weaker_of(&tests[first * count + second], &tests[second * count + first]);
+            pair.one_event = is_one_event(&all, &pair);
+            if (pair.one_event)
+                pair.p = NAN;
             p[pairs->len] = pair.p;
             g_array_append_val(pairs, pair);
         }
@@ -249,5 +288,7 @@ GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t coun
 const char *ow_pair_relation(const OwGenePair *pair)
 {
     static const char *const RELATIONS[] = {"exclusive", "co-occurring"};
+    if (pair->one_event)
+        return "one event";
     return fabs(pair->both - pair->expected) < 1e-6 ? NULL : RELATIONS[pair->both > pair->expected];
 }

@@ -15,13 +15,14 @@ typedef struct {
     uint32_t carriers[2]; /* of each gene */
     uint32_t both;
     double expected;
-    double p, q; /* two-sided; NAN if no patient was assayed for both */
+    double p, q;    /* two-sided; NAN for one event, or if no patient was assayed for both */
+    bool one_event; /* see one_event.h */
 } OwGenePair;
 
 /* Every pair (OwGenePair) of distinct `genes`, by rising p. Fails for too few patients, or if cancelled. */
 GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t count, bool within_sites,
                       OwJob *job, GError **error);
-/* "exclusive" or "co-occurring", whatever the p; NULL if it leans neither way. */
+/* "exclusive" or "co-occurring", whatever the p, or "one event"; NULL if it leans neither way. */
 const char *ow_pair_relation(const OwGenePair *pair);
 
 /* What the tests of one group share. Immutable. It borrows the group. */

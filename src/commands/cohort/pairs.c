@@ -7,7 +7,7 @@
 #include "commands/pictures/plot_type.h"
 #include "present/pair_grid.h"
 
-enum { LEAST_DRIVERS = 10, MOST_DRIVERS = 25, LEAST_ROWS = 20 };
+enum { LEAST_DRIVERS = 10, MOST_DRIVERS = 25, LEAST_ROWS = 20, MOST_LISTED = 8 };
 
 const char ow_pairs_method[] =
     "Pairs of genes were tested for exclusivity and co-occurrence by the exact Mantel-Haenszel test "
@@ -113,6 +113,26 @@ static OwTable *table_of_pairs(const OwPairGrid *grid, size_t top)
     return table;
 }
 
+static void note_untested(OwJob *job, const OwPairGrid *grid)
+{
+    unsigned unassayed = 0;
+    g_autoptr(GPtrArray) linked = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < grid->pairs->len; i++) {
+        const OwGenePair *pair = &g_array_index(grid->pairs, OwGenePair, i);
+        unassayed += pair->assayed == 0;
+        if (pair->one_event)
+            g_ptr_array_add(linked, g_strdup_printf("%s with %s", (char *)grid->names->pdata[pair->genes[0]],
+                                                    (char *)grid->names->pdata[pair->genes[1]]));
+    }
+    if (unassayed > 0)
+        ow_job_note(job, "no p for %u pair%s whose genes were assayed together in no patient", unassayed,
+                    ow_plural(unassayed));
+    if (linked->len > 0) {
+        g_autofree char *list = ow_list_names((const char *const *)linked->pdata, linked->len, MOST_LISTED);
+        ow_job_note(job, "no p where one fusion or copy number change alters both genes: %s", list);
+    }
+}
+
 static bool run_pairs(OwCall *call, GError **error)
 {
     g_autoptr(OwGroup) group = ow_call_group(call, error);
@@ -124,12 +144,7 @@ static bool run_pairs(OwCall *call, GError **error)
         return false;
     g_autofree char *summary = describe(grid, group);
     ow_job_note(call->job, "%s: %s", group->name, summary);
-    unsigned untested = 0;
-    for (unsigned i = 0; i < grid->pairs->len; i++)
-        untested += g_array_index(grid->pairs, OwGenePair, i).assayed == 0;
-    if (untested > 0)
-        ow_job_note(call->job, "no p for %u pair%s whose genes were assayed together in no patient", untested,
-                    ow_plural(untested));
+    note_untested(call->job, grid);
     call->table = table_of_pairs(grid, top);
     return true;
 }
@@ -146,6 +161,7 @@ static bool fill_pairs(const OwCall *call, OwPlot *plot, GError **error)
     plot->table = table_of_pairs(grid, SIZE_MAX);
     plot->title = ow_title_in_group("Exclusivity and co-occurrence", group);
     plot->subtitle = describe(grid, group);
+    note_untested(call->job, grid);
     return true;
 }
 
