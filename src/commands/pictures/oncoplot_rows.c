@@ -1,10 +1,19 @@
 #include "commands/pictures/oncoplot_rows.h"
 
+#include <math.h>
+
 #include "analysis/cohort/drivers.h"
-#include "analysis/explain/enrich.h"
+#include "analysis/cohort/gene_sets.h"
+#include "base/statistics.h"
 #include "commands/cohort/subnetworks.h"
 
-enum { LEAST_LEADING = 5, MOST_LEADING = 25, MOST_SETS = 8, MOST_SUBNETWORK_GENES = 8 };
+enum {
+    LEAST_LEADING = 5,
+    MOST_LEADING = 25,
+    MOST_SETS = 8,
+    LARGEST_PATHWAY = 200,
+    MOST_SUBNETWORK_GENES = 8
+};
 
 void ow_oncoplot_rows_clear(OwOncoplotRows *rows)
 {
@@ -112,15 +121,36 @@ static bool group_by_subnetwork(const OwCall *call, OwOncoplotRows *rows, GError
     return true;
 }
 
+/* OW_NONE if no set holds more of the genes than chance would put in one of so many sets. A large set, such
+ * as "Disease", would explain nothing. */
+static uint32_t best_pathway(const OwSparse *members, const bool *is_list, const GArray *genes)
+{
+    uint32_t best = OW_NONE;
+    double least_log_p = -log(members->rows);
+    for (uint32_t set = 0; set < members->rows; set++) {
+        uint32_t size = ow_sparse_degree(members, set);
+        uint32_t overlap = 0;
+        for (unsigned i = 0; i < genes->len && size <= LARGEST_PATHWAY && !is_list[set]; i++)
+            overlap += ow_sparse_find(members, set, g_array_index(genes, uint32_t, i)) != OW_NONE;
+        double log_p = overlap < 2 ? 0 : ow_hypergeometric_log_p(overlap, genes->len, size, members->columns);
+        if (log_p < least_log_p) {
+            best = set;
+            least_log_p = log_p;
+        }
+    }
+    return best;
+}
+
 /* The set that fits the genes best takes its own, and so on with the rest. */
 static bool group_by_pathway(const OwScene *scene, OwOncoplotRows *rows, GError **error)
 {
     const OwSparse *members = ow_gene_sets(scene->data, error);
     if (!members)
         return false;
+    g_autofree bool *is_list = ow_known_gene_lists(scene->data);
     g_autoptr(GArray) rest = g_array_copy(rows->genes);
     while (rows->set_names->len < MOST_SETS) {
-        uint32_t set = ow_best_gene_set(scene, OW_TUMORS, (const uint32_t *)rest->data, rest->len).set;
+        uint32_t set = best_pathway(members, is_list, rest);
         if (set == OW_NONE)
             break;
         for (unsigned i = rest->len; i-- > 0;) {
@@ -132,7 +162,7 @@ static bool group_by_pathway(const OwScene *scene, OwOncoplotRows *rows, GError 
         g_ptr_array_add(rows->set_names, g_strdup(ow_node_label(scene->data, OW_GENE_SET, set)));
     }
     return rows->set_names->len > 0 ||
-           ow_fail(error, "no gene set holds two of these genes; leave out rows=");
+           ow_fail(error, "no gene set holds more of these genes than chance would; leave out rows=");
 }
 
 bool ow_call_oncoplot_rows(const OwCall *call, const OwGroup *group, OwOncoplotRows *rows, GError **error)
