@@ -337,9 +337,11 @@ static double go_down(cairo_t *pen, const OwOncoplotFigure *figure, OwBox box, b
     sheet.y += BURDEN_HEIGHT + GAP;
     draw_rows(&sheet);
     sheet.y += figure->tracks->len ? GAP : 0;
-    for (unsigned i = 0; i < figure->tracks->len; i++, sheet.y += ROW)
+    for (unsigned i = 0; i < figure->tracks->len; i++) {
         if (draws)
             draw_track(&sheet, figure->tracks->pdata[i]);
+        sheet.y += ROW;
+    }
     if (figure->names_patients)
         draw_patient_names(&sheet);
     sheet.y += 2 * GAP;

@@ -176,7 +176,7 @@ static bool names_baseline(const char *label, bool by_model)
 }
 
 /* `NAME FIGURE sd baseline` */
-static OwTable *contestants(const OwTable *table, const char *figure)
+static OwTable *compared_rows(const OwTable *table, const char *figure)
 {
     const char *kind = ow_table_column(table, 0)->name;
     g_autofree char *spread_name = g_strconcat(figure, "_sd", NULL);
@@ -206,7 +206,7 @@ static bool fill_compare(const OwCall *call, OwPlot *plot, GError **error)
     *plot = (OwPlot){.kind = OW_DOTS,
                      .flags = g_str_equal(figure, "auc") || g_str_equal(figure, "auc_pooled") ? OW_CHANCE
                                                                                               : OW_FROM_ZERO,
-                     .table = contestants(table, figure),
+                     .table = compared_rows(table, figure),
                      .spread = "sd",
                      .muted = "baseline",
                      .subtitle = ow_protocol_caption(&protocol)};

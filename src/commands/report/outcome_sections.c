@@ -67,8 +67,8 @@ static OwTable *survival_by_genes(OwReport *report, const GArray *genes, GError 
 {
     static const char *const copied[] = {"patients", "events", "hazard_ratio", "low", "high", "p"};
     g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func((GDestroyNotify)ow_table_unref);
-    const char *names[TESTED_GENES];
-    double p[TESTED_GENES];
+    const char *names[TESTED_GENES] = {0};
+    double p[TESTED_GENES] = {0};
     for (unsigned i = 0; i < MIN(genes->len, TESTED_GENES); i++) {
         g_autofree char *name = ow_quote(gene_name(report, genes, i));
         g_autofree char *command = g_strconcat("survival by=", name, NULL);

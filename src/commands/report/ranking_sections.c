@@ -100,7 +100,7 @@ static void add_tumor(OwReport *report)
 }
 
 /* The table's first row is the model's, and the others are the baselines'. */
-static void add_verdict(OwReport *report, const OwTable *metrics)
+static void add_caution(OwReport *report, const OwTable *metrics)
 {
     int auc = ow_table_find_column(metrics, "auc");
     size_t best = 0;
@@ -163,7 +163,7 @@ static void add_evaluation(OwReport *report)
     if (!metrics)
         return;
     report->evaluated = true;
-    add_verdict(report, metrics);
+    add_caution(report, metrics);
     g_autoptr(GPtrArray) words = protocol_words(report);
     ow_report_plot(report, &ow_roc_plot, (const char *const *)words->pdata);
     if (!ow_holds_seeds(&report->protocol))
