@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Redoes the figures of docs/drivers.md and docs/findings.md.
+"""Redoes the figures of docs/drivers.md and docs/pathways.md.
 
-Usage: drivers.py ONCOWALK [sites|tumors|pathways|contrast|enrich]...
+Usage: drivers.py ONCOWALK [mafs|nulls|sites|tumors|pathways|contrast|enrich]...
 The real data is taken from $ONCOWALK_SHARED.
 """
 
@@ -19,8 +19,8 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
-Row = dict[str, str]
-Table = list[Row]
+import null_cohorts as nulls
+from null_cohorts import Table
 
 DATA = Path(os.environ.get("ONCOWALK_SHARED", Path(__file__).resolve().parents[3] / "shared")).resolve() / "data"
 COHORT = DATA / "tumors/mutations-9011.tsv.gz"
@@ -28,6 +28,10 @@ NETWORK = DATA / "tumors/string-11302.tsv.gz"
 LENGTHS = DATA / "native/string/9606.protein.info.v12.0.txt.gz"
 PATHWAYS = DATA / "genesets/ReactomePathways.gmt.gz"
 INTOGEN = DATA / "genesets/intogen-2020-compendium.tsv.gz"
+PUBLISHED = DATA / "genesets/published-driver-calls.tsv.gz"
+MAFS = sorted((DATA / "mafs").glob("*.maf.gz"))
+# Firehose's MAFs have older symbols than the lists of known drivers.
+NEWER_SYMBOL = {"FAM123B": "AMER1", "MLL": "KMT2A", "MLL2": "KMT2D", "MLL3": "KMT2C"}
 # TCGA's sites under IntOGen's names, where they differ. The matches are model-labelled.
 INTOGEN_TYPE = {
     "CHOL": "CH", "COAD": "COREAD", "DLBC": "DLBCL", "KICH": "RCH", "KIRC": "RCCC", "KIRP": "RPC",
@@ -35,10 +39,12 @@ INTOGEN_TYPE = {
 }  # fmt: skip
 
 
-@cache
-def read(path: Path) -> Table:
+def read_once(path: Path) -> Table:
     with gzip.open(path, "rt") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+read = cache(read_once)
 
 
 @cache
@@ -67,16 +73,82 @@ def ask(commands: Iterable[str], *files: Path) -> list[Table]:
     return [list(csv.DictReader(lines[a:b], delimiter="\t")) for a, b in itertools.pairwise(starts)]
 
 
-def print_halves(title: str, figures: list[int]) -> None:
-    """The formulas were chosen on every other site in alphabetical order, starting with the first."""
-    print(f"{title:44} chosen on {sum(figures[::2]):4}  held out {sum(figures[1::2]):4}  all {sum(figures):4}")
+def write(path: Path, table: Table) -> Path:
+    path.write_text("".join("\t".join(row) + "\n" for row in [table[0].keys(), *(row.values() for row in table)]))
+    return path
+
+
+def is_called(row: dict[str, str]) -> bool:
+    return float(row["q"] or 1) < 0.1
+
+
+def print_calls(title: str, lists: list[tuple[list[str], list[str]]]) -> None:
+    """For each MAF, the ranked genes and the called ones. The constants were chosen on the first ten."""
+    census = set((DATA / "genesets/census-99.txt").read_text().split())
+    figures = []
+    for maf, genes in zip(MAFS, lists):
+        ranked, called = ({NEWER_SYMBOL.get(gene, gene) for gene in part} for part in (genes[0][:20], genes[1]))
+        figures.append((len(known(maf.name.split(".")[0]) & ranked), len(census & called), len(called)))
+    halves = {"chosen on": figures[:10], "held out": figures[10:], "all": figures}
+    sums = {name: map(sum, zip(*half)) for name, half in halves.items()}
+    print(f"{title:32}", *("{}: top 20 {:3}, Census {:3} of {:3};".format(name, *sums[name]) for name in sums))
+
+
+def measure_mafs() -> None:
+    def report(title: str, mafs: Iterable[Path], *files: Path) -> None:
+        tables = [ask(["drivers top=300"], maf, *files)[0] for maf in mafs]
+        print_calls(title, [([row["gene"] for row in t], [row["gene"] for row in t if is_called(row)]) for t in tables])
+
+    def changed(change: Callable[[Table], Table]) -> Iterable[Path]:
+        return (write(Path("changed.tsv"), change(nulls.without_silent(nulls.coding(read_once(maf))))) for maf in MAFS)
+
+    for tool in sorted({row["tool"] for row in read(PUBLISHED)}):
+        tables = [[row for row in read(PUBLISHED) if (row["tool"], row["site"] + ".maf.gz") == (tool, maf.name)] for maf in MAFS]
+        print_calls(tool, [([r["gene"] for r in t], [r["gene"] for r in t if r["q_below_0.1"] == "1"]) for t in tables])
+    report("with lengths and the network", MAFS, LENGTHS, NETWORK)
+    report("with lengths", MAFS, LENGTHS)
+    report("the MAF alone", MAFS)
+    report("no silent rows", changed(list), LENGTHS, NETWORK)
+    pairs = changed(lambda maf: [{"sample": row[nulls.TUMOR], "gene": row[nulls.GENE]} for row in maf])
+    report("bare pairs", pairs, LENGTHS, NETWORK)
+
+
+def measure_nulls() -> None:
+    generator = random.Random(1)
+    lengths = {row["preferred_name"]: int(row["protein_size"]) for row in read(LENGTHS)}
+    wrong = nulls.wrong_lengths(lengths, generator)
+    wrong_file = write(Path("wrong.tsv"), [{"gene": gene, "length": str(wrong[gene])} for gene in wrong])
+    census = (DATA / "genesets/census-99.txt").read_text().split()
+    with_a_call: dict[str, Counter[str]] = defaultdict(Counter)
+    for path in MAFS:
+        maf, panel = read_once(path), generator.sample(census, 400)
+        cohorts = {"simulated": nulls.simulated(maf, lengths, generator), "real": nulls.reclassed_silent(maf, generator)}
+        for kind, null in cohorts.items():
+            cases: dict[str, tuple[Table, list[Path]]] = {
+                "as it is": (null, [LENGTHS, NETWORK]),
+                "cut to a panel": (nulls.on_panel(null, panel), [LENGTHS, NETWORK]),
+                "no silent rows": (nulls.without_silent(null), [LENGTHS, NETWORK]),
+                "no positions": (nulls.three_columns(null), [LENGTHS, NETWORK]),
+                "30 tumors": (nulls.thirty_tumors(null), [LENGTHS, NETWORK]),
+                "wrong lengths": (null, [wrong_file, NETWORK]),
+                "no lengths or network": (null, []),
+            }
+            for case, (table, files) in cases.items():
+                best = ask(["drivers top=1"], write(Path("null.maf"), table), *files)[0]
+                with_a_call[case][kind] += any(map(is_called, best))
+    for case, counted in with_a_call.items():
+        print(f"{case:24} cohorts with a call, of {len(MAFS)}:", *(f"{kind} {counted[kind]}" for kind in counted))
+
+
+def print_sum(title: str, figures: list[int]) -> None:
+    print(f"{title:44} {sum(figures):4}")
 
 
 def measure_sites() -> None:
     sites = list(tumors_by_site())
 
     def report(title: str, lists: Iterable[Iterable[str]]) -> None:
-        print_halves(title, [len(known(site) & set(genes)) for site, genes in zip(sites, lists)])
+        print_sum(title, [len(known(site) & set(genes)) for site, genes in zip(sites, lists)])
 
     def drivers(options: str, *files: Path) -> list[list[str]]:
         tables = ask((f"drivers site={site} {options}" for site in sites), COHORT, NETWORK, *files)
@@ -95,7 +167,6 @@ def measure_sites() -> None:
     report("  without lengths", drivers(""))
     report("  with the site loaded alone", map(drivers_alone, sites))
     report("top 50 rare genes by frequency", map(rare, sites, by_count, best))
-    report("top 50 rare genes of drivers", map(rare, sites, ranked, best))
     report("top 50 of drivers rare=yes", drivers("rare=yes top=50", LENGTHS))
 
 
@@ -126,7 +197,7 @@ def measure_tumors() -> None:
         figures["  known driver first by frequency"][site] += commonest in drivers
         figures["  known driver first in drivers"][site] += table[0]["gene"] in drivers
     for title, by_site in figures.items():
-        print_halves(title, [by_site[site] for site in tumors_by_site()])
+        print_sum(title, [by_site[site] for site in tumors_by_site()])
 
 
 def passengers(site: str, generator: random.Random) -> dict[str, list[str]]:
@@ -196,6 +267,8 @@ def measure_enrich() -> None:
 
 def main() -> None:
     parts: dict[str, Callable[[], None]] = {
+        "mafs": measure_mafs,
+        "nulls": measure_nulls,
         "sites": measure_sites,
         "tumors": measure_tumors,
         "pathways": measure_pathways,

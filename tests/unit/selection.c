@@ -28,8 +28,8 @@ static void add_maf_row(GString *rows, const Study *study, unsigned tumor, unsig
         return;
     g_string_append_printf(rows, "G%u\tT%u\t%s", gene, tumor, class);
     if (!study->no_positions)
-        g_string_append_printf(rows, "\tp.R%uH\t%u\t%u", residue, 1 + gene % 20,
-                               gene / 20 * 200000 + 3 * residue);
+        g_string_append_printf(rows, "\tp.%c%uH\t%u\t%u", "ACRDEFGHIKLMRNPQSTVY"[residue % 20], residue,
+                               1 + gene % 20, gene / 20 * 200000 + 3 * residue);
     g_string_append_c(rows, '\n');
 }
 
@@ -150,9 +150,11 @@ static void the_evidence_is_shown(G_GNUC_UNUSED void **state)
     g_autofree char *words = table_text(why);
     assert_contains(words, "R132 is changed in 30 tumors");
     assert_near(cell_of(why, "in all", "p"), cell_of(table, "G1", "p"), 0);
-    double weight = cell_of(why, "length and region", "factor") * cell_of(why, "other sites", "factor") *
-                    cell_of(why, "network", "factor");
-    assert_near(log10(1 + weight / cell_of(table, "G1", "p")), cell_of(table, "G1", "score"), 1e-4);
+    g_autoptr(OwTable) all = run_commands(workspace, "drivers top=all");
+    g_autoptr(OwTable) passenger = run_commands(workspace, "drivers why=G3");
+    double weight = cell_of(passenger, "length and region", "factor") *
+                    cell_of(passenger, "other sites", "factor") * cell_of(passenger, "network", "factor");
+    assert_near(log10(1 + weight / cell_of(all, "G3", "p")), cell_of(all, "G3", "score"), 1e-4);
 }
 
 static void a_gene_that_the_network_lacks_keeps_its_call(G_GNUC_UNUSED void **state)

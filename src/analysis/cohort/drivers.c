@@ -11,8 +11,8 @@
 #include "base/order.h"
 
 enum { LEAST_TESTED_PATIENTS = 5, BYTES_PER_ALTERATION = 12 };
-/* A suppressor owes at least this part of its excess to truncation. */
-static const double TRUNCATING_SHARE = 0.15;
+/* A suppressor has this part of its carriers truncated beyond chance, or half that if they are many. */
+static const double TRUNCATED_SHARE = 0.25, MANY_TRUNCATED = 10;
 /* What being altered along with a gene counts for, beside a sure call from its mutations. */
 static const float WITHOUT_MUTATIONS = 0.1F;
 
@@ -81,9 +81,12 @@ static OwDriverRole role_of(const OwDriverGene *gene, double passengers, const O
     if (recurs && MAX(gene->amplified, gene->deleted) > gene->mutated)
         return gene->amplified > gene->deleted ? OW_ONCOGENE : OW_TUMOR_SUPPRESSOR;
     double excess = gene->truncating - passengers * ow_truncating_share(mutations);
-    if (excess > 1 && excess >= TRUNCATING_SHARE * (gene->mutated - passengers))
+    double needed = TRUNCATED_SHARE * gene->mutated / (excess >= MANY_TRUNCATED ? 2 : 1);
+    if (excess > 1.5 && excess >= needed)
         return OW_TUMOR_SUPPRESSOR;
-    return gene->hotspot > 0 ? OW_ONCOGENE : OW_UNKNOWN_ROLE;
+    bool has_hotspot =
+        gene->hotspot_patients > 2 || (gene->hotspot > 0 && 10 * gene->truncating <= gene->mutated);
+    return has_hotspot ? OW_ONCOGENE : OW_UNKNOWN_ROLE;
 }
 
 static void describe_genes(OwDrivers *drivers, const OwGroup *group, const OwRecurrence *recurrence)
@@ -128,6 +131,14 @@ static float score_of(double log_p, double weight)
     return (float)((fmax(surprise, 0) + log1p(exp(-fabs(surprise)))) / M_LN10);
 }
 
+/* Allowing for outliers gives all very frequent genes much the same p, so calls are ordered without that. */
+static double log_p_if_ordinary(const OwSelectionTest *test, uint32_t gene)
+{
+    g_autoptr(GArray) mutations = g_array_new(false, false, sizeof(OwMutation));
+    ow_mutations_of_gene(test->passengers->mutations, gene, OW_NONE, mutations);
+    return ow_selection_of(test, gene, mutations).if_ordinary;
+}
+
 /* `network` is optional. */
 static void weigh_hypotheses(OwDrivers *drivers, const float *log_p, const OwSparse *network)
 {
@@ -156,7 +167,11 @@ static void weigh_hypotheses(OwDrivers *drivers, const float *log_p, const OwSpa
         /* Networks lack genes by accidents of naming, so that is no reason to take a call away. */
         if (network)
             gene->q = ow_sparse_degree(network, i) > 0 ? full_q[i] : fmin(full_q[i], plain_q[i]);
-        drivers->called_count += gene->q < OW_DRIVER_Q;
+        if (gene->q < OW_DRIVER_Q) {
+            gene->score = fmaxf(gene->score,
+                                score_of(log_p_if_ordinary(evidence->test, i), network ? full[i] : plain[i]));
+            drivers->called_count++;
+        }
     }
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     double q_no_network; /* with only the other sites */
 
     /* These three exist for any cohort, bare pairs too. */
-    float score;  /* what the order follows; 0 for a gene that no patient has altered */
+    float score;  /* orders the calls, and the rest; 0 for a gene that no patient has altered */
     float z;      /* network-free; about standard normal among passengers; NAN if the gene was not assayed */
     float chance; /* network-free: that the gene drives some of these tumors, by any kind of alteration */
 
@@ -39,15 +39,16 @@ typedef struct {
 } OwDrivers;
 
 /* Cached per scene and group, immutable, and safe from any thread. It does not keep `group`. It sees only the
- * scene's links, so a fold hides what it holds out. Fails only if cancelled, and writes no notes. */
+ * scene's links, so a fold hides what it holds out. Fails only if cancelled or short of memory, and writes no
+ * notes. */
 OwDrivers *ow_drivers_of(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error);
 /* The same with no regard to networks, so that q is q_no_network. */
 OwDrivers *ow_drivers_without_network(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error);
 void ow_drivers_unref(OwDrivers *drivers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDrivers, ow_drivers_unref)
 
-/* The group's leading genes (uint32_t), best first: its called drivers and the genes that recur by copy
- * number or fusion, topped up by rank to `least` and cut to `most`. */
+/* The group's leading genes (uint32_t): its calls and the genes that recur by copy number or fusion, by the
+ * tumors that they drive. They are topped up by rank to `least`, and cut to `most`. */
 GArray *ow_drivers_leading(const OwDrivers *drivers, uint32_t least, uint32_t most);
 /* The part of a gene's carriers that it drives, were it a driver. Times `chance` and `patients`, this gives
  * the tumors that the gene is expected to drive. */

@@ -15,7 +15,7 @@ static const double SHARED_VARIANCE = 0.02;
 /* The controls that a set needs before they are believed as much as its genes' own rates. */
 static const double SET_PRIOR = 10;
 /* A set rests on one gene if that holds half of its excess, and the others do no better than this p. */
-static const double UNREMARKABLE_REST = 0.001;
+static const double UNREMARKABLE_REST = 0.01;
 static const float STANDS_OUT = 2;
 
 typedef struct {

@@ -17,7 +17,7 @@ OwDriverReasons ow_driver_reasons(const OwDrivers *drivers, uint32_t gene)
     ow_mutations_of_gene(passengers->mutations, gene, OW_NONE, mutations);
     OwSelection selection = ow_selection_of(evidence->test, gene, mutations);
     if (isnan(drivers->genes[gene].p))
-        selection = (OwSelection){{NAN, NAN}, NAN, NAN};
+        selection = (OwSelection){{NAN, NAN}, NAN, NAN, NAN};
     return (OwDriverReasons){.gene = passengers->genes->of[gene],
                              .mutations = ow_mutations_changing(passengers->mutations, gene),
                              .silent = passengers->mutations->silent[gene],

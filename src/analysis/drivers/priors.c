@@ -98,7 +98,7 @@ typedef struct {
 static SiteDrivers *find_site_drivers(const OwScene *scene, const OwGroup *site)
 {
     g_autoptr(OwSelectionTest) test = ow_selection_test_new(scene, site);
-    g_autofree float *log_p = test_genes(test, 1);
+    g_autofree float *log_p = test_genes(test, 1.5F);
     g_autofree float *weights = ow_genome_weights(test->passengers);
     g_autofree double *q = ow_weighted_q(test->passengers, log_p, weights);
     uint32_t count = 0;

@@ -15,13 +15,17 @@ static const double BOOSTS[OW_FRAMESHIFT + 1][OW_ARMS] = {
     [OW_IN_FRAME] = {0.2, 3},    [OW_NONSENSE] = {40, 0.3}, [OW_SPLICE] = {15, 0.3},
     [OW_FRAMESHIFT] = {15, 0.3},
 };
-/* The mutations of one class at one locus weigh as much as so many. Hotspots have their own arm, and piles of
- * truncations are mostly artefacts and microsatellites. */
+/* The mutations of one class at one locus weigh as much as so many, or if missense as the root of their
+ * number. Hotspots have their own arm, and piles of truncations are mostly artefacts and microsatellites. */
 static const float MOST_AT_LOCUS = 1.5F;
 /* The part of a mutation that is taken off a sum, since the approximation is continuous. */
 static const double CONTINUITY = 0.3;
-/* An outlier's mutations cluster too, so its evidence of clustering counts only to this power. */
-static const double OUTLIER_CLUSTERING = 0.3;
+/* An outlier's mutations cluster too, so its evidence of clustering counts only to this power, though
+ * it never loses more than OUTLIER_REACH in the log of p. */
+static const double OUTLIER_CLUSTERING = 0.3, OUTLIER_REACH = 15;
+/* Genes differ in their exons and in their codons that can become stops. This tells only in very long ones.
+ */
+static const double TRUNCATION_VARIANCE = 0.04;
 /* Above this log of p, the chance of being an outlier changes nothing that matters. */
 static const double UNREMARKABLE = -2;
 
@@ -54,6 +58,15 @@ typedef struct {
     uint32_t sums[OW_ARMS];
 } Weighing;
 
+static float part_at_locus(OwClass class, unsigned count)
+{
+    if (count == 1)
+        return 1;
+    float worth = class == OW_MISSENSE || class == OW_PROMOTER ? MAX(MOST_AT_LOCUS, sqrtf((float)count))
+                                                               : MOST_AT_LOCUS;
+    return worth / (float)count;
+}
+
 /* Adds `share` to `frequencies` (optional) for each weight. */
 static Weighing weigh_gene(const OwSelectionTest *test, const GArray *mutations,
                            double (*frequencies)[OW_WEIGHT_STEPS], double share)
@@ -66,7 +79,7 @@ static Weighing weigh_gene(const OwSelectionTest *test, const GArray *mutations,
             past++;
         if (all[first].class == OW_SILENT)
             continue;
-        float part = all[first].locus == 0 ? 1 : MIN(1, MOST_AT_LOCUS / (float)(past - first));
+        float part = all[first].locus == 0 ? 1 : part_at_locus(all[first].class, past - first);
         for (const OwMutation *mutation = all + first; mutation < all + past; mutation++) {
             for (OwArm arm = 0; arm < OW_ARMS; arm++) {
                 unsigned weight = test->weights[mutation->patient][arm][mutation->class];
@@ -130,12 +143,21 @@ static double joined(double first, double second)
     return first + second + log1p(-first - second);
 }
 
+/* The harmonic mean of the two p values. */
+static double either(double first, double second)
+{
+    return M_LN2 - log_of_sum(-first, -second);
+}
+
 static void test_arms(const OwSelectionTest *test, const Weighing *weighing, OwCount passengers,
                       double *log_p)
 {
 
+    const OwCount counts[OW_ARMS] = {
+        [OW_LOSS_ARM] = {passengers.mean, 1 / (1 / passengers.size + TRUNCATION_VARIANCE)},
+        [OW_GAIN_ARM] = passengers};
     for (OwArm arm = 0; arm < OW_ARMS; arm++)
-        log_p[arm] = ow_weighted_count_log_p(&test->arms[arm], passengers,
+        log_p[arm] = ow_weighted_count_log_p(&test->arms[arm], counts[arm],
                                              weighing->sums[arm] * (1 - CONTINUITY / weighing->count));
 }
 
@@ -156,16 +178,18 @@ OwSelection ow_selection_of(const OwSelectionTest *test, uint32_t gene, const GA
         selection.clustering =
             ow_clustering_log_p(&test->piling, mutations, passengers->genes->of[gene].length);
     double as_oncogene = joined(selection.arms[OW_GAIN_ARM], selection.clustering);
+    selection.if_ordinary = either(selection.arms[OW_LOSS_ARM], as_oncogene);
     if (fmin(as_oncogene, selection.arms[OW_LOSS_ARM]) < UNREMARKABLE) {
         double outlier[OW_ARMS];
         test_arms(test, &weighing, ow_outlier_passengers(passengers, gene), outlier);
         double chance = ow_outlier_chance(passengers, gene);
         as_oncogene = mixed(as_oncogene,
-                            joined(outlier[OW_GAIN_ARM], selection.clustering * OUTLIER_CLUSTERING), chance);
+                            joined(outlier[OW_GAIN_ARM], fmin(selection.clustering * OUTLIER_CLUSTERING,
+                                                              selection.clustering + OUTLIER_REACH)),
+                            chance);
         for (OwArm arm = 0; arm < OW_ARMS; arm++)
             selection.arms[arm] = mixed(selection.arms[arm], outlier[arm], chance);
     }
-    /* The harmonic mean of the two p values. */
-    selection.all = M_LN2 - log_of_sum(-selection.arms[OW_LOSS_ARM], -as_oncogene);
+    selection.all = either(selection.arms[OW_LOSS_ARM], as_oncogene);
     return selection;
 }

@@ -22,6 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSelectionTest, ow_selection_test_free)
 /* Natural logs of p values. */
 typedef struct {
     double arms[OW_ARMS], clustering, all;
+    double if_ordinary; /* `all`, were the gene known to be no outlier */
 } OwSelection;
 
 /* `mutations` are the gene's, as ow_mutations_of_gene lists them. */

@@ -234,7 +234,7 @@ OwTable *ow_driver_reason_table(const OwDriverListing *listing, uint32_t gene, c
                        describe_alteration(&g_array_index(alterations, OwDriverAlteration, i)));
     add_reason(table, "in all", NAN, found->p, describe_verdict(listing->drivers, found));
     add_reason(table, "recurrence", NAN, reasons.gain_p,
-               g_strdup_printf("%u of %u tumors have %u mutation%s, where passengers would give %.1f",
+               g_strdup_printf("%u of %u tumors have %u mutation%s, where passengers would give %.2f",
                                found->mutated, found->assayed, reasons.mutations,
                                ow_plural(reasons.mutations), reasons.expected));
     if (found->missense + found->in_frame + found->truncating > 0) {

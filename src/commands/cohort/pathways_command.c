@@ -6,6 +6,8 @@
 #include "commands/cohort/set_columns.h"
 
 enum { DEFAULT_TOP = 20, USUALLY_NAMED = 5 };
+/* A lone gene is no pathway, so it is listed only if it is significant. */
+static const double LONE_GENE_Q = 0.1;
 
 /* Those with the lowest burden, where a hit says most. */
 static void add_examples(OwTable *table, const OwGroup *group, const GArray *patients, size_t named)
@@ -27,7 +29,11 @@ static OwSetTest shown_test(const OwPathways *pathways, const OwSetListing *list
                             const OwSetFinding *finding)
 {
     uint32_t gene = ow_shown_gene(listing, finding);
-    return gene == OW_NONE ? pathways->tests[finding->set] : ow_pathways_test_gene(pathways, gene);
+    if (gene == OW_NONE)
+        return pathways->tests[finding->set];
+    OwSetTest test = ow_pathways_test_gene(pathways, gene);
+    test.q = fmax(exp(test.log_p), fmin(test.q, pathways->tests[finding->set].q));
+    return test;
 }
 
 /* A gene that stands for its sets has a p of its own. */
@@ -41,8 +47,12 @@ static GArray *findings_by_p(const OwPathways *pathways, const OwSetListing *lis
         surprise[i] = -shown_test(pathways, listing, &all[places[i]]).log_p;
     g_autofree uint32_t *order = ow_order_falling(surprise, shown->len);
     GArray *findings = g_array_new(false, false, sizeof(OwSetFinding));
-    for (unsigned i = 0; i < MIN(shown->len, top); i++)
-        g_array_append_vals(findings, &all[places[order[i]]], 1);
+    for (unsigned i = 0; i < shown->len && findings->len < top; i++) {
+        const OwSetFinding *finding = &all[places[order[i]]];
+        if (ow_shown_gene(listing, finding) == OW_NONE ||
+            shown_test(pathways, listing, finding).q < LONE_GENE_Q)
+            g_array_append_vals(findings, finding, 1);
+    }
     return findings;
 }
 

@@ -15,15 +15,13 @@ static const double UNFLATTENING = 1.3;
 
 typedef struct {
     uint32_t highest; /* of the residues that variants name */
-    uint32_t variants, at_highest;
+    uint64_t named;   /* a bit for each, modulo 64: enough to tell a few from many */
 } Residues;
 
 static void add_residue(Residues *residues, uint32_t residue)
 {
-    residues->variants++;
-    if (residue > residues->highest)
-        *residues = (Residues){residue, residues->variants, 0};
-    residues->at_highest += residue == residues->highest;
+    residues->highest = MAX(residues->highest, residue);
+    residues->named |= UINT64_C(1) << residue % 64;
 }
 
 static void add_position(OwCodingGene *gene, const OwVariant *variant)
@@ -53,7 +51,7 @@ static void read_variants(const OwScene *scene, OwCodingGene *genes, Residues *r
     }
 }
 
-/* The protein goes on past the highest residue by about the mean gap between variants. */
+/* The protein goes on past the highest residue by about the mean gap between those that are named. */
 static void settle_length(OwCodingGene *gene, const char *text, const Residues *residues)
 {
     double loaded = 0;
@@ -62,8 +60,8 @@ static void settle_length(OwCodingGene *gene, const char *text, const Residues *
     if (loaded > 0 && residues->highest <= OTHER_ISOFORM * loaded) {
         gene->length = (float)CLAMP(loaded, residues->highest, LONGEST_PROTEIN);
         gene->origin = OW_LENGTH_LOADED;
-    } else if (residues->variants > 0) {
-        float gaps = (float)(residues->variants - residues->at_highest + 1);
+    } else if (residues->highest > 0) {
+        float gaps = (float)__builtin_popcountll(residues->named);
         gene->length = (float)residues->highest + (float)MAX(residues->highest, USUAL_REMAINDER) / gaps;
         gene->origin = OW_LENGTH_FROM_RESIDUES;
     } else {

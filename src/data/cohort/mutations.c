@@ -82,6 +82,16 @@ static bool repeats_an_event(const OwCohort *cohort, const OwAlteration *first,
     return false;
 }
 
+static void store(OwMutations *mutations, uint32_t place, OwMutation mutation)
+{
+    mutations->patient_low[place] = (uint16_t)mutation.patient;
+    if (mutations->patient_high)
+        mutations->patient_high[place] = (uint16_t)(mutation.patient >> 16);
+    if (mutations->details)
+        mutations->details[place] =
+            (Detail){mutation.locus, mutation.class, mutation.amino_acid, mutation.allele};
+}
+
 static void keep_mutation(const Gathering *gathering, uint32_t patient, uint32_t gene,
                           const OwVariant *variant)
 {
@@ -93,13 +103,8 @@ static void keep_mutation(const Gathering *gathering, uint32_t patient, uint32_t
             mutations->silent[gene]++;
         return;
     }
-    uint32_t place = gathering->next[gene]++;
-    mutations->patient_of[place] = patient;
-    if (mutations->details) {
-        OwMutation mutation = ow_mutation_from(variant, patient);
-        mutations->details[place] =
-            (Detail){mutation.locus, mutation.class, mutation.amino_acid, mutation.allele};
-    }
+    OwMutation bare = {.patient = patient};
+    store(mutations, gathering->next[gene]++, mutations->details ? ow_mutation_from(variant, patient) : bare);
 }
 
 /* Returns whether any mutation has more to it than a bare pair does. */
@@ -167,12 +172,8 @@ static void sort_genes(OwMutations *mutations)
             continue;
         ow_mutations_of_gene(mutations, gene, OW_NONE, list);
         sort_by_locus(list);
-        for (uint32_t i = 0, place = mutations->start[gene]; i < list->len; i++, place++) {
-            OwMutation mutation = g_array_index(list, OwMutation, i);
-            mutations->patient_of[place] = mutation.patient;
-            mutations->details[place] =
-                (Detail){mutation.locus, mutation.class, mutation.amino_acid, mutation.allele};
-        }
+        for (uint32_t i = 0; i < list->len; i++)
+            store(mutations, mutations->start[gene] + i, g_array_index(list, OwMutation, i));
     }
 }
 
@@ -204,7 +205,9 @@ OwMutations *ow_mutations_new(const OwScene *scene, const OwGroup *group)
 
     g_autofree uint32_t *next = g_memdup2(mutations->start, (genes + 1) * sizeof *next);
     gathering.next = next;
-    mutations->patient_of = g_new(uint32_t, mutations->start[genes] + 1);
+    mutations->patient_low = g_new(uint16_t, mutations->start[genes] + 1);
+    if (group->patient_count > UINT16_MAX)
+        mutations->patient_high = g_new(uint16_t, mutations->start[genes] + 1);
     mutations->details = has_details ? g_new(Detail, mutations->start[genes]) : NULL;
     for (uint32_t patient = 0; patient < group->patient_count; patient++)
         gather_patient(&gathering, patient);
@@ -217,7 +220,8 @@ void ow_mutations_free(OwMutations *mutations)
 {
     g_free(mutations->patients);
     g_free(mutations->start);
-    g_free(mutations->patient_of);
+    g_free(mutations->patient_low);
+    g_free(mutations->patient_high);
     g_free(mutations->details);
     g_free(mutations->silent);
     g_hash_table_unref(mutations->joined_panels);
@@ -238,9 +242,10 @@ void ow_mutations_of_gene(const OwMutations *mutations, uint32_t gene, uint32_t 
     unsigned count = 0;
     for (uint32_t i = mutations->start[gene]; i < mutations->start[gene + 1]; i++) {
         Detail detail = mutations->details ? mutations->details[i] : (Detail){.class = OW_UNCLASSIFIED};
-        if (mutations->patient_of[i] != without)
-            all[count++] = (OwMutation){mutations->patient_of[i], detail.locus, detail.class,
-                                        detail.amino_acid, detail.allele};
+        uint32_t patient = ow_mutation_patient(mutations, i);
+        if (patient != without)
+            all[count++] =
+                (OwMutation){patient, detail.locus, detail.class, detail.amino_acid, detail.allele};
     }
     if (count < list->len)
         g_array_set_size(list, count);

@@ -26,9 +26,10 @@ typedef struct {
 typedef struct {
     uint32_t gene_count, patient_count;
     OwSequencedPatient *patients;
-    uint32_t *start;                  /* gene g has the mutations from start[g] to before start[g + 1] */
-    uint32_t *patient_of;             /* per mutation */
-    struct OwMutationDetail *details; /* the rest; NULL for bare pairs, which so take a third of the memory */
+    uint32_t *start; /* gene g has the mutations from start[g] to before start[g + 1] */
+    uint16_t *patient_low,
+        *patient_high;                /* per mutation; most groups need no high half, which is then NULL */
+    struct OwMutationDetail *details; /* the rest; NULL for bare pairs, to save memory */
     uint32_t *silent;                 /* per gene: how many of its mutations are */
     uint32_t by_class[OW_CLASSES];
     GHashTable *joined_panels;
@@ -51,6 +52,12 @@ void ow_add_invented_alterations(const OwScene *scene, uint32_t sample, GArray *
 
 /* Of the mutations that are not silent; about a tenth if there are few. */
 double ow_truncating_share(const OwMutations *mutations);
+
+static inline uint32_t ow_mutation_patient(const OwMutations *mutations, uint32_t place)
+{
+    uint32_t high = mutations->patient_high ? mutations->patient_high[place] : 0;
+    return high << 16 | mutations->patient_low[place];
+}
 
 /* The gene's mutations that are not silent. */
 static inline uint32_t ow_mutations_changing(const OwMutations *mutations, uint32_t gene)

@@ -14,7 +14,7 @@ static const double UNKNOWN_LENGTH_SHAPE = 3;
 /* A MAF has about so many rows for each coding one. */
 static const float ROWS_PER_EVENT = 1.3F;
 /* An outlier's rate has this shape, and a mean of OUTLIER_FACTOR times the usual, plus one mutation. */
-static const double OUTLIER_ODDS = 0.002, OUTLIER_SHAPE = 0.5, OUTLIER_FACTOR = 5;
+static const double OUTLIER_ODDS = 0.003, OUTLIER_SHAPE = 0.5, OUTLIER_FACTOR = 5;
 
 static uint32_t events_of(const OwMutations *mutations, uint32_t gene)
 {
@@ -231,7 +231,7 @@ static void count_in_heavy_tumors(OwPassengers *passengers)
     for (uint32_t gene = 0; gene < mutations->gene_count; gene++) {
         uint32_t controls = 0;
         for (uint32_t i = mutations->start[gene]; i < mutations->start[gene + 1]; i++)
-            controls += passengers->pace[mutations->patient_of[i]] >= least;
+            controls += passengers->pace[ow_mutation_patient(mutations, i)] >= least;
         if (controls == 0)
             continue;
         /* A tumor gives a gene at most two events, or one bare pair, however many mutations it has there. */
@@ -351,15 +351,15 @@ static double outlier_odds(const OwPassengers *passengers, uint32_t gene)
 {
     /* Bare pairs are only ranked, and allowing for outliers would flatten the top of their order. */
     if (!passengers->mutations->details)
-        return OUTLIER_ODDS / 200;
+        return OUTLIER_ODDS / 300;
     OwLengthOrigin origin = passengers->genes->of[gene].origin;
     /* The genes that a table of lengths lacks are mostly immunoglobulins, repeats and wrong models. */
     if (origin != OW_LENGTH_LOADED && passengers->genes->loaded_count > passengers->assayed_count / 2)
         return 10 * OUTLIER_ODDS;
     /* Controls from heavy tumors put much of an outlier's excess into its ordinary rate already. */
     if (!passengers->silent_controls && origin != OW_LENGTH_UNKNOWN)
-        return OUTLIER_ODDS / 4;
-    return OUTLIER_ODDS;
+        return OUTLIER_ODDS / 6;
+    return origin == OW_LENGTH_LOADED ? OUTLIER_ODDS : 2 * OUTLIER_ODDS;
 }
 
 double ow_outlier_chance(const OwPassengers *passengers, uint32_t gene)
