@@ -11,11 +11,10 @@ enum { MOST_SHUFFLES = 1000000, LEAST_PATIENTS = 5 };
 const char ow_subnetworks_method[] =
     "Each gene's network-free evidence was combined with a prior that grows with the heat that it receives "
     "from the other genes. Genes with a posterior above 0.3 formed connected components, scored by their "
-    "genes' evidence and closeness. "
-    "A component's family-wise p is the share of shuffles of the evidence, among genes of like degree, whose "
-    "best "
-    "component scored as high. Large components were split by modularity (Blondel et al. 2008) into "
-    "subnetworks that share their p.";
+    "genes' evidence and closeness. A component's family-wise p is the share of shuffles of the evidence, "
+    "among genes of like degree, whose best component reached 93% of its score. Large components were split "
+    "by modularity (Blondel et al. 2008) into subnetworks that share their p; in tumors, a part with no "
+    "likely driver was tested apart, and more strictly.";
 
 static void note_reading(OwJob *job, const char *name, const OwGeneList *table, const OwGeneScores *scores)
 {
@@ -82,7 +81,7 @@ static OwGeneScores *scores_of_tumors(const OwCall *call, GError **error)
             group->patient_count, ow_plural(group->patient_count), LEAST_PATIENTS);
     OwGeneScores *scores = ow_gene_scores_of_group(call->state->scene, group, call->job, error);
     if (scores && scores->untested)
-        ow_job_note(call->job, "these alterations have no classes, so a family of long genes may pass for a "
+        ow_job_note(call->job, "drivers cannot test these tumors, so a family of long genes may pass for a "
                                "subnetwork; a MAF would tell them apart");
     return scores;
 }
@@ -218,7 +217,7 @@ OwTable *ow_call_subnetwork_table(const OwCall *call, const OwSubnetworks *found
 static void note_result(OwJob *job, const OwSubnetworks *found)
 {
     if (found->count == 0)
-        ow_job_note(job, "no subnetwork was found among the %u genes that have a score and an edge",
+        ow_job_note(job, "no subnetwork was found; genes with both a score and an edge: %u",
                     found->measured_count);
     else if (ow_permutation_p(0, found->shuffles) > OW_SUBNETWORK_P)
         ow_job_note(job, "%zu shuffles are too few for any p to reach %g; raise n=", found->shuffles,
