@@ -171,10 +171,10 @@ static OwPoint *lay_out_connected(const OwGraph *graph)
 }
 
 /* Evenly spread points, from the origin outwards. */
-static OwPoint on_spiral(unsigned turn, double gap)
+static OwPoint on_spiral(unsigned spot, double gap)
 {
-    double radius = gap * sqrt(turn) / 4;
-    return (OwPoint){WIDTH_BY_HEIGHT * radius * cos(GOLDEN_ANGLE * turn), radius * sin(GOLDEN_ANGLE * turn)};
+    double radius = gap * sqrt(spot) / 4;
+    return (OwPoint){WIDTH_BY_HEIGHT * radius * cos(GOLDEN_ANGLE * spot), radius * sin(GOLDEN_ANGLE * spot)};
 }
 
 static bool is_clear(const GArray *taken, const OwPoint *points, uint32_t count, OwPoint shift, double gap)
@@ -192,13 +192,13 @@ void ow_graph_lay_out(const OwGraph *graph, double gap, OwPoint *points)
     g_autofree uint32_t *components = ow_graph_components(graph);
     g_autofree uint32_t *nodes = g_new0(uint32_t, graph->nodes + 1);
     g_autoptr(GArray) taken = g_array_new(false, false, sizeof(OwPoint));
-    unsigned turn = 0;
+    unsigned spot = 0;
     for (uint32_t component = 0; taken->len < graph->nodes; component++) {
         g_auto(OwGraph) part = ow_graph_part(graph, components, component, nodes);
         g_autofree OwPoint *own = lay_out_connected(&part);
-        while (!is_clear(taken, own, part.nodes, on_spiral(turn, gap), gap))
-            turn++;
-        OwPoint shift = on_spiral(turn, gap);
+        while (!is_clear(taken, own, part.nodes, on_spiral(spot, gap), gap))
+            spot++;
+        OwPoint shift = on_spiral(spot, gap);
         for (uint32_t i = 0; i < part.nodes; i++) {
             points[nodes[i]] = (OwPoint){own[i].x + shift.x, own[i].y + shift.y};
             g_array_append_val(taken, points[nodes[i]]);
