@@ -73,7 +73,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSubnet, ow_subnet_unref)
 /* Sets x, y and `drawn_count`, before the subnet is shared. Nodes that `previous` (optional) has too stay
  * where they were, unless many are new. Nodes keep more distance sideways, where their labels go. */
 void ow_subnet_arrange(OwSubnet *subnet, const OwSubnet *previous);
-bool ow_subnet_lay_out(OwSubnet *subnet, const OwSubnet *previous, GError **error);
 
 /* An index into `nodes`, or OW_NONE. */
 uint32_t ow_subnet_find(const OwSubnet *subnet, unsigned layer, uint32_t node);

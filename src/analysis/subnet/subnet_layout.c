@@ -245,9 +245,3 @@ void ow_subnet_arrange(OwSubnet *subnet, const OwSubnet *previous)
         subnet->nodes[i].y = points[i].y;
     }
 }
-
-bool ow_subnet_lay_out(OwSubnet *subnet, const OwSubnet *previous, GError **error G_GNUC_UNUSED)
-{
-    ow_subnet_arrange(subnet, previous);
-    return true;
-}
