@@ -330,8 +330,8 @@ static char *replacement_from(const Search *search, const GPtrArray *choices)
         return NULL;
     const char *first = choices->pdata[0];
     bool unfinished = g_hash_table_contains(search->unfinished, first);
-    if (choices->len == 1 && unfinished && g_str_has_suffix(first, "=") && !search->key && !*search->kept &&
-        !strchr(first, ' '))
+    if (choices->len == 1 && unfinished && g_str_has_suffix(first, "=") && !search->key &&
+        g_strcmp0(search->kept, "") == 0 && !strchr(first, ' '))
         return g_strdup(first);
     if (choices->len == 1)
         return spell(search, choices, strlen(first), !unfinished);
