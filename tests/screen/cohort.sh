@@ -77,7 +77,7 @@ test_the_oncoplot_leads_to_a_patient() {
 }
 
 test_a_subnetwork_becomes_the_group_or_the_seeds() {
-    start_demo
+    start_demo 150 42
     local genes
     genes=$(cell 'load demo; site COAD; subnetworks' genes)
     enter ':site COAD'
@@ -125,7 +125,7 @@ test_subtypes_and_survival_are_a_key_away() {
 }
 
 test_a_groups_drivers_are_marked_among_the_candidates() {
-    start_demo
+    start_demo 150 42
     enter ':site COAD'
     ranks 'site: COAD'
     shows " 1 ◆$(cell 'load demo; site COAD; rank' gene) "

@@ -6,8 +6,20 @@ terminal() {
     tmux -u -S "$PWD/socket" -f /dev/null "$@"
 }
 
+has_ended() {
+    ! grep -qE '^State:\s+[^Z]' "/proc/$1/status"
+}
+
+# The program writes its state as it ends, so its folder must outlast it.
+close_shell() {
+    local program
+    program=$(program_id)
+    terminal kill-server
+    [ -z "$program" ] || eventually has_ended "$program"
+}
+
 open_shell() {
-    trap 'terminal kill-server' EXIT
+    trap close_shell EXIT
     export XDG_STATE_HOME=$PWD/state
     terminal set -g default-terminal screen-256color \; \
         new-session -d -x "${1:-150}" -y "${2:-42}" env PS1='shell> ' bash --norc --noprofile

@@ -69,10 +69,6 @@ test_the_terminal_is_restored_after_a_signal() {
     done
 }
 
-has_ended() {
-    ! grep -qE '^State:\s+[^Z]' "/proc/$1/status"
-}
-
 test_it_ends_when_the_terminal_hangs_up() {
     start_demo
     local program

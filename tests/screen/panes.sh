@@ -24,7 +24,7 @@ test_sliders_move_the_ranking_and_the_auc_is_that_of_eval() {
     shows " 1 +$(cell "$set; rank" gene) "
     shows "AUC +$(cell "$set; eval scope=seeds" cases) genes│all cancers"
     shows "trwr +$(auc "$set; eval scope=seeds")│ +$(auc "$set; eval") "
-    shows "by the paper's test *│ +$(auc "$set; eval hold=link") "
+    shows "trwr, paper's test *│ +$(auc "$set; eval hold=link") "
     shows "degree +$(auc "$set; model degree; eval scope=seeds")│ +0\.[0-9]{4}"
     shows "in top 1% .*│ *$(cell "$set; eval" top1) of $(cell "$set; eval" cases) "
     shows '[▲▼][0-9]'
@@ -60,7 +60,7 @@ test_a_sample_has_the_sliders_of_heat_and_a_plain_verdict() {
     shows 'all tumors: [a-z]+ beats heat'
     press d
     shows 'heat has no slider on d'
-    shows 'e for the ensemble'
+    shows 'ensemble is better: press e'
     press e
     ranks 'LUAD-003 \| ensemble'
 }

@@ -259,7 +259,7 @@ static void draw_guide(const Screen *screen, Rect *area)
         draw_left(line, STYLE_STRONG, start);
     } else if (screen->view < VIEW_DATA && screen_has_cohort(screen) && !screen_has_network(screen)) {
         draw_left(rect_inset(cut_bottom(area, 1), 1, 0), STYLE_ACCENT,
-                  "A network adds candidates, subnetworks and subtypes: :fetch string, or o opens");
+                  "A network adds new candidates and subnetworks: :fetch string, or o to open one");
     }
 }
 

@@ -128,7 +128,7 @@ static char *conclusion(const Pane *pane, const Figures *figures)
     const Assessment *ensemble = figures->exact[SCOPE_ALL] ? figures->ensemble : NULL;
     if (ensemble && ensemble->metrics.auc >= figures->own[SCOPE_ALL]->metrics.auc +
                                                  (ensemble->estimate ? CLEAR_ESTIMATED_GAIN : CLEAR_GAIN))
-        g_string_append_printf(text, "%s: e for the ensemble\n", name_of_all(pane));
+        g_string_append(text, "ensemble is better: press e");
     g_strchomp(text->str);
     return g_string_free(text, text->len == 0);
 }
@@ -195,19 +195,20 @@ static void draw_details(const Figures *figures, Rect *area)
     Rect cells[SCOPES];
     /* The pooled AUC hangs on a few hypermutated tumors, which a part of the cases may well miss. */
     if (all && (!all->estimate || (all->anchored && all->task == OW_TUMORS))) {
-        start_row(area, STYLE_FAINT, "by the paper's test", cells);
-        draw_auc(cells[SCOPE_ALL], STYLE_FAINT, all, all->paper_auc);
+        g_autofree char *name = g_strconcat(all->model->name, ", paper's test", NULL);
+        start_row(area, STYLE_ACCENT, name, cells);
+        draw_auc(cells[SCOPE_ALL], STYLE_ACCENT, all, all->paper_auc);
     }
     bool has_ranks[SCOPES] = {figures->exact[SCOPE_SEEDS],
                               figures->exact[SCOPE_ALL] && all->task == OW_CANCERS};
     if (!has_ranks[SCOPE_SEEDS] && !has_ranks[SCOPE_ALL])
         return;
-    start_row(area, STYLE_FAINT, "in top 1%", cells);
+    start_row(area, STYLE_ACCENT, "in top 1%", cells);
     cells[SCOPE_SEEDS] =
         (Rect){cells[SCOPE_SEEDS].x - 1, cells[SCOPE_SEEDS].y, SEEDS_WIDTH + 1, cells[SCOPE_SEEDS].height};
     for (Scope scope = 0; scope < SCOPES; scope++)
         if (has_ranks[scope])
-            draw_right(cells[scope], STYLE_FAINT, "%zu of %zu", figures->own[scope]->metrics.top1,
+            draw_right(cells[scope], STYLE_ACCENT, "%zu of %zu", figures->own[scope]->metrics.top1,
                        figures->own[scope]->metrics.cases);
 }
 

@@ -79,15 +79,14 @@ static void *list_groupings(Work *work, GError **error)
     if (!drivers)
         return NULL;
     OwTable *table = OW_TABLE({"by", OW_TEXT});
-    if (scene->network_count > 0)
-        ow_table_add_text(table, "subtype");
+    ow_table_add_text(table, "subtype");
     g_autoptr(GArray) genes = ow_drivers_leading(drivers, FEWEST_GENES, MOST_GENES);
     for (unsigned i = 0; i < genes->len; i++)
         ow_table_add_text(table, ow_node_name(scene->data, OW_GENE, g_array_index(genes, uint32_t, i)));
     ow_table_add_text(table, "burden");
     g_autoptr(GPtrArray) columns = grouping_columns(scene->data);
     for (unsigned i = 0; i < columns->len; i++)
-        if (!g_str_equal(columns->pdata[i], "subtype") || scene->network_count == 0)
+        if (!g_str_equal(columns->pdata[i], "subtype"))
             ow_table_add_text(table, columns->pdata[i]);
     return table;
 }
@@ -140,11 +139,12 @@ const Live lives[PANE_COUNT] = {
                       "The parts into which the ranking's subnetwork falls. They are not tested.", "modules",
                       .inputs = ON_EVERYTHING, .priority = PRIORITY_SOON, .quick = true, .loud = true},
 
-    [PANE_SUBTYPES] = {"Subtypes", NULL,
-                       "The group's tumors, clustered by where in the network their alterations lie. T makes "
-                       "a subtype the group.",
-                       "subtypes rows=subtypes keep=no", .leading = "subtype patients stability genes",
-                       .of_group = true, .inputs = ON_NETWORKS, .priority = PRIORITY_SOON, .loud = true},
+    [PANE_SUBTYPES] =
+        {"Subtypes", NULL,
+         "The group's tumors, clustered by their drivers and what lies near them in the network. T makes "
+         "a subtype the group.",
+         "subtypes rows=subtypes keep=no", .leading = "subtype patients stability genes", .of_group = true,
+         .inputs = ON_NETWORKS, .priority = PRIORITY_SOON, .loud = true},
     [PANE_GROUPINGS] = {"Split by", NULL,
                         "What the survival curves compare: the subtypes, a driver's carriers with the "
                         "others, or a clinical column.",
@@ -153,7 +153,7 @@ const Live lives[PANE_COUNT] = {
                        "Kaplan-Meier curves: the part of each group that is still free of the event. p is "
                        "the log-rank test's, for all groups together.",
                        "survival by=", NULL, OF_GROUPING, .of_group = true, .inputs = ON_NETWORKS,
-                       .priority = PRIORITY_SOON, .leading = "group patients p hazard_ratio median"},
+                       .priority = PRIORITY_SOON, .leading = "group patients p hazard_ratio low high median"},
 
     [PANE_COMPARISON] = {"Comparison", "all on the same folds",
                          "Every model, looking for the same hidden links of the whole cohort.", "compare",
