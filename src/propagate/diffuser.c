@@ -36,6 +36,7 @@ void ow_diffuser_clear(OwDiffuser *diffuser)
 {
     g_clear_pointer(&diffuser->values, g_aligned_free);
     g_clear_pointer(&diffuser->sources, g_free);
+    g_clear_pointer(&diffuser->spare, ow_powers_unref);
 }
 
 float *ow_diffuser_start(const OwDiffuser *diffuser)
@@ -182,10 +183,15 @@ static OwPowers *more_powers(const OwDiffuser *diffuser, const OwPowers *known, 
     const OwDiffusion *diffusion = diffuser->diffusion;
     size_t slots = block_size(diffuser);
     size_t bytes = count * slots * sizeof(float);
-    OwPowers *powers = g_atomic_rc_box_new(OwPowers);
-    *powers = (OwPowers){known ? known->count : 1, bytes, NULL};
-    /* Not in huge pages, which would be fresh from the system for each block. */
-    powers->values = g_aligned_alloc(count * ow_blocks_for(slots) + 1, sizeof(OwLanes), _Alignof(OwLanes));
+    OwPowers *powers = diffuser->spare;
+    if (!known && powers && powers->bytes >= bytes) {
+        g_atomic_rc_box_acquire(powers);
+    } else {
+        powers = g_atomic_rc_box_new(OwPowers);
+        powers->bytes = bytes;
+        powers->values = (float *)ow_lanes_unset(ow_blocks_for(count * slots));
+    }
+    powers->count = known ? known->count : 1;
     memcpy(powers->values, known ? known->values : apply_gains(diffuser, diffuser->values, false),
            powers->count * slots * sizeof(float));
     OwStep step = {diffusion->network->matrix, diffusion->gain, diffusion->loss, .pace = 1};
