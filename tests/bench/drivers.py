@@ -220,7 +220,10 @@ def passenger_tables(command: str, groups: Iterable[tuple[str, ...]]) -> list[Ta
     tables = []
     for sites in groups:
         cohort = write_cohort(Path("cohort.tsv"), {site: passengers(site, generator) for site in sites})
-        tables += ask([command.format(*sites)], cohort, NETWORK, LENGTHS, PATHWAYS)
+        try:
+            tables += ask([command.format(*sites)], cohort, NETWORK, LENGTHS, PATHWAYS)
+        except subprocess.CalledProcessError as refusal:  # a small site's seeds may all lie outside the network
+            print(*sites, "gave no table:", refusal.stderr.splitlines()[-1])
     return tables
 
 

@@ -162,7 +162,7 @@ static void weigh_hypotheses(OwDrivers *drivers, const float *log_p, const OwSpa
             gene->p = gene->q = gene->q_no_network = NAN;
             continue;
         }
-        gene->p = exp(log_p[i]);
+        gene->p = exp((double)log_p[i]);
         gene->q = gene->q_no_network = plain_q[i];
         /* Networks lack genes by accidents of naming, so that is no reason to take a call away. */
         if (network)
@@ -242,7 +242,7 @@ static void find_z(OwDrivers *drivers, const float *log_p)
             past++;
         double tail = (first + past) / 2.0 / count;
         if (!drivers->untested)
-            tail = fmax(DBL_MIN, fmin(tail, exp(log_p[order[first]])));
+            tail = fmax(DBL_MIN, fmin(tail, exp((double)log_p[order[first]])));
         float z = (float)gsl_cdf_ugaussian_Qinv(tail);
         for (uint32_t i = first; i < past; i++)
             drivers->genes[order[i]].z = z;

@@ -53,7 +53,7 @@ double *ow_weighted_q(const OwPassengers *passengers, const float *log_p, const 
     double least = 1;
     for (uint32_t rank = count; rank > 0; rank--) {
         uint32_t gene = order[rank - 1];
-        double p = exp(log_p[gene]);
+        double p = exp((double)log_p[gene]);
         least = fmin(least, p / weights[gene] * passengers->assayed_count / rank);
         q[gene] = fmax(least, p); /* no weight makes a call out of nothing */
     }

@@ -20,9 +20,10 @@ void ow_weighted_count_init(OwWeightedCount *table, const double frequencies[OW_
     }
     double ratio = pow(MOST_TILT / LEAST_TILT, 1.0 / (OW_TILTS - 1));
     double at = LEAST_TILT / largest;
-    for (struct OwTilt *tilt = table->tilts; tilt < table->tilts + OW_TILTS; tilt++, at *= ratio) {
+    for (struct OwTilt *tilt = table->tilts; tilt < table->tilts + OW_TILTS; tilt++) {
         *tilt = (struct OwTilt){.at = at};
         double growth = exp(at);
+        at *= ratio;
         double power = 1;
         for (unsigned weight = 1; weight <= largest && total > 0; weight++) {
             power *= growth;

@@ -320,7 +320,7 @@ static Gamma ordinary_factor(const OwPassengers *passengers, uint32_t gene)
 static Gamma outlier_factor(const OwPassengers *passengers, uint32_t gene)
 {
     return (Gamma){OUTLIER_SHAPE,
-                   OUTLIER_SHAPE / (OUTLIER_FACTOR + 1 / fmax(passengers->baseline[gene], FLT_MIN))};
+                   OUTLIER_SHAPE / (OUTLIER_FACTOR + 1 / fmaxf(passengers->baseline[gene], FLT_MIN))};
 }
 
 OwCount ow_ordinary_passengers(const OwPassengers *passengers, uint32_t gene)
