@@ -42,7 +42,7 @@ static OwAxis axis_of_names(const OwPlot *plot, const GArray *rows)
     return axis;
 }
 
-static OwAxis axis_of_figures(const OwPlot *plot)
+static OwAxis axis_of_metrics(const OwPlot *plot)
 {
     double low = NAN;
     double high = NAN;
@@ -104,11 +104,11 @@ static void draw_dots(cairo_t *pen, const OwPlot *plot, OwBox box)
     g_autoptr(GArray) rows = rows_by_figure(plot);
     g_autoptr(GArray) keys = keys_of(plot);
     g_auto(OwAxis) names = axis_of_names(plot, rows);
-    OwAxis figures = axis_of_figures(plot);
+    OwAxis metrics = axis_of_metrics(plot);
     ow_pen_legend(pen, &box, keys);
     box.width -= FIGURE_ROOM;
-    OwFrame frame = ow_frame_draw(pen, box, &figures, plot->x_title, &names, NULL);
-    if (plot->flags & OW_CHANCE && figures.low < 0.5 && figures.high > 0.5)
+    OwFrame frame = ow_frame_draw(pen, box, &metrics, plot->x_title, &names, NULL);
+    if (plot->flags & OW_CHANCE && metrics.low < 0.5 && metrics.high > 0.5)
         ow_pen_line(pen, ow_frame_point(&frame, 0.5, names.low), ow_frame_point(&frame, 0.5, names.high),
                     ow_muted_stroke(0));
     for (unsigned i = 0; i < rows->len; i++)

@@ -15,13 +15,14 @@ enum {
     UNDER_PROTEIN = 28,
     LABEL_HEIGHT = 8,
     MOST_LABELS = 10,
+    LONGEST_LABEL = 60,
     TRAILING_PIECES = 5,
     PROTEIN_GREY = 0xcfcfcf,
     STEM_GREY = 0xa8a8a8,
 };
 static const double HEAD = 2.6;
 static const OwStroke RULE = {OW_INK, 0, 0.6};
-static const OwLettering SMALL = {.size = OW_SMALL_TEXT, .align = 0.5};
+static const OwLettering SMALL = {.size = OW_SMALL_TEXT, .align = 0.5, .room = LONGEST_LABEL};
 
 /* A head has the colour of the class that most patients have there. */
 static OwClass class_at(const OwResidue *residue)

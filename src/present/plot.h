@@ -19,7 +19,7 @@ typedef struct OwPainter OwPainter; /* see pen.h */
 typedef enum {
     OW_UNIT_RANGE = 1 << 0, /* x runs from 0 to 1 */
     OW_CHANCE = 1 << 1,     /* marks what chance would give: the diagonal, a flat histogram, an AUC of 0.5 */
-    OW_FROM_ZERO = 1 << 2,  /* the axis of the figures starts at 0 */
+    OW_FROM_ZERO = 1 << 2,  /* the axis of the values starts at 0 */
     OW_WIDE_RANGE = 1 << 3, /* y is logarithmic if it spans powers of ten */
 } OwPlotFlags;
 

@@ -74,7 +74,7 @@ static bool run_plot(OwCall *call, GError **error)
     return true;
 }
 
-/* For help and completion. Each type judges its own options, and may have more than these. */
+/* For help and completion. Each type checks its own options, and may have more than these. */
 static const OwOption plot_options[] = {
     {"title", "TEXT|none", "another title, or no heading at all", OW_PLAIN},
     OW_GROUP_OPTIONS,

@@ -25,9 +25,10 @@ static void add_summary(OwReport *report)
     if (summary.samples != summary.patients)
         g_string_append_printf(text, " (%u samples)", summary.samples);
     if (!isnan(summary.burden[2]))
-        g_string_append_printf(text, ", with a median of %.0f %s (quartiles %.0f and %.0f)",
-                               summary.burden[2], summary.burden_is_mutations ? "mutations" : "altered genes",
-                               summary.burden[1], summary.burden[3]);
+        g_string_append_printf(text, ", with a median of %.0f %s%s (quartiles %.0f and %.0f)",
+                               summary.burden[2], summary.burden_is_mutations ? "mutation" : "altered gene",
+                               ow_plural((size_t)rint(summary.burden[2])), summary.burden[1],
+                               summary.burden[3]);
     ow_report_finding(report, "%s.", text->str);
 }
 
@@ -145,11 +146,13 @@ static void state_subnetworks(OwReport *report, const OwTable *table)
 
 static void add_subnetworks(OwReport *report)
 {
+    static const char *const columns[] = {"subnetwork", "size",     "p",         "genes", "status",
+                                          "name",       "patients", "exclusive", NULL};
     ow_page_section(report->page, "Subnetworks");
-    const OwTable *table = ow_report_table(report,
-                                           "Connected genes that are more altered than chance would make "
-                                           "them. A candidate is a lead, and no finding.",
-                                           "subnetworks");
+    const OwTable *table = ow_report_columns(report,
+                                             "Connected genes that are more altered than chance would make "
+                                             "them. A candidate is a lead, and no finding.",
+                                             "subnetworks", columns);
     if (!table)
         return;
     ow_report_method(report, ow_subnetworks_method);
