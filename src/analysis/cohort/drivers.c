@@ -89,7 +89,7 @@ static OwDriverRole role_of(const OwDriverGene *gene, double passengers, const O
     return has_hotspot ? OW_ONCOGENE : OW_UNKNOWN_ROLE;
 }
 
-static void describe_genes(OwDrivers *drivers, const OwGroup *group, const OwRecurrence *recurrence)
+static void describe_genes(OwDrivers *drivers, const OwGroup *group, const OwRecurrentGenes *recurrence)
 {
     const OwDriverEvidence *evidence = drivers->evidence;
     const OwPassengers *passengers = evidence->test->passengers;
@@ -176,7 +176,7 @@ static void weigh_hypotheses(OwDrivers *drivers, const float *log_p, const OwSpa
 }
 
 /* Genes that recur in other ways rank as high as they can without passing for tested calls. */
-static void add_recurrence(OwDrivers *drivers, const OwRecurrence *recurrence)
+static void add_recurrence(OwDrivers *drivers, const OwRecurrentGenes *recurrence)
 {
     OwDriverEvidence *evidence = drivers->evidence;
     uint32_t count = drivers->gene_count;
@@ -187,11 +187,11 @@ static void add_recurrence(OwDrivers *drivers, const OwRecurrence *recurrence)
         if (drivers->genes[i].q < OW_DRIVER_Q)
             ceiling = fminf(ceiling, drivers->genes[i].score);
     }
-    evidence->other_chance = ow_recurrence_shares(recurrence, merit, NULL);
+    evidence->other_chance = ow_recurrent_genes_shares(recurrence, merit, NULL);
     for (uint32_t i = 0; i < count && evidence->network_factor; i++)
         merit[i] *= evidence->network_factor[i];
     evidence->recurs = g_new0(bool, count + 1);
-    g_autofree float *shares = ow_recurrence_shares(recurrence, merit, evidence->recurs);
+    g_autofree float *shares = ow_recurrent_genes_shares(recurrence, merit, evidence->recurs);
     for (uint32_t i = 0; i < count; i++) {
         OwDriverGene *gene = &drivers->genes[i];
         const struct OwRecurrentGene *found = &recurrence->of[i];
@@ -288,7 +288,7 @@ static OwDrivers *find_drivers(const OwScene *scene, const OwGroup *group, const
     count_patients(drivers, scene, group);
     g_autofree float *log_p = ow_selection_log_p(evidence->test);
     weigh_hypotheses(drivers, log_p, network);
-    g_autoptr(OwRecurrence) recurrence = ow_recurrence_new(scene, group);
+    g_autoptr(OwRecurrentGenes) recurrence = ow_recurrent_genes_new(scene, group);
     if (recurrence)
         add_recurrence(drivers, recurrence);
     describe_genes(drivers, group, recurrence);

@@ -34,7 +34,7 @@ static float *weigh_carriers(const OwSparse *links)
 }
 
 /* The strongest gene takes those whose carriers are mostly its own, then the next strongest, and so on. */
-static void find_peaks(OwRecurrence *recurrence, const OwSparse *links, uint32_t *genes, uint32_t count)
+static void find_peaks(OwRecurrentGenes *recurrence, const OwSparse *links, uint32_t *genes, uint32_t count)
 {
     g_autoptr(OwSparse) carriers = ow_sparse_transpose(links);
     g_autofree uint32_t *peak_of_patient = g_new0(uint32_t, links->rows + 1);
@@ -58,7 +58,7 @@ static void find_peaks(OwRecurrence *recurrence, const OwSparse *links, uint32_t
 }
 
 /* Among passengers, a gene's carriers are taken to be geometric: their rates differ widely. */
-static void add_kind(OwRecurrence *recurrence, const OwScene *scene, const OwGroup *group, OwKind kind)
+static void add_kind(OwRecurrentGenes *recurrence, const OwScene *scene, const OwGroup *group, OwKind kind)
 {
     g_autoptr(OwSparse) links = ow_visible_links(scene, group, kind);
     g_autofree uint32_t *assayed = ow_group_assayed_counts(group, OW_KIND(kind));
@@ -95,13 +95,14 @@ static void add_kind(OwRecurrence *recurrence, const OwScene *scene, const OwGro
                    (uint32_t)ow_order_best(carriers, recurrent, count, MOST_PEAK_GENES));
 }
 
-OwRecurrence *ow_recurrence_new(const OwScene *scene, const OwGroup *group)
+OwRecurrentGenes *ow_recurrent_genes_new(const OwScene *scene, const OwGroup *group)
 {
     const OwCohort *cohort = group->cohort;
     if ((cohort->kinds & ~OW_KIND(OW_MUTATION)) == 0)
         return NULL;
-    OwRecurrence *recurrence = g_new(OwRecurrence, 1);
-    *recurrence = (OwRecurrence){cohort->gene_count, g_new0(struct OwRecurrentGene, cohort->gene_count + 1)};
+    OwRecurrentGenes *recurrence = g_new(OwRecurrentGenes, 1);
+    *recurrence =
+        (OwRecurrentGenes){cohort->gene_count, g_new0(struct OwRecurrentGene, cohort->gene_count + 1)};
     for (uint32_t gene = 0; gene < cohort->gene_count; gene++)
         recurrence->of[gene].peak = gene;
     for (OwKind kind = OW_MUTATION + 1; kind < OW_KINDS; kind++)
@@ -110,13 +111,13 @@ OwRecurrence *ow_recurrence_new(const OwScene *scene, const OwGroup *group)
     return recurrence;
 }
 
-void ow_recurrence_free(OwRecurrence *recurrence)
+void ow_recurrent_genes_free(OwRecurrentGenes *recurrence)
 {
     g_free(recurrence->of);
     g_free(recurrence);
 }
 
-float *ow_recurrence_shares(const OwRecurrence *recurrence, const float *merit, bool *leads)
+float *ow_recurrent_genes_shares(const OwRecurrentGenes *recurrence, const float *merit, bool *leads)
 {
     uint32_t count = recurrence->gene_count;
     float *shares = g_new0(float, count + 1);

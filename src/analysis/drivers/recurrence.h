@@ -14,16 +14,16 @@ typedef struct {
         float carriers; /* weighted by how focal their alterations are */
         uint32_t peak;  /* the gene that it is altered along with, which may be itself */
     } * of;
-} OwRecurrence;
+} OwRecurrentGenes;
 
 /* NULL if the cohort has only mutations. */
-OwRecurrence *ow_recurrence_new(const OwScene *scene, const OwGroup *group);
-void ow_recurrence_free(OwRecurrence *recurrence);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwRecurrence, ow_recurrence_free)
+OwRecurrentGenes *ow_recurrent_genes_new(const OwScene *scene, const OwGroup *group);
+void ow_recurrent_genes_free(OwRecurrentGenes *recurrence);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwRecurrentGenes, ow_recurrent_genes_free)
 
 /* Divides each peak among its genes, by their carriers and their `merit`. Returns a share per gene; free with
  * g_free. `leads` (optional, per gene) is set for the gene with each peak's largest share. */
-float *ow_recurrence_shares(const OwRecurrence *recurrence, const float *merit, bool *leads);
+float *ow_recurrent_genes_shares(const OwRecurrentGenes *recurrence, const float *merit, bool *leads);
 
 /* That a gene with this p is a driver, among so many genes and with this weight on its hypothesis. */
 double ow_driver_chance(double log_p, double weight, uint32_t gene_count);
