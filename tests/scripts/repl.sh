@@ -36,7 +36,8 @@ test_completion_and_an_aligned_table() {
     shows '^rank  gene +score$'
     shows '^   2  [A-Z0-9]+ +0\.[0-9]+$'
     press 'site ' Tab
-    shows 'BRCA +COAD +GBM'
+    shows '^BRCA +GBM +LUAD'
+    shows '^COAD +KIRC +SKCM +all'
 }
 
 test_errors_and_ctrl_c_do_not_end_it() {

@@ -210,7 +210,8 @@ static void wrong_shards_are_refused(G_GNUC_UNUSED void **state)
         {"merge a.tsv cut.tsv", "cut short or damaged"},
         {"merge a.tsv net.tsv", "cannot read a shard"},
         {"merge whole.json", "is no shard"},
-        {"merge a.tsv b.tsv > b.tsv", "among the files to merge"},
+        {"merge a.tsv b.tsv > b.tsv", "b.tsv was read as input"},
+        {"merge a.tsv fresh*.tsv > fresh.tsv", "among the files to merge"},
     };
     g_autoptr(OwWorkspace) other = load_noise(10);
     g_autoptr(OwWorkspace) workspace = load_noise(9);
@@ -223,6 +224,7 @@ static void wrong_shards_are_refused(G_GNUC_UNUSED void **state)
     g_autofree char *text = read_file("b.tsv");
     text[strlen(text) - 20] = '\0';
     write_file("cut.tsv", text);
+    write_file("fresh.tsv", text);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_refused(workspace, cases[i][0], cases[i][1]);
 }

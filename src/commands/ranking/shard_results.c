@@ -27,9 +27,11 @@ OwShard *ow_call_merge(const OwCall *call, char **words, GError **error)
         add_paths(builder, path);
     }
     g_auto(GStrv) paths = g_strv_builder_end(builder);
-    for (char **path = paths; *path; path++)
+    for (char **path = paths; *path; path++) {
         if (ow_same_file(*path, call->output))
             return ow_fail_null(error, "%s is among the files to merge; write to another file", *path);
+        ow_inputs_add(call->state->inputs, *path);
+    }
     return ow_shards_merge((const char *const *)paths, call->job, error);
 }
 
