@@ -46,7 +46,7 @@ static void weigh_classes(OwSelectionTest *test)
         double for_indels = fmin(for_any, pow(indels[patient] / usual_indels, BURDEN_POWER));
         for (OwClass class = OW_UNCLASSIFIED; class <= OW_FRAMESHIFT; class ++) {
             double rarity = class == OW_IN_FRAME || class == OW_FRAMESHIFT ? for_indels : for_any;
-            for (OwArm arm = 0; arm < OW_ARMS && mutations->by_class[class] > 0; arm++)
+            for (OwTestArm arm = 0; arm < OW_ARMS && mutations->by_class[class] > 0; arm++)
                 test->weights[patient][arm][class] = (uint8_t)MIN(
                     OW_WEIGHT_STEPS - 1, lround(STEPS_PER_UNIT * log1p(BOOSTS[class][arm] * rarity)));
         }
@@ -81,7 +81,7 @@ static Weighing weigh_gene(const OwSelectionTest *test, const GArray *mutations,
             continue;
         float part = all[first].locus == 0 ? 1 : part_at_locus(all[first].class, past - first);
         for (const OwMutation *mutation = all + first; mutation < all + past; mutation++) {
-            for (OwArm arm = 0; arm < OW_ARMS; arm++) {
+            for (OwTestArm arm = 0; arm < OW_ARMS; arm++) {
                 unsigned weight = test->weights[mutation->patient][arm][mutation->class];
                 if (part < 1)
                     weight = (unsigned)lroundf((float)weight * part);
@@ -110,7 +110,7 @@ static void tabulate_arms(OwSelectionTest *test)
         ow_mutations_of_gene(passengers->mutations, gene, OW_NONE, mutations);
         weigh_gene(test, mutations, frequencies, plausible * plausible);
     }
-    for (OwArm arm = 0; arm < OW_ARMS; arm++)
+    for (OwTestArm arm = 0; arm < OW_ARMS; arm++)
         ow_weighted_count_init(&test->arms[arm], frequencies[arm]);
 }
 
@@ -156,7 +156,7 @@ static void test_arms(const OwSelectionTest *test, const Weighing *weighing, OwC
     const OwCount counts[OW_ARMS] = {
         [OW_LOSS_ARM] = {passengers.mean, 1 / (1 / passengers.size + TRUNCATION_VARIANCE)},
         [OW_GAIN_ARM] = passengers};
-    for (OwArm arm = 0; arm < OW_ARMS; arm++)
+    for (OwTestArm arm = 0; arm < OW_ARMS; arm++)
         log_p[arm] = ow_weighted_count_log_p(&test->arms[arm], counts[arm],
                                              weighing->sums[arm] * (1 - CONTINUITY / weighing->count));
 }
@@ -187,7 +187,7 @@ OwSelection ow_selection_of(const OwSelectionTest *test, uint32_t gene, const GA
                             joined(outlier[OW_GAIN_ARM], fmin(selection.clustering * OUTLIER_CLUSTERING,
                                                               selection.clustering + OUTLIER_REACH)),
                             chance);
-        for (OwArm arm = 0; arm < OW_ARMS; arm++)
+        for (OwTestArm arm = 0; arm < OW_ARMS; arm++)
             selection.arms[arm] = mixed(selection.arms[arm], outlier[arm], chance);
     }
     selection.all = either(selection.arms[OW_LOSS_ARM], as_oncogene);

@@ -6,7 +6,7 @@
 #include "analysis/drivers/hotspots.h"
 #include "analysis/drivers/weighted_count.h"
 
-typedef enum { OW_LOSS_ARM, OW_GAIN_ARM, OW_ARMS } OwArm;
+typedef enum { OW_LOSS_ARM, OW_GAIN_ARM, OW_ARMS } OwTestArm;
 
 typedef struct {
     OwPassengers *passengers;
