@@ -9,6 +9,7 @@
 #include "analysis/drivers/recurrence.h"
 #include "base/memory.h"
 #include "base/order.h"
+#include "base/parallel.h"
 
 enum { LEAST_TESTED_PATIENTS = 5, BYTES_PER_ALTERATION = 12 };
 /* A suppressor has this part of its carriers truncated beyond chance, or half that if they are many. */
@@ -260,6 +261,25 @@ static uint32_t *patients_in(const OwGroup *group)
     return places;
 }
 
+typedef struct {
+    OwDrivers *drivers;
+    const OwScene *scene;
+    const OwGroup *group;
+} Preparation;
+
+/* Two halves that can run side by side. The second leaves the coding genes in the scene's cache by the time
+ * that the first has gathered its mutations and needs them. */
+static void prepare_half(size_t half, G_GNUC_UNUSED unsigned worker, void *context)
+{
+    const Preparation *preparation = context;
+    if (half == 0) {
+        preparation->drivers->evidence->test = ow_selection_test_new(preparation->scene, preparation->group);
+        return;
+    }
+    ow_coding_genes_unref(ow_coding_genes_of(preparation->scene));
+    count_patients(preparation->drivers, preparation->scene, preparation->group);
+}
+
 static OwDrivers *find_drivers(const OwScene *scene, const OwGroup *group, const OwSparse *network,
                                OwJob *job, GError **error)
 {
@@ -273,8 +293,7 @@ static OwDrivers *find_drivers(const OwScene *scene, const OwGroup *group, const
     if (!elsewhere)
         return NULL;
     OwDriverEvidence *evidence = g_new(OwDriverEvidence, 1);
-    *evidence = (OwDriverEvidence){.test = ow_selection_test_new(scene, group),
-                                   .patient_in_group = patients_in(group),
+    *evidence = (OwDriverEvidence){.patient_in_group = patients_in(group),
                                    .samples = ow_sparse_ref(group->samples),
                                    .other_sites = other_sites,
                                    .elsewhere = elsewhere};
@@ -283,9 +302,9 @@ static OwDrivers *find_drivers(const OwScene *scene, const OwGroup *group, const
                            .order = g_new(uint32_t, cohort->gene_count + 1),
                            .gene_count = cohort->gene_count,
                            .patient_count = group->patient_count,
-                           .untested = why_untested(evidence->test->passengers->mutations),
                            .evidence = evidence};
-    count_patients(drivers, scene, group);
+    ow_parallel_for(2, prepare_half, &(Preparation){drivers, scene, group}, NULL, NULL, NULL);
+    drivers->untested = why_untested(evidence->test->passengers->mutations);
     g_autofree float *log_p = ow_selection_log_p(evidence->test);
     weigh_hypotheses(drivers, log_p, network);
     g_autoptr(OwRecurrentGenes) recurrence = ow_recurrent_genes_new(scene, group);

@@ -66,7 +66,7 @@ OwPiling ow_piling_of(const OwPassengers *passengers)
 typedef struct {
     const OwPiling *piling;
     const OwMutation *end;
-    double count; /* of the mutations that can be part of a cluster */
+    double count, log_count; /* of the mutations that can be part of a cluster */
     double length;
 } Protein;
 
@@ -92,12 +92,16 @@ static double count_joined(const Protein *protein, Window window, const OwMutati
     return joined;
 }
 
-static double window_log_p(const Protein *protein, Window window, const OwMutation *opener)
+/* The lesser of `best` and the window's log of p. */
+static double try_window(const Protein *protein, Window window, const OwMutation *opener, double best)
 {
     const OwPiling *piling = protein->piling;
     double joined = count_joined(protein, window, opener);
-    if (joined == 0)
-        return 0;
+    /* Artefacts and germline variants pile up at will, so a file in which controls do needs taller hotspots.
+     */
+    double as_artefact = protein->log_count + piling->log_second + (joined - 1) * piling->log_further;
+    if (joined == 0 || as_artefact >= best)
+        return best;
     double mutability = opener->amino_acid ? piling->mutability[opener->amino_acid - 'A'] : 1;
     double share = fmin((mutability + window.width - 1) / protein->length, 0.99);
     double total_shape = window.shape * protein->length / window.width;
@@ -105,18 +109,16 @@ static double window_log_p(const Protein *protein, Window window, const OwMutati
                                           (1 - share) * total_shape);
     /* Any of the gene's mutations could have opened the window, but those at one residue open the same. */
     double windows = window.width == 1 ? 2 * protein->count / (joined + 1) : protein->count;
-    /* Artefacts and germline variants pile up at will, so a file in which controls do needs taller hotspots.
-     */
-    double as_artefact = log(protein->count) + piling->log_second + (joined - 1) * piling->log_further;
-    return fmax(log_p + log(windows), as_artefact);
+    return fmin(best, fmax(log_p + log(windows), as_artefact));
 }
 
 double ow_clustering_log_p(const OwPiling *piling, const GArray *mutations, double length)
 {
     const OwMutation *first = (const OwMutation *)mutations->data;
-    Protein protein = {piling, first + mutations->len, 0, length};
+    Protein protein = {piling, first + mutations->len, .length = length};
     for (const OwMutation *mutation = first; mutation < protein.end; mutation++)
         protein.count += can_cluster(mutation);
+    protein.log_count = log(protein.count);
     double best = 0;
     uint32_t last_opened = 0;
     for (const OwMutation *opener = first; opener < protein.end; opener++) {
@@ -124,7 +126,7 @@ double ow_clustering_log_p(const OwPiling *piling, const GArray *mutations, doub
             continue;
         last_opened = opener->locus;
         for (size_t i = 0; i < G_N_ELEMENTS(WINDOWS); i++)
-            best = fmin(best, window_log_p(&protein, WINDOWS[i], opener));
+            best = try_window(&protein, WINDOWS[i], opener, best);
     }
     return best;
 }

@@ -7,27 +7,41 @@
 #include "base/parallel.h"
 #include "data/cohort/grouping.h"
 
-enum { SHORTEST = 300, LONGEST = 3000, LEAST_SITE_PATIENTS = 20 };
+enum { SHORTEST = 300, LONGEST = 3000, LEAST_SITE_PATIENTS = 20, GENES_PER_BLOCK = 512 };
 /* How much likelier a gene is to be a driver here for each other site that it drives. */
 static const float PER_OTHER_SITE = 10;
 /* The network's three factors are each 1 for a gene with no edge, and their product is raised to this power.
  */
 static const float NETWORK_POWER = 1.5F, FEW_BRIDGES = 5;
 
+typedef struct {
+    const OwSelectionTest *test;
+    float least_ratio;
+    float *log_p;
+} Testing;
+
+static void test_block(size_t block, G_GNUC_UNUSED unsigned worker, void *context)
+{
+    const Testing *testing = context;
+    const OwPassengers *passengers = testing->test->passengers;
+    g_autoptr(GArray) mutations = g_array_new(false, false, sizeof(OwMutation));
+    uint32_t first = (uint32_t)block * GENES_PER_BLOCK;
+    for (uint32_t gene = first; gene < MIN(first + GENES_PER_BLOCK, passengers->genes->count); gene++) {
+        if ((float)ow_mutations_changing(passengers->mutations, gene) <=
+            testing->least_ratio * (passengers->baseline[gene] + 1))
+            continue;
+        ow_mutations_of_gene(passengers->mutations, gene, OW_NONE, mutations);
+        testing->log_p[gene] = (float)ow_selection_of(testing->test, gene, mutations).all;
+    }
+}
+
 /* With `least_ratio`, it passes over the genes that have under so many times the mutations expected. */
 static float *test_genes(const OwSelectionTest *test, float least_ratio)
 {
-    const OwPassengers *passengers = test->passengers;
-    float *log_p = g_new0(float, passengers->genes->count + 1);
-    g_autoptr(GArray) mutations = g_array_new(false, false, sizeof(OwMutation));
-    for (uint32_t gene = 0; gene < passengers->genes->count; gene++) {
-        if ((float)ow_mutations_changing(passengers->mutations, gene) <=
-            least_ratio * (passengers->baseline[gene] + 1))
-            continue;
-        ow_mutations_of_gene(passengers->mutations, gene, OW_NONE, mutations);
-        log_p[gene] = (float)ow_selection_of(test, gene, mutations).all;
-    }
-    return log_p;
+    uint32_t genes = test->passengers->genes->count;
+    Testing testing = {test, least_ratio, g_new0(float, genes + 1)};
+    ow_parallel_for(genes / GENES_PER_BLOCK + 1, test_block, &testing, NULL, NULL, NULL);
+    return testing.log_p;
 }
 
 float *ow_selection_log_p(const OwSelectionTest *test)
@@ -69,8 +83,10 @@ float *ow_genome_weights(const OwPassengers *passengers)
     double total = 0;
     double unnamed = passengers->assayed_count;
     for (uint32_t gene = 0; gene < genes->count; gene++) {
-        weights[gene] =
-            CLAMP(genes->of[gene].length, SHORTEST, LONGEST) / OW_TYPICAL_LENGTH / passengers->region[gene];
+        float length = MAX(genes->of[gene].length, SHORTEST);
+        weights[gene] = MIN(length, LONGEST) / OW_TYPICAL_LENGTH / passengers->region[gene];
+    }
+    for (uint32_t gene = 0; gene < genes->count; gene++) {
         if (passengers->baseline[gene] > 0) {
             total += weights[gene];
             unnamed--;
@@ -84,7 +100,7 @@ float *ow_genome_weights(const OwPassengers *passengers)
 /* From 1 for a sure driver to 0. */
 static float evidence_of(double q)
 {
-    return (float)fmax(0, 1 - 2 * q);
+    return (float)MAX(0, 1 - 2 * q);
 }
 
 typedef struct {

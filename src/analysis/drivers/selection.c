@@ -101,17 +101,28 @@ static void tabulate_arms(OwSelectionTest *test)
 {
     const OwPassengers *passengers = test->passengers;
     double frequencies[OW_ARMS][OW_WEIGHT_STEPS] = {{0}};
+    const OwMutations *all = passengers->mutations;
+    /* A patient's bare pairs all weigh the same, so they are added up before they are weighed. */
+    g_autofree double *bare = g_new0(double, all->patient_count + 1);
     g_autoptr(GArray) mutations = g_array_new(false, false, sizeof(OwMutation));
     for (uint32_t gene = 0; gene < passengers->genes->count; gene++) {
-        uint32_t count = ow_mutations_changing(passengers->mutations, gene);
+        uint32_t count = ow_mutations_changing(all, gene);
         if (count == 0)
             continue;
-        double plausible = fmin(1, ow_most_plausible(passengers->baseline[gene]) / count);
-        ow_mutations_of_gene(passengers->mutations, gene, OW_NONE, mutations);
-        weigh_gene(test, mutations, frequencies, plausible * plausible);
+        double plausible = MIN(1, ow_most_plausible(passengers->baseline[gene]) / count);
+        if (all->details) {
+            ow_mutations_of_gene(all, gene, OW_NONE, mutations);
+            weigh_gene(test, mutations, frequencies, plausible * plausible);
+            continue;
+        }
+        for (uint32_t i = all->start[gene]; i < all->start[gene + 1]; i++)
+            bare[ow_mutation_patient(all, i)] += plausible * plausible;
     }
-    for (OwTestArm arm = 0; arm < OW_ARMS; arm++)
+    for (OwTestArm arm = 0; arm < OW_ARMS; arm++) {
+        for (uint32_t patient = 0; patient < all->patient_count; patient++)
+            frequencies[arm][test->weights[patient][arm][OW_UNCLASSIFIED]] += bare[patient];
         ow_weighted_count_init(&test->arms[arm], frequencies[arm]);
+    }
 }
 
 OwSelectionTest *ow_selection_test_new(const OwScene *scene, const OwGroup *group)

@@ -5,7 +5,7 @@
 
 #include "data/cohort/coding_genes.h"
 
-enum { SAME_EVENT_BASES = 10, MOST_PER_PATIENT = 2, COMPARED = 8, FEW = 48 };
+enum { SAME_EVENT_BASES = 10, MOST_PER_PATIENT = 2, COMPARED = 8, FEW = 48, LOOK_AHEAD = 16 };
 
 typedef struct OwMutationDetail {
     uint32_t locus;
@@ -118,6 +118,12 @@ static bool gather_patient(const Gathering *gathering, uint32_t patient)
     unsigned kept[2] = {0};
     bool has_details = false;
     for (const OwAlteration *alteration = first; alteration < end; alteration++) {
+        /* Variants and their texts lie scattered, and waiting for them would take most of the time. */
+        if (end - alteration > LOOK_AHEAD) {
+            __builtin_prefetch(ow_variant_of(cohort, alteration + LOOK_AHEAD));
+            if (gathering->next)
+                __builtin_prefetch(ow_variant_of(cohort, alteration + LOOK_AHEAD / 2)->change);
+        }
         if (alteration->gene != first->gene) {
             first = alteration;
             kept[0] = kept[1] = 0;

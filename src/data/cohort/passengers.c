@@ -134,7 +134,7 @@ static void fit_overall_rate(OwPassengers *passengers, double unnamed)
         double seen = 0;
         double expected = unnamed;
         for (uint32_t gene = 0; gene < mutations->gene_count; gene++) {
-            seen += fmin(events_of(mutations, gene), ow_most_plausible(factor * passengers->baseline[gene]));
+            seen += MIN(events_of(mutations, gene), ow_most_plausible(factor * passengers->baseline[gene]));
             expected += passengers->baseline[gene];
         }
         factor = seen / expected / reachable;
@@ -159,7 +159,7 @@ static Tally *tally_placed_genes(const OwPassengers *passengers)
         if (baseline == 0)
             continue;
         seen += tallies[i].seen =
-            (float)fmin(events_of(passengers->mutations, genes->by_place[i]), ow_most_plausible(baseline));
+            (float)MIN(events_of(passengers->mutations, genes->by_place[i]), ow_most_plausible(baseline));
         expected += tallies[i].expected = baseline / -expm1f(-baseline * ROWS_PER_EVENT);
     }
     for (Tally *tally = tallies; tally < tallies + genes->placed_count && seen > 0; tally++) {
@@ -262,8 +262,9 @@ OwPassengers *ow_passengers_new(const OwScene *scene, const OwGroup *group)
 {
     uint32_t genes = group->cohort->gene_count;
     OwPassengers *passengers = g_new(OwPassengers, 1);
+    OwMutations *mutations = ow_mutations_new(scene, group);
     *passengers = (OwPassengers){.genes = ow_coding_genes_of(scene),
-                                 .mutations = ow_mutations_new(scene, group),
+                                 .mutations = mutations,
                                  .baseline = g_new0(float, genes + 1),
                                  .region = g_new(float, genes + 1),
                                  .controls = g_new0(float, genes + 1),
