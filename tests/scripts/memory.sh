@@ -39,10 +39,10 @@ test_a_file_that_does_not_fit_fails_as_a_command_does() {
 
 test_whatever_else_runs_out_ends_with_one_line() {
     local status
-    for cap in $(seq $least 4 $((least + 20))); do
+    for cap in $(seq "$least" 4 $((least + 20))); do
         status=0
         capped "$cap" oncowalk -c 'load demo; predict top=all' >out 2>err || status=$?
-        [ $status -eq 0 ] || { same $status 1 && tail -n 1 err | grep -E '^oncowalk: .*memory'; }
+        [ "$status" -eq 0 ] || { same "$status" 1 && tail -n 1 err | grep -E '^oncowalk: .*memory'; }
     done
     yes 'seeds A' 2>/dev/null | head -c 60000000 >commands || true
     exits 1 capped $((least + 10)) bash -c 'oncowalk <commands'

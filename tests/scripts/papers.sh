@@ -37,13 +37,13 @@ test_heat_paper() {
     run_script heat-paper.ow 'load inputs'
     holds err 'heat alpha=1 M=6'
     local models=heat-tables5-7-models.tsv
-    near $models heat auc 0.564804
-    near $models heat auc_pooled 0.643327
-    near $models heat ap 0.010774
-    near $models burden auc 0.5
-    near $models frequency auc 0.772701
-    near $models product auc_pooled 0.797336
-    same "$(sed -n 2p heat-figure7-networks.tsv | cut -f 2-5)" "$(sed -n 2p $models | cut -f 2-5)"
+    near "$models" heat auc 0.564804
+    near "$models" heat auc_pooled 0.643327
+    near "$models" heat ap 0.010774
+    near "$models" burden auc 0.5
+    near "$models" frequency auc 0.772701
+    near "$models" product auc_pooled 0.797336
+    same "$(sed -n 2p heat-figure7-networks.tsv | cut -f 2-5)" "$(sed -n 2p "$models" | cut -f 2-5)"
     near heat-table4-predictions.tsv 'BRCA-001 1 LAMA1' score 0.1589393
     near heat-table4-predictions.tsv 'BRCA-001 2 HMCN1' score 0.1296853
 
@@ -51,7 +51,7 @@ test_heat_paper() {
     near heat-figure5-alpha.tsv 0 auc_pooled 0.5
     near heat-figure6-steps.tsv 6 auc "$(cell heat-figure5-alpha.tsv 1 auc)"
     near heat-table3-degree.tsv degree ap "$(cell heat-figure5-alpha.tsv 1 ap)"
-    same "$(awk '$1 == "heat" { cases += $NF } END { print cases }' heat-figure8-sites.tsv)" "$(cell $models heat cases)"
+    same "$(awk '$1 == "heat" { cases += $NF } END { print cases }' heat-figure8-sites.tsv)" "$(cell "$models" heat cases)"
 
     # Ten draws allow only the p-values k/11.
     same "$(head -1 heat-figure11-pvalues.tsv)" "$(printf 'sample\tgene\tscore\tp\tq\tbonferroni')"

@@ -24,7 +24,7 @@ END
 
 test_the_workflow_gives_a_report_for_each_cohort() {
     for site in LUAD SKCM; do
-        awk -v site=$site 'NR == 1 || $3 == site' "$SOURCE/data/demo/mutations.tsv" >"$site tumors.maf"
+        awk -v site="$site" 'NR == 1 || $3 == site' "$SOURCE/data/demo/mutations.tsv" >"$site tumors.maf"
     done
     cp "$SOURCE/data/demo/ppi.tsv" "$SOURCE/data/demo/clinical.tsv" .
     cat >mine.yaml <<'END'
