@@ -111,7 +111,7 @@ static void walk_block(size_t block, unsigned worker, void *context)
     unsigned lanes = (unsigned)MIN(OW_LANES, scoring->count - first);
     float *visits[OW_LANES];
     ow_walker_open(walker);
-    ow_walker_find_reach(walker, false);
+    ow_walker_weigh_outlets(walker, false);
     for (unsigned lane = 0; lane < lanes; lane++) {
         visits[lane] = scoring->visits[worker] + (size_t)lane * walk->graph->nodes;
         place_seeds(walk, walker, lane, &scoring->queries[first + lane]);

@@ -250,17 +250,17 @@ void ow_multiplex_set_transitions(const OwMultiplexWalk *walk, OwWalker *walker,
             Role role = roles[graph->block_of[outlet]];
             float weight = weight_of(walk->project, role, coupling);
             for (unsigned lane = 0; lane < OW_LANES; lane++)
-                into[role.to].lane[lane] += weight * walker->reach[outlet].lane[lane];
+                into[role.to].lane[lane] += weight * walker->open_weight[outlet].lane[lane];
         }
         share_among_multiplexes(walk->project, roles[graph->block_of[first]].from, into, &walker->leak[slot],
                                 (float)restart);
         for (uint32_t outlet = first; outlet < end; outlet++) {
             Role role = roles[graph->block_of[outlet]];
             float weight = weight_of(walk->project, role, coupling);
-            OwLanes reach = walker->reach[outlet];
+            OwLanes open_weight = walker->open_weight[outlet];
             for (unsigned lane = 0; lane < OW_LANES; lane++)
                 walker->share[outlet].lane[lane] =
-                    reach.lane[lane] > 0 ? weight * into[role.to].lane[lane] : 0;
+                    open_weight.lane[lane] > 0 ? weight * into[role.to].lane[lane] : 0;
         }
     }
 }

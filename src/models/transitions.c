@@ -151,7 +151,7 @@ void ow_layer_walk_set_transitions(const OwLayerWalk *walk, const OwScene *scene
                                    const OwQuery *const *queries, unsigned lanes, bool any_closed,
                                    double restart, double jump)
 {
-    ow_walker_find_reach(walker, any_closed);
+    ow_walker_weigh_outlets(walker, any_closed);
     for (uint32_t gene = 0; walk->feedback && gene < walk->offset[OW_GENE + 1]; gene++) {
         OwLanes *share = walk->feedback[gene] > 0 ? feedback_share(walk, walker, gene) : NULL;
         if (share)

@@ -40,6 +40,6 @@ void ow_layer_walk_set_transitions(const OwLayerWalk *walk, const OwScene *scene
                                    const OwQuery *const *queries, unsigned lanes, bool any_closed,
                                    double restart, double jump);
 
-/* From each outlet's reach, and the feedback that waits in the share of each complex outlet.
+/* From each outlet's open weight, and the feedback that waits in the share of each complex outlet.
  * `jump` is the chance of a move into one other layer. */
 OW_SIMD_DECLARE(void, ow_share_out, (const uint8_t *roles, OwWalker *walker, float restart, float jump));

@@ -14,13 +14,13 @@ OW_INLINE void share_out_slot(const uint8_t *roles, OwWalker *walker, uint32_t s
     OwVector row_sum = one; /* the mean of the networks' rows, plus the feedback on each neighbour */
     for (uint32_t outlet = first; outlet < end; outlet++) {
         unsigned role = roles[graph->block_of[outlet]];
-        OwVector reach = OW_PART(walker->reach[outlet], p);
+        OwVector open_weight = OW_PART(walker->open_weight[outlet], p);
         if (role == OW_ROLE_WITHIN)
-            networks += ow_where(reach > 0, one);
+            networks += ow_where(open_weight > 0, one);
         else if (role == OW_ROLE_COMPLEX)
-            row_sum += reach * OW_PART(walker->share[outlet], p);
+            row_sum += open_weight * OW_PART(walker->share[outlet], p);
         else
-            into[role] += reach;
+            into[role] += open_weight;
     }
     OwVector exits = {0};
     for (unsigned layer = 0; layer < OW_WALK_LAYERS; layer++)
@@ -32,14 +32,14 @@ OW_INLINE void share_out_slot(const uint8_t *roles, OwWalker *walker, uint32_t s
 
     for (uint32_t outlet = first; outlet < end; outlet++) {
         unsigned role = roles[graph->block_of[outlet]];
-        OwVector reach = OW_PART(walker->reach[outlet], p);
+        OwVector open_weight = OW_PART(walker->open_weight[outlet], p);
         OwVector *share = &OW_PART(walker->share[outlet], p);
         if (role == OW_ROLE_WITHIN)
-            *share = ow_divide(stays, networks * reach);
+            *share = ow_divide(stays, networks * open_weight);
         else if (role == OW_ROLE_COMPLEX)
             *share *= stays;
         else
-            *share = ow_where(reach > 0, (1 - restart) * leaves / into[role]);
+            *share = ow_where(open_weight > 0, (1 - restart) * leaves / into[role]);
     }
     OW_PART(walker->leak[slot], p) *= restart + ow_where(networks + exits == 0, ow_broadcast(1 - restart));
 }

@@ -12,8 +12,8 @@ OwWalker *ow_walker_new(const OwWalkGraph *graph)
     size_t outlets = graph->departures->rows;
     OwWalker *walker = g_new(OwWalker, 1);
     walker->graph = graph;
-    walker->reach = ow_lanes_unset(2 * outlets + 3 * (size_t)graph->nodes);
-    walker->share = walker->reach + outlets;
+    walker->open_weight = ow_lanes_unset(2 * outlets + 3 * (size_t)graph->nodes);
+    walker->share = walker->open_weight + outlets;
     walker->leak = walker->share + outlets;
     walker->restart = walker->leak + graph->nodes;
     walker->visits = walker->restart + graph->nodes;
@@ -22,7 +22,7 @@ OwWalker *ow_walker_new(const OwWalkGraph *graph)
 
 void ow_walker_free(OwWalker *walker)
 {
-    g_aligned_free(walker->reach);
+    g_aligned_free(walker->open_weight);
     g_free(walker);
 }
 
@@ -33,15 +33,15 @@ void ow_walker_open(OwWalker *walker)
     memset(walker->restart, 0, walker->graph->nodes * sizeof(OwLanes));
 }
 
-void ow_walker_find_reach(OwWalker *walker, bool any_closed)
+void ow_walker_weigh_outlets(OwWalker *walker, bool any_closed)
 {
     const OwWalkGraph *graph = walker->graph;
     if (any_closed) {
-        ow_multiply(graph->departures, walker->leak, walker->reach);
+        ow_multiply(graph->departures, walker->leak, walker->open_weight);
         return;
     }
     for (uint32_t outlet = 0; outlet < graph->departures->rows; outlet++)
-        ow_lanes_fill(&walker->reach[outlet], graph->total[outlet]);
+        ow_lanes_fill(&walker->open_weight[outlet], graph->total[outlet]);
 }
 
 static void cut_one_way(OwWalker *walker, unsigned lane, uint32_t from, uint32_t to)
@@ -50,7 +50,7 @@ static void cut_one_way(OwWalker *walker, unsigned lane, uint32_t from, uint32_t
     for (uint32_t outlet = graph->first_outlet[from]; outlet < graph->first_outlet[from + 1]; outlet++)
         if (ow_sparse_degree(graph->departures, outlet) == 1 &&
             graph->departures->column[graph->departures->start[outlet]] == to)
-            walker->reach[outlet].lane[lane] = 0;
+            walker->open_weight[outlet].lane[lane] = 0;
 }
 
 void ow_walker_cut(OwWalker *walker, unsigned lane, uint32_t a, uint32_t b)
@@ -85,7 +85,7 @@ static OwSweep begin_sweeps(OwWalker *walker, const OwKernel *kernel)
                      .share = walker->share,
                      .leak = walker->leak,
                      .restart = walker->restart,
-                     .flow = memset(walker->reach, 0, outlets * row_size),
+                     .flow = memset(walker->open_weight, 0, outlets * row_size),
                      .visits = memset(walker->visits, 0, graph->nodes * row_size)};
     ow_lanes_fill(&sweep.returning, 1);
     return sweep;

@@ -34,13 +34,13 @@ void ow_walk_graph_unref(OwWalkGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwWalkGraph, ow_walk_graph_unref)
 size_t ow_walk_graph_bytes(const OwWalkGraph *graph);
 
-/* One thread's room for one block of walks after another. For each block: open it, seed, find the reach,
- * cut edges, turn `reach` into `share` and `leak`, and solve. */
+/* One thread's scratch for one block of walks after another. For each block: open it, seed, weigh the
+ * outlets, cut edges, turn `open_weight` into `share` and `leak`, and solve. */
 typedef struct {
     const OwWalkGraph *graph;
-    OwLanes *reach; /* per outlet: the weight of its edges that lead to an open node; lost in solving */
-    OwLanes *share; /* per outlet: the chance of a move per unit of weight, restarts taken off */
-    OwLanes *leak;  /* per slot: the chance of a restart, 1 at a dead end; 0 closes the node */
+    OwLanes *open_weight; /* per outlet: the weight of its edges that lead to an open node; lost in solving */
+    OwLanes *share;       /* per outlet: the chance of a move per unit of weight, restarts taken off */
+    OwLanes *leak;        /* per slot: the chance of a restart, 1 at a dead end; 0 closes the node */
     OwLanes *restart, *visits; /* per slot */
 } OwWalker;
 
@@ -50,8 +50,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwWalker, ow_walker_free)
 
 /* Sets every leak to 1 and takes away the seeds. A caller then closes nodes by setting their leaks to 0. */
 void ow_walker_open(OwWalker *walker);
-void ow_walker_find_reach(OwWalker *walker, bool any_closed);
-/* Zeroes the reach of the cuttable edges between two nodes, both ways. */
+void ow_walker_weigh_outlets(OwWalker *walker, bool any_closed);
+/* Zeroes the weight of the cuttable edges between two nodes, both ways. */
 void ow_walker_cut(OwWalker *walker, unsigned lane, uint32_t a, uint32_t b);
 /* A lane's seeds must sum to 1. */
 static inline void ow_walker_seed(OwWalker *walker, unsigned lane, uint32_t node, float weight)
