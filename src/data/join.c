@@ -120,14 +120,16 @@ static bool join_sources(OwJoin *join, const OwSource *derivation, GError **erro
     return true;
 }
 
-/* A network holds each pair both ways with its weight, and a cohort holds it as an alteration and as a link.
- */
+/* A network's pairs are held one way, the other way and both ways at once, each with its weight. A cohort's
+ * are held as alterations and as links. */
 static size_t bytes_to_join(const OwSource *source)
 {
-    enum { BYTES_PER_PAIR = 16, BYTES_PER_NAME = 100 };
+    enum { BYTES_PER_EDGE = 32, BYTES_PER_LINK = 20, BYTES_PER_NAME = 100 };
     size_t bytes = 0;
-    for (unsigned i = 0; i < source->relations->len; i++)
-        bytes += ((const OwRelation *)source->relations->pdata[i])->count * BYTES_PER_PAIR;
+    for (unsigned i = 0; i < source->relations->len; i++) {
+        const OwRelation *relation = source->relations->pdata[i];
+        bytes += relation->count * (relation->from == relation->to ? BYTES_PER_EDGE : BYTES_PER_LINK);
+    }
     for (unsigned i = 0; i < source->names->len; i++)
         bytes += (size_t)ow_names_count(source->names->pdata[i]) * BYTES_PER_NAME;
     return bytes;

@@ -1,5 +1,6 @@
 #include "models/model.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 
 static const OwModel *const families[] = {
@@ -70,13 +71,32 @@ bool ow_task_ready(const OwScene *scene, OwTask task, GError **error)
     return ow_fail(error, "no cancer-gene links are loaded; load a table with the columns cancer and gene");
 }
 
+/* Each model lays the networks out anew for the kernel, after merging them if there are several. It keeps the
+ * result, so only the first use has to ask. */
+static bool networks_fit(const OwScene *scene, GError **error)
+{
+    void *asked = ow_scene_cache_get(scene, OW_FROM_NETWORKS, "networks fit");
+    if (!asked) {
+        size_t bytes = 0;
+        for (unsigned i = 0; i < scene->network_count; i++)
+            bytes += ow_sparse_bytes(scene->networks[i]) * MIN(scene->network_count, 2);
+        if (!ow_memory_check(bytes, "propagating over the networks", error))
+            return false;
+        asked = g_atomic_rc_box_new0(bool);
+        ow_scene_cache_put(scene, OW_FROM_NETWORKS, "networks fit", asked, g_atomic_rc_box_release, 0);
+    }
+    g_atomic_rc_box_release(asked);
+    return true;
+}
+
 bool ow_networks_ready(const OwRun *run, GError **error)
 {
-    return run->scene->network_count > 0 ||
-           ow_fail(error,
-                   "%s needs a gene network; load one, such as STRING or a table with the columns "
-                   "gene1 and gene2, or pick one with use",
-                   run->model->name);
+    if (run->scene->network_count == 0)
+        return ow_fail(error,
+                       "%s needs a gene network; load one, such as STRING or a table with the columns "
+                       "gene1 and gene2, or pick one with use",
+                       run->model->name);
+    return networks_fit(run->scene, error);
 }
 
 void ow_give_gene_scores(const OwScene *scene, const float *values, double scale, size_t query,

@@ -2,8 +2,13 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/order.h"
 #include "models/prediction.h"
+
+/* A hypothesis has a node, a score, a count and a place in the order. A thread that rewires holds the edges,
+ * a set of them, the new network, and that again packed for the kernel. */
+enum { BYTES_PER_HYPOTHESIS = 20, COPIES_PER_DRAW = 4 };
 
 static OwTask task_of(const OwPermutationTest *test)
 {
@@ -43,6 +48,8 @@ static bool list_hypotheses(const OwPermutationTest *test, OwScoreTest *scores, 
     if (most > OW_MAX_HYPOTHESES)
         return ow_fail(error, "%zu links are past the limit of %d for one test; take one site= at a time",
                        most, OW_MAX_HYPOTHESES);
+    if (!ow_memory_check(most * BYTES_PER_HYPOTHESIS, "the hypotheses", error))
+        return false;
     OwSparse *tested = scores->tested =
         ow_sparse_new((uint32_t)null->query_count, ow_layer(scene->data, test->layer)->count, most, true);
     for (uint32_t i = 0; i < tested->rows; i++)
@@ -112,6 +119,13 @@ bool ow_permutation_run(const OwPermutationTest *test, OwShard *shard, GError **
 {
     size_t first = ow_shard_start(shard, shard->shard);
     size_t end = ow_shard_start(shard, shard->shard + 1);
+    const OwScene *scene = test->null.run->scene;
+    size_t rewired = 0;
+    for (unsigned i = 0; test->null.kind == OW_NULL_NETWORK && i < scene->network_count; i++)
+        rewired += ow_sparse_bytes(scene->networks[i]);
+    if (!ow_memory_check(rewired * COPIES_PER_DRAW * MIN(ow_threads(), end - first), "rewiring the networks",
+                         error))
+        return false;
     if (test->known)
         return test_known(test, shard, first, end, error);
     return test_scores(test, shard, first, end, error);
