@@ -20,6 +20,7 @@ import tempfile
 import termios
 import time
 from pathlib import Path
+from typing import Iterable
 
 import datasets
 
@@ -31,11 +32,11 @@ PATIENCE = 120
 
 
 class Explorer:
-    def __init__(self, paths: list[str], home: str) -> None:
+    def __init__(self, paths: list[str], home: str, program: str = PROGRAM) -> None:
         self.terminal, far_end = pty.openpty()
         fcntl.ioctl(far_end, termios.TIOCSWINSZ, struct.pack("4H", 45, 160, 0, 0))
         environment = {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "HOME": home}
-        self.process = subprocess.Popen([PROGRAM, *paths], stdin=far_end, stdout=far_end, env=environment)
+        self.process = subprocess.Popen([program, *paths], stdin=far_end, stdout=far_end, env=environment)
         os.close(far_end)
         self.unread = b""
         self.titles: list[tuple[float, str]] = []
@@ -78,7 +79,7 @@ class Explorer:
             self.read(1)
         return pressed
 
-    def prepare(self, keys: str) -> None:
+    def prepare(self, keys: Iterable[str]) -> None:
         """Presses keys that are not timed, and lets what they start come to an end."""
         for key in keys:
             self.read_until(self.press(key) + 0.5)
@@ -109,17 +110,22 @@ def report(data: str, what: str, seconds: list[float]) -> None:
     print(f"{data:<22}{what:<36}{len(seconds):>5}{1e3 * statistics.median(seconds):>11.1f}{1e3 * p95:>9.1f}")
 
 
-def time_keys(data: str, paths: list[str], what: str, first: str, keys: str, home: str) -> None:
-    """No key leads to a state that was seen before, and each pass has a new process: nothing is recalled."""
-    explorer = Explorer(paths, home)
+def press_singly(explorer: Explorer, first: Iterable[str], keys: str) -> tuple[list[str], list[float]]:
+    """The ranking that each key leads to, and the seconds until it is drawn. Closes the explorer."""
     explorer.prepare(first)
-    expected, seconds = [], []
+    rankings, seconds = [], []
     for key in keys:
         pressed = explorer.step(key)
-        expected.append(ranking(explorer.title()))
-        seconds.append(next(at for at, title in explorer.titles if ranking(title) == expected[-1]) - pressed)
+        rankings.append(ranking(explorer.title()))
+        seconds.append(next(at for at, title in explorer.titles if ranking(title) == rankings[-1]) - pressed)
         explorer.read_until(pressed + 0.1)
     explorer.close()
+    return rankings, seconds
+
+
+def time_keys(data: str, paths: list[str], what: str, first: str, keys: str, home: str) -> None:
+    """No key leads to a state that was seen before, and each pass has a new process: nothing is cached."""
+    expected, seconds = press_singly(Explorer(paths, home), first, keys)
     report(data, what, seconds)
 
     explorer = Explorer(paths, home)

@@ -1,12 +1,13 @@
 """`make bench`: one table of ratios, each measured side by side in this run.
 
 Arguments, if any, pick the groups of rows by name. Without the real data, it uses generated data and skips
-the rows that need the SciPy reference. The peer of the group `large` is the program that ONCOWALK_BASELINE
+the rows that need the SciPy reference. The peer of the groups `dense_keys` and `large` is the program that ONCOWALK_BASELINE
 names, such as a build of an earlier release.
 """
 
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Callable
 
 import datasets
+import keys
 from datasets import ONCOWALK, REAL, SHARED, Timing, run
 
 HAS_REAL = REAL.is_dir()
@@ -72,7 +74,7 @@ def peers() -> None:
 def heat() -> None:
     use, network, cohort = tumors()
     peer = reference("heat.py", "eval", network, cohort, "--channel", "coexpression")
-    row("heat 10-fold, 4,086 tumors", batch(f'{use}; eval baselines=no folds="{cohort}"', network, cohort),
+    row("heat 10-fold, 4,086 tumors", batch(f'reset paper; {use}; eval baselines=no folds="{cohort}"', network, cohort),
         "SciPy", peer, "60x, 300 MB")
 
 
@@ -84,10 +86,10 @@ def large_heat() -> None:
 
 
 def trwr() -> None:
-    row("trwr leave-one-out", batch("eval hold=gene baselines=no", cancers()), "SciPy",
+    row("trwr leave-one-out", batch("reset paper; eval hold=gene baselines=no", cancers()), "SciPy",
         reference("trwr.py", "eval", cancers()), "150x, 150 MB")
     cancer = "OMIM:114480" if HAS_REAL else "cancer0"
-    row("start to first ranking", batch(f"cancer {cancer}; rank", cancers(), repeats=21), "SciPy",
+    row("start to first ranking", batch(f"reset paper; cancer {cancer}; rank", cancers(), repeats=21), "SciPy",
         reference("trwr.py", "rank", cancers(), "--cancer", cancer, repeats=3), "25x")
 
 
@@ -121,6 +123,37 @@ def beside_baseline(work: str, commands: str, paths: list[Path], target: str) ->
     row(f"{work}, loading apart", timed(ONCOWALK), "baseline", timed(BASELINE) if BASELINE else None, target)
 
 
+def dense_keys() -> None:
+    if not HAS_REAL:
+        return
+    paths = [str(REAL / "mafs/LUAD.maf.gz"), str(datasets.dense_network())]
+
+    def timed(program: str | Path, presses: str) -> Timing:
+        with tempfile.TemporaryDirectory() as home:
+            explorer = keys.Explorer(paths, home, str(program))
+            return Timing(statistics.median(keys.press_singly(explorer, ["1", ":sample TCGA-05-4244\r"], presses)[1]))
+
+    for work, presses, target in (("a slider key", "g" * 10 + "A" + "G" * 10, "7x"), ("the next tumor", "j" * 21, "2.5x")):
+        row(f"{work} on the screen, full network", timed(ONCOWALK, presses), "baseline",
+            timed(BASELINE, presses) if BASELINE else None, target)
+
+
+def cohort() -> None:
+    if not HAS_REAL:
+        return
+    lung, string = REAL / "mafs/LUAD.maf.gz", TUMORS / "string-11302.tsv.gz"
+    lengths = REAL / "native/string/9606.protein.info.v12.0.txt.gz"
+    scores = REAL / "native/scores/mutsig_LAML_sig_genes.txt.gz"
+    row("drivers, LUAD", batch("drivers", lung, lengths, string), target="0.15 s")
+    row("pairs, LUAD", batch("pairs", lung))
+    row("subtypes, LUAD", batch("subtypes", lung), target="0.5 s")
+    row("subnetworks, HPRD", batch(f'subnetworks file="{scores}"', REAL / "cancers/ppi.tsv"), target="0.3 s")
+    row("subnetworks, STRING", batch(f'subnetworks file="{scores}"', string), target="1 s, 200 MB")
+    with tempfile.TemporaryDirectory() as folder:
+        report = batch(f'site all; report > "{folder}/r.html"', lung, TUMORS / "clinical-8910.tsv.gz", string, repeats=3)
+    row("report, LUAD", report, target="3 s")
+
+
 def large() -> None:
     if not HAS_REAL:
         return
@@ -137,7 +170,7 @@ def large() -> None:
     beside_baseline("tune, LUAD on STRING", "tune alpha=0.3,1,3", [lung, string], "2x")
 
 
-GROUPS: list[Callable[[], None]] = [peers, heat, trwr, experiments, loading, large_heat, large]
+GROUPS: list[Callable[[], None]] = [cohort, peers, heat, trwr, experiments, loading, large_heat, dense_keys, large]
 
 
 def main() -> None:
