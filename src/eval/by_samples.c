@@ -107,10 +107,10 @@ static bool score_rows(const OwRun *run, Folding *folding, const GArray *list, s
                        GError **error)
 {
     const OwQuery *queries = (const OwQuery *)list->data;
-    if (folding->count > 1)
-        return ow_linear_score_batch(run,
-                                     &(OwLinearBatch){folding->settings, folding->count, queries, rows, NULL},
-                                     sink, folding, error);
+    if (run->model->diffusion)
+        return ow_linear_score_batch(
+            run, &(OwLinearBatch){folding->settings, folding->count, queries, rows, .is_one_of_many = true},
+            sink, folding, error);
     return run->model->score(run, queries, rows, sink, folding, error);
 }
 

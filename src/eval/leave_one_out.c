@@ -226,9 +226,9 @@ static bool score_trials(Trials *trials, const OwRun *run, const OwProtocol *pro
         return run->model->score(&blind, queries, trials->queries->len, rank_case, trials, error);
     /* Named, so that a slider only has to combine the cached powers anew. */
     g_autofree char *name = ow_protocol_digest(protocol, run->scene);
-    return ow_linear_score_batch(&blind,
-                                 &(OwLinearBatch){&run->params, 1, queries, trials->queries->len, name},
-                                 rank_case, trials, error);
+    return ow_linear_score_batch(
+        &blind, &(OwLinearBatch){&run->params, 1, queries, trials->queries->len, .name = name}, rank_case,
+        trials, error);
 }
 
 static int compare_links(const void *first, const void *second)

@@ -56,6 +56,7 @@ typedef struct {
     const OwQuery *queries;
     size_t count;
     const char *name; /* to cache the powers by, or NULL */
+    bool is_one_of_many;
     OwScoreSink sink;
     void *context;
     OwDiffuser diffusers[OW_MAX_THREADS];
@@ -116,7 +117,8 @@ static void score_block(size_t block, unsigned worker, void *context)
     const OwPackedNetwork *network = any->network;
     OwDiffuser *diffuser = &scoring->diffusers[worker];
     if (!diffuser->values) {
-        *diffuser = ow_diffuser_new(any, scoring->count);
+        *diffuser =
+            scoring->is_one_of_many ? ow_diffuser_for_many(any) : ow_diffuser_new(any, scoring->count);
         diffuser->has_few_seeds =
             network->matrix->rows > 0 && ow_sparse_degree(network->matrix, 0) <= MOST_PUSHED_DEGREE;
         scoring->values[worker] = g_new(float, (size_t)network->nodes *MIN(scoring->count, OW_LANES));
@@ -160,7 +162,8 @@ bool ow_linear_score_batch(const OwRun *run, const OwLinearBatch *batch, OwScore
     size_t bytes =
         batch->count * first->polynomial.coefficients->len * first->network->matrix->rows * sizeof(float);
     const char *name = bytes <= MIN(MOST_CACHED_BYTES, ow_memory_left() / 4) ? batch->name : NULL;
-    Scoring scoring = {run, diffusions, batch->queries, batch->count, name, sink, .context = context};
+    Scoring scoring = {run,  diffusions,        batch->queries, batch->count, name, batch->is_one_of_many,
+                       sink, .context = context};
     bool finished =
         ow_parallel_for(ow_blocks_for(batch->count), score_block, &scoring, "diffusing", run->job, error);
     for (unsigned worker = 0; worker < ow_threads(); worker++) {
@@ -174,7 +177,7 @@ bool ow_linear_score(const OwRun *run, const OwQuery *queries, size_t count, OwS
                      GError **error)
 {
     g_autofree char *digest = count == 1 ? ow_queries_digest(queries, 1) : NULL;
-    return ow_linear_score_batch(run, &(OwLinearBatch){&run->params, 1, queries, count, digest}, sink,
+    return ow_linear_score_batch(run, &(OwLinearBatch){&run->params, 1, queries, count, .name = digest}, sink,
                                  context, error);
 }
 

@@ -13,7 +13,8 @@ typedef struct {
     size_t setting_count;
     const OwQuery *queries;
     size_t count;
-    const char *name; /* optional: the powers of a few hundred queries stay in the cache under it */
+    const char *name;    /* optional: the powers of a few hundred queries stay in the cache under it */
+    bool is_one_of_many; /* see ow_diffuser_for_many; such a batch has no name */
 } OwLinearBatch;
 
 /* The sink's index is setting * count + query. */

@@ -1,6 +1,7 @@
 /* Applies a diffusion's polynomial to a block of vectors. */
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "propagate/dense.h"
 #include "propagate/diffusion.h"
@@ -14,9 +15,16 @@ static size_t block_size(const OwDiffuser *diffuser)
     return (size_t)diffuser->diffusion->network->matrix->rows * diffuser->kernel->width;
 }
 
+/* A block is followed by room for its bundles' sums. */
+static size_t block_room(const OwDiffuser *diffuser)
+{
+    const OwBundles *bundles = diffuser->bundles;
+    return block_size(diffuser) + (bundles ? (size_t)bundles->members->rows * diffuser->kernel->width : 0);
+}
+
 static float *block_of(const OwDiffuser *diffuser, unsigned block)
 {
-    return diffuser->values + block * block_size(diffuser);
+    return diffuser->values + block * block_room(diffuser);
 }
 
 static float *zeroed(const OwDiffuser *diffuser, unsigned block)
@@ -24,12 +32,28 @@ static float *zeroed(const OwDiffuser *diffuser, unsigned block)
     return memset(block_of(diffuser, block), 0, block_size(diffuser) * sizeof(float));
 }
 
+static OwDiffuser diffuser_new(const OwDiffusion *diffusion, size_t lanes, const OwBundles *bundles)
+{
+    OwDiffuser diffuser = {diffusion, ow_kernel_for((unsigned)MIN(lanes, OW_LANES)), bundles,
+                           .sources = g_new(uint32_t, diffusion->network->matrix->rows + 1)};
+    diffuser.values = (float *)ow_lanes_unset(ow_blocks_for(BLOCKS * block_room(&diffuser)));
+    return diffuser;
+}
+
 OwDiffuser ow_diffuser_new(const OwDiffusion *diffusion, size_t lanes)
 {
-    OwDiffuser diffuser = {diffusion, ow_kernel_for((unsigned)MIN(lanes, OW_LANES)),
-                           .sources = g_new(uint32_t, diffusion->network->matrix->rows + 1)};
-    diffuser.values = (float *)ow_lanes_unset(ow_blocks_for(BLOCKS * block_size(&diffuser)));
-    return diffuser;
+    return diffuser_new(diffusion, lanes, NULL);
+}
+
+OwDiffuser ow_diffuser_for_many(const OwDiffusion *diffusion)
+{
+    OwPackedNetwork *network = diffusion->network;
+    if (g_once_init_enter(&network->sought_bundles)) {
+        if (!network->strips && ow_sparse_bytes(network->matrix) < ow_memory_left() / 4)
+            network->bundles = ow_bundles_new(network->matrix);
+        g_once_init_leave(&network->sought_bundles, 1);
+    }
+    return diffuser_new(diffusion, OW_LANES, network->bundles);
 }
 
 void ow_diffuser_clear(OwDiffuser *diffuser)
@@ -111,17 +135,24 @@ static void step_some_rows(size_t task, G_GNUC_UNUSED unsigned worker, void *con
 static void take_step(const OwDiffuser *diffuser, OwStep *step, unsigned k, Shortcuts shortcuts)
 {
     const OwPackedNetwork *network = diffuser->diffusion->network;
+    step->matrix = network->matrix;
     step->end_row = network->matrix->rows;
     step->strips = network->strips;
     if (k <= shortcuts.pushed && (k == 1 || step->sources))
         find_sources(diffuser, step, shortcuts.most_entries);
     else
         step->sources = NULL;
-    if (step->sources)
+    if (step->sources) {
         diffuser->kernel->step(step);
-    else
-        ow_parallel_for(ow_sparse_entries(network->matrix) / ENTRIES_PER_TASK + 1, step_some_rows,
-                        &(SharedStep){diffuser->kernel, step}, NULL, NULL, NULL);
+        return;
+    }
+    if (diffuser->bundles) {
+        diffuser->kernel->product(diffuser->bundles->members, step->x,
+                                  (float *)step->x + block_size(diffuser));
+        step->matrix = diffuser->bundles->matrix;
+    }
+    ow_parallel_for(ow_sparse_entries(step->matrix) / ENTRIES_PER_TASK + 1, step_some_rows,
+                    &(SharedStep){diffuser->kernel, step}, NULL, NULL, NULL);
 }
 
 /* The kernel multiplies by B's transpose. */
@@ -181,23 +212,23 @@ static OwPowers *more_powers(const OwDiffuser *diffuser, const OwPowers *known, 
                              const OwJob *job)
 {
     const OwDiffusion *diffusion = diffuser->diffusion;
-    size_t slots = block_size(diffuser);
-    size_t bytes = count * slots * sizeof(float);
+    size_t room = block_room(diffuser);
+    size_t bytes = count * room * sizeof(float);
     OwPowers *powers = diffuser->spare;
     if (!known && powers && powers->bytes >= bytes) {
         g_atomic_rc_box_acquire(powers);
     } else {
         powers = g_atomic_rc_box_new(OwPowers);
         powers->bytes = bytes;
-        powers->values = (float *)ow_lanes_unset(ow_blocks_for(count * slots));
+        powers->values = (float *)ow_lanes_unset(ow_blocks_for(count * room));
     }
     powers->count = known ? known->count : 1;
     memcpy(powers->values, known ? known->values : apply_gains(diffuser, diffuser->values, false),
-           powers->count * slots * sizeof(float));
+           powers->count * room * sizeof(float));
     OwStep step = {diffusion->network->matrix, diffusion->gain, diffusion->loss, .pace = 1};
     for (; powers->count < count && !ow_job_cancelled(job); powers->count++) {
-        step.x = powers->values + (powers->count - 1) * slots;
-        step.next = powers->values + powers->count * slots;
+        step.x = powers->values + (powers->count - 1) * room;
+        step.next = powers->values + powers->count * room;
         take_step(diffuser, &step, powers->count, shortcuts_of_spreading(diffuser));
     }
     return powers;
@@ -209,7 +240,7 @@ const float *ow_diffuser_combine(const OwDiffuser *diffuser, const OwPolynomial 
     size_t slots = block_size(diffuser);
     unsigned count = polynomial->coefficients->len;
     *powers = NULL;
-    if (polynomial->chebyshev || count * slots * sizeof(float) > MOST_POWER_BYTES)
+    if (polynomial->chebyshev || count * block_room(diffuser) * sizeof(float) > MOST_POWER_BYTES)
         return ow_diffuser_spread(diffuser, polynomial, job);
     if (known && known->count >= count)
         *powers = g_atomic_rc_box_acquire(known);
@@ -220,7 +251,7 @@ const float *ow_diffuser_combine(const OwDiffuser *diffuser, const OwPolynomial 
     scale(sum, (*powers)->values, slots, (float)ow_coefficient(polynomial, 0));
     for (unsigned k = 1; k < MIN(count, (*powers)->count); k++) {
         float coefficient = (float)ow_coefficient(polynomial, k);
-        const float *power = (*powers)->values + k * slots;
+        const float *power = (*powers)->values + k * block_room(diffuser);
         if (diffuser->kernel->width == OW_LANES)
             OW_SIMD(ow_add_scaled)((OwLanes *)sum, (const OwLanes *)power, coefficient, slots / OW_LANES);
         else

@@ -7,8 +7,9 @@
 /* Even a short time reaches this far, so that distant genes do not tie at 0. */
 enum { LEAST_TERMS = 12 };
 static const double NEGLIGIBLE = 1e-10;
-/* Chebyshev's terms differ in sign, so a float's rounding hides smaller ones. */
-static const double NEGLIGIBLE_IN_CHEBYSHEV = 1e-7;
+/* Chebyshev's terms differ in sign, so they cannot keep the smallest scores accurate in any case. Ending here
+ * errs by less than a tenth of the tolerance, an L1 distance of 1e-4. */
+static const double NEGLIGIBLE_IN_CHEBYSHEV = 1e-6;
 
 OwPolynomial ow_polynomial_new(bool chebyshev)
 {
