@@ -3,6 +3,7 @@
 
 #include "analysis/cohort/drivers.h"
 #include "analysis/drivers/weighted_count.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "tests/support/support.h"
 
@@ -137,10 +138,24 @@ static void passengers_are_seldom_called(G_GNUC_UNUSED void **state)
     }
 }
 
+static void threads_change_nothing(G_GNUC_UNUSED void **state)
+{
+    g_auto(GStrv) texts = g_new0(char *, 3);
+    for (unsigned i = 0; i < 2; i++) {
+        g_autoptr(OwWorkspace) workspace = with_study((Study){.has_drivers = true});
+        ow_set_threads(1 + 2 * i);
+        g_autoptr(OwTable) table = run_commands(workspace, "drivers top=all");
+        texts[i] = table_text(table);
+    }
+    ow_set_threads(0);
+    assert_string_equal(texts[0], texts[1]);
+}
+
 static void the_evidence_is_shown(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = with_study((Study){.has_drivers = true});
     g_autoptr(OwTable) table = run_commands(workspace, "drivers");
+    assert_contains(last_notes(), "ranked by score, not by q");
     assert_string_equal(text_for(table, "G1", "role"), "oncogene");
     assert_string_equal(text_for(table, "G1", "hotspot"), "R132");
     assert_near(cell_of(table, "G1", "hotspot_tumors"), 30, 0);
@@ -271,6 +286,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(drivers_are_called_whatever_the_files_lack),
         cmocka_unit_test(passengers_are_seldom_called),
+        cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(the_evidence_is_shown),
         cmocka_unit_test(a_gene_that_the_network_lacks_keeps_its_call),
         cmocka_unit_test(a_hotspot_outranks_another_change_of_its_gene),

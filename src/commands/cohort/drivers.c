@@ -199,6 +199,9 @@ static OwTable *list_group(const OwCall *call, const OwDrivers *drivers, const Q
     if (question->rare)
         ow_job_note(call->job, "genes altered in at most %u tumor%s, past the %u best", most, ow_plural(most),
                     leaders->len);
+    else if (question->why == OW_NONE && drivers->called_count > 1)
+        ow_job_note(call->job, "the calls come first, ranked by score, not by q, which is cautious about "
+                               "genes that mutate very often");
     OwDriverListing listing = {call->state->scene, drivers, leaders};
     if (question->why == OW_NONE)
         return ow_driver_gene_table(&listing, genes, question->top);
