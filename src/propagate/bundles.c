@@ -1,5 +1,5 @@
-/* Each round sorts the columns by min-hashes, which brings similar ones together, and bundles runs of them
- * (after Buehrer and Chellapilla 2008). The entries that a run has in common move to its bundle. Nothing is
+/* Each round sorts the columns by min-hashes, which brings similar ones together, and bundles runs of them.
+ * The entries that a run has in common move to its bundle. Nothing is
  * subtracted, so small sums stay as accurate as they were. */
 #include "propagate/bundles.h"
 
