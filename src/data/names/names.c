@@ -6,7 +6,8 @@
 enum { FIRST_BITS = 6, WORD = sizeof(uint64_t), LENGTH_SHIFT = 56, CHUNK_BYTES = 16384, SHORT_NAME = 64 };
 static const uint64_t GOLDEN = 0x9e3779b97f4a7c15U;
 
-/* A name shorter than a word is its own key, so most gene symbols are found without touching their text. */
+/* A name shorter than a word is its own key, so most gene symbols are found without touching their text.
+ * The top byte of every key is the name's length. */
 typedef struct {
     uint64_t key;
     const char *text;
@@ -39,7 +40,7 @@ static inline uint64_t key_of(const char *name, size_t length)
             hash ^= hash >> 32;
         }
         hash = (hash ^ load(name + length - WORD, WORD)) * GOLDEN;
-        return (hash ^ hash >> 32) | (uint64_t)1 << 63;
+        return hash >> (64 - LENGTH_SHIFT) | (uint64_t)MIN(length, UINT8_MAX) << LENGTH_SHIFT;
     }
     uint64_t key = (uint64_t)length << LENGTH_SHIFT;
     if (length >= 4)
@@ -59,12 +60,20 @@ static inline size_t next_slot(const OwNames *names, size_t slot)
     return (slot + 1) & (((size_t)1 << names->bits) - 1);
 }
 
+/* For a name of the same length. strcmp would stall on the terminator that a reader has just written. */
+static inline bool has_text(const Entry *entry, const char *name, size_t length)
+{
+    if (length > (size_t)2 * WORD)
+        return strncmp(entry->text, name, length) == 0 && entry->text[length] == '\0';
+    return length < WORD || (load(entry->text, WORD) == load(name, WORD) &&
+                             load(entry->text + length - WORD, WORD) == load(name + length - WORD, WORD));
+}
+
 static inline uint32_t look_up(const OwNames *names, uint64_t key, const char *name, size_t length)
 {
     for (size_t slot = first_slot(names, key); names->slots[slot]; slot = next_slot(names, slot)) {
         const Entry *entry = &names->entries[names->slots[slot] - 1];
-        if (entry->key == key &&
-            (length < WORD || (strncmp(entry->text, name, length) == 0 && entry->text[length] == '\0')))
+        if (entry->key == key && has_text(entry, name, length))
             return names->slots[slot] - 1;
     }
     return OW_NONE;
@@ -144,6 +153,14 @@ uint32_t ow_names_add(OwNames *names, const char *name, size_t length)
 uint32_t ow_names_find(const OwNames *names, const char *name, size_t length)
 {
     return look_up(names, key_of(name, length), name, length);
+}
+
+bool ow_names_has_at(const OwNames *names, uint32_t index, const char *name, size_t length)
+{
+    const Entry *entry = &names->entries[index];
+    if (length < WORD)
+        return entry->key == key_of(name, length);
+    return entry->key >> LENGTH_SHIFT == MIN(length, UINT8_MAX) && has_text(entry, name, length);
 }
 
 /* ow_fold without the allocation. The length, or SHORT_NAME if the name is too long or not ASCII. */

@@ -38,7 +38,7 @@ void ow_watch_column(OwReading *reading, size_t place, bool plain_words)
 static bool take_value(Watched *watched, OwCell cell)
 {
     for (unsigned i = 0; i < watched->count; i++)
-        if (strcmp(watched->values[i], cell.text) == 0)
+        if (ow_cell_equals(cell, watched->values[i]))
             return true;
     if (watched->count == FEW_VALUES || cell.length >= LONGEST_VALUE)
         return false;

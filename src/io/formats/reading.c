@@ -67,8 +67,8 @@ bool ow_reading_drop(OwReading *reading, const OwRow *row, const char *reason)
 uint32_t ow_reading_first(OwReading *reading, OwCell name)
 {
     OwNames *names = reading->relation->from;
-    if (reading->last_first == OW_NONE || name.length < sizeof(uint64_t) ||
-        strcmp(name.text, ow_names_text(names, reading->last_first)) != 0)
+    if (reading->last_first == OW_NONE ||
+        !ow_names_has_at(names, reading->last_first, name.text, name.length))
         reading->last_first = ow_names_add_cell(names, name);
     return reading->last_first;
 }
@@ -148,11 +148,11 @@ void ow_reading_describe(OwReading *reading, OwNames *names, uint32_t node, cons
         ow_source_set_attribute(reading->source, names, node, key, cell.text);
 }
 
-static void describe_once(OwReading *reading, uint32_t sample, const char *key, OwCell cell,
-                          const OwAttribute **attribute)
+static inline void describe_once(OwReading *reading, uint32_t sample, const char *key, OwCell cell,
+                                 const OwAttribute **attribute)
 {
     const char *held = *attribute ? ow_attribute_value(*attribute, sample) : NULL;
-    if (cell.length == 0 || (held && strcmp(held, cell.text) == 0))
+    if (cell.length == 0 || (held && ow_cell_equals(cell, held)))
         return;
     ow_reading_describe(reading, reading->samples, sample, key, cell);
     *attribute = ow_source_find_attribute(reading->source, ow_names_layer(reading->samples), key);

@@ -191,7 +191,7 @@ bool ow_cell_is_missing(OwCell cell)
 bool ow_cell_next_item(OwCell *list, const char *separators, GString *buffer)
 {
     while (list->length > 0) {
-        size_t length = strcspn(list->text, separators);
+        size_t length = MIN(strcspn(list->text, separators), list->length);
         g_string_append_len(g_string_truncate(buffer, 0), list->text, (gssize)length);
         g_string_truncate(buffer, strlen(g_strstrip(buffer->str)));
         /* An id that has been through a column of floating-point numbers. */
@@ -244,7 +244,7 @@ static bool parse_written(OwCell cell, double *number)
 bool ow_cell_is_number(OwCell cell)
 {
     double number = 0;
-    return parse_plain(cell, &number) || parse_written(cell, &number);
+    return !g_ascii_isalpha(cell.text[0]) && (parse_plain(cell, &number) || parse_written(cell, &number));
 }
 
 /* Such as 1,234. Files with semicolons come from places that write decimal commas. */

@@ -279,12 +279,17 @@ static char *join_quoted_lines(OwSheet *sheet, char *line, size_t *length)
     return NULL;
 }
 
+static bool is_same_word(OwCell a, OwCell b)
+{
+    return a.length == b.length && g_ascii_strcasecmp(a.text, b.text) == 0;
+}
+
 /* The row may be cut short. */
 static bool repeats_header(const OwSheet *sheet, const OwRow *row)
 {
     const OwRow *header = ow_sheet_head(sheet, sheet->body - 1);
     for (size_t i = 0; i < MAX(row->count, MIN(header->count, sheet->most_cells)); i++)
-        if (g_ascii_strcasecmp(ow_row_cell(row, i).text, ow_row_cell(header, i).text) != 0)
+        if (!is_same_word(ow_row_cell(row, i), ow_row_cell(header, i)))
             return false;
     return true;
 }
@@ -296,10 +301,10 @@ static bool may_be_heading(const OwSheet *sheet, OwCell cell)
 
 static bool is_heading(const OwSheet *sheet, OwCell cell)
 {
-    if (!may_be_heading(sheet, cell) || ow_cell_is_number(cell))
+    if (!may_be_heading(sheet, cell))
         return false;
     for (size_t place = 0; place < MIN(sheet->header->count, MOST_HEADINGS); place++)
-        if (g_ascii_strcasecmp(sheet->header->cells[place].text, cell.text) == 0)
+        if (is_same_word(sheet->header->cells[place], cell))
             return true;
     return false;
 }
