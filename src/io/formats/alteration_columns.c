@@ -15,14 +15,17 @@ enum { MOST_COLUMNS_SEARCHED = 300, MOST_UNKNOWN_WORDS = 4 };
 
 static const char *const HEADINGS[OW_ALTERATION_COLUMNS] = {
     [OW_SAMPLE_COLUMN] = ("tumor sample barcode|" OW_SAMPLE_HEADINGS "|" OW_PATIENT_HEADINGS),
-    [OW_GENE_COLUMN] = (FIRST_PARTNER_HEADINGS "|" OW_GENE_HEADINGS "|entrez gene id"),
+    [OW_GENE_COLUMN] =
+        (FIRST_PARTNER_HEADINGS
+         "|" OW_GENE_HEADINGS "|entrez gene id|site1 entrez gene id|site2 hugo symbol|site2 entrez gene id"),
     [OW_CLASS_COLUMN] = (CLASS_HEADINGS),
-    [OW_STATUS_COLUMN] = "mutation status|sv status|mutation somatic status|somatic status",
-    [OW_VALIDATION_COLUMN] = "validation status",
-    [OW_FILTER_COLUMN] = "filter|judgement",
+    [OW_STATUS_COLUMN] = "mutation status|sv status|fusion status|mutation somatic status|somatic status",
+    [OW_VALIDATION_COLUMN] = "validation status|verification status",
+    [OW_FILTER_COLUMN] = "filter|judgement|i judgement",
     [OW_CALL_COLUMN] = "positive screen|mutated|altered|mutation|alteration|mutation status|weight|count",
-    [OW_VALUE_COLUMN] = "value|alteration|cna|cnv|gistic",
-    [OW_PARTNER_COLUMN] = "site2 hugo symbol|site2 gene|right gene|3 gene|gene 3*|three prime gene*",
+    [OW_VALUE_COLUMN] = "value|alteration|cna|cnv|gistic|call",
+    [OW_PARTNER_COLUMN] =
+        "site2 hugo symbol|site2 gene|right gene|3 gene|gene 3*|three prime gene*|site2 entrez gene id",
     [OW_REGION_COLUMN] = "func refgene*|func ensgene|func knowngene",
     [OW_CHANGE_COLUMN] =
         "hgvsp short|protein change|amino acid change|aachange*|mutation aa|aa mutation|hgvsp",
@@ -35,6 +38,8 @@ static const char *const HEADINGS[OW_ALTERATION_COLUMNS] = {
     [OW_FIRST_ALLELE_COLUMN] = "tumor seq allele1",
     [OW_SAMPLE_ID_COLUMN] = "cosmic sample id|id sample",
     [OW_CLASSIFICATION_COLUMN] = "cosmic phenotype id",
+    [OW_GENE_ID_COLUMN] = "site1 entrez gene id",
+    [OW_PARTNER_ID_COLUMN] = "site2 entrez gene id",
 };
 
 /* 0 if the column does not hold classes. A column of SNP, INS and DEL holds types of variants, unless it
@@ -91,16 +96,6 @@ static bool holds_values(const OwSheet *sheet, size_t place)
     return ow_sheet_is_numeric(sheet, place) || (first && ow_cell_is_value(ow_row_cell(first, place)));
 }
 
-/* Without a header, a third column of other numbers may be folds or positions. */
-static bool holds_flags(const OwSheet *sheet, size_t place)
-{
-    const OwRow *row = NULL;
-    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
-        if (!ow_text_is(ow_row_cell(row, place).text, "0|1|false|true"))
-            return false;
-    return true;
-}
-
 static void find_by_headings(OwReading *reading)
 {
     const OwRow *header = reading->sheet.header;
@@ -119,6 +114,9 @@ static void find_by_headings(OwReading *reading)
         places[OW_GENE_COLUMN] = partners[0];
         places[OW_PARTNER_COLUMN] = partners[1];
     }
+    if (places[OW_PARTNER_COLUMN] == OW_ABSENT &&
+        ow_header_find(header, "site1 hugo symbol|site1 entrez gene id") != OW_ABSENT)
+        places[OW_PARTNER_COLUMN] = places[OW_GENE_COLUMN];
     /* COSMIC and some callers head a column of calls "methylation". */
     if (places[OW_CLASS_COLUMN] == OW_ABSENT && places[OW_SAMPLE_COLUMN] != OW_ABSENT &&
         !ow_sheet_is_numeric(&reading->sheet, ow_header_find(header, "methylation")))
@@ -162,7 +160,9 @@ static void find_class_or_value(OwReading *reading)
         *value = OW_ABSENT;
     }
     *value = ow_named_column(reading, "weight", *value);
-    if (!sheet->header && *value == OW_ABSENT && !ow_reading_is_described(reading) && holds_flags(sheet, 2))
+    /* Without a header, a third column of other numbers may be folds or positions. */
+    if (!sheet->header && *value == OW_ABSENT && !ow_reading_is_described(reading) &&
+        ow_sheet_holds_flags(sheet, 2))
         places[OW_CALL_COLUMN] = 2;
     /* Beside a class, a column called "mutation" or "count" describes the variant. */
     size_t *call = &places[OW_CALL_COLUMN];
@@ -170,8 +170,19 @@ static void find_class_or_value(OwReading *reading)
         (*class != OW_ABSENT && *call != OW_ABSENT && sheet->header &&
          !ow_text_is(sheet->header->cells[*call].text, "positive screen|mutated|altered")))
         *call = OW_ABSENT;
-    if (places[OW_STATUS_COLUMN] == *call && holds_flags(sheet, *call))
-        places[OW_STATUS_COLUMN] = OW_ABSENT;
+    /* A flag may mean either thing here, so it is left to raise a doubt. */
+    for (OwAlterationColumn column = OW_STATUS_COLUMN; column <= OW_FILTER_COLUMN; column++)
+        if (ow_sheet_holds_flags(sheet, places[column]))
+            places[column] = OW_ABSENT;
+}
+
+bool ow_deletions_may_be_small(const OwReading *reading)
+{
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(&reading->sheet, i)); i++)
+        if (ow_text_is(ow_row_cell(row, reading->places[OW_CLASS_COLUMN]).text, "ins|insertion"))
+            return true;
+    return reading->places[OW_REFERENCE_COLUMN] != OW_ABSENT;
 }
 
 bool ow_find_alteration_columns(OwReading *reading)

@@ -23,10 +23,20 @@ typedef enum {
     OW_FIRST_ALLELE_COLUMN,
     OW_SAMPLE_ID_COLUMN,      /* COSMIC's, whose names of samples are not unique */
     OW_CLASSIFICATION_COLUMN, /* COSMIC's key to its table of sites */
+    OW_GENE_ID_COLUMN,        /* a structural variant may give only the ids of its genes */
+    OW_PARTNER_ID_COLUMN,
     OW_ALTERATION_COLUMNS
 } OwAlterationColumn;
 
 /* Sets the reading's places; false if the table is no cohort. That of the sample may be OW_ABSENT. */
 bool ow_find_alteration_columns(OwReading *reading);
+/* Beside bases or insertions, a deletion may be of a few bases, to any effect. */
+bool ow_deletions_may_be_small(const OwReading *reading);
 /* The column whose first cells are classes of alterations, under any heading; or OW_ABSENT. */
 size_t ow_find_class_column(const OwSheet *sheet, const size_t *taken, size_t taken_count);
+
+static inline bool ow_names_no_gene(OwCell gene)
+{
+    return ow_cell_is_missing(gene) ||
+           (gene.length == strlen("unknown") && g_ascii_strcasecmp(gene.text, "unknown") == 0);
+}

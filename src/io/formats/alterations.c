@@ -6,6 +6,7 @@
 #include "io/formats/classes.h"
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
+#include "io/formats/fusions.h"
 #include "io/formats/values.h"
 #include "io/formats/variant_cells.h"
 #include "io/formats/variant_repeats.h"
@@ -53,9 +54,7 @@ static unsigned meaning_in_table(const OwReading *reading, const char *word)
     /* COSMIC lists only high gains and deep losses. */
     if (meaning == OW_WORD_SHALLOW && (table->shallow_counts || table->is_cosmic))
         return ow_class_of_shallow(word);
-    /* Beside bases, it may be a deletion of a few of them, to any effect. */
-    if (meaning == OW_DELETION && has_column(reading, OW_REFERENCE_COLUMN) &&
-        ow_text_is(word, "del|deletion"))
+    if (meaning == OW_DELETION && ow_text_is(word, "del|deletion") && ow_deletions_may_be_small(reading))
         return OW_WORD_UNKNOWN;
     return meaning;
 }
@@ -173,23 +172,35 @@ static void enrol_sample(OwReading *reading, const OwRow *row)
                             ow_row_column(row, OW_CLASSIFICATION_COLUMN));
 }
 
-static bool names_no_gene(OwCell gene)
-{
-    return ow_cell_is_missing(gene) ||
-           (gene.length == strlen("unknown") && g_ascii_strcasecmp(gene.text, "unknown") == 0);
-}
-
-static void add_variant(OwReading *reading, OwCell gene, OwVariant variant)
+static void add_variant(OwReading *reading, uint32_t gene, OwVariant variant)
 {
     Alterations *table = reading->state;
     if (variant.class == OW_WORD_UPSTREAM) {
-        variant.class = ow_class_upstream_of(gene.text);
+        variant.class = ow_class_upstream_of(ow_names_text(reading->relation->to, gene));
         variant.counts |= variant.class == OW_PROMOTER &&
                           (ow_text_is("nonsilent", table->wanted) || ow_text_is("promoter", table->wanted));
     }
     table->background += !variant.counts;
-    ow_relation_add_variant(reading->relation, reading->last_first,
-                            ow_names_add_cell(reading->relation->to, gene), &variant);
+    ow_relation_add_variant(reading->relation, reading->last_first, gene, &variant);
+}
+
+/* OW_NONE if the cell lists several genes, as ANNOVAR's do. Only a new name is searched for separators. */
+static uint32_t single_gene(OwReading *reading, OwCell cell)
+{
+    uint32_t gene = ow_names_find(reading->relation->to, cell.text, cell.length);
+    if (gene != OW_NONE || strpbrk(cell.text, ";,"))
+        return gene;
+    return ow_names_add_cell(reading->relation->to, cell);
+}
+
+static void add_to_listed_genes(OwReading *reading, OwCell cell, OwVariant variant)
+{
+    Alterations *table = reading->state;
+    uint32_t gene = single_gene(reading, cell);
+    if (gene != OW_NONE)
+        add_variant(reading, gene, variant);
+    while (gene == OW_NONE && ow_cell_next_item(&cell, ";,", table->gene))
+        add_variant(reading, ow_names_add_cell(reading->relation->to, ow_cell_of(table->gene->str)), variant);
 }
 
 static void read_details(OwReading *reading, const OwRow *row, OwVariant *variant)
@@ -226,33 +237,23 @@ static bool read_classified(OwReading *reading, const OwRow *row, OwCell gene, G
         variant.class = OW_UNCLASSIFIED;
     if (variant.class == OW_WORD_UPSTREAM || ow_class_kind(variant.class) == OW_MUTATION)
         read_details(reading, row, &variant);
-    if (!has_column(reading, OW_REGION_COLUMN)) {
-        add_variant(reading, gene, variant);
-        return true;
-    }
-    /* ANNOVAR lists every gene that a variant touches. */
-    while (ow_cell_next_item(&gene, ";,", table->gene))
-        add_variant(reading, ow_cell_of(table->gene->str), variant);
+    add_to_listed_genes(reading, gene, variant);
     return true;
 }
 
-/* It alters both genes, and each has the other as its partner. */
-static bool read_fusion(OwReading *reading, const OwRow *row, OwCell gene)
+static bool read_unclassified(OwReading *reading, const OwRow *row, OwCell gene)
 {
-    OwCell genes[] = {gene, ow_row_column(row, OW_PARTNER_COLUMN)};
-    /* Arriba lists the neighbors of a breakpoint between genes, as in A(1200),B(300). */
-    for (size_t end = 0; end < G_N_ELEMENTS(genes); end++)
-        if (strstr(genes[end].text, "),"))
-            genes[end] = ow_cell_of("");
-    bool named[] = {!names_no_gene(genes[0]),
-                    !names_no_gene(genes[1]) && !g_str_equal(gene.text, genes[1].text)};
-    for (size_t end = 0; end < G_N_ELEMENTS(genes); end++) {
-        OwVariant fusion = {.class = OW_REARRANGEMENT, .counts = true};
-        fusion.change = named[!end] ? genes[!end].text : NULL;
-        if (named[end])
-            add_variant(reading, genes[end], fusion);
+    OwVariant variant = *ow_bare_variant(reading->relation->kind);
+    if (variant.class == OW_UNCLASSIFIED)
+        read_details(reading, row, &variant);
+    if (!variant.change && ow_text_is(ow_row_column(row, OW_CHANGE_COLUMN).text, "wt|wild type"))
+        return ow_reading_drop(reading, row, "marked as not altered");
+    if (variant.change && ow_change_is_silent(variant.change)) {
+        variant.class = OW_SILENT;
+        variant.counts = read_class("silent", reading) & COUNTS;
     }
-    return named[0] || named[1] || ow_reading_drop(reading, row, "a missing name");
+    add_to_listed_genes(reading, gene, variant);
+    return true;
 }
 
 static bool read_alteration(OwReading *reading, const OwRow *row, GError **error)
@@ -261,8 +262,8 @@ static bool read_alteration(OwReading *reading, const OwRow *row, GError **error
     OwCell gene = ow_row_column(row, OW_GENE_COLUMN);
     uint32_t sample = reading->last_first;
     if (sample != OW_NONE && has_column(reading, OW_PARTNER_COLUMN))
-        return read_fusion(reading, row, gene);
-    if (sample == OW_NONE || names_no_gene(gene))
+        return ow_read_fusion(reading, row, gene, ow_row_column(row, OW_PARTNER_COLUMN));
+    if (sample == OW_NONE || ow_names_no_gene(gene))
         return ow_reading_drop(reading, row, "a missing name");
     /* COSMIC calls a gene's other transcripts GENE_ENST00000123456. */
     const char *transcript = table->is_cosmic ? strstr(gene.text, "_ENST") : NULL;
@@ -272,21 +273,26 @@ static bool read_alteration(OwReading *reading, const OwRow *row, GError **error
         return read_classified(reading, row, gene, error);
     if (row->count > reading->width)
         return ow_reading_fail_wide_row(reading, row, error);
-    uint32_t node = ow_names_add_cell(reading->relation->to, gene);
-    OwCell value = ow_row_column(row, OW_VALUE_COLUMN);
-    if (table->values && ow_cell_is_missing(value))
-        return ow_reading_drop(reading, row, "a missing value");
-    if (table->values)
+    if (table->values) {
+        uint32_t node = ow_names_add_cell(reading->relation->to, gene);
+        OwCell value = ow_row_column(row, OW_VALUE_COLUMN);
+        if (ow_cell_is_missing(value))
+            return ow_reading_drop(reading, row, "a missing value");
         return ow_values_add(table->values, row, sample, node, value, error) &&
                ow_values_check(table->values, error);
-    if (!has_column(reading, OW_CHANGE_COLUMN) && !has_column(reading, OW_POSITION_COLUMN)) {
-        ow_relation_add(reading->relation, sample, node, 1);
-        return true;
     }
-    OwVariant variant = *ow_bare_variant(reading->relation->kind);
-    if (variant.class == OW_UNCLASSIFIED)
-        read_details(reading, row, &variant);
-    ow_relation_add_variant(reading->relation, sample, node, &variant);
+    /* A matrix that was made long has a row, with no call, for each gene that is not altered. */
+    if (has_column(reading, OW_CALL_COLUMN) && !has_column(reading, OW_POSITION_COLUMN) &&
+        reading->places[OW_CALL_COLUMN] != reading->places[OW_STATUS_COLUMN] &&
+        ow_cell_is_missing(ow_row_column(row, OW_CALL_COLUMN)))
+        return ow_reading_drop(reading, row, "a missing call");
+    if (reading->kind == OW_FUSION && strpbrk(gene.text, "-:"))
+        return ow_read_fusion_name(reading, row, gene, error);
+    bool has_details = has_column(reading, OW_CHANGE_COLUMN) || has_column(reading, OW_POSITION_COLUMN);
+    uint32_t node = has_details ? OW_NONE : single_gene(reading, gene);
+    if (node == OW_NONE)
+        return read_unclassified(reading, row, gene);
+    ow_relation_add(reading->relation, sample, node, 1);
     return true;
 }
 
@@ -333,13 +339,12 @@ static bool finish_alterations(OwReading *reading, GError **error)
         reading->relation->flags |= OW_NAMES_ASSAYED_GENES;
     if (table->values)
         return ow_values_finish(table->values, error);
-    if (!has_column(reading, OW_CLASS_COLUMN)) {
+    bool has_classes = has_column(reading, OW_CLASS_COLUMN);
+    if (!has_classes)
         ow_reading_assume_kind(reading);
-        return true;
-    }
     if (!report_classes(reading, error))
         return false;
-    size_t repeats = table->is_maf ? 0 : ow_keep_worst_effects(reading->relation);
+    size_t repeats = table->is_maf || !has_classes ? 0 : ow_keep_worst_effects(reading->relation);
     if (repeats > 0)
         ow_source_report(reading->source, "merged %zu row%s for other transcripts of a variant", repeats,
                          ow_plural(repeats));
@@ -369,14 +374,14 @@ static bool recognise_alterations(OwReading *reading)
 const OwFormat ow_alteration_formats[] = {
     {"table of alterations", .from = "sample", .to = "gene", .takes_columns = true,
      .own_columns = OW_ALTERATION_COLUMNS,
-     .filters = {{"germline, unless keep=germline", OW_STATUS_COLUMN, .drop = "germline*|confirmed germline*",
-                  .kept_by = "germline"},
+     .filters = {{"germline, unless keep=germline", OW_STATUS_COLUMN,
+                  .drop = "germline*|confirmed germline*|likely germline*", .kept_by = "germline"},
                  {"marked as not altered", OW_CALL_COLUMN,
-                  .drop = "0|00|n|false|no|wt|wild type|negative|absent|not detected"},
-                 {"not called, unless keep=uncalled", OW_STATUS_COLUMN, .drop = "loh|none|wildtype|uncalled",
-                  .kept_by = "uncalled"},
+                  .drop = "0|00|n|f|false|no|wt|wild type|neg|negative|absent|not detected"},
+                 {"not called, unless keep=uncalled", OW_STATUS_COLUMN,
+                  .drop = "loh|none|wildtype|reference|uncalled", .kept_by = "uncalled"},
                  {"redacted or invalid, unless keep=redacted", OW_VALIDATION_COLUMN,
-                  .drop = "redacted|invalid|wildtype", .kept_by = "redacted"},
+                  .drop = "redacted|invalid|wildtype|tested and verified to be false", .kept_by = "redacted"},
                  {"failed the caller's filter, unless keep=failed", OW_FILTER_COLUMN, .drops = has_failed,
                   .kept_by = "failed"}},
      .recognise = recognise_alterations, .begin = begin_alterations, .see_row = enrol_sample,

@@ -7,19 +7,20 @@ static const struct {
     unsigned meaning;
     const char *words;
 } VOCABULARY[] = {
-    {OW_WORD_UPSTREAM, "5'flank|upstream*|2kb upstream*"},
+    {OW_WORD_UPSTREAM, "5'flank|five prime flank|upstream*|2kb upstream*"},
     {OW_NONCODING,
      "intron*|igr|intergenic*|3'flank|downstream*|3'utr|5'utr|utr*|3 prime utr*|5 prime utr*|rna|lincrna|"
      "ncrna*|non coding*|nc transcript*|mature mirna*|splice region*|splice donor region*|"
      "splice donor 5th*|splice polypyrimidine*|regulatory region*|tf binding site*|tfbs*|nmd transcript*|"
+     "splice site region|three prime flank|three prime utr|five prime utr|start gained|"
      "targeted region|intragenic*|exon variant|transcript variant|flank|enhancer|sequence feature"},
     {OW_SILENT, "silent*|synonymous*|syn|stop retained*|start retained*|substitution coding silent|"
                 "coding silent|coding synonymous"},
-    {OW_PROMOTER, "promoter*"},
+    {OW_PROMOTER, "promoter*|tert promoter*"},
     {OW_MISSENSE, "missense*|nonsynonymous*|substitution missense|nonstop*|stop los*|readthrough|"
                   "rare amino acid*"},
     {OW_IN_FRAME, "in frame*|nonframeshift*|disruptive inframe*|conservative inframe*|protein altering*|"
-                  "itd|internal tandem duplication|deletion in frame|insertion in frame|"
+                  "itd|flt3 itd|internal tandem duplication|deletion in frame|insertion in frame|"
                   "complex deletion inframe|complex insertion inframe|codon insertion|codon deletion|"
                   "codon change*|de novo start in frame|stop codon*"},
     {OW_NONSENSE, "nonsense*|stop gain*|substitution nonsense|trunc|truncating*|truncation"},
@@ -28,11 +29,12 @@ static const struct {
                 "initiator codon*"},
     {OW_FRAMESHIFT, "frame shift*|deletion frameshift|insertion frameshift|complex frameshift|"
                     "de novo start out of frame|transcript ablation"},
-    {OW_UNCLASSIFIED, "mut|mutant|mutated|mutation|multi hit|nonsilent|snv|snp|indel|coding sequence variant|"
-                      "complex compound substitution|incomplete terminal codon*"},
+    {OW_UNCLASSIFIED,
+     "mut|mutant|mutated|mutation|multi hit|nonsilent|snv|snp|indel|no snv|coding sequence variant|"
+     "complex compound substitution|incomplete terminal codon*"},
     {OW_AMPLIFICATION, "amp|amplification|amplified|high level amp*|transcript amplification"},
     {OW_DELETION, "del|deletion|deleted|homdel|deep del*|homozygous del*|whole gene deletion"},
-    {OW_WORD_SHALLOW, "gain|loss|hetloss|shallow del*|heterozygous del*|hemizygous del*"},
+    {OW_WORD_SHALLOW, "gain|shallow amp*|loss|hetloss|shallow del*|heterozygous del*|hemizygous del*"},
     {OW_REARRANGEMENT, "fusion|gene fusion|bidirectional gene fusion|rearrangement|translocation|sv|"
                        "structural variant"},
     {OW_HYPERMETHYLATION, "hypermethylat*"},
@@ -52,7 +54,7 @@ OwClass ow_class_upstream_of(const char *gene)
 
 OwClass ow_class_of_shallow(const char *word)
 {
-    return ow_text_is(word, "gain") ? OW_AMPLIFICATION : OW_DELETION;
+    return ow_text_is(word, "gain|shallow amp*") ? OW_AMPLIFICATION : OW_DELETION;
 }
 
 static unsigned meaning_of(const char *word)

@@ -224,7 +224,7 @@ char *ow_column_name(const OwSheet *sheet, size_t place)
 
 char *ow_option_text(const char *key, const char *value)
 {
-    return g_strdup_printf(strpbrk(value, " ;#>'") ? "%s=\"%s\"" : "%s=%s", key, value);
+    return g_strdup_printf(strpbrk(value, " ;#>&'") ? "%s=\"%s\"" : "%s=%s", key, value);
 }
 
 static bool has_value(const Condition *condition, OwCell cell)
@@ -251,7 +251,7 @@ bool ow_row_is_wanted(const OwReading *reading, const OwRow *row, bool *wanted, 
             *wanted = has_value(condition, cell) == (relation[0] == '=');
         else if (ow_cell_is_missing(cell))
             *wanted = false;
-        else if (!ow_cell_parse(row, cell, &number, error))
+        else if (!ow_cell_parse(row, ow_cell_of(cell.text + (cell.text[0] == '<')), &number, error))
             return false;
         else if (number == condition->bound)
             *wanted = relation[1] == '=';

@@ -1,5 +1,6 @@
 #include "io/formats/doubts.h"
 
+#include "base/text.h"
 #include "data/names/spelling.h"
 #include "io/formats/columns.h"
 
@@ -7,17 +8,34 @@ enum { FEW_VALUES = 5, LONGEST_VALUE = 32, MOST_WATCHED = 200, NAMES_TO_JUDGE_BY
 
 #define DENIALS "n|no|false|0|00"
 #define DISQUALIFIERS                                                                                        \
-    "normal|matched normal|blood derived normal|solid tissue normal|negative|germline|fail*|reject*|"        \
+    "normal|matched normal|adjacent normal|blood normal|normal blood|normal tissue|blood derived normal|"    \
+    "solid tissue normal|neg|negative|germline*|likely germline|fail*|reject*|"                              \
     "artifact|artefact|wt|wild type|not detected|absent|false positive|non interacting|decoy"
 #define QUALIFYING_HEADINGS                                                                                  \
-    "pass*|valid*|somatic|is somatic|call|called|keep|detected|confirmed|present|status"
+    "pass*|valid*|somatic|is somatic|call|called|keep|detected|confirmed|present|status|mutation "           \
+    "status|filter"
+/* Under these headings it is a yes that speaks against a row. */
+#define INVERTED_HEADINGS                                                                                    \
+    "germline|silent|synonymous|artifact|artefact|failed|filtered|exclude*|blacklist*|false positive|decoy"
 
 typedef struct {
     size_t place;
-    bool plain_words;
+    const char *denials; /* optional: what denies a row in this column, besides the disqualifiers */
     unsigned count;
     char values[FEW_VALUES][LONGEST_VALUE];
 } Watched;
+
+static const char *denials_under(const char *heading, bool plain_words)
+{
+    const char *flag = g_ascii_strncasecmp(heading, "is", 2) == 0 ? heading + 2 : heading;
+    if (ow_text_is(flag, INVERTED_HEADINGS))
+        return "y|yes|t|true|1|10";
+    if (ow_text_is(heading, QUALIFYING_HEADINGS))
+        return DENIALS "|f";
+    if (!plain_words)
+        return NULL;
+    return ow_text_is(heading, "impact") ? "low|modifier" : DENIALS;
+}
 
 void ow_watch_column(OwReading *reading, size_t place, bool plain_words)
 {
@@ -28,8 +46,7 @@ void ow_watch_column(OwReading *reading, size_t place, bool plain_words)
         return;
     if (!reading->watched)
         reading->watched = g_array_new(false, false, sizeof(Watched));
-    Watched watched = {.place = place,
-                       .plain_words = plain_words || ow_text_is(heading, QUALIFYING_HEADINGS)};
+    Watched watched = {.place = place, .denials = denials_under(heading, plain_words)};
     if (reading->watched->len < MOST_WATCHED)
         g_array_append_val(reading->watched, watched);
 }
@@ -62,33 +79,40 @@ static char *denying_values(const Watched *watched)
     unsigned others = 0;
     for (unsigned i = 0; i < watched->count; i++) {
         const char *value = watched->values[i];
-        if (ow_text_is(value, DISQUALIFIERS) || (watched->plain_words && ow_text_is(value, DENIALS)))
-            g_string_append_printf(denying, "%s%s", denying->len ? "," : "", value);
-        else if (ow_cell_is_number(ow_cell_of(value)) && g_ascii_strtod(value, NULL) != 1)
+        double number = 0;
+        if (ow_parse_number(value, &number) && number != 0 && number != 1)
             return NULL;
+        if (ow_text_is(value, DISQUALIFIERS) || (watched->denials && ow_text_is(value, watched->denials)))
+            g_string_append_printf(denying, "%s%s", denying->len ? "," : "", value);
         else
             others++;
     }
     return denying->len > 0 && others > 0 ? g_strdup(denying->str) : NULL;
 }
 
+/* Any where= ends all doubts, so the advice answers them all. */
 bool ow_check_watched_columns(const OwReading *reading, GError **error)
 {
+    g_autoptr(GString) findings = g_string_new(NULL);
+    g_autoptr(GString) conditions = g_string_new(NULL);
     for (unsigned i = 0; reading->watched && i < reading->watched->len; i++) {
         const Watched *watched = &g_array_index(reading->watched, Watched, i);
         g_autofree char *denying = denying_values(watched);
         if (!denying)
             continue;
         g_autofree char *column = ow_column_name(&reading->sheet, watched->place);
-        g_autofree char *condition = g_strconcat(column, "!=", denying, NULL);
-        g_autofree char *option = ow_option_text("where", condition);
-        return ow_unusable(
-            error,
-            "%s: column %s says \"%s\" in some rows, which may mean that they do not count; add "
-            "%s to leave them out, or where=all to keep them",
-            reading->sheet.row.file, column, denying, option);
+        g_string_append_printf(findings, "%scolumn %s says \"%s\"", findings->len ? " and " : "", column,
+                               denying);
+        g_string_append_printf(conditions, "%s%s!=%s", conditions->len ? "&" : "", column, denying);
     }
-    return true;
+    if (conditions->len == 0)
+        return true;
+    g_autofree char *option = ow_option_text("where", conditions->str);
+    return ow_unusable(
+        error,
+        "%s: %s in some rows, which may mean that they do not count; add %s to leave them out, "
+        "or where=all to keep them",
+        reading->sheet.row.file, findings->str, option);
 }
 
 bool ow_check_not_measurement(const OwReading *reading, size_t place, GError **error)

@@ -33,7 +33,9 @@ static bool read_number(const OwRow *row, size_t place, double *number, GError *
     *number = NAN;
     if (place == OW_ABSENT || ow_cell_is_missing(ow_row_cell(row, place)))
         return true;
-    return ow_cell_parse(row, ow_row_cell(row, place), number, error);
+    /* MutSig writes its least p as <1e-15. */
+    const char *text = ow_row_cell(row, place).text;
+    return ow_cell_parse(row, ow_cell_of(text + (text[0] == '<')), number, error);
 }
 
 /* The weight is NAN if the row lacks what it would come from. */
@@ -52,7 +54,9 @@ static bool read_test(const OwRow *row, const OwScoreColumns *columns, const OwT
     if (by_p) {
         /* Only the sign is read, since a fold change may be -Inf. */
         OwCell effect = test->score == OW_ABSENT ? ow_cell_of("") : ow_row_cell(row, test->score);
-        double sign = effect.text[0] == '-' && effect.length > 1 ? -1 : 1;
+        bool is_down =
+            (effect.text[0] == '-' && effect.length > 1) || g_str_has_prefix(effect.text, "\u2212");
+        double sign = is_down ? -1 : 1;
         gene->weight = isnan(p) ? NAN : sign * z_of(p);
     } else if (test->score == OW_ABSENT) {
         gene->weight = 1;
@@ -165,6 +169,10 @@ static bool read_list(OwStream *stream, void *context, GError **error)
     OwTestColumns *test = columns.tests;
     if (!ow_choose_score_columns(&sheet, reading->column, &columns, error))
         return false;
+    if (sheet.header && !ow_has_values(test) && ow_sheet_is_numeric(&sheet, sheet.header->count - 1))
+        ow_job_note(stream->job,
+                    "%s: no heading is that of a score or a test, so every gene weighs 1; column= picks one",
+                    stream->name);
     sheet.on_skip = note_skip;
     sheet.context = stream->job;
     if (!read_rows(&sheet, &columns, list->genes, stream->job, error))

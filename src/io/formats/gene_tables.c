@@ -1,5 +1,6 @@
 /* Tables with a row for each gene, which become gene sets, and samples with a list of genes each. */
 #include "io/formats/columns.h"
+#include "io/formats/score_columns.h"
 
 enum { GENE, SIGNIFICANCE };
 
@@ -11,12 +12,11 @@ static bool recognise_gene_table(OwReading *reading)
     size_t *places = reading->places;
     size_t named[OW_MOST_NAMED];
     if (ow_reading_is_described(reading)) {
-        places[SIGNIFICANCE] =
-            sheet->header ? ow_header_find(sheet->header, OW_Q_HEADINGS "|" OW_P_HEADINGS) : OW_ABSENT;
+        places[SIGNIFICANCE] = sheet->header ? ow_find_significance(sheet->header) : OW_ABSENT;
         places[GENE] = ow_named_column(reading, "gene", OW_ABSENT);
         return ow_named_columns(reading, "gene", named) == 1 && !ow_reading_names(reading, "sample");
     }
-    places[SIGNIFICANCE] = ow_header_find(sheet->header, OW_Q_HEADINGS "|" OW_P_HEADINGS);
+    places[SIGNIFICANCE] = ow_find_significance(sheet->header);
     places[GENE] = ow_header_find(sheet->header, OW_GENE_HEADINGS "|id");
     if (places[GENE] == OW_ABSENT && ow_text_is(sheet->header->cells[0].text, OW_INDEX_HEADINGS) &&
         !ow_sheet_is_index(sheet, 0))

@@ -18,7 +18,7 @@
 #define OW_WEIGHT_HEADINGS "weight|score|confidence|combined score|edge weight|confidence score"
 #define OW_SIGNED_HEADINGS                                                                                   \
     "weight|log2foldchange|log2fc|logfc|avg log2fc|avg logfc|fold change|lfc|score|stat|z|zscore|value"
-#define OW_P_HEADINGS "p|pvalue|pval|pvalues|pvals|raw p|raw pvalue|nominal p|wald pvalue"
+#define OW_P_HEADINGS "p|pvalue|pval|pvalues|pvals|raw p|raw pvalue|nominal p|wald pvalue|pglobal cv|pglobal"
 #define OW_Q_HEADINGS                                                                                        \
     "padj|q|fdr|qvalue|qval|adj p|adj pval*|p adj*|pval adj*|pvals adj|pvalue adj*|adjusted p*|fdr q*|"      \
     "fdr p*|qglobal cv|qglobal|q values|bh|neg fdr"

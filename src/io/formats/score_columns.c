@@ -3,13 +3,38 @@
 #include "base/text.h"
 #include "io/formats/headings.h"
 
-#define NAME_HEADINGS OW_GENE_HEADINGS "|external gene name|seed|seeds|name|id"
+#define NAME_HEADINGS OW_GENE_HEADINGS "|external gene name|seed|seeds|name|names|id"
 #define SCORE_HEADINGS OW_SIGNED_HEADINGS "|logfoldchanges|t|beta|normz"
 /* Of these the sign is the direction of an effect, so they come first beside a p. */
 #define EFFECT_HEADINGS                                                                                      \
     "log2foldchange|log2fc|logfc|avg log2fc|avg logfc|lfc|logfoldchanges|beta|stat|t|z|zscore"
 
-enum { MOST_TITLES = 6 };
+enum { MOST_TITLES = 6, MOST_COLUMNS_SEARCHED = 100 };
+
+/* Headings such as ttest_pvalue, Pr(>|t|) and fdr_synth, but not -log10(pvalue). */
+#define P_PATTERN "^(?!.*(log|adj|fdr))(.*([^a-z]|^)p[^a-z]?val|pr\\()"
+#define Q_PATTERN "^(?!.*log).*([^a-z]|^)(fdr|q[^a-z]?val|p[^a-z]?adj|adj[a-z]*[^a-z]?p)"
+
+static bool matches(const char *heading, const char *pattern)
+{
+    return g_regex_match_simple(pattern, heading, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static size_t find_match(const OwRow *header, size_t start, const char *pattern)
+{
+    for (size_t place = start; place < MIN(header->count, MOST_COLUMNS_SEARCHED); place++)
+        if (matches(header->cells[place].text, pattern))
+            return place;
+    return OW_ABSENT;
+}
+
+size_t ow_find_significance(const OwRow *header)
+{
+    size_t place = ow_header_find(header, OW_Q_HEADINGS "|" OW_P_HEADINGS);
+    if (place == OW_ABSENT)
+        place = find_match(header, 1, Q_PATTERN);
+    return place != OW_ABSENT ? place : find_match(header, 1, P_PATTERN);
+}
 
 /* As ow_header_find, among the headings that start with `group` and a bar, or with NULL have no bar. */
 static size_t find_in_group(const OwRow *header, const char *group, const char *choices)
@@ -52,15 +77,22 @@ static bool find_columns(const OwSheet *sheet, OwScoreColumns *columns)
         if (columns->weighs_by_score)
             test->score = weight;
     }
+    /* R heads a vector x, and pandas a series 0. */
+    bool is_vector =
+        header && header->count == 2 && !header->cells[0].length && ow_text_is(header->cells[1].text, "x|0");
+    if (is_vector)
+        columns->name = ow_sheet_is_index(sheet, 0) ? 1 : 0;
     if (columns->name == OW_ABSENT) {
         /* The names of the rows, which R and pandas give no heading. */
         columns->name = 0;
         return ow_has_values(test) && MIN(MIN(test->p, test->q), test->score) > 0;
     }
-    if (ow_has_values(test) || ow_sheet_top(sheet)->count != 2)
+    if (ow_has_values(test) || ow_sheet_top(sheet)->count != 2 ||
+        (header && ow_find_significance(header) != OW_ABSENT))
         return true;
     size_t other = 1 - columns->name;
-    bool is_label = header && ow_text_is(header->cells[other].text, OW_INDEX_HEADINGS "|rank|entrez*|id");
+    bool is_label = header && !(is_vector && other == 1) &&
+                    ow_text_is(header->cells[other].text, OW_INDEX_HEADINGS "|rank|entrez*|id");
     if (!is_label && ow_sheet_is_numeric(sheet, other)) {
         test->score = other;
         columns->unlabelled = true;
@@ -88,7 +120,7 @@ bool ow_find_score_columns(OwSheet *sheet, OwScoreColumns *columns)
 static char *group_of(const char *heading)
 {
     const char *bar = strrchr(heading, '|');
-    return bar ? g_strndup(heading, (size_t)(bar - heading)) : NULL;
+    return bar && !g_str_has_suffix(bar, ")") ? g_strndup(heading, (size_t)(bar - heading)) : NULL;
 }
 
 /* MAGeCK's tables have a test for each side of a screen, or for each condition. */
@@ -115,6 +147,23 @@ static bool choose_group(const OwRow *header, OwScoreColumns *columns, GError **
         chosen = g_steal_pointer(&group);
         columns->tests[0] = test;
     }
+    return true;
+}
+
+/* A test under a heading of the user's own. Without it, every gene would count, by its fold change. */
+static bool choose_own_test(const OwRow *header, OwTestColumns *test, GError **error)
+{
+    size_t places[] = {find_match(header, 1, P_PATTERN), find_match(header, 1, Q_PATTERN)};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        size_t second =
+            places[i] == OW_ABSENT ? OW_ABSENT : find_match(header, places[i] + 1, i ? Q_PATTERN : P_PATTERN);
+        if (second != OW_ABSENT)
+            return ow_row_fail(
+                header, error, "several tests; choose one, such as column=%zu (%s) or column=%zu (%s)",
+                places[i] + 1, header->cells[places[i]].text, second + 1, header->cells[second].text);
+    }
+    test->p = places[0];
+    test->q = places[1];
     return true;
 }
 
@@ -154,9 +203,9 @@ static bool choose_column(const OwSheet *sheet, const char *column, OwScoreColum
     }
     if (place == test->p || place == test->q)
         return true;
-    if (ow_text_is(heading, OW_Q_HEADINGS)) {
+    if (ow_text_is(heading, OW_Q_HEADINGS) || matches(heading, Q_PATTERN)) {
         test->q = place;
-    } else if (ow_text_is(heading, OW_P_HEADINGS "|pval*|pcv|pcl|pfn") ||
+    } else if (ow_text_is(heading, OW_P_HEADINGS "|pcv|pcl|pfn") || matches(heading, P_PATTERN) ||
                (group && ow_text_is(heading, "score"))) {
         /* The table's q belongs to another p. */
         test->p = place;
@@ -173,7 +222,15 @@ bool ow_choose_score_columns(const OwSheet *sheet, const char *column, OwScoreCo
 {
     if (column)
         return choose_column(sheet, column, columns, error);
-    return !sheet->header || ow_has_values(columns->tests) || choose_group(sheet->header, columns, error);
+    OwTestColumns *test = columns->tests;
+    if (!sheet->header)
+        return true;
+    if (!ow_has_values(test) && !choose_group(sheet->header, columns, error))
+        return false;
+    /* A weight or a statistic is enough to go by. */
+    bool has_statistic =
+        ow_text_is(ow_row_cell(sheet->header, test->score).text, "weight|score|stat|t|z|zscore|normz");
+    return ow_has_test(test) || has_statistic || choose_own_test(sheet->header, test, error);
 }
 
 static void name_column(GString *text, const char *before, const OwRow *header, size_t place)

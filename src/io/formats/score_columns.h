@@ -28,6 +28,8 @@ static inline bool ow_has_values(const OwTestColumns *test)
     return ow_has_test(test) || test->score != OW_ABSENT;
 }
 
+/* The column of a q, or else of a p, under any heading that says so; or OW_ABSENT. */
+size_t ow_find_significance(const OwRow *header);
 /* Sets the sheet's header, if it has one. False if the sheet is no list of genes. */
 bool ow_find_score_columns(OwSheet *sheet, OwScoreColumns *columns);
 /* Follows the user's `column`, or with NULL chooses among the tests of a screen. */

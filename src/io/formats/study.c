@@ -121,8 +121,12 @@ static OwKind kind_of_case_list(GHashTable *fields)
     } LISTS[] = {[OW_MUTATION] = {"_sequenced", "all_cases_with_mutation_data"},
                  [OW_COPY_NUMBER] = {"_cna", "all_cases_with_cna_data"},
                  [OW_FUSION] = {"_sv", "all_cases_with_sv_data"}};
+    const char *id = field(fields, "stable_id");
+    const char *study = field(fields, "cancer_study_identifier");
+    /* STUDY_log2_cna and STUDY_with_sv are other lists. */
+    const char *ending = *study && g_str_has_prefix(id, study) ? id + strlen(study) : strrchr(id, '_');
     for (OwKind kind = 0; kind < G_N_ELEMENTS(LISTS); kind++)
-        if (g_str_has_suffix(field(fields, "stable_id"), LISTS[kind].ending) ||
+        if (g_strcmp0(ending, LISTS[kind].ending) == 0 ||
             g_str_equal(field(fields, "case_list_category"), LISTS[kind].category))
             return kind;
     return OW_KINDS;

@@ -18,6 +18,7 @@ struct OwValues {
     GArray *entries;
     double threshold; /* infinite if none was given */
     double largest;
+    size_t ones, twos;
     bool zeros, fractions, negatives;
 };
 
@@ -79,6 +80,8 @@ bool ow_values_add(OwValues *values, const OwRow *row, uint32_t sample, uint32_t
     double size = fabs(value);
     values->largest = MAX(values->largest, size);
     values->negatives |= value < 0;
+    values->ones += value == 1;
+    values->twos += value == 2;
     values->fractions |= size != floor(size) && value != -DEEP;
     Entry entry = {sample, gene, (float)CLAMP(value, -G_MAXFLOAT, G_MAXFLOAT), size >= values->threshold};
     if (entry.reaches_threshold || (!values->fractions && (size >= DEEP || scale_of(values) != COPY_CALLS)))
@@ -148,6 +151,15 @@ bool ow_values_finish(const OwValues *values, GError **error)
         return false;
     Scale scale = scale_of(values);
     OwRelation *relation = reading->relation;
+    /* Among calls, a gain of one copy is far commoner than an amplification. */
+    if (scale == COPY_CALLS && !values->negatives && !reading->profile && values->ones > 0 &&
+        values->twos > 2 * values->ones)
+        return ow_unusable(error,
+                           "%s: most values are 2 and none is negative, so they seem to be numbers of "
+                           "copies; give calls from -2 to 2",
+                           reading->sheet.row.file);
+    if (scale == CONTINUOUS && reading->kind == OW_COPY_NUMBER && !values->negatives)
+        ow_source_report(reading->source, "no value is negative, so no deletion is counted");
     if (scale == COPY_CALLS || scale == METHYLATION)
         relation->kind = scale == COPY_CALLS ? OW_COPY_NUMBER : OW_METHYLATION;
     else

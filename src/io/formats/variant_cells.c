@@ -55,6 +55,12 @@ void ow_parse_protein_change(OwCell cell, GString *scratch, OwVariant *variant)
         variant->change = scratch->str;
 }
 
+bool ow_change_is_silent(const char *change)
+{
+    const char *after = change + 1 + strspn(change + 1, "0123456789");
+    return (after[0] == change[0] || after[0] == '=') && !after[1];
+}
+
 static uint8_t chromosome_of(const char *text)
 {
     if (!g_ascii_isdigit(text[0]) && g_ascii_strncasecmp(text, "chr", strlen("chr")) == 0)

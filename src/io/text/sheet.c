@@ -163,9 +163,13 @@ static bool has_row_names(const OwSheet *sheet, const OwRow *header)
     bool surely = true;
     const OwRow *row = NULL;
     for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
-        if (row->width != header->width + 1 || !g_hash_table_add(seen, (char *)row->cells[0].text))
+        /* A spreadsheet pads the header to the width of the rows. */
+        bool is_padded =
+            header->count < header->width && row->width == header->width && is_whole_number(row->cells[0]);
+        if ((row->width != header->width + 1 && !is_padded) || row->count > header->count + 1 ||
+            !g_hash_table_add(seen, (char *)row->cells[0].text))
             return false;
-        fills_last_cell |= row->count == row->width;
+        fills_last_cell |= row->count == header->count + 1;
         surely &= is_whole_number(row->cells[0]) || g_str_equal(row->cells[0].text, row->cells[1].text);
     }
     return fills_last_cell && !header->comment &&
@@ -225,6 +229,16 @@ bool ow_sheet_is_blank(const OwSheet *sheet, size_t place)
     const OwRow *row = NULL;
     for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
         if (!ow_cell_is_missing(ow_row_cell(row, place)))
+            return false;
+    return true;
+}
+
+bool ow_sheet_holds_flags(const OwSheet *sheet, size_t place)
+{
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
+        if (!ow_text_is(ow_row_cell(row, place).text, "0|1|0.0|false|true") &&
+            !g_str_equal(ow_row_cell(row, place).text, "1.0"))
             return false;
     return true;
 }

@@ -42,6 +42,7 @@ static inline const OwRow *ow_sheet_top(const OwSheet *sheet)
 bool ow_sheet_is_index(const OwSheet *sheet, size_t place);
 /* Whether the first rows of data have nothing there. */
 bool ow_sheet_is_blank(const OwSheet *sheet, size_t place);
+bool ow_sheet_holds_flags(const OwSheet *sheet, size_t place); /* 0 and 1, or FALSE and TRUE */
 /* Whether most of the first rows of data have a number there, of those that have anything. */
 bool ow_sheet_is_numeric(const OwSheet *sheet, size_t place);
 
