@@ -116,6 +116,64 @@ static void p_values_of_noise_are_not_too_small(G_GNUC_UNUSED void **state)
     }
 }
 
+/* A MAF of passengers, in which even and odd tumors have a site each, and a network that knows nothing of it.
+ */
+static OwWorkspace *load_passengers(uint64_t seed)
+{
+    enum { GENES = 100, TUMORS = 40 };
+    static const char *const classes[] = {"Silent", "Silent", "Nonsense_Mutation", "Frame_Shift_Del"};
+    static Dense unused;
+    OwRandom random = ow_random_stream(seed, 0);
+    write_random_edges("net.tsv", "gene1\tgene2", "gg", (unsigned[]){GENES, GENES}, 0.06, true, &random,
+                       &unused);
+    g_autoptr(GString) rows =
+        g_string_new("Hugo_Symbol\tTumor_Sample_Barcode\tVariant_Classification\tHGVSp_Short\n");
+    g_autoptr(GString) sites = g_string_new("sample\tsite\n");
+    for (unsigned tumor = 0; tumor < TUMORS; tumor++) {
+        g_string_append_printf(sites, "T%u\t%s\n", tumor, tumor % 2 ? "skin" : "lung");
+        for (unsigned gene = 0; gene < GENES; gene++) {
+            unsigned length = 200 + 130 * (gene % 7);
+            if (ow_random_real(&random) < exp(-1.5e-4 * length * (1 + tumor % 3)))
+                continue;
+            unsigned class = ow_random_below(&random, 10);
+            g_string_append_printf(rows, "g%03u\tT%u\t%s\tp.A%uH\n", gene, tumor,
+                                   class < G_N_ELEMENTS(classes) ? classes[class] : "Missense_Mutation",
+                                   1 + ow_random_below(&random, length));
+        }
+    }
+    write_file("passengers.maf", rows->str);
+    write_file("sites.tsv", sites->str);
+    OwWorkspace *workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load net.tsv passengers.maf sites.tsv"));
+    return workspace;
+}
+
+/* Driver weights come from the variants, so a draw must have variants as telling as the cohort's. */
+static void rewired_links_are_weighed_as_the_real_ones(G_GNUC_UNUSED void **state)
+{
+    enum { WORLDS = 30, DRAWS = 39 };
+    static const double levels[] = {0.025, 0.1, 0.25, 0.5};
+    static const char *const picks[] = {"site lung", "sample T2", "site all"};
+    double below[G_N_ELEMENTS(picks)][G_N_ELEMENTS(levels)] = {0};
+    for (uint64_t world = 0; world < WORLDS; world++) {
+        g_autoptr(OwWorkspace) workspace = load_passengers(200 + world);
+        for (size_t pick = 0; pick < G_N_ELEMENTS(picks); pick++) {
+            g_autoptr(OwTable) table =
+                run_commands(workspace, "%s; permute null=links n=%d", picks[pick], DRAWS);
+            double share = 1.0 / WORLDS / (double)ow_table_rows(table);
+            for (size_t row = 0; row < ow_table_rows(table); row++)
+                for (size_t level = 0; level < G_N_ELEMENTS(levels); level++)
+                    below[pick][level] += share * (number_at(table, row, "p") <= levels[level]);
+        }
+    }
+    for (size_t pick = 0; pick < G_N_ELEMENTS(picks); pick++)
+        for (size_t level = 0; level < G_N_ELEMENTS(levels); level++)
+            assert_true(below[pick][level] <= levels[level] + 3 * sqrt(levels[level] / 1200));
+    /* Nor are they all large, but for the whole cohort, whose drivers rewiring hardly changes. */
+    assert_true(below[0][G_N_ELEMENTS(levels) - 1] > 0.3);
+    assert_true(below[1][G_N_ELEMENTS(levels) - 1] > 0.3);
+}
+
 /* Sample s0 has most of a clique, among cliques of the same degree that other samples have. */
 static OwWorkspace *load_cliques(void)
 {
@@ -256,6 +314,7 @@ int main(void)
         cmocka_unit_test(rewiring_keeps_degrees_and_weights),
         cmocka_unit_test(rewiring_is_uniform),
         cmocka_unit_test(p_values_of_noise_are_not_too_small),
+        cmocka_unit_test(rewired_links_are_weighed_as_the_real_ones),
         cmocka_unit_test(every_null_finds_a_planted_gene),
         cmocka_unit_test(corrections_cover_what_is_not_listed),
         cmocka_unit_test(merged_shards_are_the_single_run),

@@ -20,14 +20,13 @@ static int compare_nodes(const void *first, const void *second)
     return (a->node > b->node) - (a->node < b->node);
 }
 
-bool ow_take_site_drivers(const OwScene *scene, OwQuery *query, uint32_t least, uint32_t most, OwJob *job,
-                          GError **error)
+static bool take_site_drivers(const OwScene *scene, OwQuery *query, OwJob *job, GError **error)
 {
     g_autoptr(OwGroup) group = ow_group_new(scene->data->cohort, query->group, error);
     g_autoptr(OwDrivers) drivers = group ? ow_drivers_without_network(scene, group, job, error) : NULL;
     if (!drivers)
         return false;
-    g_autoptr(GArray) leading = ow_drivers_leading(drivers, least, most);
+    g_autoptr(GArray) leading = ow_drivers_leading(drivers, LEAST_SITE_SEEDS, MOST_SITE_SEEDS);
     query->seeds = g_renew(OwSeed, query->seeds, leading->len + 1);
     query->seed_count = leading->len;
     for (unsigned i = 0; i < leading->len; i++) {
@@ -97,8 +96,7 @@ bool ow_weigh_by_drivers(const OwScene *scene, OwQuery *queries, size_t count, O
         OwQuery *query = &queries[i];
         if (query->by_drivers)
             continue;
-        if (query->kind == OW_FROM_SITE &&
-            !ow_take_site_drivers(scene, query, LEAST_SITE_SEEDS, MOST_SITE_SEEDS, job, error))
+        if (query->kind == OW_FROM_SITE && !take_site_drivers(scene, query, job, error))
             return false;
         if (query->kind == OW_FROM_SAMPLE &&
             !weigh_samples_of(scene, sites, judging_site(sites, query->subject), query, count - i, job,

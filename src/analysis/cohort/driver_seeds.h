@@ -14,6 +14,3 @@ bool ow_can_weigh_by_drivers(const OwScene *scene);
  * tell it. A site keeps only its drivers, each with the share of its tumors that the gene is expected to
  * drive. Other queries stay as they are. Fails only if cancelled. */
 bool ow_weigh_by_drivers(const OwScene *scene, OwQuery *queries, size_t count, OwJob *job, GError **error);
-/* The same for one site, with its drivers topped up by rank to `least` and cut to `most`. */
-bool ow_take_site_drivers(const OwScene *scene, OwQuery *query, uint32_t least, uint32_t most, OwJob *job,
-                          GError **error);

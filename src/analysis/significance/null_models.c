@@ -3,6 +3,7 @@
 #include "analysis/cohort/driver_seeds.h"
 #include "analysis/significance/matched_seeds.h"
 #include "analysis/significance/rewire.h"
+#include "data/cohort/rewired_cohort.h"
 
 /* The streams below this index draw the folds. */
 static const uint64_t FIRST_STREAM = (uint64_t)1 << 40;
@@ -22,28 +23,13 @@ static OwDraws draw_networks(const OwNull *null, OwRandom *random)
     return (OwDraws){ow_scene_with_networks(scene, (OwSparse *const *)networks->pdata), NULL, null->queries};
 }
 
-/* Rewired links have no variants, so their evidence of driving is weaker than that of real ones. A draw's
- * likeliest drivers therefore take the observed weights, in order. */
-static void weigh_as_observed(const OwNull *null, const OwScene *scene, OwQuery *draws)
+/* Just as the observed seeds were weighed. A group that the draw leaves empty, such as the carriers of two
+ * genes, keeps its weights by frequency. */
+static void weigh_draws(const OwNull *null, const OwSparse *links, OwQuery *draws, OwRandom *random)
 {
     OwJob quiet = {.parent = null->run->job};
-    bool is_site = draws->kind == OW_FROM_SITE;
-    if (is_site ? !ow_take_site_drivers(scene, draws, null->queries->seed_count, null->queries->seed_count,
-                                        &quiet, NULL)
-                : !ow_weigh_by_drivers(scene, draws, null->query_count, &quiet, NULL))
-        return;
-    for (size_t i = 0; i < null->query_count; i++) {
-        const OwQuery *query = &null->queries[i];
-        OwQuery *draw = &draws[i];
-        draw->seed_count = MIN(draw->seed_count, query->seed_count);
-        if (draw->seed_count == 0)
-            continue;
-        g_autofree OwSeed *observed = g_memdup2(query->seeds, query->seed_count * sizeof(OwSeed));
-        qsort(observed, query->seed_count, sizeof(OwSeed), ow_compare_seed_weights);
-        qsort(draw->seeds, draw->seed_count, sizeof(OwSeed), ow_compare_seed_weights);
-        for (uint32_t seed = 0; seed < draw->seed_count; seed++)
-            draw->seeds[seed].weight = observed[seed].weight;
-    }
+    g_auto(OwRewiredCohort) rewired = ow_rewired_cohort(null->run->scene->data, links, random);
+    ow_weigh_by_drivers(rewired.scene, draws, null->query_count, &quiet, NULL);
 }
 
 static OwDraws draw_links(const OwNull *null, OwRandom *random)
@@ -59,7 +45,7 @@ static OwDraws draw_links(const OwNull *null, OwRandom *random)
             g_array_index(queries, OwQuery, i) = ow_query_for_subject(scene, task, null->queries[i].subject);
     }
     if (null->query_count > 0 && null->queries->by_drivers)
-        weigh_as_observed(null, scene, (OwQuery *)queries->data);
+        weigh_draws(null, links, (OwQuery *)queries->data, random);
     return (OwDraws){scene, queries, (const OwQuery *)queries->data};
 }
 
