@@ -22,17 +22,12 @@ static double share_recovered(const OwTable *table)
     return recovered / TUMORS;
 }
 
-/* With no lengths, long passengers make the most mutated tumors a fourth subtype in about 1 cohort of 30. */
 static void planted_subtypes_are_found(G_GNUC_UNUSED void **state)
 {
-    enum { COHORTS = 10 };
-    unsigned right_number = 0;
-    for (unsigned seed = 0; seed < COHORTS; seed++) {
+    for (unsigned seed = 0; seed < 10; seed++) {
         g_autoptr(OwWorkspace) workspace = load_tumors(three_subtypes, false, seed);
         g_autoptr(OwTable) summary = run_commands(workspace, "subtypes rows=subtypes keep=no");
-        if (ow_table_rows(summary) != 3)
-            continue;
-        right_number++;
+        assert_int_equal(ow_table_rows(summary), 3);
         for (size_t row = 0; row < 3; row++) {
             assert_true(ow_table_number(summary, row, ow_table_find_column(summary, "stability")) > 0.9);
             assert_true(ow_table_number(summary, row, ow_table_find_column(summary, "burden_only")) < 0.1);
@@ -45,7 +40,6 @@ static void planted_subtypes_are_found(G_GNUC_UNUSED void **state)
         g_autoptr(OwTable) table = run_commands(workspace, "subtypes");
         assert_true(share_recovered(table) > 0.93);
     }
-    assert_in_range(right_number, COHORTS - 1, COHORTS);
 }
 
 static void null_cohorts_have_none(G_GNUC_UNUSED void **state)

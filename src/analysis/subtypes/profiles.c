@@ -8,18 +8,20 @@
 #include "base/order.h"
 #include "base/parallel.h"
 #include "base/statistics.h"
+#include "data/cohort/coding_genes.h"
 
 /* A series is one fit with each number of classes. */
-enum { FEWEST_CLASSES = 3, SERIES = 4, LEAST_CARRIERS = 3 };
+enum { FEWEST_CLASSES = 3, SERIES = 4, LEAST_CARRIERS = 3, FIT_ROUNDS = 30 };
 /* These bounds keep a likelihood, which is a product over the genes, within a double. */
 static const double LEAST_CHANCE = 1e-4;
 static const double LEAST_RATE = 0.002;
 /* Neighbours on a chromosome that share this much of their carriers are one event. */
 static const double SAME_EVENT = 0.7;
 
-/* Burden tells tumors apart only as it nears hypermutation: about 10 mutations a megabase, or this many
- * genes. */
-static const double HYPERMUTATED = 300;
+static const double PRIOR_HITS = 0.5;
+/* In a mixture of tissues drivers follow burden too, so a fit may raise a gene's passengers only so far. */
+static const double MOST_UNDERESTIMATE = 2;
+
 static const double BURDEN_WEIGHT = 1.2;
 static const double CAPPED_FROM = 0.98;
 static const double RARE = 0.05;
@@ -35,9 +37,53 @@ double ow_passenger_chance(const OwTumorProfiles *profiles, uint32_t patient, ui
     return chance_of_hit(profiles->passenger_rates[place], profiles->burdens[patient]);
 }
 
+/* The carriers that passengers explain in a gene of unknown length. Passengers follow burden and drivers do
+ * not, so expectation maximisation can part the two. The passenger model is the prior. */
+static double fit_passengers(const OwTumorProfiles *profiles, const OwDriverGene *known, double mean_burden,
+                             const OwSparse *carriers, uint32_t gene)
+{
+    double exposure = mean_burden * known->assayed;
+    double rate = known->expected / exposure;
+    double driving = 0.5 * known->patients / known->assayed;
+    double explained = 0;
+    for (unsigned round = 0; round < FIT_ROUNDS; round++) {
+        double hits = 0;
+        double driven = 0;
+        explained = 0;
+        for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++) {
+            double burden = profiles->burdens[carriers->column[entry]];
+            double passenger = chance_of_hit(rate, burden);
+            double altered = passenger + driving * (1 - passenger);
+            hits += rate * burden / altered;
+            driven += driving / altered;
+            explained += passenger / altered;
+        }
+        rate = (hits + PRIOR_HITS) / (exposure * (1 + PRIOR_HITS / known->expected));
+        driving = driven / known->assayed;
+    }
+    return CLAMP(explained, known->expected, MOST_UNDERESTIMATE * known->expected);
+}
+
+/* Per gene, the patients whom passengers alone would alter; free with g_free. */
+static double *expect_passengers(const OwTumorProfiles *profiles, const OwScene *scene,
+                                 const OwDrivers *drivers, const OwSparse *carriers)
+{
+    double mean_burden = fmax(gsl_stats_mean(profiles->burdens, 1, profiles->group->patient_count), 1);
+    g_autoptr(OwCodingGenes) coding = ow_coding_genes_of(scene);
+    double *expected = g_new(double, carriers->rows + 1);
+    for (uint32_t gene = 0; gene < carriers->rows; gene++) {
+        const OwDriverGene *known = &drivers->genes[gene];
+        expected[gene] = known->expected;
+        if (coding->of[gene].origin == OW_LENGTH_UNKNOWN && known->mutated >= LEAST_CARRIERS &&
+            known->expected > 0)
+            expected[gene] = fit_passengers(profiles, known, mean_burden, carriers, gene);
+    }
+    return expected;
+}
+
 /* How far each gene's carriers exceed those that passengers give; free with g_free. A hypermutated tumor
  * counts for less, since it has nearly every gene altered. */
-static double *score_genes(const OwTumorProfiles *profiles, const OwDrivers *drivers,
+static double *score_genes(const OwTumorProfiles *profiles, const double *passengers,
                            const OwSparse *carriers)
 {
     uint32_t patients = profiles->group->patient_count;
@@ -55,7 +101,7 @@ static double *score_genes(const OwTumorProfiles *profiles, const OwDrivers *dri
         double seen = 0;
         for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++)
             seen += weights[carriers->column[entry]];
-        double expected = drivers->genes[gene].expected * weighted / all;
+        double expected = passengers[gene] * weighted / all;
         uint32_t count = ow_sparse_degree(carriers, gene);
         scores[gene] = count < LEAST_CARRIERS ? NAN : (seen - expected) / sqrt(expected + 1);
         /* A gene that nearly all have, as is common with methylation, divides nobody. */
@@ -74,10 +120,10 @@ static bool is_same_event(const OwDrivers *drivers, const OwSparse *carriers, ui
     return both >= SAME_EVENT * (ow_sparse_degree(carriers, gene) + ow_sparse_degree(carriers, other) - both);
 }
 
-static void choose_genes(OwTumorProfiles *profiles, const OwDrivers *drivers, const OwSparse *links)
+static void choose_genes(OwTumorProfiles *profiles, const OwDrivers *drivers, const double *passengers,
+                         const OwSparse *carriers)
 {
-    g_autoptr(OwSparse) carriers = ow_sparse_transpose(links);
-    g_autofree double *scores = score_genes(profiles, drivers, carriers);
+    g_autofree double *scores = score_genes(profiles, passengers, carriers);
     g_autofree uint32_t *order = ow_order_falling(scores, carriers->rows);
     for (uint32_t i = 0;
          i < carriers->rows && !isnan(scores[order[i]]) && profiles->gene_count < OW_PROFILE_GENES; i++) {
@@ -107,7 +153,8 @@ static double passenger_rate(const OwTumorProfiles *profiles, const bool *assaye
     return rate;
 }
 
-static void observe(OwTumorProfiles *profiles, const OwDrivers *drivers, const OwSparse *links)
+static void observe(OwTumorProfiles *profiles, const OwDrivers *drivers, const double *passengers,
+                    const OwSparse *links)
 {
     const OwGroup *group = profiles->group;
     size_t patients = group->patient_count;
@@ -117,7 +164,7 @@ static void observe(OwTumorProfiles *profiles, const OwDrivers *drivers, const O
         for (uint32_t patient = 0; patient < patients; patient++)
             assayed[place * patients + patient] =
                 ow_group_assayed(group, patient, profiles->genes[place], OW_ANY_KIND);
-        double expected = fmin(gene->expected, gene->patients - 1);
+        double expected = fmin(passengers[profiles->genes[place]], gene->patients - 1);
         profiles->passenger_rates[place] = passenger_rate(profiles, assayed + place * patients, expected);
         profiles->seen.rates[place] =
             fmax((gene->patients - expected) / (gene->assayed - expected), LEAST_RATE);
@@ -178,7 +225,7 @@ static void scale_burdens(float *sums, size_t count, unsigned series)
     for (size_t i = 0; i < count; i++) {
         float *value = &sums[i * OW_PROFILE_WIDTH + OW_PROFILE_GENES];
         double burden = expm1(fmin(*value, cap) / fits);
-        *value = (float)(BURDEN_WEIGHT * log(hypot(1, burden / HYPERMUTATED)));
+        *value = (float)(BURDEN_WEIGHT * log(hypot(1, burden / OW_HYPERMUTATED)));
     }
 }
 
@@ -241,12 +288,14 @@ OwTumorProfiles *ow_tumor_profiles_new(const OwScene *scene, const OwGroup *grou
     profiles->burdens = ow_scaled_burdens(profiles->group);
     for (uint32_t patient = 0; patient < profiles->group->patient_count; patient++)
         profiles->burdens[patient] = fmax(profiles->burdens[patient], 0); /* a panel may have no genes */
-    choose_genes(profiles, drivers, links);
+    g_autoptr(OwSparse) carriers = ow_sparse_transpose(links);
+    g_autofree double *passengers = expect_passengers(profiles, scene, drivers, carriers);
+    choose_genes(profiles, drivers, passengers, carriers);
     if (profiles->gene_count < 2)
         return ow_fail_null(error,
                             "no subtypes in %s: fewer than two genes are altered in %d or more patients",
                             group->name, LEAST_CARRIERS);
-    observe(profiles, drivers, links);
+    observe(profiles, drivers, passengers, links);
     return fit_profiles(profiles, seed, job, error) ? g_steal_pointer(&profiles) : NULL;
 }
 

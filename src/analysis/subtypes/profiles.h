@@ -9,6 +9,10 @@
 /* A profile has a value for each gene, 0 for each place that is left, and last one for the burden. */
 enum { OW_PROFILE_WIDTH = OW_PROFILE_GENES + 1, OW_LEAST_PROFILED = 20 };
 
+/* Burden tells tumors apart only as it nears hypermutation: about 10 mutations a megabase, or this many
+ * genes. */
+#define OW_HYPERMUTATED 300.0
+
 typedef struct {
     OwGroup *group; /* those of the given group in whom the burden was measured */
     uint32_t gene_count;

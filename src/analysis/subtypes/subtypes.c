@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/cohort/exclusivity.h"
+#include "analysis/subtypes/distinct.h"
 #include "analysis/subtypes/subtype_traits.h"
 #include "base/order.h"
 #include "base/parallel.h"
@@ -45,9 +46,11 @@ static void cluster_all(size_t index, G_GNUC_UNUSED unsigned worker, void *conte
     unsigned k = runs->least_k + index;
     OwPoints points = {runs->profiles->values, runs->profiles->group->patient_count, OW_PROFILE_WIDTH};
     OwRandom random = stream_of(runs, 0, k);
-    ow_k_means(&points, k, STARTS, &random, clusters_of(runs, 0, k));
-    runs->resampled[k] = runs->least_k == runs->most_k ||
-                         ow_least_separation(&points, k, clusters_of(runs, 0, k)) >= LEAST_SEPARATION;
+    uint8_t *clusters = clusters_of(runs, 0, k);
+    ow_k_means(&points, k, STARTS, &random, clusters);
+    runs->resampled[k] =
+        runs->least_k == runs->most_k || (ow_least_separation(&points, k, clusters) >= LEAST_SEPARATION &&
+                                          ow_differ_beyond_burden(runs->profiles, clusters, k));
 }
 
 static void cluster_resample(size_t index, G_GNUC_UNUSED unsigned worker, void *context)

@@ -10,7 +10,8 @@ const char ow_subtypes_method[] =
     "the mean of 32 latent class models with 3 to 10 classes, which allow for passengers in proportion to "
     "burden, and the profiles were clustered by k-means. Stability is a subtype's mean Jaccard index (Hennig "
     "2007) over 12 resamples of 80% of the patients, and k is the largest number up to 8 at which all "
-    "subtypes are distinct and reach 0.75, with at most 0.1 lost against a smaller k. No subtypes are "
+    "subtypes differ by more than burden, unless they are hypermutated, and reach 0.75, with at most 0.1 "
+    "lost against a smaller k. No subtypes are "
     "reported unless some pair of the 15 leading genes "
     "is related beyond burden (q < 0.05).";
 
