@@ -91,8 +91,8 @@ test_a_subnetwork_becomes_the_group_or_the_seeds() {
     ranks "\| $(tr , '\n' <<<"$genes" | wc -l) seeds \| heat"
 }
 
-test_subtypes_and_survival_are_a_key_away() {
-    # Two kinds of tumor, each with three genes of its own clique and three passengers.
+# Two kinds of tumor, each with three genes of its own clique and three passengers.
+start_with_subtypes() {
     awk 'BEGIN {
         OFS = "\t"
         print "gene1", "gene2" >"ppi.tsv"
@@ -114,6 +114,10 @@ test_subtypes_and_survival_are_a_key_away() {
     shows 'Drivers ─ all tumors'
     press 4
     shows 'subtype +patients +stability'
+}
+
+test_subtypes_and_survival_are_a_key_away() {
+    start_with_subtypes
     shows 'Survival ─ subtype'
     press Tab Tab
     enter /stage
@@ -122,6 +126,31 @@ test_subtypes_and_survival_are_a_key_away() {
     shows '100%│⠉'
     press BTab T
     ranks 'site: subtype=1 \| Cohort'
+}
+
+test_the_subtypes_shown_are_those_that_survival_compares() {
+    start_with_subtypes
+    local typed='load cohort.tsv; subtypes k=4 rows=subtypes' last
+    shows '▸ *1 +60 +1'
+    last=$(oncowalk -c "$typed" 2>/dev/null | awk 'END { print $2 }')
+    enter ':subtypes k=4'
+    shows 'Output ─ subtypes k=4'
+    press 4
+    shows "│ +4 +$last +[01][.0-9]* "
+    shows 'group +patients'
+    eventually rows_of_subtype_4 "$last" 2
+    press Tab End T
+    ranks 'site: subtype=4 \| Cohort'
+    shows "of $last patients altered"
+    enter ':site all; label subtype S1=basal S2=basal S3=luminal'
+    press 4
+    shows 'as the column subtype has them'
+    shows 'basal +2 *│'
+}
+
+rows_of_subtype_4() {
+    terminal capture-pane -p >screen
+    same "$(grep -cE "[│▸] *4 +$1 " screen)" "$2"
 }
 
 test_a_groups_drivers_are_marked_among_the_candidates() {

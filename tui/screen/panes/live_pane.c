@@ -1,4 +1,5 @@
 /* Panes that show one table, and ask for it again whenever the state or their subject changes. */
+#include "commands/cohort/group_option.h"
 #include "shell/parser.h"
 #include "tui/screen/core/follow.h"
 #include "tui/screen/core/ranked.h"
@@ -166,15 +167,25 @@ static void pick_subtype(LivePane *self)
     Screen *screen = self->table.pane.screen;
     char buffer[OW_CELL_SIZE];
     size_t row = g_array_index(self->table.rows, uint32_t, self->table.pane.cursor);
+    g_autoptr(OwGroup) group = ow_state_group(screen->state, NULL);
+    if (!group)
+        return;
+    bool narrows = !g_str_equal(group->name, "all");
     g_autofree char *condition =
-        g_strconcat("subtype=", ow_table_text(self->table.table, row, 0, buffer), NULL);
+        g_strconcat(narrows ? group->name : "", narrows ? " & " : "",
+                    "subtype=", ow_table_text(self->table.table, row, 0, buffer), NULL);
     g_autofree char *quoted = ow_quote(condition);
     g_autofree char *command = g_strconcat("site ", quoted, NULL);
-    /* Only the command makes the subtypes a clinical column. */
-    g_autofree char *group = ow_quote(screen->group);
-    g_autofree char *keeping = g_strconcat("subtypes group=", group, NULL);
-    runner_add(screen->runner, ORDER_QUIET, keeping);
-    runner_add(screen->runner, ORDER_FOLLOW_UP, command);
+    g_autoptr(OwTable) kept = subtypes_in_column(screen->state->scene->data, group);
+    if (ow_table_rows(kept) > 0) {
+        screen_run_on(screen, "site ", condition);
+    } else {
+        /* Only the command makes the subtypes a clinical column. */
+        g_autofree char *name = ow_quote(group->name);
+        g_autofree char *keeping = g_strconcat("subtypes group=", name, NULL);
+        runner_add(screen->runner, ORDER_QUIET, keeping);
+        runner_add(screen->runner, ORDER_FOLLOW_UP, command);
+    }
     view_show(screen, VIEW_COHORT);
 }
 

@@ -2,7 +2,9 @@
 
 #include "analysis/cohort/drivers.h"
 #include "analysis/cohort/exclusivity.h"
+#include "analysis/subtypes/subtypes.h"
 #include "commands/cohort/group_option.h"
+#include "data/cohort/grouping.h"
 #include "tui/screen/core/follow.h"
 #include "tui/screen/panes/card_tables.h"
 #include "tui/screen/panes/seed_list.h"
@@ -91,6 +93,57 @@ static void *list_groupings(Work *work, GError **error)
     return table;
 }
 
+OwTable *subtypes_in_column(const OwDataset *data, const OwGroup *group)
+{
+    OwTable *sizes = OW_TABLE({"subtype", OW_TEXT}, {"patients", OW_INTEGER});
+    g_autoptr(OwGrouping) column = ow_grouping_new(data, "subtype", NULL);
+    for (uint32_t index = 0; column && index < column->count; index++) {
+        g_autoptr(OwGroup) members = ow_grouping_group(column, index, group);
+        if (members->patient_count == 0)
+            continue;
+        ow_table_add_text(sizes, column->names[index]);
+        ow_table_add_number(sizes, members->patient_count);
+    }
+    return sizes;
+}
+
+static bool is_the_column(const OwSubtypes *found, const OwGrouping *column, const OwGroup *group)
+{
+    for (uint32_t sample = 0; sample < group->cohort->sample_count; sample++) {
+        uint32_t patient = found->profiles->group->patient_of[sample];
+        uint32_t value = group->patient_of[sample] == OW_NONE ? OW_NONE : column->of_sample[sample];
+        g_autofree char *name =
+            patient == OW_NONE ? NULL : g_strdup_printf("%d", found->subtype_of[patient] + 1);
+        if (g_strcmp0(name, value == OW_NONE ? NULL : column->names[value]) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* A column subtype that the group has is what survival and `site` go by, so it is what the pane shows: in
+ * full if `subtypes k=N` gives just that column, and else by its sizes alone. */
+static void *list_subtypes(Work *work, GError **error)
+{
+    const OwScene *scene = work->state->scene;
+    g_autoptr(OwGroup) group = ow_state_group(work->state, error);
+    if (!group)
+        return NULL;
+    g_autoptr(OwTable) sizes = subtypes_in_column(scene->data, group);
+    size_t k = ow_table_rows(sizes);
+    if (k == 0)
+        return table_of_command(work, error);
+    g_autoptr(OwGrouping) column = ow_grouping_new(scene->data, "subtype", NULL);
+    g_autoptr(OwSubtypes) found = k > 1 && k <= OW_MOST_CLUSTERS
+                                      ? ow_subtypes_of(scene, group, k, OW_DEFAULT_SEED, &work->job, NULL)
+                                      : NULL;
+    if (found && is_the_column(found, column, group)) {
+        g_autofree char *command = g_strdup_printf("%s k=%zu", work->text, k);
+        return ow_state_ask(work->state, command, &work->job, error);
+    }
+    ow_job_note(&work->job, "as the column subtype has them; :subtypes divides this group anew");
+    return g_steal_pointer(&sizes);
+}
+
 static const char about_why[] =
     "The gene's score, split by where it comes from, with the strongest path from each seed.";
 static const char about_variants[] =
@@ -139,12 +192,13 @@ const Live lives[PANE_COUNT] = {
                       "The parts into which the ranking's subnetwork falls. They are not tested.", "modules",
                       .inputs = ON_EVERYTHING, .priority = PRIORITY_SOON, .quick = true, .loud = true},
 
-    [PANE_SUBTYPES] =
-        {"Subtypes", NULL,
-         "The group's tumors, clustered by their drivers and what lies near them in the network. T makes "
-         "a subtype the group.",
-         "subtypes rows=subtypes keep=no", .leading = "subtype patients stability genes", .of_group = true,
-         .inputs = ON_NETWORKS, .priority = PRIORITY_SOON, .loud = true},
+    [PANE_SUBTYPES] = {"Subtypes", NULL,
+                       "The group's tumors, clustered by their drivers and burden, or as the column subtype "
+                       "has them. T makes "
+                       "a subtype the group.",
+                       "subtypes rows=subtypes keep=no", list_subtypes,
+                       .leading = "subtype patients stability genes", .of_group = true, .inputs = ON_NETWORKS,
+                       .priority = PRIORITY_SOON, .loud = true},
     [PANE_GROUPINGS] = {"Split by", NULL,
                         "What the survival curves compare: the subtypes, a driver's carriers with the "
                         "others, or a clinical column.",

@@ -1,6 +1,7 @@
 /* The panes that show one table and keep it current, a row for each. */
 #pragma once
 
+#include "data/cohort/group.h"
 #include "tui/screen/core/explorer.h"
 
 typedef enum {
@@ -30,3 +31,6 @@ typedef struct {
 } Live;
 
 extern const Live lives[PANE_COUNT];
+
+/* `subtype patients`, by the clinical column of that name; no rows if it has no value for the group. */
+OwTable *subtypes_in_column(const OwDataset *data, const OwGroup *group);
