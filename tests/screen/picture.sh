@@ -30,12 +30,12 @@ test_the_center_stays_as_the_picture_grows() {
         for i in {1..40}; do printf 'S%s\tC%s\n' "$i" "$i"; done
     } >net.tsv
     zoom_on_picture CORE=40 S{1..40}
-    press [ [ [ [ [
+    type_text '[[[[['
     for top in 6 8 11 15 21 30; do
         shows "Subnetwork ─ top $top "
         eventually candidates_drawn "$top"
         is_drawn CORE
-        press ]
+        press ']'
     done
 }
 

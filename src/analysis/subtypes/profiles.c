@@ -18,9 +18,9 @@ static const double LEAST_RATE = 0.002;
 /* Neighbours on a chromosome that share this much of their carriers are one event. */
 static const double SAME_EVENT = 0.7;
 
+/* See fit_passengers. A gene follows burden if that explains this share of its carriers. */
 static const double PRIOR_HITS = 0.5;
-/* In a mixture of tissues drivers follow burden too, so a fit may raise a gene's passengers only so far. */
-static const double MOST_UNDERESTIMATE = 2;
+static const double FOLLOWS_BURDEN = 0.6;
 
 static const double BURDEN_WEIGHT = 1.2;
 static const double CAPPED_FROM = 0.98;
@@ -37,8 +37,61 @@ double ow_passenger_chance(const OwTumorProfiles *profiles, uint32_t patient, ui
     return chance_of_hit(profiles->passenger_rates[place], profiles->burdens[patient]);
 }
 
-/* The carriers that passengers explain in a gene of unknown length. Passengers follow burden and drivers do
- * not, so expectation maximisation can part the two. The passenger model is the prior. */
+/* How far each gene's carriers exceed those that passengers give; free with g_free. A hypermutated tumor
+ * counts for less, since it has nearly every gene altered. */
+static double *score_genes(const OwTumorProfiles *profiles, const OwDrivers *drivers,
+                           const OwSparse *carriers)
+{
+    uint32_t patients = profiles->group->patient_count;
+    g_autofree double *weights = g_memdup2(profiles->burdens, patients * sizeof(double));
+    double median = fmax(gsl_stats_median(weights, 1, patients), 1);
+    double all = 1;
+    double weighted = 1;
+    for (uint32_t patient = 0; patient < patients; patient++) {
+        weights[patient] = median / fmax(profiles->burdens[patient], median);
+        all += profiles->burdens[patient];
+        weighted += weights[patient] * profiles->burdens[patient];
+    }
+    double *scores = g_new(double, carriers->rows + 1);
+    for (uint32_t gene = 0; gene < carriers->rows; gene++) {
+        double seen = 0;
+        for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++)
+            seen += weights[carriers->column[entry]];
+        double expected = drivers->genes[gene].expected * weighted / all;
+        uint32_t count = ow_sparse_degree(carriers, gene);
+        scores[gene] = count < LEAST_CARRIERS ? NAN : (seen - expected) / sqrt(expected + 1);
+        /* A gene that nearly all have, as is common with methylation, divides nobody. */
+        scores[gene] *= fmin(1, 2 - 2.0 * count / patients);
+    }
+    return scores;
+}
+
+static bool is_same_event(const OwDrivers *drivers, const OwSparse *carriers, uint32_t gene, uint32_t other)
+{
+    if (2 * drivers->genes[gene].mutated >= drivers->genes[gene].patients)
+        return false;
+    uint32_t both = 0;
+    for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++)
+        both += ow_sparse_find(carriers, other, carriers->column[entry]) != OW_NONE;
+    return both >= SAME_EVENT * (ow_sparse_degree(carriers, gene) + ow_sparse_degree(carriers, other) - both);
+}
+
+static void choose_genes(OwTumorProfiles *profiles, const OwDrivers *drivers, const OwSparse *carriers)
+{
+    g_autofree double *scores = score_genes(profiles, drivers, carriers);
+    g_autofree uint32_t *order = ow_order_falling(scores, carriers->rows);
+    for (uint32_t i = 0;
+         i < carriers->rows && !isnan(scores[order[i]]) && profiles->gene_count < OW_PROFILE_GENES; i++) {
+        bool repeats = false;
+        for (uint32_t place = 0; place < profiles->gene_count && !repeats; place++)
+            repeats = is_same_event(drivers, carriers, order[i], profiles->genes[place]);
+        if (!repeats)
+            profiles->genes[profiles->gene_count++] = order[i];
+    }
+}
+
+/* The carriers that passengers explain, were the gene as long as fits. Passengers follow burden and drivers
+ * do not, so expectation maximisation can part the two. The passenger model is the prior. */
 static double fit_passengers(const OwTumorProfiles *profiles, const OwDriverGene *known, double mean_burden,
                              const OwSparse *carriers, uint32_t gene)
 {
@@ -61,78 +114,30 @@ static double fit_passengers(const OwTumorProfiles *profiles, const OwDriverGene
         rate = (hits + PRIOR_HITS) / (exposure * (1 + PRIOR_HITS / known->expected));
         driving = driven / known->assayed;
     }
-    return CLAMP(explained, known->expected, MOST_UNDERESTIMATE * known->expected);
+    return fmax(explained, known->expected);
 }
 
-/* Per gene, the patients whom passengers alone would alter; free with g_free. */
-static double *expect_passengers(const OwTumorProfiles *profiles, const OwScene *scene,
-                                 const OwDrivers *drivers, const OwSparse *carriers)
+/* Sets each place's carriers by passengers. Where most of the genes have no length and only follow burden,
+ * they would drown the drivers, so the fitted numbers stand. Elsewhere the model's do, since in a mixture of
+ * tissues drivers follow burden too. */
+static void expect_passengers(const OwTumorProfiles *profiles, const OwScene *scene, const OwDrivers *drivers,
+                              const OwSparse *carriers, double *expected)
 {
     double mean_burden = fmax(gsl_stats_mean(profiles->burdens, 1, profiles->group->patient_count), 1);
     g_autoptr(OwCodingGenes) coding = ow_coding_genes_of(scene);
-    double *expected = g_new(double, carriers->rows + 1);
-    for (uint32_t gene = 0; gene < carriers->rows; gene++) {
+    double fitted[OW_PROFILE_GENES];
+    uint32_t followers = 0;
+    for (uint32_t place = 0; place < profiles->gene_count; place++) {
+        uint32_t gene = profiles->genes[place];
         const OwDriverGene *known = &drivers->genes[gene];
-        expected[gene] = known->expected;
-        if (coding->of[gene].origin == OW_LENGTH_UNKNOWN && known->mutated >= LEAST_CARRIERS &&
-            known->expected > 0)
-            expected[gene] = fit_passengers(profiles, known, mean_burden, carriers, gene);
+        fitted[place] = expected[place] = known->expected;
+        if (coding->of[gene].origin != OW_LENGTH_UNKNOWN || known->mutated == 0 || known->expected == 0)
+            continue;
+        fitted[place] = fit_passengers(profiles, known, mean_burden, carriers, gene);
+        followers += fitted[place] > FOLLOWS_BURDEN * known->patients;
     }
-    return expected;
-}
-
-/* How far each gene's carriers exceed those that passengers give; free with g_free. A hypermutated tumor
- * counts for less, since it has nearly every gene altered. */
-static double *score_genes(const OwTumorProfiles *profiles, const double *passengers,
-                           const OwSparse *carriers)
-{
-    uint32_t patients = profiles->group->patient_count;
-    g_autofree double *weights = g_memdup2(profiles->burdens, patients * sizeof(double));
-    double median = fmax(gsl_stats_median(weights, 1, patients), 1);
-    double all = 1;
-    double weighted = 1;
-    for (uint32_t patient = 0; patient < patients; patient++) {
-        weights[patient] = median / fmax(profiles->burdens[patient], median);
-        all += profiles->burdens[patient];
-        weighted += weights[patient] * profiles->burdens[patient];
-    }
-    double *scores = g_new(double, carriers->rows + 1);
-    for (uint32_t gene = 0; gene < carriers->rows; gene++) {
-        double seen = 0;
-        for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++)
-            seen += weights[carriers->column[entry]];
-        double expected = passengers[gene] * weighted / all;
-        uint32_t count = ow_sparse_degree(carriers, gene);
-        scores[gene] = count < LEAST_CARRIERS ? NAN : (seen - expected) / sqrt(expected + 1);
-        /* A gene that nearly all have, as is common with methylation, divides nobody. */
-        scores[gene] *= fmin(1, 2 - 2.0 * count / patients);
-    }
-    return scores;
-}
-
-static bool is_same_event(const OwDrivers *drivers, const OwSparse *carriers, uint32_t gene, uint32_t other)
-{
-    if (2 * drivers->genes[gene].mutated >= drivers->genes[gene].patients)
-        return false;
-    uint32_t both = 0;
-    for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++)
-        both += ow_sparse_find(carriers, other, carriers->column[entry]) != OW_NONE;
-    return both >= SAME_EVENT * (ow_sparse_degree(carriers, gene) + ow_sparse_degree(carriers, other) - both);
-}
-
-static void choose_genes(OwTumorProfiles *profiles, const OwDrivers *drivers, const double *passengers,
-                         const OwSparse *carriers)
-{
-    g_autofree double *scores = score_genes(profiles, passengers, carriers);
-    g_autofree uint32_t *order = ow_order_falling(scores, carriers->rows);
-    for (uint32_t i = 0;
-         i < carriers->rows && !isnan(scores[order[i]]) && profiles->gene_count < OW_PROFILE_GENES; i++) {
-        bool repeats = false;
-        for (uint32_t place = 0; place < profiles->gene_count && !repeats; place++)
-            repeats = is_same_event(drivers, carriers, order[i], profiles->genes[place]);
-        if (!repeats)
-            profiles->genes[profiles->gene_count++] = order[i];
-    }
+    if (2 * followers > profiles->gene_count)
+        memcpy(expected, fitted, profiles->gene_count * sizeof *expected);
 }
 
 /* The rate at which passengers alter `expected` of the patients. Newton's steps rise to it from 0. */
@@ -164,7 +169,7 @@ static void observe(OwTumorProfiles *profiles, const OwDrivers *drivers, const d
         for (uint32_t patient = 0; patient < patients; patient++)
             assayed[place * patients + patient] =
                 ow_group_assayed(group, patient, profiles->genes[place], OW_ANY_KIND);
-        double expected = fmin(passengers[profiles->genes[place]], gene->patients - 1);
+        double expected = fmin(passengers[place], gene->patients - 1);
         profiles->passenger_rates[place] = passenger_rate(profiles, assayed + place * patients, expected);
         profiles->seen.rates[place] =
             fmax((gene->patients - expected) / (gene->assayed - expected), LEAST_RATE);
@@ -289,12 +294,13 @@ OwTumorProfiles *ow_tumor_profiles_new(const OwScene *scene, const OwGroup *grou
     for (uint32_t patient = 0; patient < profiles->group->patient_count; patient++)
         profiles->burdens[patient] = fmax(profiles->burdens[patient], 0); /* a panel may have no genes */
     g_autoptr(OwSparse) carriers = ow_sparse_transpose(links);
-    g_autofree double *passengers = expect_passengers(profiles, scene, drivers, carriers);
-    choose_genes(profiles, drivers, passengers, carriers);
+    choose_genes(profiles, drivers, carriers);
     if (profiles->gene_count < 2)
         return ow_fail_null(error,
                             "no subtypes in %s: fewer than two genes are altered in %d or more patients",
                             group->name, LEAST_CARRIERS);
+    double passengers[OW_PROFILE_GENES] = {0};
+    expect_passengers(profiles, scene, drivers, carriers, passengers);
     observe(profiles, drivers, passengers, links);
     return fit_profiles(profiles, seed, job, error) ? g_steal_pointer(&profiles) : NULL;
 }
