@@ -1,5 +1,8 @@
 #include "analysis/significance/null_models.h"
 
+#include <float.h>
+#include <math.h>
+
 #include "analysis/cohort/driver_seeds.h"
 #include "analysis/significance/matched_seeds.h"
 #include "analysis/significance/rewire.h"
@@ -23,6 +26,14 @@ static OwDraws draw_networks(const OwNull *null, OwRandom *random)
     return (OwDraws){ow_scene_with_networks(scene, (OwSparse *const *)networks->pdata), NULL, null->queries};
 }
 
+static double total_weight(const OwQuery *query)
+{
+    double total = 0;
+    for (uint32_t seed = 0; seed < query->seed_count; seed++)
+        total += query->seeds[seed].weight;
+    return total;
+}
+
 /* Just as the observed seeds were weighed. A group that the draw leaves empty, such as the carriers of two
  * genes, keeps its weights by frequency. */
 static void weigh_draws(const OwNull *null, const OwSparse *links, OwQuery *draws, OwRandom *random)
@@ -30,6 +41,13 @@ static void weigh_draws(const OwNull *null, const OwSparse *links, OwQuery *draw
     OwJob quiet = {.parent = null->run->job};
     g_auto(OwRewiredCohort) rewired = ow_rewired_cohort(null->run->scene->data, links, random);
     ow_weigh_by_drivers(rewired.scene, draws, null->query_count, &quiet, NULL);
+    /* Rewiring dilutes a site's drivers. Unless the totals agree, that alone would give every gene a small p.
+     */
+    for (size_t i = 0; i < null->query_count; i++) {
+        double factor = total_weight(&null->queries[i]) / fmax(total_weight(&draws[i]), FLT_MIN);
+        for (uint32_t seed = 0; seed < draws[i].seed_count; seed++)
+            draws[i].seeds[seed].weight *= (float)factor;
+    }
 }
 
 static OwDraws draw_links(const OwNull *null, OwRandom *random)
