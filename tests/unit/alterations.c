@@ -1,6 +1,6 @@
 /* Tables of alterations and whole studies: which rows count, and what is kept of each. */
 #include "data/cohort/cohort.h"
-#include "io/formats/classes.h"
+#include "io/formats/cohorts/classes.h"
 #include "tests/support/reading.h"
 
 static void one_vocabulary_serves_every_annotator(void **state G_GNUC_UNUSED)

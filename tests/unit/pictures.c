@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "commands/pictures/plots.h"
 #include "present/axis.h"
-#include "present/labels.h"
+#include "present/network/labels.h"
 #include "tests/support/support.h"
 
 static OwWorkspace *with_demo(void)

@@ -3,7 +3,7 @@
 
 #include "data/cohort/group.h"
 #include "data/scene.h"
-#include "io/formats/gene_list.h"
+#include "io/formats/genes/gene_list.h"
 
 /* Which end of a signed score is of interest. */
 typedef enum { OW_TAIL_AUTOMATIC, OW_TAIL_UP, OW_TAIL_DOWN, OW_TAIL_BOTH } OwTail;

@@ -5,7 +5,7 @@
 #include "commands/cohort/group_option.h"
 #include "commands/cohort/subnetworks.h"
 #include "commands/pictures/plot_type.h"
-#include "present/pair_grid.h"
+#include "present/cohort/pair_grid.h"
 
 enum { LEAST_DRIVERS = 10, MOST_DRIVERS = 25, LEAST_ROWS = 20, MOST_LISTED = 8 };
 

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
 #include "commands/ranking/subnet_call.h"
-#include "present/subnet_files.h"
+#include "present/network/subnet_files.h"
 
 enum { MOST_SHUFFLES = 1000000, LEAST_PATIENTS = 5 };
 

@@ -9,7 +9,7 @@
 #include "commands/cohort/subnetworks.h"
 #include "commands/cohort/subtypes.h"
 #include "commands/pictures/plot_type.h"
-#include "present/survival_curves.h"
+#include "present/cohort/survival_curves.h"
 
 const char ow_survival_method[] =
     "Survival was estimated by the method of Kaplan and Meier and compared by the log-rank test. Hazard "

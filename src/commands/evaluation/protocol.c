@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "eval/leave_one_out.h"
-#include "io/formats/folds.h"
+#include "io/formats/cohorts/folds.h"
 
 const OwOption ow_protocol_options[] = {
     {"task", "tumors|cancers", "which links to hold out (default: the current model's)", OW_A_CHOICE},

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
 #include "commands/pictures/plot_type.h"
-#include "present/lollipop.h"
+#include "present/cohort/lollipop.h"
 
 enum { LONGEST_PROTEIN = 1000000 };
 

@@ -3,8 +3,8 @@
 #include "commands/cohort/subnetworks.h"
 #include "commands/pictures/oncoplot_rows.h"
 #include "commands/pictures/plot_type.h"
-#include "present/oncoplot_figure.h"
-#include "present/strips.h"
+#include "present/cohort/oncoplot_figure.h"
+#include "present/cohort/strips.h"
 
 enum { MOST_TRACKS = 12 };
 

@@ -4,7 +4,7 @@
 #include "commands/pictures/plot_type.h"
 #include "commands/ranking/subnet_call.h"
 #include "io/write/table_writer.h"
-#include "present/subnet_files.h"
+#include "present/network/subnet_files.h"
 
 static OwPlot plot_of(const OwState *state, const OwSubnet *subnet)
 {

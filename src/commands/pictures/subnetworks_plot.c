@@ -6,7 +6,7 @@
 #include "commands/cohort/group_option.h"
 #include "commands/cohort/subnetworks.h"
 #include "commands/pictures/plot_type.h"
-#include "present/subnetwork_panels.h"
+#include "present/network/subnetwork_panels.h"
 
 enum { LEAST_PANELS = 4, USUAL_PANELS = 9, MOST_PANELS = 100 };
 

@@ -4,7 +4,7 @@
 #include "base/order.h"
 #include "base/text.h"
 #include "commands/ranking/subnet_call.h"
-#include "present/subnet_files.h"
+#include "present/network/subnet_files.h"
 
 enum { MODULES_TOP = 100, PATHS_TOP = 5, MOST_PATHS = 100 };
 

@@ -1,7 +1,7 @@
 #include "commands/ranking/subnet_call.h"
 
 #include "base/text.h"
-#include "present/subnet_files.h"
+#include "present/network/subnet_files.h"
 
 enum { SPARE_SEEDS = 5 };
 

@@ -5,7 +5,7 @@
 #include "commands/cohort/subnetworks.h"
 #include "data/names/naming.h"
 #include "data/network/project.h"
-#include "io/formats/gene_list.h"
+#include "io/formats/genes/gene_list.h"
 #include "shell/command.h"
 
 static const double LIGHTEST_SEED = 1e-15, HEAVIEST_SEED = 1e15;

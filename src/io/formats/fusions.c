@@ -1,6 +1,6 @@
 #include "io/formats/fusions.h"
 
-#include "io/formats/alteration_columns.h"
+#include "io/formats/cohorts/alteration_columns.h"
 
 bool ow_read_fusion(OwReading *reading, const OwRow *row, OwCell gene, OwCell partner)
 {

@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include "base/parallel.h"
-#include "io/formats/multixrank.h"
+#include "io/formats/cohorts/study.h"
+#include "io/formats/networks/multixrank.h"
 #include "io/formats/read.h"
-#include "io/formats/study.h"
 #include "io/text/unpack.h"
 #include "io/write/output.h"
 

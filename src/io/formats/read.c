@@ -2,11 +2,11 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "io/formats/cohorts/study.h"
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
 #include "io/formats/filter.h"
 #include "io/formats/recognise.h"
-#include "io/formats/study.h"
 
 enum { CELLS_BETWEEN_CHECKS = 1 << 16 };
 

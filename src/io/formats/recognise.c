@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "io/formats/alteration_columns.h"
+#include "io/formats/cohorts/alteration_columns.h"
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
 

@@ -1,0 +1,400 @@
+#include "io/formats/cohorts/alterations.h"
+
+#include "base/text.h"
+#include "data/names/spelling.h"
+#include "io/formats/cohorts/alteration_columns.h"
+#include "io/formats/cohorts/classes.h"
+#include "io/formats/cohorts/values.h"
+#include "io/formats/cohorts/variant_cells.h"
+#include "io/formats/cohorts/variant_repeats.h"
+#include "io/formats/columns.h"
+#include "io/formats/doubts.h"
+#include "io/formats/fusions.h"
+#include "io/text/word_cache.h"
+
+/* The cache holds a word's meaning, and this bit if the options make it count. */
+enum { COUNTS = 1 << 7, MOST_WORDS_NAMED = 5 };
+
+typedef struct {
+    OwWordCache classes;
+    OwValues *values;
+    char *wanted; /* variants=, for ow_text_is */
+    bool is_maf, is_cosmic, shallow_counts;
+    size_t background, unknown;
+    GString *gene;
+} Alterations;
+
+static void clear_alterations(void *state)
+{
+    Alterations *table = state;
+    ow_word_cache_clear(&table->classes);
+    g_clear_pointer(&table->values, ow_values_free);
+    g_free(table->wanted);
+    g_string_free(table->gene, true);
+}
+
+static bool has_column(const OwReading *reading, OwAlterationColumn column)
+{
+    return reading->places[column] != OW_ABSENT;
+}
+
+static bool has_heading(const OwReading *reading, OwAlterationColumn column, const char *headings)
+{
+    const OwRow *header = reading->sheet.header;
+    return header && has_column(reading, column) &&
+           ow_text_is(ow_row_cell(header, reading->places[column]).text, headings);
+}
+
+static unsigned meaning_in_table(const OwReading *reading, const char *word)
+{
+    const Alterations *table = reading->state;
+    if (has_heading(reading, OW_CLASS_COLUMN, "methylation") && ow_text_is(word, "h|l|hyper|hypo"))
+        return ow_text_is(word, "h|hyper") ? OW_HYPERMETHYLATION : OW_HYPOMETHYLATION;
+    unsigned meaning = ow_class_of_words(word);
+    /* COSMIC lists only high gains and deep losses. */
+    if (meaning == OW_WORD_SHALLOW && (table->shallow_counts || table->is_cosmic))
+        return ow_class_of_shallow(word);
+    if (meaning == OW_DELETION && ow_text_is(word, "del|deletion") && ow_deletions_may_be_small(reading))
+        return OW_WORD_UNKNOWN;
+    return meaning;
+}
+
+static uint8_t read_class(const char *word, const void *context)
+{
+    const OwReading *reading = context;
+    const char *wanted = ((const Alterations *)reading->state)->wanted;
+    unsigned meaning = meaning_in_table(reading, word);
+    if (meaning == OW_WORD_SHALLOW || meaning == OW_WORD_UNALTERED)
+        return (uint8_t)meaning;
+    bool is_class = meaning < OW_CLASSES;
+    bool counts =
+        ow_text_is("all", wanted) || (*word && ow_text_is(word, wanted)) ||
+        (is_class && (ow_class_kind(meaning) != OW_MUTATION || ow_text_is(ow_class_name(meaning), wanted))) ||
+        (ow_class_counts(meaning) && ow_text_is("nonsilent", wanted));
+    return (uint8_t)(meaning | (counts ? COUNTS : 0));
+}
+
+/* A MAF may start with "#sequenced_samples: A B C", which includes those that have no variant. */
+static void enrol_sequenced_samples(OwReading *reading)
+{
+    static const char MARK[] = "#sequenced_samples:";
+    for (unsigned i = 0; i < reading->sheet.body; i++) {
+        const OwRow *row = ow_sheet_head(&reading->sheet, i);
+        if (!g_str_has_prefix(ow_row_cell(row, 0).text, MARK))
+            continue;
+        for (size_t place = 0; place < row->count; place++)
+            for (OwCell list = ow_cell_of(row->cells[place].text + (place ? 0 : strlen(MARK)));
+                 ow_cell_next_item(&list, " ,", reading->item);)
+                ow_names_add_cell(reading->samples, ow_cell_of(reading->item->str));
+    }
+}
+
+static bool attend_to_unused_columns(OwReading *reading, GError **error)
+{
+    bool has_classes = has_column(reading, OW_CLASS_COLUMN) || reading->kind == OW_FUSION;
+    bool has_calls = has_classes || has_column(reading, OW_VALUE_COLUMN) ||
+                     has_column(reading, OW_CHANGE_COLUMN) || has_column(reading, OW_REFERENCE_COLUMN);
+    g_autoptr(GArray) unused = ow_reading_unused_columns(reading, reading->places, OW_ALTERATION_COLUMNS);
+    for (unsigned i = 0; i < unused->len; i++) {
+        ow_watch_column(reading, g_array_index(unused, size_t, i), !has_classes);
+        if (!has_calls && !ow_check_not_measurement(reading, g_array_index(unused, size_t, i), error))
+            return false;
+    }
+    if (!has_classes)
+        ow_reading_report_unused(reading, unused);
+    return true;
+}
+
+static const char *name_of_layout(const OwReading *reading)
+{
+    const Alterations *table = reading->state;
+    if (table->is_maf)
+        return "MAF";
+    if (table->is_cosmic)
+        return "COSMIC table";
+    if (reading->kind == OW_FUSION)
+        return "table of fusions";
+    if (has_column(reading, OW_CLASS_COLUMN))
+        return "table of alterations";
+    return table->values ? "table" : "table of samples and genes";
+}
+
+static bool begin_alterations(OwReading *reading, GError **error)
+{
+    if (!has_column(reading, OW_SAMPLE_COLUMN) && !ow_reading_names(reading, "sample"))
+        return ow_reading_fail_no_samples(reading, error);
+    Alterations *table = ow_reading_new_state(reading, sizeof *table, clear_alterations);
+    const char *wanted = ow_reading_option(reading, "variants");
+    *table = (Alterations){
+        .classes = {.read = read_class, .context = reading},
+        .values = has_column(reading, OW_VALUE_COLUMN) ? ow_values_new(reading) : NULL,
+        .wanted = g_strdelimit(g_strdup(wanted ? wanted : "nonsilent"), ",", '|'),
+        .is_maf = has_heading(reading, OW_CLASS_COLUMN, "variant classification"),
+        .is_cosmic = has_heading(reading, OW_CLASS_COLUMN, "methylation|mutation description") ||
+                     has_column(reading, OW_SAMPLE_ID_COLUMN) ||
+                     has_column(reading, OW_CLASSIFICATION_COLUMN),
+        .shallow_counts = g_strcmp0(ow_reading_option(reading, "threshold"), "1") == 0,
+        .gene = g_string_new(NULL),
+    };
+    ow_reading_name_format(reading, g_strdup(name_of_layout(reading)));
+    if (reading->patient_place == reading->places[OW_SAMPLE_COLUMN])
+        reading->patient_place = OW_ABSENT;
+    if (reading->kind != OW_KINDS && !has_column(reading, OW_CLASS_COLUMN))
+        reading->relation->kind = reading->kind;
+    if (has_column(reading, OW_CLASS_COLUMN) && !table->is_maf) {
+        g_autofree char *column = ow_column_name(&reading->sheet, reading->places[OW_CLASS_COLUMN]);
+        ow_source_report(reading->source, "the class is column %s", column);
+    }
+    if (has_column(reading, OW_CLASSIFICATION_COLUMN) && reading->site_place == OW_ABSENT)
+        ow_source_report(reading->source, "its sites are in COSMIC's Classification file");
+    if (has_column(reading, OW_CLASS_COLUMN) && !reading->profile && reading->kind != OW_KINDS &&
+        reading->kind != OW_MUTATION)
+        ow_source_report(reading->source, "its classes give the kind, so kind= is not used");
+    enrol_sequenced_samples(reading);
+    return table->is_maf || table->is_cosmic || reading->profile || attend_to_unused_columns(reading, error);
+}
+
+/* Any row shows that its sample was sequenced, even one that is then left out. */
+static void enrol_sample(OwReading *reading, const OwRow *row)
+{
+    OwCell name = has_column(reading, OW_SAMPLE_COLUMN) ? ow_row_column(row, OW_SAMPLE_COLUMN)
+                                                        : ow_cell_of(OW_PLACEHOLDER_SAMPLE);
+    if (ow_cell_is_missing(name)) {
+        reading->last_first = OW_NONE;
+        return;
+    }
+    if (has_column(reading, OW_SAMPLE_ID_COLUMN))
+        name = ow_name_with_id(name, ow_row_column(row, OW_SAMPLE_ID_COLUMN), reading->item);
+    uint32_t sample = ow_reading_first(reading, name);
+    ow_reading_describe_sample(reading, row, sample);
+    if (has_column(reading, OW_CLASSIFICATION_COLUMN))
+        ow_reading_describe(reading, reading->samples, sample, "classification",
+                            ow_row_column(row, OW_CLASSIFICATION_COLUMN));
+}
+
+static void add_variant(OwReading *reading, uint32_t gene, OwVariant variant)
+{
+    Alterations *table = reading->state;
+    if (variant.class == OW_WORD_UPSTREAM) {
+        variant.class = ow_class_upstream_of(ow_names_text(reading->relation->to, gene));
+        variant.counts |= variant.class == OW_PROMOTER &&
+                          (ow_text_is("nonsilent", table->wanted) || ow_text_is("promoter", table->wanted));
+    }
+    table->background += !variant.counts;
+    ow_relation_add_variant(reading->relation, reading->last_first, gene, &variant);
+}
+
+/* OW_NONE if the cell lists several genes, as ANNOVAR's do. Only a new name is searched for separators. */
+static uint32_t single_gene(OwReading *reading, OwCell cell)
+{
+    uint32_t gene = ow_names_find(reading->relation->to, cell.text, cell.length);
+    if (gene != OW_NONE || strpbrk(cell.text, ";,"))
+        return gene;
+    return ow_names_add_cell(reading->relation->to, cell);
+}
+
+static void add_to_listed_genes(OwReading *reading, OwCell cell, OwVariant variant)
+{
+    Alterations *table = reading->state;
+    uint32_t gene = single_gene(reading, cell);
+    if (gene != OW_NONE)
+        add_variant(reading, gene, variant);
+    while (gene == OW_NONE && ow_cell_next_item(&cell, ";,", table->gene))
+        add_variant(reading, ow_names_add_cell(reading->relation->to, ow_cell_of(table->gene->str)), variant);
+}
+
+static void read_details(OwReading *reading, const OwRow *row, OwVariant *variant)
+{
+    OwCell reference = ow_row_column(row, OW_REFERENCE_COLUMN);
+    ow_parse_protein_change(ow_row_column(row, OW_CHANGE_COLUMN), reading->item, variant);
+    ow_parse_locus(ow_row_column(row, OW_CHROMOSOME_COLUMN), ow_row_column(row, OW_POSITION_COLUMN), variant);
+    /* Either of a MAF's two alleles may be the one that differs. */
+    ow_parse_bases(reference, ow_row_column(row, OW_ALTERNATIVE_COLUMN), variant);
+    if (!variant->reference)
+        ow_parse_bases(reference, ow_row_column(row, OW_FIRST_ALLELE_COLUMN), variant);
+}
+
+static bool read_classified(OwReading *reading, const OwRow *row, OwCell gene, GError **error)
+{
+    Alterations *table = reading->state;
+    OwCell word = ow_row_column(row, OW_CLASS_COLUMN);
+    if (has_column(reading, OW_REGION_COLUMN) && ow_cell_is_missing(word))
+        word = ow_row_column(row, OW_REGION_COLUMN);
+    uint8_t meaning = ow_word_meaning(&table->classes, word);
+    OwVariant variant = {.class = meaning & ~COUNTS, .counts = meaning & COUNTS};
+    if (variant.class == OW_WORD_UNKNOWN && !ow_sheet_check_not_header(&reading->sheet, row, error))
+        return false;
+    if (meaning == OW_WORD_UNALTERED)
+        return ow_reading_drop(reading, row, "marked as not altered");
+    if (meaning == OW_WORD_SHALLOW)
+        return ow_reading_drop(reading, row, "one copy gained or lost, unless threshold=1");
+    if (meaning == OW_WORD_UNKNOWN) {
+        table->unknown++;
+        return ow_reading_drop(
+            reading, row, ow_cell_is_missing(word) ? "no class, unless variants=all" : "an unknown class");
+    }
+    if (variant.class == OW_WORD_UNKNOWN)
+        variant.class = OW_UNCLASSIFIED;
+    if (variant.class == OW_WORD_UPSTREAM || ow_class_kind(variant.class) == OW_MUTATION)
+        read_details(reading, row, &variant);
+    add_to_listed_genes(reading, gene, variant);
+    return true;
+}
+
+static bool read_unclassified(OwReading *reading, const OwRow *row, OwCell gene)
+{
+    OwVariant variant = *ow_bare_variant(reading->relation->kind);
+    if (variant.class == OW_UNCLASSIFIED)
+        read_details(reading, row, &variant);
+    if (!variant.change && ow_text_is(ow_row_column(row, OW_CHANGE_COLUMN).text, "wt|wild type"))
+        return ow_reading_drop(reading, row, "marked as not altered");
+    if (variant.change && ow_change_is_silent(variant.change)) {
+        variant.class = OW_SILENT;
+        variant.counts = read_class("silent", reading) & COUNTS;
+    }
+    add_to_listed_genes(reading, gene, variant);
+    return true;
+}
+
+static bool read_alteration(OwReading *reading, const OwRow *row, GError **error)
+{
+    Alterations *table = reading->state;
+    OwCell gene = ow_row_column(row, OW_GENE_COLUMN);
+    uint32_t sample = reading->last_first;
+    if (sample != OW_NONE && has_column(reading, OW_PARTNER_COLUMN))
+        return ow_read_fusion(reading, row, gene, ow_row_column(row, OW_PARTNER_COLUMN));
+    if (sample == OW_NONE || ow_names_no_gene(gene))
+        return ow_reading_drop(reading, row, "a missing name");
+    /* COSMIC calls a gene's other transcripts GENE_ENST00000123456. */
+    const char *transcript = table->is_cosmic ? strstr(gene.text, "_ENST") : NULL;
+    if (transcript)
+        gene.length = (size_t)(transcript - gene.text);
+    if (has_column(reading, OW_CLASS_COLUMN))
+        return read_classified(reading, row, gene, error);
+    if (row->count > reading->width)
+        return ow_reading_fail_wide_row(reading, row, error);
+    if (table->values) {
+        uint32_t node = ow_names_add_cell(reading->relation->to, gene);
+        OwCell value = ow_row_column(row, OW_VALUE_COLUMN);
+        if (ow_cell_is_missing(value))
+            return ow_reading_drop(reading, row, "a missing value");
+        return ow_values_add(table->values, row, sample, node, value, error) &&
+               ow_values_check(table->values, error);
+    }
+    /* A matrix that was made long has a row, with no call, for each gene that is not altered. */
+    if (has_column(reading, OW_CALL_COLUMN) && !has_column(reading, OW_POSITION_COLUMN) &&
+        reading->places[OW_CALL_COLUMN] != reading->places[OW_STATUS_COLUMN] &&
+        ow_cell_is_missing(ow_row_column(row, OW_CALL_COLUMN)))
+        return ow_reading_drop(reading, row, "a missing call");
+    if (reading->kind == OW_FUSION && strpbrk(gene.text, "-:"))
+        return ow_read_fusion_name(reading, row, gene, error);
+    bool has_details = has_column(reading, OW_CHANGE_COLUMN) || has_column(reading, OW_POSITION_COLUMN);
+    uint32_t node = has_details ? OW_NONE : single_gene(reading, gene);
+    if (node == OW_NONE)
+        return read_unclassified(reading, row, gene);
+    ow_relation_add(reading->relation, sample, node, 1);
+    return true;
+}
+
+static char *list_unknown_words(const OwWordCache *classes)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    for (unsigned i = 0; classes->words && i < classes->meanings->len; i++) {
+        const char *word = ow_names_text(classes->words, i);
+        if (classes->meanings->data[i] == OW_WORD_UNKNOWN && !ow_cell_is_missing(ow_cell_of(word)))
+            g_ptr_array_add(words, (char *)word);
+    }
+    return words->len ? ow_list_names((const char *const *)words->pdata, words->len, MOST_WORDS_NAMED) : NULL;
+}
+
+static bool report_classes(OwReading *reading, GError **error)
+{
+    const Alterations *table = reading->state;
+    const char *file = reading->sheet.row.file;
+    size_t kept = reading->relation->count;
+    g_autofree char *unknown = list_unknown_words(&table->classes);
+    bool chosen = ow_reading_option(reading, "variants");
+    if (table->unknown > kept && !chosen)
+        return ow_unusable(error,
+                           "%s: most rows have no class that is known%s%s; name those that count with "
+                           "variants=nonsilent,WORD, count all with variants=all, or pick another class=",
+                           file, unknown ? ": " : "", unknown ? unknown : "");
+    if (chosen && kept > 0 && kept == table->background && reading->alone && !reading->request->one_of_many)
+        return ow_unusable(error, "%s: no variant is of a class that variants= names", file);
+    if (unknown)
+        ow_source_report(reading->source, "unknown classes, which variants=nonsilent,WORD would count: %s",
+                         unknown);
+    if (table->background > 0)
+        ow_source_report(reading->source, "%zu %s variant%s kept only as background", table->background,
+                         chosen ? "other" : "silent or non-coding", ow_plural(table->background));
+    return true;
+}
+
+static bool finish_alterations(OwReading *reading, GError **error)
+{
+    const Alterations *table = reading->state;
+    if (has_column(reading, OW_SAMPLE_ID_COLUMN))
+        ow_drop_needless_ids(reading->samples);
+    if (table->values && ow_values_have_zeros(table->values))
+        reading->relation->flags |= OW_NAMES_ASSAYED_GENES;
+    if (table->values)
+        return ow_values_finish(table->values, error);
+    bool has_classes = has_column(reading, OW_CLASS_COLUMN);
+    if (!has_classes)
+        ow_reading_assume_kind(reading);
+    if (!report_classes(reading, error))
+        return false;
+    size_t repeats = table->is_maf || !has_classes ? 0 : ow_keep_worst_effects(reading->relation);
+    if (repeats > 0)
+        ow_source_report(reading->source, "merged %zu row%s for other transcripts of a variant", repeats,
+                         ow_plural(repeats));
+    return true;
+}
+
+/* MC3 flags the samples whose DNA was amplified, as all of its AML's were; that is no failure. */
+static bool has_failed(const char *flags)
+{
+    g_autoptr(GString) flag = g_string_new(NULL);
+    for (OwCell list = ow_cell_of(flags); ow_cell_next_item(&list, ";,", flag);)
+        if (!ow_text_is(flag->str, "pass|passed|keep|wga|native wga mix"))
+            return true;
+    return false;
+}
+
+static bool recognise_alterations(OwReading *reading)
+{
+    OwKind kind = reading->kind;
+    reading->places[0] = reading->places[1] = 0;
+    if (!ow_reading_names(reading, "from") && ow_find_alteration_columns(reading))
+        return true;
+    reading->kind = kind;
+    return false;
+}
+
+const OwFormat ow_alteration_formats[] = {
+    {"table of alterations", .from = "sample", .to = "gene", .takes_columns = true,
+     .own_columns = OW_ALTERATION_COLUMNS,
+     .filters = {{"germline, unless keep=germline", OW_STATUS_COLUMN,
+                  .drop = "germline*|confirmed germline*|likely germline*", .kept_by = "germline"},
+                 {"marked as not altered", OW_CALL_COLUMN,
+                  .drop = "0|00|n|f|false|no|wt|wild type|neg|negative|absent|not detected"},
+                 {"not called, unless keep=uncalled", OW_STATUS_COLUMN,
+                  .drop = "loh|none|wildtype|reference|uncalled", .kept_by = "uncalled"},
+                 {"redacted or invalid, unless keep=redacted", OW_VALIDATION_COLUMN,
+                  .drop = "redacted|invalid|wildtype|tested and verified to be false", .kept_by = "redacted"},
+                 {"failed the caller's filter, unless keep=failed", OW_FILTER_COLUMN, .drops = has_failed,
+                  .kept_by = "failed"}},
+     .recognise = recognise_alterations, .begin = begin_alterations, .see_row = enrol_sample,
+     .read_row = read_alteration, .finish = finish_alterations},
+    {0},
+};
+
+bool ow_read_as_alterations(OwReading *reading, size_t sample_place, size_t gene_place)
+{
+    reading->format = ow_alteration_formats;
+    reading->from = "sample";
+    reading->to = "gene";
+    reading->places[OW_SAMPLE_COLUMN] = sample_place;
+    reading->places[OW_GENE_COLUMN] = gene_place;
+    return ow_find_alteration_columns(reading);
+}

@@ -1,0 +1,123 @@
+/* Tables with a row for each gene, which become gene sets, and samples with a list of genes each. */
+#include "io/formats/columns.h"
+#include "io/formats/genes/score_columns.h"
+
+enum { GENE, SIGNIFICANCE };
+
+static const double LARGEST_CUT_OFF = 0.25;
+
+static bool recognise_gene_table(OwReading *reading)
+{
+    const OwSheet *sheet = &reading->sheet;
+    size_t *places = reading->places;
+    size_t named[OW_MOST_NAMED];
+    if (ow_reading_is_described(reading)) {
+        places[SIGNIFICANCE] = sheet->header ? ow_find_significance(sheet->header) : OW_ABSENT;
+        places[GENE] = ow_named_column(reading, "gene", OW_ABSENT);
+        return ow_named_columns(reading, "gene", named) == 1 && !ow_reading_names(reading, "sample");
+    }
+    places[SIGNIFICANCE] = ow_find_significance(sheet->header);
+    places[GENE] = ow_header_find(sheet->header, OW_GENE_HEADINGS "|id");
+    if (places[GENE] == OW_ABSENT && ow_text_is(sheet->header->cells[0].text, OW_INDEX_HEADINGS) &&
+        !ow_sheet_is_index(sheet, 0))
+        places[GENE] = 0;
+    return places[GENE] != OW_ABSENT && places[SIGNIFICANCE] != OW_ABSENT &&
+           ow_sheet_is_numeric(sheet, places[SIGNIFICANCE]) && ow_reading_has_no_samples(reading);
+}
+
+/* A table of results lists every gene that was tested, and those make no set. */
+static bool check_significant(OwReading *reading, const OwRow *row, GError **error)
+{
+    OwCell cell = ow_row_column(row, SIGNIFICANCE);
+    double value = 0;
+    if (ow_reading_names(reading, "where") || !ow_cell_parse(row, cell, &value, NULL) ||
+        value <= LARGEST_CUT_OFF)
+        return true;
+    g_autofree char *column = ow_column_name(&reading->sheet, reading->places[SIGNIFICANCE]);
+    g_autofree char *condition = g_strconcat(column, "<0.05", NULL);
+    g_autofree char *option = ow_option_text("where", condition);
+    return ow_unusable(error,
+                       "%s: scores of all the genes that were tested; `seeds file=` makes seeds of them, or "
+                       "add %s to load the significant ones as a gene set",
+                       row->file, option);
+}
+
+static bool read_gene(OwReading *reading, const OwRow *row, GError **error)
+{
+    return check_significant(reading, row, error) &&
+           ow_reading_link(reading, row, ow_cell_of(reading->source->name), ow_row_column(row, GENE));
+}
+
+static bool is_symbol(OwCell cell)
+{
+    return g_ascii_isupper(cell.text[0]) && !strchr(cell.text, ' ') &&
+           (!g_ascii_islower(cell.text[1]) || !cell.text[1]);
+}
+
+/* HotNet2 and Dendrix write a sample and then its genes. Only rows of unequal length tell that from a table.
+ */
+static bool recognise_gene_rows(OwReading *reading)
+{
+    const OwSheet *sheet = &reading->sheet;
+    if (!ow_reading_names_layers(reading) || !g_str_equal(reading->as[0], "sample") ||
+        !g_str_equal(reading->as[1], "gene"))
+        return false;
+    g_autoptr(OwNames) samples = ow_names_new(NULL, NULL);
+    size_t fewest = SIZE_MAX;
+    size_t most = 0;
+    size_t genes = 0;
+    size_t symbols = 0;
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_head(sheet, i)); i++) {
+        if (row->comment)
+            continue;
+        if (ow_names_find(samples, row->cells[0].text, row->cells[0].length) != OW_NONE)
+            return false;
+        ow_names_add_cell(samples, row->cells[0]);
+        fewest = MIN(fewest, row->count);
+        most = MAX(most, row->count);
+        for (size_t place = 2; place < row->count; place++, genes++)
+            symbols += is_symbol(row->cells[place]);
+    }
+    if (most == fewest || most < 3 || symbols < 0.9 * (double)genes)
+        return false;
+    /* A first sample with no gene would pass for a title. */
+    reading->sheet.body = 0;
+    return true;
+}
+
+/* HotNet2 marks copy number as EGFR(A) and CDKN2A(D). */
+static bool read_genes_of_sample(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
+{
+    if (ow_cell_is_missing(row->cells[0]))
+        return ow_reading_drop(reading, row, "a missing name");
+    OwRelation *cohort = reading->relation;
+    uint32_t sample = ow_names_add_cell(cohort->from, row->cells[0]);
+    for (size_t place = 1; place < row->count; place++) {
+        OwCell gene = row->cells[place];
+        bool amplified = g_str_has_suffix(gene.text, "(A)");
+        if (amplified || g_str_has_suffix(gene.text, "(D)")) {
+            OwVariant change = {.class = amplified ? OW_AMPLIFICATION : OW_DELETION, .counts = true};
+            ow_relation_add_variant(
+                cohort, sample, ow_names_add(cohort->to, gene.text, gene.length - strlen("(A)")), &change);
+        } else if (!ow_cell_is_missing(gene)) {
+            ow_relation_add(cohort, sample, ow_names_add_cell(cohort->to, gene), 1);
+        }
+    }
+    return true;
+}
+
+static bool begin_gene_rows(OwReading *reading, GError **error G_GNUC_UNUSED)
+{
+    if (!strchr(ow_row_cell(ow_sheet_sample(&reading->sheet, 0), 1).text, '('))
+        ow_reading_assume_kind(reading);
+    return true;
+}
+
+const OwFormat ow_gene_table_formats[] = {
+    {"table of genes", .evidence = OW_BY_LOOSE_HEADER, .takes_columns = true, .own_columns = 2,
+     .from = "geneset", .to = "gene", .recognise = recognise_gene_table, .read_row = read_gene},
+    {"samples with their genes", .evidence = OW_BY_SHAPE, .from = "sample", .to = "gene", .whole_rows = true,
+     .recognise = recognise_gene_rows, .begin = begin_gene_rows, .read_row = read_genes_of_sample},
+    {0},
+};

@@ -1,0 +1,366 @@
+#include "present/cohort/oncoplot_figure.h"
+
+#include <gsl/gsl_statistics.h>
+
+#include "present/axis.h"
+#include "present/cohort/strips.h"
+
+enum {
+    FULL_WIDTH = 490,
+    LEAST_WIDTH = 300,
+    WIDEST_COLUMN = 12,
+    LEAST_LABEL = 42,
+    LONGEST_LABEL = 85,
+    LONGEST_NAME = 90,
+    GAP = 4,
+    ROW = 10,
+    SET_HEADING = 13,
+    BURDEN_HEIGHT = 36,
+    PERCENT_WIDTH = 25,
+    BAR_WIDTH = 42,
+    SIDE_WIDTH = PERCENT_WIDTH + GAP + BAR_WIDTH,
+    LEAST_LOGARITHMIC_BURDEN = 100,
+};
+static const double ROW_GAP = 1.2;
+static const OwStroke RULE = {OW_INK, 0, 0.5};
+static const OwLettering GENE = {.size = OW_SMALL_TEXT, .italic = true, .align = 1, .room = LONGEST_LABEL};
+static const OwLettering LABEL = {.size = OW_SMALL_TEXT, .align = 1, .room = LONGEST_LABEL};
+static const OwLettering TICK = {.size = OW_SMALL_TEXT - 1, .align = 1};
+
+/* A cell shows some of these, which follow the classes. */
+enum { MULTI_HIT = OW_CLASSES, WILD_TYPE, NOT_ASSAYED, LOOKS };
+static const uint64_t PARTLY_ASSAYED = 1U << WILD_TYPE | 1U << NOT_ASSAYED;
+
+/* One pass down the figure. The first only measures it. */
+typedef struct {
+    cairo_t *pen;
+    const OwOncoplotFigure *figure;
+    const OwOncoplot *oncoplot;
+    GArray *bins;
+    double left, width; /* of the patients */
+    double y;
+    bool draws;
+    OwSwatch looks[LOOKS];
+} Sheet;
+
+OwOncoplotFigure *ow_oncoplot_figure_new(void)
+{
+    OwOncoplotFigure *figure = g_new0(OwOncoplotFigure, 1);
+    figure->set_names = g_ptr_array_new_with_free_func(g_free);
+    figure->tracks = g_ptr_array_new_with_free_func((GDestroyNotify)ow_track_free);
+    return figure;
+}
+
+void ow_oncoplot_figure_free(void *figure)
+{
+    OwOncoplotFigure *self = figure;
+    g_ptr_array_unref(self->set_names);
+    g_ptr_array_unref(self->tracks);
+    g_clear_pointer(&self->oncoplot, ow_oncoplot_free);
+    g_clear_pointer(&self->blocks, ow_grouping_free);
+    g_free(self);
+}
+
+static const char *gene_name(const OwOncoplot *oncoplot, uint32_t row)
+{
+    return ow_node_name(oncoplot->group->cohort->data, OW_GENE, oncoplot->rows[row].gene);
+}
+
+static uint64_t looks_of(OwOncoplotCell cell)
+{
+    if (!cell.classes && cell.assay == OW_PARTLY_ASSAYED)
+        return PARTLY_ASSAYED;
+    if (!cell.classes)
+        return 1U << (cell.assay == OW_ASSAYED ? WILD_TYPE : NOT_ASSAYED);
+    uint64_t looks = 0;
+    for (OwKind kind = 0; kind < OW_KINDS; kind++) {
+        OwClass class = ow_oncoplot_class(cell, kind);
+        if (kind == OW_MUTATION && cell.mutations > 1)
+            looks |= 1U << MULTI_HIT;
+        else if (class != OW_CLASSES)
+            looks |= 1U << class;
+    }
+    return looks;
+}
+
+static void write_text(const Sheet *sheet, double x, double y, const char *text, OwLettering lettering)
+{
+    if (sheet->draws)
+        ow_pen_text(sheet->pen, (OwPoint){x, y}, text, lettering);
+}
+
+static char *percentage(double part, double whole)
+{
+    if (whole == 0)
+        return g_strdup("–");
+    return part > 0 && part < 0.005 * whole ? g_strdup("<1%") : g_strdup_printf("%.0f%%", 100 * part / whole);
+}
+
+static double median_burden(const OwOncoplot *oncoplot, const OwBin *bin)
+{
+    g_autofree double *burdens = g_new(double, bin->count);
+    size_t count = 0;
+    for (uint32_t column = bin->first; column < bin->first + bin->count; column++)
+        if (!isnan(oncoplot->columns[column].burden))
+            burdens[count++] = oncoplot->columns[column].burden;
+    return count ? gsl_stats_median(burdens, 1, count) : 0;
+}
+
+/* A logarithmic axis starts below 1, so that a single mutation shows. */
+static double burden_height(double burden, double most, bool logarithmic)
+{
+    return BURDEN_HEIGHT * (logarithmic ? log(fmax(2 * burden, 1)) / log(2 * most) : burden / most);
+}
+
+static void draw_burden(const Sheet *sheet)
+{
+    cairo_t *pen = sheet->pen;
+    double most = 1;
+    for (unsigned i = 0; i < sheet->bins->len; i++)
+        most = fmax(most, median_burden(sheet->oncoplot, &g_array_index(sheet->bins, OwBin, i)));
+    bool logarithmic = most >= LEAST_LOGARITHMIC_BURDEN;
+    most = logarithmic ? most : 2 * ceil(ow_axis_over(0, most).high / 2);
+    double base = sheet->y + BURDEN_HEIGHT;
+    for (unsigned i = 0; i < sheet->bins->len; i++) {
+        const OwBin *bin = &g_array_index(sheet->bins, OwBin, i);
+        double height = burden_height(median_burden(sheet->oncoplot, bin), most, logarithmic);
+        cairo_rectangle(pen, sheet->left + bin->x, base - height, bin->width, height);
+    }
+    ow_pen_fill_path(pen, OW_GREY);
+
+    double axis = sheet->left - 2;
+    ow_pen_line(pen, (OwPoint){axis, base}, (OwPoint){axis, sheet->y}, RULE);
+    for (unsigned tick = 0;; tick++) {
+        double value = logarithmic ? pow(most < 1e4 ? 10 : 100, tick) : tick * most / 2;
+        if (value > most)
+            break;
+        double y = base - burden_height(value, most, logarithmic);
+        g_autofree char *label = g_strdup_printf("%.0f", value);
+        ow_pen_line(pen, (OwPoint){axis - 2, y}, (OwPoint){axis, y}, RULE);
+        write_text(sheet, axis - GAP, y, label, TICK);
+    }
+    double x = sheet->left + sheet->width + GAP;
+    OwLettering title = {.size = OW_SMALL_TEXT};
+    write_text(sheet, x, base - 2 * ROW, sheet->oncoplot->burden_is_mutations ? "Mutations" : "Altered genes",
+               title);
+    write_text(sheet, x, base - ROW - 2, "per patient", title);
+}
+
+/* Returns the block's name, and moves `bin` past it. `span` gets its place across the page. */
+static const char *next_block(const Sheet *sheet, unsigned *bin, OwBox *span)
+{
+    const OwBin *bins = (const OwBin *)sheet->bins->data;
+    uint32_t block = sheet->oncoplot->columns[bins[*bin].first].block;
+    span->x = sheet->left + bins[*bin].x;
+    for (; *bin < sheet->bins->len && sheet->oncoplot->columns[bins[*bin].first].block == block; (*bin)++)
+        span->width = sheet->left + bins[*bin].x + bins[*bin].width - span->x;
+    return block == OW_NONE ? "Unknown" : sheet->figure->blocks->names[block];
+}
+
+/* They stand upright if one is wider than its block. One that would touch the last is left to the legend. */
+static void draw_block_names(Sheet *sheet)
+{
+    OwLettering lettering = {.size = OW_SMALL_TEXT, .room = LONGEST_LABEL};
+    OwBox span = {0};
+    double longest = 0;
+    for (unsigned bin = 0; bin < sheet->bins->len;) {
+        double width = ow_pen_measure(sheet->pen, next_block(sheet, &bin, &span), lettering);
+        longest = fmax(longest, width);
+        lettering.upright |= width > span.width + 2;
+    }
+    lettering.align = lettering.upright ? 0 : 0.5;
+    sheet->y += lettering.upright ? longest - GAP : 0;
+    double last = -INFINITY;
+    for (unsigned bin = 0; bin < sheet->bins->len;) {
+        const char *name = next_block(sheet, &bin, &span);
+        double middle = span.x + span.width / 2;
+        if (lettering.upright && middle - last < OW_SMALL_TEXT - 1)
+            continue;
+        write_text(sheet, middle, sheet->y + GAP, name, lettering);
+        last = middle;
+    }
+    sheet->y += ROW;
+}
+
+static void draw_set_heading(Sheet *sheet, uint32_t set)
+{
+    uint32_t altered = 0;
+    for (uint32_t column = 0; sheet->draws && column < sheet->oncoplot->column_count; column++)
+        altered += ow_oncoplot_set_is_altered(sheet->oncoplot, set, column);
+    g_autofree char *share = percentage(altered, sheet->oncoplot->column_count);
+    double y = sheet->y + SET_HEADING - ROW / 2.0;
+    write_text(sheet, sheet->left, y, sheet->figure->set_names->pdata[set],
+               (OwLettering){.size = OW_SMALL_TEXT, .bold = true, .room = sheet->width});
+    write_text(sheet, sheet->left + sheet->width + PERCENT_WIDTH, y, share,
+               (OwLettering){.size = OW_SMALL_TEXT, .bold = true, .align = 1});
+    sheet->y += SET_HEADING;
+}
+
+/* `scale` is the length of the bar for one patient. */
+static void draw_share(const Sheet *sheet, const uint64_t *looks, double scale)
+{
+    double x = sheet->left + sheet->width + PERCENT_WIDTH + GAP;
+    for (unsigned look = 0; look <= MULTI_HIT; look++) {
+        double patients = 0;
+        for (uint32_t column = 0; column < sheet->oncoplot->column_count; column++)
+            if (looks[column] >> look & 1)
+                patients += 1.0 / __builtin_popcountll(looks[column]);
+        if (patients > 0)
+            ow_pen_fill(sheet->pen, (OwBox){x, sheet->y + ROW_GAP, scale * patients, ROW - 2 * ROW_GAP},
+                        sheet->looks[look].colour);
+        x += scale * patients;
+    }
+}
+
+static OwBox strip_box(const Sheet *sheet)
+{
+    return (OwBox){sheet->left, sheet->y + ROW_GAP / 2, sheet->width, ROW - ROW_GAP};
+}
+
+static void draw_row(const Sheet *sheet, uint32_t index, double largest_share)
+{
+    const OwOncoplotRow *row = &sheet->oncoplot->rows[index];
+    g_autofree uint64_t *looks = g_new(uint64_t, sheet->oncoplot->column_count);
+    for (uint32_t column = 0; column < sheet->oncoplot->column_count; column++)
+        looks[column] = looks_of(row->cells[column]);
+    ow_pen_strip(sheet->pen, strip_box(sheet), sheet->bins, looks, sheet->looks, LOOKS);
+    g_autofree char *share = percentage(row->altered, row->assayed);
+    write_text(sheet, sheet->left - GAP, sheet->y + ROW / 2.0, gene_name(sheet->oncoplot, index), GENE);
+    write_text(sheet, sheet->left + sheet->width + PERCENT_WIDTH, sheet->y + ROW / 2.0, share, LABEL);
+    if (row->altered)
+        draw_share(sheet, looks, BAR_WIDTH / (largest_share * row->assayed));
+}
+
+static void draw_rows(Sheet *sheet)
+{
+    const OwOncoplotRow *rows = sheet->oncoplot->rows;
+    double largest_share = 0;
+    for (uint32_t i = 0; i < sheet->oncoplot->row_count; i++)
+        largest_share = fmax(largest_share, (double)rows[i].altered / MAX(rows[i].assayed, 1));
+    for (uint32_t i = 0; i < sheet->oncoplot->row_count; i++) {
+        if (sheet->figure->set_names->len && (i == 0 || rows[i].set != rows[i - 1].set))
+            draw_set_heading(sheet, rows[i].set);
+        if (sheet->draws)
+            draw_row(sheet, i, largest_share);
+        sheet->y += ROW;
+    }
+}
+
+static void draw_track(const Sheet *sheet, const OwTrack *track)
+{
+    g_autofree uint64_t *levels = g_new(uint64_t, sheet->oncoplot->column_count);
+    for (uint32_t column = 0; column < sheet->oncoplot->column_count; column++)
+        levels[column] = UINT64_C(1) << track->levels[column];
+    ow_pen_strip(sheet->pen, strip_box(sheet), sheet->bins, levels, (const OwSwatch *)track->swatches->data,
+                 track->swatches->len);
+    write_text(sheet, sheet->left - GAP, sheet->y + ROW / 2.0, track->name, LABEL);
+}
+
+static void draw_patient_names(Sheet *sheet)
+{
+    OwLettering lettering = {.size = fmin(OW_SMALL_TEXT - 1, sheet->width / sheet->bins->len),
+                             .upright = true,
+                             .align = 1,
+                             .room = LONGEST_NAME};
+    double longest = 0;
+    for (unsigned i = 0; i < sheet->bins->len; i++) {
+        const OwBin *bin = &g_array_index(sheet->bins, OwBin, i);
+        const char *name =
+            ow_group_patient_name(sheet->oncoplot->group, sheet->oncoplot->columns[bin->first].patient);
+        write_text(sheet, sheet->left + bin->x + bin->width / 2, sheet->y + 2, name, lettering);
+        longest = fmax(longest, ow_pen_measure(sheet->pen, name, lettering));
+    }
+    sheet->y += 2 + longest;
+}
+
+static void draw_legend(Sheet *sheet, const char *title, const OwSwatch *swatches, unsigned count)
+{
+    OwLettering lettering = LABEL;
+    lettering.colour = OW_GREY;
+    write_text(sheet, sheet->left - GAP, sheet->y + (ROW + 1) / 2.0, title, lettering);
+    OwBox box = {sheet->left, sheet->y, sheet->width + SIDE_WIDTH, 0};
+    sheet->y += ow_pen_swatches(sheet->pen, box, swatches, count, sheet->draws) + 1;
+}
+
+static void draw_legends(Sheet *sheet)
+{
+    uint64_t shown = 0;
+    bool partly = false;
+    for (uint32_t row = 0; row < sheet->oncoplot->row_count; row++) {
+        for (uint32_t column = 0; column < sheet->oncoplot->column_count; column++) {
+            uint64_t looks = looks_of(sheet->oncoplot->rows[row].cells[column]);
+            partly |= looks == PARTLY_ASSAYED;
+            shown |= looks == PARTLY_ASSAYED ? 0 : looks;
+        }
+    }
+    OwSwatch swatches[LOOKS + 1];
+    unsigned count = 0;
+    for (unsigned look = 0; look < LOOKS; look++)
+        if (shown >> look & 1)
+            swatches[count++] = sheet->looks[look];
+    if (partly)
+        swatches[count++] = (OwSwatch){"Partly assayed", OW_WILD_TYPE_GREY, true};
+    draw_legend(sheet, "Alteration", swatches, count);
+    for (unsigned i = 0; i < sheet->figure->tracks->len; i++) {
+        const OwTrack *track = sheet->figure->tracks->pdata[i];
+        draw_legend(sheet, track->name, (const OwSwatch *)track->swatches->data, track->swatches->len);
+    }
+}
+
+static double label_width(cairo_t *pen, const OwOncoplotFigure *figure)
+{
+    double widest = LEAST_LABEL - GAP;
+    for (uint32_t row = 0; row < figure->oncoplot->row_count; row++)
+        widest = fmax(widest, ow_pen_measure(pen, gene_name(figure->oncoplot, row), GENE));
+    for (unsigned i = 0; i < figure->tracks->len; i++)
+        widest = fmax(widest, ow_pen_measure(pen, ((const OwTrack *)figure->tracks->pdata[i])->name, LABEL));
+    return widest + GAP;
+}
+
+/* Returns the height. */
+static double go_down(cairo_t *pen, const OwOncoplotFigure *figure, OwBox box, bool draws)
+{
+    double labels = label_width(pen, figure);
+    double width = box.width - labels - SIDE_WIDTH;
+    g_autoptr(GArray) bins = ow_bins_new(figure->oncoplot, width);
+    Sheet sheet = {pen, figure, figure->oncoplot, bins, box.x + labels, width, box.y + GAP, draws, {{0}}};
+    for (OwClass class = 0; class < OW_CLASSES; class ++)
+        sheet.looks[class] = ow_class_swatch(class);
+    sheet.looks[MULTI_HIT] = (OwSwatch){"Multi-hit", OW_INK, false};
+    sheet.looks[WILD_TYPE] = (OwSwatch){"Wild type", OW_WILD_TYPE_GREY, false};
+    sheet.looks[NOT_ASSAYED] = (OwSwatch){"Not assayed", OW_NO_COLOUR, false};
+
+    if (figure->blocks)
+        draw_block_names(&sheet);
+    if (draws)
+        draw_burden(&sheet);
+    sheet.y += BURDEN_HEIGHT + GAP;
+    draw_rows(&sheet);
+    sheet.y += figure->tracks->len ? GAP : 0;
+    for (unsigned i = 0; i < figure->tracks->len; i++) {
+        if (draws)
+            draw_track(&sheet, figure->tracks->pdata[i]);
+        sheet.y += ROW;
+    }
+    if (figure->names_patients)
+        draw_patient_names(&sheet);
+    sheet.y += 2 * GAP;
+    draw_legends(&sheet);
+    return sheet.y - box.y;
+}
+
+static OwPoint size(cairo_t *pen, const OwPlot *plot)
+{
+    const OwOncoplotFigure *figure = plot->data;
+    double wanted =
+        label_width(pen, figure) + (double)WIDEST_COLUMN * figure->oncoplot->column_count + SIDE_WIDTH;
+    OwBox box = {.width = ceil(CLAMP(wanted, LEAST_WIDTH, FULL_WIDTH))};
+    return (OwPoint){box.width, go_down(pen, figure, box, false)};
+}
+
+static void draw(cairo_t *pen, const OwPlot *plot, OwBox box)
+{
+    go_down(pen, plot->data, box, true);
+}
+
+const OwPainter ow_oncoplot_painter = {size, draw};

@@ -1,0 +1,21 @@
+/* An oncoplot on paper: burden above, shares at the side, and clinical tracks and the legend below. */
+#pragma once
+
+#include "present/cohort/track.h"
+
+/* The data of ow_oncoplot_painter. It owns all of these. */
+typedef struct {
+    OwOncoplot *oncoplot;
+    GPtrArray *set_names; /* by the rows' `set`; empty if the rows are not grouped */
+    GPtrArray *tracks;    /* OwTrack */
+    OwGrouping *blocks;   /* optional */
+    bool names_patients;
+} OwOncoplotFigure;
+
+/* More names than this would overprint. */
+enum { OW_MOST_NAMED_PATIENTS = 80 };
+
+OwOncoplotFigure *ow_oncoplot_figure_new(void);
+void ow_oncoplot_figure_free(void *figure);
+
+extern const OwPainter ow_oncoplot_painter;

@@ -1,0 +1,21 @@
+/* The patients of an oncoplot across the page, and strips of colour over them. */
+#pragma once
+
+#include "analysis/cohort/oncoplot.h"
+#include "present/cohort/swatches.h"
+
+/* Neighbouring patients of one block. It is one patient unless that would be too thin to print. */
+typedef struct {
+    uint32_t first, count; /* columns of the oncoplot */
+    double x, width;       /* from the left of the first */
+} OwBin;
+
+/* OwBin, to fill the width. */
+GArray *ow_bins_new(const OwOncoplot *oncoplot, double width);
+/* The patients that a bin holds, but for a block's last. */
+uint32_t ow_bin_size(const OwOncoplot *oncoplot);
+
+/* `swatches_of` has for each column a bit for each swatch that it shows. A column's height is shared among
+ * its swatches, and a bin's among its columns, with the first swatch at the bottom. */
+void ow_pen_strip(cairo_t *pen, OwBox box, const GArray *bins, const uint64_t *swatches_of,
+                  const OwSwatch *swatches, unsigned swatch_count);

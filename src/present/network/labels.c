@@ -1,0 +1,77 @@
+#include "present/network/labels.h"
+
+enum { DIRECTIONS = 12, RINGS = 4, RING_GAP = 7 };
+static const double CLEARANCE = 1.2;
+
+static bool overlap(OwBox a, OwBox b)
+{
+    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
+static OwBox grown(OwBox box, double by)
+{
+    return (OwBox){box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by};
+}
+
+static OwBox node_box(const OwLabelled *node)
+{
+    return grown((OwBox){node->at.x, node->at.y, 0, 0}, node->radius);
+}
+
+static bool crosses(OwBox box, OwPoint a, OwPoint b)
+{
+    if (!overlap(box, (OwBox){MIN(a.x, b.x), MIN(a.y, b.y), fabs(a.x - b.x), fabs(a.y - b.y)}))
+        return false;
+    OwPoint normal = {a.y - b.y, b.x - a.x};
+    double offset = normal.x * (box.x + box.width / 2 - a.x) + normal.y * (box.y + box.height / 2 - a.y);
+    return fabs(offset) <= (fabs(normal.x) * box.width + fabs(normal.y) * box.height) / 2;
+}
+
+static OwBox box_towards(const OwLabelled *node, double angle, unsigned ring)
+{
+    double reach = node->radius + 1.5 + ring * RING_GAP;
+    OwPoint lean = {CLAMP(1.6 * cos(angle), -1, 1), CLAMP(1.6 * sin(angle), -1, 1)};
+    return (OwBox){node->at.x + reach * cos(angle) + (lean.x - 1) * node->size.x / 2,
+                   node->at.y + reach * sin(angle) + (lean.y - 1) * node->size.y / 2, node->size.x,
+                   node->size.y};
+}
+
+/* INFINITY where the label cannot go. Lying close to another node is a fault too, as it might name that. */
+static double fault_of(OwBox box, const OwLabelled *nodes, uint32_t own, const OwGraph *graph, OwBox page)
+{
+    if (box.x < page.x || box.y < page.y || box.x + box.width > page.x + page.width ||
+        box.y + box.height > page.y + page.height)
+        return INFINITY;
+    double fault = 0;
+    OwBox padded = grown(box, CLEARANCE);
+    for (uint32_t i = 0; i < graph->nodes; i++) {
+        if (i == own)
+            continue;
+        if (overlap(padded, node_box(&nodes[i])) || (nodes[i].placed && overlap(padded, nodes[i].box)))
+            return INFINITY;
+        fault += 2 * overlap(grown(box, RING_GAP), node_box(&nodes[i]));
+    }
+    for (unsigned i = 0; i < graph->edges->len; i++) {
+        const OwGraphEdge *edge = &g_array_index(graph->edges, OwGraphEdge, i);
+        fault += crosses(box, nodes[edge->from].at, nodes[edge->to].at);
+    }
+    return fault;
+}
+
+void ow_place_labels(OwLabelled *nodes, const OwGraph *graph, OwBox page)
+{
+    for (uint32_t i = 0; i < graph->nodes; i++) {
+        double least = INFINITY;
+        for (unsigned ring = 0; ring < RINGS && isinf(least); ring++)
+            for (unsigned direction = 0; direction < DIRECTIONS; direction++) {
+                OwBox box = box_towards(&nodes[i], 2 * G_PI * direction / DIRECTIONS, ring);
+                double fault = fault_of(box, nodes, i, graph, page) + (direction % 3 ? 0.3 : 0);
+                if (fault < least) {
+                    least = fault;
+                    nodes[i].box = box;
+                    nodes[i].far = ring > 0;
+                }
+            }
+        nodes[i].placed = isfinite(least);
+    }
+}

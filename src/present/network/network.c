@@ -1,0 +1,109 @@
+#include "present/network/network.h"
+
+#include "present/network/labels.h"
+
+enum { INSET_X = 26, INSET_Y = 16, KEY_SPACE = 12, STROKE_SAMPLE = 16, KEY_TEXT_SIZE = 7 };
+static const double CORNERS = 1.25; /* how far they reach, in radii */
+
+static OwLabelled *place_nodes(cairo_t *pen, const OwSubnet *subnet, const OwNodeLook *looks,
+                               const OwStroke *strokes, OwBox box)
+{
+    OwLabelled *places = g_new0(OwLabelled, subnet->node_count + 1);
+    for (uint32_t i = 0; i < subnet->node_count; i++) {
+        const OwSubnetNode *node = &subnet->nodes[i];
+        const OwNodeLook *look = &looks[i];
+        places[i] =
+            (OwLabelled){.at = {box.x + INSET_X + node->x * (box.width - 2 * INSET_X),
+                                box.y + INSET_Y + node->y * (box.height - 2 * INSET_Y)},
+                         .radius = look->marker.radius * (look->marker.shape == OW_CIRCLE ? 1 : CORNERS),
+                         .size = {ow_pen_measure(pen, node->label, look->lettering), look->lettering.size}};
+    }
+    g_auto(OwGraph) graph = ow_graph_empty(subnet->node_count, false);
+    for (uint32_t i = 0; i < subnet->edge_count; i++)
+        if (strokes[i].width > 0)
+            ow_graph_add_edge(&graph, subnet->edges[i].from, subnet->edges[i].to, 1);
+    ow_place_labels(places, &graph, box);
+    return places;
+}
+
+static void draw_edge(cairo_t *pen, const OwSubnetEdge *edge, const OwLabelled *places, OwStroke stroke)
+{
+    OwPoint from = places[edge->from].at;
+    OwPoint to = places[edge->to].at;
+
+    ow_pen_line(pen, from, to, stroke);
+    if (!edge->directed)
+        return;
+    cairo_save(pen);
+    cairo_translate(pen, to.x, to.y);
+    cairo_rotate(pen, atan2(from.y - to.y, from.x - to.x));
+    double tip = places[edge->to].radius + 0.5;
+    cairo_move_to(pen, tip, 0);
+    cairo_line_to(pen, tip + 6, 2.2);
+    cairo_line_to(pen, tip + 6, -2.2);
+    cairo_fill(pen);
+    cairo_restore(pen);
+}
+
+static void draw_leader(cairo_t *pen, const OwLabelled *place)
+{
+    OwBox box = place->box;
+    OwPoint nearest = {CLAMP(place->at.x, box.x, box.x + box.width),
+                       CLAMP(place->at.y, box.y, box.y + box.height)};
+    ow_pen_line(pen, place->at, nearest, (OwStroke){OW_INK, 0, 0.3});
+}
+
+void ow_draw_network(cairo_t *pen, const OwSubnet *subnet, const OwNodeLook *looks, const OwStroke *strokes,
+                     OwBox box)
+{
+    g_autofree OwLabelled *places = place_nodes(pen, subnet, looks, strokes, box);
+    for (uint32_t i = subnet->edge_count; i-- > 0;)
+        if (strokes[i].width > 0)
+            draw_edge(pen, &subnet->edges[i], places, strokes[i]);
+    unsigned unnamed = 0;
+    for (uint32_t i = 0; i < subnet->node_count; i++) {
+        if (places[i].placed && places[i].far)
+            draw_leader(pen, &places[i]);
+        ow_pen_marker(pen, places[i].at, looks[i].marker);
+        unnamed += !places[i].placed;
+    }
+    for (uint32_t i = 0; i < subnet->node_count; i++)
+        if (places[i].placed)
+            ow_pen_text(pen, (OwPoint){places[i].box.x, places[i].box.y + places[i].box.height / 2},
+                        subnet->nodes[i].label, looks[i].lettering);
+    g_autofree char *note = g_strdup_printf("%u not labelled", unnamed);
+    if (unnamed)
+        ow_pen_text(pen, (OwPoint){box.x + box.width, box.y + box.height}, note,
+                    (OwLettering){.size = KEY_TEXT_SIZE, .colour = OW_GREY, .align = 1});
+}
+
+OwKey ow_sign_key(int sign)
+{
+    if (sign > 0)
+        return (OwKey){.label = "up", .marker = {OW_CIRCLE, 3.5, OW_VERMILION, OW_INK}};
+    return (OwKey){.label = "down", .marker = {OW_CIRCLE, 3.5, 0x8ecdf0, OW_INK}};
+}
+
+double ow_draw_key_lines(cairo_t *pen, const GArray *keys, OwBox box)
+{
+    OwLettering lettering = {.size = KEY_TEXT_SIZE, .room = box.width - 2 * STROKE_SAMPLE};
+    OwPoint at = {0, OW_LINE_HEIGHT / 2.0};
+    for (unsigned i = 0; i < keys->len; i++) {
+        const OwKey *key = &g_array_index(keys, OwKey, i);
+        double sample = key->stroke.width > 0 ? STROKE_SAMPLE : 2 * key->marker.radius;
+        double indent = sample > 0 ? sample + 4 : 0;
+        double width = indent + ow_pen_measure(pen, key->label, lettering);
+        if (at.x > 0 && at.x + width > box.width)
+            at = (OwPoint){0, at.y + OW_LINE_HEIGHT};
+        OwPoint left = {box.x + at.x, box.y + at.y};
+        at.x += width + KEY_SPACE;
+        if (box.height == 0)
+            continue;
+        if (key->stroke.width > 0)
+            ow_pen_line(pen, left, (OwPoint){left.x + sample, left.y}, key->stroke);
+        if (key->marker.radius > 0)
+            ow_pen_marker(pen, (OwPoint){left.x + sample / 2, left.y}, key->marker);
+        ow_pen_text(pen, (OwPoint){left.x + indent, left.y}, key->label, lettering);
+    }
+    return at.y + OW_LINE_HEIGHT / 2.0;
+}
