@@ -74,7 +74,7 @@ def tuning_tasks() -> Tasks:
 
 
 def fresh_tasks() -> Tasks:
-    """No choice in the method was made on these."""
+    """These decided only when passengers are fitted to burden."""
     return mixtures(2, 40)
 
 
