@@ -63,7 +63,7 @@ typedef struct {
 
 static GArray *pairs_of(const OwGraph *graph)
 {
-    GArray *pairs = g_array_new(false, false, sizeof(Pair));
+    GArray *pairs = g_array_sized_new(false, false, sizeof(Pair), 1);
     g_autofree float *distances = g_new0(float, graph->nodes + 1);
     for (uint32_t a = 1; a < graph->nodes; a++) {
         find_distances(graph, a, distances);

@@ -172,7 +172,7 @@ static void sort_by_locus(GArray *list)
 
 static void sort_genes(OwMutations *mutations)
 {
-    g_autoptr(GArray) list = g_array_new(false, false, sizeof(OwMutation));
+    g_autoptr(GArray) list = g_array_sized_new(false, false, sizeof(OwMutation), 1);
     for (uint32_t gene = 0; gene < mutations->gene_count; gene++) {
         if (mutations->start[gene + 1] - mutations->start[gene] < 2)
             continue;
@@ -201,7 +201,7 @@ OwMutations *ow_mutations_new(const OwScene *scene, const OwGroup *group)
         OwSequencedPatient *patient = &mutations->patients[group->patient_of[sample]];
         patient->panel = join_panels(mutations, patient->panel, cohort->panels[OW_MUTATION][sample]);
     }
-    g_autoptr(GArray) alterations = g_array_new(false, false, sizeof(OwAlteration));
+    g_autoptr(GArray) alterations = g_array_sized_new(false, false, sizeof(OwAlteration), 1);
     Gathering gathering = {scene, group, mutations, alterations, NULL};
     bool has_details = false;
     for (uint32_t patient = 0; patient < group->patient_count; patient++)
