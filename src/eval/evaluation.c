@@ -15,11 +15,6 @@ enum { SETTINGS_AT_ONCE = 16, POOLED_SETTINGS_AT_ONCE = 4 };
 /* About what each thread's counts take. */
 enum { BYTES_PER_LINK = 64 };
 
-OwEvaluation *ow_evaluation_ref(const OwEvaluation *evaluation)
-{
-    return g_atomic_rc_box_acquire((OwEvaluation *)evaluation);
-}
-
 static void clear_evaluation(void *data)
 {
     OwEvaluation *evaluation = data;

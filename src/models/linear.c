@@ -63,17 +63,9 @@ typedef struct {
     float *values[OW_MAX_THREADS];
 } Scoring;
 
-static double total_weight(const OwQuery *query)
-{
-    double total = 0;
-    for (uint32_t i = 0; i < query->seed_count; i++)
-        total += query->seeds[i].weight;
-    return total;
-}
-
 static void add_floor_and_isolated_seeds(const OwDiffusion *diffusion, const OwQuery *query, float *values)
 {
-    float total = (float)total_weight(query);
+    float total = (float)ow_query_total_weight(query);
     for (uint32_t node = 0; node < diffusion->network->nodes; node++)
         values[node] += total * diffusion->floor[node];
     for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++)
@@ -200,7 +192,7 @@ bool ow_linear_explain(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED uns
             g_array_append_val(shares, share);
     }
     OwShare teleport = {OW_GENE, OW_NONE, "teleport",
-                        diffusion->scale * total_weight(query) * diffusion->floor[node]};
+                        diffusion->scale * ow_query_total_weight(query) * diffusion->floor[node]};
     if (teleport.amount > 0)
         g_array_append_val(shares, teleport);
     return ow_job_check(run->job, error);

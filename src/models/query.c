@@ -73,10 +73,12 @@ GArray *ow_query_all_seeds(const OwScene *scene, const OwQuery *query)
     return seeds;
 }
 
-uint32_t ow_query_seed_count(const OwScene *scene, const OwQuery *query)
+double ow_query_total_weight(const OwQuery *query)
 {
-    g_autoptr(GArray) seeds = ow_query_all_seeds(scene, query);
-    return seeds->len;
+    double total = 0;
+    for (uint32_t i = 0; i < query->seed_count; i++)
+        total += query->seeds[i].weight;
+    return total;
 }
 
 int ow_compare_seed_weights(const void *first, const void *second)

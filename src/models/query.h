@@ -49,8 +49,7 @@ bool ow_query_for_site(const OwScene *scene, const char *site, OwQuery *query, G
 
 /* The query's seeds (OwSeed), followed for a cancer by its miRNAs and lncRNAs. */
 GArray *ow_query_all_seeds(const OwScene *scene, const OwQuery *query);
-/* How many those are: the one number of seeds that users are shown. */
-uint32_t ow_query_seed_count(const OwScene *scene, const OwQuery *query);
+double ow_query_total_weight(const OwQuery *query);
 /* For qsort: the heaviest seed first, and equal ones by layer and node. */
 int ow_compare_seed_weights(const void *first, const void *second);
 

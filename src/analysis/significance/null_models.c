@@ -26,14 +26,6 @@ static OwDraws draw_networks(const OwNull *null, OwRandom *random)
     return (OwDraws){ow_scene_with_networks(scene, (OwSparse *const *)networks->pdata), NULL, null->queries};
 }
 
-static double total_weight(const OwQuery *query)
-{
-    double total = 0;
-    for (uint32_t seed = 0; seed < query->seed_count; seed++)
-        total += query->seeds[seed].weight;
-    return total;
-}
-
 /* Just as the observed seeds were weighed. A group that the draw leaves empty, such as the carriers of two
  * genes, keeps its weights by frequency. */
 static void weigh_draws(const OwNull *null, const OwSparse *links, OwQuery *draws, OwRandom *random)
@@ -44,7 +36,8 @@ static void weigh_draws(const OwNull *null, const OwSparse *links, OwQuery *draw
     /* Rewiring dilutes a site's drivers. Unless the totals agree, that alone would give every gene a small p.
      */
     for (size_t i = 0; i < null->query_count; i++) {
-        double factor = total_weight(&null->queries[i]) / fmax(total_weight(&draws[i]), FLT_MIN);
+        double factor =
+            ow_query_total_weight(&null->queries[i]) / fmax(ow_query_total_weight(&draws[i]), FLT_MIN);
         for (uint32_t seed = 0; seed < draws[i].seed_count; seed++)
             draws[i].seeds[seed].weight *= (float)factor;
     }

@@ -3,24 +3,23 @@
 static const struct {
     const char *name;
     OwKind kind;
-    int direction;
 } CLASSES[OW_CLASSES] = {
-    [OW_NONCODING] = {"non-coding", OW_MUTATION, 0},
-    [OW_SILENT] = {"silent", OW_MUTATION, 0},
-    [OW_UNCLASSIFIED] = {"mutation", OW_MUTATION, 0},
-    [OW_PROMOTER] = {"promoter", OW_MUTATION, 0},
-    [OW_MISSENSE] = {"missense", OW_MUTATION, 0},
-    [OW_IN_FRAME] = {"in-frame", OW_MUTATION, 0},
-    [OW_NONSENSE] = {"nonsense", OW_MUTATION, 0},
-    [OW_SPLICE] = {"splice", OW_MUTATION, 0},
-    [OW_FRAMESHIFT] = {"frameshift", OW_MUTATION, 0},
-    [OW_COPY_CHANGE] = {"copy number", OW_COPY_NUMBER, 0},
-    [OW_AMPLIFICATION] = {"amplification", OW_COPY_NUMBER, 1},
-    [OW_DELETION] = {"deletion", OW_COPY_NUMBER, -1},
-    [OW_REARRANGEMENT] = {"fusion", OW_FUSION, 0},
-    [OW_METHYLATION_CHANGE] = {"methylation", OW_METHYLATION, 0},
-    [OW_HYPERMETHYLATION] = {"hypermethylation", OW_METHYLATION, 1},
-    [OW_HYPOMETHYLATION] = {"hypomethylation", OW_METHYLATION, -1},
+    [OW_NONCODING] = {"non-coding", OW_MUTATION},
+    [OW_SILENT] = {"silent", OW_MUTATION},
+    [OW_UNCLASSIFIED] = {"mutation", OW_MUTATION},
+    [OW_PROMOTER] = {"promoter", OW_MUTATION},
+    [OW_MISSENSE] = {"missense", OW_MUTATION},
+    [OW_IN_FRAME] = {"in-frame", OW_MUTATION},
+    [OW_NONSENSE] = {"nonsense", OW_MUTATION},
+    [OW_SPLICE] = {"splice", OW_MUTATION},
+    [OW_FRAMESHIFT] = {"frameshift", OW_MUTATION},
+    [OW_COPY_CHANGE] = {"copy number", OW_COPY_NUMBER},
+    [OW_AMPLIFICATION] = {"amplification", OW_COPY_NUMBER},
+    [OW_DELETION] = {"deletion", OW_COPY_NUMBER},
+    [OW_REARRANGEMENT] = {"fusion", OW_FUSION},
+    [OW_METHYLATION_CHANGE] = {"methylation", OW_METHYLATION},
+    [OW_HYPERMETHYLATION] = {"hypermethylation", OW_METHYLATION},
+    [OW_HYPOMETHYLATION] = {"hypomethylation", OW_METHYLATION},
 };
 
 static const struct {
@@ -36,11 +35,6 @@ static const struct {
 OwKind ow_class_kind(OwClass class)
 {
     return CLASSES[class].kind;
-}
-
-int ow_class_direction(OwClass class)
-{
-    return CLASSES[class].direction;
 }
 
 const char *ow_class_name(OwClass class)

@@ -10,7 +10,7 @@ typedef unsigned OwKinds;
 #define OW_KIND(kind) (1U << (kind))
 #define OW_ANY_KIND (OW_KIND(OW_KINDS) - 1)
 
-/* The classes of mutations rise in severity. */
+/* The classes of mutations rise in severity. Those of copy number and methylation tell the direction. */
 typedef enum {
     OW_NONCODING,
     OW_SILENT,
@@ -45,8 +45,6 @@ typedef struct {
 } OwVariant;
 
 OwKind ow_class_kind(OwClass class);
-/* 1 for a gain of copies or of methylation, -1 for a loss, else 0. */
-int ow_class_direction(OwClass class);
 /* In lower case, as tables show them: "missense", "copy number". */
 const char *ow_class_name(OwClass class);
 const char *ow_kind_name(OwKind kind);
