@@ -6,6 +6,11 @@
 
 enum { MOST_LISTED = 40 };
 
+int ow_alteration_sort_order(const void *first, const void *second, void *cohort)
+{
+    return ow_alteration_compare(cohort, first, second);
+}
+
 OwSparse *ow_cohort_links_of(const OwCohort *cohort, OwKinds kinds)
 {
     OwSparse *links =

@@ -51,6 +51,9 @@ static inline int ow_alteration_compare(const OwCohort *cohort, const OwAlterati
     return ow_variant_compare(ow_variant_of(cohort, a), ow_variant_of(cohort, b));
 }
 
+/* The same in the form that qsort_r and g_array_sort_with_data take. */
+int ow_alteration_sort_order(const void *first, const void *second, void *cohort);
+
 /* `panel` is NULL for a sample that was not assayed. */
 static inline bool ow_panel_has(const OwPanel *panel, uint32_t gene)
 {

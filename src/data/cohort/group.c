@@ -77,11 +77,6 @@ uint32_t ow_group_describing_sample(const OwGroup *group, uint32_t patient, cons
     return samples->column[samples->start[patient]];
 }
 
-static int compare_alterations(const void *first, const void *second, void *cohort)
-{
-    return ow_alteration_compare(cohort, first, second);
-}
-
 void ow_group_alterations(const OwGroup *group, uint32_t patient, uint32_t gene, GArray *alterations)
 {
     const OwCohort *cohort = group->cohort;
@@ -97,7 +92,7 @@ void ow_group_alterations(const OwGroup *group, uint32_t patient, uint32_t gene,
     }
     if (ow_sparse_degree(samples, patient) == 1)
         return;
-    g_array_sort_with_data(alterations, compare_alterations, (void *)cohort);
+    g_array_sort_with_data(alterations, ow_alteration_sort_order, (void *)cohort);
     OwAlteration *all = (OwAlteration *)alterations->data;
     unsigned kept = 0;
     for (unsigned i = 0; i < alterations->len; i++)

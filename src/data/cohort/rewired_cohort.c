@@ -5,11 +5,6 @@
 /* Enough for what the sites' tests of drivers share. */
 enum { CACHE_BYTES = 16 << 20 };
 
-static int compare_alterations(const void *first, const void *second, void *cohort)
-{
-    return ow_alteration_compare(cohort, first, second);
-}
-
 /* Appends to the last sample those of `from` that count, or else those that do not. */
 static void append_alterations(OwCohort *cohort, uint32_t *end, const OwAlteration *from, uint32_t count,
                                bool counting)
@@ -42,7 +37,7 @@ static OwCohort *deal_variants(const OwCohort *real, const OwSparse *links, OwRa
             append_alterations(cohort, &end, given, count, true);
         }
         g_qsort_with_data(cohort->alterations + cohort->start[sample], (int)(end - cohort->start[sample]),
-                          sizeof(OwAlteration), compare_alterations, cohort);
+                          sizeof(OwAlteration), ow_alteration_sort_order, cohort);
         cohort->start[sample + 1] = end;
     }
     return cohort;
