@@ -104,7 +104,7 @@ static void set_starts(const OwScene *scene, const OwQuery *query, OwLanes *cons
 static void add_block(const Describing *describing, Scratch *scratch, unsigned lanes, const OwLanes *amounts,
                       OwEvidence kind)
 {
-    float *columns[OW_LANES];
+    float *columns[OW_LANES] = {0};
     for (unsigned lane = 0; lane < lanes; lane++)
         columns[lane] = ow_features_add(&scratch->features[lane], kind);
     ow_lanes_unpack(amounts->lane, OW_LANES, describing->identity, scratch->features->genes,
