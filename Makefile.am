@@ -48,6 +48,21 @@ oncowalk_LDADD = libscreen.a $(core_libraries)
 dist_pkgdata_DATA = data/catalogue.ini
 demodir = $(pkgdatadir)/demo
 dist_demo_DATA = $(demo_files)
+# The built-in parts, laid out in builtin/ as they are installed.
+packs = builtin/genes builtin/network builtin/pathways builtin/drivers builtin/cancers
+builtindir = $(pkgdatadir)/builtin
+builtin_DATA = $(packs)
+dist_builtin_DATA = data/builtin/NOTICE
+tcgadir = $(builtindir)/tcga
+dist_tcga_DATA = $(tcga_files)
+pack_builtin_SOURCES = tui/pack_builtin.c
+pack_builtin_LDADD = $(core_libraries)
+$(packs): builtin/packed
+builtin/packed: pack-builtin$(EXEEXT) $(builtin_files)
+	$(AM_V_GEN)$(MKDIR_P) builtin && ./pack-builtin$(EXEEXT) $(srcdir)/data/builtin builtin && \
+		rm -f builtin/tcga && ln -s "`cd $(srcdir) && pwd -P`/data/builtin/tcga" builtin/tcga && touch $@
+EXTRA_oncowalk_DEPENDENCIES = builtin/packed
+
 completionsdir = $(datadir)/bash-completion/completions
 dist_completions_DATA = data/completions/oncowalk
 
@@ -61,7 +76,7 @@ dist_workflow_DATA = workflow/Snakefile workflow/config.yaml
 
 dist_man_MANS = man/oncowalk.1 man/oncowalk-formats.5 man/oncowalk-methods.7
 nodist_man_MANS = oncowalk-commands.7
-noinst_PROGRAMS = print-manual
+noinst_PROGRAMS = pack-builtin print-manual
 print_manual_SOURCES = tui/key_help.c tui/manual.c
 print_manual_LDADD = $(oncowalk_LDADD)
 oncowalk-commands.7: print-manual$(EXEEXT)
@@ -81,6 +96,7 @@ AM_TESTS_ENVIRONMENT = export ONCOWALK="`pwd`/oncowalk$(EXEEXT)" SOURCE="`cd $(s
 installcheck-local:
 	test -d '$(demodir)'
 	cd / && '$(bindir)/oncowalk' -c 'load demo; cancer "Breast cancer"; rank top=1' | grep '^1'
+	cd / && '$(bindir)/oncowalk' -c 'load builtin:tcga; site LGG; rank top=1' | grep '^1'
 
 ## Fuzzers, which tests/fuzz/run.sh builds with clang
 
@@ -137,8 +153,8 @@ lint-tidy: directories.h
 
 .PHONY: bench bench-commands bench-keys lint lint-circles lint-format lint-headers lint-includes \
 	lint-manual lint-scripts lint-tidy
-CLEANFILES = directories.h oncowalk-commands.7 $(EXTRA_PROGRAMS)
-EXTRA_DIST = $(helper_scripts) \
+CLEANFILES = $(packs) builtin/packed builtin/tcga directories.h oncowalk-commands.7 $(EXTRA_PROGRAMS)
+EXTRA_DIST = $(builtin_files) $(helper_scripts) \
 	.ci .clang-format .clang-tidy build-aux/list-sources build-aux/packages.sh data/README.md \
 	debian/changelog debian/control debian/copyright debian/rules debian/source/format quickstart \
 	tests/cases tests/fuzz/corpus tests/scripts/paper_cohort.tsv

@@ -67,6 +67,10 @@ static bool run_all(OwWorkspace *workspace, const char *const *commands, const c
                     const OwViewer *viewer, GError **error)
 {
     OwJob *job = ow_console_job();
+    for (const char *const *command = commands; *command; command++)
+        ow_workspace_want(workspace, ow_parts_needed(*command));
+    if (input)
+        ow_workspace_want(workspace, ow_parts_needed(input));
     for (; *commands && !ow_workspace_has_quit(workspace); commands++)
         if (!ow_workspace_run(workspace, *commands, NULL, viewer, job, error))
             return false;

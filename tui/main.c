@@ -15,29 +15,32 @@
 #include "tui/screen/screen.h"
 
 enum { EXIT_USAGE = 2 };
-enum { OPTION_REPL = 256, OPTION_RESUME, OPTION_THREADS, OPTION_FORMAT, OPTION_VERSION };
+enum { OPTION_REPL = 256, OPTION_RESUME, OPTION_NO_BUILTIN, OPTION_THREADS, OPTION_FORMAT, OPTION_VERSION };
 
-static const char usage[] = "Usage: oncowalk [OPTION...] [PATH...]\n"
-                            "Explore network propagation in cancer genomics on those files or folders,\n"
-                            "or with none on the demo. A PATH that ends in .ow is a saved script.\n"
-                            "\n"
-                            "  -c COMMANDS      run commands in batch; \";\" separates them\n"
-                            "  -f SCRIPT        run a script in batch; \"-\" is standard input\n"
-                            "  --repl           a plain prompt instead of the explorer\n"
-                            "  --resume         start from the state that the explorer or the REPL last had\n"
-                            "  --format FORMAT  print tables as tsv (the default in batch), csv or json\n"
-                            "  --threads N      use N threads; the default is one for each processor\n"
-                            "  --version        print the version\n"
-                            "  -h, --help       print this help\n"
-                            "\n"
-                            "Commands that are piped in run in batch too. Batch loads nothing unasked:\n"
-                            "  oncowalk -c 'load demo; cancer \"Breast cancer\"; rank top=10'\n"
-                            "\n"
-                            "List the commands with `oncowalk -c help`. The manual is `man oncowalk`.\n";
+static const char usage[] =
+    "Usage: oncowalk [OPTION...] [PATH...]\n"
+    "Explore network propagation in cancer genomics on those files or folders,\n"
+    "or with none on built-in tumors. A PATH that ends in .ow is a saved script.\n"
+    "\n"
+    "  -c COMMANDS      run commands in batch; \";\" separates them\n"
+    "  -f SCRIPT        run a script in batch; \"-\" is standard input\n"
+    "  --repl           a plain prompt instead of the explorer\n"
+    "  --resume         start from the state that the explorer or the REPL last had\n"
+    "  --no-builtin     do without the built-in genes, network, pathways and cancers\n"
+    "  --format FORMAT  print tables as tsv (the default in batch), csv or json\n"
+    "  --threads N      use N threads; the default is one for each processor\n"
+    "  --version        print the version\n"
+    "  -h, --help       print this help\n"
+    "\n"
+    "Commands that are piped in run in batch too. Batch loads no tumors unasked:\n"
+    "  oncowalk -c 'load builtin:tcga; site LGG; rank top=10'\n"
+    "\n"
+    "List the commands with `oncowalk -c help`. The manual is `man oncowalk`.\n";
 
 static const struct option long_options[] = {
     {"repl", no_argument, NULL, OPTION_REPL},
     {"resume", no_argument, NULL, OPTION_RESUME},
+    {"no-builtin", no_argument, NULL, OPTION_NO_BUILTIN},
     {"format", required_argument, NULL, OPTION_FORMAT},
     {"threads", required_argument, NULL, OPTION_THREADS},
     {"version", no_argument, NULL, OPTION_VERSION},
@@ -48,7 +51,7 @@ static const struct option long_options[] = {
 typedef struct {
     GPtrArray *commands; /* NULL-terminated */
     const char *reply;   /* to --help or --version */
-    bool batch, repl, resumes, reads_input, format_given;
+    bool batch, repl, resumes, no_builtin, reads_input, format_given;
     OwTableFormat format;
 } Request;
 
@@ -97,6 +100,9 @@ static bool take_option(Request *request, int option, const char *word, GError *
     case OPTION_RESUME:
         request->resumes = true;
         return true;
+    case OPTION_NO_BUILTIN:
+        request->no_builtin = true;
+        return true;
     case OPTION_FORMAT:
         request->format_given = true;
         return ow_table_format_named(optarg, &request->format) ||
@@ -135,7 +141,7 @@ static void add_first_commands(Request *request, char *const *paths)
     if (request->batch || place > 0)
         return;
     if (data->len == 0)
-        g_ptr_array_add(request->commands, g_strdup("load demo"));
+        g_ptr_array_add(request->commands, g_strdup(request->no_builtin ? "load demo" : "load builtin:tcga"));
     g_autofree char *startup = ow_startup_path();
     if (g_file_test(startup, G_FILE_TEST_EXISTS))
         add_script(request, startup);
@@ -155,6 +161,8 @@ static bool read_request(int argc, char **argv, Request *request, GError **error
     if (!request->batch && !request->repl && !isatty(STDOUT_FILENO))
         return ow_fail(error, "the explorer needs a terminal; give commands with -c to get tables");
     add_first_commands(request, argv + optind);
+    if (request->no_builtin)
+        g_ptr_array_insert(request->commands, 0, g_strdup("builtin off"));
     return true;
 }
 
@@ -181,6 +189,7 @@ static int serve(const Request *request)
     OwStyle style = {.aligned = request->repl && !request->format_given, .format = request->format};
     if (request->batch)
         return ow_batch_run(workspace, commands, request->reads_input, style);
+    ow_workspace_want(workspace, OW_ALL_PARTS);
     return request->repl ? ow_repl_run(workspace, commands, style) : ow_screen_run(workspace, commands);
 }
 

@@ -20,6 +20,17 @@ char *ow_data_path(const char *name, GError **error)
     return g_steal_pointer(&path);
 }
 
+static void *find_builtin_folder(G_GNUC_UNUSED void *nothing)
+{
+    return (void *)(uses_source_tree() ? OW_BUILD_DIR "/builtin" : OW_DATA_DIR "/builtin");
+}
+
+const char *ow_builtin_folder(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, find_builtin_folder, NULL);
+}
+
 char *ow_startup_path(void)
 {
     return g_build_filename(g_get_user_config_dir(), PACKAGE, "startup.ow", NULL);

@@ -40,6 +40,7 @@ typedef struct {
 
 typedef struct OwDataset {
     GPtrArray *sources;      /* OwSource, in the order of loading */
+    GPtrArray *unasked;      /* OwSource: the built-in parts that joined them by themselves */
     GPtrArray *layers;       /* OwLayer */
     GPtrArray *edge_sets;    /* OwEdgeSet, in an order that the order of loading does not change */
     struct OwCohort *cohort; /* never NULL, but may have no samples */

@@ -34,6 +34,7 @@ static void clear_dataset(void *box)
     g_ptr_array_unref(data->edge_sets);
     g_ptr_array_unref(data->layers);
     g_ptr_array_unref(data->sources);
+    g_ptr_array_unref(data->unasked);
     g_ptr_array_unref(data->notes);
     g_array_unref(data->unmatched);
     g_string_chunk_free(data->texts);
@@ -54,6 +55,7 @@ static OwDataset *empty_dataset(void)
     OwDataset *data = g_atomic_rc_box_new(OwDataset);
     *data = (OwDataset){
         .sources = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref),
+        .unasked = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref),
         .layers = g_ptr_array_new_with_free_func(free_layer),
         .edge_sets = g_ptr_array_new_with_free_func(free_edge_set),
         .notes = g_ptr_array_new_with_free_func(g_free),
@@ -117,6 +119,7 @@ static bool join_sources(OwJoin *join, const OwSource *derivation, GError **erro
         ow_join_labels(join, layer);
     ow_join_overlaps(join);
     ow_join_note_unmatched(join);
+    ow_join_note_parts(join);
     return true;
 }
 
@@ -149,7 +152,7 @@ OwDataset *ow_dataset_new(GPtrArray *sources, OwJob *job, GError **error)
             derivation = source;
             continue;
         }
-        g_ptr_array_add(data->sources, ow_source_ref(source));
+        g_ptr_array_add(source->unasked ? data->unasked : data->sources, ow_source_ref(source));
         g_ptr_array_add(sorted, source);
         bytes += bytes_to_join(source);
     }

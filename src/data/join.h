@@ -21,6 +21,9 @@ typedef struct {
     unsigned disease, phenotype, doid;
     OwSparse *terms;   /* disease x doid: where the ontology places each disease; optional */
     OwSparse *cancers; /* cancer x disease: the diseases that each cancer stands for; optional */
+    /* The user's names of genes that the built-in ones replaced, and the first of them in the alphabet. */
+    size_t renamed;
+    const char *old_name, *new_name;
 } OwJoin;
 
 /* In the order in which they run. */
@@ -36,6 +39,7 @@ void ow_join_name_edge_sets(OwJoin *join);
 void ow_join_labels(OwJoin *join, unsigned index);
 void ow_join_overlaps(OwJoin *join);
 void ow_join_note_unmatched(OwJoin *join);
+void ow_join_note_parts(OwJoin *join);
 
 void ow_cohort_free(struct OwCohort *cohort);
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "data/builtin/parts.h"
 #include "data/join.h"
 
 enum { EXAMPLES = 3, MOST_OF_ONE_CAUSE = 5 };
@@ -16,7 +17,23 @@ void ow_join_note(OwJoin *join, const char *format, ...)
 
 void ow_join_unmatched(OwJoin *join, OwUnmatched entry)
 {
-    g_array_append_val(join->data->unmatched, entry);
+    if (!entry.source->part)
+        g_array_append_val(join->data->unmatched, entry);
+}
+
+void ow_join_note_parts(OwJoin *join)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (OwPart part = OW_PART_GENES; part < OW_PART_COUNT; part++) {
+        if (!ow_dataset_part(join->data, part))
+            continue;
+        g_string_append_printf(line, "%s%s", line->len > 0 ? ", " : "", ow_part_info(part)->brief);
+        if (part == OW_PART_GENES && join->renamed > 0)
+            g_string_append_printf(line, " (%zu name%s updated, such as %s to %s)", join->renamed,
+                                   ow_plural(join->renamed), join->old_name, join->new_name);
+    }
+    if (line->len > 0)
+        ow_join_note(join, "built in: %s; see `builtin`", line->str);
 }
 
 static unsigned hash_cause(const void *data)

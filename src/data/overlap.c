@@ -240,7 +240,8 @@ static void compare_sources(OwJoin *join, unsigned layer, GHashTable *edge_sets)
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     for (unsigned s = 0; s < join->sources->len; s++) {
         OwSource *source = join->sources->pdata[s];
-        if (!ow_source_find_names(source, ow_layer(join->data, layer)->name) || ow_source_is_as_given(source))
+        if (!ow_source_find_names(source, ow_layer(join->data, layer)->name) || source->part ||
+            ow_source_is_as_given(source))
             continue;
         g_autoptr(GArray) linked = linked_in(&overlap, source, layer == OW_GENE);
         for (unsigned i = 0; i < linked->len; i++)
@@ -259,7 +260,7 @@ static void list_clinical_strangers(OwJoin *join, const OwSource *source, const 
 {
     const OwLayer *samples = ow_layer(join->data, OW_SAMPLE);
     const OwNames *names = ow_source_find_names(source, layer);
-    if (!names || ow_source_links(source, names) || samples->count == 0)
+    if (!names || source->part || ow_source_links(source, names) || samples->count == 0)
         return;
     uint32_t count = ow_names_count(names);
     uint32_t strangers = 0;

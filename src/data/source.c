@@ -8,9 +8,11 @@ static void free_relation(void *data)
 {
     OwRelation *relation = data;
     g_free(relation->name);
-    g_free(relation->first);
-    g_free(relation->second);
-    g_free(relation->weight);
+    if (relation->capacity > 0) {
+        g_free(relation->first);
+        g_free(relation->second);
+        g_free(relation->weight);
+    }
     g_free(relation->variants);
     if (relation->unassayed.rows)
         ow_entries_clear(&relation->unassayed);
@@ -115,12 +117,25 @@ bool ow_source_links(const OwSource *source, const OwNames *names)
     return source->enrolled && names == ow_source_find_names(source, "sample");
 }
 
+static bool is_between(const OwRelation *relation, const char *layer, const char *other_layer)
+{
+    const OwNames *one = ow_source_find_names(relation->source, layer);
+    const OwNames *other = ow_source_find_names(relation->source, other_layer);
+    return (relation->from == one && relation->to == other) ||
+           (relation->from == other && relation->to == one);
+}
+
+bool ow_source_has_links(const OwSource *source, const char *layer, const char *other_layer)
+{
+    for (unsigned i = 0; i < source->relations->len; i++)
+        if (is_between(source->relations->pdata[i], layer, other_layer))
+            return true;
+    return false;
+}
+
 bool ow_relation_is_cohort(const OwRelation *relation)
 {
-    const OwNames *samples = ow_source_find_names(relation->source, "sample");
-    const OwNames *genes = ow_source_find_names(relation->source, "gene");
-    return (relation->from == samples && relation->to == genes) ||
-           (relation->from == genes && relation->to == samples);
+    return is_between(relation, "sample", "gene");
 }
 
 OwKinds ow_relation_kinds(const OwRelation *relation)
@@ -229,7 +244,7 @@ const OwAttribute *ow_source_find_attribute(const OwSource *source, const char *
     return find_attribute(source, ow_source_find_names(source, layer), key);
 }
 
-static OwAttribute *add_attribute(OwSource *source, const OwNames *names, const char *key)
+OwAttribute *ow_source_add_attribute(OwSource *source, const OwNames *names, const char *key)
 {
     OwAttribute *attribute = g_new(OwAttribute, 1);
     *attribute = (OwAttribute){.names = names,
@@ -247,7 +262,7 @@ void ow_source_set_attribute(OwSource *source, OwNames *names, uint32_t index, c
         return;
     OwAttribute *attribute = find_attribute(source, names, key);
     if (!attribute)
-        attribute = add_attribute(source, names, key);
+        attribute = ow_source_add_attribute(source, names, key);
     const char *held = ow_attribute_value(attribute, index);
     int order = held ? strcmp(value, held) : -1;
     if (held && order != 0 && g_ascii_strcasecmp(value, held) != 0)

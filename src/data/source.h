@@ -12,6 +12,18 @@ enum { OW_MAX_NAMES = 5000000, OW_MAX_PAIRS = 250000000 };
 
 typedef struct OwSource OwSource;
 
+/* See builtin/parts.h. */
+typedef enum {
+    OW_NO_PART,
+    OW_PART_GENES,
+    OW_PART_NETWORK,
+    OW_PART_PATHWAYS,
+    OW_PART_DRIVERS,
+    OW_PART_CANCERS,
+    OW_PART_TCGA,
+    OW_PART_COUNT,
+} OwPart;
+
 typedef enum {
     OW_DIRECTED = 1 << 0,
     OW_COMBINED = 1 << 1, /* a score that sums up the source's other networks: in use instead of them */
@@ -25,7 +37,7 @@ typedef struct {
     OwSource *source;
     OwNames *from, *to;
     OwRelationFlags flags;
-    size_t count, capacity;
+    size_t count, capacity; /* with no capacity, the pairs lie in a built-in part's file */
     uint32_t *first, *second;
     float *weight; /* NULL while every weight is 1 */
     /* Between samples and genes, a pair is an alteration. Every sample that the source names counts as
@@ -82,6 +94,9 @@ struct OwSource {
     bool derives;           /* it has no content, but asks the dataset for the similarity layers */
     bool
         computed; /* a command made it: a loaded column with the name of one of its own becomes loaded_NAME */
+    OwPart part;  /* of the built-in data */
+    bool unasked; /* a part that the user did not load */
+    bool names_genes;  /* a part that brings HGNC's aliases: see ow_human_gene */
     int64_t loaded_at; /* g_get_real_time() */
     void *settings;    /* a project's own */
     GDestroyNotify free_settings;
@@ -116,6 +131,8 @@ void ow_source_enrol(OwSource *source, uint32_t sample, OwKinds kinds);
  * An empty value is none. Of two values the first in byte order stays, whatever the order of rows. */
 void ow_source_set_attribute(OwSource *source, OwNames *names, uint32_t index, const char *key,
                              const char *value);
+/* With no values yet. */
+OwAttribute *ow_source_add_attribute(OwSource *source, const OwNames *names, const char *key);
 void ow_source_add_alias(OwSource *source, const char *layer, const char *alias, const char *name,
                          OwAliasRank rank);
 /* Records a row that was left out, for `dropped` to list and the report to count by reason. */
@@ -135,6 +152,8 @@ bool ow_relation_is_cohort(const OwRelation *relation);
 OwKinds ow_relation_kinds(const OwRelation *relation);
 /* Whether one of its relations uses these names, or it puts them on the roster. */
 bool ow_source_links(const OwSource *source, const OwNames *names);
+/* Whether it has a relation between these layers, in either direction. */
+bool ow_source_has_links(const OwSource *source, const char *layer, const char *other_layer);
 /* NULL if the source has no such names, or no such attribute. */
 const OwNames *ow_source_find_names(const OwSource *source, const char *layer);
 const OwAttribute *ow_source_find_attribute(const OwSource *source, const char *layer, const char *key);

@@ -15,7 +15,7 @@ OwState *ow_call_change(OwCall *call)
 
 char *ow_call_path(const OwCall *call, const char *path)
 {
-    char *full = ow_resolve_path(call->folder, path);
+    char *full = ow_part_named(path) ? ow_builtin_path(path) : ow_resolve_path(call->folder, path);
     ow_inputs_add(call->state->inputs, full);
     return full;
 }

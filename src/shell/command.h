@@ -64,6 +64,9 @@ typedef enum {
     OW_PROSE = 1 << 5,       /* its table is one column of lines to read, shown without a header */
 } OwCommandFlags;
 
+/* The built-in parts that join before a command runs. The genes come with any human data. */
+typedef enum { OW_NEEDS_EVERYTHING, OW_NEEDS_NOTHING, OW_NEEDS_DRIVERS } OwNeeds;
+
 enum { OW_MANY = 1000000 };
 
 struct OwCommand {
@@ -77,6 +80,7 @@ struct OwCommand {
     const OwOption *options;
     const OwOption *shared_options; /* a second list, which several commands have in common */
     OwCommandFlags flags;
+    OwNeeds needs;
     bool (*run)(OwCall *call, GError **error);
 };
 
@@ -89,7 +93,8 @@ const OwOption *ow_command_find_option(const OwCommand *command, const char *nam
 
 /* The state that replaces the present one if the command succeeds: a copy, made at the first call. */
 OwState *ow_call_change(OwCall *call);
-/* Absolute, with "~" expanded, for a file to read: from now on no output replaces it. Free with g_free. */
+/* Absolute, with "~" and "builtin:" expanded, for a file to read: from now on no output replaces it. Free
+ * with g_free. */
 char *ow_call_path(const OwCall *call, const char *path);
 /* As ow_call_path, for a file that the command is going to write: refuses one that is an input. */
 char *ow_call_output_path(const OwCall *call, const char *path, GError **error);
@@ -113,8 +118,8 @@ bool ow_call_weights(const OwCall *call, bool *by_drivers, GError **error);
 bool ow_call_layer(const OwCall *call, const OwRanking *ranking, unsigned *value, GError **error);
 
 /* Each group of commands is a file. */
-extern const OwCommand ow_load_commands[], ow_data_commands[], ow_pick_commands[], ow_seed_commands[],
-    ow_model_commands[], ow_rank_commands[], ow_predict_commands[], ow_matrix_commands[],
+extern const OwCommand ow_load_commands[], ow_builtin_commands[], ow_data_commands[], ow_pick_commands[],
+    ow_seed_commands[], ow_model_commands[], ow_rank_commands[], ow_predict_commands[], ow_matrix_commands[],
     ow_shared_commands[], ow_cohort_commands[], ow_contrast_commands[], ow_finding_commands[],
     ow_enrich_commands[], ow_graph_commands[], ow_eval_commands[], ow_compare_commands[],
     ow_experiment_commands[], ow_significance_commands[], ow_driver_commands[], ow_summary_commands[],

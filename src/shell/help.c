@@ -243,6 +243,7 @@ const OwCommand ow_help_commands[] = {
         .most_args = 1,
         .noun = OW_A_TOPIC,
         .flags = OW_PROSE,
+        .needs = OW_NEEDS_NOTHING,
         .run = run_help,
     },
     {0},

@@ -6,7 +6,7 @@
 #include "shell/command.h"
 #include "shell/parser.h"
 
-enum { FORMAT = 2 };
+enum { FORMAT = 3 };
 #define FORMAT_HEADING OW_SCRIPT_HEADING ", format "
 
 typedef struct {
@@ -24,6 +24,11 @@ static void append_quoted(GString *text, const char *before, const char *word)
 
 static void append_path(const Script *script, const char *path)
 {
+    g_autofree char *builtin = ow_builtin_name(path);
+    if (builtin) {
+        append_quoted(script->text, " ", builtin);
+        return;
+    }
     const char *folder = script->folder;
     g_autofree char *inside = g_build_filename(folder ? folder : "", "/", NULL);
     if (!folder || g_str_equal(inside, "/") || !g_str_has_prefix(path, inside)) {
@@ -152,6 +157,17 @@ static bool append_sources(const Script *script, GError **error)
     return true;
 }
 
+/* The parts join by themselves again. Their checksums tell if a later release has other data. */
+static bool append_parts(const Script *script, GError **error)
+{
+    const GPtrArray *parts = script->state->scene->data->unasked;
+    for (unsigned i = 0; i < parts->len; i++)
+        if (!append_input(script, parts->pdata[i], ((const OwSource *)parts->pdata[i])->path, error))
+            return false;
+    g_string_append_printf(script->text, "builtin %s\n", script->state->builtin_off ? "off" : "on");
+    return true;
+}
+
 static void append_seed(GString *text, const char *before, const char *name, double weight)
 {
     append_quoted(text, before, name);
@@ -227,7 +243,8 @@ static char *write_script(const OwState *state, const char *folder, bool allows_
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, FORMAT_HEADING "%d\nreset all\n%s", FORMAT, state->paper ? "reset paper\n" : "");
-    if (!append_sources(&(Script){text, state, folder, allows_changed}, error))
+    Script script = {text, state, folder, allows_changed};
+    if (!append_parts(&script, error) || !append_sources(&script, error))
         return NULL;
     for (size_t i = 0; state->in_use && state->in_use[i]; i++)
         append_quoted(text, i == 0 ? "use " : " ", state->in_use[i]);
@@ -248,29 +265,33 @@ char *ow_state_script_as_loaded(const OwState *state, GError **error)
     return write_script(state, NULL, true, error);
 }
 
-/* What the lines that `save` wrote in format 1 mean today. */
+/* What the lines that `save` wrote in a format, and in those before it, mean today. */
 static const struct {
+    unsigned format;
     const char *pattern, *replacement;
-} format_1_changes[] = {
+} changes[] = {
     /* The defaults were the papers'. The heading takes the command too, in case "reset all" was edited out.
      */
-    {"\\A(?!.*\\n[ \\t]*reset all\\b)", "reset paper "},
-    {"^[ \\t]*reset all\\b", "\\0; reset paper"},
+    {1, "\\A(?!.*\\n[ \\t]*reset all\\b)", "reset paper "},
+    {1, "^[ \\t]*reset all\\b", "\\0; reset paper"},
     /* Every row of a table counted, whatever its other columns said. */
-    {"^load (?!demo\\s*$)(?!.*where=)", "load where=all "},
+    {1, "^load (?!demo\\s*$)(?!.*where=)", "load where=all "},
     /* The ensemble has lost some kinds of evidence, and renamed others. */
-    {"^set without=(heat|similar)\\b", "set without=nothing"},
-    {"^set without=spectrum\\b", "set without=axes"},
-    {"^set without=site-partners\\b", "set without=partners"},
+    {1, "^set without=(heat|similar)\\b", "set without=nothing"},
+    {1, "^set without=spectrum\\b", "set without=axes"},
+    {1, "^set without=site-partners\\b", "set without=partners"},
+    /* Nothing was built in. */
+    {2, "\\A", "builtin off; "},
 };
 
-static char *migrate_format_1(const char *text)
+static char *migrate(const char *text, guint64 format)
 {
     char *migrated = g_strdup(text);
-    for (size_t i = 0; i < G_N_ELEMENTS(format_1_changes); i++) {
-        g_autoptr(GRegex) regex =
-            g_regex_new(format_1_changes[i].pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-        char *changed = g_regex_replace(regex, migrated, -1, 0, format_1_changes[i].replacement, 0, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
+        if (changes[i].format < format)
+            continue;
+        g_autoptr(GRegex) regex = g_regex_new(changes[i].pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+        char *changed = g_regex_replace(regex, migrated, -1, 0, changes[i].replacement, 0, NULL);
         if (changed) {
             g_free(migrated);
             migrated = changed;
@@ -289,5 +310,5 @@ char *ow_script_migrate(const char *text, GError **error)
                             "the script is of format %" G_GUINT64_FORMAT
                             ", and this oncowalk reads up to %d; use a later release",
                             format, FORMAT);
-    return format == 1 ? migrate_format_1(text) : g_strdup(text);
+    return migrate(text, format);
 }

@@ -5,6 +5,7 @@
 #include "analysis/cohort/driver_seeds.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "data/builtin/unasked.h"
 #include "data/network/project.h"
 
 enum { CACHE_BYTES = 384 << 20 };
@@ -30,6 +31,8 @@ OwState *ow_state_afresh(const OwState *earlier)
     OwState *state = ow_state_new();
     ow_inputs_unref(state->inputs);
     state->inputs = ow_inputs_ref(earlier->inputs);
+    state->builtin_off = earlier->builtin_off;
+    state->wanted = earlier->wanted;
     return state;
 }
 
@@ -114,9 +117,12 @@ static void note_unused_networks(const OwState *state, const OwDataset *earlier,
     }
 }
 
+/* Cancers that came unasked say nothing of what the user is working on. */
 static const OwModel *model_for_data(const OwScene *scene)
 {
-    bool only_cancers = ow_scene_has_task(scene, OW_CANCERS) && !ow_scene_has_task(scene, OW_TUMORS);
+    const OwSource *builtin = ow_dataset_part(scene->data, OW_PART_CANCERS);
+    bool only_cancers = ow_scene_has_task(scene, OW_CANCERS) && !(builtin && builtin->unasked) &&
+                        !ow_scene_has_task(scene, OW_TUMORS);
     return ow_model_for_task(only_cancers ? OW_CANCERS : OW_TUMORS);
 }
 
@@ -129,8 +135,53 @@ static void open_project(OwState *state, const OwProject *project, OwJob *job)
         ow_state_set_pick(state, OW_FROM_LIST, (const char *const *)project->seeds, NULL, job);
 }
 
+static bool takes_parts(const OwState *state)
+{
+    return !state->builtin_off && !state->demo;
+}
+
+OwDataset *ow_state_dataset(const OwState *state, const GPtrArray *sources, OwJob *job, GError **error)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
+    for (unsigned i = 0; i < sources->len; i++)
+        g_ptr_array_add(all, ow_source_ref(sources->pdata[i]));
+    if (takes_parts(state))
+        ow_add_unasked_parts(all, state->wanted, state->paper, job);
+    return ow_dataset_new(all, job, error);
+}
+
+bool ow_state_join(OwState *state, const GPtrArray *sources, OwJob *job, GError **error)
+{
+    g_autoptr(OwDataset) data = ow_state_dataset(state, sources, job, error);
+    if (data)
+        ow_state_set_data(state, data, job);
+    return data != NULL;
+}
+
+static bool is_joined_for_other_settings(const OwState *state)
+{
+    const OwDataset *data = state->scene->data;
+    if (state->paper == state->joined_for_paper || data->unasked->len == 0)
+        return false;
+    for (unsigned i = 0; i < data->sources->len; i++)
+        if (ow_source_has_links(data->sources->pdata[i], "gene", "gene"))
+            return true;
+    return false;
+}
+
+OwState *ow_state_with_parts(const OwState *state, OwParts parts, OwJob *job, GError **error)
+{
+    if (!takes_parts(state) || (!(parts & ~state->offered) && !is_joined_for_other_settings(state)))
+        return ow_state_ref(state);
+    g_autoptr(OwState) copy = ow_state_copy(state);
+    copy->wanted |= parts;
+    return ow_state_join(copy, state->scene->data->sources, job, error) ? g_steal_pointer(&copy) : NULL;
+}
+
 void ow_state_set_data(OwState *state, const OwDataset *data, OwJob *job)
 {
+    state->offered = state->wanted;
+    state->joined_for_paper = state->paper;
     if (state->in_use)
         forget_lost_networks(state, data);
     g_autoptr(OwScene) earlier = state->scene;
@@ -287,8 +338,8 @@ static bool change_genes(const OwState *state, OwQuery *query, GError **error)
 static bool plain_query(const OwState *state, OwQuery *query, GError **error)
 {
     const OwPick *pick = &state->pick;
-    if (state->scene->data->sources->len == 0)
-        return ow_fail(error, "nothing is loaded; use load PATH, or load demo");
+    if (state->scene->data->sources->len + state->scene->data->unasked->len == 0)
+        return ow_fail(error, "nothing is loaded; use load PATH, or load builtin:tcga");
     if (pick->kind == OW_NO_SEEDS)
         return ow_fail(error, "no seeds are picked; use sample, site, cancer or seeds first");
     if (pick->kind == OW_FROM_LIST)

@@ -2,6 +2,7 @@
  * copy, and the workspace swaps it in on success. A job keeps the state that it began with. */
 #pragma once
 
+#include "data/builtin/parts.h"
 #include "models/ranking.h"
 #include "shell/inputs.h"
 
@@ -20,6 +21,9 @@ typedef struct {
     OwScene *scene;
     GStrv in_use; /* as `use` chose; NULL for the default */
     bool demo;
+    bool builtin_off;
+    OwParts wanted, offered; /* the built-in parts that commands need, and those that the last join knew of */
+    bool joined_for_paper;   /* see ow_add_unasked_parts */
     bool paper;       /* after `reset paper`: parameters, seed weights and predict start as in the papers */
     OwInputs *inputs; /* the files read so far, shared by all states of a workspace */
     OwPick pick;
@@ -37,8 +41,14 @@ OwState *ow_state_ref(const OwState *state);
 void ow_state_unref(OwState *state);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwState, ow_state_unref)
 
-/* Rebuilds the scene, forgets chosen networks and seeds that are gone (with a note), and lets a model that
- * was not chosen follow the data. */
+/* Joins the sources, and the built-in parts that go with them, without changing the state. */
+OwDataset *ow_state_dataset(const OwState *state, const GPtrArray *sources, OwJob *job, GError **error);
+/* That, and then ow_state_set_data. */
+bool ow_state_join(OwState *state, const GPtrArray *sources, OwJob *job, GError **error);
+/* A new reference to the state, or to a copy in which these parts have joined too, where they fit. */
+OwState *ow_state_with_parts(const OwState *state, OwParts parts, OwJob *job, GError **error);
+/* Takes what ow_state_dataset gave. Rebuilds the scene, forgets chosen networks and seeds that are gone (with
+ * a note), and lets a model that was not chosen follow the data. */
 void ow_state_set_data(OwState *state, const OwDataset *data, OwJob *job);
 void ow_state_set_networks(OwState *state, const char *const *in_use);
 /* Copies its arguments, and switches to heat or trwr if the model cannot take the seeds. */

@@ -281,15 +281,59 @@ static bool deliver(const OwCall *call, GError **error)
     return true;
 }
 
+static OwParts parts_needed(const OwStatement *statement)
+{
+    const OwCommand *command = ow_command_find(g_array_index(statement->words, OwWord, 0).text, NULL);
+    if (!command || command->needs == OW_NEEDS_DRIVERS)
+        return command ? OW_PART(OW_PART_DRIVERS) : 0;
+    /* `builtin` and `layers builtin:network` ask about the parts themselves. */
+    const char *last = g_array_index(statement->words, OwWord, statement->words->len - 1).text;
+    bool asks = ow_same_name(last, "builtin") ||
+                (command->noun == OW_A_NETWORK && g_str_has_prefix(last, OW_BUILTIN));
+    return command->needs == OW_NEEDS_EVERYTHING || asks ? OW_ALL_PARTS : 0;
+}
+
+void ow_workspace_want(OwWorkspace *workspace, OwParts parts)
+{
+    if (!(parts & ~workspace->present->wanted))
+        return;
+    OwState *state = ow_state_copy(workspace->present);
+    state->wanted |= parts;
+    ow_state_unref(swap_in(workspace, state));
+}
+
+OwParts ow_parts_needed(const char *text)
+{
+    g_autoptr(GPtrArray) statements = ow_parse(text, NULL, NULL);
+    OwParts parts = 0;
+    for (unsigned i = 0; statements && i < statements->len; i++)
+        parts |= parts_needed(statements->pdata[i]);
+    return parts;
+}
+
+/* What a change has made of the parts counts too: `reset paper` may send some away. */
+static bool run_call(OwCall *call, GError **error)
+{
+    if (!call->command->run(call, error))
+        return false;
+    g_autoptr(OwState) changed = call->next;
+    call->next = changed ? ow_state_with_parts(changed, 0, call->job, error) : NULL;
+    return !changed || call->next;
+}
+
 static bool run_statement(OwWorkspace *workspace, const OwStatement *statement, const char *folder,
                           const OwViewer *viewer, OwJob *job, GError **error)
 {
-    g_autoptr(OwState) state = ow_workspace_state(workspace);
+    g_autoptr(OwState) earlier = ow_workspace_state(workspace);
+    g_autoptr(OwState) state = ow_state_with_parts(earlier, parts_needed(statement), job, error);
     g_auto(OwCall)
         call = {.state = state, .folder = folder, .job = job, .workspace = workspace, .viewer = viewer};
-    if (!ow_job_check(job, error) || !prepare(&call, statement, error) || !call.command->run(&call, error) ||
+    if (!state || !ow_job_check(job, error) || !prepare(&call, statement, error) || !run_call(&call, error) ||
         !deliver(&call, error))
         return false;
+    /* Parts that join are no step to undo. */
+    if (state != earlier)
+        ow_state_unref(swap_in(workspace, ow_state_ref(state)));
     if (!g_str_equal(call.command->name, "input"))
         g_clear_pointer(&workspace->listed, g_hash_table_unref);
     if (call.next)
@@ -328,9 +372,11 @@ bool ow_call_source(OwCall *call, const char *path, GError **error)
     /* The script works on a workspace of its own, so nothing shows until all of it has succeeded. */
     g_autoptr(OwWorkspace) trial = workspace_at(ow_state_ref(call->state));
     trial->script_depth = workspace->script_depth + 1;
+    ow_workspace_want(trial, ow_parts_needed(text));
+    g_autoptr(OwState) start = ow_workspace_state(trial);
     if (!ow_workspace_run(trial, text, path, call->viewer, call->job, error))
         return false;
-    if (trial->present != call->state)
+    if (trial->present != start)
         call->next = ow_workspace_state(trial);
     workspace->quit = trial->quit;
     return true;
@@ -344,8 +390,9 @@ OwTable *ow_state_ask(const OwState *state, const char *command, OwJob *job, GEr
     if (statements->len != 1)
         return ow_fail_null(error, "expected one command");
     g_autofree char *folder = g_get_current_dir();
-    g_auto(OwCall) call = {.state = state, .folder = folder, .job = job};
-    if (!prepare(&call, statements->pdata[0], error))
+    g_autoptr(OwState) joined = ow_state_with_parts(state, parts_needed(statements->pdata[0]), job, error);
+    g_auto(OwCall) call = {.state = joined, .folder = folder, .job = job};
+    if (!joined || !prepare(&call, statements->pdata[0], error))
         return NULL;
     if (call.output || (call.command->flags & (OW_STEERS | OW_NO_TABLE)))
         return ow_fail_null(error, "%s gives no table here", call.command->name);

@@ -11,6 +11,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwWorkspace, ow_workspace_free)
 OwState *ow_workspace_state(OwWorkspace *workspace);
 bool ow_workspace_has_quit(const OwWorkspace *workspace);
 
+/* The built-in parts that these commands will need. */
+OwParts ow_parts_needed(const char *text);
+/* Lets the next load join these parts at once, which saves joining everything again when they are needed. */
+void ow_workspace_want(OwWorkspace *workspace, OwParts parts);
+
 /* Runs commands until one fails or quits; one caller at a time. Nothing runs if the text does not parse.
  * `script` (optional) is the file that the text came from: errors name it, and paths are relative to it. */
 bool ow_workspace_run(OwWorkspace *workspace, const char *text, const char *script, const OwViewer *viewer,

@@ -45,7 +45,7 @@ static bool set_column(OwState *state, const char *column, char *const *pairs, O
     if (sources->len == present->sources->len && ow_cohort_column(present->cohort, column, NULL))
         ow_job_note(job, "the column %s that was loaded is now called loaded_%s", column, column);
     g_ptr_array_add(sources, source);
-    g_autoptr(OwDataset) data = ow_dataset_new(sources, job, error);
+    g_autoptr(OwDataset) data = ow_state_dataset(state, sources, job, error);
     if (!data)
         return false;
 

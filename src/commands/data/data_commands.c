@@ -55,6 +55,9 @@ static OwTable *list_layers(const OwScene *scene)
         if (*source->name && !g_hash_table_contains(with_edges, source))
             add_table_row(table, source);
     }
+    for (unsigned i = 0; i < data->unasked->len; i++)
+        if (!g_hash_table_contains(with_edges, data->unasked->pdata[i]))
+            add_table_row(table, data->unasked->pdata[i]);
     return table;
 }
 
@@ -240,6 +243,7 @@ const OwCommand ow_data_commands[] = {
      .example = "layers",
      .most_args = 1,
      .noun = OW_A_NETWORK,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_layers},
     {.name = "use",
      .usage = "NAME...|all|default",
@@ -261,6 +265,7 @@ const OwCommand ow_data_commands[] = {
      .example = "dropped",
      .most_args = 1,
      .noun = OW_A_SOURCE,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_dropped},
     {.name = "derive",
      .usage = "",
@@ -271,6 +276,7 @@ const OwCommand ow_data_commands[] = {
          "disease links, HPO's annotations, hp.obo and doid.obo, and builds the layers that those allow.\n"
          "The layers follow later loads and unloads, until `unload derive`.",
      .flags = OW_CHANGES | OW_NO_TABLE,
+     .needs = OW_NEEDS_NOTHING,
      .run = ow_run_derive},
     {.name = "fetch",
      .usage = "[NAME...]",
@@ -286,6 +292,7 @@ const OwCommand ow_data_commands[] = {
      .most_args = OW_MANY,
      .options = fetch_options,
      .flags = OW_CHANGES,
+     .needs = OW_NEEDS_NOTHING,
      .run = ow_run_fetch},
     {0},
 };

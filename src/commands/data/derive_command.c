@@ -11,7 +11,8 @@ bool ow_run_derive(OwCall *call, GError **error)
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     g_ptr_array_extend(sources, present->sources, NULL, NULL);
     g_ptr_array_add(sources, derivation);
-    g_autoptr(OwDataset) data = ow_dataset_new(sources, call->job, error);
+    g_autoptr(OwDataset) data =
+        ow_state_dataset(call->next ? call->next : call->state, sources, call->job, error);
     if (!data)
         return false;
     if (!ow_dataset_has_edges_from(data, derivation)) {

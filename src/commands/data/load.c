@@ -6,6 +6,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "commands/data/load_list.h"
+#include "data/builtin/pack.h"
 #include "io/formats/columns.h"
 #include "io/formats/load.h"
 #include "shell/workspace.h"
@@ -36,13 +37,47 @@ static void report_all(const GPtrArray *sources, OwJob *job)
 
 static bool set_sources(OwCall *call, GPtrArray *sources, bool demo, GError **error)
 {
-    g_autoptr(OwDataset) data = ow_dataset_new(sources, call->job, error);
-    if (!data)
-        return false;
     OwState *state = ow_call_change(call);
     state->demo = demo;
-    ow_state_set_data(state, data, call->job);
-    return true;
+    return ow_state_join(state, sources, call->job, error);
+}
+
+static GPtrArray *read_part(OwPart part, const char *path, OwJob *job, GError **error)
+{
+    if (ow_part_info(part)->files) {
+        OwSource *source = ow_part_source(part, NULL, error);
+        GPtrArray *group = source ? ow_sources_copy(NULL) : NULL;
+        if (group)
+            g_ptr_array_add(group, source);
+        return group;
+    }
+    g_autoptr(GPtrArray) groups =
+        ow_load((const char *[]){path, NULL}, (OwLoadSettings){0}, &(OwJob){.parent = job}, error);
+    GPtrArray *group = groups ? g_ptr_array_ref(groups->pdata[0]) : NULL;
+    for (unsigned i = 0; group && i < group->len; i++)
+        ((OwSource *)group->pdata[i])->part = part;
+    if (!group && !ow_job_cancelled(job))
+        g_prefix_error(error,
+                       "%s is missing or damaged, so install oncowalk again: ", ow_part_info(part)->name);
+    return group;
+}
+
+static bool load_part(OwCall *call, const char *name, GError **error)
+{
+    OwPart part = ow_part_named(name);
+    if (!part || strchr(name, '/'))
+        return ow_fail(error, "no part %s; `builtin` lists them, and ./%s is a file of that name", name,
+                       name);
+    g_autofree char *path = ow_call_path(call, name);
+    GPtrArray *group = read_part(part, path, call->job, error);
+    if (!group)
+        return false;
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_ptr_array_add(groups, group);
+    const OwState *state = call->next ? call->next : call->state;
+    g_autoptr(GPtrArray) sources = ow_sources_copy(state->demo ? NULL : state->scene->data->sources);
+    ow_sources_add(sources, groups, (const char *[]){path}, NULL, call->job);
+    return set_sources(call, sources, false, error);
 }
 
 static bool load_demo(OwCall *call, GError **error)
@@ -209,7 +244,18 @@ static bool run_load(OwCall *call, GError **error)
             return ow_fail(error, "the demo does not mix with other data or options; say just `load demo`");
         return load_demo(call, error);
     }
-    return ow_call_load(call, (const char *const *)call->args, call->options, error);
+    g_autoptr(GPtrArray) files = g_ptr_array_new_null_terminated(1, NULL, true);
+    for (char **word = call->args; *word; word++)
+        if (!g_str_has_prefix(*word, OW_BUILTIN))
+            g_ptr_array_add(files, *word);
+    if (files->len == 0 && g_hash_table_size(call->options) > 0)
+        return ow_fail(error, "built-in parts take no options");
+    if (files->len > 0 && !ow_call_load(call, (const char *const *)files->pdata, call->options, error))
+        return false;
+    for (char **word = call->args; *word; word++)
+        if (g_str_has_prefix(*word, OW_BUILTIN) && !load_part(call, *word, error))
+            return false;
+    return true;
 }
 
 static bool run_unload(OwCall *call, GError **error)
@@ -265,7 +311,8 @@ const OwCommand ow_load_commands[] = {
      .details = "The format is known from the content: tidy tables, MAFs, whole cBioPortal studies, edge "
                 "lists, GMT, and the downloads of STRING, BioGRID, NDEx, COSMIC, DepMap, OMIM, HPO, HGNC and "
                 "others, plain or packed. oncowalk-formats(5) lists them. \"-\" is standard input, and "
-                "\"demo\" is the built-in teaching set, which never mixes with other data.\n"
+                "builtin:tcga is TCGA's gliomas and AML. \"demo\" is a made-up teaching set, which never "
+                "mixes with other data.\n"
                 "A table that leaves a doubt is refused, and the message shows the options that settle it. "
                 "Any table loads once its columns are named, by heading or number: sample= and gene= for a "
                 "cohort, from= and to= for a network.\n"
@@ -278,6 +325,7 @@ const OwCommand ow_load_commands[] = {
      .noun = OW_A_PATH,
      .options = load_options,
      .flags = OW_CHANGES | OW_NO_TABLE,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_load},
     {.name = "unload",
      .usage = "[NAME...]",
@@ -288,6 +336,7 @@ const OwCommand ow_load_commands[] = {
      .most_args = OW_MANY,
      .noun = OW_A_SOURCE,
      .flags = OW_CHANGES | OW_NO_TABLE,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_unload},
     {0},
 };

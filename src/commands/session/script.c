@@ -73,7 +73,8 @@ static bool run_input(OwCall *call, GError **error)
     if (!saved)
         ow_job_note(call->job, "%s has checksum=%s", path, checksum);
     else if (!g_str_equal(saved, checksum))
-        ow_job_note(call->job, "%s has changed since the script was saved, so results may differ", path);
+        ow_job_note(call->job, "%s has changed since the script was saved, so results may differ",
+                    ow_part_named(call->args[0]) ? call->args[0] : path);
     ow_workspace_list_file(call->workspace, path);
     return true;
 }
@@ -134,13 +135,15 @@ const OwCommand ow_script_commands[] = {
      .summary = "run a script",
      .details = "Paths in the script are relative to it. It is one step to undo, and if it fails the state "
                 "stays as it was. For a saved script it says which files have changed since. One of format 1 "
-                "runs with the papers' settings, as after \"reset paper\". A script may be 16 MB long, and "
+                "or 2 runs as after \"builtin off\", and format 1 as after \"reset paper\" too. A script may "
+                "be 16 MB long, and "
                 "scripts nest 16 deep.",
      .example = "site BRCA; save brca.ow; site COAD; source brca.ow; rank top=3",
      .least_args = 1,
      .most_args = 1,
      .noun = OW_A_PATH,
      .flags = OW_CHANGES | OW_STEERS | OW_NO_TABLE,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_source},
     {.name = "input",
      .usage = "FILE",
@@ -154,6 +157,7 @@ const OwCommand ow_script_commands[] = {
      .options =
          (const OwOption[]){{"checksum", "SUM", "say so if the file no longer has this one", OW_PLAIN}, {0}},
      .flags = OW_STEERS | OW_NO_TABLE,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_input},
     {.name = "undo",
      .usage = "",
@@ -162,6 +166,7 @@ const OwCommand ow_script_commands[] = {
                 "loaded data. Files that were written stay.",
      .example = "set alpha=2; undo; params",
      .flags = OW_CHANGES | OW_STEERS | OW_NO_TABLE,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_undo},
     {.name = "redo",
      .usage = "",
@@ -169,6 +174,7 @@ const OwCommand ow_script_commands[] = {
      .details = "Any other change in between leaves nothing to redo.",
      .example = "set alpha=2; undo; redo; params",
      .flags = OW_CHANGES | OW_STEERS | OW_NO_TABLE,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_redo},
     {.name = "resume",
      .usage = "",
@@ -178,6 +184,7 @@ const OwCommand ow_script_commands[] = {
                 "is not kept.",
      .example = "help resume",
      .flags = OW_CHANGES | OW_STEERS | OW_NO_TABLE,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_resume},
     {.name = "quit",
      .usage = "",
@@ -185,6 +192,7 @@ const OwCommand ow_script_commands[] = {
      .details = "In a script, the commands after it are not run.",
      .example = "quit",
      .flags = OW_STEERS | OW_NO_TABLE,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_quit},
     {0},
 };

@@ -179,7 +179,8 @@ OwMeaning ow_aliases_meaning(const OwAliases *aliases, const char *alias)
     if (key == OW_NONE)
         return (OwMeaning){0};
     const Word *word = word_at(aliases, word_at(aliases, key)->meaning);
-    OwMeaning meaning = {.name = word->spelling ? word->spelling : alias};
+    OwMeaning meaning = {.name = word->spelling ? word->spelling : alias,
+                         .claim = word_at(aliases, key)->surest};
     if (word->rival != OW_NONE) {
         const char *first = word_at(aliases, word->rival)->spelling;
         const char *second = word_at(aliases, word->other_rival)->spelling;
@@ -193,4 +194,9 @@ OwMeaning ow_aliases_meaning(const OwAliases *aliases, const char *alias)
 bool ow_aliases_have_approved(const OwAliases *aliases)
 {
     return aliases->have_approved;
+}
+
+bool ow_aliases_are_empty(const OwAliases *aliases)
+{
+    return aliases->words->len == 0;
 }

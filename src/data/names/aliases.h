@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
     const char *name;      /* where the alias leads; NULL if no table has it */
     const char *rivals[2]; /* two of the meanings of that name, if it is ambiguous */
+    OwClaim claim;         /* the surest on the alias */
 } OwMeaning;
 
 OwAliases *ow_aliases_new(void);
@@ -33,5 +34,6 @@ void ow_aliases_gather(OwAliases *aliases, const GPtrArray *sources, const char 
 void ow_aliases_settle(OwAliases *aliases);
 
 OwMeaning ow_aliases_meaning(const OwAliases *aliases, const char *alias);
+bool ow_aliases_are_empty(const OwAliases *aliases);
 /* Whether a table of approved names was among the claims. */
 bool ow_aliases_have_approved(const OwAliases *aliases);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "data/builtin/human_genes.h"
 #include "data/names/spelling.h"
 
 enum { TISSUES = 100 };
@@ -93,6 +94,8 @@ OwNaming *ow_naming_new(const GPtrArray *sources, const char *layer, const OwNam
 {
     OwNaming *naming = g_new(OwNaming, 1);
     *naming = (OwNaming){.rule = rule_for(layer), .keys = ow_names_new(NULL, NULL)};
+    for (unsigned s = 0; s < sources->len && naming->rule == OW_BY_SYMBOL; s++)
+        naming->by_human_genes |= ((const OwSource *)sources->pdata[s])->names_genes;
     if (naming->rule == OW_BY_SYMBOL && gene) {
         naming->aliases = ow_aliases_ref(gene->aliases);
         return naming;
@@ -144,17 +147,29 @@ static const char *id_by_words(const OwNaming *naming, const char *name)
     return meaning.name && !meaning.rivals[0] ? ow_aliases_meaning(naming->aliases, meaning.name).name : NULL;
 }
 
+static OwMeaning meaning_of(const OwNaming *naming, const char *name)
+{
+    OwMeaning own = ow_aliases_meaning(naming->aliases, name);
+    if (!naming->by_human_genes || own.rivals[0])
+        return own;
+    OwMeaning human = ow_human_gene(own.name ? own.name : name);
+    if (!own.name)
+        return human;
+    own.name = human.name && !human.rivals[0] ? human.name : own.name;
+    return own;
+}
+
 OwResolved ow_naming_resolve(const OwNaming *naming, const char *name)
 {
     OwResolved resolved = {0};
-    OwMeaning meaning = ow_aliases_meaning(naming->aliases, name);
+    OwMeaning meaning = meaning_of(naming, name);
     OwBarcode barcode;
     if (naming->rule == OW_BY_SYMBOL && !meaning.name) {
         resolved.owned = ow_undecorated_symbol(name);
         resolved.undecorated = resolved.owned != NULL;
         if (!resolved.owned)
             resolved.owned = ow_unversioned_id(name);
-        meaning = resolved.owned ? ow_aliases_meaning(naming->aliases, resolved.owned) : meaning;
+        meaning = resolved.owned ? meaning_of(naming, resolved.owned) : meaning;
     } else if (naming->rule == OW_BY_MIRNA_STEM && !meaning.name) {
         resolved.owned = ow_mirna_stem(name);
     } else if (naming->rule == OW_BY_BARCODE && ow_parse_barcode(name, &barcode)) {
@@ -168,6 +183,7 @@ OwResolved ow_naming_resolve(const OwNaming *naming, const char *name)
         meaning = id ? (OwMeaning){.name = id} : meaning;
     }
     resolved.listed = meaning.name && !meaning.rivals[0];
+    resolved.claim = meaning.claim;
     resolved.key = resolved.owned ? resolved.owned : name;
     resolved.key = meaning.name ? meaning.name : resolved.key;
     memcpy(resolved.rivals, meaning.rivals, sizeof resolved.rivals);

@@ -14,6 +14,7 @@ typedef enum {
 typedef struct OwNaming {
     OwRule rule;
     OwAliases *aliases;
+    bool by_human_genes;  /* the built-in genes take a name on from where those leave it */
     OwAliases *by_words;  /* diseases: see ow_disease_words */
     OwNames *patients;    /* samples: those with a barcode that names a tissue */
     GArray *main_tissues; /* unsigned: the one that a patient's short barcode stands for */
@@ -27,6 +28,7 @@ typedef struct {
     bool listed;      /* a table has it, and `key` is the table's spelling */
     bool loosely;     /* by its words alone */
     bool undecorated; /* the key is the name without the id that followed it */
+    OwClaim claim;    /* if it is listed */
     const char *rivals[2];
     char *owned;
 } OwResolved;

@@ -20,10 +20,14 @@ typedef struct {
     unsigned placeholders;
 } Numbering;
 
-/* Id tables and clinical tables describe genes and samples, but add none. */
+/* A file that has this share of approved symbols is up to date. */
+static const double CURRENT_SHARE = 0.9;
+
+/* Id tables and clinical tables describe genes and samples, but add none. The built-in genes are all there,
+ * so that the set of genes does not depend on which other parts have joined. */
 static bool makes_nodes(const OwSource *source, const OwNames *names, unsigned layer)
 {
-    return ow_source_links(source, names) ||
+    return ow_source_links(source, names) || (source->part && layer == OW_GENE) ||
            (layer != OW_GENE && layer != OW_SAMPLE && strcmp(ow_names_layer(names), "patient") != 0);
 }
 
@@ -91,15 +95,53 @@ static void record_trouble(Numbering *numbering, const OwSource *source, const O
         explained = g_strdup_printf("%s (%s)", name, resolved->key);
     if (explained)
         name = g_string_chunk_insert(numbering->join->data->texts, explained);
+    bool quiet = resolved->rivals[0] && numbering->layer->naming->by_human_genes;
     ow_join_unmatched(numbering->join,
-                      (OwUnmatched){source, ow_names_line(names, index), name, reason, false});
+                      (OwUnmatched){source, ow_names_line(names, index), name, reason, quiet});
+}
+
+static bool uses_current_symbols(const OwNaming *naming, const OwNames *names)
+{
+    uint32_t current = 0;
+    for (uint32_t i = 0; i < ow_names_count(names); i++) {
+        g_auto(OwResolved) resolved = ow_naming_resolve(naming, ow_names_text(names, i));
+        current += resolved.listed && resolved.claim == OW_CLAIM_APPROVED;
+    }
+    return current >= CURRENT_SHARE * ow_names_count(names);
+}
+
+static bool is_in_a_cohort(const OwJoin *join, const char *name)
+{
+    for (unsigned s = 0; s < join->sources->len; s++) {
+        const OwSource *source = join->sources->pdata[s];
+        if (ow_source_has_links(source, "sample", "gene") &&
+            ow_names_find(ow_source_find_names(source, "gene"), name, strlen(name)) != OW_NONE)
+            return true;
+    }
+    return false;
+}
+
+/* Among current symbols, a synonym is likelier another species' gene, as influenza's PB1 is in Reactome. So
+ * is a previous symbol beside its successor. A tumor's genes are all human. */
+static bool is_namesake(const OwJoin *join, const OwNames *names, const char *name,
+                        const OwResolved *resolved)
+{
+    if (!resolved->listed || resolved->claim < OW_CLAIM_PREVIOUS || ow_same_name(name, resolved->key))
+        return false;
+    bool has_successor = ow_names_find(names, resolved->key, strlen(resolved->key)) != OW_NONE;
+    return (resolved->claim > OW_CLAIM_PREVIOUS || has_successor) && !is_in_a_cohort(join, name);
 }
 
 /* Enters the key of each name in join->nodes, for want of node numbers so far. */
 static void add_keys(Numbering *numbering, const OwSource *source, const OwNames *names)
 {
     uint32_t *keys = ow_join_nodes_of(numbering->join, names);
-    bool as_given = ow_source_is_as_given(source);
+    const OwNaming *naming = numbering->layer->naming;
+    /* A built-in part's genes have their present symbols already. */
+    bool is_packed = source->part && source->part != OW_PART_TCGA && ow_aliases_are_empty(naming->aliases);
+    bool as_given = is_packed || ow_source_is_as_given(source);
+    bool is_current = !as_given && naming->rule == OW_BY_SYMBOL &&
+                      !ow_source_has_links(source, "sample", "gene") && uses_current_symbols(naming, names);
     for (uint32_t i = 0; i < ow_names_count(names); i++) {
         const char *name = ow_names_text(names, i);
         if (numbering->layer->naming->rule == OW_BY_BARCODE && ow_is_placeholder_sample(name)) {
@@ -107,8 +149,14 @@ static void add_keys(Numbering *numbering, const OwSource *source, const OwNames
             numbering->placeholders++;
             continue;
         }
-        g_auto(OwResolved) resolved =
-            as_given ? (OwResolved){.key = name} : ow_naming_resolve(numbering->layer->naming, name);
+        g_auto(OwResolved) resolved = as_given ? (OwResolved){.key = name} : ow_naming_resolve(naming, name);
+        if (is_current && is_namesake(numbering->join, names, name, &resolved)) {
+            keys[i] = add_key(numbering, name, &(OwResolved){.key = name});
+            ow_join_unmatched(numbering->join, (OwUnmatched){source, ow_names_line(names, i), name,
+                                                             "alias among current symbols, not joined",
+                                                             naming->by_human_genes});
+            continue;
+        }
         keys[i] = resolved.key ? add_key(numbering, name, &resolved) : OW_NONE;
         if (!as_given)
             record_trouble(numbering, source, names, i, &resolved);
@@ -161,7 +209,13 @@ static void note_joins(OwJoin *join, const OwLayer *layer, const OwSource *sourc
             example = i;
     }
     bool barcodes = layer->naming->rule == OW_BY_BARCODE;
-    if (joined > 0)
+    if (joined > 0 && layer->naming->by_human_genes && ow_aliases_are_empty(layer->naming->aliases)) {
+        join->renamed += joined;
+        if (!join->old_name || strcmp(ow_names_text(names, example), join->old_name) < 0) {
+            join->old_name = ow_names_text(names, example);
+            join->new_name = layer->names[nodes[example]];
+        }
+    } else if (joined > 0)
         ow_join_note(join, "%s: joined %zu of %u %s %s, such as %s to %s", source->name, joined,
                      ow_names_count(names), layer->name,
                      barcodes ? "barcodes to shorter ones" : "names to others", ow_names_text(names, example),
@@ -198,7 +252,8 @@ void ow_join_nodes(OwJoin *join, unsigned index)
             else if (nodes[i] != OW_NONE)
                 nodes[i] = layer->naming->node_of_key[nodes[i]];
         }
-        if (has_keys && numbering.renamed && index != join->doid && index != join->phenotype)
-            note_joins(join, layer, join->sources->pdata[s], names);
+        const OwSource *source = join->sources->pdata[s];
+        if (has_keys && !source->part && numbering.renamed && index != join->doid && index != join->phenotype)
+            note_joins(join, layer, source, names);
     }
 }

@@ -155,7 +155,8 @@ bool ow_join_edges(OwJoin *join, GError **error)
         const Task *task = &g_array_index(tasks, Task, i);
         if (!task->matrix)
             continue;
-        note_merges(join, task);
+        if (!task->relation->source->part)
+            note_merges(join, task);
         OwEdgeSet *set = ow_join_add_edge_set(join, task->relation->name, task->relation->source, task->from,
                                               task->to, task->relation->flags, task->matrix);
         set->first_row = task->first_row;
