@@ -280,7 +280,12 @@ static void gene_sets(void **state G_GNUC_UNUSED)
         {"c", NULL, "Gene Symbol,Name,Tier\nA,\"a, the first\",2\n",
          "c geneset-gene: CGC>A CGC:tier2>A; A.known=tier 2"},
         {"i", NULL, "SYMBOL\tCANCER_TYPE\tMETHODS\tSAMPLES\nA\tLUAD\tx\t4\n",
-         "i geneset-gene: IntOGen:LUAD>A; A.known=intogen"},
+         "i geneset-gene: IntOGen:LUAD>A; A.known=intogen; A.known_types=1"},
+        {"i", NULL,
+         "SYMBOL\tCANCER_TYPE\tMETHODS\tROLE\t2D_CLUSTERS\t3D_CLUSTERS\nA\tLUAD\tx\tAct\t61:61,20:"
+         "29\t\nA\tAML\tx\tAct\t\t61,12\n",
+         "i geneset-gene: IntOGen:LUAD>A IntOGen:AML>A; A.known=intogen; A.known_role=oncogene; "
+         "A.known_types=2; A.known_hotspots=12 61"},
         {"o", NULL, "Hugo Symbol\tGene Type\tOncoKB Annotated\nA\tONCOGENE_AND_TSG\tYes\nB\tNEITHER\tYes\n",
          "o geneset-gene: OncoKB>A OncoKB:oncogene>A OncoKB:TSG>A OncoKB>B; A.known=oncokb; B.known=oncokb"},
         {"n", NULL,

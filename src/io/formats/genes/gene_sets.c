@@ -1,4 +1,5 @@
 /* Gene sets, protein complexes and lists of cancer genes. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "io/formats/genes/gene_list.h"
@@ -112,10 +113,91 @@ static bool read_census_row(OwReading *reading, const OwRow *row, GError **error
     return add_known_gene(reading, row, "CGC", tier, known);
 }
 
+enum { SYMBOL, CANCER_TYPE, ROLE = 4, LINEAR_CLUSTERS, SPATIAL_CLUSTERS };
+
+/* A gene has a row for each cohort that it drives, so its hotspots are gathered over the whole file. */
+typedef struct {
+    uint32_t gene, residue;
+} Hotspot;
+
+static void clear_hotspots(void *state)
+{
+    g_array_unref(*(GArray **)state);
+}
+
+static bool begin_intogen(OwReading *reading, GError **error G_GNUC_UNUSED)
+{
+    GArray **hotspots = ow_reading_new_state(reading, sizeof(GArray *), clear_hotspots);
+    *hotspots = g_array_new(false, false, sizeof(Hotspot));
+    return true;
+}
+
+/* A cluster is a residue, or a range such as 125:133. Wider ranges than one residue are passed over. */
+static void add_hotspots(OwReading *reading, uint32_t gene, OwCell clusters)
+{
+    while (ow_cell_next_item(&clusters, ",", reading->item)) {
+        char *end = NULL;
+        Hotspot hotspot = {gene, (uint32_t)strtoul(reading->item->str, &end, 10)};
+        if (hotspot.residue > 0 && (*end != ':' || strtoul(end + 1, NULL, 10) == hotspot.residue))
+            g_array_append_val(*(GArray **)reading->state, hotspot);
+    }
+}
+
 static bool read_intogen_row(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
 {
-    g_autofree char *set = g_strconcat("IntOGen:", ow_row_text(row, 1), NULL);
-    return add_known_gene(reading, row, *ow_row_text(row, 1) ? set : "IntOGen", NULL, "intogen");
+    const char *type = ow_row_text(row, CANCER_TYPE);
+    g_autofree char *set = g_strconcat("IntOGen", *type ? ":" : "", type, NULL);
+    add_known_gene(reading, row, set, NULL, "intogen");
+    if (ow_cell_is_missing(ow_row_column(row, SYMBOL)))
+        return true;
+    OwNames *genes = reading->relation->to;
+    uint32_t gene = ow_names_add_cell(genes, ow_row_column(row, SYMBOL));
+    if (ow_text_is(ow_row_text(row, ROLE), "act|lof"))
+        ow_source_set_attribute(reading->source, genes, gene, "known_role",
+                                ow_text_is(ow_row_text(row, ROLE), "act") ? "oncogene" : "tumor suppressor");
+    add_hotspots(reading, gene, ow_row_column(row, LINEAR_CLUSTERS));
+    add_hotspots(reading, gene, ow_row_column(row, SPATIAL_CLUSTERS));
+    return true;
+}
+
+static int by_gene_and_residue(const void *first, const void *second)
+{
+    const Hotspot *a = first;
+    const Hotspot *b = second;
+    if (a->gene != b->gene)
+        return a->gene < b->gene ? -1 : 1;
+    return (a->residue > b->residue) - (a->residue < b->residue);
+}
+
+static void count_cancer_types(OwReading *reading)
+{
+    const OwRelation *members = reading->relation;
+    uint32_t genes = ow_names_count(members->to);
+    OwPairs pairs = {members->count, members->second, members->first, NULL, false};
+    g_autoptr(OwSparse) types = ow_sparse_from_pairs(genes, ow_names_count(members->from), &pairs);
+    for (uint32_t gene = 0; gene < genes; gene++) {
+        g_autofree char *count = g_strdup_printf("%u", ow_sparse_degree(types, gene));
+        ow_source_set_attribute(reading->source, members->to, gene, "known_types", count);
+    }
+}
+
+static bool finish_intogen(OwReading *reading, GError **error G_GNUC_UNUSED)
+{
+    count_cancer_types(reading);
+    GArray *hotspots = *(GArray **)reading->state;
+    g_array_sort(hotspots, by_gene_and_residue);
+    const Hotspot *all = (const Hotspot *)hotspots->data;
+    g_autoptr(GString) residues = g_string_new(NULL);
+    for (unsigned i = 0; i < hotspots->len; i++) {
+        if (i == 0 || by_gene_and_residue(&all[i - 1], &all[i]) != 0)
+            g_string_append_printf(residues, "%s%u", residues->len ? " " : "", all[i].residue);
+        if (i + 1 < hotspots->len && all[i + 1].gene == all[i].gene)
+            continue;
+        ow_source_set_attribute(reading->source, reading->relation->to, all[i].gene, "known_hotspots",
+                                residues->str);
+        g_string_truncate(residues, 0);
+    }
+    return true;
 }
 
 /* After the gene come the columns that may call it an oncogene and a tumor suppressor. */
@@ -205,10 +287,15 @@ const OwFormat ow_gene_set_formats[] = {
      .from = "geneset", .to = "gene", .read_row = read_census_row},
     {"Cancer Gene Census", .columns = {"gene symbol", "?tier", "role in cancer"}, .from = "geneset",
      .to = "gene", .read_row = read_census_row},
-    {"IntOGen", .columns = {"symbol", "cancer type", "methods|qvalue combination"}, .from = "geneset",
-     .to = "gene", .read_row = read_intogen_row},
-    {"IntOGen", .columns = {"symbol", "?cancer type", "mutations", "cohorts"}, .from = "geneset",
-     .to = "gene", .read_row = read_intogen_row},
+    {"IntOGen",
+     .columns = {"symbol", "cancer type", "methods|qvalue combination", "?cohort", "?role", "?2d clusters",
+                 "?3d clusters"},
+     .from = "geneset", .to = "gene", .begin = begin_intogen, .read_row = read_intogen_row,
+     .finish = finish_intogen},
+    {"IntOGen",
+     .columns = {"symbol", "?cancer type", "mutations", "cohorts", "?role", "?2d clusters", "?3d clusters"},
+     .from = "geneset", .to = "gene", .begin = begin_intogen, .read_row = read_intogen_row,
+     .finish = finish_intogen},
     {"OncoKB", .columns = {"hugo symbol", "is oncogene", "is tumor suppressor gene"}, .from = "geneset",
      .to = "gene", .read_row = read_oncokb_row},
     {"OncoKB", .columns = {"hugo symbol", "gene type", "gene type", "oncokb annotated"}, .from = "geneset",
