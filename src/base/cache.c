@@ -1,11 +1,13 @@
 #include "base/cache.h"
 
+#include <string.h>
+
 /* Few enough that a scan beats keeping an index. */
 enum { MOST_ENTRIES = 256 };
 
 typedef struct {
     const void *owner;
-    char *key;
+    OwCacheKey key;
     void *value;
     GDestroyNotify unref;
     size_t bytes;
@@ -16,6 +18,28 @@ struct OwCache {
     GQueue entries; /* the most recently used first */
     size_t bytes, budget;
 };
+
+void ow_key_add_bytes(OwCacheKey *key, const void *bytes, size_t size)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    size_t length = sizeof key->digest;
+    g_checksum_update(sum, key->digest, (gssize)length);
+    if (bytes)
+        g_checksum_update(sum, bytes, (gssize)size);
+    g_checksum_get_digest(sum, key->digest, &length);
+}
+
+void ow_key_add_text(OwCacheKey *key, const char *text)
+{
+    ow_key_add_bytes(key, text, strlen(text));
+}
+
+OwCacheKey ow_cache_key(const char *purpose)
+{
+    OwCacheKey key = {0};
+    ow_key_add_text(&key, purpose);
+    return key;
+}
 
 OwCache *ow_cache_new(size_t budget_bytes)
 {
@@ -34,7 +58,6 @@ static void free_entry(void *data)
 {
     Entry *entry = data;
     entry->unref(entry->value);
-    g_free(entry->key);
     g_free(entry);
 }
 
@@ -50,11 +73,11 @@ void ow_cache_unref(OwCache *cache)
     g_atomic_rc_box_release_full(cache, clear_cache);
 }
 
-static GList *find_link(const OwCache *cache, const void *owner, const char *key)
+static GList *find_link(const OwCache *cache, const void *owner, const OwCacheKey *key)
 {
     for (GList *link = cache->entries.head; link; link = link->next) {
         const Entry *entry = link->data;
-        if (entry->owner == owner && (!key || g_str_equal(entry->key, key)))
+        if (entry->owner == owner && (!key || memcmp(&entry->key, key, sizeof *key) == 0))
             return link;
     }
     return NULL;
@@ -68,11 +91,11 @@ static GList *drop(OwCache *cache, GList *link, GList *dropped)
     return g_list_concat(link, dropped);
 }
 
-void *ow_cache_get(OwCache *cache, const void *owner, const char *key)
+void *ow_cache_get(OwCache *cache, const void *owner, OwCacheKey key)
 {
     void *value = NULL;
     g_mutex_lock(&cache->lock);
-    GList *link = find_link(cache, owner, key);
+    GList *link = find_link(cache, owner, &key);
     if (link) {
         g_queue_unlink(&cache->entries, link);
         g_queue_push_head_link(&cache->entries, link);
@@ -82,15 +105,14 @@ void *ow_cache_get(OwCache *cache, const void *owner, const char *key)
     return value;
 }
 
-void ow_cache_put(OwCache *cache, const void *owner, const char *key, void *value, GDestroyNotify unref,
+void ow_cache_put(OwCache *cache, const void *owner, OwCacheKey key, void *value, GDestroyNotify unref,
                   size_t bytes)
 {
     Entry *entry = g_new(Entry, 1);
     /* A value past the budget is still kept for a while, or it would be rebuilt at every key. */
-    *entry =
-        (Entry){owner, g_strdup(key), g_atomic_rc_box_acquire(value), unref, MIN(bytes, cache->budget / 3)};
+    *entry = (Entry){owner, key, g_atomic_rc_box_acquire(value), unref, MIN(bytes, cache->budget / 3)};
     g_mutex_lock(&cache->lock);
-    GList *twin = find_link(cache, owner, key);
+    GList *twin = find_link(cache, owner, &key);
     GList *dropped = twin ? drop(cache, twin, NULL) : NULL;
     g_queue_push_head(&cache->entries, entry);
     cache->bytes += entry->bytes;

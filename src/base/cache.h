@@ -2,7 +2,21 @@
  * between threads. Values are immutable g_atomic_rc_box blocks, so one in use outlives its entry. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/error.h"
+
+/* A digest of what a value is and of all that it was computed from. */
+typedef struct {
+    uint8_t digest[16];
+} OwCacheKey;
+
+OwCacheKey ow_cache_key(const char *purpose);
+/* NULL adds an empty array. */
+void ow_key_add_bytes(OwCacheKey *key, const void *bytes, size_t size);
+#define OW_KEY_ADD(key, variable) ow_key_add_bytes(key, &(variable), sizeof(variable))
+#define OW_KEY_ADD_ARRAY(key, items, count) ow_key_add_bytes(key, items, (count) * sizeof(*(items)))
+void ow_key_add_text(OwCacheKey *key, const char *text);
 
 typedef struct OwCache OwCache;
 
@@ -12,9 +26,9 @@ void ow_cache_unref(OwCache *cache);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwCache, ow_cache_unref)
 
 /* A new reference, or NULL. */
-void *ow_cache_get(OwCache *cache, const void *owner, const char *key);
+void *ow_cache_get(OwCache *cache, const void *owner, OwCacheKey key);
 /* Takes a reference of its own, which it gives up with `unref`. */
-void ow_cache_put(OwCache *cache, const void *owner, const char *key, void *value, GDestroyNotify unref,
+void ow_cache_put(OwCache *cache, const void *owner, OwCacheKey key, void *value, GDestroyNotify unref,
                   size_t bytes);
 /* An owner calls this before it is freed. */
 void ow_cache_forget(OwCache *cache, const void *owner);

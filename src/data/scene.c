@@ -283,12 +283,12 @@ static const Scene *owner_of(const OwScene *scene, OwOrigin origin)
     return origin == OW_FROM_NETWORKS ? whole(scene)->network_owner : whole(scene);
 }
 
-void *ow_scene_cache_get(const OwScene *scene, OwOrigin origin, const char *key)
+void *ow_scene_cache_get(const OwScene *scene, OwOrigin origin, OwCacheKey key)
 {
     return ow_cache_get(whole(scene)->cache, owner_of(scene, origin), key);
 }
 
-void ow_scene_cache_put(const OwScene *scene, OwOrigin origin, const char *key, void *value,
+void ow_scene_cache_put(const OwScene *scene, OwOrigin origin, OwCacheKey key, void *value,
                         GDestroyNotify unref, size_t bytes)
 {
     ow_cache_put(whole(scene)->cache, owner_of(scene, origin), key, value, unref, bytes);

@@ -60,6 +60,6 @@ const char *ow_task_name(OwTask task);
 typedef enum { OW_FROM_NETWORKS, OW_FROM_SCENE } OwOrigin;
 
 /* See cache.h. A value may point into the scene, but must not hold a reference to it. */
-void *ow_scene_cache_get(const OwScene *scene, OwOrigin origin, const char *key);
-void ow_scene_cache_put(const OwScene *scene, OwOrigin origin, const char *key, void *value,
+void *ow_scene_cache_get(const OwScene *scene, OwOrigin origin, OwCacheKey key);
+void ow_scene_cache_put(const OwScene *scene, OwOrigin origin, OwCacheKey key, void *value,
                         GDestroyNotify unref, size_t bytes);

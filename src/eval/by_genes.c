@@ -263,9 +263,8 @@ static void seal_with_lone_genes(size_t fold, unsigned worker, void *context)
 static OwInfluence *influence_of(const OwRun *run, bool recurs, GError **error)
 {
     const OwMembers *candidates = ow_scene_candidates(run->scene);
-    g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)candidates->nodes,
-                                                          candidates->count * sizeof *candidates->nodes);
-    g_autofree char *key = ow_run_key(run, "influence", digest);
+    OwCacheKey key = ow_run_key(run, "influence");
+    OW_KEY_ADD_ARRAY(&key, candidates->nodes, candidates->count);
     OwInfluence *influence = ow_scene_cache_get(run->scene, OW_FROM_NETWORKS, key);
     if (influence)
         return influence;

@@ -146,8 +146,8 @@ OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError *
     if (!ow_protocol_suits(protocol, run->model, error) ||
         (!ow_holds_seeds(protocol) && !ow_task_ready(run->scene, protocol->task, error)))
         return NULL;
-    g_autofree char *digest = ow_protocol_digest(protocol, run->scene);
-    g_autofree char *key = ow_run_key(run, "evaluation", digest);
+    OwCacheKey key = ow_run_key(run, "evaluation");
+    ow_key_add_protocol(&key, protocol, run->scene);
     g_autoptr(OwEvaluation) result = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (result)
         return g_steal_pointer(&result);

@@ -51,8 +51,8 @@ typedef struct {
     double seconds;
 } OwEvaluation;
 
-/* Equal for protocols that hold out the same: part of a key to cache results by. */
-char *ow_protocol_digest(const OwProtocol *protocol, const OwScene *scene);
+/* Protocols that hold out the same add the same. */
+void ow_key_add_protocol(OwCacheKey *key, const OwProtocol *protocol, const OwScene *scene);
 /* Whether the model can be evaluated in this way. */
 bool ow_protocol_suits(const OwProtocol *protocol, const OwModel *model, GError **error);
 

@@ -170,20 +170,21 @@ static bool evaluate_all(const OwGrid *grid, const OwRun *run, const OwProtocol 
     return true;
 }
 
-static char *key_of(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol)
+static OwCacheKey key_of(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol)
 {
-    g_autoptr(GChecksum) settings = g_checksum_new(G_CHECKSUM_MD5);
+    OwCacheKey key = ow_cache_key("grid");
+    ow_key_add_text(&key, run->model->name);
     for (size_t i = 0; i < ow_grid_size(grid); i++) {
         OwParams params = ow_grid_setting(grid, i, &run->params);
-        g_checksum_update(settings, (const guchar *)&params, sizeof params);
+        OW_KEY_ADD(&key, params);
     }
-    g_autofree char *digest = ow_protocol_digest(protocol, run->scene);
-    return g_strdup_printf("grid %s %s %s", run->model->name, g_checksum_get_string(settings), digest);
+    ow_key_add_protocol(&key, protocol, run->scene);
+    return key;
 }
 
 OwMetrics *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtocol *protocol, GError **error)
 {
-    g_autofree char *key = key_of(grid, run, protocol);
+    OwCacheKey key = key_of(grid, run, protocol);
     size_t bytes = ow_grid_size(grid) * sizeof(OwMetrics);
     OwMetrics *kept = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     bool ready = kept;

@@ -224,10 +224,11 @@ static bool score_trials(Trials *trials, const OwRun *run, const OwProtocol *pro
     const OwQuery *queries = (const OwQuery *)trials->queries->data;
     if (!run->model->diffusion)
         return run->model->score(&blind, queries, trials->queries->len, rank_case, trials, error);
-    /* Named, so that a slider only has to combine the cached powers anew. */
-    g_autofree char *name = ow_protocol_digest(protocol, run->scene);
+    /* With a key, so that a slider only has to combine the cached powers anew. */
+    OwCacheKey key = ow_cache_key("powers of trials");
+    ow_key_add_protocol(&key, protocol, run->scene);
     return ow_linear_score_batch(
-        &blind, &(OwLinearBatch){&run->params, 1, queries, trials->queries->len, .name = name}, rank_case,
+        &blind, &(OwLinearBatch){&run->params, 1, queries, trials->queries->len, .key = &key}, rank_case,
         trials, error);
 }
 

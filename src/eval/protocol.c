@@ -2,21 +2,18 @@
 #include "eval/evaluation.h"
 #include "models/baselines.h"
 
-char *ow_protocol_digest(const OwProtocol *protocol, const OwScene *scene)
+void ow_key_add_protocol(OwCacheKey *key, const OwProtocol *protocol, const OwScene *scene)
 {
-    g_autoptr(GChecksum) selection = g_checksum_new(G_CHECKSUM_MD5);
     const OwSparse *links = scene->links[protocol->task];
-    if (protocol->groups)
-        g_checksum_update(selection, (const guchar *)protocol->groups->of_sample,
-                          (gssize)(links->rows * sizeof(uint32_t)));
-    if (protocol->only)
-        g_checksum_update(selection, (const guchar *)protocol->only,
-                          ow_holds_seeds(protocol) ? protocol->seeds.seed_count : links->columns);
-    g_autofree char *seeds = ow_queries_digest(&protocol->seeds, 1);
-    return g_strdup_printf("%d %s %s %s %d %d %d %s", protocol->task,
-                           ow_has_folds(protocol) ? protocol->split->digest : "", seeds,
-                           protocol->seeds.group ? protocol->seeds.group : "", protocol->hold,
-                           protocol->estimate, protocol->auc_only, g_checksum_get_string(selection));
+    unsigned choices[] = {protocol->task, protocol->hold, protocol->estimate, protocol->auc_only};
+    OW_KEY_ADD(key, choices);
+    if (ow_has_folds(protocol))
+        OW_KEY_ADD(key, protocol->split->key);
+    OW_KEY_ADD_ARRAY(key, protocol->groups ? protocol->groups->of_sample : NULL, links->rows);
+    OW_KEY_ADD_ARRAY(key, protocol->only,
+                     ow_holds_seeds(protocol) ? protocol->seeds.seed_count : links->columns);
+    ow_key_add_queries(key, &protocol->seeds, 1);
+    ow_key_add_text(key, protocol->seeds.group ? protocol->seeds.group : "");
 }
 
 bool ow_protocol_suits(const OwProtocol *protocol, const OwModel *model, GError **error)

@@ -11,7 +11,6 @@ static void clear_split(void *data)
     OwSplit *split = data;
     ow_sparse_unref(split->links);
     g_free(split->fold_of);
-    g_free(split->digest);
 }
 
 void ow_split_unref(OwSplit *split)
@@ -42,16 +41,17 @@ static uint32_t *find_leaders(const OwSparse *links, const uint32_t *patients)
     return leaders;
 }
 
-/* Gives each link its leader's fold, and takes over `fold_of` and `digest`. */
+/* Gives each link its leader's fold, and takes over `fold_of`. */
 static OwSplit *finish(const OwSparse *links, const uint32_t *leaders, unsigned folds, uint8_t *fold_of,
-                       char *digest, GError **error)
+                       GError **error)
 {
     g_autoptr(OwSplit) split = g_atomic_rc_box_new(OwSplit);
-    *split = (OwSplit){ow_sparse_ref(links), folds, fold_of, digest};
+    *split = (OwSplit){ow_sparse_ref(links), folds, fold_of, ow_cache_key("split")};
     uint32_t entries = ow_sparse_entries(links);
     size_t sizes[OW_NEVER_HELD + 1] = {0};
     for (uint32_t entry = 0; entry < entries; entry++)
         sizes[fold_of[entry] = fold_of[leaders[entry]]]++;
+    OW_KEY_ADD_ARRAY(&split->key, fold_of, entries);
     for (unsigned fold = 0; fold < folds; fold++) {
         if (sizes[fold] == 0)
             return ow_fail_null(error,
@@ -81,8 +81,7 @@ static OwSplit *draw(const OwSparse *links, const uint32_t *patients, unsigned f
     uint8_t *fold_of = g_new0(uint8_t, entries + 1);
     for (uint32_t i = 0; i < count; i++)
         fold_of[order[i]] = i < held ? (uint8_t)(i % folds) : OW_NEVER_HELD;
-    char *digest = g_strdup_printf("%u %a %" G_GUINT64_FORMAT " %d", folds, share, seed, patients != NULL);
-    return finish(links, leaders, folds, fold_of, digest, error);
+    return finish(links, leaders, folds, fold_of, error);
 }
 
 OwSplit *ow_split_folds(const OwSparse *links, const uint32_t *patients, unsigned folds, uint64_t seed,
@@ -105,8 +104,7 @@ OwSplit *ow_split_given(const OwSparse *links, const uint32_t *patients, unsigne
     uint8_t *fold_of = g_memdup2(given, entries);
     for (uint32_t entry = 0; entry < entries; entry++)
         fold_of[leaders[entry]] = MIN(fold_of[leaders[entry]], given[entry]);
-    return finish(links, leaders, folds, fold_of,
-                  g_compute_checksum_for_data(G_CHECKSUM_MD5, fold_of, entries), error);
+    return finish(links, leaders, folds, fold_of, error);
 }
 
 OwSparse *ow_split_training(const OwSplit *split, unsigned fold)

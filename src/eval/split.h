@@ -1,6 +1,7 @@
 /* Which links of a cohort are held out in which fold. Immutable and reference-counted. */
 #pragma once
 
+#include "base/cache.h"
 #include "base/sparse.h"
 
 enum { OW_DEFAULT_FOLDS = 10, OW_MAX_FOLDS = 100, OW_NEVER_HELD = UINT8_MAX };
@@ -9,7 +10,7 @@ typedef struct {
     OwSparse *links;
     unsigned folds;
     uint8_t *fold_of; /* per entry of `links`: its fold, or OW_NEVER_HELD */
-    char *digest;     /* equal for equal splits of the same links */
+    OwCacheKey key;   /* equal for equal splits of the same links */
 } OwSplit;
 
 /* `patients` (optional) is each sample's patient: a link that a patient's samples share is held out

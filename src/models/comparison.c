@@ -66,12 +66,12 @@ static OwDiffusion *walk_diffusion(const OwRun *run, G_GNUC_UNUSED GError **erro
 
 static double eigenvalue_of(const OwScene *scene)
 {
-    double *kept = ow_scene_cache_get(scene, OW_FROM_NETWORKS, "eigenvalue");
+    OwCacheKey key = ow_cache_key("eigenvalue");
+    double *kept = ow_scene_cache_get(scene, OW_FROM_NETWORKS, key);
     if (!kept) {
         kept = g_atomic_rc_box_new(double);
         *kept = ow_largest_eigenvalue(ow_scene_merged(scene));
-        ow_scene_cache_put(scene, OW_FROM_NETWORKS, "eigenvalue", kept, g_atomic_rc_box_release,
-                           sizeof *kept);
+        ow_scene_cache_put(scene, OW_FROM_NETWORKS, key, kept, g_atomic_rc_box_release, sizeof *kept);
     }
     double eigenvalue = *kept;
     g_atomic_rc_box_release(kept);

@@ -98,7 +98,8 @@ static void set_floor(OwDiffusion *diffusion, const Heat *heat, const OwRun *run
     float *start = ow_diffuser_start(&diffuser);
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
         start[slot] = 1;
-    const float *spread = ow_spread_from_cache(run, &diffuser, &polynomial, "even");
+    const float *spread =
+        ow_spread_from_cache(run, &diffuser, &polynomial, ow_cache_key("powers of even heat"));
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
         diffusion->floor[network->node_of[slot]] = spread[slot] / (float)genes->count;
 }

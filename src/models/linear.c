@@ -11,18 +11,19 @@ enum { MOST_CACHED_BYTES = 128 << 20 };
 
 OwPackedNetwork *ow_scene_packed(const OwScene *scene)
 {
-    OwPackedNetwork *network = ow_scene_cache_get(scene, OW_FROM_NETWORKS, "packed");
+    OwCacheKey key = ow_cache_key("packed");
+    OwPackedNetwork *network = ow_scene_cache_get(scene, OW_FROM_NETWORKS, key);
     if (!network) {
         network = ow_packed_network_new(ow_scene_merged(scene));
-        ow_scene_cache_put(scene, OW_FROM_NETWORKS, "packed", network,
-                           (GDestroyNotify)ow_packed_network_unref, ow_sparse_bytes(network->matrix));
+        ow_scene_cache_put(scene, OW_FROM_NETWORKS, key, network, (GDestroyNotify)ow_packed_network_unref,
+                           ow_sparse_bytes(network->matrix));
     }
     return network;
 }
 
 OwDiffusion *ow_run_diffusion(const OwRun *run, GError **error)
 {
-    g_autofree char *key = ow_run_key(run, "diffusion", "");
+    OwCacheKey key = ow_run_key(run, "diffusion");
     g_autoptr(OwDiffusion) diffusion = ow_scene_cache_get(run->scene, OW_FROM_NETWORKS, key);
     if (diffusion)
         return g_steal_pointer(&diffusion);
@@ -35,12 +36,12 @@ OwDiffusion *ow_run_diffusion(const OwRun *run, GError **error)
 }
 
 const float *ow_spread_from_cache(const OwRun *run, const OwDiffuser *diffuser,
-                                  const OwPolynomial *polynomial, const char *start_name)
+                                  const OwPolynomial *polynomial, OwCacheKey key)
 {
     const char *matrix_name = diffuser->diffusion->matrix_name;
     if (!matrix_name)
         return ow_diffuser_spread(diffuser, polynomial, run->job);
-    g_autofree char *key = g_strjoin(" ", "powers", matrix_name, start_name, NULL);
+    ow_key_add_text(&key, matrix_name);
     g_autoptr(OwPowers) known = ow_scene_cache_get(run->scene, OW_FROM_NETWORKS, key);
     g_autoptr(OwPowers) powers = NULL;
     const float *spread = ow_diffuser_combine(diffuser, polynomial, known, &powers, run->job);
@@ -55,7 +56,7 @@ typedef struct {
     const GPtrArray *diffusions; /* one for each setting */
     const OwQuery *queries;
     size_t count;
-    const char *name; /* to cache the powers by, or NULL */
+    const OwCacheKey *key; /* to cache the powers by, or NULL */
     bool is_one_of_many;
     OwScoreSink sink;
     void *context;
@@ -89,9 +90,10 @@ static const float *spread_block(const Scoring *scoring, OwDiffuser *diffuser, s
                                  OwPowers **powers)
 {
     const OwDiffusion *diffusion = diffuser->diffusion = scoring->diffusions->pdata[setting];
-    if (scoring->name) {
-        g_autofree char *name = g_strdup_printf("%s %zu", scoring->name, block);
-        return ow_spread_from_cache(scoring->run, diffuser, &diffusion->polynomial, name);
+    if (scoring->key) {
+        OwCacheKey key = *scoring->key;
+        OW_KEY_ADD(&key, block);
+        return ow_spread_from_cache(scoring->run, diffuser, &diffusion->polynomial, key);
     }
     if (scoring->diffusions->len == 1 || !diffusion->matrix_name)
         return ow_diffuser_spread(diffuser, &diffusion->polynomial, scoring->run->job);
@@ -153,8 +155,8 @@ bool ow_linear_score_batch(const OwRun *run, const OwLinearBatch *batch, OwScore
     const OwDiffusion *first = diffusions->pdata[0];
     size_t bytes =
         batch->count * first->polynomial.coefficients->len * first->network->matrix->rows * sizeof(float);
-    const char *name = bytes <= MIN(MOST_CACHED_BYTES, ow_memory_left() / 4) ? batch->name : NULL;
-    Scoring scoring = {run,  diffusions,        batch->queries, batch->count, name, batch->is_one_of_many,
+    const OwCacheKey *key = bytes <= MIN(MOST_CACHED_BYTES, ow_memory_left() / 4) ? batch->key : NULL;
+    Scoring scoring = {run,  diffusions,        batch->queries, batch->count, key, batch->is_one_of_many,
                        sink, .context = context};
     bool finished =
         ow_parallel_for(ow_blocks_for(batch->count), score_block, &scoring, "diffusing", run->job, error);
@@ -168,9 +170,12 @@ bool ow_linear_score_batch(const OwRun *run, const OwLinearBatch *batch, OwScore
 bool ow_linear_score(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
                      GError **error)
 {
-    g_autofree char *digest = count == 1 ? ow_queries_digest(queries, 1) : NULL;
-    return ow_linear_score_batch(run, &(OwLinearBatch){&run->params, 1, queries, count, .name = digest}, sink,
-                                 context, error);
+    OwCacheKey key = ow_cache_key("powers of a query");
+    if (count == 1)
+        ow_key_add_queries(&key, queries, 1);
+    return ow_linear_score_batch(
+        run, &(OwLinearBatch){&run->params, 1, queries, count, .key = count == 1 ? &key : NULL}, sink,
+        context, error);
 }
 
 bool ow_linear_explain(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED unsigned layer, uint32_t node,

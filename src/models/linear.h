@@ -13,8 +13,8 @@ typedef struct {
     size_t setting_count;
     const OwQuery *queries;
     size_t count;
-    const char *name;    /* optional: the powers of a few hundred queries stay in the cache under it */
-    bool is_one_of_many; /* see ow_diffuser_for_many; such a batch has no name */
+    const OwCacheKey *key; /* optional: the powers of a few hundred queries stay in the cache under it */
+    bool is_one_of_many;   /* see ow_diffuser_for_many; such a batch has no key */
 } OwLinearBatch;
 
 /* The sink's index is setting * count + query. */
@@ -23,10 +23,10 @@ bool ow_linear_score_batch(const OwRun *run, const OwLinearBatch *batch, OwScore
 bool ow_linear_explain(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node, GArray *shares,
                        GError **error);
 
-/* As ow_diffuser_spread, but the powers of B stay in the cache under the name of the starting
+/* As ow_diffuser_spread, but the powers of B stay in the cache under the key of the starting
  * vectors, so that a slider only combines them anew. */
 const float *ow_spread_from_cache(const OwRun *run, const OwDiffuser *diffuser,
-                                  const OwPolynomial *polynomial, const char *start_name);
+                                  const OwPolynomial *polynomial, OwCacheKey key);
 /* The model's diffusion, cached. */
 OwDiffusion *ow_run_diffusion(const OwRun *run, GError **error);
 /* The networks in use, merged and packed; cached. */

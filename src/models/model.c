@@ -53,13 +53,12 @@ OwTask ow_run_task(const OwRun *run, const OwQuery *query)
     return query->kind == OW_FROM_CANCER || !run->model->tasks[OW_TUMORS] ? OW_CANCERS : OW_TUMORS;
 }
 
-char *ow_run_key(const OwRun *run, const char *purpose, const char *detail)
+OwCacheKey ow_run_key(const OwRun *run, const char *purpose)
 {
-    GString *key = g_string_new(NULL);
-    g_string_printf(key, "%s %s %s", purpose, run->model->name, detail);
-    for (unsigned slot = 0; slot < OW_PARAM_SLOTS; slot++)
-        g_string_append_printf(key, " %a", run->params.value[slot]);
-    return g_string_free(key, false);
+    OwCacheKey key = ow_cache_key(purpose);
+    ow_key_add_text(&key, run->model->name);
+    OW_KEY_ADD(&key, run->params);
+    return key;
 }
 
 bool ow_task_ready(const OwScene *scene, OwTask task, GError **error)
@@ -75,7 +74,8 @@ bool ow_task_ready(const OwScene *scene, OwTask task, GError **error)
  * result, so only the first use has to ask. */
 static bool networks_fit(const OwScene *scene, GError **error)
 {
-    void *asked = ow_scene_cache_get(scene, OW_FROM_NETWORKS, "networks fit");
+    OwCacheKey key = ow_cache_key("networks fit");
+    void *asked = ow_scene_cache_get(scene, OW_FROM_NETWORKS, key);
     if (!asked) {
         size_t bytes = 0;
         for (unsigned i = 0; i < scene->network_count; i++)
@@ -83,7 +83,7 @@ static bool networks_fit(const OwScene *scene, GError **error)
         if (!ow_memory_check(bytes, "propagating over the networks", error))
             return false;
         asked = g_atomic_rc_box_new0(bool);
-        ow_scene_cache_put(scene, OW_FROM_NETWORKS, "networks fit", asked, g_atomic_rc_box_release, 0);
+        ow_scene_cache_put(scene, OW_FROM_NETWORKS, key, asked, g_atomic_rc_box_release, 0);
     }
     g_atomic_rc_box_release(asked);
     return true;

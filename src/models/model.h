@@ -84,8 +84,8 @@ bool ow_task_ready(const OwScene *scene, OwTask task, GError **error);
 bool ow_networks_ready(const OwRun *run, GError **error);
 /* Notes the model's remark, if it has one. */
 void ow_run_note_remark(const OwRun *run);
-/* A key to cache a result by: the purpose, the model, its settings, and what else it depends on. */
-char *ow_run_key(const OwRun *run, const char *purpose, const char *detail);
+/* A key to cache a result by: the purpose, the model and its settings. */
+OwCacheKey ow_run_key(const OwRun *run, const char *purpose);
 /* Calls the sink for a model that scores only genes. */
 void ow_give_gene_scores(const OwScene *scene, const float *values, double scale, size_t query,
                          unsigned worker, OwScoreSink sink, void *context);

@@ -175,7 +175,7 @@ void ow_multiplex_walk_unref(OwMultiplexWalk *walk)
 OwMultiplexWalk *ow_multiplex_walk(const OwScene *scene, bool for_cancers, GError **error)
 {
     const OwProject *project = for_cancers ? NULL : ow_dataset_project(scene->data);
-    const char *key = project ? "project walk" : "multiplex walk";
+    OwCacheKey key = ow_cache_key(project ? "project walk" : "multiplex walk");
     g_autoptr(OwMultiplexWalk) walk = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (walk)
         return g_steal_pointer(&walk);

@@ -83,7 +83,8 @@ static Companions *companions_of(const OwRun *run, GError **error)
 {
     if (!ow_task_ready(run->scene, OW_TUMORS, error))
         return NULL;
-    g_autoptr(Companions) companions = ow_scene_cache_get(run->scene, OW_FROM_SCENE, "companions");
+    OwCacheKey key = ow_cache_key("companions");
+    g_autoptr(Companions) companions = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (companions)
         return g_steal_pointer(&companions);
     const OwMembers *genes = ow_scene_candidates(run->scene);
@@ -114,8 +115,7 @@ static Companions *companions_of(const OwRun *run, GError **error)
             set_bits_of_patient(companions, patient, row_at(companions, companions->row_of[patient]));
     if (!ow_parallel_for(genes->count, fill_row, companions, NULL, run->job, error))
         return NULL;
-    ow_scene_cache_put(run->scene, OW_FROM_SCENE, "companions", companions, (GDestroyNotify)companions_unref,
-                       bytes);
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, companions, (GDestroyNotify)companions_unref, bytes);
     return g_steal_pointer(&companions);
 }
 

@@ -46,7 +46,8 @@ static OwSparse *find_sibling_genes(const OwPatients *patients, const OwSparse *
 
 OwPatients *ow_scene_patients(const OwScene *scene)
 {
-    OwPatients *patients = ow_scene_cache_get(scene, OW_FROM_SCENE, "patients");
+    OwCacheKey key = ow_cache_key("patients");
+    OwPatients *patients = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (patients)
         return patients;
     const OwCohort *cohort = scene->data->cohort;
@@ -58,7 +59,7 @@ OwPatients *ow_scene_patients(const OwScene *scene)
     patients->carriers = ow_sparse_column_counts(patients->genes);
     patients->coverage = ow_group_coverage(all);
     patients->sibling_genes = find_sibling_genes(patients, scene->links[OW_TUMORS]);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, "patients", patients, (GDestroyNotify)ow_patients_unref,
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, patients, (GDestroyNotify)ow_patients_unref,
                        ow_sparse_bytes(patients->genes) + ow_sparse_bytes(patients->sibling_genes));
     return patients;
 }

@@ -115,16 +115,12 @@ bool ow_find_seed(const OwDataset *data, const char *name, OwSeed *seed, GError 
     return seed->node != OW_NONE;
 }
 
-char *ow_queries_digest(const OwQuery *queries, size_t count)
+void ow_key_add_queries(OwCacheKey *key, const OwQuery *queries, size_t count)
 {
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
     for (const OwQuery *query = queries; query < queries + count; query++) {
         uint32_t head[] = {query->kind,       query->subject, query->seed_count,
                            query->by_drivers, query->hold,    query->hold ? query->held_gene : 0};
-        g_checksum_update(sum, (const guchar *)head, sizeof head);
-        if (query->seed_count > 0)
-            g_checksum_update(sum, (const guchar *)query->seeds,
-                              (gssize)(query->seed_count * sizeof(OwSeed)));
+        OW_KEY_ADD(key, head);
+        OW_KEY_ADD_ARRAY(key, query->seeds, query->seed_count);
     }
-    return g_strdup(g_checksum_get_string(sum));
 }

@@ -63,5 +63,4 @@ static inline bool ow_query_holds(const OwQuery *query, uint32_t cancer, uint32_
 uint32_t ow_query_lost_gene(const OwScene *scene, const OwQuery *query);
 /* Sets the layer and node of a named seed: a gene, or else a node of a project's own layers. */
 bool ow_find_seed(const OwDataset *data, const char *name, OwSeed *seed, GError **error);
-/* Equal for equal queries: part of a key to cache results by. */
-char *ow_queries_digest(const OwQuery *queries, size_t count);
+void ow_key_add_queries(OwCacheKey *key, const OwQuery *queries, size_t count);

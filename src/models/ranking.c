@@ -145,8 +145,8 @@ OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error
 {
     if (!check_seeds(run, query, error))
         return NULL;
-    g_autofree char *digest = ow_queries_digest(query, 1);
-    g_autofree char *key = ow_run_key(run, "ranking", digest);
+    OwCacheKey key = ow_run_key(run, "ranking");
+    ow_key_add_queries(&key, query, 1);
     g_autoptr(OwRanking) ranking = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (ranking)
         return g_steal_pointer(&ranking);

@@ -176,23 +176,26 @@ static Round round_new(OwRounds *rounds, bool second, const OwVisits *first, siz
                    .results = g_new(float *, most)};
 }
 
-static char *key_of(const OwRounds *rounds, bool second, const OwQuery *queries, size_t count)
+static OwCacheKey key_of(const OwRounds *rounds, bool second, const OwQuery *queries, size_t count)
 {
     bool holds_any = false;
     for (size_t i = 0; i < count; i++)
         holds_any = holds_any || queries[i].hold;
-    g_autofree char *digest = ow_queries_digest(queries, second || holds_any ? count : 0);
-    const double *eta = rounds->eta;
-    return g_strdup_printf("round %d %s %zu %s %a %a %a %a %a %a %a", second, rounds->run->model->name, count,
-                           digest, rounds->restart, rounds->jump, second ? rounds->kept : 1, eta[0], eta[1],
-                           eta[2], eta[3]);
+    OwCacheKey key = ow_cache_key(second ? "second round" : "first round");
+    double settings[] = {rounds->restart, rounds->jump, second ? rounds->kept : 1};
+    ow_key_add_text(&key, rounds->run->model->name);
+    ow_key_add_queries(&key, queries, second || holds_any ? count : 0);
+    OW_KEY_ADD(&key, count);
+    OW_KEY_ADD(&key, settings);
+    OW_KEY_ADD_ARRAY(&key, rounds->eta, OW_WALK_LAYERS);
+    return key;
 }
 
 static OwVisits *walk_round(OwRounds *rounds, bool second, const OwQuery *queries, size_t count,
                             const OwVisits *first, GError **error)
 {
     const OwRun *run = rounds->run;
-    g_autofree char *key = key_of(rounds, second, queries, count);
+    OwCacheKey key = key_of(rounds, second, queries, count);
     g_autoptr(OwVisits) visits = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (visits)
         return g_steal_pointer(&visits);

@@ -96,9 +96,10 @@ void ow_layer_walk_unref(OwLayerWalk *walk)
 
 OwLayerWalk *ow_layer_walk(const OwScene *scene, const OwWalkDesign *design)
 {
-    g_autofree char *key =
-        g_strdup_printf("layer walk %d%d%d %d %d", design->layers[OW_MIRNA], design->layers[OW_LNCRNA],
-                        design->layers[OW_CANCER], design->merges_networks, design->uses_complexes);
+    OwCacheKey key = ow_cache_key("layer walk");
+    OW_KEY_ADD(&key, design->layers);
+    OW_KEY_ADD(&key, design->merges_networks);
+    OW_KEY_ADD(&key, design->uses_complexes);
     OwOrigin origin = design->layers[OW_CANCER] ? OW_FROM_SCENE : OW_FROM_NETWORKS;
     OwLayerWalk *walk = ow_scene_cache_get(scene, origin, key);
     if (!walk) {

@@ -320,8 +320,8 @@ static OwDrivers *cached_drivers(const OwScene *scene, const OwGroup *group, boo
                                  GError **error)
 {
     uses_network &= scene->network_count > 0;
-    g_autofree char *digest = ow_group_digest(group);
-    g_autofree char *key = g_strconcat(uses_network ? "drivers " : "network-free drivers ", digest, NULL);
+    OwCacheKey key = ow_cache_key(uses_network ? "drivers" : "network-free drivers");
+    ow_key_add_group(&key, group);
     OwDrivers *drivers = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (drivers)
         return drivers;

@@ -142,7 +142,8 @@ static void survey_site(size_t site, G_GNUC_UNUSED unsigned worker, void *contex
     Survey *survey = context;
     if (survey->skipped[site])
         return;
-    g_autofree char *key = g_strdup_printf("drivers of site %zu", site);
+    OwCacheKey key = ow_cache_key("drivers of a site");
+    OW_KEY_ADD(&key, site);
     SiteDrivers *drivers = ow_scene_cache_get(survey->scene, OW_FROM_SCENE, key);
     if (!drivers) {
         g_autoptr(OwGroup) group = ow_grouping_group(survey->sites, (uint32_t)site, NULL);

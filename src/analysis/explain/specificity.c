@@ -165,9 +165,9 @@ static OwSpecificity *measure(Comparison comparison, GError **error)
 
 OwSpecificity *ow_specificity_new(const OwRun *run, const OwQuery *query, unsigned layer, GError **error)
 {
-    g_autofree char *digest = ow_queries_digest(query, 1);
-    g_autofree char *detail = g_strdup_printf("%s %u", digest, layer);
-    g_autofree char *key = ow_run_key(run, "specificity", detail);
+    OwCacheKey key = ow_run_key(run, "specificity");
+    ow_key_add_queries(&key, query, 1);
+    OW_KEY_ADD(&key, layer);
     OwSpecificity *result = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (result)
         return result;

@@ -148,8 +148,9 @@ char *ow_permutation_digest(const OwPermutationTest *test, const OwShard *shard)
 {
     const OwScene *scene = test->null.run->scene;
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
-    g_autofree char *queries = ow_queries_digest(test->null.queries, test->null.query_count);
-    digest_bytes(sum, queries, strlen(queries));
+    OwCacheKey queries = ow_cache_key("queries");
+    ow_key_add_queries(&queries, test->null.queries, test->null.query_count);
+    digest_bytes(sum, &queries, sizeof queries);
     for (unsigned i = 0; i < scene->network_count; i++)
         digest_matrix(sum, scene->networks[i]);
     for (unsigned i = 0; i < scene->data->edge_sets->len; i++) {

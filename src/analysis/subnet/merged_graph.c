@@ -117,13 +117,12 @@ static size_t own_bytes(const OwMergedGraph *merged, const OwScene *scene)
 
 OwMergedGraph *ow_merged_graph_new(const OwScene *scene, const bool *layers)
 {
-    g_autoptr(GString) key = g_string_new("merged graph ");
-    for (unsigned layer = 0; layer < scene->data->layers->len; layer++)
-        g_string_append_c(key, layers[layer] ? '1' : '0');
-    OwMergedGraph *merged = ow_scene_cache_get(scene, OW_FROM_SCENE, key->str);
+    OwCacheKey key = ow_cache_key("merged graph");
+    OW_KEY_ADD_ARRAY(&key, layers, scene->data->layers->len);
+    OwMergedGraph *merged = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (!merged) {
         merged = build_merged_graph(scene, layers);
-        ow_scene_cache_put(scene, OW_FROM_SCENE, key->str, merged, (GDestroyNotify)ow_merged_graph_unref,
+        ow_scene_cache_put(scene, OW_FROM_SCENE, key, merged, (GDestroyNotify)ow_merged_graph_unref,
                            own_bytes(merged, scene));
     }
     return merged;

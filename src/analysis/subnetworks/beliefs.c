@@ -85,7 +85,7 @@ static void set_priors(OwBeliefNetwork *network)
 
 OwBeliefNetwork *ow_belief_network_of(const OwScene *scene)
 {
-    static const char key[] = "belief network";
+    OwCacheKey key = ow_cache_key("belief network");
     OwBeliefNetwork *network = ow_scene_cache_get(scene, OW_FROM_NETWORKS, key);
     if (network)
         return network;

@@ -163,25 +163,16 @@ static OwSubnetworks *find_subnetworks(const OwScene *scene, const OwGeneScores 
     return g_steal_pointer(&found);
 }
 
-static char *cache_key(const OwGeneScores *scores, size_t shuffles, uint64_t seed)
-{
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA1);
-    g_checksum_update(sum, (const guchar *)scores->z, (gssize)(scores->count * sizeof *scores->z));
-    if (scores->sign)
-        g_checksum_update(sum, (const guchar *)scores->sign, scores->count);
-    if (scores->is_driver)
-        g_checksum_update(sum, (const guchar *)scores->is_driver, scores->count);
-    if (scores->patients)
-        g_checksum_update(sum, (const guchar *)scores->patients,
-                          (gssize)(scores->count * sizeof *scores->patients));
-    return g_strdup_printf("subnetworks %zu %" G_GUINT64_FORMAT " %s", shuffles, seed,
-                           g_checksum_get_string(sum));
-}
-
 OwSubnetworks *ow_subnetworks_of(const OwScene *scene, const OwGeneScores *scores, size_t shuffles,
                                  uint64_t seed, OwJob *job, GError **error)
 {
-    g_autofree char *key = cache_key(scores, shuffles, seed);
+    OwCacheKey key = ow_cache_key("subnetworks");
+    OW_KEY_ADD_ARRAY(&key, scores->z, scores->count);
+    OW_KEY_ADD_ARRAY(&key, scores->sign, scores->count);
+    OW_KEY_ADD_ARRAY(&key, scores->is_driver, scores->count);
+    OW_KEY_ADD_ARRAY(&key, scores->patients, scores->count);
+    OW_KEY_ADD(&key, shuffles);
+    OW_KEY_ADD(&key, seed);
     OwSubnetworks *found = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (!found && (found = find_subnetworks(scene, scores, shuffles, seed, job, error)))
         ow_scene_cache_put(scene, OW_FROM_SCENE, key, found, (GDestroyNotify)ow_subnetworks_unref,

@@ -213,8 +213,10 @@ static OwSubtypes *find_subtypes(const OwScene *scene, const OwGroup *group, uns
 OwSubtypes *ow_subtypes_of(const OwScene *scene, const OwGroup *group, unsigned k, uint64_t seed, OwJob *job,
                            GError **error)
 {
-    g_autofree char *digest = ow_group_digest(group);
-    g_autofree char *key = g_strdup_printf("subtypes %s %u %" G_GUINT64_FORMAT, digest, k, seed);
+    OwCacheKey key = ow_cache_key("subtypes");
+    ow_key_add_group(&key, group);
+    OW_KEY_ADD(&key, k);
+    OW_KEY_ADD(&key, seed);
     OwSubtypes *found = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (found)
         return found;

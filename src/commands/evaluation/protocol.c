@@ -36,7 +36,9 @@ static const uint32_t *patients_of(const OwScene *scene)
 
 static OwSplit *drawn_folds(const OwScene *scene, size_t folds, uint64_t seed, GError **error)
 {
-    g_autofree char *key = g_strdup_printf("folds %zu %" G_GUINT64_FORMAT, folds, seed);
+    OwCacheKey key = ow_cache_key("folds");
+    OW_KEY_ADD(&key, folds);
+    OW_KEY_ADD(&key, seed);
     OwSplit *split = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (split)
         return split;

@@ -126,7 +126,8 @@ static void order_by_place(OwCodingGenes *genes)
 
 OwCodingGenes *ow_coding_genes_of(const OwScene *scene)
 {
-    OwCodingGenes *genes = ow_scene_cache_get(scene, OW_FROM_SCENE, "coding genes");
+    OwCacheKey key = ow_cache_key("coding genes");
+    OwCodingGenes *genes = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (genes)
         return genes;
     uint32_t count = scene->data->cohort->gene_count;
@@ -142,7 +143,7 @@ OwCodingGenes *ow_coding_genes_of(const OwScene *scene)
     }
     guess_lengths(scene, genes);
     order_by_place(genes);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, "coding genes", genes, (GDestroyNotify)ow_coding_genes_unref,
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, genes, (GDestroyNotify)ow_coding_genes_unref,
                        count * (sizeof(OwCodingGene) + sizeof(uint32_t)));
     return genes;
 }

@@ -56,10 +56,9 @@ void ow_group_free(OwGroup *group)
     g_free(group);
 }
 
-char *ow_group_digest(const OwGroup *group)
+void ow_key_add_group(OwCacheKey *key, const OwGroup *group)
 {
-    return g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)group->patient_of,
-                                       group->cohort->sample_count * sizeof *group->patient_of);
+    OW_KEY_ADD_ARRAY(key, group->patient_of, group->cohort->sample_count);
 }
 
 const char *ow_group_patient_name(const OwGroup *group, uint32_t patient)

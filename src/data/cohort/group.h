@@ -2,6 +2,7 @@
  * group has it. Within a group, patients are numbered from 0 in the order of their names. */
 #pragma once
 
+#include "base/cache.h"
 #include "data/cohort/cohort.h"
 
 typedef struct {
@@ -25,8 +26,8 @@ OwGroup *ow_group_assayed_for(const OwGroup *group, OwKinds kinds);
 void ow_group_free(OwGroup *group);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGroup, ow_group_free)
 
-/* Equal for groups of the same samples: part of a key to cache results by. */
-char *ow_group_digest(const OwGroup *group);
+/* Groups of the same samples add the same. */
+void ow_key_add_group(OwCacheKey *key, const OwGroup *group);
 const char *ow_group_patient_name(const OwGroup *group, uint32_t patient);
 /* The patient's first sample that has a value in a clinical column (see ow_cohort_column), else the first. */
 uint32_t ow_group_describing_sample(const OwGroup *group, uint32_t patient, const char *const *values);

@@ -173,8 +173,9 @@ typedef struct {
 static bool find_weights(Predicting *predicting, unsigned fold, OwHold hold, GError **error)
 {
     const OwRun *run = predicting->run;
-    g_autofree char *detail = g_strdup_printf("cancers %u %d", fold, hold);
-    g_autofree char *key = ow_run_key(run, "fit", detail);
+    OwCacheKey key = ow_run_key(run, "fit to cancers");
+    OW_KEY_ADD(&key, fold);
+    OW_KEY_ADD(&key, hold);
     g_autoptr(OwLogistic) weights = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (!weights) {
         ow_job_progress(run->job, "fitting the ensemble", fold == NO_FOLD ? -1 : (double)fold / FOLDS);

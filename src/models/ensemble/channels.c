@@ -211,7 +211,8 @@ void ow_channels_unref(OwChannels *channels)
 
 OwChannels *ow_channels_of(const OwScene *scene)
 {
-    OwChannels *channels = ow_scene_cache_get(scene, OW_FROM_SCENE, "channels");
+    OwCacheKey key = ow_cache_key("channels");
+    OwChannels *channels = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (channels)
         return channels;
     channels = g_atomic_rc_box_new0(OwChannels);
@@ -229,6 +230,6 @@ OwChannels *ow_channels_of(const OwScene *scene)
     bytes += channels->merged ? ow_sparse_bytes(channels->merged) : 0;
     for (unsigned i = 0; i < channels->count; i++)
         bytes += ow_sparse_bytes(channels->channel[i].out);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, "channels", channels, (GDestroyNotify)ow_channels_unref, bytes);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, channels, (GDestroyNotify)ow_channels_unref, bytes);
     return channels;
 }

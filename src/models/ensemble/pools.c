@@ -144,7 +144,8 @@ static void find_axes(OwPools *pools)
 
 OwPools *ow_pools_of(const OwScene *scene, OwJob *job, GError **error)
 {
-    g_autoptr(OwPools) pools = ow_scene_cache_get(scene, OW_FROM_SCENE, "pools");
+    OwCacheKey key = ow_cache_key("pools");
+    g_autoptr(OwPools) pools = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (pools)
         return g_steal_pointer(&pools);
     pools = g_atomic_rc_box_new0(OwPools);
@@ -162,7 +163,7 @@ OwPools *ow_pools_of(const OwScene *scene, OwJob *job, GError **error)
         return NULL;
     for (uint32_t pool = 0; pool < pools->count; pool++)
         bytes += ow_partners_bytes(&pools->pool[pool].partners);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, "pools", pools, (GDestroyNotify)ow_pools_unref, bytes);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, pools, (GDestroyNotify)ow_pools_unref, bytes);
     return g_steal_pointer(&pools);
 }
 

@@ -96,7 +96,7 @@ static void share_pool(size_t pool, G_GNUC_UNUSED unsigned worker, void *context
 
 static Fit *fit_of(const OwRun *run, const OwPools *pools, bool by_site, GError **error)
 {
-    g_autofree char *key = ow_run_key(run, "fit", by_site ? "tumors by site" : "tumors");
+    OwCacheKey key = ow_run_key(run, by_site ? "fit by site" : "fit to tumors");
     g_autoptr(Fit) fit = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (fit)
         return g_steal_pointer(&fit);
