@@ -10,6 +10,7 @@ typedef union {
 struct OwTable {
     GArray *columns;
     GArray *cells;
+    GArray *nodes; /* OwRowNode, by row */
     GStringChunk *texts;
 };
 
@@ -18,6 +19,7 @@ OwTable *ow_table_new(const OwColumn *columns, size_t count)
     OwTable *table = g_atomic_rc_box_new(OwTable);
     table->columns = g_array_new(false, false, sizeof(OwColumn));
     table->cells = g_array_new(false, false, sizeof(Cell));
+    table->nodes = g_array_sized_new(false, false, sizeof(OwRowNode), 1);
     table->texts = g_string_chunk_new(4096);
     for (size_t i = 0; i < count; i++)
         ow_table_add_column(table, columns[i].name, columns[i].type);
@@ -34,6 +36,7 @@ static void clear_table(void *data)
     OwTable *table = data;
     g_array_unref(table->columns);
     g_array_unref(table->cells);
+    g_array_unref(table->nodes);
     g_string_chunk_free(table->texts);
 }
 
@@ -66,6 +69,32 @@ void ow_table_add_number(OwTable *table, double number)
     g_assert(!expects_text(table));
     Cell cell = {.number = number};
     g_array_append_val(table->cells, cell);
+}
+
+void ow_table_add_node(OwTable *table, unsigned layer, const char *name)
+{
+    ow_table_add_text(table, name);
+    ow_table_mention_node(table, layer, name);
+}
+
+void ow_table_mention_node(OwTable *table, unsigned layer, const char *name)
+{
+    if (!name)
+        return;
+    OwRowNode node = {(table->cells->len - 1) / table->columns->len, layer,
+                      g_string_chunk_insert(table->texts, name)};
+    g_array_append_val(table->nodes, node);
+}
+
+const OwRowNode *ow_table_row_nodes(const OwTable *table, size_t row, size_t *count)
+{
+    const OwRowNode *nodes = (const OwRowNode *)table->nodes->data;
+    size_t first = 0;
+    while (first < table->nodes->len && nodes[first].row < row)
+        first++;
+    for (*count = 0; first + *count < table->nodes->len && nodes[first + *count].row == row;)
+        ++*count;
+    return nodes + first;
 }
 
 size_t ow_table_rows(const OwTable *table)
