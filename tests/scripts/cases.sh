@@ -30,19 +30,24 @@ is_right() {
     fi
 }
 
+# A case may write files, so it runs in a copy of its folder.
 holds_case() {
-    local folder=$1 commands=$2 right=$3 refusal=$4 status=0
-    (cd "$SOURCE/tests/cases/$folder" && oncowalk -c "$commands") >out 2>err || status=$?
-    if [ "$status" = 1 ] && [ -n "$refusal" ]; then
-        tail -n 1 err | grep -iF -e "$refusal"
+    local folder=$1 commands=$2 right=$3 status=0
+    rm -rf case
+    cp -r "$SOURCE/tests/cases/$folder" case
+    chmod -R u+w case
+    (cd case && oncowalk -c "$commands") >out 2>err || status=$?
+    cat err
+    if [[ $right = "refused: "* ]]; then
+        same "$status" 1
+        tail -n 1 err | grep -iF -e "${right#refused: }"
     else
-        cat err
         same "$status" 0
         is_right "$right"
     fi
 }
 
-while IFS=$'\t' read -r folder commands right refusal; do
-    check "$folder: $commands" holds_case "$folder" "$commands" "$right" "$refusal"
+while IFS=$'\t' read -r folder commands right; do
+    check "$folder: $commands" holds_case "$folder" "$commands" "$right"
 done < <(tail -n +2 "$SOURCE/tests/cases/cases.tsv")
 finish
