@@ -29,7 +29,7 @@ void ow_plot_clear(OwPlot *plot)
     if (plot->data && plot->free_data)
         plot->free_data(g_steal_pointer(&plot->data));
     g_clear_pointer(&plot->table, ow_table_unref);
-    g_clear_pointer(&plot->subnet, ow_subnet_unref);
+    g_clear_pointer(&plot->excerpt, ow_excerpt_unref);
     g_clear_pointer(&plot->title, g_free);
     g_clear_pointer(&plot->subtitle, g_free);
     g_clear_pointer(&plot->x_title, g_free);

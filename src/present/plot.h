@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "analysis/subnet/subnet.h"
+#include "analysis/excerpt/excerpt.h"
 #include "base/table.h"
 
 typedef enum {
@@ -28,7 +28,7 @@ typedef struct {
     OwPlotKind kind;
     OwPlotFlags flags;
     OwTable *table;
-    OwSubnet *subnet; /* laid out */
+    OwExcerpt *excerpt; /* laid out */
     /* A figure that is none of the kinds above brings its own painter, and the data that this draws. */
     const OwPainter *painter;
     void *data;

@@ -1,7 +1,7 @@
 /* What a node's score is made of. */
 #pragma once
 
-#include "analysis/subnet/paths.h"
+#include "analysis/excerpt/strongest_paths.h"
 #include "models/ranking.h"
 
 typedef struct {

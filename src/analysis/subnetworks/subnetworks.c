@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "analysis/cohort/exclusivity.h"
-#include "analysis/subnet/set_name.h"
+#include "analysis/excerpt/set_name.h"
 #include "analysis/subnetworks/components.h"
 #include "analysis/subnetworks/split.h"
 #include "base/order.h"
@@ -217,8 +217,8 @@ OwSubnetworkTumors *ow_subnetwork_tumors(const OwSubnetworks *subnetworks, const
     return tumors;
 }
 
-OwSubnet *ow_subnetworks_as_subnet(const OwScene *scene, const OwSubnetworks *subnetworks, uint32_t first,
-                                   uint32_t count)
+OwExcerpt *ow_subnetworks_as_excerpt(const OwScene *scene, const OwSubnetworks *subnetworks, uint32_t first,
+                                     uint32_t count)
 {
     const OwGeneScores *scores = subnetworks->scores;
     g_autofree uint32_t *genes = g_new0(uint32_t, scores->count + 1);
@@ -229,11 +229,11 @@ OwSubnet *ow_subnetworks_as_subnet(const OwScene *scene, const OwSubnetworks *su
             genes[size] = subnetworks->items[number].genes[i];
             groups[size] = number;
         }
-    OwSubnet *subnet = ow_subnet_of_genes(scene, genes, groups, size);
+    OwExcerpt *excerpt = ow_excerpt_of_genes(scene, genes, groups, size);
     for (size_t i = 0; i < size; i++) {
-        subnet->nodes[i].score = scores->z[genes[i]];
+        excerpt->nodes[i].score = scores->z[genes[i]];
         if (scores->sign)
-            subnet->nodes[i].sign = scores->sign[genes[i]];
+            excerpt->nodes[i].sign = scores->sign[genes[i]];
     }
-    return subnet;
+    return excerpt;
 }

@@ -1,7 +1,7 @@
 /* Connected sets of genes that are more altered than chance would make them. See docs/subnetworks.md. */
 #pragma once
 
-#include "analysis/subnet/subnet.h"
+#include "analysis/excerpt/excerpt.h"
 #include "analysis/subnetworks/gene_scores.h"
 
 /* A subnetwork is significant up to this family-wise p, and a candidate above it. */
@@ -39,8 +39,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSubnetworks, ow_subnetworks_unref)
 /* Its genes' names between commas, as a group of tumors is written; free with g_free. */
 char *ow_subnetwork_genes_text(const OwDataset *data, const OwSubnetwork *subnetwork);
 /* Some subnetworks' genes, in their order, with z as the score. It is not laid out. */
-OwSubnet *ow_subnetworks_as_subnet(const OwScene *scene, const OwSubnetworks *subnetworks, uint32_t first,
-                                   uint32_t count);
+OwExcerpt *ow_subnetworks_as_excerpt(const OwScene *scene, const OwSubnetworks *subnetworks, uint32_t first,
+                                     uint32_t count);
 
 typedef struct {
     uint32_t patients;  /* who have any of its genes altered */

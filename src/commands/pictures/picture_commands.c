@@ -6,7 +6,7 @@
 #include "io/write/table_writer.h"
 
 static const OwPlotType *const types[] = {&ow_oncoplot_plot, &ow_lollipop_plot,  &ow_subnetworks_plot,
-                                          &ow_pairs_plot,    &ow_survival_plot,  &ow_subnet_plot,
+                                          &ow_pairs_plot,    &ow_survival_plot,  &ow_excerpt_plot,
                                           &ow_roc_plot,      &ow_precision_plot, &ow_sweep_plot,
                                           &ow_compare_plot,  &ow_pvalues_plot};
 

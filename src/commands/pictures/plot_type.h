@@ -15,7 +15,7 @@ typedef struct {
 } OwPlotType;
 
 extern const OwPlotType ow_oncoplot_plot, ow_lollipop_plot, ow_subnetworks_plot, ow_pairs_plot,
-    ow_survival_plot, ow_subnet_plot, ow_roc_plot, ow_precision_plot, ow_sweep_plot, ow_compare_plot,
+    ow_survival_plot, ow_excerpt_plot, ow_roc_plot, ow_precision_plot, ow_sweep_plot, ow_compare_plot,
     ow_pvalues_plot;
 
 /* Fills in a plot with the call's state and job, but with `words` (KEY=VALUE, up to a NULL) as options. */

@@ -44,10 +44,10 @@ static void add_panel(OwPlot *plot, const OwScene *scene, const OwSubnetworks *f
                       const OwSubnetworkTumors *tumors)
 {
     const OwSubnetwork *item = &found->items[number];
-    OwSubnetworkPanel panel = {ow_subnetworks_as_subnet(scene, found, number, 1), g_new0(double, item->size),
+    OwSubnetworkPanel panel = {ow_subnetworks_as_excerpt(scene, found, number, 1), g_new0(double, item->size),
                                title_of(scene->data, item, number), detail_of(found, number, tumors),
                                item->p <= OW_SUBNETWORK_P};
-    ow_subnet_arrange(panel.subnet, NULL);
+    ow_excerpt_arrange(panel.excerpt, NULL);
     for (uint32_t i = 0; i < item->size; i++) {
         uint32_t gene = item->genes[i];
         panel.sizes[i] =

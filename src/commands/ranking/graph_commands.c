@@ -1,18 +1,18 @@
 /* The network around a ranking or a node: subnet, modules, neighbors and path. */
-#include "analysis/subnet/paths.h"
-#include "analysis/subnet/set_name.h"
+#include "analysis/excerpt/set_name.h"
+#include "analysis/excerpt/strongest_paths.h"
 #include "base/order.h"
 #include "base/text.h"
-#include "commands/ranking/subnet_call.h"
-#include "present/network/subnet_files.h"
+#include "commands/ranking/excerpt_call.h"
+#include "present/network/excerpt_files.h"
 
 enum { MODULES_TOP = 100, PATHS_TOP = 5, MOST_PATHS = 100 };
 
-static void note_seeds_left_out(const OwCall *call, const OwSubnet *subnet)
+static void note_seeds_left_out(const OwCall *call, const OwExcerpt *excerpt)
 {
-    if (subnet->seeds_left_out)
+    if (excerpt->seeds_left_out)
         ow_job_note(call->job, "the subnetwork holds %u of the %u seeds; seeds=N asks for more",
-                    subnet->seeds_shown, subnet->seeds_shown + subnet->seeds_left_out);
+                    excerpt->seeds_shown, excerpt->seeds_shown + excerpt->seeds_left_out);
 }
 
 static bool run_subnet(OwCall *call, GError **error)
@@ -21,59 +21,59 @@ static bool run_subnet(OwCall *call, GError **error)
     unsigned rows = EDGES;
     if (!ow_check_graph_or_table_name(call->output, error) || !ow_call_choice(call, "rows", &rows, error))
         return false;
-    g_autoptr(OwSubnet) subnet = ow_call_subnet(call, OW_SUBNET_TOP, error);
-    if (!subnet)
+    g_autoptr(OwExcerpt) excerpt = ow_call_excerpt(call, OW_EXCERPT_TOP, error);
+    if (!excerpt)
         return false;
-    note_seeds_left_out(call, subnet);
+    note_seeds_left_out(call, excerpt);
     if (!call->output || !ow_is_graph_file(call->output)) {
-        call->table = rows == NODES ? ow_subnet_node_table(subnet) : ow_subnet_edge_table(subnet);
+        call->table = rows == NODES ? ow_excerpt_node_table(excerpt) : ow_excerpt_edge_table(excerpt);
         return true;
     }
-    g_autoptr(OwTable) nodes = ow_subnet_node_table(subnet);
-    return ow_call_save_graph(call, subnet, nodes, error);
+    g_autoptr(OwTable) nodes = ow_excerpt_node_table(excerpt);
+    return ow_call_save_graph(call, excerpt, nodes, error);
 }
 
-static void add_members(OwTable *table, const OwSubnet *subnet, const uint32_t *modules, uint32_t module)
+static void add_members(OwTable *table, const OwExcerpt *excerpt, const uint32_t *modules, uint32_t module)
 {
     g_autoptr(GString) members = g_string_new(NULL);
     uint32_t counts[2] = {0};
-    for (uint32_t i = 0; i < subnet->node_count; i++) {
+    for (uint32_t i = 0; i < excerpt->node_count; i++) {
         if (modules[i] != module)
             continue;
-        g_string_append_printf(members, "%s%s", members->len ? ", " : "", subnet->nodes[i].label);
-        counts[subnet->nodes[i].role == OW_ROLE_SEED]++;
+        g_string_append_printf(members, "%s%s", members->len ? ", " : "", excerpt->nodes[i].label);
+        counts[excerpt->nodes[i].role == OW_ROLE_SEED]++;
     }
     ow_table_add_number(table, counts[0] + counts[1]);
     ow_table_add_number(table, counts[1]);
     ow_table_add_text(table, members->str);
 }
 
-static void add_name(OwTable *table, const OwScene *scene, OwTask task, const OwSubnet *subnet,
+static void add_name(OwTable *table, const OwScene *scene, OwTask task, const OwExcerpt *excerpt,
                      const uint32_t *modules, uint32_t module)
 {
-    g_autofree uint32_t *genes = g_new0(uint32_t, subnet->node_count);
+    g_autofree uint32_t *genes = g_new0(uint32_t, excerpt->node_count);
     size_t count = 0;
-    for (uint32_t i = 0; i < subnet->node_count; i++)
-        if (modules[i] == module && subnet->nodes[i].layer == OW_GENE)
-            genes[count++] = subnet->nodes[i].node;
+    for (uint32_t i = 0; i < excerpt->node_count; i++)
+        if (modules[i] == module && excerpt->nodes[i].layer == OW_GENE)
+            genes[count++] = excerpt->nodes[i].node;
     OwSetName best = ow_name_by_set(scene, task, genes, count, 2);
     ow_table_add_text(table, best.set == OW_NONE ? NULL : ow_node_label(scene->data, OW_GENE_SET, best.set));
     ow_table_add_number(table, best.set == OW_NONE ? NAN : (double)best.overlap);
 }
 
-static OwTable *module_table(const OwScene *scene, const OwSubnet *subnet, OwTask task, OwJob *job)
+static OwTable *module_table(const OwScene *scene, const OwExcerpt *excerpt, OwTask task, OwJob *job)
 {
-    g_autofree uint32_t *modules = ow_subnet_modules(subnet);
-    g_autofree uint32_t *sizes = g_new0(uint32_t, subnet->node_count + 1);
-    for (uint32_t i = 0; i < subnet->node_count; i++)
+    g_autofree uint32_t *modules = ow_excerpt_modules(excerpt);
+    g_autofree uint32_t *sizes = g_new0(uint32_t, excerpt->node_count + 1);
+    for (uint32_t i = 0; i < excerpt->node_count; i++)
         sizes[modules[i]]++;
     OwTable *table = OW_TABLE({"module", OW_INTEGER}, {"name", OW_TEXT}, {"overlap", OW_INTEGER},
                               {"nodes", OW_INTEGER}, {"seeds", OW_INTEGER}, {"members", OW_TEXT});
-    uint32_t alone = subnet->node_count;
+    uint32_t alone = excerpt->node_count;
     for (uint32_t module = 0; sizes[module] > 1; module++) {
         ow_table_add_number(table, module + 1);
-        add_name(table, scene, task, subnet, modules, module);
-        add_members(table, subnet, modules, module);
+        add_name(table, scene, task, excerpt, modules, module);
+        add_members(table, excerpt, modules, module);
         alone -= sizes[module];
     }
     if (alone)
@@ -86,11 +86,11 @@ static OwTable *module_table(const OwScene *scene, const OwSubnet *subnet, OwTas
 
 static bool run_modules(OwCall *call, GError **error)
 {
-    g_autoptr(OwSubnet) subnet = ow_call_subnet(call, MODULES_TOP, error);
-    if (!subnet)
+    g_autoptr(OwExcerpt) excerpt = ow_call_excerpt(call, MODULES_TOP, error);
+    if (!excerpt)
         return false;
-    note_seeds_left_out(call, subnet);
-    call->table = module_table(call->state->scene, subnet, ow_state_task(call->state), call->job);
+    note_seeds_left_out(call, excerpt);
+    call->table = module_table(call->state->scene, excerpt, ow_state_task(call->state), call->job);
     return true;
 }
 

@@ -36,7 +36,7 @@ static void add_subnetwork(OwReport *report)
     g_autofree char *of_layer =
         *layer ? g_strconcat("layer=", ow_call_text(report->call, "layer"), NULL) : NULL;
     ow_page_section(report->page, report->group ? "Candidates' network" : "Subnetwork");
-    ow_report_plot(report, &ow_subnet_plot, (const char *[]){top, of_layer, NULL});
+    ow_report_plot(report, &ow_excerpt_plot, (const char *[]){top, of_layer, NULL});
     ow_page_heading(report->page, "Modules");
     ow_report_table(
         report, "The communities of this subnetwork. A gene set's name describes a module, and is no test.",

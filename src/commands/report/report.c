@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
-#include "commands/ranking/subnet_call.h"
+#include "commands/ranking/excerpt_call.h"
 #include "commands/report/method_texts.h"
 #include "commands/report/sections.h"
 #include "io/write/output.h"
@@ -182,9 +182,9 @@ static bool check_request(OwReport *report, GError **error)
     OwCall call = ow_report_call(report);
     if (!call.output || !(ow_path_ends_in(call.output, ".html") || ow_path_ends_in(call.output, ".htm")))
         return ow_fail(error, "report needs an HTML file: report > report.html");
-    report->top = OW_SUBNET_TOP;
+    report->top = OW_EXCERPT_TOP;
     report->explained = EXPLAINED;
-    if (!ow_call_count(&call, "top", 1, OW_SUBNET_MOST, &report->top, error) ||
+    if (!ow_call_count(&call, "top", 1, OW_EXCERPT_MOST, &report->top, error) ||
         !ow_call_count(&call, "why", 0, MOST_EXPLAINED, &report->explained, error) ||
         !take_subject(report, error))
         return false;

@@ -5,12 +5,12 @@
 enum { INSET_X = 26, INSET_Y = 16, KEY_SPACE = 12, STROKE_SAMPLE = 16, KEY_TEXT_SIZE = 7 };
 static const double CORNERS = 1.25; /* how far they reach, in radii */
 
-static OwLabelled *place_nodes(cairo_t *pen, const OwSubnet *subnet, const OwNodeLook *looks,
+static OwLabelled *place_nodes(cairo_t *pen, const OwExcerpt *excerpt, const OwNodeLook *looks,
                                const OwStroke *strokes, OwBox box)
 {
-    OwLabelled *places = g_new0(OwLabelled, subnet->node_count + 1);
-    for (uint32_t i = 0; i < subnet->node_count; i++) {
-        const OwSubnetNode *node = &subnet->nodes[i];
+    OwLabelled *places = g_new0(OwLabelled, excerpt->node_count + 1);
+    for (uint32_t i = 0; i < excerpt->node_count; i++) {
+        const OwExcerptNode *node = &excerpt->nodes[i];
         const OwNodeLook *look = &looks[i];
         places[i] =
             (OwLabelled){.at = {box.x + INSET_X + node->x * (box.width - 2 * INSET_X),
@@ -18,15 +18,15 @@ static OwLabelled *place_nodes(cairo_t *pen, const OwSubnet *subnet, const OwNod
                          .radius = look->marker.radius * (look->marker.shape == OW_CIRCLE ? 1 : CORNERS),
                          .size = {ow_pen_measure(pen, node->label, look->lettering), look->lettering.size}};
     }
-    g_auto(OwGraph) graph = ow_graph_empty(subnet->node_count, false);
-    for (uint32_t i = 0; i < subnet->edge_count; i++)
+    g_auto(OwGraph) graph = ow_graph_empty(excerpt->node_count, false);
+    for (uint32_t i = 0; i < excerpt->edge_count; i++)
         if (strokes[i].width > 0)
-            ow_graph_add_edge(&graph, subnet->edges[i].from, subnet->edges[i].to, 1);
+            ow_graph_add_edge(&graph, excerpt->edges[i].from, excerpt->edges[i].to, 1);
     ow_place_labels(places, &graph, box);
     return places;
 }
 
-static void draw_edge(cairo_t *pen, const OwSubnetEdge *edge, const OwLabelled *places, OwStroke stroke)
+static void draw_edge(cairo_t *pen, const OwExcerptEdge *edge, const OwLabelled *places, OwStroke stroke)
 {
     OwPoint from = places[edge->from].at;
     OwPoint to = places[edge->to].at;
@@ -53,24 +53,24 @@ static void draw_leader(cairo_t *pen, const OwLabelled *place)
     ow_pen_line(pen, place->at, nearest, (OwStroke){OW_INK, 0, 0.3});
 }
 
-void ow_draw_network(cairo_t *pen, const OwSubnet *subnet, const OwNodeLook *looks, const OwStroke *strokes,
+void ow_draw_network(cairo_t *pen, const OwExcerpt *excerpt, const OwNodeLook *looks, const OwStroke *strokes,
                      OwBox box)
 {
-    g_autofree OwLabelled *places = place_nodes(pen, subnet, looks, strokes, box);
-    for (uint32_t i = subnet->edge_count; i-- > 0;)
+    g_autofree OwLabelled *places = place_nodes(pen, excerpt, looks, strokes, box);
+    for (uint32_t i = excerpt->edge_count; i-- > 0;)
         if (strokes[i].width > 0)
-            draw_edge(pen, &subnet->edges[i], places, strokes[i]);
+            draw_edge(pen, &excerpt->edges[i], places, strokes[i]);
     unsigned unnamed = 0;
-    for (uint32_t i = 0; i < subnet->node_count; i++) {
+    for (uint32_t i = 0; i < excerpt->node_count; i++) {
         if (places[i].placed && places[i].far)
             draw_leader(pen, &places[i]);
         ow_pen_marker(pen, places[i].at, looks[i].marker);
         unnamed += !places[i].placed;
     }
-    for (uint32_t i = 0; i < subnet->node_count; i++)
+    for (uint32_t i = 0; i < excerpt->node_count; i++)
         if (places[i].placed)
             ow_pen_text(pen, (OwPoint){places[i].box.x, places[i].box.y + places[i].box.height / 2},
-                        subnet->nodes[i].label, looks[i].lettering);
+                        excerpt->nodes[i].label, looks[i].lettering);
     g_autofree char *note = g_strdup_printf("%u not labelled", unnamed);
     if (unnamed)
         ow_pen_text(pen, (OwPoint){box.x + box.width, box.y + box.height}, note,

@@ -10,7 +10,7 @@ typedef struct {
 
 /* There is a look for each node, and a stroke for each edge; an edge whose stroke has no width is left out.
  * Labels that find no room are counted in a corner. */
-void ow_draw_network(cairo_t *pen, const OwSubnet *subnet, const OwNodeLook *looks, const OwStroke *strokes,
+void ow_draw_network(cairo_t *pen, const OwExcerpt *excerpt, const OwNodeLook *looks, const OwStroke *strokes,
                      OwBox box);
 
 /* A key for the genes that are up (1) or down (-1). */

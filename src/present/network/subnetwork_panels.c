@@ -23,7 +23,7 @@ static const OwSubnetworkPanel *panel_at(const Figure *figure, unsigned index)
 
 static double area_for(const OwSubnetworkPanel *panel)
 {
-    return AREA_PER_NODE * ((double)panel->subnet->node_count + SPARE_NODES);
+    return AREA_PER_NODE * ((double)panel->excerpt->node_count + SPARE_NODES);
 }
 
 static double width_for(const OwSubnetworkPanel *panel)
@@ -74,7 +74,7 @@ static void add_key(GArray *keys, OwKey key)
 /* `texts` holds the labels. */
 static GArray *keys_of(const Figure *figure, GStringChunk *texts)
 {
-    bool has_signs = panel_at(figure, 0)->subnet->nodes[0].sign != 0;
+    bool has_signs = panel_at(figure, 0)->excerpt->nodes[0].sign != 0;
     GArray *keys = g_array_new(false, false, sizeof(OwKey));
     if (has_signs) {
         add_key(keys, ow_sign_key(1));
@@ -133,24 +133,24 @@ static double draw_heading(cairo_t *pen, const OwSubnetworkPanel *panel, OwBox b
 
 static void draw_panel(cairo_t *pen, const Figure *figure, const OwSubnetworkPanel *panel, OwBox box)
 {
-    const OwSubnet *subnet = panel->subnet;
+    const OwExcerpt *excerpt = panel->excerpt;
     double heading = draw_heading(pen, panel, box);
-    g_autofree OwNodeLook *looks = g_new0(OwNodeLook, subnet->node_count);
-    for (uint32_t i = 0; i < subnet->node_count; i++) {
+    g_autofree OwNodeLook *looks = g_new0(OwNodeLook, excerpt->node_count);
+    for (uint32_t i = 0; i < excerpt->node_count; i++) {
         OwColour fill = panel->significant ? OW_BLUE : CANDIDATE_FILL;
-        if (subnet->nodes[i].sign)
-            fill = ow_sign_key(subnet->nodes[i].sign).marker.fill;
+        if (excerpt->nodes[i].sign)
+            fill = ow_sign_key(excerpt->nodes[i].sign).marker.fill;
         looks[i] = (OwNodeLook){{OW_CIRCLE, radius_of(figure, panel->sizes[i]), fill, OW_INK},
                                 {.size = 6.5, .halo = true, .room = LONGEST_LABEL}};
     }
-    g_autofree OwStroke *strokes = g_new0(OwStroke, subnet->edge_count + 1);
-    for (uint32_t i = 0; i < subnet->drawn_count; i++)
+    g_autofree OwStroke *strokes = g_new0(OwStroke, excerpt->edge_count + 1);
+    for (uint32_t i = 0; i < excerpt->drawn_count; i++)
         strokes[i] = (OwStroke){0x999999, 0, 0.7};
     /* A small subnetwork beside a large one is not stretched to fill its panel. */
     double width = fmin(box.width - PADDING, 1.3 * width_for(panel));
     double height = fmin(box.height - heading, 1.6 * area_for(panel) / width);
     ow_draw_network(
-        pen, subnet, looks, strokes,
+        pen, excerpt, looks, strokes,
         (OwBox){box.x + (box.width - width) / 2, box.y + (box.height + heading - height) / 2, width, height});
 }
 
@@ -170,7 +170,7 @@ static void draw_figure(cairo_t *pen, const OwPlot *plot, OwBox box)
 static void clear_panel(void *data)
 {
     OwSubnetworkPanel *panel = data;
-    ow_subnet_unref(panel->subnet);
+    ow_excerpt_unref(panel->excerpt);
     g_free(panel->sizes);
     g_free(panel->title);
     g_free(panel->detail);
@@ -198,6 +198,6 @@ void ow_subnetwork_panels_add(OwPlot *plot, OwSubnetworkPanel panel)
 {
     Figure *figure = plot->data;
     g_array_append_val(figure->panels, panel);
-    for (uint32_t i = 0; i < panel.subnet->node_count; i++)
+    for (uint32_t i = 0; i < panel.excerpt->node_count; i++)
         figure->largest = fmax(figure->largest, panel.sizes[i]);
 }

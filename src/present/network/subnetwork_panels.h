@@ -4,8 +4,8 @@
 #include "present/plot.h"
 
 typedef struct {
-    OwSubnet *subnet; /* laid out */
-    double *sizes;    /* per node: what its area follows */
+    OwExcerpt *excerpt; /* laid out */
+    double *sizes;      /* per node: what its area follows */
     char *title, *detail;
     bool significant;
 } OwSubnetworkPanel;

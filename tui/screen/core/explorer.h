@@ -1,7 +1,7 @@
 /* What the panes share. All of it belongs to the input thread. */
 #pragma once
 
-#include "analysis/subnet/merged_graph.h"
+#include "analysis/excerpt/merged_graph.h"
 #include "tui/screen/core/pane.h"
 #include "tui/screen/core/runner.h"
 

@@ -1,7 +1,7 @@
 /* Pictures of the network, with as many nodes as the pane has room for. The subnetwork shares its selection
  * with the ranking; the neighborhood on a gene's card has its own. */
-#include "commands/pictures/subnet_plot.h"
-#include "commands/ranking/subnet_call.h"
+#include "commands/pictures/excerpt_plot.h"
+#include "commands/ranking/excerpt_call.h"
 #include "tui/screen/core/follow.h"
 #include "tui/screen/core/glossary.h"
 #include "tui/screen/core/ranked.h"
@@ -18,7 +18,7 @@ typedef struct {
     Pane pane;
     bool on_card;
     Question *question;
-    OwSubnet *previous; /* belongs to the question's thread */
+    OwExcerpt *previous; /* belongs to the question's thread */
     Camera camera;
     Picture picture;
     int growth; /* steps of more or fewer candidates than there is room for */
@@ -27,24 +27,24 @@ typedef struct {
 } SubnetworkPane;
 
 /* The request travels as the question's text: layer, top, and the selection's layer and node. */
-static void *make_subnet(Work *work, GError **error)
+static void *make_excerpt(Work *work, GError **error)
 {
     SubnetworkPane *self = work->context;
     char *at = work->text;
-    OwSubnetRequest request = {.layer = (unsigned)g_ascii_strtoull(at, &at, 10)};
+    OwExcerptRequest request = {.layer = (unsigned)g_ascii_strtoull(at, &at, 10)};
     request.top = g_ascii_strtoull(at, &at, 10);
     request.seeds = request.top * 3 / 4;
     OwMergedNode selection = {.layer = (unsigned)g_ascii_strtoull(at, &at, 10)};
     selection.node = (uint32_t)g_ascii_strtoull(at, &at, 10);
     request.selection = selection.node == OW_NONE ? NULL : &selection;
 
-    g_autoptr(OwSubnet) subnet = ow_state_subnet(work->state, &request, &work->job, error);
-    if (!subnet)
+    g_autoptr(OwExcerpt) excerpt = ow_state_excerpt(work->state, &request, &work->job, error);
+    if (!excerpt)
         return NULL;
-    ow_subnet_arrange(subnet, self->previous);
-    g_clear_pointer(&self->previous, ow_subnet_unref);
-    self->previous = ow_subnet_ref(subnet);
-    return g_steal_pointer(&subnet);
+    ow_excerpt_arrange(excerpt, self->previous);
+    g_clear_pointer(&self->previous, ow_excerpt_unref);
+    self->previous = ow_excerpt_ref(excerpt);
+    return g_steal_pointer(&excerpt);
 }
 
 /* The text is the number of neighbors, and then the card's layer and name. */
@@ -59,27 +59,27 @@ static void *make_neighborhood(Work *work, GError **error)
     center.node = ow_dataset_find(scene->data, center.layer, at + 1, error);
     if (center.node == OW_NONE)
         return NULL;
-    g_autoptr(OwSubnet) subnet = ow_state_neighborhood(work->state, center, most, &work->job, error);
-    if (subnet)
-        ow_subnet_arrange(subnet, NULL);
-    return g_steal_pointer(&subnet);
+    g_autoptr(OwExcerpt) excerpt = ow_state_neighborhood(work->state, center, most, &work->job, error);
+    if (excerpt)
+        ow_excerpt_arrange(excerpt, NULL);
+    return g_steal_pointer(&excerpt);
 }
 
 /* NULL unless its nodes are numbered as the selection is. */
-static const OwSubnet *subnet_of(const Pane *pane)
+static const OwExcerpt *excerpt_of(const Pane *pane)
 {
-    const OwSubnet *subnet = ((const SubnetworkPane *)pane)->question->value;
+    const OwExcerpt *excerpt = ((const SubnetworkPane *)pane)->question->value;
     const OwState *state =
         ((const SubnetworkPane *)pane)->on_card ? pane->screen->state : pane->screen->shown.state;
-    return subnet && state && subnet->data == state->scene->data ? subnet : NULL;
+    return excerpt && state && excerpt->data == state->scene->data ? excerpt : NULL;
 }
 
 static uint32_t selected_index(const Pane *pane)
 {
     OwMergedNode selected = pane->screen->selected;
     if (((const SubnetworkPane *)pane)->on_card)
-        return subnet_of(pane) ? MIN((uint32_t)pane->cursor, subnet_of(pane)->node_count - 1) : OW_NONE;
-    return subnet_of(pane) ? ow_subnet_find(subnet_of(pane), selected.layer, selected.node) : OW_NONE;
+        return excerpt_of(pane) ? MIN((uint32_t)pane->cursor, excerpt_of(pane)->node_count - 1) : OW_NONE;
+    return excerpt_of(pane) ? ow_excerpt_find(excerpt_of(pane), selected.layer, selected.node) : OW_NONE;
 }
 
 static void aim(SubnetworkPane *self, Point center, double zoom)
@@ -92,23 +92,23 @@ static void aim(SubnetworkPane *self, Point center, double zoom)
 static void aim_at_selection(SubnetworkPane *self, double zoom)
 {
     uint32_t index = selected_index(&self->pane);
-    const OwSubnetNode *node = index == OW_NONE ? NULL : &subnet_of(&self->pane)->nodes[index];
+    const OwExcerptNode *node = index == OW_NONE ? NULL : &excerpt_of(&self->pane)->nodes[index];
     aim(self, node ? (Point){node->x, node->y} : self->camera.center, zoom);
 }
 
-static void describe(SubnetworkPane *self, const OwSubnet *subnet)
+static void describe(SubnetworkPane *self, const OwExcerpt *excerpt)
 {
     Pane *pane = &self->pane;
     if (self->on_card)
-        g_string_printf(pane->subtitle, "%u shown", subnet->node_count - 1);
+        g_string_printf(pane->subtitle, "%u shown", excerpt->node_count - 1);
     else
         g_string_printf(pane->subtitle, "top %d", self->top);
     if (self->camera.zoom > 1)
         g_string_append_printf(pane->subtitle, " · zoom %.1f", self->camera.zoom);
     uint32_t index = selected_index(pane);
     if (index != OW_NONE)
-        g_string_append_printf(pane->subtitle, " · %s", subnet->nodes[index].label);
-    if (subnet->seeds_left_out > 0 && !self->on_card)
+        g_string_append_printf(pane->subtitle, " · %s", excerpt->nodes[index].label);
+    if (excerpt->seeds_left_out > 0 && !self->on_card)
         g_string_assign(pane->footer, "the main seeds only");
     if (self->picture.unseen > 0)
         g_string_append_printf(pane->footer, "%s%u out of sight", pane->footer->len ? ", " : "",
@@ -144,28 +144,28 @@ static void draw(Pane *pane, Rect inside)
     if (!self->on_card && !pane->screen->shown.state)
         return;
     ask(self, inside);
-    const OwSubnet *subnet = subnet_of(pane);
-    if (pane_draw_wait(pane, self->question, inside) || !subnet)
+    const OwExcerpt *excerpt = excerpt_of(pane);
+    if (pane_draw_wait(pane, self->question, inside) || !excerpt)
         return;
     uint32_t index = selected_index(pane);
-    pane->count = subnet->node_count;
+    pane->count = excerpt->node_count;
     pane->cursor = index == OW_NONE ? 0 : index;
-    if (index != OW_NONE && ow_subnet_find(subnet, self->centered.layer, self->centered.node) != index) {
-        self->centered = (OwMergedNode){subnet->nodes[index].layer, subnet->nodes[index].node};
+    if (index != OW_NONE && ow_excerpt_find(excerpt, self->centered.layer, self->centered.node) != index) {
+        self->centered = (OwMergedNode){excerpt->nodes[index].layer, excerpt->nodes[index].node};
         aim_at_selection(self, self->camera.zoom);
     }
     const OwScene *scene = self->question->answered->state->scene;
-    picture_draw_legend(subnet, scene, inside.height < 14 ? 1 : 2, &inside);
-    self->picture = picture_draw(subnet, scene, self->camera, index, inside);
-    describe(self, subnet);
+    picture_draw_legend(excerpt, scene, inside.height < 14 ? 1 : 2, &inside);
+    self->picture = picture_draw(excerpt, scene, self->camera, index, inside);
+    describe(self, excerpt);
 }
 
 static void select_node(Pane *pane)
 {
-    const OwSubnet *subnet = subnet_of(pane);
-    if (subnet && pane->cursor < subnet->node_count && !((SubnetworkPane *)pane)->on_card)
+    const OwExcerpt *excerpt = excerpt_of(pane);
+    if (excerpt && pane->cursor < excerpt->node_count && !((SubnetworkPane *)pane)->on_card)
         pane->screen->selected =
-            (OwMergedNode){subnet->nodes[pane->cursor].layer, subnet->nodes[pane->cursor].node};
+            (OwMergedNode){excerpt->nodes[pane->cursor].layer, excerpt->nodes[pane->cursor].node};
 }
 
 static void pan(SubnetworkPane *self, int across, int down)
@@ -183,15 +183,15 @@ static bool act_on_selection(Pane *pane, OwAction action)
     uint32_t index = selected_index(pane);
     if (index == OW_NONE || (action != OW_DO_ENTER && action != OW_DO_TOGGLE))
         return false;
-    const OwSubnet *subnet = subnet_of(pane);
-    const OwSubnetNode *node = &subnet->nodes[index];
+    const OwExcerpt *excerpt = excerpt_of(pane);
+    const OwExcerptNode *node = &excerpt->nodes[index];
     bool on_card = ((SubnetworkPane *)pane)->on_card;
     if (action == OW_DO_ENTER && on_card && index == 0)
         screen_say(pane->screen, STYLE_PLAIN, "this is %s's card; j and k select a neighbor", node->label);
     else if (action == OW_DO_ENTER)
-        follow_node(pane->screen, subnet->data, (OwMergedNode){node->layer, node->node});
+        follow_node(pane->screen, excerpt->data, (OwMergedNode){node->layer, node->node});
     else if (on_card)
-        toggle_seed(pane->screen, ow_node_name(subnet->data, node->layer, node->node),
+        toggle_seed(pane->screen, ow_node_name(excerpt->data, node->layer, node->node),
                     node->role == OW_ROLE_SEED);
     else
         toggle_selected_seed(pane->screen);
@@ -233,19 +233,19 @@ static bool point(Pane *pane, const Event *event)
 
 static char *row_text(Pane *pane, size_t row)
 {
-    const OwSubnet *subnet = ((SubnetworkPane *)pane)->question->value;
-    return g_strdup(subnet->nodes[row].label);
+    const OwExcerpt *excerpt = ((SubnetworkPane *)pane)->question->value;
+    return g_strdup(excerpt->nodes[row].label);
 }
 
 typedef struct {
     OwState *state;
-    OwSubnet *subnet;
+    OwExcerpt *excerpt;
 } Snapshot;
 
 static void free_snapshot(void *data)
 {
     Snapshot *snapshot = data;
-    ow_subnet_unref(snapshot->subnet);
+    ow_excerpt_unref(snapshot->excerpt);
     ow_state_unref(snapshot->state);
     g_free(snapshot);
 }
@@ -253,18 +253,18 @@ static void free_snapshot(void *data)
 static bool save_snapshot(void *data, const char *path, OwJob *job, GError **error)
 {
     const Snapshot *snapshot = data;
-    if (!ow_save_shown_subnet(snapshot->state, snapshot->subnet, path, error))
+    if (!ow_save_shown_excerpt(snapshot->state, snapshot->excerpt, path, error))
         return false;
-    ow_job_note(job, "wrote %u nodes to %s", snapshot->subnet->node_count, path);
+    ow_job_note(job, "wrote %u nodes to %s", snapshot->excerpt->node_count, path);
     return true;
 }
 
 static Export *export(Pane *pane)
 {
     const SubnetworkPane *self = (SubnetworkPane *)pane;
-    if (!subnet_of(pane))
+    if (!excerpt_of(pane))
         return NULL;
-    Snapshot snapshot = {ow_state_ref(self->question->answered->state), ow_subnet_ref(subnet_of(pane))};
+    Snapshot snapshot = {ow_state_ref(self->question->answered->state), ow_excerpt_ref(excerpt_of(pane))};
     Export export = {g_strdup(self->on_card ? "neighborhood.svg" : "subnet.svg"), NULL,
                      g_memdup2(&snapshot, sizeof snapshot), free_snapshot, save_snapshot};
     return g_memdup2(&export, sizeof export);
@@ -274,7 +274,7 @@ static void explain(Pane *pane, OwTable *terms)
 {
     uint32_t index = selected_index(pane);
     if (index != OW_NONE) {
-        const OwSubnetNode *node = &subnet_of(pane)->nodes[index];
+        const OwExcerptNode *node = &excerpt_of(pane)->nodes[index];
         g_autofree char *value = g_strdup_printf("a %s", ow_role_name(node->role));
         glossary_add(terms, node->label, value,
                      "all of its edges within the picture are drawn while it is selected");
@@ -287,7 +287,7 @@ static void explain(Pane *pane, OwTable *terms)
 static void clear(Pane *pane)
 {
     SubnetworkPane *self = (SubnetworkPane *)pane;
-    g_clear_pointer(&self->previous, ow_subnet_unref);
+    g_clear_pointer(&self->previous, ow_excerpt_unref);
     g_free(self->picture.spots);
 }
 
@@ -302,7 +302,7 @@ static Pane *picture_pane_new(Screen *screen, bool on_card, const char *title, c
                                 .export = export,
                                 .explain = explain,
                                 .clear = clear};
-    QuestionKind kind = {on_card ? make_neighborhood : make_subnet, (GDestroyNotify)ow_subnet_unref,
+    QuestionKind kind = {on_card ? make_neighborhood : make_excerpt, (GDestroyNotify)ow_excerpt_unref,
                          ON_EVERYTHING, PRIORITY_SOON, !on_card};
     SubnetworkPane *self = pane_new(sizeof *self, &ops, screen, title, about);
     self->on_card = on_card;

@@ -5,7 +5,7 @@ enum { LONGEST_LABEL = 20, LABEL_ROOM = 5, SAMPLE_WIDTH = 6, OWN_STROKES = 3 };
 static const Stroke strokes[OWN_STROKES + 1] = {STROKE_SOLID, STROKE_DASHED, STROKE_DASH_DOT, STROKE_DOTTED};
 
 typedef struct {
-    const OwSubnet *subnet;
+    const OwExcerpt *excerpt;
     uint32_t selected;
     Picture picture;
     bool *taken; /* per cell */
@@ -67,7 +67,7 @@ static void place_marker(Drawing *drawing, uint32_t index, Camera camera)
 {
     static const int nudges[][2] = {{0, 0}, {0, 1},   {0, -1}, {2, 0}, {-2, 0},
                                     {2, 1}, {-2, -1}, {-2, 1}, {2, -1}};
-    const OwSubnetNode *node = &drawing->subnet->nodes[index];
+    const OwExcerptNode *node = &drawing->excerpt->nodes[index];
     Rect area = drawing->picture.area;
     int span = MAX(area.width - 1 - 2 * LABEL_ROOM, 1);
     int x = (int)lround((area.width - 1) / 2.0 + (node->x - camera.center.x) * camera.zoom * span);
@@ -86,24 +86,24 @@ static void place_marker(Drawing *drawing, uint32_t index, Camera camera)
     drawing->dots[index] = (Point){x * DOTS_ACROSS + 0.4, y * DOTS_DOWN + 1.6};
 }
 
-static bool touches_selection(const Drawing *drawing, const OwSubnetEdge *edge)
+static bool touches_selection(const Drawing *drawing, const OwExcerptEdge *edge)
 {
     /* In a neighborhood, the center's edges are nearly all there are. */
-    if (drawing->subnet->kind == OW_SUBNET_AROUND_NODE && drawing->selected == 0)
+    if (drawing->excerpt->kind == OW_EXCERPT_AROUND_NODE && drawing->selected == 0)
         return false;
     return edge->from == drawing->selected || edge->to == drawing->selected;
 }
 
 static void draw_edges(const Drawing *drawing, const OwScene *scene)
 {
-    const OwSubnet *subnet = drawing->subnet;
+    const OwExcerpt *excerpt = drawing->excerpt;
     g_auto(Canvas) canvas = canvas_new(drawing->picture.area);
     for (int stressed = 0; stressed <= 1; stressed++) {
-        for (const OwSubnetEdge *edge = subnet->edges;
-             edge < subnet->edges + (stressed ? subnet->edge_count : subnet->drawn_count); edge++)
+        for (const OwExcerptEdge *edge = excerpt->edges;
+             edge < excerpt->edges + (stressed ? excerpt->edge_count : excerpt->drawn_count); edge++)
             if (touches_selection(drawing, edge) == stressed)
                 canvas_line(&canvas, drawing->dots[edge->from], drawing->dots[edge->to],
-                            strokes[stroke_of(scene, subnet->networks->pdata[edge->network])],
+                            strokes[stroke_of(scene, excerpt->networks->pdata[edge->network])],
                             stressed ? STYLE_HEADING : STYLE_FAINT);
     }
     canvas_show(&canvas);
@@ -111,7 +111,7 @@ static void draw_edges(const Drawing *drawing, const OwScene *scene)
 
 static Style label_style(const Drawing *drawing, uint32_t index)
 {
-    OwRole role = drawing->subnet->nodes[index].role;
+    OwRole role = drawing->excerpt->nodes[index].role;
     if (index == drawing->selected)
         return STYLE_CURSOR;
     if (role == OW_ROLE_SEED)
@@ -121,7 +121,7 @@ static Style label_style(const Drawing *drawing, uint32_t index)
 
 static void draw_node(Drawing *drawing, uint32_t index)
 {
-    const OwSubnetNode *node = &drawing->subnet->nodes[index];
+    const OwExcerptNode *node = &drawing->excerpt->nodes[index];
     Rect *spot = &drawing->picture.spots[index];
     if (spot->width == 0)
         return;
@@ -147,24 +147,24 @@ static void draw_node(Drawing *drawing, uint32_t index)
         draw_restyle(*spot, STYLE_CURSOR);
 }
 
-Picture picture_draw(const OwSubnet *subnet, const OwScene *scene, Camera camera, uint32_t selected,
+Picture picture_draw(const OwExcerpt *excerpt, const OwScene *scene, Camera camera, uint32_t selected,
                      Rect area)
 {
     g_autofree bool *taken = g_new0(bool, (size_t)area.width *area.height);
-    g_autofree bool *near = g_new0(bool, subnet->node_count);
-    g_autofree Point *dots = g_new(Point, subnet->node_count);
-    Drawing drawing = {subnet, selected, {.area = area, .spots = g_new0(Rect, subnet->node_count)},
-                       taken,  near,     dots};
-    for (const OwSubnetEdge *edge = subnet->edges; edge < subnet->edges + subnet->edge_count; edge++)
+    g_autofree bool *near = g_new0(bool, excerpt->node_count);
+    g_autofree Point *dots = g_new(Point, excerpt->node_count);
+    Drawing drawing = {excerpt, selected, {.area = area, .spots = g_new0(Rect, excerpt->node_count)},
+                       taken,   near,     dots};
+    for (const OwExcerptEdge *edge = excerpt->edges; edge < excerpt->edges + excerpt->edge_count; edge++)
         if (touches_selection(&drawing, edge))
             near[edge->from] = near[edge->to] = true;
-    for (uint32_t index = 0; index < subnet->node_count; index++)
+    for (uint32_t index = 0; index < excerpt->node_count; index++)
         place_marker(&drawing, index, camera);
     draw_edges(&drawing, scene);
     /* The selection picks its place first; the others keep one order, so their labels do not jump about. */
     if (selected != OW_NONE)
         draw_node(&drawing, selected);
-    for (uint32_t index = 0; index < subnet->node_count; index++)
+    for (uint32_t index = 0; index < excerpt->node_count; index++)
         if (index != selected)
             draw_node(&drawing, index);
     return drawing.picture;
@@ -177,18 +177,18 @@ typedef struct {
     const char *text;
 } Entry;
 
-static GArray *legend_entries(const OwSubnet *subnet, const OwScene *scene)
+static GArray *legend_entries(const OwExcerpt *excerpt, const OwScene *scene)
 {
     static const char *const kinds[OW_WALK_LAYERS] = {NULL, "miRNA", "lncRNA", "cancer"};
     bool has_role[OW_ROLES] = {0};
     bool has_layer[OW_WALK_LAYERS] = {0};
     const char *networks[OWN_STROKES + 1] = {0};
-    for (const OwSubnetNode *node = subnet->nodes; node < subnet->nodes + subnet->node_count; node++)
+    for (const OwExcerptNode *node = excerpt->nodes; node < excerpt->nodes + excerpt->node_count; node++)
         has_role[node->role] = has_layer[node->layer < OW_WALK_LAYERS ? node->layer : OW_GENE] = true;
-    for (const OwSubnetEdge *edge = subnet->edges; edge < subnet->edges + subnet->edge_count; edge++) {
-        const char *name = subnet->networks->pdata[edge->network];
+    for (const OwExcerptEdge *edge = excerpt->edges; edge < excerpt->edges + excerpt->edge_count; edge++) {
+        const char *name = excerpt->networks->pdata[edge->network];
         const char **slot = &networks[stroke_of(scene, name)];
-        if (subnet->nodes[edge->from].layer == OW_GENE && subnet->nodes[edge->to].layer == OW_GENE)
+        if (excerpt->nodes[edge->from].layer == OW_GENE && excerpt->nodes[edge->to].layer == OW_GENE)
             *slot = *slot && *slot != name ? "other networks" : name;
     }
     GArray *entries = g_array_new(false, false, sizeof(Entry));
@@ -224,9 +224,9 @@ static void draw_entry(const Entry *entry, Rect *line)
     cut_left(line, 2);
 }
 
-void picture_draw_legend(const OwSubnet *subnet, const OwScene *scene, int height, Rect *area)
+void picture_draw_legend(const OwExcerpt *excerpt, const OwScene *scene, int height, Rect *area)
 {
-    g_autoptr(GArray) entries = legend_entries(subnet, scene);
+    g_autoptr(GArray) entries = legend_entries(excerpt, scene);
     /* Always the same height, or the picture would shift as kinds of node come and go. */
     Rect rows = cut_bottom(area, height);
     Rect line = cut_top(&rows, 1);

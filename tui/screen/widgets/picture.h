@@ -1,7 +1,7 @@
 /* A subnetwork in braille, with labels that never overprint. */
 #pragma once
 
-#include "analysis/subnet/subnet.h"
+#include "analysis/excerpt/excerpt.h"
 #include "tui/screen/widgets/canvas.h"
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 } Picture;
 
 /* `selected` is an index into the nodes, or OW_NONE. Free `spots` with g_free. */
-Picture picture_draw(const OwSubnet *subnet, const OwScene *scene, Camera camera, uint32_t selected,
+Picture picture_draw(const OwExcerpt *excerpt, const OwScene *scene, Camera camera, uint32_t selected,
                      Rect area);
 /* Takes `height` rows off the bottom of `area`. */
-void picture_draw_legend(const OwSubnet *subnet, const OwScene *scene, int height, Rect *area);
+void picture_draw_legend(const OwExcerpt *excerpt, const OwScene *scene, int height, Rect *area);

@@ -1,7 +1,7 @@
 /* Private to the subnetwork: which nodes it shows, and why. Nodes are numbered as in the merged graph. */
 #pragma once
 
-#include "analysis/subnet/subnet.h"
+#include "analysis/excerpt/excerpt.h"
 
 typedef struct {
     const OwScene *scene;
@@ -14,24 +14,24 @@ typedef struct {
     OwGraph steps;       /* between members: the edges that brought them in */
     uint32_t candidates; /* the first members */
     uint32_t settled;    /* members past this are there only for the selection's sake */
-} OwSubnetChoice;
+} OwExcerptChoice;
 
 /* With no member yet. `query` and `ranking` are optional; `layer` is that of the nodes of interest. */
-OwSubnetChoice ow_subnet_choice_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
-                                    unsigned layer);
-void ow_subnet_choice_clear(OwSubnetChoice *choice);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwSubnetChoice, ow_subnet_choice_clear)
+OwExcerptChoice ow_excerpt_choice_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
+                                      unsigned layer);
+void ow_excerpt_choice_clear(OwExcerptChoice *choice);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwExcerptChoice, ow_excerpt_choice_clear)
 
 /* Returns the node's index in `members`. */
-uint32_t ow_subnet_admit(OwSubnetChoice *choice, uint32_t number);
+uint32_t ow_excerpt_admit(OwExcerptChoice *choice, uint32_t number);
 /* A directed graph of every edge between members, weighted by its chance in the merged graph. */
-OwGraph ow_subnet_choice_edges(const OwSubnetChoice *choice);
+OwGraph ow_excerpt_choice_edges(const OwExcerptChoice *choice);
 
-static inline uint32_t ow_subnet_member(const OwSubnetChoice *choice, uint32_t place)
+static inline uint32_t ow_excerpt_member(const OwExcerptChoice *choice, uint32_t place)
 {
     return g_array_index(choice->members, uint32_t, place);
 }
 
 /* The ways to choose members, a file each. */
-bool ow_subnet_choose_for_ranking(OwSubnetChoice *choice, const OwSubnetRequest *request, GError **error);
-void ow_subnet_choose_neighbors(OwSubnetChoice *choice, OwMergedNode centre, size_t most);
+bool ow_excerpt_choose_for_ranking(OwExcerptChoice *choice, const OwExcerptRequest *request, GError **error);
+void ow_excerpt_choose_neighbors(OwExcerptChoice *choice, OwMergedNode centre, size_t most);

@@ -1,4 +1,4 @@
-#include "present/network/subnet_files.h"
+#include "present/network/excerpt_files.h"
 
 #include <jansson.h>
 
@@ -11,32 +11,32 @@
 enum { POINTS_PER_NODE = 130 };
 
 /* Other tools know a node by its name alone, and TERC is both a gene and a lncRNA. */
-static GStrv unique_names(const OwSubnet *subnet)
+static GStrv unique_names(const OwExcerpt *excerpt)
 {
-    GStrv names = g_new0(char *, subnet->node_count + 1);
-    for (uint32_t i = 0; i < subnet->node_count; i++) {
-        const OwSubnetNode *node = &subnet->nodes[i];
-        const char *name = ow_node_name(subnet->data, node->layer, node->node);
+    GStrv names = g_new0(char *, excerpt->node_count + 1);
+    for (uint32_t i = 0; i < excerpt->node_count; i++) {
+        const OwExcerptNode *node = &excerpt->nodes[i];
+        const char *name = ow_node_name(excerpt->data, node->layer, node->node);
         bool shared = false;
-        for (uint32_t j = 0; j < subnet->node_count && node->layer != OW_GENE; j++)
-            shared |= j != i && g_str_equal(name, ow_node_name(subnet->data, subnet->nodes[j].layer,
-                                                               subnet->nodes[j].node));
-        names[i] = shared ? g_strdup_printf("%s (%s)", name, ow_layer(subnet->data, node->layer)->name)
+        for (uint32_t j = 0; j < excerpt->node_count && node->layer != OW_GENE; j++)
+            shared |= j != i && g_str_equal(name, ow_node_name(excerpt->data, excerpt->nodes[j].layer,
+                                                               excerpt->nodes[j].node));
+        names[i] = shared ? g_strdup_printf("%s (%s)", name, ow_layer(excerpt->data, node->layer)->name)
                           : g_strdup(name);
     }
     return names;
 }
 
-OwTable *ow_subnet_node_table(const OwSubnet *subnet)
+OwTable *ow_excerpt_node_table(const OwExcerpt *excerpt)
 {
     OwTable *table = OW_TABLE({"name", OW_TEXT}, {"kind", OW_TEXT}, {"role", OW_TEXT}, {"rank", OW_INTEGER},
                               {"score", OW_SCORE}, {"degree", OW_INTEGER}, {"module", OW_INTEGER});
-    g_auto(GStrv) names = unique_names(subnet);
-    g_autofree uint32_t *modules = ow_subnet_modules(subnet);
-    for (uint32_t i = 0; i < subnet->node_count; i++) {
-        const OwSubnetNode *node = &subnet->nodes[i];
+    g_auto(GStrv) names = unique_names(excerpt);
+    g_autofree uint32_t *modules = ow_excerpt_modules(excerpt);
+    for (uint32_t i = 0; i < excerpt->node_count; i++) {
+        const OwExcerptNode *node = &excerpt->nodes[i];
         ow_table_add_text(table, names[i]);
-        ow_table_add_text(table, ow_layer(subnet->data, node->layer)->name);
+        ow_table_add_text(table, ow_layer(excerpt->data, node->layer)->name);
         ow_table_add_text(table, ow_role_name(node->role));
         ow_table_add_number(table, node->rank ? (double)node->rank : NAN);
         ow_table_add_number(table, node->score);
@@ -47,7 +47,7 @@ OwTable *ow_subnet_node_table(const OwSubnet *subnet)
 }
 
 /* Other tools look for a node's name under "name", and for its label and position beside it. */
-static OwTable *placed_node_table(const OwSubnet *subnet, const OwTable *nodes)
+static OwTable *placed_node_table(const OwExcerpt *excerpt, const OwTable *nodes)
 {
     OwTable *table = OW_TABLE({"name", OW_TEXT});
     for (size_t column = 1; column < ow_table_columns(nodes); column++)
@@ -56,16 +56,16 @@ static OwTable *placed_node_table(const OwSubnet *subnet, const OwTable *nodes)
     ow_table_add_column(table, "label", OW_TEXT);
     ow_table_add_column(table, "x", OW_FIGURE);
     ow_table_add_column(table, "y", OW_FIGURE);
-    double side = POINTS_PER_NODE * sqrt(subnet->node_count);
-    for (uint32_t i = 0; i < subnet->node_count; i++) {
+    double side = POINTS_PER_NODE * sqrt(excerpt->node_count);
+    for (uint32_t i = 0; i < excerpt->node_count; i++) {
         for (size_t column = 0; column < ow_table_columns(nodes); column++)
             if (ow_table_column(nodes, column)->type == OW_TEXT)
                 ow_table_add_text(table, ow_table_text(nodes, i, column, NULL));
             else
                 ow_table_add_number(table, ow_table_number(nodes, i, column));
-        ow_table_add_text(table, subnet->nodes[i].label);
-        ow_table_add_number(table, round(subnet->nodes[i].x * side));
-        ow_table_add_number(table, round(subnet->nodes[i].y * side * 0.75));
+        ow_table_add_text(table, excerpt->nodes[i].label);
+        ow_table_add_number(table, round(excerpt->nodes[i].x * side));
+        ow_table_add_number(table, round(excerpt->nodes[i].y * side * 0.75));
     }
     return table;
 }
@@ -77,20 +77,20 @@ static double shortened(double number)
     return g_ascii_strtod(ow_format_number(number, OW_SCORE, buffer), NULL);
 }
 
-OwTable *ow_subnet_edge_table(const OwSubnet *subnet)
+OwTable *ow_excerpt_edge_table(const OwExcerpt *excerpt)
 {
     OwTable *table = OW_TABLE({"from", OW_TEXT}, {"to", OW_TEXT}, {"weight", OW_SCORE}, {"network", OW_TEXT},
                               {"directed", OW_TEXT}, {"from_role", OW_TEXT}, {"to_role", OW_TEXT});
-    g_auto(GStrv) names = unique_names(subnet);
-    for (uint32_t i = 0; i < subnet->edge_count; i++) {
-        const OwSubnetEdge *edge = &subnet->edges[i];
+    g_auto(GStrv) names = unique_names(excerpt);
+    for (uint32_t i = 0; i < excerpt->edge_count; i++) {
+        const OwExcerptEdge *edge = &excerpt->edges[i];
         ow_table_add_text(table, names[edge->from]);
         ow_table_add_text(table, names[edge->to]);
         ow_table_add_number(table, edge->weight);
         ow_table_add_text(table, edge->sources);
         ow_table_add_text(table, edge->directed ? "yes" : "no");
-        ow_table_add_text(table, ow_role_name(subnet->nodes[edge->from].role));
-        ow_table_add_text(table, ow_role_name(subnet->nodes[edge->to].role));
+        ow_table_add_text(table, ow_role_name(excerpt->nodes[edge->from].role));
+        ow_table_add_text(table, ow_role_name(excerpt->nodes[edge->to].role));
     }
     return table;
 }
@@ -103,21 +103,21 @@ typedef struct {
 
 enum { NAME_COLUMN = 0, NETWORK_COLUMN = 1 };
 
-static void add_edge(Export *export, const OwSubnetEdge *edge, uint32_t from, uint32_t to)
+static void add_edge(Export *export, const OwExcerptEdge *edge, uint32_t from, uint32_t to)
 {
     ow_graph_add_edge(&export->graph, from, to, edge->weight);
     ow_table_add_number(export->edges, shortened(edge->weight));
     ow_table_add_text(export->edges, edge->sources);
 }
 
-static Export export_new(const OwSubnet *subnet, const OwTable *nodes)
+static Export export_new(const OwExcerpt *excerpt, const OwTable *nodes)
 {
-    Export export = {ow_graph_empty(subnet->node_count, false), placed_node_table(subnet, nodes),
+    Export export = {ow_graph_empty(excerpt->node_count, false), placed_node_table(excerpt, nodes),
                      OW_TABLE({"weight", OW_SCORE}, {"network", OW_TEXT})};
-    for (uint32_t i = 0; i < subnet->edge_count; i++)
-        export.graph.directed |= subnet->edges[i].directed;
-    for (uint32_t i = 0; i < subnet->edge_count; i++) {
-        const OwSubnetEdge *edge = &subnet->edges[i];
+    for (uint32_t i = 0; i < excerpt->edge_count; i++)
+        export.graph.directed |= excerpt->edges[i].directed;
+    for (uint32_t i = 0; i < excerpt->edge_count; i++) {
+        const OwExcerptEdge *edge = &excerpt->edges[i];
         add_edge(&export, edge, edge->from, edge->to);
         if (export.graph.directed && !edge->directed)
             add_edge(&export, edge, edge->to, edge->from);
@@ -252,8 +252,8 @@ bool ow_check_graph_or_table_name(const char *path, GError **error)
                    path);
 }
 
-bool ow_save_subnet(const char *path, const OwSubnet *subnet, const OwTable *nodes, GError **error)
+bool ow_save_excerpt(const char *path, const OwExcerpt *excerpt, const OwTable *nodes, GError **error)
 {
-    g_auto(Export) export = export_new(subnet, nodes);
+    g_auto(Export) export = export_new(excerpt, nodes);
     return ow_write_file(path, writer_for(path), &export, error);
 }

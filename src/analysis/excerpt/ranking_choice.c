@@ -2,8 +2,8 @@
  * more candidates keeps the seeds that fed the first. */
 #include <math.h>
 
-#include "analysis/subnet/paths.h"
-#include "analysis/subnet/subnet_choice.h"
+#include "analysis/excerpt/excerpt_choice.h"
+#include "analysis/excerpt/strongest_paths.h"
 #include "graph/communities.h"
 
 /* Stray parts of the picture are tied to the rest through one linking node at most. */
@@ -13,12 +13,12 @@ static const float EXPLAINING_SHARE = 0.5F;
 /* A seed earns its place by this share of the heaviest seed's weight, or of the first candidate's inflow. */
 static const float NOTABLE_WEIGHT = 0.05F, NOTABLE_FLOW = 0.1F, BRIDGED_WEIGHT = 0.15F;
 
-static uint32_t admit(OwSubnetChoice *choice, OwMergedNode node)
+static uint32_t admit(OwExcerptChoice *choice, OwMergedNode node)
 {
-    return ow_subnet_admit(choice, ow_merged_graph_number(choice->merged, node));
+    return ow_excerpt_admit(choice, ow_merged_graph_number(choice->merged, node));
 }
 
-static void admit_path(OwSubnetChoice *choice, const OwPath *path)
+static void admit_path(OwExcerptChoice *choice, const OwPath *path)
 {
     for (unsigned i = 0; path && i < path->steps; i++) {
         uint32_t from = admit(choice, path->nodes[i]);
@@ -26,14 +26,14 @@ static void admit_path(OwSubnetChoice *choice, const OwPath *path)
     }
 }
 
-static GPtrArray *search(const OwSubnetChoice *choice, const GArray *starts, const OwMergedNode *goals,
+static GPtrArray *search(const OwExcerptChoice *choice, const GArray *starts, const OwMergedNode *goals,
                          size_t count, unsigned most_steps, GError **error)
 {
     return ow_paths_from(choice->scene, choice->merged, (const OwSeed *)(void *)starts->data, starts->len,
                          goals, count, most_steps, error);
 }
 
-static bool admit_with_paths(OwSubnetChoice *choice, const OwMergedNode *nodes, size_t count, GError **error)
+static bool admit_with_paths(OwExcerptChoice *choice, const OwMergedNode *nodes, size_t count, GError **error)
 {
     for (size_t i = 0; i < count; i++)
         admit(choice, nodes[i]);
@@ -44,7 +44,7 @@ static bool admit_with_paths(OwSubnetChoice *choice, const OwMergedNode *nodes, 
 }
 
 /* What a seed sends straight to a node, along an entry of `in`. */
-static float inflow(const OwSubnetChoice *choice, uint32_t number, uint32_t entry)
+static float inflow(const OwExcerptChoice *choice, uint32_t number, uint32_t entry)
 {
     const OwSparse *in = choice->merged->in;
     uint32_t seed = in->column[entry];
@@ -55,7 +55,7 @@ static float inflow(const OwSubnetChoice *choice, uint32_t number, uint32_t entr
 }
 
 /* Credits each seed with its share of a candidate's inflow, times the candidate's importance. */
-static void credit_seeds(const OwSubnetChoice *choice, uint32_t number, float importance, float *flows)
+static void credit_seeds(const OwExcerptChoice *choice, uint32_t number, float importance, float *flows)
 {
     const OwSparse *in = choice->merged->in;
     float total = 0;
@@ -66,7 +66,7 @@ static void credit_seeds(const OwSubnetChoice *choice, uint32_t number, float im
 }
 
 /* The seed that sends most to a node, or one that is shown and sends nearly as much; OW_NONE if none does. */
-static uint32_t main_feeder(const OwSubnetChoice *choice, uint32_t number)
+static uint32_t main_feeder(const OwExcerptChoice *choice, uint32_t number)
 {
     const OwSparse *in = choice->merged->in;
     uint32_t best = OW_NONE;
@@ -84,7 +84,7 @@ static uint32_t main_feeder(const OwSubnetChoice *choice, uint32_t number)
 }
 
 /* The seed not yet shown that has most of `first`, and then of `second`; OW_NONE if none has `least`. */
-static uint32_t best_waiting_seed(const OwSubnetChoice *choice, const float *first, const float *second,
+static uint32_t best_waiting_seed(const OwExcerptChoice *choice, const float *first, const float *second,
                                   float least, bool with_rnas)
 {
     uint32_t best = OW_NONE;
@@ -102,7 +102,7 @@ static uint32_t best_waiting_seed(const OwSubnetChoice *choice, const float *fir
 }
 
 typedef struct {
-    OwSubnetChoice *choice;
+    OwExcerptChoice *choice;
     float *flows; /* per node */
     bool all_seeds;
     size_t admitted; /* for their weight or their flow */
@@ -111,7 +111,7 @@ typedef struct {
 /* The heaviest seed and the one that carries most flow take turns. */
 static bool admit_next_seed(SeedQueue *queue)
 {
-    OwSubnetChoice *choice = queue->choice;
+    OwExcerptChoice *choice = queue->choice;
     uint32_t heaviest = best_waiting_seed(choice, choice->seed_weight, queue->flows,
                                           queue->all_seeds ? 0 : NOTABLE_WEIGHT, queue->all_seeds);
     uint32_t busiest = best_waiting_seed(choice, queue->flows, choice->seed_weight, NOTABLE_FLOW, true);
@@ -119,18 +119,18 @@ static bool admit_next_seed(SeedQueue *queue)
     if (next == OW_NONE)
         next = MIN(heaviest, busiest);
     if (next != OW_NONE)
-        ow_subnet_admit(choice, next);
+        ow_excerpt_admit(choice, next);
     return next != OW_NONE;
 }
 
-static bool admit_seeds(OwSubnetChoice *choice, const OwSubnetRequest *request, GError **error)
+static bool admit_seeds(OwExcerptChoice *choice, const OwExcerptRequest *request, GError **error)
 {
     g_autofree float *flows = g_new0(float, choice->merged->out->rows + 1);
     SeedQueue queue = {choice, flows, request->all_seeds, 0};
     g_autofree OwMergedNode *distant = g_new0(OwMergedNode, choice->candidates + 1);
     size_t distant_count = 0;
     for (uint32_t place = 0; place < choice->candidates; place++) {
-        uint32_t number = ow_subnet_member(choice, place);
+        uint32_t number = ow_excerpt_member(choice, place);
         credit_seeds(choice, number, 1 / sqrtf((float)place + 1), flows);
         /* One seed for every two candidates leaves room for those that later candidates depend on. */
         if (place % 2 == 0 && choice->members->len - choice->candidates < request->seeds)
@@ -139,19 +139,19 @@ static bool admit_seeds(OwSubnetChoice *choice, const OwSubnetRequest *request, 
         if (feeder == OW_NONE)
             distant[distant_count++] = ow_merged_graph_node(choice->merged, number);
         else
-            ow_subnet_admit(choice, feeder);
+            ow_excerpt_admit(choice, feeder);
     }
     while (choice->members->len - choice->candidates < request->seeds && admit_next_seed(&queue))
         continue;
     for (uint32_t place = 0; place < choice->candidates; place++) {
-        uint32_t feeder = main_feeder(choice, ow_subnet_member(choice, place));
+        uint32_t feeder = main_feeder(choice, ow_excerpt_member(choice, place));
         if (feeder != OW_NONE)
             ow_graph_add_edge(&choice->steps, choice->place[feeder], place, 1);
     }
     return distant_count == 0 || admit_with_paths(choice, distant, distant_count, error);
 }
 
-static void admit_candidates(OwSubnetChoice *choice, const OwSubnetRequest *request)
+static void admit_candidates(OwExcerptChoice *choice, const OwExcerptRequest *request)
 {
     g_autoptr(GArray) order =
         ow_ranking_order(choice->ranking, choice->scene, request->layer, false, request->top);
@@ -164,21 +164,21 @@ static void admit_candidates(OwSubnetChoice *choice, const OwSubnetRequest *requ
 }
 
 /* Nearly any two genes are two steps apart, so a bridge to a light seed would only mislead. */
-static bool is_light_seed(const OwSubnetChoice *choice, uint32_t place)
+static bool is_light_seed(const OwExcerptChoice *choice, uint32_t place)
 {
-    float weight = choice->seed_weight[ow_subnet_member(choice, place)];
+    float weight = choice->seed_weight[ow_excerpt_member(choice, place)];
     return weight > 0 && weight < BRIDGED_WEIGHT;
 }
 
-static bool admit_bridges(OwSubnetChoice *choice, size_t most, GError **error)
+static bool admit_bridges(OwExcerptChoice *choice, size_t most, GError **error)
 {
-    g_auto(OwGraph) graph = ow_subnet_choice_edges(choice);
+    g_auto(OwGraph) graph = ow_excerpt_choice_edges(choice);
     g_autofree uint32_t *parts = ow_graph_components(&graph);
     g_autoptr(GArray) largest = g_array_new(false, false, sizeof(OwSeed));
     g_autofree OwMergedNode *strays = g_new0(OwMergedNode, graph.nodes + 1);
     uint32_t count = 0;
     for (uint32_t place = 0; place < graph.nodes; place++) {
-        OwMergedNode node = ow_merged_graph_node(choice->merged, ow_subnet_member(choice, place));
+        OwMergedNode node = ow_merged_graph_node(choice->merged, ow_excerpt_member(choice, place));
         if (parts[place] == 0)
             g_array_append_vals(largest, &(OwSeed){node.layer, node.node, 1}, 1);
         else if (!is_light_seed(choice, place))
@@ -196,7 +196,7 @@ static bool admit_bridges(OwSubnetChoice *choice, size_t most, GError **error)
     return paths != NULL;
 }
 
-bool ow_subnet_choose_for_ranking(OwSubnetChoice *choice, const OwSubnetRequest *request, GError **error)
+bool ow_excerpt_choose_for_ranking(OwExcerptChoice *choice, const OwExcerptRequest *request, GError **error)
 {
     admit_candidates(choice, request);
     if (!admit_seeds(choice, request, error) ||

@@ -1,10 +1,10 @@
 /* Paths, subnetworks, their layout and their files. */
 #include <jansson.h>
 
-#include "analysis/subnet/paths.h"
-#include "analysis/subnet/subnet.h"
+#include "analysis/excerpt/excerpt.h"
+#include "analysis/excerpt/strongest_paths.h"
 #include "base/random.h"
-#include "commands/pictures/subnet_plot.h"
+#include "commands/pictures/excerpt_plot.h"
 #include "graph/graphml.h"
 #include "graph/layout.h"
 #include "tests/support/support.h"
@@ -129,15 +129,15 @@ static void a_project_s_arrows_are_followed(G_GNUC_UNUSED void **unused)
     assert_string_equal(sif, "x\tpair\ty\ny\tpair\tx\na\tdown\tx\n");
 }
 
-static OwSubnet *subnet_of(OwWorkspace *workspace, OwSubnetRequest request, const OwSubnet *previous)
+static OwExcerpt *excerpt_of(OwWorkspace *workspace, OwExcerptRequest request, const OwExcerpt *previous)
 {
     g_autoptr(OwState) state = ow_workspace_state(workspace);
     g_auto(OwQuery) query = {0};
     assert_true(ow_state_query(state, &query, NULL));
     g_autoptr(OwRanking) ranking = ow_state_ranking(state, NULL, NULL);
-    OwSubnet *subnet = ow_subnet_new(state->scene, &query, ranking, &request, NULL);
-    ow_subnet_arrange(subnet, previous);
-    return subnet;
+    OwExcerpt *excerpt = ow_excerpt_new(state->scene, &query, ranking, &request, NULL);
+    ow_excerpt_arrange(excerpt, previous);
+    return excerpt;
 }
 
 static void many_seeds_around_hubs_stay_readable(G_GNUC_UNUSED void **unused)
@@ -151,19 +151,19 @@ static void many_seeds_around_hubs_stay_readable(G_GNUC_UNUSED void **unused)
     }
     g_autoptr(OwWorkspace) workspace = with_network(text->str);
     assert_null(run_commands(workspace, "%s", seeds->str));
-    g_autoptr(OwSubnet) subnet = subnet_of(workspace, (OwSubnetRequest){.top = 12, .seeds = 12}, NULL);
-    assert_string_equal(subnet->nodes[0].label, "HUB");
-    assert_int_equal(subnet->nodes[0].degree, 1000);
-    assert_in_range(subnet->seeds_shown, 12, 17);
-    assert_int_equal(subnet->node_count, 12 + subnet->seeds_shown);
-    assert_in_range(subnet->drawn_count, subnet->node_count - 1, 1.4 * subnet->node_count);
-    g_autofree char *omissions = ow_subnet_omissions(subnet);
+    g_autoptr(OwExcerpt) excerpt = excerpt_of(workspace, (OwExcerptRequest){.top = 12, .seeds = 12}, NULL);
+    assert_string_equal(excerpt->nodes[0].label, "HUB");
+    assert_int_equal(excerpt->nodes[0].degree, 1000);
+    assert_in_range(excerpt->seeds_shown, 12, 17);
+    assert_int_equal(excerpt->node_count, 12 + excerpt->seeds_shown);
+    assert_in_range(excerpt->drawn_count, excerpt->node_count - 1, 1.4 * excerpt->node_count);
+    g_autofree char *omissions = ow_excerpt_omissions(excerpt);
     assert_contains(omissions, " of 500 seeds, ");
-    for (uint32_t a = 0; a < subnet->node_count; a++) {
-        const OwSubnetNode *node = &subnet->nodes[a];
+    for (uint32_t a = 0; a < excerpt->node_count; a++) {
+        const OwExcerptNode *node = &excerpt->nodes[a];
         assert_true(node->x >= 0 && node->x <= 1 && node->y >= 0 && node->y <= 1);
         for (uint32_t b = 0; b < a; b++)
-            assert_true(hypot(node->x - subnet->nodes[b].x, node->y - subnet->nodes[b].y) > 0.07);
+            assert_true(hypot(node->x - excerpt->nodes[b].x, node->y - excerpt->nodes[b].y) > 0.07);
     }
 }
 
@@ -172,11 +172,11 @@ static void a_selection_is_added_and_nothing_moves(G_GNUC_UNUSED void **unused)
     g_autoptr(OwWorkspace) workspace =
         with_network("gene1\tgene2\nS\tA\nS\tB\nS\tC\nA\tB\nC\tD\nD\tE\nE\tFAR\nT\tA\n");
     assert_null(run_commands(workspace, "seeds S T"));
-    OwSubnetRequest request = {.top = 3, .seeds = 5};
-    g_autoptr(OwSubnet) before = subnet_of(workspace, request, NULL);
+    OwExcerptRequest request = {.top = 3, .seeds = 5};
+    g_autoptr(OwExcerpt) before = excerpt_of(workspace, request, NULL);
     assert_int_equal(before->node_count, 5);
     request.selection = &(OwMergedNode){OW_GENE, ow_dataset_find(before->data, OW_GENE, "FAR", NULL)};
-    g_autoptr(OwSubnet) after = subnet_of(workspace, request, before);
+    g_autoptr(OwExcerpt) after = excerpt_of(workspace, request, before);
     assert_int_equal(after->node_count, 8);
     assert_string_equal(after->nodes[after->selected].label, "FAR");
     assert_int_equal(after->nodes[7].role, OW_ROLE_LINK);
@@ -184,14 +184,14 @@ static void a_selection_is_added_and_nothing_moves(G_GNUC_UNUSED void **unused)
         assert_true(after->nodes[i].x == before->nodes[i].x && after->nodes[i].y == before->nodes[i].y);
 }
 
-static bool shows(const OwSubnet *subnet, const char *gene)
+static bool shows(const OwExcerpt *excerpt, const char *gene)
 {
-    return ow_subnet_find(subnet, OW_GENE, ow_dataset_find(subnet->data, OW_GENE, gene, NULL)) != OW_NONE;
+    return ow_excerpt_find(excerpt, OW_GENE, ow_dataset_find(excerpt->data, OW_GENE, gene, NULL)) != OW_NONE;
 }
 
-static OwPoint point_of(const OwSubnet *subnet, uint32_t node)
+static OwPoint point_of(const OwExcerpt *excerpt, uint32_t node)
 {
-    return (OwPoint){subnet->nodes[node].x, subnet->nodes[node].y};
+    return (OwPoint){excerpt->nodes[node].x, excerpt->nodes[node].y};
 }
 
 /* CENTRE feeds every candidate, but each also has a seed of its own that sends it more. */
@@ -210,11 +210,11 @@ static void the_busiest_and_the_heaviest_seed_stay(G_GNUC_UNUSED void **unused)
     write_file("seeds.tsv", seeds->str);
     assert_null(run_commands(workspace, "seeds file=seeds.tsv"));
     for (size_t top = 12; top <= 18; top += 3) {
-        g_autoptr(OwSubnet) subnet =
-            subnet_of(workspace, (OwSubnetRequest){.top = top, .seeds = top * 3 / 4}, NULL);
-        assert_true(shows(subnet, "CENTRE"));
-        assert_true(shows(subnet, "HEAVY"));
-        assert_false(shows(subnet, "LIGHT"));
+        g_autoptr(OwExcerpt) excerpt =
+            excerpt_of(workspace, (OwExcerptRequest){.top = top, .seeds = top * 3 / 4}, NULL);
+        assert_true(shows(excerpt, "CENTRE"));
+        assert_true(shows(excerpt, "HEAVY"));
+        assert_false(shows(excerpt, "LIGHT"));
     }
 }
 
@@ -223,14 +223,14 @@ static void a_tangled_network_is_drawn_nearly_flat(G_GNUC_UNUSED void **unused)
     for (uint64_t seed = 0; seed < 4; seed++) {
         g_autoptr(OwWorkspace) workspace = with_random_network(seed);
         assert_null(run_commands(workspace, "seeds G1 G2 G3 G4 G5 G6 G7 G8"));
-        g_autoptr(OwSubnet) subnet = subnet_of(workspace, (OwSubnetRequest){.top = 30, .seeds = 8}, NULL);
-        assert_in_range(subnet->drawn_count, subnet->frame_count, subnet->edge_count - 1);
+        g_autoptr(OwExcerpt) excerpt = excerpt_of(workspace, (OwExcerptRequest){.top = 30, .seeds = 8}, NULL);
+        assert_in_range(excerpt->drawn_count, excerpt->frame_count, excerpt->edge_count - 1);
         unsigned crossings = 0;
-        for (const OwSubnetEdge *a = subnet->edges; a < subnet->edges + subnet->drawn_count; a++)
-            for (const OwSubnetEdge *b = subnet->edges; b < a; b++) {
-                bool cross = ow_lines_cross(point_of(subnet, a->from), point_of(subnet, a->to),
-                                            point_of(subnet, b->from), point_of(subnet, b->to));
-                assert_false(cross && a >= subnet->edges + subnet->frame_count);
+        for (const OwExcerptEdge *a = excerpt->edges; a < excerpt->edges + excerpt->drawn_count; a++)
+            for (const OwExcerptEdge *b = excerpt->edges; b < a; b++) {
+                bool cross = ow_lines_cross(point_of(excerpt, a->from), point_of(excerpt, a->to),
+                                            point_of(excerpt, b->from), point_of(excerpt, b->to));
+                assert_false(cross && a >= excerpt->edges + excerpt->frame_count);
                 crossings += cross;
             }
         assert_in_range(crossings, 0, 1);
@@ -255,11 +255,11 @@ static void what_is_shown_is_what_is_saved(G_GNUC_UNUSED void **unused)
 {
     g_autoptr(OwWorkspace) workspace = with_network("gene1\tgene2\nS\tA\nS\tB\nS\tC\nC\tD\nD\tE\n");
     assert_null(run_commands(workspace, "seeds S"));
-    g_autoptr(OwSubnet) subnet = subnet_of(workspace, (OwSubnetRequest){.top = 3, .seeds = 1}, NULL);
-    subnet->nodes[0].x = 0.25;
+    g_autoptr(OwExcerpt) excerpt = excerpt_of(workspace, (OwExcerptRequest){.top = 3, .seeds = 1}, NULL);
+    excerpt->nodes[0].x = 0.25;
     g_autoptr(OwState) state = ow_workspace_state(workspace);
-    assert_true(ow_save_shown_subnet(state, subnet, "shown.cyjs", NULL));
-    assert_true(ow_save_shown_subnet(state, subnet, "shown.pdf", NULL));
+    assert_true(ow_save_shown_excerpt(state, excerpt, "shown.cyjs", NULL));
+    assert_true(ow_save_shown_excerpt(state, excerpt, "shown.pdf", NULL));
     json_t *root = json_load_file("shown.cyjs", 0, NULL);
     json_t *nodes = json_object_get(json_object_get(root, "elements"), "nodes");
     assert_int_equal(json_array_size(nodes), 4);

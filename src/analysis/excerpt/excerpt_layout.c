@@ -1,7 +1,7 @@
 /* Fits a subnetwork's frame to a square, makes room for labels, and adds the edges that there is room for. */
 #include <math.h>
 
-#include "analysis/subnet/subnet.h"
+#include "analysis/excerpt/excerpt.h"
 #include "graph/communities.h"
 #include "graph/layout.h"
 
@@ -24,9 +24,9 @@ static double room_for(uint32_t count)
 }
 
 /* An edge grows with the crowd around its ends. */
-static void first_layout(const OwSubnet *subnet, OwPoint *points)
+static void first_layout(const OwExcerpt *excerpt, OwPoint *points)
 {
-    g_auto(OwGraph) graph = ow_subnet_graph(subnet, subnet->frame_count);
+    g_auto(OwGraph) graph = ow_excerpt_graph(excerpt, excerpt->frame_count);
     OwGraphEdge *edges = ow_graph_edges(&graph);
     g_autofree uint32_t *degrees = g_new0(uint32_t, graph.nodes);
     for (unsigned i = 0; i < graph.edges->len; i++) {
@@ -37,7 +37,7 @@ static void first_layout(const OwSubnet *subnet, OwPoint *points)
     g_autofree uint32_t *modules = ow_graph_communities(&graph);
     for (unsigned i = 0; i < graph.edges->len; i++) {
         edges[i].weight = (sqrt(degrees[edges[i].from]) + sqrt(degrees[edges[i].to]) + 1) / 2;
-        if (subnet->kind == OW_SUBNET_OF_RANKING && modules[edges[i].from] != modules[edges[i].to])
+        if (excerpt->kind == OW_EXCERPT_OF_RANKING && modules[edges[i].from] != modules[edges[i].to])
             edges[i].weight *= BETWEEN_MODULES;
     }
     ow_graph_lay_out(&graph, BETWEEN_PARTS, points);
@@ -86,7 +86,7 @@ static OwPoint offset_from_line(const OwPoint *points, uint32_t node, uint32_t f
 }
 
 /* A node that lies on another's edge seems to be part of it. True if it did. */
-static bool move_off_edge(OwPoint *points, uint32_t node, const OwSubnetEdge *edge, double clearance)
+static bool move_off_edge(OwPoint *points, uint32_t node, const OwExcerptEdge *edge, double clearance)
 {
     OwPoint gap = offset_from_line(points, node, edge->from, edge->to);
     double squared = gap.x * gap.x + gap.y * gap.y;
@@ -99,28 +99,29 @@ static bool move_off_edge(OwPoint *points, uint32_t node, const OwSubnetEdge *ed
     return true;
 }
 
-static void part_crowds(const OwSubnet *subnet, OwPoint *points)
+static void part_crowds(const OwExcerpt *excerpt, OwPoint *points)
 {
-    uint32_t count = subnet->node_count;
-    uint32_t edges = count <= MOST_NODES_TO_TIDY ? subnet->frame_count : 0;
+    uint32_t count = excerpt->node_count;
+    uint32_t edges = count <= MOST_NODES_TO_TIDY ? excerpt->frame_count : 0;
     double room = room_for(count);
     bool crowded = true;
     for (unsigned round = 0; crowded && round < PARTING_ROUNDS; round++) {
         crowded = false;
         for (uint32_t a = 0; a < count; a++)
             for (uint32_t i = 0; i < edges; i++)
-                crowded |= move_off_edge(points, a, &subnet->edges[i], room / 2);
+                crowded |= move_off_edge(points, a, &excerpt->edges[i], room / 2);
         for (uint32_t a = 0; a < count; a++)
             for (uint32_t b = 0; b < a; b++)
                 crowded |= part_pair(points, a, b, room);
     }
 }
 
-static uint32_t pin_old_nodes(const OwSubnet *subnet, const OwSubnet *previous, OwPoint *points, bool *pinned)
+static uint32_t pin_old_nodes(const OwExcerpt *excerpt, const OwExcerpt *previous, OwPoint *points,
+                              bool *pinned)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < subnet->node_count; i++) {
-        uint32_t old = ow_subnet_find(previous, subnet->nodes[i].layer, subnet->nodes[i].node);
+    for (uint32_t i = 0; i < excerpt->node_count; i++) {
+        uint32_t old = ow_excerpt_find(previous, excerpt->nodes[i].layer, excerpt->nodes[i].node);
         if (old == OW_NONE)
             continue;
         pinned[i] = true;
@@ -131,15 +132,15 @@ static uint32_t pin_old_nodes(const OwSubnet *subnet, const OwSubnet *previous, 
 }
 
 /* The drawn edges between placed nodes that a line would cross, and the placed nodes that it would touch. */
-static unsigned obstacles(const OwSubnet *subnet, const OwPoint *points, const bool *placed, uint32_t from,
+static unsigned obstacles(const OwExcerpt *excerpt, const OwPoint *points, const bool *placed, uint32_t from,
                           uint32_t to)
 {
     unsigned count = 0;
-    for (const OwSubnetEdge *edge = subnet->edges; edge < subnet->edges + subnet->drawn_count; edge++)
+    for (const OwExcerptEdge *edge = excerpt->edges; edge < excerpt->edges + excerpt->drawn_count; edge++)
         if (placed[edge->from] && placed[edge->to])
             count += ow_lines_cross(points[from], points[to], points[edge->from], points[edge->to]);
-    double clearance = room_for(subnet->node_count) / 2;
-    for (uint32_t node = 0; node < subnet->node_count; node++)
+    double clearance = room_for(excerpt->node_count) / 2;
+    for (uint32_t node = 0; node < excerpt->node_count; node++)
         if (placed[node] && node != from && node != to) {
             OwPoint gap = offset_from_line(points, node, from, to);
             count += gap.x * gap.x + gap.y * gap.y < clearance * clearance;
@@ -148,50 +149,50 @@ static unsigned obstacles(const OwSubnet *subnet, const OwPoint *points, const b
 }
 
 /* Of a new node's present point: crowding, and long or obstructed edges. It stops counting at `enough`. */
-static double fault_of(const OwSubnet *subnet, const OwPoint *points, const bool *placed, uint32_t node,
+static double fault_of(const OwExcerpt *excerpt, const OwPoint *points, const bool *placed, uint32_t node,
                        double enough)
 {
-    double room = 1.3 * room_for(subnet->node_count);
+    double room = 1.3 * room_for(excerpt->node_count);
     double fault = 0;
-    for (uint32_t other = 0; other < subnet->node_count; other++) {
+    for (uint32_t other = 0; other < excerpt->node_count; other++) {
         OwPoint gap = {(points[node].x - points[other].x) / LABEL_ASPECT, points[node].y - points[other].y};
         if (placed[other] && fabs(gap.y) < room)
             fault += 3 * fmax(0, 1 - hypot(gap.x, gap.y) / room);
     }
-    for (uint32_t i = 0; i < subnet->frame_count && fault < enough; i++) {
-        const OwSubnetEdge *edge = &subnet->edges[i];
+    for (uint32_t i = 0; i < excerpt->frame_count && fault < enough; i++) {
+        const OwExcerptEdge *edge = &excerpt->edges[i];
         uint32_t other = edge->from == node ? edge->to : edge->from;
         if ((edge->from != node && edge->to != node) || !placed[other])
             continue;
         fault += 2 * hypot(points[node].x - points[other].x, points[node].y - points[other].y);
         if (fault < enough)
-            fault += 0.3 * obstacles(subnet, points, placed, node, other);
+            fault += 0.3 * obstacles(excerpt, points, placed, node, other);
     }
     return fault;
 }
 
 /* One that has an edge to a placed node, if there is any. */
-static uint32_t next_to_place(const OwSubnet *subnet, const bool *placed)
+static uint32_t next_to_place(const OwExcerpt *excerpt, const bool *placed)
 {
-    for (const OwSubnetEdge *edge = subnet->edges; edge < subnet->edges + subnet->frame_count; edge++)
+    for (const OwExcerptEdge *edge = excerpt->edges; edge < excerpt->edges + excerpt->frame_count; edge++)
         if (placed[edge->from] != placed[edge->to])
             return placed[edge->from] ? edge->to : edge->from;
-    for (uint32_t node = 0; node < subnet->node_count; node++)
+    for (uint32_t node = 0; node < excerpt->node_count; node++)
         if (!placed[node])
             return node;
     return OW_NONE;
 }
 
-static void place_new_nodes(const OwSubnet *subnet, const bool *pinned, OwPoint *points)
+static void place_new_nodes(const OwExcerpt *excerpt, const bool *pinned, OwPoint *points)
 {
-    g_autofree bool *placed = g_memdup2(pinned, subnet->node_count * sizeof *pinned);
-    for (uint32_t node = 0; (node = next_to_place(subnet, placed)) != OW_NONE; placed[node] = true) {
+    g_autofree bool *placed = g_memdup2(pinned, excerpt->node_count * sizeof *pinned);
+    for (uint32_t node = 0; (node = next_to_place(excerpt, placed)) != OW_NONE; placed[node] = true) {
         OwPoint best = {0};
         double least = INFINITY;
         for (unsigned row = 0; row <= GRID; row++)
             for (unsigned column = 0; column <= GRID; column++) {
                 points[node] = (OwPoint){(double)column / GRID, (double)row / GRID};
-                double fault = fault_of(subnet, points, placed, node, least);
+                double fault = fault_of(excerpt, points, placed, node, least);
                 if (fault < least) {
                     least = fault;
                     best = points[node];
@@ -202,46 +203,46 @@ static void place_new_nodes(const OwSubnet *subnet, const bool *pinned, OwPoint 
 }
 
 /* Short edges that meet no obstacle add to what a picture tells, and take nothing from its clarity. */
-static void add_clear_edges(OwSubnet *subnet, const OwPoint *points)
+static void add_clear_edges(OwExcerpt *excerpt, const OwPoint *points)
 {
-    g_autofree bool *placed = memset(g_new(bool, subnet->node_count), true, subnet->node_count);
-    double longest = 6 * room_for(subnet->node_count);
-    uint32_t most = subnet->frame_count + (uint32_t)((DRAWN_EDGES_PER_NODE - 1) * subnet->node_count);
-    for (uint32_t i = subnet->drawn_count; i < subnet->edge_count && subnet->drawn_count < most; i++) {
-        OwSubnetEdge edge = subnet->edges[i];
+    g_autofree bool *placed = memset(g_new(bool, excerpt->node_count), true, excerpt->node_count);
+    double longest = 6 * room_for(excerpt->node_count);
+    uint32_t most = excerpt->frame_count + (uint32_t)((DRAWN_EDGES_PER_NODE - 1) * excerpt->node_count);
+    for (uint32_t i = excerpt->drawn_count; i < excerpt->edge_count && excerpt->drawn_count < most; i++) {
+        OwExcerptEdge edge = excerpt->edges[i];
         OwPoint from = points[edge.from];
         OwPoint to = points[edge.to];
         if (hypot(from.x - to.x, from.y - to.y) > longest ||
-            obstacles(subnet, points, placed, edge.from, edge.to) > 0)
+            obstacles(excerpt, points, placed, edge.from, edge.to) > 0)
             continue;
-        OwSubnetEdge *next = &subnet->edges[subnet->drawn_count++];
-        memmove(next + 1, next, (size_t)(&subnet->edges[i] - next) * sizeof edge);
+        OwExcerptEdge *next = &excerpt->edges[excerpt->drawn_count++];
+        memmove(next + 1, next, (size_t)(&excerpt->edges[i] - next) * sizeof edge);
         *next = edge;
     }
 }
 
-void ow_subnet_arrange(OwSubnet *subnet, const OwSubnet *previous)
+void ow_excerpt_arrange(OwExcerpt *excerpt, const OwExcerpt *previous)
 {
-    uint32_t count = subnet->node_count;
+    uint32_t count = excerpt->node_count;
     if (count == 0)
         return;
-    subnet->drawn_count = subnet->frame_count;
+    excerpt->drawn_count = excerpt->frame_count;
     g_autofree OwPoint *points = g_new0(OwPoint, count + 1);
     g_autofree bool *pinned = g_new0(bool, count);
-    bool comparable = previous && previous->data == subnet->data;
-    uint32_t kept = comparable ? pin_old_nodes(subnet, previous, points, pinned) : 0;
-    bool only_selection = kept > 0 && subnet->selected == kept;
+    bool comparable = previous && previous->data == excerpt->data;
+    uint32_t kept = comparable ? pin_old_nodes(excerpt, previous, points, pinned) : 0;
+    bool only_selection = kept > 0 && excerpt->selected == kept;
     if (comparable && (only_selection || kept >= LEAST_SHARE_KEPT * MAX(count, previous->node_count))) {
-        place_new_nodes(subnet, pinned, points);
+        place_new_nodes(excerpt, pinned, points);
     } else {
-        first_layout(subnet, points);
+        first_layout(excerpt, points);
         fit_to_square(points, count);
-        part_crowds(subnet, points);
+        part_crowds(excerpt, points);
     }
     if (count <= MOST_NODES_TO_TIDY)
-        add_clear_edges(subnet, points);
+        add_clear_edges(excerpt, points);
     for (uint32_t i = 0; i < count; i++) {
-        subnet->nodes[i].x = points[i].x;
-        subnet->nodes[i].y = points[i].y;
+        excerpt->nodes[i].x = points[i].x;
+        excerpt->nodes[i].y = points[i].y;
     }
 }

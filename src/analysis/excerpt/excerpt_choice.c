@@ -1,8 +1,8 @@
-#include "analysis/subnet/subnet_choice.h"
+#include "analysis/excerpt/excerpt_choice.h"
 
 #include <string.h>
 
-void ow_subnet_choice_clear(OwSubnetChoice *choice)
+void ow_excerpt_choice_clear(OwExcerptChoice *choice)
 {
     g_clear_pointer(&choice->merged, ow_merged_graph_unref);
     g_clear_pointer(&choice->seeds, g_array_unref);
@@ -21,7 +21,7 @@ static OwMergedGraph *graph_to_show(const OwScene *scene, const OwRanking *ranki
     return ow_merged_graph_new(scene, layers);
 }
 
-static void add_seed(OwSubnetChoice *choice, OwSeed seed)
+static void add_seed(OwExcerptChoice *choice, OwSeed seed)
 {
     uint32_t number = ow_merged_graph_number(choice->merged, (OwMergedNode){seed.layer, seed.node});
     if (number == OW_NONE || choice->seed_weight[number] > 0 || !(seed.weight > 0))
@@ -31,7 +31,7 @@ static void add_seed(OwSubnetChoice *choice, OwSeed seed)
 }
 
 /* A subject's miRNAs and lncRNAs are seeds too, and each layer of them weighs as much as its genes. */
-static void find_seeds(OwSubnetChoice *choice, const OwQuery *query)
+static void find_seeds(OwExcerptChoice *choice, const OwQuery *query)
 {
     double total = 0;
     for (uint32_t i = 0; i < query->seed_count; i++) {
@@ -50,7 +50,7 @@ static void find_seeds(OwSubnetChoice *choice, const OwQuery *query)
     }
 }
 
-static void scale_seed_weights(OwSubnetChoice *choice)
+static void scale_seed_weights(OwExcerptChoice *choice)
 {
     float heaviest = FLT_MIN;
     for (unsigned i = 0; i < choice->seeds->len; i++)
@@ -59,26 +59,26 @@ static void scale_seed_weights(OwSubnetChoice *choice)
         choice->seed_weight[number] /= heaviest;
 }
 
-OwSubnetChoice ow_subnet_choice_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
-                                    unsigned layer)
+OwExcerptChoice ow_excerpt_choice_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
+                                      unsigned layer)
 {
     OwMergedGraph *merged = graph_to_show(scene, ranking, layer);
     size_t size = (size_t)merged->out->rows + 1;
-    OwSubnetChoice choice = {.scene = scene,
-                             .ranking = ranking,
-                             .merged = merged,
-                             .seeds = g_array_new(false, false, sizeof(OwSeed)),
-                             .seed_weight = g_new0(float, size),
-                             .place = memset(g_new(uint32_t, size), 0xff, size * sizeof(uint32_t)),
-                             .members = g_array_new(false, false, sizeof(uint32_t)),
-                             .steps = ow_graph_empty(0, true)};
+    OwExcerptChoice choice = {.scene = scene,
+                              .ranking = ranking,
+                              .merged = merged,
+                              .seeds = g_array_new(false, false, sizeof(OwSeed)),
+                              .seed_weight = g_new0(float, size),
+                              .place = memset(g_new(uint32_t, size), 0xff, size * sizeof(uint32_t)),
+                              .members = g_array_new(false, false, sizeof(uint32_t)),
+                              .steps = ow_graph_empty(0, true)};
     if (query && ranking)
         find_seeds(&choice, query);
     scale_seed_weights(&choice);
     return choice;
 }
 
-uint32_t ow_subnet_admit(OwSubnetChoice *choice, uint32_t number)
+uint32_t ow_excerpt_admit(OwExcerptChoice *choice, uint32_t number)
 {
     if (choice->place[number] == OW_NONE) {
         choice->place[number] = choice->members->len;
@@ -87,12 +87,12 @@ uint32_t ow_subnet_admit(OwSubnetChoice *choice, uint32_t number)
     return choice->place[number];
 }
 
-OwGraph ow_subnet_choice_edges(const OwSubnetChoice *choice)
+OwGraph ow_excerpt_choice_edges(const OwExcerptChoice *choice)
 {
     const OwSparse *out = choice->merged->out;
     OwGraph graph = ow_graph_empty(choice->members->len, true);
     for (uint32_t from = 0; from < graph.nodes; from++) {
-        uint32_t number = ow_subnet_member(choice, from);
+        uint32_t number = ow_excerpt_member(choice, from);
         for (uint32_t entry = out->start[number]; entry < out->start[number + 1]; entry++) {
             uint32_t other = out->column[entry];
             if (choice->place[other] != OW_NONE)

@@ -1,4 +1,4 @@
-#include "analysis/subnet/set_name.h"
+#include "analysis/excerpt/set_name.h"
 
 #include "analysis/cohort/gene_sets.h"
 #include "base/statistics.h"

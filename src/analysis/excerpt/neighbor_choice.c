@@ -1,7 +1,7 @@
 /* The neighbours that are shown around a node. */
 #include <math.h>
 
-#include "analysis/subnet/subnet_choice.h"
+#include "analysis/excerpt/excerpt_choice.h"
 #include "base/order.h"
 
 /* An edge's weight, times the cosine between the two nodes' sets of neighbours, each with itself. */
@@ -13,7 +13,7 @@ static float closeness(const OwSparse *out, const float *weights, uint32_t centr
     return weights[neighbor] * (float)shared / sqrtf((float)ow_sparse_degree(out, neighbor) + 1);
 }
 
-static void admit_best(OwSubnetChoice *choice, const float *merits, size_t most)
+static void admit_best(OwExcerptChoice *choice, const float *merits, size_t most)
 {
     g_autofree uint32_t *waiting = g_new0(uint32_t, choice->merged->out->rows + 1);
     size_t count = 0;
@@ -22,11 +22,11 @@ static void admit_best(OwSubnetChoice *choice, const float *merits, size_t most)
             waiting[count++] = number;
     count = ow_order_best(merits, waiting, count, most);
     for (size_t i = 0; i < count; i++)
-        ow_graph_add_edge(&choice->steps, 0, ow_subnet_admit(choice, waiting[i]), 1);
+        ow_graph_add_edge(&choice->steps, 0, ow_excerpt_admit(choice, waiting[i]), 1);
 }
 
 /* A third of the room is for seeds and a third for the ranking's best; the closest take what is left. */
-void ow_subnet_choose_neighbors(OwSubnetChoice *choice, OwMergedNode centre, size_t most)
+void ow_excerpt_choose_neighbors(OwExcerptChoice *choice, OwMergedNode centre, size_t most)
 {
     const OwSparse *out = choice->merged->out;
     uint32_t middle = ow_merged_graph_number(choice->merged, centre);
@@ -47,7 +47,7 @@ void ow_subnet_choose_neighbors(OwSubnetChoice *choice, OwMergedNode centre, siz
             by_score[number] = scores[node.node] * weights[number];
         as_partner[number] = closeness(out, weights, middle, number);
     }
-    ow_subnet_admit(choice, middle);
+    ow_excerpt_admit(choice, middle);
     admit_best(choice, as_seed, (most + 2) / 3);
     admit_best(choice, by_score, most / 3);
     admit_best(choice, as_partner, most + 1 - choice->members->len);

@@ -1,6 +1,6 @@
 /* Handing igraph a whole network costs a hundred times the search, so it gets only the corridor: the edges
  * that lie on a path of fewest steps from the roots to a target. */
-#include "analysis/subnet/paths.h"
+#include "analysis/excerpt/strongest_paths.h"
 
 #include "graph/graph.h"
 

@@ -2,7 +2,7 @@
  * take (see merged_graph.h), which passes over hubs and weak edges. A search takes a millisecond or so. */
 #pragma once
 
-#include "analysis/subnet/merged_graph.h"
+#include "analysis/excerpt/merged_graph.h"
 
 typedef struct {
     unsigned steps;

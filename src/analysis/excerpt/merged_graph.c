@@ -1,4 +1,4 @@
-#include "analysis/subnet/merged_graph.h"
+#include "analysis/excerpt/merged_graph.h"
 
 static void clear_merged_graph(void *data)
 {

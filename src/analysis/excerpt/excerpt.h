@@ -2,10 +2,10 @@
  * some genes. It counts what it leaves out. */
 #pragma once
 
-#include "analysis/subnet/merged_graph.h"
+#include "analysis/excerpt/merged_graph.h"
 #include "graph/graph.h"
 
-typedef enum { OW_SUBNET_OF_RANKING, OW_SUBNET_AROUND_NODE, OW_SUBNET_OF_GENES } OwSubnetKind;
+typedef enum { OW_EXCERPT_OF_RANKING, OW_EXCERPT_AROUND_NODE, OW_EXCERPT_OF_GENES } OwExcerptKind;
 
 typedef enum { OW_ROLE_SEED, OW_ROLE_CANDIDATE, OW_ROLE_LINK, OW_ROLES } OwRole;
 
@@ -20,7 +20,7 @@ typedef struct {
     uint32_t rank;   /* from 1 among the candidates; 0 for any other node */
     uint32_t degree; /* its neighbours in the whole network */
     double x, y;     /* in the unit square, once laid out */
-} OwSubnetNode;
+} OwExcerptNode;
 
 typedef struct {
     uint32_t from, to; /* indices into `nodes` */
@@ -29,58 +29,58 @@ typedef struct {
     unsigned network; /* its heaviest source, as an index into `networks` */
     unsigned source_count;
     char *sources; /* all of them, such as "pathway+ppi" */
-} OwSubnetEdge;
+} OwExcerptEdge;
 
 typedef struct {
     OwDataset *data;
-    OwSubnetKind kind;
+    OwExcerptKind kind;
     uint32_t node_count;
-    OwSubnetNode *nodes; /* candidates by rank, then the others */
+    OwExcerptNode *nodes; /* candidates by rank, then the others */
     /* Every edge between the nodes. Draw the first `drawn_count`, and those of the selected node. The first
      * `frame_count` explain the nodes and hold them together; the layout adds others that cross nothing. */
     uint32_t edge_count, drawn_count, frame_count;
-    OwSubnetEdge *edges;
+    OwExcerptEdge *edges;
     GPtrArray *networks; /* names, sorted */
     uint32_t selected;   /* an index into `nodes`, or OW_NONE */
     uint32_t seeds_shown, seeds_left_out;
-} OwSubnet;
+} OwExcerpt;
 
-enum { OW_SUBNET_MOST = 1000 };
+enum { OW_EXCERPT_MOST = 1000 };
 
 typedef struct {
     unsigned layer; /* of the candidates */
-    size_t top;     /* candidates; at most OW_SUBNET_MOST */
+    size_t top;     /* candidates; at most OW_EXCERPT_MOST */
     size_t seeds;   /* how many to show at most; a seed that a candidate depends on is shown even past that */
     bool all_seeds; /* light seeds that feed no candidate fill that room too, and a cancer's RNAs */
     /* Optional: shown with its path from the seeds, which changes nothing else. */
     const OwMergedNode *selection;
-} OwSubnetRequest;
+} OwExcerptRequest;
 
-OwSubnet *ow_subnet_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
-                        const OwSubnetRequest *request, GError **error);
+OwExcerpt *ow_excerpt_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
+                          const OwExcerptRequest *request, GError **error);
 /* The centre, which is first and selected, and up to `most` of its neighbours in its own layer: seeds, then
  * those with the best scores or, without a ranking, the closest. `query` and `ranking` may both be NULL. */
-OwSubnet *ow_subnet_around(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
-                           OwMergedNode centre, size_t most);
+OwExcerpt *ow_excerpt_around(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
+                             OwMergedNode centre, size_t most);
 /* Distinct genes, in their order. `groups` (optional) has a number for each; no edge between groups is drawn.
  */
-OwSubnet *ow_subnet_of_genes(const OwScene *scene, const uint32_t *genes, const uint32_t *groups,
-                             size_t count);
-OwSubnet *ow_subnet_ref(const OwSubnet *subnet);
-void ow_subnet_unref(OwSubnet *subnet);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSubnet, ow_subnet_unref)
+OwExcerpt *ow_excerpt_of_genes(const OwScene *scene, const uint32_t *genes, const uint32_t *groups,
+                               size_t count);
+OwExcerpt *ow_excerpt_ref(const OwExcerpt *excerpt);
+void ow_excerpt_unref(OwExcerpt *excerpt);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwExcerpt, ow_excerpt_unref)
 
-/* Sets x, y and `drawn_count`, before the subnet is shared. Nodes that `previous` (optional) has too stay
+/* Sets x, y and `drawn_count`, before the excerpt is shared. Nodes that `previous` (optional) has too stay
  * where they were, unless many are new. Nodes keep more distance sideways, where their labels go. */
-void ow_subnet_arrange(OwSubnet *subnet, const OwSubnet *previous);
+void ow_excerpt_arrange(OwExcerpt *excerpt, const OwExcerpt *previous);
 
 /* An index into `nodes`, or OW_NONE. */
-uint32_t ow_subnet_find(const OwSubnet *subnet, unsigned layer, uint32_t node);
+uint32_t ow_excerpt_find(const OwExcerpt *excerpt, unsigned layer, uint32_t node);
 /* The first `edge_count` edges, with their weights. */
-OwGraph ow_subnet_graph(const OwSubnet *subnet, uint32_t edge_count);
+OwGraph ow_excerpt_graph(const OwExcerpt *excerpt, uint32_t edge_count);
 /* Each node's community, by all the edges (see graph/communities.h); free with g_free. */
-uint32_t *ow_subnet_modules(const OwSubnet *subnet);
+uint32_t *ow_excerpt_modules(const OwExcerpt *excerpt);
 /* Such as "12 of 500 seeds, 40 of 131 edges"; empty if a picture leaves nothing out. */
-char *ow_subnet_omissions(const OwSubnet *subnet);
+char *ow_excerpt_omissions(const OwExcerpt *excerpt);
 /* "seed", "candidate" or "link" */
 const char *ow_role_name(OwRole role);

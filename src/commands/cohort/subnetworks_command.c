@@ -3,8 +3,8 @@
 #include "base/statistics.h"
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
-#include "commands/ranking/subnet_call.h"
-#include "present/network/subnet_files.h"
+#include "commands/ranking/excerpt_call.h"
+#include "present/network/excerpt_files.h"
 
 enum { MOST_SHUFFLES = 1000000, LEAST_PATIENTS = 5 };
 
@@ -244,13 +244,13 @@ static bool run_subnetworks(OwCall *call, GError **error)
         call->table = rows == GENES ? gene_table(scene->data, found) : ow_call_subnetwork_table(call, found);
         return true;
     }
-    g_autoptr(OwSubnet) subnet = ow_subnetworks_as_subnet(scene, found, 0, found->count);
+    g_autoptr(OwExcerpt) excerpt = ow_subnetworks_as_excerpt(scene, found, 0, found->count);
     if (!as_graph) {
-        call->table = ow_subnet_edge_table(subnet);
+        call->table = ow_excerpt_edge_table(excerpt);
         return true;
     }
     g_autoptr(OwTable) nodes = gene_table(scene->data, found);
-    return ow_call_save_graph(call, subnet, nodes, error);
+    return ow_call_save_graph(call, excerpt, nodes, error);
 }
 
 const OwOption ow_subnetwork_search_options[] = {

@@ -1,0 +1,291 @@
+#include "analysis/excerpt/excerpt.h"
+
+#include <math.h>
+
+#include "analysis/excerpt/excerpt_choice.h"
+#include "base/order.h"
+#include "base/statistics.h"
+#include "graph/communities.h"
+
+/* In a group of genes, each is drawn with this many of its strongest edges. */
+enum { EDGES_PER_GENE = 3 };
+
+static void clear_excerpt(void *data)
+{
+    OwExcerpt *excerpt = data;
+    for (uint32_t i = 0; i < excerpt->edge_count; i++)
+        g_free(excerpt->edges[i].sources);
+    g_free(excerpt->edges);
+    g_free(excerpt->nodes);
+    g_ptr_array_unref(excerpt->networks);
+    ow_dataset_unref(excerpt->data);
+}
+
+OwExcerpt *ow_excerpt_ref(const OwExcerpt *excerpt)
+{
+    return g_atomic_rc_box_acquire((OwExcerpt *)excerpt);
+}
+
+void ow_excerpt_unref(OwExcerpt *excerpt)
+{
+    g_atomic_rc_box_release_full(excerpt, clear_excerpt);
+}
+
+static OwRole role_of(const OwExcerpt *excerpt, const OwExcerptChoice *choice, uint32_t place)
+{
+    if (choice->seed_weight[ow_excerpt_member(choice, place)] > 0)
+        return OW_ROLE_SEED;
+    bool picked = place == excerpt->selected && place >= choice->settled;
+    if (place < choice->candidates || picked || excerpt->kind != OW_EXCERPT_OF_RANKING)
+        return OW_ROLE_CANDIDATE;
+    return OW_ROLE_LINK;
+}
+
+static void describe_nodes(OwExcerpt *excerpt, const OwExcerptChoice *choice)
+{
+    excerpt->node_count = choice->members->len;
+    excerpt->nodes = g_new0(OwExcerptNode, excerpt->node_count + 1);
+    for (uint32_t place = 0; place < excerpt->node_count; place++) {
+        uint32_t number = ow_excerpt_member(choice, place);
+        OwMergedNode node = ow_merged_graph_node(choice->merged, number);
+        bool scored = choice->ranking && choice->ranking->values[node.layer];
+        excerpt->nodes[place] =
+            (OwExcerptNode){.layer = node.layer,
+                            .node = node.node,
+                            .label = ow_node_label(excerpt->data, node.layer, node.node),
+                            .role = role_of(excerpt, choice, place),
+                            .score = scored ? ow_ranking_score(choice->ranking, node.layer, node.node) : NAN,
+                            .weight = choice->seed_weight[number],
+                            .rank = place < choice->candidates ? place + 1 : 0,
+                            .degree = ow_sparse_degree(choice->merged->out, number)};
+        excerpt->seeds_shown += choice->seed_weight[number] > 0;
+    }
+    if (excerpt->kind == OW_EXCERPT_OF_RANKING)
+        excerpt->seeds_left_out = choice->seeds->len - excerpt->seeds_shown;
+}
+
+/* 0 if there is no such edge. */
+static float chance_between(const OwExcerptChoice *choice, uint32_t from_place, uint32_t to_place)
+{
+    uint32_t from = ow_excerpt_member(choice, from_place);
+    uint32_t to = ow_excerpt_member(choice, to_place);
+    uint32_t entry = ow_sparse_find(choice->merged->out, from, to);
+    if (entry == OW_NONE)
+        return 0;
+    return ow_merged_graph_chance(choice->merged, from, to, ow_sparse_weight(choice->merged->out, entry));
+}
+
+static OwSparse *steps_of_paths(const OwExcerptChoice *choice)
+{
+    size_t count = choice->steps.edges->len;
+    g_autofree uint32_t *from = g_new0(uint32_t, count + 1);
+    g_autofree uint32_t *to = g_new0(uint32_t, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        from[i] = g_array_index(choice->steps.edges, OwGraphEdge, i).from;
+        to[i] = g_array_index(choice->steps.edges, OwGraphEdge, i).to;
+    }
+    OwPairs pairs = {.count = count, .row = from, .column = to, .mirrored = true};
+    return ow_sparse_from_pairs(choice->members->len, choice->members->len, &pairs);
+}
+
+/* Each pair once, weighted by the geometric mean of its chances, which is low between hubs. */
+static OwGraph distinct_edges(const OwExcerptChoice *choice)
+{
+    g_auto(OwGraph) all = ow_excerpt_choice_edges(choice);
+    OwGraph graph = ow_graph_empty(all.nodes, false);
+    for (unsigned i = 0; i < all.edges->len; i++) {
+        OwGraphEdge edge = ow_graph_edges(&all)[i];
+        double back = chance_between(choice, edge.to, edge.from);
+        if (back == 0)
+            ow_graph_add_edge(&graph, edge.from, edge.to, edge.weight);
+        else if (edge.from < edge.to)
+            ow_graph_add_edge(&graph, edge.from, edge.to, sqrt(edge.weight * back));
+    }
+    return graph;
+}
+
+/* Edges rise in their claim to be drawn. */
+typedef enum { NO_CLAIM, BY_STRENGTH, BETWEEN_SEEDS, ON_A_PATH } Claim;
+
+static Claim claim_of(const OwExcerptChoice *choice, const OwSparse *steps, const uint32_t *groups,
+                      const OwGraphEdge *edge)
+{
+    if (ow_sparse_find(steps, edge->from, edge->to) != OW_NONE)
+        return ON_A_PATH;
+    if (MAX(edge->from, edge->to) >= choice->settled || (groups && groups[edge->from] != groups[edge->to]))
+        return NO_CLAIM;
+    if (choice->seed_weight[ow_excerpt_member(choice, edge->from)] > 0 &&
+        choice->seed_weight[ow_excerpt_member(choice, edge->to)] > 0)
+        return BETWEEN_SEEDS;
+    return BY_STRENGTH;
+}
+
+/* The paths, and the strongest edges that tie the rest together. A node's neighbours are also tied in pairs
+ * or more, which puts those that belong together side by side. A group of genes gets more edges. */
+static bool *find_frame(const OwExcerpt *excerpt, const OwGraph *graph, const uint32_t *order,
+                        const Claim *claims)
+{
+    bool *in_frame = g_new0(bool, graph->edges->len + 1);
+    g_autofree uint32_t *trees = ow_sequence(graph->nodes);
+    g_autofree uint32_t *ties = g_new0(uint32_t, graph->nodes + 1);
+    for (unsigned i = 0; i < graph->edges->len && claims[order[i]] != NO_CLAIM; i++) {
+        const OwGraphEdge *edge = &ow_graph_edges(graph)[order[i]];
+        bool joins = ow_join_trees(trees, edge->from, edge->to);
+        if (claims[order[i]] == ON_A_PATH) {
+            in_frame[order[i]] = true;
+            continue;
+        }
+        if (excerpt->kind == OW_EXCERPT_AROUND_NODE)
+            joins = ties[edge->from] + ties[edge->to] <= 1;
+        else if (excerpt->kind == OW_EXCERPT_OF_GENES)
+            joins |= MIN(ties[edge->from], ties[edge->to]) < EDGES_PER_GENE;
+        in_frame[order[i]] = joins;
+        ties[edge->from] += joins;
+        ties[edge->to] += joins;
+    }
+    return in_frame;
+}
+
+static unsigned network_index(OwExcerpt *excerpt, const char *name)
+{
+    unsigned index = 0;
+    if (g_ptr_array_find(excerpt->networks, name, &index))
+        return index;
+    while (index < excerpt->networks->len && strcmp(excerpt->networks->pdata[index], name) < 0)
+        index++;
+    g_ptr_array_insert(excerpt->networks, (int)index, (char *)name);
+    for (uint32_t i = 0; i < excerpt->edge_count; i++)
+        excerpt->edges[i].network += excerpt->edges[i].network >= index;
+    return index;
+}
+
+static void add_edge(OwExcerpt *excerpt, const OwExcerptChoice *choice, const OwGraphEdge *edge)
+{
+    g_autoptr(GArray) sources = ow_edge_sources(
+        choice->scene, ow_merged_graph_node(choice->merged, ow_excerpt_member(choice, edge->from)),
+        ow_merged_graph_node(choice->merged, ow_excerpt_member(choice, edge->to)));
+    const OwEdgeSource *heaviest = &g_array_index(sources, OwEdgeSource, 0);
+    unsigned network = network_index(excerpt, heaviest->name);
+    excerpt->edges[excerpt->edge_count++] =
+        (OwExcerptEdge){.from = edge->from,
+                        .to = edge->to,
+                        .directed = chance_between(choice, edge->to, edge->from) == 0,
+                        .weight = heaviest->weight,
+                        .network = network,
+                        .source_count = sources->len,
+                        .sources = ow_edge_sources_text(sources)};
+}
+
+/* The frame first, and the rest by their claim and strength. */
+static void describe_edges(OwExcerpt *excerpt, const OwExcerptChoice *choice, const uint32_t *groups)
+{
+    g_auto(OwGraph) graph = distinct_edges(choice);
+    const OwGraphEdge *edges = ow_graph_edges(&graph);
+    uint32_t count = graph.edges->len;
+    g_autoptr(OwSparse) steps = steps_of_paths(choice);
+    g_autofree Claim *claims = g_new0(Claim, count + 1);
+    g_autofree double *merits = g_new0(double, count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        claims[i] = claim_of(choice, steps, groups, &edges[i]);
+        merits[i] = claims[i] + edges[i].weight / 2;
+    }
+    g_autofree uint32_t *order = ow_order_falling(merits, count);
+    g_autofree bool *in_frame = find_frame(excerpt, &graph, order, claims);
+    excerpt->edges = g_new0(OwExcerptEdge, count + 1);
+    for (uint32_t i = 0; i < count; i++)
+        if (in_frame[order[i]])
+            add_edge(excerpt, choice, &edges[order[i]]);
+    excerpt->drawn_count = excerpt->frame_count = excerpt->edge_count;
+    for (uint32_t i = 0; i < count; i++)
+        if (!in_frame[order[i]])
+            add_edge(excerpt, choice, &edges[order[i]]);
+}
+
+static OwExcerpt *excerpt_of_choice(const OwExcerptChoice *choice, OwExcerptKind kind,
+                                    const OwMergedNode *selection, const uint32_t *groups)
+{
+    OwExcerpt *excerpt = g_atomic_rc_box_new0(OwExcerpt);
+    excerpt->data = ow_dataset_ref(choice->scene->data);
+    excerpt->kind = kind;
+    excerpt->networks = g_ptr_array_new();
+    uint32_t selected = selection ? ow_merged_graph_number(choice->merged, *selection) : OW_NONE;
+    excerpt->selected = selected == OW_NONE ? OW_NONE : choice->place[selected];
+    describe_nodes(excerpt, choice);
+    describe_edges(excerpt, choice, groups);
+    return excerpt;
+}
+
+OwExcerpt *ow_excerpt_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
+                          const OwExcerptRequest *request, GError **error)
+{
+    if (request->top > OW_EXCERPT_MOST || request->seeds > OW_EXCERPT_MOST)
+        return ow_fail_null(error, "a subnetwork holds at most %d candidates and as many seeds",
+                            OW_EXCERPT_MOST);
+    g_auto(OwExcerptChoice) choice = ow_excerpt_choice_new(scene, query, ranking, request->layer);
+    if (!ow_excerpt_choose_for_ranking(&choice, request, error))
+        return NULL;
+    return excerpt_of_choice(&choice, OW_EXCERPT_OF_RANKING, request->selection, NULL);
+}
+
+OwExcerpt *ow_excerpt_around(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
+                             OwMergedNode centre, size_t most)
+{
+    g_auto(OwExcerptChoice) choice = ow_excerpt_choice_new(scene, query, ranking, centre.layer);
+    ow_excerpt_choose_neighbors(&choice, centre, MIN(most, OW_EXCERPT_MOST));
+    return excerpt_of_choice(&choice, OW_EXCERPT_AROUND_NODE, &centre, NULL);
+}
+
+OwExcerpt *ow_excerpt_of_genes(const OwScene *scene, const uint32_t *genes, const uint32_t *groups,
+                               size_t count)
+{
+    g_auto(OwExcerptChoice) choice = ow_excerpt_choice_new(scene, NULL, NULL, OW_GENE);
+    for (size_t i = 0; i < count; i++)
+        ow_excerpt_admit(&choice, ow_merged_graph_number(choice.merged, (OwMergedNode){OW_GENE, genes[i]}));
+    choice.settled = choice.members->len;
+    return excerpt_of_choice(&choice, OW_EXCERPT_OF_GENES, NULL, groups);
+}
+
+uint32_t ow_excerpt_find(const OwExcerpt *excerpt, unsigned layer, uint32_t node)
+{
+    for (uint32_t i = 0; i < excerpt->node_count; i++)
+        if (excerpt->nodes[i].layer == layer && excerpt->nodes[i].node == node)
+            return i;
+    return OW_NONE;
+}
+
+OwGraph ow_excerpt_graph(const OwExcerpt *excerpt, uint32_t edge_count)
+{
+    OwGraph graph = ow_graph_empty(excerpt->node_count, false);
+    for (uint32_t i = 0; i < edge_count; i++) {
+        const OwExcerptEdge *edge = &excerpt->edges[i];
+        ow_graph_add_edge(&graph, edge->from, edge->to, edge->weight);
+        graph.directed |= edge->directed;
+    }
+    return graph;
+}
+
+uint32_t *ow_excerpt_modules(const OwExcerpt *excerpt)
+{
+    g_auto(OwGraph) graph = ow_excerpt_graph(excerpt, excerpt->edge_count);
+    return ow_graph_communities(&graph);
+}
+
+char *ow_excerpt_omissions(const OwExcerpt *excerpt)
+{
+    GString *text = g_string_new(NULL);
+    if (excerpt->kind == OW_EXCERPT_AROUND_NODE && excerpt->node_count <= excerpt->nodes[0].degree)
+        g_string_printf(text, "%u of %u neighbours", excerpt->node_count - 1, excerpt->nodes[0].degree);
+    if (excerpt->seeds_left_out)
+        g_string_printf(text, "%u of %u seeds", excerpt->seeds_shown,
+                        excerpt->seeds_shown + excerpt->seeds_left_out);
+    if (excerpt->drawn_count < excerpt->edge_count)
+        g_string_append_printf(text, "%s%u of %u edges", text->len ? ", " : "", excerpt->drawn_count,
+                               excerpt->edge_count);
+    return g_string_free(text, false);
+}
+
+const char *ow_role_name(OwRole role)
+{
+    static const char *const names[OW_ROLES] = {"seed", "candidate", "link"};
+    return names[role];
+}

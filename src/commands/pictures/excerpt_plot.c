@@ -1,0 +1,58 @@
+#include "commands/pictures/excerpt_plot.h"
+
+#include "base/text.h"
+#include "commands/pictures/plot_type.h"
+#include "commands/ranking/excerpt_call.h"
+#include "io/write/table_writer.h"
+#include "present/network/excerpt_files.h"
+
+static OwPlot plot_of(const OwState *state, const OwExcerpt *excerpt)
+{
+    OwPlot plot = {.kind = OW_NETWORK, .excerpt = ow_excerpt_ref(excerpt)};
+    g_autofree char *omissions = ow_excerpt_omissions(excerpt);
+    if (excerpt->kind == OW_EXCERPT_AROUND_NODE) {
+        plot.title = g_strdup_printf("Neighbours of %s", excerpt->nodes[0].label);
+        plot.subtitle = *omissions ? g_strdup_printf("Shown are %s", omissions) : NULL;
+        return plot;
+    }
+    size_t candidates = 0;
+    for (uint32_t i = 0; i < excerpt->node_count; i++)
+        candidates += excerpt->nodes[i].rank > 0;
+    plot.title = ow_pick_title(state);
+    plot.subtitle =
+        g_strdup_printf("Subnetwork of the top %zu candidate%s by %s%s%s", candidates, ow_plural(candidates),
+                        state->model->name, *omissions ? "; shown are " : "", omissions);
+    return plot;
+}
+
+static bool fill_excerpt(const OwCall *call, OwPlot *plot, GError **error)
+{
+    g_autoptr(OwExcerpt) excerpt = ow_call_excerpt(call, OW_EXCERPT_TOP, error);
+    if (!excerpt)
+        return false;
+    ow_excerpt_arrange(excerpt, NULL);
+    *plot = plot_of(call->state, excerpt);
+    return true;
+}
+
+bool ow_save_shown_excerpt(const OwState *state, const OwExcerpt *excerpt, const char *path, GError **error)
+{
+    g_autoptr(OwTable) nodes = ow_excerpt_node_table(excerpt);
+    OwTableFormat format = OW_TSV;
+    if (ow_is_graph_file(path))
+        return ow_save_excerpt(path, excerpt, nodes, error);
+    if (ow_table_format_of(path, &format, NULL))
+        return ow_save_table(path, nodes, error);
+    g_auto(OwPlot) plot = plot_of(state, excerpt);
+    return ow_save_plot(path, &plot, error);
+}
+
+static const OwOption options[] = {
+    {"top", "N", "how many candidates, or neighbours (default: 20)", OW_PLAIN},
+    {"seeds", "N", "how many seeds", OW_PLAIN},
+    {"layer", "NAME", "the layer of the candidates", OW_A_LAYER},
+    {"gene", "GENE", "this gene's neighbourhood instead", OW_A_GENE},
+    {0},
+};
+
+const OwPlotType ow_excerpt_plot = {.name = "subnet", .fill = fill_excerpt, .options = options};
