@@ -51,8 +51,7 @@ OwPatients *ow_scene_patients(const OwScene *scene)
     if (patients)
         return patients;
     const OwCohort *cohort = scene->data->cohort;
-    g_autofree bool *chosen = memset(g_malloc(cohort->sample_count + 1), true, cohort->sample_count);
-    g_autoptr(OwGroup) all = ow_group_of_samples(cohort, chosen, "all");
+    g_autoptr(OwGroup) all = ow_group_everyone(cohort);
     patients = g_atomic_rc_box_new0(OwPatients);
     patients->of_sample = cohort->patient_of;
     patients->genes = ow_group_pool_links(all, scene->links[OW_TUMORS]);

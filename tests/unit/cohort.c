@@ -47,6 +47,8 @@ static void assert_group(const OwCohort *cohort, const char *text, const char *e
         if (group->patient_of[sample] != OW_NONE)
             g_string_append_printf(names, " %s", ow_node_name(cohort->data, OW_SAMPLE, sample));
     assert_string_equal(names->str + 1, expected);
+    g_autoptr(OwGroup) again = ow_group_new(cohort, group->name, NULL);
+    assert_memory_equal(again->patient_of, group->patient_of, cohort->sample_count * sizeof(uint32_t));
 }
 
 static void a_sequenced_sample_is_on_the_roster_and_a_clinical_row_is_not(G_GNUC_UNUSED void **state)
@@ -66,7 +68,7 @@ static void the_samples_of_a_patient_count_once(G_GNUC_UNUSED void **state)
     g_autoptr(OwTable) seeds = run_commands(workspace, "reset paper; site Brain; seeds");
     assert_near(cell_of(seeds, "IDH1", "weight"), 0.5, 0);
 
-    g_autoptr(OwGroup) all = ow_group_new(cohort_of(workspace), "all", NULL);
+    g_autoptr(OwGroup) all = ow_group_everyone(cohort_of(workspace));
     g_autoptr(GArray) alterations = g_array_new(false, false, sizeof(OwAlteration));
     ow_group_alterations(all, 0, OW_NONE, alterations);
     assert_int_equal(alterations->len, 2);
@@ -90,6 +92,13 @@ static void groups_are_written_one_way(G_GNUC_UNUSED void **state)
         {"ALL", "S1 S2 S3 S4 S5"},
         {"brain", "S1 S2 S3 S5"},
         {"Head & Neck", "S4"},
+        {"Head & Neck & TP53", "S4"},
+        {"TP53 & not Head & Neck", "S1 S2 S3"},
+        {"all & site=Head & Neck", "S4"},
+        {"stage!=late", "S1"},
+        {"altered=TP53", "S1 S2 S3 S4"},
+        {"not all", "no tumor is in the group"},
+        {"Brain &", "the group has no name"},
         {"late", "S2 S3 S4"},
         {"stage=early,late", "S1 S2 S3 S4"},
         {"not stage=late", "S1"},
@@ -130,6 +139,40 @@ static void write_maf(const char *path, const char *rows)
     write_file(path, text);
 }
 
+static void a_site_may_have_any_name(G_GNUC_UNUSED void **state)
+{
+    write_maf("m.maf",
+              "NOTCH1\tS1\tMissense_Mutation\t\nPAX5\tS2\tMissense_Mutation\t\nFLT3\tS3\tIn_Frame_Ins\t\n"
+              "FLT3\tS4\tIn_Frame_Ins\t\nNOTCH1\tS5\tMissense_Mutation\t\n");
+    write_file("c.tsv", "sample\tsite\nS1\tHead & Neck\nS2\tALL\nS3\tAML\nS4\tAML\nS5\tFLT3\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) everyone = run_commands(workspace, "load m.maf c.tsv; drivers top=all");
+    assert_near(cell_of(everyone, "FLT3", "tumors"), 2, 0);
+    g_autoptr(OwTable) both = run_commands(workspace, "drivers site=\"Head & Neck\" group=NOTCH1");
+    assert_near(cell_of(both, "NOTCH1", "tumors"), 1, 0);
+    const OwCohort *cohort = cohort_of(workspace);
+    assert_group(cohort, "ALL", "S2");
+    assert_group(cohort, "all", "S1 S2 S3 S4 S5");
+    assert_group(cohort, "FLT3", "S5");
+    g_autoptr(OwCondition) carriers = ow_condition_carriers(cohort, (const char *[]){"FLT3", NULL});
+    g_autofree char *text = ow_condition_text(carriers);
+    assert_group(cohort, text, "S3 S4");
+}
+
+static void mafs_are_told_apart_by_their_names(G_GNUC_UNUSED void **state)
+{
+    write_maf("lung.maf", "KRAS\tL1\tMissense_Mutation\t\nTP53\tL2\tMissense_Mutation\t\n");
+    write_maf("colon.maf", "APC\tC1\tMissense_Mutation\t\nKRAS\tC2\tMissense_Mutation\t\n");
+    write_maf("indels.maf", "APC\tC1\tFrame_Shift_Del\t\nEGFR\tL1\tIn_Frame_Del\t\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load lung.maf colon.maf"));
+    assert_group(cohort_of(workspace), "lung", "L1 L2");
+    assert_group(cohort_of(workspace), "file=colon & KRAS", "C2");
+    assert_group(cohort_of(workspace), "skin", "one of the files colon, lung");
+    assert_null(run_commands(workspace, "load indels.maf"));
+    assert_group(cohort_of(workspace), "lung", "no group");
+}
+
 static void a_lone_maf_is_told_for_a_panel_or_an_exome(G_GNUC_UNUSED void **state)
 {
     static const unsigned cases[][4] = {
@@ -162,7 +205,7 @@ static void a_gene_counts_only_where_it_was_assayed(G_GNUC_UNUSED void **state)
     assert_contains(last_notes(), "NARROW (20 genes), WIDE (40 genes)");
 
     const OwCohort *cohort = cohort_of(workspace);
-    g_autoptr(OwGroup) all = ow_group_new(cohort, "all", NULL);
+    g_autoptr(OwGroup) all = ow_group_everyone(cohort);
     g_autofree uint32_t *assayed = ow_group_assayed_counts(all, OW_ANY_KIND);
     assert_int_equal(assayed[gene_named(cohort, "G3")], 120);
     assert_int_equal(assayed[gene_named(cohort, "G33")], 60);
@@ -213,6 +256,8 @@ int main(void)
         cmocka_unit_test(the_samples_of_a_patient_count_once),
         cmocka_unit_test(a_sample_name_may_hold_its_patient),
         cmocka_unit_test(groups_are_written_one_way),
+        cmocka_unit_test(a_site_may_have_any_name),
+        cmocka_unit_test(mafs_are_told_apart_by_their_names),
         cmocka_unit_test(a_lone_maf_is_told_for_a_panel_or_an_exome),
         cmocka_unit_test(a_gene_counts_only_where_it_was_assayed),
         cmocka_unit_test(a_missing_value_is_not_assayed),

@@ -43,7 +43,7 @@ static void the_null_equals_enumeration(G_GNUC_UNUSED void **state)
 static OwExclusivity test_set(OwWorkspace *workspace, const char *list)
 {
     g_autoptr(OwState) state = ow_workspace_state(workspace);
-    g_autoptr(OwGroup) group = ow_group_new(state->scene->data->cohort, "all", NULL);
+    g_autoptr(OwGroup) group = ow_group_everyone(state->scene->data->cohort);
     g_autoptr(OwStrata) strata = ow_strata_new(group);
     g_auto(GStrv) names = g_strsplit(list, ",", -1);
     uint32_t genes[2 * DRIVER_GENES];

@@ -263,7 +263,7 @@ static void a_fold_hides_its_links(G_GNUC_UNUSED void **state)
         kept[entry] = links->column[entry] != gene;
     g_autoptr(OwSparse) fewer = ow_sparse_filter(links, kept);
     g_autoptr(OwScene) fold = ow_scene_with_links(now->scene, OW_TUMORS, fewer);
-    g_autoptr(OwGroup) group = ow_group_new(fold->data->cohort, "all", NULL);
+    g_autoptr(OwGroup) group = ow_group_everyone(fold->data->cohort);
     g_autoptr(OwDrivers) whole = ow_drivers_of(now->scene, group, NULL, NULL);
     g_autoptr(OwDrivers) blind = ow_drivers_of(fold, group, NULL, NULL);
     assert_true(whole->genes[gene].chance > 0.99);

@@ -66,5 +66,5 @@ bool ow_enough_tumors(uint32_t count, const char *name, GError **error)
 {
     return count >= LEAST_TUMORS ||
            ow_fail(error, "%s has %u tumor%s, too few to tell anything from chance; it takes at least %d",
-                   g_str_equal(name, "all") ? "the cohort" : name, count, ow_plural(count), LEAST_TUMORS);
+                   name, count, ow_plural(count), LEAST_TUMORS);
 }

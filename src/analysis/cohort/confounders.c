@@ -23,24 +23,51 @@ uint32_t ow_group_assay_size(const OwGroup *group, uint32_t patient, OwKinds kin
     return widest;
 }
 
+static double burden_of(const OwCohort *cohort, const GArray *alterations, OwKinds kinds)
+{
+    double burden = 0;
+    uint32_t last_gene = OW_NONE;
+    for (unsigned i = 0; i < alterations->len; i++) {
+        const OwAlteration *alteration = &g_array_index(alterations, OwAlteration, i);
+        const OwVariant *variant = ow_variant_of(cohort, alteration);
+        if (!variant->counts || !ow_variant_is_of(variant, kinds))
+            continue;
+        burden += kinds != OW_ANY_KIND || alteration->gene != last_gene;
+        last_gene = alteration->gene;
+    }
+    return burden;
+}
+
+double *ow_burdens(const OwGroup *group)
+{
+    OwKinds kinds = ow_burden_kinds(group->cohort);
+    double *burdens = g_new(double, group->patient_count + 1);
+    g_autoptr(GArray) alterations = g_array_new(false, false, sizeof(OwAlteration));
+    for (uint32_t patient = 0; patient < group->patient_count; patient++) {
+        ow_group_alterations(group, patient, OW_NONE, alterations);
+        bool is_assayed = ow_group_assay_size(group, patient, kinds) > 0;
+        burdens[patient] = is_assayed ? burden_of(group->cohort, alterations, kinds) : NAN;
+    }
+    return burdens;
+}
+
 double *ow_scaled_burdens(const OwGroup *group)
 {
     OwKinds kinds = ow_burden_kinds(group->cohort);
-    g_autoptr(OwSparse) links = ow_group_links(group, kinds);
     uint32_t widest = 0;
     for (uint32_t patient = 0; patient < group->patient_count; patient++)
         widest = MAX(widest, ow_group_assay_size(group, patient, kinds));
-    double *burdens = g_new(double, group->patient_count + 1);
-    for (uint32_t patient = 0; patient < group->patient_count; patient++) {
-        uint32_t assayed = ow_group_assay_size(group, patient, kinds);
-        burdens[patient] = assayed > 0 ? (double)ow_sparse_degree(links, patient) * widest / assayed : NAN;
-    }
+    double *burdens = ow_burdens(group);
+    for (uint32_t patient = 0; patient < group->patient_count; patient++)
+        burdens[patient] *= (double)widest / MAX(ow_group_assay_size(group, patient, kinds), 1);
     return burdens;
 }
 
 uint32_t *ow_group_sites(const OwGroup *group, uint32_t *count)
 {
     const char *const *values = ow_cohort_column(group->cohort, "site", NULL);
+    if (!values)
+        values = ow_cohort_column(group->cohort, "file", NULL);
     g_autoptr(OwNames) names = ow_names_new(NULL, NULL);
     uint32_t *sites = g_new(uint32_t, group->patient_count + 1);
     for (uint32_t patient = 0; patient < group->patient_count; patient++) {

@@ -9,10 +9,12 @@ OwKinds ow_burden_kinds(const OwCohort *cohort);
 /* The number of genes on the patient's largest panel for these kinds; 0 if there is none. */
 uint32_t ow_group_assay_size(const OwGroup *group, uint32_t patient, OwKinds kinds);
 
-/* Per patient, the number of genes with an alteration of those kinds, or NAN if none was looked for; free
- * with g_free. A count from a smaller panel is scaled up to the group's largest. */
+/* A patient's burden is their number of mutations that count or, in a cohort without mutations, of altered
+ * genes. NAN for one who was not assayed for those. Free with g_free. */
+double *ow_burdens(const OwGroup *group);
+/* The same for comparing patients: a count from a smaller panel is scaled up to the group's largest. */
 double *ow_scaled_burdens(const OwGroup *group);
 
 /* Per patient, a number for the site, below `count` (optional); free with g_free. Those with no site share
- * one. */
+ * one. Where no sample has a site, the files that were loaded together stand for sites. */
 uint32_t *ow_group_sites(const OwGroup *group, uint32_t *count);

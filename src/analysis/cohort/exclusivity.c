@@ -8,7 +8,6 @@
 #include "base/order.h"
 #include "base/parallel.h"
 #include "base/statistics.h"
-#include "data/cohort/conditions.h"
 
 /* Burdens within this factor share a stratum. What is left of burden's effect then adds 0.4% to an overlap.
  */
@@ -56,15 +55,16 @@ void ow_strata_free(OwStrata *strata)
     g_free(strata);
 }
 
-/* Sets an OwStatus per patient, and adds the gene's carriers of each kind to `by_kind`. */
+/* Sets each patient's OwVerdict on carrying the gene, and adds the gene's carriers of each kind to `by_kind`.
+ */
 static void find_status(const OwStrata *strata, uint32_t gene, uint8_t *status, size_t *by_kind)
 {
     for (uint32_t patient = 0; patient < strata->group->patient_count; patient++) {
         bool assayed = ow_group_assayed(strata->group, patient, gene, OW_ANY_KIND);
-        status[patient] = assayed ? OW_WILD_TYPE : OW_UNKNOWN_STATUS;
+        status[patient] = assayed ? OW_FAILS : OW_UNDECIDED;
         for (OwKind kind = 0; kind < OW_KINDS; kind++) {
             if (strata->links[kind] && ow_sparse_find(strata->links[kind], patient, gene) != OW_NONE) {
-                status[patient] = OW_CARRIER;
+                status[patient] = OW_HOLDS;
                 by_kind[kind]++;
             }
         }
@@ -127,11 +127,11 @@ static Overlap test_overlap(const OwStrata *strata, const Layout *layout, const 
         uint32_t patient = layout->patients[i];
         bool assayed = true;
         for (uint32_t gene = 0; gene < genes; gene++)
-            assayed &= status[gene][patient] != OW_UNKNOWN_STATUS;
+            assayed &= status[gene][patient] != OW_UNDECIDED;
         uint32_t altered = 0;
         for (uint32_t gene = 0; assayed && gene < genes; gene++) {
-            carriers[gene] += status[gene][patient] == OW_CARRIER;
-            altered += status[gene][patient] == OW_CARRIER;
+            carriers[gene] += status[gene][patient] == OW_HOLDS;
+            altered += status[gene][patient] == OW_HOLDS;
         }
         size += assayed;
         found.overlap += altered - (altered > 0);
@@ -164,7 +164,7 @@ OwExclusivity ow_test_exclusivity(const OwStrata *strata, const uint32_t *genes,
     for (uint32_t i = 0; i < count; i++) {
         g_autofree uint8_t *each = g_new(uint8_t, patients + 1);
         find_status(strata, genes[i], each, by_kind);
-        if (memchr(each, OW_CARRIER, patients))
+        if (memchr(each, OW_HOLDS, patients))
             g_ptr_array_add(status, g_steal_pointer(&each));
     }
     OwKind kind = usual_kind(by_kind);
@@ -236,7 +236,7 @@ static bool is_one_event(const PairTests *all, const OwGenePair *pair)
     g_autofree uint32_t *patients = g_new(uint32_t, pair->both);
     uint32_t count = 0;
     for (uint32_t patient = 0; patient < group->patient_count; patient++)
-        if (first[patient] == OW_CARRIER && second[patient] == OW_CARRIER)
+        if (first[patient] == OW_HOLDS && second[patient] == OW_HOLDS)
             patients[count++] = patient;
     const uint32_t genes[] = {all->genes[pair->genes[0]], all->genes[pair->genes[1]]};
     return ow_is_one_event(group, genes, patients, count, MIN(pair->carriers[0], pair->carriers[1]));

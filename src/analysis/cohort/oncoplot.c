@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/cohort/summary.h"
+#include "analysis/cohort/confounders.h"
 
 G_STATIC_ASSERT(OW_CLASSES <= 16);
 
@@ -131,7 +131,8 @@ static void order_columns(OwOncoplot *oncoplot, const OwGrouping *blocks)
 {
     const OwGroup *group = oncoplot->group;
     uint32_t count = oncoplot->column_count;
-    g_autofree double *burdens = ow_group_burdens(group, &oncoplot->burden_is_mutations);
+    g_autofree double *burdens = ow_burdens(group);
+    oncoplot->burden_is_mutations = ow_burden_kinds(group->cohort) != OW_ANY_KIND;
     GArray *columns = g_array_sized_new(false, false, sizeof(OwOncoplotColumn), count);
     for (uint32_t patient = 0; patient < count; patient++) {
         OwOncoplotColumn column = {patient, blocks ? block_of(group, patient, blocks) : 0,

@@ -246,7 +246,7 @@ static bool test_sets(OwPathways *pathways, const OwDataset *data, const OwSpars
 OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error)
 {
     const OwSparse *sets = ow_gene_sets(scene->data, error);
-    if (!sets || !ow_enough_tumors(group->patient_count, group->name, error))
+    if (!sets || !ow_enough_tumors(group->patient_count, ow_group_label(group), error))
         return NULL;
     g_autoptr(OwPathways) pathways = g_new(OwPathways, 1);
     *pathways = (OwPathways){.tests = g_new(OwSetTest, sets->rows + 1),

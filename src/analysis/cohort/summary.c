@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/cohort/confounders.h"
+
 static const char *const SUBSTITUTIONS[OW_SUBSTITUTIONS] = {"C>A", "C>G", "C>T", "T>A", "T>C", "T>G"};
 
 const char *ow_substitution_name(unsigned substitution)
@@ -29,7 +31,7 @@ static void count_substitution(const OwVariant *variant, size_t *counts)
         counts[i] += SUBSTITUTIONS[i][0] == from && SUBSTITUTIONS[i][2] == to;
 }
 
-/* `on_panel` (optional) becomes whether no exome or genome of the patient was sequenced. */
+/* `on_panel` becomes whether no exome or genome of the patient was sequenced. */
 static OwKinds assayed_kinds(const OwGroup *group, uint32_t patient, bool *on_panel)
 {
     OwKinds kinds = 0;
@@ -42,47 +44,14 @@ static OwKinds assayed_kinds(const OwGroup *group, uint32_t patient, bool *on_pa
             has_exome |= kind == OW_MUTATION && panel && !panel->has;
         }
     }
-    if (on_panel)
-        *on_panel = kinds & OW_KIND(OW_MUTATION) && !has_exome;
+    *on_panel = kinds & OW_KIND(OW_MUTATION) && !has_exome;
     return kinds;
-}
-
-static double burden_of(const OwCohort *cohort, const GArray *alterations, bool of_mutations)
-{
-    double burden = 0;
-    uint32_t last_gene = OW_NONE;
-    for (unsigned i = 0; i < alterations->len; i++) {
-        const OwAlteration *alteration = &g_array_index(alterations, OwAlteration, i);
-        const OwVariant *variant = ow_variant_of(cohort, alteration);
-        if (!variant->counts)
-            continue;
-        burden += of_mutations ? ow_class_kind(variant->class) == OW_MUTATION : alteration->gene != last_gene;
-        last_gene = alteration->gene;
-    }
-    return burden;
-}
-
-double *ow_group_burdens(const OwGroup *group, bool *is_mutations)
-{
-    *is_mutations = false;
-    for (uint32_t patient = 0; patient < group->patient_count && !*is_mutations; patient++)
-        *is_mutations = assayed_kinds(group, patient, NULL) & OW_KIND(OW_MUTATION);
-    OwKinds needed = *is_mutations ? OW_KIND(OW_MUTATION) : OW_ANY_KIND;
-    double *burdens = g_new(double, group->patient_count + 1);
-    g_autoptr(GArray) alterations = g_array_new(false, false, sizeof(OwAlteration));
-    for (uint32_t patient = 0; patient < group->patient_count; patient++) {
-        burdens[patient] = NAN;
-        if (!(assayed_kinds(group, patient, NULL) & needed))
-            continue;
-        ow_group_alterations(group, patient, OW_NONE, alterations);
-        burdens[patient] = burden_of(group->cohort, alterations, *is_mutations);
-    }
-    return burdens;
 }
 
 static void summarise_burdens(const OwGroup *group, OwSummary *summary)
 {
-    g_autofree double *burdens = ow_group_burdens(group, &summary->burden_is_mutations);
+    g_autofree double *burdens = ow_burdens(group);
+    summary->burden_is_mutations = ow_burden_kinds(group->cohort) != OW_ANY_KIND;
     size_t count = 0;
     for (uint32_t patient = 0; patient < group->patient_count; patient++)
         if (!isnan(burdens[patient]))

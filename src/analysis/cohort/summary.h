@@ -22,7 +22,3 @@ typedef struct {
 
 OwSummary ow_summarise(const OwGroup *group);
 const char *ow_substitution_name(unsigned substitution);
-
-/* Each patient's mutations that count, or if no patient was sequenced, altered genes. NAN for one who was not
- * assayed for those. Free with g_free. */
-double *ow_group_burdens(const OwGroup *group, bool *is_mutations);

@@ -202,7 +202,8 @@ static bool follow_passengers(Trial *trial, GError **error)
     const OwQuery *query = trial->query;
     if (!(query->kind & (OW_FROM_SAMPLE | OW_FROM_SITE)) || query->by_drivers)
         return true;
-    g_autoptr(OwGroup) group = ow_group_new(scene->data->cohort, query->group ? query->group : "all", error);
+    g_autoptr(OwGroup) group = query->group ? ow_group_new(scene->data->cohort, query->group, error)
+                                            : ow_group_everyone(scene->data->cohort);
     g_autoptr(OwDrivers) drivers =
         group ? ow_drivers_without_network(scene, group, trial->run->job, error) : NULL;
     if (!drivers)

@@ -4,7 +4,6 @@
 #include "analysis/cohort/contrast.h"
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
-#include "data/cohort/conditions.h"
 #include "data/cohort/grouping.h"
 #include "data/names/names.h"
 
@@ -91,23 +90,22 @@ static bool take_values(const OwCall *call, const char *column, Groups *groups, 
     return true;
 }
 
-/* Groups such as KRAS or "age<50". One condition alone is set against its opposite. */
+/* Groups such as KRAS or "age<50". One condition alone is set against those who fail it. */
 static bool take_conditions(const OwCall *call, Groups *groups)
 {
-    const char *first = call->args[0];
-    if (call->arg_count == 1 && strchr(first, '&'))
-        return false;
-    g_autofree char *opposite =
-        g_str_has_prefix(first, "not ") ? g_strdup(first + strlen("not ")) : g_strconcat("not ", first, NULL);
-    const char *texts[] = {first, call->arg_count == 2 ? call->args[1] : opposite};
-    g_autofree char *first_name = NULL;
-    g_autofree char *second_name = NULL;
-    g_autofree bool *in_first = ow_samples_meeting(groups->within->cohort, texts[0], &first_name, NULL);
-    g_autofree bool *in_second = ow_samples_meeting(groups->within->cohort, texts[1], &second_name, NULL);
-    if (!in_first || !in_second)
-        return false;
-    groups->sides[0] = narrowed(groups, g_steal_pointer(&in_first), first_name);
-    groups->sides[1] = narrowed(groups, g_steal_pointer(&in_second), second_name);
+    const OwCohort *cohort = groups->within->cohort;
+    for (unsigned side = 0; side < 2; side++) {
+        bool is_rest = side >= call->arg_count;
+        g_autoptr(OwCondition) condition = ow_condition_parse(cohort, call->args[is_rest ? 0 : side], NULL);
+        if (!condition)
+            return false;
+        g_autofree uint8_t *verdicts = ow_condition_test(condition, cohort, NULL);
+        bool *chosen = g_new(bool, cohort->sample_count + 1);
+        for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
+            chosen[sample] = verdicts[sample] == (is_rest ? OW_FAILS : OW_HOLDS);
+        g_autofree char *name = ow_condition_text(condition);
+        groups->sides[side] = narrowed(groups, chosen, is_rest ? "the rest" : name);
+    }
     return true;
 }
 
@@ -117,7 +115,7 @@ static bool find_groups(const OwCall *call, Groups *groups, GError **error)
     if (ow_call_text(call, "site") || ow_call_text(call, "group"))
         groups->within = ow_call_group(call, error);
     else
-        groups->within = ow_group_new(call->state->scene->data->cohort, "all", error);
+        groups->within = ow_group_everyone(call->state->scene->data->cohort);
     if (!groups->within)
         return false;
     if (ow_call_text(call, "by"))

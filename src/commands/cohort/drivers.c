@@ -2,8 +2,9 @@
 #include "base/text.h"
 #include "commands/cohort/driver_tables.h"
 #include "commands/cohort/group_option.h"
+#include "data/cohort/grouping.h"
 
-enum { DEFAULT_TOP = 20, LEADERS = 20, RARE_PERCENT = 2, FEW_TUMORS = 30, SMALL_SITE = 5, MOST_NOTED = 10 };
+enum { DEFAULT_TOP = 20, LEADERS = 20, RARE_PERCENT = 2, FEW_TUMORS = 30, MOST_NOTED = 10 };
 
 typedef struct {
     size_t top;
@@ -72,7 +73,6 @@ static bool read_question(const OwCall *call, Question *question, GError **error
     return !why || question->why != OW_NONE;
 }
 
-/* A sample is judged by its site, unless too few share it. */
 static OwGroup *group_of(const OwCall *call, const Question *question, GError **error)
 {
     const OwCohort *cohort = call->state->scene->data->cohort;
@@ -80,11 +80,7 @@ static OwGroup *group_of(const OwCall *call, const Question *question, GError **
         return ow_group_new(cohort, ow_call_text(call, "like"), error);
     if (question->sample == OW_NONE)
         return ow_call_group(call, error);
-    const char *const *sites = ow_cohort_column(cohort, "site", NULL);
-    g_autoptr(OwGroup) site =
-        sites && sites[question->sample] ? ow_group_new(cohort, sites[question->sample], NULL) : NULL;
-    return site && site->patient_count > SMALL_SITE ? g_steal_pointer(&site)
-                                                    : ow_group_new(cohort, "all", error);
+    return ow_judging_group(cohort, question->sample);
 }
 
 static void note_lengths(OwJob *job, const OwDrivers *drivers)
@@ -128,7 +124,7 @@ static void note_group(const OwCall *call, const Question *question, const OwGro
     uint32_t count = group->patient_count - leaves_out;
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "counted in %u %stumor%s of %s", count, leaves_out ? "other " : "",
-                    ow_plural(count), g_str_equal(group->name, "all") ? "the cohort" : group->name);
+                    ow_plural(count), ow_group_label(group));
     if (group->sample_count > group->patient_count)
         g_string_append(line, ", one for each patient");
     if (!is_about_a_tumor(question) && !drivers->untested)

@@ -1,15 +1,16 @@
 #include "commands/cohort/group_option.h"
 
+#include "data/cohort/grouping.h"
+
 OwGroup *ow_state_group(const OwState *state, GError **error)
 {
     const OwDataset *data = state->scene->data;
-    const char *const *sites = ow_cohort_column(data->cohort, "site", NULL);
-    const char *name = NULL;
     if (state->pick.kind == OW_FROM_SITE)
-        name = state->pick.names[0];
-    else if (state->pick.kind == OW_FROM_SAMPLE && sites)
-        name = sites[ow_dataset_find(data, OW_SAMPLE, state->pick.names[0], NULL)];
-    return ow_group_new(data->cohort, name ? name : "all", error);
+        return ow_group_new(data->cohort, state->pick.names[0], error);
+    if (state->pick.kind == OW_FROM_SAMPLE)
+        return ow_judging_group(data->cohort, ow_dataset_find(data, OW_SAMPLE, state->pick.names[0], NULL));
+    g_autoptr(OwCondition) everyone = ow_condition_everyone();
+    return ow_group_meeting(data->cohort, everyone, error);
 }
 
 OwGroup *ow_call_group(const OwCall *call, GError **error)
@@ -21,6 +22,7 @@ OwGroup *ow_call_group(const OwCall *call, GError **error)
         return ow_state_group(call->state, error);
     if (!site || !group)
         return ow_group_new(cohort, site ? site : group, error);
-    g_autofree char *both = g_strconcat(site, " & ", group, NULL);
-    return ow_group_new(cohort, both, error);
+    g_autoptr(OwGroup) within = ow_group_new(cohort, site, error);
+    g_autoptr(OwCondition) condition = within ? ow_condition_parse(cohort, group, error) : NULL;
+    return condition ? ow_group_narrow(within, condition, error) : NULL;
 }

@@ -14,5 +14,5 @@
 
 /* The tumors that site= and group= name together. With neither, it is the state's group. */
 OwGroup *ow_call_group(const OwCall *call, GError **error);
-/* The picked group, the site of the picked sample, or else the whole cohort. */
+/* The picked group, the group that judges the picked sample, or else the whole cohort. */
 OwGroup *ow_state_group(const OwState *state, GError **error);

@@ -159,7 +159,7 @@ static bool fill_pairs(const OwCall *call, OwPlot *plot, GError **error)
     plot->data = grid;
     plot->free_data = (GDestroyNotify)ow_pair_grid_free;
     plot->table = table_of_pairs(grid, SIZE_MAX);
-    plot->title = ow_title_in_group("Exclusivity and co-occurrence", group);
+    plot->title = ow_group_title("Exclusivity and co-occurrence", group);
     plot->subtitle = describe(grid, group);
     note_untested(call->job, grid);
     return true;

@@ -4,6 +4,7 @@
 #include "base/statistics.h"
 #include "commands/cohort/group_option.h"
 #include "commands/cohort/set_columns.h"
+#include "data/cohort/grouping.h"
 
 enum { DEFAULT_TOP = 20, USUALLY_NAMED = 5 };
 /* A lone gene is no pathway, so it is listed only if it is significant. */
@@ -94,10 +95,7 @@ static OwGroup *group_of(const OwCall *call, GError **error)
     if (ow_call_text(call, "site") || ow_call_text(call, "group"))
         return ow_fail_null(error, "give site= or sample=, not both");
     uint32_t sample = ow_dataset_find(data, OW_SAMPLE, ow_call_text(call, "sample"), error);
-    const char *const *sites = ow_cohort_column(data->cohort, "site", NULL);
-    if (sample == OW_NONE)
-        return NULL;
-    return ow_group_new(data->cohort, sites && sites[sample] ? sites[sample] : "all", error);
+    return sample == OW_NONE ? NULL : ow_judging_group(data->cohort, sample);
 }
 
 static bool run_pathways(OwCall *call, GError **error)
@@ -114,7 +112,7 @@ static bool run_pathways(OwCall *call, GError **error)
     if (!pathways)
         return false;
     ow_job_note(call->job, "%u sets in %u tumors of %s", pathways->tested_count, group->patient_count,
-                g_str_equal(group->name, "all") ? "the cohort" : group->name);
+                ow_group_label(group));
     if (group->cohort->kinds != OW_KIND(pathways->kind))
         ow_job_note(call->job, "only alterations of the kind \"%s\" are counted",
                     ow_kind_name(pathways->kind));

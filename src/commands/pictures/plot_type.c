@@ -41,9 +41,3 @@ char *ow_pick_title(const OwState *state)
     *title = g_ascii_toupper(*title);
     return title;
 }
-
-char *ow_group_title(const char *subject, const OwGroup *group)
-{
-    return g_str_equal(group->name, "all") ? g_strdup(subject)
-                                           : g_strdup_printf("%s in %s", subject, group->name);
-}

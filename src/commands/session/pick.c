@@ -112,9 +112,9 @@ static bool pick_carriers(OwCall *call, GError **error)
     g_autoptr(OwGroup) within = genes ? ow_state_group(call->state, error) : NULL;
     if (!within)
         return false;
-    g_autofree char *name = g_strdup_printf("%s & %s", within->name, genes);
-    g_autoptr(OwGroup) group =
-        ow_group_new(within->cohort, g_str_equal(within->name, "all") ? genes : name, error);
+    g_auto(GStrv) names = g_strsplit(genes, ",", -1);
+    g_autoptr(OwCondition) carriers = ow_condition_carriers(within->cohort, (const char *const *)names);
+    g_autoptr(OwGroup) group = ow_group_narrow(within, carriers, error);
     return group && pick_one(call, OW_FROM_SITE, group->name, error);
 }
 
@@ -157,7 +157,8 @@ const OwCommand ow_pick_commands[] = {
          "The seeds are the group's drivers, found without any network. Each weighs the share of the group's "
          "patients whom it is expected to drive. With weights=frequency every altered gene is a seed, and "
          "weighs the share that has it altered. Without a name, it lists the sites.\n"
-         "A group is all, a site (LUAD), a clinical value (stage=I,II), a range (\"age<50\" or \"age>=50\", "
+         "A group is all, a site (LUAD), one of several loaded MAFs by its name, a clinical value "
+         "(stage=I,II), a range (\"age<50\" or \"age>=50\", "
          "in quotes), or the carriers of a gene or of any of several (KRAS,NRAS). Put \"not\" before a "
          "condition for its opposite, and join conditions with &, as in LUAD & not TP53. A tumor with no "
          "value, or in which the gene was not assayed, meets neither a condition nor its opposite. Cohort "

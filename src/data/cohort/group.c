@@ -1,8 +1,9 @@
 #include "data/cohort/group.h"
 
+#include <string.h>
+
 #include "base/entries.h"
 #include "base/order.h"
-#include "data/cohort/conditions.h"
 
 OwGroup *ow_group_of_samples(const OwCohort *cohort, const bool *chosen, const char *name)
 {
@@ -24,18 +25,68 @@ OwGroup *ow_group_of_samples(const OwCohort *cohort, const bool *chosen, const c
     return group;
 }
 
+static OwGroup *group_of_condition(const OwCohort *cohort, const bool *chosen, OwCondition *condition)
+{
+    g_autofree char *name = ow_condition_text(condition);
+    OwGroup *group = ow_group_of_samples(cohort, chosen, name);
+    group->condition = condition;
+    return group;
+}
+
+OwGroup *ow_group_everyone(const OwCohort *cohort)
+{
+    g_autofree bool *chosen = memset(g_new(bool, cohort->sample_count + 1), true, cohort->sample_count);
+    return group_of_condition(cohort, chosen, ow_condition_everyone());
+}
+
+static bool has_samples(const OwCohort *cohort, GError **error)
+{
+    return cohort->sample_count > 0 ||
+           ow_fail(error, "no cohort is loaded; load a MAF, or any table of samples and genes");
+}
+
+OwGroup *ow_group_meeting(const OwCohort *cohort, const OwCondition *condition, GError **error)
+{
+    g_autofree uint8_t *verdicts =
+        has_samples(cohort, error) ? ow_condition_test(condition, cohort, error) : NULL;
+    if (!verdicts)
+        return NULL;
+    g_autofree bool *chosen = g_new(bool, cohort->sample_count + 1);
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
+        chosen[sample] = verdicts[sample] == OW_HOLDS;
+    g_autoptr(OwGroup) group = group_of_condition(cohort, chosen, ow_condition_copy(condition));
+    if (group->sample_count == 0)
+        return ow_fail_null(error, "no tumor is in the group \"%.200s\"", group->name);
+    return g_steal_pointer(&group);
+}
+
 OwGroup *ow_group_new(const OwCohort *cohort, const char *text, GError **error)
 {
-    if (cohort->sample_count == 0)
-        return ow_fail_null(error, "no cohort is loaded; load a MAF, or any table of samples and genes");
-    g_autofree char *name = NULL;
-    g_autofree bool *chosen = ow_samples_meeting(cohort, text, &name, error);
-    if (!chosen)
-        return NULL;
-    g_autoptr(OwGroup) group = ow_group_of_samples(cohort, chosen, name);
-    if (group->sample_count == 0)
-        return ow_fail_null(error, "no tumor is in the group \"%.200s\"", text);
-    return g_steal_pointer(&group);
+    g_autoptr(OwCondition) condition =
+        has_samples(cohort, error) ? ow_condition_parse(cohort, text, error) : NULL;
+    return condition ? ow_group_meeting(cohort, condition, error) : NULL;
+}
+
+OwGroup *ow_group_narrow(const OwGroup *group, const OwCondition *condition, GError **error)
+{
+    g_autoptr(OwCondition) both = ow_condition_and(group->condition, condition);
+    return ow_group_meeting(group->cohort, both, error);
+}
+
+bool ow_group_is_everyone(const OwGroup *group)
+{
+    return group->condition && ow_condition_is_everyone(group->condition);
+}
+
+const char *ow_group_label(const OwGroup *group)
+{
+    return ow_group_is_everyone(group) ? "the cohort" : group->name;
+}
+
+char *ow_group_title(const char *subject, const OwGroup *group)
+{
+    return ow_group_is_everyone(group) ? g_strdup(subject)
+                                       : g_strdup_printf("%s in %s", subject, group->name);
 }
 
 OwGroup *ow_group_assayed_for(const OwGroup *group, OwKinds kinds)
@@ -45,12 +96,15 @@ OwGroup *ow_group_assayed_for(const OwGroup *group, OwKinds kinds)
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
         for (OwKind kind = 0; kind < OW_KINDS && group->patient_of[sample] != OW_NONE; kind++)
             chosen[sample] |= kinds & OW_KIND(kind) && cohort->panels[kind][sample];
-    return ow_group_of_samples(cohort, chosen, group->name);
+    OwGroup *assayed = ow_group_of_samples(cohort, chosen, group->name);
+    assayed->condition = group->condition ? ow_condition_copy(group->condition) : NULL;
+    return assayed;
 }
 
 void ow_group_free(OwGroup *group)
 {
     g_free(group->name);
+    g_clear_pointer(&group->condition, ow_condition_free);
     g_free(group->patient_of);
     ow_sparse_unref(group->samples);
     g_free(group);

@@ -3,28 +3,35 @@
 #pragma once
 
 #include "base/cache.h"
-#include "data/cohort/cohort.h"
+#include "data/cohort/conditions.h"
 
 typedef struct {
     const OwCohort *cohort;
-    char *name; /* as ow_group_new takes it */
+    OwCondition *condition; /* NULL for a mere list of samples */
+    char *name;             /* the condition as text */
     uint32_t sample_count, patient_count;
     uint32_t *patient_of; /* per sample of the cohort; OW_NONE outside the group */
     OwSparse *samples;    /* patients by samples */
 } OwGroup;
 
-/* `text` is one or more conditions joined by "&", each of which may start with "not ":
- *     all      LUAD (a site)      late (a value that one clinical column has)
- *     stage=I,II      age<50      age>=50      KRAS (its carriers)      KRAS,NRAS (those of either)
- * A sample with no value, or in which the genes were not assayed, meets neither a condition nor its
- * opposite. Fails if no sample is left. */
+/* These three fail if no sample is left. `text` is a user's: see ow_condition_parse. */
 OwGroup *ow_group_new(const OwCohort *cohort, const char *text, GError **error);
+OwGroup *ow_group_meeting(const OwCohort *cohort, const OwCondition *condition, GError **error);
+/* The group must have a condition. */
+OwGroup *ow_group_narrow(const OwGroup *group, const OwCondition *condition, GError **error);
+OwGroup *ow_group_everyone(const OwCohort *cohort);
 /* `chosen` has a flag for each sample of the cohort. The group may be empty. */
 OwGroup *ow_group_of_samples(const OwCohort *cohort, const bool *chosen, const char *name);
 /* Those of the group that were assayed for one of these kinds. */
 OwGroup *ow_group_assayed_for(const OwGroup *group, OwKinds kinds);
 void ow_group_free(OwGroup *group);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGroup, ow_group_free)
+
+bool ow_group_is_everyone(const OwGroup *group);
+/* For a sentence: its name, or "the cohort". */
+const char *ow_group_label(const OwGroup *group);
+/* "SUBJECT in GROUP", or for everyone just the subject. */
+char *ow_group_title(const char *subject, const OwGroup *group);
 
 /* Groups of the same samples add the same. */
 void ow_key_add_group(OwCacheKey *key, const OwGroup *group);

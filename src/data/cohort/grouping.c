@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "data/cohort/conditions.h"
 
 enum { MOST_LISTED = 40 };
 
@@ -58,12 +57,16 @@ OwGrouping *ow_grouping_by(const OwDataset *data, const char *column_or_genes, G
         strchr(column_or_genes, ',') || ow_dataset_find(data, OW_GENE, column_or_genes, NULL) != OW_NONE;
     if (!names_genes || ow_cohort_column(cohort, column_or_genes, NULL))
         return ow_grouping_new(data, column_or_genes, error);
-    g_autofree uint8_t *status = ow_carrier_status(cohort, column_or_genes, error);
-    if (!status)
+    g_auto(GStrv) genes = g_strsplit(column_or_genes, ",", -1);
+    for (char **gene = genes; *gene; gene++)
+        g_strstrip(*gene);
+    g_autoptr(OwCondition) carriers = ow_condition_carriers(cohort, (const char *const *)genes);
+    g_autofree uint8_t *verdicts = ow_condition_test(carriers, cohort, error);
+    if (!verdicts)
         return NULL;
     uint32_t *of_sample = g_new(uint32_t, cohort->sample_count + 1);
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
-        of_sample[sample] = status[sample] == OW_UNKNOWN_STATUS ? OW_NONE : status[sample] == OW_CARRIER;
+        of_sample[sample] = verdicts[sample] == OW_UNDECIDED ? OW_NONE : verdicts[sample] == OW_HOLDS;
     OwGrouping *grouping = grouping_new(cohort, 2, of_sample);
     grouping->names[0] = "wild type";
     grouping->names[1] = "altered";
@@ -98,4 +101,20 @@ OwGroup *ow_grouping_group(const OwGrouping *grouping, uint32_t index, const OwG
         chosen[sample] =
             grouping->of_sample[sample] == index && (!within || within->patient_of[sample] != OW_NONE);
     return ow_group_of_samples(grouping->cohort, chosen, grouping->names[index]);
+}
+
+uint32_t ow_judging_site(const OwGrouping *sites, uint32_t sample)
+{
+    uint32_t site = sites ? sites->of_sample[sample] : OW_NONE;
+    return site != OW_NONE && sites->patients[site] >= OW_LEAST_PATIENTS_TO_JUDGE ? site : OW_NONE;
+}
+
+OwGroup *ow_judging_group(const OwCohort *cohort, uint32_t sample)
+{
+    g_autoptr(OwGrouping) sites = ow_grouping_new(cohort->data, "site", NULL);
+    uint32_t site = ow_judging_site(sites, sample);
+    if (site == OW_NONE)
+        return ow_group_everyone(cohort);
+    g_autoptr(OwCondition) condition = ow_condition_value("site", sites->names[site]);
+    return ow_group_meeting(cohort, condition, NULL);
 }

@@ -23,3 +23,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGrouping, ow_grouping_free)
 uint32_t ow_grouping_find(const OwGrouping *grouping, const char *name, GError **error);
 /* One of its groups. `within` is optional, and narrows it. */
 OwGroup *ow_grouping_group(const OwGrouping *grouping, uint32_t index, const OwGroup *within);
+
+/* Fewer patients cannot tell a driver from a passenger. */
+enum { OW_LEAST_PATIENTS_TO_JUDGE = 10 };
+
+/* The tumors that a sample is judged against: its site if that has enough patients, else everyone. */
+OwGroup *ow_judging_group(const OwCohort *cohort, uint32_t sample);
+/* The same choice for many samples: an index in `sites` (optional), or OW_NONE for everyone. */
+uint32_t ow_judging_site(const OwGrouping *sites, uint32_t sample);

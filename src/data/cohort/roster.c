@@ -164,6 +164,32 @@ static void share_links(const OwJoin *join)
     }
 }
 
+/* Several MAFs are told apart by the column "file", unless they share samples, as files of substitutions and
+ * of indels do. A file of one sample is no group. */
+static void name_files(const OwJoin *join, const GArray *list)
+{
+    uint32_t sample_count = join->data->cohort->sample_count;
+    g_autofree const char **files = g_new0(const char *, sample_count + 1);
+    unsigned file_count = 0;
+    for (unsigned r = 0; r < list->len; r++) {
+        const Rows *rows = &g_array_index(list, Rows, r);
+        const OwSource *source = rows->relation->source;
+        uint32_t count = ow_names_count(ow_source_find_names(source, "sample"));
+        if (count < 2 || !(ow_relation_kinds(rows->relation) & OW_KIND(OW_MUTATION)))
+            continue;
+        file_count++;
+        for (const uint32_t *sample = rows->sample_of; sample < rows->sample_of + count; sample++) {
+            if (*sample == OW_NONE)
+                continue;
+            if (files[*sample] && files[*sample] != source->name)
+                return;
+            files[*sample] = source->name;
+        }
+    }
+    if (file_count > 1 && !ow_dataset_attribute(join->data, OW_SAMPLE, "file"))
+        memcpy(ow_layer_column(ow_join_layer(join, OW_SAMPLE), "file"), files, sample_count * sizeof *files);
+}
+
 bool ow_join_cohort(OwJoin *join, GError **error)
 {
     OwCohort *cohort = join->data->cohort = g_new(OwCohort, 1);
@@ -179,6 +205,7 @@ bool ow_join_cohort(OwJoin *join, GError **error)
     cohort->links = ow_cohort_links_of(cohort, OW_ANY_KIND);
     share_links(join);
     ow_join_panels(join);
+    name_files(join, list);
     if (cohort->patient_count < cohort->sample_count)
         ow_join_note(join, "the %u samples are of %u patients; counts and tests go by patient",
                      cohort->sample_count, cohort->patient_count);

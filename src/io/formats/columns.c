@@ -1,5 +1,8 @@
 #include "io/formats/columns.h"
 
+#include <math.h>
+
+#include "base/criterion.h"
 #include "base/text.h"
 
 enum { MOST_HEADINGS_SHOWN = 12 };
@@ -10,14 +13,14 @@ enum { DESCRIBING_OPTIONS = 4 };
 
 typedef struct {
     size_t place;
-    char relation[3]; /* =, !=, <, <=, > or >= */
+    OwCriterion criterion;
     GStrv values;
-    double bound;
 } Condition;
 
 static void clear_condition(void *condition)
 {
     g_strfreev(((Condition *)condition)->values);
+    ow_criterion_clear(&((Condition *)condition)->criterion);
 }
 
 static unsigned bit_of(const char *option)
@@ -72,8 +75,10 @@ static GStrv columns_in(const OwReading *reading, const char *option, const OwRo
         return is_one ? g_strdupv((char *[]){(char *)value, NULL}) : g_strsplit(value, ",", OW_MOST_NAMED);
     }
     GStrv columns = g_strsplit(value, "&", -1);
-    for (char **column = columns; *column; column++)
+    for (char **column = columns; *column; column++) {
         (*column)[strcspn(*column, "=!<>")] = '\0';
+        g_strstrip(*column);
+    }
     return columns;
 }
 
@@ -110,19 +115,13 @@ static bool fail_lacking(const OwRow *header, const char *column, GError **error
 
 static bool parse_condition(const OwReading *reading, const char *text, Condition *condition, GError **error)
 {
-    size_t length = strcspn(text, "=!<>");
-    g_autofree char *column = g_strndup(text, length);
-    const char *relation = text + length;
-    size_t marks = strspn(relation, "=!<>");
-    g_strlcpy(condition->relation, relation, MIN(marks + 1, sizeof condition->relation));
-    condition->place = ow_header_place(ow_sheet_top(&reading->sheet), column);
-    bool compares = relation[0] == '<' || relation[0] == '>';
-    if (marks == 0 || marks > 2 || (marks == 2 ? relation[1] != '=' : relation[0] == '!') ||
-        (compares && !ow_parse_number(relation + marks, &condition->bound)))
+    OwCriterion *criterion = &condition->criterion;
+    if (!ow_criterion_parse(text, criterion) || (ow_criterion_orders(criterion) && isnan(criterion->bound)))
         return ow_fail(error, "where=%s: write COLUMN=VALUE, COLUMN!=VALUE or COLUMN<NUMBER, joined by &",
                        text);
+    condition->place = ow_header_place(ow_sheet_top(&reading->sheet), criterion->column);
     condition->values =
-        relation[marks] ? g_strsplit(relation + marks, ",", -1) : g_strdupv((char *[]){(char *)"", NULL});
+        *criterion->value ? g_strsplit(criterion->value, ",", -1) : g_strdupv((char *[]){(char *)"", NULL});
     return true;
 }
 
@@ -132,14 +131,14 @@ static bool parse_conditions(OwReading *reading, GError **error)
     reading->used_options |= bit_of("where");
     if (!where || names_no_column("where", where))
         return true;
-    reading->conditions = g_array_new(false, false, sizeof(Condition));
+    reading->conditions = g_array_new(false, true, sizeof(Condition));
     g_array_set_clear_func(reading->conditions, clear_condition);
     g_auto(GStrv) texts = g_strsplit(where, "&", -1);
     for (char **text = texts; *text; text++) {
-        Condition condition = {0};
-        if (!parse_condition(reading, *text, &condition, error))
+        g_array_set_size(reading->conditions, reading->conditions->len + 1);
+        if (!parse_condition(reading, *text, &g_array_index(reading->conditions, Condition, text - texts),
+                             error))
             return false;
-        g_array_append_val(reading->conditions, condition);
     }
     return true;
 }
@@ -244,19 +243,16 @@ bool ow_row_is_wanted(const OwReading *reading, const OwRow *row, bool *wanted, 
     *wanted = true;
     for (unsigned i = 0; *wanted && i < reading->conditions->len; i++) {
         const Condition *condition = &g_array_index(reading->conditions, Condition, i);
-        const char *relation = condition->relation;
         OwCell cell = ow_row_cell(row, condition->place);
         double number = 0;
-        if (relation[0] == '=' || relation[0] == '!')
-            *wanted = has_value(condition, cell) == (relation[0] == '=');
+        if (!ow_criterion_orders(&condition->criterion))
+            *wanted = has_value(condition, cell) == condition->criterion.equal;
         else if (ow_cell_is_missing(cell))
             *wanted = false;
         else if (!ow_cell_parse(row, ow_cell_of(cell.text + (cell.text[0] == '<')), &number, error))
             return false;
-        else if (number == condition->bound)
-            *wanted = relation[1] == '=';
         else
-            *wanted = (number < condition->bound) == (relation[0] == '<');
+            *wanted = ow_criterion_holds(&condition->criterion, number);
     }
     return true;
 }
