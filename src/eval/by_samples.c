@@ -3,14 +3,17 @@
 #include "base/memory.h"
 #include "eval/fold_scoring.h"
 #include "eval/progress.h"
+#include "models/adjustments.h"
 #include "models/linear.h"
 
 enum { MOST_HELD_BYTES = 160 << 20 };
 
 typedef struct {
+    const OwProtocol *protocol;
     const OwParams *settings;
     OwAucAccumulator *const *accumulators; /* one for each setting, all with the same rows */
     size_t count;
+    double evidence; /* the most of any setting */
     unsigned fold;
     size_t blocks; /* in a row of scores */
     /* The last rows are held. They have the most links, which makes them the slowest to score. */
@@ -39,7 +42,8 @@ static void set_lone_genes_apart(const OwRun *run, Folding *folding)
 {
     const OwCandidates *candidates = folding->accumulators[0]->candidates;
     const OwMembers *genes = ow_assay(candidates, 0);
-    g_autoptr(OwPackedNetwork) network = run->model->diffusion ? ow_scene_packed(run->scene) : NULL;
+    g_autoptr(OwPackedNetwork) network =
+        run->model->diffusion && folding->evidence == 0 ? ow_scene_packed(run->scene) : NULL;
     g_autofree bool *lone = g_new0(bool, candidates->split->links->columns + 1);
     folding->lone_genes = g_array_new(false, false, sizeof(uint32_t));
     for (const uint32_t *gene = genes->nodes; network && gene < genes->nodes + genes->count; gene++) {
@@ -165,16 +169,58 @@ static bool score_rows(const OwRun *run, Folding *folding, const GArray *list, s
     return run->model->score(run, queries, rows, sink, folding, error);
 }
 
+static void clear_box(void *queries)
+{
+    g_array_unref(*(GArray **)queries);
+}
+
+static void release_box(void *queries)
+{
+    g_atomic_rc_box_release_full(queries, clear_box);
+}
+
+/* Weighing takes a test of drivers on the training links, so its result is kept for other settings and
+ * models. */
+static GArray *queries_of_fold(const OwRun *run, const Folding *folding, const OwScene *training,
+                               GError **error)
+{
+    const OwProtocol *protocol = folding->protocol;
+    const OwAucAccumulator *any = folding->accumulators[0];
+    OwRun blind = {training, run->model, .job = &(OwJob){.parent = run->job}};
+    blind.params.value[OW_EVIDENCE] = folding->evidence;
+    bool weighs = ow_protocol_weighs(protocol, &blind);
+    OwCacheKey key = any->split->key;
+    unsigned choices[] = {folding->fold, protocol->by_drivers, folding->evidence > 0};
+    OW_KEY_ADD(&key, choices);
+    OW_KEY_ADD_ARRAY(&key, any->sample_of, folding->rows);
+    GArray **box = weighs ? ow_scene_cache_get(run->scene, OW_FROM_SCENE, key) : NULL;
+    if (!box) {
+        box = g_atomic_rc_box_new(GArray *);
+        *box = g_array_set_size(ow_queries_new(), folding->rows);
+        OwQuery *queries = (OwQuery *)(*box)->data;
+        for (uint32_t row = 0; row < folding->rows; row++)
+            queries[row] = ow_query_for_subject(training, OW_TUMORS, any->sample_of[row]);
+        if (weighs && !protocol->weigh(&blind, protocol->by_drivers, queries, folding->rows, error)) {
+            release_box(box);
+            return NULL;
+        }
+        if (weighs)
+            ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, box, release_box,
+                               ow_sparse_entries(training->links[OW_TUMORS]) * sizeof(OwSeed));
+    }
+    GArray *queries = g_array_ref(*box);
+    release_box(box);
+    return queries;
+}
+
 static bool count_fold(const OwRun *run, Folding *folding, GError **error)
 {
     const OwAucAccumulator *any = folding->accumulators[0];
     g_autoptr(OwSparse) links = ow_split_training(any->split, folding->fold);
     g_autoptr(OwScene) training = ow_scene_with_links(run->scene, OW_TUMORS, links);
-    g_autoptr(GArray) queries = ow_queries_new();
-    for (uint32_t row = 0; row < folding->rows; row++) {
-        OwQuery query = ow_query_for_subject(training, OW_TUMORS, any->sample_of[row]);
-        g_array_append_val(queries, query);
-    }
+    g_autoptr(GArray) queries = queries_of_fold(run, folding, training, error);
+    if (!queries)
+        return false;
     uint32_t again = any->pools ? folding->first_held : 0;
     double work = folding->rows + again;
     OwJobPart part;
@@ -193,11 +239,13 @@ static bool count_fold(const OwRun *run, Folding *folding, GError **error)
     return again == 0 || score_rows(&fold_run, folding, queries, again, second_pass, error);
 }
 
-bool ow_accumulate_settings(const OwRun *run, const OwParams *settings, OwAucAccumulator *const *accumulators,
-                            size_t count, GError **error)
+bool ow_accumulate_by_samples(const OwRun *run, const OwProtocol *protocol, const OwParams *settings,
+                              OwAucAccumulator *const *accumulators, size_t count, GError **error)
 {
     const OwAucAccumulator *any = accumulators[0];
-    g_auto(Folding) folding = {settings, accumulators, count, .rows = any->rows};
+    g_auto(Folding) folding = {protocol, settings, accumulators, count, .rows = any->rows};
+    for (size_t i = 0; protocol->weigh && i < count; i++)
+        folding.evidence = fmax(folding.evidence, settings[i].value[OW_EVIDENCE]);
     set_lone_genes_apart(run, &folding);
     size_t blocks = folding.blocks = MAX(1, ow_blocks_for(g_array_index(folding.assays, OwMembers, 0).count));
     size_t bytes = any->pools ? MIN(MOST_HELD_BYTES, ow_memory_left() / 3) : 0;
@@ -209,9 +257,4 @@ bool ow_accumulate_settings(const OwRun *run, const OwParams *settings, OwAucAcc
         if (!count_fold(run, &folding, error))
             return false;
     return true;
-}
-
-bool ow_accumulate_by_samples(const OwRun *run, OwAucAccumulator *accumulator, GError **error)
-{
-    return ow_accumulate_settings(run, &run->params, &accumulator, 1, error);
 }

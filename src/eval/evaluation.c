@@ -51,6 +51,10 @@ OwMetrics ow_mean_of_folds(const OwMetrics *metrics, size_t count, size_t stride
         mean.ap += one->ap / (double)measured;
         mean.cases += one->cases;
     }
+    double squares = 0;
+    for (size_t i = 0; i < count; i++)
+        squares += metrics[i * stride].cases > 0 ? pow(metrics[i * stride].auc - mean.auc, 2) : 0;
+    mean.auc_error = measured > 1 ? sqrt(squares / (double)(measured * (measured - 1))) : NAN;
     return mean;
 }
 
@@ -70,14 +74,21 @@ static OwAucAccumulator *accumulator_for_estimate(const OwScene *scene, const Ow
     return ow_accumulator_new(candidates, 1, chosen, 1);
 }
 
-static bool fill_accumulator(const OwRun *run, OwAucAccumulator *accumulator, GError **error)
+/* That way every seed weighs 1, and no evidence enters. */
+static bool goes_by_genes(const OwRun *run, const OwProtocol *protocol, size_t samples)
+{
+    return run->model->diffusion && !ow_protocol_weighs(protocol, run) &&
+           ow_by_genes_is_less_work(run, samples);
+}
+
+static bool fill_accumulator(const OwRun *run, const OwProtocol *protocol, OwAucAccumulator *accumulator,
+                             GError **error)
 {
     if (run->model->from_counts)
         return ow_accumulate_by_counts(run, accumulator, error);
-    if (run->model->diffusion &&
-        ow_by_genes_is_less_work(run, (size_t)accumulator->rows * accumulator->folds))
+    if (goes_by_genes(run, protocol, (size_t)accumulator->rows * accumulator->folds))
         return ow_accumulate_by_genes(run, accumulator, error);
-    return ow_accumulate_by_samples(run, accumulator, error);
+    return ow_accumulate_by_samples(run, protocol, &run->params, &accumulator, 1, error);
 }
 
 static bool check_size(const OwCandidates *candidates, size_t accumulators, GError **error)
@@ -138,7 +149,8 @@ static bool cross_validate(const OwRun *run, const OwProtocol *protocol, OwEvalu
     if (!check_size(&candidates, 1, error))
         return false;
     g_autoptr(OwAucAccumulator) accumulator = accumulator_for(run->scene, protocol, &candidates);
-    return fill_accumulator(run, accumulator, error) && summarise(accumulator, protocol, result, error);
+    return fill_accumulator(run, protocol, accumulator, error) &&
+           summarise(accumulator, protocol, result, error);
 }
 
 OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError **error)
@@ -165,7 +177,7 @@ OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError *
 size_t ow_settings_at_once(const OwRun *run, const OwProtocol *protocol)
 {
     if (!ow_has_folds(protocol) || !run->model->diffusion ||
-        ow_by_genes_is_less_work(run, (size_t)protocol->split->links->rows * protocol->split->folds))
+        goes_by_genes(run, protocol, (size_t)protocol->split->links->rows * protocol->split->folds))
         return 1;
     return protocol->auc_only ? SETTINGS_AT_ONCE : POOLED_SETTINGS_AT_ONCE;
 }
@@ -179,7 +191,8 @@ static bool cross_validate_together(const OwRun *run, const OwParams *settings, 
     g_autoptr(GPtrArray) accumulators = g_ptr_array_new_with_free_func((GDestroyNotify)ow_accumulator_free);
     while (accumulators->len < count)
         g_ptr_array_add(accumulators, accumulator_for(run->scene, protocol, &candidates));
-    if (!ow_accumulate_settings(run, settings, (OwAucAccumulator *const *)accumulators->pdata, count, error))
+    if (!ow_accumulate_by_samples(run, protocol, settings, (OwAucAccumulator *const *)accumulators->pdata,
+                                  count, error))
         return false;
     for (size_t i = 0; i < count; i++) {
         g_autoptr(OwEvaluation) result = evaluation_new(OW_TUMORS);

@@ -16,6 +16,9 @@ typedef struct {
     const bool *only;         /* optional: whether each gene's cancer links, or each seed, may be cases */
     bool auc_only;            /* tumors: auc_pooled and ap are not wanted, and stay 0 */
     bool estimate;            /* from a small part of the cases, to show until the exact figures are in */
+    /* Optional: ow_weigh_queries, which then sees only what the model does. */
+    bool (*weigh)(const OwRun *run, bool by_drivers, OwQuery *queries, size_t count, GError **error);
+    bool by_drivers; /* tumors: for that function */
 } OwProtocol;
 
 static inline bool ow_holds_seeds(const OwProtocol *protocol)
@@ -47,12 +50,15 @@ typedef struct {
     GArray *groups;  /* OwMetrics per group of the protocol, `cases` 0 where nothing could be measured */
     GArray *cases;   /* OwCase: links by cancer and gene, or seeds from the heaviest down */
     size_t unjudged; /* held-out links that were no case; see candidates.h */
+    bool without_evidence; /* the ranking uses evidence, and this test of its seeds must not */
     OwCurves curves;
     double seconds;
 } OwEvaluation;
 
 /* Protocols that hold out the same add the same. */
 void ow_key_add_protocol(OwCacheKey *key, const OwProtocol *protocol, const OwScene *scene);
+/* Whether a fold's queries are other than seeds of weight 1. */
+bool ow_protocol_weighs(const OwProtocol *protocol, const OwRun *run);
 /* Whether the model can be evaluated in this way. */
 bool ow_protocol_suits(const OwProtocol *protocol, const OwModel *model, GError **error);
 

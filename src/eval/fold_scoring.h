@@ -2,13 +2,12 @@
 #pragma once
 
 #include "eval/auc/accumulator.h"
-#include "models/model.h"
+#include "eval/evaluation.h"
 
-/* Any model: it scores each sample on a scene that has only the fold's training links. */
-bool ow_accumulate_by_samples(const OwRun *run, OwAucAccumulator *accumulator, GError **error);
-/* The same under several settings, with an accumulator for each. More than one needs a diffusion. */
-bool ow_accumulate_settings(const OwRun *run, const OwParams *settings, OwAucAccumulator *const *accumulators,
-                            size_t count, GError **error);
+/* Any model: it scores each sample on a scene that has only the fold's training links. There is an
+ * accumulator for each setting; more than one needs a diffusion. */
+bool ow_accumulate_by_samples(const OwRun *run, const OwProtocol *protocol, const OwParams *settings,
+                              OwAucAccumulator *const *accumulators, size_t count, GError **error);
 /* A diffusion: each candidate is diffused once, and a sample's scores in every fold are sums of those. */
 bool ow_accumulate_by_genes(const OwRun *run, OwAucAccumulator *accumulator, GError **error);
 /* Than diffusing so many samples, over all folds. */

@@ -4,6 +4,7 @@
 #include "data/cohort/group.h"
 #include "data/network/project.h"
 #include "eval/auc/curves.h"
+#include "models/adjustments.h"
 #include "models/linear.h"
 
 enum { ESTIMATE_LINKS = 2 * OW_LANES, ESTIMATE_SEEDS = OW_LANES };
@@ -95,8 +96,7 @@ GArray *ow_heaviest_seeds(const OwQuery *query, size_t most)
 
 OwQuery ow_query_without_seeds(const OwQuery *query, const bool *left_out)
 {
-    OwQuery rest = *query;
-    rest.seeds = g_new(OwSeed, query->seed_count + 1);
+    OwQuery rest = ow_query_copy(query);
     rest.seed_count = 0;
     for (uint32_t i = 0; i < query->seed_count; i++)
         if (!left_out[i])
@@ -221,7 +221,9 @@ static void draw_curves(const Trials *trials, OwCurves *curves)
 static bool score_trials(Trials *trials, const OwRun *run, const OwProtocol *protocol, GError **error)
 {
     OwRun blind = {trials->scene, run->model, run->params, run->job};
-    const OwQuery *queries = (const OwQuery *)trials->queries->data;
+    OwQuery *queries = (OwQuery *)trials->queries->data;
+    if (protocol->weigh && !protocol->weigh(run, false, queries, trials->queries->len, error))
+        return false;
     if (!run->model->diffusion)
         return run->model->score(&blind, queries, trials->queries->len, rank_case, trials, error);
     /* With a key, so that a slider only has to combine the cached powers anew. */
@@ -247,27 +249,15 @@ bool ow_leave_one_out(const OwRun *run, const OwProtocol *protocol, OwEvaluation
     g_auto(Trials) trials = {NULL, ow_queries_new(), result->cases, layers, g_new0(Negatives, layers)};
     if (!(ow_holds_seeds(protocol) ? plan_seeds : plan_links)(&trials, run, protocol, error))
         return false;
-    if (!score_trials(&trials, run, protocol, error))
+    /* A tumor's or a site's seeds were chosen by the evidence, which would therefore find them again. */
+    bool is_circular = protocol->seeds.kind & (OW_FROM_SAMPLE | OW_FROM_SITE);
+    result->without_evidence = is_circular && protocol->weigh && run->params.value[OW_EVIDENCE] > 0;
+    OwRun tested = is_circular ? ow_run_without_evidence(run) : *run;
+    if (!score_trials(&trials, &tested, protocol, error))
         return false;
     if (!ow_holds_seeds(protocol))
         g_array_sort(result->cases, compare_links);
     result->metrics = ow_case_metrics((const OwCase *)result->cases->data, result->cases->len);
     draw_curves(&trials, &result->curves);
     return true;
-}
-
-OwMetrics ow_case_metrics(const OwCase *cases, size_t count)
-{
-    OwMetrics metrics = {.cases = count};
-    double weight = 0;
-    for (size_t i = 0; i < count; i++) {
-        weight += cases[i].weight;
-        metrics.auc += cases[i].weight * cases[i].share;
-        metrics.top1 += cases[i].share >= 0.99;
-        metrics.top5 += cases[i].share >= 0.95;
-        metrics.top10 += cases[i].share >= 0.90;
-    }
-    if (count > 0)
-        metrics.auc /= weight;
-    return metrics;
 }

@@ -67,7 +67,9 @@ static bool search(Nest *nest, const OwSparse *training, const OwQuery *seeds, s
                            .split = split,
                            .hold = nest->protocol->hold,
                            .seeds = *seeds,
-                           .auc_only = nest->measure == OW_AUC};
+                           .auc_only = nest->measure == OW_AUC,
+                           .weigh = nest->protocol->weigh,
+                           .by_drivers = nest->protocol->by_drivers};
     g_autofree OwMetrics *metrics = ow_grid_evaluate(nest->grid, &inner, &protocol, error);
     *best = 0;
     for (size_t i = 1; metrics && i < ow_grid_size(nest->grid); i++)
@@ -104,8 +106,9 @@ static bool run_tumor_fold(Nest *nest, unsigned fold, OwTuning *tuning, GError *
     OwRun outer = *nest->run;
     outer.job = next_part(nest, &part, 2);
     OwMetrics metrics[2];
-    if (!ow_evaluate_settings(&outer, settings, 2, &(OwProtocol){.task = OW_TUMORS, .split = alone}, metrics,
-                              error))
+    OwProtocol held_out = *nest->protocol;
+    held_out.split = alone;
+    if (!ow_evaluate_settings(&outer, settings, 2, &held_out, metrics, error))
         return false;
     g_array_append_vals(nest->parts, metrics, 2);
     return true;

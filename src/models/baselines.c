@@ -95,6 +95,7 @@ const OwModel ow_baseline_models[] = {
      .tasks = {[OW_CANCERS] = true},
      .takes = OW_FROM_CANCER,
      .baseline = true,
+     .ignores_seeds = true,
      .score = score_degree},
     {.name = "frequency",
      .summary = "baseline: the gene's number of patients, or of cancers",

@@ -155,7 +155,7 @@ static const OwParam hotnet2_params[] = {RESTART(0.4), {0}};
 
 #define TUMORS .tasks = {[OW_TUMORS] = true}, .takes = OW_FROM_TUMORS
 #define NEIGHBORS TUMORS, .score = ow_neighbors_score, .explain = ow_neighbors_explain
-#define LINEAR TUMORS, .score = ow_linear_score, .explain = ow_linear_explain
+#define LINEAR TUMORS, .score = ow_linear_score, .explain = ow_linear_explain, .split = ow_linear_split
 
 const OwModel ow_comparison_models[] = {
     {.name = "random",

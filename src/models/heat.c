@@ -5,6 +5,8 @@
 
 #include <gsl/gsl_sf_gamma.h>
 
+#include "models/adjustments.h"
+
 typedef struct {
     double conduction; /* alpha gamma */
     double teleport;   /* alpha (1 - gamma) */
@@ -119,6 +121,19 @@ static double eigenvalue_bound(const OwPackedNetwork *network)
     return bound;
 }
 
+/* As much heat leaves a gene as before, and less of it arrives. The floor stays the paper's, which spares a
+ * slider half of its work. */
+static void damp(OwDiffusion *diffusion, float damping_degree)
+{
+    const OwSparse *matrix = diffusion->network->matrix;
+    diffusion->damping = damping_degree;
+    for (uint32_t slot = 0; slot < matrix->rows; slot++) {
+        float passed = ow_passed_share(ow_sparse_degree(matrix, slot), damping_degree);
+        diffusion->gain[slot] *= passed;
+        diffusion->loss[slot] /= passed;
+    }
+}
+
 OwDiffusion *ow_heat_diffusion(const OwRun *run, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(OwPackedNetwork) network = ow_scene_packed(run->scene);
@@ -140,10 +155,11 @@ OwDiffusion *ow_heat_diffusion(const OwRun *run, G_GNUC_UNUSED GError **error)
     diffusion->scale = growth;
     if (!is_rescaled)
         diffusion->matrix_name = heat.by_degree ? "heat by degree" : "heat by Laplacian";
-    double pace = 1 / MAX(heat.fastest_loss, LEAST_CONDUCTION);
+    double per_loss = 1 / MAX(heat.fastest_loss, LEAST_CONDUCTION);
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
-        diffusion->gain[slot] = (float)(pace / divisor_of(&heat, network, slot));
+        diffusion->gain[slot] = (float)(per_loss / divisor_of(&heat, network, slot));
     set_floor(diffusion, &heat, run);
+    damp(diffusion, ow_damping_degree(run));
     return diffusion;
 }
 
@@ -189,10 +205,12 @@ static const OwParam heat_params[] = {
      .tuned = "0.5,0.85,1",
      .key = 'g'},
     {.name = "matrix",
-     .meaning = "heat matrix",
+     .meaning = "heat flows by",
      .slot = OW_HEAT_MATRIX,
      .standard = OW_DEGREE_MATRIX,
      .choices = (const char *const[]){"degree", "laplacian", NULL}},
+    {OW_DAMPING_PARAM(2)},
+    {OW_EVIDENCE_PARAM(0.6)},
     {0},
 };
 
@@ -207,6 +225,7 @@ const OwModel ow_heat_models[] = {
      .params = heat_params,
      .score = ow_linear_score,
      .explain = ow_linear_explain,
+     .split = ow_linear_split,
      .diffusion = ow_heat_diffusion,
      .remark = remark_on_heat},
     {0},

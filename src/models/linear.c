@@ -1,6 +1,7 @@
 #include "models/linear.h"
 
 #include "base/memory.h"
+#include "models/adjustments.h"
 
 /* A first step that follows only the seeds' edges adds without the kernel's care for long sums. The choice
  * goes by the network's largest hub, so that a query's bits do not depend on the other queries of its block.
@@ -42,6 +43,7 @@ const float *ow_spread_from_cache(const OwRun *run, const OwDiffuser *diffuser,
     if (!matrix_name)
         return ow_diffuser_spread(diffuser, polynomial, run->job);
     ow_key_add_text(&key, matrix_name);
+    OW_KEY_ADD(&key, diffuser->diffusion->damping);
     g_autoptr(OwPowers) known = ow_scene_cache_get(run->scene, OW_FROM_NETWORKS, key);
     g_autoptr(OwPowers) powers = NULL;
     const float *spread = ow_diffuser_combine(diffuser, polynomial, known, &powers, run->job);
@@ -54,24 +56,25 @@ const float *ow_spread_from_cache(const OwRun *run, const OwDiffuser *diffuser,
 typedef struct {
     const OwRun *run;
     const GPtrArray *diffusions; /* one for each setting */
-    const OwQuery *queries;
-    size_t count;
-    const OwCacheKey *key; /* to cache the powers by, or NULL */
-    bool is_one_of_many;
+    OwLinearBatch batch;
     OwScoreSink sink;
     void *context;
     OwDiffuser diffusers[OW_MAX_THREADS];
     float *values[OW_MAX_THREADS];
 } Scoring;
 
-static void add_floor_and_isolated_seeds(const OwDiffusion *diffusion, const OwQuery *query, float *values)
+static void finish_scores(const Scoring *scoring, unsigned setting, const OwQuery *query, float *values)
 {
-    float total = (float)ow_query_total_weight(query);
+    const OwDiffusion *diffusion = scoring->diffusions->pdata[setting];
+    float total = scoring->batch.without_floor ? 0 : (float)ow_query_total_weight(query);
     for (uint32_t node = 0; node < diffusion->network->nodes; node++)
         values[node] += total * diffusion->floor[node];
     for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++)
         if (diffusion->network->slot_of[seed->node] == OW_NONE)
             values[seed->node] += diffusion->isolated * seed->weight;
+    OwRun run = *scoring->run;
+    run.params = scoring->batch.settings[setting];
+    ow_apply_evidence(&run, query, values);
 }
 
 static void set_start(const OwDiffuser *diffuser, const OwQuery *queries, unsigned lanes)
@@ -90,8 +93,8 @@ static const float *spread_block(const Scoring *scoring, OwDiffuser *diffuser, s
                                  OwPowers **powers)
 {
     const OwDiffusion *diffusion = diffuser->diffusion = scoring->diffusions->pdata[setting];
-    if (scoring->key) {
-        OwCacheKey key = *scoring->key;
+    if (scoring->batch.key) {
+        OwCacheKey key = *scoring->batch.key;
         OW_KEY_ADD(&key, block);
         return ow_spread_from_cache(scoring->run, diffuser, &diffusion->polynomial, key);
     }
@@ -99,7 +102,8 @@ static const float *spread_block(const Scoring *scoring, OwDiffuser *diffuser, s
         return ow_diffuser_spread(diffuser, &diffusion->polynomial, scoring->run->job);
     g_autoptr(OwPowers) known = g_steal_pointer(powers);
     const OwDiffusion *before = scoring->diffusions->pdata[setting - (setting > 0)];
-    bool serve = g_strcmp0(before->matrix_name, diffusion->matrix_name) == 0;
+    bool serve =
+        g_strcmp0(before->matrix_name, diffusion->matrix_name) == 0 && before->damping == diffusion->damping;
     return ow_diffuser_combine(diffuser, &diffusion->polynomial, serve ? known : NULL, powers,
                                scoring->run->job);
 }
@@ -111,15 +115,15 @@ static void score_block(size_t block, unsigned worker, void *context)
     const OwPackedNetwork *network = any->network;
     OwDiffuser *diffuser = &scoring->diffusers[worker];
     if (!diffuser->values) {
-        *diffuser =
-            scoring->is_one_of_many ? ow_diffuser_for_many(any) : ow_diffuser_new(any, scoring->count);
+        *diffuser = scoring->batch.is_one_of_many ? ow_diffuser_for_many(any)
+                                                  : ow_diffuser_new(any, scoring->batch.count);
         diffuser->has_few_seeds =
             network->matrix->rows > 0 && ow_sparse_degree(network->matrix, 0) <= MOST_PUSHED_DEGREE;
-        scoring->values[worker] = g_new(float, (size_t)network->nodes *MIN(scoring->count, OW_LANES));
+        scoring->values[worker] = g_new(float, (size_t)network->nodes *MIN(scoring->batch.count, OW_LANES));
     }
     size_t first = block * OW_LANES;
-    unsigned lanes = (unsigned)MIN(OW_LANES, scoring->count - first);
-    const OwQuery *queries = scoring->queries + first;
+    unsigned lanes = (unsigned)MIN(OW_LANES, scoring->batch.count - first);
+    const OwQuery *queries = scoring->batch.queries + first;
     float *values[OW_LANES];
     for (unsigned lane = 0; lane < lanes; lane++)
         values[lane] = scoring->values[worker] + (size_t)lane * network->nodes;
@@ -130,9 +134,9 @@ static void score_block(size_t block, unsigned worker, void *context)
         ow_lanes_unpack(spread, diffuser->kernel->width, network->slot_of, network->nodes, (1U << lanes) - 1,
                         NULL, values);
         for (unsigned lane = 0; lane < lanes && !ow_job_cancelled(scoring->run->job); lane++) {
-            add_floor_and_isolated_seeds(diffuser->diffusion, &queries[lane], values[lane]);
+            finish_scores(scoring, setting, &queries[lane], values[lane]);
             ow_give_gene_scores(scoring->run->scene, values[lane], diffuser->diffusion->scale,
-                                setting * scoring->count + first + lane, worker, scoring->sink,
+                                setting * scoring->batch.count + first + lane, worker, scoring->sink,
                                 scoring->context);
         }
     }
@@ -155,9 +159,9 @@ bool ow_linear_score_batch(const OwRun *run, const OwLinearBatch *batch, OwScore
     const OwDiffusion *first = diffusions->pdata[0];
     size_t bytes =
         batch->count * first->polynomial.coefficients->len * first->network->matrix->rows * sizeof(float);
-    const OwCacheKey *key = bytes <= MIN(MOST_CACHED_BYTES, ow_memory_left() / 4) ? batch->key : NULL;
-    Scoring scoring = {run,  diffusions,        batch->queries, batch->count, key, batch->is_one_of_many,
-                       sink, .context = context};
+    Scoring scoring = {run, diffusions, *batch, sink, .context = context};
+    if (bytes > MIN(MOST_CACHED_BYTES, ow_memory_left() / 4))
+        scoring.batch.key = NULL;
     bool finished =
         ow_parallel_for(ow_blocks_for(batch->count), score_block, &scoring, "diffusing", run->job, error);
     for (unsigned worker = 0; worker < ow_threads(); worker++) {
@@ -176,6 +180,15 @@ bool ow_linear_score(const OwRun *run, const OwQuery *queries, size_t count, OwS
     return ow_linear_score_batch(
         run, &(OwLinearBatch){&run->params, 1, queries, count, .key = count == 1 ? &key : NULL}, sink,
         context, error);
+}
+
+bool ow_linear_split(const OwRun *run, const OwQuery *query, OwScoreSink sink, void *context, GError **error)
+{
+    g_autofree OwQuery *alone = g_new(OwQuery, query->seed_count);
+    for (uint32_t i = 0; i < query->seed_count; i++)
+        alone[i] = (OwQuery){.seeds = &query->seeds[i], .seed_count = 1};
+    OwLinearBatch batch = {&run->params, 1, alone, query->seed_count, .without_floor = true};
+    return ow_linear_score_batch(run, &batch, sink, context, error);
 }
 
 bool ow_linear_explain(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED unsigned layer, uint32_t node,

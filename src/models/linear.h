@@ -1,5 +1,5 @@
 /* What models that are a diffusion have in common. Such a model's row names its `diffusion` function,
- * and these two as `score` and `explain`. */
+ * and these as `score`, `explain` and `split`. */
 #pragma once
 
 #include "models/model.h"
@@ -15,6 +15,7 @@ typedef struct {
     size_t count;
     const OwCacheKey *key; /* optional: the powers of a few hundred queries stay in the cache under it */
     bool is_one_of_many;   /* see ow_diffuser_for_many; such a batch has no key */
+    bool without_floor;
 } OwLinearBatch;
 
 /* The sink's index is setting * count + query. */
@@ -22,6 +23,7 @@ bool ow_linear_score_batch(const OwRun *run, const OwLinearBatch *batch, OwScore
                            GError **error);
 bool ow_linear_explain(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node, GArray *shares,
                        GError **error);
+bool ow_linear_split(const OwRun *run, const OwQuery *query, OwScoreSink sink, void *context, GError **error);
 
 /* As ow_diffuser_spread, but the powers of B stay in the cache under the key of the starting
  * vectors, so that a slider only combines them anew. */

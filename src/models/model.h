@@ -43,15 +43,20 @@ struct OwModel {
     const char *citation; /* optional */
     bool tasks[OW_TASKS];
     OwSeedKind takes;
-    bool baseline; /* propagates nothing, and is evaluated beside every model */
+    bool baseline;       /* propagates nothing, and is evaluated beside every model */
+    bool ignores_seeds;  /* so it can be measured beside any model */
+    bool walks_projects; /* it takes a MultiXrank project's layers, and seeds that are no genes */
     const OwParam *params;
+    const struct OwWalkDesign *walk; /* for a model of trwr.c */
 
     /* A query's scores depend on that query alone, not on the others or on the number of threads. */
     bool (*score)(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink, void *context,
                   GError **error);
-    /* Optional: appends the terms (OwShare) of a node's score. */
+    /* Optional: appends the terms (OwShare) of a node's score, before any evidence. */
     bool (*explain)(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node, GArray *shares,
                     GError **error);
+    /* Optional: gives the sink, for each of the query's seeds, the part of all scores that comes from it. */
+    bool (*split)(const OwRun *run, const OwQuery *query, OwScoreSink sink, void *context, GError **error);
     /* Optional: a sentence that users should read with its results, or NULL. */
     char *(*remark)(const OwRun *run);
     /* For a model that is linear in its seeds and blind to the cohort: see linear.h. */

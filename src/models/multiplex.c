@@ -162,6 +162,7 @@ const OwModel ow_multiplex_models[] = {
                  "with restart. Commun Phys 5:170, 2022.",
      .tasks = {[OW_CANCERS] = true},
      .takes = OW_FROM_CANCER | OW_FROM_LIST,
+     .walks_projects = true,
      .params = (const OwParam[]){{.name = "gamma",
                                   .greek = "γ",
                                   .meaning = "restart",

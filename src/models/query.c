@@ -3,8 +3,18 @@
 #include "data/cohort/grouping.h"
 #include "data/network/project.h"
 
+OwQuery ow_query_copy(const OwQuery *query)
+{
+    OwQuery copy = *query;
+    copy.seeds = g_memdup2(query->seeds, query->seed_count * sizeof *query->seeds);
+    if (copy.evidence)
+        g_atomic_rc_box_acquire(copy.evidence);
+    return copy;
+}
+
 void ow_query_clear(OwQuery *query)
 {
+    g_clear_pointer(&query->evidence, g_atomic_rc_box_release);
     g_clear_pointer(&query->seeds, g_free);
 }
 

@@ -21,6 +21,18 @@ typedef struct {
 } OwSeed;
 
 typedef struct {
+    uint32_t carriers; /* patients with a mutation that counts */
+    float p;           /* that passengers would give such mutations; no prior enters it */
+} OwGeneEvidence;
+
+/* What the mutations of a group of tumors say of each gene. An immutable g_atomic_rc_box. */
+typedef struct {
+    OwCacheKey key; /* of its content */
+    uint32_t gene_count;
+    OwGeneEvidence of[];
+} OwCohortEvidence;
+
+typedef struct {
     OwSeedKind kind;
     /* The sample, the cancer, or the site's index in ow_grouping_new(data, "site"). OW_NONE for a list, and
      * for a group of tumors that is no site. */
@@ -30,7 +42,8 @@ typedef struct {
      * the subject's links, so a null model may redraw them. A held-out gene is not among them. */
     OwSeed *seeds;
     uint32_t seed_count;
-    bool by_drivers; /* a tumor's or a site's seeds weigh by their chance of being drivers */
+    bool by_drivers;            /* a tumor's or a site's seeds weigh by their chance of being drivers */
+    OwCohortEvidence *evidence; /* optional, and a reference of its own; see adjustments.h */
     /* The model must act as if the scene lacked this gene's link to the subject, or all its cancer links. */
     OwHold hold;
     uint32_t held_gene;
@@ -38,6 +51,7 @@ typedef struct {
 
 /* An empty array of OwQuery, which frees the seeds of those added to it. */
 GArray *ow_queries_new(void);
+OwQuery ow_query_copy(const OwQuery *query);
 void ow_query_clear(OwQuery *query);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwQuery, ow_query_clear)
 

@@ -2,6 +2,7 @@
 
 #include "base/order.h"
 #include "base/text.h"
+#include "models/adjustments.h"
 
 OwRanking *ow_ranking_ref(const OwRanking *ranking)
 {
@@ -73,7 +74,7 @@ static bool check_seeds(const OwRun *run, const OwQuery *query, GError **error)
         return ow_fail(error, "%s cannot start from these seeds; pick %s, or use model %s", model->name,
                        model->takes & OW_FROM_CANCER ? "a cancer" : "a sample, a site or seeds",
                        ow_model_for_task(query->kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS)->name);
-    for (uint32_t i = 0; model != ow_multiplex_models && i < query->seed_count; i++)
+    for (uint32_t i = 0; !model->walks_projects && i < query->seed_count; i++)
         if (query->seeds[i].layer != OW_GENE)
             return ow_fail(error,
                            "%s starts from genes, and these seeds are a project's nodes; use model rwrmh",
@@ -101,7 +102,8 @@ static char *extreme_settings(const OwRun *run)
     GString *text = g_string_new(NULL);
     for (const OwParam *param = run->model->params; param && param->name; param++) {
         double value = run->params.value[param->slot];
-        if (param->choices || value == param->standard || (value != param->low && value != param->high))
+        if (param->choices || param->slot >= OW_DAMPING || value == param->standard ||
+            (value != param->low && value != param->high))
             continue;
         g_autofree char *written = ow_param_text(param, &run->params);
         g_string_append_printf(text, "%s %s=%s (%s)", text->len ? " and" : "with", param->name, written,
@@ -147,6 +149,8 @@ OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error
         return NULL;
     OwCacheKey key = ow_run_key(run, "ranking");
     ow_key_add_queries(&key, query, 1);
+    if (ow_uses_evidence(run, query))
+        OW_KEY_ADD(&key, query->evidence->key);
     g_autoptr(OwRanking) ranking = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (ranking)
         return g_steal_pointer(&ranking);

@@ -147,8 +147,10 @@ static OwWalker *prepare_block(const Round *round, size_t start, unsigned lanes,
     }
     if (round->first)
         close_genes(rounds, walker, queries, round->first + start, lanes);
-    ow_layer_walk_set_transitions(rounds->walk, scene, walker, queries, lanes, round->first, rounds->restart,
-                                  rounds->jump);
+    unsigned other_layers = rounds->walk->layer_count - 1;
+    OwWalkRates rates = {(float)rounds->restart, other_layers > 0 ? (float)(rounds->jump / other_layers) : 0,
+                         rounds->damping_degree};
+    ow_layer_walk_set_transitions(rounds->walk, scene, walker, queries, lanes, round->first, rates);
     return walker;
 }
 
@@ -182,7 +184,7 @@ static OwCacheKey key_of(const OwRounds *rounds, bool second, const OwQuery *que
     for (size_t i = 0; i < count; i++)
         holds_any = holds_any || queries[i].hold;
     OwCacheKey key = ow_cache_key(second ? "second round" : "first round");
-    double settings[] = {rounds->restart, rounds->jump, second ? rounds->kept : 1};
+    double settings[] = {rounds->restart, rounds->jump, rounds->damping_degree, second ? rounds->kept : 1};
     ow_key_add_text(&key, rounds->run->model->name);
     ow_key_add_queries(&key, queries, second || holds_any ? count : 0);
     OW_KEY_ADD(&key, count);
@@ -237,4 +239,56 @@ double *ow_round_trace(OwRounds *rounds, const OwQuery *query, bool second, cons
     g_auto(Round) round = round_new(rounds, second, first, 1);
     round.queries[0] = query;
     return ow_walker_trace(prepare_block(&round, 0, 1, 0), rounds->restart, node, rounds->run->job);
+}
+
+typedef struct {
+    Round round; /* the same walk in every lane */
+    OwVisitSink sink;
+    void *context;
+} Split;
+
+enum { SEEDS_IN_A_BLOCK = OW_LANES - 1 };
+
+/* Lane 0 is the whole walk, and each other lane restarts at one seed alone. */
+static void split_block(size_t block, unsigned worker, void *context)
+{
+    const Split *split = context;
+    const OwRounds *rounds = split->round.rounds;
+    const OwQuery *query = split->round.queries[0];
+    size_t first = block * SEEDS_IN_A_BLOCK;
+    unsigned lanes = 1 + (unsigned)MIN(SEEDS_IN_A_BLOCK, query->seed_count - first);
+    OwWalker *walker = prepare_block(&split->round, 0, lanes, worker);
+    uint32_t nodes = walker->graph->nodes;
+    g_autofree float *storage = g_new(float, (size_t)lanes *nodes);
+    float *visits[OW_LANES] = {storage};
+    float weights[OW_LANES];
+    for (unsigned lane = 1; lane < lanes; lane++) {
+        uint32_t own = walker->graph->slot_of[query->seeds[first + lane - 1].node];
+        weights[lane] = walker->restart[own].lane[0];
+        visits[lane] = storage + (size_t)lane * nodes;
+        for (uint32_t slot = 0; slot < nodes; slot++)
+            walker->restart[slot].lane[lane] = (float)(slot == own);
+    }
+    ow_walker_solve(walker, rounds->restart, visits, lanes, rounds->run->job);
+    for (unsigned lane = 1; lane < lanes && !ow_job_cancelled(rounds->run->job); lane++) {
+        float share = weights[lane] * walker->restart_rate[0] / walker->restart_rate[lane];
+        for (uint32_t node = 0; node < nodes; node++)
+            visits[lane][node] *= share;
+        split->sink(first + lane - 1, visits[lane], worker, split->context);
+    }
+}
+
+bool ow_round_split(OwRounds *rounds, const OwQuery *query, const OwVisits *first, OwVisitSink sink,
+                    void *context, GError **error)
+{
+    const OwQuery *queries[OW_LANES];
+    const float *first_rows[OW_LANES];
+    for (unsigned lane = 0; lane < OW_LANES; lane++) {
+        queries[lane] = query;
+        first_rows[lane] = first ? first->rows[0] : NULL;
+    }
+    Split split = {
+        {rounds, .queries = queries, .first = rounds->kept < 1 ? first_rows : NULL}, sink, context};
+    return ow_parallel_for((query->seed_count + SEEDS_IN_A_BLOCK - 1) / SEEDS_IN_A_BLOCK, split_block, &split,
+                           "walking", rounds->run->job, error);
 }

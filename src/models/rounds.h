@@ -9,6 +9,7 @@ typedef struct {
     const OwRun *run;
     const OwLayerWalk *walk;
     double restart, jump;
+    float damping_degree;
     double kept; /* the share of the genes that round two walks on */
     double eta[OW_WALK_LAYERS];
     OwWalker *walkers[OW_MAX_THREADS];
@@ -35,5 +36,9 @@ OwVisits *ow_round_two(OwRounds *rounds, const OwQuery *queries, size_t count, c
 /* As ow_walker_trace, for round one, or for round two given `first` as above. */
 double *ow_round_trace(OwRounds *rounds, const OwQuery *query, bool second, const OwVisits *first,
                        uint32_t node);
+/* Gives the sink, for each of the query's seeds, the visits of round two that began there, by node. */
+typedef void (*OwVisitSink)(size_t seed, float *visits, unsigned worker, void *context);
+bool ow_round_split(OwRounds *rounds, const OwQuery *query, const OwVisits *first, OwVisitSink sink,
+                    void *context, GError **error);
 /* Whether eta gives any weight to the query's seeds in round two. */
 bool ow_round_has_seeds(const OwRounds *rounds, const OwQuery *query);

@@ -150,7 +150,7 @@ static void hold_out(const OwLayerWalk *walk, const OwScene *scene, OwWalker *wa
 
 void ow_layer_walk_set_transitions(const OwLayerWalk *walk, const OwScene *scene, OwWalker *walker,
                                    const OwQuery *const *queries, unsigned lanes, bool any_closed,
-                                   double restart, double jump)
+                                   OwWalkRates rates)
 {
     ow_walker_weigh_outlets(walker, any_closed);
     for (uint32_t gene = 0; walk->feedback && gene < walk->offset[OW_GENE + 1]; gene++) {
@@ -161,6 +161,5 @@ void ow_layer_walk_set_transitions(const OwLayerWalk *walk, const OwScene *scene
     for (unsigned lane = 0; lane < lanes; lane++)
         if (queries[lane]->hold && ow_is_walked(walk, OW_CANCER))
             hold_out(walk, scene, walker, lane, queries[lane]);
-    double each_jump = walk->layer_count > 1 ? jump / (walk->layer_count - 1) : 0;
-    OW_SIMD(ow_share_out)(walk->roles->data, walker, (float)restart, (float)each_jump);
+    OW_SIMD(ow_share_out)(walk, ow_scene_merged(scene), walker, rates);
 }

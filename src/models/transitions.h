@@ -6,10 +6,11 @@
 #include "propagate/walk.h"
 
 /* Which parts of the data a walk uses. */
-typedef struct {
+typedef struct OwWalkDesign {
     bool layers[OW_WALK_LAYERS];
     bool merges_networks; /* one network by largest weight, rather than the mean of their rows */
     bool uses_complexes;
+    bool has_two_rounds;
 } OwWalkDesign;
 
 /* A block's role is the layer that it leads into, or one of these. */
@@ -29,6 +30,12 @@ static inline bool ow_is_walked(const OwLayerWalk *walk, unsigned layer)
     return walk->offset[layer + 1] > walk->offset[layer];
 }
 
+typedef struct {
+    float restart;
+    float jump;           /* the chance of a move into one other layer */
+    float damping_degree; /* see adjustments.h */
+} OwWalkRates;
+
 /* Remembered. */
 OwLayerWalk *ow_layer_walk(const OwScene *scene, const OwWalkDesign *design);
 void ow_layer_walk_unref(OwLayerWalk *walk);
@@ -38,8 +45,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLayerWalk, ow_layer_walk_unref)
  * query holds out. */
 void ow_layer_walk_set_transitions(const OwLayerWalk *walk, const OwScene *scene, OwWalker *walker,
                                    const OwQuery *const *queries, unsigned lanes, bool any_closed,
-                                   double restart, double jump);
+                                   OwWalkRates rates);
 
-/* From each outlet's open weight, and the feedback that waits in the share of each complex outlet.
- * `jump` is the chance of a move into one other layer. */
-OW_SIMD_DECLARE(void, ow_share_out, (const uint8_t *roles, OwWalker *walker, float restart, float jump));
+/* From each outlet's open weight, and the feedback that waits in the share of each complex outlet. */
+OW_SIMD_DECLARE(void, ow_share_out,
+                (const OwLayerWalk *walk, const OwSparse *network, OwWalker *walker, OwWalkRates rates));

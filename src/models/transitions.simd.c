@@ -1,6 +1,7 @@
 #include "models/transitions.h"
 
 #include "base/vector.h"
+#include "models/adjustments.h"
 
 OW_INLINE void share_out_slot(const uint8_t *roles, OwWalker *walker, uint32_t slot, unsigned p,
                               float restart, float jump)
@@ -44,9 +45,16 @@ OW_INLINE void share_out_slot(const uint8_t *roles, OwWalker *walker, uint32_t s
     OW_PART(walker->leak[slot], p) *= restart + ow_where(networks + exits == 0, ow_broadcast(1 - restart));
 }
 
-void OW_SIMD_NAME(ow_share_out)(const uint8_t *roles, OwWalker *walker, float restart, float jump)
+void OW_SIMD_NAME(ow_share_out)(const OwLayerWalk *walk, const OwSparse *network, OwWalker *walker,
+                                OwWalkRates rates)
 {
-    for (uint32_t slot = 0; slot < walker->graph->nodes; slot++)
+    for (uint32_t slot = 0; slot < walker->graph->nodes; slot++) {
+        uint32_t node = walker->graph->node_of[slot];
+        bool is_gene = node < walk->offset[OW_GENE + 1];
+        float passed = is_gene ? ow_passed_share(ow_sparse_degree(network, node), rates.damping_degree) : 1;
+        /* What a gene does not pass on returns to the seeds. */
+        float restart = rates.restart + (1 - passed) * (1 - rates.restart);
         for (unsigned p = 0; p < OW_PARTS; p++)
-            share_out_slot(roles, walker, slot, p, restart, jump);
+            share_out_slot(walk->roles->data, walker, slot, p, restart, rates.jump);
+    }
 }

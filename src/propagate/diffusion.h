@@ -30,8 +30,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPackedNetwork, ow_packed_network_unref)
 typedef struct OwDiffusion {
     OwPackedNetwork *network;
     float *gain, *loss; /* per slot; the gains are above 0, and B's eigenvalues must lie in [-1, 1] */
-    /* Optional and static. Diffusions on one network that have the same name have the same B. */
+    /* Optional and static. Diffusions on one network that have the same name and damping have the same B. */
     const char *matrix_name;
+    float damping;
     OwPolynomial polynomial;
     float isolated; /* what a seed with no edge keeps of its weight */
     float *floor;   /* per node; the same for all that have no edge */

@@ -121,6 +121,8 @@ void ow_walker_solve(OwWalker *walker, double restart, float *const *results, un
             double per_mass = sweep.mass[lane] > 0 ? 1 / sweep.mass[lane] : 0;
             if (has_settled(&progress[lane], sweeps, sweep.moved[lane] * per_mass, restart))
                 settled |= unsettled & 1U << lane;
+            if (settled & 1U << lane)
+                walker->restart_rate[lane] = (float)(sweep.leaked[lane] * per_mass);
             factors.lane[lane] = (float)per_mass;
             /* Returning what leaked, not a fixed amount, spares the sweeps that would only build up the mass.
              */

@@ -41,7 +41,8 @@ typedef struct {
     OwLanes *open_weight; /* per outlet: the weight of its edges that lead to an open node; lost in solving */
     OwLanes *share;       /* per outlet: the chance of a move per unit of weight, restarts taken off */
     OwLanes *leak;        /* per slot: the chance of a restart, 1 at a dead end; 0 closes the node */
-    OwLanes *restart, *visits; /* per slot */
+    OwLanes *restart, *visits;    /* per slot */
+    float restart_rate[OW_LANES]; /* once solved: the share of a lane's visits that end in a restart */
 } OwWalker;
 
 OwWalker *ow_walker_new(const OwWalkGraph *graph);

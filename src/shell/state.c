@@ -232,7 +232,7 @@ OwParams ow_state_starting_params(const OwState *state, const OwModel *model)
 {
     OwParams params = state->paper ? ow_params_paper(model->params) : ow_params_standard(model->params);
     const OwProject *project = ow_dataset_project(state->scene->data);
-    if (project && model == ow_multiplex_models)
+    if (project && model->walks_projects)
         params.value[ow_param_find(model->params, "gamma")->slot] = project->restart;
     return params;
 }
@@ -361,11 +361,9 @@ static bool plain_query(const OwState *state, OwQuery *query, GError **error)
 
 bool ow_state_query_in(const OwState *state, OwJob *job, OwQuery *query, GError **error)
 {
-    if (!plain_query(state, query, error))
-        return false;
-    if (!state->pick.by_drivers || (query->kind == OW_FROM_SAMPLE && ow_model_reads_cohort(state->model)))
-        return true;
-    return ow_weigh_by_drivers(state->scene, query, 1, job, error);
+    OwRun run = ow_state_run(state, NULL, job);
+    return plain_query(state, query, error) &&
+           ow_weigh_queries(&run, state->pick.by_drivers, query, 1, error);
 }
 
 bool ow_state_query(const OwState *state, OwQuery *query, GError **error)

@@ -158,16 +158,21 @@ static void check_way(const OwRun *run, bool (*fill)(const OwRun *, OwAucAccumul
     }
 }
 
+static bool by_samples(const OwRun *run, OwAucAccumulator *accumulator, GError **error)
+{
+    return ow_accumulate_by_samples(run, &(OwProtocol){0}, &run->params, &accumulator, 1, error);
+}
+
 static void check_every_way(void)
 {
     g_autoptr(OwWorkspace) workspace = load_random_cohort();
     g_autoptr(OwState) state = ow_workspace_state(workspace);
     OwRun heat = ow_state_run(state, NULL, NULL);
     OwRun product = ow_state_run(state, ow_model_find("product", NULL), NULL);
-    check_way(&heat, ow_accumulate_by_samples, 1e-12);
+    check_way(&heat, by_samples, 1e-12);
     /* Summing in another order moves the last bit, which may swap a pair of near-equal scores. */
     check_way(&heat, ow_accumulate_by_genes, 2e-4);
-    check_way(&product, ow_accumulate_by_samples, 1e-12);
+    check_way(&product, by_samples, 1e-12);
     check_way(&product, ow_accumulate_by_counts, 1e-12);
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/cohort/drivers.h"
 #include "data/cohort/grouping.h"
+#include "models/adjustments.h"
 
 /* A small cohort calls few drivers, so its likeliest genes make up the number. */
 enum { LEAST_SITE_SEEDS = 5, MOST_SITE_SEEDS = 200 };
@@ -10,7 +11,7 @@ static const float LEAST_WEIGHT = 1e-6F;
 
 bool ow_can_weigh_by_drivers(const OwScene *scene)
 {
-    return scene->data->cohort->patient_count >= OW_LEAST_PATIENTS_TO_WEIGH;
+    return scene->data->cohort->patient_count >= OW_LEAST_PATIENTS_TO_JUDGE;
 }
 
 static int compare_nodes(const void *first, const void *second)
@@ -20,12 +21,8 @@ static int compare_nodes(const void *first, const void *second)
     return (a->node > b->node) - (a->node < b->node);
 }
 
-static bool take_site_drivers(const OwScene *scene, OwQuery *query, OwJob *job, GError **error)
+static void take_site_drivers(const OwDrivers *drivers, OwQuery *query)
 {
-    g_autoptr(OwGroup) group = ow_group_new(scene->data->cohort, query->group, error);
-    g_autoptr(OwDrivers) drivers = group ? ow_drivers_without_network(scene, group, job, error) : NULL;
-    if (!drivers)
-        return false;
     g_autoptr(GArray) leading = ow_drivers_leading(drivers, LEAST_SITE_SEEDS, MOST_SITE_SEEDS);
     query->seeds = g_renew(OwSeed, query->seeds, leading->len + 1);
     query->seed_count = leading->len;
@@ -37,22 +34,36 @@ static bool take_site_drivers(const OwScene *scene, OwQuery *query, OwJob *job, 
     }
     qsort(query->seeds, query->seed_count, sizeof(OwSeed), compare_nodes);
     query->by_drivers = true;
-    return true;
 }
 
+static OwCohortEvidence *evidence_of(const OwDrivers *drivers)
+{
+    OwCohortEvidence *evidence =
+        g_atomic_rc_box_alloc(sizeof *evidence + drivers->gene_count * sizeof *evidence->of);
+    evidence->gene_count = drivers->gene_count;
+    for (uint32_t i = 0; i < drivers->gene_count; i++) {
+        const OwDriverGene *gene = &drivers->genes[i];
+        evidence->of[i] = (OwGeneEvidence){gene->mutated, isnan(gene->p) ? 1 : (float)gene->p};
+    }
+    evidence->key = ow_cache_key("evidence");
+    OW_KEY_ADD_ARRAY(&evidence->key, evidence->of, evidence->gene_count);
+    return evidence;
+}
+
+/* Some queries that one group of tumors judges. */
 typedef struct {
-    const OwScene *scene;
+    const OwRun *run;
+    bool by_drivers;
+    GPtrArray *queries;
     const OwDrivers *drivers;
-    OwQuery **tumors;
 } Weighing;
 
-static void weigh_sample(size_t index, G_GNUC_UNUSED unsigned worker, void *context)
+static void weigh_sample(const Weighing *weighing, OwQuery *query)
 {
-    const Weighing *weighing = context;
-    OwQuery *query = weighing->tumors[index];
     for (uint32_t i = 0; i < query->seed_count; i++)
         query->seeds[i].weight = LEAST_WEIGHT;
-    g_autoptr(GArray) genes = ow_driver_genes_in_sample(weighing->drivers, weighing->scene, query->subject);
+    g_autoptr(GArray) genes =
+        ow_driver_genes_in_sample(weighing->drivers, weighing->run->scene, query->subject);
     for (unsigned i = 0; i < genes->len; i++) {
         const OwDriverAlteration *gene = &g_array_index(genes, OwDriverAlteration, i);
         OwSeed *seed = bsearch(&(OwSeed){.node = gene->gene}, query->seeds, query->seed_count, sizeof(OwSeed),
@@ -63,44 +74,74 @@ static void weigh_sample(size_t index, G_GNUC_UNUSED unsigned worker, void *cont
     query->by_drivers = true;
 }
 
-/* The site whose patients judge the sample, or OW_NONE for the whole cohort. */
-static uint32_t judging_site(const OwGrouping *sites, uint32_t sample)
+static void weigh_query(size_t index, G_GNUC_UNUSED unsigned worker, void *context)
 {
-    uint32_t site = sites ? sites->of_sample[sample] : OW_NONE;
-    return site != OW_NONE && sites->patients[site] >= OW_LEAST_PATIENTS_TO_WEIGH ? site : OW_NONE;
+    const Weighing *weighing = context;
+    OwQuery *query = weighing->queries->pdata[index];
+    if (query->kind == OW_FROM_SITE)
+        take_site_drivers(weighing->drivers, query);
+    else if (query->kind == OW_FROM_SAMPLE)
+        weigh_sample(weighing, query);
 }
 
-/* Weighs every tumor among the queries that this site judges, so that its drivers are looked up once. */
-static bool weigh_samples_of(const OwScene *scene, const OwGrouping *sites, uint32_t site, OwQuery *queries,
-                             size_t count, OwJob *job, GError **error)
+static bool weigh_by(Weighing weighing, const OwGroup *group, GError **error)
 {
-    g_autoptr(OwGroup) group = site == OW_NONE ? ow_group_new(scene->data->cohort, "all", error)
-                                               : ow_grouping_group(sites, site, NULL);
-    g_autoptr(OwDrivers) drivers = group ? ow_drivers_without_network(scene, group, job, error) : NULL;
+    const OwRun *run = weighing.run;
+    g_autoptr(OwDrivers) drivers =
+        group ? ow_drivers_without_network(run->scene, group, run->job, error) : NULL;
     if (!drivers)
         return false;
-    g_autoptr(GPtrArray) tumors = g_ptr_array_new();
-    for (size_t i = 0; i < count; i++)
-        if (queries[i].kind == OW_FROM_SAMPLE && judging_site(sites, queries[i].subject) == site)
-            g_ptr_array_add(tumors, &queries[i]);
-    Weighing weighing = {scene, drivers, (OwQuery **)tumors->pdata};
-    return ow_parallel_for(tumors->len, weigh_sample, &weighing, "weighing the seeds", job, error);
+    weighing.drivers = drivers;
+    if (run->params.value[OW_EVIDENCE] > 0) {
+        OwCohortEvidence *evidence = evidence_of(drivers);
+        for (unsigned i = 0; i < weighing.queries->len; i++)
+            ((OwQuery *)weighing.queries->pdata[i])->evidence = g_atomic_rc_box_acquire(evidence);
+        g_atomic_rc_box_release(evidence);
+    }
+    return !weighing.by_drivers || ow_parallel_for(weighing.queries->len, weigh_query, &weighing,
+                                                   "weighing the seeds", run->job, error);
 }
 
-bool ow_weigh_by_drivers(const OwScene *scene, OwQuery *queries, size_t count, OwJob *job, GError **error)
+/* The site whose patients judge a tumor, or OW_NONE for the whole cohort. */
+static uint32_t judging_site(const OwGrouping *sites, const OwQuery *query)
 {
-    if (!ow_can_weigh_by_drivers(scene))
+    return query->kind == OW_FROM_SAMPLE ? ow_judging_site(sites, query->subject) : OW_NONE;
+}
+
+static OwGroup *judging_group(const OwCohort *cohort, const OwGrouping *sites, const OwQuery *query,
+                              GError **error)
+{
+    if (query->kind == OW_FROM_SITE)
+        return ow_group_new(cohort, query->group, error);
+    uint32_t site = judging_site(sites, query);
+    return site == OW_NONE ? ow_group_everyone(cohort) : ow_grouping_group(sites, site, NULL);
+}
+
+bool ow_weigh_queries(const OwRun *run, bool by_drivers, OwQuery *queries, size_t count, GError **error)
+{
+    if (count == 0 || queries->kind == OW_FROM_LIST || !ow_can_weigh_by_drivers(run->scene))
         return true;
-    g_autoptr(OwGrouping) sites = ow_grouping_new(scene->data, "site", NULL);
-    for (size_t i = 0; i < count; i++) {
-        OwQuery *query = &queries[i];
-        if (query->by_drivers)
+    if (queries->kind == OW_FROM_CANCER ||
+        (queries->kind == OW_FROM_SAMPLE && ow_model_reads_cohort(run->model)))
+        by_drivers = false;
+    if (!by_drivers && run->params.value[OW_EVIDENCE] == 0)
+        return true;
+    g_autoptr(OwGrouping) sites = ow_grouping_new(run->scene->data, "site", NULL);
+    g_autofree bool *done = g_new0(bool, count);
+    for (size_t first = 0; first < count; first++) {
+        if (done[first])
             continue;
-        if (query->kind == OW_FROM_SITE && !take_site_drivers(scene, query, job, error))
-            return false;
-        if (query->kind == OW_FROM_SAMPLE &&
-            !weigh_samples_of(scene, sites, judging_site(sites, query->subject), query, count - i, job,
-                              error))
+        /* All that one group judges go together, so that its drivers are looked up once. */
+        g_autoptr(GPtrArray) alike = g_ptr_array_new();
+        size_t end = queries[first].kind == OW_FROM_SITE ? first + 1 : count;
+        for (size_t i = first; i < end; i++) {
+            if (judging_site(sites, &queries[i]) == judging_site(sites, &queries[first])) {
+                g_ptr_array_add(alike, &queries[i]);
+                done[i] = true;
+            }
+        }
+        g_autoptr(OwGroup) group = judging_group(run->scene->data->cohort, sites, &queries[first], error);
+        if (!weigh_by((Weighing){run, by_drivers, alike, NULL}, group, error))
             return false;
     }
     return true;

@@ -1,5 +1,7 @@
 #include "analysis/explain/specificity.h"
 
+#include <gsl/gsl_cdf.h>
+
 #include "analysis/cohort/driver_seeds.h"
 #include "analysis/significance/matched_seeds.h"
 #include "analysis/significance/null_draws.h"
@@ -7,9 +9,12 @@
 #include "base/order.h"
 #include "base/random.h"
 #include "data/cohort/grouping.h"
+#include "models/adjustments.h"
 
 /* A hub is in the first twentieth by neighbours, and by its score for random seeds. */
 enum { HUB_PART = 20, HUB_Z = 2 };
+/* With some thousands of genes in each, these draws can tell a z of 4. */
+enum { CALIBRATING_DRAWS = 48 };
 
 typedef struct {
     const OwRun *run;
@@ -19,6 +24,7 @@ typedef struct {
     uint32_t count;
     bool as_shares;
     const OwQuery *others;
+    size_t first_draw;
     OwNullDraws *null;
 } Comparison;
 
@@ -46,7 +52,7 @@ static void add_other(size_t index, const OwScores *scores, G_GNUC_UNUSED unsign
     for (const OwSeed *seed = other->seeds; seed < other->seeds + other->seed_count; seed++)
         if (seed->layer == layer && !comparison->ranking->known[layer][seed->node])
             values[seed->node] = NAN;
-    ow_null_draws_add(comparison->null, index, values);
+    ow_null_draws_add(comparison->null, comparison->first_draw + index, values);
 }
 
 static OwNullDraws *compare_with(Comparison comparison, const GArray *others, GError **error)
@@ -61,6 +67,27 @@ static OwNullDraws *compare_with(Comparison comparison, const GArray *others, GE
     g_autofree float *own = comparable(&comparison, ranking->values[comparison.layer], ranking->scale);
     ow_null_draws_observe(null, own);
     return g_steal_pointer(&null);
+}
+
+/* Scores are far from normal: a gene with one edge scores nothing until its neighbour is drawn, and then
+ * stands a thousand deviations out. So a z is cut to the normal one that is as rare among further draws. */
+static bool find_z(Comparison comparison, OwNullDraws *random, float *z, GError **error)
+{
+    const OwRun *run = comparison.run;
+    g_autoptr(GArray) draws =
+        ow_matched_queries(run, comparison.query, OW_DEFAULT_SEED, OW_PILOT_DRAWS, CALIBRATING_DRAWS);
+    comparison.null = random;
+    comparison.others = (const OwQuery *)draws->data;
+    comparison.first_draw = OW_PILOT_DRAWS;
+    if (!run->model->score(run, comparison.others, draws->len, add_other, &comparison, error))
+        return false;
+    g_autofree double *p = ow_null_draws_p(random);
+    for (uint32_t node = 0; node < comparison.count; node++) {
+        z[node] = (float)ow_null_draws_z(random, node);
+        if (z[node] > 0)
+            z[node] = fminf(z[node], (float)gsl_cdf_ugaussian_Qinv(fmin(p[node], 0.5)));
+    }
+    return true;
 }
 
 static void add_other_sites(GArray *others, const OwScene *scene, uint32_t own)
@@ -141,21 +168,20 @@ static OwSpecificity *measure(Comparison comparison, GError **error)
     g_autoptr(OwNullDraws) random = compare_with(comparison, draws, error);
     g_autoptr(GArray) subjects = other_subjects(comparison.run, comparison.query, ranking->task);
     const OwRun *run = comparison.run;
-    if (!random ||
-        (comparison.query->by_drivers &&
-         !ow_weigh_by_drivers(run->scene, (OwQuery *)subjects->data, subjects->len, run->job, error)))
+    g_autofree float *z = g_new(float, comparison.count);
+    if (!random || !find_z(comparison, random, z, error) ||
+        !ow_weigh_queries(run, comparison.query->by_drivers, (OwQuery *)subjects->data, subjects->len, error))
         return NULL;
     comparison.as_shares = true;
     g_autoptr(OwNullDraws) others = compare_with(comparison, subjects, error);
     if (!others)
         return NULL;
     OwSpecificity *result = g_atomic_rc_box_new(OwSpecificity);
-    *result = (OwSpecificity){g_new(float, comparison.count),
-                              comparable(&comparison, ranking->values[comparison.layer], 1),
-                              g_new0(uint8_t, comparison.count)};
+    *result =
+        (OwSpecificity){g_steal_pointer(&z), comparable(&comparison, ranking->values[comparison.layer], 1),
+                        g_new0(uint8_t, comparison.count)};
     for (uint32_t node = 0; node < comparison.count; node++) {
         double usual = ow_null_draws_mean(others, node);
-        result->z[node] = (float)ow_null_draws_z(random, node);
         result->specificity[node] = usual > 0 ? (float)fmin(result->specificity[node] / usual, FLT_MAX) : NAN;
     }
     flag_hubs(result->flags, &comparison, random);
@@ -165,15 +191,17 @@ static OwSpecificity *measure(Comparison comparison, GError **error)
 
 OwSpecificity *ow_specificity_new(const OwRun *run, const OwQuery *query, unsigned layer, GError **error)
 {
-    OwCacheKey key = ow_run_key(run, "specificity");
+    OwRun plain = ow_run_without_evidence(run);
+    OwCacheKey key = ow_run_key(&plain, "specificity");
     ow_key_add_queries(&key, query, 1);
     OW_KEY_ADD(&key, layer);
     OwSpecificity *result = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (result)
         return result;
-    g_autoptr(OwRanking) ranking = ow_ranking_new(run, query, error);
+    g_autoptr(OwRanking) ranking = ow_ranking_new(&plain, query, error);
     uint32_t count = ow_layer(run->scene->data, layer)->count;
-    Comparison comparison = {.run = run, .query = query, .ranking = ranking, .layer = layer, .count = count};
+    Comparison comparison = {
+        .run = &plain, .query = query, .ranking = ranking, .layer = layer, .count = count};
     result = ranking ? measure(comparison, error) : NULL;
     if (result)
         ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, result, (GDestroyNotify)ow_specificity_unref,

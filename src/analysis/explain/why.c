@@ -1,6 +1,7 @@
 #include "analysis/explain/why.h"
 
 #include "data/network/project.h"
+#include "models/adjustments.h"
 
 static int by_falling_size(const void *a, const void *b)
 {
@@ -12,7 +13,7 @@ static int by_falling_size(const void *a, const void *b)
 static void refuse_model(const OwRun *run, const OwQuery *query, GError **error)
 {
     const OwModel *other = ow_model_for_task(query->kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS);
-    if (ow_dataset_project(run->scene->data) && run->model == ow_multiplex_models)
+    if (ow_dataset_project(run->scene->data) && run->model->walks_projects)
         ow_error_set(error,
                      "rwrmh cannot split a score among the seeds; path SEED NODE shows what joins them");
     else
@@ -77,6 +78,9 @@ OwWhy *ow_why_new(const OwRun *run, const OwQuery *query, const OwRanking *ranki
     if (!shares)
         return NULL;
     g_autoptr(OwWhy) why = g_new0(OwWhy, 1);
+    why->evidence = node.layer == OW_GENE ? ow_evidence_factor(run, query, node.node) : 1;
+    for (unsigned i = 0; i < shares->len; i++)
+        g_array_index(shares, OwShare, i).amount *= why->evidence;
     why->terms = g_array_new(false, false, sizeof(OwWhyTerm));
     why->rests = g_array_new(false, true, sizeof(OwWhyRest));
     g_autoptr(GArray) seeds = add_terms(why, ranking, shares, top);

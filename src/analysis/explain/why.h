@@ -20,9 +20,10 @@ typedef struct {
 } OwWhyRest;
 
 typedef struct {
-    double total;  /* the score, which the terms and the rests add up to */
-    GArray *terms; /* OwWhyTerm, the largest in size first */
-    GArray *rests; /* OwWhyRest */
+    double total;    /* the score, which the terms and the rests add up to */
+    double evidence; /* the factor for the gene's own mutations that every amount includes; 1 if none */
+    GArray *terms;   /* OwWhyTerm, the largest in size first */
+    GArray *rests;   /* OwWhyRest */
     bool has_rounds, has_other_layers;
     GPtrArray *paths;
 } OwWhy;

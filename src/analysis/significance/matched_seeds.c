@@ -124,8 +124,9 @@ static void draw_site_bin(const OwMatcher *matcher, uint32_t bin, OwRandom *rand
 
 static OwQuery draw_site(const OwMatcher *matcher, OwRandom *random)
 {
-    OwQuery draw = {
-        .kind = OW_FROM_SITE, .subject = matcher->query->subject, .seeds = g_new(OwSeed, matcher->count)};
+    OwQuery draw = ow_query_copy(matcher->query);
+    draw.seeds = g_renew(OwSeed, draw.seeds, matcher->count);
+    draw.seed_count = 0;
     for (uint32_t bin = 0; bin < matcher->bins; bin++)
         draw_site_bin(matcher, bin, random, &draw);
     return draw;
@@ -148,8 +149,7 @@ OwQuery ow_matcher_draw(const OwMatcher *matcher, uint64_t seed, uint64_t index)
     OwRandom random = ow_random_stream(seed, index);
     if (matcher->excess)
         return draw_site(matcher, &random);
-    OwQuery draw = *matcher->query;
-    draw.seeds = g_memdup2(draw.seeds, draw.seed_count * sizeof *draw.seeds);
+    OwQuery draw = ow_query_copy(matcher->query);
     g_autofree uint32_t *genes = g_memdup2(matcher->genes, matcher->count * sizeof *genes);
     g_autofree uint32_t *next = g_memdup2(matcher->start, matcher->bins * sizeof *next);
     for (uint32_t i = 0; i < draw.seed_count; i++) {

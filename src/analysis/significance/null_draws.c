@@ -138,6 +138,18 @@ double ow_null_draws_z(const OwNullDraws *null, size_t index)
     return null->z[index];
 }
 
+double *ow_null_draws_p(const OwNullDraws *null)
+{
+    g_autofree size_t *reaching = g_new0(size_t, BINS + 1);
+    for (int bin = BINS - 1; bin >= 0; bin--)
+        reaching[bin] = reaching[bin + 1] + null->drawn[bin];
+    double *p = g_new(double, null->count);
+    for (size_t i = 0; i < null->count; i++)
+        p[i] = isnan(null->z[i]) ? NAN
+                                 : ow_permutation_p(reaching[bin_of(size_of(null, null->z[i]))], reaching[0]);
+    return p;
+}
+
 double *ow_null_draws_q(const OwNullDraws *null)
 {
     g_autofree size_t *observed = g_new0(size_t, BINS);

@@ -29,6 +29,8 @@ void ow_null_draws_observe(OwNullDraws *null, const float *values);
 double ow_null_draws_mean(const OwNullDraws *null, size_t index);
 /* NAN where the observed value is, or where nothing varies. */
 double ow_null_draws_z(const OwNullDraws *null, size_t index);
+/* For each statistic, the share of all statistics of the later draws that reach its z. Free with g_free. */
+double *ow_null_draws_p(const OwNullDraws *null);
 /* The false discovery rate: how many statistics of a draw reach a z, over how many observed ones do. No q is
  * below the share of draws whose best z reaches the best observed, so with no signal at most 5% of all runs
  * have any q below 0.05, however correlated the statistics are. Free with g_free. */

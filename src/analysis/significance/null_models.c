@@ -32,10 +32,11 @@ static void weigh_draws(const OwNull *null, const OwSparse *links, OwQuery *draw
 {
     OwJob quiet = {.parent = null->run->job};
     g_auto(OwRewiredCohort) rewired = ow_rewired_cohort(null->run->scene->data, links, random);
-    ow_weigh_by_drivers(rewired.scene, draws, null->query_count, &quiet, NULL);
+    OwRun run = {rewired.scene, null->run->model, null->run->params, &quiet};
+    ow_weigh_queries(&run, null->queries->by_drivers, draws, null->query_count, NULL);
     /* Rewiring dilutes a site's drivers. Unless the totals agree, that alone would give every gene a small p.
      */
-    for (size_t i = 0; i < null->query_count; i++) {
+    for (size_t i = 0; i < null->query_count && null->queries->by_drivers; i++) {
         double factor =
             ow_query_total_weight(&null->queries[i]) / fmax(ow_query_total_weight(&draws[i]), FLT_MIN);
         for (uint32_t seed = 0; seed < draws[i].seed_count; seed++)
@@ -55,9 +56,12 @@ static OwDraws draw_links(const OwNull *null, OwRandom *random)
         else
             g_array_index(queries, OwQuery, i) = ow_query_for_subject(scene, task, null->queries[i].subject);
     }
-    if (null->query_count > 0 && null->queries->by_drivers)
-        weigh_draws(null, links, (OwQuery *)queries->data, random);
-    return (OwDraws){scene, queries, (const OwQuery *)queries->data};
+    OwQuery *draws = (OwQuery *)queries->data;
+    if (task == OW_TUMORS && null->query_count > 0 && (null->queries->by_drivers || null->queries->evidence))
+        weigh_draws(null, links, draws, random);
+    else
+        ow_weigh_queries(null->run, false, draws, null->query_count, NULL);
+    return (OwDraws){scene, queries, draws};
 }
 
 static OwDraws draw_seeds(const OwNull *null, size_t first, size_t count)

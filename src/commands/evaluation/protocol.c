@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/cohort/driver_seeds.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "eval/leave_one_out.h"
@@ -17,6 +18,7 @@ const OwOption ow_protocol_options[] = {
     {"hold", "gene|link",
      "cancers: hold out all of the gene's cancer links (default), or just the one, as the paper does",
      OW_A_CHOICE},
+    {"weights", "drivers|equal", "tumors: of a sample's genes (default: as for rank)", OW_A_CHOICE},
     {"seed", "N", "of all that is drawn at random (default 1)", OW_PLAIN},
     {0},
 };
@@ -100,9 +102,22 @@ static OwSplit *split_of(const OwCall *call, double *validation, GError **error)
                : NULL;
 }
 
+bool ow_state_weighs_tumors(const OwState *state)
+{
+    return state->pick.kind == OW_FROM_SAMPLE ? state->pick.by_drivers : !state->paper;
+}
+
+static OwProtocol protocol_for(const OwState *state, OwTask task)
+{
+    bool can_weigh = ow_can_weigh_by_drivers(state->scene);
+    return (OwProtocol){.task = task,
+                        .weigh = can_weigh ? ow_weigh_queries : NULL,
+                        .by_drivers = ow_state_weighs_tumors(state)};
+}
+
 bool ow_default_protocol(const OwState *state, OwProtocol *protocol, GError **error)
 {
-    *protocol = (OwProtocol){.task = ow_state_task(state)};
+    *protocol = protocol_for(state, ow_state_task(state));
     if (!ow_task_ready(state->scene, protocol->task, error))
         return false;
     if (protocol->task == OW_CANCERS)
@@ -114,9 +129,12 @@ bool ow_default_protocol(const OwState *state, OwProtocol *protocol, GError **er
 
 bool ow_seeds_protocol(const OwState *state, OwProtocol *protocol, GError **error)
 {
-    *protocol = (OwProtocol){.hold = OW_HOLD_GENE};
+    *protocol = protocol_for(state, OW_TUMORS);
+    protocol->hold = OW_HOLD_GENE;
     if (!ow_state_query(state, &protocol->seeds, error))
         return false;
+    /* Each setting that is tested asks for the evidence itself. */
+    g_clear_pointer(&protocol->seeds.evidence, g_atomic_rc_box_release);
     OwRun run = ow_state_run(state, NULL, NULL);
     protocol->task = ow_run_task(&run, &protocol->seeds);
     g_autoptr(GArray) weighty = ow_heaviest_seeds(&protocol->seeds, OW_LEAST_SEEDS);
@@ -127,7 +145,7 @@ bool ow_seeds_protocol(const OwState *state, OwProtocol *protocol, GError **erro
 
 static bool seeds_protocol_of(const OwCall *call, OwProtocol *protocol, GError **error)
 {
-    static const char *const unfit[] = {"task", "folds", "split"};
+    static const char *const unfit[] = {"task", "folds", "split", "weights"};
     for (size_t i = 0; i < G_N_ELEMENTS(unfit); i++)
         if (ow_call_text(call, unfit[i]))
             return ow_fail(error,
@@ -163,14 +181,15 @@ static bool task_of(const OwCall *call, OwTask *task, GError **error)
 
 bool ow_call_protocol(const OwCall *call, OwProtocol *protocol, GError **error)
 {
-    *protocol = (OwProtocol){0};
+    *protocol = protocol_for(call->state, OW_TUMORS);
     unsigned of_seeds = false;
     if (ow_command_find_option(call->command, "scope") && !ow_call_choice(call, "scope", &of_seeds, error))
         return false;
     if (of_seeds)
         return seeds_protocol_of(call, protocol, error);
     unsigned hold = 0;
-    if (!task_of(call, &protocol->task, error) || !ow_call_choice(call, "hold", &hold, error))
+    if (!task_of(call, &protocol->task, error) || !ow_call_choice(call, "hold", &hold, error) ||
+        !ow_call_weights(call, &protocol->by_drivers, error))
         return false;
     if (protocol->task == OW_CANCERS)
         protocol->hold = OW_HOLD_GENE + hold;
@@ -186,6 +205,9 @@ const OwModel *ow_state_model_for(const OwState *state, OwTask task)
 
 void ow_note_unjudged(const OwCall *call, const OwEvaluation *evaluation)
 {
+    if (evaluation->without_evidence)
+        ow_job_note(call->job, "the cohort's evidence chose these seeds, so their test leaves it out and "
+                               "measures the network alone");
     if (evaluation->unjudged > 0)
         ow_job_note(call->job,
                     "%zu of %zu held-out links could not be judged, since the fold left their gene or their "
@@ -203,6 +225,7 @@ void ow_add_metric_columns(OwTable *table, const OwProtocol *protocol)
         ow_table_add_column(table, "hold", OW_TEXT);
     for (const OwColumn *column = ow_has_folds(protocol) ? of_folds : of_cases; column->name; column++)
         ow_table_add_column(table, column->name, column->type);
+    ow_table_add_column(table, "auc_se", OW_FIGURE);
 }
 
 void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics *metrics)
@@ -212,6 +235,7 @@ void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics 
         ow_table_add_number(table, metrics->auc_pooled);
         ow_table_add_number(table, metrics->ap);
         ow_table_add_number(table, (double)metrics->cases);
+        ow_table_add_number(table, metrics->auc_error);
         return;
     }
     if (!ow_holds_seeds(protocol))
@@ -220,4 +244,5 @@ void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics 
     size_t counts[] = {metrics->cases, metrics->top1, metrics->top5, metrics->top10};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
         ow_table_add_number(table, (double)counts[i]);
+    ow_table_add_number(table, metrics->auc_error);
 }

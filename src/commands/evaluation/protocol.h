@@ -32,3 +32,5 @@ void ow_note_unjudged(const OwCall *call, const OwEvaluation *evaluation);
 /* `auc auc_pooled ap cases`, or `hold auc cases top1 top5 top10`; seeds have no `hold`. */
 void ow_add_metric_columns(OwTable *table, const OwProtocol *protocol);
 void ow_add_metrics(OwTable *table, const OwProtocol *protocol, const OwMetrics *metrics);
+/* Whether commands on all tumors weigh their genes by drivers, unless told otherwise. */
+bool ow_state_weighs_tumors(const OwState *state);

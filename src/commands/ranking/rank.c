@@ -1,6 +1,8 @@
 /* The ranking as a table. */
 #include "analysis/explain/specificity.h"
+#include "analysis/explain/via.h"
 #include "base/order.h"
+#include "models/adjustments.h"
 #include "shell/command.h"
 
 enum { DEFAULT_TOP = 20 };
@@ -10,6 +12,8 @@ typedef struct {
     const OwScene *scene;
     const OwRanking *ranking;
     const OwSpecificity *specificity; /* optional */
+    const OwVia *via;                 /* with specificity */
+    const OwCohortEvidence *evidence; /* optional */
     unsigned layer, sort;
     bool with_known;
     bool marks_known, marks_drivers;
@@ -57,11 +61,19 @@ static OwTable *table_of(const Listing *listing)
     }
     if (listed)
         ow_table_add_column(table, "cancer_gene", OW_TEXT);
+    if (listing->via) {
+        ow_table_add_column(table, "via", OW_TEXT);
+        ow_table_add_column(table, "via_share", OW_SCORE);
+    }
+    if (listing->evidence) {
+        ow_table_add_column(table, "tumors", OW_INTEGER);
+        ow_table_add_column(table, "p", OW_SCORE);
+    }
     g_autoptr(GArray) order = order_of(listing);
     for (unsigned i = 0; i < order->len; i++) {
         uint32_t node = g_array_index(order, uint32_t, i);
         ow_table_add_number(table, i + 1);
-        ow_table_add_text(table, ow_node_name(data, layer, node));
+        ow_table_add_node(table, layer, ow_node_name(data, layer, node));
         ow_table_add_number(table, ow_ranking_score(listing->ranking, layer, node));
         if (labels)
             ow_table_add_text(table, labels[node]);
@@ -79,6 +91,15 @@ static OwTable *table_of(const Listing *listing)
         }
         if (listed)
             ow_table_add_text(table, listed[node]);
+        if (listing->via) {
+            uint32_t seed = listing->via->seed[node];
+            ow_table_add_text(table, seed == OW_NONE ? NULL : ow_node_name(data, OW_GENE, seed));
+            ow_table_add_number(table, listing->via->share[node]);
+        }
+        if (listing->evidence) {
+            ow_table_add_number(table, listing->evidence->of[node].carriers);
+            ow_table_add_number(table, listing->evidence->of[node].p);
+        }
     }
     return table;
 }
@@ -105,7 +126,8 @@ static bool run_rank(OwCall *call, GError **error)
     with_z = with_z || listing.sort != BY_SCORE;
     g_autoptr(OwSpecificity) specificity =
         with_z ? ow_specificity_new(&run, &query, listing.layer, error) : NULL;
-    if (with_z && !specificity)
+    g_autoptr(OwVia) via = specificity ? ow_via_new(&run, &query, listing.layer, error) : NULL;
+    if (with_z && !via)
         return false;
     g_autofree int8_t *signs = listing.with_known ? ow_state_seed_signs(call->state, listing.layer) : NULL;
     listing.signs = signs;
@@ -113,6 +135,9 @@ static bool run_rank(OwCall *call, GError **error)
     listing.marks_drivers = listing.with_known && ow_state_shows_seeds(call->state);
     listing.ranking = ranking;
     listing.specificity = specificity;
+    listing.via = via;
+    if (with_z && listing.layer == OW_GENE && ow_uses_evidence(&run, &query))
+        listing.evidence = query.evidence;
     call->table = table_of(&listing);
     return true;
 }
@@ -126,14 +151,16 @@ const OwCommand ow_rank_commands[] = {
                 "seed. With a list of known cancer genes loaded, cancer_gene marks its genes.\n"
                 "z is the score against random seeds of like degree. specificity is how many times higher it "
                 "is than for other cancers, sites or samples. The flags mark likely hub artefacts and other "
-                "cancers' genes. Real drivers are often hubs, so sorting by either column can lose them.",
+                "cancers' genes. via is the seed that gives a gene most, and via_share its part of the "
+                "score. These describe the propagation alone; tumors and p are the evidence that multiplies "
+                "it. Real drivers are often hubs, so sorting by z or specificity can lose them.",
      .example = "cancer \"Breast cancer\"; rank top=10 z=yes; rank layer=mirna top=3",
      .options =
          (const OwOption[]){
              {"top", "N|all", "how many (default 20, besides a site's drivers)", OW_A_CHOICE},
              {"layer", "NAME", "the layer to rank (default gene)", OW_A_LAYER},
              {"known", "yes|no", "include the seeds (default: only a site's drivers)", OW_A_CHOICE},
-             {"z", "yes|no", "add z, specificity and flags (default no)", OW_A_CHOICE},
+             {"z", "yes|no", "add z, specificity, flags, via and via_share (default no)", OW_A_CHOICE},
              {"sort", "score|z|specificity", "the order (default score)", OW_A_CHOICE},
              {0}},
      .run = run_rank},

@@ -35,14 +35,10 @@ static bool task_of(const OwCall *call, OwTask *task, GError **error)
 
 static bool weigh(const OwCall *call, OwSubjects *subjects, GError **error)
 {
-    const OwState *state = call->state;
-    bool by_drivers = state->pick.kind == OW_FROM_SAMPLE ? state->pick.by_drivers : !state->paper;
-    if (!ow_call_weights(call, &by_drivers, error))
-        return false;
-    if (!by_drivers || ow_model_reads_cohort(subjects->run.model))
-        return true;
-    return ow_weigh_by_drivers(state->scene, (OwQuery *)subjects->queries->data, subjects->queries->len,
-                               call->job, error);
+    bool by_drivers = ow_state_weighs_tumors(call->state);
+    return ow_call_weights(call, &by_drivers, error) &&
+           ow_weigh_queries(&subjects->run, by_drivers, (OwQuery *)subjects->queries->data,
+                            subjects->queries->len, error);
 }
 
 bool ow_call_subjects_for(const OwCall *call, const OwModel *model, OwSubjects *subjects, GError **error)

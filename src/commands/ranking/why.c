@@ -21,6 +21,8 @@ static void add_row(OwTable *table, const OwWhy *why, Row row)
         ow_table_add_text(table, row.kind);
     ow_table_add_number(table, row.amount);
     ow_table_add_text(table, row.path);
+    if (why->evidence != 1)
+        ow_table_add_number(table, why->evidence);
 }
 
 static void add_term(OwTable *table, const OwDataset *data, const OwWhy *why, const OwWhyTerm *term)
@@ -51,6 +53,8 @@ static OwTable *table_of(const OwDataset *data, const OwWhy *why)
         ow_table_add_column(table, "kind", OW_TEXT);
     ow_table_add_column(table, "amount", OW_SCORE);
     ow_table_add_column(table, "path", OW_TEXT);
+    if (why->evidence != 1)
+        ow_table_add_column(table, "evidence", OW_SCORE);
     for (unsigned i = 0; i < why->terms->len; i++)
         add_term(table, data, why, &g_array_index(why->terms, OwWhyTerm, i));
     for (unsigned i = 0; i < why->rests->len; i++) {
@@ -96,6 +100,14 @@ static bool run_why(OwCall *call, GError **error)
     if (!why)
         return false;
     call->table = table_of(run.scene->data, why);
+    if (why->evidence != 1) {
+        OwGeneEvidence own = query.evidence->of[node];
+        ow_job_note(
+            call->job,
+            "%s scores %.3g times what the seeds give it, for its mutations in %u patient%s (p = %.2g)",
+            ow_node_label(run.scene->data, layer, node), why->evidence, own.carriers, ow_plural(own.carriers),
+            own.p);
+    }
     if (ow_table_rows(call->table) == 0)
         ow_job_note(call->job, "%s is not reached from the seeds: its score is 0",
                     ow_node_label(run.scene->data, layer, node));
@@ -109,7 +121,8 @@ const OwCommand ow_finding_commands[] = {
      .details =
          "The amounts add up to the score and the shares to 1. Teleport has its own row, the two rounds "
          "of trwr are told apart, and seeds past the top are summed in a last row. The path is the "
-         "strongest of the shortest ones, with the source of each edge.\n"
+         "strongest of the shortest ones, with the source of each edge. The column evidence has the factor "
+         "for the gene's own mutations, which every amount includes.\n"
          "Where a model's terms can count against a gene, their shares are negative. For a driver, use "
          "drivers why=GENE.",
      .example = "cancer \"Breast cancer\"; why TP53 top=5",

@@ -32,7 +32,7 @@ static bool pick_one(OwCall *call, OwSeedKind kind, const char *name, GError **e
         return false;
     if (kind != OW_FROM_CANCER && state->pick.by_drivers && !ow_can_weigh_by_drivers(state->scene))
         ow_job_note(call->job, "with fewer than %d patients drivers cannot be told, so the seeds weigh %s",
-                    OW_LEAST_PATIENTS_TO_WEIGH, kind == OW_FROM_SITE ? "by frequency" : "the same");
+                    OW_LEAST_PATIENTS_TO_JUDGE, kind == OW_FROM_SITE ? "by frequency" : "the same");
     /* The drivers are found here, where the work can be cancelled. */
     g_auto(OwQuery) query = {0};
     if (!ow_state_query_in(state, call->job, &query, error))

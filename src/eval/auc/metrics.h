@@ -4,9 +4,10 @@
 #include <stddef.h>
 
 typedef struct {
-    double auc;               /* within a sample, or per held-out cancer link */
-    double auc_pooled, ap;    /* tumors: over all pairs of all samples */
-    size_t cases;             /* held-out links or seeds that were judged */
+    double auc;            /* within a sample, or per held-out cancer link */
+    double auc_error;      /* its standard error, over folds or genes; NAN if there is only one */
+    double auc_pooled, ap; /* tumors: over all pairs of all samples */
+    size_t cases; /* held-out links or seeds that were judged; the effective number if their weights differ */
     size_t top1, top5, top10; /* cancers: cases in the top 1, 5 and 10 per cent */
 } OwMetrics;
 

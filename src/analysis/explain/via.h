@@ -1,0 +1,15 @@
+/* Each node's main seed: the row that would lead its `why`, among the query's own genes. */
+#pragma once
+
+#include "models/ranking.h"
+
+/* Per node of one layer. */
+typedef struct {
+    uint32_t *seed; /* a gene; OW_NONE if no seed reaches the node, or the model cannot tell */
+    float *share;   /* of the node's score; NAN with no seed */
+} OwVia;
+
+/* Scores one query for each seed, and is cached. */
+OwVia *ow_via_new(const OwRun *run, const OwQuery *query, unsigned layer, GError **error);
+void ow_via_unref(OwVia *via);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwVia, ow_via_unref)
