@@ -211,15 +211,16 @@ static void a_lone_tumor_has_equal_weights(G_GNUC_UNUSED void **state)
     assert_contains(last_notes(), "the seeds weigh the same");
 }
 
-static void predict_uses_the_ensemble_unless_told_otherwise(G_GNUC_UNUSED void **state)
+static void predict_uses_the_ensemble_for_cancers_unless_told_otherwise(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = with_demo();
-    g_autofree char *untold = text_of(workspace, "predict site=GBM");
+    g_autofree char *untold = text_of(workspace, "predict task=cancers");
     assert_contains(last_notes(), "predicted with the ensemble");
-    g_autofree char *ensemble = text_of(workspace, "model ensemble; predict site=GBM");
+    assert_same_table(workspace, "predict site=GBM", "model heat; predict site=GBM");
+    g_autofree char *ensemble = text_of(workspace, "model ensemble; predict task=cancers");
     assert_string_equal(untold, ensemble);
-    assert_same_table(workspace, "reset defaults; set alpha=2; predict site=GBM",
-                      "model heat; predict site=GBM");
+    assert_same_table(workspace, "reset defaults; cancer breast cancer; set alpha=0.2; predict",
+                      "model trwr; predict");
     assert_same_table(workspace, "reset paper; predict task=cancers", "model trwr; predict");
 }
 
@@ -281,7 +282,7 @@ int main(void)
         cmocka_unit_test(a_site_shows_its_drivers_among_the_candidates),
         cmocka_unit_test(weights_do_not_depend_on_the_network),
         cmocka_unit_test(a_lone_tumor_has_equal_weights),
-        cmocka_unit_test(predict_uses_the_ensemble_unless_told_otherwise),
+        cmocka_unit_test(predict_uses_the_ensemble_for_cancers_unless_told_otherwise),
         cmocka_unit_test(reset_paper_lasts),
         cmocka_unit_test(a_cancer_outlasts_a_change_of_its_genes),
         cmocka_unit_test(why_tells_other_cancers_from_the_seeds),

@@ -53,9 +53,10 @@ static void add_link(const Listing *listing, const OwPrediction *link, size_t ra
 {
     const OwDataset *data = listing->subjects.run.scene->data;
     uint32_t subject = subject_of(listing, link);
-    ow_table_add_text(table, ow_node_name(data, ow_task_layer(listing->subjects.task), subject));
+    unsigned layer = ow_task_layer(listing->subjects.task);
+    ow_table_add_node(table, layer, ow_node_name(data, layer, subject));
     ow_table_add_number(table, (double)rank);
-    ow_table_add_text(table, ow_node_name(data, OW_GENE, link->gene));
+    ow_table_add_node(table, OW_GENE, ow_node_name(data, OW_GENE, link->gene));
     ow_table_add_number(table, link->score);
     ow_table_add_number(table, listing->recurrence.rows[link->gene]);
     if (listing->sites) {
@@ -102,7 +103,7 @@ static bool drop_what_cannot_spread(OwSubjects *subjects, GError **error)
         OwQuery *query = &g_array_index(all, OwQuery, i);
         if (ow_query_spreads(run, query)) {
             g_array_append_val(subjects->queries, *query);
-            query->seeds = NULL;
+            *query = (OwQuery){0};
         } else {
             example = MIN(example, query->subject);
         }
@@ -120,13 +121,10 @@ static bool drop_what_cannot_spread(OwSubjects *subjects, GError **error)
     return true;
 }
 
-/* `model` is NULL for the state's. */
-static bool predict_with(OwCall *call, const OwModel *model, bool together, size_t top, GError **error)
+static bool find_links(Listing *listing, const OwRun *run, size_t top, GError **error)
 {
-    g_auto(Listing) listing = {.together = together};
-    OwSubjects *subjects = &listing.subjects;
-    if (!ow_call_subjects_for(call, model, subjects, error) || !drop_what_cannot_spread(subjects, error))
-        return false;
+    const OwSubjects *subjects = &listing->subjects;
+    bool together = listing->together;
     size_t count = subjects->queries->len;
     size_t genes = ow_subjects_genes(subjects)->count;
     size_t rows = together ? MIN(top, count * genes) : count * MIN(top, genes);
@@ -135,18 +133,31 @@ static bool predict_with(OwCall *call, const OwModel *model, bool together, size
             error,
             "%zu links are past the limit of %d for a table; lower top=, or write every score with matrix",
             rows, OW_MAX_LISTED_LINKS);
-    listing.links = ow_predict(&subjects->run, ow_subjects_queries(subjects), count, top, together, error);
-    if (!listing.links)
+    listing->links = ow_predict(run, ow_subjects_queries(subjects), count, top, together, error);
+    return listing->links;
+}
+
+/* The likeliest further mutations of a tumor are those of long genes, which nobody is looking for. */
+static bool defaults_to_ensemble(const OwCall *call, OwTask task)
+{
+    if (ow_state_model_is_settled(call->state) || ow_call_text(call, "weights"))
         return false;
-    if (model)
-        ow_job_note(
-            call->job,
-            "predicted with the %s, which finds held-out links best; say \"model %s\" first to use that",
-            model->name, ow_model_for_task(subjects->task)->name);
-    if (listing.links->len == 0)
-        ow_job_note(call->job, "with these settings no gene is reached but the seeds");
-    call->table = tabulate(&listing);
-    return true;
+    return task == OW_CANCERS || !(call->state->scene->data->cohort->kinds & OW_KIND(OW_MUTATION));
+}
+
+/* Small data cannot train the ensemble. Any other fault shows again with the state's model. */
+static bool try_ensemble(const OwCall *call, Listing *listing, size_t top)
+{
+    OwRun run = ow_state_run(call->state, ow_ensemble_models, call->job);
+    g_autoptr(GError) unfit = NULL;
+    if (find_links(listing, &run, top, &unfit))
+        ow_job_note(call->job,
+                    "predicted with the ensemble, which finds held-out links best; say \"model %s\" first to "
+                    "use that",
+                    listing->subjects.run.model->name);
+    else if (!ow_job_cancelled(call->job))
+        ow_job_note(call->job, "predicted without the ensemble: %s", unfit->message);
+    return !unfit;
 }
 
 static bool run_predict(OwCall *call, GError **error)
@@ -156,18 +167,17 @@ static bool run_predict(OwCall *call, GError **error)
     if (!ow_call_choice(call, "scope", &scope, error))
         return false;
     size_t top = scope == COHORT ? TOP_OF_COHORT : TOP_OF_EACH;
-    bool keeps_model = ow_state_model_is_settled(call->state) || ow_call_text(call, "weights");
-    if (!ow_call_top(call, &top, error))
+    g_auto(Listing) listing = {.together = scope == COHORT};
+    OwSubjects *subjects = &listing.subjects;
+    if (!ow_call_top(call, &top, error) || !ow_call_subjects(call, subjects, error))
         return false;
-    if (keeps_model)
-        return predict_with(call, NULL, scope == COHORT, top, error);
-    /* Small data cannot train the ensemble. Any other fault shows again with the state's model. */
-    g_autoptr(GError) unfit = NULL;
-    if (predict_with(call, ow_ensemble_models, scope == COHORT, top, &unfit))
-        return true;
-    if (!ow_job_check(call->job, error) || !predict_with(call, NULL, scope == COHORT, top, error))
+    bool found = defaults_to_ensemble(call, subjects->task) && try_ensemble(call, &listing, top);
+    if (!found &&
+        (!drop_what_cannot_spread(subjects, error) || !find_links(&listing, &subjects->run, top, error)))
         return false;
-    ow_job_note(call->job, "predicted without the ensemble: %s", unfit->message);
+    if (listing.links->len == 0)
+        ow_job_note(call->job, "with these settings no gene is reached but the seeds");
+    call->table = tabulate(&listing);
     return true;
 }
 
@@ -182,9 +192,9 @@ const OwCommand ow_predict_commands[] = {
      .usage = "",
      .summary = "list the best new links of each sample or cancer, or of all together",
      .details =
-         "Unless you chose a model, changed its parameters, gave weights= or said \"reset paper\", it uses "
-         "the ensemble, which finds held-out links best. For a tumor these are the genes likeliest to be "
-         "altered, passengers too.\n"
+         "It uses the present model. For cancers, and for a cohort with no mutations, it uses the ensemble "
+         "instead, unless you chose a model, changed its parameters, gave weights= or said \"reset paper\". "
+         "After \"model ensemble\", a tumor gets the genes likeliest to be altered, passengers too.\n"
          "Known links are left out, and so are genes that nothing reached. recurs counts the gene's rows in "
          "the table, and sites the sites among those rows. cancer_gene says whether it is on a "
          "loaded list of cancer genes, or linked to any cancer.\n"
