@@ -5,7 +5,7 @@
 #include "base/order.h"
 #include "models/rounds.h"
 
-/* Sets of genes: the cancer's, every cancer gene once, and those of related and of all other cancers. */
+/* Sets of genes: the seeds, every cancer gene once, and those of related and of all other cancers. */
 enum { OWN, ALL, RELATED, OTHERS, STARTS };
 enum { MERGED_STEPS = 4 };
 /* The walks of a batch are held in memory at once. */
@@ -69,7 +69,8 @@ static float closeness_of(const OwScene *scene, const OwQuery *query, uint32_t c
 {
     const OwSparse *links = scene->links[OW_CANCERS];
     const OwSparse *similar = ow_scene_links(scene, OW_CANCER, OW_CANCER);
-    uint32_t edge = similar ? ow_sparse_find(similar, query->subject, cancer) : OW_NONE;
+    uint32_t edge =
+        similar && query->kind == OW_FROM_CANCER ? ow_sparse_find(similar, query->subject, cancer) : OW_NONE;
     float shared = edge == OW_NONE ? 0 : ow_sparse_weight(similar, edge);
     float genes = 0;
     for (uint32_t entry = links->start[cancer]; entry < links->start[cancer + 1]; entry++) {
@@ -87,7 +88,7 @@ static void set_starts(const OwScene *scene, const OwQuery *query, OwLanes *cons
     for (uint32_t i = 0; i < query->seed_count; i++)
         starts[OWN][query->seeds[i].node].lane[lane] = starts[ALL][query->seeds[i].node].lane[lane] = 1;
     for (uint32_t cancer = 0; cancer < links->rows; cancer++) {
-        if (cancer == query->subject)
+        if (query->kind == OW_FROM_CANCER && cancer == query->subject)
             continue;
         float closeness = closeness_of(scene, query, cancer, starts[OWN], lane);
         for (uint32_t entry = links->start[cancer]; entry < links->start[cancer + 1]; entry++) {
@@ -123,6 +124,8 @@ static void spread(const Describing *describing, Scratch *scratch, unsigned lane
                    unsigned start)
 {
     ow_multiply(channel->out, scratch->starts[start], scratch->near);
+    if (!channel->kind && start == OWN)
+        add_block(describing, scratch, lanes, scratch->near, OW_BY_NEIGHBORS);
     ow_multiply(channel->back, scratch->near, scratch->far);
     add_block(describing, scratch, lanes, scratch->far, channel->kind ? channel->kind : kind_of(start));
 }
@@ -182,8 +185,8 @@ static void describe_block(size_t block, unsigned worker, void *context)
                          worker);
 }
 
-bool ow_describe_cancers(const OwRun *run, const OwChannels *channels, const OwQuery *queries, size_t count,
-                         OwFeatureSink sink, void *context, GError **error)
+bool ow_describe_genes(const OwRun *run, const OwChannels *channels, const OwQuery *queries, size_t count,
+                       OwFeatureSink sink, void *context, GError **error)
 {
     /* Round two of trwr with its paper's values, but on all genes. */
     OwWalkDesign design = {.layers = {true, true, true, true}, .uses_complexes = true};

@@ -1,8 +1,8 @@
-/* What the layers say about a cancer's genes, without whatever the query holds out. */
+/* What the layers say about each gene's ties to the seeds, without whatever the query holds out. */
 #pragma once
 
 #include "models/ensemble/channels.h"
 
 /* The last column is above 0 exactly for the genes of other cancers. */
-bool ow_describe_cancers(const OwRun *run, const OwChannels *channels, const OwQuery *queries, size_t count,
-                         OwFeatureSink sink, void *context, GError **error);
+bool ow_describe_genes(const OwRun *run, const OwChannels *channels, const OwQuery *queries, size_t count,
+                       OwFeatureSink sink, void *context, GError **error);

@@ -1,5 +1,6 @@
 #include "models/ensemble/channels.h"
 
+#include <gsl/gsl_statistics_float.h>
 #include <string.h>
 
 #include "data/cohort/grouping.h"
@@ -8,6 +9,8 @@
 
 /* A gene stands out at a site if its log likelihood ratio is past this, as by chance about 1 in 200 is. */
 static const double LEAST_SURPRISE = 3.5;
+/* Of the genes, by length. The cap is then about 2,000 amino acids. */
+static const double UNCAPPED_SHARE = 0.97;
 
 /* Divides each weight by the roots of its row's and its column's sums, so that hubs neither give nor
  * gather in proportion to their size. */
@@ -193,6 +196,15 @@ static void add_cohort(OwChannels *channels, const OwScene *scene)
     add_near_standouts(channels, column);
 }
 
+/* Cancer genes tend to be long, but a gene of thirty times the usual length is no likelier for that. */
+static void cap_lengths(float *lengths, uint32_t genes)
+{
+    g_autofree float *sorted = g_memdup2(lengths, genes * sizeof *lengths);
+    float cap = gsl_stats_float_select(sorted, 1, genes, (size_t)(genes * UNCAPPED_SHARE));
+    for (uint32_t gene = 0; gene < genes; gene++)
+        lengths[gene] = MIN(lengths[gene], cap);
+}
+
 static void clear_channels(void *data)
 {
     OwChannels *channels = data;
@@ -209,9 +221,9 @@ void ow_channels_unref(OwChannels *channels)
     g_atomic_rc_box_release_full(channels, clear_channels);
 }
 
-OwChannels *ow_channels_of(const OwScene *scene)
+OwChannels *ow_channels_of(const OwScene *scene, bool for_cancer)
 {
-    OwCacheKey key = ow_cache_key("channels");
+    OwCacheKey key = ow_cache_key(for_cancer ? "channels of cancers" : "channels of seeds");
     OwChannels *channels = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (channels)
         return channels;
@@ -224,8 +236,11 @@ OwChannels *ow_channels_of(const OwScene *scene)
     ow_features_add_degree(fixed, OW_BY_COMPLEXES, ow_scene_links(scene, OW_GENE, OW_COMPLEX));
     if (ow_scene_links(scene, OW_COMPLEX, OW_GENE))
         add_channel(channels, OW_BY_COMPLEXES, balanced(ow_scene_links(scene, OW_COMPLEX, OW_GENE)));
-    add_cohort(channels, scene);
-    ow_features_add_length(fixed, scene->data);
+    if (for_cancer)
+        add_cohort(channels, scene);
+    float *lengths = ow_features_add_length(fixed, scene->data);
+    if (lengths && !for_cancer)
+        cap_lengths(lengths, fixed->genes);
     size_t bytes = (size_t)fixed->count * fixed->genes * sizeof(float);
     bytes += channels->merged ? ow_sparse_bytes(channels->merged) : 0;
     for (unsigned i = 0; i < channels->count; i++)

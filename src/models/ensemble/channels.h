@@ -21,7 +21,8 @@ typedef struct {
     OwFeatures fixed;
 } OwChannels;
 
-/* Cached. */
-OwChannels *ow_channels_of(const OwScene *scene);
+/* Cached. A site's drivers and most lists were found by counting mutations, which favours long genes. So that
+ * the ensemble does not learn that bias, only a cancer's channels have the cohort and the lengths in full. */
+OwChannels *ow_channels_of(const OwScene *scene, bool for_cancer);
 void ow_channels_unref(OwChannels *channels);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwChannels, ow_channels_unref)

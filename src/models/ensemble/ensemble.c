@@ -1,8 +1,8 @@
 /* A model that learns from the known links how to weigh the evidence that is loaded. */
 #include "models/ensemble/learners.h"
 
-static const OwLearner *const learners[OW_TASKS] = {
-    [OW_TUMORS] = &ow_tumor_learner, [OW_CANCERS] = &ow_cancer_learner};
+enum { WITHOUT, PREDICTS };
+enum { BY_SEEDS, ALTERATIONS };
 
 static const char *const evidence_names[OW_EVIDENCE_KINDS + 1] = {
     [OW_NO_EVIDENCE] = "nothing",    [OW_BY_BURDEN] = "burden",
@@ -12,6 +12,7 @@ static const char *const evidence_names[OW_EVIDENCE_KINDS + 1] = {
     [OW_BY_OWN_GENES] = "own-genes", [OW_BY_ALL_GENES] = "all-genes",
     [OW_BY_COMPLEXES] = "complexes", [OW_BY_LAYERS] = "layers",
     [OW_BY_COHORT] = "cohort",       [OW_BY_OTHER_CANCERS] = "other-cancers",
+    [OW_BY_NEIGHBORS] = "neighbors",
 };
 
 static const char *const evidence_labels[OW_EVIDENCE_KINDS] = {
@@ -23,22 +24,32 @@ static const char *const evidence_labels[OW_EVIDENCE_KINDS] = {
     [OW_BY_PARTNERS] = "co-alteration",
     [OW_BY_LENGTH] = "gene's length",
     [OW_BY_DEGREE] = "gene's degree",
-    [OW_BY_OWN_GENES] = "near this cancer's genes",
+    [OW_BY_OWN_GENES] = "near the seeds",
     [OW_BY_ALL_GENES] = "near all cancer genes",
     [OW_BY_COMPLEXES] = "complexes",
     [OW_BY_LAYERS] = "walk over all layers",
     [OW_BY_COHORT] = "altered in tumors",
     [OW_BY_OTHER_CANCERS] = "gene of other cancers",
+    [OW_BY_NEIGHBORS] = "edges to the seeds",
 };
+
+/* NULL if the scene lacks what it learns from. */
+static const OwLearner *learner_for(const OwRun *run, const OwQuery *query, GError **error)
+{
+    if (query->kind == OW_FROM_CANCER)
+        return ow_task_ready(run->scene, OW_CANCERS, error) ? &ow_cancer_gene_learner : NULL;
+    if (query->kind == OW_FROM_SAMPLE || run->params.value[PREDICTS] == ALTERATIONS)
+        return ow_task_ready(run->scene, OW_TUMORS, error) ? &ow_tumor_learner : NULL;
+    return ow_networks_ready(run, error) ? &ow_cancer_gene_learner : NULL;
+}
 
 static bool score_ensemble(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
                            void *context, GError **error)
 {
     if (count == 0)
         return true;
-    OwTask task = ow_run_task(run, queries);
-    return ow_task_ready(run->scene, task, error) &&
-           learners[task]->score(run, queries, count, sink, context, error);
+    const OwLearner *learner = learner_for(run, queries, error);
+    return learner && learner->score(run, queries, count, sink, context, error);
 }
 
 static char *remark_on_ensemble(const OwRun *run)
@@ -55,10 +66,9 @@ static bool explain_ensemble(const OwRun *run, const OwQuery *query, unsigned la
 {
     if (layer != OW_GENE)
         return ow_fail(error, "the ensemble scores only genes");
-    OwTask task = ow_run_task(run, query);
+    const OwLearner *learner = learner_for(run, query, error);
     OwTerms found;
-    if (!ow_task_ready(run->scene, task, error) ||
-        !learners[task]->find_terms(run, query, node, &found, error))
+    if (!learner || !learner->find_terms(run, query, node, &found, error))
         return false;
     const double *terms = found.of_kind;
     double evidence = 0;
@@ -78,6 +88,10 @@ static bool explain_ensemble(const OwRun *run, const OwQuery *query, unsigned la
 
 static const OwParam ensemble_params[] = {
     {.name = "without", .meaning = "evidence left out", .choices = evidence_names},
+    {.name = "predicts",
+     .meaning = "for a site or a list",
+     .slot = PREDICTS,
+     .choices = (const char *const[]){"cancer-genes", "alterations", NULL}},
     {0},
 };
 

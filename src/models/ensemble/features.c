@@ -96,11 +96,11 @@ void ow_features_add_degree(OwFeatures *features, OwEvidence kind, const OwSpars
     ow_features_log(features, column);
 }
 
-void ow_features_add_length(OwFeatures *features, const OwDataset *data)
+float *ow_features_add_length(OwFeatures *features, const OwDataset *data)
 {
     const char *const *lengths = ow_dataset_attribute(data, OW_GENE, "length");
     if (!lengths)
-        return;
+        return NULL;
     float *column = ow_features_add_constant(features, OW_BY_LENGTH, 0);
     for (uint32_t gene = 0; gene < features->genes; gene++) {
         double length = 0;
@@ -108,4 +108,5 @@ void ow_features_add_length(OwFeatures *features, const OwDataset *data)
             column[gene] = (float)log1p(length);
     }
     ow_features_fill_gaps(features, column);
+    return column;
 }

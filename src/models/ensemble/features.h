@@ -5,7 +5,7 @@
 
 typedef enum {
     OW_NO_EVIDENCE,
-    /* Tumors */
+    /* A tumor's alterations */
     OW_BY_BURDEN,
     OW_BY_FREQUENCY,
     OW_BY_SITE,
@@ -13,7 +13,7 @@ typedef enum {
     OW_BY_PARTNERS,
     /* Both */
     OW_BY_LENGTH,
-    /* Cancers */
+    /* Cancer genes */
     OW_BY_DEGREE,
     OW_BY_OWN_GENES,
     OW_BY_ALL_GENES,
@@ -21,6 +21,7 @@ typedef enum {
     OW_BY_LAYERS,
     OW_BY_COHORT,
     OW_BY_OTHER_CANCERS,
+    OW_BY_NEIGHBORS,
     OW_EVIDENCE_KINDS
 } OwEvidence;
 
@@ -57,8 +58,8 @@ void ow_features_fill_gaps(const OwFeatures *features, float *column);
 /* Adds log(1 + the number of entries in each gene's row), unless `links` is NULL. */
 void ow_features_add_degree(OwFeatures *features, OwEvidence kind, const OwSparse *links);
 
-/* Adds the log length, if genes have one; those that lack it get the mean. */
-void ow_features_add_length(OwFeatures *features, const OwDataset *data);
+/* Adds the log length, if genes have one; those that lack it get the mean. Returns the column or NULL. */
+float *ow_features_add_length(OwFeatures *features, const OwDataset *data);
 
 OW_SIMD_DECLARE(void, ow_take_logs, (OwLanes * values, size_t blocks));
 /* As ow_logistic_chance, of `bias` plus the weighted sum of the columns. */

@@ -10,7 +10,7 @@ typedef struct {
     bool (*find_terms)(const OwRun *run, const OwQuery *query, uint32_t gene, OwTerms *terms, GError **error);
 } OwLearner;
 
-extern const OwLearner ow_tumor_learner, ow_cancer_learner;
+extern const OwLearner ow_tumor_learner, ow_cancer_gene_learner;
 
 /* Whether the cohort's patients share too few links to fit weights on, so that genes go by their frequency.
  */

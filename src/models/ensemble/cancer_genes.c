@@ -1,5 +1,7 @@
-/* Learns from the known links, each held out in turn as an evaluation would, so that a training gene looks
- * like a new one. A query that holds a gene out gets weights learnt without that gene's whole fold. */
+/* Finds the cancer genes that belong with a cancer's genes, a site's drivers or a list. It learns from known
+ * genes that it holds out as an evaluation would, so that they look like new ones: the seeds themselves if
+ * they are many, and else the cancers' links. A query that holds a gene out gets weights learnt without that
+ * gene's whole fold. */
 #include "base/random.h"
 #include "base/text.h"
 #include "models/ensemble/cancer_evidence.h"
@@ -9,7 +11,8 @@ enum {
     FOLDS = 10,
     NO_FOLD = FOLDS,
     LEAST_GENES = 10,
-    NEGATIVES = 192, /* about, for one link */
+    SEED_PARTS = OW_LANES, /* held out side by side, for the price of one */
+    NEGATIVES = 192,       /* about, for one link */
 };
 static const unsigned MOST_QUERIES[] = {[OW_HOLD_GENE] = 512, [OW_HOLD_LINK] = 128};
 /* A link's negatives together weigh this many times as much as it does. */
@@ -126,8 +129,8 @@ static bool fit_weights(OwLogistic *weights, const TrainingSet *set, double shar
                         const OwChannels *channels, unsigned left_out, GError **error)
 {
     Sampling sampling = {ow_scene_links(run->scene, OW_GENE, OW_CANCER), set};
-    if (!ow_describe_cancers(run, channels, (OwQuery *)set->queries->data, set->queries->len, take_examples,
-                             &sampling, error) ||
+    if (!ow_describe_genes(run, channels, (OwQuery *)set->queries->data, set->queries->len, take_examples,
+                           &sampling, error) ||
         !ow_logistic_fit(weights, (OwExamples *)set->examples->data, set->examples->len,
                          (OwFitting){left_out, PENALTY, 0}, run->job, error))
         return false;
@@ -135,14 +138,10 @@ static bool fit_weights(OwLogistic *weights, const TrainingSet *set, double shar
     return true;
 }
 
-static bool learn(OwLogistic *weights, const OwRun *whole, const OwChannels *channels, unsigned fold,
-                  OwHold hold, GError **error)
+static bool learn_from_links(OwLogistic *weights, const OwRun *run, const OwChannels *channels, OwHold hold,
+                             unsigned left_out, GError **error)
 {
-    g_autoptr(OwScene) scene = scene_without(whole->scene, fold);
-    OwJob quiet = {.parent = whole->job};
-    OwRun run = *whole;
-    run.scene = scene;
-    run.job = &quiet;
+    const OwScene *scene = run->scene;
     g_auto(TrainingSet) new_genes = plan_training(scene, OW_HOLD_GENE);
     g_auto(TrainingSet) known_genes = plan_training(scene, OW_HOLD_LINK);
     if (new_genes.genes < LEAST_GENES || new_genes.pool->len == 0)
@@ -153,11 +152,63 @@ static bool learn(OwLogistic *weights, const OwRun *whole, const OwChannels *cha
             new_genes.genes, ow_plural(new_genes.genes), LEAST_GENES);
     double recurring = known_genes.links / (new_genes.links + 1.0);
     if (hold == OW_HOLD_GENE)
-        return fit_weights(weights, &new_genes, 1 - recurring, &run, channels, ow_left_out(whole), error);
-    if (known_genes.genes < LEAST_GENES / 2 || ow_left_out(whole) & 1U << OW_BY_OTHER_CANCERS)
+        return fit_weights(weights, &new_genes, 1 - recurring, run, channels, left_out, error);
+    if (known_genes.genes < LEAST_GENES / 2 || left_out & 1U << OW_BY_OTHER_CANCERS)
         return true;
-    return fit_weights(weights, &known_genes, recurring, &run, channels, ow_left_out(whole), error);
+    return fit_weights(weights, &known_genes, recurring, run, channels, left_out, error);
 }
+
+typedef struct {
+    const OwScene *scene;
+    const bool *is_seed;
+    OwExamples *examples;
+} SeedSampling;
+
+/* Each gene is an example once, as the seeds of the other parts show it. */
+static void take_part(size_t part, OwFeatures *features, void *context, G_GNUC_UNUSED unsigned worker)
+{
+    const SeedSampling *sampling = context;
+    for (uint32_t gene = (uint32_t)part; gene < features->genes; gene += SEED_PARTS)
+        if (has_other_edge(sampling->scene, gene))
+            ow_examples_add(&sampling->examples[part], features, gene, sampling->is_seed[gene], 1);
+}
+
+/* Without the seeds whose number leaves this remainder. */
+static OwQuery query_without(const OwQuery *query, unsigned divisor, unsigned remainder)
+{
+    OwQuery rest = {OW_FROM_LIST, OW_NONE, .seeds = g_new(OwSeed, query->seed_count + 1)};
+    for (uint32_t i = 0; i < query->seed_count; i++)
+        if (query->seeds[i].node % divisor != remainder)
+            rest.seeds[rest.seed_count++] = query->seeds[i];
+    return rest;
+}
+
+static bool learn_from_seeds(OwLogistic *weights, const OwRun *run, const OwChannels *channels,
+                             const OwQuery *query, unsigned left_out, GError **error)
+{
+    g_autofree bool *is_seed = g_new0(bool, channels->fixed.genes);
+    for (uint32_t i = 0; i < query->seed_count; i++)
+        is_seed[query->seeds[i].node] = true;
+    g_autoptr(GArray) parts = ow_queries_new();
+    for (unsigned part = 0; part < SEED_PARTS; part++) {
+        OwQuery rest = query_without(query, SEED_PARTS, part);
+        g_array_append_val(parts, rest);
+    }
+    g_autoptr(GArray) examples = ow_examples_new(SEED_PARTS);
+    SeedSampling sampling = {run->scene, is_seed, (OwExamples *)examples->data};
+    if (!ow_describe_genes(run, channels, (OwQuery *)parts->data, SEED_PARTS, take_part, &sampling, error) ||
+        !ow_logistic_fit(weights, sampling.examples, SEED_PARTS, (OwFitting){left_out, PENALTY, 0}, run->job,
+                         error))
+        return false;
+    return weights->fitted || ow_fail(error, "the ensemble needs both seeds and other genes with an edge to "
+                                             "learn from; pick other seeds, or use model heat");
+}
+
+/* The weights that score one query. */
+typedef struct {
+    OwLogistic plain;
+    OwLogistic of_known; /* for the genes that have another cancer, if it is `fitted` */
+} Weights;
 
 typedef struct {
     const OwRun *run;
@@ -167,43 +218,59 @@ typedef struct {
     void *context;
     uint32_t explained_gene;
     OwTerms *terms;
-    OwLogistic weights[FOLDS + 1][OW_HOLD_LINK + 1]; /* by fold and training set */
+    Weights *weights; /* per query */
 } Predicting;
 
-static bool find_weights(Predicting *predicting, unsigned fold, OwHold hold, GError **error)
+static bool learns_from_seeds(const OwQuery *query)
+{
+    /* Unless they are its drivers, a site's seeds are all that is altered there. */
+    if (query->kind != OW_FROM_LIST && !query->by_drivers)
+        return false;
+    return query->seed_count + (query->hold != OW_HOLD_NOTHING) >= LEAST_GENES;
+}
+
+/* `hold` says which of the links' two regressions is wanted; OW_HOLD_NOTHING asks for that of the seeds. */
+static bool find_weights(OwLogistic *found, const Predicting *predicting, const OwQuery *query, OwHold hold,
+                         GError **error)
 {
     const OwRun *run = predicting->run;
-    OwCacheKey key = ow_run_key(run, "fit to cancers");
-    OW_KEY_ADD(&key, fold);
-    OW_KEY_ADD(&key, hold);
+    unsigned fold = query->hold ? fold_of(query->held_gene) : NO_FOLD;
+    /* Edges to the seeds add nothing to two steps from them where the seeds are one cancer's few genes. */
+    unsigned left_out = ow_left_out(run) | (hold ? 1U << OW_BY_NEIGHBORS : 0);
+    g_auto(OwQuery) shown = query_without(query, FOLDS, fold);
+    OwCacheKey key = ow_cache_key("fit to cancer genes");
+    unsigned choices[] = {fold, hold, left_out, query->kind == OW_FROM_CANCER};
+    OW_KEY_ADD(&key, choices);
+    ow_key_add_queries(&key, &shown, hold == OW_HOLD_NOTHING);
     g_autoptr(OwLogistic) weights = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (!weights) {
         ow_job_progress(run->job, "fitting the ensemble", fold == NO_FOLD ? -1 : (double)fold / FOLDS);
+        g_autoptr(OwScene) scene =
+            fold == NO_FOLD ? ow_scene_ref(run->scene) : scene_without(run->scene, fold);
+        OwRun blind = {scene, run->model, run->params, &(OwJob){.parent = run->job}};
         weights = g_atomic_rc_box_new0(OwLogistic);
-        if (!learn(weights, predicting->run, predicting->channels, fold, hold, error))
+        if (hold ? !learn_from_links(weights, &blind, predicting->channels, hold, left_out, error)
+                 : !learn_from_seeds(weights, &blind, predicting->channels, &shown, left_out, error))
             return false;
         ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, weights, g_atomic_rc_box_release, sizeof *weights);
     }
-    predicting->weights[fold][hold] = *weights;
+    *found = *weights;
     return true;
 }
 
-static unsigned fold_of_query(const OwQuery *query)
+static bool weigh_query(const Predicting *predicting, const OwQuery *query, Weights *weights, GError **error)
 {
-    return query->hold ? fold_of(query->held_gene) : NO_FOLD;
-}
-
-/* A query that holds a whole gene out asks for a new gene, and needs no weights for the others. */
-static bool asks_for_known(const OwQuery *query)
-{
-    return query->hold != OW_HOLD_GENE;
-}
-
-/* The weights for the genes that have another cancer, or NULL if those for a new gene serve. */
-static const OwLogistic *known_weights(const Predicting *predicting, const OwQuery *query)
-{
-    const OwLogistic *weights = &predicting->weights[fold_of_query(query)][OW_HOLD_LINK];
-    return asks_for_known(query) && weights->fitted ? weights : NULL;
+    if (learns_from_seeds(query))
+        return find_weights(&weights->plain, predicting, query, OW_HOLD_NOTHING, error);
+    if (!ow_scene_has_task(predicting->run->scene, OW_CANCERS))
+        return ow_fail(error,
+                       "the ensemble learns from %d seeds or more, or else from cancer-gene links; pick more "
+                       "seeds, load such links, or use model heat",
+                       LEAST_GENES);
+    /* A query that holds a whole gene out asks for a new gene, and needs no weights for the others. */
+    return find_weights(&weights->plain, predicting, query, OW_HOLD_GENE, error) &&
+           (query->hold == OW_HOLD_GENE ||
+            find_weights(&weights->of_known, predicting, query, OW_HOLD_LINK, error));
 }
 
 static bool has_other_cancer(const OwFeatures *features, uint32_t gene)
@@ -214,13 +281,13 @@ static bool has_other_cancer(const OwFeatures *features, uint32_t gene)
 static void give_scores(size_t index, OwFeatures *features, void *context, unsigned worker)
 {
     const Predicting *predicting = context;
-    const OwQuery *query = &predicting->queries[index];
+    const Weights *weights = &predicting->weights[index];
     size_t blocks = ow_blocks_for(features->genes);
     g_autoptr(OwLanes) storage = ow_lanes_unset(2 * blocks);
     float *chances = (float *)storage;
-    ow_logistic_predict(&predicting->weights[fold_of_query(query)][OW_HOLD_GENE], features, storage);
-    if (known_weights(predicting, query)) {
-        ow_logistic_predict(known_weights(predicting, query), features, storage + blocks);
+    ow_logistic_predict(&weights->plain, features, storage);
+    if (weights->of_known.fitted) {
+        ow_logistic_predict(&weights->of_known, features, storage + blocks);
         for (uint32_t gene = 0; gene < features->genes; gene++)
             if (has_other_cancer(features, gene))
                 chances[gene] = chances[blocks * OW_LANES + gene];
@@ -232,32 +299,26 @@ static void give_scores(size_t index, OwFeatures *features, void *context, unsig
 static void give_terms(size_t index, OwFeatures *features, void *context, G_GNUC_UNUSED unsigned worker)
 {
     const Predicting *predicting = context;
-    const OwQuery *query = &predicting->queries[index];
-    const OwLogistic *weights = known_weights(predicting, query);
-    if (!weights || !has_other_cancer(features, predicting->explained_gene))
-        weights = &predicting->weights[fold_of_query(query)][OW_HOLD_GENE];
-    *predicting->terms = ow_logistic_terms(weights, features, predicting->explained_gene);
+    const Weights *weights = &predicting->weights[index];
+    uint32_t gene = predicting->explained_gene;
+    bool is_known = weights->of_known.fitted && has_other_cancer(features, gene);
+    *predicting->terms = ow_logistic_terms(is_known ? &weights->of_known : &weights->plain, features, gene);
 }
 
 static bool predict(Predicting *predicting, size_t count, OwFeatureSink sink, GError **error)
 {
-    g_autoptr(OwChannels) channels = ow_channels_of(predicting->run->scene);
+    g_autoptr(OwChannels) channels =
+        ow_channels_of(predicting->run->scene, predicting->queries->kind == OW_FROM_CANCER);
     predicting->channels = channels;
-    bool needed[FOLDS + 1][OW_HOLD_LINK + 1] = {0};
-    for (const OwQuery *query = predicting->queries; query < predicting->queries + count; query++) {
-        needed[fold_of_query(query)][OW_HOLD_GENE] = true;
-        needed[fold_of_query(query)][OW_HOLD_LINK] |= asks_for_known(query);
-    }
-    for (unsigned fold = 0; fold <= FOLDS; fold++)
-        for (OwHold hold = OW_HOLD_GENE; hold <= OW_HOLD_LINK; hold++)
-            if (needed[fold][hold] && !find_weights(predicting, fold, hold, error))
-                return false;
-    return ow_describe_cancers(predicting->run, channels, predicting->queries, count, sink, predicting,
-                               error);
+    g_autofree Weights *weights = predicting->weights = g_new0(Weights, count);
+    for (size_t i = 0; i < count; i++)
+        if (!weigh_query(predicting, &predicting->queries[i], &weights[i], error))
+            return false;
+    return ow_describe_genes(predicting->run, channels, predicting->queries, count, sink, predicting, error);
 }
 
-static bool score_cancers(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
-                          void *context, GError **error)
+static bool score_genes(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
+                        void *context, GError **error)
 {
     Predicting predicting = {.run = run, .queries = queries, .sink = sink, .context = context};
     return predict(&predicting, count, give_scores, error);
@@ -269,4 +330,4 @@ static bool find_terms(const OwRun *run, const OwQuery *query, uint32_t gene, Ow
     return predict(&predicting, 1, give_terms, error);
 }
 
-const OwLearner ow_cancer_learner = {score_cancers, find_terms};
+const OwLearner ow_cancer_gene_learner = {score_genes, find_terms};
