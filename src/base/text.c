@@ -4,6 +4,8 @@
 #include <string.h>
 
 enum { LONGEST_COMPARED = 64 };
+/* Below this, a number with a plus is a grade, as in HER2 3+. */
+enum { OLDEST_AGES = 80 };
 
 char *ow_fold(const char *name)
 {
@@ -33,6 +35,39 @@ bool ow_parse_number(const char *text, double *number)
     char *end = NULL;
     *number = g_ascii_strtod(text, &end);
     return end != text && *end == '\0' && isfinite(*number) && !strpbrk(text, "xX");
+}
+
+bool ow_parse_clinical_number(const char *value, double *number)
+{
+    size_t signs = strspn(value, "<>= ");
+    char *end = NULL;
+    *number = g_ascii_strtod(value + signs, &end);
+    if (end == value + signs || !isfinite(*number) || strpbrk(value, "xX"))
+        return false;
+    if (signs > 0 && value[1] != '=')
+        *number = nextafter(*number, value[0] == '<' ? -INFINITY : INFINITY);
+    bool is_an_age = *number >= OLDEST_AGES && (g_str_equal(end, "+") || g_str_equal(end, " or older"));
+    return !*end || is_an_age;
+}
+
+int ow_natural_order(const char *a, const char *b)
+{
+    double first = 0;
+    double second = 0;
+    bool is_number = ow_parse_clinical_number(a, &first);
+    if (is_number != ow_parse_clinical_number(b, &second))
+        return is_number ? -1 : 1;
+    if (is_number && first != second)
+        return first < second ? -1 : 1;
+    for (; *a || *b; a++, b++) {
+        size_t digits = strspn(a, "0123456789");
+        size_t other_digits = strspn(b, "0123456789");
+        if (digits > 0 && other_digits > 0 && digits != other_digits)
+            return digits < other_digits ? -1 : 1;
+        if (g_ascii_toupper(*a) != g_ascii_toupper(*b))
+            return (unsigned char)g_ascii_toupper(*a) - (unsigned char)g_ascii_toupper(*b);
+    }
+    return 0;
 }
 
 char *ow_number_text(double number)
@@ -103,4 +138,38 @@ bool ow_suggester_fail(const OwSuggester *suggester, const char *noun, const cha
     if (suggester->count == 0 && otherwise)
         g_string_printf(advice, "; %s", otherwise);
     return ow_fail(error, "no %s \"%.200s\"%s", noun, suggester->typed, advice->str);
+}
+
+static bool is_ignored(char character)
+{
+    bool no_break_space = character == '\xc2' || character == '\xa0';
+    return no_break_space || ((signed char)character > 0 && !g_ascii_isalnum(character));
+}
+
+bool ow_text_is_choice(const char *text, const char *choice)
+{
+    for (;; text++, choice++) {
+        /* Nearly every comparison ends here. */
+        if (g_ascii_isalnum(*text) && g_ascii_isalnum(*choice) && (*text | ' ') != (*choice | ' '))
+            return false;
+        while (is_ignored(*text))
+            text++;
+        while (is_ignored(*choice) && *choice != '|' && *choice != '*')
+            choice++;
+        if (*choice == '*' || *choice == '|' || !*choice)
+            return *choice == '*' || !*text;
+        if (g_ascii_tolower(*text) != g_ascii_tolower(*choice))
+            return false;
+    }
+}
+
+bool ow_text_is(const char *text, const char *choices)
+{
+    while (!ow_text_is_choice(text, choices)) {
+        choices = strchr(choices, '|');
+        if (!choices)
+            return false;
+        choices++;
+    }
+    return true;
 }

@@ -145,7 +145,7 @@ static void what_cannot_be_estimated_gets_a_message(G_GNUC_UNUSED void **state)
     assert_refused(workspace, "survival time=t event=e", "say what divides");
     assert_refused(workspace, "survival by=arm time=t", "give event=COLUMN");
     assert_refused(workspace, "survival by=arm time=t event=never", "no events among the 60");
-    assert_refused(workspace, "survival by=arm time=t event=odd", "odd is no column of events");
+    assert_refused(workspace, "survival by=arm time=t event=odd", "event=\"odd=3\"");
     assert_refused(workspace, "survival by=G0 time=t event=e", "in one group");
     assert_refused(workspace, "survival by=arm time=t event=e cut=1", "arm is none");
     assert_refused(workspace, "survival by=arm time=t event=e reference=d", "there are a, b");

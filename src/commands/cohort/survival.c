@@ -20,13 +20,19 @@ static void note_columns(OwJob *job, const OwFollowUp *follow_up)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "times from %s", follow_up->time_column);
-    if (follow_up->contact_column)
-        g_string_append_printf(line, ", or %s for those without an event", follow_up->contact_column);
+    g_autofree char *contacts = g_strjoinv(" and ", (char **)follow_up->contact_columns);
+    if (*contacts)
+        g_string_append_printf(line, ", or %s%s for those without an event",
+                               follow_up->contact_columns[1] ? "the latest of " : "", contacts);
     if (follow_up->event_column)
-        g_string_append_printf(line, "; events from %s", follow_up->event_column);
-    if (follow_up->two_is_event)
-        g_string_append(line, ", with 2 as an event and 1 as censored");
+        g_string_append_printf(line, "; events from %s (%s)", follow_up->event_column,
+                               follow_up->event_values);
     ow_job_note(job, "%s", line->str);
+    if (follow_up->alive_with_death > 0)
+        ow_job_note(job,
+                    "%u who are called alive, such as %s, have a %s; they count as dead then, unless a later "
+                    "contact leaves them out",
+                    follow_up->alive_with_death, follow_up->example, follow_up->time_column);
 }
 
 static void note_omitted(OwJob *job, const OwSurvival *survival, const char *by)
@@ -246,7 +252,7 @@ static const OwOption survival_options[] = {
     {"by", "COLUMN|GENE", "a clinical column, subtype, burden, a gene, or genes between commas", OW_A_COLUMN},
     {"time", "COLUMN", "the time to the event or the last contact, or two columns: DEATH,CONTACT",
      OW_A_COLUMN},
-    {"event", "COLUMN", "whether the event happened: 0 and 1, or alive and dead", OW_A_COLUMN},
+    {"event", "COLUMN[=VALUE,...]", "whether the event happened, and the values that say so", OW_A_COLUMN},
     {"cut", "NUMBER", "where to split a column of numbers (default: its median)", OW_PLAIN},
     {"reference", "NAME", "the group that hazards are relative to (default: the first that is not tiny)",
      OW_PLAIN},

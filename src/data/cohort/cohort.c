@@ -78,7 +78,10 @@ const char *const *ow_cohort_column(const OwCohort *cohort, const char *column, 
 /* TCGA writes [Not Available] and its like in brackets, and the GDC writes '--. */
 bool ow_value_is_unknown(const char *value)
 {
-    static const char *const WORDS[] = {"'--", "--", "unknown", "not reported", "not available", "-inf"};
+    static const char *const WORDS[] = {
+        "'--",           "--",           "-inf",          "unknown",
+        "unk",           "not reported", "not available", "not applicable",
+        "not collected", "not released", "not evaluated", "not allowed to collect"};
     for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)
         if (g_ascii_strcasecmp(value, WORDS[i]) == 0)
             return true;
@@ -94,7 +97,7 @@ double *ow_cohort_numbers(const OwCohort *cohort, const char *column, GError **e
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
         numbers[sample] = NAN;
         if (values[sample] && !ow_value_is_unknown(values[sample]) &&
-            !ow_parse_number(values[sample], &numbers[sample]))
+            !ow_parse_clinical_number(values[sample], &numbers[sample]))
             return ow_fail_null(error, "%s is no column of numbers: %s has \"%.100s\"", column,
                                 ow_node_name(cohort->data, OW_SAMPLE, sample), values[sample]);
     }

@@ -26,6 +26,39 @@ static OwGrouping *grouping_new(const OwCohort *cohort, uint32_t count, uint32_t
     return grouping;
 }
 
+/* From 1, or 0 for any other value. */
+static int place_on_scale(const char *value)
+{
+    static const char *const SCALE[] = {"very low", "low|low risk|low grade", "intermediate*|medium|moderate",
+                                        "high|high risk|high grade", "very high"};
+    int place = G_N_ELEMENTS(SCALE);
+    while (place > 0 && !ow_text_is(value, SCALE[place - 1]))
+        place--;
+    return place;
+}
+
+static int in_order_of_values(const void *first, const void *second, void *keys)
+{
+    const char *a = ow_names_text(keys, *(const uint32_t *)first);
+    const char *b = ow_names_text(keys, *(const uint32_t *)second);
+    int order = place_on_scale(a) - place_on_scale(b);
+    return order != 0 ? order : ow_natural_order(a, b);
+}
+
+/* Each key's place; free with g_free. */
+static uint32_t *rank_values(OwNames *keys)
+{
+    uint32_t count = ow_names_count(keys);
+    g_autoptr(GArray) order = g_array_sized_new(false, false, sizeof(uint32_t), count);
+    for (uint32_t key = 0; key < count; key++)
+        g_array_append_val(order, key);
+    g_array_sort_with_data(order, in_order_of_values, keys);
+    uint32_t *ranks = g_new(uint32_t, count + 1);
+    for (uint32_t rank = 0; rank < count; rank++)
+        ranks[g_array_index(order, uint32_t, rank)] = rank;
+    return ranks;
+}
+
 OwGrouping *ow_grouping_new(const OwDataset *data, const char *column, GError **error)
 {
     const OwCohort *cohort = data->cohort;
@@ -36,7 +69,7 @@ OwGrouping *ow_grouping_new(const OwDataset *data, const char *column, GError **
     uint32_t *of_sample = g_new(uint32_t, cohort->sample_count + 1);
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
         of_sample[sample] = values[sample] ? ow_names_add_folded(keys, values[sample]) : OW_NONE;
-    g_autofree uint32_t *group_of_key = ow_names_ranks(keys);
+    g_autofree uint32_t *group_of_key = rank_values(keys);
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
         if (values[sample])
             of_sample[sample] = group_of_key[of_sample[sample]];
@@ -47,6 +80,7 @@ OwGrouping *ow_grouping_new(const OwDataset *data, const char *column, GError **
         if (name && (!*name || strcmp(values[sample], *name) < 0))
             *name = values[sample];
     }
+    grouping->is_nominal = ow_text_is(column, "subtype*|cluster*|batch*|site");
     return grouping;
 }
 
@@ -71,6 +105,19 @@ OwGrouping *ow_grouping_by(const OwDataset *data, const char *column_or_genes, G
     grouping->names[0] = "wild type";
     grouping->names[1] = "altered";
     return grouping;
+}
+
+bool ow_grouping_is_ordered(const OwGrouping *grouping)
+{
+    static const char GRADE[] =
+        "^([<>=]*\\d|(stage|grade|gleason|figo) ?(\\d|I|X$)|[cp]?[GTN](\\d|X$|is$)|(I{1,3}|IV)[ABC]?\\d?$)";
+    bool is_ordered = !grouping->is_nominal;
+    for (uint32_t group = 0; group < grouping->count && is_ordered; group++) {
+        const char *name = grouping->names[group];
+        is_ordered = ow_value_is_unknown(name) || place_on_scale(name) > 0 ||
+                     g_regex_match_simple(GRADE, name, G_REGEX_CASELESS, 0);
+    }
+    return is_ordered;
 }
 
 void ow_grouping_free(OwGrouping *grouping)

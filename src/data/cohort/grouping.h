@@ -6,16 +6,19 @@
 typedef struct {
     const OwCohort *cohort;
     uint32_t count;
-    const char **names; /* sorted; values that differ only in letter case are one group */
+    const char **names; /* in natural order; values that differ only in letter case are one group */
     uint32_t *sizes;    /* in samples */
     uint32_t *patients;
     uint32_t *of_sample; /* OW_NONE for a sample with no value */
+    bool is_nominal;     /* numbers here are only names, as those of subtypes are */
 } OwGrouping;
 
 /* Fails, naming the columns that there are, if no sample has this one. The dataset owns the names. */
 OwGrouping *ow_grouping_new(const OwDataset *data, const char *column, GError **error);
 /* A column, or else genes between commas, which give the groups "wild type" and "altered" in that order. */
 OwGrouping *ow_grouping_by(const OwDataset *data, const char *column_or_genes, GError **error);
+/* Whether the values form a scale, as numbers, stages and low, medium and high do. */
+bool ow_grouping_is_ordered(const OwGrouping *grouping);
 void ow_grouping_free(OwGrouping *grouping);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGrouping, ow_grouping_free)
 

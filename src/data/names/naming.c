@@ -74,6 +74,35 @@ static void find_main_tissues(OwNaming *naming, const GPtrArray *sources)
     }
 }
 
+/* A name as R writes it stands for the name in another file that it was made of. */
+static void claim_names_from_r(OwNaming *naming, const GPtrArray *sources)
+{
+    g_autoptr(GPtrArray) lists = g_ptr_array_new();
+    for (unsigned s = 0; s < sources->len; s++) {
+        const OwNames *names = ow_source_find_names(sources->pdata[s], "sample");
+        names = names ? names : ow_source_find_names(sources->pdata[s], "patient");
+        if (names)
+            g_ptr_array_add(lists, (void *)names);
+    }
+    g_autoptr(OwNames) suspects = ow_names_new(NULL, NULL);
+    for (unsigned list = 0; list < lists->len; list++) {
+        for (uint32_t i = 0; i < ow_names_count(lists->pdata[list]); i++) {
+            const char *name = ow_names_text(lists->pdata[list], i);
+            if ((name[0] == 'X' || strchr(name, '.')) && !ow_parse_barcode(name, &(OwBarcode){0}))
+                ow_names_add_folded(suspects, name);
+        }
+    }
+    for (unsigned list = 0; list < lists->len && ow_names_count(suspects) > 0; list++) {
+        const OwNames *names = lists->pdata[list];
+        for (uint32_t i = 0; i < ow_names_count(names); i++) {
+            g_autofree char *in_r = ow_name_in_r(ow_names_text(names, i));
+            if (ow_names_find_folded(suspects, in_r) != OW_NONE &&
+                ow_names_find(names, in_r, strlen(in_r)) == OW_NONE)
+                ow_aliases_claim(naming->aliases, in_r, ow_names_text(names, i), OW_CLAIM_SYNONYM);
+        }
+    }
+}
+
 static OwRule rule_for(const char *layer)
 {
     static const struct {
@@ -107,8 +136,10 @@ OwNaming *ow_naming_new(const GPtrArray *sources, const char *layer, const OwNam
         ow_aliases_gather(naming->aliases, sources, layer);
     if (strcmp(layer, "cancer") == 0)
         claim_labels(naming, sources, layer, OW_CLAIM_LABEL);
-    if (naming->rule == OW_BY_BARCODE)
+    if (naming->rule == OW_BY_BARCODE) {
         find_main_tissues(naming, sources);
+        claim_names_from_r(naming, sources);
+    }
     ow_aliases_settle(naming->aliases);
     return naming;
 }

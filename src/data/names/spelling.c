@@ -79,15 +79,23 @@ static bool is_dash(char character)
     return character == '-' || character == '.' || character == '_';
 }
 
+/* In the form, "#" stands for a letter or a digit. */
+static bool starts_with_form(const char *name, const char *form)
+{
+    for (; *form; form++, name++) {
+        char character = is_dash(*name) ? '-' : g_ascii_toupper(*name);
+        if (*form == '#' ? !g_ascii_isalnum(character) : character != *form)
+            return false;
+    }
+    return true;
+}
+
 bool ow_parse_barcode(const char *name, OwBarcode *barcode)
 {
-    static const char FORM[] = "TCGA-##-####";
-    for (size_t i = 0; i < OW_PATIENT_LENGTH; i++) {
-        char character = is_dash(name[i]) ? '-' : g_ascii_toupper(name[i]);
-        if (FORM[i] == '#' ? !g_ascii_isalnum(character) : character != FORM[i])
-            return false;
-        barcode->patient[i] = character;
-    }
+    if (!starts_with_form(name, "TCGA-##-####"))
+        return false;
+    for (size_t i = 0; i < OW_PATIENT_LENGTH; i++)
+        barcode->patient[i] = is_dash(name[i]) ? '-' : g_ascii_toupper(name[i]);
     barcode->patient[OW_PATIENT_LENGTH] = '\0';
     const char *rest = name + OW_PATIENT_LENGTH;
     bool has_tissue = is_dash(*rest) && count_digits(rest + 1) == 2;
@@ -107,19 +115,22 @@ char *ow_patient_of_sample(const char *name)
         return g_strdup(barcode.patient);
     /* P-0000004-T01-IM3, also after "GENIE-MSK-", and TARGET-20-PANLIZ-09A. */
     static const struct {
-        const char *form; /* "#" stands for a letter or a digit */
+        const char *form;
         size_t patient_length;
     } FORMS[] = {{"P-#######-T##", 9}, {"GENIE-MSK-P-#######-T##", 19}, {"TARGET-##-######-##", 16}};
-    for (size_t i = 0; i < G_N_ELEMENTS(FORMS); i++) {
-        const char *form = FORMS[i].form;
-        size_t length = 0;
-        while (form[length] &&
-               (form[length] == '#' ? g_ascii_isalnum(name[length]) : name[length] == form[length]))
-            length++;
-        if (!form[length])
-            return g_strndup(name, FORMS[i].patient_length);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(FORMS); i++)
+        if (starts_with_form(name, FORMS[i].form))
+            return g_strdelimit(g_strndup(name, FORMS[i].patient_length), "._", '-');
     return NULL;
+}
+
+char *ow_name_in_r(const char *name)
+{
+    char *made = g_strconcat(g_ascii_isalpha(name[0]) ? "" : "X", name, NULL);
+    for (char *at = made; *at; at++)
+        if ((g_ascii_ispunct(*at) && *at != '_') || *at == ' ')
+            *at = '.';
+    return made;
 }
 
 bool ow_is_placeholder_sample(const char *name)

@@ -18,6 +18,8 @@ bool ow_parse_barcode(const char *name, OwBarcode *barcode);
 bool ow_is_normal_tissue(const OwBarcode *barcode);
 /* The patient that a sample's name holds, as those of TCGA, TARGET and MSK-IMPACT do; otherwise NULL. */
 char *ow_patient_of_sample(const char *name);
+/* What R makes of a name that heads a column: LP.1 for LP-1, and X3T for 3T. */
+char *ow_name_in_r(const char *name);
 
 /* What callers write when they are not told the sample's name. Each file that has one is a sample of its own.
  */

@@ -12,7 +12,8 @@
     "patient|patient id|bcr patient barcode|patient barcode|icgc donor id|donor id|case submitter id|case "  \
     "id"
 #define OW_SITE_HEADINGS                                                                                     \
-    "site|cancer type|primary site|tumor type|tumour type|project id|project code|oncotree lineage|cohort|"  \
+    "site|cancer type|primary site|tumor type|tumour type|project id|project project id|project id "         \
+    "project|cancer type abbreviation|project code|oncotree lineage|cohort|"                                 \
     "cancer"
 
 #define OW_WEIGHT_HEADINGS "weight|score|confidence|combined score|edge weight|confidence score"

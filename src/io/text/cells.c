@@ -294,40 +294,6 @@ bool ow_row_weights(const OwRow *row, const size_t *places, size_t count, double
     return true;
 }
 
-static bool is_ignored(char character)
-{
-    bool no_break_space = character == '\xc2' || character == '\xa0';
-    return no_break_space || ((signed char)character > 0 && !g_ascii_isalnum(character));
-}
-
-bool ow_text_is_choice(const char *text, const char *choice)
-{
-    for (;; text++, choice++) {
-        /* Nearly every comparison ends here. */
-        if (g_ascii_isalnum(*text) && g_ascii_isalnum(*choice) && (*text | ' ') != (*choice | ' '))
-            return false;
-        while (is_ignored(*text))
-            text++;
-        while (is_ignored(*choice) && *choice != '|' && *choice != '*')
-            choice++;
-        if (*choice == '*' || *choice == '|' || !*choice)
-            return *choice == '*' || !*text;
-        if (g_ascii_tolower(*text) != g_ascii_tolower(*choice))
-            return false;
-    }
-}
-
-bool ow_text_is(const char *text, const char *choices)
-{
-    while (!ow_text_is_choice(text, choices)) {
-        choices = strchr(choices, '|');
-        if (!choices)
-            return false;
-        choices++;
-    }
-    return true;
-}
-
 const char *ow_row_text(const OwRow *row, unsigned column)
 {
     return ow_row_column(row, column).text;

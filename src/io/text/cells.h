@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "io/text/lines.h"
 #include "io/text/rows.h"
 
@@ -64,8 +65,3 @@ bool ow_cell_is_number(OwCell cell);
 bool ow_cell_parse(const OwRow *row, OwCell cell, double *number, GError **error);
 /* The edge weights at `places`. A missing one is 0, and a negative one is refused. */
 bool ow_row_weights(const OwRow *row, const size_t *places, size_t count, double *weights, GError **error);
-/* Whether the text is one of `choices`, which bars separate. Only letters and digits count, in any case.
- * A choice that ends in "*" is a prefix. */
-bool ow_text_is(const char *text, const char *choices);
-/* The same for the first of them alone. */
-bool ow_text_is_choice(const char *text, const char *choice);
