@@ -3,7 +3,6 @@ WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-proto
 	-Wwrite-strings
 # Without fused multiply-adds, every instruction set rounds alike.
 AM_CFLAGS = -std=gnu11 -pthread -fno-math-errno -fno-trapping-math -ffp-contract=off $(WARNINGS)
-AM_LDFLAGS = -Wl,--as-needed
 
 include $(srcdir)/sources.am
 $(srcdir)/sources.am: FORCE
@@ -102,7 +101,7 @@ installcheck-local:
 
 EXTRA_PROGRAMS = tests/fuzz/commands tests/fuzz/load tests/fuzz/side_files
 fuzz_sources = tests/fuzz/harness.c tests/fuzz/harness.h
-fuzz_flags = $(AM_LDFLAGS) -fsanitize=fuzzer \
+fuzz_flags = -fsanitize=fuzzer \
 	-Wl,--wrap=ow_call_path,--wrap=ow_call_output_path,--wrap=curl_easy_perform
 tests_fuzz_commands_SOURCES = tests/fuzz/commands.c $(fuzz_sources)
 tests_fuzz_commands_LDFLAGS = $(fuzz_flags)
@@ -128,7 +127,7 @@ bench-keys: oncowalk$(EXEEXT)
 
 ## The checks of the sources that CI runs
 
-lint: lint-circles lint-format lint-headers lint-includes lint-manual lint-scripts lint-tidy
+lint: lint-circles lint-format lint-headers lint-includes lint-manual lint-markdown lint-scripts lint-tidy
 lint-circles: oncowalk$(EXEEXT)
 	$(srcdir)/.ci/check-circles
 # All headers in one file, so that no name stands for two things. The kernel's loops are a template.
@@ -143,6 +142,8 @@ lint-includes:
 lint-manual: oncowalk-commands.7
 	rm -rf pages && mkdir pages && cp $(srcdir)/man/*.[1-9] oncowalk-commands.7 pages
 	cd pages && mandoc -Tlint * && cd .. && rm -r pages
+lint-markdown:
+	$(srcdir)/.ci/check-markdown
 lint-scripts:
 	cd $(srcdir) && shellcheck -e SC1091,SC2317 quickstart .ci/* data/completions/* \
 		`find build-aux docs tests -name '*.sh'`
@@ -152,9 +153,9 @@ lint-tidy: directories.h
 		-fno-caret-diagnostics
 
 .PHONY: bench bench-commands bench-keys lint lint-circles lint-format lint-headers lint-includes \
-	lint-manual lint-scripts lint-tidy
+	lint-manual lint-markdown lint-scripts lint-tidy
 CLEANFILES = $(packs) builtin/packed builtin/tcga directories.h oncowalk-commands.7 $(EXTRA_PROGRAMS)
 EXTRA_DIST = $(builtin_files) $(helper_scripts) \
 	.ci .clang-format .clang-tidy build-aux/list-sources build-aux/packages.sh data/README.md \
-	debian/changelog debian/control debian/copyright debian/rules debian/source/format quickstart \
+	debian/changelog debian/control debian/copyright debian/rules debian/source/format environment.yml quickstart \
 	tests/cases tests/fuzz/corpus tests/scripts/paper_cohort.tsv

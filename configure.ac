@@ -19,6 +19,16 @@ AM_CONDITIONAL([X86], [test "$host_cpu" = x86_64])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [werror=-Werror], [werror=])
 
+dnl src/base/system.c has all that depends on these.
+AC_ARG_ENABLE([linux], [AS_HELP_STRING([--disable-linux], [use no call that only Linux and glibc have])])
+AS_IF([test "$enable_linux" != no],
+      [AC_CHECK_FUNCS([sched_getcpu sched_setaffinity malloc_trim mallopt], [], [enable_linux=no])
+       AC_CHECK_DECLS([O_TMPFILE, MADV_HUGEPAGE], [], [enable_linux=no], [#include <fcntl.h>
+                                                                          #include <sys/mman.h>])])
+AS_IF([test "$enable_linux" != no], [AC_DEFINE([HAVE_LINUX], [1], [Linux's and glibc's own calls are there.])])
+AC_CHECK_MEMBERS([struct stat.st_mtimespec])
+AC_DEFINE([GLIB_VERSION_MIN_REQUIRED], [GLIB_VERSION_2_74], [What later GLibs deprecate is still in use.])
+
 PKG_PROG_PKG_CONFIG
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing; on Debian, install pkgconf])])
 
@@ -38,10 +48,14 @@ OW_NEED([gsl], [libgsl-dev])
 OW_NEED([igraph >= 0.10], [libigraph-dev])
 OW_NEED([jansson], [libjansson-dev])
 OW_NEED([yaml-0.1], [libyaml-dev])
-OW_NEED([libcurl >= 7.83], [libcurl4-openssl-dev])
 OW_NEED([cairo], [libcairo2-dev])
 OW_NEED([ncursesw], [libncurses-dev])
 OW_NEED([readline >= 8.0], [libreadline-dev])
+AC_ARG_WITH([libcurl], [AS_HELP_STRING([--without-libcurl], [leave out the downloads of the command fetch])], [],
+            [PKG_CHECK_EXISTS([libcurl >= 7.83], [with_libcurl=yes], [with_libcurl=no])])
+AS_IF([test "$with_libcurl" != no],
+      [OW_NEED([libcurl >= 7.83], [libcurl4-openssl-dev])
+       AC_DEFINE([HAVE_LIBCURL], [1], [The command fetch can download.])])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing: $missing
 On Debian or Ubuntu: sudo apt-get install$missing_packages])])
 

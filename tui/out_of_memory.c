@@ -1,13 +1,13 @@
 #include "tui/out_of_memory.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/system.h"
 
 /* A thread's stack and its scratch. */
 enum { BYTES_PER_THREAD = 64 << 20 };
@@ -57,8 +57,7 @@ void ow_prepare_for_little_memory(void)
     struct sigaction aborting = {.sa_handler = on_abort, .sa_flags = (int)SA_RESETHAND};
     sigaction(SIGABRT, &aborting, NULL);
     sigaction(SIGTRAP, &aborting, NULL);
-    /* Each further arena of malloc takes 64 MB of addresses, used or not. */
     if (left / BYTES_PER_THREAD < 8 * (size_t)ow_threads())
-        mallopt(M_ARENA_MAX, 1);
+        ow_use_one_heap();
     ow_set_threads((unsigned)CLAMP(left / BYTES_PER_THREAD, 1, ow_threads()));
 }

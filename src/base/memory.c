@@ -1,15 +1,10 @@
 #include "base/memory.h"
 
-#include <malloc.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/resource.h>
-#include <unistd.h>
+
+#include "base/system.h"
 
 enum { MARGIN = 24 << 20 };
-
-/* The figures of /proc/self/statm that a cap may be set on. */
-enum { ADDRESSES = 0, RESIDENT = 1, DATA = 5, FIGURES };
 
 static size_t limit_of(int resource)
 {
@@ -17,44 +12,23 @@ static size_t limit_of(int resource)
     return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur : SIZE_MAX;
 }
 
-/* A scheduler caps a job's control group, which may lie some levels above the process's own. */
-static size_t limit_of_control_group(void)
+/* Sets `tightest` to the cap that leaves least. */
+static size_t left_under(size_t *tightest)
 {
-    g_autofree char *groups = NULL;
-    const char *line =
-        g_file_get_contents("/proc/self/cgroup", &groups, NULL, NULL) ? strstr(groups, "0::/") : NULL;
-    if (!line)
+    static gsize resident_cap;
+    if (g_once_init_enter(&resident_cap))
+        g_once_init_leave(&resident_cap, MAX(ow_resident_cap(), 1));
+    const size_t caps[] = {limit_of(RLIMIT_AS), resident_cap, limit_of(RLIMIT_DATA)};
+    OwMemoryUse use;
+    if ((caps[0] & caps[1] & caps[2]) == SIZE_MAX || !ow_memory_use(&use))
         return SIZE_MAX;
-    g_autofree char *group = g_strndup(line + strlen("0::"), strcspn(line + strlen("0::"), "\n"));
-    size_t least = SIZE_MAX;
-    for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        g_autofree char *path = g_strconcat("/sys/fs/cgroup", group, "/memory.max", NULL);
-        g_autofree char *text = NULL;
-        if (g_file_get_contents(path, &text, NULL, NULL) && g_ascii_isdigit(*text))
-            least = MIN(least, g_ascii_strtoull(text, NULL, 10));
-    }
-    return least;
-}
-
-static size_t left_under(size_t *cap)
-{
-    static gsize of_group;
-    if (g_once_init_enter(&of_group))
-        g_once_init_leave(&of_group, MAX(limit_of_control_group(), 1));
-    const size_t caps[FIGURES] = {
-        [ADDRESSES] = limit_of(RLIMIT_AS), [RESIDENT] = of_group, [DATA] = limit_of(RLIMIT_DATA)};
-    g_autofree char *text = NULL;
-    if ((caps[ADDRESSES] & caps[RESIDENT] & caps[DATA]) == SIZE_MAX ||
-        !g_file_get_contents("/proc/self/statm", &text, NULL, NULL))
-        return SIZE_MAX;
+    const size_t used[] = {use.addresses, use.resident, use.data};
     size_t left = SIZE_MAX;
-    char *next = text;
-    for (unsigned figure = 0; figure < FIGURES; figure++) {
-        size_t used = g_ascii_strtoull(next, &next, 10) * (size_t)getpagesize() + MARGIN;
-        if (caps[figure] != 0 && caps[figure] - MIN(used, caps[figure]) < left) {
-            *cap = caps[figure];
-            left = *cap - MIN(used, *cap);
+    for (size_t i = 0; i < G_N_ELEMENTS(caps); i++) {
+        size_t room = caps[i] - MIN(used[i] + MARGIN, caps[i]);
+        if (room < left) {
+            *tightest = caps[i];
+            left = room;
         }
     }
     return left;
@@ -71,7 +45,7 @@ bool ow_memory_check(size_t bytes, const char *purpose, GError **error)
     if (bytes <= ow_memory_left())
         return true;
     /* What was freed may still count against the cap. */
-    malloc_trim(0);
+    ow_return_freed_memory();
     size_t cap = 0;
     size_t left = left_under(&cap);
     if (bytes <= left)

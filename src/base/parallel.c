@@ -1,7 +1,8 @@
 #include "base/parallel.h"
 
 #include <pthread.h>
-#include <sched.h>
+
+#include "base/system.h"
 
 typedef struct {
     size_t count;
@@ -23,12 +24,8 @@ void ow_set_threads(unsigned count)
 
 unsigned ow_threads(void)
 {
-    if (thread_count == 0) {
-        /* GLib 2.74 counts the machine's processors, not those that a cluster granted. */
-        cpu_set_t allowed;
-        bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
-        ow_set_threads(known ? (unsigned)CPU_COUNT(&allowed) : g_get_num_processors());
-    }
+    if (thread_count == 0)
+        ow_set_threads(ow_usable_processors());
     return thread_count;
 }
 

@@ -10,6 +10,8 @@ char *ow_data_path(const char *name, GError **error);
 /* The folder of the built-in parts, as `make` or `make install` left them. Not to be freed. */
 const char *ow_builtin_folder(void);
 
-/* The start-up file and the prompt's history, in the XDG folders. Neither need exist. */
+/* Files in the user's XDG folders, which need not exist. */
 char *ow_startup_path(void);
 char *ow_history_path(void);
+char *ow_state_path(const char *name);
+char *ow_cache_path(const char *name);

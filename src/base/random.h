@@ -29,7 +29,9 @@ static inline OwRandom ow_random_stream(uint64_t seed, uint64_t index)
 
 static inline uint32_t ow_random_below(OwRandom *random, uint32_t bound)
 {
-    return (uint32_t)(((unsigned __int128)ow_random_bits(random) * bound) >> 64);
+    /* The top 32 bits of a 96-bit product. */
+    uint64_t bits = ow_random_bits(random);
+    return (uint32_t)(((bits >> 32) * bound + ((bits & UINT32_MAX) * bound >> 32)) >> 32);
 }
 
 /* In [0, 1). */

@@ -2,7 +2,8 @@
 
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/mman.h>
+
+#include "base/system.h"
 
 enum { HUGE_PAGE = 2 << 20 };
 
@@ -52,7 +53,7 @@ OwLanes *ow_lanes_unset(size_t count)
     /* The kernel reads all over a block, so huge pages save both page faults and TLB misses. */
     size_t pages = (bytes + HUGE_PAGE - 1) / HUGE_PAGE;
     OwLanes *lanes = g_aligned_alloc(pages, HUGE_PAGE, HUGE_PAGE);
-    madvise(lanes, pages * HUGE_PAGE, MADV_HUGEPAGE);
+    ow_prefer_huge_pages(lanes, pages * HUGE_PAGE);
     return lanes;
 }
 

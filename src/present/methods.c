@@ -1,7 +1,6 @@
 #include "present/methods.h"
 
-#include <sys/stat.h>
-
+#include "base/system.h"
 #include "base/text.h"
 
 static const char IGRAPH_PAPER[] =
@@ -166,7 +165,7 @@ static void add_input(OwTable *table, const OwSource *source, const OwJob *job)
 {
     struct stat file;
     bool regular = source->path && stat(source->path, &file) == 0 && S_ISREG(file.st_mode);
-    int64_t written = regular ? file.st_mtim.tv_sec * G_USEC_PER_SEC + file.st_mtim.tv_nsec / 1000 : 0;
+    int64_t written = regular ? ow_modified_at(&file) : 0;
     bool changed = written > source->loaded_at && written <= g_get_real_time();
     g_autofree char *sum = regular && !changed ? sha256_of(source->path, job) : NULL;
     const char *reason =

@@ -137,6 +137,13 @@ static void assert_cached(const char *name, const char *expected)
     assert_string_equal(text ? text : "(none)", expected ? expected : "(none)");
 }
 
+#ifndef HAVE_LIBCURL
+static void a_build_without_libcurl_says_what_to_download(void **state)
+{
+    Server *server = *state;
+    assert_refused(server->workspace, "fetch net", "built without libcurl; download http://127.0.0.1");
+}
+#else
 static void a_source_is_downloaded_once_and_loaded(void **state)
 {
     Server *server = *state;
@@ -231,6 +238,7 @@ static void a_busy_server_is_asked_again(void **state)
     assert_null(run_commands(server->workspace, "fetch net"));
     assert_cached("net", NETWORK);
 }
+#endif
 
 static void a_study_shows_its_own_terms(void **state)
 {
@@ -245,6 +253,14 @@ static void a_study_shows_its_own_terms(void **state)
     assert_null(run_commands(server->workspace, "fetch portal:study load=no"));
     assert_contains(last_notes(),
                     "meta_study.txt: Shared under the Creative Commons BY-NC-ND 4.0 license.\n");
+
+    g_autofree char *clause = g_strnfill(600, 'x');
+    g_autofree char *notice = g_strdup_printf("You may share %s, as long as you attribute it.\n", clause);
+    write_file("study/LICENSE", notice);
+    assert_true(
+        g_spawn_sync(NULL, (char **)tar, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL));
+    assert_null(run_commands(server->workspace, "fetch portal:study load=no"));
+    assert_contains(last_notes(), "as long as you attribute it.");
 }
 
 /* Reads the catalogue, and downloads nothing. */
@@ -270,6 +286,9 @@ int main(void)
     g_setenv("ONCOWALK_CATALOGUE", "catalogue.ini", true);
     g_setenv("no_proxy", "127.0.0.1", true);
     const struct CMUnitTest tests[] = {
+#ifndef HAVE_LIBCURL
+        WITH_SERVER(a_build_without_libcurl_says_what_to_download),
+#else
         WITH_SERVER(a_source_is_downloaded_once_and_loaded),
         WITH_SERVER(a_broken_download_is_resumed_and_never_whole),
         WITH_SERVER(a_file_that_changed_starts_over),
@@ -278,6 +297,7 @@ int main(void)
         WITH_SERVER(a_bundle_survives_only_optional_failures),
         WITH_SERVER(a_web_page_is_not_kept_as_the_data),
         WITH_SERVER(a_busy_server_is_asked_again),
+#endif
         WITH_SERVER(a_study_shows_its_own_terms),
         cmocka_unit_test(the_shipped_catalogue_is_complete),
     };

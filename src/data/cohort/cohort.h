@@ -51,7 +51,7 @@ static inline int ow_alteration_compare(const OwCohort *cohort, const OwAlterati
     return ow_variant_compare(ow_variant_of(cohort, a), ow_variant_of(cohort, b));
 }
 
-/* The same in the form that qsort_r and g_array_sort_with_data take. */
+/* The same in the form that GLib's sorts take. */
 int ow_alteration_sort_order(const void *first, const void *second, void *cohort);
 
 /* `panel` is NULL for a sample that was not assayed. */

@@ -124,14 +124,14 @@ static void sort_sample(size_t sample, G_GNUC_UNUSED unsigned worker, void *cont
     uint32_t first_of_gene = 0;
     for (uint32_t i = 1; i <= count; i++) {
         if (i < count && alterations[i].gene < alterations[i - 1].gene) {
-            qsort_r(alterations, count, sizeof *alterations, ow_alteration_sort_order, cohort);
+            g_qsort_with_data(alterations, (int)count, sizeof *alterations, ow_alteration_sort_order, cohort);
             return;
         }
         if (i < count && alterations[i].gene == alterations[i - 1].gene)
             continue;
         if (i - first_of_gene > 1)
-            qsort_r(alterations + first_of_gene, i - first_of_gene, sizeof *alterations,
-                    ow_alteration_sort_order, cohort);
+            g_qsort_with_data(alterations + first_of_gene, (int)(i - first_of_gene), sizeof *alterations,
+                              ow_alteration_sort_order, cohort);
         first_of_gene = i;
     }
 }

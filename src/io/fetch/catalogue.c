@@ -87,7 +87,8 @@ static char *cache_path(const char *url, const char *file, GError **error)
                             "\"%s\" will not do as a file name; give the catalogue's entry a file=", name);
     g_autofree char *folder = g_compute_checksum_for_string(G_CHECKSUM_SHA256, url, -1);
     folder[FOLDER_DIGITS] = '\0';
-    return g_build_filename(g_get_user_cache_dir(), PACKAGE, folder, name, NULL);
+    g_autofree char *cache = ow_cache_path(folder);
+    return g_build_filename(cache, name, NULL);
 }
 
 static bool fill_in_files(OwCatalogueEntry *entry, const char *group, const char *file, GError **error)

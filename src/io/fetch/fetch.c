@@ -1,5 +1,7 @@
 #include "io/fetch/fetch.h"
 
+#ifdef HAVE_LIBCURL
+
 #include <curl/curl.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -293,3 +295,14 @@ bool ow_fetch(const char *url, const char *path, const char *md5, OwJob *job, GE
     g_unlink(download.version);
     return g_rename(download.part, path) == 0 || ow_fail(error, "%s: %s", path, g_strerror(errno));
 }
+
+#else
+
+bool ow_fetch(const char *url, const char *path, G_GNUC_UNUSED const char *md5, G_GNUC_UNUSED OwJob *job,
+              GError **error)
+{
+    return ow_fail(error, "this oncowalk was built without libcurl; download %s to %s, and fetch again", url,
+                   path);
+}
+
+#endif

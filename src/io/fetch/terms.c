@@ -2,7 +2,8 @@
 
 #include "io/text/unpack.h"
 
-enum { MOST_CHARACTERS = 400 };
+/* A notice is shown whole, but a whole licence only to the end of the sentence that passes this length. */
+enum { LONG_ENOUGH = 1000 };
 
 static char *replace_all(const char *pattern, const char *text, const char *replacement)
 {
@@ -35,12 +36,13 @@ static bool read_terms(OwStream *stream, void *context, GError **error)
     g_autofree char *text = g_utf8_make_valid(bytes->str, -1);
     g_autofree char *stated = is_licence ? g_strdup(text) : licence_in_description(text);
     g_autofree char *line = g_strstrip(replace_all("\\s+", stated, " "));
-    bool is_long = g_utf8_strlen(line, -1) > MOST_CHARACTERS;
-    if (is_long)
-        *g_utf8_offset_to_pointer(line, MOST_CHARACTERS) = '\0';
+    char *rest = strlen(line) > LONG_ENOUGH ? strstr(line + LONG_ENOUGH, ". ") : NULL;
+    if (rest)
+        rest[1] = '\0';
     GString *terms = context;
     if (*line)
-        g_string_append_printf(terms, "%s%s: %s%s", terms->len ? "; " : "", name, line, is_long ? "..." : "");
+        g_string_append_printf(terms, "%s%s: %s%s", terms->len ? "; " : "", name, line,
+                               rest ? " (the file has more)" : "");
     return true;
 }
 

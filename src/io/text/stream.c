@@ -5,7 +5,6 @@
 #include <isa-l/igzip_lib.h>
 #include <poll.h>
 #include <pthread.h>
-#include <semaphore.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -83,7 +82,10 @@ static ssize_t read_file(OwStream *stream, char *buffer, size_t size, GError **e
     while (file->size == 0 && poll(&input, 1, POLL_MILLISECONDS) <= 0)
         if (!ow_job_check(stream->job, error))
             return -1;
-    ssize_t got = TEMP_FAILURE_RETRY(read(file->descriptor, buffer, size));
+    ssize_t got = 0;
+    do
+        got = read(file->descriptor, buffer, size);
+    while (got < 0 && errno == EINTR);
     if (got < 0) {
         ow_error_set(error, "%s: %s", stream->name, g_strerror(errno));
         return -1;
@@ -229,9 +231,8 @@ typedef struct {
 typedef struct {
     OwStream stream;
     OwStream *slow;
-    Chunk *chunks; /* a ring */
-    sem_t empty, full;
-    size_t taken; /* chunks that the reader is done with */
+    GAsyncQueue *empty, *full; /* Chunk */
+    Chunk *current;
     GError *error;
     atomic_bool stop;
 } Ahead;
@@ -239,14 +240,12 @@ typedef struct {
 static void *fill_chunks(void *data)
 {
     Ahead *ahead = data;
-    bool more = true;
-    for (size_t filled = 0; more; filled++) {
-        TEMP_FAILURE_RETRY(sem_wait(&ahead->empty));
-        Chunk *chunk = &ahead->chunks[filled % AHEAD_CHUNKS];
+    for (bool more = true; more;) {
+        Chunk *chunk = g_async_queue_pop(ahead->empty);
         chunk->used = 0;
         chunk->size = ahead->stop ? 0 : ow_stream_read(ahead->slow, chunk->bytes, AHEAD_CHUNK, &ahead->error);
         more = chunk->size > 0;
-        sem_post(&ahead->full);
+        g_async_queue_push(ahead->full, chunk);
     }
     return NULL;
 }
@@ -254,12 +253,11 @@ static void *fill_chunks(void *data)
 static ssize_t read_ahead(OwStream *stream, char *buffer, size_t size, GError **error)
 {
     Ahead *ahead = (Ahead *)stream;
-    Chunk *chunk = &ahead->chunks[ahead->taken % AHEAD_CHUNKS];
-    if (chunk->size > 0 && chunk->used == (size_t)chunk->size) {
-        sem_post(&ahead->empty);
-        TEMP_FAILURE_RETRY(sem_wait(&ahead->full));
-        chunk = &ahead->chunks[++ahead->taken % AHEAD_CHUNKS];
+    if (ahead->current->size > 0 && ahead->current->used == (size_t)ahead->current->size) {
+        g_async_queue_push(ahead->empty, ahead->current);
+        ahead->current = g_async_queue_pop(ahead->full);
     }
+    Chunk *chunk = ahead->current;
     if (chunk->size < 0)
         g_propagate_error(error, g_error_copy(ahead->error));
     if (chunk->size <= 0)
@@ -275,20 +273,19 @@ bool ow_stream_ahead(OwStream *slow, OwStreamVisitor visit, void *context, GErro
     if (ow_threads() == 1)
         return visit(slow, context, error);
     g_autofree Chunk *chunks = g_new(Chunk, AHEAD_CHUNKS);
-    Ahead ahead = {.stream = ow_stream_over(slow, read_ahead), .slow = slow, .chunks = chunks};
-    sem_init(&ahead.empty, 0, AHEAD_CHUNKS);
-    sem_init(&ahead.full, 0, 0);
+    g_autoptr(GAsyncQueue) empty = g_async_queue_new();
+    g_autoptr(GAsyncQueue) full = g_async_queue_new();
+    for (size_t i = 0; i < AHEAD_CHUNKS; i++)
+        g_async_queue_push(empty, &chunks[i]);
+    Ahead ahead = {.stream = ow_stream_over(slow, read_ahead), .slow = slow, .empty = empty, .full = full};
     pthread_t thread;
-    bool started = pthread_create(&thread, NULL, fill_chunks, &ahead) == 0;
-    if (started)
-        TEMP_FAILURE_RETRY(sem_wait(&ahead.full));
-    bool done = visit(started ? &ahead.stream : slow, context, error);
+    if (pthread_create(&thread, NULL, fill_chunks, &ahead) != 0)
+        return visit(slow, context, error);
+    ahead.current = g_async_queue_pop(full);
+    bool done = visit(&ahead.stream, context, error);
     ahead.stop = true;
-    sem_post(&ahead.empty);
-    if (started)
-        pthread_join(thread, NULL);
-    sem_destroy(&ahead.empty);
-    sem_destroy(&ahead.full);
+    g_async_queue_push(empty, ahead.current);
+    pthread_join(thread, NULL);
     g_clear_error(&ahead.error);
     return done;
 }

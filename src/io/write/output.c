@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/system.h"
+
 static bool fail_to_write(const char *path, GError **error)
 {
     return ow_fail(error, "cannot write %s: %s", path, g_strerror(errno ? errno : EIO));
@@ -29,21 +31,6 @@ static bool write_in_place(const char *path, OwWriter writer, void *context, GEr
     return (fclose(stream) == 0 || !filled || fail_to_write(path, error)) && filled;
 }
 
-/* A file without a name leaves nothing behind if the program is killed. Not every file system has them. */
-static int open_draft(const char *folder, char *draft, bool *named)
-{
-    int descriptor =
-        access("/proc/self/fd", X_OK) == 0 ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
-    *named = descriptor < 0;
-    return *named ? open(draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666) : descriptor;
-}
-
-static bool name_draft(int descriptor, const char *draft)
-{
-    g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", descriptor);
-    return linkat(AT_FDCWD, handle, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0;
-}
-
 bool ow_write_file(const char *path, OwWriter writer, void *context, GError **error)
 {
     struct stat earlier;
@@ -59,17 +46,19 @@ bool ow_write_file(const char *path, OwWriter writer, void *context, GError **er
         return fail_to_write(path, error);
     g_autofree char *folder = g_path_get_dirname(target);
     g_autofree char *draft = g_strdup_printf("%s/.oncowalk-%08x%08x", folder, g_random_int(), g_random_int());
-    bool named = false;
-    int descriptor = open_draft(folder, draft, &named);
+    int descriptor = ow_open_nameless_file(folder);
+    bool named = descriptor < 0;
+    if (named)
+        descriptor = open(draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
     FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (!stream)
         return fail_to_write(path, error);
 
     /* Best effort: some file systems have no permissions to keep. */
     if (exists)
-        (void)fchmod(descriptor, earlier.st_mode & ACCESSPERMS);
+        (void)fchmod(descriptor, earlier.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
     bool filled = fill(stream, path, writer, context, error);
-    bool stored = filled && fsync(descriptor) == 0 && (named || name_draft(descriptor, draft));
+    bool stored = filled && fsync(descriptor) == 0 && (named || ow_name_file(descriptor, draft));
     stored = fclose(stream) == 0 && stored && rename(draft, target) == 0;
     if (filled && !stored)
         (void)fail_to_write(path, error);

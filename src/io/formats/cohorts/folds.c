@@ -30,7 +30,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, clear_reading)
 
 static int compare_labels(const void *a, const void *b)
 {
-    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+    /* So that fold 10 follows fold 9. */
+    g_autofree char *first = g_utf8_collate_key_for_filename(*(const char *const *)a, -1);
+    g_autofree char *second = g_utf8_collate_key_for_filename(*(const char *const *)b, -1);
+    return strcmp(first, second);
 }
 
 static uint32_t node_in(Reading *reading, const OwRow *row, unsigned column)

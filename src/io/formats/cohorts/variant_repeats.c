@@ -33,7 +33,7 @@ size_t ow_keep_worst_effects(OwRelation *relation)
     for (uint32_t row = 0; row < relation->count; row++)
         if (relation->variants[row].position > 0)
             order[placed++] = row;
-    qsort_r(order, placed, sizeof *order, by_place_then_severity, relation);
+    g_qsort_with_data(order, (int)placed, sizeof *order, by_place_then_severity, relation);
     g_autofree bool *repeats = g_new0(bool, relation->count);
     for (size_t i = 1; i < placed; i++)
         repeats[order[i]] = compare_places(relation, order[i - 1], order[i]) == 0;
@@ -69,7 +69,7 @@ void ow_drop_needless_ids(OwNames *names)
     g_autofree uint32_t *uses = g_new0(uint32_t, count + 1);
     for (uint32_t i = 0; i < count; i++) {
         const char *name = ow_names_text(names, i);
-        plain_of[i] = ow_names_add(plain, name, (size_t)(strchrnul(name, BEFORE_ID) - name));
+        plain_of[i] = ow_names_add(plain, name, strcspn(name, (char[]){BEFORE_ID, 0}));
         uses[plain_of[i]]++;
     }
     g_auto(GStrv) spellings = g_new0(char *, count + 1);
