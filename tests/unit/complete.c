@@ -13,7 +13,7 @@ static int load_data(void **state)
     write_file("plain/.hidden", "");
     write_file("plain/notes.txt", "");
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
-    run_commands(workspace, "load \"my data\"; model heat");
+    run_commands(workspace, "builtin off; load \"my data\"; model heat");
     *state = ow_workspace_state(workspace);
     return 0;
 }

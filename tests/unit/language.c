@@ -55,6 +55,8 @@ static void test_any_text_survives_quoting(G_GNUC_UNUSED void **state)
 static void test_bad_commands_change_nothing(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_refused(workspace, "rank", "no seeds are picked");
+    assert_null(run_commands(workspace, "builtin off"));
     assert_refused(workspace, "rank", "nothing is loaded");
     assert_refused(workspace, "undo", "nothing to undo");
     assert_null(run_commands(workspace, "load demo"));
@@ -270,7 +272,7 @@ static void test_results_beside_the_data_do_not_come_back_as_data(G_GNUC_UNUSED 
         workspace, "load demo; sample BRCA-001; subnet > study/subnet.graphml; rank > study/rank.json"));
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         assert_null(run_commands(workspace, "%s > study/%zu.%s", commands[i], i, i % 2 ? "csv" : "tsv"));
-    g_autoptr(OwTable) layers = run_commands(workspace, "load study; layers");
+    g_autoptr(OwTable) layers = run_commands(workspace, "builtin off; load study; layers");
     assert_int_equal(ow_table_rows(layers), 1);
     assert_contains(last_notes(), "skipped results of oncowalk");
     g_autoptr(OwTable) named = run_commands(workspace, "load study/subnet.graphml; layers");

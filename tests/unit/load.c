@@ -18,7 +18,9 @@ static char *edge_sets_of(OwWorkspace *workspace)
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < state->scene->data->edge_sets->len; i++) {
         const OwEdgeSet *set = state->scene->data->edge_sets->pdata[i];
-        g_string_append_printf(text, "%s%s:%u", i ? " " : "", set->name, ow_sparse_entries(set->matrix) / 2);
+        if (!set->source->unasked)
+            g_string_append_printf(text, "%s%s:%u", text->len ? " " : "", set->name,
+                                   ow_sparse_entries(set->matrix) / 2);
     }
     return g_string_free(text, false);
 }

@@ -77,7 +77,7 @@ static void format_2_opens_and_a_later_one_is_refused(G_GNUC_UNUSED void **state
     g_autoptr(OwTable) table = run_commands(workspace, "source two/run.ow; rank");
     assert_near(cell_of(table, "D", "score"), 0.432332, 1e-6);
     assert_null(strstr(last_notes(), "changed"));
-    write_file("later.ow", "# oncowalk script, format 3\nreset all\n");
+    write_file("later.ow", "# oncowalk script, format 4\nreset all\n");
     assert_refused(workspace, "source later.ow", "use a later release");
 }
 
