@@ -4,16 +4,19 @@
 
 #include "base/text.h"
 #include "shell/command.h"
+#include "shell/computed_columns.h"
 #include "shell/parser.h"
 
 enum { FORMAT = 3 };
 #define FORMAT_HEADING OW_SCRIPT_HEADING ", format "
 
+typedef enum { TO_SAVE, TO_RESUME, TO_SHOW } Purpose;
+
 typedef struct {
     GString *text;
     const OwState *state;
     const char *folder; /* optional */
-    bool allows_changed;
+    Purpose purpose;
 } Script;
 
 static void append_quoted(GString *text, const char *before, const char *word)
@@ -67,7 +70,7 @@ static bool append_input(const Script *script, const OwSource *source, const cha
             path);
     if (status == OW_FILE_GONE)
         return ow_fail(error, "%s is gone, so no script can load it again; put it back, or unload it", path);
-    if (status == OW_FILE_CHANGED && !script->allows_changed)
+    if (status == OW_FILE_CHANGED && script->purpose != TO_RESUME)
         return ow_fail(
             error,
             "%s has changed since it was loaded, so a script would give other results; load it again first",
@@ -138,6 +141,23 @@ static bool is_read_anyway(const Script *script, const OwSource *unloaded)
     return false;
 }
 
+/* A column that no command gives again is listed sample by sample, but not for others' eyes. */
+static void append_labels(const Script *script, const OwSource *source)
+{
+    const OwAttribute *column = ow_source_find_attribute(source, "sample", source->name);
+    append_quoted(script->text, script->purpose == TO_SHOW ? "# label " : "label ", source->name);
+    if (script->purpose == TO_SHOW) {
+        g_string_append(script->text, ": left out, since it names samples; `save` writes it\n");
+        return;
+    }
+    for (uint32_t i = 0; i < column->values->len; i++) {
+        g_autofree char *pair =
+            g_strconcat(ow_names_text(column->names, i), "=", ow_attribute_value(column, i), NULL);
+        append_quoted(script->text, " ", pair);
+    }
+    g_string_append_c(script->text, '\n');
+}
+
 static bool append_sources(const Script *script, GError **error)
 {
     const GPtrArray *all = script->state->scene->data->sources;
@@ -149,6 +169,8 @@ static bool append_sources(const Script *script, GError **error)
         if (is_load(sources[i])) {
             if (!append_load(script, sources + i, sources + end, error))
                 return false;
+        } else if (sources[i]->computed && !ow_column_is_repeatable(script->state, sources[i])) {
+            append_labels(script, sources[i]);
         } else if (!g_str_equal(words[0], "unload") || is_read_anyway(script, sources[i])) {
             g_string_append(script->text, words[0]);
             append_words(script, words[0], words + 1);
@@ -239,11 +261,11 @@ static void append_models(GString *text, const OwState *state)
         g_string_append(text, "model default\n");
 }
 
-static char *write_script(const OwState *state, const char *folder, bool allows_changed, GError **error)
+static char *write_script(const OwState *state, const char *folder, Purpose purpose, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, FORMAT_HEADING "%d\nreset all\n%s", FORMAT, state->paper ? "reset paper\n" : "");
-    Script script = {text, state, folder, allows_changed};
+    Script script = {text, state, folder, purpose};
     if (!append_parts(&script, error) || !append_sources(&script, error))
         return NULL;
     for (size_t i = 0; state->in_use && state->in_use[i]; i++)
@@ -257,12 +279,17 @@ static char *write_script(const OwState *state, const char *folder, bool allows_
 
 char *ow_state_script(const OwState *state, const char *folder, GError **error)
 {
-    return write_script(state, folder, false, error);
+    return write_script(state, folder, TO_SAVE, error);
+}
+
+char *ow_state_script_to_show(const OwState *state, const char *folder, GError **error)
+{
+    return write_script(state, folder, TO_SHOW, error);
 }
 
 char *ow_state_script_as_loaded(const OwState *state, GError **error)
 {
-    return write_script(state, NULL, true, error);
+    return write_script(state, NULL, TO_RESUME, error);
 }
 
 /* What the lines that `save` wrote in a format, and in those before it, mean today. */
@@ -282,6 +309,10 @@ static const struct {
     {1, "^set without=site-partners\\b", "set without=partners"},
     /* Nothing was built in. */
     {2, "\\A", "builtin off; "},
+    /* Rankings were not damped, weighed no evidence, and gave trwr's first round more. */
+    {2, "^[ \\t]*reset all\\b",
+     "\\0; model heat; set damping=0 evidence=0; model trwr; set alpha=0.3 damping=0 evidence=0; model "
+     "default"},
 };
 
 static char *migrate(const char *text, guint64 format)

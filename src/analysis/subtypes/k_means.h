@@ -1,19 +1,29 @@
-/* Lloyd's k-means, from the starts of k-means++ (Arthur and Vassilvitskii 2007). */
+/* Lloyd's k-means of profiles, from the starts of k-means++ (Arthur and Vassilvitskii 2007). */
 #pragma once
 
-#include "base/error.h"
-#include "base/random.h"
+#include "analysis/subtypes/latent_classes.h"
 
 enum { OW_MOST_CLUSTERS = 16 };
 
+/* OW_LANES profiles side by side, so that their distances to a centre are found at once. */
 typedef struct {
-    const float *values; /* a row per point */
-    size_t count, width;
+    OwLanes at[OW_PROFILE_WIDTH];
+} OwProfileBlock;
+
+typedef struct {
+    size_t count;
+    OwTumorProfile *profiles;
+    OwProfileBlock *blocks; /* the same, and zeros up to a whole block */
 } OwPoints;
 
-/* Sets each point's cluster, by the best of `starts` runs. With fewer than k distinct points, some clusters
- * stay empty. */
-void ow_k_means(const OwPoints *points, unsigned k, unsigned starts, OwRandom *random, uint8_t *clusters);
+typedef struct {
+    unsigned k;
+    OwTumorProfile of[OW_MOST_CLUSTERS];
+} OwCentres;
 
-/* The distance between the two nearest centres; 0 if a cluster is empty. */
-double ow_least_separation(const OwPoints *points, unsigned k, const uint8_t *clusters);
+/* The best of `starts` runs. With fewer than k distinct points, some centres are nearest to none. */
+OW_SIMD_DECLARE(OwCentres, ow_k_means,
+                (const OwPoints *points, unsigned k, unsigned starts, OwRandom *random));
+/* Sets each point's cluster and its squared distance, and returns the sum of those. */
+OW_SIMD_DECLARE(double, ow_nearest_centres,
+                (const OwPoints *points, const OwCentres *centres, uint8_t *clusters, float *distances));

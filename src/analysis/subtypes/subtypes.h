@@ -2,33 +2,41 @@
 #pragma once
 
 #include "analysis/subtypes/k_means.h"
-#include "analysis/subtypes/profiles.h"
 
 /* A subtype is stable from here on (Hennig 2007). */
 #define OW_STABLE 0.75
 
-enum { OW_MOST_CHOSEN_SUBTYPES = 8, OW_SUBTYPE_RESAMPLES = 12 };
+/* Mutations seldom tell more groups apart, and a figure has no more colours. */
+enum { OW_MOST_CHOSEN_SUBTYPES = 8 };
+
+typedef struct {
+    uint32_t gene;
+    float share; /* of the subtype's assayed patients, those who have it altered */
+} OwSubtypeGene;
 
 typedef struct {
     uint32_t patients;
     double stability; /* its mean Jaccard index with the best match in a resampled cohort */
     double median_burden;
     double burden_only; /* the share of the variance of belonging to it that burden explains */
-    /* Genes (uint32_t) that drive it far more often, and far less often, than the other subtypes; by the gap.
-     */
+    /* OwSubtypeGene: those that drive it far more often, and far less often, than the others; by the gap. */
     GArray *genes, *lacks;
+    bool marked; /* most of its patients have one and the same of `genes`; else it is a remainder */
 } OwSubtype;
 
 typedef struct {
-    OwTumorProfiles *profiles;            /* their group numbers the patients */
+    union {
+        OwObservations *seen, *profiles; /* their group numbers the patients */
+    };
+    unsigned k; /* asking for it, with this seed, gives them again */
+    uint64_t seed;
     unsigned count;                       /* 1 if k was left open and there are no stable subtypes */
     OwSubtype subtypes[OW_MOST_CLUSTERS]; /* the largest first */
     uint8_t *subtype_of;                  /* per patient */
     float *stability_of;                  /* per patient: the share of resamples in which they stay; or NAN */
     double burden_only;                   /* over all subtypes */
-    bool genes_related; /* some pair of the leading genes is related beyond burden: else there are no subtypes
-                         */
-    bool stable;        /* that, and every subtype is stable */
+    bool genes_related;                   /* two of the leading genes are, beyond burden */
+    bool stable;                          /* that, and every subtype is stable */
 } OwSubtypes;
 
 /* With `k` 0 it takes the most subtypes that are all stable and distinct. Cached per scene, and immutable. */

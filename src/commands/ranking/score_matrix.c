@@ -2,6 +2,7 @@
  * the numbers costs more than computing them, that is done in parallel too. */
 #include <stdlib.h>
 
+#include "analysis/subtypes/profiles.h"
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
 #include "commands/cohort/subtypes.h"
@@ -113,25 +114,28 @@ static bool write_scores(OwCall *call, GError **error)
 static bool give_profiles(OwCall *call, GError **error)
 {
     g_autoptr(OwGroup) group = ow_call_group(call, error);
-    g_autoptr(OwTumorProfiles) profiles =
-        group ? ow_tumor_profiles_new(call->state->scene, group, OW_DEFAULT_SEED, call->job, error) : NULL;
-    if (!profiles)
+    g_autoptr(OwObservations) seen =
+        group ? ow_observations_new(call->state->scene, group, call->job, error) : NULL;
+    g_autoptr(OwProfiler) profiler = seen ? ow_profiler_new(seen, OW_DEFAULT_SEED, call->job, error) : NULL;
+    if (!profiler)
         return false;
-    ow_note_unprofiled(call->job, group, profiles);
+    ow_note_unprofiled(call->job, group, seen);
     const OwDataset *data = group->cohort->data;
     OwTable *table = call->table = OW_TABLE({"sample", OW_TEXT});
-    for (uint32_t place = 0; place < profiles->gene_count; place++)
-        ow_table_add_column(table, ow_node_name(data, OW_GENE, profiles->genes[place]), OW_SCORE);
+    for (uint32_t place = 0; place < seen->gene_count; place++)
+        ow_table_add_column(table, ow_node_name(data, OW_GENE, seen->genes[place]), OW_SCORE);
     ow_table_add_column(table, "burden", OW_SCORE);
     for (uint32_t sample = 0; sample < group->cohort->sample_count; sample++) {
-        uint32_t patient = profiles->group->patient_of[sample];
+        uint32_t patient = seen->group->patient_of[sample];
         if (patient == OW_NONE)
             continue;
-        const float *values = profiles->values + (size_t)patient * OW_PROFILE_WIDTH;
-        ow_table_add_text(table, ow_node_name(data, OW_SAMPLE, sample));
-        for (uint32_t place = 0; place < profiles->gene_count; place++)
-            ow_table_add_number(table, values[place]);
-        ow_table_add_number(table, values[OW_PROFILE_GENES]);
+        if (!ow_job_check(call->job, error))
+            return false;
+        OwTumorProfile profile = ow_profile_of(profiler, &seen->tumors[seen->tumor_of[patient]]);
+        ow_table_add_node(table, OW_SAMPLE, ow_node_name(data, OW_SAMPLE, sample));
+        for (uint32_t place = 0; place < seen->gene_count; place++)
+            ow_table_add_number(table, profile.at[place]);
+        ow_table_add_number(table, profile.at[OW_PROFILE_BURDEN]);
     }
     return true;
 }

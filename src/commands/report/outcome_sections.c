@@ -2,12 +2,11 @@
 #include "analysis/cohort/drivers.h"
 #include "base/statistics.h"
 #include "commands/cohort/cohort_methods.h"
-#include "commands/cohort/subtypes.h"
 #include "commands/report/sections.h"
 #include "shell/parser.h"
 #include "shell/workspace.h"
 
-enum { TESTED_GENES = 10, DRAWN_GENES = 20, LEAST_GENES = 5, NAMED_GENES = 3 };
+enum { TESTED_GENES = 10, DRAWN_GENES = 20, LEAST_GENES = 5 };
 static const double SIGNIFICANT_Q = 0.05;
 
 static const char *gene_name(const OwReport *report, const GArray *genes, unsigned index)
@@ -21,44 +20,6 @@ static char *joined_genes(const OwReport *report, const GArray *genes, unsigned 
     for (unsigned i = 0; i < MIN(genes->len, most); i++)
         g_string_append_printf(list, "%s%s", i ? joint : "", gene_name(report, genes, i));
     return g_string_free(list, false);
-}
-
-static void state_subtypes(OwReport *report, const OwSubtypes *found)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (unsigned i = 0; i < found->count; i++) {
-        const OwSubtype *subtype = &found->subtypes[i];
-        bool has_genes = subtype->genes->len > 0;
-        g_autofree char *genes =
-            joined_genes(report, has_genes ? subtype->genes : subtype->lacks, NAMED_GENES, ", ");
-        g_string_append_printf(text, "%s%u patients", i ? "; " : "", subtype->patients);
-        if (*genes)
-            g_string_append_printf(text, " %s %s", has_genes ? "marked by" : "who seldom have", genes);
-    }
-    ow_report_finding(report, "%u stable ones: %s.", found->count, text->str);
-}
-
-/* Returns a state in which they are the column "subtype", or NULL if none are stable. */
-static OwState *add_subtypes(OwReport *report)
-{
-    ow_page_section(report->page, "Subtypes");
-    OwCall call = ow_report_call(report);
-    call.job = &(OwJob){.parent = &report->job};
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(OwSubtypes) found = ow_call_stable_subtypes(&call, report->group, &failure);
-    ow_report_method(report, ow_subtypes_method);
-    if (!found) {
-        ow_page_remark(report->page, "None", failure->message);
-        ow_report_finding(report, "No stable ones.");
-        return NULL;
-    }
-    ow_report_table(
-        report,
-        "stability is 1 if a subtype comes back whole in every resampled cohort. burden is its median, and "
-        "burden_only the share of belonging to it that burden alone explains.",
-        "subtypes rows=subtypes keep=no");
-    state_subtypes(report, found);
-    return ow_call_state_with_subtypes(&call, NULL);
 }
 
 /* `gene patients events hazard_ratio low high p q ratio_given_burden`, of the carriers against the wild type.
@@ -178,7 +139,7 @@ void ow_report_outcomes(OwReport *report)
     if (!drivers)
         return;
     g_autoptr(GArray) leading = ow_drivers_leading(drivers, LEAST_GENES, DRAWN_GENES);
-    g_autoptr(OwState) with_subtypes = add_subtypes(report);
+    g_autoptr(OwState) with_subtypes = ow_report_subtypes(report);
     /* That state has the same genes, but a scene of its own, in which nothing is cached. */
     OwState *own = report->state;
     if (with_subtypes) {

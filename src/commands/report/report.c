@@ -8,6 +8,7 @@
 #include "io/write/output.h"
 #include "present/methods.h"
 #include "shell/parser.h"
+#include "shell/saved_script.h"
 #include "shell/workspace.h"
 
 enum { EXPLAINED = 3, MOST_EXPLAINED = 50 };
@@ -56,7 +57,7 @@ static void add_script(OwReport *report)
     const OwCall *call = report->call;
     g_autofree char *folder = g_path_get_dirname(call->output);
     g_autoptr(GError) failure = NULL;
-    g_autofree char *state = ow_state_script(call->state, folder, &failure);
+    g_autofree char *state = ow_state_script_to_show(call->state, folder, &failure);
     ow_page_section(report->page, "Script");
     if (!state) {
         ow_report_failure(report, failure);

@@ -58,6 +58,8 @@ const char *ow_text_under(const OwTable *table, size_t row, const char *column);
 /* " KEY=VALUE" for each of these options that the call has. */
 char *ow_passed_options(const OwCall *call, const OwOption *options);
 
+/* Adds a section. Returns a state in which the group has the column "subtype", or NULL if it has none. */
+OwState *ow_report_subtypes(OwReport *report);
 /* Each adds several sections, and returns early if the job is cancelled. */
 void ow_report_cohort(OwReport *report);
 void ow_report_outcomes(OwReport *report);

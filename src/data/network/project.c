@@ -37,8 +37,10 @@ void ow_project_set_usual_jumps(OwProject *project)
 
 const OwProject *ow_dataset_project(const OwDataset *data)
 {
-    for (unsigned i = data->sources->len; i-- > 0;)
-        if (((const OwSource *)data->sources->pdata[i])->settings)
-            return ((const OwSource *)data->sources->pdata[i])->settings;
+    for (unsigned i = data->sources->len; i-- > 0;) {
+        const OwSource *source = data->sources->pdata[i];
+        if (source->settings && !source->computed)
+            return source->settings;
+    }
     return NULL;
 }

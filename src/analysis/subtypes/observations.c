@@ -1,0 +1,207 @@
+#include "analysis/subtypes/observations.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/cohort/confounders.h"
+#include "analysis/cohort/drivers.h"
+#include "base/statistics.h"
+#include "data/cohort/coding_genes.h"
+
+/* Two carriers are often chance. */
+enum { LEAST_CARRIERS = 3 };
+/* Genes whose gains, losses or fusions correlate this well are one event, which must count once. */
+static const double SAME_EVENT = 0.5;
+/* A gene with this share of its carriers mutated owes no relation to its neighbours on the chromosome. */
+static const double ONLY_MUTATED = 0.9;
+
+/* How far each gene's carriers exceed those that passengers give; free with g_free. A hypermutated tumor
+ * counts for less, since it has nearly every gene altered. */
+static double *score_genes(const double *burdens, const OwDrivers *drivers, const OwSparse *carriers)
+{
+    uint32_t patients = carriers->columns;
+    g_autofree double *weights = g_memdup2(burdens, patients * sizeof(double));
+    double median = fmax(gsl_stats_median(weights, 1, patients), 1);
+    double all = 1;
+    double weighted = 1;
+    for (uint32_t patient = 0; patient < patients; patient++) {
+        weights[patient] = median / fmax(burdens[patient], median);
+        all += burdens[patient];
+        weighted += weights[patient] * burdens[patient];
+    }
+    double *scores = g_new(double, carriers->rows + 1);
+    for (uint32_t gene = 0; gene < carriers->rows; gene++) {
+        double seen = 0;
+        for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++)
+            seen += weights[carriers->column[entry]];
+        double expected = drivers->genes[gene].expected * weighted / all;
+        uint32_t count = ow_sparse_degree(carriers, gene);
+        scores[gene] = count < LEAST_CARRIERS ? NAN : (seen - expected) / sqrt(expected + 1);
+        /* A gene that nearly all have, as is common with methylation, divides nobody. */
+        scores[gene] *= fmin(1, 2 - 2.0 * count / patients);
+    }
+    return scores;
+}
+
+/* `events` are genes by patients, for all kinds but mutations. */
+static bool is_same_event(const OwSparse *events, uint32_t gene, uint32_t other)
+{
+    double both = 0;
+    for (uint32_t entry = events->start[gene]; entry < events->start[gene + 1]; entry++)
+        both += ow_sparse_find(events, other, events->column[entry]) != OW_NONE;
+    double first = (double)ow_sparse_degree(events, gene) / events->columns;
+    double second = (double)ow_sparse_degree(events, other) / events->columns;
+    return both / events->columns - first * second >
+           SAME_EVENT * sqrt(first * (1 - first) * second * (1 - second));
+}
+
+static void choose_genes(OwObservations *seen, const double *burdens, const OwDrivers *drivers,
+                         const OwSparse *carriers)
+{
+    g_autoptr(OwSparse) links = ow_group_links(seen->group, OW_ANY_KIND & ~OW_KIND(OW_MUTATION));
+    g_autoptr(OwSparse) events = ow_sparse_transpose(links);
+    g_autofree double *scores = score_genes(burdens, drivers, carriers);
+    g_autofree uint32_t *order = ow_order_falling(scores, carriers->rows);
+    for (uint32_t i = 0; i < carriers->rows && !isnan(scores[order[i]]); i++) {
+        bool seldom_mutated = 2 * drivers->genes[order[i]].mutated < drivers->genes[order[i]].patients;
+        bool repeats = false;
+        for (uint32_t place = 0; seldom_mutated && place < seen->gene_count && !repeats; place++)
+            repeats = is_same_event(events, order[i], seen->genes[place]);
+        if (!repeats)
+            seen->genes[seen->gene_count++] = order[i];
+        if (seen->gene_count == OW_PROFILE_GENES)
+            break;
+    }
+}
+
+static int by_content(const void *first, const void *second)
+{
+    const OwTumor *a = first;
+    const OwTumor *b = second;
+    if (a->altered != b->altered)
+        return a->altered < b->altered ? -1 : 1;
+    if (a->burden != b->burden)
+        return a->burden < b->burden ? -1 : 1;
+    return (a->unassayed > b->unassayed) - (a->unassayed < b->unassayed);
+}
+
+static void list_tumors(OwObservations *seen, const double *burdens, const OwSparse *carriers)
+{
+    seen->tumors = g_new(OwTumor, seen->count);
+    for (uint32_t patient = 0; patient < seen->count; patient++) {
+        OwTumor *tumor = &seen->tumors[patient];
+        *tumor = (OwTumor){0, 0, (float)burdens[patient], (float)log1p(burdens[patient]), patient};
+        for (unsigned place = 0; place < seen->gene_count; place++)
+            if (!ow_group_assayed(seen->group, patient, seen->genes[place], OW_ANY_KIND))
+                tumor->unassayed |= (uint64_t)1 << place;
+    }
+    for (unsigned place = 0; place < seen->gene_count; place++) {
+        uint32_t gene = seen->genes[place];
+        for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++) {
+            OwTumor *tumor = &seen->tumors[carriers->column[entry]];
+            tumor->altered |= (uint64_t)1 << place;
+            tumor->unassayed &= ~tumor->altered;
+        }
+    }
+    qsort(seen->tumors, seen->count, sizeof *seen->tumors, by_content);
+    seen->tumor_of = g_new(uint32_t, seen->count);
+    for (uint32_t i = 0; i < seen->count; i++)
+        seen->tumor_of[seen->tumors[i].patient] = i;
+    seen->fitted_count = MIN(seen->count, OW_MOST_FITTED);
+    seen->fitted = g_new(OwTumor, seen->fitted_count);
+    for (size_t i = 0; i < seen->fitted_count; i++)
+        seen->fitted[i] = seen->tumors[(2 * i + 1) * seen->count / (2 * (size_t)seen->fitted_count)];
+}
+
+/* Sets the gene's rate of driving, and the odds at which passengers alter as many as `gene` expects, by
+ * Newton's steps from 0. With `by_burden` they may alter more: passengers follow burden and drivers do not,
+ * so each round counts the carriers whom they explain. Returns whether that is most of them. */
+static bool fit_rates(OwObservations *seen, unsigned place, const OwDriverGene *gene, bool by_burden)
+{
+    enum { ROUNDS = 30 }; /* Newton's steps need a few, and that count all */
+    double assayed = MAX(gene->assayed, gene->patients);
+    double most = (gene->patients - 1) / assayed;
+    double least = fmin(gene->expected / assayed, most);
+    double share = least;
+    seen->passenger_odds[place] = 0;
+    for (unsigned round = 0; round < ROUNDS; round++) {
+        double rate = (gene->patients / assayed - share) / (1 - share);
+        double count = 0;
+        double hit = 0;
+        double slope = 0;
+        double explained = 0;
+        for (const OwTumor *tumor = seen->fitted; tumor < seen->fitted + seen->fitted_count; tumor++) {
+            if (ow_has_place(tumor->unassayed, place) || tumor->burden == 0)
+                continue;
+            double chance = ow_passenger_chance(seen, tumor, place);
+            count++;
+            hit += chance;
+            slope += (1 - chance) * (1 - chance) * tumor->burden;
+            if (ow_has_place(tumor->altered, place))
+                explained += chance / (chance + rate * (1 - chance));
+        }
+        seen->rates[place] = (float)rate;
+        if (count == 0)
+            break;
+        if (by_burden)
+            share = CLAMP(explained / count, least, most);
+        seen->passenger_odds[place] += (float)((share * count - hit) / slope);
+    }
+    return 2 * share > gene->patients / assayed;
+}
+
+/* Long genes of unknown length drown the drivers, if they are most of the genes. Else the passenger model
+ * stands, since in a mixture of tissues drivers follow burden too. */
+static void fit_genes(OwObservations *seen, const OwScene *scene, const OwDrivers *drivers)
+{
+    g_autoptr(OwCodingGenes) coding = ow_coding_genes_of(scene);
+    uint32_t passengers = 0;
+    for (unsigned place = 0; place < seen->gene_count; place++) {
+        uint32_t gene = seen->genes[place];
+        const OwDriverGene *counts = &drivers->genes[gene];
+        passengers += fit_rates(seen, place, counts, coding->of[gene].origin == OW_LENGTH_UNKNOWN);
+        if (counts->mutated >= ONLY_MUTATED * counts->patients)
+            seen->only_mutated |= (uint64_t)1 << place;
+    }
+    for (unsigned place = 0; place < seen->gene_count && 2 * passengers <= seen->gene_count; place++)
+        fit_rates(seen, place, &drivers->genes[seen->genes[place]], false);
+}
+
+OwObservations *ow_observations_new(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error)
+{
+    g_autoptr(OwObservations) seen = g_new0(OwObservations, 1);
+    seen->group = ow_group_assayed_for(group, ow_burden_kinds(group->cohort));
+    seen->count = seen->group->patient_count;
+    if (seen->count < OW_LEAST_PROFILED)
+        return ow_fail_null(error,
+                            "too few tumors for subtypes: %s has %u, and it takes %d; choose a larger group",
+                            ow_group_label(group), seen->count, OW_LEAST_PROFILED);
+    g_autoptr(OwDrivers) drivers = ow_drivers_without_network(scene, seen->group, job, error);
+    if (!drivers)
+        return NULL;
+    g_autofree double *burdens = ow_scaled_burdens(seen->group);
+    for (uint32_t patient = 0; patient < seen->count; patient++)
+        burdens[patient] = fmax(burdens[patient], 0); /* a panel may have no genes */
+    g_autoptr(OwSparse) links = ow_group_links(seen->group, OW_ANY_KIND);
+    g_autoptr(OwSparse) carriers = ow_sparse_transpose(links);
+    choose_genes(seen, burdens, drivers, carriers);
+    if (seen->gene_count < 2)
+        return ow_fail_null(error,
+                            "no subtypes in %s: fewer than two genes are altered in %d or more patients",
+                            ow_group_label(group), LEAST_CARRIERS);
+    if (!ow_job_check(job, error))
+        return NULL;
+    list_tumors(seen, burdens, carriers);
+    fit_genes(seen, scene, drivers);
+    return g_steal_pointer(&seen);
+}
+
+void ow_observations_free(OwObservations *seen)
+{
+    ow_group_free(seen->group);
+    g_free(seen->tumors);
+    g_free(seen->tumor_of);
+    g_free(seen->fitted);
+    g_free(seen);
+}
