@@ -50,8 +50,9 @@ bool ow_memory_check(size_t bytes, const char *purpose, GError **error)
     size_t left = left_under(&cap);
     if (bytes <= left)
         return true;
-    return ow_fail(error,
-                   "not enough memory for %s: it needs %zu MB more, and the cap of %zu MB leaves %zu; "
-                   "raise the cap, or load less",
-                   purpose, (bytes >> 20) + 1, cap >> 20, left >> 20);
+    g_set_error(error, OW_MEMORY_ERROR, 0,
+                "not enough memory for %s: it needs %zu MB more, and the cap of %zu MB leaves %zu; "
+                "raise the cap, or load less",
+                purpose, (bytes >> 20) + 1, cap >> 20, left >> 20);
+    return false;
 }

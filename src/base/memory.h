@@ -4,6 +4,9 @@
 
 #include "base/error.h"
 
+/* The domain of ow_memory_check's error. */
+#define OW_MEMORY_ERROR g_quark_from_static_string("oncowalk-memory")
+
 /* The bytes that may still be allocated, less a margin for small things; SIZE_MAX if there is no cap. */
 size_t ow_memory_left(void);
 /* Fails, naming `purpose` ("the evaluation") and the cap, if so many more bytes do not fit. */

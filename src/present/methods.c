@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "base/text.h"
+#include "data/builtin/parts.h"
 
 static const char IGRAPH_PAPER[] =
     "Csárdi G, Nepusz T. The igraph software package for complex network research. "
@@ -34,11 +35,29 @@ char *ow_run_settings(const OwRun *run)
     return g_string_free(text, false);
 }
 
+static const char *network_name(const OwEdgeSet *set)
+{
+    return set->source->part ? ow_part_info(set->source->part)->brief : set->name;
+}
+
+char *ow_builtin_credits(const OwDataset *data, const OwRanking *ranking)
+{
+    GString *text = g_string_new(NULL);
+    for (OwPart part = OW_PART_GENES; part < OW_PART_COUNT; part++) {
+        const OwPartInfo *info = ow_part_info(part);
+        if (ow_dataset_part(data, part) &&
+            (part != OW_PART_CANCERS || (ranking && ranking->task == OW_CANCERS)))
+            g_string_append_printf(text, "%s%s from %s", text->len ? "; " : " Its built-in data gave ",
+                                   info->holds, info->credit);
+    }
+    return g_string_free(g_string_append(text, text->len ? "." : ""), false);
+}
+
 char *ow_networks_in_use(const OwScene *scene)
 {
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < scene->network_count; i++)
-        g_string_append_printf(text, "%s%s", i ? ", " : "", scene->network_sets[i]->name);
+        g_string_append_printf(text, "%s%s", i ? ", " : "", network_name(scene->network_sets[i]));
     return g_string_free(text, false);
 }
 
@@ -84,7 +103,7 @@ static void describe_layers(GString *text, const OwScene *scene, const OwRanking
         const OwEdgeSet *set = scene->network_sets[i];
         const char *joint = i + 1 == scene->network_count ? " and " : ", ";
         const char *start = scene->network_count == 1 ? " The gene network was " : " The gene networks were ";
-        g_string_append_printf(text, "%s%s (%u genes, %zu edges)%s", i ? joint : start, set->name,
+        g_string_append_printf(text, "%s%s (%u genes, %zu edges)%s", i ? joint : start, network_name(set),
                                ow_edge_set_nodes(set), ow_edge_set_edges(set),
                                i + 1 == scene->network_count ? "." : "");
     }
@@ -177,6 +196,14 @@ static void add_input(OwTable *table, const OwSource *source, const OwJob *job)
     ow_table_add_text(table, sum ? sum : reason);
 }
 
+static void add_part(OwTable *table, const OwSource *source)
+{
+    ow_table_add_text(table, source->name);
+    ow_table_add_text(table, source->format);
+    ow_table_add_number(table, NAN);
+    ow_table_add_text(table, "see the script");
+}
+
 OwTable *ow_inputs_table(const OwDataset *data, const OwJob *job)
 {
     OwTable *table =
@@ -188,5 +215,7 @@ OwTable *ow_inputs_table(const OwDataset *data, const OwJob *job)
         if (!source->derives && *source->name && (!source->path || g_hash_table_add(seen, source->path)))
             add_input(table, source, job);
     }
+    for (unsigned i = 0; i < data->unasked->len; i++)
+        add_part(table, data->unasked->pdata[i]);
     return table;
 }

@@ -10,6 +10,9 @@
 void ow_page_ranking_methods(OwPage *page, const OwRun *run, const OwQuery *query, const OwRanking *ranking,
                              const OwProtocol *protocol, const char *further);
 
+/* A sentence, with a space before it, on the built-in parts in use; or "". `ranking` is optional. */
+char *ow_builtin_credits(const OwDataset *data, const OwRanking *ranking);
+
 /* Each loaded file with its SHA-256, which is computed now. It is incomplete if the job is cancelled. */
 OwTable *ow_inputs_table(const OwDataset *data, const OwJob *job);
 

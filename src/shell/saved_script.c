@@ -311,8 +311,8 @@ static const struct {
     {2, "\\A", "builtin off; "},
     /* Rankings were not damped, weighed no evidence, and gave trwr's first round more. */
     {2, "^[ \\t]*reset all\\b",
-     "\\0; model heat; set damping=0 evidence=0; model trwr; set alpha=0.3 damping=0 evidence=0; model "
-     "default"},
+     "\\0; model heat; set damping=0 evidence=0; "
+     "model trwr; set alpha=0.3 damping=0 evidence=0; model default"},
 };
 
 static char *migrate(const char *text, guint64 format)

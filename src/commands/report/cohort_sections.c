@@ -103,7 +103,7 @@ static void add_drivers(OwReport *report)
         "rank",         "gene", "tumors",  "expected", "cancer_gene", "p", "q",
         "q_no_network", "role", "hotspot", "missense", "truncating",  NULL};
     ow_page_section(report->page, "Drivers");
-    g_autoptr(OwDrivers) drivers = ow_drivers_of(report->state->scene, report->group, &report->job, NULL);
+    g_autoptr(OwDrivers) drivers = ow_report_drivers(report);
     if (!drivers)
         return;
     size_t top = ow_call_text(report->call, "top")

@@ -1,5 +1,6 @@
 /* The report's sections on a cohort's patients: subtypes and survival. */
 #include "analysis/cohort/drivers.h"
+#include "base/memory.h"
 #include "base/statistics.h"
 #include "commands/cohort/cohort_methods.h"
 #include "commands/report/sections.h"
@@ -35,7 +36,12 @@ static OwTable *survival_by_genes(OwReport *report, const GArray *genes, GError 
         g_autofree char *command = g_strconcat("survival by=", name, NULL);
         /* The notes, which name the columns, are much the same for every gene. */
         OwJob *job = answers->len == 0 ? &report->job : &(OwJob){.parent = &report->job};
-        g_autoptr(OwTable) answer = ow_state_ask(report->state, command, job, *failure ? NULL : failure);
+        g_autoptr(GError) refusal = NULL;
+        g_autoptr(OwTable) answer = ow_state_ask(report->state, command, job, &refusal);
+        if (refusal && refusal->domain == OW_MEMORY_ERROR)
+            ow_report_failure(report, refusal);
+        if (refusal && !*failure)
+            *failure = g_steal_pointer(&refusal);
         if (!answer || ow_table_rows(answer) != 2)
             continue;
         names[answers->len] = gene_name(report, genes, i);
@@ -135,7 +141,7 @@ static void add_survival(OwReport *report, const GArray *genes, bool has_subtype
 
 void ow_report_outcomes(OwReport *report)
 {
-    g_autoptr(OwDrivers) drivers = ow_drivers_of(report->state->scene, report->group, &report->job, NULL);
+    g_autoptr(OwDrivers) drivers = ow_report_drivers(report);
     if (!drivers)
         return;
     g_autoptr(GArray) leading = ow_drivers_leading(drivers, LEAST_GENES, DRAWN_GENES);

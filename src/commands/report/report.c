@@ -43,8 +43,9 @@ static void add_contrast(OwReport *report)
 static void add_methods(OwReport *report, const char *findings)
 {
     ow_page_section(report->page, "Methods");
+    g_autofree char *credits = ow_builtin_credits(report->state->scene->data, report->ranking);
     g_autofree char *opening =
-        g_strconcat("The analysis was made with oncowalk " PACKAGE_VERSION ".", findings, NULL);
+        g_strconcat("The analysis was made with oncowalk " PACKAGE_VERSION ".", credits, findings, NULL);
     ow_page_paragraph(report->page, opening);
     OwRun run = ow_state_run(report->state, NULL, NULL);
     if (report->ranking)
@@ -91,8 +92,9 @@ static void hide_folders(const OwReport *report)
     g_autoptr(GHashTable) paths_by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < sources->len; i++) {
-        const char *path = ((const OwSource *)sources->pdata[i])->command[1];
-        if (!path || !g_path_is_absolute(path))
+        const OwSource *source = sources->pdata[i];
+        const char *path = source->command[1];
+        if (!path || source->part || !g_path_is_absolute(path))
             continue;
         char *name = g_path_get_basename(path);
         const char *namesake = g_hash_table_lookup(paths_by_name, name);
@@ -250,6 +252,8 @@ bool ow_run_report(OwCall *call, GError **error)
     add_sections(&report);
     if (!ow_job_check(call->job, error))
         return false;
+    if (report.shortage)
+        return ow_fail(error, "%s", report.shortage->message);
     g_autofree char *html = ow_page_html(report.page);
     if (!ow_write_text(call->output, html, error))
         return false;

@@ -1,5 +1,6 @@
 #include "commands/report/sections.h"
 
+#include "base/memory.h"
 #include "shell/workspace.h"
 
 static void keep_note(const char *line, void *context)
@@ -29,6 +30,7 @@ void ow_report_clear(OwReport *report)
     g_clear_pointer(&report->ranking, ow_ranking_unref);
     g_clear_pointer(&report->answer, ow_table_unref);
     g_clear_pointer(&report->group, ow_group_free);
+    g_clear_error(&report->shortage);
     g_async_queue_unref(report->notes);
     g_hash_table_unref(report->shown_notes);
     g_string_free(report->methods, true);
@@ -56,12 +58,27 @@ void ow_report_notes(OwReport *report, const char *lead)
 void ow_report_failure(OwReport *report, const GError *failure)
 {
     ow_page_remark(report->page, "Left out", failure->message);
+    if (failure->domain == OW_MEMORY_ERROR && !report->shortage) {
+        report->shortage = g_error_copy(failure);
+        report->job.cancelled = true;
+    }
+}
+
+OwDrivers *ow_report_drivers(OwReport *report)
+{
+    g_autoptr(GError) failure = NULL;
+    OwDrivers *drivers = ow_drivers_of(report->state->scene, report->group, &report->job, &failure);
+    if (!drivers)
+        ow_report_failure(report, failure);
+    return drivers;
 }
 
 const OwTable *ow_report_ask(OwReport *report, const char *command)
 {
     g_autoptr(GError) failure = NULL;
     g_clear_pointer(&report->answer, ow_table_unref);
+    g_autofree char *name = g_strndup(command, strcspn(command, " "));
+    ow_job_progress(&report->job, ow_command_find(name, NULL)->summary, -1);
     report->answer = ow_state_ask(report->state, command, &report->job, &failure);
     if (!report->answer)
         ow_report_failure(report, failure);
@@ -99,6 +116,7 @@ void ow_report_plot(OwReport *report, const OwPlotType *type, const char *const 
     call.job = &(OwJob){.parent = &report->job, .on_progress = pass_progress, .context = report};
     g_autoptr(GError) failure = NULL;
     g_auto(OwPlot) plot = {0};
+    ow_job_progress(&report->job, "drawing", -1);
     if (!ow_call_plot(&call, type, words, &plot, &failure) || !ow_page_plot(report->page, &plot, &failure))
         ow_report_failure(report, failure);
 }

@@ -1,6 +1,7 @@
 /* Private to the report: what its sections share. */
 #pragma once
 
+#include "analysis/cohort/drivers.h"
 #include "commands/pictures/plots.h"
 #include "present/page.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     GHashTable *shown_notes;
     GString *methods; /* of the sections since the last paragraph of them */
     OwTable *answer;  /* the last command's */
+    GError *shortage; /* of memory, which stops the job: a page must not lack what the data could give */
     size_t top;
 
     OwQuery query;
@@ -35,6 +37,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwReport, ow_report_clear)
 
 /* The call, with the report's state and job. */
 OwCall ow_report_call(OwReport *report);
+/* The group's, or else NULL after ow_report_failure. */
+OwDrivers *ow_report_drivers(OwReport *report);
 /* Runs a command, and returns its table, which lasts until the next. If it fails, the page says why. */
 const OwTable *ow_report_ask(OwReport *report, const char *command);
 /* The same, and adds `intro` (optional), the table and the command's notes. */
@@ -47,6 +51,7 @@ const OwTable *ow_report_columns(OwReport *report, const char *intro, const char
 void ow_report_plot(OwReport *report, const OwPlotType *type, const char *const *words);
 /* Those that the page does not have yet. */
 void ow_report_notes(OwReport *report, const char *lead);
+/* Says on the page why something is left out. */
 void ow_report_failure(OwReport *report, const GError *failure);
 G_GNUC_PRINTF(2, 3)
 void ow_report_finding(OwReport *report, const char *format, ...);

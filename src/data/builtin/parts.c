@@ -8,10 +8,10 @@
 
 /* data/builtin/NOTICE says the same at length. */
 static const OwPartInfo PARTS[OW_PART_COUNT] = {
-    [OW_PART_GENES] = {OW_BUILTIN "genes", "symbols, ids, protein lengths and domains", "HGNC's genes",
+    [OW_PART_GENES] = {OW_BUILTIN "genes", "gene names, protein lengths and domains", "HGNC's genes",
                        "HGNC (June 2026), MANE Select (March 2024) and Pfam 37.0",
                        "CC0; MANE has no restriction", FILES("mane.tsv.gz")},
-    [OW_PART_NETWORK] = {OW_BUILTIN "network", "a gene network", "STRING 11.5",
+    [OW_PART_NETWORK] = {OW_BUILTIN "network", "the gene network", "STRING 11.5",
                          "STRING 11.5 (combined scores above 0.7)", "CC BY 4.0", FILES("string.tsv.gz")},
     [OW_PART_PATHWAYS] = {OW_BUILTIN "pathways", "pathways and protein complexes", "Reactome, Complex Portal",
                           "Reactome (September 2025) and Complex Portal (2022-07-11)", "CC0",
