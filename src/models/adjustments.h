@@ -14,15 +14,15 @@ enum { OW_DAMPING = OW_PARAM_SLOTS - 2, OW_EVIDENCE };
     .name = "damping", .meaning = "lone edges fade", .slot = OW_DAMPING, .high = 100,                        \
     .standard = (standard_), .paper = (const double[]){0}, .key = 'b', .stops = (const double[])             \
     {                                                                                                        \
-        0, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, NAN                                                 \
+        0, 0.1, 0.2, 0.3, 0.5, 1, 1.5, 2, 3, 5, 10, 20, NAN                                                  \
     }
 
 #define OW_EVIDENCE_PARAM(standard_)                                                                         \
     .name = "evidence", .meaning = "own mutations", .slot = OW_EVIDENCE, .high = 2, .standard = (standard_), \
     .paper = (const double[]){0}, .step = 0.1, .key = 'e', .reuse = OW_MOST_REUSE
 
-/* The number of neighbours at which a gene passes on half of what leaves it: the run's damping times the
- * mean for a gene, so that one setting suits sparse and dense networks. */
+/* The number of neighbours at which a gene passes on half of what it would undamped: the run's damping times
+ * the mean for a gene, so that one setting suits sparse and dense networks. */
 float ow_damping_degree(const OwRun *run);
 
 static inline float ow_passed_share(uint32_t neighbours, float damping_degree)

@@ -121,17 +121,14 @@ static double eigenvalue_bound(const OwPackedNetwork *network)
     return bound;
 }
 
-/* As much heat leaves a gene as before, and less of it arrives. The floor stays the paper's, which spares a
- * slider half of its work. */
+/* A gene keeps the heat that it does not pass on. The floor stays the paper's, which spares the slider half
+ * of its work. */
 static void damp(OwDiffusion *diffusion, float damping_degree)
 {
     const OwSparse *matrix = diffusion->network->matrix;
     diffusion->damping = damping_degree;
-    for (uint32_t slot = 0; slot < matrix->rows; slot++) {
-        float passed = ow_passed_share(ow_sparse_degree(matrix, slot), damping_degree);
-        diffusion->gain[slot] *= passed;
-        diffusion->loss[slot] /= passed;
-    }
+    for (uint32_t slot = 0; slot < matrix->rows; slot++)
+        diffusion->gain[slot] *= ow_passed_share(ow_sparse_degree(matrix, slot), damping_degree);
 }
 
 OwDiffusion *ow_heat_diffusion(const OwRun *run, G_GNUC_UNUSED GError **error)
@@ -209,7 +206,7 @@ static const OwParam heat_params[] = {
      .slot = OW_HEAT_MATRIX,
      .standard = OW_DEGREE_MATRIX,
      .choices = (const char *const[]){"degree", "laplacian", NULL}},
-    {OW_DAMPING_PARAM(2)},
+    {OW_DAMPING_PARAM(5)},
     {OW_EVIDENCE_PARAM(0.6)},
     {0},
 };

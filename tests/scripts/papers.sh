@@ -51,7 +51,7 @@ test_heat_paper() {
     near heat-figure5-alpha.tsv 0 auc_pooled 0.5
     near heat-figure6-steps.tsv 6 auc "$(cell heat-figure5-alpha.tsv 1 auc)"
     near heat-table3-degree.tsv degree ap "$(cell heat-figure5-alpha.tsv 1 ap)"
-    same "$(awk '$1 == "heat" { cases += $NF } END { print cases }' heat-figure8-sites.tsv)" "$(cell "$models" heat cases)"
+    same "$(awk '$1 == "heat" { cases += $(NF - 1) } END { print cases }' heat-figure8-sites.tsv)" "$(cell "$models" heat cases)"
 
     # Ten draws allow only the p-values k/11.
     same "$(head -1 heat-figure11-pvalues.tsv)" "$(printf 'sample\tgene\tscore\tp\tq\tbonferroni')"

@@ -214,7 +214,8 @@ static void short_series_keep_the_auc(G_GNUC_UNUSED void **state)
     g_autoptr(OwState) loaded = ow_workspace_state(workspace);
     g_autoptr(OwSplit) split =
         ow_split_once(loaded->scene->links[OW_TUMORS], NULL, 0.5, OW_DEFAULT_SEED, NULL);
-    g_autoptr(OwTable) table = run_commands(workspace, "compare split=0.5 models=katz,pagerank");
+    g_autoptr(OwTable) table =
+        run_commands(workspace, "compare split=0.5 models=katz,pagerank weights=equal");
     const OwDataset *data = loaded->scene->data;
     assert_near(cell_of(table, "katz", "auc"), naive_auc(KATZ, 0.5 / naive_eigenvalue(), split, data), 1e-4);
     assert_near(cell_of(table, "pagerank", "auc"), naive_auc(WALK, 0.15, split, data), 1e-4);

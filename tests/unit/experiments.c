@@ -208,7 +208,7 @@ static void tuning_one_setting_is_eval(G_GNUC_UNUSED void **state)
     }
     g_autoptr(OwTable) by_default = run_commands(workspace, "model pagerank; tune folds=2");
     assert_true(cell_of(by_default, "tuned", "gamma") > 0);
-    assert_contains(last_notes(), "for pagerank, the pick of 5 settings");
+    assert_contains(last_notes(), "2 folds picked gamma=");
 }
 
 /* A sweep diffuses each block once for several settings, here of two matrices. */

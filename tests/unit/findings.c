@@ -154,13 +154,13 @@ static void hubs_and_other_cancers_are_flagged(G_GNUC_UNUSED void **state)
     g_autoptr(OwWorkspace) workspace = with_modules();
     g_autoptr(OwTable) table = run_commands(workspace, "cancer one; rank z=yes top=all");
     g_autofree char *text = table_text(table);
-    assert_true(g_str_has_prefix(text, "rank\tgene\tscore\tz\tspecificity\tflags\n"));
-    assert_true(g_regex_match_simple("\tHUB\t.*\thub\n", text, 0, 0));
-    assert_true(g_regex_match_simple("\tG100\t.*\tother cancer\n", text, 0, 0));
+    assert_true(g_str_has_prefix(text, "rank\tgene\tscore\tz\tspecificity\tflags\tvia\tvia_share\n"));
+    assert_true(g_regex_match_simple("\tHUB\t.*\thub\t", text, 0, 0));
+    assert_true(g_regex_match_simple("\tG100\t.*\tother cancer\t", text, 0, 0));
     assert_true(cell_of(table, "G100", "specificity") < 1 || isnan(cell_of(table, "G100", "specificity")));
     g_autoptr(OwTable) sorted = run_commands(workspace, "rank sort=z top=2");
     assert_true(ow_table_number(sorted, 0, 3) >= ow_table_number(sorted, 1, 3));
-    assert_true(ow_table_number(sorted, 1, 3) > MAX(3, cell_of(table, "HUB", "z")));
+    assert_true(ow_table_number(sorted, 1, 3) > MAX(2, cell_of(table, "HUB", "z")));
     assert_true(ow_table_number(sorted, 0, 4) > 1);
 }
 

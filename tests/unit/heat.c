@@ -11,6 +11,7 @@ typedef struct {
     double alpha, gamma;
     unsigned steps; /* 0 for exact */
     bool laplacian;
+    double damping;
 } Setting;
 
 static Dense weights;
@@ -20,7 +21,7 @@ static void test_the_papers_toy_network(G_GNUC_UNUSED void **state)
     write_file("toy.tsv", "gene1\tgene2\nA\tB\nC\tD\n");
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
     g_autoptr(OwTable) table = run_commands(
-        workspace, "load toy.tsv; seeds A B C; set matrix=laplacian M=exact γ=1; rank known=yes");
+        workspace, "load toy.tsv; seeds A B C; set matrix=laplacian M=exact γ=1 damping=0; rank known=yes");
     assert_near(cell_of(table, "A", "score"), 1, 1e-6);
     assert_near(cell_of(table, "B", "score"), 1, 1e-6);
     assert_near(cell_of(table, "C", "score"), 0.567668, 1e-6);
@@ -44,7 +45,10 @@ static void dense_heat(const Setting *setting, const double *seeds, double *heat
     enum { SQUARINGS = 32 };
     static Dense step;
     static Dense power;
-    double pace = setting->alpha / (setting->steps ? setting->steps : ldexp(1, SQUARINGS));
+    double per_step = setting->alpha / (setting->steps ? setting->steps : ldexp(1, SQUARINGS));
+    double mean_degree = 0;
+    for (unsigned i = 0; i < GENES * GENES; i++)
+        mean_degree += (weights.at[i / GENES][i % GENES] > 0) / (GENES - 3.0);
     for (unsigned j = 0; j < GENES; j++) {
         double strength = 0;
         double neighbours = 0;
@@ -52,10 +56,11 @@ static void dense_heat(const Setting *setting, const double *seeds, double *heat
             strength += weights.at[i][j];
             neighbours += weights.at[i][j] > 0;
         }
+        double passed = neighbours / fmax(neighbours + setting->damping * mean_degree, 1);
         for (unsigned i = 0; i < GENES; i++) {
-            double h =
-                (i == j ? -strength : weights.at[i][j]) / (setting->laplacian ? 1 : MAX(neighbours, 1));
-            step.at[i][j] = (i == j) + pace * (setting->gamma * h + (1 - setting->gamma) / GENES);
+            double h = passed * (i == j ? -strength : weights.at[i][j]) /
+                       (setting->laplacian ? 1 : MAX(neighbours, 1));
+            step.at[i][j] = (i == j) + per_step * (setting->gamma * h + (1 - setting->gamma) / GENES);
         }
     }
     power = step;
@@ -86,17 +91,20 @@ static OwWorkspace *load_random_network(bool weighted)
 static void check_against_dense_algebra(void)
 {
     static const Setting settings[] = {
-        {"alpha=1", 1, 0.85, 6, false},
-        {"alpha=0.3 M=2 gamma=1", 0.3, 1, 2, false},
-        {"alpha=0", 0, 0.85, 6, false},
-        {"gamma=0 M=exact", 1, 0, 0, false},
-        {"alpha=2 M=exact gamma=0.5", 2, 0.5, 0, false},
-        {"alpha=100 M=exact", 100, 0.85, 0, false},
-        {"alpha=100 M=exact gamma=0.02", 100, 0.02, 0, false},
-        {"alpha=20 M=40", 20, 0.85, 40, false},
-        {"matrix=laplacian alpha=0.2", 0.2, 0.85, 6, true},
-        {"matrix=laplacian alpha=2 M=2", 2, 0.85, 0, true},
-        {"matrix=laplacian alpha=100 gamma=1 M=exact", 100, 1, 0, true},
+        {"alpha=1", 1, 0.85, 6, false, 0},
+        {"alpha=0.3 M=2 gamma=1", 0.3, 1, 2, false, 0},
+        {"alpha=0", 0, 0.85, 6, false, 0},
+        {"gamma=0 M=exact", 1, 0, 0, false, 0},
+        {"alpha=2 M=exact gamma=0.5", 2, 0.5, 0, false, 0},
+        {"alpha=100 M=exact", 100, 0.85, 0, false, 0},
+        {"alpha=100 M=exact gamma=0.02", 100, 0.02, 0, false, 0},
+        {"alpha=20 M=40", 20, 0.85, 40, false, 0},
+        {"matrix=laplacian alpha=0.2", 0.2, 0.85, 6, true, 0},
+        {"matrix=laplacian alpha=2 M=2", 2, 0.85, 0, true, 0},
+        {"matrix=laplacian alpha=100 gamma=1 M=exact", 100, 1, 0, true, 0},
+        {"gamma=1 damping=2", 1, 1, 6, false, 2},
+        {"gamma=1 damping=0.3", 1, 1, 6, false, 0.3},
+        {"matrix=laplacian alpha=9 gamma=1 M=exact damping=0.1", 9, 1, 0, true, 0.1},
     };
     const double seeds[GENES] = {[2] = 1, [7] = 2.5, [GENES - 1] = 0.5};
     for (unsigned weighted = 0; weighted < 2; weighted++) {
@@ -162,7 +170,7 @@ static void test_a_giant_hub_keeps_the_heat(G_GNUC_UNUSED void **state)
     write_file("star.tsv", star->str);
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
     g_autoptr(OwTable) table =
-        run_commands(workspace, "load star.tsv; seeds HUB; set gamma=1; rank top=2 known=yes");
+        run_commands(workspace, "load star.tsv; seeds HUB; set gamma=1 damping=0; rank top=2 known=yes");
     assert_near(cell_of(table, "HUB", "score"), (1 + pow(1 - 2.0 / 6, 6)) / 2, 1e-5);
     assert_string_equal(ow_table_text(table, 1, 1, NULL), "L0");
 }

@@ -45,7 +45,8 @@ static void test_the_figure_follows_from_the_rankings_without_each_seed(G_GNUC_U
     pick_genes(workspace, SEEDS, SEEDS);
     g_autoptr(OwTable) table = run_commands(workspace, "eval scope=seeds");
     assert_near(cell_of(table, "heat", "auc"), sum / (GENES - SEEDS) / (SEEDS * (SEEDS + 1) / 2.0), 1e-9);
-    assert_near(cell_of(table, "degree", "cases"), SEEDS, 0);
+    /* Weights of 1 to 6 are worth 21 * 21 / 91 equal ones. */
+    assert_near(cell_of(table, "degree", "cases"), 5, 0);
     g_autoptr(OwTable) swept = run_commands(workspace, "sweep alpha=1,3 scope=seeds");
     assert_near(ow_table_number(swept, 0, 1), cell_of(table, "heat", "auc"), 0);
     g_autoptr(OwTable) tuned = run_commands(workspace, "tune alpha=1 scope=seeds");

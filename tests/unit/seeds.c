@@ -229,10 +229,10 @@ static void reset_paper_lasts(G_GNUC_UNUSED void **state)
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
     g_autofree char *paper =
         text_of(workspace, "reset paper; load demo; cancer breast cancer; set alpha=0; reset; params");
-    assert_contains(paper, "alpha\t0.9\t0.3\t");
+    assert_contains(paper, "alpha\t0.9\t0.1\t");
     assert_contains(paper, "eta\t0.25,0.25,0.25,0.25\t0.6,0.1,0.05,0.25\t");
     g_autofree char *usual = text_of(workspace, "reset defaults; params");
-    assert_contains(usual, "alpha\t0.3\t");
+    assert_contains(usual, "alpha\t0.1\t");
 }
 
 static void a_cancer_outlasts_a_change_of_its_genes(G_GNUC_UNUSED void **state)

@@ -20,13 +20,14 @@ static const char prefixes[] = "GMLC";
 
 typedef struct {
     const char *commands;
-    double alpha, gamma, delta, sigma, eta[4];
+    double alpha, gamma, delta, sigma, eta[4], damping;
 } Setting;
 
 static const Setting settings[] = {
-    {"alpha=0.9", 0.9, 0.6, 0.5, 0.6, {1, 1, 1, 1}},
-    {"alpha=0 gamma=0.05 delta=1 sigma=0.2 eta=0.5,0,0.2,0.3", 0, 0.05, 1, 0.2, {0.5, 0, 0.2, 0.3}},
-    {"alpha=0.5 gamma=0.9 delta=0.1 sigma=1", 0.5, 0.9, 0.1, 1, {1, 1, 1, 1}},
+    {"alpha=0.9", 0.9, 0.6, 0.5, 0.6, {1, 1, 1, 1}, 0},
+    {"alpha=0 gamma=0.05 delta=1 sigma=0.2 eta=0.5,0,0.2,0.3", 0, 0.05, 1, 0.2, {0.5, 0, 0.2, 0.3}, 0},
+    {"alpha=0.5 gamma=0.9 delta=0.1 sigma=1", 0.5, 0.9, 0.1, 1, {1, 1, 1, 1}, 0},
+    {"alpha=0.2 damping=1.5", 0.2, 0.6, 0.5, 0.6, {1, 1, 1, 1}, 1.5},
 };
 
 static Dense networks[2];
@@ -121,6 +122,23 @@ static void fill_moves(double *moves, const double *row, unsigned own, const boo
                            : 0;
 }
 
+static double neighbours_of(unsigned gene)
+{
+    double count = 0;
+    for (unsigned j = 0; j < GENES; j++)
+        count += networks[0].at[gene][j] + networks[1].at[gene][j] > 0;
+    return count;
+}
+
+static void damp_moves(double *moves, unsigned gene, double damping)
+{
+    double all = 0;
+    for (unsigned i = 0; i < GENES; i++)
+        all += neighbours_of(i);
+    for (unsigned j = 0; j < NODES; j++)
+        moves[j] *= neighbours_of(gene) / (neighbours_of(gene) + damping * all / GENES);
+}
+
 /* Of the last round one and round two: at[seed][node] is what that seed gives alone. */
 static Dense alone_in_round[2];
 static bool walks_seeds_alone;
@@ -150,6 +168,8 @@ static void dense_round(const Setting *setting, const Dense *known, const bool *
             if (a == OW_GENE)
                 fill_gene_row(row, known, i, kept);
             fill_moves(moves.at[i], row, a, kept, setting->delta);
+            if (a == OW_GENE)
+                damp_moves(moves.at[i], i, setting->damping);
             if (cancer == NODES)
                 seeds[i] = a == OW_CANCER || sum_into(row, OW_CANCER, NULL) > 0;
             else

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
 #include "commands/ranking/excerpt_call.h"
+#include "commands/session/gene_file.h"
 #include "present/network/excerpt_files.h"
 
 enum { MOST_SHUFFLES = 1000000, LEAST_PATIENTS = 5 };
@@ -48,8 +49,7 @@ static OwGeneScores *scores_of_file(const OwCall *call, GError **error)
         return ow_fail_null(error, "file= takes the place of the tumors; leave out site= and group=");
     if (ow_call_text(call, "sign") && !ow_call_choice(call, "sign", &tail, error))
         return NULL;
-    g_autofree char *path = ow_call_path(call, name);
-    g_autoptr(OwGeneList) table = ow_gene_list_read(path, ow_call_text(call, "column"), call->job, error);
+    g_autoptr(OwGeneList) table = ow_call_gene_file(call, error);
     if (!table)
         return NULL;
     if (table->genes->len == 0)

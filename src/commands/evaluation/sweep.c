@@ -8,6 +8,8 @@
 
 /* Of each slider's stops, for a model whose parameters name no values to try. */
 enum { MOST_DEFAULT_VALUES = 5 };
+/* The mean of the same cases can differ by this much with their order. */
+static const double ROUNDING = 1e-12;
 
 typedef struct {
     OwCall *call;
@@ -225,10 +227,28 @@ static void note_picks(const Search *search, const OwTuning *tuning)
         if (earlier == 0)
             ow_job_note(search->call->job, "%u of %u folds picked %s", all, folds, setting);
     }
-    g_autofree char *chosen = setting_text(search, tuning->chosen);
-    ow_job_note(search->call->job, "set %s for %s, the pick of %zu setting%s on %s %s", chosen,
-                search->run.model->name, ow_grid_size(&search->grid), ow_plural(ow_grid_size(&search->grid)),
-                folds > 1 ? "all" : "the training", ow_holds_seeds(&search->protocol) ? "seeds" : "links");
+}
+
+/* A search can pick what is worse on links that it has not seen. */
+static void apply_unless_worse(const Search *search, const OwTuning *tuning, OwMeasure measure,
+                               const OwParams *chosen)
+{
+    OwJob *job = search->call->job;
+    g_autofree char *setting = setting_text(search, tuning->chosen);
+    double tuned = ow_measure_of(&tuning->held_out, measure);
+    double before = ow_measure_of(&tuning->before, measure);
+    if (tuned < before - ROUNDING) {
+        ow_job_note(job,
+                    "kept the present parameters: the search picks %s, but its held-out figure is %.4f "
+                    "against their %.4f",
+                    setting, tuned, before);
+        return;
+    }
+    ow_call_change(search->call)->params[ow_model_index(search->run.model)] = *chosen;
+    ow_job_note(job, "set %s for %s, the pick of %zu setting%s on %s %s", setting, search->run.model->name,
+                ow_grid_size(&search->grid), ow_plural(ow_grid_size(&search->grid)),
+                tuning->picks->len > 1 ? "all" : "the training",
+                ow_holds_seeds(&search->protocol) ? "seeds" : "links");
 }
 
 static void add_tuning_row(const Search *search, unsigned model, const char *kind, const OwParams *params,
@@ -277,8 +297,8 @@ static bool run_tune(OwCall *call, GError **error)
     OwParams chosen = ow_grid_setting(&search.grid, tuning.chosen, &search.run.params);
     if (!tabulate_tuning(&search, &chosen, &tuning, error))
         return false;
-    ow_call_change(call)->params[ow_model_index(search.run.model)] = chosen;
     note_picks(&search, &tuning);
+    apply_unless_worse(&search, &tuning, measure, &chosen);
     return true;
 }
 
@@ -311,16 +331,17 @@ const OwCommand ow_experiment_commands[] = {
      .run = run_sweep},
     {.name = "tune",
      .usage = "[KEY=VALUES...]",
-     .summary = "pick parameters inside the training data, set them, and give the held-out figure",
+     .summary =
+         "pick parameters inside the training data, and set them unless they do worse on held-out links",
      .details =
          "The grid is written as for sweep; without one, a small default grid is searched. Each fold picks "
          "a setting from its own training links and is scored with that. Tumors validate on a fifth of "
          "those links, or on the middle part of split=60/20/20. Cancer genes, or with scope=seeds the seeds, "
-         "are dealt into five folds, "
-         "and each picks by leave-one-out with its genes' links removed.\n"
-         "The row \"tuned\" has the held-out figures of that procedure, and the parameters now set: what the "
+         "are dealt into five folds, and each picks by leave-one-out with its genes' links removed.\n"
+         "The row \"tuned\" has the held-out figures of that procedure, and the parameters: what the "
          "same search picks on all links, or with split= on the training links. \"before\" has the "
-         "earlier parameters on the same folds. A later eval is no longer independent of the pick.",
+         "earlier parameters on the same folds, and they stay if their figure is higher. A later eval is no "
+         "longer independent of the pick.",
      .example = "tune alpha=0.3,1,3 split=60/20/20; params",
      .most_args = OW_MANY,
      .noun = OW_A_PARAMETER,

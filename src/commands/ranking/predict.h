@@ -18,8 +18,6 @@ extern const OwOption ow_subject_options[];
 
 /* The samples or cancers that those options ask for, with the model for their task. */
 bool ow_call_subjects(const OwCall *call, OwSubjects *subjects, GError **error);
-/* The same with a given model, which must serve both tasks. */
-bool ow_call_subjects_for(const OwCall *call, const OwModel *model, OwSubjects *subjects, GError **error);
 /* The genes that the model scores for them. */
 const OwMembers *ow_subjects_genes(const OwSubjects *subjects);
 

@@ -41,7 +41,7 @@ static bool weigh(const OwCall *call, OwSubjects *subjects, GError **error)
                             subjects->queries->len, error);
 }
 
-bool ow_call_subjects_for(const OwCall *call, const OwModel *model, OwSubjects *subjects, GError **error)
+bool ow_call_subjects(const OwCall *call, OwSubjects *subjects, GError **error)
 {
     if (!task_of(call, &subjects->task, error))
         return false;
@@ -51,8 +51,7 @@ bool ow_call_subjects_for(const OwCall *call, const OwModel *model, OwSubjects *
     g_autoptr(OwGroup) group = site ? ow_group_new(scene->data->cohort, site, error) : NULL;
     if (site && !group)
         return false;
-    subjects->run =
-        ow_state_run(call->state, model ? model : ow_state_model_for(call->state, task), call->job);
+    subjects->run = ow_state_run(call->state, ow_state_model_for(call->state, task), call->job);
     subjects->queries = ow_queries_new();
     const OwMembers *members = ow_scene_members(scene, task, ow_task_layer(task));
     for (const uint32_t *subject = members->nodes; subject < members->nodes + members->count; subject++) {
@@ -66,9 +65,4 @@ bool ow_call_subjects_for(const OwCall *call, const OwModel *model, OwSubjects *
     }
     ow_run_note_remark(&subjects->run);
     return weigh(call, subjects, error);
-}
-
-bool ow_call_subjects(const OwCall *call, OwSubjects *subjects, GError **error)
-{
-    return ow_call_subjects_for(call, NULL, subjects, error);
 }

@@ -17,12 +17,12 @@ static void add_ranking(OwReport *report)
     const char *known = ow_state_shows_seeds(report->state) ? " known=no" : "";
     ow_page_section(report->page, "Ranking");
     ow_page_paragraph(report->page, "The best candidates, leaving out the seeds and known links.");
-    if (ow_report_table(
-            report,
-            "z is the score against random seeds of like degree, and specificity is how many times "
-            "higher it is than for others of its kind. Real drivers are often hubs, so a flag is a "
-            "reason to look closer, not to discard.",
-            "rank top=%zu%s%s z=yes", report->top, layer, known))
+    if (ow_report_table(report,
+                        "via is the seed that gives a gene most, and via_share its part of the score. z is "
+                        "the propagated score against random seeds of like degree, and specificity is how "
+                        "many times higher it is than for others of its kind. Real drivers are often hubs, "
+                        "so a flag is a reason to look closer, not to discard.",
+                        "rank top=%zu%s%s z=yes", report->top, layer, known))
         ow_report_method(report,
                          "A candidate's z compares its score with those from random seeds of like degree.");
     else
@@ -81,14 +81,8 @@ static void add_enrichment(OwReport *report)
         ow_report_method(report, ENRICH_METHOD);
 }
 
-static void add_tumor(OwReport *report)
+static void add_drivers_and_pathways(OwReport *report, const char *scope)
 {
-    const OwPick *pick = &report->state->pick;
-    if (report->group || report->ranking->task != OW_TUMORS ||
-        !ow_scene_has_task(report->state->scene, OW_TUMORS))
-        return;
-    g_autofree char *name = pick->kind == OW_FROM_SAMPLE ? ow_quote(pick->names[0]) : NULL;
-    g_autofree char *scope = name ? g_strconcat(" sample=", name, NULL) : g_strdup("");
     ow_page_section(report->page, "Drivers");
     if (ow_report_table(report, "The likeliest drivers among the altered genes, judged by the cohort.",
                         "drivers%s top=%zu", scope, report->top))
@@ -97,6 +91,23 @@ static void add_tumor(OwReport *report)
     if (ow_report_table(report, "The gene sets that more patients have mutated than passengers explain.",
                         "pathways%s top=%d", scope, OW_REPORT_ROWS))
         ow_report_method(report, PATHWAYS_METHOD);
+}
+
+/* What drives a tumor is the first thing to know of it, and is what its ranking starts from. */
+static void add_tumor(OwReport *report)
+{
+    if (report->query.kind != OW_FROM_SAMPLE)
+        return;
+    g_autofree char *name = ow_quote(report->state->pick.names[0]);
+    g_autofree char *scope = g_strconcat(" sample=", name, NULL);
+    add_drivers_and_pathways(report, scope);
+}
+
+static void add_list(OwReport *report)
+{
+    if (report->query.kind == OW_FROM_LIST && report->ranking->task == OW_TUMORS &&
+        ow_scene_has_task(report->state->scene, OW_TUMORS))
+        add_drivers_and_pathways(report, "");
 }
 
 /* The table's first row is the model's, and the others are the baselines'. */
@@ -118,8 +129,8 @@ static const char *evaluation_intro(const OwProtocol *protocol)
 {
     if (ow_holds_seeds(protocol))
         return "How well the model finds each seed from the others, beside a baseline that propagates "
-               "nothing. "
-               "top1, top5 and top10 count the seeds in the top 1, 5 and 10 per cent.";
+               "nothing. Seeds count by their weights, so cases is their effective number. top1, top5 and "
+               "top10 count those in the top 1, 5 and 10 per cent, and auc_se is the standard error.";
     if (ow_has_folds(protocol))
         return "How well the model finds held-out links, over the whole cohort, beside baselines that "
                "propagate nothing. auc is taken within each sample, auc_pooled over all pairs, and ap "
@@ -172,8 +183,8 @@ static void add_evaluation(OwReport *report)
 
 void ow_report_ranking(OwReport *report)
 {
-    static void (*const sections[])(OwReport *) = {add_ranking,    add_subnetwork, add_explanations,
-                                                   add_enrichment, add_tumor,      add_evaluation};
+    static void (*const sections[])(OwReport *) = {
+        add_tumor, add_ranking, add_subnetwork, add_explanations, add_enrichment, add_list, add_evaluation};
     for (size_t i = 0; i < G_N_ELEMENTS(sections) && !ow_job_cancelled(&report->job); i++)
         sections[i](report);
 }

@@ -149,6 +149,7 @@ const OwCommand ow_pick_commands[] = {
          (const OwOption[]){
              {"weights", "drivers|equal", "how the genes weigh (default drivers)", OW_A_CHOICE}, {0}},
      .flags = OW_CHANGES,
+     .needs = OW_NEEDS_DRIVERS,
      .run = run_sample},
     {.name = "site",
      .usage = "[GROUP]",

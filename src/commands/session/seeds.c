@@ -3,18 +3,22 @@
 
 #include "base/text.h"
 #include "commands/cohort/subnetworks.h"
+#include "commands/session/gene_file.h"
+#include "data/builtin/parts.h"
 #include "data/names/naming.h"
 #include "data/network/project.h"
-#include "io/formats/genes/gene_list.h"
-#include "shell/command.h"
 
 static const double LIGHTEST_SEED = 1e-15, HEAVIEST_SEED = 1e15;
 static const double USUAL_Q = 0.05;
 enum { NAMED_IN_A_NOTE = 8 };
+/* From hundreds of seeds, heat gathers on the network's hubs whatever the seeds are. Weights without a test
+ * are more often the user's own choice of genes, so it takes more of them to make a table long. */
+enum { SEEDS_OF_A_LONG_TABLE = 50, MOST_WITHOUT_A_TEST = 200 };
 
 typedef enum { BOTH_SIGNS, UP, DOWN } Sign;
 
 typedef struct {
+    const OwScene *scene;
     const OwDataset *data;
     unsigned sign;
     bool skips_unknown;
@@ -23,7 +27,7 @@ typedef struct {
     GHashTable *places; /* a name's place, plus 1 */
     size_t left_out;
     GPtrArray *unknown; /* names that nothing loaded has */
-    GPtrArray *absent;  /* genes that only a table of symbols has */
+    GPtrArray *absent;  /* genes with no edge and no link */
 } List;
 
 static void clear_list(List *list)
@@ -51,6 +55,16 @@ static void add_seed(List *list, OwSeed seed, double weight)
     g_hash_table_insert(list->places, name, GUINT_TO_POINTER(list->names->len));
 }
 
+/* Every built-in gene is a node, also one that has no edge and no link in the user's data. */
+static bool is_in_the_data(const OwScene *scene, OwSeed seed)
+{
+    if (seed.layer != OW_GENE || ow_scene_members(scene, OW_TUMORS, OW_GENE)->place[seed.node] != OW_NONE)
+        return true;
+    const OwSource *cancers = ow_dataset_part(scene->data, OW_PART_CANCERS);
+    return !(cancers && cancers->unasked) &&
+           ow_scene_members(scene, OW_CANCERS, OW_GENE)->place[seed.node] != OW_NONE;
+}
+
 static bool add_named(List *list, const char *name, double weight, GError **error)
 {
     OwSeed seed = {0};
@@ -58,6 +72,10 @@ static bool add_named(List *list, const char *name, double weight, GError **erro
         g_auto(OwResolved) resolved = ow_naming_resolve(ow_layer(list->data, OW_GENE)->naming, name);
         g_ptr_array_add(resolved.listed ? list->absent : list->unknown, g_strdup(name));
         return list->skips_unknown;
+    }
+    if (list->skips_unknown && !is_in_the_data(list->scene, seed)) {
+        g_ptr_array_add(list->absent, g_strdup(name));
+        return true;
     }
     if (fabs(weight) > HEAVIEST_SEED)
         return ow_fail(error, "the weight of %s is past the limit of 1e15; scale the weights down", name);
@@ -114,20 +132,26 @@ static bool keep_significant(OwGeneList *table, const OwCall *call, GError **err
 
 static bool add_file(List *list, const OwCall *call, GError **error)
 {
-    size_t top = SIZE_MAX;
-    if (!ow_call_top(call, &top, error))
-        return false;
-    g_autofree char *path = ow_call_path(call, ow_call_text(call, "file"));
-    g_autoptr(OwGeneList) table = ow_gene_list_read(path, ow_call_text(call, "column"), call->job, error);
+    g_autoptr(OwGeneList) table = ow_call_gene_file(call, error);
     if (!table || !keep_significant(table, call, error))
         return false;
+    bool is_long = table->weighted && (table->has_q || table->genes->len > MOST_WITHOUT_A_TEST);
+    size_t top = is_long ? SEEDS_OF_A_LONG_TABLE : SIZE_MAX;
+    if (!ow_call_top(call, &top, error))
+        return false;
+    unsigned row = 0;
     /* A plain list may be a ranking, so its top is its first rows. */
-    for (unsigned i = 0, before = list->names->len; i < table->genes->len && list->names->len - before < top;
-         i++) {
-        const OwListedGene *gene = &g_array_index(table->genes, OwListedGene, i);
+    for (unsigned before = list->names->len; row < table->genes->len && list->names->len - before < top;
+         row++) {
+        const OwListedGene *gene = &g_array_index(table->genes, OwListedGene, row);
         if (!add_named(list, gene->name, gene->weight, error))
             return false;
     }
+    if (row < table->genes->len && !ow_call_text(call, "top"))
+        ow_job_note(call->job,
+                    "the seeds are the %zu heaviest of these %u genes, since more would rank the network's "
+                    "hubs; top=N or top=all takes more",
+                    top, table->genes->len);
     return true;
 }
 
@@ -209,7 +233,8 @@ static void report_list(const List *list, unsigned first_new, OwCall *call)
 {
     OwJob *job = call->job;
     g_autoptr(GPtrArray) edgeless = seeds_without_edges(list, call->state->scene, first_new);
-    bool has_symbols = ow_aliases_have_approved(ow_layer(list->data, OW_GENE)->naming->aliases);
+    const OwNaming *naming = ow_layer(list->data, OW_GENE)->naming;
+    bool has_symbols = naming->by_human_genes || ow_aliases_have_approved(naming->aliases);
     note_names(job, "left out", "name",
                has_symbols ? "that the table of symbols does not know"
                            : "not in the loaded data (an HGNC table would tell misspelt names from genes "
@@ -322,7 +347,8 @@ static bool run_seeds(OwCall *call, GError **error)
     if (call->arg_count == 0 && g_hash_table_size(call->options) == 0)
         return show_seeds(call, error);
     bool keeps_present = ow_call_text(call, "add") || ow_call_text(call, "drop");
-    g_auto(List) list = {.data = call->state->scene->data,
+    g_auto(List) list = {.scene = call->state->scene,
+                         .data = call->state->scene->data,
                          .skips_unknown = ow_call_text(call, "file"),
                          .names = g_ptr_array_new_null_terminated(1, NULL, true),
                          .weights = g_array_new(false, false, sizeof(double)),
@@ -372,7 +398,8 @@ const OwCommand ow_seed_commands[] = {
              {"file", "FILE", "read a list, or a table of scores", OW_A_PATH},
              {"column", "COL", "the file's column to weigh by; for MAGeCK also neg or pos", OW_PLAIN},
              {"q", "Q", "the largest q of a seed (default 0.05; 1 takes every gene)", OW_PLAIN},
-             {"top", "N|all", "only so many of the file's genes, the heaviest", OW_A_CHOICE},
+             {"top", "N|all", "only so many of the file's genes, the heaviest (default 50 of a long table)",
+              OW_A_CHOICE},
              OW_SUBNETWORK_OPTION,
              {"add", "GENE", "keep the present seeds and add this one", OW_A_GENE},
              {"drop", "GENE", "keep the present seeds but for this one", OW_A_GENE},

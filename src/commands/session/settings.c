@@ -111,6 +111,7 @@ const OwCommand ow_model_commands[] = {
      .most_args = 1,
      .noun = OW_A_MODEL,
      .flags = OW_CHANGES,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_model},
     {.name = "set",
      .usage = "KEY=VALUE...",
@@ -122,6 +123,7 @@ const OwCommand ow_model_commands[] = {
      .most_args = OW_MANY,
      .noun = OW_A_PARAMETER,
      .flags = OW_CHANGES | OW_TAKES_PAIRS | OW_NO_TABLE,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_set},
     {.name = "params",
      .usage = "",
@@ -129,6 +131,7 @@ const OwCommand ow_model_commands[] = {
      .details = "It gives each one's value, default, range and meaning. The column paper has the value that "
                 "\"reset paper\" gives.",
      .example = "params",
+     .needs = OW_NEEDS_NOTHING,
      .run = run_params},
     {.name = "reset",
      .usage = "[KEY...|paper|defaults|all]",
@@ -140,6 +143,7 @@ const OwCommand ow_model_commands[] = {
      .most_args = OW_MANY,
      .noun = OW_A_PARAMETER,
      .flags = OW_CHANGES | OW_NO_TABLE,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_reset},
     {0},
 };
