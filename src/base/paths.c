@@ -23,6 +23,9 @@ char *ow_data_path(const char *name, GError **error)
 
 static void *find_builtin_folder(G_GNUC_UNUSED void *nothing)
 {
+    const char *chosen = g_getenv("ONCOWALK_BUILTIN");
+    if (chosen && *chosen)
+        return g_canonicalize_filename(chosen, NULL);
     return (void *)(uses_source_tree() ? OW_BUILD_DIR "/builtin" : OW_DATA_DIR "/builtin");
 }
 

@@ -4,7 +4,7 @@
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export HOME=$scratch/home INPUTRC=/dev/null LC_ALL=C.UTF-8
-unset XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME ONCOWALK_CATALOGUE
+unset XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME ONCOWALK_BUILTIN ONCOWALK_CATALOGUE
 mkdir "$HOME" "$scratch/bin"
 ln -s "$ONCOWALK" "$scratch/bin/oncowalk"
 PATH=$scratch/bin:$PATH

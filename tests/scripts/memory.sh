@@ -37,6 +37,22 @@ test_a_file_that_does_not_fit_fails_as_a_command_does() {
     holds out score
 }
 
+test_a_report_is_whole_or_absent() {
+    local commands='load builtin:tcga; report site=LAML > report.html' refused=0
+    oncowalk -c "$commands"
+    mv report.html whole.html
+    for cap in $(seq $((least + 10)) 12 $((least + 70))); do
+        if capped "$cap" oncowalk -c "$commands" 2>err; then
+            cmp report.html whole.html
+            break
+        fi
+        tail -n 1 err | grep memory
+        test ! -e report.html
+        refused=$((refused + 1))
+    done
+    test $refused -gt 0
+}
+
 test_whatever_else_runs_out_ends_with_one_line() {
     local status
     for cap in $(seq "$least" 4 $((least + 20))); do
