@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Redoes the figures of docs/drivers.md and docs/pathways.md.
 
-Usage: drivers.py ONCOWALK [mafs|nulls|sites|tumors|pathways|contrast|enrich]...
+Usage: drivers.py ONCOWALK [mafs|nulls|sites|tumors|pathways|enrich]...
 The real data is taken from $ONCOWALK_SHARED.
 """
 
@@ -231,22 +231,6 @@ def measure_pathways() -> None:
     print_findings("pathways, passengers", passenger_tables("pathways fold=no top=all", zip(tumors_by_site())))
 
 
-def measure_contrast() -> None:
-    generator = random.Random(1)
-    sites = tumors_by_site()
-    runs = 40
-    lines = ["\t".join(["sample", *(f"shuffle{run}" for run in range(runs))])]
-    labels = ["a"] * len(sites["COAD"]) + ["b"] * len(sites["BRCA"])
-    columns = [generator.sample(labels, len(labels)) for _ in range(runs)]
-    lines += map("\t".join, zip([*sites["COAD"], *sites["BRCA"]], *columns))
-    clinical = Path("clinical.tsv")
-    clinical.write_text("\n".join(lines) + "\n")
-    commands = (f"contrast a b by=shuffle{run} seed={run} n=200 top=500" for run in range(runs))
-    print_findings("contrast, shuffled labels", ask(commands, COHORT, NETWORK, clinical))
-    pairs = zip(list(sites)[::2], list(sites)[1::2])
-    print_findings("contrast, passengers", passenger_tables("contrast {} {} n=200 top=500", pairs))
-
-
 def measure_enrich() -> None:
     generator = random.Random(1)
     genes = sorted({row[column] for row in read(NETWORK) for column in ("gene1", "gene2")})
@@ -275,7 +259,6 @@ def main() -> None:
         "sites": measure_sites,
         "tumors": measure_tumors,
         "pathways": measure_pathways,
-        "contrast": measure_contrast,
         "enrich": measure_enrich,
     }
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(parts):

@@ -1,4 +1,4 @@
-/* drivers, pathways and contrast, on simulated bare pairs with planted drivers. */
+/* drivers and pathways, on simulated bare pairs with planted drivers. */
 #include "base/random.h"
 #include "tests/support/support.h"
 
@@ -159,77 +159,25 @@ static void a_planted_pathway_is_found_and_its_copy_folded(G_GNUC_UNUSED void **
     assert_near(cell_of(all, "one driver", "p_rest"), 1, 0);
 }
 
-static void contrast_finds_both_sides(G_GNUC_UNUSED void **state)
-{
-    g_autoptr(OwWorkspace) workspace = with_cohort("cohort.tsv", 1, true);
-    g_autoptr(OwTable) table = run_commands(workspace, "contrast A B n=200");
-    assert_contains(last_notes(), "A (a, 100 tumors) against B (b, 100 tumors)");
-    assert_true(cell_of(table, "G1", "z") > 3 && cell_of(table, "G1", "score") > 0);
-    assert_true(cell_of(table, "G2", "z") < -2);
-    assert_true(cell_of(table, "G1", "q") < 0.05);
-    ow_set_threads(1);
-    g_autoptr(OwTable) serial = run_commands(workspace, "contrast A B n=200");
-    ow_set_threads(0);
-    g_autofree char *text = table_text(table);
-    g_autofree char *serial_text = table_text(serial);
-    assert_string_equal(text, serial_text);
-    assert_true(finds_any(workspace, "unload net; contrast A n=200"));
-    assert_contains(last_notes(), "not diffused");
-}
-
-/* Both sites mutate every gene alike, but B's panel lacks the commonest. */
-static void contrast_heeds_panels_and_patients(G_GNUC_UNUSED void **state)
-{
-    g_autoptr(GString) rows = g_string_new("sample\tgene\n");
-    g_autoptr(GString) clinical = g_string_new("SAMPLE_ID\tPATIENT_ID\tsite\tgene_panel\n");
-    for (unsigned tumor = 0; tumor < 2 * PER_SITE; tumor++) {
-        bool in_a = tumor < PER_SITE;
-        g_string_append_printf(rows, "T%u\tG%u\n", tumor, tumor % 10);
-        if (in_a)
-            g_string_append_printf(rows, "T%u\tCOMMON\n", tumor);
-        g_string_append_printf(clinical, "T%u\tP%u\t%s\t%s\n", tumor, tumor == PER_SITE ? 0 : tumor,
-                               in_a ? "A" : "B", in_a ? "wide" : "narrow");
-    }
-    write_file("panels.tsv", rows->str);
-    write_file("roster.tsv", clinical->str);
-    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
-    g_autoptr(OwTable) table =
-        run_commands(workspace, "load panels.tsv roster.tsv; contrast A B n=100 top=all");
-    assert_contains(last_notes(), "left out 1 patient with samples in both groups");
-    assert_true(isnan(cell_of(table, "COMMON", "q")));
-    assert_near(cell_of(table, "COMMON", "tumors_a"), PER_SITE - 1, 0);
-    assert_false(finds_any(workspace, "contrast A B n=100"));
-    assert_true(finds_any(workspace, "contrast G1 n=100"));
-}
-
 /* The sites differ in burden, and the arms go with the sites. */
 static void chance_and_confounding_find_next_to_nothing(G_GNUC_UNUSED void **state)
 {
-    unsigned found[4] = {0};
+    unsigned found[2] = {0};
     for (uint64_t seed = 1; seed <= 10; seed++) {
         g_autoptr(OwWorkspace) passengers = with_cohort("cohort.tsv", seed, false);
         found[0] += finds_any(passengers, "pathways");
-        found[3] += finds_any(passengers, "site B; enrich n=100");
-        found[1] += finds_any(passengers, "contrast A B n=100");
-        g_autoptr(OwWorkspace) planted = with_cohort("cohort.tsv", seed, true);
-        found[2] += finds_any(planted, "contrast left right n=100");
+        found[1] += finds_any(passengers, "site B; enrich n=100");
     }
     assert_in_range(found[0], 0, 2);
     assert_in_range(found[1], 0, 2);
-    assert_in_range(found[2], 0, 2);
-    assert_in_range(found[3], 0, 2);
 }
 
 static void bad_groups_are_refused(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = with_cohort("cohort.tsv", 1, true);
     assert_refused(workspace, "drivers site=C", "A, B");
-    assert_refused(workspace, "contrast left up", "right");
-    assert_refused(workspace, "contrast A B by=grade", "arm");
-    assert_refused(workspace, "contrast A a", "both groups are A");
 
     assert_refused(workspace, "pathways site=TINY", "TINY has 3 tumors, too few");
-    assert_refused(workspace, "contrast A TINY", "too few");
     assert_refused(workspace, "drivers site=A sample=T1", "not both");
     assert_null(run_commands(workspace, "unload cohort"));
     assert_refused(workspace, "drivers", "no cohort is loaded");
@@ -245,8 +193,6 @@ int main(void)
         cmocka_unit_test(a_tumor_is_left_out_of_its_counts),
         cmocka_unit_test(rare_genes_are_rare),
         cmocka_unit_test(a_planted_pathway_is_found_and_its_copy_folded),
-        cmocka_unit_test(contrast_finds_both_sides),
-        cmocka_unit_test(contrast_heeds_panels_and_patients),
         cmocka_unit_test(chance_and_confounding_find_next_to_nothing),
         cmocka_unit_test(bad_groups_are_refused),
     };

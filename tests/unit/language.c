@@ -255,7 +255,7 @@ static void test_results_beside_the_data_do_not_come_back_as_data(G_GNUC_UNUSED 
                                            "subnet rows=nodes",
                                            "drivers",
                                            "pathways",
-                                           "contrast GBM n=1",
+                                           "contrast GBM",
                                            "why TP53",
                                            "enrich n=1",
                                            "modules",

@@ -1,6 +1,7 @@
 /* pairs, and the exclusivity of a set of genes. */
 #include "analysis/cohort/exclusivity.h"
 #include "analysis/cohort/overlap_test.h"
+#include "tests/support/study.h"
 #include "tests/support/tumors.h"
 
 #define DRIVERS "D0,D1,D2,D3,D4,D5,D6,D7,D8,D9,D10,D11"
@@ -84,6 +85,35 @@ static void null_cohorts_rarely_have_a_call(G_GNUC_UNUSED void **state)
     check_null(drivers_by_site, true, DRIVERS);
 }
 
+/* Each gene is of another segment of copy number. */
+static void panels_and_copy_number_give_no_call(G_GNUC_UNUSED void **state)
+{
+    static const char genes[] = "G0,G1,G2,G3,G4,G5,G8,G12,G16,G20,G40,G60,G64,G80,G100,G116";
+    unsigned studies_with_a_call = 0;
+    for (unsigned seed = 0; seed < NULL_COHORTS; seed++) {
+        g_autoptr(OwWorkspace) workspace = load_study((Study){seed, seed % 3 ? 400 : 30, .left_burden = 3});
+        g_autoptr(OwTable) table = run_commands(workspace, "pairs genes=%s", genes);
+        studies_with_a_call += count_below(table, "q", 0.05) > 0;
+    }
+    assert_in_range(studies_with_a_call, 0, NULL_COHORTS / 10);
+    g_autoptr(OwWorkspace) planted = load_study((Study){1, 400, .left_burden = 3, .exclusive = true});
+    g_autoptr(OwTable) table = run_commands(planted, "pairs genes=%s", genes);
+    assert_true(cell_of(table, "exclusive", "q") < 1e-4);
+    assert_near(cell_of(table, "G2", "both"), 0, 0);
+}
+
+static void pairs_too_rare_to_be_exclusive_cost_nothing(G_GNUC_UNUSED void **state)
+{
+    OwLeaningTest tests[100] = {
+        {0.002, false, {1e-6, 1e-9}}, {0.002, true, {0.5, 1e-9}}, {NAN, true, {0, 0}}};
+    for (size_t i = 3; i < G_N_ELEMENTS(tests); i++)
+        tests[i] = (OwLeaningTest){0.6, false, {0.6, 0.001}};
+    g_autofree double *q = ow_leaning_q(tests, G_N_ELEMENTS(tests));
+    assert_near(q[0], 0.002, 1e-12);
+    assert_near(q[1], 0.002 * 99, 1e-12);
+    assert_true(isnan(q[2]) && q[3] >= 0.6);
+}
+
 static void relations_are_found(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = load_tumors(drivers_by_site, false, 1);
@@ -159,6 +189,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_null_equals_enumeration),
         cmocka_unit_test(null_cohorts_rarely_have_a_call),
+        cmocka_unit_test(panels_and_copy_number_give_no_call),
+        cmocka_unit_test(pairs_too_rare_to_be_exclusive_cost_nothing),
         cmocka_unit_test(relations_are_found),
         cmocka_unit_test(one_event_is_no_finding),
         cmocka_unit_test(patients_count_once_and_only_if_assayed),

@@ -5,6 +5,7 @@
 #include "base/statistics.h"
 #include "tests/support/cells.h"
 #include "tests/support/maths.h"
+#include "tests/support/study.h"
 
 static const char *const nulls[] = {"network", "links", "seeds"};
 
@@ -153,7 +154,7 @@ static void rewired_links_are_weighed_as_the_real_ones(G_GNUC_UNUSED void **stat
 {
     enum { WORLDS = 30, DRAWS = 39 };
     static const double levels[] = {0.025, 0.1, 0.25, 0.5};
-    static const char *const picks[] = {"site lung", "sample T2", "site all"};
+    static const char *const picks[] = {"sample T1", "sample T2"};
     double below[G_N_ELEMENTS(picks)][G_N_ELEMENTS(levels)] = {0};
     for (uint64_t world = 0; world < WORLDS; world++) {
         g_autoptr(OwWorkspace) workspace = load_passengers(200 + world);
@@ -169,9 +170,34 @@ static void rewired_links_are_weighed_as_the_real_ones(G_GNUC_UNUSED void **stat
     for (size_t pick = 0; pick < G_N_ELEMENTS(picks); pick++)
         for (size_t level = 0; level < G_N_ELEMENTS(levels); level++)
             assert_true(below[pick][level] <= levels[level] + 3 * sqrt(levels[level] / 1200));
-    /* Nor are they all large, but for the whole cohort, whose drivers rewiring hardly changes. */
+    /* Nor are they all large. */
     assert_true(below[0][G_N_ELEMENTS(levels) - 1] > 0.3);
     assert_true(below[1][G_N_ELEMENTS(levels) - 1] > 0.3);
+}
+
+static void panels_and_copy_number_leave_every_null_sound(G_GNUC_UNUSED void **state)
+{
+    enum { STUDIES = 20 };
+    static const char *const tests[] = {"sample T1; permute null=links", "sample T1; permute null=seeds",
+                                        "site lung; permute null=seeds", "site lung; permute null=network"};
+    double small[G_N_ELEMENTS(tests)] = {0};
+    for (uint64_t seed = 1; seed <= STUDIES; seed++) {
+        g_autoptr(OwWorkspace) workspace = load_study((Study){seed, 60, .left_burden = 3});
+        OwRandom random = ow_random_stream(seed, UINT32_MAX);
+        g_autoptr(GString) edges = g_string_new("gene1\tgene2\n");
+        for (unsigned edge = 0; edge < 5 * STUDY_GENES; edge++)
+            g_string_append_printf(edges, "G%u\tG%u\n", edge % STUDY_GENES,
+                                   ow_random_below(&random, STUDY_GENES));
+        write_file("net.tsv", edges->str);
+        assert_null(run_commands(workspace, "load net.tsv"));
+        for (size_t i = 0; i < G_N_ELEMENTS(tests); i++) {
+            g_autoptr(OwTable) table = run_commands(workspace, "%s n=39", tests[i]);
+            small[i] += count_below(table, "p", 0.051) / (double)(STUDIES * ow_table_rows(table));
+        }
+        assert_refused(workspace, "permute null=links", "means nothing for a group");
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(tests); i++)
+        assert_true(small[i] > 0.005 && small[i] < 0.065);
 }
 
 /* Sample s0 has most of a clique, among cliques of the same degree that other samples have. */
@@ -194,7 +220,7 @@ static OwWorkspace *load_cliques(void)
     write_file("members.tsv", links->str);
     write_file("known.tsv", known->str);
     OwWorkspace *workspace = ow_workspace_new();
-    assert_null(run_commands(workspace, "load cliques.tsv members.tsv known.tsv; reset paper; site rare"));
+    assert_null(run_commands(workspace, "load cliques.tsv members.tsv known.tsv; reset paper; sample s0"));
     return workspace;
 }
 
@@ -314,6 +340,7 @@ int main(void)
         cmocka_unit_test(rewiring_keeps_degrees_and_weights),
         cmocka_unit_test(rewiring_is_uniform),
         cmocka_unit_test(p_values_of_noise_are_not_too_small),
+        cmocka_unit_test(panels_and_copy_number_leave_every_null_sound),
         cmocka_unit_test(rewired_links_are_weighed_as_the_real_ones),
         cmocka_unit_test(every_null_finds_a_planted_gene),
         cmocka_unit_test(corrections_cover_what_is_not_listed),

@@ -256,6 +256,10 @@ static void a_report_contrasts_any_groups_and_lists_only_what_is_loaded(G_GNUC_U
     assert_null(run_commands(workspace, "unload complexes; report contrast=early,late > groups.html"));
     g_autofree char *html = read_file("groups.html");
     assert_contains(html, "<caption>contrast early late top=20</caption>");
+    assert_contains(html, "<dd>No gene differs at q &lt; 0.05.</dd>");
+    assert_null(run_commands(workspace, "report site=GBM contrast=COAD > sites.html"));
+    g_autofree char *sites = read_file("sites.html");
+    assert_contains(sites, "More often altered in COAD: APC (");
     assert_contains(html, "pathways.gmt");
     assert_null(strstr(html, "complexes.gmt"));
 }
@@ -266,8 +270,9 @@ static void a_cohort_s_report_opens_with_its_findings(G_GNUC_UNUSED void **state
     assert_null(run_commands(workspace, "report site=GBM > all.html"));
     g_autofree char *html = read_file("all.html");
     g_autofree char *findings = g_strndup(html, strstr(html, "<h2") - html);
-    static const char *const found[] = {"50 patients",      "IDH1 (",          "1 significant",
-                                        "the most clearly", "2 stable ones: ", "Between the subtypes"};
+    static const char *const found[] = {
+        "50 patients",         "IDH1 (", "1 significant", "the most clearly", "2 subtypes, all stable",
+        "Between the subtypes"};
     for (size_t i = 0; i < G_N_ELEMENTS(found); i++)
         assert_contains(findings, found[i]);
     static const char *const methods[] = {"passengers", "shuffles", "Mantel-Haenszel",       "Gene sets",

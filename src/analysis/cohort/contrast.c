@@ -1,314 +1,281 @@
-/* A gene's score is its share of one group's weighted alterations minus its share of the other's, less what
- * burdens and panels would make of that difference. Each lane of a block holds one labelling of the patients.
- */
 #include "analysis/cohort/contrast.h"
 
-#include "analysis/cohort/residuals.h"
-#include "analysis/significance/null_draws.h"
-#include "base/order.h"
-#include "base/random.h"
-#include "base/statistics.h"
-#include "data/cohort/grouping.h"
-#include "models/linear.h"
+#include <gsl/gsl_statistics.h>
+#include <math.h>
+#include <string.h>
 
-/* The diffuser takes no negative values, so the last lane holds an offset that lifts the others to 0 or more.
- */
-enum { PER_BLOCK = OW_LANES - 1, OFFSET_LANE = PER_BLOCK };
+#include "analysis/cohort/carriers.h"
+#include "analysis/cohort/confounders.h"
+#include "analysis/cohort/contrast_strata.h"
+#include "analysis/cohort/overlap_test.h"
 
-typedef struct {
-    uint32_t patient_count, gene_count;
-    uint64_t seed;
-    uint32_t *sides; /* per patient: 0 or 1 */
-    float *weights;  /* per patient: at most the median burden over their own */
-    float *burdens;
-    OwResiduals residuals[OW_KINDS];
-    unsigned kind_count;
-    bool *tested;           /* per gene */
-    uint32_t *by_site;      /* patients */
-    uint32_t *sites;        /* per place in `by_site`, ascending */
-    OwDiffusion *diffusion; /* optional */
-    OwNullDraws *null;
-    size_t first_draw, end_draw;
-    OwDiffuser diffusers[OW_MAX_THREADS];
-} Test;
+static const double Z_95 = 1.959963984540054;
+/* Stands for a share of 0 or 1, whose odds cannot be divided. */
+static const double LEAST_SHARE = 1e-9;
 
-static void clear_test(Test *test)
+enum { PROGRESS_GENES = 256 };
+
+/* Bits that say which groups a patient or a site is in. */
+enum { IN_FIRST = 1, IN_SECOND = 2, IN_BOTH = IN_FIRST | IN_SECOND };
+
+static uint32_t cohort_patient(const OwGroup *group, uint32_t patient)
 {
-    g_free(test->sides);
-    g_free(test->weights);
-    g_free(test->burdens);
-    for (unsigned i = 0; i < test->kind_count; i++)
-        ow_residuals_clear(&test->residuals[i]);
-    g_free(test->tested);
-    g_free(test->by_site);
-    g_free(test->sites);
-    g_clear_pointer(&test->diffusion, ow_diffusion_unref);
-    g_clear_pointer(&test->null, ow_null_draws_free);
-    for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
-        ow_diffuser_clear(&test->diffusers[worker]);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Test, clear_test)
-
-typedef struct {
-    double loads[2]; /* each side's weighted alterations */
-    double noise;    /* how much the difference of a gene varies, in proportion */
-} Labelling;
-
-static Labelling labelling_of(const Test *test, const uint32_t *sides)
-{
-    /* One alteration more on each side, for a side that has none. */
-    Labelling labelling = {.loads = {1, 1}};
-    double squares[2] = {1, 1};
-    for (uint32_t patient = 0; patient < test->patient_count; patient++) {
-        double load = test->weights[patient] * test->burdens[patient];
-        labelling.loads[sides[patient]] += load;
-        squares[sides[patient]] += test->weights[patient] * load;
-    }
-    labelling.noise = hypot(sqrt(squares[0]) / labelling.loads[0], sqrt(squares[1]) / labelling.loads[1]);
-    return labelling;
+    return group->cohort->patient_of[group->samples->column[group->samples->start[patient]]];
 }
 
-/* In units of the noise: a group with few alterations varies more than its shuffled stand-ins would. */
-static void set_lane(const Test *test, const uint32_t *sides, OwLanes *factors, unsigned lane)
-{
-    Labelling labelling = labelling_of(test, sides);
-    const float of_side[] = {(float)(1 / labelling.loads[0] / labelling.noise),
-                             (float)(-1 / labelling.loads[1] / labelling.noise)};
-    for (uint32_t patient = 0; patient < test->patient_count; patient++)
-        factors[patient].lane[lane] = test->weights[patient] * of_side[sides[patient]];
-}
-
-static uint32_t *shuffled_sides(const Test *test, size_t draw)
-{
-    uint32_t count = test->patient_count;
-    g_autofree uint32_t *donors = g_memdup2(test->by_site, count * sizeof *donors);
-    OwRandom random = ow_random_stream(test->seed, draw);
-    for (uint32_t first = 0, end = 1; end <= count; end++) {
-        if (end == count || test->sites[end] != test->sites[first]) {
-            ow_random_shuffle(&random, donors + first, end - first);
-            first = end;
-        }
-    }
-    uint32_t *sides = g_new0(uint32_t, count);
-    for (uint32_t i = 0; i < count; i++)
-        sides[test->by_site[i]] = test->sides[donors[i]];
-    return sides;
-}
-
-/* Teleport would give both groups the same, so it is left out. Results are relative to what a gene with no
- * edge keeps. */
-static void diffuse(Test *test, OwLanes *differences, unsigned worker)
-{
-    const OwDiffusion *diffusion = test->diffusion;
-    const OwPackedNetwork *network = diffusion->network;
-    if (!test->diffusers[worker].values)
-        test->diffusers[worker] = ow_diffuser_new(diffusion, OW_LANES);
-    OwLanes *start = (OwLanes *)ow_diffuser_start(&test->diffusers[worker]);
-    for (uint32_t slot = 0; slot < network->matrix->rows; slot++) {
-        const float *own = differences[network->node_of[slot]].lane;
-        float lowest = 0;
-        for (unsigned lane = 0; lane < PER_BLOCK; lane++)
-            lowest = MIN(lowest, own[lane]);
-        for (unsigned lane = 0; lane < OW_LANES; lane++)
-            start[slot].lane[lane] = own[lane] - lowest;
-    }
-    const OwLanes *spread =
-        (const OwLanes *)ow_diffuser_spread(&test->diffusers[worker], &diffusion->polynomial, NULL);
-    for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
-        for (unsigned lane = 0; lane < PER_BLOCK; lane++)
-            differences[network->node_of[slot]].lane[lane] =
-                (spread[slot].lane[lane] - spread[slot].lane[OFFSET_LANE]) / diffusion->isolated;
-}
-
-/* For each lane in turn, a value per gene. */
-static float *differences_of(Test *test, const OwLanes *factors, unsigned worker)
-{
-    g_autoptr(OwLanes) sums = ow_lanes_new(test->gene_count);
-    for (unsigned i = 0; i < test->kind_count; i++)
-        ow_residuals_add(&test->residuals[i], factors, sums);
-    for (uint32_t gene = 0; gene < test->gene_count; gene++)
-        if (!test->tested[gene])
-            sums[gene] = (OwLanes){{0}};
-    if (test->diffusion)
-        diffuse(test, sums, worker);
-    float *differences = g_new(float, PER_BLOCK *(size_t)test->gene_count);
-    for (uint32_t gene = 0; gene < test->gene_count; gene++)
-        for (size_t lane = 0; lane < PER_BLOCK; lane++)
-            differences[lane * test->gene_count + gene] = test->tested[gene] ? sums[gene].lane[lane] : NAN;
-    return differences;
-}
-
-static void draw_block(size_t block, unsigned worker, void *context)
-{
-    Test *test = context;
-    size_t first = test->first_draw + block * PER_BLOCK;
-    unsigned lanes = (unsigned)MIN(PER_BLOCK, test->end_draw - first);
-    g_autoptr(OwLanes) factors = ow_lanes_new(test->patient_count);
-    for (unsigned lane = 0; lane < lanes; lane++) {
-        g_autofree uint32_t *sides = shuffled_sides(test, first + lane);
-        set_lane(test, sides, factors, lane);
-    }
-    g_autofree float *differences = differences_of(test, factors, worker);
-    for (size_t lane = 0; lane < lanes; lane++)
-        ow_null_draws_add(test->null, first + lane, differences + lane * test->gene_count);
-}
-
-static bool draw_more(Test *test, size_t count, const char *activity, OwJob *job, GError **error)
-{
-    test->first_draw = test->end_draw;
-    test->end_draw += count;
-    return ow_parallel_for((count + PER_BLOCK - 1) / PER_BLOCK, draw_block, test, activity, job, error);
-}
-
-/* Shuffling within sites keeps a contrast of stages or sexes from finding the sites instead. */
-static OwSiteOverlap order_by_site(Test *test, const OwGroup *both)
-{
-    uint32_t count = test->patient_count;
-    g_autoptr(OwGrouping) sites = ow_grouping_new(both->cohort->data, "site", NULL);
-    const char *const *names = ow_cohort_column(both->cohort, "site", NULL);
-    test->by_site = ow_sequence(count);
-    test->sites = g_new0(uint32_t, count);
-    for (uint32_t patient = 0; sites && patient < count; patient++)
-        test->sites[patient] = sites->of_sample[ow_group_describing_sample(both, patient, names)];
-    ow_sort_keys(test->sites, test->by_site, count);
-    if (test->sites[0] == test->sites[count - 1])
-        return OW_ONE_SITE;
-    for (uint32_t i = 1; i < count; i++)
-        if (test->sites[i] == test->sites[i - 1] &&
-            test->sides[test->by_site[i]] != test->sides[test->by_site[i - 1]])
-            return OW_WITHIN_SITES;
-    memset(test->sites, 0, count * sizeof(uint32_t));
-    return OW_DIFFERENT_SITES;
-}
-
-/* The patients who are in exactly one of the groups. */
-static OwGroup *take_sides(Test *test, OwContrast *contrast, const OwGroup *first, const OwGroup *second)
+/* The samples of the two groups, of the patients who are in just one. */
+static OwGroup *compared_patients(const OwGroup *first, const OwGroup *second, const uint8_t *memberships)
 {
     const OwCohort *cohort = first->cohort;
-    g_autofree uint8_t *memberships = g_new0(uint8_t, cohort->patient_count + 1);
-    for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
-        memberships[cohort->patient_of[sample]] |=
-            (first->patient_of[sample] != OW_NONE) | (second->patient_of[sample] != OW_NONE) << 1;
-    for (uint32_t patient = 0; patient < cohort->patient_count; patient++)
-        contrast->in_both += memberships[patient] == 3;
     g_autofree bool *chosen = g_new(bool, cohort->sample_count + 1);
-    for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
-        chosen[sample] = memberships[cohort->patient_of[sample]] != 3 &&
-                         (first->patient_of[sample] != OW_NONE || second->patient_of[sample] != OW_NONE);
-    OwGroup *both = ow_group_of_samples(cohort, chosen, "both groups");
-    test->patient_count = both->patient_count;
-    test->sides = g_new0(uint32_t, both->patient_count + 1);
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
+        uint8_t membership = memberships[cohort->patient_of[sample]];
+        chosen[sample] = (membership == IN_FIRST && first->patient_of[sample] != OW_NONE) ||
+                         (membership == IN_SECOND && second->patient_of[sample] != OW_NONE);
+    }
+    return ow_group_of_samples(cohort, chosen, "both groups");
+}
+
+/* Comparing within sites keeps a contrast of stages or sexes from finding the sites instead. */
+static void match_sites(OwContrast *contrast, const OwGroup *both, uint8_t *memberships)
+{
+    uint32_t count = 0;
+    g_autofree uint32_t *sites = ow_group_sites(both, &count);
+    g_autofree uint8_t *of_site = g_new0(uint8_t, count + 1);
+    for (uint32_t patient = 0; patient < both->patient_count; patient++)
+        of_site[sites[patient]] |= memberships[cohort_patient(both, patient)];
+    if (count > 1)
+        contrast->sites = memchr(of_site, IN_BOTH, count) ? OW_WITHIN_SITES : OW_DIFFERENT_SITES;
+    for (uint32_t patient = 0; contrast->sites == OW_WITHIN_SITES && patient < both->patient_count;
+         patient++) {
+        if (of_site[sites[patient]] != IN_BOTH) {
+            memberships[cohort_patient(both, patient)] = 0;
+            contrast->unmatched++;
+        }
+    }
+}
+
+static void find_median_burdens(OwContrast *contrast, const OwGroup *both, const uint8_t *sides)
+{
+    g_autofree double *burdens = ow_scaled_burdens(both);
+    g_autofree double *own = g_new(double, both->patient_count + 1);
+    for (unsigned side = 0; side < 2; side++) {
+        size_t count = 0;
+        for (uint32_t patient = 0; patient < both->patient_count; patient++)
+            if (sides[patient] == side && !isnan(burdens[patient]))
+                own[count++] = burdens[patient];
+        contrast->median_burdens[side] = count > 0 ? gsl_stats_median(own, 1, count) : NAN;
+    }
+}
+
+static bool has_enough(const OwContrast *contrast, const OwGroup *first, const OwGroup *second,
+                       GError **error)
+{
+    if (ow_enough_tumors(contrast->patients[0], first->name, error) &&
+        ow_enough_tumors(contrast->patients[1], second->name, error))
+        return true;
+    if (contrast->unmatched > 0)
+        g_prefix_error(error, "at the sites that have both groups, ");
+    if (contrast->in_both > 0)
+        g_prefix_error(error, "without the patients who are in both groups (%u), ", contrast->in_both);
+    return false;
+}
+
+static OwContrastStrata *stratify(OwContrast *contrast, const OwScene *scene, const OwGroup *first,
+                                  const OwGroup *second, OwJob *job, GError **error)
+{
+    g_autofree uint8_t *memberships = g_new0(uint8_t, first->cohort->patient_count + 1);
+    for (uint32_t patient = 0; patient < first->patient_count; patient++)
+        memberships[cohort_patient(first, patient)] = IN_FIRST;
+    for (uint32_t patient = 0; patient < second->patient_count; patient++)
+        contrast->in_both += (memberships[cohort_patient(second, patient)] |= IN_SECOND) == IN_BOTH;
+    g_autoptr(OwGroup) unmatched = compared_patients(first, second, memberships);
+    match_sites(contrast, unmatched, memberships);
+
+    g_autoptr(OwGroup) both = compared_patients(first, second, memberships);
+    g_autofree uint8_t *sides = g_new(uint8_t, both->patient_count + 1);
     for (uint32_t patient = 0; patient < both->patient_count; patient++) {
-        test->sides[patient] =
-            first->patient_of[both->samples->column[both->samples->start[patient]]] == OW_NONE;
-        contrast->patients[test->sides[patient]]++;
+        sides[patient] = memberships[cohort_patient(both, patient)] == IN_SECOND;
+        contrast->patients[sides[patient]]++;
     }
-    return both;
-}
-
-static void mark_tested(Test *test, const OwCarriers *carriers)
-{
-    g_autofree uint8_t *sides_of_panel = g_new0(uint8_t, carriers->panels->len + 1);
-    for (uint32_t patient = 0; patient < test->patient_count; patient++)
-        if (carriers->panel_of[patient] != OW_NONE)
-            sides_of_panel[carriers->panel_of[patient]] |= 1U << test->sides[patient];
-    for (uint32_t gene = 0; gene < test->gene_count; gene++) {
-        unsigned sides = 0;
-        for (unsigned panel = 0; panel < carriers->panels->len; panel++)
-            sides |= ow_panel_has(carriers->panels->pdata[panel], gene) ? sides_of_panel[panel] : 0;
-        test->tested[gene] |= sides == 3;
-    }
-}
-
-static void gather_alterations(Test *test, OwContrast *contrast, const OwScene *scene, const OwGroup *both)
-{
-    g_autoptr(OwSparse) links = ow_group_pool_links(both, scene->links[OW_TUMORS]);
-    test->burdens = g_new(float, test->patient_count);
-    test->weights = g_new(float, test->patient_count);
-    test->tested = g_new0(bool, test->gene_count + 1);
-    for (uint32_t patient = 0; patient < test->patient_count; patient++) {
-        test->burdens[patient] = (float)ow_sparse_degree(links, patient);
-        for (uint32_t entry = links->start[patient]; entry < links->start[patient + 1]; entry++)
-            contrast->genes[links->column[entry]].patients[test->sides[patient]]++;
-    }
-    float median = ow_median_of_positive(test->burdens, test->patient_count);
-    for (uint32_t patient = 0; patient < test->patient_count; patient++)
-        test->weights[patient] = test->burdens[patient] > median ? median / test->burdens[patient] : 1;
-    for (OwKind kind = 0; kind < OW_KINDS; kind++) {
-        if (!(both->cohort->kinds & OW_KIND(kind)))
-            continue;
-        OwCarriers carriers = ow_carriers_of(scene, both, kind);
-        mark_tested(test, &carriers);
-        test->residuals[test->kind_count++] = ow_residuals_of(carriers, test->weights);
-    }
-}
-
-static void order_genes(OwContrast *contrast, const OwMembers *members)
-{
-    g_autofree double *sizes = g_new(double, members->count + 1);
-    for (uint32_t i = 0; i < members->count; i++) {
-        sizes[i] = fabs(contrast->genes[members->nodes[i]].z);
-        contrast->untested_count += isnan(sizes[i]) != 0;
-    }
-    g_autofree uint32_t *order = ow_order_falling(sizes, members->count);
-    for (uint32_t i = 0; i < members->count; i++)
-        g_array_append_val(contrast->order, members->nodes[order[i]]);
-}
-
-static bool test_labels(Test *test, OwContrast *contrast, size_t permutations, OwJob *job, GError **error)
-{
-    Labelling real = labelling_of(test, test->sides);
-    /* A difference that one tumor could make must not stand out, however rare the gene. */
-    double one_tumor = 1 / MIN(real.loads[0], real.loads[1]) / real.noise;
-    test->null =
-        ow_null_draws_new(test->gene_count, (OwNullScale){.two_sided = true, .least_spread = one_tumor});
-    g_autoptr(OwLanes) factors = ow_lanes_new(test->patient_count);
-    set_lane(test, test->sides, factors, 0);
-    g_autofree float *observed = differences_of(test, factors, 0);
-    if (!draw_more(test, OW_PILOT_DRAWS, NULL, job, error))
-        return false;
-    ow_null_draws_observe(test->null, observed);
-    if (!draw_more(test, permutations, "shuffling labels", job, error))
-        return false;
-    g_autofree double *q = ow_null_draws_q(test->null);
-    for (uint32_t gene = 0; gene < test->gene_count; gene++) {
-        contrast->genes[gene].score = observed[gene] * real.noise;
-        contrast->genes[gene].z = ow_null_draws_z(test->null, gene);
-        contrast->genes[gene].q = q[gene];
-    }
-    return true;
-}
-
-OwContrast *ow_contrast_new(const OwRun *run, const OwGroup *first, const OwGroup *second,
-                            size_t permutations, uint64_t seed, GError **error)
-{
-    g_auto(Test) test = {.gene_count = first->cohort->gene_count, .seed = seed};
-    g_autoptr(OwContrast) contrast = g_new(OwContrast, 1);
-    *contrast = (OwContrast){.genes = g_new0(OwContrastGene, test.gene_count + 1),
-                             .order = g_array_new(false, false, sizeof(uint32_t))};
-    g_autoptr(OwGroup) both = take_sides(&test, contrast, first, second);
-    if (!ow_enough_tumors(contrast->patients[0], first->name, error) ||
-        !ow_enough_tumors(contrast->patients[1], second->name, error)) {
-        if (contrast->in_both > 0)
-            g_prefix_error(error, "without the patients who are in both groups (%u), ", contrast->in_both);
+    if (!has_enough(contrast, first, second, error))
         return NULL;
+    find_median_burdens(contrast, both, sides);
+    uint32_t site_count = 1;
+    g_autofree uint32_t *sites = contrast->sites == OW_WITHIN_SITES
+                                     ? ow_group_sites(both, &site_count)
+                                     : g_new0(uint32_t, both->patient_count + 1);
+    return ow_contrast_strata_new(scene, both, sides, sites, site_count, job, error);
+}
+
+static double size_of(const OwContrastStratum *table)
+{
+    return (double)table->patients[0] + table->patients[1];
+}
+
+static void find_shares(const GArray *tables, OwContrastGene *gene)
+{
+    double total = 0;
+    gene->shares[0] = gene->shares[1] = 0;
+    for (unsigned i = 0; i < tables->len; i++) {
+        const OwContrastStratum *table = &g_array_index(tables, OwContrastStratum, i);
+        total += table->patients[0] / size_of(table) * table->patients[1];
+        for (unsigned side = 0; side < 2; side++)
+            gene->shares[side] += (double)table->carriers[side] * table->patients[!side] / size_of(table);
     }
-    contrast->sites = order_by_site(&test, both);
-    gather_alterations(&test, contrast, run->scene, both);
-    if (run->scene->network_count > 0) {
-        test.diffusion = ow_run_diffusion(run, error);
-        if (!test.diffusion)
+    gene->shares[0] /= total;
+    gene->shares[1] /= total;
+}
+
+/* Mantel and Haenszel's estimate, with the variance of Robins, Breslow and Greenland. Each cell first gains
+ * `padding` times the patients of its side, which cannot turn the ratio round. */
+static void find_odds_ratio(const GArray *tables, double padding, OwContrastGene *gene)
+{
+    double above = 0;
+    double below = 0;
+    double terms[3] = {0};
+    for (unsigned i = 0; i < tables->len; i++) {
+        const OwContrastStratum *table = &g_array_index(tables, OwContrastStratum, i);
+        double a = table->carriers[0] + padding * table->patients[0];
+        double b = table->carriers[1] + padding * table->patients[1];
+        double c = table->patients[0] - table->carriers[0] + padding * table->patients[0];
+        double d = table->patients[1] - table->carriers[1] + padding * table->patients[1];
+        double n = a + b + c + d;
+        above += a * d / n;
+        below += b * c / n;
+        terms[0] += (a + d) * a * d / (n * n);
+        terms[1] += ((a + d) * b * c + (b + c) * a * d) / (n * n);
+        terms[2] += (b + c) * b * c / (n * n);
+    }
+    double variance =
+        (terms[0] / (above * above) + terms[1] / (above * below) + terms[2] / (below * below)) / 2;
+    gene->odds_ratio = above / below;
+    gene->low = gene->odds_ratio / exp(Z_95 * sqrt(variance));
+    gene->high = gene->odds_ratio * exp(Z_95 * sqrt(variance));
+}
+
+/* Of the stratum's carriers, if as many as possible are passengers and the others fall evenly on both sides.
+ */
+static double odds_ratio_by_burden(const OwContrastStratum *table)
+{
+    double without_driver = (size_of(table) - table->carriers[0] - table->carriers[1]) /
+                            fmax(size_of(table) - table->passengers[0] - table->passengers[1], LEAST_SHARE);
+    double odds[2];
+    for (unsigned side = 0; side < 2; side++) {
+        double share = 1 - without_driver * (1 - table->passengers[side] / table->patients[side]);
+        share = CLAMP(share, LEAST_SHARE, 1 - LEAST_SHARE);
+        odds[side] = share / (1 - share);
+    }
+    return odds[0] / odds[1];
+}
+
+/* Under the null, a stratum's odds ratio is anything from a driver's 1 to a passenger's. Each direction is
+ * tested against the end of that range that lies its way. */
+static OwLeaningTest test_gene(const GArray *tables, const double *log_factorials, bool leans_to_first)
+{
+    OwLeaningTest test = {.leans_to_more = leans_to_first};
+    for (unsigned more = 0; more < 2; more++) {
+        g_auto(OwOverlapNull) null = ow_overlap_null(log_factorials);
+        uint32_t observed = 0;
+        for (unsigned i = 0; i < tables->len; i++) {
+            const OwContrastStratum *table = &g_array_index(tables, OwContrastStratum, i);
+            double by_burden = odds_ratio_by_burden(table);
+            ow_overlap_add_table(&null, table->patients[0] + table->patients[1], table->patients[0],
+                                 table->carriers[0] + table->carriers[1],
+                                 more ? fmax(by_burden, 1) : fmin(by_burden, 1));
+            observed += table->carriers[0];
+        }
+        test.least_p[more] = ow_overlap_least_p(&null, more);
+        if (more == leans_to_first) {
+            OwOverlapTails tails = ow_overlap_tails(&null, observed);
+            test.p = fmin(1, 2 * (more ? tails.more : tails.fewer));
+        }
+    }
+    return test;
+}
+
+static OwLeaningTest compare_gene(const GArray *tables, const double *log_factorials, OwContrastGene *gene)
+{
+    find_shares(tables, gene);
+    find_odds_ratio(tables, 0, gene);
+    if (tables->len == 0)
+        return (OwLeaningTest){.p = NAN};
+    double patients = 0;
+    for (unsigned i = 0; i < tables->len; i++)
+        patients += size_of(&g_array_index(tables, OwContrastStratum, i));
+    /* For two groups of one size this is the usual half a patient in each cell. */
+    if (!isnormal(gene->odds_ratio))
+        find_odds_ratio(tables, 1 / patients, gene);
+    return test_gene(tables, log_factorials, gene->shares[0] > gene->shares[1]);
+}
+
+/* The few drivers get half of the error rate to themselves, or thousands of passengers would hide them. */
+static void correct(GArray *genes, const OwLeaningTest *tests)
+{
+    OwContrastGene *all = (OwContrastGene *)genes->data;
+    for (unsigned of_drivers = 0; of_drivers < 2; of_drivers++) {
+        g_autofree OwLeaningTest *own = g_memdup2(tests, genes->len * sizeof *tests);
+        for (unsigned i = 0; i < genes->len; i++)
+            if (all[i].is_driver != of_drivers)
+                own[i].p = NAN;
+        g_autofree double *q = ow_leaning_q(own, genes->len);
+        for (unsigned i = 0; i < genes->len; i++)
+            if (!isnan(q[i]))
+                all[i].q = fmin(1, 2 * q[i]);
+    }
+}
+
+static int by_rising_q(const void *a, const void *b)
+{
+    const OwContrastGene *first = a;
+    const OwContrastGene *second = b;
+    double gap = fmin(first->q, 2) - fmin(second->q, 2);
+    if (gap == 0)
+        gap = second->is_driver - first->is_driver;
+    if (gap == 0 && !isnan(first->p))
+        gap = first->p - second->p;
+    if (gap == 0 && !isnan(first->p))
+        gap = fabs(second->shares[0] - second->shares[1]) - fabs(first->shares[0] - first->shares[1]);
+    return (gap > 0) - (gap < 0);
+}
+
+static bool defines(const OwGroup *group, uint32_t gene)
+{
+    return group->condition && ow_condition_names_gene(group->condition, group->cohort, gene);
+}
+
+OwContrast *ow_contrast_new(const OwScene *scene, const OwGroup *first, const OwGroup *second, OwJob *job,
+                            GError **error)
+{
+    g_autoptr(OwContrast) contrast = g_new0(OwContrast, 1);
+    contrast->genes = g_array_new(false, false, sizeof(OwContrastGene));
+    g_autoptr(OwContrastStrata) strata = stratify(contrast, scene, first, second, job, error);
+    if (!strata)
+        return NULL;
+    g_autofree double *log_factorials = ow_log_factorials(contrast->patients[0] + contrast->patients[1]);
+    g_autofree OwLeaningTest *tests = g_new(OwLeaningTest, first->cohort->gene_count + 1);
+    g_autoptr(GArray) tables = g_array_new(false, false, sizeof(OwContrastStratum));
+    for (uint32_t node = 0; node < first->cohort->gene_count; node++) {
+        if (node % PROGRESS_GENES == 0)
+            ow_job_progress(job, "comparing genes", (double)node / first->cohort->gene_count);
+        if (!ow_job_check(job, error))
             return NULL;
+        OwContrastGene gene = {.gene = node, .is_driver = ow_contrast_is_driver(strata, node), .q = NAN};
+        ow_contrast_strata_count(strata, node, tables, gene.carriers);
+        if (gene.carriers[0] + gene.carriers[1] == 0 || defines(first, node) || defines(second, node))
+            continue;
+        tests[contrast->genes->len] = compare_gene(tables, log_factorials, &gene);
+        gene.p = tests[contrast->genes->len].p;
+        contrast->untested += tables->len == 0;
+        g_array_append_val(contrast->genes, gene);
     }
-    if (!test_labels(&test, contrast, permutations, run->job, error))
-        return NULL;
-    order_genes(contrast, ow_scene_members(run->scene, OW_TUMORS, OW_GENE));
+    correct(contrast->genes, tests);
+    g_array_sort(contrast->genes, by_rising_q);
     return g_steal_pointer(&contrast);
 }
 
 void ow_contrast_free(OwContrast *contrast)
 {
-    g_free(contrast->genes);
-    g_array_unref(contrast->order);
+    g_array_unref(contrast->genes);
     g_free(contrast);
 }

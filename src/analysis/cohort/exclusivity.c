@@ -7,7 +7,6 @@
 #include "analysis/cohort/overlap_test.h"
 #include "base/order.h"
 #include "base/parallel.h"
-#include "base/statistics.h"
 
 /* Burdens within this factor share a stratum. What is left of burden's effect then adds 0.4% to an overlap.
  */
@@ -112,6 +111,7 @@ static Layout stratify(const OwStrata *strata, const uint32_t *genes, uint32_t c
 typedef struct {
     uint32_t assayed, overlap;
     OwOverlapTails tails;
+    double least_p[2];
 } Overlap;
 
 /* Over the patients who were assayed for all the genes. Adds each gene's carriers to `totals`. */
@@ -146,6 +146,8 @@ static Overlap test_overlap(const OwStrata *strata, const Layout *layout, const 
         }
     }
     found.tails = ow_overlap_tails(&null, found.overlap);
+    found.least_p[false] = ow_overlap_least_p(&null, false);
+    found.least_p[true] = ow_overlap_least_p(&null, true);
     return found;
 }
 
@@ -203,14 +205,21 @@ static void test_with_others(size_t gene, G_GNUC_UNUSED unsigned worker, void *c
         const uint8_t *status[] = {all->status + pair.genes[0] * patients,
                                    all->status + pair.genes[1] * patients};
         Overlap found = test_overlap(all->strata, &layout, status, 2, pair.carriers);
-        if (spans_genes(kind) && found.overlap < found.tails.expected) {
-            found = test_overlap(all->strata, &unburdened, status, 2, (uint32_t[2]){0});
-            found.tails.more = 1;
+        pair.least_p[false] = found.least_p[false];
+        pair.least_p[true] = found.least_p[true];
+        if (spans_genes(kind)) {
+            Overlap plain = test_overlap(all->strata, &unburdened, status, 2, (uint32_t[2]){0});
+            pair.least_p[false] = plain.least_p[false];
+            plain.tails.more = 1;
+            if (found.overlap < found.tails.expected)
+                found = plain;
         }
         pair.assayed = found.assayed;
         pair.both = found.overlap;
         pair.expected = found.tails.expected;
-        pair.p = found.assayed > 0 ? fmin(1, 2 * fmin(found.tails.fewer, found.tails.more)) : NAN;
+        pair.p = found.assayed > 0
+                     ? fmin(1, 2 * (pair.both > pair.expected ? found.tails.more : found.tails.fewer))
+                     : NAN;
         all->tests[gene * all->count + other] = pair;
     }
 }
@@ -222,6 +231,8 @@ static OwGenePair weaker_of(const OwGenePair *first, const OwGenePair *second)
     OwGenePair pair = first->p >= second->p ? *first : *second;
     if (pair.assayed > 0 && ow_pair_relation(first) != ow_pair_relation(second))
         pair.p = 1;
+    for (unsigned more = 0; more < 2; more++)
+        pair.least_p[more] = fmax(first->least_p[more], second->least_p[more]);
     return pair;
 }
 
@@ -242,11 +253,14 @@ static bool is_one_event(const PairTests *all, const OwGenePair *pair)
     return ow_is_one_event(group, genes, patients, count, MIN(pair->carriers[0], pair->carriers[1]));
 }
 
-static int by_rising_p(const void *a, const void *b)
+static int by_rising_q(const void *a, const void *b)
 {
-    double first = fmin(((const OwGenePair *)a)->p, 2);
-    double second = fmin(((const OwGenePair *)b)->p, 2);
-    return (first > second) - (first < second);
+    const OwGenePair *first = a;
+    const OwGenePair *second = b;
+    double gap = fmin(first->q, 2) - fmin(second->q, 2);
+    if (gap == 0)
+        gap = first->p - second->p;
+    return (gap > 0) - (gap < 0);
 }
 
 GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t count, bool within_sites,
@@ -255,7 +269,7 @@ GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t coun
     if (group->patient_count < OW_LEAST_PAIRED_PATIENTS)
         return ow_fail_null(error,
                             "too few tumors to test pairs: %s has %u, and it takes %d; choose a larger group",
-                            group->name, group->patient_count, OW_LEAST_PAIRED_PATIENTS);
+                            ow_group_label(group), group->patient_count, OW_LEAST_PAIRED_PATIENTS);
     g_autoptr(OwStrata) strata = strata_new(group, within_sites);
     g_autofree uint8_t *status = g_new(uint8_t, (size_t)count * group->patient_count);
     g_autofree size_t *by_kind = g_new0(size_t, (size_t)count * OW_KINDS);
@@ -267,21 +281,22 @@ GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t coun
         return NULL;
 
     GArray *pairs = g_array_new(false, false, sizeof(OwGenePair));
-    g_autofree double *p = g_new(double, (size_t)count *count);
+    g_autofree OwLeaningTest *leanings = g_new(OwLeaningTest, (size_t)count * count);
     for (size_t first = 0; first < count; first++) {
         for (size_t second = first + 1; second < count; second++) {
             OwGenePair pair = weaker_of(&tests[first * count + second], &tests[second * count + first]);
             pair.one_event = is_one_event(&all, &pair);
             if (pair.one_event)
                 pair.p = NAN;
-            p[pairs->len] = pair.p;
+            leanings[pairs->len] =
+                (OwLeaningTest){pair.p, pair.both > pair.expected, {pair.least_p[0], pair.least_p[1]}};
             g_array_append_val(pairs, pair);
         }
     }
-    g_autofree double *q = ow_benjamini_hochberg(p, pairs->len);
+    g_autofree double *q = ow_leaning_q(leanings, pairs->len);
     for (unsigned i = 0; i < pairs->len; i++)
         g_array_index(pairs, OwGenePair, i).q = q[i];
-    g_array_sort(pairs, by_rising_p);
+    g_array_sort(pairs, by_rising_q);
     return pairs;
 }
 

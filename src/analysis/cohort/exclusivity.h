@@ -1,5 +1,5 @@
 /* Whether genes are altered in the same patients more or less often than chance has it. Patients are
- * compared only with those of the same site, the same assays and a like burden. See docs/cohorts.md. */
+ * compared only with those of the same site, the same assays and a like burden. See docs/groups.md. */
 #pragma once
 
 #include "data/cohort/group.h"
@@ -15,11 +15,13 @@ typedef struct {
     uint32_t carriers[2]; /* of each gene */
     uint32_t both;
     double expected;
-    double p, q;    /* two-sided; NAN for one event, or if no patient was assayed for both */
-    bool one_event; /* see one_event.h */
+    double p, q;       /* two-sided; NAN for one event, or if no patient was assayed for both */
+    double least_p[2]; /* see OwLeaningTest */
+    bool one_event;    /* see one_event.h */
 } OwGenePair;
 
-/* Every pair (OwGenePair) of distinct `genes`, by rising p. Fails for too few patients, or if cancelled. */
+/* Every pair (OwGenePair) of distinct `genes`, by rising q and p. Fails for too few patients, or if
+ * cancelled. */
 GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t count, bool within_sites,
                       OwJob *job, GError **error);
 /* "exclusive" or "co-occurring", whatever the p, or "one event"; NULL if it leans neither way. */

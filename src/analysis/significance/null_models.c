@@ -26,16 +26,14 @@ static OwDraws draw_networks(const OwNull *null, OwRandom *random)
     return (OwDraws){ow_scene_with_networks(scene, (OwSparse *const *)networks->pdata), NULL, null->queries};
 }
 
-/* Just as the observed seeds were weighed. A group that the draw leaves empty, such as the carriers of two
- * genes, keeps its weights by frequency. */
+/* Just as the observed seeds were weighed. */
 static void weigh_draws(const OwNull *null, const OwSparse *links, OwQuery *draws, OwRandom *random)
 {
     OwJob quiet = {.parent = null->run->job};
     g_auto(OwRewiredCohort) rewired = ow_rewired_cohort(null->run->scene->data, links, random);
     OwRun run = {rewired.scene, null->run->model, null->run->params, &quiet};
     ow_weigh_queries(&run, null->queries->by_drivers, draws, null->query_count, NULL);
-    /* Rewiring dilutes a site's drivers. Unless the totals agree, that alone would give every gene a small p.
-     */
+    /* Rewiring dilutes the drivers. Unless the totals agree, that alone would give every gene a small p. */
     for (size_t i = 0; i < null->query_count && null->queries->by_drivers; i++) {
         double factor =
             ow_query_total_weight(&null->queries[i]) / fmax(ow_query_total_weight(&draws[i]), FLT_MIN);
@@ -50,12 +48,8 @@ static OwDraws draw_links(const OwNull *null, OwRandom *random)
     g_autoptr(OwSparse) links = ow_rewire_links(null->run->scene->links[task], random, null->run->job);
     OwScene *scene = ow_scene_with_links(null->run->scene, task, links);
     GArray *queries = g_array_set_size(ow_queries_new(), (unsigned)null->query_count);
-    for (size_t i = 0; i < null->query_count; i++) {
-        if (null->queries[i].kind == OW_FROM_SITE)
-            ow_query_for_site(scene, null->queries[i].group, &g_array_index(queries, OwQuery, i), NULL);
-        else
-            g_array_index(queries, OwQuery, i) = ow_query_for_subject(scene, task, null->queries[i].subject);
-    }
+    for (size_t i = 0; i < null->query_count; i++)
+        g_array_index(queries, OwQuery, i) = ow_query_for_subject(scene, task, null->queries[i].subject);
     OwQuery *draws = (OwQuery *)queries->data;
     if (task == OW_TUMORS && null->query_count > 0 && (null->queries->by_drivers || null->queries->evidence))
         weigh_draws(null, links, draws, random);

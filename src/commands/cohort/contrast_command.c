@@ -1,17 +1,20 @@
+/* contrast, and its forest plot. */
 #include <math.h>
 #include <string.h>
 
 #include "analysis/cohort/contrast.h"
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
+#include "commands/pictures/plot_type.h"
 #include "data/cohort/grouping.h"
-#include "data/names/names.h"
+#include "present/cohort/forest.h"
 
-enum { DEFAULT_TOP = 20, USUAL_PERMUTATIONS = 1000, MOST_PERMUTATIONS = 1000000 };
+enum { DEFAULT_TOP = 20, MOST_DRAWN = 200 };
 
 typedef struct {
     OwGroup *within; /* what site= and group= leave */
     OwGroup *sides[2];
+    GStrv names;
     bool are_sites;
 } Groups;
 
@@ -20,6 +23,7 @@ static void clear_groups(Groups *groups)
     g_clear_pointer(&groups->within, ow_group_free);
     g_clear_pointer(&groups->sides[0], ow_group_free);
     g_clear_pointer(&groups->sides[1], ow_group_free);
+    g_strfreev(groups->names);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Groups, clear_groups)
 
@@ -53,140 +57,173 @@ static const char *column_of_groups(const OwCall *call, GError **error)
                  : best;
 }
 
-/* Takes `chosen`, which has a flag for each sample. */
-static OwGroup *narrowed(const Groups *groups, bool *chosen, const char *name)
+static OwGroup *those_failing(const OwGroup *within, const OwCondition *condition)
 {
-    const OwCohort *cohort = groups->within->cohort;
+    const OwCohort *cohort = within->cohort;
+    g_autofree uint8_t *verdicts = ow_condition_test(condition, cohort, NULL);
+    g_autofree bool *chosen = g_new(bool, cohort->sample_count + 1);
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
-        chosen[sample] &= groups->within->patient_of[sample] != OW_NONE;
-    OwGroup *group = ow_group_of_samples(cohort, chosen, name);
-    g_free(chosen);
-    return group;
+        chosen[sample] = verdicts[sample] == OW_FAILS && within->patient_of[sample] != OW_NONE;
+    return ow_group_of_samples(cohort, chosen, "the rest");
 }
 
-static bool take_values(const OwCall *call, const char *column, Groups *groups, GError **error)
+/* The argument is one of `values` (optional), those of the column, or else any condition. */
+static OwCondition *read_side(const OwCall *call, const char *column, const OwGrouping *values, unsigned side,
+                              Groups *groups, GError **error)
 {
-    g_autoptr(OwGrouping) values = ow_grouping_new(call->state->scene->data, column, error);
-    uint32_t found[2] = {OW_NONE, OW_NONE};
-    for (unsigned side = 0; side < call->arg_count; side++) {
-        found[side] = values ? ow_grouping_find(values, call->args[side], error) : OW_NONE;
-        if (found[side] == OW_NONE)
-            return false;
+    uint32_t value = values ? ow_grouping_find(values, call->args[side], NULL) : OW_NONE;
+    if (value != OW_NONE) {
+        groups->names[side] = g_strdup(values->names[value]);
+        return ow_condition_value(column, values->names[value]);
     }
-    if (found[0] == found[1])
-        return ow_fail(error, "both groups are %s; name two, or one to set it against the rest",
-                       values->names[found[0]]);
-    groups->are_sites = ow_same_name(column, "site");
-    for (unsigned side = 0; side < 2; side++) {
-        bool *chosen = g_new(bool, values->cohort->sample_count + 1);
-        for (uint32_t sample = 0; sample < values->cohort->sample_count; sample++) {
-            uint32_t value = values->of_sample[sample];
-            chosen[sample] =
-                value != OW_NONE && (found[side] == OW_NONE ? value != found[0] : value == found[side]);
-        }
-        groups->sides[side] =
-            narrowed(groups, chosen, found[side] == OW_NONE ? "the rest" : values->names[found[side]]);
+    groups->are_sites = false;
+    bool has_column = ow_call_text(call, "by");
+    OwCondition *condition =
+        has_column ? NULL : ow_condition_parse(groups->within->cohort, call->args[side], error);
+    if (condition) {
+        groups->names[side] = ow_condition_text(condition);
+    } else if (values &&
+               (has_column || (groups_in(call, column) > 0 && !strpbrk(call->args[side], "=<>&")))) {
+        /* Beside a value of a column, it was most likely meant as another. */
+        g_clear_error(error);
+        ow_grouping_find(values, call->args[side], error);
     }
-    return true;
-}
-
-/* Groups such as KRAS or "age<50". One condition alone is set against those who fail it. */
-static bool take_conditions(const OwCall *call, Groups *groups)
-{
-    const OwCohort *cohort = groups->within->cohort;
-    for (unsigned side = 0; side < 2; side++) {
-        bool is_rest = side >= call->arg_count;
-        g_autoptr(OwCondition) condition = ow_condition_parse(cohort, call->args[is_rest ? 0 : side], NULL);
-        if (!condition)
-            return false;
-        g_autofree uint8_t *verdicts = ow_condition_test(condition, cohort, NULL);
-        bool *chosen = g_new(bool, cohort->sample_count + 1);
-        for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
-            chosen[sample] = verdicts[sample] == (is_rest ? OW_FAILS : OW_HOLDS);
-        g_autofree char *name = ow_condition_text(condition);
-        groups->sides[side] = narrowed(groups, chosen, is_rest ? "the rest" : name);
-    }
-    return true;
+    return condition;
 }
 
 /* A picked site does not narrow the groups, which are often sites themselves. */
 static bool find_groups(const OwCall *call, Groups *groups, GError **error)
 {
-    if (ow_call_text(call, "site") || ow_call_text(call, "group"))
-        groups->within = ow_call_group(call, error);
-    else
-        groups->within = ow_group_everyone(call->state->scene->data->cohort);
-    if (!groups->within)
+    const OwDataset *data = call->state->scene->data;
+    if (!ow_task_ready(call->state->scene, OW_TUMORS, error))
         return false;
-    if (ow_call_text(call, "by"))
-        return take_values(call, ow_call_text(call, "by"), groups, error);
-    const char *column = column_of_groups(call, error);
-    if (column && groups_in(call, column) < call->arg_count && take_conditions(call, groups))
-        return true;
-    return column && take_values(call, column, groups, error);
+    bool narrows = ow_call_text(call, "site") || ow_call_text(call, "group");
+    groups->within = narrows ? ow_call_group(call, error) : ow_group_everyone(data->cohort);
+    const char *by = ow_call_text(call, "by");
+    if (!groups->within || (by && !ow_cohort_column(data->cohort, by, error)))
+        return false;
+    const char *column = by ? by : column_of_groups(call, error);
+    if (!column)
+        return false;
+    g_autoptr(OwGrouping) values = ow_grouping_new(data, column, NULL);
+    groups->are_sites = ow_same_name(column, "site") || ow_same_name(column, "file");
+    groups->names = g_new0(char *, 3);
+    for (unsigned side = 0; side < call->arg_count; side++) {
+        g_autoptr(OwCondition) condition = read_side(call, column, values, side, groups, error);
+        groups->sides[side] = condition ? ow_group_narrow(groups->within, condition, error) : NULL;
+        if (!groups->sides[side])
+            return false;
+        if (call->arg_count == 1) {
+            groups->sides[1] = those_failing(groups->within, condition);
+            groups->names[1] = g_strdup(groups->sides[1]->name);
+        }
+    }
+    return !g_str_equal(groups->names[0], groups->names[1]) ||
+           ow_fail(error, "both groups are %s; name two, or one to set it against the rest",
+                   groups->names[0]);
 }
 
-static void note_contrast(const OwCall *call, const Groups *groups, const OwContrast *contrast,
-                          size_t permutations)
+static unsigned count_called(const OwContrast *contrast)
 {
-    ow_job_note(call->job, "%s (a, %u tumors) against %s (b, %u tumors)", groups->sides[0]->name,
-                contrast->patients[0], groups->sides[1]->name, contrast->patients[1]);
+    unsigned called = 0;
+    while (called < contrast->genes->len &&
+           g_array_index(contrast->genes, OwContrastGene, called).q < OW_CONTRAST_Q)
+        called++;
+    return called;
+}
+
+static void note_contrast(OwJob *job, const Groups *groups, const OwContrast *contrast)
+{
+    ow_job_note(job, "%s (a, %u tumors) against %s (b, %u tumors)", groups->names[0], contrast->patients[0],
+                groups->names[1], contrast->patients[1]);
     if (contrast->in_both > 0)
-        ow_job_note(call->job, "left out %u patient%s with samples in both groups", contrast->in_both,
+        ow_job_note(job, "left out %u patient%s with samples in both groups", contrast->in_both,
                     ow_plural(contrast->in_both));
     if (contrast->sites == OW_WITHIN_SITES)
-        ow_job_note(call->job, "labels are shuffled within each site");
+        ow_job_note(job, "patients are compared within sites, and the shares are averaged over them");
+    if (contrast->unmatched > 0)
+        ow_job_note(job, "left out %u patient%s of sites that have only one of the groups",
+                    contrast->unmatched, ow_plural(contrast->unmatched));
     if (contrast->sites == OW_DIFFERENT_SITES && !groups->are_sites)
-        ow_job_note(call->job, "no site has both groups, so what sets them apart may be their sites");
-    if (call->state->scene->network_count == 0)
-        ow_job_note(call->job, "no gene network is in use, so the difference is not diffused");
-    if (contrast->untested_count > 0)
-        ow_job_note(call->job, "not tested: %u gene%s that one of the groups was not assayed for",
-                    contrast->untested_count, ow_plural(contrast->untested_count));
-    size_t found = 0;
-    for (unsigned i = 0; i < contrast->order->len; i++)
-        found += contrast->genes[g_array_index(contrast->order, uint32_t, i)].q < 0.05;
-    ow_job_note(call->job, "%zu of %u genes have q < 0.05 over %zu permutations", found,
-                contrast->order->len - contrast->untested_count, permutations);
+        ow_job_note(job, "no site has both groups, so what sets them apart may be their sites");
+    if (fabs(contrast->median_burdens[0] - contrast->median_burdens[1]) >= 1)
+        ow_job_note(
+            job, "the median burdens are %.0f and %.0f; p and q allow for that, and the odds ratios do not",
+            contrast->median_burdens[0], contrast->median_burdens[1]);
+    if (contrast->untested > 0)
+        ow_job_note(job, "not tested: %u gene%s that one of the groups was not assayed for",
+                    contrast->untested, ow_plural(contrast->untested));
+    ow_job_note(job, "%u of %u genes have q < %g", count_called(contrast),
+                contrast->genes->len - contrast->untested, OW_CONTRAST_Q);
 }
 
-static OwTable *table_of(const OwDataset *data, const Groups *groups, const OwContrast *contrast, size_t top)
+static OwTable *table_of(const Groups *groups, const OwContrast *contrast, size_t top)
 {
-    OwTable *table =
-        OW_TABLE({"rank", OW_INTEGER}, {"gene", OW_TEXT}, {"score", OW_SCORE}, {"z", OW_SCORE},
-                 {"q", OW_SCORE}, {"group", OW_TEXT}, {"tumors_a", OW_INTEGER}, {"tumors_b", OW_INTEGER});
-    for (unsigned i = 0; i < MIN(contrast->order->len, top); i++) {
-        uint32_t node = g_array_index(contrast->order, uint32_t, i);
-        const OwContrastGene *gene = &contrast->genes[node];
+    OwTable *table = OW_TABLE({"rank", OW_INTEGER}, {"gene", OW_TEXT}, {"group", OW_TEXT},
+                              {"tumors_a", OW_INTEGER}, {"tumors_b", OW_INTEGER}, {"share_a", OW_FIGURE},
+                              {"share_b", OW_FIGURE}, {"odds_ratio", OW_SCORE}, {"low", OW_SCORE},
+                              {"high", OW_SCORE}, {"p", OW_SCORE}, {"q", OW_SCORE});
+    for (unsigned i = 0; i < MIN(contrast->genes->len, top); i++) {
+        const OwContrastGene *gene = &g_array_index(contrast->genes, OwContrastGene, i);
+        double gap = gene->shares[0] - gene->shares[1];
         ow_table_add_number(table, i + 1);
-        ow_table_add_text(table, ow_node_name(data, OW_GENE, node));
-        ow_table_add_number(table, gene->score);
-        ow_table_add_number(table, gene->z);
-        ow_table_add_number(table, gene->q);
-        ow_table_add_text(table, fabs(gene->z) > 0 ? groups->sides[gene->z < 0]->name : NULL);
-        ow_table_add_number(table, gene->patients[0]);
-        ow_table_add_number(table, gene->patients[1]);
+        ow_table_add_node(table, OW_GENE, ow_node_name(groups->within->cohort->data, OW_GENE, gene->gene));
+        ow_table_add_text(table, fabs(gap) > 1e-9 ? groups->names[gap < 0] : NULL);
+        const double numbers[] = {gene->carriers[0], gene->carriers[1], gene->shares[0],
+                                  gene->shares[1],   gene->odds_ratio,  gene->low,
+                                  gene->high,        gene->p,           gene->q};
+        for (size_t column = 0; column < G_N_ELEMENTS(numbers); column++)
+            ow_table_add_number(table, numbers[column]);
     }
     return table;
 }
 
+static OwContrast *contrast_of(const OwCall *call, Groups *groups, size_t *top, GError **error)
+{
+    *top = DEFAULT_TOP;
+    if (!ow_call_top(call, top, error) || !find_groups(call, groups, error))
+        return NULL;
+    OwContrast *contrast =
+        ow_contrast_new(call->state->scene, groups->sides[0], groups->sides[1], call->job, error);
+    if (contrast)
+        note_contrast(call->job, groups, contrast);
+    return contrast;
+}
+
 static bool run_contrast(OwCall *call, GError **error)
 {
-    size_t top = DEFAULT_TOP;
-    size_t permutations = USUAL_PERMUTATIONS;
-    uint64_t seed = 0;
+    size_t top = 0;
     g_auto(Groups) groups = {0};
-    if (!ow_call_top(call, &top, error) || !ow_call_seed(call, &seed, error) ||
-        !ow_call_count(call, "n", 1, MOST_PERMUTATIONS, &permutations, error) ||
-        !find_groups(call, &groups, error))
-        return false;
-    OwRun run = ow_state_run(call->state, ow_heat_models, call->job);
-    g_autoptr(OwContrast) contrast =
-        ow_contrast_new(&run, groups.sides[0], groups.sides[1], permutations, seed, error);
+    g_autoptr(OwContrast) contrast = contrast_of(call, &groups, &top, error);
+    if (contrast)
+        call->table = table_of(&groups, contrast, top);
+    return contrast != NULL;
+}
+
+static bool fill_forest(const OwCall *call, OwPlot *plot, GError **error)
+{
+    if (call->arg_count == 0)
+        return ow_fail(error, "name the groups, as in: plot contrast LUAD LUSC > forest.pdf");
+    size_t top = 0;
+    g_auto(Groups) groups = {0};
+    g_autoptr(OwContrast) contrast = contrast_of(call, &groups, &top, error);
     if (!contrast)
         return false;
-    note_contrast(call, &groups, contrast, permutations);
-    call->table = table_of(run.scene->data, &groups, contrast, top);
+    unsigned tested = contrast->genes->len - contrast->untested;
+    if (tested == 0)
+        return ow_fail(error, "no altered gene was assayed in both groups, so there is nothing to draw");
+    if (MIN(top, tested) > MOST_DRAWN)
+        return ow_fail(error, "a forest plot has room for %d genes; lower top=", MOST_DRAWN);
+    g_autofree char *subject = g_strdup_printf("%s against %s", groups.names[0], groups.names[1]);
+    plot->title = ow_group_title(subject, groups.within);
+    plot->subtitle = g_strdup_printf(
+        "%u and %u patients%s. Filled: q < %g given their burdens, in %u of %u genes.", contrast->patients[0],
+        contrast->patients[1], contrast->sites == OW_WITHIN_SITES ? ", within sites" : "", OW_CONTRAST_Q,
+        count_called(contrast), tested);
+    plot->table = table_of(&groups, contrast, MIN(top, tested));
+    plot->painter = &ow_forest_painter;
+    plot->data = g_steal_pointer(&groups.names);
+    plot->free_data = (GDestroyNotify)g_strfreev;
     return true;
 }
 
@@ -195,25 +232,29 @@ static const OwOption options[] = {
     {"site", "NAME", "only the tumors of this site", OW_A_SITE},
     {"group", "GROUP", "only the tumors of this group; see help site", OW_A_SITE},
     {"top", "N|all", "how many (default 20)", OW_A_CHOICE},
-    {"n", "N", "permutations (default 1000)", OW_PLAIN},
-    {"seed", "N", "of the random numbers (default 1)", OW_PLAIN},
     {0},
 };
+
+const OwPlotType ow_contrast_plot = {
+    .name = "contrast", .fill = fill_forest, .options = options, .most_args = 2};
 
 const OwCommand ow_contrast_commands[] = {
     {.name = "contrast",
      .usage = "A [B]",
-     .summary = "the genes that set two groups of tumors apart",
+     .summary = "the genes that are altered more often in one group of tumors than in another",
      .details =
-         "The groups are sites, values of a clinical column, or any groups as the site command takes them; "
-         "without B it is all the rest. The score is the gene's share of A's alterations minus its share of "
-         "B's, beyond what burdens and panels explain, diffused with heat's present settings. z and q come "
-         "from shuffling the patients' labels, within each site where sites have both groups.",
+         "The groups are sites, values of a clinical column, or any groups as the site command takes them. "
+         "Without B, it is all the rest. Each gene's carriers are compared by patient and within sites, "
+         "among those who were assayed for it. group is the one with the larger share, and the odds ratio "
+         "is of A to B. p and q allow for the passengers that a higher burden brings. plot contrast draws "
+         "a forest plot.",
      .example = "contrast COAD BRCA top=5; contrast early late by=stage top=3",
      .least_args = 1,
      .most_args = 2,
      .noun = OW_A_SITE,
      .options = options,
+     .flags = OW_TAKES_PAIRS,
+     .needs = OW_NEEDS_DRIVERS,
      .run = run_contrast},
     {0},
 };

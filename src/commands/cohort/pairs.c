@@ -13,7 +13,8 @@ const char ow_pairs_method[] =
     "Pairs of genes were tested for exclusivity and co-occurrence by the exact Mantel-Haenszel test "
     "(two-sided mid-p), among the patients assayed for both. Strata joined patients of one site and assay "
     "whose burdens lay within a factor of 1.25. Each gene in turn was left out of the burden, and the larger "
-    "p was kept; q is Benjamini and Hochberg's.";
+    "p was kept; q is Benjamini and Hochberg's within each relation, over the pairs common enough to reach "
+    "that p.";
 
 static GArray *named_genes(const OwDataset *data, const char *list, GError **error)
 {
@@ -99,8 +100,8 @@ static OwTable *table_of_pairs(const OwPairGrid *grid, size_t top)
                               {"patients1", OW_INTEGER}, {"patients2", OW_INTEGER}, {"assayed", OW_INTEGER});
     for (size_t row = 0; row < MIN(top, grid->pairs->len); row++) {
         const OwGenePair *pair = &g_array_index(grid->pairs, OwGenePair, row);
-        ow_table_add_text(table, grid->names->pdata[pair->genes[0]]);
-        ow_table_add_text(table, grid->names->pdata[pair->genes[1]]);
+        ow_table_add_node(table, OW_GENE, grid->names->pdata[pair->genes[0]]);
+        ow_table_add_node(table, OW_GENE, grid->names->pdata[pair->genes[1]]);
         ow_table_add_number(table, pair->both);
         ow_table_add_number(table, pair->expected);
         ow_table_add_text(table, ow_pair_relation(pair));

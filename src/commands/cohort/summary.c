@@ -89,6 +89,7 @@ const OwCommand ow_summary_commands[] = {
          "Background variants, such as silent ones, count only among the substitutions.",
      .example = "summary site=LUAD",
      .options = options,
+     .needs = OW_NEEDS_NOTHING,
      .run = run_summary},
     {0},
 };

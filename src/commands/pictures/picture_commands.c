@@ -5,10 +5,10 @@
 #include "commands/report/report.h"
 #include "io/write/table_writer.h"
 
-static const OwPlotType *const types[] = {&ow_oncoplot_plot, &ow_lollipop_plot,  &ow_subnetworks_plot,
-                                          &ow_pairs_plot,    &ow_survival_plot,  &ow_excerpt_plot,
-                                          &ow_roc_plot,      &ow_precision_plot, &ow_sweep_plot,
-                                          &ow_compare_plot,  &ow_pvalues_plot};
+static const OwPlotType *const types[] = {&ow_oncoplot_plot, &ow_lollipop_plot, &ow_subnetworks_plot,
+                                          &ow_pairs_plot,    &ow_contrast_plot, &ow_survival_plot,
+                                          &ow_excerpt_plot,  &ow_roc_plot,      &ow_precision_plot,
+                                          &ow_sweep_plot,    &ow_compare_plot,  &ow_pvalues_plot};
 
 static const OwPlotType *find_type(const char *name, GError **error)
 {
@@ -78,14 +78,15 @@ static bool run_plot(OwCall *call, GError **error)
 static const OwOption plot_options[] = {
     {"title", "TEXT|none", "another title, or no heading at all", OW_PLAIN},
     OW_GROUP_OPTIONS,
-    {"top", "N", "oncoplot, subnetworks, subnet: how many genes, subnetworks or candidates", OW_PLAIN},
+    {"top", "N", "oncoplot, contrast, subnetworks, subnet: how many genes, subnetworks or candidates",
+     OW_PLAIN},
     {"genes", "GENE,...", "oncoplot, pairs: these genes instead of the leading ones", OW_A_GENE},
     {"subnetwork", "N", "oncoplot, subnetworks, pairs, survival: that row of `subnetworks`", OW_PLAIN},
     {"rows", "genes|subnetworks|pathways", "oncoplot: group the rows", OW_A_CHOICE},
     {"tracks", "COLUMN,...|none",
      "oncoplot: clinical columns to draw below (default: the site, if there are several)", OW_A_COLUMN},
-    {"by", "COLUMN|GENE", "oncoplot, survival: what divides the patients; compare: model or network",
-     OW_A_COLUMN},
+    {"by", "COLUMN|GENE",
+     "oncoplot, contrast, survival: what divides the patients; compare: model or network", OW_A_COLUMN},
     {"names", "yes|no", "oncoplot: name the patients, up to 80 (default: no)", OW_A_CHOICE},
     {"gene", "GENE", "lollipop: whose mutations; subnet: this gene's neighbourhood", OW_A_GENE},
     {"length", "N", "lollipop: the protein's length (default: as loaded, else up to the last mutation)",
@@ -104,14 +105,16 @@ static const OwOption plot_options[] = {
 
 const OwCommand ow_picture_commands[] = {
     {.name = "plot",
-     .usage = "oncoplot|lollipop|subnetworks|pairs|survival|subnet|roc|pr|sweep|compare|pvalues [WORD...]",
+     .usage = "oncoplot|lollipop|subnetworks|pairs|contrast|survival|subnet|roc|pr|sweep|compare|pvalues "
+              "[WORD...]",
      .summary = "draw a figure into an SVG, PNG or PDF file",
      .details =
          "The file follows \">\", and its ending picks the format; .tsv, .csv or .json gives the numbers "
          "behind a chart instead.\n"
          "oncoplot draws a cohort's leading genes by its patients, and lollipop one gene's mutations along "
          "the protein. "
-         "subnetworks, pairs and survival draw the results of those commands, and take their options. subnet "
+         "subnetworks, pairs, contrast and survival draw the results of those commands, and take their "
+         "options. subnet "
          "draws "
          "the best candidates of the ranking.\n"
          "roc and pr draw the current model and the baselines on the same held-out "

@@ -96,6 +96,12 @@ static bool take_ranking(Plan *plan, GError **error)
     if (plan->test.null.kind == OW_NULL_LINKS && query.kind == OW_FROM_LIST)
         return ow_fail(error, "null=links rewires the links of samples or cancers, and a list of seeds has "
                               "none; use null=seeds");
+    /* Rewiring leaves each gene of a whole cohort as common as it was, and tears the events apart that make
+     * a driver, so thousands of genes would beat every draw. */
+    if (plan->test.null.kind == OW_NULL_LINKS && query.kind == OW_FROM_SITE)
+        return ow_fail(error,
+                       "null=links rewires the links of single samples, and means nothing for a group; "
+                       "use null=seeds, or contrast for the genes that set a group apart");
     plan->ranking = ow_ranking_new(&subjects->run, &query, error);
     ow_run_note_remark(&subjects->run);
     return plan->ranking && ow_call_layer(plan->call, plan->ranking, &plan->test.layer, error);
@@ -210,7 +216,8 @@ const OwCommand ow_significance_commands[] = {
      .summary = "test scores against a null model",
      .details =
          "null=network rewires each gene network, keeping every degree: does the wiring matter? null=links "
-         "rewires the sample-gene or cancer-gene links, keeping both sides' degrees: do these seeds matter? "
+         "rewires the sample-gene or cancer-gene links, keeping both sides' degrees: do one sample's or "
+         "cancer's seeds matter? "
          "null=seeds redraws the seeds among genes of like degree: is the gene just a hub?\n"
          "p is (b + 1) / (n + 1), where b draws score at least as high. Rows are ordered by score. q "
          "(Benjamini-Hochberg) and bonferroni correct over all that were tested, listed or not. Read q, not "

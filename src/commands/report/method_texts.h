@@ -12,6 +12,3 @@
 #define ENRICH_METHOD                                                                                        \
     "The overlap of each gene set with the top of the ranking was compared with that in the rankings of "    \
     "random seeds of like degree."
-#define CONTRAST_METHOD                                                                                      \
-    "The two groups were contrasted by the difference in each gene's share of their alterations, beyond "    \
-    "what burdens and panels explain, after diffusion; z and q come from shuffling the patients' labels."

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
 #include "commands/ranking/excerpt_call.h"
-#include "commands/report/method_texts.h"
 #include "commands/report/sections.h"
 #include "io/write/output.h"
 #include "present/methods.h"
@@ -25,19 +24,6 @@ const OwOption ow_report_options[] = {
      OW_A_CHOICE},
     {0},
 };
-
-static void add_contrast(OwReport *report)
-{
-    if (!report->contrasted)
-        return;
-    ow_page_section(report->page, "Contrast");
-    if (ow_report_table(
-            report,
-            "The genes that set the two groups apart, after diffusion. z and q come from shuffling the "
-            "groups' labels.",
-            "contrast %s top=%zu", report->contrasted, report->top))
-        ow_report_method(report, CONTRAST_METHOD);
-}
 
 /* `findings` has the methods of the cohort's sections, and the report those of the ranking's. */
 static void add_methods(OwReport *report, const char *findings)
@@ -117,7 +103,7 @@ static void hide_folders(const OwReport *report)
 
 static char *cohort_title(const OwGroup *group)
 {
-    if (!g_str_equal(group->name, "all"))
+    if (!ow_group_is_everyone(group))
         return g_strconcat("Findings in ", group->name, NULL);
     return g_strdup_printf("Findings in a cohort of %u patient%s", group->patient_count,
                            ow_plural(group->patient_count));
@@ -142,25 +128,6 @@ static void start_page(OwReport *report)
         ow_page_remark(
             report->page, "Note",
             "this is the demo, a model-labelled teaching set with simulated tumors. It is not for research");
-}
-
-/* contrast=A,B, or a site to set the picked one against. */
-static bool take_groups(OwReport *report, const char *text, GError **error)
-{
-    const OwState *state = report->state;
-    bool has_site = state->pick.kind == OW_FROM_SITE;
-    g_auto(GStrv) parts = g_strsplit(text, ",", 2);
-    g_auto(OwQuery) site = {0};
-    bool pair = parts[1] && !(has_site && ow_query_for_site(state->scene, text, &site, NULL));
-    if (!pair && !has_site)
-        return ow_fail(error,
-                       "contrast= takes two groups as A,B, or a site after you pick one with: site NAME");
-    g_autofree char *first = ow_quote(pair ? parts[0] : state->pick.names[0]);
-    g_autofree char *second = ow_quote(pair ? parts[1] : text);
-    report->contrasted = g_strjoin(" ", first, second, NULL);
-    g_autofree char *trial = g_strdup_printf("contrast %s n=1", report->contrasted);
-    g_autoptr(OwTable) table = ow_state_ask(state, trial, &(OwJob){.parent = report->call->job}, error);
-    return table != NULL;
 }
 
 /* It is about a cohort if a group is named or picked, or if nothing is picked and there are tumors. */
@@ -194,7 +161,8 @@ static bool check_request(OwReport *report, GError **error)
     g_autofree char *options = ow_passed_options(&call, ow_protocol_options);
     if ((*options || ow_call_text(&call, "scope")) && !ow_call_protocol(&call, &report->protocol, error))
         return false;
-    return !ow_call_text(&call, "contrast") || take_groups(report, ow_call_text(&call, "contrast"), error);
+    return !ow_call_text(&call, "contrast") ||
+           ow_report_take_contrast(report, ow_call_text(&call, "contrast"), error);
 }
 
 static bool rank(OwReport *report, GError **error)
@@ -222,7 +190,8 @@ static void add_sections(OwReport *report)
         ow_report_cohort(report);
         ow_report_outcomes(report);
     }
-    add_contrast(report);
+    if (report->contrasted)
+        ow_report_contrast(report);
     g_autofree char *findings = g_strdup(report->methods->str);
     g_string_truncate(report->methods, 0);
     /* A cohort has its findings even with no network to rank on. */

@@ -34,7 +34,7 @@ void ow_report_clear(OwReport *report)
     g_async_queue_unref(report->notes);
     g_hash_table_unref(report->shown_notes);
     g_string_free(report->methods, true);
-    g_free(report->contrasted);
+    g_strfreev(report->contrasted);
     ow_query_clear(&report->query);
     ow_protocol_clear(&report->protocol);
     ow_state_unref(report->state);

@@ -25,7 +25,7 @@ typedef struct {
     OwRanking *ranking; /* a cohort may have none */
     unsigned layer;
     size_t explained;
-    char *contrasted; /* the arguments of contrast, or NULL */
+    GStrv contrasted; /* the two groups of contrast=, or NULL */
     OwProtocol protocol;
     bool evaluated;
 } OwReport;
@@ -65,6 +65,9 @@ char *ow_passed_options(const OwCall *call, const OwOption *options);
 
 /* Adds a section. Returns a state in which the group has the column "subtype", or NULL if it has none. */
 OwState *ow_report_subtypes(OwReport *report);
+/* `text` is A,B, or a site to set the picked one against. Fails as contrast would. */
+bool ow_report_take_contrast(OwReport *report, const char *text, GError **error);
+void ow_report_contrast(OwReport *report);
 /* Each adds several sections, and returns early if the job is cancelled. */
 void ow_report_cohort(OwReport *report);
 void ow_report_outcomes(OwReport *report);

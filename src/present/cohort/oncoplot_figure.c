@@ -19,6 +19,9 @@ enum {
     PERCENT_WIDTH = 25,
     BAR_WIDTH = 42,
     SIDE_WIDTH = PERCENT_WIDTH + GAP + BAR_WIDTH,
+    /* Each block's shares get a column, whose heading stands upright unless all fit in the room for names. */
+    MOST_SHARE_COLUMNS = 8,
+    ROOM_FOR_NAMES = 130,
     LEAST_LOGARITHMIC_BURDEN = 100,
 };
 static const double ROW_GAP = 1.2;
@@ -31,6 +34,13 @@ static const OwLettering TICK = {.size = OW_SMALL_TEXT - 1, .align = 1};
 enum { MULTI_HIT = OW_CLASSES, WILD_TYPE, NOT_ASSAYED, LOOKS };
 static const uint64_t PARTLY_ASSAYED = 1U << WILD_TYPE | 1U << NOT_ASSAYED;
 
+typedef struct {
+    uint32_t first, end; /* the block's columns of the oncoplot */
+    const char *name;
+    double right; /* from the end of the bars */
+    bool upright;
+} ShareColumn;
+
 /* One pass down the figure. The first only measures it. */
 typedef struct {
     cairo_t *pen;
@@ -41,6 +51,7 @@ typedef struct {
     double y;
     bool draws;
     OwSwatch looks[LOOKS];
+    GArray *share_columns;
 } Sheet;
 
 OwOncoplotFigure *ow_oncoplot_figure_new(void)
@@ -182,6 +193,68 @@ static void draw_block_names(Sheet *sheet)
     sheet->y += ROW;
 }
 
+static GArray *share_columns_of(cairo_t *pen, const OwOncoplotFigure *figure)
+{
+    GArray *list = g_array_new(false, false, sizeof(ShareColumn));
+    const OwOncoplot *oncoplot = figure->oncoplot;
+    double right = 0;
+    for (uint32_t first = 0, end = 1; figure->blocks && end <= oncoplot->column_count; end++) {
+        uint32_t block = oncoplot->columns[first].block;
+        if (block == OW_NONE || (end < oncoplot->column_count && oncoplot->columns[end].block == block))
+            continue;
+        const char *name = figure->blocks->names[block];
+        /* A block of less than 1% of the patients is too thin to see. */
+        if (100.0 * (end - first) >= oncoplot->column_count) {
+            right += fmax(PERCENT_WIDTH, ow_pen_measure(pen, name, LABEL) + 2 * GAP);
+            g_array_append_vals(list, &(ShareColumn){first, end, name, right, false}, 1);
+        }
+        first = end;
+    }
+    for (unsigned i = 0; i < list->len && right > ROOM_FOR_NAMES; i++) {
+        g_array_index(list, ShareColumn, i).right = (i + 1.0) * PERCENT_WIDTH;
+        g_array_index(list, ShareColumn, i).upright = true;
+    }
+    return g_array_set_size(list, list->len > MOST_SHARE_COLUMNS ? 0 : list->len);
+}
+
+static double side_width(const GArray *share_columns)
+{
+    unsigned count = share_columns->len;
+    return SIDE_WIDTH + (count > 0 ? g_array_index(share_columns, ShareColumn, count - 1).right : 0);
+}
+
+static void draw_share_headings(const Sheet *sheet, double room)
+{
+    for (unsigned i = 0; i < sheet->share_columns->len; i++) {
+        const ShareColumn *block = &g_array_index(sheet->share_columns, ShareColumn, i);
+        double x = sheet->left + sheet->width + SIDE_WIDTH + block->right;
+        g_autofree char *size = g_strdup_printf("%u", block->end - block->first);
+        write_text(sheet, x, sheet->y - GAP, size,
+                   (OwLettering){.size = TICK.size, .colour = OW_GREY, .align = 1});
+        if (block->upright)
+            write_text(sheet, x - 2 * GAP, sheet->y - ROW, block->name,
+                       (OwLettering){.size = OW_SMALL_TEXT, .upright = true, .room = room - ROW});
+        else
+            write_text(sheet, x, sheet->y - GAP - ROW + 1, block->name, LABEL);
+    }
+}
+
+static void draw_block_shares(const Sheet *sheet, const OwOncoplotRow *row)
+{
+    for (unsigned i = 0; i < sheet->share_columns->len; i++) {
+        const ShareColumn *block = &g_array_index(sheet->share_columns, ShareColumn, i);
+        uint32_t altered = 0;
+        uint32_t assayed = 0;
+        for (uint32_t column = block->first; column < block->end; column++) {
+            altered += row->cells[column].classes != 0;
+            assayed += row->cells[column].assay != OW_NOT_ASSAYED;
+        }
+        g_autofree char *share = percentage(altered, assayed);
+        write_text(sheet, sheet->left + sheet->width + SIDE_WIDTH + block->right, sheet->y + ROW / 2.0, share,
+                   LABEL);
+    }
+}
+
 static void draw_set_heading(Sheet *sheet, uint32_t set)
 {
     uint32_t altered = 0;
@@ -227,6 +300,7 @@ static void draw_row(const Sheet *sheet, uint32_t index, double largest_share)
     g_autofree char *share = percentage(row->altered, row->assayed);
     write_text(sheet, sheet->left - GAP, sheet->y + ROW / 2.0, gene_name(sheet->oncoplot, index), GENE);
     write_text(sheet, sheet->left + sheet->width + PERCENT_WIDTH, sheet->y + ROW / 2.0, share, LABEL);
+    draw_block_shares(sheet, row);
     if (row->altered)
         draw_share(sheet, looks, BAR_WIDTH / (largest_share * row->assayed));
 }
@@ -278,7 +352,7 @@ static void draw_legend(Sheet *sheet, const char *title, const OwSwatch *swatche
     OwLettering lettering = LABEL;
     lettering.colour = OW_GREY;
     write_text(sheet, sheet->left - GAP, sheet->y + (ROW + 1) / 2.0, title, lettering);
-    OwBox box = {sheet->left, sheet->y, sheet->width + SIDE_WIDTH, 0};
+    OwBox box = {sheet->left, sheet->y, sheet->width + side_width(sheet->share_columns), 0};
     sheet->y += ow_pen_swatches(sheet->pen, box, swatches, count, sheet->draws) + 1;
 }
 
@@ -321,9 +395,11 @@ static double label_width(cairo_t *pen, const OwOncoplotFigure *figure)
 static double go_down(cairo_t *pen, const OwOncoplotFigure *figure, OwBox box, bool draws)
 {
     double labels = label_width(pen, figure);
-    double width = box.width - labels - SIDE_WIDTH;
+    g_autoptr(GArray) share_columns = share_columns_of(pen, figure);
+    double width = box.width - labels - side_width(share_columns);
     g_autoptr(GArray) bins = ow_bins_new(figure->oncoplot, width);
-    Sheet sheet = {pen, figure, figure->oncoplot, bins, box.x + labels, width, box.y + GAP, draws, {{0}}};
+    Sheet sheet = {pen,   figure, figure->oncoplot, bins, box.x + labels, width, box.y + GAP,
+                   draws, {{0}},  share_columns};
     for (OwClass class = 0; class < OW_CLASSES; class ++)
         sheet.looks[class] = ow_class_swatch(class);
     sheet.looks[MULTI_HIT] = (OwSwatch){"Multi-hit", OW_INK, false};
@@ -335,6 +411,7 @@ static double go_down(cairo_t *pen, const OwOncoplotFigure *figure, OwBox box, b
     if (draws)
         draw_burden(&sheet);
     sheet.y += BURDEN_HEIGHT + GAP;
+    draw_share_headings(&sheet, sheet.y - box.y);
     draw_rows(&sheet);
     sheet.y += figure->tracks->len ? GAP : 0;
     for (unsigned i = 0; i < figure->tracks->len; i++) {
@@ -352,9 +429,10 @@ static double go_down(cairo_t *pen, const OwOncoplotFigure *figure, OwBox box, b
 static OwPoint size(cairo_t *pen, const OwPlot *plot)
 {
     const OwOncoplotFigure *figure = plot->data;
-    double wanted =
-        label_width(pen, figure) + (double)WIDEST_COLUMN * figure->oncoplot->column_count + SIDE_WIDTH;
-    OwBox box = {.width = ceil(CLAMP(wanted, LEAST_WIDTH, FULL_WIDTH))};
+    g_autoptr(GArray) share_columns = share_columns_of(pen, figure);
+    double side = side_width(share_columns);
+    double wanted = label_width(pen, figure) + (double)WIDEST_COLUMN * figure->oncoplot->column_count + side;
+    OwBox box = {.width = ceil(CLAMP(wanted, LEAST_WIDTH + side - SIDE_WIDTH, FULL_WIDTH))};
     return (OwPoint){box.width, go_down(pen, figure, box, false)};
 }
 
