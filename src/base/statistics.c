@@ -1,6 +1,7 @@
 #include "base/statistics.h"
 
 #include <float.h>
+#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sf_gamma.h>
 #include <math.h>
 
@@ -77,6 +78,18 @@ double ow_beta_binomial_log_p(double hits, double trials, double a, double b)
     for (unsigned more = 0; more + 1 <= misses && is_growing(&tail); more++)
         add_term(&tail, (misses - more) * (hits + more + a) / ((hits + more + 1) * (misses - more - 1 + b)));
     return log_chance(&tail);
+}
+
+double ow_negative_binomial_log_p(double count, double mean, double shape)
+{
+    if (count <= 0)
+        return 0;
+    double x = fmax(mean / (mean + shape), DBL_MIN);
+    double p = gsl_cdf_beta_P(x, count, shape);
+    if (p > OW_LEAST_P)
+        return log(p);
+    /* So far out, the terms fall like a geometric series. */
+    return count * log(x) + shape * log1p(-x) - log(count) - log_beta(count, shape) - log1p(-x);
 }
 
 static int by_falling_value(const void *a, const void *b, void *values)

@@ -113,8 +113,8 @@ double cell_of(const OwTable *table, const char *key, const char *column)
 {
     int wanted = ow_table_find_column(table, column);
     assert_true(wanted >= 0);
-    for (size_t row = 0; row < ow_table_rows(table); row++)
-        for (size_t i = 0; i < ow_table_columns(table); i++)
+    for (size_t i = 0; i < ow_table_columns(table); i++)
+        for (size_t row = 0; row < ow_table_rows(table); row++)
             if (ow_table_column(table, i)->type == OW_TEXT &&
                 g_str_equal(ow_table_text(table, row, i, NULL), key))
                 return ow_table_number(table, row, (size_t)wanted);

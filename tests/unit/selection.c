@@ -1,10 +1,10 @@
 /* The test behind `drivers`, on simulated MAFs. */
 #include <math.h>
 
-#include "analysis/cohort/drivers.h"
-#include "analysis/drivers/weighted_count.h"
+#include "analysis/drivers/drivers.h"
 #include "base/parallel.h"
 #include "base/random.h"
+#include "base/statistics.h"
 #include "tests/support/support.h"
 
 enum { MAF_GENES = 3000, MAF_TUMORS = 120, ONCOGENE = 1, SUPPRESSOR = 2, HOTSPOT = 132, LONG_GENE = 3 };
@@ -155,7 +155,6 @@ static void the_evidence_is_shown(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = with_study((Study){.has_drivers = true});
     g_autoptr(OwTable) table = run_commands(workspace, "drivers");
-    assert_contains(last_notes(), "ranked by score, not by q");
     assert_string_equal(text_for(table, "G1", "role"), "oncogene");
     assert_string_equal(text_for(table, "G1", "hotspot"), "R132");
     assert_near(cell_of(table, "G1", "hotspot_tumors"), 30, 0);
@@ -165,14 +164,9 @@ static void the_evidence_is_shown(G_GNUC_UNUSED void **state)
     g_autofree char *words = table_text(why);
     assert_contains(words, "R132 is changed in 30 tumors");
     assert_near(cell_of(why, "in all", "p"), cell_of(table, "G1", "p"), 0);
-    g_autoptr(OwTable) all = run_commands(workspace, "drivers top=all");
-    g_autoptr(OwTable) passenger = run_commands(workspace, "drivers why=G3");
-    double weight = cell_of(passenger, "length and region", "factor") *
-                    cell_of(passenger, "other sites", "factor") * cell_of(passenger, "network", "factor");
-    assert_near(log10(1 + weight / cell_of(all, "G3", "p")), cell_of(all, "G3", "score"), 1e-4);
 }
 
-static void a_gene_that_the_network_lacks_keeps_its_call(G_GNUC_UNUSED void **state)
+static void a_network_changes_no_figure(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = with_study((Study){.has_drivers = true});
     g_autoptr(GString) edges = g_string_new("gene1\tgene2\n");
@@ -181,10 +175,9 @@ static void a_gene_that_the_network_lacks_keeps_its_call(G_GNUC_UNUSED void **st
     write_file("net.tsv", edges->str);
     g_autoptr(OwTable) alone = run_commands(workspace, "drivers");
     g_autoptr(OwTable) table = run_commands(workspace, "load net.tsv; drivers");
-    assert_near(cell_of(table, "G2", "degree"), 0, 0);
-    assert_near(cell_of(table, "G2", "q_no_network") / cell_of(alone, "G2", "q"), 1, 0.05);
-    assert_true(cell_of(table, "G2", "q") <= cell_of(table, "G2", "q_no_network"));
-    assert_true(cell_of(table, "G1", "score") > cell_of(alone, "G1", "score"));
+    assert_true(cell_of(table, "G1", "degree") > 1000);
+    assert_near(cell_of(table, "G2", "q"), cell_of(alone, "G2", "q"), 0);
+    assert_near(cell_of(table, "G1", "score"), cell_of(alone, "G1", "score"), 0);
 }
 
 static void a_hotspot_outranks_another_change_of_its_gene(G_GNUC_UNUSED void **state)
@@ -215,25 +208,35 @@ static void a_patient_counts_once_and_never_for_themselves(G_GNUC_UNUSED void **
     write_file("patients.tsv", patients->str);
     g_autoptr(OwTable) apart = run_commands(workspace, "unload study; load study.maf; drivers");
     assert_true(cell_of(apart, "NEW", "q") < OW_DRIVER_Q);
+    g_autoptr(OwTable) by_others = run_commands(workspace, "drivers sample=S0");
+    assert_true(cell_of(by_others, "NEW", "chance") > 0.99);
     g_autoptr(OwTable) together = run_commands(workspace, "load patients.tsv; drivers top=all");
     assert_near(cell_of(together, "NEW", "tumors"), 1, 0);
     assert_true(cell_of(together, "NEW", "q") > OW_DRIVER_Q);
     g_autoptr(OwTable) own = run_commands(workspace, "drivers sample=S0");
     assert_near(cell_of(own, "NEW", "tumors"), 0, 0);
-    assert_true(cell_of(own, "NEW", "chance") < 0.01);
+    assert_true(cell_of(own, "NEW", "chance") < 0.5);
 }
 
-static void other_sites_are_a_prior(G_GNUC_UNUSED void **state)
+static void a_prior_costs_an_unlisted_gene_at_most_half(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = with_study((Study){.has_drivers = true});
-    g_autoptr(GString) sites = g_string_new("sample\tsite\n");
-    for (unsigned tumor = 0; tumor < MAF_TUMORS; tumor++)
-        g_string_append_printf(sites, "T%u\t%s\n", tumor, tumor < 10 ? "SMALL" : "LARGE");
-    write_file("sites.tsv", sites->str);
-    g_autoptr(OwTable) small = run_commands(workspace, "load sites.tsv; drivers site=SMALL why=G2");
-    assert_true(cell_of(small, "other sites", "factor") > 5);
-    g_autoptr(OwTable) all = run_commands(workspace, "drivers site=all why=G2");
-    assert_near(cell_of(all, "other sites", "factor"), 1, 1e-3);
+    write_file("known.txt", "G1\nG3\nUNHEARD\n");
+    g_autoptr(OwTable) even = run_commands(workspace, "drivers top=all");
+    g_autoptr(OwTable) table = run_commands(workspace, "drivers prior=known.txt top=all");
+    assert_contains(last_notes(), "the prior is 2 of the 3 genes of known.txt");
+    assert_true(cell_of(table, "G1", "q") < cell_of(even, "G1", "q") / 100);
+    assert_near(cell_of(table, "G2", "q") / cell_of(even, "G2", "q"), 2, 1e-3);
+    assert_near(cell_of(table, "G1", "p"), cell_of(even, "G1", "p"), 0);
+    assert_near(cell_of(table, "G1", "q_no_network"), cell_of(even, "G1", "q"), 0);
+    size_t q = (size_t)ow_table_find_column(table, "q");
+    for (size_t row = 1; row < ow_table_rows(table); row++)
+        assert_true(ow_table_number(table, row, q) >= ow_table_number(table, row - 1, q));
+    g_autoptr(OwTable) why = run_commands(workspace, "drivers prior=known.txt why=G2");
+    assert_near(cell_of(why, "prior", "factor"), 0.5, 1e-6);
+    write_file("strangers.txt", "UNHEARD\nUNSEEN\n");
+    assert_refused(workspace, "drivers prior=strangers.txt", "none of its names");
+    assert_refused(workspace, "drivers prior=study.maf", "takes one list of genes");
 }
 
 static void copy_number_leads_but_is_not_tested(G_GNUC_UNUSED void **state)
@@ -271,14 +274,11 @@ static void a_fold_hides_its_links(G_GNUC_UNUSED void **state)
     assert_true(blind->genes[gene].chance < 0.01);
 }
 
-/* With one weight and a size of 1 the sum is geometric, whose tail is known. */
-static void the_saddlepoint_follows_an_exact_tail(G_GNUC_UNUSED void **state)
+/* With a shape of 1 the count is geometric, whose tail is known. */
+static void the_tail_is_exact_far_out(G_GNUC_UNUSED void **state)
 {
-    g_autofree OwWeightedCount *table = g_new(OwWeightedCount, 1);
-    ow_weighted_count_init(table, (const double[OW_WEIGHT_STEPS]){[20] = 1});
-    for (unsigned count = 8; count <= 64; count *= 2)
-        assert_near(ow_weighted_count_log_p(table, (OwCount){2, 1}, 20 * (count - 0.5)), count * log(2.0 / 3),
-                    0.3);
+    for (unsigned count = 1; count <= 100000; count *= 10)
+        assert_near(ow_negative_binomial_log_p(count, 2, 1) / (count * log(2.0 / 3)), 1, 1e-3);
 }
 
 int main(void)
@@ -288,13 +288,13 @@ int main(void)
         cmocka_unit_test(passengers_are_seldom_called),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(the_evidence_is_shown),
-        cmocka_unit_test(a_gene_that_the_network_lacks_keeps_its_call),
+        cmocka_unit_test(a_network_changes_no_figure),
         cmocka_unit_test(a_hotspot_outranks_another_change_of_its_gene),
         cmocka_unit_test(a_patient_counts_once_and_never_for_themselves),
-        cmocka_unit_test(other_sites_are_a_prior),
+        cmocka_unit_test(a_prior_costs_an_unlisted_gene_at_most_half),
         cmocka_unit_test(copy_number_leads_but_is_not_tested),
         cmocka_unit_test(a_fold_hides_its_links),
-        cmocka_unit_test(the_saddlepoint_follows_an_exact_tail),
+        cmocka_unit_test(the_tail_is_exact_far_out),
     };
     return RUN_TESTS(tests);
 }

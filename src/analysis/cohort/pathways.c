@@ -6,9 +6,9 @@
 #include <float.h>
 #include <math.h>
 
+#include "analysis/drivers/evidence.h"
 #include "base/order.h"
 #include "base/statistics.h"
-#include "data/cohort/passengers.h"
 
 /* The genes of a set are often alike, so their rates err together by at least this variance. */
 static const double SHARED_VARIANCE = 0.02;
@@ -20,14 +20,14 @@ static const float STANDS_OUT = 2;
 
 typedef struct {
     float mean, variance; /* of its number of passengers, as the uncertain rate gives them */
-    float exposure;       /* the summed paces of those who were assayed for it */
+    float exposure;       /* the summed shares of those who were assayed for it */
     float controls, expected_controls;
 } GeneRate;
 
-/* Patients with the same panel and pace. */
+/* Patients with the same panel and share of the passengers. */
 typedef struct {
     uint32_t panel, count;
-    float pace;
+    float share;
 } Stratum;
 
 typedef struct OwSetBackground {
@@ -36,22 +36,22 @@ typedef struct OwSetBackground {
     uint32_t patient_count, assayed_count;
 } Background;
 
-static void stratify(Background *background, const OwCarriers *carriers, const float *paces)
+static void stratify(Background *background, const OwCarriers *carriers, const float *shares)
 {
     g_autofree uint32_t *order = ow_sequence(background->patient_count);
-    ow_order_best(paces, order, background->patient_count, background->patient_count);
+    ow_order_best(shares, order, background->patient_count, background->patient_count);
     g_autofree double *exposures = g_new0(double, carriers->panels->len + 1);
     Stratum *last = NULL;
     for (const uint32_t *patient = order; patient < order + background->patient_count; patient++) {
-        Stratum stratum = {carriers->panel_of[*patient], 0, paces[*patient]};
-        if (stratum.panel == OW_NONE || stratum.pace == 0)
+        Stratum stratum = {carriers->panel_of[*patient], 0, shares[*patient]};
+        if (stratum.panel == OW_NONE || stratum.share == 0)
             continue;
-        if (!last || last->panel != stratum.panel || last->pace != stratum.pace) {
+        if (!last || last->panel != stratum.panel || last->share != stratum.share) {
             g_array_append_val(background->strata, stratum);
             last = &g_array_index(background->strata, Stratum, background->strata->len - 1);
         }
         last->count++;
-        exposures[stratum.panel] += stratum.pace;
+        exposures[stratum.panel] += stratum.share;
     }
     for (uint32_t gene = 0; gene < carriers->of_gene->rows; gene++)
         for (unsigned panel = 0; panel < carriers->panels->len; panel++)
@@ -59,32 +59,39 @@ static void stratify(Background *background, const OwCarriers *carriers, const f
                 background->genes[gene].exposure += (float)exposures[panel];
 }
 
-static void follow_passengers(Background *background, const OwScene *scene, const OwGroup *group,
+static void follow_passengers(Background *background, const OwPassengers *passengers,
                               const OwCarriers *carriers)
 {
-    g_autoptr(OwPassengers) passengers = ow_passengers_new(scene, group);
-    stratify(background, carriers, passengers->pace);
+    g_autofree float *shares = g_new(float, background->patient_count + 1);
+    for (uint32_t patient = 0; patient < background->patient_count; patient++)
+        shares[patient] = passengers->patients[patient].share;
+    stratify(background, carriers, shares);
     background->assayed_count = passengers->assayed_count;
     for (uint32_t gene = 0; gene < carriers->of_gene->rows; gene++) {
+        const OwGeneRate *own = &passengers->genes[gene];
+        OwGeneFactor factor = ow_gene_factor(passengers, gene);
+        double surplus = factor.outlier.mean - factor.ordinary.mean;
+        double mean = factor.ordinary.mean + factor.outlier_chance * surplus;
+        double variance =
+            pow(factor.ordinary.mean, 2) / factor.ordinary.shape + factor.outlier_chance * surplus * surplus;
+        double due = ow_changing(own->due.plain);
         GeneRate *rate = &background->genes[gene];
-        OwCount ordinary = ow_ordinary_passengers(passengers, gene);
-        double outlier =
-            passengers->silent_controls && ordinary.mean > 0 ? ow_outlier_chance(passengers, gene) : 0;
-        double surplus = ow_outlier_passengers(passengers, gene).mean - ordinary.mean;
-        rate->mean = (float)(ordinary.mean + outlier * surplus);
-        rate->variance = (float)(ordinary.mean * ordinary.mean / ordinary.size + outlier * surplus * surplus);
-        rate->expected_controls = (float)(rate->mean * passengers->per_passenger);
-        rate->controls = (float)fmin(passengers->controls[gene], ow_most_plausible(rate->expected_controls));
+        rate->mean = (float)(due * mean);
+        rate->variance = (float)(due * due * variance);
+        rate->expected_controls = passengers->has_silent ? (float)(own->due.plain[OW_KEEPS] * mean) : 0;
+        rate->controls = passengers->has_silent ? (float)fmin(own->seen.plain[OW_KEEPS],
+                                                              ow_most_plausible(rate->expected_controls))
+                                                : 0;
     }
 }
 
 /* Other alterations do not follow a gene's length, so all the genes that have any are taken to be alike. */
 static void spread_evenly(Background *background, const OwCarriers *carriers)
 {
-    g_autofree float *paces = g_new(float, background->patient_count + 1);
+    g_autofree float *shares = g_new(float, background->patient_count + 1);
     for (uint32_t patient = 0; patient < background->patient_count; patient++)
-        paces[patient] = (float)carriers->burden[patient];
-    stratify(background, carriers, paces);
+        shares[patient] = (float)carriers->burden[patient];
+    stratify(background, carriers, shares);
     const OwSparse *of_gene = carriers->of_gene;
     double exposure = 0;
     for (uint32_t gene = 0; gene < of_gene->rows; gene++)
@@ -142,7 +149,7 @@ static OwSetTest test_genes(const OwPathways *pathways, const uint32_t *genes, u
     double sensitivity = 0; /* of the expected patients to the log of the rate */
     for (unsigned i = 0; i < background->strata->len; i++) {
         const Stratum *stratum = &g_array_index(background->strata, Stratum, i);
-        double mean = factor * rates[stratum->panel] * stratum->pace;
+        double mean = factor * rates[stratum->panel] * stratum->share;
         double chance = -expm1(-mean);
         trials += mean > 0 ? stratum->count : 0;
         test.expected += stratum->count * chance;
@@ -161,7 +168,11 @@ static OwSetTest test_genes(const OwPathways *pathways, const uint32_t *genes, u
 OwSetTest ow_pathways_test_gene(const OwPathways *pathways, uint32_t gene)
 {
     OwSetTest test = test_genes(pathways, &gene, 1, OW_NONE);
-    test.q = fmin(1, exp(test.log_p) * pathways->background->assayed_count);
+    test.q = fmin(1, fmax(exp(test.log_p), OW_LEAST_P) * pathways->background->assayed_count);
+    if (!isnan(pathways->drivers->genes[gene].p)) {
+        test.log_p = log(pathways->drivers->genes[gene].p);
+        test.q = pathways->drivers->genes[gene].q;
+    }
     test.rest_p = 1;
     return test;
 }
@@ -201,11 +212,17 @@ static OwSetFinding examine_set(OwPathways *pathways, const OwSparse *sets, uint
     pathways->evidence[first] = fmaxf(pathways->evidence[first], FLT_MIN);
     OwSetTest *test = &pathways->tests[set];
     OwSetTest rest = test_genes(pathways, genes, ow_sparse_degree(sets, set), first);
-    test->rest_p = isnan(rest.log_p) ? 1 : exp(rest.log_p);
+    test->rest_p = isnan(rest.log_p) ? 1 : fmax(exp(rest.log_p), OW_LEAST_P);
     double own_excess =
         ow_sparse_degree(pathways->carriers.of_gene, first) - pathways->background->genes[first].mean;
     bool rests = test->rest_p > UNREMARKABLE_REST && 2 * own_excess >= test->patients - test->expected &&
-                 ow_pathways_test_gene(pathways, first).log_p < test->log_p / 2;
+                 test_genes(pathways, &first, 1, OW_NONE).log_p < test->log_p / 2;
+    /* Counting carriers cannot tell a microsatellite from a driver, and the gene's own test can. */
+    if (rests && !pathways->drivers->untested) {
+        OwSetTest alone = ow_pathways_test_gene(pathways, first);
+        test->log_p = fmax(test->log_p, alone.log_p);
+        test->q = fmax(test->q, alone.q);
+    }
     return (OwSetFinding){.set = set, .lone_gene = rests ? first : OW_NONE};
 }
 
@@ -222,7 +239,7 @@ static bool test_sets(OwPathways *pathways, const OwDataset *data, const OwSpars
                                     lists[set] ? 0 : ow_sparse_degree(sets, set), OW_NONE);
         pathways->tests[set] = test;
         pathways->tested_count += !isnan(test.log_p);
-        p[set] = exp(test.log_p);
+        p[set] = isnan(test.log_p) ? NAN : fmax(exp(test.log_p), OW_LEAST_P);
         surprise[set] = test.patients > test.expected ? -test.log_p : NAN;
     }
     if (pathways->tested_count == 0)
@@ -248,8 +265,12 @@ OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *j
     const OwSparse *sets = ow_gene_sets(scene->data, error);
     if (!sets || !ow_enough_tumors(group->patient_count, ow_group_label(group), error))
         return NULL;
+    OwDrivers *drivers = ow_drivers_of(scene, group, job, error);
+    if (!drivers)
+        return NULL;
     g_autoptr(OwPathways) pathways = g_new(OwPathways, 1);
-    *pathways = (OwPathways){.tests = g_new(OwSetTest, sets->rows + 1),
+    *pathways = (OwPathways){.drivers = drivers,
+                             .tests = g_new(OwSetTest, sets->rows + 1),
                              .findings = g_array_new(false, false, sizeof(OwSetFinding)),
                              .evidence = g_new0(float, sets->columns + 1),
                              .carriers = ow_carriers_of(scene, group, OW_MUTATION),
@@ -262,7 +283,7 @@ OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *j
         pathways->carriers = ow_carriers_of(scene, group, ++pathways->kind);
     }
     if (pathways->kind == OW_MUTATION)
-        follow_passengers(pathways->background, scene, group, &pathways->carriers);
+        follow_passengers(pathways->background, drivers->evidence->passengers, &pathways->carriers);
     else
         spread_evenly(pathways->background, &pathways->carriers);
     return test_sets(pathways, scene->data, sets, job, error) ? g_steal_pointer(&pathways) : NULL;
@@ -270,6 +291,7 @@ OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *j
 
 void ow_pathways_free(OwPathways *pathways)
 {
+    ow_drivers_unref(pathways->drivers);
     g_free(pathways->tests);
     g_array_unref(pathways->findings);
     g_free(pathways->evidence);

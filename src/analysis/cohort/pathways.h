@@ -3,6 +3,7 @@
 
 #include "analysis/cohort/carriers.h"
 #include "analysis/cohort/gene_sets.h"
+#include "analysis/drivers/drivers.h"
 
 typedef struct {
     uint32_t patients; /* with any of the genes altered */
@@ -19,6 +20,7 @@ typedef struct {
     GArray *findings; /* OwSetFinding: the sets in excess, by rising p */
     float *evidence;  /* per gene; 0 unless it stands out, or leads a set that does */
     OwCarriers carriers;
+    OwDrivers *drivers;
     struct OwSetBackground *background;
 } OwPathways;
 
@@ -26,7 +28,8 @@ OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *j
 void ow_pathways_free(OwPathways *pathways);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPathways, ow_pathways_free)
 
-/* One gene as a set of its own, with a q that allows for all the genes that were assayed. */
+/* One gene as a set of its own, with the p and q of its test as a driver. Where there is none, its q
+ * allows for all the genes that were assayed. */
 OwSetTest ow_pathways_test_gene(const OwPathways *pathways, uint32_t gene);
 /* The patients (uint32_t) who have any of the genes altered, by rising burden. */
 GArray *ow_pathways_patients(const OwPathways *pathways, const uint32_t *genes, uint32_t count);

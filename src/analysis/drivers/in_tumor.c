@@ -1,16 +1,15 @@
-/* The chance that one alteration drives its tumor: the chance that its gene is a driver, times the part of
- * such alterations that passengers leave unexplained at this tumor's burden. Both come from the other
- * patients. */
+/* The chance that one alteration drives its tumor: the rate at which such alterations drive the other
+ * patients' tumors, against the rate at which this tumor's burden gives them as passengers. */
+#include <float.h>
 #include <math.h>
 
 #include "analysis/drivers/evidence.h"
-#include "analysis/drivers/recurrence.h"
 
-/* Mutations that a driver is credited with beyond those seen, as a number and as a part of its passengers. */
-static const double UNSEEN = 0.1, UNSEEN_SHARE = 0.1;
-/* Taken off the mutations at a residue, since any one of them may be there by chance. */
-static const double DISCOUNT = 0.75;
-static const double LEAST_CHANCE = 1e-9;
+/* Before any other patient is seen, a driver is taken to drive this share of tumors. That belief is worth one
+ * tumor that it drives. */
+static const double USUAL_SHARE = 0.05;
+/* What an alteration counts for if it is not of the kind that the gene is known for. */
+static const double OUT_OF_ROLE = 0.1;
 
 typedef struct {
     const OwDrivers *drivers;
@@ -20,61 +19,72 @@ typedef struct {
     double gene_chance;
 } Tumor;
 
-typedef struct {
-    uint32_t alike;       /* truncating or not, as the mutation is */
-    uint32_t in_hotspots; /* of those, the ones beyond the first at their locus */
-    uint32_t at_locus;
-} Likeness;
-
-static Likeness find_alike(const GArray *others, const OwMutation *mutation)
+static OwMutationList others_of(const Tumor *tumor)
 {
-    Likeness found = {0};
-    uint32_t last_locus = 0;
-    for (unsigned i = 0; i < others->len; i++) {
-        const OwMutation *other = &g_array_index(others, OwMutation, i);
-        bool is_alike = mutation->class == OW_UNCLASSIFIED ||
-                        ow_class_truncates(other->class) == ow_class_truncates(mutation->class);
-        if (other->class == OW_SILENT || !is_alike)
-            continue;
-        found.alike++;
-        found.in_hotspots += other->locus > 0 && other->locus == last_locus;
-        found.at_locus += other->locus > 0 && other->locus == mutation->locus;
-        last_locus = other->locus;
-    }
-    return found;
-}
-
-static void judge_mutation(const Tumor *tumor, OwDriverAlteration *alteration)
-{
-    const OwPassengers *passengers = tumor->drivers->evidence->test->passengers;
-    OwMutation mutation = ow_mutation_from(alteration->variant, OW_NONE);
-    Likeness found = find_alike(tumor->others, &mutation);
-    double expected = ow_ordinary_passengers(passengers, alteration->gene).mean;
-    double truncating = ow_truncating_share(passengers->mutations);
-    expected *= ow_class_truncates(mutation.class) ? truncating : 1 - truncating;
-    if (ow_class_truncates(mutation.class) || mutation.locus == 0)
-        found = (Likeness){.alike = found.alike};
-
-    double scattered = found.alike - found.in_hotspots;
-    double driving = scattered - expected;
-    /* In a gene that works through hotspots, a few scattered mutations too many are noise. */
-    if (found.in_hotspots > scattered)
-        driving -= 2 + 2 * sqrt(expected);
-    driving = fmax(0, driving) + UNSEEN + UNSEEN_SHARE * expected;
-    driving +=
-        fmax(0, (found.at_locus - DISCOUNT) * passengers->genes->of[alteration->gene].length - expected);
-    alteration->hotspot_patients = found.at_locus;
-    alteration->chance = (float)(tumor->gene_chance * driving / (driving + expected * tumor->burden));
+    const OwMutation *first = (const OwMutation *)tumor->others->data;
+    return (OwMutationList){first, first + tumor->others->len};
 }
 
 static void turn_to_gene(Tumor *tumor, uint32_t gene)
 {
     const OwDriverEvidence *evidence = tumor->drivers->evidence;
-    const OwPassengers *passengers = evidence->test->passengers;
-    ow_mutations_of_gene(passengers->mutations, gene, tumor->patient, tumor->others);
-    tumor->gene_chance = ow_driver_chance(ow_selection_of(evidence->test, gene, tumor->others).all,
-                                          evidence->genome_factor[gene] * evidence->site_factor[gene],
-                                          passengers->assayed_count);
+    OwMutationList all = ow_mutations_of(evidence->passengers->mutations, gene);
+    g_array_set_size(tumor->others, 0);
+    for (const OwMutation *each = all.first; each < all.end; each++)
+        if (each->patient != tumor->patient)
+            g_array_append_vals(tumor->others, each, 1);
+    OwSelection selection = ow_selection_of(evidence->passengers, evidence->repeats, gene, others_of(tumor));
+    tumor->gene_chance = ow_driver_chance(selection.all, evidence->prior->of[gene].weight,
+                                          evidence->passengers->assayed_count);
+}
+
+/* The other patients' mutations of the same effect. */
+typedef struct {
+    double loci; /* that they fall on; each of unknown place counts */
+    double at_locus;
+} Alike;
+
+static Alike find_alike(OwMutationList others, OwMutation mutation, bool has_class)
+{
+    Alike alike = {0};
+    while (others.first < others.end) {
+        OwMutationList pile = ow_take_pile(&others);
+        double count = (double)(pile.end - pile.first);
+        if (pile.first->effect == OW_KEEPS || (has_class && pile.first->effect != mutation.effect))
+            continue;
+        bool is_placed = mutation.locus > 0 && pile.first->locus > 0;
+        alike.loci += is_placed ? 1 : count;
+        if (is_placed && pile.first->locus == mutation.locus)
+            alike.at_locus = count;
+    }
+    return alike;
+}
+
+static void judge_mutation(const Tumor *tumor, OwDriverAlteration *alteration)
+{
+    const OwPassengers *passengers = tumor->drivers->evidence->passengers;
+    const OwDriverPrior *prior = tumor->drivers->evidence->prior;
+    uint32_t gene = alteration->gene;
+    OwMutation mutation = ow_mutation_from(alteration->variant, 0);
+    bool has_class = alteration->variant->class != OW_UNCLASSIFIED;
+    Alike alike = find_alike(others_of(tumor), mutation, has_class);
+    double length = passengers->coding->of[gene].length;
+    double expected = ow_expected_passengers(passengers, gene, mutation.effect);
+
+    /* In mutations of the whole group, were every residue like this one. */
+    double scattered = alike.loci + length * expm1(-expected / length);
+    double driving = fmax(0, scattered - sqrt(expected)) + OUT_OF_ROLE;
+    driving += length * fmax(0, alike.at_locus - (ow_repeat_unit(passengers, gene) - 1) - 1 +
+                                    OUT_OF_ROLE * OUT_OF_ROLE);
+    driving *= tumor->gene_chance;
+    if (mutation.effect == OW_TRUNCATES && prior->of[gene].role == OW_TUMOR_SUPPRESSOR)
+        driving += 1;
+    else if (mutation.effect == OW_ALTERS && ow_sparse_find(prior->hotspots, gene, mutation.locus) != OW_NONE)
+        driving += length / ow_sparse_degree(prior->hotspots, gene);
+    double patients = MAX(1, tumor->drivers->genes[gene].assayed);
+    double per_tumor = driving / (patients + 1 / USUAL_SHARE);
+    alteration->hotspot_patients = mutation.effect == OW_ALTERS ? (uint32_t)alike.at_locus : 0;
+    alteration->chance = (float)(per_tumor / (per_tumor + tumor->burden * fmax(expected, 1e-4) / patients));
 }
 
 /* An amplified suppressor or a deleted oncogene drives nothing, and a gene's usual change is the likelier to.
@@ -84,13 +94,13 @@ static void judge_other_kind(const Tumor *tumor, OwDriverAlteration *alteration)
     const OwDriverGene *gene = &tumor->drivers->genes[alteration->gene];
     const float *other_chance = tumor->drivers->evidence->other_chance;
     OwClass class = alteration->variant->class;
-    double as_others = other_chance && alteration->patients > 0 ? other_chance[alteration->gene] : 0;
+    double as_others = alteration->patients > 0 ? other_chance[alteration->gene] : 0;
     if (class == OW_AMPLIFICATION || class == OW_DELETION) {
         uint32_t alike = class == OW_AMPLIFICATION ? gene->amplified : gene->deleted;
         as_others *= (alike + 0.5) / (gene->amplified + gene->deleted + 1);
     }
     bool fits_role = gene->role == (class == OW_AMPLIFICATION ? OW_ONCOGENE : OW_TUMOR_SUPPRESSOR);
-    double by_mutations = tumor->gene_chance * (fits_role ? 0.8 : 0.1);
+    double by_mutations = tumor->gene_chance * (fits_role ? 1 - OUT_OF_ROLE : OUT_OF_ROLE);
     alteration->chance = (float)fmax(as_others * ow_driver_excess(gene), by_mutations);
 }
 
@@ -100,11 +110,10 @@ static double relative_burden(const OwPassengers *passengers, const GArray *alte
     double own = 0;
     for (unsigned i = 0; i < alterations->len; i++) {
         const OwDriverAlteration *alteration = &g_array_index(alterations, OwDriverAlteration, i);
-        own += alteration->variant->class <= OW_FRAMESHIFT && passengers->baseline[alteration->gene] > 0;
+        own +=
+            alteration->variant->class <= OW_FRAMESHIFT && ow_gene_was_assayed(passengers, alteration->gene);
     }
-    const OwMutations *mutations = passengers->mutations;
-    double all = mutations->start[mutations->gene_count] - mutations->by_class[OW_SILENT];
-    return (own + 1) / (all / MAX(1, mutations->patient_count) + 1);
+    return (own + 1) / (passengers->mean_burden + 1);
 }
 
 static int likeliest_first(const void *first, const void *second)
@@ -119,7 +128,7 @@ static int likeliest_first(const void *first, const void *second)
 /* Sets their chances, and sorts them by those. */
 static GArray *judge_alterations(Tumor *tumor, GArray *alterations)
 {
-    g_autoptr(GArray) others = g_array_new(false, false, sizeof(OwMutation));
+    g_autoptr(GArray) others = g_array_sized_new(false, false, sizeof(OwMutation), 1);
     tumor->others = others;
     OwDriverAlteration *all = (OwDriverAlteration *)alterations->data;
     for (unsigned i = 0; i < alterations->len; i++) {
@@ -129,7 +138,7 @@ static GArray *judge_alterations(Tumor *tumor, GArray *alterations)
             judge_mutation(tumor, &all[i]);
         else
             judge_other_kind(tumor, &all[i]);
-        all[i].chance = fmaxf(all[i].chance, (float)LEAST_CHANCE);
+        all[i].chance = fmaxf(all[i].chance, FLT_MIN);
     }
     tumor->others = NULL;
     g_array_sort(alterations, likeliest_first);
@@ -166,7 +175,7 @@ GArray *ow_drivers_in_sample(const OwDrivers *drivers, const OwScene *scene, uin
         one.patients = other_patients(&tumor, scene, one.gene);
         g_array_append_val(found, one);
     }
-    tumor.burden = relative_burden(drivers->evidence->test->passengers, found);
+    tumor.burden = relative_burden(drivers->evidence->passengers, found);
     return judge_alterations(&tumor, found);
 }
 

@@ -3,18 +3,13 @@
 #include <math.h>
 
 #include "analysis/cohort/carriers.h"
+#include "analysis/drivers/prior.h"
 #include "base/order.h"
 
-enum { USUAL_DRIVERS = 20, MOST_PEAK_GENES = 2000, SHARPNESS = 8 };
-static const double LEAST_PEAK_CHANCE = 0.05;
-
-/* The odds grow more slowly than weight / p. They are even at about the edge of a call. */
-double ow_driver_chance(double log_p, double weight, uint32_t gene_count)
-{
-    const double power = 0.65;
-    double base_odds = USUAL_DRIVERS / (gene_count + 4.0 * USUAL_DRIVERS);
-    return 1 / (1 + exp(power * (log_p - log(weight))) / base_odds);
-}
+/* A gene's claim to a peak grows with its carriers to this power: the target lies near the summit. */
+static const double SHARPNESS = 8;
+/* This only bounds the work. */
+enum { MOST_PEAK_GENES = 2000 };
 
 /* Per gene, with each patient weighing at most the median burden over their own. */
 static float *weigh_carriers(const OwSparse *links)
@@ -86,7 +81,7 @@ static void add_kind(OwRecurrentGenes *recurrence, const OwScene *scene, const O
         if (chance * excess <= known->chance * known->excess)
             continue;
         *known = (struct OwRecurrentGene){known->expected, excess, chance, carriers[gene], gene};
-        if (chance > LEAST_PEAK_CHANCE)
+        if (chance > OW_DRIVER_Q)
             recurrent[count++] = gene;
     }
     /* A fusion's partners are both part of it, whereas a segment's other genes are bystanders. */
@@ -138,8 +133,7 @@ float *ow_recurrent_genes_shares(const OwRecurrentGenes *recurrence, const float
         if (claims[gene] == 0)
             continue;
         shares[gene] = (float)(claims[gene] / totals[peak]);
-        if (leads)
-            leads[gene] = leaders[peak] == gene;
+        leads[gene] = leaders[peak] == gene;
     }
     return shares;
 }

@@ -1,5 +1,5 @@
-/* The genes that recur by copy number, fusion or methylation. One such event takes many genes with it, and
- * files do not say which, so this gives an order and a rough chance, but no p. */
+/* Step 6: the genes that recur by copy number, fusion or methylation. One such event takes many genes with
+ * it, and files do not say which, so this gives an order and a rough chance, but no p. */
 #pragma once
 
 #include "data/cohort/group.h"
@@ -22,8 +22,5 @@ void ow_recurrent_genes_free(OwRecurrentGenes *recurrence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwRecurrentGenes, ow_recurrent_genes_free)
 
 /* Divides each peak among its genes, by their carriers and their `merit`. Returns a share per gene; free with
- * g_free. `leads` (optional, per gene) is set for the gene with each peak's largest share. */
+ * g_free. `leads` (per gene) is set for the gene with each peak's largest share. */
 float *ow_recurrent_genes_shares(const OwRecurrentGenes *recurrence, const float *merit, bool *leads);
-
-/* That a gene with this p is a driver, among so many genes and with this weight on its hypothesis. */
-double ow_driver_chance(double log_p, double weight, uint32_t gene_count);

@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-#include "analysis/drivers/explain.h"
+#include "analysis/drivers/evidence.h"
 #include "analysis/explain/specificity.h"
+#include "base/statistics.h"
 #include "base/text.h"
 #include "data/names/names.h"
 
@@ -37,7 +38,7 @@ static void begin_row(OwTable *table, const OwDriverListing *listing, uint32_t g
     const char *const *listed = ow_listed_cancer_genes(listing->scene->data, OW_GENE);
     g_autofree char *support = support_of(listing, gene);
     ow_table_add_number(table, (double)ow_table_rows(table) + 1);
-    ow_table_add_text(table, ow_node_name(listing->scene->data, OW_GENE, gene));
+    ow_table_add_node(table, OW_GENE, ow_node_name(listing->scene->data, OW_GENE, gene));
     ow_table_add_number(table, score);
     ow_table_add_number(table, patients);
     ow_table_add_number(table, listing->drivers->genes[gene].expected);
@@ -109,7 +110,7 @@ OwTable *ow_driver_gene_table(const OwDriverListing *listing, const GArray *gene
         begin_row(table, listing, g_array_index(genes, uint32_t, i), gene->score, gene->patients);
         ow_table_add_number(table, gene->p);
         ow_table_add_number(table, gene->q);
-        ow_table_add_number(table, gene->q_no_network);
+        ow_table_add_number(table, gene->q_no_prior);
         ow_table_add_text(table, ow_driver_role_name(gene->role));
         add_hotspot(table, gene->hotspot_amino_acid, gene->hotspot, gene->hotspot_patients);
         add_counts(table, listing, gene);
@@ -129,14 +130,13 @@ OwTable *ow_driver_alteration_table(const OwDriverListing *listing, const GArray
                                           {0}});
     for (unsigned i = 0; i < MIN(alterations->len, top); i++) {
         const OwDriverAlteration *alteration = &g_array_index(alterations, OwDriverAlteration, i);
-        OwMutation mutation = ow_mutation_from(alteration->variant, OW_NONE);
-        begin_row(table, listing, alteration->gene, ow_driver_alteration_score(listing->drivers, alteration),
-                  alteration->patients);
+        OwMutation mutation = ow_mutation_from(alteration->variant, 0);
+        begin_row(table, listing, alteration->gene, alteration->chance, alteration->patients);
         ow_table_add_text(table, alteration->variant->change);
         ow_table_add_text(table, ow_class_name(alteration->variant->class));
         ow_table_add_number(table, alteration->chance);
         ow_table_add_text(table, ow_driver_role_name(listing->drivers->genes[alteration->gene].role));
-        add_hotspot(table, mutation.amino_acid,
+        add_hotspot(table, ow_mutation_amino_acid(&mutation),
                     alteration->hotspot_patients > 1 ? alteration->variant->residue : 0,
                     alteration->hotspot_patients);
     }
@@ -173,26 +173,26 @@ static char *describe_verdict(const OwDrivers *drivers, const OwDriverGene *gene
         g_string_assign(text,
                         drivers->untested ? drivers->untested : "not tested, since it was not sequenced");
     else
-        g_string_printf(text, "%s, at q = %.2g (%.2g without the network)",
-                        gene->q < OW_DRIVER_Q ? "a driver" : "not called", gene->q, gene->q_no_network);
+        g_string_printf(text, "%s, at q = %.2g (%.2g without the prior)",
+                        gene->q < OW_DRIVER_Q ? "a driver" : "not called", gene->q, gene->q_no_prior);
     if (gene->role != OW_UNKNOWN_ROLE)
         g_string_append_printf(text, "; it looks like %s %s", gene->role == OW_ONCOGENE ? "an" : "a",
                                ow_driver_role_name(gene->role));
     return g_string_free(text, false);
 }
 
-static char *describe_background(const OwDriverReasons *reasons)
+static char *describe_background(const OwPassengers *passengers, uint32_t gene)
 {
     static const char *const ORIGINS[] = {[OW_LENGTH_UNKNOWN] = " (guessed)",
                                           [OW_LENGTH_FROM_RESIDUES] = " (estimated from its variants)",
                                           [OW_LENGTH_LOADED] = ""};
+    const OwCodingGene *coding = &passengers->coding->of[gene];
+    const OwGeneRate *rate = &passengers->genes[gene];
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%.0f residues%s", reasons->gene.length, ORIGINS[reasons->gene.origin]);
-    if (reasons->gene.chromosome > 0)
-        g_string_append_printf(text, "; its neighbours on the chromosome mutate at %.2f times the usual rate",
-                               reasons->region);
-    if (reasons->silent_controls)
-        g_string_append_printf(text, "; %u silent mutation%s", reasons->silent, ow_plural(reasons->silent));
+    g_string_printf(text, "%.0f residues%s", coding->length, ORIGINS[coding->origin]);
+    if (passengers->has_silent)
+        g_string_append_printf(text, "; %.0f silent, where its length would give %.2f",
+                               rate->seen.plain[OW_KEEPS], rate->due.plain[OW_KEEPS]);
     return g_string_free(text, false);
 }
 
@@ -204,12 +204,13 @@ static char *describe_hotspot(const OwDriverGene *gene)
     return g_strdup_printf("%s is changed in %u tumors", residue, gene->hotspot_patients);
 }
 
-static char *describe_other_sites(const OwDriverReasons *reasons)
+static char *describe_prior(const struct OwKnownGene *known)
 {
-    if (reasons->other_sites == 0)
-        return g_strdup("none is loaded that is large enough to tell");
-    return g_strdup_printf("it looks like a driver in %.1f of %u", reasons->drives_elsewhere,
-                           reasons->other_sites);
+    if (known->types == 0)
+        return g_strdup(known->weight == 1 ? "none is in use" : "it is not among the known drivers");
+    if (known->types == 1)
+        return g_strdup("it is among the known drivers");
+    return g_strdup_printf("it is known to drive %.0f types of cancer", known->types);
 }
 
 static char *describe_network(const OwDriverListing *listing, uint32_t gene)
@@ -217,15 +218,21 @@ static char *describe_network(const OwDriverListing *listing, uint32_t gene)
     uint32_t degree = ow_sparse_degree(ow_scene_merged(listing->scene), gene);
     g_autofree char *support = support_of(listing, gene);
     if (degree == 0)
-        return g_strdup("no network in use has it, which never costs it a call");
-    return g_strdup_printf("%u neighbour%s%s%s", degree, ow_plural(degree), support ? ", among them " : "",
-                           support ? support : "");
+        return g_strdup("no network in use has it");
+    return g_strdup_printf("no part of the test: %u neighbour%s%s%s", degree, ow_plural(degree),
+                           support ? ", among them " : "", support ? support : "");
+}
+
+static double p_of_arm(const OwDriverGene *gene, double log_p)
+{
+    return isnan(gene->p) ? NAN : fmax(exp(log_p), OW_LEAST_P);
 }
 
 OwTable *ow_driver_reason_table(const OwDriverListing *listing, uint32_t gene, const GArray *alterations)
 {
     const OwDriverGene *found = &listing->drivers->genes[gene];
-    OwDriverReasons reasons = ow_driver_reasons(listing->drivers, gene);
+    const OwDriverEvidence *evidence = listing->drivers->evidence;
+    const OwSelection *arms = &evidence->selection[gene];
     OwTable *table =
         OW_TABLE({"evidence", OW_TEXT}, {"factor", OW_SCORE}, {"detail", OW_TEXT}, {"p", OW_SCORE});
     for (unsigned i = 0; alterations && i < alterations->len; i++)
@@ -233,16 +240,15 @@ OwTable *ow_driver_reason_table(const OwDriverListing *listing, uint32_t gene, c
             add_reason(table, "this tumor", NAN, NAN,
                        describe_alteration(&g_array_index(alterations, OwDriverAlteration, i)));
     add_reason(table, "in all", NAN, found->p, describe_verdict(listing->drivers, found));
-    add_reason(table, "recurrence", NAN, reasons.gain_p,
-               g_strdup_printf("%u of %u tumors have %u mutation%s, where passengers would give %.2f",
-                               found->mutated, found->assayed, reasons.mutations,
-                               ow_plural(reasons.mutations), reasons.expected));
+    add_reason(table, "recurrence", NAN, p_of_arm(found, arms->gain),
+               g_strdup_printf("%u of %u tumors have it altered, where passengers would give %.2f",
+                               found->patients, found->assayed, found->expected));
     if (found->missense + found->in_frame + found->truncating > 0) {
-        add_reason(table, "truncation", NAN, reasons.loss_p,
+        add_reason(table, "truncation", NAN, p_of_arm(found, arms->loss),
                    g_strdup_printf("truncating in %u tumor%s, missense in %u, in-frame in %u",
                                    found->truncating, ow_plural(found->truncating), found->missense,
                                    found->in_frame));
-        add_reason(table, "hotspot", NAN, reasons.clustering_p, describe_hotspot(found));
+        add_reason(table, "hotspot", NAN, p_of_arm(found, arms->pile), describe_hotspot(found));
     }
     if (found->patients > found->mutated)
         add_reason(table, "other kinds", NAN, NAN,
@@ -250,8 +256,9 @@ OwTable *ow_driver_reason_table(const OwDriverListing *listing, uint32_t gene, c
                        "not tested: amplified in %u, deleted in %u and fused in %u; %u tumors have it "
                        "altered but not mutated",
                        found->amplified, found->deleted, found->fused, found->patients - found->mutated));
-    add_reason(table, "length and region", reasons.genome_factor, NAN, describe_background(&reasons));
-    add_reason(table, "other sites", reasons.site_factor, NAN, describe_other_sites(&reasons));
-    add_reason(table, "network", reasons.network_factor, NAN, describe_network(listing, gene));
+    add_reason(table, "length", NAN, NAN, describe_background(evidence->passengers, gene));
+    add_reason(table, "prior", evidence->prior->of[gene].weight, NAN,
+               describe_prior(&evidence->prior->of[gene]));
+    add_reason(table, "network", NAN, NAN, describe_network(listing, gene));
     return table;
 }

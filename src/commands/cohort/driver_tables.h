@@ -1,7 +1,7 @@
 /* The tables of the drivers command. */
 #pragma once
 
-#include "analysis/cohort/drivers.h"
+#include "analysis/drivers/drivers.h"
 #include "base/table.h"
 
 typedef struct {

@@ -7,8 +7,6 @@
 #include "data/cohort/grouping.h"
 
 enum { DEFAULT_TOP = 20, USUALLY_NAMED = 5 };
-/* A lone gene is no pathway, so it is listed only if it is significant. */
-static const double LONE_GENE_Q = 0.1;
 
 /* Those with the lowest burden, where a hit says most. */
 static void add_examples(OwTable *table, const OwGroup *group, const GArray *patients, size_t named)
@@ -30,28 +28,25 @@ static OwSetTest shown_test(const OwPathways *pathways, const OwSetListing *list
                             const OwSetFinding *finding)
 {
     uint32_t gene = ow_shown_gene(listing, finding);
-    if (gene == OW_NONE)
-        return pathways->tests[finding->set];
-    OwSetTest test = ow_pathways_test_gene(pathways, gene);
-    test.q = fmax(exp(test.log_p), fmin(test.q, pathways->tests[finding->set].q));
-    return test;
+    return gene == OW_NONE ? pathways->tests[finding->set] : ow_pathways_test_gene(pathways, gene);
 }
 
-/* A gene that stands for its sets has a p of its own. */
-static GArray *findings_by_p(const OwPathways *pathways, const OwSetListing *listing, size_t top)
+/* A gene that stands for its sets has a q of its own. */
+static GArray *findings_by_q(const OwPathways *pathways, const OwSetListing *listing, size_t top)
 {
     g_autoptr(GArray) shown = ow_shown_findings(listing, SIZE_MAX);
     const uint32_t *places = (const uint32_t *)shown->data;
     const OwSetFinding *all = (const OwSetFinding *)pathways->findings->data;
     g_autofree double *surprise = g_new(double, shown->len + 1);
     for (unsigned i = 0; i < shown->len; i++)
-        surprise[i] = -shown_test(pathways, listing, &all[places[i]]).log_p;
+        surprise[i] = -shown_test(pathways, listing, &all[places[i]]).q;
     g_autofree uint32_t *order = ow_order_falling(surprise, shown->len);
     GArray *findings = g_array_new(false, false, sizeof(OwSetFinding));
     for (unsigned i = 0; i < shown->len && findings->len < top; i++) {
         const OwSetFinding *finding = &all[places[order[i]]];
+        /* A lone gene is no pathway, so it is listed only if it is significant. */
         if (ow_shown_gene(listing, finding) == OW_NONE ||
-            shown_test(pathways, listing, finding).q < LONE_GENE_Q)
+            shown_test(pathways, listing, finding).q < OW_DRIVER_Q)
             g_array_append_vals(findings, finding, 1);
     }
     return findings;
@@ -65,7 +60,7 @@ static OwTable *table_of(const OwPathways *pathways, const OwGroup *group, const
                               {"p", OW_SCORE}, {"q", OW_SCORE}, {"p_rest", OW_SCORE});
     ow_add_set_columns(table, listing);
     ow_table_add_column(table, "samples", OW_TEXT);
-    g_autoptr(GArray) shown = findings_by_p(pathways, listing, top);
+    g_autoptr(GArray) shown = findings_by_q(pathways, listing, top);
     for (unsigned i = 0; i < shown->len; i++) {
         const OwSetFinding *finding = &g_array_index(shown, OwSetFinding, i);
         uint32_t gene = ow_shown_gene(listing, finding);
@@ -77,7 +72,7 @@ static OwTable *table_of(const OwPathways *pathways, const OwGroup *group, const
         ow_add_set_name(table, listing, finding);
         ow_table_add_number(table, test.patients);
         ow_table_add_number(table, test.expected);
-        ow_table_add_number(table, exp(test.log_p));
+        ow_table_add_number(table, fmax(exp(test.log_p), OW_LEAST_P));
         ow_table_add_number(table, test.q);
         ow_table_add_number(table, test.rest_p);
         ow_add_set_cells(table, listing, finding, pathways->carriers.of_gene);
@@ -137,10 +132,9 @@ const OwCommand ow_cohort_commands[] = {
      .usage = "",
      .summary = "the gene sets that more tumors have mutated than passengers explain",
      .details = "tumors counts the patients with any gene of the set mutated, and expected is what the "
-                "passenger model "
-                "of drivers gives. p_rest is the p without the set's first gene. Sets that rest on one gene "
-                "are shown "
-                "as that gene, and a set folds under a better one that holds at least half of its evidence.",
+                "passenger model of drivers gives. p_rest is the p without the set's first gene. Sets that "
+                "rest on one gene are shown as that gene, with its p and q from drivers, and a set folds "
+                "under a better one that holds at least half of its evidence.",
      .example = "pathways site=COAD top=5",
      .options = options,
      .run = run_pathways},

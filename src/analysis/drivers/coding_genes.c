@@ -1,12 +1,15 @@
-#include "data/cohort/coding_genes.h"
+#include "analysis/drivers/coding_genes.h"
 
 #include <math.h>
 
+#include "analysis/drivers/mutations.h"
 #include "base/order.h"
 #include "base/statistics.h"
 #include "base/text.h"
 
-enum { LONGEST_PROTEIN = 100000, USUAL_REMAINDER = 400 };
+enum { LONGEST_PROTEIN = 100000 };
+/* A tumor with so many times the median burden shows where passengers fall. */
+static const double HEAVY_BURDEN = 3;
 /* Another isoform may run a little past the length on file. Much further, and that length is wrong. */
 static const double OTHER_ISOFORM = 1.2;
 /* Hypermutation spreads more evenly than other passengers, so a gene's excess there is raised to this power.
@@ -24,28 +27,16 @@ static void add_residue(Residues *residues, uint32_t residue)
     residues->named |= UINT64_C(1) << residue % 64;
 }
 
-static void add_position(OwCodingGene *gene, const OwVariant *variant)
-{
-    if (gene->chromosome == 0 || variant->chromosome < gene->chromosome ||
-        (variant->chromosome == gene->chromosome && variant->position < gene->position)) {
-        gene->chromosome = variant->chromosome;
-        gene->position = variant->position;
-    }
-}
-
-static void read_variants(const OwScene *scene, OwCodingGene *genes, Residues *residues)
+static void read_residues(const OwScene *scene, Residues *residues)
 {
     const OwCohort *cohort = scene->data->cohort;
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
         for (uint32_t i = cohort->start[sample]; i < cohort->start[sample + 1]; i++) {
             const OwAlteration *alteration = &cohort->alterations[i];
             const OwVariant *variant = ow_variant_of(cohort, alteration);
-            if ((variant->position == 0 && variant->residue == 0) || variant->class > OW_FRAMESHIFT ||
-                ow_scene_hides(scene, sample, alteration))
-                continue;
-            if (variant->chromosome > 0 && variant->position > 0)
-                add_position(&genes[alteration->gene], variant);
-            if (variant->residue > 0 && variant->residue <= LONGEST_PROTEIN && variant->class != OW_NONCODING)
+            if (variant->residue > 0 && variant->residue <= LONGEST_PROTEIN &&
+                variant->class != OW_NONCODING && variant->class <= OW_FRAMESHIFT &&
+                !ow_scene_hides(scene, sample, alteration))
                 add_residue(&residues[alteration->gene], variant->residue);
         }
     }
@@ -62,7 +53,7 @@ static void settle_length(OwCodingGene *gene, const char *text, const Residues *
         gene->origin = OW_LENGTH_LOADED;
     } else if (residues->highest > 0) {
         float gaps = (float)__builtin_popcountll(residues->named);
-        gene->length = (float)residues->highest + (float)MAX(residues->highest, USUAL_REMAINDER) / gaps;
+        gene->length = (float)residues->highest + (float)MAX(residues->highest, OW_TYPICAL_LENGTH) / gaps;
         gene->origin = OW_LENGTH_FROM_RESIDUES;
     } else {
         gene->length = OW_TYPICAL_LENGTH;
@@ -88,7 +79,7 @@ static void guess_lengths(const OwScene *scene, OwCodingGenes *genes)
         burdens[sample] = is_exome(cohort, sample) ? (float)ow_sparse_degree(links, sample) : 0;
     g_autofree uint32_t *order = ow_sequence(links->rows);
     ow_order_best(burdens, order, links->rows, links->rows);
-    float least = OW_HEAVY_BURDEN * ow_median_of_positive(burdens, links->rows);
+    double least = HEAVY_BURDEN * ow_median_of_positive(burdens, links->rows);
     g_autofree uint32_t *hits = g_new0(uint32_t, genes->count + 1);
     double held = 0;
     uint32_t count = 0;
@@ -109,21 +100,6 @@ static void guess_lengths(const OwScene *scene, OwCodingGenes *genes)
     }
 }
 
-static void order_by_place(OwCodingGenes *genes)
-{
-    g_autofree uint32_t *keys = g_new(uint32_t, genes->count + 1);
-    for (uint32_t gene = 0; gene < genes->count; gene++) {
-        if (genes->of[gene].chromosome > 0) {
-            keys[genes->placed_count] = genes->of[gene].position;
-            genes->by_place[genes->placed_count++] = gene;
-        }
-    }
-    ow_sort_keys(keys, genes->by_place, genes->placed_count);
-    for (uint32_t i = 0; i < genes->placed_count; i++)
-        keys[i] = genes->of[genes->by_place[i]].chromosome;
-    ow_sort_keys(keys, genes->by_place, genes->placed_count);
-}
-
 OwCodingGenes *ow_coding_genes_of(const OwScene *scene)
 {
     OwCacheKey key = ow_cache_key("coding genes");
@@ -132,19 +108,15 @@ OwCodingGenes *ow_coding_genes_of(const OwScene *scene)
         return genes;
     uint32_t count = scene->data->cohort->gene_count;
     genes = g_atomic_rc_box_new(OwCodingGenes);
-    *genes = (OwCodingGenes){
-        .of = g_new0(OwCodingGene, count + 1), .by_place = g_new(uint32_t, count + 1), .count = count};
+    *genes = (OwCodingGenes){.of = g_new0(OwCodingGene, count + 1), .count = count};
     g_autofree Residues *residues = g_new0(Residues, count + 1);
-    read_variants(scene, genes->of, residues);
+    read_residues(scene, residues);
     const char *const *lengths = ow_dataset_attribute(scene->data, OW_GENE, "length");
-    for (uint32_t gene = 0; gene < count; gene++) {
+    for (uint32_t gene = 0; gene < count; gene++)
         settle_length(&genes->of[gene], lengths ? lengths[gene] : NULL, &residues[gene]);
-        genes->loaded_count += genes->of[gene].origin == OW_LENGTH_LOADED;
-    }
     guess_lengths(scene, genes);
-    order_by_place(genes);
     ow_scene_cache_put(scene, OW_FROM_SCENE, key, genes, (GDestroyNotify)ow_coding_genes_unref,
-                       count * (sizeof(OwCodingGene) + sizeof(uint32_t)));
+                       count * sizeof(OwCodingGene));
     return genes;
 }
 
@@ -152,7 +124,6 @@ static void clear_genes(void *data)
 {
     OwCodingGenes *genes = data;
     g_free(genes->of);
-    g_free(genes->by_place);
 }
 
 void ow_coding_genes_unref(OwCodingGenes *genes)

@@ -1,14 +1,15 @@
-#include "analysis/drivers/explain.h"
+#include "analysis/drivers/evidence.h"
 #include "base/text.h"
 #include "commands/cohort/driver_tables.h"
 #include "commands/cohort/group_option.h"
 #include "data/cohort/grouping.h"
+#include "io/formats/load.h"
 
 enum { DEFAULT_TOP = 20, LEADERS = 20, RARE_PERCENT = 2, FEW_TUMORS = 30, MOST_NOTED = 10 };
 
 typedef struct {
     size_t top;
-    bool rare, uses_network;
+    bool rare;
     uint32_t why;    /* a gene, or OW_NONE */
     uint32_t sample; /* or OW_NONE */
     GArray *list;    /* uint32_t: a new tumor's genes, or NULL */
@@ -61,8 +62,7 @@ static bool read_question(const OwCall *call, Question *question, GError **error
 {
     const char *why = ow_call_text(call, "why");
     if (!ow_task_ready(call->state->scene, OW_TUMORS, error) || !ow_call_top(call, &question->top, error) ||
-        !ow_call_flag(call, "rare", &question->rare, error) ||
-        !ow_call_flag(call, "network", &question->uses_network, error) || !find_tumor(call, question, error))
+        !ow_call_flag(call, "rare", &question->rare, error) || !find_tumor(call, question, error))
         return false;
     if (ow_call_text(call, "like") && !is_about_a_tumor(question))
         return ow_fail(error, "like= names the site of one tumor; give sample=ID, or its genes with seeds");
@@ -85,9 +85,12 @@ static OwGroup *group_of(const OwCall *call, const Question *question, GError **
 
 static void note_lengths(OwJob *job, const OwDrivers *drivers)
 {
-    uint32_t loaded = ow_drivers_with_length(drivers, OW_LENGTH_LOADED);
-    uint32_t estimated = ow_drivers_with_length(drivers, OW_LENGTH_FROM_RESIDUES);
-    uint32_t unknown = ow_drivers_with_length(drivers, OW_LENGTH_UNKNOWN);
+    uint32_t by_origin[OW_LENGTH_LOADED + 1] = {0};
+    for (uint32_t gene = 0; gene < drivers->gene_count; gene++)
+        by_origin[drivers->evidence->passengers->coding->of[gene].origin] += drivers->genes[gene].mutated > 0;
+    uint32_t loaded = by_origin[OW_LENGTH_LOADED];
+    uint32_t estimated = by_origin[OW_LENGTH_FROM_RESIDUES];
+    uint32_t unknown = by_origin[OW_LENGTH_UNKNOWN];
     if (loaded > 0 && estimated + unknown > 0)
         ow_job_note(
             job,
@@ -106,11 +109,23 @@ static void note_other_kinds(OwJob *job, const OwDataset *data, const OwDrivers 
     g_autoptr(GString) names = g_string_new(NULL);
     for (unsigned i = 0, noted = 0; i < leading->len && noted < MOST_NOTED; i++) {
         uint32_t gene = g_array_index(leading, uint32_t, i);
-        if (ow_driver_recurs(drivers, gene))
+        if (drivers->genes[gene].recurs)
             g_string_append_printf(names, "%s%s", noted++ ? ", " : "", ow_node_name(data, OW_GENE, gene));
     }
     if (names->len > 0)
         ow_job_note(job, "only mutations are tested; other alterations recur most in %s", names->str);
+}
+
+static void note_prior(OwJob *job, const OwDataset *data, const OwDrivers *drivers)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const uint32_t *gene = drivers->order; gene < drivers->order + drivers->called_count; gene++)
+        if (drivers->genes[*gene].q_no_prior >= OW_DRIVER_Q)
+            g_ptr_array_add(names, (void *)ow_node_name(data, OW_GENE, *gene));
+    if (names->len == 0)
+        return;
+    g_autofree char *list = ow_list_names((const char *const *)names->pdata, names->len, MOST_NOTED);
+    ow_job_note(job, "called only with the prior of known drivers (prior=none does without): %s", list);
 }
 
 static void note_group(const OwCall *call, const Question *question, const OwGroup *group,
@@ -135,16 +150,11 @@ static void note_group(const OwCall *call, const Question *question, const OwGro
     ow_job_note(call->job, "%s", line->str);
     if (!is_about_a_tumor(question) && drivers->untested)
         ow_job_note(call->job, "%s", drivers->untested);
-    if (!is_about_a_tumor(question))
+    if (!is_about_a_tumor(question)) {
+        note_prior(call->job, cohort->data, drivers);
         note_other_kinds(call->job, cohort->data, drivers);
+    }
     note_lengths(call->job, drivers);
-}
-
-static int by_falling_score(const void *first, const void *second, void *drivers)
-{
-    double a = ow_driver_alteration_score(drivers, first);
-    double b = ow_driver_alteration_score(drivers, second);
-    return (a < b) - (a > b);
 }
 
 static bool has_gene(const GArray *genes, uint32_t gene)
@@ -164,7 +174,6 @@ static OwTable *list_tumor(const OwScene *scene, const OwDrivers *drivers, const
             : ow_drivers_in_sample(drivers, scene, question->sample);
     if (alterations->len == 0)
         return ow_fail_null(error, "this tumor has no altered gene to rank");
-    g_array_sort_with_data(alterations, by_falling_score, (void *)drivers);
     g_autoptr(GArray) genes = g_array_new(false, false, sizeof(uint32_t));
     g_autofree bool *altered = g_new0(bool, drivers->gene_count);
     for (unsigned i = 0; i < alterations->len; i++) {
@@ -195,9 +204,6 @@ static OwTable *list_group(const OwCall *call, const OwDrivers *drivers, const Q
     if (question->rare)
         ow_job_note(call->job, "genes altered in at most %u tumor%s, past the %u best", most, ow_plural(most),
                     leaders->len);
-    else if (question->why == OW_NONE && drivers->called_count > 1)
-        ow_job_note(call->job, "the calls come first, ranked by score, not by q, which is cautious about "
-                               "genes that mutate very often");
     OwDriverListing listing = {call->state->scene, drivers, leaders};
     if (question->why == OW_NONE)
         return ow_driver_gene_table(&listing, genes, question->top);
@@ -208,17 +214,51 @@ static OwTable *list_group(const OwCall *call, const OwDrivers *drivers, const Q
     return ow_driver_reason_table(&listing, question->why, NULL);
 }
 
+static OwDrivers *find_with_file(const OwCall *call, const OwGroup *group, const char *file, GError **error)
+{
+    g_autofree char *path = ow_call_path(call, file);
+    OwJob quiet = {.parent = call->job};
+    g_autoptr(GPtrArray) loaded = ow_load((const char *[]){path, NULL}, (OwLoadSettings){0}, &quiet, error);
+    if (!loaded)
+        return NULL;
+    const GPtrArray *sources = loaded->pdata[0];
+    if (sources->len != 1 || !ow_source_has_links(sources->pdata[0], "geneset", "gene"))
+        return ow_fail_null(error, "%s: prior= takes one list of genes, or a file such as IntOGen's", file);
+    g_autoptr(OwDrivers) drivers =
+        ow_drivers_with_prior(call->state->scene, group, sources->pdata[0], call->job, error);
+    if (!drivers)
+        return NULL;
+    uint32_t matched = 0;
+    for (uint32_t gene = 0; gene < drivers->gene_count; gene++)
+        matched += drivers->evidence->prior->of[gene].types > 0;
+    if (matched == 0)
+        return ow_fail_null(error, "%s: none of its names is a gene here", file);
+    ow_job_note(call->job, "the prior is %u of the %u genes of %s", matched,
+                ow_names_count(ow_source_find_names(sources->pdata[0], "gene")), file);
+    return g_steal_pointer(&drivers);
+}
+
+static OwDrivers *find_drivers(const OwCall *call, const OwGroup *group, GError **error)
+{
+    const char *prior = ow_call_text(call, "prior");
+    bool weighs = true;
+    if (!ow_call_flag(call, "network", &weighs, error))
+        return NULL;
+    if (!weighs || g_strcmp0(prior, "none") == 0)
+        return ow_drivers_with_prior(call->state->scene, group, NULL, call->job, error);
+    return prior ? find_with_file(call, group, prior, error)
+                 : ow_drivers_of(call->state->scene, group, call->job, error);
+}
+
 static bool run_drivers(OwCall *call, GError **error)
 {
     const OwScene *scene = call->state->scene;
-    g_auto(Question) question = {.top = DEFAULT_TOP, .uses_network = true, .why = OW_NONE, .sample = OW_NONE};
+    g_auto(Question) question = {.top = DEFAULT_TOP, .why = OW_NONE, .sample = OW_NONE};
     g_autoptr(OwGroup) group =
         read_question(call, &question, error) ? group_of(call, &question, error) : NULL;
     if (!group)
         return false;
-    g_autoptr(OwDrivers) drivers = question.uses_network
-                                       ? ow_drivers_of(scene, group, call->job, error)
-                                       : ow_drivers_without_network(scene, group, call->job, error);
+    g_autoptr(OwDrivers) drivers = find_drivers(call, group, error);
     if (!drivers)
         return false;
     note_group(call, &question, group, drivers);
@@ -235,7 +275,9 @@ static const OwOption options[] = {
     {"like", "SITE", "the site or group to judge a sample or a gene list by", OW_A_SITE},
     {"rare", "yes|no", "only the genes past the 20 best that at most 2% of the tumors have (default no)",
      OW_A_CHOICE},
-    {"network", "yes|no", "let the network weigh the genes (default yes)", OW_A_CHOICE},
+    {"prior", "FILE|none", "the known drivers that weigh q (default: IntOGen's compendium, built in)",
+     OW_A_PATH},
+    {"network", "yes|no", "no is the same as prior=none", OW_A_CHOICE},
     {"why", "GENE", "the evidence for one gene, in words", OW_A_GENE},
     {"top", "N|all", "how many (default 20)", OW_A_CHOICE},
     {0},
@@ -246,12 +288,11 @@ const OwCommand ow_driver_commands[] = {
      .usage = "",
      .summary = "the genes that drive a group of tumors, or the alterations that drive one",
      .details =
-         "p tests a gene's mutations against the passengers that its length, its silent mutations, its "
-         "neighbours on the chromosome and the tumors' burdens predict; truncation and hotspots count most. "
-         "q "
-         "also weighs each gene by the network and by the other sites, and a gene is called below 0.1. "
-         "Copy number and fusions are counted but not tested. A patient counts once, and no list of "
-         "known drivers enters a score.\n"
+         "p tests a gene's mutations against the passengers that its length, its silent mutations and the "
+         "tumors' burdens predict: too many that truncate it, too many that alter it, or a pile in one "
+         "place. q also weighs each gene by the types of cancer that it is known to drive, and a gene is "
+         "called below 0.1. q_no_network has no prior of any kind. Copy number and fusions are counted but "
+         "not tested. A patient counts once.\n"
          "A sample's alterations are judged by the other patients of its site. For a new tumor, pick its "
          "genes with seeds and name its site with like=.",
      .example = "drivers site=BRCA top=5; drivers site=BRCA why=TP53; seeds TP53 TTN KRAS; drivers like=LUAD",

@@ -1,0 +1,28 @@
+/* Step 2: how long each gene's protein is. Where no table says so, the cohort's own variants do. */
+#pragma once
+
+#include "data/scene.h"
+
+/* What an exome holds, for the genes that no file names. */
+enum { OW_HUMAN_GENES = 19000, OW_TYPICAL_LENGTH = 500 };
+
+typedef enum {
+    OW_LENGTH_UNKNOWN, /* guessed from the most mutated tumors */
+    OW_LENGTH_FROM_RESIDUES,
+    OW_LENGTH_LOADED,
+} OwLengthOrigin;
+
+typedef struct {
+    float length; /* in residues */
+    OwLengthOrigin origin;
+} OwCodingGene;
+
+typedef struct {
+    OwCodingGene *of; /* per gene */
+    uint32_t count;
+} OwCodingGenes;
+
+/* Cached. */
+OwCodingGenes *ow_coding_genes_of(const OwScene *scene);
+void ow_coding_genes_unref(OwCodingGenes *genes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwCodingGenes, ow_coding_genes_unref)

@@ -1,0 +1,377 @@
+#include "analysis/drivers/drivers.h"
+
+#include <float.h>
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <string.h>
+
+#include "analysis/drivers/evidence.h"
+#include "analysis/drivers/recurrence.h"
+#include "base/order.h"
+#include "base/parallel.h"
+#include "base/statistics.h"
+#include "data/builtin/parts.h"
+
+/* With fewer, no rate of passengers can be told from the mutations at hand. */
+enum { LEAST_TESTED_PATIENTS = 5 };
+/* A suppressor has this part of its carriers truncated beyond chance. TP53 has little more. */
+static const double TRUNCATED_SHARE = 0.125;
+
+static void count_patient(OwDriverGene *gene, unsigned classes)
+{
+    const unsigned truncating = 1U << OW_NONSENSE | 1U << OW_SPLICE | 1U << OW_FRAMESHIFT;
+    const unsigned mutations = (1U << (OW_FRAMESHIFT + 1)) - 1;
+    gene->patients++;
+    gene->mutated += (classes & mutations) != 0;
+    if (classes == 1U << OW_UNCLASSIFIED)
+        return;
+    gene->missense += classes >> OW_MISSENSE & 1;
+    gene->in_frame += classes >> OW_IN_FRAME & 1;
+    gene->truncating += (classes & truncating) != 0;
+    gene->amplified += classes >> OW_AMPLIFICATION & 1;
+    gene->deleted += classes >> OW_DELETION & 1;
+    gene->fused += classes >> OW_REARRANGEMENT & 1;
+}
+
+static void count_patients(OwDrivers *drivers, const OwScene *scene, const OwGroup *group)
+{
+    g_autoptr(GArray) alterations = g_array_new(false, false, sizeof(OwAlteration));
+    for (uint32_t patient = 0; patient < group->patient_count; patient++) {
+        ow_visible_alterations(scene, group, patient, alterations);
+        const OwAlteration *all = (const OwAlteration *)alterations->data;
+        unsigned classes = 0;
+        bool silent = false;
+        for (unsigned i = 0; i < alterations->len; i++) {
+            const OwVariant *variant = ow_variant_of(group->cohort, &all[i]);
+            classes |= (unsigned)variant->counts << variant->class;
+            silent |= variant->class == OW_SILENT;
+            if (i + 1 < alterations->len && all[i + 1].gene == all[i].gene)
+                continue;
+            if (classes)
+                count_patient(&drivers->genes[all[i].gene], classes);
+            if (silent)
+                drivers->genes[all[i].gene].silent++;
+            classes = 0;
+            silent = false;
+        }
+    }
+}
+
+static const char *why_untested(const OwMutations *mutations)
+{
+    uint32_t patients = 0;
+    for (uint32_t patient = 0; patient < mutations->patient_count; patient++)
+        patients += mutations->patients[patient].burden > 0;
+    if (mutations->count == 0)
+        return "p and q are empty: only coding mutations are tested, and these tumors have none";
+    if (mutations->unclassified > mutations->count / 2)
+        return "p and q are empty: without the classes of mutations, a driver cannot be told from a gene "
+               "that mutates often; load a MAF";
+    if (patients < LEAST_TESTED_PATIENTS)
+        return "p and q are empty: a test takes at least 5 patients with mutations";
+    return NULL;
+}
+
+static void test_gene(size_t gene, G_GNUC_UNUSED unsigned worker, void *context)
+{
+    OwDriverEvidence *evidence = context;
+    OwMutationList list = ow_mutations_of(evidence->passengers->mutations, (uint32_t)gene);
+    evidence->selection[gene] =
+        ow_selection_of(evidence->passengers, evidence->repeats, (uint32_t)gene, list);
+}
+
+/* log10(1 + weight / p), without leaving the range of a double. */
+static float score_of(double log_p, double weight)
+{
+    double surprise = log(weight) - log_p;
+    return (float)((fmax(surprise, 0) + log1p(exp(-fabs(surprise)))) / M_LN10);
+}
+
+/* Benjamini and Hochberg's, of p / weight, over all the genes that were assayed. Free with g_free. */
+static double *find_q(const OwDrivers *drivers, bool with_prior)
+{
+    const OwDriverEvidence *evidence = drivers->evidence;
+    double *q = g_new(double, drivers->gene_count + 1);
+    g_autofree float *surprise = g_new(float, drivers->gene_count + 1);
+    g_autofree uint32_t *order = g_new(uint32_t, drivers->gene_count + 1);
+    uint32_t count = 0;
+    for (uint32_t gene = 0; gene < drivers->gene_count; gene++) {
+        double p = drivers->genes[gene].p;
+        q[gene] = p < 1 && with_prior ? p / evidence->prior->of[gene].weight : p;
+        if (p < 1) {
+            surprise[gene] = (float)-log(q[gene]);
+            order[count++] = gene;
+        }
+    }
+    ow_order_best(surprise, order, count, count);
+    double least = 1;
+    for (uint32_t rank = count; rank > 0; rank--) {
+        uint32_t gene = order[rank - 1];
+        least = fmin(least, q[gene] * evidence->passengers->assayed_count / rank);
+        q[gene] = fmax(least, drivers->genes[gene].p); /* no weight makes a call out of nothing */
+    }
+    return q;
+}
+
+static void weigh_hypotheses(OwDrivers *drivers)
+{
+    const OwDriverEvidence *evidence = drivers->evidence;
+    for (uint32_t i = 0; i < drivers->gene_count; i++) {
+        OwDriverGene *gene = &drivers->genes[i];
+        double log_p = evidence->selection[i].all;
+        double weight = evidence->prior->of[i].weight;
+        bool is_tested = !drivers->untested && ow_gene_was_assayed(evidence->passengers, i);
+        gene->p = is_tested ? fmax(exp(log_p), OW_LEAST_P) : NAN;
+        gene->chance = (float)ow_driver_chance(log_p, weight, evidence->passengers->assayed_count);
+        gene->score = gene->mutated > 0 ? score_of(log_p, weight) : 0;
+    }
+    g_autofree double *q = find_q(drivers, true);
+    g_autofree double *q_no_prior = find_q(drivers, false);
+    for (uint32_t i = 0; i < drivers->gene_count; i++) {
+        drivers->genes[i].q = q[i];
+        drivers->genes[i].q_no_prior = q_no_prior[i];
+        drivers->called_count += q[i] < OW_DRIVER_Q;
+    }
+}
+
+/* A gene that recurs in other ways scores at most what the weakest call would. */
+static void add_recurrence(OwDrivers *drivers, const OwRecurrentGenes *recurrence)
+{
+    uint32_t count = drivers->gene_count;
+    g_autofree float *by_mutations = g_new(float, count + 1);
+    for (uint32_t i = 0; i < count; i++)
+        by_mutations[i] = drivers->genes[i].chance;
+    g_autofree bool *leads = g_new0(bool, count + 1);
+    g_autofree float *shares = ow_recurrent_genes_shares(recurrence, by_mutations, leads);
+    float ceiling = score_of(log(OW_DRIVER_Q / count), 1);
+    for (uint32_t i = 0; i < count; i++) {
+        OwDriverGene *gene = &drivers->genes[i];
+        const struct OwRecurrentGene *found = &recurrence->of[i];
+        gene->score =
+            fmaxf(gene->score, ceiling * found->chance * found->excess * (leads[i] ? 1 : shares[i]));
+        gene->recurs = leads[i] && found->chance > 0.5;
+        gene->expected = found->expected;
+        drivers->evidence->other_chance[i] = shares[i] * found->chance;
+        gene->chance = fmaxf(gene->chance, drivers->evidence->other_chance[i]);
+    }
+}
+
+/* Among the mutations that leave a whole protein. */
+static void find_hotspot(OwDriverGene *gene, OwMutationList list)
+{
+    while (list.first < list.end && list.first->locus < OW_GENOMIC_LOCI) {
+        OwMutationList pile = ow_take_pile(&list);
+        if (pile.first->locus == 0 || pile.first->effect != OW_ALTERS)
+            continue;
+        uint32_t patients = 1;
+        for (const OwMutation *each = pile.first + 1; each < pile.end; each++)
+            patients += each->patient != each[-1].patient;
+        if (patients > MAX(1, gene->hotspot_patients)) {
+            gene->hotspot = pile.first->locus;
+            gene->hotspot_patients = patients;
+            gene->hotspot_amino_acid = ow_mutation_amino_acid(pile.first);
+        }
+    }
+}
+
+/* A suppressor's missense mutations pile up too, so only a hotspot that most carriers share overrules the
+ * prior. */
+static OwDriverRole role_of(const OwDrivers *drivers, uint32_t node)
+{
+    const OwDriverEvidence *evidence = drivers->evidence;
+    const OwDriverGene *gene = &drivers->genes[node];
+    OwDriverRole known = evidence->prior->of[node].role;
+    if (gene->chance < 0.5 && !(gene->q < OW_DRIVER_Q))
+        return OW_UNKNOWN_ROLE;
+    if (gene->recurs && MAX(gene->amplified, gene->deleted) > gene->mutated)
+        return gene->amplified > gene->deleted ? OW_ONCOGENE : OW_TUMOR_SUPPRESSOR;
+    double passengers = ow_expected_passengers(evidence->passengers, node, OW_TRUNCATES);
+    if (gene->truncating - passengers > fmax(1, TRUNCATED_SHARE * gene->mutated))
+        return known ? known : OW_TUMOR_SUPPRESSOR;
+    bool only_piles_up = evidence->selection[node].pile < log(OW_DRIVER_Q) &&
+                         gene->truncating < ow_most_plausible(passengers) &&
+                         gene->hotspot_patients > OW_MOST_REPEATS;
+    if (only_piles_up && (!known || 2 * gene->hotspot_patients > gene->mutated))
+        return OW_ONCOGENE;
+    return known;
+}
+
+static void describe_genes(OwDrivers *drivers, const OwGroup *group)
+{
+    const OwPassengers *passengers = drivers->evidence->passengers;
+    g_autofree uint32_t *assayed = ow_group_assayed_counts(group, OW_ANY_KIND);
+    g_autofree uint32_t *sequenced = ow_group_assayed_counts(group, OW_KIND(OW_MUTATION));
+    double most_sequenced = 1;
+    for (uint32_t i = 0; i < drivers->gene_count; i++)
+        most_sequenced = MAX(most_sequenced, sequenced[i]);
+    for (uint32_t i = 0; i < drivers->gene_count; i++) {
+        OwDriverGene *gene = &drivers->genes[i];
+        double mean = ow_expected_passengers(passengers, i, OW_ALTERS) +
+                      ow_expected_passengers(passengers, i, OW_TRUNCATES);
+        double carriers = ow_passenger_carriers(passengers, mean, sequenced[i] / most_sequenced);
+        gene->assayed = assayed[i];
+        gene->expected = (float)MIN(assayed[i], gene->expected + carriers);
+        find_hotspot(gene, ow_mutations_of(passengers->mutations, i));
+        gene->role = role_of(drivers, i);
+    }
+}
+
+static void order_genes(OwDrivers *drivers)
+{
+    g_autofree float *keys = g_new(float, drivers->gene_count + 1);
+    for (uint32_t i = 0; i < drivers->gene_count; i++) {
+        OwDriverGene *gene = &drivers->genes[i];
+        if (gene->patients == 0)
+            continue;
+        keys[i] = gene->score = fmaxf(gene->score, FLT_MIN);
+        drivers->order[drivers->altered_count++] = i;
+    }
+    ow_order_best(keys, drivers->order, drivers->altered_count, drivers->altered_count);
+    for (uint32_t i = 0; i < drivers->gene_count; i++)
+        keys[i] = drivers->genes[i].q < 1 ? (float)-log(drivers->genes[i].q) : 0;
+    ow_order_best(keys, drivers->order, drivers->altered_count, drivers->altered_count);
+}
+
+/* The test errs on the safe side and gives most passengers a p of 1, so the bulk goes by rank. */
+static void find_z(OwDrivers *drivers)
+{
+    const OwDriverEvidence *evidence = drivers->evidence;
+    g_autofree float *surprise = g_new(float, drivers->gene_count + 1);
+    g_autofree uint32_t *order = g_new(uint32_t, drivers->gene_count + 1);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < drivers->gene_count; i++) {
+        OwDriverGene *gene = &drivers->genes[i];
+        surprise[i] = fmaxf((float)(0 - evidence->selection[i].all),
+                            evidence->other_chance[i] * logf((float)drivers->gene_count));
+        gene->z = NAN;
+        if (gene->assayed > 0)
+            order[count++] = i;
+    }
+    ow_order_best(surprise, order, count, count);
+    for (uint32_t first = 0, past = 0; first < count; first = past) {
+        while (past < count && surprise[order[past]] == surprise[order[first]])
+            past++;
+        double tail = (first + past) / 2.0 / count;
+        float z = (float)gsl_cdf_ugaussian_Qinv(fmin(tail, drivers->genes[order[first]].p));
+        for (uint32_t i = first; i < past; i++)
+            drivers->genes[order[i]].z = z;
+    }
+}
+
+static uint32_t *patients_in(const OwGroup *group)
+{
+    const OwCohort *cohort = group->cohort;
+    uint32_t *places =
+        memset(g_new(uint32_t, cohort->patient_count + 1), 0xff, cohort->patient_count * sizeof *places);
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
+        if (group->patient_of[sample] != OW_NONE)
+            places[cohort->patient_of[sample]] = group->patient_of[sample];
+    return places;
+}
+
+OwDrivers *ow_drivers_with_prior(const OwScene *scene, const OwGroup *group, const OwSource *prior,
+                                 OwJob *job, GError **error)
+{
+    OwPassengers *passengers = ow_passengers_new(scene, group, job, error);
+    if (!passengers)
+        return NULL;
+    uint32_t genes = group->cohort->gene_count;
+    OwDriverEvidence *evidence = g_new(OwDriverEvidence, 1);
+    *evidence = (OwDriverEvidence){.passengers = passengers,
+                                   .repeats = ow_repeat_rates_of(passengers),
+                                   .selection = g_new(OwSelection, genes + 1),
+                                   .prior = ow_driver_prior_new(scene->data, prior, passengers),
+                                   .other_chance = g_new0(float, genes + 1),
+                                   .patient_in_group = patients_in(group),
+                                   .samples = ow_sparse_ref(group->samples)};
+    g_autoptr(OwDrivers) drivers = g_atomic_rc_box_new(OwDrivers);
+    *drivers = (OwDrivers){.genes = g_new0(OwDriverGene, genes + 1),
+                           .order = g_new(uint32_t, genes + 1),
+                           .gene_count = genes,
+                           .patient_count = group->patient_count,
+                           .untested = why_untested(passengers->mutations),
+                           .evidence = evidence};
+    if (!ow_parallel_for(genes, test_gene, evidence, NULL, job, error))
+        return NULL;
+    count_patients(drivers, scene, group);
+    weigh_hypotheses(drivers);
+    g_autoptr(OwRecurrentGenes) recurrence = ow_recurrent_genes_new(scene, group);
+    if (recurrence)
+        add_recurrence(drivers, recurrence);
+    describe_genes(drivers, group);
+    order_genes(drivers);
+    find_z(drivers);
+    return g_steal_pointer(&drivers);
+}
+
+OwDrivers *ow_drivers_of(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error)
+{
+    OwCacheKey key = ow_cache_key("drivers");
+    ow_key_add_group(&key, group);
+    OwDrivers *drivers = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
+    if (drivers)
+        return drivers;
+    drivers = ow_drivers_with_prior(scene, group, ow_dataset_part(scene->data, OW_PART_DRIVERS), job, error);
+    if (!drivers)
+        return NULL;
+    size_t bytes = drivers->gene_count * (sizeof(OwDriverGene) + sizeof(OwGeneRate) + sizeof(OwSelection)) +
+                   drivers->evidence->passengers->mutations->count * sizeof(OwMutation);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, drivers, (GDestroyNotify)ow_drivers_unref, bytes);
+    return drivers;
+}
+
+static void clear_drivers(void *data)
+{
+    OwDrivers *drivers = data;
+    OwDriverEvidence *evidence = drivers->evidence;
+    ow_passengers_free(evidence->passengers);
+    g_free(evidence->selection);
+    ow_driver_prior_free(evidence->prior);
+    g_free(evidence->other_chance);
+    g_free(evidence->patient_in_group);
+    ow_sparse_unref(evidence->samples);
+    g_free(evidence);
+    g_free(drivers->genes);
+    g_free(drivers->order);
+}
+
+void ow_drivers_unref(OwDrivers *drivers)
+{
+    g_atomic_rc_box_release_full(drivers, clear_drivers);
+}
+
+static bool stands_out(const OwDrivers *drivers, uint32_t gene)
+{
+    if (drivers->genes[gene].recurs)
+        return true;
+    return drivers->untested ? drivers->genes[gene].chance > 0.9 : drivers->genes[gene].q < OW_DRIVER_Q;
+}
+
+GArray *ow_drivers_leading(const OwDrivers *drivers, uint32_t least, uint32_t most)
+{
+    GArray *leading = g_array_new(false, false, sizeof(uint32_t));
+    g_autofree float *driven = g_new(float, drivers->gene_count + 1);
+    for (const uint32_t *gene = drivers->order; gene < drivers->order + drivers->altered_count; gene++) {
+        driven[*gene] = (float)(drivers->genes[*gene].patients * ow_driver_excess(&drivers->genes[*gene]));
+        if (stands_out(drivers, *gene))
+            g_array_append_val(leading, *gene);
+    }
+    if (leading->len > 0)
+        g_array_set_size(leading, ow_order_best(driven, (uint32_t *)leading->data, leading->len, most));
+    for (uint32_t i = 0; i < drivers->altered_count && leading->len < MIN(least, most); i++)
+        if (!stands_out(drivers, drivers->order[i]))
+            g_array_append_val(leading, drivers->order[i]);
+    return leading;
+}
+
+double ow_driver_excess(const OwDriverGene *gene)
+{
+    const double least = 0.1; /* a gene can stand out by a hotspot alone */
+    return fmax(least, 1 - gene->expected / (gene->patients + 1.0));
+}
+
+const char *ow_driver_role_name(OwDriverRole role)
+{
+    static const char *const NAMES[] = {NULL, "oncogene", "tumor suppressor"};
+    return NAMES[role];
+}

@@ -1,0 +1,80 @@
+/* The genes that drive a group's tumors: those with more, or more telling, alterations than passengers would
+ * give. All counts are of patients, and no network enters any figure. docs/drivers.md describes the method.
+ *
+ * The folder reads in this order: mutations, coding_genes, passengers, selection, prior, recurrence, and then
+ * drivers.c, which puts them together, and in_tumor.c. */
+#pragma once
+
+#include "data/cohort/group.h"
+#include "data/scene.h"
+
+/* A gene is called a driver below this q. */
+#define OW_DRIVER_Q 0.1
+
+typedef enum { OW_UNKNOWN_ROLE, OW_ONCOGENE, OW_TUMOR_SUPPRESSOR } OwDriverRole;
+
+typedef struct {
+    /* These three are never 0. They are NAN for a gene that was not tested, and for all if no honest test
+     * exists. */
+    double p; /* from the group's mutations alone */
+    double q; /* with the prior as weights on the hypotheses */
+    double q_no_prior;
+
+    /* These three exist for any cohort, bare pairs too. */
+    float score;  /* log10(1 + weight / p), which orders genes of equal q; 0 if no patient has it altered */
+    float z;      /* free of the prior; about standard normal among passengers; NAN if it was not assayed */
+    float chance; /* with the prior: that the gene drives some of these tumors, by any kind of alteration */
+
+    float expected;             /* patients whom passengers alone would alter */
+    uint32_t patients, assayed; /* with an alteration of any kind that counts; in whom it would be seen */
+    uint32_t mutated, missense, in_frame, truncating, silent, amplified, deleted, fused;
+    uint32_t hotspot, hotspot_patients; /* the residue most often changed, or 0 if none is changed twice */
+    char hotspot_amino_acid;            /* as in R for R132; 0 if unknown */
+    uint8_t role;                       /* OwDriverRole */
+    bool recurs; /* by copy number, fusion or methylation, and more than the genes that are altered with it */
+} OwDriverGene;
+
+typedef struct {
+    OwDriverGene *genes; /* per gene of the dataset */
+    uint32_t *order;     /* the altered genes, by q and then by score */
+    uint32_t gene_count, altered_count, patient_count;
+    uint32_t called_count; /* the genes with q below OW_DRIVER_Q, which lead the order */
+    const char *untested;  /* NULL, or a line that says why there is no p and what would give one */
+    struct OwDriverEvidence *evidence;
+} OwDrivers;
+
+/* With the built-in compendium as the prior, if it is in use. Cached per scene and group, immutable, and safe
+ * from any thread. It does not keep `group`. It sees only the scene's links, so a fold hides what it holds
+ * out. Fails only if cancelled or short of memory, and writes no notes. */
+OwDrivers *ow_drivers_of(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error);
+/* The same with the genes of another source as the prior, or with NULL none. Not cached. */
+OwDrivers *ow_drivers_with_prior(const OwScene *scene, const OwGroup *group, const OwSource *prior,
+                                 OwJob *job, GError **error);
+void ow_drivers_unref(OwDrivers *drivers);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDrivers, ow_drivers_unref)
+
+/* The group's leading genes (uint32_t): its calls and the genes that recur by copy number or fusion, by the
+ * tumors that they drive. They are topped up by rank to `least`, and cut to `most`. */
+GArray *ow_drivers_leading(const OwDrivers *drivers, uint32_t least, uint32_t most);
+/* The part of a gene's carriers that it drives, were it a driver. Times `chance` and `patients`, this gives
+ * the tumors that the gene is expected to drive. */
+double ow_driver_excess(const OwDriverGene *gene);
+/* "oncogene", "tumor suppressor" or NULL. */
+const char *ow_driver_role_name(OwDriverRole role);
+
+typedef struct {
+    uint32_t gene;
+    const OwVariant *variant;
+    float chance;              /* above 0: that this alteration drives the tumor */
+    uint32_t patients;         /* other patients of the group with the gene altered */
+    uint32_t hotspot_patients; /* other patients with a change of the same residue */
+} OwDriverAlteration;
+
+/* A sample's alterations that count (OwDriverAlteration), likeliest first. The sample need not be in the
+ * group; if its patient is, none of that patient's samples counts as evidence. `scene` is the one that gave
+ * `drivers`. The time grows only with the sample's alterations. */
+GArray *ow_drivers_in_sample(const OwDrivers *drivers, const OwScene *scene, uint32_t sample);
+/* The same with each gene once, by its likeliest alteration. */
+GArray *ow_driver_genes_in_sample(const OwDrivers *drivers, const OwScene *scene, uint32_t sample);
+/* The same for a new tumor of which only the altered genes are known. */
+GArray *ow_drivers_in_list(const OwDrivers *drivers, const uint32_t *genes, uint32_t count);

@@ -1,0 +1,244 @@
+#include "analysis/drivers/mutations.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+/* Callers report one complex change as several rows, within about so many bases. */
+enum { SAME_EVENT_BASES = 10 };
+/* These two only bound the work. */
+enum { MOST_COMPARED = 8, LOOK_AHEAD = 16 };
+
+OwMutation ow_mutation_from(const OwVariant *variant, uint32_t patient)
+{
+    OwMutation mutation = {
+        .patient = patient, .effect = OW_ALTERS, .shifts_frame = variant->class == OW_FRAMESHIFT};
+    if (variant->class == OW_SILENT)
+        mutation.effect = OW_KEEPS;
+    else if (ow_class_truncates(variant->class))
+        mutation.effect = OW_TRUNCATES;
+    if (variant->residue > 0 && variant->residue < OW_GENOMIC_LOCI) {
+        mutation.locus = variant->residue;
+        if (variant->change && g_ascii_isupper(variant->change[0]))
+            mutation.amino_acid = variant->change[0] - '@';
+    } else if (variant->position > 0) {
+        mutation.locus = OW_GENOMIC_LOCI + variant->position / 3 % (OW_LOCI - OW_GENOMIC_LOCI);
+    }
+    return mutation;
+}
+
+static void free_panel(void *data)
+{
+    OwPanel *panel = data;
+    g_free(panel->has);
+    g_free(panel);
+}
+
+static const OwPanel *unite_panels(OwMutations *mutations, const OwPanel *first, const OwPanel *second)
+{
+    if (!first || (second && !second->has))
+        return second;
+    if (!second || !first->has || first == second)
+        return first;
+    const OwPanel *pair[] = {first, second};
+    g_autoptr(GBytes) key = g_bytes_new(pair, sizeof pair);
+    OwPanel *both = g_hash_table_lookup(mutations->united_panels, key);
+    if (both)
+        return both;
+    both = g_new0(OwPanel, 1);
+    both->has = g_new(bool, mutations->gene_count);
+    for (uint32_t gene = 0; gene < mutations->gene_count; gene++)
+        both->gene_count += both->has[gene] = first->has[gene] || second->has[gene];
+    g_hash_table_insert(mutations->united_panels, g_steal_pointer(&key), both);
+    return both;
+}
+
+typedef struct {
+    const OwScene *scene;
+    const OwGroup *group;
+    OwMutations *mutations;
+    uint32_t *next; /* per gene: where its next mutation goes; NULL while they are being counted */
+} Gathering;
+
+static bool is_coding(const OwVariant *variant)
+{
+    return variant->class == OW_SILENT ||
+           (variant->counts && variant->class > OW_SILENT && variant->class <= OW_FRAMESHIFT);
+}
+
+/* Compares with the more severe variants of the same gene, which come before it. */
+static bool repeats_an_event(const OwCohort *cohort, const OwAlteration *first,
+                             const OwAlteration *alteration)
+{
+    const OwVariant *variant = ow_variant_of(cohort, alteration);
+    for (const OwAlteration *other = first; other < alteration && other < first + MOST_COMPARED; other++) {
+        const OwVariant *earlier = ow_variant_of(cohort, other);
+        if (variant->position > 0 && is_coding(earlier) &&
+            llabs((long long)earlier->position - variant->position) <= SAME_EVENT_BASES)
+            return true;
+    }
+    return false;
+}
+
+static void keep_mutation(const Gathering *gathering, uint32_t patient, uint32_t gene,
+                          const OwVariant *variant)
+{
+    OwMutations *mutations = gathering->mutations;
+    if (gathering->next) {
+        mutations->all[gathering->next[gene]++] = ow_mutation_from(variant, patient);
+        return;
+    }
+    mutations->start[gene + 1]++;
+    mutations->unclassified += variant->class == OW_UNCLASSIFIED;
+}
+
+static void gather_patient(const Gathering *gathering, uint32_t patient, const GArray *alterations)
+{
+    const OwCohort *cohort = gathering->group->cohort;
+    OwSequencedPatient counted = {.panel = gathering->mutations->patients[patient].panel};
+    const OwAlteration *first = (const OwAlteration *)alterations->data;
+    const OwAlteration *end = first + alterations->len;
+    unsigned kept[2] = {0}; /* the gene's other mutations, and its silent ones */
+    for (const OwAlteration *alteration = first; alteration < end; alteration++) {
+        /* Variants and their texts lie scattered, and waiting for them would take most of the time. */
+        if (end - alteration > LOOK_AHEAD) {
+            __builtin_prefetch(ow_variant_of(cohort, alteration + LOOK_AHEAD));
+            if (gathering->next)
+                __builtin_prefetch(ow_variant_of(cohort, alteration + LOOK_AHEAD / 2)->change);
+        }
+        if (alteration->gene != first->gene) {
+            first = alteration;
+            kept[0] = kept[1] = 0;
+        }
+        const OwVariant *variant = ow_variant_of(cohort, alteration);
+        if (!is_coding(variant) || !ow_panel_has(counted.panel, alteration->gene) ||
+            repeats_an_event(cohort, first, alteration))
+            continue;
+        counted.burden++;
+        counted.frameshifts += variant->class == OW_FRAMESHIFT;
+        if (kept[variant->class == OW_SILENT]++ < OW_MOST_REPEATS)
+            keep_mutation(gathering, patient, alteration->gene, variant);
+    }
+    gathering->mutations->patients[patient] = counted;
+}
+
+static bool gather_patients(const Gathering *gathering, OwJob *job, GError **error)
+{
+    g_autoptr(GArray) alterations = g_array_sized_new(false, false, sizeof(OwAlteration), 1);
+    for (uint32_t patient = 0; patient < gathering->group->patient_count; patient++) {
+        if (!ow_job_check(job, error))
+            return false;
+        ow_visible_alterations(gathering->scene, gathering->group, patient, alterations);
+        gather_patient(gathering, patient, alterations);
+    }
+    return true;
+}
+
+static int by_locus(const void *first, const void *second)
+{
+    const OwMutation *a = first;
+    const OwMutation *b = second;
+    if (a->locus != b->locus)
+        return a->locus - b->locus;
+    if (a->effect != b->effect)
+        return a->effect - b->effect;
+    return a->patient - b->patient;
+}
+
+/* Bare pairs, which make the largest cohorts, are in order as they come. */
+static void sort_gene(size_t gene, G_GNUC_UNUSED unsigned worker, void *context)
+{
+    OwMutations *mutations = context;
+    OwMutation *first = mutations->all + mutations->start[gene];
+    uint32_t count = ow_mutation_count(mutations, (uint32_t)gene);
+    uint32_t sorted = 1;
+    while (sorted < count && by_locus(&first[sorted - 1], &first[sorted]) <= 0)
+        sorted++;
+    if (sorted < count)
+        qsort(first, count, sizeof *first, by_locus);
+}
+
+OwMutations *ow_mutations_new(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error)
+{
+    const OwCohort *cohort = group->cohort;
+    uint32_t genes = cohort->gene_count;
+    g_autoptr(OwMutations) mutations = g_new(OwMutations, 1);
+    *mutations = (OwMutations){.gene_count = genes,
+                               .patient_count = group->patient_count,
+                               .patients = g_new0(OwSequencedPatient, group->patient_count + 1),
+                               .start = g_new0(uint32_t, genes + 1),
+                               .united_panels = g_hash_table_new_full(
+                                   g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, free_panel)};
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
+        if (group->patient_of[sample] == OW_NONE)
+            continue;
+        OwSequencedPatient *patient = &mutations->patients[group->patient_of[sample]];
+        patient->panel = unite_panels(mutations, patient->panel, cohort->panels[OW_MUTATION][sample]);
+    }
+    if (!gather_patients(&(Gathering){scene, group, mutations, NULL}, job, error))
+        return NULL;
+    for (uint32_t gene = 0; gene < genes; gene++)
+        mutations->start[gene + 1] += mutations->start[gene];
+    mutations->count = mutations->start[genes];
+    if (!ow_memory_check(mutations->count * sizeof(OwMutation), "the test of drivers", error))
+        return NULL;
+
+    g_autofree uint32_t *next = g_memdup2(mutations->start, (genes + 1) * sizeof *next);
+    mutations->all = g_new(OwMutation, mutations->count + 1);
+    if (!gather_patients(&(Gathering){scene, group, mutations, next}, job, error) ||
+        !ow_parallel_for(genes, sort_gene, mutations, NULL, job, error))
+        return NULL;
+    return g_steal_pointer(&mutations);
+}
+
+void ow_mutations_free(OwMutations *mutations)
+{
+    g_free(mutations->patients);
+    g_free(mutations->start);
+    g_free(mutations->all);
+    g_hash_table_unref(mutations->united_panels);
+    g_free(mutations);
+}
+
+static int by_gene(const void *first, const void *second)
+{
+    uint32_t a = ((const OwAlteration *)first)->gene;
+    uint32_t b = ((const OwAlteration *)second)->gene;
+    return (a > b) - (a < b);
+}
+
+void ow_visible_alterations(const OwScene *scene, const OwGroup *group, uint32_t patient, GArray *alterations)
+{
+    ow_group_alterations(group, patient, OW_NONE, alterations);
+    if (scene->links[OW_TUMORS] == group->cohort->links)
+        return;
+    const uint32_t *first = group->samples->column + group->samples->start[patient];
+    const uint32_t *end = first + ow_sparse_degree(group->samples, patient);
+    OwAlteration *all = (OwAlteration *)alterations->data;
+    unsigned kept = 0;
+    for (unsigned i = 0; i < alterations->len; i++) {
+        bool hidden = true;
+        for (const uint32_t *sample = first; sample < end; sample++)
+            hidden &= ow_scene_hides(scene, *sample, &all[i]);
+        if (!hidden)
+            all[kept++] = all[i];
+    }
+    g_array_set_size(alterations, kept);
+    for (const uint32_t *sample = first; sample < end; sample++)
+        ow_add_invented_alterations(scene, *sample, alterations);
+    if (alterations->len > kept)
+        g_array_sort(alterations, by_gene);
+}
+
+void ow_add_invented_alterations(const OwScene *scene, uint32_t sample, GArray *alterations)
+{
+    const OwSparse *links = scene->links[OW_TUMORS];
+    const OwSparse *real = scene->data->cohort->links;
+    for (uint32_t entry = links->start[sample]; links != real && entry < links->start[sample + 1]; entry++) {
+        /* The cohort's first variants are the bare ones, in the order of their kinds. */
+        OwAlteration bare = {links->column[entry], OW_MUTATION};
+        if (ow_sparse_find(real, sample, bare.gene) == OW_NONE)
+            g_array_append_val(alterations, bare);
+    }
+}

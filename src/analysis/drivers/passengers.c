@@ -1,0 +1,352 @@
+#include "analysis/drivers/passengers.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "base/statistics.h"
+
+/* A mutation weighs (median burden / its tumor's burden) to this power, and at most 1: a hypermutated tumor
+ * has many more passengers than another, but hardly more drivers. */
+static const double BURDEN_POWER = 0.5;
+/* Added to each tumor's frameshifts before they are held against the median, which is often 0. */
+static const double SPARE_FRAMESHIFTS = 2;
+/* Of the factor by which a gene's rate differs from its length's. It varies by 45%, as silent rates do. */
+static const double SHAPE = 5;
+/* Silent and other rates differ by a gene's codons, so no number of silent mutations takes this away. */
+static const double LEAST_VARIANCE = 0.04;
+/* The share of genes that are outliers, and the shape of their factor. */
+static const double OUTLIERS = 0.001;
+static const double OUTLIER_SHAPE = 0.5;
+/* With no silent mutations to show which genes they are, so many are given that shape. */
+static const double UNSEEN_OUTLIERS = 0.02;
+/* Files that were cleared of silent rows often keep a few. A whole one has a share of about a quarter. */
+static const double LEAST_SILENT_SHARE = 0.1;
+/* Standard deviations above their mean at which counts are cut when a rate is fitted. */
+static const double TRIM = 3;
+/* Passengers hit the most mutable codons, such as those with a CpG, so many times as often as the average. */
+static const double MUTABLE_CODON = 20;
+/* Exomes are taken to be cut to a list of genes if their mutations fall in clearly fewer genes than they
+ * would in this share of an exome, or if their tumors have fewer than so many on average. */
+static const double LEAST_EXOME_SHARE = 0.5;
+static const double LEAST_EXOME_BURDEN = 3;
+
+/* The patients that share a panel. */
+typedef struct {
+    const OwPanel *panel;
+    double length;                                 /* of its genes together */
+    uint32_t unnamed;                              /* those of them that no file names */
+    double plain[OW_EFFECTS], weighed[OW_EFFECTS]; /* their mutations */
+} Assay;
+
+typedef struct {
+    OwPassengers *passengers;
+    GArray *assays;
+    uint32_t *assay_of; /* per patient */
+    bool exomes_are_cut;
+} Fit;
+
+static bool is_in_exome(const Fit *fit, uint32_t gene)
+{
+    return ow_mutation_count(fit->passengers->mutations, gene) > 0 ||
+           (!fit->exomes_are_cut && fit->passengers->coding->of[gene].origin != OW_LENGTH_UNKNOWN);
+}
+
+static bool covers(const Fit *fit, const OwPanel *panel, uint32_t gene)
+{
+    return panel->has ? panel->has[gene] : is_in_exome(fit, gene);
+}
+
+static Assay measure_assay(const Fit *fit, const OwPanel *panel)
+{
+    const OwCodingGenes *coding = fit->passengers->coding;
+    Assay assay = {.panel = panel};
+    uint32_t count = 0;
+    for (uint32_t gene = 0; gene < coding->count; gene++) {
+        if (covers(fit, panel, gene)) {
+            assay.length += coding->of[gene].length;
+            count++;
+        }
+    }
+    if (!panel->has && !fit->exomes_are_cut && count < OW_HUMAN_GENES)
+        assay.unnamed = OW_HUMAN_GENES - count;
+    assay.length += (double)assay.unnamed * OW_TYPICAL_LENGTH;
+    return assay;
+}
+
+/* A wide panel, or one with few variants, passes for an exome when it is loaded. Its genes would then all
+ * seem to mutate far too often. */
+static bool exomes_look_cut(const Fit *fit)
+{
+    const OwMutations *mutations = fit->passengers->mutations;
+    double events = 0;
+    double mutated_genes = 0;
+    for (uint32_t gene = 0; gene < mutations->gene_count; gene++) {
+        uint32_t count = 0;
+        OwMutationList list = ow_mutations_of(mutations, gene);
+        for (const OwMutation *each = list.first; each < list.end && count <= OW_MOST_REPEATS; each++)
+            count += !mutations->patients[each->patient].panel->has;
+        events += count;
+        mutated_genes += count > 0;
+    }
+    double burden = 0;
+    double patients = 0;
+    for (const OwSequencedPatient *each = mutations->patients;
+         each < mutations->patients + mutations->patient_count; each++) {
+        if (each->burden > 0 && !each->panel->has) {
+            burden += each->burden;
+            patients++;
+        }
+    }
+    Assay exome = measure_assay(fit, &(OwPanel){0});
+    double per_residue = events / (LEAST_EXOME_SHARE * exome.length);
+    double due_genes = -expm1(-per_residue * OW_TYPICAL_LENGTH) * exome.unnamed;
+    for (uint32_t gene = 0; gene < mutations->gene_count; gene++)
+        if (is_in_exome(fit, gene))
+            due_genes -= expm1(-per_residue * fit->passengers->coding->of[gene].length);
+    return mutated_genes + TRIM * sqrt(events) < LEAST_EXOME_SHARE * due_genes ||
+           burden < LEAST_EXOME_BURDEN * patients;
+}
+
+static void find_assays(Fit *fit)
+{
+    const OwMutations *mutations = fit->passengers->mutations;
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (uint32_t patient = 0; patient < mutations->patient_count; patient++) {
+        const OwPanel *panel = mutations->patients[patient].panel;
+        if (mutations->patients[patient].burden == 0)
+            continue;
+        if (!g_hash_table_contains(places, panel)) {
+            g_hash_table_insert(places, (void *)panel, GUINT_TO_POINTER(fit->assays->len));
+            Assay assay = measure_assay(fit, panel);
+            g_array_append_val(fit->assays, assay);
+        }
+        fit->assay_of[patient] = GPOINTER_TO_UINT(g_hash_table_lookup(places, panel));
+    }
+}
+
+static Assay *assay_of(const Fit *fit, uint32_t patient)
+{
+    return &g_array_index(fit->assays, Assay, fit->assay_of[patient]);
+}
+
+/* A tumor with unstable microsatellites has piles of frameshifts that mean nothing, so these weigh less
+ * still. */
+static void weigh_patients(const Fit *fit)
+{
+    const OwMutations *mutations = fit->passengers->mutations;
+    uint32_t count = mutations->patient_count;
+    g_autofree float *rates = g_new0(float, count + 1);
+    g_autofree float *frameshifts = g_new0(float, count + 1);
+    double total = 0;
+    for (uint32_t patient = 0; patient < count; patient++) {
+        if (mutations->patients[patient].burden == 0)
+            continue;
+        total += rates[patient] =
+            (float)(mutations->patients[patient].burden / assay_of(fit, patient)->length);
+        frameshifts[patient] = (float)(mutations->patients[patient].frameshifts + SPARE_FRAMESHIFTS);
+    }
+    float usual_rate = ow_median_of_positive(rates, count);
+    float usual_frameshifts = ow_median_of_positive(frameshifts, count);
+    for (uint32_t patient = 0; patient < count; patient++) {
+        if (rates[patient] == 0)
+            continue;
+        float weight = powf(fminf(usual_rate / rates[patient], 1), (float)BURDEN_POWER);
+        fit->passengers->patients[patient] = (OwPatientRate){
+            (float)(rates[patient] / total), weight, fminf(weight, usual_frameshifts / frameshifts[patient])};
+    }
+}
+
+static void class_burdens(OwPassengers *passengers)
+{
+    for (uint32_t patient = 0; patient < passengers->mutations->patient_count; patient++) {
+        float share = passengers->patients[patient].share;
+        if (share == 0)
+            continue;
+        int class = CLAMP(-ilogbf(share), 0, OW_BURDEN_CLASSES - 1);
+        passengers->classes[class].patients++;
+        passengers->classes[class].share +=
+            (share - passengers->classes[class].share) / passengers->classes[class].patients;
+    }
+}
+
+/* Spreads each assay's mutations over its genes, by length. */
+static void spread_mutations(const Fit *fit)
+{
+    OwPassengers *passengers = fit->passengers;
+    const OwMutations *mutations = passengers->mutations;
+    for (uint32_t gene = 0; gene < mutations->gene_count; gene++) {
+        OwMutationList list = ow_mutations_of(mutations, gene);
+        for (const OwMutation *each = list.first; each < list.end; each++) {
+            passengers->genes[gene].seen.plain[each->effect]++;
+            assay_of(fit, each->patient)->plain[each->effect]++;
+            assay_of(fit, each->patient)->weighed[each->effect] += ow_mutation_weight(passengers, each);
+        }
+    }
+    for (unsigned i = 0; i < fit->assays->len; i++) {
+        const Assay *assay = &g_array_index(fit->assays, Assay, i);
+        passengers->assayed_count += assay->unnamed;
+        for (uint32_t gene = 0; gene < mutations->gene_count; gene++) {
+            double part =
+                covers(fit, assay->panel, gene) ? passengers->coding->of[gene].length / assay->length : 0;
+            for (OwEffect effect = 0; effect < OW_EFFECTS && part > 0; effect++) {
+                passengers->genes[gene].due.plain[effect] += (float)(part * assay->plain[effect]);
+                passengers->genes[gene].due.weighed[effect] += (float)(part * assay->weighed[effect]);
+            }
+        }
+    }
+    for (uint32_t gene = 0; gene < mutations->gene_count; gene++)
+        passengers->assayed_count += ow_gene_was_assayed(passengers, gene);
+}
+
+double ow_most_plausible(double due)
+{
+    return due + TRIM * sqrt(due + due * due / SHAPE) + 1;
+}
+
+static float *sums_of(OwTotals *totals, bool weighed)
+{
+    return weighed ? totals->weighed : totals->plain;
+}
+
+/* Takes the drivers' mutations out of what is due. On a panel they are most, so this goes on until it
+ * settles. */
+static void trim_rate(const Fit *fit, OwEffect effect, bool weighed)
+{
+    OwGeneRate *first = fit->passengers->genes;
+    OwGeneRate *end = first + fit->passengers->coding->count;
+    double all = 0;
+    for (const Assay *assay = (const Assay *)fit->assays->data;
+         assay < (const Assay *)fit->assays->data + fit->assays->len; assay++)
+        all += weighed ? assay->weighed[effect] : assay->plain[effect];
+    double scale = 1;
+    for (double before = 2; all > 0 && scale < 0.99 * before;) {
+        double plausible = 0;
+        for (OwGeneRate *gene = first; gene < end; gene++) {
+            double seen = sums_of(&gene->seen, weighed)[effect];
+            plausible +=
+                seen > 1 ? fmin(seen, ow_most_plausible(scale * sums_of(&gene->due, weighed)[effect])) : seen;
+        }
+        before = scale;
+        scale = plausible / all;
+    }
+    for (OwGeneRate *gene = first; gene < end; gene++)
+        sums_of(&gene->due, weighed)[effect] *= (float)scale;
+}
+
+double ow_repeat_unit(const OwPassengers *passengers, uint32_t gene)
+{
+    return 1 + MUTABLE_CODON * ow_changing(passengers->genes[gene].due.plain) /
+                   passengers->coding->of[gene].length;
+}
+
+/* Hotspots have a test of their own, and must not pass for a high rate. Silent mutations all weigh 1: they
+ * are passengers in any tumor. */
+OwTotals ow_totals_of(const OwPassengers *passengers, uint32_t gene, OwMutationList list)
+{
+    OwTotals totals = {0};
+    float most = (float)(OW_MOST_REPEATS * ow_repeat_unit(passengers, gene));
+    while (list.first < list.end) {
+        OwMutationList pile = ow_take_pile(&list);
+        float sum = 0;
+        float heaviest = 0;
+        for (const OwMutation *each = pile.first; each < pile.end; each++) {
+            float weight = each->effect == OW_KEEPS ? 1 : ow_mutation_weight(passengers, each);
+            sum += weight;
+            heaviest = MAX(heaviest, weight);
+        }
+        totals.plain[pile.first->effect] += (float)(pile.end - pile.first);
+        totals.weighed[pile.first->effect] += pile.first->locus == 0 ? sum : MIN(sum, most * heaviest);
+    }
+    return totals;
+}
+
+static void fit_rates(const Fit *fit)
+{
+    OwPassengers *passengers = fit->passengers;
+    for (OwEffect effect = 0; effect < OW_EFFECTS; effect++)
+        trim_rate(fit, effect, false);
+    double silent = 0;
+    for (uint32_t gene = 0; gene < passengers->coding->count; gene++) {
+        passengers->genes[gene].seen =
+            ow_totals_of(passengers, gene, ow_mutations_of(passengers->mutations, gene));
+        silent += passengers->genes[gene].seen.plain[OW_KEEPS];
+    }
+    for (OwEffect effect = 0; effect < OW_EFFECTS; effect++)
+        trim_rate(fit, effect, true);
+    passengers->mean_burden = (passengers->mutations->count - silent) / passengers->mutations->patient_count;
+    passengers->has_silent = silent > LEAST_SILENT_SHARE * passengers->mutations->count;
+}
+
+OwPassengers *ow_passengers_new(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error)
+{
+    OwMutations *mutations = ow_mutations_new(scene, group, job, error);
+    if (!mutations)
+        return NULL;
+    OwPassengers *passengers = g_new(OwPassengers, 1);
+    *passengers = (OwPassengers){.mutations = mutations,
+                                 .coding = ow_coding_genes_of(scene),
+                                 .genes = g_new0(OwGeneRate, mutations->gene_count + 1),
+                                 .patients = g_new0(OwPatientRate, mutations->patient_count + 1)};
+    if (mutations->count == 0)
+        return passengers;
+    g_autoptr(GArray) assays = g_array_new(false, false, sizeof(Assay));
+    g_autofree uint32_t *assay_of_patient = g_new0(uint32_t, mutations->patient_count);
+    Fit fit = {.passengers = passengers, .assays = assays, .assay_of = assay_of_patient};
+    fit.exomes_are_cut = exomes_look_cut(&fit);
+    find_assays(&fit);
+    weigh_patients(&fit);
+    class_burdens(passengers);
+    spread_mutations(&fit);
+    fit_rates(&fit);
+    return passengers;
+}
+
+void ow_passengers_free(OwPassengers *passengers)
+{
+    ow_mutations_free(passengers->mutations);
+    ow_coding_genes_unref(passengers->coding);
+    g_free(passengers->genes);
+    g_free(passengers->patients);
+    g_free(passengers);
+}
+
+static OwFactor gamma_factor(double shape, double rate)
+{
+    return (OwFactor){shape / rate, 1 / (1 / shape + LEAST_VARIANCE)};
+}
+
+/* Silent mutations update an ordinary gene's rate, and alone set an outlier's, as in plain dN/dS. */
+OwGeneFactor ow_gene_factor(const OwPassengers *passengers, uint32_t gene)
+{
+    double seen = passengers->genes[gene].seen.weighed[OW_KEEPS];
+    double due = passengers->genes[gene].due.weighed[OW_KEEPS];
+    if (!passengers->has_silent || due == 0)
+        return (OwGeneFactor){{1, SHAPE}, {1, OUTLIER_SHAPE}, UNSEEN_OUTLIERS};
+    double if_ordinary = exp(ow_negative_binomial_log_p(seen, due, SHAPE));
+    return (OwGeneFactor){gamma_factor(SHAPE + seen, SHAPE + due), gamma_factor(OUTLIER_SHAPE + seen, due),
+                          OUTLIERS / (OUTLIERS + if_ordinary)};
+}
+
+double ow_expected_passengers(const OwPassengers *passengers, uint32_t gene, OwEffect effect)
+{
+    const OwGeneRate *rate = &passengers->genes[gene];
+    double factor = (SHAPE + rate->seen.weighed[OW_KEEPS]) / (SHAPE + rate->due.weighed[OW_KEEPS]);
+    return rate->due.plain[effect] * (passengers->has_silent ? factor : 1);
+}
+
+double ow_passenger_carriers(const OwPassengers *passengers, double mean, double assayed)
+{
+    float carriers[OW_BURDEN_CLASSES];
+    float scale = assayed > 0 ? (float)(mean / assayed) : 0;
+    for (unsigned i = 0; i < OW_BURDEN_CLASSES; i++) {
+        /* Three terms of exp(x) - 1 give 1 - exp(-x) within 3%, and the loop becomes a few vector
+         * instructions. */
+        float x = scale * passengers->classes[i].share;
+        float odds = x * (1 + x / 2 * (1 + x / 3));
+        carriers[i] = passengers->classes[i].patients * odds / (1 + odds);
+    }
+    double total = 0;
+    for (unsigned i = 0; i < OW_BURDEN_CLASSES; i++)
+        total += carriers[i];
+    return assayed * total;
+}

@@ -1,0 +1,70 @@
+#include "analysis/drivers/prior.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The part of the weight that follows the prior. The rest is even, so it costs no gene more than half. */
+static const double PRIOR_SHARE = 0.5;
+/* A type of cancer has about so many drivers that a cohort can show. */
+static const double USUAL_DRIVERS = 20;
+/* A p overstates the odds: those of planted drivers grow with 1 / p to this power. */
+static const double ODDS_POWER = 0.65;
+
+static const char *fact_of(const OwSource *source, const char *key, uint32_t name)
+{
+    const OwAttribute *attribute = ow_source_find_attribute(source, "gene", key);
+    const char *value = attribute ? ow_attribute_value(attribute, name) : NULL;
+    return value ? value : "";
+}
+
+static void read_genes(OwDriverPrior *prior, const OwDataset *data, const OwSource *source)
+{
+    const OwNames *names = source ? ow_source_find_names(source, "gene") : NULL;
+    g_auto(OwEntries) hotspots = ow_entries_new();
+    for (uint32_t name = 0; names && name < ow_names_count(names); name++) {
+        uint32_t gene = ow_dataset_find(data, OW_GENE, ow_names_text(names, name), NULL);
+        if (gene == OW_NONE)
+            continue;
+        struct OwKnownGene *known = &prior->of[gene];
+        known->types = fmaxf(known->types, fmaxf(1, strtof(fact_of(source, "known_types", name), NULL)));
+        for (OwDriverRole role = OW_ONCOGENE; role <= OW_TUMOR_SUPPRESSOR; role++)
+            if (g_str_equal(fact_of(source, "known_role", name), ow_driver_role_name(role)))
+                known->role = role;
+        char *rest = (char *)fact_of(source, "known_hotspots", name);
+        for (unsigned long residue = 0;
+             (residue = strtoul(rest, &rest, 10)) > 0 && residue < OW_GENOMIC_LOCI;)
+            ow_entries_add(&hotspots, gene, (uint32_t)residue, 1);
+    }
+    prior->hotspots = ow_entries_matrix(&hotspots, ow_layer(data, OW_GENE)->count, OW_GENOMIC_LOCI);
+}
+
+OwDriverPrior *ow_driver_prior_new(const OwDataset *data, const OwSource *source,
+                                   const OwPassengers *passengers)
+{
+    uint32_t count = ow_layer(data, OW_GENE)->count;
+    OwDriverPrior *prior = g_new(OwDriverPrior, 1);
+    prior->of = g_new0(struct OwKnownGene, count + 1);
+    read_genes(prior, data, source);
+    double total = 0;
+    for (uint32_t gene = 0; gene < count; gene++)
+        total += ow_gene_was_assayed(passengers, gene) ? prior->of[gene].types : 0;
+    for (struct OwKnownGene *known = prior->of; known < prior->of + count; known++)
+        known->weight =
+            total > 0
+                ? (float)(1 - PRIOR_SHARE + PRIOR_SHARE * known->types * passengers->assayed_count / total)
+                : 1;
+    return prior;
+}
+
+void ow_driver_prior_free(OwDriverPrior *prior)
+{
+    g_free(prior->of);
+    ow_sparse_unref(prior->hotspots);
+    g_free(prior);
+}
+
+double ow_driver_chance(double log_p, double weight, uint32_t gene_count)
+{
+    double base_odds = USUAL_DRIVERS / (gene_count + 4 * USUAL_DRIVERS);
+    return 1 / (1 + exp(ODDS_POWER * (log_p - log(weight))) / (1 - ODDS_POWER) / base_odds);
+}
