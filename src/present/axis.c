@@ -12,14 +12,18 @@ enum {
     INTERVALS = 6
 };
 
+/* Beyond this, or within its inverse, rounding an axis outwards could leave the range of a double. */
+static const double FARTHEST = 1e100;
 static const double LEAST_WIDE_RANGE = 50;
 static const OwStroke RULE = {OW_INK, 0, 0.6};
 static const OwStroke GRID = {OW_PALE, 0, 0.5};
 
 OwAxis ow_axis_over(double low, double high)
 {
-    if (high - low <= 1e-9 * fabs(high)) {
-        double room = high == 0 ? 1 : 0.01 * fabs(high);
+    low = CLAMP(low, -FARTHEST, FARTHEST);
+    high = CLAMP(high, -FARTHEST, FARTHEST);
+    if (high - low <= fmax(1e-9 * fabs(high), 1 / FARTHEST)) {
+        double room = fabs(high) <= 1 / FARTHEST ? 1 : 0.01 * fabs(high);
         low -= room;
         high += room;
     }

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { SAMPLE_WIDTH = 20, KEY_GAP = 5, LEGEND_GAP = 14, LONGEST_KEY = 190, LONGEST_TEXT = 300 };
+enum { SAMPLE_WIDTH = 20, KEY_GAP = 5, LEGEND_GAP = 14, LONGEST_KEY = 190, LONGEST_TEXT = 300, STOPS = 5 };
 
 static void set_colour(cairo_t *pen, OwColour colour)
 {
@@ -20,11 +20,10 @@ OwStroke ow_muted_stroke(unsigned index)
     return (OwStroke){index % 2 ? OW_INK : OW_GREY, index + 1, 0.9};
 }
 
-OwColour ow_shade(double share)
+static OwColour blend(const OwColour stops[STOPS], double share)
 {
-    static const OwColour stops[] = {0xfbf8d4, 0xb4e0b8, 0x4fb5bf, 0x2470ad, 0x14265f};
-    double place = CLAMP(share, 0, 1) * 4;
-    unsigned below = MIN((unsigned)place, 3);
+    double place = CLAMP(share, 0, 1) * (STOPS - 1);
+    unsigned below = MIN((unsigned)place, STOPS - 2);
     OwColour colour = 0;
     for (unsigned shift = 0; shift < 24; shift += 8) {
         double from = stops[below] >> shift & 0xff;
@@ -32,6 +31,16 @@ OwColour ow_shade(double share)
         colour |= (OwColour)lround(from + (place - below) * (to - from)) << shift;
     }
     return colour;
+}
+
+OwColour ow_shade(double share)
+{
+    return blend((const OwColour[]){0xfbf8d4, 0xb4e0b8, 0x4fb5bf, 0x2470ad, 0x14265f}, share);
+}
+
+OwColour ow_graded_colour(double share)
+{
+    return blend((const OwColour[]){0xf5c242, 0xee7f3b, 0xc43c6e, 0x6f2a96, 0x1b1650}, share);
 }
 
 void ow_pen_stroke(cairo_t *pen, OwStroke stroke)

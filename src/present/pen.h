@@ -62,6 +62,8 @@ OwStroke ow_series_stroke(unsigned index);
 OwStroke ow_muted_stroke(unsigned index);
 /* From light to dark, for a share from 0 to 1. */
 OwColour ow_shade(double share);
+/* The same for ordered values such as stages. Even the lightest shows as a thin line on paper. */
+OwColour ow_graded_colour(double share);
 
 /* Strokes the current path. */
 void ow_pen_stroke(cairo_t *pen, OwStroke stroke);

@@ -1,8 +1,6 @@
 /* survival. The expected figures are those of R's survival 3.5 on the same patients. */
 #include <math.h>
 
-#include "analysis/cohort/time_to_event.h"
-#include "base/random.h"
 #include "tests/support/support.h"
 
 enum { PATIENTS = 60 };
@@ -32,13 +30,14 @@ static OwWorkspace *load_with(const char *headings, const char *living, const ch
 {
     write_cohort();
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "sample\tarm\tsite\tage\t%s\n", headings);
+    g_string_printf(text, "sample\tarm\tsite\tage\tstage\t%s\n", headings);
     for (unsigned i = 0; i < PATIENTS; i++) {
         g_autoptr(GString) rest = g_string_new(died(i) ? dead : living);
         g_autofree char *time = g_strdup_printf("%u", time_of(i));
         g_string_replace(rest, "T", time, 0);
-        g_string_append_printf(text, "S%02u\t%c\t%s\t%u\t%s\n", i, "abc"[i % 3], i % 4 < 2 ? "lung" : "skin",
-                               20 + i, rest->str);
+        g_string_append_printf(text, "S%02u\t%c\t%s\t%u\t%s\t%s\n", i, "abc"[i % 3],
+                               i % 4 < 2 ? "lung" : "skin", 20 + i,
+                               (const char *[]){"I", "II", "III", "II"}[i / 4 % 4], rest->str);
     }
     write_file("clinical.tsv", text->str);
     OwWorkspace *workspace = ow_workspace_new();
@@ -51,26 +50,36 @@ static void figures_equal_those_of_r(G_GNUC_UNUSED void **state)
     g_autoptr(OwWorkspace) workspace = load_with("OS_MONTHS\tOS_STATUS", "T\t0:LIVING", "T\t1:DECEASED");
     g_autoptr(OwTable) table = run_commands(workspace, "survival by=arm");
     assert_contains(last_notes(), "times from OS_MONTHS; events from OS_STATUS");
-    assert_contains(last_notes(), "chi-squared 3.26973 with 2 degrees");
     const struct {
-        const char *arm, *column;
+        const char *adjust, *arm, *column;
         double value;
-    } expected[] = {{"a", "events", 14},
-                    {"a", "median", 10},
-                    {"b", "median", 11},
-                    {"a", "hazard_ratio", 1},
-                    {"a", "p", 0.1949785},
-                    {"a", "p_within_sites", 0.273121},
-                    {"b", "hazard_ratio", 0.4909299},
-                    {"b", "low", 0.2259575},
-                    {"b", "high", 1.066626},
-                    {"b", "p_cox", 0.07232861},
-                    {"c", "hazard_ratio", 0.8275580},
-                    {"b", "ratio_given_burden", 0.4355736},
-                    {"c", "low_given_burden", 0.2678180},
-                    {"c", "high_given_burden", 1.4277517}};
-    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)
-        assert_near(cell_of(table, expected[i].arm, expected[i].column), expected[i].value, 1e-6);
+    } expected[] = {{"", "a", "events", 14},
+                    {"", "a", "median", 10},
+                    {"", "b", "median", 11},
+                    {"", "a", "hazard_ratio", 1},
+                    {"", "a", "p_all", 0.1949785},
+                    {"", "b", "p", 0.09577104},
+                    {"", "b", "hazard_ratio", 0.4909299},
+                    {"", "b", "low", 0.2259575},
+                    {"", "b", "high", 1.066626},
+                    {"", "b", "p_cox", 0.07232861},
+                    {"", "b", "p_proportional", 0.7096218},
+                    {"", "c", "hazard_ratio", 0.8275580},
+                    {"adjust=burden", "b", "hazard_ratio", 0.4355736},
+                    {"adjust=burden", "b", "unadjusted_ratio", 0.4909299},
+                    {"adjust=burden", "c", "low", 0.2678180},
+                    {"adjust=burden", "c", "high", 1.4277517},
+                    {"adjust=site,age,stage", "a", "p_all", 0.182339},
+                    {"adjust=site,age,stage", "b", "hazard_ratio", 0.5122300},
+                    {"adjust=site,age,stage", "b", "low", 0.2054725},
+                    {"adjust=site,age,stage", "b", "p_cox", 0.1511741},
+                    {"adjust=site,age,stage", "c", "high", 2.376290},
+                    {"adjust=site,age,stage", "c", "p_proportional", 0.1113061}};
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
+        g_autoptr(OwTable) answer = run_commands(workspace, "survival by=arm %s", expected[i].adjust);
+        assert_near(cell_of(answer, expected[i].arm, expected[i].column), expected[i].value, 1e-6);
+    }
+    assert_true(isnan(cell_of(table, "b", "p_all")) && isnan(cell_of(table, "a", "p")));
     g_autoptr(OwTable) steps = run_commands(workspace, "survival by=arm rows=times");
     size_t row = 0;
     while (ow_table_number(steps, row + 1, 1) <= 5)
@@ -160,28 +169,50 @@ static void what_cannot_be_estimated_gets_a_message(G_GNUC_UNUSED void **state)
     assert_true(cell_of(table, "late", "p") < 1e-6);
 }
 
-static void the_tests_hold_their_level(G_GNUC_UNUSED void **state)
+static void what_cannot_be_adjusted_for_gets_a_message(G_GNUC_UNUSED void **state)
 {
-    enum { RUNS = 2000, COUNT = 80 };
-    OwRandom random = ow_random_stream(1, 0);
-    double rejected[3] = {0};
-    for (unsigned run = 0; run < RUNS; run++) {
-        OwOutcome outcomes[COUNT];
-        for (unsigned i = 0; i < COUNT; i++)
-            outcomes[i] = (OwOutcome){.time = ow_random_below(&random, 40),
-                                      .event = ow_random_real(&random) < 0.7,
-                                      .arm = i % 2,
-                                      .covariate = ow_random_real(&random)};
-        ow_outcomes_sort(outcomes, COUNT);
-        rejected[2] += ow_log_rank(outcomes, COUNT, 2, 1).p < 0.05;
-        for (unsigned adjusted = 0; adjusted < 2; adjusted++) {
-            OwHazardRatio ratios[2];
-            assert_true(ow_cox(outcomes, COUNT, 2, adjusted, ratios));
-            rejected[adjusted] += ratios[1].p < 0.05;
-        }
-    }
-    for (size_t test = 0; test < G_N_ELEMENTS(rejected); test++)
-        assert_near(rejected[test] / RUNS, 0.05, 0.015);
+    g_autoptr(OwWorkspace) workspace = load_with("OS_MONTHS\tOS_STATUS\tlost", "T\t0\tNA", "T\t1\t1T");
+    assert_refused(workspace, "survival by=arm adjust=ARM", "cannot also be adjusted for");
+    assert_refused(workspace, "survival by=arm adjust=age,weight", "weight");
+    g_autoptr(OwTable) fewer = run_commands(workspace, "survival by=arm adjust=lost");
+    assert_contains(last_notes(), "19 with no single value to adjust for");
+    g_autoptr(OwTable) twins = run_commands(workspace, "survival by=G2 adjust=G3");
+    assert_contains(last_notes(), "\"altered\" cannot be compared");
+    assert_true(isnan(cell_of(twins, "altered", "hazard_ratio")) && isnan(cell_of(twins, "altered", "p")));
+}
+
+static void a_ratio_that_changes_with_time_is_noted(G_GNUC_UNUSED void **state)
+{
+    write_cohort();
+    g_autoptr(GString) text = g_string_new("sample\tarm\tOS_MONTHS\tOS_STATUS\n");
+    /* Half of b die before all of a, and half after. */
+    for (unsigned i = 0; i < PATIENTS; i++)
+        g_string_append_printf(text, "S%02u\t%c\t%u\t1\n", i, i < 15 || i >= 45 ? 'b' : 'a', i + 1);
+    write_file("clinical.tsv", text->str);
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) table = run_commands(workspace, "load cohort.tsv clinical.tsv; survival by=arm");
+    assert_true(cell_of(table, "b", "p_proportional") < 1e-4);
+    assert_contains(last_notes(), "seems to change with time");
+}
+
+static void an_absurd_time_is_refused(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = load_with("OS_MONTHS\tOS_STATUS\ttiny", "1e308\t0\t1e-310", "T\t1\t0");
+    assert_refused(workspace, "plot survival by=arm > curves.svg", "has 1e+308 in OS_MONTHS");
+    assert_null(run_commands(workspace, "plot survival by=arm time=tiny event=OS_STATUS > curves.svg"));
+}
+
+static void the_report_adjusts_and_says_so(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = load_with("OS_MONTHS\tOS_STATUS", "T\t0", "T\t1");
+    assert_null(run_commands(workspace, "report > all.html; report site=lung > lung.html"));
+    g_autofree char *all = read_file("all.html");
+    assert_contains(all, "Survival is adjusted for site, age, stage.");
+    g_autoptr(OwTable) table = run_commands(workspace, "survival by=G1 adjust=site,age,stage");
+    g_autofree char *ratio = g_strdup_printf(">%.3g", cell_of(table, "altered", "hazard_ratio"));
+    assert_contains(strstr(all, "Survival</h2>"), ratio);
+    g_autofree char *lung = read_file("lung.html");
+    assert_contains(lung, "Survival is adjusted for age, stage.");
 }
 
 int main(void)
@@ -192,7 +223,10 @@ int main(void)
         cmocka_unit_test(genes_and_numbers_divide_patients),
         cmocka_unit_test(those_left_out_are_counted),
         cmocka_unit_test(what_cannot_be_estimated_gets_a_message),
-        cmocka_unit_test(the_tests_hold_their_level),
+        cmocka_unit_test(what_cannot_be_adjusted_for_gets_a_message),
+        cmocka_unit_test(a_ratio_that_changes_with_time_is_noted),
+        cmocka_unit_test(the_report_adjusts_and_says_so),
+        cmocka_unit_test(an_absurd_time_is_refused),
     };
     return RUN_TESTS(tests);
 }

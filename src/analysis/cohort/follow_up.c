@@ -7,6 +7,8 @@
 #include "data/cohort/follow_up_columns.h"
 
 enum { MOST_VALUES_SHOWN = 4 };
+/* Longer than a life, even in seconds. */
+static const double LONGEST_TIME = 1e10;
 
 /* These do not say which endpoint they are. AVAL and CNSR are CDISC's. */
 #define PLAIN_TIMES "overall survival|time to event|futime|time|aval|os"
@@ -290,7 +292,14 @@ static bool check_thousands(const OwCohort *cohort, const char *column, GError *
 
 static double *read_times(const OwCohort *cohort, const char *column, GError **error)
 {
-    return check_thousands(cohort, column, error) ? ow_cohort_numbers(cohort, column, error) : NULL;
+    g_autofree double *times =
+        check_thousands(cohort, column, error) ? ow_cohort_numbers(cohort, column, error) : NULL;
+    for (uint32_t sample = 0; times && sample < cohort->sample_count; sample++)
+        if (times[sample] > LONGEST_TIME)
+            return ow_fail_null(
+                error, "%s has %g in %s, and a time is at most %g; leave an unknown one empty",
+                ow_node_name(cohort->data, OW_SAMPLE, sample), times[sample], column, LONGEST_TIME);
+    return g_steal_pointer(&times);
 }
 
 /* The latest of each sample's contacts, or NAN. */

@@ -2,9 +2,10 @@
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
-#include <string.h>
 
 #include "analysis/cohort/confounders.h"
+#include "analysis/cohort/patient_variable.h"
+#include "base/memory.h"
 #include "base/text.h"
 
 /* A column with more distinct numbers than this is a measurement, not a grade. */
@@ -15,340 +16,375 @@ typedef struct {
     const OwGroup *group;
     const OwSurvivalQuestion *question;
     OwSurvival *survival;
-    double *burdens;
-    GArray *outcomes; /* OwOutcome */
-    GArray *patients; /* of each outcome, until they are sorted */
+    OwPatientVariable by;
+    GArray *adjusters;   /* OwPatientVariable */
+    OwOutcome *outcomes; /* as many as the survival has patients */
+    double *covariates;
 } Study;
 
 static void clear_study(Study *study)
 {
-    g_free(study->burdens);
-    g_array_unref(study->outcomes);
-    g_array_unref(study->patients);
+    ow_patient_variable_clear(&study->by);
+    g_array_unref(study->adjusters);
+    g_free(study->outcomes);
+    g_free(study->covariates);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Study, clear_study)
 
-static OwOutcome *outcome_at(const Study *study, unsigned index)
+static bool read_variables(Study *study, GError **error)
 {
-    return &g_array_index(study->outcomes, OwOutcome, index);
-}
-
-/* The samples of an outcome's patient, of which there are `count`. */
-static const uint32_t *samples_at(const Study *study, unsigned index, uint32_t *count)
-{
-    uint32_t patient = g_array_index(study->patients, uint32_t, index);
-    *count = ow_sparse_degree(study->group->samples, patient);
-    return study->group->samples->column + study->group->samples->start[patient];
+    const OwSurvivalQuestion *question = study->question;
+    if (!ow_patient_variable_read(&study->by, study->group, question->by, question->cut ? 1 : MOST_GRADES + 1,
+                                  error))
+        return false;
+    if (study->by.levels && question->cut)
+        return ow_fail(error, "cut= divides a column of numbers, and %.200s is none", question->by);
+    study->survival->by_genes = study->by.of_genes;
+    study->survival->by_site = ow_same_name(question->by, "site");
+    g_array_set_clear_func(study->adjusters, (GDestroyNotify)ow_patient_variable_clear);
+    for (const char *const *name = question->adjust; name && *name; name++) {
+        study->survival->is_adjusted = true;
+        if (ow_same_name(*name, question->by))
+            return ow_fail(error, "%.200s divides the patients, so it cannot also be adjusted for", *name);
+        if (ow_same_name(*name, "site")) {
+            study->survival->within_sites = true;
+            continue;
+        }
+        OwPatientVariable variable = {0};
+        if (!ow_patient_variable_read(&variable, study->group, *name, 1, error))
+            return false;
+        g_array_append_val(study->adjusters, variable);
+    }
+    return true;
 }
 
 /* Where a patient's samples differ, the longest follow-up is the latest news. */
-static void gather_outcomes(Study *study)
+static OwOutcome outcome_of(const Study *study, uint32_t patient)
 {
     const OwFollowUp *follow_up = &study->survival->follow_up;
     const OwSparse *samples = study->group->samples;
+    OwOutcome outcome = {.time = NAN, .patient = patient};
+    for (uint32_t entry = samples->start[patient]; entry < samples->start[patient + 1]; entry++) {
+        uint32_t sample = samples->column[entry];
+        double time = follow_up->times[sample];
+        if (isnan(outcome.time) || time > outcome.time ||
+            (time == outcome.time && follow_up->events[sample])) {
+            outcome.time = time;
+            outcome.event = follow_up->events[sample];
+        }
+    }
+    return outcome;
+}
+
+/* OW_OMISSIONS for a patient who is kept. */
+static OwOmission omission_of(const Study *study, const OwOutcome *outcome)
+{
+    if (!(outcome->time >= 0))
+        return isnan(outcome->time) ? OW_NO_FOLLOW_UP : OW_NEGATIVE_TIME;
+    double value = study->by.values[outcome->patient];
+    if (!isfinite(value))
+        return isnan(value) ? OW_NO_ARM : OW_SEVERAL_ARMS;
+    for (unsigned i = 0; i < study->adjusters->len; i++)
+        if (!isfinite(g_array_index(study->adjusters, OwPatientVariable, i).values[outcome->patient]))
+            return OW_NO_COVARIATE;
+    return OW_OMISSIONS;
+}
+
+static bool gather_outcomes(Study *study, GError **error)
+{
+    OwSurvival *survival = study->survival;
     for (uint32_t patient = 0; patient < study->group->patient_count; patient++) {
-        OwOutcome outcome = {.time = NAN, .arm = OW_NONE, .covariate = log1p(study->burdens[patient])};
-        for (uint32_t entry = samples->start[patient]; entry < samples->start[patient + 1]; entry++) {
-            uint32_t sample = samples->column[entry];
-            if (isnan(outcome.time) || follow_up->times[sample] > outcome.time) {
-                outcome.time = follow_up->times[sample];
-                outcome.event = follow_up->events[sample];
-            }
-        }
-        if (outcome.time >= 0) {
-            g_array_append_val(study->outcomes, outcome);
-            g_array_append_val(study->patients, patient);
+        OwOutcome outcome = outcome_of(study, patient);
+        OwOmission omission = omission_of(study, &outcome);
+        if (omission == OW_OMISSIONS) {
+            study->outcomes[survival->patients++] = outcome;
+            survival->events += outcome.event;
         } else {
-            study->survival->omitted[isnan(outcome.time) ? OW_NO_FOLLOW_UP : OW_NEGATIVE_TIME]++;
+            survival->omitted[omission]++;
         }
     }
-}
-
-/* Each value's number, or NAN; free with g_free. NULL unless nearly all samples that have a value have a
- * number, of `least` different ones. Real columns of ages hold a few such as ">89". */
-static double *numbers_of(const OwGrouping *grouping, uint32_t least)
-{
-    g_autofree double *numbers = g_new(double, grouping->count + 1);
-    uint32_t distinct = 0;
-    size_t numeric = 0;
-    size_t other = 0;
-    for (uint32_t value = 0; value < grouping->count; value++) {
-        if (ow_parse_number(grouping->names[value], &numbers[value])) {
-            distinct++;
-            numeric += grouping->sizes[value];
-        } else {
-            numbers[value] = NAN;
-            other += ow_value_is_unknown(grouping->names[value]) ? 0 : grouping->sizes[value];
-        }
-    }
-    return distinct >= least && numeric >= 9 * other ? g_steal_pointer(&numbers) : NULL;
-}
-
-/* The mean over the samples of an outcome's patient, or NAN. */
-static double mean_at(const Study *study, unsigned index, const OwGrouping *grouping, const double *numbers)
-{
-    uint32_t count = 0;
-    const uint32_t *samples = samples_at(study, index, &count);
-    double sum = 0;
-    double known = 0;
-    for (uint32_t s = 0; s < count; s++) {
-        uint32_t value = grouping->of_sample[samples[s]];
-        if (value != OW_NONE && !isnan(numbers[value])) {
-            sum += numbers[value];
-            known++;
-        }
-    }
-    return known > 0 ? sum / known : NAN;
+    if (survival->patients == 0 && survival->omitted[OW_NO_COVARIATE] > 0)
+        return ow_fail(error, "no patient with follow-up has a value in every column of adjust=");
+    if (survival->patients == 0 && survival->omitted[OW_NO_ARM] + survival->omitted[OW_SEVERAL_ARMS] > 0)
+        return ow_fail(error, "no patient with follow-up has a value of %.200s", study->question->by);
+    if (survival->patients == 0)
+        return ow_fail(error, "no patient of %s has both a time in %s and a known outcome",
+                       ow_group_label(study->group), survival->follow_up.time_column);
+    if (survival->events == 0)
+        return ow_fail(error,
+                       "no events among the %u patients with follow-up, so there is nothing to compare; "
+                       "try another endpoint with time= and event=",
+                       survival->patients);
+    return true;
 }
 
 /* If the median is also the highest value, it is the next one down, so that both arms have patients. */
-static double median_cut(const double *values, size_t count)
+static double median_cut(const Study *study)
 {
-    g_autofree double *known = g_new(double, count + 1);
-    size_t kept = 0;
+    size_t count = study->survival->patients;
+    g_autofree double *values = g_new(double, count);
     for (size_t i = 0; i < count; i++)
-        if (!isnan(values[i]))
-            known[kept++] = values[i];
-    if (kept == 0)
-        return 0;
-    double median = gsl_stats_median(known, 1, kept);
+        values[i] = study->by.values[study->outcomes[i].patient];
+    double median = gsl_stats_median(values, 1, count);
     double below = -INFINITY;
-    for (size_t i = 0; i < kept; i++) {
-        if (known[i] > median)
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] > median)
             return median;
-        if (known[i] < median)
-            below = fmax(below, known[i]);
+        if (values[i] < median)
+            below = fmax(below, values[i]);
     }
     return isfinite(below) ? below : median;
 }
 
-static void divide_at_cut(const Study *study, const double *values, GPtrArray *names)
+/* Sets each outcome's arm to an index in the names that it returns. */
+static GPtrArray *divide(const Study *study)
 {
     const OwSurvivalQuestion *question = study->question;
-    double cut = question->cut ? *question->cut : median_cut(values, study->outcomes->len);
-    study->survival->cut = cut;
-    for (unsigned i = 0; i < study->outcomes->len; i++) {
-        if (isnan(values[i]))
-            study->survival->omitted[OW_NO_ARM]++;
-        else
-            outcome_at(study, i)->arm = values[i] > cut;
+    const OwGrouping *levels = study->by.levels;
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t level = 0; levels && level < levels->count; level++)
+        g_ptr_array_add(names, g_strdup(levels->names[level]));
+    if (!levels) {
+        study->survival->cut = question->cut ? *question->cut : median_cut(study);
+        char text[G_ASCII_DTOSTR_BUF_SIZE];
+        g_ascii_formatd(text, sizeof text, "%.7g", study->survival->cut);
+        g_ptr_array_add(names, g_strdup_printf("%s<=%s", question->by, text));
+        g_ptr_array_add(names, g_strdup_printf("%s>%s", question->by, text));
     }
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(text, sizeof text, "%.7g", cut);
-    g_ptr_array_add(names, g_strdup_printf("%s<=%s", question->by, text));
-    g_ptr_array_add(names, g_strdup_printf("%s>%s", question->by, text));
+    for (OwOutcome *each = study->outcomes; each < study->outcomes + study->survival->patients; each++) {
+        double value = study->by.values[each->patient];
+        each->arm = levels ? (uint32_t)value : value > study->survival->cut;
+    }
+    return names;
 }
 
-static void divide_by_grouping(const Study *study, const OwGrouping *grouping, GPtrArray *names)
+/* Unless one is asked for, it is the first arm that is not tiny beside the largest: against a few patients,
+ * every interval would be vast. */
+static uint32_t find_reference(const Study *study, const GPtrArray *names, const uint32_t *sizes,
+                               GError **error)
 {
-    for (unsigned i = 0; i < study->outcomes->len; i++) {
-        uint32_t count = 0;
-        const uint32_t *samples = samples_at(study, i, &count);
-        uint32_t arm = OW_NONE;
-        bool several = false;
-        for (uint32_t s = 0; s < count; s++) {
-            uint32_t value = grouping->of_sample[samples[s]];
-            if (value == OW_NONE || ow_value_is_unknown(grouping->names[value]))
-                continue;
-            several |= arm != OW_NONE && arm != value;
-            arm = value;
-        }
-        if (several || arm == OW_NONE)
-            study->survival->omitted[several ? OW_SEVERAL_ARMS : OW_NO_ARM]++;
-        else
-            outcome_at(study, i)->arm = arm;
-    }
-    for (uint32_t value = 0; value < grouping->count; value++)
-        g_ptr_array_add(names, g_strdup(grouping->names[value]));
-}
-
-/* Sets each outcome's arm to an index in `names`, or leaves it OW_NONE. */
-static bool divide(const Study *study, GPtrArray *names, GError **error)
-{
-    const OwSurvivalQuestion *question = study->question;
-    const OwCohort *cohort = study->group->cohort;
-    if (question->grouping) {
-        divide_by_grouping(study, question->grouping, names);
-        return true;
-    }
-    bool is_column = ow_cohort_column(cohort, question->by, NULL) != NULL;
-    g_autofree double *values = g_new(double, study->outcomes->len);
-    if (!is_column && ow_same_name(question->by, "burden")) {
-        for (unsigned i = 0; i < study->outcomes->len; i++)
-            values[i] = study->burdens[g_array_index(study->patients, uint32_t, i)];
-        divide_at_cut(study, values, names);
-        return true;
-    }
-    g_autoptr(OwGrouping) grouping = ow_grouping_by(cohort->data, question->by, error);
-    if (!grouping) {
-        if (!strchr(question->by, ',') &&
-            ow_dataset_find(cohort->data, OW_GENE, question->by, NULL) == OW_NONE)
-            g_prefix_error(error, "%.200s is no gene that was loaded, and ", question->by);
-        return false;
-    }
-    study->survival->by_genes = !is_column;
-    g_autofree double *numbers = NULL;
-    if (!ow_same_name(question->by, "subtype"))
-        numbers = numbers_of(grouping, question->cut ? 1 : MOST_GRADES + 1);
-    if (!numbers && question->cut)
-        return ow_fail(error, "cut= divides a column of numbers, and %.200s is none", question->by);
-    if (!numbers) {
-        divide_by_grouping(study, grouping, names);
-        return true;
-    }
-    for (unsigned i = 0; i < study->outcomes->len; i++)
-        values[i] = mean_at(study, i, grouping, numbers);
-    divide_at_cut(study, values, names);
-    return true;
-}
-
-static int in_natural_order(const void *a, const void *b, void *names)
-{
-    void *const *texts = ((GPtrArray *)names)->pdata;
-    g_autofree char *first = ow_fold(texts[*(const uint32_t *)a]);
-    g_autofree char *second = ow_fold(texts[*(const uint32_t *)b]);
-    return strverscmp(first, second);
-}
-
-static bool put_reference_first(GArray *order, const GPtrArray *names, const char *reference, GError **error)
-{
-    g_autofree const char **listed = g_new(const char *, order->len + 1);
-    for (unsigned i = 0; i < order->len; i++) {
-        uint32_t arm = g_array_index(order, uint32_t, i);
-        listed[i] = names->pdata[arm];
-        if (ow_same_name(listed[i], reference)) {
-            g_array_remove_index(order, i);
-            g_array_prepend_val(order, arm);
-            return true;
-        }
-    }
-    g_autofree char *list = ow_list_names(listed, order->len, OW_MOST_ARMS);
-    return ow_fail(error, "no group \"%.200s\" to take as the reference; there are %s", reference, list);
-}
-
-/* The first arm that is not tiny beside the largest: against a few patients, every interval would be vast. */
-static uint32_t usual_reference(const GArray *order, const uint32_t *sizes)
-{
-    const uint32_t *arms = (const uint32_t *)order->data;
+    const char *wanted = study->question->reference;
+    g_autoptr(GPtrArray) present = g_ptr_array_new();
     uint32_t largest = 0;
-    for (unsigned i = 0; i < order->len; i++)
-        largest = MAX(largest, sizes[arms[i]]);
-    while (sizes[*arms] < MIN(FEW_PATIENTS, largest / FEW_PATIENTS))
-        arms++;
-    return *arms;
+    for (uint32_t level = 0; level < names->len; level++)
+        largest = MAX(largest, sizes[level]);
+    uint32_t least = study->by.of_genes ? 0 : MIN(FEW_PATIENTS, largest / FEW_PATIENTS);
+    for (uint32_t level = 0; level < names->len; level++) {
+        if (sizes[level] == 0)
+            continue;
+        if (wanted ? ow_same_name(names->pdata[level], wanted) : sizes[level] >= least)
+            return level;
+        g_ptr_array_add(present, names->pdata[level]);
+    }
+    g_autofree char *list = ow_list_names((const char *const *)present->pdata, present->len, OW_MOST_ARMS);
+    ow_error_set(error, "no group \"%.200s\" to take as the reference; there are %s", wanted, list);
+    return OW_NONE;
 }
 
-/* Keeps the arms that have patients, and numbers them as they will be shown. */
-static bool make_arms(const Study *study, GPtrArray *names, GError **error)
+/* Keeps the levels that have patients, and numbers them as they will be shown. */
+static bool make_arms(const Study *study, GError **error)
 {
     OwSurvival *survival = study->survival;
     const char *by = study->question->by;
-    g_autofree uint32_t *places = g_new0(uint32_t, names->len + 1);
-    g_autoptr(GArray) order = g_array_new(false, false, sizeof(uint32_t));
-    for (unsigned i = 0; i < study->outcomes->len; i++) {
-        uint32_t arm = outcome_at(study, i)->arm;
-        if (arm != OW_NONE && places[arm]++ == 0)
-            g_array_append_val(order, arm);
-    }
-    if (order->len == 0)
-        return ow_fail(error, "no patient with follow-up has a value of %.200s", by);
-    if (order->len == 1)
+    g_autoptr(GPtrArray) names = divide(study);
+    g_autofree uint32_t *sizes = g_new0(uint32_t, names->len);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < survival->patients; i++)
+        count += sizes[study->outcomes[i].arm]++ == 0;
+    if (count < 2)
         return ow_fail(error,
                        "by %.200s, all patients with follow-up are in one group, \"%.200s\", so there is "
                        "nothing to compare",
-                       by, (char *)names->pdata[g_array_index(order, uint32_t, 0)]);
-    if (order->len > OW_MOST_ARMS)
+                       by, (char *)names->pdata[study->outcomes[0].arm]);
+    if (count > OW_MOST_ARMS)
         return ow_fail(
             error,
             "%.200s has %u values, and at most %d can be compared; narrow the patients with group=", by,
-            order->len, OW_MOST_ARMS);
-    g_array_sort_with_data(order, in_natural_order, names);
-    const char *reference = study->question->reference;
-    if (!reference)
-        reference = names->pdata[survival->by_genes ? 0 : usual_reference(order, places)];
-    if (!put_reference_first(order, names, reference, error))
+            count, OW_MOST_ARMS);
+    uint32_t reference = find_reference(study, names, sizes, error);
+    if (reference == OW_NONE)
         return false;
-    survival->arm_count = order->len;
-    survival->arms = g_new0(OwArm, order->len);
-    for (uint32_t arm = 0; arm < order->len; arm++) {
-        places[g_array_index(order, uint32_t, arm)] = arm;
-        survival->arms[arm].name = g_strdup(names->pdata[g_array_index(order, uint32_t, arm)]);
+    bool is_ordered = study->by.levels && ow_grouping_is_ordered(study->by.levels) && count > 2;
+    g_autofree uint32_t *arm_of = g_new0(uint32_t, names->len);
+    survival->arms = g_new0(OwArm, count);
+    for (uint32_t level = 0, next = 1; level < names->len; level++) {
+        if (sizes[level] == 0)
+            continue;
+        arm_of[level] = level == reference ? 0 : next++;
+        survival->arms[arm_of[level]] =
+            (OwArm){g_strdup(names->pdata[level]), is_ordered ? survival->arm_count / (count - 1.0) : NAN,
+                    .patients = sizes[level]};
+        survival->arm_count++;
     }
-    for (unsigned i = 0; i < study->outcomes->len; i++)
-        if (outcome_at(study, i)->arm != OW_NONE)
-            outcome_at(study, i)->arm = places[outcome_at(study, i)->arm];
+    for (OwOutcome *each = study->outcomes; each < study->outcomes + survival->patients; each++) {
+        each->arm = arm_of[each->arm];
+        survival->arms[each->arm].events += each->event;
+    }
     return true;
 }
 
-/* Drops those in no arm, and returns the number of events. */
-static uint32_t count_outcomes(Study *study)
+/* Numbers the covariates of the levels that have patients; free with g_free. The commonest level gets
+ * OW_NONE: it is the baseline. */
+static uint32_t *number_levels(const Study *study, const OwPatientVariable *variable)
+{
+    uint32_t *places = g_new0(uint32_t, variable->levels->count);
+    for (uint32_t i = 0; i < study->survival->patients; i++)
+        places[(uint32_t)variable->values[study->outcomes[i].patient]]++;
+    uint32_t commonest = 0;
+    for (uint32_t level = 0; level < variable->levels->count; level++)
+        commonest = places[level] > places[commonest] ? level : commonest;
+    for (uint32_t level = 0; level < variable->levels->count; level++)
+        places[level] = places[level] > 0 && level != commonest ? study->survival->covariates++ : OW_NONE;
+    return places;
+}
+
+/* Numbers are put on a scale from -1 to 1, which changes no ratio but keeps exp() in range. */
+static void set_numbers(const Study *study, const OwPatientVariable *variable, uint32_t place)
+{
+    uint32_t count = study->survival->patients;
+    g_autofree double *values = g_new(double, count);
+    for (uint32_t i = 0; i < count; i++) {
+        double value = variable->values[study->outcomes[i].patient];
+        values[i] = variable->of_burden ? log1p(value) : value;
+    }
+    double mean = gsl_stats_mean(values, 1, count);
+    double reach = fmax(gsl_stats_max(values, 1, count) - mean, mean - gsl_stats_min(values, 1, count));
+    for (uint32_t i = 0; reach > 0 && i < count; i++)
+        study->covariates[(size_t)i * OW_MOST_COVARIATES + place] = (values[i] - mean) / reach;
+}
+
+static bool make_covariates(Study *study, GError **error)
 {
     OwSurvival *survival = study->survival;
-    g_autofree uint32_t *site_of = ow_group_sites(study->group, NULL);
-    g_autofree uint32_t *strata = g_new0(uint32_t, study->group->patient_count + 1);
-    uint32_t events = 0;
-    for (unsigned i = 0; i < study->outcomes->len; i++) {
-        OwOutcome outcome = *outcome_at(study, i);
-        if (outcome.arm == OW_NONE)
-            continue;
-        uint32_t site = site_of[g_array_index(study->patients, uint32_t, i)];
-        if (strata[site] == 0)
-            strata[site] = ++survival->site_count;
-        outcome.stratum = strata[site] - 1;
-        *outcome_at(study, survival->patients++) = outcome;
-        survival->arms[outcome.arm].patients++;
-        survival->arms[outcome.arm].events += outcome.event;
-        survival->without_burden += isnan(outcome.covariate) != 0;
-        events += outcome.event;
+    size_t cells = (size_t)survival->patients * OW_MOST_COVARIATES;
+    if (study->adjusters->len == 0)
+        return true;
+    if (!ow_memory_check(cells * sizeof(double), "adjusting", error))
+        return false;
+    study->covariates = g_new0(double, cells);
+    for (unsigned index = 0; index < study->adjusters->len; index++) {
+        const OwPatientVariable *variable = &g_array_index(study->adjusters, OwPatientVariable, index);
+        g_autofree uint32_t *places = variable->levels ? number_levels(study, variable) : NULL;
+        survival->covariates += !places;
+        if (survival->covariates > OW_MOST_COVARIATES)
+            return ow_fail(error,
+                           "adjust= makes over %d terms, one for each value of a column of text; leave "
+                           "out those with many values",
+                           OW_MOST_COVARIATES);
+        if (!places)
+            set_numbers(study, variable, survival->covariates - 1);
+        for (uint32_t i = 0; i < survival->patients; i++) {
+            double *row = study->covariates + (size_t)i * OW_MOST_COVARIATES;
+            study->outcomes[i].covariates = row;
+            uint32_t place =
+                places ? places[(uint32_t)variable->values[study->outcomes[i].patient]] : OW_NONE;
+            if (place != OW_NONE)
+                row[place] = 1;
+        }
     }
-    return events;
+    return true;
 }
 
-static void estimate(OwSurvival *survival, OwOutcome *outcomes)
+/* The log-rank test and Wald's rest on the normal curve, and call far too much in an arm of a few patients.
+ * The exact test does not, but takes the covariates' effects as known. So the larger p stands. */
+static void test_arms(OwSurvival *survival, const OwCoxModel *model, const double *coefficients)
 {
-    size_t count = survival->patients;
-    ow_outcomes_sort(outcomes, count);
-    survival->log_rank = ow_log_rank(outcomes, count, survival->arm_count, 1);
-    survival->within_sites = ow_log_rank(outcomes, count, survival->arm_count, survival->site_count);
-    OwHazardRatio plain[OW_MOST_ARMS];
-    OwHazardRatio adjusted[OW_MOST_ARMS];
-    survival->converged = ow_cox(outcomes, count, survival->arm_count, false, plain);
-    survival->converged_given_burden = ow_cox(outcomes, count, survival->arm_count, true, adjusted);
+    g_autofree double *hazards = g_new(double, model->count);
+    for (size_t i = 0; i < model->count; i++)
+        hazards[i] = exp(ow_inner_product(model->outcomes[i].covariates, coefficients, model->covariates));
+    survival->arms[0].p = NAN;
+    for (uint32_t index = 1; index < survival->arm_count; index++) {
+        OwArm *arm = &survival->arms[index];
+        OwArmTest test = ow_test_arm(model->outcomes, model->count, index, hazards);
+        double usual = survival->is_adjusted && !isnan(arm->hazard.p) ? arm->hazard.p : test.log_rank_p;
+        arm->p = arm->hazard.is_confounded ? NAN : fmax(usual, test.exact_p);
+        arm->is_small = !isnan(test.exact_p);
+        if (MIN(arm->events, survival->arms[0].events) < OW_EVENTS_PER_TERM)
+            arm->hazard.p = arm->hazard.p_proportional = NAN;
+    }
+}
+
+/* Sets the arms' ratios and tests. `p_all` is the likelihood ratio test's, if there are more than two. */
+static bool fit_model(OwSurvival *survival, OwCoxModel model, double *p_all, OwJob *job, GError **error)
+{
+    OwHazardRatio ratios[OW_MOST_ARMS];
+    double coefficients[OW_MOST_COVARIATES];
+    OwCoxFit with_arms;
+    OwCoxFit without;
+    if (!ow_cox(&model, &with_arms, ratios, coefficients, job, error))
+        return false;
+    for (uint32_t arm = 0; arm < survival->arm_count; arm++)
+        survival->arms[arm].hazard = ratios[arm];
+    if (!p_all)
+        return true;
+    test_arms(survival, &model, coefficients);
+    *p_all = survival->arms[1].p;
+    if (model.arms == 2)
+        return true;
+    model.arms = 1;
+    if (!ow_cox(&model, &without, ratios, coefficients, job, error))
+        return false;
+    *p_all = ow_chi_squared_p(2 * (with_arms.likelihood - without.likelihood),
+                              with_arms.degrees - without.degrees);
+    return true;
+}
+
+/* Counts the sites, and makes them strata if that was asked for. */
+static void place_in_sites(const Study *study)
+{
+    OwSurvival *survival = study->survival;
+    uint32_t count = 0;
+    g_autofree uint32_t *site_of = ow_group_sites(study->group, &count);
+    g_autofree uint32_t *sizes = g_new0(uint32_t, count + 1);
+    for (OwOutcome *each = study->outcomes; each < study->outcomes + survival->patients; each++) {
+        survival->site_count += sizes[site_of[each->patient]]++ == 0;
+        each->stratum = survival->within_sites ? site_of[each->patient] : 0;
+    }
+    if (survival->within_sites)
+        ow_outcomes_sort(study->outcomes, survival->patients);
+}
+
+static bool estimate(const Study *study, OwJob *job, GError **error)
+{
+    OwSurvival *survival = study->survival;
+    OwCoxModel model = {study->outcomes, survival->patients, 0, survival->arm_count};
+    ow_outcomes_sort(study->outcomes, model.count);
+    ow_set_clocks(study->outcomes, model.count);
+    if (!fit_model(survival, model, survival->is_adjusted ? NULL : &survival->p_all, job, error))
+        return false;
+    bool has_small_arm = false;
     for (uint32_t index = 0; index < survival->arm_count; index++) {
         OwArm *arm = &survival->arms[index];
-        arm->steps = ow_kaplan_meier(outcomes, count, index);
+        arm->steps = ow_kaplan_meier(model.outcomes, model.count, index);
         arm->median = ow_median_survival(arm->steps);
-        arm->hazard = plain[index];
-        arm->given_burden = adjusted[index];
+        arm->unadjusted = arm->hazard;
+        has_small_arm |= arm->is_small;
     }
+    /* A small arm inflates the log-rank statistic far more than the likelihood ratio. */
+    if (!survival->is_adjusted && model.arms > 2)
+        survival->p_all =
+            fmax(ow_log_rank(model.outcomes, model.count, model.arms), has_small_arm ? survival->p_all : NAN);
+    place_in_sites(study);
+    model.covariates = survival->covariates;
+    return !survival->is_adjusted || fit_model(survival, model, &survival->p_all, job, error);
 }
 
-OwSurvival *ow_survival_new(const OwGroup *group, const OwSurvivalQuestion *question, GError **error)
+OwSurvival *ow_survival_new(const OwGroup *group, const OwSurvivalQuestion *question, OwJob *job,
+                            GError **error)
 {
     g_autoptr(OwSurvival) survival = g_new0(OwSurvival, 1);
+    survival->data = ow_dataset_ref(group->cohort->data);
     survival->cut = NAN;
-    if (!ow_follow_up_read(&survival->follow_up, group->cohort, question->time, question->event, error))
-        return NULL;
     g_auto(Study) study = {.group = group,
                            .question = question,
                            .survival = survival,
-                           .burdens = ow_scaled_burdens(group),
-                           .outcomes = g_array_new(false, false, sizeof(OwOutcome)),
-                           .patients = g_array_new(false, false, sizeof(uint32_t))};
-    gather_outcomes(&study);
-    if (study.outcomes->len == 0)
-        return ow_fail_null(error, "no patient of %s has both a time in %s and a known outcome", group->name,
-                            survival->follow_up.time_column);
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    if (!divide(&study, names, error) || !make_arms(&study, names, error))
-        return NULL;
-    if (count_outcomes(&study) == 0)
-        return ow_fail_null(error,
-                            "no events among the %u patients with follow-up, so there is nothing to compare; "
-                            "try another endpoint with time= and event=",
-                            survival->patients);
-    estimate(survival, outcome_at(&study, 0));
-    return g_steal_pointer(&survival);
+                           .adjusters = g_array_new(false, false, sizeof(OwPatientVariable)),
+                           .outcomes = g_new(OwOutcome, group->patient_count + 1)};
+    bool is_done =
+        ow_follow_up_read(&survival->follow_up, group->cohort, question->time, question->event, error) &&
+        read_variables(&study, error) && gather_outcomes(&study, error) && make_arms(&study, error) &&
+        make_covariates(&study, error) && estimate(&study, job, error);
+    return is_done ? g_steal_pointer(&survival) : NULL;
 }
 
 void ow_survival_free(OwSurvival *survival)
@@ -359,5 +395,6 @@ void ow_survival_free(OwSurvival *survival)
     }
     g_free(survival->arms);
     ow_follow_up_clear(&survival->follow_up);
+    ow_dataset_unref(survival->data);
     g_free(survival);
 }

@@ -3,16 +3,27 @@
 
 #include "base/error.h"
 
-/* One patient. Every function takes them in order of rising time. */
+#define OW_Z_95 1.959963984540054
+
+/* One patient. Every function takes them as ow_outcomes_sort leaves them, and most in a single stratum. */
 typedef struct {
     double time;
     bool event; /* else censored */
     uint32_t arm;
-    uint32_t stratum;
-    double covariate;
+    uint32_t stratum; /* patients are compared only within theirs */
+    uint32_t patient; /* in the group */
+    const double *covariates;
+    double clock; /* the share of all patients who had their event before this time, by Kaplan and Meier */
 } OwOutcome;
 
 void ow_outcomes_sort(OwOutcome *outcomes, size_t count);
+void ow_set_clocks(OwOutcome *outcomes, size_t count);
+
+static inline bool ow_ties_with_previous(const OwOutcome *outcomes, size_t index)
+{
+    return index > 0 && outcomes[index - 1].time == outcomes[index].time &&
+           outcomes[index - 1].stratum == outcomes[index].stratum;
+}
 
 /* A time at which someone had an event or was censored. */
 typedef struct {
@@ -28,20 +39,29 @@ GArray *ow_kaplan_meier(const OwOutcome *outcomes, size_t count, uint32_t arm);
 double ow_median_survival(const GArray *steps);
 uint32_t ow_at_risk(const GArray *steps, double time);
 
-typedef struct {
-    double chi_squared;
-    unsigned degrees;
-    double p; /* NAN if no event fell while two arms were at risk */
-} OwLogRank;
-
-/* Patients are compared only within their stratum. With `strata` 1 that field is ignored. */
-OwLogRank ow_log_rank(const OwOutcome *outcomes, size_t count, uint32_t arms, uint32_t strata);
+/* The p of the log-rank test over all arms; NAN if no event fell while two were at risk. */
+double ow_log_rank(const OwOutcome *outcomes, size_t count, uint32_t arms);
 
 typedef struct {
-    double ratio, low, high, p; /* Wald's 95% interval and test; NAN where there is no estimate */
-} OwHazardRatio;
+    double log_rank_p;
+    /* From the exact distribution of the arm's events, if each falls on someone at risk by their hazard. It
+     * is NAN unless so few are expected in one of the arms that the normal curve does not fit. */
+    double exact_p;
+} OwArmTest;
 
-/* Cox's model with Efron's ties: sets each arm's hazard against arm 0's. An arm without events gets none.
- * With `adjusted` the covariate is a term too, and those who lack it are left out.
- * False if the likelihood has no finite maximum. */
-bool ow_cox(const OwOutcome *outcomes, size_t count, uint32_t arms, bool adjusted, OwHazardRatio *ratios);
+/* An arm against arm 0, within strata. `hazards` are the outcomes' relative ones, but for their arms. */
+OwArmTest ow_test_arm(const OwOutcome *outcomes, size_t count, uint32_t arm, const double *hazards);
+
+/* Inverts a covariance matrix, and returns its rank. A term that is a sum of earlier ones gets zeros. */
+unsigned ow_invert(double *matrix, size_t size);
+/* Both are NAN where there is nothing to test, and never 0. */
+double ow_normal_p(double deviation, double variance);
+double ow_chi_squared_p(double statistic, unsigned degrees);
+
+static inline double ow_inner_product(const double *a, const double *b, size_t size)
+{
+    double sum = 0;
+    for (size_t i = 0; i < size; i++)
+        sum += a[i] * b[i];
+    return sum;
+}

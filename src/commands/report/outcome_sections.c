@@ -1,5 +1,6 @@
 /* The report's sections on a cohort's patients: subtypes and survival. */
 #include "analysis/cohort/drivers.h"
+#include "analysis/cohort/patient_variable.h"
 #include "base/memory.h"
 #include "base/statistics.h"
 #include "commands/cohort/cohort_methods.h"
@@ -15,17 +16,10 @@ static const char *gene_name(const OwReport *report, const GArray *genes, unsign
     return ow_node_name(report->state->scene->data, OW_GENE, g_array_index(genes, uint32_t, index));
 }
 
-static char *joined_genes(const OwReport *report, const GArray *genes, unsigned most, const char *joint)
-{
-    GString *list = g_string_new(NULL);
-    for (unsigned i = 0; i < MIN(genes->len, most); i++)
-        g_string_append_printf(list, "%s%s", i ? joint : "", gene_name(report, genes, i));
-    return g_string_free(list, false);
-}
-
-/* `gene patients events hazard_ratio low high p q ratio_given_burden`, of the carriers against the wild type.
- * A gene that cannot be tested has no row; `failure` says why for the first. */
-static OwTable *survival_by_genes(OwReport *report, const GArray *genes, GError **failure)
+/* `gene patients events hazard_ratio low high p q p_proportional`, of the carriers against the wild type. A
+ * gene that cannot be tested has no row; `failure` says why for the first. */
+static OwTable *survival_by_genes(OwReport *report, const GArray *genes, const char *options,
+                                  GError **failure)
 {
     static const char *const copied[] = {"patients", "events", "hazard_ratio", "low", "high", "p"};
     g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func((GDestroyNotify)ow_table_unref);
@@ -33,7 +27,7 @@ static OwTable *survival_by_genes(OwReport *report, const GArray *genes, GError 
     double p[TESTED_GENES] = {0};
     for (unsigned i = 0; i < MIN(genes->len, TESTED_GENES); i++) {
         g_autofree char *name = ow_quote(gene_name(report, genes, i));
-        g_autofree char *command = g_strconcat("survival by=", name, NULL);
+        g_autofree char *command = g_strconcat("survival by=", name, options, NULL);
         /* The notes, which name the columns, are much the same for every gene. */
         OwJob *job = answers->len == 0 ? &report->job : &(OwJob){.parent = &report->job};
         g_autoptr(GError) refusal = NULL;
@@ -51,19 +45,19 @@ static OwTable *survival_by_genes(OwReport *report, const GArray *genes, GError 
     g_autofree double *q = ow_benjamini_hochberg(p, answers->len);
     OwTable *table = OW_TABLE({"gene", OW_TEXT}, {"patients", OW_INTEGER}, {"events", OW_INTEGER},
                               {"hazard_ratio", OW_SCORE}, {"low", OW_SCORE}, {"high", OW_SCORE},
-                              {"p", OW_SCORE}, {"q", OW_SCORE}, {"ratio_given_burden", OW_SCORE});
+                              {"p", OW_SCORE}, {"q", OW_SCORE}, {"p_proportional", OW_SCORE});
     for (unsigned i = 0; i < answers->len; i++) {
         ow_table_add_text(table, names[i]);
         for (size_t column = 0; column < G_N_ELEMENTS(copied); column++)
             ow_table_add_number(table, ow_number_under(answers->pdata[i], 1, copied[column]));
         ow_table_add_number(table, q[i]);
-        ow_table_add_number(table, ow_number_under(answers->pdata[i], 1, "ratio_given_burden"));
+        ow_table_add_number(table, ow_number_under(answers->pdata[i], 1, "p_proportional"));
     }
     return table;
 }
 
 /* Draws the curves of the clearest gene, if any is significant. */
-static void state_genes(OwReport *report, const OwTable *table, GString *finding)
+static void state_genes(OwReport *report, const OwTable *table, const char *adjust, GString *finding)
 {
     size_t best = 0;
     unsigned named = 0;
@@ -85,57 +79,52 @@ static void state_genes(OwReport *report, const OwTable *table, GString *finding
     }
     g_string_append_c(finding, '.');
     g_autofree char *by = g_strconcat("by=", ow_text_under(table, best, "gene"), NULL);
-    ow_report_plot(report, &ow_survival_plot, (const char *[]){by, NULL});
-}
-
-static bool has_several_sites(const OwGroup *group)
-{
-    const char *const *sites = ow_cohort_column(group->cohort, "site", NULL);
-    const char *first = NULL;
-    for (uint32_t sample = 0; sites && sample < group->cohort->sample_count; sample++) {
-        if (group->patient_of[sample] == OW_NONE || !sites[sample])
-            continue;
-        if (first && g_ascii_strcasecmp(first, sites[sample]) != 0)
-            return true;
-        first = sites[sample];
-    }
-    return false;
+    ow_report_plot(report, &ow_survival_plot, (const char *[]){by, adjust, NULL});
 }
 
 static void add_survival(OwReport *report, const GArray *genes, bool has_subtypes)
 {
     ow_page_section(report->page, "Survival");
     g_autoptr(GError) failure = NULL;
-    g_autoptr(OwTable) table = survival_by_genes(report, genes, &failure);
+    g_autofree char *columns = ow_usual_adjustment(report->group);
+    g_autofree char *adjust = *columns ? g_strconcat("adjust=", columns, NULL) : NULL;
+    g_autofree char *quoted = ow_quote(columns);
+    g_autofree char *options = adjust ? g_strconcat(" adjust=", quoted, NULL) : g_strdup("");
+    g_autoptr(OwTable) table = survival_by_genes(report, genes, options, &failure);
     if (ow_table_rows(table) == 0) {
         ow_page_remark(report->page, "Left out", failure ? failure->message : "no gene is altered");
         return;
     }
+    g_autoptr(GString) adjustment = g_string_new(adjust ? columns : "nothing");
+    g_string_replace(adjustment, ",", ", ", 0);
+    g_string_append_c(g_string_prepend(adjustment, "Survival is adjusted for "), '.');
     ow_report_method(report, ow_survival_method);
-    ow_report_method(
-        report, "The log-rank p of the leading genes was corrected by the method of Benjamini and Hochberg.");
+    ow_report_method(report, adjustment->str);
+    ow_report_method(report, "The leading genes' p were corrected by the method of Benjamini and Hochberg.");
     ow_page_paragraph(report->page,
-                      "The carriers of each leading gene against its wild type. low and high bound the "
-                      "95% interval of the hazard ratio, and p is the log-rank test's.");
-    ow_page_table(report->page, table, "survival by=GENE", NULL);
+                      "The carriers of each leading gene against its wild type. low and high bound the 95% "
+                      "interval of the hazard ratio, and a small p_proportional says that it changes with "
+                      "time. Site, age and stage are adjusted for where nearly all patients have them.");
+    g_autofree char *by_gene = g_strconcat("survival by=GENE", options, NULL);
+    ow_page_table(report->page, table, by_gene, NULL);
     g_autofree char *lead = g_strconcat("For ", ow_text_under(table, 0, "gene"), NULL);
     ow_report_notes(report, lead);
     g_autoptr(GString) finding = g_string_new(NULL);
-    state_genes(report, table, finding);
+    state_genes(report, table, adjust, finding);
     if (has_subtypes) {
         ow_page_heading(report->page, "By subtype");
+        g_autofree char *command = g_strconcat("survival by=subtype", options, NULL);
         const OwTable *by_subtype =
-            ow_report_columns(report, NULL, "survival by=subtype",
+            ow_report_columns(report, NULL, command,
                               (const char *[]){"group", "patients", "events", "median", "hazard_ratio", "low",
-                                               "high", "p", "ratio_given_burden", NULL});
-        if (by_subtype) {
+                                               "high", "p", "p_all", NULL});
+        if (by_subtype && !isnan(ow_number_under(by_subtype, 0, "p_all")))
             g_string_append_printf(finding, " Between the subtypes, p = %.2g.",
-                                   ow_number_under(by_subtype, 0, "p"));
-            ow_report_plot(report, &ow_survival_plot, (const char *[]){"by=subtype", NULL});
-        }
+                                   ow_number_under(by_subtype, 0, "p_all"));
+        if (by_subtype)
+            ow_report_plot(report, &ow_survival_plot, (const char *[]){"by=subtype", adjust, NULL});
     }
-    if (has_several_sites(report->group))
-        g_string_append(finding, " The sites are pooled, so a difference may be that between sites.");
+    g_string_append_printf(finding, " %s", adjustment->str);
     ow_page_finding(report->page, finding->str);
 }
 
@@ -149,10 +138,11 @@ void ow_report_outcomes(OwReport *report)
     /* That state has the same genes, but a scene of its own, in which nothing is cached. */
     OwState *own = report->state;
     if (with_subtypes) {
-        g_autofree char *list = joined_genes(report, leading, DRAWN_GENES, ",");
-        g_autofree char *genes = g_strconcat("genes=", list, NULL);
+        g_autoptr(GString) genes = g_string_new("genes=");
+        for (unsigned i = 0; i < leading->len; i++)
+            g_string_append_printf(genes, "%s%s", i ? "," : "", gene_name(report, leading, i));
         report->state = with_subtypes;
-        ow_report_plot(report, &ow_oncoplot_plot, (const char *[]){genes, "by=subtype", NULL});
+        ow_report_plot(report, &ow_oncoplot_plot, (const char *[]){genes->str, "by=subtype", NULL});
     }
     add_survival(report, leading, with_subtypes != NULL);
     report->state = own;

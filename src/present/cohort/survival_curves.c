@@ -3,7 +3,7 @@
 #include "present/axis.h"
 
 enum { WIDTH = 280, HEIGHT = 170, ROW = 11, SAMPLE = 14, GAP = 5, COLUMN_GAP = 12, LONGEST_NAME = 190 };
-enum { LONGEST_RISK_LABEL = 64, MOST_BANDS = 3, MEDIAN_COLUMN = 2, FIGURE_COLUMNS = 4 };
+enum { LONGEST_RISK_LABEL = 64, MOST_BANDS = 3, MEDIAN_COLUMN = 2, ADJUSTED_COLUMN = 4, FIGURE_COLUMNS = 5 };
 static const double DAYS_IN_YEAR = 365.25;
 static const OwLettering SMALL = {.size = 7};
 
@@ -13,7 +13,7 @@ typedef struct {
     double scale; /* the column's units in one of the axis */
     const char *unit;
     GPtrArray *cells; /* the heading and then a row per arm: its name, and FIGURE_COLUMNS figures */
-    double widths[FIGURE_COLUMNS + 1];
+    double widths[FIGURE_COLUMNS + 1]; /* 0 for a column that is left out */
     double indent; /* what the labels of the numbers at risk need beyond the frame's margin */
 } Figure;
 
@@ -74,7 +74,8 @@ static char *describe_ratio(const OwHazardRatio *hazard)
 
 static Figure figure_of(cairo_t *pen, const OwPlot *plot)
 {
-    static const char *const HEADINGS[] = {"", "Events", "Median", "Hazard ratio (95% CI)", "Given burden"};
+    static const char *const HEADINGS[] = {
+        "", "Events", "Median", "Hazard ratio (95% CI)", "Adjusted (95% CI)", "p"};
     const OwSurvival *survival = plot->data;
     Figure figure = {
         .survival = survival, .up = ow_axis_over(0, 1), .cells = g_ptr_array_new_with_free_func(g_free)};
@@ -88,14 +89,17 @@ static Figure figure_of(cairo_t *pen, const OwPlot *plot)
         g_ptr_array_add(figure.cells, g_strdup_printf("%u/%u", arm->events, arm->patients));
         g_ptr_array_add(figure.cells,
                         isnan(arm->median) ? g_strdup("not reached") : rounded(arm->median / figure.scale));
+        g_ptr_array_add(figure.cells, describe_ratio(&arm->unadjusted));
         g_ptr_array_add(figure.cells, describe_ratio(&arm->hazard));
-        g_ptr_array_add(figure.cells, describe_ratio(&arm->given_burden));
+        g_ptr_array_add(figure.cells, isnan(arm->p) ? g_strdup("") : g_strdup_printf("%.2g", arm->p));
     }
     for (unsigned i = 0; i < figure.cells->len; i++) {
         OwLettering lettering = {.size = SMALL.size, .bold = i <= FIGURE_COLUMNS, .room = LONGEST_NAME};
         double *width = &figure.widths[i % (FIGURE_COLUMNS + 1)];
         *width = fmax(*width, ow_pen_measure(pen, figure.cells->pdata[i], lettering));
     }
+    if (!survival->is_adjusted)
+        figure.widths[ADJUSTED_COLUMN] = 0;
     double labels = SAMPLE + GAP + MIN(figure.widths[0], LONGEST_RISK_LABEL) + COLUMN_GAP + 2 * GAP;
     figure.indent = fmax(0, labels - ow_frame_margins(pen, &figure.up, plot->y_title).x + 10);
     return figure;
@@ -111,16 +115,25 @@ static OwPoint curves_size(cairo_t *pen, const OwPlot *plot)
 {
     g_auto(Figure) figure = figure_of(pen, plot);
     OwPoint margins = ow_frame_margins(pen, &figure.up, plot->y_title);
-    double figures = SAMPLE + GAP + FIGURE_COLUMNS * COLUMN_GAP;
-    for (size_t column = 0; column <= FIGURE_COLUMNS; column++)
-        figures += figure.widths[column];
+    double figures = SAMPLE + GAP + figure.widths[0];
+    for (size_t column = 1; column <= FIGURE_COLUMNS; column++)
+        figures += figure.widths[column] > 0 ? COLUMN_GAP + figure.widths[column] : 0;
     return (OwPoint){fmax(figures, figure.indent + margins.x + WIDTH),
                      HEIGHT + margins.y + 2 * block_height(&figure)};
 }
 
+static OwStroke stroke_of(const Figure *figure, uint32_t arm)
+{
+    double grade = figure->survival->arms[arm].grade;
+    OwStroke stroke = ow_series_stroke(arm);
+    if (!isnan(grade))
+        stroke.colour = ow_graded_colour(grade);
+    return stroke;
+}
+
 static void draw_name(cairo_t *pen, const Figure *figure, uint32_t arm, OwPoint at, double room)
 {
-    ow_pen_line(pen, at, (OwPoint){at.x + SAMPLE, at.y}, ow_series_stroke(arm));
+    ow_pen_line(pen, at, (OwPoint){at.x + SAMPLE, at.y}, stroke_of(figure, arm));
     ow_pen_text(pen, (OwPoint){at.x + SAMPLE + GAP, at.y}, figure->survival->arms[arm].name,
                 (OwLettering){.size = SMALL.size, .room = room});
 }
@@ -133,6 +146,8 @@ static void draw_figures(cairo_t *pen, const Figure *figure, OwBox box)
             draw_name(pen, figure, row - 1, at, LONGEST_NAME);
         at.x += SAMPLE + GAP + figure->widths[0];
         for (size_t column = 1; column <= FIGURE_COLUMNS; column++) {
+            if (figure->widths[column] == 0)
+                continue;
             at.x += COLUMN_GAP + figure->widths[column];
             ow_pen_text(pen, at, figure->cells->pdata[(size_t)row * (FIGURE_COLUMNS + 1) + column],
                         (OwLettering){.size = SMALL.size, .bold = row == 0, .align = 1});
@@ -157,7 +172,7 @@ static void draw_band(cairo_t *pen, const Figure *figure, const OwFrame *frame, 
         line_to(pen, figure, frame, step_at(arm, i)->time, step_at(arm, i - 1)->low);
         line_to(pen, figure, frame, step_at(arm, i - 1)->time, step_at(arm, i - 1)->low);
     }
-    OwColour colour = ow_series_stroke(index).colour;
+    OwColour colour = stroke_of(figure, index).colour;
     cairo_set_source_rgba(pen, (colour >> 16) / 255.0, (colour >> 8 & 0xff) / 255.0, (colour & 0xff) / 255.0,
                           0.12);
     cairo_fill(pen);
@@ -166,7 +181,7 @@ static void draw_band(cairo_t *pen, const Figure *figure, const OwFrame *frame, 
 static void draw_curve(cairo_t *pen, const Figure *figure, const OwFrame *frame, uint32_t index)
 {
     const OwArm *arm = &figure->survival->arms[index];
-    OwStroke stroke = ow_series_stroke(index);
+    OwStroke stroke = stroke_of(figure, index);
     double share = 1;
     line_to(pen, figure, frame, 0, share);
     for (unsigned i = 0; i < arm->steps->len; i++) {

@@ -43,12 +43,18 @@ static bool cut_into_ranges(OwTrack *track, const double *numbers, uint32_t coun
     return true;
 }
 
+static bool is_known(const OwGrouping *grouping, uint32_t sample)
+{
+    return grouping->of_sample[sample] != OW_NONE &&
+           !ow_value_is_unknown(grouping->names[grouping->of_sample[sample]]);
+}
+
 static bool list_categories(OwTrack *track, const OwGrouping *grouping, const uint32_t *samples,
                             uint32_t count, unsigned first_colour, GError **error)
 {
     g_autofree uint32_t *level_of = g_new0(uint32_t, grouping->count + 1);
     for (uint32_t column = 0; column < count; column++)
-        if (grouping->of_sample[samples[column]] != OW_NONE)
+        if (is_known(grouping, samples[column]))
             level_of[grouping->of_sample[samples[column]]] = 1;
     for (uint32_t value = 0; value < grouping->count; value++) {
         if (!level_of[value])
@@ -57,10 +63,15 @@ static bool list_categories(OwTrack *track, const OwGrouping *grouping, const ui
             return ow_fail(error, "%s has more than %d values, too many to tell apart by colour", track->name,
                            OW_MOST_TRACK_LEVELS);
         level_of[value] = track->swatches->len;
-        add_level(track, grouping->names[value], ow_category_colour(first_colour + track->colours++));
+        add_level(track, grouping->names[value], ow_category_colour(first_colour + track->swatches->len));
     }
+    unsigned levels = track->swatches->len;
+    bool is_ordered = levels > 2 && ow_grouping_is_ordered(grouping);
+    for (unsigned level = 0; is_ordered && level < levels; level++)
+        g_array_index(track->swatches, OwSwatch, level).colour = ow_graded_colour(level / (levels - 1.0));
+    track->colours = is_ordered ? 0 : levels;
     for (uint32_t column = 0; column < count; column++)
-        if (grouping->of_sample[samples[column]] != OW_NONE)
+        if (is_known(grouping, samples[column]))
             track->levels[column] = (uint8_t)level_of[grouping->of_sample[samples[column]]];
     return true;
 }

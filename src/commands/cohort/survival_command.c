@@ -12,9 +12,13 @@
 #include "present/cohort/survival_curves.h"
 
 const char ow_survival_method[] =
-    "Survival was estimated by the method of Kaplan and Meier and compared by the log-rank test. Hazard "
-    "ratios are from Cox's model with Efron's handling of ties and Wald intervals, alone and with the "
-    "logarithm of one plus the number of mutated genes as a covariate.";
+    "Survival was estimated by the method of Kaplan and Meier. Hazard ratios are from Cox's model, with "
+    "Efron's handling of ties and Wald intervals. Groups were compared by the log-rank test or, when "
+    "adjusted, by Wald's test, and by the likelihood ratio test if there were more than two. Where a group "
+    "expected few events, p is at least that of the exact test of their number. Proportional hazards were "
+    "tested by the method of Grambsch and Therneau.";
+
+static const double DOUBTED_BELOW = 0.05;
 
 static void note_columns(OwJob *job, const OwFollowUp *follow_up)
 {
@@ -42,6 +46,7 @@ static void note_omitted(OwJob *job, const OwSurvival *survival, const char *by)
         [OW_NEGATIVE_TIME] = "with a negative time",
         [OW_NO_ARM] = survival->by_genes ? "not assayed for" : "with no value of",
         [OW_SEVERAL_ARMS] = "whose samples differ in",
+        [OW_NO_COVARIATE] = "with no single value to adjust for",
     };
     g_autoptr(GString) line = g_string_new(NULL);
     uint32_t omitted = 0;
@@ -50,33 +55,44 @@ static void note_omitted(OwJob *job, const OwSurvival *survival, const char *by)
             continue;
         g_string_append_printf(line, "%s%u %s", omitted ? ", " : ": ", survival->omitted[reason],
                                reasons[reason]);
-        if (reason >= OW_NO_ARM)
+        if (reason == OW_NO_ARM || reason == OW_SEVERAL_ARMS)
             g_string_append_printf(line, " %s", by);
         omitted += survival->omitted[reason];
     }
     ow_job_note(job, "%u patients compared, %u left out%s", survival->patients, omitted, line->str);
-    if (survival->without_burden > 0)
-        ow_job_note(job, "the ratios given burden also leave out %u whose burden is unknown",
-                    survival->without_burden);
 }
 
-static void note_tests(OwJob *job, const OwSurvival *survival)
+static void note_arm(OwJob *job, const OwSurvival *survival, const OwArm *arm)
 {
-    const OwLogRank *test = &survival->log_rank;
-    if (isnan(test->p))
-        ow_job_note(job, "no log-rank test: no event fell while two groups were at risk");
-    else
-        ow_job_note(job, "log-rank chi-squared %.6g with %u degree%s of freedom", test->chi_squared,
-                    test->degrees, ow_plural(test->degrees));
-    for (uint32_t arm = 0; arm < survival->arm_count; arm++)
-        if (survival->arms[arm].events == 0)
-            ow_job_note(job, "\"%s\" has no events, so its hazard cannot be estimated%s",
-                        survival->arms[arm].name,
-                        arm == 0 && survival->arm_count > 2 ? "; choose another with reference=" : "");
-    if (!survival->converged)
-        ow_job_note(job, "the Cox fit does not converge, so there are no hazard ratios");
-    else if (!survival->converged_given_burden)
-        ow_job_note(job, "the Cox fit given burden does not converge, so its ratios are left empty");
+    if (arm->events == 0)
+        ow_job_note(job, "\"%s\" has no events, so its hazard cannot be estimated%s", arm->name,
+                    arm == survival->arms && survival->arm_count > 2 ? "; choose another with reference="
+                                                                     : "");
+    else if (arm->hazard.is_confounded)
+        ow_job_note(job,
+                    "\"%s\" cannot be compared: none of its patients was at risk beside a like one of \"%s\"",
+                    arm->name, survival->arms[0].name);
+    else if (isnan(arm->hazard.ratio) && survival->arms[0].events > 0)
+        ow_job_note(job, "the hazard ratio of \"%s\" does not converge, so it is left empty", arm->name);
+    if (arm->hazard.p_proportional < DOUBTED_BELOW)
+        ow_job_note(job,
+                    "the hazard ratio of \"%s\" seems to change with time (p = %.2g), so it is an average",
+                    arm->name, arm->hazard.p_proportional);
+}
+
+static void note_model(OwJob *job, const OwSurvival *survival)
+{
+    for (const OwArm *arm = survival->arms; arm < survival->arms + survival->arm_count; arm++)
+        note_arm(job, survival, arm);
+    uint32_t terms = survival->covariates + survival->arm_count - 1;
+    if (survival->covariates > 0 && survival->events < OW_EVENTS_PER_TERM * terms)
+        ow_job_note(job, "%u events are few for a model of %u terms, so its ratios may be too far from 1",
+                    survival->events, terms);
+    if (survival->site_count > 1 && !survival->within_sites && !survival->by_site)
+        ow_job_note(job,
+                    "%u sites are pooled, so a difference may be that between sites; adjust=site compares "
+                    "within each",
+                    survival->site_count);
 }
 
 /* What divides the patients, as ow_survival_new takes it. */
@@ -102,45 +118,36 @@ static bool has_values(const OwGroup *group, const char *column)
     return false;
 }
 
-/* For a group whose subtypes are not a column yet. */
-static OwSurvival *compare_new_subtypes(const OwCall *call, const OwGroup *group, OwSurvivalQuestion question,
-                                        GError **error)
+/* The items of a list that commas divide. */
+static GStrv items_of(const char *list)
 {
-    g_autoptr(OwSubtypes) found = ow_call_stable_subtypes(call, group, error);
-    if (!found)
-        return NULL;
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (unsigned index = 0; index < found->count; index++)
-        g_ptr_array_add(names, g_strdup_printf("%u", index + 1));
-    g_autofree uint32_t *of_sample = g_new(uint32_t, group->cohort->sample_count);
-    for (uint32_t sample = 0; sample < group->cohort->sample_count; sample++) {
-        uint32_t patient = found->profiles->group->patient_of[sample];
-        of_sample[sample] = patient == OW_NONE ? OW_NONE : found->subtype_of[patient];
-    }
-    OwGrouping grouping = {
-        .count = found->count, .names = (const char **)names->pdata, .of_sample = of_sample};
-    question.grouping = &grouping;
-    return ow_survival_new(group, &question, error);
+    GStrv items = g_strsplit(list ? list : "", ",", -1);
+    for (char **item = items; *item; item++)
+        g_strstrip(*item);
+    return items;
+}
+
+static char *spaced_list(const char *list)
+{
+    g_auto(GStrv) items = items_of(list);
+    return g_strjoinv(", ", items);
 }
 
 /* `title` (optional) is set on success. */
-static OwSurvival *compare_survival(const OwCall *call, char **title, GError **error)
+static OwSurvival *compare_in_group(const OwCall *call, const OwGroup *group, const char *by, char **title,
+                                    GError **error)
 {
     double cut = NAN;
     if (!ow_call_number(call, "cut", -DBL_MAX, DBL_MAX, &cut, error))
         return NULL;
-    g_autoptr(OwGroup) group = ow_call_group(call, error);
-    g_autofree char *by = group ? read_divider(call, error) : NULL;
-    if (!by)
-        return NULL;
+    g_auto(GStrv) adjust = items_of(ow_call_text(call, "adjust"));
     OwSurvivalQuestion question = {.by = by,
+                                   .adjust = (const char *const *)adjust,
                                    .time = ow_call_text(call, "time"),
                                    .event = ow_call_text(call, "event"),
                                    .reference = ow_call_text(call, "reference"),
                                    .cut = isnan(cut) ? NULL : &cut};
-    OwSurvival *survival = ow_same_name(by, "subtype") && !has_values(group, by)
-                               ? compare_new_subtypes(call, group, question, error)
-                               : ow_survival_new(group, &question, error);
+    OwSurvival *survival = ow_survival_new(group, &question, call->job, error);
     if (!survival)
         return NULL;
     note_columns(call->job, &survival->follow_up);
@@ -148,21 +155,28 @@ static OwSurvival *compare_survival(const OwCall *call, char **title, GError **e
         ow_job_note(call->job, "%s is split at its median, %.7g; cut=NUMBER splits it elsewhere", by,
                     survival->cut);
     note_omitted(call->job, survival, by);
-    note_tests(call->job, survival);
+    note_model(call->job, survival);
     if (title) {
-        g_auto(GStrv) genes = g_strsplit(by, ",", -1);
-        g_autofree char *spaced = g_strjoinv(", ", genes);
-        g_autofree char *subject = g_strconcat("Survival by ", spaced, NULL);
-        *title = ow_title_in_group(subject, group);
+        g_autofree char *divider = spaced_list(by);
+        g_autofree char *subject = g_strconcat("Survival by ", divider, NULL);
+        *title = ow_group_title(subject, group);
     }
     return survival;
 }
 
-static void add_ratio(OwTable *table, const OwHazardRatio *hazard)
+static OwSurvival *compare_survival(const OwCall *call, char **title, GError **error)
 {
-    ow_table_add_number(table, hazard->ratio);
-    ow_table_add_number(table, hazard->low);
-    ow_table_add_number(table, hazard->high);
+    g_autoptr(OwGroup) group = ow_call_group(call, error);
+    g_autofree char *by = group ? read_divider(call, error) : NULL;
+    if (!by)
+        return NULL;
+    if (!ow_same_name(by, "subtype") || has_values(group, by))
+        return compare_in_group(call, group, by, title, error);
+    g_autoptr(OwState) state = ow_call_state_with_subtypes(call, error);
+    OwCall with_subtypes = *call;
+    with_subtypes.state = state;
+    g_autoptr(OwGroup) same = state ? ow_call_group(&with_subtypes, error) : NULL;
+    return same ? compare_in_group(&with_subtypes, same, by, title, error) : NULL;
 }
 
 static OwTable *table_of_arms(const OwSurvival *survival)
@@ -170,22 +184,26 @@ static OwTable *table_of_arms(const OwSurvival *survival)
     OwTable *table =
         OW_TABLE({"group", OW_TEXT}, {"patients", OW_INTEGER}, {"events", OW_INTEGER}, {"median", OW_SCORE},
                  {"hazard_ratio", OW_SCORE}, {"low", OW_SCORE}, {"high", OW_SCORE}, {"p", OW_SCORE},
-                 {"p_cox", OW_SCORE}, {"ratio_given_burden", OW_SCORE}, {"low_given_burden", OW_SCORE},
-                 {"high_given_burden", OW_SCORE}, {"p_given_burden", OW_SCORE});
-    if (survival->site_count > 1)
-        ow_table_add_column(table, "p_within_sites", OW_SCORE);
+                 {"p_cox", OW_SCORE}, {"p_proportional", OW_SCORE}, {"p_all", OW_SCORE});
+    if (survival->is_adjusted)
+        ow_table_add_column(table, "unadjusted_ratio", OW_SCORE);
     for (const OwArm *arm = survival->arms; arm < survival->arms + survival->arm_count; arm++) {
+        const OwHazardRatio *hazard = &arm->hazard;
+        const double numbers[] = {arm->patients,
+                                  arm->events,
+                                  arm->median,
+                                  hazard->ratio,
+                                  hazard->low,
+                                  hazard->high,
+                                  arm->p,
+                                  hazard->p,
+                                  hazard->p_proportional,
+                                  arm == survival->arms ? survival->p_all : NAN};
         ow_table_add_text(table, arm->name);
-        ow_table_add_number(table, arm->patients);
-        ow_table_add_number(table, arm->events);
-        ow_table_add_number(table, arm->median);
-        add_ratio(table, &arm->hazard);
-        ow_table_add_number(table, survival->log_rank.p);
-        ow_table_add_number(table, arm->hazard.p);
-        add_ratio(table, &arm->given_burden);
-        ow_table_add_number(table, arm->given_burden.p);
-        if (survival->site_count > 1)
-            ow_table_add_number(table, survival->within_sites.p);
+        for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+            ow_table_add_number(table, numbers[i]);
+        if (survival->is_adjusted)
+            ow_table_add_number(table, arm->unadjusted.ratio);
     }
     return table;
 }
@@ -240,16 +258,21 @@ static bool fill_survival(const OwCall *call, OwPlot *plot, GError **error)
             "Free of event (%s)", follow_up->event_column ? follow_up->event_column : follow_up->time_column);
     GString *subtitle = g_string_new(NULL);
     g_string_printf(subtitle, "%u patients", survival->patients);
-    if (!isnan(survival->log_rank.p))
-        g_string_append_printf(subtitle, "; log-rank p = %.2g", survival->log_rank.p);
-    if (survival->site_count > 1 && !isnan(survival->within_sites.p))
-        g_string_append_printf(subtitle, ", and %.2g within sites", survival->within_sites.p);
+    g_autofree char *adjusted = spaced_list(ow_call_text(call, "adjust"));
+    if (!isnan(survival->p_all))
+        g_string_append_printf(subtitle, "; p = %.2g%s", survival->p_all,
+                               survival->arm_count > 2 ? " for all groups" : "");
+    if (survival->is_adjusted)
+        g_string_append_printf(subtitle, ", adjusted for %s. The curves are not adjusted.", adjusted);
+    else if (survival->site_count > 1 && !survival->by_site)
+        g_string_append_printf(subtitle, "; %u sites are pooled", survival->site_count);
     plot->subtitle = g_string_free(subtitle, false);
     return true;
 }
 
 static const OwOption survival_options[] = {
     {"by", "COLUMN|GENE", "a clinical column, subtype, burden, a gene, or genes between commas", OW_A_COLUMN},
+    {"adjust", "COLUMN,...", "clinical columns, site, burden or genes to allow for", OW_A_COLUMN},
     {"time", "COLUMN", "the time to the event or the last contact, or two columns: DEATH,CONTACT",
      OW_A_COLUMN},
     {"event", "COLUMN[=VALUE,...]", "whether the event happened, and the values that say so", OW_A_COLUMN},
@@ -268,13 +291,14 @@ const OwCommand ow_survival_commands[] = {
      .usage = "",
      .summary = "compare the survival of patients by a gene, a subtype or a clinical column",
      .details =
-         "median is Kaplan-Meier's, and p is the log-rank test's over all groups. hazard_ratio, with its "
-         "95% interval and p_cox, is Cox's against the first group, which for genes is the wild type. "
-         "The given_burden columns add the log of the mutation burden to that model. With several "
-         "sites, p_within_sites compares only patients of the same site.\n"
+         "median is Kaplan and Meier's. hazard_ratio, with its 95% interval, is Cox's against the first "
+         "group, which for genes is the wild type, and given the columns of adjust=. p tests each group "
+         "against the first, and holds for a group of any size. p_all, in the first row, tests all groups "
+         "together. With ten events in both groups, p_cox is Wald's p, and a small p_proportional says that "
+         "the ratio changes with time.\n"
          "The usual columns of overall survival are found by name. For another endpoint give time=, "
          "as in time=PFS_MONTHS. A column with more than ten different numbers is split at its median.",
-     .example = "survival by=TP53; survival by=stage site=BRCA; survival by=age cut=60",
+     .example = "survival by=TP53; survival by=TP53 adjust=site,age,stage; survival by=age cut=60",
      .options = (const OwOption[]){{"rows", "groups|times",
                                     "times gives the Kaplan-Meier curves (default groups)", OW_A_CHOICE},
                                    {0}},

@@ -1,0 +1,28 @@
+/* Cox's model with Efron's handling of ties, as R's coxph fits it, and the test of R's cox.zph. */
+#pragma once
+
+#include "analysis/cohort/time_to_event.h"
+#include "base/job.h"
+
+/* The terms are the covariates, and then an indicator for each arm but the first. */
+typedef struct {
+    const OwOutcome *outcomes; /* by stratum, and within it by time */
+    size_t count;
+    uint32_t covariates, arms;
+} OwCoxModel;
+
+/* All are NAN where there is no finite estimate. */
+typedef struct {
+    double ratio, low, high, p; /* Wald's 95% interval and test */
+    double p_proportional;      /* small if the ratio changes with time */
+    bool is_confounded;         /* the strata and covariates leave nothing to compare it with */
+} OwHazardRatio;
+
+typedef struct {
+    double likelihood; /* the logarithm of the partial likelihood, at its maximum */
+    unsigned degrees;  /* the terms that are not mere sums of others */
+} OwCoxFit;
+
+/* Sets each arm's hazard against arm 0's, and the covariates' `coefficients`. Fails only if cancelled. */
+bool ow_cox(const OwCoxModel *model, OwCoxFit *fit, OwHazardRatio *ratios, double *coefficients, OwJob *job,
+            GError **error);
