@@ -1,5 +1,6 @@
 /* Every p of survival, on a study with two sites, two panels and copy number. Its genes and columns are drawn
  * apart from the outcomes, so each is one trial of the null. */
+#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 #include "analysis/cohort/survival.h"
@@ -119,7 +120,7 @@ static int free_study(void **state)
 
 enum { P, P_COX, P_PROPORTIONAL, P_ALL, TESTS };
 typedef struct {
-    double trials[TESTS], below_5_in_100[TESTS], below_1_in_1000[TESTS];
+    unsigned trials[TESTS], below_5_in_100[TESTS], below_1_in_1000[TESTS];
 } Counts;
 
 static Counts count_calls(OwWorkspace *workspace, char letter, unsigned trials, bool adjusts)
@@ -144,15 +145,17 @@ static Counts count_calls(OwWorkspace *workspace, char letter, unsigned trials, 
     return counts;
 }
 
-/* Each bound is three standard deviations above the count that is expected. */
+/* A count fails if a test that holds its level would give so many, or so few, once in 1,000 studies. */
 static void assert_level_holds(Counts counts, size_t test, bool is_reached)
 {
-    double trials = counts.trials[test];
-    double margin = 3 * sqrt(0.05 * trials);
+    const double unlikely = 0.001;
+    unsigned trials = counts.trials[test];
+    unsigned calls = counts.below_5_in_100[test];
+    unsigned strong_calls = counts.below_1_in_1000[test];
     assert_true(trials >= 150);
-    assert_in_range(counts.below_5_in_100[test], is_reached ? fmax(1, 0.05 * trials - margin) : 0,
-                    0.05 * trials + margin);
-    assert_in_range(counts.below_1_in_1000[test], 0, 0.001 * trials + 3 * sqrt(0.001 * trials));
+    assert_true(calls == 0 || gsl_cdf_binomial_Q(calls - 1, 0.05, trials) > unlikely);
+    assert_true(strong_calls == 0 || gsl_cdf_binomial_Q(strong_calls - 1, 0.001, trials) > unlikely);
+    assert_true(!is_reached || gsl_cdf_binomial_P(calls, 0.05, trials) > unlikely);
 }
 
 static void common_genes_are_called_at_the_stated_rate(void **state)

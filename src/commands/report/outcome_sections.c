@@ -1,6 +1,6 @@
 /* The report's sections on a cohort's patients: subtypes and survival. */
-#include "analysis/cohort/drivers.h"
 #include "analysis/cohort/patient_variable.h"
+#include "analysis/drivers/drivers.h"
 #include "base/memory.h"
 #include "base/statistics.h"
 #include "commands/cohort/cohort_methods.h"
