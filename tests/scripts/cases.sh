@@ -33,7 +33,6 @@ is_right() {
 # A case may write files, so it runs in a copy of its folder.
 holds_case() {
     local folder=$1 commands=$2 right=$3 status=0
-    rm -rf case
     cp -r "$SOURCE/tests/cases/$folder" case
     chmod -R u+w case
     (cd case && oncowalk -c "$commands") >out 2>err || status=$?

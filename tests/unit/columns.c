@@ -67,7 +67,7 @@ static void names_of_the_wrong_kind(void **state G_GNUC_UNUSED)
         {"t", "as=sample-gene", "A\tTCGA-AB-0001\n", "refused: t: its genes would be sample barcodes"},
         {"t", "as=gene-gene", "hsa-mir-15a;Glioma\n", "refused: t: its genes would be miRNAs"},
         {"t", "as=sample-gene", "ENSG00000000005 ENSG00000061656\n",
-         "refused: t: its samples would be gene ids"},
+         "refused: t: its samples would be genes"},
         {"t", NULL, "sample,gene\nS1,A\nS2,B\ngene,sample\nC,S3\n", "refused: t:4: the header changes here"},
         {"t", NULL,
          "sample,gene,Variant_Classification,a,b,c,d\nS1,A,ITD,,,,\nsample,gene,Variant_Classification,a,b,c,"

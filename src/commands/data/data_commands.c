@@ -55,9 +55,6 @@ static OwTable *list_layers(const OwScene *scene)
         if (*source->name && !g_hash_table_contains(with_edges, source))
             add_table_row(table, source);
     }
-    for (unsigned i = 0; i < data->unasked->len; i++)
-        if (!g_hash_table_contains(with_edges, data->unasked->pdata[i]))
-            add_table_row(table, data->unasked->pdata[i]);
     return table;
 }
 

@@ -64,7 +64,7 @@ static void infer_genes_later(const OwCohort *cohort, Draft *draft)
 
 static bool names_an_exome(const char *name)
 {
-    return g_regex_match_simple("^w[egx]s$|exome|genome", name, G_REGEX_CASELESS, 0);
+    return g_regex_match_simple("^w[egx]s([/_ ]w[egx]s)?$|exome|genome", name, G_REGEX_CASELESS, 0);
 }
 
 static const OwPanel *panel_named(Survey *survey, const char *name)
@@ -214,7 +214,7 @@ static const OwPanel *usual_panel(const OwCohort *cohort, OwKind kind)
     return usual;
 }
 
-/* Case lists add the samples in which nothing was found. Returns the kinds that some list speaks of. */
+/* Case lists add the samples in which nothing was found. Returns the kinds for which they add any. */
 static OwKinds enrol_from_lists(const Survey *survey)
 {
     OwCohort *cohort = survey->cohort;
@@ -227,16 +227,18 @@ static OwKinds enrol_from_lists(const Survey *survey)
         const uint32_t *nodes = ow_join_nodes_of(survey->join, ow_source_find_names(source, "sample"));
         for (unsigned i = 0; source->enrolled && i < source->enrolled->len; i++) {
             OwKinds kinds = g_array_index(source->enrolled, uint8_t, i);
-            listed |= kinds;
-            for (OwKind kind = 0; kind < OW_KINDS && nodes[i] != OW_NONE; kind++)
-                if (kinds & OW_KIND(kind) && !cohort->panels[kind][nodes[i]])
+            for (OwKind kind = 0; kind < OW_KINDS && nodes[i] != OW_NONE; kind++) {
+                if (kinds & OW_KIND(kind) && !cohort->panels[kind][nodes[i]]) {
                     cohort->panels[kind][nodes[i]] = usual[kind];
+                    listed |= OW_KIND(kind);
+                }
+            }
         }
     }
     return listed;
 }
 
-/* A file of fusions names only the samples that have one. */
+/* A file of fusions names only the samples that have one, and so do GENIE's case list and panel matrix. */
 static void assume_all_assayed_for_fusions(const Survey *survey)
 {
     const OwCohort *cohort = survey->cohort;
@@ -248,8 +250,9 @@ static void assume_all_assayed_for_fusions(const Survey *survey)
         }
     }
     if (added > 0)
-        ow_join_note(survey->join, "no case list says who was assayed for fusions, so all samples are taken "
-                                   "to have been");
+        ow_join_note(
+            survey->join,
+            "no case list names a sample without a fusion, so all are taken to have been assayed for them");
 }
 
 static void apply_panel_names(Survey *survey, OwKind kind)

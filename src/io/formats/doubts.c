@@ -1,11 +1,14 @@
 #include "io/formats/doubts.h"
 
 #include "base/text.h"
+#include "data/builtin/human_genes.h"
 #include "data/names/spelling.h"
 #include "io/formats/columns.h"
 
 enum { FEW_VALUES = 5, LONGEST_VALUE = 32, MOST_WATCHED = 200, NAMES_TO_JUDGE_BY = 200, FEWEST_MATCHES = 2 };
 
+#define CLINICAL_WORDS                                                                                       \
+    "age*|sex|gender|race|stage|grade|status|event|os|pfs|dfs|smoker|smoking*|purity|tmb|msi"
 #define DENIALS "n|no|false|0|00"
 #define DISQUALIFIERS                                                                                        \
     "normal|matched normal|adjacent normal|blood normal|normal blood|normal tissue|blood derived normal|"    \
@@ -138,30 +141,49 @@ bool ow_check_not_measurement(const OwReading *reading, size_t place, GError **e
         sheet->row.file, column, option);
 }
 
-typedef enum { PLAIN, DECIMAL, PROSE, BARCODE, MIRNA, GENE_ID, PHENOTYPE_ID, DISEASE_ID, FORMS } Form;
+bool ow_names_a_gene(const char *name)
+{
+    OwShape shape = ow_gene_shape(name);
+    g_autofree char *undecorated = ow_undecorated_symbol(name);
+    return shape == OW_ENSEMBL_ID || shape == OW_STRING_ID || undecorated ||
+           (shape != OW_ENTREZ_ID && strlen(name) > 2 && ow_is_human_gene(name));
+}
+
+bool ow_may_be_gene(const char *name)
+{
+    bool is_word = !strpbrk(name, "0123456789") && *name && g_ascii_islower(name[1]);
+    return ow_names_a_gene(name) || !(is_word || strpbrk(name, "_ ") || ow_cell_is_number(ow_cell_of(name)) ||
+                                      ow_text_is(name, CLINICAL_WORDS));
+}
+
+typedef enum { PLAIN, FLAG, DECIMAL, PROSE, BARCODE, MIRNA, GENE, PHENOTYPE_ID, DISEASE_ID, FORMS } Form;
 
 static const struct {
     const char *layer, *noun;
 } FORM_MEANINGS[FORMS] = {
-    [DECIMAL] = {NULL, "decimal numbers"},     [PROSE] = {NULL, "phrases"},
-    [BARCODE] = {"sample", "sample barcodes"}, [MIRNA] = {"mirna", "miRNAs"},
-    [GENE_ID] = {"gene", "gene ids"},          [PHENOTYPE_ID] = {"phenotype", "phenotypes"},
+    [FLAG] = {NULL, "yes or no"},
+    [DECIMAL] = {NULL, "decimal numbers"},
+    [PROSE] = {NULL, "phrases"},
+    [BARCODE] = {"sample", "sample barcodes"},
+    [MIRNA] = {"mirna", "miRNAs"},
+    [GENE] = {"gene", "genes"},
+    [PHENOTYPE_ID] = {"phenotype", "phenotypes"},
     [DISEASE_ID] = {"disease", "diseases"},
 };
 
 static Form form_of(const char *name)
 {
-    OwShape shape = ow_gene_shape(name);
     g_autofree char *patient = ow_patient_of_sample(name);
-    g_autofree char *undecorated = ow_undecorated_symbol(name);
     if (patient || g_str_has_prefix(name, "ACH-0"))
         return BARCODE;
-    if (shape == OW_ENSEMBL_ID || shape == OW_STRING_ID || undecorated)
-        return GENE_ID;
-    if (shape != OW_ENTREZ_ID && ow_cell_is_number(ow_cell_of(name)))
+    if (ow_text_is(name, "0|1|true|false|yes|no"))
+        return FLAG;
+    if (ow_gene_shape(name) != OW_ENTREZ_ID && ow_cell_is_number(ow_cell_of(name)))
         return DECIMAL;
     if (ow_text_is(name, "hsa mir*|hsa let*"))
         return MIRNA;
+    if (ow_names_a_gene(name))
+        return GENE;
     if (g_str_has_prefix(name, "HP:"))
         return PHENOTYPE_ID;
     if (ow_is_prefixed_id(name) && ow_text_is(name, "omim*|doid*|orpha*|mondo*"))
@@ -181,7 +203,7 @@ static Form usual_form(const OwNames *names, double share, const char **example)
         if (counts[form]++ == 0)
             examples[form] = ow_names_text(names, i);
     }
-    for (Form form = DECIMAL; form < FORMS; form++) {
+    for (Form form = FLAG; form < FORMS; form++) {
         *example = examples[form];
         if (counts[form] > share * judged)
             return form;
@@ -189,30 +211,49 @@ static Form usual_form(const OwNames *names, double share, const char **example)
     return PLAIN;
 }
 
+/* A heading such as "gene" vouches for the names below it, which may be numbers or a fly's words. */
+static bool check_column_of_genes(const OwReading *reading, size_t place, GError **error)
+{
+    const OwSheet *sheet = &reading->sheet;
+    const char *heading = sheet->header ? ow_row_cell(sheet->header, place).text : "";
+    if (!*heading || reading->kind == OW_FUSION || ow_reading_option(reading, "species") ||
+        g_regex_match_simple("gene|symbol|hugo|entrez|locus|id$", heading, G_REGEX_CASELESS | G_REGEX_RAW,
+                             0) ||
+        ow_sheet_is_blank(sheet, place) || ow_sheet_share(sheet, place, ow_may_be_gene) > 0)
+        return true;
+    return ow_unusable_as(OW_UNKNOWN_LAYERS, error,
+                          "%s: column %.60s holds no human gene (for other genes, add species=all)",
+                          sheet->row.file, heading);
+}
+
+static bool check_layer(const OwReading *reading, const OwNames *names, GError **error)
+{
+    const char *layer = ow_names_layer(names);
+    const char *example = NULL;
+    /* In a network both columns are one layer, so one wrong column gives half of the names. */
+    Form form = usual_form(names, reading->relation->from == reading->relation->to ? 0.4 : 0.8, &example);
+    const char *seeming = FORM_MEANINGS[form].layer;
+    bool are_few = ow_names_count(names) < NAMES_TO_JUDGE_BY / 10;
+    bool are_wrong = form != PLAIN && g_strcmp0(seeming, layer) != 0;
+    if (g_str_equal(layer, "gene"))
+        are_wrong &= !(form == PROSE && are_few);
+    else
+        are_wrong &= g_str_equal(layer, "sample") && (seeming || (form == FLAG && reading->rows > 1));
+    return !are_wrong ||
+           ow_unusable_as(OW_UNKNOWN_LAYERS, error, "%s: its %ss would be %s, such as \"%.60s\"",
+                          reading->sheet.row.file, layer, FORM_MEANINGS[form].noun, example);
+}
+
 bool ow_check_names(const OwReading *reading, GError **error)
 {
+    const OwFormat *format = reading->format;
     /* A database's own layout leaves no doubt. */
-    bool is_plain = reading->format->takes_columns || reading->format->evidence >= OW_BY_LOOSE_HEADER;
-    const OwRelation *relation = is_plain ? reading->relation : NULL;
-    const OwNames *ends[] = {relation ? relation->from : NULL, relation ? relation->to : NULL};
-    for (size_t end = 0; relation && end < G_N_ELEMENTS(ends); end++) {
-        const char *layer = ow_names_layer(ends[end]);
-        bool genes = g_str_equal(layer, "gene");
-        if (!genes && !g_str_equal(layer, "sample"))
-            continue;
-        const char *example = NULL;
-        /* In a network both columns are one layer, so one wrong column gives half of the names. */
-        Form form = usual_form(ends[end], ends[0] == ends[1] ? 0.4 : 0.8, &example);
-        const char *seeming = FORM_MEANINGS[form].layer;
-        if (form == PLAIN || g_strcmp0(seeming, layer) == 0 || (!genes && !seeming) ||
-            (form == PROSE && ow_names_count(ends[end]) < NAMES_TO_JUDGE_BY / 10))
-            continue;
-        return ow_unusable(error,
-                           "%s: its %ss would be %s, such as \"%.60s\"; name the right columns with sample= "
-                           "and gene=, or with from=, to= and as=",
-                           reading->sheet.row.file, layer, FORM_MEANINGS[form].noun, example);
-    }
-    return true;
+    if (!reading->relation || (!format->takes_columns && format->evidence < OW_BY_LOOSE_HEADER))
+        return true;
+    return check_layer(reading, reading->relation->from, error) &&
+           check_layer(reading, reading->relation->to, error) &&
+           (!format->own_columns ||
+            check_column_of_genes(reading, reading->places[reading->samples != NULL], error));
 }
 
 static unsigned count_known(const GPtrArray *sources, const char *layer, const OwNames *names)
@@ -241,6 +282,9 @@ const char *ow_layer_of_column(const OwReading *reading, size_t place)
             ow_names_add_cell(names, ow_row_cell(row, place));
     const char *example = NULL;
     const char *layer = FORM_MEANINGS[usual_form(names, 0.8, &example)].layer;
+    /* In a folder, two columns of symbols may be any table about genes. */
+    if (!reading->alone && g_strcmp0(layer, "gene") == 0 && ow_gene_shape(example) == OW_SYMBOL)
+        return NULL;
     if (layer || !reading->request->known || !reading->alone)
         return layer;
     for (size_t i = 0; i < G_N_ELEMENTS(LAYERS); i++) {

@@ -12,6 +12,11 @@ bool ow_check_watched_columns(const OwReading *reading, GError **error);
 /* For an unused column of a cohort: fails if it seems to measure every gene, altered or not. */
 bool ow_check_not_measurement(const OwReading *reading, size_t place, GError **error);
 
+/* Whether it is a human gene's symbol, in any case, or a gene's id. A bare number or a name as short as P1 is
+ * not: it may be anything. */
+bool ow_names_a_gene(const char *name);
+/* Also true of what only looks like a symbol, as a mouse's Trp53 and made-up names do. */
+bool ow_may_be_gene(const char *name);
 /* Fails if the genes or samples that were read look like something else. */
 bool ow_check_names(const OwReading *reading, GError **error);
 

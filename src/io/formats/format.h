@@ -5,7 +5,7 @@
 #include "io/formats/headings.h"
 #include "io/text/sheet.h"
 
-enum { OW_MAX_COLUMNS = 20, OW_MAX_FILTERS = 5 };
+enum { OW_MAX_COLUMNS = 24, OW_MAX_FILTERS = 7 };
 
 typedef struct OwProfile OwProfile;
 typedef struct OwFormat OwFormat;
@@ -70,6 +70,13 @@ typedef struct {
 #define OW_SPECIES_FILTER(index)                                                                             \
     {                                                                                                        \
         "another species", index, .keep = OW_HUMAN, .option = "species"                                      \
+    }
+
+/* DepMap has sequenced some cell lines several times, as after making them resistant to a drug. */
+#define OW_DEFAULT_ENTRY_HEADINGS "is default entry for model"
+#define OW_DEFAULT_ENTRY_FILTER(index)                                                                       \
+    {                                                                                                        \
+        "not the default entry of its model", index, .drop = "no|false"                                      \
     }
 
 /* Formats are tried in this order, the surest evidence first. */
@@ -139,6 +146,9 @@ GArray *ow_reading_unused_columns(const OwReading *reading, const size_t *used, 
 void ow_reading_report_unused(OwReading *reading, const GArray *unused);
 /* For a cohort whose content does not show its kind. */
 void ow_reading_assume_kind(OwReading *reading);
+/* A cohort's missing values. Forgetting returns how many there were. */
+void ow_reading_mark_unassayed(OwReading *reading, uint32_t sample, uint32_t gene);
+size_t ow_reading_forget_unassayed(OwReading *reading);
 /* The name's index among the first ends of `reading->relation`; also sets `last_first`. */
 uint32_t ow_reading_first(OwReading *reading, OwCell name);
 /* Returns true, so that a reader of rows can end with it. */

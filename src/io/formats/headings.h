@@ -19,10 +19,12 @@
 #define OW_WEIGHT_HEADINGS "weight|score|confidence|combined score|edge weight|confidence score"
 #define OW_SIGNED_HEADINGS                                                                                   \
     "weight|log2foldchange|log2fc|logfc|avg log2fc|avg logfc|fold change|lfc|score|stat|z|zscore|value"
-#define OW_P_HEADINGS "p|pvalue|pval|pvalues|pvals|raw p|raw pvalue|nominal p|wald pvalue|pglobal cv|pglobal"
+#define OW_P_HEADINGS                                                                                        \
+    "p|pvalue|pval|pvalues|pvals|raw p|raw pvalue|nominal p|wald pvalue|pglobal cv|pglobal|pallsubs "        \
+    "cv|pall loc"
 #define OW_Q_HEADINGS                                                                                        \
     "padj|q|fdr|qvalue|qval|adj p|adj pval*|p adj*|pval adj*|pvals adj|pvalue adj*|adjusted p*|fdr q*|"      \
-    "fdr p*|qglobal cv|qglobal|q values|bh|neg fdr"
+    "fdr p*|qglobal cv|qglobal|qallsubs cv|qall loc|q values|bh|neg fdr"
 
 /* What R and pandas write above row names or row numbers. It starts with the blank heading. */
 #define OW_INDEX_HEADINGS "|unnamed 0|row names|rowname|index|x"

@@ -132,7 +132,7 @@ static bool is_prose(const char *path)
 static void find_profiles(Task *task, const OwStream *member)
 {
     g_autofree char *base = g_path_get_basename(member->name);
-    if (task->has_profiles || !task->request.may_start_over || !g_str_has_prefix(base, "data_"))
+    if (task->has_profiles || !task->request.may_start_over || !strstr(base, "data_"))
         return;
     task->has_profiles = true;
     g_clear_pointer(&task->request.profiles, g_hash_table_unref);
@@ -264,17 +264,6 @@ static void note_skipped(const GPtrArray *failures, const GPtrArray *skipped, co
         ow_job_note(job, "skipped %s (see `dropped`)", list);
 }
 
-static void drop_lists_of_carriers(GPtrArray *sources, OwJob *job)
-{
-    for (unsigned i = sources->len; i-- > 0;) {
-        const OwSource *source = sources->pdata[i];
-        if (ow_lists_only_carriers(source, sources)) {
-            ow_job_note(job, "skipped %s, which lists only the samples that have a fusion", source->name);
-            g_ptr_array_remove_index(sources, i);
-        }
-    }
-}
-
 /* Takes the tasks of one path, which stand together. */
 static GPtrArray *gather(Task **tasks, unsigned count, const char *path, OwJob *job, GError **error)
 {
@@ -302,7 +291,6 @@ static GPtrArray *gather(Task **tasks, unsigned count, const char *path, OwJob *
         return ow_fail_null(error, "%s: %s", path,
                             skipped->len ? "holds no file that could be loaded"
                                          : "is empty, or nothing in it matches member=");
-    drop_lists_of_carriers(sources, job);
     for (unsigned i = 0; i < sources->len && skipped->len > 0; i++)
         ((OwSource *)sources->pdata[i])->skipped = g_ptr_array_ref(skipped);
     return g_steal_pointer(&sources);

@@ -23,7 +23,7 @@ static size_t count_needed_cells(OwReading *reading)
     }
     /* Only a table that is not much wider than what is used of it is checked for cells too many. */
     if (!format->whole_rows && !reading->watched && !reading->conditions && used + 2 < reading->width)
-        reading->sheet.most_cells = MAX(used, 2);
+        reading->sheet.most_cells = used + 1; /* one more shows that the last is whole */
     return needed;
 }
 
@@ -102,6 +102,15 @@ static void adopt_format(OwReading *reading)
             ow_source_add_relation(reading->source, reading->source->name, reading->from, reading->to, 0);
 }
 
+/* Studies keep archived and filtered copies beside their data. */
+static bool check_belongs_to_study(const OwReading *reading, GError **error)
+{
+    const char *file = reading->sheet.row.file;
+    return !reading->samples || reading->profile || !reading->request->profiles ||
+           ow_reading_option(reading, "member") || !ow_is_outside_study(reading->request->profiles, file) ||
+           ow_unusable(error, "%s: no meta file of the study names it; load it by name if it belongs", file);
+}
+
 static bool read_table(OwReading *reading, OwStream *stream, GError **error)
 {
     OwSheet *sheet = &reading->sheet;
@@ -119,7 +128,8 @@ static bool read_table(OwReading *reading, OwStream *stream, GError **error)
     sheet->context = reading;
     g_auto(OwSieve) sieve = ow_sieve_for(reading);
     if ((format->begin && !format->begin(reading, error)) || !ow_check_named_columns_used(reading, error) ||
-        !read_rows(reading, &sieve, error) || !ow_check_watched_columns(reading, error))
+        !check_belongs_to_study(reading, error) || !read_rows(reading, &sieve, error) ||
+        !ow_check_watched_columns(reading, error))
         return false;
     if (reading->rows > reading->unwanted && format->finish && !format->finish(reading, error))
         return false;

@@ -173,12 +173,13 @@ static bool refuse_layout(OwReading *reading, GError **error)
         top->file, top->line, shown);
 }
 
+/* Annotators copy a VCF's preamble into their tables, so only the header tells. */
 static bool is_vcf(const OwSheet *sheet)
 {
     const OwRow *row = NULL;
     for (unsigned i = 0; (row = ow_sheet_head(sheet, i)) && row->comment; i++)
-        if (ow_text_is(row->cells[0].text, "fileformat vcf*") ||
-            (ow_text_is(row->cells[0].text, "chrom") && ow_text_is(ow_row_cell(row, 2).text, "id")))
+        if (ow_text_is(row->cells[0].text, "chrom") && ow_text_is(ow_row_cell(row, 2).text, "id") &&
+            ow_header_find(row, OW_GENE_HEADINGS) == OW_ABSENT)
             return true;
     return false;
 }

@@ -97,6 +97,7 @@ char *ow_lines_next(OwLines *lines, size_t *length)
     char *line = ow_lines_peek(lines, &offset, length);
     if (!line)
         return NULL;
+    lines->is_unended = line + *length == lines->buffer + lines->end;
     line[*length] = '\0';
     lines->start += offset;
     lines->number++;

@@ -15,6 +15,7 @@ typedef struct {
     char ending;
     bool exhausted;
     bool has_quotes; /* anywhere so far */
+    bool is_unended; /* the last line taken had no ending */
 } OwLines;
 
 void ow_lines_clear(OwLines *lines);

@@ -27,7 +27,9 @@ static GArray *peek_head(OwSheet *sheet)
         if (!line)
             break;
         const char *text = length ? g_string_chunk_insert_len(sheet->head_text, line, (gssize)length) : "";
-        if (text[strspn(text, " \t,;\"")]) {
+        /* Annotators copy a VCF's preamble, which has a line for each of thousands of contigs. */
+        bool is_preamble = head->len >= HEAD_LINES / 2 && g_str_has_prefix(text, "##");
+        if (text[strspn(text, " \t,;\"")] && !is_preamble) {
             g_array_append_val(head, ((Line){text, number}));
             rows += text[0] != '#';
         }
@@ -243,18 +245,28 @@ bool ow_sheet_holds_flags(const OwSheet *sheet, size_t place)
     return true;
 }
 
+double ow_sheet_share(const OwSheet *sheet, size_t place, bool (*fits)(const char *text))
+{
+    unsigned filled = 0;
+    unsigned fitting = 0;
+    const OwRow *row = NULL;
+    for (unsigned i = sheet->body; (row = ow_sheet_head(sheet, i)); i++) {
+        if (row->comment || ow_cell_is_missing(ow_row_cell(row, place)))
+            continue;
+        filled++;
+        fitting += fits(row->cells[place].text);
+    }
+    return (double)fitting / MAX(filled, 1);
+}
+
+static bool is_numeric(const char *text)
+{
+    return ow_cell_is_number(ow_cell_of(text)) || ow_text_is(text, "inf|infinity");
+}
+
 bool ow_sheet_is_numeric(const OwSheet *sheet, size_t place)
 {
-    size_t numbers = 0;
-    size_t words = 0;
-    const OwRow *row = NULL;
-    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
-        OwCell cell = ow_row_cell(row, place);
-        bool number = ow_cell_is_number(cell) || ow_text_is(cell.text, "inf|infinity");
-        numbers += number;
-        words += !number && !ow_cell_is_missing(cell);
-    }
-    return numbers > 0 && numbers >= words;
+    return ow_sheet_share(sheet, place, is_numeric) >= 0.5;
 }
 
 /* In TSV a stray quote must not swallow rows, so a cell spans lines only if it closes before any tab. */
@@ -341,6 +353,17 @@ bool ow_sheet_check_not_header(const OwSheet *sheet, const OwRow *row, GError **
     return true;
 }
 
+/* A download that broke off ends in a row that lacks cells which all the first rows fill. */
+static bool is_cut_short(const OwSheet *sheet, const OwRow *row)
+{
+    const OwRow *whole = NULL;
+    unsigned rows = 0;
+    for (; (whole = ow_sheet_sample(sheet, rows)) && whole->line < row->line; rows++)
+        if (whole->count <= row->width)
+            return false;
+    return rows > 0;
+}
+
 /* Why the row is not data, "" if that goes without saying, or NULL if it is data. */
 static const char *reason_to_skip(OwSheet *sheet, const OwRow *row, size_t first_line)
 {
@@ -355,7 +378,12 @@ static const char *reason_to_skip(OwSheet *sheet, const OwRow *row, size_t first
         if (!row->comment && !ow_sheet_check_not_header(sheet, row, &sheet->lines.error))
             return "";
     }
-    return row->comment ? "a comment or total" : NULL;
+    if (row->comment)
+        return "a comment or total";
+    if (!sheet->header || !sheet->lines.is_unended || !is_cut_short(sheet, row))
+        return NULL;
+    ow_row_fail(row, &sheet->lines.error, "the file ends in the middle of a row; copy or fetch it again");
+    return "";
 }
 
 /* Such a line is cut whole, since another file's header may differ only in its last columns. */
@@ -377,7 +405,8 @@ const OwRow *ow_sheet_next(OwSheet *sheet)
             line = join_quoted_lines(sheet, line, &length);
         if (!line)
             return NULL;
-        ow_row_split(row, line, length, starts_as_header(sheet, line) ? SIZE_MAX : sheet->most_cells);
+        bool needs_all = sheet->lines.is_unended || starts_as_header(sheet, line);
+        ow_row_split(row, line, length, needs_all ? SIZE_MAX : sheet->most_cells);
         const char *reason = reason_to_skip(sheet, row, first_line);
         if (!reason)
             return row;

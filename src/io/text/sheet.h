@@ -38,6 +38,8 @@ static inline const OwRow *ow_sheet_top(const OwSheet *sheet)
 {
     return sheet->header ? sheet->header : ow_sheet_sample(sheet, 0);
 }
+/* Of the first rows of data that have anything there, the share that fit; 0 if none has. */
+double ow_sheet_share(const OwSheet *sheet, size_t place, bool (*fits)(const char *text));
 /* Whether the column only numbers the rows: it has no real heading, and whole numbers. */
 bool ow_sheet_is_index(const OwSheet *sheet, size_t place);
 /* Whether the first rows of data have nothing there. */

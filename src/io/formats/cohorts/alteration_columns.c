@@ -10,7 +10,7 @@ enum { MOST_COLUMNS_SEARCHED = 300, MOST_UNKNOWN_WORDS = 4 };
 /* Under these headings a column holds classes whatever its first cells are. */
 #define CLASS_HEADINGS                                                                                       \
     "variant classification|exonicfunc*|mutation description|consequence|consequence type|"                  \
-    "molecular consequence|variant info"
+    "variant info|molecular consequence"
 #define FIRST_PARTNER_HEADINGS "site1 hugo symbol|site1 gene|left gene|5 gene|gene 5*|five prime gene*"
 
 static const char *const HEADINGS[OW_ALTERATION_COLUMNS] = {
@@ -19,27 +19,32 @@ static const char *const HEADINGS[OW_ALTERATION_COLUMNS] = {
         (FIRST_PARTNER_HEADINGS
          "|" OW_GENE_HEADINGS "|entrez gene id|site1 entrez gene id|site2 hugo symbol|site2 entrez gene id"),
     [OW_CLASS_COLUMN] = (CLASS_HEADINGS),
-    [OW_STATUS_COLUMN] = "mutation status|sv status|fusion status|mutation somatic status|somatic status",
+    [OW_STATUS_COLUMN] = "mutation status|sv status|fusion status|mutation somatic status|somatic status|ms",
     [OW_VALIDATION_COLUMN] = "validation status|verification status",
     [OW_FILTER_COLUMN] = "filter|judgement|i judgement",
-    [OW_CALL_COLUMN] = "positive screen|mutated|altered|mutation|alteration|mutation status|weight|count",
+    [OW_GENOTYPE_COLUMN] = "tumor gt|tumor genotype|gt|genotype|zygosity",
+    [OW_DEFAULT_ENTRY_COLUMN] = OW_DEFAULT_ENTRY_HEADINGS,
+    [OW_CALL_COLUMN] =
+        "positive screen|mutated|altered|mutation|alteration|mutation status|regulation|weight|count",
     [OW_VALUE_COLUMN] = "value|alteration|cna|cnv|gistic|call",
     [OW_PARTNER_COLUMN] =
         "site2 hugo symbol|site2 gene|right gene|3 gene|gene 3*|three prime gene*|site2 entrez gene id",
-    [OW_REGION_COLUMN] = "func refgene*|func ensgene|func knowngene",
+    [OW_SECOND_CLASS_COLUMN] = "func refgene*|func ensgene|func knowngene",
     [OW_CHANGE_COLUMN] =
         "hgvsp short|protein change|amino acid change|aachange*|mutation aa|aa mutation|hgvsp",
     [OW_CHROMOSOME_COLUMN] = "chromosome|chrom|chr",
     [OW_POSITION_COLUMN] =
         "start position|start|pos|position|chromosome start|genome start|mutation genome position|location",
-    [OW_REFERENCE_COLUMN] = "reference allele|ref|reference|ref allele|mutated from allele|genomic wt allele",
+    [OW_REFERENCE_COLUMN] = ("reference allele|ref|reference|ref allele|mutated from allele|"
+                             "genomic wt allele|wt"),
     [OW_ALTERNATIVE_COLUMN] = ("tumor seq allele2|alt|alt allele|alternate allele|variant allele|"
-                               "mutated to allele|genomic mut allele|newbase|mut"),
+                               "mutated to allele|genomic mut allele|newbase|mut|mt"),
     [OW_FIRST_ALLELE_COLUMN] = "tumor seq allele1",
     [OW_SAMPLE_ID_COLUMN] = "cosmic sample id|id sample",
     [OW_CLASSIFICATION_COLUMN] = "cosmic phenotype id",
-    [OW_GENE_ID_COLUMN] = "site1 entrez gene id",
+    [OW_GENE_ID_COLUMN] = "site1 entrez gene id|entrez gene id|entrez id",
     [OW_PARTNER_ID_COLUMN] = "site2 entrez gene id",
+    [OW_SECOND_SAMPLE_COLUMN] = "sample|sample id",
 };
 
 /* 0 if the column does not hold classes. A column of SNP, INS and DEL holds types of variants, unless it
@@ -78,7 +83,8 @@ size_t ow_find_class_column(const OwSheet *sheet, const size_t *taken, size_t ta
     size_t best = OW_ABSENT;
     unsigned most = 0;
     for (size_t place = 0; place < MIN(ow_sheet_top(sheet)->count, MOST_COLUMNS_SEARCHED); place++) {
-        bool is_free = true;
+        /* These are a curator's remarks, in free text. */
+        bool is_free = !sheet->header || !ow_text_is(sheet->header->cells[place].text, "cbp driver*");
         for (size_t i = 0; i < taken_count; i++)
             is_free = is_free && taken[i] != place;
         unsigned evidence = is_free ? class_evidence(sheet, place) : 0;
@@ -140,23 +146,99 @@ static void take_named_columns(OwReading *reading)
     places[OW_SAMPLE_COLUMN] = ow_named_column(reading, "sample", places[OW_SAMPLE_COLUMN]);
 }
 
+static bool is_genotype(const char *text)
+{
+    static const char ALLELES[] = ".0123";
+    return strchr(ALLELES, text[0]) && (text[1] == '/' || text[1] == '|') && text[2] &&
+           strchr(ALLELES, text[2]) && strchr(":/|", text[3]);
+}
+
+static bool is_carrier(const char *text)
+{
+    return is_genotype(text) && g_ascii_isdigit(text[strspn(text, "0./|")]);
+}
+
+/* Exons are numbered as 1/3, but never from 0. */
+static bool has_reference_allele(const char *text)
+{
+    return is_genotype(text) && (text[0] == '0' || text[0] == '.');
+}
+
+size_t ow_count_genotype_columns(const OwSheet *sheet)
+{
+    size_t count = 0;
+    for (size_t place = 0; place < MIN(ow_sheet_top(sheet)->count, MOST_COLUMNS_SEARCHED); place++)
+        count += ow_sheet_share(sheet, place, has_reference_allele) > 0;
+    return count;
+}
+
+static bool is_verdict(const char *text)
+{
+    return ow_text_is(text, "pass|weak evidence*|clustered events*|panel of normals*|low evs*|low qual");
+}
+
+static bool is_protein_change(const char *text)
+{
+    return g_str_has_prefix(text, "p.") || strstr(text, ":p.");
+}
+
+/* Callers' columns keep their words under any heading, such as ANNOVAR's Otherinfo10. The column that fits
+ * best wins, unless it is about the normal sample or a population. */
+static void find_by_cells(OwReading *reading, OwAlterationColumn column, bool (*fits)(const char *text))
+{
+    const OwSheet *sheet = &reading->sheet;
+    if (reading->places[column] != OW_ABSENT)
+        return;
+    double best = 0;
+    for (size_t place = 0; place < MIN(ow_sheet_top(sheet)->count, MOST_COLUMNS_SEARCHED); place++) {
+        double share = ow_sheet_share(sheet, place, fits);
+        if (share <= best ||
+            (sheet->header &&
+             g_regex_match_simple("norm|^n_|gnomad|exac|1000g|^exon|^intron",
+                                  sheet->header->cells[place].text, G_REGEX_CASELESS | G_REGEX_RAW, 0)))
+            continue;
+        best = share;
+        reading->places[column] = place;
+    }
+}
+
+static void find_classes(OwReading *reading)
+{
+    const OwSheet *sheet = &reading->sheet;
+    size_t *class = &reading->places[OW_CLASS_COLUMN];
+    size_t *second = &reading->places[OW_SECOND_CLASS_COLUMN];
+    size_t taken[] = {reading->places[OW_SAMPLE_COLUMN], reading->places[OW_GENE_COLUMN], *second};
+    bool is_maf = *class != OW_ABSENT &&
+                  ow_text_is(sheet->header->cells[*class].text, "variant classification") &&
+                  class_evidence(sheet, *class) > 0;
+    if (*class == OW_ABSENT)
+        *class = ow_find_class_column(sheet, taken, G_N_ELEMENTS(taken));
+    if (*class == OW_ABSENT) {
+        *class = *second;
+    } else if (*second == OW_ABSENT && !is_maf && !ow_reading_names(reading, "class")) {
+        taken[2] = *class;
+        *second = ow_find_class_column(sheet, taken, G_N_ELEMENTS(taken));
+    }
+}
+
 static void find_class_or_value(OwReading *reading)
 {
     const OwSheet *sheet = &reading->sheet;
     size_t *places = reading->places;
     size_t *class = &places[OW_CLASS_COLUMN];
     size_t *value = &places[OW_VALUE_COLUMN];
-    size_t taken[] = {places[OW_SAMPLE_COLUMN], places[OW_GENE_COLUMN], places[OW_REGION_COLUMN]};
+    /* Long copy number may start with rows of NA, and have remarks in further columns. */
+    bool has_copy_calls = reading->kind == OW_COPY_NUMBER && reading->profile && *value != OW_ABSENT;
     if (reading->kind == OW_FUSION && !ow_reading_names(reading, "class") &&
         (places[OW_PARTNER_COLUMN] != OW_ABSENT || *class == OW_ABSENT))
         *class = *value = OW_ABSENT;
-    else if (*class == OW_ABSENT)
-        *class = ow_find_class_column(sheet, taken, G_N_ELEMENTS(taken));
-    *class = ow_named_column(reading, "class", *class != OW_ABSENT ? *class : places[OW_REGION_COLUMN]);
+    else if (!has_copy_calls)
+        find_classes(reading);
+    *class = ow_named_column(reading, "class", *class);
     if (*class != OW_ABSENT && holds_values(sheet, *class)) {
         *value = *class;
         *class = OW_ABSENT;
-    } else if (*class != OW_ABSENT || !holds_values(sheet, *value)) {
+    } else if (*class != OW_ABSENT || !(has_copy_calls || holds_values(sheet, *value))) {
         *value = OW_ABSENT;
     }
     *value = ow_named_column(reading, "weight", *value);
@@ -174,15 +256,6 @@ static void find_class_or_value(OwReading *reading)
     for (OwAlterationColumn column = OW_STATUS_COLUMN; column <= OW_FILTER_COLUMN; column++)
         if (ow_sheet_holds_flags(sheet, places[column]))
             places[column] = OW_ABSENT;
-}
-
-bool ow_deletions_may_be_small(const OwReading *reading)
-{
-    const OwRow *row = NULL;
-    for (unsigned i = 0; (row = ow_sheet_sample(&reading->sheet, i)); i++)
-        if (ow_text_is(ow_row_cell(row, reading->places[OW_CLASS_COLUMN]).text, "ins|insertion"))
-            return true;
-    return reading->places[OW_REFERENCE_COLUMN] != OW_ABSENT;
 }
 
 bool ow_find_alteration_columns(OwReading *reading)
@@ -204,6 +277,11 @@ bool ow_find_alteration_columns(OwReading *reading)
     if (!has_samples && !ow_reading_names(reading, "sample") &&
         (!has_calls || ow_reading_is_described(reading)))
         return false;
+    if (!has_samples || ow_reading_names(reading, "sample"))
+        places[OW_SECOND_SAMPLE_COLUMN] = OW_ABSENT;
+    find_by_cells(reading, OW_GENOTYPE_COLUMN, is_carrier);
+    find_by_cells(reading, OW_FILTER_COLUMN, is_verdict);
+    find_by_cells(reading, OW_CHANGE_COLUMN, is_protein_change);
     find_class_or_value(reading);
     /* Callers and annotators write a file for each sample, and do not name it. */
     return has_samples || has_calls || places[OW_CLASS_COLUMN] != OW_ABSENT ||

@@ -4,24 +4,25 @@
 #include "data/names/spelling.h"
 #include "io/formats/cohorts/alteration_columns.h"
 #include "io/formats/cohorts/classes.h"
+#include "io/formats/cohorts/fusions.h"
 #include "io/formats/cohorts/values.h"
 #include "io/formats/cohorts/variant_cells.h"
 #include "io/formats/cohorts/variant_repeats.h"
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
-#include "io/formats/fusions.h"
 #include "io/text/word_cache.h"
 
 /* The cache holds a word's meaning, and this bit if the options make it count. */
 enum { COUNTS = 1 << 7, MOST_WORDS_NAMED = 5 };
 
+#define NOT_ALTERED "marked as not altered"
+
 typedef struct {
     OwWordCache classes;
     OwValues *values;
     char *wanted; /* variants=, for ow_text_is */
-    bool is_maf, is_cosmic, shallow_counts;
+    bool is_maf, is_cosmic, shallow_counts, has_insertions;
     size_t background, unknown;
-    GString *gene;
 } Alterations;
 
 static void clear_alterations(void *state)
@@ -30,7 +31,6 @@ static void clear_alterations(void *state)
     ow_word_cache_clear(&table->classes);
     g_clear_pointer(&table->values, ow_values_free);
     g_free(table->wanted);
-    g_string_free(table->gene, true);
 }
 
 static bool has_column(const OwReading *reading, OwAlterationColumn column)
@@ -45,6 +45,11 @@ static bool has_heading(const OwReading *reading, OwAlterationColumn column, con
            ow_text_is(ow_row_cell(header, reading->places[column]).text, headings);
 }
 
+static bool is_insertion(const char *word)
+{
+    return ow_text_is(word, "ins|insertion");
+}
+
 static unsigned meaning_in_table(const OwReading *reading, const char *word)
 {
     const Alterations *table = reading->state;
@@ -54,7 +59,8 @@ static unsigned meaning_in_table(const OwReading *reading, const char *word)
     /* COSMIC lists only high gains and deep losses. */
     if (meaning == OW_WORD_SHALLOW && (table->shallow_counts || table->is_cosmic))
         return ow_class_of_shallow(word);
-    if (meaning == OW_DELETION && ow_text_is(word, "del|deletion") && ow_deletions_may_be_small(reading))
+    /* Beside insertions, a deletion may be of a few bases, to any effect. */
+    if (meaning == OW_WORD_INDEL && (table->has_insertions || is_insertion(word)))
         return OW_WORD_UNKNOWN;
     return meaning;
 }
@@ -64,7 +70,7 @@ static uint8_t read_class(const char *word, const void *context)
     const OwReading *reading = context;
     const char *wanted = ((const Alterations *)reading->state)->wanted;
     unsigned meaning = meaning_in_table(reading, word);
-    if (meaning == OW_WORD_SHALLOW || meaning == OW_WORD_UNALTERED)
+    if (meaning == OW_WORD_SHALLOW || meaning == OW_WORD_UNALTERED || meaning == OW_WORD_INDEL)
         return (uint8_t)meaning;
     bool is_class = meaning < OW_CLASSES;
     bool counts =
@@ -93,6 +99,7 @@ static bool attend_to_unused_columns(OwReading *reading, GError **error)
 {
     bool has_classes = has_column(reading, OW_CLASS_COLUMN) || reading->kind == OW_FUSION;
     bool has_calls = has_classes || has_column(reading, OW_VALUE_COLUMN) ||
+                     has_heading(reading, OW_CALL_COLUMN, "regulation") ||
                      has_column(reading, OW_CHANGE_COLUMN) || has_column(reading, OW_REFERENCE_COLUMN);
     g_autoptr(GArray) unused = ow_reading_unused_columns(reading, reading->places, OW_ALTERATION_COLUMNS);
     for (unsigned i = 0; i < unused->len; i++) {
@@ -119,8 +126,22 @@ static const char *name_of_layout(const OwReading *reading)
     return table->values ? "table" : "table of samples and genes";
 }
 
+static void report_column(OwReading *reading, OwAlterationColumn column, const char *role, const char *usual)
+{
+    if (!has_column(reading, column) || (*usual && has_heading(reading, column, usual)))
+        return;
+    g_autofree char *name = ow_column_name(&reading->sheet, reading->places[column]);
+    ow_source_report(reading->source, "%s column %s", role, name);
+}
+
 static bool begin_alterations(OwReading *reading, GError **error)
 {
+    /* Two are a tumor and its normal. */
+    if (!has_column(reading, OW_SAMPLE_COLUMN) && ow_count_genotype_columns(&reading->sheet) > 2)
+        return ow_unusable(error,
+                           "%s: a column of genotypes for each sample; give each sample's variants rows "
+                           "of their own, as vcf2maf does",
+                           reading->sheet.row.file);
     if (!has_column(reading, OW_SAMPLE_COLUMN) && !ow_reading_names(reading, "sample"))
         return ow_reading_fail_no_samples(reading, error);
     Alterations *table = ow_reading_new_state(reading, sizeof *table, clear_alterations);
@@ -134,24 +155,43 @@ static bool begin_alterations(OwReading *reading, GError **error)
                      has_column(reading, OW_SAMPLE_ID_COLUMN) ||
                      has_column(reading, OW_CLASSIFICATION_COLUMN),
         .shallow_counts = g_strcmp0(ow_reading_option(reading, "threshold"), "1") == 0,
-        .gene = g_string_new(NULL),
+        .has_insertions = ow_sheet_share(&reading->sheet, reading->places[OW_CLASS_COLUMN], is_insertion) > 0,
     };
     ow_reading_name_format(reading, g_strdup(name_of_layout(reading)));
     if (reading->patient_place == reading->places[OW_SAMPLE_COLUMN])
         reading->patient_place = OW_ABSENT;
     if (reading->kind != OW_KINDS && !has_column(reading, OW_CLASS_COLUMN))
         reading->relation->kind = reading->kind;
-    if (has_column(reading, OW_CLASS_COLUMN) && !table->is_maf) {
-        g_autofree char *column = ow_column_name(&reading->sheet, reading->places[OW_CLASS_COLUMN]);
-        ow_source_report(reading->source, "the class is column %s", column);
-    }
+    report_column(reading, OW_CLASS_COLUMN, "the class is", "variant classification");
+    if (has_column(reading, OW_CLASS_COLUMN))
+        report_column(reading, OW_SECOND_CLASS_COLUMN, "where it leaves the class open, that is", "");
+    report_column(reading, OW_FILTER_COLUMN, "the caller's filter is", "filter");
+    report_column(reading, OW_GENOTYPE_COLUMN, "the genotype is", "");
     if (has_column(reading, OW_CLASSIFICATION_COLUMN) && reading->site_place == OW_ABSENT)
         ow_source_report(reading->source, "its sites are in COSMIC's Classification file");
     if (has_column(reading, OW_CLASS_COLUMN) && !reading->profile && reading->kind != OW_KINDS &&
         reading->kind != OW_MUTATION)
         ow_source_report(reading->source, "its classes give the kind, so kind= is not used");
     enrol_sequenced_samples(reading);
-    return table->is_maf || table->is_cosmic || reading->profile || attend_to_unused_columns(reading, error);
+    bool is_known = table->is_maf || (table->is_cosmic && has_column(reading, OW_CLASS_COLUMN));
+    return is_known || reading->profile || attend_to_unused_columns(reading, error);
+}
+
+/* Whether the row breaks off in its sample's name, and leaves the start of an earlier one. */
+static bool has_cut_name(const OwReading *reading, const OwRow *row, OwCell name)
+{
+    if (row->width != reading->places[OW_SAMPLE_COLUMN] + 1 ||
+        (row->width >= reading->width && !reading->sheet.lines.is_unended) ||
+        ow_names_find(reading->samples, name.text, name.length) != OW_NONE)
+        return false;
+    bool starts_another = false;
+    for (uint32_t sample = 0; sample < ow_names_count(reading->samples); sample++) {
+        const char *other = ow_names_text(reading->samples, sample);
+        if (strlen(other) <= name.length)
+            return false;
+        starts_another |= g_str_has_prefix(other, name.text);
+    }
+    return starts_another;
 }
 
 /* Any row shows that its sample was sequenced, even one that is then left out. */
@@ -160,9 +200,15 @@ static void enrol_sample(OwReading *reading, const OwRow *row)
     OwCell name = has_column(reading, OW_SAMPLE_COLUMN) ? ow_row_column(row, OW_SAMPLE_COLUMN)
                                                         : ow_cell_of(OW_PLACEHOLDER_SAMPLE);
     if (ow_cell_is_missing(name)) {
+        name = ow_row_column(row, OW_SECOND_SAMPLE_COLUMN);
         reading->last_first = OW_NONE;
-        return;
+        if (ow_cell_is_missing(name))
+            return;
     }
+    if (has_cut_name(reading, row, name))
+        ow_row_fail(row, &reading->sheet.lines.error,
+                    "the row ends in the middle of a sample's name, \"%.60s\"; copy or fetch the file again",
+                    name.text);
     if (has_column(reading, OW_SAMPLE_ID_COLUMN))
         name = ow_name_with_id(name, ow_row_column(row, OW_SAMPLE_ID_COLUMN), reading->item);
     uint32_t sample = ow_reading_first(reading, name);
@@ -172,41 +218,42 @@ static void enrol_sample(OwReading *reading, const OwRow *row)
                             ow_row_column(row, OW_CLASSIFICATION_COLUMN));
 }
 
-static void add_variant(OwReading *reading, uint32_t gene, OwVariant variant)
+/* What a row says of one gene. */
+enum { GENE, CLASS, SECOND_CLASS, CHANGE, EFFECT_CELLS };
+
+static bool leaves_class_open(uint8_t meaning)
+{
+    return meaning == OW_WORD_UNKNOWN || meaning == OW_WORD_INDEL || (meaning & ~COUNTS) == OW_UNCLASSIFIED;
+}
+
+static uint8_t meaning_of_class(Alterations *table, OwClass class)
+{
+    return ow_word_meaning(&table->classes, ow_cell_of(ow_class_name(class)));
+}
+
+/* A word such as SNP or DEL yields to a second column, then to the protein change, then to the alleles. */
+static uint8_t best_meaning(OwReading *reading, const OwRow *row, const OwCell *cells, const char *change)
 {
     Alterations *table = reading->state;
-    if (variant.class == OW_WORD_UPSTREAM) {
-        variant.class = ow_class_upstream_of(ow_names_text(reading->relation->to, gene));
-        variant.counts |= variant.class == OW_PROMOTER &&
-                          (ow_text_is("nonsilent", table->wanted) || ow_text_is("promoter", table->wanted));
-    }
-    table->background += !variant.counts;
-    ow_relation_add_variant(reading->relation, reading->last_first, gene, &variant);
+    uint8_t meaning = ow_word_meaning(&table->classes, cells[CLASS]);
+    if (!leaves_class_open(meaning))
+        return meaning;
+    uint8_t second = ow_word_meaning(&table->classes, cells[SECOND_CLASS]);
+    bool of_mutation = (second & ~COUNTS) <= OW_FRAMESHIFT;
+    if (!leaves_class_open(second) && (of_mutation || ow_cell_is_missing(cells[CLASS])))
+        return second;
+    OwCell reference = ow_row_column(row, OW_REFERENCE_COLUMN);
+    OwClass class = ow_class_of_change(cells[CHANGE], change);
+    if (class == OW_UNCLASSIFIED && ow_text_is(cells[CLASS].text, "del|deletion|ins|insertion"))
+        class = ow_class_of_indel(reference, ow_row_column(row, OW_ALTERNATIVE_COLUMN));
+    if (class != OW_UNCLASSIFIED || meaning != OW_WORD_INDEL)
+        return class != OW_UNCLASSIFIED ? meaning_of_class(table, class) : meaning;
+    return meaning_of_class(table, change || !ow_cell_is_missing(reference) ? OW_UNCLASSIFIED : OW_DELETION);
 }
 
-/* OW_NONE if the cell lists several genes, as ANNOVAR's do. Only a new name is searched for separators. */
-static uint32_t single_gene(OwReading *reading, OwCell cell)
-{
-    uint32_t gene = ow_names_find(reading->relation->to, cell.text, cell.length);
-    if (gene != OW_NONE || strpbrk(cell.text, ";,"))
-        return gene;
-    return ow_names_add_cell(reading->relation->to, cell);
-}
-
-static void add_to_listed_genes(OwReading *reading, OwCell cell, OwVariant variant)
-{
-    Alterations *table = reading->state;
-    uint32_t gene = single_gene(reading, cell);
-    if (gene != OW_NONE)
-        add_variant(reading, gene, variant);
-    while (gene == OW_NONE && ow_cell_next_item(&cell, ";,", table->gene))
-        add_variant(reading, ow_names_add_cell(reading->relation->to, ow_cell_of(table->gene->str)), variant);
-}
-
-static void read_details(OwReading *reading, const OwRow *row, OwVariant *variant)
+static void read_locus(const OwRow *row, OwVariant *variant)
 {
     OwCell reference = ow_row_column(row, OW_REFERENCE_COLUMN);
-    ow_parse_protein_change(ow_row_column(row, OW_CHANGE_COLUMN), reading->item, variant);
     ow_parse_locus(ow_row_column(row, OW_CHROMOSOME_COLUMN), ow_row_column(row, OW_POSITION_COLUMN), variant);
     /* Either of a MAF's two alleles may be the one that differs. */
     ow_parse_bases(reference, ow_row_column(row, OW_ALTERNATIVE_COLUMN), variant);
@@ -214,73 +261,119 @@ static void read_details(OwReading *reading, const OwRow *row, OwVariant *varian
         ow_parse_bases(reference, ow_row_column(row, OW_FIRST_ALLELE_COLUMN), variant);
 }
 
-static bool read_classified(OwReading *reading, const OwRow *row, OwCell gene, GError **error)
+/* `gene` is OW_NONE if the name has not been looked up. */
+static bool read_effect(OwReading *reading, const OwRow *row, const OwCell *cells, uint32_t gene,
+                        GError **error)
 {
     Alterations *table = reading->state;
-    OwCell word = ow_row_column(row, OW_CLASS_COLUMN);
-    if (has_column(reading, OW_REGION_COLUMN) && ow_cell_is_missing(word))
-        word = ow_row_column(row, OW_REGION_COLUMN);
-    uint8_t meaning = ow_word_meaning(&table->classes, word);
-    OwVariant variant = {.class = meaning & ~COUNTS, .counts = meaning & COUNTS};
-    if (variant.class == OW_WORD_UNKNOWN && !ow_sheet_check_not_header(&reading->sheet, row, error))
-        return false;
+    OwVariant variant = {0};
+    ow_parse_protein_change(cells[CHANGE], reading->item, &variant);
+    uint8_t meaning = best_meaning(reading, row, cells, variant.change);
     if (meaning == OW_WORD_UNALTERED)
-        return ow_reading_drop(reading, row, "marked as not altered");
+        return ow_reading_drop(reading, row, NOT_ALTERED);
     if (meaning == OW_WORD_SHALLOW)
         return ow_reading_drop(reading, row, "one copy gained or lost, unless threshold=1");
+    if ((meaning & ~COUNTS) == OW_WORD_UNKNOWN && !ow_sheet_check_not_header(&reading->sheet, row, error))
+        return false;
     if (meaning == OW_WORD_UNKNOWN) {
         table->unknown++;
-        return ow_reading_drop(
-            reading, row, ow_cell_is_missing(word) ? "no class, unless variants=all" : "an unknown class");
+        return ow_reading_drop(reading, row,
+                               ow_cell_is_missing(cells[CLASS]) ? "no class, unless variants=all"
+                                                                : "an unknown class");
     }
-    if (variant.class == OW_WORD_UNKNOWN)
-        variant.class = OW_UNCLASSIFIED;
-    if (variant.class == OW_WORD_UPSTREAM || ow_class_kind(variant.class) == OW_MUTATION)
-        read_details(reading, row, &variant);
-    add_to_listed_genes(reading, gene, variant);
+    unsigned class = meaning & ~COUNTS;
+    if (class == OW_REARRANGEMENT && strpbrk(cells[GENE].text, "-:"))
+        return ow_read_fusion_name(reading, row, cells[GENE], error);
+    if (gene == OW_NONE)
+        gene = ow_names_add_cell(reading->relation->to, cells[GENE]);
+    if (class == OW_WORD_UPSTREAM) {
+        class = ow_class_upstream_of(ow_names_text(reading->relation->to, gene));
+        meaning |= class == OW_PROMOTER ? meaning_of_class(table, class) & COUNTS : 0;
+    }
+    variant.class = class == OW_WORD_UNKNOWN ? OW_UNCLASSIFIED : (uint8_t) class;
+    if (ow_class_kind(variant.class) == OW_MUTATION)
+        read_locus(row, &variant);
+    else
+        variant = (OwVariant){.class = variant.class};
+    variant.counts = meaning & COUNTS;
+    table->background += !variant.counts;
+    ow_relation_add_variant(reading->relation, reading->last_first, gene, &variant);
     return true;
 }
 
-static bool read_unclassified(OwReading *reading, const OwRow *row, OwCell gene)
+/* A list of effects goes with the list of genes, place by place, if it is as long; otherwise with each. */
+static bool read_listed_effects(OwReading *reading, const OwRow *row, const OwCell *cells, GError **error)
 {
-    OwVariant variant = *ow_bare_variant(reading->relation->kind);
-    if (variant.class == OW_UNCLASSIFIED)
-        read_details(reading, row, &variant);
-    if (!variant.change && ow_text_is(ow_row_column(row, OW_CHANGE_COLUMN).text, "wt|wild type"))
-        return ow_reading_drop(reading, row, "marked as not altered");
-    if (variant.change && ow_change_is_silent(variant.change)) {
-        variant.class = OW_SILENT;
-        variant.counts = read_class("silent", reading) & COUNTS;
+    const char separator[] = {*strpbrk(cells[GENE].text, ";,"), '\0'};
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    for (unsigned cell = 0; cell < EFFECT_CELLS; cell++)
+        g_ptr_array_add(lists, g_strsplit_set(cells[cell].text, cell == GENE ? ";," : separator, -1));
+    unsigned count = g_strv_length(lists->pdata[GENE]);
+    OwCell items[EFFECT_CELLS];
+    bool is_paired[EFFECT_CELLS];
+    for (unsigned cell = 0; cell < EFFECT_CELLS; cell++)
+        is_paired[cell] = g_strv_length(lists->pdata[cell]) == count;
+    for (unsigned i = 0; i < count; i++) {
+        for (unsigned cell = 0; cell < EFFECT_CELLS; cell++)
+            items[cell] =
+                is_paired[cell] ? ow_cell_of(g_strstrip(((GStrv)lists->pdata[cell])[i])) : cells[cell];
+        if (!ow_names_no_gene(items[GENE]) && !read_effect(reading, row, items, OW_NONE, error))
+            return false;
     }
-    add_to_listed_genes(reading, gene, variant);
     return true;
+}
+
+static bool read_effects(OwReading *reading, const OwRow *row, OwCell name, GError **error)
+{
+    OwCell cells[] = {name, ow_row_column(row, OW_CLASS_COLUMN), ow_row_column(row, OW_SECOND_CLASS_COLUMN),
+                      ow_row_column(row, OW_CHANGE_COLUMN)};
+    /* Only a new name is searched for separators. */
+    uint32_t gene = ow_names_find(reading->relation->to, name.text, name.length);
+    bool is_list = gene == OW_NONE && strpbrk(name.text, ";,");
+    if (!has_column(reading, OW_CLASS_COLUMN)) {
+        if (!is_list && !has_column(reading, OW_CHANGE_COLUMN) && !has_column(reading, OW_POSITION_COLUMN)) {
+            gene = gene != OW_NONE ? gene : ow_names_add_cell(reading->relation->to, name);
+            ow_relation_add(reading->relation, reading->last_first, gene, 1);
+            return true;
+        }
+        bool is_unaltered = ow_text_is(cells[CHANGE].text, "wt|wild type");
+        cells[CLASS] = ow_cell_of(is_unaltered ? "wt" : ow_kind_name(reading->relation->kind));
+    }
+    return is_list ? read_listed_effects(reading, row, cells, error)
+                   : read_effect(reading, row, cells, gene, error);
+}
+
+static bool read_value(OwReading *reading, const OwRow *row, OwCell name, GError **error)
+{
+    OwValues *values = ((Alterations *)reading->state)->values;
+    uint32_t gene = ow_names_add_cell(reading->relation->to, name);
+    OwCell value = ow_row_column(row, OW_VALUE_COLUMN);
+    if (!ow_cell_is_missing(value))
+        return ow_values_add(values, row, reading->last_first, gene, value, error) &&
+               ow_values_check(values, error);
+    ow_reading_mark_unassayed(reading, reading->last_first, gene);
+    return ow_reading_drop(reading, row, "a missing value");
 }
 
 static bool read_alteration(OwReading *reading, const OwRow *row, GError **error)
 {
     Alterations *table = reading->state;
     OwCell gene = ow_row_column(row, OW_GENE_COLUMN);
-    uint32_t sample = reading->last_first;
-    if (sample != OW_NONE && has_column(reading, OW_PARTNER_COLUMN))
+    if (reading->last_first != OW_NONE && has_column(reading, OW_PARTNER_COLUMN))
         return ow_read_fusion(reading, row, gene, ow_row_column(row, OW_PARTNER_COLUMN));
-    if (sample == OW_NONE || ow_names_no_gene(gene))
+    gene = ow_symbol_or_id(gene, ow_row_column(row, OW_GENE_ID_COLUMN));
+    if (reading->last_first == OW_NONE || gene.length == 0)
         return ow_reading_drop(reading, row, "a missing name");
     /* COSMIC calls a gene's other transcripts GENE_ENST00000123456. */
     const char *transcript = table->is_cosmic ? strstr(gene.text, "_ENST") : NULL;
     if (transcript)
         gene.length = (size_t)(transcript - gene.text);
     if (has_column(reading, OW_CLASS_COLUMN))
-        return read_classified(reading, row, gene, error);
+        return read_effects(reading, row, gene, error);
     if (row->count > reading->width)
         return ow_reading_fail_wide_row(reading, row, error);
-    if (table->values) {
-        uint32_t node = ow_names_add_cell(reading->relation->to, gene);
-        OwCell value = ow_row_column(row, OW_VALUE_COLUMN);
-        if (ow_cell_is_missing(value))
-            return ow_reading_drop(reading, row, "a missing value");
-        return ow_values_add(table->values, row, sample, node, value, error) &&
-               ow_values_check(table->values, error);
-    }
+    if (table->values)
+        return read_value(reading, row, gene, error);
     /* A matrix that was made long has a row, with no call, for each gene that is not altered. */
     if (has_column(reading, OW_CALL_COLUMN) && !has_column(reading, OW_POSITION_COLUMN) &&
         reading->places[OW_CALL_COLUMN] != reading->places[OW_STATUS_COLUMN] &&
@@ -288,12 +381,7 @@ static bool read_alteration(OwReading *reading, const OwRow *row, GError **error
         return ow_reading_drop(reading, row, "a missing call");
     if (reading->kind == OW_FUSION && strpbrk(gene.text, "-:"))
         return ow_read_fusion_name(reading, row, gene, error);
-    bool has_details = has_column(reading, OW_CHANGE_COLUMN) || has_column(reading, OW_POSITION_COLUMN);
-    uint32_t node = has_details ? OW_NONE : single_gene(reading, gene);
-    if (node == OW_NONE)
-        return read_unclassified(reading, row, gene);
-    ow_relation_add(reading->relation, sample, node, 1);
-    return true;
+    return read_effects(reading, row, gene, error);
 }
 
 static char *list_unknown_words(const OwWordCache *classes)
@@ -335,8 +423,11 @@ static bool finish_alterations(OwReading *reading, GError **error)
     const Alterations *table = reading->state;
     if (has_column(reading, OW_SAMPLE_ID_COLUMN))
         ow_drop_needless_ids(reading->samples);
+    /* Without zeros, a table of values lists only what was found. */
     if (table->values && ow_values_have_zeros(table->values))
         reading->relation->flags |= OW_NAMES_ASSAYED_GENES;
+    else
+        ow_reading_forget_unassayed(reading);
     if (table->values)
         return ow_values_finish(table->values, error);
     bool has_classes = has_column(reading, OW_CLASS_COLUMN);
@@ -356,9 +447,23 @@ static bool has_failed(const char *flags)
 {
     g_autoptr(GString) flag = g_string_new(NULL);
     for (OwCell list = ow_cell_of(flags); ow_cell_next_item(&list, ";,", flag);)
-        if (!ow_text_is(flag->str, "pass|passed|keep|wga|native wga mix"))
+        if (!ow_text_is(flag->str, "pass|passed|keep|unknown|wga|native wga mix"))
             return true;
     return false;
+}
+
+static bool denies_alteration(const char *call)
+{
+    return ow_text_is(call, "0|00|n|f|false|no|neg|negative|absent|not detected") ||
+           ow_class_of_words(call) == OW_WORD_UNALTERED;
+}
+
+/* Such as 0/0, ./. and 0|0:35,0. */
+static bool lacks_variant(const char *genotype)
+{
+    size_t length = strspn(genotype, "0./|");
+    return (length > 0 && strchr(":", genotype[length])) ||
+           ow_text_is(genotype, "ref|reference|hom ref|homozygous ref*|wt|wild type");
 }
 
 static bool recognise_alterations(OwReading *reading)
@@ -376,8 +481,9 @@ const OwFormat ow_alteration_formats[] = {
      .own_columns = OW_ALTERATION_COLUMNS,
      .filters = {{"germline, unless keep=germline", OW_STATUS_COLUMN,
                   .drop = "germline*|confirmed germline*|likely germline*", .kept_by = "germline"},
-                 {"marked as not altered", OW_CALL_COLUMN,
-                  .drop = "0|00|n|f|false|no|wt|wild type|neg|negative|absent|not detected"},
+                 {NOT_ALTERED, OW_CALL_COLUMN, .drops = denies_alteration},
+                 {NOT_ALTERED, OW_GENOTYPE_COLUMN, .drops = lacks_variant},
+                 OW_DEFAULT_ENTRY_FILTER(OW_DEFAULT_ENTRY_COLUMN),
                  {"not called, unless keep=uncalled", OW_STATUS_COLUMN,
                   .drop = "loh|none|wildtype|reference|uncalled", .kept_by = "uncalled"},
                  {"redacted or invalid, unless keep=redacted", OW_VALIDATION_COLUMN,

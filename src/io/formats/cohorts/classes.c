@@ -24,22 +24,25 @@ static const struct {
                   "complex deletion inframe|complex insertion inframe|codon insertion|codon deletion|"
                   "codon change*|de novo start in frame|stop codon*"},
     {OW_NONSENSE, "nonsense*|stop gain*|substitution nonsense|trunc|truncating*|truncation"},
-    {OW_SPLICE, "splice|splice site*|splice acceptor*|splice donor*|splicing|essential splice*|"
+    {OW_SPLICE, "splice|splice rec|splice site*|splice acceptor*|splice donor*|splicing|essential splice*|"
                 "splice mutation|exon loss*|translation start site|start codon*|start los*|"
                 "initiator codon*"},
     {OW_FRAMESHIFT, "frame shift*|deletion frameshift|insertion frameshift|complex frameshift|"
                     "de novo start out of frame|transcript ablation"},
-    {OW_UNCLASSIFIED,
-     "mut|mutant|mutated|mutation|multi hit|nonsilent|snv|snp|indel|no snv|coding sequence variant|"
-     "complex compound substitution|incomplete terminal codon*"},
-    {OW_AMPLIFICATION, "amp|amplification|amplified|high level amp*|transcript amplification"},
-    {OW_DELETION, "del|deletion|deleted|homdel|deep del*|homozygous del*|whole gene deletion"},
-    {OW_WORD_SHALLOW, "gain|shallow amp*|loss|hetloss|shallow del*|heterozygous del*|hemizygous del*"},
-    {OW_REARRANGEMENT, "fusion|gene fusion|bidirectional gene fusion|rearrangement|translocation|sv|"
+    {OW_UNCLASSIFIED, "mut|mutant|mutated|mutation|other mutation|other rec|altered|multi "
+                      "hit|nonsilent|snv|snp|indel|no snv|exonic|"
+                      "coding sequence variant|complex compound substitution|incomplete terminal codon*"},
+    {OW_AMPLIFICATION, "amp|amp rec|amplification|amplified|high level amp*|transcript amplification"},
+    {OW_WORD_INDEL, "del|deletion|ins|insertion"},
+    {OW_DELETION, "deleted|homdel|homdel rec|deep del*|homozygous del*|whole gene deletion"},
+    {OW_WORD_SHALLOW,
+     "gain|gain rec|shallow amp*|loss|hetloss*|shallow del*|heterozygous del*|hemizygous del*"},
+    {OW_REARRANGEMENT, "fusion|gene fusion|bidirectional gene fusion|rearrangement|translocation|sv|sv rec|"
                        "structural variant"},
     {OW_HYPERMETHYLATION, "hypermethylat*"},
     {OW_HYPOMETHYLATION, "hypomethylat*"},
-    {OW_WORD_UNALTERED, "wt|wild type|diploid|neutral|unaltered|no alteration|not mutated"},
+    {OW_WORD_UNALTERED, "wt|wild type|diploid|neutral|copy neutral|normal|baseline|unaltered|not altered|"
+                        "no alteration*|not mutated|unmutated|no mutation*|unchanged|no change"},
 };
 
 bool ow_class_counts(unsigned meaning)
@@ -54,7 +57,7 @@ OwClass ow_class_upstream_of(const char *gene)
 
 OwClass ow_class_of_shallow(const char *word)
 {
-    return ow_text_is(word, "gain|shallow amp*") ? OW_AMPLIFICATION : OW_DELETION;
+    return ow_text_is(word, "gain*|shallow amp*") ? OW_AMPLIFICATION : OW_DELETION;
 }
 
 static unsigned meaning_of(const char *word)
@@ -68,8 +71,8 @@ static unsigned meaning_of(const char *word)
 /* An unknown word may be anything, so only one that counts outranks it. */
 static unsigned severity(unsigned meaning)
 {
-    static const unsigned RISING[] = {OW_WORD_UNALTERED, OW_WORD_SHALLOW, OW_NONCODING,
-                                      OW_WORD_UPSTREAM,  OW_SILENT,       OW_WORD_UNKNOWN};
+    static const unsigned RISING[] = {OW_WORD_UNALTERED, OW_WORD_SHALLOW, OW_NONCODING, OW_WORD_UPSTREAM,
+                                      OW_SILENT,         OW_WORD_UNKNOWN, OW_WORD_INDEL};
     for (unsigned i = 0; i < G_N_ELEMENTS(RISING); i++)
         if (RISING[i] == meaning)
             return i;

@@ -9,6 +9,7 @@ enum {
     OW_WORD_UPSTREAM = OW_CLASSES, /* non-coding, but for the promoter of TERT */
     OW_WORD_SHALLOW,               /* one copy gained or lost */
     OW_WORD_UNALTERED,
+    OW_WORD_INDEL, /* a bare "insertion" or "deletion", which may be of a few bases or of the gene */
     OW_WORD_UNKNOWN,
 };
 

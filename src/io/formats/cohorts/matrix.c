@@ -5,16 +5,20 @@
 #include "base/text.h"
 #include "io/formats/cohorts/classes.h"
 #include "io/formats/cohorts/values.h"
+#include "io/formats/cohorts/variant_cells.h"
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
 #include "io/text/word_cache.h"
 
-#define GENE_ROWS OW_GENE_HEADINGS "|composite element ref|entrez gene id"
-#define SAMPLE_ROWS OW_SAMPLE_HEADINGS "|" OW_PATIENT_HEADINGS
+#define GENE_ROWS OW_GENE_HEADINGS "|composite element ref|entrez gene id|track name"
+#define SAMPLE_ROWS OW_SAMPLE_HEADINGS "|study id sample id|" OW_PATIENT_HEADINGS
+#define PORTAL_HEADINGS "track type|altered|study id"
 #define NOT_VALUES                                                                                           \
-    "|" GENE_ROWS "|" SAMPLE_ROWS "|" OW_SITE_HEADINGS                                                       \
+    "|" GENE_ROWS "|" SAMPLE_ROWS "|" OW_SITE_HEADINGS "|" PORTAL_HEADINGS                                   \
     "|unnamed*|locus id|cytoband|entity stable id|name|description|transcript id|total"
-#define CLINICAL_WORDS "age*|sex|gender|stage|grade|status|event|os|pfs|dfs|smoker|smoking*|purity"
+#define NOT_ASSAYED "np|ns|not profiled|not sequenced|not tested"
+
+enum { NAME, TRACK_TYPE };
 
 /* With fewer columns, words such as WT may as well be a clinical table's or notes on genes. */
 enum { COLUMNS_TO_JUDGE_BY = 60, LEAST_ONCOPRINT_COLUMNS = 10, MOST_UNKNOWN_WORDS = 100 };
@@ -43,6 +47,15 @@ static bool is_barcode(OwCell cell)
     return g_ascii_strncasecmp(cell.text, "TCGA", strlen("TCGA")) == 0 || g_str_has_prefix(cell.text, "ACH-");
 }
 
+static double share_of_gene_columns(const OwRow *header)
+{
+    size_t count = MIN(header->count, COLUMNS_TO_JUDGE_BY);
+    size_t genes = 0;
+    for (size_t place = 1; place < count; place++)
+        genes += ow_names_a_gene(header->cells[place].text);
+    return (double)genes / (double)(count - 1);
+}
+
 /* The first heading is the weakest sign: UCSC Xena writes "sample" above a column of genes. */
 static Orientation orientation_of(const OwReading *reading)
 {
@@ -53,6 +66,9 @@ static Orientation orientation_of(const OwReading *reading)
         return ROWS_ARE_GENES;
     if (is_barcode(ow_sheet_sample(&reading->sheet, 0)->cells[0]))
         return ROWS_ARE_SAMPLES;
+    bool genes_above = share_of_gene_columns(header) > 0.5;
+    if (genes_above != (ow_sheet_share(&reading->sheet, 0, ow_names_a_gene) > 0.5))
+        return genes_above ? ROWS_ARE_SAMPLES : ROWS_ARE_GENES;
     Orientation told = ROWS_UNKNOWN;
     if (ow_reading_names_samples(reading))
         told = g_str_equal(reading->as[0], "sample") ? ROWS_ARE_SAMPLES : ROWS_ARE_GENES;
@@ -63,14 +79,26 @@ static Orientation orientation_of(const OwReading *reading)
 
 static bool is_label(const OwReading *reading, size_t place)
 {
-    return place == reading->places[0] || ow_text_is(reading->sheet.header->cells[place].text, NOT_VALUES);
+    return place == reading->places[NAME] || ow_text_is(reading->sheet.header->cells[place].text, NOT_VALUES);
 }
 
-/* cBioPortal writes "MUT: V600E". */
+/* cBioPortal writes "MUT: V600E" and "AMP (driver)", and describes a structural variant in free text. */
 static uint8_t read_word(const char *text, const void *context G_GNUC_UNUSED)
 {
-    g_autofree char *word = g_strndup(text, strcspn(text, ":"));
+    g_autofree char *word = g_strndup(text, strcspn(text, ":("));
+    if (g_regex_match_simple(" fusion|intragenic|within transcript|rearrangement", text,
+                             G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return OW_REARRANGEMENT;
     return (uint8_t)ow_class_of_words(word);
+}
+
+/* TP53 for TP53_mut and for cBioPortal's "TP53: MUT". */
+static char *gene_of_column(const char *heading)
+{
+    size_t length = strcspn(heading, "_ :");
+    bool has_suffix =
+        heading[length] == ':' ? heading[length + 1] == ' ' : ow_text_is(heading + length, "mut*|status");
+    return g_strndup(heading, has_suffix ? length : strlen(heading));
 }
 
 static bool is_oncoprint(const OwReading *reading)
@@ -79,25 +107,40 @@ static bool is_oncoprint(const OwReading *reading)
     size_t columns = 0;
     size_t known = 0;
     size_t unknown = 0;
+    size_t numbers = 0;
+    size_t genes = 0;
     for (size_t place = 0; place < MIN(sheet->header->count, COLUMNS_TO_JUDGE_BY); place++) {
         if (is_label(reading, place))
             continue;
         if (read_word(sheet->header->cells[place].text, NULL) != OW_WORD_UNKNOWN)
             return false;
+        g_autofree char *gene = gene_of_column(sheet->header->cells[place].text);
+        genes += ow_names_a_gene(gene);
         columns++;
         const OwRow *row = NULL;
         for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
             OwCell cell = ow_row_cell(row, place);
             if (ow_cell_is_missing(cell) || unknown > known + MOST_UNKNOWN_WORDS)
                 continue;
+            numbers += ow_cell_is_number(cell);
             if (ow_cell_is_number(cell) || read_word(cell.text, NULL) == OW_WORD_UNKNOWN)
                 unknown++;
             else
                 known++;
         }
     }
+    /* cBioPortal's own downloads have protein changes, or clinical tracks, among their words. */
+    if (reading->places[TRACK_TYPE] != OW_ABSENT ||
+        (known > 0 && numbers == 0 && ow_header_find(sheet->header, PORTAL_HEADINGS) != OW_ABSENT &&
+         genes == columns))
+        return true;
     return known > unknown && (columns >= LEAST_ONCOPRINT_COLUMNS || ow_reading_names_samples(reading) ||
                                is_barcode(sheet->header->cells[sheet->header->count - 1]));
+}
+
+static bool is_value(const char *text)
+{
+    return ow_cell_is_value(ow_cell_of(text)) || ow_text_is(text, NOT_ASSAYED);
 }
 
 static bool holds_values(const OwReading *reading, size_t place)
@@ -105,8 +148,7 @@ static bool holds_values(const OwReading *reading, size_t place)
     const OwSheet *sheet = &reading->sheet;
     if (is_label(reading, place))
         return false;
-    return ow_cell_is_value(ow_row_cell(ow_sheet_sample(sheet, 0), place)) ||
-           ow_sheet_is_numeric(sheet, place) || ow_sheet_is_blank(sheet, place);
+    return ow_sheet_share(sheet, place, is_value) >= 0.5 || ow_sheet_is_blank(sheet, place);
 }
 
 /* With samples as rows, only the headings and the size of the numbers tell a clinical table apart. */
@@ -117,7 +159,7 @@ static bool looks_clinical(const OwSheet *sheet, size_t place)
     for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
         if (fabs(g_ascii_strtod(ow_row_cell(row, place).text, NULL)) > 2)
             return true;
-    return (strpbrk(heading, "_ ") && !strchr(heading, '(')) || ow_text_is(heading, CLINICAL_WORDS);
+    return !ow_may_be_gene(heading);
 }
 
 static bool has_matrix_header(const OwReading *reading)
@@ -136,6 +178,15 @@ static bool has_matrix_header(const OwReading *reading)
            ow_header_find(header, "entity stable id") == OW_ABSENT;
 }
 
+/* The names of the rows stand first, unless a gene's column does. */
+static size_t find_untitled_names(const OwSheet *sheet)
+{
+    for (size_t place = 0; ow_sheet_holds_flags(sheet, 0) && place < sheet->header->count; place++)
+        if (!ow_sheet_holds_flags(sheet, place) && !ow_names_a_gene(sheet->header->cells[place].text))
+            return place;
+    return 0;
+}
+
 static bool recognise_matrix(OwReading *reading)
 {
     if (!has_matrix_header(reading))
@@ -144,7 +195,8 @@ static bool recognise_matrix(OwReading *reading)
     size_t name_place = ow_header_find(header, GENE_ROWS "|" SAMPLE_ROWS "|name");
     name_place = ow_named_column(reading, "sample", ow_named_column(reading, "gene", name_place));
     bool titled = name_place != OW_ABSENT || ow_text_is(header->cells[0].text, OW_INDEX_HEADINGS);
-    reading->places[0] = name_place != OW_ABSENT ? name_place : 0;
+    reading->places[NAME] = name_place != OW_ABSENT ? name_place : find_untitled_names(&reading->sheet);
+    reading->places[TRACK_TYPE] = ow_header_find(header, "track type");
     if ((reading->profile && reading->kind != OW_KINDS) || is_oncoprint(reading))
         return true;
     size_t values = 0;
@@ -167,6 +219,30 @@ static bool recognise_matrix(OwReading *reading)
     return values > 2 * words && !(may_be_clinical && 4 * clinical >= values);
 }
 
+static void add_columns(OwReading *reading, Matrix *matrix)
+{
+    const OwRow *header = reading->sheet.header;
+    bool are_genes = matrix->orientation == ROWS_ARE_SAMPLES;
+    OwNames *names = are_genes ? reading->relation->to : reading->relation->from;
+    reading->source->line = header->line;
+    matrix->nodes = g_new(uint32_t, header->count);
+    for (size_t place = 0; place < header->count; place++) {
+        const char *heading = header->cells[place].text;
+        g_autofree char *name = are_genes ? gene_of_column(heading) : g_strdup(heading);
+        matrix->nodes[place] = OW_NONE;
+        /* cBioPortal repeats a gene's column for each kind of alteration. */
+        if (is_label(reading, place) ||
+            (strstr(heading, ": ") && ow_names_find(names, name, strlen(name)) != OW_NONE))
+            continue;
+        if (are_genes && !ow_may_be_gene(name))
+            ow_source_drop(reading->source, header->line, "a column that is no gene", heading);
+        else if (matrix->values && !holds_values(reading, place))
+            ow_source_drop(reading->source, header->line, "a column of words", heading);
+        else
+            matrix->nodes[place] = ow_names_add_cell(names, ow_cell_of(name));
+    }
+}
+
 static bool begin_matrix(OwReading *reading, GError **error)
 {
     const OwRow *header = reading->sheet.header;
@@ -183,18 +259,33 @@ static bool begin_matrix(OwReading *reading, GError **error)
         matrix->values = ow_values_new(reading);
     reading->relation->flags |= OW_NAMES_ASSAYED_GENES;
 
-    OwNames *names = matrix->orientation == ROWS_ARE_GENES ? reading->relation->from : reading->relation->to;
-    reading->source->line = header->line;
-    matrix->nodes = g_new(uint32_t, header->count);
-    for (size_t place = 0; place < header->count; place++) {
-        OwCell heading = header->cells[place];
-        bool label = is_label(reading, place);
-        bool values = matrix->values ? holds_values(reading, place) : !label;
-        matrix->nodes[place] = values ? ow_names_add_cell(names, heading) : OW_NONE;
-        if (!values && !label)
-            ow_source_drop(reading->source, header->line, "a column of words", heading.text);
+    add_columns(reading, matrix);
+    return ow_names_count(reading->relation->from) + ow_names_count(reading->relation->to) > 0 ||
+           ow_unusable(error, "%s: a matrix with no column of a gene or a sample", header->file);
+}
+
+static void add_alteration(OwReading *reading, uint32_t sample, uint32_t gene, OwVariant *variant,
+                           unsigned class)
+{
+    variant->class = (uint8_t) class;
+    variant->counts = ow_class_counts(class);
+    ow_relation_add_variant(reading->relation, sample, gene, variant);
+}
+
+/* Such as "R175H R248Q" and "V600E (driver)". False if there is none. */
+static bool read_changes(OwReading *reading, uint32_t sample, uint32_t gene, const char *text)
+{
+    g_autoptr(GString) word = g_string_new(NULL);
+    g_autoptr(GString) change = g_string_new(NULL);
+    size_t before = reading->relation->count;
+    for (OwCell list = ow_cell_of(text); ow_cell_next_item(&list, " ", word);) {
+        OwVariant variant = {0};
+        ow_parse_protein_change(ow_cell_of(word->str), change, &variant);
+        if (variant.change && (g_ascii_isalpha(word->str[0]) || word->str[0] == '*'))
+            add_alteration(reading, sample, gene, &variant,
+                           ow_class_of_change(ow_cell_of(word->str), variant.change));
     }
-    return true;
+    return reading->relation->count > before;
 }
 
 /* A cell may list several alterations. */
@@ -203,36 +294,25 @@ static bool read_words(OwReading *reading, const OwRow *row, uint32_t sample, ui
 {
     Matrix *matrix = reading->state;
     for (OwCell list = cell; ow_cell_next_item(&list, ";,", reading->item);) {
-        unsigned meaning = ow_word_meaning(&matrix->words, ow_cell_of(reading->item->str));
-        if (meaning == OW_WORD_UNKNOWN && !g_str_has_prefix(cell.text, "MUT:"))
+        const char *word = reading->item->str;
+        unsigned meaning = ow_word_meaning(&matrix->words, ow_cell_of(word));
+        if (meaning == OW_WORD_UNKNOWN && !read_changes(reading, sample, gene, word) &&
+            !ow_text_is(word, "high|low|mrna*|protein high|protein low") &&
+            !g_str_has_prefix(cell.text, "MUT:"))
             return ow_row_fail(row, error,
                                "is \"%.60s\" an alteration? Write MUT if so, or else leave the cell empty",
-                               reading->item->str);
+                               word);
         if (meaning == OW_WORD_UPSTREAM)
             meaning = ow_class_upstream_of(ow_names_text(reading->relation->to, gene));
+        if (meaning == OW_WORD_INDEL)
+            meaning = ow_text_is(word, "del*") ? OW_DELETION : OW_UNCLASSIFIED;
         if (meaning == OW_WORD_SHALLOW && g_strcmp0(ow_reading_option(reading, "threshold"), "1") == 0)
-            meaning = ow_class_of_shallow(reading->item->str);
+            meaning = ow_class_of_shallow(word);
         matrix->shallow += meaning == OW_WORD_SHALLOW;
         if (meaning < OW_CLASSES)
-            ow_relation_add_variant(
-                reading->relation, sample, gene,
-                &(OwVariant){.class = (uint8_t)meaning, .counts = ow_class_counts(meaning)});
+            add_alteration(reading, sample, gene, &(OwVariant){0}, meaning);
     }
     return true;
-}
-
-/* NA says that the gene was not assayed. An empty cell is how spreadsheets and oncoprints write no change. */
-static void note_missing(OwReading *reading, uint32_t sample, uint32_t gene, OwCell cell)
-{
-    Matrix *matrix = reading->state;
-    OwEntries *unassayed = &reading->relation->unassayed;
-    if (!matrix->values || cell.length == 0) {
-        matrix->empty++;
-        return;
-    }
-    if (!unassayed->rows)
-        *unassayed = ow_entries_new();
-    ow_entries_add(unassayed, sample, gene, 1);
 }
 
 static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error)
@@ -241,11 +321,14 @@ static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error
     const OwRow *header = reading->sheet.header;
     if (row->width < header->count || row->count > header->width)
         return ow_row_fail(row, error, "%zu cells, but the header has %zu", row->width, header->count);
-    if (ow_cell_is_missing(ow_row_column(row, 0)))
+    if (ow_cell_is_missing(ow_row_column(row, NAME)))
         return ow_reading_drop(reading, row, "a missing name");
     bool by_gene = matrix->orientation == ROWS_ARE_GENES;
+    const char *name = ow_row_text(row, NAME);
+    if (strchr(header->cells[reading->places[NAME]].text, ':') && strchr(name, ':'))
+        name = strchr(name, ':') + 1; /* cBioPortal puts the study first */
     uint32_t node =
-        ow_names_add_cell(by_gene ? reading->relation->to : reading->relation->from, ow_row_column(row, 0));
+        ow_names_add_cell(by_gene ? reading->relation->to : reading->relation->from, ow_cell_of(name));
     if (!by_gene)
         ow_reading_describe_sample(reading, row, node);
     for (size_t place = 0; place < header->count; place++) {
@@ -259,12 +342,15 @@ static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error
             continue;
         uint32_t sample = by_gene ? matrix->nodes[place] : node;
         uint32_t gene = by_gene ? node : matrix->nodes[place];
-        if (ow_cell_is_missing(cell)) {
-            note_missing(reading, sample, gene, cell);
-            continue;
-        }
-        if (matrix->values ? !ow_values_add(matrix->values, row, sample, gene, cell, error)
-                           : !read_words(reading, row, sample, gene, cell, error))
+        /* NA says that the gene was not assayed. Spreadsheets and oncoprints leave a cell empty for no
+         * change. */
+        if (cell.length == 0 || (!matrix->values && ow_cell_is_missing(cell)))
+            matrix->empty++;
+        else if (ow_cell_is_missing(cell) ||
+                 (g_ascii_tolower(cell.text[0]) == 'n' && ow_text_is(cell.text, NOT_ASSAYED)))
+            ow_reading_mark_unassayed(reading, sample, gene);
+        else if (matrix->values ? !ow_values_add(matrix->values, row, sample, gene, cell, error)
+                                : !read_words(reading, row, sample, gene, cell, error))
             return false;
     }
     return !matrix->values || ow_values_check(matrix->values, error);
@@ -274,11 +360,8 @@ static bool finish_matrix(OwReading *reading, GError **error)
 {
     Matrix *matrix = reading->state;
     /* A matrix of only 1 and NA has no other way to say that a gene is unaltered. */
-    if (reading->relation->unassayed.rows && !matrix->has_unaltered) {
-        matrix->empty += reading->relation->unassayed.rows->len;
-        ow_entries_clear(&reading->relation->unassayed);
-        reading->relation->unassayed = (OwEntries){0};
-    }
+    if (matrix->values && !matrix->has_unaltered)
+        matrix->empty += ow_reading_forget_unassayed(reading);
     if (matrix->values && matrix->empty > 0)
         ow_source_report(reading->source, "%zu empty cell%s taken for no alteration", matrix->empty,
                          ow_plural(matrix->empty));
@@ -297,8 +380,9 @@ static bool finish_matrix(OwReading *reading, GError **error)
 }
 
 const OwFormat ow_matrix_formats[] = {
-    {"matrix", .evidence = OW_BY_LOOSE_HEADER, .columns = {"*"}, .from = "sample", .to = "gene",
-     .takes_columns = true, .whole_rows = true, .recognise = recognise_matrix, .begin = begin_matrix,
-     .read_row = read_matrix_row, .finish = finish_matrix},
+    {"matrix", .evidence = OW_BY_LOOSE_HEADER, .columns = {"*", "?track type"},
+     .filters = {{"a track of other data", TRACK_TYPE, .keep = "mutations|cna|fusion|structural variant"}},
+     .from = "sample", .to = "gene", .takes_columns = true, .whole_rows = true, .recognise = recognise_matrix,
+     .begin = begin_matrix, .read_row = read_matrix_row, .finish = finish_matrix},
     {0},
 };

@@ -114,6 +114,25 @@ bool ow_read_meta_file(OwStream *stream, void *profiles, GError **error)
     return true;
 }
 
+/* A study that was put together by hand may lack a meta file, so data_WORD* stays if none names the like. */
+bool ow_is_outside_study(GHashTable *profiles, const char *file)
+{
+    g_autofree char *path = g_canonicalize_filename(file, NULL);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, profiles);
+    for (void *named = NULL, *profile = NULL; g_hash_table_iter_next(&each, &named, &profile);) {
+        const char *meta_file = ((const OwProfile *)profile)->meta_file;
+        size_t folder = (size_t)(strrchr(meta_file, '/') + 1 - meta_file);
+        if (strncmp(path, meta_file, folder) != 0)
+            continue;
+        size_t word = folder + strlen("data_");
+        if (!g_str_has_prefix(path + folder, "data_") ||
+            g_ascii_strncasecmp(path, named, word + strcspn(path + word, "_.")) == 0)
+            return true;
+    }
+    return false;
+}
+
 static OwKind kind_of_case_list(GHashTable *fields)
 {
     static const struct {
@@ -176,22 +195,6 @@ static bool read_study_file(OwReading *reading, OwStream *stream, GError **error
                           stream->name);
 }
 
-bool ow_lists_only_carriers(const OwSource *list, const GPtrArray *study)
-{
-    if (!list->enrolled || list->attributes->len > 0 || list->relations->len > 0 ||
-        list->enrolled->data[0] != OW_KIND(OW_FUSION))
-        return false;
-    uint32_t listed = ow_names_count(ow_source_find_names(list, "sample"));
-    for (unsigned i = 0; i < study->len; i++) {
-        const OwSource *source = study->pdata[i];
-        const OwRelation *relation = source->relations->len > 0 ? source->relations->pdata[0] : NULL;
-        if (relation && ow_relation_is_cohort(relation) &&
-            ow_relation_kinds(relation) == OW_KIND(OW_FUSION) && ow_names_count(relation->from) >= listed)
-            return true;
-    }
-    return false;
-}
-
 /* A sample, and the panel of each kind, in the order of OwKind. */
 enum { SAMPLE, FIRST_KIND };
 
@@ -207,11 +210,23 @@ static bool holds_panel_names(const OwSheet *sheet, size_t place)
     return true;
 }
 
+/* A column is headed by its profile's stable id, with or without the study's name before it. */
+static size_t find_profile(const OwRow *header, const char *ids)
+{
+    for (size_t place = 0; place < header->count; place++)
+        for (const char *rest = header->cells[place].text; (rest = strchr(rest, '_')); rest++)
+            if (ow_text_is(rest, ids))
+                return place;
+    return OW_ABSENT;
+}
+
 /* A clinical table may count or list each sample's mutations under the same heading. */
 static bool recognise_panel_matrix(OwReading *reading)
 {
     size_t kinds = 0;
     for (unsigned column = FIRST_KIND; reading->format->columns[column]; column++) {
+        if (reading->places[column] == OW_ABSENT)
+            reading->places[column] = find_profile(reading->sheet.header, reading->format->columns[column]);
         if (!holds_panel_names(&reading->sheet, reading->places[column]))
             return false;
         kinds += reading->places[column] != OW_ABSENT;
@@ -241,7 +256,10 @@ static bool read_panels_of_sample(OwReading *reading, const OwRow *row, GError *
 const OwFormat ow_study_formats[] = {
     {"gene panel", .is_text = starts_with_field, .read_text = read_study_file},
     {"gene panel matrix",
-     .columns = {"sample id", "?mutations", "?cna|gistic|cna rae|cna consensus", "?structural variants|sv"},
+     .columns = {"sample id", "?mutations", "?cna|gistic|cna rae|cna consensus",
+                 "?structural variants|sv|fusion"},
      .recognise = recognise_panel_matrix, .read_row = read_panels_of_sample},
+    {"regions of gene panels", .columns = {"seq assay id", "hugo symbol", "include in panel"},
+     .filters = {{"not part of the panel", 2, .drop = "false"}}, .from = "panel", .to = "gene"},
     {0},
 };

@@ -16,6 +16,5 @@ GHashTable *ow_profiles_new(void);
 bool ow_may_be_meta_file(const char *path);
 /* An OwStreamVisitor that adds to such a table. It passes over all but meta files. */
 bool ow_read_meta_file(OwStream *stream, void *profiles, GError **error);
-/* Whether the source is a case list that names only the samples in which a fusion was found. Taken as the
- * list of those assayed, it would inflate every frequency. */
-bool ow_lists_only_carriers(const OwSource *list, const GPtrArray *study);
+/* Whether the file lies in a study's folder, but is none of the files that the study's meta files name. */
+bool ow_is_outside_study(GHashTable *profiles, const char *file);

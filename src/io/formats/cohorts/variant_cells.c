@@ -50,15 +50,45 @@ void ow_parse_protein_change(OwCell cell, GString *scratch, OwVariant *variant)
     const char *digits = scratch->str;
     while (*digits && !g_ascii_isdigit(*digits))
         digits++;
-    variant->residue = leading_number(digits, &digits);
-    if (variant->residue > 0)
+    uint32_t residue = leading_number(digits, &digits);
+    /* Such as e4, e6+2 and IVS3-1 count exons and introns. */
+    bool is_offset = *digits == '+' || *digits == '-' || (!*digits && g_ascii_islower(scratch->str[0]));
+    if (residue > 0 && !is_offset) {
+        variant->residue = residue;
         variant->change = scratch->str;
+    }
 }
 
-bool ow_change_is_silent(const char *change)
+OwClass ow_class_of_change(OwCell cell, const char *change)
 {
+    /* VEP writes the sign as it would in a web address. */
+    if (strchr(cell.text, '=') || strstr(cell.text, "%3D"))
+        return OW_SILENT;
+    if (!change)
+        return OW_UNCLASSIFIED;
     const char *after = change + 1 + strspn(change + 1, "0123456789");
-    return (after[0] == change[0] || after[0] == '=') && !after[1];
+    bool is_substitution = (g_ascii_isalpha(after[0]) || after[0] == '*') && !after[1];
+    if (is_substitution && after[0] == change[0])
+        return OW_SILENT;
+    if (strstr(after, "fs"))
+        return OW_FRAMESHIFT;
+    if (strstr(after, "splice") || (g_str_has_prefix(change, "M1") && after == change + 2))
+        return OW_SPLICE;
+    if (g_str_has_suffix(after, "*") || g_str_equal(after, "X"))
+        return change[0] == '*' ? OW_MISSENSE : OW_NONSENSE;
+    if (strstr(after, "del") || strstr(after, "ins") || strstr(after, "dup"))
+        return OW_IN_FRAME;
+    return is_substitution ? OW_MISSENSE : OW_UNCLASSIFIED;
+}
+
+OwClass ow_class_of_indel(OwCell reference, OwCell alternative)
+{
+    size_t before = strspn(reference.text, "ACGT");
+    size_t after = strspn(alternative.text, "ACGT");
+    if (before == after || (before < reference.length && reference.text[0] != '-') ||
+        (after < alternative.length && alternative.text[0] != '-'))
+        return OW_UNCLASSIFIED;
+    return before % CODE_LENGTH == after % CODE_LENGTH ? OW_IN_FRAME : OW_FRAMESHIFT;
 }
 
 static uint8_t chromosome_of(const char *text)

@@ -121,14 +121,37 @@ typedef struct {
     unsigned texts;
 } Reading;
 
+/* Seurat, scanpy and others write the tests of several contrasts one below another. */
+#define CONTRAST_HEADINGS                                                                                    \
+    "contrast|comparison|cluster|cluster id|group|cell type|condition|coef|cohort|cancer type"
+
+static bool check_one_contrast(const OwSheet *sheet, const OwRow *row, const char *gene, size_t place,
+                               GHashTable *contrast_of, GError **error)
+{
+    const char *contrast = ow_row_cell(row, place).text;
+    const char *earlier = g_hash_table_lookup(contrast_of, gene);
+    if (!earlier)
+        return g_hash_table_insert(contrast_of, (char *)gene, g_strdup(contrast));
+    const char *heading = sheet->header->cells[place].text;
+    return g_str_equal(earlier, contrast) ||
+           ow_row_fail(row, error,
+                       "%.60s is tested again for another %s; choose one, as with column=\"%s=%.60s\"", gene,
+                       heading, heading, earlier);
+}
+
 static void note_skip(const OwRow *row, const char *reason, void *job)
 {
     ow_job_note(job, "%s:%zu: left out (%s)", row->file, row->line, reason);
 }
 
-static bool read_rows(OwSheet *sheet, const OwScoreColumns *columns, GArray *genes, OwJob *job,
-                      GError **error)
+/* `contrast` (optional) is the only one to read. */
+static bool read_rows(OwSheet *sheet, const OwScoreColumns *columns, const char *contrast, GArray *genes,
+                      OwJob *job, GError **error)
 {
+    size_t contrasts = sheet->header && ow_has_values(columns->tests)
+                           ? ow_header_find(sheet->header, CONTRAST_HEADINGS)
+                           : OW_ABSENT;
+    g_autoptr(GHashTable) contrast_of = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     size_t incomplete = 0;
     size_t first_incomplete = 0;
     for (const OwRow *row = NULL; (row = ow_sheet_next(sheet));) {
@@ -137,6 +160,8 @@ static bool read_rows(OwSheet *sheet, const OwScoreColumns *columns, GArray *gen
                                "%zu cells; give one gene a row, with or without a weight, or add a "
                                "header with the columns gene and weight",
                                row->count);
+        if (contrast && g_ascii_strcasecmp(ow_row_cell(row, contrasts).text, contrast) != 0)
+            continue;
         OwListedGene gene = {0};
         if (!read_gene(row, columns, &gene, error))
             return false;
@@ -144,6 +169,9 @@ static bool read_rows(OwSheet *sheet, const OwScoreColumns *columns, GArray *gen
         if (!ow_cell_is_missing(name) && !isnan(gene.weight)) {
             gene.name = g_strdup(name.text);
             g_array_append_val(genes, gene);
+            if (contrasts != OW_ABSENT &&
+                !check_one_contrast(sheet, row, gene.name, contrasts, contrast_of, error))
+                return false;
         } else if (incomplete++ == 0) {
             first_incomplete = row->line;
         }
@@ -167,7 +195,8 @@ static bool read_list(OwStream *stream, void *context, GError **error)
     if (!ow_find_score_columns(&sheet, &columns))
         return ow_fail(error, "%s: no list of genes; give one gene a row", stream->name);
     OwTestColumns *test = columns.tests;
-    if (!ow_choose_score_columns(&sheet, reading->column, &columns, error))
+    const char *contrast = reading->column ? strchr(reading->column, '=') : NULL;
+    if (!ow_choose_score_columns(&sheet, contrast ? NULL : reading->column, &columns, error))
         return false;
     if (sheet.header && !ow_has_values(test) && ow_sheet_is_numeric(&sheet, sheet.header->count - 1))
         ow_job_note(stream->job,
@@ -175,7 +204,7 @@ static bool read_list(OwStream *stream, void *context, GError **error)
                     stream->name);
     sheet.on_skip = note_skip;
     sheet.context = stream->job;
-    if (!read_rows(&sheet, &columns, list->genes, stream->job, error))
+    if (!read_rows(&sheet, &columns, contrast ? contrast + 1 : NULL, list->genes, stream->job, error))
         return false;
     if (columns.unlabelled && holds_p_values(list->genes)) {
         ow_job_note(stream->job, "%s: column %zu looks like p-values; if it holds weights, add column=%zu",

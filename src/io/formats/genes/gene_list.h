@@ -21,7 +21,8 @@ typedef struct {
 } OwGeneList;
 
 /* `column` (optional) is the heading or number of the column to weigh by, or the part of a heading before a
- * bar, such as MAGeCK's neg. Rows that lack a name or a value are left out, and counted in a note. */
+ * bar, such as MAGeCK's neg, or one contrast, as in cluster=3. Rows that lack a name or a value are left out,
+ * and counted in a note. */
 OwGeneList *ow_gene_list_read(const char *path, const char *column, OwJob *job, GError **error);
 void ow_gene_list_free(OwGeneList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGeneList, ow_gene_list_free)

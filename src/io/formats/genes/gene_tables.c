@@ -114,7 +114,41 @@ static bool begin_gene_rows(OwReading *reading, GError **error G_GNUC_UNUSED)
     return true;
 }
 
+/* GISTIC gives each peak a column. The gene nearest to a peak that holds none is in brackets. */
+static bool read_peak_genes(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
+{
+    if (!ow_text_is(row->cells[0].text, "|genes in wide peak"))
+        return true;
+    for (size_t place = 1; place < row->count; place++) {
+        g_autofree char *gene = g_strstrip(g_strdelimit(g_strdup(row->cells[place].text), "[]", ' '));
+        g_autofree char *peak =
+            g_strconcat(reading->source->name, ":", ow_row_cell(reading->sheet.header, place).text, NULL);
+        if (*gene) {
+            ow_reading_link(reading, row, ow_cell_of(reading->source->name), ow_cell_of(gene));
+            ow_reading_link(reading, row, ow_cell_of(peak), ow_cell_of(gene));
+        }
+    }
+    return true;
+}
+
+static bool has_no_genes(OwReading *reading)
+{
+    return ow_header_find(reading->sheet.header, OW_GENE_HEADINGS) == OW_ABSENT;
+}
+
+static bool refuse_regions(OwReading *reading, GError **error)
+{
+    return ow_unusable(error,
+                       "%s: regions of the genome, with no genes; from GISTIC, load all_thresholded.by_genes "
+                       "for the tumors, or amp_genes and del_genes for the peaks",
+                       reading->sheet.row.file);
+}
+
 const OwFormat ow_gene_table_formats[] = {
+    {"GISTIC's peaks", .columns = {"cytoband"}, .pattern = "q.value\t", .from = "geneset", .to = "gene",
+     .whole_rows = true, .read_row = read_peak_genes},
+    {"regions", .columns = {"g score|wide peak limits|seg mean|segment mean"}, .recognise = has_no_genes,
+     .begin = refuse_regions},
     {"table of genes", .evidence = OW_BY_LOOSE_HEADER, .takes_columns = true, .own_columns = 2,
      .from = "geneset", .to = "gene", .recognise = recognise_gene_table, .read_row = read_gene},
     {"samples with their genes", .evidence = OW_BY_SHAPE, .from = "sample", .to = "gene", .whole_rows = true,

@@ -18,6 +18,7 @@ typedef struct {
     GHashTable *weights; /* by edge id, in CX */
     GArray *edges;
     char *name_key, *weight_key; /* in CX2, which may abbreviate them */
+    double default_weight;       /* in CX2; NAN if there is none */
 } Network;
 
 static void clear_network(void *state)
@@ -91,9 +92,12 @@ static void read_declarations(Network *network, json_t *element)
 {
     take_key(&network->name_key, "name", json_object_get(json_object_get(element, "nodes"), "name"));
     json_t *edges = json_object_get(element, "edges");
-    for (void *at = json_object_iter(edges); at; at = json_object_iter_next(edges, at))
-        if (ow_text_is(json_object_iter_key(at), network->weight_key ? "weight" : OW_WEIGHT_HEADINGS))
-            take_key(&network->weight_key, json_object_iter_key(at), json_object_iter_value(at));
+    for (void *at = json_object_iter(edges); at; at = json_object_iter_next(edges, at)) {
+        if (!ow_text_is(json_object_iter_key(at), network->weight_key ? "weight" : OW_WEIGHT_HEADINGS))
+            continue;
+        take_key(&network->weight_key, json_object_iter_key(at), json_object_iter_value(at));
+        network->default_weight = number_of(json_object_get(json_object_iter_value(at), "v"));
+    }
 }
 
 static void read_node(Network *network, const json_t *element)
@@ -114,7 +118,8 @@ static void read_element(Network *network, const char *aspect, json_t *element)
     if (g_str_equal(aspect, "edges")) {
         const json_t *weight =
             network->weight_key ? json_object_get(json_object_get(element, "v"), network->weight_key) : NULL;
-        Edge edge = {own_id(element), id_in(element, "s"), id_in(element, "t"), number_of(weight)};
+        Edge edge = {own_id(element), id_in(element, "s"), id_in(element, "t"),
+                     weight ? number_of(weight) : network->default_weight};
         g_array_append_val(network->edges, edge);
     } else if (g_str_equal(aspect, "nodes")) {
         read_node(network, element);
@@ -179,14 +184,11 @@ static bool add_edges(OwReading *reading, const Network *network, const char *fi
         const char *to = g_hash_table_lookup(network->names, &(int64_t){edge.to});
         const double *attribute = g_hash_table_lookup(network->weights, &(int64_t){edge.id});
         double weight = attribute ? *attribute : edge.weight;
+        weight = isnan(weight) ? 0 : weight;
         reading->rows++;
         if (!from || !to) {
             ow_source_drop(reading->source, 0, "a missing name", from ? from : to);
-        } else if (!ow_reading_add_edge(reading, from, to,
-                                        !weighted       ? 1
-                                        : isnan(weight) ? 0
-                                                        : weight,
-                                        error)) {
+        } else if (!ow_reading_add_edge(reading, from, to, weighted ? weight : 1, error)) {
             g_prefix_error(error, "%s: ", file);
             return false;
         }
@@ -205,7 +207,8 @@ static bool read_cx(OwReading *reading, OwStream *stream, GError **error)
                          .names = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
                          .weights = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
                          .edges = g_array_new(false, false, sizeof(Edge)),
-                         .name_key = g_strdup("name")};
+                         .name_key = g_strdup("name"),
+                         .default_weight = NAN};
     if (read_aspects(network, stream->job))
         return add_edges(reading, network, stream->name, error);
     return ow_job_check(stream->job, error) &&

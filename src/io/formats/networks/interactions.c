@@ -55,8 +55,8 @@ static bool read_signor_row(OwReading *reading, const OwRow *row, GError **error
                        scored ? ow_row_text(row, SIGNOR_SCORE) : NULL, error);
 }
 
-/* Each of the first four is followed by the same for the second protein. */
-enum { ID = 0, OTHER_IDS = 2, ALIASES = 4, TAXON = 6, TYPE = 8, CONFIDENCE, NEGATIVE };
+/* Each of the first five is followed by the same for the second protein. */
+enum { ID = 0, OTHER_IDS = 2, ALIASES = 4, TAXON = 6, MOLECULE = 8, TYPE = 10, CONFIDENCE, NEGATIVE };
 
 /* A cell lists items like uniprotkb:TP53(gene name). Gives the value of the first with this database and
  * remark, either of which may be "". */
@@ -103,14 +103,36 @@ static bool begin_mitab(OwReading *reading, GError **error G_GNUC_UNUSED)
     return true;
 }
 
+static bool is_genetic(const char *type)
+{
+    return strstr(type, "genetic") || strstr(type, "phenotyp") || strstr(type, "synthetic") ||
+           strstr(type, "dosage");
+}
+
+/* The others say that two proteins are in one place, or act on each other from afar. */
+static bool is_physical(const char *type)
+{
+    return !is_genetic(type) && !strstr(type, "colocaliz") && !strstr(type, "proximity") &&
+           !strstr(type, "functional") && !strstr(type, "predicted") && !strstr(type, "causal");
+}
+
+/* Before version 2.6, only the id tells what kind of molecule it is. */
+static bool is_protein(const OwRow *row, unsigned end)
+{
+    OwCell molecule = ow_row_column(row, MOLECULE + end);
+    if (!ow_cell_is_missing(molecule))
+        return strstr(molecule.text, "(protein)") || strstr(molecule.text, "(peptide)");
+    return !ow_text_is(ow_row_text(row, ID + end), "chebi*|rnacentral*|complex portal*");
+}
+
 static bool read_mitab_row(OwReading *reading, const OwRow *row, GError **error)
 {
-    const char *type = ow_reading_option(reading, "type");
-    bool genetic = strstr(ow_row_text(row, TYPE), "genetic") || strstr(ow_row_text(row, TYPE), "phenotyp") ||
-                   strstr(ow_row_text(row, TYPE), "synthetic");
-    if (!ow_text_is(type ? type : "physical", genetic ? "genetic|all" : "physical|all"))
+    const char *wanted = ow_reading_option(reading, "type");
+    const char *type = ow_row_text(row, TYPE);
+    if (g_strcmp0(wanted, "all") != 0 &&
+        !(g_strcmp0(wanted, "genetic") == 0 ? is_genetic(type) : is_physical(type)))
         return ow_reading_drop(reading, row, "another type of interaction");
-    if (ow_is_chemical(ow_row_column(row, ID)) || ow_is_chemical(ow_row_column(row, ID + 1)))
+    if (!is_genetic(type) && (!is_protein(row, 0) || !is_protein(row, 1)))
         return ow_reading_drop(reading, row, NO_PROTEIN);
     g_autofree char *from = name_of_interactor(reading, row, 0);
     g_autofree char *to = name_of_interactor(reading, row, 1);
@@ -133,8 +155,9 @@ static bool read_mitab_row(OwReading *reading, const OwRow *row, GError **error)
             "alt ids interactor b|alternative identifier for interactor b",                                  \
             "aliases interactor a|aliases for a", "aliases interactor b|aliases for b",                      \
             "taxid interactor a|ncbi taxonomy identifier for interactor a",                                  \
-            "taxid interactor b|ncbi taxonomy identifier for interactor b", "?interaction types",            \
-            "?confidence values|confidence score", "?negative"                                               \
+            "taxid interactor b|ncbi taxonomy identifier for interactor b",                                  \
+            "?types interactor a|interactor type a", "?types interactor b|interactor type b",                \
+            "?interaction types", "?confidence values|confidence score", "?negative"                         \
     }
 #define SIGNOR                                                                                               \
     .columns = {"entity a", "entity b", "type a", "type b", "?score"},                                       \
@@ -155,6 +178,6 @@ const OwFormat ow_interaction_formats[] = {
      .places = {0, 4, 1, 5, 27}, SIGNOR},
     {"PSI-MITAB", .columns = MITAB_COLUMNS, MITAB},
     {"PSI-MITAB", .evidence = OW_BY_PATTERN, .pattern = "([^\t]*\t){9}([^\t]*\t)?taxid:",
-     .columns = MITAB_COLUMNS, .places = {0, 1, 2, 3, 4, 5, 9, 10, 11, 14, 35}, MITAB},
+     .columns = MITAB_COLUMNS, .places = {0, 1, 2, 3, 4, 5, 9, 10, 20, 21, 11, 14, 35}, MITAB},
     {0},
 };

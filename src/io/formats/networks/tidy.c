@@ -108,6 +108,10 @@ static bool recognise_tidy(OwReading *reading)
     const char *to = told ? reading->as[1] : "gene";
     if (ow_reading_is_described(reading))
         return take_named_ends(reading, from, to);
+    /* A row of data may well have the words miRNA and lncRNA, but a header has no number but pandas's 0. */
+    for (size_t place = 1; place < header->count; place++)
+        if (ow_cell_is_number(header->cells[place]) && !ow_cell_equals(header->cells[place], "0"))
+            return false;
     /* Symbols join the other files, where ids would need a table. */
     size_t places[2];
     if (ow_header_match(header, symbol_ends, places))

@@ -5,5 +5,5 @@
 
 /* It alters both genes, and each has the other as its partner. */
 bool ow_read_fusion(OwReading *reading, const OwRow *row, OwCell gene, OwCell partner);
-/* Such as EML4--ALK, BCR::ABL1, or under a heading that says so, TMPRSS2-ERG. */
+/* Such as EML4--ALK, BCR::ABL1, TMPRSS2-ERG and EGFR-intragenic. */
 bool ow_read_fusion_name(OwReading *reading, const OwRow *row, OwCell name, GError **error);
