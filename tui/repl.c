@@ -1,8 +1,8 @@
 #include "tui/repl.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
+#include <sys/select.h>
 #include <unistd.h>
 
 #include <readline/readline.h>
@@ -28,8 +28,11 @@ static bool wait_for_key(const OwJob *job)
     sigset_t usual;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &usual);
-    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-    bool ready = !job->cancelled && (ppoll(&input, 1, NULL, &usual) > 0 || errno != EINTR);
+    fd_set input;
+    FD_ZERO(&input);
+    FD_SET(STDIN_FILENO, &input);
+    bool ready = !job->cancelled &&
+                 (pselect(STDIN_FILENO + 1, &input, NULL, NULL, NULL, &usual) > 0 || errno != EINTR);
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
     return ready;
 }
@@ -94,7 +97,6 @@ static void run_line(OwWorkspace *workspace, const char *line, OwStyle *style)
 int ow_repl_run(OwWorkspace *workspace, const char *const *startup_commands, OwStyle style)
 {
     ow_console_catch_signals(true);
-    const char *first_command = *startup_commands;
     for (; *startup_commands; startup_commands++)
         run_line(workspace, *startup_commands, &style);
     ow_workspace_clear_history(workspace);
@@ -103,7 +105,8 @@ int ow_repl_run(OwWorkspace *workspace, const char *const *startup_commands, OwS
     g_autofree char *kept = typed ? ow_resume_describe() : NULL;
     if (typed)
         ow_job_note(ow_console_job(), "Type help for the commands. Tab completes, and Ctrl-D quits.");
-    if (kept && g_strcmp0(first_command, "load demo") == 0)
+    g_autoptr(OwState) first = ow_workspace_state(workspace);
+    if (kept && first->example)
         ow_job_note(ow_console_job(), "Type resume to go back to %s.", kept);
     /* The prompt stays out of results that are redirected. */
     rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;

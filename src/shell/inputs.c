@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
+#include "base/system.h"
+
 char *ow_resolve_path(const char *folder, const char *path)
 {
     if (g_str_equal(path, "~") || g_str_has_prefix(path, "~/"))
@@ -35,6 +37,7 @@ struct OwInputs {
     GMutex lock;
     GHashTable *paths;
     GHashTable *loaded; /* by key_of */
+    GStrvBuilder *changed;
 };
 
 static void free_loaded(void *data)
@@ -50,6 +53,7 @@ OwInputs *ow_inputs_new(void)
     g_mutex_init(&inputs->lock);
     inputs->paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     inputs->loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_loaded);
+    inputs->changed = g_strv_builder_new();
     return inputs;
 }
 
@@ -64,6 +68,7 @@ static void clear_inputs(void *data)
     g_mutex_clear(&inputs->lock);
     g_hash_table_unref(inputs->paths);
     g_hash_table_unref(inputs->loaded);
+    g_strv_builder_unref(inputs->changed);
 }
 
 void ow_inputs_unref(OwInputs *inputs)
@@ -78,6 +83,18 @@ void ow_inputs_add(OwInputs *inputs, const char *path)
     g_mutex_lock(&inputs->lock);
     g_hash_table_add(inputs->paths, g_strdup(path));
     g_mutex_unlock(&inputs->lock);
+}
+
+void ow_inputs_add_changed(OwInputs *inputs, const char *path)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&inputs->lock);
+    g_strv_builder_add(inputs->changed, path);
+}
+
+GStrv ow_inputs_take_changed(OwInputs *inputs)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&inputs->lock);
+    return g_strv_builder_end(inputs->changed);
 }
 
 bool ow_inputs_have(OwInputs *inputs, const char *path)
@@ -153,8 +170,7 @@ OwFileStatus ow_inputs_status(OwInputs *inputs, const OwSource *source, const ch
         return OW_FILE_A_STREAM;
     if (stat(path, &now) != 0)
         return OW_FILE_GONE;
-    bool same = now.st_size == then->st_size && now.st_mtim.tv_sec == then->st_mtim.tv_sec &&
-                now.st_mtim.tv_nsec == then->st_mtim.tv_nsec;
+    bool same = now.st_size == then->st_size && ow_modified_at(&now) == ow_modified_at(then);
     return same ? OW_FILE_AS_LOADED : OW_FILE_CHANGED;
 }
 

@@ -19,6 +19,10 @@ void ow_inputs_unref(OwInputs *inputs);
 void ow_inputs_add(OwInputs *inputs, const char *path);
 /* Adds the files of the sources, and records how those of new sources look. */
 void ow_inputs_add_sources(OwInputs *inputs, const GPtrArray *sources);
+/* A file that is not as a script recorded it. */
+void ow_inputs_add_changed(OwInputs *inputs, const char *path);
+/* Those since the last call, for a screen that shows few notes but must show this. */
+GStrv ow_inputs_take_changed(OwInputs *inputs);
 /* Whether the path leads to one of the files, by whatever name. */
 bool ow_inputs_have(OwInputs *inputs, const char *path);
 

@@ -2,16 +2,29 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <stdatomic.h>
 #include <string.h>
 
+#include "base/paths.h"
 #include "base/text.h"
 #include "shell/saved_script.h"
 
 #define DESCRIPTION_MARK "\n# state: "
+#define EXAMPLE_MARK "\n# of an example"
+
+/* What this process last kept or resumed. Writing it again could only replace another process's newer state,
+ * or hide that an input has changed. */
+static _Atomic(OwState *) known_state;
+
+static void set_known_state(const OwState *state)
+{
+    OwState *earlier = atomic_exchange(&known_state, ow_state_ref(state));
+    g_clear_pointer(&earlier, ow_state_unref);
+}
 
 char *ow_resume_path(void)
 {
-    return g_build_filename(g_get_user_state_dir(), PACKAGE, "resume.ow", NULL);
+    return ow_state_path("resume.ow");
 }
 
 static char *describe_state(const OwState *state)
@@ -32,27 +45,49 @@ static char *describe_state(const OwState *state)
     return ow_printable(text->str);
 }
 
-bool ow_resume_keep(const OwState *state, GError **error)
+static bool has_example(const char *script)
 {
-    if (state->scene->data->sources->len == 0)
-        return true;
+    return strstr(script, EXAMPLE_MARK) || strstr(script, "\nload demo\n");
+}
+
+void ow_resume_restored(OwState *state)
+{
+    g_autofree char *path = ow_resume_path();
+    g_autofree char *kept = NULL;
+    state->example = g_file_get_contents(path, &kept, NULL, NULL) && has_example(kept);
+    set_known_state(state);
+}
+
+static bool write_state(const OwState *state, GError **error)
+{
     g_autofree char *commands = ow_state_script_as_loaded(state, error);
     if (!commands)
         return false;
     g_autofree char *description = describe_state(state);
-    g_autofree char *script = g_strconcat(commands, DESCRIPTION_MARK, description, "\n", NULL);
+    g_autofree char *script =
+        g_strconcat(commands, state->example ? EXAMPLE_MARK : "", DESCRIPTION_MARK, description, "\n", NULL);
     g_autofree char *path = ow_resume_path();
     g_autofree char *kept = NULL;
     if (g_file_get_contents(path, &kept, NULL, NULL) && g_str_equal(kept, script))
         return true;
-    /* A plain start opens the demo, where one key must not cost the user yesterday's work. */
-    if (state->demo && kept && !strstr(kept, "\nload demo\n"))
+    /* After a plain start, one key must not cost the user yesterday's work. */
+    if (kept && has_example(script) && !has_example(kept))
         return true;
     /* It may name patients, so it is the user's alone. */
     g_autofree char *folder = g_path_get_dirname(path);
     if (g_mkdir_with_parents(folder, 0700) != 0)
         return ow_fail(error, "cannot make %s: %s", folder, g_strerror(errno));
     return g_file_set_contents_full(path, script, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+}
+
+bool ow_resume_keep(const OwState *state, GError **error)
+{
+    if (state == known_state || state->scene->data->sources->len == 0)
+        return true;
+    if (!write_state(state, error))
+        return false;
+    set_known_state(state);
+    return true;
 }
 
 static char *describe_time(int64_t seconds)

@@ -5,9 +5,11 @@
 #include "shell/state.h"
 
 /* Call it after each change, from any thread: it replaces the script atomically, so that no way of ending
- * loses it. A state with nothing loaded is not kept, and the demo never replaces a user's data. Fails for
- * data from a pipe. */
+ * loses it. A state with nothing loaded is not kept, nor one that this process has kept or resumed, and
+ * an example never replaces a user's data. Fails for data from a pipe. */
 bool ow_resume_keep(const OwState *state, GError **error);
+/* For the state that the script has just given, before it is shared. */
+void ow_resume_restored(OwState *state);
 /* Such as "LUAD and 2 more, site: LUAD, yesterday 17:05", safe to show; NULL if nothing was kept. */
 char *ow_resume_describe(void);
 /* The script, which need not exist. */

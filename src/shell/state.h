@@ -21,6 +21,7 @@ typedef struct {
     OwScene *scene;
     GStrv in_use; /* as `use` chose; NULL for the default */
     bool demo;
+    bool example; /* what a start with no files opened: the user's first files replace it */
     bool builtin_off;
     OwParts wanted, offered; /* the built-in parts that commands need, and those that the last join knew of */
     bool joined_for_paper;   /* see ow_add_unasked_parts */

@@ -79,6 +79,11 @@ bool ow_workspace_has_quit(const OwWorkspace *workspace)
     return workspace->quit;
 }
 
+void ow_workspace_start_with_example(OwWorkspace *workspace)
+{
+    workspace->present->example = true;
+}
+
 void ow_workspace_quit(OwWorkspace *workspace)
 {
     workspace->quit = true;

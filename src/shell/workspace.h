@@ -16,6 +16,9 @@ OwParts ow_parts_needed(const char *text);
 /* Lets the next load join these parts at once, which saves joining everything again when they are needed. */
 void ow_workspace_want(OwWorkspace *workspace, OwParts parts);
 
+/* Before the first command, which then loads the example. */
+void ow_workspace_start_with_example(OwWorkspace *workspace);
+
 /* Runs commands until one fails or quits; one caller at a time. Nothing runs if the text does not parse.
  * `script` (optional) is the file that the text came from: errors name it, and paths are relative to it. */
 bool ow_workspace_run(OwWorkspace *workspace, const char *text, const char *script, const OwViewer *viewer,

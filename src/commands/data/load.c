@@ -42,8 +42,9 @@ static bool set_sources(OwCall *call, GPtrArray *sources, bool demo, GError **er
     return ow_state_join(state, sources, call->job, error);
 }
 
-static GPtrArray *read_part(OwPart part, const char *path, OwJob *job, GError **error)
+static GPtrArray *read_part(OwPart part, const char *path, const OwCall *call, GError **error)
 {
+    OwJob *job = call->job;
     if (ow_part_info(part)->files) {
         OwSource *source = ow_part_source(part, NULL, error);
         GPtrArray *group = source ? ow_sources_copy(NULL) : NULL;
@@ -52,7 +53,8 @@ static GPtrArray *read_part(OwPart part, const char *path, OwJob *job, GError **
         return group;
     }
     g_autoptr(GPtrArray) groups =
-        ow_load((const char *[]){path, NULL}, (OwLoadSettings){0}, &(OwJob){.parent = job}, error);
+        ow_load((const char *[]){path, NULL}, (OwLoadSettings){.only = ow_call_listed_files(call)},
+                &(OwJob){.parent = job}, error);
     GPtrArray *group = groups ? g_ptr_array_ref(groups->pdata[0]) : NULL;
     for (unsigned i = 0; group && i < group->len; i++)
         ((OwSource *)group->pdata[i])->part = part;
@@ -69,7 +71,7 @@ static bool load_part(OwCall *call, const char *name, GError **error)
         return ow_fail(error, "no part %s; `builtin` lists them, and ./%s is a file of that name", name,
                        name);
     g_autofree char *path = ow_call_path(call, name);
-    GPtrArray *group = read_part(part, path, call->job, error);
+    GPtrArray *group = read_part(part, path, call, error);
     if (!group)
         return false;
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
@@ -174,7 +176,7 @@ bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, G
     }
     g_auto(GStrv) absolute = g_strv_builder_end(builder);
     const OwState *state = call->next ? call->next : call->state;
-    const GPtrArray *loaded = state->demo ? NULL : state->scene->data->sources;
+    const GPtrArray *loaded = state->demo || state->example ? NULL : state->scene->data->sources;
     g_autoptr(GPtrArray) groups =
         ow_load((const char *const *)absolute, (OwLoadSettings){options, loaded, ow_call_listed_files(call)},
                 call->job, error);
@@ -192,8 +194,9 @@ bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, G
     if (site && !check_site(fresh, site, error))
         return false;
 
-    if (state->demo)
-        ow_job_note(call->job, "your data replaces the demo");
+    if (!loaded)
+        ow_job_note(call->job, "your data replaces the %s", state->demo ? "demo" : "built-in tumors");
+    ow_call_change(call)->example = false;
     g_autoptr(GPtrArray) sources = ow_sources_copy(loaded);
     ow_sources_add(sources, groups, (const char *const *)absolute, options, call->job);
     if (sources->len > MOST_SOURCES)

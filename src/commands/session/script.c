@@ -72,9 +72,11 @@ static bool run_input(OwCall *call, GError **error)
     const char *saved = ow_call_text(call, "checksum");
     if (!saved)
         ow_job_note(call->job, "%s has checksum=%s", path, checksum);
-    else if (!g_str_equal(saved, checksum))
-        ow_job_note(call->job, "%s has changed since the script was saved, so results may differ",
-                    ow_part_named(call->args[0]) ? call->args[0] : path);
+    if (saved && !g_str_equal(saved, checksum)) {
+        const char *name = ow_part_named(call->args[0]) ? call->args[0] : path;
+        ow_job_note(call->job, "%s has changed since the script was saved, so results may differ", name);
+        ow_inputs_add_changed(call->state->inputs, name);
+    }
     ow_workspace_list_file(call->workspace, path);
     return true;
 }
@@ -93,6 +95,7 @@ static bool run_resume(OwCall *call, GError **error)
     g_autofree char *path = ow_resume_path();
     if (!ow_call_source(call, path, error))
         return false;
+    ow_resume_restored(ow_call_change(call));
     ow_job_note(call->job, "resumed %s", description);
     return true;
 }
@@ -191,6 +194,14 @@ const OwCommand ow_script_commands[] = {
      .summary = "leave the program",
      .details = "In a script, the commands after it are not run.",
      .example = "quit",
+     .flags = OW_STEERS | OW_NO_TABLE,
+     .needs = OW_NEEDS_NOTHING,
+     .run = run_quit},
+    {.name = "exit",
+     .usage = "",
+     .summary = "the same as quit",
+     .details = "It leaves the program.",
+     .example = "exit",
      .flags = OW_STEERS | OW_NO_TABLE,
      .needs = OW_NEEDS_NOTHING,
      .run = run_quit},
