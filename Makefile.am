@@ -76,7 +76,7 @@ dist_workflow_DATA = workflow/Snakefile workflow/config.yaml
 dist_man_MANS = man/oncowalk.1 man/oncowalk-formats.5 man/oncowalk-methods.7
 nodist_man_MANS = oncowalk-commands.7
 noinst_PROGRAMS = pack-builtin print-manual
-print_manual_SOURCES = tui/key_help.c tui/manual.c
+print_manual_SOURCES = tui/manual.c
 print_manual_LDADD = $(oncowalk_LDADD)
 oncowalk-commands.7: print-manual$(EXEEXT)
 	$(AM_V_GEN)./print-manual$(EXEEXT) >$@.new && mv $@.new $@

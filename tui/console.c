@@ -51,13 +51,19 @@ static void print_note(const char *line, void *context G_GNUC_UNUSED)
     funlockfile(stderr);
 }
 
+/* 0 for a file or a pipe. */
+static int terminal_width(int descriptor)
+{
+    struct winsize size;
+    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
 static void draw_progress(const char *activity, double fraction)
 {
     g_autofree char *line = fraction < 0 ? g_strdup_printf("     %s", activity)
                                          : g_strdup_printf("%3d%% %s", (int)(100 * fraction), activity);
     /* A line that wrapped could not be wiped. */
-    struct winsize size;
-    int columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+    int columns = terminal_width(STDERR_FILENO) > 0 ? terminal_width(STDERR_FILENO) : 80;
     g_autofree char *cut = g_strndup(line, columns - 1);
     g_autofree char *shown = ow_printable(cut);
     fprintf(stderr, "\r%s\033[K", shown);
@@ -75,17 +81,6 @@ static void print_progress(const char *activity, double fraction, void *context 
         next_progress_time = now + PROGRESS_PERIOD_US;
     }
     funlockfile(stderr);
-}
-
-static void print_aligned(OwTable *table)
-{
-    g_autoptr(OwAligned) aligned = ow_aligned_new(table);
-    g_autofree char *header = ow_aligned_header(aligned);
-    puts(header);
-    for (size_t row = 0; row < ow_table_rows(table) && !job.cancelled && !ferror(stdout); row++) {
-        g_autofree char *line = ow_aligned_row(aligned, row);
-        puts(line);
-    }
 }
 
 bool ow_console_flush(GError **error)
@@ -110,7 +105,9 @@ static bool show_table(const OwCommand *command, OwTable *table, void *context, 
         for (size_t row = 0; row < ow_table_rows(table); row++)
             print_line(stdout, "", ow_table_text(table, row, 0, NULL));
     } else if (style->aligned) {
-        print_aligned(table);
+        g_autofree char *lost = ow_print_aligned(stdout, table, terminal_width(STDOUT_FILENO), &job);
+        if (lost)
+            ow_job_note(&job, "no room for %s; \"> FILE\" after the command keeps everything", lost);
     } else {
         ow_write_table(stdout, table, style->format);
     }

@@ -27,7 +27,7 @@ static const char usage[] =
     "  --repl           a plain prompt instead of the explorer\n"
     "  --resume         start from the state that the explorer or the REPL last had\n"
     "  --no-builtin     do without the built-in genes, network, pathways and cancers\n"
-    "  --format FORMAT  print tables as tsv (the default in batch), csv or json\n"
+    "  --format FORMAT  print tables as tsv (the default in a file or pipe), csv or json\n"
     "  --threads N      use N threads; the default is one for each processor\n"
     "  --version        print the version\n"
     "  -h, --help       print this help\n"
@@ -51,7 +51,7 @@ static const struct option long_options[] = {
 typedef struct {
     GPtrArray *commands; /* NULL-terminated */
     const char *reply;   /* to --help or --version */
-    bool batch, repl, resumes, no_builtin, reads_input, format_given;
+    bool batch, repl, resumes, no_builtin, reads_input, format_given, opens_example;
     OwTableFormat format;
 } Request;
 
@@ -140,7 +140,8 @@ static void add_first_commands(Request *request, char *const *paths)
         g_ptr_array_insert(request->commands, place, command_on("load", (char **)data->pdata));
     if (request->batch || place > 0)
         return;
-    if (data->len == 0)
+    request->opens_example = data->len == 0;
+    if (request->opens_example)
         g_ptr_array_add(request->commands, g_strdup(request->no_builtin ? "load demo" : "load builtin:tcga"));
     g_autofree char *startup = ow_startup_path();
     if (g_file_test(startup, G_FILE_TEST_EXISTS))
@@ -186,10 +187,13 @@ static int serve(const Request *request)
     static OwWorkspace *volatile workspace;
     workspace = ow_workspace_new();
     const char *const *commands = (const char *const *)request->commands->pdata;
-    OwStyle style = {.aligned = request->repl && !request->format_given, .format = request->format};
+    bool for_people = request->repl || isatty(STDOUT_FILENO);
+    OwStyle style = {.aligned = for_people && !request->format_given, .format = request->format};
     if (request->batch)
         return ow_batch_run(workspace, commands, request->reads_input, style);
     ow_workspace_want(workspace, OW_ALL_PARTS);
+    if (request->opens_example)
+        ow_workspace_start_with_example(workspace);
     return request->repl ? ow_repl_run(workspace, commands, style) : ow_screen_run(workspace, commands);
 }
 

@@ -1,5 +1,6 @@
 #include "shell/help.h"
 
+#include "shell/key_bindings.h"
 #include <string.h>
 
 #include "base/text.h"
@@ -103,6 +104,15 @@ static void describe_demo(OwHelpWriter *writer)
     writer->example(writer, "load demo; sample BRCA-001; rank top=10");
 }
 
+void ow_describe_keys(OwHelpWriter *writer)
+{
+    for (const OwKeyBinding *key = ow_keys; key->keys; key++) {
+        if (key == ow_keys || key->scope != key[-1].scope)
+            writer->heading(writer, ow_key_scope_name(key->scope));
+        writer->item(writer, key->keys, key->help);
+    }
+}
+
 static const struct {
     const char *name;
     void (*describe)(OwHelpWriter *writer);
@@ -115,8 +125,7 @@ GPtrArray *ow_help_topics(void)
 {
     GPtrArray *topics = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(pages); i++)
-        if (pages[i].describe)
-            g_ptr_array_add(topics, (char *)pages[i].name);
+        g_ptr_array_add(topics, (char *)pages[i].name);
     for (unsigned i = 0; i < ow_command_count(); i++)
         g_ptr_array_add(topics, (char *)ow_command_at(i)->name);
     for (unsigned i = 0; i < ow_model_count(); i++) {
@@ -152,7 +161,7 @@ static void describe(OwHelpWriter *writer, const char *topic)
     if (command)
         ow_describe_command(writer, command);
     for (size_t i = 0; i < G_N_ELEMENTS(pages); i++)
-        if (pages[i].describe && g_ascii_strcasecmp(pages[i].name, topic) == 0)
+        if (g_ascii_strcasecmp(pages[i].name, topic) == 0)
             pages[i].describe(writer);
     if (model)
         ow_describe_model(writer, model);

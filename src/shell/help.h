@@ -15,8 +15,7 @@ struct OwHelpWriter {
 void ow_describe_command(OwHelpWriter *writer, const OwCommand *command);
 void ow_describe_model(OwHelpWriter *writer, const OwModel *model);
 void ow_describe_language(OwHelpWriter *writer);
-/* The library has no keys of its own; a program that has some defines this, and so gains `help keys`. */
-void ow_describe_keys(OwHelpWriter *writer) __attribute__((weak));
+void ow_describe_keys(OwHelpWriter *writer);
 
 /* Every word that `help` takes. The array is the caller's and the strings are static. */
 GPtrArray *ow_help_topics(void);

@@ -3,10 +3,10 @@
 . "$SOURCE/tests/screen/common.sh"
 
 demo=$SOURCE/data/demo
-maf="load $demo/mutations.tsv"
+maf="builtin off; load $demo/mutations.tsv"
 
 test_a_maf_alone_opens_on_its_drivers() {
-    start 150 42 "oncowalk $demo/mutations.tsv"
+    start 150 42 "oncowalk --no-builtin $demo/mutations.tsv"
     local best
     best=$(cell "$maf; drivers" gene)
     shows '▸◆ All tumors +'"$(cut -f1 "$demo/clinical.tsv" | tail -n +2 | wc -l)"
@@ -24,7 +24,7 @@ test_a_maf_alone_opens_on_its_drivers() {
 }
 
 test_variants_follow_the_cursor_and_lead_to_their_carriers() {
-    start 150 42 "oncowalk $demo/mutations.tsv"
+    start 150 42 "oncowalk --no-builtin $demo/mutations.tsv"
     shows 'Variants ─ '
     press Tab
     enter /kras
@@ -45,7 +45,7 @@ test_the_panes_follow_the_group_and_count_patients() {
         printf 'S%s\tTP53\tLUNG\tP%s\n' 1 1 2 1 3 1 4 2
         printf 'S5\tKRAS\tCOLON\tP3\n'
     } >cohort.tsv
-    start 150 42 'oncowalk cohort.tsv'
+    start 150 42 'oncowalk --no-builtin cohort.tsv'
     shows 'All tumors +3 '
     shows 'LUNG +2 '
     press End
@@ -56,7 +56,7 @@ test_the_panes_follow_the_group_and_count_patients() {
 }
 
 test_a_picked_tumor_shows_its_own_alterations() {
-    start 150 42 "oncowalk $demo/mutations.tsv"
+    start 150 42 "oncowalk --no-builtin $demo/mutations.tsv"
     shows 'All tumors'
     enter /brca-001
     shows 'Tumor ─ BRCA-001'
@@ -65,11 +65,11 @@ test_a_picked_tumor_shows_its_own_alterations() {
 }
 
 test_the_oncoplot_leads_to_a_patient() {
-    start 150 42 "oncowalk $demo/mutations.tsv"
+    start 150 42 "oncowalk --no-builtin $demo/mutations.tsv"
     shows 'patients altered'
     press Tab Tab Tab Right Enter
     shows 'Cohort › [A-Z]+-[0-9]+$'
-    shows 'gene +change +class +chance'
+    shows 'gene +change +class +is driver'
     press Escape w
     shows 'oncoplot.svg'
     press Enter
@@ -110,8 +110,8 @@ start_with_subtypes() {
             print "S" s, s < 70 ? "early" : "late", 1 + s % 37, s % 3 ? "1:DECEASED" : "0:LIVING" >"clinical.tsv"
         }
     }'
-    start 150 42 'oncowalk ppi.tsv cohort.tsv clinical.tsv'
-    shows 'Drivers ─ all tumors'
+    start 150 42 'oncowalk --no-builtin ppi.tsv cohort.tsv clinical.tsv'
+    ranks 'site: all'
     press 4
     shows 'subtype +patients +stability'
 }
@@ -138,7 +138,7 @@ test_the_subtypes_shown_are_those_that_survival_compares() {
     press 4
     shows "│ +4 +$last +[01][.0-9]* "
     shows 'group +patients'
-    eventually rows_of_subtype_4 "$last" 2
+    eventually rows_of_subtype_4 "$last" 3
     press Tab End T
     ranks 'site: subtype=4 \| Cohort'
     shows "of $last patients altered"
@@ -153,12 +153,14 @@ rows_of_subtype_4() {
     same "$(grep -cE "[│▸] *4 +$1 " screen)" "$2"
 }
 
-test_a_groups_drivers_are_marked_among_the_candidates() {
+test_a_groups_drivers_are_a_key_away_among_the_candidates() {
     start_demo 150 42
     enter ':site COAD'
     ranks 'site: COAD'
+    shows ' 1 +[A-Z]'
+    press Tab Tab K
     shows " 1 ◆$(cell 'load demo; site COAD; rank' gene) "
-    press Tab Tab v
+    press v
     hides '[0-9] ◆'
 }
 

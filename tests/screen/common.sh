@@ -34,7 +34,7 @@ start() {
 }
 
 start_demo() {
-    start "${1:-150}" "${2:-42}"
+    start "${1:-150}" "${2:-42}" 'oncowalk --no-builtin'
     enter ':cancer breast'
     ranks 'Breast cancer'
     # The list of seeds is made beside the ranking, and may come after it.
@@ -94,16 +94,35 @@ resize() {
     terminal resize-window -x "$1" -y "$2"
 }
 
-# Clicks the first character of some text on the screen.
-click() {
+# Sets `column` and `row` to the first character of some text on the screen.
+find_text() {
     shows "$1"
-    local line row before
+    local line before
     line=$(grep -n -m1 -F -e "$1" screen)
     row=${line%%:*} line=${line#*:}
     before=${line%%"$1"*}
-    local place
-    read -r -a place <<<"$(printf '%x %x' $((${#before} + 33)) $((row + 32)))"
-    press -H 1b 5b 4d 20 "${place[@]}" 1b 5b 4d 23 "${place[@]}"
+    column=$((${#before} + 1))
+}
+
+# mouse press|drag|release COLUMN ROW: one report of xterm's, sent on its own as a hand would.
+mouse() {
+    local -A buttons=([press]=0 [drag]=32 [release]=0) endings=([press]=M [drag]=M [release]=m)
+    type_text $'\e[<'"${buttons[$1]};$2;$3${endings[$1]}"
+}
+
+click() {
+    find_text "$1"
+    mouse press "$column" "$row"
+    sleep 0.02
+    mouse release "$column" "$row"
+}
+
+# An AUC with its error as the screen rounds them, from a batch command's first row.
+auc() {
+    awk -v auc="$(cell "$1" auc)" -v error="$(cell "$1" auc_se)" 'BEGIN {
+        format = "%." (error > 0 && error < 0.01 ? 3 : 2) "f"
+        printf format "±%s", auc, substr(sprintf(format, error), 2)
+    }'
 }
 
 # A cell of the first row of a batch command's table.

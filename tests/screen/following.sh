@@ -60,7 +60,7 @@ test_enter_follows_the_rows_of_a_typed_command() {
 
 test_w_writes_the_filtered_and_sorted_ranking_with_its_z() {
     start_demo
-    press Tab Tab '>'
+    press Tab Tab Right Right Right '>'
     enter 'Fz>1 not flagged'
     press w Enter
     shows 'wrote [0-9]+ rows'
@@ -72,13 +72,13 @@ test_w_writes_the_filtered_and_sorted_ranking_with_its_z() {
 
 test_w_writes_a_table_as_it_is_shown_and_never_over_an_input() {
     cp "$SOURCE/data/demo/mutations.tsv" .
-    start 150 42 'oncowalk mutations.tsv'
+    start 150 42 'oncowalk --no-builtin mutations.tsv'
     shows 'Variants ─ '
     press Tab '>'
     enter 'Fq<0.001'
     press w Enter
     shows 'wrote [0-9]+ rows'
-    oncowalk -c 'drivers top=all' mutations.tsv 2>/dev/null >all.tsv
+    oncowalk --no-builtin -c 'drivers top=all' mutations.tsv 2>/dev/null >all.tsv
     same "$(cut -f2 drivers.tsv | tail -n +2)" \
         "$(awk -F '\t' 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == "q") q = i; next }
             $q != "" && $q + 0 < 0.001 { print $2 }' all.tsv | sort -f)"
@@ -102,7 +102,7 @@ test_w_saves_the_picture_that_is_on_the_screen() {
     press w C-u
     enter shown.graphml
     shows 'wrote .*shown.graphml'
-    head -n -5 screen | grep -oE '[◆●○▲△■□★]' | wc -l >count
+    grep -vE '● candidate|miRNA|lncRNA|★ cancer' screen | grep -oE '[◆●○▲△■□★]' | wc -l >count
     same "$(grep -c '<node ' shown.graphml)" "$(cat count)"
     holds subnet.svg '<svg'
 }
@@ -122,7 +122,7 @@ test_a_filter_names_the_columns_when_it_knows_none() {
 test_a_search_prefers_the_exact_name() {
     printf 'gene1\tgene2\nA\tB\nB\tC\n' >ppi.tsv
     printf 'cancer\tgene\nbreast adenocarcinoma\tA\nbreast cancer\tB\nlung cancer\tC\n' >links.tsv
-    start 150 42 'oncowalk ppi.tsv links.tsv'
+    start 150 42 'oncowalk --no-builtin ppi.tsv links.tsv'
     shows 'lung cancer'
     enter /lung
     ranks 'cancer: lung cancer'
@@ -133,8 +133,8 @@ test_a_search_prefers_the_exact_name() {
 
 test_help_first_explains_what_is_under_the_cursor() {
     start_demo 80 24
-    shows 'aA gG dD sS slide +Enter pick'
-    press Tab End '?'
+    shows 'aA α round'
+    press Tab Down Down Down Down '?'
     shows 'Under the cursor: Parameters'
     shows 'η +eta = '
     shows 'trwr +two-round'
@@ -159,17 +159,18 @@ test_the_browser_opens_a_folder_and_all_losses_are_shown() {
     shows 'loaded 1 file in place of the demo, skipped 1 file, dropped 1 row'
     shows 'Drivers ─ all tumors'
     press 5
-    shows "$(oncowalk -c layers study 2>&1 | grep -o 'dropped 1 ([a-z ]*' | tr '(' .)"
+    shows "$(oncowalk --no-builtin -c layers study 2>&1 | grep -o 'dropped 1 ([a-z ]*' | tr '(' .)"
     shows 'notes.txt'
     shows 'heat +needs a network'
 }
 
 test_a_refused_file_is_settled_by_picking_its_columns() {
     printf 'when\twho\twhat\n1\tS1\tTP53\n2\tS2\tTP53\n3\tS2\tKRAS\n' >odd.tsv
-    start 150 42 'oncowalk odd.tsv'
+    start 150 42 'oncowalk --no-builtin odd.tsv'
     shows 'Enter on the file shows its columns'
     press Enter
     shows 'who +S1, S2, S2'
+    shows 'and Enter loads the file'
     press Down Space Down Space
     shows 'what +gene +TP53'
     press Enter
@@ -190,19 +191,19 @@ test_undo_says_what_it_undid_and_redo_redoes_it() {
 }
 
 test_the_state_outlasts_a_crash_and_a_plain_start_offers_it() {
-    start 150 42 "oncowalk $SOURCE/data/demo"
+    start 150 42 "oncowalk --no-builtin $SOURCE/data/demo"
     enter ':cancer melanoma; set gamma=0.35'
     eventually grep -r 'gamma=0.35' state --exclude='*history*'
     kill -KILL "$(program_id)"
     shows 'ended with 137'
-    enter 'clear; oncowalk; echo "ended with $?"'
+    enter 'clear; oncowalk --no-builtin; echo "ended with $?"'
     shows 'O goes back to .*Melanoma'
     # Playing with the demo must not cost the user yesterday's work.
     press Down Enter G
     ranks 'gamma=0.65'
     press q
     shows 'ended with 0'
-    enter 'clear; oncowalk; echo "ended with $?"'
+    enter 'clear; oncowalk --no-builtin; echo "ended with $?"'
     shows 'O goes back to '
     press O
     ranks 'Melanoma .*gamma=0.35'

@@ -12,7 +12,7 @@ test_resizing() {
     done
     press Tab Tab
     shows 'F filter.* w write'
-    shows '^.{73}q quit'
+    shows '^.{72}q quit'
     resize 60 14
     shows '^╭ Ranking.*╮$'
     screen_lacks Seeds
@@ -49,7 +49,7 @@ test_a_long_job_holds_up_no_key_and_is_cancelled() {
     enter ':sweep alpha=0,1 gamma=0.01:0.2:0.01 delta=0:1:0.1 sigma=0:1:0.1'
     shows 'Ctrl-C cancels'
     press a
-    ranks 'alpha=0.25'
+    ranks 'alpha=0.05'
     enter ':cancer breest'
     shows 'did you mean'
     shows 'Ctrl-C cancels'
@@ -107,13 +107,13 @@ sleeps_soundly() {
 
 test_idle_it_never_wakes() {
     start_demo
-    shows 'AUC over . +best'
+    shows 'AUC by α'
     eventually sleeps_soundly "$(program_id)"
 }
 
 test_ascii_without_color() {
-    start 150 42 'LC_ALL=C NO_COLOR=1 oncowalk'
-    shows 'AUC over . +best'
+    start 150 42 'LC_ALL=C NO_COLOR=1 oncowalk --no-builtin'
+    shows 'AUC by a'
     shows '@ seed +\* candidate'
     exits 1 env LC_ALL=C grep -P '[^ -~]|\?[^ ]' screen
     terminal capture-pane -p -e >colored
@@ -122,7 +122,7 @@ test_ascii_without_color() {
 
 test_names_stay_text() {
     printf 'gene1\tgene2\nA\t遺伝子\nA\tB\033[2Jx\nA\tC\033]2;y\aD\n' >odd.tsv
-    start 100 30 'oncowalk odd.tsv'
+    start 100 30 'oncowalk --no-builtin odd.tsv'
     enter ':seeds A'
     shows ' [0-9] +遺伝子 {5,}0\.'
     shows 'B\?\[2Jx'
@@ -132,7 +132,7 @@ test_names_stay_text() {
 }
 
 test_a_failed_load_is_reported() {
-    start 80 24 'oncowalk missing.tsv'
+    start 80 24 'oncowalk --no-builtin missing.tsv'
     shows 'missing.tsv'
     shows 'Nothing is loaded'
     enter ':load -'
@@ -142,7 +142,7 @@ test_a_failed_load_is_reported() {
 }
 
 # Any key that may open the prompt is followed by Ctrl-C, so no command is ever typed at random.
-storm_keys=(a A m M g G d D s S Tab Tab Tab BTab 1 1 1 2 3 4 5 6 c e r p u f '?' Up Down Down Left Right PPage NPage
+storm_keys=(a A m M g G d D s S Tab Tab Tab BTab 1 1 1 2 3 4 5 6 c e E b B r p u f '?' Up Down Down Left Right PPage NPage
     Home End n N Space K L '>' '<' + - 0 '[' ']' C-l 'Enter C-c' 'x C-c' 'w C-c' 'C C-c' '/ a Down Enter C-c'
     '/ b r C-c' 'F r Enter C-c' ': Up Tab C-r C-c' 'Escape C-l' 'Escape C-l'
     'Enter C-c' 'Enter C-c' v 'T C-c' U j 'o Down Escape')
@@ -171,7 +171,7 @@ storm() {
 }
 
 test_a_storm_of_keys_and_resizes() {
-    storm ''
+    storm --no-builtin
 }
 
 test_a_storm_on_a_maf_alone() {

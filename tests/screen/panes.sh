@@ -4,12 +4,8 @@
 
 breast='load demo; cancer breast'
 
-auc() {
-    printf %.4f "$(cell "$1" auc)"
-}
-
 test_starts_on_the_labelled_demo_with_nothing_to_undo() {
-    start 80 24
+    start 80 24 'oncowalk --no-builtin'
     shows 'model-labelled teaching set with simulated tumors, not for research'
     ranks 'cancer: '
     press u
@@ -19,19 +15,19 @@ test_starts_on_the_labelled_demo_with_nothing_to_undo() {
 test_sliders_move_the_ranking_and_the_auc_is_that_of_eval() {
     start_demo
     press A A G d S
-    local set="$breast; set alpha=0.4 gamma=0.65 delta=0.45 sigma=0.65"
-    ranks 'alpha=0.4 gamma=0.65 delta=0.45 sigma=0.65'
+    local set="$breast; set alpha=0.2 gamma=0.65 delta=0.45 sigma=0.65"
+    ranks 'alpha=0.2 gamma=0.65 delta=0.45 sigma=0.65'
     shows " 1 +$(cell "$set; rank" gene) "
-    shows "AUC +$(cell "$set; eval scope=seeds" cases) genes│all cancers"
+    shows "AUC +$(cell "$set; eval scope=seeds" cases) seeds│all cancers"
     shows "trwr +$(auc "$set; eval scope=seeds")│ +$(auc "$set; eval") "
-    shows "trwr, paper's test *│ +$(auc "$set; eval hold=link") "
-    shows "degree +$(auc "$set; model degree; eval scope=seeds")│ +0\.[0-9]{4}"
+    shows "as the paper tests *│ +$(printf %.2f "$(cell "$set; eval hold=link" auc)")"
+    shows "degree +$(auc "$set; model degree; eval scope=seeds")│ +0\.[0-9]+±"
     shows "in top 1% .*│ *$(cell "$set; eval" top1) of $(cell "$set; eval" cases) "
     shows '[▲▼][0-9]'
     press r
-    ranks 'alpha=0.3 gamma=0.6 '
+    ranks 'alpha=0.1 gamma=0.6 '
     press u
-    ranks 'alpha=0.4 '
+    ranks 'alpha=0.2 '
 }
 
 test_too_few_seeds_have_no_auc_and_say_so() {
@@ -43,10 +39,10 @@ test_too_few_seeds_have_no_auc_and_say_so() {
 
 test_the_sliders_mark_the_papers_values() {
     start_demo
-    shows "α .*●─+┃─* +0.3 "
+    shows "α .*●─+┃─* +0.1 "
     shows "┃ paper's 0.9 "
     enter ':reset paper'
-    shows "α .*◆─* +0.9 "
+    shows "α [^┃]*●─* +0.9 "
 }
 
 test_a_sample_has_the_sliders_of_heat_and_a_plain_verdict() {
@@ -60,9 +56,7 @@ test_a_sample_has_the_sliders_of_heat_and_a_plain_verdict() {
     shows 'all tumors: [a-z]+ beats heat'
     press d
     shows 'heat has no slider on d'
-    shows 'ensemble is better: press e'
-    press e
-    ranks 'LUAD-003 \| ensemble'
+    screen_lacks ensemble
 }
 
 test_the_parameters_pane_adjusts_types_and_draws_the_auc() {
@@ -70,7 +64,7 @@ test_the_parameters_pane_adjusts_types_and_draws_the_auc() {
     press Tab Down Right
     ranks 'gamma=0.65'
     shows "paper's 0.6 "
-    shows 'AUC over γ +best '
+    shows 'AUC by γ'
     press Enter
     enter 7
     shows 'gamma.*0.01 to 1'
@@ -78,7 +72,7 @@ test_the_parameters_pane_adjusts_types_and_draws_the_auc() {
     enter 0.33
     ranks 'gamma=0.33'
     press Left x Enter
-    shows 'Output.*sweep gamma'
+    shows 'Output.*sweep scope=seeds gamma'
     shows '╰0.01─+ gamma ─+1'
     enter ':sweep alpha=0:1:0.5 sigma=0.5,1'
     shows 'sigma by alpha'
@@ -106,16 +100,16 @@ test_the_ranking_searches_filters_sorts_and_changes_layer() {
     ranks '\| ATR( |$)'
     press n
     ranks '\| ATRX'
-    enter Fbrca
+    enter 'Fbrca known'
     shows 'no match'
     press K
     shows '◆BRCA1 '
-    press '>' '>' '>' '>' '<'
+    press Left '>' '>'
     shows 'gene↑'
     ranks '\| BRCA2'
     press Escape
     hides 'only brca'
-    press '>' K L
+    press '<' K L
     shows " 1 +$(first_row "$breast; rank layer=mirna" 2) "
     press End
     shows ' · row ([0-9]+) of \1 '
@@ -150,13 +144,13 @@ test_a_search_adds_to_a_list_whatever_it_passed_on_the_way() {
 test_a_pin_is_compared_with() {
     start_demo
     press p
-    shows 'pin shares 20 of the top 20'
-    enter ':set alpha=0'
-    shows 'pin shares 1?[0-9] of the top 20'
+    shows 'against the pin · 20 of the top 20 stay'
+    enter ':set alpha=1'
+    shows 'against the pin · 1?[0-9] of the top 20'
     shows "pinned +$(auc "$breast; eval scope=seeds")│ +$(auc "$breast; eval") "
-    shows 'AUC [-+]0\.[0-9]+ against the pin'
+    shows '[-+]0\.[0-9]+, (within|beyond) the noise'
     press p
-    hides 'pin shares'
+    hides 'against the pin'
 }
 
 test_the_subnetwork_shares_the_selection_and_zooms() {
@@ -186,7 +180,7 @@ test_why_follows_the_cursor_and_z_fills_in() {
     shows "$(cell "$breast; why PTEN" share | awk '{ printf "%.*f%%", ($1 < 0.0995), 100 * $1 }') .* $(cell "$breast; why PTEN" seed)"
     screen_lacks 'itself|[0-9] other seeds'
     shows '↓ [0-9]+ more, with [0-9]+% in all'
-    press '>'
+    press Right Right Right '>'
     shows 'z↓'
     ranks "\| $(first_row "$breast; rank z=yes sort=z" 2)( |\$)"
 }
@@ -217,7 +211,7 @@ test_drivers_follow_the_site() {
 test_the_evaluation_has_both_curves() {
     start_demo
     press BTab
-    shows ' ROC, seeds '
+    shows '─ ROC(, seeds)? ─'
     press Right Right
     shows ' (precision, all|PR) ─*1 '
     press Enter
@@ -227,7 +221,7 @@ test_the_evaluation_has_both_curves() {
 test_the_data_view_switches_networks_and_says_what_is_missing() {
     printf 'gene1\tgene2\tone\ttwo\nA\tB\t0.9\t0\nB\tC\t0.5\t0.7\nC\tD\t0\t0.8\n' >channels.tsv
     printf 'sample\tgene\nS1\tC\nS2\tD\n' >cohort.tsv
-    start 150 42 'oncowalk channels.tsv'
+    start 150 42 'oncowalk --no-builtin channels.tsv'
     press 5
     shows '\[✓\] one'
     shows 'heat +no '
@@ -248,7 +242,7 @@ test_files_whose_names_do_not_match_say_so() {
     printf 'sample\tgene\nS1\tTP53\nS2\tKRAS\n' >cohort.tsv
     start 150 42
     enter ':load string.tsv'
-    shows 'in place of the demo'
+    shows 'in place of the built-in tumors'
     shows 'No seeds yet'
     enter ':load cohort.tsv'
     shows '│ .*none of its 2 genes'
@@ -260,7 +254,7 @@ test_the_nodes_of_a_project_can_be_picked() {
     printf 'A\tB\nB\tC\n' >routes.tsv
     echo A >seeds.txt
     printf 'seed: seeds.txt\nmultiplex:\n  town:\n    layers:\n      - routes.tsv\n' >config.yml
-    start 150 42 'oncowalk config.yml'
+    start 150 42 'oncowalk --no-builtin config.yml'
     shows '▸◆ A +town'
     press Down Space
     ranks '2 seeds \| rwrmh'
@@ -299,8 +293,8 @@ test_a_slow_comparison_fills_in_row_by_row() {
             print "S" int(3000 * rand()) "\tG" int(6000 * rand()) >"cohort.tsv"
         }
     }'
-    start 150 42 'oncowalk ppi.tsv cohort.tsv'
-    shows 'Drivers ─ '
+    start 150 42 'oncowalk --no-builtin ppi.tsv cohort.tsv'
+    ranks 'site: all'
     enter ':compare'
     shows 'Output ─ \(unfinished\) compare'
     shows '▸heat +0\.[0-9]+'
@@ -318,7 +312,7 @@ test_the_prompt_edits_completes_and_remembers() {
     type_text gam
     shows 'reverse-i-search.*set gamma=0.2'
     press C-c : Enter A
-    ranks 'alpha=0.35 gamma=0.6 '
+    ranks 'alpha=0.15 gamma=0.6 '
     press : Up Enter
     ranks 'gamma=0.2 '
     enter ':cancer breest'

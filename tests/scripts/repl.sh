@@ -11,7 +11,7 @@ start() {
     export XDG_STATE_HOME=$PWD/state
     # shellcheck disable=SC2016
     terminal new-session -d -x 100 -y 40 bash -c \
-        'trap : INT; while env --default-signal oncowalk --repl; echo "ended with $?"; read -r; do :; done'
+        'trap : INT; while env --default-signal oncowalk --repl --no-builtin; echo "ended with $?"; read -r; do :; done'
     shows 'oncowalk>'
 }
 
@@ -38,6 +38,27 @@ test_completion_and_an_aligned_table() {
     press 'site ' Tab
     shows '^BRCA +GBM +LUAD'
     shows '^COAD +KIRC +SKCM +all'
+}
+
+test_a_table_fits_the_terminal_and_a_pipe_keeps_everything() {
+    start
+    terminal resize-window -x 60
+    press 'drivers top=3' Enter
+    shows '^no room for .*[a-z]'
+    shows '^rank +gene .* q( |$)'
+    same "$(grep -A3 '^rank' screen | grep -cE '^ +[1-3]  [A-Z]')" 3
+    exits 1 grep -E '[0-9]\.[0-9]{5}' screen
+    echo 'drivers top=3' | oncowalk --repl --no-builtin >piped 2>/dev/null
+    same "$(grep '^rank' piped | xargs)" "$(oncowalk -c 'load demo; drivers top=3' 2>/dev/null | sed -n 1p | xargs)"
+    press exit Enter
+    shows 'ended with 0'
+}
+
+test_a_relative_state_folder_is_ignored() {
+    export HOME=$PWD/home
+    echo 'cancer breast' | XDG_STATE_HOME=relative oncowalk --repl --no-builtin
+    holds home/.local/state/oncowalk/resume.ow 'Breast cancer'
+    test ! -e relative
 }
 
 test_errors_and_ctrl_c_do_not_end_it() {

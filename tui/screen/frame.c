@@ -4,11 +4,8 @@
 #include "tui/screen/core/prompt.h"
 #include "tui/screen/core/ranked.h"
 #include "tui/screen/core/views.h"
-#include "tui/screen/widgets/slider.h"
 
 enum { LEAST_WIDTH = 50, LEAST_HEIGHT = 12, MOST_MESSAGE_ROWS = 6, PROGRESS_WIDTH = 20 };
-/* The key bar always has room for Tab, w and q. */
-enum { COMMON_KEYS_WIDTH = 28, ROOMY_WIDTH = 110 };
 
 static const char demo_label[] =
     "Demo: a model-labelled teaching set with simulated tumors, not for research";
@@ -72,39 +69,18 @@ static const OwKeyBinding *draw_hint(Screen *screen, Rect *line, const OwKeyBind
             symbol = g_str_equal(name, arrows[i][0]) ? arrows[i][1] : symbol;
         g_string_append(shown, symbol);
     }
-    const char *hint = first->action == OW_DO_QUIT && screen->trail->len > 0 ? "close" : first->hint;
-    if (text_width(shown->str) + text_width(hint) + 2 + (first->action != OW_DO_QUIT) <= line->width)
-        draw_button(screen, line, name, shown->str, hint);
+    if (text_width(shown->str) + text_width(first->hint) + 3 <= line->width)
+        draw_button(screen, line, name, shown->str, first->hint);
     else
         line->width = 0;
     return key;
 }
 
-static void draw_hints(Screen *screen, Rect *line, OwKeyScope scope)
+static void draw_hints(Screen *screen, Rect line, OwKeyScope scope)
 {
-    Rect last = scope == OW_KEYS_EVERYWHERE ? cut_right(line, screen->trail->len > 0 ? 9 : 8) : (Rect){0};
     for (const OwKeyBinding *key = ow_keys; key->keys;)
-        key = key->scope == scope && key->hint
-                  ? draw_hint(screen, key->action == OW_DO_QUIT ? &last : line, key)
-                  : key + 1;
-}
-
-/* "aA α  mM M": the capital raises what the small letter lowers. */
-static void draw_slider_keys(const Screen *screen, Rect *line)
-{
-    const OwModel *model = screen->state->model;
-    bool brief = line->width < ROOMY_WIDTH;
-    unsigned count = 0;
-    for (const OwParam *param = model->params; param && param->name; param++) {
-        if (!param->key)
-            continue;
-        draw_format(line, STYLE_HEADING, " %c%c", param->key, g_ascii_toupper(param->key));
-        if (!brief)
-            draw_format(line, STYLE_PLAIN, " %s ", slider_symbol(param));
-        count++;
-    }
-    if (count > 0 && brief)
-        draw_text(line, STYLE_PLAIN, " slide ");
+        key = key->scope == scope && key->hint && key->action != OW_DO_QUIT ? draw_hint(screen, &line, key)
+                                                                            : key + 1;
 }
 
 static void draw_key_bar(Screen *screen, Rect line)
@@ -121,14 +97,15 @@ static void draw_key_bar(Screen *screen, Rect line)
         }
         return;
     }
+    /* The common keys have the right half, so where they stand depends on the terminal's width alone. */
+    Rect common = cut_right(&line, line.width / 2);
+    Rect last = cut_right(&common, text_width(" q close "));
+    draw_button(screen, &last, "q", "q", screen->trail->len > 0 ? "close" : "quit");
+    draw_text(&common, STYLE_FRAME, "│");
+    draw_hints(screen, common, OW_KEYS_EVERYWHERE);
     if (screen->trail->len > 0)
         draw_button(screen, &line, "Esc", "Esc", "back");
-    if (screen->view == VIEW_EXPLORE)
-        draw_slider_keys(screen, &line);
-    Rect own = {line.x, line.y, line.width - MIN(COMMON_KEYS_WIDTH, line.width / 2), 1};
-    draw_hints(screen, &own, screen->panes[screen->focus]->ops->scope);
-    cut_left(&line, own.x - line.x);
-    draw_hints(screen, &line, OW_KEYS_EVERYWHERE);
+    draw_hints(screen, line, screen->panes[screen->focus]->ops->scope);
 }
 
 static void draw_progress(const Screen *screen, Work *work, Rect line)
@@ -223,12 +200,13 @@ static void set_title(const Screen *screen)
         return;
     }
     g_autofree char *pick = ow_state_describe_pick(state);
-    g_autofree char *settings = slider_settings(state, NULL);
+    OwRun run = ow_state_run(state, NULL, NULL);
+    g_autofree char *settings = ow_run_words(&run);
     const char *name = selected_name(screen);
     const Question *evaluation = screen->evaluation;
     const Assessment *own = evaluation->value;
     g_autoptr(GString) title = g_string_new(NULL);
-    g_string_printf(title, PACKAGE " | %s | %s | %s", pick, settings, name ? name : "");
+    g_string_printf(title, PACKAGE " | %s | %s%s | %s", pick, state->model->name, settings, name ? name : "");
     const Assessment *of_seeds = screen->seeds_evaluation->value;
     if (of_seeds && !of_seeds->estimate &&
         states_agree(screen->seeds_evaluation->answered->state, state, ON_EVERYTHING))

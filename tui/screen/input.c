@@ -98,6 +98,14 @@ static void type_search(Screen *screen, const Event *event)
         return;
     }
     apply_search(screen);
+    /* In the browser, the slash that opened the search may have been the start of a path. */
+    if (screen->focus == PANE_FILES && strchr(text->str, '/')) {
+        bool is_whole = event->kind == EVENT_PASTE;
+        g_autofree char *command =
+            is_whole ? paste_as_command(text->str, true) : g_strconcat("load /", text->str, NULL);
+        end_search(screen, false);
+        prompt_open(command);
+    }
 }
 
 static void slide(Screen *screen, const char *name)
@@ -276,7 +284,10 @@ static void type_command(Screen *screen, const Event *event)
 
 void screen_handle(Screen *screen, const Event *event)
 {
-    bool pointing = event->kind == EVENT_CLICK || event->kind == EVENT_WHEEL;
+    if (event->kind == EVENT_DRAG || event->kind == EVENT_RELEASE) {
+        parameters_pane_drag(screen->panes[PANE_PARAMETERS], event);
+        return;
+    }
     const OwKeyBinding *key = ow_key_find(event->name, OW_KEYS_EVERYWHERE);
     /* A message that arrives during typing has not been read yet. */
     if (!prompt_is_open() || g_str_equal(event->name, "Enter"))
@@ -291,7 +302,7 @@ void screen_handle(Screen *screen, const Event *event)
         prompt_close();
         screen_say(screen, STYLE_WARNING,
                    "that paste is past the limit of 1 MB; use seeds file=FILE or load");
-    } else if (pointing) {
+    } else if (event->kind >= EVENT_CLICK) {
         if (!prompt_is_open())
             point(screen, event);
     } else if (prompt_is_open()) {
@@ -299,7 +310,7 @@ void screen_handle(Screen *screen, const Event *event)
     } else if (screen->search.open) {
         type_search(screen, event);
     } else if (event->kind == EVENT_PASTE) {
-        g_autofree char *command = paste_as_command(event->paste);
+        g_autofree char *command = paste_as_command(event->paste, screen->focus == PANE_FILES);
         prompt_open(command);
     } else {
         press(screen, event->name);

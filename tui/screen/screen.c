@@ -38,16 +38,33 @@ static bool pick_first_seed(Screen *screen, const OwState *state, OrderKind kind
     return command != NULL;
 }
 
+static bool is_example(const OwState *state)
+{
+    return state->demo || state->example;
+}
+
+/* A script's other notes are many, and may be left unread. This one may not. */
+static bool warn_of_changed_inputs(Screen *screen)
+{
+    g_auto(GStrv) paths = ow_inputs_take_changed(screen->state->inputs);
+    unsigned count = g_strv_length(paths);
+    g_autofree char *others = count > 1 ? g_strdup_printf(" and %u more have", count - 1) : NULL;
+    if (count > 0)
+        screen_say(screen, STYLE_WARNING, "%s%s changed since this state was saved, so results may differ",
+                   paths[0], others ? others : " has");
+    return count > 0;
+}
+
 static void report_load(Screen *screen, const OwState *state, const Outcome *outcome)
 {
     const OwDataset *data = state->scene->data;
     g_auto(GStrv) lines = g_strsplit(outcome->notes, "\n", MOST_NOTE_LINES + 1);
-    bool ends_demo = outcome->state->demo && !state->demo;
-    if (g_strv_length(lines) <= MOST_NOTE_LINES && !screen->starting && !ends_demo) {
+    bool ends_example = is_example(outcome->state) && !is_example(state);
+    if (g_strv_length(lines) <= MOST_NOTE_LINES && !screen->starting && !ends_example) {
         screen_say(screen, STYLE_PLAIN, "%s", outcome->notes);
         return;
     }
-    if (state->demo)
+    if (is_example(state))
         return;
     size_t dropped = 0;
     for (unsigned i = 0; i < data->sources->len; i++)
@@ -56,13 +73,15 @@ static void report_load(Screen *screen, const OwState *state, const Outcome *out
     g_autoptr(GString) text = g_string_new(NULL);
     if (data->misfit)
         g_string_printf(text, "%s\n", data->misfit);
-    g_string_append_printf(text, "loaded %u file%s%s", data->sources->len, ow_plural(data->sources->len),
-                           ends_demo ? " in place of the demo" : "");
+    g_string_append_printf(text, "loaded %u file%s", data->sources->len, ow_plural(data->sources->len));
+    if (ends_example)
+        g_string_append_printf(text, " in place of the %s",
+                               outcome->state->demo ? "demo" : "built-in tumors");
     if (skipped > 0)
         g_string_append_printf(text, ", skipped %zu file%s", skipped, ow_plural(skipped));
     if (dropped > 0)
         g_string_append_printf(text, ", dropped %zu row%s", dropped, ow_plural(dropped));
-    screen_say(screen, STYLE_PLAIN, "%s; key %d shows the report", text->str, VIEW_DATA + 1);
+    screen_say(screen, STYLE_PLAIN, "%s; key %d tells what was read", text->str, VIEW_DATA + 1);
 }
 
 static void report_error(Screen *screen, const Outcome *outcome)
@@ -87,9 +106,8 @@ static void take_state(Screen *screen)
     screen->state = ow_workspace_state(screen->workspace);
     if (earlier && states_agree(earlier, screen->state, ON_SEEDS))
         return;
-    g_autoptr(OwGroup) group = screen_has_cohort(screen) ? ow_state_group(screen->state, NULL) : NULL;
-    g_free(screen->group);
-    screen->group = group ? g_strdup(group->name) : NULL;
+    g_clear_pointer(&screen->group, ow_group_free);
+    screen->group = screen_has_cohort(screen) ? ow_state_group(screen->state, NULL) : NULL;
 }
 
 static void on_outcome(const Outcome *outcome, void *context)
@@ -105,9 +123,13 @@ static void on_outcome(const Outcome *outcome, void *context)
     bool steps_back = g_str_has_prefix(outcome->text, "undo") || g_str_has_prefix(outcome->text, "redo");
     bool by_user =
         outcome->kind != ORDER_STARTUP && outcome->kind != ORDER_FOLLOW_UP && outcome->kind != ORDER_QUIET;
-    bool warned = screen->message->len > 0 && screen->message_style == STYLE_WARNING;
-    if (state != outcome->state && (by_user || g_str_equal(outcome->text, "resume")))
+    bool warned = warn_of_changed_inputs(screen) ||
+                  (screen->message->len > 0 && screen->message_style == STYLE_WARNING);
+    if (outcome->changes && (by_user || g_str_equal(outcome->text, "resume")))
         screen->changed = true;
+    if (by_user && !outcome->error && outcome->changes)
+        ranked_note_change(screen, outcome->state,
+                           outcome->kind == ORDER_SLIDE || outcome->kind == ORDER_DRAG);
     if (outcome->error)
         report_error(screen, outcome);
     else if (outcome->table && by_user)
@@ -121,7 +143,7 @@ static void on_outcome(const Outcome *outcome, void *context)
     if (!loaded || !by_user || steps_back || runner_is_changing(screen->runner))
         return;
     pick_first_seed(screen, state, ORDER_FOLLOW_UP);
-    bool is_first_data = outcome->state->demo || outcome->state->scene->data->sources->len == 0;
+    bool is_first_data = is_example(outcome->state) || outcome->state->scene->data->sources->len == 0;
     if (is_first_data && screen->trail->len == 0)
         view_show(screen, view_home(screen));
 }
@@ -132,15 +154,15 @@ static void *keep_state(Work *work, GError **error)
     return NULL;
 }
 
-/* A plain start must not put the untouched demo in the place of what it offers. */
+/* A plain start must not put the untouched example in the place of what it offers. */
 static bool is_worth_keeping(const Screen *screen)
 {
-    return !screen->starting && (screen->changed || !screen->state->demo);
+    return !screen->starting && (screen->changed || !is_example(screen->state));
 }
 
 static void offer_to_resume(Screen *screen)
 {
-    g_autofree char *kept = screen->state->demo && !screen->changed ? ow_resume_describe() : NULL;
+    g_autofree char *kept = is_example(screen->state) && !screen->changed ? ow_resume_describe() : NULL;
     if (kept && screen->message->len == 0)
         screen_say(screen, STYLE_HEADING, "O goes back to %s", kept);
 }
@@ -156,9 +178,13 @@ static void follow_state(Screen *screen)
         runner_advance(screen->runner);
         return;
     }
+    /* Where the focus starts depends on the list of seeds. */
+    ranked_update(screen);
+    if (!question_settled(screen->panes[PANE_SEEDS]->pending))
+        return;
     screen->starting = false;
     offer_to_resume(screen);
-    if (screen->view == VIEW_EXPLORE)
+    if (screen->view == VIEW_EXPLORE && !screen_is_typing(screen))
         view_show(screen, view_home(screen));
 }
 
@@ -200,8 +226,7 @@ static void start_screen(Screen *screen, OwWorkspace *workspace)
                        .starting = true};
     take_state(screen);
     ranked_start(screen);
-    screen->evaluation = assessment_question_new(screen, SCOPE_ALL);
-    screen->seeds_evaluation = assessment_question_new(screen, SCOPE_SEEDS);
+    assessments_start(screen);
     static const QuestionKind keeping = {keep_state, g_free, ON_EVERYTHING, PRIORITY_SOON, false};
     screen->keeping = question_new(screen->questions, &keeping, NULL);
     make_panes(screen);
@@ -223,7 +248,8 @@ static void clear_screen(Screen *screen)
     g_ptr_array_unref(screen->trail);
     card_clear(&screen->card);
     g_clear_pointer(&screen->export, export_free);
-    g_free(screen->group);
+    g_clear_pointer(&screen->group, ow_group_free);
+    g_clear_pointer(&screen->before, ow_state_unref);
     g_array_unref(screen->buttons);
     g_string_free(screen->search.text, true);
     g_string_free(screen->message, true);

@@ -1,5 +1,7 @@
 #include "tui/screen/core/assessment.h"
 
+#include "models/baselines.h"
+
 /* Below this, an estimate would only delay the exact figure. */
 static const double QUICK_SECONDS = 0.12;
 
@@ -8,7 +10,6 @@ typedef struct {
     Scope scope;
     OwState *state;
     double seconds;
-    double auc_gap, paper_gap; /* from the last estimate to its exact figure; NAN before there is one */
 } Timing;
 
 static bool evaluate(const OwRun *run, const OwProtocol *protocol, Assessment *assessment, GError **error)
@@ -22,7 +23,8 @@ static bool evaluate(const OwRun *run, const OwProtocol *protocol, Assessment *a
                                .metrics = evaluation->metrics,
                                .paper_auc = ow_has_folds(protocol) ? evaluation->metrics.auc_pooled : NAN,
                                .seconds = evaluation->seconds,
-                               .curves = evaluation->curves};
+                               .curves = evaluation->curves,
+                               .without_evidence = evaluation->without_evidence};
     return true;
 }
 
@@ -62,18 +64,6 @@ static bool measure_alike(const OwState *a, const OwState *b, Scope scope)
            ow_state_task(a) == ow_state_task(b) && assessed_model(a, scope) == assessed_model(b, scope);
 }
 
-/* Estimates always take the same cases, so they are off by much the same amount at every setting. */
-static Assessment *anchor(const Assessment *estimate, const Timing *timing)
-{
-    Assessment *result = g_memdup2(estimate, sizeof *estimate);
-    result->anchored = !isnan(timing->auc_gap);
-    if (result->anchored) {
-        result->metrics.auc = CLAMP(estimate->metrics.auc + timing->auc_gap, 0, 1);
-        result->paper_auc = CLAMP(estimate->paper_auc + timing->paper_gap, 0, 1);
-    }
-    return result;
-}
-
 static void *assess_own_model(Work *work, GError **error)
 {
     Timing *timing = work->context;
@@ -81,24 +71,19 @@ static void *assess_own_model(Work *work, GError **error)
     OwRun run = ow_state_run(work->state, assessed_model(work->state, scope), &work->job);
     if (!timing->state || !measure_alike(timing->state, work->state, scope)) {
         g_clear_pointer(&timing->state, ow_state_unref);
-        *timing = (Timing){scope, ow_state_ref(work->state), INFINITY, NAN, NAN};
+        *timing = (Timing){scope, ow_state_ref(work->state), INFINITY};
     }
-    Assessment estimate = {0};
+    Assessment result;
     if (timing->seconds > QUICK_SECONDS) {
-        if (!assess(work->state, &run, scope, true, &estimate, error))
+        if (!assess(work->state, &run, scope, true, &result, error))
             return NULL;
-        work_publish(work, anchor(&estimate, timing));
+        work_publish(work, g_memdup2(&result, sizeof result));
     }
     /* A run that is cancelled was not quick. */
     timing->seconds = INFINITY;
-    Assessment result;
     if (!assess(work->state, &run, scope, false, &result, error))
         return NULL;
     timing->seconds = result.seconds;
-    if (estimate.estimate) {
-        timing->auc_gap = result.metrics.auc - estimate.metrics.auc;
-        timing->paper_gap = result.paper_auc - estimate.paper_auc;
-    }
     if (scope == SCOPE_ALL && result.task == OW_CANCERS) {
         work_publish(work, g_memdup2(&result, sizeof result));
         if (!add_paper_auc(work->state, &run, &result, error))
@@ -123,6 +108,51 @@ Question *assessment_question_new(Screen *screen, Scope scope)
         question_new(screen->questions, &kinds[scope], g_memdup2(&(Timing){.scope = scope}, sizeof(Timing)));
     question->free_context = free_timing;
     return question;
+}
+
+static void *assess_degree(Work *work, GError **error)
+{
+    OwRun run = ow_state_run(work->state, ow_degree_model(), &work->job);
+    Assessment result;
+    return assess(work->state, &run, SCOPE_SEEDS, false, &result, error) ? g_memdup2(&result, sizeof result)
+                                                                         : NULL;
+}
+
+static void *assess_best_baseline(Work *work, GError **error)
+{
+    Assessment best = {0};
+    for (unsigned i = 0; i < ow_model_count(); i++) {
+        OwRun run = ow_state_run(work->state, ow_model_at(i), &work->job);
+        Assessment result;
+        if (!run.model->baseline || !run.model->tasks[ow_state_task(work->state)])
+            continue;
+        if (!assess(work->state, &run, SCOPE_ALL, false, &result, error))
+            return NULL;
+        if (!best.model || result.metrics.auc > best.metrics.auc)
+            best = result;
+    }
+    return g_memdup2(&best, sizeof best);
+}
+
+void assessments_start(Screen *screen)
+{
+    static const QuestionKind baselines[SCOPES] = {
+        [SCOPE_SEEDS] = {assess_degree, g_free, ON_NETWORKS | ON_SEEDS, PRIORITY_SOON, false},
+        [SCOPE_ALL] = {assess_best_baseline, g_free, ON_NETWORKS, PRIORITY_LATER, false},
+    };
+    screen->evaluation = assessment_question_new(screen, SCOPE_ALL);
+    screen->seeds_evaluation = assessment_question_new(screen, SCOPE_SEEDS);
+    for (Scope scope = 0; scope < SCOPES; scope++)
+        screen->baselines[scope] = question_new(screen->questions, &baselines[scope], NULL);
+}
+
+const Assessment *assessment_ask_baseline(Screen *screen, Scope scope)
+{
+    const Question *own = scope == SCOPE_SEEDS ? screen->seeds_evaluation : screen->evaluation;
+    Question *question = screen->baselines[scope];
+    bool its_turn = own->value && (question_settled(own) || question_is_late(own));
+    question_ask_if(question, screen->state, ow_task_name(ow_state_task(screen->state)), its_turn);
+    return question->stale ? NULL : question->value;
 }
 
 const Assessment *assessment_ask(Screen *screen, Scope scope)

@@ -4,9 +4,6 @@
 #include "commands/evaluation/protocol.h"
 #include "tui/screen/core/explorer.h"
 
-/* What is hidden and looked for: each of the present seeds, or the links of all tumors or cancers. */
-typedef enum { SCOPE_SEEDS, SCOPE_ALL, SCOPES } Scope;
-
 typedef struct {
     const OwModel *model;
     OwTask task;
@@ -15,7 +12,7 @@ typedef struct {
     double paper_auc; /* by the paper's protocol; NAN until it is known */
     double seconds;
     OwCurves curves;
-    bool anchored; /* an estimate, corrected by how far off the one before it was */
+    bool without_evidence; /* see OwEvaluation */
 } Assessment;
 
 bool assess(const OwState *state, const OwRun *run, Scope scope, bool estimate, Assessment *assessment,
@@ -23,5 +20,9 @@ bool assess(const OwState *state, const OwRun *run, Scope scope, bool estimate, 
 
 /* Its value is the Assessment of a state's own model. */
 Question *assessment_question_new(Screen *screen, Scope scope);
+/* Makes the screen's questions. */
+void assessments_start(Screen *screen);
 /* Asks about the present state, once what is more urgent is there. NULL while there is no figure. */
 const Assessment *assessment_ask(Screen *screen, Scope scope);
+/* The same for the best of the models that propagate nothing. */
+const Assessment *assessment_ask_baseline(Screen *screen, Scope scope);

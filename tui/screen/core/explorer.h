@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/excerpt/merged_graph.h"
+#include "data/cohort/group.h"
 #include "tui/screen/core/pane.h"
 #include "tui/screen/core/runner.h"
 
@@ -77,6 +78,9 @@ typedef enum {
     VIEW_COUNT,
 } ViewId;
 
+/* What an AUC hides and looks for: each of the present seeds, or the links of all tumors or cancers. */
+typedef enum { SCOPE_SEEDS, SCOPE_ALL, SCOPES } Scope;
+
 /* What a card is about: a node, a patient, or a row of a table. */
 typedef struct {
     char *name;
@@ -101,13 +105,15 @@ struct Screen {
     OwState *state;
     Runner *runner;
     Questions *questions;
-    Question *ranking, *evaluation, *seeds_evaluation;
+    Question *ranking, *earlier_ranking, *evaluation, *seeds_evaluation, *baselines[SCOPES];
     Question *keeping; /* writes the state for --resume */
-    Ranked shown, earlier, pinned;
-    unsigned layer;        /* that the ranking and the subnetwork show */
-    OwMergedNode selected; /* in the data of `shown`; `node` is OW_NONE for nothing */
-    char *group;           /* the tumors that the cohort's panes are about, as group= takes it; or NULL */
-    const char *driver;    /* the gene that the cohort view has selected, or NULL; interned */
+    OwState *before;   /* the last change, where a run of slider keys is one change; NULL at first */
+    bool sliding;      /* that change was such a run */
+    Ranked shown, earlier, pinned; /* `earlier` is that of `before` */
+    unsigned layer;                /* that the ranking and the subnetwork show */
+    OwMergedNode selected;         /* in the data of `shown`; `node` is OW_NONE for nothing */
+    OwGroup *group;                /* the tumors that the cohort's panes are about, or NULL */
+    const char *driver;            /* the gene that the cohort view has selected, or NULL; interned */
 
     Pane *panes[PANE_COUNT];
     ViewId view;

@@ -154,8 +154,8 @@ void group_by_row(Screen *screen, const OwTable *table, size_t row)
     g_autofree char *genes = join_genes(screen, table, row, false);
     if (!genes)
         return;
-    bool narrows = screen->group && !g_str_equal(screen->group, "all");
-    g_autofree char *group = narrows ? g_strconcat(screen->group, " & ", genes, NULL) : g_strdup(genes);
+    bool narrows = screen->group && !ow_group_is_everyone(screen->group);
+    g_autofree char *group = narrows ? g_strconcat(screen->group->name, " & ", genes, NULL) : g_strdup(genes);
     screen_run_on(screen, "site ", group);
     view_show(screen, VIEW_COHORT);
 }

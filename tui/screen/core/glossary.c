@@ -7,7 +7,11 @@ static const char *const glossary[][2] = {
     {"specificity", "how many times higher the score is than for other cancers, groups or tumors"},
     {"flags", "\"hub\" ranks high for any seeds; \"other cancer\" is a known gene of other cancers, but not "
               "of this one"},
-    {"move", "places gained since the last change, or against the pinned state"},
+    {"move",
+     "places gained against the state before the last change or run of slider keys, or against the pin"},
+    {"before", "the share before the sliders moved, or in the pinned state"},
+    {"via", "the seed that gives the gene most of its score"},
+    {"via_share", "that seed's part of the score: near 1, the gene stands or falls with one seed"},
     {"known", "whether it is a seed, or already linked to the picked cancer or tumor (◆)"},
     {"cancer_gene", "it is in a loaded list of known cancer genes (*)"},
     {"p", "the chance of a result this strong if there were nothing to find"},
@@ -16,10 +20,11 @@ static const char *const glossary[][2] = {
     {"tumors", "the patients with an alteration; each counts once, however many samples they gave"},
     {"assayed", "the patients in whom an alteration would have been seen"},
     {"expected", "how many there would be by chance"},
-    {"chance", "that this alteration drives the tumor, judged from the other patients and with no network"},
+    {"chance", "the probability that this alteration drives the tumor, judged from the other patients and "
+               "with no network"},
     {"others", "other patients of the group with this gene altered"},
     {"hotspot", "the residue of the protein that is changed most often"},
-    {"q_no_network", "the same, with no weight from the network"},
+    {"q_no_prior", "the same from this cohort alone, with no weight from a list of known drivers"},
     {"hotspot_tumors", "the patients with that residue changed"},
     {"support",
      "its neighbors in the network among the best genes; they explain, and add nothing to the score"},
@@ -50,6 +55,7 @@ static const char *const glossary[][2] = {
     {"auc", "the chance that a hidden true gene outranks another gene: 0.5 is guessing and 1 is perfect"},
     {"auc_pooled", "the AUC with all tumors thrown together, as in the paper; it also rewards knowing which "
                    "tumors have many mutations"},
+    {"auc_se", "the standard error of the AUC; a difference of less than twice that may well be noise"},
     {"ap", "average precision: the share of true genes among those ranked above a true gene"},
     {"cases", "how many genes or links were hidden and then looked for"},
     {"top1", "the cases that were found in the top 1% of their ranking"},
@@ -73,6 +79,11 @@ static const char *const glossary[][2] = {
     {"gamma",
      "the chance, at each step, that the walk starts again at a seed: high values stay near the seeds"},
     {"delta", "the chance that a step goes to another layer, such as from a gene to a miRNA"},
+    {"damping", "how much less a gene with few edges passes on, so that a seed's only neighbor does not lead "
+                "the ranking; 0 is the paper's model"},
+    {"evidence", "how much a gene's own mutations in the cohort multiply its score; 0 is the paper's model"},
+    {"matrix", "degree: a gene shares its heat among its edges; laplacian: every edge carries as much, so "
+               "hubs cool fast"},
     {"ensemble", "a model fitted to the loaded data, which weighs several kinds of evidence"},
 };
 

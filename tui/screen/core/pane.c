@@ -77,7 +77,7 @@ static void draw_border(const Pane *pane)
     if (pane->subtitle->len)
         draw_format(&top, STYLE_PLAIN, " %s ", shorten(pane->subtitle, top.width));
     const char *footer = shorten(pane->footer, edges.width);
-    if (*footer && text_width(footer) + 2 <= edges.width)
+    if (*footer)
         draw_right(cut_bottom(&edges, 1), STYLE_FAINT, " %s ", footer);
 }
 

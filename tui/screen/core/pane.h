@@ -1,10 +1,10 @@
 /* A pane is a small table of operations. Frames, scrolling, search and the mouse are written once, here. */
 #pragma once
 
+#include "shell/key_bindings.h"
 #include "tui/screen/core/export.h"
-#include "tui/screen/core/filter.h"
-#include "tui/screen/core/keys.h"
 #include "tui/screen/core/question.h"
+#include "tui/screen/core/row_filter.h"
 #include "tui/screen/core/terminal.h"
 #include "tui/screen/widgets/draw.h"
 

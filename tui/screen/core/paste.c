@@ -65,12 +65,12 @@ static char *as_path(const char *text)
     return strpbrk(path, "/.") && g_file_test(path, G_FILE_TEST_EXISTS) ? g_strdup(path) : NULL;
 }
 
-char *paste_as_command(const char *text)
+char *paste_as_command(const char *text, bool expects_path)
 {
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
     g_autofree char *path = as_path(trimmed);
-    if (path)
-        return command_to_open(path);
+    if (path || (expects_path && !strchr(trimmed, '\n')))
+        return command_to_open(path ? path : trimmed);
     g_autofree char *first = g_strndup(trimmed, strcspn(trimmed, " \n"));
     const OwCommand *command = ow_command_find(first, NULL);
     /* By exact case, since SET is a gene. */

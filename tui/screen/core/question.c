@@ -32,6 +32,7 @@ static void free_question(void *data)
     question_forget(question);
     if (question->free_context)
         question->free_context(question->context);
+    g_bytes_unref(question->details);
     g_free(question);
 }
 
@@ -71,9 +72,16 @@ void questions_pause(Questions *group, bool paused)
 Question *question_new(Questions *group, const QuestionKind *kind, void *context)
 {
     Question *question = g_new(Question, 1);
-    *question = (Question){.kind = *kind, .context = context, .group = group, .stale = true};
+    *question = (Question){
+        .kind = *kind, .context = context, .details = g_bytes_new(NULL, 0), .group = group, .stale = true};
     g_ptr_array_add(group->all, question);
     return question;
+}
+
+void question_set_details(Question *question, const void *details, size_t size)
+{
+    g_bytes_unref(question->details);
+    question->details = g_bytes_new(details, size);
 }
 
 static bool collect(Question *question)
@@ -103,7 +111,8 @@ static bool collect(Question *question)
 
 static bool is_about(const Question *question, const Work *work, const OwState *state, const char *text)
 {
-    return work && g_str_equal(work->text, text) && states_agree(work->state, state, question->kind.inputs);
+    return work && g_str_equal(work->text, text) && g_bytes_equal(work->details, question->details) &&
+           states_agree(work->state, state, question->kind.inputs);
 }
 
 static bool may_finish(const Question *question, const OwState *state)
@@ -128,6 +137,7 @@ bool question_ask_if(Question *question, const OwState *state, const char *text,
         question->queue = work_queue_new(question->kind.priority);
     const QuestionKind *kind = &question->kind;
     question->asked = work_new(kind->perform, kind->free_value, state, text, question->context);
+    question->asked->details = g_bytes_ref(question->details);
     work_queue_add(question->queue, question->asked);
     return changed;
 }

@@ -30,6 +30,7 @@ typedef struct {
     GDestroyNotify free_context; /* optional */
     Questions *group;
     WorkQueue *queue;
+    GBytes *details;
     Work *asked; /* while it runs */
     bool wanted;
 
@@ -49,6 +50,8 @@ void questions_pause(Questions *group, bool paused);
 
 /* The group owns it. `context` goes to each Work, on the question's own thread. */
 Question *question_new(Questions *group, const QuestionKind *kind, void *context);
+/* What is asked from now on, beside the state and the text: a struct that has no padding and owns nothing. */
+void question_set_details(Question *question, const void *details, size_t size);
 /* True if the answer changed; the earlier `value` is then gone. */
 bool question_ask(Question *question, const OwState *state, const char *text);
 /* The same, but it starts no new work unless `start` holds: for what should wait its turn. */

@@ -58,10 +58,15 @@ void runner_free(Runner *runner)
     g_free(runner);
 }
 
+static bool is_preview(OrderKind kind)
+{
+    return kind == ORDER_PREVIEW || kind == ORDER_DRAG;
+}
+
 void runner_add(Runner *runner, OrderKind kind, const char *text)
 {
     const Order *last = g_queue_peek_tail(&runner->waiting);
-    if (kind == ORDER_PREVIEW && last && last->kind == ORDER_PREVIEW)
+    if (is_preview(kind) && last && last->kind == kind)
         free_order(g_queue_pop_tail(&runner->waiting));
     Order *order = g_new(Order, 1);
     *order = (Order){.kind = kind, .text = g_strdup(text), .workspace = runner->workspace};
@@ -133,8 +138,8 @@ static void start(Runner *runner, Order *order)
 {
     g_autoptr(OwState) state = ow_workspace_state(runner->workspace);
     g_autofree char *text = command_of(runner, order, state);
-    order->amends = order->kind == ORDER_FOLLOW_UP || (order->kind == ORDER_PREVIEW && runner->previewing);
-    runner->previewing = runner->previewing && order->kind == ORDER_PREVIEW;
+    order->amends = order->kind == ORDER_FOLLOW_UP || (is_preview(order->kind) && runner->previewing);
+    runner->previewing = runner->previewing && is_preview(order->kind);
     if (!text) {
         free_order(order);
         return;
@@ -157,13 +162,14 @@ static void report(Runner *runner, Order *order)
         g_clear_pointer(&order->table, ow_table_unref);
         order->table = last;
     }
-    runner->previewing = runner->previewing || (order->kind == ORDER_PREVIEW && !work->error);
+    runner->previewing = runner->previewing || (is_preview(order->kind) && !work->error);
     /* A command such as tune tells of the state that it makes. */
     g_autoptr(OwState) made = ow_workspace_state(runner->workspace);
     const OwState *shown =
         !order->tabled ? work->state : (order->command->flags & OW_CHANGES ? made : order->tabled);
+    bool changes = work->perform == change_state && made != work->state;
     Outcome outcome = {work->text, work->notes->str, work->error, order->table, order->command, work->state,
-                       shown,      work->asked_at,   order->kind, false};
+                       shown,      work->asked_at,   order->kind, changes,      false};
     runner->handler(&outcome, runner->context);
     free_order(order);
 }
@@ -228,5 +234,5 @@ bool runner_is_changing(const Runner *runner)
 bool runner_is_previewing(const Runner *runner)
 {
     const Order *last = runner->waiting.tail ? runner->waiting.tail->data : runner->changing;
-    return last ? last->kind == ORDER_PREVIEW : runner->previewing;
+    return last ? is_preview(last->kind) : runner->previewing;
 }

@@ -12,6 +12,7 @@ typedef enum {
     ORDER_STARTUP,   /* cannot be undone */
     ORDER_FOLLOW_UP, /* undone together with the change before it */
     ORDER_PREVIEW,   /* replaces the preview before it, whether that has run or not */
+    ORDER_DRAG,      /* a preview that moves a slider */
     ORDER_KEEP,      /* ends a preview by keeping it */
     ORDER_TAKE_BACK, /* ends a preview by undoing it */
     ORDER_SLIDE,     /* the text is a parameter's name, or its key; steps that wait are added up */
@@ -27,6 +28,7 @@ typedef struct {
     const OwState *shown;     /* that the table tells of */
     gint64 asked_at;
     OrderKind kind;
+    bool changes; /* the state is no longer the one that it began with */
     bool partial; /* the table has the rows so far, and another outcome will follow */
 } Outcome;
 

@@ -2,12 +2,13 @@
 
 #include <curses.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 #include <wctype.h>
@@ -17,11 +18,19 @@
 #include "tui/screen/widgets/draw.h"
 
 enum { ESCAPE = 27, ESCAPE_MS = 25, PASTE_PAUSE_MS = 500 };
-enum { KEY_PASTE_START = KEY_MAX + 1000, KEY_PASTE_END, KEY_WORD_LEFT, KEY_WORD_RIGHT };
+enum {
+    KEY_PASTE_START = KEY_MAX + 1000,
+    KEY_PASTE_END,
+    KEY_WORD_LEFT,
+    KEY_WORD_RIGHT,
+    KEY_POINTER,
+    KEY_OLD_POINTER
+};
 
-/* Bracketed paste, and the window's title kept on the terminal's stack. */
-static const char modes_on[] = "\033[?2004h\033[22;2t";
-static const char modes_off[] = "\033[?2004l\033[23;2t";
+/* Bracketed paste, the mouse with its drags in decimal, and the window's title kept on the terminal's stack.
+ */
+static const char modes_on[] = "\033[?2004h\033[?1002h\033[?1006h\033[22;2t";
+static const char modes_off[] = "\033[?2004l\033[?1006l\033[?1002l\033[23;2t";
 
 static const int handled_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
 
@@ -42,6 +51,8 @@ static const struct {
     {KEY_WORD_RIGHT, "Ctrl-Right", "\033f", "\033[1;5C"},
     {KEY_PASTE_START, "", "", "\033[200~"},
     {KEY_PASTE_END, "", "", "\033[201~"},
+    {KEY_POINTER, "", "", "\033[<"},
+    {KEY_OLD_POINTER, "", "", "\033[M"},
     {KEY_PPAGE, "PgUp", "", NULL},
     {KEY_NPAGE, "PgDn", "", NULL},
     {KEY_DC, "Delete", "\033[3~", NULL},
@@ -54,8 +65,8 @@ static const struct {
 static struct {
     SCREEN *curses;
     FILE *keys;
-    WINDOW *input; /* a pad, since reading from a window would send a frame that is half done */
-    int wake_up;
+    WINDOW *input;  /* a pad, since reading from a window would send a frame that is half done */
+    int wake_up[2]; /* a pipe */
     atomic_uint signals;
     struct sigaction earlier[G_N_ELEMENTS(handled_signals)], before_crash[G_N_ELEMENTS(crash_signals)];
     GString *paste;
@@ -64,7 +75,8 @@ static struct {
 
 void terminal_wake(void)
 {
-    eventfd_write(terminal.wake_up, 1);
+    /* It fails only when the pipe is full, and that wakes the reader as well. */
+    G_GNUC_UNUSED ssize_t written = write(terminal.wake_up[1], "", 1);
 }
 
 static void note_signal(int number)
@@ -120,13 +132,16 @@ bool terminal_open(GError **error)
     terminal.keys = fdopen(dup(STDIN_FILENO), "r");
     if (!terminal.keys || !freopen("/dev/null", "r", stdin))
         return ow_fail(error, "cannot read the terminal: %s", g_strerror(errno));
+    if (!g_unix_open_pipe(terminal.wake_up, FD_CLOEXEC, error) ||
+        !g_unix_set_fd_nonblocking(terminal.wake_up[0], true, error) ||
+        !g_unix_set_fd_nonblocking(terminal.wake_up[1], true, error))
+        return false;
     terminal.curses = newterm(NULL, stdout, terminal.keys);
     if (!terminal.curses || !tigetstr("cup")) {
         if (terminal.curses)
             endwin();
         return ow_fail(error, "this terminal cannot show the explorer; check TERM, or use --repl");
     }
-    terminal.wake_up = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     terminal.paste = g_string_new(NULL);
     catch_signals();
     ow_before_last_resort(give_back);
@@ -137,8 +152,9 @@ bool terminal_open(GError **error)
     keypad(terminal.input, true);
     typeahead(-1);
     set_escdelay(ESCAPE_MS);
-    mouseinterval(0);
-    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    /* The mouse is read here: ncurses blocks after an event that it drops, and reorders a quick run of them.
+     */
+    define_key(NULL, KEY_MOUSE);
     for (size_t i = 0; i < G_N_ELEMENTS(special_keys); i++)
         if (special_keys[i].sequence)
             define_key(special_keys[i].sequence, special_keys[i].code);
@@ -182,10 +198,10 @@ void terminal_suspend(void)
 
 int terminal_wait(int milliseconds)
 {
-    struct pollfd sources[] = {{fileno(terminal.keys), POLLIN, 0}, {terminal.wake_up, POLLIN, 0}};
+    struct pollfd sources[] = {{fileno(terminal.keys), POLLIN, 0}, {terminal.wake_up[0], POLLIN, 0}};
     poll(sources, G_N_ELEMENTS(sources), milliseconds);
-    eventfd_t wake_ups = 0;
-    eventfd_read(terminal.wake_up, &wake_ups);
+    char wake_ups[PIPE_BUF];
+    G_GNUC_UNUSED ssize_t taken = read(terminal.wake_up[0], wake_ups, sizeof wake_ups);
     unsigned signals = atomic_exchange(&terminal.signals, 0);
     if (sources[0].revents & (POLLHUP | POLLERR | POLLNVAL))
         return SIGHUP;
@@ -218,24 +234,37 @@ static bool read_paste(Event *event)
     return true;
 }
 
-static bool read_mouse(Event *event)
+/* xterm's report is the button, the column and the row: as "0;12;3M", with "m" for a release, or from an
+ * older terminal as three bytes. */
+static bool read_mouse(Event *event, bool is_old)
 {
-    MEVENT mouse;
-    if (getmouse(&mouse) != OK || !(mouse.bstate & (BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED)))
-        return false;
-    event->kind = mouse.bstate & BUTTON1_PRESSED ? EVENT_CLICK : EVENT_WHEEL;
-    event->turn = mouse.bstate & BUTTON4_PRESSED ? -1 : 1;
-    event->x = mouse.x;
-    event->y = mouse.y;
-    return true;
+    enum { BUTTON = 3, NO_BUTTON = 3, MOVED = 32, WHEEL = 64, BYTE_OFFSET = 32, FIELDS = 3 };
+    int fields[FIELDS] = {0};
+    int last = 0;
+    wtimeout(terminal.input, PASTE_PAUSE_MS);
+    for (int *field = fields; field < fields + FIELDS; field++) {
+        if (is_old)
+            *field = wgetch(terminal.input) - BYTE_OFFSET;
+        while (!is_old && (last = wgetch(terminal.input)) >= '0' && last <= '9')
+            *field = MIN(10 * *field + last - '0', SHRT_MAX);
+    }
+    int button = fields[0] & BUTTON;
+    *event = (Event){.kind = EVENT_CLICK, .x = fields[1] - 1, .y = fields[2] - 1, .turn = button ? 1 : -1};
+    if (fields[0] & WHEEL)
+        event->kind = EVENT_WHEEL;
+    else if (last == 'm' || button == NO_BUTTON)
+        event->kind = EVENT_RELEASE;
+    else if (fields[0] & MOVED)
+        event->kind = EVENT_DRAG;
+    return event->kind == EVENT_RELEASE || button <= (event->kind == EVENT_WHEEL);
 }
 
 static bool name_special(Event *event, wint_t key)
 {
     if (key == KEY_PASTE_START)
         return read_paste(event);
-    if (key == KEY_MOUSE)
-        return read_mouse(event);
+    if (key == KEY_POINTER || key == KEY_OLD_POINTER)
+        return read_mouse(event, key == KEY_OLD_POINTER);
     for (size_t i = 0; i < G_N_ELEMENTS(special_keys); i++) {
         if (special_keys[i].code == (int)key) {
             g_strlcpy(event->name, special_keys[i].name, sizeof event->name);

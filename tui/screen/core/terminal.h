@@ -3,7 +3,8 @@
 
 #include "base/error.h"
 
-typedef enum { EVENT_KEY, EVENT_PASTE, EVENT_CLICK, EVENT_WHEEL } EventKind;
+/* Those from EVENT_CLICK on are the mouse's. */
+typedef enum { EVENT_KEY, EVENT_PASTE, EVENT_CLICK, EVENT_DRAG, EVENT_RELEASE, EVENT_WHEEL } EventKind;
 
 typedef struct {
     EventKind kind;

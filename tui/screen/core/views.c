@@ -71,6 +71,14 @@ void view_cycle_focus(Screen *screen, int direction)
     focus_from(screen, screen->focus, direction);
 }
 
+void view_leave_seeds(Screen *screen)
+{
+    if (screen->view == VIEW_EXPLORE)
+        view_focus(screen, PANE_RANKING);
+    else
+        view_cycle_focus(screen, 1);
+}
+
 void view_check_focus(Screen *screen)
 {
     focus_from(screen, screen->focus, 0);
@@ -98,6 +106,8 @@ void view_show(Screen *screen, ViewId view)
     else if (view != screen->view)
         leave_step(screen);
     go_to(screen, view, screen->focus_in[view]);
+    if (screen->focus == PANE_SEEDS && view_has_one_seed(screen))
+        view_leave_seeds(screen);
 }
 
 void view_open_card(Screen *screen, ViewId view, Card card)
@@ -147,9 +157,7 @@ bool view_back(Screen *screen)
 ViewId view_home(const Screen *screen)
 {
     const OwState *state = screen->state;
-    if (state->scene->data->sources->len == 0)
+    if (state->scene->data->sources->len == 0 && state->pick.kind == OW_NO_SEEDS)
         return VIEW_DATA;
-    bool will_be_group = state->pick.kind == OW_NO_SEEDS && !ow_scene_has_task(state->scene, OW_CANCERS);
-    bool of_tumors = state->pick.kind == OW_FROM_SITE || will_be_group || !screen_has_network(screen);
-    return screen_has_cohort(screen) && of_tumors ? VIEW_COHORT : VIEW_EXPLORE;
+    return screen_has_cohort(screen) && !screen_has_network(screen) ? VIEW_COHORT : VIEW_EXPLORE;
 }

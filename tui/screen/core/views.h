@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "tui/screen/core/layout.h"
+#include "tui/screen/core/view_layout.h"
 
 GPtrArray *trail_new(void);
 /* Such as "Explore › EGFR › TCGA-05-4382". */
@@ -19,5 +19,7 @@ ViewId view_home(const Screen *screen);
 
 void view_focus(Screen *screen, PaneId pane);
 void view_cycle_focus(Screen *screen, int direction);
+/* To the view's main result. */
+void view_leave_seeds(Screen *screen);
 /* Moves the focus on if its pane is no longer part of the view. */
 void view_check_focus(Screen *screen);

@@ -1,8 +1,6 @@
 #include "tui/screen/core/work.h"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
+#include "base/system.h"
 #include "shell/workspace.h"
 #include "tui/screen/core/terminal.h"
 
@@ -63,6 +61,7 @@ static void clear_work(void *data)
     g_clear_error(&work->error);
     g_string_free(work->notes, true);
     g_free(work->text);
+    g_bytes_unref(work->details);
     ow_state_unref(work->state);
     pthread_mutex_destroy(&work->lock);
 }
@@ -146,9 +145,7 @@ static Work *next_work(WorkQueue *queue)
 static void *serve(void *data)
 {
     WorkQueue *queue = data;
-    /* On Linux this is one thread's priority, which the threads of its parallel loops inherit. */
-    id_t thread = (id_t)gettid();
-    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + (int)queue->priority);
+    ow_lower_thread_priority((int)queue->priority);
     for (Work *work = next_work(queue); work; work = next_work(queue)) {
         void *value = ow_job_check(&work->job, &work->error) ? work->perform(work, &work->error) : NULL;
         if (value)

@@ -13,6 +13,7 @@ typedef void *(*WorkFunction)(Work *work, GError **error);
 struct Work {
     OwState *state;
     char *text;
+    GBytes *details; /* optional: see question_set_details */
     void *context;
     OwJob job;
     gint64 asked_at;
@@ -35,6 +36,11 @@ Work *work_new(WorkFunction perform, GDestroyNotify free_value, const OwState *s
                void *context);
 Work *work_ref(Work *work);
 void work_unref(Work *work);
+
+static inline const void *work_details(const Work *work)
+{
+    return g_bytes_get_data(work->details, NULL);
+}
 
 /* A WorkFunction: the table of the command in the work's text, and before that its rows so far. */
 void *table_of_command(Work *work, GError **error);

@@ -1,6 +1,6 @@
 #include "tui/screen/panes/card_tables.h"
 
-#include "analysis/cohort/drivers.h"
+#include "analysis/drivers/drivers.h"
 #include "analysis/explain/specificity.h"
 #include "base/order.h"
 #include "base/text.h"
@@ -9,26 +9,18 @@
 #include "shell/workspace.h"
 #include "tui/screen/core/follow.h"
 
-char *card_question(unsigned layer, const char *name, const char *group)
+uint32_t card_node(const Work *work, unsigned *layer, GError **error)
 {
-    return g_strdup_printf("%u %s\n%s", layer, group ? group : "", name);
-}
-
-static const char *asked_name(const Work *work)
-{
-    return strchr(work->text, '\n') + 1;
-}
-
-static unsigned asked_layer(const Work *work)
-{
-    return (unsigned)g_ascii_strtoull(work->text, NULL, 10);
+    const OwDataset *data = work->state->scene->data;
+    const CardDetails *details = work_details(work);
+    *layer = details->layer < data->layers->len ? details->layer : OW_GENE;
+    return ow_dataset_find(data, *layer, work->text, error);
 }
 
 static uint32_t asked_node(const Work *work, GError **error)
 {
-    const OwDataset *data = work->state->scene->data;
-    unsigned layer = asked_layer(work) < data->layers->len ? asked_layer(work) : OW_GENE;
-    return ow_dataset_find(data, layer, asked_name(work), error);
+    unsigned layer = 0;
+    return card_node(work, &layer, error);
 }
 
 static OwTable *facts_new(void)
@@ -68,10 +60,8 @@ static void add_driver_facts(OwTable *facts, Work *work, uint32_t node)
 
 static void add_driver_evidence(OwTable *facts, Work *work)
 {
-    g_autofree char *gene = ow_quote(asked_name(work));
-    g_autoptr(OwGroup) group = ow_state_group(work->state, NULL);
-    g_autofree char *tumors = ow_quote(group ? group->name : "all");
-    g_autofree char *command = g_strdup_printf("drivers why=%s group=%s", gene, tumors);
+    g_autofree char *gene = ow_quote(work->text);
+    g_autofree char *command = g_strconcat("drivers why=", gene, NULL);
     g_autoptr(OwTable) why = ow_state_ask(work->state, command, &(OwJob){.parent = &work->job}, NULL);
     /* The first row sums up the others, as the q above does. */
     for (size_t row = 1; why && row < ow_table_rows(why); row++)
@@ -136,11 +126,12 @@ static OwTable *list_gene_facts(Work *work, unsigned layer, uint32_t node, bool 
 
 void *gene_facts(Work *work, GError **error)
 {
-    uint32_t node = asked_node(work, error);
+    unsigned layer = 0;
+    uint32_t node = card_node(work, &layer, error);
     if (node == OW_NONE)
         return NULL;
-    work_publish(work, list_gene_facts(work, asked_layer(work), node, false));
-    g_autoptr(OwTable) facts = list_gene_facts(work, asked_layer(work), node, true);
+    work_publish(work, list_gene_facts(work, layer, node, false));
+    g_autoptr(OwTable) facts = list_gene_facts(work, layer, node, true);
     return ow_job_check(&work->job, error) ? g_steal_pointer(&facts) : NULL;
 }
 
@@ -224,7 +215,7 @@ void *gene_carriers(Work *work, GError **error)
         for (uint32_t i = 0; i < count; i++) {
             if (!ow_variant_of(cohort, &found[i])->counts)
                 continue;
-            ow_table_add_text(table, cohort->patient_names[cohort->patient_of[sample]]);
+            ow_table_add_node(table, OW_SAMPLE, cohort->patient_names[cohort->patient_of[sample]]);
             add_variant(table, ow_variant_of(cohort, &found[i]));
             ow_table_add_text(table, sites ? sites[sample] : NULL);
             ow_table_add_text(table, ow_node_name(cohort->data, OW_SAMPLE, sample));
@@ -253,7 +244,7 @@ void *gene_sets(Work *work, GError **error)
     ow_sort_keys(sizes, holders, count);
     OwTable *table = OW_TABLE({"set", OW_TEXT}, {"size", OW_INTEGER});
     for (size_t i = 0; i < count; i++) {
-        ow_table_add_text(table, ow_node_label(data, OW_GENE_SET, holders[i]));
+        ow_table_add_node(table, OW_GENE_SET, ow_node_label(data, OW_GENE_SET, holders[i]));
         ow_table_add_number(table, sizes[i]);
     }
     return table;
@@ -265,7 +256,7 @@ static GArray *asked_samples(const Work *work, GError **error)
     const OwCohort *cohort = work->state->scene->data->cohort;
     g_autoptr(GArray) samples = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
-        if (g_str_equal(cohort->patient_names[cohort->patient_of[sample]], asked_name(work)))
+        if (g_str_equal(cohort->patient_names[cohort->patient_of[sample]], work->text))
             g_array_append_val(samples, sample);
     if (samples->len == 0) {
         uint32_t sample = asked_node(work, error);
@@ -303,7 +294,7 @@ void *patient_alterations(Work *work, GError **error)
     const OwScene *scene = work->state->scene;
     g_autoptr(GArray) samples = asked_samples(work, error);
     g_autoptr(OwGroup) group = samples ? ow_state_group(work->state, error) : NULL;
-    g_autoptr(OwDrivers) drivers = group ? ow_drivers_without_network(scene, group, &work->job, error) : NULL;
+    g_autoptr(OwDrivers) drivers = group ? ow_drivers_of(scene, group, &work->job, error) : NULL;
     if (!drivers)
         return NULL;
     OwTable *table = OW_TABLE({"gene", OW_TEXT}, {"change", OW_TEXT}, {"class", OW_TEXT},
@@ -313,7 +304,7 @@ void *patient_alterations(Work *work, GError **error)
         g_autoptr(GArray) found = ow_drivers_in_sample(drivers, scene, sample);
         for (unsigned j = 0; j < found->len; j++) {
             const OwDriverAlteration *alteration = &g_array_index(found, OwDriverAlteration, j);
-            ow_table_add_text(table, ow_node_name(scene->data, OW_GENE, alteration->gene));
+            ow_table_add_node(table, OW_GENE, ow_node_name(scene->data, OW_GENE, alteration->gene));
             add_variant(table, alteration->variant);
             ow_table_add_number(table, alteration->chance);
             ow_table_add_number(table, alteration->patients);

@@ -1,104 +1,49 @@
 /* How well the model finds what is hidden from it: each of the present seeds, and the links of the whole
  * cohort. Beside it stand the baselines, which propagate nothing. */
-#include "models/baselines.h"
+#include "base/text.h"
 #include "tui/screen/core/assessment.h"
 #include "tui/screen/core/glossary.h"
+#include "tui/screen/core/ranked.h"
 #include "tui/screen/panes/panes.h"
 #include "tui/screen/widgets/chart.h"
 
-enum { SEEDS_WIDTH = 10, ALL_WIDTH = 12, TABLE_WIDTH = 33, LEAST_CURVE_WIDTH = 12, LEAST_CURVE_HEIGHT = 5 };
-
-/* A gain in AUC that is worth a sentence; an estimate needs more. */
-static const double CLEAR_GAIN = 0.02, CLEAR_ESTIMATED_GAIN = 0.05;
-/* Nobody asked for the ensemble's figure, so past this many links one fit has to do, not ten. */
-static const uint32_t MOST_LINKS_FOR_EXACT = 20000;
+enum { SEEDS_WIDTH = 11, ALL_WIDTH = 12, TABLE_WIDTH = 34, LEAST_CURVE_WIDTH = 12, LEAST_CURVE_HEIGHT = 5 };
 
 typedef enum { SEEDS_ROC, ROC, PRECISION, POOLED_ROC, CURVES } Curve;
 
 typedef struct {
     Pane pane;
-    Question *baselines, *degree, *pinned[SCOPES], *ensemble;
+    Question *references[SCOPES];
     Curve curve;
 } EvaluationPane;
 
 /* What there is to show; any may be NULL. */
 typedef struct {
-    const Assessment *own[SCOPES], *pinned[SCOPES], *baseline[SCOPES]; /* the best baseline */
-    const Assessment *ensemble;
-    const GArray *baselines; /* of the whole cohort */
+    const Assessment *own[SCOPES], *baseline[SCOPES];
+    const Assessment *reference[SCOPES]; /* see ranked_reference */
     bool stale[SCOPES], exact[SCOPES];
     const char *no_seeds_figure; /* why there is none */
 } Figures;
-
-static void *assess_baselines(Work *work, GError **error)
-{
-    g_autoptr(GArray) results = g_array_new(false, false, sizeof(Assessment));
-    for (unsigned i = 0; i < ow_model_count(); i++) {
-        OwRun run = ow_state_run(work->state, ow_model_at(i), &work->job);
-        Assessment result;
-        if (!run.model->baseline || !run.model->tasks[ow_state_task(work->state)])
-            continue;
-        if (!assess(work->state, &run, SCOPE_ALL, false, &result, error))
-            return NULL;
-        g_array_append_val(results, result);
-    }
-    return g_steal_pointer(&results);
-}
-
-static void *assess_model(Work *work, const OwModel *model, Scope scope, bool estimate, GError **error)
-{
-    OwRun run = ow_state_run(work->state, model, &work->job);
-    Assessment result;
-    return assess(work->state, &run, scope, estimate, &result, error) ? g_memdup2(&result, sizeof result)
-                                                                      : NULL;
-}
-
-static void *assess_degree(Work *work, GError **error)
-{
-    return assess_model(work, ow_degree_model(), SCOPE_SEEDS, false, error);
-}
-
-static void *assess_ensemble(Work *work, GError **error)
-{
-    const OwSparse *links = work->state->scene->links[ow_state_task(work->state)];
-    return assess_model(work, ow_ensemble_models, SCOPE_ALL, ow_sparse_entries(links) > MOST_LINKS_FOR_EXACT,
-                        error);
-}
-
-static const void *fresh_answer(Question *question, const OwState *state, bool start)
-{
-    question_ask_if(question, state, ow_task_name(ow_state_task(state)), start);
-    return question->stale ? NULL : question->value;
-}
 
 static Figures ask(EvaluationPane *self)
 {
     Screen *screen = self->pane.screen;
     const OwState *state = screen->state;
-    const OwState *pinned = screen->pinned.state;
+    const OwState *then = ranked_reference(screen) ? ranked_reference(screen)->state : NULL;
     const Question *questions[SCOPES] = {screen->seeds_evaluation, screen->evaluation};
     Figures figures = {0};
     for (Scope scope = 0; scope < SCOPES; scope++) {
         figures.own[scope] = assessment_ask(screen, scope);
+        figures.baseline[scope] = assessment_ask_baseline(screen, scope);
         figures.stale[scope] = questions[scope]->stale;
         figures.exact[scope] = figures.own[scope] && !figures.own[scope]->estimate && !figures.stale[scope];
-        if (pinned && ow_state_task(pinned) == ow_state_task(state) &&
-            (scope == SCOPE_ALL || states_agree(pinned, state, ON_SEEDS)))
-            figures.pinned[scope] = fresh_answer(self->pinned[scope], pinned, figures.exact[scope]);
+        if (!then || ow_state_task(then) != ow_state_task(state) || !states_agree(then, state, ON_SEEDS))
+            continue;
+        Question *reference = self->references[scope];
+        question_ask_if(reference, then, "", figures.exact[scope]);
+        figures.reference[scope] = reference->stale ? NULL : reference->value;
     }
     figures.no_seeds_figure = questions[SCOPE_SEEDS]->error;
-    figures.baseline[SCOPE_SEEDS] = fresh_answer(self->degree, state, figures.own[SCOPE_SEEDS] != NULL);
-    figures.baselines = fresh_answer(self->baselines, state,
-                                     figures.exact[SCOPE_ALL] ||
-                                         (figures.own[SCOPE_ALL] && question_is_late(screen->evaluation)));
-    if (figures.own[SCOPE_ALL] && state->model != ow_ensemble_models)
-        figures.ensemble =
-            fresh_answer(self->ensemble, state, figures.baselines && question_settled(screen->evaluation));
-    for (unsigned i = 0; figures.baselines && i < figures.baselines->len; i++) {
-        const Assessment *baseline = &g_array_index(figures.baselines, Assessment, i);
-        if (!figures.baseline[SCOPE_ALL] || baseline->metrics.auc > figures.baseline[SCOPE_ALL]->metrics.auc)
-            figures.baseline[SCOPE_ALL] = baseline;
-    }
     return figures;
 }
 
@@ -107,40 +52,34 @@ static const char *name_of_all(const Pane *pane)
     return ow_state_task(pane->screen->state) == OW_TUMORS ? "all tumors" : "all cancers";
 }
 
-static bool loses_to_baseline(const Figures *figures, Scope scope)
-{
-    const Assessment *baseline = figures->baseline[scope];
-    return figures->exact[scope] && baseline && baseline->model != figures->own[scope]->model &&
-           baseline->metrics.auc >= figures->own[scope]->metrics.auc;
-}
-
 /* NULL if there is nothing to point out. */
 static char *conclusion(const Pane *pane, const Figures *figures)
 {
     GString *text = g_string_new(NULL);
     if (figures->no_seeds_figure)
         g_string_append_printf(text, "%s\n", figures->no_seeds_figure);
-    for (Scope scope = 0; scope < SCOPES; scope++)
-        if (loses_to_baseline(figures, scope))
-            g_string_append_printf(text, "%s: %s beats %s\n",
-                                   scope == SCOPE_SEEDS ? "these seeds" : name_of_all(pane),
-                                   figures->baseline[scope]->model->name, figures->own[scope]->model->name);
-    const Assessment *ensemble = figures->exact[SCOPE_ALL] ? figures->ensemble : NULL;
-    if (ensemble && ensemble->metrics.auc >= figures->own[SCOPE_ALL]->metrics.auc +
-                                                 (ensemble->estimate ? CLEAR_ESTIMATED_GAIN : CLEAR_GAIN))
-        g_string_append(text, "ensemble is better: press e");
+    for (Scope scope = 0; scope < SCOPES; scope++) {
+        const Assessment *own = figures->own[scope];
+        const Assessment *baseline = figures->baseline[scope];
+        if (!figures->exact[scope] || !baseline || own->model->baseline ||
+            baseline->metrics.auc < own->metrics.auc)
+            continue;
+        bool clear = auc_beyond_noise(baseline->metrics.auc - own->metrics.auc, own->metrics.auc_error);
+        g_string_append_printf(text, "%s: %s %s %s\n",
+                               scope == SCOPE_SEEDS ? "these seeds" : name_of_all(pane),
+                               baseline->model->name, clear ? "beats" : "matches", own->model->name);
+    }
     g_strchomp(text->str);
     return g_string_free(text, text->len == 0);
 }
 
-static void draw_auc(Rect cell, Style style, const Assessment *result, double auc)
+static void draw_auc(Rect cell, Style style, const Assessment *result)
 {
-    if (isnan(auc))
-        draw_right(cell, STYLE_FAINT, "…");
-    else if (result->estimate)
-        draw_right(cell, STYLE_FAINT, "≈%.*f", result->anchored ? 3 : 2, auc);
+    char text[OW_CELL_SIZE];
+    if (result->estimate)
+        draw_right(cell, STYLE_FAINT, "≈%.2f", result->metrics.auc);
     else
-        draw_right(cell, style, "%.4f", auc);
+        draw_right(cell, style, "%s", auc_text(result->metrics.auc, result->metrics.auc_error, text));
 }
 
 /* Cuts a row off the table, draws its name, and gives the cell of each scope. */
@@ -164,7 +103,7 @@ static void draw_aucs(Rect *area, Style style, const char *name, const Assessmen
     start_row(area, style, name, cells);
     for (Scope scope = 0; scope < SCOPES; scope++)
         if (results[scope])
-            draw_auc(cells[scope], style, results[scope], results[scope]->metrics.auc);
+            draw_auc(cells[scope], style, results[scope]);
 }
 
 static void draw_own(const Pane *pane, const Figures *figures, Rect *area)
@@ -173,7 +112,8 @@ static void draw_own(const Pane *pane, const Figures *figures, Rect *area)
     Rect cells[SCOPES];
     start_row(area, STYLE_FAINT, "AUC", headings);
     if (figures->own[SCOPE_SEEDS] && !figures->own[SCOPE_SEEDS]->estimate)
-        draw_right(headings[SCOPE_SEEDS], STYLE_PLAIN, "%zu genes", figures->own[SCOPE_SEEDS]->metrics.cases);
+        draw_right(headings[SCOPE_SEEDS], STYLE_PLAIN, "%zu seed%s", figures->own[SCOPE_SEEDS]->metrics.cases,
+                   ow_plural(figures->own[SCOPE_SEEDS]->metrics.cases));
     else
         draw_right(headings[SCOPE_SEEDS], STYLE_PLAIN, "the seeds");
     draw_right(headings[SCOPE_ALL], STYLE_FAINT, "%s", name_of_all(pane));
@@ -183,7 +123,7 @@ static void draw_own(const Pane *pane, const Figures *figures, Rect *area)
         const Assessment *own = figures->own[scope];
         Style style = scope == SCOPE_SEEDS ? STYLE_HEADING : STYLE_ACCENT;
         if (own)
-            draw_auc(cells[scope], figures->stale[scope] ? STYLE_FAINT : style, own, own->metrics.auc);
+            draw_auc(cells[scope], figures->stale[scope] ? STYLE_FAINT : style, own);
         else
             draw_right(cells[scope], STYLE_FAINT, errors[scope] ? "–" : "…");
     }
@@ -193,19 +133,16 @@ static void draw_details(const Figures *figures, Rect *area)
 {
     const Assessment *all = figures->own[SCOPE_ALL];
     Rect cells[SCOPES];
-    /* The pooled AUC hangs on a few hypermutated tumors, which a part of the cases may well miss. */
-    if (all && (!all->estimate || (all->anchored && all->task == OW_TUMORS))) {
-        g_autofree char *name = g_strconcat(all->model->name, ", paper's test", NULL);
-        start_row(area, STYLE_ACCENT, name, cells);
-        draw_auc(cells[SCOPE_ALL], STYLE_ACCENT, all, all->paper_auc);
+    if (figures->exact[SCOPE_ALL] && !isnan(all->paper_auc)) {
+        start_row(area, STYLE_ACCENT, "as the paper tests", cells);
+        draw_right(cells[SCOPE_ALL], STYLE_ACCENT, "%.*f", auc_decimals(all->metrics.auc_error),
+                   all->paper_auc);
     }
     bool has_ranks[SCOPES] = {figures->exact[SCOPE_SEEDS],
                               figures->exact[SCOPE_ALL] && all->task == OW_CANCERS};
     if (!has_ranks[SCOPE_SEEDS] && !has_ranks[SCOPE_ALL])
         return;
     start_row(area, STYLE_ACCENT, "in top 1%", cells);
-    cells[SCOPE_SEEDS] =
-        (Rect){cells[SCOPE_SEEDS].x - 1, cells[SCOPE_SEEDS].y, SEEDS_WIDTH + 1, cells[SCOPE_SEEDS].height};
     for (Scope scope = 0; scope < SCOPES; scope++)
         if (has_ranks[scope])
             draw_right(cells[scope], STYLE_ACCENT, "%zu of %zu", figures->own[scope]->metrics.top1,
@@ -215,16 +152,15 @@ static void draw_details(const Figures *figures, Rect *area)
 static void draw_table(const Pane *pane, const Figures *figures, Rect area)
 {
     draw_own(pane, figures, &area);
-    draw_aucs(&area, STYLE_MARK, "pinned", figures->pinned[SCOPE_SEEDS], figures->pinned[SCOPE_ALL]);
-    const Assessment *degree = NULL;
-    for (unsigned i = 0; figures->baselines && i < figures->baselines->len; i++)
-        if (g_array_index(figures->baselines, Assessment, i).model == ow_degree_model())
-            degree = &g_array_index(figures->baselines, Assessment, i);
-    draw_aucs(&area, STYLE_SEED, ow_degree_model()->name, figures->baseline[SCOPE_SEEDS], degree);
-    const Assessment *best = figures->baseline[SCOPE_ALL];
-    if (best && best != degree)
-        draw_aucs(&area, STYLE_SEED, best->model->name, NULL, best);
-    draw_aucs(&area, STYLE_GOOD, "ensemble", NULL, figures->ensemble);
+    draw_aucs(&area, STYLE_MARK, pane->screen->pinned.ranking ? "pinned" : "before",
+              figures->reference[SCOPE_SEEDS], figures->reference[SCOPE_ALL]);
+    const Assessment *of_seeds = figures->baseline[SCOPE_SEEDS];
+    const Assessment *of_all = figures->baseline[SCOPE_ALL];
+    bool one_row = of_seeds && of_all && of_seeds->model == of_all->model;
+    if (of_seeds)
+        draw_aucs(&area, STYLE_SEED, of_seeds->model->name, of_seeds, one_row ? of_all : NULL);
+    if (of_all && !one_row)
+        draw_aucs(&area, STYLE_SEED, of_all->model->name, NULL, of_all);
     draw_details(figures, &area);
 }
 
@@ -238,11 +174,11 @@ static const double *curve_of(const Assessment *result, Curve curve)
 static void draw_curve(const Figures *figures, Curve curve, Rect area)
 {
     static const char *const titles[CURVES] = {"ROC, seeds", "ROC, all", "precision, all", "pooled ROC, all"};
-    static const char *const short_titles[CURVES] = {"seeds", "all", "PR", "pooled"};
+    static const char *const short_titles[CURVES] = {"ROC", "ROC, all", "PR", "pooled"};
     static const Style styles[] = {STYLE_SEED, STYLE_MARK, STYLE_ACCENT};
     static const Stroke strokes[] = {STROKE_DOTTED, STROKE_DASHED, STROKE_SOLID};
     Scope scope = curve == SEEDS_ROC ? SCOPE_SEEDS : SCOPE_ALL;
-    const Assessment *drawn[] = {figures->baseline[scope], figures->pinned[scope], figures->own[scope]};
+    const Assessment *drawn[] = {figures->baseline[scope], figures->reference[scope], figures->own[scope]};
     /* Precision is far below 1 where positives are rare. */
     double top = curve == PRECISION ? 1e-3 : 1;
     for (size_t line = 0; line < G_N_ELEMENTS(drawn); line++)
@@ -275,16 +211,24 @@ static Curve shown_curve(const EvaluationPane *self)
 
 static void describe(Pane *pane, const Figures *figures)
 {
-    g_string_assign(pane->subtitle, "on held-out genes");
     const Screen *screen = pane->screen;
     pane->pending =
         question_settled(screen->seeds_evaluation) ? screen->evaluation : screen->seeds_evaluation;
     pane->stays_lit = true;
     Scope lead = figures->no_seeds_figure ? SCOPE_ALL : SCOPE_SEEDS;
-    const Assessment *pinned = figures->pinned[lead];
-    if (figures->exact[lead] && pinned && !pinned->estimate)
-        g_string_printf(pane->footer, "AUC %+.4f against the pin",
-                        figures->own[lead]->metrics.auc - pinned->metrics.auc);
+    const Assessment *own = figures->own[lead];
+    const Assessment *then = figures->reference[lead];
+    g_string_assign(pane->subtitle, own && own->without_evidence ? "network alone" : "hidden genes");
+    if (figures->exact[lead] && then && !then->estimate) {
+        g_autofree char *reference = ranked_describe_reference(screen);
+        double gain = own->metrics.auc - then->metrics.auc;
+        double error = fmax(own->metrics.auc_error, then->metrics.auc_error);
+        g_string_printf(pane->subtitle, "against %s", reference);
+        g_string_printf(pane->footer, "%+.*f, %s the noise", auc_decimals(error), gain,
+                        auc_beyond_noise(fabs(gain), error) ? "beyond" : "within");
+        if (gain == 0 && (own->without_evidence || then->without_evidence))
+            g_string_assign(pane->footer, "this test leaves evidence out");
+    }
     for (Scope scope = 0; scope < SCOPES && pane->footer->len == 0; scope++)
         if (figures->own[scope] && figures->own[scope]->estimate)
             g_string_assign(pane->footer, "≈ estimate");
@@ -306,7 +250,9 @@ static void draw(Pane *pane, Rect inside)
         draw_curve(&figures, shown_curve(self), cut_top(&inside, inside.height - 10));
     }
     g_autofree char *sentence = conclusion(pane, &figures);
-    int rows = sentence ? MIN(paragraph_height(sentence, inside.width), MAX(inside.height - 4, 1)) : 0;
+    int rows = sentence ? MIN(paragraph_height(sentence, inside.width),
+                              MAX(inside.height - (figures.no_seeds_figure ? 3 : 4), 0))
+                        : 0;
     Rect below = cut_bottom(&inside, rows);
     draw_paragraph(&below, STYLE_STRONG, sentence ? sentence : "");
     draw_table(pane, &figures, inside);
@@ -338,7 +284,7 @@ static void explain(Pane *pane, OwTable *terms)
     glossary_add(terms, "AUC", NULL, glossary_meaning("auc"));
     glossary_add(terms, "first column", NULL,
                  "each seed gene is hidden in turn, and the other seeds have to find it; the heading counts "
-                 "these cases");
+                 "these cases, and seeds of unequal weight count as fewer");
     glossary_add(terms, name_of_all(pane), NULL,
                  of_tumors ? "a tenth of every tumor's altered genes is hidden at a time, and its other "
                              "genes have to find them; the seeds play no part"
@@ -350,31 +296,28 @@ static void explain(Pane *pane, OwTable *terms)
         glossary_add(terms, "frequency", NULL,
                      "a baseline that ranks genes by how often they are altered; product multiplies that by "
                      "the tumor's burden");
-    glossary_add(terms, "ensemble", NULL, NULL);
-    glossary_add(terms, "paper's test", NULL,
+    glossary_add(terms, "±", NULL,
+                 "the standard error; a difference of less than twice that is called noise");
+    glossary_add(terms, "network alone", NULL,
+                 "the cohort's evidence chose these seeds, so their test leaves it out");
+    glossary_add(terms, "the paper's test", NULL,
                  of_tumors ? glossary_meaning("auc_pooled")
                            : "only the one link is hidden, so the gene's links to other cancers give it "
                              "away; this flatters every model");
     glossary_add(terms, "in top 1%", NULL, glossary_meaning("top1"));
-    glossary_add(terms, "curves", NULL,
-                 "the model's is solid, the best baseline's dotted, and the pinned state's dashed");
+    glossary_add(
+        terms, "curves", NULL,
+        "the model's is solid, the best baseline's dotted, and the earlier or pinned state's dashed");
 }
 
 Pane *evaluation_pane_new(Screen *screen)
 {
     static const PaneOps ops = {
         .scope = OW_KEYS_EVALUATION, .draw = draw, .act = act, .export = export, .explain = explain};
-    static const QuestionKind baselines = {assess_baselines, (GDestroyNotify)g_array_unref, ON_NETWORKS,
-                                           PRIORITY_LATER, false};
-    static const QuestionKind degree = {assess_degree, g_free, ON_NETWORKS | ON_SEEDS, PRIORITY_SOON, false};
-    static const QuestionKind ensemble = {assess_ensemble, g_free, ON_NETWORKS, PRIORITY_IDLE, false};
     EvaluationPane *self = pane_new(sizeof *self, &ops, screen, "Evaluation",
                                     "How well the model finds genes that are hidden from it. It has earned "
                                     "its place where it beats the baselines.");
-    self->baselines = question_new(screen->questions, &baselines, NULL);
-    self->degree = question_new(screen->questions, &degree, NULL);
-    self->ensemble = question_new(screen->questions, &ensemble, NULL);
     for (Scope scope = 0; scope < SCOPES; scope++)
-        self->pinned[scope] = assessment_question_new(screen, scope);
+        self->references[scope] = assessment_question_new(screen, scope);
     return &self->pane;
 }

@@ -1,5 +1,4 @@
 /* Panes that show one table, and ask for it again whenever the state or their subject changes. */
-#include "commands/cohort/group_option.h"
 #include "shell/parser.h"
 #include "tui/screen/core/follow.h"
 #include "tui/screen/core/ranked.h"
@@ -9,6 +8,7 @@
 #include "tui/screen/panes/live_tables.h"
 #include "tui/screen/panes/panes.h"
 #include "tui/screen/panes/table_pane.h"
+#include "tui/screen/widgets/slider.h"
 #include "tui/screen/widgets/survival_chart.h"
 
 typedef struct {
@@ -48,17 +48,17 @@ static char *question_for(const LivePane *self, const char *subject, unsigned la
 {
     const Screen *screen = self->table.pane.screen;
     const Live *live = self->live;
+    const Ranked *reference = live->perform == gene_why ? ranked_reference(screen) : NULL;
+    CardDetails details = {.layer = layer};
+    if (reference && reference->state->model == screen->shown.state->model &&
+        states_agree(reference->state, screen->shown.state, ON_NETWORKS | ON_SEEDS))
+        details = (CardDetails){*slider_values(reference->state), true, layer};
+    question_set_details(self->question, &details, sizeof details);
     if (!live->command)
-        return card_question(layer, subject, screen->group);
-    GString *text = g_string_new(live->command);
-    g_autofree char *name = ow_quote(subject);
-    g_autofree char *option = self->id == PANE_NEIGHBORS ? NULL : layer_option(screen, layer);
-    g_autofree char *group = live->of_group && screen->group ? ow_quote(screen->group) : NULL;
-    if (live->subject)
-        g_string_append_printf(text, "%s%s", name, option ? option : "");
-    if (group)
-        g_string_append_printf(text, " group=%s", group);
-    return g_string_free(text, false);
+        return g_strdup(subject);
+    g_autofree char *name = live->subject ? ow_quote(subject) : g_strdup("");
+    g_autofree char *group = live->of_group && screen->group ? ow_quote(screen->group->name) : NULL;
+    return g_strconcat(live->command, name, group ? " group=" : NULL, group, NULL);
 }
 
 static void take_answer(LivePane *self)
@@ -76,13 +76,16 @@ static void describe(LivePane *self, const char *subject)
 {
     Pane *pane = &self->table.pane;
     const Live *live = self->live;
-    const char *group = pane->screen->group;
+    const OwGroup *group = pane->screen->group;
+    /* Until the new gene's rows are in, the old ones keep their own name. */
+    if (!live->command && self->table.table)
+        subject = self->shown;
     if (live->subtitle)
         g_string_assign(pane->subtitle, live->subtitle);
     else if (live->subject != OF_CARD || live->of_facts)
         g_string_assign(pane->subtitle, subject);
     if (self->id == PANE_DRIVERS || self->id == PANE_SUBTYPES || self->id == PANE_CARRIERS)
-        g_string_assign(pane->subtitle, !group || g_str_equal(group, "all") ? "all tumors" : group);
+        g_string_assign(pane->subtitle, !group || ow_group_is_everyone(group) ? "all tumors" : group->name);
 }
 
 static void draw_curves(LivePane *self, const char *command, Rect *inside)
@@ -127,7 +130,6 @@ static void draw(Pane *pane, Rect inside)
         table_pane_clear(pane);
         return;
     }
-    describe(self, subject);
     g_autofree char *text = question_for(self, subject, layer);
     const OwState *state = live->subject == OF_SELECTION ? screen->shown.state : screen->state;
     if (question_ask_if(question, state, text, !has_to_wait(self, subject)) ||
@@ -139,6 +141,7 @@ static void draw(Pane *pane, Rect inside)
         question_forget(question);
         table_pane_clear(pane);
     }
+    describe(self, subject);
     bool has_table = !pane_draw_wait(pane, question, inside);
     if (has_table && self->curves)
         draw_curves(self, text, &inside);
@@ -167,13 +170,11 @@ static void pick_subtype(LivePane *self)
     Screen *screen = self->table.pane.screen;
     char buffer[OW_CELL_SIZE];
     size_t row = g_array_index(self->table.rows, uint32_t, self->table.pane.cursor);
-    g_autoptr(OwGroup) group = ow_state_group(screen->state, NULL);
-    if (!group)
-        return;
-    bool narrows = !g_str_equal(group->name, "all");
-    g_autofree char *condition =
-        g_strconcat(narrows ? group->name : "", narrows ? " & " : "",
-                    "subtype=", ow_table_text(self->table.table, row, 0, buffer), NULL);
+    const OwGroup *group = screen->group;
+    g_autoptr(OwCondition) subtype =
+        ow_condition_value("subtype", ow_table_text(self->table.table, row, 0, buffer));
+    g_autoptr(OwCondition) both = ow_condition_and(group->condition, subtype);
+    g_autofree char *condition = ow_condition_text(both);
     g_autofree char *quoted = ow_quote(condition);
     g_autofree char *command = g_strconcat("site ", quoted, NULL);
     g_autoptr(OwTable) kept = subtypes_in_column(screen->state->scene->data, group);

@@ -1,11 +1,10 @@
 #include "tui/screen/panes/live_tables.h"
 
-#include "analysis/cohort/drivers.h"
 #include "analysis/cohort/exclusivity.h"
+#include "analysis/drivers/drivers.h"
 #include "analysis/subtypes/subtypes.h"
 #include "commands/cohort/group_option.h"
 #include "data/cohort/grouping.h"
-#include "tui/screen/core/follow.h"
 #include "tui/screen/panes/card_tables.h"
 #include "tui/screen/panes/seed_list.h"
 #include "tui/screen/panes/table_pane.h"
@@ -13,65 +12,6 @@
 #define USUAL_LEVEL 0.05
 
 enum { FEWEST_GENES = 3, MOST_GENES = 20 };
-
-static int by_share(const void *a, const void *b, void *table)
-{
-    int column = ow_table_find_column(table, "share");
-    double first = fabs(ow_table_number(table, *(const size_t *)a, column));
-    double second = fabs(ow_table_number(table, *(const size_t *)b, column));
-    return (first < second) - (first > second);
-}
-
-/* The row of all other seeds moves up to its place, since a hub owes most of its score to it. */
-static size_t *rows_by_share(OwTable *table)
-{
-    size_t *rows = g_new(size_t, ow_table_rows(table));
-    for (size_t row = 0; row < ow_table_rows(table); row++)
-        rows[row] = row;
-    g_qsort_with_data(rows, (int)ow_table_rows(table), sizeof *rows, by_share, table);
-    return rows;
-}
-
-/* A path starts with its seed, so one cell does for both. */
-static char *tell_source(const OwScene *scene, const char *seed, const char *path)
-{
-    /* Their number would be a second count of the seeds, since it takes in those of every round and layer. */
-    if (g_str_has_suffix(seed, " other seeds"))
-        return g_strdup("all other seeds");
-    if (g_str_equal(seed, "teleport"))
-        return g_strdup("what every gene gets alike");
-    const char *first_edge = path ? strstr(path, " -[") : NULL;
-    GString *text = g_string_new(seed);
-    if (path)
-        g_string_append_printf(text, " %s", first_edge ? first_edge + 1 : path);
-    if (scene->network_count == 1) {
-        g_autofree char *only_network = g_strdup_printf("-[%s]-", scene->network_sets[0]->name);
-        g_string_replace(text, only_network, "─", 0);
-    }
-    g_string_replace(text, " -[", " ─", 0);
-    g_string_replace(text, "]- ", "─ ", 0);
-    return g_string_free(text, false);
-}
-
-static void *tell_why(Work *work, GError **error)
-{
-    g_autoptr(OwTable) full = table_of_command(work, error);
-    if (!full)
-        return NULL;
-    const char *heading = work->state->model == ow_ensemble_models ? "evidence" : "source";
-    OwTable *brief = OW_TABLE({"share", OW_SCORE}, {"round", OW_TEXT}, {heading, OW_TEXT});
-    g_autofree size_t *rows = rows_by_share(full);
-    for (size_t i = 0; i < ow_table_rows(full); i++) {
-        const char *round = text_of_cell(full, rows[i], "round");
-        g_autofree char *source = tell_source(work->state->scene, ow_table_text(full, rows[i], 0, NULL),
-                                              text_of_cell(full, rows[i], "path"));
-        ow_table_add_number(brief, ow_table_number(full, rows[i], ow_table_find_column(full, "share")));
-        ow_table_add_text(brief,
-                          round && g_str_has_prefix(round, "round ") ? round + strlen("round ") : round);
-        ow_table_add_text(brief, source);
-    }
-    return brief;
-}
 
 static void *list_groupings(Work *work, GError **error)
 {
@@ -84,7 +24,8 @@ static void *list_groupings(Work *work, GError **error)
     ow_table_add_text(table, "subtype");
     g_autoptr(GArray) genes = ow_drivers_leading(drivers, FEWEST_GENES, MOST_GENES);
     for (unsigned i = 0; i < genes->len; i++)
-        ow_table_add_text(table, ow_node_name(scene->data, OW_GENE, g_array_index(genes, uint32_t, i)));
+        ow_table_add_node(table, OW_GENE,
+                          ow_node_name(scene->data, OW_GENE, g_array_index(genes, uint32_t, i)));
     ow_table_add_text(table, "burden");
     g_autoptr(GPtrArray) columns = grouping_columns(scene->data);
     for (unsigned i = 0; i < columns->len; i++)
@@ -151,18 +92,18 @@ static const char about_variants[] =
 static const char about_alterations[] = "The tumor's alterations, the likeliest drivers first.";
 
 const Live lives[PANE_COUNT] = {
-    [PANE_WHY] = {"Why", NULL, about_why, "why ", tell_why, OF_SELECTION, .inputs = ON_EVERYTHING,
+    [PANE_WHY] = {"Why", NULL, about_why, NULL, gene_why, OF_SELECTION, .inputs = ON_EVERYTHING,
                   .priority = PRIORITY_SOON, .quick = true},
 
-    [PANE_TUMOR] = {"Tumor", NULL, about_alterations, NULL, patient_alterations, OF_TUMOR, .quick = true,
-                    .leading = "gene change chance"},
+    [PANE_TUMOR] = {"Tumor", NULL, about_alterations, NULL, patient_alterations, OF_TUMOR, .inputs = ON_SEEDS,
+                    .quick = true, .leading = "gene change chance"},
     [PANE_DRIVERS] = {"Drivers", NULL,
                       "The group's genes, those first whose alterations are too many, or too much alike, to "
                       "be passengers. Rows in gray miss significance.",
                       "drivers top=all", .of_group = true, .inputs = ON_NETWORKS, .quick = true, .loud = true,
                       .level = OW_DRIVER_Q, .leading = "gene tumors q role hotspot"},
-    [PANE_VARIANTS] = {"Variants", NULL, about_variants, NULL, gene_variants, OF_DRIVER, .quick = true,
-                       .leading = "change patients"},
+    [PANE_VARIANTS] = {"Variants", NULL, about_variants, NULL, gene_variants, OF_DRIVER, .inputs = ON_SEEDS,
+                       .quick = true, .leading = "change patients"},
     [PANE_PAIRS] = {"Pairs", NULL,
                     "Drivers that are altered together less often (exclusive) or more often than their "
                     "patients' burdens would give. Rows in gray miss significance.",
@@ -194,8 +135,7 @@ const Live lives[PANE_COUNT] = {
 
     [PANE_SUBTYPES] = {"Subtypes", NULL,
                        "The group's tumors, clustered by their drivers and burden, or as the column subtype "
-                       "has them. T makes "
-                       "a subtype the group.",
+                       "has them. T makes a subtype the group.",
                        "subtypes rows=subtypes keep=no", list_subtypes,
                        .leading = "subtype patients stability genes", .of_group = true, .inputs = ON_NETWORKS,
                        .priority = PRIORITY_SOON, .loud = true},
@@ -215,20 +155,20 @@ const Live lives[PANE_COUNT] = {
 
     [PANE_GENE] = {"Facts", NULL, "What the group and the ranking say of it.", NULL, gene_facts, OF_CARD,
                    .inputs = ON_EVERYTHING, .priority = PRIORITY_SOON, .of_facts = true},
-    [PANE_GENE_WHY] = {"Why", NULL, about_why, "why ", tell_why, OF_CARD, .inputs = ON_EVERYTHING,
+    [PANE_GENE_WHY] = {"Why", NULL, about_why, NULL, gene_why, OF_CARD, .inputs = ON_EVERYTHING,
                        .priority = PRIORITY_SOON, .quick = true},
     [PANE_NEIGHBORS] = {"Neighbors", NULL, "All its neighbors in the networks in use, the best-ranked first.",
                         "neighbors ", NULL, OF_CARD, .inputs = ON_EVERYTHING, .priority = PRIORITY_SOON,
                         .leading = "neighbor score known"},
     [PANE_GENE_VARIANTS] = {"Variants", NULL, about_variants, NULL, gene_variants, OF_CARD,
-                            .leading = "change patients"},
+                            .inputs = ON_SEEDS, .leading = "change patients"},
     [PANE_CARRIERS] = {"Carriers", NULL,
                        "The group's patients in whom the gene is altered, a row for each alteration.", NULL,
-                       gene_carriers, .subject = OF_CARD},
+                       gene_carriers, OF_CARD, .inputs = ON_SEEDS},
     [PANE_GENE_SETS] = {"Gene sets", NULL, "The loaded gene sets that hold the gene, the smallest first.",
                         NULL, gene_sets, .subject = OF_CARD},
     [PANE_PATIENT] = {"Clinical", NULL, "What the loaded files say of the patient's samples.", NULL,
                       patient_facts, OF_CARD, .of_facts = true},
-    [PANE_ALTERATIONS] = {"Alterations", NULL, about_alterations, NULL, patient_alterations,
-                          .subject = OF_CARD},
+    [PANE_ALTERATIONS] = {"Alterations", NULL, about_alterations, NULL, patient_alterations, OF_CARD,
+                          .inputs = ON_SEEDS},
 };

@@ -1,7 +1,7 @@
 /* The group's leading genes by its patients, as a waterfall. Where patients outnumber the columns, a cell
  * stands for several, and its height for the part of them that is altered. */
-#include "analysis/cohort/drivers.h"
 #include "analysis/cohort/oncoplot.h"
+#include "analysis/drivers/drivers.h"
 #include "commands/cohort/group_option.h"
 #include "shell/parser.h"
 #include "tui/screen/core/follow.h"
@@ -181,7 +181,7 @@ static void draw(Pane *pane, Rect inside)
 {
     OncoplotPane *self = (OncoplotPane *)pane;
     Screen *screen = pane->screen;
-    if (question_ask(self->question, screen->state, screen->group ? screen->group : "")) {
+    if (question_ask(self->question, screen->state, screen->group ? screen->group->name : "")) {
         self->marked = OW_NONE;
         pane->cursor = 0;
     }
@@ -266,12 +266,11 @@ Pane *oncoplot_pane_new(Screen *screen)
                                 .explain = explain};
     static const QuestionKind kind = {make_oncoplot, (GDestroyNotify)ow_oncoplot_free, ON_NETWORKS,
                                       PRIORITY_SOON, true};
-    OncoplotPane *self = pane_new(sizeof *self, &ops, screen, "Oncoplot",
-                                  "The leading genes of the group by its patients, who are sorted so that "
-                                  "those with the first gene altered "
-                                  "come first. Where a column stands for several patients, its height is the "
-                                  "part of them that is altered, and "
-                                  "its color their commonest class.");
+    OncoplotPane *self =
+        pane_new(sizeof *self, &ops, screen, "Oncoplot",
+                 "The leading genes of the group by its patients, who are sorted so that those with the "
+                 "first gene altered come first. Where a column stands for several patients, its height is "
+                 "the part of them that is altered, and its color their commonest class.");
     self->question = question_new(screen->questions, &kind, NULL);
     self->marked = OW_NONE;
     return &self->pane;

@@ -1,6 +1,7 @@
 /* Tables that are handed to their pane: that of the last typed command, and the genes on a row's card. */
+#include "tui/screen/core/views.h"
 #include "tui/screen/panes/panes.h"
-#include "tui/screen/panes/table_pane.h"
+#include "tui/screen/panes/table_drawing.h"
 #include "tui/screen/widgets/chart.h"
 
 enum { WIDE = 150, MOST_CHART_WIDTH = 90 };
@@ -19,7 +20,7 @@ bool output_pane_show(Pane *pane, const Outcome *outcome)
     bool is_new = self->asked_at != outcome->asked_at;
     if (is_new) {
         g_clear_pointer(&pane->filter, g_free);
-        pane->cursor = self->table.sort = self->table.first_column = 0;
+        pane->cursor = self->table.sort = self->table.column = 0;
     }
     self->asked_at = outcome->asked_at;
     self->partial = outcome->partial;
@@ -27,10 +28,13 @@ bool output_pane_show(Pane *pane, const Outcome *outcome)
     g_free(self->command);
     self->command = g_strdup(outcome->text);
     self->table.prose = outcome->command->flags & OW_PROSE;
+    self->table.headings = (Rect){0};
     g_clear_pointer(&self->state, ow_state_unref);
     self->state = ow_state_ref(outcome->shown);
     self->charted =
         g_str_equal(outcome->command->name, "sweep") && chart_suits(outcome->table, self->state->model);
+    if (self->charted && is_new)
+        pane->cursor = chart_best_row(outcome->table);
     return is_new;
 }
 
@@ -49,9 +53,27 @@ static void draw(Pane *pane, Rect inside)
         Rect area = inside.width >= WIDE ? cut_right(&inside, inside.width * 2 / 5)
                                          : cut_top(&inside, inside.height * 3 / 5);
         area.width = MIN(area.width, MOST_CHART_WIDTH);
-        chart_table(rect_inset(area, 1, 0), self->table.table, self->state->model);
+        chart_table(rect_inset(area, 1, 0), self->table.table, self->state->model,
+                    pane->cursor < pane->count ? row_at(&self->table, pane->cursor) : 0);
     }
     table_pane_draw(pane, inside);
+    if (self->charted)
+        g_string_prepend(pane->footer, pane->footer->len ? "Enter uses the row's values · "
+                                                         : "Enter uses the row's values");
+}
+
+static bool act(Pane *pane, OwAction action)
+{
+    OutputPane *self = (OutputPane *)pane;
+    if (action != OW_DO_ENTER || !self->charted || pane->cursor >= pane->count)
+        return table_pane_act(pane, action);
+    const OwModel *model = self->state->model;
+    g_autofree char *setting = chart_setting(self->table.table, model, row_at(&self->table, pane->cursor));
+    if (model != pane->screen->state->model)
+        screen_run_on(pane->screen, "model ", model->name);
+    screen_run(pane->screen, "set %s", setting);
+    view_show(pane->screen, VIEW_EXPLORE);
+    return true;
 }
 
 static void clear(Pane *pane)
@@ -63,8 +85,8 @@ static void clear(Pane *pane)
 
 Pane *output_pane_new(Screen *screen)
 {
-    static const PaneOps ops = {TABLE_PANE_OPS,        .scope = OW_KEYS_TABLE,      .draw = draw,
-                                .act = table_pane_act, .export = table_pane_export, .clear = clear};
+    static const PaneOps ops = {TABLE_PANE_OPS, .scope = OW_KEYS_TABLE,      .draw = draw,
+                                .act = act,     .export = table_pane_export, .clear = clear};
     return pane_new(sizeof(OutputPane), &ops, screen, "Output",
                     "The table of the last command that was typed.");
 }

@@ -25,6 +25,8 @@ Pane *live_pane_new(Screen *screen, PaneId id);
 
 /* Puts the cursor on the slider that this key moves. False if the model has none. */
 bool parameters_pane_follow(Pane *pane, const char *key);
+/* For a drag or a release, wherever the pointer is by then. */
+void parameters_pane_drag(Pane *pane, const Event *event);
 /* The name of the file under its cursor, or NULL. */
 const char *layers_pane_source(const Pane *pane);
 /* False if the table only adds rows to the one that it shows. */

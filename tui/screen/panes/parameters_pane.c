@@ -1,4 +1,5 @@
 /* A slider for each of the model's parameters, and the AUC over the range of the selected one. */
+#include "models/adjustments.h"
 #include "tui/screen/core/assessment.h"
 #include "tui/screen/core/glossary.h"
 #include "tui/screen/core/prompt.h"
@@ -6,7 +7,14 @@
 #include "tui/screen/widgets/chart.h"
 #include "tui/screen/widgets/slider.h"
 
-enum { VALUE_WIDTH = 6, LEAST_TRACK = 6, MOST_TRACK = 41, CURVE_POINTS = 11, LEAST_CURVE_HEIGHT = 4 };
+enum {
+    KEYS_WIDTH = 3,
+    VALUE_WIDTH = 6,
+    LEAST_TRACK = 8,
+    MOST_TRACK = 41,
+    CURVE_POINTS = 11,
+    LEAST_CURVE_HEIGHT = 3
+};
 
 /* Past this for one exact figure, the curve is made of estimates. */
 static const double SLOW_SECONDS = 4;
@@ -15,15 +23,25 @@ typedef struct {
     Pane pane;
     Question *profile;
     bool slow;
-    int name_width, meaning_width;
+    int label_width;
     Rect track; /* of the last slider drawn; all have the same columns */
+    bool dragging;
+    double dragged_to;
 } ParametersPane;
 
 typedef struct {
     Point points[CURVE_POINTS];
-    double values[CURVE_POINTS];
+    double values[CURVE_POINTS], errors[CURVE_POINTS];
     unsigned count;
+    bool without_evidence;
 } Profile;
+
+/* The details of a profile's question, whose text is the parameter's name. */
+typedef struct {
+    OwParams others;
+    unsigned model, scope;
+    size_t estimate;
+} Details;
 
 static Profile blank_profile(const OwParam *param)
 {
@@ -37,26 +55,25 @@ static Profile blank_profile(const OwParam *param)
     return profile;
 }
 
-/* The text is the scope, whether estimates will do, and the parameter's name. */
 static void *trace_profile(Work *work, GError **error)
 {
     /* From coarse to fine, so that the shape shows early. */
     static const unsigned turns[CURVE_POINTS] = {0, 10, 5, 2, 8, 4, 6, 1, 9, 3, 7};
-    g_auto(GStrv) words = g_strsplit(work->text, " ", 4);
-    Scope scope = g_str_equal(words[0], "seeds") ? SCOPE_SEEDS : SCOPE_ALL;
-    bool estimate = g_str_equal(words[1], "estimate");
-    const OwParam *param = slider_find(work->state->model, words[2]);
+    const Details *details = work_details(work);
+    const OwParam *param = slider_find(work->state->model, work->text);
     Profile profile = blank_profile(param);
     OwJob quiet = {.parent = &work->job};
     OwRun run = ow_state_run(work->state, NULL, &quiet);
     for (const unsigned *turn = turns; turn < turns + CURVE_POINTS; turn++) {
         if (*turn >= profile.count)
             continue;
-        Assessment result;
+        Assessment result = {.metrics.auc = NAN};
         run.params.value[param->slot] = profile.values[*turn];
         /* A value that the model refuses leaves a gap. */
-        if (assess(work->state, &run, scope, estimate, &result, NULL))
-            profile.points[*turn].y = result.metrics.auc;
+        (void)assess(work->state, &run, details->scope, details->estimate, &result, NULL);
+        profile.points[*turn].y = result.metrics.auc;
+        profile.errors[*turn] = result.metrics.auc_error;
+        profile.without_evidence |= result.without_evidence;
         if (!ow_job_check(&work->job, error))
             return NULL;
         work_publish(work, g_memdup2(&profile, sizeof profile));
@@ -77,21 +94,23 @@ static void draw_track(Rect track, const GArray *stops, double value, double pap
     draw_fill(track, STYLE_FRAME, "─");
     draw_fill((Rect){track.x, track.y, knob, 1}, STYLE_ACCENT, "━");
     draw_left((Rect){track.x + mark, track.y, 1, 1}, STYLE_SEED, "┃");
-    draw_left((Rect){track.x + knob, track.y, 1, 1}, value == paper ? STYLE_SEED : STYLE_HEADING,
-              value == paper ? "◆" : "●");
+    draw_left((Rect){track.x + knob, track.y, 1, 1}, STYLE_HEADING, "●");
 }
 
-/* A choice, whose name and value read as a phrase, or a list of numbers. */
-static void draw_setting(const OwParam *param, const char *value, Rect line)
+/* Only tumors give evidence, and a list of genes takes none. */
+static bool is_idle(const Screen *screen, const OwParam *param)
 {
-    g_autoptr(GString) brief = g_string_new(" ");
-    g_strdelimit(g_string_append(brief, value)->str, ",", ' ');
-    g_string_replace(brief, " 0.", " .", 0);
-    draw_format(&line, STYLE_STRONG, "%s ", slider_symbol(param));
-    draw_right(cut_right(&line, text_width(brief->str)), STYLE_STRONG, "%s", brief->str);
-    g_auto(GStrv) meaning = g_strsplit(param->meaning, " of ", 2);
-    if (!param->choices)
-        draw_left(line, STYLE_PLAIN, text_width(param->meaning) <= line.width ? param->meaning : meaning[0]);
+    return param->slot == OW_EVIDENCE &&
+           (!screen_has_cohort(screen) || screen->state->pick.kind == OW_FROM_LIST);
+}
+
+/* A letter needs its meaning beside it. A choice reads as a phrase with its meaning and its value. */
+static char *label_of(const OwParam *param)
+{
+    const char *symbol = slider_symbol(param);
+    if (param->choices)
+        return g_strdup(param->meaning);
+    return text_width(symbol) > 1 ? g_strdup(symbol) : g_strconcat(symbol, " ", param->meaning, NULL);
 }
 
 static void draw_row(Pane *pane, size_t row, Rect line)
@@ -100,100 +119,137 @@ static void draw_row(Pane *pane, size_t row, Rect line)
     const OwParam *param = param_at(pane, row);
     const OwParams *values = slider_values(pane->screen->state);
     g_autoptr(GArray) stops = ow_param_stops(param);
-    g_autofree char *text = ow_param_text(param, values);
+    g_autofree char *label = label_of(param);
+    g_autofree char *value = ow_param_text(param, values);
+    Rect whole = line;
+    Rect keys = cut_left(&line, KEYS_WIDTH);
+    if (param->key)
+        draw_format(&keys, STYLE_HEADING, "%c%c", param->key, g_ascii_toupper(param->key));
     if (stops->len < 2 || param->choices) {
-        draw_setting(param, text, line);
+        /* A list's first number goes with the first word of its meaning; the curve's place has them all. */
+        const char *comma = param->choices ? NULL : strchr(value, ',');
+        g_autofree char *brief =
+            comma ? g_strdup_printf("%.*s…", (int)(comma - value), value) : g_strdup(value);
+        draw_right(cut_right(&line, text_width(brief) + 1), STYLE_STRONG, "%s", brief);
+        draw_left(line, STYLE_PLAIN, label);
         return;
     }
-    draw_left(cut_left(&line, self->name_width + 1), STYLE_STRONG, slider_symbol(param));
-    draw_right(cut_right(&line, VALUE_WIDTH), STYLE_STRONG, "%s", text);
-    draw_left(cut_left(&line, MIN(self->meaning_width, line.width - LEAST_TRACK - 1)), STYLE_PLAIN,
-              param->meaning);
+    draw_right(cut_right(&line, VALUE_WIDTH), STYLE_STRONG, "%s", value);
+    draw_left(cut_left(&line, MIN(self->label_width, line.width - LEAST_TRACK - 1)), STYLE_PLAIN, label);
     self->track = cut_right(&line, MIN(line.width - 1, MOST_TRACK));
     draw_track(self->track, stops, values->value[param->slot],
                ow_params_paper(pane->screen->state->model->params).value[param->slot]);
+    if (is_idle(pane->screen, param))
+        draw_restyle(whole, STYLE_FAINT);
 }
 
 static void size_columns(ParametersPane *self)
 {
-    self->name_width = self->meaning_width = 0;
+    self->label_width = 0;
     for (size_t row = 0; row < self->pane.count; row++) {
         const OwParam *param = param_at(&self->pane, row);
-        if (param->width > 1 || param->choices)
-            continue;
-        self->name_width = MAX(self->name_width, text_width(slider_symbol(param)));
-        self->meaning_width = MAX(self->meaning_width, text_width(param->meaning));
+        g_autofree char *label = label_of(param);
+        if (param->width <= 1 && !param->choices)
+            self->label_width = MAX(self->label_width, text_width(label));
     }
 }
 
-static void draw_best(const Profile *profile, const OwParam *param, Rect line)
+/* A best value is named only if it beats the present one by more than the noise. */
+static char *judge_profile(const Profile *profile, const OwParam *param, const OwMetrics *present)
 {
     unsigned best = 0;
-    for (unsigned i = 1; i < profile->count; i++)
-        best = profile->points[i].y > profile->points[best].y || isnan(profile->points[best].y) ? i : best;
+    double lowest = present->auc;
+    for (unsigned i = 0; i < profile->count; i++) {
+        best = profile->points[i].y > fmax(profile->points[best].y, 0) ? i : best;
+        lowest = fmin(lowest, profile->points[i].y);
+    }
+    double highest = profile->points[best].y;
+    double error = fmax(present->auc_error, profile->errors[best]);
     g_autofree char *value = slider_value_text(param, profile->values[best]);
-    draw_right(line, STYLE_FAINT, "best %s", value);
+    if (profile->without_evidence && param->slot == OW_EVIDENCE)
+        return g_strdup("this test leaves evidence out");
+    if (isnan(error))
+        return g_strdup("too few cases to tell");
+    if (!auc_beyond_noise(highest - 0.5, error))
+        return g_strdup("no value clearly beats guessing");
+    if (auc_beyond_noise(highest - present->auc, error))
+        return g_strdup_printf("best at %s=%s", slider_symbol(param), value);
+    if (!auc_beyond_noise(highest - lowest, error))
+        return g_strdup_printf("%s hardly matters here", slider_symbol(param));
+    return g_strdup("no value is clearly better");
 }
 
 static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
 {
     Screen *screen = self->pane.screen;
+    const OwState *state = screen->state;
     g_autoptr(GArray) stops = ow_param_stops(param);
-    const Assessment *own = assessment_ask(screen, SCOPE_SEEDS);
-    bool of_seeds = !screen->seeds_evaluation->error;
-    if (!of_seeds)
-        own = assessment_ask(screen, SCOPE_ALL);
-    /* Each point of the ensemble's curve would be ten more fits. */
-    if (stops->len < 2 || screen->state->model == ow_ensemble_models) {
-        draw_notice(area, STYLE_FAINT, param->meaning);
+    if (stops->len < 2 || param->choices || is_idle(screen, param)) {
+        g_autofree char *value = ow_param_text(param, slider_values(state));
+        g_autofree char *text = g_strdup_printf("%s=%s\n%s", param->name, value, param->meaning);
+        draw_notice(area, STYLE_FAINT,
+                    is_idle(screen, param) ? "evidence acts only with a cohort, and not on a list of genes"
+                                           : text);
         return;
     }
-    if (!own || own->model != screen->state->model)
+    assessment_ask(screen, SCOPE_SEEDS);
+    Scope scope = screen->seeds_evaluation->error ? SCOPE_ALL : SCOPE_SEEDS;
+    const Assessment *own = assessment_ask(screen, scope);
+    const Assessment *baseline = assessment_ask_baseline(screen, scope);
+    if (!own || own->model != state->model)
         return;
     if (!own->estimate)
         self->slow = own->seconds > SLOW_SECONDS * (self->slow ? 0.25 : 1);
-    g_autofree char *others = slider_settings(screen->state, param);
-    g_autofree char *text = g_strdup_printf("%s %s %s %s", of_seeds ? "seeds" : "all",
-                                            self->slow ? "estimate" : "exact", param->name, others);
-    question_ask_if(self->profile, screen->state, text,
-                    question_settled(of_seeds ? screen->seeds_evaluation : screen->evaluation) &&
-                        screen_is_calm(screen));
+    Details details = {*slider_values(state), ow_model_index(state->model), scope, self->slow};
+    details.others.value[param->slot] = 0;
+    question_set_details(self->profile, &details, sizeof details);
+    bool settled = question_settled(scope == SCOPE_SEEDS ? screen->seeds_evaluation : screen->evaluation);
+    question_ask_if(self->profile, state, param->name, settled && screen_is_calm(screen));
     const Profile *profile = self->profile->stale ? NULL : self->profile->value;
-    Rect heading = cut_top(&area, 1);
-    draw_format(&heading, STYLE_FAINT, "%s%sAUC over %s", self->slow ? "≈" : "", of_seeds ? "seeds' " : "",
-                slider_symbol(param));
-    if (!question_settled(self->profile))
-        draw_right(heading, STYLE_FAINT, "…");
-    if (!profile)
+    bool judges = profile && self->profile->complete && settled && !self->slow;
+    g_autofree char *verdict = judges ? judge_profile(profile, param, &own->metrics) : NULL;
+    draw_left(cut_top(&area, 1), STYLE_STRONG, verdict ? verdict : (self->slow ? "≈ estimates" : "…"));
+    if (!profile || area.height < LEAST_CURVE_HEIGHT)
         return;
-    if (self->profile->complete && !self->slow)
-        draw_best(profile, param, heading);
     g_autofree char *low = slider_value_text(param, profile->values[0]);
     g_autofree char *high = slider_value_text(param, profile->values[profile->count - 1]);
-    double mark = slider_position(stops, slider_values(screen->state)->value[param->slot]);
-    chart_curve(area, profile->points, profile->count, (AxisText){low, NULL, high}, mark, STYLE_ACCENT);
+    g_autofree char *title =
+        g_strconcat(scope == SCOPE_SEEDS ? "seeds' " : "", "AUC by ", slider_symbol(param), NULL);
+    AucCurve curve = {.points = profile->points,
+                      .errors = profile->errors,
+                      .count = profile->count,
+                      .x = {low, title, high},
+                      .present = {slider_position(stops, slider_values(state)->value[param->slot]),
+                                  settled ? own->metrics.auc : NAN},
+                      .paper =
+                          slider_position(stops, ow_params_paper(state->model->params).value[param->slot]),
+                      .baseline = baseline ? baseline->metrics.auc : NAN,
+                      .baseline_name = baseline ? baseline->model->name : NULL};
+    chart_auc(area, &curve);
 }
 
-/* Such as "paper's 0.6". The mark of a model that has no paper is its default. */
+/* Such as "paper's 0.6". A model with no values from a paper has its defaults marked. */
 static char *describe_mark(const OwModel *model, const OwParam *param)
 {
     OwParams marks = ow_params_paper(model->params);
     g_autofree char *value = ow_param_text(param, &marks);
-    bool has_paper = model == ow_model_for_task(OW_TUMORS) || model == ow_model_for_task(OW_CANCERS);
+    bool has_paper = false;
+    for (const OwParam *other = model->params; other->name; other++)
+        has_paper |= other->paper != NULL;
     return g_strdup_printf("%s %s", has_paper ? "paper's" : "default", value);
 }
 
 static void describe(Pane *pane, const OwParam *param)
 {
     g_autofree char *mark = describe_mark(pane->screen->state->model, param);
-    if (param->key)
-        g_string_printf(pane->footer, "keys %c %c · ", param->key, g_ascii_toupper(param->key));
     if (param->choices)
-        g_string_append_printf(pane->footer, "←→ %s · %s", param->meaning, mark);
+        g_string_printf(pane->footer, "←→ change it · %s", mark);
     else if (param->width > 1)
-        g_string_append_printf(pane->footer, "Enter types it · %s", mark);
+        g_string_printf(pane->footer, "Enter types it · %s", mark);
+    else if (text_width(slider_symbol(param)) > 1)
+        g_string_printf(pane->footer, "┃ %s · %s", mark, param->meaning);
     else
-        g_string_append_printf(pane->footer, "┃ %s", mark);
+        g_string_printf(pane->footer, "┃ %s", mark);
 }
 
 static void explain(Pane *pane, OwTable *terms)
@@ -224,14 +280,15 @@ static void draw(Pane *pane, Rect inside)
     size_columns(self);
     pane_draw_rows(pane, cut_top(&inside, (int)pane->count), draw_row);
     describe(pane, param_at(pane, pane->cursor));
-    cut_top(&inside, inside.height > LEAST_CURVE_HEIGHT + 2);
-    if (inside.height >= LEAST_CURVE_HEIGHT)
+    cut_top(&inside, inside.height > 3 * LEAST_CURVE_HEIGHT);
+    if (inside.height > 0)
         draw_profile(self, param_at(pane, pane->cursor), inside);
 }
 
-static void offer_sweep(const OwParam *param)
+static void offer_sweep(const OwParam *param, const Screen *screen)
 {
-    g_autofree char *command = g_strdup_printf("sweep %s ", param->name);
+    const char *scope = screen->seeds_evaluation->value ? " scope=seeds" : "";
+    g_autofree char *command = g_strdup_printf("sweep%s %s ", scope, param->name);
     prompt_open(command);
 }
 
@@ -250,27 +307,45 @@ static bool act(Pane *pane, OwAction action)
     else if (param && action == OW_DO_ENTER)
         offer_value(param, pane->screen->state);
     else if (param && action == OW_DO_SWEEP)
-        offer_sweep(param);
+        offer_sweep(param, pane->screen);
     else
         return false;
     return true;
 }
 
+void parameters_pane_drag(Pane *pane, const Event *event)
+{
+    ParametersPane *self = (ParametersPane *)pane;
+    const OwParam *param = self->dragging ? param_at(pane, pane->cursor) : NULL;
+    g_autoptr(GArray) stops = param ? ow_param_stops(param) : NULL;
+    if (!stops || stops->len < 2 || self->track.width < 2)
+        return;
+    double place = CLAMP((double)(event->x - self->track.x) / (self->track.width - 1), 0, 1);
+    double value = g_array_index(stops, double, lround(place * (stops->len - 1)));
+    g_autofree char *command = slider_set_command(param, value);
+    if (value != self->dragged_to)
+        runner_add(pane->screen->runner, ORDER_DRAG, command);
+    self->dragged_to = value;
+    self->dragging = event->kind != EVENT_RELEASE;
+    pane->screen->last_key_at = g_get_monotonic_time();
+    if (!self->dragging)
+        runner_add(pane->screen->runner, ORDER_KEEP, NULL);
+}
+
 static bool point(Pane *pane, const Event *event)
 {
-    Rect track = ((ParametersPane *)pane)->track;
+    ParametersPane *self = (ParametersPane *)pane;
     size_t row = pane->top + (size_t)(event->y - pane->list.y);
     const OwParam *param = rect_holds(pane->list, event->x, event->y) ? param_at(pane, row) : NULL;
     if (!param)
         return false;
     pane->cursor = row;
-    g_autoptr(GArray) stops = ow_param_stops(param);
     if (event->kind == EVENT_WHEEL) {
         runner_slide(pane->screen->runner, param->name, -event->turn);
-    } else if (stops->len > 1 && track.width > 1 && rect_holds(track, event->x, track.y)) {
-        long stop = lround((double)(event->x - track.x) * (stops->len - 1) / (track.width - 1));
-        g_autofree char *command = slider_set_command(param, g_array_index(stops, double, stop));
-        screen_run(pane->screen, "%s", command);
+    } else if (!param->choices && rect_holds(self->track, event->x, self->track.y)) {
+        self->dragging = true;
+        self->dragged_to = slider_values(pane->screen->state)->value[param->slot];
+        parameters_pane_drag(pane, event);
     }
     return true;
 }
@@ -291,9 +366,10 @@ Pane *parameters_pane_new(Screen *screen)
     static const QuestionKind kind = {trace_profile, g_free, ON_NETWORKS | ON_SEEDS, PRIORITY_IDLE, false};
     ParametersPane *self =
         pane_new(sizeof *self, &ops, screen, "Parameters",
-                 "The model's settings. The mark on a slider is the paper's value, which need not be the "
-                 "default: r goes back to the defaults, and :reset paper to the papers' values. The curve's "
-                 "best point is chosen on the cases that measure it, so it flatters; t tunes honestly.");
+                 "The model's settings. On a slider and on its curve, ● is the present value and ┃ the "
+                 "paper's: r goes back to the defaults, and :reset paper to the papers' values. The dots "
+                 "around the curve are its standard error, and the dashes a baseline. A best value is chosen "
+                 "on the cases that measure it, so it flatters; t tunes honestly.");
     self->profile = question_new(screen->questions, &kind, NULL);
     return &self->pane;
 }

@@ -2,7 +2,15 @@
 
 #include "base/order.h"
 
-enum { LEAST_NAME = 8, SCORE_WIDTH = 9, FIGURE_WIDTH = 6, WORDS_WIDTH = 13, LEAST_BAR = 6, MOST_BAR = 25 };
+enum {
+    LEAST_NAME = 8,
+    SCORE_WIDTH = 9,
+    FIGURE_WIDTH = 6,
+    VIA_WIDTH = 12,
+    WORDS_WIDTH = 13,
+    LEAST_BAR = 6,
+    MOST_BAR = 25
+};
 
 static const OwDataset *data_of(const Listing *listing)
 {
@@ -32,9 +40,17 @@ static double value_of(const Listing *listing, Column column, uint32_t node)
         return places_move(&listing->places, node);
     if (column == COLUMN_NAME)
         return -(double)node;
+    if (column == COLUMN_VIA)
+        return listing->via ? listing->via->share[node] : NAN;
     if (!specificity)
         return NAN;
     return column == COLUMN_Z ? specificity->z[node] : specificity->specificity[node];
+}
+
+static const char *via_of(const Listing *listing, uint32_t node)
+{
+    uint32_t seed = listing->via ? listing->via->seed[node] : OW_NONE;
+    return seed == OW_NONE ? NULL : ow_node_name(data_of(listing), OW_GENE, seed);
 }
 
 static void sort_nodes(const Listing *listing, uint32_t *nodes, size_t count)
@@ -68,6 +84,8 @@ static void add_row(OwTable *table, const Listing *listing, uint32_t node)
     ow_table_add_number(table, value_of(listing, COLUMN_SPECIFICITY, node));
     ow_table_add_text(table, ow_flag_text(flag_of(listing, node)));
     ow_table_add_number(table, places_move(places, node));
+    ow_table_add_text(table, via_of(listing, node));
+    ow_table_add_number(table, value_of(listing, COLUMN_VIA, node));
     if (listed)
         ow_table_add_text(table, listed[node]);
 }
@@ -75,9 +93,10 @@ static void add_row(OwTable *table, const Listing *listing, uint32_t node)
 OwTable *listing_table(const Listing *listing, const uint32_t *nodes, size_t count)
 {
     unsigned layer = listing->places.layer;
-    OwTable *table = OW_TABLE({"rank", OW_INTEGER}, {ow_layer(data_of(listing), layer)->name, OW_TEXT},
-                              {"score", OW_SCORE}, {"known", OW_TEXT}, {"z", OW_SCORE},
-                              {"specificity", OW_SCORE}, {"flags", OW_TEXT}, {"move", OW_INTEGER});
+    OwTable *table =
+        OW_TABLE({"rank", OW_INTEGER}, {ow_layer(data_of(listing), layer)->name, OW_TEXT},
+                 {"score", OW_SCORE}, {"known", OW_TEXT}, {"z", OW_SCORE}, {"specificity", OW_SCORE},
+                 {"flags", OW_TEXT}, {"move", OW_INTEGER}, {"via", OW_TEXT}, {"via_share", OW_FIGURE});
     if (ow_listed_cancer_genes(data_of(listing), layer))
         ow_table_add_column(table, "cancer_gene", OW_TEXT);
     for (size_t row = 0; row < count; row++)
@@ -101,18 +120,19 @@ GArray *listing_nodes(const Listing *listing, const char *filter, char **problem
     return nodes;
 }
 
-/* The columns that are always there come first, then the one sorted by, a short bar and the others. */
+/* After the name, the columns that are sorted by and under the cursor come first. */
 static void share_width(const Listing *listing, int room, int *widths)
 {
-    const Column turns[] = {listing->sort, COLUMN_BAR, COLUMN_Z, COLUMN_FLAG, COLUMN_SPECIFICITY};
-    static const int wanted[COLUMNS] = {[COLUMN_BAR] = LEAST_BAR,
-                                        [COLUMN_Z] = FIGURE_WIDTH,
-                                        [COLUMN_FLAG] = WORDS_WIDTH,
-                                        [COLUMN_SPECIFICITY] = WORDS_WIDTH};
-    widths[COLUMN_SCORE] = SCORE_WIDTH;
-    widths[COLUMN_MOVE] = FIGURE_WIDTH;
-    room -= widths[COLUMN_RANK] + SCORE_WIDTH + FIGURE_WIDTH;
-    widths[COLUMN_NAME] = MIN(widths[COLUMN_NAME], room);
+    Column move = listing->places.earlier ? COLUMN_MOVE : COLUMN_SCORE;
+    const Column turns[] = {listing->sort, listing->cursor, COLUMN_SCORE,      move, COLUMN_VIA, COLUMN_BAR,
+                            COLUMN_Z,      COLUMN_FLAG,     COLUMN_SPECIFICITY};
+    static const int wanted[COLUMNS] = {
+        [COLUMN_SCORE] = SCORE_WIDTH,      [COLUMN_MOVE] = FIGURE_WIDTH, [COLUMN_VIA] = VIA_WIDTH,
+        [COLUMN_BAR] = LEAST_BAR,          [COLUMN_Z] = FIGURE_WIDTH,    [COLUMN_FLAG] = WORDS_WIDTH,
+        [COLUMN_SPECIFICITY] = WORDS_WIDTH};
+    room -= widths[COLUMN_RANK];
+    widths[COLUMN_NAME] =
+        MIN(widths[COLUMN_NAME], room - MAX(wanted[listing->sort], SCORE_WIDTH) - FIGURE_WIDTH);
     room -= widths[COLUMN_NAME];
     for (size_t i = 0; i < G_N_ELEMENTS(turns); i++) {
         int width = wanted[turns[i]];
@@ -126,18 +146,13 @@ static void share_width(const Listing *listing, int room, int *widths)
     widths[COLUMN_NAME] += room - extra;
 }
 
-void listing_draw_headings(Listing *listing, const uint32_t *nodes, size_t count, bool pinned, Rect line)
+void listing_draw_headings(Listing *listing, const uint32_t *nodes, size_t count, bool focused, Rect line)
 {
-    static const Column order[COLUMNS] = {COLUMN_RANK, COLUMN_NAME, COLUMN_SCORE,       COLUMN_BAR,
-                                          COLUMN_MOVE, COLUMN_Z,    COLUMN_SPECIFICITY, COLUMN_FLAG};
-    const char *names[COLUMNS] = {"score",
-                                  "z",
-                                  "specificity",
-                                  pinned ? "pin" : "move",
-                                  ow_layer(data_of(listing), listing->places.layer)->name,
-                                  "#",
-                                  "",
-                                  " flags"};
+    static const Column order[COLUMNS] = {COLUMN_RANK, COLUMN_NAME,        COLUMN_SCORE,
+                                          COLUMN_BAR,  COLUMN_MOVE,        COLUMN_VIA,
+                                          COLUMN_Z,    COLUMN_SPECIFICITY, COLUMN_FLAG};
+    const char *layer = ow_layer(data_of(listing), listing->places.layer)->name;
+    const char *names[COLUMNS] = {"#", layer, "score", "move", "via", "z", "specificity", "", "flags"};
     int widths[COLUMNS] = {[COLUMN_RANK] = 3, [COLUMN_NAME] = LEAST_NAME + 2};
     for (const uint32_t *node = nodes; node < nodes + count; node++) {
         int name = text_width(listing_label(listing, *node)) + is_listed(listing, *node) + 2;
@@ -149,10 +164,12 @@ void listing_draw_headings(Listing *listing, const uint32_t *nodes, size_t count
         Rect cell = listing->headings[*column] = cut_left(&line, widths[*column]);
         Style style = *column == listing->sort ? STYLE_HEADING : STYLE_FAINT;
         const char *arrow = *column != listing->sort ? "" : (listing->reversed ? "↑" : "↓");
-        if (*column == COLUMN_NAME)
-            draw_format(&cell, style, "  %s%s", names[*column], arrow);
-        else if (*column == COLUMN_FLAG)
-            draw_left(cell, style, names[*column]);
+        if (focused && *column == listing->cursor)
+            style = STYLE_COLUMN;
+        int indent = *column == COLUMN_NAME ? 2 : *column == COLUMN_FLAG || *column == COLUMN_VIA;
+        cut_left(&cell, indent);
+        if (indent > 0)
+            draw_format(&cell, style, "%s%s", names[*column], arrow);
         else
             draw_right(cell, style, "%s%s", names[*column], arrow);
     }
@@ -181,6 +198,17 @@ static void draw_figure(const Listing *listing, Column column, uint32_t node, Re
                    round(value * 10) / 10 + 0.0);
 }
 
+static void draw_via(const Listing *listing, uint32_t node, Rect cell)
+{
+    if (!via_of(listing, node))
+        return;
+    cut_left(&cell, 1);
+    draw_right(cut_right(&cell, text_width(" 99%")), STYLE_FAINT, "%.0f%%",
+               fmin(100 * listing->via->share[node], 99));
+    bool is_itself = listing->places.layer == OW_GENE && listing->via->seed[node] == node;
+    draw_left(cell, is_itself ? STYLE_FAINT : STYLE_PLAIN, is_itself ? "itself" : via_of(listing, node));
+}
+
 void listing_draw_row(const Listing *listing, uint32_t node, Rect line)
 {
     static const char *const flags[] = {
@@ -196,11 +224,13 @@ void listing_draw_row(const Listing *listing, uint32_t node, Rect line)
     draw_format(&cells[COLUMN_NAME], known ? STYLE_SEED : STYLE_PLAIN, " %s%s", known ? "◆" : " ",
                 listing_label(listing, node));
     draw_left(cells[COLUMN_NAME], STYLE_MARK, is_listed(listing, node) ? "*" : "");
-    draw_right(cells[COLUMN_SCORE], STYLE_PLAIN, "%#.3g", ow_ranking_score(ranking, places->layer, node));
+    double score = ow_ranking_score(ranking, places->layer, node);
+    draw_right(cells[COLUMN_SCORE], STYLE_PLAIN, score >= 99.95 && score < 1e7 ? "%.0f" : "%#.3g", score);
     cut_left(&cells[COLUMN_BAR], 1);
     draw_bar(cells[COLUMN_BAR], known ? STYLE_SEED : STYLE_ACCENT,
              (double)values[node] / values[g_array_index(places->order, uint32_t, 0)]);
     draw_move(places, node, cells[COLUMN_MOVE]);
+    draw_via(listing, node, cells[COLUMN_VIA]);
     draw_figure(listing, COLUMN_Z, node, cells[COLUMN_Z]);
     draw_figure(listing, COLUMN_SPECIFICITY, node, cells[COLUMN_SPECIFICITY]);
     cut_left(&cells[COLUMN_FLAG], 1);
@@ -211,8 +241,8 @@ void listing_draw_row(const Listing *listing, uint32_t node, Rect line)
 const char *listing_explain(const Listing *listing, uint32_t node)
 {
     if (listing->places.ranked.ranking->known[listing->places.layer][node])
-        return ow_state_shows_seeds(listing->places.ranked.state) ? "◆ a driver, and so a seed"
-                                                                  : "◆ a seed or known link";
+        return listing->places.ranked.state->pick.kind == OW_FROM_SITE ? "◆ a driver, and so a seed"
+                                                                       : "◆ a seed or known link";
     if (flag_of(listing, node) == OW_FLAG_HUB)
         return "hub: it ranks high for any seeds";
     if (flag_of(listing, node) == OW_FLAG_OTHER_CANCER)

@@ -2,16 +2,18 @@
 #pragma once
 
 #include "analysis/explain/specificity.h"
+#include "analysis/explain/via.h"
 #include "tui/screen/panes/places.h"
 
+/* The cursor goes from the name to the specificity, and those columns sort. */
 typedef enum {
+    COLUMN_RANK,
+    COLUMN_NAME,
     COLUMN_SCORE,
+    COLUMN_MOVE,
+    COLUMN_VIA,
     COLUMN_Z,
     COLUMN_SPECIFICITY,
-    COLUMN_MOVE,
-    COLUMN_NAME,
-    SORT_COLUMNS,
-    COLUMN_RANK = SORT_COLUMNS,
     COLUMN_BAR,
     COLUMN_FLAG,
     COLUMNS,
@@ -20,7 +22,8 @@ typedef enum {
 typedef struct {
     Places places;
     const OwSpecificity *specificity; /* of the same ranking; NULL until it is there */
-    Column sort;
+    const OwVia *via;                 /* likewise */
+    Column sort, cursor;
     bool reversed;
     Rect headings[COLUMNS]; /* empty for a column that has no room */
 } Listing;
@@ -31,7 +34,7 @@ GArray *listing_nodes(const Listing *listing, const char *filter, char **problem
 /* Their rows, with every column. */
 OwTable *listing_table(const Listing *listing, const uint32_t *nodes, size_t count);
 /* Sizes the columns for these nodes, and draws the headings. */
-void listing_draw_headings(Listing *listing, const uint32_t *nodes, size_t count, bool pinned, Rect line);
+void listing_draw_headings(Listing *listing, const uint32_t *nodes, size_t count, bool focused, Rect line);
 void listing_draw_row(const Listing *listing, uint32_t node, Rect line);
 /* What the node's marks mean; NULL if it has none. */
 const char *listing_explain(const Listing *listing, uint32_t node);

@@ -10,9 +10,9 @@ enum { COMPARED_TOP = 20 };
 typedef struct {
     Pane pane;
     Listing listing;
-    Question *specificity;
-    GArray *rows;       /* nodes (uint32_t), as filtered and sorted */
-    bool known_flipped; /* K has shown what is hidden at first, or hidden what is shown */
+    Question *specificity, *via;
+    GArray *rows; /* nodes (uint32_t), as filtered and sorted */
+    bool with_known;
 } RankingPane;
 
 static uint32_t node_at(const Pane *pane, size_t row)
@@ -57,17 +57,6 @@ static bool go_to_selection(Pane *pane)
     return false;
 }
 
-/* Moves mean something after a slider or an added seed, but not from one tumor to the next. */
-static bool are_comparable(const OwState *earlier, const OwState *now)
-{
-    if (!earlier || !now)
-        return false;
-    bool edited_list = now->pick.kind == OW_FROM_LIST && now->pick.names[1] && now->model == earlier->model;
-    if (now->pick.kind == OW_FROM_CANCER && earlier->pick.kind == OW_FROM_CANCER)
-        return g_str_equal(now->pick.names[0], earlier->pick.names[0]);
-    return edited_list || states_agree(earlier, now, ON_SEEDS);
-}
-
 /* The cursor follows its gene as the ranking changes, but at the top it stays at the top. */
 static void list_again(RankingPane *self, bool at_top, bool keeps_row)
 {
@@ -83,14 +72,12 @@ static void update(Pane *pane)
 {
     RankingPane *self = (RankingPane *)pane;
     Screen *screen = pane->screen;
-    bool same_seeds = are_comparable(screen->earlier.state, screen->shown.state);
-    const Ranked *reference =
-        screen->pinned.ranking ? &screen->pinned : (same_seeds ? &screen->earlier : NULL);
+    bool same_seeds = ranked_are_comparable(self->listing.places.ranked.state, screen->shown.state);
+    const Ranked *reference = ranked_reference(screen);
     bool at_top = pane->cursor == 0 && pane->count > 0 && node_at(pane, 0) == screen->selected.node;
-    bool with_known =
-        (screen->shown.state && ow_state_shows_seeds(screen->shown.state)) != self->known_flipped;
-    if (places_update(&self->listing.places, &screen->shown, reference, screen->layer, with_known)) {
+    if (places_update(&self->listing.places, &screen->shown, reference, screen->layer, self->with_known)) {
         self->listing.specificity = NULL;
+        self->listing.via = NULL;
         list_again(self, at_top, same_seeds);
     }
     go_to_selection(pane);
@@ -113,9 +100,11 @@ static void describe(RankingPane *self)
     if (question_is_late(ranking) && ranking->asked->state->model != places->ranked.state->model) {
         g_autofree char *progress = work_progress(ranking->asked);
         g_string_printf(pane->footer, "%s · this is still %s's", progress, places->ranked.state->model->name);
-    } else if (pane->screen->pinned.ranking && places->earlier) {
+    } else if (ranked_reference(pane->screen) && places->earlier) {
         unsigned top = MIN(COMPARED_TOP, places->order->len);
-        g_string_printf(pane->footer, "pin shares %u of the top %u", places_overlap(places, top), top);
+        g_autofree char *reference = ranked_describe_reference(pane->screen);
+        g_string_printf(pane->footer, "against %s · %u of the top %u stay", reference,
+                        places_overlap(places, top), top);
     } else {
         g_string_printf(pane->footer, "%s · row %zu of %zu", marks ? marks : known,
                         MIN(pane->cursor + 1, pane->count), pane->count);
@@ -132,21 +121,40 @@ static OwSpecificity *specificity_of(const OwState *state, unsigned layer, OwJob
 
 static void *measure_specificity(Work *work, GError **error)
 {
-    return specificity_of(work->state, (unsigned)g_ascii_strtoull(work->text, NULL, 10), &work->job, error);
+    return specificity_of(work->state, *(const unsigned *)work_details(work), &work->job, error);
 }
 
-static void ask_specificity(RankingPane *self)
+static OwVia *via_of(const OwState *state, unsigned layer, OwJob *job, GError **error)
+{
+    g_auto(OwQuery) query = {0};
+    OwRun run = ow_state_run(state, NULL, job);
+    return ow_state_query_in(state, job, &query, error) ? ow_via_new(&run, &query, layer, error) : NULL;
+}
+
+static void *find_via(Work *work, GError **error)
+{
+    return via_of(work->state, *(const unsigned *)work_details(work), &work->job, error);
+}
+
+/* NULL until the answer is about the ranking that is listed. */
+static const void *ask_about_listing(const Listing *listing, Question *question, bool start)
+{
+    question_set_details(question, &listing->places.layer, sizeof listing->places.layer);
+    question_ask_if(question, listing->places.ranked.state, "", start);
+    return question->stale ? NULL : question->value;
+}
+
+static void ask_figures(RankingPane *self)
 {
     const Screen *screen = self->pane.screen;
     Listing *listing = &self->listing;
-    g_autofree char *layer = g_strdup_printf("%u", listing->places.layer);
+    Listing earlier = *listing;
     /* The AUC goes first, unless it is slow or these figures may decide which rows are shown. */
-    bool sorts = listing->sort == COLUMN_Z || listing->sort == COLUMN_SPECIFICITY || self->pane.filter;
+    bool sorts = listing->sort >= COLUMN_VIA || self->pane.filter;
     bool turn = sorts || !screen->seeds_evaluation->asked || question_is_late(screen->seeds_evaluation);
-    question_ask_if(self->specificity, listing->places.ranked.state, layer, turn && screen_is_calm(screen));
-    const OwSpecificity *earlier = listing->specificity;
-    listing->specificity = self->specificity->stale ? NULL : self->specificity->value;
-    if (sorts && listing->specificity != earlier)
+    listing->via = ask_about_listing(listing, self->via, turn);
+    listing->specificity = ask_about_listing(listing, self->specificity, turn && screen_is_calm(screen));
+    if (sorts && (listing->specificity != earlier.specificity || listing->via != earlier.via))
         list_again(self, self->pane.cursor == 0, true);
     if (sorts)
         self->pane.pending = self->specificity;
@@ -165,7 +173,7 @@ static void draw_remark(const OwState *state, Rect *inside)
 /* Where the error of `rank` would name commands, or miss the cause. NULL if it does well enough. */
 static const char *way_to_a_ranking(const OwState *state)
 {
-    if (state->scene->data->sources->len == 0)
+    if (state->scene->data->sources->len + state->scene->data->unasked->len == 0)
         return "Nothing is loaded.\nPress o to open a network and a cohort, or a folder.";
     if (state->scene->network_count == 0 && ow_scene_has_task(state->scene, OW_TUMORS))
         return "A ranking needs a network.\n:fetch string downloads one, and o opens yours.";
@@ -189,7 +197,7 @@ static void draw(Pane *pane, Rect inside)
     if (pane_draw_wait(pane, pane->screen->ranking, inside))
         return;
     if (question_settled(pane->screen->ranking))
-        ask_specificity(self);
+        ask_figures(self);
     g_autoptr(GError) error = NULL;
     const Places *places = &self->listing.places;
     OwRun run = ow_state_run(places->ranked.state, NULL, NULL);
@@ -203,7 +211,7 @@ static void draw(Pane *pane, Rect inside)
     size_t first = pane->cursor - MIN(pane->cursor, (size_t)inside.height);
     size_t end = MIN(pane->cursor + inside.height, pane->count);
     listing_draw_headings(&self->listing, (const uint32_t *)self->rows->data + first, end - first,
-                          pane->screen->pinned.ranking, cut_top(&inside, 1));
+                          pane_has_focus(pane), cut_top(&inside, 1));
     pane_draw_rows(pane, inside, draw_row);
     if (pane->count == 0 && !pane->filter)
         draw_notice(inside, STYLE_FAINT, "every node is known; K shows them");
@@ -228,7 +236,7 @@ static void next_layer(Screen *screen)
 
 static void sort_by(RankingPane *self, Column sort, bool reversed)
 {
-    self->listing.sort = sort;
+    self->listing.sort = self->listing.cursor = sort;
     self->listing.reversed = reversed;
     list_from_top(&self->pane);
 }
@@ -243,14 +251,18 @@ static bool act(Pane *pane, OwAction action)
 {
     RankingPane *self = (RankingPane *)pane;
     Screen *screen = pane->screen;
+    Listing *listing = &self->listing;
     if (action == OW_DO_KNOWN)
-        self->known_flipped = !self->known_flipped;
+        self->with_known = !self->with_known;
     else if (action == OW_DO_LAYER && screen->shown.ranking)
         next_layer(screen);
+    else if (action == OW_DO_LEFT || action == OW_DO_RIGHT)
+        listing->cursor =
+            CLAMP(listing->cursor + (action == OW_DO_RIGHT ? 1 : -1), COLUMN_NAME, COLUMN_SPECIFICITY);
     else if (action == OW_DO_SORT)
-        sort_by(self, (self->listing.sort + 1) % SORT_COLUMNS, false);
-    else if (action == OW_DO_REVERSE)
-        sort_by(self, self->listing.sort, !self->listing.reversed);
+        sort_by(self, listing->cursor, listing->cursor == listing->sort && !listing->reversed);
+    else if (action == OW_DO_UNSORT)
+        sort_by(self, COLUMN_SCORE, false);
     else if (action == OW_DO_TOGGLE)
         toggle_selected_seed(screen);
     else if (action == OW_DO_ENTER && selected_name(screen))
@@ -265,7 +277,7 @@ static bool act(Pane *pane, OwAction action)
 static bool point(Pane *pane, const Event *event)
 {
     RankingPane *self = (RankingPane *)pane;
-    for (Column sort = 0; sort < SORT_COLUMNS && event->kind == EVENT_CLICK; sort++) {
+    for (Column sort = COLUMN_NAME; sort <= COLUMN_SPECIFICITY && event->kind == EVENT_CLICK; sort++) {
         if (rect_holds(self->listing.headings[sort], event->x, event->y)) {
             sort_by(self, sort, sort == self->listing.sort && !self->listing.reversed);
             return true;
@@ -299,8 +311,10 @@ static bool save_snapshot(void *data, const char *path, OwJob *job, GError **err
     Listing listing = snapshot->listing;
     g_autoptr(OwSpecificity) specificity =
         specificity_of(listing.places.ranked.state, listing.places.layer, job, NULL);
+    g_autoptr(OwVia) via = via_of(listing.places.ranked.state, listing.places.layer, job, NULL);
     if (!ow_job_check(job, error))
         return false;
+    listing.via = via;
     listing.specificity = specificity;
     g_autoptr(GArray) nodes = listing_nodes(&listing, snapshot->filter, NULL);
     g_autoptr(OwTable) table = listing_table(&listing, (const uint32_t *)nodes->data, nodes->len);
@@ -358,6 +372,10 @@ Pane *ranking_pane_new(Screen *screen)
     static const QuestionKind kind = {measure_specificity, (GDestroyNotify)ow_specificity_unref,
                                       ON_EVERYTHING, PRIORITY_LATER, false};
     self->specificity = question_new(screen->questions, &kind, NULL);
+    static const QuestionKind via = {find_via, (GDestroyNotify)ow_via_unref, ON_EVERYTHING, PRIORITY_LATER,
+                                     false};
+    self->via = question_new(screen->questions, &via, NULL);
     self->rows = g_array_sized_new(false, false, sizeof(uint32_t), 1);
+    self->listing.sort = self->listing.cursor = COLUMN_SCORE;
     return &self->pane;
 }

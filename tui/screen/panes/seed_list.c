@@ -34,6 +34,7 @@ GPtrArray *grouping_columns(const OwDataset *data)
 {
     GPtrArray *columns = g_ptr_array_new();
     g_autoptr(GPtrArray) keys = ow_dataset_attribute_keys(data, OW_SAMPLE);
+    g_autoptr(OwGrouping) sites = ow_grouping_new(data, "site", NULL);
     OwFollowUp follow_up = {0};
     ow_follow_up_read(&follow_up, data->cohort, NULL, NULL, NULL);
     for (unsigned i = 0; i < keys->len; i++) {
@@ -43,6 +44,10 @@ GPtrArray *grouping_columns(const OwDataset *data)
             continue;
         bool is_site = g_str_equal(key, "site");
         g_autoptr(OwGrouping) values = ow_grouping_new(data, key, NULL);
+        if (values && !is_site && sites && values->count == sites->count &&
+            memcmp(values->of_sample, sites->of_sample,
+                   data->cohort->sample_count * sizeof *sites->of_sample) == 0)
+            continue;
         if (values && values->count > 1 && (is_site || values->count <= MOST_VALUES))
             g_ptr_array_insert(columns, is_site ? 0 : -1, key);
     }
@@ -54,10 +59,14 @@ static void add_values(SeedList *list, const OwDataset *data, const char *column
 {
     g_autoptr(OwGrouping) values = ow_grouping_new(data, column, NULL);
     bool is_site = g_str_equal(column, "site");
-    for (uint32_t i = 0; values && i < values->count; i++) {
-        g_autofree char *condition = g_strconcat(column, "=", values->names[i], NULL);
-        const char *name = is_site ? values->names[i] : g_string_chunk_insert(list->texts, condition);
-        Seed seed = {LIST_SITES, name, name, NULL, values->patients[i]};
+    if (values && !is_site)
+        g_array_append_vals(list->seeds, &(Seed){.kind = LIST_SITES, .label = column}, 1);
+    /* The only site is all tumors over again. */
+    for (uint32_t i = 0; values && values->count > 1 && i < values->count; i++) {
+        g_autoptr(OwCondition) condition = ow_condition_value(column, values->names[i]);
+        g_autofree char *text = ow_condition_text(condition);
+        Seed seed = {LIST_SITES, is_site ? values->names[i] : g_string_chunk_insert(list->texts, text),
+                     values->names[i], is_site ? NULL : column, values->patients[i]};
         g_array_append_val(list->seeds, seed);
     }
 }
@@ -125,14 +134,16 @@ static uint32_t row_nearest(const OwSparse *links, long degree)
 char *first_seed_command(const OwState *state)
 {
     const OwScene *scene = state->scene;
-    OwTask task = state->model_chosen ? ow_state_task(state)
-                                      : (ow_scene_has_task(scene, OW_CANCERS) ? OW_CANCERS : OW_TUMORS);
+    /* Cancers that came unasked say nothing of what the user is working on. */
+    const OwSource *builtin = ow_dataset_part(scene->data, OW_PART_CANCERS);
+    bool own_cancers = ow_scene_has_task(scene, OW_CANCERS) && !(builtin && builtin->unasked);
+    OwTask task = state->model_chosen ? ow_state_task(state) : (own_cancers ? OW_CANCERS : OW_TUMORS);
     ListKind kind = task == OW_CANCERS ? LIST_CANCERS : LIST_SITES;
     if (!ow_scene_has_task(scene, task) ||
         (state->model_chosen && !(state->model->takes & list_words[kind].pick)))
         return NULL;
     if (kind == LIST_SITES)
-        return g_strdup("site all");
+        return g_strdup(state->example && !state->demo ? "site LGG" : "site all");
     uint32_t subject = row_nearest(scene->links[task], TYPICAL_GENES);
     return seed_command(
         &(Seed){.kind = kind, .name = ow_node_name(scene->data, ow_task_layer(task), subject)});

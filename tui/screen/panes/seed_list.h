@@ -8,9 +8,9 @@ typedef enum { LIST_CANCERS, LIST_SITES, LIST_SAMPLES, LIST_GENES, LIST_KINDS } 
 /* The strings are the dataset's or the list's. */
 typedef struct {
     ListKind kind;
-    const char *name, *label;
-    const char *site; /* of a sample; the layer of a project's node; or NULL */
-    uint32_t size;    /* genes of a cancer or a sample, patients of a group, neighbors of a gene */
+    const char *name, *label; /* a heading, above the values of a clinical column, has no name */
+    const char *site;         /* of a sample; the column of a group; the layer of a project's node; or NULL */
+    uint32_t size;            /* genes of a cancer or a sample, patients of a group, neighbors of a gene */
 } Seed;
 
 typedef struct {
@@ -32,6 +32,7 @@ void seed_list_free(void *list);
 char *seed_command(const Seed *seed);
 /* The command that picks a first seed that shows the model well, or NULL if the data offer none. */
 char *first_seed_command(const OwState *state);
-/* The clinical columns that divide the tumors into a few groups, the site first. The dataset owns the names.
+/* The clinical columns that divide the tumors into a few groups, the site first, and none that repeats it.
+ * The dataset owns the names.
  */
 GPtrArray *grouping_columns(const OwDataset *data);

@@ -15,6 +15,7 @@ typedef struct {
     GPtrArray *rows;   /* Seed */
     OwState *followed; /* the state whose pick the cursor was last put on */
     bool building;     /* the user has a list of genes, which the cursor must not replace */
+    size_t last_row;   /* where the cursor came from */
     Rect tabs[LIST_KINDS];
 } SeedsPane;
 
@@ -25,12 +26,14 @@ static const Seed *seed_at(const Pane *pane, size_t row)
 
 static bool is_picked(const OwState *state, const Seed *seed)
 {
-    return state->pick.kind == list_words[seed->kind].pick &&
+    return seed->name && state->pick.kind == list_words[seed->kind].pick &&
            g_strv_contains((const char *const *)state->pick.names, seed->name);
 }
 
 static Match match_seed(const Seed *seed, const char *folded)
 {
+    if (!seed->name)
+        return MATCH_NONE;
     Match match = match_text(seed->label, folded);
     if (seed->label != seed->name)
         match = MIN(match, match_text(seed->name, folded));
@@ -82,8 +85,9 @@ static void go_to_pick(SeedsPane *self)
     const OwPick *pick = &self->pane.screen->state->pick;
     self->pane.cursor = 0;
     for (size_t row = 0; row < self->pane.count && pick->kind == list_words[self->kind].pick; row++)
-        if (g_str_equal(seed_at(&self->pane, row)->name, pick->names[0]))
+        if (g_strcmp0(seed_at(&self->pane, row)->name, pick->names[0]) == 0)
             self->pane.cursor = row;
+    self->last_row = self->pane.cursor;
 }
 
 /* Seeds also change by undo, by the prompt and from other panes. */
@@ -112,8 +116,13 @@ static void follow_pick(SeedsPane *self)
 
 static void preview(Pane *pane)
 {
+    SeedsPane *self = (SeedsPane *)pane;
+    /* A heading is never the first row or the last. */
+    if (pane->cursor < pane->count && !seed_at(pane, pane->cursor)->name)
+        pane->cursor += pane->cursor + 1 == self->last_row ? -1 : 1;
+    self->last_row = pane->cursor;
     const Seed *seed = seed_at(pane, pane->cursor);
-    if (!seed || (seed->kind == LIST_GENES && ((SeedsPane *)pane)->building)) {
+    if (!seed || (seed->kind == LIST_GENES && self->building)) {
         if (runner_is_previewing(pane->screen->runner))
             runner_add(pane->screen->runner, ORDER_TAKE_BACK, NULL);
         return;
@@ -133,25 +142,42 @@ static void filter(Pane *pane)
         g_clear_pointer(&self->followed, ow_state_unref);
 }
 
+/* Where a label would be cut before it differs from one beside it, the words that they share give way. */
+static const char *telling_part(const Pane *pane, size_t row, int room)
+{
+    const char *label = seed_at(pane, row)->label;
+    const char *start = label;
+    for (size_t other = row - (row > 0); other <= row + 1 && other < pane->count; other++) {
+        const char *beside = seed_at(pane, other)->label;
+        const char *word = label;
+        int shared = 0;
+        for (; other != row && label[shared] && label[shared] == beside[shared]; shared++)
+            word = strchr(" -_", label[shared]) ? label + shared + 1 : word;
+        if (text_width(label) > room && shared + 2 > room)
+            start = MAX(start, word);
+    }
+    return start;
+}
+
 static void draw_row(Pane *pane, size_t row, Rect line)
 {
     const Seed *seed = seed_at(pane, row);
+    if (!seed->name) {
+        draw_left(line, STYLE_FAINT, seed->label);
+        return;
+    }
     bool picked = is_picked(pane->screen->state, seed);
     draw_left(cut_left(&line, 2), STYLE_SEED, picked ? "◆" : "");
     /* Barcodes begin alike, so in a narrow pane they need all the room. */
     if (seed->kind != LIST_SAMPLES || line.width > MIN(text_width(seed->label), 15) + 5)
         draw_right(cut_right(&line, seed->kind == LIST_CANCERS ? 4 : 5), STYLE_FAINT, "%u", seed->size);
     const char *detail = pane->filter && !seed->site ? list_words[seed->kind].noun : seed->site;
-    if (detail && line.width - text_width(seed->label) > MIN(text_width(detail), 4))
+    if (detail && (pane->filter || seed->kind != LIST_SITES) &&
+        line.width - text_width(seed->label) > MIN(text_width(detail), 4))
         draw_right(cut_right(&line, MIN(text_width(detail), 8) + 1), STYLE_FAINT, "%s", detail);
-    /* Of COLUMN=VALUE it is the column that gives way, since the rows around share it. */
-    const char *value = seed->kind == LIST_SITES ? strchr(seed->label, '=') : NULL;
-    if (value) {
-        g_autofree char *column = g_strndup(seed->label, (size_t)(value - seed->label));
-        int room = MAX(line.width - text_width(value), line.width / 3);
-        draw_left(cut_left(&line, MIN(text_width(column), room)), STYLE_FAINT, column);
-    }
-    draw_left(line, picked ? STYLE_STRONG : STYLE_PLAIN, value ? value : seed->label);
+    const char *label = telling_part(pane, row, line.width);
+    draw_text(&line, STYLE_FAINT, label > seed->label ? "…" : "");
+    draw_left(line, picked ? STYLE_STRONG : STYLE_PLAIN, label);
 }
 
 static int tabs_width(const SeedsPane *self, ListKind first, ListKind last)
@@ -174,7 +200,7 @@ static void draw_tabs(SeedsPane *self, Rect line)
     }
 }
 
-static void draw(Pane *pane, Rect inside)
+static void update(Pane *pane)
 {
     SeedsPane *self = (SeedsPane *)pane;
     if (question_ask(self->question, pane->screen->state, "")) {
@@ -182,9 +208,16 @@ static void draw(Pane *pane, Rect inside)
         if (pane->filter && pane->screen->search.open)
             preview(pane);
     }
+    pane->pending = self->question;
+    if (self->question->value)
+        follow_pick(self);
+}
+
+static void draw(Pane *pane, Rect inside)
+{
+    SeedsPane *self = (SeedsPane *)pane;
     if (pane_draw_wait(pane, self->question, inside))
         return;
-    follow_pick(self);
     draw_tabs(self, cut_top(&inside, 1));
     pane_draw_rows(pane, inside, draw_row);
     const Seed *seed = seed_at(pane, pane->cursor);
@@ -192,9 +225,11 @@ static void draw(Pane *pane, Rect inside)
     if (pick->kind == OW_FROM_SITE && !(seed && is_picked(pane->screen->state, seed)) &&
         !runner_is_changing(pane->screen->runner))
         g_string_assign(pane->subtitle, pick->names[0]);
+    else if (seed && seed->kind == LIST_SITES && seed->site)
+        g_string_assign(pane->subtitle, seed->site);
     if (!seed)
         draw_notice(inside, STYLE_FAINT, pane->filter ? "no match" : "nothing is loaded; o opens files");
-    else if (runner_is_previewing(pane->screen->runner))
+    else if (runner_is_previewing(pane->screen->runner) && pane_has_focus(pane))
         g_string_assign(pane->footer, "Enter keeps · Esc goes back");
     else if (seed->kind == LIST_GENES && self->building)
         g_string_assign(pane->footer, "Space adds or drops");
@@ -232,12 +267,8 @@ static void keep(SeedsPane *self, const Seed *seed)
     runner_add(screen->runner, ORDER_KEEP, NULL);
     if (self->pane.filter)
         pane_set_filter(&self->pane, NULL);
-    if (seed->kind == LIST_GENES)
-        return;
-    if (screen->view == VIEW_EXPLORE)
-        view_focus(screen, PANE_RANKING);
-    else
-        view_cycle_focus(screen, 1);
+    if (seed->kind != LIST_GENES)
+        view_leave_seeds(screen);
 }
 
 static void offer_contrast(Screen *screen, const Seed *seed)
@@ -261,7 +292,7 @@ static bool act(Pane *pane, OwAction action)
         turn_kind(self, action == OW_DO_RIGHT ? 1 : LIST_KINDS - 1);
     else if (toggles)
         toggle_seed(pane->screen, seed->name, is_picked(pane->screen->state, seed));
-    else if ((action == OW_DO_ENTER || action == OW_DO_TOGGLE) && seed)
+    else if ((action == OW_DO_ENTER || action == OW_DO_TOGGLE) && seed && seed->name)
         keep(self, seed);
     else if (action == OW_DO_CONTRAST && seed)
         offer_contrast(pane->screen, seed);
@@ -320,7 +351,8 @@ Pane *seeds_pane_new(Screen *screen)
                                 .act = act,
                                 .point = point,
                                 .explain = explain,
-                                .clear = clear};
+                                .clear = clear,
+                                .update = update};
     static const QuestionKind kind = {seed_list_make, seed_list_free, ON_NETWORKS, PRIORITY_FIRST, false};
     SeedsPane *self =
         pane_new(sizeof *self, &ops, screen, "Seeds",

@@ -1,5 +1,6 @@
 /* Pictures of the network, with as many nodes as the pane has room for. The subnetwork shares its selection
  * with the ranking; the neighborhood on a gene's card has its own. */
+#include "base/text.h"
 #include "commands/pictures/excerpt_plot.h"
 #include "commands/ranking/excerpt_call.h"
 #include "tui/screen/core/follow.h"
@@ -26,18 +27,20 @@ typedef struct {
     OwMergedNode centered; /* the selection that the camera last went to */
 } SubnetworkPane;
 
-/* The request travels as the question's text: layer, top, and the selection's layer and node. */
+/* The details of a picture's question. A neighborhood's center goes by its layer and the text, its name. */
+typedef struct {
+    unsigned layer, top;
+    OwMergedNode selection;
+} Details;
+
 static void *make_excerpt(Work *work, GError **error)
 {
     SubnetworkPane *self = work->context;
-    char *at = work->text;
-    OwExcerptRequest request = {.layer = (unsigned)g_ascii_strtoull(at, &at, 10)};
-    request.top = g_ascii_strtoull(at, &at, 10);
-    request.seeds = request.top * 3 / 4;
-    OwMergedNode selection = {.layer = (unsigned)g_ascii_strtoull(at, &at, 10)};
-    selection.node = (uint32_t)g_ascii_strtoull(at, &at, 10);
-    request.selection = selection.node == OW_NONE ? NULL : &selection;
-
+    const Details *details = work_details(work);
+    OwExcerptRequest request = {.layer = details->layer,
+                                .top = details->top,
+                                .seeds = details->top * 3 / 4,
+                                .selection = details->selection.node == OW_NONE ? NULL : &details->selection};
     g_autoptr(OwExcerpt) excerpt = ow_state_excerpt(work->state, &request, &work->job, error);
     if (!excerpt)
         return NULL;
@@ -47,19 +50,16 @@ static void *make_excerpt(Work *work, GError **error)
     return g_steal_pointer(&excerpt);
 }
 
-/* The text is the number of neighbors, and then the card's layer and name. */
 static void *make_neighborhood(Work *work, GError **error)
 {
     const OwScene *scene = work->state->scene;
-    char *at = work->text;
-    size_t most = g_ascii_strtoull(at, &at, 10);
-    OwMergedNode center = {.layer = (unsigned)g_ascii_strtoull(at, &at, 10)};
-    if (center.layer >= scene->data->layers->len)
-        center.layer = OW_GENE;
-    center.node = ow_dataset_find(scene->data, center.layer, at + 1, error);
+    const Details *details = work_details(work);
+    OwMergedNode center = {.layer = details->layer < scene->data->layers->len ? details->layer : OW_GENE};
+    center.node = ow_dataset_find(scene->data, center.layer, work->text, error);
     if (center.node == OW_NONE)
         return NULL;
-    g_autoptr(OwExcerpt) excerpt = ow_state_neighborhood(work->state, center, most, &work->job, error);
+    g_autoptr(OwExcerpt) excerpt =
+        ow_state_neighborhood(work->state, center, details->top, &work->job, error);
     if (excerpt)
         ow_excerpt_arrange(excerpt, NULL);
     return g_steal_pointer(&excerpt);
@@ -110,12 +110,14 @@ static void describe(SubnetworkPane *self, const OwExcerpt *excerpt)
         g_string_append_printf(pane->subtitle, " · %s", excerpt->nodes[index].label);
     if (excerpt->seeds_left_out > 0 && !self->on_card)
         g_string_assign(pane->footer, "the main seeds only");
-    if (self->picture.unseen > 0)
-        g_string_append_printf(pane->footer, "%s%u out of sight", pane->footer->len ? ", " : "",
-                               self->picture.unseen);
-    else if (self->picture.unlabelled > 0)
-        g_string_append_printf(pane->footer, "%s%u unlabelled", pane->footer->len ? ", " : "",
-                               self->picture.unlabelled);
+    const Picture *picture = &self->picture;
+    const char *comma = pane->footer->len ? " · " : "";
+    if (picture->unseen > 0)
+        g_string_append_printf(pane->footer, "%s%u out of sight", comma, picture->unseen);
+    else if (picture->unlabelled > 0)
+        g_string_append_printf(pane->footer, "%s%u unlabelled", comma, picture->unlabelled);
+    if (picture->undrawn > 0)
+        g_string_printf(pane->footer, "no room for %u edge%s", picture->undrawn, ow_plural(picture->undrawn));
 }
 
 static void ask(SubnetworkPane *self, Rect inside)
@@ -124,16 +126,14 @@ static void ask(SubnetworkPane *self, Rect inside)
     int cells = self->on_card ? CELLS_PER_NEIGHBOR : CELLS_PER_CANDIDATE;
     int room = CLAMP(inside.width * inside.height / cells, LEAST_TOP + 2, USUAL_MOST_TOP);
     self->top = CLAMP((int)lround(room * pow(GROWTH, self->growth)), LEAST_TOP, MOST_TOP);
-    if (self->on_card) {
-        g_autofree char *text = g_strdup_printf("%d %u %s", self->top, screen->card.layer, screen->card.name);
-        question_ask(self->question, screen->state, text);
-        if (self->question->answered && !g_str_equal(self->question->answered->text, text))
-            question_forget(self->question);
-        return;
-    }
-    g_autofree char *text = g_strdup_printf("%u %d %u %u", screen->layer, self->top, screen->selected.layer,
-                                            screen->selected.node);
-    question_ask(self->question, screen->shown.state, text);
+    Details details = {screen->layer, (unsigned)self->top, screen->selected};
+    if (self->on_card)
+        details = (Details){.layer = screen->card.layer, .top = details.top};
+    question_set_details(self->question, &details, sizeof details);
+    const char *name = self->on_card ? screen->card.name : "";
+    question_ask(self->question, self->on_card ? screen->state : screen->shown.state, name);
+    if (self->question->answered && !g_str_equal(self->question->answered->text, name))
+        question_forget(self->question);
 }
 
 static void draw(Pane *pane, Rect inside)
@@ -155,7 +155,7 @@ static void draw(Pane *pane, Rect inside)
         aim_at_selection(self, self->camera.zoom);
     }
     const OwScene *scene = self->question->answered->state->scene;
-    picture_draw_legend(excerpt, scene, inside.height < 14 ? 1 : 2, &inside);
+    picture_draw_legend(excerpt, scene, &inside);
     self->picture = picture_draw(excerpt, scene, self->camera, index, inside);
     describe(self, excerpt);
 }

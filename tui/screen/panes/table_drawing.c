@@ -3,31 +3,29 @@
 #include "base/text.h"
 #include "tui/screen/core/follow.h"
 
-enum { MEASURED_ROWS = 400, GAP = 2, LEAST_TEXT = 14, SHARE_BAR = 5, MOST_DETAIL_ROWS = 2 };
+enum { MEASURED_ROWS = 400, SHARE_BAR = 5, MOST_DETAIL_ROWS = 2 };
 
 static bool is_share(const TablePane *self, size_t column)
 {
+    static const char *const shares[] = {"share", "before", "chance", "burden_only", NULL};
     const OwColumn *described = ow_table_column(self->table, column);
-    return self->brief && described->type != OW_TEXT && g_str_equal(described->name, "share");
+    return described->type != OW_TEXT && g_strv_contains(shares, described->name);
+}
+
+/* Scripts rely on a column's name, but as a heading these would mislead. */
+static const char *heading_of(const char *name)
+{
+    if (g_str_equal(name, "chance"))
+        return "is driver";
+    return g_str_equal(name, "burden_only") ? "due to burden" : name;
 }
 
 static const char *cell_text(const TablePane *self, size_t row, size_t column, char *buffer)
 {
-    const OwColumn *described = ow_table_column(self->table, column);
-    double number = described->type == OW_TEXT ? NAN : ow_table_number(self->table, row, column);
-    if (!self->brief || described->type == OW_INTEGER || isnan(number))
-        return ow_table_text(self->table, row, column, buffer);
-    bool is_chance = g_str_equal(described->name, "p") || g_str_equal(described->name, "q");
-    if (number == 0 && is_chance)
-        return "<1e-300";
-    if (is_share(self, column))
-        g_snprintf(buffer, OW_CELL_SIZE, "%.*f%%", fabs(number) < 0.0995, 100 * number);
-    else if (is_chance)
-        g_snprintf(buffer, OW_CELL_SIZE, number < 0.001 ? "%.0e" : "%#.2g", number);
-    else if (fabs(number) >= 100 || (number == 0 && described->type == OW_SCORE))
-        g_snprintf(buffer, OW_CELL_SIZE, "%.0f", number);
-    else
-        g_snprintf(buffer, OW_CELL_SIZE, described->type == OW_FIGURE ? "%.3f" : "%#.3g", number);
+    double share = is_share(self, column) ? ow_table_number(self->table, row, column) : NAN;
+    if (isnan(share))
+        return ow_rounded_text(self->table, row, column, buffer);
+    g_snprintf(buffer, OW_CELL_SIZE, "%.*f%%", fabs(share) < 0.0995, 100 * share);
     return buffer;
 }
 
@@ -53,23 +51,22 @@ static int measure(const TablePane *self, size_t column)
     if (width == 0 && self->brief)
         return 0;
     width += has_bar(self, column) ? SHARE_BAR + 1 : 0;
-    return MAX(width, text_width(ow_table_column(self->table, column)->name));
+    return MAX(width, text_width(heading_of(ow_table_column(self->table, column)->name)));
 }
 
 void table_order_columns(TablePane *self)
 {
     size_t count = ow_table_columns(self->table);
     g_auto(GStrv) leading = g_strsplit(self->leading ? self->leading : "", " ", -1);
-    ShownColumn *next = self->columns = g_new0(ShownColumn, count);
+    OwShownColumn *next = self->columns = g_new0(OwShownColumn, count);
     for (char **name = leading; *name; name++)
         if (ow_table_find_column(self->table, *name) >= 0)
             (next++)->index = (size_t)ow_table_find_column(self->table, *name);
     for (size_t index = 0; index < count; index++)
         if (!g_strv_contains((const char *const *)leading, ow_table_column(self->table, index)->name))
             (next++)->index = index;
-    for (ShownColumn *column = self->columns; column < columns_end(self); column++) {
-        column->name = ow_table_column(self->table, column->index)->name;
-        column->is_text = ow_table_column(self->table, column->index)->type == OW_TEXT;
+    for (OwShownColumn *column = self->columns; column < columns_end(self); column++) {
+        *column = ow_shown_column(self->table, column->index);
         column->natural = measure(self, column->index);
     }
 }
@@ -77,40 +74,17 @@ void table_order_columns(TablePane *self)
 /* At first, names and chances rise and all other numbers fall. */
 bool table_sorts_downwards(const TablePane *self)
 {
-    const ShownColumn *column = &self->columns[self->sort - 1];
+    const OwShownColumn *column = &self->columns[self->sort - 1];
     bool rises =
         column->is_text || g_strv_contains((const char *const[]){"p", "q", "rank", NULL}, column->name);
     return rises == self->reversed;
-}
-
-/* What a narrow pane can spare, so that it never shows a p without its q. */
-bool table_spares_column(const TablePane *self, const char *column)
-{
-    if (g_str_equal(column, "p"))
-        return ow_table_find_column(self->table, "q") >= 0;
-    return g_strv_contains((const char *const[]){"p_rest", "size", "folded", "hold", "cases", "path", NULL},
-                           column);
-}
-
-static int give_widths(TablePane *self, int longest_text, bool with_minor)
-{
-    int total = -GAP;
-    for (ShownColumn *column = self->columns; column < columns_end(self); column++) {
-        bool is_sorted = column + 1 == self->columns + self->sort;
-        column->width = (column->is_text ? MIN(column->natural, longest_text) : column->natural) + is_sorted;
-        if (column < self->columns + self->first_column ||
-            (!with_minor && !is_sorted && table_spares_column(self, column->name)))
-            column->width = 0;
-        total += column->width ? column->width + GAP : 0;
-    }
-    return total;
 }
 
 /* One long name far down must not push the columns beside it out of sight. */
 static void measure_texts_in_reach(TablePane *self, size_t height)
 {
     size_t end = MIN(self->pane.cursor + height, self->pane.count);
-    for (ShownColumn *column = self->columns; column < columns_end(self); column++) {
+    for (OwShownColumn *column = self->columns; column < columns_end(self); column++) {
         if (!column->is_text || column->natural == 0)
             continue;
         column->natural = text_width(column->name);
@@ -121,34 +95,22 @@ static void measure_texts_in_reach(TablePane *self, size_t height)
     }
 }
 
-/* Long texts are shortened first, and then columns drop off the right. Returns how many did. */
+/* The column that is sorted by stays in sight, with its arrow. Returns how many others do not. */
 static unsigned fit_columns(TablePane *self, int room)
 {
-    int longest = room;
-    int shortest = MAX(LEAST_TEXT, room / 3);
-    bool with_minor = !self->brief || self->first_column > 0 || give_widths(self, LEAST_TEXT, true) <= room;
-    while (give_widths(self, longest, with_minor) > room && longest > shortest)
-        longest--;
-    unsigned dropped = 0;
-    for (ShownColumn *column = self->columns + self->first_column; column < columns_end(self); column++) {
-        bool can_be_cut = column->is_text && room >= LEAST_TEXT / 2;
-        if (column->width > 0 && (dropped > 0 || (column->width > room && !can_be_cut))) {
-            column->width = 0;
-            dropped++;
-        }
-        column->width = MIN(column->width, MAX(room, 0));
-        room -= column->width ? column->width + GAP : 0;
-    }
-    /* What the dropped columns left over goes back to the texts. */
-    for (ShownColumn *column = self->columns; column < columns_end(self) && room + GAP > 0; column++) {
-        int more = column->width ? CLAMP(column->natural - column->width, 0, room + GAP) : 0;
-        column->width += more;
-        room -= more;
-    }
-    return dropped;
+    if (!self->sort)
+        return ow_fit_columns(self->columns, ow_table_columns(self->table), self->column, room);
+    OwShownColumn *sorted = &self->columns[self->sort - 1];
+    OwShownColumn plain = *sorted;
+    sorted->kept = true;
+    sorted->natural++;
+    unsigned left_out = ow_fit_columns(self->columns, ow_table_columns(self->table), self->column, room);
+    plain.width = sorted->width;
+    *sorted = plain;
+    return left_out;
 }
 
-static void draw_cell(const ShownColumn *column, Rect cell, Style style, const char *text)
+static void draw_cell(const OwShownColumn *column, Rect cell, Style style, const char *text)
 {
     if (column->is_text)
         draw_left(cell, style, text);
@@ -156,21 +118,26 @@ static void draw_cell(const ShownColumn *column, Rect cell, Style style, const c
         draw_right(cell, style, "%s", text);
 }
 
-static Rect cut_cell(Rect *line, const ShownColumn *column)
+static Rect cut_cell(Rect *line, const OwShownColumn *column)
 {
     Rect cell = cut_left(line, column->width);
-    cut_left(line, column->width ? GAP : 0);
+    cut_left(line, column->width ? OW_COLUMN_GAP : 0);
     return cell;
 }
 
-static void draw_headings(const TablePane *self, Rect line)
+static void draw_headings(TablePane *self, Rect line)
 {
-    for (const ShownColumn *column = self->columns; column < columns_end(self); column++) {
+    self->headings = line;
+    for (const OwShownColumn *column = self->columns; column < columns_end(self); column++) {
         const char *arrow = "";
         if (column + 1 == self->columns + self->sort)
             arrow = table_sorts_downwards(self) ? "↓" : "↑";
-        g_autofree char *heading = g_strconcat(column->name, arrow, NULL);
-        draw_cell(column, cut_cell(&line, column), *arrow ? STYLE_HEADING : STYLE_FAINT, heading);
+        g_autofree char *heading = g_strconcat(heading_of(column->name), arrow, NULL);
+        Style style = *arrow ? STYLE_HEADING : STYLE_FAINT;
+        if (column == self->columns + self->column && pane_has_focus(&self->pane) &&
+            self->pane.ops->scope == OW_KEYS_TABLE)
+            style = STYLE_COLUMN;
+        draw_cell(column, cut_cell(&line, column), style, heading);
     }
 }
 
@@ -208,7 +175,7 @@ static void describe_findings(TablePane *self)
     else if (self->significant == 0)
         g_string_append(subtitle, "none significant");
     else if (self->significant == ow_table_rows(self->table))
-        g_string_append(subtitle, "all these significant");
+        g_string_append_printf(subtitle, "all %zu shown are significant", self->significant);
     else
         g_string_append_printf(subtitle, "%zu significant", self->significant);
 }
@@ -218,12 +185,11 @@ static void draw_row(Pane *pane, size_t place, Rect line)
     const TablePane *self = (TablePane *)pane;
     size_t row = row_at(self, place);
     bool faint = misses_significance(self, row);
-    for (const ShownColumn *column = self->columns; column < columns_end(self); column++) {
+    for (const OwShownColumn *column = self->columns; column < columns_end(self); column++) {
         char buffer[OW_CELL_SIZE];
         Rect cell = cut_cell(&line, column);
         if (has_bar(self, column->index))
-            draw_bar(cut_left(&cell, SHARE_BAR), STYLE_SEED,
-                     fabs(ow_table_number(self->table, row, 0) / ow_table_number(self->table, 0, 0)));
+            draw_bar(cut_left(&cell, SHARE_BAR), STYLE_SEED, fabs(ow_table_number(self->table, row, 0)));
         draw_cell(column, cell, faint || g_str_equal(column->name, "rank") ? STYLE_FAINT : STYLE_PLAIN,
                   cell_text(self, row, column->index, buffer));
     }
@@ -234,8 +200,7 @@ static char *cut_texts(const TablePane *self)
 {
     GString *texts = g_string_new(NULL);
     bool shortened = false;
-    for (const ShownColumn *column = self->columns + self->first_column; column < columns_end(self);
-         column++) {
+    for (const OwShownColumn *column = self->columns; column < columns_end(self); column++) {
         const char *text = self->pane.cursor < self->pane.count
                                ? text_of_cell(self->table, row_at(self, self->pane.cursor), column->name)
                                : NULL;
@@ -271,7 +236,9 @@ static void describe_place(TablePane *self)
     if (has_bar(self, 0) && end < pane->count) {
         double rest = 0;
         for (size_t place = end; place < pane->count; place++)
-            rest += ow_table_number(self->table, row_at(self, place), 0);
+            rest += isnan(ow_table_number(self->table, row_at(self, place), 0))
+                        ? 0
+                        : ow_table_number(self->table, row_at(self, place), 0);
         g_string_printf(pane->footer, "↓ %zu more, with %.0f%% in all", pane->count - end,
                         round(100 * rest) + 0.0);
     } else {

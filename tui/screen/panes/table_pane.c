@@ -32,8 +32,8 @@ void table_pane_set(TablePane *self, OwTable *table, const char *notes)
         return;
     self->table = ow_table_ref(table);
     self->notes = g_strdup(notes ? notes : "");
-    if (self->sort > ow_table_columns(table) || self->first_column >= ow_table_columns(table))
-        self->sort = self->first_column = 0;
+    if (self->sort > ow_table_columns(table) || self->column >= ow_table_columns(table))
+        self->sort = self->column = 0;
     table_order_columns(self);
     table_count_findings(self);
     list_rows(self);
@@ -56,25 +56,44 @@ char *table_pane_row_text(Pane *pane, size_t row)
 {
     const TablePane *self = (TablePane *)pane;
     GString *text = g_string_new(NULL);
-    for (const ShownColumn *column = self->columns; column < columns_end(self); column++)
+    for (const OwShownColumn *column = self->columns; column < columns_end(self); column++)
         if (column->is_text)
             g_string_append_printf(text, "%s\t",
                                    ow_table_text(self->table, row_at(self, row), column->index, NULL));
     return g_string_free(text, false);
 }
 
-static void sort_by_next_column(TablePane *self)
+static void sort_by_cursor(TablePane *self)
 {
-    self->reversed = false;
-    do
-        self->sort = (self->sort + 1) % (ow_table_columns(self->table) + 1);
-    while (self->sort && self->columns[self->sort - 1].natural == 0);
-    if (self->sort == 0)
-        self->first_column = 0;
-    else if (self->columns[self->sort - 1].width == 0 &&
-             !table_spares_column(self, self->columns[self->sort - 1].name))
-        self->first_column = self->sort - 1;
+    self->reversed = self->sort == self->column + 1 && !self->reversed;
+    self->sort = self->column + 1;
     table_pane_filtered(&self->pane);
+}
+
+/* It passes over the columns that are empty, and so hidden. */
+static void move_sideways(TablePane *self, int step)
+{
+    size_t column = self->column + step;
+    while (column < ow_table_columns(self->table) && self->columns[column].natural == 0)
+        column += step;
+    if (column < ow_table_columns(self->table))
+        self->column = column;
+}
+
+bool table_pane_point(Pane *pane, const Event *event)
+{
+    TablePane *self = (TablePane *)pane;
+    if (!self->table || event->kind != EVENT_CLICK || !rect_holds(self->headings, event->x, event->y))
+        return false;
+    int end = self->headings.x;
+    for (size_t column = 0; column < ow_table_columns(self->table) && end <= event->x; column++) {
+        if (self->columns[column].width > 0) {
+            self->column = column;
+            end += self->columns[column].width + OW_COLUMN_GAP;
+        }
+    }
+    sort_by_cursor(self);
+    return true;
 }
 
 bool table_pane_act(Pane *pane, OwAction action)
@@ -83,15 +102,12 @@ bool table_pane_act(Pane *pane, OwAction action)
     bool has_row = pane->cursor < pane->count && !self->prose;
     if (!self->table)
         return false;
-    if (action == OW_DO_LEFT) {
-        self->first_column -= self->first_column > 0;
-    } else if (action == OW_DO_RIGHT) {
-        self->first_column += self->first_column + 1 < ow_table_columns(self->table);
+    if (action == OW_DO_LEFT || action == OW_DO_RIGHT) {
+        move_sideways(self, action == OW_DO_RIGHT ? 1 : -1);
     } else if (action == OW_DO_SORT) {
-        sort_by_next_column(self);
-    } else if (action == OW_DO_REVERSE) {
-        self->reversed = self->sort && !self->reversed;
-        self->sort = MAX(self->sort, 1);
+        sort_by_cursor(self);
+    } else if (action == OW_DO_UNSORT) {
+        self->sort = 0;
         table_pane_filtered(pane);
     } else if (action == OW_DO_ONLY_NEW) {
         pane_keep_new(pane, self->table);

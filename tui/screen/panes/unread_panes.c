@@ -71,6 +71,7 @@ static void list_columns(ColumnsPane *self)
         ow_table_add_text(table, values->str);
     }
     g_autofree char *notes = g_strconcat(
+        "Space says what a column holds, and Enter loads the file.\n"
         "A cohort needs a sample and a gene, a network the two ends of an edge, and a clinical table a "
         "sample.",
         takes_first_row(self) ? "\nThe first row is taken for the headings; press H if it is data." : "",

@@ -50,6 +50,13 @@ void canvas_line(Canvas *canvas, Point from, Point to, Stroke stroke, Style styl
     trace(canvas, from, to, stroke, style, &phase);
 }
 
+void canvas_dots(Canvas *canvas, const Point *dots, size_t count, Stroke stroke, Style style)
+{
+    for (size_t i = 0; i < count; i++)
+        if (stroke >> (i % STROKE_LENGTH) & 1)
+            set_dot(canvas, lround(dots[i].x), lround(dots[i].y), style);
+}
+
 static Point to_dots(const Canvas *canvas, Point point)
 {
     return (Point){CLAMP(point.x, 0, 1) * (canvas->width - 1),

@@ -4,8 +4,8 @@
 
 enum { MOST_BINS = 20, SHADES = 5 };
 
-/* Figures are shown to four decimals, so a curve must not magnify less than a few of those. */
-static const double LEAST_SPAN = 0.002;
+/* An axis of AUCs spans at least this, so that a difference that is of no account looks flat. */
+static const double LEAST_SPAN = 0.1;
 
 static const char *or_blank(const char *text)
 {
@@ -47,10 +47,10 @@ static void widen(Range *range, double value)
 static AxisText range_text(Range *range, const char *title)
 {
     double missing = MAX(LEAST_SPAN - (range->high - range->low), 0);
-    range->low -= missing / 2;
-    range->high += missing / 2;
-    g_snprintf(range->low_text, OW_CELL_SIZE, "%.3f", range->low);
-    g_snprintf(range->high_text, OW_CELL_SIZE, "%.3f", range->high);
+    range->high = fmin(ceil(100 * (range->high + missing / 2)) / 100, 1);
+    range->low = floor(100 * fmin(range->low, range->high - LEAST_SPAN) + 1e-6) / 100;
+    g_snprintf(range->low_text, OW_CELL_SIZE, "%.2f", range->low);
+    g_snprintf(range->high_text, OW_CELL_SIZE, "%.2f", range->high);
     return (AxisText){range->low_text, title, range->high_text};
 }
 
@@ -59,21 +59,56 @@ static double share_of(const Range *range, double value)
     return (value - range->low) / (range->high - range->low);
 }
 
-void chart_curve(Rect area, const Point *points, size_t count, AxisText x, double mark, Style style)
+int auc_decimals(double error)
+{
+    return error > 0 && error < 0.01 ? 3 : 2;
+}
+
+const char *auc_text(double auc, double error, char *buffer)
+{
+    int decimals = auc_decimals(error);
+    g_autofree char *spread = g_strdup_printf("%.*f", decimals, error);
+    g_snprintf(buffer, OW_CELL_SIZE, "%.*f%s%s", decimals, auc, isnan(error) ? "" : "±",
+               isnan(error) ? "" : spread + 1);
+    return buffer;
+}
+
+static Rect cell_of(Rect area, Point point)
+{
+    int x = (int)lround(point.x * (area.width * DOTS_ACROSS - 1)) / DOTS_ACROSS;
+    int y = (int)lround((1 - CLAMP(point.y, 0, 1)) * (area.height * DOTS_DOWN - 1)) / DOTS_DOWN;
+    return (Rect){area.x + x, area.y + y, MIN(area.width, 1), MIN(area.height, 1)};
+}
+
+void chart_auc(Rect area, const AucCurve *curve)
 {
     Range range = no_range;
-    for (size_t i = 0; i < count; i++)
-        widen(&range, points[i].y);
+    for (size_t i = 0; i < curve->count; i++)
+        for (int side = -1; side <= 1; side++)
+            widen(&range, curve->points[i].y + (side ? side * curve->errors[i] : 0));
     if (range.low > range.high)
         return;
-    g_auto(Canvas) canvas = canvas_new(chart_axes(area, x, range_text(&range, NULL)));
-    g_autofree Point *scaled = g_new(Point, count);
-    for (size_t i = 0; i < count; i++)
-        scaled[i] = (Point){points[i].x, share_of(&range, points[i].y)};
-    if (!isnan(mark))
-        canvas_curve(&canvas, (Point[]){{mark, 0}, {mark, 1}}, 2, STROKE_DOTTED, STYLE_SEED);
-    canvas_curve(&canvas, scaled, count, STROKE_SOLID, style);
+    widen(&range, curve->baseline);
+    area = chart_axes(area, curve->x, range_text(&range, NULL));
+    g_auto(Canvas) canvas = canvas_new(area);
+    double level = share_of(&range, curve->baseline);
+    canvas_curve(&canvas, (Point[]){{0, level}, {1, level}}, 2, STROKE_DASHED, STYLE_FAINT);
+    g_autofree Point *line = g_new(Point, curve->count);
+    for (int side = -1; side <= 1; side++) {
+        for (size_t i = 0; i < curve->count; i++)
+            line[i] = (Point){curve->points[i].x,
+                              share_of(&range, curve->points[i].y + (side ? side * curve->errors[i] : 0))};
+        canvas_curve(&canvas, line, curve->count, side ? STROKE_SPARSE : STROKE_SOLID, STYLE_ACCENT);
+    }
     canvas_show(&canvas);
+    if (!isnan(level))
+        draw_right((Rect){area.x, cell_of(area, (Point){0, level}).y, area.width, MIN(area.height, 1)},
+                   STYLE_FAINT, " %s", curve->baseline_name);
+    if (!isnan(curve->paper))
+        draw_left(cell_of(area, (Point){curve->paper, 0}), STYLE_SEED, "┃");
+    if (!isnan(curve->present.y))
+        draw_left(cell_of(area, (Point){curve->present.x, share_of(&range, curve->present.y)}), STYLE_HEADING,
+                  "●");
 }
 
 /* A column's distinct values in the order of first sight, and each row's index among them. */
@@ -114,27 +149,22 @@ static AxisText levels_text(const Levels *levels)
     return (AxisText){levels->values->pdata[0], levels->name, levels->values->pdata[levels->values->len - 1]};
 }
 
-static Range range_of(const OwTable *table, size_t column)
+static double figure_at(const OwTable *table, size_t row, const char *column)
 {
-    Range range = no_range;
-    for (size_t row = 0; row < ow_table_rows(table); row++)
-        widen(&range, ow_table_number(table, row, column));
-    return range;
+    return ow_table_number(table, row, (size_t)ow_table_find_column(table, column));
 }
 
-static void draw_sweep_curve(Rect area, const OwTable *table, size_t auc, const Levels *levels)
+static void draw_sweep_curve(Rect area, const OwTable *table, const Levels *levels, size_t marked)
 {
-    g_autofree Point *points = g_new(Point, ow_table_rows(table));
-    for (size_t row = 0; row < ow_table_rows(table); row++)
-        points[row] = (Point){(double)levels->of_row[row] / (levels->values->len - 1),
-                              ow_table_number(table, row, auc)};
-    draw_left(cut_top(&area, 1), STYLE_STRONG, "auc");
-    chart_curve(area, points, ow_table_rows(table), levels_text(levels), NAN, STYLE_ACCENT);
-}
-
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    size_t count = ow_table_rows(table);
+    g_autofree Point *points = g_new0(Point, count);
+    g_autofree double *errors = g_new(double, count);
+    for (size_t row = 0; row < count; row++) {
+        points[row] =
+            (Point){(double)levels->of_row[row] / (levels->values->len - 1), figure_at(table, row, "auc")};
+        errors[row] = figure_at(table, row, "auc_se");
+    }
+    chart_auc(area, &(AucCurve){points, errors, count, levels_text(levels), points[marked], NAN, NAN, NULL});
 }
 
 static int level_start(const Levels *levels, unsigned level, int size)
@@ -142,49 +172,49 @@ static int level_start(const Levels *levels, unsigned level, int size)
     return (int)((size_t)level * size / levels->values->len);
 }
 
-/* Each shade holds a fifth of the settings, so one very poor corner does not flatten the rest. */
-static void draw_heat_map(Rect area, const OwTable *table, size_t auc, const Levels *x, const Levels *y)
+/* The darkest shade is within one standard error of the best setting, the next within two, and so on. */
+static void draw_heat_map(Rect area, const OwTable *table, const Levels *x, const Levels *y, size_t marked)
 {
-    static const char *const shades[SHADES] = {"·", "░", "▒", "▓", "█"};
-    size_t rows = ow_table_rows(table);
-    g_autofree double *sorted = g_new(double, rows);
-    for (size_t row = 0; row < rows; row++)
-        sorted[row] = fmax(ow_table_number(table, row, auc), 0);
-    qsort(sorted, rows, sizeof *sorted, ascending);
+    static const char *const shades[SHADES] = {"█", "▓", "▒", "░", "·"};
+    size_t best = chart_best_row(table);
+    double error = fmax(figure_at(table, best, "auc_se"), DBL_EPSILON);
     Rect key = cut_top(&area, 1);
     draw_format(&key, STYLE_STRONG, "%s by %s ", y->name, x->name);
-    for (size_t shade = 0; shade < SHADES; shade++) {
-        draw_format(&key, STYLE_FAINT, " %.3f ", sorted[shade * rows / SHADES]);
+    for (int shade = 0; shade < SHADES; shade++) {
         draw_fill(cut_left(&key, 2), STYLE_ACCENT, shades[shade]);
+        if (shade + 1 < SHADES)
+            draw_format(&key, STYLE_FAINT, " %.*f ", auc_decimals(error),
+                        figure_at(table, best, "auc") - (shade + 1) * error);
     }
-    draw_format(&key, STYLE_SEED, " ◆ %.3f", sorted[rows - 1]);
     area = chart_axes(area, levels_text(x), levels_text(y));
-    Rect best = {0};
-    for (size_t row = 0; row < rows; row++) {
-        double value = ow_table_number(table, row, auc);
-        size_t shade = 0;
-        while (shade + 1 < SHADES && value >= sorted[(shade + 1) * rows / SHADES])
-            shade++;
+    Rect middles[2] = {0};
+    for (size_t row = 0; row < ow_table_rows(table); row++) {
+        double errors = (figure_at(table, best, "auc") - figure_at(table, row, "auc")) / error;
         int left = level_start(x, x->of_row[row], area.width);
         int top = MAX(level_start(y, y->of_row[row] + 1, area.height), 1);
         Rect cell = {area.x + left, area.y + area.height - top,
                      level_start(x, x->of_row[row] + 1, area.width) - left,
                      top - level_start(y, y->of_row[row], area.height)};
-        draw_fill(cell, STYLE_ACCENT, shades[shade]);
-        if (value == sorted[rows - 1])
-            best = (Rect){cell.x + cell.width / 2, cell.y + cell.height / 2, 1, MIN(area.height, 1)};
+        draw_fill(cell, STYLE_ACCENT, shades[(int)fmin(errors, SHADES - 1)]);
+        if (row == best || row == marked)
+            middles[row == best] =
+                (Rect){cell.x + cell.width / 2, cell.y + cell.height / 2, 1, MIN(area.height, 1)};
     }
-    draw_left(best, STYLE_WARNING, "◆");
+    draw_left(middles[0], STYLE_STRONG, "●");
+    draw_left(middles[1], STYLE_WARNING, "◆");
 }
 
-static void draw_histogram(Rect area, const OwTable *table, size_t column, Range range)
+static void draw_histogram(Rect area, const OwTable *table)
 {
+    Range range = no_range;
+    for (size_t row = 0; row < ow_table_rows(table); row++)
+        widen(&range, figure_at(table, row, "auc"));
     static const char *const eighths[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    AxisText x = range_text(&range, ow_table_column(table, column)->name);
+    AxisText x = range_text(&range, "auc");
     int counts[MOST_BINS] = {0};
     int most = 1;
     for (size_t row = 0; row < ow_table_rows(table); row++) {
-        double share = share_of(&range, ow_table_number(table, row, column));
+        double share = share_of(&range, figure_at(table, row, "auc"));
         if (isnan(share))
             continue;
         int count = ++counts[CLAMP((int)(share * MOST_BINS), 0, MOST_BINS - 1)];
@@ -203,22 +233,60 @@ static void draw_histogram(Rect area, const OwTable *table, size_t column, Range
 bool chart_suits(const OwTable *table, const OwModel *model)
 {
     g_autoptr(GPtrArray) swept = ow_swept_parameters(table, model);
-    return swept->len > 0 && ow_table_find_column(table, "auc") >= 0;
+    return swept->len > 0 && ow_table_find_column(table, "auc_se") >= 0;
 }
 
-void chart_table(Rect area, const OwTable *table, const OwModel *model)
+size_t chart_best_row(const OwTable *table)
+{
+    size_t best = 0;
+    for (size_t row = 1; row < ow_table_rows(table); row++)
+        if (figure_at(table, row, "auc") > fmax(figure_at(table, best, "auc"), 0))
+            best = row;
+    return best;
+}
+
+char *chart_setting(const OwTable *table, const OwModel *model, size_t row)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t column = 0; column < ow_table_columns(table); column++) {
+        char buffer[OW_CELL_SIZE];
+        const OwParam *param = ow_param_find(model->params, ow_table_column(table, column)->name);
+        if (param)
+            g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", param->name,
+                                   ow_table_text(table, row, column, buffer));
+    }
+    return g_string_free(text, false);
+}
+
+static void draw_best(Rect *area, const OwTable *table, const OwModel *model)
+{
+    size_t best = chart_best_row(table);
+    double auc = figure_at(table, best, "auc");
+    double error = figure_at(table, best, "auc_se");
+    size_t alike = 0;
+    for (size_t row = 0; row < ow_table_rows(table); row++)
+        alike += row != best && !auc_beyond_noise(auc - figure_at(table, row, "auc"), error);
+    char figure[OW_CELL_SIZE];
+    g_autofree char *setting = chart_setting(table, model, best);
+    g_autofree char *text =
+        g_strdup_printf("◆ highest at %s: %s; %zu of the %zu others are within its noise", setting,
+                        auc_text(auc, error, figure), alike, ow_table_rows(table) - 1);
+    draw_paragraph(area, STYLE_STRONG, text);
+}
+
+void chart_table(Rect area, const OwTable *table, const OwModel *model, size_t marked)
 {
     g_autoptr(GPtrArray) swept = ow_swept_parameters(table, model);
-    size_t auc = (size_t)ow_table_find_column(table, "auc");
     OwSweepChart chart = ow_sweep_chart(swept);
+    draw_best(&area, table, model);
     if (chart == OW_SWEEP_HISTOGRAM) {
-        draw_histogram(area, table, auc, range_of(table, auc));
+        draw_histogram(area, table);
         return;
     }
     g_auto(Levels) first = levels_of(table, swept->pdata[0]);
     g_auto(Levels) last = levels_of(table, swept->pdata[swept->len - 1]);
     if (chart == OW_SWEEP_MAP)
-        draw_heat_map(area, table, auc, &first, &last);
+        draw_heat_map(area, table, &first, &last, marked);
     else
-        draw_sweep_curve(area, table, auc, &first);
+        draw_sweep_curve(area, table, &first, marked);
 }

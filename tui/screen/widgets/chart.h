@@ -12,10 +12,37 @@ typedef struct {
 
 /* Draws the axes, and returns the room that is left between them. */
 Rect chart_axes(Rect area, AxisText x, AxisText y);
-/* A curve of figures, scaled to their range; x runs from 0 to 1. `mark` is the x of a point to stress. */
-void chart_curve(Rect area, const Point *points, size_t count, AxisText x, double mark, Style style);
+
+/* The noise is twice the standard error: about the 95% bound for a difference of two AUCs on the same cases.
+ */
+static inline bool auc_beyond_noise(double gain, double error)
+{
+    return gain > 2 * error;
+}
+
+/* As many as leave the error one digit. */
+int auc_decimals(double error);
+/* Such as "0.91±.02". Writes at most OW_CELL_SIZE bytes, and returns `buffer`. */
+const char *auc_text(double auc, double error, char *buffer);
+
+/* The AUC over a parameter's values. Each x runs from 0 to 1, and what is NAN is left out. */
+typedef struct {
+    const Point *points;
+    const double *errors;
+    size_t count;
+    AxisText x;
+    Point present;
+    double paper; /* the x of its value */
+    double baseline;
+    const char *baseline_name;
+} AucCurve;
+
+void chart_auc(Rect area, const AucCurve *curve);
 
 /* Whether the table is a sweep of the model's parameters. */
 bool chart_suits(const OwTable *table, const OwModel *model);
-/* The chart that ow_sweep_chart chooses. */
-void chart_table(Rect area, const OwTable *table, const OwModel *model);
+size_t chart_best_row(const OwTable *table);
+/* Such as "alpha=0.3 gamma=0.6": a row's values, as `set` takes them. */
+char *chart_setting(const OwTable *table, const OwModel *model, size_t row);
+/* The chart that ow_sweep_chart chooses, with a mark for one row. */
+void chart_table(Rect area, const OwTable *table, const OwModel *model, size_t marked);

@@ -69,6 +69,7 @@ static const struct {
     [STYLE_OCHRE] = {178, NO_COLOR, COLOR_YELLOW, A_NORMAL, A_NORMAL},
     [STYLE_WARNING] = {166, NO_COLOR, COLOR_RED, A_BOLD, A_NORMAL},
     [STYLE_CURSOR] = {231, 25, NO_COLOR, A_BOLD, A_REVERSE},
+    [STYLE_COLUMN] = {32, NO_COLOR, COLOR_CYAN, A_BOLD | A_UNDERLINE, A_NORMAL},
 };
 
 static bool colored, shaded;
@@ -109,8 +110,8 @@ Rect draw_begin(void)
 
 static wchar_t ascii_for(wchar_t character)
 {
-    static const wchar_t fancy[] = L"─│╭╮╰╯┃━┊█▇▆▅▄▃▂▁░▒▓▲▼▸◆●○■△□★✓…·–≈←→↑↓αβγδσηλτ›×";
-    static const char plain[] = "-|++++#=|####___.-+%^v>@*o#^%*x~--~<>^vabgdselt>x";
+    static const wchar_t fancy[] = L"─│╭╮╰╯┃━┊█▇▆▅▄▃▂▁░▒▓▲▼▸◆●○■△□★✓…·–≈←→↑↓αβγδσηλτ›×±";
+    static const char plain[] = "-|++++#=|####___.-+%^v>@*o#^%*x~--~<>^vabgdselt>x~";
     G_STATIC_ASSERT(G_N_ELEMENTS(fancy) == sizeof plain);
     if (character >= BRAILLE && character < BRAILLE_END) {
         bool upper = character & 0x1b;

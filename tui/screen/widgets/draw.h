@@ -30,6 +30,7 @@ typedef enum {
     STYLE_OCHRE,
     STYLE_WARNING,
     STYLE_CURSOR,
+    STYLE_COLUMN, /* the heading that the cursor is under */
     STYLE_COUNT,
 } Style;
 

@@ -1,16 +1,25 @@
 #include "tui/screen/widgets/picture.h"
 
-enum { LONGEST_LABEL = 20, LABEL_ROOM = 5, SAMPLE_WIDTH = 6, OWN_STROKES = 3 };
+enum { LONGEST_LABEL = 20, LABEL_ROOM = 5, SAMPLE_WIDTH = 6, OWN_STROKES = 3, LEAST_HEIGHT = 6 };
+
+/* An edge shows at least a cell's height of dots, and bends by at most so many rows. */
+enum { LEAST_DOTS = DOTS_DOWN, MOST_BEND = 8 };
 
 static const Stroke strokes[OWN_STROKES + 1] = {STROKE_SOLID, STROKE_DASHED, STROKE_DASH_DOT, STROKE_DOTTED};
+
+typedef struct {
+    uint32_t owner; /* 1 + the node whose marker or label is here, or 0 */
+    bool on_line;   /* of an edge, if that ran straight */
+} Cell;
 
 typedef struct {
     const OwExcerpt *excerpt;
     uint32_t selected;
     Picture picture;
-    bool *taken; /* per cell */
-    bool *near;  /* per node: the selection or one of its neighbors */
-    Point *dots; /* per node */
+    Cell *cells;
+    Rect *labels; /* per node; empty if there is no room */
+    bool *near;   /* per node: the selection or one of its neighbors */
+    Point *dots;  /* per node */
 } Drawing;
 
 static const char *marker_of(unsigned layer, OwRole role)
@@ -44,23 +53,29 @@ static unsigned stroke_of(const OwScene *scene, const char *network)
     return 0;
 }
 
-static bool *cell_at(const Drawing *drawing, int x, int y)
+static Cell *cell_at(const Drawing *drawing, int x, int y)
 {
     Rect area = drawing->picture.area;
-    return rect_holds(area, x, y) ? &drawing->taken[(y - area.y) * area.width + x - area.x] : NULL;
+    return rect_holds(area, x, y) ? &drawing->cells[(y - area.y) * area.width + x - area.x] : NULL;
 }
 
-/* Takes the cells if they are free, and so are `left` and `right` more beside them. */
-static bool claim(Drawing *drawing, Rect cells, int left, int right)
+/* How many of the cells are on a line; -1 unless they are free, and so are `left` and `right` more. */
+static int lines_in(const Drawing *drawing, Rect cells, int left, int right)
 {
+    int lines = 0;
     for (int x = cells.x - left; x < cells.x + cells.width + right; x++) {
-        const bool *taken = cell_at(drawing, x, cells.y);
-        if (taken ? *taken : rect_holds(cells, x, cells.y))
-            return false;
+        const Cell *cell = cell_at(drawing, x, cells.y);
+        if (cell ? cell->owner : rect_holds(cells, x, cells.y))
+            return -1;
+        lines += cell && cell->on_line && rect_holds(cells, x, cells.y);
     }
+    return lines;
+}
+
+static void claim(Drawing *drawing, Rect cells, uint32_t index)
+{
     for (int x = cells.x; x < cells.x + cells.width; x++)
-        *cell_at(drawing, x, cells.y) = true;
-    return true;
+        cell_at(drawing, x, cells.y)->owner = index + 1;
 }
 
 static void place_marker(Drawing *drawing, uint32_t index, Camera camera)
@@ -75,7 +90,8 @@ static void place_marker(Drawing *drawing, uint32_t index, Camera camera)
     Rect *spot = &drawing->picture.spots[index];
     for (size_t i = 0; i < G_N_ELEMENTS(nudges) && cell_at(drawing, area.x + x, area.y + y); i++) {
         Rect cell = {area.x + x + nudges[i][0], area.y + y + nudges[i][1], 1, 1};
-        if (claim(drawing, cell, 1, 1)) {
+        if (lines_in(drawing, cell, 1, 1) >= 0) {
+            claim(drawing, cell, index);
             *spot = cell;
             x = cell.x - area.x;
             y = cell.y - area.y;
@@ -83,7 +99,7 @@ static void place_marker(Drawing *drawing, uint32_t index, Camera camera)
         }
     }
     drawing->picture.unseen += spot->width == 0;
-    drawing->dots[index] = (Point){x * DOTS_ACROSS + 0.4, y * DOTS_DOWN + 1.6};
+    drawing->dots[index] = (Point){x * DOTS_ACROSS, y * DOTS_DOWN + DOTS_DOWN / 2.0};
 }
 
 static bool touches_selection(const Drawing *drawing, const OwExcerptEdge *edge)
@@ -94,17 +110,108 @@ static bool touches_selection(const Drawing *drawing, const OwExcerptEdge *edge)
     return edge->from == drawing->selected || edge->to == drawing->selected;
 }
 
-static void draw_edges(const Drawing *drawing, const OwScene *scene)
+/* A cubic curve, whose two handles stand so many dots to the side of the straight line. */
+static void trace_arc(const Drawing *drawing, const OwExcerptEdge *edge, double first, double second,
+                      GArray *dots)
+{
+    Point from = drawing->dots[edge->from];
+    Point way = {drawing->dots[edge->to].x - from.x, drawing->dots[edge->to].y - from.y};
+    double length = fmax(hypot(way.x, way.y), 1);
+    unsigned steps = (unsigned)(fmax(fabs(way.x), fabs(way.y)) + 2 * (fabs(first) + fabs(second))) + 1;
+    g_array_set_size(dots, 0);
+    for (unsigned step = 0; step <= steps; step++) {
+        double t = (double)step / steps;
+        double aside = 3 * t * (1 - t) * ((1 - t) * first + t * second) / length;
+        Point dot = {round(from.x + t * way.x - aside * way.y), round(from.y + t * way.y + aside * way.x)};
+        const Point *last = dots->len ? &g_array_index(dots, Point, dots->len - 1) : NULL;
+        /* A dot beside the one before last would only thicken the line. */
+        if (dots->len > 1 && fabs(dot.x - last[-1].x) <= 1 && fabs(dot.y - last[-1].y) <= 1)
+            dots->len--;
+        g_array_append_val(dots, dot);
+    }
+}
+
+static Cell *cell_under(const Drawing *drawing, Point dot, int beside)
+{
+    Rect area = drawing->picture.area;
+    return cell_at(drawing, area.x + (int)floor(dot.x / DOTS_ACROSS) + beside,
+                   area.y + (int)floor(dot.y / DOTS_DOWN));
+}
+
+static bool is_foreign(const Cell *cell, const OwExcerptEdge *edge)
+{
+    return cell && cell->owner && cell->owner != edge->from + 1 && cell->owner != edge->to + 1;
+}
+
+/* The dots that graze another node. INFINITY if the line runs through one, which would show a link that does
+ * not exist, or if too little of it is left to see. */
+static double faults_of(const Drawing *drawing, const OwExcerptEdge *edge, const GArray *dots)
+{
+    bool in_sight = drawing->picture.spots[edge->from].width && drawing->picture.spots[edge->to].width;
+    unsigned seen = 0;
+    unsigned grazes = 0;
+    for (unsigned i = 0; i < dots->len; i++) {
+        Point dot = g_array_index(dots, Point, i);
+        const Cell *cell = cell_under(drawing, dot, 0);
+        if (cell ? is_foreign(cell, edge) : in_sight)
+            return INFINITY;
+        seen += cell && !cell->owner;
+        grazes +=
+            is_foreign(cell_under(drawing, dot, -1), edge) || is_foreign(cell_under(drawing, dot, 1), edge);
+    }
+    return in_sight && seen < LEAST_DOTS ? INFINITY : (double)grazes;
+}
+
+/* Straight if it can be, and else as little bent as will do. False if no arc gets past the other nodes. */
+static bool route(const Drawing *drawing, const OwExcerptEdge *edge, GArray *dots)
+{
+    static const int shapes[][2] = {{1, 1}, {-1, -1}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, -1}, {-1, 1}};
+    trace_arc(drawing, edge, 0, 0, dots);
+    double least = faults_of(drawing, edge, dots);
+    Point best = {0, 0};
+    for (int bend = 1; bend <= MOST_BEND && bend < least; bend++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
+            Point handles = {shapes[i][0] * bend * DOTS_DOWN, shapes[i][1] * bend * DOTS_DOWN};
+            trace_arc(drawing, edge, handles.x, handles.y, dots);
+            double cost = faults_of(drawing, edge, dots) + bend;
+            best = cost < least ? handles : best;
+            least = fmin(least, cost);
+        }
+    }
+    trace_arc(drawing, edge, best.x, best.y, dots);
+    return isfinite(least);
+}
+
+static void mark_lines(Drawing *drawing)
+{
+    g_autoptr(GArray) dots = g_array_new(false, false, sizeof(Point));
+    for (uint32_t edge = 0; edge < drawing->excerpt->drawn_count; edge++) {
+        trace_arc(drawing, &drawing->excerpt->edges[edge], 0, 0, dots);
+        for (unsigned i = 0; i < dots->len; i++) {
+            Cell *cell = cell_under(drawing, g_array_index(dots, Point, i), 0);
+            if (cell)
+                cell->on_line = true;
+        }
+    }
+}
+
+static void draw_edges(Drawing *drawing, const OwScene *scene)
 {
     const OwExcerpt *excerpt = drawing->excerpt;
     g_auto(Canvas) canvas = canvas_new(drawing->picture.area);
+    g_autoptr(GArray) dots = g_array_new(false, false, sizeof(Point));
     for (int stressed = 0; stressed <= 1; stressed++) {
-        for (const OwExcerptEdge *edge = excerpt->edges;
-             edge < excerpt->edges + (stressed ? excerpt->edge_count : excerpt->drawn_count); edge++)
-            if (touches_selection(drawing, edge) == stressed)
-                canvas_line(&canvas, drawing->dots[edge->from], drawing->dots[edge->to],
+        for (uint32_t i = 0; i < (stressed ? excerpt->edge_count : excerpt->drawn_count); i++) {
+            const OwExcerptEdge *edge = &excerpt->edges[i];
+            if (touches_selection(drawing, edge) != stressed)
+                continue;
+            if (route(drawing, edge, dots))
+                canvas_dots(&canvas, (const Point *)dots->data, dots->len,
                             strokes[stroke_of(scene, excerpt->networks->pdata[edge->network])],
                             stressed ? STYLE_HEADING : STYLE_FAINT);
+            else
+                drawing->picture.undrawn++;
+        }
     }
     canvas_show(&canvas);
 }
@@ -119,54 +226,68 @@ static Style label_style(const Drawing *drawing, uint32_t index)
     return drawing->near[index] ? STYLE_STRONG : (role == OW_ROLE_LINK ? STYLE_FAINT : STYLE_PLAIN);
 }
 
+/* Where it covers the fewest lines: beside the marker, outwards first, or else above or below it. */
+static void place_label(Drawing *drawing, uint32_t index)
+{
+    enum { OFF_ROW_COST = 3 }; /* in lines covered: on another row, a label is less clearly this marker's */
+    const OwExcerptNode *node = &drawing->excerpt->nodes[index];
+    Rect spot = drawing->picture.spots[index];
+    int width = MIN(text_width(node->label), LONGEST_LABEL);
+    const struct {
+        int x, y, left, right;
+    } places[] = {{1, 0, 0, 1}, {-width, 0, 1, 0}, {-width / 2, -1, 1, 1}, {-width / 2, 1, 1, 1}};
+    int least = INT_MAX;
+    for (size_t i = 0; i < G_N_ELEMENTS(places) && spot.width > 0; i++) {
+        size_t way = i < 2 && node->x < 0.5 ? 1 - i : i;
+        Rect cells = {spot.x + places[way].x, spot.y + places[way].y, width, 1};
+        int lines = lines_in(drawing, cells, places[way].left, places[way].right);
+        if (lines >= 0 && lines + (cells.y == spot.y ? 0 : OFF_ROW_COST) < least) {
+            least = lines + (cells.y == spot.y ? 0 : OFF_ROW_COST);
+            drawing->labels[index] = cells;
+        }
+    }
+    claim(drawing, drawing->labels[index], index);
+    drawing->picture.unlabelled += spot.width > 0 && least == INT_MAX;
+}
+
 static void draw_node(Drawing *drawing, uint32_t index)
 {
     const OwExcerptNode *node = &drawing->excerpt->nodes[index];
     Rect *spot = &drawing->picture.spots[index];
-    if (spot->width == 0)
-        return;
+    Rect label = drawing->labels[index];
     draw_left(*spot, style_of(node->role), marker_of(node->layer, node->role));
-    int width = MIN(text_width(node->label), LONGEST_LABEL);
-    /* Beside the marker, outwards first; then above or below it. */
-    const struct {
-        int x, y, left, right;
-    } places[] = {{1, 0, 0, 1}, {-width, 0, 1, 0}, {-width / 2, -1, 1, 1}, {-width / 2, 1, 1, 1}};
-    bool leftwards = node->x < 0.25;
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        size_t way = i < 2 && leftwards ? 1 - i : i;
-        Rect cells = {spot->x + places[way].x, spot->y + places[way].y, width, 1};
-        if (claim(drawing, cells, places[way].left, places[way].right)) {
-            draw_left(cells, label_style(drawing, index), node->label);
-            if (way < 2)
-                *spot = (Rect){MIN(spot->x, cells.x), spot->y, width + 1, 1};
-            return;
-        }
-    }
-    drawing->picture.unlabelled++;
-    if (index == drawing->selected)
+    draw_left(label, label_style(drawing, index), node->label);
+    if (label.width == 0 && index == drawing->selected)
         draw_restyle(*spot, STYLE_CURSOR);
+    if (label.width > 0 && label.y == spot->y)
+        *spot = (Rect){MIN(spot->x, label.x), spot->y, label.width + 1, 1};
 }
 
 Picture picture_draw(const OwExcerpt *excerpt, const OwScene *scene, Camera camera, uint32_t selected,
                      Rect area)
 {
-    g_autofree bool *taken = g_new0(bool, (size_t)area.width *area.height);
+    g_autofree Cell *cells = g_new0(Cell, (size_t)area.width * area.height);
+    g_autofree Rect *labels = g_new0(Rect, excerpt->node_count);
     g_autofree bool *near = g_new0(bool, excerpt->node_count);
     g_autofree Point *dots = g_new(Point, excerpt->node_count);
     Drawing drawing = {excerpt, selected, {.area = area, .spots = g_new0(Rect, excerpt->node_count)},
-                       taken,   near,     dots};
+                       cells,   labels,   near,
+                       dots};
     for (const OwExcerptEdge *edge = excerpt->edges; edge < excerpt->edges + excerpt->edge_count; edge++)
         if (touches_selection(&drawing, edge))
             near[edge->from] = near[edge->to] = true;
     for (uint32_t index = 0; index < excerpt->node_count; index++)
         place_marker(&drawing, index, camera);
-    draw_edges(&drawing, scene);
+    mark_lines(&drawing);
     /* The selection picks its place first; the others keep one order, so their labels do not jump about. */
     if (selected != OW_NONE)
-        draw_node(&drawing, selected);
+        place_label(&drawing, selected);
     for (uint32_t index = 0; index < excerpt->node_count; index++)
         if (index != selected)
-            draw_node(&drawing, index);
+            place_label(&drawing, index);
+    draw_edges(&drawing, scene);
+    for (uint32_t index = 0; index < excerpt->node_count; index++)
+        draw_node(&drawing, index);
     return drawing.picture;
 }
 
@@ -180,6 +301,7 @@ typedef struct {
 static GArray *legend_entries(const OwExcerpt *excerpt, const OwScene *scene)
 {
     static const char *const kinds[OW_WALK_LAYERS] = {NULL, "miRNA", "lncRNA", "cancer"};
+    static const char *const marks[OW_WALK_LAYERS] = {NULL, "▲△", "■□", "★"};
     bool has_role[OW_ROLES] = {0};
     bool has_layer[OW_WALK_LAYERS] = {0};
     const char *networks[OWN_STROKES + 1] = {0};
@@ -198,17 +320,16 @@ static GArray *legend_entries(const OwExcerpt *excerpt, const OwScene *scene)
                                 &(Entry){marker_of(OW_GENE, role), style_of(role), 0, ow_role_name(role)}, 1);
     for (unsigned layer = OW_MIRNA; layer < OW_WALK_LAYERS; layer++)
         if (has_layer[layer])
-            g_array_append_vals(entries,
-                                &(Entry){marker_of(layer, OW_ROLE_SEED), STYLE_PLAIN, 0, kinds[layer]}, 1);
+            g_array_append_vals(entries, &(Entry){marks[layer], STYLE_PLAIN, 0, kinds[layer]}, 1);
     for (unsigned i = 0; i <= OWN_STROKES; i++)
-        if (networks[i])
+        if (networks[i] && scene->network_count > 1)
             g_array_append_vals(entries, &(Entry){NULL, STYLE_FRAME, strokes[i], networks[i]}, 1);
     return entries;
 }
 
 static int entry_width(const Entry *entry)
 {
-    return (entry->marker ? 1 : SAMPLE_WIDTH) + 1 + text_width(entry->text);
+    return (entry->marker ? text_width(entry->marker) : SAMPLE_WIDTH) + 1 + text_width(entry->text);
 }
 
 static void draw_entry(const Entry *entry, Rect *line)
@@ -224,17 +345,15 @@ static void draw_entry(const Entry *entry, Rect *line)
     cut_left(line, 2);
 }
 
-void picture_draw_legend(const OwExcerpt *excerpt, const OwScene *scene, int height, Rect *area)
+void picture_draw_legend(const OwExcerpt *excerpt, const OwScene *scene, Rect *area)
 {
     g_autoptr(GArray) entries = legend_entries(excerpt, scene);
-    /* Always the same height, or the picture would shift as kinds of node come and go. */
-    Rect rows = cut_bottom(area, height);
-    Rect line = cut_top(&rows, 1);
+    /* From the bottom up. Every mark gets its row, and the networks too unless the pane is low. */
+    Rect line = cut_bottom(area, 1);
     for (unsigned i = 0; i < entries->len; i++) {
         const Entry *entry = &g_array_index(entries, Entry, i);
-        bool first_stroke = i > 0 && !entry->marker && entry[-1].marker;
-        if (rows.height > 0 && first_stroke)
-            line = cut_top(&rows, 1);
+        if (entry_width(entry) > line.width && (entry->marker || area->height > LEAST_HEIGHT))
+            line = cut_bottom(area, 1);
         if (entry_width(entry) <= line.width)
             draw_entry(entry, &line);
     }

@@ -1,4 +1,4 @@
-/* A subnetwork in braille, with labels that never overprint. */
+/* A subnetwork in braille, with labels that never overprint, and edges that touch no node but their own. */
 #pragma once
 
 #include "analysis/excerpt/excerpt.h"
@@ -11,12 +11,13 @@ typedef struct {
 
 typedef struct {
     Rect area;
-    Rect *spots; /* per node: its marker and its label; empty if it is out of sight */
-    unsigned unseen, unlabelled;
+    Rect *spots;                 /* per node: its marker and its label; empty if it is out of sight */
+    unsigned unseen, unlabelled; /* nodes */
+    unsigned undrawn;            /* edges, for which there is no way past the other nodes */
 } Picture;
 
 /* `selected` is an index into the nodes, or OW_NONE. Free `spots` with g_free. */
 Picture picture_draw(const OwExcerpt *excerpt, const OwScene *scene, Camera camera, uint32_t selected,
                      Rect area);
-/* Takes `height` rows off the bottom of `area`. */
-void picture_draw_legend(const OwExcerpt *excerpt, const OwScene *scene, int height, Rect *area);
+/* Takes the rows that it needs off the bottom of `area`. */
+void picture_draw_legend(const OwExcerpt *excerpt, const OwScene *scene, Rect *area);

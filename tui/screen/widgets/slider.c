@@ -66,14 +66,3 @@ char *slider_step_command(const OwState *state, const char *name, int steps)
     }
     return value == present ? NULL : slider_set_command(param, value);
 }
-
-char *slider_settings(const OwState *state, const OwParam *left_out)
-{
-    GString *text = g_string_new(state->model->name);
-    for (const OwParam *param = state->model->params; param && param->name; param++) {
-        g_autofree char *value = ow_param_text(param, slider_values(state));
-        if (param != left_out)
-            g_string_append_printf(text, " %s=%s", param->name, value);
-    }
-    return g_string_free(text, false);
-}

@@ -14,5 +14,3 @@ char *slider_value_text(const OwParam *param, double value);
 char *slider_set_command(const OwParam *param, double value);
 /* NULL if there is no such slider, or it is at that end already. */
 char *slider_step_command(const OwState *state, const char *name, int steps);
-/* Such as "heat alpha=1 M=6", without the parameter `left_out` (optional). */
-char *slider_settings(const OwState *state, const OwParam *left_out);

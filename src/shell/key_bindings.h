@@ -1,4 +1,4 @@
-/* The one table of keys. It feeds dispatch, the key bar, the help view and the manual. */
+/* The one table of the explorer's keys. It feeds dispatch, the key bar, the help view and the manual. */
 #pragma once
 
 #include <stdbool.h>
@@ -57,7 +57,7 @@ typedef enum {
     OW_DO_ONLY_NEW,
     OW_DO_GROUP,
     OW_DO_SORT,
-    OW_DO_REVERSE,
+    OW_DO_UNSORT,
     OW_DO_LAYER,
     OW_DO_KNOWN,
     OW_DO_CONTRAST,

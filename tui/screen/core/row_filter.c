@@ -1,14 +1,15 @@
-#include "tui/screen/core/filter.h"
+#include "tui/screen/core/row_filter.h"
 
 #include <math.h>
 
+#include "base/criterion.h"
 #include "base/text.h"
 
 typedef struct {
     int column; /* -1 for a word that may stand in any column */
-    bool compares, below, equal, above, negated;
+    bool compares, negated;
+    OwCriterion criterion;
     char *text; /* folded */
-    double number;
 } Condition;
 
 Match match_text(const char *text, const char *folded)
@@ -43,23 +44,16 @@ static char *list_columns(const OwTable *table, const char *missing)
 /* Returns NULL, or what is wrong with the word. */
 static char *read_condition(const OwTable *table, const char *word, Condition *condition)
 {
-    g_autofree char *name = g_strndup(word, strcspn(word, "<>=!"));
-    g_autofree char *sign = g_strndup(word + strlen(name), strspn(word + strlen(name), "<>=!"));
-    const char *value = word + strlen(name) + strlen(sign);
-    condition->column = find_column(table, name);
-    condition->text = ow_fold(*sign ? value : word);
-    if (*sign && condition->column < 0)
-        return list_columns(table, name);
+    OwCriterion *criterion = &condition->criterion;
+    bool has_sign = ow_criterion_parse(word, criterion);
+    condition->column = find_column(table, has_sign ? criterion->column : word);
+    condition->text = ow_fold(has_sign ? criterion->value : word);
+    if (has_sign && condition->column < 0)
+        return list_columns(table, criterion->column);
     /* While the value is still to be typed, the column only has to be filled. */
-    condition->compares = *value != '\0';
-    if (!condition->compares)
-        return NULL;
-    condition->below = strchr(sign, '<');
-    condition->equal = strchr(sign, '=');
-    condition->above = strchr(sign, '>');
-    condition->negated ^= sign[0] == '!';
-    if (!is_text(table, condition->column) && !ow_parse_number(value, &condition->number))
-        return g_strdup_printf("%s holds numbers, and \"%s\" is none", name, value);
+    condition->compares = has_sign && *criterion->value;
+    if (condition->compares && !is_text(table, condition->column) && isnan(criterion->bound))
+        return g_strdup_printf("%s holds numbers, and \"%s\" is none", criterion->column, criterion->value);
     return NULL;
 }
 
@@ -72,30 +66,22 @@ static bool holds_word(const OwTable *table, size_t row, const char *folded)
     return false;
 }
 
-static bool meets_number(const Condition *condition, double number)
-{
-    if (!condition->compares)
-        return !isnan(number);
-    return (condition->below && number < condition->number) ||
-           (condition->equal && number == condition->number) ||
-           (condition->above && number > condition->number);
-}
-
 static bool meets(const Condition *condition, const OwTable *table, size_t row)
 {
     if (condition->column < 0)
         return holds_word(table, row, condition->text);
-    if (!is_text(table, condition->column))
-        return meets_number(condition, ow_table_number(table, row, condition->column));
+    const OwCriterion *criterion = &condition->criterion;
+    if (!is_text(table, condition->column)) {
+        double number = ow_table_number(table, row, condition->column);
+        return condition->compares ? ow_criterion_holds(criterion, number) : !isnan(number);
+    }
     const char *text = ow_table_text(table, row, condition->column, NULL);
     if (!condition->compares)
         return *text && !g_str_equal(text, "no");
-    if (!condition->below && !condition->above)
-        return match_text(text, condition->text) == MATCH_WHOLE;
+    if (!ow_criterion_orders(criterion))
+        return (match_text(text, condition->text) == MATCH_WHOLE) == criterion->equal;
     double number = 0;
-    Condition numeric = *condition;
-    return ow_parse_number(text, &number) && ow_parse_number(condition->text, &numeric.number) &&
-           meets_number(&numeric, number);
+    return ow_parse_number(text, &number) && ow_criterion_holds(criterion, number);
 }
 
 static void keep_rows(const OwTable *table, const Condition *condition, GArray *rows)
@@ -135,6 +121,7 @@ GArray *filter_rows(const OwTable *table, const char *filter, char **problem)
         if (!wrong)
             keep_rows(table, &condition, rows);
         g_free(condition.text);
+        ow_criterion_clear(&condition.criterion);
         if (wrong && problem)
             *problem = g_strdup(wrong);
         if (wrong)

@@ -1,4 +1,4 @@
-#include "tui/screen/core/keys.h"
+#include "shell/key_bindings.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -6,21 +6,21 @@
 #define ALL OW_KEYS_EVERYWHERE
 
 const OwKeyBinding ow_keys[] = {
-    {"a m g d s", ALL, OW_DO_SLIDE, NULL, "lower alpha, M, gamma, delta or sigma by a step", NULL},
-    {"A M G D S", ALL, OW_DO_SLIDE, NULL, "raise it by a step", NULL},
+    {"a m g d s b e", ALL, OW_DO_SLIDE, NULL,
+     "lower alpha, M, gamma, delta, sigma, damping or evidence by a step", NULL},
+    {"A M G D S B E", ALL, OW_DO_SLIDE, NULL, "raise it by a step", NULL},
     {"Tab", ALL, OW_DO_NEXT_PANE, "pane", "go to the next pane", NULL},
     {"Shift-Tab", ALL, OW_DO_PREVIOUS_PANE, NULL, "go to the previous pane", NULL},
     {"1 2 3 4 5 6", ALL, OW_DO_VIEW, NULL, "show one of the views in the top line", NULL},
     {"w", ALL, OW_DO_WRITE, "write", "write the pane's rows or picture to a file, as they are shown", NULL},
+    {":", ALL, OW_DO_PROMPT, "command", "type a command", ""},
+    {"u", ALL, OW_DO_RUN, "undo", "undo the last change", "undo"},
     {"o", ALL, OW_DO_OPEN, "open", "browse for files or folders to open", NULL},
     {"W", ALL, OW_DO_PROMPT, NULL, "save the script that rebuilds this state", "save session.ow"},
     {"O", ALL, OW_DO_RUN, NULL, "go back to where the explorer was last left", "resume"},
     {"R", ALL, OW_DO_PROMPT, NULL, "write a report with figures and methods", "report > report.html"},
-    {":", ALL, OW_DO_PROMPT, "command", "type a command", ""},
-    {"u", ALL, OW_DO_RUN, "undo", "undo the last change", "undo"},
     {"U", ALL, OW_DO_RUN, NULL, "redo what was undone", "redo"},
     {"c", ALL, OW_DO_MODELS, "models", "choose a model from a list, and compare them all", NULL},
-    {"e", ALL, OW_DO_RUN, NULL, "switch to the ensemble", "model ensemble"},
     {"r", ALL, OW_DO_RUN, NULL, "reset the parameters", "reset"},
     {"f", ALL, OW_DO_FILL_SCREEN, "full", "let the pane fill the screen, or shrink it again", NULL},
     {"p", ALL, OW_DO_PIN, "pin", "pin this state to compare others with, or unpin", NULL},
@@ -65,8 +65,10 @@ const OwKeyBinding ow_keys[] = {
     {"Space", OW_KEYS_RANKING, OW_DO_TOGGLE, "seed", "add the gene to the seeds, or drop it", NULL},
     {"K", OW_KEYS_RANKING, OW_DO_KNOWN, "known", "show or hide the seeds and known links", NULL},
     {"L", OW_KEYS_RANKING, OW_DO_LAYER, "layer", "rank the next layer: genes, miRNAs, lncRNAs...", NULL},
-    {">", OW_KEYS_RANKING, OW_DO_SORT, "sort", "sort by the next column", NULL},
-    {"<", OW_KEYS_RANKING, OW_DO_REVERSE, NULL, "reverse the order", NULL},
+    {"Left h", OW_KEYS_RANKING, OW_DO_LEFT, "column", "the column to the left", NULL},
+    {"Right l", OW_KEYS_RANKING, OW_DO_RIGHT, "column", "the column to the right", NULL},
+    {">", OW_KEYS_RANKING, OW_DO_SORT, "sort", "sort by the underlined column, or reverse that order", NULL},
+    {"<", OW_KEYS_RANKING, OW_DO_UNSORT, NULL, "sort by the score again", NULL},
     {"P", OW_KEYS_RANKING, OW_DO_PROMPT, NULL, "test the ranking by permutation", "permute"},
 
     {"Enter", OW_KEYS_SUBNETWORK, OW_DO_ENTER, "follow", "open the selected node's card", NULL},
@@ -89,22 +91,22 @@ const OwKeyBinding ow_keys[] = {
 
     {"Enter", OW_KEYS_MODELS, OW_DO_ENTER, "use", "use the model, and go back to the ranking", NULL},
 
-    {"Enter", OW_KEYS_DATA, OW_DO_RUN, "dropped", "list the rows that loading left out", "dropped"},
+    {"Enter", OW_KEYS_DATA, OW_DO_RUN, "rows left out", "list the rows that loading left out", "dropped"},
     {"Space", OW_KEYS_DATA, OW_DO_TOGGLE, "on/off", "switch a gene network on or off", NULL},
     {"x Delete", OW_KEYS_DATA, OW_DO_UNLOAD, "unload", "unload the file that the row came from", NULL},
 
     {"Enter", OW_KEYS_TABLE, OW_DO_ENTER, "follow",
-     "open the card of the row's gene or patient, or of the row itself", NULL},
+     "open the card of the row's gene or patient, or of the row itself; in a sweep, use its values", NULL},
+    {"Left h", OW_KEYS_TABLE, OW_DO_LEFT, "column", "the column to the left", NULL},
+    {"Right l", OW_KEYS_TABLE, OW_DO_RIGHT, "column", "the column to the right", NULL},
+    {">", OW_KEYS_TABLE, OW_DO_SORT, "sort", "sort by the underlined column, or reverse that order", NULL},
+    {"<", OW_KEYS_TABLE, OW_DO_UNSORT, NULL, "go back to the table's own order", NULL},
     {"Space", OW_KEYS_TABLE, OW_DO_TOGGLE, "as seeds", "make the row's genes the seeds", NULL},
     {"T", OW_KEYS_TABLE, OW_DO_GROUP, "as group",
      "make the tumors that carry them, or the subtype, the group", NULL},
     {"F &", OW_KEYS_TABLE, OW_DO_FILTER, "filter", "filter on any column: q<0.1, class=missense, or a word",
      NULL},
     {"v", OW_KEYS_TABLE, OW_DO_ONLY_NEW, NULL, "show only the genes that are not known", NULL},
-    {">", OW_KEYS_TABLE, OW_DO_SORT, "sort", "sort by the next column", NULL},
-    {"<", OW_KEYS_TABLE, OW_DO_REVERSE, NULL, "reverse the order", NULL},
-    {"Left h", OW_KEYS_TABLE, OW_DO_LEFT, "columns", "scroll to the left", NULL},
-    {"Right l", OW_KEYS_TABLE, OW_DO_RIGHT, "columns", "scroll to the right", NULL},
     {"/", OW_KEYS_TABLE, OW_DO_SEARCH, "search", "go to a row as you type", NULL},
 
     {"Enter", OW_KEYS_ONCOPLOT, OW_DO_ENTER, "follow", "open the card of the gene, or of the marked patient",
@@ -118,15 +120,17 @@ const OwKeyBinding ow_keys[] = {
      NULL},
     {"Left h Backspace", OW_KEYS_FILES, OW_DO_LEFT, "up", "go to the folder above", NULL},
     {"o", OW_KEYS_FILES, OW_DO_PROMPT, "type a path", "type a path; Tab completes it", "load "},
-    {"/", OW_KEYS_FILES, OW_DO_SEARCH, "search", "go to a name as you type it", NULL},
+    {"~", OW_KEYS_FILES, OW_DO_PROMPT, NULL, "type a path from the home folder", "load ~"},
+    {"/", OW_KEYS_FILES, OW_DO_SEARCH, "search", "go to a name as you type it; a second / makes it a path",
+     NULL},
 
     {"Enter", OW_KEYS_SKIPPED, OW_DO_ENTER, "pick its columns",
      "show the file's columns, to say what they hold", NULL},
 
+    {"Enter", OW_KEYS_COLUMNS, OW_DO_ENTER, "load", "load the file with these columns", NULL},
     {"Space Right l", OW_KEYS_COLUMNS, OW_DO_RIGHT, "what it holds", "say what the column holds", NULL},
     {"Left h", OW_KEYS_COLUMNS, OW_DO_LEFT, NULL, "the same, backwards", NULL},
     {"H", OW_KEYS_COLUMNS, OW_DO_TOGGLE, "header", "take the first row for data, or for the headings", NULL},
-    {"Enter", OW_KEYS_COLUMNS, OW_DO_ENTER, "load", "load the file with these columns", NULL},
     {0},
 };
 

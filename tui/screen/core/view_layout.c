@@ -1,9 +1,9 @@
-#include "tui/screen/core/layout.h"
+#include "tui/screen/core/view_layout.h"
 
 #include "tui/screen/widgets/slider.h"
 
 enum { WIDE = 118, VERY_WIDE = 165, TALL = 27, ONE_PANE_WIDTH = 76, ONE_PANE_HEIGHT = 17 };
-enum { EVALUATION_WIDTH = 52, MOST_ROWS = 4 };
+enum { EVALUATION_WIDTH = 52, LEAST_SEEDS_HEIGHT = 4, CURVE_HEIGHT = 9, MOST_ROWS = 4 };
 
 typedef enum { SMALL, MEDIUM, LARGE, SIZES } Size;
 
@@ -126,6 +126,11 @@ unsigned view_panes(const Screen *screen, ViewId view, PaneId panes[MOST_PANES])
     return count;
 }
 
+bool view_has_one_seed(const Screen *screen)
+{
+    return screen->panes[PANE_SEEDS]->count == 1 && !screen->panes[PANE_SEEDS]->filter;
+}
+
 static void put(Screen *screen, PaneId pane, Rect area)
 {
     screen->panes[pane]->area = area;
@@ -133,20 +138,27 @@ static void put(Screen *screen, PaneId pane, Rect area)
 
 static Rect cut_side(Rect *area)
 {
-    return cut_left(area, CLAMP(area->width * 28 / 100, area->width < 100 ? 35 : 38, 46));
+    return cut_left(area, CLAMP(area->width * 28 / 100, area->width < 100 ? 36 : 38, 46));
 }
 
-static int sliders_height(const Screen *screen, bool with_curve)
+/* The seeds above the sliders, which draw their curve if they get room for it. */
+static void lay_out_side(Screen *screen, Rect side)
 {
-    return (int)MAX(slider_count(screen->state->model), 2) + 2 + (with_curve ? 8 : 0);
+    int sliders = (int)MAX(slider_count(screen->state->model), 2) + 2;
+    int spare = side.height - sliders - LEAST_SEEDS_HEIGHT;
+    bool needs_list = !view_has_one_seed(screen) || screen->focus == PANE_SEEDS;
+    if (spare >= CURVE_HEIGHT + 2)
+        sliders += MIN(needs_list ? CURVE_HEIGHT : spare, 2 * CURVE_HEIGHT);
+    else if (screen->focus == PANE_PARAMETERS || !needs_list)
+        sliders = side.height;
+    put(screen, PANE_PARAMETERS, cut_bottom(&side, sliders));
+    if (side.height >= LEAST_SEEDS_HEIGHT || screen->focus == PANE_SEEDS)
+        put(screen, PANE_SEEDS, side);
 }
 
 static void lay_out_three_columns(Screen *screen, Rect area)
 {
-    Rect side = cut_side(&area);
-    bool with_curve = side.height >= 24 || screen->focus == PANE_PARAMETERS;
-    put(screen, PANE_PARAMETERS, cut_bottom(&side, MIN(sliders_height(screen, with_curve), side.height - 5)));
-    put(screen, PANE_SEEDS, side);
+    lay_out_side(screen, cut_side(&area));
     Rect below = cut_bottom(&area, CLAMP(area.height / 3, 9, 14));
     put(screen, PANE_RANKING, cut_left(&area, CLAMP(area.width / 2, 44, 72)));
     put(screen, PANE_SUBNETWORK, area);
@@ -155,21 +167,15 @@ static void lay_out_three_columns(Screen *screen, Rect area)
     put(screen, PANE_WHY, below);
 }
 
-/* Where room is short, the pane with the focus gets enough of it to show its curve. */
+/* With the focus, the evaluation takes the subnetwork's place, where it has room for its curve. */
 static void lay_out_two_columns(Screen *screen, Rect area)
 {
     bool tall = area.height >= TALL;
     Rect side = cut_side(&area);
     if (screen->focus != PANE_EVALUATION)
-        put(screen, PANE_EVALUATION, cut_bottom(&side, tall ? 9 : 7));
-    int sliders = sliders_height(screen, side.height >= 24 || screen->focus == PANE_PARAMETERS);
-    if (screen->focus == PANE_PARAMETERS && side.height < sliders + 5) {
-        put(screen, PANE_PARAMETERS, side);
-    } else {
-        put(screen, PANE_PARAMETERS, cut_bottom(&side, MIN(sliders, side.height - 5)));
-        put(screen, PANE_SEEDS, side);
-    }
-    put(screen, PANE_RANKING, cut_top(&area, area.height * (tall ? 33 : 43) / 100));
+        put(screen, PANE_EVALUATION, cut_bottom(&side, tall ? 9 : MIN(6, side.height / 3)));
+    lay_out_side(screen, side);
+    put(screen, PANE_RANKING, cut_top(&area, area.height * (tall ? 33 : 48) / 100));
     if (tall)
         put(screen, PANE_WHY, cut_top(&area, 7));
     put(screen, PANE_SUBNETWORK, area);
@@ -240,7 +246,7 @@ void view_lay_out(Screen *screen, Rect area)
     if (screen->view == VIEW_EXPLORE) {
         lay_out_explore(screen, area);
     } else {
-        if (view->with_seeds)
+        if (view->with_seeds && (!view_has_one_seed(screen) || screen->focus == PANE_SEEDS))
             put(screen, PANE_SEEDS, cut_left(&area, CLAMP(area.width / 4 + 1, 23, 34)));
         lay_out_rows(screen, view->slots, size, area);
     }
