@@ -109,8 +109,8 @@ static void draw_line(cairo_t *pen, const Curves *curves, const OwFrame *frame, 
 static OwPoint curves_size(cairo_t *pen, const OwPlot *plot)
 {
     g_auto(Curves) curves = curves_of(plot);
-    OwPoint inside =
-        plot->flags & OW_UNIT_RANGE ? (OwPoint){SQUARE_SIDE, SQUARE_SIDE} : (OwPoint){WIDE_SIDE, LOW_SIDE};
+    OwPoint inside = plot->flags & OW_UNIT_RANGE ? ow_stretching_size(plot, SQUARE_SIDE, SQUARE_SIDE)
+                                                 : ow_stretching_size(plot, WIDE_SIDE, LOW_SIDE);
     OwPoint margins = ow_frame_margins(pen, &curves.up, plot->y_title);
     OwPoint legend = ow_legend_size(pen, curves.keys);
     return (OwPoint){inside.x + margins.x + legend.x, MAX(inside.y + margins.y, legend.y)};

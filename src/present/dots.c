@@ -79,7 +79,8 @@ static OwPoint dots_size(cairo_t *pen, const OwPlot *plot)
     g_autoptr(GArray) keys = keys_of(plot);
     g_auto(OwAxis) names = axis_of_names(plot, rows);
     OwPoint margins = ow_frame_margins(pen, &names, NULL);
-    return (OwPoint){WIDTH + margins.x + FIGURE_ROOM + ow_legend_size(pen, keys).x,
+    return (OwPoint){ow_stretching_size(plot, WIDTH, 0).x + margins.x + FIGURE_ROOM +
+                         ow_legend_size(pen, keys).x,
                      (double)MAX(rows->len, LEAST_ROWS) * ROW_HEIGHT + margins.y};
 }
 

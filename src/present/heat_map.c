@@ -20,7 +20,8 @@ static OwPoint heat_map_size(cairo_t *pen, const OwPlot *plot)
     OwAxis values = axis_of_values(plot, &highest);
     g_auto(OwAxis) up = ow_axis_of_cells(plot->table, ow_table_find_column(plot->table, plot->y));
     OwPoint margins = ow_frame_margins(pen, &up, plot->y_title);
-    return (OwPoint){WIDTH + margins.x + scale_width(pen, &values), HEIGHT + margins.y};
+    OwPoint inside = ow_stretching_size(plot, WIDTH, HEIGHT);
+    return (OwPoint){inside.x + margins.x + scale_width(pen, &values), inside.y + margins.y};
 }
 
 static void draw_scale(cairo_t *pen, OwBox bar, const OwAxis *values, const char *title)

@@ -46,7 +46,8 @@ static OwPoint histogram_size(cairo_t *pen, const OwPlot *plot)
     Histogram histogram = histogram_of(plot);
     g_autoptr(GArray) keys = keys_of(plot);
     OwPoint margins = ow_frame_margins(pen, &histogram.up, plot->y_title);
-    return (OwPoint){WIDTH + margins.x + ow_legend_size(pen, keys).x, HEIGHT + margins.y};
+    OwPoint inside = ow_stretching_size(plot, WIDTH, HEIGHT);
+    return (OwPoint){inside.x + margins.x + ow_legend_size(pen, keys).x, inside.y + margins.y};
 }
 
 static void draw_histogram(cairo_t *pen, const OwPlot *plot, OwBox box)

@@ -282,16 +282,16 @@ void ow_page_table(OwPage *page, const OwTable *table, const char *command, cons
 /* As an image of its own, since cairo gives the glyphs of every SVG the same ids. */
 bool ow_page_plot(OwPage *page, const OwPlot *plot, GError **error)
 {
-    g_autoptr(GBytes) svg = ow_plot_render(plot, OW_SVG, error);
+    OwPoint size;
+    g_autoptr(GBytes) svg = ow_plot_render(plot, OW_SVG, &size, error);
     if (!svg)
         return false;
     g_autofree char *encoded = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
     append_element(page->body, "<img alt=\"", plot->title ? plot->title : "", "\"");
     /* Print sizes are small on a screen. Narrow figures stand two abreast instead. */
-    double points = ow_plot_size(plot).x;
     g_string_append_printf(
         page->body, " width=\"%ld\" src=\"data:image/svg+xml;base64,%s\">\n",
-        points <= WIDEST_HALF_FIGURE ? HALF_PAGE_PIXELS : lround(PIXELS_PER_POINT * points), encoded);
+        size.x <= WIDEST_HALF_FIGURE ? HALF_PAGE_PIXELS : lround(PIXELS_PER_POINT * size.x), encoded);
     return true;
 }
 

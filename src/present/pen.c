@@ -4,6 +4,9 @@
 
 enum { SAMPLE_WIDTH = 20, KEY_GAP = 5, LEGEND_GAP = 14, LONGEST_KEY = 190, LONGEST_TEXT = 300, STOPS = 5 };
 
+static const cairo_user_data_key_t SVG_TEXT;
+static const double HALO_WIDTH = 2.2;
+
 static void set_colour(cairo_t *pen, OwColour colour)
 {
     cairo_set_source_rgb(pen, (colour >> 16) / 255.0, (colour >> 8 & 0xff) / 255.0, (colour & 0xff) / 255.0);
@@ -20,27 +23,31 @@ OwStroke ow_muted_stroke(unsigned index)
     return (OwStroke){index % 2 ? OW_INK : OW_GREY, index + 1, 0.9};
 }
 
-static OwColour blend(const OwColour stops[STOPS], double share)
+OwColour ow_blend(OwColour from, OwColour to, double share)
 {
-    double place = CLAMP(share, 0, 1) * (STOPS - 1);
-    unsigned below = MIN((unsigned)place, STOPS - 2);
     OwColour colour = 0;
     for (unsigned shift = 0; shift < 24; shift += 8) {
-        double from = stops[below] >> shift & 0xff;
-        double to = stops[below + 1] >> shift & 0xff;
-        colour |= (OwColour)lround(from + (place - below) * (to - from)) << shift;
+        double start = from >> shift & 0xff;
+        colour |= (OwColour)lround(start + share * ((to >> shift & 0xff) - start)) << shift;
     }
     return colour;
 }
 
+static OwColour along(const OwColour stops[STOPS], double share)
+{
+    double place = CLAMP(share, 0, 1) * (STOPS - 1);
+    unsigned below = MIN((unsigned)place, STOPS - 2);
+    return ow_blend(stops[below], stops[below + 1], place - below);
+}
+
 OwColour ow_shade(double share)
 {
-    return blend((const OwColour[]){0xfbf8d4, 0xb4e0b8, 0x4fb5bf, 0x2470ad, 0x14265f}, share);
+    return along((const OwColour[]){0xfbf8d4, 0xb4e0b8, 0x4fb5bf, 0x2470ad, 0x14265f}, share);
 }
 
 OwColour ow_graded_colour(double share)
 {
-    return blend((const OwColour[]){0xf5c242, 0xee7f3b, 0xc43c6e, 0x6f2a96, 0x1b1650}, share);
+    return along((const OwColour[]){0xf5c242, 0xee7f3b, 0xc43c6e, 0x6f2a96, 0x1b1650}, share);
 }
 
 void ow_pen_stroke(cairo_t *pen, OwStroke stroke)
@@ -118,14 +125,16 @@ static bool font_has(cairo_t *pen, const char *character, int length)
     return has;
 }
 
-/* cairo draws nothing for a character that the font lacks. */
+/* cairo draws nothing for a character that the font lacks. An SVG's viewer has fonts of its own. */
 static char *drawable(cairo_t *pen, const char *text)
 {
     g_autofree char *printable = ow_printable(text);
     GString *shown = g_string_new(NULL);
     for (const char *at = printable; *at && shown->len < LONGEST_TEXT; at = g_utf8_next_char(at)) {
         int length = (int)(g_utf8_next_char(at) - at);
-        g_string_append_unichar(shown, length == 1 || font_has(pen, at, length) ? g_utf8_get_char(at) : '?');
+        bool shows = cairo_get_user_data(pen, &SVG_TEXT) ? g_unichar_isprint(g_utf8_get_char(at))
+                                                         : length == 1 || font_has(pen, at, length);
+        g_string_append_unichar(shown, shows ? g_utf8_get_char(at) : '?');
     }
     return g_string_free(shown, false);
 }
@@ -153,21 +162,50 @@ double ow_pen_measure(cairo_t *pen, const char *text, OwLettering lettering)
     return advance_of(pen, shown);
 }
 
+void ow_pen_write_svg_text(cairo_t *pen, GString *elements)
+{
+    cairo_set_user_data(pen, &SVG_TEXT, elements, NULL);
+}
+
+/* At the pen's origin. It is anchored as it is aligned, since the viewer's font may be narrower. */
+static void write_element(cairo_t *pen, GString *elements, const char *text, OwLettering lettering)
+{
+    static const char *const ANCHORS[] = {"start", "middle", "end"};
+    cairo_matrix_t place;
+    cairo_get_matrix(pen, &place);
+    g_autofree char *element = g_markup_printf_escaped(
+        " transform=\"matrix(%.4g %.4g %.4g %.4g %.2f %.2f)\" font-size=\"%.3g\" font-weight=\"%s\" "
+        "font-style=\"%s\" text-anchor=\"%s\" fill=\"#%06x\">%s</text>\n",
+        place.xx, place.yx, place.xy, place.yy, place.x0, place.y0, size_of(lettering),
+        lettering.bold ? "bold" : "normal", lettering.italic ? "italic" : "normal",
+        ANCHORS[lround(2 * lettering.align)], lettering.colour, text);
+    if (lettering.halo)
+        g_string_append_printf(elements, "<text stroke=\"white\" stroke-width=\"%g\"%s", HALO_WIDTH, element);
+    g_string_append_printf(elements, "<text%s", element);
+}
+
 void ow_pen_text(cairo_t *pen, OwPoint at, const char *text, OwLettering lettering)
 {
     cairo_save(pen);
     g_autofree char *shown = fitted(pen, text, lettering);
-    OwPoint start = {-lettering.align * advance_of(pen, shown), 0.36 * size_of(lettering)};
+    lettering.colour = lettering.colour ? lettering.colour : OW_INK;
     cairo_translate(pen, at.x, at.y);
     cairo_rotate(pen, lettering.upright ? -G_PI / 2 : 0);
-    if (lettering.halo) {
-        cairo_move_to(pen, start.x, start.y);
-        cairo_text_path(pen, shown);
-        ow_pen_stroke(pen, (OwStroke){OW_PAPER, 0, 2.2});
+    cairo_translate(pen, 0, 0.36 * size_of(lettering));
+    GString *elements = cairo_get_user_data(pen, &SVG_TEXT);
+    if (elements) {
+        write_element(pen, elements, shown, lettering);
+    } else {
+        double start = -lettering.align * advance_of(pen, shown);
+        if (lettering.halo) {
+            cairo_move_to(pen, start, 0);
+            cairo_text_path(pen, shown);
+            ow_pen_stroke(pen, (OwStroke){OW_PAPER, 0, HALO_WIDTH});
+        }
+        cairo_move_to(pen, start, 0);
+        set_colour(pen, lettering.colour);
+        cairo_show_text(pen, shown);
     }
-    cairo_move_to(pen, start.x, start.y);
-    set_colour(pen, lettering.colour ? lettering.colour : OW_INK);
-    cairo_show_text(pen, shown);
     cairo_new_path(pen);
     cairo_restore(pen);
 }

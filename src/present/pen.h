@@ -60,6 +60,7 @@ typedef struct {
 /* Strokes for any number of series, which differ in dashes once the colours run out. */
 OwStroke ow_series_stroke(unsigned index);
 OwStroke ow_muted_stroke(unsigned index);
+OwColour ow_blend(OwColour from, OwColour to, double share);
 /* From light to dark, for a share from 0 to 1. */
 OwColour ow_shade(double share);
 /* The same for ordered values such as stages. Even the lightest shows as a thin line on paper. */
@@ -76,11 +77,14 @@ void ow_pen_marker(cairo_t *pen, OwPoint at, OwMarker marker);
 double ow_pen_measure(cairo_t *pen, const char *text, OwLettering lettering);
 /* Centred on the point from top to bottom. */
 void ow_pen_text(cairo_t *pen, OwPoint at, const char *text, OwLettering lettering);
+/* cairo turns an SVG's text into outlines. After this the pen draws no text, and appends its elements here.
+ */
+void ow_pen_write_svg_text(cairo_t *pen, GString *elements);
 OwPoint ow_legend_size(cairo_t *pen, const GArray *keys);
 /* Draws the keys (OwKey) down the right of the box, and takes their room out of it. */
 void ow_pen_legend(cairo_t *pen, OwBox *box, const GArray *keys);
 
-/* Each kind of plot says how large a box it wants, and fills it. */
+/* Each kind of plot says how large a box it needs, and fills any that is no smaller. */
 struct OwPainter {
     OwPoint (*size)(cairo_t *pen, const OwPlot *plot);
     void (*draw)(cairo_t *pen, const OwPlot *plot, OwBox box);
@@ -89,4 +93,7 @@ struct OwPainter {
 extern const OwPainter ow_curves_painter, ow_dots_painter, ow_heat_map_painter, ow_histogram_painter,
     ow_network_painter;
 
+/* For a painter's `size`: the usual size of a part that stretches, or its least where a size was asked for.
+ */
+OwPoint ow_stretching_size(const OwPlot *plot, double width, double height);
 bool ow_row_is_muted(const OwPlot *plot, size_t row);

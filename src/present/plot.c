@@ -8,6 +8,8 @@
 
 enum { TITLE_SIZE = 10, TITLE_HEIGHT = 15, HEADING_GAP = 6, MOST_PIXELS_ACROSS = 6000 };
 static const double PIXELS_PER_POINT = 300.0 / 72;
+/* Below this share of its usual size, a frame has no room for its labels. */
+static const double LEAST_STRETCH = 0.5;
 
 typedef cairo_surface_t Surface;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Surface, cairo_surface_destroy)
@@ -35,6 +37,12 @@ void ow_plot_clear(OwPlot *plot)
     g_clear_pointer(&plot->x_title, g_free);
     g_clear_pointer(&plot->y_title, g_free);
     g_clear_pointer(&plot->value_title, g_free);
+}
+
+OwPoint ow_stretching_size(const OwPlot *plot, double width, double height)
+{
+    return (OwPoint){width * (plot->size.x > 0 ? LEAST_STRETCH : 1),
+                     height * (plot->size.y > 0 ? LEAST_STRETCH : 1)};
 }
 
 bool ow_row_is_muted(const OwPlot *plot, size_t row)
@@ -116,22 +124,37 @@ static double draw_heading(cairo_t *pen, const OwPlot *plot, double width)
     return y > OW_MARGIN ? y + HEADING_GAP : y;
 }
 
-OwPoint ow_plot_size(const OwPlot *plot)
+/* The page as it is laid out, which `zoom` takes to the size that was asked for. A plot that stretches keeps
+ * the size of its text unless it does not fit; any other is scaled as a whole. */
+static OwPoint lay_out(const OwPlot *plot, double *zoom)
 {
     g_autoptr(Surface) scrap = cairo_recording_surface_create(CAIRO_CONTENT_COLOR, NULL);
     g_autoptr(cairo_t) pen = pen_for(scrap);
-    OwPoint size = painter_of(plot)->size(pen, plot);
-    size.x = ceil(size.x);
-    return (OwPoint){size.x + 2 * OW_MARGIN, ceil(draw_heading(pen, plot, size.x) + size.y + OW_MARGIN)};
+    OwPoint inside = painter_of(plot)->size(pen, plot);
+    OwPoint page = {ceil(inside.x) + 2 * OW_MARGIN,
+                    ceil(draw_heading(pen, plot, ceil(inside.x)) + inside.y + OW_MARGIN)};
+    *zoom = 1;
+    if (plot->size.x == 0)
+        return page;
+    OwPlot usual = *plot;
+    usual.size = (OwPoint){0};
+    bool stretches = painter_of(plot)->size(pen, &usual).x != inside.x;
+    *zoom = fmin(stretches ? 1 : INFINITY, plot->size.x / page.x);
+    if (plot->size.y > 0)
+        *zoom = fmin(*zoom, plot->size.y / page.y);
+    page.x = plot->size.x / *zoom;
+    page.y = plot->size.y > 0 ? plot->size.y / *zoom
+                              : draw_heading(pen, plot, page.x - 2 * OW_MARGIN) + inside.y + OW_MARGIN;
+    return page;
 }
 
 static cairo_status_t append_bytes(void *bytes, const unsigned char *data, unsigned length)
 {
-    g_byte_array_append(bytes, data, length);
+    g_string_append_len(bytes, (const char *)data, length);
     return CAIRO_STATUS_SUCCESS;
 }
 
-static Surface *surface_for(OwPictureFormat format, OwPoint page, GByteArray *bytes)
+static Surface *surface_for(OwPictureFormat format, OwPoint page, GString *bytes)
 {
     if (format == OW_SVG) {
         Surface *surface = cairo_svg_surface_create_for_stream(append_bytes, bytes, page.x, page.y);
@@ -147,9 +170,12 @@ static Surface *surface_for(OwPictureFormat format, OwPoint page, GByteArray *by
     return surface;
 }
 
-static cairo_status_t paint(Surface *surface, const OwPlot *plot, OwPoint page)
+static cairo_status_t paint(Surface *surface, const OwPlot *plot, OwPoint page, double zoom,
+                            GString *svg_text)
 {
     g_autoptr(cairo_t) pen = pen_for(surface);
+    cairo_scale(pen, zoom, zoom);
+    ow_pen_write_svg_text(pen, svg_text);
     ow_pen_fill(pen, (OwBox){0, 0, page.x, page.y}, OW_PAPER);
     double width = page.x - 2 * OW_MARGIN;
     double top = draw_heading(pen, plot, width);
@@ -157,31 +183,38 @@ static cairo_status_t paint(Surface *surface, const OwPlot *plot, OwPoint page)
     return cairo_status(pen);
 }
 
-/* cairo numbers an SVG by how many surfaces the process has made, so equal plots would differ. */
-static void drop_serial_number(GByteArray *svg)
+/* Adds the text. cairo numbers an SVG by the surfaces that the process has made, so that number goes. */
+static void finish_svg(GString *svg, const GString *text)
 {
-    static const char mark[] = "<g id=\"surface";
-    const guint8 *found = memmem(svg->data, svg->len, mark, strlen(mark));
+    static const char MARK[] = "<g id=\"surface";
+    const char *found = strstr(svg->str, MARK);
     if (found)
-        g_byte_array_remove_range(svg, found + strlen(mark) - svg->data,
-                                  strspn((const char *)found + strlen(mark), "0123456789"));
+        g_string_erase(svg, found + strlen(MARK) - svg->str,
+                       (gssize)strspn(found + strlen(MARK), "0123456789"));
+    g_string_truncate(svg, g_strrstr(svg->str, "</svg>") - svg->str);
+    g_string_append_printf(
+        svg, "<g font-family=\"Helvetica,Arial,sans-serif\" stroke-linejoin=\"round\">\n%s</g>\n</svg>\n",
+        text->str);
 }
 
-GBytes *ow_plot_render(const OwPlot *plot, OwPictureFormat format, GError **error)
+GBytes *ow_plot_render(const OwPlot *plot, OwPictureFormat format, OwPoint *size, GError **error)
 {
-    OwPoint page = ow_plot_size(plot);
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
-    g_autoptr(Surface) surface = surface_for(format, page, bytes);
-    cairo_status_t status = paint(surface, plot, page);
+    double zoom = 1;
+    OwPoint page = lay_out(plot, &zoom);
+    *size = (OwPoint){page.x * zoom, page.y * zoom};
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    g_autoptr(GString) svg_text = format == OW_SVG ? g_string_new(NULL) : NULL;
+    g_autoptr(Surface) surface = surface_for(format, *size, bytes);
+    cairo_status_t status = paint(surface, plot, page, zoom, svg_text);
     if (!status && format == OW_PNG)
         status = cairo_surface_write_to_png_stream(surface, append_bytes, bytes);
     cairo_surface_finish(surface);
     status = status ? status : cairo_surface_status(surface);
     if (status)
         return ow_fail_null(error, "the picture could not be drawn: %s", cairo_status_to_string(status));
-    if (format == OW_SVG)
-        drop_serial_number(bytes);
-    return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+    if (svg_text)
+        finish_svg(bytes, svg_text);
+    return g_string_free_to_bytes(g_steal_pointer(&bytes));
 }
 
 static bool write_bytes(FILE *stream, void *bytes, GError **error G_GNUC_UNUSED)
@@ -195,6 +228,6 @@ bool ow_save_plot(const char *path, const OwPlot *plot, GError **error)
     OwPictureFormat format = OW_SVG;
     if (!ow_picture_format_of(path, &format, error))
         return false;
-    g_autoptr(GBytes) bytes = ow_plot_render(plot, format, error);
+    g_autoptr(GBytes) bytes = ow_plot_render(plot, format, &(OwPoint){0}, error);
     return bytes && ow_write_file(path, write_bytes, bytes, error);
 }

@@ -23,7 +23,7 @@ typedef enum {
     OW_WIDE_RANGE = 1 << 3, /* y is logarithmic if it spans powers of ten */
 } OwPlotFlags;
 
-/* It owns its table, subnet, data and titles. */
+/* It owns its table, excerpt, data and titles. */
 typedef struct {
     OwPlotKind kind;
     OwPlotFlags flags;
@@ -36,6 +36,7 @@ typedef struct {
     /* Names of columns; the optional ones may be NULL. Rows that have "yes" under `muted` are grey. */
     const char *x, *y, *value, *series, *spread, *muted;
     char *title, *subtitle; /* optional */
+    OwPoint size;           /* of the page, in points; 0 leaves the height, or both, to the painter */
     char *x_title, *y_title;
     char *value_title; /* over the legend of curves (optional), or beside the colour scale */
 } OwPlot;
@@ -50,7 +51,6 @@ typedef enum { OW_SVG, OW_PNG, OW_PDF } OwPictureFormat;
 
 /* From a file's ending; fails if that is not a picture's. */
 bool ow_picture_format_of(const char *path, OwPictureFormat *format, GError **error);
-/* In points, with its heading and margins. */
-OwPoint ow_plot_size(const OwPlot *plot);
-GBytes *ow_plot_render(const OwPlot *plot, OwPictureFormat format, GError **error);
+/* Sets `size` to the page's, in points. */
+GBytes *ow_plot_render(const OwPlot *plot, OwPictureFormat format, OwPoint *size, GError **error);
 bool ow_save_plot(const char *path, const OwPlot *plot, GError **error);

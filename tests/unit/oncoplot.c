@@ -1,4 +1,6 @@
 /* summary, the oncoplot and the lollipop, on a cohort small enough to count by hand. */
+#include "commands/pictures/plot_type.h"
+#include "present/cohort/oncoplot_figure.h"
 #include "tests/support/support.h"
 
 /* P1 has two samples that share a variant. P5 has only a silent one. */
@@ -115,6 +117,74 @@ static void a_huge_cohort_makes_a_small_figure(G_GNUC_UNUSED void **state)
     assert_refused(workspace, "plot oncoplot names=yes > a.svg", "room for 80");
 }
 
+static char *picture_of(OwWorkspace *workspace, const char *plot)
+{
+    assert_null(run_commands(workspace, "plot %s > picture.svg", plot));
+    return read_file("picture.svg");
+}
+
+/* As AR in prostate cancer: the second hotspot is hemmed in by a taller and a shorter neighbour. */
+static void a_lollipop_labels_the_commonest_residues_first(G_GNUC_UNUSED void **state)
+{
+    static const struct {
+        const char *change;
+        unsigned patients;
+    } changes[] = {{"L702H", 30}, {"H875Y", 22}, {"T878A", 12}, {"T878S", 6},
+                   {"W742C", 9},  {"F877L", 2},  {"D891H", 17}, {"M896V", 15}};
+    g_autoptr(GString) text = g_string_new("Hugo_Symbol\tTumor_Sample_Barcode\tHGVSp_Short\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++)
+        for (unsigned patient = 0; patient < changes[i].patients; patient++)
+            g_string_append_printf(text, "AR\tP%zu-%u\tp.%s\n", i, patient, changes[i].change);
+    write_file("ar.maf", text->str);
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    run_commands(workspace, "load ar.maf");
+    g_autofree char *picture = picture_of(workspace, "lollipop gene=AR");
+    static const char *const labels[] = {">L702H<", ">H875Y<", ">T878A/S<", ">D891H<", ">M896V<"};
+    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
+        assert_contains(picture, labels[i]);
+}
+
+static void domains_are_drawn_only_on_the_protein_that_they_fit(G_GNUC_UNUSED void **state)
+{
+    write_file("real.maf", "Hugo_Symbol\tTumor_Sample_Barcode\tHGVSp_Short\n"
+                           "TP53\tA\tp.R175H\nCDKN2A\tA\tp.R80*\nEGFR\tB\tp.L1300R\n");
+    write_file("own.tsv", "gene\tprotein_length\tstart\tend\tdomain\nTP53\t393\t102\t292\tDNA <binding>\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    run_commands(workspace, "load real.maf");
+    g_autofree char *fitting = picture_of(workspace, "lollipop gene=TP53");
+    assert_contains(fitting, ">P53_tetramer<");
+    g_autofree char *shorter = picture_of(workspace, "lollipop gene=TP53 length=354");
+    assert_null(strstr(shorter, "P53_"));
+    g_autofree char *overrun = picture_of(workspace, "lollipop gene=EGFR");
+    assert_null(strstr(overrun, "Furin"));
+    /* Pfam's entry for this gene is ARF's, which is read in another frame than p16. */
+    g_autofree char *other_protein = picture_of(workspace, "lollipop gene=CDKN2A");
+    assert_null(strstr(other_protein, "Arf"));
+    run_commands(workspace, "load own.tsv");
+    g_autofree char *own = picture_of(workspace, "lollipop gene=TP53");
+    assert_contains(own, ">DNA &lt;binding&gt;<");
+    assert_null(strstr(own, "P53_"));
+}
+
+static void grades_stand_in_order_and_darken(G_GNUC_UNUSED void **state)
+{
+    write_file("graded.tsv", "sample\tgene\nA\tG\nB\tG\nC\tG\nD\tG\n");
+    write_file("grades.tsv", "sample\tgleason\nA\t10\nB\t6\nC\t7\nD\tUnknown\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    run_commands(workspace, "load graded.tsv grades.tsv");
+    g_auto(OwPlot) plot = {0};
+    assert_true(ow_call_plot(&(OwCall){.state = ow_workspace_state(workspace)}, &ow_oncoplot_plot,
+                             (const char *[]){"genes=G", "tracks=gleason", NULL}, &plot, NULL));
+    const OwTrack *track = ((const OwOncoplotFigure *)plot.data)->tracks->pdata[0];
+    const OwSwatch *swatches = (const OwSwatch *)track->swatches->data;
+    static const char *const labels[] = {"6", "7", "10", "Unknown"};
+    assert_int_equal(track->swatches->len, G_N_ELEMENTS(labels));
+    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
+        assert_string_equal(swatches[i].label, labels[i]);
+    for (size_t i = 1; i < 3; i++)
+        assert_true((swatches[i].colour >> 8 & 0xff) < (swatches[i - 1].colour >> 8 & 0xff));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -122,6 +192,9 @@ int main(void)
         cmocka_unit_test(patients_fall_as_a_waterfall_within_their_blocks),
         cmocka_unit_test(what_was_not_assayed_is_not_wild_type),
         cmocka_unit_test(rows_keep_to_their_pathways),
+        cmocka_unit_test(a_lollipop_labels_the_commonest_residues_first),
+        cmocka_unit_test(domains_are_drawn_only_on_the_protein_that_they_fit),
+        cmocka_unit_test(grades_stand_in_order_and_darken),
         cmocka_unit_test(a_lollipop_counts_each_patient_once_for_a_change),
         cmocka_unit_test(a_huge_cohort_makes_a_small_figure),
     };

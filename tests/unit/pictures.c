@@ -75,6 +75,26 @@ static void the_ending_picks_the_format(G_GNUC_UNUSED void **state)
     assert_file_starts("a.png", "\x89PNG");
 }
 
+static void an_svg_keeps_its_text_and_the_size_asked_for(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    static const char *const plots[] = {"survival by=stage", "lollipop gene=TP53", "oncoplot", "pairs",
+                                        "sweep alpha=0,0.5 hold=link"};
+    for (size_t i = 0; i < G_N_ELEMENTS(plots); i++) {
+        assert_null(run_commands(workspace, "plot %s size=127x50.8 title='<肺> & co' > a.svg", plots[i]));
+        g_autofree char *svg = read_file("a.svg");
+        assert_contains(svg, "width=\"360pt\" height=\"144pt\"");
+        assert_contains(svg, ">&lt;肺&gt; &amp; co</text>");
+        assert_null(strstr(svg, "glyph"));
+    }
+    /* Where there is room, the text is not scaled. */
+    assert_null(run_commands(workspace, "plot lollipop gene=TP53 size=85 > a.svg"));
+    g_autofree char *narrow = read_file("a.svg");
+    assert_contains(narrow, "<text transform=\"matrix(1 0 0 1 ");
+    assert_refused(workspace, "plot pairs size=8.5 > a.svg", "in millimetres");
+    assert_refused(workspace, "plot pairs size=85x > a.svg", "in millimetres");
+}
+
 static void the_roc_curve_encloses_the_auc_of_eval(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = with_demo();
@@ -120,7 +140,8 @@ static void every_kind_of_chart_is_drawn(G_GNUC_UNUSED void **state)
         assert_null(run_commands(workspace, "plot %s task=tumors split=0.2 > chart.svg", plots[i]));
         g_autofree char *svg = read_file("chart.svg");
         assert_contains(svg, "</svg>");
-        assert_true(strlen(svg) > 10000);
+        assert_contains(svg, "</text>");
+        assert_true(strlen(svg) > 4000);
     }
 }
 
@@ -310,6 +331,7 @@ int main(void)
         cmocka_unit_test(labels_never_overprint),
         cmocka_unit_test(axes_end_on_round_numbers),
         cmocka_unit_test(the_ending_picks_the_format),
+        cmocka_unit_test(an_svg_keeps_its_text_and_the_size_asked_for),
         cmocka_unit_test(the_roc_curve_encloses_the_auc_of_eval),
         cmocka_unit_test(other_commands_get_the_plot_s_words),
         cmocka_unit_test(every_kind_of_chart_is_drawn),

@@ -81,7 +81,9 @@ OwGeneVariants *ow_gene_variants_new(const OwGroup *group, uint32_t gene)
     OwGeneVariants *variants = g_new(OwGeneVariants, 1);
     *variants = (OwGeneVariants){.gene = gene,
                                  .changes = g_array_new(false, false, sizeof(OwProteinChange)),
-                                 .residues = g_array_new(false, false, sizeof(OwResidue))};
+                                 .residues = g_array_new(false, false, sizeof(OwResidue)),
+                                 .domains = g_array_new(false, false, sizeof(OwDomain)),
+                                 .domain_names = ow_names_new(NULL, NULL)};
     g_autoptr(GArray) hits = placed_hits(group, variants);
     g_array_sort(hits, compare_hits);
     count_hits(hits, group->patient_count, variants);
@@ -98,12 +100,34 @@ OwGeneVariants *ow_gene_variants_new(const OwGroup *group, uint32_t gene)
     variants->length_known = lengths && lengths[gene] && ow_parse_number(lengths[gene], &length) &&
                              length + 1 >= MAX(variants->length, 2) && length < UINT32_MAX;
     if (variants->length_known)
-        variants->length = MAX(variants->length, (uint32_t)length);
+        variants->length = (uint32_t)length;
     return variants;
+}
+
+void ow_gene_variants_add_domains(OwGeneVariants *variants, const OwDataset *data)
+{
+    const char *const *lists = ow_dataset_attribute(data, OW_GENE, "domains");
+    if (!lists || !lists[variants->gene] || !variants->length_known)
+        return;
+    g_auto(GStrv) lines = g_strsplit(lists[variants->gene], "\n", -1);
+    for (char **line = lines; *line; line++) {
+        OwDomain domain = {0};
+        char *rest = *line;
+        bool agrees = strtoul(rest, &rest, 10) == variants->length;
+        domain.start = strtoul(rest, &rest, 10);
+        domain.end = strtoul(rest, &rest, 10);
+        if (!agrees)
+            continue;
+        g_strchug(rest);
+        domain.name = ow_names_add(variants->domain_names, rest, strlen(rest));
+        g_array_append_val(variants->domains, domain);
+    }
 }
 
 void ow_gene_variants_free(OwGeneVariants *variants)
 {
+    g_array_unref(variants->domains);
+    ow_names_free(variants->domain_names);
     g_array_unref(variants->changes);
     g_array_unref(variants->residues);
     g_free(variants);

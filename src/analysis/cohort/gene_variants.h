@@ -18,6 +18,11 @@ typedef struct {
 } OwResidue;
 
 typedef struct {
+    uint32_t start, end; /* residues */
+    uint32_t name;       /* in `domain_names` */
+} OwDomain;
+
+typedef struct {
     uint32_t gene;
     GArray *changes;           /* OwProteinChange, by residue */
     GArray *residues;          /* OwResidue, ascending */
@@ -25,9 +30,13 @@ typedef struct {
     uint32_t unplaced;         /* mutations with no residue */
     uint32_t length; /* of the protein if that is loaded and holds them all, else the last residue */
     bool length_known;
+    GArray *domains; /* OwDomain; see ow_gene_variants_add_domains */
+    OwNames *domain_names;
 } OwGeneVariants;
 
 OwGeneVariants *ow_gene_variants_new(const OwGroup *group, uint32_t gene);
+/* Adds none unless they were placed on a protein of this very length. */
+void ow_gene_variants_add_domains(OwGeneVariants *variants, const OwDataset *data);
 void ow_gene_variants_free(OwGeneVariants *variants);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGeneVariants, ow_gene_variants_free)
 

@@ -107,11 +107,12 @@ static bool can_adjust_for(const OwGroup *group, const char *column)
 
 char *ow_usual_adjustment(const OwGroup *group)
 {
+    /* A current age is none of these: the dead stop ageing, so it depends on the outcome. */
     static const char *const HEADINGS[] = {
         "age|age at diagnosis*|diagnosis age|age at initial*|age at index|age years|age at seq*|years to "
         "birth",
         "stage|ajcc pathologic tumor stage|ajcc pathologic stage|pathologic stage|tumor stage|ajcc stage|"
-        "stage at diagnosis|figo stage|clinical stage|ajcc clinical stage"};
+        "stage at diagnosis|stage highest recorded|figo stage|clinical stage|ajcc clinical stage"};
     uint32_t sites = 0;
     g_free(ow_group_sites(group, &sites));
     GString *list = g_string_new(sites > 1 ? "site" : "");

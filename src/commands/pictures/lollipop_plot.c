@@ -66,6 +66,7 @@ static bool fill_lollipop(const OwCall *call, OwPlot *plot, GError **error)
             error, "no mutation of %s has a protein change; load a MAF with the column HGVSp_Short", name);
     if (!take_length(call, variants, error))
         return false;
+    ow_gene_variants_add_domains(variants, data);
     plot->title = ow_group_title(name, group);
     plot->subtitle = caption_of(variants);
     plot->table = table_of(variants);

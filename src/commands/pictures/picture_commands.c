@@ -5,6 +5,9 @@
 #include "commands/report/report.h"
 #include "io/write/table_writer.h"
 
+enum { SHORTEST_SIDE = 30, LONGEST_SIDE = 1200 };
+static const double POINTS_PER_MILLIMETRE = 72 / 25.4;
+
 static const OwPlotType *const types[] = {&ow_oncoplot_plot, &ow_lollipop_plot, &ow_subnetworks_plot,
                                           &ow_pairs_plot,    &ow_contrast_plot, &ow_survival_plot,
                                           &ow_excerpt_plot,  &ow_roc_plot,      &ow_precision_plot,
@@ -31,7 +34,7 @@ static bool fill_plot(const OwCall *call, const OwPlotType *type, OwPlot *plot, 
         g_ptr_array_add(words, g_strdup(call->args[i]));
     for (unsigned i = 0; ow_command_option(call->command, i); i++) {
         const char *key = ow_command_option(call->command, i)->name;
-        if (ow_call_text(call, key) && !g_str_equal(key, "title"))
+        if (ow_call_text(call, key))
             g_ptr_array_add(words, g_strconcat(key, "=", ow_call_text(call, key), NULL));
     }
     g_ptr_array_add(words, NULL);
@@ -46,6 +49,21 @@ static void retitle(OwPlot *plot, const char *title)
         g_clear_pointer(&plot->subtitle, g_free);
 }
 
+/* From WIDTH or WIDTHxHEIGHT in millimetres to points. */
+static bool read_size(const char *text, OwPoint *size, GError **error)
+{
+    g_auto(GStrv) sides = g_strsplit_set(text ? text : "", "xX", 2);
+    for (size_t i = 0; sides[i]; i++) {
+        double side = 0;
+        if (!ow_parse_number(sides[i], &side) || side < SHORTEST_SIDE || side > LONGEST_SIDE)
+            return ow_fail(
+                error, "size= takes WIDTH or WIDTHxHEIGHT in millimetres, from %d to %d, as in size=85x60",
+                SHORTEST_SIDE, LONGEST_SIDE);
+        *(i == 0 ? &size->x : &size->y) = side * POINTS_PER_MILLIMETRE;
+    }
+    return true;
+}
+
 static bool run_plot(OwCall *call, GError **error)
 {
     const OwPlotType *type = find_type(call->args[0], error);
@@ -56,6 +74,13 @@ static bool run_plot(OwCall *call, GError **error)
     OwTableFormat table_format = OW_TSV;
     OwPictureFormat format = OW_SVG;
     bool as_table = ow_table_format_of(call->output, &table_format, NULL);
+    OwPoint size = {0};
+    if (!read_size(ow_call_text(call, "size"), &size, error))
+        return false;
+    /* These two are the page's, and the other options the type's. */
+    g_autofree char *title = g_strdup(ow_call_text(call, "title"));
+    g_hash_table_remove(call->options, "title");
+    g_hash_table_remove(call->options, "size");
     g_auto(OwPlot) plot = {0};
     if ((!as_table && !ow_picture_format_of(call->output, &format, error)) ||
         !fill_plot(call, type, &plot, error))
@@ -66,8 +91,9 @@ static bool run_plot(OwCall *call, GError **error)
         call->table = ow_table_ref(plot.table);
         return true;
     }
-    if (ow_call_text(call, "title"))
-        retitle(&plot, ow_call_text(call, "title"));
+    if (title)
+        retitle(&plot, title);
+    plot.size = size;
     if (!ow_save_plot(call->output, &plot, error))
         return false;
     ow_job_note(call->job, "wrote the plot to %s", call->output);
@@ -77,6 +103,7 @@ static bool run_plot(OwCall *call, GError **error)
 /* For help and completion. Each type checks its own options, and may have more than these. */
 static const OwOption plot_options[] = {
     {"title", "TEXT|none", "another title, or no heading at all", OW_PLAIN},
+    {"size", "WIDTH[xHEIGHT]", "of the page, in millimetres", OW_PLAIN},
     OW_GROUP_OPTIONS,
     {"top", "N", "oncoplot, contrast, subnetworks, subnet: how many genes, subnetworks or candidates",
      OW_PLAIN},

@@ -144,7 +144,7 @@ static bool fill_sweep(const OwCall *call, OwPlot *plot, GError **error)
     g_auto(OwProtocol) protocol = {0};
     if (!ow_call_choice(call, "as", &form, error) || !ow_call_protocol(call, &protocol, error))
         return false;
-    plot->table = ask(call, "sweep", (const char *[]){"title", "figure", "as", NULL}, error);
+    plot->table = ask(call, "sweep", (const char *[]){"figure", "as", NULL}, error);
     plot->value = plot->table ? shown_figure(call, plot->table, error) : NULL;
     if (!plot->value)
         return false;
@@ -199,7 +199,7 @@ static bool fill_compare(const OwCall *call, OwPlot *plot, GError **error)
     g_auto(OwProtocol) protocol = {0};
     if (!ow_call_protocol(call, &protocol, error))
         return false;
-    g_autoptr(OwTable) table = ask(call, "compare", (const char *[]){"title", "figure", NULL}, error);
+    g_autoptr(OwTable) table = ask(call, "compare", (const char *[]){"figure", NULL}, error);
     const char *figure = table ? shown_figure(call, table, error) : NULL;
     if (!figure)
         return false;
@@ -221,9 +221,9 @@ static bool fill_compare(const OwCall *call, OwPlot *plot, GError **error)
 
 static OwTable *merged_results(const OwCall *call, bool *whole, GError **error)
 {
-    if (g_hash_table_size(call->options) > (ow_call_text(call, "title") ? 1 : 0))
-        return ow_fail_null(error,
-                            "the shards hold their options, so plot pvalues FILE... takes only title=");
+    if (g_hash_table_size(call->options) > 0)
+        return ow_fail_null(
+            error, "the shards hold their options, so plot pvalues FILE... takes only title= and size=");
     g_autoptr(OwShard) shard = ow_call_merge(call, call->args + 1, error);
     if (!shard)
         return NULL;
@@ -249,8 +249,8 @@ static bool fill_pvalues(const OwCall *call, OwPlot *plot, GError **error)
         has_files |= !strchr(call->args[i], '=');
     bool whole = lists_every_hypothesis(call);
     *plot = (OwPlot){.kind = OW_HISTOGRAM, .flags = OW_UNIT_RANGE | OW_CHANCE, .x = "p"};
-    plot->table = has_files ? merged_results(call, &whole, error)
-                            : ask(call, "permute", (const char *[]){"title", NULL}, error);
+    plot->table =
+        has_files ? merged_results(call, &whole, error) : ask(call, "permute", (const char *[]){NULL}, error);
     if (!plot->table)
         return false;
     if (!is_number_column(plot->table, ow_table_find_column(plot->table, "p")))

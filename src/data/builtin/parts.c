@@ -10,7 +10,7 @@
 static const OwPartInfo PARTS[OW_PART_COUNT] = {
     [OW_PART_GENES] = {OW_BUILTIN "genes", "gene names, protein lengths and domains", "HGNC's genes",
                        "HGNC (June 2026), MANE Select (March 2024) and Pfam 37.0",
-                       "CC0; MANE has no restriction", FILES("mane.tsv.gz")},
+                       "CC0; MANE has no restriction", FILES("mane.tsv.gz", "pfam.tsv.gz")},
     [OW_PART_NETWORK] = {OW_BUILTIN "network", "the gene network", "STRING 11.5",
                          "STRING 11.5 (combined scores above 0.7)", "CC BY 4.0", FILES("string.tsv.gz")},
     [OW_PART_PATHWAYS] = {OW_BUILTIN "pathways", "pathways and protein complexes", "Reactome, Complex Portal",

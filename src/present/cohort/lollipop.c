@@ -3,6 +3,7 @@
 #include "analysis/cohort/gene_variants.h"
 #include "present/axis.h"
 #include "present/cohort/swatches.h"
+#include "present/network/labels.h"
 
 enum {
     WIDTH = 400,
@@ -11,9 +12,8 @@ enum {
     HEADROOM = 16,
     STEMS = 90, /* the height of the axis of patients */
     STEM_FOOT = 5,
-    PROTEIN = 9,
+    PROTEIN = 10,
     UNDER_PROTEIN = 28,
-    LABEL_HEIGHT = 8,
     MOST_LABELS = 10,
     LONGEST_LABEL = 60,
     TRAILING_PIECES = 5,
@@ -22,7 +22,8 @@ enum {
 };
 static const double HEAD = 2.6;
 static const OwStroke RULE = {OW_INK, 0, 0.6};
-static const OwLettering SMALL = {.size = OW_SMALL_TEXT, .align = 0.5, .room = LONGEST_LABEL};
+static const OwLettering SMALL = {.size = OW_SMALL_TEXT, .align = 0.5};
+static const OwLettering LABEL = {.size = OW_SMALL_TEXT, .halo = true, .room = LONGEST_LABEL};
 
 /* A head has the colour of the class that most patients have there. */
 static OwClass class_at(const OwResidue *residue)
@@ -38,6 +39,27 @@ static OwClass class_at(const OwResidue *residue)
     return commonest;
 }
 
+/* Domains of one name share a colour. */
+static OwSwatch domain_swatch(const OwGeneVariants *variants, uint32_t name)
+{
+    return (OwSwatch){ow_names_text(variants->domain_names, name),
+                      ow_blend(ow_category_colour(name), OW_PAPER, 0.45), false};
+}
+
+static void draw_domains(cairo_t *pen, const OwFrame *frame, const OwGeneVariants *variants, double top)
+{
+    for (unsigned i = 0; i < variants->domains->len; i++) {
+        const OwDomain *domain = &g_array_index(variants->domains, OwDomain, i);
+        OwSwatch swatch = domain_swatch(variants, domain->name);
+        double left = ow_frame_point(frame, domain->start - 1, 0).x;
+        double width = ow_frame_point(frame, domain->end, 0).x - left;
+        ow_pen_fill(pen, (OwBox){left, top - 1, width, PROTEIN + 2}, swatch.colour);
+        if (ow_pen_measure(pen, swatch.label, SMALL) + 2 < width)
+            ow_pen_text(pen, (OwPoint){left + width / 2, top + PROTEIN / 2.0}, swatch.label, SMALL);
+    }
+}
+
+/* The classes, and under them the domains. Returns the height. */
 static double legend(cairo_t *pen, const OwGeneVariants *variants, OwBox box, bool draws)
 {
     bool shown[OW_CLASSES] = {0};
@@ -48,7 +70,13 @@ static double legend(cairo_t *pen, const OwGeneVariants *variants, OwBox box, bo
     for (OwClass class = 0; class < OW_CLASSES; class ++)
         if (shown[class])
             swatches[count++] = ow_class_swatch(class);
-    return ow_pen_swatches(pen, box, swatches, count, draws);
+    double height = ow_pen_swatches(pen, box, swatches, count, draws);
+    box.y += height;
+    count = ow_names_count(variants->domain_names);
+    g_autofree OwSwatch *domains = g_new(OwSwatch, count + 1);
+    for (uint32_t name = 0; name < count; name++)
+        domains[name] = domain_swatch(variants, name);
+    return height + ow_pen_swatches(pen, box, domains, count, draws);
 }
 
 static void draw_number(cairo_t *pen, OwPoint at, double number, double align)
@@ -74,6 +102,7 @@ static void draw_axes(cairo_t *pen, const OwFrame *frame, const OwGeneVariants *
     double length = variants->length;
     double end = ow_frame_point(frame, length, 0).x;
     ow_pen_fill(pen, (OwBox){box.x, top, end - box.x, PROTEIN}, PROTEIN_GREY);
+    draw_domains(pen, frame, variants, top);
     /* A protein of unknown length trails off. */
     for (unsigned piece = 0; piece < TRAILING_PIECES && !variants->length_known; piece++) {
         double pitch = (box.x + box.width - end) / TRAILING_PIECES;
@@ -91,35 +120,23 @@ static void draw_axes(cairo_t *pen, const OwFrame *frame, const OwGeneVariants *
     ow_pen_text(pen, (OwPoint){box.x + box.width / 2, top + PROTEIN + 19}, "Residue", SMALL);
 }
 
-static bool overlap(OwBox a, OwBox b)
+/* The commonest come first. Once one has no room, those after it stay unnamed too, or they would seem to
+ * matter more. `heads` is followed by as many feet. */
+static void draw_labels(cairo_t *pen, const OwResidue *residues, OwLabelled *heads, uint32_t count,
+                        OwBox room)
 {
-    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-}
-
-/* Above the head, or else beside it, where it covers no other head, stem or label. `taken` holds those. */
-static void draw_label(cairo_t *pen, const OwResidue *residue, OwPoint head, OwBox room, GArray *taken)
-{
-    g_autofree char *label = ow_residue_label(residue);
-    double width = ow_pen_measure(pen, label, SMALL);
-    double above = head.y - HEAD - 1 - LABEL_HEIGHT;
-    double beside = head.y - LABEL_HEIGHT / 2.0;
-    const OwPoint corners[] = {{head.x - width / 2, above},
-                               {head.x - HEAD, above},
-                               {head.x + HEAD - width, above},
-                               {head.x + HEAD + 2, beside},
-                               {head.x - HEAD - 2 - width, beside}};
-    for (size_t i = 0; i < G_N_ELEMENTS(corners); i++) {
-        OwBox box = {corners[i].x, corners[i].y, width, LABEL_HEIGHT};
-        bool fits = box.x >= room.x - HEAD && box.x + width <= room.x + room.width + RIGHT;
-        for (unsigned other = 0; fits && other < taken->len; other++)
-            fits = !overlap((OwBox){box.x - 1, box.y, width + 2, LABEL_HEIGHT},
-                            g_array_index(taken, OwBox, other));
-        if (fits) {
-            ow_pen_text(pen, (OwPoint){box.x + width / 2, box.y + LABEL_HEIGHT / 2.0}, label, SMALL);
-            g_array_append_val(taken, box);
-            return;
-        }
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t i = 0; i < MIN(count, MOST_LABELS) && (residues[i].patients > 1 || count <= MOST_LABELS);
+         i++) {
+        g_ptr_array_add(labels, ow_residue_label(&residues[i]));
+        heads[i].size = (OwPoint){ow_pen_measure(pen, labels->pdata[i], LABEL), LABEL.size};
     }
+    g_auto(OwGraph) graph = ow_graph_empty(2 * count, false);
+    for (uint32_t i = 0; i < count; i++)
+        ow_graph_add_edge(&graph, i, count + i, 1);
+    ow_place_labels(heads, &graph, room);
+    for (unsigned i = 0; i < labels->len && heads[i].placed; i++)
+        ow_draw_label(pen, &heads[i], labels->pdata[i], LABEL);
 }
 
 static int most_patients_first(const void *a, const void *b)
@@ -138,30 +155,34 @@ static void draw(cairo_t *pen, const OwPlot *plot, OwBox box)
     OwAxis x = {.high = variants->length * (variants->length_known ? 1 : 1.07),
                 .step = fmax(1, ow_axis_over(0, variants->length).step)};
     OwAxis y = ow_axis_over(0, MAX(residues[0].patients, 4));
-    OwFrame frame = {{box.x + LEFT, box.y + HEADROOM, box.width - LEFT - RIGHT, STEMS}, &x, &y};
-    double foot = frame.box.y + STEMS + STEM_FOOT;
-    draw_axes(pen, &frame, variants);
+    OwBox keys = {.x = box.x + LEFT, .width = box.width - LEFT - RIGHT};
+    keys.y = box.y + box.height - legend(pen, variants, keys, false);
+    double foot = keys.y - UNDER_PROTEIN - PROTEIN;
+    OwFrame frame = {{keys.x, box.y + HEADROOM, keys.width, foot - STEM_FOOT - HEADROOM - box.y}, &x, &y};
 
-    g_autoptr(GArray) taken = g_array_new(false, false, sizeof(OwBox));
+    g_autofree OwLabelled *heads = g_new0(OwLabelled, 2 * (size_t)sorted->len);
     for (unsigned i = 0; i < sorted->len; i++) {
-        OwPoint head = ow_frame_point(&frame, residues[i].residue, residues[i].patients);
-        ow_pen_line(pen, head, (OwPoint){head.x, foot}, (OwStroke){STEM_GREY, 0, 0.5});
-        g_array_append_vals(taken, &(OwBox){head.x - HEAD, head.y - HEAD, 2 * HEAD, foot - head.y + HEAD}, 1);
+        heads[i] = (OwLabelled){.at = ow_frame_point(&frame, residues[i].residue, residues[i].patients),
+                                .radius = HEAD};
+        heads[sorted->len + i].at = (OwPoint){heads[i].at.x, foot};
+        ow_pen_line(pen, heads[i].at, heads[sorted->len + i].at, (OwStroke){STEM_GREY, 0, 0.5});
     }
+    draw_axes(pen, &frame, variants);
     for (unsigned i = sorted->len; i-- > 0;)
-        ow_pen_marker(pen, ow_frame_point(&frame, residues[i].residue, residues[i].patients),
+        ow_pen_marker(pen, heads[i].at,
                       (OwMarker){OW_CIRCLE, HEAD, ow_class_swatch(class_at(&residues[i])).colour, OW_PAPER});
-    for (unsigned i = 0; i < MIN(sorted->len, MOST_LABELS); i++)
-        if (residues[i].patients > 1 || sorted->len <= MOST_LABELS)
-            draw_label(pen, &residues[i], ow_frame_point(&frame, residues[i].residue, residues[i].patients),
-                       frame.box, taken);
-    legend(pen, variants, (OwBox){frame.box.x, foot + PROTEIN + UNDER_PROTEIN, frame.box.width, 0}, true);
+    draw_labels(pen, residues, heads, sorted->len,
+                (OwBox){keys.x - HEAD, box.y, box.width - LEFT, foot - STEM_FOOT - box.y});
+    legend(pen, variants, keys, true);
 }
 
 static OwPoint size(cairo_t *pen, const OwPlot *plot)
 {
-    double keys = legend(pen, plot->data, (OwBox){.width = WIDTH - LEFT - RIGHT}, false);
-    return (OwPoint){WIDTH, HEADROOM + STEMS + STEM_FOOT + PROTEIN + UNDER_PROTEIN + keys};
+    OwPoint inside = ow_stretching_size(plot, WIDTH, STEMS);
+    double keys =
+        legend(pen, plot->data, (OwBox){.width = fmax(inside.x, plot->size.x - 2 * OW_MARGIN) - LEFT - RIGHT},
+               false);
+    return (OwPoint){inside.x, HEADROOM + inside.y + STEM_FOOT + PROTEIN + UNDER_PROTEIN + keys};
 }
 
 const OwPainter ow_lollipop_painter = {size, draw};

@@ -47,14 +47,7 @@ static OwPoint grid_size(cairo_t *pen, const OwPlot *plot)
 /* From -1, surely exclusive, to 1. */
 static OwColour colour_of(double lean)
 {
-    const OwColour middle = 0xf4f4f4;
-    OwColour end = lean < 0 ? OW_BLUE : OW_VERMILION;
-    OwColour colour = 0;
-    for (unsigned shift = 0; shift < 24; shift += 8) {
-        double from = middle >> shift & 0xff;
-        colour |= (OwColour)lround(from + fabs(lean) * ((end >> shift & 0xff) - from)) << shift;
-    }
-    return colour;
+    return ow_blend(0xf4f4f4, lean < 0 ? OW_BLUE : OW_VERMILION, fabs(lean));
 }
 
 /* The sign tells the two relations apart in grey print too. */

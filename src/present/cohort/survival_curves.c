@@ -118,8 +118,9 @@ static OwPoint curves_size(cairo_t *pen, const OwPlot *plot)
     double figures = SAMPLE + GAP + figure.widths[0];
     for (size_t column = 1; column <= FIGURE_COLUMNS; column++)
         figures += figure.widths[column] > 0 ? COLUMN_GAP + figure.widths[column] : 0;
-    return (OwPoint){fmax(figures, figure.indent + margins.x + WIDTH),
-                     HEIGHT + margins.y + 2 * block_height(&figure)};
+    OwPoint inside = ow_stretching_size(plot, WIDTH, HEIGHT);
+    return (OwPoint){fmax(figures, figure.indent + margins.x + inside.x),
+                     inside.y + margins.y + 2 * block_height(&figure)};
 }
 
 static OwStroke stroke_of(const Figure *figure, uint32_t arm)

@@ -34,12 +34,7 @@ OwColour ow_category_colour(unsigned index)
     static const double towards_white[] = {0, 0.55, -0.45, 0.28};
     OwColour base = palette[index % G_N_ELEMENTS(palette)];
     double shift = towards_white[index / G_N_ELEMENTS(palette) % G_N_ELEMENTS(towards_white)];
-    OwColour colour = 0;
-    for (unsigned bit = 0; bit < 24; bit += 8) {
-        double part = base >> bit & 0xff;
-        colour |= (OwColour)lround(part + shift * (shift > 0 ? 255 - part : part)) << bit;
-    }
-    return colour;
+    return ow_blend(base, shift > 0 ? OW_PAPER : 0, fabs(shift));
 }
 
 void ow_swatch_trace(cairo_t *pen, OwBox box, OwColour colour)

@@ -62,7 +62,7 @@ void ow_place_labels(OwLabelled *nodes, const OwGraph *graph, OwBox page)
 {
     for (uint32_t i = 0; i < graph->nodes; i++) {
         double least = INFINITY;
-        for (unsigned ring = 0; ring < RINGS && isinf(least); ring++)
+        for (unsigned ring = 0; ring < RINGS && isinf(least) && nodes[i].size.x > 0; ring++)
             for (unsigned direction = 0; direction < DIRECTIONS; direction++) {
                 OwBox box = box_towards(&nodes[i], 2 * G_PI * direction / DIRECTIONS, ring);
                 double fault = fault_of(box, nodes, i, graph, page) + (direction % 3 ? 0.3 : 0);
@@ -74,4 +74,19 @@ void ow_place_labels(OwLabelled *nodes, const OwGraph *graph, OwBox page)
             }
         nodes[i].placed = isfinite(least);
     }
+}
+
+void ow_draw_label(cairo_t *pen, const OwLabelled *node, const char *text, OwLettering lettering)
+{
+    OwBox box = node->box;
+    if (!node->placed)
+        return;
+    OwPoint end = {CLAMP(node->at.x, box.x, box.x + box.width), CLAMP(node->at.y, box.y, box.y + box.height)};
+    double rim = node->radius / hypot(end.x - node->at.x, end.y - node->at.y);
+    OwPoint start = {node->at.x + rim * (end.x - node->at.x), node->at.y + rim * (end.y - node->at.y)};
+    if (node->far)
+        ow_pen_line(pen, start, end, (OwStroke){OW_INK, 0, 0.3});
+    /* The side that faces the node stays put in a narrower font. */
+    lettering.align = round(2 * (end.x - box.x) / box.width) / 2;
+    ow_pen_text(pen, (OwPoint){box.x + lettering.align * box.width, box.y + box.height / 2}, text, lettering);
 }

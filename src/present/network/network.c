@@ -45,14 +45,6 @@ static void draw_edge(cairo_t *pen, const OwExcerptEdge *edge, const OwLabelled 
     cairo_restore(pen);
 }
 
-static void draw_leader(cairo_t *pen, const OwLabelled *place)
-{
-    OwBox box = place->box;
-    OwPoint nearest = {CLAMP(place->at.x, box.x, box.x + box.width),
-                       CLAMP(place->at.y, box.y, box.y + box.height)};
-    ow_pen_line(pen, place->at, nearest, (OwStroke){OW_INK, 0, 0.3});
-}
-
 void ow_draw_network(cairo_t *pen, const OwExcerpt *excerpt, const OwNodeLook *looks, const OwStroke *strokes,
                      OwBox box)
 {
@@ -62,15 +54,11 @@ void ow_draw_network(cairo_t *pen, const OwExcerpt *excerpt, const OwNodeLook *l
             draw_edge(pen, &excerpt->edges[i], places, strokes[i]);
     unsigned unnamed = 0;
     for (uint32_t i = 0; i < excerpt->node_count; i++) {
-        if (places[i].placed && places[i].far)
-            draw_leader(pen, &places[i]);
         ow_pen_marker(pen, places[i].at, looks[i].marker);
         unnamed += !places[i].placed;
     }
     for (uint32_t i = 0; i < excerpt->node_count; i++)
-        if (places[i].placed)
-            ow_pen_text(pen, (OwPoint){places[i].box.x, places[i].box.y + places[i].box.height / 2},
-                        excerpt->nodes[i].label, looks[i].lettering);
+        ow_draw_label(pen, &places[i], excerpt->nodes[i].label, looks[i].lettering);
     g_autofree char *note = g_strdup_printf("%u not labelled", unnamed);
     if (unnamed)
         ow_pen_text(pen, (OwPoint){box.x + box.width, box.y + box.height}, note,

@@ -144,7 +144,32 @@ static bool refuse_regions(OwReading *reading, GError **error)
                        reading->sheet.row.file);
 }
 
+/* A gene's attribute "domains" has a line for each: the protein's length, start, end and name. */
+static bool read_domain(OwReading *reading, const OwRow *row, GError **error)
+{
+    enum { LENGTH = 1, START, END, NAME };
+    double numbers[NAME] = {0};
+    for (unsigned column = LENGTH; column < NAME; column++)
+        if (!ow_row_number(row, column, &numbers[column], error))
+            return false;
+    if (numbers[START] < 1 || numbers[START] > numbers[END] || numbers[END] > numbers[LENGTH])
+        return ow_reading_drop(reading, row, "a domain outside its protein");
+    OwNames *genes = ow_source_names(reading->source, "gene");
+    uint32_t gene = ow_names_add_cell(genes, ow_row_column(row, GENE));
+    const OwAttribute *domains = ow_source_find_attribute(reading->source, "gene", "domains");
+    const char *held = domains ? ow_attribute_value(domains, gene) : NULL;
+    g_autofree char *list =
+        g_strdup_printf("%s%s%.0f %.0f %.0f %s", held ? held : "", held ? "\n" : "", numbers[LENGTH],
+                        numbers[START], numbers[END], ow_row_text(row, NAME));
+    if (held)
+        domains->values->pdata[gene] = NULL;
+    ow_source_set_attribute(reading->source, genes, gene, "domains", list);
+    return true;
+}
+
 const OwFormat ow_gene_table_formats[] = {
+    {"protein domains", .columns = {OW_GENE_HEADINGS, "protein length", "start", "end", "domain"},
+     .read_row = read_domain},
     {"GISTIC's peaks", .columns = {"cytoband"}, .pattern = "q.value\t", .from = "geneset", .to = "gene",
      .whole_rows = true, .read_row = read_peak_genes},
     {"regions", .columns = {"g score|wide peak limits|seg mean|segment mean"}, .recognise = has_no_genes,
