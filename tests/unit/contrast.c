@@ -59,8 +59,14 @@ static void far_tails_are_exact_and_empty_cells_keep_the_direction(G_GNUC_UNUSED
     assert_near(cell_of(strong, "GENE", "p") / 1.475023e-82, 1, 1e-5);
     g_autoptr(OwWorkspace) uneven = load_tables((const unsigned[][4]){{0, 6, 1, 500}}, 1);
     g_autoptr(OwTable) rare = run_commands(uneven, "contrast left right");
-    assert_true(cell_of(rare, "GENE", "odds_ratio") < 1 && cell_of(rare, "GENE", "high") > 1);
+    assert_near(cell_of(rare, "GENE", "odds_ratio"), 0, 0);
+    /* The one carrier is on the right with a chance of 501 / (501 + 6 ratio), which is 5% at the limit. */
+    assert_near(cell_of(rare, "GENE", "high"), 19 * 501 / 6.0, 0.2);
     assert_near(cell_of(rare, "GENE", "share_b"), 1.0 / 501, 1e-6);
+    g_autoptr(OwTable) turned = run_commands(uneven, "contrast right left");
+    assert_true(isinf(cell_of(turned, "GENE", "odds_ratio")));
+    assert_near(cell_of(turned, "GENE", "low"), 6.0 / (19 * 501), 1e-7);
+    assert_null(run_commands(uneven, "plot contrast right left > forest.svg"));
 }
 
 static void check_null(unsigned tumors, double left_burden)

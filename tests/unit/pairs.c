@@ -24,8 +24,7 @@ static void the_null_equals_enumeration(G_GNUC_UNUSED void **state)
             total++;
         }
     }
-    g_autofree double *logs = ow_log_factorials(6);
-    g_auto(OwOverlapNull) null = ow_overlap_null(logs);
+    g_auto(OwOverlapNull) null = ow_overlap_null();
     ow_overlap_add_stratum(&null, 6, carriers, 3);
     ow_overlap_add_stratum(&null, 6, carriers, 3);
     double fewer = 0;

@@ -5,14 +5,14 @@
 #include "data/scene.h"
 
 typedef struct {
-    OwSparse *of_gene;  /* genes by patients, where the patient's panel has the gene */
-    GPtrArray *panels;  /* the distinct ones */
-    uint32_t *panel_of; /* per patient: a place in `panels`, or OW_NONE if they were not assayed */
-    uint32_t *burden;   /* per patient: their altered genes */
+    OwSparse *of_gene;       /* genes by patients, where the patient's panel has the gene */
+    GPtrArray *panels;       /* the distinct ones */
+    uint32_t *panel_of;      /* per patient: a place in `panels`, or OW_NONE if they were not assayed */
+    uint32_t *altered_genes; /* per patient */
 } OwCarriers;
 
 /* A patient whose samples had several panels gets the widest. */
-OwCarriers ow_carriers_of(const OwScene *scene, const OwGroup *group, OwKind kind);
+OwCarriers ow_carriers_of(const OwGroup *group, OwKind kind);
 void ow_carriers_clear(OwCarriers *carriers);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwCarriers, ow_carriers_clear)
 

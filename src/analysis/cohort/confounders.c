@@ -4,49 +4,59 @@
 
 enum { EXOME_GENES = 20000 };
 
+uint32_t ow_panel_size(const OwPanel *panel)
+{
+    if (!panel)
+        return 0;
+    return panel->has ? panel->gene_count : EXOME_GENES;
+}
+
+const OwPanel *ow_group_panel(const OwGroup *group, uint32_t patient, OwKind kind)
+{
+    const OwSparse *samples = group->samples;
+    const OwPanel *widest = NULL;
+    for (uint32_t entry = samples->start[patient]; entry < samples->start[patient + 1]; entry++) {
+        const OwPanel *panel = group->cohort->panels[kind][samples->column[entry]];
+        if (panel && !panel->has)
+            return panel;
+        if (ow_panel_size(panel) > ow_panel_size(widest))
+            widest = panel;
+    }
+    return widest;
+}
+
+static uint32_t assay_size(const OwGroup *group, uint32_t patient, OwKinds kinds)
+{
+    uint32_t widest = 0;
+    for (OwKind kind = 0; kind < OW_KINDS; kind++)
+        if (kinds & OW_KIND(kind))
+            widest = MAX(widest, ow_panel_size(ow_group_panel(group, patient, kind)));
+    return widest;
+}
+
 OwKinds ow_burden_kinds(const OwCohort *cohort)
 {
     return cohort->kinds & OW_KIND(OW_MUTATION) ? OW_KIND(OW_MUTATION) : OW_ANY_KIND;
 }
 
-uint32_t ow_group_assay_size(const OwGroup *group, uint32_t patient, OwKinds kinds)
+uint32_t ow_burden_in(const OwGroup *group, uint32_t patient, uint32_t gene, OwKinds kinds, GArray *scratch)
 {
-    const OwSparse *samples = group->samples;
-    uint32_t widest = 0;
-    for (uint32_t entry = samples->start[patient]; entry < samples->start[patient + 1]; entry++) {
-        for (OwKind kind = 0; kind < OW_KINDS; kind++) {
-            const OwPanel *panel = group->cohort->panels[kind][samples->column[entry]];
-            if (panel && kinds & OW_KIND(kind))
-                widest = MAX(widest, panel->has ? panel->gene_count : EXOME_GENES);
-        }
-    }
-    return widest;
-}
-
-static double burden_of(const OwCohort *cohort, const GArray *alterations, OwKinds kinds)
-{
-    double burden = 0;
-    uint32_t last_gene = OW_NONE;
-    for (unsigned i = 0; i < alterations->len; i++) {
-        const OwAlteration *alteration = &g_array_index(alterations, OwAlteration, i);
-        const OwVariant *variant = ow_variant_of(cohort, alteration);
-        if (!variant->counts || !ow_variant_is_of(variant, kinds))
-            continue;
-        burden += kinds != OW_ANY_KIND || alteration->gene != last_gene;
-        last_gene = alteration->gene;
+    ow_group_alterations(group, patient, gene, scratch);
+    uint32_t burden = 0;
+    for (unsigned i = 0; i < scratch->len; i++) {
+        const OwVariant *variant = ow_variant_of(group->cohort, &g_array_index(scratch, OwAlteration, i));
+        burden += variant->counts && ow_variant_is_of(variant, kinds);
     }
     return burden;
 }
 
-double *ow_burdens(const OwGroup *group)
+double *ow_burdens(const OwGroup *group, OwKinds kinds)
 {
-    OwKinds kinds = ow_burden_kinds(group->cohort);
     double *burdens = g_new(double, group->patient_count + 1);
-    g_autoptr(GArray) alterations = g_array_new(false, false, sizeof(OwAlteration));
+    g_autoptr(GArray) scratch = g_array_new(false, false, sizeof(OwAlteration));
     for (uint32_t patient = 0; patient < group->patient_count; patient++) {
-        ow_group_alterations(group, patient, OW_NONE, alterations);
-        bool is_assayed = ow_group_assay_size(group, patient, kinds) > 0;
-        burdens[patient] = is_assayed ? burden_of(group->cohort, alterations, kinds) : NAN;
+        bool is_assayed = assay_size(group, patient, kinds) > 0;
+        burdens[patient] = is_assayed ? (double)ow_burden_in(group, patient, OW_NONE, kinds, scratch) : NAN;
     }
     return burdens;
 }
@@ -56,10 +66,10 @@ double *ow_scaled_burdens(const OwGroup *group)
     OwKinds kinds = ow_burden_kinds(group->cohort);
     uint32_t widest = 0;
     for (uint32_t patient = 0; patient < group->patient_count; patient++)
-        widest = MAX(widest, ow_group_assay_size(group, patient, kinds));
-    double *burdens = ow_burdens(group);
+        widest = MAX(widest, assay_size(group, patient, kinds));
+    double *burdens = ow_burdens(group, kinds);
     for (uint32_t patient = 0; patient < group->patient_count; patient++)
-        burdens[patient] *= (double)widest / MAX(ow_group_assay_size(group, patient, kinds), 1);
+        burdens[patient] *= (double)widest / MAX(assay_size(group, patient, kinds), 1);
     return burdens;
 }
 

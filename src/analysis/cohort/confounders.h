@@ -1,18 +1,22 @@
-/* What confounds a comparison of patients: how heavily their tumors are mutated, and their sites. */
+/* What confounds a comparison of patients: their assays, how heavily their tumors are altered, and their
+ * sites. */
 #pragma once
 
 #include "data/cohort/group.h"
 
-/* Mutations if the cohort has any, else whatever it has. */
+/* The widest that any of the patient's samples had; NULL if none was assayed for this kind. */
+const OwPanel *ow_group_panel(const OwGroup *group, uint32_t patient, OwKind kind);
+/* In genes; 0 for NULL. */
+uint32_t ow_panel_size(const OwPanel *panel);
+
+/* A burden is the number of a patient's distinct alterations that count, of some kinds. Where no kinds are
+ * named, they are these: mutations if the cohort has any, else whatever it has. */
 OwKinds ow_burden_kinds(const OwCohort *cohort);
-
-/* The number of genes on the patient's largest panel for these kinds; 0 if there is none. */
-uint32_t ow_group_assay_size(const OwGroup *group, uint32_t patient, OwKinds kinds);
-
-/* A patient's burden is their number of mutations that count or, in a cohort without mutations, of altered
- * genes. NAN for one who was not assayed for those. Free with g_free. */
-double *ow_burdens(const OwGroup *group);
-/* The same for comparing patients: a count from a smaller panel is scaled up to the group's largest. */
+/* The part of it that lies in one gene, or with OW_NONE the whole. `scratch` is an array of OwAlteration. */
+uint32_t ow_burden_in(const OwGroup *group, uint32_t patient, uint32_t gene, OwKinds kinds, GArray *scratch);
+/* Per patient; NAN for one who was not assayed for these kinds. Free with g_free. */
+double *ow_burdens(const OwGroup *group, OwKinds kinds);
+/* For comparing patients: a count from a smaller panel is scaled up to the group's largest. */
 double *ow_scaled_burdens(const OwGroup *group);
 
 /* Per patient, a number for the site, below `count` (optional); free with g_free. Those with no site share

@@ -1,6 +1,5 @@
 #include "analysis/cohort/contrast.h"
 
-#include <gsl/gsl_statistics.h>
 #include <math.h>
 #include <string.h>
 
@@ -14,6 +13,8 @@ static const double Z_95 = 1.959963984540054;
 static const double LEAST_SHARE = 1e-9;
 
 enum { PROGRESS_GENES = 256 };
+/* The bisection of a log odds ratio reaches 32 either way, and four digits. */
+enum { FIRST_STEP = 16, HALVINGS = 20 };
 
 /* Bits that say which groups a patient or a site is in. */
 enum { IN_FIRST = 1, IN_SECOND = 2, IN_BOTH = IN_FIRST | IN_SECOND };
@@ -55,19 +56,6 @@ static void match_sites(OwContrast *contrast, const OwGroup *both, uint8_t *memb
     }
 }
 
-static void find_median_burdens(OwContrast *contrast, const OwGroup *both, const uint8_t *sides)
-{
-    g_autofree double *burdens = ow_scaled_burdens(both);
-    g_autofree double *own = g_new(double, both->patient_count + 1);
-    for (unsigned side = 0; side < 2; side++) {
-        size_t count = 0;
-        for (uint32_t patient = 0; patient < both->patient_count; patient++)
-            if (sides[patient] == side && !isnan(burdens[patient]))
-                own[count++] = burdens[patient];
-        contrast->median_burdens[side] = count > 0 ? gsl_stats_median(own, 1, count) : NAN;
-    }
-}
-
 static bool has_enough(const OwContrast *contrast, const OwGroup *first, const OwGroup *second,
                        GError **error)
 {
@@ -81,8 +69,8 @@ static bool has_enough(const OwContrast *contrast, const OwGroup *first, const O
     return false;
 }
 
-static OwContrastStrata *stratify(OwContrast *contrast, const OwScene *scene, const OwGroup *first,
-                                  const OwGroup *second, OwJob *job, GError **error)
+/* The patients to compare: those in just one of the groups, at the sites that have both. */
+static OwGroup *choose_patients(OwContrast *contrast, const OwGroup *first, const OwGroup *second)
 {
     g_autofree uint8_t *memberships = g_new0(uint8_t, first->cohort->patient_count + 1);
     for (uint32_t patient = 0; patient < first->patient_count; patient++)
@@ -91,26 +79,32 @@ static OwContrastStrata *stratify(OwContrast *contrast, const OwScene *scene, co
         contrast->in_both += (memberships[cohort_patient(second, patient)] |= IN_SECOND) == IN_BOTH;
     g_autoptr(OwGroup) unmatched = compared_patients(first, second, memberships);
     match_sites(contrast, unmatched, memberships);
+    return compared_patients(first, second, memberships);
+}
 
-    g_autoptr(OwGroup) both = compared_patients(first, second, memberships);
-    g_autofree uint8_t *sides = g_new(uint8_t, both->patient_count + 1);
-    for (uint32_t patient = 0; patient < both->patient_count; patient++) {
-        sides[patient] = memberships[cohort_patient(both, patient)] == IN_SECOND;
-        contrast->patients[sides[patient]]++;
-    }
-    if (!has_enough(contrast, first, second, error))
-        return NULL;
-    find_median_burdens(contrast, both, sides);
+static OwContrastStrata *stratify(OwContrast *contrast, const OwGroup *both, const OwGroup *second)
+{
     uint32_t site_count = 1;
-    g_autofree uint32_t *sites = contrast->sites == OW_WITHIN_SITES
-                                     ? ow_group_sites(both, &site_count)
-                                     : g_new0(uint32_t, both->patient_count + 1);
-    return ow_contrast_strata_new(scene, both, sides, sites, site_count, job, error);
+    g_autofree uint32_t *arms = contrast->sites == OW_WITHIN_SITES
+                                    ? ow_group_sites(both, &site_count)
+                                    : g_new0(uint32_t, both->patient_count + 1);
+    for (uint32_t patient = 0; patient < both->patient_count; patient++) {
+        bool side = second->patient_of[both->samples->column[both->samples->start[patient]]] != OW_NONE;
+        arms[patient] = 2 * arms[patient] + side;
+        contrast->patients[side]++;
+    }
+    return ow_contrast_strata_new(both, arms, site_count);
 }
 
 static double size_of(const OwContrastStratum *table)
 {
     return (double)table->patients[0] + table->patients[1];
+}
+
+static void add_table(OwOverlapNull *null, const OwContrastStratum *table, double odds_ratio)
+{
+    ow_overlap_add_table(null, table->patients[0] + table->patients[1], table->patients[0],
+                         table->carriers[0] + table->carriers[1], odds_ratio);
 }
 
 static void find_shares(const GArray *tables, OwContrastGene *gene)
@@ -127,19 +121,18 @@ static void find_shares(const GArray *tables, OwContrastGene *gene)
     gene->shares[1] /= total;
 }
 
-/* Mantel and Haenszel's estimate, with the variance of Robins, Breslow and Greenland. Each cell first gains
- * `padding` times the patients of its side, which cannot turn the ratio round. */
-static void find_odds_ratio(const GArray *tables, double padding, OwContrastGene *gene)
+/* Mantel and Haenszel's estimate, with the variance of Robins, Breslow and Greenland. */
+static void find_odds_ratio(const GArray *tables, OwContrastGene *gene)
 {
     double above = 0;
     double below = 0;
     double terms[3] = {0};
     for (unsigned i = 0; i < tables->len; i++) {
         const OwContrastStratum *table = &g_array_index(tables, OwContrastStratum, i);
-        double a = table->carriers[0] + padding * table->patients[0];
-        double b = table->carriers[1] + padding * table->patients[1];
-        double c = table->patients[0] - table->carriers[0] + padding * table->patients[0];
-        double d = table->patients[1] - table->carriers[1] + padding * table->patients[1];
+        double a = table->carriers[0];
+        double b = table->carriers[1];
+        double c = table->patients[0] - table->carriers[0];
+        double d = table->patients[1] - table->carriers[1];
         double n = a + b + c + d;
         above += a * d / n;
         below += b * c / n;
@@ -152,6 +145,23 @@ static void find_odds_ratio(const GArray *tables, double padding, OwContrastGene
     gene->odds_ratio = above / below;
     gene->low = gene->odds_ratio / exp(Z_95 * sqrt(variance));
     gene->high = gene->odds_ratio * exp(Z_95 * sqrt(variance));
+}
+
+/* An empty cell makes the ratio 0 or infinite. The interval's other end is then the exact mid-p limit: the
+ * ratio at which so extreme an outcome has a chance of 5%. */
+static void bound_extreme_ratio(const GArray *tables, OwContrastGene *gene)
+{
+    g_auto(OwOverlapNull) null = ow_overlap_null();
+    for (unsigned i = 0; i < tables->len; i++)
+        add_table(&null, &g_array_index(tables, OwContrastStratum, i), 1);
+    bool is_infinite = gene->odds_ratio > 0;
+    double slope = 0;
+    for (int halving = 0; halving < HALVINGS; halving++) {
+        bool is_too_low = (ow_overlap_extreme(&null, is_infinite, slope) < 0.05) == is_infinite;
+        slope += ldexp(is_too_low ? FIRST_STEP : -FIRST_STEP, -halving);
+    }
+    gene->low = is_infinite ? exp(slope) : 0;
+    gene->high = is_infinite ? INFINITY : exp(slope);
 }
 
 /* Of the stratum's carriers, if as many as possible are passengers and the others fall evenly on both sides.
@@ -171,21 +181,19 @@ static double odds_ratio_by_burden(const OwContrastStratum *table)
 
 /* Under the null, a stratum's odds ratio is anything from a driver's 1 to a passenger's. Each direction is
  * tested against the end of that range that lies its way. */
-static OwLeaningTest test_gene(const GArray *tables, const double *log_factorials, bool leans_to_first)
+static OwLeaningTest test_gene(const GArray *tables, bool leans_to_first)
 {
     OwLeaningTest test = {.leans_to_more = leans_to_first};
     for (unsigned more = 0; more < 2; more++) {
-        g_auto(OwOverlapNull) null = ow_overlap_null(log_factorials);
+        g_auto(OwOverlapNull) null = ow_overlap_null();
         uint32_t observed = 0;
         for (unsigned i = 0; i < tables->len; i++) {
             const OwContrastStratum *table = &g_array_index(tables, OwContrastStratum, i);
             double by_burden = odds_ratio_by_burden(table);
-            ow_overlap_add_table(&null, table->patients[0] + table->patients[1], table->patients[0],
-                                 table->carriers[0] + table->carriers[1],
-                                 more ? fmax(by_burden, 1) : fmin(by_burden, 1));
+            add_table(&null, table, more ? fmax(by_burden, 1) : fmin(by_burden, 1));
             observed += table->carriers[0];
         }
-        test.least_p[more] = ow_overlap_least_p(&null, more);
+        test.least_p[more] = ow_overlap_extreme(&null, more, 0);
         if (more == leans_to_first) {
             OwOverlapTails tails = ow_overlap_tails(&null, observed);
             test.p = fmin(1, 2 * (more ? tails.more : tails.fewer));
@@ -194,19 +202,15 @@ static OwLeaningTest test_gene(const GArray *tables, const double *log_factorial
     return test;
 }
 
-static OwLeaningTest compare_gene(const GArray *tables, const double *log_factorials, OwContrastGene *gene)
+static OwLeaningTest compare_gene(const GArray *tables, OwContrastGene *gene)
 {
     find_shares(tables, gene);
-    find_odds_ratio(tables, 0, gene);
+    find_odds_ratio(tables, gene);
     if (tables->len == 0)
         return (OwLeaningTest){.p = NAN};
-    double patients = 0;
-    for (unsigned i = 0; i < tables->len; i++)
-        patients += size_of(&g_array_index(tables, OwContrastStratum, i));
-    /* For two groups of one size this is the usual half a patient in each cell. */
-    if (!isnormal(gene->odds_ratio))
-        find_odds_ratio(tables, 1 / patients, gene);
-    return test_gene(tables, log_factorials, gene->shares[0] > gene->shares[1]);
+    if (gene->odds_ratio == 0 || isinf(gene->odds_ratio))
+        bound_extreme_ratio(tables, gene);
+    return test_gene(tables, gene->shares[0] > gene->shares[1]);
 }
 
 /* The few drivers get half of the error rate to themselves, or thousands of passengers would hide them. */
@@ -249,22 +253,28 @@ OwContrast *ow_contrast_new(const OwScene *scene, const OwGroup *first, const Ow
 {
     g_autoptr(OwContrast) contrast = g_new0(OwContrast, 1);
     contrast->genes = g_array_new(false, false, sizeof(OwContrastGene));
-    g_autoptr(OwContrastStrata) strata = stratify(contrast, scene, first, second, job, error);
-    if (!strata)
+    g_autoptr(OwGroup) both = choose_patients(contrast, first, second);
+    g_autoptr(OwContrastStrata) strata = stratify(contrast, both, second);
+    /* Of the two groups together, so that being a driver says nothing of their difference. */
+    g_autoptr(OwDrivers) drivers =
+        has_enough(contrast, first, second, error) ? ow_drivers_of(scene, both, job, error) : NULL;
+    if (!drivers)
         return NULL;
-    g_autofree double *log_factorials = ow_log_factorials(contrast->patients[0] + contrast->patients[1]);
-    g_autofree OwLeaningTest *tests = g_new(OwLeaningTest, first->cohort->gene_count + 1);
-    g_autoptr(GArray) tables = g_array_new(false, false, sizeof(OwContrastStratum));
-    for (uint32_t node = 0; node < first->cohort->gene_count; node++) {
+    g_autofree OwLeaningTest *tests = g_new(OwLeaningTest, drivers->gene_count + 1);
+    for (uint32_t node = 0; node < drivers->gene_count; node++) {
         if (node % PROGRESS_GENES == 0)
-            ow_job_progress(job, "comparing genes", (double)node / first->cohort->gene_count);
+            ow_job_progress(job, "comparing genes", (double)node / drivers->gene_count);
         if (!ow_job_check(job, error))
             return NULL;
-        OwContrastGene gene = {.gene = node, .is_driver = ow_contrast_is_driver(strata, node), .q = NAN};
-        ow_contrast_strata_count(strata, node, tables, gene.carriers);
-        if (gene.carriers[0] + gene.carriers[1] == 0 || defines(first, node) || defines(second, node))
+        const OwDriverGene *evidence = &drivers->genes[node];
+        if (evidence->patients == 0 || defines(first, node) || defines(second, node))
             continue;
-        tests[contrast->genes->len] = compare_gene(tables, log_factorials, &gene);
+        OwContrastGene gene = {.gene = node, .is_driver = evidence->chance > 0.5, .q = NAN};
+        g_autoptr(GArray) tables =
+            ow_contrast_tables(strata, node, gene.is_driver ? evidence : NULL, gene.carriers);
+        if (gene.carriers[0] + gene.carriers[1] == 0)
+            continue;
+        tests[contrast->genes->len] = compare_gene(tables, &gene);
         gene.p = tests[contrast->genes->len].p;
         contrast->untested += tables->len == 0;
         g_array_append_val(contrast->genes, gene);

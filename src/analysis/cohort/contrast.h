@@ -32,7 +32,6 @@ typedef struct {
     uint32_t in_both;   /* patients left out for having samples in both groups */
     uint32_t unmatched; /* patients left out because their site has only one of the groups */
     uint32_t untested;  /* genes that one of the groups was not assayed for */
-    double median_burdens[2];
     OwSiteOverlap sites;
 } OwContrast;
 

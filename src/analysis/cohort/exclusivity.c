@@ -5,106 +5,68 @@
 #include "analysis/cohort/confounders.h"
 #include "analysis/cohort/one_event.h"
 #include "analysis/cohort/overlap_test.h"
-#include "base/order.h"
 #include "base/parallel.h"
 
 /* Burdens within this factor share a stratum. What is left of burden's effect then adds 0.4% to an overlap.
  */
 static const double BURDEN_STEP = 1.25;
-enum { BURDEN_STEPS = 128 };
+enum { BURDEN_STEPS = 64 };
 
-struct OwStrata {
-    const OwGroup *group;
-    uint32_t *batch_of;        /* per patient: the same for the same site and sizes of assay */
-    OwSparse *links[OW_KINDS]; /* patients by genes; NULL for a kind that the cohort lacks */
-    double *log_factorials;
-};
-
-static OwStrata *strata_new(const OwGroup *group, bool within_sites)
+static OwKind usual_kind(const OwStrata *strata, const uint32_t *genes, uint32_t count)
 {
-    OwStrata *strata = g_new(OwStrata, 1);
-    *strata = (OwStrata){.group = group,
-                         .batch_of = ow_group_sites(group, NULL),
-                         .log_factorials = ow_log_factorials(group->patient_count)};
-    g_autoptr(OwNames) batches = ow_names_new(NULL, NULL);
-    g_autoptr(GString) key = g_string_new(NULL);
-    for (uint32_t patient = 0; patient < group->patient_count; patient++) {
-        g_string_printf(key, "%u", within_sites ? strata->batch_of[patient] : 0);
-        for (OwKind kind = 0; kind < OW_KINDS; kind++)
-            g_string_append_printf(key, " %u", ow_group_assay_size(group, patient, OW_KIND(kind)));
-        strata->batch_of[patient] = ow_names_add(batches, key->str, key->len);
+    size_t carriers[OW_KINDS] = {0};
+    OwKind usual = 0;
+    for (OwKind kind = 0; kind < OW_KINDS; kind++) {
+        for (uint32_t i = 0; i < count; i++)
+            carriers[kind] += ow_strata_carrier_count(strata, genes[i], kind);
+        if (carriers[kind] > carriers[usual])
+            usual = kind;
     }
-    for (OwKind kind = 0; kind < OW_KINDS; kind++)
-        if (group->cohort->kinds & OW_KIND(kind))
-            strata->links[kind] = ow_group_links(group, OW_KIND(kind));
-    return strata;
+    return usual;
 }
 
-OwStrata *ow_strata_new(const OwGroup *group)
-{
-    return strata_new(group, true);
-}
-
-void ow_strata_free(OwStrata *strata)
-{
-    for (OwKind kind = 0; kind < OW_KINDS; kind++)
-        g_clear_pointer(&strata->links[kind], ow_sparse_unref);
-    g_free(strata->batch_of);
-    g_free(strata->log_factorials);
-    g_free(strata);
-}
-
-/* Sets each patient's OwVerdict on carrying the gene, and adds the gene's carriers of each kind to `by_kind`.
- */
-static void find_status(const OwStrata *strata, uint32_t gene, uint8_t *status, size_t *by_kind)
-{
-    for (uint32_t patient = 0; patient < strata->group->patient_count; patient++) {
-        bool assayed = ow_group_assayed(strata->group, patient, gene, OW_ANY_KIND);
-        status[patient] = assayed ? OW_FAILS : OW_UNDECIDED;
-        for (OwKind kind = 0; kind < OW_KINDS; kind++) {
-            if (strata->links[kind] && ow_sparse_find(strata->links[kind], patient, gene) != OW_NONE) {
-                status[patient] = OW_HOLDS;
-                by_kind[kind]++;
-            }
-        }
-    }
-}
-
-/* The patients in the order of their strata. */
 typedef struct {
-    uint32_t *patients, *strata;
+    uint32_t batch, size;
+} Stratum;
+
+/* The batches, cut by burden. */
+typedef struct {
+    GArray *strata;
+    uint32_t *stratum_of; /* per patient */
 } Layout;
 
 static void clear_layout(Layout *layout)
 {
-    g_free(layout->patients);
-    g_free(layout->strata);
+    g_array_unref(layout->strata);
+    g_free(layout->stratum_of);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, clear_layout)
 
-static OwKind usual_kind(const size_t *by_kind)
+/* The burden leaves out the genes themselves: among tumors with a fixed total, any two genes would seem to
+ * exclude each other. With no genes, burden is ignored. */
+static Layout stratify(const OwStrata *strata, const uint32_t *genes, uint32_t count, OwKind kind)
 {
-    OwKind usual = 0;
-    for (OwKind kind = 0; kind < OW_KINDS; kind++)
-        if (by_kind[kind] > by_kind[usual])
-            usual = kind;
-    return usual;
-}
-
-/* The burden is counted in `links`, or with NULL ignored. It leaves out the genes themselves: among tumors
- * with a fixed total, any two genes would seem to exclude each other. */
-static Layout stratify(const OwStrata *strata, const uint32_t *genes, uint32_t count, const OwSparse *links)
-{
-    uint32_t patients = strata->group->patient_count;
-    Layout layout = {ow_sequence(patients), g_new(uint32_t, patients + 1)};
-    for (uint32_t patient = 0; patient < patients; patient++) {
-        uint32_t burden = links ? ow_sparse_degree(links, patient) : 0;
-        for (uint32_t i = 0; links && i < count; i++)
-            burden -= ow_sparse_find(links, patient, genes[i]) != OW_NONE;
-        layout.strata[patient] =
-            strata->batch_of[patient] * BURDEN_STEPS + (uint32_t)(log1p(burden) / log(BURDEN_STEP));
+    const OwGroup *group = strata->group;
+    g_autofree double *burdens =
+        g_memdup2(count ? strata->burdens[kind] : NULL, group->patient_count * sizeof *burdens);
+    g_autoptr(GArray) scratch = g_array_new(false, false, sizeof(OwAlteration));
+    for (uint32_t i = 0; burdens && i < count; i++) {
+        const OwSparse *of_gene = strata->carriers[kind].of_gene;
+        for (uint32_t entry = of_gene->start[genes[i]]; entry < of_gene->start[genes[i] + 1]; entry++)
+            burdens[of_gene->column[entry]] -=
+                ow_burden_in(group, of_gene->column[entry], genes[i], OW_KIND(kind), scratch);
     }
-    ow_sort_keys(layout.strata, layout.patients, patients);
+    Layout layout = {g_array_new(false, false, sizeof(Stratum)), g_new(uint32_t, group->patient_count + 1)};
+    g_autofree uint32_t *numbers = g_new0(uint32_t, (size_t)strata->batch_count * BURDEN_STEPS);
+    for (uint32_t patient = 0; patient < group->patient_count; patient++) {
+        double step = burdens && burdens[patient] > 0 ? log(1 + burdens[patient]) / log(BURDEN_STEP) : 0;
+        uint32_t batch = strata->batch_of[patient];
+        uint32_t *number = &numbers[(size_t)batch * BURDEN_STEPS + MIN((size_t)step, BURDEN_STEPS - 1)];
+        if (*number == 0)
+            *number = g_array_append_vals(layout.strata, &(Stratum){batch, 0}, 1)->len;
+        layout.stratum_of[patient] = *number - 1;
+        g_array_index(layout.strata, Stratum, *number - 1).size++;
+    }
     return layout;
 }
 
@@ -115,39 +77,41 @@ typedef struct {
 } Overlap;
 
 /* Over the patients who were assayed for all the genes. Adds each gene's carriers to `totals`. */
-static Overlap test_overlap(const OwStrata *strata, const Layout *layout, const uint8_t *const *status,
-                            uint32_t genes, uint32_t *totals)
+static Overlap test_overlap(const OwStrata *strata, const Layout *layout, const uint32_t *genes,
+                            uint32_t count, uint32_t *totals)
 {
-    g_auto(OwOverlapNull) null = ow_overlap_null(strata->log_factorials);
-    g_autofree uint32_t *carriers = g_new0(uint32_t, genes);
-    uint32_t patients = strata->group->patient_count;
+    /* Per stratum: each gene's carriers, and then their overlap. */
+    size_t width = (size_t)count + 1;
+    g_autofree uint32_t *counts = g_new0(uint32_t, layout->strata->len * width);
+    g_autofree bool *is_covered = g_new0(bool, strata->group->patient_count + 1);
+    g_autofree bool *has_gap = g_new0(bool, strata->batch_count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        g_autoptr(GArray) carriers = ow_strata_carriers(strata, genes[i], OW_ANY_KIND);
+        for (unsigned j = 0; j < carriers->len; j++) {
+            uint32_t patient = g_array_index(carriers, uint32_t, j);
+            counts[layout->stratum_of[patient] * width + i]++;
+            counts[layout->stratum_of[patient] * width + count] += is_covered[patient];
+            is_covered[patient] = true;
+        }
+        for (uint32_t batch = 0; batch < strata->batch_count; batch++)
+            has_gap[batch] |= !ow_batch_assays(&strata->batches[batch], genes[i]);
+    }
+    g_auto(OwOverlapNull) null = ow_overlap_null();
     Overlap found = {0};
-    uint32_t size = 0;
-    for (uint32_t i = 0; i < patients; i++) {
-        uint32_t patient = layout->patients[i];
-        bool assayed = true;
-        for (uint32_t gene = 0; gene < genes; gene++)
-            assayed &= status[gene][patient] != OW_UNDECIDED;
-        uint32_t altered = 0;
-        for (uint32_t gene = 0; assayed && gene < genes; gene++) {
-            carriers[gene] += status[gene][patient] == OW_HOLDS;
-            altered += status[gene][patient] == OW_HOLDS;
-        }
-        size += assayed;
-        found.overlap += altered - (altered > 0);
-        if (i + 1 < patients && layout->strata[i + 1] == layout->strata[i])
+    for (unsigned index = 0; index < layout->strata->len; index++) {
+        const Stratum *stratum = &g_array_index(layout->strata, Stratum, index);
+        const uint32_t *carriers = counts + index * width;
+        if (has_gap[stratum->batch])
             continue;
-        ow_overlap_add_stratum(&null, size, carriers, genes);
-        found.assayed += size;
-        size = 0;
-        for (uint32_t gene = 0; gene < genes; gene++) {
-            totals[gene] += carriers[gene];
-            carriers[gene] = 0;
-        }
+        ow_overlap_add_stratum(&null, stratum->size, carriers, count);
+        found.assayed += stratum->size;
+        found.overlap += carriers[count];
+        for (uint32_t i = 0; i < count; i++)
+            totals[i] += carriers[i];
     }
     found.tails = ow_overlap_tails(&null, found.overlap);
-    found.least_p[false] = ow_overlap_least_p(&null, false);
-    found.least_p[true] = ow_overlap_least_p(&null, true);
+    found.least_p[false] = ow_overlap_extreme(&null, false, 0);
+    found.least_p[true] = ow_overlap_extreme(&null, true, 0);
     return found;
 }
 
@@ -160,55 +124,47 @@ static bool spans_genes(OwKind kind)
 
 OwExclusivity ow_test_exclusivity(const OwStrata *strata, const uint32_t *genes, uint32_t count)
 {
-    size_t patients = strata->group->patient_count;
-    g_autoptr(GPtrArray) status = g_ptr_array_new_with_free_func(g_free);
-    size_t by_kind[OW_KINDS] = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        g_autofree uint8_t *each = g_new(uint8_t, patients + 1);
-        find_status(strata, genes[i], each, by_kind);
-        if (memchr(each, OW_HOLDS, patients))
-            g_ptr_array_add(status, g_steal_pointer(&each));
-    }
-    OwKind kind = usual_kind(by_kind);
-    g_auto(Layout) layout = stratify(strata, genes, count, spans_genes(kind) ? NULL : strata->links[kind]);
-    g_autofree uint32_t *totals = g_new0(uint32_t, status->len + 1);
-    Overlap found = test_overlap(strata, &layout, (const uint8_t *const *)status->pdata, status->len, totals);
+    g_autofree uint32_t *altered = g_new(uint32_t, count + 1);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (ow_strata_carrier_count(strata, genes[i], usual_kind(strata, &genes[i], 1)) > 0)
+            altered[kept++] = genes[i];
+    OwKind kind = usual_kind(strata, altered, kept);
+    g_auto(Layout) layout = stratify(strata, altered, spans_genes(kind) ? 0 : kept, kind);
+    g_autofree uint32_t *totals = g_new0(uint32_t, kept + 1);
+    Overlap found = test_overlap(strata, &layout, altered, kept, totals);
     uint32_t carriers = 0;
-    for (uint32_t i = 0; i < status->len; i++)
+    for (uint32_t i = 0; i < kept; i++)
         carriers += totals[i];
     return (OwExclusivity){.assayed = found.assayed,
                            .covered = carriers - found.overlap,
                            .expected = carriers - found.tails.expected,
-                           .p = status->len > 1 && found.assayed > 0 ? found.tails.fewer : NAN};
+                           .p = kept > 1 && found.assayed > 0 ? found.tails.fewer : NAN};
 }
 
 typedef struct {
     const OwStrata *strata;
     const uint32_t *genes;
     uint32_t count;
-    uint8_t *status;   /* genes by patients */
-    size_t *by_kind;   /* genes by kinds */
+    const Layout *unburdened;
     OwGenePair *tests; /* genes by genes: the row's gene sets the strata */
 } PairTests;
 
 static void test_with_others(size_t gene, G_GNUC_UNUSED unsigned worker, void *context)
 {
     const PairTests *all = context;
-    size_t patients = all->strata->group->patient_count;
-    OwKind kind = usual_kind(all->by_kind + gene * OW_KINDS);
-    g_auto(Layout) layout = stratify(all->strata, &all->genes[gene], 1, all->strata->links[kind]);
-    g_auto(Layout) unburdened = stratify(all->strata, NULL, 0, NULL);
+    OwKind kind = usual_kind(all->strata, &all->genes[gene], 1);
+    g_auto(Layout) layout = stratify(all->strata, &all->genes[gene], 1, kind);
     for (size_t other = 0; other < all->count; other++) {
         if (other == gene)
             continue;
         OwGenePair pair = {.genes = {MIN(gene, other), MAX(gene, other)}};
-        const uint8_t *status[] = {all->status + pair.genes[0] * patients,
-                                   all->status + pair.genes[1] * patients};
-        Overlap found = test_overlap(all->strata, &layout, status, 2, pair.carriers);
+        const uint32_t genes[] = {all->genes[pair.genes[0]], all->genes[pair.genes[1]]};
+        Overlap found = test_overlap(all->strata, &layout, genes, 2, pair.carriers);
         pair.least_p[false] = found.least_p[false];
         pair.least_p[true] = found.least_p[true];
         if (spans_genes(kind)) {
-            Overlap plain = test_overlap(all->strata, &unburdened, status, 2, (uint32_t[2]){0});
+            Overlap plain = test_overlap(all->strata, all->unburdened, genes, 2, (uint32_t[2]){0});
             pair.least_p[false] = plain.least_p[false];
             plain.tails.more = 1;
             if (found.overlap < found.tails.expected)
@@ -242,15 +198,9 @@ static bool is_one_event(const PairTests *all, const OwGenePair *pair)
     if (!(group->cohort->kinds & (OW_KIND(OW_COPY_NUMBER) | OW_KIND(OW_FUSION))) ||
         (double)pair->both * pair->assayed <= (double)pair->carriers[0] * pair->carriers[1])
         return false;
-    const uint8_t *first = all->status + (size_t)pair->genes[0] * group->patient_count;
-    const uint8_t *second = all->status + (size_t)pair->genes[1] * group->patient_count;
-    g_autofree uint32_t *patients = g_new(uint32_t, pair->both);
-    uint32_t count = 0;
-    for (uint32_t patient = 0; patient < group->patient_count; patient++)
-        if (first[patient] == OW_HOLDS && second[patient] == OW_HOLDS)
-            patients[count++] = patient;
     const uint32_t genes[] = {all->genes[pair->genes[0]], all->genes[pair->genes[1]]};
-    return ow_is_one_event(group, genes, patients, count, MIN(pair->carriers[0], pair->carriers[1]));
+    g_autoptr(GArray) carriers = ow_strata_carriers(all->strata, genes[0], OW_ANY_KIND);
+    return ow_is_one_event(group, genes, carriers, MIN(pair->carriers[0], pair->carriers[1]));
 }
 
 static int by_rising_q(const void *a, const void *b)
@@ -270,13 +220,10 @@ GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t coun
         return ow_fail_null(error,
                             "too few tumors to test pairs: %s has %u, and it takes %d; choose a larger group",
                             ow_group_label(group), group->patient_count, OW_LEAST_PAIRED_PATIENTS);
-    g_autoptr(OwStrata) strata = strata_new(group, within_sites);
-    g_autofree uint8_t *status = g_new(uint8_t, (size_t)count * group->patient_count);
-    g_autofree size_t *by_kind = g_new0(size_t, (size_t)count * OW_KINDS);
+    g_autoptr(OwStrata) strata = within_sites ? ow_strata_new(group) : ow_strata_by(group, NULL);
+    g_auto(Layout) unburdened = stratify(strata, NULL, 0, OW_MUTATION);
     g_autofree OwGenePair *tests = g_new(OwGenePair, (size_t)count * count);
-    for (size_t i = 0; i < count; i++)
-        find_status(strata, genes[i], status + i * group->patient_count, by_kind + i * OW_KINDS);
-    PairTests all = {strata, genes, count, status, by_kind, tests};
+    PairTests all = {strata, genes, count, &unburdened, tests};
     if (!ow_parallel_for(count, test_with_others, &all, "testing pairs", job, error))
         return NULL;
 

@@ -2,7 +2,7 @@
  * compared only with those of the same site, the same assays and a like burden. See docs/groups.md. */
 #pragma once
 
-#include "data/cohort/group.h"
+#include "analysis/cohort/strata.h"
 
 /* A pair is called below this q. */
 #define OW_PAIR_Q 0.05
@@ -26,13 +26,6 @@ GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t coun
                       OwJob *job, GError **error);
 /* "exclusive" or "co-occurring", whatever the p, or "one event"; NULL if it leans neither way. */
 const char *ow_pair_relation(const OwGenePair *pair);
-
-/* What the tests of one group share. Immutable. It borrows the group. */
-typedef struct OwStrata OwStrata;
-
-OwStrata *ow_strata_new(const OwGroup *group);
-void ow_strata_free(OwStrata *strata);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwStrata, ow_strata_free)
 
 typedef struct {
     uint32_t assayed; /* the patients in whom all genes that have a carrier were assayed */

@@ -131,7 +131,7 @@ static void order_columns(OwOncoplot *oncoplot, const OwGrouping *blocks)
 {
     const OwGroup *group = oncoplot->group;
     uint32_t count = oncoplot->column_count;
-    g_autofree double *burdens = ow_burdens(group);
+    g_autofree double *burdens = ow_burdens(group, ow_burden_kinds(group->cohort));
     oncoplot->burden_is_mutations = ow_burden_kinds(group->cohort) != OW_ANY_KIND;
     GArray *columns = g_array_sized_new(false, false, sizeof(OwOncoplotColumn), count);
     for (uint32_t patient = 0; patient < count; patient++) {

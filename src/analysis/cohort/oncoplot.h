@@ -34,7 +34,7 @@ typedef struct {
     OwOncoplotRow *rows;       /* by set, then the most often altered first */
     OwOncoplotColumn *columns; /* by block, then those with the first row's gene altered, and so on */
     uint32_t altered;          /* patients with any of the genes altered */
-    bool burden_is_mutations;  /* else, as no patient was sequenced, it is altered genes */
+    bool burden_is_mutations;  /* else, as no patient was sequenced, it is any alterations */
 } OwOncoplot;
 
 /* `sets` (optional) has a number for each gene, and keeps rows of one number together, the lowest first.

@@ -14,7 +14,8 @@ static unsigned chromosome_of(const OwCohort *cohort, uint32_t gene)
 }
 
 /* A bit for each class of copy number change that the gene has, and OW_REARRANGEMENT's if it is fused to
- * `other`. */
+ * `other`. Any alteration sets ALTERED. */
+enum { ALTERED = 1 << OW_CLASSES };
 static unsigned classes_of(const OwGroup *group, uint32_t patient, uint32_t gene, uint32_t other,
                            GArray *scratch)
 {
@@ -26,19 +27,25 @@ static unsigned classes_of(const OwGroup *group, uint32_t patient, uint32_t gene
                      ow_dataset_find(group->cohort->data, OW_GENE, variant->change, NULL) == other;
         if (variant->counts && (fused || ow_class_kind(variant->class) == OW_COPY_NUMBER))
             classes |= 1U << variant->class;
+        classes |= variant->counts ? ALTERED : 0;
     }
     return classes;
 }
 
-bool ow_is_one_event(const OwGroup *group, const uint32_t genes[2], const uint32_t *patients, uint32_t count,
+bool ow_is_one_event(const OwGroup *group, const uint32_t genes[2], const GArray *carriers,
                      uint32_t fewest_carriers)
 {
     g_autoptr(GArray) scratch = g_array_new(false, false, sizeof(OwAlteration));
     uint32_t fused = 0;
     uint32_t copied = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        unsigned first = classes_of(group, patients[i], genes[0], genes[1], scratch);
-        unsigned second = classes_of(group, patients[i], genes[1], genes[0], scratch);
+    uint32_t count = 0;
+    for (unsigned i = 0; i < carriers->len; i++) {
+        uint32_t patient = g_array_index(carriers, uint32_t, i);
+        unsigned second = classes_of(group, patient, genes[1], genes[0], scratch);
+        if (!second)
+            continue;
+        unsigned first = classes_of(group, patient, genes[0], genes[1], scratch) & ~ALTERED;
+        count++;
         if ((first | second) & 1U << OW_REARRANGEMENT)
             fused++;
         else if (first & second)

@@ -4,7 +4,7 @@
 
 #include "data/cohort/group.h"
 
-/* Whether that is so in most of the `count` patients, who have both genes altered. `fewest_carriers` is the
- * number of carriers of the rarer gene. */
-bool ow_is_one_event(const OwGroup *group, const uint32_t genes[2], const uint32_t *patients, uint32_t count,
+/* Whether that is so in most of the patients who have both genes altered. `carriers` (uint32_t) are the first
+ * gene's, and `fewest_carriers` is the number of the rarer gene's. */
+bool ow_is_one_event(const OwGroup *group, const uint32_t genes[2], const GArray *carriers,
                      uint32_t fewest_carriers);

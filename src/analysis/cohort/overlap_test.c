@@ -9,14 +9,6 @@
 /* Beside chances that add up to 1, a smaller one is lost in rounding. */
 static const double NEGLIGIBLE = 1e-17;
 
-double *ow_log_factorials(uint32_t most)
-{
-    double *logs = g_new0(double, (size_t)most + 1);
-    for (uint32_t n = 1; n <= most; n++)
-        logs[n] = logs[n - 1] + log(n);
-    return logs;
-}
-
 static GArray *zeros(size_t count)
 {
     return g_array_set_size(g_array_sized_new(false, true, sizeof(double), count), count);
@@ -29,40 +21,16 @@ static GArray *certainly_zero(void)
     return chances;
 }
 
-OwOverlapNull ow_overlap_null(const double *log_factorials)
+OwOverlapNull ow_overlap_null(void)
 {
-    return (OwOverlapNull){log_factorials, zeros(0), g_array_new(false, false, sizeof(uint32_t)), 0};
+    return (OwOverlapNull){zeros(0), g_array_new(false, false, sizeof(uint32_t)), zeros(0), 0};
 }
 
 void ow_overlap_null_clear(OwOverlapNull *null)
 {
     g_array_unref(null->log_chances);
     g_array_unref(null->lengths);
-}
-
-static double log_choose(const double *log_factorials, uint32_t n, uint32_t k)
-{
-    return log_factorials[n] - log_factorials[k] - log_factorials[n - k];
-}
-
-/* One more gene's carriers fall on the patients whom the `earlier` carriers cover by the hypergeometric law.
- */
-static GArray *add_gene(const GArray *chances, const double *logs, uint32_t patients, uint32_t earlier,
-                        uint32_t carriers)
-{
-    GArray *next = zeros(chances->len + MIN(carriers, earlier));
-    for (uint32_t overlap = 0; overlap < chances->len && overlap <= earlier; overlap++) {
-        double chance = g_array_index(chances, double, overlap);
-        if (chance == 0)
-            continue;
-        uint32_t covered = earlier - overlap;
-        uint32_t free = patients - covered;
-        for (uint32_t shared = carriers - MIN(carriers, free); shared <= MIN(carriers, covered); shared++)
-            g_array_index(next, double, overlap + shared) +=
-                chance * exp(log_choose(logs, covered, shared) + log_choose(logs, free, carriers - shared) -
-                             log_choose(logs, patients, carriers));
-    }
-    return next;
+    g_array_unref(null->scratch);
 }
 
 static void replace(GArray **chances, GArray *next)
@@ -98,25 +66,48 @@ static double tilt(const double *logs, uint32_t length, double slope, GArray *ch
     return largest + log(sum);
 }
 
+/* Appends the logs of the noncentral hypergeometric chances, but for a constant, from the least overlap on.
+ * Returns that overlap. */
+static uint32_t append_logs(GArray *logs, uint32_t patients, uint32_t first, uint32_t second,
+                            double odds_ratio)
+{
+    uint32_t least = second - MIN(second, patients - first);
+    double log_chance = 0;
+    for (uint32_t both = least; both < MIN(first, second); both++) {
+        g_array_append_val(logs, log_chance);
+        double neither = (double)patients - first - second + both;
+        log_chance += log(odds_ratio * (first - both) * (second - both) / ((both + 1.0) * (neither + 1)));
+    }
+    g_array_append_val(logs, log_chance);
+    return least;
+}
+
 void ow_overlap_add_table(OwOverlapNull *null, uint32_t patients, uint32_t first, uint32_t second,
                           double odds_ratio)
 {
-    uint32_t least = second - MIN(second, patients - first);
-    uint32_t length = MIN(first, second) - least + 1;
-    null->least += least;
-    if (length == 1)
+    if (first == 0 || second == 0)
         return;
-    g_array_append_val(null->lengths, length);
-    size_t start = null->log_chances->len;
-    double *logs = &g_array_index(g_array_set_size(null->log_chances, start + length), double, start);
-    double slope = log(odds_ratio);
-    for (uint32_t i = 0; i < length; i++)
-        logs[i] = log_choose(null->log_factorials, first, least + i) +
-                  log_choose(null->log_factorials, patients - first, second - least - i) + slope * i;
-    g_autoptr(GArray) chances = zeros(length);
-    double total = tilt(logs, length, 0, chances);
-    for (uint32_t i = 0; i < length; i++)
-        logs[i] -= total;
+    uint32_t start = null->log_chances->len;
+    null->least += append_logs(null->log_chances, patients, first, second, odds_ratio);
+    g_array_append_vals(null->lengths, &(uint32_t){null->log_chances->len - start}, 1);
+}
+
+/* One more gene's carriers fall at random on the patients, of whom the `earlier` carriers cover some. */
+static GArray *add_gene(const GArray *chances, GArray *scratch, uint32_t patients, uint32_t earlier,
+                        uint32_t carriers)
+{
+    GArray *next = zeros(chances->len + MIN(carriers, earlier));
+    g_autoptr(GArray) logs = zeros(0);
+    for (uint32_t overlap = 0; overlap < chances->len && overlap <= earlier; overlap++) {
+        double chance = g_array_index(chances, double, overlap);
+        if (chance == 0)
+            continue;
+        uint32_t least = append_logs(g_array_set_size(logs, 0), patients, earlier - overlap, carriers, 1);
+        tilt((const double *)logs->data, logs->len, 0, scratch);
+        for (uint32_t i = 0; i < logs->len; i++)
+            g_array_index(next, double, overlap + least + i) += chance * g_array_index(scratch, double, i);
+    }
+    return next;
 }
 
 void ow_overlap_add_stratum(OwOverlapNull *null, uint32_t patients, const uint32_t *carriers, size_t genes)
@@ -128,7 +119,7 @@ void ow_overlap_add_stratum(OwOverlapNull *null, uint32_t patients, const uint32
     g_autoptr(GArray) chances = certainly_zero();
     for (uint32_t gene = 0, earlier = 0; gene < genes; earlier += carriers[gene++])
         if (carriers[gene] > 0 && earlier > 0)
-            replace(&chances, add_gene(chances, null->log_factorials, patients, earlier, carriers[gene]));
+            replace(&chances, add_gene(chances, null->scratch, patients, earlier, carriers[gene]));
     null->least += trim(chances, 0);
     g_array_append_val(null->lengths, chances->len);
     for (uint32_t i = 0; i < chances->len; i++)
@@ -137,16 +128,17 @@ void ow_overlap_add_stratum(OwOverlapNull *null, uint32_t patients, const uint32
 
 typedef struct {
     double mean, variance;
+    double log_total; /* of the chances before they were scaled to add up to 1 */
 } Moments;
 
 /* Of the overlap above the least, with every chance multiplied by exp(slope * overlap). */
 static Moments moments_of(const OwOverlapNull *null, double slope)
 {
     Moments moments = {0};
-    g_autoptr(GArray) chances = zeros(0);
+    GArray *chances = null->scratch;
     const double *logs = (const double *)null->log_chances->data;
     for (unsigned stratum = 0; stratum < null->lengths->len; stratum++, logs += chances->len) {
-        tilt(logs, g_array_index(null->lengths, uint32_t, stratum), slope, chances);
+        moments.log_total += tilt(logs, g_array_index(null->lengths, uint32_t, stratum), slope, chances);
         double mean = 0;
         double square = 0;
         for (uint32_t i = 0; i < chances->len; i++) {
@@ -194,8 +186,8 @@ OwOverlapTails ow_overlap_tails(const OwOverlapNull *null, uint32_t observed)
     Moments moments = moments_of(null, 0);
     double slope = slope_towards(null, moments, target);
     g_autoptr(GArray) sum = certainly_zero();
-    g_autoptr(GArray) chances = zeros(0);
-    double log_scale = 0;
+    GArray *chances = null->scratch;
+    double log_scale = -moments.log_total;
     double first = 0;
     const double *logs = (const double *)null->log_chances->data;
     for (unsigned stratum = 0; stratum < null->lengths->len; stratum++) {
@@ -216,13 +208,14 @@ OwOverlapTails ow_overlap_tails(const OwOverlapNull *null, uint32_t observed)
     return (OwOverlapTails){null->least + moments.mean, is_more ? 1 - tail : tail, is_more ? tail : 1 - tail};
 }
 
-double ow_overlap_least_p(const OwOverlapNull *null, bool more)
+double ow_overlap_extreme(const OwOverlapNull *null, bool most, double slope)
 {
     double log_chance = 0;
     const double *logs = (const double *)null->log_chances->data;
     for (unsigned stratum = 0; stratum < null->lengths->len; stratum++) {
         uint32_t length = g_array_index(null->lengths, uint32_t, stratum);
-        log_chance += logs[more ? length - 1 : 0];
+        uint32_t end = most ? length - 1 : 0;
+        log_chance += logs[end] + slope * end - tilt(logs, length, slope, null->scratch);
         logs += length;
     }
     return exp(log_chance);

@@ -6,17 +6,14 @@
 
 /* The null distribution of the overlap: the sizes of all sets, less the patients who are in any. */
 typedef struct {
-    const double *log_factorials;
-    GArray *log_chances; /* double: for each stratum in turn, those of its possible overlaps */
+    GArray *log_chances; /* double: for each stratum in turn, those of its overlaps, but for a constant */
     GArray *lengths;     /* uint32_t: how many each stratum has */
+    GArray *scratch;     /* double */
     uint32_t least;      /* the sum of the strata's least overlaps */
 } OwOverlapNull;
 
-/* ln n! for n up to `most`; free with g_free. */
-double *ow_log_factorials(uint32_t most);
-
-/* With no strata yet. `log_factorials` must reach the size of the largest, and is borrowed. */
-OwOverlapNull ow_overlap_null(const double *log_factorials);
+/* With no strata yet. */
+OwOverlapNull ow_overlap_null(void);
 void ow_overlap_null_clear(OwOverlapNull *null);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwOverlapNull, ow_overlap_null_clear)
 
@@ -40,7 +37,8 @@ typedef struct {
     double least_p[2]; /* that any overlap could give, leaning to fewer and to more */
 } OwLeaningTest;
 
-double ow_overlap_least_p(const OwOverlapNull *null, bool more);
+/* The chance of the least or the most overlap, if every table's odds ratio were multiplied by exp(slope). */
+double ow_overlap_extreme(const OwOverlapNull *null, bool most, double slope);
 /* Benjamini and Hochberg's q within each direction, where a p is corrected only for the tests that could have
  * reached it (after Tarone 1990). Two rare genes can never be shown to be exclusive, so they cost the others
  * nothing. Each direction spends half of the error rate. Free with g_free. */

@@ -90,7 +90,7 @@ static void spread_evenly(Background *background, const OwCarriers *carriers)
 {
     g_autofree float *shares = g_new(float, background->patient_count + 1);
     for (uint32_t patient = 0; patient < background->patient_count; patient++)
-        shares[patient] = (float)carriers->burden[patient];
+        shares[patient] = (float)carriers->altered_genes[patient];
     stratify(background, carriers, shares);
     const OwSparse *of_gene = carriers->of_gene;
     double exposure = 0;
@@ -186,7 +186,7 @@ GArray *ow_pathways_patients(const OwPathways *pathways, const uint32_t *genes, 
     g_autofree uint32_t *burdens = g_new(uint32_t, all);
     for (uint32_t patient = 0; patient < all; patient++) {
         if (marks[patient]) {
-            burdens[patients->len] = pathways->carriers.burden[patient];
+            burdens[patients->len] = pathways->carriers.altered_genes[patient];
             g_array_append_val(patients, patient);
         }
     }
@@ -273,14 +273,14 @@ OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *j
                              .tests = g_new(OwSetTest, sets->rows + 1),
                              .findings = g_array_new(false, false, sizeof(OwSetFinding)),
                              .evidence = g_new0(float, sets->columns + 1),
-                             .carriers = ow_carriers_of(scene, group, OW_MUTATION),
+                             .carriers = ow_carriers_of(group, OW_MUTATION),
                              .background = g_new(Background, 1)};
     *pathways->background = (Background){.genes = g_new0(GeneRate, sets->columns + 1),
                                          .strata = g_array_new(false, false, sizeof(Stratum)),
                                          .patient_count = group->patient_count};
     while (ow_sparse_entries(pathways->carriers.of_gene) == 0 && pathways->kind + 1 < OW_KINDS) {
         ow_carriers_clear(&pathways->carriers);
-        pathways->carriers = ow_carriers_of(scene, group, ++pathways->kind);
+        pathways->carriers = ow_carriers_of(group, ++pathways->kind);
     }
     if (pathways->kind == OW_MUTATION)
         follow_passengers(pathways->background, drivers->evidence->passengers, &pathways->carriers);

@@ -50,7 +50,7 @@ static OwKinds assayed_kinds(const OwGroup *group, uint32_t patient, bool *on_pa
 
 static void summarise_burdens(const OwGroup *group, OwSummary *summary)
 {
-    g_autofree double *burdens = ow_burdens(group);
+    g_autofree double *burdens = ow_burdens(group, ow_burden_kinds(group->cohort));
     summary->burden_is_mutations = ow_burden_kinds(group->cohort) != OW_ANY_KIND;
     size_t count = 0;
     for (uint32_t patient = 0; patient < group->patient_count; patient++)

@@ -146,15 +146,12 @@ static void note_contrast(OwJob *job, const Groups *groups, const OwContrast *co
                     contrast->unmatched, ow_plural(contrast->unmatched));
     if (contrast->sites == OW_DIFFERENT_SITES && !groups->are_sites)
         ow_job_note(job, "no site has both groups, so what sets them apart may be their sites");
-    if (fabs(contrast->median_burdens[0] - contrast->median_burdens[1]) >= 1)
-        ow_job_note(
-            job, "the median burdens are %.0f and %.0f; p and q allow for that, and the odds ratios do not",
-            contrast->median_burdens[0], contrast->median_burdens[1]);
     if (contrast->untested > 0)
         ow_job_note(job, "not tested: %u gene%s that one of the groups was not assayed for",
                     contrast->untested, ow_plural(contrast->untested));
-    ow_job_note(job, "%u of %u genes have q < %g", count_called(contrast),
-                contrast->genes->len - contrast->untested, OW_CONTRAST_Q);
+    ow_job_note(
+        job, "%u of %u genes have q < %g; p and q allow for the groups' burdens, and the odds ratios do not",
+        count_called(contrast), contrast->genes->len - contrast->untested, OW_CONTRAST_Q);
 }
 
 static OwTable *table_of(const Groups *groups, const OwContrast *contrast, size_t top)

@@ -3,8 +3,9 @@
 #include "commands/cohort/subnetworks.h"
 #include "commands/pictures/oncoplot_rows.h"
 #include "commands/pictures/plot_type.h"
+#include "io/write/table_writer.h"
 #include "present/cohort/oncoplot_figure.h"
-#include "present/cohort/strips.h"
+#include "present/cohort/patient_strips.h"
 
 enum { MOST_TRACKS = 12 };
 
@@ -128,7 +129,8 @@ static bool fill_oncoplot(const OwCall *call, OwPlot *plot, GError **error)
                                        (const uint32_t *)rows.sets->data, rows.genes->len, figure->blocks);
     g_ptr_array_extend_and_steal(figure->set_names, g_steal_pointer(&rows.set_names));
     if (figure->oncoplot->column_count == 0)
-        return ow_fail(error, "no tumor of %s was assayed, so there is nothing to draw", group->name);
+        return ow_fail(error, "no tumor of %s was assayed, so there is nothing to draw",
+                       ow_group_label(group));
     if (figure->names_patients && figure->oncoplot->column_count > OW_MOST_NAMED_PATIENTS)
         return ow_fail(
             error, "names=yes has room for %d patients, not %u; plot oncoplot > FILE.tsv lists them in order",
@@ -137,7 +139,10 @@ static bool fill_oncoplot(const OwCall *call, OwPlot *plot, GError **error)
         return false;
     plot->title = title_of(call, group);
     plot->subtitle = caption_of(figure->oncoplot, group);
-    plot->table = table_of(figure);
+    /* It has a cell for each patient and gene, which a picture has no use for. */
+    OwTableFormat format = OW_TSV;
+    if (call->output && ow_table_format_of(call->output, &format, NULL))
+        plot->table = table_of(figure);
     return true;
 }
 

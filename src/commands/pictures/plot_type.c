@@ -35,6 +35,7 @@ bool ow_call_plot(const OwCall *call, const OwPlotType *type, const char *const 
                     .args = args,
                     .options = options,
                     .folder = call->folder,
+                    .output = call->output,
                     .job = call->job};
     for (const char *const *word = words; word && *word; word++)
         if (!take_word(&inner, *word, error))

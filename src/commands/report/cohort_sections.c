@@ -1,7 +1,7 @@
 /* The report's sections on what is altered in a cohort. */
-#include "analysis/cohort/drivers.h"
 #include "analysis/cohort/gene_variants.h"
 #include "analysis/cohort/summary.h"
+#include "analysis/drivers/drivers.h"
 #include "base/text.h"
 #include "commands/cohort/cohort_methods.h"
 #include "commands/cohort/subnetworks.h"
@@ -26,7 +26,7 @@ static void add_summary(OwReport *report)
         g_string_append_printf(text, " (%u samples)", summary.samples);
     if (!isnan(summary.burden[2]))
         g_string_append_printf(text, ", with a median of %.0f %s%s (quartiles %.0f and %.0f)",
-                               summary.burden[2], summary.burden_is_mutations ? "mutation" : "altered gene",
+                               summary.burden[2], summary.burden_is_mutations ? "mutation" : "alteration",
                                ow_plural((size_t)rint(summary.burden[2])), summary.burden[1],
                                summary.burden[3]);
     ow_report_finding(report, "%s.", text->str);
@@ -177,23 +177,21 @@ static void append_first_pair(GString *text, const OwTable *table, const char *r
 static void add_pairs(OwReport *report)
 {
     ow_page_section(report->page, "Pairs");
-    if (!ow_report_table(
-            report,
-            "Leading genes that are altered together less or more often than the tumors' burdens explain.",
-            "pairs top=%d", OW_REPORT_ROWS))
-        return;
-    ow_report_method(report, ow_pairs_method);
-    ow_report_plot(report, &ow_pairs_plot, NULL);
-    const OwTable *all = ow_report_ask(report, "pairs top=all");
-    if (!all)
+    const OwTable *table = ow_report_table(
+        report,
+        "Leading genes that are altered together less or more often than the tumors' burdens explain.",
+        "pairs");
+    if (!table)
         return;
     size_t count = 0;
-    for (size_t row = 0; row < ow_table_rows(all); row++)
-        count += ow_number_under(all, row, "q") < SIGNIFICANT_Q;
+    while (count < ow_table_rows(table) && ow_number_under(table, count, "q") < SIGNIFICANT_Q)
+        count++;
     g_autoptr(GString) text = g_string_new(NULL);
-    append_first_pair(text, all, "exclusive");
-    append_first_pair(text, all, "co-occurring");
-    ow_report_finding(report, "%zu of %zu at q < %g.%s", count, ow_table_rows(all), SIGNIFICANT_Q, text->str);
+    append_first_pair(text, table, "exclusive");
+    append_first_pair(text, table, "co-occurring");
+    ow_report_finding(report, "%zu pair%s at q < %g.%s", count, ow_plural(count), SIGNIFICANT_Q, text->str);
+    ow_report_method(report, ow_pairs_method);
+    ow_report_plot(report, &ow_pairs_plot, NULL);
 }
 
 static void add_pathways(OwReport *report)

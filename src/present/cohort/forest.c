@@ -51,19 +51,30 @@ static OwAxis axis_of_ratios(const OwPlot *plot)
     double low = 1;
     double high = 1;
     for (size_t row = 0; row < ow_table_rows(plot->table); row++) {
-        low = fmin(low, number_at(plot, row, "low"));
-        high = fmax(high, number_at(plot, row, "high"));
+        const double ends[] = {number_at(plot, row, "low"), number_at(plot, row, "high")};
+        for (unsigned end = 0; end < 2; end++) {
+            low = isnormal(ends[end]) ? fmin(low, ends[end]) : low;
+            high = isnormal(ends[end]) ? fmax(high, ends[end]) : high;
+        }
     }
     return (OwAxis){fmin(floor(log10(low)), -1), fmax(ceil(log10(high)), 1), 1, NULL, true};
 }
 
 /* With two significant digits, and no exponent. */
-static int decimals_of(double ratio)
+static char *ratio_text(double ratio)
 {
-    return (int)fmax(0, 1 - floor(log10(ratio)));
+    if (!isnormal(ratio))
+        return g_strdup(ratio == 0 ? "0" : "∞");
+    return g_strdup_printf("%.*f", (int)fmax(0, 1 - floor(log10(ratio))), ratio);
 }
 
-static void draw_interval(cairo_t *pen, const OwPlot *plot, const OwFrame *frame, size_t row, double place)
+/* 0 and infinity are at the ends of the axis. */
+static OwPoint point_of(const OwFrame *frame, double ratio, size_t row)
+{
+    return ow_frame_point(frame, CLAMP(log10(ratio), frame->x->low, frame->x->high), (double)row);
+}
+
+static void draw_interval(cairo_t *pen, const OwPlot *plot, const OwFrame *frame, size_t row)
 {
     double ratio = number_at(plot, row, "odds_ratio");
     double low = number_at(plot, row, "low");
@@ -71,13 +82,14 @@ static void draw_interval(cairo_t *pen, const OwPlot *plot, const OwFrame *frame
     double q = number_at(plot, row, "q");
     bool is_called = q < OW_CONTRAST_Q;
     OwColour colour = is_called ? SIDE_COLOURS[ratio < 1] : OW_GREY;
-    ow_pen_line(pen, ow_frame_point(frame, log10(low), place), ow_frame_point(frame, log10(high), place),
-                (OwStroke){colour, 0, 1.1});
-    ow_pen_marker(pen, ow_frame_point(frame, log10(ratio), place),
+    ow_pen_line(pen, point_of(frame, low, row), point_of(frame, high, row), (OwStroke){colour, 0, 1.1});
+    ow_pen_marker(pen, point_of(frame, ratio, row),
                   (OwMarker){OW_SQUARE, 2.6, is_called ? colour : OW_PAPER, colour});
-    OwPoint end = ow_frame_point(frame, frame->x->high, place);
-    g_autofree char *interval = g_strdup_printf("%.*f (%.*f–%.*f)", decimals_of(ratio), ratio,
-                                                decimals_of(low), low, decimals_of(high), high);
+    OwPoint end = point_of(frame, INFINITY, row);
+    g_autofree char *middle = ratio_text(ratio);
+    g_autofree char *from = ratio_text(low);
+    g_autofree char *to = ratio_text(high);
+    g_autofree char *interval = g_strdup_printf("%s (%s–%s)", middle, from, to);
     g_autofree char *q_text = g_strdup_printf(q < 0.001 ? "%.0e" : "%.2g", q);
     ow_pen_text(pen, (OwPoint){end.x + GAP, end.y}, interval, (OwLettering){.room = RATIO_WIDTH});
     ow_pen_text(pen, (OwPoint){end.x + RATIO_WIDTH + Q_WIDTH, end.y}, q_text, (OwLettering){.align = 1});
@@ -111,7 +123,8 @@ static void draw_forest(cairo_t *pen, const OwPlot *plot, OwBox box)
             g_autofree char *share = g_strdup_printf("%.1f%%", 100 * number_at(plot, row, SHARES[side]));
             ow_pen_text(pen, (OwPoint){box.x + edges[side + 1], y}, share, (OwLettering){.align = 1});
         }
-        draw_interval(pen, plot, &frame, row, (double)row);
+        if (!isnan(number_at(plot, row, "odds_ratio")))
+            draw_interval(pen, plot, &frame, row);
     }
 }
 

@@ -3,7 +3,7 @@
 #include <gsl/gsl_statistics.h>
 
 #include "present/axis.h"
-#include "present/cohort/strips.h"
+#include "present/cohort/patient_strips.h"
 
 enum {
     FULL_WIDTH = 490,
@@ -152,7 +152,7 @@ static void draw_burden(const Sheet *sheet)
     }
     double x = sheet->left + sheet->width + GAP;
     OwLettering title = {.size = OW_SMALL_TEXT};
-    write_text(sheet, x, base - 2 * ROW, sheet->oncoplot->burden_is_mutations ? "Mutations" : "Altered genes",
+    write_text(sheet, x, base - 2 * ROW, sheet->oncoplot->burden_is_mutations ? "Mutations" : "Alterations",
                title);
     write_text(sheet, x, base - ROW - 2, "per patient", title);
 }

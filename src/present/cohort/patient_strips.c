@@ -1,4 +1,4 @@
-#include "present/cohort/strips.h"
+#include "present/cohort/patient_strips.h"
 
 enum { MOST_UNBINNED = 2500, BINS = 600, BLOCK_GAP = 3 };
 static const double LEAST_WIDTH_WITH_GAPS = 1.8, GAP_SHARE = 0.14, MOST_GAP = 0.8, MOST_IN_BLOCK_GAPS = 0.1;

@@ -1,5 +1,5 @@
-#include "analysis/cohort/drivers.h"
 #include "analysis/cohort/exclusivity.h"
+#include "analysis/drivers/drivers.h"
 #include "base/text.h"
 #include "commands/cohort/cohort_methods.h"
 #include "commands/cohort/group_option.h"
@@ -59,7 +59,7 @@ static GArray *choose_genes(const OwCall *call, const OwGroup *group, GError **e
                                         : ow_drivers_leading(drivers, LEAST_DRIVERS, MOST_DRIVERS);
     if (genes->len < 2)
         return ow_fail_null(error, "fewer than two genes are altered in %s, so there is no pair",
-                            group->name);
+                            ow_group_label(group));
     return g_steal_pointer(&genes);
 }
 
@@ -144,7 +144,7 @@ static bool run_pairs(OwCall *call, GError **error)
     if (!ow_call_top(call, &top, error))
         return false;
     g_autofree char *summary = describe(grid, group);
-    ow_job_note(call->job, "%s: %s", group->name, summary);
+    ow_job_note(call->job, "%s: %s", ow_group_label(group), summary);
     note_untested(call->job, grid);
     call->table = table_of_pairs(grid, top);
     return true;

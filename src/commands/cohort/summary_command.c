@@ -36,7 +36,7 @@ static void add_patients(OwTable *table, const OwSummary *summary)
 static void add_burden(OwTable *table, const OwSummary *summary)
 {
     static const char *const names[] = {"least", "lower quartile", "median", "upper quartile", "most"};
-    const char *of = summary->burden_is_mutations ? "mutations per patient" : "altered genes per patient";
+    const char *of = summary->burden_is_mutations ? "mutations per patient" : "alterations per patient";
     for (unsigned i = 0; i < G_N_ELEMENTS(names) && !isnan(summary->burden[i]); i++)
         add_row(table, of, names[i], summary->burden[i], 0);
 }

@@ -1,0 +1,31 @@
+/* A group's carriers and burdens for each kind of alteration, and its batches: the patients of one site who
+ * had the same assays, and so can be compared with each other. */
+#pragma once
+
+#include "analysis/cohort/carriers.h"
+
+typedef struct {
+    uint32_t site, size;
+    const OwPanel *panels[OW_KINDS];
+} OwBatch;
+
+/* Immutable. It borrows the group. What is per kind is empty for a kind that the cohort lacks. */
+typedef struct {
+    const OwGroup *group;
+    OwCarriers carriers[OW_KINDS];
+    double *burdens[OW_KINDS]; /* per patient */
+    OwBatch *batches;
+    uint32_t batch_count;
+    uint32_t *batch_of; /* per patient */
+} OwStrata;
+
+OwStrata *ow_strata_new(const OwGroup *group);
+/* With any numbers, one for each patient, in place of the sites. NULL puts all in one. */
+OwStrata *ow_strata_by(const OwGroup *group, const uint32_t *sites);
+void ow_strata_free(OwStrata *strata);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwStrata, ow_strata_free)
+
+OwKinds ow_batch_assays(const OwBatch *batch, uint32_t gene);
+uint32_t ow_strata_carrier_count(const OwStrata *strata, uint32_t gene, OwKind kind);
+/* The patients (uint32_t) who have the gene altered in one of these ways, each once. */
+GArray *ow_strata_carriers(const OwStrata *strata, uint32_t gene, OwKinds kinds);
