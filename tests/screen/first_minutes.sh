@@ -14,6 +14,11 @@ shows_the_heart() {
 test_a_plain_start_ranks_real_tumors_and_gives_way_to_the_users() {
     start 80 24
     shows_the_heart 'load builtin:tcga; site LGG'
+    shows "Evaluation ─ $(cell 'load builtin:tcga; site LGG; eval scope=seeds' cases) cases "
+    shows '│Tab to test'
+    press BTab
+    shows 'heat .*│ *(≈0\.[0-9]+|0\.[0-9]+±)'
+    press Tab
     enter /melanoma
     ranks 'cancer: melanoma'
     shows '[A-Z0-9]\* '

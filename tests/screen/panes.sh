@@ -18,7 +18,7 @@ test_sliders_move_the_ranking_and_the_auc_is_that_of_eval() {
     local set="$breast; set alpha=0.2 gamma=0.65 delta=0.45 sigma=0.65"
     ranks 'alpha=0.2 gamma=0.65 delta=0.45 sigma=0.65'
     shows " 1 +$(cell "$set; rank" gene) "
-    shows "AUC +$(cell "$set; eval scope=seeds" cases) seeds│all cancers"
+    shows 'AUC +the seeds│all cancers'
     shows "trwr +$(auc "$set; eval scope=seeds")│ +$(auc "$set; eval") "
     shows "as the paper tests *│ +$(printf %.2f "$(cell "$set; eval hold=link" auc)")"
     shows "degree +$(auc "$set; model degree; eval scope=seeds")│ +0\.[0-9]+±"

@@ -49,17 +49,15 @@ share_of_a() {
 test_the_curve_names_a_best_value_only_beyond_the_noise() {
     start_demo
     press Tab Down Down Down
-    shows 'no value is clearly better'
+    shows 'hardly matters from 0\.[1-6] to 1 '
+    press Up
+    shows 'δ hardly matters here'
     shows '^│ [0-9. ]+│[^│]* degree │'
     # The axis spans a tenth at least, and the two values have their own marks.
     same "$(grep -oE '[01]\.[0-9]{2}│' screen | head -2 | tr -d '│' | xargs | awk '{ print ($1 - $2 > 0.099) }')" 1
     shows '^│ [0-9. ]+│.*●'
     shows '^│ [0-9. ]+│.*┃'
-    enter ':site COAD'
-    ranks 'site: COAD'
-    press Home Down Down
-    shows 'γ hardly matters here'
-    enter ':set alpha=0'
+    enter ':site COAD; set alpha=0'
     press Home
     shows 'best at α=[0-9.]*[1-9]'
     press Down Down

@@ -2,15 +2,27 @@
 
 #include "models/baselines.h"
 
-/* Below this, an estimate would only delay the exact figure. */
-static const double QUICK_SECONDS = 0.12;
+/* Cases times edges: about a third of a second of a processor's time. */
+static const double MUCH_WORK = 5e7;
 
-/* How the last evaluation on this question's thread went. */
-typedef struct {
-    Scope scope;
-    OwState *state;
-    double seconds;
-} Timing;
+bool assessment_is_costly(const OwState *state, Scope scope)
+{
+    const OwScene *scene = state->scene;
+    OwTask task = ow_state_task(state);
+    double cases = OW_LANES;
+    if (scope == SCOPE_ALL && scene->links[task])
+        cases = task == OW_TUMORS ? scene->links[task]->rows : ow_sparse_entries(scene->links[task]);
+    double edges = 0;
+    for (unsigned i = 0; i < scene->network_count; i++)
+        edges += ow_sparse_entries(scene->networks[i]);
+    return cases * edges > MUCH_WORK;
+}
+
+bool assessment_waits_for_focus(const Screen *screen, Scope scope)
+{
+    return scope == SCOPE_ALL && screen->focus != PANE_EVALUATION &&
+           assessment_is_costly(screen->state, scope);
+}
 
 static bool evaluate(const OwRun *run, const OwProtocol *protocol, Assessment *assessment, GError **error)
 {
@@ -22,7 +34,6 @@ static bool evaluate(const OwRun *run, const OwProtocol *protocol, Assessment *a
                                .estimate = protocol->estimate,
                                .metrics = evaluation->metrics,
                                .paper_auc = ow_has_folds(protocol) ? evaluation->metrics.auc_pooled : NAN,
-                               .seconds = evaluation->seconds,
                                .curves = evaluation->curves,
                                .without_evidence = evaluation->without_evidence};
     return true;
@@ -66,24 +77,16 @@ static bool measure_alike(const OwState *a, const OwState *b, Scope scope)
 
 static void *assess_own_model(Work *work, GError **error)
 {
-    Timing *timing = work->context;
-    Scope scope = timing->scope;
+    Scope scope = GPOINTER_TO_UINT(work->context);
     OwRun run = ow_state_run(work->state, assessed_model(work->state, scope), &work->job);
-    if (!timing->state || !measure_alike(timing->state, work->state, scope)) {
-        g_clear_pointer(&timing->state, ow_state_unref);
-        *timing = (Timing){scope, ow_state_ref(work->state), INFINITY};
-    }
     Assessment result;
-    if (timing->seconds > QUICK_SECONDS) {
+    if (assessment_is_costly(work->state, scope)) {
         if (!assess(work->state, &run, scope, true, &result, error))
             return NULL;
         work_publish(work, g_memdup2(&result, sizeof result));
     }
-    /* A run that is cancelled was not quick. */
-    timing->seconds = INFINITY;
     if (!assess(work->state, &run, scope, false, &result, error))
         return NULL;
-    timing->seconds = result.seconds;
     if (scope == SCOPE_ALL && result.task == OW_CANCERS) {
         work_publish(work, g_memdup2(&result, sizeof result));
         if (!add_paper_auc(work->state, &run, &result, error))
@@ -92,22 +95,13 @@ static void *assess_own_model(Work *work, GError **error)
     return g_memdup2(&result, sizeof result);
 }
 
-static void free_timing(void *timing)
-{
-    g_clear_pointer(&((Timing *)timing)->state, ow_state_unref);
-    g_free(timing);
-}
-
 Question *assessment_question_new(Screen *screen, Scope scope)
 {
     static const QuestionKind kinds[SCOPES] = {
         [SCOPE_SEEDS] = {assess_own_model, g_free, ON_EVERYTHING, PRIORITY_SOON, false},
         [SCOPE_ALL] = {assess_own_model, g_free, ON_NETWORKS | ON_MODEL, PRIORITY_LATER, false},
     };
-    Question *question =
-        question_new(screen->questions, &kinds[scope], g_memdup2(&(Timing){.scope = scope}, sizeof(Timing)));
-    question->free_context = free_timing;
-    return question;
+    return question_new(screen->questions, &kinds[scope], GUINT_TO_POINTER(scope));
 }
 
 static void *assess_degree(Work *work, GError **error)
@@ -158,13 +152,13 @@ const Assessment *assessment_ask_baseline(Screen *screen, Scope scope)
 const Assessment *assessment_ask(Screen *screen, Scope scope)
 {
     Question *question = scope == SCOPE_SEEDS ? screen->seeds_evaluation : screen->evaluation;
-    bool its_turn = question_settled(screen->ranking);
-    if (scope == SCOPE_ALL && screen->seeds_evaluation->asked)
-        its_turn = false;
-    question_ask_if(question, screen->state, ow_task_name(ow_state_task(screen->state)), its_turn);
+    bool waits = assessment_waits_for_focus(screen, scope);
+    bool its_turn =
+        question_settled(screen->ranking) && (scope == SCOPE_SEEDS || !screen->seeds_evaluation->asked);
+    question_ask_if(question, screen->state, ow_task_name(ow_state_task(screen->state)), its_turn && !waits);
     /* The figure of an earlier setting may stand in for a moment, but not that of other seeds or data. */
     if (question->answered && question->stale &&
-        !measure_alike(question->answered->state, screen->state, scope))
+        (waits || !measure_alike(question->answered->state, screen->state, scope)))
         question_forget(question);
     return question->value;
 }

@@ -10,7 +10,6 @@ typedef struct {
     bool estimate;
     OwMetrics metrics;
     double paper_auc; /* by the paper's protocol; NAN until it is known */
-    double seconds;
     OwCurves curves;
     bool without_evidence; /* see OwEvaluation */
 } Assessment;
@@ -22,6 +21,9 @@ bool assess(const OwState *state, const OwRun *run, Scope scope, bool estimate, 
 Question *assessment_question_new(Screen *screen, Scope scope);
 /* Makes the screen's questions. */
 void assessments_start(Screen *screen);
+bool assessment_is_costly(const OwState *state, Scope scope);
+/* The test on a large cohort takes seconds at every key, so it runs only while its pane has the focus. */
+bool assessment_waits_for_focus(const Screen *screen, Scope scope);
 /* Asks about the present state, once what is more urgent is there. NULL while there is no figure. */
 const Assessment *assessment_ask(Screen *screen, Scope scope);
 /* The same for the best of the models that propagate nothing. */

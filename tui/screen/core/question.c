@@ -30,8 +30,6 @@ static void free_question(void *data)
     Question *question = data;
     g_clear_pointer(&question->queue, work_queue_free);
     question_forget(question);
-    if (question->free_context)
-        question->free_context(question->context);
     g_bytes_unref(question->details);
     g_free(question);
 }

@@ -27,7 +27,6 @@ typedef struct Questions Questions;
 typedef struct {
     QuestionKind kind;
     void *context;
-    GDestroyNotify free_context; /* optional */
     Questions *group;
     WorkQueue *queue;
     GBytes *details;

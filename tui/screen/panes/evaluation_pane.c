@@ -111,11 +111,7 @@ static void draw_own(const Pane *pane, const Figures *figures, Rect *area)
     Rect headings[SCOPES];
     Rect cells[SCOPES];
     start_row(area, STYLE_FAINT, "AUC", headings);
-    if (figures->own[SCOPE_SEEDS] && !figures->own[SCOPE_SEEDS]->estimate)
-        draw_right(headings[SCOPE_SEEDS], STYLE_PLAIN, "%zu seed%s", figures->own[SCOPE_SEEDS]->metrics.cases,
-                   ow_plural(figures->own[SCOPE_SEEDS]->metrics.cases));
-    else
-        draw_right(headings[SCOPE_SEEDS], STYLE_PLAIN, "the seeds");
+    draw_right(headings[SCOPE_SEEDS], STYLE_PLAIN, "the seeds");
     draw_right(headings[SCOPE_ALL], STYLE_FAINT, "%s", name_of_all(pane));
     start_row(area, STYLE_HEADING, pane->screen->state->model->name, cells);
     const char *errors[SCOPES] = {figures->no_seeds_figure, pane->screen->evaluation->error};
@@ -124,6 +120,8 @@ static void draw_own(const Pane *pane, const Figures *figures, Rect *area)
         Style style = scope == SCOPE_SEEDS ? STYLE_HEADING : STYLE_ACCENT;
         if (own)
             draw_auc(cells[scope], figures->stale[scope] ? STYLE_FAINT : style, own);
+        else if (assessment_waits_for_focus(pane->screen, scope))
+            draw_right(cells[scope], STYLE_FAINT, "Tab to test");
         else
             draw_right(cells[scope], STYLE_FAINT, errors[scope] ? "–" : "…");
     }
@@ -212,26 +210,26 @@ static Curve shown_curve(const EvaluationPane *self)
 static void describe(Pane *pane, const Figures *figures)
 {
     const Screen *screen = pane->screen;
-    pane->pending =
-        question_settled(screen->seeds_evaluation) ? screen->evaluation : screen->seeds_evaluation;
+    bool awaits_all =
+        question_settled(screen->seeds_evaluation) && !assessment_waits_for_focus(screen, SCOPE_ALL);
+    pane->pending = awaits_all ? screen->evaluation : screen->seeds_evaluation;
     pane->stays_lit = true;
     Scope lead = figures->no_seeds_figure ? SCOPE_ALL : SCOPE_SEEDS;
     const Assessment *own = figures->own[lead];
     const Assessment *then = figures->reference[lead];
-    g_string_assign(pane->subtitle, own && own->without_evidence ? "network alone" : "hidden genes");
+    if (figures->exact[lead])
+        g_string_printf(pane->subtitle, "%zu case%s", own->metrics.cases, ow_plural(own->metrics.cases));
+    if (own && own->without_evidence)
+        g_string_assign(pane->footer, "this test leaves evidence out");
     if (figures->exact[lead] && then && !then->estimate) {
         g_autofree char *reference = ranked_describe_reference(screen);
         double gain = own->metrics.auc - then->metrics.auc;
         double error = fmax(own->metrics.auc_error, then->metrics.auc_error);
         g_string_printf(pane->subtitle, "against %s", reference);
-        g_string_printf(pane->footer, "%+.*f, %s the noise", auc_decimals(error), gain,
-                        auc_beyond_noise(fabs(gain), error) ? "beyond" : "within");
-        if (gain == 0 && (own->without_evidence || then->without_evidence))
-            g_string_assign(pane->footer, "this test leaves evidence out");
+        if (gain != 0 || !own->without_evidence)
+            g_string_printf(pane->footer, "%+.*f, %s the noise", auc_decimals(error), gain,
+                            auc_beyond_noise(fabs(gain), error) ? "beyond" : "within");
     }
-    for (Scope scope = 0; scope < SCOPES && pane->footer->len == 0; scope++)
-        if (figures->own[scope] && figures->own[scope]->estimate)
-            g_string_assign(pane->footer, "≈ estimate");
 }
 
 static void draw(Pane *pane, Rect inside)
@@ -282,9 +280,9 @@ static void explain(Pane *pane, OwTable *terms)
 {
     bool of_tumors = ow_state_task(pane->screen->state) == OW_TUMORS;
     glossary_add(terms, "AUC", NULL, glossary_meaning("auc"));
-    glossary_add(terms, "first column", NULL,
-                 "each seed gene is hidden in turn, and the other seeds have to find it; the heading counts "
-                 "these cases, and seeds of unequal weight count as fewer");
+    glossary_add(terms, "the seeds", NULL,
+                 "each seed gene is hidden in turn, and the other seeds have to find it; seeds of unequal "
+                 "weight count as fewer cases, and the cohort's evidence, which chose them, is left out");
     glossary_add(terms, name_of_all(pane), NULL,
                  of_tumors ? "a tenth of every tumor's altered genes is hidden at a time, and its other "
                              "genes have to find them; the seeds play no part"
@@ -298,9 +296,8 @@ static void explain(Pane *pane, OwTable *terms)
                      "the tumor's burden");
     glossary_add(terms, "±", NULL,
                  "the standard error; a difference of less than twice that is called noise");
-    glossary_add(terms, "network alone", NULL,
-                 "the cohort's evidence chose these seeds, so their test leaves it out");
-    glossary_add(terms, "the paper's test", NULL,
+    glossary_add(terms, "≈", NULL, "an estimate from part of the cases, until the exact figure is in");
+    glossary_add(terms, "as the paper tests", NULL,
                  of_tumors ? glossary_meaning("auc_pooled")
                            : "only the one link is hidden, so the gene's links to other cancers give it "
                              "away; this flatters every model");

@@ -16,13 +16,9 @@ enum {
     LEAST_CURVE_HEIGHT = 3
 };
 
-/* Past this for one exact figure, the curve is made of estimates. */
-static const double SLOW_SECONDS = 4;
-
 typedef struct {
     Pane pane;
     Question *profile;
-    bool slow;
     int label_width;
     Rect track; /* of the last slider drawn; all have the same columns */
     bool dragging;
@@ -40,7 +36,6 @@ typedef struct {
 typedef struct {
     OwParams others;
     unsigned model, scope;
-    size_t estimate;
 } Details;
 
 static Profile blank_profile(const OwParam *param)
@@ -70,7 +65,7 @@ static void *trace_profile(Work *work, GError **error)
         Assessment result = {.metrics.auc = NAN};
         run.params.value[param->slot] = profile.values[*turn];
         /* A value that the model refuses leaves a gap. */
-        (void)assess(work->state, &run, details->scope, details->estimate, &result, NULL);
+        (void)assess(work->state, &run, details->scope, false, &result, NULL);
         profile.points[*turn].y = result.metrics.auc;
         profile.errors[*turn] = result.metrics.auc_error;
         profile.without_evidence |= result.without_evidence;
@@ -158,25 +153,29 @@ static void size_columns(ParametersPane *self)
 static char *judge_profile(const Profile *profile, const OwParam *param, const OwMetrics *present)
 {
     unsigned best = 0;
-    double lowest = present->auc;
+    unsigned first = profile->count; /* of the values that do as well as the present one */
+    unsigned last = 0;
     for (unsigned i = 0; i < profile->count; i++) {
         best = profile->points[i].y > fmax(profile->points[best].y, 0) ? i : best;
-        lowest = fmin(lowest, profile->points[i].y);
+        if (!auc_beyond_noise(present->auc - fmax(profile->points[i].y, 0), present->auc_error)) {
+            first = MIN(first, i);
+            last = i;
+        }
     }
-    double highest = profile->points[best].y;
     double error = fmax(present->auc_error, profile->errors[best]);
-    g_autofree char *value = slider_value_text(param, profile->values[best]);
     if (profile->without_evidence && param->slot == OW_EVIDENCE)
         return g_strdup("this test leaves evidence out");
     if (isnan(error))
         return g_strdup("too few cases to tell");
-    if (!auc_beyond_noise(highest - 0.5, error))
+    if (!auc_beyond_noise(profile->points[best].y - 0.5, error))
         return g_strdup("no value clearly beats guessing");
-    if (auc_beyond_noise(highest - present->auc, error))
-        return g_strdup_printf("best at %s=%s", slider_symbol(param), value);
-    if (!auc_beyond_noise(highest - lowest, error))
+    if (auc_beyond_noise(profile->points[best].y - present->auc, error))
+        return g_strdup_printf("best at %s=%g", slider_symbol(param), profile->values[best]);
+    if (first >= last)
+        return g_strdup("no other value does better");
+    if (last - first + 1 == profile->count)
         return g_strdup_printf("%s hardly matters here", slider_symbol(param));
-    return g_strdup("no value is clearly better");
+    return g_strdup_printf("hardly matters from %g to %g", profile->values[first], profile->values[last]);
 }
 
 static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
@@ -194,21 +193,23 @@ static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
     }
     assessment_ask(screen, SCOPE_SEEDS);
     Scope scope = screen->seeds_evaluation->error ? SCOPE_ALL : SCOPE_SEEDS;
+    if (scope == SCOPE_ALL && assessment_is_costly(state, scope)) {
+        draw_notice(area, STYLE_FAINT, "these seeds have no AUC to draw");
+        return;
+    }
     const Assessment *own = assessment_ask(screen, scope);
     const Assessment *baseline = assessment_ask_baseline(screen, scope);
     if (!own || own->model != state->model)
         return;
-    if (!own->estimate)
-        self->slow = own->seconds > SLOW_SECONDS * (self->slow ? 0.25 : 1);
-    Details details = {*slider_values(state), ow_model_index(state->model), scope, self->slow};
+    Details details = {*slider_values(state), ow_model_index(state->model), scope};
     details.others.value[param->slot] = 0;
     question_set_details(self->profile, &details, sizeof details);
     bool settled = question_settled(scope == SCOPE_SEEDS ? screen->seeds_evaluation : screen->evaluation);
     question_ask_if(self->profile, state, param->name, settled && screen_is_calm(screen));
     const Profile *profile = self->profile->stale ? NULL : self->profile->value;
-    bool judges = profile && self->profile->complete && settled && !self->slow;
+    bool judges = profile && self->profile->complete && settled;
     g_autofree char *verdict = judges ? judge_profile(profile, param, &own->metrics) : NULL;
-    draw_left(cut_top(&area, 1), STYLE_STRONG, verdict ? verdict : (self->slow ? "≈ estimates" : "…"));
+    draw_left(cut_top(&area, 1), STYLE_STRONG, verdict ? verdict : "…");
     if (!profile || area.height < LEAST_CURVE_HEIGHT)
         return;
     g_autofree char *low = slider_value_text(param, profile->values[0]);
