@@ -20,58 +20,19 @@ typedef struct {
     uint32_t rows, first_held;
     OwLanes *held;    /* by setting, then row */
     OwLanes *scratch; /* a row per worker */
-    /* A diffusion gives all of a row's negatives that have no edge one score, so they are counted as one. */
-    GArray *assays;           /* the candidates' assays, without such genes */
-    GArray *lone_genes;       /* uint32_t */
-    uint32_t *lone_negatives; /* as ow_negative_counts gives them */
-    float *lone_scores;       /* by setting, then row */
 } Folding;
 
 static void clear_folding(Folding *folding)
 {
     g_aligned_free(folding->held);
     g_aligned_free(folding->scratch);
-    g_array_unref(folding->assays);
-    g_array_unref(folding->lone_genes);
-    g_free(folding->lone_negatives);
-    g_free(folding->lone_scores);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Folding, clear_folding)
-
-static void set_lone_genes_apart(const OwRun *run, Folding *folding)
-{
-    const OwCandidates *candidates = folding->accumulators[0]->candidates;
-    const OwMembers *genes = ow_assay(candidates, 0);
-    g_autoptr(OwPackedNetwork) network =
-        run->model->diffusion && folding->evidence == 0 ? ow_scene_packed(run->scene) : NULL;
-    g_autofree bool *lone = g_new0(bool, candidates->split->links->columns + 1);
-    folding->lone_genes = g_array_new(false, false, sizeof(uint32_t));
-    for (const uint32_t *gene = genes->nodes; network && gene < genes->nodes + genes->count; gene++) {
-        lone[*gene] = network->slot_of[*gene] == OW_NONE;
-        if (lone[*gene])
-            g_array_append_val(folding->lone_genes, *gene);
-    }
-    folding->assays = ow_assays_without(candidates, lone);
-    folding->lone_negatives = folding->lone_genes->len > 0 ? ow_negative_counts(candidates, lone) : NULL;
-    folding->lone_scores = g_new0(float, folding->count * folding->rows + 1);
-}
 
 static const OwMembers *assay_of_row(const Folding *folding, size_t row)
 {
     const OwAucAccumulator *any = folding->accumulators[0];
-    return &g_array_index(folding->assays, OwMembers, any->candidates->assay_of[any->sample_of[row]]);
-}
-
-static void take_lone_score(const Folding *folding, size_t setting, size_t row, const float *values)
-{
-    const OwAucAccumulator *any = folding->accumulators[0];
-    for (unsigned i = 0; i < folding->lone_genes->len; i++) {
-        uint32_t gene = g_array_index(folding->lone_genes, uint32_t, i);
-        if (ow_sparse_find(any->split->links, any->sample_of[row], gene) == OW_NONE) {
-            folding->lone_scores[setting * folding->rows + row] = values[gene];
-            return;
-        }
-    }
+    return ow_assay(any->candidates, any->candidates->assay_of[any->sample_of[row]]);
 }
 
 static void take_positives(const Folding *folding, size_t setting, size_t row, const float *values)
@@ -113,10 +74,6 @@ static void count_row(const Folding *folding, size_t setting, size_t row, const 
         return;
     OwCounting counting = ow_accumulator_counting(accumulator, folding->fold, 1, (uint32_t)row, worker);
     OW_SIMD(ow_count_negatives)(&counting, negatives, ow_blocks_for(assay_of_row(folding, row)->count));
-    size_t cell = (size_t)accumulator->sample_of[row] * accumulator->split->folds + folding->fold;
-    if (folding->lone_negatives)
-        ow_count_equal_negatives(&counting, folding->lone_scores[setting * folding->rows + row],
-                                 folding->lone_negatives[cell]);
 }
 
 static void count_scores(const Folding *folding, size_t setting, size_t row, const float *values,
@@ -133,7 +90,6 @@ static void first_pass(size_t index, const OwScores *scores, unsigned worker, vo
     size_t setting = index / folding->rows;
     size_t row = index % folding->rows;
     take_positives(folding, setting, row, scores->values[OW_GENE]);
-    take_lone_score(folding, setting, row, scores->values[OW_GENE]);
     if (!folding->accumulators[setting]->pools)
         count_scores(folding, setting, row, scores->values[OW_GENE], worker);
     else if (row >= folding->first_held)
@@ -164,8 +120,8 @@ static bool score_rows(const OwRun *run, Folding *folding, const GArray *list, s
     const OwQuery *queries = (const OwQuery *)list->data;
     if (run->model->diffusion)
         return ow_linear_score_batch(
-            run, &(OwLinearBatch){folding->settings, folding->count, queries, rows, .is_one_of_many = true},
-            sink, folding, error);
+            run, &(OwLinearBatch){folding->settings, folding->count, queries, .count = rows}, sink, folding,
+            error);
     return run->model->score(run, queries, rows, sink, folding, error);
 }
 
@@ -246,8 +202,7 @@ bool ow_accumulate_by_samples(const OwRun *run, const OwProtocol *protocol, cons
     g_auto(Folding) folding = {protocol, settings, accumulators, count, .rows = any->rows};
     for (size_t i = 0; protocol->weigh && i < count; i++)
         folding.evidence = fmax(folding.evidence, settings[i].value[OW_EVIDENCE]);
-    set_lone_genes_apart(run, &folding);
-    size_t blocks = folding.blocks = MAX(1, ow_blocks_for(g_array_index(folding.assays, OwMembers, 0).count));
+    size_t blocks = folding.blocks = MAX(1, ow_blocks_for(ow_assay(any->candidates, 0)->count));
     size_t bytes = any->pools ? MIN(MOST_HELD_BYTES, ow_memory_left() / 3) : 0;
     uint32_t held_rows = (uint32_t)MIN(any->rows, bytes / (count * blocks * sizeof(OwLanes)));
     folding.first_held = any->rows - held_rows;

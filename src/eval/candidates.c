@@ -39,13 +39,6 @@ static void clear_assay(void *data)
     g_free(((OwMembers *)data)->place);
 }
 
-static GArray *assays_new(void)
-{
-    GArray *assays = g_array_new(false, false, sizeof(OwMembers));
-    g_array_set_clear_func(assays, clear_assay);
-    return assays;
-}
-
 /* `panels` has one for each kind; NULL stands for an exome. */
 static void add_assay(OwCandidates *candidates, const OwPanel *const *panels)
 {
@@ -66,7 +59,8 @@ static void add_assay(OwCandidates *candidates, const OwPanel *const *panels)
 
 static void find_assays(OwCandidates *candidates, const OwCohort *cohort)
 {
-    candidates->assays = assays_new();
+    candidates->assays = g_array_new(false, false, sizeof(OwMembers));
+    g_array_set_clear_func(candidates->assays, clear_assay);
     add_assay(candidates, NULL);
     candidates->assay_of = g_new0(uint32_t, cohort->sample_count + 1);
     g_autoptr(GHashTable) numbers =
@@ -104,24 +98,6 @@ void ow_candidates_clear(OwCandidates *candidates)
     ow_sparse_unref(candidates->absent_genes);
     g_free(candidates->assay_of);
     g_array_unref(candidates->assays);
-}
-
-GArray *ow_assays_without(const OwCandidates *candidates, const bool *left_out)
-{
-    uint32_t genes = candidates->split->links->columns;
-    GArray *assays = assays_new();
-    for (uint32_t i = 0; i < candidates->assays->len; i++) {
-        OwMembers assay = {0, g_new(uint32_t, genes + 1), g_new(uint32_t, genes + 1)};
-        for (uint32_t gene = 0; gene < genes; gene++) {
-            assay.place[gene] = OW_NONE;
-            if (ow_assay(candidates, i)->place[gene] != OW_NONE && !left_out[gene]) {
-                assay.place[gene] = assay.count;
-                assay.nodes[assay.count++] = gene;
-            }
-        }
-        g_array_append_val(assays, assay);
-    }
-    return assays;
 }
 
 /* Adds `step` to the count of each fold in which one of the genes is a candidate of the assay. */

@@ -35,8 +35,6 @@ static inline bool ow_is_judged(const OwCandidates *candidates, uint32_t sample,
            candidates->gene_absent_in[candidates->split->links->column[entry]] != fold;
 }
 
-/* Copies of the assays, without the genes whose flag is set. */
-GArray *ow_assays_without(const OwCandidates *candidates, const bool *left_out);
 /* For each sample and each of the split's folds, its number of negatives; free with g_free.
  * With `among`, only the genes whose flag is set count. */
 uint32_t *ow_negative_counts(const OwCandidates *candidates, const bool *among);

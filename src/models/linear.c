@@ -115,8 +115,7 @@ static void score_block(size_t block, unsigned worker, void *context)
     const OwPackedNetwork *network = any->network;
     OwDiffuser *diffuser = &scoring->diffusers[worker];
     if (!diffuser->values) {
-        *diffuser = scoring->batch.is_one_of_many ? ow_diffuser_for_many(any)
-                                                  : ow_diffuser_new(any, scoring->batch.count);
+        *diffuser = ow_diffuser_new(any, scoring->batch.count);
         diffuser->has_few_seeds =
             network->matrix->rows > 0 && ow_sparse_degree(network->matrix, 0) <= MOST_PUSHED_DEGREE;
         scoring->values[worker] = g_new(float, (size_t)network->nodes *MIN(scoring->batch.count, OW_LANES));

@@ -14,7 +14,6 @@ typedef struct {
     const OwQuery *queries;
     size_t count;
     const OwCacheKey *key; /* optional: the powers of a few hundred queries stay in the cache under it */
-    bool is_one_of_many;   /* see ow_diffuser_for_many; such a batch has no key */
     bool without_floor;
 } OwLinearBatch;
 

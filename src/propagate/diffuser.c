@@ -1,7 +1,6 @@
 /* Applies a diffusion's polynomial to a block of vectors. */
 #include <string.h>
 
-#include "base/memory.h"
 #include "base/parallel.h"
 #include "propagate/dense.h"
 #include "propagate/diffusion.h"
@@ -15,16 +14,9 @@ static size_t block_size(const OwDiffuser *diffuser)
     return (size_t)diffuser->diffusion->network->matrix->rows * diffuser->kernel->width;
 }
 
-/* A block is followed by room for its bundles' sums. */
-static size_t block_room(const OwDiffuser *diffuser)
-{
-    const OwBundles *bundles = diffuser->bundles;
-    return block_size(diffuser) + (bundles ? (size_t)bundles->members->rows * diffuser->kernel->width : 0);
-}
-
 static float *block_of(const OwDiffuser *diffuser, unsigned block)
 {
-    return diffuser->values + block * block_room(diffuser);
+    return diffuser->values + block * block_size(diffuser);
 }
 
 static float *zeroed(const OwDiffuser *diffuser, unsigned block)
@@ -32,28 +24,12 @@ static float *zeroed(const OwDiffuser *diffuser, unsigned block)
     return memset(block_of(diffuser, block), 0, block_size(diffuser) * sizeof(float));
 }
 
-static OwDiffuser diffuser_new(const OwDiffusion *diffusion, size_t lanes, const OwBundles *bundles)
-{
-    OwDiffuser diffuser = {diffusion, ow_kernel_for((unsigned)MIN(lanes, OW_LANES)), bundles,
-                           .sources = g_new(uint32_t, diffusion->network->matrix->rows + 1)};
-    diffuser.values = (float *)ow_lanes_unset(ow_blocks_for(BLOCKS * block_room(&diffuser)));
-    return diffuser;
-}
-
 OwDiffuser ow_diffuser_new(const OwDiffusion *diffusion, size_t lanes)
 {
-    return diffuser_new(diffusion, lanes, NULL);
-}
-
-OwDiffuser ow_diffuser_for_many(const OwDiffusion *diffusion)
-{
-    OwPackedNetwork *network = diffusion->network;
-    if (g_once_init_enter(&network->sought_bundles)) {
-        if (!network->strips && ow_sparse_bytes(network->matrix) < ow_memory_left() / 4)
-            network->bundles = ow_bundles_new(network->matrix);
-        g_once_init_leave(&network->sought_bundles, 1);
-    }
-    return diffuser_new(diffusion, OW_LANES, network->bundles);
+    OwDiffuser diffuser = {diffusion, ow_kernel_for((unsigned)MIN(lanes, OW_LANES)),
+                           .sources = g_new(uint32_t, diffusion->network->matrix->rows + 1)};
+    diffuser.values = (float *)ow_lanes_unset(ow_blocks_for(BLOCKS * block_size(&diffuser)));
+    return diffuser;
 }
 
 void ow_diffuser_clear(OwDiffuser *diffuser)
@@ -146,11 +122,6 @@ static void take_step(const OwDiffuser *diffuser, OwStep *step, unsigned k, Shor
         diffuser->kernel->step(step);
         return;
     }
-    if (diffuser->bundles) {
-        diffuser->kernel->product(diffuser->bundles->members, step->x,
-                                  (float *)step->x + block_size(diffuser));
-        step->matrix = diffuser->bundles->matrix;
-    }
     ow_parallel_for(ow_sparse_entries(step->matrix) / ENTRIES_PER_TASK + 1, step_some_rows,
                     &(SharedStep){diffuser->kernel, step}, NULL, NULL, NULL);
 }
@@ -212,7 +183,7 @@ static OwPowers *more_powers(const OwDiffuser *diffuser, const OwPowers *known, 
                              const OwJob *job)
 {
     const OwDiffusion *diffusion = diffuser->diffusion;
-    size_t room = block_room(diffuser);
+    size_t room = block_size(diffuser);
     size_t bytes = count * room * sizeof(float);
     OwPowers *powers = diffuser->spare;
     if (!known && powers && powers->bytes >= bytes) {
@@ -240,7 +211,7 @@ const float *ow_diffuser_combine(const OwDiffuser *diffuser, const OwPolynomial 
     size_t slots = block_size(diffuser);
     unsigned count = polynomial->coefficients->len;
     *powers = NULL;
-    if (polynomial->chebyshev || count * block_room(diffuser) * sizeof(float) > MOST_POWER_BYTES)
+    if (polynomial->chebyshev || count * block_size(diffuser) * sizeof(float) > MOST_POWER_BYTES)
         return ow_diffuser_spread(diffuser, polynomial, job);
     if (known && known->count >= count)
         *powers = g_atomic_rc_box_acquire(known);
@@ -251,7 +222,7 @@ const float *ow_diffuser_combine(const OwDiffuser *diffuser, const OwPolynomial 
     scale(sum, (*powers)->values, slots, (float)ow_coefficient(polynomial, 0));
     for (unsigned k = 1; k < MIN(count, (*powers)->count); k++) {
         float coefficient = (float)ow_coefficient(polynomial, k);
-        const float *power = (*powers)->values + k * block_room(diffuser);
+        const float *power = (*powers)->values + k * block_size(diffuser);
         if (diffuser->kernel->width == OW_LANES)
             OW_SIMD(ow_add_scaled)((OwLanes *)sum, (const OwLanes *)power, coefficient, slots / OW_LANES);
         else

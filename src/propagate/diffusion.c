@@ -49,7 +49,6 @@ static void clear_packed_network(void *data)
     g_free(network->strength);
     ow_sparse_unref(network->matrix);
     g_clear_pointer(&network->strips, ow_strips_free);
-    g_clear_pointer(&network->bundles, ow_bundles_free);
 }
 
 void ow_packed_network_unref(OwPackedNetwork *network)

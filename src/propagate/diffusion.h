@@ -6,7 +6,6 @@
 #pragma once
 
 #include "base/job.h"
-#include "propagate/bundles.h"
 #include "propagate/kernel.h"
 #include "propagate/polynomial.h"
 
@@ -16,11 +15,9 @@ typedef struct {
     uint32_t nodes;
     uint32_t *slot_of; /* OW_NONE for a node with no edge */
     uint32_t *node_of;
-    OwSparse *matrix;      /* over slots; unlike other matrices, a row's entries are in no order */
-    OwStrips *strips;      /* the same again, if the matrix is large and dense */
-    float *strength;       /* per slot: the sum of its weights */
-    OwBundles *bundles;    /* see ow_diffuser_for_many */
-    size_t sought_bundles; /* for g_once_init_enter */
+    OwSparse *matrix; /* over slots; unlike other matrices, a row's entries are in no order */
+    OwStrips *strips; /* the same again, if the matrix is large and dense */
+    float *strength;  /* per slot: the sum of its weights */
 } OwPackedNetwork;
 
 OwPackedNetwork *ow_packed_network_new(const OwSparse *network);
@@ -50,7 +47,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDiffusion, ow_diffusion_unref)
 typedef struct {
     const OwDiffusion *diffusion;
     const OwKernel *kernel;
-    const OwBundles *bundles; /* optional */
     float *values;
     uint32_t *sources;
     bool has_few_seeds;     /* the caller's hint for spreading, which changes how results round */
@@ -59,9 +55,6 @@ typedef struct {
 
 /* For up to so many lanes at a time. */
 OwDiffuser ow_diffuser_new(const OwDiffusion *diffusion, size_t lanes);
-/* For hundreds of lanes, which repay the search for the network's bundles. The first call makes it. Results
- * round differently from those of a plain diffuser. */
-OwDiffuser ow_diffuser_for_many(const OwDiffusion *diffusion);
 void ow_diffuser_clear(OwDiffuser *diffuser);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwDiffuser, ow_diffuser_clear)
 

@@ -20,7 +20,7 @@ static void diffuse_tile(const OwInfluence *influence, size_t tile, uint32_t fir
                          OwDiffuser *diffuser, const OwJob *job)
 {
     if (!diffuser->values)
-        *diffuser = ow_diffuser_for_many(influence->diffusion);
+        *diffuser = ow_diffuser_new(influence->diffusion, OW_LANES);
     unsigned width = ow_influence_width(influence, tile);
     for (unsigned block = 0; block < OW_TILE_BLOCKS; block++) {
         unsigned done = MIN(block * OW_LANES, width);
