@@ -4,8 +4,6 @@
 #include <string.h>
 
 #include "data/cohort/grouping.h"
-#include "models/ensemble/axes.h"
-#include "propagate/kernel.h"
 
 /* A gene stands out at a site if its log likelihood ratio is past this, as by chance about 1 in 200 is. */
 static const double LEAST_SURPRISE = 3.5;
@@ -40,22 +38,6 @@ static void add_channel(OwChannels *channels, OwEvidence kind, OwSparse *out)
     channels->widest = MAX(channels->widest, out->rows);
 }
 
-/* A gene among well-studied ones is likely to have been studied too, however few edges it has. */
-static void add_neighbours_degree(OwFeatures *features, const OwSparse *network)
-{
-    const float *degree = features->column[features->count - 1];
-    double usual = 0;
-    for (uint32_t gene = 0; gene < network->rows; gene++)
-        usual += (double)degree[gene] / network->rows;
-    float *column = ow_features_add(features, OW_BY_DEGREE);
-    for (uint32_t gene = 0; gene < network->rows; gene++) {
-        double sum = 0;
-        for (uint32_t entry = network->start[gene]; entry < network->start[gene + 1]; entry++)
-            sum += degree[network->column[entry]] - usual;
-        column[gene] = (float)(sum / (ow_sparse_degree(network, gene) + 2));
-    }
-}
-
 static OwSparse *merge_channels(const OwChannel *networks, unsigned count)
 {
     g_autoptr(OwSparse) all = ow_sparse_ref(networks->out);
@@ -75,7 +57,6 @@ static void add_networks(OwChannels *channels, const OwScene *scene)
             continue;
         add_channel(channels, OW_NO_EVIDENCE, balanced(network));
         ow_features_add_degree(&channels->fixed, OW_BY_DEGREE, network);
-        add_neighbours_degree(&channels->fixed, network);
     }
     if (channels->count > 0)
         channels->merged = merge_channels(channels->channel, channels->count);
@@ -88,37 +69,6 @@ static void add_frequency(OwFeatures *features, const OwSparse *by_gene)
     for (uint32_t gene = 0; gene < by_gene->rows; gene++)
         counts[gene] = log1pf((float)ow_sparse_degree(by_gene, gene));
     ow_features_fill_gaps(features, counts);
-}
-
-/* Frequency mostly follows a gene's length. Where each tumor has one vote to share among its genes,
- * drivers get more than their frequency would give them. */
-static void add_votes(OwFeatures *features, const OwSparse *by_gene, const OwSparse *cohort)
-{
-    const double unseen_genes = 5;
-    const double prior = 30;
-    double usual = 0;
-    for (uint32_t sample = 0; sample < cohort->rows; sample++)
-        usual += ow_sparse_degree(cohort, sample) / (ow_sparse_degree(cohort, sample) + unseen_genes);
-    usual /= ow_sparse_entries(cohort);
-    float *votes = ow_features_add(features, OW_BY_COHORT);
-    for (uint32_t gene = 0; gene < by_gene->rows; gene++) {
-        double sum = 0;
-        for (uint32_t entry = by_gene->start[gene]; entry < by_gene->start[gene + 1]; entry++)
-            sum += 1 / (ow_sparse_degree(cohort, by_gene->column[entry]) + unseen_genes);
-        votes[gene] = (float)log((sum / usual + prior) / (ow_sparse_degree(by_gene, gene) + prior));
-    }
-}
-
-/* A few drivers lie far out on every axis, and asinh draws them in. */
-static void add_axes(OwFeatures *features, const OwSparse *by_gene, const OwSparse *cohort)
-{
-    g_auto(OwAxes) axes = ow_axes_of(cohort, by_gene);
-    for (unsigned axis = 1; axis <= OW_AXES; axis++) {
-        float *column = ow_features_add(features, OW_BY_COHORT);
-        for (uint32_t gene = 0; gene < by_gene->rows; gene++)
-            column[gene] = asinhf(5 * axes.genes[gene].lane[axis] /
-                                  (float)(ow_sparse_degree(by_gene, gene) + OW_AXIS_PRIOR));
-    }
 }
 
 /* Poisson's log likelihood ratio for an excess. */
@@ -157,25 +107,6 @@ static OwSparse *find_standouts(const OwSparse *by_gene, const OwSparse *cohort,
     return ow_sparse_from_pairs(sites->count, by_gene->rows, &pairs);
 }
 
-/* Two steps through each network, from the genes that stand out. */
-static void add_near_standouts(OwChannels *channels, const float *standing)
-{
-    OwFeatures *fixed = &channels->fixed;
-    g_autoptr(OwLanes) start = ow_lanes_new(3 * (size_t)fixed->genes);
-    OwLanes *near = start + fixed->genes;
-    OwLanes *far = near + fixed->genes;
-    for (uint32_t gene = 0; gene < fixed->genes; gene++)
-        start[gene].lane[0] = standing[gene];
-    for (const OwChannel *network = channels->channel; network->kind == OW_NO_EVIDENCE; network++) {
-        ow_multiply(network->out, start, near);
-        ow_multiply(network->back, near, far);
-        float *column = ow_features_add(fixed, OW_BY_COHORT);
-        for (uint32_t gene = 0; gene < fixed->genes; gene++)
-            column[gene] = far[gene].lane[0];
-        ow_features_compress(fixed, column);
-    }
-}
-
 /* As a channel, the sites lead from a cancer's genes to others that stand out in the same tumors. */
 static void add_cohort(OwChannels *channels, const OwScene *scene)
 {
@@ -183,8 +114,6 @@ static void add_cohort(OwChannels *channels, const OwScene *scene)
     if (!by_gene)
         return;
     add_frequency(&channels->fixed, by_gene);
-    add_votes(&channels->fixed, by_gene, scene->links[OW_TUMORS]);
-    add_axes(&channels->fixed, by_gene, scene->links[OW_TUMORS]);
     g_autoptr(OwGrouping) sites = ow_grouping_new(scene->data, "site", NULL);
     if (!sites || sites->count < 2)
         return;
@@ -193,7 +122,6 @@ static void add_cohort(OwChannels *channels, const OwScene *scene)
     float *column = ow_features_add(&channels->fixed, OW_BY_COHORT);
     for (uint32_t gene = 0; gene < standouts->rows; gene++)
         column[gene] = (float)log1p(ow_sparse_row_sum(standouts, gene));
-    add_near_standouts(channels, column);
 }
 
 /* Cancer genes tend to be long, but a gene of thirty times the usual length is no likelier for that. */
@@ -244,7 +172,7 @@ OwChannels *ow_channels_of(const OwScene *scene, bool for_cancer)
     size_t bytes = (size_t)fixed->count * fixed->genes * sizeof(float);
     bytes += channels->merged ? ow_sparse_bytes(channels->merged) : 0;
     for (unsigned i = 0; i < channels->count; i++)
-        bytes += ow_sparse_bytes(channels->channel[i].out);
+        bytes += (channels->channel[i].kind ? 2 : 1) * ow_sparse_bytes(channels->channel[i].out);
     ow_scene_cache_put(scene, OW_FROM_SCENE, key, channels, (GDestroyNotify)ow_channels_unref, bytes);
     return channels;
 }

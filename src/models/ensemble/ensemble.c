@@ -5,13 +5,19 @@ enum { WITHOUT, PREDICTS };
 enum { BY_SEEDS, ALTERATIONS };
 
 static const char *const evidence_names[OW_EVIDENCE_KINDS + 1] = {
-    [OW_NO_EVIDENCE] = "nothing",    [OW_BY_BURDEN] = "burden",
-    [OW_BY_FREQUENCY] = "frequency", [OW_BY_SITE] = "site",
-    [OW_BY_AXES] = "axes",           [OW_BY_PARTNERS] = "partners",
-    [OW_BY_LENGTH] = "length",       [OW_BY_DEGREE] = "degree",
-    [OW_BY_OWN_GENES] = "own-genes", [OW_BY_ALL_GENES] = "all-genes",
-    [OW_BY_COMPLEXES] = "complexes", [OW_BY_LAYERS] = "layers",
-    [OW_BY_COHORT] = "cohort",       [OW_BY_OTHER_CANCERS] = "other-cancers",
+    [OW_NO_EVIDENCE] = "nothing",
+    [OW_BY_BURDEN] = "burden",
+    [OW_BY_FREQUENCY] = "frequency",
+    [OW_BY_SITE] = "site",
+    [OW_BY_PARTNERS] = "partners",
+    [OW_BY_LENGTH] = "length",
+    [OW_BY_DEGREE] = "degree",
+    [OW_BY_OWN_GENES] = "own-genes",
+    [OW_BY_ALL_GENES] = "all-genes",
+    [OW_BY_COMPLEXES] = "complexes",
+    [OW_BY_LAYERS] = "layers",
+    [OW_BY_COHORT] = "cohort",
+    [OW_BY_OTHER_CANCERS] = "other-cancers",
     [OW_BY_NEIGHBORS] = "neighbors",
 };
 
@@ -20,7 +26,6 @@ static const char *const evidence_labels[OW_EVIDENCE_KINDS] = {
     [OW_BY_BURDEN] = "tumor's burden",
     [OW_BY_FREQUENCY] = "gene's frequency",
     [OW_BY_SITE] = "frequency at the site",
-    [OW_BY_AXES] = "tumor's pattern of genes",
     [OW_BY_PARTNERS] = "co-alteration",
     [OW_BY_LENGTH] = "gene's length",
     [OW_BY_DEGREE] = "gene's degree",

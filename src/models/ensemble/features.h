@@ -9,7 +9,6 @@ typedef enum {
     OW_BY_BURDEN,
     OW_BY_FREQUENCY,
     OW_BY_SITE,
-    OW_BY_AXES,
     OW_BY_PARTNERS,
     /* Both */
     OW_BY_LENGTH,

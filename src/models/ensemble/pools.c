@@ -1,11 +1,8 @@
 #include "models/ensemble/pools.h"
 
 #include "base/memory.h"
-#include "base/random.h"
 #include "data/cohort/grouping.h"
 
-/* For training to hide just one part. */
-enum { ENOUGH_LINKS = 50000 };
 /* About what a pool takes for each gene, here and in a fit. */
 enum { BYTES_PER_GENE = 16 };
 
@@ -23,7 +20,6 @@ static void clear_pools(void *data)
     g_free(pools->of_patient);
     g_free(pools->of_site);
     g_free(pools->burden_sums);
-    ow_axes_clear(&pools->axes);
     ow_features_clear(&pools->lengths);
 }
 
@@ -115,33 +111,6 @@ static void sum_burdens(OwPools *pools)
     pools->usual_burden = (float)(total / ow_sparse_entries(links));
 }
 
-unsigned ow_part_of_link(uint32_t patient, uint32_t gene)
-{
-    OwRandom random = ow_random_stream(OW_DEFAULT_SEED, (uint64_t)patient << 32 | gene);
-    return ow_random_below(&random, OW_LINK_PARTS);
-}
-
-static void find_axes(OwPools *pools)
-{
-    const OwSparse *links = pools->patients->genes;
-    if (pools->hidden_parts > 1) {
-        pools->axes = (OwAxes){ow_lanes_new(links->rows), ow_lanes_new(links->columns)};
-        return;
-    }
-    g_autofree bool *keep = g_new(bool, ow_sparse_entries(links));
-    for (uint32_t patient = 0; patient < links->rows; patient++)
-        for (uint32_t entry = links->start[patient]; entry < links->start[patient + 1]; entry++)
-            keep[entry] = ow_part_of_link(patient, links->column[entry]) > 0;
-    g_autoptr(OwSparse) shown = ow_sparse_filter(links, keep);
-    g_autoptr(OwSparse) shown_by_gene = ow_sparse_transpose(shown);
-    pools->axes = ow_axes_of(shown, shown_by_gene);
-    /* The genes' sums are over all links, since a patient can be taken out of those. */
-    for (uint32_t patient = 0; patient < links->rows; patient++)
-        for (uint32_t entry = links->start[patient]; entry < links->start[patient + 1]; entry++)
-            for (unsigned axis = 1; !keep[entry] && axis <= OW_AXES; axis++)
-                pools->axes.genes[links->column[entry]].lane[axis] += pools->axes.tumors[patient].lane[axis];
-}
-
 OwPools *ow_pools_of(const OwScene *scene, OwJob *job, GError **error)
 {
     OwCacheKey key = ow_cache_key("pools");
@@ -152,8 +121,6 @@ OwPools *ow_pools_of(const OwScene *scene, OwJob *job, GError **error)
     pools->patients = ow_scene_patients(scene);
     find_members(pools, scene->data);
     sum_burdens(pools);
-    pools->hidden_parts = CLAMP(ENOUGH_LINKS / ow_sparse_entries(pools->patients->genes), 1, OW_LINK_PARTS);
-    find_axes(pools);
     pools->lengths.genes = pools->patients->genes->columns;
     ow_features_add_length(&pools->lengths, scene->data);
     size_t bytes = (size_t)pools->count * pools->lengths.genes * BYTES_PER_GENE;

@@ -1,7 +1,6 @@
 /* The counts behind a tumor's evidence, for the whole cohort and for each site. */
 #pragma once
 
-#include "models/ensemble/axes.h"
 #include "models/ensemble/features.h"
 #include "models/ensemble/partners.h"
 #include "models/patients.h"
@@ -29,12 +28,7 @@ typedef struct {
     float *burden_sums;             /* per gene: the sum of its carriers' log burdens */
     float usual_burden;             /* the mean of that over all links */
     float least_genes, most_genes;  /* that a patient with a link has */
-    /* Training hides the first so many parts of the links in turn: more than one in a small cohort. */
-    unsigned hidden_parts;
-    /* A patient cannot be taken out of the axes, so they are found without the hidden part. They are 0 if
-     * there are several. */
-    OwAxes axes;
-    OwFeatures lengths; /* one column, or none */
+    OwFeatures lengths;             /* one column, or none */
 } OwPools;
 
 /* Cached. NULL if cancelled or out of memory. */
@@ -42,7 +36,5 @@ OwPools *ow_pools_of(const OwScene *scene, OwJob *job, GError **error);
 void ow_pools_unref(OwPools *pools);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPools, ow_pools_unref)
 
-/* Deals the links into OW_LINK_PARTS at random. */
-unsigned ow_part_of_link(uint32_t patient, uint32_t gene);
 /* That of the query's site, or OW_WHOLE_COHORT. */
 uint32_t ow_pool_of_query(const OwPools *pools, const OwQuery *query);

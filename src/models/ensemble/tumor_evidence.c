@@ -12,10 +12,7 @@ typedef enum {
     SHRUNK_FREQUENCY, /* the same, drawn towards that of an average gene */
     LEAN,             /* its carriers' mean log burden, less the usual one: low for a driver */
     LENGTH,
-    GENE_AXIS, /* its carriers' mean place on each of the axes */
-    RAW_EXCESS =
-        GENE_AXIS +
-        OW_AXES, /* the log of its carriers at the site, over those that the cohort's rate would give */
+    RAW_EXCESS, /* the log of its carriers at the site, over those that the cohort's rate would give */
     EXCESS,
     SHRUNK_EXCESS,
     ABSENCE, /* the log of the share of the site's patients who lack it */
@@ -33,8 +30,7 @@ typedef enum {
     SPARSENESS,   /* near 1 for a tumor with hardly any gene */
     HYPERMUTATED, /* near 1 for one with far more than 20 times the mean */
     SITE_BURDEN,  /* the site's mean burden, which counts where the tumor's own says little */
-    TUMOR_AXIS,   /* where its genes place it on each of the axes */
-    TUMOR_VALUES = TUMOR_AXIS + OW_AXES
+    TUMOR_VALUES
 } TumorValue;
 
 typedef struct {
@@ -55,10 +51,6 @@ static const Feature all_features[] = {
     {OW_BY_BURDEN, LEAN, ANY_TUMOR},
     {OW_BY_BURDEN, LEAN, BURDEN},
     {OW_BY_LENGTH, LENGTH, ANY_TUMOR},
-    {OW_BY_AXES, GENE_AXIS, TUMOR_AXIS},
-    {OW_BY_AXES, GENE_AXIS + 1, TUMOR_AXIS + 1},
-    {OW_BY_AXES, GENE_AXIS + 2, TUMOR_AXIS + 2},
-    {OW_BY_AXES, GENE_AXIS + 3, TUMOR_AXIS + 3},
     {OW_BY_SITE, RAW_EXCESS, ANY_TUMOR},
     {OW_BY_SITE, EXCESS, ANY_TUMOR},
     {OW_BY_SITE, SHRUNK_EXCESS, ANY_TUMOR},
@@ -122,18 +114,6 @@ static bool has_gene(const OwPools *pools, uint32_t patient, uint32_t gene)
     return patient != OW_NONE && ow_sparse_find(pools->patients->genes, patient, gene) != OW_NONE;
 }
 
-/* `carrier` is a patient to leave out who has the gene, or OW_NONE. */
-static float place_of_gene(const OwPools *pools, uint32_t gene, unsigned axis, uint32_t carrier)
-{
-    float sum = pools->axes.genes[gene].lane[1 + axis];
-    float carriers = pools->pool[OW_WHOLE_COHORT].carriers[gene];
-    if (carrier != OW_NONE) {
-        sum -= pools->axes.tumors[carrier].lane[1 + axis];
-        carriers--;
-    }
-    return sum / (carriers + OW_AXIS_PRIOR);
-}
-
 static void find_tumor_values(const OwPools *pools, const OwTumor *tumor, float *values)
 {
     float burden = burden_of(pools, tumor);
@@ -144,17 +124,6 @@ static void find_tumor_values(const OwPools *pools, const OwTumor *tumor, float 
     values[SPARSENESS] = 1 / (1 + burden);
     values[HYPERMUTATED] = burden / (burden + 20 * of_cohort);
     values[SITE_BURDEN] = logf(mean_burden(&pools->pool[tumor->pool]) / of_cohort) / sqrtf(1 + burden);
-    /* The more genes a tumor has, the more surely they place it. This is about the variance of a gene's
-     * place. */
-    const float per_gene = 0.03F;
-    memset(values + TUMOR_AXIS, 0, OW_AXES * sizeof *values);
-    for (const OwSeed *seed = tumor->altered.seeds; seed < tumor->altered.seeds + tumor->altered.seed_count;
-         seed++) {
-        uint32_t carrier = has_gene(pools, tumor->patient, seed->node) ? tumor->patient : OW_NONE;
-        for (unsigned axis = 0; axis < OW_AXES; axis++)
-            values[TUMOR_AXIS + axis] +=
-                seed->weight / (1 + per_gene * burden) * place_of_gene(pools, seed->node, axis, carrier);
-    }
 }
 
 /* The counts of some genes, without the tumor's patient. */
@@ -266,10 +235,6 @@ static void find_gene_values(const OwPools *pools, const OwTumor *tumor, const C
         values[LEAN][i] = (counts->burden_sums[i] - pools->usual_burden * counts->in_cohort[i]) /
                           (counts->in_cohort[i] + lean_prior);
         values[ABSENCE][i] = 1 - counts->at_site[i] / patients;
-        bool is_own = counts->in_cohort[i] < pools->pool[OW_WHOLE_COHORT].carriers[counts->genes[i]];
-        for (unsigned axis = 0; axis < OW_AXES; axis++)
-            values[GENE_AXIS + axis][i] =
-                place_of_gene(pools, counts->genes[i], axis, is_own ? tumor->patient : OW_NONE);
     }
     for (uint32_t i = 0; pools->lengths.count > 0 && i < counts->count; i++)
         values[LENGTH][i] = pools->lengths.column[0][counts->genes[i]];

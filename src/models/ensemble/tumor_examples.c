@@ -4,6 +4,8 @@
 
 enum {
     MOST_SAMPLES = 4096,
+    /* For training to hide just one tenth of them. A smaller cohort hides several in turn. */
+    ENOUGH_LINKS = 50000,
     /* Wanted from one sample, at least. */
     POSITIVES = 16,
     NEGATIVES = 24,
@@ -79,6 +81,13 @@ static void add_pick(Picks *picks, uint32_t gene, double chance)
     g_array_append_val(picks->weights, weight);
 }
 
+/* Deals the links into OW_LINK_PARTS at random. */
+static unsigned part_of_link(uint32_t patient, uint32_t gene)
+{
+    OwRandom random = ow_random_stream(OW_DEFAULT_SEED, (uint64_t)patient << 32 | gene);
+    return ow_random_below(&random, OW_LINK_PARTS);
+}
+
 /* Takes one tenth of its genes from the tumor, and picks some of them. As in an evaluation, a gene counts
  * only if another patient has it. Those that stay weigh more, so that the burden is that of a whole tumor. */
 static void hide_part(const OwPools *pools, OwTumor *tumor, unsigned part, double wanted, Picks *picks)
@@ -89,7 +98,7 @@ static void hide_part(const OwPools *pools, OwTumor *tumor, unsigned part, doubl
     uint32_t shown = 0;
     for (uint32_t i = 0; i < altered->seed_count; i++) {
         uint32_t gene = altered->seeds[i].node;
-        if (ow_part_of_link(tumor->patient, gene) != part)
+        if (part_of_link(tumor->patient, gene) != part)
             altered->seeds[shown++] = (OwSeed){OW_GENE, gene, OW_LINK_PARTS / (OW_LINK_PARTS - 1.0F)};
         else if (ow_random_real(&random) < chance && pools->patients->carriers[gene] > 1)
             add_pick(picks, gene, chance);
@@ -146,7 +155,8 @@ GArray *ow_tumor_examples(const OwPools *pools, const OwScene *scene, bool by_si
                                  .chances = g_ptr_array_new_with_free_func(g_free)};
     for (uint32_t pool = 0; pool < (by_site ? pools->count : 1); pool++)
         g_ptr_array_add(sampling.chances, running_chances(pools, &pools->pool[pool]));
-    g_autoptr(GArray) examples = ow_examples_new((size_t)pools->hidden_parts * sampling.samples->len);
+    size_t hidden_parts = CLAMP(ENOUGH_LINKS / ow_sparse_entries(pools->patients->genes), 1, OW_LINK_PARTS);
+    g_autoptr(GArray) examples = ow_examples_new(hidden_parts * sampling.samples->len);
     sampling.examples = (OwExamples *)examples->data;
     if (!ow_parallel_for(examples->len, take_examples, &sampling, NULL, job, error))
         return NULL;
