@@ -108,9 +108,10 @@ void *ow_cache_get(OwCache *cache, const void *owner, OwCacheKey key)
 void ow_cache_put(OwCache *cache, const void *owner, OwCacheKey key, void *value, GDestroyNotify unref,
                   size_t bytes)
 {
+    if (bytes > cache->budget)
+        return;
     Entry *entry = g_new(Entry, 1);
-    /* A value past the budget is still kept for a while, or it would be rebuilt at every key. */
-    *entry = (Entry){owner, key, g_atomic_rc_box_acquire(value), unref, MIN(bytes, cache->budget / 3)};
+    *entry = (Entry){owner, key, g_atomic_rc_box_acquire(value), unref, bytes};
     g_mutex_lock(&cache->lock);
     GList *twin = find_link(cache, owner, &key);
     GList *dropped = twin ? drop(cache, twin, NULL) : NULL;

@@ -27,7 +27,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwCache, ow_cache_unref)
 
 /* A new reference, or NULL. */
 void *ow_cache_get(OwCache *cache, const void *owner, OwCacheKey key);
-/* Takes a reference of its own, which it gives up with `unref`. */
+/* Takes a reference of its own, which it gives up with `unref`. `bytes` counts all that the value keeps
+ * alive. A value past the whole budget is not kept. */
 void ow_cache_put(OwCache *cache, const void *owner, OwCacheKey key, void *value, GDestroyNotify unref,
                   size_t bytes);
 /* An owner calls this before it is freed. */

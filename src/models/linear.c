@@ -17,23 +17,16 @@ OwPackedNetwork *ow_scene_packed(const OwScene *scene)
     if (!network) {
         network = ow_packed_network_new(ow_scene_merged(scene));
         ow_scene_cache_put(scene, OW_FROM_NETWORKS, key, network, (GDestroyNotify)ow_packed_network_unref,
-                           ow_sparse_bytes(network->matrix));
+                           network->bytes);
     }
     return network;
 }
 
 OwDiffusion *ow_run_diffusion(const OwRun *run, GError **error)
 {
-    OwCacheKey key = ow_run_key(run, "diffusion");
-    g_autoptr(OwDiffusion) diffusion = ow_scene_cache_get(run->scene, OW_FROM_NETWORKS, key);
-    if (diffusion)
-        return g_steal_pointer(&diffusion);
-    diffusion = ow_networks_ready(run, error) ? run->model->diffusion(run, error) : NULL;
-    if (!diffusion || !ow_job_check(run->job, error))
-        return NULL;
-    ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, diffusion, (GDestroyNotify)ow_diffusion_unref,
-                       3 * sizeof(float) * diffusion->network->nodes);
-    return g_steal_pointer(&diffusion);
+    g_autoptr(OwDiffusion) diffusion =
+        ow_networks_ready(run, error) ? run->model->diffusion(run, error) : NULL;
+    return diffusion && ow_job_check(run->job, error) ? g_steal_pointer(&diffusion) : NULL;
 }
 
 const float *ow_spread_from_cache(const OwRun *run, const OwDiffuser *diffuser,

@@ -28,7 +28,7 @@ bool ow_linear_split(const OwRun *run, const OwQuery *query, OwScoreSink sink, v
  * vectors, so that a slider only combines them anew. */
 const float *ow_spread_from_cache(const OwRun *run, const OwDiffuser *diffuser,
                                   const OwPolynomial *polynomial, OwCacheKey key);
-/* The model's diffusion, cached. */
+/* The model's diffusion. It is quick to make, and in the cache it would keep a dropped network alive. */
 OwDiffusion *ow_run_diffusion(const OwRun *run, GError **error);
 /* The networks in use, merged and packed; cached. */
 OwPackedNetwork *ow_scene_packed(const OwScene *scene);

@@ -139,7 +139,7 @@ static float *apply_transposed(const OwDiffuser *diffuser, const OwPolynomial *p
     for (unsigned k = 1; k <= steps && !ow_job_cancelled(job); k++) {
         step.x = block_of(diffuser, (k - 1) % 2);
         step.next = block_of(diffuser, k % 2);
-        step.pace = polynomial->chebyshev && k > 1 ? 2 : 1;
+        step.factor = polynomial->chebyshev && k > 1 ? 2 : 1;
         step.coefficient = (float)ow_coefficient(polynomial, k);
         step.first_row = k == steps ? shortcuts.first_slot : 0;
         take_step(diffuser, &step, k, shortcuts);
@@ -196,7 +196,7 @@ static OwPowers *more_powers(const OwDiffuser *diffuser, const OwPowers *known, 
     powers->count = known ? known->count : 1;
     memcpy(powers->values, known ? known->values : apply_gains(diffuser, diffuser->values, false),
            powers->count * room * sizeof(float));
-    OwStep step = {diffusion->network->matrix, diffusion->gain, diffusion->loss, .pace = 1};
+    OwStep step = {diffusion->network->matrix, diffusion->gain, diffusion->loss, .factor = 1};
     for (; powers->count < count && !ow_job_cancelled(job); powers->count++) {
         step.x = powers->values + (powers->count - 1) * room;
         step.next = powers->values + powers->count * room;

@@ -38,6 +38,8 @@ OwPackedNetwork *ow_packed_network_new(const OwSparse *network)
     }
     if (ow_sparse_bytes(matrix) < ow_memory_left() / 2)
         packed->strips = ow_strips_new(matrix);
+    packed->bytes = ow_sparse_bytes(matrix) + (packed->strips ? packed->strips->bytes : 0) +
+                    nodes * (2 * sizeof(uint32_t) + sizeof(float));
     return packed;
 }
 

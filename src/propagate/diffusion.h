@@ -18,6 +18,7 @@ typedef struct {
     OwSparse *matrix; /* over slots; unlike other matrices, a row's entries are in no order */
     OwStrips *strips; /* the same again, if the matrix is large and dense */
     float *strength;  /* per slot: the sum of its weights */
+    size_t bytes;     /* of all these */
 } OwPackedNetwork;
 
 OwPackedNetwork *ow_packed_network_new(const OwSparse *network);

@@ -3,15 +3,15 @@
 #pragma once
 
 #include "base/simd.h"
-#include "propagate/strips.h"
+#include "propagate/column_strips.h"
 
 /* For a symmetric matrix:
- * change = pace * gain * (matrix x - loss * x), plus the last change if that is kept; next = x + change.
+ * change = factor * gain * (matrix x - loss * x), plus the last change if that is kept; next = x + change.
  * Working with changes keeps rounding from piling up over many steps (Reinsch's form of a recurrence). */
 typedef struct {
     const OwSparse *matrix;
     const float *gain, *loss; /* per row */
-    float pace;
+    float factor;
     const void *x;
     void *next;
     void *change; /* optional */

@@ -132,7 +132,7 @@ static void take_step(const OwStep *step)
                 sum.part[p] = OW_PART(next[row], p);
         else
             sum = sum_row(&matrix, row, x);
-        float gain = s.pace * s.gain[row];
+        float gain = s.factor * s.gain[row];
         float loss = s.loss[row];
         OW_EACH_PART (p) {
             OwVector value = OW_PART(x[row], p);

@@ -304,8 +304,7 @@ static const struct {
     /* Every row of a table counted, whatever its other columns said. */
     {1, "^load (?!demo\\s*$)(?!.*where=)", "load where=all "},
     /* The ensemble has lost some kinds of evidence, and renamed others. */
-    {1, "^set without=(heat|similar)\\b", "set without=nothing"},
-    {1, "^set without=spectrum\\b", "set without=axes"},
+    {2, "^set without=(heat|similar|spectrum|axes)\\b", "set without=nothing"},
     {1, "^set without=site-partners\\b", "set without=partners"},
     /* Nothing was built in. */
     {2, "\\A", "builtin off; "},

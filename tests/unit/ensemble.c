@@ -383,6 +383,56 @@ static void evidence_can_be_left_out(G_GNUC_UNUSED void **state)
     assert_null(strstr(after, "co-alteration"));
 }
 
+static char *list_of_twenty(const uint32_t *numbers, unsigned factor)
+{
+    GString *command = g_string_new("seeds");
+    for (unsigned i = 0; i < 20; i++)
+        g_string_append_printf(command, " G%03u", numbers[i] * factor);
+    return g_string_free(command, false);
+}
+
+static void a_long_list_teaches_without_any_cancer(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = workspace_with("ppi.tsv", true);
+    g_autofree uint32_t *numbers = ow_sequence(GENES);
+    g_autofree char *list = list_of_twenty(numbers, MODULES);
+    g_autoptr(OwTable) ranking = run_commands(workspace, "%s; rank top=10", list);
+    for (size_t row = 0; row < 10; row++)
+        assert_int_equal(strtol(ow_table_text(ranking, row, 1, NULL) + 1, NULL, 10) % MODULES, 0);
+    assert_true(auc_of(workspace, "eval scope=seeds") > 0.85);
+    G_GNUC_UNUSED g_autoptr(OwTable) few = run_commands(workspace, "seeds G000 G006");
+    assert_refused(workspace, "rank", "learns from 10 seeds or more");
+}
+
+/* The standard error of twenty cases is 0.065, and that of the mean 0.016. */
+static void a_held_out_seed_is_not_learnt(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = workspace_with("ppi.tsv", true);
+    g_autofree uint32_t *genes = ow_sequence(GENES);
+    const unsigned draws = 16;
+    double mean = 0;
+    for (unsigned draw = 0; draw < draws; draw++) {
+        OwRandom random = ow_random_stream(6, draw);
+        ow_random_shuffle(&random, genes, GENES);
+        g_autofree char *list = list_of_twenty(genes, 1);
+        g_autofree char *commands = g_strconcat(list, "; eval scope=seeds", NULL);
+        mean += auc_of(workspace, commands) / draws;
+    }
+    assert_near(mean, 0.5, 0.05);
+}
+
+static void a_list_gets_further_alterations_only_on_request(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = workspace_with("ppi.tsv cohort.tsv links.tsv", true);
+    g_autoptr(OwTable) usual = run_commands(workspace, "seeds G000 G006; why G030");
+    g_autoptr(OwTable) asked = run_commands(workspace, "set predicts=alterations; why G030");
+    g_autofree char *by_network = table_text(usual);
+    g_autofree char *by_cohort = table_text(asked);
+    assert_contains(by_network, "near the seeds");
+    assert_null(strstr(by_network, "frequency"));
+    assert_contains(by_cohort, "frequency");
+}
+
 static void too_few_links_are_refused(G_GNUC_UNUSED void **state)
 {
     write_file("few.tsv", "sample\tgene\nA\tG001\nA\tG002\nB\tG001\n");
@@ -427,6 +477,9 @@ int main(void)
         cmocka_unit_test(scores_depend_on_the_query_alone),
         cmocka_unit_test(terms_add_up_for_every_kind_of_seeds),
         cmocka_unit_test(evidence_can_be_left_out),
+        cmocka_unit_test(a_long_list_teaches_without_any_cancer),
+        cmocka_unit_test(a_held_out_seed_is_not_learnt),
+        cmocka_unit_test(a_list_gets_further_alterations_only_on_request),
         cmocka_unit_test(too_few_links_are_refused),
         cmocka_unit_test(a_cancelled_fit_is_not_cached),
     };

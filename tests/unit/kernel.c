@@ -4,6 +4,7 @@
 
 #include "base/entries.h"
 #include "base/random.h"
+#include "models/adjustments.h"
 #include "models/heat.h"
 #include "tests/support/support.h"
 
@@ -49,7 +50,7 @@ static void keep_first(size_t query, const OwScores *scores, G_GNUC_UNUSED unsig
 static void heat_by_formula(const OwRun *run, const OwQuery *query, double *heat)
 {
     const OwSparse *network = run->scene->networks[0];
-    double pace = run->params.value[OW_HEAT_ALPHA] / run->params.value[OW_HEAT_STEPS];
+    double per_step = run->params.value[OW_HEAT_ALPHA] / run->params.value[OW_HEAT_STEPS];
     double gamma = run->params.value[OW_HEAT_GAMMA];
     for (unsigned i = 0; i < SEEDS; i++)
         heat[query->seeds[i].node] = query->seeds[i].weight;
@@ -65,7 +66,7 @@ static void heat_by_formula(const OwRun *run, const OwQuery *query, double *heat
             }
         }
         for (uint32_t gene = 0; gene < GENES; gene++)
-            heat[gene] += pace * (gamma * change[gene] + (1 - gamma) * total / GENES);
+            heat[gene] += per_step * (gamma * change[gene] + (1 - gamma) * total / GENES);
     }
 }
 
@@ -85,6 +86,7 @@ static void a_dense_network_gives_the_formula_alone_and_in_a_block(G_GNUC_UNUSED
         run.params.value[OW_HEAT_ALPHA] = settings[i][0];
         run.params.value[OW_HEAT_STEPS] = settings[i][1];
         run.params.value[OW_HEAT_GAMMA] = settings[i][2];
+        run.params.value[OW_DAMPING] = 0;
         g_autofree double *alone = g_new0(double, GENES);
         g_autofree double *in_block = g_new0(double, GENES);
         g_autofree double *expected = g_new0(double, GENES);

@@ -72,7 +72,7 @@ static void format_2_opens_and_a_later_one_is_refused(G_GNUC_UNUSED void **state
     write_file("two/run.ow",
                "# oncowalk script, format 2\nreset all\ninput ./net.tsv checksum=crc32:ad07f2b5:20\n"
                "load ./net.tsv\nuse net\nseeds A B C=-1\nmodel heat\nset alpha=1 M=exact gamma=1 "
-               "matrix=laplacian\nmodel default\n");
+               "matrix=laplacian\nmodel ensemble\nset without=axes\nmodel default\n");
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
     g_autoptr(OwTable) table = run_commands(workspace, "source two/run.ow; rank");
     assert_near(cell_of(table, "D", "score"), 0.432332, 1e-6);

@@ -170,7 +170,9 @@ OwChannels *ow_channels_of(const OwScene *scene, bool for_cancer)
     if (lengths && !for_cancer)
         cap_lengths(lengths, fixed->genes);
     size_t bytes = (size_t)fixed->count * fixed->genes * sizeof(float);
-    bytes += channels->merged ? ow_sparse_bytes(channels->merged) : 0;
+    bytes += channels->merged && channels->merged != channels->channel->out
+                 ? ow_sparse_bytes(channels->merged)
+                 : 0;
     for (unsigned i = 0; i < channels->count; i++)
         bytes += (channels->channel[i].kind ? 2 : 1) * ow_sparse_bytes(channels->channel[i].out);
     ow_scene_cache_put(scene, OW_FROM_SCENE, key, channels, (GDestroyNotify)ow_channels_unref, bytes);

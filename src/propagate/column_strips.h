@@ -12,6 +12,7 @@ typedef struct {
     uint32_t *start; /* row r of strip s starts at start[s * rows + r] */
     uint16_t *column;
     float *weight; /* NULL when every weight is 1 */
+    size_t bytes;
 } OwStrips;
 
 /* NULL if the matrix is too small or too sparse to gain by it. A row's entries may be in any order. */

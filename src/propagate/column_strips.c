@@ -1,4 +1,4 @@
-#include "propagate/strips.h"
+#include "propagate/column_strips.h"
 
 #include "base/parallel.h"
 #include "base/simd.h"
@@ -51,9 +51,13 @@ OwStrips *ow_strips_new(const OwSparse *matrix)
     if (count < 2 || entries < rows * LEAST_ENTRIES_PER_ROW)
         return NULL;
     OwStrips *strips = g_new(OwStrips, 1);
-    *strips =
-        (OwStrips){matrix->rows, count, g_new0(uint32_t, rows + 1), allocate(entries * sizeof(uint16_t)),
-                   matrix->weight ? allocate(entries * sizeof(float)) : NULL};
+    *strips = (OwStrips){matrix->rows,
+                         count,
+                         g_new0(uint32_t, rows + 1),
+                         allocate(entries * sizeof(uint16_t)),
+                         matrix->weight ? allocate(entries * sizeof(float)) : NULL,
+                         rows * sizeof(uint32_t) +
+                             entries * (sizeof(uint16_t) + (matrix->weight ? sizeof(float) : 0))};
     Cutting cutting = {matrix, strips};
     size_t tasks = (matrix->rows + ROWS_PER_TASK - 1) / ROWS_PER_TASK;
     ow_parallel_for(tasks, count_entries, &cutting, NULL, NULL, NULL);
