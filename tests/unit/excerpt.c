@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "commands/pictures/excerpt_plot.h"
 #include "graph/graphml.h"
-#include "graph/layout.h"
+#include "graph/stress_layout.h"
 #include "tests/support/support.h"
 
 enum { GENES = 60, EDGES = 110 };
@@ -273,13 +273,14 @@ static void modules_are_named_by_their_best_set(G_GNUC_UNUSED void **unused)
 {
     g_autoptr(OwWorkspace) workspace =
         with_network("gene1\tgene2\nA\tB\nB\tC\nC\tD\nD\tA\nA\tC\nD\tX\nX\tY\nY\tZ\nZ\tX\n");
-    write_file("sets.gmt", "Defective square\t\tA\tB\tC\tD\nbroad\t\tA\tB\tC\tX\tY\tZ\nsquare\t\tA\tB\tC\n");
+    write_file("sets.gmt", "Disease\t\tA\tB\tC\tD\tQ\nDefective square\t\tA\tB\tC\tD\n"
+                           "broad\t\tA\tB\tC\tX\tY\tZ\tP\tQ\nsquare, A-B variant\t\tA\tB\tC\tD\tP\n");
     write_file("census.tsv", "Gene Symbol\tTier\nX\t1\nY\t1\nZ\t1\n");
     g_autoptr(OwTable) table = run_commands(workspace, "load sets.gmt census.tsv; seeds A; modules");
     assert_int_equal(ow_table_rows(table), 2);
     assert_near(cell_of(table, "square", "nodes"), 4, 0);
     assert_near(cell_of(table, "square", "seeds"), 1, 0);
-    assert_near(cell_of(table, "square", "overlap"), 3, 0);
+    assert_near(cell_of(table, "square", "overlap"), 4, 0);
     assert_near(cell_of(table, "broad", "module"), 2, 0);
 }
 

@@ -19,8 +19,8 @@ static OwGraph two_cliques(void)
 static void groups_are_numbered_by_size(G_GNUC_UNUSED void **state)
 {
     g_auto(OwGraph) graph = two_cliques();
-    g_autofree uint32_t *communities = ow_graph_communities(&graph);
-    g_autofree uint32_t *components = ow_graph_components(&graph);
+    g_autofree uint32_t *communities = ow_graph_communities(&graph, NULL);
+    g_autofree uint32_t *components = ow_graph_components(&graph, NULL);
     const uint32_t expected_communities[] = {1, 1, 1, 1, 0, 0, 0, 0, 0, 2};
     const uint32_t expected_components[] = {0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
     assert_memory_equal(communities, expected_communities, sizeof expected_communities);
@@ -34,21 +34,37 @@ static void igraph_errors_are_returned(G_GNUC_UNUSED void **state)
     g_autoptr(GError) error = NULL;
     assert_null(ow_graph_cheapest_paths(&graph, 0, (uint32_t[]){1}, 1, &error));
     assert_contains(error->message, "negative");
-    g_autofree uint32_t *components = ow_graph_components(&graph);
+    g_autofree uint32_t *components = ow_graph_components(&graph, NULL);
     assert_int_equal(components[1], 0);
 }
 
-/* Every way to cut a ring into equal arcs is as good, so only a fixed order of the nodes gives one answer. */
-static void a_ring_is_always_cut_in_the_same_places(G_GNUC_UNUSED void **state)
+/* A ring can be cut anywhere, so only a fixed seed gives one answer. Which one depends on igraph's version.
+ */
+static void a_ring_is_always_cut_into_the_same_arcs(G_GNUC_UNUSED void **state)
 {
     enum { RING = 16 };
     g_auto(OwGraph) graph = ow_graph_empty(RING, false);
     for (uint32_t node = 0; node < RING; node++)
         ow_graph_add_edge(&graph, node, (node + 1) % RING, 1);
-    g_autofree uint32_t *arcs = ow_graph_communities(&graph);
-    for (uint32_t node = 0; node < RING; node++)
-        assert_int_equal(arcs[node], node / 4);
-    assert_near(ow_graph_modularity(&graph, arcs), 0.5, 1e-12);
+    double modularity = 0;
+    g_autofree uint32_t *arcs = ow_graph_communities(&graph, &modularity);
+    assert_near(modularity, 0.48, 0.045);
+    for (unsigned run = 0; run < 5; run++) {
+        g_autofree uint32_t *again = ow_graph_communities(&graph, NULL);
+        assert_memory_equal(again, arcs, RING * sizeof *arcs);
+    }
+    g_autofree uint32_t *connected = ow_graph_components(&graph, arcs);
+    assert_memory_equal(connected, arcs, RING * sizeof *arcs);
+}
+
+static void graphs_without_edges_have_groups(G_GNUC_UNUSED void **state)
+{
+    for (uint32_t nodes = 0; nodes < 3; nodes++) {
+        g_auto(OwGraph) graph = ow_graph_empty(nodes, true);
+        g_autofree uint32_t *groups = ow_graph_communities(&graph, NULL);
+        for (uint32_t node = 0; node < nodes; node++)
+            assert_int_equal(groups[node], node);
+    }
 }
 
 static bool list_edge(const char *from, const char *to, double weight, bool directed, void *text,
@@ -107,7 +123,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(groups_are_numbered_by_size),
         cmocka_unit_test(igraph_errors_are_returned),
-        cmocka_unit_test(a_ring_is_always_cut_in_the_same_places),
+        cmocka_unit_test(a_ring_is_always_cut_into_the_same_arcs),
+        cmocka_unit_test(graphs_without_edges_have_groups),
         cmocka_unit_test(graphml_gives_names_weights_and_directions),
         cmocka_unit_test(bad_graphml_is_refused),
     };

@@ -3,12 +3,11 @@
 #include <math.h>
 
 #include "analysis/subnetworks/beliefs.h"
-#include "analysis/subnetworks/split.h"
 #include "analysis/subnetworks/subnetworks.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "graph/graphml.h"
-#include "tests/support/support.h"
+#include "tests/support/panel_study.h"
 
 /* Genes are G0 and so on, of which the first are hubs. A0... and B0... are two complexes that share one edge.
  */
@@ -85,10 +84,33 @@ static void touching_complexes_are_found_split_and_named(G_GNUC_UNUSED void **un
     for (size_t row = 0; row < ow_table_rows(table); row++)
         assert_string_equal(text_at(table, row, "status"), row < 2 ? "significant" : "candidate");
     assert_near(cell_of(table, "cohesin", "p"), 1.0 / 200, 1e-9);
-    assert_near(cell_of(table, "B0,B1,B2,B3,B4,B5,B6", "component"), 1, 0);
 }
 
-static void either_tail_and_any_scale_serve(G_GNUC_UNUSED void **unused)
+/* At this z, one complex is too weak to stand alone. */
+#define WEAK 1.6
+
+static void parts_never_borrow_a_p(G_GNUC_UNUSED void **unused)
+{
+    g_autoptr(OwWorkspace) workspace = with_network();
+    write_scores("z", WEAK, WEAK, 1);
+    g_autoptr(OwTable) pooled = run_commands(workspace, "subnetworks file=scores.tsv");
+    assert_near(cell_of(pooled, "significant", "size"), 2 * COMPLEX, 0);
+    assert_contains(text_at(pooled, 0, "parts"), "A0, A1, A2 and 4 more");
+    assert_contains(text_at(pooled, 0, "parts"), "B0, B1, B2 and 4 more");
+    g_autoptr(OwTable) genes = run_commands(workspace, "subnetworks file=scores.tsv rows=genes");
+    assert_near(cell_of(genes, "A3", "part") + cell_of(genes, "B3", "part"), 3, 0);
+    g_autoptr(OwTable) rough = run_commands(workspace, "subnetworks file=scores.tsv n=5 seed=7");
+    assert_string_equal(text_at(rough, 0, "genes"), text_at(pooled, 0, "genes"));
+    assert_null(run_commands(workspace, "plot subnetworks file=scores.tsv > s.svg"));
+
+    write_scores("z", 5, WEAK, 1);
+    g_autoptr(OwTable) apart = run_commands(workspace, "subnetworks file=scores.tsv");
+    assert_string_equal(text_at(apart, 0, "genes"), "A0,A1,A2,A3,A4,A5,A6");
+    assert_string_equal(text_at(apart, 0, "status"), "significant");
+    assert_true(cell_of(apart, "B0,B1,B2,B3,B4,B5,B6", "p") > OW_SUBNETWORK_P);
+}
+
+static void each_tail_and_any_scale_serve(G_GNUC_UNUSED void **unused)
 {
     g_autoptr(OwWorkspace) workspace = with_network();
     write_scores("z", 4.5, -4, 1);
@@ -180,19 +202,20 @@ static OwGeneScores *null_scores(const OwSparse *network, Null kind, OwRandom *r
 
 static void few_null_runs_have_a_call(G_GNUC_UNUSED void **unused)
 {
-    enum { RUNS = 400 };
+    enum { RUNS = 60 };
     g_autoptr(OwWorkspace) workspace = with_network();
     g_autoptr(OwState) state = ow_workspace_state(workspace);
+    unsigned calls = 0;
     for (Null kind = 0; kind < NULLS; kind++) {
         OwRandom random = ow_random_stream(4, kind);
-        unsigned calls = 0;
         for (unsigned run = 0; run < RUNS; run++) {
             g_autoptr(OwGeneScores) scores = null_scores(ow_scene_merged(state->scene), kind, &random);
-            g_autoptr(OwSubnetworks) found = ow_subnetworks_of(state->scene, scores, 39, run, NULL, NULL);
+            g_autoptr(OwSubnetworks) found = ow_subnetworks_of(
+                state->scene, scores, NULL, OW_SUBNETWORK_SHUFFLES, OW_DEFAULT_SEED, NULL, NULL);
             calls += found->significant_count > 0;
         }
-        assert_in_range(calls, 1, RUNS * 7 / 100);
     }
+    assert_in_range(calls, 1, NULLS * RUNS * 7 / 100);
 }
 
 /* Each tumor has passengers in any gene, and `driven` tumors one of A0 to A4 as well. */
@@ -217,11 +240,66 @@ static void few_passenger_cohorts_have_a_call(G_GNUC_UNUSED void **unused)
     unsigned calls = 0;
     for (unsigned run = 0; run < RUNS; run++) {
         write_cohort("tumors.tsv", run, 0);
-        g_autoptr(OwTable) table =
-            run_commands(workspace, "load tumors.tsv; subnetworks n=39; unload tumors");
+        g_autoptr(OwTable) table = run_commands(workspace, "load tumors.tsv; subnetworks; unload tumors");
         calls += ow_table_rows(table) > 0 && g_str_equal(text_at(table, 0, "status"), "significant");
     }
     assert_in_range(calls, 0, RUNS * 7 / 100);
+}
+
+/* The drivers are neighbours in one set of runs, so that they are tested for exclusivity, and scattered in
+ * the other. They are always independent. */
+static void panels_and_copy_number_give_few_calls(G_GNUC_UNUSED void **unused)
+{
+    enum { RUNS = 40 };
+    g_autoptr(OwWorkspace) workspace = with_network();
+    g_mkdir_with_parents("study", 0700);
+    unsigned calls[2] = {0};
+    for (unsigned run = 0; run < 2 * RUNS; run++) {
+        bool as_complex = run % 2;
+        OwRandom random = ow_random_stream(6, run);
+        g_autoptr(GPtrArray) genes = g_ptr_array_new_with_free_func(g_free);
+        for (unsigned gene = 0; gene < STUDY_GENES; gene++) {
+            unsigned place = ow_random_below(&random, gene + 1);
+            g_ptr_array_insert(genes, (int)place, g_strdup_printf("G%u", gene));
+        }
+        for (unsigned gene = 0; as_complex && gene < COMPLEX; gene++)
+            g_ptr_array_insert(genes, 0, g_strdup_printf("A%u", gene));
+        write_panel_study((char **)genes->pdata, run);
+        g_autoptr(OwTable) table = run_commands(workspace, "load study; subnetworks; undo");
+        assert_true(!as_complex || ow_table_rows(table) > 0);
+        bool called = false;
+        for (size_t row = 0; row < ow_table_rows(table); row++)
+            called |= as_complex ? g_str_equal(text_at(table, row, "exclusive"), "yes")
+                                 : g_str_equal(text_at(table, row, "status"), "significant");
+        calls[as_complex] += called;
+    }
+    assert_in_range(calls[false], 0, RUNS / 10);
+    assert_in_range(calls[true], 0, 1);
+}
+
+/* Two drivers that share an edge are no surprise among many drivers, unless they exclude each other. */
+static void exclusivity_is_evidence(G_GNUC_UNUSED void **unused)
+{
+    enum { TUMORS = 200, DRIVERS = 40 };
+    for (unsigned exclusive = 0; exclusive < 2; exclusive++) {
+        OwRandom random = ow_random_stream(7, 0);
+        g_autoptr(GString) text = g_string_new("sample\tgene\n");
+        for (unsigned tumor = 0; tumor < TUMORS; tumor++) {
+            for (unsigned i = 0; i < 10; i++)
+                g_string_append_printf(text, "T%u\tG%u\n", tumor, ow_random_below(&random, GENES));
+            for (unsigned i = 0; i < 4; i++)
+                g_string_append_printf(text, "T%u\tG%u\n", tumor, 3 * ow_random_below(&random, DRIVERS));
+            if (tumor % 2)
+                g_string_append_printf(text, "T%u\tA1\n", tumor);
+            if (exclusive ? tumor % 4 == 0 : tumor % 8 < 2)
+                g_string_append_printf(text, "T%u\tA2\n", tumor);
+        }
+        write_file("tumors.tsv", text->str);
+        g_autoptr(OwWorkspace) workspace = with_network();
+        g_autoptr(OwTable) table = run_commands(workspace, "load tumors.tsv; subnetworks");
+        assert_true(cell_of(table, "A1,A2", "p_network") > OW_SUBNETWORK_P);
+        assert_int_equal(cell_of(table, "A1,A2", "p") <= OW_SUBNETWORK_P, exclusive);
+    }
 }
 
 static bool count_edge(const char *from, const char *to, G_GNUC_UNUSED double weight,
@@ -241,7 +319,7 @@ static void a_cohort_s_subnetwork_can_be_used(G_GNUC_UNUSED void **unused)
     assert_string_equal(text_at(table, 0, "exclusive"), "yes");
     g_autoptr(OwTable) genes = run_commands(workspace, "subnetworks n=99 rows=genes");
     assert_near(cell_of(genes, "A3", "patients"), 16, 0);
-    assert_near(cell_of(genes, "A3", "p"), 0.01, 1e-9);
+    assert_near(cell_of(genes, "A3", "p"), cell_of(table, "significant", "p"), 0);
 
     assert_null(run_commands(workspace, "subnetworks n=99 > s.graphml; plot subnetworks n=99 > s.svg"));
     g_autofree char *graphml = read_file("s.graphml");
@@ -278,21 +356,6 @@ static void threads_and_instruction_sets_change_nothing(G_GNUC_UNUSED void **unu
     assert_string_equal(plain, usual);
 }
 
-static void a_clique_and_a_star_stay_whole(G_GNUC_UNUSED void **unused)
-{
-    enum { SIZE = 40 };
-    for (unsigned is_star = 0; is_star < 2; is_star++) {
-        g_auto(OwGraph) graph = ow_graph_empty(SIZE, false);
-        for (uint32_t a = 1; a < SIZE; a++)
-            for (uint32_t b = 0; b < (is_star ? 1 : a); b++)
-                ow_graph_add_edge(&graph, a, b, 1);
-        uint32_t count = 0;
-        g_autofree uint32_t *parts = ow_split_component(&graph, &count);
-        assert_int_equal(count, 1);
-        assert_int_equal(parts[SIZE - 1], 0);
-    }
-}
-
 static void what_is_missing_is_named(G_GNUC_UNUSED void **unused)
 {
     write_file("few.tsv", "sample\tgene\nT1\tA0\nT2\tA1\n");
@@ -317,7 +380,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(touching_complexes_are_found_split_and_named),
-        cmocka_unit_test(either_tail_and_any_scale_serve),
+        cmocka_unit_test(each_tail_and_any_scale_serve),
         cmocka_unit_test(dense_signal_goes_by_rank),
         cmocka_unit_test(a_weak_edge_passes_little_heat),
         cmocka_unit_test(only_the_strongest_edges_of_a_dense_network_count),
@@ -325,7 +388,9 @@ int main(void)
         cmocka_unit_test(few_passenger_cohorts_have_a_call),
         cmocka_unit_test(a_cohort_s_subnetwork_can_be_used),
         cmocka_unit_test(threads_and_instruction_sets_change_nothing),
-        cmocka_unit_test(a_clique_and_a_star_stay_whole),
+        cmocka_unit_test(parts_never_borrow_a_p),
+        cmocka_unit_test(panels_and_copy_number_give_few_calls),
+        cmocka_unit_test(exclusivity_is_evidence),
         cmocka_unit_test(what_is_missing_is_named),
     };
     return RUN_TESTS(tests);

@@ -120,6 +120,17 @@ static Claim claim_of(const OwExcerptChoice *choice, const OwSparse *steps, cons
     return BY_STRENGTH;
 }
 
+/* `trees` has each node's tree. False if the two were in one already. */
+static bool unite_trees(uint32_t *trees, uint32_t nodes, uint32_t a, uint32_t b)
+{
+    uint32_t kept = trees[a];
+    uint32_t gone = trees[b];
+    for (uint32_t node = 0; gone != kept && node < nodes; node++)
+        if (trees[node] == gone)
+            trees[node] = kept;
+    return gone != kept;
+}
+
 /* The paths, and the strongest edges that tie the rest together. A node's neighbours are also tied in pairs
  * or more, which puts those that belong together side by side. A group of genes gets more edges. */
 static bool *find_frame(const OwExcerpt *excerpt, const OwGraph *graph, const uint32_t *order,
@@ -130,7 +141,7 @@ static bool *find_frame(const OwExcerpt *excerpt, const OwGraph *graph, const ui
     g_autofree uint32_t *ties = g_new0(uint32_t, graph->nodes + 1);
     for (unsigned i = 0; i < graph->edges->len && claims[order[i]] != NO_CLAIM; i++) {
         const OwGraphEdge *edge = &ow_graph_edges(graph)[order[i]];
-        bool joins = ow_join_trees(trees, edge->from, edge->to);
+        bool joins = unite_trees(trees, graph->nodes, edge->from, edge->to);
         if (claims[order[i]] == ON_A_PATH) {
             in_frame[order[i]] = true;
             continue;
@@ -267,7 +278,7 @@ OwGraph ow_excerpt_graph(const OwExcerpt *excerpt, uint32_t edge_count)
 uint32_t *ow_excerpt_modules(const OwExcerpt *excerpt)
 {
     g_auto(OwGraph) graph = ow_excerpt_graph(excerpt, excerpt->edge_count);
-    return ow_graph_communities(&graph);
+    return ow_graph_communities(&graph, NULL);
 }
 
 char *ow_excerpt_omissions(const OwExcerpt *excerpt)

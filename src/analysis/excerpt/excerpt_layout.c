@@ -3,7 +3,7 @@
 
 #include "analysis/excerpt/excerpt.h"
 #include "graph/communities.h"
-#include "graph/layout.h"
+#include "graph/stress_layout.h"
 
 enum { PARTING_ROUNDS = 40, GRID = 24, MOST_NODES_TO_TIDY = 200 };
 /* With fewer old nodes than this, holding them still would only give a tangle. */
@@ -34,7 +34,7 @@ static void first_layout(const OwExcerpt *excerpt, OwPoint *points)
         degrees[edges[i].to]++;
         edges[i].weight = 1;
     }
-    g_autofree uint32_t *modules = ow_graph_communities(&graph);
+    g_autofree uint32_t *modules = ow_graph_communities(&graph, NULL);
     for (unsigned i = 0; i < graph.edges->len; i++) {
         edges[i].weight = (sqrt(degrees[edges[i].from]) + sqrt(degrees[edges[i].to]) + 1) / 2;
         if (excerpt->kind == OW_EXCERPT_OF_RANKING && modules[edges[i].from] != modules[edges[i].to])

@@ -173,7 +173,7 @@ static bool is_light_seed(const OwExcerptChoice *choice, uint32_t place)
 static bool admit_bridges(OwExcerptChoice *choice, size_t most, GError **error)
 {
     g_auto(OwGraph) graph = ow_excerpt_choice_edges(choice);
-    g_autofree uint32_t *parts = ow_graph_components(&graph);
+    g_autofree uint32_t *parts = ow_graph_components(&graph, NULL);
     g_autoptr(GArray) largest = g_array_new(false, false, sizeof(OwSeed));
     g_autofree OwMergedNode *strays = g_new0(OwMergedNode, graph.nodes + 1);
     uint32_t count = 0;

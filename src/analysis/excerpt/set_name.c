@@ -1,50 +1,62 @@
 #include "analysis/excerpt/set_name.h"
 
+#include <string.h>
+
 #include "analysis/cohort/gene_sets.h"
-#include "base/statistics.h"
 
-/* Reactome repeats many pathways under the name of a disease that breaks them, which would mislead. */
-static bool repeats_a_pathway(const OwDataset *data, uint32_t set)
+/* A larger set, such as "Gene expression" or a census of cancer genes, says nothing of a few genes. */
+enum { LARGEST_NAMING_SET = 300 };
+
+/* Reactome repeats many pathways under the name of a mutant, a virus or a drug, as in "Potential therapeutics
+ * for SARS". It files them all under "Disease". */
+static bool is_about_a_disease(const OwDataset *data, const OwSparse *sets, uint32_t set)
 {
-    const char *name = ow_node_label(data, OW_GENE_SET, set);
-    return g_str_has_prefix(name, "Defective ") || g_str_has_prefix(name, "Diseases of ") ||
-           g_str_equal(name, "Disease");
+    uint32_t disease = ow_dataset_find(data, OW_GENE_SET, "Disease", NULL);
+    for (uint32_t entry = sets->start[set]; disease != OW_NONE && entry < sets->start[set + 1]; entry++)
+        if (ow_sparse_find(sets, disease, sets->column[entry]) == OW_NONE)
+            return false;
+    return disease != OW_NONE;
 }
 
-static uint32_t members_of(const OwSparse *sets, uint32_t set, const OwMembers *members)
+/* Complex Portal lists a complex once for each choice of subunits, as in "cohesin complex, STAG2 variant". */
+static char *without_variant(const char *name)
 {
-    uint32_t count = 0;
-    for (uint32_t entry = sets->start[set]; entry < sets->start[set + 1]; entry++)
-        count += members->place[sets->column[entry]] != OW_NONE;
-    return count;
+    const char *comma = g_str_has_suffix(name, " variant") ? strrchr(name, ',') : NULL;
+    return comma ? g_strndup(name, (size_t)(comma - name)) : g_strdup(name);
 }
 
-OwSetName ow_name_by_set(const OwScene *scene, OwTask task, const uint32_t *genes, size_t count,
-                         uint32_t least)
+/* A set fits if it is much the same as the genes, as a complex can be, or if it holds clearly most of them.
+ * With only half, a signalling module takes the name of any process that uses RAS. One gene is discounted,
+ * since any two neighbours share some pathway. */
+static bool fits(double held, double count, double likeness)
 {
-    OwSetName best = {.set = OW_NONE};
-    const OwSparse *sets = ow_dataset_links(scene->data, OW_GENE_SET, OW_GENE);
-    if (!sets)
-        return best;
-    const OwSparse *sets_of = ow_dataset_links(scene->data, OW_GENE, OW_GENE_SET);
-    const OwMembers *members = ow_scene_members(scene, task, OW_GENE);
-    g_autofree uint32_t *overlaps = g_new0(uint32_t, sets->rows);
-    uint32_t drawn = 0;
-    for (const uint32_t *gene = genes; gene < genes + count; gene++) {
-        if (members->place[*gene] == OW_NONE)
-            continue;
-        drawn++;
-        for (uint32_t entry = sets_of->start[*gene]; entry < sets_of->start[*gene + 1]; entry++)
-            overlaps[sets_of->column[entry]]++;
+    static const double least_likeness = 0.2, least_share = 0.6;
+    return (likeness >= least_likeness && 2 * held >= count && held >= 2) || held - 1 >= least_share * count;
+}
+
+OwSetName ow_name_by_set(const OwDataset *data, const uint32_t *genes, size_t count)
+{
+    g_autofree bool *known_lists = ow_known_gene_lists(data);
+    const char *name = NULL;
+    uint32_t overlap = 0;
+    double best_likeness = 0;
+    for (unsigned layer = OW_GENE_SET; layer <= OW_COMPLEX; layer++) {
+        const OwSparse *sets = ow_dataset_links(data, layer, OW_GENE);
+        for (uint32_t set = 0; sets && count >= 2 && set < sets->rows; set++) {
+            uint32_t size = ow_sparse_degree(sets, set);
+            if (size > LARGEST_NAMING_SET || ow_sparse_find(sets, set, genes[0]) == OW_NONE)
+                continue;
+            uint32_t held = 0;
+            for (size_t i = 0; i < count; i++)
+                held += ow_sparse_find(sets, set, genes[i]) != OW_NONE;
+            double likeness = (double)held * held / size / (double)count; /* the cosine, squared */
+            if (!fits(held, (double)count, likeness) || likeness <= best_likeness ||
+                (layer == OW_GENE_SET && (known_lists[set] || is_about_a_disease(data, sets, set))))
+                continue;
+            name = ow_node_label(data, layer, set);
+            overlap = held;
+            best_likeness = likeness;
+        }
     }
-    g_autofree bool *known_lists = ow_known_gene_lists(scene->data);
-    for (uint32_t set = 0; set < sets->rows; set++) {
-        if (overlaps[set] < least || known_lists[set] || repeats_a_pathway(scene->data, set))
-            continue;
-        double log_p =
-            ow_hypergeometric_log_p(overlaps[set], drawn, members_of(sets, set, members), members->count);
-        if (best.set == OW_NONE || log_p < best.log_p)
-            best = (OwSetName){set, overlaps[set], log_p};
-    }
-    return best;
+    return (OwSetName){name ? without_variant(name) : NULL, overlap};
 }

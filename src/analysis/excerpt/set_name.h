@@ -1,15 +1,14 @@
-/* Naming some genes by a gene set. A name describes them and tests nothing, since neighbours in a network
- * share pathways anyway. */
+/* Naming some genes by a gene set or a protein complex. A name describes them and tests nothing, since
+ * neighbours in a network share pathways anyway. */
 #pragma once
 
-#include "data/scene.h"
+#include "data/dataset.h"
 
 typedef struct {
-    uint32_t set; /* a node of OW_GENE_SET, or OW_NONE */
-    uint32_t overlap;
-    double log_p; /* hypergeometric, among the task's genes */
+    char *text;       /* NULL if no set fits; free with g_free */
+    uint32_t overlap; /* how many of the genes the set holds */
 } OwSetName;
 
-/* Of the sets that hold `least` of these distinct genes, the one that chance would overlap least. */
-OwSetName ow_name_by_set(const OwScene *scene, OwTask task, const uint32_t *genes, size_t count,
-                         uint32_t least);
+/* Of the narrow sets that hold the first of these distinct genes and most of the others, the one that is most
+ * like them. */
+OwSetName ow_name_by_set(const OwDataset *data, const uint32_t *genes, size_t count);

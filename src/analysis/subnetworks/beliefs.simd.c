@@ -33,8 +33,8 @@ static void update_beliefs(const OwBeliefNetwork *network, const OwLanes *restri
     for (uint32_t slot = 0; slot < slots; slot++) {
         float cold = network->prior[slot];
         for (unsigned lane = 0; lane < OW_LANES; lane++) {
-            float warmth = 1 + scale->lane[lane] * heat[slot].lane[lane];
-            float prior = cold * warmth * warmth * sqrtf(warmth);
+            float lift = 1 + scale->lane[lane] * heat[slot].lane[lane];
+            float prior = cold * lift * lift * sqrtf(lift);
             float odds = ratios[slot].lane[lane] * MIN(prior, HIGHEST_PRIOR);
             beliefs[slot].lane[lane] = odds / (1 + odds);
         }

@@ -1,7 +1,6 @@
 #include "analysis/subnetworks/components.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -88,75 +87,77 @@ static uint32_t follow_component(const OwSparse *matrix, Scratch *scratch, uint3
 }
 
 /* A member's evidence times the heat that it gets from the other members. Their number alone would not do: in
- * a large clique, ordinary genes keep each other warm by chance. */
-static double member_score(const OwSparse *matrix, const Scratch *scratch, uint32_t slot, unsigned lane)
+ * a large clique, ordinary genes heat each other by chance. */
+static double member_score(float belief, float ratio, double heat)
 {
-    double heat = 0;
-    for (uint32_t entry = matrix->start[slot]; entry < matrix->start[slot + 1]; entry++) {
-        float belief = scratch->beliefs[matrix->column[entry]].lane[lane];
-        if (belief > LEAST_BELIEF)
-            heat += matrix->weight[entry] * belief;
-    }
-    double evidence = log(fmin(scratch->ratios[slot].lane[lane], HIGHEST_RATIO));
-    return scratch->beliefs[slot].lane[lane] * evidence * heat / (heat + HALF_HEAT);
+    return belief * log(fmin(ratio, HIGHEST_RATIO)) * heat / (heat + HALF_HEAT);
 }
 
+/* Of the component in the queue. */
 static double component_score(const OwSparse *matrix, const Scratch *scratch, uint32_t size, unsigned lane)
 {
     double score = 0;
-    for (uint32_t i = 0; i < size; i++)
-        score += member_score(matrix, scratch, scratch->queue[i], lane);
+    for (const uint32_t *slot = scratch->queue; slot < scratch->queue + size; slot++) {
+        double heat = 0;
+        for (uint32_t entry = matrix->start[*slot]; entry < matrix->start[*slot + 1]; entry++) {
+            float belief = scratch->beliefs[matrix->column[entry]].lane[lane];
+            if (belief > LEAST_BELIEF)
+                heat += matrix->weight[entry] * belief;
+        }
+        score += member_score(scratch->beliefs[*slot].lane[lane], scratch->ratios[*slot].lane[lane], heat);
+    }
     return score;
 }
 
-static void clear_component(void *data)
+double ow_score_group(const OwBelievedGenes *believed, const uint32_t *groups, uint32_t group)
 {
-    OwComponent *component = data;
-    g_free(component->genes);
-    g_free(component->scores);
-    ow_graph_clear(&component->graph);
-}
-
-/* `place` is all OW_NONE, before and after. */
-static OwComponent describe_component(const OwPackedNetwork *packed, const Scratch *scratch, uint32_t size,
-                                      uint32_t *place)
-{
-    const OwSparse *matrix = packed->matrix;
-    OwComponent component = {g_new(uint32_t, size), g_new(double, size), ow_graph_empty(size, false)};
-    for (uint32_t i = 0; i < size; i++) {
-        uint32_t slot = scratch->queue[i];
-        place[slot] = i;
-        component.genes[i] = packed->node_of[slot];
-        component.scores[i] = member_score(matrix, scratch, slot, 0);
-        for (uint32_t entry = matrix->start[slot]; entry < matrix->start[slot + 1]; entry++)
-            if (place[matrix->column[entry]] != OW_NONE)
-                ow_graph_add_edge(&component.graph, place[matrix->column[entry]], i, matrix->weight[entry]);
+    g_autofree double *heat = g_new0(double, believed->graph.nodes);
+    for (unsigned i = 0; i < believed->graph.edges->len; i++) {
+        const OwGraphEdge *edge = &ow_graph_edges(&believed->graph)[i];
+        if (groups[edge->from] == group && groups[edge->to] == group) {
+            heat[edge->from] += edge->weight * believed->beliefs[edge->to];
+            heat[edge->to] += edge->weight * believed->beliefs[edge->from];
+        }
     }
-    for (uint32_t i = 0; i < size; i++)
-        place[scratch->queue[i]] = OW_NONE;
-    return component;
+    double score = 0;
+    for (uint32_t node = 0; node < believed->graph.nodes; node++)
+        if (heat[node] > 0)
+            score += member_score(believed->beliefs[node], believed->ratios[node], heat[node]);
+    return score;
 }
 
-GArray *ow_components_of(const OwBeliefNetwork *network, const float *z)
+OwBelievedGenes ow_believed_genes(const OwBeliefNetwork *network, const float *z)
 {
     const OwSparse *matrix = network->packed->matrix;
-    size_t slots = matrix->rows;
-    g_auto(Scratch) scratch = scratch_new(slots);
-    for (uint32_t slot = 0; slot < slots; slot++)
+    g_auto(Scratch) scratch = scratch_new(matrix->rows);
+    for (uint32_t slot = 0; slot < matrix->rows; slot++)
         scratch.ratios[slot].lane[0] = ow_likelihood_ratio(z[network->packed->node_of[slot]]);
     find_members(network, &scratch);
 
-    GArray *components = g_array_new(false, false, sizeof(OwComponent));
-    g_array_set_clear_func(components, clear_component);
-    g_autofree uint32_t *place = memset(g_new(uint32_t, slots + 1), 0xff, slots * sizeof(uint32_t));
-    for (uint32_t i = 0; i < scratch.member_count; i++) {
-        uint32_t size = follow_component(matrix, &scratch, scratch.members[i], 0);
-        if (component_score(matrix, &scratch, size, 0) > 0) {
-            OwComponent component = describe_component(network->packed, &scratch, size, place);
-            g_array_append_val(components, component);
-        }
+    uint32_t count = scratch.member_count;
+    OwBelievedGenes believed = {ow_graph_empty(count, false), g_new(uint32_t, count), g_new(float, count),
+                                g_new(float, count)};
+    g_autofree uint32_t *node_of = g_new0(uint32_t, matrix->rows + 1);
+    for (uint32_t node = 0; node < count; node++) {
+        uint32_t slot = scratch.members[node];
+        node_of[slot] = node;
+        believed.genes[node] = network->packed->node_of[slot];
+        believed.beliefs[node] = scratch.beliefs[slot].lane[0];
+        believed.ratios[node] = scratch.ratios[slot].lane[0];
+        for (uint32_t entry = matrix->start[slot]; entry < matrix->start[slot + 1]; entry++)
+            if (matrix->column[entry] < slot && scratch.unvisited[matrix->column[entry]])
+                ow_graph_add_edge(&believed.graph, node_of[matrix->column[entry]], node,
+                                  matrix->weight[entry]);
     }
-    return components;
+    return believed;
+}
+
+void ow_believed_genes_clear(OwBelievedGenes *believed)
+{
+    ow_graph_clear(&believed->graph);
+    g_free(believed->genes);
+    g_free(believed->beliefs);
+    g_free(believed->ratios);
 }
 
 typedef struct {

@@ -1,18 +1,24 @@
-/* The connected components of the genes that are believed to be altered, for real and for shuffled scores. */
+/* The genes that are believed to be altered, and how their connected sets score, for real and for shuffled
+ * evidence. */
 #pragma once
 
 #include "analysis/subnetworks/beliefs.h"
 #include "graph/graph.h"
 
+/* The arrays are per node of the graph. */
 typedef struct {
-    uint32_t *genes; /* per node of the graph */
-    double *scores;  /* each gene's part of the score */
-    OwGraph graph;   /* with the belief network's weights */
-} OwComponent;
+    OwGraph graph; /* with the belief network's weights */
+    uint32_t *genes;
+    float *beliefs, *ratios;
+} OwBelievedGenes;
 
-/* Those (OwComponent) whose score is above 0; a gene that stands alone scores 0. `z` has a
- * value for each gene of the dataset. */
-GArray *ow_components_of(const OwBeliefNetwork *network, const float *z);
+/* `z` has a value for each gene of the dataset. */
+OwBelievedGenes ow_believed_genes(const OwBeliefNetwork *network, const float *z);
+void ow_believed_genes_clear(OwBelievedGenes *believed);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwBelievedGenes, ow_believed_genes_clear)
+
+/* The score of one group of the nodes. It owes nothing to the others, and is 0 for a lone gene. */
+double ow_score_group(const OwBelievedGenes *believed, const uint32_t *groups, uint32_t group);
 
 /* The best component's score in each of so many shuffles of z among measured genes of like degree; free with
  * g_free. NULL if cancelled or out of memory. */

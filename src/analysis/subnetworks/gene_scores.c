@@ -4,7 +4,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-#include "analysis/cohort/drivers.h"
+#include "analysis/drivers/drivers.h"
 #include "analysis/subnetworks/beliefs.h"
 #include "base/order.h"
 
@@ -89,37 +89,29 @@ static void rank_if_needed(OwGeneScores *scores, const OwSparse *network)
         replace_by_ranks(scores, measured);
 }
 
-static bool is_driver(const OwDriverGene *gene)
-{
-    return gene->q_no_network < OW_DRIVER_Q || gene->chance > 0.5F;
-}
-
 /* Long genes of one family, such as the collagens, are neighbours, and they share whatever the model of
  * passengers misses. So a faint excess is no evidence, however many tumors make it significant. */
 static bool stands_out(const OwDriverGene *gene)
 {
-    if (gene->patients < LEAST_CARRIERS)
-        return false;
-    return gene->patients >= LEAST_EXCESS * gene->expected || 2 * gene->hotspot_patients >= gene->patients ||
-           gene->q_no_network < OW_DRIVER_Q;
+    return gene->patients >= LEAST_CARRIERS &&
+           (gene->patients >= LEAST_EXCESS * gene->expected || gene->q_no_prior < OW_DRIVER_Q);
 }
 
-/* The z of `drivers` is at least that of the gene's rank, which promotes passengers. So the p serves, unless
- * the gene is a likely driver, which it may be by copy number or fusion. */
+/* The z of `drivers` is at least that of the gene's rank, which promotes passengers. So the p serves, if
+ * there is one and the gene does not recur by copy number or fusion. The list of known drivers stays out,
+ * since networks tie its genes together. */
 static float z_of_driver(const OwDriverGene *gene)
 {
     if (isnan(gene->z))
         return NAN;
-    if (!stands_out(gene))
+    if (!stands_out(gene) && !gene->recurs)
         return -INFINITY;
-    if (isnan(gene->p) || gene->chance > 0.5F)
-        return gene->z;
-    return (float)gsl_cdf_ugaussian_Qinv(fmax(gene->p, DBL_MIN));
+    return isnan(gene->p) || gene->recurs ? gene->z : (float)gsl_cdf_ugaussian_Qinv(gene->p);
 }
 
 OwGeneScores *ow_gene_scores_of_group(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error)
 {
-    g_autoptr(OwDrivers) drivers = ow_drivers_without_network(scene, group, job, error);
+    g_autoptr(OwDrivers) drivers = ow_drivers_of(scene, group, job, error);
     if (!drivers)
         return NULL;
     OwGeneScores *scores = ow_gene_scores_new(drivers->gene_count);
@@ -129,7 +121,7 @@ OwGeneScores *ow_gene_scores_of_group(const OwScene *scene, const OwGroup *group
     for (uint32_t gene = 0; gene < scores->count; gene++) {
         const OwDriverGene *evidence = &drivers->genes[gene];
         scores->patients[gene] = evidence->patients;
-        scores->is_driver[gene] = is_driver(evidence);
+        scores->is_driver[gene] = evidence->chance > 0.5F;
         scores->z[gene] = z_of_driver(evidence);
     }
     rank_if_needed(scores, ow_scene_merged(scene));

@@ -23,7 +23,7 @@ typedef struct {
     float *z;
     int8_t *sign;       /* 1 for up, -1 for down, 0 if unknown; NULL if no gene has one */
     uint32_t *patients; /* NULL for a table */
-    bool *is_driver;    /* NULL for a table: on its own evidence */
+    bool *is_driver;    /* NULL for a table: more likely than not */
     OwScoreUse use;
     bool untested; /* `drivers` has no p for these tumors */
     /* These describe a table. */

@@ -1,52 +1,55 @@
-/* Connected sets of genes that are more altered than chance would make them. See docs/subnetworks.md. */
+/* Connected sets of genes that are more altered, or more exclusive, than chance would make them. See
+ * docs/subnetworks.md. The folder reads in this order: gene_scores, beliefs, components and this. */
 #pragma once
 
 #include "analysis/excerpt/excerpt.h"
+#include "analysis/excerpt/set_name.h"
 #include "analysis/subnetworks/gene_scores.h"
 
 /* A subnetwork is significant up to this family-wise p, and a candidate above it. */
 #define OW_SUBNETWORK_P 0.05
 
+/* They give a p of 0.05 to about 0.007. */
 enum { OW_SUBNETWORK_SHUFFLES = 1000 };
 
 typedef struct {
     uint32_t size;
     uint32_t *genes; /* the highest z first */
-    double score;    /* the sum over its genes of evidence times closeness to the others */
-    /* A large connected component is split into subnetworks, which share its number and its p. */
-    uint32_t component;
-    double p;       /* family-wise; NAN without shuffles */
-    double p_alone; /* of its own score, as if the rest of its component added nothing */
-    uint32_t set;   /* the node of OW_GENE_SET that names it, or OW_NONE if none fits */
+    OwSetName name;
+    double score; /* the sum over its genes of evidence times closeness to the others */
+    /* All three are of its own genes, and corrected for all subnetworks and for both kinds of evidence. */
+    double p;           /* the smaller of the next two */
+    double p_network;   /* that shuffled evidence scores as high */
+    double p_exclusive; /* that independent genes cover as many patients; NAN for a table of scores */
+    uint32_t patients;  /* who have any of its genes altered */
+    /* OwSubnetwork: if its communities are significant only together, those; else empty. */
+    GPtrArray *parts;
 } OwSubnetwork;
 
 typedef struct {
     OwGeneScores *scores;
-    uint32_t count, significant_count;
-    OwSubnetwork
-        *items; /* the best first; neither the number nor the seed of the shuffles changes the order */
+    GPtrArray *rows; /* OwSubnetwork: the best first, and no gene in two */
+    uint32_t significant_count;
     size_t shuffles;
-    uint32_t network_count, measured_count; /* the genes that have an edge, and a score too */
-    float least_weight;                     /* of the edges that were used; 0 if all were */
+    uint32_t measured_count; /* the genes that have an edge and a score */
+    float least_weight;      /* of the edges that were used; 0 if all were */
 } OwSubnetworks;
 
-/* Cached per scene. It fails if no gene of the network has a score. */
-OwSubnetworks *ow_subnetworks_of(const OwScene *scene, const OwGeneScores *scores, size_t shuffles,
-                                 uint64_t seed, OwJob *job, GError **error);
+/* `group` is the one that gave the scores, or NULL. The usual shuffles decide the rows and their order, so
+ * that a row's number always means the same genes; other shuffles only give other estimates of each p.
+ * Cached per scene. It fails if no gene of the network has a score. */
+OwSubnetworks *ow_subnetworks_of(const OwScene *scene, const OwGeneScores *scores, const OwGroup *group,
+                                 size_t shuffles, uint64_t seed, OwJob *job, GError **error);
 void ow_subnetworks_unref(OwSubnetworks *subnetworks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSubnetworks, ow_subnetworks_unref)
 
-/* Its genes' names between commas, as a group of tumors is written; free with g_free. */
-char *ow_subnetwork_genes_text(const OwDataset *data, const OwSubnetwork *subnetwork);
-/* Some subnetworks' genes, in their order, with z as the score. It is not laid out. */
-OwExcerpt *ow_subnetworks_as_excerpt(const OwScene *scene, const OwSubnetworks *subnetworks, uint32_t first,
-                                     uint32_t count);
+static inline bool ow_subnetwork_is_significant(const OwSubnetwork *subnetwork)
+{
+    return subnetwork->p <= OW_SUBNETWORK_P;
+}
 
-typedef struct {
-    uint32_t patients;  /* who have any of its genes altered */
-    double exclusive_p; /* that they are more than chance would give; see ow_test_exclusivity */
-    bool exclusive;
-} OwSubnetworkTumors;
-
-/* For each subnetwork; free with g_free. */
-OwSubnetworkTumors *ow_subnetwork_tumors(const OwSubnetworks *subnetworks, const OwGroup *group);
+/* The names of its first `most` genes and the number of the others, as in "A, B and 3 more". */
+char *ow_subnetwork_leading_genes(const OwDataset *data, const OwSubnetwork *subnetwork, uint32_t most);
+/* These subnetworks' genes, in their order, with z as the score. It is not laid out. */
+OwExcerpt *ow_subnetworks_as_excerpt(const OwScene *scene, const OwGeneScores *scores,
+                                     const OwSubnetwork *const *subnetworks, size_t count);

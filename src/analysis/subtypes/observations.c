@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "analysis/cohort/confounders.h"
-#include "analysis/cohort/drivers.h"
+#include "analysis/drivers/coding_genes.h"
+#include "analysis/drivers/drivers.h"
 #include "base/statistics.h"
-#include "data/cohort/coding_genes.h"
 
 /* Two carriers are often chance. */
 enum { LEAST_CARRIERS = 3 };
@@ -177,7 +177,7 @@ OwObservations *ow_observations_new(const OwScene *scene, const OwGroup *group, 
         return ow_fail_null(error,
                             "too few tumors for subtypes: %s has %u, and it takes %d; choose a larger group",
                             ow_group_label(group), seen->count, OW_LEAST_PROFILED);
-    g_autoptr(OwDrivers) drivers = ow_drivers_without_network(scene, seen->group, job, error);
+    g_autoptr(OwDrivers) drivers = ow_drivers_of(scene, seen->group, job, error);
     if (!drivers)
         return NULL;
     g_autofree double *burdens = ow_scaled_burdens(seen->group);

@@ -13,13 +13,9 @@
 /* Those of the table that file= names, or else of the call's group (see ow_call_group). Of the options of
  * `subnetworks`, it reads those that the call has. */
 OwSubnetworks *ow_call_subnetworks(const OwCall *call, GError **error);
-/* The genes of subnetwork=N, between commas and the most altered first; free with g_free. It needs no
- * shuffles, so it takes milliseconds. */
+/* The genes of subnetwork=N, between commas and the most altered first; free with g_free. */
 char *ow_call_subnetwork_genes(const OwCall *call, GError **error);
-
-/* As `subnetworks` gives it, for what ow_call_subnetworks found. */
-OwTable *ow_call_subnetwork_table(const OwCall *call, const OwSubnetworks *found);
+/* As `subnetworks` gives it. */
+OwTable *ow_subnetwork_table(const OwDataset *data, const OwSubnetworks *found);
 
 extern const OwOption ow_subnetwork_search_options[];
-/* For a report. */
-extern const char ow_subnetworks_method[];

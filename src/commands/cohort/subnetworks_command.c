@@ -1,5 +1,7 @@
 #include "commands/cohort/subnetworks.h"
 
+#include <math.h>
+
 #include "base/statistics.h"
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
@@ -7,15 +9,7 @@
 #include "commands/session/gene_file.h"
 #include "present/network/excerpt_files.h"
 
-enum { MOST_SHUFFLES = 1000000, LEAST_PATIENTS = 5 };
-
-const char ow_subnetworks_method[] =
-    "Each gene's network-free evidence was combined with a prior that grows with the heat that it receives "
-    "from the other genes. Genes with a posterior above 0.3 formed connected components, scored by their "
-    "genes' evidence and closeness. A component's family-wise p is the share of shuffles of the evidence, "
-    "among genes of like degree, whose best component reached 93% of its score. Large components were split "
-    "by modularity (Blondel et al. 2008) into subnetworks that share their p; in tumors, a part with no "
-    "likely driver was tested apart, and more strictly.";
+enum { MOST_SHUFFLES = 1000000, LEAST_PATIENTS = 5, GENES_NAMED_PER_PART = 3 };
 
 static void note_reading(OwJob *job, const char *name, const OwGeneList *table, const OwGeneScores *scores)
 {
@@ -66,49 +60,60 @@ static OwGeneScores *scores_of_file(const OwCall *call, GError **error)
     return g_steal_pointer(&scores);
 }
 
-static OwGeneScores *scores_of_tumors(const OwCall *call, GError **error)
+static OwGroup *group_to_search(const OwCall *call, GError **error)
 {
     if (ow_call_text(call, "column") || ow_call_text(call, "sign"))
         return ow_fail_null(error, "column= and sign= describe a table of scores; name it with file=");
     if (call->state->scene->data->cohort->sample_count == 0)
         return ow_fail_null(error, "subnetworks need tumors or gene scores; load a MAF, or give file=SCORES");
     g_autoptr(OwGroup) group = ow_call_group(call, error);
-    if (!group)
-        return NULL;
-    if (group->patient_count < LEAST_PATIENTS)
+    if (group && group->patient_count < LEAST_PATIENTS)
         return ow_fail_null(
-            error, "%s has %u patient%s, and subnetworks need at least %d; pick a larger group", group->name,
-            group->patient_count, ow_plural(group->patient_count), LEAST_PATIENTS);
-    OwGeneScores *scores = ow_gene_scores_of_group(call->state->scene, group, call->job, error);
-    if (scores && scores->untested)
-        ow_job_note(call->job, "drivers cannot test these tumors, so a family of long genes may pass for a "
-                               "subnetwork; a MAF would tell them apart");
-    return scores;
+            error, "%s has %u patient%s, and subnetworks need at least %d; pick a larger group",
+            ow_group_label(group), group->patient_count, ow_plural(group->patient_count), LEAST_PATIENTS);
+    return g_steal_pointer(&group);
 }
 
-static OwSubnetworks *subnetworks_after(const OwCall *call, size_t shuffles, uint64_t seed, GError **error)
+static void note_caveats(OwJob *job, const OwSubnetworks *found)
 {
-    const OwScene *scene = call->state->scene;
-    if (ow_sparse_entries(ow_scene_merged(scene)) == 0)
-        return ow_fail_null(error, "subnetworks need a gene network; load one, or fetch string");
-    g_autoptr(OwGeneScores) scores =
-        ow_call_text(call, "file") ? scores_of_file(call, error) : scores_of_tumors(call, error);
-    OwSubnetworks *found = scores ? ow_subnetworks_of(scene, scores, shuffles, seed, call->job, error) : NULL;
-    if (found && scores->use == OW_RANKED_AS_DENSE)
-        ow_job_note(call->job, "so many genes stand out that only the order of their scores counts");
-    if (found && found->least_weight > 0)
-        ow_job_note(call->job, "the network is so dense that only its edges of weight %g or more count",
+    if (found->scores->untested)
+        ow_job_note(job, "drivers cannot test these tumors, so a family of long genes may pass for a "
+                         "subnetwork; a MAF would tell them apart");
+    if (found->scores->use == OW_RANKED_AS_DENSE)
+        ow_job_note(job, "so many genes stand out that only the order of their scores counts");
+    if (found->least_weight > 0)
+        ow_job_note(job, "the network is so dense that only its edges of weight %g or more count",
                     (double)found->least_weight);
-    return found;
 }
 
 OwSubnetworks *ow_call_subnetworks(const OwCall *call, GError **error)
 {
+    const OwScene *scene = call->state->scene;
     size_t shuffles = OW_SUBNETWORK_SHUFFLES;
     uint64_t seed = 0;
     if (!ow_call_count(call, "n", 1, MOST_SHUFFLES, &shuffles, error) || !ow_call_seed(call, &seed, error))
         return NULL;
-    return subnetworks_after(call, shuffles, seed, error);
+    if (ow_sparse_entries(ow_scene_merged(scene)) == 0)
+        return ow_fail_null(error, "subnetworks need a gene network; load one, or fetch string");
+    g_autoptr(OwGroup) group = NULL;
+    g_autoptr(OwGeneScores) scores = NULL;
+    if (ow_call_text(call, "file"))
+        scores = scores_of_file(call, error);
+    else if ((group = group_to_search(call, error)))
+        scores = ow_gene_scores_of_group(scene, group, call->job, error);
+    OwSubnetworks *found =
+        scores ? ow_subnetworks_of(scene, scores, group, shuffles, seed, call->job, error) : NULL;
+    if (found)
+        note_caveats(call->job, found);
+    return found;
+}
+
+static char *gene_list(const OwDataset *data, const OwSubnetwork *subnetwork)
+{
+    GString *text = g_string_new(NULL);
+    for (uint32_t i = 0; i < subnetwork->size; i++)
+        g_string_append_printf(text, "%s%s", i ? "," : "", ow_node_name(data, OW_GENE, subnetwork->genes[i]));
+    return g_string_free(text, false);
 }
 
 char *ow_call_subnetwork_genes(const OwCall *call, GError **error)
@@ -116,69 +121,90 @@ char *ow_call_subnetwork_genes(const OwCall *call, GError **error)
     size_t number = 1;
     if (!ow_call_count(call, "subnetwork", 1, OW_MANY, &number, error))
         return NULL;
-    g_autoptr(OwSubnetworks) found = subnetworks_after(call, 0, 0, error);
+    g_autoptr(OwSubnetworks) found = ow_call_subnetworks(call, error);
     if (!found)
         return NULL;
-    if (number > found->count)
+    if (number > found->rows->len)
         return ow_fail_null(error, "there is no subnetwork %zu; `subnetworks` lists %u", number,
-                            found->count);
-    return ow_subnetwork_genes_text(call->state->scene->data, &found->items[number - 1]);
+                            found->rows->len);
+    return gene_list(call->state->scene->data, found->rows->pdata[number - 1]);
 }
 
-static const char *status_of(const OwSubnetwork *item)
+static const char *status_of(const OwSubnetwork *subnetwork)
 {
-    return item->p <= OW_SUBNETWORK_P ? "significant" : "candidate";
+    return ow_subnetwork_is_significant(subnetwork) ? "significant" : "candidate";
 }
 
-static void add_tumor_cells(OwTable *table, const OwSubnetworkTumors *tumors)
-{
-    ow_table_add_number(table, tumors->patients);
-    ow_table_add_text(table, tumors->exclusive ? "yes" : "no");
-    ow_table_add_number(table, tumors->exclusive_p);
-}
-
-static void add_sign_cells(OwTable *table, const OwSubnetwork *item, const int8_t *signs)
+static void add_sign_cells(OwTable *table, const OwSubnetwork *subnetwork, const int8_t *signs)
 {
     uint32_t up = 0;
-    for (uint32_t i = 0; i < item->size; i++)
-        up += signs[item->genes[i]] > 0;
+    for (uint32_t i = 0; i < subnetwork->size; i++)
+        up += signs[subnetwork->genes[i]] > 0;
     ow_table_add_number(table, up);
-    ow_table_add_number(table, item->size - up);
+    ow_table_add_number(table, subnetwork->size - up);
 }
 
-/* `tumors` is NULL for a table of scores. */
-static OwTable *subnetwork_table(const OwDataset *data, const OwSubnetworks *found,
-                                 const OwSubnetworkTumors *tumors)
+static void add_parts_cell(OwTable *table, const OwDataset *data, const GPtrArray *parts)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < parts->len; i++) {
+        const OwSubnetwork *part = parts->pdata[i];
+        g_autofree char *genes = ow_subnetwork_leading_genes(data, part, GENES_NAMED_PER_PART);
+        g_string_append_printf(text, "%s%s", i ? "; " : "", genes);
+        if (part->name.text)
+            g_string_append_printf(text, " (%s)", part->name.text);
+    }
+    ow_table_add_text(table, text->str);
+}
+
+OwTable *ow_subnetwork_table(const OwDataset *data, const OwSubnetworks *found)
 {
     OwTable *table = OW_TABLE({"subnetwork", OW_INTEGER}, {"size", OW_INTEGER}, {"p", OW_SCORE},
                               {"genes", OW_TEXT}, {"status", OW_TEXT}, {"name", OW_TEXT});
-    if (tumors) {
+    if (found->scores->patients) {
         ow_table_add_column(table, "patients", OW_INTEGER);
         ow_table_add_column(table, "exclusive", OW_TEXT);
         ow_table_add_column(table, "p_exclusive", OW_SCORE);
+        ow_table_add_column(table, "p_network", OW_SCORE);
     } else if (found->scores->sign) {
         ow_table_add_column(table, "up", OW_INTEGER);
         ow_table_add_column(table, "down", OW_INTEGER);
     }
-    ow_table_add_column(table, "component", OW_INTEGER);
-    ow_table_add_column(table, "p_alone", OW_SCORE);
-    for (uint32_t i = 0; i < found->count; i++) {
-        const OwSubnetwork *item = &found->items[i];
-        g_autofree char *genes = ow_subnetwork_genes_text(data, item);
-        ow_table_add_number(table, i + 1);
-        ow_table_add_number(table, item->size);
-        ow_table_add_number(table, item->p);
+    ow_table_add_column(table, "parts", OW_TEXT);
+    for (unsigned row = 0; row < found->rows->len; row++) {
+        const OwSubnetwork *subnetwork = found->rows->pdata[row];
+        g_autofree char *genes = gene_list(data, subnetwork);
+        ow_table_add_number(table, row + 1);
+        ow_table_add_number(table, subnetwork->size);
+        ow_table_add_number(table, subnetwork->p);
         ow_table_add_text(table, genes);
-        ow_table_add_text(table, status_of(item));
-        ow_table_add_text(table, item->set == OW_NONE ? NULL : ow_node_label(data, OW_GENE_SET, item->set));
-        if (tumors)
-            add_tumor_cells(table, &tumors[i]);
-        else if (found->scores->sign)
-            add_sign_cells(table, item, found->scores->sign);
-        ow_table_add_number(table, item->component + 1);
-        ow_table_add_number(table, item->p_alone);
+        for (uint32_t i = 0; i < subnetwork->size; i++)
+            ow_table_mention_node(table, OW_GENE, ow_node_name(data, OW_GENE, subnetwork->genes[i]));
+        ow_table_add_text(table, status_of(subnetwork));
+        ow_table_add_text(table, subnetwork->name.text);
+        if (found->scores->patients) {
+            ow_table_add_number(table, subnetwork->patients);
+            ow_table_add_text(table, subnetwork->p_exclusive <= OW_SUBNETWORK_P ? "yes" : "no");
+            ow_table_add_number(table, subnetwork->p_exclusive);
+            ow_table_add_number(table, subnetwork->p_network);
+        } else if (found->scores->sign) {
+            add_sign_cells(table, subnetwork, found->scores->sign);
+        }
+        add_parts_cell(table, data, subnetwork->parts);
     }
     return table;
+}
+
+/* From 1; NAN if the subnetwork has no parts. */
+static double part_number(const OwSubnetwork *subnetwork, uint32_t gene)
+{
+    for (unsigned index = 0; index < subnetwork->parts->len; index++) {
+        const OwSubnetwork *part = subnetwork->parts->pdata[index];
+        for (uint32_t i = 0; i < part->size; i++)
+            if (part->genes[i] == gene)
+                return index + 1;
+    }
+    return NAN;
 }
 
 static OwTable *gene_table(const OwDataset *data, const OwSubnetworks *found)
@@ -190,33 +216,28 @@ static OwTable *gene_table(const OwDataset *data, const OwSubnetworks *found)
         ow_table_add_column(table, "patients", OW_INTEGER);
     else if (scores->sign)
         ow_table_add_column(table, "sign", OW_TEXT);
-    for (uint32_t i = 0; i < found->count; i++) {
-        const OwSubnetwork *item = &found->items[i];
-        for (const uint32_t *gene = item->genes; gene < item->genes + item->size; gene++) {
-            ow_table_add_text(table, ow_node_name(data, OW_GENE, *gene));
-            ow_table_add_number(table, i + 1);
+    ow_table_add_column(table, "part", OW_INTEGER);
+    for (unsigned row = 0; row < found->rows->len; row++) {
+        const OwSubnetwork *subnetwork = found->rows->pdata[row];
+        for (const uint32_t *gene = subnetwork->genes; gene < subnetwork->genes + subnetwork->size; gene++) {
+            ow_table_add_node(table, OW_GENE, ow_node_name(data, OW_GENE, *gene));
+            ow_table_add_number(table, row + 1);
             ow_table_add_number(table, scores->z[*gene]);
-            ow_table_add_number(table, item->p);
-            ow_table_add_text(table, status_of(item));
+            ow_table_add_number(table, subnetwork->p);
+            ow_table_add_text(table, status_of(subnetwork));
             if (scores->patients)
                 ow_table_add_number(table, scores->patients[*gene]);
             else if (scores->sign)
                 ow_table_add_text(table, scores->sign[*gene] > 0 ? "up" : "down");
+            ow_table_add_number(table, part_number(subnetwork, *gene));
         }
     }
     return table;
 }
 
-OwTable *ow_call_subnetwork_table(const OwCall *call, const OwSubnetworks *found)
-{
-    g_autoptr(OwGroup) group = found->scores->patients ? ow_call_group(call, NULL) : NULL;
-    g_autofree OwSubnetworkTumors *tumors = group ? ow_subnetwork_tumors(found, group) : NULL;
-    return subnetwork_table(call->state->scene->data, found, tumors);
-}
-
 static void note_result(OwJob *job, const OwSubnetworks *found)
 {
-    if (found->count == 0)
+    if (found->rows->len == 0)
         ow_job_note(job, "no subnetwork was found; genes with both a score and an edge: %u",
                     found->measured_count);
     else if (ow_permutation_p(0, found->shuffles) > OW_SUBNETWORK_P)
@@ -224,7 +245,7 @@ static void note_result(OwJob *job, const OwSubnetworks *found)
                     OW_SUBNETWORK_P);
     else
         ow_job_note(job, "%u of %u subnetwork%s significant (family-wise p <= %g, %zu shuffles of %u genes)",
-                    found->significant_count, found->count, found->count == 1 ? " is" : "s are",
+                    found->significant_count, found->rows->len, found->rows->len == 1 ? " is" : "s are",
                     OW_SUBNETWORK_P, found->shuffles, found->measured_count);
 }
 
@@ -241,10 +262,12 @@ static bool run_subnetworks(OwCall *call, GError **error)
     const OwScene *scene = call->state->scene;
     bool as_graph = call->output && ow_is_graph_file(call->output);
     if (!as_graph && rows != EDGES) {
-        call->table = rows == GENES ? gene_table(scene->data, found) : ow_call_subnetwork_table(call, found);
+        call->table =
+            rows == GENES ? gene_table(scene->data, found) : ow_subnetwork_table(scene->data, found);
         return true;
     }
-    g_autoptr(OwExcerpt) excerpt = ow_subnetworks_as_excerpt(scene, found, 0, found->count);
+    g_autoptr(OwExcerpt) excerpt = ow_subnetworks_as_excerpt(
+        scene, found->scores, (const OwSubnetwork **)found->rows->pdata, found->rows->len);
     if (!as_graph) {
         call->table = ow_excerpt_edge_table(excerpt);
         return true;
@@ -268,11 +291,10 @@ const OwCommand ow_subnetwork_commands[] = {
      .usage = "",
      .summary = "connected sets of genes that are significantly altered",
      .details =
-         "It takes the picked tumors, or any table of gene scores, such as DESeq2's, MAGeCK's or MutSig's. A "
-         "gene is a member when its own evidence, with that of the genes around it, is high. The p is "
-         "family-wise, from shuffles of the evidence among genes of like degree; above 0.05 a subnetwork is "
-         "only a candidate. A large connected component is split into subnetworks that share its p, and "
-         "p_alone tells which would stand alone.\n"
+         "It takes the picked tumors, or any table of gene scores, such as DESeq2's, MAGeCK's or MutSig's. "
+         "Each row's p is family-wise and rests on its own genes: on shuffles of the evidence among genes of "
+         "like degree or, in tumors, on their exclusivity. Above 0.05 a row is only a candidate. Communities "
+         "that are significant only together are one row, and parts describes them.\n"
          "subnetwork=N hands a row's genes to seeds, site, pairs, survival and plot oncoplot. After \">\", "
          ".graphml, .sif or .cyjs gives a graph file, and plot subnetworks draws them.",
      .example = "subnetworks; subnetworks rows=genes; seeds subnetwork=1",

@@ -81,15 +81,14 @@ static void file_gene(OwOncoplotRows *rows, uint32_t gene)
     g_array_index(rows->sets, uint32_t, place_of(rows->genes, gene)) = rows->set_names->len;
 }
 
-static char *subnetwork_heading(const OwDataset *data, const OwSubnetwork *subnetwork, uint32_t index,
-                                uint32_t shown)
+static char *subnetwork_heading(const OwSubnetwork *subnetwork, uint32_t index, uint32_t shown)
 {
     GString *heading = g_string_new(NULL);
     g_string_printf(heading, "Subnetwork %u", index + 1);
     if (shown < subnetwork->size)
         g_string_append_printf(heading, " (%u of %u genes)", shown, subnetwork->size);
-    if (subnetwork->set != OW_NONE)
-        g_string_append_printf(heading, ": %s", ow_node_label(data, OW_GENE_SET, subnetwork->set));
+    if (subnetwork->name.text)
+        g_string_append_printf(heading, ": %s", subnetwork->name.text);
     return g_string_free(heading, false);
 }
 
@@ -104,10 +103,11 @@ static bool group_by_subnetwork(const OwCall *call, OwOncoplotRows *rows, GError
         return ow_fail(error, "no subnetwork is significant; subnetwork=N draws a candidate");
     bool chosen =
         ow_call_text(call, "genes") || ow_call_text(call, "subnetwork") || ow_call_text(call, "top");
-    for (uint32_t index = 0; index < subnetworks->count && rows->set_names->len < MOST_SETS; index++) {
-        const OwSubnetwork *subnetwork = &subnetworks->items[index];
+    for (uint32_t index = 0; index < subnetworks->significant_count && rows->set_names->len < MOST_SETS;
+         index++) {
+        const OwSubnetwork *subnetwork = subnetworks->rows->pdata[index];
         uint32_t shown = 0;
-        for (uint32_t i = 0; i < subnetwork->size && subnetwork->p <= OW_SUBNETWORK_P; i++) {
+        for (uint32_t i = 0; i < subnetwork->size; i++) {
             if (place_of(rows->genes, subnetwork->genes[i]) != OW_NONE ||
                 (!chosen && i < MOST_SUBNETWORK_GENES)) {
                 file_gene(rows, subnetwork->genes[i]);
@@ -115,8 +115,7 @@ static bool group_by_subnetwork(const OwCall *call, OwOncoplotRows *rows, GError
             }
         }
         if (shown > 0)
-            g_ptr_array_add(rows->set_names,
-                            subnetwork_heading(call->state->scene->data, subnetwork, index, shown));
+            g_ptr_array_add(rows->set_names, subnetwork_heading(subnetwork, index, shown));
     }
     return true;
 }

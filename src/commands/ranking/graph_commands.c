@@ -8,11 +8,44 @@
 
 enum { MODULES_TOP = 100, PATHS_TOP = 5, MOST_PATHS = 100 };
 
-static void note_seeds_left_out(const OwCall *call, const OwExcerpt *excerpt)
+/* False, and no row, for a module of fewer than two nodes. */
+static bool add_module(OwTable *table, const OwExcerpt *excerpt, const uint32_t *modules, uint32_t module)
 {
-    if (excerpt->seeds_left_out)
+    g_autoptr(GString) members = g_string_new(NULL);
+    g_autoptr(GArray) genes = g_array_new(false, false, sizeof(uint32_t));
+    uint32_t nodes = 0;
+    uint32_t seeds = 0;
+    for (uint32_t i = 0; i < excerpt->node_count; i++) {
+        if (modules[i] != module)
+            continue;
+        g_string_append_printf(members, "%s%s", nodes++ ? ", " : "", excerpt->nodes[i].label);
+        seeds += excerpt->nodes[i].role == OW_ROLE_SEED;
+        if (excerpt->nodes[i].layer == OW_GENE)
+            g_array_append_val(genes, excerpt->nodes[i].node);
+    }
+    if (nodes < 2)
+        return false;
+    OwSetName name = ow_name_by_set(excerpt->data, (uint32_t *)(void *)genes->data, genes->len);
+    ow_table_add_number(table, module + 1);
+    ow_table_add_text(table, name.text);
+    ow_table_add_number(table, name.text ? (double)name.overlap : NAN);
+    ow_table_add_number(table, nodes);
+    ow_table_add_number(table, seeds);
+    ow_table_add_text(table, members->str);
+    for (unsigned i = 0; i < genes->len; i++)
+        ow_table_mention_node(table, OW_GENE,
+                              ow_node_name(excerpt->data, OW_GENE, g_array_index(genes, uint32_t, i)));
+    g_free(name.text);
+    return true;
+}
+
+static OwExcerpt *noted_excerpt(const OwCall *call, size_t top, GError **error)
+{
+    OwExcerpt *excerpt = ow_call_excerpt(call, top, error);
+    if (excerpt && excerpt->seeds_left_out)
         ow_job_note(call->job, "the subnetwork holds %u of the %u seeds; seeds=N asks for more",
                     excerpt->seeds_shown, excerpt->seeds_shown + excerpt->seeds_left_out);
+    return excerpt;
 }
 
 static bool run_subnet(OwCall *call, GError **error)
@@ -21,10 +54,9 @@ static bool run_subnet(OwCall *call, GError **error)
     unsigned rows = EDGES;
     if (!ow_check_graph_or_table_name(call->output, error) || !ow_call_choice(call, "rows", &rows, error))
         return false;
-    g_autoptr(OwExcerpt) excerpt = ow_call_excerpt(call, OW_EXCERPT_TOP, error);
+    g_autoptr(OwExcerpt) excerpt = noted_excerpt(call, OW_EXCERPT_TOP, error);
     if (!excerpt)
         return false;
-    note_seeds_left_out(call, excerpt);
     if (!call->output || !ow_is_graph_file(call->output)) {
         call->table = rows == NODES ? ow_excerpt_node_table(excerpt) : ow_excerpt_edge_table(excerpt);
         return true;
@@ -33,64 +65,16 @@ static bool run_subnet(OwCall *call, GError **error)
     return ow_call_save_graph(call, excerpt, nodes, error);
 }
 
-static void add_members(OwTable *table, const OwExcerpt *excerpt, const uint32_t *modules, uint32_t module)
-{
-    g_autoptr(GString) members = g_string_new(NULL);
-    uint32_t counts[2] = {0};
-    for (uint32_t i = 0; i < excerpt->node_count; i++) {
-        if (modules[i] != module)
-            continue;
-        g_string_append_printf(members, "%s%s", members->len ? ", " : "", excerpt->nodes[i].label);
-        counts[excerpt->nodes[i].role == OW_ROLE_SEED]++;
-    }
-    ow_table_add_number(table, counts[0] + counts[1]);
-    ow_table_add_number(table, counts[1]);
-    ow_table_add_text(table, members->str);
-}
-
-static void add_name(OwTable *table, const OwScene *scene, OwTask task, const OwExcerpt *excerpt,
-                     const uint32_t *modules, uint32_t module)
-{
-    g_autofree uint32_t *genes = g_new0(uint32_t, excerpt->node_count);
-    size_t count = 0;
-    for (uint32_t i = 0; i < excerpt->node_count; i++)
-        if (modules[i] == module && excerpt->nodes[i].layer == OW_GENE)
-            genes[count++] = excerpt->nodes[i].node;
-    OwSetName best = ow_name_by_set(scene, task, genes, count, 2);
-    ow_table_add_text(table, best.set == OW_NONE ? NULL : ow_node_label(scene->data, OW_GENE_SET, best.set));
-    ow_table_add_number(table, best.set == OW_NONE ? NAN : (double)best.overlap);
-}
-
-static OwTable *module_table(const OwScene *scene, const OwExcerpt *excerpt, OwTask task, OwJob *job)
-{
-    g_autofree uint32_t *modules = ow_excerpt_modules(excerpt);
-    g_autofree uint32_t *sizes = g_new0(uint32_t, excerpt->node_count + 1);
-    for (uint32_t i = 0; i < excerpt->node_count; i++)
-        sizes[modules[i]]++;
-    OwTable *table = OW_TABLE({"module", OW_INTEGER}, {"name", OW_TEXT}, {"overlap", OW_INTEGER},
-                              {"nodes", OW_INTEGER}, {"seeds", OW_INTEGER}, {"members", OW_TEXT});
-    uint32_t alone = excerpt->node_count;
-    for (uint32_t module = 0; sizes[module] > 1; module++) {
-        ow_table_add_number(table, module + 1);
-        add_name(table, scene, task, excerpt, modules, module);
-        add_members(table, excerpt, modules, module);
-        alone -= sizes[module];
-    }
-    if (alone)
-        ow_job_note(job, "%u %s no edge in the subnetwork, and so no module", alone,
-                    alone == 1 ? "node has" : "nodes have");
-    if (ow_layer(scene->data, OW_GENE_SET)->count == 0)
-        ow_job_note(job, "load gene sets (a .gmt file) to have the modules named");
-    return table;
-}
-
 static bool run_modules(OwCall *call, GError **error)
 {
-    g_autoptr(OwExcerpt) excerpt = ow_call_excerpt(call, MODULES_TOP, error);
+    g_autoptr(OwExcerpt) excerpt = noted_excerpt(call, MODULES_TOP, error);
     if (!excerpt)
         return false;
-    note_seeds_left_out(call, excerpt);
-    call->table = module_table(call->state->scene, excerpt, ow_state_task(call->state), call->job);
+    g_autofree uint32_t *modules = ow_excerpt_modules(excerpt);
+    call->table = OW_TABLE({"module", OW_INTEGER}, {"name", OW_TEXT}, {"overlap", OW_INTEGER},
+                           {"nodes", OW_INTEGER}, {"seeds", OW_INTEGER}, {"members", OW_TEXT});
+    for (uint32_t module = 0; add_module(call->table, excerpt, modules, module);)
+        module++;
     return true;
 }
 
@@ -152,6 +136,7 @@ static void add_neighbor(OwTable *table, const Neighborhood *around, uint32_t nu
     g_autofree char *networks = ow_edge_sources_text(sources);
     bool scored = is_scored(around, node);
     ow_table_add_text(table, ow_node_label(data, node.layer, node.node));
+    ow_table_mention_node(table, node.layer, ow_node_name(data, node.layer, node.node));
     ow_table_add_text(table, ow_layer(data, node.layer)->name);
     ow_table_add_number(table, g_array_index(sources, OwEdgeSource, 0).weight);
     ow_table_add_text(table, networks);
@@ -281,12 +266,11 @@ const OwCommand ow_graph_commands[] = {
      .run = run_subnet},
     {.name = "modules",
      .usage = "",
-     .summary = "the communities in the subnetwork, each named by its best gene set",
+     .summary = "the nodes of subnet, by community",
      .details =
-         "Communities are found by modularity (Louvain) in the subnetwork of the top 100 candidates. With "
-         "gene sets loaded, each is named by the set that has the smallest hypergeometric p. The name "
-         "describes the module and tests nothing, since neighbours in a network share pathways anyway: "
-         "enrich has the test.",
+         "A row for each value of the column module in `subnet top=100 rows=nodes`, but for nodes with no "
+         "edge. A gene set or complex that holds most of a module's genes names it. The name tests nothing, "
+         "since neighbours in a network share pathways anyway: enrich has the test.",
      .example = "cancer \"Breast cancer\"; modules top=40",
      .shared_options = subnet_options,
      .run = run_modules},

@@ -4,11 +4,10 @@
 #include "analysis/drivers/drivers.h"
 #include "base/text.h"
 #include "commands/cohort/cohort_methods.h"
-#include "commands/cohort/subnetworks.h"
 #include "commands/report/method_texts.h"
 #include "commands/report/sections.h"
 
-enum { NAMED_DRIVERS = 8, LOLLIPOPS = 4, NAMED_SETS = 3, NAMED_GENES = 5 };
+enum { NAMED_DRIVERS = 8, LOLLIPOPS = 4, NAMED_SETS = 3 };
 static const double SIGNIFICANT_Q = 0.05;
 
 static void add_summary(OwReport *report)
@@ -121,46 +120,6 @@ static void add_drivers(OwReport *report)
     add_lollipops(report, drivers);
 }
 
-static void state_subnetworks(OwReport *report, const OwTable *table)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    size_t count = 0;
-    for (size_t row = 0; row < ow_table_rows(table); row++) {
-        if (!(ow_number_under(table, row, "p") <= OW_SUBNETWORK_P) || count++ >= NAMED_SETS)
-            continue;
-        g_auto(GStrv) genes = g_strsplit(ow_text_under(table, row, "genes"), ",", -1);
-        unsigned size = g_strv_length(genes);
-        for (unsigned i = 0; i < MIN(size, NAMED_GENES); i++)
-            g_string_append_printf(text, "%s%s", i ? ", " : count > 1 ? "; " : "", genes[i]);
-        if (size > NAMED_GENES)
-            g_string_append_printf(text, " and %u more", size - NAMED_GENES);
-    }
-    if (count == 0) {
-        ow_report_finding(report, "None is significant at a family-wise p of %g.", OW_SUBNETWORK_P);
-        return;
-    }
-    ow_report_finding(report, "%zu significant%s %s.", count, count > NAMED_SETS ? ", led by" : ":",
-                      text->str);
-    ow_report_plot(report, &ow_oncoplot_plot, (const char *[]){"rows=subnetworks", NULL});
-}
-
-static void add_subnetworks(OwReport *report)
-{
-    static const char *const columns[] = {"subnetwork", "size",     "p",         "genes", "status",
-                                          "name",       "patients", "exclusive", NULL};
-    ow_page_section(report->page, "Subnetworks");
-    const OwTable *table = ow_report_columns(report,
-                                             "Connected genes that are more altered than chance would make "
-                                             "them. A candidate is a lead, and no finding.",
-                                             "subnetworks", columns);
-    if (!table)
-        return;
-    ow_report_method(report, ow_subnetworks_method);
-    if (ow_table_rows(table) > 0)
-        ow_report_plot(report, &ow_subnetworks_plot, NULL);
-    state_subnetworks(report, table);
-}
-
 static void append_first_pair(GString *text, const OwTable *table, const char *relation)
 {
     for (size_t row = 0; row < ow_table_rows(table) && ow_number_under(table, row, "q") < SIGNIFICANT_Q;
@@ -221,8 +180,8 @@ static void add_pathways(OwReport *report)
 
 void ow_report_cohort(OwReport *report)
 {
-    static void (*const sections[])(OwReport *) = {add_summary,     add_oncoplot, add_drivers,
-                                                   add_subnetworks, add_pairs,    add_pathways};
+    static void (*const sections[])(OwReport *) = {add_summary,           add_oncoplot, add_drivers,
+                                                   ow_report_subnetworks, add_pairs,    add_pathways};
     for (size_t i = 0; i < G_N_ELEMENTS(sections) && !ow_job_cancelled(&report->job); i++)
         sections[i](report);
 }

@@ -63,6 +63,7 @@ const char *ow_text_under(const OwTable *table, size_t row, const char *column);
 /* " KEY=VALUE" for each of these options that the call has. */
 char *ow_passed_options(const OwCall *call, const OwOption *options);
 
+void ow_report_subnetworks(OwReport *report);
 /* Adds a section. Returns a state in which the group has the column "subtype", or NULL if it has none. */
 OwState *ow_report_subtypes(OwReport *report);
 /* `text` is A,B, or a site to set the picked one against. Fails as contrast would. */

@@ -1,4 +1,5 @@
 /* The report's section on subtypes: those of the column "subtype", or else those that `subtypes` finds. */
+#include "base/memory.h"
 #include "commands/cohort/subtypes.h"
 #include "commands/report/sections.h"
 
@@ -23,6 +24,10 @@ OwState *ow_report_subtypes(OwReport *report)
     call.job = &(OwJob){.parent = &report->job};
     g_autoptr(GError) failure = NULL;
     OwState *state = table ? ow_state_ref(report->state) : ow_call_state_with_subtypes(&call, &failure);
+    if (!state && failure->domain == OW_MEMORY_ERROR) {
+        ow_report_failure(report, failure);
+        return NULL;
+    }
     if (!state) {
         ow_report_method(report, ow_subtypes_method);
         ow_page_remark(report->page, "None", failure->message);

@@ -1,6 +1,6 @@
 /* Stress is lowered by stochastic gradient descent (Zheng, Pawar and Goodman 2019), which unlike the springs
  * of Kamada and Kawai seldom sticks in a tangle. */
-#include "graph/layout.h"
+#include "graph/stress_layout.h"
 
 #include <math.h>
 #include <string.h>
@@ -189,7 +189,7 @@ static bool is_clear(const GArray *taken, const OwPoint *points, uint32_t count,
 
 void ow_graph_lay_out(const OwGraph *graph, double gap, OwPoint *points)
 {
-    g_autofree uint32_t *components = ow_graph_components(graph);
+    g_autofree uint32_t *components = ow_graph_components(graph, NULL);
     g_autofree uint32_t *nodes = g_new0(uint32_t, graph->nodes + 1);
     g_autoptr(GArray) taken = g_array_new(false, false, sizeof(OwPoint));
     unsigned spot = 0;
