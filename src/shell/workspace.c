@@ -289,6 +289,9 @@ static bool deliver(const OwCall *call, GError **error)
 static OwParts parts_needed(const OwStatement *statement)
 {
     const OwCommand *command = ow_command_find(g_array_index(statement->words, OwWord, 0).text, NULL);
+    for (unsigned i = 0; i < statement->words->len; i++)
+        if (g_str_has_prefix(g_array_index(statement->words, OwWord, i).text, "subnetwork="))
+            return OW_ALL_PARTS;
     if (!command || command->needs == OW_NEEDS_DRIVERS)
         return command ? OW_PART(OW_PART_DRIVERS) : 0;
     /* `builtin` and `layers builtin:network` ask about the parts themselves. */

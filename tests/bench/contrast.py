@@ -36,8 +36,9 @@ def measure(maf: pd.DataFrame, path: Path, lengths: pd.Series | None, rng: np.ra
     half = samples[:len(samples) // 2]
     (maf if lengths is None else with_passengers(maf, half, lengths, rng)).to_csv(path, sep="\t", index=False)
     halves = pd.DataFrame({"sample": samples, "half": np.where(np.isin(samples, half), "one", "two")})
-    halves.to_csv(path.parent / "halves.tsv", sep="\t", index=False)
-    done = subprocess.run([sys.argv[1], "-c", "contrast one two top=all", path.parent],
+    labels = path.parents[1] / "halves.tsv"
+    halves.to_csv(labels, sep="\t", index=False)
+    done = subprocess.run([sys.argv[1], "-c", "contrast one two top=all", path.parent, labels],
                           capture_output=True, text=True, check=True)
     genes = pd.read_csv(io.StringIO(done.stdout), sep="\t")
     return {"p<0.05": (genes.p < 0.05).mean(), "with a call": genes.q.min() < 0.05}

@@ -9,7 +9,7 @@
  * burdens do, as those of late-replicating genes favour smokers. */
 static const double PASSENGER_BIAS = 2;
 /* A driver has at most so many times the passengers that are expected of it, or of an average gene. */
-static const double MOST_EXCESS = 3;
+static const double MOST_EXCESS = 2;
 
 /* A gene's rate of passengers, relative to the average gene's, is rounded up to one of these levels. */
 enum { LEVELS = 64, LEVELS_PER_DOUBLING = 4, AVERAGE_LEVEL = 4 * LEVELS_PER_DOUBLING };

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
 #include "commands/pictures/plot_type.h"
-#include "data/cohort/grouping.h"
 #include "present/cohort/forest.h"
 
 enum { DEFAULT_TOP = 20, MOST_DRAWN = 200 };
@@ -29,10 +28,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Groups, clear_groups)
 
 static unsigned groups_in(const OwCall *call, const char *column)
 {
-    g_autoptr(OwGrouping) values = ow_grouping_new(call->state->scene->data, column, NULL);
     unsigned count = 0;
-    for (unsigned i = 0; values && i < call->arg_count; i++)
-        count += ow_grouping_find(values, call->args[i], NULL) != OW_NONE;
+    for (unsigned i = 0; i < call->arg_count; i++)
+        count += ow_cohort_value(call->state->scene->data->cohort, column, call->args[i]) != NULL;
     return count;
 }
 
@@ -67,28 +65,24 @@ static OwGroup *those_failing(const OwGroup *within, const OwCondition *conditio
     return ow_group_of_samples(cohort, chosen, "the rest");
 }
 
-/* The argument is one of `values` (optional), those of the column, or else any condition. */
-static OwCondition *read_side(const OwCall *call, const char *column, const OwGrouping *values, unsigned side,
-                              Groups *groups, GError **error)
+/* The argument is a value of the column, or else any condition. */
+static OwCondition *read_side(const OwCall *call, const char *column, unsigned side, Groups *groups,
+                              GError **error)
 {
-    uint32_t value = values ? ow_grouping_find(values, call->args[side], NULL) : OW_NONE;
-    if (value != OW_NONE) {
-        groups->names[side] = g_strdup(values->names[value]);
-        return ow_condition_value(column, values->names[value]);
+    const OwCohort *cohort = groups->within->cohort;
+    const char *text = call->args[side];
+    const char *value = ow_cohort_value(cohort, column, text);
+    if (!value && !ow_call_text(call, "by")) {
+        /* Beside a value of the column, a word that means nothing was most likely meant as another. */
+        bool may_be_value = groups_in(call, column) > 0 && !strpbrk(text, "=<>&");
+        OwCondition *condition = ow_condition_parse(cohort, text, may_be_value ? NULL : error);
+        groups->are_sites = false;
+        groups->names[side] = condition ? ow_condition_text(condition) : NULL;
+        if (condition || !may_be_value)
+            return condition;
     }
-    groups->are_sites = false;
-    bool has_column = ow_call_text(call, "by");
-    OwCondition *condition =
-        has_column ? NULL : ow_condition_parse(groups->within->cohort, call->args[side], error);
-    if (condition) {
-        groups->names[side] = ow_condition_text(condition);
-    } else if (values &&
-               (has_column || (groups_in(call, column) > 0 && !strpbrk(call->args[side], "=<>&")))) {
-        /* Beside a value of a column, it was most likely meant as another. */
-        g_clear_error(error);
-        ow_grouping_find(values, call->args[side], error);
-    }
-    return condition;
+    groups->names[side] = g_strdup(value);
+    return ow_condition_value(column, value ? value : text);
 }
 
 /* A picked site does not narrow the groups, which are often sites themselves. */
@@ -100,16 +94,15 @@ static bool find_groups(const OwCall *call, Groups *groups, GError **error)
     bool narrows = ow_call_text(call, "site") || ow_call_text(call, "group");
     groups->within = narrows ? ow_call_group(call, error) : ow_group_everyone(data->cohort);
     const char *by = ow_call_text(call, "by");
-    if (!groups->within || (by && !ow_cohort_column(data->cohort, by, error)))
+    if (!groups->within)
         return false;
     const char *column = by ? by : column_of_groups(call, error);
     if (!column)
         return false;
-    g_autoptr(OwGrouping) values = ow_grouping_new(data, column, NULL);
     groups->are_sites = ow_same_name(column, "site") || ow_same_name(column, "file");
     groups->names = g_new0(char *, 3);
     for (unsigned side = 0; side < call->arg_count; side++) {
-        g_autoptr(OwCondition) condition = read_side(call, column, values, side, groups, error);
+        g_autoptr(OwCondition) condition = read_side(call, column, side, groups, error);
         groups->sides[side] = condition ? ow_group_narrow(groups->within, condition, error) : NULL;
         if (!groups->sides[side])
             return false;

@@ -189,6 +189,7 @@ const OwCommand ow_pair_commands[] = {
          (const OwOption[]){
              {"top", "N|all", "how many (default: all at q < 0.05, and at least 20)", OW_A_CHOICE}, {0}},
      .shared_options = pair_options,
+     .needs = OW_NEEDS_DRIVERS,
      .run = run_pairs},
     {0},
 };

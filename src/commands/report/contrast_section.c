@@ -1,7 +1,6 @@
 /* The report's section on two groups. */
 #include "analysis/cohort/contrast.h"
 #include "commands/report/sections.h"
-#include "data/cohort/grouping.h"
 #include "shell/parser.h"
 #include "shell/workspace.h"
 
@@ -26,8 +25,7 @@ bool ow_report_take_contrast(OwReport *report, const char *text, GError **error)
     const OwState *state = report->state;
     bool has_site = state->pick.kind == OW_FROM_SITE;
     g_auto(GStrv) parts = g_strsplit(text, ",", 2);
-    g_autoptr(OwGrouping) sites = ow_grouping_new(state->scene->data, "site", NULL);
-    bool is_pair = parts[1] && !(has_site && sites && ow_grouping_find(sites, text, NULL) != OW_NONE);
+    bool is_pair = parts[1] && !(has_site && ow_cohort_value(state->scene->data->cohort, "site", text));
     if (!is_pair && !has_site)
         return ow_fail(error,
                        "contrast= takes two groups as A,B, or a site after you pick one with: site NAME");

@@ -75,6 +75,17 @@ const char *const *ow_cohort_column(const OwCohort *cohort, const char *column, 
     return ow_fail_null(error, "no sample has a %s; the columns are %s", column, list);
 }
 
+const char *ow_cohort_value(const OwCohort *cohort, const char *column, const char *wanted)
+{
+    const char *const *values = ow_cohort_column(cohort, column, NULL);
+    const char *found = NULL;
+    for (uint32_t sample = 0; values && sample < cohort->sample_count; sample++)
+        if (values[sample] && ow_same_name(values[sample], wanted) &&
+            (!found || strcmp(values[sample], found) < 0))
+            found = values[sample];
+    return found;
+}
+
 /* TCGA writes [Not Available] and its like in brackets, and the GDC writes '--. */
 bool ow_value_is_unknown(const char *value)
 {

@@ -71,5 +71,7 @@ bool ow_cohort_assayed(const OwCohort *cohort, uint32_t sample, uint32_t gene, O
 double *ow_cohort_numbers(const OwCohort *cohort, const char *column, GError **error);
 /* The same as text, which the dataset owns. Fails, naming the columns that there are. */
 const char *const *ow_cohort_column(const OwCohort *cohort, const char *column, GError **error);
+/* The value as the column spells it; NULL if no sample has it. */
+const char *ow_cohort_value(const OwCohort *cohort, const char *column, const char *wanted);
 /* Whether a clinical value only says that there is none, as "Not Reported" does. "[20,40)" is a value. */
 bool ow_value_is_unknown(const char *value);

@@ -101,17 +101,6 @@ char *ow_condition_text(const OwCondition *condition)
     return g_string_free(text, false);
 }
 
-/* The value as the column spells it, or NULL. */
-static const char *find_value(const OwCohort *cohort, const char *const *values, const char *wanted)
-{
-    const char *found = NULL;
-    for (uint32_t sample = 0; values && sample < cohort->sample_count; sample++)
-        if (values[sample] && (!found || strcmp(values[sample], found) < 0) &&
-            ow_same_name(values[sample], wanted))
-            found = values[sample];
-    return found;
-}
-
 static char *list_values(const OwCohort *cohort, const char *const *values)
 {
     g_autoptr(OwNames) seen = ow_names_new(NULL, NULL);
@@ -124,11 +113,6 @@ static char *list_values(const OwCohort *cohort, const char *const *values)
     for (unsigned i = 0; i < distinct->len; i++)
         sorted[ranks[i]] = distinct->pdata[i];
     return ow_list_names(sorted, distinct->len, MOST_LISTED);
-}
-
-static const char *find_site(const OwCohort *cohort, const char *name)
-{
-    return find_value(cohort, ow_cohort_column(cohort, "site", NULL), name);
 }
 
 static GStrv split_names(const char *text, int most)
@@ -157,7 +141,8 @@ OwCondition *ow_condition_carriers(const OwCohort *cohort, const char *const *ge
 {
     g_autofree char *list = g_strjoinv(",", (char **)genes);
     Term term = {.kind = CARRIES,
-                 .text = g_strconcat(genes[0] && find_site(cohort, genes[0]) ? "altered=" : "", list, NULL),
+                 .text = g_strconcat(genes[0] && ow_cohort_value(cohort, "site", genes[0]) ? "altered=" : "",
+                                     list, NULL),
                  .names = g_strdupv((char **)genes)};
     return with_term(ow_condition_everyone(), term);
 }
@@ -269,7 +254,7 @@ static const char *column_with(const OwCohort *cohort, const char *value, GError
     const char *found = NULL;
     for (unsigned i = 0; i < columns->len; i++) {
         const char *column = columns->pdata[i];
-        if (g_str_equal(column, "file") || !find_value(cohort, ow_cohort_column(cohort, column, NULL), value))
+        if (g_str_equal(column, "file") || !ow_cohort_value(cohort, column, value))
             continue;
         if (found)
             return ow_fail_null(error, "both %s and %s have the value %s; write it as in \"%s=%s\"", found,
@@ -277,7 +262,7 @@ static const char *column_with(const OwCohort *cohort, const char *value, GError
         found = column;
     }
     const char *const *files = ow_cohort_column(cohort, "file", NULL);
-    if (found || find_value(cohort, files, value))
+    if (found || ow_cohort_value(cohort, "file", value))
         return found ? found : "file";
     const char *const *sites = ow_cohort_column(cohort, "site", NULL);
     if (!sites && !files)
@@ -292,7 +277,7 @@ static const char *column_with(const OwCohort *cohort, const char *value, GError
 /* `wanted` is one value or, failing that, several between commas. */
 static void take_values(const OwCohort *cohort, const char *wanted, Term *term)
 {
-    bool is_one = find_value(cohort, ow_cohort_column(cohort, term->criterion.column, NULL), wanted);
+    bool is_one = ow_cohort_value(cohort, term->criterion.column, wanted);
     term->kind = HAS_VALUE;
     term->names = split_names(wanted, is_one ? 1 : -1);
 }
@@ -316,13 +301,15 @@ static bool read_criterion(const OwCohort *cohort, Term *term, GError **error)
 static bool read_term(const OwCohort *cohort, Term *term, GError **error)
 {
     const char *text = term->text;
-    term->negated = g_ascii_strncasecmp(text, "not ", strlen("not ")) == 0 && !find_site(cohort, text);
+    term->negated =
+        g_ascii_strncasecmp(text, "not ", strlen("not ")) == 0 && !ow_cohort_value(cohort, "site", text);
     if (term->negated)
         text += strlen("not") + strspn(text + strlen("not"), " ");
     if (!*text)
         return ow_fail(error, "the group has no name; give all, a site, a gene or COLUMN=VALUE");
     g_autofree char *first = g_strstrip(g_strndup(text, strcspn(text, ",")));
-    bool is_site = !g_str_equal(text, "all") && (find_site(cohort, text) || find_site(cohort, first));
+    bool is_site = !g_str_equal(text, "all") &&
+                   (ow_cohort_value(cohort, "site", text) || ow_cohort_value(cohort, "site", first));
     if (!is_site && ow_same_name(text, "all"))
         return true;
     if (!is_site && ow_criterion_parse(text, &term->criterion))
@@ -345,7 +332,7 @@ static bool add_term(OwCondition *condition, const OwCohort *cohort, char **part
     char *own[MOST_PARTS_OF_A_TERM + 1] = {0};
     memcpy(own, parts, count * sizeof *parts);
     Term term = {.text = g_strstrip(g_strjoinv("&", own))};
-    const char *site = g_str_equal(term.text, "all") ? NULL : find_site(cohort, term.text);
+    const char *site = g_str_equal(term.text, "all") ? NULL : ow_cohort_value(cohort, "site", term.text);
     g_autofree uint8_t *verdicts = g_new0(uint8_t, cohort->sample_count + 1);
     bool is_valid = site || (read_term(cohort, &term, error) && test_term(&term, cohort, verdicts, error));
     if (site || !is_valid)

@@ -90,7 +90,7 @@ static void draw_interval(cairo_t *pen, const OwPlot *plot, const OwFrame *frame
     g_autofree char *from = ratio_text(low);
     g_autofree char *to = ratio_text(high);
     g_autofree char *interval = g_strdup_printf("%s (%s–%s)", middle, from, to);
-    g_autofree char *q_text = g_strdup_printf(q < 0.001 ? "%.0e" : "%.2g", q);
+    g_autofree char *q_text = g_strdup_printf(q < 0.0001 ? "%.0e" : "%.2g", q);
     ow_pen_text(pen, (OwPoint){end.x + GAP, end.y}, interval, (OwLettering){.room = RATIO_WIDTH});
     ow_pen_text(pen, (OwPoint){end.x + RATIO_WIDTH + Q_WIDTH, end.y}, q_text, (OwLettering){.align = 1});
 }
