@@ -64,6 +64,16 @@ static void stacked_endpoints_are_refused_with_advice_that_works(G_GNUC_UNUSED v
     assert_null(run_commands(workspace, "load adtte.csv where=PARAMCD=OS"));
     assert_outcomes(workspace, "", "10 20+ 30+ 40");
     assert_outcomes(workspace, "time=AVAL event=CNSR", "10 20+ 30+ 40");
+
+    /* Only the dead have rows that agree. */
+    g_autoptr(OwWorkspace) unnamed =
+        load_tables(FOUR,
+                    "patient\tof\tos_days\tos_status\n"
+                    "P1\ta\t10\t1\nP2\ta\t20\t0\nP3\ta\t30\t0\nP4\ta\t40\t1\nP2\tb\t2\t1\nP3\tb\t3\t1\n",
+                    NULL);
+    assert_refused(unnamed, "survival by=G", "for 2 samples the rows of the table disagree on os_status");
+    assert_null(run_commands(unnamed, "unload a; load a.tsv where=of=a"));
+    assert_outcomes(unnamed, "", "10 20+ 30+ 40");
 }
 
 static void the_latest_follow_up_counts_across_files(G_GNUC_UNUSED void **state)
@@ -80,8 +90,8 @@ static void the_latest_follow_up_counts_across_files(G_GNUC_UNUSED void **state)
 
     g_autoptr(OwWorkspace) gdc =
         load_tables(FOUR,
-                    "cases.submitter_id\tdemographic.vital_status\tdemographic.days_to_death\tdiagnoses.days_"
-                    "to_last_follow_up\n"
+                    "cases.submitter_id\tdemographic.vital_status\tdemographic.days_to_death\t"
+                    "diagnoses.days_to_last_follow_up\n"
                     "P1\tDead\t10\t7\nP2\tAlive\t'--\t'--\nP3\tAlive\t'--\t'--\nP4\tDead\t40\t'--\n",
                     NULL);
     assert_refused(gdc, "survival by=G", "2 of the 2 living have no time");
@@ -89,6 +99,16 @@ static void the_latest_follow_up_counts_across_files(G_GNUC_UNUSED void **state)
                                 "P2\t20\ta\nP2\t3\tb\nP2\t'--\tc\nP3\t4\td\nP3\t30\te\n");
     assert_null(run_commands(gdc, "load follow_up.tsv"));
     assert_outcomes(gdc, "", "10 20+ 30+ 40");
+}
+
+static void the_icgc_s_living_have_either_time(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = load_tables(
+        FOUR,
+        "icgc_donor_id\tdonor_vital_status\tdonor_survival_time\tdonor_interval_of_last_followup\n"
+        "P1\tdeceased\t10\t5\nP2\talive\t\t20\nP3\talive\t30\t30\nP4\tdeceased\t40\t\n",
+        NULL);
+    assert_outcomes(workspace, "", "10 20+ 30+ 40");
 }
 
 static void the_living_with_a_day_of_death_are_named(G_GNUC_UNUSED void **state)
@@ -113,25 +133,42 @@ static void survival_never_turns_upside_down(G_GNUC_UNUSED void **state)
         {"vital_status", "0", "1", "event=vital_status=0"},
         {"censored", "FALSE", "TRUE", "event=censored=0"},
         {"status", "gone", "Alive", "event=\"status=gone\""},
+        {"os_status", "0:DECEASED", "1:LIVING", NULL},
+        {"OS status (1=alive, 0=dead)", "0", "1", NULL},
+        {"Censor (alive=0; dead=1)", "1", "0", NULL},
+        {"Status (1=dead, 2=alive)", "1", "2", NULL},
+        {"Status (no event=1, event=2)", "2", "1", NULL},
+        {"Death (Y/N)", "Y", "N", NULL},
+        {"overall_survival_CNSR", "0", "1", NULL},
+        {"Status (0=gone)", "0", "1", "event=\"Status (0=gone)=0\""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++) {
         const char *const *column = COLUMNS[i];
-        g_autofree char *text = g_strdup_printf("patient\toverall_survival_months\t%s\tsex\nP1\t10\t%"
-                                                "s\tf\nP2\t20\t%s\tf\nP3\t30\t%s\tm\nP4\t40\t%s\tm\n",
-                                                column[0], column[1], column[2], column[2], column[1]);
+        g_autofree char *text =
+            g_strdup_printf("patient\toverall_survival_months\t%s\tsex\n"
+                            "P1\t10\t%s\tf\nP2\t20\t%s\tf\nP3\t30\t%s\tm\nP4\t40\t%s\tm\n",
+                            column[0], column[1], column[2], column[2], column[1]);
         g_autoptr(OwWorkspace) workspace = load_tables(FOUR, text, NULL);
         g_autofree char *named =
-            g_strconcat("survival by=G time=overall_survival_months event=", column[0], NULL);
+            g_strconcat("survival by=G time=overall_survival_months event=\"", column[0], "\"", NULL);
         if (column[3]) {
             assert_refused(workspace, "survival by=G", column[3]);
             assert_refused(workspace, named, column[3]);
         }
         assert_outcomes(workspace, column[3] ? column[3] : "", "10 20+ 30+ 40");
     }
-    g_autoptr(OwWorkspace) causes = load_tables(FOUR,
-                                                "patient\tdss_days\tdss_status\nP1\t10\tDied of "
-                                                "Disease\nP2\t20\tDied of Other Causes\nP3\t30\tLiving\n",
-                                                NULL);
+    g_autoptr(OwWorkspace) belied =
+        load_tables(FOUR,
+                    "patient\ttime\tstatus\tfate\n"
+                    "P1\t10\t0\tDead\nP2\t20\t1\tAlive\nP3\t30\t1\tAlive\nP4\t40\t0\tDead\n",
+                    NULL);
+    assert_refused(belied, "survival by=G", "event=status=0");
+    assert_outcomes(belied, "event=status=0", "10 20+ 30+ 40");
+    g_autoptr(OwWorkspace) causes =
+        load_tables(FOUR,
+                    "patient\tdss_days\tdss_status\n"
+                    "P1\t10\tDied of Disease\nP2\t20\tDied of Other Causes\nP3\t30\tLiving\n",
+                    NULL);
     assert_refused(causes, "survival by=G time=dss_days",
                    "is \"Died of Other Causes\" in dss_status an event?");
     assert_outcomes(causes, "event=\"dss_status=died of disease\"", "10 20+ 30+");
@@ -198,6 +235,7 @@ int main(void)
         cmocka_unit_test(rows_of_a_patient_are_merged),
         cmocka_unit_test(stacked_endpoints_are_refused_with_advice_that_works),
         cmocka_unit_test(the_latest_follow_up_counts_across_files),
+        cmocka_unit_test(the_icgc_s_living_have_either_time),
         cmocka_unit_test(the_living_with_a_day_of_death_are_named),
         cmocka_unit_test(survival_never_turns_upside_down),
         cmocka_unit_test(marks_of_thousands_are_named),

@@ -7,17 +7,24 @@
 #include "data/cohort/follow_up_columns.h"
 
 enum { MOST_VALUES_SHOWN = 4 };
+/* A few patients whose rows contradict each other are slips; more mean that the table mixes endpoints. */
+static const double MOST_CONTRADICTED = 0.1;
 /* Longer than a life, even in seconds. */
 static const double LONGEST_TIME = 1e10;
 
 /* These do not say which endpoint they are. AVAL and CNSR are CDISC's. */
-#define PLAIN_TIMES "overall survival|time to event|futime|time|aval|os"
+#define PLAIN_TIMES                                                                                          \
+    "overall survival|time to event|futime|time|aval|os|follow up months|follow up days|follow up "          \
+    "years|follow up time*"
 #define PLAIN_EVENTS "event|fustat|status|cnsr"
 /* Under these headings, 0 is the event. */
-static const char INVERTED_EVENTS[] = "cnsr|alive|is alive|living|survived";
+static const char INVERTED_EVENTS[] = "cnsr$|^(is.?)?alive$|^living$|^survived$";
+/* A heading's key to its numbers, as in "1=dead" and "dead=1". */
+static const char EVENT_KEY[] = "(?|(\\d) ?[=:] ?(?:dead|death|deceased|died|event)(?!.?free)|"
+                                "(?<!no.|not.|non.)(?:dead|death|deceased|died|event) ?= ?(\\d))";
 /* Under these, tables differ: METABRIC's overall_survival and SEER's vital status are 1 for the living. */
 static const char UNCLEAR_EVENTS[] =
-    "cens|vital|^survival.?status$|^(?!.*(status|event)).*(surviv|free|alive)";
+    "=|cens|vital|alive|living|^survival.?status$|^(?!.*(status|event)).*(surviv|free)";
 /* Whether these are events depends on the endpoint. */
 static const char OVERALL_ONLY_WORDS[] =
     "dead of other*|died of other*|dead tumor free|dead without*|alive with*|awd";
@@ -73,13 +80,14 @@ static bool name_column(const OwCohort *cohort, const char *name, const char **c
 static void find_overall_time(OwFollowUp *found, const OwCohort *cohort)
 {
     found->time_column = find_column(cohort, OW_OVERALL_TIMES, found->event_column);
-    if (found->time_column)
+    /* The ICGC gives many of the living only a time of last contact. */
+    if (found->time_column && !ow_heading_is(found->time_column, "donor survival time"))
         return;
-    const char *death = find_column(cohort, OW_DEATH_TIMES, NULL);
+    const char *death = found->time_column ? found->time_column : find_column(cohort, OW_DEATH_TIMES, NULL);
     g_autoptr(GPtrArray) contacts = ow_columns_headed(cohort, OW_CONTACT_TIMES);
     /* maftools puts the time of death under the last follow-up. Times of death alone would lose the living.
      */
-    if (contacts->len == 0)
+    if (contacts->len == 0 && !found->time_column)
         found->time_column = find_column(cohort, PLAIN_TIMES, found->event_column);
     else
         found->time_column = death ? death : contacts->pdata[0];
@@ -92,11 +100,19 @@ static bool is_known(const char *value)
     return value && !ow_value_is_unknown(value);
 }
 
+/* The number that the heading gives the event, or NAN. */
+static double stated_code(const char *column)
+{
+    g_auto(GStrv) parts = g_regex_split_simple(EVENT_KEY, column, G_REGEX_CASELESS, 0);
+    if (g_strv_length(parts) > 1)
+        return g_ascii_digit_value(parts[1][0]);
+    return g_regex_match_simple(INVERTED_EVENTS, column, G_REGEX_CASELESS, 0) ? 0 : NAN;
+}
+
 /* Whether it holds numbers, or yes and no, and its heading does not settle which is the event. */
 static bool is_unclear(const OwCohort *cohort, const char *column)
 {
-    if (ow_heading_is(column, INVERTED_EVENTS) ||
-        !g_regex_match_simple(UNCLEAR_EVENTS, column, G_REGEX_CASELESS, 0))
+    if (!isnan(stated_code(column)) || !g_regex_match_simple(UNCLEAR_EVENTS, column, G_REGEX_CASELESS, 0))
         return false;
     const char *const *values = ow_cohort_column(cohort, column, NULL);
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
@@ -195,18 +211,21 @@ static bool is_chosen(const char *value, char **chosen)
     return false;
 }
 
+static bool fail_unclear(const char *column, const char *reason, GError **error)
+{
+    const char *quote = strpbrk(column, " ';>#") ? "\"" : "";
+    return ow_fail(error, "which value of %s is the event? Give event=%s%s=1%s or event=%s%s=0%s, since %s",
+                   column, quote, column, quote, quote, column, quote, reason);
+}
+
 /* Sets each of the column's distinct `values` to 1 for an event or 0. Fails unless that is certain. */
 static bool interpret(const OwFollowUp *follow_up, const OwCohort *cohort, const OwNames *values,
                       double *events, GError **error)
 {
     const char *column = follow_up->event_column;
-    const char *quote = strpbrk(column, " '") ? "\"" : "";
     if (is_unclear(cohort, column))
-        return ow_fail(
-            error,
-            "the heading %s does not say which of its values is the event, and tables differ; give "
-            "event=%s%s=1%s or event=%s%s=0%s",
-            column, quote, column, quote, quote, column, quote);
+        return fail_unclear(column, "the heading does not say, and tables differ", error);
+    double stated = stated_code(column);
     /* R also allows 1 for the censored and 2 for the event. */
     double lowest = INFINITY;
     double highest = 0;
@@ -220,8 +239,8 @@ static bool interpret(const OwFollowUp *follow_up, const OwCohort *cohort, const
         if (isnan(code))
             events[i] =
                 follow_up->overall || !ow_text_is(value, OVERALL_ONLY_WORDS) ? ow_event_of_words(value) : NAN;
-        else if (ow_heading_is(column, INVERTED_EVENTS))
-            events[i] = code == 0;
+        else if (!isnan(stated))
+            events[i] = code == stated;
         else
             events[i] = lowest == 1 && highest == 2 ? code - 1 : code;
         if (events[i] != 0 && events[i] != 1)
@@ -234,15 +253,48 @@ static bool interpret(const OwFollowUp *follow_up, const OwCohort *cohort, const
     return true;
 }
 
+/* Whatever the endpoint, its events cannot fall on the living and spare the dead. */
+static bool check_direction(const OwFollowUp *follow_up, const OwCohort *cohort, const double *events,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) columns = ow_dataset_attribute_keys(cohort->data, OW_SAMPLE);
+    for (unsigned i = 0; i < columns->len; i++) {
+        const char *const *lives = tells_of_life(cohort, columns->pdata[i])
+                                       ? ow_cohort_column(cohort, columns->pdata[i], NULL)
+                                       : NULL;
+        uint32_t agreeing = 0;
+        uint32_t opposed = 0;
+        for (uint32_t sample = 0; lives && sample < cohort->sample_count; sample++) {
+            double death = is_known(lives[sample]) ? ow_event_of_words(lives[sample]) : NAN;
+            agreeing += events[sample] == death;
+            opposed += events[sample] == 1 - death;
+        }
+        if (agreeing < MOST_CONTRADICTED * opposed)
+            return fail_unclear(follow_up->event_column,
+                                "another column calls those with the usual one alive", error);
+    }
+    return true;
+}
+
 /* Per sample 1, 0 or NAN; free with g_free. `chosen` (optional) lists the values that are the event. */
 static double *read_events(OwFollowUp *follow_up, const OwCohort *cohort, const char *chosen, GError **error)
 {
     const char *const *cells = ow_cohort_column(cohort, follow_up->event_column, NULL);
     g_autoptr(OwNames) values = ow_names_new(NULL, NULL);
     g_autofree uint32_t *value_of = g_new(uint32_t, cohort->sample_count + 1);
-    for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
+    uint32_t contradicted = 0;
+    uint32_t described = 0;
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
         value_of[sample] =
             is_known(cells[sample]) ? ow_names_add(values, cells[sample], strlen(cells[sample])) : OW_NONE;
+        contradicted += g_strcmp0(cells[sample], OW_SEVERAL_VALUES) == 0;
+        described += cells[sample] != NULL;
+    }
+    if (contradicted > MAX(1, MOST_CONTRADICTED * described))
+        return ow_fail_null(error,
+                            "for %u samples the rows of the table disagree on %s, so the rest would mislead; "
+                            "load one row for each patient, as with where=COLUMN=VALUE",
+                            contradicted, follow_up->event_column);
     g_autofree double *meanings = g_new0(double, ow_names_count(values) + 1);
     if (!chosen && !interpret(follow_up, cohort, values, meanings, error))
         return NULL;
@@ -257,10 +309,10 @@ static double *read_events(OwFollowUp *follow_up, const OwCohort *cohort, const 
     if (chosen && taken->len == 0)
         return ow_fail_null(error, "no sample has %.100s in %s", chosen, follow_up->event_column);
     follow_up->event_values = ow_list_names((const char *const *)taken->pdata, taken->len, MOST_VALUES_SHOWN);
-    double *events = g_new(double, cohort->sample_count + 1);
+    g_autofree double *events = g_new(double, cohort->sample_count + 1);
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
         events[sample] = value_of[sample] == OW_NONE ? NAN : meanings[value_of[sample]];
-    return events;
+    return chosen || check_direction(follow_up, cohort, events, error) ? g_steal_pointer(&events) : NULL;
 }
 
 /* Some spreadsheets write 2,557 days as 2.557. The sign is that no time reaches 1,000, and that only small
@@ -323,10 +375,11 @@ static bool take_contacts(OwFollowUp *follow_up, const OwCohort *cohort, GError 
     if (!contacts)
         return false;
     double *times = follow_up->times;
+    bool is_of_deaths = follow_up->overall && ow_column_role(follow_up->time_column) != OW_TIME_COLUMN;
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
         if (follow_up->events[sample])
             continue;
-        if (isnan(times[sample]) || !follow_up->overall) {
+        if (isnan(times[sample]) || !is_of_deaths) {
             times[sample] = fmax(times[sample], contacts[sample]);
             continue;
         }
@@ -378,24 +431,28 @@ static bool read_values(OwFollowUp *follow_up, const OwCohort *cohort, const cha
     return !events || check_survivors(follow_up, events, cohort->sample_count, error);
 }
 
-/* Cuts an option at its first `mark`, unless all of it names a column. */
-static GStrv split_option(const OwCohort *cohort, const char *option, const char *mark)
+/* Cuts an option at its last `mark`, unless all of it names a column. */
+static GStrv split_option(const OwCohort *cohort, const char *option, char mark)
 {
-    return g_strsplit(option ? option : "", mark, option && ow_cohort_column(cohort, option, NULL) ? 1 : 2);
+    GStrv parts = g_new0(char *, 3);
+    const char *cut = option && !ow_cohort_column(cohort, option, NULL) ? strrchr(option, mark) : NULL;
+    parts[0] = cut ? g_strndup(option, cut - option) : g_strdup(option);
+    parts[1] = cut ? g_strdup(cut + 1) : NULL;
+    return parts;
 }
 
 bool ow_follow_up_read(OwFollowUp *follow_up, const OwCohort *cohort, const char *time, const char *event,
                        GError **error)
 {
-    g_auto(GStrv) times = split_option(cohort, time, ",");
-    g_auto(GStrv) events = split_option(cohort, event, "=");
+    g_auto(GStrv) times = split_option(cohort, time, ',');
+    g_auto(GStrv) events = split_option(cohort, event, '=');
     if (!name_column(cohort, times[0], &follow_up->time_column, error) ||
-        !name_column(cohort, times[0] ? times[1] : NULL, &follow_up->contact_columns[0], error) ||
+        !name_column(cohort, times[1], &follow_up->contact_columns[0], error) ||
         !name_column(cohort, events[0], &follow_up->event_column, error) ||
         !find_columns(follow_up, cohort, error))
         return false;
     follow_up->unit = unit_of(follow_up->time_column);
-    return read_values(follow_up, cohort, events[0] ? events[1] : NULL, error);
+    return read_values(follow_up, cohort, events[1], error);
 }
 
 void ow_follow_up_clear(OwFollowUp *follow_up)

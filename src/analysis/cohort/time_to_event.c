@@ -164,7 +164,9 @@ double ow_log_rank(const OwOutcome *outcomes, size_t count, uint32_t arms)
     return ow_chi_squared_p(statistic, degrees);
 }
 
-/* Twice the smaller tail of the number of successes in trials that each have a chance of their own. */
+/* Twice the smaller tail of the number of successes in trials that each have a chance of their own. The
+ * observed count gives each tail half its chance (Lancaster's mid-p), or a few events could never be called.
+ */
 static double exact_p(const GArray *chances, bool flipped, unsigned observed)
 {
     /* The last place holds all counts above the observed one. */
@@ -177,11 +179,10 @@ static double exact_p(const GArray *chances, bool flipped, unsigned observed)
             mass[count] += chance * (mass[count - 1] - mass[count]);
         mass[0] *= 1 - chance;
     }
-    double above = mass[observed + 1];
-    double up_to = 0;
-    for (unsigned count = 0; count <= observed; count++)
-        up_to += mass[count];
-    return CLAMP(2 * fmin(up_to, above + mass[observed]), DBL_MIN, 1);
+    double below = 0;
+    for (unsigned count = 0; count < observed; count++)
+        below += mass[count];
+    return CLAMP(2 * fmin(below, mass[observed + 1]) + mass[observed], DBL_MIN, 1);
 }
 
 OwArmTest ow_test_arm(const OwOutcome *outcomes, size_t count, uint32_t arm, const double *hazards)

@@ -15,7 +15,7 @@ const char ow_survival_method[] =
     "Survival was estimated by the method of Kaplan and Meier. Hazard ratios are from Cox's model, with "
     "Efron's handling of ties and Wald intervals. Groups were compared by the log-rank test or, when "
     "adjusted, by Wald's test, and by the likelihood ratio test if there were more than two. Where a group "
-    "expected few events, p is at least that of the exact test of their number. Proportional hazards were "
+    "expected few events, p is at least the exact mid-p of their number. Proportional hazards were "
     "tested by the method of Grambsch and Therneau.";
 
 static const double DOUBTED_BELOW = 0.05;
@@ -303,6 +303,7 @@ const OwCommand ow_survival_commands[] = {
                                     "times gives the Kaplan-Meier curves (default groups)", OW_A_CHOICE},
                                    {0}},
      .shared_options = survival_options,
+     .needs = OW_NEEDS_DRIVERS,
      .run = run_survival},
     {0},
 };

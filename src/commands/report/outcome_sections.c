@@ -95,9 +95,12 @@ static void add_survival(OwReport *report, const GArray *genes, bool has_subtype
         ow_page_remark(report->page, "Left out", failure ? failure->message : "no gene is altered");
         return;
     }
-    g_autoptr(GString) adjustment = g_string_new(adjust ? columns : "nothing");
-    g_string_replace(adjustment, ",", ", ", 0);
-    g_string_append_c(g_string_prepend(adjustment, "Survival is adjusted for "), '.');
+    g_autoptr(GString) adjustment =
+        g_string_new("Survival is not adjusted, since no age or stage was found.");
+    if (adjust) {
+        g_string_printf(adjustment, "Survival is adjusted for %s.", columns);
+        g_string_replace(adjustment, ",", ", ", 0);
+    }
     ow_report_method(report, ow_survival_method);
     ow_report_method(report, adjustment->str);
     ow_report_method(report, "The leading genes' p were corrected by the method of Benjamini and Hochberg.");

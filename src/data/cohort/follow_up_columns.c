@@ -15,8 +15,11 @@ static const char CENSORED_WORDS[] = "alive*|living|ned|awd|censored|disease fre
 
 bool ow_heading_is(const char *column, const char *headings)
 {
-    g_autofree char *before = g_strndup(column, strcspn(column, "."));
+    const char *key = strchr(column, '(');
+    g_autofree char *before = g_strndup(column, strcspn(column, key && strpbrk(key, "=/") ? "(" : "."));
     const char *after = column + strlen(before);
+    if (*after == '(')
+        return ow_text_is(before, headings);
     if (*after && ow_text_is(before, TABLES))
         return ow_text_is(after, headings);
     return ow_text_is(ow_text_is(after, TABLES) ? before : column, headings);
@@ -33,9 +36,11 @@ OwColumnRole ow_column_role(const char *column)
 
 double ow_event_of_words(const char *value)
 {
-    /* cBioPortal numbers its words, as in 0:DEAD TUMOR FREE, and 1 is always the event. */
+    /* cBioPortal numbers its words, as in 0:DEAD TUMOR FREE, and 1 is its event. Others copy the form only.
+     */
     if ((value[0] == '0' || value[0] == '1') && value[1] == ':')
-        return value[0] == '1';
+        return ow_text_is(value + 2, "deceased|dead") ||
+               (value[0] == '1' && !ow_text_is(value + 2, "living|alive"));
     if (ow_text_is(value, CENSORED_WORDS))
         return 0;
     return ow_text_is(value, EVENT_WORDS) ? 1 : NAN;

@@ -8,6 +8,7 @@
 enum {
     FULL_WIDTH = 490,
     LEAST_WIDTH = 300,
+    LEAST_STRIP = 100,
     WIDEST_COLUMN = 12,
     LEAST_LABEL = 42,
     LONGEST_LABEL = 85,
@@ -433,6 +434,8 @@ static OwPoint size(cairo_t *pen, const OwPlot *plot)
     double side = side_width(share_columns);
     double wanted = label_width(pen, figure) + (double)WIDEST_COLUMN * figure->oncoplot->column_count + side;
     OwBox box = {.width = ceil(CLAMP(wanted, LEAST_WIDTH + side - SIDE_WIDTH, FULL_WIDTH))};
+    if (plot->size.x > 0)
+        box.width = fmax(plot->size.x - 2 * OW_MARGIN, label_width(pen, figure) + LEAST_STRIP + side);
     return (OwPoint){box.width, go_down(pen, figure, box, false)};
 }
 
