@@ -13,7 +13,7 @@ static const double Z_95 = 1.959963984540054;
 static const double LEAST_SHARE = 1e-9;
 
 enum { PROGRESS_GENES = 256 };
-/* The bisection of a log odds ratio reaches 32 either way, and four digits. */
+/* The bisection of a log odds ratio spans -32 to 32, and ends at four digits. */
 enum { FIRST_STEP = 16, HALVINGS = 20 };
 
 /* Bits that say which groups a patient or a site is in. */

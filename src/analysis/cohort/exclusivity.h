@@ -7,7 +7,7 @@
 /* A pair is called below this q. */
 #define OW_PAIR_Q 0.05
 
-enum { OW_MOST_PAIRED_GENES = 200, OW_LEAST_PAIRED_PATIENTS = 10 };
+enum { OW_LEAST_PAIRED_PATIENTS = 10 };
 
 typedef struct {
     uint32_t genes[2];    /* places in the list of genes, rising */

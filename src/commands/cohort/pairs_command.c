@@ -1,71 +1,26 @@
 #include "analysis/cohort/exclusivity.h"
-#include "analysis/drivers/drivers.h"
 #include "base/text.h"
 #include "commands/cohort/cohort_methods.h"
+#include "commands/cohort/gene_option.h"
 #include "commands/cohort/group_option.h"
 #include "commands/cohort/subnetworks.h"
 #include "commands/pictures/plot_type.h"
 #include "present/cohort/pair_grid.h"
 
-enum { LEAST_DRIVERS = 10, MOST_DRIVERS = 25, LEAST_ROWS = 20, MOST_LISTED = 8 };
+enum { LEAST_DRIVERS = 10, LEAST_ROWS = 20, MOST_LISTED = 8 };
 
 const char ow_pairs_method[] =
     "Pairs of genes were tested for exclusivity and co-occurrence by the exact Mantel-Haenszel test "
-    "(two-sided mid-p), among the patients assayed for both. Strata joined patients of one site and assay "
+    "(two-sided mid-p), among the patients assayed for both. A stratum held patients of one site and assay "
     "whose burdens lay within a factor of 1.25. Each gene in turn was left out of the burden, and the larger "
     "p was kept; q is Benjamini and Hochberg's within each relation, over the pairs common enough to reach "
     "that p.";
 
-static GArray *named_genes(const OwDataset *data, const char *list, GError **error)
-{
-    g_auto(GStrv) names = g_strsplit(list, ",", -1);
-    if (g_strv_length(names) > OW_MOST_PAIRED_GENES)
-        return ow_fail_null(error, "%u genes are too many; at most %d can be paired", g_strv_length(names),
-                            OW_MOST_PAIRED_GENES);
-    g_autoptr(GArray) genes = g_array_new(false, false, sizeof(uint32_t));
-    g_autofree bool *listed = g_new0(bool, data->cohort->gene_count + 1);
-    for (char **name = names; *name; name++) {
-        uint32_t gene = ow_dataset_find(data, OW_GENE, g_strstrip(*name), error);
-        if (gene == OW_NONE)
-            return NULL;
-        if (!listed[gene])
-            g_array_append_val(genes, gene);
-        listed[gene] = true;
-    }
-    if (genes->len < 2)
-        return ow_fail_null(error, "a pair takes two different genes, as in genes=KRAS,EGFR");
-    return g_steal_pointer(&genes);
-}
-
-static GArray *choose_genes(const OwCall *call, const OwGroup *group, GError **error)
-{
-    const char *list = ow_call_text(call, "genes");
-    size_t count = 0;
-    if (!ow_call_count(call, "drivers", 2, OW_MOST_PAIRED_GENES, &count, error))
-        return NULL;
-    bool of_subnetwork = ow_call_text(call, "subnetwork") != NULL;
-    if ((list != NULL) + (count > 0) + of_subnetwork > 1)
-        return ow_fail_null(error, "give only one of genes=, drivers= and subnetwork=");
-    if (of_subnetwork) {
-        g_autofree char *members = ow_call_subnetwork_genes(call, error);
-        return members ? named_genes(call->state->scene->data, members, error) : NULL;
-    }
-    if (list)
-        return named_genes(call->state->scene->data, list, error);
-    g_autoptr(OwDrivers) drivers = ow_drivers_of(call->state->scene, group, call->job, error);
-    if (!drivers)
-        return NULL;
-    g_autoptr(GArray) genes = count > 0 ? ow_drivers_leading(drivers, count, count)
-                                        : ow_drivers_leading(drivers, LEAST_DRIVERS, MOST_DRIVERS);
-    if (genes->len < 2)
-        return ow_fail_null(error, "fewer than two genes are altered in %s, so there is no pair",
-                            ow_group_label(group));
-    return g_steal_pointer(&genes);
-}
-
 static OwPairGrid *test_pairs(const OwCall *call, const OwGroup *group, GError **error)
 {
-    g_autoptr(GArray) genes = choose_genes(call, group, error);
+    g_autoptr(GArray) genes = ow_call_genes(call, group, "drivers", LEAST_DRIVERS, error);
+    if (genes && genes->len < 2)
+        return ow_fail_null(error, "a pair takes two different genes, as in genes=KRAS,EGFR");
     GArray *pairs =
         genes ? ow_test_pairs(group, (uint32_t *)genes->data, genes->len, true, call->job, error) : NULL;
     if (!pairs)

@@ -2,18 +2,12 @@
 
 #include <math.h>
 
-#include "analysis/cohort/drivers.h"
 #include "analysis/cohort/gene_sets.h"
 #include "base/statistics.h"
+#include "commands/cohort/gene_option.h"
 #include "commands/cohort/subnetworks.h"
 
-enum {
-    LEAST_LEADING = 5,
-    MOST_LEADING = 25,
-    MOST_SETS = 8,
-    LARGEST_PATHWAY = 200,
-    MOST_SUBNETWORK_GENES = 8
-};
+enum { LEAST_LEADING = 5, MOST_SETS = 8, LARGEST_PATHWAY = 200, MOST_SUBNETWORK_GENES = 8 };
 
 void ow_oncoplot_rows_clear(OwOncoplotRows *rows)
 {
@@ -28,47 +22,6 @@ static uint32_t place_of(const GArray *genes, uint32_t gene)
         if (g_array_index(genes, uint32_t, i) == gene)
             return i;
     return OW_NONE;
-}
-
-static GArray *named_genes(const OwDataset *data, const char *list, GError **error)
-{
-    g_auto(GStrv) names = g_strsplit(list, ",", -1);
-    if (g_strv_length(names) > OW_MOST_ONCOPLOT_GENES)
-        return ow_fail_null(error, "an oncoplot shows at most %d genes, not %u", OW_MOST_ONCOPLOT_GENES,
-                            g_strv_length(names));
-    g_autoptr(GArray) genes = g_array_new(false, false, sizeof(uint32_t));
-    for (char **name = names; *name; name++) {
-        uint32_t gene = ow_dataset_find(data, OW_GENE, g_strstrip(*name), error);
-        if (gene == OW_NONE)
-            return NULL;
-        if (place_of(genes, gene) == OW_NONE)
-            g_array_append_val(genes, gene);
-    }
-    return g_steal_pointer(&genes);
-}
-
-static GArray *choose_genes(const OwCall *call, const OwGroup *group, GError **error)
-{
-    const char *list = ow_call_text(call, "genes");
-    const char *subnetwork = ow_call_text(call, "subnetwork");
-    if ((list != NULL) + (subnetwork != NULL) + (ow_call_text(call, "top") != NULL) > 1)
-        return ow_fail_null(error, "give only one of genes=, subnetwork= and top=");
-    if (list)
-        return named_genes(group->cohort->data, list, error);
-    if (subnetwork) {
-        g_autofree char *members = ow_call_subnetwork_genes(call, error);
-        return members ? named_genes(group->cohort->data, members, error) : NULL;
-    }
-    size_t top = 0;
-    if (!ow_call_count(call, "top", 1, OW_MOST_ONCOPLOT_GENES, &top, error))
-        return NULL;
-    g_autoptr(OwDrivers) drivers = ow_drivers_of(call->state->scene, group, call->job, error);
-    if (!drivers)
-        return NULL;
-    if (drivers->altered_count == 0)
-        return ow_fail_null(error, "no gene is altered in %s, so there is nothing to draw", group->name);
-    return top ? ow_drivers_leading(drivers, top, top)
-               : ow_drivers_leading(drivers, LEAST_LEADING, MOST_LEADING);
 }
 
 /* Puts the gene under the next heading. */
@@ -172,7 +125,7 @@ bool ow_call_oncoplot_rows(const OwCall *call, const OwGroup *group, OwOncoplotR
                              g_ptr_array_new_with_free_func(g_free)};
     if (!ow_call_choice(call, "rows", &grouping, error))
         return false;
-    rows->genes = choose_genes(call, group, error);
+    rows->genes = ow_call_genes(call, group, "top", LEAST_LEADING, error);
     if (!rows->genes)
         return false;
     for (unsigned i = 0; i < rows->genes->len; i++)

@@ -3,8 +3,6 @@
 
 #include "commands/cohort/group_option.h"
 
-enum { OW_MOST_ONCOPLOT_GENES = 200 };
-
 typedef struct {
     GArray *genes, *sets; /* uint32_t; a gene's set is an index into `set_names` */
     GPtrArray *set_names; /* empty if the rows are not grouped */

@@ -148,7 +148,8 @@ static void add_pairs(OwReport *report)
     g_autoptr(GString) text = g_string_new(NULL);
     append_first_pair(text, table, "exclusive");
     append_first_pair(text, table, "co-occurring");
-    ow_report_finding(report, "%zu pair%s at q < %g.%s", count, ow_plural(count), SIGNIFICANT_Q, text->str);
+    ow_report_finding(report, "%zu pair%s of leading genes at q < %g.%s", count, ow_plural(count),
+                      SIGNIFICANT_Q, text->str);
     ow_report_method(report, ow_pairs_method);
     ow_report_plot(report, &ow_pairs_plot, NULL);
 }
