@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 /* A text that is cut to less says little. */
-enum { LEAST_TEXT = 14 };
+enum { LEAST_TEXT = 16 };
 /* In a table that stays whole, a longer cell pushes aside only its own row. */
 enum { WIDEST_WHOLE_COLUMN = 60 };
 
@@ -39,8 +39,10 @@ const char *ow_rounded_text(const OwTable *table, size_t row, size_t column, cha
         format = number > 0 && number < 0.001 ? "%.0e" : "%#.2g";
     else if (fabs(number) >= 1e7)
         format = "%.2e";
-    else if (fabs(number) >= 99.95 || (described->type == OW_SCORE && number == round(number)))
+    else if (fabs(number) >= 99.95)
         format = "%.0f";
+    else if (described->type == OW_SCORE && number == round(100 * number) / 100)
+        format = "%g"; /* a count or a setting, which is exact */
     return g_ascii_formatd(buffer, OW_CELL_SIZE, format, number);
 }
 

@@ -110,8 +110,8 @@ test_the_screen_goes_on_after_a_click() {
 
 test_damping_and_evidence_are_sliders_and_each_gene_has_its_main_seed() {
     start_demo 200 50
-    enter ':site COAD'
-    ranks 'site: COAD'
+    enter ':site COAD; set damping=2 evidence=0.6'
+    ranks 'site: COAD .*damping=2 '
     press b E
     ranks 'damping=1.5 evidence=0.7'
     local rank='load demo; site COAD; set damping=1.5 evidence=0.7; rank z=yes known=no'

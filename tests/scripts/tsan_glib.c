@@ -28,6 +28,13 @@ WRAP(void, g_async_queue_push, GAsyncQueue *queue, void *item)
     __real_g_async_queue_push(queue, item);
 }
 
+WRAP(void *, g_async_queue_pop, GAsyncQueue *queue)
+{
+    void *item = __real_g_async_queue_pop(queue);
+    __tsan_acquire(queue);
+    return item;
+}
+
 WRAP(void *, g_async_queue_try_pop, GAsyncQueue *queue)
 {
     void *item = __real_g_async_queue_try_pop(queue);

@@ -21,7 +21,9 @@ static const char *name_of(const OwDataset *data, uint32_t gene, uint32_t set)
 
 void ow_add_set_name(OwTable *table, const OwSetListing *listing, const OwSetFinding *finding)
 {
-    ow_table_add_text(table, name_of(listing->data, ow_shown_gene(listing, finding), finding->set));
+    uint32_t gene = ow_shown_gene(listing, finding);
+    ow_table_add_node(table, gene == OW_NONE ? OW_GENE_SET : OW_GENE,
+                      name_of(listing->data, gene, finding->set));
 }
 
 void ow_add_set_columns(OwTable *table, const OwSetListing *listing)
@@ -59,6 +61,7 @@ void ow_add_set_cells(OwTable *table, const OwSetListing *listing, const OwSetFi
             continue;
         g_string_append_printf(text, "%s%s", text->len ? ", " : "",
                                ow_node_name(listing->data, OW_GENE, gene));
+        ow_table_mention_node(table, OW_GENE, ow_node_name(listing->data, OW_GENE, gene));
         if (carriers)
             g_string_append_printf(text, " (%u)", ow_sparse_degree(carriers, gene));
     }

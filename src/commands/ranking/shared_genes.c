@@ -34,7 +34,7 @@ static OwTable *by_gene(const OwDataset *data, const OwGrouping *sites, const Ow
         for (uint32_t entry = sites_of_gene->start[gene]; entry < sites_of_gene->start[gene + 1]; entry++)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "",
                                    sites->names[sites_of_gene->column[entry]]);
-        ow_table_add_text(table, ow_node_name(data, OW_GENE, gene));
+        ow_table_add_node(table, OW_GENE, ow_node_name(data, OW_GENE, gene));
         ow_table_add_number(table, ow_sparse_degree(sites_of_gene, gene));
         ow_table_add_text(table, names->str);
     }

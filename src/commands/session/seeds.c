@@ -290,7 +290,7 @@ static bool show_seeds(OwCall *call, GError **error)
         ow_table_add_column(call->table, "kind", OW_TEXT);
     for (unsigned i = 0; i < seeds->len; i++) {
         const OwSeed *seed = &g_array_index(seeds, OwSeed, i);
-        ow_table_add_text(call->table, ow_node_name(scene->data, seed->layer, seed->node));
+        ow_table_add_node(call->table, seed->layer, ow_node_name(scene->data, seed->layer, seed->node));
         ow_table_add_number(call->table, seed->weight);
         if (signs)
             ow_table_add_text(call->table, seed->layer == OW_GENE ? ow_sign_text(signs[seed->node]) : NULL);

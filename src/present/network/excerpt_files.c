@@ -36,6 +36,7 @@ OwTable *ow_excerpt_node_table(const OwExcerpt *excerpt)
     for (uint32_t i = 0; i < excerpt->node_count; i++) {
         const OwExcerptNode *node = &excerpt->nodes[i];
         ow_table_add_text(table, names[i]);
+        ow_table_mention_node(table, node->layer, ow_node_name(excerpt->data, node->layer, node->node));
         ow_table_add_text(table, ow_layer(excerpt->data, node->layer)->name);
         ow_table_add_text(table, ow_role_name(node->role));
         ow_table_add_number(table, node->rank ? (double)node->rank : NAN);

@@ -3,15 +3,16 @@
 #include "models/baselines.h"
 
 /* Cases times edges: about a third of a second of a processor's time. */
-static const double MUCH_WORK = 5e7;
+static const double MUCH_WORK = 2e8;
 
 bool assessment_is_costly(const OwState *state, Scope scope)
 {
     const OwScene *scene = state->scene;
     OwTask task = ow_state_task(state);
-    double cases = OW_LANES;
-    if (scope == SCOPE_ALL && scene->links[task])
-        cases = task == OW_TUMORS ? scene->links[task]->rows : ow_sparse_entries(scene->links[task]);
+    double cases = 2 * OW_LANES; /* as a usual list of seeds has */
+    const OwSparse *links = scope == SCOPE_ALL ? scene->links[task] : NULL;
+    if (links)
+        cases = task == OW_TUMORS ? (double)links->rows * OW_DEFAULT_FOLDS : ow_sparse_entries(links);
     double edges = 0;
     for (unsigned i = 0; i < scene->network_count; i++)
         edges += ow_sparse_entries(scene->networks[i]);

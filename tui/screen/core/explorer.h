@@ -23,7 +23,6 @@ typedef enum {
 
     PANE_SUBNETWORKS,
     PANE_PATHWAYS,
-    PANE_RARE,
     PANE_ENRICHMENT,
     PANE_MODULES,
 

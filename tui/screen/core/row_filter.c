@@ -98,8 +98,8 @@ static void keep_rows(const OwTable *table, const Condition *condition, GArray *
 static GStrv words_of(const char *filter)
 {
     g_autoptr(GRegex) sign = g_regex_new(" *([<>=!]+) *", 0, 0, NULL);
-    g_autofree char *joined = g_regex_replace(sign, filter, -1, 0, "\\1", 0, NULL);
-    return g_strsplit_set(joined ? joined : "", " ,&", -1);
+    g_autofree char *unspaced = g_regex_replace(sign, filter, -1, 0, "\\1", 0, NULL);
+    return g_strsplit_set(unspaced ? unspaced : "", " ,&", -1);
 }
 
 GArray *filter_rows(const OwTable *table, const char *filter, char **problem)

@@ -55,7 +55,6 @@ static const View views[VIEW_COUNT] = {
                        {{PANE_SUBNETWORKS, 2, 4, {1, 1, 1}, WITH_COHORT},
                         {PANE_PATHWAYS, 1, 3, {2, 2, 2}, WITH_COHORT},
                         {PANE_ENRICHMENT, 1, 3, {3, 3, 2}, WITH_NETWORK},
-                        {PANE_RARE, 1, 3, {0, 0, 1}, WITH_COHORT | WITH_NETWORK},
                         {PANE_MODULES, 1, 2, {4, 4, 4}, WITHOUT_COHORT}}},
     [VIEW_SUBTYPES] = {"Subtypes",
                        true,

@@ -9,10 +9,7 @@ enum { NOTICEABLE_US = 150000 };
 struct WorkQueue {
     Priority priority;
     pthread_t thread;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-    GPtrArray *waiting;
-    bool closing;
+    GAsyncQueue *waiting; /* Work, and at last the queue itself, which ends its thread */
 };
 
 static void keep_note(const char *line, void *context)
@@ -132,21 +129,11 @@ bool work_is_late(const Work *work)
     return !work->done && g_get_monotonic_time() - work->asked_at > NOTICEABLE_US;
 }
 
-static Work *next_work(WorkQueue *queue)
-{
-    pthread_mutex_lock(&queue->lock);
-    while (queue->waiting->len == 0 && !queue->closing)
-        pthread_cond_wait(&queue->changed, &queue->lock);
-    Work *work = queue->waiting->len ? g_ptr_array_steal_index(queue->waiting, 0) : NULL;
-    pthread_mutex_unlock(&queue->lock);
-    return work;
-}
-
 static void *serve(void *data)
 {
     WorkQueue *queue = data;
     ow_lower_thread_priority((int)queue->priority);
-    for (Work *work = next_work(queue); work; work = next_work(queue)) {
+    for (Work *work; (work = g_async_queue_pop(queue->waiting)) != data;) {
         void *value = ow_job_check(&work->job, &work->error) ? work->perform(work, &work->error) : NULL;
         if (value)
             store_value(work, value);
@@ -160,9 +147,7 @@ static void *serve(void *data)
 WorkQueue *work_queue_new(Priority priority)
 {
     WorkQueue *queue = g_new(WorkQueue, 1);
-    *queue = (WorkQueue){.priority = priority, .waiting = g_ptr_array_new()};
-    pthread_mutex_init(&queue->lock, NULL);
-    pthread_cond_init(&queue->changed, NULL);
+    *queue = (WorkQueue){.priority = priority, .waiting = g_async_queue_new()};
     if (pthread_create(&queue->thread, NULL, serve, queue) != 0)
         g_error("cannot start a thread");
     return queue;
@@ -170,19 +155,13 @@ WorkQueue *work_queue_new(Priority priority)
 
 void work_queue_add(WorkQueue *queue, Work *work)
 {
-    pthread_mutex_lock(&queue->lock);
-    g_ptr_array_add(queue->waiting, work_ref(work));
-    pthread_cond_signal(&queue->changed);
-    pthread_mutex_unlock(&queue->lock);
+    g_async_queue_push(queue->waiting, work_ref(work));
 }
 
 void work_queue_free(WorkQueue *queue)
 {
-    pthread_mutex_lock(&queue->lock);
-    queue->closing = true;
-    pthread_cond_signal(&queue->changed);
-    pthread_mutex_unlock(&queue->lock);
+    g_async_queue_push(queue->waiting, queue);
     pthread_join(queue->thread, NULL);
-    g_ptr_array_unref(queue->waiting);
+    g_async_queue_unref(queue->waiting);
     g_free(queue);
 }

@@ -218,7 +218,7 @@ void *gene_carriers(Work *work, GError **error)
             ow_table_add_node(table, OW_SAMPLE, cohort->patient_names[cohort->patient_of[sample]]);
             add_variant(table, ow_variant_of(cohort, &found[i]));
             ow_table_add_text(table, sites ? sites[sample] : NULL);
-            ow_table_add_text(table, ow_node_name(cohort->data, OW_SAMPLE, sample));
+            ow_table_add_node(table, OW_SAMPLE, ow_node_name(cohort->data, OW_SAMPLE, sample));
         }
     }
     return table;

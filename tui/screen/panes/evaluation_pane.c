@@ -226,8 +226,10 @@ static void describe(Pane *pane, const Figures *figures)
         double gain = own->metrics.auc - then->metrics.auc;
         double error = fmax(own->metrics.auc_error, then->metrics.auc_error);
         g_string_printf(pane->subtitle, "against %s", reference);
+        double unit = pow(10, -auc_decimals(error));
         if (gain != 0 || !own->without_evidence)
-            g_string_printf(pane->footer, "%+.*f, %s the noise", auc_decimals(error), gain,
+            g_string_printf(pane->footer, "%+.*f, %s the noise", auc_decimals(error),
+                            unit * round(gain / unit) + 0.0,
                             auc_beyond_noise(fabs(gain), error) ? "beyond" : "within");
     }
 }

@@ -173,21 +173,14 @@ static void pick_subtype(LivePane *self)
     const OwGroup *group = screen->group;
     g_autoptr(OwCondition) subtype =
         ow_condition_value("subtype", ow_table_text(self->table.table, row, 0, buffer));
-    g_autoptr(OwCondition) both = ow_condition_and(group->condition, subtype);
-    g_autofree char *condition = ow_condition_text(both);
-    g_autofree char *quoted = ow_quote(condition);
-    g_autofree char *command = g_strconcat("site ", quoted, NULL);
     g_autoptr(OwTable) kept = subtypes_in_column(screen->state->scene->data, group);
-    if (ow_table_rows(kept) > 0) {
-        screen_run_on(screen, "site ", condition);
-    } else {
-        /* Only the command makes the subtypes a clinical column. */
+    /* Only the command makes the subtypes a clinical column. */
+    if (ow_table_rows(kept) == 0) {
         g_autofree char *name = ow_quote(group->name);
         g_autofree char *keeping = g_strconcat("subtypes group=", name, NULL);
         runner_add(screen->runner, ORDER_QUIET, keeping);
-        runner_add(screen->runner, ORDER_FOLLOW_UP, command);
     }
-    view_show(screen, VIEW_COHORT);
+    narrow_group(screen, subtype, ow_table_rows(kept) == 0 ? ORDER_FOLLOW_UP : ORDER_COMMAND);
 }
 
 static bool act(Pane *pane, OwAction action)

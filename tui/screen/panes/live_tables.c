@@ -120,11 +120,6 @@ const Live lives[PANE_COUNT] = {
          "Gene sets that are altered in more of the group's patients than their burdens would give.",
          "pathways", .level = USUAL_LEVEL, .of_group = true, .inputs = ON_NETWORKS,
          .priority = PRIORITY_LATER},
-    [PANE_RARE] =
-        {"Rarely altered", "tied to the drivers",
-         "Genes too rarely altered to stand out alone, by how closely the network ties them to the drivers.",
-         "drivers rare=yes top=100", .of_group = true, .inputs = ON_NETWORKS, .priority = PRIORITY_SOON,
-         .leading = "gene"},
     [PANE_ENRICHMENT] =
         {"Enrichment", "gene sets at the top of the ranking",
          "Gene sets that hold more of the best-ranked candidates than they do for random seeds.", "enrich",

@@ -10,7 +10,7 @@
 enum {
     KEYS_WIDTH = 3,
     VALUE_WIDTH = 6,
-    LEAST_TRACK = 8,
+    LEAST_TRACK = 7,
     MOST_TRACK = 41,
     CURVE_POINTS = 11,
     LEAST_CURVE_HEIGHT = 3

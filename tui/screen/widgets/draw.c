@@ -142,12 +142,12 @@ int text_width(const char *text)
     return width;
 }
 
-/* Where a line that starts at `text` has to end: at a space if there is one. */
+/* Where a line that starts at `text` has to end: at a space, or after a comma, if there is one. */
 static const char *line_end(const char *text, int width)
 {
     const char *space = NULL;
     for (const char *at = text + strspn(text, " "); *at; at = g_utf8_next_char(at)) {
-        space = *at == ' ' ? at : space;
+        space = *at == ' ' || (at > text && at[-1] == ',') ? at : space;
         width -= wcwidth(showable(at));
         if (width < 0 && at > text)
             return space ? space : at;
