@@ -29,6 +29,9 @@ SHARED = datasets.REAL
 TITLE = re.compile(rb"\x1b\]2;(.*?)\x07")
 KEY_REPEAT = 1 / 30
 PATIENCE = 120
+# Clicks on a frame, since the pane that has the focus at first depends on the data.
+TO_SEEDS = "\x1b[<0;2;2M"
+TO_DRIVERS = "\x1b[<0;60;2M"
 
 
 class Explorer:
@@ -42,6 +45,7 @@ class Explorer:
         self.titles: list[tuple[float, str]] = []
         self.wait_for("oncowalk |")
         self.read_until(time.perf_counter() + 1)
+        self.press(TO_SEEDS)
 
     def read(self, seconds: float) -> None:
         if select.select([self.terminal], [], [], max(seconds, 0))[0]:
@@ -143,7 +147,7 @@ def time_keys(data: str, paths: list[str], what: str, first: str, keys: str, hom
     report(data, f"{what}, held", [next(at for at, shown in frames if shown >= i) - presses[i] for i in range(len(keys))])
 
 
-def time_view(data: str, paths: list[str], what: str, first: str, keys: str, home: str) -> None:
+def time_view(data: str, paths: list[str], what: str, first: Iterable[str], keys: str, home: str) -> None:
     """To the frame that shows the key's effect, and to the one in which every pane has followed."""
     explorer = Explorer(paths, home)
     explorer.prepare(first)
@@ -181,10 +185,10 @@ def time_views(home: str) -> None:
     luad = [str(SHARED / "mafs/LUAD.maf.gz"), network]
     prostate = [str(SHARED / "native/cohorts/prostate_msk_2024.tar.gz"), network]
     for data, paths in (("LUAD", luad), ("prostate", prostate)):
-        time_view(data, paths, "cohort: next driver", "\t", "j" * 30, home)
-        time_view(data, paths, "cohort: next tumor", "l", "j" * 30, home)
-        time_view(data, paths, "into a card and back", "\t", "\rqj" * 10, home)
-    time_view("prostate", prostate, "cohort: next group", "", "j" * 20, home)
+        time_view(data, paths, "cohort: next driver", ["2", TO_DRIVERS], "j" * 30, home)
+        time_view(data, paths, "cohort: next tumor", "l2", "j" * 30, home)
+        time_view(data, paths, "into a card and back", ["2", TO_DRIVERS], "\rqj" * 10, home)
+    time_view("prostate", prostate, "cohort: next group", "2", "j" * 20, home)
     time_view("prostate", prostate, "pathways: next group", "3", "j" * 10, home)
     time_seeds_auc("LUAD", luad, "1", "gggggAAAAA", home)
     time_seeds_auc("cancers", [str(SHARED / "cancers")], "", "GGGGGAAAAA", home)
@@ -231,6 +235,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         wanted = sys.argv[1:] or ["ranking", "views", "dense", "auc"]
         if "ranking" in wanted:
+            time_keys("built in", [], "sliders", "", heat_sliders, home)
             time_keys("cancers", cancers, "sliders", "", walk_sliders, home)
             time_keys("cancers", cancers, "next cancer", "", "j" * 40, home)
             time_keys("4,086 tumors", tumors, "sliders", "1l", heat_sliders, home)
