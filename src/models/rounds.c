@@ -3,6 +3,11 @@
 #include <string.h>
 
 #include "base/order.h"
+#include "models/adjustments.h"
+
+/* For each unit of damping. Without them a rare cancer hands all that reaches it to its one gene, which then
+ * stands high for every cancer. */
+static const float BLANK_LINKS = 3;
 
 void ow_rounds_clear(OwRounds *rounds)
 {
@@ -149,7 +154,7 @@ static OwWalker *prepare_block(const Round *round, size_t start, unsigned lanes,
         close_genes(rounds, walker, queries, round->first + start, lanes);
     unsigned other_layers = rounds->walk->layer_count - 1;
     OwWalkRates rates = {(float)rounds->restart, other_layers > 0 ? (float)(rounds->jump / other_layers) : 0,
-                         rounds->damping_degree};
+                         rounds->damping_degree, BLANK_LINKS * (float)rounds->run->params.value[OW_DAMPING]};
     ow_layer_walk_set_transitions(rounds->walk, scene, walker, queries, lanes, round->first, rates);
     return walker;
 }
@@ -184,7 +189,8 @@ static OwCacheKey key_of(const OwRounds *rounds, bool second, const OwQuery *que
     for (size_t i = 0; i < count; i++)
         holds_any = holds_any || queries[i].hold;
     OwCacheKey key = ow_cache_key(second ? "second round" : "first round");
-    double settings[] = {rounds->restart, rounds->jump, rounds->damping_degree, second ? rounds->kept : 1};
+    double settings[] = {rounds->restart, rounds->jump, rounds->run->params.value[OW_DAMPING],
+                         second ? rounds->kept : 1};
     ow_key_add_text(&key, rounds->run->model->name);
     ow_key_add_queries(&key, queries, second || holds_any ? count : 0);
     OW_KEY_ADD(&key, count);

@@ -4,7 +4,7 @@
 #include "models/adjustments.h"
 
 OW_INLINE void share_out_slot(const uint8_t *roles, OwWalker *walker, uint32_t slot, unsigned p,
-                              float restart, float jump)
+                              float restart, float jump, float blank_links)
 {
     const OwWalkGraph *graph = walker->graph;
     uint32_t first = graph->first_outlet[slot];
@@ -30,6 +30,9 @@ OW_INLINE void share_out_slot(const uint8_t *roles, OwWalker *walker, uint32_t s
         ow_where(networks > 0, ow_broadcast(jump)) + ow_where(networks == 0, ow_divide(one, exits));
     OwVector stays = one - exits * leaves;
     stays = ow_where(stays > 0, (1 - restart) * stays / row_sum);
+    OwVector returns = ow_where(networks + exits == 0, one);
+    returns += ow_where(into[OW_GENE] > 0, leaves * blank_links / (into[OW_GENE] + blank_links));
+    into[OW_GENE] += blank_links;
 
     for (uint32_t outlet = first; outlet < end; outlet++) {
         unsigned role = roles[graph->block_of[outlet]];
@@ -42,7 +45,7 @@ OW_INLINE void share_out_slot(const uint8_t *roles, OwWalker *walker, uint32_t s
         else
             *share = ow_where(open_weight > 0, (1 - restart) * leaves / into[role]);
     }
-    OW_PART(walker->leak[slot], p) *= restart + ow_where(networks + exits == 0, ow_broadcast(1 - restart));
+    OW_PART(walker->leak[slot], p) *= restart + (1 - restart) * returns;
 }
 
 void OW_SIMD_NAME(ow_share_out)(const OwLayerWalk *walk, const OwSparse *network, OwWalker *walker,
@@ -54,7 +57,8 @@ void OW_SIMD_NAME(ow_share_out)(const OwLayerWalk *walk, const OwSparse *network
         float passed = is_gene ? ow_passed_share(ow_sparse_degree(network, node), rates.damping_degree) : 1;
         /* What a gene does not pass on returns to the seeds. */
         float restart = rates.restart + (1 - passed) * (1 - rates.restart);
+        float blank_links = node >= walk->offset[OW_CANCER] ? rates.blank_links : 0;
         for (unsigned p = 0; p < OW_PARTS; p++)
-            share_out_slot(walk->roles->data, walker, slot, p, restart, rates.jump);
+            share_out_slot(walk->roles->data, walker, slot, p, restart, rates.jump, blank_links);
     }
 }
