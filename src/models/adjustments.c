@@ -1,7 +1,7 @@
 #include "models/adjustments.h"
 
 /* At the full power every tumor would get its site's drivers, whatever its own are. */
-static const double POWER_FOR_ONE_TUMOR = 0.25;
+static const double POWER_FOR_ONE_TUMOR = 0.5;
 /* A gene is a driver by then, and a smaller p would only drown its place in the network. */
 static const double LEAST_P = 1e-5;
 
@@ -19,10 +19,11 @@ static double power_of(const OwRun *run, const OwQuery *query)
     return run->params.value[OW_EVIDENCE] * (query->kind == OW_FROM_SAMPLE ? POWER_FOR_ONE_TUMOR : 1);
 }
 
-/* p is 1 for most rare genes, so their carriers count too, with half a carrier added to each gene's. */
+/* Half a carrier is added, so that a gene with none has the factor 1. Among thousands of passengers some
+ * have a small p by luck, so only its fourth root counts. */
 static float factor_of(OwGeneEvidence gene, double power)
 {
-    return (float)pow((2.0 * gene.carriers + 1) / fmax(gene.p, LEAST_P), power);
+    return (float)pow((2.0 * gene.carriers + 1) / sqrt(sqrt(fmax(gene.p, LEAST_P))), power);
 }
 
 float ow_evidence_factor(const OwRun *run, const OwQuery *query, uint32_t gene)

@@ -206,8 +206,8 @@ static const OwParam heat_params[] = {
      .slot = OW_HEAT_MATRIX,
      .standard = OW_DEGREE_MATRIX,
      .choices = (const char *const[]){"degree", "laplacian", NULL}},
-    {OW_DAMPING_PARAM(5)},
-    {OW_EVIDENCE_PARAM(0.6)},
+    {OW_DAMPING_PARAM(10)},
+    {OW_EVIDENCE_PARAM(1)},
     {0},
 };
 

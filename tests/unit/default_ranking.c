@@ -113,17 +113,17 @@ static void evidence_multiplies_a_score_by_the_genes_own_mutations(G_GNUC_UNUSED
     g_autoptr(OwTable) best = run_commands(workspace, "rank known=no z=yes top=1");
     const char *gene = text_at(best, 0, "gene");
     double p = figure(workspace, "drivers top=all", gene, "p");
-    double ratio = (2 * number_at(best, 0, "tumors") + 1) / fmax(p, 1e-5);
+    double ratio = (2 * number_at(best, 0, "tumors") + 1) / pow(fmax(p, 1e-5), 0.25);
     assert_true(ratio > 10);
     g_autoptr(OwTable) why = run_commands(workspace, "why %s", gene);
-    assert_near(number_at(why, 0, "evidence") / pow(ratio, 0.6), 1, 1e-5);
+    assert_near(number_at(why, 0, "evidence") / ratio, 1, 1e-5);
     assert_near(number_at(why, 0, "amount") / number_at(why, 0, "share") / number_at(best, 0, "score"), 1,
                 1e-4);
 
     assert_near(factor_for(workspace, "site LGG", gene) / ratio, 1, 1e-5);
-    assert_near(factor_for(workspace, "sample TCGA-CS-4938", gene) / pow(ratio, 0.25), 1, 1e-5);
+    assert_near(factor_for(workspace, "sample TCGA-CS-4938", gene) / sqrt(ratio), 1, 1e-5);
     assert_near(factor_for(workspace, "seeds IDH1", gene), 1, 0);
-    assert_true(factor_for(workspace, "cancer melanoma", "IDH2") > 1e5);
+    assert_true(factor_for(workspace, "cancer melanoma", "IDH2") > 1000);
 }
 
 static void the_paper_has_neither_step(G_GNUC_UNUSED void **state)

@@ -1,6 +1,6 @@
 #include "analysis/cohort/driver_seeds.h"
 
-#include "analysis/cohort/drivers.h"
+#include "analysis/drivers/drivers.h"
 #include "data/cohort/grouping.h"
 #include "models/adjustments.h"
 
@@ -30,7 +30,8 @@ static void take_site_drivers(const OwDrivers *drivers, OwQuery *query)
         uint32_t node = g_array_index(leading, uint32_t, i);
         const OwDriverGene *gene = &drivers->genes[node];
         double driven = gene->chance * ow_driver_excess(gene) * gene->patients / MAX(gene->assayed, 1);
-        query->seeds[i] = (OwSeed){OW_GENE, node, fmaxf((float)driven, LEAST_WEIGHT)};
+        /* By the share itself, the neighbours of one common driver would fill the list. */
+        query->seeds[i] = (OwSeed){OW_GENE, node, fmaxf((float)sqrt(driven), LEAST_WEIGHT)};
     }
     qsort(query->seeds, query->seed_count, sizeof(OwSeed), compare_nodes);
     query->by_drivers = true;
@@ -87,8 +88,7 @@ static void weigh_query(size_t index, G_GNUC_UNUSED unsigned worker, void *conte
 static bool weigh_by(Weighing weighing, const OwGroup *group, GError **error)
 {
     const OwRun *run = weighing.run;
-    g_autoptr(OwDrivers) drivers =
-        group ? ow_drivers_without_network(run->scene, group, run->job, error) : NULL;
+    g_autoptr(OwDrivers) drivers = group ? ow_drivers_of(run->scene, group, run->job, error) : NULL;
     if (!drivers)
         return false;
     weighing.drivers = drivers;

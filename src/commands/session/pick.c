@@ -155,7 +155,7 @@ const OwCommand ow_pick_commands[] = {
      .usage = "[GROUP]",
      .summary = "start from a site, all tumors, or any other group of them",
      .details =
-         "The seeds are the group's drivers, found without any network. Each weighs the share of the group's "
+         "The seeds are the group's drivers, found without any network. Each weighs the square root of the share of the group's "
          "patients whom it is expected to drive. With weights=frequency every altered gene is a seed, and "
          "weighs the share that has it altered. Without a name, it lists the sites.\n"
          "A group is all, a site (LUAD), one of several loaded MAFs by its name, a clinical value "
