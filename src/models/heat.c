@@ -91,8 +91,9 @@ static void set_floor(OwDiffusion *diffusion, const Heat *heat, const OwRun *run
     float even = (float)(-expm1(-log_growth) / genes->count);
     for (uint32_t i = 0; i < genes->count; i++)
         diffusion->floor[genes->nodes[i]] = even;
-    /* The Laplacian leaves even heat as it is. */
-    if (!heat->by_degree || heat->conduction < LEAST_CONDUCTION || even == 0)
+    /* The Laplacian leaves even heat as it is. So does damping, or that heat would gather on the hubs. */
+    if (!heat->by_degree || run->params.value[OW_DAMPING] > 0 || heat->conduction < LEAST_CONDUCTION ||
+        even == 0)
         return;
     const OwPackedNetwork *network = diffusion->network;
     g_auto(OwPolynomial) polynomial = teleported_heat(heat);
@@ -121,8 +122,7 @@ static double eigenvalue_bound(const OwPackedNetwork *network)
     return bound;
 }
 
-/* A gene keeps the heat that it does not pass on. The floor stays the paper's, which spares the slider half
- * of its work. */
+/* A gene keeps the heat that it does not pass on. */
 static void damp(OwDiffusion *diffusion, float damping_degree)
 {
     const OwSparse *matrix = diffusion->network->matrix;

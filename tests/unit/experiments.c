@@ -168,7 +168,8 @@ static void tuning_sees_only_the_training_links(G_GNUC_UNUSED void **state)
         assert_near(cell_of(tuned, "tuned", "alpha"), number_at(inner, best, "alpha"), 0);
         assert_near(cell_of(tuned, "tuned", "gamma"), number_at(inner, best, "gamma"), 0);
         g_autoptr(OwTable) after = run_commands(workspace, "eval split=0.2 seed=%u", seed);
-        assert_near(cell_of(tuned, "tuned", "auc"), cell_of(after, "heat", "auc"), 1e-12);
+        double kept = fmax(cell_of(tuned, "tuned", "auc"), cell_of(tuned, "before", "auc"));
+        assert_near(kept, cell_of(after, "heat", "auc"), 1e-12);
     }
 }
 

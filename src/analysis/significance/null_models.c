@@ -53,7 +53,7 @@ static OwDraws draw_links(const OwNull *null, OwRandom *random)
     OwQuery *draws = (OwQuery *)queries->data;
     if (task == OW_TUMORS && null->query_count > 0 && (null->queries->by_drivers || null->queries->evidence))
         weigh_draws(null, links, draws, random);
-    else
+    else if (null->query_count > 0 && null->queries->evidence)
         ow_weigh_queries(null->run, false, draws, null->query_count, NULL);
     return (OwDraws){scene, queries, draws};
 }

@@ -107,7 +107,7 @@ static bool take_ranking(Plan *plan, GError **error)
     return plan->ranking && ow_call_layer(plan->call, plan->ranking, &plan->test.layer, error);
 }
 
-/* Seeds weigh 1, as in the evaluation: weights by drivers would have seen the held-out variants. */
+/* This tests the propagation alone: seeds weigh 1, and there is no evidence. */
 static bool hold_out(Plan *plan, GError **error)
 {
     OwSubjects *subjects = &plan->subjects;

@@ -104,9 +104,8 @@ static bool run_why(OwCall *call, GError **error)
         OwGeneEvidence own = query.evidence->of[node];
         ow_job_note(
             call->job,
-            "%s scores %.3g times what the seeds give it, for its mutations in %u patient%s (p = %.2g)",
-            ow_node_label(run.scene->data, layer, node), why->evidence, own.carriers, ow_plural(own.carriers),
-            own.p);
+            "%s is mutated in %u patient%s (p = %.2g), so it scores %.3g times as high as a gene that is as near to the seeds and never mutated",
+            ow_node_label(run.scene->data, layer, node), own.carriers, ow_plural(own.carriers), own.p, why->evidence);
     }
     if (ow_table_rows(call->table) == 0)
         ow_job_note(call->job, "%s is not reached from the seeds: its score is 0",
