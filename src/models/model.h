@@ -55,7 +55,8 @@ struct OwModel {
     /* Optional: appends the terms (OwShare) of a node's score, before any evidence. */
     bool (*explain)(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node, GArray *shares,
                     GError **error);
-    /* Optional: gives the sink, for each of the query's seeds, the part of all scores that comes from it. */
+    /* Optional: gives the sink, for each of the query's seeds, the part of all scores that comes from it. A
+     * walk that starts at the cancer too gives that part last, with the index seed_count. */
     bool (*split)(const OwRun *run, const OwQuery *query, OwScoreSink sink, void *context, GError **error);
     /* Optional: a sentence that users should read with its results, or NULL. */
     char *(*remark)(const OwRun *run);

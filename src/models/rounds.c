@@ -249,6 +249,7 @@ double *ow_round_trace(OwRounds *rounds, const OwQuery *query, bool second, cons
 
 typedef struct {
     Round round; /* the same walk in every lane */
+    size_t seed_count;
     OwVisitSink sink;
     void *context;
 } Split;
@@ -262,14 +263,17 @@ static void split_block(size_t block, unsigned worker, void *context)
     const OwRounds *rounds = split->round.rounds;
     const OwQuery *query = split->round.queries[0];
     size_t first = block * SEEDS_IN_A_BLOCK;
-    unsigned lanes = 1 + (unsigned)MIN(SEEDS_IN_A_BLOCK, query->seed_count - first);
+    unsigned lanes = 1 + (unsigned)MIN(SEEDS_IN_A_BLOCK, split->seed_count - first);
     OwWalker *walker = prepare_block(&split->round, 0, lanes, worker);
     uint32_t nodes = walker->graph->nodes;
     g_autofree float *storage = g_new(float, (size_t)lanes *nodes);
     float *visits[OW_LANES] = {storage};
     float weights[OW_LANES];
     for (unsigned lane = 1; lane < lanes; lane++) {
-        uint32_t own = walker->graph->slot_of[query->seeds[first + lane - 1].node];
+        size_t seed = first + lane - 1;
+        uint32_t node = seed < query->seed_count ? query->seeds[seed].node
+                                                 : rounds->walk->offset[OW_CANCER] + query->subject;
+        uint32_t own = walker->graph->slot_of[node];
         weights[lane] = walker->restart[own].lane[0];
         visits[lane] = storage + (size_t)lane * nodes;
         for (uint32_t slot = 0; slot < nodes; slot++)
@@ -293,8 +297,10 @@ bool ow_round_split(OwRounds *rounds, const OwQuery *query, const OwVisits *firs
         queries[lane] = query;
         first_rows[lane] = first ? first->rows[0] : NULL;
     }
+    size_t count =
+        query->seed_count + (query->kind == OW_FROM_CANCER && ow_is_walked(rounds->walk, OW_CANCER));
     Split split = {
-        {rounds, .queries = queries, .first = rounds->kept < 1 ? first_rows : NULL}, sink, context};
-    return ow_parallel_for((query->seed_count + SEEDS_IN_A_BLOCK - 1) / SEEDS_IN_A_BLOCK, split_block, &split,
-                           "walking", rounds->run->job, error);
+        {rounds, .queries = queries, .first = rounds->kept < 1 ? first_rows : NULL}, count, sink, context};
+    return ow_parallel_for((count + SEEDS_IN_A_BLOCK - 1) / SEEDS_IN_A_BLOCK, split_block, &split, "walking",
+                           rounds->run->job, error);
 }

@@ -36,7 +36,7 @@ OwVisits *ow_round_two(OwRounds *rounds, const OwQuery *queries, size_t count, c
 /* As ow_walker_trace, for round one, or for round two given `first` as above. */
 double *ow_round_trace(OwRounds *rounds, const OwQuery *query, bool second, const OwVisits *first,
                        uint32_t node);
-/* Gives the sink, for each of the query's seeds, the visits of round two that began there, by node. */
+/* Gives the sink the visits of round two, by node, that began at each seed; see `split` in model.h. */
 typedef void (*OwVisitSink)(size_t seed, float *visits, unsigned worker, void *context);
 bool ow_round_split(OwRounds *rounds, const OwQuery *query, const OwVisits *first, OwVisitSink sink,
                     void *context, GError **error);

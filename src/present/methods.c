@@ -90,9 +90,10 @@ static void describe_seeds(GString *text, const OwScene *scene, const OwQuery *q
                                ow_node_label(scene->data, OW_CANCER, query->subject), query->seed_count,
                                plural);
     else if (query->kind == OW_FROM_SITE)
-        g_string_append_printf(text, " The seeds were %u gene%s, each weighted by %s.",
-                               query->seed_count, plural,
-                               query->by_drivers ? "the square root of the share of patients that it is expected to drive" : "the share of patients in whom it is altered");
+        g_string_append_printf(
+            text, " The seeds were %u gene%s, each weighted by %s.", query->seed_count, plural,
+            query->by_drivers ? "the square root of the share of patients that it is expected to drive"
+                              : "the share of patients in whom it is altered");
     else
         g_string_append_printf(text, " The seeds were a list of %u node%s.", query->seed_count, plural);
 }

@@ -93,9 +93,8 @@ static void via_is_the_first_seed_of_why(G_GNUC_UNUSED void **state)
         g_autoptr(OwTable) ranking = run_commands(workspace, "%s; rank z=yes known=no top=4", picks[i]);
         for (size_t row = 0; row < ow_table_rows(ranking); row++) {
             g_autoptr(OwTable) why = run_commands(workspace, "why %s top=2", text_at(ranking, row, "gene"));
-            size_t first = g_str_equal(text_at(why, 0, "seed"), "melanoma");
-            assert_string_equal(text_at(ranking, row, "via"), text_at(why, first, "seed"));
-            assert_near(number_at(ranking, row, "via_share"), number_at(why, first, "share"), 1e-4);
+            assert_string_equal(text_at(ranking, row, "via"), text_at(why, 0, "seed"));
+            assert_near(number_at(ranking, row, "via_share"), number_at(why, 0, "share"), 1e-4);
         }
     }
 }

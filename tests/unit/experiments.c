@@ -158,8 +158,11 @@ static void tuning_sees_only_the_training_links(G_GNUC_UNUSED void **state)
         g_autoptr(OwState) loaded = ow_workspace_state(workspace);
         write_training_links(loaded->scene, seed);
         g_autoptr(OwWorkspace) blind = ow_workspace_new();
+        /* A fifth of all links, to the last one. */
+        double all = ow_sparse_entries(loaded->scene->links[OW_TUMORS]);
+        double share = round(all / 5) / (all - round(all / 5));
         g_autoptr(OwTable) inner = run_commands(
-            blind, "load one.tsv two.tsv training.tsv; sweep %s split=0.25 seed=%u", grid, seed + 1);
+            blind, "load one.tsv two.tsv training.tsv; sweep %s split=%.9f seed=%u", grid, share, seed + 1);
         size_t best = 0;
         for (size_t row = 0; row < ow_table_rows(inner); row++)
             best = number_at(inner, row, "auc") > number_at(inner, best, "auc") ? row : best;

@@ -14,7 +14,7 @@ static void keep_largest(size_t index, const OwScores *scores, G_GNUC_UNUSED uns
 {
     Search *search = context;
     const float *amounts = scores->values[search->layer];
-    uint32_t seed = search->query->seeds[index].node;
+    uint32_t seed = index < search->query->seed_count ? search->query->seeds[index].node : OW_NONE;
     OwVia *via = search->via;
     g_mutex_lock(&search->lock);
     for (uint32_t node = 0; node < search->count; node++) {
@@ -43,7 +43,7 @@ OwVia *ow_via_new(const OwRun *run, const OwQuery *query, unsigned layer, GError
 
     uint32_t count = ow_layer(run->scene->data, layer)->count;
     via = g_atomic_rc_box_new(OwVia);
-    *via = (OwVia){g_new0(uint32_t, count), g_new0(float, count)};
+    *via = (OwVia){g_new0(uint32_t, count), g_new0(const char *, count), g_new0(float, count)};
     Search search = {query, layer, count, via, {0}};
     g_mutex_init(&search.lock);
     bool finished = !run->model->split || run->model->split(&plain, query, keep_largest, &search, error);
@@ -54,9 +54,13 @@ OwVia *ow_via_new(const OwRun *run, const OwQuery *query, unsigned layer, GError
         bool reached = via->share[node] > 0;
         via->share[node] = reached ? fminf(via->share[node] / ranking->values[layer][node], 1) : NAN;
         via->seed[node] = reached ? via->seed[node] : OW_NONE;
+        if (via->seed[node] != OW_NONE)
+            via->name[node] = ow_node_name(run->scene->data, OW_GENE, via->seed[node]);
+        else if (reached)
+            via->name[node] = ow_node_label(run->scene->data, OW_CANCER, query->subject);
     }
     ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, via, (GDestroyNotify)ow_via_unref,
-                       count * (sizeof *via->seed + sizeof *via->share));
+                       count * (sizeof *via->seed + sizeof *via->name + sizeof *via->share));
     return g_steal_pointer(&via);
 }
 
@@ -64,6 +68,7 @@ static void clear_via(void *data)
 {
     OwVia *via = data;
     g_free(via->seed);
+    g_free(via->name);
     g_free(via->share);
 }
 

@@ -1,12 +1,13 @@
-/* Each node's main seed: the row that would lead its `why`, among the query's own genes. */
+/* Each node's main seed: the row that would lead its `why`, among the query's own genes and its cancer. */
 #pragma once
 
 #include "models/ranking.h"
 
 /* Per node of one layer. */
 typedef struct {
-    uint32_t *seed; /* a gene; OW_NONE if no seed reaches the node, or the model cannot tell */
-    float *share;   /* of the node's score; NAN with no seed */
+    uint32_t *seed;    /* a gene; OW_NONE for the cancer, and with no name */
+    const char **name; /* NULL if no seed reaches the node, or the model cannot tell */
+    float *share;      /* of the node's score; NAN with no seed */
 } OwVia;
 
 /* Scores one query for each seed, and is cached. */

@@ -70,7 +70,7 @@ static void add_cancers(const Job *job, const OwModel *model, const OwEvaluation
             end++;
         OwMetrics metrics = ow_case_metrics(cases + first, end - first);
         ow_table_add_text(table, model->name);
-        ow_table_add_text(table, ow_node_name(data, OW_CANCER, cases[first].subject));
+        ow_table_add_node(table, OW_CANCER, ow_node_name(data, OW_CANCER, cases[first].subject));
         ow_table_add_text(table, ow_node_label(data, OW_CANCER, cases[first].subject));
         ow_add_metrics(table, &job->protocol, &metrics);
     }
@@ -83,7 +83,8 @@ static void add_seeds(const Job *job, const OwModel *model, const OwEvaluation *
         const OwCase *held = &g_array_index(result->cases, OwCase, i);
         OwMetrics metrics = ow_case_metrics(held, 1);
         ow_table_add_text(table, model->name);
-        ow_table_add_text(table, ow_node_name(job->call->state->scene->data, held->layer, held->node));
+        ow_table_add_node(table, held->layer,
+                          ow_node_name(job->call->state->scene->data, held->layer, held->node));
         ow_table_add_number(table, held->weight);
         ow_add_metrics(table, &job->protocol, &metrics);
     }
@@ -125,6 +126,10 @@ static bool run_eval(OwCall *call, GError **error)
         ow_job_note(
             call->job,
             "eval picks no parameters, so it trains on the validation part too; tune uses it to pick them");
+    if (call->state->pick.kind & (OW_FROM_SITE | OW_FROM_LIST) && !ow_holds_seeds(&job.protocol))
+        ow_job_note(call->job,
+                    "this tests the links of all %s; eval scope=seeds tests the ranking of the present seeds",
+                    ow_task_name(job.protocol.task));
     for (unsigned i = 0; i < models->len; i++)
         if (!add_model(&job, models->pdata[i], i == 0, error))
             return false;
@@ -143,8 +148,9 @@ const OwCommand ow_eval_commands[] = {
                 "cancer. top1, top5 and top10 count the cases in the top 1, 5 and 10 per cent.\n"
                 "scope=seeds asks how well the present seeds find each other. Each is held out in turn, or "
                 "the 200 heaviest, and ranked against the genes that are no seed; auc is the mean, weighted "
-                "as the seeds are. A held-out gene loses its cancer links too, and a model that reads the "
-                "cohort does not see the patients whom the seeds came from.\n"
+                "as the seeds are, and cases their effective number. A held-out gene loses its cancer links "
+                "too. The evidence that chose a tumor's or a site's seeds is left out, and a model that "
+                "reads the cohort does not see their patients. auc_se is the standard error.\n"
                 "The baselines propagate nothing. A model that does not beat them has learnt nothing from "
                 "its seeds.",
      .example = "eval; eval hold=gene; site all; eval scope=seeds",

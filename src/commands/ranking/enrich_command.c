@@ -65,12 +65,9 @@ const OwCommand ow_enrich_commands[] = {
      .usage = "",
      .summary = "the gene sets at the top of the ranking",
      .details = "Neighbours in a network share pathways, so any seeds have some sets at their top. p and q "
-                "therefore "
-                "compare a set with the rankings of random seeds of like degree, and expected is their mean "
-                "overlap. "
-                "Sets that rest on one gene are shown as that gene, and a set folds under a better one that "
-                "holds at "
-                "least half of its overlap.",
+                "therefore compare a set with the rankings of random seeds of like degree, and expected is "
+                "their mean overlap. Sets that rest on one gene are shown as that gene, and a set folds "
+                "under a better one that holds at least half of its overlap.",
      .example = "seeds BRCA1 BRCA2 PALB2; enrich top=5",
      .options =
          (const OwOption[]){

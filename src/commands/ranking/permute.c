@@ -131,7 +131,7 @@ static bool take_queries(Plan *plan, GError **error)
         return false;
     if (plan->scope == HELD_OUT && !hold_out(plan, error))
         return false;
-    if (subjects->run.model == ow_multiplex_models && ow_dataset_project(subjects->run.scene->data))
+    if (subjects->run.model->walks_projects && ow_dataset_project(subjects->run.scene->data))
         return ow_fail(
             error,
             "the null models are for gene networks and cohorts, not for the layers of a MultiXrank project");

@@ -92,8 +92,7 @@ static OwTable *table_of(const Listing *listing)
         if (listed)
             ow_table_add_text(table, listed[node]);
         if (listing->via) {
-            uint32_t seed = listing->via->seed[node];
-            ow_table_add_text(table, seed == OW_NONE ? NULL : ow_node_name(data, OW_GENE, seed));
+            ow_table_add_text(table, listing->via->name[node]);
             ow_table_add_number(table, listing->via->share[node]);
         }
         if (listing->evidence) {
@@ -146,14 +145,15 @@ const OwCommand ow_rank_commands[] = {
     {.name = "rank",
      .usage = "",
      .summary = "rank the genes, or the nodes of another layer, for the seeds",
-     .details = "Equal scores are ordered by name. The seeds and the cancer's known links are left out "
-                "unless asked for, but a site's drivers stand among the candidates, marked in the column "
-                "seed. With a list of known cancer genes loaded, cancer_gene marks its genes.\n"
-                "z is the score against random seeds of like degree. specificity is how many times higher it "
-                "is than for other cancers, sites or samples. The flags mark likely hub artefacts and other "
-                "cancers' genes. via is the seed that gives a gene most, and via_share its part of the "
-                "score. These describe the propagation alone; tumors and p are the evidence that multiplies "
-                "it. Real drivers are often hubs, so sorting by z or specificity can lose them.",
+     .details =
+         "Equal scores are ordered by name. The seeds and the cancer's known links are left out unless asked "
+         "for, but a site's drivers stand among the candidates, marked in the column seed. cancer_gene marks "
+         "the known drivers: the built-in ones, or those of a list that you load.\n"
+         "z is the score against random seeds of like degree. specificity is how many times higher it is "
+         "than for other cancers, sites or samples. The flags mark likely hub artefacts and other cancers' "
+         "genes. via is the seed that gives a gene most, and via_share its part of the score. These describe "
+         "the propagation alone; tumors and p are the evidence that multiplies it. Real drivers are often "
+         "hubs, so sorting by z or specificity can lose them.",
      .example = "cancer \"Breast cancer\"; rank top=10 z=yes; rank layer=mirna top=3",
      .options =
          (const OwOption[]){

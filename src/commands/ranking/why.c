@@ -41,6 +41,7 @@ static void add_term(OwTable *table, const OwDataset *data, const OwWhy *why, co
         add_row(table, why,
                 (Row){name, share->label, ow_layer(data, share->layer)->name, is_itself ? "itself" : path,
                       share->amount});
+        ow_table_mention_node(table, share->layer, ow_node_name(data, share->layer, share->node));
     }
 }
 
@@ -102,10 +103,11 @@ static bool run_why(OwCall *call, GError **error)
     call->table = table_of(run.scene->data, why);
     if (why->evidence != 1) {
         OwGeneEvidence own = query.evidence->of[node];
-        ow_job_note(
-            call->job,
-            "%s is mutated in %u patient%s (p = %.2g), so it scores %.3g times as high as a gene that is as near to the seeds and never mutated",
-            ow_node_label(run.scene->data, layer, node), own.carriers, ow_plural(own.carriers), own.p, why->evidence);
+        ow_job_note(call->job,
+                    "%s is mutated in %u patient%s (p = %.2g), so it scores %.3g times as high as a gene "
+                    "that is as near to the seeds and never mutated",
+                    ow_node_label(run.scene->data, layer, node), own.carriers, ow_plural(own.carriers), own.p,
+                    why->evidence);
     }
     if (ow_table_rows(call->table) == 0)
         ow_job_note(call->job, "%s is not reached from the seeds: its score is 0",

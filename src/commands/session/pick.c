@@ -50,7 +50,7 @@ static OwTable *list_subjects(const OwScene *scene, OwTask task)
     OwTable *table = OW_TABLE({ow_layer(scene->data, layer)->name, OW_TEXT},
                               {task == OW_TUMORS ? "site" : "name", OW_TEXT}, {"genes", OW_INTEGER});
     for (uint32_t subject = 0; subject < scene->links[task]->rows; subject++) {
-        ow_table_add_text(table, ow_node_name(scene->data, layer, subject));
+        ow_table_add_node(table, layer, ow_node_name(scene->data, layer, subject));
         ow_table_add_text(table, details ? details[subject] : NULL);
         ow_table_add_number(table, ow_sparse_degree(scene->links[task], subject));
     }
@@ -155,15 +155,15 @@ const OwCommand ow_pick_commands[] = {
      .usage = "[GROUP]",
      .summary = "start from a site, all tumors, or any other group of them",
      .details =
-         "The seeds are the group's drivers, found without any network. Each weighs the square root of the share of the group's "
-         "patients whom it is expected to drive. With weights=frequency every altered gene is a seed, and "
-         "weighs the share that has it altered. Without a name, it lists the sites.\n"
+         "The seeds are the group's drivers, found without any network. Each weighs the square root of the "
+         "share of the group's patients whom it is expected to drive. With weights=frequency every altered "
+         "gene is a seed, and weighs the share that has it altered. Without a name, it lists the sites.\n"
          "A group is all, a site (LUAD), one of several loaded MAFs by its name, a clinical value "
-         "(stage=I,II), a range (\"age<50\" or \"age>=50\", "
-         "in quotes), or the carriers of a gene or of any of several (KRAS,NRAS). Put \"not\" before a "
-         "condition for its opposite, and join conditions with &, as in LUAD & not TP53. A tumor with no "
-         "value, or in which the gene was not assayed, meets neither a condition nor its opposite. Cohort "
-         "commands then work on this group, and their group= is written the same way.",
+         "(stage=I,II), a range (\"age<50\" or \"age>=50\", in quotes), or the carriers of a gene or of any "
+         "of several (KRAS,NRAS). Put \"not\" before a condition for its opposite, and join conditions with "
+         "&, as in LUAD & not TP53. A tumor with no value, or in which the gene was not assayed, meets "
+         "neither a condition nor its opposite. Cohort commands then work on this group, and their group= is "
+         "written the same way.",
      .example = "site COAD; rank top=5; site COAD & not KRAS; seeds",
      .most_args = OW_MANY,
      .noun = OW_A_SITE,
