@@ -111,7 +111,8 @@ static void interaction_databases(void **state G_GNUC_UNUSED)
          "n gene-gene: A>B*0.25"},
         {"n", NULL, "[{\"nodes\":[{\"@id\":4,\"n\":\"A\"},",
          "refused: n: the JSON is malformed or cut short"},
-        {"a", NULL, ",A,B\nA,1,0.5\nB,0.5,1\n", "refused: a: an adjacency matrix; if its names are genes"},
+        {"a", NULL, ",A,B\nA,1,0.5\nB,0.5,1\n",
+         "refused: a: an adjacency matrix whose names are no known genes; it loads with as=gene-gene"},
         {"a", "as=mirna-disease", ",D1,D2\nm1,1,0\nm2,0,1\n", "a mirna-disease: m1>D1 m2>D2"});
 }
 

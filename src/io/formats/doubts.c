@@ -7,6 +7,9 @@
 
 enum { FEW_VALUES = 5, LONGEST_VALUE = 32, MOST_WATCHED = 200, NAMES_TO_JUDGE_BY = 200, FEWEST_MATCHES = 2 };
 
+/* The share of a column's names that tells what they all are. */
+static const double MOST = 0.8;
+
 #define CLINICAL_WORDS                                                                                       \
     "age*|sex|gender|race|stage|grade|status|event|os|pfs|dfs|smoker|smoking*|purity|tmb|msi"
 #define DENIALS "n|no|false|0|00"
@@ -217,13 +220,11 @@ static bool check_column_of_genes(const OwReading *reading, size_t place, GError
     const OwSheet *sheet = &reading->sheet;
     const char *heading = sheet->header ? ow_row_cell(sheet->header, place).text : "";
     if (!*heading || reading->kind == OW_FUSION || ow_reading_option(reading, "species") ||
-        g_regex_match_simple("gene|symbol|hugo|entrez|locus|id$", heading, G_REGEX_CASELESS | G_REGEX_RAW,
-                             0) ||
-        ow_sheet_is_blank(sheet, place) || ow_sheet_share(sheet, place, ow_may_be_gene) > 0)
+        ow_heading_matches(heading, "gene|symbol|hugo|entrez|locus|id$") || ow_sheet_is_blank(sheet, place) ||
+        ow_sheet_share(sheet, place, ow_may_be_gene) > 0)
         return true;
-    return ow_unusable_as(OW_UNKNOWN_LAYERS, error,
-                          "%s: column %.60s holds no human gene (for other genes, add species=all)",
-                          sheet->row.file, heading);
+    return ow_unusable_as(OW_UNKNOWN_LAYERS, error, "%s: column %.60s holds no human gene", sheet->row.file,
+                          heading);
 }
 
 static bool check_layer(const OwReading *reading, const OwNames *names, GError **error)
@@ -231,7 +232,8 @@ static bool check_layer(const OwReading *reading, const OwNames *names, GError *
     const char *layer = ow_names_layer(names);
     const char *example = NULL;
     /* In a network both columns are one layer, so one wrong column gives half of the names. */
-    Form form = usual_form(names, reading->relation->from == reading->relation->to ? 0.4 : 0.8, &example);
+    Form form =
+        usual_form(names, reading->relation->from == reading->relation->to ? MOST / 2 : MOST, &example);
     const char *seeming = FORM_MEANINGS[form].layer;
     bool are_few = ow_names_count(names) < NAMES_TO_JUDGE_BY / 10;
     bool are_wrong = form != PLAIN && g_strcmp0(seeming, layer) != 0;
@@ -281,7 +283,7 @@ const char *ow_layer_of_column(const OwReading *reading, size_t place)
         if (!ow_cell_is_missing(ow_row_cell(row, place)))
             ow_names_add_cell(names, ow_row_cell(row, place));
     const char *example = NULL;
-    const char *layer = FORM_MEANINGS[usual_form(names, 0.8, &example)].layer;
+    const char *layer = FORM_MEANINGS[usual_form(names, MOST, &example)].layer;
     /* In a folder, two columns of symbols may be any table about genes. */
     if (!reading->alone && g_strcmp0(layer, "gene") == 0 && ow_gene_shape(example) == OW_SYMBOL)
         return NULL;
@@ -325,11 +327,13 @@ bool ow_first_row_is_header(OwSheet *sheet)
         first->cells[0].length == 0 || (ow_text_is(first->cells[0].text, "v1|x1|var1|col1|column1") &&
                                         ow_text_is(ow_row_cell(first, 1).text, "v2|x2|var2|col2|column2"));
     for (size_t place = 0; place < MIN(first->count, MOST_WATCHED) && !is_header; place++) {
-        OwCell cell = first->cells[place];
-        is_header = ow_text_is(cell.text, OW_GENE_HEADINGS "|" OW_SAMPLE_HEADINGS "|" OW_PATIENT_HEADINGS
-                                                           "|name|id|chr|chrom|chromosome") ||
-                    (place > 1 && !ow_cell_is_missing(cell) && !ow_cell_is_number(cell) &&
-                     ow_sheet_is_numeric(sheet, place));
+        const char *text = first->cells[place].text;
+        bool is_name = !ow_cell_is_missing(first->cells[place]) && !ow_cell_is_number(first->cells[place]);
+        bool is_word = is_name && !ow_may_be_gene(text);
+        is_header = ow_text_is(text, OW_GENE_HEADINGS "|" OW_SAMPLE_HEADINGS "|" OW_PATIENT_HEADINGS
+                                                      "|name|id|chr|chrom|chromosome") ||
+                    ((place > 1 ? is_name : is_word) && ow_sheet_is_numeric(sheet, place)) ||
+                    (is_word && ow_sheet_share(sheet, place, ow_names_a_gene) > MOST);
     }
     if (!is_header)
         ow_sheet_set_headerless(sheet);

@@ -17,6 +17,7 @@ typedef struct {
     bool alone;          /* the user named this very file, not a folder that holds it */
     bool may_start_over; /* a format may take a short cut, and fail with OW_START_OVER if that proves wrong */
     bool one_of_many;    /* several paths were named at once */
+    size_t most_rows;    /* 0 for all */
     GHashTable *profiles;   /* optional: see study.h */
     const GPtrArray *known; /* optional: sources whose names may show the layers of a file with no header */
 } OwRequest;

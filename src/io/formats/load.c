@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/parallel.h"
+#include "io/formats/advice.h"
 #include "io/formats/cohorts/study.h"
 #include "io/formats/networks/multixrank.h"
 #include "io/formats/read.h"
@@ -200,6 +201,7 @@ static void retry_with_known_names(GPtrArray *tasks, const GPtrArray *loaded, Ow
         g_clear_error(&task->error);
         task->request.known = known;
         run_task(0, 0, &(Work){&task, job});
+        task->request.known = NULL;
         if (task->error)
             return;
     }
@@ -215,6 +217,10 @@ static bool run_tasks(GPtrArray *tasks, const GPtrArray *loaded, OwJob *job, GEr
     retry_with_known_names(tasks, loaded, job);
     for (unsigned i = 0; i < tasks->len; i++) {
         Task *task = tasks->pdata[i];
+        if (g_error_matches(task->error, OW_UNUSABLE, OW_UNKNOWN_LAYERS)) {
+            g_autofree char *advice = ow_advise(&task->request, job);
+            return ow_unusable(error, "%s; %s", task->error->message, advice);
+        }
         if (task->error) {
             g_propagate_error(error, g_steal_pointer(&task->error));
             return false;

@@ -73,6 +73,7 @@ static bool read_rows(OwReading *reading, OwSieve *sieve, GError **error)
                                row->width, ow_plural(row->width), needed);
         if (!read_row(reading, sieve, row, error))
             return false;
+        reading->has_ended |= reading->rows == reading->request->most_rows;
         cells += row->count;
         if (cells > CELLS_BETWEEN_CHECKS) {
             cells = 0;
@@ -129,11 +130,11 @@ static bool read_table(OwReading *reading, OwStream *stream, GError **error)
     g_auto(OwSieve) sieve = ow_sieve_for(reading);
     if ((format->begin && !format->begin(reading, error)) || !ow_check_named_columns_used(reading, error) ||
         !check_belongs_to_study(reading, error) || !read_rows(reading, &sieve, error) ||
-        !ow_check_watched_columns(reading, error))
+        !ow_check_names(reading, error) || !ow_check_watched_columns(reading, error))
         return false;
     if (reading->rows > reading->unwanted && format->finish && !format->finish(reading, error))
         return false;
-    return ow_sieve_check(&sieve, reading, error) && ow_check_names(reading, error);
+    return ow_sieve_check(&sieve, reading, error);
 }
 
 static bool read_stream(OwReading *reading, OwStream *stream, GError **error)

@@ -237,9 +237,7 @@ void ow_reading_report_unused(OwReading *reading, const GArray *unused)
 
 bool ow_reading_fail_no_samples(const OwReading *reading, GError **error)
 {
-    return ow_unusable_as(OW_UNKNOWN_LAYERS, error,
-                          "%s: alterations with no column of samples; name it with sample=COLUMN, or add "
-                          "sample=file if all are of one sample",
+    return ow_unusable_as(OW_UNKNOWN_LAYERS, error, "%s: alterations with no column of samples",
                           reading->sheet.row.file);
 }
 

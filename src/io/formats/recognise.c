@@ -35,7 +35,7 @@ const OwFormat *ow_recognise_text(const OwReading *reading, const OwStream *stre
     return format;
 }
 
-static char *joined_cells(const OwRow *row, const char *joint, size_t most)
+static char *first_cells(const OwRow *row, const char *joint, size_t most)
 {
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < MIN(row->count, most); i++)
@@ -47,7 +47,7 @@ static char *joined_cells(const OwRow *row, const char *joint, size_t most)
 
 static bool matches_pattern(const OwSheet *sheet, const char *pattern)
 {
-    g_autofree char *cells = joined_cells(ow_sheet_sample(sheet, 0), "\t", OW_MAX_COLUMNS);
+    g_autofree char *cells = first_cells(ow_sheet_sample(sheet, 0), "\t", OW_MAX_COLUMNS);
     return g_regex_match_simple(pattern, cells, G_REGEX_CASELESS | G_REGEX_ANCHORED, 0);
 }
 
@@ -129,25 +129,6 @@ static bool try_named_columns(OwReading *reading)
     return false;
 }
 
-/* The as= that the first two columns allow, as far as their names tell. */
-static char *advise_layers(const OwReading *reading)
-{
-    const char *first = ow_layer_of_column(reading, 0);
-    const char *second = ow_layer_of_column(reading, 1);
-    if (g_strcmp0(first, "sample") == 0)
-        return g_strdup("if the second holds genes, add as=sample-gene");
-    if (g_strcmp0(second, "sample") == 0)
-        return g_strdup("if the first holds genes, add as=gene-sample");
-    if (g_strcmp0(first, "mirna") == 0 || g_strcmp0(second, "mirna") == 0)
-        return g_strdup(first
-                            ? "add as=mirna-disease, as=mirna-gene or as=mirna-lncrna, whichever they hold"
-                            : "add as=disease-mirna, as=gene-mirna or as=lncrna-mirna, whichever they hold");
-    if (first || second)
-        return g_strdup_printf("say what both hold with as=%s-%s", first ? first : "LAYER",
-                               second ? second : "LAYER");
-    return g_strdup("say what they hold, such as as=gene-gene for a network or as=sample-gene for a cohort");
-}
-
 static bool refuse_layout(OwReading *reading, GError **error)
 {
     OwSheet *sheet = &reading->sheet;
@@ -155,22 +136,12 @@ static bool refuse_layout(OwReading *reading, GError **error)
     const OwRow *top = ow_sheet_top(sheet);
     if (!top)
         return ow_unusable_as(OW_NO_ROWS, error, "%s: the file has no rows", sheet->row.file);
-    g_autofree char *shown = joined_cells(top, " | ", CELLS_SHOWN);
-    if (!has_header && (top->count == 2 || top->count == 3) && !reading->as[0] &&
-        ow_find_class_column(sheet, (size_t[]){2}, 1) == OW_ABSENT) {
-        g_autofree char *advice = advise_layers(reading);
-        return ow_unusable_as(OW_UNKNOWN_LAYERS, error,
-                              "%s:%zu: no header that is known (%s), so the columns are unknown; %s",
-                              top->file, top->line, shown, advice);
-    }
+    g_autofree char *shown = first_cells(top, " | ", CELLS_SHOWN);
     if (has_header && ow_header_find(top, OW_GENE_HEADINGS) != OW_ABSENT &&
         ow_find_class_column(sheet, NULL, 0) != OW_ABSENT)
         return ow_reading_fail_no_samples(reading, error);
-    return ow_unusable_as(
-        OW_UNKNOWN_LAYERS, error,
-        "%s:%zu: unknown layout (%s); name its columns, by heading or number: sample= and gene= for a "
-        "cohort, from= and to= for a network, gene= for a gene set, or sample= for a clinical table",
-        top->file, top->line, shown);
+    return ow_unusable_as(OW_UNKNOWN_LAYERS, error, "%s:%zu: %s (%s)", top->file, top->line,
+                          has_header || top->count > 3 ? "unknown layout" : "no header that is known", shown);
 }
 
 /* Annotators copy a VCF's preamble into their tables, so only the header tells. */

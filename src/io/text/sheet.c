@@ -89,11 +89,11 @@ static char choose_separator(const GArray *head)
     return agreement_on(head, ' ') > 0 ? ' ' : '\t';
 }
 
-static char *joined_line(OwSheet *sheet, size_t *length)
+static char *padded_line(OwSheet *sheet, size_t *length)
 {
     static const char slack[OW_LINE_SLACK];
-    *length = sheet->joined->len;
-    return g_string_append_len(sheet->joined, slack, sizeof slack)->str;
+    *length = sheet->long_line->len;
+    return g_string_append_len(sheet->long_line, slack, sizeof slack)->str;
 }
 
 static void clear_row(void *row)
@@ -104,7 +104,7 @@ static void clear_row(void *row)
 bool ow_sheet_open(OwSheet *sheet, OwStream *stream, char separator, GError **error)
 {
     *sheet = (OwSheet){.lines = {.stream = stream}, .most_cells = SIZE_MAX, .row = {.file = stream->name}};
-    sheet->joined = g_string_new(NULL);
+    sheet->long_line = g_string_new(NULL);
     sheet->head_text = g_string_chunk_new(BUFSIZ);
     sheet->head = g_array_new(false, false, sizeof(OwRow));
     g_array_set_clear_func(sheet->head, clear_row);
@@ -117,9 +117,9 @@ bool ow_sheet_open(OwSheet *sheet, OwStream *stream, char separator, GError **er
         Line line = g_array_index(head, Line, i);
         OwRow row = {.file = stream->name, .line = line.number, .separator = sheet->row.separator};
         size_t length = 0;
-        g_string_assign(sheet->joined, line.text);
-        const char *text = joined_line(sheet, &length);
-        ow_row_split(&row, g_string_chunk_insert_len(sheet->head_text, text, (gssize)sheet->joined->len),
+        g_string_assign(sheet->long_line, line.text);
+        const char *text = padded_line(sheet, &length);
+        ow_row_split(&row, g_string_chunk_insert_len(sheet->head_text, text, (gssize)sheet->long_line->len),
                      length, SIZE_MAX);
         g_array_append_val(sheet->head, row);
     }
@@ -132,7 +132,7 @@ void ow_sheet_clear(OwSheet *sheet)
         return;
     ow_lines_clear(&sheet->lines);
     g_string_chunk_free(sheet->head_text);
-    g_string_free(sheet->joined, true);
+    g_string_free(sheet->long_line, true);
     g_array_unref(sheet->head);
     clear_row(&sheet->row);
     clear_row(&sheet->padded);
@@ -292,13 +292,13 @@ static char *join_quoted_lines(OwSheet *sheet, char *line, size_t *length)
     char separator = sheet->row.separator;
     if (separator == ' ' || !sheet->lines.has_quotes || !ow_quote_is_open(line, separator, false))
         return line;
-    g_string_assign(sheet->joined, line);
+    g_string_assign(sheet->long_line, line);
     if (separator == '\t' && (strchr(strrchr(line, '"'), '\t') || !closes_before_a_tab(&sheet->lines)))
-        return joined_line(sheet, length);
+        return padded_line(sheet, length);
     for (unsigned i = 0; i < MOST_LINES_IN_A_CELL && (line = ow_lines_next(&sheet->lines, length)); i++) {
-        g_string_append_printf(sheet->joined, " %s", line);
+        g_string_append_printf(sheet->long_line, " %s", line);
         if (!ow_quote_is_open(line, separator, true))
-            return joined_line(sheet, length);
+            return padded_line(sheet, length);
     }
     if (!sheet->lines.error)
         ow_row_fail(&sheet->row, &sheet->lines.error, "a quote opens here and never closes");

@@ -12,7 +12,7 @@ typedef struct {
     unsigned body;       /* where in `head` the rows of data start */
     size_t most_cells;   /* a reader that needs only the first cells of a row may say so */
     OwRow row;
-    GString *joined;               /* a row that spans several lines */
+    GString *long_line;            /* a row that spans several lines */
     OwRow padded;                  /* the header, if it needed a blank heading above R's row names */
     uint64_t heading_lengths[128]; /* by first byte, a bit for each length: spots another header quickly */
     /* Optional: told of each line that is passed over. */
@@ -58,5 +58,10 @@ bool ow_sheet_check_not_header(const OwSheet *sheet, const OwRow *row, GError **
 size_t ow_header_place(const OwRow *header, const char *column);
 /* The cell with the earliest of `choices` (see ow_text_is) that the header has, or OW_ABSENT. */
 size_t ow_header_find(const OwRow *header, const char *choices);
+/* Whether a regular expression is found in the heading, in any letter case. */
+static inline bool ow_heading_matches(const char *heading, const char *pattern)
+{
+    return g_regex_match_simple(pattern, heading, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
 /* Finds each of `columns`, up to NULL. False if one is absent that does not start with "?". */
 bool ow_header_match(const OwRow *header, const char *const *columns, size_t *places);

@@ -193,9 +193,8 @@ static void find_by_cells(OwReading *reading, OwAlterationColumn column, bool (*
     for (size_t place = 0; place < MIN(ow_sheet_top(sheet)->count, MOST_COLUMNS_SEARCHED); place++) {
         double share = ow_sheet_share(sheet, place, fits);
         if (share <= best ||
-            (sheet->header &&
-             g_regex_match_simple("norm|^n_|gnomad|exac|1000g|^exon|^intron",
-                                  sheet->header->cells[place].text, G_REGEX_CASELESS | G_REGEX_RAW, 0)))
+            (sheet->header && ow_heading_matches(sheet->header->cells[place].text,
+                                                 "norm|^n_|gnomad|exac|1000g|^exon|^intron")))
             continue;
         best = share;
         reading->places[column] = place;

@@ -228,7 +228,8 @@ static bool leaves_class_open(uint8_t meaning)
 
 static uint8_t meaning_of_class(Alterations *table, OwClass class)
 {
-    return ow_word_meaning(&table->classes, ow_cell_of(ow_class_name(class)));
+    return ow_word_meaning(&table->classes,
+                           ow_cell_of(class == OW_DELETION ? "homdel" : ow_class_name(class)));
 }
 
 /* A word such as SNP or DEL yields to a second column, then to the protein change, then to the alleles. */

@@ -32,6 +32,8 @@ static const struct {
     {OW_UNCLASSIFIED, "mut|mutant|mutated|mutation|other mutation|other rec|altered|multi "
                       "hit|nonsilent|snv|snp|indel|no snv|exonic|"
                       "coding sequence variant|complex compound substitution|incomplete terminal codon*"},
+    {OW_COPY_CHANGE, "copy number"},
+    {OW_METHYLATION_CHANGE, "methylation"},
     {OW_AMPLIFICATION, "amp|amp rec|amplification|amplified|high level amp*|transcript amplification"},
     {OW_WORD_INDEL, "del|deletion|ins|insertion"},
     {OW_DELETION, "deleted|homdel|homdel rec|deep del*|homozygous del*|whole gene deletion"},

@@ -138,14 +138,14 @@ static bool begin_table(OwReading *reading, const char *layer)
                      .primary_place = ow_header_find(
                          header, "diagnoses diagnosis is primary disease|diagnosis is primary disease"),
                      .first_in_conflict = OW_NONE};
-    size_t numeric = 0;
+    size_t genes = 0;
     for (size_t place = 0; place < header->count; place++) {
         table->columns[place] = column_at(reading, place);
         table->has_follow_up |= table->columns[place].role != OW_OTHER_COLUMN;
-        numeric += place > 0 && table->columns[place].is_numeric;
+        genes += ow_sheet_holds_flags(&reading->sheet, place) && ow_names_a_gene(header->cells[place].text);
     }
-    if (numeric > 1 && numeric + 1 == header->count && !table->has_follow_up)
-        ow_source_report(reading->source, "if its columns are genes, add as=sample-gene");
+    if (genes > 1 && 2 * genes >= header->count)
+        ow_source_report(reading->source, "as=sample-gene would read its columns of genes as a cohort");
     return true;
 }
 
@@ -286,10 +286,9 @@ static bool report_merging(OwReading *reading, GError **error)
     /* Segments, fusions and cohorts of an unknown layout also have many rows for each sample. */
     if (conflicting->len > 0 && !table->has_follow_up &&
         !(reading->alone && reading->sheet.header->count > 3 && rows <= 2 * described))
-        return ow_unusable(error,
-                           "%s: unknown layout: each %s has several rows, which differ in %s; if this is a "
-                           "cohort, name its column of genes with gene=",
-                           reading->sheet.row.file, noun, list);
+        return ow_unusable_as(OW_UNKNOWN_LAYERS, error,
+                              "%s: unknown layout: each %s has several rows, which differ in %s",
+                              reading->sheet.row.file, noun, list);
     if (rows > described)
         ow_source_report(reading->source, "merged into %zu %s%s%s", described, noun, ow_plural(described),
                          table->has_follow_up ? ", each with the latest follow-up" : "");

@@ -12,7 +12,7 @@
 
 #define GENE_ROWS OW_GENE_HEADINGS "|composite element ref|entrez gene id|track name"
 #define SAMPLE_ROWS OW_SAMPLE_HEADINGS "|study id sample id|" OW_PATIENT_HEADINGS
-#define PORTAL_HEADINGS "track type|altered|study id"
+#define PORTAL_HEADINGS "track type|altered|study id|common"
 #define NOT_VALUES                                                                                           \
     "|" GENE_ROWS "|" SAMPLE_ROWS "|" OW_SITE_HEADINGS "|" PORTAL_HEADINGS                                   \
     "|unnamed*|locus id|cytoband|entity stable id|name|description|transcript id|total"
@@ -89,7 +89,7 @@ static uint8_t read_word(const char *text, const void *context G_GNUC_UNUSED)
     if (g_regex_match_simple(" fusion|intragenic|within transcript|rearrangement", text,
                              G_REGEX_CASELESS | G_REGEX_RAW, 0))
         return OW_REARRANGEMENT;
-    return (uint8_t)ow_class_of_words(word);
+    return ow_text_is(word, "other") ? OW_UNCLASSIFIED : (uint8_t)ow_class_of_words(word);
 }
 
 /* TP53 for TP53_mut and for cBioPortal's "TP53: MUT". */
@@ -112,9 +112,9 @@ static bool is_oncoprint(const OwReading *reading)
     for (size_t place = 0; place < MIN(sheet->header->count, COLUMNS_TO_JUDGE_BY); place++) {
         if (is_label(reading, place))
             continue;
-        if (read_word(sheet->header->cells[place].text, NULL) != OW_WORD_UNKNOWN)
-            return false;
         g_autofree char *gene = gene_of_column(sheet->header->cells[place].text);
+        if (read_word(gene, NULL) != OW_WORD_UNKNOWN)
+            return false;
         genes += ow_names_a_gene(gene);
         columns++;
         const OwRow *row = NULL;
@@ -122,17 +122,18 @@ static bool is_oncoprint(const OwReading *reading)
             OwCell cell = ow_row_cell(row, place);
             if (ow_cell_is_missing(cell) || unknown > known + MOST_UNKNOWN_WORDS)
                 continue;
-            numbers += ow_cell_is_number(cell);
-            if (ow_cell_is_number(cell) || read_word(cell.text, NULL) == OW_WORD_UNKNOWN)
+            numbers += ow_cell_is_value(cell);
+            if (read_word(cell.text, NULL) == OW_WORD_UNKNOWN)
                 unknown++;
             else
                 known++;
         }
     }
     /* cBioPortal's own downloads have protein changes, or clinical tracks, among their words. */
+    bool is_about_genes =
+        genes == columns ? known > 0 : ow_header_find(sheet->header, "common") == 1 && unknown > 0;
     if (reading->places[TRACK_TYPE] != OW_ABSENT ||
-        (known > 0 && numbers == 0 && ow_header_find(sheet->header, PORTAL_HEADINGS) != OW_ABSENT &&
-         genes == columns))
+        (is_about_genes && numbers == 0 && ow_header_find(sheet->header, PORTAL_HEADINGS) != OW_ABSENT))
         return true;
     return known > unknown && (columns >= LEAST_ONCOPRINT_COLUMNS || ow_reading_names_samples(reading) ||
                                is_barcode(sheet->header->cells[sheet->header->count - 1]));
@@ -182,7 +183,8 @@ static bool has_matrix_header(const OwReading *reading)
 static size_t find_untitled_names(const OwSheet *sheet)
 {
     for (size_t place = 0; ow_sheet_holds_flags(sheet, 0) && place < sheet->header->count; place++)
-        if (!ow_sheet_holds_flags(sheet, place) && !ow_names_a_gene(sheet->header->cells[place].text))
+        if (!is_value(ow_row_cell(ow_sheet_sample(sheet, 0), place).text) ||
+            ow_heading_matches(sheet->header->cells[place].text, "sample|tumou?r|patient|case|_id$"))
             return place;
     return 0;
 }

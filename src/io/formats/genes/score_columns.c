@@ -15,15 +15,10 @@ enum { MOST_TITLES = 6, MOST_COLUMNS_SEARCHED = 100 };
 #define P_PATTERN "^(?!.*(log|adj|fdr))(.*([^a-z]|^)p[^a-z]?val|pr\\()"
 #define Q_PATTERN "^(?!.*log).*([^a-z]|^)(fdr|q[^a-z]?val|p[^a-z]?adj|adj[a-z]*[^a-z]?p)"
 
-static bool matches(const char *heading, const char *pattern)
-{
-    return g_regex_match_simple(pattern, heading, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
 static size_t find_match(const OwRow *header, size_t start, const char *pattern)
 {
     for (size_t place = start; place < MIN(header->count, MOST_COLUMNS_SEARCHED); place++)
-        if (matches(header->cells[place].text, pattern))
+        if (ow_heading_matches(header->cells[place].text, pattern))
             return place;
     return OW_ABSENT;
 }
@@ -203,9 +198,9 @@ static bool choose_column(const OwSheet *sheet, const char *column, OwScoreColum
     }
     if (place == test->p || place == test->q)
         return true;
-    if (ow_text_is(heading, OW_Q_HEADINGS) || matches(heading, Q_PATTERN)) {
+    if (ow_text_is(heading, OW_Q_HEADINGS) || ow_heading_matches(heading, Q_PATTERN)) {
         test->q = place;
-    } else if (ow_text_is(heading, OW_P_HEADINGS "|pcv|pcl|pfn") || matches(heading, P_PATTERN) ||
+    } else if (ow_text_is(heading, OW_P_HEADINGS "|pcv|pcl|pfn") || ow_heading_matches(heading, P_PATTERN) ||
                (group && ow_text_is(heading, "score"))) {
         /* The table's q belongs to another p. */
         test->p = place;

@@ -43,7 +43,7 @@ static bool begin_adjacency(OwReading *reading, GError **error)
 {
     if (!reading->from || g_str_equal(reading->from, "sample"))
         return ow_unusable_as(OW_UNKNOWN_LAYERS, error,
-                              "%s: an adjacency matrix; if its names are genes, add as=gene-gene",
+                              "%s: an adjacency matrix whose names are no known genes",
                               reading->sheet.row.file);
     if (!ow_reading_names_layers(reading))
         reading->source->inferred_option = g_strdup_printf("as=%s-%s", reading->from, reading->to);

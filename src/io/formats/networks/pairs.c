@@ -24,9 +24,8 @@ typedef enum { NO_WEIGHT, WEIGHT, CHANNEL, BLANK, FLAG, DOUBTFUL } Use;
 static bool has_other_meaning(const char *heading)
 {
     return ow_text_is(heading, OW_P_HEADINGS "|" OW_Q_HEADINGS "||unnamed*|index|fold|row|id|rank") ||
-           g_regex_match_simple(
-               "pmid|pubmed|[pq].?val|fdr|entrez|tax|year|distance|[^a-z]id([^a-z]|$)|id.?[ab12]$", heading,
-               G_REGEX_CASELESS | G_REGEX_RAW, 0);
+           ow_heading_matches(
+               heading, "pmid|pubmed|[pq].?val|fdr|entrez|tax|year|distance|[^a-z]id([^a-z]|$)|id.?[ab12]$");
 }
 
 static Use use_of(const OwReading *reading, size_t place)

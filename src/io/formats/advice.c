@@ -1,0 +1,161 @@
+#include "io/formats/advice.h"
+
+#include "io/formats/cohorts/alteration_columns.h"
+#include "io/formats/columns.h"
+#include "io/formats/doubts.h"
+#include "io/formats/read.h"
+#include "io/text/unpack.h"
+
+/* A trial reads only the top of a file, so that a refusal stays quick. */
+enum { MOST_TRIALS = 6, ROWS_TRIED = 20000, MOST_COLUMNS = 300 };
+
+#define SAMPLE_PATTERN                                                                                       \
+    "(sample|patient|tumou?r|case|donor|subject|line|specimen|barcode).?(id|name|no|code)?$"
+#define VARIANT_PATTERN "chr|loc|pos|var|gene|transcript|feature"
+
+typedef struct {
+    const char *keys[2]; /* the second, or just its value, may be NULL */
+    char *values[2];
+} Proposal;
+
+typedef struct {
+    OwRequest request;
+    Proposal proposals[MOST_TRIALS];
+    unsigned count;
+    GString *text;
+} Advice;
+
+static void propose(Advice *advice, Proposal proposal)
+{
+    if (advice->count == MOST_TRIALS)
+        return;
+    for (unsigned i = 0; i < G_N_ELEMENTS(proposal.values); i++)
+        proposal.values[i] = g_strdup(proposal.values[i]);
+    advice->proposals[advice->count++] = proposal;
+}
+
+/* A column whose names show their layer keeps it, and only its names show that a column holds miRNAs. */
+static void propose_layers(Advice *advice, const OwReading *reading)
+{
+    static const char *const PAIRS[][2] = {
+        {"sample", "gene"},  {"gene", "sample"},   {"gene", "gene"},     {"disease", "gene"},
+        {"gene", "disease"}, {"mirna", "gene"},    {"mirna", "disease"}, {"mirna", "lncrna"},
+        {"gene", "mirna"},   {"disease", "mirna"}, {"lncrna", "mirna"},  {"disease", "phenotype"}};
+    const char *shown[] = {ow_layer_of_column(reading, 0), ow_layer_of_column(reading, 1)};
+    for (size_t i = 0; i < G_N_ELEMENTS(PAIRS); i++) {
+        bool fits = true;
+        for (unsigned end = 0; end < 2; end++)
+            fits &= shown[end] ? g_str_equal(shown[end], PAIRS[i][end])
+                               : !ow_text_is(PAIRS[i][end], "mirna|phenotype");
+        g_autofree char *layers = g_strjoin("-", PAIRS[i][0], PAIRS[i][1], NULL);
+        /* Genes beside other names are no network, and diseases are a guess only beside a layer that shows.
+         */
+        if (fits && (!shown[0] == !shown[1] || !g_str_equal(layers, "gene-gene")) &&
+            (shown[0] || shown[1] || !strstr(layers, "disease")))
+            propose(advice, (Proposal){{"as"}, {layers}});
+    }
+}
+
+static void propose_columns(Advice *advice, const OwReading *reading)
+{
+    const OwSheet *sheet = &reading->sheet;
+    g_autoptr(GPtrArray) genes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) samples = g_ptr_array_new_with_free_func(g_free);
+    size_t class = ow_find_class_column(sheet, NULL, 0);
+    for (size_t place = 0; place < MIN(ow_sheet_top(sheet)->count, MOST_COLUMNS); place++) {
+        const char *heading = sheet->header ? sheet->header->cells[place].text : "";
+        const char *layer = ow_layer_of_column(reading, place);
+        if (g_strcmp0(layer, "gene") == 0 || ow_text_is(heading, OW_GENE_HEADINGS))
+            g_ptr_array_add(genes, ow_column_name(sheet, place));
+        else if (g_strcmp0(layer, "sample") == 0 || ow_heading_matches(heading, SAMPLE_PATTERN))
+            g_ptr_array_insert(samples, layer ? 0 : -1, ow_column_name(sheet, place));
+    }
+    const char *first = sheet->header ? sheet->header->cells[0].text : "";
+    if (samples->len == 0 && genes->len <= 1 && class != 0 && !ow_sheet_is_numeric(sheet, 0) &&
+        !ow_heading_matches(first, VARIANT_PATTERN))
+        g_ptr_array_add(samples, ow_column_name(sheet, 0));
+    char *gene = genes->len > 0 ? genes->pdata[0] : NULL;
+    for (unsigned i = 0; i < MIN(samples->len, 2); i++)
+        propose(advice, (Proposal){{"sample", "gene"}, {samples->pdata[i], gene}});
+    if (gene && class != OW_ABSENT && samples->len == 0)
+        propose(advice, (Proposal){{"sample", "gene"}, {(char *)"file", gene}});
+    else if (genes->len > 1 && class == OW_ABSENT)
+        propose(advice, (Proposal){{"from", "to"}, {gene, genes->pdata[1]}});
+    else if (gene && class == OW_ABSENT)
+        propose(advice, (Proposal){{"gene"}, {gene}});
+}
+
+static bool read_top(OwStream *stream, void *context, GError **error)
+{
+    Advice *advice = context;
+    OwReading reading = {.request = &advice->request, .alone = true};
+    bool opened = ow_sheet_open(&reading.sheet, stream, '\0', error);
+    bool has_header = opened && ow_first_row_is_header(&reading.sheet);
+    const OwRow *first = opened ? ow_sheet_sample(&reading.sheet, 0) : NULL;
+    if (first && !has_header && first->count <= 3)
+        propose_layers(advice, &reading);
+    else if (first && has_header &&
+             g_str_equal(first->cells[0].text, ow_row_cell(reading.sheet.header, 1).text))
+        propose(advice, (Proposal){{"as"}, {(char *)"gene-gene"}});
+    else if (first)
+        propose_columns(advice, &reading);
+    ow_sheet_clear(&reading.sheet);
+    return opened;
+}
+
+/* Says what the load would give, so that the user can tell which is meant. */
+static bool try_load(OwStream *stream, void *context, GError **error)
+{
+    Advice *advice = context;
+    g_autoptr(OwSource) source = ow_read_source(stream, &advice->request, error);
+    const OwRelation *links = source && source->relations->len > 0 ? source->relations->pdata[0] : NULL;
+    if (source && g_strcmp0(g_hash_table_lookup(advice->request.options, "sample"), "file") == 0)
+        g_string_assign(advice->text, "if all are of one sample");
+    else if (links && links->count > 0)
+        g_string_printf(advice->text, "%s %s, %s %s", ow_names_layer(links->from),
+                        ow_names_text(links->from, links->first[0]), ow_names_layer(links->to),
+                        ow_names_text(links->to, links->second[0]));
+    else if (source)
+        g_string_assign(advice->text, source->format);
+    return source != NULL;
+}
+
+/* A proposal takes the place of the options that said what the table is. */
+static void keep_option(void *key, void *value, void *options)
+{
+    if (!ow_text_is(key, "as|sample|gene|from|to"))
+        g_hash_table_insert(options, key, g_strdup(value));
+}
+
+char *ow_advise(const OwRequest *request, OwJob *job)
+{
+    g_autoptr(GString) outcome = g_string_new(NULL);
+    g_autoptr(GString) working = g_string_new(NULL);
+    g_autofree char *doubt = NULL;
+    Advice advice = {.request = *request, .text = outcome};
+    advice.request.most_rows = ROWS_TRIED;
+    if (request->may_start_over)
+        ow_unpack(request->path, read_top, &advice, NULL, job, NULL);
+    for (Proposal *proposal = advice.proposals; proposal < advice.proposals + advice.count; proposal++) {
+        g_autoptr(GHashTable) options = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+        if (request->options)
+            g_hash_table_foreach(request->options, keep_option, options);
+        advice.request.options = options;
+        g_autoptr(GString) typed = g_string_new(NULL);
+        for (unsigned i = 0; i < G_N_ELEMENTS(proposal->values) && proposal->values[i]; i++) {
+            g_hash_table_insert(options, (char *)proposal->keys[i], proposal->values[i]);
+            g_autofree char *option = ow_option_text(proposal->keys[i], proposal->values[i]);
+            g_string_append_printf(typed, " %s", option);
+        }
+        g_autoptr(GError) error = NULL;
+        if (ow_unpack(request->path, try_load, &advice, NULL, job, &error) &&
+            !strstr(working->str, outcome->str))
+            g_string_append_printf(working, "%s%s (%.100s)", working->len ? ", or with" : "it loads with",
+                                   typed->str, outcome->str);
+        else if (!doubt && g_error_matches(error, OW_UNUSABLE, OW_NOT_UNDERSTOOD))
+            doubt = g_strdup_printf("with%s, a doubt remains: %s", typed->str, error->message);
+    }
+    if (working->len > 0 || doubt)
+        return g_strdup(working->len > 0 ? working->str : doubt);
+    return g_strdup("if it has genes or samples, name their columns with gene=, sample=, or from= and to=");
+}
