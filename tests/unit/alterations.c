@@ -112,6 +112,44 @@ static void other_tools_tables(void **state G_GNUC_UNUSED)
         {"t", "as=sample-gene", "S0\nS1\tA(A)\tB(D)\n", "t sample-gene: S1>A:amplification S1>B:deletion"});
 }
 
+static void a_row_may_say_that_nothing_is_altered(void **state G_GNUC_UNUSED)
+{
+    CHECK_SAMPLES(
+        {"t", NULL, "sample,gene,cnv\nS1,A,Deletion\nS2,A,Baseline\n",
+         "t sample-gene: S1>A:deletion; line 3: marked as not altered"},
+        {"t", NULL, "sample,gene,x\nS1,A,0|1:9\nS2,A,./.\n",
+         "t sample-gene: S1>A; line 3: marked as not altered"},
+        {"t", NULL, "sample,gene,hgvsp\nS1,A,p.Gly2%3D\nS1,B,p.(=)\n",
+         "t sample-gene: S1>A~silent:G2%3D@2 S1>B~silent"},
+        {"t", "kind=copy-number", "sample,gene,start\nS1,A,5\n", "t sample-gene: S1>A:copy number"});
+}
+
+static void a_file_that_breaks_off_gains_no_patient(void **state G_GNUC_UNUSED)
+{
+    CHECK_SAMPLES(
+        {"m", NULL, MAF "\tx\nA\tITD\tS10\t1\nB\tITD\tS1",
+         "refused: m:3: the file ends in the middle of a row"},
+        {"m", NULL, MAF "\nA\tITD\tS10\nB\tITD\tS1",
+         "refused: m:3: the row ends in the middle of a sample's name"},
+        {"m", NULL, MAF "\nA\tITD\tS10\nB\tITD\tS11", "m sample-gene: S10>A:in-frame S11>B:in-frame"});
+}
+
+static void downloads_from_cbioportal(void **state G_GNUC_UNUSED)
+{
+    CHECK_SAMPLES(
+        {"d", NULL,
+         "Study ID,Sample ID,Altered,TP53,ERG,TP53: MUT,ERG: FUSION\n"
+         "x,S1,1,\"Q5*, HOMDEL (driver)\",no alteration,Q5*,no alteration\n"
+         "x,S2,1,not profiled,TMPRSS2-ERG fusion,not profiled,TMPRSS2-ERG fusion\n",
+         "d sample-gene: S1>TP53:nonsense:Q5*@5 S1>TP53:deletion S2>ERG:fusion"},
+        {"d", NULL, "STUDY_ID,SAMPLE_ID,TP53,KRAS\nx,S1,R7H R8Q,WT\nx,S2,NP,NP\n",
+         "d sample-gene: S1>TP53:missense:R7H@7 S1>TP53:missense:R8Q@8"},
+        {"d", NULL, "STUDY_ID,SAMPLE_ID,TP53,KRAS\nx,S1,NP,NP\nx,S2,-2,1\n",
+         "d sample-gene: S2>TP53:deletion"},
+        {"d", NULL, "GENE_ID,COMMON,S1,S2\n7157,TP53,R7H,NaN\n", "d sample-gene: S1>7157:missense:R7H@7"},
+        {"d", NULL, "studyID:sampleId,Altered,TP53\nx:S1,1,1\nx:S2,0,0\n", "d sample-gene: S1>TP53"});
+}
+
 #define META(type, layout, file)                                                                             \
     "cancer_study_identifier: x\ngenetic_alteration_type: " type "\ndatatype: " layout                       \
     "\ndata_filename: " file "\n"
@@ -119,6 +157,9 @@ static void other_tools_tables(void **state G_GNUC_UNUSED)
 static void write_study(void)
 {
     write_file("study/data_mutations.txt", MAF "\nA\tMissense_Mutation\tS1\n");
+    write_file("study/meta_m.txt", META("MUTATION_EXTENDED", "MAF", "data_mutations.txt"));
+    write_file("study/data_mutations_old.txt", MAF "\nA\tMissense_Mutation\tS7\n");
+    write_file("study/archive/data_sv.txt", "Sample_Id\tSite1_Hugo_Symbol\nS6\tC\n");
     write_file("study/data_a.txt", "Hugo_Symbol\tS1\tS2\nA\t1\t0\nB\t0\t2\n");
     write_file("study/meta_a.txt",
                META("COPY_NUMBER_ALTERATION", "DISCRETE", "data_a.txt") "gene_panel: P\n");
@@ -185,6 +226,9 @@ int main(void)
         cmocka_unit_test(variants_keep_their_details),
         cmocka_unit_test(doubtful_calls_are_out_unless_asked_for),
         cmocka_unit_test(other_tools_tables),
+        cmocka_unit_test(a_row_may_say_that_nothing_is_altered),
+        cmocka_unit_test(a_file_that_breaks_off_gains_no_patient),
+        cmocka_unit_test(downloads_from_cbioportal),
         cmocka_unit_test(a_study_loads_whole_whatever_its_files_are_called),
         cmocka_unit_test(any_row_puts_its_sample_on_the_roster),
     };

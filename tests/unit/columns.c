@@ -77,6 +77,43 @@ static void names_of_the_wrong_kind(void **state G_GNUC_UNUSED)
          "refused: t:2: 3 cells, but the header has 2"});
 }
 
+static void known_genes_settle_the_layout(void **state G_GNUC_UNUSED)
+{
+    CHECK_SAMPLES(
+        {"t", NULL, "TP53 MDM2\nKRAS BRAF\n", "t gene-gene: TP53>MDM2 KRAS>BRAF"},
+        {"t", NULL, "sample,S1,S2\nTP53,0,1\nKRAS,1,0\n", "t sample-gene: S2>TP53 S1>KRAS"},
+        {"t", NULL, ",Trp53,Kras,Apc\nm1,1,0,1\n", "t sample-gene: m1>Trp53 m1>Apc"},
+        {"t", "as=sample-gene", "who,hit\nS1,TP53\n", "t sample-gene: S1>TP53"},
+        {"t", "as=sample-gene", "sample,Age,TP53_mut\nS1,61,1\n",
+         "t sample-gene: S1>TP53; line 1: a column that is no gene"},
+        {"t", "as=sample-gene", "IDH1,TP53,ATRX\n0,1,0\n1,0,1\n",
+         "refused: t: its samples would be yes or no"},
+        {"t", "sample=1; gene=2", "sample,age\nS1,61\n", "refused: t: column age holds no human gene"},
+        {"t", "sample=1; gene=2; species=fly", "sample,hit\nS1,sgg\n", "t sample-gene: S1>sgg"},
+        {"t", NULL, "sample,gene\nS1,sgg\n", "t sample-gene: S1>sgg"});
+}
+
+static void check_advice(const char *text, const char *expected)
+{
+    write_file("t", text);
+    g_autofree char *message = read_as("t", NULL);
+    assert_non_null(strstr(message, "; "));
+    assert_true(g_str_has_prefix(strstr(message, "; ") + strlen("; "), expected));
+}
+
+static void advice_has_been_tried(void **state G_GNUC_UNUSED)
+{
+    check_advice("n,hit,Case,effect\n1,TP53,S1,missense\n",
+                 "it loads with sample=Case gene=hit (sample S1, gene TP53)");
+    check_advice("id,left,right,note\nx,TP53,MDM2,seen\n",
+                 "it loads with from=left to=right (gene TP53, gene MDM2)");
+    check_advice("TP53,S1\nKRAS,S2\n", "it loads with as=gene-sample (sample S1, gene TP53)");
+    check_advice("PID,age,sex\nS1,61,F\n", "it loads with sample=PID (clinical table)");
+    check_advice("case,hit,somatic\nS1,TP53,yes\nS1,KRAS,no\n",
+                 "with sample=case gene=hit, a doubt remains: t: column somatic");
+    check_advice("chr,start,end,depth\n1,5,9,30\n", "if it has genes or samples");
+}
+
 static void loaded_names_settle_a_file_with_no_header(void **state G_GNUC_UNUSED)
 {
     write_file("net.tsv", "gene1\tgene2\nA\tB\nB\tC\n");
@@ -119,6 +156,8 @@ int main(void)
         cmocka_unit_test(numbers_are_weights_only_by_their_meaning),
         cmocka_unit_test(any_table_loads_once_its_columns_are_named),
         cmocka_unit_test(names_of_the_wrong_kind),
+        cmocka_unit_test(known_genes_settle_the_layout),
+        cmocka_unit_test(advice_has_been_tried),
         cmocka_unit_test(loaded_names_settle_a_file_with_no_header),
         cmocka_unit_test(a_folder_needs_one_file_with_the_named_columns),
         cmocka_unit_test(a_preview_names_each_column_as_load_takes_it),

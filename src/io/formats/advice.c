@@ -70,6 +70,7 @@ static void propose_columns(Advice *advice, const OwReading *reading)
         else if (g_strcmp0(layer, "sample") == 0 || ow_heading_matches(heading, SAMPLE_PATTERN))
             g_ptr_array_insert(samples, layer ? 0 : -1, ow_column_name(sheet, place));
     }
+    bool may_be_set = samples->len == 0 && class == OW_ABSENT;
     const char *first = sheet->header ? sheet->header->cells[0].text : "";
     if (samples->len == 0 && genes->len <= 1 && class != 0 && !ow_sheet_is_numeric(sheet, 0) &&
         !ow_heading_matches(first, VARIANT_PATTERN))
@@ -81,7 +82,7 @@ static void propose_columns(Advice *advice, const OwReading *reading)
         propose(advice, (Proposal){{"sample", "gene"}, {(char *)"file", gene}});
     else if (genes->len > 1 && class == OW_ABSENT)
         propose(advice, (Proposal){{"from", "to"}, {gene, genes->pdata[1]}});
-    else if (gene && class == OW_ABSENT)
+    else if (gene && may_be_set)
         propose(advice, (Proposal){{"gene"}, {gene}});
 }
 

@@ -5,8 +5,8 @@
 #include "io/formats/cohorts/study.h"
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
-#include "io/formats/filter.h"
 #include "io/formats/recognise.h"
+#include "io/formats/row_filters.h"
 
 enum { CELLS_BETWEEN_CHECKS = 1 << 16 };
 

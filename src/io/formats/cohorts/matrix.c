@@ -215,9 +215,8 @@ static bool recognise_matrix(OwReading *reading)
         clinical += looks_clinical(&reading->sheet, place);
     }
     /* With gene= alone, a few columns of numbers are a table of genes. */
-    bool may_be_clinical =
-        (orientation_of(reading) == ROWS_ARE_SAMPLES || ow_reading_names(reading, "gene")) &&
-        !ow_reading_names_samples(reading) && reading->kind == OW_KINDS;
+    bool may_be_clinical = (orientation_of(reading) != ROWS_ARE_GENES || ow_reading_names(reading, "gene")) &&
+                           !ow_reading_names_samples(reading) && reading->kind == OW_KINDS;
     return values > 2 * words && !(may_be_clinical && 4 * clinical >= values);
 }
 

@@ -1,7 +1,7 @@
 /* Gene networks as their databases publish them. */
 #include "base/random.h"
 #include "graph/graphml.h"
-#include "io/formats/networks/pairs.h"
+#include "io/formats/networks/edge_table.h"
 
 /* A table that someone has already scaled to 1 is a plain edge list. */
 static bool has_string_scores(OwReading *reading)

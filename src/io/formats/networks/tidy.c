@@ -4,7 +4,7 @@
 #include "io/formats/cohorts/alterations.h"
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
-#include "io/formats/networks/pairs.h"
+#include "io/formats/networks/edge_table.h"
 
 enum { FROM, TO };
 

@@ -1,4 +1,4 @@
-#include "io/formats/networks/pairs.h"
+#include "io/formats/networks/edge_table.h"
 
 #include <math.h>
 

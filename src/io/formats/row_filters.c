@@ -1,4 +1,4 @@
-#include "io/formats/filter.h"
+#include "io/formats/row_filters.h"
 
 /* Databases name a species by number, in English or in Latin. */
 static const char *const species[] = {
