@@ -279,7 +279,7 @@ void ow_page_table(OwPage *page, const OwTable *table, const char *command, cons
     g_string_append(page->body, "</table></div>\n");
 }
 
-/* As an image of its own, since cairo gives the glyphs of every SVG the same ids. */
+/* As an image of its own, which a reader can save. */
 bool ow_page_plot(OwPage *page, const OwPlot *plot, GError **error)
 {
     OwPoint size;

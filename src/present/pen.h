@@ -90,9 +90,6 @@ struct OwPainter {
     void (*draw)(cairo_t *pen, const OwPlot *plot, OwBox box);
 };
 
-extern const OwPainter ow_curves_painter, ow_dots_painter, ow_heat_map_painter, ow_histogram_painter,
-    ow_network_painter;
-
 /* For a painter's `size`: the usual size of a part that stretches, or its least where a size was asked for.
  */
 OwPoint ow_stretching_size(const OwPlot *plot, double width, double height);

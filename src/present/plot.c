@@ -15,23 +15,11 @@ typedef cairo_surface_t Surface;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Surface, cairo_surface_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cairo_t, cairo_destroy)
 
-static const OwPainter *const painters[] = {[OW_CURVES] = &ow_curves_painter,
-                                            [OW_DOTS] = &ow_dots_painter,
-                                            [OW_HEAT_MAP] = &ow_heat_map_painter,
-                                            [OW_HISTOGRAM] = &ow_histogram_painter,
-                                            [OW_NETWORK] = &ow_network_painter};
-
-static const OwPainter *painter_of(const OwPlot *plot)
-{
-    return plot->painter ? plot->painter : painters[plot->kind];
-}
-
 void ow_plot_clear(OwPlot *plot)
 {
     if (plot->data && plot->free_data)
         plot->free_data(g_steal_pointer(&plot->data));
     g_clear_pointer(&plot->table, ow_table_unref);
-    g_clear_pointer(&plot->excerpt, ow_excerpt_unref);
     g_clear_pointer(&plot->title, g_free);
     g_clear_pointer(&plot->subtitle, g_free);
     g_clear_pointer(&plot->x_title, g_free);
@@ -130,7 +118,7 @@ static OwPoint lay_out(const OwPlot *plot, double *zoom)
 {
     g_autoptr(Surface) scrap = cairo_recording_surface_create(CAIRO_CONTENT_COLOR, NULL);
     g_autoptr(cairo_t) pen = pen_for(scrap);
-    OwPoint inside = painter_of(plot)->size(pen, plot);
+    OwPoint inside = plot->painter->size(pen, plot);
     OwPoint page = {ceil(inside.x) + 2 * OW_MARGIN,
                     ceil(draw_heading(pen, plot, ceil(inside.x)) + inside.y + OW_MARGIN)};
     *zoom = 1;
@@ -138,7 +126,7 @@ static OwPoint lay_out(const OwPlot *plot, double *zoom)
         return page;
     OwPlot usual = *plot;
     usual.size = (OwPoint){0};
-    bool stretches = painter_of(plot)->size(pen, &usual).x != inside.x;
+    bool stretches = plot->painter->size(pen, &usual).x != inside.x;
     *zoom = fmin(stretches ? 1 : INFINITY, plot->size.x / page.x);
     if (plot->size.y > 0)
         *zoom = fmin(*zoom, plot->size.y / page.y);
@@ -179,7 +167,7 @@ static cairo_status_t paint(Surface *surface, const OwPlot *plot, OwPoint page, 
     ow_pen_fill(pen, (OwBox){0, 0, page.x, page.y}, OW_PAPER);
     double width = page.x - 2 * OW_MARGIN;
     double top = draw_heading(pen, plot, width);
-    painter_of(plot)->draw(pen, plot, (OwBox){OW_MARGIN, top, width, page.y - top - OW_MARGIN});
+    plot->painter->draw(pen, plot, (OwBox){OW_MARGIN, top, width, page.y - top - OW_MARGIN});
     return cairo_status(pen);
 }
 

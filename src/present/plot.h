@@ -6,15 +6,13 @@
 #include "analysis/excerpt/excerpt.h"
 #include "base/table.h"
 
-typedef enum {
-    OW_CURVES,    /* y by x, a line per `series` */
-    OW_DOTS,      /* a row per `y`, with x and its `spread` */
-    OW_HEAT_MAP,  /* `value` by x and y */
-    OW_HISTOGRAM, /* of x */
-    OW_NETWORK,
-} OwPlotKind;
-
 typedef struct OwPainter OwPainter; /* see pen.h */
+
+extern const OwPainter ow_curves_painter;    /* y by x, a line per `series` */
+extern const OwPainter ow_dots_painter;      /* a row per `y`, with x and its `spread` */
+extern const OwPainter ow_heat_map_painter;  /* `value` by x and y */
+extern const OwPainter ow_histogram_painter; /* of x */
+extern const OwPainter ow_network_painter;   /* the excerpt in `data` */
 
 typedef enum {
     OW_UNIT_RANGE = 1 << 0, /* x runs from 0 to 1 */
@@ -23,15 +21,12 @@ typedef enum {
     OW_WIDE_RANGE = 1 << 3, /* y is logarithmic if it spans powers of ten */
 } OwPlotFlags;
 
-/* It owns its table, excerpt, data and titles. */
+/* It owns its table, data and titles. */
 typedef struct {
-    OwPlotKind kind;
+    const OwPainter *painter;
     OwPlotFlags flags;
     OwTable *table;
-    OwExcerpt *excerpt; /* laid out */
-    /* A figure that is none of the kinds above brings its own painter, and the data that this draws. */
-    const OwPainter *painter;
-    void *data;
+    void *data; /* for a painter that draws no table */
     GDestroyNotify free_data;
     /* Names of columns; the optional ones may be NULL. Rows that have "yes" under `muted` are grey. */
     const char *x, *y, *value, *series, *spread, *muted;

@@ -166,6 +166,22 @@ static void domains_are_drawn_only_on_the_protein_that_they_fit(G_GNUC_UNUSED vo
     assert_null(strstr(own, "P53_"));
 }
 
+static void a_stray_word_leaves_a_track_one_of_numbers(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) text = g_string_new("sample\tgene\nS0\tG\n");
+    g_autoptr(GString) ages = g_string_new("sample\tage\nS0\tadult\n");
+    for (unsigned i = 1; i <= 50; i++) {
+        g_string_append_printf(text, "S%u\tG\n", i);
+        g_string_append_printf(ages, "S%u\t%u\n", i, 20 + i);
+    }
+    write_file("many.tsv", text->str);
+    write_file("ages.tsv", ages->str);
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    run_commands(workspace, "load many.tsv ages.tsv");
+    g_autofree char *picture = picture_of(workspace, "oncoplot genes=G tracks=age");
+    assert_contains(picture, ">21 to 30<");
+}
+
 static void grades_stand_in_order_and_darken(G_GNUC_UNUSED void **state)
 {
     write_file("graded.tsv", "sample\tgene\nA\tG\nB\tG\nC\tG\nD\tG\n");
@@ -194,6 +210,7 @@ int main(void)
         cmocka_unit_test(rows_keep_to_their_pathways),
         cmocka_unit_test(a_lollipop_labels_the_commonest_residues_first),
         cmocka_unit_test(domains_are_drawn_only_on_the_protein_that_they_fit),
+        cmocka_unit_test(a_stray_word_leaves_a_track_one_of_numbers),
         cmocka_unit_test(grades_stand_in_order_and_darken),
         cmocka_unit_test(a_lollipop_counts_each_patient_once_for_a_change),
         cmocka_unit_test(a_huge_cohort_makes_a_small_figure),

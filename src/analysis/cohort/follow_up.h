@@ -21,7 +21,7 @@ typedef struct {
     const char *example;
 } OwFollowUp;
 
-/* `time` and `event` name columns, and either may be NULL. `time` may be two columns with a comma between:
+/* `time` and `event` name columns, and each may be NULL. `time` may be two columns with a comma between:
  * the time of the event, and that of the last contact. `event` may be COLUMN=VALUE,... to say which values
  * are the event. */
 bool ow_follow_up_read(OwFollowUp *follow_up, const OwCohort *cohort, const char *time, const char *event,

@@ -3,6 +3,9 @@
 
 #include "data/cohort/grouping.h"
 
+/* A column with more distinct numbers than this is a measurement, not a grade. */
+enum { OW_MOST_GRADES = 10 };
+
 typedef struct {
     /* Per patient, a number or an index in `levels`. NAN if it is unknown, and infinite if the patient's
      * samples are of different levels. Their numbers are averaged. */

@@ -8,8 +8,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-/* A column with more distinct numbers than this is a measurement, not a grade. */
-enum { MOST_GRADES = 10 };
+/* A group is tiny if it has fewer patients than this, and is as many times smaller than the largest. */
 enum { FEW_PATIENTS = 10 };
 
 typedef struct {
@@ -34,8 +33,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Study, clear_study)
 static bool read_variables(Study *study, GError **error)
 {
     const OwSurvivalQuestion *question = study->question;
-    if (!ow_patient_variable_read(&study->by, study->group, question->by, question->cut ? 1 : MOST_GRADES + 1,
-                                  error))
+    if (!ow_patient_variable_read(&study->by, study->group, question->by,
+                                  question->cut ? 1 : OW_MOST_GRADES + 1, error))
         return false;
     if (study->by.levels && question->cut)
         return ow_fail(error, "cut= divides a column of numbers, and %.200s is none", question->by);

@@ -94,7 +94,7 @@ static bool plot_curves(const OwCall *call, Curve curve, OwPlot *plot, GError **
     g_autoptr(GPtrArray) models = ow_call_models_for(call, &protocol, false, error);
     if (!models)
         return false;
-    *plot = (OwPlot){.kind = OW_CURVES,
+    *plot = (OwPlot){.painter = &ow_curves_painter,
                      .flags = OW_UNIT_RANGE | OW_FROM_ZERO | (curve == PRECISION ? OW_WIDE_RANGE : OW_CHANCE),
                      .x = curve == PRECISION ? "recall" : "false_positive_rate",
                      .y = curve == PRECISION ? "precision" : "true_positive_rate",

@@ -8,7 +8,9 @@
 
 static OwPlot plot_of(const OwState *state, const OwExcerpt *excerpt)
 {
-    OwPlot plot = {.kind = OW_NETWORK, .excerpt = ow_excerpt_ref(excerpt)};
+    OwPlot plot = {.painter = &ow_network_painter,
+                   .data = ow_excerpt_ref(excerpt),
+                   .free_data = (GDestroyNotify)ow_excerpt_unref};
     g_autofree char *omissions = ow_excerpt_omissions(excerpt);
     if (excerpt->kind == OW_EXCERPT_AROUND_NODE) {
         plot.title = g_strdup_printf("Neighbours of %s", excerpt->nodes[0].label);

@@ -114,6 +114,7 @@ static const OwOption plot_options[] = {
      "oncoplot: clinical columns to draw below (default: the site, if there are several)", OW_A_COLUMN},
     {"by", "COLUMN|GENE",
      "oncoplot, contrast, survival: what divides the patients; compare: model or network", OW_A_COLUMN},
+    {"adjust", "COLUMN,...", "survival: clinical columns, site, burden or genes to allow for", OW_A_COLUMN},
     {"names", "yes|no", "oncoplot: name the patients, up to 80 (default: no)", OW_A_CHOICE},
     {"gene", "GENE", "lollipop: whose mutations; subnet: this gene's neighbourhood", OW_A_GENE},
     {"length", "N", "lollipop: the protein's length (default: as loaded, else up to the last mutation)",
@@ -139,13 +140,9 @@ const OwCommand ow_picture_commands[] = {
          "The file follows \">\", and its ending picks the format; .tsv, .csv or .json gives the numbers "
          "behind a chart instead.\n"
          "oncoplot draws a cohort's leading genes by its patients, and lollipop one gene's mutations along "
-         "the protein. "
-         "subnetworks, pairs, contrast and survival draw the results of those commands, and take their "
-         "options. subnet "
-         "draws "
-         "the best candidates of the ranking.\n"
-         "roc and pr draw the current model and the baselines on the same held-out "
-         "links.\n"
+         "the protein. subnetworks, pairs, contrast and survival draw the results of those commands, and "
+         "take their options. subnet draws the best candidates of the ranking.\n"
+         "roc and pr draw the current model and the baselines on the same held-out links.\n"
          "sweep and compare run those commands with the other words, and draw their tables. pvalues does so "
          "with permute, or with merge if it is given files.",
      .example = "plot oncoplot site=LUAD tracks=stage > luad.pdf; plot lollipop gene=TP53 > tp53.svg",
@@ -159,17 +156,12 @@ const OwCommand ow_picture_commands[] = {
     {.name = "report",
      .usage = "",
      .summary = "write one HTML page with the findings and all that stands behind them",
-     .details = "The file follows \">\". For a cohort or a group of its tumors, the page opens with the "
-                "findings: summary, "
-                "oncoplot, drivers, subnetworks, pairs, pathways, subtypes and survival. For any seeds it "
-                "holds the ranking, "
-                "its subnetwork and modules, why the best candidates rank where they do, enrichment, and the "
-                "evaluation "
-                "against the baselines.\n"
-                "It ends with the methods, the inputs' checksums and the script that makes the page again. "
-                "It needs no "
-                "other file and no network, and holds no full paths. A section that the loaded data cannot "
-                "give says why.",
+     .details =
+         "The file follows \">\". For a cohort or a group of its tumors, the page opens with the findings: "
+         "summary, drivers, subnetworks, pairs, pathways, subtypes and survival. For any seeds it holds the "
+         "ranking, why the best candidates rank where they do, enrichment, and the evaluation.\n"
+         "It ends with the methods, the inputs' checksums and the script that makes the page again. It needs "
+         "no other file and holds no full paths. A section that the loaded data cannot give says why.",
      .example = "site GBM; report > gbm.html",
      .options = ow_report_options,
      .shared_options = ow_protocol_options,

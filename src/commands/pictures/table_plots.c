@@ -97,7 +97,7 @@ static bool as_curves(OwPlot *plot, const GPtrArray *swept, GError **error)
                        sizes[!across]);
     const OwParam *x = swept->pdata[across];
     const OwParam *series = swept->len > 1 ? swept->pdata[!across] : NULL;
-    plot->kind = OW_CURVES;
+    plot->painter = &ow_curves_painter;
     plot->x = x->name;
     plot->y = plot->value;
     plot->series = series ? series->name : NULL;
@@ -111,7 +111,7 @@ static void as_heat_map(OwPlot *plot, const OwParam *x, const OwParam *y)
 {
     g_autofree char *caption = plot->subtitle;
     plot->subtitle = g_strconcat(caption, "; the best is outlined", NULL);
-    plot->kind = OW_HEAT_MAP;
+    plot->painter = &ow_heat_map_painter;
     plot->x = x->name;
     plot->y = y->name;
     plot->x_title = parameter_title(x);
@@ -120,7 +120,7 @@ static void as_heat_map(OwPlot *plot, const OwParam *x, const OwParam *y)
 
 static void as_histogram(OwPlot *plot)
 {
-    plot->kind = OW_HISTOGRAM;
+    plot->painter = &ow_histogram_painter;
     plot->x = plot->value;
     plot->x_title = g_steal_pointer(&plot->value_title);
     plot->y_title = g_strdup("Settings");
@@ -203,7 +203,7 @@ static bool fill_compare(const OwCall *call, OwPlot *plot, GError **error)
     const char *figure = table ? shown_figure(call, table, error) : NULL;
     if (!figure)
         return false;
-    *plot = (OwPlot){.kind = OW_DOTS,
+    *plot = (OwPlot){.painter = &ow_dots_painter,
                      .flags = g_str_equal(figure, "auc") || g_str_equal(figure, "auc_pooled") ? OW_CHANCE
                                                                                               : OW_FROM_ZERO,
                      .table = compared_rows(table, figure),
@@ -248,7 +248,7 @@ static bool fill_pvalues(const OwCall *call, OwPlot *plot, GError **error)
     for (unsigned i = 1; i < call->arg_count; i++)
         has_files |= !strchr(call->args[i], '=');
     bool whole = lists_every_hypothesis(call);
-    *plot = (OwPlot){.kind = OW_HISTOGRAM, .flags = OW_UNIT_RANGE | OW_CHANCE, .x = "p"};
+    *plot = (OwPlot){.painter = &ow_histogram_painter, .flags = OW_UNIT_RANGE | OW_CHANCE, .x = "p"};
     plot->table =
         has_files ? merged_results(call, &whole, error) : ask(call, "permute", (const char *[]){NULL}, error);
     if (!plot->table)

@@ -2,7 +2,9 @@
 
 #include <gsl/gsl_sort.h>
 
-enum { RANGES = 5, MOST_NUMBERS_AS_CATEGORIES = 10, UNKNOWN = UINT8_MAX };
+#include "analysis/cohort/patient_variable.h"
+
+enum { RANGES = 5, UNKNOWN = UINT8_MAX };
 
 static void add_level(OwTrack *track, const char *label, OwColour colour)
 {
@@ -10,9 +12,8 @@ static void add_level(OwTrack *track, const char *label, OwColour colour)
     g_array_append_val(track->swatches, swatch);
 }
 
-/* Ranges with about equally many patients, so that a few extreme values do not flatten the rest. False, with
- * nothing done, if the numbers are few enough to be categories. */
-static bool cut_into_ranges(OwTrack *track, const double *numbers, uint32_t count)
+/* Ranges with about equally many patients, so that a few extreme values do not flatten the rest. */
+static void cut_into_ranges(OwTrack *track, const double *numbers, uint32_t count)
 {
     g_autofree double *sorted = g_new(double, count + 1);
     uint32_t known = 0;
@@ -20,11 +21,6 @@ static bool cut_into_ranges(OwTrack *track, const double *numbers, uint32_t coun
         if (!isnan(numbers[column]))
             sorted[known++] = numbers[column];
     gsl_sort(sorted, 1, known);
-    uint32_t distinct = 0;
-    for (uint32_t i = 0; i < known; i++)
-        distinct += i == 0 || sorted[i] != sorted[i - 1];
-    if (distinct <= MOST_NUMBERS_AS_CATEGORIES)
-        return false;
     for (uint32_t first = 0, range = 1; first < known; range++) {
         uint32_t last = MAX(first + 1, (uint32_t)((uint64_t)range * known / RANGES)) - 1;
         while (last + 1 < known && sorted[last + 1] == sorted[last])
@@ -40,7 +36,6 @@ static bool cut_into_ranges(OwTrack *track, const double *numbers, uint32_t coun
         add_level(track, label, ow_shade((range - 0.4) / RANGES));
         first = last + 1;
     }
-    return true;
 }
 
 static bool is_known(const OwGrouping *grouping, uint32_t sample)
@@ -90,8 +85,8 @@ OwTrack *ow_track_new(const OwOncoplot *oncoplot, const char *column, unsigned f
 {
     const OwCohort *cohort = oncoplot->group->cohort;
     const char *const *texts = ow_cohort_column(cohort, column, error);
-    g_autoptr(OwGrouping) grouping = texts ? ow_grouping_new(cohort->data, column, error) : NULL;
-    if (!grouping)
+    g_auto(OwPatientVariable) variable = {0};
+    if (!texts || !ow_patient_variable_read(&variable, oncoplot->group, column, OW_MOST_GRADES + 1, error))
         return NULL;
     uint32_t count = oncoplot->column_count;
     g_autoptr(OwTrack) track = g_new(OwTrack, 1);
@@ -103,15 +98,15 @@ OwTrack *ow_track_new(const OwOncoplot *oncoplot, const char *column, unsigned f
                        0};
     memset(track->levels, UNKNOWN, count);
     g_autofree uint32_t *samples = g_new(uint32_t, count + 1);
-    g_autofree double *by_sample = ow_cohort_numbers(cohort, column, NULL);
     g_autofree double *numbers = g_new(double, count + 1);
     for (uint32_t i = 0; i < count; i++) {
         samples[i] = ow_group_describing_sample(oncoplot->group, oncoplot->columns[i].patient, texts);
         track->values[i] = texts[samples[i]];
-        numbers[i] = by_sample ? by_sample[samples[i]] : NAN;
+        numbers[i] = variable.values[oncoplot->columns[i].patient];
     }
-    if (!cut_into_ranges(track, numbers, count) &&
-        !list_categories(track, grouping, samples, count, first_colour, error))
+    if (!variable.levels)
+        cut_into_ranges(track, numbers, count);
+    else if (!list_categories(track, variable.levels, samples, count, first_colour, error))
         return NULL;
     add_unknown(track, count);
     return g_steal_pointer(&track);

@@ -151,10 +151,11 @@ static GArray *keys_of(const OwExcerpt *excerpt)
 /* It keeps to the width of a journal's page as long as the labels can be read. */
 static OwPoint excerpt_size(cairo_t *pen, const OwPlot *plot)
 {
-    uint32_t count = plot->excerpt->node_count;
+    const OwExcerpt *excerpt = plot->data;
+    uint32_t count = excerpt->node_count;
     double widest = PAGE_WIDTH * sqrt(fmax(1, (double)count / PAGE_NODES));
     double width = CLAMP(WIDTH_PER_NODE * sqrt(count), LEAST_WIDTH, widest);
-    g_autoptr(GArray) keys = keys_of(plot->excerpt);
+    g_autoptr(GArray) keys = keys_of(excerpt);
     double key_height = ow_draw_key_lines(pen, keys, (OwBox){.width = width});
     return (OwPoint){width, HEIGHT_BY_WIDTH * width + KEY_GAP + key_height};
 }
@@ -203,7 +204,7 @@ static OwNodeLook *looks_of(const OwExcerpt *excerpt)
 
 static void draw_excerpt(cairo_t *pen, const OwPlot *plot, OwBox box)
 {
-    const OwExcerpt *excerpt = plot->excerpt;
+    const OwExcerpt *excerpt = plot->data;
     g_autoptr(GArray) keys = keys_of(excerpt);
     double key_height = ow_draw_key_lines(pen, keys, (OwBox){.width = box.width});
     ow_draw_key_lines(pen, keys, (OwBox){box.x, box.y + box.height - key_height, box.width, key_height});
