@@ -48,7 +48,8 @@ const char *ow_rounded_text(const OwTable *table, size_t row, size_t column, cha
 
 OwShownColumn ow_shown_column(const OwTable *table, size_t index)
 {
-    static const char *const minor[] = {"p_rest", "size", "folded", "hold", "cases", "path", NULL};
+    static const char *const minor[] = {"degree", "support", "q_no_network", "p_rest", "size",
+                                        "folded", "hold",    "cases",        "path",   NULL};
     const char *name = ow_table_column(table, index)->name;
     size_t first_text = 0;
     while (first_text < index && !is_text(table, first_text))
