@@ -52,7 +52,7 @@ test_the_panes_follow_the_group_and_count_patients() {
     shows 'Drivers ─ LUNG'
     shows '▸TP53 +2 '
     shows '2 of 2 patients altered'
-    hides KRAS
+    hides '[│▸ ]KRAS '
 }
 
 test_a_picked_tumor_shows_its_own_alterations() {

@@ -114,7 +114,7 @@ const Live lives[PANE_COUNT] = {
                           "Connected sets of genes that are altered more than chance would give. Rows in "
                           "gray miss significance. Space makes one the seeds, and T its carriers the group.",
                           "subnetworks", .of_group = true, .inputs = ON_NETWORKS, .priority = PRIORITY_SOON,
-                          .level = USUAL_LEVEL, .leading = "p genes tumors patients name"},
+                          .level = USUAL_LEVEL, .leading = "p genes patients name"},
     [PANE_PATHWAYS] =
         {"Pathways", NULL,
          "Gene sets that are altered in more of the group's patients than their burdens would give.",
@@ -139,10 +139,11 @@ const Live lives[PANE_COUNT] = {
                         "others, or a clinical column.",
                         "", list_groupings, .of_group = true, .inputs = ON_NETWORKS},
     [PANE_SURVIVAL] = {"Survival", NULL,
-                       "Kaplan-Meier curves: the part of each group that is still free of the event. p is "
-                       "the log-rank test's, for all groups together.",
+                       "Kaplan-Meier curves: the part of each group that is still free of the event. p tests "
+                       "each group against the first.",
                        "survival by=", NULL, OF_GROUPING, .of_group = true, .inputs = ON_NETWORKS,
-                       .priority = PRIORITY_SOON, .leading = "group patients p hazard_ratio low high median"},
+                       .priority = PRIORITY_SOON,
+                       .leading = "group patients p hazard_ratio low high median p_all"},
 
     [PANE_COMPARISON] = {"Comparison", "all on the same folds",
                          "Every model, looking for the same hidden links of the whole cohort.", "compare",

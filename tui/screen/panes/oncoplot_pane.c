@@ -9,7 +9,7 @@
 #include "tui/screen/core/views.h"
 #include "tui/screen/panes/panes.h"
 
-enum { LEAST_GENES = 5, MOST_GENES = 40, LONGEST_NAME = 12, SHARE_WIDTH = 5, WIDEST_PATIENT = 3 };
+enum { LEAST_GENES = 5, MOST_GENES = 40, LONGEST_NAME = 12, SHARE_WIDTH = 6, WIDEST_PATIENT = 3 };
 
 typedef enum { MISSENSE, TRUNCATING, IN_FRAME, AMPLIFIED, DELETED, FUSED, OTHER, LOOKS } Look;
 

@@ -184,8 +184,9 @@ static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
     const OwState *state = screen->state;
     g_autoptr(GArray) stops = ow_param_stops(param);
     if (stops->len < 2 || param->choices || is_idle(screen, param)) {
-        g_autofree char *value = ow_param_text(param, slider_values(state));
-        g_autofree char *text = g_strdup_printf("%s=%s\n%s", param->name, value, param->meaning);
+        g_autofree char *value = param->choices ? g_strjoinv(", ", (char **)param->choices)
+                                                : ow_param_text(param, slider_values(state));
+        g_autofree char *text = g_strdup_printf("%s:\n%s", param->meaning, value);
         draw_notice(area, STYLE_FAINT,
                     is_idle(screen, param) ? "evidence acts only with a cohort, and not on a list of genes"
                                            : text);

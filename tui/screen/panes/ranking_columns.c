@@ -49,8 +49,7 @@ static double value_of(const Listing *listing, Column column, uint32_t node)
 
 static const char *via_of(const Listing *listing, uint32_t node)
 {
-    uint32_t seed = listing->via ? listing->via->seed[node] : OW_NONE;
-    return seed == OW_NONE ? NULL : ow_node_name(data_of(listing), OW_GENE, seed);
+    return listing->via ? listing->via->name[node] : NULL;
 }
 
 static void sort_nodes(const Listing *listing, uint32_t *nodes, size_t count)

@@ -108,16 +108,15 @@ static void describe(SubnetworkPane *self, const OwExcerpt *excerpt)
     uint32_t index = selected_index(pane);
     if (index != OW_NONE)
         g_string_append_printf(pane->subtitle, " · %s", excerpt->nodes[index].label);
-    if (excerpt->seeds_left_out > 0 && !self->on_card)
-        g_string_assign(pane->footer, "the main seeds only");
     const Picture *picture = &self->picture;
-    const char *comma = pane->footer->len ? " · " : "";
     if (picture->unseen > 0)
-        g_string_append_printf(pane->footer, "%s%u out of sight", comma, picture->unseen);
-    else if (picture->unlabelled > 0)
-        g_string_append_printf(pane->footer, "%s%u unlabelled", comma, picture->unlabelled);
-    if (picture->undrawn > 0)
+        g_string_printf(pane->footer, "%u out of sight", picture->unseen);
+    else if (picture->undrawn > 0)
         g_string_printf(pane->footer, "no room for %u edge%s", picture->undrawn, ow_plural(picture->undrawn));
+    else if (picture->unlabelled > 0)
+        g_string_printf(pane->footer, "%u unlabelled", picture->unlabelled);
+    else if (excerpt->seeds_left_out > 0 && !self->on_card)
+        g_string_assign(pane->footer, "the main seeds only");
 }
 
 static void ask(SubnetworkPane *self, Rect inside)
