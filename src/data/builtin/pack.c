@@ -3,10 +3,11 @@
 #include <isa-l/crc.h>
 #include <string.h>
 
-/* Of eight bytes, so that what follows is aligned. */
+/* Of eight bytes, so that what follows is aligned. It leaves out the release, or else each new one would tell
+ * saved scripts that the data have changed. */
 static uint64_t checksum_of(const void *bytes, size_t size)
 {
-    return crc32_gzip_refl(g_str_hash(PACKAGE_VERSION OW_PACK_TYPE), bytes, size);
+    return crc32_gzip_refl(g_str_hash(OW_PACK_TYPE), bytes, size);
 }
 
 bool ow_pack_write(const char *path, GVariant *contents, GError **error)
