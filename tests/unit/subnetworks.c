@@ -335,6 +335,52 @@ static void a_cohort_s_subnetwork_can_be_used(G_GNUC_UNUSED void **unused)
     assert_int_equal(ow_table_rows(seeds), 5);
 }
 
+/* Where the communities end depends on igraph's version, so this pins only what any division must give. */
+static void leukemias_and_gliomas_have_their_known_modules(G_GNUC_UNUSED void **unused)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) genes = run_commands(workspace, "load builtin:tcga; subnetworks site=LAML rows=genes");
+    static const char *const known[] = {"FLT3", "DNMT3A", "NPM1", "TET2", "NRAS", "KIT", "RAD21", "SMC3"};
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        assert_true(cell_of(genes, known[i], "p") <= OW_SUBNETWORK_P);
+    g_autoptr(OwTable) leukemias = run_commands(workspace, "subnetworks site=LAML");
+    g_autofree char *text = table_text(leukemias);
+    assert_contains(text, "cohesin");
+    assert_null(strstr(text, "TTN"));
+
+    g_autoptr(OwTable) gliomas = run_commands(workspace, "subnetworks site=LGG");
+    assert_string_equal(text_at(gliomas, 0, "status"), "significant");
+    assert_contains(text_at(gliomas, 0, "genes"), "IDH1");
+    assert_contains(text_at(gliomas, 0, "parts"), "NOTCH1");
+    assert_string_equal(text_at(gliomas, 1, "status"), "candidate");
+}
+
+static void a_name_must_fit(G_GNUC_UNUSED void **unused)
+{
+    static const struct {
+        const char *genes, *name;
+    } cases[] = {{"ARID1A SMARCA4 SMARCB1 ARID2 PBRM1 DNMT3A", "SWI/SNF"},
+                 {"KEAP1 NFE2L2 CUL3", "NFE2L2"},
+                 {"STAG2 RAD21 SMC3 SMC1A", "cohesin"},
+                 {"KEAP1 NFE2L2 APC CUL3 CASP3", NULL},
+                 {"SPOP CUL3", NULL},
+                 {"TP53 IDH1 BRAF VHL NOTCH1 SF3B1", NULL}};
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load builtin:pathways"));
+    g_autoptr(OwState) state = ow_workspace_state(workspace);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(GStrv) names = g_strsplit(cases[i].genes, " ", -1);
+        uint32_t genes[COMPLEX];
+        for (size_t j = 0; names[j]; j++)
+            genes[j] = ow_dataset_find(state->scene->data, OW_GENE, names[j], NULL);
+        g_autofree char *name = ow_name_by_set(state->scene->data, genes, g_strv_length(names)).text;
+        if (cases[i].name)
+            assert_contains(name, cases[i].name);
+        else
+            assert_null(name);
+    }
+}
+
 static char *result_text(void)
 {
     g_autoptr(OwWorkspace) workspace = with_network();
@@ -391,6 +437,8 @@ int main(void)
         cmocka_unit_test(parts_never_borrow_a_p),
         cmocka_unit_test(panels_and_copy_number_give_few_calls),
         cmocka_unit_test(exclusivity_is_evidence),
+        cmocka_unit_test(leukemias_and_gliomas_have_their_known_modules),
+        cmocka_unit_test(a_name_must_fit),
         cmocka_unit_test(what_is_missing_is_named),
     };
     return RUN_TESTS(tests);

@@ -2,6 +2,7 @@
  * that lie on a path of fewest steps from the roots to a target. */
 #include "analysis/excerpt/strongest_paths.h"
 
+#include "data/builtin/parts.h"
 #include "graph/graph.h"
 
 enum { ORIGIN = 0 }; /* the corridor's node that leads to every root */
@@ -238,7 +239,9 @@ char *ow_path_text(const OwDataset *data, const OwPath *path)
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i <= path->steps; i++) {
         g_string_append(text, ow_node_label(data, path->nodes[i].layer, path->nodes[i].node));
-        if (i < path->steps)
+        if (i < path->steps && g_str_equal(path->sources[i], ow_part_info(OW_PART_NETWORK)->name))
+            g_string_append(text, " - ");
+        else if (i < path->steps)
             g_string_append_printf(text, " -[%s]- ", path->sources[i]);
     }
     return g_string_free(text, false);

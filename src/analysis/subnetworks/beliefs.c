@@ -2,16 +2,17 @@
 
 #include <math.h>
 
-static const double LOG_PRIOR = -7.9, PRIOR_BY_DEGREE = 0.35;
-/* A gene with less echo lies in a large clique, such as the ribosome's, whose genes would otherwise keep each
- * other warm with no evidence. Its prior falls in proportion. */
-static const double CLIQUE_ECHO = 0.015;
+/* The odds of a gene with no heat and a typical degree. Lower ones lose weak modules, and higher ones let
+ * bystanders into strong ones. */
+static const double LOG_PRIOR = -7.6;
+/* The odds grow with the degree to this power, since a hub's heat is a mean over many neighbours, and so is
+ * seldom high. */
+static const double PRIOR_BY_DEGREE = 0.35;
 
 static void clear_network(void *data)
 {
     OwBeliefNetwork *network = data;
     ow_packed_network_unref(network->packed);
-    g_free(network->echo);
     g_free(network->prior);
 }
 
@@ -20,7 +21,7 @@ void ow_belief_network_unref(OwBeliefNetwork *network)
     g_atomic_rc_box_release_full(network, clear_network);
 }
 
-enum { WEIGHT_STEPS = 1000 };
+enum { WEIGHT_STEPS = 1000 }; /* STRING's own */
 
 static unsigned step_of(float weight)
 {
@@ -64,7 +65,6 @@ static void normalise_weights(OwBeliefNetwork *network)
         for (uint32_t entry = matrix->start[slot]; entry < matrix->start[slot + 1]; entry++) {
             double ends = (double)strength[slot] * strength[matrix->column[entry]];
             weights[entry] = (float)(ow_sparse_weight(matrix, entry) / sqrt(ends));
-            network->echo[slot] += weights[entry] * weights[entry];
         }
     g_free(matrix->weight);
     matrix->weight = weights;
@@ -78,8 +78,7 @@ static void set_priors(OwBeliefNetwork *network)
         mean += log(ow_sparse_degree(matrix, slot)) / matrix->rows;
     for (uint32_t slot = 0; slot < matrix->rows; slot++) {
         double by_degree = PRIOR_BY_DEGREE * (log(ow_sparse_degree(matrix, slot)) - mean);
-        network->prior[slot] =
-            (float)(exp(LOG_PRIOR + by_degree) * fmin(1, network->echo[slot] / CLIQUE_ECHO));
+        network->prior[slot] = (float)exp(LOG_PRIOR + by_degree);
     }
 }
 
@@ -94,15 +93,15 @@ OwBeliefNetwork *ow_belief_network_of(const OwScene *scene)
     g_autoptr(OwSparse) edges = edges_from_step(ow_scene_merged(scene), step);
     network->least_weight = (float)step / WEIGHT_STEPS;
     network->packed = ow_packed_network_new(edges);
-    network->echo = g_new0(float, network->packed->matrix->rows + 1);
     network->prior = g_new0(float, network->packed->matrix->rows + 1);
     normalise_weights(network);
     set_priors(network);
     ow_scene_cache_put(scene, OW_FROM_NETWORKS, key, network, (GDestroyNotify)ow_belief_network_unref,
-                       ow_sparse_bytes(network->packed->matrix));
+                       network->packed->bytes);
     return network;
 }
 
+/* The shifts of an altered gene's z span those from barely visible to plain. */
 float ow_likelihood_ratio(float z)
 {
     static const double shifts[] = {1.5, 2, 3};

@@ -5,6 +5,8 @@
 #include "data/scene.h"
 #include "propagate/diffusion.h"
 
+/* Before anything is known, about this share of the genes is taken to be altered. */
+#define OW_ALTERED_SHARE 0.01F
 /* No gene's own evidence counts for more, so that one outlier does not outweigh a module. */
 enum { OW_HIGHEST_Z = 6 };
 /* Of a larger weighted network only the strongest edges count. The others join nearly any two genes. */
@@ -13,7 +15,6 @@ enum { OW_MOST_BELIEF_EDGES = 1000000 };
 /* The networks in use, made ready. Immutable, and cached per scene. Arrays are per slot. */
 typedef struct {
     OwPackedNetwork *packed; /* an edge's weight is divided by the root of both ends' strengths */
-    float *echo;             /* the share of a gene's own heat that is back after two steps */
     float *prior;            /* the odds of a gene that gets no heat */
     float least_weight;      /* of the edges that were kept; 0 if all were */
 } OwBeliefNetwork;
@@ -25,6 +26,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwBeliefNetwork, ow_belief_network_unref)
 /* How much likelier a z is in an altered gene than in another; 0 for NAN. */
 float ow_likelihood_ratio(float z);
 
-/* Fills `beliefs` from `ratios`. Both have a block per slot, and `scratch` has two. */
+/* Fills `beliefs` from `ratios`. All three have a block per slot, and `heat` is scratch. */
 OW_SIMD_DECLARE(void, ow_find_beliefs,
-                (const OwBeliefNetwork *network, const OwLanes *ratios, OwLanes *beliefs, OwLanes *scratch));
+                (const OwBeliefNetwork *network, const OwLanes *ratios, OwLanes *beliefs, OwLanes *heat));

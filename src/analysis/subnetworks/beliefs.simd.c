@@ -3,64 +3,50 @@
 
 #include "analysis/subnetworks/beliefs.h"
 
-enum { ROUNDS = 4 };
-static const float FIRST_PRIOR = 0.02F, HIGHEST_PRIOR = 2.5F, SECOND_STEP = 0.5F;
+/* In fewer rounds weak modules do not yet hold together, and in more the strongest takes all the heat. */
+enum { ROUNDS = 3 };
+/* Without a limit on the prior odds, a gene amid a strong module would join it on no evidence. */
+static const float HIGHEST_PRIOR = 2;
 
-/* Adds the second step to the first, and returns the factor that gives each lane a mean of 1. */
-static OwLanes gather_heat(const OwBeliefNetwork *network, const OwLanes *restrict beliefs,
-                           OwLanes *restrict heat, const OwLanes *restrict second)
+/* The factor that gives each lane a mean of 1. */
+static OwLanes scale_of(uint32_t slots, const OwLanes *heat)
 {
-    uint32_t slots = network->packed->matrix->rows;
     OwLanes total = {0};
-    for (uint32_t slot = 0; slot < slots; slot++) {
-        float echo = network->echo[slot];
-        for (unsigned lane = 0; lane < OW_LANES; lane++) {
-            float further = second[slot].lane[lane] - echo * beliefs[slot].lane[lane];
-            heat[slot].lane[lane] += SECOND_STEP * MAX(further, 0);
+    for (uint32_t slot = 0; slot < slots; slot++)
+        for (unsigned lane = 0; lane < OW_LANES; lane++)
             total.lane[lane] += heat[slot].lane[lane];
-        }
-    }
     for (unsigned lane = 0; lane < OW_LANES; lane++)
-        total.lane[lane] = (float)slots / MAX(total.lane[lane], 1e-20F);
+        total.lane[lane] = total.lane[lane] > FLT_EPSILON ? (float)slots / total.lane[lane] : 0;
     return total;
 }
 
+/* The prior odds grow with 1 + heat to the power 2.5. */
 static void update_beliefs(const OwBeliefNetwork *network, const OwLanes *restrict ratios,
-                           const OwLanes *restrict heat, const OwLanes *restrict scale,
-                           OwLanes *restrict beliefs)
+                           const OwLanes *restrict heat, OwLanes *restrict beliefs)
 {
     uint32_t slots = network->packed->matrix->rows;
+    OwLanes scale = scale_of(slots, heat);
     for (uint32_t slot = 0; slot < slots; slot++) {
-        float cold = network->prior[slot];
+        float prior = network->prior[slot];
         for (unsigned lane = 0; lane < OW_LANES; lane++) {
-            float lift = 1 + scale->lane[lane] * heat[slot].lane[lane];
-            float prior = cold * lift * lift * sqrtf(lift);
-            float odds = ratios[slot].lane[lane] * MIN(prior, HIGHEST_PRIOR);
+            float lift = 1 + scale.lane[lane] * heat[slot].lane[lane];
+            float odds = ratios[slot].lane[lane] * MIN(prior * lift * lift * sqrtf(lift), HIGHEST_PRIOR);
             beliefs[slot].lane[lane] = odds / (1 + odds);
         }
     }
 }
 
-static void first_beliefs(uint32_t slots, const OwLanes *restrict ratios, OwLanes *restrict beliefs)
-{
-    for (uint32_t slot = 0; slot < slots; slot++)
-        for (unsigned lane = 0; lane < OW_LANES; lane++) {
-            float odds = ratios[slot].lane[lane] * FIRST_PRIOR;
-            beliefs[slot].lane[lane] = odds / (1 + odds);
-        }
-}
-
 void OW_SIMD_NAME(ow_find_beliefs)(const OwBeliefNetwork *network, const OwLanes *ratios, OwLanes *beliefs,
-                                   OwLanes *scratch)
+                                   OwLanes *heat)
 {
     const OwSparse *matrix = network->packed->matrix;
-    OwLanes *heat = scratch;
-    OwLanes *second = scratch + matrix->rows;
-    first_beliefs(matrix->rows, ratios, beliefs);
+    for (uint32_t slot = 0; slot < matrix->rows; slot++)
+        for (unsigned lane = 0; lane < OW_LANES; lane++) {
+            float odds = ratios[slot].lane[lane] * OW_ALTERED_SHARE;
+            beliefs[slot].lane[lane] = odds / (1 + odds);
+        }
     for (unsigned round = 0; round < ROUNDS; round++) {
         ow_multiply(matrix, beliefs, heat);
-        ow_multiply(matrix, heat, second);
-        OwLanes scale = gather_heat(network, beliefs, heat, second);
-        update_beliefs(network, ratios, heat, &scale, beliefs);
+        update_beliefs(network, ratios, heat, beliefs);
     }
 }

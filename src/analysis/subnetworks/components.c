@@ -6,16 +6,12 @@
 #include "base/parallel.h"
 #include "base/random.h"
 
-/* A gene is a member above this belief. */
+/* A gene is a member above this belief. It is under a half, since the weak members tie a module together. */
 static const float LEAST_BELIEF = 0.3F;
-/* A member's evidence is the log of its likelihood ratio, up to this. */
-static const double HIGHEST_RATIO = 200;
 /* Heat counts half at this much, so that a lone pair of genes does not outscore a module among hubs. */
-static const double HALF_HEAT = 0.3;
-/* Genes are shuffled within bins of at least this many, whose degrees span at least this factor. The genes of
- * a large complex have nearly one degree, so a narrower bin would only shuffle them among themselves. */
+static const double HALF_HEAT = 0.5;
+/* Genes are shuffled within bins of at least this many. In smaller ones the largest hubs would stay put. */
 enum { LEAST_BIN = 16 };
-static const double LEAST_BIN_SPAN = 1.5;
 
 /* One thread's memory. */
 typedef struct {
@@ -26,7 +22,7 @@ typedef struct {
     uint32_t *queue; /* the slots of the component that was last followed */
 } Scratch;
 
-enum { SCRATCH_BLOCKS = 4 };
+enum { SCRATCH_BLOCKS = 3 };
 
 static Scratch scratch_new(size_t slots)
 {
@@ -88,9 +84,9 @@ static uint32_t follow_component(const OwSparse *matrix, Scratch *scratch, uint3
 
 /* A member's evidence times the heat that it gets from the other members. Their number alone would not do: in
  * a large clique, ordinary genes heat each other by chance. */
-static double member_score(float belief, float ratio, double heat)
+static double member_score(double belief, double ratio, double heat)
 {
-    return belief * log(fmin(ratio, HIGHEST_RATIO)) * heat / (heat + HALF_HEAT);
+    return belief * log(ratio) * heat / (heat + HALF_HEAT);
 }
 
 /* Of the component in the queue. */
@@ -177,8 +173,7 @@ static void find_bins(Shuffles *shuffles)
     const OwSparse *matrix = shuffles->network->packed->matrix;
     for (uint32_t i = 1, start = 0; i < shuffles->count; i++) {
         uint32_t degree = ow_sparse_degree(matrix, shuffles->slots[i]);
-        bool falls = degree < ow_sparse_degree(matrix, shuffles->slots[i - 1]) &&
-                     degree * LEAST_BIN_SPAN <= ow_sparse_degree(matrix, shuffles->slots[start]);
+        bool falls = degree < ow_sparse_degree(matrix, shuffles->slots[i - 1]);
         if (falls && i - start >= LEAST_BIN && shuffles->count - i >= LEAST_BIN)
             start = i;
         shuffles->bin_start[i] = start;

@@ -8,19 +8,18 @@
 #include "analysis/subnetworks/beliefs.h"
 #include "base/order.h"
 
-/* The signal is dense when more genes than both of these have a z above DENSE_Z. */
-enum { DENSE_GENES = 250 };
-static const double DENSE_SHARE = 0.02, DENSE_Z = 3;
-/* To be a member, a gene must be altered in so many patients, and so many times as often as expected. */
-enum { LEAST_CARRIERS = 2 };
+/* With more genes than this above this z, as in expression data, they would all form one component. */
+enum { DENSE_GENES = 300, DENSE_Z = 3 };
+/* A member must be altered in so many patients, since two are often chance, and so many times as often as
+ * expected. */
+enum { LEAST_CARRIERS = 3 };
 static const double LEAST_EXCESS = 2.5;
 /* A table with no p above this has been cut to its hits. */
 static const double HIGHEST_P_OF_HITS = 0.1;
 /* Scores are z-scores if their median and their spread lie this close to 0 and 1. */
 static const double Z_TOLERANCE = 0.25;
-/* In choosing a tail: the share of genes taken to be altered, and the log odds in favour of the upper tail.
- */
-static const double ALTERED_SHARE = 0.01, UPPER_TAIL_LEAD = 3;
+/* The log odds in favour of the upper tail of signed scores, which is the usual one. */
+static const double UPPER_TAIL_LEAD = 3;
 
 OwGeneScores *ow_gene_scores_new(uint32_t count)
 {
@@ -83,7 +82,7 @@ static void rank_if_needed(OwGeneScores *scores, const OwSparse *network)
     size_t high = 0;
     for (unsigned i = 0; i < measured->len; i++)
         high += scores->z[g_array_index(measured, uint32_t, i)] > DENSE_Z;
-    if (scores->use == OW_AS_Z && high > DENSE_GENES && (double)high > DENSE_SHARE * measured->len)
+    if (scores->use == OW_AS_Z && high > DENSE_GENES)
         scores->use = OW_RANKED_AS_DENSE;
     if (scores->use != OW_AS_Z)
         replace_by_ranks(scores, measured);
@@ -137,8 +136,8 @@ static OwTail likeliest_tail(const double *values, size_t count, double centre, 
     double both = 0;
     for (size_t i = 0; i < count; i++) {
         float z = (float)((values[i] - centre) / spread);
-        double high = ALTERED_SHARE * (ow_likelihood_ratio(z) - 1);
-        double low = ALTERED_SHARE * (ow_likelihood_ratio(-z) - 1);
+        double high = OW_ALTERED_SHARE * (ow_likelihood_ratio(z) - 1);
+        double low = OW_ALTERED_SHARE * (ow_likelihood_ratio(-z) - 1);
         up += log1p(high);
         down += log1p(low);
         both += log1p((high + low) / 2);

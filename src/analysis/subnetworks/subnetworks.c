@@ -10,13 +10,13 @@
 #include "graph/communities.h"
 
 /* Below this a component stays whole, since its division is arbitrary, as in a clique or a star. */
-static const double LEAST_MODULARITY = 0.2;
+static const double LEAST_MODULARITY = 0.3;
 /* A shuffle matches a score at this share of it. Degrees still differ within a bin, which gives real scores a
  * small lead when hubs score high. */
-static const double MATCHING_SHARE = 0.93;
+static const double MATCHING_SHARE = 0.95;
 /* Families of genes share their mutation rates, which shuffles cannot imitate. So in tumors, a part that has
  * no driver is never pooled with others, and keeps only this share of its score. */
-static const double DRIVERLESS_SHARE = 0.55;
+static const double DRIVERLESS_SHARE = 0.5;
 /* Exclusivity spends this share of the error rate. Its p is far smaller where it is real, so it needs less.
  */
 static const double EXCLUSIVITY_SHARE = 0.2;

@@ -206,6 +206,8 @@ static OwTable *path_table(const OwDataset *data, const GPtrArray *paths)
         ow_table_add_number(table, path->steps);
         ow_table_add_number(table, path->strength);
         ow_table_add_text(table, text);
+        for (const OwMergedNode *node = path->nodes; node <= path->nodes + path->steps; node++)
+            ow_table_mention_node(table, node->layer, ow_node_name(data, node->layer, node->node));
     }
     return table;
 }
