@@ -50,10 +50,13 @@ OwSetName ow_name_by_set(const OwDataset *data, const uint32_t *genes, size_t co
             for (size_t i = 0; i < count; i++)
                 held += ow_sparse_find(sets, set, genes[i]) != OW_NONE;
             double likeness = (double)held * held / size / (double)count; /* the cosine, squared */
-            if (!fits(held, (double)count, likeness) || likeness <= best_likeness ||
+            const char *label = ow_node_label(data, layer, set);
+            bool better = likeness > best_likeness ||
+                          (name && likeness == best_likeness && strlen(label) < strlen(name));
+            if (!better || !fits(held, (double)count, likeness) ||
                 (layer == OW_GENE_SET && (known_lists[set] || is_about_a_disease(data, sets, set))))
                 continue;
-            name = ow_node_label(data, layer, set);
+            name = label;
             overlap = held;
             best_likeness = likeness;
         }

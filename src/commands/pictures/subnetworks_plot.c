@@ -12,15 +12,15 @@
 enum { LEAST_PANELS = 4, USUAL_PANELS = 9, MOST_ROWS = 100, GENES_IN_A_TITLE = 2 };
 
 /* `shown` is the row or one of its parts, which has no p of its own. */
-static char *detail_of(const OwSubnetwork *row, const OwSubnetwork *shown, unsigned number)
+static char *detail_of(const OwSubnetwork *row, const OwSubnetwork *shown)
 {
     char p[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(p, sizeof p, "%.2g", row->p);
     GString *text = g_string_new(ow_subnetwork_is_significant(row) ? "" : "candidate, ");
-    if (shown != row)
-        g_string_append_printf(text, "only all of %u together: ", number);
     g_string_append_printf(text, "p = %s", p);
-    if (shown == row && row->patients > 0)
+    if (shown != row)
+        g_string_append_printf(text, " for all %u parts together", row->parts->len);
+    else if (row->patients > 0)
         g_string_append_printf(text, "; %u patient%s%s", row->patients, ow_plural(row->patients),
                                row->p_exclusive <= OW_SUBNETWORK_P ? ", exclusive" : "");
     return g_string_free(text, false);
@@ -39,10 +39,10 @@ static unsigned add_panels(OwPlot *plot, const OwScene *scene, const OwSubnetwor
         const char *name = shown->name.text ? shown->name.text : genes;
         OwSubnetworkPanel panel = {ow_subnetworks_as_excerpt(scene, scores, &shown, 1),
                                    g_new0(double, shown->size),
-                                   shown == row ? g_strdup_printf("%u  %s", index + 1, name)
+                                   shown == row ? g_strdup_printf("%u: %s", index + 1, name)
                                                 : g_strdup_printf("%u, part %u of %u: %s", index + 1,
                                                                   part + 1, row->parts->len, name),
-                                   detail_of(row, shown, index + 1), ow_subnetwork_is_significant(row)};
+                                   detail_of(row, shown), ow_subnetwork_is_significant(row)};
         ow_excerpt_arrange(panel.excerpt, NULL);
         for (uint32_t i = 0; i < shown->size; i++) {
             uint32_t gene = shown->genes[i];
