@@ -110,7 +110,7 @@ static void draw_key_bar(Screen *screen, Rect line)
 
 static void draw_progress(const Screen *screen, Work *work, Rect line)
 {
-    double fraction = work_fraction(work);
+    double fraction = work->fraction;
     g_autofree char *progress = work_progress(work);
     const char *way_out = screen->quitting ? "  quits when done; Ctrl-C stops now" : "  Ctrl-C cancels";
     draw_left(cut_right(&line, text_width(way_out)), STYLE_FAINT, way_out);

@@ -36,7 +36,7 @@ bool pane_has_focus(const Pane *pane)
 
 static void draw_pending(const Question *question, Rect *line)
 {
-    double fraction = question_is_late(question) ? work_fraction(question->asked) : -1;
+    double fraction = question_is_late(question) ? question->asked->fraction : -1;
     g_autofree char *progress =
         fraction >= 0 ? g_strdup_printf("… %d%%", (int)(100 * fraction)) : g_strdup("…");
     draw_right(cut_right(line, text_width(progress) + 2), STYLE_FAINT, " %s ", progress);

@@ -54,7 +54,8 @@ Work *work_ref(Work *work)
 static void clear_work(void *data)
 {
     Work *work = data;
-    g_clear_pointer(&work->value, work->free_value);
+    if (work->value)
+        work->free_value(work->value);
     g_clear_error(&work->error);
     g_string_free(work->notes, true);
     g_free(work->text);
@@ -68,18 +69,9 @@ void work_unref(Work *work)
     g_atomic_rc_box_release_full(work, clear_work);
 }
 
-static void *swap_value(Work *work, void *value)
-{
-    pthread_mutex_lock(&work->lock);
-    void *earlier = work->value;
-    work->value = value;
-    pthread_mutex_unlock(&work->lock);
-    return earlier;
-}
-
 static void store_value(Work *work, void *value)
 {
-    void *untaken = swap_value(work, value);
+    void *untaken = atomic_exchange(&work->value, value);
     g_clear_pointer(&untaken, work->free_value);
 }
 
@@ -103,15 +95,7 @@ void *table_of_command(Work *work, GError **error)
 
 void *work_take(Work *work)
 {
-    return swap_value(work, NULL);
-}
-
-double work_fraction(Work *work)
-{
-    pthread_mutex_lock(&work->lock);
-    double fraction = work->fraction;
-    pthread_mutex_unlock(&work->lock);
-    return fraction;
+    return atomic_exchange(&work->value, NULL);
 }
 
 char *work_progress(Work *work)

@@ -26,10 +26,10 @@ struct Work {
     GError *error;
     GString *notes;
 
+    _Atomic(void *) value;
+    _Atomic double fraction; /* negative while it is unknown */
     pthread_mutex_t lock;
-    void *value;
     char activity[96];
-    double fraction;
 };
 
 Work *work_new(WorkFunction perform, GDestroyNotify free_value, const OwState *state, const char *text,
@@ -51,8 +51,6 @@ void work_publish(Work *work, void *value);
 void *work_take(Work *work);
 /* Such as "folds 40%". */
 char *work_progress(Work *work);
-/* Negative while it is unknown. */
-double work_fraction(Work *work);
 /* Whether it has taken long enough for a person to notice. */
 bool work_is_late(const Work *work);
 
