@@ -13,8 +13,8 @@ static double number_of(const OwTable *table, size_t row, const char *column)
     return ow_table_number(table, row, ow_table_find_column(table, column));
 }
 
-/* Each of `cells` is a site's carriers and others on the left, and then on the right. All carry one more
- * gene, so that every patient has a burden of 1. */
+/* Each of `cells` is a site's carriers and others on the left, and then on the right. The others carry
+ * another gene, so that every patient has a burden of 1. */
 static OwWorkspace *load_tables(const unsigned (*cells)[4], unsigned sites)
 {
     g_autoptr(GString) text = g_string_new("sample\tgene\tsite\n");
@@ -147,6 +147,33 @@ static void the_plot_shows_the_table(G_GNUC_UNUSED void **state)
     assert_contains(picture, "</svg>");
 }
 
+static void a_split_oncoplot_gives_each_block_s_shares(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = load_tables((const unsigned[][4]){{13, 87, 71, 29}}, 1);
+    assert_null(run_commands(workspace, "plot oncoplot genes=GENE by=arm > split.svg"));
+    g_autofree char *picture = read_file("split.svg");
+    assert_contains(picture, ">42%<");
+    assert_contains(strstr(picture, ">13%<"), ">71%<");
+}
+
+static void leukemia_and_glioma_keep_their_own_drivers(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) table = run_commands(workspace, "load builtin:tcga; contrast LAML LGG top=all");
+    static const char *const genes[][4] = {{"IDH1", "ATRX", "TP53", "CIC"},
+                                           {"FLT3", "NPM1", "DNMT3A", "TET2"}};
+    for (unsigned in_leukemia = 0; in_leukemia < 2; in_leukemia++) {
+        for (unsigned i = 0; i < G_N_ELEMENTS(*genes); i++) {
+            assert_true(cell_of(table, genes[in_leukemia][i], "q") < 0.001);
+            assert_int_equal(cell_of(table, genes[in_leukemia][i], "odds_ratio") > 1, in_leukemia);
+        }
+    }
+    /* A long passenger, which the gliomas' threefold burden alters more often. */
+    assert_true(cell_of(table, "TTN", "high") < 1 && cell_of(table, "TTN", "p") > 0.05);
+    g_autoptr(OwTable) pairs = run_commands(workspace, "pairs site=LGG genes=IDH1,IDH2");
+    assert_true(cell_of(pairs, "exclusive", "q") < 1e-10);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +184,8 @@ int main(void)
         cmocka_unit_test(only_the_assayed_are_compared),
         cmocka_unit_test(bad_groups_are_refused),
         cmocka_unit_test(the_plot_shows_the_table),
+        cmocka_unit_test(a_split_oncoplot_gives_each_block_s_shares),
+        cmocka_unit_test(leukemia_and_glioma_keep_their_own_drivers),
     };
     return RUN_TESTS(tests);
 }

@@ -20,7 +20,8 @@ static OwPairGrid *test_pairs(const OwCall *call, const OwGroup *group, GError *
 {
     g_autoptr(GArray) genes = ow_call_genes(call, group, "drivers", LEAST_DRIVERS, error);
     if (genes && genes->len < 2)
-        return ow_fail_null(error, "a pair takes two different genes, as in genes=KRAS,EGFR");
+        return ow_fail_null(error, "a pair takes two different genes, and here there is only %s",
+                            ow_node_name(group->cohort->data, OW_GENE, g_array_index(genes, uint32_t, 0)));
     GArray *pairs =
         genes ? ow_test_pairs(group, (uint32_t *)genes->data, genes->len, true, call->job, error) : NULL;
     if (!pairs)

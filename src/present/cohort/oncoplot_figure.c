@@ -26,6 +26,8 @@ enum {
     LEAST_LOGARITHMIC_BURDEN = 100,
 };
 static const double ROW_GAP = 1.2;
+/* A block with a smaller share of the patients is too thin for a name or for shares of its own. */
+static const double THINNEST_BLOCK = 0.01;
 static const OwStroke RULE = {OW_INK, 0, 0.5};
 static const OwLettering GENE = {.size = OW_SMALL_TEXT, .italic = true, .align = 1, .room = LONGEST_LABEL};
 static const OwLettering LABEL = {.size = OW_SMALL_TEXT, .align = 1, .room = LONGEST_LABEL};
@@ -166,6 +168,8 @@ static const char *next_block(const Sheet *sheet, unsigned *bin, OwBox *span)
     span->x = sheet->left + bins[*bin].x;
     for (; *bin < sheet->bins->len && sheet->oncoplot->columns[bins[*bin].first].block == block; (*bin)++)
         span->width = sheet->left + bins[*bin].x + bins[*bin].width - span->x;
+    if (span->width < THINNEST_BLOCK * sheet->width)
+        return "";
     return block == OW_NONE ? "Unknown" : sheet->figure->blocks->names[block];
 }
 
@@ -186,7 +190,7 @@ static void draw_block_names(Sheet *sheet)
     for (unsigned bin = 0; bin < sheet->bins->len;) {
         const char *name = next_block(sheet, &bin, &span);
         double middle = span.x + span.width / 2;
-        if (lettering.upright && middle - last < OW_SMALL_TEXT - 1)
+        if (!*name || (lettering.upright && middle - last < OW_SMALL_TEXT - 1))
             continue;
         write_text(sheet, middle, sheet->y + GAP, name, lettering);
         last = middle;
@@ -204,8 +208,7 @@ static GArray *share_columns_of(cairo_t *pen, const OwOncoplotFigure *figure)
         if (block == OW_NONE || (end < oncoplot->column_count && oncoplot->columns[end].block == block))
             continue;
         const char *name = figure->blocks->names[block];
-        /* A block of less than 1% of the patients is too thin to see. */
-        if (100.0 * (end - first) >= oncoplot->column_count) {
+        if (end - first >= THINNEST_BLOCK * oncoplot->column_count) {
             right += fmax(PERCENT_WIDTH, ow_pen_measure(pen, name, LABEL) + 2 * GAP);
             g_array_append_vals(list, &(ShareColumn){first, end, name, right, false}, 1);
         }
