@@ -138,6 +138,8 @@ static void survival_never_turns_upside_down(G_GNUC_UNUSED void **state)
         {"Censor (alive=0; dead=1)", "1", "0", NULL},
         {"Status (1=dead, 2=alive)", "1", "2", NULL},
         {"Status (no event=1, event=2)", "2", "1", NULL},
+        {"os_event", "1", "2", "event=os_event=1"},
+        {"vital_status", "2", "1", "event=vital_status=2"},
         {"Death (Y/N)", "Y", "N", NULL},
         {"overall_survival_CNSR", "0", "1", NULL},
         {"Status (0=gone)", "0", "1", "event=\"Status (0=gone)=0\""},
@@ -215,6 +217,13 @@ static void the_id_column_is_the_one_that_matches(G_GNUC_UNUSED void **state)
 
 static void one_patient_is_one_patient(G_GNUC_UNUSED void **state)
 {
+    g_autoptr(OwWorkspace) of_children = load_tables(
+        "sample\tgene\nTARGET-20-PAAAAA-09A\tH\nTARGET-20-PAAAAA-04A\tH\nTARGET-20-PAAAAB-09A\tG\n",
+        "TARGET USI\tVital Status\tOverall Survival Time in "
+        "Days\nTARGET-20-PAAAAA\tDead\t10\nTARGET-20-PAAAAB\tAlive\t20\n",
+        NULL);
+    assert_outcomes(of_children, "", "10 20+");
+
     g_autoptr(OwWorkspace) by_column = load_tables(
         BARCODES, "sample\tcase_id\tsex\nTCGA-ZZ-0003-01\tuuid-3\tf\n",
         "patient\tos_days\tos_status\nTCGA.ZZ.0001\t10\t1\nTCGA-ZZ-0002-01\t20\t0\ntcga-zz-0003\t30\t0\n",

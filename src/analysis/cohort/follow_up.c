@@ -211,11 +211,13 @@ static bool is_chosen(const char *value, char **chosen)
     return false;
 }
 
-static bool fail_unclear(const char *column, const char *reason, GError **error)
+/* `other` is the code that the column has beside 1. */
+static bool fail_unclear(const char *column, double other, const char *reason, GError **error)
 {
     const char *quote = strpbrk(column, " ';>#") ? "\"" : "";
-    return ow_fail(error, "which value of %s is the event? Give event=%s%s=1%s or event=%s%s=0%s, since %s",
-                   column, quote, column, quote, quote, column, quote, reason);
+    return ow_fail(error,
+                   "which value of %s is the event? Give event=%s%s=1%s or event=%s%s=%.0f%s, since %s",
+                   column, quote, column, quote, quote, column, other, quote, reason);
 }
 
 /* Sets each of the column's distinct `values` to 1 for an event or 0. Fails unless that is certain. */
@@ -223,16 +225,17 @@ static bool interpret(const OwFollowUp *follow_up, const OwCohort *cohort, const
                       double *events, GError **error)
 {
     const char *column = follow_up->event_column;
-    if (is_unclear(cohort, column))
-        return fail_unclear(column, "the heading does not say, and tables differ", error);
     double stated = stated_code(column);
-    /* R also allows 1 for the censored and 2 for the event. */
     double lowest = INFINITY;
     double highest = 0;
     for (uint32_t i = 0; i < ow_names_count(values); i++) {
         lowest = fmin(lowest, ow_event_code(ow_names_text(values, i)));
         highest = fmax(highest, ow_event_code(ow_names_text(values, i)));
     }
+    /* Under R's heading, 2 is the event and 1 is not. Elsewhere they are as often yes and no. */
+    bool is_1_or_2 = lowest == 1 && highest == 2;
+    if (is_unclear(cohort, column) || (is_1_or_2 && isnan(stated) && !ow_heading_is(column, "status")))
+        return fail_unclear(column, is_1_or_2 ? 2 : 0, "the heading does not say, and tables differ", error);
     for (uint32_t i = 0; i < ow_names_count(values); i++) {
         const char *value = ow_names_text(values, i);
         double code = ow_event_code(value);
@@ -242,7 +245,7 @@ static bool interpret(const OwFollowUp *follow_up, const OwCohort *cohort, const
         else if (!isnan(stated))
             events[i] = code == stated;
         else
-            events[i] = lowest == 1 && highest == 2 ? code - 1 : code;
+            events[i] = is_1_or_2 ? code - 1 : code;
         if (events[i] != 0 && events[i] != 1)
             return ow_fail(
                 error,
@@ -270,7 +273,7 @@ static bool check_direction(const OwFollowUp *follow_up, const OwCohort *cohort,
             opposed += events[sample] == 1 - death;
         }
         if (agreeing < MOST_CONTRADICTED * opposed)
-            return fail_unclear(follow_up->event_column,
+            return fail_unclear(follow_up->event_column, 0,
                                 "another column calls those with the usual one alive", error);
     }
     return true;

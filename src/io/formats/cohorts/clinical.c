@@ -13,12 +13,9 @@ enum { MOST_COLUMNS = 2000, MOST_HEADER_ROWS = 5, MOST_NAMED = 4 };
 /* The GDC's case_id is its own number for a patient, and submitter_id the name that other files use. */
 #define PATIENT_HEADINGS                                                                                     \
     "cases submitter id|case submitter id|submitter id|" OW_PATIENT_HEADINGS                                 \
-    "|patient identifier|cases case id|usubjid|subject id|subjid"
+    "|patient identifier|cases case id|target usi|usubjid|subject id|subjid"
 #define ENDPOINTS                                                                                            \
     "os|pfs|dfs|dss|efs|rfs|pfi|dfi|overall survival|progression free*|disease free*|disease specific*"
-
-/* Stands for values that contradict each other. The brackets make it count as unknown. */
-static const char SEVERAL[] = "[Several values]";
 
 typedef struct {
     const char *key; /* NULL if the column is not kept */
@@ -197,7 +194,8 @@ static bool merge_value(OwReading *reading, const OwRow *row, size_t place, uint
     Column *column = &table->columns[place];
     const char *held = column->attribute ? ow_attribute_value(column->attribute, node) : NULL;
     if (held) {
-        const char *later = g_str_equal(held, SEVERAL) ? held : ow_later_value(column->role, held, value);
+        const char *later =
+            g_str_equal(held, OW_SEVERAL_VALUES) ? held : ow_later_value(column->role, held, value);
         if (later == held)
             return true;
         if (!later && (ow_text_is(column->key, "paramcd|endpoint") ||
@@ -206,7 +204,7 @@ static bool merge_value(OwReading *reading, const OwRow *row, size_t place, uint
         if (!later) {
             column->conflicts++;
             table->first_in_conflict = MIN(table->first_in_conflict, node);
-            value = SEVERAL;
+            value = OW_SEVERAL_VALUES;
         }
         column->attribute->values->pdata[node] = NULL;
     }
@@ -240,7 +238,7 @@ static void check_life(OwReading *reading, const OwRow *row, uint32_t node)
         life->first_dead = fmin(life->first_dead, time);
     if (!isnan(event) && life->last_alive > life->first_dead) {
         Column *column = &table->columns[event_place];
-        column->attribute->values->pdata[node] = (void *)SEVERAL;
+        column->attribute->values->pdata[node] = (void *)OW_SEVERAL_VALUES;
         column->conflicts++;
         table->first_in_conflict = MIN(table->first_in_conflict, node);
     }
@@ -297,7 +295,7 @@ static bool report_merging(OwReading *reading, GError **error)
                          table->other_diagnoses);
     if (conflicting->len > 0)
         ow_source_report(reading->source, "the rows of some, such as %s, disagree on %s, which then say %s",
-                         ow_names_text(reading->samples, table->first_in_conflict), list, SEVERAL);
+                         ow_names_text(reading->samples, table->first_in_conflict), list, OW_SEVERAL_VALUES);
     return true;
 }
 

@@ -168,7 +168,7 @@ static bool read_domain(OwReading *reading, const OwRow *row, GError **error)
 }
 
 const OwFormat ow_gene_table_formats[] = {
-    {"protein domains", .columns = {OW_GENE_HEADINGS, "protein length", "start", "end", "domain"},
+    {"protein domains", .columns = {(OW_GENE_HEADINGS), "protein length", "start", "end", "domain"},
      .read_row = read_domain},
     {"GISTIC's peaks", .columns = {"cytoband"}, .pattern = "q.value\t", .from = "geneset", .to = "gene",
      .whole_rows = true, .read_row = read_peak_genes},
