@@ -117,8 +117,8 @@ static void a_row_may_say_that_nothing_is_altered(void **state G_GNUC_UNUSED)
     CHECK_SAMPLES(
         {"t", NULL, "sample,gene,cnv\nS1,A,Deletion\nS2,A,Baseline\n",
          "t sample-gene: S1>A:deletion; line 3: marked as not altered"},
-        {"t", NULL, "sample,gene,x\nS1,A,0|1:9\nS2,A,./.\n",
-         "t sample-gene: S1>A; line 3: marked as not altered"},
+        {"t", NULL, "sample,gene,x\nS1,A,0|1:9\nS2,A,./.\nS3,A,.\n",
+         "t sample-gene: S1>A S3>A; line 3: no carrier, unless keep=uncalled"},
         {"t", NULL, "sample,gene,hgvsp\nS1,A,p.Gly2%3D\nS1,B,p.(=)\n",
          "t sample-gene: S1>A~silent:G2%3D@2 S1>B~silent"},
         {"t", "kind=copy-number", "sample,gene,start\nS1,A,5\n", "t sample-gene: S1>A:copy number"});

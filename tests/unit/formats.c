@@ -145,6 +145,8 @@ static void matrices(void **state G_GNUC_UNUSED)
          "m sample-gene: S2>A; line 1: a column of words; line 3: a comment or total"},
         {"m", NULL, "gene,S1,S2\nA,0,1\nB,1,0\n", "m sample-gene: S2>A S1>B"},
         {"m", NULL, "TCGA-1\tTCGA-2\nA\t0\t1\n", "m sample-gene: TCGA-2>A"},
+        {"m", NULL, "cytoband\t8q24\n", "refused: m"},
+        {"m", NULL, "S1,S2,sample\n0,1,TP53\n", "m sample-gene: S2>TP53"},
         {"m", NULL, ",X,Y\nP,0,1\n", "refused: m:1: a matrix, but which way round"},
         {"m", NULL, "sample\tTCGA-1\tTCGA-2\nA\t0\t1\n", "m sample-gene: TCGA-2>A"},
         {"m", "as=gene-sample", "sample\tS1\tS2\nA\t0\t1\n", "m sample-gene: S2>A"},

@@ -5,7 +5,8 @@
 #include "data/names/spelling.h"
 #include "io/formats/columns.h"
 
-enum { FEW_VALUES = 5, LONGEST_VALUE = 32, MOST_WATCHED = 200, NAMES_TO_JUDGE_BY = 200, FEWEST_MATCHES = 2 };
+enum { FEW_VALUES = 5, LONGEST_VALUE = 32, MOST_WATCHED = 200, FEWEST_MATCHES = 2 };
+enum { NAMES_TO_JUDGE_BY = 40 };
 
 /* The share of a column's names that tells what they all are. */
 static const double MOST = 0.8;
@@ -235,7 +236,7 @@ static bool check_layer(const OwReading *reading, const OwNames *names, GError *
     Form form =
         usual_form(names, reading->relation->from == reading->relation->to ? MOST / 2 : MOST, &example);
     const char *seeming = FORM_MEANINGS[form].layer;
-    bool are_few = ow_names_count(names) < NAMES_TO_JUDGE_BY / 10;
+    bool are_few = ow_names_count(names) < NAMES_TO_JUDGE_BY / 2;
     bool are_wrong = form != PLAIN && g_strcmp0(seeming, layer) != 0;
     if (g_str_equal(layer, "gene"))
         are_wrong &= !(form == PROSE && are_few);

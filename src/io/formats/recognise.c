@@ -47,6 +47,8 @@ static char *first_cells(const OwRow *row, const char *joint, size_t most)
 
 static bool matches_pattern(const OwSheet *sheet, const char *pattern)
 {
+    if (!ow_sheet_sample(sheet, 0))
+        return false;
     g_autofree char *cells = first_cells(ow_sheet_sample(sheet, 0), "\t", OW_MAX_COLUMNS);
     return g_regex_match_simple(pattern, cells, G_REGEX_CASELESS | G_REGEX_ANCHORED, 0);
 }

@@ -180,12 +180,14 @@ bool ow_cell_is_missing(OwCell cell)
 {
     static const char *const spellings[] = {"-", ".", "?", "NA", "N/A", "#N/A", "NaN", "null", "None"};
     char first = cell.text[0];
+    if (cell.length == 0)
+        return true;
     if (cell.length > 4 || (first > '?' && first != 'N' && first != 'n') || g_ascii_isdigit(first))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         if (g_ascii_strcasecmp(cell.text, spellings[i]) == 0)
             return true;
-    return cell.length == 0;
+    return false;
 }
 
 bool ow_cell_next_item(OwCell *list, const char *separators, GString *buffer)

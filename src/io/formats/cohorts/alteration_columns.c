@@ -5,12 +5,14 @@
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
 
-enum { MOST_COLUMNS_SEARCHED = 300, MOST_UNKNOWN_WORDS = 4 };
+/* MAFs come by the thousand, with a hundred columns each, so only their first rows are glanced at. */
+enum { MOST_COLUMNS_SEARCHED = 300, MOST_UNKNOWN_WORDS = 4, ROWS_GLANCED_AT = 3 };
 
 /* Under these headings a column holds classes whatever its first cells are. */
 #define CLASS_HEADINGS                                                                                       \
     "variant classification|exonicfunc*|mutation description|consequence|consequence type|"                  \
     "variant info|molecular consequence"
+#define VARIANT_TYPES "snp|snv|ins|insertion|dnp|inversion"
 #define FIRST_PARTNER_HEADINGS "site1 hugo symbol|site1 gene|left gene|5 gene|gene 5*|five prime gene*"
 
 static const char *const HEADINGS[OW_ALTERATION_COLUMNS] = {
@@ -68,7 +70,7 @@ static unsigned class_evidence(const OwSheet *sheet, size_t place)
         known += meaning != OW_WORD_UNKNOWN;
         unknown += meaning == OW_WORD_UNKNOWN;
         effects += meaning == OW_SILENT || (meaning >= OW_MISSENSE && meaning <= OW_FRAMESHIFT);
-        has_types |= ow_text_is(cell.text, "snp|snv|ins|insertion|dnp|inversion");
+        has_types |= ow_text_is(cell.text, VARIANT_TYPES);
         has_other_kinds |= meaning == OW_AMPLIFICATION || ow_text_is(cell.text, "fusion|homdel");
         has_alterations |=
             meaning != OW_WORD_UNKNOWN && meaning != OW_WORD_UNALTERED && !ow_text_is(cell.text, "rna");
@@ -174,7 +176,8 @@ size_t ow_count_genotype_columns(const OwSheet *sheet)
 
 static bool is_verdict(const char *text)
 {
-    return ow_text_is(text, "pass|weak evidence*|clustered events*|panel of normals*|low evs*|low qual");
+    return strchr("PpWwCcLl", text[0]) &&
+           ow_text_is(text, "pass|weak evidence*|clustered events*|panel of normals*|low evs*|low qual");
 }
 
 static bool is_protein_change(const char *text)
@@ -189,9 +192,16 @@ static void find_by_cells(OwReading *reading, OwAlterationColumn column, bool (*
     const OwSheet *sheet = &reading->sheet;
     if (reading->places[column] != OW_ABSENT)
         return;
+    bool is_maf = sheet->header && ow_header_find(sheet->header, "variant classification") != OW_ABSENT;
+    const OwRow *rows[ROWS_GLANCED_AT];
+    for (unsigned i = 0; i < ROWS_GLANCED_AT; i++)
+        rows[i] = ow_sheet_sample(sheet, i);
     double best = 0;
     for (size_t place = 0; place < MIN(ow_sheet_top(sheet)->count, MOST_COLUMNS_SEARCHED); place++) {
-        double share = ow_sheet_share(sheet, place, fits);
+        bool may_fit = !is_maf;
+        for (unsigned i = 0; !may_fit && i < ROWS_GLANCED_AT && rows[i]; i++)
+            may_fit = fits(ow_row_cell(rows[i], place).text);
+        double share = may_fit ? ow_sheet_share(sheet, place, fits) : 0;
         if (share <= best ||
             (sheet->header && ow_heading_matches(sheet->header->cells[place].text,
                                                  "norm|^n_|gnomad|exac|1000g|^exon|^intron")))
@@ -207,9 +217,11 @@ static void find_classes(OwReading *reading)
     size_t *class = &reading->places[OW_CLASS_COLUMN];
     size_t *second = &reading->places[OW_SECOND_CLASS_COLUMN];
     size_t taken[] = {reading->places[OW_SAMPLE_COLUMN], reading->places[OW_GENE_COLUMN], *second};
-    bool is_maf = *class != OW_ABSENT &&
-                  ow_text_is(sheet->header->cells[*class].text, "variant classification") &&
-                  class_evidence(sheet, *class) > 0;
+    /* Some MAFs have only SNP and DEL for classes. */
+    bool is_maf =
+        *class != OW_ABSENT && ow_text_is(sheet->header->cells[*class].text, "variant classification") &&
+        ow_sheet_sample(sheet, 0) &&
+        !ow_text_is(ow_row_cell(ow_sheet_sample(sheet, 0), *class).text, "|" VARIANT_TYPES "|del*|sub*");
     if (*class == OW_ABSENT)
         *class = ow_find_class_column(sheet, taken, G_N_ELEMENTS(taken));
     if (*class == OW_ABSENT) {

@@ -459,11 +459,11 @@ static bool denies_alteration(const char *call)
            ow_class_of_words(call) == OW_WORD_UNALTERED;
 }
 
-/* Such as 0/0, ./. and 0|0:35,0. */
+/* Such as 0/0, ./. and 0|0:35,0. A lone dot is all that some callers write. */
 static bool lacks_variant(const char *genotype)
 {
     size_t length = strspn(genotype, "0./|");
-    return (length > 0 && strchr(":", genotype[length])) ||
+    return (length > (genotype[0] == '.') && strchr(":", genotype[length])) ||
            ow_text_is(genotype, "ref|reference|hom ref|homozygous ref*|wt|wild type");
 }
 
@@ -483,7 +483,8 @@ const OwFormat ow_alteration_formats[] = {
      .filters = {{"germline, unless keep=germline", OW_STATUS_COLUMN,
                   .drop = "germline*|confirmed germline*|likely germline*", .kept_by = "germline"},
                  {NOT_ALTERED, OW_CALL_COLUMN, .drops = denies_alteration},
-                 {NOT_ALTERED, OW_GENOTYPE_COLUMN, .drops = lacks_variant},
+                 {"no carrier, unless keep=uncalled", OW_GENOTYPE_COLUMN, .drops = lacks_variant,
+                  .kept_by = "uncalled"},
                  OW_DEFAULT_ENTRY_FILTER(OW_DEFAULT_ENTRY_COLUMN),
                  {"not called, unless keep=uncalled", OW_STATUS_COLUMN,
                   .drop = "loh|none|wildtype|reference|uncalled", .kept_by = "uncalled"},

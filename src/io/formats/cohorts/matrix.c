@@ -15,7 +15,8 @@
 #define PORTAL_HEADINGS "track type|altered|study id|common"
 #define NOT_VALUES                                                                                           \
     "|" GENE_ROWS "|" SAMPLE_ROWS "|" OW_SITE_HEADINGS "|" PORTAL_HEADINGS                                   \
-    "|unnamed*|locus id|cytoband|entity stable id|name|description|transcript id|total"
+    "|unnamed*|locus id|cytoband|entity stable id|name|description|transcript "                              \
+    "id|total|remarks|notes|comments"
 #define NOT_ASSAYED "np|ns|not profiled|not sequenced|not tested"
 
 enum { NAME, TRACK_TYPE };
@@ -66,8 +67,9 @@ static Orientation orientation_of(const OwReading *reading)
         return ROWS_ARE_GENES;
     if (is_barcode(ow_sheet_sample(&reading->sheet, 0)->cells[0]))
         return ROWS_ARE_SAMPLES;
+    size_t name = ow_header_find(header, GENE_ROWS "|" SAMPLE_ROWS);
     bool genes_above = share_of_gene_columns(header) > 0.5;
-    if (genes_above != (ow_sheet_share(&reading->sheet, 0, ow_names_a_gene) > 0.5))
+    if (genes_above != (ow_sheet_share(&reading->sheet, name == OW_ABSENT ? 0 : name, ow_names_a_gene) > 0.5))
         return genes_above ? ROWS_ARE_SAMPLES : ROWS_ARE_GENES;
     Orientation told = ROWS_UNKNOWN;
     if (ow_reading_names_samples(reading))
@@ -233,9 +235,10 @@ static void add_columns(OwReading *reading, Matrix *matrix)
         matrix->nodes[place] = OW_NONE;
         /* cBioPortal repeats a gene's column for each kind of alteration. */
         if (is_label(reading, place) ||
-            (strstr(heading, ": ") && ow_names_find(names, name, strlen(name)) != OW_NONE))
+            (strstr(heading, ": ") && ow_header_place(header, name) < header->count &&
+             !g_str_equal(name, heading)))
             continue;
-        if (are_genes && !ow_may_be_gene(name))
+        if (are_genes && !ow_may_be_gene(name) && !ow_reading_option(reading, "species"))
             ow_source_drop(reading->source, header->line, "a column that is no gene", heading);
         else if (matrix->values && !holds_values(reading, place))
             ow_source_drop(reading->source, header->line, "a column of words", heading);
