@@ -3,6 +3,7 @@
 import gzip
 import os
 import shlex
+import shutil
 import subprocess
 import time
 from collections import Counter
@@ -21,10 +22,11 @@ MADE = BUILD / "bench-data"
 class Timing:
     seconds: float
     megabytes: float = 0
+    processor_seconds: float = 0
 
 
 def run(*command: str | Path, repeats: int = 1) -> Timing:
-    """The best wall time of the whole process, and its peak memory."""
+    """The best wall time of the whole process, with the peak memory and the processor time of that run."""
     best = Timing(float("inf"))
     for _ in range(repeats):
         began = time.perf_counter()
@@ -34,7 +36,8 @@ def run(*command: str | Path, repeats: int = 1) -> Timing:
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise SystemExit(f"{shlex.join(map(str, command))} failed:\n{notes.decode()}")
-        best = Timing(min(best.seconds, time.perf_counter() - began), usage.ru_maxrss / 1024)
+        timing = Timing(time.perf_counter() - began, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
+        best = min(best, timing, key=lambda one: one.seconds)
     return best
 
 
@@ -89,3 +92,14 @@ def dense_network() -> Path:
         MADE.mkdir(exist_ok=True)
         names.write_text("".join(f"{gene}\n" for gene in sorted(genes, key=lambda gene: -degrees[gene])))
     return generate("dense.tsv", f"dense 6900000 < {shlex.quote(str(names))}")
+
+
+def registry(samples: int) -> Path:
+    """A made-up panel study in GENIE's layout."""
+    folder = MADE / f"registry-{samples}"
+    if not folder.exists():
+        draft = MADE / "draft-registry"
+        shutil.rmtree(draft, ignore_errors=True)
+        subprocess.run([SHARED / "prototypes/registry.py", str(samples), draft], check=True)
+        draft.rename(folder)
+    return folder

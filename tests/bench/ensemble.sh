@@ -1,5 +1,5 @@
 #!/bin/sh
-# Prints the tables of docs/ensemble.md: ensemble.sh [figures] [ablation] [uniform] [calibration] [small]
+# Prints the tables of docs/ensemble.md: ensemble.sh [lists] [figures] [ablation] [uniform] [calibration] [small]
 set -eu
 top=$(cd "$(dirname "$0")/../.." && pwd)
 program=${ONCOWALK:-$top/build/oncowalk}
@@ -17,7 +17,26 @@ run() {
     echo "# $1"
     commands=$2
     shift 2
-    "$program" -c "model ensemble; $commands" "$@" 2>"$scratch/notes" || { cat "$scratch/notes" >&2; exit 1; }
+    "$program" --no-builtin -c "model ensemble; $commands" "$@" 2>"$scratch/notes" || { cat "$scratch/notes" >&2; exit 1; }
+}
+
+# The other folds' cancer genes are the seeds, and the fold's own labelled genes are judged.
+lists() {
+    labels=$data/benchmark/labels.tsv
+    for network in open/string tumors/string12-no-textmining ""; do
+        for fold in 1 2 3 4 5; do
+            awk -v fold=$fold '$2 == 1 && $3 != fold { print $1 }' "$labels" >"$scratch/seeds.txt"
+            run "fold $fold" "seeds file='$scratch/seeds.txt'; rank top=all" "$data/benchmark/cpdb.tsv.gz" \
+                "$data/open/mane.tsv.gz" ${network:+"$data/$network.tsv.gz"} | awk -v fold=$fold '
+                NR == FNR { if ($3 == fold) label[$1] = $2; next }
+                !($2 in label) { next }
+                label[$2] == 1 { found++; precision += found / (found + wrong); next }
+                { wrong++; beaten += found }
+                END { print beaten / found / wrong, precision / found }' "$labels" -
+        done | awk -v name="cpdb $network" '
+            { auc += $1; ap += $2 }
+            END { printf "%s\tauc %.3f\tap %.3f\n", name, auc / NR, ap / NR }'
+    done
 }
 
 figures() {
@@ -43,7 +62,7 @@ ablate() {
 
 ablation() {
     for name in mutations methylation; do
-        ablate "$name" "nothing burden frequency site axes partners" \
+        ablate "$name" "nothing burden frequency site partners" \
             "folds='$data/tumors/$name-4086.tsv.gz'" "$data/tumors/$name-4086.tsv.gz"
     done
     kinds="degree own-genes all-genes complexes layers"
@@ -95,10 +114,10 @@ small() {
     run glioma eval "$data/native/cohorts/cbio_glioma_msk_2018"
 }
 
-[ $# -gt 0 ] || set -- figures ablation uniform calibration small
+[ $# -gt 0 ] || set -- lists figures ablation uniform calibration small
 for part in "$@"; do
     case $part in
-    figures | ablation | uniform | calibration | small) $part ;;
-    *) echo "no part $part; there are figures, ablation, uniform, calibration and small" >&2; exit 2 ;;
+    lists | figures | ablation | uniform | calibration | small) $part ;;
+    *) echo "no part $part; there are lists, figures, ablation, uniform, calibration and small" >&2; exit 2 ;;
     esac
 done

@@ -1,16 +1,18 @@
 """`make bench`: one table of ratios, each measured side by side in this run.
 
 Arguments, if any, pick the groups of rows by name. Without the real data, it uses generated data and skips
-the rows that need the SciPy reference. The peer of the groups `dense_keys` and `large` is the program that ONCOWALK_BASELINE
-names, such as a build of an earlier release.
+the rows that need the SciPy reference. The peer of the groups `dense_keys`, `large`, `registry` and `hubs` is the
+program that ONCOWALK_BASELINE names, such as a build of an earlier release.
 """
 
 import os
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Callable
 
@@ -22,6 +24,7 @@ HAS_REAL = REAL.is_dir()
 TUMORS = REAL / "tumors"
 REFERENCE = SHARED / "reference"
 BASELINE = os.environ.get("ONCOWALK_BASELINE")
+INTERRUPT_DELAYS = (0.2, 0.5, 1, 2, 4, 8)  # seconds into a command
 
 
 def row(work: str, ours: Timing, peer_name: str = "", peer: Timing | None = None, target: str = "") -> None:
@@ -32,6 +35,11 @@ def row(work: str, ours: Timing, peer_name: str = "", peer: Timing | None = None
 
 def batch(commands: str, *paths: Path, repeats: int = 7) -> Timing:
     return run(ONCOWALK, "-c", commands, *paths, repeats=repeats)
+
+
+def without_builtin(commands: str, *paths: Path, repeats: int = 7) -> Timing:
+    """On the very data that a peer has."""
+    return run(ONCOWALK, "--no-builtin", "-c", commands, *paths, repeats=repeats)
 
 
 def reference(script: str, *arguments: str | Path, repeats: int = 1) -> Timing | None:
@@ -49,7 +57,7 @@ def tumors() -> tuple[str, Path, Path]:
 
 
 def peers() -> None:
-    printed = subprocess.run(["tests/bench/peers", f'load "{cancers()}"'], check=True, text=True,
+    printed = subprocess.run(["tests/bench/peers", f'builtin off; load "{cancers()}"'], check=True, text=True,
                              stdout=subprocess.PIPE).stdout
     figure = {name: float(value) for name, value in (line.split("\t") for line in printed.splitlines())}
     kernels = [name for name in figure if name.startswith("kernel")]
@@ -66,7 +74,7 @@ def peers() -> None:
             "igraph PageRank", Timing(figure[f"igraph {walks}"]), target)
     draws = 32
     seeds = "TP53" if HAS_REAL else "gene0"
-    ours = batch(f"seeds {seeds}; model pagerank; permute null=network n={draws}", cancers(), repeats=2)
+    ours = without_builtin(f"seeds {seeds}; model pagerank; permute null=network n={draws}", cancers(), repeats=2)
     row("a network draw", Timing(ours.seconds / draws, ours.megabytes), "igraph rewire and PageRank",
         Timing(figure["igraph draw"]), "6x")
 
@@ -74,22 +82,23 @@ def peers() -> None:
 def heat() -> None:
     use, network, cohort = tumors()
     peer = reference("heat.py", "eval", network, cohort, "--channel", "coexpression")
-    row("heat 10-fold, 4,086 tumors", batch(f'reset paper; {use}; eval baselines=no folds="{cohort}"', network, cohort),
-        "SciPy", peer, "60x, 300 MB")
+    ours = without_builtin(f'reset paper; {use}; eval baselines=no folds="{cohort}"', network, cohort)
+    row("heat 10-fold, 4,086 tumors", ours, "SciPy", peer, "60x, 300 MB")
 
 
 def large_heat() -> None:
     if HAS_REAL:
         network, cohort = TUMORS / "string-11302.tsv.gz", TUMORS / "mutations-9011.tsv.gz"
-        ours = batch(f'eval baselines=no folds="{cohort}"', network, cohort, repeats=3)
+        ours = without_builtin(f'reset paper; eval baselines=no folds="{cohort}"', network, cohort, repeats=3)
         row("heat 10-fold, 9,011 tumors", ours, "SciPy", reference("heat.py", "eval", network, cohort), "100x, 500 MB")
 
 
 def trwr() -> None:
-    row("trwr leave-one-out", batch("reset paper; eval hold=gene baselines=no", cancers()), "SciPy",
+    row("trwr leave-one-out", without_builtin("reset paper; eval hold=gene baselines=no", cancers()), "SciPy",
         reference("trwr.py", "eval", cancers()), "150x, 150 MB")
     cancer = "OMIM:114480" if HAS_REAL else "cancer0"
-    row("start to first ranking", batch(f"reset paper; cancer {cancer}; rank", cancers(), repeats=21), "SciPy",
+    ours = without_builtin(f"reset paper; cancer {cancer}; rank", cancers(), repeats=21)
+    row("start to first ranking", ours, "SciPy",
         reference("trwr.py", "rank", cancers(), "--cancer", cancer, repeats=3), "25x")
 
 
@@ -111,16 +120,48 @@ def loading() -> None:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(labels, folder)
         peer = reference("similarity.py", REAL / "diseases", folder, repeats=3)
-    row("derive", batch("derive", REAL / "diseases", labels), "SciPy", peer, "4x")
+    row("derive", without_builtin("derive", REAL / "diseases", labels), "SciPy", peer, "4x")
     row("MultiXrank's biological example", batch("rank", REAL / "multixrank/biological/config.yml"), target="0.25 s")
 
 
 def beside_baseline(work: str, commands: str, paths: list[Path], target: str) -> None:
-    def timed(program: str | Path) -> Timing:
-        whole = run(program, "-c", commands, *paths)
-        return Timing(whole.seconds - run(program, "-c", "params", *paths, repeats=2).seconds, whole.megabytes)
+    """In processor time. The built-in parts that the commands read count as their work."""
 
-    row(f"{work}, loading apart", timed(ONCOWALK), "baseline", timed(BASELINE) if BASELINE else None, target)
+    def timed(program: str | Path) -> Timing:
+        whole, loading = run(program, "-c", commands, *paths), run(program, "-c", "params", *paths, repeats=2)
+        return Timing(whole.processor_seconds - loading.processor_seconds, whole.megabytes)
+
+    row(f"{work}, processor time without loading", timed(ONCOWALK), "baseline", timed(BASELINE) if BASELINE else None,
+        target)
+
+
+def interrupt_beside_baseline(work: str, command: str, paths: list[Path]) -> None:
+    """At the prompt, the longest of several waits from Ctrl-C to the answer of the next command."""
+
+    def timed(program: str | Path) -> Timing:
+        with tempfile.TemporaryDirectory() as home, subprocess.Popen(
+                [program, "--repl", *paths], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                text=True, bufsize=1, env={"HOME": home}) as process:
+            assert process.stdin and process.stdout
+            commands, answers = process.stdin, process.stdout
+
+            def ask_for_params() -> None:
+                print("params", file=commands)
+                next(line for line in answers if line.startswith("gamma"))
+
+            waits = []
+            ask_for_params()
+            for delay in INTERRUPT_DELAYS:
+                print(command, file=commands)
+                time.sleep(delay)
+                began = time.perf_counter()
+                process.send_signal(signal.SIGINT)
+                ask_for_params()
+                waits.append(time.perf_counter() - began)
+            process.kill()
+        return Timing(max(waits))
+
+    row(f"Ctrl-C in {work}", timed(ONCOWALK), "baseline", timed(BASELINE) if BASELINE else None, "0.2 s")
 
 
 def dense_keys() -> None:
@@ -170,7 +211,30 @@ def large() -> None:
     beside_baseline("tune, LUAD on STRING", "tune alpha=0.3,1,3", [lung, string], "2x")
 
 
-GROUPS: list[Callable[[], None]] = [cohort, peers, heat, trwr, experiments, loading, large_heat, dense_keys, large]
+def registry() -> None:
+    if not HAS_REAL:
+        return
+    small, big = datasets.registry(20000), datasets.registry(200000)
+    beside_baseline("subtypes, 20,000 panel samples", "subtypes", [small], "10x")
+    beside_baseline("subtypes, 200,000", "subtypes", [big], "10x, linear")
+    interrupt_beside_baseline("that", "subtypes", [big])
+    with tempfile.TemporaryDirectory() as folder:
+        report = f'site all; report > "{folder}/r.html"'
+        beside_baseline("report, 200,000", report, [big], "20 s")
+        interrupt_beside_baseline("that", report, [big])
+
+
+def hubs() -> None:
+    if not HAS_REAL:
+        return
+    paths = [REAL / "mafs/GBM.maf.gz", TUMORS / "biogrid-22622.tsv.gz"]
+    beside_baseline("compare, GBM's 388 tumors on BioGRID", "compare", paths, "3x")
+    interrupt_beside_baseline("that", "compare", paths)
+    interrupt_beside_baseline("its hotnet", "compare models=hotnet", paths)
+
+
+GROUPS: list[Callable[[], None]] = [cohort, peers, heat, trwr, experiments, loading, large_heat, dense_keys, large,
+                                    registry, hubs]
 
 
 def main() -> None:
