@@ -43,7 +43,7 @@ static const char *const glossary[][2] = {
     {"path", "the strongest way through the network"},
     {"overlap", "how many of the genes are in the gene set"},
     {"stability", "how often the same tumors stay together when the cohort is resampled"},
-    {"burden", "a patient's mutations that count; in a cohort with none, their altered genes"},
+    {"burden", "a patient's mutations that count; in a cohort with none, their other alterations"},
     {"burden_only", "the share of belonging to the subtype that burden explains: near 1, it is nothing more"},
     {"lacks", "the genes that are altered less often here than in the other subtypes"},
     {"events", "the patients who died, or had the event, while they were followed"},
