@@ -4,6 +4,8 @@
 static const double POWER_FOR_ONE_TUMOR = 0.5;
 /* A gene is a driver by then, and a smaller p would only drown its place in the network. */
 static const double LEAST_P = 1e-5;
+/* Among thousands of passengers some have a small p by luck, and at a higher power they lead the list. */
+static const double POWER_OF_P = 0.125;
 
 float ow_damping_degree(const OwRun *run)
 {
@@ -19,11 +21,14 @@ static double power_of(const OwRun *run, const OwQuery *query)
     return run->params.value[OW_EVIDENCE] * (query->kind == OW_FROM_SAMPLE ? POWER_FOR_ONE_TUMOR : 1);
 }
 
-/* Half a carrier is added, so that a gene with none has the factor 1. Among thousands of passengers some
- * have a small p by luck, so only its fourth root counts. */
+/* A gene with no carrier has the factor 1. A long gene's carriers count less, as in a z-score. */
 static float factor_of(OwGeneEvidence gene, double power)
 {
-    return (float)pow((2.0 * gene.carriers + 1) / sqrt(sqrt(fmax(gene.p, LEAST_P))), power);
+    if (!(gene.carriers > 0))
+        return 1;
+    double p = isnan(gene.p) ? 1 : fmax(gene.p, LEAST_P);
+    double carriers = gene.carriers / sqrt(gene.expected + 1.0);
+    return (float)pow((2 * carriers + 1) / pow(p, POWER_OF_P), power);
 }
 
 float ow_evidence_factor(const OwRun *run, const OwQuery *query, uint32_t gene)

@@ -207,7 +207,7 @@ static const OwParam heat_params[] = {
      .standard = OW_DEGREE_MATRIX,
      .choices = (const char *const[]){"degree", "laplacian", NULL}},
     {OW_DAMPING_PARAM(10)},
-    {OW_EVIDENCE_PARAM(1)},
+    {OW_EVIDENCE_PARAM(1.2)},
     {0},
 };
 

@@ -21,8 +21,9 @@ typedef struct {
 } OwSeed;
 
 typedef struct {
-    uint32_t carriers; /* patients with a mutation that counts */
-    float p;           /* that passengers would give such mutations; no prior enters it */
+    float carriers; /* patients with a mutation that counts; NAN if none was assayed */
+    float expected; /* carriers, if the gene were a passenger */
+    float p;        /* that passengers would give such mutations; no prior enters it; NAN if untested */
 } OwGeneEvidence;
 
 /* What the mutations of a group of tumors say of each gene. An immutable g_atomic_rc_box. */

@@ -5,8 +5,8 @@
 #include "base/order.h"
 #include "models/adjustments.h"
 
-/* For each unit of damping. Without them a rare cancer hands all that reaches it to its one gene, which then
- * stands high for every cancer. */
+/* For each unit of damping. Without them a rare cancer or an RNA hands all that reaches it to its one gene,
+ * which then stands high for every cancer. */
 static const float BLANK_LINKS = 3;
 
 void ow_rounds_clear(OwRounds *rounds)

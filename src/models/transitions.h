@@ -34,7 +34,7 @@ typedef struct {
     float restart;
     float jump;           /* the chance of a move into one other layer */
     float damping_degree; /* see adjustments.h */
-    float blank_links;    /* that each cancer has beside those to its genes; they lead back to the seeds */
+    float blank_links;    /* of each cancer and RNA, beside those to its genes; they lead to the seeds */
 } OwWalkRates;
 
 /* Remembered. */

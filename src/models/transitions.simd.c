@@ -57,8 +57,8 @@ void OW_SIMD_NAME(ow_share_out)(const OwLayerWalk *walk, const OwSparse *network
         float passed = is_gene ? ow_passed_share(ow_sparse_degree(network, node), rates.damping_degree) : 1;
         /* What a gene does not pass on returns to the seeds. */
         float restart = rates.restart + (1 - passed) * (1 - rates.restart);
-        float blank_links = node >= walk->offset[OW_CANCER] ? rates.blank_links : 0;
         for (unsigned p = 0; p < OW_PARTS; p++)
-            share_out_slot(walk->roles->data, walker, slot, p, restart, rates.jump, blank_links);
+            share_out_slot(walk->roles->data, walker, slot, p, restart, rates.jump,
+                           is_gene ? 0 : rates.blank_links);
     }
 }

@@ -181,7 +181,7 @@ static const OwParam trwr_params[] = {
      .high = 1,
      .standard_list = (const double[]){0.6, 0.1, 0.05, 0.25},
      .paper = (const double[]){0.25, 0.25, 0.25, 0.25}},
-    {OW_DAMPING_PARAM(2)},
+    {OW_DAMPING_PARAM(3)},
     /* The tumors that are loaded need not be of the cancer that is picked. */
     {OW_EVIDENCE_PARAM(0)},
     {0},

@@ -171,7 +171,7 @@ static void dense_round(const Setting *setting, const Dense *known, const bool *
             if (a == OW_GENE)
                 damp_moves(moves.at[i], i, setting->damping);
             double own_genes = sum_into(row, OW_GENE, kept);
-            for (unsigned j = 0; a == OW_CANCER && own_genes > 0 && j < GENES; j++)
+            for (unsigned j = 0; a != OW_GENE && own_genes > 0 && j < GENES; j++)
                 moves.at[i][j] *= own_genes / (own_genes + 3 * setting->damping);
             if (cancer == NODES)
                 seeds[i] = a == OW_CANCER || sum_into(row, OW_CANCER, NULL) > 0;

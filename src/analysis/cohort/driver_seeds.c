@@ -44,7 +44,8 @@ static OwCohortEvidence *evidence_of(const OwDrivers *drivers)
     evidence->gene_count = drivers->gene_count;
     for (uint32_t i = 0; i < drivers->gene_count; i++) {
         const OwDriverGene *gene = &drivers->genes[i];
-        evidence->of[i] = (OwGeneEvidence){gene->mutated, isnan(gene->p) ? 1 : (float)gene->p};
+        evidence->of[i] =
+            (OwGeneEvidence){gene->assayed ? (float)gene->mutated : NAN, gene->expected, (float)gene->p};
     }
     evidence->key = ow_cache_key("evidence");
     OW_KEY_ADD_ARRAY(&evidence->key, evidence->of, evidence->gene_count);

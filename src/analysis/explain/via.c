@@ -4,6 +4,7 @@
 
 typedef struct {
     const OwQuery *query;
+    const float *totals;
     unsigned layer;
     uint32_t count;
     OwVia *via; /* its shares are amounts until all seeds are in */
@@ -18,6 +19,9 @@ static void keep_largest(size_t index, const OwScores *scores, G_GNUC_UNUSED uns
     OwVia *via = search->via;
     g_mutex_lock(&search->lock);
     for (uint32_t node = 0; node < search->count; node++) {
+        /* The cancer also walks to all of its genes, so it would outweigh each of them everywhere. */
+        if (seed == OW_NONE && 2 * amounts[node] <= search->totals[node])
+            continue;
         /* Seeds arrive in any order, so equal ones go by name. */
         if (amounts[node] > via->share[node] ||
             (amounts[node] == via->share[node] && seed < via->seed[node])) {
@@ -44,7 +48,7 @@ OwVia *ow_via_new(const OwRun *run, const OwQuery *query, unsigned layer, GError
     uint32_t count = ow_layer(run->scene->data, layer)->count;
     via = g_atomic_rc_box_new(OwVia);
     *via = (OwVia){g_new0(uint32_t, count), g_new0(const char *, count), g_new0(float, count)};
-    Search search = {query, layer, count, via, {0}};
+    Search search = {query, ranking->values[layer], layer, count, via, {0}};
     g_mutex_init(&search.lock);
     bool finished = !run->model->split || run->model->split(&plain, query, keep_largest, &search, error);
     g_mutex_clear(&search.lock);

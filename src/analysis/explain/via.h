@@ -1,4 +1,5 @@
-/* Each node's main seed: the row that would lead its `why`, among the query's own genes and its cancer. */
+/* Each node's main seed: the query's gene that gives it most, or else the cancer if that gives it over half.
+ */
 #pragma once
 
 #include "models/ranking.h"

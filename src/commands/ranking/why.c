@@ -104,10 +104,11 @@ static bool run_why(OwCall *call, GError **error)
     if (why->evidence != 1) {
         OwGeneEvidence own = query.evidence->of[node];
         ow_job_note(call->job,
-                    "%s is mutated in %u patient%s (p = %.2g), so it scores %.3g times as high as a gene "
+                    "%s is mutated in %.0f patient%s, where passengers would give %.2g, so it scores %.3g "
+                    "times as high as a gene "
                     "that is as near to the seeds and never mutated",
-                    ow_node_label(run.scene->data, layer, node), own.carriers, ow_plural(own.carriers), own.p,
-                    why->evidence);
+                    ow_node_label(run.scene->data, layer, node), own.carriers,
+                    ow_plural((size_t)own.carriers), own.expected, why->evidence);
     }
     if (ow_table_rows(call->table) == 0)
         ow_job_note(call->job, "%s is not reached from the seeds: its score is 0",
