@@ -1,5 +1,7 @@
 #include "models/prediction.h"
 
+#include "data/builtin/parts.h"
+
 /* A list grows this far past twice its final length before it is cut back. */
 enum { SLACK = 16 };
 
@@ -107,7 +109,9 @@ void ow_recurrence_clear(OwRecurrence *recurrence)
 bool *ow_known_genes(const OwScene *scene)
 {
     const char *const *listed = ow_dataset_attribute(scene->data, OW_GENE, "known");
-    const OwSparse *cancers = ow_scene_links(scene, OW_GENE, OW_CANCER);
+    /* The built-in cancers' genes are mined from text, and must not widen a list of drivers unasked. */
+    const OwSource *mined = ow_dataset_part(scene->data, OW_PART_CANCERS);
+    const OwSparse *cancers = mined && mined->unasked ? NULL : ow_scene_links(scene, OW_GENE, OW_CANCER);
     if (!listed && !cancers)
         return NULL;
     uint32_t genes = ow_layer(scene->data, OW_GENE)->count;

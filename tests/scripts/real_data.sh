@@ -78,7 +78,7 @@ test_trwr() {
 
 test_defaults_of_a_cancer() {
     exits 0 oncowalk -c eval "$data/cancers"
-    near trwr auc 0.8864 0.001
+    near trwr auc 0.8845 0.001
 }
 
 test_tables_of_scores() {

@@ -235,6 +235,32 @@ static void a_tumors_report_opens_with_its_drivers(G_GNUC_UNUSED void **state)
     g_autoptr(OwWorkspace) workspace = with("load demo; sample BRCA-001; report why=0 > tumor.html");
     g_autofree char *page = read_file("tumor.html");
     assert_true(g_regex_match_simple("^<h2[^>]*>Drivers<", strstr(page, "<h2"), 0, 0));
+    assert_contains(page, "to drive this tumor: ");
+}
+
+static unsigned known_drivers_in(OwWorkspace *workspace, const char *commands)
+{
+    g_autoptr(OwTable) table = run_commands(workspace, "%s", commands);
+    unsigned count = 0;
+    for (size_t row = 0; row < ow_table_rows(table); row++) {
+        const char *mark = text_at(table, row, "cancer_gene");
+        count += *mark && !g_str_equal(mark, "no");
+    }
+    return count;
+}
+
+/* The figures of docs/findings.md, less a margin for changes in the test of drivers. */
+static void the_built_in_cohorts_rank_as_documented(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with("load builtin:tcga");
+    assert_in_range(known_drivers_in(workspace, "site LGG; rank known=no"), 11, 20);
+    assert_near(figure(workspace, "eval scope=seeds", "heat", "auc"), 0.91, 0.03);
+    assert_in_range(known_drivers_in(workspace, "site LAML; rank known=no"), 11, 20);
+    assert_near(figure(workspace, "eval scope=seeds", "heat", "auc"), 0.99, 0.01);
+    assert_in_range(known_drivers_in(workspace, "predict top=10"), 5000, 7180);
+    assert_in_range(known_drivers_in(workspace, "reset paper; predict top=10"), 0, 3500);
+    assert_in_range(known_drivers_in(workspace, "site LGG; rank known=no"), 0, 6);
+    assert_in_range(known_drivers_in(workspace, "reset defaults; cancer breast cancer; rank top=10"), 6, 10);
 }
 
 int main(void)
@@ -253,6 +279,7 @@ int main(void)
         cmocka_unit_test(a_long_table_gives_its_heaviest_genes),
         cmocka_unit_test(a_mouse_table_does_not_meet_the_human_network_unasked),
         cmocka_unit_test(a_tumors_report_opens_with_its_drivers),
+        cmocka_unit_test(the_built_in_cohorts_rank_as_documented),
     };
     return RUN_TESTS(tests);
 }

@@ -3,11 +3,23 @@
 #include "commands/report/sections.h"
 #include "shell/parser.h"
 
-enum { SHARES_LISTED = 6 };
+enum { SHARES_LISTED = 6, LEADERS_NAMED = 5 };
 
 static char *layer_option(const OwReport *report)
 {
     return ow_passed_options(report->call, (OwOption[]){{.name = "layer"}, {0}});
+}
+
+static void add_leaders(OwReport *report)
+{
+    const OwScene *scene = report->state->scene;
+    g_autoptr(GArray) best = ow_ranking_order(report->ranking, scene, report->layer, false, LEADERS_NAMED);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (unsigned i = 0; i < best->len; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "",
+                               ow_node_label(scene->data, report->layer, g_array_index(best, uint32_t, i)));
+    if (best->len > 0)
+        ow_report_finding(report, "The first candidates, which are leads and no calls: %s.", names->str);
 }
 
 static void add_ranking(OwReport *report)
@@ -16,6 +28,7 @@ static void add_ranking(OwReport *report)
     /* A cohort's drivers have a section of their own. */
     const char *known = ow_state_shows_seeds(report->state) ? " known=no" : "";
     ow_page_section(report->page, "Ranking");
+    add_leaders(report);
     ow_page_paragraph(report->page, "The best candidates, leaving out the seeds and known links.");
     if (ow_report_table(report,
                         "via is the seed that gives a gene most, and via_share its part of the score. z is "
@@ -81,12 +94,29 @@ static void add_enrichment(OwReport *report)
         ow_report_method(report, ENRICH_METHOD);
 }
 
+static void add_likely_drivers(OwReport *report, const OwTable *drivers)
+{
+    g_autoptr(GPtrArray) genes = g_ptr_array_new_null_terminated(1, NULL, true);
+    for (size_t row = 0; row < ow_table_rows(drivers); row++) {
+        const char *gene = ow_text_under(drivers, row, "gene");
+        if (ow_number_under(drivers, row, "chance") > 0.5 &&
+            !g_ptr_array_find_with_equal_func(genes, gene, g_str_equal, NULL))
+            g_ptr_array_add(genes, (char *)gene);
+    }
+    g_autofree char *names = g_strjoinv(", ", (char **)genes->pdata);
+    ow_report_finding(report, "More likely than not to drive this tumor: %s.", *names ? names : "no gene");
+}
+
 static void add_drivers_and_pathways(OwReport *report, const char *scope)
 {
     ow_page_section(report->page, "Drivers");
-    if (ow_report_table(report, "The likeliest drivers among the altered genes, judged by the cohort.",
-                        "drivers%s top=%zu", scope, report->top))
+    const OwTable *drivers =
+        ow_report_table(report, "The likeliest drivers among the altered genes, judged by the cohort.",
+                        "drivers%s top=%zu", scope, report->top);
+    if (drivers)
         ow_report_method(report, DRIVERS_METHOD);
+    if (drivers && *scope)
+        add_likely_drivers(report, drivers);
     ow_page_section(report->page, "Pathways");
     if (ow_report_table(report, "The gene sets that more patients have mutated than passengers explain.",
                         "pathways%s top=%d", scope, OW_REPORT_ROWS))
@@ -111,7 +141,7 @@ static void add_list(OwReport *report)
 }
 
 /* The table's first row is the model's, and the others are the baselines'. */
-static void add_caution(OwReport *report, const OwTable *metrics)
+static void add_verdict(OwReport *report, const OwTable *metrics)
 {
     int auc = ow_table_find_column(metrics, "auc");
     size_t best = 0;
@@ -121,6 +151,11 @@ static void add_caution(OwReport *report, const OwTable *metrics)
     g_autofree char *sentence =
         g_strdup_printf("%s does not beat the baseline %s, which propagates nothing",
                         ow_table_text(metrics, 0, 0, NULL), ow_table_text(metrics, best, 0, NULL));
+    double error = ow_number_under(metrics, 0, "auc_se");
+    if (ow_holds_seeds(&report->protocol) && ow_table_rows(metrics) > 1 && !isnan(error))
+        ow_report_finding(report, "The seeds find each other with an AUC of %.3f ± %.3f; %s alone has %.3f.",
+                          ow_table_number(metrics, 0, auc), error, ow_table_text(metrics, 1, 0, NULL),
+                          ow_table_number(metrics, 1, auc));
     if (best > 0)
         ow_page_remark(report->page, "Caution", sentence);
 }
@@ -174,7 +209,7 @@ static void add_evaluation(OwReport *report)
     if (!metrics)
         return;
     report->evaluated = true;
-    add_caution(report, metrics);
+    add_verdict(report, metrics);
     g_autoptr(GPtrArray) words = protocol_words(report);
     ow_report_plot(report, &ow_roc_plot, (const char *const *)words->pdata);
     if (!ow_holds_seeds(&report->protocol))
