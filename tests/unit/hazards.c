@@ -123,14 +123,14 @@ typedef struct {
     unsigned trials[TESTS], below_5_in_100[TESTS], below_1_in_1000[TESTS];
 } Counts;
 
-static Counts count_calls(OwWorkspace *workspace, char letter, unsigned trials, bool adjusts)
+/* With a column to `adjust` for, age is adjusted for too. */
+static Counts count_calls(OwWorkspace *workspace, char letter, unsigned trials, const char *adjust)
 {
     g_autoptr(OwGroup) group = ow_group_everyone(ow_workspace_state(workspace)->scene->data->cohort);
     Counts counts = {0};
     for (unsigned trial = 0; trial < trials; trial++) {
         g_autofree char *by = g_strdup_printf("%c%u", letter, trial);
-        OwSurvivalQuestion question = {.by = by,
-                                       .adjust = (const char *[]){adjusts ? "site" : NULL, "age", NULL}};
+        OwSurvivalQuestion question = {.by = by, .adjust = (const char *[]){adjust, "age", NULL}};
         g_autoptr(OwSurvival) survival = ow_survival_new(group, &question, NULL, NULL);
         if (!survival)
             continue;
@@ -161,7 +161,7 @@ static void assert_level_holds(Counts counts, size_t test, bool is_reached)
 static void common_genes_are_called_at_the_stated_rate(void **state)
 {
     for (unsigned adjusts = 0; adjusts < 2; adjusts++) {
-        Counts counts = count_calls(*state, 'M', TRIALS, adjusts);
+        Counts counts = count_calls(*state, 'M', TRIALS, adjusts ? "site" : NULL);
         for (size_t test = 0; test < TESTS; test++)
             assert_level_holds(counts, test, true);
     }
@@ -170,7 +170,7 @@ static void common_genes_are_called_at_the_stated_rate(void **state)
 static void three_carriers_are_called_no_more_often(void **state)
 {
     for (unsigned adjusts = 0; adjusts < 2; adjusts++) {
-        Counts counts = count_calls(*state, 'F', TRIALS, adjusts);
+        Counts counts = count_calls(*state, 'F', TRIALS, adjusts ? "site" : NULL);
         assert_level_holds(counts, P, false);
         assert_level_holds(counts, P_ALL, false);
         assert_true(counts.trials[P_COX] == 0);
@@ -184,16 +184,26 @@ static void the_p_of_all_groups_holds_with_a_rare_one(void **state)
         write_columns(&random, is_rare ? (double)CARRIERS / PATIENTS : 0.3);
         run_commands(*state, "load columns.tsv");
         for (unsigned adjusts = 0; adjusts < 2; adjusts++)
-            assert_level_holds(count_calls(*state, 'C', COLUMNS, adjusts), P_ALL, !is_rare);
+            assert_level_holds(count_calls(*state, 'C', COLUMNS, adjusts ? "site" : NULL), P_ALL, !is_rare);
         run_commands(*state, "unload columns");
     }
 }
 
+static void many_covariates_for_few_events_call_no_more(void **state)
+{
+    g_autoptr(GString) text = g_string_new("SAMPLE_ID\tstage\n");
+    for (unsigned i = 0; i < 60; i++)
+        g_string_append_printf(text, "T%u\tstage %c\n", i, 'A' + i % 13);
+    write_file("stages.tsv", text->str);
+    run_commands(*state, "load stages.tsv");
+    assert_level_holds(count_calls(*state, 'M', TRIALS, "stage"), P, false);
+}
+
 static void adjusting_removes_what_site_and_age_explain(void **state)
 {
-    Counts plain = count_calls(*state, 'L', TRIALS, false);
+    Counts plain = count_calls(*state, 'L', TRIALS, NULL);
     assert_true(plain.below_5_in_100[P] > 0.25 * TRIALS);
-    assert_level_holds(count_calls(*state, 'L', TRIALS, true), P, true);
+    assert_level_holds(count_calls(*state, 'L', TRIALS, "site"), P, true);
     g_autoptr(OwTable) table = run_commands(*state, "survival by=site adjust=age");
     assert_true(cell_of(table, "skin", "p") < 1e-5);
     assert_true(cell_of(table, "skin", "low") < 1 / 3.0 && cell_of(table, "skin", "high") > 1 / 3.0);
@@ -205,6 +215,7 @@ int main(void)
         cmocka_unit_test(common_genes_are_called_at_the_stated_rate),
         cmocka_unit_test(three_carriers_are_called_no_more_often),
         cmocka_unit_test(the_p_of_all_groups_holds_with_a_rare_one),
+        cmocka_unit_test(many_covariates_for_few_events_call_no_more),
         cmocka_unit_test(adjusting_removes_what_site_and_age_explain),
     };
     enter_scratch_folder();

@@ -1,5 +1,6 @@
 #include "analysis/cohort/survival.h"
 
+#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
@@ -284,6 +285,14 @@ static bool make_covariates(Study *study, GError **error)
     return true;
 }
 
+/* Covariates that are many for the events fit noise, and inflate a test's statistic. This takes that back, as
+ * the degrees of freedom of a linear model do. */
+static double deflation(const OwSurvival *survival, const OwCoxModel *model)
+{
+    bool is_overfitted = survival->events < OW_EVENTS_PER_TERM * model->covariates;
+    return is_overfitted ? fmax(0, 1 - (double)model->covariates / survival->events) : 1;
+}
+
 /* The log-rank test and Wald's rest on the normal curve, and call far too much in an arm of a few patients.
  * The exact test does not, but takes the covariates' effects as known. So the larger p stands. */
 static void test_arms(OwSurvival *survival, const OwCoxModel *model, const double *coefficients)
@@ -297,6 +306,8 @@ static void test_arms(OwSurvival *survival, const OwCoxModel *model, const doubl
         OwArmTest test = ow_test_arm(model->outcomes, model->count, index, hazards);
         double usual = survival->is_adjusted && !isnan(arm->hazard.p) ? arm->hazard.p : test.log_rank_p;
         arm->p = arm->hazard.is_confounded ? NAN : fmax(usual, test.exact_p);
+        if (deflation(survival, model) < 1 && !isnan(arm->p))
+            arm->p = ow_normal_p(gsl_cdf_ugaussian_Qinv(arm->p / 2) * sqrt(deflation(survival, model)), 1);
         arm->is_small = !isnan(test.exact_p);
         if (MIN(arm->events, survival->arms[0].events) < OW_EVENTS_PER_TERM)
             arm->hazard.p = arm->hazard.p_proportional = NAN;
@@ -323,7 +334,7 @@ static bool fit_model(OwSurvival *survival, OwCoxModel model, double *p_all, OwJ
     model.arms = 1;
     if (!ow_cox(&model, &without, ratios, coefficients, job, error))
         return false;
-    *p_all = ow_chi_squared_p(2 * (with_arms.likelihood - without.likelihood),
+    *p_all = ow_chi_squared_p(2 * (with_arms.likelihood - without.likelihood) * deflation(survival, &model),
                               with_arms.degrees - without.degrees);
     return true;
 }

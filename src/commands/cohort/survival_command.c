@@ -15,8 +15,9 @@ const char ow_survival_method[] =
     "Survival was estimated by the method of Kaplan and Meier. Hazard ratios are from Cox's model, with "
     "Efron's handling of ties and Wald intervals. Groups were compared by the log-rank test or, when "
     "adjusted, by Wald's test, and by the likelihood ratio test if there were more than two. Where a group "
-    "expected few events, p is at least the exact mid-p of their number. Proportional hazards were "
-    "tested by the method of Grambsch and Therneau.";
+    "expected few events, p is at least the exact mid-p of their number. With under ten events "
+    "for each covariate, test statistics were multiplied by 1 - covariates / events. Proportional hazards "
+    "were tested by the method of Grambsch and Therneau.";
 
 static const double DOUBTED_BELOW = 0.05;
 
