@@ -305,9 +305,9 @@ static void test_arms(OwSurvival *survival, const OwCoxModel *model, const doubl
         OwArm *arm = &survival->arms[index];
         OwArmTest test = ow_test_arm(model->outcomes, model->count, index, hazards);
         double usual = survival->is_adjusted && !isnan(arm->hazard.p) ? arm->hazard.p : test.log_rank_p;
+        if (deflation(survival, model) < 1 && !isnan(usual))
+            usual = ow_normal_p(gsl_cdf_ugaussian_Qinv(usual / 2) * sqrt(deflation(survival, model)), 1);
         arm->p = arm->hazard.is_confounded ? NAN : fmax(usual, test.exact_p);
-        if (deflation(survival, model) < 1 && !isnan(arm->p))
-            arm->p = ow_normal_p(gsl_cdf_ugaussian_Qinv(arm->p / 2) * sqrt(deflation(survival, model)), 1);
         arm->is_small = !isnan(test.exact_p);
         if (MIN(arm->events, survival->arms[0].events) < OW_EVENTS_PER_TERM)
             arm->hazard.p = arm->hazard.p_proportional = NAN;
@@ -327,15 +327,14 @@ static bool fit_model(OwSurvival *survival, OwCoxModel model, double *p_all, OwJ
         survival->arms[arm].hazard = ratios[arm];
     if (!p_all)
         return true;
-    test_arms(survival, &model, coefficients);
-    *p_all = survival->arms[1].p;
-    if (model.arms == 2)
-        return true;
+    /* The exact test takes the covariates' effects as they are if the arms do not differ. */
     model.arms = 1;
     if (!ow_cox(&model, &without, ratios, coefficients, job, error))
         return false;
-    *p_all = ow_chi_squared_p(2 * (with_arms.likelihood - without.likelihood) * deflation(survival, &model),
-                              with_arms.degrees - without.degrees);
+    test_arms(survival, &model, coefficients);
+    double statistic = 2 * (with_arms.likelihood - without.likelihood) * deflation(survival, &model);
+    *p_all = survival->arm_count == 2 ? survival->arms[1].p
+                                      : ow_chi_squared_p(statistic, with_arms.degrees - without.degrees);
     return true;
 }
 
