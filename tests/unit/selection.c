@@ -191,7 +191,7 @@ static void a_hotspot_outranks_another_change_of_its_gene(G_GNUC_UNUSED void **s
     assert_near(cell_of(table, "R132H", "hotspot_tumors"), 29, 0);
     assert_true(cell_of(table, "R132H", "chance") > 0.95);
     assert_true(cell_of(table, "R222C", "chance") < 0.5);
-    assert_true(ow_table_number(table, 2, (size_t)ow_table_find_column(table, "chance")) < 0.05);
+    assert_true(ow_table_number(table, 2, (size_t)ow_table_find_column(table, "chance")) < 0.2);
 }
 
 static void a_patient_counts_once_and_never_for_themselves(G_GNUC_UNUSED void **state)

@@ -2,19 +2,17 @@
 
 #include <math.h>
 
+#include "analysis/cohort/carriers.h"
+#include "analysis/cohort/confounders.h"
 #include "analysis/drivers/mutations.h"
-#include "base/order.h"
 #include "base/statistics.h"
 #include "base/text.h"
 
 enum { LONGEST_PROTEIN = 100000 };
-/* A tumor with so many times the median burden shows where passengers fall. */
-static const double HEAVY_BURDEN = 3;
+/* A tumor with so many times the median number of mutated genes shows where passengers fall. */
+static const double HEAVILY_MUTATED = 3;
 /* Another isoform may run a little past the length on file. Much further, and that length is wrong. */
 static const double OTHER_ISOFORM = 1.2;
-/* Hypermutation spreads more evenly than other passengers, so a gene's excess there is raised to this power.
- */
-static const double UNFLATTENING = 1.3;
 
 typedef struct {
     uint32_t highest; /* of the residues that variants name */
@@ -60,43 +58,35 @@ static void settle_length(OwCodingGene *gene, const char *text, const Residues *
     }
 }
 
-static bool is_exome(const OwCohort *cohort, uint32_t sample)
-{
-    return cohort->panels[OW_MUTATION][sample] && !cohort->panels[OW_MUTATION][sample]->has;
-}
-
-/* Nearly all the mutations of the cohort's most mutated exomes are passengers, so their number in a gene
- * tells its length where nothing else does. These exomes are far above the median, and hold up to a third of
- * the links. */
+/* Nearly all the mutations of the most mutated exomes are passengers, so their number in a gene tells its
+ * length where nothing else does. */
 static void guess_lengths(const OwScene *scene, OwCodingGenes *genes)
 {
     const OwCohort *cohort = scene->data->cohort;
-    g_autoptr(OwSparse) links = cohort->kinds == OW_KIND(OW_MUTATION)
-                                    ? ow_sparse_ref(scene->links[OW_TUMORS])
-                                    : ow_cohort_links_of(cohort, OW_KIND(OW_MUTATION));
-    g_autofree float *burdens = g_new(float, links->rows + 1);
-    for (uint32_t sample = 0; sample < links->rows; sample++)
-        burdens[sample] = is_exome(cohort, sample) ? (float)ow_sparse_degree(links, sample) : 0;
-    g_autofree uint32_t *order = ow_sequence(links->rows);
-    ow_order_best(burdens, order, links->rows, links->rows);
-    double least = HEAVY_BURDEN * ow_median_of_positive(burdens, links->rows);
+    g_autoptr(OwGroup) everyone = ow_group_everyone(cohort);
+    g_autoptr(OwSparse) links = ow_visible_links(scene, everyone, OW_MUTATION);
+    g_autofree float *mutated = g_new0(float, links->rows + 1);
+    for (uint32_t patient = 0; patient < links->rows; patient++) {
+        const OwPanel *panel = ow_group_panel(everyone, patient, OW_MUTATION);
+        if (panel && !panel->has)
+            mutated[patient] = (float)ow_sparse_degree(links, patient);
+    }
+    double least = HEAVILY_MUTATED * ow_median_of_positive(mutated, links->rows);
     g_autofree uint32_t *hits = g_new0(uint32_t, genes->count + 1);
-    double held = 0;
-    uint32_t count = 0;
-    for (; count < links->rows && burdens[order[count]] > least && 3 * held < ow_sparse_entries(links);
-         count++) {
-        held += burdens[order[count]];
-        for (uint32_t entry = links->start[order[count]]; entry < links->start[order[count] + 1]; entry++)
-            hits[links->column[entry]] +=
-                links == scene->links[OW_TUMORS] ||
-                ow_sparse_find(scene->links[OW_TUMORS], order[count], links->column[entry]) != OW_NONE;
+    double all_hits = 0;
+    double patients = 1;
+    for (uint32_t patient = 0; patient < links->rows; patient++) {
+        if (mutated[patient] <= least)
+            continue;
+        patients++;
+        all_hits += mutated[patient];
+        for (uint32_t entry = links->start[patient]; entry < links->start[patient + 1]; entry++)
+            hits[links->column[entry]]++;
     }
     for (uint32_t gene = 0; gene < genes->count; gene++) {
-        if (genes->of[gene].origin != OW_LENGTH_UNKNOWN)
-            continue;
-        double mutations = -log1p(-(double)hits[gene] / (count + 1)) * (count + 1);
-        double ratio = (mutations + 2) / (held / OW_HUMAN_GENES + 2);
-        genes->of[gene].length *= (float)(ratio > 1 ? pow(ratio, UNFLATTENING) : ratio);
+        double mutations = -log1p(-hits[gene] / patients) * patients;
+        if (genes->of[gene].origin == OW_LENGTH_UNKNOWN)
+            genes->of[gene].length *= (float)((mutations + 1) / (all_hits / OW_HUMAN_GENES + 1));
     }
 }
 

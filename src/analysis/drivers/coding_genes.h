@@ -3,8 +3,8 @@
 
 #include "data/scene.h"
 
-/* What an exome holds, for the genes that no file names. */
-enum { OW_HUMAN_GENES = 19000, OW_TYPICAL_LENGTH = 500 };
+/* MANE's protein-coding genes, and their mean length. */
+enum { OW_HUMAN_GENES = 19250, OW_TYPICAL_LENGTH = 580 };
 
 typedef enum {
     OW_LENGTH_UNKNOWN, /* guessed from the most mutated tumors */

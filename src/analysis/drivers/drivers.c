@@ -61,7 +61,7 @@ static const char *why_untested(const OwMutations *mutations)
 {
     uint32_t patients = 0;
     for (uint32_t patient = 0; patient < mutations->patient_count; patient++)
-        patients += mutations->patients[patient].burden > 0;
+        patients += mutations->patients[patient].events > 0;
     if (mutations->count == 0)
         return "p and q are empty: only coding mutations are tested, and these tumors have none";
     if (mutations->unclassified > mutations->count / 2)
@@ -77,7 +77,7 @@ static void test_gene(size_t gene, G_GNUC_UNUSED unsigned worker, void *context)
     OwDriverEvidence *evidence = context;
     OwMutationList list = ow_mutations_of(evidence->passengers->mutations, (uint32_t)gene);
     evidence->selection[gene] =
-        ow_selection_of(evidence->passengers, evidence->repeats, (uint32_t)gene, list);
+        ow_selection_of(evidence->passengers, &evidence->repeats, (uint32_t)gene, list);
 }
 
 /* log10(1 + weight / p), without leaving the range of a double. */
@@ -160,22 +160,33 @@ static void add_recurrence(OwDrivers *drivers, const OwRecurrentGenes *recurrenc
 static void find_hotspot(OwDriverGene *gene, OwMutationList list)
 {
     while (list.first < list.end && list.first->locus < OW_GENOMIC_LOCI) {
-        OwMutationList pile = ow_take_pile(&list);
-        if (pile.first->locus == 0 || pile.first->effect != OW_ALTERS)
+        OwMutationList locus = ow_take_locus(&list);
+        if (locus.first->locus == 0 || locus.first->effect != OW_ALTERS)
             continue;
         uint32_t patients = 1;
-        for (const OwMutation *each = pile.first + 1; each < pile.end; each++)
+        for (const OwMutation *each = locus.first + 1; each < locus.end; each++)
             patients += each->patient != each[-1].patient;
         if (patients > MAX(1, gene->hotspot_patients)) {
-            gene->hotspot = pile.first->locus;
+            gene->hotspot = locus.first->locus;
             gene->hotspot_patients = patients;
-            gene->hotspot_amino_acid = ow_mutation_amino_acid(pile.first);
+            gene->hotspot_amino_acid = ow_mutation_amino_acid(locus.first);
         }
     }
 }
 
-/* A suppressor's missense mutations pile up too, so only a hotspot that most carriers share overrules the
- * prior. */
+/* Whether most lie in the last quarter, as those that free NOTCH1 or CCND3 from being degraded. */
+static bool truncations_clip_the_end(const OwPassengers *passengers, uint32_t gene)
+{
+    OwMutationList list = ow_mutations_of(passengers->mutations, gene);
+    int late = 0;
+    for (const OwMutation *each = list.first; each < list.end; each++)
+        if (each->effect == OW_TRUNCATES && each->locus < OW_GENOMIC_LOCI)
+            late += each->locus > 0.75 * passengers->coding->of[gene].length ? 1 : -1;
+    return late > 0;
+}
+
+/* The prior errs on roles, and calls KEAP1 an oncogene, so it only settles what the mutations leave open. A
+ * suppressor's missense mutations cluster too, but not most of them at one residue. */
 static OwDriverRole role_of(const OwDrivers *drivers, uint32_t node)
 {
     const OwDriverEvidence *evidence = drivers->evidence;
@@ -187,13 +198,14 @@ static OwDriverRole role_of(const OwDrivers *drivers, uint32_t node)
         return gene->amplified > gene->deleted ? OW_ONCOGENE : OW_TUMOR_SUPPRESSOR;
     double passengers = ow_expected_passengers(evidence->passengers, node, OW_TRUNCATES);
     if (gene->truncating - passengers > fmax(1, TRUNCATED_SHARE * gene->mutated))
-        return known ? known : OW_TUMOR_SUPPRESSOR;
-    bool only_piles_up = evidence->selection[node].pile < log(OW_DRIVER_Q) &&
-                         gene->truncating < ow_most_plausible(passengers) &&
-                         gene->hotspot_patients > OW_MOST_REPEATS;
-    if (only_piles_up && (!known || 2 * gene->hotspot_patients > gene->mutated))
-        return OW_ONCOGENE;
-    return known;
+        return known == OW_ONCOGENE && truncations_clip_the_end(evidence->passengers, node)
+                   ? OW_ONCOGENE
+                   : OW_TUMOR_SUPPRESSOR;
+    bool only_clusters = evidence->selection[node].hotspot < log(OW_DRIVER_Q) &&
+                         gene->truncating < ow_most_plausible(passengers);
+    if (known == OW_TUMOR_SUPPRESSOR && 2 * gene->hotspot_patients <= MAX(gene->mutated, 2 * OW_MOST_REPEATS))
+        return OW_TUMOR_SUPPRESSOR;
+    return only_clusters || (known == OW_ONCOGENE && gene->truncating == 0) ? OW_ONCOGENE : OW_UNKNOWN_ROLE;
 }
 
 static void describe_genes(OwDrivers *drivers, const OwGroup *group)

@@ -1,20 +1,21 @@
 /* The chance that one alteration drives its tumor: the rate at which such alterations drive the other
- * patients' tumors, against the rate at which this tumor's burden gives them as passengers. */
+ * patients' tumors, against the rate at which this tumor gains them as passengers. */
 #include <float.h>
 #include <math.h>
 
 #include "analysis/drivers/evidence.h"
 
-/* Before any other patient is seen, a driver is taken to drive this share of tumors. That belief is worth one
- * tumor that it drives. */
-static const double USUAL_SHARE = 0.05;
-/* What an alteration counts for if it is not of the kind that the gene is known for. */
+/* These two are calibrated on planted drivers. A driver is credited with so many mutations beyond those that
+ * the other patients show, and with so many of its typical kind for each cancer that it is known to drive. */
+static const double UNSEEN = 0.3;
+static const double UNSEEN_PER_CANCER = 0.03;
+/* What a change of copy number counts for if it is not the one that the gene's role calls for. */
 static const double OUT_OF_ROLE = 0.1;
 
 typedef struct {
     const OwDrivers *drivers;
     uint32_t patient; /* in the group, or OW_NONE */
-    double burden;    /* as a multiple of the group's mean */
+    double rate;      /* of mutation, as a multiple of the group's mean */
     GArray *others;   /* OwMutation: the other patients', in the gene at hand */
     double gene_chance;
 } Tumor;
@@ -33,28 +34,28 @@ static void turn_to_gene(Tumor *tumor, uint32_t gene)
     for (const OwMutation *each = all.first; each < all.end; each++)
         if (each->patient != tumor->patient)
             g_array_append_vals(tumor->others, each, 1);
-    OwSelection selection = ow_selection_of(evidence->passengers, evidence->repeats, gene, others_of(tumor));
+    OwSelection selection = ow_selection_of(evidence->passengers, &evidence->repeats, gene, others_of(tumor));
     tumor->gene_chance = ow_driver_chance(selection.all, evidence->prior->of[gene].weight,
                                           evidence->passengers->assayed_count);
 }
 
 /* The other patients' mutations of the same effect. */
 typedef struct {
-    double loci; /* that they fall on; each of unknown place counts */
+    double loci; /* that they fall on, hotspots aside; each of unknown place counts */
     double at_locus;
 } Alike;
 
-static Alike find_alike(OwMutationList others, OwMutation mutation, bool has_class)
+static Alike find_alike(OwMutationList others, OwMutation mutation, bool has_class, double unit)
 {
     Alike alike = {0};
     while (others.first < others.end) {
-        OwMutationList pile = ow_take_pile(&others);
-        double count = (double)(pile.end - pile.first);
-        if (pile.first->effect == OW_KEEPS || (has_class && pile.first->effect != mutation.effect))
+        OwMutationList locus = ow_take_locus(&others);
+        double count = (double)(locus.end - locus.first);
+        if (locus.first->effect == OW_KEEPS || (has_class && locus.first->effect != mutation.effect))
             continue;
-        bool is_placed = mutation.locus > 0 && pile.first->locus > 0;
-        alike.loci += is_placed ? 1 : count;
-        if (is_placed && pile.first->locus == mutation.locus)
+        bool is_placed = mutation.locus > 0 && locus.first->locus > 0;
+        alike.loci += is_placed ? count <= OW_MOST_REPEATS * unit : count;
+        if (is_placed && locus.first->locus == mutation.locus)
             alike.at_locus = count;
     }
     return alike;
@@ -67,24 +68,23 @@ static void judge_mutation(const Tumor *tumor, OwDriverAlteration *alteration)
     uint32_t gene = alteration->gene;
     OwMutation mutation = ow_mutation_from(alteration->variant, 0);
     bool has_class = alteration->variant->class != OW_UNCLASSIFIED;
-    Alike alike = find_alike(others_of(tumor), mutation, has_class);
+    double unit = ow_repeat_unit(passengers, gene);
+    Alike alike = find_alike(others_of(tumor), mutation, has_class, unit);
     double length = passengers->coding->of[gene].length;
-    double expected = ow_expected_passengers(passengers, gene, mutation.effect);
+    /* A group with no truncation at all expects none, yet this tumor has one. */
+    double expected = fmax(ow_expected_passengers(passengers, gene, mutation.effect), 1.0 / OW_HUMAN_GENES);
 
     /* In mutations of the whole group, were every residue like this one. */
     double scattered = alike.loci + length * expm1(-expected / length);
-    double driving = fmax(0, scattered - sqrt(expected)) + OUT_OF_ROLE;
-    driving += length * fmax(0, alike.at_locus - (ow_repeat_unit(passengers, gene) - 1) - 1 +
-                                    OUT_OF_ROLE * OUT_OF_ROLE);
-    driving *= tumor->gene_chance;
+    double repeats = alike.at_locus + UNSEEN - unit;
+    double driving = tumor->gene_chance * (fmax(0, scattered) + UNSEEN + length * fmax(0, repeats));
+    double known = UNSEEN_PER_CANCER * prior->of[gene].types;
     if (mutation.effect == OW_TRUNCATES && prior->of[gene].role == OW_TUMOR_SUPPRESSOR)
-        driving += 1;
+        driving += known;
     else if (mutation.effect == OW_ALTERS && ow_sparse_find(prior->hotspots, gene, mutation.locus) != OW_NONE)
-        driving += length / ow_sparse_degree(prior->hotspots, gene);
-    double patients = MAX(1, tumor->drivers->genes[gene].assayed);
-    double per_tumor = driving / (patients + 1 / USUAL_SHARE);
+        driving += known * length / ow_sparse_degree(prior->hotspots, gene);
     alteration->hotspot_patients = mutation.effect == OW_ALTERS ? (uint32_t)alike.at_locus : 0;
-    alteration->chance = (float)(per_tumor / (per_tumor + tumor->burden * fmax(expected, 1e-4) / patients));
+    alteration->chance = (float)(driving / (driving + tumor->rate * expected));
 }
 
 /* An amplified suppressor or a deleted oncogene drives nothing, and a gene's usual change is the likelier to.
@@ -105,7 +105,7 @@ static void judge_other_kind(const Tumor *tumor, OwDriverAlteration *alteration)
 }
 
 /* From the mutations in the genes that the group was assayed for. */
-static double relative_burden(const OwPassengers *passengers, const GArray *alterations)
+static double relative_rate(const OwPassengers *passengers, const GArray *alterations)
 {
     double own = 0;
     for (unsigned i = 0; i < alterations->len; i++) {
@@ -113,7 +113,7 @@ static double relative_burden(const OwPassengers *passengers, const GArray *alte
         own +=
             alteration->variant->class <= OW_FRAMESHIFT && ow_gene_was_assayed(passengers, alteration->gene);
     }
-    return (own + 1) / (passengers->mean_burden + 1);
+    return (own + 1) / (passengers->mean_changes + 1);
 }
 
 static int likeliest_first(const void *first, const void *second)
@@ -175,7 +175,7 @@ GArray *ow_drivers_in_sample(const OwDrivers *drivers, const OwScene *scene, uin
         one.patients = other_patients(&tumor, scene, one.gene);
         g_array_append_val(found, one);
     }
-    tumor.burden = relative_burden(drivers->evidence->passengers, found);
+    tumor.rate = relative_rate(drivers->evidence->passengers, found);
     return judge_alterations(&tumor, found);
 }
 
@@ -193,7 +193,7 @@ GArray *ow_driver_genes_in_sample(const OwDrivers *drivers, const OwScene *scene
 
 GArray *ow_drivers_in_list(const OwDrivers *drivers, const uint32_t *genes, uint32_t count)
 {
-    Tumor tumor = {.drivers = drivers, .patient = OW_NONE, .burden = 1};
+    Tumor tumor = {.drivers = drivers, .patient = OW_NONE, .rate = 1};
     GArray *found = g_array_new(false, false, sizeof(OwDriverAlteration));
     for (const uint32_t *gene = genes; gene < genes + count; gene++) {
         const OwDriverGene *known = &drivers->genes[*gene];

@@ -115,7 +115,7 @@ static void gather_patient(const Gathering *gathering, uint32_t patient, const G
         if (!is_coding(variant) || !ow_panel_has(counted.panel, alteration->gene) ||
             repeats_an_event(cohort, first, alteration))
             continue;
-        counted.burden++;
+        counted.events++;
         counted.frameshifts += variant->class == OW_FRAMESHIFT;
         if (kept[variant->class == OW_SILENT]++ < OW_MOST_REPEATS)
             keep_mutation(gathering, patient, alteration->gene, variant);

@@ -25,7 +25,7 @@ typedef struct {
 } OwMutation;
 
 typedef struct {
-    uint32_t burden, frameshifts; /* silent mutations are part of the burden */
+    uint32_t events, frameshifts; /* silent ones are among the events */
     const OwPanel *panel;         /* of all of their samples together; NULL if none was sequenced */
 } OwSequencedPatient;
 
@@ -66,7 +66,7 @@ static inline OwMutationList ow_mutations_of(const OwMutations *mutations, uint3
 }
 
 /* Takes the mutations of one effect at one locus off the front of a list that is not empty. */
-static inline OwMutationList ow_take_pile(OwMutationList *list)
+static inline OwMutationList ow_take_locus(OwMutationList *list)
 {
     const OwMutation *first = list->first;
     while (list->first < list->end && list->first->locus == first->locus &&

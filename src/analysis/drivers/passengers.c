@@ -5,9 +5,9 @@
 
 #include "base/statistics.h"
 
-/* A mutation weighs (median burden / its tumor's burden) to this power, and at most 1: a hypermutated tumor
- * has many more passengers than another, but hardly more drivers. */
-static const double BURDEN_POWER = 0.5;
+/* A mutation weighs (median mutation rate / its tumor's rate) to this power, and at most 1: a hypermutated
+ * tumor has many more passengers than another, but hardly more drivers. */
+static const double RATE_POWER = 0.5;
 /* Added to each tumor's frameshifts before they are held against the median, which is often 0. */
 static const double SPARE_FRAMESHIFTS = 2;
 /* Of the factor by which a gene's rate differs from its length's. It varies by 45%, as silent rates do. */
@@ -26,15 +26,14 @@ static const double TRIM = 3;
 /* Passengers hit the most mutable codons, such as those with a CpG, so many times as often as the average. */
 static const double MUTABLE_CODON = 20;
 /* Exomes are taken to be cut to a list of genes if their mutations fall in clearly fewer genes than they
- * would in this share of an exome, or if their tumors have fewer than so many on average. */
+ * would in this share of an exome, or if their tumors have no more than so many on average. */
 static const double LEAST_EXOME_SHARE = 0.5;
-static const double LEAST_EXOME_BURDEN = 3;
+static const double LEAST_EXOME_EVENTS = 3;
 
 /* The patients that share a panel. */
 typedef struct {
     const OwPanel *panel;
     double length;                                 /* of its genes together */
-    uint32_t unnamed;                              /* those of them that no file names */
     double plain[OW_EFFECTS], weighed[OW_EFFECTS]; /* their mutations */
 } Assay;
 
@@ -42,69 +41,55 @@ typedef struct {
     OwPassengers *passengers;
     GArray *assays;
     uint32_t *assay_of; /* per patient */
-    bool exomes_are_cut;
 } Fit;
 
-static bool is_in_exome(const Fit *fit, uint32_t gene)
+static bool covers(const OwPassengers *passengers, const OwPanel *panel, uint32_t gene)
 {
-    return ow_mutation_count(fit->passengers->mutations, gene) > 0 ||
-           (!fit->exomes_are_cut && fit->passengers->coding->of[gene].origin != OW_LENGTH_UNKNOWN);
+    if (panel->has)
+        return panel->has[gene];
+    return ow_mutation_count(passengers->mutations, gene) > 0 ||
+           (passengers->has_exome && passengers->coding->of[gene].origin != OW_LENGTH_UNKNOWN);
 }
 
-static bool covers(const Fit *fit, const OwPanel *panel, uint32_t gene)
-{
-    return panel->has ? panel->has[gene] : is_in_exome(fit, gene);
-}
-
+/* An exome's genes are not all nodes, and which are depends on the networks, so its length is a given. */
 static Assay measure_assay(const Fit *fit, const OwPanel *panel)
 {
-    const OwCodingGenes *coding = fit->passengers->coding;
+    const OwPassengers *passengers = fit->passengers;
     Assay assay = {.panel = panel};
-    uint32_t count = 0;
-    for (uint32_t gene = 0; gene < coding->count; gene++) {
-        if (covers(fit, panel, gene)) {
-            assay.length += coding->of[gene].length;
-            count++;
-        }
-    }
-    if (!panel->has && !fit->exomes_are_cut && count < OW_HUMAN_GENES)
-        assay.unnamed = OW_HUMAN_GENES - count;
-    assay.length += (double)assay.unnamed * OW_TYPICAL_LENGTH;
+    for (uint32_t gene = 0; gene < passengers->coding->count; gene++)
+        if (panel->has ? panel->has[gene] : ow_mutation_count(passengers->mutations, gene) > 0)
+            assay.length += passengers->coding->of[gene].length;
+    if (!panel->has && passengers->has_exome)
+        assay.length = fmax(assay.length, OW_HUMAN_GENES * OW_TYPICAL_LENGTH);
     return assay;
 }
 
 /* A wide panel, or one with few variants, passes for an exome when it is loaded. Its genes would then all
  * seem to mutate far too often. */
-static bool exomes_look_cut(const Fit *fit)
+static bool has_whole_exomes(const OwMutations *mutations)
 {
-    const OwMutations *mutations = fit->passengers->mutations;
     double events = 0;
-    double mutated_genes = 0;
+    double patients = 0;
+    for (uint32_t patient = 0; patient < mutations->patient_count; patient++) {
+        const OwSequencedPatient *each = &mutations->patients[patient];
+        if (each->events > 0 && !each->panel->has) {
+            events += each->events;
+            patients++;
+        }
+    }
+    double hits = 0; /* a driver's many count as few */
+    double genes = 0;
     for (uint32_t gene = 0; gene < mutations->gene_count; gene++) {
         uint32_t count = 0;
         OwMutationList list = ow_mutations_of(mutations, gene);
         for (const OwMutation *each = list.first; each < list.end && count <= OW_MOST_REPEATS; each++)
             count += !mutations->patients[each->patient].panel->has;
-        events += count;
-        mutated_genes += count > 0;
+        hits += count;
+        genes += count > 0;
     }
-    double burden = 0;
-    double patients = 0;
-    for (const OwSequencedPatient *each = mutations->patients;
-         each < mutations->patients + mutations->patient_count; each++) {
-        if (each->burden > 0 && !each->panel->has) {
-            burden += each->burden;
-            patients++;
-        }
-    }
-    Assay exome = measure_assay(fit, &(OwPanel){0});
-    double per_residue = events / (LEAST_EXOME_SHARE * exome.length);
-    double due_genes = -expm1(-per_residue * OW_TYPICAL_LENGTH) * exome.unnamed;
-    for (uint32_t gene = 0; gene < mutations->gene_count; gene++)
-        if (is_in_exome(fit, gene))
-            due_genes -= expm1(-per_residue * fit->passengers->coding->of[gene].length);
-    return mutated_genes + TRIM * sqrt(events) < LEAST_EXOME_SHARE * due_genes ||
-           burden < LEAST_EXOME_BURDEN * patients;
+    /* The genes that so many hits reach, if their lengths are exponential. */
+    double due_genes = hits / (1 + hits / (LEAST_EXOME_SHARE * OW_HUMAN_GENES));
+    return events > LEAST_EXOME_EVENTS * patients && genes + TRIM * sqrt(hits) > due_genes;
 }
 
 static void find_assays(Fit *fit)
@@ -113,7 +98,7 @@ static void find_assays(Fit *fit)
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     for (uint32_t patient = 0; patient < mutations->patient_count; patient++) {
         const OwPanel *panel = mutations->patients[patient].panel;
-        if (mutations->patients[patient].burden == 0)
+        if (mutations->patients[patient].events == 0)
             continue;
         if (!g_hash_table_contains(places, panel)) {
             g_hash_table_insert(places, (void *)panel, GUINT_TO_POINTER(fit->assays->len));
@@ -129,7 +114,7 @@ static Assay *assay_of(const Fit *fit, uint32_t patient)
     return &g_array_index(fit->assays, Assay, fit->assay_of[patient]);
 }
 
-/* A tumor with unstable microsatellites has piles of frameshifts that mean nothing, so these weigh less
+/* A tumor with unstable microsatellites has many frameshifts that recur and mean nothing, so these weigh less
  * still. */
 static void weigh_patients(const Fit *fit)
 {
@@ -139,10 +124,10 @@ static void weigh_patients(const Fit *fit)
     g_autofree float *frameshifts = g_new0(float, count + 1);
     double total = 0;
     for (uint32_t patient = 0; patient < count; patient++) {
-        if (mutations->patients[patient].burden == 0)
+        if (mutations->patients[patient].events == 0)
             continue;
         total += rates[patient] =
-            (float)(mutations->patients[patient].burden / assay_of(fit, patient)->length);
+            (float)(mutations->patients[patient].events / assay_of(fit, patient)->length);
         frameshifts[patient] = (float)(mutations->patients[patient].frameshifts + SPARE_FRAMESHIFTS);
     }
     float usual_rate = ow_median_of_positive(rates, count);
@@ -150,19 +135,20 @@ static void weigh_patients(const Fit *fit)
     for (uint32_t patient = 0; patient < count; patient++) {
         if (rates[patient] == 0)
             continue;
-        float weight = powf(fminf(usual_rate / rates[patient], 1), (float)BURDEN_POWER);
-        fit->passengers->patients[patient] = (OwPatientRate){
-            (float)(rates[patient] / total), weight, fminf(weight, usual_frameshifts / frameshifts[patient])};
+        float weight = powf(fminf(usual_rate / rates[patient], 1), (float)RATE_POWER);
+        float stability = fminf(usual_frameshifts / frameshifts[patient], 1);
+        fit->passengers->patients[patient] =
+            (OwPatientRate){(float)(rates[patient] / total), weight, weight * stability};
     }
 }
 
-static void class_burdens(OwPassengers *passengers)
+static void class_rates(OwPassengers *passengers)
 {
     for (uint32_t patient = 0; patient < passengers->mutations->patient_count; patient++) {
         float share = passengers->patients[patient].share;
         if (share == 0)
             continue;
-        int class = CLAMP(-ilogbf(share), 0, OW_BURDEN_CLASSES - 1);
+        int class = CLAMP(-ilogbf(share), 0, OW_RATE_CLASSES - 1);
         passengers->classes[class].patients++;
         passengers->classes[class].share +=
             (share - passengers->classes[class].share) / passengers->classes[class].patients;
@@ -184,10 +170,10 @@ static void spread_mutations(const Fit *fit)
     }
     for (unsigned i = 0; i < fit->assays->len; i++) {
         const Assay *assay = &g_array_index(fit->assays, Assay, i);
-        passengers->assayed_count += assay->unnamed;
         for (uint32_t gene = 0; gene < mutations->gene_count; gene++) {
-            double part =
-                covers(fit, assay->panel, gene) ? passengers->coding->of[gene].length / assay->length : 0;
+            double part = covers(passengers, assay->panel, gene)
+                              ? passengers->coding->of[gene].length / assay->length
+                              : 0;
             for (OwEffect effect = 0; effect < OW_EFFECTS && part > 0; effect++) {
                 passengers->genes[gene].due.plain[effect] += (float)(part * assay->plain[effect]);
                 passengers->genes[gene].due.weighed[effect] += (float)(part * assay->weighed[effect]);
@@ -196,6 +182,8 @@ static void spread_mutations(const Fit *fit)
     }
     for (uint32_t gene = 0; gene < mutations->gene_count; gene++)
         passengers->assayed_count += ow_gene_was_assayed(passengers, gene);
+    if (passengers->has_exome)
+        passengers->assayed_count = OW_HUMAN_GENES;
 }
 
 double ow_most_plausible(double due)
@@ -246,16 +234,16 @@ OwTotals ow_totals_of(const OwPassengers *passengers, uint32_t gene, OwMutationL
     OwTotals totals = {0};
     float most = (float)(OW_MOST_REPEATS * ow_repeat_unit(passengers, gene));
     while (list.first < list.end) {
-        OwMutationList pile = ow_take_pile(&list);
+        OwMutationList locus = ow_take_locus(&list);
         float sum = 0;
         float heaviest = 0;
-        for (const OwMutation *each = pile.first; each < pile.end; each++) {
+        for (const OwMutation *each = locus.first; each < locus.end; each++) {
             float weight = each->effect == OW_KEEPS ? 1 : ow_mutation_weight(passengers, each);
             sum += weight;
             heaviest = MAX(heaviest, weight);
         }
-        totals.plain[pile.first->effect] += (float)(pile.end - pile.first);
-        totals.weighed[pile.first->effect] += pile.first->locus == 0 ? sum : MIN(sum, most * heaviest);
+        totals.plain[locus.first->effect] += (float)(locus.end - locus.first);
+        totals.weighed[locus.first->effect] += locus.first->locus == 0 ? sum : MIN(sum, most * heaviest);
     }
     return totals;
 }
@@ -273,7 +261,7 @@ static void fit_rates(const Fit *fit)
     }
     for (OwEffect effect = 0; effect < OW_EFFECTS; effect++)
         trim_rate(fit, effect, true);
-    passengers->mean_burden = (passengers->mutations->count - silent) / passengers->mutations->patient_count;
+    passengers->mean_changes = (passengers->mutations->count - silent) / passengers->mutations->patient_count;
     passengers->has_silent = silent > LEAST_SILENT_SHARE * passengers->mutations->count;
 }
 
@@ -292,10 +280,10 @@ OwPassengers *ow_passengers_new(const OwScene *scene, const OwGroup *group, OwJo
     g_autoptr(GArray) assays = g_array_new(false, false, sizeof(Assay));
     g_autofree uint32_t *assay_of_patient = g_new0(uint32_t, mutations->patient_count);
     Fit fit = {.passengers = passengers, .assays = assays, .assay_of = assay_of_patient};
-    fit.exomes_are_cut = exomes_look_cut(&fit);
+    passengers->has_exome = has_whole_exomes(mutations);
     find_assays(&fit);
     weigh_patients(&fit);
-    class_burdens(passengers);
+    class_rates(passengers);
     spread_mutations(&fit);
     fit_rates(&fit);
     return passengers;
@@ -336,9 +324,9 @@ double ow_expected_passengers(const OwPassengers *passengers, uint32_t gene, OwE
 
 double ow_passenger_carriers(const OwPassengers *passengers, double mean, double assayed)
 {
-    float carriers[OW_BURDEN_CLASSES];
+    float carriers[OW_RATE_CLASSES];
     float scale = assayed > 0 ? (float)(mean / assayed) : 0;
-    for (unsigned i = 0; i < OW_BURDEN_CLASSES; i++) {
+    for (unsigned i = 0; i < OW_RATE_CLASSES; i++) {
         /* Three terms of exp(x) - 1 give 1 - exp(-x) within 3%, and the loop becomes a few vector
          * instructions. */
         float x = scale * passengers->classes[i].share;
@@ -346,7 +334,7 @@ double ow_passenger_carriers(const OwPassengers *passengers, double mean, double
         carriers[i] = passengers->classes[i].patients * odds / (1 + odds);
     }
     double total = 0;
-    for (unsigned i = 0; i < OW_BURDEN_CLASSES; i++)
+    for (unsigned i = 0; i < OW_RATE_CLASSES; i++)
         total += carriers[i];
     return assayed * total;
 }

@@ -1,14 +1,15 @@
 /* Step 3: the mutations that a group of tumors would have if none drove them.
  *
- * A gene's passengers follow its length and the burdens of the tumors that assayed it. Its own rate differs
- * from that by a gamma-distributed factor, which its silent mutations narrow down. A few genes are outliers,
- * whose rate has little to do with their length: their reads are mapped badly, or an enzyme targets them. */
+ * A gene's passengers follow its length and the mutation rates of the tumors that assayed it. Its own rate
+ * differs from that by a gamma-distributed factor, which its silent mutations narrow down. A few genes are
+ * outliers, whose rate has little to do with their length: their reads are mapped badly, or an enzyme targets
+ * them. */
 #pragma once
 
 #include "analysis/drivers/coding_genes.h"
 #include "analysis/drivers/mutations.h"
 
-/* Mutations are summed in two ways. The test takes them weighed by their tumors' burdens, with a cap on each
+/* Mutations are summed in two ways. The test takes them weighed by their tumors' rates, with a cap on each
  * locus. */
 typedef struct {
     float plain[OW_EFFECTS], weighed[OW_EFFECTS];
@@ -24,7 +25,7 @@ typedef struct {
     float weight, frameshift_weight;
 } OwPatientRate;
 
-enum { OW_BURDEN_CLASSES = 32 };
+enum { OW_RATE_CLASSES = 32 };
 
 typedef struct {
     OwMutations *mutations;
@@ -32,11 +33,12 @@ typedef struct {
     OwGeneRate *genes;
     OwPatientRate *patients;
     uint32_t assayed_count; /* of genes; an exome's include those that no file names */
-    double mean_burden;     /* of the mutations that change a protein */
-    bool has_silent;        /* enough of them to serve as controls */
+    double mean_changes;    /* a patient's events that change a protein */
+    bool has_exome;
+    bool has_silent; /* enough of them to serve as controls */
     struct {
         float patients, share;
-    } classes[OW_BURDEN_CLASSES]; /* of patients whose shares are within a factor of two */
+    } classes[OW_RATE_CLASSES]; /* of patients whose shares are within a factor of two */
 } OwPassengers;
 
 /* It sees only the scene's links, so a fold hides what it holds out. It does not keep `group`. */

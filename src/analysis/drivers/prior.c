@@ -7,7 +7,7 @@
 static const double PRIOR_SHARE = 0.5;
 /* A type of cancer has about so many drivers that a cohort can show. */
 static const double USUAL_DRIVERS = 20;
-/* A p overstates the odds: those of planted drivers grow with 1 / p to this power. */
+/* The p values of drivers have a density that grows with 1 / p to this power, as planted ones do. */
 static const double ODDS_POWER = 0.65;
 
 static const char *fact_of(const OwSource *source, const char *key, uint32_t name)
@@ -65,6 +65,6 @@ void ow_driver_prior_free(OwDriverPrior *prior)
 
 double ow_driver_chance(double log_p, double weight, uint32_t gene_count)
 {
-    double base_odds = USUAL_DRIVERS / (gene_count + 4 * USUAL_DRIVERS);
-    return 1 / (1 + exp(ODDS_POWER * (log_p - log(weight))) / (1 - ODDS_POWER) / base_odds);
+    double prior_odds = weight * USUAL_DRIVERS / gene_count;
+    return 1 / (1 + exp(ODDS_POWER * log_p) / (1 - ODDS_POWER) / prior_odds);
 }

@@ -4,96 +4,115 @@
 
 #include "base/statistics.h"
 
-/* A pile is sought at one residue, and in a stretch of so many. */
+/* A hotspot is one residue, or a stretch of so many, such as a loop that binds DNA. */
 enum { STRETCH = 10 };
-/* What a small cohort leans on: passengers hit 10 of 1,000 mutated loci again, and 5 of 20 of those once
- * more. */
-static const double SECOND_HITS = 10;
-static const double SECOND_TRIES = 1000;
-static const double FURTHER_HITS = 5;
-static const double FURTHER_TRIES = 20;
+/* In clean exomes, passengers hit a mutated locus again with the first chance, and once more with the second.
+ * A cohort's own controls outweigh each when they have more than so many hits. */
+static const double SECOND_HIT = 0.01;
+static const double FURTHER_HIT = 0.25;
+static const double USUAL_HITS = 5;
+/* A silent locus with over OW_MOST_REPEATS + 1 hits shows that germline variants or artefacts are in the
+ * files. Others of them may well be so many times as frequent. */
+static const double LEAK_RANGE = 3;
 
 static double log_of_sum(double log_a, double log_b)
 {
     return fmax(log_a, log_b) + log1p(exp(-fabs(log_a - log_b)));
 }
 
-/* Germline variants, artefacts and mutable bases pile up at will, and silent mutations show how far they do
- * in these files. */
-OwRepeatRates ow_repeat_rates_of(const OwPassengers *passengers)
+static double log_of_rate(double hits, double tries, double usual)
 {
-    double loci = 0;
-    double repeated = 0;
-    double further = 0;
-    for (uint32_t gene = 0; passengers->has_silent && gene < passengers->coding->count; gene++) {
-        for (OwMutationList list = ow_mutations_of(passengers->mutations, gene); list.first < list.end;) {
-            OwMutationList pile = ow_take_pile(&list);
-            if (pile.first->locus == 0 || pile.first->effect != OW_KEEPS)
-                continue;
-            double hits = (double)(pile.end - pile.first) / ow_repeat_unit(passengers, gene);
-            loci++;
-            repeated += hits > 1;
-            further += hits > 2;
-        }
-    }
-    return (OwRepeatRates){log((repeated + SECOND_HITS) / (loci + SECOND_TRIES)),
-                           log((further + FURTHER_HITS) / (repeated + FURTHER_TRIES))};
+    return log((hits + USUAL_HITS) / (tries + USUAL_HITS / usual));
 }
 
+/* Germline variants, artefacts and mutable bases recur at will, and silent mutations show how far they do in
+ * these files. Without those, an exome's missense mutations stand in, since few of its loci drive. */
+OwRepeatRates ow_repeat_rates_of(const OwPassengers *passengers)
+{
+    OwEffect control = passengers->has_silent ? OW_KEEPS : OW_ALTERS;
+    uint32_t genes = passengers->has_silent || passengers->has_exome ? passengers->coding->count : 0;
+    double loci = 0;
+    double twice = 0;
+    double thrice = 0;
+    double most = 0;
+    for (uint32_t gene = 0; gene < genes; gene++) {
+        for (OwMutationList list = ow_mutations_of(passengers->mutations, gene); list.first < list.end;) {
+            OwMutationList locus = ow_take_locus(&list);
+            if (locus.first->locus == 0 || locus.first->effect != control)
+                continue;
+            double hits = (double)(locus.end - locus.first) / ow_repeat_unit(passengers, gene);
+            loci++;
+            twice += hits > 1;
+            thrice += hits > 2;
+            most = fmax(most, hits);
+        }
+    }
+    bool leaks = passengers->has_silent && most > OW_MOST_REPEATS + 1;
+    return (OwRepeatRates){log_of_rate(twice, loci, SECOND_HIT), log_of_rate(thrice, twice, FURTHER_HIT),
+                           leaks ? LEAK_RANGE * most : 0, -log1p(loci)};
+}
+
+/* A mid-p: counts are small, and the plain tail would leave the test far more cautious than its level. */
 static double excess_log_p(OwGeneFactor factor, double seen, double due)
 {
     if (seen == 0)
         return 0;
-    double ordinary = ow_negative_binomial_log_p(seen, due * factor.ordinary.mean, factor.ordinary.shape);
+    double mean = due * factor.ordinary.mean;
+    double ordinary = log_of_sum(ow_negative_binomial_log_p(seen, mean, factor.ordinary.shape),
+                                 ow_negative_binomial_log_p(seen + 1, mean, factor.ordinary.shape));
     double outlier = ow_negative_binomial_log_p(seen, due * factor.outlier.mean, factor.outlier.shape);
-    return fmin(0,
-                log_of_sum(log1p(-factor.outlier_chance) + ordinary, log(factor.outlier_chance) + outlier));
+    return log_of_sum(log((1 - factor.outlier_chance) / 2) + ordinary, log(factor.outlier_chance) + outlier);
 }
 
-static bool can_pile(const OwMutation *mutation)
+static bool is_placed_change(const OwMutation *mutation)
 {
     return mutation->effect != OW_KEEPS && mutation->locus > 0;
 }
 
-/* Given the gene's number of changes, the chance of its best pile within `width` loci: by coincidence, or as
- * passengers repeat. */
-static double pile_log_p(const OwPassengers *passengers, OwRepeatRates repeats, uint32_t gene,
-                         OwMutationList list, unsigned width)
+static double repeats_log_p(const OwRepeatRates *repeats, double hits)
+{
+    double log_p = repeats->log_second + repeats->log_further * fmax(hits - 2, 0);
+    return hits <= repeats->most ? fmax(log_p, repeats->log_of_most) : log_p;
+}
+
+/* Given the gene's number of changes, the chance of its best cluster within `width` loci: by coincidence, or
+ * as passengers repeat. */
+static double cluster_log_p(const OwPassengers *passengers, const OwRepeatRates *repeats, uint32_t gene,
+                            OwMutationList list, unsigned width)
 {
     uint32_t changes = 0;
     uint32_t loci = 0;
     uint32_t last = 0;
     for (const OwMutation *each = list.first; each < list.end; each++) {
-        if (can_pile(each)) {
+        if (is_placed_change(each)) {
             changes++;
             loci += each->locus != last;
             last = each->locus;
         }
     }
     double unit = ow_repeat_unit(passengers, gene);
+    double share = (double)width / passengers->coding->of[gene].length;
     double best = 0;
     uint32_t count = 0;
     double weight = 0;
-    for (const OwMutation *opener = list.first, *past = list.first; changes > 1 && opener < list.end;
-         opener++) {
-        if (!can_pile(opener))
+    for (const OwMutation *opener = list.first, *past = list.first; opener < list.end; opener++) {
+        if (!is_placed_change(opener))
             continue;
         for (; past < list.end && past->locus < opener->locus + width; past++) {
-            count += can_pile(past);
-            weight += can_pile(past) ? ow_mutation_weight(passengers, past) : 0;
+            count += is_placed_change(past);
+            weight += is_placed_change(past) ? ow_mutation_weight(passengers, past) : 0;
         }
-        double as_repeats = repeats.log_second + repeats.log_further * fmax((weight - 1) / unit - 1, 0);
-        double share = (double)width / passengers->coding->of[gene].length;
+        double as_repeats = repeats_log_p(repeats, 1 + (weight - 1) / unit);
         if (count - 1 > share * (changes - 1) && as_repeats < best)
             best = fmin(best, log_of_sum(as_repeats, ow_binomial_log_p(count - 1, changes - 1, share)));
         count--;
         weight -= ow_mutation_weight(passengers, opener);
     }
-    /* Any mutated locus could have opened the pile. */
+    /* Any mutated locus could have opened the cluster. */
     return best < 0 ? best + log(loci) : 0;
 }
 
-OwSelection ow_selection_of(const OwPassengers *passengers, OwRepeatRates repeats, uint32_t gene,
+OwSelection ow_selection_of(const OwPassengers *passengers, const OwRepeatRates *repeats, uint32_t gene,
                             OwMutationList list)
 {
     OwTotals seen = ow_totals_of(passengers, gene, list);
@@ -101,14 +120,16 @@ OwSelection ow_selection_of(const OwPassengers *passengers, OwRepeatRates repeat
         return (OwSelection){0};
     const float *due = passengers->genes[gene].due.weighed;
     OwGeneFactor factor = ow_gene_factor(passengers, gene);
-    OwSelection selection = {.loss = excess_log_p(factor, seen.weighed[OW_TRUNCATES], due[OW_TRUNCATES]),
-                             .gain = excess_log_p(factor, seen.weighed[OW_ALTERS], due[OW_ALTERS]),
-                             .pile =
-                                 fmin(0, M_LN2 + fmin(pile_log_p(passengers, repeats, gene, list, 1),
-                                                      pile_log_p(passengers, repeats, gene, list, STRETCH)))};
-    /* Fisher's method unites gain and pile, and the harmonic mean unites that with loss. */
-    double product = selection.gain + selection.pile;
-    double as_oncogene = product + log1p(-product);
-    selection.all = fmin(0, M_LN2 - log_of_sum(-as_oncogene, -selection.loss));
+    double cluster = fmin(cluster_log_p(passengers, repeats, gene, list, 1),
+                          cluster_log_p(passengers, repeats, gene, list, STRETCH));
+    OwSelection selection = {.recurrence = excess_log_p(factor, ow_changing(seen.weighed), ow_changing(due)),
+                             .truncation =
+                                 excess_log_p(factor, seen.weighed[OW_TRUNCATES], due[OW_TRUNCATES]),
+                             .hotspot = fmin(0, M_LN2 + cluster)};
+    /* The hotspot's p is given the count, so Fisher's method can unite the two. The harmonic mean then unites
+     * three tests that depend on each other. */
+    double product = selection.recurrence + selection.hotspot;
+    double inverses = log_of_sum(-product - log1p(-product), -selection.recurrence);
+    selection.all = fmin(0, log(3) - log_of_sum(inverses, -selection.truncation));
     return selection;
 }

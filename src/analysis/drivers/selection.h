@@ -1,20 +1,22 @@
-/* Step 4: the test of whether a gene's mutations were selected for. It asks whether too many truncate the
- * protein, whether too many alter it, and whether they pile up in one place. */
+/* Step 4: the test of whether a gene's mutations were selected for. It asks whether there are too many,
+ * whether too many truncate the protein, and whether they cluster in a hotspot. */
 #pragma once
 
 #include "analysis/drivers/passengers.h"
 
-/* The logs of the chances that passengers hit a mutated locus again, and then once more, and so on. */
+/* How passengers repeat at one locus. */
 typedef struct {
-    double log_second, log_further;
+    double log_second, log_further; /* the chances of a second hit, and then of each further one */
+    double most;                    /* hits that some silent locus shows to be possible; often 0 */
+    double log_of_most;             /* the chance of that */
 } OwRepeatRates;
 
 OwRepeatRates ow_repeat_rates_of(const OwPassengers *passengers);
 
 /* Natural logs of p values. */
 typedef struct {
-    double loss, gain, pile, all;
+    double recurrence, truncation, hotspot, all;
 } OwSelection;
 
-OwSelection ow_selection_of(const OwPassengers *passengers, OwRepeatRates repeats, uint32_t gene,
+OwSelection ow_selection_of(const OwPassengers *passengers, const OwRepeatRates *repeats, uint32_t gene,
                             OwMutationList list);

@@ -2,7 +2,7 @@
  * several that converge. Their scores add up, though: p and q are for the overlap weighted by score. */
 #include "analysis/explain/enrich.h"
 
-#include "analysis/cohort/drivers.h"
+#include "analysis/drivers/drivers.h"
 #include "analysis/significance/matched_seeds.h"
 #include "analysis/significance/null_draws.h"
 #include "base/order.h"
@@ -204,8 +204,7 @@ static bool follow_passengers(Trial *trial, GError **error)
         return true;
     g_autoptr(OwGroup) group = query->group ? ow_group_new(scene->data->cohort, query->group, error)
                                             : ow_group_everyone(scene->data->cohort);
-    g_autoptr(OwDrivers) drivers =
-        group ? ow_drivers_without_network(scene, group, trial->run->job, error) : NULL;
+    g_autoptr(OwDrivers) drivers = group ? ow_drivers_of(scene, group, trial->run->job, error) : NULL;
     if (!drivers)
         return false;
     trial->chances = g_new0(double, drivers->gene_count);

@@ -240,15 +240,15 @@ OwTable *ow_driver_reason_table(const OwDriverListing *listing, uint32_t gene, c
             add_reason(table, "this tumor", NAN, NAN,
                        describe_alteration(&g_array_index(alterations, OwDriverAlteration, i)));
     add_reason(table, "in all", NAN, found->p, describe_verdict(listing->drivers, found));
-    add_reason(table, "recurrence", NAN, p_of_arm(found, arms->gain),
+    add_reason(table, "recurrence", NAN, p_of_arm(found, arms->recurrence),
                g_strdup_printf("%u of %u tumors have it altered, where passengers would give %.2f",
                                found->patients, found->assayed, found->expected));
     if (found->missense + found->in_frame + found->truncating > 0) {
-        add_reason(table, "truncation", NAN, p_of_arm(found, arms->loss),
+        add_reason(table, "truncation", NAN, p_of_arm(found, arms->truncation),
                    g_strdup_printf("truncating in %u tumor%s, missense in %u, in-frame in %u",
                                    found->truncating, ow_plural(found->truncating), found->missense,
                                    found->in_frame));
-        add_reason(table, "hotspot", NAN, p_of_arm(found, arms->pile), describe_hotspot(found));
+        add_reason(table, "hotspot", NAN, p_of_arm(found, arms->hotspot), describe_hotspot(found));
     }
     if (found->patients > found->mutated)
         add_reason(table, "other kinds", NAN, NAN,

@@ -26,11 +26,13 @@ typedef enum {
 } Origin;
 
 /* A panel whose genes are still being gathered. */
-typedef struct {
+typedef struct Draft {
     OwPanel panel; /* first, so that the samples can point at it */
     Origin origin;
     const char *file;
-    uint32_t *carriers; /* per gene: the samples with a variant in it; NULL if the genes are known */
+    uint32_t *carriers;    /* per gene: the samples with a variant in it; NULL if the genes are known */
+    struct Draft *same_as; /* the draft of another file, which has taken this one's carriers */
+    bool has_more_files;
 } Draft;
 
 typedef struct {
@@ -289,6 +291,50 @@ static void count_carriers(const OwCohort *cohort)
     }
 }
 
+/* Whether too many of the other's variants lie in genes that this one lacks. By Good and Turing, chance
+ * leaves out the share that its own genes with one variant have. */
+static bool is_narrower(const Draft *draft, const Draft *other, uint32_t gene_count)
+{
+    const double leeway = 4; /* on the odds, since other cancers mutate other genes */
+    double alone = 0;
+    double repeated = 0;
+    double outside = 0;
+    double inside = 0;
+    for (uint32_t gene = 0; gene < gene_count; gene++) {
+        uint32_t own = draft->carriers[gene];
+        *(own == 1 ? &alone : &repeated) += own;
+        *(own == 0 ? &outside : &inside) += other->carriers[gene];
+    }
+    return (outside - 2) / (inside + 1) > leeway * (alone + 2) / (repeated + 1);
+}
+
+/* One study is often dealt into many files, each too small to show the whole panel. */
+static void pool_files_of_one_assay(OwCohort *cohort)
+{
+    g_autoptr(GPtrArray) assays = g_ptr_array_new();
+    for (unsigned i = 0; i < cohort->all_panels->len; i++) {
+        Draft *draft = cohort->all_panels->pdata[i];
+        if (draft->origin != ONLY_VARIANTS)
+            continue;
+        for (unsigned a = 0; a < assays->len && !draft->same_as; a++)
+            if (!is_narrower(draft, assays->pdata[a], cohort->gene_count) &&
+                !is_narrower(assays->pdata[a], draft, cohort->gene_count))
+                draft->same_as = assays->pdata[a];
+        if (!draft->same_as) {
+            g_ptr_array_add(assays, draft);
+            continue;
+        }
+        draft->same_as->has_more_files = true;
+        for (uint32_t gene = 0; gene < cohort->gene_count; gene++)
+            draft->same_as->carriers[gene] += draft->carriers[gene];
+    }
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
+        const OwPanel **panel = &cohort->panels[OW_MUTATION][sample];
+        if (*panel && (*panel)->inferred && ((const Draft *)*panel)->same_as)
+            *panel = &((const Draft *)*panel)->same_as->panel;
+    }
+}
+
 /* Variants keep landing on new genes in an exome, and run out of new genes in a panel. Chao's estimator
  * (1984) gives the genes that are yet unseen from those seen once and twice; here it errs on the high side.
  */
@@ -384,9 +430,10 @@ static void note_assumptions(const Survey *survey)
                             g_strdup_printf("%s (%u genes)", draft->panel.name, draft->panel.gene_count));
         else if (draft->origin == ONLY_VARIANTS)
             ow_join_note(survey->join,
-                         "%s: taken for a gene panel, since its variants keep to %u genes; "
+                         "%s%s: taken for a gene panel, since its variants keep to %u genes; "
                          "other genes count as not assayed",
-                         draft->file, draft->panel.gene_count);
+                         draft->file, draft->has_more_files ? " and the files like it" : "",
+                         draft->panel.gene_count);
     }
     if (unlisted->len == 0)
         return;
@@ -414,6 +461,7 @@ void ow_join_panels(OwJoin *join)
         apply_panel_names(&survey, kind);
 
     count_carriers(cohort);
+    pool_files_of_one_assay(cohort);
     for (unsigned i = 0; i < cohort->all_panels->len; i++)
         settle_genes(cohort, cohort->all_panels->pdata[i]);
     keep_panels_in_use(cohort);
