@@ -82,6 +82,7 @@ static void known_genes_settle_the_layout(void **state G_GNUC_UNUSED)
     CHECK_SAMPLES(
         {"t", NULL, "TP53 MDM2\nKRAS BRAF\n", "t gene-gene: TP53>MDM2 KRAS>BRAF"},
         {"t", NULL, "sample,S1,S2\nTP53,0,1\nKRAS,1,0\n", "t sample-gene: S2>TP53 S1>KRAS"},
+        {"t", NULL, "sample_id,7157,3845\nS1,1,0\n", "t sample-gene: S1>7157"},
         {"t", NULL, ",Trp53,Kras,Apc\nm1,1,0,1\n", "t sample-gene: m1>Trp53 m1>Apc"},
         {"t", "as=sample-gene", "who,hit\nS1,TP53\n", "t sample-gene: S1>TP53"},
         {"t", "as=sample-gene", "sample,Age,TP53_mut\nS1,61,1\n",
@@ -108,6 +109,9 @@ static void advice_has_been_tried(void **state G_GNUC_UNUSED)
     check_advice("id,left,right,note\nx,TP53,MDM2,seen\n",
                  "it loads with from=left to=right (gene TP53, gene MDM2)");
     check_advice("TP53,S1\nKRAS,S2\n", "it loads with as=gene-sample (sample S1, gene TP53)");
+    check_advice("hsa-mir-21,Glioma\n", "it loads with as=mirna-disease");
+    check_advice("hsa-mir-21,MALAT1\n",
+                 "it loads with as=mirna-gene (mirna hsa-mir-21, gene MALAT1), or with as=mirna-lncrna");
     check_advice("PID,age,sex\nS1,61,F\n", "it loads with sample=PID (clinical table)");
     check_advice("case,hit,somatic\nS1,TP53,yes\nS1,KRAS,no\n",
                  "with sample=case gene=hit, a doubt remains: t: column somatic");

@@ -34,7 +34,14 @@ static void propose(Advice *advice, Proposal proposal)
     advice->proposals[advice->count++] = proposal;
 }
 
-/* A column whose names show their layer keeps it, and only its names show that a column holds miRNAs. */
+/* For a column whose names show no layer, as those of miRNAs and phenotypes always do. */
+static bool may_hold(const OwSheet *sheet, size_t place, const char *layer)
+{
+    if (ow_text_is(layer, "gene|lncrna"))
+        return ow_sheet_share(sheet, place, ow_may_be_gene) > 0.5;
+    return ow_text_is(layer, "sample|disease") && ow_sheet_share(sheet, place, ow_names_a_gene) < 0.5;
+}
+
 static void propose_layers(Advice *advice, const OwReading *reading)
 {
     static const char *const PAIRS[][2] = {
@@ -46,7 +53,7 @@ static void propose_layers(Advice *advice, const OwReading *reading)
         bool fits = true;
         for (unsigned end = 0; end < 2; end++)
             fits &= shown[end] ? g_str_equal(shown[end], PAIRS[i][end])
-                               : !ow_text_is(PAIRS[i][end], "mirna|phenotype");
+                               : may_hold(&reading->sheet, end, PAIRS[i][end]);
         g_autofree char *layers = g_strjoin("-", PAIRS[i][0], PAIRS[i][1], NULL);
         /* Genes beside other names are no network, and diseases are a guess only beside a layer that shows.
          */

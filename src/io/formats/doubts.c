@@ -153,11 +153,16 @@ bool ow_names_a_gene(const char *name)
            (shape != OW_ENTREZ_ID && strlen(name) > 2 && ow_is_human_gene(name));
 }
 
-bool ow_may_be_gene(const char *name)
+bool ow_may_be_symbol(const char *name)
 {
     bool is_word = !strpbrk(name, "0123456789") && *name && g_ascii_islower(name[1]);
     return ow_names_a_gene(name) || !(is_word || strpbrk(name, "_ ") || ow_cell_is_number(ow_cell_of(name)) ||
                                       ow_text_is(name, CLINICAL_WORDS));
+}
+
+bool ow_may_be_gene(const char *name)
+{
+    return ow_gene_shape(name) == OW_ENTREZ_ID || ow_may_be_symbol(name);
 }
 
 typedef enum { PLAIN, FLAG, DECIMAL, PROSE, BARCODE, MIRNA, GENE, PHENOTYPE_ID, DISEASE_ID, FORMS } Form;
@@ -222,7 +227,7 @@ static bool check_column_of_genes(const OwReading *reading, size_t place, GError
     const char *heading = sheet->header ? ow_row_cell(sheet->header, place).text : "";
     if (!*heading || reading->kind == OW_FUSION || ow_reading_option(reading, "species") ||
         ow_heading_matches(heading, "gene|symbol|hugo|entrez|locus|id$") || ow_sheet_is_blank(sheet, place) ||
-        ow_sheet_share(sheet, place, ow_may_be_gene) > 0)
+        ow_sheet_share(sheet, place, ow_may_be_symbol) > 0)
         return true;
     return ow_unusable_as(OW_UNKNOWN_LAYERS, error, "%s: column %.60s holds no human gene", sheet->row.file,
                           heading);
@@ -285,9 +290,10 @@ const char *ow_layer_of_column(const OwReading *reading, size_t place)
             ow_names_add_cell(names, ow_row_cell(row, place));
     const char *example = NULL;
     const char *layer = FORM_MEANINGS[usual_form(names, MOST, &example)].layer;
-    /* In a folder, two columns of symbols may be any table about genes. */
-    if (!reading->alone && g_strcmp0(layer, "gene") == 0 && ow_gene_shape(example) == OW_SYMBOL)
-        return NULL;
+    /* In a folder, symbols may head any table about genes. Beside miRNAs, they may be those of lncRNAs. */
+    if (g_strcmp0(layer, "gene") == 0 && ow_gene_shape(example) == OW_SYMBOL &&
+        (!reading->alone || form_of(ow_row_cell(ow_sheet_sample(&reading->sheet, 0), !place).text) == MIRNA))
+        layer = NULL;
     if (layer || !reading->request->known || !reading->alone)
         return layer;
     for (size_t i = 0; i < G_N_ELEMENTS(LAYERS); i++) {
@@ -330,7 +336,7 @@ bool ow_first_row_is_header(OwSheet *sheet)
     for (size_t place = 0; place < MIN(first->count, MOST_WATCHED) && !is_header; place++) {
         const char *text = first->cells[place].text;
         bool is_name = !ow_cell_is_missing(first->cells[place]) && !ow_cell_is_number(first->cells[place]);
-        bool is_word = is_name && !ow_may_be_gene(text);
+        bool is_word = is_name && !ow_may_be_symbol(text);
         is_header = ow_text_is(text, OW_GENE_HEADINGS "|" OW_SAMPLE_HEADINGS "|" OW_PATIENT_HEADINGS
                                                       "|name|id|chr|chrom|chromosome") ||
                     ((place > 1 ? is_name : is_word) && ow_sheet_is_numeric(sheet, place)) ||

@@ -16,6 +16,8 @@ bool ow_check_not_measurement(const OwReading *reading, size_t place, GError **e
  * not: it may be anything. */
 bool ow_names_a_gene(const char *name);
 /* Also true of what only looks like a symbol, as a mouse's Trp53 and made-up names do. */
+bool ow_may_be_symbol(const char *name);
+/* Or like an Entrez id. */
 bool ow_may_be_gene(const char *name);
 /* Fails if the genes or samples that were read look like something else. */
 bool ow_check_names(const OwReading *reading, GError **error);

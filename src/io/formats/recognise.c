@@ -170,10 +170,7 @@ bool ow_recognise_table(OwReading *reading, GError **error)
         return false;
     if (ow_reading_is_described(reading))
         return try_named_columns(reading) ||
-               ow_unusable(error,
-                           "%s: those columns make no table; a cohort needs sample= and gene= for two "
-                           "different ones, and a clinical table a header",
-                           sheet->row.file);
+               ow_unusable_as(OW_UNKNOWN_LAYERS, error, "%s: those columns make no table", sheet->row.file);
     ow_sheet_set_headerless(sheet);
     if (try_endings(reading) || try_headers(reading, OW_BY_HEADER) ||
         try_headerless(reading, OW_BY_PATTERN) || try_headers(reading, OW_BY_LOOSE_HEADER) ||
