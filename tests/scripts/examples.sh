@@ -16,6 +16,7 @@ run_example_of() {
 run_examples_in() {
     sed -n '/^\$ /,/^\.Ed/{/^\.Ed/d; s/^\$ //; s/\\(aq/'\''/g; s/\\-/-/g; s/\\e/\\/g; p}' "$1" >"$scratch/examples.sh"
     test -s "$scratch/examples.sh"
+    cp "$SOURCE/data/builtin/tcga/LAML.maf.gz" tumors.maf
     bash -exo pipefail "$scratch/examples.sh"
 }
 
