@@ -198,25 +198,25 @@ static void number_nodes(const Numbering *numbering)
 static void note_joins(OwJoin *join, const OwLayer *layer, const OwSource *source, const OwNames *names)
 {
     const uint32_t *nodes = ow_join_nodes_of(join, names);
-    size_t joined = 0;
+    size_t renamed = 0;
     uint32_t example = 0;
     for (uint32_t i = 0; i < ow_names_count(names); i++) {
         const char *name = ow_names_text(names, i);
         if (nodes[i] == OW_NONE || name == layer->names[nodes[i]] || ow_is_placeholder_sample(name) ||
             ow_same_name(name, layer->names[nodes[i]]))
             continue;
-        if (joined++ == 0 || strcmp(name, ow_names_text(names, example)) < 0)
+        if (renamed++ == 0 || strcmp(name, ow_names_text(names, example)) < 0)
             example = i;
     }
     bool barcodes = layer->naming->rule == OW_BY_BARCODE;
-    if (joined > 0 && layer->naming->by_human_genes && ow_aliases_are_empty(layer->naming->aliases)) {
-        join->renamed += joined;
+    if (renamed > 0 && layer->naming->by_human_genes && ow_aliases_are_empty(layer->naming->aliases)) {
+        join->renamed += renamed;
         if (!join->old_name || strcmp(ow_names_text(names, example), join->old_name) < 0) {
             join->old_name = ow_names_text(names, example);
             join->new_name = layer->names[nodes[example]];
         }
-    } else if (joined > 0)
-        ow_join_note(join, "%s: joined %zu of %u %s %s, such as %s to %s", source->name, joined,
+    } else if (renamed > 0)
+        ow_join_note(join, "%s: joined %zu of %u %s %s, such as %s to %s", source->name, renamed,
                      ow_names_count(names), layer->name,
                      barcodes ? "barcodes to shorter ones" : "names to others", ow_names_text(names, example),
                      layer->names[nodes[example]]);

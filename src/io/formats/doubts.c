@@ -19,8 +19,8 @@ static const double MOST = 0.8;
     "solid tissue normal|neg|negative|germline*|likely germline|fail*|reject*|"                              \
     "artifact|artefact|wt|wild type|not detected|absent|false positive|non interacting|decoy"
 #define QUALIFYING_HEADINGS                                                                                  \
-    "pass*|valid*|somatic|is somatic|call|called|keep|detected|confirmed|present|status|mutation "           \
-    "status|filter"
+    "pass*|valid*|somatic|is somatic|call|called|keep|detected|confirmed|present|"                           \
+    "status|mutation status|filter"
 /* Under these headings it is a yes that speaks against a row. */
 #define INVERTED_HEADINGS                                                                                    \
     "germline|silent|synonymous|artifact|artefact|failed|filtered|exclude*|blacklist*|false positive|decoy"

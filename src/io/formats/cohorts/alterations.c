@@ -410,7 +410,7 @@ static bool report_classes(OwReading *reading, GError **error)
                            file, unknown ? ": " : "", unknown ? unknown : "");
     if (chosen && kept > 0 && kept == table->background && reading->alone && !reading->request->one_of_many)
         return ow_unusable(error, "%s: no variant is of a class that variants= names", file);
-    if (unknown)
+    if (unknown && table->unknown > 0)
         ow_source_report(reading->source, "unknown classes, which variants=nonsilent,WORD would count: %s",
                          unknown);
     if (table->background > 0)

@@ -29,9 +29,9 @@ static const struct {
                 "initiator codon*"},
     {OW_FRAMESHIFT, "frame shift*|deletion frameshift|insertion frameshift|complex frameshift|"
                     "de novo start out of frame|transcript ablation"},
-    {OW_UNCLASSIFIED, "mut|mutant|mutated|mutation|other mutation|other rec|altered|multi "
-                      "hit|nonsilent|snv|snp|indel|no snv|exonic|"
-                      "coding sequence variant|complex compound substitution|incomplete terminal codon*"},
+    {OW_UNCLASSIFIED, "mut|mutant|mutated|mutation|other mutation|other rec|altered|multi hit|nonsilent|"
+                      "snv|snp|indel|no snv|exonic|coding sequence variant|complex compound substitution|"
+                      "incomplete terminal codon*"},
     {OW_COPY_CHANGE, "copy number"},
     {OW_METHYLATION_CHANGE, "methylation"},
     {OW_AMPLIFICATION, "amp|amp rec|amplification|amplified|high level amp*|transcript amplification"},

@@ -15,8 +15,8 @@
 #define PORTAL_HEADINGS "track type|altered|study id|common"
 #define NOT_VALUES                                                                                           \
     "|" GENE_ROWS "|" SAMPLE_ROWS "|" OW_SITE_HEADINGS "|" PORTAL_HEADINGS                                   \
-    "|unnamed*|locus id|cytoband|entity stable id|name|description|transcript "                              \
-    "id|total|remarks|notes|comments"
+    "|unnamed*|locus id|cytoband|entity stable id|name|description|"                                         \
+    "transcript id|total|remarks|notes|comments"
 #define NOT_ASSAYED "np|ns|not profiled|not sequenced|not tested"
 
 enum { NAME, TRACK_TYPE };

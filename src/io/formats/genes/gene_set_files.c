@@ -83,12 +83,6 @@ static bool read_portal_row(OwReading *reading, const OwRow *row, GError **error
     return add_complex(reading, row, ow_row_text(row, COMPLEX), proteins);
 }
 
-static bool begin_portal(OwReading *reading, GError **error G_GNUC_UNUSED)
-{
-    ow_source_report(reading->source, "its proteins are UniProt ids, which an HGNC table turns into genes");
-    return true;
-}
-
 /* The first column is the gene. `subset` (optional) is a second set that it belongs to. */
 static bool add_known_gene(OwReading *reading, const OwRow *row, const char *set, const char *subset,
                            const char *known)
@@ -281,8 +275,7 @@ const OwFormat ow_gene_set_formats[] = {
     {"Complex Portal", "complex-portal",
      .columns = {"complex ac", "expanded participant list|identifiers and stoichiometry*",
                  "?recommended name", "?taxonomy identifier"},
-     .filters = {OW_SPECIES_FILTER(ORGANISM)}, .from = "complex", .to = "gene", .begin = begin_portal,
-     .read_row = read_portal_row},
+     .filters = {OW_SPECIES_FILTER(ORGANISM)}, .from = "complex", .to = "gene", .read_row = read_portal_row},
     {"Cancer Gene Census", .columns = {"gene symbol|gene", "tier"}, .recognise = ow_reading_has_no_samples,
      .from = "geneset", .to = "gene", .read_row = read_census_row},
     {"Cancer Gene Census", .columns = {"gene symbol", "?tier", "role in cancer"}, .from = "geneset",

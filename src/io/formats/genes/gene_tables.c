@@ -1,5 +1,6 @@
 /* Tables with a row for each gene, which become gene sets, and samples with a list of genes each. */
 #include "io/formats/columns.h"
+#include "io/formats/doubts.h"
 #include "io/formats/genes/score_columns.h"
 
 enum { GENE, SIGNIFICANCE };
@@ -48,12 +49,6 @@ static bool read_gene(OwReading *reading, const OwRow *row, GError **error)
            ow_reading_link(reading, row, ow_cell_of(reading->source->name), ow_row_column(row, GENE));
 }
 
-static bool is_symbol(OwCell cell)
-{
-    return g_ascii_isupper(cell.text[0]) && !strchr(cell.text, ' ') &&
-           (!g_ascii_islower(cell.text[1]) || !cell.text[1]);
-}
-
 /* HotNet2 and Dendrix write a sample and then its genes. Only rows of unequal length tell that from a table.
  */
 static bool recognise_gene_rows(OwReading *reading)
@@ -77,7 +72,7 @@ static bool recognise_gene_rows(OwReading *reading)
         fewest = MIN(fewest, row->count);
         most = MAX(most, row->count);
         for (size_t place = 2; place < row->count; place++, genes++)
-            symbols += is_symbol(row->cells[place]);
+            symbols += ow_may_be_symbol(row->cells[place].text);
     }
     if (most == fewest || most < 3 || symbols < 0.9 * (double)genes)
         return false;
