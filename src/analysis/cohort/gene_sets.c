@@ -1,8 +1,10 @@
 #include "analysis/cohort/gene_sets.h"
 
 #include "base/order.h"
+#include "base/statistics.h"
 
-enum { BROAD_SET = 500 };
+/* A larger set, such as "Gene expression", says nothing of a few genes. */
+enum { LARGEST_SPECIFIC_SET = 300 };
 
 const OwSparse *ow_gene_sets(const OwDataset *data, GError **error)
 {
@@ -43,37 +45,38 @@ GArray *ow_genes_with_evidence(const OwDataset *data, uint32_t set, const float 
     return genes;
 }
 
-typedef struct {
-    const OwSparse *sets, *sets_of;
-    const float *evidence;
-    uint32_t *head_of_set; /* its place among the findings if others may go under it, else OW_NONE */
-    double *shared;        /* scratch, per finding */
-} Collapse;
-
-/* A set such as "signal transduction" would swallow all the specific ones. */
-static bool can_go_under(const Collapse *collapse, uint32_t set, uint32_t head)
+/* Reactome repeats many pathways under the name of a mutant, a virus or a drug, as in "Potential therapeutics
+ * for SARS". It files them all under "Disease". */
+bool ow_set_is_specific(const OwDataset *data, uint32_t set)
 {
-    return collapse->head_of_set[head] != OW_NONE && (ow_sparse_degree(collapse->sets, head) <= BROAD_SET ||
-                                                      ow_sparse_degree(collapse->sets, set) > BROAD_SET);
+    const OwSparse *sets = ow_gene_sets(data, NULL);
+    if (ow_sparse_degree(sets, set) > LARGEST_SPECIFIC_SET)
+        return false;
+    uint32_t disease = ow_dataset_find(data, OW_GENE_SET, "Disease", NULL);
+    for (uint32_t entry = sets->start[set]; disease != OW_NONE && entry < sets->start[set + 1]; entry++)
+        if (ow_sparse_find(sets, disease, sets->column[entry]) == OW_NONE)
+            return true;
+    return disease == OW_NONE;
 }
 
-static uint32_t first_holding_half(const Collapse *collapse, uint32_t set, uint32_t place)
+/* If the sets already shown hold this share of a set's evidence, the place of the first to hold its best
+ * gene. */
+static uint32_t find_teller(const OwSparse *sets, uint32_t set, const float *evidence,
+                            const uint32_t *teller_of, double share)
 {
-    const OwSparse *sets_of = collapse->sets_of;
-    memset(collapse->shared, 0, place * sizeof *collapse->shared);
+    const uint32_t *first = sets->column + sets->start[set];
     double total = 0;
-    for (uint32_t member = collapse->sets->start[set]; member < collapse->sets->start[set + 1]; member++) {
-        uint32_t gene = collapse->sets->column[member];
-        float evidence = collapse->evidence[gene];
-        total += evidence;
-        for (uint32_t entry = sets_of->start[gene]; evidence > 0 && entry < sets_of->start[gene + 1]; entry++)
-            if (can_go_under(collapse, set, sets_of->column[entry]))
-                collapse->shared[collapse->head_of_set[sets_of->column[entry]]] += evidence;
+    double told = 0;
+    uint32_t strongest = OW_NONE;
+    for (const uint32_t *gene = first; gene < first + ow_sparse_degree(sets, set); gene++) {
+        total += evidence[*gene];
+        if (teller_of[*gene] == OW_NONE)
+            continue;
+        told += evidence[*gene];
+        if (strongest == OW_NONE || evidence[*gene] > evidence[strongest])
+            strongest = *gene;
     }
-    for (uint32_t i = 0; total > 0 && i < place; i++)
-        if (collapse->shared[i] >= total / 2)
-            return i;
-    return OW_NONE;
+    return told > 0 && told >= share * total ? teller_of[strongest] : OW_NONE;
 }
 
 static uint32_t *all_none(size_t count)
@@ -85,19 +88,25 @@ void ow_collapse_findings(const OwDataset *data, GArray *findings, const float *
 {
     const OwSparse *sets = ow_gene_sets(data, NULL);
     g_autofree bool *lists = ow_known_gene_lists(data);
-    g_autofree uint32_t *head_of_set = all_none(sets->rows);
-    g_autofree uint32_t *head_of_gene = all_none(sets->columns);
-    g_autofree double *shared = g_new(double, findings->len + 1);
-    Collapse collapse = {sets, ow_dataset_links(data, OW_GENE, OW_GENE_SET), evidence, head_of_set, shared};
+    g_autofree uint32_t *teller_of = all_none(sets->columns);
+    g_autofree uint32_t *row_of = all_none(sets->columns);
     OwSetFinding *all = (OwSetFinding *)findings->data;
-    for (uint32_t i = 0; i < findings->len; i++) {
-        uint32_t gene = all[i].lone_gene;
-        all[i].under = gene == OW_NONE ? first_holding_half(&collapse, all[i].set, i) : head_of_gene[gene];
-        if (all[i].under != OW_NONE)
-            all[all[i].under].repeats++;
+    g_autofree double *claims = g_new(double, findings->len + 1);
+    for (uint32_t i = 0; i < findings->len; i++)
+        claims[i] = 2 * all[i].is_significant + ow_set_is_specific(data, all[i].set);
+    g_autofree uint32_t *order = ow_order_falling(claims, findings->len);
+    for (const uint32_t *place = order; place < order + findings->len; place++) {
+        OwSetFinding *finding = &all[*place];
+        uint32_t gene = finding->lone_gene;
+        double share = ow_sparse_degree(sets, finding->set) > LARGEST_SPECIFIC_SET ? 0 : 0.5;
+        finding->under =
+            gene == OW_NONE ? find_teller(sets, finding->set, evidence, teller_of, share) : row_of[gene];
+        if (finding->under != OW_NONE)
+            all[finding->under].repeats++;
         else if (gene != OW_NONE)
-            head_of_gene[gene] = i;
-        else if (!lists[all[i].set]) /* a list would swallow every cancer pathway */
-            head_of_set[all[i].set] = i;
+            row_of[gene] = *place;
+        else if (!lists[finding->set]) /* a list would swallow every cancer pathway */
+            for (uint32_t entry = sets->start[finding->set]; entry < sets->start[finding->set + 1]; entry++)
+                teller_of[sets->column[entry]] = MIN(teller_of[sets->column[entry]], *place);
     }
 }

@@ -14,8 +14,12 @@
 static const double SHARED_VARIANCE = 0.02;
 /* The controls that a set needs before they are believed as much as its genes' own rates. */
 static const double SET_PRIOR = 10;
-/* A set rests on one gene if that holds half of its excess, and the others do no better than this p. */
-static const double UNREMARKABLE_REST = 0.01;
+/* A set is a finding of its own only if it reaches this p without its first gene. Any set that holds TP53
+ * and another driver does, so its drivers must also fit it as well as 2 of 16 genes or 5 of 100 do, unless it
+ * reaches the p without them all. */
+static const double TELLING_FIT = 0.25;
+static const double TELLING_REST = 0.01;
+/* Standard deviations by which a gene's carriers exceed its passengers, to be named as evidence. */
 static const float STANDS_OUT = 2;
 
 typedef struct {
@@ -107,14 +111,12 @@ static void spread_evenly(Background *background, const OwCarriers *carriers)
 }
 
 /* Sets a flag for each patient who has one of the genes altered, and returns how many do. */
-static uint32_t mark_patients(const OwPathways *pathways, const uint32_t *genes, uint32_t count,
-                              uint32_t without, bool *marks)
+static uint32_t mark_patients(const OwPathways *pathways, const uint32_t *genes, uint32_t count, bool *marks)
 {
     const OwSparse *of_gene = pathways->carriers.of_gene;
     uint32_t marked = 0;
     for (const uint32_t *gene = genes; gene < genes + count; gene++) {
-        for (uint32_t entry = of_gene->start[*gene]; *gene != without && entry < of_gene->start[*gene + 1];
-             entry++) {
+        for (uint32_t entry = of_gene->start[*gene]; entry < of_gene->start[*gene + 1]; entry++) {
             marked += !marks[of_gene->column[entry]];
             marks[of_gene->column[entry]] = true;
         }
@@ -122,8 +124,7 @@ static uint32_t mark_patients(const OwPathways *pathways, const uint32_t *genes,
     return marked;
 }
 
-static OwSetTest test_genes(const OwPathways *pathways, const uint32_t *genes, uint32_t count,
-                            uint32_t without)
+static OwSetTest test_genes(const OwPathways *pathways, const uint32_t *genes, uint32_t count)
 {
     const Background *background = pathways->background;
     const GPtrArray *panels = pathways->carriers.panels;
@@ -131,7 +132,7 @@ static OwSetTest test_genes(const OwPathways *pathways, const uint32_t *genes, u
     GeneRate total = {0};
     for (const uint32_t *gene = genes; gene < genes + count; gene++) {
         const GeneRate *rate = &background->genes[*gene];
-        if (*gene == without || rate->exposure == 0)
+        if (rate->exposure == 0)
             continue;
         total =
             (GeneRate){total.mean + rate->mean, total.variance + rate->variance, 0,
@@ -144,7 +145,7 @@ static OwSetTest test_genes(const OwPathways *pathways, const uint32_t *genes, u
     /* What each gene's controls are too few to show, those of a family such as the olfactory receptors do. */
     double factor = fmax(1, (total.controls + SET_PRIOR) / (total.expected_controls + SET_PRIOR));
     g_autofree bool *marks = g_new0(bool, background->patient_count);
-    OwSetTest test = {.patients = mark_patients(pathways, genes, count, without, marks)};
+    OwSetTest test = {.patients = mark_patients(pathways, genes, count, marks)};
     double trials = 0;
     double sensitivity = 0; /* of the expected patients to the log of the rate */
     for (unsigned i = 0; i < background->strata->len; i++) {
@@ -167,7 +168,7 @@ static OwSetTest test_genes(const OwPathways *pathways, const uint32_t *genes, u
 
 OwSetTest ow_pathways_test_gene(const OwPathways *pathways, uint32_t gene)
 {
-    OwSetTest test = test_genes(pathways, &gene, 1, OW_NONE);
+    OwSetTest test = test_genes(pathways, &gene, 1);
     test.q = fmin(1, fmax(exp(test.log_p), OW_LEAST_P) * pathways->background->assayed_count);
     if (!isnan(pathways->drivers->genes[gene].p)) {
         test.log_p = log(pathways->drivers->genes[gene].p);
@@ -181,7 +182,7 @@ GArray *ow_pathways_patients(const OwPathways *pathways, const uint32_t *genes, 
 {
     uint32_t all = pathways->background->patient_count;
     g_autofree bool *marks = g_new0(bool, all);
-    mark_patients(pathways, genes, count, OW_NONE, marks);
+    mark_patients(pathways, genes, count, marks);
     GArray *patients = g_array_new(false, false, sizeof(uint32_t));
     g_autofree uint32_t *burdens = g_new(uint32_t, all);
     for (uint32_t patient = 0; patient < all; patient++) {
@@ -194,12 +195,46 @@ GArray *ow_pathways_patients(const OwPathways *pathways, const uint32_t *genes, 
     return patients;
 }
 
-/* How far the gene's carriers exceed its passengers, in standard deviations. */
-static float z_of(const OwPathways *pathways, uint32_t gene)
+static bool is_driver(const OwPathways *pathways, uint32_t gene)
+{
+    return pathways->drivers->genes[gene].mutated > 0 && ow_driver_stands_out(pathways->drivers, gene);
+}
+
+/* How far the gene's carriers exceed its passengers, in standard deviations. Its root keeps one strong driver
+ * from being half of the evidence of every set that has it, and drivers come before other genes. It is
+ * negative for a gene that does not stand out. */
+static float evidence_of(const OwPathways *pathways, uint32_t gene)
 {
     const GeneRate *rate = &pathways->background->genes[gene];
-    float carriers = (float)ow_sparse_degree(pathways->carriers.of_gene, gene);
-    return carriers > 0 ? (carriers - rate->mean) / sqrtf(rate->mean + rate->variance + 1) : -INFINITY;
+    float excess = (float)ow_sparse_degree(pathways->carriers.of_gene, gene) - rate->mean;
+    if (ow_sparse_degree(pathways->carriers.of_gene, gene) == 0)
+        return -INFINITY;
+    float z = excess / sqrtf(rate->mean + rate->variance + 1);
+    if (is_driver(pathways, gene))
+        return STANDS_OUT + sqrtf(fmaxf(z, 0));
+    return z >= STANDS_OUT ? sqrtf(z) : z - STANDS_OUT;
+}
+
+/* Up to a factor, the squared cosine between the set and the group's drivers. */
+static double fit_of(const OwPathways *pathways, const OwSparse *sets, uint32_t set)
+{
+    uint32_t held = 0;
+    for (uint32_t entry = sets->start[set]; entry < sets->start[set + 1]; entry++)
+        held += is_driver(pathways, sets->column[entry]);
+    return held < 2 ? 0 : (double)held * held / ow_sparse_degree(sets, set);
+}
+
+/* The p of a set without one gene, and perhaps without the drivers too. */
+static double rest_p(const OwPathways *pathways, const OwSparse *sets, uint32_t set, uint32_t first,
+                     bool with_drivers)
+{
+    g_autofree uint32_t *rest = g_new(uint32_t, ow_sparse_degree(sets, set));
+    uint32_t count = 0;
+    for (uint32_t entry = sets->start[set]; entry < sets->start[set + 1]; entry++)
+        if (sets->column[entry] != first && (with_drivers || !is_driver(pathways, sets->column[entry])))
+            rest[count++] = sets->column[entry];
+    double log_p = test_genes(pathways, rest, count).log_p;
+    return isnan(log_p) ? 1 : fmax(exp(log_p), OW_LEAST_P);
 }
 
 static OwSetFinding examine_set(OwPathways *pathways, const OwSparse *sets, uint32_t set)
@@ -207,23 +242,23 @@ static OwSetFinding examine_set(OwPathways *pathways, const OwSparse *sets, uint
     const uint32_t *genes = sets->column + sets->start[set];
     uint32_t first = genes[0];
     for (const uint32_t *gene = genes; gene < genes + ow_sparse_degree(sets, set); gene++)
-        if (z_of(pathways, *gene) > z_of(pathways, first))
+        if (evidence_of(pathways, *gene) > evidence_of(pathways, first))
             first = *gene;
     pathways->evidence[first] = fmaxf(pathways->evidence[first], FLT_MIN);
     OwSetTest *test = &pathways->tests[set];
-    OwSetTest rest = test_genes(pathways, genes, ow_sparse_degree(sets, set), first);
-    test->rest_p = isnan(rest.log_p) ? 1 : fmax(exp(rest.log_p), OW_LEAST_P);
-    double own_excess =
-        ow_sparse_degree(pathways->carriers.of_gene, first) - pathways->background->genes[first].mean;
-    bool rests = test->rest_p > UNREMARKABLE_REST && 2 * own_excess >= test->patients - test->expected &&
-                 test_genes(pathways, &first, 1, OW_NONE).log_p < test->log_p / 2;
+    test->rest_p = rest_p(pathways, sets, set, first, true);
+    bool leads = is_driver(pathways, first) || test_genes(pathways, &first, 1).log_p < test->log_p / 2;
+    bool has_others = fit_of(pathways, sets, set) >= TELLING_FIT ||
+                      rest_p(pathways, sets, set, first, false) <= TELLING_REST;
+    bool rests = leads && (test->rest_p > TELLING_REST || !has_others);
     /* Counting carriers cannot tell a microsatellite from a driver, and the gene's own test can. */
     if (rests && !pathways->drivers->untested) {
         OwSetTest alone = ow_pathways_test_gene(pathways, first);
         test->log_p = fmax(test->log_p, alone.log_p);
         test->q = fmax(test->q, alone.q);
     }
-    return (OwSetFinding){.set = set, .lone_gene = rests ? first : OW_NONE};
+    return (OwSetFinding){
+        .set = set, .lone_gene = rests ? first : OW_NONE, .is_significant = test->q < OW_DRIVER_Q};
 }
 
 static bool test_sets(OwPathways *pathways, const OwDataset *data, const OwSparse *sets, OwJob *job,
@@ -236,19 +271,22 @@ static bool test_sets(OwPathways *pathways, const OwDataset *data, const OwSpars
         if (!ow_job_check(job, error))
             return false;
         OwSetTest test = test_genes(pathways, sets->column + sets->start[set],
-                                    lists[set] ? 0 : ow_sparse_degree(sets, set), OW_NONE);
+                                    lists[set] ? 0 : ow_sparse_degree(sets, set));
         pathways->tests[set] = test;
         pathways->tested_count += !isnan(test.log_p);
         p[set] = isnan(test.log_p) ? NAN : fmax(exp(test.log_p), OW_LEAST_P);
-        surprise[set] = test.patients > test.expected ? -test.log_p : NAN;
+        /* Of sets that overlap, the one that fits the drivers best speaks for them. Else the p decides. */
+        double fit = fit_of(pathways, sets, set);
+        surprise[set] = fit >= TELLING_FIT ? fit : 1 / (test.log_p - 1);
+        if (test.patients <= test.expected)
+            surprise[set] = NAN;
     }
     if (pathways->tested_count == 0)
         return ow_fail(
             error, "no loaded pathway has any of the cohort's genes; load a .gmt file with their names, or "
                    "fetch reactome");
-    /* The root keeps one strong driver from being half of the evidence of every set that has it. */
     for (uint32_t gene = 0; gene < sets->columns; gene++)
-        pathways->evidence[gene] = z_of(pathways, gene) >= STANDS_OUT ? sqrtf(z_of(pathways, gene)) : 0;
+        pathways->evidence[gene] = fmaxf(evidence_of(pathways, gene), 0);
     g_autofree double *q = ow_benjamini_hochberg(p, sets->rows);
     g_autofree uint32_t *order = ow_order_falling(surprise, sets->rows);
     for (uint32_t i = 0; i < sets->rows && !isnan(surprise[order[i]]); i++) {

@@ -17,7 +17,7 @@ typedef struct {
     OwKind kind; /* mutations, unless the group has none */
     uint32_t tested_count;
     OwSetTest *tests; /* per set */
-    GArray *findings; /* OwSetFinding: the sets in excess, by rising p */
+    GArray *findings; /* OwSetFinding: the sets in excess */
     float *evidence;  /* per gene; 0 unless it stands out, or leads a set that does */
     OwCarriers carriers;
     OwDrivers *drivers;

@@ -352,7 +352,7 @@ void ow_drivers_unref(OwDrivers *drivers)
     g_atomic_rc_box_release_full(drivers, clear_drivers);
 }
 
-static bool stands_out(const OwDrivers *drivers, uint32_t gene)
+bool ow_driver_stands_out(const OwDrivers *drivers, uint32_t gene)
 {
     if (drivers->genes[gene].recurs)
         return true;
@@ -365,13 +365,13 @@ GArray *ow_drivers_leading(const OwDrivers *drivers, uint32_t least, uint32_t mo
     g_autofree float *driven = g_new(float, drivers->gene_count + 1);
     for (const uint32_t *gene = drivers->order; gene < drivers->order + drivers->altered_count; gene++) {
         driven[*gene] = (float)(drivers->genes[*gene].patients * ow_driver_excess(&drivers->genes[*gene]));
-        if (stands_out(drivers, *gene))
+        if (ow_driver_stands_out(drivers, *gene))
             g_array_append_val(leading, *gene);
     }
     if (leading->len > 0)
         g_array_set_size(leading, ow_order_best(driven, (uint32_t *)leading->data, leading->len, most));
     for (uint32_t i = 0; i < drivers->altered_count && leading->len < MIN(least, most); i++)
-        if (!stands_out(drivers, drivers->order[i]))
+        if (!ow_driver_stands_out(drivers, drivers->order[i]))
             g_array_append_val(leading, drivers->order[i]);
     return leading;
 }

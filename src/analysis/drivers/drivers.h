@@ -53,8 +53,10 @@ OwDrivers *ow_drivers_with_prior(const OwScene *scene, const OwGroup *group, con
 void ow_drivers_unref(OwDrivers *drivers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDrivers, ow_drivers_unref)
 
-/* The group's leading genes (uint32_t): its calls and the genes that recur by copy number or fusion, by the
- * tumors that they drive. They are topped up by rank to `least`, and cut to `most`. */
+/* Whether it is called, or recurs by copy number or fusion, or is all but sure where there is no test. */
+bool ow_driver_stands_out(const OwDrivers *drivers, uint32_t gene);
+/* The genes that stand out (uint32_t), by the tumors that they drive. They are topped up by rank to `least`,
+ * and cut to `most`. */
 GArray *ow_drivers_leading(const OwDrivers *drivers, uint32_t least, uint32_t most);
 /* The part of a gene's carriers that it drives, were it a driver. Times `chance` and `patients`, this gives
  * the tumors that the gene is expected to drive. */

@@ -4,20 +4,6 @@
 
 #include "analysis/cohort/gene_sets.h"
 
-/* A larger set, such as "Gene expression" or a census of cancer genes, says nothing of a few genes. */
-enum { LARGEST_NAMING_SET = 300 };
-
-/* Reactome repeats many pathways under the name of a mutant, a virus or a drug, as in "Potential therapeutics
- * for SARS". It files them all under "Disease". */
-static bool is_about_a_disease(const OwDataset *data, const OwSparse *sets, uint32_t set)
-{
-    uint32_t disease = ow_dataset_find(data, OW_GENE_SET, "Disease", NULL);
-    for (uint32_t entry = sets->start[set]; disease != OW_NONE && entry < sets->start[set + 1]; entry++)
-        if (ow_sparse_find(sets, disease, sets->column[entry]) == OW_NONE)
-            return false;
-    return disease != OW_NONE;
-}
-
 /* Complex Portal lists a complex once for each choice of subunits, as in "cohesin complex, STAG2 variant". */
 static char *without_variant(const char *name)
 {
@@ -44,7 +30,7 @@ OwSetName ow_name_by_set(const OwDataset *data, const uint32_t *genes, size_t co
         const OwSparse *sets = ow_dataset_links(data, layer, OW_GENE);
         for (uint32_t set = 0; sets && count >= 2 && set < sets->rows; set++) {
             uint32_t size = ow_sparse_degree(sets, set);
-            if (size > LARGEST_NAMING_SET || ow_sparse_find(sets, set, genes[0]) == OW_NONE)
+            if (ow_sparse_find(sets, set, genes[0]) == OW_NONE)
                 continue;
             uint32_t held = 0;
             for (size_t i = 0; i < count; i++)
@@ -54,7 +40,7 @@ OwSetName ow_name_by_set(const OwDataset *data, const uint32_t *genes, size_t co
             bool better = likeness > best_likeness ||
                           (name && likeness == best_likeness && strlen(label) < strlen(name));
             if (!better || !fits(held, (double)count, likeness) ||
-                (layer == OW_GENE_SET && (known_lists[set] || is_about_a_disease(data, sets, set))))
+                (layer == OW_GENE_SET && (known_lists[set] || !ow_set_is_specific(data, set))))
                 continue;
             name = label;
             overlap = held;

@@ -105,12 +105,12 @@ static Top top_of(const Trial *trial, const OwQuery *query, const float *values)
     return top;
 }
 
-/* A cancer keeps its links in every draw, so its own genes would crowd each random top, and hiding drawn
- * genes would thin out the top that all cancers share. So the candidates stay, and drawn genes keep their
- * scores. */
+/* A cancer keeps its links in every draw, and a site its evidence, so their own genes would crowd each random
+ * top, and hiding drawn genes would thin out the top that all draws share. So the candidates stay, and drawn
+ * genes keep their scores. */
 static Top top_of_draw(const Trial *trial, const OwQuery *draw, const float *values)
 {
-    if (draw->kind != OW_FROM_CANCER || trial->options->with_known)
+    if (!(draw->kind & (OW_FROM_CANCER | OW_FROM_SITE)) || trial->options->with_known)
         return top_of(trial, draw, values);
     g_autofree float *mended = g_memdup2(values, trial->sets_of->rows * sizeof *values);
     for (uint32_t i = 0; i < draw->seed_count; i++)
@@ -178,15 +178,20 @@ static OwEnrichment *sum_up(const Trial *trial, const Top *top)
     g_autofree double *z = g_new(double, sets + 1);
     for (uint32_t set = 0; set < sets; set++) {
         double p = ow_permutation_p(trial->reached[set], trial->first_draw);
-        result->sets[set] =
-            (OwEnrichedSet){top->overlaps[set], sizes[set],
-                            trial->overlap_sums[set] / (double)trial->first_draw, p, fmax(p, q[set])};
+        result->sets[set] = (OwEnrichedSet){top->overlaps[set],
+                                            sizes[set],
+                                            trial->overlap_sums[set] / (double)trial->first_draw,
+                                            top->weights[set],
+                                            ow_null_draws_mean(trial->null, set),
+                                            p,
+                                            fmax(p, q[set])};
         z[set] = top->overlaps[set] > 0 ? ow_null_draws_z(trial->null, set) : NAN;
     }
     g_autofree uint32_t *order = ow_order_falling(z, sets);
     for (const uint32_t *set = order; set < order + sets; set++) {
         if (top->overlaps[*set] > 0) {
             OwSetFinding finding = examine_set(data, top, result->evidence, *set);
+            finding.is_significant = result->sets[*set].q < OW_DRIVER_Q;
             g_array_append_val(result->findings, finding);
         }
     }

@@ -11,10 +11,12 @@ typedef struct {
     uint64_t seed;
 } OwEnrichOptions;
 
-/* `expected`, p and q come from the rankings of degree-matched random seeds. */
+/* What is expected, and p and q, come from the rankings of degree-matched random seeds. */
 typedef struct {
     uint32_t overlap, size;
-    double expected, p, q;
+    double expected;
+    double weight, expected_weight; /* the evidence of the genes that overlap, which p tests */
+    double p, q;
 } OwEnrichedSet;
 
 typedef struct {

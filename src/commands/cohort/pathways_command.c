@@ -34,7 +34,7 @@ static OwSetTest shown_test(const OwPathways *pathways, const OwSetListing *list
 /* A gene that stands for its sets has a q of its own. */
 static GArray *findings_by_q(const OwPathways *pathways, const OwSetListing *listing, size_t top)
 {
-    g_autoptr(GArray) shown = ow_shown_findings(listing, SIZE_MAX);
+    g_autoptr(GArray) shown = ow_shown_findings(listing);
     const uint32_t *places = (const uint32_t *)shown->data;
     const OwSetFinding *all = (const OwSetFinding *)pathways->findings->data;
     g_autofree double *surprise = g_new(double, shown->len + 1);
@@ -131,10 +131,11 @@ const OwCommand ow_cohort_commands[] = {
     {.name = "pathways",
      .usage = "",
      .summary = "the gene sets that more tumors have mutated than passengers explain",
-     .details = "tumors counts the patients with any gene of the set mutated, and expected is what the "
-                "passenger model of drivers gives. p_rest is the p without the set's first gene. Sets that "
-                "rest on one gene are shown as that gene, with its p and q from drivers, and a set folds "
-                "under a better one that holds at least half of its evidence.",
+     .details =
+         "tumors counts the patients with any gene of the set mutated, and expected is what the "
+         "passenger model of drivers gives. p_rest is the p without the set's first gene. Sets that "
+         "merely hold a driver are shown as that gene, with its p and q from drivers. A set is hidden if "
+         "others that fit the drivers better hold half of its evidence.",
      .example = "pathways site=COAD top=5",
      .options = options,
      .run = run_pathways},

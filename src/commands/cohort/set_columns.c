@@ -1,9 +1,9 @@
 #include "commands/cohort/set_columns.h"
 
-GArray *ow_shown_findings(const OwSetListing *listing, size_t top)
+GArray *ow_shown_findings(const OwSetListing *listing)
 {
     GArray *shown = g_array_new(false, false, sizeof(uint32_t));
-    for (uint32_t i = 0; i < listing->findings->len && shown->len < top; i++)
+    for (uint32_t i = 0; i < listing->findings->len; i++)
         if (!listing->collapses || g_array_index(listing->findings, OwSetFinding, i).under == OW_NONE)
             g_array_append_val(shown, i);
     return shown;

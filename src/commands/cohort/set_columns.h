@@ -12,7 +12,7 @@ typedef struct {
 } OwSetListing;
 
 /* The places (uint32_t) of the findings to show. */
-GArray *ow_shown_findings(const OwSetListing *listing, size_t top);
+GArray *ow_shown_findings(const OwSetListing *listing);
 /* The gene that stands for the finding in the table, or OW_NONE if its set does. */
 uint32_t ow_shown_gene(const OwSetListing *listing, const OwSetFinding *finding);
 void ow_add_set_name(OwTable *table, const OwSetListing *listing, const OwSetFinding *finding);

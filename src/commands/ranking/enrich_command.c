@@ -1,5 +1,3 @@
-#include <math.h>
-
 #include "analysis/explain/enrich.h"
 #include "commands/cohort/set_columns.h"
 #include "shell/command.h"
@@ -11,13 +9,15 @@ static OwTable *table_of(const OwEnrichment *enrichment, const OwSetListing *lis
     OwTable *table = OW_TABLE({"set", OW_TEXT}, {"overlap", OW_INTEGER}, {"size", OW_INTEGER},
                               {"expected", OW_SCORE}, {"p", OW_SCORE}, {"q", OW_SCORE});
     ow_add_set_columns(table, listing);
-    g_autoptr(GArray) shown = ow_shown_findings(listing, top);
-    for (unsigned i = 0; i < shown->len; i++) {
+    ow_table_add_column(table, "weight", OW_SCORE);
+    ow_table_add_column(table, "expected_weight", OW_SCORE);
+    g_autoptr(GArray) shown = ow_shown_findings(listing);
+    for (unsigned i = 0; i < shown->len && ow_table_rows(table) < top; i++) {
         const OwSetFinding *finding =
             &g_array_index(enrichment->findings, OwSetFinding, g_array_index(shown, uint32_t, i));
         OwEnrichedSet set = enrichment->sets[finding->set];
         if (ow_shown_gene(listing, finding) != OW_NONE)
-            set = (OwEnrichedSet){1, 1, NAN, set.p, set.q};
+            continue;
         ow_add_set_name(table, listing, finding);
         ow_table_add_number(table, set.overlap);
         ow_table_add_number(table, set.size);
@@ -25,6 +25,8 @@ static OwTable *table_of(const OwEnrichment *enrichment, const OwSetListing *lis
         ow_table_add_number(table, set.p);
         ow_table_add_number(table, set.q);
         ow_add_set_cells(table, listing, finding, NULL);
+        ow_table_add_number(table, set.weight);
+        ow_table_add_number(table, set.expected_weight);
     }
     return table;
 }
@@ -36,9 +38,7 @@ static bool run_enrich(OwCall *call, GError **error)
         return false;
     OwRun run = ow_state_run(call->state, NULL, call->job);
     uint32_t genes = ow_scene_members(run.scene, ow_run_task(&run, &query), OW_GENE)->count;
-    OwEnrichOptions options = {.genes = CLAMP(genes / 20, LEAST_GENES, USUAL_GENES),
-                               .with_known = query.kind == OW_FROM_SITE,
-                               .draws = USUAL_DRAWS};
+    OwEnrichOptions options = {.genes = CLAMP(genes / 20, LEAST_GENES, USUAL_GENES), .draws = USUAL_DRAWS};
     size_t top = DEFAULT_TOP;
     OwSetListing listing = {.data = run.scene->data, .collapses = true};
     if (!ow_call_top(call, &top, error) ||
@@ -64,16 +64,17 @@ const OwCommand ow_enrich_commands[] = {
     {.name = "enrich",
      .usage = "",
      .summary = "the gene sets at the top of the ranking",
-     .details = "Neighbours in a network share pathways, so any seeds have some sets at their top. p and q "
-                "therefore compare a set with the rankings of random seeds of like degree, and expected is "
-                "their mean overlap. Sets that rest on one gene are shown as that gene, and a set folds "
-                "under a better one that holds at least half of its overlap.",
+     .details =
+         "Neighbours in a network share pathways, so any seeds have some sets at their top. p and q "
+         "therefore compare a set's weight, which is its overlap with higher scores counting for more, "
+         "with that for random seeds of like degree. A set is hidden if it rests on one gene, or if better "
+         "ones hold half of its weight.",
      .example = "seeds BRCA1 BRCA2 PALB2; enrich top=5",
      .options =
          (const OwOption[]){
              {"top", "N|all", "how many sets (default 20)", OW_A_CHOICE},
              {"genes", "N", "how many of the best genes (default: a twentieth, from 10 to 100)", OW_PLAIN},
-             {"known", "yes|no", "let the seeds be among them (default: only for a site)", OW_A_CHOICE},
+             {"known", "yes|no", "let the seeds be among them (default no)", OW_A_CHOICE},
              {"fold", "yes|no", "hide the sets that repeat a better one (default yes)", OW_A_CHOICE},
              {"n", "N", "draws of random seeds (default 400)", OW_PLAIN},
              {"seed", "N", "of the random numbers (default 1)", OW_PLAIN},
