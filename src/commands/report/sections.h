@@ -1,7 +1,7 @@
 /* Private to the report: what its sections share. */
 #pragma once
 
-#include "analysis/cohort/drivers.h"
+#include "analysis/drivers/drivers.h"
 #include "commands/pictures/plots.h"
 #include "present/page.h"
 

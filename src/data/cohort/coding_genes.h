@@ -1,4 +1,0 @@
-/* Moved to analysis/drivers/coding_genes.h. */
-#pragma once
-
-#include "analysis/drivers/coding_genes.h"
