@@ -5,7 +5,7 @@
 
 #include "data/builtin/human_genes.h"
 #include "data/builtin/pack.h"
-#include "io/formats/load.h"
+#include "io/formats/load_files.h"
 
 typedef struct {
     const char *folder;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "io/formats/load.h"
+#include "io/formats/load_files.h"
 #include "tests/support/support.h"
 
 /* Such as ":missense:R175H@175:17:7578406:C>T", with a "~" for the first ":" if it does not count. */

@@ -84,7 +84,7 @@ static void known_genes_settle_the_layout(void **state G_GNUC_UNUSED)
         {"t", NULL, "sample,S1,S2\nTP53,0,1\nKRAS,1,0\n", "t sample-gene: S2>TP53 S1>KRAS"},
         {"t", NULL, "sample_id,7157,3845\nS1,1,0\n", "t sample-gene: S1>7157"},
         {"t", NULL, ",Trp53,Kras,Apc\nm1,1,0,1\n", "t sample-gene: m1>Trp53 m1>Apc"},
-        {"t", "as=sample-gene", "who,hit\nS1,TP53\n", "t sample-gene: S1>TP53"},
+        {"t", "as=sample-gene", "WHO,TARGETED\nS1,TP53\n", "t sample-gene: S1>TP53"},
         {"t", "as=sample-gene", "sample,Age,TP53_mut\nS1,61,1\n",
          "t sample-gene: S1>TP53; line 1: a column that is no gene"},
         {"t", "as=sample-gene", "IDH1,TP53,ATRX\n0,1,0\n1,0,1\n",

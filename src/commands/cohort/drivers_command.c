@@ -3,7 +3,7 @@
 #include "commands/cohort/driver_tables.h"
 #include "commands/cohort/group_option.h"
 #include "data/cohort/grouping.h"
-#include "io/formats/load.h"
+#include "io/formats/load_files.h"
 
 enum { DEFAULT_TOP = 20, LEADERS = 20, RARE_PERCENT = 2, FEW_TUMORS = 30, MOST_NOTED = 10 };
 

@@ -8,7 +8,7 @@
 #include "commands/data/load_list.h"
 #include "data/builtin/pack.h"
 #include "io/formats/columns.h"
-#include "io/formats/load.h"
+#include "io/formats/load_files.h"
 #include "shell/workspace.h"
 
 enum { MOST_REPORTS = 20, MOST_SOURCES = 20000 };

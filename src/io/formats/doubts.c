@@ -337,10 +337,11 @@ bool ow_first_row_is_header(OwSheet *sheet)
         const char *text = first->cells[place].text;
         bool is_name = !ow_cell_is_missing(first->cells[place]) && !ow_cell_is_number(first->cells[place]);
         bool is_word = is_name && !ow_may_be_symbol(text);
+        bool is_in_capitals = is_name && !strpbrk(text, "0123456789") && !ow_human_gene(text).name;
         is_header = ow_text_is(text, OW_GENE_HEADINGS "|" OW_SAMPLE_HEADINGS "|" OW_PATIENT_HEADINGS
                                                       "|name|id|chr|chrom|chromosome") ||
                     ((place > 1 ? is_name : is_word) && ow_sheet_is_numeric(sheet, place)) ||
-                    (is_word && ow_sheet_share(sheet, place, ow_names_a_gene) > MOST);
+                    ((is_word || is_in_capitals) && ow_sheet_share(sheet, place, ow_names_a_gene) > MOST);
     }
     if (!is_header)
         ow_sheet_set_headerless(sheet);

@@ -1,4 +1,4 @@
-#include "io/formats/load.h"
+#include "io/formats/load_files.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -116,9 +116,9 @@ static bool read_peak_genes(OwReading *reading, const OwRow *row, GError **error
         return true;
     for (size_t place = 1; place < row->count; place++) {
         g_autofree char *gene = g_strstrip(g_strdelimit(g_strdup(row->cells[place].text), "[]", ' '));
-        g_autofree char *peak =
-            g_strconcat(reading->source->name, ":", ow_row_cell(reading->sheet.header, place).text, NULL);
-        if (*gene) {
+        const char *band = ow_row_cell(reading->sheet.header, place).text;
+        g_autofree char *peak = g_strconcat(reading->source->name, ":", band, NULL);
+        if (*gene && strpbrk(band, "0123456789")) {
             ow_reading_link(reading, row, ow_cell_of(reading->source->name), ow_cell_of(gene));
             ow_reading_link(reading, row, ow_cell_of(peak), ow_cell_of(gene));
         }
