@@ -125,16 +125,6 @@ static bool score_rows(const OwRun *run, Folding *folding, const GArray *list, s
     return run->model->score(run, queries, rows, sink, folding, error);
 }
 
-static void clear_box(void *queries)
-{
-    g_array_unref(*(GArray **)queries);
-}
-
-static void release_box(void *queries)
-{
-    g_atomic_rc_box_release_full(queries, clear_box);
-}
-
 /* Weighing takes a test of drivers on the training links, so its result is kept for other settings and
  * models. */
 static GArray *queries_of_fold(const OwRun *run, const Folding *folding, const OwScene *training,
@@ -149,24 +139,18 @@ static GArray *queries_of_fold(const OwRun *run, const Folding *folding, const O
     unsigned choices[] = {folding->fold, protocol->by_drivers, folding->evidence > 0};
     OW_KEY_ADD(&key, choices);
     OW_KEY_ADD_ARRAY(&key, any->sample_of, folding->rows);
-    GArray **box = weighs ? ow_scene_cache_get(run->scene, OW_FROM_SCENE, key) : NULL;
-    if (!box) {
-        box = g_atomic_rc_box_new(GArray *);
-        *box = g_array_set_size(ow_queries_new(), folding->rows);
-        OwQuery *queries = (OwQuery *)(*box)->data;
-        for (uint32_t row = 0; row < folding->rows; row++)
-            queries[row] = ow_query_for_subject(training, OW_TUMORS, any->sample_of[row]);
-        if (weighs && !protocol->weigh(&blind, protocol->by_drivers, queries, folding->rows, error)) {
-            release_box(box);
-            return NULL;
-        }
-        if (weighs)
-            ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, box, release_box,
-                               ow_sparse_entries(training->links[OW_TUMORS]) * sizeof(OwSeed));
-    }
-    GArray *queries = g_array_ref(*box);
-    release_box(box);
-    return queries;
+    g_autoptr(GArray) queries = weighs ? ow_queries_from_cache(run->scene, key) : NULL;
+    if (queries)
+        return g_steal_pointer(&queries);
+    queries = g_array_set_size(ow_queries_new(), folding->rows);
+    OwQuery *first = (OwQuery *)queries->data;
+    for (uint32_t row = 0; row < folding->rows; row++)
+        first[row] = ow_query_for_subject(training, OW_TUMORS, any->sample_of[row]);
+    if (weighs && !protocol->weigh(&blind, protocol->by_drivers, first, folding->rows, error))
+        return NULL;
+    if (weighs)
+        ow_queries_to_cache(run->scene, key, queries);
+    return g_steal_pointer(&queries);
 }
 
 static bool count_fold(const OwRun *run, Folding *folding, GError **error)

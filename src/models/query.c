@@ -25,6 +25,37 @@ GArray *ow_queries_new(void)
     return queries;
 }
 
+static void clear_box(void *queries)
+{
+    g_array_unref(*(GArray **)queries);
+}
+
+static void release_box(void *queries)
+{
+    g_atomic_rc_box_release_full(queries, clear_box);
+}
+
+GArray *ow_queries_from_cache(const OwScene *scene, OwCacheKey key)
+{
+    GArray **box = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
+    if (!box)
+        return NULL;
+    GArray *queries = g_array_ref(*box);
+    release_box(box);
+    return queries;
+}
+
+void ow_queries_to_cache(const OwScene *scene, OwCacheKey key, GArray *queries)
+{
+    size_t bytes = 0;
+    for (unsigned i = 0; i < queries->len; i++)
+        bytes += sizeof(OwQuery) + g_array_index(queries, OwQuery, i).seed_count * sizeof(OwSeed);
+    GArray **box = g_atomic_rc_box_new(GArray *);
+    *box = g_array_ref(queries);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, box, release_box, bytes);
+    release_box(box);
+}
+
 static OwQuery query_without(const OwSparse *links, OwSeedKind kind, uint32_t subject, uint32_t left_out)
 {
     OwQuery query = {

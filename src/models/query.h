@@ -52,6 +52,9 @@ typedef struct {
 
 /* An empty array of OwQuery, which frees the seeds of those added to it. */
 GArray *ow_queries_new(void);
+/* For queries that took a test of drivers to make. The first gives a new reference, or NULL. */
+GArray *ow_queries_from_cache(const OwScene *scene, OwCacheKey key);
+void ow_queries_to_cache(const OwScene *scene, OwCacheKey key, GArray *queries);
 OwQuery ow_query_copy(const OwQuery *query);
 void ow_query_clear(OwQuery *query);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwQuery, ow_query_clear)

@@ -226,6 +226,8 @@ static void a_mouse_table_does_not_meet_the_human_network_unasked(G_GNUC_UNUSED 
     write_file("mouse.tsv", "gene\tscore\nCd274\t3\nJak1\t2\nStat1\t1\n");
     g_autoptr(OwWorkspace) workspace = with("seeds TP53");
     assert_refused(workspace, "seeds file=mouse.tsv", "look like mouse genes (such as Cd274)");
+    write_file("ids.txt", "ENSMUSG00000059552\n");
+    assert_refused(workspace, "seeds file=ids.txt", "look like mouse genes");
     assert_near(figure(workspace, "load builtin:network; seeds file=mouse.tsv; seeds", "JAK1", "weight"), 2,
                 0);
 }

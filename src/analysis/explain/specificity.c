@@ -123,6 +123,22 @@ static GArray *other_subjects(const OwRun *run, const OwQuery *query, OwTask tas
     return others;
 }
 
+/* No slider changes them, and each other site takes a test of drivers. */
+static GArray *weighed_subjects(const OwRun *run, const OwQuery *query, OwTask task, GError **error)
+{
+    OwCacheKey key = ow_cache_key("other subjects");
+    uint32_t choices[] = {ow_model_index(run->model), task, query->kind, query->subject, query->by_drivers};
+    OW_KEY_ADD(&key, choices);
+    g_autoptr(GArray) others = ow_queries_from_cache(run->scene, key);
+    if (others)
+        return g_steal_pointer(&others);
+    others = other_subjects(run, query, task);
+    if (!ow_weigh_queries(run, query->by_drivers, (OwQuery *)others->data, others->len, error))
+        return NULL;
+    ow_queries_to_cache(run->scene, key, others);
+    return g_steal_pointer(&others);
+}
+
 static void flag_hubs(uint8_t *flags, const Comparison *comparison, const OwNullDraws *random)
 {
     const OwScene *scene = comparison->run->scene;
@@ -166,11 +182,11 @@ static OwSpecificity *measure(Comparison comparison, GError **error)
     g_autoptr(GArray) draws =
         ow_matched_queries(comparison.run, comparison.query, OW_DEFAULT_SEED, 0, OW_PILOT_DRAWS);
     g_autoptr(OwNullDraws) random = compare_with(comparison, draws, error);
-    g_autoptr(GArray) subjects = other_subjects(comparison.run, comparison.query, ranking->task);
-    const OwRun *run = comparison.run;
     g_autofree float *z = g_new(float, comparison.count);
-    if (!random || !find_z(comparison, random, z, error) ||
-        !ow_weigh_queries(run, comparison.query->by_drivers, (OwQuery *)subjects->data, subjects->len, error))
+    if (!random || !find_z(comparison, random, z, error))
+        return NULL;
+    g_autoptr(GArray) subjects = weighed_subjects(comparison.run, comparison.query, ranking->task, error);
+    if (!subjects)
         return NULL;
     comparison.as_shares = true;
     g_autoptr(OwNullDraws) others = compare_with(comparison, subjects, error);

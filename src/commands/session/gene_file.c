@@ -17,7 +17,8 @@ OwGeneList *ow_call_gene_file(const OwCall *call, GError **error)
         const char *name = g_array_index(table->genes, OwListedGene, i).name;
         ow_names_add(names, name, strlen(name));
     }
-    if (table->genes->len > 0 && ow_names_look_rodent(names))
+    if (table->genes->len > 0 &&
+        (ow_names_look_rodent(names) || g_str_has_prefix(ow_names_text(names, 0), "ENSMUSG")))
         return ow_fail_null(
             error,
             "%s: these look like mouse genes (such as %s), and the built-in network is human; "

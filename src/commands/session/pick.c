@@ -173,6 +173,7 @@ const OwCommand ow_pick_commands[] = {
              {"subnetwork", "N", "the carriers of that row of `subnetworks`, in the picked group", OW_PLAIN},
              {0}},
      .flags = OW_CHANGES | OW_TAKES_PAIRS,
+     .needs = OW_NEEDS_DRIVERS,
      .run = run_site},
     {.name = "cancer",
      .usage = "[ID-OR-NAME]",
