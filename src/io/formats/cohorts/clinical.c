@@ -228,7 +228,9 @@ static void check_life(OwReading *reading, const OwRow *row, uint32_t node)
             time = fmax(time, ow_event_code(ow_row_cell(row, place).text));
     }
     const char *status = ow_row_cell(row, event_place).text;
-    double event = fmax(ow_event_of_words(status), ow_event_code(status));
+    double event = *status ? ow_event_of_words(status) : NAN;
+    if (*status && isnan(event))
+        event = ow_event_code(status);
     if (node == table->lives->len)
         g_array_append_vals(table->lives, &(Life){NAN, NAN}, 1);
     Life *life = &g_array_index(table->lives, Life, node);
