@@ -141,18 +141,18 @@ static bool *find_frame(const OwExcerpt *excerpt, const OwGraph *graph, const ui
     g_autofree uint32_t *ties = g_new0(uint32_t, graph->nodes + 1);
     for (unsigned i = 0; i < graph->edges->len && claims[order[i]] != NO_CLAIM; i++) {
         const OwGraphEdge *edge = &ow_graph_edges(graph)[order[i]];
-        bool joins = unite_trees(trees, graph->nodes, edge->from, edge->to);
+        bool needed = unite_trees(trees, graph->nodes, edge->from, edge->to);
         if (claims[order[i]] == ON_A_PATH) {
             in_frame[order[i]] = true;
             continue;
         }
         if (excerpt->kind == OW_EXCERPT_AROUND_NODE)
-            joins = ties[edge->from] + ties[edge->to] <= 1;
+            needed = ties[edge->from] + ties[edge->to] <= 1;
         else if (excerpt->kind == OW_EXCERPT_OF_GENES)
-            joins |= MIN(ties[edge->from], ties[edge->to]) < EDGES_PER_GENE;
-        in_frame[order[i]] = joins;
-        ties[edge->from] += joins;
-        ties[edge->to] += joins;
+            needed |= MIN(ties[edge->from], ties[edge->to]) < EDGES_PER_GENE;
+        in_frame[order[i]] = needed;
+        ties[edge->from] += needed;
+        ties[edge->to] += needed;
     }
     return in_frame;
 }

@@ -8,6 +8,8 @@
 
 /* Stray parts of the picture are tied to the rest through one linking node at most. */
 enum { BRIDGE_STEPS = 2, CANDIDATES_PER_BRIDGE = 3 };
+/* With so few seeds, there is room to tie each candidate to all that feed it. */
+enum { FEW_SEEDS = 2 };
 /* A seed that is shown already explains a candidate if it sends this share of what the strongest sends. */
 static const float EXPLAINING_SHARE = 0.5F;
 /* A seed earns its place by this share of the heaviest seed's weight, or of the first candidate's inflow. */
@@ -123,6 +125,19 @@ static bool admit_next_seed(SeedQueue *queue)
     return next != OW_NONE;
 }
 
+static void tie_to_seeds(OwExcerptChoice *choice, uint32_t place)
+{
+    const OwSparse *in = choice->merged->in;
+    uint32_t number = ow_excerpt_member(choice, place);
+    uint32_t feeder = main_feeder(choice, number);
+    for (uint32_t entry = in->start[number]; entry < in->start[number + 1]; entry++) {
+        uint32_t seed = in->column[entry];
+        bool tied = choice->seeds->len <= FEW_SEEDS ? choice->seed_weight[seed] > 0 : seed == feeder;
+        if (tied && choice->place[seed] != OW_NONE)
+            ow_graph_add_edge(&choice->steps, choice->place[seed], place, 1);
+    }
+}
+
 static bool admit_seeds(OwExcerptChoice *choice, const OwExcerptRequest *request, GError **error)
 {
     g_autofree float *flows = g_new0(float, choice->merged->out->rows + 1);
@@ -143,11 +158,8 @@ static bool admit_seeds(OwExcerptChoice *choice, const OwExcerptRequest *request
     }
     while (choice->members->len - choice->candidates < request->seeds && admit_next_seed(&queue))
         continue;
-    for (uint32_t place = 0; place < choice->candidates; place++) {
-        uint32_t feeder = main_feeder(choice, ow_excerpt_member(choice, place));
-        if (feeder != OW_NONE)
-            ow_graph_add_edge(&choice->steps, choice->place[feeder], place, 1);
-    }
+    for (uint32_t place = 0; place < choice->candidates; place++)
+        tie_to_seeds(choice, place);
     return distant_count == 0 || admit_with_paths(choice, distant, distant_count, error);
 }
 

@@ -276,6 +276,7 @@ OwSubnetworks *ow_subnetworks_of(const OwScene *scene, const OwGeneScores *score
 char *ow_subnetwork_leading_genes(const OwDataset *data, const OwSubnetwork *subnetwork, uint32_t most)
 {
     GString *text = g_string_new(NULL);
+    most += subnetwork->size == most + 1; /* a name is no longer than "and 1 more" */
     for (uint32_t i = 0; i < MIN(subnetwork->size, most); i++)
         g_string_append_printf(text, "%s%s", i ? ", " : "",
                                ow_node_label(data, OW_GENE, subnetwork->genes[i]));

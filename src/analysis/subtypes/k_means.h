@@ -3,7 +3,7 @@
 
 #include "analysis/subtypes/latent_classes.h"
 
-enum { OW_MOST_CLUSTERS = 16 };
+enum { OW_MOST_CLUSTERS = 16 }; /* twice what is ever chosen; it sizes the arrays */
 
 /* OW_LANES profiles side by side, so that their distances to a centre are found at once. */
 typedef struct {

@@ -4,7 +4,7 @@
 #include "analysis/subtypes/latent_classes.h"
 #include "base/vector.h"
 
-/* In half as many rounds hypermutated tumors do not yet stand apart, and more change nothing. */
+/* Half as many rounds find known groups less well, and more change nothing. */
 enum { ROUNDS = 20 };
 /* Each class's rates are drawn toward the overall ones, as if by this many more patients. With fewer, k
  * follows the seed. */

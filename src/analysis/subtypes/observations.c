@@ -1,6 +1,5 @@
 #include "analysis/subtypes/observations.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -16,32 +15,14 @@ static const double SAME_EVENT = 0.5;
 /* A gene with this share of its carriers mutated owes no relation to its neighbours on the chromosome. */
 static const double ONLY_MUTATED = 0.9;
 
-/* How far each gene's carriers exceed those that passengers give; free with g_free. A hypermutated tumor
- * counts for less, since it has nearly every gene altered. */
-static double *score_genes(const double *burdens, const OwDrivers *drivers, const OwSparse *carriers)
+/* The patients whom a gene is expected to drive. One that nearly all have, as is common with methylation,
+ * divides nobody, so it counts less once it is in over half. */
+static double score_of(const OwDriverGene *gene, uint32_t patients)
 {
-    uint32_t patients = carriers->columns;
-    g_autofree double *weights = g_memdup2(burdens, patients * sizeof(double));
-    double median = fmax(gsl_stats_median(weights, 1, patients), 1);
-    double all = 1;
-    double weighted = 1;
-    for (uint32_t patient = 0; patient < patients; patient++) {
-        weights[patient] = median / fmax(burdens[patient], median);
-        all += burdens[patient];
-        weighted += weights[patient] * burdens[patient];
-    }
-    double *scores = g_new(double, carriers->rows + 1);
-    for (uint32_t gene = 0; gene < carriers->rows; gene++) {
-        double seen = 0;
-        for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++)
-            seen += weights[carriers->column[entry]];
-        double expected = drivers->genes[gene].expected * weighted / all;
-        uint32_t count = ow_sparse_degree(carriers, gene);
-        scores[gene] = count < LEAST_CARRIERS ? NAN : (seen - expected) / sqrt(expected + 1);
-        /* A gene that nearly all have, as is common with methylation, divides nobody. */
-        scores[gene] *= fmin(1, 2 - 2.0 * count / patients);
-    }
-    return scores;
+    if (gene->patients < LEAST_CARRIERS)
+        return NAN;
+    return gene->chance * ow_driver_excess(gene) * gene->patients *
+           fmin(1, 2 - 2.0 * gene->patients / patients);
 }
 
 /* `events` are genes by patients, for all kinds but mutations. */
@@ -56,14 +37,15 @@ static bool is_same_event(const OwSparse *events, uint32_t gene, uint32_t other)
            SAME_EVENT * sqrt(first * (1 - first) * second * (1 - second));
 }
 
-static void choose_genes(OwObservations *seen, const double *burdens, const OwDrivers *drivers,
-                         const OwSparse *carriers)
+static void choose_genes(OwObservations *seen, const OwDrivers *drivers)
 {
     g_autoptr(OwSparse) links = ow_group_links(seen->group, OW_ANY_KIND & ~OW_KIND(OW_MUTATION));
     g_autoptr(OwSparse) events = ow_sparse_transpose(links);
-    g_autofree double *scores = score_genes(burdens, drivers, carriers);
-    g_autofree uint32_t *order = ow_order_falling(scores, carriers->rows);
-    for (uint32_t i = 0; i < carriers->rows && !isnan(scores[order[i]]); i++) {
+    g_autofree double *scores = g_new(double, drivers->gene_count + 1);
+    for (uint32_t gene = 0; gene < drivers->gene_count; gene++)
+        scores[gene] = score_of(&drivers->genes[gene], seen->count);
+    g_autofree uint32_t *order = ow_order_falling(scores, drivers->gene_count);
+    for (uint32_t i = 0; i < drivers->gene_count && !isnan(scores[order[i]]); i++) {
         bool seldom_mutated = 2 * drivers->genes[order[i]].mutated < drivers->genes[order[i]].patients;
         bool repeats = false;
         for (uint32_t place = 0; seldom_mutated && place < seen->gene_count && !repeats; place++)
@@ -86,12 +68,16 @@ static int by_content(const void *first, const void *second)
     return (a->unassayed > b->unassayed) - (a->unassayed < b->unassayed);
 }
 
-static void list_tumors(OwObservations *seen, const double *burdens, const OwSparse *carriers)
+static void list_tumors(OwObservations *seen)
 {
+    g_autofree double *burdens = ow_scaled_burdens(seen->group);
+    g_autoptr(OwSparse) links = ow_group_links(seen->group, OW_ANY_KIND);
+    g_autoptr(OwSparse) carriers = ow_sparse_transpose(links);
     seen->tumors = g_new(OwTumor, seen->count);
     for (uint32_t patient = 0; patient < seen->count; patient++) {
         OwTumor *tumor = &seen->tumors[patient];
-        *tumor = (OwTumor){0, 0, (float)burdens[patient], (float)log1p(burdens[patient]), patient};
+        float burden = (float)fmax(burdens[patient], 0); /* a panel may have no genes */
+        *tumor = (OwTumor){0, 0, burden, log1pf(burden), patient};
         for (unsigned place = 0; place < seen->gene_count; place++)
             if (!ow_group_assayed(seen->group, patient, seen->genes[place], OW_ANY_KIND))
                 tumor->unassayed |= (uint64_t)1 << place;
@@ -119,7 +105,7 @@ static void list_tumors(OwObservations *seen, const double *burdens, const OwSpa
  * so each round counts the carriers whom they explain. Returns whether that is most of them. */
 static bool fit_rates(OwObservations *seen, unsigned place, const OwDriverGene *gene, bool by_burden)
 {
-    enum { ROUNDS = 30 }; /* Newton's steps need a few, and that count all */
+    enum { ROUNDS = 30 }; /* the share of passengers settles slowly */
     double assayed = MAX(gene->assayed, gene->patients);
     double most = (gene->patients - 1) / assayed;
     double least = fmin(gene->expected / assayed, most);
@@ -180,19 +166,14 @@ OwObservations *ow_observations_new(const OwScene *scene, const OwGroup *group, 
     g_autoptr(OwDrivers) drivers = ow_drivers_of(scene, seen->group, job, error);
     if (!drivers)
         return NULL;
-    g_autofree double *burdens = ow_scaled_burdens(seen->group);
-    for (uint32_t patient = 0; patient < seen->count; patient++)
-        burdens[patient] = fmax(burdens[patient], 0); /* a panel may have no genes */
-    g_autoptr(OwSparse) links = ow_group_links(seen->group, OW_ANY_KIND);
-    g_autoptr(OwSparse) carriers = ow_sparse_transpose(links);
-    choose_genes(seen, burdens, drivers, carriers);
+    choose_genes(seen, drivers);
     if (seen->gene_count < 2)
         return ow_fail_null(error,
                             "no subtypes in %s: fewer than two genes are altered in %d or more patients",
                             ow_group_label(group), LEAST_CARRIERS);
     if (!ow_job_check(job, error))
         return NULL;
-    list_tumors(seen, burdens, carriers);
+    list_tumors(seen);
     fit_genes(seen, scene, drivers);
     return g_steal_pointer(&seen);
 }

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     OwGroup *group; /* those of the given group in whom the burden was measured */
     uint32_t gene_count;
-    uint32_t genes[OW_PROFILE_GENES];       /* the most in excess of passengers first */
+    uint32_t genes[OW_PROFILE_GENES];       /* those that drive the most patients first */
     float passenger_odds[OW_PROFILE_GENES]; /* per gene of a tumor's burden */
     float rates[OW_PROFILE_GENES];          /* at which each gene drives, over all patients */
     uint64_t only_mutated;                  /* a bit for each gene that is seldom altered in another way */

@@ -9,15 +9,11 @@ enum { FULL_BLOCKS = 8 };
 /* At this weight, hypermutated tumors of two grades stand as far apart as tumors with other drivers. At half
  * of it, those of the colon stay among the others. */
 static const float BURDEN_WEIGHT = 1.2F;
-/* A gene that most tumors have, such as TP53, says less about any one. So it weighs its rate to this power;
- * the floor keeps the rarest from outweighing all. Equal weights leave k less sure. */
-static const float RARITY_POWER = -0.3F, RARITY_FLOOR = 0.05F;
 
 struct OwProfiler {
     const OwObservations *seen;
     unsigned blocks;
     OwMixtures *mixtures;
-    float weights[OW_PROFILE_GENES];
 };
 
 static OwProfiler *unfitted(const OwObservations *seen, unsigned blocks)
@@ -26,8 +22,6 @@ static OwProfiler *unfitted(const OwObservations *seen, unsigned blocks)
     *profiler = (OwProfiler){.seen = seen,
                              .blocks = blocks,
                              .mixtures = g_aligned_alloc(blocks, sizeof(OwMixtures), _Alignof(OwMixtures))};
-    for (unsigned place = 0; place < OW_PROFILE_GENES; place++)
-        profiler->weights[place] = powf(seen->rates[place] + RARITY_FLOOR, RARITY_POWER);
     return profiler;
 }
 
@@ -75,10 +69,8 @@ OwTumorProfile ow_profile_of(const OwProfiler *profiler, const OwTumor *tumor)
     for (unsigned block = 0; block < profiler->blocks; block++)
         OW_SIMD(ow_add_class_means)(&profiler->mixtures[block], profiler->seen, tumor, &profile);
     float squares = 0;
-    for (unsigned place = 0; place < OW_PROFILE_GENES; place++) {
-        profile.at[place] *= profiler->weights[place];
+    for (unsigned place = 0; place < OW_PROFILE_GENES; place++)
         squares += profile.at[place] * profile.at[place];
-    }
     float scale = 1 / sqrtf(squares);
     for (unsigned place = 0; place < OW_PROFILE_GENES; place++)
         profile.at[place] *= scale;

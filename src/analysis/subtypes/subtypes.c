@@ -9,18 +9,15 @@
 #include "base/parallel.h"
 #include "base/statistics.h"
 
-/* Starts of k-means. The division that is kept must not be a poor optimum; a resample only casts a vote. */
-enum { FULL_STARTS = 32, STARTS = 8 };
+/* The best of this many starts of k-means is seldom a poor optimum. */
+enum { STARTS = 8 };
 /* The genes after these are too rare to show a relation, and would only cost power. */
 enum { PAIRED_GENES = 15 };
 /* A resample leaves out enough tumors to shake a division, and keeps enough to find a small subtype. */
 static const double RESAMPLED_SHARE = 0.8;
 /* Resamples of a small group differ more, and cost less. So there are as many as fit this many tumors, up to
  * a number that gives a stability to about 0.02. */
-enum { RESAMPLED_TUMORS = 24000, MOST_RESAMPLES = 96 };
-/* Two subtypes nearer than this have much the same drivers, at a cosine above 0.85, and much the same burden.
- */
-static const double LEAST_SEPARATION = 0.55;
+enum { RESAMPLED_TUMORS = 48000, MOST_RESAMPLES = 96 };
 
 /* Run 0 is fitted to the group, and the others to resamples. Each then places all tumors. */
 typedef struct {
@@ -29,8 +26,8 @@ typedef struct {
     OwJob *job;
     unsigned resamples;
     unsigned least_k, most_k;
-    bool tried[OW_MOST_CLUSTERS + 1]; /* per k: it gives distinct clusters, or was asked for */
-    uint8_t *clusters;                /* runs by k by tumors */
+    bool distinct[OW_MOST_CLUSTERS + 1]; /* per k: the first run's clusters differ by more than burden */
+    uint8_t *clusters;                   /* runs by k by tumors */
 } Runs;
 
 static uint8_t *clusters_of(const Runs *runs, size_t run, unsigned k)
@@ -74,45 +71,31 @@ static void place_tumors(const Runs *runs, size_t run, const OwProfiler *profile
         g_auto(OwPoints) points = points_of(profiler, seen->tumors + first, MIN(BATCH, seen->count - first));
         float distances[BATCH];
         for (unsigned k = runs->least_k; k <= runs->most_k; k++)
-            if (runs->tried[k])
-                OW_SIMD(ow_nearest_centres)
-        (&points, &centres[k], clusters_of(runs, run, k) + first, distances);
+            OW_SIMD(ow_nearest_centres)(&points, &centres[k], clusters_of(runs, run, k) + first, distances);
     }
 }
 
-static double least_separation(const OwCentres *centres)
+/* Fits the clusters to some tumors, and places all. */
+static void cluster_tumors(Runs *runs, size_t run, const OwProfiler *profiler, const OwTumor *tumors,
+                           size_t count)
 {
-    double least = INFINITY;
-    for (unsigned a = 0; a < centres->k; a++)
-        for (unsigned b = 0; b < a; b++) {
-            double squares = 0;
-            for (unsigned axis = 0; axis < OW_PROFILE_WIDTH; axis++)
-                squares += pow(centres->of[a].at[axis] - centres->of[b].at[axis], 2);
-            least = fmin(least, squares);
-        }
-    return sqrt(least);
-}
-
-static void cluster_group(Runs *runs, const OwProfiler *profiler)
-{
-    const OwObservations *seen = runs->seen;
-    g_auto(OwPoints) points = points_of(profiler, seen->fitted, seen->fitted_count);
+    g_auto(OwPoints) points = points_of(profiler, tumors, count);
     OwCentres centres[OW_MOST_CLUSTERS + 1];
     for (unsigned k = runs->least_k; k <= runs->most_k && !ow_job_cancelled(runs->job); k++) {
-        OwRandom random = stream_of(runs, 0, k);
-        centres[k] = OW_SIMD(ow_k_means)(&points, k, FULL_STARTS, &random);
-        uint8_t clusters[OW_MOST_FITTED];
-        OW_SIMD(ow_nearest_centres)(&points, &centres[k], clusters, (float[OW_MOST_FITTED]){0});
-        runs->tried[k] =
-            runs->least_k == runs->most_k ||
-            (least_separation(&centres[k]) >= LEAST_SEPARATION && ow_differ_beyond_burden(seen, clusters, k));
+        OwRandom random = stream_of(runs, run, k);
+        centres[k] = OW_SIMD(ow_k_means)(&points, k, STARTS, &random);
+        if (run == 0) {
+            uint8_t clusters[OW_MOST_FITTED];
+            OW_SIMD(ow_nearest_centres)(&points, &centres[k], clusters, (float[OW_MOST_FITTED]){0});
+            runs->distinct[k] = ow_differ_beyond_burden(runs->seen, clusters, k);
+        }
     }
-    place_tumors(runs, 0, profiler, centres);
+    place_tumors(runs, run, profiler, centres);
 }
 
 static void cluster_resample(size_t index, G_GNUC_UNUSED unsigned worker, void *context)
 {
-    const Runs *runs = context;
+    Runs *runs = context;
     const OwObservations *seen = runs->seen;
     size_t run = index + 1;
     OwRandom random = stream_of(runs, run, 0);
@@ -122,14 +105,7 @@ static void cluster_resample(size_t index, G_GNUC_UNUSED unsigned worker, void *
         if (ow_random_below(&random, seen->count - i) < count - taken)
             drawn[taken++] = seen->tumors[i];
     g_autoptr(OwProfiler) profiler = ow_profiler_refit(seen, drawn, count, &random);
-    g_auto(OwPoints) points = points_of(profiler, drawn, count);
-    OwCentres centres[OW_MOST_CLUSTERS + 1];
-    for (unsigned k = runs->least_k; k <= runs->most_k; k++) {
-        random = stream_of(runs, run, k);
-        if (runs->tried[k])
-            centres[k] = OW_SIMD(ow_k_means)(&points, k, STARTS, &random);
-    }
-    place_tumors(runs, run, profiler, centres);
+    cluster_tumors(runs, run, profiler, drawn, count);
 }
 
 /* For each cluster, its best match in a resample, and their Jaccard index. */
@@ -215,7 +191,7 @@ static bool divide(OwSubtypes *found, unsigned wanted, uint64_t seed, OwJob *job
     g_autoptr(OwProfiler) profiler = ow_profiler_new(found->seen, seed, job, error);
     if (!profiler)
         return false;
-    cluster_group(&runs, profiler);
+    cluster_tumors(&runs, 0, profiler, found->seen->fitted, found->seen->fitted_count);
     if (!ow_parallel_for(runs.resamples, cluster_resample, &runs, "resampling subtypes", job, error) ||
         !ow_job_check(job, error))
         return false;
@@ -223,7 +199,7 @@ static bool divide(OwSubtypes *found, unsigned wanted, uint64_t seed, OwJob *job
     while (k > runs.least_k && !found->stable) {
         double stability[OW_MOST_CLUSTERS];
         k--;
-        found->stable = found->genes_related && runs.tried[k] &&
+        found->stable = found->genes_related && (wanted || runs.distinct[k]) &&
                         measure_stability(&runs, k, stability, found->stability_of) >= OW_STABLE;
     }
     if (found->stable || wanted)

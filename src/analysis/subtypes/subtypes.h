@@ -25,10 +25,8 @@ typedef struct {
 } OwSubtype;
 
 typedef struct {
-    union {
-        OwObservations *seen, *profiles; /* their group numbers the patients */
-    };
-    unsigned k; /* asking for it, with this seed, gives them again */
+    OwObservations *seen; /* their group numbers the patients */
+    unsigned k;           /* asking for it, with this seed, gives them again */
     uint64_t seed;
     unsigned count;                       /* 1 if k was left open and there are no stable subtypes */
     OwSubtype subtypes[OW_MOST_CLUSTERS]; /* the largest first */

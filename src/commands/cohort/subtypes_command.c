@@ -11,13 +11,12 @@ static const char COLUMN[] = "subtype";
 enum { DESCRIBED_GENES = 3 };
 
 const char ow_subtypes_method[] =
-    "Each tumor was described by the 40 genes most in excess of passengers and by its burden. Its profile is "
+    "Each tumor was described by its burden and by the 40 genes that drive the most patients. Its profile is "
     "the mean of 128 latent class models with 3 to 10 classes, which allow for passengers in proportion to "
     "burden, and the profiles were clustered by k-means; at most 2,000 tumors were fitted, and the others "
-    "placed. Stability is a subtype's mean Jaccard index (Hennig 2007) over 12 to 96 resamples of 80% of the "
-    "patients. Unless k was given, it is the largest number up to 8 at which all subtypes differ by more "
-    "than burden and reach 0.75, provided that two of the 15 leading genes are related (family-wise p "
-    "< 0.05).";
+    "placed. Stability is a subtype's mean Jaccard index (Hennig 2007) over 24 to 96 resamples of 80% of the "
+    "patients. Unless k was given, it is the largest number up to 8 at which all subtypes are distinct and "
+    "reach 0.75, provided that two of the 15 leading genes are related beyond burden (family-wise p < 0.05).";
 
 static bool run_label(OwCall *call, GError **error)
 {
@@ -52,7 +51,7 @@ static char *description_of(const OwSubtypes *found, const OwSubtype *subtype)
     const OwDataset *data = found->seen->group->cohort->data;
     GString *text = g_string_new(subtype->median_burden >= OW_HYPERMUTATED ? "high burden" : "");
     if (!subtype->marked && text->len == 0)
-        g_string_append(text, "no gene of their own in most");
+        g_string_append(text, "no marker gene");
     append_shares(text, subtype->marked ? "" : "some have ", data, subtype->genes);
     append_shares(text, "seldom ", data, subtype->lacks);
     return g_string_free(text, false);

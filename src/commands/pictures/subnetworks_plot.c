@@ -22,7 +22,7 @@ static char *detail_of(const OwSubnetwork *row, const OwSubnetwork *shown)
         g_string_append_printf(text, " for all %u parts together", row->parts->len);
     else if (row->patients > 0)
         g_string_append_printf(text, "; %u patient%s%s", row->patients, ow_plural(row->patients),
-                               row->p_exclusive <= OW_SUBNETWORK_P ? ", exclusive" : "");
+                               row->p_exclusive <= OW_SUBNETWORK_P ? ", low overlap" : "");
     return g_string_free(text, false);
 }
 

@@ -5,15 +5,14 @@
 enum { NAMED_SUBNETWORKS = 3, NAMED_GENES = 5 };
 
 static const char METHOD[] =
-    "Each gene's network-free evidence was combined with a prior that grows with the heat that it receives "
-    "from the other genes. Genes with a posterior above 0.3 formed connected components, which were divided "
-    "into communities (Blondel et al. 2008). Each community was tested on its own genes, and those that were "
-    "not significant were pooled where they touch and tested again. One test compares the genes' evidence "
-    "and "
-    "closeness with the best component in 1,000 shuffles of the evidence among genes of like degree. The "
-    "other "
-    "is an exact test of mutual exclusivity within strata of site, assay and burden, with Bonferroni's "
-    "correction. They share a family-wise error rate of 0.05, four parts to one.";
+    "Each gene's p from the driver test, which uses no list of known drivers, was combined with a prior that "
+    "grows with the heat that it receives from the other genes. Genes with a posterior above 0.3 formed "
+    "connected components, which were divided into communities (Blondel et al. 2008). Each community was "
+    "tested on its own genes, and those that were not significant were pooled where they touch and tested "
+    "again. One test compares the genes' evidence and closeness with the best component in 1,000 shuffles of "
+    "the evidence among genes of like degree. The other is an exact test of the set's mutual exclusivity "
+    "within strata of site, assay and burden, with Bonferroni's correction. They share a family-wise error "
+    "rate of 0.05, four parts to one.";
 
 static void state_subnetworks(OwReport *report, const OwSubnetworks *found)
 {
@@ -22,7 +21,8 @@ static void state_subnetworks(OwReport *report, const OwSubnetworks *found)
         const OwSubnetwork *row = found->rows->pdata[i];
         g_autofree char *genes = ow_subnetwork_leading_genes(report->state->scene->data, row, NAMED_GENES);
         g_string_append_printf(text, "%s%s (%sp = %.2g", i ? "; " : "", genes,
-                               row->p_exclusive <= OW_SUBNETWORK_P ? "mutually exclusive, " : "", row->p);
+                               row->p_exclusive <= OW_SUBNETWORK_P ? "overlapping less than by chance, " : "",
+                               row->p);
         if (row->parts->len > 0)
             g_string_append_printf(text, ", for its %u parts together", row->parts->len);
         g_string_append_c(text, ')');

@@ -51,7 +51,7 @@ OwTable *subtypes_in_column(const OwDataset *data, const OwGroup *group)
 static bool is_the_column(const OwSubtypes *found, const OwGrouping *column, const OwGroup *group)
 {
     for (uint32_t sample = 0; sample < group->cohort->sample_count; sample++) {
-        uint32_t patient = found->profiles->group->patient_of[sample];
+        uint32_t patient = found->seen->group->patient_of[sample];
         uint32_t value = group->patient_of[sample] == OW_NONE ? OW_NONE : column->of_sample[sample];
         g_autofree char *name =
             patient == OW_NONE ? NULL : g_strdup_printf("%d", found->subtype_of[patient] + 1);
