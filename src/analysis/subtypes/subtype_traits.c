@@ -57,7 +57,7 @@ static bool is_clearly_commoner(const Sums *some, const Sums *others, unsigned p
                                    some->assayed[place] + others->assayed[place]) < log(DIFFERING_P);
 }
 
-/* Whether `some` have far more of the gene's carriers than either their number or their burden explains. Only
+/* Whether `some` have far more of the gene's carriers than their number or their burden explains. Only
  * the ratio of the passengers enters, so the gene's unknown length cancels. */
 static bool has_more_carriers(const Sums *some, const Sums *others, unsigned place)
 {

@@ -1,7 +1,7 @@
 #include "commands/cohort/gene_option.h"
 
 #include "analysis/drivers/drivers.h"
-#include "commands/cohort/subnetworks.h"
+#include "commands/cohort/subnetworks_command.h"
 
 /* What a figure has room for: by default, and at all. */
 enum { MOST_LEADING = 25, MOST_GENES = 200 };

@@ -3,7 +3,7 @@
 #include "commands/cohort/cohort_methods.h"
 #include "commands/cohort/gene_option.h"
 #include "commands/cohort/group_option.h"
-#include "commands/cohort/subnetworks.h"
+#include "commands/cohort/subnetworks_command.h"
 #include "commands/pictures/plot_type.h"
 #include "present/cohort/pair_grid.h"
 

@@ -1,4 +1,4 @@
-#include "commands/cohort/subnetworks.h"
+#include "commands/cohort/subnetworks_command.h"
 
 #include <math.h>
 

@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "commands/cohort/cohort_methods.h"
 #include "commands/cohort/group_option.h"
-#include "commands/cohort/subnetworks.h"
-#include "commands/cohort/subtypes.h"
+#include "commands/cohort/subnetworks_command.h"
+#include "commands/cohort/subtypes_command.h"
 #include "commands/pictures/plot_type.h"
 #include "present/cohort/survival_curves.h"
 

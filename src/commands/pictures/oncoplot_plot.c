@@ -1,6 +1,6 @@
 /* plot oncoplot. */
 #include "base/text.h"
-#include "commands/cohort/subnetworks.h"
+#include "commands/cohort/subnetworks_command.h"
 #include "commands/pictures/oncoplot_rows.h"
 #include "commands/pictures/plot_type.h"
 #include "io/write/table_writer.h"

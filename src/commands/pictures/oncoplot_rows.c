@@ -5,7 +5,7 @@
 #include "analysis/cohort/gene_sets.h"
 #include "base/statistics.h"
 #include "commands/cohort/gene_option.h"
-#include "commands/cohort/subnetworks.h"
+#include "commands/cohort/subnetworks_command.h"
 
 enum { LEAST_LEADING = 5, MOST_SETS = 8, LARGEST_PATHWAY = 200, MOST_SUBNETWORK_GENES = 8 };
 

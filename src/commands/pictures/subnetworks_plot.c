@@ -4,7 +4,7 @@
 #include "analysis/subnetworks/beliefs.h"
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
-#include "commands/cohort/subnetworks.h"
+#include "commands/cohort/subnetworks_command.h"
 #include "commands/pictures/plot_type.h"
 #include "present/network/subnetwork_panels.h"
 

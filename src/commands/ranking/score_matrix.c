@@ -5,7 +5,7 @@
 #include "analysis/subtypes/profiles.h"
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
-#include "commands/cohort/subtypes.h"
+#include "commands/cohort/subtypes_command.h"
 #include "commands/ranking/predict.h"
 #include "io/write/output.h"
 #include "io/write/table_writer.h"

@@ -1,5 +1,5 @@
 /* The report's section on altered subnetworks. */
-#include "commands/cohort/subnetworks.h"
+#include "commands/cohort/subnetworks_command.h"
 #include "commands/report/sections.h"
 
 enum { NAMED_SUBNETWORKS = 3, NAMED_GENES = 5 };

@@ -1,6 +1,6 @@
 /* The report's section on subtypes: those of the column "subtype", or else those that `subtypes` finds. */
 #include "base/memory.h"
-#include "commands/cohort/subtypes.h"
+#include "commands/cohort/subtypes_command.h"
 #include "commands/report/sections.h"
 
 static void state_subtypes(OwReport *report, const OwTable *table)

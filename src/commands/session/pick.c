@@ -3,7 +3,7 @@
 #include "base/order.h"
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
-#include "commands/cohort/subnetworks.h"
+#include "commands/cohort/subnetworks_command.h"
 #include "data/cohort/grouping.h"
 #include "shell/command.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "commands/cohort/subnetworks.h"
+#include "commands/cohort/subnetworks_command.h"
 #include "commands/session/gene_file.h"
 #include "data/builtin/parts.h"
 #include "data/names/naming.h"
