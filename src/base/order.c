@@ -1,5 +1,7 @@
 #include "base/order.h"
 
+#include <gsl/gsl_statistics_uint.h>
+
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, KEY_BITS = 32 };
 
 static inline uint32_t digit_of(uint32_t key, unsigned shift)
@@ -41,44 +43,16 @@ static uint32_t *best_first_keys(const float *scores, const uint32_t *nodes, siz
     return keys;
 }
 
-/* The key that sorting would put at `*place`, found digit by digit. Leaves its place among its equals. */
-static uint32_t key_at(const uint32_t *keys, size_t count, size_t *place)
-{
-    g_autofree uint32_t *left = g_memdup2(keys, count * sizeof *keys);
-    for (unsigned shift = KEY_BITS; shift > 0;) {
-        shift -= DIGIT_BITS;
-        /* Four tallies, since runs of one digit would wait on each other's increments. */
-        uint32_t tallies[4][DIGITS] = {0};
-        for (size_t i = 0; i < count; i++)
-            tallies[i % 4][digit_of(left[i], shift)]++;
-        uint32_t digit = 0;
-        for (;; digit++) {
-            size_t size =
-                (size_t)tallies[0][digit] + tallies[1][digit] + tallies[2][digit] + tallies[3][digit];
-            if (*place < size)
-                break;
-            *place -= size;
-        }
-        size_t kept = 0;
-        for (size_t i = 0; i < count; i++) {
-            uint32_t key = left[i];
-            left[kept] = key;
-            kept += digit_of(key, shift) == digit;
-        }
-        count = kept;
-    }
-    /* A rejected key may lie behind the kept ones, never in front. */
-    return left[0];
-}
-
 size_t ow_keep_best(const float *scores, uint32_t *nodes, size_t count, size_t top)
 {
     if (top >= count || top == 0)
         return MIN(top, count);
     g_autofree uint32_t *keys = best_first_keys(scores, nodes, count);
-    size_t ties = top - 1;
-    uint32_t last = key_at(keys, count, &ties);
-    ties++;
+    g_autofree uint32_t *shuffled = g_memdup2(keys, count * sizeof *keys);
+    uint32_t last = gsl_stats_uint_select(shuffled, 1, count, top - 1);
+    size_t ties = top;
+    for (size_t i = 0; i < count; i++)
+        ties -= keys[i] < last;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         bool tied = keys[i] == last && ties > 0;

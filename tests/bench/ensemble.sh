@@ -65,7 +65,7 @@ ablation() {
         ablate "$name" "nothing burden frequency site partners" \
             "folds='$data/tumors/$name-4086.tsv.gz'" "$data/tumors/$name-4086.tsv.gz"
     done
-    kinds="degree own-genes all-genes complexes layers"
+    kinds="degree own-genes all-genes"
     ablate cancers "$kinds" "task=cancers hold=gene" "$data/cancers"
     ablate "cancers and cohort" "$kinds cohort" "task=cancers hold=gene" "$data/cancers" "$large"
 }

@@ -73,7 +73,7 @@ static void copies_of_noise_are_rarely_found(G_GNUC_UNUSED void **state)
     OwRandom random = ow_random_stream(1, 0);
     unsigned found = 0;
     for (unsigned run = 0; run < RUNS; run++) {
-        g_autoptr(OwNullDraws) null = ow_null_draws_new(COPIES, (OwNullScale){0});
+        g_autoptr(OwNullDraws) null = ow_null_draws_new(COPIES, 0);
         for (size_t draw = 0; draw <= DRAWS; draw++) {
             float values[COPIES] = {(float)ow_random_real(&random)};
             for (unsigned i = 1; i < COPIES; i++)

@@ -10,7 +10,7 @@
 
 enum { DRAWS_AT_ONCE = 256 };
 /* Random seeds light up most sets rarely but then brightly, which the pilot draws can miss. */
-static const OwNullScale SCALE = {.share_of_widest = 0.5};
+static const double SHARE_OF_WIDEST_SPREAD = 0.5;
 
 /* A set rests on a gene that holds this part of its weight. */
 static const float LONE_SHARE = 0.6F;
@@ -235,7 +235,7 @@ OwEnrichment *ow_enrichment_new(const OwRun *run, const OwQuery *query, const Ow
                            .sets_of = ow_dataset_links(run->scene->data, OW_GENE, OW_GENE_SET),
                            .members = ow_scene_members(run->scene, ranking->task, OW_GENE),
                            .matcher = ow_matcher_new(run, query),
-                           .null = ow_null_draws_new(sets->rows, SCALE),
+                           .null = ow_null_draws_new(sets->rows, SHARE_OF_WIDEST_SPREAD),
                            .overlap_sums = g_new0(atomic_uint, sets->rows),
                            .reached = g_new0(atomic_uint, sets->rows)};
     g_auto(Top) top = top_of(&trial, query, trial.observed);

@@ -57,7 +57,7 @@ static void add_other(size_t index, const OwScores *scores, G_GNUC_UNUSED unsign
 
 static OwNullDraws *compare_with(Comparison comparison, const GArray *others, GError **error)
 {
-    g_autoptr(OwNullDraws) null = comparison.null = ow_null_draws_new(comparison.count, (OwNullScale){0});
+    g_autoptr(OwNullDraws) null = comparison.null = ow_null_draws_new(comparison.count, 0);
     comparison.others = (const OwQuery *)others->data;
     const OwRun *run = comparison.run;
     if (others->len > 0 &&

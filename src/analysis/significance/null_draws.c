@@ -11,21 +11,21 @@ enum { BINS_PER_UNIT = 256, BINS = 64 * BINS_PER_UNIT };
 
 struct OwNullDraws {
     size_t count;
-    OwNullScale scale;
+    double share_of_widest;
     float *pilot; /* draw after draw */
     double *mean, *spread, *z;
-    double best; /* the largest observed size */
+    double best; /* the largest observed z */
 
     GMutex lock;
     size_t draws, draws_reaching_best;
     uint64_t *drawn; /* per bin */
 };
 
-OwNullDraws *ow_null_draws_new(size_t count, OwNullScale scale)
+OwNullDraws *ow_null_draws_new(size_t count, double share_of_widest)
 {
     OwNullDraws *null = g_new(OwNullDraws, 1);
     *null = (OwNullDraws){.count = count,
-                          .scale = scale,
+                          .share_of_widest = share_of_widest,
                           .pilot = g_new(float, (count * OW_PILOT_DRAWS) + 1),
                           .mean = g_new0(double, count),
                           .spread = g_new0(double, count),
@@ -74,7 +74,7 @@ static void widen_spreads(OwNullDraws *null)
     double widest = 0;
     for (size_t i = 0; i < null->count; i++)
         widest = fmax(widest, null->spread[i]);
-    double least = hypot(null->scale.least_spread, null->scale.share_of_widest * widest);
+    double least = null->share_of_widest * widest;
     for (size_t i = 0; i < null->count; i++)
         null->spread[i] = least > 0 || null->spread[i] > 0 ? hypot(null->spread[i], least) : NAN;
 }
@@ -84,14 +84,9 @@ static double z_of(const OwNullDraws *null, size_t index, float value)
     return (value - null->mean[index]) / null->spread[index];
 }
 
-static double size_of(const OwNullDraws *null, double z)
+static int bin_of(double z)
 {
-    return null->scale.two_sided ? fabs(z) : z;
-}
-
-static int bin_of(double size)
-{
-    return (int)CLAMP(size * BINS_PER_UNIT, 0, BINS - 1);
+    return (int)CLAMP(z * BINS_PER_UNIT, 0, BINS - 1);
 }
 
 void ow_null_draws_observe(OwNullDraws *null, const float *values)
@@ -101,7 +96,7 @@ void ow_null_draws_observe(OwNullDraws *null, const float *values)
     g_clear_pointer(&null->pilot, g_free);
     for (size_t i = 0; i < null->count; i++) {
         null->z[i] = z_of(null, i, values[i]);
-        null->best = fmax(null->best, size_of(null, null->z[i]));
+        null->best = fmax(null->best, null->z[i]);
     }
 }
 
@@ -115,10 +110,10 @@ void ow_null_draws_add(OwNullDraws *null, size_t draw, const float *values)
     size_t count = 0;
     bool reaches_best = false;
     for (size_t i = 0; i < null->count; i++) {
-        double size = size_of(null, z_of(null, i, values[i]));
-        reaches_best |= size >= null->best;
-        if (!isnan(size))
-            bins[count++] = (uint16_t)bin_of(size);
+        double z = z_of(null, i, values[i]);
+        reaches_best |= z >= null->best;
+        if (!isnan(z))
+            bins[count++] = (uint16_t)bin_of(z);
     }
     g_mutex_lock(&null->lock);
     for (size_t i = 0; i < count; i++)
@@ -145,8 +140,7 @@ double *ow_null_draws_p(const OwNullDraws *null)
         reaching[bin] = reaching[bin + 1] + null->drawn[bin];
     double *p = g_new(double, null->count);
     for (size_t i = 0; i < null->count; i++)
-        p[i] = isnan(null->z[i]) ? NAN
-                                 : ow_permutation_p(reaching[bin_of(size_of(null, null->z[i]))], reaching[0]);
+        p[i] = isnan(null->z[i]) ? NAN : ow_permutation_p(reaching[bin_of(null->z[i])], reaching[0]);
     return p;
 }
 
@@ -155,7 +149,7 @@ double *ow_null_draws_q(const OwNullDraws *null)
     g_autofree size_t *observed = g_new0(size_t, BINS);
     for (size_t i = 0; i < null->count; i++)
         if (!isnan(null->z[i]))
-            observed[bin_of(size_of(null, null->z[i]))]++;
+            observed[bin_of(null->z[i])]++;
     g_autofree double *rates = g_new(double, BINS);
     size_t by_chance = 0;
     size_t found = 0;
@@ -169,6 +163,6 @@ double *ow_null_draws_q(const OwNullDraws *null)
     double overall = ow_permutation_p(null->draws_reaching_best, null->draws);
     double *q = g_new(double, null->count);
     for (size_t i = 0; i < null->count; i++)
-        q[i] = isnan(null->z[i]) ? NAN : MAX(overall, rates[bin_of(size_of(null, null->z[i]))]);
+        q[i] = isnan(null->z[i]) ? NAN : MAX(overall, rates[bin_of(null->z[i])]);
     return q;
 }

@@ -11,14 +11,9 @@ enum { OW_PILOT_DRAWS = 128 };
 
 typedef struct OwNullDraws OwNullDraws;
 
-typedef struct {
-    bool two_sided;
-    /* Both are added to each spread in quadrature, so that what rarely varies gets no huge z by one fluke. */
-    double least_spread;
-    double share_of_widest;
-} OwNullScale;
-
-OwNullDraws *ow_null_draws_new(size_t count, OwNullScale scale);
+/* That share of the widest spread is added to each in quadrature, so that what rarely varies gets no huge z
+ * by one fluke. */
+OwNullDraws *ow_null_draws_new(size_t count, double share_of_widest);
 void ow_null_draws_free(OwNullDraws *null);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwNullDraws, ow_null_draws_free)
 

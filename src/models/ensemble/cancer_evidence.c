@@ -3,64 +3,39 @@
 #include <string.h>
 
 #include "base/order.h"
-#include "models/rounds.h"
+#include "propagate/dense.h"
+#include "propagate/kernel.h"
 
 /* Sets of genes: the seeds, every cancer gene once, and those of related and of all other cancers. */
 enum { OWN, ALL, RELATED, OTHERS, STARTS };
 enum { MERGED_STEPS = 4 };
-/* The walks of a batch are held in memory at once. */
-enum { BATCH = 8 * OW_LANES };
+/* Each share of the queries needs tens of megabytes, so no more are described at once. */
+enum { SHARES = 8 };
 
-/* One worker's scratch space. */
 typedef struct {
     OwFeatures features[OW_LANES];
+    unsigned lanes; /* in use */
     OwLanes *starts[STARTS], *near, *far, *sum;
-} Scratch;
-
-typedef struct {
-    const OwScene *scene;
-    const OwChannels *channels;
-    const OwQuery *queries;
-    size_t first, count; /* of the batch */
-    OwFeatureSink sink;
-    void *context;
-    OwVisits *visits;
     uint32_t *identity; /* per gene */
-    Scratch *scratch[BATCH / OW_LANES];
-} Describing;
+} Block;
 
-static Scratch *scratch_new(const OwChannels *channels)
-{
-    Scratch *scratch = g_new0(Scratch, 1);
-    for (unsigned lane = 0; lane < OW_LANES; lane++)
-        scratch->features[lane].genes = channels->fixed.genes;
-    for (unsigned start = 0; start < STARTS; start++)
-        scratch->starts[start] = ow_lanes_unset(channels->fixed.genes);
-    scratch->near = ow_lanes_unset(channels->widest);
-    scratch->far = ow_lanes_unset(channels->widest);
-    scratch->sum = ow_lanes_unset(channels->fixed.genes);
-    return scratch;
-}
-
-static void scratch_free(Scratch *scratch)
+static void clear_block(Block *block)
 {
     for (unsigned lane = 0; lane < OW_LANES; lane++)
-        ow_features_clear(&scratch->features[lane]);
-    for (unsigned start = 0; start < STARTS; start++)
-        g_aligned_free(scratch->starts[start]);
-    g_aligned_free(scratch->near);
-    g_aligned_free(scratch->far);
-    g_aligned_free(scratch->sum);
-    g_free(scratch);
+        ow_features_clear(&block->features[lane]);
+    g_aligned_free(block->near);
+    g_free(block->identity);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Block, clear_block)
 
-static void clear_describing(Describing *describing)
+static Block block_new(size_t genes)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(describing->scratch); i++)
-        g_clear_pointer(&describing->scratch[i], scratch_free);
-    g_free(describing->identity);
+    OwLanes *storage = ow_lanes_unset((STARTS + 3) * genes);
+    Block block = {.near = storage, storage + genes, storage + 2 * genes, ow_sequence(genes)};
+    for (unsigned start = 0; start < STARTS; start++)
+        block.starts[start] = storage + (start + 3) * genes;
+    return block;
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Describing, clear_describing)
 
 /* The genes that another cancer shares with the query's and an edge between the two each count 1, and the
  * other cancer spreads that over its genes. */
@@ -102,107 +77,87 @@ static void set_starts(const OwScene *scene, const OwQuery *query, OwLanes *cons
     }
 }
 
-static void add_block(const Describing *describing, Scratch *scratch, unsigned lanes, const OwLanes *amounts,
-                      OwEvidence kind)
+static void add_column(Block *block, const OwLanes *amounts, OwEvidence kind)
 {
     float *columns[OW_LANES] = {0};
-    for (unsigned lane = 0; lane < lanes; lane++)
-        columns[lane] = ow_features_add(&scratch->features[lane], kind);
-    ow_lanes_unpack(amounts->lane, OW_LANES, describing->identity, scratch->features->genes,
-                    (1U << lanes) - 1, NULL, columns);
-    for (unsigned lane = 0; lane < lanes; lane++)
-        ow_features_compress(&scratch->features[lane], columns[lane]);
+    for (unsigned lane = 0; lane < block->lanes; lane++)
+        columns[lane] = ow_features_add(&block->features[lane], kind);
+    ow_lanes_unpack(amounts->lane, OW_LANES, block->identity, block->features->genes,
+                    (1U << block->lanes) - 1, NULL, columns);
+    for (unsigned lane = 0; lane < block->lanes; lane++)
+        ow_features_compress(&block->features[lane], columns[lane]);
 }
 
-static OwEvidence kind_of(unsigned start)
+/* Two steps find the genes that have the same partners. */
+static void spread(Block *block, const OwSparse *network, const OwLanes *start, OwEvidence kind)
 {
-    return start == ALL ? OW_BY_ALL_GENES : OW_BY_OWN_GENES;
-}
-
-/* Two steps find the genes that have the same partners, complexes or sites. */
-static void spread(const Describing *describing, Scratch *scratch, unsigned lanes, const OwChannel *channel,
-                   unsigned start)
-{
-    ow_multiply(channel->out, scratch->starts[start], scratch->near);
-    if (!channel->kind && start == OWN)
-        add_block(describing, scratch, lanes, scratch->near, OW_BY_NEIGHBORS);
-    ow_multiply(channel->back, scratch->near, scratch->far);
-    add_block(describing, scratch, lanes, scratch->far, channel->kind ? channel->kind : kind_of(start));
+    ow_multiply(network, start, block->near);
+    if (kind == OW_BY_OWN_GENES)
+        add_column(block, block->near, OW_BY_NEIGHBORS);
+    ow_multiply(network, block->near, block->far);
+    add_column(block, block->far, kind);
 }
 
 /* Paths that may change networks reach the genes with few edges too. */
-static void spread_merged(const Describing *describing, Scratch *scratch, unsigned lanes, unsigned start)
+static void spread_merged(Block *block, const OwSparse *merged, const OwLanes *start, OwEvidence kind)
 {
-    const OwSparse *merged = describing->channels->merged;
-    ow_multiply(merged, scratch->starts[start], scratch->sum);
-    const OwLanes *from = scratch->sum;
+    ow_multiply(merged, start, block->sum);
+    const OwLanes *from = block->sum;
     for (unsigned step = 2; step <= MERGED_STEPS; step++) {
-        OwLanes *to = step % 2 ? scratch->near : scratch->far;
+        OwLanes *to = step % 2 ? block->near : block->far;
         ow_multiply(merged, from, to);
-        for (uint32_t gene = 0; gene < merged->rows; gene++)
-            for (unsigned lane = 0; lane < OW_LANES; lane++)
-                scratch->sum[gene].lane[lane] += to[gene].lane[lane];
+        OW_SIMD(ow_add_scaled)(block->sum, to, 1, merged->rows);
         from = to;
     }
-    add_block(describing, scratch, lanes, scratch->sum, kind_of(start));
+    add_column(block, block->sum, kind);
 }
 
-static void add_walk(OwFeatures *features, const float *visits)
+static void describe_block(Block *block, const OwRun *run, const OwChannels *channels, const OwQuery *queries)
 {
-    float *column = ow_features_add(features, OW_BY_LAYERS);
-    memcpy(column, visits, features->genes * sizeof *column);
-    ow_features_compress(features, column);
-}
-
-static void describe_block(size_t block, unsigned worker, void *context)
-{
-    Describing *describing = context;
-    const OwChannels *channels = describing->channels;
-    if (!describing->scratch[worker])
-        describing->scratch[worker] = scratch_new(channels);
-    Scratch *scratch = describing->scratch[worker];
-    size_t first = block * OW_LANES;
-    unsigned lanes = (unsigned)MIN(OW_LANES, describing->count - first);
-    for (unsigned start = 0; start < STARTS; start++)
-        memset(scratch->starts[start], 0, channels->fixed.genes * sizeof(OwLanes));
-    for (unsigned lane = 0; lane < lanes; lane++) {
-        set_starts(describing->scene, &describing->queries[describing->first + first + lane], scratch->starts,
-                   lane);
-        scratch->features[lane].count = 0;
-        ow_features_borrow(&scratch->features[lane], &channels->fixed);
-        add_walk(&scratch->features[lane], describing->visits->rows[first + lane]);
+    memset(block->starts[0], 0, sizeof(OwLanes) * STARTS * channels->fixed.genes);
+    for (unsigned lane = 0; lane < block->lanes; lane++) {
+        set_starts(run->scene, &queries[lane], block->starts, lane);
+        ow_features_restart(&block->features[lane], channels->fixed.genes);
+        ow_features_borrow(&block->features[lane], &channels->fixed);
     }
-    for (unsigned start = OWN; start <= ALL; start++) {
+    for (unsigned start = OWN; start <= ALL && !ow_job_cancelled(run->job); start++) {
+        OwEvidence kind = start == ALL ? OW_BY_ALL_GENES : OW_BY_OWN_GENES;
         for (unsigned i = 0; i < channels->count; i++)
-            spread(describing, scratch, lanes, &channels->channel[i], start);
+            spread(block, channels->network[i], block->starts[start], kind);
         if (channels->merged)
-            spread_merged(describing, scratch, lanes, start);
+            spread_merged(block, channels->merged, block->starts[start], kind);
     }
-    add_block(describing, scratch, lanes, scratch->starts[RELATED], OW_BY_OTHER_CANCERS);
-    add_block(describing, scratch, lanes, scratch->starts[OTHERS], OW_BY_OTHER_CANCERS);
-    for (unsigned lane = 0; lane < lanes; lane++)
-        describing->sink(describing->first + first + lane, &scratch->features[lane], describing->context,
-                         worker);
+    add_column(block, block->starts[RELATED], OW_BY_OTHER_CANCERS);
+    add_column(block, block->starts[OTHERS], OW_BY_OTHER_CANCERS);
+}
+
+typedef struct {
+    const OwRun *run;
+    const OwChannels *channels;
+    const OwQuery *queries;
+    size_t count;
+    OwFeatureSink sink;
+    void *context;
+} Describing;
+
+static void describe_share(size_t share, unsigned worker, void *context)
+{
+    const Describing *describing = context;
+    g_auto(Block) block = block_new(describing->channels->fixed.genes);
+    for (size_t first = share * OW_LANES; first < describing->count; first += (size_t)SHARES * OW_LANES) {
+        block.lanes = (unsigned)MIN(OW_LANES, describing->count - first);
+        describe_block(&block, describing->run, describing->channels, describing->queries + first);
+        if (ow_job_cancelled(describing->run->job))
+            return;
+        for (unsigned lane = 0; lane < block.lanes; lane++)
+            describing->sink(first + lane, &block.features[lane], describing->context, worker);
+    }
 }
 
 bool ow_describe_genes(const OwRun *run, const OwChannels *channels, const OwQuery *queries, size_t count,
                        OwFeatureSink sink, void *context, GError **error)
 {
-    /* Round two of trwr with its paper's values, but on all genes. */
-    OwWalkDesign design = {.layers = {true, true, true, true}, .uses_complexes = true};
-    g_autoptr(OwLayerWalk) walk = ow_layer_walk(run->scene, &design);
-    g_auto(OwRounds)
-        rounds = {.run = run, .walk = walk, .restart = 0.6, .jump = 0.5, .kept = 1, .eta = {1, 1, 1, 1}};
-    g_auto(Describing)
-        describing = {run->scene,   channels,           queries,
-                      .sink = sink, .context = context, .identity = ow_sequence(channels->fixed.genes)};
-    for (; describing.first < count; describing.first += BATCH) {
-        describing.count = MIN(BATCH, count - describing.first);
-        g_autoptr(OwVisits) visits = describing.visits =
-            ow_round_two(&rounds, queries + describing.first, describing.count, NULL, error);
-        if (!visits || !ow_parallel_for(ow_blocks_for(describing.count), describe_block, &describing, NULL,
-                                        run->job, error))
-            return false;
-    }
-    return true;
+    return ow_parallel_for(MIN(SHARES, ow_blocks_for(count)), describe_share,
+                           &(Describing){run, channels, queries, count, sink, context}, "weighing evidence",
+                           run->job, error);
 }

@@ -104,7 +104,8 @@ typedef struct {
     const TrainingSet *set;
 } Sampling;
 
-static void take_examples(size_t index, OwFeatures *features, void *context, G_GNUC_UNUSED unsigned worker)
+static void take_examples(size_t index, const OwFeatures *features, void *context,
+                          G_GNUC_UNUSED unsigned worker)
 {
     const Sampling *sampling = context;
     const TrainingSet *set = sampling->set;
@@ -165,7 +166,7 @@ typedef struct {
 } SeedSampling;
 
 /* Each gene is an example once, as the seeds of the other parts show it. */
-static void take_part(size_t part, OwFeatures *features, void *context, G_GNUC_UNUSED unsigned worker)
+static void take_part(size_t part, const OwFeatures *features, void *context, G_GNUC_UNUSED unsigned worker)
 {
     const SeedSampling *sampling = context;
     for (uint32_t gene = (uint32_t)part; gene < features->genes; gene += SEED_PARTS)
@@ -278,7 +279,7 @@ static bool has_other_cancer(const OwFeatures *features, uint32_t gene)
     return features->column[features->count - 1][gene] > 0;
 }
 
-static void give_scores(size_t index, OwFeatures *features, void *context, unsigned worker)
+static void give_scores(size_t index, const OwFeatures *features, void *context, unsigned worker)
 {
     const Predicting *predicting = context;
     const Weights *weights = &predicting->weights[index];
@@ -296,7 +297,7 @@ static void give_scores(size_t index, OwFeatures *features, void *context, unsig
                         predicting->context);
 }
 
-static void give_terms(size_t index, OwFeatures *features, void *context, G_GNUC_UNUSED unsigned worker)
+static void give_terms(size_t index, const OwFeatures *features, void *context, G_GNUC_UNUSED unsigned worker)
 {
     const Predicting *predicting = context;
     const Weights *weights = &predicting->weights[index];

@@ -1,23 +1,16 @@
-/* What is known about genes apart from their cancers: the ways along which evidence spreads between them,
- * and facts about each. Nothing here reads a cancer-gene link, so all folds share it. */
+/* What is known about genes apart from their cancers: the networks along which evidence spreads, and facts
+ * about each gene. Nothing here reads a cancer-gene link, so all folds share it. */
 #pragma once
 
 #include "models/ensemble/features.h"
 
 /* More networks than this are merged, since each costs weights that few links must pay for. */
-enum { OW_MOST_NETWORK_CHANNELS = 3, OW_MOST_CHANNELS = OW_MOST_NETWORK_CHANNELS + 2 };
-
-typedef struct {
-    OwEvidence kind; /* OW_NO_EVIDENCE for a network, where it depends on the seeds */
-    OwSparse *out;   /* genes, complexes or sites, by genes */
-    OwSparse *back;  /* its transpose */
-} OwChannel;
+enum { OW_MOST_CHANNELS = 3 };
 
 typedef struct {
     unsigned count;
-    OwChannel channel[OW_MOST_CHANNELS];
+    OwSparse *network[OW_MOST_CHANNELS];
     OwSparse *merged; /* all networks as one, in which each counts alike; NULL without any */
-    uint32_t widest;  /* the most rows of any matrix */
     OwFeatures fixed;
 } OwChannels;
 

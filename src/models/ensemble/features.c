@@ -86,11 +86,11 @@ void ow_features_fill_gaps(const OwFeatures *features, float *column)
             column[gene] = (float)(sum / known);
 }
 
-void ow_features_add_degree(OwFeatures *features, OwEvidence kind, const OwSparse *links)
+void ow_features_add_degree(OwFeatures *features, const OwSparse *links)
 {
     if (!links)
         return;
-    float *column = ow_features_add(features, kind);
+    float *column = ow_features_add(features, OW_BY_DEGREE);
     for (uint32_t gene = 0; gene < links->rows; gene++)
         column[gene] = 1 + (float)ow_sparse_degree(links, gene);
     ow_features_log(features, column);

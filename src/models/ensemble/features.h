@@ -16,15 +16,13 @@ typedef enum {
     OW_BY_DEGREE,
     OW_BY_OWN_GENES,
     OW_BY_ALL_GENES,
-    OW_BY_COMPLEXES,
-    OW_BY_LAYERS,
     OW_BY_COHORT,
     OW_BY_OTHER_CANCERS,
     OW_BY_NEIGHBORS,
     OW_EVIDENCE_KINDS
 } OwEvidence;
 
-enum { OW_MOST_FEATURES = 48 };
+enum { OW_MOST_FEATURES = 32 };
 
 typedef struct {
     uint32_t genes;
@@ -37,9 +35,6 @@ typedef struct {
 
 void ow_features_clear(OwFeatures *features);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwFeatures, ow_features_clear)
-
-/* Called once per query, from several workers at once. It may add columns. */
-typedef void (*OwFeatureSink)(size_t query, OwFeatures *features, void *context, unsigned worker);
 
 /* Empties it, for columns of so many genes. */
 void ow_features_restart(OwFeatures *features, uint32_t genes);
@@ -55,7 +50,7 @@ void ow_features_compress(const OwFeatures *features, float *column);
 /* Replaces each 0 by the mean of the other values. */
 void ow_features_fill_gaps(const OwFeatures *features, float *column);
 /* Adds log(1 + the number of entries in each gene's row), unless `links` is NULL. */
-void ow_features_add_degree(OwFeatures *features, OwEvidence kind, const OwSparse *links);
+void ow_features_add_degree(OwFeatures *features, const OwSparse *links);
 
 /* Adds the log length, if genes have one; those that lack it get the mean. Returns the column or NULL. */
 float *ow_features_add_length(OwFeatures *features, const OwDataset *data);

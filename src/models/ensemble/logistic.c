@@ -14,8 +14,6 @@ enum {
     BATCH = 256,
     BATCH_BLOCKS = BATCH / OW_LANES
 };
-/* A large fit starts from that of a part of its examples, of about this size. */
-enum { ROUGH_EXAMPLES = 10000 };
 /* Newton's method stops when a step promises less than this share of the loss. */
 static const double TOLERANCE = 1e-5;
 
@@ -55,7 +53,6 @@ typedef struct {
     const OwExamples *examples, *end;
     unsigned width, terms; /* term 0 is the intercept */
     size_t count;
-    size_t stride; /* one batch of examples in so many is summed */
     OwEvidence kind[OW_MOST_FEATURES];
     double totals[2]; /* of the weights, by label */
     unsigned feature_of[MOST_TERMS];
@@ -184,9 +181,9 @@ static void add_batch(const Problem *problem, size_t batch, Sums *sums)
     Column slopes;
     Column curvatures;
     for (unsigned i = 0; i < BATCH; i++)
-        sums->loss += loss_of(problem->fitting.mislabeled, columns[LABEL].values[i],
-                              columns[WEIGHT].values[i] * (double)problem->stride, log_odds.values[i],
-                              &slopes.values[i], &curvatures.values[i]);
+        sums->loss +=
+            loss_of(problem->fitting.mislabeled, columns[LABEL].values[i], columns[WEIGHT].values[i],
+                    log_odds.values[i], &slopes.values[i], &curvatures.values[i]);
     double (*dot)(const OwLanes *, const OwLanes *, size_t) = OW_SIMD(ow_dot);
     for (unsigned term = 0; term < problem->terms; term++) {
         sums->slope[term] += dot(terms[term].blocks, slopes.blocks, BATCH_BLOCKS);
@@ -203,8 +200,7 @@ static void sum_part(size_t part, G_GNUC_UNUSED unsigned worker, void *context)
 {
     const Problem *problem = context;
     Sums *sums = memset(&problem->parts[part], 0, sizeof *sums);
-    for (size_t batch = part * problem->stride; batch * BATCH < problem->count;
-         batch += PARTS * problem->stride)
+    for (size_t batch = part; batch * BATCH < problem->count; batch += PARTS)
         add_batch(problem, batch, sums);
 }
 
@@ -283,13 +279,7 @@ bool ow_logistic_fit(OwLogistic *model, const OwExamples *examples, size_t queri
         return true;
     standardise(&problem);
     problem.beta[0] = log(problem.totals[1] / problem.totals[0]);
-    if (!fill_batches(&problem, error))
-        return false;
-    problem.stride = problem.count / ROUGH_EXAMPLES;
-    if (problem.stride > 2 && !minimise(&problem, job, error))
-        return false;
-    problem.stride = 1;
-    if (!minimise(&problem, job, error))
+    if (!fill_batches(&problem, error) || !minimise(&problem, job, error))
         return false;
     model->base = problem.beta[0];
     for (unsigned term = 1; term < problem.terms; term++) {

@@ -45,12 +45,6 @@ static void choose_genes(OwPartners *partners, uint32_t genes, uint32_t patients
         partners->place[partners->genes[place]] = place;
 }
 
-/* A heavily altered tumor is a noisier witness. */
-static float weight_of(const OwPartners *partners, const OwSparse *links, uint32_t patient)
-{
-    return (float)(1 / MAX(1, ow_sparse_degree(links, patient) / partners->usual_burden / 2));
-}
-
 /* The places of the patient's regressed genes, and of the constant. Returns how many. */
 static uint32_t list_places(const OwPartners *partners, const OwSparse *links, uint32_t patient,
                             uint32_t *places)
@@ -70,11 +64,10 @@ static void fill_gram(const OwPartners *partners, const OwSparse *links, const G
     for (unsigned member = 0; member < patients->len; member++) {
         uint32_t patient = g_array_index(patients, uint32_t, member);
         uint32_t count = list_places(partners, links, patient, places);
-        float weight = weight_of(partners, links, patient);
         for (uint32_t i = 0; i < count; i++) {
             float *row = cell_of(partners, places[i], 0);
             for (uint32_t j = 0; j < count; j++)
-                row[places[j]] += weight;
+                row[places[j]]++;
         }
     }
     for (size_t place = 0; place < partners->count; place++)
@@ -107,9 +100,6 @@ OwPartners ow_partners_fit(const OwSparse *links, const GArray *patients, const 
                            const OwJob *job)
 {
     OwPartners partners = {0};
-    for (unsigned member = 0; member < patients->len; member++)
-        partners.usual_burden +=
-            (double)ow_sparse_degree(links, g_array_index(patients, uint32_t, member)) / patients->len;
     choose_genes(&partners, links->columns, patients->len, carriers);
     partners.inverse = ow_lanes_new((partners.count + 1) * blocks_of(&partners));
     fill_gram(&partners, links, patients);
@@ -129,8 +119,8 @@ size_t ow_partners_bytes(const OwPartners *partners)
     return (partners->count + 1) * blocks_of(partners) * sizeof(OwLanes);
 }
 
-/* With the inverse Q, gene g is predicted as x[g] - (Q x)[g] / Q[g][g]. Taking the patient's row u, of
- * weight w, out of the Gram matrix adds w Qu (Qu)' / (1 - w u'Qu) to Q (Sherman and Morrison). */
+/* With the inverse Q, gene g is predicted as x[g] - (Q x)[g] / Q[g][g]. Taking the patient's row u
+ * out of the Gram matrix adds Qu (Qu)' / (1 - u'Qu) to Q (Sherman and Morrison). */
 void ow_partners_predict(const OwPartners *partners, const OwSparse *links, uint32_t own,
                          const OwQuery *tumor, float *chances)
 {
@@ -157,8 +147,7 @@ void ow_partners_predict(const OwPartners *partners, const OwSparse *links, uint
         double leverage = 0;
         for (uint32_t i = 0; i < count; i++)
             leverage += ((float *)qu)[places[i]];
-        float weight = weight_of(partners, links, own);
-        gain = (float)(weight / (1 - weight * leverage));
+        gain = (float)(1 / (1 - leverage));
     }
     OW_SIMD(ow_add_scaled)(qx, qu, gain * (float)OW_SIMD(ow_dot)(scratch, qu, blocks), blocks);
     for (size_t place = 0; place < partners->count; place++) {

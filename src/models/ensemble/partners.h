@@ -10,9 +10,8 @@ typedef struct {
     uint32_t count;       /* of the regressed genes; may be 0 */
     float least_carriers; /* that such a gene has */
     uint32_t *genes;
-    uint32_t *place;     /* per gene: its place among those, or OW_NONE */
-    double usual_burden; /* links per patient */
-    OwLanes *inverse;    /* of the penalised Gram matrix of those genes and, last, a constant */
+    uint32_t *place;  /* per gene: its place among those, or OW_NONE */
+    OwLanes *inverse; /* of the penalised Gram matrix of those genes and, last, a constant */
 } OwPartners;
 
 /* From the listed rows of a patient-gene matrix, whose column sums are `carriers`.

@@ -1,5 +1,6 @@
 #include "models/ensemble/tumor_evidence.h"
 
+#include <gsl/gsl_pow_int.h>
 #include <string.h>
 
 #include "base/order.h"
@@ -23,42 +24,32 @@ typedef enum {
     GENE_VALUES
 } GeneValue;
 
-typedef enum {
-    ANY_TUMOR, /* 1 */
-    BURDEN,    /* the log of its number of genes, less the usual one */
-    BURDEN_SQUARED,
-    SPARSENESS,   /* near 1 for a tumor with hardly any gene */
-    HYPERMUTATED, /* near 1 for one with far more than 20 times the mean */
-    SITE_BURDEN,  /* the site's mean burden, which counts where the tumor's own says little */
-    TUMOR_VALUES
-} TumorValue;
+static const float pseudo_carriers[GENE_VALUES] = {
+    [FREQUENCY] = 0.5F, [SHRUNK_FREQUENCY] = 10, [LEAN] = 20, [RAW_EXCESS] = 0.1F,
+    [EXCESS] = 2,       [SHRUNK_EXCESS] = 20};
 
 typedef struct {
     OwEvidence kind;
     GeneValue gene;
-    TumorValue tumor;
+    unsigned power; /* of the tumor's log burden, less the usual one */
 } Feature;
 
 static const Feature all_features[] = {
-    {OW_BY_FREQUENCY, FREQUENCY, ANY_TUMOR},
-    {OW_BY_FREQUENCY, SHRUNK_FREQUENCY, ANY_TUMOR},
-    {OW_BY_FREQUENCY, SHRUNK_FREQUENCY, HYPERMUTATED},
-    {OW_BY_BURDEN, ANY_GENE, BURDEN},
-    {OW_BY_BURDEN, ANY_GENE, BURDEN_SQUARED},
-    {OW_BY_BURDEN, ANY_GENE, SPARSENESS},
-    {OW_BY_BURDEN, ANY_GENE, HYPERMUTATED},
+    {OW_BY_FREQUENCY, FREQUENCY, 0},
+    {OW_BY_FREQUENCY, SHRUNK_FREQUENCY, 0},
+    {OW_BY_BURDEN, ANY_GENE, 1},
+    {OW_BY_BURDEN, ANY_GENE, 2},
     /* Passengers follow a tumor's burden, and drivers hardly do. */
-    {OW_BY_BURDEN, LEAN, ANY_TUMOR},
-    {OW_BY_BURDEN, LEAN, BURDEN},
-    {OW_BY_LENGTH, LENGTH, ANY_TUMOR},
-    {OW_BY_SITE, RAW_EXCESS, ANY_TUMOR},
-    {OW_BY_SITE, EXCESS, ANY_TUMOR},
-    {OW_BY_SITE, SHRUNK_EXCESS, ANY_TUMOR},
-    {OW_BY_SITE, ABSENCE, ANY_TUMOR},
-    {OW_BY_SITE, ANY_GENE, SITE_BURDEN},
-    {OW_BY_PARTNERS, PARTNERS_RATIO, ANY_TUMOR},
-    {OW_BY_PARTNERS, PARTNERS_ABSENCE, ANY_TUMOR},
-    {OW_BY_PARTNERS, PARTNERS_SHIFT, ANY_TUMOR},
+    {OW_BY_BURDEN, LEAN, 0},
+    {OW_BY_BURDEN, LEAN, 1},
+    {OW_BY_LENGTH, LENGTH, 0},
+    {OW_BY_SITE, RAW_EXCESS, 0},
+    {OW_BY_SITE, EXCESS, 0},
+    {OW_BY_SITE, SHRUNK_EXCESS, 0},
+    {OW_BY_SITE, ABSENCE, 0},
+    {OW_BY_PARTNERS, PARTNERS_RATIO, 0},
+    {OW_BY_PARTNERS, PARTNERS_ABSENCE, 0},
+    {OW_BY_PARTNERS, PARTNERS_SHIFT, 0},
 };
 enum { FEATURES = G_N_ELEMENTS(all_features) };
 
@@ -96,11 +87,6 @@ static float burden_of(const OwPools *pools, const OwTumor *tumor)
     return CLAMP(burden, pools->least_genes, pools->most_genes);
 }
 
-static float mean_burden(const OwPool *pool)
-{
-    return (float)pool->links / (float)pool->patients->len;
-}
-
 /* The tumor's patient if it has a link, and so is in the pools; else OW_NONE. */
 static uint32_t pooled_patient(const OwPools *pools, const OwTumor *tumor)
 {
@@ -109,21 +95,9 @@ static uint32_t pooled_patient(const OwPools *pools, const OwTumor *tumor)
     return tumor->patient;
 }
 
-static bool has_gene(const OwPools *pools, uint32_t patient, uint32_t gene)
+static float relative_burden(const OwPools *pools, const OwTumor *tumor)
 {
-    return patient != OW_NONE && ow_sparse_find(pools->patients->genes, patient, gene) != OW_NONE;
-}
-
-static void find_tumor_values(const OwPools *pools, const OwTumor *tumor, float *values)
-{
-    float burden = burden_of(pools, tumor);
-    float of_cohort = mean_burden(&pools->pool[OW_WHOLE_COHORT]);
-    values[ANY_TUMOR] = 1;
-    values[BURDEN] = log1pf(burden) - pools->usual_burden;
-    values[BURDEN_SQUARED] = values[BURDEN] * values[BURDEN];
-    values[SPARSENESS] = 1 / (1 + burden);
-    values[HYPERMUTATED] = burden / (burden + 20 * of_cohort);
-    values[SITE_BURDEN] = logf(mean_burden(&pools->pool[tumor->pool]) / of_cohort) / sqrtf(1 + burden);
+    return log1pf(burden_of(pools, tumor)) - pools->usual_burden;
 }
 
 /* The counts of some genes, without the tumor's patient. */
@@ -157,7 +131,7 @@ static Counts counts_of(const OwPools *pools, const OwTumor *tumor, const uint32
                      storage + 3 * count,
                      storage + 4 * count};
     for (size_t i = 0; i < count; i++) {
-        float own = has_gene(pools, patient, genes[i]) ? 1 : 0;
+        float own = patient != OW_NONE && ow_sparse_find(links, patient, genes[i]) != OW_NONE ? 1 : 0;
         counts.in_cohort[i] = cohort->carriers[genes[i]] - own;
         counts.at_site[i] = site->carriers[genes[i]] - own;
         counts.burden_sums[i] = pools->burden_sums[genes[i]] - own * own_burden;
@@ -197,7 +171,7 @@ static void find_partner_values(const OwPools *pools, const OwTumor *tumor, cons
     ow_partners_predict(partners, pools->patients->genes, pooled_patient(pools, tumor), &tumor->altered,
                         chances);
     float patients = (float)pool->patients->len;
-    float burden = (1 + burden_of(pools, tumor)) / (1 + mean_burden(pool));
+    float burden = (1 + burden_of(pools, tumor)) / (1 + (float)pool->links / patients);
     for (uint32_t i = 0; i < counts->count; i++) {
         uint32_t place = partners->place[counts->genes[i]];
         /* A gene that is regressed only thanks to this patient's link would give that link away. */
@@ -218,22 +192,20 @@ static void find_gene_values(const OwPools *pools, const OwTumor *tumor, const C
 {
     static const GeneValue ratios[] = {FREQUENCY,     SHRUNK_FREQUENCY, RAW_EXCESS,     EXCESS,
                                        SHRUNK_EXCESS, ABSENCE,          PARTNERS_RATIO, PARTNERS_ABSENCE};
-    const float lean_prior = 20;
     ow_features_restart(table, counts->count);
     float *values[GENE_VALUES];
     for (GeneValue value = 0; value < GENE_VALUES; value++)
         values[value] = ow_features_add_constant(table, OW_NO_EVIDENCE,
                                                  value == LENGTH || value == PARTNERS_SHIFT ? 0 : 1);
-    find_frequency(pools, counts, 0.5F, values[FREQUENCY]);
-    find_frequency(pools, counts, 10, values[SHRUNK_FREQUENCY]);
-    find_excess(pools, tumor->pool, counts, 0.1F, values[RAW_EXCESS]);
-    find_excess(pools, tumor->pool, counts, 2, values[EXCESS]);
-    find_excess(pools, tumor->pool, counts, 20, values[SHRUNK_EXCESS]);
+    for (GeneValue value = FREQUENCY; value <= SHRUNK_FREQUENCY; value++)
+        find_frequency(pools, counts, pseudo_carriers[value], values[value]);
+    for (GeneValue value = RAW_EXCESS; value <= SHRUNK_EXCESS; value++)
+        find_excess(pools, tumor->pool, counts, pseudo_carriers[value], values[value]);
     /* A little more than all, so that the logarithm stays finite. */
     float patients = 1.05F * (float)pools->pool[tumor->pool].patients->len;
     for (uint32_t i = 0; i < counts->count; i++) {
         values[LEAN][i] = (counts->burden_sums[i] - pools->usual_burden * counts->in_cohort[i]) /
-                          (counts->in_cohort[i] + lean_prior);
+                          (counts->in_cohort[i] + pseudo_carriers[LEAN]);
         values[ABSENCE][i] = 1 - counts->at_site[i] / patients;
     }
     for (uint32_t i = 0; pools->lengths.count > 0 && i < counts->count; i++)
@@ -250,19 +222,19 @@ void ow_describe_tumor(const OwPools *pools, const OwTumor *tumor, const uint32_
     g_auto(Counts) counts = counts_of(pools, tumor, genes, count);
     g_auto(OwFeatures) of_genes = {0};
     find_gene_values(pools, tumor, &counts, true, &of_genes);
-    float of_tumor[TUMOR_VALUES];
-    find_tumor_values(pools, tumor, of_tumor);
+    float burden = relative_burden(pools, tumor);
     ow_features_restart(features, count);
     for (const Feature *feature = all_features; feature < all_features + FEATURES; feature++) {
         float *column = ow_features_add(features, feature->kind);
+        float factor = (float)gsl_pow_uint(burden, feature->power);
         for (uint32_t i = 0; i < count; i++)
-            column[i] = of_genes.column[feature->gene][i] * of_tumor[feature->tumor];
+            column[i] = of_genes.column[feature->gene][i] * factor;
     }
 }
 
 static bool is_interaction(const Feature *feature)
 {
-    return feature->gene != ANY_GENE && feature->tumor != ANY_TUMOR;
+    return feature->gene != ANY_GENE && feature->power > 0;
 }
 
 /* The first column is the weighted sum of the features that are a gene's alone. Each interaction's value of
@@ -281,7 +253,7 @@ void ow_share_pool(const OwPools *pools, uint32_t pool, const OwLogistic *weight
         const float *values = of_genes.column[all_features[i].gene];
         if (pool == OW_WHOLE_COHORT && is_interaction(&all_features[i]))
             memcpy(ow_features_add(shared, all_features[i].kind), values, count * sizeof *values);
-        for (uint32_t gene = 0; all_features[i].tumor == ANY_TUMOR && gene < count; gene++)
+        for (uint32_t gene = 0; all_features[i].power == 0 && gene < count; gene++)
             sum[gene] += weights->weight[i] * values[gene];
     }
 }
@@ -302,11 +274,10 @@ static GArray *list_special_genes(const OwPools *pools, const OwTumor *tumor)
 void ow_predict_tumor(const OwPools *pools, const OwTumor *tumor, const OwLogistic *weights,
                       const OwFeatures *shared, OwFeatures *scratch, OwLanes *chances)
 {
-    float of_tumor[TUMOR_VALUES];
-    find_tumor_values(pools, tumor, of_tumor);
+    float burden = relative_burden(pools, tumor);
     OwLogistic of_shared = {.base = weights->base, .sharp = weights->sharp, .weight = {1}};
     for (unsigned i = 0, column = 1; i < FEATURES; i++) {
-        float weight = weights->weight[i] * of_tumor[all_features[i].tumor];
+        float weight = weights->weight[i] * (float)gsl_pow_uint(burden, all_features[i].power);
         of_shared.base -= (double)weights->weight[i] * weights->centre[i];
         if (is_interaction(&all_features[i]))
             of_shared.weight[column++] = weight;

@@ -1,8 +1,8 @@
 /* What a cohort says about a tumor's genes. The tumor's own patient is taken out of every gene's counts and
  * out of the regression, so that a sample of the cohort looks like a new tumor.
  *
- * A feature is a value of the gene times a value of the tumor. For most genes the first is the same in all
- * tumors of a pool, so that scoring a tumor takes only a few multiplications for each gene. */
+ * A feature is a value of the gene times a power of the tumor's log burden. For most genes the first is the
+ * same in all tumors of a pool, so that scoring a tumor takes only a few multiplications for each gene. */
 #pragma once
 
 #include "models/ensemble/logistic.h"
