@@ -1,5 +1,5 @@
 #!/bin/sh
-# Prints the tables of docs/ensemble.md: ensemble.sh [lists] [figures] [ablation] [uniform] [calibration] [small]
+# Prints the figures of docs/ensemble.md: ensemble.sh [lists] [figures] [ablation] [uniform] [calibration] [small]
 set -eu
 top=$(cd "$(dirname "$0")/../.." && pwd)
 program=${ONCOWALK:-$top/build/oncowalk}

@@ -37,7 +37,7 @@ static void add_networks(OwChannels *channels, const OwScene *scene)
         g_autoptr(OwSparse) earlier = all;
         all = earlier ? ow_sparse_union(earlier, own) : ow_sparse_ref(own);
     }
-    channels->merged = channels->count > 1 ? balanced(all) : g_steal_pointer(&all);
+    channels->merged = all && channels->count > 1 ? balanced(all) : g_steal_pointer(&all);
 }
 
 /* A gene with no link may just go by another name in the cohort, so it counts as an ordinary one. */
