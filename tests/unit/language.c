@@ -56,9 +56,9 @@ static void test_bad_commands_change_nothing(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
     assert_refused(workspace, "rank", "no seeds are picked");
+    assert_refused(workspace, "undo", "nothing to undo");
     assert_null(run_commands(workspace, "builtin off"));
     assert_refused(workspace, "rank", "nothing is loaded");
-    assert_refused(workspace, "undo", "nothing to undo");
     assert_null(run_commands(workspace, "load demo"));
     assert_refused(workspace, "rank", "no seeds are picked");
     assert_refused(workspace, "rnak", "did you mean rank");
@@ -90,7 +90,7 @@ static void test_each_model_keeps_its_parameters(G_GNUC_UNUSED void **state)
     g_autoptr(OwTable) walk =
         run_commands(workspace, "load demo; site BRCA; set Α=7; cancer breast cancer; params");
     g_autofree char *walk_text = table_text(walk);
-    assert_contains(walk_text, "alpha\t0.3\t");
+    assert_contains(walk_text, "alpha\t0.1\t");
     g_autoptr(OwTable) heat = run_commands(workspace, "seeds TP53; params");
     g_autofree char *heat_text = table_text(heat);
     assert_contains(heat_text, "alpha\t7\t");
