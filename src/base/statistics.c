@@ -80,16 +80,27 @@ double ow_beta_binomial_log_p(double hits, double trials, double a, double b)
     return log_chance(&tail);
 }
 
+/* The chance of `count` itself, where x is mean / (mean + shape). */
+static double negative_binomial_log_term(double count, double x, double shape)
+{
+    return count * log(x) + shape * log1p(-x) - log(count) - log_beta(count, shape);
+}
+
 double ow_negative_binomial_log_p(double count, double mean, double shape)
 {
     if (count <= 0)
         return 0;
     double x = fmax(mean / (mean + shape), DBL_MIN);
     double p = gsl_cdf_beta_P(x, count, shape);
-    if (p > OW_LEAST_P)
-        return log(p);
     /* So far out, the terms fall like a geometric series. */
-    return count * log(x) + shape * log1p(-x) - log(count) - log_beta(count, shape) - log1p(-x);
+    return p > OW_LEAST_P ? log(p) : negative_binomial_log_term(count, x, shape) - log1p(-x);
+}
+
+double ow_negative_binomial_log_mid_p(double count, double mean, double shape)
+{
+    double tail = ow_negative_binomial_log_p(count, mean, shape);
+    double term = negative_binomial_log_term(count, fmax(mean / (mean + shape), DBL_MIN), shape);
+    return tail + log1p(-exp(term - tail) / 2);
 }
 
 static int by_falling_value(const void *a, const void *b, void *values)

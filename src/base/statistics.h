@@ -18,6 +18,8 @@ double ow_beta_binomial_log_p(double hits, double trials, double a, double b);
 /* The chance of `count` or more, which need not be whole, from a Poisson distribution whose mean has a gamma
  * distribution with this mean and shape. */
 double ow_negative_binomial_log_p(double count, double mean, double shape);
+/* The same for a count above 0, less half of the chance of that very count. */
+double ow_negative_binomial_log_mid_p(double count, double mean, double shape);
 
 /* Benjamini and Hochberg's q for each p; free with g_free. A p of NAN is no hypothesis, and stays NAN. */
 double *ow_benjamini_hochberg(const double *p, size_t count);

@@ -304,7 +304,7 @@ static const struct {
     /* Every row of a table counted, whatever its other columns said. */
     {1, "^load (?!demo\\s*$)(?!.*where=)", "load where=all "},
     /* The ensemble has lost some kinds of evidence, and renamed others. */
-    {2, "^set without=(heat|similar|spectrum|axes)\\b", "set without=nothing"},
+    {2, "^set without=(heat|similar|spectrum|axes|layers|complexes)\\b", "set without=nothing"},
     {1, "^set without=site-partners\\b", "set without=partners"},
     /* Nothing was built in. */
     {2, "\\A", "builtin off; "},
@@ -330,7 +330,7 @@ static char *migrate(const char *text, guint64 format)
     return migrated;
 }
 
-char *ow_script_migrate(const char *text, GError **error)
+char *ow_script_migrate(const char *text, OwJob *job, GError **error)
 {
     if (!g_str_has_prefix(text, FORMAT_HEADING))
         return g_strdup(text);
@@ -340,5 +340,8 @@ char *ow_script_migrate(const char *text, GError **error)
                             "the script is of format %" G_GUINT64_FORMAT
                             ", and this oncowalk reads up to %d; use a later release",
                             format, FORMAT);
+    if (format < FORMAT && strstr(text, " weights=drivers"))
+        ow_job_note(job, "the test of drivers has changed since this script was saved, so its seeds and "
+                         "scores will differ from those it gave then");
     return migrate(text, format);
 }

@@ -13,4 +13,4 @@ char *ow_state_script_as_loaded(const OwState *state, GError **error);
 char *ow_state_script_to_show(const OwState *state, const char *folder, GError **error);
 
 /* A script of any format as commands of the present one, line for line. Other text stays as it is. */
-char *ow_script_migrate(const char *text, GError **error);
+char *ow_script_migrate(const char *text, OwJob *job, GError **error);

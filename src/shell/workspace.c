@@ -352,7 +352,7 @@ static bool run_statement(OwWorkspace *workspace, const OwStatement *statement, 
 bool ow_workspace_run(OwWorkspace *workspace, const char *text, const char *script, const OwViewer *viewer,
                       OwJob *job, GError **error)
 {
-    g_autofree char *migrated = ow_script_migrate(text, error);
+    g_autofree char *migrated = ow_script_migrate(text, job, error);
     g_autoptr(GPtrArray) statements = migrated ? ow_parse(migrated, script, error) : NULL;
     g_autofree char *script_folder = script ? g_path_get_dirname(script) : g_strdup(".");
     g_autofree char *folder = g_canonicalize_filename(script_folder, NULL);

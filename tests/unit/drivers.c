@@ -85,7 +85,7 @@ static void drivers_beat_long_genes(G_GNUC_UNUSED void **state)
     g_autofree char *words = table_text(why);
     assert_contains(words, "among them G50");
     g_autoptr(OwTable) blind = run_commands(workspace, "unload lengths; drivers site=A");
-    assert_contains(last_notes(), "no protein lengths are loaded");
+    assert_contains(last_notes(), "have no protein length");
     assert_true(cell_of(blind, "G1", "rank") <= 2);
 }
 

@@ -81,6 +81,17 @@ static void format_2_opens_and_a_later_one_is_refused(G_GNUC_UNUSED void **state
     assert_refused(workspace, "source later.ow", "use a later release");
 }
 
+static void format_2_says_that_drivers_weigh_otherwise(G_GNUC_UNUSED void **state)
+{
+    write_study();
+    write_file("old/run.ow", "# oncowalk script, format 2\nreset all\nload .\nsite lung weights=drivers\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "source old/run.ow"));
+    assert_contains(last_notes(), "the test of drivers has changed");
+    assert_null(run_commands(workspace, "save old/run.ow; source old/run.ow"));
+    assert_null(strstr(last_notes(), "the test of drivers has changed"));
+}
+
 static void a_script_names_what_has_changed(G_GNUC_UNUSED void **state)
 {
     write_file("edited/net.tsv", NETWORK);
@@ -238,6 +249,7 @@ int main(void)
         cmocka_unit_test(format_1_keeps_its_scores),
         cmocka_unit_test(format_1_opens_what_is_now_refused),
         cmocka_unit_test(format_2_opens_and_a_later_one_is_refused),
+        cmocka_unit_test(format_2_says_that_drivers_weigh_otherwise),
         cmocka_unit_test(a_script_names_what_has_changed),
         cmocka_unit_test(later_files_of_a_folder_stay_out),
         cmocka_unit_test(a_saved_script_runs),

@@ -7,6 +7,9 @@
 #include "base/statistics.h"
 #include "tests/support/support.h"
 
+#define MAF_HEADER "Hugo_Symbol\tTumor_Sample_Barcode\tVariant_Classification"
+#define PLACE_HEADER "\tHGVSp_Short\tChromosome\tStart_Position\n"
+
 enum { MAF_GENES = 3000, MAF_TUMORS = 120, ONCOGENE = 1, SUPPRESSOR = 2, HOTSPOT = 132, LONG_GENE = 3 };
 
 typedef struct {
@@ -15,6 +18,8 @@ typedef struct {
     bool no_silent, no_positions, no_lengths, wrong_lengths;
     unsigned panel;  /* only the first so many genes are sequenced; 0 for all */
     unsigned tumors; /* 0 for MAF_TUMORS */
+    bool leaks;      /* of germline variants, half of them silent */
+    bool unstable;   /* one tumor in five, with frameshifts at microsatellites */
 } Study;
 
 static unsigned length_of(unsigned gene)
@@ -51,6 +56,12 @@ static void add_maf_tumor(GString *rows, const Study *study, OwRandom *random, u
             left *= ow_random_real(random);
         }
     }
+    for (unsigned site = 0; study->leaks && site < 40; site++)
+        if (ow_random_below(random, 400) <= site)
+            add_maf_row(rows, study, tumor, 10 + 7 * site, site % 2 ? "Silent" : "Missense_Mutation", 50);
+    for (unsigned site = 0; study->unstable && tumor % 5 == 0 && site < 200; site++)
+        if (ow_random_below(random, 10 + site) < 6)
+            add_maf_row(rows, study, tumor, 10 + site, "Frame_Shift_Del", 70);
     if (study->has_drivers && tumor % 4 == 0)
         add_maf_row(rows, study, tumor, ONCOGENE, "Missense_Mutation", HOTSPOT);
     if (study->has_drivers && tumor % 5 == 1)
@@ -61,8 +72,8 @@ static void add_maf_tumor(GString *rows, const Study *study, OwRandom *random, u
 static OwWorkspace *with_study(Study study)
 {
     OwRandom random = ow_random_stream(study.seed, 0);
-    g_autoptr(GString) rows = g_string_new("Hugo_Symbol\tTumor_Sample_Barcode\tVariant_Classification");
-    g_string_append(rows, study.no_positions ? "\n" : "\tHGVSp_Short\tChromosome\tStart_Position\n");
+    g_autoptr(GString) rows = g_string_new(MAF_HEADER);
+    g_string_append(rows, study.no_positions ? "\n" : PLACE_HEADER);
     for (unsigned tumor = 0; tumor < (study.tumors ? study.tumors : MAF_TUMORS); tumor++)
         add_maf_tumor(rows, &study, &random, tumor);
     g_autoptr(GString) lengths = g_string_new("gene\tlength\n");
@@ -102,11 +113,13 @@ static const Study SHORTFALLS[] = {
     {.panel = 300},
     {.panel = 300, .no_silent = true, .no_lengths = true},
     {.tumors = 30},
+    {.unstable = true},
+    {.leaks = true}, /* last, since a hotspot then needs the prior */
 };
 
 static void drivers_are_called_whatever_the_files_lack(G_GNUC_UNUSED void **state)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(SHORTFALLS); i++) {
+    for (size_t i = 0; !SHORTFALLS[i].leaks; i++) {
         Study study = SHORTFALLS[i];
         study.has_drivers = true;
         g_autoptr(OwWorkspace) workspace = with_study(study);
@@ -136,6 +149,112 @@ static void passengers_are_seldom_called(G_GNUC_UNUSED void **state)
         assert_in_range(with_a_call, 0, 1);
         assert_true(small_p / genes < 0.01);
     }
+}
+
+static void the_prior_clears_a_known_hotspot_among_leaks(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_study((Study){.has_drivers = true, .leaks = true, .panel = 300});
+    write_file("known.tsv", "SYMBOL\tCOHORT\tCANCER_TYPE\tQVALUE_COMBINATION\tROLE\t2D_CLUSTERS\n"
+                            "G1\tC\tX\t0\tAct\t132:132\n");
+    g_autoptr(OwTable) table = run_commands(workspace, "drivers prior=known.tsv");
+    assert_true(cell_of(table, "G1", "q") < cell_of(table, "G1", "p") / 100);
+    assert_true(cell_of(table, "G1", "q_no_network") > OW_DRIVER_Q);
+    assert_contains(last_notes(), "; 2 genes at q < 0.1");
+}
+
+static double q_of(OwWorkspace *workspace, const char *commands, const char *gene)
+{
+    g_autoptr(OwTable) table = run_commands(workspace, "%s; drivers top=all", commands);
+    return cell_of(table, gene, "q");
+}
+
+/* NPM1 in AML is the model for the frameshifts. */
+static void more_carriers_never_raise_q(G_GNUC_UNUSED void **state)
+{
+    static const struct {
+        const char *class;
+        unsigned step;
+    } KINDS[] = {{"Frame_Shift_Ins", 0}, {"Missense_Mutation", 0}, {"Nonsense_Mutation", 2}};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(KINDS); i++) {
+        Study study = {.seed = i, .panel = i % 2 ? 200 : 0, .no_silent = i % 2};
+        g_autoptr(OwWorkspace) workspace = with_study(study);
+        double before = 1;
+        for (unsigned tumor = 0, carriers = 6; carriers <= 96; carriers *= 2) {
+            g_autoptr(GString) rows = g_string_new(NULL);
+            for (; tumor < carriers; tumor++)
+                add_maf_row(rows, &study, tumor, 7, KINDS[i / 2].class, 5 + tumor * KINDS[i / 2].step);
+            append_to_study(rows->str);
+            double q = q_of(workspace, "unload study; load study.maf", "G7");
+            assert_true(q <= before && q > 0);
+            assert_true(carriers < 24 || q < OW_DRIVER_Q);
+            before = q;
+        }
+    }
+}
+
+static void more_tumors_never_lose_a_call(G_GNUC_UNUSED void **state)
+{
+    for (unsigned tumors = 200; tumors <= 12800; tumors *= 8) {
+        Study study = {
+            .seed = tumors, .has_drivers = true, .no_silent = true, .panel = 200, .tumors = tumors};
+        g_autoptr(OwWorkspace) workspace = with_study(study);
+        g_autoptr(OwTable) table = run_commands(workspace, "drivers");
+        assert_true(cell_of(table, "G1", "q") < 1e-4 && cell_of(table, "G2", "q") < 1e-4);
+        assert_contains(last_notes(), "; 2 genes at q < 0.1");
+    }
+}
+
+static void dealing_rows_into_files_changes_nothing(G_GNUC_UNUSED void **state)
+{
+    enum { FILES = 40, TUMORS = 400 };
+    Study study = {.has_drivers = true, .panel = 200, .tumors = TUMORS};
+    g_autoptr(OwWorkspace) workspace = with_study(study);
+    g_autoptr(OwTable) whole = run_commands(workspace, "drivers top=all");
+    OwRandom random = ow_random_stream(study.seed, 0);
+    for (unsigned file = 0, tumor = 0; file < FILES; file++) {
+        g_autoptr(GString) rows = g_string_new(MAF_HEADER PLACE_HEADER);
+        for (; tumor < (file + 1) * TUMORS / FILES; tumor++)
+            add_maf_tumor(rows, &study, &random, tumor);
+        g_autofree char *path = g_strdup_printf("dealt/part%u.maf", file);
+        write_file(path, rows->str);
+    }
+    g_autoptr(OwTable) dealt = run_commands(workspace, "unload study; load dealt; drivers top=all");
+    g_autofree char *whole_text = table_text(whole);
+    g_autofree char *dealt_text = table_text(dealt);
+    assert_string_equal(whole_text, dealt_text);
+}
+
+static void files_of_other_panels_stay_apart(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_study((Study){.panel = 300});
+    OwRandom random = ow_random_stream(1, 0);
+    g_autoptr(GString) rows = g_string_new(MAF_HEADER PLACE_HEADER);
+    for (unsigned tumor = MAF_TUMORS; tumor < 2 * MAF_TUMORS; tumor++)
+        add_maf_tumor(rows, &(Study){.panel = 100}, &random, tumor);
+    write_file("narrow.maf", rows->str);
+    g_autoptr(OwTable) table = run_commands(workspace, "load narrow.maf; drivers top=all");
+    assert_near(cell_of(table, "G3", "assayed"), 2 * MAF_TUMORS, 0);
+    assert_near(cell_of(table, "G209", "assayed"), MAF_TUMORS, 0);
+}
+
+/* Every fourth tumor has the planted hotspot, and every fifth a planted truncation. */
+static void chances_add_up_to_the_planted_drivers(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_study((Study){.has_drivers = true});
+    double of_planted = 0;
+    unsigned false_leads = 0;
+    for (unsigned tumor = 0; tumor < MAF_TUMORS; tumor++) {
+        g_autoptr(OwTable) table = run_commands(workspace, "drivers sample=T%u top=all", tumor);
+        for (size_t row = 0; row < ow_table_rows(table); row++) {
+            bool is_planted = (tumor % 4 == 0 && g_str_equal(text_of(table, row, "gene"), "G1")) ||
+                              (tumor % 5 == 1 && g_str_equal(text_of(table, row, "gene"), "G2"));
+            double chance = ow_table_number(table, row, (size_t)ow_table_find_column(table, "chance"));
+            of_planted += is_planted ? chance : 0;
+            false_leads += !is_planted && chance > 0.5;
+        }
+    }
+    assert_near(of_planted, MAF_TUMORS / 4.0 + MAF_TUMORS / 5.0, 2);
+    assert_in_range(false_leads, 0, of_planted / 10);
 }
 
 static void threads_change_nothing(G_GNUC_UNUSED void **state)
@@ -286,6 +405,12 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(drivers_are_called_whatever_the_files_lack),
         cmocka_unit_test(passengers_are_seldom_called),
+        cmocka_unit_test(the_prior_clears_a_known_hotspot_among_leaks),
+        cmocka_unit_test(more_carriers_never_raise_q),
+        cmocka_unit_test(more_tumors_never_lose_a_call),
+        cmocka_unit_test(dealing_rows_into_files_changes_nothing),
+        cmocka_unit_test(files_of_other_panels_stay_apart),
+        cmocka_unit_test(chances_add_up_to_the_planted_drivers),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(the_evidence_is_shown),
         cmocka_unit_test(a_network_changes_no_figure),

@@ -251,14 +251,29 @@ static OwSetFinding examine_set(OwPathways *pathways, const OwSparse *sets, uint
     bool has_others = fit_of(pathways, sets, set) >= TELLING_FIT ||
                       rest_p(pathways, sets, set, first, false) <= TELLING_REST;
     bool rests = leads && (test->rest_p > TELLING_REST || !has_others);
-    /* Counting carriers cannot tell a microsatellite from a driver, and the gene's own test can. */
-    if (rests && !pathways->drivers->untested) {
-        OwSetTest alone = ow_pathways_test_gene(pathways, first);
+    return (OwSetFinding){.set = set, .lone_gene = rests ? first : OW_NONE};
+}
+
+/* A set that rests on a gene is no discovery. As one, each of TP53's hundreds would lower the q of all
+ * others. */
+static void find_q(OwPathways *pathways, double *p, uint32_t set_count)
+{
+    OwSetFinding *all = (OwSetFinding *)pathways->findings->data;
+    for (unsigned i = 0; i < pathways->findings->len; i++)
+        if (all[i].lone_gene != OW_NONE)
+            p[all[i].set] = 1;
+    g_autofree double *q = ow_benjamini_hochberg(p, set_count);
+    for (unsigned i = 0; i < pathways->findings->len; i++) {
+        OwSetTest *test = &pathways->tests[all[i].set];
+        test->q = q[all[i].set];
+        all[i].is_significant = test->q < OW_DRIVER_Q;
+        if (all[i].lone_gene == OW_NONE)
+            continue;
+        /* Counting carriers cannot tell a microsatellite from a driver, and the gene's own test can. */
+        OwSetTest alone = ow_pathways_test_gene(pathways, all[i].lone_gene);
         test->log_p = fmax(test->log_p, alone.log_p);
-        test->q = fmax(test->q, alone.q);
+        test->q = fmax(alone.q, fmin(1, exp(test->log_p) * pathways->tested_count));
     }
-    return (OwSetFinding){
-        .set = set, .lone_gene = rests ? first : OW_NONE, .is_significant = test->q < OW_DRIVER_Q};
 }
 
 static bool test_sets(OwPathways *pathways, const OwDataset *data, const OwSparse *sets, OwJob *job,
@@ -287,13 +302,12 @@ static bool test_sets(OwPathways *pathways, const OwDataset *data, const OwSpars
                    "fetch reactome");
     for (uint32_t gene = 0; gene < sets->columns; gene++)
         pathways->evidence[gene] = fmaxf(evidence_of(pathways, gene), 0);
-    g_autofree double *q = ow_benjamini_hochberg(p, sets->rows);
     g_autofree uint32_t *order = ow_order_falling(surprise, sets->rows);
     for (uint32_t i = 0; i < sets->rows && !isnan(surprise[order[i]]); i++) {
-        pathways->tests[order[i]].q = q[order[i]];
         OwSetFinding finding = examine_set(pathways, sets, order[i]);
         g_array_append_val(pathways->findings, finding);
     }
+    find_q(pathways, p, sets->rows);
     ow_collapse_findings(data, pathways->findings, pathways->evidence);
     return true;
 }

@@ -5,14 +5,15 @@
 #include "analysis/cohort/carriers.h"
 #include "analysis/cohort/confounders.h"
 #include "analysis/drivers/mutations.h"
+#include "base/order.h"
 #include "base/statistics.h"
 #include "base/text.h"
 
 enum { LONGEST_PROTEIN = 100000 };
-/* A tumor with so many times the median number of mutated genes shows where passengers fall. */
+/* Tumors with so many times the median number of mutated genes show where passengers fall. Drivers blur that
+ * least in the most mutated, so those that hold this share of all links are enough. */
 static const double HEAVILY_MUTATED = 3;
-/* Another isoform may run a little past the length on file. Much further, and that length is wrong. */
-static const double OTHER_ISOFORM = 1.2;
+static const double HEAVY_SHARE = 0.2;
 
 typedef struct {
     uint32_t highest; /* of the residues that variants name */
@@ -46,10 +47,10 @@ static void settle_length(OwCodingGene *gene, const char *text, const Residues *
     double loaded = 0;
     if (!text || !ow_parse_number(text, &loaded) || loaded < 1)
         loaded = 0;
-    if (loaded > 0 && residues->highest <= OTHER_ISOFORM * loaded) {
-        gene->length = (float)CLAMP(loaded, residues->highest, LONGEST_PROTEIN);
+    if (loaded > 0 && residues->highest <= loaded) {
+        gene->length = (float)MIN(loaded, LONGEST_PROTEIN);
         gene->origin = OW_LENGTH_LOADED;
-    } else if (residues->highest > 0) {
+    } else if (residues->highest > 0) { /* another isoform, or the length on file is wrong */
         float gaps = (float)__builtin_popcountll(residues->named);
         gene->length = (float)residues->highest + (float)MAX(residues->highest, OW_TYPICAL_LENGTH) / gaps;
         gene->origin = OW_LENGTH_FROM_RESIDUES;
@@ -72,21 +73,26 @@ static void guess_lengths(const OwScene *scene, OwCodingGenes *genes)
             mutated[patient] = (float)ow_sparse_degree(links, patient);
     }
     double least = HEAVILY_MUTATED * ow_median_of_positive(mutated, links->rows);
+    g_autofree uint32_t *order = ow_sequence(links->rows);
+    ow_order_best(mutated, order, links->rows, links->rows);
     g_autofree uint32_t *hits = g_new0(uint32_t, genes->count + 1);
     double all_hits = 0;
     double patients = 1;
-    for (uint32_t patient = 0; patient < links->rows; patient++) {
-        if (mutated[patient] <= least)
-            continue;
+    for (uint32_t i = 0; i < links->rows && mutated[order[i]] > least; i++) {
+        uint32_t patient = order[i];
+        if (all_hits > HEAVY_SHARE * ow_sparse_entries(links) && mutated[patient] < mutated[order[i - 1]])
+            break;
         patients++;
         all_hits += mutated[patient];
         for (uint32_t entry = links->start[patient]; entry < links->start[patient + 1]; entry++)
             hits[links->column[entry]]++;
     }
+    double typical = all_hits / OW_HUMAN_GENES;
+    double spare = typical / 2 + 1; /* a gene that few of them hit by chance must not seem short */
     for (uint32_t gene = 0; gene < genes->count; gene++) {
-        double mutations = -log1p(-hits[gene] / patients) * patients;
+        double mutations = -log1p(-(hits[gene] / patients)) * patients;
         if (genes->of[gene].origin == OW_LENGTH_UNKNOWN)
-            genes->of[gene].length *= (float)((mutations + 1) / (all_hits / OW_HUMAN_GENES + 1));
+            genes->of[gene].length *= (float)((mutations + spare) / (typical + spare));
     }
 }
 

@@ -41,6 +41,8 @@ static void count_patients(OwDrivers *drivers, const OwScene *scene, const OwGro
         const OwAlteration *all = (const OwAlteration *)alterations->data;
         unsigned classes = 0;
         bool silent = false;
+        for (unsigned i = 0; i < alterations->len; i++)
+            __builtin_prefetch(ow_variant_of(group->cohort, &all[i]));
         for (unsigned i = 0; i < alterations->len; i++) {
             const OwVariant *variant = ow_variant_of(group->cohort, &all[i]);
             classes |= (unsigned)variant->counts << variant->class;
@@ -72,12 +74,44 @@ static const char *why_untested(const OwMutations *mutations)
     return NULL;
 }
 
-static void test_gene(size_t gene, G_GNUC_UNUSED unsigned worker, void *context)
+/* Among the mutations that leave a whole protein. */
+static void find_hotspot(OwDriverGene *gene, OwMutationList list)
 {
-    OwDriverEvidence *evidence = context;
-    OwMutationList list = ow_mutations_of(evidence->passengers->mutations, (uint32_t)gene);
-    evidence->selection[gene] =
-        ow_selection_of(evidence->passengers, &evidence->repeats, (uint32_t)gene, list);
+    while (list.first < list.end && list.first->locus < OW_GENOMIC_LOCI) {
+        OwMutationList locus = ow_take_locus(&list);
+        if (locus.first->locus == 0 || locus.first->effect != OW_ALTERS)
+            continue;
+        uint32_t patients = 1;
+        for (const OwMutation *each = locus.first + 1; each < locus.end; each++)
+            patients += each->patient != each[-1].patient;
+        if (patients > MAX(1, gene->hotspot_patients)) {
+            gene->hotspot = locus.first->locus;
+            gene->hotspot_patients = patients;
+            gene->hotspot_amino_acid = ow_mutation_amino_acid(locus.first);
+        }
+    }
+}
+
+/* Where germline variants have leaked in, no hotspot proves much by itself. But none of them is a known
+ * driver's known hotspot or truncation, and so the prior can clear these. */
+static void test_gene(size_t node, G_GNUC_UNUSED unsigned worker, void *context)
+{
+    OwDrivers *drivers = context;
+    OwDriverEvidence *evidence = drivers->evidence;
+    OwDriverGene *gene = &drivers->genes[node];
+    struct OwKnownGene *known = &evidence->prior->of[node];
+    OwMutationList list = ow_mutations_of(evidence->passengers->mutations, (uint32_t)node);
+    find_hotspot(gene, list);
+    evidence->selection[node] =
+        ow_selection_of(evidence->passengers, &evidence->repeats, (uint32_t)node, list);
+    OwRepeatRates clean = evidence->repeats;
+    clean.most = 0;
+    bool is_cleared = evidence->repeats.most > 0 && known->types > 0 &&
+                      (2 * gene->truncating > gene->mutated ||
+                       ow_sparse_find(evidence->prior->hotspots, (uint32_t)node, gene->hotspot) != OW_NONE);
+    evidence->log_p_with_prior[node] =
+        is_cleared ? ow_selection_of(evidence->passengers, &clean, (uint32_t)node, list).all
+                   : evidence->selection[node].all;
 }
 
 /* log10(1 + weight / p), without leaving the range of a double. */
@@ -92,23 +126,27 @@ static double *find_q(const OwDrivers *drivers, bool with_prior)
 {
     const OwDriverEvidence *evidence = drivers->evidence;
     double *q = g_new(double, drivers->gene_count + 1);
+    g_autofree double *p = g_new(double, drivers->gene_count + 1);
     g_autofree float *surprise = g_new(float, drivers->gene_count + 1);
     g_autofree uint32_t *order = g_new(uint32_t, drivers->gene_count + 1);
     uint32_t count = 0;
     for (uint32_t gene = 0; gene < drivers->gene_count; gene++) {
-        double p = drivers->genes[gene].p;
-        q[gene] = p < 1 && with_prior ? p / evidence->prior->of[gene].weight : p;
-        if (p < 1) {
-            surprise[gene] = (float)-log(q[gene]);
-            order[count++] = gene;
+        q[gene] = p[gene] = drivers->genes[gene].p;
+        if (isnan(p[gene]) || evidence->log_p_with_prior[gene] == 0)
+            continue;
+        if (with_prior) {
+            p[gene] = fmax(exp(evidence->log_p_with_prior[gene]), OW_LEAST_P);
+            q[gene] = p[gene] / evidence->prior->of[gene].weight;
         }
+        surprise[gene] = (float)-log(q[gene]);
+        order[count++] = gene;
     }
     ow_order_best(surprise, order, count, count);
     double least = 1;
     for (uint32_t rank = count; rank > 0; rank--) {
         uint32_t gene = order[rank - 1];
         least = fmin(least, q[gene] * evidence->passengers->assayed_count / rank);
-        q[gene] = fmax(least, drivers->genes[gene].p); /* no weight makes a call out of nothing */
+        q[gene] = fmax(least, p[gene]); /* no weight makes a call out of nothing */
     }
     return q;
 }
@@ -118,12 +156,12 @@ static void weigh_hypotheses(OwDrivers *drivers)
     const OwDriverEvidence *evidence = drivers->evidence;
     for (uint32_t i = 0; i < drivers->gene_count; i++) {
         OwDriverGene *gene = &drivers->genes[i];
-        double log_p = evidence->selection[i].all;
+        double log_p = evidence->log_p_with_prior[i];
         double weight = evidence->prior->of[i].weight;
         bool is_tested = !drivers->untested && ow_gene_was_assayed(evidence->passengers, i);
-        gene->p = is_tested ? fmax(exp(log_p), OW_LEAST_P) : NAN;
+        gene->p = is_tested ? fmax(exp(evidence->selection[i].all), OW_LEAST_P) : NAN;
         gene->chance = (float)ow_driver_chance(log_p, weight, evidence->passengers->assayed_count);
-        gene->score = gene->mutated > 0 ? score_of(log_p, weight) : 0;
+        gene->score = gene->mutated > 0 ? score_of(log_p, weight * gene->mutated) : 0;
     }
     g_autofree double *q = find_q(drivers, true);
     g_autofree double *q_no_prior = find_q(drivers, false);
@@ -156,24 +194,6 @@ static void add_recurrence(OwDrivers *drivers, const OwRecurrentGenes *recurrenc
     }
 }
 
-/* Among the mutations that leave a whole protein. */
-static void find_hotspot(OwDriverGene *gene, OwMutationList list)
-{
-    while (list.first < list.end && list.first->locus < OW_GENOMIC_LOCI) {
-        OwMutationList locus = ow_take_locus(&list);
-        if (locus.first->locus == 0 || locus.first->effect != OW_ALTERS)
-            continue;
-        uint32_t patients = 1;
-        for (const OwMutation *each = locus.first + 1; each < locus.end; each++)
-            patients += each->patient != each[-1].patient;
-        if (patients > MAX(1, gene->hotspot_patients)) {
-            gene->hotspot = locus.first->locus;
-            gene->hotspot_patients = patients;
-            gene->hotspot_amino_acid = ow_mutation_amino_acid(locus.first);
-        }
-    }
-}
-
 /* Whether most lie in the last quarter, as those that free NOTCH1 or CCND3 from being degraded. */
 static bool truncations_clip_the_end(const OwPassengers *passengers, uint32_t gene)
 {
@@ -201,11 +221,12 @@ static OwDriverRole role_of(const OwDrivers *drivers, uint32_t node)
         return known == OW_ONCOGENE && truncations_clip_the_end(evidence->passengers, node)
                    ? OW_ONCOGENE
                    : OW_TUMOR_SUPPRESSOR;
-    bool only_clusters = evidence->selection[node].hotspot < log(OW_DRIVER_Q) &&
-                         gene->truncating < ow_most_plausible(passengers);
+    bool clusters = evidence->selection[node].hotspot < log(OW_DRIVER_Q);
     if (known == OW_TUMOR_SUPPRESSOR && 2 * gene->hotspot_patients <= MAX(gene->mutated, 2 * OW_MOST_REPEATS))
         return OW_TUMOR_SUPPRESSOR;
-    return only_clusters || (known == OW_ONCOGENE && gene->truncating == 0) ? OW_ONCOGENE : OW_UNKNOWN_ROLE;
+    if (known == OW_ONCOGENE)
+        return clusters || gene->truncating == 0 ? OW_ONCOGENE : OW_UNKNOWN_ROLE;
+    return clusters && gene->truncating < ow_most_plausible(passengers) ? OW_ONCOGENE : OW_UNKNOWN_ROLE;
 }
 
 static void describe_genes(OwDrivers *drivers, const OwGroup *group)
@@ -223,7 +244,6 @@ static void describe_genes(OwDrivers *drivers, const OwGroup *group)
         double carriers = ow_passenger_carriers(passengers, mean, sequenced[i] / most_sequenced);
         gene->assayed = assayed[i];
         gene->expected = (float)MIN(assayed[i], gene->expected + carriers);
-        find_hotspot(gene, ow_mutations_of(passengers->mutations, i));
         gene->role = role_of(drivers, i);
     }
 }
@@ -292,6 +312,7 @@ OwDrivers *ow_drivers_with_prior(const OwScene *scene, const OwGroup *group, con
     *evidence = (OwDriverEvidence){.passengers = passengers,
                                    .repeats = ow_repeat_rates_of(passengers),
                                    .selection = g_new(OwSelection, genes + 1),
+                                   .log_p_with_prior = g_new(double, genes + 1),
                                    .prior = ow_driver_prior_new(scene->data, prior, passengers),
                                    .other_chance = g_new0(float, genes + 1),
                                    .patient_in_group = patients_in(group),
@@ -303,9 +324,9 @@ OwDrivers *ow_drivers_with_prior(const OwScene *scene, const OwGroup *group, con
                            .patient_count = group->patient_count,
                            .untested = why_untested(passengers->mutations),
                            .evidence = evidence};
-    if (!ow_parallel_for(genes, test_gene, evidence, NULL, job, error))
-        return NULL;
     count_patients(drivers, scene, group);
+    if (!ow_parallel_for(genes, test_gene, drivers, NULL, job, error))
+        return NULL;
     weigh_hypotheses(drivers);
     g_autoptr(OwRecurrentGenes) recurrence = ow_recurrent_genes_new(scene, group);
     if (recurrence)
@@ -338,6 +359,7 @@ static void clear_drivers(void *data)
     OwDriverEvidence *evidence = drivers->evidence;
     ow_passengers_free(evidence->passengers);
     g_free(evidence->selection);
+    g_free(evidence->log_p_with_prior);
     ow_driver_prior_free(evidence->prior);
     g_free(evidence->other_chance);
     g_free(evidence->patient_in_group);

@@ -21,7 +21,8 @@ typedef struct {
     double q_no_prior;
 
     /* These three exist for any cohort, bare pairs too. */
-    float score;  /* log10(1 + weight / p), which orders genes of equal q; 0 if no patient has it altered */
+    float score;  /* log10(1 + weight * mutated / p), which orders genes of equal q; 0 if no patient has it
+                     altered */
     float z;      /* free of the prior; about standard normal among passengers; NAN if it was not assayed */
     float chance; /* with the prior: that the gene drives some of these tumors, by any kind of alteration */
 

@@ -8,7 +8,8 @@
 typedef struct OwDriverEvidence {
     OwPassengers *passengers;
     OwRepeatRates repeats;
-    OwSelection *selection; /* per gene */
+    OwSelection *selection;   /* per gene */
+    double *log_p_with_prior; /* per gene; lower than its own only where variants have leaked in */
     OwDriverPrior *prior;
     float *other_chance;        /* per gene: that it drives by copy number, fusion or methylation */
     uint32_t *patient_in_group; /* per patient of the cohort; OW_NONE outside it */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/cohort/confounders.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 
@@ -28,38 +29,10 @@ OwMutation ow_mutation_from(const OwVariant *variant, uint32_t patient)
     return mutation;
 }
 
-static void free_panel(void *data)
-{
-    OwPanel *panel = data;
-    g_free(panel->has);
-    g_free(panel);
-}
-
-static const OwPanel *unite_panels(OwMutations *mutations, const OwPanel *first, const OwPanel *second)
-{
-    if (!first || (second && !second->has))
-        return second;
-    if (!second || !first->has || first == second)
-        return first;
-    const OwPanel *pair[] = {first, second};
-    g_autoptr(GBytes) key = g_bytes_new(pair, sizeof pair);
-    OwPanel *both = g_hash_table_lookup(mutations->united_panels, key);
-    if (both)
-        return both;
-    both = g_new0(OwPanel, 1);
-    both->has = g_new(bool, mutations->gene_count);
-    for (uint32_t gene = 0; gene < mutations->gene_count; gene++)
-        both->gene_count += both->has[gene] = first->has[gene] || second->has[gene];
-    g_hash_table_insert(mutations->united_panels, g_steal_pointer(&key), both);
-    return both;
-}
-
 typedef struct {
-    const OwScene *scene;
-    const OwGroup *group;
-    OwMutations *mutations;
-    uint32_t *next; /* per gene: where its next mutation goes; NULL while they are being counted */
-} Gathering;
+    uint32_t gene;
+    OwMutation mutation;
+} Found;
 
 static bool is_coding(const OwVariant *variant)
 {
@@ -81,22 +54,11 @@ static bool repeats_an_event(const OwCohort *cohort, const OwAlteration *first,
     return false;
 }
 
-static void keep_mutation(const Gathering *gathering, uint32_t patient, uint32_t gene,
-                          const OwVariant *variant)
+static void gather_patient(OwMutations *mutations, const OwGroup *group, uint32_t patient,
+                           const GArray *alterations, Found *found)
 {
-    OwMutations *mutations = gathering->mutations;
-    if (gathering->next) {
-        mutations->all[gathering->next[gene]++] = ow_mutation_from(variant, patient);
-        return;
-    }
-    mutations->start[gene + 1]++;
-    mutations->unclassified += variant->class == OW_UNCLASSIFIED;
-}
-
-static void gather_patient(const Gathering *gathering, uint32_t patient, const GArray *alterations)
-{
-    const OwCohort *cohort = gathering->group->cohort;
-    OwSequencedPatient counted = {.panel = gathering->mutations->patients[patient].panel};
+    const OwCohort *cohort = group->cohort;
+    OwSequencedPatient counted = {.panel = ow_group_panel(group, patient, OW_MUTATION)};
     const OwAlteration *first = (const OwAlteration *)alterations->data;
     const OwAlteration *end = first + alterations->len;
     unsigned kept[2] = {0}; /* the gene's other mutations, and its silent ones */
@@ -104,8 +66,7 @@ static void gather_patient(const Gathering *gathering, uint32_t patient, const G
         /* Variants and their texts lie scattered, and waiting for them would take most of the time. */
         if (end - alteration > LOOK_AHEAD) {
             __builtin_prefetch(ow_variant_of(cohort, alteration + LOOK_AHEAD));
-            if (gathering->next)
-                __builtin_prefetch(ow_variant_of(cohort, alteration + LOOK_AHEAD / 2)->change);
+            __builtin_prefetch(ow_variant_of(cohort, alteration + LOOK_AHEAD / 2)->change);
         }
         if (alteration->gene != first->gene) {
             first = alteration;
@@ -117,22 +78,13 @@ static void gather_patient(const Gathering *gathering, uint32_t patient, const G
             continue;
         counted.events++;
         counted.frameshifts += variant->class == OW_FRAMESHIFT;
-        if (kept[variant->class == OW_SILENT]++ < OW_MOST_REPEATS)
-            keep_mutation(gathering, patient, alteration->gene, variant);
+        if (kept[variant->class == OW_SILENT]++ >= OW_MOST_REPEATS)
+            continue;
+        found[mutations->count++] = (Found){alteration->gene, ow_mutation_from(variant, patient)};
+        mutations->start[alteration->gene]++;
+        mutations->unclassified += variant->class == OW_UNCLASSIFIED;
     }
-    gathering->mutations->patients[patient] = counted;
-}
-
-static bool gather_patients(const Gathering *gathering, OwJob *job, GError **error)
-{
-    g_autoptr(GArray) alterations = g_array_sized_new(false, false, sizeof(OwAlteration), 1);
-    for (uint32_t patient = 0; patient < gathering->group->patient_count; patient++) {
-        if (!ow_job_check(job, error))
-            return false;
-        ow_visible_alterations(gathering->scene, gathering->group, patient, alterations);
-        gather_patient(gathering, patient, alterations);
-    }
-    return true;
+    mutations->patients[patient] = counted;
 }
 
 static int by_locus(const void *first, const void *second)
@@ -163,33 +115,35 @@ OwMutations *ow_mutations_new(const OwScene *scene, const OwGroup *group, OwJob 
 {
     const OwCohort *cohort = group->cohort;
     uint32_t genes = cohort->gene_count;
+    bool is_real = scene->links[OW_TUMORS] == cohort->links;
+    size_t most = 0;
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
+        if (group->patient_of[sample] != OW_NONE)
+            most += cohort->start[sample + 1] - cohort->start[sample] +
+                    (is_real ? 0 : ow_sparse_degree(scene->links[OW_TUMORS], sample));
+    if (!ow_memory_check(most * (sizeof(Found) + sizeof(OwMutation)), "the test of drivers", error))
+        return NULL;
     g_autoptr(OwMutations) mutations = g_new(OwMutations, 1);
     *mutations = (OwMutations){.gene_count = genes,
                                .patient_count = group->patient_count,
-                               .patients = g_new0(OwSequencedPatient, group->patient_count + 1),
+                               .patients = g_new(OwSequencedPatient, group->patient_count + 1),
                                .start = g_new0(uint32_t, genes + 1),
-                               .united_panels = g_hash_table_new_full(
-                                   g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, free_panel)};
-    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
-        if (group->patient_of[sample] == OW_NONE)
-            continue;
-        OwSequencedPatient *patient = &mutations->patients[group->patient_of[sample]];
-        patient->panel = unite_panels(mutations, patient->panel, cohort->panels[OW_MUTATION][sample]);
+                               .all = g_new(OwMutation, most + 1)};
+    g_autofree Found *found = g_new(Found, most + 1);
+    g_autoptr(GArray) alterations = g_array_sized_new(false, false, sizeof(OwAlteration), 1);
+    for (uint32_t patient = 0; patient < group->patient_count; patient++) {
+        if (!ow_job_check(job, error))
+            return NULL;
+        ow_visible_alterations(scene, group, patient, alterations);
+        gather_patient(mutations, group, patient, alterations, found);
     }
-    if (!gather_patients(&(Gathering){scene, group, mutations, NULL}, job, error))
-        return NULL;
+    /* A counting sort: each gene's count becomes its end, and then moves back to its start. */
     for (uint32_t gene = 0; gene < genes; gene++)
         mutations->start[gene + 1] += mutations->start[gene];
-    mutations->count = mutations->start[genes];
-    if (!ow_memory_check(mutations->count * sizeof(OwMutation), "the test of drivers", error))
-        return NULL;
-
-    g_autofree uint32_t *next = g_memdup2(mutations->start, (genes + 1) * sizeof *next);
-    mutations->all = g_new(OwMutation, mutations->count + 1);
-    if (!gather_patients(&(Gathering){scene, group, mutations, next}, job, error) ||
-        !ow_parallel_for(genes, sort_gene, mutations, NULL, job, error))
-        return NULL;
-    return g_steal_pointer(&mutations);
+    for (uint32_t i = mutations->count; i-- > 0;)
+        mutations->all[--mutations->start[found[i].gene]] = found[i].mutation;
+    return ow_parallel_for(genes, sort_gene, mutations, NULL, job, error) ? g_steal_pointer(&mutations)
+                                                                          : NULL;
 }
 
 void ow_mutations_free(OwMutations *mutations)
@@ -197,7 +151,6 @@ void ow_mutations_free(OwMutations *mutations)
     g_free(mutations->patients);
     g_free(mutations->start);
     g_free(mutations->all);
-    g_hash_table_unref(mutations->united_panels);
     g_free(mutations);
 }
 

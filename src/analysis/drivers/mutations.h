@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     uint32_t events, frameshifts; /* silent ones are among the events */
-    const OwPanel *panel;         /* of all of their samples together; NULL if none was sequenced */
+    const OwPanel *panel;         /* the widest of their samples'; NULL if none was sequenced */
 } OwSequencedPatient;
 
 typedef struct {
@@ -34,7 +34,6 @@ typedef struct {
     OwSequencedPatient *patients;
     uint32_t *start; /* gene g has those from start[g] to before start[g + 1], by locus, effect and patient */
     OwMutation *all;
-    GHashTable *united_panels;
 } OwMutations;
 
 OwMutations *ow_mutations_new(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error);

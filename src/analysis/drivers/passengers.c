@@ -144,14 +144,15 @@ static void weigh_patients(const Fit *fit)
 
 static void class_rates(OwPassengers *passengers)
 {
+    double sums[OW_RATE_CLASSES] = {0};
     for (uint32_t patient = 0; patient < passengers->mutations->patient_count; patient++) {
         float share = passengers->patients[patient].share;
         if (share == 0)
             continue;
         int class = CLAMP(-ilogbf(share), 0, OW_RATE_CLASSES - 1);
         passengers->classes[class].patients++;
-        passengers->classes[class].share +=
-            (share - passengers->classes[class].share) / passengers->classes[class].patients;
+        sums[class] += share;
+        passengers->classes[class].share = (float)(sums[class] / passengers->classes[class].patients);
     }
 }
 

@@ -55,13 +55,15 @@ OwRepeatRates ow_repeat_rates_of(const OwPassengers *passengers)
 /* A mid-p: counts are small, and the plain tail would leave the test far more cautious than its level. */
 static double excess_log_p(OwGeneFactor factor, double seen, double due)
 {
-    if (seen == 0)
-        return 0;
     double mean = due * factor.ordinary.mean;
-    double ordinary = log_of_sum(ow_negative_binomial_log_p(seen, mean, factor.ordinary.shape),
-                                 ow_negative_binomial_log_p(seen + 1, mean, factor.ordinary.shape));
+    if (seen <= mean)
+        return 0;
+    double ordinary = ow_negative_binomial_log_mid_p(seen, mean, factor.ordinary.shape);
+    /* Most genes end here, since the outliers' share could add next to nothing to their p. */
+    if (ordinary > log(factor.outlier_chance) + 3)
+        return ordinary;
     double outlier = ow_negative_binomial_log_p(seen, due * factor.outlier.mean, factor.outlier.shape);
-    return log_of_sum(log((1 - factor.outlier_chance) / 2) + ordinary, log(factor.outlier_chance) + outlier);
+    return log_of_sum(log1p(-factor.outlier_chance) + ordinary, log(factor.outlier_chance) + outlier);
 }
 
 static bool is_placed_change(const OwMutation *mutation)
@@ -102,8 +104,9 @@ static double cluster_log_p(const OwPassengers *passengers, const OwRepeatRates 
             count += is_placed_change(past);
             weight += is_placed_change(past) ? ow_mutation_weight(passengers, past) : 0;
         }
-        double as_repeats = repeats_log_p(repeats, 1 + (weight - 1) / unit);
-        if (count - 1 > share * (changes - 1) && as_repeats < best)
+        double as_repeats =
+            count - 1 > share * (changes - 1) ? repeats_log_p(repeats, 1 + (weight - 1) / unit) : 0;
+        if (as_repeats < best)
             best = fmin(best, log_of_sum(as_repeats, ow_binomial_log_p(count - 1, changes - 1, share)));
         count--;
         weight -= ow_mutation_weight(passengers, opener);

@@ -91,15 +91,11 @@ static void note_lengths(OwJob *job, const OwDrivers *drivers)
     uint32_t loaded = by_origin[OW_LENGTH_LOADED];
     uint32_t estimated = by_origin[OW_LENGTH_FROM_RESIDUES];
     uint32_t unknown = by_origin[OW_LENGTH_UNKNOWN];
-    if (loaded > 0 && estimated + unknown > 0)
-        ow_job_note(
-            job,
-            "%u of the %u mutated genes have no length, or one that their variants run past; it is estimated",
-            estimated + unknown, loaded + estimated + unknown);
-    else if (loaded == 0 && estimated + unknown > 0)
+    if (estimated + unknown > 0)
         ow_job_note(job,
-                    "no protein lengths are loaded, so they are estimated from %s; STRING's protein.info "
-                    "(fetch string) has them",
+                    "%u of the %u mutated genes have no protein length, or one that their variants run past; "
+                    "it is estimated from %s",
+                    estimated + unknown, loaded + estimated + unknown,
                     estimated > unknown ? "the protein changes" : "the most mutated tumors");
 }
 
@@ -289,10 +285,9 @@ const OwCommand ow_driver_commands[] = {
      .summary = "the genes that drive a group of tumors, or the alterations that drive one",
      .details =
          "p tests a gene's mutations against the passengers that its length, its silent mutations and the "
-         "tumors' burdens predict: too many that truncate it, too many that alter it, or a pile in one "
-         "place. q also weighs each gene by the types of cancer that it is known to drive, and a gene is "
-         "called below 0.1. q_no_network has no prior of any kind. Copy number and fusions are counted but "
-         "not tested. A patient counts once.\n"
+         "tumors' mutation rates predict: too many in all, too many that truncate it, or a hotspot. q also "
+         "weighs each gene by the types of cancer that it is known to drive, and a gene is called below 0.1. "
+         "q_no_network has no prior. Copy number and fusions are counted but not tested.\n"
          "A sample's alterations are judged by the other patients of its site. For a new tumor, pick its "
          "genes with seeds and name its site with like=.",
      .example = "drivers site=BRCA top=5; drivers site=BRCA why=TP53; seeds TP53 TTN KRAS; drivers like=LUAD",
