@@ -28,8 +28,6 @@ NETWORKS = {
 }
 SHIFTS = (1.5, 2, 3)
 LONE_GENES = 90
-# With 199 shuffles, as with 1000, a p of 0.05 can be met exactly.
-SHUFFLES = 199
 
 
 def open_text(path: Path) -> TextIO:
@@ -99,10 +97,10 @@ class Network:
         return shifts
 
 
-def significant_genes(network: Path, commands: list[str]) -> list[set[str]]:
-    """Each command ends in `subnetworks`."""
-    script = "".join(f"{command} n={SHUFFLES} seed={seed}\n" for seed, command in enumerate(commands))
-    output = subprocess.run([ONCOWALK, network, "-f", "-"], input=script, text=True, capture_output=True, check=True)
+def significant_genes(arguments: list[str | Path], commands: list[str]) -> list[set[str]]:
+    """Each command prints one table of subnetworks."""
+    script = "\n".join(commands) + "\n"
+    output = subprocess.run([ONCOWALK, *arguments, "-f", "-"], input=script, text=True, capture_output=True, check=True)
     calls: list[set[str]] = []
     for row in (line.split("\t") for line in output.stdout.splitlines()):
         if row[0] == "subnetwork":
@@ -121,7 +119,7 @@ def calls_on_scores(network: Network, runs: Iterable[np.ndarray]) -> list[set[st
             rows = (f"{gene}\t{z:.3f}\n" for gene, z in zip(network.genes, scores.tolist()))
             path.write_text("gene\tz\n" + "".join(rows))
             commands.append(f"subnetworks file={path}")
-        return significant_genes(network.path, commands)
+        return significant_genes(["--no-builtin", network.path], commands)
 
 
 def f_measure(called: set[str], planted: set[str]) -> float:
@@ -146,7 +144,7 @@ def print_rate(name: str, kind: str, calls: list[set[str]]) -> None:
 def nulls(name: str, runs: int) -> None:
     network, noise = Network(NETWORKS[name]), np.random.default_rng(2)
     for kind in "noise", "scattered", "hubs", "trend":
-        scores = (noise.normal(network.null_shifts(kind, noise)) for _ in range(runs or 300))
+        scores = (noise.normal(network.null_shifts(kind, noise)) for _ in range(runs or 200))
         print_rate(name, kind, calls_on_scores(network, scores))
 
 
@@ -163,8 +161,8 @@ def passengers(name: str, runs: int) -> None:
                 path = Path(folder, f"null{len(commands)}.maf")
                 rows = ("\t".join(row.values()) + "\n" for row in null_cohorts.reclassed_silent(maf, dice))
                 path.write_text("\t".join(header) + "\n" + "".join(rows))
-                commands.append(f"unload null{len(commands) - 1}; " * bool(commands) + f"load {path}; subnetworks")
-        print_rate(name, "passengers", significant_genes(NETWORKS[name], commands))
+                commands.append(f"load {path}; subnetworks; undo")
+        print_rate(name, "passengers", significant_genes([NETWORKS[name]], commands))
 
 
 def speed(name: str, runs: int) -> None:

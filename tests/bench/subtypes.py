@@ -1,13 +1,12 @@
 #!/usr/bin/python3
 """How well `subtypes` finds known groups of TCGA tumors, and what a network would add.
 
-subtypes.py ONCOWALK [published] [tuning] [fresh] [chosen] [network] [time]
+subtypes.py ONCOWALK [published] [tuning] [fresh] [chosen] [seeds] [network]
 
 It needs $ONCOWALK_SHARED, and Debian's python3-pandas, python3-scipy and python3-sklearn.
 """
 import io
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -23,7 +22,6 @@ Tasks = dict[str, pd.Series]
 DATA = Path(os.environ["ONCOWALK_SHARED"]) / "data"
 LINKS = pd.read_csv(DATA / "tumors/mutations-9011.tsv.gz", sep="\t", keep_default_na=False)
 CLINICAL = pd.read_csv(DATA / "tumors/clinical-8910.tsv.gz", sep="\t", index_col="patient")
-LENGTHS = DATA / "native/string/9606.protein.info.v12.0.txt.gz"
 SITE = LINKS.groupby("sample").site.first()
 
 
@@ -74,7 +72,7 @@ def tuning_tasks() -> Tasks:
 
 
 def fresh_tasks() -> Tasks:
-    """These decided only when passengers are fitted to burden."""
+    """No constant was chosen on these."""
     return mixtures(2, 40)
 
 
@@ -95,7 +93,7 @@ def score(tasks: Tasks, folder: str, k_given: bool = True) -> pd.DataFrame:
     for name, truth in tasks.items():
         cohort = write_cohort(truth, folder)
         command = f"subtypes k={truth.nunique()}" if k_given else "subtypes"
-        found, bare = run(command, cohort, LENGTHS).subtype, run(command, cohort).subtype
+        found, bare = run(command, cohort).subtype, run(command, "--no-builtin", cohort).subtype
         rows[name] = {"groups": truth.nunique(), "subtypes": found.nunique(),
                       "index": adjusted_rand_score(truth, found[truth.index]),
                       "without_lengths": adjusted_rand_score(truth, bare[truth.index])}
@@ -135,25 +133,20 @@ def score_networks(tasks: Tasks, folder: str) -> pd.DataFrame:
     matrices = walk_matrices(genes)
     rows = {}
     for name, truth in tasks.items():
-        profiles = run("matrix", write_cohort(truth, folder), LENGTHS).loc[truth.index]
+        profiles = run("matrix", write_cohort(truth, folder)).loc[truth.index]
         points = {"none": profiles.values, **{key: propagate(profiles, steps, genes) for key, steps in matrices.items()}}
         means = KMeans(truth.nunique(), n_init=10, random_state=0)
         rows[name] = {key: adjusted_rand_score(truth, means.fit_predict(values)) for key, values in points.items()}
     return pd.DataFrame(rows).T
 
 
-def processor_seconds(command: str, cohort: str) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    run(command, cohort)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def time_sizes(folder: str) -> pd.DataFrame:
+def seed_agreement() -> pd.DataFrame:
+    """The commonest k under ten seeds, and the share of the seeds that give it."""
     rows = {}
-    for count in (500, 2000, 9000):
-        cohort = write_cohort(SITE.sample(count, random_state=0), folder)
-        rows[f"{count} tumors"] = {"processor_seconds": min(processor_seconds("subtypes", cohort) for _ in range(3))}
+    for path in sorted([*DATA.glob("mafs/*.gz"), *DATA.glob("outside/*.gz"), *DATA.glob("native/cohorts/prostate*")]):
+        table = run(";".join(f"subtypes group=all rows=subtypes seed={seed}" for seed in range(1, 11)), path)
+        chosen = pd.Series((table.index.astype(str) == "1").cumsum()[table.index != "subtype"]).value_counts()
+        rows[path.name] = {"k": chosen.mode()[0], "share": (chosen == chosen.mode()[0]).mean()}
     return pd.DataFrame(rows).T
 
 
@@ -164,11 +157,10 @@ def main() -> None:
                  "fresh": lambda: score(fresh_tasks(), folder),
                  "chosen": lambda: score(published_tasks(), folder, k_given=False),
                  "network": lambda: score_networks(published_tasks() | tuning_tasks(), folder),
-                 "time": lambda: time_sizes(folder)}
+                 "seeds": seed_agreement}
         for part in sys.argv[2:] or parts:
             table = parts[part]()
-            if part != "time":
-                table.loc["mean"] = table.mean()
+            table.loc["mean"] = table.mean()
             print(f"\n{part}\n{table.round(3).to_string()}", flush=True)
 
 

@@ -209,7 +209,7 @@ static void few_null_runs_have_a_call(G_GNUC_UNUSED void **unused)
     for (Null kind = 0; kind < NULLS; kind++) {
         OwRandom random = ow_random_stream(4, kind);
         for (unsigned run = 0; run < RUNS; run++) {
-            g_autoptr(OwGeneScores) scores = null_scores(ow_scene_merged(state->scene), kind, &random);
+            OwGeneScores *scores = null_scores(ow_scene_merged(state->scene), kind, &random);
             g_autoptr(OwSubnetworks) found = ow_subnetworks_of(
                 state->scene, scores, NULL, OW_SUBNETWORK_SHUFFLES, OW_DEFAULT_SEED, NULL, NULL);
             calls += found->significant_count > 0;

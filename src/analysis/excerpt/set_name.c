@@ -14,10 +14,11 @@ static char *without_variant(const char *name)
 /* A set fits if it is much the same as the genes, as a complex can be, or if it holds clearly most of them.
  * With only half, a signalling module takes the name of any process that uses RAS. One gene is discounted,
  * since any two neighbours share some pathway. */
+static const double LEAST_LIKENESS = 0.2, LEAST_SHARE = 0.6;
+
 static bool fits(double held, double count, double likeness)
 {
-    static const double least_likeness = 0.2, least_share = 0.6;
-    return (likeness >= least_likeness && 2 * held >= count && held >= 2) || held - 1 >= least_share * count;
+    return (likeness >= LEAST_LIKENESS && 2 * held >= count && held >= 2) || held - 1 >= LEAST_SHARE * count;
 }
 
 OwSetName ow_name_by_set(const OwDataset *data, const uint32_t *genes, size_t count)

@@ -23,7 +23,7 @@ static const double UPPER_TAIL_LEAD = 3;
 
 OwGeneScores *ow_gene_scores_new(uint32_t count)
 {
-    OwGeneScores *scores = g_atomic_rc_box_new0(OwGeneScores);
+    OwGeneScores *scores = g_new0(OwGeneScores, 1);
     scores->count = count;
     scores->z = g_new(float, count + 1);
     for (uint32_t gene = 0; gene < count; gene++)
@@ -31,23 +31,13 @@ OwGeneScores *ow_gene_scores_new(uint32_t count)
     return scores;
 }
 
-static void clear_scores(void *data)
+void ow_gene_scores_free(OwGeneScores *scores)
 {
-    OwGeneScores *scores = data;
     g_free(scores->z);
     g_free(scores->sign);
     g_free(scores->patients);
     g_free(scores->is_driver);
-}
-
-OwGeneScores *ow_gene_scores_ref(const OwGeneScores *scores)
-{
-    return g_atomic_rc_box_acquire((OwGeneScores *)scores);
-}
-
-void ow_gene_scores_unref(OwGeneScores *scores)
-{
-    g_atomic_rc_box_release_full(scores, clear_scores);
+    g_free(scores);
 }
 
 /* Only genes with an edge count, so that what else is loaded changes nothing. */

@@ -15,7 +15,7 @@ typedef enum {
     OW_RANKED_AS_DENSE, /* so many genes stand out that only their order tells them apart */
 } OwScoreUse;
 
-/* Immutable once made, and reference-counted. Each array has a value for each gene of the dataset. */
+/* Each array has a value for each gene of the dataset. */
 typedef struct {
     uint32_t count;
     /* About standard normal where nothing is altered. NAN for a gene that was not measured, and minus
@@ -38,6 +38,5 @@ OwGeneScores *ow_gene_scores_of_group(const OwScene *scene, const OwGroup *group
 OwGeneScores *ow_gene_scores_of_table(const OwScene *scene, const OwGeneList *table, OwTail tail);
 /* With no gene measured yet. */
 OwGeneScores *ow_gene_scores_new(uint32_t count);
-OwGeneScores *ow_gene_scores_ref(const OwGeneScores *scores);
-void ow_gene_scores_unref(OwGeneScores *scores);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGeneScores, ow_gene_scores_unref)
+void ow_gene_scores_free(OwGeneScores *scores);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGeneScores, ow_gene_scores_free)

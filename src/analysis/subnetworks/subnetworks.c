@@ -55,7 +55,7 @@ static void clear_subnetworks(void *data)
 {
     OwSubnetworks *subnetworks = data;
     g_clear_pointer(&subnetworks->rows, g_ptr_array_unref);
-    ow_gene_scores_unref(subnetworks->scores);
+    ow_gene_scores_free(subnetworks->scores);
 }
 
 void ow_subnetworks_unref(OwSubnetworks *subnetworks)
@@ -225,13 +225,12 @@ static bool shuffle(Search *search, const OwBeliefNetwork *network, size_t count
     return search->best != NULL;
 }
 
-static OwSubnetworks *find_subnetworks(const OwScene *scene, const OwGeneScores *scores, const OwGroup *group,
+static OwSubnetworks *find_subnetworks(const OwScene *scene, OwGeneScores *scores, const OwGroup *group,
                                        size_t shuffles, uint64_t seed, OwJob *job, GError **error)
 {
     g_autoptr(OwBeliefNetwork) network = ow_belief_network_of(scene);
     g_autoptr(OwSubnetworks) found = g_atomic_rc_box_new(OwSubnetworks);
-    *found = (OwSubnetworks){
-        .scores = ow_gene_scores_ref(scores), .shuffles = shuffles, .least_weight = network->least_weight};
+    *found = (OwSubnetworks){.scores = scores, .shuffles = shuffles, .least_weight = network->least_weight};
     for (uint32_t slot = 0; slot < network->packed->matrix->rows; slot++)
         found->measured_count += !isnan(scores->z[network->packed->node_of[slot]]);
     if (found->measured_count == 0)
@@ -256,7 +255,7 @@ static OwSubnetworks *find_subnetworks(const OwScene *scene, const OwGeneScores 
     return g_steal_pointer(&found);
 }
 
-OwSubnetworks *ow_subnetworks_of(const OwScene *scene, const OwGeneScores *scores, const OwGroup *group,
+OwSubnetworks *ow_subnetworks_of(const OwScene *scene, OwGeneScores *scores, const OwGroup *group,
                                  size_t shuffles, uint64_t seed, OwJob *job, GError **error)
 {
     OwCacheKey key = ow_cache_key("subnetworks");
@@ -267,7 +266,9 @@ OwSubnetworks *ow_subnetworks_of(const OwScene *scene, const OwGeneScores *score
     OW_KEY_ADD(&key, shuffles);
     OW_KEY_ADD(&key, seed);
     OwSubnetworks *found = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
-    if (!found && (found = find_subnetworks(scene, scores, group, shuffles, seed, job, error)))
+    if (found)
+        ow_gene_scores_free(scores);
+    else if ((found = find_subnetworks(scene, scores, group, shuffles, seed, job, error)))
         ow_scene_cache_put(scene, OW_FROM_SCENE, key, found, (GDestroyNotify)ow_subnetworks_unref,
                            (size_t)scores->count * 4 * sizeof(float));
     return found;

@@ -35,10 +35,10 @@ typedef struct {
     float least_weight;      /* of the edges that were used; 0 if all were */
 } OwSubnetworks;
 
-/* `group` is the one that gave the scores, or NULL. The usual shuffles decide the rows and their order, so
- * that a row's number always means the same genes; other shuffles only give other estimates of each p.
- * Cached per scene. It fails if no gene of the network has a score. */
-OwSubnetworks *ow_subnetworks_of(const OwScene *scene, const OwGeneScores *scores, const OwGroup *group,
+/* Takes over `scores`; `group` is the one that gave them, or NULL. The usual shuffles decide the rows and
+ * their order, so that a row's number always means the same genes; other shuffles only give other estimates
+ * of each p. Cached per scene. It fails if no gene of the network has a score. */
+OwSubnetworks *ow_subnetworks_of(const OwScene *scene, OwGeneScores *scores, const OwGroup *group,
                                  size_t shuffles, uint64_t seed, OwJob *job, GError **error);
 void ow_subnetworks_unref(OwSubnetworks *subnetworks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSubnetworks, ow_subnetworks_unref)

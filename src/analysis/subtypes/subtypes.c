@@ -5,6 +5,7 @@
 #include "analysis/cohort/exclusivity.h"
 #include "analysis/subtypes/profiles.h"
 #include "analysis/subtypes/subtype_traits.h"
+#include "base/memory.h"
 #include "base/order.h"
 #include "base/parallel.h"
 #include "base/statistics.h"
@@ -17,7 +18,7 @@ enum { PAIRED_GENES = 15 };
 static const double RESAMPLED_SHARE = 0.8;
 /* Resamples of a small group differ more, and cost less. So there are as many as fit this many tumors, up to
  * a number that gives a stability to about 0.02. */
-enum { RESAMPLED_TUMORS = 48000, MOST_RESAMPLES = 96 };
+enum { RESAMPLED_TUMORS = 32000, MOST_RESAMPLES = 96 };
 
 /* Run 0 is fitted to the group, and the others to resamples. Each then places all tumors. */
 typedef struct {
@@ -26,8 +27,9 @@ typedef struct {
     OwJob *job;
     unsigned resamples;
     unsigned least_k, most_k;
-    bool distinct[OW_MOST_CLUSTERS + 1]; /* per k: the first run's clusters differ by more than burden */
-    uint8_t *clusters;                   /* runs by k by tumors */
+    bool distinct[OW_MOST_CLUSTERS +
+                  1];  /* per k: it was asked for, or its clusters differ by more than burden */
+    uint8_t *clusters; /* runs by k by tumors */
 } Runs;
 
 static uint8_t *clusters_of(const Runs *runs, size_t run, unsigned k)
@@ -70,8 +72,11 @@ static void place_tumors(const Runs *runs, size_t run, const OwProfiler *profile
     for (size_t first = 0; first < seen->count && !ow_job_cancelled(runs->job); first += BATCH) {
         g_auto(OwPoints) points = points_of(profiler, seen->tumors + first, MIN(BATCH, seen->count - first));
         float distances[BATCH];
-        for (unsigned k = runs->least_k; k <= runs->most_k; k++)
-            OW_SIMD(ow_nearest_centres)(&points, &centres[k], clusters_of(runs, run, k) + first, distances);
+        for (unsigned k = runs->least_k; k <= runs->most_k; k++) {
+            uint8_t *clusters = clusters_of(runs, run, k) + first;
+            if (runs->distinct[k])
+                (void)OW_SIMD(ow_nearest_centres)(&points, &centres[k], clusters, distances);
+        }
     }
 }
 
@@ -82,12 +87,15 @@ static void cluster_tumors(Runs *runs, size_t run, const OwProfiler *profiler, c
     g_auto(OwPoints) points = points_of(profiler, tumors, count);
     OwCentres centres[OW_MOST_CLUSTERS + 1];
     for (unsigned k = runs->least_k; k <= runs->most_k && !ow_job_cancelled(runs->job); k++) {
+        if (run > 0 && !runs->distinct[k])
+            continue;
         OwRandom random = stream_of(runs, run, k);
         centres[k] = OW_SIMD(ow_k_means)(&points, k, STARTS, &random);
         if (run == 0) {
             uint8_t clusters[OW_MOST_FITTED];
             OW_SIMD(ow_nearest_centres)(&points, &centres[k], clusters, (float[OW_MOST_FITTED]){0});
-            runs->distinct[k] = ow_differ_beyond_burden(runs->seen, clusters, k);
+            runs->distinct[k] =
+                runs->least_k == runs->most_k || ow_differ_beyond_burden(runs->seen, clusters, k);
         }
     }
     place_tumors(runs, run, profiler, centres);
@@ -187,6 +195,8 @@ static bool divide(OwSubtypes *found, unsigned wanted, uint64_t seed, OwJob *job
         runs.least_k = runs.most_k = wanted;
     runs.resamples = MIN(RESAMPLED_TUMORS / found->seen->fitted_count, MOST_RESAMPLES);
     size_t divisions = (size_t)(runs.resamples + 1) * (runs.most_k - runs.least_k + 1);
+    if (!ow_memory_check(divisions * found->seen->count, "subtypes", error))
+        return false;
     g_autofree uint8_t *clusters = runs.clusters = g_malloc_n(divisions, found->seen->count);
     g_autoptr(OwProfiler) profiler = ow_profiler_new(found->seen, seed, job, error);
     if (!profiler)
@@ -199,7 +209,7 @@ static bool divide(OwSubtypes *found, unsigned wanted, uint64_t seed, OwJob *job
     while (k > runs.least_k && !found->stable) {
         double stability[OW_MOST_CLUSTERS];
         k--;
-        found->stable = found->genes_related && (wanted || runs.distinct[k]) &&
+        found->stable = found->genes_related && runs.distinct[k] &&
                         measure_stability(&runs, k, stability, found->stability_of) >= OW_STABLE;
     }
     if (found->stable || wanted)

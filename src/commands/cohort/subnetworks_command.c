@@ -96,7 +96,7 @@ OwSubnetworks *ow_call_subnetworks(const OwCall *call, GError **error)
     if (ow_sparse_entries(ow_scene_merged(scene)) == 0)
         return ow_fail_null(error, "subnetworks need a gene network; load one, or fetch string");
     g_autoptr(OwGroup) group = NULL;
-    g_autoptr(OwGeneScores) scores = NULL;
+    OwGeneScores *scores = NULL;
     if (ow_call_text(call, "file"))
         scores = scores_of_file(call, error);
     else if ((group = group_to_search(call, error)))

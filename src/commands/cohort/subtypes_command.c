@@ -14,7 +14,7 @@ const char ow_subtypes_method[] =
     "Each tumor was described by its burden and by the 40 genes that drive the most patients. Its profile is "
     "the mean of 128 latent class models with 3 to 10 classes, which allow for passengers in proportion to "
     "burden, and the profiles were clustered by k-means; at most 2,000 tumors were fitted, and the others "
-    "placed. Stability is a subtype's mean Jaccard index (Hennig 2007) over 24 to 96 resamples of 80% of the "
+    "placed. Stability is a subtype's mean Jaccard index (Hennig 2007) over 16 to 96 resamples of 80% of the "
     "patients. Unless k was given, it is the largest number up to 8 at which all subtypes are distinct and "
     "reach 0.75, provided that two of the 15 leading genes are related beyond burden (family-wise p < 0.05).";
 
@@ -169,23 +169,16 @@ static const char *why_unstable(const OwSubtypes *found)
                             : "every division into distinct groups dissolves when the patients are resampled";
 }
 
-OwSubtypes *ow_call_stable_subtypes(const OwCall *call, const OwGroup *group, GError **error)
-{
-    g_autoptr(OwSubtypes) found =
-        ow_subtypes_of(call->state->scene, group, 0, OW_DEFAULT_SEED, call->job, error);
-    if (found && !found->stable)
-        return ow_fail_null(error, "no stable subtypes in %s: %s", ow_group_label(group),
-                            why_unstable(found));
-    return g_steal_pointer(&found);
-}
-
 OwState *ow_call_state_with_subtypes(const OwCall *call, GError **error)
 {
     g_autoptr(OwGroup) group = ow_call_group(call, error);
-    g_autoptr(OwSubtypes) found = group ? ow_call_stable_subtypes(call, group, error) : NULL;
+    g_autoptr(OwSubtypes) found =
+        group ? ow_subtypes_of(call->state->scene, group, 0, OW_DEFAULT_SEED, call->job, error) : NULL;
     if (!found)
         return NULL;
-
+    if (!found->stable)
+        return ow_fail_null(error, "no stable subtypes in %s: %s", ow_group_label(group),
+                            why_unstable(found));
     g_autoptr(OwState) state = ow_state_copy(call->state);
     return set_subtypes(state, found, group, call->job, error) ? g_steal_pointer(&state) : NULL;
 }

@@ -4,9 +4,8 @@
 #include "analysis/subtypes/subtypes.h"
 #include "shell/command.h"
 
-/* Those of the group, as `subtypes` would give them. Fails, saying why, if there are no stable ones. */
-OwSubtypes *ow_call_stable_subtypes(const OwCall *call, const OwGroup *group, GError **error);
-/* The call's state, with those of the call's group as the clinical column "subtype". Fails likewise. */
+/* The call's state, with the subtypes of the call's group as the clinical column "subtype". Fails, saying
+ * why, if there are no stable ones. */
 OwState *ow_call_state_with_subtypes(const OwCall *call, GError **error);
 /* What the column "subtype" holds for the group: the table of `subtypes rows=subtypes` if that made it for
  * this group, else `subtype patients`. NULL if nobody in the group has a value. */
