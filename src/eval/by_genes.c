@@ -29,7 +29,8 @@ typedef struct {
     uint32_t lone_gene;           /* any candidate that has none, or OW_NONE */
     uint32_t *lone_negatives;     /* of those, as ow_negative_counts gives them */
     OwSparse *seeds;              /* row and group, by target */
-    float *burdens;               /* row and group: the links in the other groups */
+    float *burdens;               /* row and group: the links in the other groups, or their weight */
+    float *weights;               /* optional: of each entry of `seeds` in each fold */
     uint32_t *first_link;         /* per tile */
     Link *links;
     OwInfluenceScratch scratch[OW_MAX_THREADS];
@@ -41,6 +42,7 @@ static void clear_tiling(Tiling *tiling)
     g_clear_pointer(&tiling->seeds, ow_sparse_unref);
     g_free(tiling->target_of);
     g_free(tiling->burdens);
+    g_free(tiling->weights);
     g_free(tiling->lone_negatives);
     g_free(tiling->first_link);
     g_free(tiling->links);
@@ -85,6 +87,34 @@ static void list_seeds(Tiling *tiling)
                     target_of_link(tiling, entry);
     }
     memset(seeds->column + ow_sparse_entries(seeds), 0, OW_OTHERS_AHEAD * sizeof(uint32_t));
+}
+
+static bool weigh_seeds(Tiling *tiling, const OwProtocol *protocol, GError **error)
+{
+    const OwSparse *seeds = tiling->seeds;
+    size_t folds = tiling->accumulator->folds;
+    if (!ow_memory_check(ow_sparse_entries(seeds) * folds * sizeof(float), "the evaluation", error))
+        return false;
+    tiling->weights = g_new(float, ow_sparse_entries(seeds) * folds + 1);
+    g_autofree float *of_target = g_new0(float, seeds->columns + 1);
+    for (unsigned fold = 0; fold < folds; fold++) {
+        g_autoptr(GArray) queries =
+            ow_fold_queries(tiling->run, protocol, tiling->accumulator, fold, true, error);
+        if (!queries || !ow_job_check(tiling->run->job, error))
+            return false;
+        for (size_t row = 0, cell = 0; row < queries->len; row++, cell += tiling->groups) {
+            const OwQuery *query = &g_array_index(queries, OwQuery, row);
+            tiling->burdens[cell + fold] = (float)ow_query_total_weight(query);
+            for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++)
+                if (tiling->target_of[seed->node] != OW_NONE)
+                    of_target[tiling->target_of[seed->node]] = seed->weight;
+            for (uint32_t entry = seeds->start[cell]; entry < seeds->start[cell + tiling->groups]; entry++) {
+                tiling->weights[entry * folds + fold] = of_target[seeds->column[entry]];
+                of_target[seeds->column[entry]] = 0;
+            }
+        }
+    }
+    return true;
 }
 
 /* Only the candidates are ever seeds, so a tile needs no other rows. */
@@ -160,6 +190,7 @@ static void score_row(const Tiling *tiling, const OwTile *influence, const OwTil
                        tiling->groups,
                        tiling->accumulator->folds,
                        tiling->burdens + cell,
+                       tiling->weights,
                        influence,
                        floor,
                        out};
@@ -281,7 +312,8 @@ static OwInfluence *influence_of(const OwRun *run, bool recurs, GError **error)
     return influence;
 }
 
-bool ow_accumulate_by_genes(const OwRun *run, OwAucAccumulator *accumulator, GError **error)
+bool ow_accumulate_by_genes(const OwRun *run, const OwProtocol *protocol, OwAucAccumulator *accumulator,
+                            GError **error)
 {
     OwJobPart part;
     OwRun diffusing = *run;
@@ -294,6 +326,8 @@ bool ow_accumulate_by_genes(const OwRun *run, OwAucAccumulator *accumulator, GEr
     number_targets(&tiling);
     list_seeds(&tiling);
     list_links(&tiling);
+    if (ow_protocol_weighs(protocol, run) && !weigh_seeds(&tiling, protocol, error))
+        return false;
     return ow_parallel_for(influence->tiles, find_positives, &tiling, "scoring",
                            ow_job_part(&part, run->job, "scoring held-out links", 4, 1, 10), error) &&
            ow_parallel_for(accumulator->folds, seal_with_lone_genes, &tiling, NULL, run->job, error) &&

@@ -13,7 +13,7 @@ typedef struct {
     const OwParams *settings;
     OwAucAccumulator *const *accumulators; /* one for each setting, all with the same rows */
     size_t count;
-    double evidence; /* the most of any setting */
+    bool weighs; /* under any setting */
     unsigned fold;
     size_t blocks; /* in a row of scores */
     /* The last rows are held. They have the most links, which makes them the slowest to score. */
@@ -126,27 +126,25 @@ static bool score_rows(const OwRun *run, Folding *folding, const GArray *list, s
 }
 
 /* Weighing takes a test of drivers on the training links, so its result is kept for other settings and
- * models. */
-static GArray *queries_of_fold(const OwRun *run, const Folding *folding, const OwScene *training,
-                               GError **error)
+ * models. Those without evidence ignore it. */
+GArray *ow_fold_queries(const OwRun *run, const OwProtocol *protocol, const OwAucAccumulator *accumulator,
+                        unsigned fold, bool weighs, GError **error)
 {
-    const OwProtocol *protocol = folding->protocol;
-    const OwAucAccumulator *any = folding->accumulators[0];
-    OwRun blind = {training, run->model, .job = &(OwJob){.parent = run->job}};
-    blind.params.value[OW_EVIDENCE] = folding->evidence;
-    bool weighs = ow_protocol_weighs(protocol, &blind);
-    OwCacheKey key = any->split->key;
-    unsigned choices[] = {folding->fold, protocol->by_drivers, folding->evidence > 0};
+    OwCacheKey key = accumulator->split->key;
+    unsigned choices[] = {fold, protocol->by_drivers};
     OW_KEY_ADD(&key, choices);
-    OW_KEY_ADD_ARRAY(&key, any->sample_of, folding->rows);
+    OW_KEY_ADD_ARRAY(&key, accumulator->sample_of, accumulator->rows);
     g_autoptr(GArray) queries = weighs ? ow_queries_from_cache(run->scene, key) : NULL;
     if (queries)
         return g_steal_pointer(&queries);
-    queries = g_array_set_size(ow_queries_new(), folding->rows);
+    g_autoptr(OwSparse) links = ow_split_training(accumulator->split, fold);
+    g_autoptr(OwScene) training = ow_scene_with_links(run->scene, OW_TUMORS, links);
+    queries = g_array_set_size(ow_queries_new(), accumulator->rows);
     OwQuery *first = (OwQuery *)queries->data;
-    for (uint32_t row = 0; row < folding->rows; row++)
-        first[row] = ow_query_for_subject(training, OW_TUMORS, any->sample_of[row]);
-    if (weighs && !protocol->weigh(&blind, protocol->by_drivers, first, folding->rows, error))
+    for (uint32_t row = 0; row < accumulator->rows; row++)
+        first[row] = ow_query_for_subject(training, OW_TUMORS, accumulator->sample_of[row]);
+    OwRun blind = {training, run->model, {{[OW_EVIDENCE] = 1}}, &(OwJob){.parent = run->job}};
+    if (weighs && !protocol->weigh(&blind, protocol->by_drivers, first, accumulator->rows, error))
         return NULL;
     if (weighs)
         ow_queries_to_cache(run->scene, key, queries);
@@ -158,7 +156,8 @@ static bool count_fold(const OwRun *run, Folding *folding, GError **error)
     const OwAucAccumulator *any = folding->accumulators[0];
     g_autoptr(OwSparse) links = ow_split_training(any->split, folding->fold);
     g_autoptr(OwScene) training = ow_scene_with_links(run->scene, OW_TUMORS, links);
-    g_autoptr(GArray) queries = queries_of_fold(run, folding, training, error);
+    g_autoptr(GArray) queries =
+        ow_fold_queries(run, folding->protocol, any, folding->fold, folding->weighs, error);
     if (!queries)
         return false;
     uint32_t again = any->pools ? folding->first_held : 0;
@@ -184,11 +183,12 @@ bool ow_accumulate_by_samples(const OwRun *run, const OwProtocol *protocol, cons
 {
     const OwAucAccumulator *any = accumulators[0];
     g_auto(Folding) folding = {protocol, settings, accumulators, count, .rows = any->rows};
-    for (size_t i = 0; protocol->weigh && i < count; i++)
-        folding.evidence = fmax(folding.evidence, settings[i].value[OW_EVIDENCE]);
+    for (size_t i = 0; i < count; i++)
+        folding.weighs |=
+            ow_protocol_weighs(protocol, &(OwRun){run->scene, run->model, .params = settings[i]});
     size_t blocks = folding.blocks = MAX(1, ow_blocks_for(ow_assay(any->candidates, 0)->count));
     size_t bytes = any->pools ? MIN(MOST_HELD_BYTES, ow_memory_left() / 3) : 0;
-    uint32_t held_rows = (uint32_t)MIN(any->rows, bytes / (count * blocks * sizeof(OwLanes)));
+    uint32_t held_rows = (uint32_t)MIN(any->rows, bytes / (MAX(count, 1) * blocks * sizeof(OwLanes)));
     folding.first_held = any->rows - held_rows;
     folding.held = ow_lanes_unset(count * held_rows * blocks);
     folding.scratch = ow_lanes_unset(ow_threads() * blocks);

@@ -6,6 +6,7 @@
 #include "eval/fold_scoring.h"
 #include "eval/leave_one_out.h"
 #include "eval/progress.h"
+#include "models/adjustments.h"
 
 /* An estimate takes one fold of as many samples as cost about this many edge visits per step. */
 enum { ESTIMATE_WORK = 200000000, LEAST_ESTIMATE_SAMPLES = 2 * OW_LANES, MOST_ESTIMATE_SAMPLES = 512 };
@@ -74,10 +75,9 @@ static OwAucAccumulator *accumulator_for_estimate(const OwScene *scene, const Ow
     return ow_accumulator_new(candidates, 1, chosen, 1);
 }
 
-/* That way every seed weighs 1, and no evidence enters. */
 static bool goes_by_genes(const OwRun *run, const OwProtocol *protocol, size_t samples)
 {
-    return run->model->diffusion && !ow_protocol_weighs(protocol, run) &&
+    return run->model->diffusion && !(protocol->weigh && run->params.value[OW_EVIDENCE] > 0) &&
            ow_by_genes_is_less_work(run, samples);
 }
 
@@ -87,7 +87,7 @@ static bool fill_accumulator(const OwRun *run, const OwProtocol *protocol, OwAuc
     if (run->model->from_counts)
         return ow_accumulate_by_counts(run, accumulator, error);
     if (goes_by_genes(run, protocol, (size_t)accumulator->rows * accumulator->folds))
-        return ow_accumulate_by_genes(run, accumulator, error);
+        return ow_accumulate_by_genes(run, protocol, accumulator, error);
     return ow_accumulate_by_samples(run, protocol, &run->params, &accumulator, 1, error);
 }
 

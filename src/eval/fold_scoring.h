@@ -4,12 +4,19 @@
 #include "eval/auc/accumulator.h"
 #include "eval/evaluation.h"
 
+/* A query for each of the accumulator's rows, from the fold's training links. With `weighs` they have the
+ * protocol's weights and the evidence. */
+GArray *ow_fold_queries(const OwRun *run, const OwProtocol *protocol, const OwAucAccumulator *accumulator,
+                        unsigned fold, bool weighs, GError **error);
+
 /* Any model: it scores each sample on a scene that has only the fold's training links. There is an
  * accumulator for each setting; more than one needs a diffusion. */
 bool ow_accumulate_by_samples(const OwRun *run, const OwProtocol *protocol, const OwParams *settings,
                               OwAucAccumulator *const *accumulators, size_t count, GError **error);
-/* A diffusion: each candidate is diffused once, and a sample's scores in every fold are sums of those. */
-bool ow_accumulate_by_genes(const OwRun *run, OwAucAccumulator *accumulator, GError **error);
+/* A diffusion without evidence: each candidate is diffused once, and a sample's scores in every fold are sums
+ * of those. */
+bool ow_accumulate_by_genes(const OwRun *run, const OwProtocol *protocol, OwAucAccumulator *accumulator,
+                            GError **error);
 /* Than diffusing so many samples, over all folds. */
 bool ow_by_genes_is_less_work(const OwRun *run, size_t samples);
 /* A model with `from_counts`: genes of one frequency are counted together. */

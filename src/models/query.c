@@ -48,8 +48,13 @@ GArray *ow_queries_from_cache(const OwScene *scene, OwCacheKey key)
 void ow_queries_to_cache(const OwScene *scene, OwCacheKey key, GArray *queries)
 {
     size_t bytes = 0;
-    for (unsigned i = 0; i < queries->len; i++)
-        bytes += sizeof(OwQuery) + g_array_index(queries, OwQuery, i).seed_count * sizeof(OwSeed);
+    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < queries->len; i++) {
+        const OwQuery *query = &g_array_index(queries, OwQuery, i);
+        bytes += sizeof *query + query->seed_count * sizeof(OwSeed);
+        if (query->evidence && g_hash_table_add(counted, (void *)query->evidence))
+            bytes += g_atomic_rc_box_get_size((void *)query->evidence);
+    }
     GArray **box = g_atomic_rc_box_new(GArray *);
     *box = g_array_ref(queries);
     ow_scene_cache_put(scene, OW_FROM_SCENE, key, box, release_box, bytes);

@@ -69,6 +69,7 @@ typedef struct {
     const uint32_t *start, *column;
     unsigned groups, results;
     const float *amounts;
+    const float *weights; /* optional: each entry's in each of the results, 0 in that of its own row */
     const OwTile *x, *floor;
     OwTile *out;
 } OwOthers;

@@ -3,6 +3,7 @@
 #include "base/order.h"
 #include "eval/evaluation.h"
 #include "eval/fold_scoring.h"
+#include "models/adjustments.h"
 #include "tests/support/maths.h"
 
 /* More genes than a tile holds, some of them with no edge. */
@@ -163,6 +164,43 @@ static bool by_samples(const OwRun *run, OwAucAccumulator *accumulator, GError *
     return ow_accumulate_by_samples(run, &(OwProtocol){0}, &run->params, &accumulator, 1, error);
 }
 
+static bool by_genes(const OwRun *run, OwAucAccumulator *accumulator, GError **error)
+{
+    return ow_accumulate_by_genes(run, &(OwProtocol){0}, accumulator, error);
+}
+
+/* A link's weight differs from fold to fold. */
+static bool weigh_unevenly(G_GNUC_UNUSED const OwRun *run, G_GNUC_UNUSED bool by_drivers, OwQuery *queries,
+                           size_t count, G_GNUC_UNUSED GError **error)
+{
+    for (OwQuery *query = queries; query < queries + count; query++)
+        for (uint32_t i = 0; i < query->seed_count; i++)
+            query->seeds[i].weight = 1 / (1.0F + (float)(i * i));
+    return true;
+}
+
+static void check_weighted_seeds(const OwRun *run)
+{
+    g_autoptr(OwSplit) split = ow_split_folds(run->scene->links[OW_TUMORS], NULL, FOLDS, 5, NULL);
+    g_auto(OwCandidates) candidates = ow_candidates_of(split, run->scene->data->cohort);
+    OwProtocol protocol = {.weigh = weigh_unevenly, .by_drivers = true};
+    enum { BY_GENES, BY_SAMPLES, UNWEIGHTED, WAYS };
+    OwMetrics metrics[WAYS][FOLDS];
+    for (unsigned way = 0; way < WAYS; way++) {
+        g_autoptr(OwAucAccumulator) accumulator = ow_accumulator_new(&candidates, FOLDS, NULL, 1);
+        protocol.by_drivers = way != UNWEIGHTED;
+        assert_true(way == BY_SAMPLES
+                        ? ow_accumulate_by_samples(run, &protocol, &run->params, &accumulator, 1, NULL)
+                        : ow_accumulate_by_genes(run, &protocol, accumulator, NULL));
+        ow_accumulator_finish(accumulator, metrics[way], &(OwCurves){0});
+    }
+    for (unsigned fold = 0; fold < FOLDS; fold++) {
+        assert_near(metrics[BY_GENES][fold].auc, metrics[BY_SAMPLES][fold].auc, 2e-4);
+        assert_near(metrics[BY_GENES][fold].auc_pooled, metrics[BY_SAMPLES][fold].auc_pooled, 2e-4);
+        assert_true(fabs(metrics[BY_GENES][fold].auc_pooled - metrics[UNWEIGHTED][fold].auc_pooled) > 2e-3);
+    }
+}
+
 static void check_every_way(void)
 {
     g_autoptr(OwWorkspace) workspace = load_random_cohort();
@@ -171,7 +209,9 @@ static void check_every_way(void)
     OwRun product = ow_state_run(state, ow_model_find("product", NULL), NULL);
     check_way(&heat, by_samples, 1e-12);
     /* Summing in another order moves the last bit, which may swap a pair of near-equal scores. */
-    check_way(&heat, ow_accumulate_by_genes, 2e-4);
+    check_way(&heat, by_genes, 2e-4);
+    OwRun without_evidence = ow_run_without_evidence(&heat);
+    check_weighted_seeds(&without_evidence);
     check_way(&product, by_samples, 1e-12);
     check_way(&product, ow_accumulate_by_counts, 1e-12);
 }
