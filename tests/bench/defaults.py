@@ -121,9 +121,12 @@ def sites() -> None:
     for (name, files), folder in itertools.product(NETWORKS.items(), ("mafs", "outside")):
         found: Counter[str] = Counter()
         for maf, cancer_type in cohorts(folder).items():
-            tables = ask([*files, maf], [f"{setup}; rank top=20 known=no" for setup in setups.values()], "site all")
+            seeds, *tables = ask([*files, maf], ["seeds", *(f"{setup}; rank top=20 known=no"
+                                                            for setup in setups.values())], "site all")
+            shares = " ".join(f"{row['gene']}={float(row['weight']) ** 2}" for row in seeds)
+            tables += ask([*files, maf], ["rank top=20"], f"{PLAIN}; seeds {shares}")
             found.update({label: len(drivers[cancer_type] & set(genes_of(table)))
-                          for label, table in zip(setups, tables)})
+                          for label, table in zip([*setups, "plain, by shares"], tables)})
         print(name, folder, *(f"{label} {count}" for label, count in found.items()), sep="\t")
 
 
