@@ -1,6 +1,6 @@
-#include "models/baselines.h"
-
+/* The baselines propagate nothing, so a model that cannot beat them has learnt nothing from its seeds. */
 #include "data/network/project.h"
+#include "models/model.h"
 #include "models/patients.h"
 
 typedef struct {
@@ -75,11 +75,6 @@ static bool score_degree(const OwRun *run, G_GNUC_UNUSED const OwQuery *queries,
     for (size_t query = 0; query < count; query++)
         sink(query, &(OwScores){(const float *const *)layers->pdata, 1}, 0, context);
     return ow_job_check(run->job, error);
-}
-
-const OwModel *ow_degree_model(void)
-{
-    return ow_model_find("degree", NULL);
 }
 
 const OwModel ow_baseline_models[] = {

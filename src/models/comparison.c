@@ -140,6 +140,7 @@ static const OwParam hotnet_params[] = {
      .high = 100,
      .standard = 0.1,
      .stops = (const double[]){0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 5, 10, NAN},
+     .tuned = "0.001,0.01,0.2,0.5,5",
      .key = 'a'},
     {0},
 };
@@ -147,14 +148,15 @@ static const OwParam hotnet_params[] = {
 #define RESTART(standard_)                                                                                   \
     {                                                                                                        \
         .name = "gamma", .greek = "γ", .meaning = "restart", .low = 0.01, .high = 1,                         \
-        .standard = (standard_), .step = 0.05, .key = 'g'                                                    \
+        .standard = (standard_), .step = 0.05, .tuned = "0.1:0.9:0.2", .key = 'g'                            \
     }
 
 static const OwParam pagerank_params[] = {RESTART(0.15), {0}};
 static const OwParam hotnet2_params[] = {RESTART(0.4), {0}};
 
 #define TUMORS .tasks = {[OW_TUMORS] = true}, .takes = OW_FROM_TUMORS
-#define NEIGHBORS TUMORS, .score = ow_neighbors_score, .explain = ow_neighbors_explain
+#define NEIGHBORS(rule)                                                                                      \
+    TUMORS, .neighbor_rule = (rule), .score = ow_neighbors_score, .explain = ow_neighbors_explain
 #define LINEAR TUMORS, .score = ow_linear_score, .explain = ow_linear_explain, .split = ow_linear_split
 
 const OwModel ow_comparison_models[] = {
@@ -164,19 +166,19 @@ const OwModel ow_comparison_models[] = {
      .takes = OW_FROM_TUMORS | OW_FROM_CANCER,
      .params = random_params,
      .score = score_randomly},
-    [OW_COMMON] = {.name = "neighbors",
-                   .summary = "common neighbours: the seeds that share a sample with the gene",
-                   NEIGHBORS},
-    [OW_JACCARD] = {.name = "jaccard", .summary = "common neighbours over all neighbours", NEIGHBORS},
-    [OW_ADAMIC] = {.name = "adamic",
-                   .summary = "Adamic-Adar: common neighbours, each 1/ln(its samples)",
-                   NEIGHBORS},
-    [OW_RESOURCE] = {.name = "resource",
-                     .summary = "resource allocation: common neighbours, each 1/(its samples)",
-                     NEIGHBORS},
-    [OW_ATTACHMENT] = {.name = "attachment",
-                       .summary = "preferential attachment: the seeds times the gene's neighbours",
-                       NEIGHBORS},
+    {.name = "neighbors",
+     .summary = "common neighbours: the seeds that share a sample with the gene",
+     NEIGHBORS(OW_COMMON)},
+    {.name = "jaccard", .summary = "common neighbours over all neighbours", NEIGHBORS(OW_JACCARD)},
+    {.name = "adamic",
+     .summary = "Adamic-Adar: common neighbours, each 1/ln(its samples)",
+     NEIGHBORS(OW_ADAMIC)},
+    {.name = "resource",
+     .summary = "resource allocation: common neighbours, each 1/(its samples)",
+     NEIGHBORS(OW_RESOURCE)},
+    {.name = "attachment",
+     .summary = "preferential attachment: the seeds times the gene's neighbours",
+     NEIGHBORS(OW_ATTACHMENT)},
     {.name = "katz",
      .summary = "the paths from the seeds, each weighted by beta to the power of its length",
      .params = katz_params,

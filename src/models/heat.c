@@ -107,21 +107,6 @@ static void set_floor(OwDiffusion *diffusion, const Heat *heat, const OwRun *run
         diffusion->floor[network->node_of[slot]] = spread[slot] / (float)genes->count;
 }
 
-/* No eigenvalue of the Laplacian is past the largest sum of a gene's strength and its neighbours' mean
- * strength (Merris 1998). Where hubs link to lesser genes, that is about half of the plain bound. */
-static double eigenvalue_bound(const OwPackedNetwork *network)
-{
-    const OwSparse *matrix = network->matrix;
-    double bound = 0;
-    for (uint32_t slot = 0; slot < matrix->rows; slot++) {
-        double around = 0;
-        for (uint32_t entry = matrix->start[slot]; entry < matrix->start[slot + 1]; entry++)
-            around += (double)ow_sparse_weight(matrix, entry) * network->strength[matrix->column[entry]];
-        bound = MAX(bound, network->strength[slot] + around / network->strength[slot]);
-    }
-    return bound;
-}
-
 /* A gene keeps the heat that it does not pass on. */
 static void damp(OwDiffusion *diffusion, float damping_degree)
 {
@@ -135,12 +120,6 @@ OwDiffusion *ow_heat_diffusion(const OwRun *run, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(OwPackedNetwork) network = ow_scene_packed(run->scene);
     Heat heat = heat_of(run, network);
-    /* Chebyshev's series needs only B's eigenvalues within [-1, 1], and a larger step makes it shorter. */
-    double time = heat.conduction * heat.fastest_loss;
-    bool is_rescaled = !heat.steps && !heat.by_degree && time > OW_LONGEST_POISSON_TIME;
-    if (is_rescaled)
-        heat.fastest_loss =
-            MAX(eigenvalue_bound(network) / 2, (OW_LONGEST_POISSON_TIME + 1) / heat.conduction);
     OwPolynomial polynomial = conducted_heat(&heat);
     if (ow_sparse_entries(network->matrix) > (size_t)DENSE_DEGREE * network->matrix->rows)
         ow_polynomial_shorten(&polynomial, DENSE_TAIL, DENSE_STEPS + 1);
@@ -150,8 +129,7 @@ OwDiffusion *ow_heat_diffusion(const OwRun *run, G_GNUC_UNUSED GError **error)
 
     OwDiffusion *diffusion = ow_diffusion_new(network, polynomial);
     diffusion->scale = growth;
-    if (!is_rescaled)
-        diffusion->matrix_name = heat.by_degree ? "heat by degree" : "heat by Laplacian";
+    diffusion->matrix_name = heat.by_degree ? "heat by degree" : "heat by Laplacian";
     double per_loss = 1 / MAX(heat.fastest_loss, LEAST_CONDUCTION);
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
         diffusion->gain[slot] = (float)(per_loss / divisor_of(&heat, network, slot));

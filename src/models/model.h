@@ -48,6 +48,7 @@ struct OwModel {
     bool walks_projects; /* it takes a MultiXrank project's layers, and seeds that are no genes */
     const OwParam *params;
     const struct OwWalkDesign *walk; /* for a model of trwr.c */
+    unsigned neighbor_rule;          /* for a model of neighbors.h */
 
     /* A query's scores depend on that query alone, not on the others or on the number of threads. */
     bool (*score)(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink, void *context,

@@ -148,8 +148,7 @@ static double weight_of(OwNeighborRule rule, const Companions *companions, const
 
 static Seeds seeds_of(const OwRun *run, const Companions *companions, const OwQuery *query)
 {
-    Seeds seeds = {(OwNeighborRule)(run->model - ow_comparison_models),
-                   .genes = g_new(uint32_t, query->seed_count + 1),
+    Seeds seeds = {run->model->neighbor_rule, .genes = g_new(uint32_t, query->seed_count + 1),
                    .rows = g_new(OwBitRow, query->seed_count + 1)};
     g_autofree double *weights = g_new(double, query->seed_count + 1);
     double largest = 1e-30;

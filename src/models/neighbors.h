@@ -4,8 +4,7 @@
 
 #include "models/model.h"
 
-/* The places of these models in ow_comparison_models. */
-typedef enum { OW_COMMON = 1, OW_JACCARD, OW_ADAMIC, OW_RESOURCE, OW_ATTACHMENT } OwNeighborRule;
+typedef enum { OW_COMMON, OW_JACCARD, OW_ADAMIC, OW_RESOURCE, OW_ATTACHMENT } OwNeighborRule;
 
 bool ow_neighbors_score(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
                         void *context, GError **error);

@@ -187,11 +187,12 @@ static const OwParam trwr_params[] = {
     {0},
 };
 
-static const OwParam one_layer_params[] = {{SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.7)}, {0}};
+static const OwParam one_layer_params[] = {
+    {SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.7), .tuned = "0.1:0.9:0.2"}, {0}};
 
 static const OwParam two_layer_params[] = {
-    {SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.7)},
-    {SHARE("delta", "δ", "layer jump", DELTA, 0, 0.5)},
+    {SHARE("gamma", "γ", "restart", GAMMA, 0.01, 0.7), .tuned = "0.1:0.9:0.2"},
+    {SHARE("delta", "δ", "layer jump", DELTA, 0, 0.5), .tuned = "0.1:0.9:0.2"},
     {0},
 };
 

@@ -10,29 +10,11 @@ static int by_falling_size(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-static void refuse_model(const OwRun *run, const OwQuery *query, GError **error)
+static const char *instead_of_why(const OwRun *run, const OwQuery *query)
 {
-    const OwModel *other = ow_model_for_task(query->kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS);
     if (ow_dataset_project(run->scene->data) && run->model->walks_projects)
-        ow_error_set(error,
-                     "rwrmh cannot split a score among the seeds; path SEED NODE shows what joins them");
-    else
-        ow_error_set(error, "%s cannot split a score among the seeds; model %s can", run->model->name,
-                     other->name);
-}
-
-/* The terms (OwShare) of the score, the largest in size first. */
-static GArray *terms_of(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node, GError **error)
-{
-    if (!run->model->explain) {
-        refuse_model(run, query, error);
-        return NULL;
-    }
-    g_autoptr(GArray) terms = g_array_new(false, false, sizeof(OwShare));
-    if (!run->model->explain(run, query, layer, node, terms, error))
-        return NULL;
-    g_array_sort(terms, by_falling_size);
-    return g_steal_pointer(&terms);
+        return "path SEED NODE shows what joins them";
+    return query->kind == OW_FROM_CANCER ? "model trwr can" : "model heat can";
 }
 
 static void add_to_rest(GArray *rests, const OwWhyTerm *term)
@@ -74,9 +56,13 @@ static GArray *add_terms(OwWhy *why, const OwRanking *ranking, const GArray *sha
 OwWhy *ow_why_new(const OwRun *run, const OwQuery *query, const OwRanking *ranking, OwMergedNode node,
                   size_t top, GError **error)
 {
-    g_autoptr(GArray) shares = terms_of(run, query, node.layer, node.node, error);
-    if (!shares)
+    if (!run->model->explain)
+        return ow_fail_null(error, "%s cannot split a score among the seeds; %s", run->model->name,
+                            instead_of_why(run, query));
+    g_autoptr(GArray) shares = g_array_new(false, false, sizeof(OwShare));
+    if (!run->model->explain(run, query, node.layer, node.node, shares, error))
         return NULL;
+    g_array_sort(shares, by_falling_size);
     g_autoptr(OwWhy) why = g_new0(OwWhy, 1);
     why->evidence = node.layer == OW_GENE ? ow_evidence_factor(run, query, node.node) : 1;
     for (unsigned i = 0; i < shares->len; i++)

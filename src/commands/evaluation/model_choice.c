@@ -1,6 +1,5 @@
 /* Which models an evaluating command runs: models= and baselines=. */
 #include "commands/evaluation/experiments.h"
-#include "models/baselines.h"
 
 static void add_once(GPtrArray *models, const OwModel *model)
 {
@@ -54,7 +53,7 @@ GPtrArray *ow_call_models_for(const OwCall *call, const OwProtocol *protocol, bo
             add_suitable(models, protocol, false);
     }
     if (baselines && ow_holds_seeds(protocol))
-        add_once(models, ow_degree_model());
+        add_once(models, ow_model_find("degree", NULL));
     else if (baselines)
         add_suitable(models, protocol, true);
     return g_steal_pointer(&models);

@@ -6,8 +6,6 @@
 #include "eval/tuning.h"
 #include "models/linear.h"
 
-/* Of each slider's stops, for a model whose parameters name no values to try. */
-enum { MOST_DEFAULT_VALUES = 5 };
 /* The mean of the same cases can differ by this much with their order. */
 static const double ROUNDING = 1e-12;
 
@@ -178,15 +176,6 @@ static bool run_sweep(OwCall *call, GError **error)
     return note_baselines(&search, error);
 }
 
-static void thin_out(GArray *values)
-{
-    size_t count = values->len;
-    for (size_t i = 0; count > MOST_DEFAULT_VALUES && i < MOST_DEFAULT_VALUES; i++)
-        g_array_index(values, OwParams, i) =
-            g_array_index(values, OwParams, (2 * i + 1) * count / MOST_DEFAULT_VALUES / 2);
-    g_array_set_size(values, MIN(count, MOST_DEFAULT_VALUES));
-}
-
 static bool add_default_axes(Search *search, GError **error)
 {
     const OwModel *model = search->run.model;
@@ -194,16 +183,6 @@ static bool add_default_axes(Search *search, GError **error)
         g_autofree char *word = param->tuned ? g_strconcat(param->name, "=", param->tuned, NULL) : NULL;
         if (word && !ow_grid_add(&search->grid, model, word, error))
             return false;
-    }
-    if (search->grid.axis_count > 0)
-        return true;
-    for (const OwParam *param = model->params; param && param->name; param++) {
-        /* Without a key it has no range that suits every network, or is no matter for tuning. */
-        if (!param->key)
-            continue;
-        if (!ow_grid_add(&search->grid, model, param->name, error))
-            return false;
-        thin_out(search->grid.axes[search->grid.axis_count - 1].values);
     }
     if (search->grid.axis_count == 0)
         return model->params ? ow_fail(error, "%s has no default grid; give one, as in tune %s=A,B,C",

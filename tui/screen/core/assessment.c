@@ -1,7 +1,5 @@
 #include "tui/screen/core/assessment.h"
 
-#include "models/baselines.h"
-
 /* Cases times edges: about a third of a second of a processor's time. */
 static const double MUCH_WORK = 2e8;
 
@@ -107,7 +105,7 @@ Question *assessment_question_new(Screen *screen, Scope scope)
 
 static void *assess_degree(Work *work, GError **error)
 {
-    OwRun run = ow_state_run(work->state, ow_degree_model(), &work->job);
+    OwRun run = ow_state_run(work->state, ow_model_find("degree", NULL), &work->job);
     Assessment result;
     return assess(work->state, &run, SCOPE_SEEDS, false, &result, error) ? g_memdup2(&result, sizeof result)
                                                                          : NULL;
