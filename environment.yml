@@ -21,6 +21,8 @@ dependencies:
   - readline
   - yaml
   - zlib
+  # igraph links a BLAS that oncowalk never calls, and OpenBLAS would reserve memory for each processor.
+  - libblas=*=*netlib
   # cairo's and libarchive's pkg-config files ask for these.
   - expat
   - freetype

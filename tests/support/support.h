@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* cmocka 2 renames assertions, and Debian's 1.1 lacks the new names. The misspelling is cmocka's. */
+#define CMOCKA_DISABLE_DEPRECTATION_WARNINGS
 #include <cmocka.h>
 
 #include "shell/workspace.h"

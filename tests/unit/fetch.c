@@ -120,6 +120,13 @@ static int stop_server(void **state)
     return 0;
 }
 
+#ifndef HAVE_LIBCURL
+static void a_build_without_libcurl_says_what_to_download(void **state)
+{
+    Server *server = *state;
+    assert_refused(server->workspace, "fetch net", "built without libcurl; download http://127.0.0.1");
+}
+#else
 static char *cached_path(const char *name)
 {
     g_autoptr(GKeyFile) catalogue = ow_catalogue_read(NULL, NULL);
@@ -137,13 +144,6 @@ static void assert_cached(const char *name, const char *expected)
     assert_string_equal(text ? text : "(none)", expected ? expected : "(none)");
 }
 
-#ifndef HAVE_LIBCURL
-static void a_build_without_libcurl_says_what_to_download(void **state)
-{
-    Server *server = *state;
-    assert_refused(server->workspace, "fetch net", "built without libcurl; download http://127.0.0.1");
-}
-#else
 static void a_source_is_downloaded_once_and_loaded(void **state)
 {
     Server *server = *state;

@@ -45,7 +45,7 @@ bool ow_write_file(const char *path, OwWriter writer, void *context, GError **er
     if (!target)
         return fail_to_write(path, error);
     g_autofree char *folder = g_path_get_dirname(target);
-    g_autofree char *draft = g_strdup_printf("%s/.oncowalk-%08x%08x", folder, g_random_int(), g_random_int());
+    g_autofree char *draft = g_strdup_printf("%s/.oncowalk-%d-%08x", folder, (int)getpid(), g_random_int());
     int descriptor = ow_open_nameless_file(folder);
     bool named = descriptor < 0;
     if (named)
