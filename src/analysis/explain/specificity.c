@@ -3,9 +3,9 @@
 #include <gsl/gsl_cdf.h>
 
 #include "analysis/cohort/driver_seeds.h"
+#include "analysis/excerpt/merged_graph.h"
 #include "analysis/significance/matched_seeds.h"
 #include "analysis/significance/null_draws.h"
-#include "analysis/subnet/merged_graph.h"
 #include "base/order.h"
 #include "base/random.h"
 #include "data/cohort/grouping.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "analysis/excerpt/merged_graph.h"
