@@ -6,7 +6,9 @@ breast='load demo; cancer breast'
 
 test_moves_count_from_before_the_run_of_slider_keys() {
     start_demo 200 50
-    for alpha in 0.15 0.2 0.25 0.3; do
+    press A
+    shows '[-+]0\.[0-9]+, within the noise'
+    for alpha in 0.2 0.25 0.3; do
         press A
         ranks "alpha=$alpha "
     done
@@ -19,7 +21,7 @@ test_moves_count_from_before_the_run_of_slider_keys() {
     shows 'against α=0.1 · [0-9]+ of the top 20 stay'
     shows "before +$(auc "$breast; eval scope=seeds")│"
     shows 'Evaluation ─ against α=0.1 '
-    shows '[-+]0\.[0-9]+, within the noise'
+    shows ' -0\.[0-9]+, beyond the noise'
     press G
     shows 'against α=0.1 γ=0.6 '
     enter ':set delta=0.2'
@@ -51,6 +53,8 @@ test_the_curve_names_a_best_value_only_beyond_the_noise() {
     press Tab Down Down Down
     shows 'hardly matters from 0\.[1-6] to 1 '
     press Up
+    shows 'hardly matters from 0 to 0\.[6-9] '
+    enter ':cancer melanoma'
     shows 'δ hardly matters here'
     shows '^│ [0-9. ]+│[^│]* degree │'
     # The axis spans a tenth at least, and the two values have their own marks.

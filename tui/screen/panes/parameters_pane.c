@@ -149,19 +149,18 @@ static void size_columns(ParametersPane *self)
     }
 }
 
+static bool is_near_best(const Profile *profile, unsigned point, unsigned best, double error)
+{
+    return !auc_beyond_noise(profile->points[best].y - fmax(profile->points[point].y, 0), error);
+}
+
 /* A best value is named only if it beats the present one by more than the noise. */
 static char *judge_profile(const Profile *profile, const OwParam *param, const OwMetrics *present)
 {
     unsigned best = 0;
-    unsigned first = profile->count; /* of the values that do as well as the present one */
-    unsigned last = 0;
-    for (unsigned i = 0; i < profile->count; i++) {
-        best = profile->points[i].y > fmax(profile->points[best].y, 0) ? i : best;
-        if (!auc_beyond_noise(present->auc - fmax(profile->points[i].y, 0), present->auc_error)) {
-            first = MIN(first, i);
-            last = i;
-        }
-    }
+    for (unsigned i = 0; i < profile->count; i++)
+        if (profile->points[i].y > fmax(profile->points[best].y, 0))
+            best = i;
     double error = fmax(present->auc_error, profile->errors[best]);
     if (profile->without_evidence && param->slot == OW_EVIDENCE)
         return g_strdup("this test leaves evidence out");
@@ -171,7 +170,13 @@ static char *judge_profile(const Profile *profile, const OwParam *param, const O
         return g_strdup("no value clearly beats guessing");
     if (auc_beyond_noise(profile->points[best].y - present->auc, error))
         return g_strdup_printf("best at %s=%g", slider_symbol(param), profile->values[best]);
-    if (first >= last)
+    unsigned first = best;
+    unsigned last = best;
+    while (first > 0 && is_near_best(profile, first - 1, best, error))
+        first--;
+    while (last + 1 < profile->count && is_near_best(profile, last + 1, best, error))
+        last++;
+    if (first == last)
         return g_strdup("no other value does better");
     if (last - first + 1 == profile->count)
         return g_strdup_printf("%s hardly matters here", slider_symbol(param));
