@@ -293,7 +293,7 @@ static OwParts parts_needed(const OwStatement *statement)
         if (g_str_has_prefix(g_array_index(statement->words, OwWord, i).text, "subnetwork="))
             return OW_ALL_PARTS;
     if (!command || command->needs == OW_NEEDS_DRIVERS)
-        return command ? OW_PART(OW_PART_DRIVERS) : 0;
+        return command ? OW_PART_BIT(OW_PART_DRIVERS) : 0;
     /* `builtin` and `layers builtin:network` ask about the parts themselves. */
     const char *last = g_array_index(statement->words, OwWord, statement->words->len - 1).text;
     bool asks = ow_same_name(last, "builtin") ||

@@ -112,8 +112,9 @@ test_the_legend_has_every_mark_that_is_drawn() {
     shows '[0-9] +.*mir'
     shows '▲△ miRNA'
     hides '… ╮'
-    for mark in $(sed -n '/Subnetwork/,$p' screen | sed 's/^.\{36\}//' | grep -oE '[◆●○▲△■□★]' | sort -u); do
-        screen_matches "$mark[△□]? (seed|candidate|link|miRNA|lncRNA|cancer)"
+    marks=$(sed -n '/Subnetwork/,$p' screen | sed 's/^.\{36\}//' | grep -oE '[◆●○▲△■□★]' | sort -u)
+    for mark in $marks; do
+        screen_matches "${mark}[△□]? (seed|candidate|link|miRNA|lncRNA|cancer)"
     done
 }
 

@@ -50,7 +50,7 @@ test_a_report_is_whole_or_absent() {
         test ! -e report.html
         refused=$((refused + 1))
     done
-    test $refused -gt 0
+    test "$refused" -gt 0
 }
 
 test_whatever_else_runs_out_ends_with_one_line() {

@@ -8,8 +8,8 @@
 
 /* A set of OwPart. */
 typedef unsigned OwParts;
-#define OW_PART(part) (1U << (part))
-#define OW_ALL_PARTS (OW_PART(OW_PART_COUNT) - 1)
+#define OW_PART_BIT(part) (1U << (part))
+#define OW_ALL_PARTS (OW_PART_BIT(OW_PART_COUNT) - 1)
 
 typedef struct {
     const char *name;

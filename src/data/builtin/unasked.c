@@ -81,7 +81,7 @@ static Own own_data(const GPtrArray *sources)
     Own own = {0};
     for (unsigned s = 0; s < sources->len; s++) {
         const OwSource *source = sources->pdata[s];
-        own.named |= OW_PART(source->part);
+        own.named |= OW_PART_BIT(source->part);
         own.network |= ow_source_has_links(source, "gene", "gene");
         own.cancers |= ow_source_find_names(source, "cancer") || ow_source_find_names(source, "disease");
         for (unsigned i = 0; i < source->aliases->len && !own.id_table; i++) {
@@ -113,12 +113,14 @@ void ow_add_unasked_parts(GPtrArray *sources, OwParts wanted, bool as_loaded, Ow
 
     Own own = own_data(sources);
     as_loaded &= own.network;
-    wanted = (wanted | OW_PART(OW_PART_GENES)) & ~own.named;
-    wanted &= ~((own.network ? OW_PART(OW_PART_NETWORK) : 0) | (own.cancers ? OW_PART(OW_PART_CANCERS) : 0));
+    wanted = (wanted | OW_PART_BIT(OW_PART_GENES)) & ~own.named;
+    wanted &= ~((own.network ? OW_PART_BIT(OW_PART_NETWORK) : 0) |
+                (own.cancers ? OW_PART_BIT(OW_PART_CANCERS) : 0));
     g_autoptr(GPtrArray) unasked = g_ptr_array_new();
     for (OwPart part = OW_PART_GENES; part < OW_PART_TCGA; part++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(OwSource) source = wanted & OW_PART(part) ? ow_part_source(part, sources, &error) : NULL;
+        g_autoptr(OwSource) source =
+            wanted & OW_PART_BIT(part) ? ow_part_source(part, sources, &error) : NULL;
         if (error)
             ow_job_note(job, "%s", error->message);
         if (!source)

@@ -58,9 +58,9 @@ OwLogistic ow_frequency_weights(void)
     return (OwLogistic){.base = -log(OW_LINK_PARTS), .weight = {1}};
 }
 
-OwTumor ow_tumor_of(const OwPools *pools, const OwQuery *query, bool by_site)
+OwJudgedTumor ow_tumor_of(const OwPools *pools, const OwQuery *query, bool by_site)
 {
-    OwTumor tumor = {by_site ? ow_pool_of_query(pools, query) : OW_WHOLE_COHORT, OW_NONE, *query};
+    OwJudgedTumor tumor = {by_site ? ow_pool_of_query(pools, query) : OW_WHOLE_COHORT, OW_NONE, *query};
     tumor.altered.seeds = g_memdup2(query->seeds, query->seed_count * sizeof(OwSeed));
     if (query->kind == OW_FROM_SAMPLE)
         tumor.patient = pools->patients->of_sample[query->subject];
@@ -73,13 +73,13 @@ OwTumor ow_tumor_of(const OwPools *pools, const OwQuery *query, bool by_site)
     return tumor;
 }
 
-void ow_tumor_clear(OwTumor *tumor)
+void ow_tumor_clear(OwJudgedTumor *tumor)
 {
     ow_query_clear(&tumor->altered);
 }
 
 /* The weights say nothing of a burden that no patient has, as a short list's may be. */
-static float burden_of(const OwPools *pools, const OwTumor *tumor)
+static float burden_of(const OwPools *pools, const OwJudgedTumor *tumor)
 {
     float burden = 0;
     for (uint32_t i = 0; i < tumor->altered.seed_count; i++)
@@ -88,14 +88,14 @@ static float burden_of(const OwPools *pools, const OwTumor *tumor)
 }
 
 /* The tumor's patient if it has a link, and so is in the pools; else OW_NONE. */
-static uint32_t pooled_patient(const OwPools *pools, const OwTumor *tumor)
+static uint32_t pooled_patient(const OwPools *pools, const OwJudgedTumor *tumor)
 {
     if (tumor->patient == OW_NONE || ow_sparse_degree(pools->patients->genes, tumor->patient) == 0)
         return OW_NONE;
     return tumor->patient;
 }
 
-static float relative_burden(const OwPools *pools, const OwTumor *tumor)
+static float relative_burden(const OwPools *pools, const OwJudgedTumor *tumor)
 {
     return log1pf(burden_of(pools, tumor)) - pools->usual_burden;
 }
@@ -115,7 +115,7 @@ static void clear_counts(Counts *counts)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Counts, clear_counts)
 
-static Counts counts_of(const OwPools *pools, const OwTumor *tumor, const uint32_t *genes, size_t count)
+static Counts counts_of(const OwPools *pools, const OwJudgedTumor *tumor, const uint32_t *genes, size_t count)
 {
     const OwPool *cohort = &pools->pool[OW_WHOLE_COHORT];
     const OwPool *site = &pools->pool[tumor->pool];
@@ -160,7 +160,7 @@ static void find_excess(const OwPools *pools, uint32_t pool, const Counts *count
     }
 }
 
-static void find_partner_values(const OwPools *pools, const OwTumor *tumor, const Counts *counts,
+static void find_partner_values(const OwPools *pools, const OwJudgedTumor *tumor, const Counts *counts,
                                 float *const *values)
 {
     /* Keeps the ratios finite. */
@@ -187,7 +187,7 @@ static void find_partner_values(const OwPools *pools, const OwTumor *tumor, cons
 }
 
 /* Fills the first GENE_VALUES columns. */
-static void find_gene_values(const OwPools *pools, const OwTumor *tumor, const Counts *counts,
+static void find_gene_values(const OwPools *pools, const OwJudgedTumor *tumor, const Counts *counts,
                              bool with_partners, OwFeatures *table)
 {
     static const GeneValue ratios[] = {FREQUENCY,     SHRUNK_FREQUENCY, RAW_EXCESS,     EXCESS,
@@ -216,8 +216,8 @@ static void find_gene_values(const OwPools *pools, const OwTumor *tumor, const C
         ow_features_log(table, values[ratios[i]]);
 }
 
-void ow_describe_tumor(const OwPools *pools, const OwTumor *tumor, const uint32_t *genes, uint32_t count,
-                       OwFeatures *features)
+void ow_describe_tumor(const OwPools *pools, const OwJudgedTumor *tumor, const uint32_t *genes,
+                       uint32_t count, OwFeatures *features)
 {
     g_auto(Counts) counts = counts_of(pools, tumor, genes, count);
     g_auto(OwFeatures) of_genes = {0};
@@ -243,7 +243,7 @@ void ow_share_pool(const OwPools *pools, uint32_t pool, const OwLogistic *weight
 {
     uint32_t count = pools->patients->genes->columns;
     g_autofree uint32_t *genes = ow_sequence(count);
-    OwTumor stranger = {.pool = pool, .patient = OW_NONE};
+    OwJudgedTumor stranger = {.pool = pool, .patient = OW_NONE};
     g_auto(Counts) counts = counts_of(pools, &stranger, genes, count);
     g_auto(OwFeatures) of_genes = {0};
     find_gene_values(pools, &stranger, &counts, false, &of_genes);
@@ -259,7 +259,7 @@ void ow_share_pool(const OwPools *pools, uint32_t pool, const OwLogistic *weight
 }
 
 /* The genes whose values are not the pool's: the patient's own, and the regressed. */
-static GArray *list_special_genes(const OwPools *pools, const OwTumor *tumor)
+static GArray *list_special_genes(const OwPools *pools, const OwJudgedTumor *tumor)
 {
     const OwPartners *partners = &pools->pool[tumor->pool].partners;
     const OwSparse *links = pools->patients->genes;
@@ -271,7 +271,7 @@ static GArray *list_special_genes(const OwPools *pools, const OwTumor *tumor)
     return genes;
 }
 
-void ow_predict_tumor(const OwPools *pools, const OwTumor *tumor, const OwLogistic *weights,
+void ow_predict_tumor(const OwPools *pools, const OwJudgedTumor *tumor, const OwLogistic *weights,
                       const OwFeatures *shared, OwFeatures *scratch, OwLanes *chances)
 {
     float burden = relative_burden(pools, tumor);

@@ -90,7 +90,7 @@ static unsigned part_of_link(uint32_t patient, uint32_t gene)
 
 /* Takes one tenth of its genes from the tumor, and picks some of them. As in an evaluation, a gene counts
  * only if another patient has it. Those that stay weigh more, so that the burden is that of a whole tumor. */
-static void hide_part(const OwPools *pools, OwTumor *tumor, unsigned part, double wanted, Picks *picks)
+static void hide_part(const OwPools *pools, OwJudgedTumor *tumor, unsigned part, double wanted, Picks *picks)
 {
     OwQuery *altered = &tumor->altered;
     OwRandom random = ow_random_stream(OW_DEFAULT_SEED + 1, altered->subject);
@@ -107,8 +107,8 @@ static void hide_part(const OwPools *pools, OwTumor *tumor, unsigned part, doubl
 }
 
 /* Evenly spaced draws from a random start. */
-static void pick_negatives(const Sampling *sampling, const OwTumor *tumor, unsigned wanted, double start,
-                           Picks *picks)
+static void pick_negatives(const Sampling *sampling, const OwJudgedTumor *tumor, unsigned wanted,
+                           double start, Picks *picks)
 {
     const OwSparse *links = sampling->pools->patients->genes;
     const double *sums = sampling->chances->pdata[tumor->pool];
@@ -129,7 +129,7 @@ static void take_examples(size_t index, unsigned worker, void *context)
     const OwPools *pools = sampling->pools;
     uint32_t sample = g_array_index(sampling->samples, uint32_t, index % sampling->samples->len);
     g_auto(OwQuery) query = ow_query_for_subject(sampling->scene, OW_TUMORS, sample);
-    g_auto(OwTumor) tumor = ow_tumor_of(pools, &query, sampling->by_site);
+    g_auto(OwJudgedTumor) tumor = ow_tumor_of(pools, &query, sampling->by_site);
     /* Heavily altered tumors hold the likeliest pairs, so they give more examples. */
     const OwPool *cohort = &pools->pool[OW_WHOLE_COHORT];
     double extra = 3.0 * query.seed_count * cohort->patients->len / cohort->links;

@@ -147,7 +147,7 @@ static void score_query(size_t index, unsigned worker, void *context)
     Scoring *scoring = context;
     bool by_site = goes_by_site(scoring, &scoring->queries[index]);
     const Fit *fit = scoring->fits[by_site];
-    g_auto(OwTumor) tumor = ow_tumor_of(scoring->pools, &scoring->queries[index], by_site);
+    g_auto(OwJudgedTumor) tumor = ow_tumor_of(scoring->pools, &scoring->queries[index], by_site);
     g_autoptr(OwLanes) chances = ow_lanes_unset(ow_blocks_for(fit->shared->genes));
     ow_predict_tumor(scoring->pools, &tumor, &fit->weights, fit->shared, &scoring->scratch[worker], chances);
     ow_give_gene_scores(scoring->run->scene, (const float *)chances, 1, index, worker, scoring->sink,
@@ -168,7 +168,7 @@ static bool find_terms(const OwRun *run, const OwQuery *query, uint32_t gene, Ow
     if (!prepare(&scoring, 1, error))
         return false;
     bool by_site = goes_by_site(&scoring, query);
-    g_auto(OwTumor) tumor = ow_tumor_of(scoring.pools, query, by_site);
+    g_auto(OwJudgedTumor) tumor = ow_tumor_of(scoring.pools, query, by_site);
     ow_describe_tumor(scoring.pools, &tumor, &gene, 1, scoring.scratch);
     *terms = ow_logistic_terms(&scoring.fits[by_site]->weights, scoring.scratch, 0);
     return true;
