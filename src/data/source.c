@@ -255,6 +255,13 @@ OwAttribute *ow_source_add_attribute(OwSource *source, const OwNames *names, con
     return attribute;
 }
 
+void ow_attribute_replace(OwSource *source, const OwAttribute *attribute, uint32_t index, const char *value)
+{
+    while (index >= attribute->values->len)
+        g_ptr_array_add(attribute->values, NULL);
+    attribute->values->pdata[index] = g_string_chunk_insert(source->texts, value);
+}
+
 void ow_source_set_attribute(OwSource *source, OwNames *names, uint32_t index, const char *key,
                              const char *value)
 {
@@ -267,11 +274,8 @@ void ow_source_set_attribute(OwSource *source, OwNames *names, uint32_t index, c
     int order = held ? strcmp(value, held) : -1;
     if (held && order != 0 && g_ascii_strcasecmp(value, held) != 0)
         attribute->conflicts++;
-    if (order >= 0)
-        return;
-    if (index >= attribute->values->len)
-        g_ptr_array_set_size(attribute->values, (int)index + 1);
-    attribute->values->pdata[index] = g_string_chunk_insert(source->texts, value);
+    if (order < 0)
+        ow_attribute_replace(source, attribute, index, value);
 }
 
 void ow_source_add_alias(OwSource *source, const char *layer, const char *alias, const char *name,

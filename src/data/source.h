@@ -131,6 +131,7 @@ void ow_source_enrol(OwSource *source, uint32_t sample, OwKinds kinds);
  * An empty value is none. Of two values the first in byte order stays, whatever the order of rows. */
 void ow_source_set_attribute(OwSource *source, OwNames *names, uint32_t index, const char *key,
                              const char *value);
+void ow_attribute_replace(OwSource *source, const OwAttribute *attribute, uint32_t index, const char *value);
 /* With no values yet. */
 OwAttribute *ow_source_add_attribute(OwSource *source, const OwNames *names, const char *key);
 void ow_source_add_alias(OwSource *source, const char *layer, const char *alias, const char *name,

@@ -206,12 +206,13 @@ static bool merge_value(OwReading *reading, const OwRow *row, size_t place, uint
             table->first_in_conflict = MIN(table->first_in_conflict, node);
             value = OW_SEVERAL_VALUES;
         }
-        column->attribute->values->pdata[node] = NULL;
     }
-    ow_source_set_attribute(reading->source, reading->samples, node, column->key, value);
     if (!column->attribute)
         column->attribute =
             ow_source_find_attribute(reading->source, ow_names_layer(reading->samples), column->key);
+    if (!column->attribute)
+        column->attribute = ow_source_add_attribute(reading->source, reading->samples, column->key);
+    ow_attribute_replace(reading->source, column->attribute, node, value);
     return true;
 }
 

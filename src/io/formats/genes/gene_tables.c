@@ -157,8 +157,9 @@ static bool read_domain(OwReading *reading, const OwRow *row, GError **error)
         g_strdup_printf("%s%s%.0f %.0f %.0f %s", held ? held : "", held ? "\n" : "", numbers[LENGTH],
                         numbers[START], numbers[END], ow_row_text(row, NAME));
     if (held)
-        domains->values->pdata[gene] = NULL;
-    ow_source_set_attribute(reading->source, genes, gene, "domains", list);
+        ow_attribute_replace(reading->source, domains, gene, list);
+    else
+        ow_source_set_attribute(reading->source, genes, gene, "domains", list);
     return true;
 }
 

@@ -192,11 +192,10 @@ static bool read_length(OwReading *reading, const OwRow *row, GError **error)
     uint32_t gene = ow_names_add_cell(genes, ow_row_column(row, 0));
     const OwAttribute *lengths = ow_source_find_attribute(reading->source, "gene", "length");
     const char *held = lengths ? ow_attribute_value(lengths, gene) : NULL;
-    if (held && g_ascii_strtod(held, NULL) >= length)
-        return true;
-    if (held)
-        lengths->values->pdata[gene] = NULL;
-    ow_reading_describe(reading, genes, gene, "length", ow_row_column(row, 1));
+    if (!held)
+        ow_reading_describe(reading, genes, gene, "length", ow_row_column(row, 1));
+    else if (g_ascii_strtod(held, NULL) < length)
+        ow_attribute_replace(reading->source, lengths, gene, ow_row_text(row, 1));
     return true;
 }
 
