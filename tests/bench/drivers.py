@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Redoes the figures of docs/drivers.md and docs/pathways.md.
 
-Usage: drivers.py ONCOWALK [mafs|nulls|sites|tumors|pathways|enrich]...
+Usage: drivers.py ONCOWALK [mafs|outside|subsets|nulls|chances|sites|pathways|enrich]...
 The real data is taken from $ONCOWALK_SHARED.
 """
 
+import bisect
 import csv
 import gzip
 import itertools
@@ -20,14 +21,11 @@ from functools import cache
 from pathlib import Path
 
 import null_cohorts as nulls
+import planted_drivers as planted
 from null_cohorts import Table
 
 DATA = Path(os.environ.get("ONCOWALK_SHARED", Path(__file__).resolve().parents[3] / "shared")).resolve() / "data"
 COHORT = DATA / "tumors/mutations-9011.tsv.gz"
-NETWORK = DATA / "tumors/string-11302.tsv.gz"
-LENGTHS = DATA / "native/string/9606.protein.info.v12.0.txt.gz"
-PATHWAYS = DATA / "genesets/ReactomePathways.gmt.gz"
-INTOGEN = DATA / "genesets/intogen-2020-compendium.tsv.gz"
 PUBLISHED = DATA / "genesets/published-driver-calls.tsv.gz"
 MAFS = sorted((DATA / "mafs").glob("*.maf.gz"))
 # Firehose's MAFs have older symbols than the lists of known drivers.
@@ -61,7 +59,14 @@ def counts(site: str) -> Counter[str]:
 
 
 def known(site: str) -> set[str]:
-    return {row["SYMBOL"] for row in read(INTOGEN) if row["CANCER_TYPE"] == INTOGEN_TYPE.get(site, site)}
+    rows = planted.builtin("intogen-2020.tsv.gz")
+    return {row["SYMBOL"] for row in rows if row["CANCER_TYPE"] == INTOGEN_TYPE.get(site, site)}
+
+
+def prior_without(site: str) -> str:
+    """The option that leaves the site's own type of cancer out of the prior."""
+    rows = [row for row in planted.builtin("intogen-2020.tsv.gz") if row["CANCER_TYPE"] != INTOGEN_TYPE.get(site, site)]
+    return f"prior={write(Path(f'without-{site}.tsv'), rows)}"
 
 
 def ask(commands: Iterable[str], *files: Path) -> list[Table]:
@@ -82,92 +87,107 @@ def is_called(row: dict[str, str]) -> bool:
     return float(row["q"] or 1) < 0.1
 
 
-def print_calls(title: str, lists: list[tuple[list[str], list[str]]]) -> None:
-    """For each MAF, the ranked genes and the called ones. The constants were chosen on the first ten."""
+def print_calls(title: str, tables: Iterable[tuple[str, Table]]) -> None:
+    """From each cohort's site and table."""
     census = set((DATA / "genesets/census-99.txt").read_text().split())
     figures = []
-    for maf, genes in zip(MAFS, lists):
-        ranked, called = ({NEWER_SYMBOL.get(gene, gene) for gene in part} for part in (genes[0][:20], genes[1]))
-        figures.append((len(known(maf.name.split(".")[0]) & ranked), len(census & called), len(called)))
-    halves = {"chosen on": figures[:10], "held out": figures[10:], "all": figures}
-    sums = {name: map(sum, zip(*half)) for name, half in halves.items()}
-    print(f"{title:32}", *("{}: top 20 {:3}, Census {:3} of {:3};".format(name, *sums[name]) for name in sums))
+    for site, table in tables:
+        genes = [NEWER_SYMBOL.get(row["gene"], row["gene"]) for row in table]
+        called = {gene for gene, row in zip(genes, table) if is_called(row)}
+        figures.append((len(known(site) & set(genes[:20])), len(census & called), len(called)))
+    print("{:28} the type's drivers in the top 20s {:3}; Census genes {:3} of {:3} calls".format(title, *map(sum, zip(*figures))))
+
+
+def measure_cohorts(cohorts: list[tuple[str, Path]]) -> None:
+    tables = [(site, ask([f"drivers top=300 {prior_without(site)}", "drivers top=300 prior=none"], maf)) for site, maf in cohorts]
+    print_calls("own type left out of prior", ((site, both[0]) for site, both in tables))
+    print_calls("no prior", ((site, both[1]) for site, both in tables))
 
 
 def measure_mafs() -> None:
-    def report(title: str, mafs: Iterable[Path], *files: Path) -> None:
-        tables = [ask(["drivers top=300"], maf, *files)[0] for maf in mafs]
-        print_calls(title, [([row["gene"] for row in t], [row["gene"] for row in t if is_called(row)]) for t in tables])
-
-    def changed(change: Callable[[Table], Table]) -> Iterable[Path]:
-        return (write(Path("changed.tsv"), change(nulls.without_silent(nulls.coding(read_once(maf))))) for maf in MAFS)
-
+    sites = [maf.name.split(".")[0] for maf in MAFS]
     for tool in sorted({row["tool"] for row in read(PUBLISHED)}):
-        tables = [[row for row in read(PUBLISHED) if (row["tool"], row["site"] + ".maf.gz") == (tool, maf.name)] for maf in MAFS]
-        print_calls(tool, [([r["gene"] for r in t], [r["gene"] for r in t if r["q_below_0.1"] == "1"]) for t in tables])
-    report("with lengths and the network", MAFS, LENGTHS, NETWORK)
-    report("with lengths", MAFS, LENGTHS)
-    report("the MAF alone", MAFS)
-    report("no silent rows", changed(list), LENGTHS, NETWORK)
-    pairs = changed(lambda maf: [{"sample": row[nulls.TUMOR], "gene": row[nulls.GENE]} for row in maf])
-    report("bare pairs", pairs, LENGTHS, NETWORK)
+        rows = [row | {"q": "0" if row["q_below_0.1"] == "1" else "1"} for row in read(PUBLISHED) if row["tool"] == tool]
+        print_calls(tool, ((site, [row for row in rows if row["site"] == site]) for site in sites))
+    measure_cohorts(list(zip(sites, MAFS)))
+    changes: dict[str, Callable[[Table], Table]] = {
+        "no silent rows": nulls.without_silent,
+        "no positions": nulls.three_columns,
+        "30 tumors": nulls.thirty_tumors,
+    }
+    for title, change in changes.items():
+        files = (write(Path("changed.maf"), change(nulls.coding(read_once(maf)))) for maf in MAFS)
+        print_calls(title, ((s, ask([f"drivers top=300 {prior_without(s)}"], file)[0]) for s, file in zip(sites, files)))
+
+
+def measure_outside() -> None:
+    with (DATA / "outside/index.tsv").open() as index:
+        rows = list(csv.DictReader(index, delimiter="\t"))
+    measure_cohorts([(row["intogen_type"], DATA / f"outside/{row['name']}.maf.gz") for row in rows])
+
+
+def measure_subsets() -> None:
+    """Whether the calls in half of a cohort's tumors stay when the other half joins them."""
+    lost: Counter[bool] = Counter()
+    calls: Counter[bool] = Counter()
+    for maf in MAFS:
+        rows = read_once(maf)
+        half = set(sorted({row[nulls.TUMOR] for row in rows})[::2])
+        part = write(Path("half.maf"), [row for row in rows if row[nulls.TUMOR] in half])
+        whole = {row["gene"] for row in ask(["drivers top=300"], maf)[0] if is_called(row)}
+        for row in filter(is_called, ask(["drivers top=300"], part)[0]):
+            calls[float(row["q"]) < 0.001] += 1
+            lost[float(row["q"]) < 0.001] += row["gene"] not in whole
+    print(f"lost: {lost[True]} of {calls[True]} calls at q < 0.001, and {lost[False]} of {calls[False]} weaker ones")
 
 
 def measure_nulls() -> None:
     generator = random.Random(1)
-    lengths = {row["preferred_name"]: int(row["protein_size"]) for row in read(LENGTHS)}
-    wrong = nulls.wrong_lengths(lengths, generator)
-    wrong_file = write(Path("wrong.tsv"), [{"gene": gene, "length": str(wrong[gene])} for gene in wrong])
     census = (DATA / "genesets/census-99.txt").read_text().split()
     with_a_call: dict[str, Counter[str]] = defaultdict(Counter)
     for path in MAFS:
         maf, panel = read_once(path), generator.sample(census, 400)
-        cohorts = {"simulated": nulls.simulated(maf, lengths, generator), "real": nulls.reclassed_silent(maf, generator)}
+        cohorts = {
+            "simulated": nulls.simulated(maf, planted.lengths(), generator),
+            "real": nulls.reclassed_silent(maf, generator),
+        }
         for kind, null in cohorts.items():
-            cases: dict[str, tuple[Table, list[Path]]] = {
-                "as it is": (null, [LENGTHS, NETWORK]),
-                "cut to a panel": (nulls.on_panel(null, panel), [LENGTHS, NETWORK]),
-                "no silent rows": (nulls.without_silent(null), [LENGTHS, NETWORK]),
-                "no positions": (nulls.three_columns(null), [LENGTHS, NETWORK]),
-                "30 tumors": (nulls.thirty_tumors(null), [LENGTHS, NETWORK]),
-                "wrong lengths": (null, [wrong_file, NETWORK]),
-                "no lengths or network": (null, []),
+            cases = {
+                "as it is": null,
+                "cut to a panel": nulls.on_panel(null, panel),
+                "no silent rows": nulls.without_silent(null),
+                "no positions": nulls.three_columns(null),
+                "30 tumors": nulls.thirty_tumors(null),
             }
-            for case, (table, files) in cases.items():
-                best = ask(["drivers top=1"], write(Path("null.maf"), table), *files)[0]
+            for case, table in cases.items():
+                best = ask(["drivers top=1"], write(Path("null.maf"), table))[0] if table else []
                 with_a_call[case][kind] += any(map(is_called, best))
     for case, counted in with_a_call.items():
         print(f"{case:24} cohorts with a call, of {len(MAFS)}:", *(f"{kind} {counted[kind]}" for kind in counted))
 
 
-def print_sum(title: str, figures: list[int]) -> None:
-    print(f"{title:44} {sum(figures):4}")
+def measure_chances() -> None:
+    generator = random.Random(1)
+    bins: dict[int, list[tuple[float, bool]]] = defaultdict(list)
+    for tumors, is_panel in [(30, False)] * 6 + [(200, False), (1000, False), (200, True), (3000, True)] * 2:
+        maf = planted.cohort(tumors, is_panel, generator)
+        truth = {(row[nulls.TUMOR], row[nulls.GENE], row[nulls.CHANGE][2:]) for row in maf if row["drives"] == "1"}
+        names = sorted({row[nulls.TUMOR] for row in nulls.without_silent(maf)})[:200]
+        for name, table in zip(names, ask((f"drivers sample={name}" for name in names), write(Path("planted.maf"), maf))):
+            for row in table:
+                place = bisect.bisect([0.05, 0.2, 0.4, 0.6, 0.8, 0.95], float(row["chance"]))
+                bins[place].append((float(row["chance"]), (name, row["gene"], row["change"]) in truth))
+    for _, cases in sorted(bins.items()):
+        chance, drive = (sum(values) / len(cases) for values in zip(*cases))
+        print(f"chance {chance:.3f}: {drive:.3f} of {len(cases)} alterations were planted")
 
 
 def measure_sites() -> None:
+    """Bare pairs of sample and gene."""
     sites = list(tumors_by_site())
-
-    def report(title: str, lists: Iterable[Iterable[str]]) -> None:
-        print_sum(title, [len(known(site) & set(genes)) for site, genes in zip(sites, lists)])
-
-    def drivers(options: str, *files: Path) -> list[list[str]]:
-        tables = ask((f"drivers site={site} {options}" for site in sites), COHORT, NETWORK, *files)
-        return [[row["gene"] for row in table] for table in tables]
-
-    def rare(site: str, genes: Iterable[str], best: list[str]) -> list[str]:
-        most = max(1, len(tumors_by_site()[site]) * 2 // 100)
-        return [gene for gene in genes if counts(site)[gene] <= most and gene not in best][:50]
-
-    by_count = [[gene for gene, _ in counts(site).most_common()] for site in sites]
-    ranked = drivers("top=all", LENGTHS)
-    best = [genes[:20] for genes in ranked]
-    report("top 20 by frequency", (genes[:20] for genes in by_count))
-    report("top 20 of drivers", best)
-    report("  without the network", drivers("network=no", LENGTHS))
-    report("  without lengths", drivers(""))
-    report("  with the site loaded alone", map(drivers_alone, sites))
-    report("top 50 rare genes by frequency", map(rare, sites, by_count, best))
-    report("top 50 of drivers rare=yes", drivers("rare=yes top=50", LENGTHS))
+    print_calls("by frequency", ((s, [{"gene": gene, "q": ""} for gene, _ in counts(s).most_common(20)]) for s in sites))
+    print_calls("own type left out of prior", zip(sites, ask((f"drivers site={s} {prior_without(s)}" for s in sites), COHORT)))
+    print_calls("no prior", zip(sites, ask((f"drivers site={site} prior=none" for site in sites), COHORT)))
 
 
 def write_cohort(path: Path, sites: dict[str, dict[str, list[str]]]) -> Path:
@@ -176,34 +196,10 @@ def write_cohort(path: Path, sites: dict[str, dict[str, list[str]]]) -> Path:
     return path
 
 
-def drivers_alone(site: str) -> list[str]:
-    cohort = write_cohort(Path("cohort.tsv"), {site: tumors_by_site()[site]})
-    return [row["gene"] for row in ask(["drivers"], cohort, NETWORK, LENGTHS)[0]]
-
-
-def measure_tumors() -> None:
-    """Every fifth tumor, if it has a known driver of its site altered."""
-    cases = [
-        (site, name, drivers)
-        for site, drivers in ((site, known(site)) for site in tumors_by_site())
-        for name in sorted(tumors_by_site()[site])[::5]
-        if drivers & set(tumors_by_site()[site][name])
-    ]
-    tables = ask((f"drivers sample={name} top=1" for _, name, _ in cases), COHORT, NETWORK, LENGTHS)
-    figures: dict[str, Counter[str]] = defaultdict(Counter)
-    for (site, name, drivers), table in zip(cases, tables):
-        commonest = max(sorted(tumors_by_site()[site][name]), key=counts(site).__getitem__)
-        figures["tumors"][site] += 1
-        figures["  known driver first by frequency"][site] += commonest in drivers
-        figures["  known driver first in drivers"][site] += table[0]["gene"] in drivers
-    for title, by_site in figures.items():
-        print_sum(title, [by_site[site] for site in tumors_by_site()])
-
-
 def passengers(site: str, generator: random.Random) -> dict[str, list[str]]:
     """The site's tumors and burdens, with genes drawn by protein length."""
-    genes = [row["preferred_name"] for row in read(LENGTHS)]
-    bounds = list(itertools.accumulate(int(row["protein_size"]) for row in read(LENGTHS)))
+    genes = list(planted.lengths())
+    bounds = list(itertools.accumulate(planted.lengths().values()))
     return {
         name: sorted(set(generator.choices(genes, cum_weights=bounds, k=len(altered))))
         for name, altered in tumors_by_site()[site].items()
@@ -221,7 +217,7 @@ def passenger_tables(command: str, groups: Iterable[tuple[str, ...]]) -> list[Ta
     for sites in groups:
         cohort = write_cohort(Path("cohort.tsv"), {site: passengers(site, generator) for site in sites})
         try:
-            tables += ask([command.format(*sites)], cohort, NETWORK, LENGTHS, PATHWAYS)
+            tables += ask([command.format(*sites)], cohort)
         except subprocess.CalledProcessError as refusal:  # a small site's seeds may all lie outside the network
             print(*sites, "gave no table:", refusal.stderr.splitlines()[-1])
     return tables
@@ -233,8 +229,9 @@ def measure_pathways() -> None:
 
 def measure_enrich() -> None:
     generator = random.Random(1)
-    genes = sorted({row[column] for row in read(NETWORK) for column in ("gene1", "gene2")})
-    with gzip.open(PATHWAYS, "rt") as file:
+    linked = {gene for row in planted.builtin("string.tsv.gz") for gene in itertools.islice(row.values(), 2)}
+    genes = sorted(linked.intersection(planted.lengths()))
+    with gzip.open(planted.BUILTIN / "reactome.gmt.gz", "rt") as file:
         sets = [sorted(set(line.rstrip("\n").split("\t")[2:]).intersection(genes)) for line in file]
     sets = [members for members in sets if 30 <= len(members) <= 300]
 
@@ -243,11 +240,11 @@ def measure_enrich() -> None:
             f"seeds {' '.join(map(json.dumps, seeds))}; enrich fold=no top=all seed={run}"
             for run, seeds in enumerate(lists)
         )
-        return ask(commands, NETWORK, PATHWAYS)
+        return ask(commands)
 
     print_findings("enrich, random seeds", enrich(generator.sample(genes, size) for size in (5, 20, 100) * 20))
-    planted = (generator.sample(members, 10) + generator.sample(genes, 10) for members in generator.sample(sets, 20))
-    print_findings("enrich, 10 genes of a pathway and 10 at random", enrich(planted))
+    mixed = (generator.sample(members, 10) + generator.sample(genes, 10) for members in generator.sample(sets, 20))
+    print_findings("enrich, 10 genes of a pathway and 10 at random", enrich(mixed))
     sites = zip(tumors_by_site())
     print_findings("enrich, passengers", passenger_tables("site {}; enrich fold=no top=all", sites))
 
@@ -255,9 +252,11 @@ def measure_enrich() -> None:
 def main() -> None:
     parts: dict[str, Callable[[], None]] = {
         "mafs": measure_mafs,
+        "outside": measure_outside,
+        "subsets": measure_subsets,
         "nulls": measure_nulls,
+        "chances": measure_chances,
         "sites": measure_sites,
-        "tumors": measure_tumors,
         "pathways": measure_pathways,
         "enrich": measure_enrich,
     }

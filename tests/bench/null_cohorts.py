@@ -57,9 +57,3 @@ def three_columns(maf: Table) -> Table:
 def thirty_tumors(maf: Table) -> Table:
     kept = set(sorted(Counter(row[TUMOR] for row in maf))[:30])
     return [row for row in maf if row[TUMOR] in kept]
-
-
-def wrong_lengths(lengths: dict[str, int], generator: random.Random) -> dict[str, int]:
-    """One in fifty is another gene's."""
-    others = list(lengths.values())
-    return {gene: generator.choice(others) if generator.random() < 0.02 else lengths[gene] for gene in lengths}
