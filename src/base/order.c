@@ -1,6 +1,7 @@
 #include "base/order.h"
 
 #include <gsl/gsl_statistics_uint.h>
+#include <string.h>
 
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, KEY_BITS = 32 };
 
@@ -48,7 +49,7 @@ size_t ow_keep_best(const float *scores, uint32_t *nodes, size_t count, size_t t
     if (top >= count || top == 0)
         return MIN(top, count);
     g_autofree uint32_t *keys = best_first_keys(scores, nodes, count);
-    g_autofree uint32_t *shuffled = g_memdup2(keys, count * sizeof *keys);
+    g_autofree uint32_t *shuffled = memcpy(g_new(uint32_t, count + 1), keys, count * sizeof *keys);
     uint32_t last = gsl_stats_uint_select(shuffled, 1, count, top - 1);
     size_t ties = top;
     for (size_t i = 0; i < count; i++)

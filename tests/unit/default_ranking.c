@@ -234,7 +234,7 @@ static void a_mouse_table_does_not_meet_the_human_network_unasked(G_GNUC_UNUSED 
 
 static void a_tumors_report_opens_with_its_drivers(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(OwWorkspace) workspace = with("load demo; sample BRCA-001; report why=0 > tumor.html");
+    ow_workspace_free(with("load demo; sample BRCA-001; report why=0 > tumor.html"));
     g_autofree char *page = read_file("tumor.html");
     assert_true(g_regex_match_simple("^<h2[^>]*>Drivers<", strstr(page, "<h2"), 0, 0));
     assert_contains(page, "to drive this tumor: ");

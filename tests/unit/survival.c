@@ -174,7 +174,7 @@ static void what_cannot_be_adjusted_for_gets_a_message(G_GNUC_UNUSED void **stat
     g_autoptr(OwWorkspace) workspace = load_with("OS_MONTHS\tOS_STATUS\tlost", "T\t0\tNA", "T\t1\t1T");
     assert_refused(workspace, "survival by=arm adjust=ARM", "cannot also be adjusted for");
     assert_refused(workspace, "survival by=arm adjust=age,weight", "weight");
-    g_autoptr(OwTable) fewer = run_commands(workspace, "survival by=arm adjust=lost");
+    ow_table_unref(run_commands(workspace, "survival by=arm adjust=lost"));
     assert_contains(last_notes(), "19 with no single value to adjust for");
     g_autoptr(OwTable) twins = run_commands(workspace, "survival by=G2 adjust=G3");
     assert_contains(last_notes(), "\"altered\" cannot be compared");

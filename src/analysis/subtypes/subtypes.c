@@ -197,7 +197,8 @@ static bool divide(OwSubtypes *found, unsigned wanted, uint64_t seed, OwJob *job
     size_t divisions = (size_t)(runs.resamples + 1) * (runs.most_k - runs.least_k + 1);
     if (!ow_memory_check(divisions * found->seen->count, "subtypes", error))
         return false;
-    g_autofree uint8_t *clusters = runs.clusters = g_malloc_n(divisions, found->seen->count);
+    g_autofree uint8_t *clusters = g_malloc_n(divisions, found->seen->count);
+    runs.clusters = clusters;
     g_autoptr(OwProfiler) profiler = ow_profiler_new(found->seen, seed, job, error);
     if (!profiler)
         return false;

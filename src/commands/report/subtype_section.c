@@ -24,11 +24,11 @@ OwState *ow_report_subtypes(OwReport *report)
     call.job = &(OwJob){.parent = &report->job};
     g_autoptr(GError) failure = NULL;
     OwState *state = table ? ow_state_ref(report->state) : ow_call_state_with_subtypes(&call, &failure);
-    if (!state && failure->domain == OW_MEMORY_ERROR) {
+    if (g_error_matches(failure, OW_MEMORY_ERROR, 0)) {
         ow_report_failure(report, failure);
         return NULL;
     }
-    if (!state) {
+    if (failure) {
         ow_report_method(report, ow_subtypes_method);
         ow_page_remark(report->page, "None", failure->message);
         ow_report_finding(report, "No stable ones.");
