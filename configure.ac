@@ -1,4 +1,4 @@
-AC_INIT([oncowalk], [0.2.0])
+AC_INIT([oncowalk], [0.3.0])
 m4_syscmd([build-aux/list-sources])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_SRCDIR([src/base/table.c])
