@@ -199,7 +199,8 @@ static char *describe_background(const OwPassengers *passengers, uint32_t gene)
 static char *describe_hotspot(const OwDriverGene *gene)
 {
     if (gene->hotspot == 0)
-        return g_strdup("no residue is known to be changed in two tumors");
+        return g_strdup(
+            "no missense or in-frame change recurs; p also counts truncations and nearby changes");
     g_autofree char *residue = name_of_residue(gene->hotspot_amino_acid, gene->hotspot);
     return g_strdup_printf("%s is changed in %u tumors", residue, gene->hotspot_patients);
 }
