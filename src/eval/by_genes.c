@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "eval/fold_scoring.h"
 #include "eval/progress.h"
+#include "models/adjustments.h"
 #include "models/linear.h"
 #include "propagate/influence.h"
 
@@ -25,12 +26,15 @@ typedef struct {
     OwAucAccumulator *accumulator;
     const OwInfluence *influence; /* its targets are the candidates that have an edge */
     unsigned groups;              /* of a row's links: a group per fold, and the rest */
-    uint32_t *target_of;          /* per gene: its place among the targets, or OW_NONE */
-    uint32_t lone_gene;           /* any candidate that has none, or OW_NONE */
-    uint32_t *lone_negatives;     /* of those, as ow_negative_counts gives them */
+    uint32_t tiles;               /* the targets', and then those of the other candidates */
+    uint32_t *genes;              /* per lane of a tile; OW_NONE where it has none */
+    uint32_t *lane_of;            /* per gene: its place in `genes`, or OW_NONE */
+    uint32_t *lone_negatives;     /* optional: those with no edge, as ow_negative_counts gives them */
     OwSparse *seeds;              /* row and group, by target */
     float *burdens;               /* row and group: the links in the other groups, or their weight */
     float *weights;               /* optional: of each entry of `seeds` in each fold */
+    GPtrArray *factors;           /* for each group that gave evidence, its factors on all tiles */
+    const OwTile **factors_of;    /* optional: those of each row and fold */
     uint32_t *first_link;         /* per tile */
     Link *links;
     OwInfluenceScratch scratch[OW_MAX_THREADS];
@@ -40,10 +44,13 @@ typedef struct {
 static void clear_tiling(Tiling *tiling)
 {
     g_clear_pointer(&tiling->seeds, ow_sparse_unref);
-    g_free(tiling->target_of);
+    g_free(tiling->genes);
+    g_free(tiling->lane_of);
+    g_free(tiling->lone_negatives);
     g_free(tiling->burdens);
     g_free(tiling->weights);
-    g_free(tiling->lone_negatives);
+    g_clear_pointer(&tiling->factors, g_ptr_array_unref);
+    g_free((void *)tiling->factors_of);
     g_free(tiling->first_link);
     g_free(tiling->links);
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++) {
@@ -53,9 +60,14 @@ static void clear_tiling(Tiling *tiling)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tiling, clear_tiling)
 
+static uint32_t target_of_gene(const Tiling *tiling, uint32_t gene)
+{
+    return tiling->lane_of[gene] < tiling->influence->count ? tiling->lane_of[gene] : OW_NONE;
+}
+
 static uint32_t target_of_link(const Tiling *tiling, uint32_t entry)
 {
-    return tiling->target_of[tiling->accumulator->split->links->column[entry]];
+    return target_of_gene(tiling, tiling->accumulator->split->links->column[entry]);
 }
 
 static void list_seeds(Tiling *tiling)
@@ -89,6 +101,28 @@ static void list_seeds(Tiling *tiling)
     memset(seeds->column + ow_sparse_entries(seeds), 0, OW_OTHERS_AHEAD * sizeof(uint32_t));
 }
 
+/* A site's tumors share their evidence, so its factors are found once. */
+static void take_evidence(Tiling *tiling, const GArray *queries, unsigned fold)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    for (size_t row = 0; row < queries->len; row++) {
+        const OwQuery *query = &g_array_index(queries, OwQuery, row);
+        if (!ow_uses_evidence(tiling->run, query))
+            continue;
+        OwTile *factors = g_hash_table_lookup(known, query->evidence);
+        if (!factors) {
+            factors = (OwTile *)ow_lanes_unset((size_t)tiling->tiles * OW_TILE_BLOCKS);
+            for (uint32_t i = 0; i < tiling->tiles * OW_TILE; i++)
+                factors[i / OW_TILE].lane[i % OW_TILE] =
+                    tiling->genes[i] == OW_NONE ? 1
+                                                : ow_evidence_factor(tiling->run, query, tiling->genes[i]);
+            g_hash_table_insert(known, (void *)query->evidence, factors);
+            g_ptr_array_add(tiling->factors, factors);
+        }
+        tiling->factors_of[row * tiling->accumulator->folds + fold] = factors;
+    }
+}
+
 static bool weigh_seeds(Tiling *tiling, const OwProtocol *protocol, GError **error)
 {
     const OwSparse *seeds = tiling->seeds;
@@ -96,18 +130,21 @@ static bool weigh_seeds(Tiling *tiling, const OwProtocol *protocol, GError **err
     if (!ow_memory_check(ow_sparse_entries(seeds) * folds * sizeof(float), "the evaluation", error))
         return false;
     tiling->weights = g_new(float, ow_sparse_entries(seeds) * folds + 1);
+    tiling->factors = g_ptr_array_new_with_free_func(g_aligned_free);
+    tiling->factors_of = g_new0(const OwTile *, tiling->accumulator->rows *folds + 1);
     g_autofree float *of_target = g_new0(float, seeds->columns + 1);
     for (unsigned fold = 0; fold < folds; fold++) {
         g_autoptr(GArray) queries =
             ow_fold_queries(tiling->run, protocol, tiling->accumulator, fold, true, error);
         if (!queries || !ow_job_check(tiling->run->job, error))
             return false;
+        take_evidence(tiling, queries, fold);
         for (size_t row = 0, cell = 0; row < queries->len; row++, cell += tiling->groups) {
             const OwQuery *query = &g_array_index(queries, OwQuery, row);
             tiling->burdens[cell + fold] = (float)ow_query_total_weight(query);
             for (const OwSeed *seed = query->seeds; seed < query->seeds + query->seed_count; seed++)
-                if (tiling->target_of[seed->node] != OW_NONE)
-                    of_target[tiling->target_of[seed->node]] = seed->weight;
+                if (target_of_gene(tiling, seed->node) != OW_NONE)
+                    of_target[target_of_gene(tiling, seed->node)] = seed->weight;
             for (uint32_t entry = seeds->start[cell]; entry < seeds->start[cell + tiling->groups]; entry++) {
                 tiling->weights[entry * folds + fold] = of_target[seeds->column[entry]];
                 of_target[seeds->column[entry]] = 0;
@@ -118,43 +155,43 @@ static bool weigh_seeds(Tiling *tiling, const OwProtocol *protocol, GError **err
 }
 
 /* Only the candidates are ever seeds, so a tile needs no other rows. */
-static void number_targets(Tiling *tiling)
+static void lay_out_genes(Tiling *tiling)
 {
     const OwMembers *candidates = ow_scene_candidates(tiling->run->scene);
-    const OwPackedNetwork *network = tiling->influence->diffusion->network;
-    size_t bytes = network->nodes * sizeof(uint32_t);
-    tiling->target_of = memset(g_malloc(bytes), UINT8_MAX, bytes);
-    for (uint32_t target = 0; target < tiling->influence->count; target++)
-        tiling->target_of[network->node_of[tiling->influence->slots[target]]] = target;
-    tiling->lone_gene = OW_NONE;
-    g_autofree bool *lone = g_new0(bool, network->nodes);
-    for (const uint32_t *gene = candidates->nodes; gene < candidates->nodes + candidates->count; gene++) {
-        lone[*gene] = network->slot_of[*gene] == OW_NONE;
-        if (lone[*gene])
-            tiling->lone_gene = *gene;
-    }
-    tiling->lone_negatives = ow_negative_counts(tiling->accumulator->candidates, lone);
+    const OwInfluence *influence = tiling->influence;
+    const OwPackedNetwork *network = influence->diffusion->network;
+    tiling->tiles = influence->tiles + (candidates->count - influence->count + OW_TILE - 1) / OW_TILE;
+    size_t lanes = (size_t)tiling->tiles * OW_TILE;
+    tiling->genes = memset(g_new(uint32_t, lanes + 1), UINT8_MAX, lanes * sizeof(uint32_t));
+    tiling->lane_of = memset(g_new(uint32_t, network->nodes), UINT8_MAX, network->nodes * sizeof(uint32_t));
+    for (uint32_t target = 0; target < influence->count; target++)
+        tiling->genes[target] = network->node_of[influence->slots[target]];
+    for (uint32_t i = 0, lane = influence->tiles * OW_TILE; i < candidates->count; i++)
+        if (network->slot_of[candidates->nodes[i]] == OW_NONE)
+            tiling->genes[lane++] = candidates->nodes[i];
+    for (uint32_t lane = 0; lane < lanes; lane++)
+        if (tiling->genes[lane] != OW_NONE)
+            tiling->lane_of[tiling->genes[lane]] = lane;
 }
 
 static void list_links(Tiling *tiling)
 {
     const OwAucAccumulator *accumulator = tiling->accumulator;
     const OwSparse *links = accumulator->split->links;
-
-    uint32_t count = ow_sparse_entries(tiling->seeds);
-    tiling->first_link = g_new0(uint32_t, tiling->influence->tiles + 2);
+    tiling->first_link = g_new0(uint32_t, tiling->tiles + 2);
     uint32_t *next = tiling->first_link + 1;
-    for (uint32_t seed = 0; seed < count; seed++)
-        next[tiling->seeds->column[seed] / OW_TILE + 1]++;
-    for (uint32_t tile = 0; tile < tiling->influence->tiles; tile++)
+    for (uint32_t row = 0; row < accumulator->rows; row++)
+        for (uint32_t entry = links->start[accumulator->sample_of[row]];
+             entry < links->start[accumulator->sample_of[row] + 1]; entry++)
+            next[tiling->lane_of[links->column[entry]] / OW_TILE + 1]++;
+    for (uint32_t tile = 0; tile < tiling->tiles; tile++)
         next[tile + 1] += next[tile];
-    tiling->links = g_new(Link, count + 1);
+    tiling->links = g_new(Link, next[tiling->tiles] + 1);
     for (uint32_t row = 0; row < accumulator->rows; row++) {
         for (uint32_t entry = links->start[accumulator->sample_of[row]];
              entry < links->start[accumulator->sample_of[row] + 1]; entry++) {
-            uint32_t target = target_of_link(tiling, entry);
-            if (target != OW_NONE)
-                tiling->links[next[target / OW_TILE]++] = (Link){row, entry, target % OW_TILE};
+            uint32_t lane = tiling->lane_of[links->column[entry]];
+            tiling->links[next[lane / OW_TILE]++] = (Link){row, entry, lane % OW_TILE};
         }
     }
 }
@@ -166,44 +203,53 @@ static OwTile *scores_of(Tiling *tiling, unsigned worker)
     return (OwTile *)tiling->scores[worker];
 }
 
-static uint32_t gene_of_lane(const Tiling *tiling, size_t tile, unsigned lane)
-{
-    return tiling->influence->diffusion->network->node_of[tiling->influence->slots[tile * OW_TILE + lane]];
-}
+/* What all rows' scores on one tile are made of. */
+typedef struct {
+    size_t index;
+    const OwTile *influence; /* NULL if its genes have no edge */
+    OwTile floor;
+} Tile;
 
-static OwTile floor_of(const Tiling *tiling, size_t tile)
+static Tile tile_of(Tiling *tiling, size_t index, unsigned worker)
 {
-    const OwDiffusion *diffusion = tiling->influence->diffusion;
-    OwTile floor = {0};
-    for (unsigned lane = 0; lane < ow_influence_width(tiling->influence, tile); lane++)
-        floor.lane[lane] = diffusion->floor[gene_of_lane(tiling, tile, lane)];
-    return floor;
+    Tile tile = {.index = index};
+    if (index < tiling->influence->tiles)
+        tile.influence =
+            ow_influence_tile(tiling->influence, index, &tiling->scratch[worker], tiling->run->job);
+    const uint32_t *genes = tiling->genes + index * OW_TILE;
+    for (unsigned lane = 0; lane < OW_TILE && genes[lane] != OW_NONE; lane++)
+        tile.floor.lane[lane] = tiling->influence->diffusion->floor[genes[lane]];
+    return tile;
 }
 
 /* Both passes go through here, so a positive and a negative that should tie do so to the last bit. */
-static void score_row(const Tiling *tiling, const OwTile *influence, const OwTile *floor, uint32_t row,
-                      OwTile *out)
+static void score_row(const Tiling *tiling, const Tile *tile, uint32_t row, OwTile *restrict out)
 {
+    static const uint32_t NO_SEEDS[OW_MOST_GROUPS + 1];
     size_t cell = (size_t)row * tiling->groups;
-    OwOthers others = {tiling->seeds->start + cell,
+    unsigned folds = tiling->accumulator->folds;
+    OwOthers others = {tile->influence ? tiling->seeds->start + cell : NO_SEEDS,
                        tiling->seeds->column,
                        tiling->groups,
-                       tiling->accumulator->folds,
+                       folds,
                        tiling->burdens + cell,
                        tiling->weights,
-                       influence,
-                       floor,
+                       tile->influence,
+                       &tile->floor,
                        out};
     OW_SIMD(ow_kernel_sum_others)(&others);
+    for (unsigned fold = 0; tiling->factors_of && fold < folds; fold++) {
+        const OwTile *factors = tiling->factors_of[(size_t)row * folds + fold];
+        for (unsigned lane = 0; factors && lane < OW_TILE; lane++)
+            out[fold].lane[lane] *= factors[tile->index].lane[lane];
+    }
 }
 
 static void find_positives(size_t tile, unsigned worker, void *context)
 {
     Tiling *tiling = context;
     const OwAucAccumulator *accumulator = tiling->accumulator;
-    const OwTile *influence =
-        ow_influence_tile(tiling->influence, tile, &tiling->scratch[worker], tiling->run->job);
-    OwTile floor = floor_of(tiling, tile);
+    Tile parts = tile_of(tiling, tile, worker);
     OwTile *scores = scores_of(tiling, worker);
     uint32_t scored = OW_NONE;
     for (uint32_t i = tiling->first_link[tile]; i < tiling->first_link[tile + 1]; i++) {
@@ -211,7 +257,7 @@ static void find_positives(size_t tile, unsigned worker, void *context)
         if (accumulator->place_of[link.entry] == OW_NONE)
             continue;
         if (link.row != scored)
-            score_row(tiling, influence, &floor, scored = link.row, scores);
+            score_row(tiling, &parts, scored = link.row, scores);
         accumulator->positives[accumulator->place_of[link.entry]] =
             scores[accumulator->split->fold_of[link.entry]].lane[link.lane];
     }
@@ -224,8 +270,7 @@ static uint64_t *excluded_lanes(const Tiling *tiling, size_t tile)
     size_t folds = tiling->accumulator->folds;
     uint64_t *excluded = g_new0(uint64_t, candidates->assays->len * folds);
     for (unsigned lane = 0; lane < OW_TILE; lane++) {
-        uint32_t gene =
-            lane < ow_influence_width(tiling->influence, tile) ? gene_of_lane(tiling, tile, lane) : OW_NONE;
+        uint32_t gene = tiling->genes[tile * OW_TILE + lane];
         for (uint32_t assay = 0; assay < candidates->assays->len; assay++)
             for (unsigned fold = 0; fold < folds; fold++)
                 if (gene == OW_NONE || ow_assay(candidates, assay)->place[gene] == OW_NONE ||
@@ -239,9 +284,7 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
 {
     Tiling *tiling = context;
     OwAucAccumulator *accumulator = tiling->accumulator;
-    const OwTile *influence =
-        ow_influence_tile(tiling->influence, tile, &tiling->scratch[worker], tiling->run->job);
-    OwTile floor = floor_of(tiling, tile);
+    Tile parts = tile_of(tiling, tile, worker);
     OwTile *scores = scores_of(tiling, worker);
     const OwCandidates *candidates = accumulator->candidates;
     g_autofree uint64_t *excluded = excluded_lanes(tiling, tile);
@@ -252,7 +295,7 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
         uint64_t linked = 0;
         for (; link < last_link && link->row == row; link++)
             linked |= (uint64_t)1 << link->lane;
-        score_row(tiling, influence, &floor, row, scores);
+        score_row(tiling, &parts, row, scores);
         for (unsigned fold = 0; fold < accumulator->folds; fold++) {
             uint64_t lanes =
                 linked | excluded[(size_t)candidates->assay_of[sample] * accumulator->folds + fold];
@@ -266,28 +309,31 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
     }
 }
 
-/* Candidates with no edge all have the floor's score, so a row's are counted as one. */
-static void seal_with_lone_genes(size_t fold, unsigned worker, void *context)
+/* Without evidence, all candidates with no edge have the floor's score, so a row's are counted as one. */
+static void seal_fold(size_t fold, unsigned worker, void *context)
 {
     const Tiling *tiling = context;
     OwAucAccumulator *accumulator = tiling->accumulator;
-    const OwSparse *links = accumulator->split->links;
-    float floor = tiling->lone_gene == OW_NONE ? 0 : tiling->influence->diffusion->floor[tiling->lone_gene];
-    const float *burdens = tiling->burdens + fold;
-    for (uint32_t row = 0; row < accumulator->rows; row++)
-        for (uint32_t entry = links->start[accumulator->sample_of[row]];
-             entry < links->start[accumulator->sample_of[row] + 1]; entry++)
-            if (ow_is_positive(accumulator, entry, (unsigned)fold) &&
-                target_of_link(tiling, entry) == OW_NONE)
-                accumulator->positives[accumulator->place_of[entry]] =
-                    burdens[(size_t)row * tiling->groups] * floor;
     ow_accumulator_seal(accumulator, (unsigned)fold);
+    if (!tiling->lone_negatives)
+        return;
+    float floor =
+        tiling->influence->diffusion->floor[tiling->genes[(size_t)tiling->influence->tiles * OW_TILE]];
     for (uint32_t row = 0; row < accumulator->rows; row++) {
         OwCounting counting = ow_accumulator_counting(accumulator, (unsigned)fold, 1, row, worker);
         ow_count_equal_negatives(
-            &counting, burdens[(size_t)row * tiling->groups] * floor,
+            &counting, tiling->burdens[(size_t)row * tiling->groups + fold] * floor,
             tiling->lone_negatives[(size_t)accumulator->sample_of[row] * accumulator->split->folds + fold]);
     }
+}
+
+static uint32_t *count_lone_negatives(const Tiling *tiling)
+{
+    const OwPackedNetwork *network = tiling->influence->diffusion->network;
+    g_autofree bool *lone = g_new(bool, network->nodes);
+    for (uint32_t gene = 0; gene < network->nodes; gene++)
+        lone[gene] = network->slot_of[gene] == OW_NONE;
+    return ow_negative_counts(tiling->accumulator->candidates, lone);
 }
 
 /* Tuning and permutation evaluate one fold after another with the same settings. */
@@ -323,16 +369,18 @@ bool ow_accumulate_by_genes(const OwRun *run, const OwProtocol *protocol, OwAucA
         return false;
     g_auto(Tiling) tiling = {
         .run = run, .accumulator = accumulator, .influence = influence, .groups = accumulator->folds + 1};
-    number_targets(&tiling);
+    lay_out_genes(&tiling);
     list_seeds(&tiling);
     list_links(&tiling);
     if (ow_protocol_weighs(protocol, run) && !weigh_seeds(&tiling, protocol, error))
         return false;
-    return ow_parallel_for(influence->tiles, find_positives, &tiling, "scoring",
+    if (tiling.tiles > influence->tiles && (!tiling.factors || tiling.factors->len == 0))
+        tiling.lone_negatives = count_lone_negatives(&tiling);
+    return ow_parallel_for(tiling.tiles, find_positives, &tiling, "scoring",
                            ow_job_part(&part, run->job, "scoring held-out links", 4, 1, 10), error) &&
-           ow_parallel_for(accumulator->folds, seal_with_lone_genes, &tiling, NULL, run->job, error) &&
-           ow_parallel_for(influence->tiles, count_negatives, &tiling, "counting",
-                           ow_job_part(&part, run->job, "cross-validating", 5, 5, 10), error);
+           ow_parallel_for(accumulator->folds, seal_fold, &tiling, NULL, run->job, error) &&
+           ow_parallel_for(tiling.lone_negatives ? influence->tiles : tiling.tiles, count_negatives, &tiling,
+                           "counting", ow_job_part(&part, run->job, "cross-validating", 5, 5, 10), error);
 }
 
 bool ow_by_genes_is_less_work(const OwRun *run, size_t samples)

@@ -6,7 +6,6 @@
 #include "eval/fold_scoring.h"
 #include "eval/leave_one_out.h"
 #include "eval/progress.h"
-#include "models/adjustments.h"
 
 /* An estimate takes one fold of as many samples as cost about this many edge visits per step. */
 enum { ESTIMATE_WORK = 200000000, LEAST_ESTIMATE_SAMPLES = 2 * OW_LANES, MOST_ESTIMATE_SAMPLES = 512 };
@@ -75,10 +74,9 @@ static OwAucAccumulator *accumulator_for_estimate(const OwScene *scene, const Ow
     return ow_accumulator_new(candidates, 1, chosen, 1);
 }
 
-static bool goes_by_genes(const OwRun *run, const OwProtocol *protocol, size_t samples)
+static bool goes_by_genes(const OwRun *run, size_t samples)
 {
-    return run->model->diffusion && !(protocol->weigh && run->params.value[OW_EVIDENCE] > 0) &&
-           ow_by_genes_is_less_work(run, samples);
+    return run->model->diffusion && ow_by_genes_is_less_work(run, samples);
 }
 
 static bool fill_accumulator(const OwRun *run, const OwProtocol *protocol, OwAucAccumulator *accumulator,
@@ -86,7 +84,7 @@ static bool fill_accumulator(const OwRun *run, const OwProtocol *protocol, OwAuc
 {
     if (run->model->from_counts)
         return ow_accumulate_by_counts(run, accumulator, error);
-    if (goes_by_genes(run, protocol, (size_t)accumulator->rows * accumulator->folds))
+    if (goes_by_genes(run, (size_t)accumulator->rows * accumulator->folds))
         return ow_accumulate_by_genes(run, protocol, accumulator, error);
     return ow_accumulate_by_samples(run, protocol, &run->params, &accumulator, 1, error);
 }
@@ -177,7 +175,7 @@ OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError *
 size_t ow_settings_at_once(const OwRun *run, const OwProtocol *protocol)
 {
     if (!ow_has_folds(protocol) || !run->model->diffusion ||
-        goes_by_genes(run, protocol, (size_t)protocol->split->links->rows * protocol->split->folds))
+        goes_by_genes(run, (size_t)protocol->split->links->rows * protocol->split->folds))
         return 1;
     return protocol->auc_only ? SETTINGS_AT_ONCE : POOLED_SETTINGS_AT_ONCE;
 }

@@ -169,13 +169,27 @@ static bool by_genes(const OwRun *run, OwAucAccumulator *accumulator, GError **e
     return ow_accumulate_by_genes(run, &(OwProtocol){0}, accumulator, error);
 }
 
-/* A link's weight differs from fold to fold. */
-static bool weigh_unevenly(G_GNUC_UNUSED const OwRun *run, G_GNUC_UNUSED bool by_drivers, OwQuery *queries,
-                           size_t count, G_GNUC_UNUSED GError **error)
+static OwCohortEvidence *made_up_evidence(const OwScene *scene, uint32_t variant)
 {
-    for (OwQuery *query = queries; query < queries + count; query++)
+    uint32_t genes = scene->data->cohort->gene_count;
+    OwCohortEvidence *evidence = g_atomic_rc_box_alloc(sizeof *evidence + genes * sizeof *evidence->of);
+    evidence->gene_count = genes;
+    for (uint32_t gene = 0; gene < genes; gene++)
+        evidence->of[gene] = (OwGeneEvidence){(float)((gene + variant) % 5), 1, 0.5F};
+    evidence->key = ow_cache_key("made up");
+    OW_KEY_ADD(&evidence->key, variant);
+    return evidence;
+}
+
+/* A link's weight differs from fold to fold, and the evidence from tumor to tumor too. */
+static bool weigh_unevenly(const OwRun *run, bool by_drivers, OwQuery *queries, size_t count,
+                           G_GNUC_UNUSED GError **error)
+{
+    for (OwQuery *query = queries; by_drivers && query < queries + count; query++) {
+        query->evidence = made_up_evidence(run->scene, query->seed_count % 3);
         for (uint32_t i = 0; i < query->seed_count; i++)
             query->seeds[i].weight = 1 / (1.0F + (float)(i * i));
+    }
     return true;
 }
 
@@ -212,6 +226,7 @@ static void check_every_way(void)
     check_way(&heat, by_genes, 2e-4);
     OwRun without_evidence = ow_run_without_evidence(&heat);
     check_weighted_seeds(&without_evidence);
+    check_weighted_seeds(&heat);
     check_way(&product, by_samples, 1e-12);
     check_way(&product, ow_accumulate_by_counts, 1e-12);
 }

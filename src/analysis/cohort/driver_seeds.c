@@ -56,9 +56,19 @@ static OwCohortEvidence *evidence_of(const OwDrivers *drivers)
 typedef struct {
     const OwRun *run;
     bool by_drivers;
+    const OwGrouping *sites;
     GPtrArray *queries;
     const OwDrivers *drivers;
+    GError *error;
 } Weighing;
+
+static void free_weighing(void *data)
+{
+    Weighing *weighing = data;
+    g_ptr_array_unref(weighing->queries);
+    g_clear_error(&weighing->error);
+    g_free(weighing);
+}
 
 static void weigh_sample(const Weighing *weighing, OwQuery *query)
 {
@@ -86,23 +96,6 @@ static void weigh_query(size_t index, G_GNUC_UNUSED unsigned worker, void *conte
         weigh_sample(weighing, query);
 }
 
-static bool weigh_by(Weighing weighing, const OwGroup *group, GError **error)
-{
-    const OwRun *run = weighing.run;
-    g_autoptr(OwDrivers) drivers = group ? ow_drivers_of(run->scene, group, run->job, error) : NULL;
-    if (!drivers)
-        return false;
-    weighing.drivers = drivers;
-    if (run->params.value[OW_EVIDENCE] > 0) {
-        OwCohortEvidence *evidence = evidence_of(drivers);
-        for (unsigned i = 0; i < weighing.queries->len; i++)
-            ((OwQuery *)weighing.queries->pdata[i])->evidence = g_atomic_rc_box_acquire(evidence);
-        g_atomic_rc_box_release(evidence);
-    }
-    return !weighing.by_drivers || ow_parallel_for(weighing.queries->len, weigh_query, &weighing,
-                                                   "weighing the seeds", run->job, error);
-}
-
 /* The site whose patients judge a tumor, or OW_NONE for the whole cohort. */
 static uint32_t judging_site(const OwGrouping *sites, const OwQuery *query)
 {
@@ -118,6 +111,27 @@ static OwGroup *judging_group(const OwCohort *cohort, const OwGrouping *sites, c
     return site == OW_NONE ? ow_group_everyone(cohort) : ow_grouping_group(sites, site, NULL);
 }
 
+static void weigh_by_group(size_t index, G_GNUC_UNUSED unsigned worker, void *weighings)
+{
+    Weighing *weighing = ((GPtrArray *)weighings)->pdata[index];
+    const OwRun *run = weighing->run;
+    g_autoptr(OwGroup) group = judging_group(run->scene->data->cohort, weighing->sites,
+                                             weighing->queries->pdata[0], &weighing->error);
+    g_autoptr(OwDrivers) drivers =
+        group ? ow_drivers_of(run->scene, group, run->job, &weighing->error) : NULL;
+    if (!drivers)
+        return;
+    weighing->drivers = drivers;
+    if (run->params.value[OW_EVIDENCE] > 0) {
+        OwCohortEvidence *evidence = evidence_of(drivers);
+        for (unsigned i = 0; i < weighing->queries->len; i++)
+            ((OwQuery *)weighing->queries->pdata[i])->evidence = g_atomic_rc_box_acquire(evidence);
+        g_atomic_rc_box_release(evidence);
+    }
+    if (weighing->by_drivers)
+        ow_parallel_for(weighing->queries->len, weigh_query, weighing, NULL, run->job, &weighing->error);
+}
+
 bool ow_weigh_queries(const OwRun *run, bool by_drivers, OwQuery *queries, size_t count, GError **error)
 {
     if (count == 0 || queries->kind == OW_FROM_LIST || !ow_can_weigh_by_drivers(run->scene))
@@ -128,22 +142,28 @@ bool ow_weigh_queries(const OwRun *run, bool by_drivers, OwQuery *queries, size_
     if (!by_drivers && run->params.value[OW_EVIDENCE] == 0)
         return true;
     g_autoptr(OwGrouping) sites = ow_grouping_new(run->scene->data, "site", NULL);
-    g_autofree bool *done = g_new0(bool, count);
-    for (size_t first = 0; first < count; first++) {
-        if (done[first])
-            continue;
-        /* All that one group judges go together, so that its drivers are looked up once. */
-        g_autoptr(GPtrArray) alike = g_ptr_array_new();
-        size_t end = queries[first].kind == OW_FROM_SITE ? first + 1 : count;
-        for (size_t i = first; i < end; i++) {
-            if (judging_site(sites, &queries[i]) == judging_site(sites, &queries[first])) {
-                g_ptr_array_add(alike, &queries[i]);
-                done[i] = true;
-            }
+    /* All that one group judges go together, so that its drivers are found once. */
+    g_autoptr(GPtrArray) weighings = g_ptr_array_new_with_free_func(free_weighing);
+    g_autoptr(GHashTable) of_site = g_hash_table_new(NULL, NULL);
+    for (OwQuery *query = queries; query < queries + count; query++) {
+        void *site = GUINT_TO_POINTER(judging_site(sites, query));
+        Weighing *weighing = query->kind == OW_FROM_SITE ? NULL : g_hash_table_lookup(of_site, site);
+        if (!weighing) {
+            weighing = g_new(Weighing, 1);
+            *weighing = (Weighing){run, by_drivers, sites, .queries = g_ptr_array_new()};
+            g_ptr_array_add(weighings, weighing);
+            g_hash_table_insert(of_site, site, weighing);
         }
-        g_autoptr(OwGroup) group = judging_group(run->scene->data->cohort, sites, &queries[first], error);
-        if (!weigh_by((Weighing){run, by_drivers, alike, NULL}, group, error))
+        g_ptr_array_add(weighing->queries, query);
+    }
+    if (!ow_parallel_for(weighings->len, weigh_by_group, weighings, "weighing the seeds", run->job, error))
+        return false;
+    for (unsigned i = 0; i < weighings->len; i++) {
+        Weighing *weighing = weighings->pdata[i];
+        if (weighing->error) {
+            g_propagate_error(error, g_steal_pointer(&weighing->error));
             return false;
+        }
     }
     return true;
 }

@@ -11,30 +11,43 @@ static const double UNSEEN = 0.3;
 static const double UNSEEN_PER_CANCER = 0.03;
 /* What a change of copy number counts for if it is not the one that the gene's role calls for. */
 static const double OUT_OF_ROLE = 0.1;
+/* Past so many mutations a gene's test hardly changes without one patient, and repeating it for each carrier
+ * would take the square of the cohort's size. */
+enum { MOST_RETESTED = 100 };
 
 typedef struct {
     const OwDrivers *drivers;
     uint32_t patient; /* in the group, or OW_NONE */
     double rate;      /* of mutation, as a multiple of the group's mean */
-    GArray *others;   /* OwMutation: the other patients', in the gene at hand */
+    /* The other patients' mutations in the gene at hand, or all of them if it has many. */
+    OwMutationList others;
+    bool holds_own;
+    GArray *room; /* OwMutation */
     double gene_chance;
 } Tumor;
 
-static OwMutationList others_of(const Tumor *tumor)
+static OwMutationList without_own(const Tumor *tumor, OwMutationList all)
 {
-    const OwMutation *first = (const OwMutation *)tumor->others->data;
-    return (OwMutationList){first, first + tumor->others->len};
+    OwMutation *kept = (OwMutation *)g_array_set_size(tumor->room, (unsigned)(all.end - all.first))->data;
+    OwMutationList others = {kept, kept};
+    for (const OwMutation *each = all.first; each < all.end; each++)
+        if (each->patient != tumor->patient)
+            *kept++ = *each;
+    others.end = kept;
+    return others;
 }
 
 static void turn_to_gene(Tumor *tumor, uint32_t gene)
 {
     const OwDriverEvidence *evidence = tumor->drivers->evidence;
-    OwMutationList all = ow_mutations_of(evidence->passengers->mutations, gene);
-    g_array_set_size(tumor->others, 0);
-    for (const OwMutation *each = all.first; each < all.end; each++)
-        if (each->patient != tumor->patient)
-            g_array_append_vals(tumor->others, each, 1);
-    OwSelection selection = ow_selection_of(evidence->passengers, &evidence->repeats, gene, others_of(tumor));
+    tumor->others = ow_mutations_of(evidence->passengers->mutations, gene);
+    OwSelection selection = evidence->selection[gene];
+    tumor->holds_own = tumor->patient != OW_NONE;
+    if (tumor->holds_own && tumor->others.end - tumor->others.first <= MOST_RETESTED) {
+        tumor->others = without_own(tumor, tumor->others);
+        tumor->holds_own = false;
+        selection = ow_selection_of(evidence->passengers, &evidence->repeats, gene, tumor->others);
+    }
     tumor->gene_chance = ow_driver_chance(selection.all, evidence->prior->of[gene].weight,
                                           evidence->passengers->assayed_count);
 }
@@ -69,7 +82,8 @@ static void judge_mutation(const Tumor *tumor, OwDriverAlteration *alteration)
     OwMutation mutation = ow_mutation_from(alteration->variant, 0);
     bool has_class = alteration->variant->class != OW_UNCLASSIFIED;
     double unit = ow_repeat_unit(passengers, gene);
-    Alike alike = find_alike(others_of(tumor), mutation, has_class, unit);
+    Alike alike = find_alike(tumor->others, mutation, has_class, unit);
+    alike.at_locus = fmax(0, alike.at_locus - tumor->holds_own);
     double length = passengers->coding->of[gene].length;
     /* A group with no truncation at all expects none, yet this tumor has one. */
     double expected = fmax(ow_expected_passengers(passengers, gene, mutation.effect), 1.0 / OW_HUMAN_GENES);
@@ -128,8 +142,8 @@ static int likeliest_first(const void *first, const void *second)
 /* Sets their chances, and sorts them by those. */
 static GArray *judge_alterations(Tumor *tumor, GArray *alterations)
 {
-    g_autoptr(GArray) others = g_array_sized_new(false, false, sizeof(OwMutation), 1);
-    tumor->others = others;
+    g_autoptr(GArray) room = g_array_sized_new(false, false, sizeof(OwMutation), MOST_RETESTED);
+    tumor->room = room;
     OwDriverAlteration *all = (OwDriverAlteration *)alterations->data;
     for (unsigned i = 0; i < alterations->len; i++) {
         if (i == 0 || all[i].gene != all[i - 1].gene)
@@ -140,7 +154,7 @@ static GArray *judge_alterations(Tumor *tumor, GArray *alterations)
             judge_other_kind(tumor, &all[i]);
         all[i].chance = fmaxf(all[i].chance, FLT_MIN);
     }
-    tumor->others = NULL;
+    tumor->room = NULL;
     g_array_sort(alterations, likeliest_first);
     return alterations;
 }

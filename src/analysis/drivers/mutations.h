@@ -68,9 +68,17 @@ static inline OwMutationList ow_mutations_of(const OwMutations *mutations, uint3
 static inline OwMutationList ow_take_locus(OwMutationList *list)
 {
     const OwMutation *first = list->first;
-    while (list->first < list->end && list->first->locus == first->locus &&
-           list->first->effect == first->effect)
-        list->first++;
+    /* By strides that double and then halve, since a hotspot can hold most of a large cohort. */
+    const OwMutation *last = first;
+    bool grows = true;
+    for (ptrdiff_t stride = 1; stride > 0; stride = grows ? 2 * stride : stride / 2) {
+        if (stride < list->end - last && last[stride].locus == first->locus &&
+            last[stride].effect == first->effect)
+            last += stride;
+        else
+            grows = false;
+    }
+    list->first = last + 1;
     return (OwMutationList){first, list->first};
 }
 

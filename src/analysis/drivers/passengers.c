@@ -172,10 +172,10 @@ static void spread_mutations(const Fit *fit)
     for (unsigned i = 0; i < fit->assays->len; i++) {
         const Assay *assay = &g_array_index(fit->assays, Assay, i);
         for (uint32_t gene = 0; gene < mutations->gene_count; gene++) {
-            double part = covers(passengers, assay->panel, gene)
-                              ? passengers->coding->of[gene].length / assay->length
-                              : 0;
-            for (OwEffect effect = 0; effect < OW_EFFECTS && part > 0; effect++) {
+            if (!covers(passengers, assay->panel, gene))
+                continue;
+            double part = passengers->coding->of[gene].length / assay->length;
+            for (OwEffect effect = 0; effect < OW_EFFECTS; effect++) {
                 passengers->genes[gene].due.plain[effect] += (float)(part * assay->plain[effect]);
                 passengers->genes[gene].due.weighed[effect] += (float)(part * assay->weighed[effect]);
             }
@@ -325,6 +325,8 @@ double ow_expected_passengers(const OwPassengers *passengers, uint32_t gene, OwE
 
 double ow_passenger_carriers(const OwPassengers *passengers, double mean, double assayed)
 {
+    if (mean == 0)
+        return 0; /* as for most genes beside a panel */
     float carriers[OW_RATE_CLASSES];
     float scale = assayed > 0 ? (float)(mean / assayed) : 0;
     for (unsigned i = 0; i < OW_RATE_CLASSES; i++) {

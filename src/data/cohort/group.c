@@ -238,14 +238,18 @@ uint32_t *ow_group_assayed_counts(const OwGroup *group, OwKinds kinds)
     }
     for (uint32_t gene = 0; gene < gene_count; gene++)
         counts[gene] += exomes;
+    g_autofree uint8_t *covered = g_malloc(gene_count + 1);
     GHashTableIter each;
     g_hash_table_iter_init(&each, patients_by_panels);
     for (void *key = NULL, *patients = NULL; g_hash_table_iter_next(&each, &key, &patients);) {
         size_t bytes = 0;
         const OwPanel *const *shared = g_bytes_get_data(key, &bytes);
+        memset(covered, 0, gene_count);
+        for (size_t i = 0; i < bytes / sizeof *shared; i++)
+            for (const bool *has = shared[i]->has, *gene = has; gene < has + gene_count; gene++)
+                covered[gene - has] |= *gene;
         for (uint32_t gene = 0; gene < gene_count; gene++)
-            if (any_has(shared, bytes / sizeof *shared, gene))
-                counts[gene] += GPOINTER_TO_UINT(patients);
+            counts[gene] += covered[gene] * GPOINTER_TO_UINT(patients);
     }
     return counts;
 }
