@@ -54,6 +54,31 @@ static double moving_share(const Heat *heat)
     return heat->conduction * heat->fastest_loss / heat->steps;
 }
 
+/* No eigenvalue of a Laplacian exceeds a gene's strength plus its neighbours' mean strength. */
+static double laplacian_bound(const OwPackedNetwork *network)
+{
+    const OwSparse *matrix = network->matrix;
+    double bound = 0;
+    for (uint32_t slot = 0; slot < matrix->rows; slot++) {
+        double around = 0;
+        for (uint32_t entry = matrix->start[slot]; entry < matrix->start[slot + 1]; entry++)
+            around += (double)ow_sparse_weight(matrix, entry) * network->strength[matrix->column[entry]];
+        bound = MAX(bound, network->strength[slot] + around / network->strength[slot]);
+    }
+    return bound;
+}
+
+/* Chebyshev's series lets B have negative entries, if its eigenvalues stay above -1. Beside a large hub that
+ * allows steps of nearly twice the length. */
+static void lengthen_steps(Heat *heat, const OwPackedNetwork *network)
+{
+    if (heat->steps || heat->by_degree || heat->conduction * heat->fastest_loss <= OW_LONGEST_POISSON_TIME)
+        return;
+    double loss = laplacian_bound(network) / 2;
+    if (heat->conduction * loss > OW_LONGEST_POISSON_TIME)
+        heat->fastest_loss = MIN(heat->fastest_loss, loss);
+}
+
 static OwPolynomial conducted_heat(const Heat *heat)
 {
     if (heat->conduction < LEAST_CONDUCTION)
@@ -120,6 +145,7 @@ OwDiffusion *ow_heat_diffusion(const OwRun *run, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(OwPackedNetwork) network = ow_scene_packed(run->scene);
     Heat heat = heat_of(run, network);
+    lengthen_steps(&heat, network);
     OwPolynomial polynomial = conducted_heat(&heat);
     if (ow_sparse_entries(network->matrix) > (size_t)DENSE_DEGREE * network->matrix->rows)
         ow_polynomial_shorten(&polynomial, DENSE_TAIL, DENSE_STEPS + 1);

@@ -6,8 +6,6 @@
 
 /* Even a short time reaches this far, so that distant genes do not tie at 0. */
 enum { LEAST_TERMS = 12 };
-/* Past this time, Chebyshev's series has less than half as many terms. */
-enum { LONGEST_POISSON_TIME = 32 };
 static const double NEGLIGIBLE = 1e-10;
 /* Chebyshev's terms differ in sign, so they cannot keep the smallest scores accurate in any case. Ending here
  * errs by less than a tenth of the tolerance, an L1 distance of 1e-4. */
@@ -75,7 +73,7 @@ OwPolynomial ow_polynomial_exponential(double time)
 {
     if (time == 0)
         return ow_polynomial_power(0);
-    OwPolynomial series = ow_polynomial_new(time > LONGEST_POISSON_TIME);
+    OwPolynomial series = ow_polynomial_new(time > OW_LONGEST_POISSON_TIME);
     for (unsigned k = 0;; k++) {
         double term = series.chebyshev ? (k ? 2 : 1) * gsl_sf_bessel_In_scaled((int)k, time)
                                        : gsl_ran_poisson_pdf(k, time);

@@ -30,6 +30,8 @@ OwPolynomial ow_polynomial_of_lazy_step(OwPolynomial polynomial, double share);
 /* Adds the last terms to the one before them, as long as they hold at most `share` of the coefficients' sum.
  * It keeps `least` terms, and all of Chebyshev's. */
 void ow_polynomial_shorten(OwPolynomial *polynomial, double share, unsigned least);
+/* Past this time, Chebyshev's series has less than half as many terms. */
+enum { OW_LONGEST_POISSON_TIME = 32 };
 /* exp(time (B - I)). For a short time it is a sum of positive terms, which keeps even the smallest scores
  * accurate. For a long one it is Chebyshev's series, whose length grows only as the root of the time. */
 OwPolynomial ow_polynomial_exponential(double time);
