@@ -1,6 +1,7 @@
 /* What a model is asked: where to start, and for a cancer's evaluation what to leave out. */
 #pragma once
 
+#include "data/cohort/group.h"
 #include "data/scene.h"
 
 typedef enum {
@@ -62,7 +63,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwQuery, ow_query_clear)
 /* A sample or a cancer, seeded with its genes in the scene. */
 OwQuery ow_query_for_subject(const OwScene *scene, OwTask task, uint32_t subject);
 OwQuery ow_query_holding(const OwScene *scene, uint32_t cancer, uint32_t gene, OwHold hold);
-/* `site` may name any group of tumors. A gene weighs the share of its patients that have it altered. */
+/* A gene weighs the share of the group's patients that have it altered. `site` becomes the subject. */
+OwQuery ow_query_for_group(const OwScene *scene, const OwGroup *group, uint32_t site);
+/* The same, for any group of tumors that `site` names. */
 bool ow_query_for_site(const OwScene *scene, const char *site, OwQuery *query, GError **error);
 
 /* The query's seeds (OwSeed), followed for a cancer by its miRNAs and lncRNAs. */

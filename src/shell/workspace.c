@@ -392,7 +392,7 @@ bool ow_call_source(OwCall *call, const char *path, GError **error)
 
 OwTable *ow_state_ask(const OwState *state, const char *command, OwJob *job, GError **error)
 {
-    g_autoptr(GPtrArray) statements = ow_parse(command, NULL, error);
+    g_autoptr(GPtrArray) statements = ow_job_check(job, error) ? ow_parse(command, NULL, error) : NULL;
     if (!statements)
         return NULL;
     if (statements->len != 1)

@@ -92,17 +92,23 @@ static int look_of(OwOncoplotCell cell)
     return (int)cell.assay << 24 | (cell.mutations > 1) << 16 | cell.classes;
 }
 
+/* The cells by patient, so that comparing two reads two places and not two in each row. */
+typedef struct {
+    size_t rows;
+    OwOncoplotCell *cells;
+} Patients;
+
 static int compare_columns(const void *first, const void *second, void *context)
 {
-    const OwOncoplot *oncoplot = context;
+    const Patients *patients = context;
     const OwOncoplotColumn *a = first;
     const OwOncoplotColumn *b = second;
     if (a->block != b->block)
         return a->block < b->block ? -1 : 1;
     int by_look = 0;
-    for (uint32_t row = 0; row < oncoplot->row_count; row++) {
-        OwOncoplotCell cell_a = oncoplot->rows[row].cells[a->patient];
-        OwOncoplotCell cell_b = oncoplot->rows[row].cells[b->patient];
+    for (size_t row = 0; row < patients->rows; row++) {
+        OwOncoplotCell cell_a = patients->cells[a->patient * patients->rows + row];
+        OwOncoplotCell cell_b = patients->cells[b->patient * patients->rows + row];
         if (!cell_a.classes != !cell_b.classes)
             return cell_a.classes ? -1 : 1;
         if (by_look == 0)
@@ -139,14 +145,16 @@ static void order_columns(OwOncoplot *oncoplot, const OwGrouping *blocks)
                                    (float)burdens[patient]};
         g_array_append_val(columns, column);
     }
-    g_array_sort_with_data(columns, compare_columns, oncoplot);
+    size_t rows = oncoplot->row_count;
+    g_autofree OwOncoplotCell *cells = g_new(OwOncoplotCell, count * rows + 1);
+    for (uint32_t patient = 0; patient < count; patient++)
+        for (size_t row = 0; row < rows; row++)
+            cells[patient * rows + row] = oncoplot->rows[row].cells[patient];
+    g_array_sort_with_data(columns, compare_columns, &(Patients){rows, cells});
     oncoplot->columns = (OwOncoplotColumn *)g_array_free(columns, false);
-    for (OwOncoplotRow *row = oncoplot->rows; row < oncoplot->rows + oncoplot->row_count; row++) {
-        g_autofree OwOncoplotCell *by_patient = row->cells;
-        row->cells = g_new(OwOncoplotCell, count + 1);
-        for (uint32_t column = 0; column < count; column++)
-            row->cells[column] = by_patient[oncoplot->columns[column].patient];
-    }
+    for (uint32_t column = 0; column < count; column++)
+        for (size_t row = 0; row < rows; row++)
+            oncoplot->rows[row].cells[column] = cells[oncoplot->columns[column].patient * rows + row];
 }
 
 OwOncoplot *ow_oncoplot_new(const OwGroup *group, const uint32_t *genes, const uint32_t *sets, uint32_t count,

@@ -90,13 +90,17 @@ static bool find_z(Comparison comparison, OwNullDraws *random, float *z, GError 
     return true;
 }
 
-static void add_other_sites(GArray *others, const OwScene *scene, uint32_t own)
+static void add_other_sites(GArray *others, const OwRun *run, uint32_t own)
 {
-    g_autoptr(OwGrouping) sites = ow_grouping_new(scene->data, "site", NULL);
+    g_autoptr(OwGrouping) sites = ow_grouping_new(run->scene->data, "site", NULL);
     for (uint32_t site = 0; sites && site < sites->count && others->len < OW_PILOT_DRAWS; site++) {
-        OwQuery query;
-        if (site != own && ow_query_for_site(scene, sites->names[site], &query, NULL))
+        if (site == own || ow_job_cancelled(run->job))
+            continue;
+        g_autoptr(OwGroup) group = ow_group_new(sites->cohort, sites->names[site], NULL);
+        if (group) {
+            OwQuery query = ow_query_for_group(run->scene, group, site);
             g_array_append_val(others, query);
+        }
     }
 }
 
@@ -105,7 +109,7 @@ static GArray *other_subjects(const OwRun *run, const OwQuery *query, OwTask tas
 {
     GArray *others = ow_queries_new();
     if (query->kind == OW_FROM_SITE) {
-        add_other_sites(others, run->scene, query->subject);
+        add_other_sites(others, run, query->subject);
         return others;
     }
     if (!(run->model->takes & (task == OW_TUMORS ? OW_FROM_SAMPLE : OW_FROM_CANCER)))

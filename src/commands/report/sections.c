@@ -117,7 +117,8 @@ void ow_report_plot(OwReport *report, const OwPlotType *type, const char *const 
     g_autoptr(GError) failure = NULL;
     g_auto(OwPlot) plot = {0};
     ow_job_progress(&report->job, "drawing", -1);
-    if (!ow_call_plot(&call, type, words, &plot, &failure) || !ow_page_plot(report->page, &plot, &failure))
+    if (!ow_job_check(call.job, &failure) || !ow_call_plot(&call, type, words, &plot, &failure) ||
+        !ow_job_check(call.job, &failure) || !ow_page_plot(report->page, &plot, &failure))
         ow_report_failure(report, failure);
 }
 

@@ -93,8 +93,9 @@ bool ow_value_is_unknown(const char *value)
         "'--",           "--",           "-inf",          "unknown",
         "unk",           "not reported", "not available", "not applicable",
         "not collected", "not released", "not evaluated", "not allowed to collect"};
+    char initial = g_ascii_tolower(value[0]);
     for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)
-        if (g_ascii_strcasecmp(value, WORDS[i]) == 0)
+        if (initial == WORDS[i][0] && g_ascii_strcasecmp(value, WORDS[i]) == 0)
             return true;
     return value[0] == '[' && g_ascii_isalpha(value[1]);
 }

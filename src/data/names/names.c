@@ -246,9 +246,13 @@ uint32_t *ow_names_ranks(const OwNames *names)
 
 bool ow_same_name(const char *a, const char *b)
 {
-    bool same = g_ascii_strcasecmp(a, b) == 0;
-    if (same || (g_str_is_ascii(a) && g_str_is_ascii(b)))
-        return same;
+    /* Columns of 100,000 values are compared, and nearly all are told apart within their ASCII start. */
+    for (size_t i = 0; (unsigned char)(a[i] | b[i]) <= SCHAR_MAX; i++) {
+        if (a[i] != b[i] && g_ascii_tolower(a[i]) != g_ascii_tolower(b[i]))
+            return false;
+        if (a[i] == '\0')
+            return true;
+    }
     g_autofree char *first = ow_fold(a);
     g_autofree char *second = ow_fold(b);
     return strcmp(first, second) == 0;
