@@ -249,7 +249,7 @@ def main() -> None:
             time_keys("LUAD, full network", dense, "sliders", "1l", heat_sliders, home)
             time_keys("LUAD, full network", dense, "next tumor", "1l", "j" * 40, home)
         if "auc" in wanted:
-            time_auc("cancers", cancers, {"gamma": "G", "alpha": "a"}, home)
+            time_auc("cancers", cancers, {"gamma": "G", "alpha": "A"}, home)
             time_auc("4,086 tumors", tumors, {"gamma": "g"}, home)
 
 

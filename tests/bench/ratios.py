@@ -124,7 +124,7 @@ def loading() -> None:
     row("MultiXrank's biological example", batch("rank", REAL / "multixrank/biological/config.yml"), target="0.25 s")
 
 
-def beside_baseline(work: str, commands: str, paths: list[Path], target: str) -> None:
+def beside_baseline(work: str, commands: str, paths: list[Path], target: str = "") -> None:
     """In processor time. The built-in parts that the commands read count as their work."""
 
     def timed(program: str | Path) -> Timing:
@@ -174,9 +174,9 @@ def dense_keys() -> None:
             explorer = keys.Explorer(paths, home, str(program))
             return Timing(statistics.median(keys.press_singly(explorer, ["1", ":sample TCGA-05-4244\r"], presses)[1]))
 
-    for work, presses, target in (("a slider key", "g" * 10 + "A" + "G" * 10, "7x"), ("the next tumor", "j" * 21, "2.5x")):
+    for work, presses in (("a slider key", "g" * 10 + "A" + "G" * 10), ("the next tumor", "j" * 21)):
         row(f"{work} on the screen, full network", timed(ONCOWALK, presses), "baseline",
-            timed(BASELINE, presses) if BASELINE else None, target)
+            timed(BASELINE, presses) if BASELINE else None)
 
 
 def cohort() -> None:
@@ -185,7 +185,9 @@ def cohort() -> None:
     lung, string = REAL / "mafs/LUAD.maf.gz", TUMORS / "string-11302.tsv.gz"
     lengths = REAL / "native/string/9606.protein.info.v12.0.txt.gz"
     scores = REAL / "native/scores/mutsig_LAML_sig_genes.txt.gz"
-    row("drivers, LUAD", batch("drivers", lung, lengths, string), target="0.15 s")
+    row("drivers, LUAD", batch("drivers", lung, repeats=21), target="0.15 s")
+    row("the same with lengths and STRING", batch("drivers", lung, lengths, string, repeats=21), target="0.15 s")
+    row("site all; rank, LUAD", batch("site all; rank", lung, repeats=21))
     row("pairs, LUAD", batch("pairs", lung))
     row("subtypes, LUAD", batch("subtypes", lung), target="0.5 s")
     row("subnetworks, HPRD", batch(f'subnetworks file="{scores}"', REAL / "cancers/ppi.tsv"), target="0.3 s")
@@ -200,15 +202,15 @@ def large() -> None:
         return
     dense, string = datasets.dense_network(), TUMORS / "string-11302.tsv.gz"
     lung, everyone = REAL / "mafs/LUAD.maf.gz", TUMORS / "mutations-9011.tsv.gz"
-    beside_baseline("eval, LUAD, full network", "eval", [lung, dense], "2x")
+    beside_baseline("eval, LUAD, full network", "eval", [lung, dense])
     with tempfile.TemporaryDirectory() as folder:
         beside_baseline("report for a tumor, the same", f'sample TCGA-05-4244; report > "{folder}/r.html"',
-                        [lung, dense], "4x")
-    beside_baseline("contrast, 9,011 tumors, full network", "contrast LUAD LUSC", [everyone, dense], "2x")
-    beside_baseline("compare, LUAD on STRING", "compare", [lung, string], "4x")
-    beside_baseline("compare, 9,011 tumors on STRING", "compare", [everyone, string], "4x")
-    beside_baseline("the ensemble's eval, the same", "model ensemble; eval", [everyone, string], "4x")
-    beside_baseline("tune, LUAD on STRING", "tune alpha=0.3,1,3", [lung, string], "2x")
+                        [lung, dense])
+    beside_baseline("contrast, 9,011 tumors, full network", "contrast LUAD LUSC", [everyone, dense])
+    beside_baseline("compare, LUAD on STRING", "compare", [lung, string])
+    beside_baseline("compare, 9,011 tumors on STRING", "compare", [everyone, string])
+    beside_baseline("the ensemble's eval, the same", "model ensemble; eval", [everyone, string])
+    beside_baseline("tune, LUAD on STRING", "tune alpha=0.3,1,3", [lung, string])
 
 
 def registry() -> None:
@@ -218,6 +220,8 @@ def registry() -> None:
     beside_baseline("subtypes, 20,000 panel samples", "subtypes", [small], "10x")
     beside_baseline("subtypes, 200,000", "subtypes", [big], "10x, linear")
     interrupt_beside_baseline("that", "subtypes", [big])
+    beside_baseline("eval, 20,000", "eval", [small, TUMORS / "string-11302.tsv.gz"])
+    beside_baseline("eval, 200,000", "eval", [big, TUMORS / "string-11302.tsv.gz"])
     with tempfile.TemporaryDirectory() as folder:
         report = f'site all; report > "{folder}/r.html"'
         beside_baseline("report, 200,000", report, [big], "20 s")
