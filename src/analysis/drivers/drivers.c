@@ -403,9 +403,3 @@ double ow_driver_excess(const OwDriverGene *gene)
     const double least = 0.1; /* a gene can stand out by a hotspot alone */
     return fmax(least, 1 - gene->expected / (gene->patients + 1.0));
 }
-
-const char *ow_driver_role_name(OwDriverRole role)
-{
-    static const char *const NAMES[] = {NULL, "oncogene", "tumor suppressor"};
-    return NAMES[role];
-}

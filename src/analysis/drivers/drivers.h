@@ -5,13 +5,10 @@
  * drivers.c, which puts them together, and in_tumor.c. */
 #pragma once
 
-#include "data/cohort/group.h"
-#include "data/scene.h"
+#include "analysis/drivers/prior.h"
 
 /* A gene is called a driver below this q. */
 #define OW_DRIVER_Q 0.1
-
-typedef enum { OW_UNKNOWN_ROLE, OW_ONCOGENE, OW_TUMOR_SUPPRESSOR } OwDriverRole;
 
 typedef struct {
     /* These three are never 0. They are NAN for a gene that was not tested, and for all if no honest test
@@ -62,8 +59,6 @@ GArray *ow_drivers_leading(const OwDrivers *drivers, uint32_t least, uint32_t mo
 /* The part of a gene's carriers that it drives, were it a driver. Times `chance` and `patients`, this gives
  * the tumors that the gene is expected to drive. */
 double ow_driver_excess(const OwDriverGene *gene);
-/* "oncogene", "tumor suppressor" or NULL. */
-const char *ow_driver_role_name(OwDriverRole role);
 
 typedef struct {
     uint32_t gene;

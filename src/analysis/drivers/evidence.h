@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "analysis/drivers/prior.h"
+#include "analysis/drivers/drivers.h"
 #include "analysis/drivers/selection.h"
 
 typedef struct OwDriverEvidence {

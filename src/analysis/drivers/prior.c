@@ -68,3 +68,9 @@ double ow_driver_chance(double log_p, double weight, uint32_t gene_count)
     double prior_odds = weight * USUAL_DRIVERS / gene_count;
     return 1 / (1 + exp(ODDS_POWER * log_p) / (1 - ODDS_POWER) / prior_odds);
 }
+
+const char *ow_driver_role_name(OwDriverRole role)
+{
+    static const char *const NAMES[] = {NULL, "oncogene", "tumor suppressor"};
+    return NAMES[role];
+}

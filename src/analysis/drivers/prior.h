@@ -3,8 +3,12 @@
  * leave the false discovery rate as it is. */
 #pragma once
 
-#include "analysis/drivers/drivers.h"
 #include "analysis/drivers/passengers.h"
+
+typedef enum { OW_UNKNOWN_ROLE, OW_ONCOGENE, OW_TUMOR_SUPPRESSOR } OwDriverRole;
+
+/* "oncogene", "tumor suppressor" or NULL. */
+const char *ow_driver_role_name(OwDriverRole role);
 
 typedef struct {
     struct OwKnownGene {

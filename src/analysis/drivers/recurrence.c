@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "analysis/cohort/carriers.h"
-#include "analysis/drivers/prior.h"
+#include "analysis/drivers/drivers.h"
 #include "base/order.h"
 
 /* A gene's claim to a peak grows with its carriers to this power: the target lies near the summit. */
