@@ -126,7 +126,8 @@ typedef struct {
 /* With a column to `adjust` for, age is adjusted for too. */
 static Counts count_calls(OwWorkspace *workspace, char letter, unsigned trials, const char *adjust)
 {
-    g_autoptr(OwGroup) group = ow_group_everyone(ow_workspace_state(workspace)->scene->data->cohort);
+    g_autoptr(OwState) loaded = ow_workspace_state(workspace);
+    g_autoptr(OwGroup) group = ow_group_everyone(loaded->scene->data->cohort);
     Counts counts = {0};
     for (unsigned trial = 0; trial < trials; trial++) {
         g_autofree char *by = g_strdup_printf("%c%u", letter, trial);

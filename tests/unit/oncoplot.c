@@ -188,8 +188,9 @@ static void grades_stand_in_order_and_darken(G_GNUC_UNUSED void **state)
     write_file("grades.tsv", "sample\tgleason\nA\t10\nB\t6\nC\t7\nD\tUnknown\n");
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
     run_commands(workspace, "load graded.tsv grades.tsv");
+    g_autoptr(OwState) loaded = ow_workspace_state(workspace);
     g_auto(OwPlot) plot = {0};
-    assert_true(ow_call_plot(&(OwCall){.state = ow_workspace_state(workspace)}, &ow_oncoplot_plot,
+    assert_true(ow_call_plot(&(OwCall){.state = loaded}, &ow_oncoplot_plot,
                              (const char *[]){"genes=G", "tracks=gleason", NULL}, &plot, NULL));
     const OwTrack *track = ((const OwOncoplotFigure *)plot.data)->tracks->pdata[0];
     const OwSwatch *swatches = (const OwSwatch *)track->swatches->data;

@@ -151,7 +151,7 @@ static void take_named_columns(OwReading *reading)
 static bool is_genotype(const char *text)
 {
     static const char ALLELES[] = ".0123";
-    return strchr(ALLELES, text[0]) && (text[1] == '/' || text[1] == '|') && text[2] &&
+    return text[0] && strchr(ALLELES, text[0]) && (text[1] == '/' || text[1] == '|') && text[2] &&
            strchr(ALLELES, text[2]) && strchr(":/|", text[3]);
 }
 
