@@ -42,6 +42,19 @@ WRAP(void *, g_async_queue_try_pop, GAsyncQueue *queue)
     return item;
 }
 
+WRAP(gboolean, g_once_init_enter, void *location)
+{
+    gboolean is_first = __real_g_once_init_enter(location);
+    __tsan_acquire(location);
+    return is_first;
+}
+
+WRAP(void, g_once_init_leave, void *location, gsize result)
+{
+    __tsan_release(location);
+    __real_g_once_init_leave(location, result);
+}
+
 static _Thread_local GDestroyNotify pending_clear;
 
 static void clear_after_all_users(void *box)
