@@ -72,6 +72,23 @@ static void roles_follow_the_mutations(G_GNUC_UNUSED void **state)
     }
 }
 
+/* As in MSK-IMPACT's lung tumors: MET loses its exon 14, and CDKN2A's variants stand under three names. */
+static void a_skipped_exon_and_isoform_names_read_as_meant(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) maf = g_string_new("Hugo_Symbol\tTumor_Sample_Barcode\tVariant_Classification\n");
+    static const char *const NAMES[] = {"CDKN2A", "CDKN2Ap16INK4A", "CDKN2Ap14ARF"};
+    for (unsigned tumor = 0; tumor < 30; tumor++)
+        g_string_append_printf(maf, "MET\tN%u\tSplice_Site\n%s\tN%u\tNonsense_Mutation\n", tumor,
+                               NAMES[tumor % G_N_ELEMENTS(NAMES)], tumor);
+    for (unsigned passenger = 0; passenger < 300; passenger++)
+        g_string_append_printf(maf, "ZNF%u\tN%u\tMissense_Mutation\n", 400 + passenger, passenger % 30);
+    write_file("lung.maf", maf->str);
+    g_autoptr(OwWorkspace) workspace = with_tcga();
+    g_autoptr(OwTable) table = run_commands(workspace, "load lung.maf; drivers site=all top=50");
+    assert_string_equal(text_of(table, (size_t)cell_of(table, "MET", "rank") - 1, "role"), "oncogene");
+    assert_true(cell_of(table, "CDKN2A", "truncating") >= 30);
+}
+
 /* No other tumor of the cohort has BRAF V600E, or VHL truncated. */
 static void a_known_hotspot_or_lost_suppressor_leads_a_tumor(G_GNUC_UNUSED void **state)
 {
@@ -103,6 +120,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_known_drivers_are_called),
         cmocka_unit_test(roles_follow_the_mutations),
+        cmocka_unit_test(a_skipped_exon_and_isoform_names_read_as_meant),
         cmocka_unit_test(a_known_hotspot_or_lost_suppressor_leads_a_tumor),
         cmocka_unit_test(pathways_fit_their_drivers),
     };

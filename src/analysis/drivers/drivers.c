@@ -28,6 +28,7 @@ static void count_patient(OwDriverGene *gene, unsigned classes)
     gene->missense += classes >> OW_MISSENSE & 1;
     gene->in_frame += classes >> OW_IN_FRAME & 1;
     gene->truncating += (classes & truncating) != 0;
+    gene->spliced += classes >> OW_SPLICE & 1;
     gene->amplified += classes >> OW_AMPLIFICATION & 1;
     gene->deleted += classes >> OW_DELETION & 1;
     gene->fused += classes >> OW_REARRANGEMENT & 1;
@@ -217,8 +218,9 @@ static OwDriverRole role_of(const OwDrivers *drivers, uint32_t node)
     if (gene->recurs && MAX(gene->amplified, gene->deleted) > gene->mutated)
         return gene->amplified > gene->deleted ? OW_ONCOGENE : OW_TUMOR_SUPPRESSOR;
     double passengers = ow_expected_passengers(evidence->passengers, node, OW_TRUNCATES);
+    bool skips_an_exon = 2 * gene->spliced > gene->truncating; /* as activates MET */
     if (gene->truncating - passengers > fmax(1, TRUNCATED_SHARE * gene->mutated))
-        return known == OW_ONCOGENE && truncations_clip_the_end(evidence->passengers, node)
+        return known == OW_ONCOGENE && (skips_an_exon || truncations_clip_the_end(evidence->passengers, node))
                    ? OW_ONCOGENE
                    : OW_TUMOR_SUPPRESSOR;
     bool clusters = evidence->selection[node].hotspot < log(OW_DRIVER_Q);

@@ -25,7 +25,7 @@ typedef struct {
 
     float expected;             /* patients whom passengers alone would alter */
     uint32_t patients, assayed; /* with an alteration of any kind that counts; in whom it would be seen */
-    uint32_t mutated, missense, in_frame, truncating, silent, amplified, deleted, fused;
+    uint32_t mutated, missense, in_frame, truncating, spliced, silent, amplified, deleted, fused;
     uint32_t hotspot, hotspot_patients; /* the residue most often changed, or 0 if none is changed twice */
     char hotspot_amino_acid;            /* as in R for R132; 0 if unknown */
     uint8_t role;                       /* OwDriverRole */

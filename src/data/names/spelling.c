@@ -210,6 +210,9 @@ char *ow_undecorated_symbol(const char *name)
 {
     static const char *const BRACKETS[][2] = {
         {" (", ")"}, {"\u00a0(", ")"}, {"|", ""}, {"^", ""}, {"..", "."}};
+    /* MSK-IMPACT repeats a variant of this gene under the names of its two proteins. */
+    if (g_ascii_strcasecmp(name, "CDKN2Ap16INK4A") == 0 || g_ascii_strcasecmp(name, "CDKN2Ap14ARF") == 0)
+        return g_strdup("CDKN2A");
     size_t length = strcspn(name, " |^.\xc2");
     for (size_t i = 0; i < G_N_ELEMENTS(BRACKETS) && name[length] && g_ascii_isalpha(name[0]); i++) {
         const char *at = name + length;

@@ -34,7 +34,8 @@ OwShape ow_gene_shape(const char *name);
 /* ENSG00000141510 for ENSG00000141510.17, and 7157 for 7157.0; otherwise NULL. */
 char *ow_unversioned_id(const char *name);
 
-/* TP53 for DepMap's "TP53 (7157)", Firehose's "TP53|7157" and R's "TP53..7157."; otherwise NULL. */
+/* TP53 for DepMap's "TP53 (7157)", Firehose's "TP53|7157" and R's "TP53..7157.", and CDKN2A for
+ * CDKN2Ap14ARF; otherwise NULL. */
 char *ow_undecorated_symbol(const char *name);
 
 /* The words in one order, without punctuation or plurals: "Neoplasms, Breast" equals "breast neoplasm". */
