@@ -120,13 +120,6 @@ static int stop_server(void **state)
     return 0;
 }
 
-#ifndef HAVE_LIBCURL
-static void a_build_without_libcurl_says_what_to_download(void **state)
-{
-    Server *server = *state;
-    assert_refused(server->workspace, "fetch net", "built without libcurl; download http://127.0.0.1");
-}
-#else
 static char *cached_path(const char *name)
 {
     g_autoptr(GKeyFile) catalogue = ow_catalogue_read(NULL, NULL);
@@ -135,6 +128,13 @@ static char *cached_path(const char *name)
     return g_strdup(entry->paths[0]);
 }
 
+#ifndef HAVE_LIBCURL
+static void a_build_without_libcurl_says_what_to_download(void **state)
+{
+    Server *server = *state;
+    assert_refused(server->workspace, "fetch net", "built without libcurl; download http://127.0.0.1");
+}
+#else
 /* NULL for no file at all. */
 static void assert_cached(const char *name, const char *expected)
 {
