@@ -3,34 +3,28 @@
 #include "base/text.h"
 #include "data/names/spelling.h"
 #include "io/formats/cohorts/alteration_columns.h"
-#include "io/formats/cohorts/classes.h"
 #include "io/formats/cohorts/fusions.h"
+#include "io/formats/cohorts/row_classes.h"
 #include "io/formats/cohorts/values.h"
 #include "io/formats/cohorts/variant_cells.h"
 #include "io/formats/cohorts/variant_repeats.h"
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
-#include "io/text/word_cache.h"
-
-/* The cache holds a word's meaning, and this bit if the options make it count. */
-enum { COUNTS = 1 << 7, MOST_WORDS_NAMED = 5 };
 
 #define NOT_ALTERED "marked as not altered"
 
 typedef struct {
-    OwWordCache classes;
+    OwRowClasses classes;
     OwValues *values;
-    char *wanted; /* variants=, for ow_text_is */
-    bool is_maf, is_cosmic, shallow_counts, has_insertions;
+    bool is_maf, is_cosmic;
     size_t background, unknown;
 } Alterations;
 
 static void clear_alterations(void *state)
 {
     Alterations *table = state;
-    ow_word_cache_clear(&table->classes);
+    ow_row_classes_clear(&table->classes);
     g_clear_pointer(&table->values, ow_values_free);
-    g_free(table->wanted);
 }
 
 static bool has_column(const OwReading *reading, OwAlterationColumn column)
@@ -43,41 +37,6 @@ static bool has_heading(const OwReading *reading, OwAlterationColumn column, con
     const OwRow *header = reading->sheet.header;
     return header && has_column(reading, column) &&
            ow_text_is(ow_row_cell(header, reading->places[column]).text, headings);
-}
-
-static bool is_insertion(const char *word)
-{
-    return ow_text_is(word, "ins|insertion");
-}
-
-static unsigned meaning_in_table(const OwReading *reading, const char *word)
-{
-    const Alterations *table = reading->state;
-    if (has_heading(reading, OW_CLASS_COLUMN, "methylation") && ow_text_is(word, "h|l|hyper|hypo"))
-        return ow_text_is(word, "h|hyper") ? OW_HYPERMETHYLATION : OW_HYPOMETHYLATION;
-    unsigned meaning = ow_class_of_words(word);
-    /* COSMIC lists only high gains and deep losses. */
-    if (meaning == OW_WORD_SHALLOW && (table->shallow_counts || table->is_cosmic))
-        return ow_class_of_shallow(word);
-    /* Beside insertions, a deletion may be of a few bases, to any effect. */
-    if (meaning == OW_WORD_INDEL && (table->has_insertions || is_insertion(word)))
-        return OW_WORD_UNKNOWN;
-    return meaning;
-}
-
-static uint8_t read_class(const char *word, const void *context)
-{
-    const OwReading *reading = context;
-    const char *wanted = ((const Alterations *)reading->state)->wanted;
-    unsigned meaning = meaning_in_table(reading, word);
-    if (meaning == OW_WORD_SHALLOW || meaning == OW_WORD_UNALTERED || meaning == OW_WORD_INDEL)
-        return (uint8_t)meaning;
-    bool is_class = meaning < OW_CLASSES;
-    bool counts =
-        ow_text_is("all", wanted) || (*word && ow_text_is(word, wanted)) ||
-        (is_class && (ow_class_kind(meaning) != OW_MUTATION || ow_text_is(ow_class_name(meaning), wanted))) ||
-        (ow_class_counts(meaning) && ow_text_is("nonsilent", wanted));
-    return (uint8_t)(meaning | (counts ? COUNTS : 0));
 }
 
 /* A MAF may start with "#sequenced_samples: A B C", which includes those that have no variant. */
@@ -145,18 +104,15 @@ static bool begin_alterations(OwReading *reading, GError **error)
     if (!has_column(reading, OW_SAMPLE_COLUMN) && !ow_reading_names(reading, "sample"))
         return ow_reading_fail_no_samples(reading, error);
     Alterations *table = ow_reading_new_state(reading, sizeof *table, clear_alterations);
-    const char *wanted = ow_reading_option(reading, "variants");
     *table = (Alterations){
-        .classes = {.read = read_class, .context = reading},
         .values = has_column(reading, OW_VALUE_COLUMN) ? ow_values_new(reading) : NULL,
-        .wanted = g_strdelimit(g_strdup(wanted ? wanted : "nonsilent"), ",", '|'),
         .is_maf = has_heading(reading, OW_CLASS_COLUMN, "variant classification"),
         .is_cosmic = has_heading(reading, OW_CLASS_COLUMN, "methylation|mutation description") ||
                      has_column(reading, OW_SAMPLE_ID_COLUMN) ||
                      has_column(reading, OW_CLASSIFICATION_COLUMN),
-        .shallow_counts = g_strcmp0(ow_reading_option(reading, "threshold"), "1") == 0,
-        .has_insertions = ow_sheet_share(&reading->sheet, reading->places[OW_CLASS_COLUMN], is_insertion) > 0,
     };
+    ow_row_classes_init(&table->classes, reading, has_heading(reading, OW_CLASS_COLUMN, "methylation"),
+                        table->is_cosmic);
     ow_reading_name_format(reading, g_strdup(name_of_layout(reading)));
     if (reading->patient_place == reading->places[OW_SAMPLE_COLUMN])
         reading->patient_place = OW_ABSENT;
@@ -218,40 +174,6 @@ static void enrol_sample(OwReading *reading, const OwRow *row)
                             ow_row_column(row, OW_CLASSIFICATION_COLUMN));
 }
 
-/* What a row says of one gene. */
-enum { GENE, CLASS, SECOND_CLASS, CHANGE, EFFECT_CELLS };
-
-static bool leaves_class_open(uint8_t meaning)
-{
-    return meaning == OW_WORD_UNKNOWN || meaning == OW_WORD_INDEL || (meaning & ~COUNTS) == OW_UNCLASSIFIED;
-}
-
-static uint8_t meaning_of_class(Alterations *table, OwClass class)
-{
-    return ow_word_meaning(&table->classes,
-                           ow_cell_of(class == OW_DELETION ? "homdel" : ow_class_name(class)));
-}
-
-/* A word such as SNP or DEL yields to a second column, then to the protein change, then to the alleles. */
-static uint8_t best_meaning(OwReading *reading, const OwRow *row, const OwCell *cells, const char *change)
-{
-    Alterations *table = reading->state;
-    uint8_t meaning = ow_word_meaning(&table->classes, cells[CLASS]);
-    if (!leaves_class_open(meaning))
-        return meaning;
-    uint8_t second = ow_word_meaning(&table->classes, cells[SECOND_CLASS]);
-    bool of_mutation = (second & ~COUNTS) <= OW_FRAMESHIFT;
-    if (!leaves_class_open(second) && (of_mutation || ow_cell_is_missing(cells[CLASS])))
-        return second;
-    OwCell reference = ow_row_column(row, OW_REFERENCE_COLUMN);
-    OwClass class = ow_class_of_change(cells[CHANGE], change);
-    if (class == OW_UNCLASSIFIED && ow_text_is(cells[CLASS].text, "del|deletion|ins|insertion"))
-        class = ow_class_of_indel(reference, ow_row_column(row, OW_ALTERNATIVE_COLUMN));
-    if (class != OW_UNCLASSIFIED || meaning != OW_WORD_INDEL)
-        return class != OW_UNCLASSIFIED ? meaning_of_class(table, class) : meaning;
-    return meaning_of_class(table, change || !ow_cell_is_missing(reference) ? OW_UNCLASSIFIED : OW_DELETION);
-}
-
 static void read_locus(const OwRow *row, OwVariant *variant)
 {
     OwCell reference = ow_row_column(row, OW_REFERENCE_COLUMN);
@@ -268,35 +190,35 @@ static bool read_effect(OwReading *reading, const OwRow *row, const OwCell *cell
 {
     Alterations *table = reading->state;
     OwVariant variant = {0};
-    ow_parse_protein_change(cells[CHANGE], reading->item, &variant);
-    uint8_t meaning = best_meaning(reading, row, cells, variant.change);
+    ow_parse_protein_change(cells[OW_CHANGE_CELL], reading->item, &variant);
+    uint8_t meaning = ow_meaning_of_row(&table->classes, row, cells, variant.change);
     if (meaning == OW_WORD_UNALTERED)
         return ow_reading_drop(reading, row, NOT_ALTERED);
     if (meaning == OW_WORD_SHALLOW)
         return ow_reading_drop(reading, row, "one copy gained or lost, unless threshold=1");
-    if ((meaning & ~COUNTS) == OW_WORD_UNKNOWN && !ow_sheet_check_not_header(&reading->sheet, row, error))
+    if ((meaning & ~OW_COUNTS) == OW_WORD_UNKNOWN && !ow_sheet_check_not_header(&reading->sheet, row, error))
         return false;
     if (meaning == OW_WORD_UNKNOWN) {
         table->unknown++;
         return ow_reading_drop(reading, row,
-                               ow_cell_is_missing(cells[CLASS]) ? "no class, unless variants=all"
-                                                                : "an unknown class");
+                               ow_cell_is_missing(cells[OW_CLASS_CELL]) ? "no class, unless variants=all"
+                                                                        : "an unknown class");
     }
-    unsigned class = meaning & ~COUNTS;
-    if (class == OW_REARRANGEMENT && strpbrk(cells[GENE].text, "-:"))
-        return ow_read_fusion_name(reading, row, cells[GENE], error);
+    unsigned class = meaning & ~OW_COUNTS;
+    if (class == OW_REARRANGEMENT && strpbrk(cells[OW_GENE_CELL].text, "-:"))
+        return ow_read_fusion_name(reading, row, cells[OW_GENE_CELL], error);
     if (gene == OW_NONE)
-        gene = ow_names_add_cell(reading->relation->to, cells[GENE]);
+        gene = ow_names_add_cell(reading->relation->to, cells[OW_GENE_CELL]);
     if (class == OW_WORD_UPSTREAM) {
         class = ow_class_upstream_of(ow_names_text(reading->relation->to, gene));
-        meaning |= class == OW_PROMOTER ? meaning_of_class(table, class) & COUNTS : 0;
+        meaning |= class == OW_PROMOTER ? ow_meaning_of_class(&table->classes, class) & OW_COUNTS : 0;
     }
     variant.class = class == OW_WORD_UNKNOWN ? OW_UNCLASSIFIED : (uint8_t) class;
     if (ow_class_kind(variant.class) == OW_MUTATION)
         read_locus(row, &variant);
     else
         variant = (OwVariant){.class = variant.class};
-    variant.counts = meaning & COUNTS;
+    variant.counts = meaning & OW_COUNTS;
     table->background += !variant.counts;
     ow_relation_add_variant(reading->relation, reading->last_first, gene, &variant);
     return true;
@@ -305,20 +227,20 @@ static bool read_effect(OwReading *reading, const OwRow *row, const OwCell *cell
 /* A list of effects goes with the list of genes, place by place, if it is as long; otherwise with each. */
 static bool read_listed_effects(OwReading *reading, const OwRow *row, const OwCell *cells, GError **error)
 {
-    const char separator[] = {*strpbrk(cells[GENE].text, ";,"), '\0'};
+    const char separator[] = {*strpbrk(cells[OW_GENE_CELL].text, ";,"), '\0'};
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    for (unsigned cell = 0; cell < EFFECT_CELLS; cell++)
-        g_ptr_array_add(lists, g_strsplit_set(cells[cell].text, cell == GENE ? ";," : separator, -1));
-    unsigned count = g_strv_length(lists->pdata[GENE]);
-    OwCell items[EFFECT_CELLS];
-    bool is_paired[EFFECT_CELLS];
-    for (unsigned cell = 0; cell < EFFECT_CELLS; cell++)
+    for (unsigned cell = 0; cell < OW_EFFECT_CELLS; cell++)
+        g_ptr_array_add(lists, g_strsplit_set(cells[cell].text, cell == OW_GENE_CELL ? ";," : separator, -1));
+    unsigned count = g_strv_length(lists->pdata[OW_GENE_CELL]);
+    OwCell items[OW_EFFECT_CELLS];
+    bool is_paired[OW_EFFECT_CELLS];
+    for (unsigned cell = 0; cell < OW_EFFECT_CELLS; cell++)
         is_paired[cell] = g_strv_length(lists->pdata[cell]) == count;
     for (unsigned i = 0; i < count; i++) {
-        for (unsigned cell = 0; cell < EFFECT_CELLS; cell++)
+        for (unsigned cell = 0; cell < OW_EFFECT_CELLS; cell++)
             items[cell] =
                 is_paired[cell] ? ow_cell_of(g_strstrip(((GStrv)lists->pdata[cell])[i])) : cells[cell];
-        if (!ow_names_no_gene(items[GENE]) && !read_effect(reading, row, items, OW_NONE, error))
+        if (!ow_names_no_gene(items[OW_GENE_CELL]) && !read_effect(reading, row, items, OW_NONE, error))
             return false;
     }
     return true;
@@ -337,8 +259,8 @@ static bool read_effects(OwReading *reading, const OwRow *row, OwCell name, GErr
             ow_relation_add(reading->relation, reading->last_first, gene, 1);
             return true;
         }
-        bool is_unaltered = ow_text_is(cells[CHANGE].text, "wt|wild type");
-        cells[CLASS] = ow_cell_of(is_unaltered ? "wt" : ow_kind_name(reading->relation->kind));
+        bool is_unaltered = ow_text_is(cells[OW_CHANGE_CELL].text, "wt|wild type");
+        cells[OW_CLASS_CELL] = ow_cell_of(is_unaltered ? "wt" : ow_kind_name(reading->relation->kind));
     }
     return is_list ? read_listed_effects(reading, row, cells, error)
                    : read_effect(reading, row, cells, gene, error);
@@ -385,23 +307,12 @@ static bool read_alteration(OwReading *reading, const OwRow *row, GError **error
     return read_effects(reading, row, gene, error);
 }
 
-static char *list_unknown_words(const OwWordCache *classes)
-{
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    for (unsigned i = 0; classes->words && i < classes->meanings->len; i++) {
-        const char *word = ow_names_text(classes->words, i);
-        if (classes->meanings->data[i] == OW_WORD_UNKNOWN && !ow_cell_is_missing(ow_cell_of(word)))
-            g_ptr_array_add(words, (char *)word);
-    }
-    return words->len ? ow_list_names((const char *const *)words->pdata, words->len, MOST_WORDS_NAMED) : NULL;
-}
-
 static bool report_classes(OwReading *reading, GError **error)
 {
     const Alterations *table = reading->state;
     const char *file = reading->sheet.row.file;
     size_t kept = reading->relation->count;
-    g_autofree char *unknown = list_unknown_words(&table->classes);
+    g_autofree char *unknown = ow_list_unknown_classes(&table->classes);
     bool chosen = ow_reading_option(reading, "variants");
     if (table->unknown > kept && !chosen)
         return ow_unusable(error,
