@@ -226,8 +226,8 @@ static bool check_column_of_genes(const OwReading *reading, size_t place, GError
     const OwSheet *sheet = &reading->sheet;
     const char *heading = sheet->header ? ow_row_cell(sheet->header, place).text : "";
     if (!*heading || reading->kind == OW_FUSION || ow_reading_option(reading, "species") ||
-        ow_heading_matches(heading, "gene|symbol|hugo|entrez|locus|id$") || ow_sheet_is_blank(sheet, place) ||
-        ow_sheet_share(sheet, place, ow_may_be_symbol) > 0)
+        ow_heading_matches(heading, "gene|symbol|hugo|entrez|locus|id$") ||
+        ow_sheet_all(sheet, place, ow_cell_is_missing) || ow_sheet_share(sheet, place, ow_may_be_symbol) > 0)
         return true;
     return ow_unusable_as(OW_UNKNOWN_LAYERS, error, "%s: column %.60s holds no human gene", sheet->row.file,
                           heading);

@@ -225,7 +225,7 @@ void ow_reading_report_unused(OwReading *reading, const GArray *unused)
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < unused->len; i++) {
         size_t place = g_array_index(unused, size_t, i);
-        if (!header && !ow_sheet_is_blank(&reading->sheet, place))
+        if (!header && !ow_sheet_all(&reading->sheet, place, ow_cell_is_missing))
             g_ptr_array_add(names, g_strdup_printf("%zu", place + 1));
         else if (header && !ow_text_is(ow_row_cell(header, place).text, "|fold"))
             g_ptr_array_add(names, g_strdup(header->cells[place].text));

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "io/text/lines.h"
 #include "io/text/rows.h"
 
 typedef struct {
@@ -25,8 +24,7 @@ struct OwRow {
 
 #define OW_ABSENT SIZE_MAX
 
-/* Cuts a terminated line in place, into `most` cells at most. A quote that never closes is plain text.
- * OW_LINE_SLACK bytes past the end must be readable. */
+/* Cuts a terminated line in place, into `most` cells at most. A quote that never closes is plain text. */
 void ow_row_split(OwRow *row, char *line, size_t length, size_t most);
 /* Whether a quoted cell is still open at the end of the line. */
 bool ow_quote_is_open(const char *line, char separator, bool was_open);
@@ -61,6 +59,7 @@ bool ow_cell_is_missing(OwCell cell);
  * copied into `buffer`. False at the end of the list. */
 bool ow_cell_next_item(OwCell *list, const char *separators, GString *buffer);
 bool ow_cell_is_number(OwCell cell);
+bool ow_cell_is_flag(OwCell cell); /* 0, 1, FALSE or TRUE */
 /* A finite number, with a decimal point or comma. */
 bool ow_cell_parse(const OwRow *row, OwCell cell, double *number, GError **error);
 /* The edge weights at `places`. A missing one is 0, and a negative one is refused. */

@@ -10,18 +10,6 @@ void ow_lines_clear(OwLines *lines)
     g_clear_error(&lines->error);
 }
 
-/* Damage to packed data is reported as "FILE: cause". */
-static void add_line_to_error(OwLines *lines)
-{
-    g_autoptr(GError) error = g_steal_pointer(&lines->error);
-    const char *name = lines->stream->name;
-    const char *rest = g_str_has_prefix(error->message, name) ? error->message + strlen(name) : "";
-    if (rest[0] == ':' && lines->number > 0)
-        g_set_error(&lines->error, error->domain, error->code, "%s:%zu%s", name, lines->number + 1, rest);
-    else
-        lines->error = g_steal_pointer(&error);
-}
-
 static void read_more(OwLines *lines)
 {
     size_t held = lines->end - lines->start;
@@ -32,9 +20,7 @@ static void read_more(OwLines *lines)
         lines->buffer = g_realloc(lines->buffer, lines->capacity);
     }
     char *fresh = lines->buffer + held;
-    ssize_t got = ow_stream_read(lines->stream, fresh, lines->capacity - held - OW_LINE_SLACK, &lines->error);
-    if (got < 0)
-        add_line_to_error(lines);
+    ssize_t got = ow_stream_read(lines->stream, fresh, lines->capacity - held - 1, &lines->error);
     lines->exhausted = got <= 0;
     lines->start = 0;
     lines->end = held + (size_t)MAX(got, 0);

@@ -3,7 +3,7 @@
 
 #include "io/text/stream.h"
 
-enum { OW_MAX_LINE_MB = 16, OW_LINE_SLACK = 8 };
+enum { OW_MAX_LINE_MB = 16 };
 
 /* Start it as `{.stream = stream}`. */
 typedef struct {
@@ -24,7 +24,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwLines, ow_lines_clear)
 /* The line that starts `*offset` bytes past those taken, without its ending and not terminated; moves
  * `*offset` on to the next. NULL at the end. Valid until the next call. */
 char *ow_lines_peek(OwLines *lines, size_t *offset, size_t *length);
-/* Takes a line. It is terminated, may be written to, and has OW_LINE_SLACK bytes after it. */
+/* Takes a line. It is terminated, and may be written to. */
 char *ow_lines_next(OwLines *lines, size_t *length);
 /* False if the lines ended in an error. */
 bool ow_lines_check(OwLines *lines, GError **error);

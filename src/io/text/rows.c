@@ -42,8 +42,3 @@ bool ow_read_columns(const char *path, const char *const *columns, OwRowVisitor 
 {
     return ow_unpack(path, visit_rows, &(Request){columns, visit, context}, NULL, job, error);
 }
-
-bool ow_read_headerless(const char *path, OwRowVisitor visit, void *context, OwJob *job, GError **error)
-{
-    return ow_read_columns(path, NULL, visit, context, job, error);
-}

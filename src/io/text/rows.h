@@ -7,11 +7,10 @@ typedef struct OwRow OwRow;
 typedef bool (*OwRowVisitor)(const OwRow *row, void *context, GError **error);
 
 /* Visits each row of a table that has the named columns (NULL-terminated), in any order and letter
- * case. The visitor addresses them by their index in `columns`. */
+ * case. The visitor addresses them by their index in `columns`. Without `columns`, the file is
+ * tab-separated and has no header, and its columns count from 0. */
 bool ow_read_columns(const char *path, const char *const *columns, OwRowVisitor visit, void *context,
                      OwJob *job, GError **error);
-/* Visits each row of a tab-separated file that has no header; columns count from 0. */
-bool ow_read_headerless(const char *path, OwRowVisitor visit, void *context, OwJob *job, GError **error);
 
 /* "" for a missing cell. Valid until the visitor returns. */
 const char *ow_row_text(const OwRow *row, unsigned column);

@@ -11,8 +11,12 @@ enum {
     MOST_LINES_IN_A_CELL = 100
 };
 
+#define NAME_HEADINGS                                                                                        \
+    "gene|gene1|gene a|gene symbol|hugo symbol|symbol|sample|sample id|patient|id|name|source|from|node1|"   \
+    "protein1"
+
 typedef struct {
-    const char *text;
+    char *text;
     size_t number;
 } Line;
 
@@ -26,7 +30,7 @@ static GArray *peek_head(OwSheet *sheet)
         const char *line = ow_lines_peek(&sheet->lines, &offset, &length);
         if (!line)
             break;
-        const char *text = length ? g_string_chunk_insert_len(sheet->head_text, line, (gssize)length) : "";
+        char *text = g_string_chunk_insert_len(sheet->head_text, line, (gssize)length);
         /* Annotators copy a VCF's preamble, which has a line for each of thousands of contigs. */
         bool is_preamble = head->len >= HEAD_LINES / 2 && g_str_has_prefix(text, "##");
         if (text[strspn(text, " \t,;\"")] && !is_preamble) {
@@ -89,13 +93,6 @@ static char choose_separator(const GArray *head)
     return agreement_on(head, ' ') > 0 ? ' ' : '\t';
 }
 
-static char *padded_line(OwSheet *sheet, size_t *length)
-{
-    static const char slack[OW_LINE_SLACK];
-    *length = sheet->long_line->len;
-    return g_string_append_len(sheet->long_line, slack, sizeof slack)->str;
-}
-
 static void clear_row(void *row)
 {
     g_free(((OwRow *)row)->cells);
@@ -116,11 +113,7 @@ bool ow_sheet_open(OwSheet *sheet, OwStream *stream, char separator, GError **er
     for (unsigned i = 0; i < head->len; i++) {
         Line line = g_array_index(head, Line, i);
         OwRow row = {.file = stream->name, .line = line.number, .separator = sheet->row.separator};
-        size_t length = 0;
-        g_string_assign(sheet->long_line, line.text);
-        const char *text = padded_line(sheet, &length);
-        ow_row_split(&row, g_string_chunk_insert_len(sheet->head_text, text, (gssize)sheet->long_line->len),
-                     length, SIZE_MAX);
+        ow_row_split(&row, line.text, strlen(line.text), SIZE_MAX);
         g_array_append_val(sheet->head, row);
     }
     return ow_lines_check(&sheet->lines, error);
@@ -151,6 +144,15 @@ const OwRow *ow_sheet_sample(const OwSheet *sheet, unsigned index)
     return NULL;
 }
 
+bool ow_sheet_all(const OwSheet *sheet, size_t place, bool (*fits)(OwCell cell))
+{
+    const OwRow *row = NULL;
+    for (unsigned i = sheet->body; (row = ow_sheet_head(sheet, i)); i++)
+        if (!row->comment && !fits(ow_row_cell(row, place)))
+            return false;
+    return true;
+}
+
 static bool is_whole_number(OwCell cell)
 {
     return cell.length > 0 && strspn(cell.text, "0123456789") == cell.length;
@@ -175,9 +177,7 @@ static bool has_row_names(const OwSheet *sheet, const OwRow *header)
         surely &= is_whole_number(row->cells[0]) || g_str_equal(row->cells[0].text, row->cells[1].text);
     }
     return fills_last_cell && !header->comment &&
-           (surely || !ow_text_is(header->cells[0].text,
-                                  "gene|gene1|gene a|gene symbol|hugo symbol|symbol|sample|sample "
-                                  "id|patient|id|name|source|from|node1|protein1"));
+           (surely || !ow_text_is(header->cells[0].text, NAME_HEADINGS));
 }
 
 void ow_sheet_set_header(OwSheet *sheet, unsigned index)
@@ -204,14 +204,9 @@ void ow_sheet_set_header(OwSheet *sheet, unsigned index)
 
 bool ow_sheet_is_index(const OwSheet *sheet, size_t place)
 {
-    if (!sheet->header || !ow_text_is(ow_row_cell(sheet->header, place).text,
-                                      place == 0 ? "|unnamed*|index|row|row names|x|1" : "unnamed*"))
-        return false;
-    const OwRow *row = NULL;
-    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
-        if (!is_whole_number(ow_row_cell(row, place)))
-            return false;
-    return true;
+    const char *headings = place == 0 ? "|unnamed*|index|row|row names|x|1" : "unnamed*";
+    return sheet->header && ow_text_is(ow_row_cell(sheet->header, place).text, headings) &&
+           ow_sheet_all(sheet, place, is_whole_number);
 }
 
 void ow_sheet_set_headerless(OwSheet *sheet)
@@ -224,25 +219,6 @@ void ow_sheet_set_headerless(OwSheet *sheet)
         widest = MAX(widest, row->count);
     while ((row = ow_sheet_head(sheet, sheet->body)) && (row->comment || row->count < MIN(widest, 2)))
         sheet->body++;
-}
-
-bool ow_sheet_is_blank(const OwSheet *sheet, size_t place)
-{
-    const OwRow *row = NULL;
-    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
-        if (!ow_cell_is_missing(ow_row_cell(row, place)))
-            return false;
-    return true;
-}
-
-bool ow_sheet_holds_flags(const OwSheet *sheet, size_t place)
-{
-    const OwRow *row = NULL;
-    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
-        if (!ow_text_is(ow_row_cell(row, place).text, "0|1|0.0|false|true") &&
-            !g_str_equal(ow_row_cell(row, place).text, "1.0"))
-            return false;
-    return true;
 }
 
 double ow_sheet_share(const OwSheet *sheet, size_t place, bool (*fits)(const char *text))
@@ -292,13 +268,14 @@ static char *join_quoted_lines(OwSheet *sheet, char *line, size_t *length)
     char separator = sheet->row.separator;
     if (separator == ' ' || !sheet->lines.has_quotes || !ow_quote_is_open(line, separator, false))
         return line;
-    g_string_assign(sheet->long_line, line);
+    GString *joined = g_string_assign(sheet->long_line, line);
     if (separator == '\t' && (strchr(strrchr(line, '"'), '\t') || !closes_before_a_tab(&sheet->lines)))
-        return padded_line(sheet, length);
+        return joined->str;
     for (unsigned i = 0; i < MOST_LINES_IN_A_CELL && (line = ow_lines_next(&sheet->lines, length)); i++) {
-        g_string_append_printf(sheet->long_line, " %s", line);
+        g_string_append_printf(joined, " %s", line);
+        *length = joined->len;
         if (!ow_quote_is_open(line, separator, true))
-            return padded_line(sheet, length);
+            return joined->str;
     }
     if (!sheet->lines.error)
         ow_row_fail(&sheet->row, &sheet->lines.error, "a quote opens here and never closes");

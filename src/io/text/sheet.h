@@ -42,9 +42,8 @@ static inline const OwRow *ow_sheet_top(const OwSheet *sheet)
 double ow_sheet_share(const OwSheet *sheet, size_t place, bool (*fits)(const char *text));
 /* Whether the column only numbers the rows: it has no real heading, and whole numbers. */
 bool ow_sheet_is_index(const OwSheet *sheet, size_t place);
-/* Whether the first rows of data have nothing there. */
-bool ow_sheet_is_blank(const OwSheet *sheet, size_t place);
-bool ow_sheet_holds_flags(const OwSheet *sheet, size_t place); /* 0 and 1, or FALSE and TRUE */
+/* Whether each of the first rows of data fits there. */
+bool ow_sheet_all(const OwSheet *sheet, size_t place, bool (*fits)(OwCell cell));
 /* Whether most of the first rows of data have a number there, of those that have anything. */
 bool ow_sheet_is_numeric(const OwSheet *sheet, size_t place);
 

@@ -4,33 +4,37 @@
 #include <fcntl.h>
 #include <isa-l/igzip_lib.h>
 #include <poll.h>
-#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/parallel.h"
 
-enum {
-    PACKED_CHUNK = 1 << 16,
-    AHEAD_CHUNK = 1 << 17,
-    AHEAD_CHUNKS = 8,
-    LARGE_FILE = 1 << 23,
-    MOST_HELD = 1 << 30,
-    POLL_MILLISECONDS = 100,
-};
+enum { PACKED_CHUNK = 1 << 16, LARGE_FILE = 1 << 23, POLL_MILLISECONDS = 100 };
+enum { MOST_HELD = 1 << 30, MOST_UNPACKED_GB = 64 };
 
 OwStream ow_stream_over(const OwStream *inner, ssize_t (*read)(OwStream *, char *, size_t, GError **))
 {
     return (OwStream){.read = read, .name = inner->name, .in_archive = inner->in_archive, .job = inner->job};
 }
 
+static ssize_t read_counted(OwStream *stream, char *buffer, size_t size, GError **error)
+{
+    ssize_t got = stream->read(stream, buffer, size, error);
+    if (got <= 0 || !stream->unpacked)
+        return got;
+    *stream->unpacked += (uint64_t)got;
+    if (*stream->unpacked >> 30 < MOST_UNPACKED_GB)
+        return got;
+    ow_error_set(error, "%s: unpacks to over %d GB, which is the limit", stream->name, MOST_UNPACKED_GB);
+    return -1;
+}
+
 bool ow_stream_peek(OwStream *stream, GError **error)
 {
     while (stream->peeked_size < OW_PEEK_SIZE) {
         size_t held = stream->peeked_size;
-        ssize_t size = stream->read(stream, stream->peeked + held, OW_PEEK_SIZE - held, error);
+        ssize_t size = read_counted(stream, stream->peeked + held, OW_PEEK_SIZE - held, error);
         if (size <= 0)
             return size == 0;
         stream->peeked_size += (size_t)size;
@@ -43,7 +47,7 @@ ssize_t ow_stream_read(OwStream *stream, char *buffer, size_t size, GError **err
     if (!ow_job_check(stream->job, error))
         return -1;
     if (stream->peeked_used == stream->peeked_size)
-        return stream->read(stream, buffer, size, error);
+        return read_counted(stream, buffer, size, error);
     size = MIN(size, stream->peeked_size - stream->peeked_used);
     memcpy(buffer, stream->peeked + stream->peeked_used, size);
     stream->peeked_used += size;
@@ -130,16 +134,6 @@ static void begin_member(Gzip *gzip)
     gzip->in_header = true;
 }
 
-/* A file may hold several members, and tar pads its output with zeros. */
-static void begin_next_member(Gzip *gzip)
-{
-    struct inflate_state *state = &gzip->state;
-    for (; state->avail_in > 0 && *state->next_in == 0; state->avail_in--)
-        state->next_in++;
-    if (state->avail_in > 0)
-        begin_member(gzip);
-}
-
 /* Left to itself, isal_inflate forgets a header that spans two chunks. False if the data is corrupt. */
 static bool inflate_some(Gzip *gzip)
 {
@@ -168,7 +162,11 @@ static ssize_t read_gzip(OwStream *stream, char *buffer, size_t size, GError **e
         if (state->block_state == ISAL_BLOCK_FINISH && gzip->drained)
             return 0;
         if (state->block_state == ISAL_BLOCK_FINISH) {
-            begin_next_member(gzip);
+            /* A file may hold several members, and tar pads its output with zeros. */
+            for (; state->avail_in > 0 && *state->next_in == 0; state->avail_in--)
+                state->next_in++;
+            if (state->avail_in > 0)
+                begin_member(gzip);
             continue;
         }
         bool corrupt = !inflate_some(gzip);
@@ -220,72 +218,4 @@ bool ow_stream_from_utf16(OwStream *wide, OwStreamVisitor visit, void *context, 
         return ow_unusable(error, "%s: not valid UTF-16; save it as UTF-8", wide->name);
     Memory memory = {ow_stream_over(wide, read_memory), text, size};
     return visit(&memory.stream, context, error);
-}
-
-typedef struct {
-    ssize_t size; /* as `read` returns it */
-    size_t used;
-    char bytes[AHEAD_CHUNK];
-} Chunk;
-
-typedef struct {
-    OwStream stream;
-    OwStream *slow;
-    GAsyncQueue *empty, *full; /* Chunk */
-    Chunk *current;
-    GError *error;
-    atomic_bool stop;
-} Ahead;
-
-static void *fill_chunks(void *data)
-{
-    Ahead *ahead = data;
-    for (bool more = true; more;) {
-        Chunk *chunk = g_async_queue_pop(ahead->empty);
-        chunk->used = 0;
-        chunk->size = ahead->stop ? 0 : ow_stream_read(ahead->slow, chunk->bytes, AHEAD_CHUNK, &ahead->error);
-        more = chunk->size > 0;
-        g_async_queue_push(ahead->full, chunk);
-    }
-    return NULL;
-}
-
-static ssize_t read_ahead(OwStream *stream, char *buffer, size_t size, GError **error)
-{
-    Ahead *ahead = (Ahead *)stream;
-    if (ahead->current->size > 0 && ahead->current->used == (size_t)ahead->current->size) {
-        g_async_queue_push(ahead->empty, ahead->current);
-        ahead->current = g_async_queue_pop(ahead->full);
-    }
-    Chunk *chunk = ahead->current;
-    if (chunk->size < 0)
-        g_propagate_error(error, g_error_copy(ahead->error));
-    if (chunk->size <= 0)
-        return chunk->size;
-    size = MIN(size, (size_t)chunk->size - chunk->used);
-    memcpy(buffer, chunk->bytes + chunk->used, size);
-    chunk->used += size;
-    return (ssize_t)size;
-}
-
-bool ow_stream_ahead(OwStream *slow, OwStreamVisitor visit, void *context, GError **error)
-{
-    if (ow_threads() == 1)
-        return visit(slow, context, error);
-    g_autofree Chunk *chunks = g_new(Chunk, AHEAD_CHUNKS);
-    g_autoptr(GAsyncQueue) empty = g_async_queue_new();
-    g_autoptr(GAsyncQueue) full = g_async_queue_new();
-    for (size_t i = 0; i < AHEAD_CHUNKS; i++)
-        g_async_queue_push(empty, &chunks[i]);
-    Ahead ahead = {.stream = ow_stream_over(slow, read_ahead), .slow = slow, .empty = empty, .full = full};
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, fill_chunks, &ahead) != 0)
-        return visit(slow, context, error);
-    ahead.current = g_async_queue_pop(full);
-    bool done = visit(&ahead.stream, context, error);
-    ahead.stop = true;
-    g_async_queue_push(empty, ahead.current);
-    pthread_join(thread, NULL);
-    g_clear_error(&ahead.error);
-    return done;
 }

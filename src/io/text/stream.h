@@ -6,7 +6,6 @@
 #include "base/job.h"
 
 enum { OW_PEEK_SIZE = 512 };
-#define OW_MAX_UNPACKED_GB 64
 
 /* The error domain of a file that is sound but of no use as it is: in a folder or archive it is skipped. */
 #define OW_UNUSABLE g_quark_from_static_string("oncowalk-unusable")
@@ -29,6 +28,7 @@ struct OwStream {
     const char *name; /* for messages: the path, or ARCHIVE/MEMBER */
     bool in_archive;
     OwJob *job;
+    uint64_t *unpacked; /* optional: adds up the bytes that one file unpacks to, which have a limit */
     char peeked[OW_PEEK_SIZE];
     size_t peeked_size, peeked_used;
 };
@@ -39,8 +39,6 @@ typedef bool (*OwStreamVisitor)(OwStream *stream, void *context, GError **error)
 bool ow_stream_file(const char *path, OwStreamVisitor visit, void *context, OwJob *job, GError **error);
 bool ow_stream_gunzip(OwStream *packed, OwStreamVisitor visit, void *context, GError **error);
 bool ow_stream_from_utf16(OwStream *wide, OwStreamVisitor visit, void *context, GError **error);
-/* The same bytes, fetched by a second thread so that unpacking overlaps with parsing. */
-bool ow_stream_ahead(OwStream *slow, OwStreamVisitor visit, void *context, GError **error);
 
 /* A stream that is made from another, and inherits its name and job. */
 OwStream ow_stream_over(const OwStream *inner, ssize_t (*read)(OwStream *, char *, size_t, GError **));

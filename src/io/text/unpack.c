@@ -11,8 +11,7 @@ typedef struct {
     void *context;
     GPtrArray *skipped;
     unsigned wrappings, members;
-    bool ahead; /* a second thread is already unpacking */
-    _Atomic uint64_t unpacked;
+    uint64_t unpacked;
 } Unpacking;
 
 typedef struct {
@@ -23,30 +22,11 @@ typedef struct {
     char chunk[CHUNK];
 } Archive;
 
-typedef struct {
-    OwStream stream;
-    OwStream *inner;
-    Unpacking *unpacking;
-} Meter;
-
 static bool unwrap(OwStream *stream, void *context, GError **error);
 
 #define HAS_MAGIC(stream, offset, magic)                                                                     \
     ((stream)->peeked_size >= (offset) + sizeof(magic) - 1 &&                                                \
      memcmp((stream)->peeked + (offset), magic, sizeof(magic) - 1) == 0)
-
-static ssize_t read_metered(OwStream *stream, char *buffer, size_t size, GError **error)
-{
-    Meter *meter = (Meter *)stream;
-    if (meter->unpacking->unpacked >> 30 >= OW_MAX_UNPACKED_GB) {
-        ow_error_set(error, "%s: unpacks to over %d GB, which is the limit", stream->name,
-                     OW_MAX_UNPACKED_GB);
-        return -1;
-    }
-    ssize_t got = ow_stream_read(meter->inner, buffer, size, error);
-    meter->unpacking->unpacked += (uint64_t)MAX(got, 0);
-    return got;
-}
 
 /* Checksums stand at the end of packed data. */
 static bool read_to_end(OwStream *stream, GError **error)
@@ -61,17 +41,13 @@ static bool read_to_end(OwStream *stream, GError **error)
 static bool unwrap_unpacked(OwStream *stream, void *context, GError **error)
 {
     Unpacking *unpacking = context;
+    stream->unpacked = &unpacking->unpacked;
     if (unpacking->wrappings == MOST_WRAPPINGS)
         return ow_unusable(error, "%s: packed more than %d times over; unpack it first", stream->name,
                            MOST_WRAPPINGS);
-    Meter meter = {ow_stream_over(stream, read_metered), stream, unpacking};
-    bool was_ahead = unpacking->ahead;
-    unpacking->ahead = true;
     unpacking->wrappings++;
-    bool done = was_ahead ? unwrap(&meter.stream, unpacking, error)
-                          : ow_stream_ahead(&meter.stream, unwrap, unpacking, error);
+    bool done = unwrap(stream, unpacking, error);
     unpacking->wrappings--;
-    unpacking->ahead = was_ahead;
     return done;
 }
 
@@ -141,8 +117,7 @@ static bool visit_member(Archive *archive, struct archive_entry *entry, Unpackin
     }
     g_ptr_array_add(unpacking->skipped, g_steal_pointer(&failure));
     /* Damage can make a member look like an unknown file. */
-    Meter rest = {ow_stream_over(&archive->member, read_metered), &archive->member, unpacking};
-    return read_to_end(&rest.stream, error);
+    return read_to_end(&archive->member, error);
 }
 
 /* A tar ends with empty blocks, but libarchive also accepts one that stops between two members. */

@@ -255,7 +255,7 @@ static void find_class_or_value(OwReading *reading)
     *value = ow_named_column(reading, "weight", *value);
     /* Without a header, a third column of other numbers may be folds or positions. */
     if (!sheet->header && *value == OW_ABSENT && !ow_reading_is_described(reading) &&
-        ow_sheet_holds_flags(sheet, 2))
+        ow_sheet_all(sheet, 2, ow_cell_is_flag))
         places[OW_CALL_COLUMN] = 2;
     /* Beside a class, a column called "mutation" or "count" describes the variant. */
     size_t *call = &places[OW_CALL_COLUMN];
@@ -265,7 +265,7 @@ static void find_class_or_value(OwReading *reading)
         *call = OW_ABSENT;
     /* A flag may mean either thing here, so it is left to raise a doubt. */
     for (OwAlterationColumn column = OW_STATUS_COLUMN; column <= OW_FILTER_COLUMN; column++)
-        if (ow_sheet_holds_flags(sheet, places[column]))
+        if (ow_sheet_all(sheet, places[column], ow_cell_is_flag))
             places[column] = OW_ABSENT;
 }
 

@@ -139,7 +139,8 @@ static bool begin_table(OwReading *reading, const char *layer)
     for (size_t place = 0; place < header->count; place++) {
         table->columns[place] = column_at(reading, place);
         table->has_follow_up |= table->columns[place].role != OW_OTHER_COLUMN;
-        genes += ow_sheet_holds_flags(&reading->sheet, place) && ow_names_a_gene(header->cells[place].text);
+        genes += ow_sheet_all(&reading->sheet, place, ow_cell_is_flag) &&
+                 ow_names_a_gene(header->cells[place].text);
     }
     if (genes > 1 && 2 * genes >= header->count)
         ow_source_report(reading->source, "as=sample-gene would read its columns of genes as a cohort");

@@ -151,7 +151,7 @@ static bool holds_values(const OwReading *reading, size_t place)
     const OwSheet *sheet = &reading->sheet;
     if (is_label(reading, place))
         return false;
-    return ow_sheet_share(sheet, place, is_value) >= 0.5 || ow_sheet_is_blank(sheet, place);
+    return ow_sheet_share(sheet, place, is_value) >= 0.5 || ow_sheet_all(sheet, place, ow_cell_is_missing);
 }
 
 /* With samples as rows, only the headings and the size of the numbers tell a clinical table apart. */
@@ -184,7 +184,7 @@ static bool has_matrix_header(const OwReading *reading)
 /* The names of the rows stand first, unless a gene's column does. */
 static size_t find_untitled_names(const OwSheet *sheet)
 {
-    for (size_t place = 0; ow_sheet_holds_flags(sheet, 0) && place < sheet->header->count; place++)
+    for (size_t place = 0; ow_sheet_all(sheet, 0, ow_cell_is_flag) && place < sheet->header->count; place++)
         if (!is_value(ow_row_cell(ow_sheet_sample(sheet, 0), place).text) ||
             ow_heading_matches(sheet->header->cells[place].text, "sample|tumou?r|patient|case|_id$"))
             return place;

@@ -24,7 +24,7 @@ static bool recognise_adjacency(OwReading *reading)
     if (header->count < 3 || ow_reading_names_samples(reading))
         return false;
     for (size_t place = 1; place < MIN(header->count, COLUMNS_TO_JUDGE_BY); place++)
-        if (!ow_sheet_is_numeric(sheet, place) && !ow_sheet_is_blank(sheet, place))
+        if (!ow_sheet_is_numeric(sheet, place) && !ow_sheet_all(sheet, place, ow_cell_is_missing))
             return false;
     bool has_corner = ow_text_is(header->cells[0].text, OW_INDEX_HEADINGS);
     if (ow_cell_is_number(header->cells[1]) && !has_corner)

@@ -35,7 +35,7 @@ static Use use_of(const OwReading *reading, size_t place)
     if (place == reading->places[FROM] || place == reading->places[TO] || ow_sheet_is_index(sheet, place) ||
         has_other_meaning(heading))
         return NO_WEIGHT;
-    if (!ow_sheet_is_numeric(sheet, place) && !ow_sheet_is_blank(sheet, place))
+    if (!ow_sheet_is_numeric(sheet, place) && !ow_sheet_all(sheet, place, ow_cell_is_missing))
         return NO_WEIGHT;
     if (ow_text_is(heading, OW_WEIGHT_HEADINGS))
         return WEIGHT;

@@ -270,7 +270,7 @@ static void read_file(size_t index, G_GNUC_UNUSED unsigned worker, void *context
 {
     const Reading *reading = context;
     File *file = &g_array_index(reading->files, File, reading->first_file + index);
-    if (ow_read_headerless(file->source->path, read_edge, file, reading->job, &file->error))
+    if (ow_read_columns(file->source->path, NULL, read_edge, file, reading->job, &file->error))
         ow_source_report(file->source, "%s, %zu row%s", file->source->format, file->rows,
                          ow_plural(file->rows));
 }
@@ -325,7 +325,7 @@ static bool read_seeds(Reading *reading, const char *name, GPtrArray *sources, G
 {
     g_autofree char *path = locate(reading->config.path, name);
     g_autoptr(GStrvBuilder) seeds = g_strv_builder_new();
-    if (!ow_read_headerless(path, read_seed, &(Seeding){reading, seeds}, reading->job, error))
+    if (!ow_read_columns(path, NULL, read_seed, &(Seeding){reading, seeds}, reading->job, error))
         return false;
     reading->project->seeds = g_strv_builder_end(seeds);
     g_ptr_array_add(sources, source_for(path, "MultiXrank seeds"));

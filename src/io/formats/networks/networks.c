@@ -23,14 +23,14 @@ static bool begin_string(OwReading *reading, GError **error)
 
 static uint64_t mix_in(uint64_t hash, const char *bytes, size_t length)
 {
-    for (size_t at = 0; at < length; at += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, bytes + at, sizeof word);
-        if (length - at < sizeof word)
-            word = GUINT64_FROM_LE(word) << 8 * (sizeof word - (length - at));
+    uint64_t word = 0;
+    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
         hash = ow_random_bits(&(OwRandom){hash ^ word});
     }
-    return hash;
+    for (word = 1; length > 0; length--)
+        word = word << 8 | (uint8_t)*bytes++;
+    return ow_random_bits(&(OwRandom){hash ^ word});
 }
 
 /* STRING lists each pair both ways round. Only the ascending rows are read, which halves time and memory;

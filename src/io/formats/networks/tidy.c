@@ -167,7 +167,7 @@ static bool recognise_pairs(OwReading *reading)
     if (!ow_first_row_is_header(sheet) && (names_a_layer || reading->has_named_header))
         ow_sheet_set_header(sheet, index);
     size_t start = ow_sheet_is_index(sheet, 0) && sheet->header->count > 2;
-    bool is_matrix = sheet->header && first->count > 2 && ow_sheet_holds_flags(sheet, start + 1);
+    bool is_matrix = sheet->header && first->count > 2 && ow_sheet_all(sheet, start + 1, ow_cell_is_flag);
     if (is_matrix || (!ends[FROM] && !infer_layers(reading, start, ends))) {
         ow_sheet_set_headerless(sheet);
         return false;
