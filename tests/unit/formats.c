@@ -61,6 +61,14 @@ static void networks(void **state G_GNUC_UNUSED)
         {"n.sif", NULL, "A binds B C\nD\nC binds E\n",
          "n gene-gene: A>B A>C C>E; line 2: a node without edges"},
         {"n", NULL, "A\tpp\tB\n", "n gene-gene: A>B"},
+        {"n", NULL, "A\tpp\tB\tCHEBI:1\n", "n gene-gene: A>B; line 1: not between two proteins"},
+        {"a", "as=gene-gene; weight=none", ",A,B\nA,0,0.5\nB,0,0\n", "a gene-gene: A>B"},
+        {"g", "weight=none",
+         "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">"
+         "<key id=\"w\" for=\"edge\" attr.name=\"weight\" attr.type=\"double\"/>"
+         "<graph edgedefault=\"directed\"><node id=\"A\"/><node id=\"B\"/>"
+         "<edge source=\"A\" target=\"B\"><data key=\"w\">0.5</data></edge></graph></graphml>",
+         "g gene-gene: A>B"},
         {"g", NULL,
          "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\"><graph edgedefault=\"directed\"><node "
          "id=\"A\"/><node id=\"B\"/><edge source=\"A\" target=\"B\"/></graph></graphml>",

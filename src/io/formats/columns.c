@@ -7,8 +7,11 @@
 
 enum { MOST_HEADINGS_SHOWN = 12 };
 
-/* The first four say what the table is. */
-static const char *const OPTIONS[] = {"sample", "gene", "from", "to", "class", "patient", "weight", "where"};
+/* The first four say what the table is. Some have a word that settles a doubt without naming a column. */
+static const struct {
+    const char *key, *word;
+} OPTIONS[] = {{"sample", "file"}, {"gene", NULL},      {"from", NULL},     {"to", NULL},
+               {"class", "none"},  {"patient", "none"}, {"weight", "none"}, {"where", "all"}};
 enum { DESCRIBING_OPTIONS = 4 };
 
 typedef struct {
@@ -23,54 +26,51 @@ static void clear_condition(void *condition)
     ow_criterion_clear(&((Condition *)condition)->criterion);
 }
 
-static unsigned bit_of(const char *option)
+static unsigned index_of(const char *option)
 {
     unsigned index = 0;
-    while (index < G_N_ELEMENTS(OPTIONS) && !g_str_equal(OPTIONS[index], option))
+    while (!g_str_equal(OPTIONS[index].key, option))
         index++;
-    return 1U << index;
+    return index;
 }
 
-/* Words that settle a doubt without naming a column. */
-static bool names_no_column(const char *option, const char *value)
+/* NULL unless the option names columns. */
+static const char *value_of(GHashTable *options, unsigned index)
 {
-    if (g_str_equal(option, "where"))
-        return g_str_equal(value, "all");
-    if (g_str_equal(option, "sample"))
-        return g_str_equal(value, "file");
-    return g_str_equal(value, "none") && ow_text_is(option, "class|patient|weight");
+    const char *value = options ? g_hash_table_lookup(options, OPTIONS[index].key) : NULL;
+    return g_strcmp0(value, OPTIONS[index].word) != 0 ? value : NULL;
+}
+
+static bool any_names_columns(GHashTable *options, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (value_of(options, i))
+            return true;
+    return false;
 }
 
 bool ow_reading_names(const OwReading *reading, const char *option)
 {
-    return reading->named_options & bit_of(option);
+    return reading->source->has_named_columns && ow_reading_option(reading, option);
 }
 
 bool ow_reading_is_described(const OwReading *reading)
 {
-    for (size_t i = 0; i < DESCRIBING_OPTIONS; i++)
-        if (reading->named_options & 1U << i &&
-            !names_no_column(OPTIONS[i], ow_reading_option(reading, OPTIONS[i])))
-            return true;
-    return false;
+    return reading->source->has_named_columns &&
+           any_names_columns(reading->request->options, DESCRIBING_OPTIONS);
 }
 
 bool ow_options_name_columns(GHashTable *options)
 {
-    for (size_t i = 0; options && i < G_N_ELEMENTS(OPTIONS); i++) {
-        const char *value = g_hash_table_lookup(options, OPTIONS[i]);
-        if (value && !names_no_column(OPTIONS[i], value))
-            return true;
-    }
-    return false;
+    return any_names_columns(options, G_N_ELEMENTS(OPTIONS));
 }
 
-static GStrv columns_in(const OwReading *reading, const char *option, const OwRow *header)
+static GStrv columns_in(const OwReading *reading, unsigned index, const OwRow *header)
 {
-    const char *value = ow_reading_option(reading, option);
-    if (!value || names_no_column(option, value))
+    const char *value = value_of(reading->request->options, index);
+    if (!value)
         return g_new0(char *, 1);
-    if (!g_str_equal(option, "where")) {
+    if (index != index_of("where")) {
         bool is_one = !*value || (header && ow_header_place(header, value) != OW_ABSENT);
         return is_one ? g_strdupv((char *[]){(char *)value, NULL}) : g_strsplit(value, ",", OW_MOST_NAMED);
     }
@@ -86,8 +86,8 @@ static GStrv columns_in(const OwReading *reading, const char *option, const OwRo
 static char *first_lacking(const OwReading *reading, const OwRow *header, unsigned *headings)
 {
     char *lacking = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS); i++) {
-        g_auto(GStrv) columns = columns_in(reading, OPTIONS[i], header);
+    for (unsigned i = 0; i < G_N_ELEMENTS(OPTIONS); i++) {
+        g_auto(GStrv) columns = columns_in(reading, i, header);
         for (char **column = columns; *column; column++) {
             if (ow_header_place(header, *column) != OW_ABSENT)
                 *headings += !ow_cell_is_number(ow_cell_of(*column));
@@ -98,7 +98,7 @@ static char *first_lacking(const OwReading *reading, const OwRow *header, unsign
     return lacking;
 }
 
-static bool fail_lacking(const OwRow *header, const char *column, GError **error)
+bool ow_fail_lacking_column(const OwRow *header, const char *column, GError **error)
 {
     g_autofree const char **headings = g_new(const char *, header->count + 1);
     OwSuggester suggester = {.typed = column};
@@ -113,41 +113,34 @@ static bool fail_lacking(const OwRow *header, const char *column, GError **error
     return false;
 }
 
-static bool parse_condition(const OwReading *reading, const char *text, Condition *condition, GError **error)
-{
-    OwCriterion *criterion = &condition->criterion;
-    if (!ow_criterion_parse(text, criterion) || (ow_criterion_orders(criterion) && isnan(criterion->bound)))
-        return ow_fail(error, "where=%s: write COLUMN=VALUE, COLUMN!=VALUE or COLUMN<NUMBER, joined by &",
-                       text);
-    condition->place = ow_header_place(ow_sheet_top(&reading->sheet), criterion->column);
-    condition->values =
-        *criterion->value ? g_strsplit(criterion->value, ",", -1) : g_strdupv((char *[]){(char *)"", NULL});
-    return true;
-}
-
 static bool parse_conditions(OwReading *reading, GError **error)
 {
-    const char *where = ow_reading_option(reading, "where");
-    reading->used_options |= bit_of("where");
-    if (!where || names_no_column("where", where))
+    const char *where = value_of(reading->request->options, index_of("where"));
+    reading->used_options |= 1U << index_of("where");
+    if (!where)
         return true;
     reading->conditions = g_array_new(false, true, sizeof(Condition));
     g_array_set_clear_func(reading->conditions, clear_condition);
     g_auto(GStrv) texts = g_strsplit(where, "&", -1);
-    for (char **text = texts; *text; text++) {
-        g_array_set_size(reading->conditions, reading->conditions->len + 1);
-        if (!parse_condition(reading, *text, &g_array_index(reading->conditions, Condition, text - texts),
-                             error))
-            return false;
+    g_array_set_size(reading->conditions, g_strv_length(texts));
+    for (unsigned i = 0; texts[i]; i++) {
+        Condition *condition = &g_array_index(reading->conditions, Condition, i);
+        OwCriterion *criterion = &condition->criterion;
+        if (!ow_criterion_parse(texts[i], criterion) ||
+            (ow_criterion_orders(criterion) && isnan(criterion->bound)))
+            return ow_fail(error, "where=%s: write COLUMN=VALUE, COLUMN!=VALUE or COLUMN<NUMBER, joined by &",
+                           texts[i]);
+        condition->place = ow_header_place(ow_sheet_top(&reading->sheet), criterion->column);
+        condition->values = g_strsplit(criterion->value, ",", -1);
     }
     return true;
 }
 
 bool ow_find_named_columns(OwReading *reading, GError **error)
 {
-    unsigned given = 0;
+    bool given = false;
     for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS); i++)
-        given |= ow_reading_option(reading, OPTIONS[i]) ? 1U << i : 0;
+        given |= ow_reading_option(reading, OPTIONS[i].key) != NULL;
     OwSheet *sheet = &reading->sheet;
     if (!given || !ow_sheet_sample(sheet, 0))
         return true;
@@ -166,13 +159,12 @@ bool ow_find_named_columns(OwReading *reading, GError **error)
     ow_sheet_set_header(sheet, best);
     g_autofree char *lacking = first_lacking(reading, sheet->header, &(unsigned){0});
     if (lacking && reading->alone)
-        return fail_lacking(sheet->header, lacking, error);
+        return ow_fail_lacking_column(sheet->header, lacking, error);
     reading->has_named_header = !lacking && most_headings > 0;
     if (!reading->has_named_header)
         ow_sheet_set_headerless(sheet);
     if (lacking)
         return true;
-    reading->named_options = given;
     reading->source->has_named_columns = true;
     return parse_conditions(reading, error);
 }
@@ -181,9 +173,9 @@ size_t ow_named_columns(OwReading *reading, const char *option, size_t *places)
 {
     if (!ow_reading_names(reading, option))
         return 0;
-    reading->used_options |= bit_of(option);
+    reading->used_options |= 1U << index_of(option);
     const OwRow *header = ow_sheet_top(&reading->sheet);
-    g_auto(GStrv) columns = columns_in(reading, option, header);
+    g_auto(GStrv) columns = columns_in(reading, index_of(option), header);
     size_t count = 0;
     for (char **column = columns; *column && header; column++) {
         places[count] = ow_header_place(header, *column);
@@ -202,20 +194,19 @@ size_t ow_named_column(OwReading *reading, const char *option, size_t usual)
 
 bool ow_check_named_columns_used(const OwReading *reading, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS) && reading->alone; i++)
-        if (reading->named_options & ~reading->used_options & 1U << i &&
-            !names_no_column(OPTIONS[i], ow_reading_option(reading, OPTIONS[i])))
-            return ow_fail(
-                error,
-                "%s: read as %s, it has no use for %s=; a cohort takes sample= gene= class=, and a "
-                "network from= to= weight=",
-                reading->sheet.row.file, reading->format->name, OPTIONS[i]);
+    for (unsigned i = 0; i < G_N_ELEMENTS(OPTIONS) && reading->alone; i++)
+        if (reading->source->has_named_columns && value_of(reading->request->options, i) &&
+            !(reading->used_options >> i & 1))
+            return ow_fail(error,
+                           "%s: read as %s, it has no use for %s=; a cohort takes sample= gene= "
+                           "class=, and a network from= to= weight=",
+                           reading->path, reading->format->name, OPTIONS[i].key);
     return true;
 }
 
 char *ow_column_name(const OwSheet *sheet, size_t place)
 {
-    const char *heading = sheet->header ? ow_row_cell(sheet->header, place).text : "";
+    const char *heading = ow_sheet_heading(sheet, place);
     if (*heading && !strpbrk(heading, "=!<>&,\"'\\") && ow_header_place(sheet->header, heading) == place)
         return g_strdup(heading);
     return g_strdup_printf("%zu", place + 1);
@@ -228,14 +219,12 @@ char *ow_option_text(const char *key, const char *value)
 
 static bool has_value(const Condition *condition, OwCell cell)
 {
-    for (char **value = condition->values; *value; value++) {
-        double wanted = 0;
-        double found = 0;
+    double wanted = 0;
+    for (char **value = condition->values; *value; value++)
         if (g_ascii_strcasecmp(*value, cell.text) == 0 ||
-            (ow_parse_number(*value, &wanted) && ow_parse_number(cell.text, &found) && wanted == found))
+            (ow_parse_number(*value, &wanted) && ow_cell_is_number(cell) && ow_cell_number(cell) == wanted))
             return true;
-    }
-    return false;
+    return !*condition->values && cell.length == 0;
 }
 
 bool ow_row_is_wanted(const OwReading *reading, const OwRow *row, bool *wanted, GError **error)

@@ -1,5 +1,4 @@
-/* The columns that the options of `load` name: sample=, gene=, class=, patient=, from=, to=, weight=, where=.
- */
+/* The columns that `load` is told of: sample=, gene=, class=, patient=, from=, to=, weight= and where=. */
 #pragma once
 
 #include "io/formats/format.h"
@@ -20,6 +19,7 @@ size_t ow_named_column(OwReading *reading, const char *option, size_t usual);
 bool ow_reading_names(const OwReading *reading, const char *option);
 /* Fails if the file's format had no use for one of the options. */
 bool ow_check_named_columns_used(const OwReading *reading, GError **error);
+bool ow_fail_lacking_column(const OwRow *header, const char *column, GError **error);
 
 /* The heading, or without one the column's number: what a user would write to name it. */
 char *ow_column_name(const OwSheet *sheet, size_t place);

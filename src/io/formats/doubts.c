@@ -6,13 +6,15 @@
 #include "io/formats/columns.h"
 
 enum { FEW_VALUES = 5, LONGEST_VALUE = 32, MOST_WATCHED = 200, FEWEST_MATCHES = 2 };
-enum { NAMES_TO_JUDGE_BY = 40 };
+enum { NAMES_TO_JUDGE_BY = 40, MOST_NAMED = 8 };
 
 /* The share of a column's names that tells what they all are. */
 static const double MOST = 0.8;
 
 #define CLINICAL_WORDS                                                                                       \
     "age*|sex|gender|race|stage|grade|status|event|os|pfs|dfs|smoker|smoking*|purity|tmb|msi"
+#define MEASURE_HEADINGS                                                                                     \
+    "cn|tcn|total cn|copy number*|copies|log*|expr*|tpm|fpkm|z|zscore|beta*|methylation*|seg mean"
 #define DENIALS "n|no|false|0|00"
 #define DISQUALIFIERS                                                                                        \
     "normal|matched normal|adjacent normal|blood normal|normal blood|normal tissue|blood derived normal|"    \
@@ -44,10 +46,9 @@ static const char *denials_under(const char *heading, bool plain_words)
     return ow_text_is(heading, "impact") ? "low|modifier" : DENIALS;
 }
 
-void ow_watch_column(OwReading *reading, size_t place, bool plain_words)
+/* With `plain_words`, any column of yes and no is suspect; without, it needs a heading such as "somatic". */
+static void watch_column(OwReading *reading, size_t place, const char *heading, bool plain_words)
 {
-    const OwRow *header = reading->sheet.header;
-    const char *heading = header ? ow_row_cell(header, place).text : "?";
     if (ow_reading_names(reading, "where") || ow_text_is(heading, "fold") ||
         ow_sheet_is_index(&reading->sheet, place))
         return;
@@ -115,34 +116,57 @@ bool ow_check_watched_columns(const OwReading *reading, GError **error)
     if (conditions->len == 0)
         return true;
     g_autofree char *option = ow_option_text("where", conditions->str);
-    return ow_unusable(
-        error,
-        "%s: %s in some rows, which may mean that they do not count; add %s to leave them out, "
-        "or where=all to keep them",
-        reading->sheet.row.file, findings->str, option);
+    return ow_refuse(reading, error,
+                     "%s in some rows, which may mean that they do not count; add %s to leave them out, or "
+                     "where=all to keep them",
+                     findings->str, option);
 }
 
-bool ow_check_not_measurement(const OwReading *reading, size_t place, GError **error)
+static bool is_not_negative(OwCell cell)
+{
+    return !(ow_cell_number(cell) < 0);
+}
+
+static bool check_not_measurement(const OwReading *reading, size_t place, const char *heading, GError **error)
 {
     const OwSheet *sheet = &reading->sheet;
-    const char *heading = sheet->header ? ow_row_cell(sheet->header, place).text : "";
     if (ow_reading_names(reading, "where") || ow_reading_names(reading, "weight") ||
-        !ow_sheet_is_numeric(sheet, place) || ow_text_is(heading, "strand"))
-        return true;
-    bool measures = ow_text_is(
-        heading,
-        "cn|tcn|total cn|copy number*|copies|log*|expr*|tpm|fpkm|z|zscore|beta*|methylation*|seg mean");
-    const OwRow *row = NULL;
-    for (unsigned i = 0; !measures && (row = ow_sheet_sample(sheet, i)); i++)
-        measures = g_ascii_strtod(ow_row_cell(row, place).text, NULL) < 0;
-    if (!measures)
+        !ow_sheet_is_numeric(sheet, place) || ow_text_is(heading, "strand") ||
+        (!ow_text_is(heading, MEASURE_HEADINGS) && ow_sheet_all(sheet, place, is_not_negative)))
         return true;
     g_autofree char *column = ow_column_name(sheet, place);
     g_autofree char *option = ow_option_text("weight", column);
-    return ow_unusable(
-        error,
-        "%s: does column %s tell which rows are alterations? Add %s if so, or where=all if all rows are",
-        sheet->row.file, column, option);
+    return ow_refuse(
+        reading, error,
+        "does column %s tell which rows are alterations? Add %s if so, or where=all if all rows are", column,
+        option);
+}
+
+bool ow_attend_to_unused_columns(OwReading *reading, const size_t *used, size_t used_count,
+                                 OwRowEvidence evidence, GError **error)
+{
+    const OwSheet *sheet = &reading->sheet;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (size_t place = 0; place < reading->width; place++) {
+        bool is_used = place == reading->places[0] || place == reading->places[1] ||
+                       place == reading->site_place || place == reading->patient_place;
+        for (size_t i = 0; i < used_count; i++)
+            is_used = is_used || used[i] == place;
+        const char *heading = ow_sheet_heading(sheet, place);
+        if (is_used)
+            continue;
+        watch_column(reading, place, heading, evidence != OW_ROWS_HAVE_CLASSES);
+        if (evidence == OW_ROWS_MAY_BE_UNALTERED && !check_not_measurement(reading, place, heading, error))
+            return false;
+        if (!sheet->header && !ow_sheet_all(sheet, place, ow_cell_is_missing))
+            g_ptr_array_add(names, ow_column_name(sheet, place));
+        else if (!ow_text_is(heading, "|fold"))
+            g_ptr_array_add(names, g_strdup(heading));
+    }
+    g_autofree char *list = ow_list_names((const char *const *)names->pdata, names->len, MOST_NAMED);
+    if (names->len > 0 && evidence != OW_ROWS_HAVE_CLASSES)
+        ow_source_report(reading->source, "columns not used: %s", list);
+    return true;
 }
 
 bool ow_names_a_gene(const char *name)
@@ -224,13 +248,12 @@ static Form usual_form(const OwNames *names, double share, const char **example)
 static bool check_column_of_genes(const OwReading *reading, size_t place, GError **error)
 {
     const OwSheet *sheet = &reading->sheet;
-    const char *heading = sheet->header ? ow_row_cell(sheet->header, place).text : "";
+    const char *heading = ow_sheet_heading(sheet, place);
     if (!*heading || reading->kind == OW_FUSION || ow_reading_option(reading, "species") ||
         ow_heading_matches(heading, "gene|symbol|hugo|entrez|locus|id$") ||
         ow_sheet_all(sheet, place, ow_cell_is_missing) || ow_sheet_share(sheet, place, ow_may_be_symbol) > 0)
         return true;
-    return ow_unusable_as(OW_UNKNOWN_LAYERS, error, "%s: column %.60s holds no human gene", sheet->row.file,
-                          heading);
+    return ow_refuse_as(OW_UNKNOWN_LAYERS, reading, error, "column %.60s holds no human gene", heading);
 }
 
 static bool check_layer(const OwReading *reading, const OwNames *names, GError **error)
@@ -248,8 +271,8 @@ static bool check_layer(const OwReading *reading, const OwNames *names, GError *
     else
         are_wrong &= g_str_equal(layer, "sample") && (seeming || (form == FLAG && reading->rows > 1));
     return !are_wrong ||
-           ow_unusable_as(OW_UNKNOWN_LAYERS, error, "%s: its %ss would be %s, such as \"%.60s\"",
-                          reading->sheet.row.file, layer, FORM_MEANINGS[form].noun, example);
+           ow_refuse_as(OW_UNKNOWN_LAYERS, reading, error, "its %ss would be %s, such as \"%.60s\"", layer,
+                        FORM_MEANINGS[form].noun, example);
 }
 
 bool ow_check_names(const OwReading *reading, GError **error)

@@ -3,14 +3,15 @@
 
 #include "io/formats/format.h"
 
-/* Keeps an eye on columns that the format does not use, in case one says which rows hold. With
- * `plain_words`, any column of yes and no is suspect; without, it also needs a heading such as "somatic". */
-void ow_watch_column(OwReading *reading, size_t place, bool plain_words);
+/* How much a row says by the columns that are used. */
+typedef enum { OW_ROWS_HAVE_CLASSES, OW_ROWS_ARE_LINKS, OW_ROWS_MAY_BE_UNALTERED } OwRowEvidence;
+
+/* Reports the columns that are not among `used`, the first two, the site or the patient, and watches them in
+ * case one says which rows hold. Fails if one seems to measure every gene, altered or not. */
+bool ow_attend_to_unused_columns(OwReading *reading, const size_t *used, size_t used_count,
+                                 OwRowEvidence evidence, GError **error);
 void ow_watch_row(OwReading *reading, const OwRow *row);
 bool ow_check_watched_columns(const OwReading *reading, GError **error);
-
-/* For an unused column of a cohort: fails if it seems to measure every gene, altered or not. */
-bool ow_check_not_measurement(const OwReading *reading, size_t place, GError **error);
 
 /* Whether it is a human gene's symbol, in any case, or a gene's id. A bare number or a name as short as P1 is
  * not: it may be anything. */

@@ -27,14 +27,15 @@ typedef struct {
     const OwFormat *format;
     OwSource *source;
     const OwRequest *request;
+    const char *path;         /* for messages: see OwStream's name */
     char *file;               /* its base name, in lower case */
     bool alone;               /* neither in a folder nor in an archive */
     char **as;                /* the words of as=; none if it was not given */
     OwKind kind;              /* as kind=, a meta file or the columns give it; OW_KINDS if none does */
     const OwProfile *profile; /* optional */
     OwSheet sheet;
-    size_t width;                         /* of the header, or else the first row */
-    unsigned named_options, used_options; /* see columns.h */
+    size_t width;          /* of the header, or else the first row */
+    unsigned used_options; /* see columns.h */
     bool has_named_header;
     GArray *conditions;            /* of where=; or NULL */
     GArray *watched;               /* see doubts.h; or NULL */
@@ -44,7 +45,8 @@ typedef struct {
     OwNames *samples; /* if the file tells of samples */
     size_t site_place, patient_place;
     const OwAttribute *sites, *patients;
-    double least; /* min= */
+    double least, threshold; /* min=, or 0; threshold=, or infinity */
+    bool unweighted;         /* weight=none */
     size_t rows, rows_dropped, unlisted_drops, below_least, unwanted;
     const char *unit;    /* what `rows` counts */
     bool has_ended;      /* what follows is another table */
@@ -83,7 +85,7 @@ typedef struct {
 /* Formats are tried in this order, the surest evidence first. */
 typedef enum {
     OW_BY_HEADER,
-    OW_BY_PATTERN,      /* of the first row, in a file that has no header */
+    OW_BY_PATTERN,      /* every format that has a pattern is tried so */
     OW_BY_LOOSE_HEADER, /* one telling column, which a title or a row of data could mimic */
     OW_BY_SHAPE,
 } OwRecognition;
@@ -92,14 +94,16 @@ struct OwFormat {
     const char *name;        /* NULL ends a list */
     const char *source_name; /* optional: for files whose own names say little */
     OwRecognition evidence;
-    const char *ending;  /* optional: a file so named is of this format */
-    const char *pattern; /* a regular expression for the cells, joined by tabs */
+    const char *ending; /* optional: a file so named is of this format */
+    /* Optional: a regular expression for the first row's cells, joined by tabs, in a file with no header. */
+    const char *pattern;
     /* Headings, as for ow_header_match; without a header they only name the cells at `places`.
      * "*" matches any heading, and leaves the place to `recognise`. */
     const char *columns[OW_MAX_COLUMNS + 1];
     size_t places[OW_MAX_COLUMNS];
     OwFilter filters[OW_MAX_FILTERS + 1];
     const char *from, *to; /* optional: the layers of the file's relation */
+    const char *layer;     /* optional: the layer that its rows describe */
     double full_score;     /* optional: the weight that stands for 1 */
     bool any_layers;       /* as= overrides `from` and `to` */
     bool takes_columns;    /* it is tried when options name the columns, and then even without a header */
@@ -133,18 +137,18 @@ static inline size_t ow_format_columns(const OwFormat *format)
 const char *ow_reading_option(const OwReading *reading, const char *key);
 /* The zeroed `state`. `clear` (optional) releases what it holds. */
 void *ow_reading_new_state(OwReading *reading, size_t size, GDestroyNotify clear);
-bool ow_reading_has_ending(const OwReading *reading, const char *ending);
 /* For `recognise`: a table of variants may have the columns of a table of genes. */
 bool ow_reading_has_no_samples(OwReading *reading);
 /* Takes over a more exact name for the report. */
 void ow_reading_name_format(OwReading *reading, char *name);
 /* For a sheet's `on_skip`. */
 void ow_reading_skip(const OwRow *row, const char *reason, void *reading);
-bool ow_reading_fail_no_samples(const OwReading *reading, GError **error);
+/* Fails with "PATH: ..." and OW_UNUSABLE. */
+bool ow_refuse_as(OwUnusableCode code, const OwReading *reading, GError **error, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+#define ow_refuse(...) ow_refuse_as(OW_NOT_UNDERSTOOD, __VA_ARGS__)
+#define OW_NO_SAMPLES "alterations with no column of samples"
 bool ow_reading_fail_wide_row(const OwReading *reading, const OwRow *row, GError **error);
-/* The places (size_t) of the columns that are not among `used`, the first two, the site or the patient. */
-GArray *ow_reading_unused_columns(const OwReading *reading, const size_t *used, size_t used_count);
-void ow_reading_report_unused(OwReading *reading, const GArray *unused);
 /* For a cohort whose content does not show its kind. */
 void ow_reading_assume_kind(OwReading *reading);
 /* A cohort's missing values. Forgetting returns how many there were. */
@@ -158,10 +162,11 @@ bool ow_reading_drop(OwReading *reading, const OwRow *row, const char *reason);
  * or they are the same. */
 bool ow_reading_ends(OwReading *reading, const OwRow *row, OwCell from, OwCell to, uint32_t ends[2]);
 bool ow_reading_link(OwReading *reading, const OwRow *row, OwCell from, OwCell to);
-/* For a format whose edges are not simply cells of a row. Minds min=, and fails on a negative weight. */
+/* For a format whose edges are not simply cells of a row. Minds min= and weight=none, and fails on a
+ * negative weight. */
 bool ow_reading_add_edge(OwReading *reading, const char *from, const char *to, double weight, GError **error);
 /* Fails if no such edge was kept. */
-bool ow_reading_check_edges(const OwReading *reading, const char *file, GError **error);
+bool ow_reading_check_edges(const OwReading *reading, GError **error);
 /* ow_reading_link in a file that links several pairs of layers. */
 bool ow_reading_link_layers(OwReading *reading, const OwRow *row, const char *from_layer, OwCell from,
                             const char *to_layer, OwCell to);
@@ -184,6 +189,11 @@ static inline bool ow_reading_names_samples(const OwReading *reading)
 static inline bool ow_is_chemical(OwCell name)
 {
     return g_ascii_strncasecmp(name.text, "chebi:", strlen("chebi:")) == 0;
+}
+
+static inline uint32_t ow_names_add_text(OwNames *names, const char *text)
+{
+    return ow_names_add(names, text, strlen(text));
 }
 
 static inline uint32_t ow_names_add_cell(OwNames *names, OwCell cell)

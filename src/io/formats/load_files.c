@@ -147,8 +147,10 @@ static bool read_source(OwStream *stream, void *context, GError **error)
     Task *task = context;
     if (stream->in_archive && !is_wanted(&task->request, stream->name))
         return true;
-    if ((stream->in_archive || !task->request.alone) && is_prose(stream->name))
-        return ow_needless(error, "%s: not data", stream->name);
+    if ((stream->in_archive || !task->request.alone) && is_prose(stream->name)) {
+        g_set_error(error, OW_UNUSABLE, OW_NEEDLESS, "%s: not data", stream->name);
+        return false;
+    }
     if (stream->in_archive)
         find_profiles(task, stream);
     OwSource *source = ow_read_source(stream, &task->request, error);

@@ -1,14 +1,103 @@
 #include "io/formats/read.h"
 
+#include <math.h>
+
 #include "base/memory.h"
-#include "base/text.h"
 #include "io/formats/cohorts/study.h"
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
 #include "io/formats/recognise.h"
-#include "io/formats/row_filters.h"
+#include "io/text/word_cache.h"
 
 enum { CELLS_BETWEEN_CHECKS = 1 << 16 };
+
+typedef struct {
+    const OwFilter *filter;
+    char *keep;
+    char *example; /* the first value that it dropped */
+    OwWordCache passes;
+} ActiveFilter;
+
+/* A format's filters, as the options of `load` leave them. */
+typedef struct {
+    unsigned count;
+    ActiveFilter active[OW_MAX_FILTERS];
+} Filters;
+
+/* Databases name a species by number, in English or in Latin. */
+static const char *const SPECIES[] = {
+    OW_HUMAN,
+    "10090|taxid 10090*|mouse|mus musculus*|mmu",
+    "10116|taxid 10116*|rat|rattus norvegicus*|rno",
+    "7955|taxid 7955*|zebrafish|danio rerio*|dre",
+    "7227|taxid 7227*|fly|drosophila melanogaster*|dme",
+    "6239|taxid 6239*|worm|caenorhabditis elegans*|cel",
+    "559292|taxid 559292*|4932|yeast|saccharomyces cerevisiae*",
+};
+
+static char *values_to_keep(const char *option, const char *value)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(SPECIES) && g_str_equal(option, "species"); i++)
+        if (ow_text_is(value, SPECIES[i]))
+            return g_strdup(SPECIES[i]);
+    return g_strdelimit(g_strdup(value), ",", '|');
+}
+
+static unsigned passes(const char *value, const void *context)
+{
+    const ActiveFilter *active = context;
+    if (active->keep)
+        return ow_text_is(value, active->keep);
+    return active->filter->drops ? !active->filter->drops(value) : !ow_text_is(value, active->filter->drop);
+}
+
+static bool is_turned_off(const OwReading *reading, const OwFilter *filter)
+{
+    const char *option = filter->kept_by ? "keep" : filter->option;
+    const char *value = option ? ow_reading_option(reading, option) : NULL;
+    if (!value)
+        return false;
+    g_autofree char *words = g_strdelimit(g_strdup(value), ",", '|');
+    return ow_text_is("all", words) || (filter->kept_by && ow_text_is(filter->kept_by, words));
+}
+
+static void start_filters(Filters *filters, const OwReading *reading)
+{
+    for (const OwFilter *filter = reading->format->filters; filter->reason; filter++) {
+        if (reading->places[filter->column] == OW_ABSENT || is_turned_off(reading, filter))
+            continue;
+        const char *value = filter->option ? ow_reading_option(reading, filter->option) : NULL;
+        bool usual = !value || (filter->usual && ow_text_is(value, filter->usual));
+        ActiveFilter *active = &filters->active[filters->count++];
+        active->filter = filter;
+        active->keep = usual ? g_strdup(filter->keep) : values_to_keep(filter->option, value);
+        active->passes = (OwWordCache){.read = passes, .context = active};
+    }
+}
+
+static void clear_filters(Filters *filters)
+{
+    for (unsigned i = 0; i < filters->count; i++) {
+        g_free(filters->active[i].keep);
+        g_free(filters->active[i].example);
+        ow_word_cache_clear(&filters->active[i].passes);
+    }
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filters, clear_filters)
+
+/* Drops the row if it does not pass. */
+static bool passes_filters(Filters *filters, OwReading *reading, const OwRow *row)
+{
+    for (ActiveFilter *active = filters->active; active < filters->active + filters->count; active++) {
+        OwCell value = ow_row_column(row, active->filter->column);
+        if (ow_word_meaning(&active->passes, value))
+            continue;
+        if (!active->example)
+            active->example = g_strdup(value.text);
+        return !ow_reading_drop(reading, row, active->filter->reason);
+    }
+    return true;
+}
 
 /* The cells that a row must have, and those that are worth cutting out. */
 static size_t count_needed_cells(OwReading *reading)
@@ -39,7 +128,7 @@ static bool check_size(const OwReading *reading, GError **error)
            ow_memory_check(2 * bytes, reading->source->name, error);
 }
 
-static bool read_row(OwReading *reading, OwSieve *sieve, const OwRow *row, GError **error)
+static bool read_row(OwReading *reading, Filters *filters, const OwRow *row, GError **error)
 {
     const OwFormat *format = reading->format;
     bool wanted = true;
@@ -50,7 +139,7 @@ static bool read_row(OwReading *reading, OwSieve *sieve, const OwRow *row, GErro
         return true;
     if (format->see_row)
         format->see_row(reading, row);
-    if (sieve->count > 0 && !ow_sieve_passes(sieve, reading, row))
+    if (!passes_filters(filters, reading, row))
         return true;
     if (reading->watched)
         ow_watch_row(reading, row);
@@ -59,7 +148,7 @@ static bool read_row(OwReading *reading, OwSieve *sieve, const OwRow *row, GErro
     return ow_reading_link(reading, row, ow_row_column(row, 0), ow_row_column(row, 1));
 }
 
-static bool read_rows(OwReading *reading, OwSieve *sieve, GError **error)
+static bool read_rows(OwReading *reading, Filters *filters, GError **error)
 {
     size_t needed = count_needed_cells(reading);
     size_t cells = 0;
@@ -71,7 +160,7 @@ static bool read_rows(OwReading *reading, OwSieve *sieve, GError **error)
                                "%zu cell%s where %zu are needed; is the row cut short, or its "
                                "separator different?",
                                row->width, ow_plural(row->width), needed);
-        if (!read_row(reading, sieve, row, error))
+        if (!read_row(reading, filters, row, error))
             return false;
         reading->has_ended |= reading->rows == reading->request->most_rows;
         cells += row->count;
@@ -84,16 +173,40 @@ static bool read_rows(OwReading *reading, OwSieve *sieve, GError **error)
     return ow_lines_check(&reading->sheet.lines, error);
 }
 
+static bool check_rows_left(const OwReading *reading, const Filters *filters, GError **error)
+{
+    if (reading->rows > reading->rows_dropped + reading->below_least + reading->unwanted ||
+        (reading->relation && reading->relation->count > 0))
+        return true;
+    if (reading->rows == 0)
+        return ow_refuse_as(OW_NO_ROWS, reading, error, "a header, but no rows");
+    if (reading->rows == reading->unwanted)
+        return ow_refuse_as(OW_NO_ROWS, reading, error, "no row meets where=%s",
+                            ow_reading_option(reading, "where"));
+    /* A sample with no call that counts was sequenced all the same. */
+    if (reading->format->see_row && reading->request->one_of_many && ow_names_count(reading->samples) == 1)
+        return true;
+    if (reading->below_least > 0)
+        return ow_refuse(reading, error, "no row reaches min=%g; lower it", reading->least);
+    /* The last filter that acted stopped the rows that came closest. */
+    for (unsigned i = filters->count; i-- > 0;) {
+        const OwFilter *filter = filters->active[i].filter;
+        if (filters->active[i].example && filter->option)
+            return ow_refuse(reading, error,
+                             "no row is left (%s, such as \"%.60s\"); choose with %s=, or add %s=all",
+                             filter->reason, filters->active[i].example, filter->option, filter->option);
+    }
+    const GArray *drops = reading->source->drops;
+    return ow_refuse(reading, error, "no row is left (%s)",
+                     drops->len ? g_array_index(drops, OwDrop, drops->len - 1).reason : "all are repeats");
+}
+
 static void adopt_format(OwReading *reading)
 {
     reading->source->format = g_strdup(reading->format->name);
     reading->unit = reading->format->unit ? reading->format->unit : "row";
     if (reading->format->source_name)
         ow_source_rename(reading->source, reading->format->source_name);
-    if (!reading->from) {
-        reading->from = reading->format->from;
-        reading->to = reading->format->to;
-    }
     if (reading->format->any_layers && ow_reading_names_layers(reading)) {
         reading->from = reading->as[0];
         reading->to = reading->as[1];
@@ -106,10 +219,10 @@ static void adopt_format(OwReading *reading)
 /* Studies keep archived and filtered copies beside their data. */
 static bool check_belongs_to_study(const OwReading *reading, GError **error)
 {
-    const char *file = reading->sheet.row.file;
     return !reading->samples || reading->profile || !reading->request->profiles ||
-           ow_reading_option(reading, "member") || !ow_is_outside_study(reading->request->profiles, file) ||
-           ow_unusable(error, "%s: no meta file of the study names it; load it by name if it belongs", file);
+           ow_reading_option(reading, "member") ||
+           !ow_is_outside_study(reading->request->profiles, reading->path) ||
+           ow_refuse(reading, error, "no meta file of the study names it; load it by name if it belongs");
 }
 
 static bool read_table(OwReading *reading, OwStream *stream, GError **error)
@@ -127,22 +240,22 @@ static bool read_table(OwReading *reading, OwStream *stream, GError **error)
     sheet->row.places = reading->places;
     sheet->on_skip = ow_reading_skip;
     sheet->context = reading;
-    g_auto(OwSieve) sieve = ow_sieve_for(reading);
+    g_auto(Filters) filters = {0};
+    start_filters(&filters, reading);
     if ((format->begin && !format->begin(reading, error)) || !ow_check_named_columns_used(reading, error) ||
-        !check_belongs_to_study(reading, error) || !read_rows(reading, &sieve, error) ||
+        !check_belongs_to_study(reading, error) || !read_rows(reading, &filters, error) ||
         !ow_check_names(reading, error) || !ow_check_watched_columns(reading, error))
         return false;
     if (reading->rows > reading->unwanted && format->finish && !format->finish(reading, error))
         return false;
-    return ow_sieve_check(&sieve, reading, error);
+    return check_rows_left(reading, &filters, error);
 }
 
 static bool read_stream(OwReading *reading, OwStream *stream, GError **error)
 {
     if (!ow_stream_peek(stream, error))
         return false;
-    reading->format = ow_recognise_text(reading, stream);
-    if (!reading->format)
+    if (!ow_recognise_text(reading, stream))
         return read_table(reading, stream, error);
     adopt_format(reading);
     return reading->format->read_text(reading, stream, error);
@@ -177,6 +290,18 @@ static void clear_reading(OwReading *reading)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwReading, clear_reading)
 
+static void take_options(OwReading *reading)
+{
+    const char *as = ow_reading_option(reading, "as");
+    g_autofree char *layers = g_ascii_strdown(as ? as : "", -1);
+    reading->as = g_strsplit(layers, "-", 2);
+    const char *least = ow_reading_option(reading, "min");
+    reading->least = least ? g_ascii_strtod(least, NULL) : 0;
+    const char *threshold = ow_reading_option(reading, "threshold");
+    reading->threshold = threshold ? g_ascii_strtod(threshold, NULL) : INFINITY;
+    reading->unweighted = g_strcmp0(ow_reading_option(reading, "weight"), "none") == 0;
+}
+
 /* A study's meta file knows best. */
 static bool find_kind(OwReading *reading, const OwStream *stream, GError **error)
 {
@@ -184,7 +309,7 @@ static bool find_kind(OwReading *reading, const OwStream *stream, GError **error
     g_autofree char *path = profiles ? g_canonicalize_filename(stream->name, NULL) : NULL;
     reading->profile = profiles ? g_hash_table_lookup(profiles, path) : NULL;
     if (reading->profile && reading->profile->useless)
-        return ow_needless(error, "%s: its meta file says %s", stream->name, reading->profile->useless);
+        return ow_refuse_as(OW_NEEDLESS, reading, error, "its meta file says %s", reading->profile->useless);
     const char *option = ow_reading_option(reading, "kind");
     while (reading->kind < OW_KINDS && !(option && ow_text_is(option, ow_kind_name(reading->kind))))
         reading->kind++;
@@ -212,19 +337,14 @@ OwSource *ow_read_source(OwStream *stream, const OwRequest *request, GError **er
     g_autoptr(OwSource) source = ow_source_new(stem, request->path);
     g_auto(OwReading) reading = {.source = source,
                                  .request = request,
+                                 .path = stream->name,
                                  .file = g_ascii_strdown(base, -1),
                                  .alone = request->alone && !stream->in_archive,
                                  .item = g_string_new(NULL),
                                  .site_place = OW_ABSENT,
                                  .patient_place = OW_ABSENT,
                                  .last_first = OW_NONE};
-    const char *as = ow_reading_option(&reading, "as");
-    g_autofree char *layers = g_ascii_strdown(as ? as : "", -1);
-    reading.as = g_strsplit(layers, "-", 2);
-    const char *least = ow_reading_option(&reading, "min");
-    if (least)
-        ow_parse_number(least, &reading.least);
-
+    take_options(&reading);
     if (!find_kind(&reading, stream, error) || !read_stream(&reading, stream, error) ||
         !ow_source_check_size(source, error))
         return NULL;

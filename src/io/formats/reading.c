@@ -1,10 +1,7 @@
 /* What formats call while they read. */
-#include <string.h>
-
-#include "base/text.h"
 #include "io/formats/format.h"
 
-enum { DETAIL_SIZE = 120, DETAIL_CELLS = 4, MOST_DROPS_LISTED = 2000000, MOST_NAMED = 8 };
+enum { DETAIL_SIZE = 120, DETAIL_CELLS = 4, MOST_DROPS_LISTED = 2000000 };
 
 const char *ow_reading_option(const OwReading *reading, const char *key)
 {
@@ -16,12 +13,6 @@ void *ow_reading_new_state(OwReading *reading, size_t size, GDestroyNotify clear
 {
     reading->free_state = clear;
     return reading->state = g_malloc0(size);
-}
-
-bool ow_reading_has_ending(const OwReading *reading, const char *ending)
-{
-    const char *found = g_strrstr(reading->file, ending);
-    return found && ow_text_is(found + strlen(ending), "|gz|bz2|xz|zst|txt");
 }
 
 bool ow_reading_has_no_samples(OwReading *reading)
@@ -101,6 +92,7 @@ bool ow_reading_link(OwReading *reading, const OwRow *row, OwCell from, OwCell t
 bool ow_reading_add_edge(OwReading *reading, const char *from, const char *to, double weight, GError **error)
 {
     OwRelation *edges = reading->relation;
+    weight = reading->unweighted ? 1 : weight;
     if (!(weight >= 0 && weight <= G_MAXFLOAT))
         return ow_fail(error,
                        "the edge from %.60s to %.60s has weight %g; weights are finite and not negative",
@@ -110,16 +102,16 @@ bool ow_reading_add_edge(OwReading *reading, const char *from, const char *to, d
     else if (weight < reading->least)
         reading->below_least++;
     else
-        ow_relation_add(edges, ow_names_add_cell(edges->from, ow_cell_of(from)),
-                        ow_names_add_cell(edges->to, ow_cell_of(to)), (float)weight);
+        ow_relation_add(edges, ow_names_add_text(edges->from, from), ow_names_add_text(edges->to, to),
+                        MAX((float)weight, G_MINFLOAT));
     return true;
 }
 
-bool ow_reading_check_edges(const OwReading *reading, const char *file, GError **error)
+bool ow_reading_check_edges(const OwReading *reading, GError **error)
 {
     return reading->relation->count > 0 ||
-           ow_unusable(error, "%s: %s", file,
-                       reading->below_least ? "no edge reaches min=; lower it" : "the graph has no edges");
+           ow_refuse(reading, error, "%s",
+                     reading->below_least ? "no edge reaches min=; lower it" : "the graph has no edges");
 }
 
 bool ow_reading_link_layers(OwReading *reading, const OwRow *row, const char *from_layer, OwCell from,
@@ -204,41 +196,14 @@ size_t ow_reading_forget_unassayed(OwReading *reading)
     return count;
 }
 
-GArray *ow_reading_unused_columns(const OwReading *reading, const size_t *used, size_t used_count)
+bool ow_refuse_as(OwUnusableCode code, const OwReading *reading, GError **error, const char *format, ...)
 {
-    GArray *unused = g_array_new(false, false, sizeof(size_t));
-    const OwRow *top = ow_sheet_top(&reading->sheet);
-    for (size_t place = 0; top && place < top->width; place++) {
-        bool is_used = place == reading->places[0] || place == reading->places[1] ||
-                       place == reading->site_place || place == reading->patient_place;
-        for (size_t i = 0; i < used_count; i++)
-            is_used = is_used || used[i] == place;
-        if (!is_used)
-            g_array_append_val(unused, place);
-    }
-    return unused;
-}
-
-void ow_reading_report_unused(OwReading *reading, const GArray *unused)
-{
-    const OwRow *header = reading->sheet.header;
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (unsigned i = 0; i < unused->len; i++) {
-        size_t place = g_array_index(unused, size_t, i);
-        if (!header && !ow_sheet_all(&reading->sheet, place, ow_cell_is_missing))
-            g_ptr_array_add(names, g_strdup_printf("%zu", place + 1));
-        else if (header && !ow_text_is(ow_row_cell(header, place).text, "|fold"))
-            g_ptr_array_add(names, g_strdup(header->cells[place].text));
-    }
-    g_autofree char *list = ow_list_names((const char *const *)names->pdata, names->len, MOST_NAMED);
-    if (names->len > 0)
-        ow_source_report(reading->source, "columns not used: %s", list);
-}
-
-bool ow_reading_fail_no_samples(const OwReading *reading, GError **error)
-{
-    return ow_unusable_as(OW_UNKNOWN_LAYERS, error, "%s: alterations with no column of samples",
-                          reading->sheet.row.file);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_set_error(error, OW_UNUSABLE, code, "%s: %s", reading->path, cause);
+    return false;
 }
 
 bool ow_reading_fail_wide_row(const OwReading *reading, const OwRow *row, GError **error)

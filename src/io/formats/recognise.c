@@ -1,7 +1,5 @@
 #include "io/formats/recognise.h"
 
-#include <string.h>
-
 #include "io/formats/cohorts/alteration_columns.h"
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
@@ -25,14 +23,30 @@ static const OwFormat *format_at(unsigned index)
     return NULL;
 }
 
-const OwFormat *ow_recognise_text(const OwReading *reading, const OwStream *stream)
+static void assume(OwReading *reading, const OwFormat *format)
+{
+    reading->format = format;
+    reading->from = format->from;
+    reading->to = format->to;
+    memcpy(reading->places, format->places, sizeof reading->places);
+}
+
+static bool has_ending(const OwReading *reading)
+{
+    const char *ending = reading->format->ending;
+    const char *found = ending ? g_strrstr(reading->file, ending) : NULL;
+    return found && ow_text_is(found + strlen(ending), "|gz|bz2|xz|zst|txt");
+}
+
+bool ow_recognise_text(OwReading *reading, const OwStream *stream)
 {
     const OwFormat *format = NULL;
-    for (unsigned i = 0; (format = format_at(i)); i++)
-        if (format->is_text &&
-            ((format->ending && ow_reading_has_ending(reading, format->ending)) || format->is_text(stream)))
-            break;
-    return format;
+    for (unsigned i = 0; (format = format_at(i)); i++) {
+        assume(reading, format);
+        if (format->is_text && (has_ending(reading) || format->is_text(stream)))
+            return true;
+    }
+    return false;
 }
 
 static char *first_cells(const OwRow *row, const char *joint, size_t most)
@@ -47,18 +61,8 @@ static char *first_cells(const OwRow *row, const char *joint, size_t most)
 
 static bool matches_pattern(const OwSheet *sheet, const char *pattern)
 {
-    if (!ow_sheet_sample(sheet, 0))
-        return false;
     g_autofree char *cells = first_cells(ow_sheet_sample(sheet, 0), "\t", OW_MAX_COLUMNS);
     return g_regex_match_simple(pattern, cells, G_REGEX_CASELESS | G_REGEX_ANCHORED, 0);
-}
-
-static void assume(OwReading *reading, const OwFormat *format)
-{
-    reading->format = format;
-    reading->from = format->from;
-    reading->to = format->to;
-    memcpy(reading->places, format->places, sizeof reading->places);
 }
 
 static bool try_formats(OwReading *reading, OwRecognition evidence)
@@ -66,11 +70,13 @@ static bool try_formats(OwReading *reading, OwRecognition evidence)
     const OwRow *header = reading->sheet.header;
     const OwFormat *format = NULL;
     for (unsigned i = 0; (format = format_at(i)); i++) {
-        if (format->evidence != evidence || format->read_text)
+        bool applies = evidence == OW_BY_PATTERN
+                           ? format->pattern && matches_pattern(&reading->sheet, format->pattern)
+                           : format->evidence == evidence;
+        if (!applies || format->read_text)
             continue;
         assume(reading, format);
         if ((!header || ow_header_match(header, format->columns, reading->places)) &&
-            (!format->pattern || matches_pattern(&reading->sheet, format->pattern)) &&
             (!format->recognise || format->recognise(reading)))
             return true;
     }
@@ -81,10 +87,9 @@ static bool try_endings(OwReading *reading)
 {
     const OwFormat *format = NULL;
     for (unsigned i = 0; (format = format_at(i)); i++) {
-        if (format->ending && !format->is_text && ow_reading_has_ending(reading, format->ending)) {
-            assume(reading, format);
+        assume(reading, format);
+        if (has_ending(reading))
             return true;
-        }
     }
     return false;
 }
@@ -137,13 +142,14 @@ static bool refuse_layout(OwReading *reading, GError **error)
     bool has_header = ow_first_row_is_header(sheet);
     const OwRow *top = ow_sheet_top(sheet);
     if (!top)
-        return ow_unusable_as(OW_NO_ROWS, error, "%s: the file has no rows", sheet->row.file);
+        return ow_refuse_as(OW_NO_ROWS, reading, error, "the file has no rows");
     g_autofree char *shown = first_cells(top, " | ", CELLS_SHOWN);
     if (has_header && ow_header_find(top, OW_GENE_HEADINGS) != OW_ABSENT &&
         ow_find_class_column(sheet, NULL, 0) != OW_ABSENT)
-        return ow_reading_fail_no_samples(reading, error);
-    return ow_unusable_as(OW_UNKNOWN_LAYERS, error, "%s:%zu: %s (%s)", top->file, top->line,
-                          has_header || top->count > 3 ? "unknown layout" : "no header that is known", shown);
+        return ow_refuse_as(OW_UNKNOWN_LAYERS, reading, error, OW_NO_SAMPLES);
+    g_set_error(error, OW_UNUSABLE, OW_UNKNOWN_LAYERS, "%s:%zu: %s (%s)", top->file, top->line,
+                has_header || top->count > 3 ? "unknown layout" : "no header that is known", shown);
+    return false;
 }
 
 /* Annotators copy a VCF's preamble into their tables, so only the header tells. */
@@ -161,20 +167,17 @@ bool ow_recognise_table(OwReading *reading, GError **error)
 {
     OwSheet *sheet = &reading->sheet;
     if (is_vcf(sheet))
-        return ow_unusable(error,
-                           "%s: a VCF, which has no columns of genes and classes; make a MAF of it with "
-                           "vcf2maf or GATK's Funcotator",
-                           sheet->row.file);
+        return ow_refuse(reading, error,
+                         "a VCF, which has no columns of genes and classes; make a MAF of it with vcf2maf or "
+                         "GATK's Funcotator");
     ow_sheet_set_headerless(sheet);
     if (!ow_find_named_columns(reading, error))
         return false;
     if (ow_reading_is_described(reading))
         return try_named_columns(reading) ||
-               ow_unusable_as(OW_UNKNOWN_LAYERS, error, "%s: those columns make no table", sheet->row.file);
+               ow_refuse_as(OW_UNKNOWN_LAYERS, reading, error, "those columns make no table");
     ow_sheet_set_headerless(sheet);
-    if (try_endings(reading) || try_headers(reading, OW_BY_HEADER) ||
-        try_headerless(reading, OW_BY_PATTERN) || try_headers(reading, OW_BY_LOOSE_HEADER) ||
-        try_headerless(reading, OW_BY_SHAPE))
-        return true;
-    return refuse_layout(reading, error);
+    return try_endings(reading) || try_headers(reading, OW_BY_HEADER) ||
+           try_headerless(reading, OW_BY_PATTERN) || try_headers(reading, OW_BY_LOOSE_HEADER) ||
+           try_headerless(reading, OW_BY_SHAPE) || refuse_layout(reading, error);
 }

@@ -5,5 +5,5 @@
 
 /* Sets the reading's format, header and places. */
 bool ow_recognise_table(OwReading *reading, GError **error);
-/* NULL if the stream is none of the formats that are no tables. */
-const OwFormat *ow_recognise_text(const OwReading *reading, const OwStream *stream);
+/* The same for the formats that are no tables; false if the stream is none of them. */
+bool ow_recognise_text(OwReading *reading, const OwStream *stream);

@@ -198,6 +198,12 @@ bool ow_cell_is_number(OwCell cell)
     return !g_ascii_isalpha(cell.text[0]) && (parse_plain(cell, &number) || parse_written(cell, &number));
 }
 
+double ow_cell_number(OwCell cell)
+{
+    double number = 0;
+    return parse_written(cell, &number) ? number : g_ascii_strtod(cell.text, NULL);
+}
+
 bool ow_cell_is_flag(OwCell cell)
 {
     return ow_text_is(cell.text, "0|1|0.0|false|true") || g_str_equal(cell.text, "1.0");

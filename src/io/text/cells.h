@@ -59,6 +59,8 @@ bool ow_cell_is_missing(OwCell cell);
  * copied into `buffer`. False at the end of the list. */
 bool ow_cell_next_item(OwCell *list, const char *separators, GString *buffer);
 bool ow_cell_is_number(OwCell cell);
+/* For judging a column. Other text gives the number that it starts with, or 0. */
+double ow_cell_number(OwCell cell);
 bool ow_cell_is_flag(OwCell cell); /* 0, 1, FALSE or TRUE */
 /* A finite number, with a decimal point or comma. */
 bool ow_cell_parse(const OwRow *row, OwCell cell, double *number, GError **error);

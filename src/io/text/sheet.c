@@ -12,8 +12,8 @@ enum {
 };
 
 #define NAME_HEADINGS                                                                                        \
-    "gene|gene1|gene a|gene symbol|hugo symbol|symbol|sample|sample id|patient|id|name|source|from|node1|"   \
-    "protein1"
+    "gene|gene1|gene a|gene symbol|hugo symbol|symbol|sample|sample id|patient|"                             \
+    "id|name|source|from|node1|protein1"
 
 typedef struct {
     char *text;

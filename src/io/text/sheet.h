@@ -38,6 +38,11 @@ static inline const OwRow *ow_sheet_top(const OwSheet *sheet)
 {
     return sheet->header ? sheet->header : ow_sheet_sample(sheet, 0);
 }
+/* "" if the column or the whole sheet has none. */
+static inline const char *ow_sheet_heading(const OwSheet *sheet, size_t place)
+{
+    return sheet->header ? ow_row_cell(sheet->header, place).text : "";
+}
 /* Of the first rows of data that have anything there, the share that fit; 0 if none has. */
 double ow_sheet_share(const OwSheet *sheet, size_t place, bool (*fits)(const char *text));
 /* Whether the column only numbers the rows: it has no real heading, and whole numbers. */

@@ -17,9 +17,7 @@ typedef enum {
     OW_UNKNOWN_LAYERS, /* the names that other files have may yet settle it */
 } OwUnusableCode;
 #define OW_START_OVER g_quark_from_static_string("oncowalk-start-over")
-#define ow_unusable_as(code, error, ...) (g_set_error(error, OW_UNUSABLE, code, __VA_ARGS__), ow_false())
-#define ow_unusable(error, ...) ow_unusable_as(OW_NOT_UNDERSTOOD, error, __VA_ARGS__)
-#define ow_needless(error, ...) ow_unusable_as(OW_NEEDLESS, error, __VA_ARGS__)
+#define ow_unusable(error, ...) (g_set_error(error, OW_UNUSABLE, OW_NOT_UNDERSTOOD, __VA_ARGS__), ow_false())
 
 typedef struct OwStream OwStream;
 struct OwStream {

@@ -86,7 +86,7 @@ size_t ow_find_class_column(const OwSheet *sheet, const size_t *taken, size_t ta
     unsigned most = 0;
     for (size_t place = 0; place < MIN(ow_sheet_top(sheet)->count, MOST_COLUMNS_SEARCHED); place++) {
         /* These are a curator's remarks, in free text. */
-        bool is_free = !sheet->header || !ow_text_is(sheet->header->cells[place].text, "cbp driver*");
+        bool is_free = !ow_text_is(ow_sheet_heading(sheet, place), "cbp driver*");
         for (size_t i = 0; i < taken_count; i++)
             is_free = is_free && taken[i] != place;
         unsigned evidence = is_free ? class_evidence(sheet, place) : 0;
@@ -203,8 +203,7 @@ static void find_by_cells(OwReading *reading, OwAlterationColumn column, bool (*
             may_fit = fits(ow_row_cell(rows[i], place).text);
         double share = may_fit ? ow_sheet_share(sheet, place, fits) : 0;
         if (share <= best ||
-            (sheet->header && ow_heading_matches(sheet->header->cells[place].text,
-                                                 "norm|^n_|gnomad|exac|1000g|^exon|^intron")))
+            ow_heading_matches(ow_sheet_heading(sheet, place), "norm|^n_|gnomad|exac|1000g|^exon|^intron"))
             continue;
         best = share;
         reading->places[column] = place;
@@ -219,8 +218,7 @@ static void find_classes(OwReading *reading)
     size_t taken[] = {reading->places[OW_SAMPLE_COLUMN], reading->places[OW_GENE_COLUMN], *second};
     /* Some MAFs have only SNP and DEL for classes. */
     bool is_maf =
-        *class != OW_ABSENT && ow_text_is(sheet->header->cells[*class].text, "variant classification") &&
-        ow_sheet_sample(sheet, 0) &&
+        ow_text_is(ow_sheet_heading(sheet, *class), "variant classification") && ow_sheet_sample(sheet, 0) &&
         !ow_text_is(ow_row_cell(ow_sheet_sample(sheet, 0), *class).text, "|" VARIANT_TYPES "|del*|sub*");
     if (*class == OW_ABSENT)
         *class = ow_find_class_column(sheet, taken, G_N_ELEMENTS(taken));
@@ -269,16 +267,13 @@ static void find_class_or_value(OwReading *reading)
             places[column] = OW_ABSENT;
 }
 
-bool ow_find_alteration_columns(OwReading *reading)
+bool ow_find_alteration_columns(OwReading *reading, size_t sample_place, size_t gene_place)
 {
     size_t *places = reading->places;
-    size_t first = places[0];
-    size_t second = places[1];
     find_by_headings(reading);
-    /* A list of pairs has found its two columns already. */
-    if (first != second) {
-        places[OW_SAMPLE_COLUMN] = first;
-        places[OW_GENE_COLUMN] = second;
+    if (sample_place != OW_ABSENT) {
+        places[OW_SAMPLE_COLUMN] = sample_place;
+        places[OW_GENE_COLUMN] = gene_place;
     }
     take_named_columns(reading);
     if (places[OW_GENE_COLUMN] == OW_ABSENT || places[OW_GENE_COLUMN] == places[OW_SAMPLE_COLUMN])

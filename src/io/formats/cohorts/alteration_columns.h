@@ -31,23 +31,9 @@ typedef enum {
     OW_ALTERATION_COLUMNS
 } OwAlterationColumn;
 
-/* Sets the reading's places; false if the table is no cohort. That of the sample may be OW_ABSENT. */
-bool ow_find_alteration_columns(OwReading *reading);
+/* Sets the reading's places; false if the table is no cohort. That of the sample may be OW_ABSENT.
+ * A list of pairs gives the two columns that it has found; others give OW_ABSENT. */
+bool ow_find_alteration_columns(OwReading *reading, size_t sample_place, size_t gene_place);
 size_t ow_count_genotype_columns(const OwSheet *sheet);
 /* The column whose first cells are classes of alterations, under any heading; or OW_ABSENT. */
 size_t ow_find_class_column(const OwSheet *sheet, const size_t *taken, size_t taken_count);
-
-static inline bool ow_names_no_gene(OwCell gene)
-{
-    bool may_be_word = gene.length >= strlen("unknown") && strchr("UuIi", gene.text[0]);
-    return ow_cell_is_missing(gene) ||
-           (may_be_word && ow_text_is(gene.text, "unknown|intragenic*|intergenic*"));
-}
-
-/* The symbol, or without one the Entrez id, or else nothing. */
-static inline OwCell ow_symbol_or_id(OwCell symbol, OwCell id)
-{
-    if (!ow_names_no_gene(symbol))
-        return symbol;
-    return g_ascii_strtod(id.text, NULL) > 0 ? id : ow_cell_of("");
-}

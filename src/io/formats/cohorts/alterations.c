@@ -1,10 +1,9 @@
-#include "io/formats/cohorts/alterations.h"
-
-#include "base/text.h"
+/* Cohorts with a row for each alteration: MAFs, the exports of COSMIC, ICGC, DepMap and ANNOVAR, cBioPortal's
+ * long files, and plain pairs of a sample and a gene. */
+#include "data/builtin/human_genes.h"
 #include "data/names/spelling.h"
 #include "io/formats/cohorts/alteration_columns.h"
-#include "io/formats/cohorts/fusions.h"
-#include "io/formats/cohorts/row_classes.h"
+#include "io/formats/cohorts/classes.h"
 #include "io/formats/cohorts/values.h"
 #include "io/formats/cohorts/variant_cells.h"
 #include "io/formats/cohorts/variant_repeats.h"
@@ -34,9 +33,7 @@ static bool has_column(const OwReading *reading, OwAlterationColumn column)
 
 static bool has_heading(const OwReading *reading, OwAlterationColumn column, const char *headings)
 {
-    const OwRow *header = reading->sheet.header;
-    return header && has_column(reading, column) &&
-           ow_text_is(ow_row_cell(header, reading->places[column]).text, headings);
+    return ow_text_is(ow_sheet_heading(&reading->sheet, reading->places[column]), headings);
 }
 
 /* A MAF may start with "#sequenced_samples: A B C", which includes those that have no variant. */
@@ -50,25 +47,18 @@ static void enrol_sequenced_samples(OwReading *reading)
         for (size_t place = 0; place < row->count; place++)
             for (OwCell list = ow_cell_of(row->cells[place].text + (place ? 0 : strlen(MARK)));
                  ow_cell_next_item(&list, " ,", reading->item);)
-                ow_names_add_cell(reading->samples, ow_cell_of(reading->item->str));
+                ow_names_add_text(reading->samples, reading->item->str);
     }
 }
 
-static bool attend_to_unused_columns(OwReading *reading, GError **error)
+static OwRowEvidence evidence_in_rows(const OwReading *reading)
 {
-    bool has_classes = has_column(reading, OW_CLASS_COLUMN) || reading->kind == OW_FUSION;
-    bool has_calls = has_classes || has_column(reading, OW_VALUE_COLUMN) ||
+    if (has_column(reading, OW_CLASS_COLUMN) || reading->kind == OW_FUSION)
+        return OW_ROWS_HAVE_CLASSES;
+    bool has_calls = has_column(reading, OW_VALUE_COLUMN) ||
                      has_heading(reading, OW_CALL_COLUMN, "regulation") ||
                      has_column(reading, OW_CHANGE_COLUMN) || has_column(reading, OW_REFERENCE_COLUMN);
-    g_autoptr(GArray) unused = ow_reading_unused_columns(reading, reading->places, OW_ALTERATION_COLUMNS);
-    for (unsigned i = 0; i < unused->len; i++) {
-        ow_watch_column(reading, g_array_index(unused, size_t, i), !has_classes);
-        if (!has_calls && !ow_check_not_measurement(reading, g_array_index(unused, size_t, i), error))
-            return false;
-    }
-    if (!has_classes)
-        ow_reading_report_unused(reading, unused);
-    return true;
+    return has_calls ? OW_ROWS_ARE_LINKS : OW_ROWS_MAY_BE_UNALTERED;
 }
 
 static const char *name_of_layout(const OwReading *reading)
@@ -97,12 +87,11 @@ static bool begin_alterations(OwReading *reading, GError **error)
 {
     /* Two are a tumor and its normal. */
     if (!has_column(reading, OW_SAMPLE_COLUMN) && ow_count_genotype_columns(&reading->sheet) > 2)
-        return ow_unusable(error,
-                           "%s: a column of genotypes for each sample; give each sample's variants rows "
-                           "of their own, as vcf2maf does",
-                           reading->sheet.row.file);
+        return ow_refuse(reading, error,
+                         "a column of genotypes for each sample; give each sample's variants rows of their "
+                         "own, as vcf2maf does");
     if (!has_column(reading, OW_SAMPLE_COLUMN) && !ow_reading_names(reading, "sample"))
-        return ow_reading_fail_no_samples(reading, error);
+        return ow_refuse_as(OW_UNKNOWN_LAYERS, reading, error, OW_NO_SAMPLES);
     Alterations *table = ow_reading_new_state(reading, sizeof *table, clear_alterations);
     *table = (Alterations){
         .values = has_column(reading, OW_VALUE_COLUMN) ? ow_values_new(reading) : NULL,
@@ -130,7 +119,9 @@ static bool begin_alterations(OwReading *reading, GError **error)
         ow_source_report(reading->source, "its classes give the kind, so kind= is not used");
     enrol_sequenced_samples(reading);
     bool is_known = table->is_maf || (table->is_cosmic && has_column(reading, OW_CLASS_COLUMN));
-    return is_known || reading->profile || attend_to_unused_columns(reading, error);
+    return is_known || reading->profile ||
+           ow_attend_to_unused_columns(reading, reading->places, OW_ALTERATION_COLUMNS,
+                                       evidence_in_rows(reading), error);
 }
 
 /* Whether the row breaks off in its sample's name, and leaves the start of an earlier one. */
@@ -174,6 +165,79 @@ static void enrol_sample(OwReading *reading, const OwRow *row)
                             ow_row_column(row, OW_CLASSIFICATION_COLUMN));
 }
 
+static bool names_no_gene(OwCell gene)
+{
+    bool may_be_word = gene.length >= strlen("unknown") && strchr("UuIi", gene.text[0]);
+    return ow_cell_is_missing(gene) ||
+           (may_be_word && ow_text_is(gene.text, "unknown|intragenic*|intergenic*"));
+}
+
+/* The symbol, or without one the Entrez id, or else nothing. */
+static OwCell symbol_or_id(OwCell symbol, OwCell id)
+{
+    if (!names_no_gene(symbol))
+        return symbol;
+    return g_ascii_strtod(id.text, NULL) > 0 ? id : ow_cell_of("");
+}
+
+/* It alters both genes, and each has the other as its partner. */
+static bool read_fusion(OwReading *reading, const OwRow *row, OwCell gene, OwCell partner)
+{
+    OwCell genes[] = {gene, partner};
+    /* Arriba lists the neighbors of a breakpoint between genes, as in A(1200),B(300). */
+    for (unsigned end = 0; end < G_N_ELEMENTS(genes); end++)
+        genes[end] = symbol_or_id(strstr(genes[end].text, "),") ? ow_cell_of("") : genes[end],
+                                  ow_row_column(row, OW_GENE_ID_COLUMN + end));
+    bool named[] = {genes[0].length > 0, genes[1].length > 0 && !g_str_equal(genes[0].text, genes[1].text)};
+    for (size_t end = 0; end < G_N_ELEMENTS(genes); end++) {
+        OwVariant fusion = {.class = OW_REARRANGEMENT, .counts = true};
+        fusion.change = named[!end] ? genes[!end].text : NULL;
+        if (named[end])
+            ow_relation_add_variant(reading->relation, reading->last_first,
+                                    ow_names_add_cell(reading->relation->to, genes[end]), &fusion);
+    }
+    return named[0] || named[1] || ow_reading_drop(reading, row, "a missing name");
+}
+
+/* Remarks may follow, as in "EML4-ALK fusion". */
+static char *first_word(const char *text, size_t most)
+{
+    size_t start = MIN(strspn(text, " -:"), most);
+    return g_strndup(text + start, MIN(strcspn(text + start, " "), most - start));
+}
+
+/* Symbols have dashes of their own, as NKX2-1 does. */
+static const char *dash_between_genes(const char *name)
+{
+    for (const char *dash = strchr(name, '-'); dash; dash = strchr(dash + 1, '-')) {
+        g_autofree char *left = first_word(name, (size_t)(dash - name));
+        g_autofree char *right = first_word(dash, SIZE_MAX);
+        if (ow_is_human_gene(left) && (ow_is_human_gene(right) || names_no_gene(ow_cell_of(right))))
+            return dash;
+    }
+    return NULL;
+}
+
+/* Such as EML4--ALK, BCR::ABL1, TMPRSS2-ERG and EGFR-intragenic. */
+static bool read_fusion_name(OwReading *reading, const OwRow *row, OwCell name, GError **error)
+{
+    bool names_pairs = has_heading(reading, OW_GENE_COLUMN, "fusion*");
+    const char *joint = strstr(name.text, "--") ? strstr(name.text, "--") : strchr(name.text, ':');
+    if (!joint && (names_pairs || !ow_is_human_gene(name.text)))
+        joint = dash_between_genes(name.text);
+    if (!joint && names_pairs && !ow_is_human_gene(name.text)) {
+        joint = strchr(name.text, '-');
+        if (joint != strrchr(name.text, '-'))
+            return ow_row_fail(row, error, "which two genes does \"%.60s\" join? Write it as A::B",
+                               name.text);
+    }
+    if (!joint)
+        return read_fusion(reading, row, name, ow_cell_of(""));
+    g_autofree char *gene = first_word(name.text, (size_t)(joint - name.text));
+    g_autofree char *partner = first_word(joint, SIZE_MAX);
+    return read_fusion(reading, row, ow_cell_of(gene), ow_cell_of(partner));
+}
+
 static void read_locus(const OwRow *row, OwVariant *variant)
 {
     OwCell reference = ow_row_column(row, OW_REFERENCE_COLUMN);
@@ -191,7 +255,7 @@ static bool read_effect(OwReading *reading, const OwRow *row, const OwCell *cell
     Alterations *table = reading->state;
     OwVariant variant = {0};
     ow_parse_protein_change(cells[OW_CHANGE_CELL], reading->item, &variant);
-    uint8_t meaning = ow_meaning_of_row(&table->classes, row, cells, variant.change);
+    unsigned meaning = ow_meaning_of_row(&table->classes, row, cells, variant.change);
     if (meaning == OW_WORD_UNALTERED)
         return ow_reading_drop(reading, row, NOT_ALTERED);
     if (meaning == OW_WORD_SHALLOW)
@@ -206,7 +270,7 @@ static bool read_effect(OwReading *reading, const OwRow *row, const OwCell *cell
     }
     unsigned class = meaning & ~OW_COUNTS;
     if (class == OW_REARRANGEMENT && strpbrk(cells[OW_GENE_CELL].text, "-:"))
-        return ow_read_fusion_name(reading, row, cells[OW_GENE_CELL], error);
+        return read_fusion_name(reading, row, cells[OW_GENE_CELL], error);
     if (gene == OW_NONE)
         gene = ow_names_add_cell(reading->relation->to, cells[OW_GENE_CELL]);
     if (class == OW_WORD_UPSTREAM) {
@@ -240,7 +304,7 @@ static bool read_listed_effects(OwReading *reading, const OwRow *row, const OwCe
         for (unsigned cell = 0; cell < OW_EFFECT_CELLS; cell++)
             items[cell] =
                 is_paired[cell] ? ow_cell_of(g_strstrip(((GStrv)lists->pdata[cell])[i])) : cells[cell];
-        if (!ow_names_no_gene(items[OW_GENE_CELL]) && !read_effect(reading, row, items, OW_NONE, error))
+        if (!names_no_gene(items[OW_GENE_CELL]) && !read_effect(reading, row, items, OW_NONE, error))
             return false;
     }
     return true;
@@ -283,8 +347,8 @@ static bool read_alteration(OwReading *reading, const OwRow *row, GError **error
     Alterations *table = reading->state;
     OwCell gene = ow_row_column(row, OW_GENE_COLUMN);
     if (reading->last_first != OW_NONE && has_column(reading, OW_PARTNER_COLUMN))
-        return ow_read_fusion(reading, row, gene, ow_row_column(row, OW_PARTNER_COLUMN));
-    gene = ow_symbol_or_id(gene, ow_row_column(row, OW_GENE_ID_COLUMN));
+        return read_fusion(reading, row, gene, ow_row_column(row, OW_PARTNER_COLUMN));
+    gene = symbol_or_id(gene, ow_row_column(row, OW_GENE_ID_COLUMN));
     if (reading->last_first == OW_NONE || gene.length == 0)
         return ow_reading_drop(reading, row, "a missing name");
     /* COSMIC calls a gene's other transcripts GENE_ENST00000123456. */
@@ -303,24 +367,23 @@ static bool read_alteration(OwReading *reading, const OwRow *row, GError **error
         ow_cell_is_missing(ow_row_column(row, OW_CALL_COLUMN)))
         return ow_reading_drop(reading, row, "a missing call");
     if (reading->kind == OW_FUSION && strpbrk(gene.text, "-:"))
-        return ow_read_fusion_name(reading, row, gene, error);
+        return read_fusion_name(reading, row, gene, error);
     return read_effects(reading, row, gene, error);
 }
 
 static bool report_classes(OwReading *reading, GError **error)
 {
     const Alterations *table = reading->state;
-    const char *file = reading->sheet.row.file;
     size_t kept = reading->relation->count;
     g_autofree char *unknown = ow_list_unknown_classes(&table->classes);
     bool chosen = ow_reading_option(reading, "variants");
     if (table->unknown > kept && !chosen)
-        return ow_unusable(error,
-                           "%s: most rows have no class that is known%s%s; name those that count with "
-                           "variants=nonsilent,WORD, count all with variants=all, or pick another class=",
-                           file, unknown ? ": " : "", unknown ? unknown : "");
+        return ow_refuse(reading, error,
+                         "most rows have no class that is known%s%s; name those that count with "
+                         "variants=nonsilent,WORD, count all with variants=all, or pick another class=",
+                         unknown ? ": " : "", unknown ? unknown : "");
     if (chosen && kept > 0 && kept == table->background && reading->alone && !reading->request->one_of_many)
-        return ow_unusable(error, "%s: no variant is of a class that variants= names", file);
+        return ow_refuse(reading, error, "no variant is of a class that variants= names");
     if (unknown && table->unknown > 0)
         ow_source_report(reading->source, "unknown classes, which variants=nonsilent,WORD would count: %s",
                          unknown);
@@ -336,7 +399,7 @@ static bool finish_alterations(OwReading *reading, GError **error)
     if (has_column(reading, OW_SAMPLE_ID_COLUMN))
         ow_drop_needless_ids(reading->samples);
     /* Without zeros, a table of values lists only what was found. */
-    if (table->values && ow_values_have_zeros(table->values))
+    if (table->values && table->values->zeros)
         reading->relation->flags |= OW_NAMES_ASSAYED_GENES;
     else
         ow_reading_forget_unassayed(reading);
@@ -381,8 +444,7 @@ static bool lacks_variant(const char *genotype)
 static bool recognise_alterations(OwReading *reading)
 {
     OwKind kind = reading->kind;
-    reading->places[0] = reading->places[1] = 0;
-    if (!ow_reading_names(reading, "from") && ow_find_alteration_columns(reading))
+    if (!ow_reading_names(reading, "from") && ow_find_alteration_columns(reading, OW_ABSENT, OW_ABSENT))
         return true;
     reading->kind = kind;
     return false;
@@ -407,13 +469,3 @@ const OwFormat ow_alteration_formats[] = {
      .read_row = read_alteration, .finish = finish_alterations},
     {0},
 };
-
-bool ow_read_as_alterations(OwReading *reading, size_t sample_place, size_t gene_place)
-{
-    reading->format = ow_alteration_formats;
-    reading->from = "sample";
-    reading->to = "gene";
-    reading->places[OW_SAMPLE_COLUMN] = sample_place;
-    reading->places[OW_GENE_COLUMN] = gene_place;
-    return ow_find_alteration_columns(reading);
-}

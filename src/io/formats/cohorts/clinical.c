@@ -2,7 +2,6 @@
  * A patient may have several rows, as for each treatment or visit, and those are merged. */
 #include <math.h>
 
-#include "base/text.h"
 #include "data/cohort/cohort.h"
 #include "data/cohort/follow_up_columns.h"
 #include "io/formats/columns.h"
@@ -122,8 +121,9 @@ static Column column_at(const OwReading *reading, size_t place)
     return column;
 }
 
-static bool begin_table(OwReading *reading, const char *layer)
+static bool begin_table(OwReading *reading, GError **error G_GNUC_UNUSED)
 {
+    const char *layer = reading->format->layer;
     const OwRow *header = reading->sheet.header;
     skip_further_headers(&reading->sheet, reading->places[0]);
     ow_reading_expect_samples(reading, layer);
@@ -145,21 +145,6 @@ static bool begin_table(OwReading *reading, const char *layer)
     if (genes > 1 && 2 * genes >= header->count)
         ow_source_report(reading->source, "as=sample-gene would read its columns of genes as a cohort");
     return true;
-}
-
-static bool begin_samples(OwReading *reading, GError **error G_GNUC_UNUSED)
-{
-    return begin_table(reading, "sample");
-}
-
-static bool begin_patients(OwReading *reading, GError **error G_GNUC_UNUSED)
-{
-    return begin_table(reading, "patient");
-}
-
-static bool begin_classifications(OwReading *reading, GError **error G_GNUC_UNUSED)
-{
-    return begin_table(reading, "classification");
 }
 
 /* NULL if the cell only marks a gap. Words such as Unknown stay, since users may want to pick by them. */
@@ -288,9 +273,8 @@ static bool report_merging(OwReading *reading, GError **error)
     /* Segments, fusions and cohorts of an unknown layout also have many rows for each sample. */
     if (conflicting->len > 0 && !table->has_follow_up &&
         !(reading->alone && reading->sheet.header->count > 3 && rows <= 2 * described))
-        return ow_unusable_as(OW_UNKNOWN_LAYERS, error,
-                              "%s: unknown layout: each %s has several rows, which differ in %s",
-                              reading->sheet.row.file, noun, list);
+        return ow_refuse_as(OW_UNKNOWN_LAYERS, reading, error,
+                            "unknown layout: each %s has several rows, which differ in %s", noun, list);
     if (rows > described)
         ow_source_report(reading->source, "merged into %zu %s%s%s", described, noun, ow_plural(described),
                          table->has_follow_up ? ", each with the latest follow-up" : "");
@@ -303,17 +287,18 @@ static bool report_merging(OwReading *reading, GError **error)
     return true;
 }
 
-#define CLINICAL_TABLE .evidence = OW_BY_LOOSE_HEADER, .whole_rows = true, .read_row = read_description
+#define CLINICAL_TABLE                                                                                       \
+    .evidence = OW_BY_LOOSE_HEADER, .whole_rows = true, .begin = begin_table, .read_row = read_description
 
 const OwFormat ow_clinical_formats[] = {
     {"clinical table", CLINICAL_TABLE,
-     .columns = {OW_SAMPLE_HEADINGS "|sample identifier|submitter id samples"}, .begin = begin_samples,
+     .columns = {OW_SAMPLE_HEADINGS "|sample identifier|submitter id samples"}, .layer = "sample",
      .recognise = recognise_clinical, .finish = report_merging},
-    {"clinical table of patients", CLINICAL_TABLE, .columns = {PATIENT_HEADINGS}, .begin = begin_patients,
+    {"clinical table of patients", CLINICAL_TABLE, .columns = {PATIENT_HEADINGS}, .layer = "patient",
      .recognise = recognise_clinical, .finish = report_merging},
-    {"clinical table", CLINICAL_TABLE, .columns = {"*"}, .begin = begin_samples, .takes_columns = true,
+    {"clinical table", CLINICAL_TABLE, .columns = {"*"}, .layer = "sample", .takes_columns = true,
      .recognise = recognise_by_samples, .finish = report_merging},
     {"COSMIC classification", CLINICAL_TABLE, .columns = {"cosmic phenotype id", "primary site"},
-     .begin = begin_classifications},
+     .layer = "classification"},
     {0},
 };

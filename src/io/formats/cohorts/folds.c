@@ -1,21 +1,15 @@
 #include "io/formats/cohorts/folds.h"
 
-#include <string.h>
-
-#include "base/text.h"
-#include "io/text/cells.h"
-#include "io/text/rows.h"
+#include "io/text/word_cache.h"
 
 enum { SAMPLE, GENE, FOLD };
 
 typedef struct {
-    const OwDataset *data;
     const OwSparse *links;
     unsigned most;
     GPtrArray *labels;
     const char **label_of; /* per link */
-    OwNames *names[FOLD];  /* so that each distinct name is looked up once */
-    GArray *nodes[FOLD];
+    OwWordCache samples, genes;
     size_t unmatched, conflicts;
 } Reading;
 
@@ -23,36 +17,32 @@ static void clear_reading(Reading *reading)
 {
     g_ptr_array_unref(reading->labels);
     g_free(reading->label_of);
-    g_array_unref(reading->nodes[SAMPLE]);
-    g_array_unref(reading->nodes[GENE]);
+    ow_word_cache_clear(&reading->samples);
+    ow_word_cache_clear(&reading->genes);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, clear_reading)
 
 static int compare_labels(const void *a, const void *b)
 {
-    /* So that fold 10 follows fold 9. */
-    g_autofree char *first = g_utf8_collate_key_for_filename(*(const char *const *)a, -1);
-    g_autofree char *second = g_utf8_collate_key_for_filename(*(const char *const *)b, -1);
-    return strcmp(first, second);
+    return ow_natural_order(*(const char *const *)a, *(const char *const *)b);
 }
 
-static uint32_t node_in(Reading *reading, const OwRow *row, unsigned column)
+static uint32_t find_sample(const char *name, const void *data)
 {
-    const char *name = ow_row_text(row, column);
-    uint32_t index = ow_names_add(reading->names[column], name, strlen(name));
-    if (index == reading->nodes[column]->len) {
-        uint32_t node = ow_dataset_find(reading->data, column == SAMPLE ? OW_SAMPLE : OW_GENE, name, NULL);
-        g_array_append_val(reading->nodes[column], node);
-    }
-    return g_array_index(reading->nodes[column], uint32_t, index);
+    return ow_dataset_find(data, OW_SAMPLE, name, NULL);
+}
+
+static uint32_t find_gene(const char *name, const void *data)
+{
+    return ow_dataset_find(data, OW_GENE, name, NULL);
 }
 
 static bool read_row(const OwRow *row, void *context, GError **error)
 {
     Reading *reading = context;
     const char *label = ow_row_text(row, FOLD);
-    uint32_t sample = node_in(reading, row, SAMPLE);
-    uint32_t gene = node_in(reading, row, GENE);
+    uint32_t sample = ow_word_meaning(&reading->samples, ow_row_column(row, SAMPLE));
+    uint32_t gene = ow_word_meaning(&reading->genes, ow_row_column(row, GENE));
     uint32_t entry =
         sample == OW_NONE || gene == OW_NONE ? OW_NONE : ow_sparse_find(reading->links, sample, gene);
     reading->unmatched += entry == OW_NONE;
@@ -68,7 +58,7 @@ static bool read_row(const OwRow *row, void *context, GError **error)
     label = reading->labels->pdata[index];
     const char **earlier = &reading->label_of[entry];
     reading->conflicts += *earlier && *earlier != label;
-    if (!*earlier || compare_labels(&label, earlier) < 0)
+    if (!*earlier || ow_natural_order(label, *earlier) < 0)
         *earlier = label;
     return true;
 }
@@ -77,17 +67,14 @@ uint8_t *ow_read_folds(const char *path, const OwDataset *data, const OwSparse *
                        uint8_t unlisted, unsigned *count, OwJob *job, GError **error)
 {
     uint32_t entries = ow_sparse_entries(links);
-    g_autoptr(OwSource) as_read = ow_source_new("folds", path);
-    g_auto(Reading) reading = {
-        data,
-        links,
-        most,
-        g_ptr_array_new_with_free_func(g_free),
-        g_new0(const char *, entries + 1),
-        .names = {ow_source_names(as_read, "sample"), ow_source_names(as_read, "gene")},
-        .nodes = {g_array_new(false, false, sizeof(uint32_t)), g_array_new(false, false, sizeof(uint32_t))}};
-    if (!ow_read_columns(path, (const char *const[]){"sample", "gene", "fold", NULL}, read_row, &reading, job,
-                         error))
+    g_auto(Reading) reading = {links,
+                               most,
+                               g_ptr_array_new_with_free_func(g_free),
+                               g_new0(const char *, entries + 1),
+                               .samples = {.read = find_sample, .context = data},
+                               .genes = {.read = find_gene, .context = data}};
+    static const char *const COLUMNS[] = {"sample", "gene", "fold", NULL};
+    if (!ow_read_columns(path, COLUMNS, read_row, &reading, job, error))
         return NULL;
     if (reading.labels->len == 0)
         return ow_fail_null(error, "%s gives a fold to no link of the loaded cohort", path);

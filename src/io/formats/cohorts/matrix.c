@@ -1,8 +1,6 @@
-/* Cohorts as a matrix of samples and genes, either way round. Its cells are numbers, or an oncoprint's words.
- */
+/* Cohorts as a matrix of samples and genes, either way round, with numbers or an oncoprint's words. */
 #include <math.h>
 
-#include "base/text.h"
 #include "io/formats/cohorts/classes.h"
 #include "io/formats/cohorts/values.h"
 #include "io/formats/cohorts/variant_cells.h"
@@ -85,13 +83,13 @@ static bool is_label(const OwReading *reading, size_t place)
 }
 
 /* cBioPortal writes "MUT: V600E" and "AMP (driver)", and describes a structural variant in free text. */
-static uint8_t read_word(const char *text, const void *context G_GNUC_UNUSED)
+static unsigned read_word(const char *text, const void *context G_GNUC_UNUSED)
 {
     g_autofree char *word = g_strndup(text, strcspn(text, ":("));
     if (g_regex_match_simple(" fusion|intragenic|within transcript|rearrangement", text,
                              G_REGEX_CASELESS | G_REGEX_RAW, 0))
         return OW_REARRANGEMENT;
-    return ow_text_is(word, "other") ? OW_UNCLASSIFIED : (uint8_t)ow_class_of_words(word);
+    return ow_text_is(word, "other") ? OW_UNCLASSIFIED : ow_class_of_words(word);
 }
 
 /* TP53 for TP53_mut and for cBioPortal's "TP53: MUT". */
@@ -154,15 +152,9 @@ static bool holds_values(const OwReading *reading, size_t place)
     return ow_sheet_share(sheet, place, is_value) >= 0.5 || ow_sheet_all(sheet, place, ow_cell_is_missing);
 }
 
-/* With samples as rows, only the headings and the size of the numbers tell a clinical table apart. */
-static bool looks_clinical(const OwSheet *sheet, size_t place)
+static bool is_small(OwCell cell)
 {
-    const char *heading = sheet->header->cells[place].text;
-    const OwRow *row = NULL;
-    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
-        if (fabs(g_ascii_strtod(ow_row_cell(row, place).text, NULL)) > 2)
-            return true;
-    return !ow_may_be_gene(heading);
+    return !(fabs(ow_cell_number(cell)) > 2);
 }
 
 static bool has_matrix_header(const OwReading *reading)
@@ -214,7 +206,9 @@ static bool recognise_matrix(OwReading *reading)
         if (!titled && ow_cell_is_number(header->cells[place]))
             return false;
         values++;
-        clinical += looks_clinical(&reading->sheet, place);
+        /* With samples as rows, only the headings and the size of the numbers tell a clinical table apart. */
+        clinical +=
+            !ow_may_be_gene(header->cells[place].text) || !ow_sheet_all(&reading->sheet, place, is_small);
     }
     /* With gene= alone, a few columns of numbers are a table of genes. */
     bool may_be_clinical = (orientation_of(reading) != ROWS_ARE_GENES || ow_reading_names(reading, "gene")) &&
@@ -243,21 +237,19 @@ static void add_columns(OwReading *reading, Matrix *matrix)
         else if (matrix->values && !holds_values(reading, place))
             ow_source_drop(reading->source, header->line, "a column of words", heading);
         else
-            matrix->nodes[place] = ow_names_add_cell(names, ow_cell_of(name));
+            matrix->nodes[place] = ow_names_add_text(names, name);
     }
 }
 
 static bool begin_matrix(OwReading *reading, GError **error)
 {
-    const OwRow *header = reading->sheet.header;
     Matrix *matrix = ow_reading_new_state(reading, sizeof *matrix, clear_matrix);
     matrix->orientation = orientation_of(reading);
     if (matrix->orientation == ROWS_UNKNOWN)
-        return ow_unusable(
-            error,
-            "%s:%zu: a matrix, but which way round? Add as=sample-gene if its rows are samples, "
-            "or as=gene-sample",
-            header->file, header->line);
+        return ow_unusable(error,
+                           "%s:%zu: a matrix, but which way round? Add as=sample-gene if its rows "
+                           "are samples, or as=gene-sample",
+                           reading->path, reading->sheet.header->line);
     matrix->words.read = read_word;
     if (!is_oncoprint(reading))
         matrix->values = ow_values_new(reading);
@@ -265,7 +257,7 @@ static bool begin_matrix(OwReading *reading, GError **error)
 
     add_columns(reading, matrix);
     return ow_names_count(reading->relation->from) + ow_names_count(reading->relation->to) > 0 ||
-           ow_unusable(error, "%s: a matrix with no column of a gene or a sample", header->file);
+           ow_refuse(reading, error, "a matrix with no column of a gene or a sample");
 }
 
 static void add_alteration(OwReading *reading, uint32_t sample, uint32_t gene, OwVariant *variant,
@@ -310,7 +302,7 @@ static bool read_words(OwReading *reading, const OwRow *row, uint32_t sample, ui
             meaning = ow_class_upstream_of(ow_names_text(reading->relation->to, gene));
         if (meaning == OW_WORD_INDEL)
             meaning = ow_text_is(word, "del*") ? OW_DELETION : OW_UNCLASSIFIED;
-        if (meaning == OW_WORD_SHALLOW && g_strcmp0(ow_reading_option(reading, "threshold"), "1") == 0)
+        if (meaning == OW_WORD_SHALLOW && reading->threshold == 1)
             meaning = ow_class_of_shallow(word);
         matrix->shallow += meaning == OW_WORD_SHALLOW;
         if (meaning < OW_CLASSES)
@@ -380,7 +372,7 @@ static bool finish_matrix(OwReading *reading, GError **error)
                          matrix->shallow);
     ow_reading_name_format(reading, g_strdup("oncoprint matrix"));
     return reading->relation->count > 0 ||
-           ow_unusable(error, "%s: an oncoprint in which nothing is altered", reading->sheet.row.file);
+           ow_refuse(reading, error, "an oncoprint in which nothing is altered");
 }
 
 const OwFormat ow_matrix_formats[] = {

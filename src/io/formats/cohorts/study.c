@@ -1,8 +1,6 @@
 /* The files of a cBioPortal study that hold no alterations: meta files, case lists and gene panels. */
 #include "io/formats/cohorts/study.h"
 
-#include "base/text.h"
-
 enum { MOST_FIELDS = 200 };
 
 #define FIELD_NAMES                                                                                          \
@@ -151,32 +149,33 @@ static OwKind kind_of_case_list(GHashTable *fields)
     return OW_KINDS;
 }
 
-static bool read_case_list(OwReading *reading, GHashTable *fields, const char *file, GError **error)
+static bool read_case_list(OwReading *reading, GHashTable *fields, GError **error)
 {
     OwKind kind = kind_of_case_list(fields);
     if (kind == OW_KINDS)
-        return ow_needless(error, "%s: a case list that does not say which samples were assayed", file);
+        return ow_refuse_as(OW_NEEDLESS, reading, error,
+                            "a case list that does not say which samples were assayed");
     OwSource *source = reading->source;
     OwNames *samples = ow_source_names(source, "sample");
     for (OwCell list = ow_cell_of(field(fields, "case_list_ids"));
          ow_cell_next_item(&list, "\t ", reading->item);)
-        ow_source_enrol(source, ow_names_add_cell(samples, ow_cell_of(reading->item->str)), OW_KIND(kind));
+        ow_source_enrol(source, ow_names_add_text(samples, reading->item->str), OW_KIND(kind));
     reading->rows = ow_names_count(samples);
     reading->unit = "sample";
     ow_reading_name_format(reading, g_strdup_printf("case list for %s", ow_kind_name(kind)));
-    return reading->rows > 0 || ow_unusable(error, "%s: a case list with no samples", file);
+    return reading->rows > 0 || ow_refuse(reading, error, "a case list with no samples");
 }
 
-static bool read_panel(OwReading *reading, GHashTable *fields, const char *file, GError **error)
+static bool read_panel(OwReading *reading, GHashTable *fields, GError **error)
 {
     if (!*field(fields, "stable_id"))
         return ow_fail(error, "%s: a gene panel without a stable_id; add the name that its samples give",
-                       file);
+                       reading->path);
     OwRelation *genes = ow_source_add_relation(reading->source, reading->source->name, "panel", "gene", 0);
-    uint32_t panel = ow_names_add_cell(genes->from, ow_cell_of(field(fields, "stable_id")));
+    uint32_t panel = ow_names_add_text(genes->from, field(fields, "stable_id"));
     for (OwCell list = ow_cell_of(field(fields, "gene_list"));
          ow_cell_next_item(&list, "\t ,", reading->item);)
-        ow_relation_add(genes, panel, ow_names_add_cell(genes->to, ow_cell_of(reading->item->str)), 1);
+        ow_relation_add(genes, panel, ow_names_add_text(genes->to, reading->item->str), 1);
     reading->rows = genes->count;
     reading->unit = "gene";
     return true;
@@ -188,26 +187,19 @@ static bool read_study_file(OwReading *reading, OwStream *stream, GError **error
     if (!fields)
         return false;
     if (g_hash_table_contains(fields, "case_list_ids"))
-        return read_case_list(reading, fields, stream->name, error);
+        return read_case_list(reading, fields, error);
     if (*field(fields, "gene_list"))
-        return read_panel(reading, fields, stream->name, error);
-    return ow_unusable_as(OW_META_FILE, error, "%s: a study's meta file; load the folder that holds it",
-                          stream->name);
+        return read_panel(reading, fields, error);
+    return ow_refuse_as(OW_META_FILE, reading, error, "a study's meta file; load the folder that holds it");
 }
 
 /* A sample, and the panel of each kind, in the order of OwKind. */
 enum { SAMPLE, FIRST_KIND };
 
-static bool holds_panel_names(const OwSheet *sheet, size_t place)
+static bool may_name_panel(OwCell cell)
 {
-    const OwRow *row = NULL;
-    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
-        OwCell cell = ow_row_cell(row, place);
-        if (ow_cell_is_number(cell) || strpbrk(cell.text, ",; ") ||
-            ow_text_is(cell.text, "yes|no|y|n|true|false|high|low"))
-            return false;
-    }
-    return true;
+    return !ow_cell_is_number(cell) && !strpbrk(cell.text, ",; ") &&
+           !ow_text_is(cell.text, "yes|no|y|n|true|false|high|low");
 }
 
 /* A column is headed by its profile's stable id, with or without the study's name before it. */
@@ -227,7 +219,7 @@ static bool recognise_panel_matrix(OwReading *reading)
     for (unsigned column = FIRST_KIND; reading->format->columns[column]; column++) {
         if (reading->places[column] == OW_ABSENT)
             reading->places[column] = find_profile(reading->sheet.header, reading->format->columns[column]);
-        if (!holds_panel_names(&reading->sheet, reading->places[column]))
+        if (!ow_sheet_all(&reading->sheet, reading->places[column], may_name_panel))
             return false;
         kinds += reading->places[column] != OW_ABSENT;
     }

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/text.h"
-
 /* Some studies write -1.5 for a deep deletion. */
 static const double DEEP = 1.5;
 
@@ -13,24 +11,12 @@ typedef struct {
     bool reaches_threshold;
 } Entry;
 
-struct OwValues {
-    OwReading *reading;
-    GArray *entries;
-    double threshold; /* infinite if none was given */
-    double largest;
-    size_t ones, twos;
-    bool zeros, fractions, negatives;
-};
-
 typedef enum { FLAGS, COUNTS, COPY_CALLS, METHYLATION, CONTINUOUS } Scale;
 
 OwValues *ow_values_new(OwReading *reading)
 {
     OwValues *values = g_new(OwValues, 1);
     *values = (OwValues){.reading = reading, .entries = g_array_new(false, false, sizeof(Entry))};
-    const char *threshold = ow_reading_option(reading, "threshold");
-    if (!threshold || !ow_parse_number(threshold, &values->threshold))
-        values->threshold = INFINITY;
     return values;
 }
 
@@ -83,7 +69,8 @@ bool ow_values_add(OwValues *values, const OwRow *row, uint32_t sample, uint32_t
     values->ones += value == 1;
     values->twos += value == 2;
     values->fractions |= size != floor(size) && value != -DEEP;
-    Entry entry = {sample, gene, (float)CLAMP(value, -G_MAXFLOAT, G_MAXFLOAT), size >= values->threshold};
+    Entry entry = {sample, gene, (float)CLAMP(value, -G_MAXFLOAT, G_MAXFLOAT),
+                   size >= values->reading->threshold};
     if (entry.reaches_threshold || (!values->fractions && (size >= DEEP || scale_of(values) != COPY_CALLS)))
         g_array_append_val(values->entries, entry);
     return values->entries->len <= OW_MAX_PAIRS ||
@@ -93,24 +80,22 @@ bool ow_values_add(OwValues *values, const OwRow *row, uint32_t sample, uint32_t
 static bool check_scale(const OwValues *values, GError **error)
 {
     const OwReading *reading = values->reading;
-    const char *file = reading->sheet.row.file;
     Scale scale = scale_of(values);
     if (scale == CONTINUOUS && reading->kind == OW_KINDS && !values->fractions && !values->negatives)
-        return ow_unusable(error,
-                           "%s: whole numbers up to %g, which may be counts of mutations or copy number; add "
-                           "kind=mutation, or kind=copy-number%s",
-                           file, values->largest, values->largest > 2 ? " with threshold=" : "");
+        return ow_refuse(reading, error,
+                         "whole numbers up to %g, which may be counts of mutations or copy number; add "
+                         "kind=mutation, or kind=copy-number%s",
+                         values->largest, values->largest > 2 ? " with threshold=" : "");
     if (scale == CONTINUOUS && reading->kind == OW_KINDS)
-        return ow_unusable(error,
-                           "%s: values that are neither 0/1, copy-number calls nor methylation; if they are "
-                           "alterations, add kind= and the threshold= from which they count",
-                           file);
-    if (scale < METHYLATION || isfinite(values->threshold))
+        return ow_refuse(reading, error,
+                         "values that are neither 0/1, copy-number calls nor methylation; if they are "
+                         "alterations, add kind= and the threshold= from which they count");
+    if (scale < METHYLATION || isfinite(reading->threshold))
         return true;
     if (scale == METHYLATION)
-        return ow_unusable(
-            error, "%s: methylation values; say from which size they count, such as threshold=0.7", file);
-    return ow_unusable(error, "%s: continuous values; say from which size they count with threshold=", file);
+        return ow_refuse(reading, error,
+                         "methylation values; say from which size they count, such as threshold=0.7");
+    return ow_refuse(reading, error, "continuous values; say from which size they count with threshold=");
 }
 
 bool ow_values_check(const OwValues *values, GError **error)
@@ -118,30 +103,25 @@ bool ow_values_check(const OwValues *values, GError **error)
     return (!values->fractions && values->largest <= 2) || check_scale(values, error);
 }
 
-bool ow_values_have_zeros(const OwValues *values)
-{
-    return values->zeros;
-}
-
-static bool counts(const OwValues *values, Scale scale, const Entry *entry)
+static bool counts(const Entry *entry, Scale scale, double threshold)
 {
     /* Other thresholds are meant for the methylation that is loaded alongside. */
     if (scale == COPY_CALLS)
-        return values->threshold == 1 || fabsf(entry->value) >= DEEP;
-    return scale == FLAGS || entry->reaches_threshold || (scale == COUNTS && isinf(values->threshold));
+        return threshold == 1 || fabsf(entry->value) >= DEEP;
+    return scale == FLAGS || entry->reaches_threshold || (scale == COUNTS && isinf(threshold));
 }
 
-static char *describe_scale(const OwValues *values, Scale scale, OwKind kind)
+static char *describe_scale(const OwReading *reading, Scale scale)
 {
-    const char *layout = values->reading->source->format;
+    const char *layout = reading->source->format;
     if (scale == FLAGS)
         return g_strdup_printf("0/1 %s", layout);
+    const char *counted =
+        reading->threshold == 1 ? "all gains and losses" : "amplifications and deep deletions";
     if (scale == COPY_CALLS)
-        return g_strdup_printf("copy number %s (%s)", layout,
-                               values->threshold == 1 ? "all gains and losses count"
-                                                      : "amplifications and deep deletions count");
-    return g_strdup_printf("%s %s (values count from %g)", ow_kind_name(kind), layout,
-                           isinf(values->threshold) ? 1 : values->threshold);
+        return g_strdup_printf("copy number %s (%s count)", layout, counted);
+    return g_strdup_printf("%s %s (values count from %g)", ow_kind_name(reading->relation->kind), layout,
+                           isinf(reading->threshold) ? 1 : reading->threshold);
 }
 
 bool ow_values_finish(const OwValues *values, GError **error)
@@ -154,10 +134,9 @@ bool ow_values_finish(const OwValues *values, GError **error)
     /* Among calls, a gain of one copy is far commoner than an amplification. */
     if (scale == COPY_CALLS && !values->negatives && !reading->profile && values->ones > 0 &&
         values->twos > 2 * values->ones)
-        return ow_unusable(error,
-                           "%s: most values are 2 and none is negative, so they seem to be numbers of "
-                           "copies; give calls from -2 to 2",
-                           reading->sheet.row.file);
+        return ow_refuse(reading, error,
+                         "most values are 2 and none is negative, so they seem to be numbers of copies; give "
+                         "calls from -2 to 2");
     if (scale == CONTINUOUS && reading->kind == OW_COPY_NUMBER && !values->negatives)
         ow_source_report(reading->source, "no value is negative, so no deletion is counted");
     if (scale == COPY_CALLS || scale == METHYLATION)
@@ -171,19 +150,18 @@ bool ow_values_finish(const OwValues *values, GError **error)
     OwVariant loss = {.class = copies ? OW_DELETION : OW_HYPOMETHYLATION, .counts = true};
     for (unsigned i = 0; i < values->entries->len; i++) {
         const Entry *entry = &g_array_index(values->entries, Entry, i);
-        if (!counts(values, scale, entry))
+        if (!counts(entry, scale, reading->threshold))
             continue;
         if (has_direction)
             ow_relation_add_variant(relation, entry->sample, entry->gene, entry->value > 0 ? &gain : &loss);
         else
             ow_relation_add(relation, entry->sample, entry->gene, 1);
     }
-    char *format = describe_scale(values, scale, relation->kind);
+    char *format = describe_scale(reading, scale);
     ow_reading_name_format(reading, format);
     if (relation->count > 0 || reading->profile)
         return true;
     const char *advice =
         scale == COPY_CALLS ? "; threshold=1 counts single copies too" : "; lower threshold=";
-    return ow_unusable(error, "%s: %s, in which no value counts%s", reading->sheet.row.file, format,
-                       scale == FLAGS ? "" : advice);
+    return ow_refuse(reading, error, "%s, in which no value counts%s", format, scale == FLAGS ? "" : advice);
 }

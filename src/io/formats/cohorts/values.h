@@ -4,7 +4,13 @@
 
 #include "io/formats/format.h"
 
-typedef struct OwValues OwValues;
+typedef struct {
+    OwReading *reading;
+    GArray *entries;
+    double largest;
+    size_t ones, twos;
+    bool zeros, fractions, negatives;
+} OwValues;
 
 OwValues *ow_values_new(OwReading *reading);
 void ow_values_free(OwValues *values);
@@ -16,5 +22,4 @@ bool ow_values_add(OwValues *values, const OwRow *row, uint32_t sample, uint32_t
 bool ow_values_check(const OwValues *values, GError **error);
 /* Fills the reading's relation, and puts what the numbers were taken for before the name of its format. */
 bool ow_values_finish(const OwValues *values, GError **error);
-bool ow_values_have_zeros(const OwValues *values);
 bool ow_cell_is_value(OwCell cell);

@@ -54,8 +54,7 @@ static void add_reference(const Ontology *ontology, char *value, uint32_t term)
             continue;
         g_autofree char *number = first_word(value + strlen(prefixes[i][0]));
         g_autofree char *disease = g_strconcat(prefixes[i][1], number, NULL);
-        ow_relation_add(ontology->references, term,
-                        ow_names_add_cell(ontology->references->to, ow_cell_of(disease)), 1);
+        ow_relation_add(ontology->references, term, ow_names_add_text(ontology->references->to, disease), 1);
     }
 }
 
@@ -67,7 +66,7 @@ static void add_tag(const Ontology *ontology, char *line, const char *id, uint32
         ow_source_set_attribute(source, parents->from, term, "name", value_of(line, "name"));
     } else if (value_of(line, "is_a")) {
         g_autofree char *parent = first_word(value_of(line, "is_a"));
-        ow_relation_add(parents, term, ow_names_add_cell(parents->to, ow_cell_of(parent)), 1);
+        ow_relation_add(parents, term, ow_names_add_text(parents->to, parent), 1);
     } else if (value_of(line, "alt_id")) {
         g_autofree char *alias = first_word(value_of(line, "alt_id"));
         ow_source_add_alias(source, ontology->layer, alias, id, OW_ALIAS_ID);
@@ -94,14 +93,14 @@ static const char *layer_of(const char *id)
     return g_str_has_prefix(id, "DOID:") ? "doid" : NULL;
 }
 
-static bool end_term(Ontology *ontology, const char *file, GError **error)
+static bool end_term(Ontology *ontology, GError **error)
 {
     OwReading *reading = ontology->reading;
     const GString *tags = ontology->tags;
     g_autofree char *id = find_word(tags, "id");
     g_autofree char *obsolete = find_word(tags, "is_obsolete");
     if (!id || !*id)
-        return ow_fail(error, "%s:%zu: a term without an id", file, ontology->line);
+        return ow_fail(error, "%s:%zu: a term without an id", reading->path, ontology->line);
     if (!ontology->layer && layer_of(id))
         begin_ontology(ontology, layer_of(id));
     reading->rows++;
@@ -111,7 +110,7 @@ static bool end_term(Ontology *ontology, const char *file, GError **error)
     } else if (g_strcmp0(obsolete, "true") == 0) {
         ow_source_drop(reading->source, ontology->line, "an obsolete term", id);
     } else {
-        uint32_t term = ow_names_add_cell(reading->relation->from, ow_cell_of(id));
+        uint32_t term = ow_names_add_text(reading->relation->from, id);
         /* Releases exist in which a live term is also another's alt_id. */
         ow_source_add_alias(reading->source, ontology->layer, id, id, OW_ALIAS_APPROVED);
         for (char *line = tags->str; line < tags->str + tags->len; line += strlen(line) + 1)
@@ -129,7 +128,7 @@ static bool read_obo(OwReading *reading, OwStream *stream, GError **error)
     for (char *line = NULL; (line = ow_lines_next(&lines, &length));) {
         g_strstrip(line);
         if (line[0] == '[') {
-            if (ontology.line && !end_term(&ontology, stream->name, error))
+            if (ontology.line && !end_term(&ontology, error))
                 return false;
             ontology.line = g_str_equal(line, "[Term]") ? lines.number : 0;
             g_string_truncate(tags, 0);
@@ -140,10 +139,10 @@ static bool read_obo(OwReading *reading, OwStream *stream, GError **error)
             return ow_fail(error, "%s:%zu: a term of over %d MB, which is the limit", stream->name,
                            ontology.line, OW_MAX_LINE_MB);
     }
-    if (!ow_lines_check(&lines, error) || (ontology.line && !end_term(&ontology, stream->name, error)))
+    if (!ow_lines_check(&lines, error) || (ontology.line && !end_term(&ontology, error)))
         return false;
     return ontology.layer ||
-           ow_unusable(error, "%s: an ontology, but neither HPO nor the Disease Ontology", stream->name);
+           ow_refuse(reading, error, "an ontology, but neither HPO nor the Disease Ontology");
 }
 
 static bool is_obo(const OwStream *stream)

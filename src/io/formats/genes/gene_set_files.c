@@ -1,8 +1,8 @@
 /* Gene sets, protein complexes and lists of cancer genes. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "io/formats/genes/gene_list.h"
+#include "io/formats/format.h"
+#include "io/formats/genes/score_columns.h"
 
 static bool recognise_gmt(OwReading *reading)
 {
@@ -54,10 +54,10 @@ static bool add_complex(OwReading *reading, const OwRow *row, const char *id, co
     if (!several)
         return ow_reading_drop(reading, row, "fewer than two proteins");
     OwRelation *members = reading->relation;
-    uint32_t node = ow_names_add_cell(members->from, ow_cell_of(id));
+    uint32_t node = ow_names_add_text(members->from, id);
     ow_reading_describe(reading, members->from, node, "name", ow_row_column(row, COMPLEX_NAME));
     for (unsigned i = 0; i < proteins->len; i++)
-        ow_relation_add(members, node, ow_names_add_cell(members->to, ow_cell_of(proteins->pdata[i])), 1);
+        ow_relation_add(members, node, ow_names_add_text(members->to, proteins->pdata[i]), 1);
     return true;
 }
 
@@ -93,7 +93,7 @@ static bool add_known_gene(OwReading *reading, const OwRow *row, const char *set
         return true;
     ow_relation_add(members, ends[0], ends[1], 1);
     if (subset)
-        ow_relation_add(members, ow_names_add_cell(members->from, ow_cell_of(subset)), ends[1], 1);
+        ow_relation_add(members, ow_names_add_text(members->from, subset), ends[1], 1);
     ow_source_set_attribute(reading->source, members->to, ends[1], "known", known);
     return true;
 }
@@ -108,21 +108,13 @@ static bool read_census_row(OwReading *reading, const OwRow *row, GError **error
 }
 
 enum { SYMBOL, CANCER_TYPE, ROLE = 4, LINEAR_CLUSTERS, SPATIAL_CLUSTERS };
+enum { MOST_RESIDUES = 100000 }; /* titin has a third as many */
 
 /* A gene has a row for each cohort that it drives, so its hotspots are gathered over the whole file. */
-typedef struct {
-    uint32_t gene, residue;
-} Hotspot;
-
-static void clear_hotspots(void *state)
-{
-    g_array_unref(*(GArray **)state);
-}
-
 static bool begin_intogen(OwReading *reading, GError **error G_GNUC_UNUSED)
 {
-    GArray **hotspots = ow_reading_new_state(reading, sizeof(GArray *), clear_hotspots);
-    *hotspots = g_array_new(false, false, sizeof(Hotspot));
+    OwEntries *hotspots = ow_reading_new_state(reading, sizeof *hotspots, (GDestroyNotify)ow_entries_clear);
+    *hotspots = ow_entries_new();
     return true;
 }
 
@@ -131,9 +123,9 @@ static void add_hotspots(OwReading *reading, uint32_t gene, OwCell clusters)
 {
     while (ow_cell_next_item(&clusters, ",", reading->item)) {
         char *end = NULL;
-        Hotspot hotspot = {gene, (uint32_t)strtoul(reading->item->str, &end, 10)};
-        if (hotspot.residue > 0 && (*end != ':' || strtoul(end + 1, NULL, 10) == hotspot.residue))
-            g_array_append_val(*(GArray **)reading->state, hotspot);
+        unsigned long residue = strtoul(reading->item->str, &end, 10);
+        if (residue > 0 && residue < MOST_RESIDUES && (*end != ':' || strtoul(end + 1, NULL, 10) == residue))
+            ow_entries_add(reading->state, gene, (uint32_t)residue, 1);
     }
 }
 
@@ -154,42 +146,20 @@ static bool read_intogen_row(OwReading *reading, const OwRow *row, GError **erro
     return true;
 }
 
-static int by_gene_and_residue(const void *first, const void *second)
-{
-    const Hotspot *a = first;
-    const Hotspot *b = second;
-    if (a->gene != b->gene)
-        return a->gene < b->gene ? -1 : 1;
-    return (a->residue > b->residue) - (a->residue < b->residue);
-}
-
-static void count_cancer_types(OwReading *reading)
+static bool finish_intogen(OwReading *reading, GError **error G_GNUC_UNUSED)
 {
     const OwRelation *members = reading->relation;
     uint32_t genes = ow_names_count(members->to);
     OwPairs pairs = {members->count, members->second, members->first, NULL, false};
     g_autoptr(OwSparse) types = ow_sparse_from_pairs(genes, ow_names_count(members->from), &pairs);
+    g_autoptr(OwSparse) hotspots = ow_entries_matrix(reading->state, genes, MOST_RESIDUES);
     for (uint32_t gene = 0; gene < genes; gene++) {
         g_autofree char *count = g_strdup_printf("%u", ow_sparse_degree(types, gene));
         ow_source_set_attribute(reading->source, members->to, gene, "known_types", count);
-    }
-}
-
-static bool finish_intogen(OwReading *reading, GError **error G_GNUC_UNUSED)
-{
-    count_cancer_types(reading);
-    GArray *hotspots = *(GArray **)reading->state;
-    g_array_sort(hotspots, by_gene_and_residue);
-    const Hotspot *all = (const Hotspot *)hotspots->data;
-    g_autoptr(GString) residues = g_string_new(NULL);
-    for (unsigned i = 0; i < hotspots->len; i++) {
-        if (i == 0 || by_gene_and_residue(&all[i - 1], &all[i]) != 0)
-            g_string_append_printf(residues, "%s%u", residues->len ? " " : "", all[i].residue);
-        if (i + 1 < hotspots->len && all[i + 1].gene == all[i].gene)
-            continue;
-        ow_source_set_attribute(reading->source, reading->relation->to, all[i].gene, "known_hotspots",
-                                residues->str);
-        g_string_truncate(residues, 0);
+        GString *residues = g_string_truncate(reading->item, 0);
+        for (uint32_t entry = hotspots->start[gene]; entry < hotspots->start[gene + 1]; entry++)
+            g_string_append_printf(residues, "%s%u", residues->len ? " " : "", hotspots->column[entry]);
+        ow_source_set_attribute(reading->source, members->to, gene, "known_hotspots", residues->str);
     }
     return true;
 }
@@ -226,7 +196,10 @@ static bool recognise_list(OwReading *reading)
 {
     OwSheet *sheet = &reading->sheet;
     bool may_be_pairs = ow_reading_names_layers(reading) && ow_sheet_sample(sheet, 0)->count > 1;
-    bool found = ow_find_gene_list(sheet, reading->places);
+    OwScoreColumns columns = {0};
+    bool found = ow_find_score_columns(sheet, &columns);
+    reading->places[0] = columns.name;
+    reading->places[1] = columns.tests->score;
     bool weighted = reading->places[1] != OW_ABSENT;
     const OwRow *row = NULL;
     if (found && sheet->header && weighted) /* in a folder, "value" alone may head any table */
@@ -261,10 +234,7 @@ static bool read_listed_gene(OwReading *reading, const OwRow *row, GError **erro
         return ow_reading_drop(reading, row, "a missing weight");
     if (written.length > 0 && !ow_cell_parse(row, written, &weight, error))
         return false;
-    uint32_t ends[2];
-    if (ow_reading_ends(reading, row, ow_cell_of(reading->source->name), ow_row_column(row, 0), ends))
-        ow_relation_add(reading->relation, ends[0], ends[1], 1);
-    return true;
+    return ow_reading_link(reading, row, ow_cell_of(reading->source->name), ow_row_column(row, 0));
 }
 
 const OwFormat ow_gene_set_formats[] = {

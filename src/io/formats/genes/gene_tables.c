@@ -37,10 +37,10 @@ static bool check_significant(OwReading *reading, const OwRow *row, GError **err
     g_autofree char *column = ow_column_name(&reading->sheet, reading->places[SIGNIFICANCE]);
     g_autofree char *condition = g_strconcat(column, "<0.05", NULL);
     g_autofree char *option = ow_option_text("where", condition);
-    return ow_unusable(error,
-                       "%s: scores of all the genes that were tested; `seeds file=` makes seeds of them, or "
-                       "add %s to load the significant ones as a gene set",
-                       row->file, option);
+    return ow_refuse(reading, error,
+                     "scores of all the genes that were tested; `seeds file=` makes seeds of them, or add %s "
+                     "to load the significant ones as a gene set",
+                     option);
 }
 
 static bool read_gene(OwReading *reading, const OwRow *row, GError **error)
@@ -49,8 +49,7 @@ static bool read_gene(OwReading *reading, const OwRow *row, GError **error)
            ow_reading_link(reading, row, ow_cell_of(reading->source->name), ow_row_column(row, GENE));
 }
 
-/* HotNet2 and Dendrix write a sample and then its genes. Only rows of unequal length tell that from a table.
- */
+/* HotNet2 and Dendrix write a sample and then its genes. Only unequal rows tell that from a table. */
 static bool recognise_gene_rows(OwReading *reading)
 {
     const OwSheet *sheet = &reading->sheet;
@@ -109,6 +108,12 @@ static bool begin_gene_rows(OwReading *reading, GError **error G_GNUC_UNUSED)
     return true;
 }
 
+static bool starts_with_q(OwReading *reading)
+{
+    const OwRow *first = ow_sheet_sample(&reading->sheet, 0);
+    return first && first->count > 1 && ow_text_is(first->cells[0].text, "q value");
+}
+
 /* GISTIC gives each peak a column. The gene nearest to a peak that holds none is in brackets. */
 static bool read_peak_genes(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
 {
@@ -133,10 +138,9 @@ static bool has_no_genes(OwReading *reading)
 
 static bool refuse_regions(OwReading *reading, GError **error)
 {
-    return ow_unusable(error,
-                       "%s: regions of the genome, with no genes; from GISTIC, load all_thresholded.by_genes "
-                       "for the tumors, or amp_genes and del_genes for the peaks",
-                       reading->sheet.row.file);
+    return ow_refuse(reading, error,
+                     "regions of the genome, with no genes; from GISTIC, load all_thresholded.by_genes for "
+                     "the tumors, or amp_genes and del_genes for the peaks");
 }
 
 /* A gene's attribute "domains" has a line for each: the protein's length, start, end and name. */
@@ -166,7 +170,7 @@ static bool read_domain(OwReading *reading, const OwRow *row, GError **error)
 const OwFormat ow_gene_table_formats[] = {
     {"protein domains", .columns = {(OW_GENE_HEADINGS), "protein length", "start", "end", "domain"},
      .read_row = read_domain},
-    {"GISTIC's peaks", .columns = {"cytoband"}, .pattern = "q.value\t", .from = "geneset", .to = "gene",
+    {"GISTIC's peaks", .columns = {"cytoband"}, .recognise = starts_with_q, .from = "geneset", .to = "gene",
      .whole_rows = true, .read_row = read_peak_genes},
     {"regions", .columns = {"g score|wide peak limits|seg mean|segment mean"}, .recognise = has_no_genes,
      .begin = refuse_regions},

@@ -154,12 +154,11 @@ static bool finish_namings(OwReading *reading, GError **error G_GNUC_UNUSED)
     return true;
 }
 
-/* The second column's heading starts with its layer. */
 static bool read_mapping(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
 {
     if (ow_cell_is_missing(ow_row_column(row, 0)) || ow_cell_is_missing(ow_row_column(row, 1)))
         return ow_reading_drop(reading, row, "a missing name");
-    const char *layer = g_str_has_prefix(reading->format->columns[1], "gene") ? "gene" : "disease";
+    const char *layer = reading->format->layer;
     ow_source_add_alias(reading->source, layer, ow_row_text(row, 0), ow_row_text(row, 1), OW_ALIAS_ID);
     return true;
 }
@@ -192,10 +191,9 @@ const OwFormat ow_identifier_formats[] = {
     {"STRING protein.aliases", "string-aliases", .columns = {"string protein id", "alias", "source"},
      .begin = begin_namings, .read_row = read_naming, .finish = finish_namings},
     {"map of disease names", .columns = {"alias|synonym|source name", "disease|disease id|cancer|doid"},
-     .read_row = read_mapping},
+     .layer = "disease", .read_row = read_mapping},
     {"map of gene names",
-     .columns = {"alias|synonym|entrez*|ncbi gene id|ensembl*|gene stable id|uniprot*",
-                 OW_GENE_HEADINGS "|hgnc symbol"},
-     .recognise = is_two_columns, .read_row = read_mapping},
+     .columns = {"alias|synonym|entrez*|ncbi gene id|ensembl*|gene stable id|uniprot*", (OW_GENE_HEADINGS)},
+     .layer = "gene", .recognise = is_two_columns, .read_row = read_mapping},
     {0},
 };

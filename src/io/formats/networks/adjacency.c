@@ -6,15 +6,15 @@ enum { COLUMNS_TO_JUDGE_BY = 5 };
 /* Whether the rows are named as the columns are. */
 static bool is_square(const OwSheet *sheet)
 {
-    unsigned matches = 0;
-    unsigned rows = 0;
-    for (const OwRow *row = NULL; (row = ow_sheet_sample(sheet, rows)); rows++) {
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
         bool found = false;
         for (size_t place = 1; place < sheet->header->count && !found; place++)
             found = g_ascii_strcasecmp(sheet->header->cells[place].text, row->cells[0].text) == 0;
-        matches += found;
+        if (!found)
+            return false;
     }
-    return rows > 1 && matches == rows;
+    return ow_sheet_sample(sheet, 1);
 }
 
 static bool recognise_adjacency(OwReading *reading)
@@ -42,9 +42,8 @@ static bool recognise_adjacency(OwReading *reading)
 static bool begin_adjacency(OwReading *reading, GError **error)
 {
     if (!reading->from || g_str_equal(reading->from, "sample"))
-        return ow_unusable_as(OW_UNKNOWN_LAYERS, error,
-                              "%s: an adjacency matrix whose names are no known genes",
-                              reading->sheet.row.file);
+        return ow_refuse_as(OW_UNKNOWN_LAYERS, reading, error,
+                            "an adjacency matrix whose names are no known genes");
     if (!ow_reading_names_layers(reading))
         reading->source->inferred_option = g_strdup_printf("as=%s-%s", reading->from, reading->to);
     return true;
@@ -70,7 +69,7 @@ static bool read_weights(OwReading *reading, const OwRow *row, GError **error)
         else
             ow_relation_add(edges, ow_reading_first(reading, row->cells[0]),
                             ow_names_add_cell(edges->to, header->cells[place]),
-                            MAX((float)weight, G_MINFLOAT));
+                            reading->unweighted ? 1 : MAX((float)weight, G_MINFLOAT));
     }
     return true;
 }
@@ -78,7 +77,7 @@ static bool read_weights(OwReading *reading, const OwRow *row, GError **error)
 static bool finish_adjacency(OwReading *reading, GError **error)
 {
     return reading->relation->count > 0 || reading->below_least > 0 ||
-           ow_unusable(error, "%s: an adjacency matrix with no edges", reading->sheet.row.file);
+           ow_refuse(reading, error, "an adjacency matrix with no edges");
 }
 
 const OwFormat ow_adjacency_formats[] = {

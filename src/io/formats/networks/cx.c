@@ -77,7 +77,7 @@ static json_int_t own_id(const json_t *element)
 static double number_of(const json_t *value)
 {
     if (json_is_string(value) && ow_cell_is_number(ow_cell_of(json_string_value(value))))
-        return g_ascii_strtod(json_string_value(value), NULL);
+        return ow_cell_number(ow_cell_of(json_string_value(value)));
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
@@ -171,11 +171,10 @@ static bool read_aspects(Network *network, OwJob *job)
     return take(network, ']');
 }
 
-static bool add_edges(OwReading *reading, const Network *network, const char *file, GError **error)
+static bool add_edges(OwReading *reading, const Network *network, GError **error)
 {
-    const char *option = ow_reading_option(reading, "weight");
-    bool weighted = network->weight_key && g_strcmp0(option, "none") != 0;
-    if (weighted)
+    reading->unweighted |= !network->weight_key;
+    if (!reading->unweighted)
         ow_source_report(reading->source, "the weight is attribute %s (weight=none drops it)",
                          network->weight_key);
     for (unsigned i = 0; i < network->edges->len; i++) {
@@ -184,16 +183,15 @@ static bool add_edges(OwReading *reading, const Network *network, const char *fi
         const char *to = g_hash_table_lookup(network->names, &(int64_t){edge.to});
         const double *attribute = g_hash_table_lookup(network->weights, &(int64_t){edge.id});
         double weight = attribute ? *attribute : edge.weight;
-        weight = isnan(weight) ? 0 : weight;
         reading->rows++;
         if (!from || !to) {
             ow_source_drop(reading->source, 0, "a missing name", from ? from : to);
-        } else if (!ow_reading_add_edge(reading, from, to, weighted ? weight : 1, error)) {
-            g_prefix_error(error, "%s: ", file);
+        } else if (!ow_reading_add_edge(reading, from, to, isnan(weight) ? 0 : weight, error)) {
+            g_prefix_error(error, "%s: ", reading->path);
             return false;
         }
     }
-    return ow_reading_check_edges(reading, file, error);
+    return ow_reading_check_edges(reading, error);
 }
 
 static bool read_cx(OwReading *reading, OwStream *stream, GError **error)
@@ -210,7 +208,7 @@ static bool read_cx(OwReading *reading, OwStream *stream, GError **error)
                          .name_key = g_strdup("name"),
                          .default_weight = NAN};
     if (read_aspects(network, stream->job))
-        return add_edges(reading, network, stream->name, error);
+        return add_edges(reading, network, error);
     return ow_job_check(stream->job, error) &&
            ow_fail(error, "%s: the JSON is malformed or cut short after byte %td; fetch the network again",
                    stream->name, network->at - text->str);

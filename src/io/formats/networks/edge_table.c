@@ -60,8 +60,9 @@ static bool refuse_doubtful(const OwReading *reading, size_t place, GError **err
 {
     g_autofree char *column = ow_column_name(&reading->sheet, place);
     g_autofree char *option = ow_option_text("weight", column);
-    return ow_unusable(error, "%s: is column %s the strength of an edge? Add %s if so, or else weight=none",
-                       reading->sheet.row.file, column, option);
+    return ow_refuse(reading, error,
+                     "is column %s the strength of an edge? Add %s if so, or else weight=none", column,
+                     option);
 }
 
 /* In a network, each column of fractions is a channel. Beside others, a sparse one may start with nothing. */
@@ -89,15 +90,10 @@ static bool find_channels(const OwReading *reading, Weights *weights, GError **e
 }
 
 /* Such as PubMed's. */
-static bool holds_identifiers(const OwSheet *sheet, size_t place)
+static bool may_be_identifier(OwCell cell)
 {
-    const OwRow *row = NULL;
-    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
-        double value = g_ascii_strtod(ow_row_cell(row, place).text, NULL);
-        if (value != floor(value) || (value > 0 && value < LEAST_IDENTIFIER))
-            return false;
-    }
-    return g_ascii_strtod(ow_row_cell(ow_sheet_sample(sheet, 0), place).text, NULL) > 0;
+    double value = ow_cell_number(cell);
+    return value == floor(value) && (value <= 0 || value >= LEAST_IDENTIFIER);
 }
 
 static bool find_weights(OwReading *reading, Weights *weights, GError **error)
@@ -114,19 +110,12 @@ static bool find_weights(OwReading *reading, Weights *weights, GError **error)
         place = ow_header_find(sheet->header, network ? "weight" : OW_WEIGHT_HEADINGS);
     else if (MAX(reading->places[FROM], reading->places[TO]) == 1 && ow_sheet_is_numeric(sheet, 2))
         place = 2;
-    if (!sheet->header && place != OW_ABSENT && holds_identifiers(sheet, place))
+    if (!sheet->header && place != OW_ABSENT && ow_sheet_all(sheet, place, may_be_identifier) &&
+        ow_cell_number(ow_row_cell(ow_sheet_sample(sheet, 0), place)) > 0)
         return refuse_doubtful(reading, place, error);
     if (place != OW_ABSENT)
         weights->places[weights->count++] = place;
     return place != OW_ABSENT || !sheet->header || !network || find_channels(reading, weights, error);
-}
-
-static void attend_to_unused_columns(OwReading *reading, const Weights *weights)
-{
-    g_autoptr(GArray) unused = ow_reading_unused_columns(reading, weights->places, weights->count);
-    for (unsigned i = 0; i < unused->len; i++)
-        ow_watch_column(reading, g_array_index(unused, size_t, i), true);
-    ow_reading_report_unused(reading, unused);
 }
 
 static void name_networks(OwReading *reading, Weights *weights)
@@ -150,10 +139,9 @@ bool ow_pairs_begin(OwReading *reading, GError **error)
     const OwRow *header = reading->sheet.header;
     if (header && reading->relation->from == reading->relation->to && !reading->samples &&
         !ow_reading_is_described(reading) && !ow_reading_has_no_samples(reading))
-        return ow_unusable(error,
-                           "%s: pairs of genes with a column of samples; add kind=fusion if they are "
-                           "fusions, or from= and to= if they are a network",
-                           header->file);
+        return ow_refuse(reading, error,
+                         "pairs of genes with a column of samples; add kind=fusion if they are fusions, or "
+                         "from= and to= if they are a network");
     Weights *weights = ow_reading_new_state(reading, sizeof *weights, NULL);
     weights->leading = OW_ABSENT;
     weights->full_score = MAX(reading->format->full_score, 1);
@@ -171,7 +159,7 @@ bool ow_pairs_begin(OwReading *reading, GError **error)
         !ow_reading_names(reading, "weight"))
         ow_source_report(reading->source, "each column of weights is a network (weight= picks)");
     if (reading->format->columns[0][0] == '*')
-        attend_to_unused_columns(reading, weights);
+        ow_attend_to_unused_columns(reading, weights->places, weights->count, OW_ROWS_ARE_LINKS, NULL);
     if (weights->count == 0 && reading->least > 0)
         ow_source_report(reading->source, "it has no weights for min= to act on");
     return true;

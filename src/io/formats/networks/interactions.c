@@ -6,8 +6,8 @@
 static bool link_scored(OwReading *reading, const OwRow *row, const char *from, const char *to,
                         const char *score, GError **error)
 {
-    double weight = score ? 0 : 1;
-    if (score && !ow_cell_is_missing(ow_cell_of(score)) &&
+    double weight = 0;
+    if (!reading->unweighted && !ow_cell_is_missing(ow_cell_of(score)) &&
         !ow_cell_parse(row, ow_cell_of(score), &weight, error))
         return false;
     if (ow_cell_is_missing(ow_cell_of(from)) || ow_cell_is_missing(ow_cell_of(to)))
@@ -20,7 +20,7 @@ static bool link_scored(OwReading *reading, const OwRow *row, const char *from, 
 
 static bool finish_scored(OwReading *reading, GError **error)
 {
-    return reading->rows_dropped > 0 || ow_reading_check_edges(reading, reading->sheet.row.file, error);
+    return reading->rows_dropped > 0 || ow_reading_check_edges(reading, error);
 }
 
 /* Its extended SIF goes on with a table of the nodes. */
@@ -49,10 +49,9 @@ enum { SIGNOR_SCORE = 4 };
 
 static bool read_signor_row(OwReading *reading, const OwRow *row, GError **error)
 {
-    bool scored = reading->places[SIGNOR_SCORE] < reading->width &&
-                  g_strcmp0(ow_reading_option(reading, "weight"), "none") != 0;
-    return link_scored(reading, row, ow_row_text(row, 0), ow_row_text(row, 1),
-                       scored ? ow_row_text(row, SIGNOR_SCORE) : NULL, error);
+    reading->unweighted |= reading->places[SIGNOR_SCORE] >= reading->width;
+    return link_scored(reading, row, ow_row_text(row, 0), ow_row_text(row, 1), ow_row_text(row, SIGNOR_SCORE),
+                       error);
 }
 
 /* Each of the first five is followed by the same for the second protein. */
@@ -90,15 +89,16 @@ static char *name_of_interactor(OwReading *reading, const OwRow *row, unsigned e
     return name ? name : g_strdup("");
 }
 
-/* The state says whether the file has IntAct's scores. Other databases' have no common scale. */
+static bool has_intact_score(OwCell confidence)
+{
+    return strstr(confidence.text, "intact-miscore:");
+}
+
+/* Other databases' scores have no common scale. */
 static bool begin_mitab(OwReading *reading, GError **error G_GNUC_UNUSED)
 {
-    bool *scored = ow_reading_new_state(reading, sizeof *scored, NULL);
-    const OwRow *row = NULL;
-    *scored = g_strcmp0(ow_reading_option(reading, "weight"), "none") != 0;
-    for (unsigned i = 0; *scored && (row = ow_sheet_sample(&reading->sheet, i)); i++)
-        *scored = strstr(ow_row_cell(row, reading->places[CONFIDENCE]).text, "intact-miscore:");
-    if (*scored)
+    reading->unweighted |= !ow_sheet_all(&reading->sheet, reading->places[CONFIDENCE], has_intact_score);
+    if (!reading->unweighted)
         ow_source_report(reading->source, "the weight is IntAct's score (weight=none drops it)");
     return true;
 }
@@ -109,11 +109,14 @@ static bool is_genetic(const char *type)
            strstr(type, "dosage");
 }
 
-/* The others say that two proteins are in one place, or act on each other from afar. */
-static bool is_physical(const char *type)
+/* The values of type= that keep it. Some say only that two proteins are in one place, or act from afar. */
+static const char *types_that_include(const char *type)
 {
-    return !is_genetic(type) && !strstr(type, "colocaliz") && !strstr(type, "proximity") &&
-           !strstr(type, "functional") && !strstr(type, "predicted") && !strstr(type, "causal");
+    if (is_genetic(type))
+        return "all|genetic";
+    bool is_indirect = strstr(type, "colocaliz") || strstr(type, "proximity") || strstr(type, "functional") ||
+                       strstr(type, "predicted") || strstr(type, "causal");
+    return is_indirect ? "all" : "all|physical";
 }
 
 /* Before version 2.6, only the id tells what kind of molecule it is. */
@@ -129,40 +132,15 @@ static bool read_mitab_row(OwReading *reading, const OwRow *row, GError **error)
 {
     const char *wanted = ow_reading_option(reading, "type");
     const char *type = ow_row_text(row, TYPE);
-    if (g_strcmp0(wanted, "all") != 0 &&
-        !(g_strcmp0(wanted, "genetic") == 0 ? is_genetic(type) : is_physical(type)))
+    if (!ow_text_is(wanted ? wanted : "physical", types_that_include(type)))
         return ow_reading_drop(reading, row, "another type of interaction");
     if (!is_genetic(type) && (!is_protein(row, 0) || !is_protein(row, 1)))
         return ow_reading_drop(reading, row, NO_PROTEIN);
     g_autofree char *from = name_of_interactor(reading, row, 0);
     g_autofree char *to = name_of_interactor(reading, row, 1);
-    if (!*(const bool *)reading->state)
-        return link_scored(reading, row, from, to, NULL, error);
     g_autofree char *score = find_item(ow_row_column(row, CONFIDENCE), "intact-miscore:", "", reading->item);
     return link_scored(reading, row, from, to, score ? score : "", error);
 }
-
-#define MITAB                                                                                                \
-    .filters = {OW_SPECIES_FILTER(TAXON),                                                                    \
-                OW_SPECIES_FILTER(TAXON + 1),                                                                \
-                {"found not to interact", NEGATIVE, .drop = "true"}},                                        \
-    .from = "gene", .to = "gene", .begin = begin_mitab, .read_row = read_mitab_row, .finish = finish_scored
-#define MITAB_COLUMNS                                                                                        \
-    {                                                                                                        \
-        "ids interactor a|id interactor a|unique identifier for interactor a",                               \
-            "ids interactor b|id interactor b|unique identifier for interactor b",                           \
-            "alt ids interactor a|alternative identifier for interactor a",                                  \
-            "alt ids interactor b|alternative identifier for interactor b",                                  \
-            "aliases interactor a|aliases for a", "aliases interactor b|aliases for b",                      \
-            "taxid interactor a|ncbi taxonomy identifier for interactor a",                                  \
-            "taxid interactor b|ncbi taxonomy identifier for interactor b",                                  \
-            "?types interactor a|interactor type a", "?types interactor b|interactor type b",                \
-            "?interaction types", "?confidence values|confidence score", "?negative"                         \
-    }
-#define SIGNOR                                                                                               \
-    .columns = {"entity a", "entity b", "type a", "type b", "?score"},                                       \
-    .filters = {{NO_PROTEIN, 2, .keep = "protein"}, {NO_PROTEIN, 3, .keep = "protein"}}, .from = "gene",     \
-    .to = "gene", .read_row = read_signor_row, .finish = finish_scored
 
 const OwFormat ow_interaction_formats[] = {
     {"Pathway Commons", .columns = {"participant a", "participant b", "interaction type"}, .from = "gene",
@@ -172,12 +150,25 @@ const OwFormat ow_interaction_formats[] = {
                  "?ncbi tax id target"},
      .filters = {OW_SPECIES_FILTER(4), OW_SPECIES_FILTER(5)}, .from = "gene", .to = "gene",
      .read_row = read_omnipath_row},
-    {"SIGNOR", SIGNOR},
-    {"SIGNOR", .evidence = OW_BY_PATTERN,
+    {"SIGNOR", .columns = {"entity a", "entity b", "type a", "type b", "?score"},
      .pattern = "([^\t]*\t[a-z ]+\t[^\t]*\t(uniprot|signor|chebi|pubchem|drugbank|rnacentral)\t){2}",
-     .places = {0, 4, 1, 5, 27}, SIGNOR},
-    {"PSI-MITAB", .columns = MITAB_COLUMNS, MITAB},
-    {"PSI-MITAB", .evidence = OW_BY_PATTERN, .pattern = "([^\t]*\t){9}([^\t]*\t)?taxid:",
-     .columns = MITAB_COLUMNS, .places = {0, 1, 2, 3, 4, 5, 9, 10, 20, 21, 11, 14, 35}, MITAB},
+     .places = {0, 4, 1, 5, 27},
+     .filters = {{NO_PROTEIN, 2, .keep = "protein"}, {NO_PROTEIN, 3, .keep = "protein"}}, .from = "gene",
+     .to = "gene", .read_row = read_signor_row, .finish = finish_scored},
+    {"PSI-MITAB",
+     .columns = {"ids interactor a|id interactor a|unique identifier for interactor a",
+                 "ids interactor b|id interactor b|unique identifier for interactor b",
+                 "alt ids interactor a|alternative identifier for interactor a",
+                 "alt ids interactor b|alternative identifier for interactor b",
+                 "aliases interactor a|aliases for a", "aliases interactor b|aliases for b",
+                 "taxid interactor a|ncbi taxonomy identifier for interactor a",
+                 "taxid interactor b|ncbi taxonomy identifier for interactor b",
+                 "?types interactor a|interactor type a", "?types interactor b|interactor type b",
+                 "?interaction types", "?confidence values|confidence score", "?negative"},
+     .pattern = "([^\t]*\t){9}([^\t]*\t)?taxid:", .places = {0, 1, 2, 3, 4, 5, 9, 10, 20, 21, 11, 14, 35},
+     .filters = {OW_SPECIES_FILTER(TAXON),
+                 OW_SPECIES_FILTER(TAXON + 1),
+                 {"found not to interact", NEGATIVE, .drop = "true"}},
+     .from = "gene", .to = "gene", .begin = begin_mitab, .read_row = read_mitab_row, .finish = finish_scored},
     {0},
 };

@@ -8,7 +8,7 @@ static bool has_string_scores(OwReading *reading)
 {
     const OwRow *row = NULL;
     for (unsigned i = 0; (row = ow_sheet_sample(&reading->sheet, i)); i++)
-        if (g_ascii_strtoull(ow_row_cell(row, reading->places[2]).text, NULL, 10) > 1)
+        if (ow_cell_number(ow_row_cell(row, reading->places[2])) >= 2)
             return true;
     return false;
 }
@@ -75,11 +75,14 @@ static bool read_sif_row(OwReading *reading, const OwRow *row, GError **error)
         return ow_row_fail(row, error, "2 cells, but SIF has a node, the kind of link and another node");
     if (ow_cell_is_missing(row->cells[0]))
         return ow_reading_drop(reading, row, "a missing name");
-    if (ow_is_chemical(row->cells[0]) || (row->count == 3 && ow_is_chemical(row->cells[2])))
+    if (ow_is_chemical(row->cells[0]))
         return ow_reading_drop(reading, row, "not between two proteins");
-    for (size_t i = 2; i < row->count; i++)
-        if (row->cells[i].length > 0)
+    for (size_t i = 2; i < row->count; i++) {
+        if (ow_is_chemical(row->cells[i]))
+            ow_reading_drop(reading, row, "not between two proteins");
+        else if (row->cells[i].length > 0)
             ow_reading_link(reading, row, row->cells[0], row->cells[i]);
+    }
     return true;
 }
 
@@ -109,7 +112,7 @@ static bool read_graphml(OwReading *reading, OwStream *stream, GError **error)
     }
     if (lone > 0)
         ow_source_report(reading->source, "nodes without an edge: %zu", lone);
-    return ow_reading_check_edges(reading, stream->name, error);
+    return ow_reading_check_edges(reading, error);
 }
 
 const OwFormat ow_network_formats[] = {
@@ -132,9 +135,8 @@ const OwFormat ow_network_formats[] = {
      .pattern = "([^\t]*\t\\d+\t[^\t]*\t){2}(in vivo|in vitro|yeast 2-hybrid)",
      .columns = {"first gene", "second gene"}, .places = {0, 3}, .from = "gene", .to = "gene"},
     {"SIF", .evidence = OW_BY_PATTERN, .ending = ".sif",
-     .pattern = "[^\t]+\t(pp|pd|interacts.with|in-complex-with|controls-[a-z-]+|catalysis-precedes|chemical-"
-                "affects|consumption-controlled-by|activates|"
-                "inhibits)\t",
+     .pattern = "[^\t]+\t(pp|pd|interacts.with|in-complex-with|controls-[a-z-]+|catalysis-precedes|"
+                "chemical-affects|consumption-controlled-by|activates|inhibits)\t",
      .from = "gene", .to = "gene", .any_layers = true, .whole_rows = true, .read_row = read_sif_row},
     {"GraphML", .ending = ".graphml", .from = "gene", .to = "gene", .any_layers = true, .is_text = is_graphml,
      .unit = "edge", .read_text = read_graphml},

@@ -61,13 +61,6 @@ static bool is_prediction(const char *source)
     return strcasestr(source, "predict") || strcasestr(source, "miranda") || strcasestr(source, "targetscan");
 }
 
-#define NPINTER                                                                                              \
-    .columns = {"nc name", "tar name|pr name", "nc type", "tar type|pr type", "?organism", "?datasource"},   \
-    .filters = {OW_SPECIES_FILTER(4),                                                                        \
-                {"predicted, unless support=all", 5, .drops = is_prediction, .option = "support",            \
-                 .usual = "functional"}},                                                                    \
-    .read_row = read_npinter_row
-
 const OwFormat ow_rna_formats[] = {
     {"HMDD", .columns = {"disease", "mir|mirna", "pmid"}, .from = "disease", .to = "mirna"},
     {"LncRNADisease", .columns = {"disease name", "ncrna symbol", "?species", "?ncrna category"},
@@ -86,7 +79,12 @@ const OwFormat ow_rna_formats[] = {
     {"starBase", .columns = {"name", "gene name", "target sites", "clip read num"}, .from = "mirna",
      .to = "lncrna", .any_layers = true},
     {"starBase", .columns = {"name", "gene name", "targetscan sites"}, .from = "mirna", .to = "gene"},
-    {"NPInter", NPINTER},
-    {"NPInter", .evidence = OW_BY_PATTERN, .pattern = "ncRI-\\d+\t", .places = {1, 4, 3, 6, 10, 15}, NPINTER},
+    {"NPInter",
+     .columns = {"nc name", "tar name|pr name", "nc type", "tar type|pr type", "?organism", "?datasource"},
+     .pattern = "ncRI-\\d+\t", .places = {1, 4, 3, 6, 10, 15},
+     .filters = {OW_SPECIES_FILTER(4),
+                 {"predicted, unless support=all", 5, .drops = is_prediction, .option = "support",
+                  .usual = "functional"}},
+     .read_row = read_npinter_row},
     {0},
 };

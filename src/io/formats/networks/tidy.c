@@ -1,7 +1,5 @@
 /* Tidy tables, whose header names the layers, and plain lists of pairs. */
-#include <string.h>
-
-#include "io/formats/cohorts/alterations.h"
+#include "io/formats/cohorts/alteration_columns.h"
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
 #include "io/formats/networks/edge_table.h"
@@ -45,9 +43,10 @@ static bool set_ends(OwReading *reading, const char *from, size_t from_place, co
     reading->to = turned ? from : to;
     reading->places[FROM] = turned ? to_place : from_place;
     reading->places[TO] = turned ? from_place : to_place;
-    if (g_str_equal(reading->from, "sample") && g_str_equal(reading->to, "gene"))
-        return ow_read_as_alterations(reading, reading->places[FROM], reading->places[TO]);
-    return true;
+    if (!g_str_equal(reading->from, "sample") || !g_str_equal(reading->to, "gene"))
+        return true;
+    reading->format = ow_alteration_formats;
+    return ow_find_alteration_columns(reading, reading->places[FROM], reading->places[TO]);
 }
 
 static size_t find_layer(const OwRow *header, const char *layer)
@@ -194,7 +193,7 @@ static bool read_length(OwReading *reading, const OwRow *row, GError **error)
     const char *held = lengths ? ow_attribute_value(lengths, gene) : NULL;
     if (!held)
         ow_reading_describe(reading, genes, gene, "length", ow_row_column(row, 1));
-    else if (g_ascii_strtod(held, NULL) < length)
+    else if (ow_cell_number(ow_cell_of(held)) < length)
         ow_attribute_replace(reading->source, lengths, gene, ow_row_text(row, 1));
     return true;
 }
@@ -202,7 +201,6 @@ static bool read_length(OwReading *reading, const OwRow *row, GError **error)
 /* A first column of ids, and what the other columns say of them. */
 static bool read_labels(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
 {
-    const OwRow *header = reading->sheet.header;
     const char *const *columns = reading->format->columns;
     OwCell id = ow_row_column(row, 0);
     if (ow_cell_is_missing(id))
@@ -210,9 +208,7 @@ static bool read_labels(OwReading *reading, const OwRow *row, GError **error G_G
     OwNames *names = ow_source_names(reading->source, columns[0]);
     uint32_t node = ow_names_add_cell(names, id);
     for (unsigned i = 1; columns[i]; i++)
-        if (reading->places[i] < header->count)
-            ow_reading_describe(reading, names, node, columns[i] + (columns[i][0] == '?'),
-                                ow_row_column(row, i));
+        ow_reading_describe(reading, names, node, columns[i] + (columns[i][0] == '?'), ow_row_column(row, i));
     return true;
 }
 
