@@ -2,36 +2,25 @@
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/statistics.h"
-#include "base/text.h"
+#include "io/formats/columns.h"
 #include "io/formats/genes/score_columns.h"
 #include "io/text/unpack.h"
 
-/* Tools print 0 for a p that underflows. */
-static const double LEAST_P = 1e-300;
 /* An unlabelled column between 0 and 1 that reaches below this is one of p-values. */
 static const double TELLING_P = 1e-3;
 
-bool ow_find_gene_list(OwSheet *sheet, size_t places[2])
-{
-    OwScoreColumns columns = {.tests = {{.score = OW_ABSENT}}};
-    bool found = ow_find_score_columns(sheet, &columns);
-    places[0] = columns.name;
-    places[1] = columns.tests->score;
-    return found;
-}
-
+/* Tools print 0 for a p that underflows. */
 static double z_of(double p)
 {
-    return gsl_cdf_ugaussian_Qinv(MAX(p, LEAST_P) / 2);
+    return gsl_cdf_ugaussian_Qinv(MAX(p, OW_LEAST_P) / 2);
 }
 
 static bool read_number(const OwRow *row, size_t place, double *number, GError **error)
 {
     *number = NAN;
-    if (place == OW_ABSENT || ow_cell_is_missing(ow_row_cell(row, place)))
+    if (ow_cell_is_missing(ow_row_cell(row, place)))
         return true;
     /* MutSig writes its least p as <1e-15. */
     const char *text = ow_row_cell(row, place).text;
@@ -53,7 +42,7 @@ static bool read_test(const OwRow *row, const OwScoreColumns *columns, const OwT
     double p = test->p != OW_ABSENT ? gene->p : gene->q;
     if (by_p) {
         /* Only the sign is read, since a fold change may be -Inf. */
-        OwCell effect = test->score == OW_ABSENT ? ow_cell_of("") : ow_row_cell(row, test->score);
+        OwCell effect = ow_row_cell(row, test->score);
         bool is_down =
             (effect.text[0] == '-' && effect.length > 1) || g_str_has_prefix(effect.text, "\u2212");
         double sign = is_down ? -1 : 1;
@@ -68,7 +57,7 @@ static bool read_gene(const OwRow *row, const OwScoreColumns *columns, OwListedG
 {
     if (!read_test(row, columns, &columns->tests[0], gene, error))
         return false;
-    if (columns->direction != OW_ABSENT && ow_text_is(ow_row_cell(row, columns->direction).text, "down"))
+    if (ow_text_is(ow_row_cell(row, columns->direction).text, "down"))
         gene->weight = -fabs(gene->weight);
     if (!columns->two_sided)
         return true;
@@ -144,10 +133,14 @@ static void note_skip(const OwRow *row, const char *reason, void *job)
     ow_job_note(job, "%s:%zu: left out (%s)", row->file, row->line, reason);
 }
 
-/* `contrast` (optional) is the only one to read. */
-static bool read_rows(OwSheet *sheet, const OwScoreColumns *columns, const char *contrast, GArray *genes,
+/* `choice` (optional) is HEADING=VALUE, and picks the rows of one contrast. */
+static bool read_rows(OwSheet *sheet, const OwScoreColumns *columns, const char *choice, GArray *genes,
                       OwJob *job, GError **error)
 {
+    g_auto(GStrv) chosen = choice ? g_strsplit(choice, "=", 2) : NULL;
+    size_t chosen_place = chosen ? ow_header_place(ow_sheet_top(sheet), chosen[0]) : OW_ABSENT;
+    if (chosen && chosen_place == OW_ABSENT)
+        return ow_fail_lacking_column(ow_sheet_top(sheet), chosen[0], error);
     size_t contrasts = sheet->header && ow_has_values(columns->tests)
                            ? ow_header_find(sheet->header, CONTRAST_HEADINGS)
                            : OW_ABSENT;
@@ -160,7 +153,7 @@ static bool read_rows(OwSheet *sheet, const OwScoreColumns *columns, const char 
                                "%zu cells; give one gene a row, with or without a weight, or add a "
                                "header with the columns gene and weight",
                                row->count);
-        if (contrast && g_ascii_strcasecmp(ow_row_cell(row, contrasts).text, contrast) != 0)
+        if (chosen && g_ascii_strcasecmp(ow_row_cell(row, chosen_place).text, chosen[1]) != 0)
             continue;
         OwListedGene gene = {0};
         if (!read_gene(row, columns, &gene, error))
@@ -179,7 +172,9 @@ static bool read_rows(OwSheet *sheet, const OwScoreColumns *columns, const char 
     if (incomplete > 0)
         ow_job_note(job, "%s: left out %zu row%s with a missing name or value, from line %zu on",
                     sheet->row.file, incomplete, ow_plural(incomplete), first_incomplete);
-    return ow_lines_check(&sheet->lines, error);
+    return ow_lines_check(&sheet->lines, error) &&
+           (!chosen || genes->len + incomplete > 0 ||
+            ow_fail(error, "%s: no row has %s", sheet->row.file, choice));
 }
 
 static bool read_list(OwStream *stream, void *context, GError **error)
@@ -195,7 +190,7 @@ static bool read_list(OwStream *stream, void *context, GError **error)
     if (!ow_find_score_columns(&sheet, &columns))
         return ow_fail(error, "%s: no list of genes; give one gene a row", stream->name);
     OwTestColumns *test = columns.tests;
-    const char *contrast = reading->column ? strchr(reading->column, '=') : NULL;
+    const char *contrast = reading->column && strchr(reading->column, '=') ? reading->column : NULL;
     if (!ow_choose_score_columns(&sheet, contrast ? NULL : reading->column, &columns, error))
         return false;
     if (sheet.header && !ow_has_values(test) && ow_sheet_is_numeric(&sheet, sheet.header->count - 1))
@@ -204,7 +199,7 @@ static bool read_list(OwStream *stream, void *context, GError **error)
                     stream->name);
     sheet.on_skip = note_skip;
     sheet.context = stream->job;
-    if (!read_rows(&sheet, &columns, contrast ? contrast + 1 : NULL, list->genes, stream->job, error))
+    if (!read_rows(&sheet, &columns, contrast, list->genes, stream->job, error))
         return false;
     if (columns.unlabelled && holds_p_values(list->genes)) {
         ow_job_note(stream->job, "%s: column %zu looks like p-values; if it holds weights, add column=%zu",

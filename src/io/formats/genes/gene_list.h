@@ -30,6 +30,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGeneList, ow_gene_list_free)
 /* Keeps the genes with a q of at most `q`, if there is one, and puts the heaviest first. A plain list keeps
  * its order. */
 void ow_gene_list_keep_significant(OwGeneList *list, double q);
-
-/* Sets the sheet's header, if it has one, and says where the names and the weights (or OW_ABSENT) stand. */
-bool ow_find_gene_list(OwSheet *sheet, size_t places[2]);

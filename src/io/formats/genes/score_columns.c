@@ -1,7 +1,6 @@
 #include "io/formats/genes/score_columns.h"
 
-#include "base/text.h"
-#include "io/formats/headings.h"
+#include "io/formats/columns.h"
 
 #define NAME_HEADINGS OW_GENE_HEADINGS "|external gene name|seed|seeds|name|names|id"
 #define SCORE_HEADINGS OW_SIGNED_HEADINGS "|logfoldchanges|t|beta|normz"
@@ -162,35 +161,19 @@ static bool choose_own_test(const OwRow *header, OwTestColumns *test, GError **e
     return true;
 }
 
-static size_t find_named(const OwSheet *sheet, const char *column)
-{
-    if (sheet->header)
-        return ow_header_place(sheet->header, column);
-    guint64 number = 0;
-    return g_ascii_string_to_unsigned(column, 10, 1, ow_sheet_top(sheet)->count, &number, NULL) ? number - 1
-                                                                                                : OW_ABSENT;
-}
-
 static bool choose_column(const OwSheet *sheet, const char *column, OwScoreColumns *columns, GError **error)
 {
     const OwRow *header = sheet->header;
     OwTestColumns *test = columns->tests;
-    size_t place = find_named(sheet, column);
+    size_t place = ow_header_place(ow_sheet_top(sheet), column);
     columns->unlabelled = false;
     columns->weighs_by_score = false;
     if (place == OW_ABSENT) {
         if (header)
             *test = find_test(header, column);
-        if (header && ow_has_values(test))
-            return true;
-        OwSuggester suggester = {.typed = column};
-        for (size_t i = 0; header && i < header->count; i++)
-            ow_suggester_offer(&suggester, header->cells[i].text);
-        ow_suggester_fail(&suggester, "column", "give its heading or its number", error);
-        g_prefix_error(error, "%s has ", sheet->row.file);
-        return false;
+        return (header && ow_has_values(test)) || ow_fail_lacking_column(ow_sheet_top(sheet), column, error);
     }
-    const char *heading = header ? header->cells[place].text : "";
+    const char *heading = ow_sheet_heading(sheet, place);
     g_autofree char *group = group_of(heading);
     if (group) {
         *test = find_test(header, group);
