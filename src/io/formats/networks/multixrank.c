@@ -1,15 +1,15 @@
 #include "io/formats/networks/multixrank.h"
 
 #include <math.h>
-#include <string.h>
+#include <yaml.h>
 
 #include "base/parallel.h"
-#include "base/text.h"
 #include "data/network/project.h"
 #include "io/text/cells.h"
-#include "io/text/config.h"
-#include "io/text/rows.h"
+#include "io/text/small_text.h"
 
+/* libyaml's time grows with the square of the nesting, so the size is what bounds it. */
+enum { LONGEST_CONFIG = 64 << 10 };
 /* Thirds written as 0.333 should pass. */
 static const double ROUNDING = 0.01;
 
@@ -23,18 +23,21 @@ typedef struct {
 } File;
 
 typedef struct {
-    OwConfig config;
+    const char *path;
+    yaml_document_t document;
     OwProject *project;
     bool declares_loops;
     GArray *files;
     OwNames *nodes[OW_MAX_PROJECT_LAYERS]; /* per multiplex, folded */
     size_t first_file;                     /* of those being read */
+    GStrvBuilder *seeds;
     OwJob *job;
 } Reading;
 
 static void clear_reading(Reading *reading)
 {
-    ow_config_clear(&reading->config);
+    yaml_document_delete(&reading->document);
+    g_strv_builder_unref(reading->seeds);
     g_clear_pointer(&reading->project, ow_project_free);
     for (unsigned i = 0; i < reading->files->len; i++)
         g_clear_error(&g_array_index(reading->files, File, i).error);
@@ -43,6 +46,102 @@ static void clear_reading(Reading *reading)
         g_clear_pointer(&reading->nodes[i], ow_names_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, clear_reading)
+
+G_GNUC_PRINTF(4, 5)
+static bool fail_at(const Reading *reading, const yaml_node_t *node, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return ow_fail(error, "%s:%zu: %s", reading->path, node ? node->start_mark.line + 1 : 1, cause);
+}
+
+/* These take NULL or a node of another kind too, and then give 0 or NULL. A scalar is a list of one. */
+static bool is_a(const yaml_node_t *node, yaml_node_type_t type)
+{
+    return node && node->type == type;
+}
+
+static size_t length_of(const yaml_node_t *node)
+{
+    if (is_a(node, YAML_MAPPING_NODE))
+        return (size_t)(node->data.mapping.pairs.top - node->data.mapping.pairs.start);
+    if (is_a(node, YAML_SEQUENCE_NODE))
+        return (size_t)(node->data.sequence.items.top - node->data.sequence.items.start);
+    return is_a(node, YAML_SCALAR_NODE) && node->data.scalar.length > 0;
+}
+
+static const char *text_of(const yaml_node_t *node)
+{
+    return is_a(node, YAML_SCALAR_NODE) && node->data.scalar.value[0] ? (const char *)node->data.scalar.value
+                                                                      : NULL;
+}
+
+static const yaml_node_t *item_at(Reading *reading, const yaml_node_t *list, size_t index)
+{
+    if (index >= length_of(list))
+        return NULL;
+    if (is_a(list, YAML_MAPPING_NODE))
+        return yaml_document_get_node(&reading->document, list->data.mapping.pairs.start[index].value);
+    return is_a(list, YAML_SCALAR_NODE)
+               ? list
+               : yaml_document_get_node(&reading->document, list->data.sequence.items.start[index]);
+}
+
+static const char *key_at(Reading *reading, const yaml_node_t *mapping, size_t index)
+{
+    if (!is_a(mapping, YAML_MAPPING_NODE) || index >= length_of(mapping))
+        return NULL;
+    return text_of(yaml_document_get_node(&reading->document, mapping->data.mapping.pairs.start[index].key));
+}
+
+static const yaml_node_t *value_of(Reading *reading, const yaml_node_t *mapping, const char *key)
+{
+    for (size_t i = 0; key_at(reading, mapping, i); i++)
+        if (g_ascii_strcasecmp(key_at(reading, mapping, i), key) == 0)
+            return item_at(reading, mapping, i);
+    return NULL;
+}
+
+/* Fails unless it is a mapping with only these keys, each at most once. */
+static bool check_keys(Reading *reading, const yaml_node_t *mapping, const char *const *keys, GError **error)
+{
+    g_autofree char *listed = g_strjoinv(", ", (GStrv)keys);
+    for (size_t i = 0; i < MAX(length_of(mapping), 1); i++) {
+        if (!key_at(reading, mapping, i))
+            return fail_at(reading, mapping, error, "expected keys such as %s", listed);
+        g_autofree char *key = g_ascii_strdown(key_at(reading, mapping, i), -1);
+        const yaml_node_t *value = item_at(reading, mapping, i);
+        if (!g_strv_contains(keys, key))
+            return fail_at(reading, value, error, "unknown key \"%s\"; here the keys are %s", key, listed);
+        if (value_of(reading, mapping, key) != value)
+            return fail_at(reading, value, error, "%s is given twice", key);
+    }
+    return true;
+}
+
+static bool parse_share(const char *text, double *share)
+{
+    g_auto(GStrv) parts = g_strsplit(text ? text : "", "/", 2);
+    double divisor = 1;
+    if (!parts[0] || !ow_parse_number(g_strstrip(parts[0]), share) ||
+        (parts[1] && !ow_parse_number(g_strstrip(parts[1]), &divisor)))
+        return false;
+    *share /= divisor;
+    return *share >= 0 && *share <= 1;
+}
+
+/* `count` numbers from 0 to 1, each like 0.5 or 1/3. If `node` is NULL, `shares` stay as they are. */
+static bool read_shares(Reading *reading, const yaml_node_t *node, const char *name, double *shares,
+                        size_t count, GError **error)
+{
+    bool valid = !node || length_of(node) == count;
+    for (size_t i = 0; valid && node && i < count; i++)
+        valid = parse_share(text_of(item_at(reading, node, i)), &shares[i]);
+    return valid ||
+           fail_at(reading, node, error, "%s needs %zu number%s from 0 to 1", name, count, ow_plural(count));
+}
 
 /* MultiXrank takes paths from a working folder of the user's choice: the config's, or one above it. */
 static char *locate(const char *config_path, const char *name)
@@ -71,13 +170,12 @@ static OwSource *source_for(const char *path, const char *format)
 static bool add_file(Reading *reading, const yaml_node_t *place, const char *name, const yaml_node_t *type,
                      const unsigned sides[2], GError **error)
 {
-    const char *digits = type ? ow_config_text(type) : "00";
+    const char *digits = type ? text_of(type) : "00";
     if (!name)
-        return ow_config_fail(&reading->config, place, error, "expected a file name");
+        return fail_at(reading, place, error, "expected a file name");
     if (!digits || strlen(digits) != 2 || strspn(digits, "01") != 2)
-        return ow_config_fail(&reading->config, type, error,
-                              "graph_type is 00, 01, 10 or 11: directed, then weighted");
-    g_autofree char *path = locate(reading->config.path, name);
+        return fail_at(reading, type, error, "graph_type is 00, 01, 10 or 11: directed, then weighted");
+    g_autofree char *path = locate(reading->path, name);
     File file = {source_for(path, "MultiXrank edges"), .weighted = digits[1] == '1',
                  .declares_loops = reading->declares_loops};
     const OwMultiplex *multiplexes = reading->project->multiplexes;
@@ -102,60 +200,52 @@ static unsigned find_multiplex(const OwProject *project, const char *name)
 static bool shares_of_one(Reading *reading, const yaml_node_t *node, const char *name, double *shares,
                           size_t count, GError **error)
 {
-    if (!ow_config_shares(&reading->config, node, name, shares, count, error))
+    if (!read_shares(reading, node, name, shares, count, error))
         return false;
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += shares[i];
-    return !node || fabs(sum - 1) <= ROUNDING ||
-           ow_config_fail(&reading->config, node, error, "%s must sum to 1", name);
+    return !node || fabs(sum - 1) <= ROUNDING || fail_at(reading, node, error, "%s must sum to 1", name);
 }
 
 static bool add_multiplex(Reading *reading, const char *name, const yaml_node_t *node, GError **error)
 {
-    OwConfig *config = &reading->config;
     OwProject *project = reading->project;
     if (!name || find_multiplex(project, name) != OW_NONE)
-        return ow_config_fail(config, node, error, "each multiplex needs a name of its own");
-    if (!ow_config_check_keys(config, node,
-                              (const char *const[]){"layers", "graph_type", "delta", "tau", NULL}, error))
+        return fail_at(reading, node, error, "each multiplex needs a name of its own");
+    if (!check_keys(reading, node, (const char *const[]){"layers", "graph_type", "delta", "tau", NULL},
+                    error))
         return false;
-    const yaml_node_t *layers = ow_config_get(config, node, "layers");
-    const yaml_node_t *types = ow_config_get(config, node, "graph_type");
-    size_t count = ow_config_length(layers);
+    const yaml_node_t *layers = value_of(reading, node, "layers");
+    const yaml_node_t *types = value_of(reading, node, "graph_type");
+    size_t count = length_of(layers);
     if (count == 0 || project->network_count + count > OW_MAX_PROJECT_LAYERS)
-        return ow_config_fail(config, node, error,
-                              "a multiplex needs a layer, and a project may have %d in all",
-                              OW_MAX_PROJECT_LAYERS);
-    if (types && ow_config_length(types) != count)
-        return ow_config_fail(config, types, error, "graph_type needs a value for each of the %zu layers",
-                              count);
+        return fail_at(reading, node, error, "a multiplex needs a layer, and a project may have %d in all",
+                       OW_MAX_PROJECT_LAYERS);
+    if (types && length_of(types) != count)
+        return fail_at(reading, types, error, "graph_type needs a value for each of the %zu layers", count);
 
     unsigned index = project->multiplex_count;
     OwMultiplex *multiplex = ow_project_add_multiplex(project, name, (unsigned)count);
     reading->nodes[index] = ow_names_new(NULL, NULL);
     for (size_t i = 0; i < count; i++)
-        if (!add_file(reading, layers, ow_config_text(ow_config_item(config, layers, i)),
-                      ow_config_item(config, types, i), (unsigned[]){index, index}, error))
+        if (!add_file(reading, layers, text_of(item_at(reading, layers, i)), item_at(reading, types, i),
+                      (unsigned[]){index, index}, error))
             return false;
-    return ow_config_shares(config, ow_config_get(config, node, "delta"), "delta", &multiplex->coupling, 1,
-                            error) &&
-           shares_of_one(reading, ow_config_get(config, node, "tau"), "tau",
+    return read_shares(reading, value_of(reading, node, "delta"), "delta", &multiplex->coupling, 1, error) &&
+           shares_of_one(reading, value_of(reading, node, "tau"), "tau",
                          project->network_share + multiplex->first, count, error);
 }
 
 static bool add_links(Reading *reading, const char *name, const yaml_node_t *node, GError **error)
 {
-    OwConfig *config = &reading->config;
-    if (!ow_config_check_keys(config, node, (const char *const[]){"source", "target", "graph_type", NULL},
-                              error))
+    if (!check_keys(reading, node, (const char *const[]){"source", "target", "graph_type", NULL}, error))
         return false;
-    unsigned sides[] = {
-        find_multiplex(reading->project, ow_config_text(ow_config_get(config, node, "source"))),
-        find_multiplex(reading->project, ow_config_text(ow_config_get(config, node, "target")))};
+    unsigned sides[] = {find_multiplex(reading->project, text_of(value_of(reading, node, "source"))),
+                        find_multiplex(reading->project, text_of(value_of(reading, node, "target")))};
     if (sides[0] == OW_NONE || sides[1] == OW_NONE || sides[0] == sides[1])
-        return ow_config_fail(config, node, error, "source and target must name two different multiplexes");
-    return add_file(reading, node, name, ow_config_get(config, node, "graph_type"), sides, error);
+        return fail_at(reading, node, error, "source and target must name two different multiplexes");
+    return add_file(reading, node, name, value_of(reading, node, "graph_type"), sides, error);
 }
 
 static bool read_jumps(Reading *reading, const yaml_node_t *node, GError **error)
@@ -163,21 +253,18 @@ static bool read_jumps(Reading *reading, const yaml_node_t *node, GError **error
     OwProject *project = reading->project;
     unsigned count = project->multiplex_count;
     ow_project_set_usual_jumps(project);
-    if (node && ow_config_length(node) != count)
-        return ow_config_fail(&reading->config, node, error,
-                              "lamb needs a row for each of the %u multiplexes", count);
+    if (node && length_of(node) != count)
+        return fail_at(reading, node, error, "lamb needs a row for each of the %u multiplexes", count);
     double leaving[OW_MAX_PROJECT_LAYERS] = {0};
     for (unsigned to = 0; node && to < count; to++) {
         double row[OW_MAX_PROJECT_LAYERS] = {0};
-        if (!ow_config_shares(&reading->config, ow_config_item(&reading->config, node, to), "a row of lamb",
-                              row, count, error))
+        if (!read_shares(reading, item_at(reading, node, to), "a row of lamb", row, count, error))
             return false;
         for (unsigned from = 0; from < count; from++) {
             project->jump[from][to] = row[from];
             leaving[from] += from == to ? 0 : row[from];
             if (leaving[from] > 1 + 1e-9)
-                return ow_config_fail(&reading->config, node, error, "column %u of lamb sums to more than 1",
-                                      from + 1);
+                return fail_at(reading, node, error, "column %u of lamb sums to more than 1", from + 1);
         }
     }
     return true;
@@ -185,40 +272,37 @@ static bool read_jumps(Reading *reading, const yaml_node_t *node, GError **error
 
 static bool read_settings(Reading *reading, const yaml_node_t *root, GError **error)
 {
-    OwConfig *config = &reading->config;
     OwProject *project = reading->project;
-    const yaml_node_t *eta = ow_config_get(config, root, "eta");
+    const yaml_node_t *eta = value_of(reading, root, "eta");
     double shares[OW_MAX_PROJECT_LAYERS] = {0};
     if (!shares_of_one(reading, eta, "eta", shares, project->multiplex_count, error) ||
-        !ow_config_shares(config, ow_config_get(config, root, "r"), "r", &project->restart, 1, error))
+        !read_shares(reading, value_of(reading, root, "r"), "r", &project->restart, 1, error))
         return false;
     if (project->restart < 0.01)
-        return ow_config_fail(config, ow_config_get(config, root, "r"), error, "r must be at least 0.01");
+        return fail_at(reading, value_of(reading, root, "r"), error, "r must be at least 0.01");
     for (unsigned i = 0; eta && i < project->multiplex_count; i++)
         project->multiplexes[i].restart_share = shares[i];
-    return read_jumps(reading, ow_config_get(config, root, "lamb"), error);
+    return read_jumps(reading, value_of(reading, root, "lamb"), error);
 }
 
 static bool read_config(Reading *reading, const yaml_node_t *root, GError **error)
 {
     static const char *const keys[] = {"multiplex", "bipartite", "seed",       "r",
                                        "eta",       "lamb",      "self_loops", NULL};
-    OwConfig *config = &reading->config;
     double loops = 1;
-    if (!ow_config_check_keys(config, root, keys, error) ||
-        !ow_config_shares(config, ow_config_get(config, root, "self_loops"), "self_loops", &loops, 1, error))
+    if (!check_keys(reading, root, keys, error) ||
+        !read_shares(reading, value_of(reading, root, "self_loops"), "self_loops", &loops, 1, error))
         return false;
     reading->declares_loops = loops > 0;
-    const yaml_node_t *multiplexes = ow_config_get(config, root, "multiplex");
-    const yaml_node_t *links = ow_config_get(config, root, "bipartite");
-    if (ow_config_length(multiplexes) == 0)
-        return ow_config_fail(config, root, error, "no multiplex is given, so this is no MultiXrank config");
-    for (size_t i = 0; i < ow_config_length(multiplexes); i++)
-        if (!add_multiplex(reading, ow_config_key(config, multiplexes, i),
-                           ow_config_item(config, multiplexes, i), error))
+    const yaml_node_t *multiplexes = value_of(reading, root, "multiplex");
+    const yaml_node_t *links = value_of(reading, root, "bipartite");
+    if (length_of(multiplexes) == 0)
+        return fail_at(reading, root, error, "no multiplex is given, so this is no MultiXrank config");
+    for (size_t i = 0; i < length_of(multiplexes); i++)
+        if (!add_multiplex(reading, key_at(reading, multiplexes, i), item_at(reading, multiplexes, i), error))
             return false;
-    for (size_t i = 0; i < ow_config_length(links); i++)
-        if (!add_links(reading, ow_config_key(config, links, i), ow_config_item(config, links, i), error))
+    for (size_t i = 0; i < length_of(links); i++)
+        if (!add_links(reading, key_at(reading, links, i), item_at(reading, links, i), error))
             return false;
     return read_settings(reading, root, error);
 }
@@ -302,47 +386,57 @@ static void gather_nodes(Reading *reading)
     }
 }
 
-typedef struct {
-    const Reading *reading;
-    GStrvBuilder *seeds;
-} Seeding;
-
 static bool read_seed(const OwRow *row, void *context, GError **error)
 {
-    const Seeding *seeding = context;
+    const Reading *reading = context;
     const char *name = ow_row_text(row, 0);
     unsigned homes = 0;
-    for (unsigned i = 0; i < seeding->reading->project->multiplex_count; i++)
-        homes += ow_names_find_folded(seeding->reading->nodes[i], name) != OW_NONE;
+    for (unsigned i = 0; i < reading->project->multiplex_count; i++)
+        homes += ow_names_find_folded(reading->nodes[i], name) != OW_NONE;
     if (homes != 1)
         return ow_row_fail(row, error, "the seed \"%s\" is in %s multiplex", name,
                            homes ? "more than one" : "no");
-    g_strv_builder_add(seeding->seeds, name);
+    g_strv_builder_add(reading->seeds, name);
     return true;
 }
 
 static bool read_seeds(Reading *reading, const char *name, GPtrArray *sources, GError **error)
 {
-    g_autofree char *path = locate(reading->config.path, name);
-    g_autoptr(GStrvBuilder) seeds = g_strv_builder_new();
-    if (!ow_read_columns(path, NULL, read_seed, &(Seeding){reading, seeds}, reading->job, error))
+    g_autofree char *path = locate(reading->path, name);
+    if (!ow_read_columns(path, NULL, read_seed, reading, reading->job, error))
         return false;
-    reading->project->seeds = g_strv_builder_end(seeds);
+    reading->project->seeds = g_strv_builder_end(reading->seeds);
     g_ptr_array_add(sources, source_for(path, "MultiXrank seeds"));
     return true;
 }
 
+static bool parse_yaml(Reading *reading, GError **error)
+{
+    g_autofree char *text = ow_read_small_text(reading->path, LONGEST_CONFIG, "config", error);
+    if (!text)
+        return false;
+    yaml_parser_t parser;
+    yaml_parser_initialize(&parser);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
+    bool parsed = yaml_parser_load(&parser, &reading->document) ||
+                  ow_fail(error, "%s:%zu: %s", reading->path, parser.problem_mark.line + 1,
+                          parser.problem ? parser.problem : "not YAML");
+    yaml_parser_delete(&parser);
+    return parsed;
+}
+
 bool ow_read_multixrank(const char *path, GPtrArray *sources, OwJob *job, GError **error)
 {
-    g_auto(Reading)
-        reading = {.project = ow_project_new(), .files = g_array_new(false, false, sizeof(File)), .job = job};
-    if (!ow_config_read(&reading.config, path, error))
+    g_auto(Reading) reading = {.path = path, .project = ow_project_new(), .job = job};
+    reading.files = g_array_new(false, false, sizeof(File));
+    reading.seeds = g_strv_builder_new();
+    if (!parse_yaml(&reading, error))
         return false;
-    const yaml_node_t *root = yaml_document_get_root_node(&reading.config.document);
+    const yaml_node_t *root = yaml_document_get_root_node(&reading.document);
     if (!read_config(&reading, root, error) || !read_files(&reading, reading.project->network_count, error))
         return false;
     gather_nodes(&reading);
-    const char *seeds = ow_config_text(ow_config_get(&reading.config, root, "seed"));
+    const char *seeds = text_of(value_of(&reading, root, "seed"));
     if (!read_files(&reading, reading.files->len, error) ||
         (seeds && !read_seeds(&reading, seeds, sources, error)))
         return false;
