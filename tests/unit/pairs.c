@@ -155,7 +155,7 @@ static void patients_count_once_and_only_if_assayed(G_GNUC_UNUSED void **state)
     assert_true(isnan(cell_of(never, "B", "p")));
     assert_refused(workspace, "pairs genes=A", "two different genes");
     assert_refused(workspace, "pairs genes=A,B drivers=3", "only one of");
-    assert_refused(workspace, "pairs group=D", "too few tumors");
+    assert_refused(workspace, "pairs group=D", "choose a group of 10");
 }
 
 /* A and B are fused to each other, C and D are deleted at once, and E is mutated in the same tumors. */

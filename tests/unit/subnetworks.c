@@ -415,7 +415,7 @@ static void what_is_missing_is_named(G_GNUC_UNUSED void **unused)
     assert_refused(workspace, "subnetworks", "load a MAF, or give file=");
     assert_refused(workspace, "subnetworks file=ids.tsv", "none of its 2 names, such as ENSG1");
     assert_null(run_commands(workspace, "load few.tsv lone.tsv"));
-    assert_refused(workspace, "subnetworks", "has 2 patients");
+    assert_refused(workspace, "subnetworks", "has 2 tumors");
     assert_refused(workspace, "subnetworks file=apart.tsv", "no gene with a score has an edge");
     assert_refused(workspace, "subnetworks file=ids.tsv site=all", "leave out site=");
     assert_refused(workspace, "subnetworks sign=up", "name it with file=");

@@ -56,7 +56,7 @@ static void null_cohorts_have_none(G_GNUC_UNUSED void **state)
     g_autoptr(OwTable) forced = run_commands(workspace, "subtypes k=2 rows=subtypes");
     assert_contains(last_notes(), "no stable subtypes at this k");
     assert_true(ow_table_number(forced, 0, ow_table_find_column(forced, "burden_only")) > 0.5);
-    assert_refused(workspace, "subtypes group=P300", "too few tumors");
+    assert_refused(workspace, "subtypes group=P300", "choose a group of 20");
 }
 
 static char *text_of(OwWorkspace *workspace, const char *commands)

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/text.h"
+
 enum { EXOME_GENES = 20000 };
 
 uint32_t ow_panel_size(const OwPanel *panel)
@@ -19,7 +21,7 @@ const OwPanel *ow_group_panel(const OwGroup *group, uint32_t patient, OwKind kin
         const OwPanel *panel = group->cohort->panels[kind][samples->column[entry]];
         if (panel && !panel->has)
             return panel;
-        if (ow_panel_size(panel) > ow_panel_size(widest))
+        if (!widest || ow_panel_size(panel) > ow_panel_size(widest))
             widest = panel;
     }
     return widest;
@@ -87,4 +89,12 @@ uint32_t *ow_group_sites(const OwGroup *group, uint32_t *count)
     if (count)
         *count = ow_names_count(names);
     return sites;
+}
+
+bool ow_enough_tumors(const char *name, uint32_t count, uint32_t least, GError **error)
+{
+    return count >= least ||
+           ow_fail(error,
+                   "%s has %u tumor%s, too few to tell anything from chance; choose a group of %u or more",
+                   name, count, ow_plural(count), least);
 }

@@ -1,5 +1,5 @@
-/* What confounds a comparison of patients: their assays, how heavily their tumors are altered, and their
- * sites. */
+/* What confounds a comparison of patients: their assays, how heavily their tumors are altered, their sites,
+ * and small numbers. */
 #pragma once
 
 #include "data/cohort/group.h"
@@ -22,3 +22,9 @@ double *ow_scaled_burdens(const OwGroup *group);
 /* Per patient, a number for the site, below `count` (optional); free with g_free. Those with no site share
  * one. Where no sample has a site, the files that were loaded together stand for sites. */
 uint32_t *ow_group_sites(const OwGroup *group, uint32_t *count);
+
+/* Fewer tumors than this tell nothing from chance, and some analyses take more. */
+enum { OW_LEAST_TUMORS = 5 };
+
+/* Fails if the group of this name, which has `count` tumors, has fewer than `least`. */
+bool ow_enough_tumors(const char *name, uint32_t count, uint32_t least, GError **error);

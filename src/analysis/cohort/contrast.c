@@ -3,12 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/cohort/carriers.h"
 #include "analysis/cohort/confounders.h"
-#include "analysis/cohort/contrast_strata.h"
 #include "analysis/cohort/overlap_test.h"
+#include "analysis/cohort/strata.h"
+#include "analysis/cohort/time_to_event.h"
+#include "analysis/drivers/drivers.h"
 
-static const double Z_95 = 1.959963984540054;
 /* Stands for a share of 0 or 1, whose odds cannot be divided. */
 static const double LEAST_SHARE = 1e-9;
 
@@ -18,6 +18,39 @@ enum { FIRST_STEP = 16, HALVINGS = 20 };
 
 /* Bits that say which groups a patient or a site is in. */
 enum { IN_FIRST = 1, IN_SECOND = 2, IN_BOTH = IN_FIRST | IN_SECOND };
+
+/* A gene that drives no tumor may have only passengers, and they may favour one group by this much more than
+ * burdens do, as those of late-replicating genes favour smokers. */
+static const double PASSENGER_BIAS = 2;
+/* A driver has at most so many times the passengers that are expected of it, or of an average gene. */
+static const double MOST_EXCESS = 2;
+
+/* A gene's rate of passengers, relative to the average gene's, is rounded up to one of these levels. */
+enum { LEVELS = 64, LEVELS_PER_DOUBLING = 4, AVERAGE_LEVEL = 4 * LEVELS_PER_DOUBLING };
+
+/* Per level: the patients of a batch who are expected to have a passenger in a gene of that rate. */
+typedef double Hits[LEVELS];
+
+/* An arm is one side's patients at one site. Its number is twice the site plus the side. */
+typedef struct {
+    OwStrata *strata;     /* with the arms in place of the sites */
+    Hits *hits[OW_KINDS]; /* per batch */
+    uint32_t site_count;
+} Arms;
+
+static void clear_arms(Arms *arms)
+{
+    for (OwKind kind = 0; kind < OW_KINDS; kind++)
+        g_free(arms->hits[kind]);
+    ow_strata_free(arms->strata);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arms, clear_arms)
+
+/* One gene in the patients of one site who were assayed for it in the same ways, on each side. */
+typedef struct {
+    uint32_t patients[2], carriers[2];
+    double passengers[2]; /* the most patients that their burdens alone could give the gene to */
+} Table;
 
 static uint32_t cohort_patient(const OwGroup *group, uint32_t patient)
 {
@@ -59,8 +92,8 @@ static void match_sites(OwContrast *contrast, const OwGroup *both, uint8_t *memb
 static bool has_enough(const OwContrast *contrast, const OwGroup *first, const OwGroup *second,
                        GError **error)
 {
-    if (ow_enough_tumors(contrast->patients[0], first->name, error) &&
-        ow_enough_tumors(contrast->patients[1], second->name, error))
+    if (ow_enough_tumors(first->name, contrast->patients[0], OW_LEAST_TUMORS, error) &&
+        ow_enough_tumors(second->name, contrast->patients[1], OW_LEAST_TUMORS, error))
         return true;
     if (contrast->unmatched > 0)
         g_prefix_error(error, "at the sites that have both groups, ");
@@ -82,26 +115,129 @@ static OwGroup *choose_patients(OwContrast *contrast, const OwGroup *first, cons
     return compared_patients(first, second, memberships);
 }
 
-static OwContrastStrata *stratify(OwContrast *contrast, const OwGroup *both, const OwGroup *second)
+static Hits *expect_hits(const OwStrata *strata, OwKind kind)
 {
-    uint32_t site_count = 1;
-    g_autofree uint32_t *arms = contrast->sites == OW_WITHIN_SITES
-                                    ? ow_group_sites(both, &site_count)
-                                    : g_new0(uint32_t, both->patient_count + 1);
-    for (uint32_t patient = 0; patient < both->patient_count; patient++) {
-        bool side = second->patient_of[both->samples->column[both->samples->start[patient]]] != OW_NONE;
-        arms[patient] = 2 * arms[patient] + side;
-        contrast->patients[side]++;
+    Hits *hits = g_new0(Hits, strata->batch_count);
+    for (uint32_t patient = 0; patient < strata->group->patient_count; patient++) {
+        uint32_t batch = strata->batch_of[patient];
+        double rate = strata->burdens[kind][patient] / ow_panel_size(strata->batches[batch].panels[kind]);
+        for (int level = 0; level < LEVELS && rate > 0; level++)
+            hits[batch][level] -= expm1(-rate * exp2((double)(level - AVERAGE_LEVEL) / LEVELS_PER_DOUBLING));
     }
-    return ow_contrast_strata_new(both, arms, site_count);
+    return hits;
 }
 
-static double size_of(const OwContrastStratum *table)
+static Arms arms_of(OwContrast *contrast, const OwGroup *both, const OwGroup *second)
+{
+    Arms arms = {.site_count = 1};
+    g_autofree uint32_t *arm_of = contrast->sites == OW_WITHIN_SITES
+                                      ? ow_group_sites(both, &arms.site_count)
+                                      : g_new0(uint32_t, both->patient_count + 1);
+    for (uint32_t patient = 0; patient < both->patient_count; patient++) {
+        bool side = second->patient_of[both->samples->column[both->samples->start[patient]]] != OW_NONE;
+        arm_of[patient] = 2 * arm_of[patient] + side;
+        contrast->patients[side]++;
+    }
+    arms.strata = ow_strata_by(both, arm_of);
+    for (OwKind kind = 0; kind < OW_KINDS; kind++)
+        arms.hits[kind] = expect_hits(arms.strata, kind);
+    return arms;
+}
+
+/* Per batch, the kinds that count and that it was assayed for. `kinds` becomes all that count: one that only
+ * one side was assayed for is left out, unless there is no other. */
+static OwKinds *find_assays(const OwStrata *strata, uint32_t gene, OwKinds *kinds)
+{
+    OwKinds *assays = g_new(OwKinds, strata->batch_count);
+    OwKinds of_side[2] = {0};
+    for (uint32_t batch = 0; batch < strata->batch_count; batch++)
+        of_side[strata->batches[batch].site % 2] |= assays[batch] =
+            ow_batch_assays(&strata->batches[batch], gene);
+    *kinds = of_side[0] & of_side[1] ? of_side[0] & of_side[1] : of_side[0] | of_side[1];
+    for (uint32_t batch = 0; batch < strata->batch_count; batch++)
+        assays[batch] &= *kinds;
+    return assays;
+}
+
+/* The lowest level at which passengers alone of this kind would give the gene so many carriers. */
+static int level_giving(const Arms *arms, const OwKinds *assays, OwKind kind, double carriers)
+{
+    int low = 0;
+    for (int high = LEVELS - 1; low < high;) {
+        int middle = (low + high) / 2;
+        double hit = 0;
+        for (uint32_t batch = 0; batch < arms->strata->batch_count; batch++)
+            hit += assays[batch] & OW_KIND(kind) ? arms->hits[kind][batch][middle] : 0;
+        if (hit < carriers)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int levels_in(double factor)
+{
+    return (int)lround(LEVELS_PER_DOUBLING * log2(factor));
+}
+
+/* -1 if the gene has no alteration of this kind. */
+static int passenger_level(const Arms *arms, const OwKinds *assays, uint32_t gene, const OwDriverGene *driver,
+                           OwKind kind)
+{
+    uint32_t carriers = ow_sparse_degree(arms->strata->carriers[kind], gene);
+    if (carriers == 0)
+        return -1;
+    int level = MIN(level_giving(arms, assays, kind, carriers) + levels_in(PASSENGER_BIAS), LEVELS - 1);
+    if (!driver)
+        return level;
+    int expected = kind == OW_MUTATION ? level_giving(arms, assays, kind, driver->expected) : 0;
+    return MIN(level, MAX(expected, AVERAGE_LEVEL) + levels_in(MOST_EXCESS));
+}
+
+/* The gene's tables that hold both sides. `driver` is NULL for a gene that is none. Adds each side's carriers
+ * to `carriers`. */
+static GArray *tables_of(const Arms *arms, uint32_t gene, const OwDriverGene *driver, uint32_t carriers[2])
+{
+    const OwStrata *strata = arms->strata;
+    OwKinds kinds = 0;
+    g_autofree OwKinds *assays = find_assays(strata, gene, &kinds);
+    int levels[OW_KINDS];
+    for (OwKind kind = 0; kind < OW_KINDS; kind++)
+        levels[kind] = passenger_level(arms, assays, gene, driver, kind);
+
+    size_t per_site = (size_t)kinds + 1;
+    g_autofree Table *all = g_new0(Table, arms->site_count * per_site);
+    for (uint32_t i = 0; i < strata->batch_count; i++) {
+        const OwBatch *batch = &strata->batches[i];
+        double spared = 1;
+        for (OwKind kind = 0; kind < OW_KINDS; kind++)
+            if (assays[i] & OW_KIND(kind) && levels[kind] >= 0)
+                spared *= 1 - arms->hits[kind][i][levels[kind]] / batch->size;
+        Table *table = &all[batch->site / 2 * per_site + assays[i]];
+        table->patients[batch->site % 2] += assays[i] ? batch->size : 0;
+        table->passengers[batch->site % 2] += batch->size * (1 - spared);
+    }
+    g_autoptr(GArray) patients = ow_strata_carriers(strata, &gene, 1, kinds);
+    for (unsigned i = 0; i < patients->len; i++) {
+        uint32_t batch = strata->batch_of[g_array_index(patients, uint32_t, i)];
+        uint32_t arm = strata->batches[batch].site;
+        all[arm / 2 * per_site + assays[batch]].carriers[arm % 2]++;
+        carriers[arm % 2]++;
+    }
+    GArray *tables = g_array_new(false, false, sizeof(Table));
+    for (size_t i = 0; i < arms->site_count * per_site; i++)
+        if (all[i].patients[0] > 0 && all[i].patients[1] > 0)
+            g_array_append_val(tables, all[i]);
+    return tables;
+}
+
+static double size_of(const Table *table)
 {
     return (double)table->patients[0] + table->patients[1];
 }
 
-static void add_table(OwOverlapNull *null, const OwContrastStratum *table, double odds_ratio)
+static void add_table(OwOverlapNull *null, const Table *table, double odds_ratio)
 {
     ow_overlap_add_table(null, table->patients[0] + table->patients[1], table->patients[0],
                          table->carriers[0] + table->carriers[1], odds_ratio);
@@ -112,7 +248,7 @@ static void find_shares(const GArray *tables, OwContrastGene *gene)
     double total = 0;
     gene->shares[0] = gene->shares[1] = 0;
     for (unsigned i = 0; i < tables->len; i++) {
-        const OwContrastStratum *table = &g_array_index(tables, OwContrastStratum, i);
+        const Table *table = &g_array_index(tables, Table, i);
         total += table->patients[0] / size_of(table) * table->patients[1];
         for (unsigned side = 0; side < 2; side++)
             gene->shares[side] += (double)table->carriers[side] * table->patients[!side] / size_of(table);
@@ -128,7 +264,7 @@ static void find_odds_ratio(const GArray *tables, OwContrastGene *gene)
     double below = 0;
     double terms[3] = {0};
     for (unsigned i = 0; i < tables->len; i++) {
-        const OwContrastStratum *table = &g_array_index(tables, OwContrastStratum, i);
+        const Table *table = &g_array_index(tables, Table, i);
         double a = table->carriers[0];
         double b = table->carriers[1];
         double c = table->patients[0] - table->carriers[0];
@@ -143,8 +279,8 @@ static void find_odds_ratio(const GArray *tables, OwContrastGene *gene)
     double variance =
         (terms[0] / (above * above) + terms[1] / (above * below) + terms[2] / (below * below)) / 2;
     gene->odds_ratio = above / below;
-    gene->low = gene->odds_ratio / exp(Z_95 * sqrt(variance));
-    gene->high = gene->odds_ratio * exp(Z_95 * sqrt(variance));
+    gene->low = gene->odds_ratio / exp(OW_Z_95 * sqrt(variance));
+    gene->high = gene->odds_ratio * exp(OW_Z_95 * sqrt(variance));
 }
 
 /* An empty cell makes the ratio 0 or infinite. The interval's other end is then the exact mid-p limit: the
@@ -153,7 +289,7 @@ static void bound_extreme_ratio(const GArray *tables, OwContrastGene *gene)
 {
     g_auto(OwOverlapNull) null = ow_overlap_null();
     for (unsigned i = 0; i < tables->len; i++)
-        add_table(&null, &g_array_index(tables, OwContrastStratum, i), 1);
+        add_table(&null, &g_array_index(tables, Table, i), 1);
     bool is_infinite = gene->odds_ratio > 0;
     double slope = 0;
     for (int halving = 0; halving < HALVINGS; halving++) {
@@ -166,7 +302,7 @@ static void bound_extreme_ratio(const GArray *tables, OwContrastGene *gene)
 
 /* Of the stratum's carriers, if as many as possible are passengers and the others fall evenly on both sides.
  */
-static double odds_ratio_by_burden(const OwContrastStratum *table)
+static double odds_ratio_by_burden(const Table *table)
 {
     double without_driver = (size_of(table) - table->carriers[0] - table->carriers[1]) /
                             fmax(size_of(table) - table->passengers[0] - table->passengers[1], LEAST_SHARE);
@@ -188,7 +324,7 @@ static OwLeaningTest test_gene(const GArray *tables, bool leans_to_first)
         g_auto(OwOverlapNull) null = ow_overlap_null();
         uint32_t observed = 0;
         for (unsigned i = 0; i < tables->len; i++) {
-            const OwContrastStratum *table = &g_array_index(tables, OwContrastStratum, i);
+            const Table *table = &g_array_index(tables, Table, i);
             double by_burden = odds_ratio_by_burden(table);
             add_table(&null, table, more ? fmax(by_burden, 1) : fmin(by_burden, 1));
             observed += table->carriers[0];
@@ -254,7 +390,7 @@ OwContrast *ow_contrast_new(const OwScene *scene, const OwGroup *first, const Ow
     g_autoptr(OwContrast) contrast = g_new0(OwContrast, 1);
     contrast->genes = g_array_new(false, false, sizeof(OwContrastGene));
     g_autoptr(OwGroup) both = choose_patients(contrast, first, second);
-    g_autoptr(OwContrastStrata) strata = stratify(contrast, both, second);
+    g_auto(Arms) arms = arms_of(contrast, both, second);
     /* Of the two groups together, so that being a driver says nothing of their difference. */
     g_autoptr(OwDrivers) drivers =
         has_enough(contrast, first, second, error) ? ow_drivers_of(scene, both, job, error) : NULL;
@@ -270,8 +406,7 @@ OwContrast *ow_contrast_new(const OwScene *scene, const OwGroup *first, const Ow
         if (evidence->patients == 0 || defines(first, node) || defines(second, node))
             continue;
         OwContrastGene gene = {.gene = node, .is_driver = evidence->chance > 0.5, .q = NAN};
-        g_autoptr(GArray) tables =
-            ow_contrast_tables(strata, node, gene.is_driver ? evidence : NULL, gene.carriers);
+        g_autoptr(GArray) tables = tables_of(&arms, node, gene.is_driver ? evidence : NULL, gene.carriers);
         if (gene.carriers[0] + gene.carriers[1] == 0)
             continue;
         tests[contrast->genes->len] = compare_gene(tables, &gene);

@@ -9,48 +9,33 @@ static const double LEAST_GAIN = 1e-8;
 /* By then a coefficient on its way to infinity has a variance near 1 / LEAST_GAIN. */
 static const double RUNAWAY_VARIANCE = 1e4;
 
+/* Both have room for the largest model. A matrix holds only the terms in use, row after row. */
+typedef double Vector[OW_MOST_COVARIATES + OW_MOST_ARMS];
+typedef double Matrix[(OW_MOST_COVARIATES + OW_MOST_ARMS) * (OW_MOST_COVARIATES + OW_MOST_ARMS)];
+
 /* The likelihood's first two derivatives. Those after the first of each weigh every time by its `clock`, and
  * by the square of that: they are the derivatives for terms whose effect grows with time. */
 typedef struct {
     double likelihood;
-    double *gradient[2], *information[3];
+    Vector gradient[2];
+    Matrix information[3];
 } Derivatives;
 
 /* Over some patients, the sums of the hazard, and of the hazard times x and x x', where x is their terms. */
 typedef struct {
-    double total, *first, *second;
+    double total;
+    Vector first;
+    Matrix second;
 } Moments;
 
 typedef struct {
     const OwCoxModel *model;
     size_t terms;
-    double *beta, *step, *x, *covariance;
+    Vector beta;
+    Matrix covariance;
     Derivatives derivatives;
     Moments at_risk, tied;
-    GPtrArray *blocks; /* owns all those numbers */
 } Fitting;
-
-static void clear_fitting(Fitting *fitting)
-{
-    g_ptr_array_unref(fitting->blocks);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fitting, clear_fitting)
-
-static Fitting fitting_of(const OwCoxModel *model)
-{
-    Fitting fitting = {model, model->covariates + model->arms - 1,
-                       .blocks = g_ptr_array_new_with_free_func(g_free)};
-    Derivatives *sums = &fitting.derivatives;
-    double **vectors[] = {&fitting.beta,      &fitting.step,          &fitting.x,         &sums->gradient[0],
-                          &sums->gradient[1], &fitting.at_risk.first, &fitting.tied.first};
-    double **matrices[] = {&fitting.covariance,   &sums->information[0],   &sums->information[1],
-                           &sums->information[2], &fitting.at_risk.second, &fitting.tied.second};
-    for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++)
-        g_ptr_array_add(fitting.blocks, *vectors[i] = g_new0(double, fitting.terms + 1));
-    for (size_t i = 0; i < G_N_ELEMENTS(matrices); i++)
-        g_ptr_array_add(fitting.blocks, *matrices[i] = g_new0(double, (fitting.terms * fitting.terms) + 1));
-    return fitting;
-}
 
 static void reset_moments(Moments *moments, size_t terms)
 {
@@ -72,7 +57,7 @@ static void add_moments(Moments *moments, const double *x, size_t terms, double 
 static void add_patient(Fitting *fitting, const OwOutcome *outcome)
 {
     const OwCoxModel *model = fitting->model;
-    double *x = fitting->x;
+    Vector x;
     for (size_t term = 0; term < fitting->terms; term++)
         x[term] = term < model->covariates ? outcome->covariates[term]
                                            : term - model->covariates + 1 == outcome->arm;
@@ -149,13 +134,6 @@ static bool differentiate(Fitting *fitting, OwJob *job, GError **error)
     return true;
 }
 
-static unsigned update_covariance(Fitting *fitting)
-{
-    memcpy(fitting->covariance, fitting->derivatives.information[0],
-           fitting->terms * fitting->terms * sizeof(double));
-    return ow_invert(fitting->covariance, fitting->terms);
-}
-
 /* An arm that meets no other has no information. One that is a sum of other terms spoils all the arms, since
  * without it they would be measured against more than the first. */
 static void mark_confounded(const Fitting *fitting, OwHazardRatio *ratios)
@@ -172,10 +150,10 @@ static void mark_confounded(const Fitting *fitting, OwHazardRatio *ratios)
 }
 
 /* Newton's method from 0, halving a step that overshoots. */
-static bool maximise(Fitting *fitting, OwCoxFit *fit, OwHazardRatio *ratios, OwJob *job, GError **error)
+static bool maximise(Fitting *fitting, OwCoxFit *fit, OwJob *job, GError **error)
 {
     size_t terms = fitting->terms;
-    double *step = fitting->step;
+    Vector step = {0};
     double gain = INFINITY;
     fit->likelihood = -INFINITY;
     for (unsigned round = 0; round < MOST_NEWTON_STEPS; round++) {
@@ -191,10 +169,11 @@ static bool maximise(Fitting *fitting, OwCoxFit *fit, OwHazardRatio *ratios, OwJ
             continue;
         }
         fit->likelihood = fitting->derivatives.likelihood;
-        unsigned rank = update_covariance(fitting);
+        memcpy(fitting->covariance, fitting->derivatives.information[0], terms * terms * sizeof(double));
+        unsigned rank = ow_invert(fitting->covariance, terms);
         if (round == 0) {
             fit->degrees = rank;
-            mark_confounded(fitting, ratios);
+            mark_confounded(fitting, fit->ratios);
         }
         if (gain < LEAST_GAIN)
             break;
@@ -220,20 +199,21 @@ static double test_proportional(const Fitting *fitting, size_t term)
     return ow_normal_p(sums->gradient[1][term], variance);
 }
 
-bool ow_cox(const OwCoxModel *model, OwCoxFit *fit, OwHazardRatio *ratios, double *coefficients, OwJob *job,
-            GError **error)
+bool ow_cox(const OwCoxModel *model, OwCoxFit *fit, OwJob *job, GError **error)
 {
+    OwHazardRatio *ratios = fit->ratios;
     for (uint32_t arm = 0; arm < model->arms; arm++)
         ratios[arm] = (OwHazardRatio){arm == 0 ? 1 : NAN, NAN, NAN, NAN, NAN, false};
-    g_auto(Fitting) fitting = fitting_of(model);
-    if (!maximise(&fitting, fit, ratios, job, error))
+    g_autofree Fitting *fitting = g_new0(Fitting, 1);
+    fitting->model = model;
+    fitting->terms = model->covariates + model->arms - 1;
+    if (!maximise(fitting, fit, job, error))
         return false;
-    for (size_t term = 0; term < model->covariates; term++)
-        coefficients[term] = fitting.beta[term];
+    memcpy(fit->coefficients, fitting->beta, model->covariates * sizeof(double));
     for (uint32_t arm = 1; arm < model->arms; arm++) {
         size_t term = model->covariates + arm - 1;
-        double beta = fitting.beta[term];
-        double variance = fitting.covariance[term * fitting.terms + term];
+        double beta = fitting->beta[term];
+        double variance = fitting->covariance[term * fitting->terms + term];
         if (ratios[arm].is_confounded || !(variance > 0 && variance < RUNAWAY_VARIANCE))
             continue;
         double margin = OW_Z_95 * sqrt(variance);
@@ -241,7 +221,7 @@ bool ow_cox(const OwCoxModel *model, OwCoxFit *fit, OwHazardRatio *ratios, doubl
                                       exp(beta - margin),
                                       exp(beta + margin),
                                       ow_normal_p(beta, variance),
-                                      test_proportional(&fitting, term),
+                                      test_proportional(fitting, term),
                                       false};
     }
     return true;

@@ -4,6 +4,8 @@
 #include "analysis/cohort/time_to_event.h"
 #include "base/job.h"
 
+enum { OW_MOST_ARMS = 50, OW_MOST_COVARIATES = 60 };
+
 /* The terms are the covariates, and then an indicator for each arm but the first. */
 typedef struct {
     const OwOutcome *outcomes; /* by stratum, and within it by time */
@@ -19,10 +21,11 @@ typedef struct {
 } OwHazardRatio;
 
 typedef struct {
-    double likelihood; /* the logarithm of the partial likelihood, at its maximum */
-    unsigned degrees;  /* the terms that are not mere sums of others */
+    double likelihood;                  /* the logarithm of the partial likelihood, at its maximum */
+    unsigned degrees;                   /* the terms that are not mere sums of others */
+    OwHazardRatio ratios[OW_MOST_ARMS]; /* against arm 0 */
+    double coefficients[OW_MOST_COVARIATES];
 } OwCoxFit;
 
-/* Sets each arm's hazard against arm 0's, and the covariates' `coefficients`. Fails only if cancelled. */
-bool ow_cox(const OwCoxModel *model, OwCoxFit *fit, OwHazardRatio *ratios, double *coefficients, OwJob *job,
-            GError **error);
+/* Fails only if cancelled. */
+bool ow_cox(const OwCoxModel *model, OwCoxFit *fit, OwJob *job, GError **error);

@@ -3,14 +3,13 @@
 #include <math.h>
 
 #include "analysis/cohort/confounders.h"
-#include "analysis/cohort/one_event.h"
 #include "analysis/cohort/overlap_test.h"
 #include "base/parallel.h"
 
 /* Burdens within this factor share a stratum. What is left of burden's effect then adds 0.4% to an overlap.
  */
 static const double BURDEN_STEP = 1.25;
-enum { BURDEN_STEPS = 64 };
+enum { BURDEN_STEPS = 64, LEAST_PAIRED_PATIENTS = 10 };
 
 static OwKind usual_kind(const OwStrata *strata, const uint32_t *genes, uint32_t count)
 {
@@ -18,7 +17,7 @@ static OwKind usual_kind(const OwStrata *strata, const uint32_t *genes, uint32_t
     OwKind usual = 0;
     for (OwKind kind = 0; kind < OW_KINDS; kind++) {
         for (uint32_t i = 0; i < count; i++)
-            carriers[kind] += ow_strata_carrier_count(strata, genes[i], kind);
+            carriers[kind] += ow_sparse_degree(strata->carriers[kind], genes[i]);
         if (carriers[kind] > carriers[usual])
             usual = kind;
     }
@@ -47,19 +46,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, clear_layout)
 static Layout stratify(const OwStrata *strata, const uint32_t *genes, uint32_t count, OwKind kind)
 {
     const OwGroup *group = strata->group;
-    g_autofree double *burdens =
-        g_memdup2(count ? strata->burdens[kind] : NULL, group->patient_count * sizeof *burdens);
+    g_autofree double *burdens = g_memdup2(strata->burdens[kind], group->patient_count * sizeof *burdens);
     g_autoptr(GArray) scratch = g_array_new(false, false, sizeof(OwAlteration));
-    for (uint32_t i = 0; burdens && i < count; i++) {
-        const OwSparse *of_gene = strata->carriers[kind].of_gene;
+    const OwSparse *of_gene = strata->carriers[kind];
+    for (uint32_t i = 0; i < count; i++)
         for (uint32_t entry = of_gene->start[genes[i]]; entry < of_gene->start[genes[i] + 1]; entry++)
             burdens[of_gene->column[entry]] -=
                 ow_burden_in(group, of_gene->column[entry], genes[i], OW_KIND(kind), scratch);
-    }
     Layout layout = {g_array_new(false, false, sizeof(Stratum)), g_new(uint32_t, group->patient_count + 1)};
     g_autofree uint32_t *numbers = g_new0(uint32_t, (size_t)strata->batch_count * BURDEN_STEPS);
     for (uint32_t patient = 0; patient < group->patient_count; patient++) {
-        double step = burdens && burdens[patient] > 0 ? log(1 + burdens[patient]) / log(BURDEN_STEP) : 0;
+        double step = count > 0 && burdens[patient] > 0 ? log(1 + burdens[patient]) / log(BURDEN_STEP) : 0;
         uint32_t batch = strata->batch_of[patient];
         uint32_t *number = &numbers[(size_t)batch * BURDEN_STEPS + MIN((size_t)step, BURDEN_STEPS - 1)];
         if (*number == 0)
@@ -86,7 +83,7 @@ static Overlap test_overlap(const OwStrata *strata, const Layout *layout, const 
     g_autofree bool *is_covered = g_new0(bool, strata->group->patient_count + 1);
     g_autofree bool *has_gap = g_new0(bool, strata->batch_count + 1);
     for (uint32_t i = 0; i < count; i++) {
-        g_autoptr(GArray) carriers = ow_strata_carriers(strata, genes[i], OW_ANY_KIND);
+        g_autoptr(GArray) carriers = ow_strata_carriers(strata, &genes[i], 1, OW_ANY_KIND);
         for (unsigned j = 0; j < carriers->len; j++) {
             uint32_t patient = g_array_index(carriers, uint32_t, j);
             counts[layout->stratum_of[patient] * width + i]++;
@@ -127,7 +124,7 @@ OwExclusivity ow_test_exclusivity(const OwStrata *strata, const uint32_t *genes,
     g_autofree uint32_t *altered = g_new(uint32_t, count + 1);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (ow_strata_carrier_count(strata, genes[i], usual_kind(strata, &genes[i], 1)) > 0)
+        if (ow_sparse_degree(strata->carriers[usual_kind(strata, &genes[i], 1)], genes[i]) > 0)
             altered[kept++] = genes[i];
     OwKind kind = usual_kind(strata, altered, kept);
     g_auto(Layout) layout = stratify(strata, altered, spans_genes(kind) ? 0 : kept, kind);
@@ -192,6 +189,38 @@ static OwGenePair weaker_of(const OwGenePair *first, const OwGenePair *second)
     return pair;
 }
 
+/* As any of its variants gives it; 0 if none does. */
+static unsigned chromosome_of(const OwCohort *cohort, uint32_t gene)
+{
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
+        uint32_t count = 0;
+        const OwAlteration *found = ow_cohort_find(cohort, sample, gene, &count);
+        for (uint32_t i = 0; i < count; i++)
+            if (ow_variant_of(cohort, &found[i])->chromosome)
+                return ow_variant_of(cohort, &found[i])->chromosome;
+    }
+    return 0;
+}
+
+/* A bit for each class of copy number change that the gene has, and OW_REARRANGEMENT's if it is fused to
+ * `other`. Any alteration sets ALTERED. */
+enum { ALTERED = 1 << OW_CLASSES };
+static unsigned classes_of(const OwGroup *group, uint32_t patient, uint32_t gene, uint32_t other,
+                           GArray *scratch)
+{
+    unsigned classes = 0;
+    ow_group_alterations(group, patient, gene, scratch);
+    for (unsigned i = 0; i < scratch->len; i++) {
+        const OwVariant *variant = ow_variant_of(group->cohort, &g_array_index(scratch, OwAlteration, i));
+        bool fused = variant->class == OW_REARRANGEMENT && variant->change &&
+                     ow_dataset_find(group->cohort->data, OW_GENE, variant->change, NULL) == other;
+        if (variant->counts && (fused || ow_class_kind(variant->class) == OW_COPY_NUMBER))
+            classes |= 1U << variant->class;
+        classes |= variant->counts ? ALTERED : 0;
+    }
+    return classes;
+}
+
 static bool is_one_event(const PairTests *all, const OwGenePair *pair)
 {
     const OwGroup *group = all->strata->group;
@@ -199,8 +228,31 @@ static bool is_one_event(const PairTests *all, const OwGenePair *pair)
         (double)pair->both * pair->assayed <= (double)pair->carriers[0] * pair->carriers[1])
         return false;
     const uint32_t genes[] = {all->genes[pair->genes[0]], all->genes[pair->genes[1]]};
-    g_autoptr(GArray) carriers = ow_strata_carriers(all->strata, genes[0], OW_ANY_KIND);
-    return ow_is_one_event(group, genes, carriers, MIN(pair->carriers[0], pair->carriers[1]));
+    g_autoptr(GArray) carriers = ow_strata_carriers(all->strata, genes, 1, OW_ANY_KIND);
+    g_autoptr(GArray) scratch = g_array_new(false, false, sizeof(OwAlteration));
+    uint32_t fused = 0;
+    uint32_t copied = 0;
+    uint32_t count = 0;
+    for (unsigned i = 0; i < carriers->len; i++) {
+        uint32_t patient = g_array_index(carriers, uint32_t, i);
+        unsigned second = classes_of(group, patient, genes[1], genes[0], scratch);
+        if (!second)
+            continue;
+        unsigned first = classes_of(group, patient, genes[0], genes[1], scratch) & ~ALTERED;
+        count++;
+        if ((first | second) & 1U << OW_REARRANGEMENT)
+            fused++;
+        else if (first & second)
+            copied++;
+    }
+    if (2 * fused > count || 2 * copied <= count)
+        return 2 * fused > count;
+    unsigned first = chromosome_of(group->cohort, genes[0]);
+    unsigned second = chromosome_of(group->cohort, genes[1]);
+    if (first && second)
+        return first == second;
+    /* A table of copy numbers gives no places, but only a neighbour follows a gene this closely. */
+    return 4 * copied >= 3 * MIN(pair->carriers[0], pair->carriers[1]);
 }
 
 static int by_rising_q(const void *a, const void *b)
@@ -216,10 +268,8 @@ static int by_rising_q(const void *a, const void *b)
 GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t count, bool within_sites,
                       OwJob *job, GError **error)
 {
-    if (group->patient_count < OW_LEAST_PAIRED_PATIENTS)
-        return ow_fail_null(error,
-                            "too few tumors to test pairs: %s has %u, and it takes %d; choose a larger group",
-                            ow_group_label(group), group->patient_count, OW_LEAST_PAIRED_PATIENTS);
+    if (!ow_enough_tumors(ow_group_label(group), group->patient_count, LEAST_PAIRED_PATIENTS, error))
+        return NULL;
     g_autoptr(OwStrata) strata = within_sites ? ow_strata_new(group) : ow_strata_by(group, NULL);
     g_auto(Layout) unburdened = stratify(strata, NULL, 0, OW_MUTATION);
     g_autofree OwGenePair *tests = g_new(OwGenePair, (size_t)count * count);

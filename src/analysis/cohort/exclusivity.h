@@ -7,8 +7,6 @@
 /* A pair is called below this q. */
 #define OW_PAIR_Q 0.05
 
-enum { OW_LEAST_PAIRED_PATIENTS = 10 };
-
 typedef struct {
     uint32_t genes[2];    /* places in the list of genes, rising */
     uint32_t assayed;     /* the patients in whom both were assayed; the counts below are of them */
@@ -17,7 +15,7 @@ typedef struct {
     double expected;
     double p, q;       /* two-sided; NAN for one event, or if no patient was assayed for both */
     double least_p[2]; /* see OwLeaningTest */
-    bool one_event;    /* see one_event.h */
+    bool one_event;    /* in most of the overlap they are fused, or gained or lost at once as neighbours */
 } OwGenePair;
 
 /* Every pair (OwGenePair) of distinct `genes`, by rising q and p. Fails for too few patients, or if

@@ -6,6 +6,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "analysis/cohort/confounders.h"
 #include "analysis/drivers/evidence.h"
 #include "base/order.h"
 #include "base/statistics.h"
@@ -22,56 +23,58 @@ static const double TELLING_REST = 0.01;
 /* Standard deviations by which a gene's carriers exceed its passengers, to be named as evidence. */
 static const float STANDS_OUT = 2;
 
-typedef struct {
+typedef struct OwPassengerRate {
     float mean, variance; /* of its number of passengers, as the uncertain rate gives them */
     float exposure;       /* the summed shares of those who were assayed for it */
     float controls, expected_controls;
 } GeneRate;
 
-/* Patients with the same panel and share of the passengers. */
+/* Patients of one batch with the same share of the passengers. */
 typedef struct {
-    uint32_t panel, count;
+    uint32_t batch, count;
     float share;
-} Stratum;
+} Cell;
 
-typedef struct OwSetBackground {
-    GeneRate *genes;
-    GArray *strata;
-    uint32_t patient_count, assayed_count;
-} Background;
-
-static void stratify(Background *background, const OwCarriers *carriers, const float *shares)
+static bool is_assayed(const OwPathways *pathways, uint32_t batch, uint32_t gene)
 {
-    g_autofree uint32_t *order = ow_sequence(background->patient_count);
-    ow_order_best(shares, order, background->patient_count, background->patient_count);
-    g_autofree double *exposures = g_new0(double, carriers->panels->len + 1);
-    Stratum *last = NULL;
-    for (const uint32_t *patient = order; patient < order + background->patient_count; patient++) {
-        Stratum stratum = {carriers->panel_of[*patient], 0, shares[*patient]};
-        if (stratum.panel == OW_NONE || stratum.share == 0)
-            continue;
-        if (!last || last->panel != stratum.panel || last->share != stratum.share) {
-            g_array_append_val(background->strata, stratum);
-            last = &g_array_index(background->strata, Stratum, background->strata->len - 1);
-        }
-        last->count++;
-        exposures[stratum.panel] += stratum.share;
-    }
-    for (uint32_t gene = 0; gene < carriers->of_gene->rows; gene++)
-        for (unsigned panel = 0; panel < carriers->panels->len; panel++)
-            if (ow_panel_has(carriers->panels->pdata[panel], gene))
-                background->genes[gene].exposure += (float)exposures[panel];
+    return ow_panel_has(pathways->strata->batches[batch].panels[pathways->kind], gene);
 }
 
-static void follow_passengers(Background *background, const OwPassengers *passengers,
-                              const OwCarriers *carriers)
+/* A patient's share of the passengers follows their rate of mutation, or else their burden. */
+static void find_cells(OwPathways *pathways)
 {
-    g_autofree float *shares = g_new(float, background->patient_count + 1);
-    for (uint32_t patient = 0; patient < background->patient_count; patient++)
-        shares[patient] = passengers->patients[patient].share;
-    stratify(background, carriers, shares);
-    background->assayed_count = passengers->assayed_count;
-    for (uint32_t gene = 0; gene < carriers->of_gene->rows; gene++) {
+    const OwStrata *strata = pathways->strata;
+    uint32_t count = strata->group->patient_count;
+    g_autofree float *shares = g_new(float, count);
+    for (uint32_t patient = 0; patient < count; patient++)
+        shares[patient] = pathways->kind == OW_MUTATION
+                              ? pathways->drivers->evidence->passengers->patients[patient].share
+                              : (float)fmax(strata->burdens[pathways->kind][patient], 0);
+    g_autofree uint32_t *order = ow_sequence(count);
+    g_autofree uint32_t *batches = g_memdup2(strata->batch_of, count * sizeof *batches);
+    ow_sort_keys(batches, order, count);
+    ow_order_best(shares, order, count, count);
+    g_autofree double *exposures = g_new0(double, strata->batch_count);
+    Cell *last = NULL;
+    for (const uint32_t *patient = order; patient < order + count && shares[*patient] > 0; patient++) {
+        Cell cell = {strata->batch_of[*patient], 0, shares[*patient]};
+        if (!last || last->batch != cell.batch || last->share != cell.share) {
+            g_array_append_val(pathways->cells, cell);
+            last = &g_array_index(pathways->cells, Cell, pathways->cells->len - 1);
+        }
+        last->count++;
+        exposures[cell.batch] += cell.share;
+    }
+    for (uint32_t gene = 0; gene < pathways->carriers->rows; gene++)
+        for (uint32_t batch = 0; batch < strata->batch_count; batch++)
+            if (is_assayed(pathways, batch, gene))
+                pathways->rates[gene].exposure += (float)exposures[batch];
+}
+
+static void follow_passengers(OwPathways *pathways, const OwPassengers *passengers)
+{
+    pathways->assayed_count = passengers->assayed_count;
+    for (uint32_t gene = 0; gene < pathways->carriers->rows; gene++) {
         const OwGeneRate *own = &passengers->genes[gene];
         OwGeneFactor factor = ow_gene_factor(passengers, gene);
         double surplus = factor.outlier.mean - factor.ordinary.mean;
@@ -79,7 +82,7 @@ static void follow_passengers(Background *background, const OwPassengers *passen
         double variance =
             pow(factor.ordinary.mean, 2) / factor.ordinary.shape + factor.outlier_chance * surplus * surplus;
         double due = ow_changing(own->due.plain);
-        GeneRate *rate = &background->genes[gene];
+        GeneRate *rate = &pathways->rates[gene];
         rate->mean = (float)(due * mean);
         rate->variance = (float)(due * due * variance);
         rate->expected_controls = passengers->has_silent ? (float)(own->due.plain[OW_KEEPS] * mean) : 0;
@@ -90,71 +93,52 @@ static void follow_passengers(Background *background, const OwPassengers *passen
 }
 
 /* Other alterations do not follow a gene's length, so all the genes that have any are taken to be alike. */
-static void spread_evenly(Background *background, const OwCarriers *carriers)
+static void spread_evenly(OwPathways *pathways)
 {
-    g_autofree float *shares = g_new(float, background->patient_count + 1);
-    for (uint32_t patient = 0; patient < background->patient_count; patient++)
-        shares[patient] = (float)carriers->altered_genes[patient];
-    stratify(background, carriers, shares);
-    const OwSparse *of_gene = carriers->of_gene;
+    const OwSparse *of_gene = pathways->carriers;
     double exposure = 0;
     for (uint32_t gene = 0; gene < of_gene->rows; gene++)
-        exposure += ow_sparse_degree(of_gene, gene) > 0 ? background->genes[gene].exposure : 0;
+        exposure += ow_sparse_degree(of_gene, gene) > 0 ? pathways->rates[gene].exposure : 0;
     for (uint32_t gene = 0; gene < of_gene->rows; gene++) {
-        GeneRate *rate = &background->genes[gene];
+        GeneRate *rate = &pathways->rates[gene];
         if (ow_sparse_degree(of_gene, gene) == 0)
             continue;
         rate->mean = (float)(rate->exposure / exposure * ow_sparse_entries(of_gene));
         rate->variance = rate->mean * rate->mean;
-        background->assayed_count++;
+        pathways->assayed_count++;
     }
-}
-
-/* Sets a flag for each patient who has one of the genes altered, and returns how many do. */
-static uint32_t mark_patients(const OwPathways *pathways, const uint32_t *genes, uint32_t count, bool *marks)
-{
-    const OwSparse *of_gene = pathways->carriers.of_gene;
-    uint32_t marked = 0;
-    for (const uint32_t *gene = genes; gene < genes + count; gene++) {
-        for (uint32_t entry = of_gene->start[*gene]; entry < of_gene->start[*gene + 1]; entry++) {
-            marked += !marks[of_gene->column[entry]];
-            marks[of_gene->column[entry]] = true;
-        }
-    }
-    return marked;
 }
 
 static OwSetTest test_genes(const OwPathways *pathways, const uint32_t *genes, uint32_t count)
 {
-    const Background *background = pathways->background;
-    const GPtrArray *panels = pathways->carriers.panels;
-    g_autofree double *rates = g_new0(double, panels->len + 1);
+    uint32_t batches = pathways->strata->batch_count;
+    g_autofree double *rates = g_new0(double, batches);
     GeneRate total = {0};
     for (const uint32_t *gene = genes; gene < genes + count; gene++) {
-        const GeneRate *rate = &background->genes[*gene];
+        const GeneRate *rate = &pathways->rates[*gene];
         if (rate->exposure == 0)
             continue;
         total =
             (GeneRate){total.mean + rate->mean, total.variance + rate->variance, 0,
                        total.controls + rate->controls, total.expected_controls + rate->expected_controls};
-        for (unsigned panel = 0; panel < panels->len; panel++)
-            rates[panel] += ow_panel_has(panels->pdata[panel], *gene) ? rate->mean / rate->exposure : 0;
+        for (uint32_t batch = 0; batch < batches; batch++)
+            rates[batch] += is_assayed(pathways, batch, *gene) ? rate->mean / rate->exposure : 0;
     }
     if (total.mean == 0)
         return (OwSetTest){.log_p = NAN};
     /* What each gene's controls are too few to show, those of a family such as the olfactory receptors do. */
     double factor = fmax(1, (total.controls + SET_PRIOR) / (total.expected_controls + SET_PRIOR));
-    g_autofree bool *marks = g_new0(bool, background->patient_count);
-    OwSetTest test = {.patients = mark_patients(pathways, genes, count, marks)};
+    g_autoptr(GArray) carriers = ow_strata_carriers(pathways->strata, genes, count, OW_KIND(pathways->kind));
+    OwSetTest test = {.patients = carriers->len};
     double trials = 0;
     double sensitivity = 0; /* of the expected patients to the log of the rate */
-    for (unsigned i = 0; i < background->strata->len; i++) {
-        const Stratum *stratum = &g_array_index(background->strata, Stratum, i);
-        double mean = factor * rates[stratum->panel] * stratum->share;
+    for (unsigned i = 0; i < pathways->cells->len; i++) {
+        const Cell *cell = &g_array_index(pathways->cells, Cell, i);
+        double mean = factor * rates[cell->batch] * cell->share;
         double chance = -expm1(-mean);
-        trials += mean > 0 ? stratum->count : 0;
-        test.expected += stratum->count * chance;
-        sensitivity += stratum->count * mean * (1 - chance);
+        trials += mean > 0 ? cell->count : 0;
+        test.expected += cell->count * chance;
+        sensitivity += cell->count * mean * (1 - chance);
     }
     if (test.patients <= test.expected || test.patients > trials)
         return test;
@@ -169,7 +153,7 @@ static OwSetTest test_genes(const OwPathways *pathways, const uint32_t *genes, u
 OwSetTest ow_pathways_test_gene(const OwPathways *pathways, uint32_t gene)
 {
     OwSetTest test = test_genes(pathways, &gene, 1);
-    test.q = fmin(1, fmax(exp(test.log_p), OW_LEAST_P) * pathways->background->assayed_count);
+    test.q = fmin(1, fmax(exp(test.log_p), OW_LEAST_P) * pathways->assayed_count);
     if (!isnan(pathways->drivers->genes[gene].p)) {
         test.log_p = log(pathways->drivers->genes[gene].p);
         test.q = pathways->drivers->genes[gene].q;
@@ -178,20 +162,18 @@ OwSetTest ow_pathways_test_gene(const OwPathways *pathways, uint32_t gene)
     return test;
 }
 
+static int by_rising_burden(const void *first, const void *second, void *burdens)
+{
+    uint32_t a = *(const uint32_t *)first;
+    uint32_t b = *(const uint32_t *)second;
+    double gap = ((const double *)burdens)[a] - ((const double *)burdens)[b];
+    return gap != 0 ? (gap > 0) - (gap < 0) : (a > b) - (a < b);
+}
+
 GArray *ow_pathways_patients(const OwPathways *pathways, const uint32_t *genes, uint32_t count)
 {
-    uint32_t all = pathways->background->patient_count;
-    g_autofree bool *marks = g_new0(bool, all);
-    mark_patients(pathways, genes, count, marks);
-    GArray *patients = g_array_new(false, false, sizeof(uint32_t));
-    g_autofree uint32_t *burdens = g_new(uint32_t, all);
-    for (uint32_t patient = 0; patient < all; patient++) {
-        if (marks[patient]) {
-            burdens[patients->len] = pathways->carriers.altered_genes[patient];
-            g_array_append_val(patients, patient);
-        }
-    }
-    ow_sort_keys(burdens, (uint32_t *)patients->data, patients->len);
+    GArray *patients = ow_strata_carriers(pathways->strata, genes, count, OW_KIND(pathways->kind));
+    g_array_sort_with_data(patients, by_rising_burden, pathways->strata->burdens[pathways->kind]);
     return patients;
 }
 
@@ -205,9 +187,9 @@ static bool is_driver(const OwPathways *pathways, uint32_t gene)
  * negative for a gene that does not stand out. */
 static float evidence_of(const OwPathways *pathways, uint32_t gene)
 {
-    const GeneRate *rate = &pathways->background->genes[gene];
-    float excess = (float)ow_sparse_degree(pathways->carriers.of_gene, gene) - rate->mean;
-    if (ow_sparse_degree(pathways->carriers.of_gene, gene) == 0)
+    const GeneRate *rate = &pathways->rates[gene];
+    float excess = (float)ow_sparse_degree(pathways->carriers, gene) - rate->mean;
+    if (ow_sparse_degree(pathways->carriers, gene) == 0)
         return -INFINITY;
     float z = excess / sqrtf(rate->mean + rate->variance + 1);
     if (is_driver(pathways, gene))
@@ -315,7 +297,7 @@ static bool test_sets(OwPathways *pathways, const OwDataset *data, const OwSpars
 OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error)
 {
     const OwSparse *sets = ow_gene_sets(scene->data, error);
-    if (!sets || !ow_enough_tumors(group->patient_count, ow_group_label(group), error))
+    if (!sets || !ow_enough_tumors(ow_group_label(group), group->patient_count, OW_LEAST_TUMORS, error))
         return NULL;
     OwDrivers *drivers = ow_drivers_of(scene, group, job, error);
     if (!drivers)
@@ -325,19 +307,18 @@ OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *j
                              .tests = g_new(OwSetTest, sets->rows + 1),
                              .findings = g_array_new(false, false, sizeof(OwSetFinding)),
                              .evidence = g_new0(float, sets->columns + 1),
-                             .carriers = ow_carriers_of(group, OW_MUTATION),
-                             .background = g_new(Background, 1)};
-    *pathways->background = (Background){.genes = g_new0(GeneRate, sets->columns + 1),
-                                         .strata = g_array_new(false, false, sizeof(Stratum)),
-                                         .patient_count = group->patient_count};
-    while (ow_sparse_entries(pathways->carriers.of_gene) == 0 && pathways->kind + 1 < OW_KINDS) {
-        ow_carriers_clear(&pathways->carriers);
-        pathways->carriers = ow_carriers_of(group, ++pathways->kind);
-    }
+                             .strata = ow_strata_by(group, NULL),
+                             .rates = g_new0(GeneRate, sets->columns + 1),
+                             .cells = g_array_new(false, false, sizeof(Cell))};
+    while (ow_sparse_entries(pathways->strata->carriers[pathways->kind]) == 0 &&
+           pathways->kind + 1 < OW_KINDS)
+        pathways->kind++;
+    pathways->carriers = pathways->strata->carriers[pathways->kind];
+    find_cells(pathways);
     if (pathways->kind == OW_MUTATION)
-        follow_passengers(pathways->background, drivers->evidence->passengers, &pathways->carriers);
+        follow_passengers(pathways, drivers->evidence->passengers);
     else
-        spread_evenly(pathways->background, &pathways->carriers);
+        spread_evenly(pathways);
     return test_sets(pathways, scene->data, sets, job, error) ? g_steal_pointer(&pathways) : NULL;
 }
 
@@ -347,9 +328,8 @@ void ow_pathways_free(OwPathways *pathways)
     g_free(pathways->tests);
     g_array_unref(pathways->findings);
     g_free(pathways->evidence);
-    ow_carriers_clear(&pathways->carriers);
-    g_free(pathways->background->genes);
-    g_array_unref(pathways->background->strata);
-    g_free(pathways->background);
+    ow_strata_free(pathways->strata);
+    g_free(pathways->rates);
+    g_array_unref(pathways->cells);
     g_free(pathways);
 }

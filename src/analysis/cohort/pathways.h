@@ -1,8 +1,8 @@
 /* The gene sets that more tumors have altered than passengers explain. */
 #pragma once
 
-#include "analysis/cohort/carriers.h"
 #include "analysis/cohort/gene_sets.h"
+#include "analysis/cohort/strata.h"
 #include "analysis/drivers/drivers.h"
 
 typedef struct {
@@ -13,15 +13,20 @@ typedef struct {
     double rest_p; /* without the gene that has the most evidence */
 } OwSetTest;
 
+/* It borrows the group. */
 typedef struct {
     OwKind kind; /* mutations, unless the group has none */
     uint32_t tested_count;
     OwSetTest *tests; /* per set */
     GArray *findings; /* OwSetFinding: the sets in excess */
     float *evidence;  /* per gene; 0 unless it stands out, or leads a set that does */
-    OwCarriers carriers;
     OwDrivers *drivers;
-    struct OwSetBackground *background;
+    OwStrata *strata;
+    const OwSparse *carriers; /* the strata's, of this kind */
+    /* What passengers would give. */
+    struct OwPassengerRate *rates; /* per gene */
+    GArray *cells;
+    uint32_t assayed_count; /* of genes */
 } OwPathways;
 
 OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error);

@@ -2,16 +2,9 @@
 
 #include "analysis/cohort/confounders.h"
 
-OwStrata *ow_strata_by(const OwGroup *group, const uint32_t *sites)
+static void find_batches(OwStrata *strata, const uint32_t *sites)
 {
-    OwStrata *strata = g_new(OwStrata, 1);
-    *strata = (OwStrata){.group = group, .batch_of = g_new(uint32_t, group->patient_count + 1)};
-    for (OwKind kind = 0; kind < OW_KINDS; kind++) {
-        if (group->cohort->kinds & OW_KIND(kind)) {
-            strata->carriers[kind] = ow_carriers_of(group, kind);
-            strata->burdens[kind] = ow_burdens(group, OW_KIND(kind));
-        }
-    }
+    const OwGroup *group = strata->group;
     GArray *batches = g_array_new(false, false, sizeof(OwBatch));
     g_autoptr(GHashTable) places =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
@@ -31,6 +24,33 @@ OwStrata *ow_strata_by(const OwGroup *group, const uint32_t *sites)
     }
     strata->batch_count = batches->len;
     strata->batches = (OwBatch *)g_array_free(batches, false);
+}
+
+static OwSparse *find_carriers(const OwStrata *strata, OwKind kind)
+{
+    g_autoptr(OwSparse) links = ow_group_links(strata->group, OW_KIND(kind));
+    g_autofree bool *on_panel = g_new(bool, ow_sparse_entries(links) + 1);
+    for (uint32_t patient = 0; patient < links->rows; patient++) {
+        const OwPanel *panel = strata->batches[strata->batch_of[patient]].panels[kind];
+        for (uint32_t entry = links->start[patient]; entry < links->start[patient + 1]; entry++)
+            on_panel[entry] = ow_panel_has(panel, links->column[entry]);
+    }
+    g_autoptr(OwSparse) kept = ow_sparse_filter(links, on_panel);
+    return ow_sparse_transpose(kept);
+}
+
+OwStrata *ow_strata_by(const OwGroup *group, const uint32_t *sites)
+{
+    OwStrata *strata = g_new(OwStrata, 1);
+    *strata = (OwStrata){.group = group, .batch_of = g_new(uint32_t, group->patient_count + 1)};
+    find_batches(strata, sites);
+    for (OwKind kind = 0; kind < OW_KINDS; kind++) {
+        strata->burdens[kind] = ow_burdens(group, OW_KIND(kind));
+        strata->carriers[kind] =
+            group->cohort->kinds & OW_KIND(kind)
+                ? find_carriers(strata, kind)
+                : ow_sparse_new(group->cohort->gene_count, group->patient_count, 0, false);
+    }
     return strata;
 }
 
@@ -43,7 +63,7 @@ OwStrata *ow_strata_new(const OwGroup *group)
 void ow_strata_free(OwStrata *strata)
 {
     for (OwKind kind = 0; kind < OW_KINDS; kind++) {
-        ow_carriers_clear(&strata->carriers[kind]);
+        ow_sparse_unref(strata->carriers[kind]);
         g_free(strata->burdens[kind]);
     }
     g_free(strata->batches);
@@ -59,23 +79,20 @@ OwKinds ow_batch_assays(const OwBatch *batch, uint32_t gene)
     return kinds;
 }
 
-uint32_t ow_strata_carrier_count(const OwStrata *strata, uint32_t gene, OwKind kind)
+GArray *ow_strata_carriers(const OwStrata *strata, const uint32_t *genes, uint32_t count, OwKinds kinds)
 {
-    return strata->carriers[kind].of_gene ? ow_sparse_degree(strata->carriers[kind].of_gene, gene) : 0;
-}
-
-GArray *ow_strata_carriers(const OwStrata *strata, uint32_t gene, OwKinds kinds)
-{
-    GArray *patients = g_array_new(false, false, sizeof(uint32_t));
+    GArray *patients =
+        g_array_set_size(g_array_new(false, false, sizeof(uint32_t)), strata->group->patient_count);
     g_autofree bool *is_listed = g_new0(bool, strata->group->patient_count + 1);
+    unsigned listed = 0;
     for (OwKind kind = 0; kind < OW_KINDS; kind++) {
-        const OwSparse *of_gene = strata->carriers[kind].of_gene;
-        for (uint32_t i = 0; kinds & OW_KIND(kind) && i < ow_strata_carrier_count(strata, gene, kind); i++) {
-            uint32_t patient = of_gene->column[of_gene->start[gene] + i];
-            if (!is_listed[patient])
-                g_array_append_val(patients, patient);
-            is_listed[patient] = true;
-        }
+        const OwSparse *of_gene = strata->carriers[kind];
+        for (const uint32_t *gene = genes; kinds & OW_KIND(kind) && gene < genes + count; gene++)
+            for (uint32_t entry = of_gene->start[*gene]; entry < of_gene->start[*gene + 1]; entry++) {
+                if (!is_listed[of_gene->column[entry]])
+                    g_array_index(patients, uint32_t, listed++) = of_gene->column[entry];
+                is_listed[of_gene->column[entry]] = true;
+            }
     }
-    return patients;
+    return g_array_set_size(patients, listed);
 }

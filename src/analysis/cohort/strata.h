@@ -2,18 +2,18 @@
  * had the same assays, and so can be compared with each other. */
 #pragma once
 
-#include "analysis/cohort/carriers.h"
+#include "data/cohort/group.h"
 
 typedef struct {
     uint32_t site, size;
     const OwPanel *panels[OW_KINDS];
 } OwBatch;
 
-/* Immutable. It borrows the group. What is per kind is empty for a kind that the cohort lacks. */
+/* Immutable. It borrows the group. */
 typedef struct {
     const OwGroup *group;
-    OwCarriers carriers[OW_KINDS];
-    double *burdens[OW_KINDS]; /* per patient */
+    OwSparse *carriers[OW_KINDS]; /* genes by patients, where the patient's panel has the gene */
+    double *burdens[OW_KINDS];    /* per patient */
     OwBatch *batches;
     uint32_t batch_count;
     uint32_t *batch_of; /* per patient */
@@ -26,6 +26,5 @@ void ow_strata_free(OwStrata *strata);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwStrata, ow_strata_free)
 
 OwKinds ow_batch_assays(const OwBatch *batch, uint32_t gene);
-uint32_t ow_strata_carrier_count(const OwStrata *strata, uint32_t gene, OwKind kind);
-/* The patients (uint32_t) who have the gene altered in one of these ways, each once. */
-GArray *ow_strata_carriers(const OwStrata *strata, uint32_t gene, OwKinds kinds);
+/* The patients (uint32_t) who have one of the genes altered in one of these ways, each once. */
+GArray *ow_strata_carriers(const OwStrata *strata, const uint32_t *genes, uint32_t count, OwKinds kinds);

@@ -7,12 +7,7 @@
 
 #include "analysis/cohort/confounders.h"
 
-static const char *const SUBSTITUTIONS[OW_SUBSTITUTIONS] = {"C>A", "C>G", "C>T", "T>A", "T>C", "T>G"};
-
-const char *ow_substitution_name(unsigned substitution)
-{
-    return SUBSTITUTIONS[substitution];
-}
+const char *const ow_substitutions[OW_SUBSTITUTIONS] = {"C>A", "C>G", "C>T", "T>A", "T>C", "T>G"};
 
 static char complement(char base)
 {
@@ -28,24 +23,7 @@ static void count_substitution(const OwVariant *variant, size_t *counts)
     int from = is_purine ? complement(variant->reference) : variant->reference;
     int to = is_purine ? complement(variant->alternative) : variant->alternative;
     for (unsigned i = 0; i < OW_SUBSTITUTIONS; i++)
-        counts[i] += SUBSTITUTIONS[i][0] == from && SUBSTITUTIONS[i][2] == to;
-}
-
-/* `on_panel` becomes whether no exome or genome of the patient was sequenced. */
-static OwKinds assayed_kinds(const OwGroup *group, uint32_t patient, bool *on_panel)
-{
-    OwKinds kinds = 0;
-    bool has_exome = false;
-    for (uint32_t entry = group->samples->start[patient]; entry < group->samples->start[patient + 1];
-         entry++) {
-        for (OwKind kind = 0; kind < OW_KINDS; kind++) {
-            const OwPanel *panel = group->cohort->panels[kind][group->samples->column[entry]];
-            kinds |= panel ? OW_KIND(kind) : 0;
-            has_exome |= kind == OW_MUTATION && panel && !panel->has;
-        }
-    }
-    *on_panel = kinds & OW_KIND(OW_MUTATION) && !has_exome;
-    return kinds;
+        counts[i] += ow_substitutions[i][0] == from && ow_substitutions[i][2] == to;
 }
 
 static void summarise_burdens(const OwGroup *group, OwSummary *summary)
@@ -88,14 +66,17 @@ OwSummary ow_summarise(const OwGroup *group)
     g_autofree bool *is_altered = g_new0(bool, group->cohort->gene_count + 1);
     g_autoptr(GArray) alterations = g_array_new(false, false, sizeof(OwAlteration));
     for (uint32_t patient = 0; patient < group->patient_count; patient++) {
-        bool on_panel = false;
-        OwKinds kinds = assayed_kinds(group, patient, &on_panel);
-        for (OwKind kind = 0; kind < OW_KINDS; kind++)
-            summary.assayed[kind] += (kinds & OW_KIND(kind)) != 0;
-        summary.assayed_for_any += kinds != 0;
-        summary.on_panels += on_panel;
+        bool is_assayed = false;
+        for (OwKind kind = 0; kind < OW_KINDS; kind++) {
+            const OwPanel *panel = ow_group_panel(group, patient, kind);
+            is_assayed |= panel != NULL;
+            summary.assayed[kind] += panel != NULL;
+            summary.on_panels += kind == OW_MUTATION && panel && panel->has;
+        }
+        summary.assayed_for_any += is_assayed;
         ow_group_alterations(group, patient, OW_NONE, alterations);
-        summary.unaltered += !count_alterations(group->cohort, alterations, is_altered, &summary) && kinds;
+        summary.unaltered +=
+            !count_alterations(group->cohort, alterations, is_altered, &summary) && is_assayed;
     }
     summarise_burdens(group, &summary);
     return summary;

@@ -3,8 +3,9 @@
 
 #include "data/cohort/group.h"
 
-/* C>A, C>G, C>T, T>A, T>C and T>G, each with its complement. */
+/* From "C>A" to "T>G", each with its complement. */
 enum { OW_SUBSTITUTIONS = 6 };
+extern const char *const ow_substitutions[OW_SUBSTITUTIONS];
 
 typedef struct {
     uint32_t patients, samples;
@@ -21,4 +22,3 @@ typedef struct {
 } OwSummary;
 
 OwSummary ow_summarise(const OwGroup *group);
-const char *ow_substitution_name(unsigned substitution);

@@ -317,21 +317,19 @@ static void test_arms(OwSurvival *survival, const OwCoxModel *model, const doubl
 /* Sets the arms' ratios and tests. `p_all` is the likelihood ratio test's, if there are more than two. */
 static bool fit_model(OwSurvival *survival, OwCoxModel model, double *p_all, OwJob *job, GError **error)
 {
-    OwHazardRatio ratios[OW_MOST_ARMS];
-    double coefficients[OW_MOST_COVARIATES];
     OwCoxFit with_arms;
     OwCoxFit without;
-    if (!ow_cox(&model, &with_arms, ratios, coefficients, job, error))
+    if (!ow_cox(&model, &with_arms, job, error))
         return false;
     for (uint32_t arm = 0; arm < survival->arm_count; arm++)
-        survival->arms[arm].hazard = ratios[arm];
+        survival->arms[arm].hazard = with_arms.ratios[arm];
     if (!p_all)
         return true;
     /* The exact test takes the covariates' effects as they are if the arms do not differ. */
     model.arms = 1;
-    if (!ow_cox(&model, &without, ratios, coefficients, job, error))
+    if (!ow_cox(&model, &without, job, error))
         return false;
-    test_arms(survival, &model, coefficients);
+    test_arms(survival, &model, without.coefficients);
     double statistic = 2 * (with_arms.likelihood - without.likelihood) * deflation(survival, &model);
     *p_all = survival->arm_count == 2 ? survival->arms[1].p
                                       : ow_chi_squared_p(statistic, with_arms.degrees - without.degrees);

@@ -5,7 +5,6 @@
 #include "analysis/cohort/follow_up.h"
 #include "data/cohort/group.h"
 
-enum { OW_MOST_ARMS = 50, OW_MOST_COVARIATES = 60 };
 /* The usual least for each term of a Cox model. With fewer in an arm, Wald's test calls too much. */
 enum { OW_EVENTS_PER_TERM = 10 };
 

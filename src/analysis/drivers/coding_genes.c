@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "analysis/cohort/carriers.h"
 #include "analysis/cohort/confounders.h"
 #include "analysis/drivers/mutations.h"
 #include "base/order.h"

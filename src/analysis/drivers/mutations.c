@@ -195,3 +195,16 @@ void ow_add_invented_alterations(const OwScene *scene, uint32_t sample, GArray *
             g_array_append_val(alterations, bare);
     }
 }
+
+OwSparse *ow_visible_links(const OwScene *scene, const OwGroup *group, OwKind kind)
+{
+    if (scene->links[OW_TUMORS] == group->cohort->links)
+        return ow_group_links(group, OW_KIND(kind));
+    g_autoptr(OwSparse) links = ow_cohort_links_of(group->cohort, OW_KIND(kind));
+    g_autofree bool *seen = g_new(bool, ow_sparse_entries(links) + 1);
+    for (uint32_t sample = 0; sample < links->rows; sample++)
+        for (uint32_t entry = links->start[sample]; entry < links->start[sample + 1]; entry++)
+            seen[entry] = ow_sparse_find(scene->links[OW_TUMORS], sample, links->column[entry]) != OW_NONE;
+    g_autoptr(OwSparse) visible = ow_sparse_filter(links, seen);
+    return ow_group_pool_links(group, visible);
+}

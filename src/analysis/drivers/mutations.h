@@ -96,3 +96,5 @@ void ow_visible_alterations(const OwScene *scene, const OwGroup *group, uint32_t
 /* Appends a bare mutation for each link of the sample that the scene has and the cohort lacks, as after
  * rewiring. */
 void ow_add_invented_alterations(const OwScene *scene, uint32_t sample, GArray *alterations);
+/* Patients by genes, where an alteration of this kind counts and the scene does not hold it out. */
+OwSparse *ow_visible_links(const OwScene *scene, const OwGroup *group, OwKind kind);

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "analysis/cohort/carriers.h"
 #include "analysis/drivers/drivers.h"
 #include "base/order.h"
 

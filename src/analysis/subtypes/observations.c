@@ -159,10 +159,8 @@ OwObservations *ow_observations_new(const OwScene *scene, const OwGroup *group, 
     g_autoptr(OwObservations) seen = g_new0(OwObservations, 1);
     seen->group = ow_group_assayed_for(group, ow_burden_kinds(group->cohort));
     seen->count = seen->group->patient_count;
-    if (seen->count < OW_LEAST_PROFILED)
-        return ow_fail_null(error,
-                            "too few tumors for subtypes: %s has %u, and it takes %d; choose a larger group",
-                            ow_group_label(group), seen->count, OW_LEAST_PROFILED);
+    if (!ow_enough_tumors(ow_group_label(group), seen->count, OW_LEAST_PROFILED, error))
+        return NULL;
     g_autoptr(OwDrivers) drivers = ow_drivers_of(scene, seen->group, job, error);
     if (!drivers)
         return NULL;

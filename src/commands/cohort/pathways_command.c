@@ -75,7 +75,7 @@ static OwTable *table_of(const OwPathways *pathways, const OwGroup *group, const
         ow_table_add_number(table, fmax(exp(test.log_p), OW_LEAST_P));
         ow_table_add_number(table, test.q);
         ow_table_add_number(table, test.rest_p);
-        ow_add_set_cells(table, listing, finding, pathways->carriers.of_gene);
+        ow_add_set_cells(table, listing, finding, pathways->carriers);
         add_examples(table, group, patients, named);
     }
     return table;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/cohort/confounders.h"
 #include "base/statistics.h"
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
@@ -9,7 +10,7 @@
 #include "commands/session/gene_file.h"
 #include "present/network/excerpt_files.h"
 
-enum { MOST_SHUFFLES = 1000000, LEAST_PATIENTS = 5, GENES_NAMED_PER_PART = 3 };
+enum { MOST_SHUFFLES = 1000000, GENES_NAMED_PER_PART = 3 };
 
 static void note_reading(OwJob *job, const char *name, const OwGeneList *table, const OwGeneScores *scores)
 {
@@ -67,10 +68,8 @@ static OwGroup *group_to_search(const OwCall *call, GError **error)
     if (call->state->scene->data->cohort->sample_count == 0)
         return ow_fail_null(error, "subnetworks need tumors or gene scores; load a MAF, or give file=SCORES");
     g_autoptr(OwGroup) group = ow_call_group(call, error);
-    if (group && group->patient_count < LEAST_PATIENTS)
-        return ow_fail_null(
-            error, "%s has %u patient%s, and subnetworks need at least %d; pick a larger group",
-            ow_group_label(group), group->patient_count, ow_plural(group->patient_count), LEAST_PATIENTS);
+    if (group && !ow_enough_tumors(ow_group_label(group), group->patient_count, OW_LEAST_TUMORS, error))
+        return NULL;
     return g_steal_pointer(&group);
 }
 

@@ -1,4 +1,3 @@
-/* summary. */
 #include "analysis/cohort/summary.h"
 
 #include <math.h>
@@ -60,7 +59,7 @@ static void add_alterations(OwTable *table, const OwSummary *summary)
         add_row(table, "background variants", "all", (double)summary->background, 0);
     double substitutions = sum_of(summary->substitutions, OW_SUBSTITUTIONS);
     for (unsigned i = 0; i < OW_SUBSTITUTIONS && substitutions > 0; i++)
-        add_row(table, "substitutions", ow_substitution_name(i), (double)summary->substitutions[i],
+        add_row(table, "substitutions", ow_substitutions[i], (double)summary->substitutions[i],
                 substitutions);
 }
 
