@@ -160,6 +160,9 @@ static void the_prior_clears_a_known_hotspot_among_leaks(G_GNUC_UNUSED void **st
     assert_true(cell_of(table, "G1", "q") < cell_of(table, "G1", "p") / 100);
     assert_true(cell_of(table, "G1", "q_no_network") > OW_DRIVER_Q);
     assert_contains(last_notes(), "; 2 genes at q < 0.1");
+    g_autoptr(OwTable) reasons = run_commands(workspace, "drivers prior=known.tsv why=G1");
+    g_autofree char *text = table_text(reasons);
+    assert_contains(text, "the prior rules them out");
 }
 
 static double q_of(OwWorkspace *workspace, const char *commands, const char *gene)

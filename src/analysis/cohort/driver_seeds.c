@@ -74,14 +74,14 @@ static void weigh_sample(const Weighing *weighing, OwQuery *query)
 {
     for (uint32_t i = 0; i < query->seed_count; i++)
         query->seeds[i].weight = LEAST_WEIGHT;
-    g_autoptr(GArray) genes =
-        ow_driver_genes_in_sample(weighing->drivers, weighing->run->scene, query->subject);
-    for (unsigned i = 0; i < genes->len; i++) {
-        const OwDriverAlteration *gene = &g_array_index(genes, OwDriverAlteration, i);
-        OwSeed *seed = bsearch(&(OwSeed){.node = gene->gene}, query->seeds, query->seed_count, sizeof(OwSeed),
-                               compare_nodes);
+    g_autoptr(GArray) alterations =
+        ow_drivers_in_sample(weighing->drivers, weighing->run->scene, query->subject);
+    for (unsigned i = 0; i < alterations->len; i++) {
+        const OwDriverAlteration *alteration = &g_array_index(alterations, OwDriverAlteration, i);
+        OwSeed *seed = bsearch(&(OwSeed){.node = alteration->gene}, query->seeds, query->seed_count,
+                               sizeof(OwSeed), compare_nodes);
         if (seed)
-            seed->weight = fmaxf(gene->chance, LEAST_WEIGHT);
+            seed->weight = fmaxf(seed->weight, alteration->chance);
     }
     query->by_drivers = true;
 }

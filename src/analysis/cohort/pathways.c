@@ -7,7 +7,6 @@
 #include <math.h>
 
 #include "analysis/cohort/confounders.h"
-#include "analysis/drivers/evidence.h"
 #include "base/order.h"
 #include "base/statistics.h"
 
@@ -48,7 +47,7 @@ static void find_cells(OwPathways *pathways)
     g_autofree float *shares = g_new(float, count);
     for (uint32_t patient = 0; patient < count; patient++)
         shares[patient] = pathways->kind == OW_MUTATION
-                              ? pathways->drivers->evidence->passengers->patients[patient].share
+                              ? pathways->drivers->passengers->patients[patient].share
                               : (float)fmax(strata->burdens[pathways->kind][patient], 0);
     g_autofree uint32_t *order = ow_sequence(count);
     g_autofree uint32_t *batches = g_memdup2(strata->batch_of, count * sizeof *batches);
@@ -316,7 +315,7 @@ OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *j
     pathways->carriers = pathways->strata->carriers[pathways->kind];
     find_cells(pathways);
     if (pathways->kind == OW_MUTATION)
-        follow_passengers(pathways, drivers->evidence->passengers);
+        follow_passengers(pathways, drivers->passengers);
     else
         spread_evenly(pathways);
     return test_sets(pathways, scene->data, sets, job, error) ? g_steal_pointer(&pathways) : NULL;

@@ -60,7 +60,7 @@ static void settle_length(OwCodingGene *gene, const char *text, const Residues *
 
 /* Nearly all the mutations of the most mutated exomes are passengers, so their number in a gene tells its
  * length where nothing else does. */
-static void guess_lengths(const OwScene *scene, OwCodingGenes *genes)
+static void guess_lengths(const OwScene *scene, OwCodingGene *genes)
 {
     const OwCohort *cohort = scene->data->cohort;
     g_autoptr(OwGroup) everyone = ow_group_everyone(cohort);
@@ -74,7 +74,7 @@ static void guess_lengths(const OwScene *scene, OwCodingGenes *genes)
     double least = HEAVILY_MUTATED * ow_median_of_positive(mutated, links->rows);
     g_autofree uint32_t *order = ow_sequence(links->rows);
     ow_order_best(mutated, order, links->rows, links->rows);
-    g_autofree uint32_t *hits = g_new0(uint32_t, genes->count + 1);
+    g_autofree uint32_t *hits = g_new0(uint32_t, cohort->gene_count + 1);
     double all_hits = 0;
     double patients = 1;
     for (uint32_t i = 0; i < links->rows && mutated[order[i]] > least; i++) {
@@ -88,40 +88,28 @@ static void guess_lengths(const OwScene *scene, OwCodingGenes *genes)
     }
     double typical = all_hits / OW_HUMAN_GENES;
     double spare = typical / 2 + 1; /* a gene that few of them hit by chance must not seem short */
-    for (uint32_t gene = 0; gene < genes->count; gene++) {
+    for (uint32_t gene = 0; gene < cohort->gene_count; gene++) {
         double mutations = -log1p(-(hits[gene] / patients)) * patients;
-        if (genes->of[gene].origin == OW_LENGTH_UNKNOWN)
-            genes->of[gene].length *= (float)((mutations + spare) / (typical + spare));
+        if (genes[gene].origin == OW_LENGTH_UNKNOWN)
+            genes[gene].length *= (float)((mutations + spare) / (typical + spare));
     }
 }
 
-OwCodingGenes *ow_coding_genes_of(const OwScene *scene)
+OwCodingGene *ow_coding_genes_of(const OwScene *scene)
 {
     OwCacheKey key = ow_cache_key("coding genes");
-    OwCodingGenes *genes = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
+    OwCodingGene *genes = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (genes)
         return genes;
     uint32_t count = scene->data->cohort->gene_count;
-    genes = g_atomic_rc_box_new(OwCodingGenes);
-    *genes = (OwCodingGenes){.of = g_new0(OwCodingGene, count + 1), .count = count};
+    size_t bytes = (count + 1) * sizeof *genes;
+    genes = g_atomic_rc_box_alloc0(bytes);
     g_autofree Residues *residues = g_new0(Residues, count + 1);
     read_residues(scene, residues);
     const char *const *lengths = ow_dataset_attribute(scene->data, OW_GENE, "length");
     for (uint32_t gene = 0; gene < count; gene++)
-        settle_length(&genes->of[gene], lengths ? lengths[gene] : NULL, &residues[gene]);
+        settle_length(&genes[gene], lengths ? lengths[gene] : NULL, &residues[gene]);
     guess_lengths(scene, genes);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, key, genes, (GDestroyNotify)ow_coding_genes_unref,
-                       count * sizeof(OwCodingGene));
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, genes, g_atomic_rc_box_release, bytes);
     return genes;
-}
-
-static void clear_genes(void *data)
-{
-    OwCodingGenes *genes = data;
-    g_free(genes->of);
-}
-
-void ow_coding_genes_unref(OwCodingGenes *genes)
-{
-    g_atomic_rc_box_release_full(genes, clear_genes);
 }

@@ -17,12 +17,5 @@ typedef struct {
     OwLengthOrigin origin;
 } OwCodingGene;
 
-typedef struct {
-    OwCodingGene *of; /* per gene */
-    uint32_t count;
-} OwCodingGenes;
-
-/* Cached. */
-OwCodingGenes *ow_coding_genes_of(const OwScene *scene);
-void ow_coding_genes_unref(OwCodingGenes *genes);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwCodingGenes, ow_coding_genes_unref)
+/* One for each gene. Cached; release it with g_atomic_rc_box_release. */
+OwCodingGene *ow_coding_genes_of(const OwScene *scene);

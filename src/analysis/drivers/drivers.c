@@ -1,11 +1,9 @@
 #include "analysis/drivers/drivers.h"
 
 #include <float.h>
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <string.h>
 
-#include "analysis/drivers/evidence.h"
 #include "analysis/drivers/recurrence.h"
 #include "base/order.h"
 #include "base/parallel.h"
@@ -16,6 +14,11 @@
 enum { LEAST_TESTED_PATIENTS = 5 };
 /* A suppressor has this part of its carriers truncated beyond chance. TP53 has little more. */
 static const double TRUNCATED_SHARE = 0.125;
+/* Truncations past this part of a protein only clip its end, as those that keep NOTCH1 from being degraded.
+ */
+static const double CLIPPED_FROM = 0.75;
+/* Where there is no test, this chance stands for a call, as it allows for the same share of errors. */
+static const double SURE_CHANCE = 1 - OW_DRIVER_Q;
 
 static void count_patient(OwDriverGene *gene, unsigned classes)
 {
@@ -42,8 +45,6 @@ static void count_patients(OwDrivers *drivers, const OwScene *scene, const OwGro
         const OwAlteration *all = (const OwAlteration *)alterations->data;
         unsigned classes = 0;
         bool silent = false;
-        for (unsigned i = 0; i < alterations->len; i++)
-            __builtin_prefetch(ow_variant_of(group->cohort, &all[i]));
         for (unsigned i = 0; i < alterations->len; i++) {
             const OwVariant *variant = ow_variant_of(group->cohort, &all[i]);
             classes |= (unsigned)variant->counts << variant->class;
@@ -98,21 +99,17 @@ static void find_hotspot(OwDriverGene *gene, OwMutationList list)
 static void test_gene(size_t node, G_GNUC_UNUSED unsigned worker, void *context)
 {
     OwDrivers *drivers = context;
-    OwDriverEvidence *evidence = drivers->evidence;
     OwDriverGene *gene = &drivers->genes[node];
-    struct OwKnownGene *known = &evidence->prior->of[node];
-    OwMutationList list = ow_mutations_of(evidence->passengers->mutations, (uint32_t)node);
+    OwMutationList list = ow_mutations_of(drivers->passengers->mutations, node);
     find_hotspot(gene, list);
-    evidence->selection[node] =
-        ow_selection_of(evidence->passengers, &evidence->repeats, (uint32_t)node, list);
-    OwRepeatRates clean = evidence->repeats;
+    gene->selection = ow_selection_of(drivers->passengers, &drivers->repeats, node, list);
+    OwRepeatRates clean = drivers->repeats;
     clean.most = 0;
-    bool is_cleared = evidence->repeats.most > 0 && known->types > 0 &&
+    bool is_cleared = drivers->repeats.most > 0 && drivers->prior.of[node].types > 0 &&
                       (2 * gene->truncating > gene->mutated ||
-                       ow_sparse_find(evidence->prior->hotspots, (uint32_t)node, gene->hotspot) != OW_NONE);
-    evidence->log_p_with_prior[node] =
-        is_cleared ? ow_selection_of(evidence->passengers, &clean, (uint32_t)node, list).all
-                   : evidence->selection[node].all;
+                       ow_sparse_find(drivers->prior.hotspots, node, gene->hotspot) != OW_NONE);
+    gene->log_p_with_prior =
+        is_cleared ? ow_selection_of(drivers->passengers, &clean, node, list).all : gene->selection.all;
 }
 
 /* log10(1 + weight / p), without leaving the range of a double. */
@@ -125,7 +122,6 @@ static float score_of(double log_p, double weight)
 /* Benjamini and Hochberg's, of p / weight, over all the genes that were assayed. Free with g_free. */
 static double *find_q(const OwDrivers *drivers, bool with_prior)
 {
-    const OwDriverEvidence *evidence = drivers->evidence;
     double *q = g_new(double, drivers->gene_count + 1);
     g_autofree double *p = g_new(double, drivers->gene_count + 1);
     g_autofree float *surprise = g_new(float, drivers->gene_count + 1);
@@ -133,11 +129,11 @@ static double *find_q(const OwDrivers *drivers, bool with_prior)
     uint32_t count = 0;
     for (uint32_t gene = 0; gene < drivers->gene_count; gene++) {
         q[gene] = p[gene] = drivers->genes[gene].p;
-        if (isnan(p[gene]) || evidence->log_p_with_prior[gene] == 0)
+        if (isnan(p[gene]) || drivers->genes[gene].log_p_with_prior == 0)
             continue;
         if (with_prior) {
-            p[gene] = fmax(exp(evidence->log_p_with_prior[gene]), OW_LEAST_P);
-            q[gene] = p[gene] / evidence->prior->of[gene].weight;
+            p[gene] = fmax(exp(drivers->genes[gene].log_p_with_prior), OW_LEAST_P);
+            q[gene] = p[gene] / drivers->prior.of[gene].weight;
         }
         surprise[gene] = (float)-log(q[gene]);
         order[count++] = gene;
@@ -146,7 +142,7 @@ static double *find_q(const OwDrivers *drivers, bool with_prior)
     double least = 1;
     for (uint32_t rank = count; rank > 0; rank--) {
         uint32_t gene = order[rank - 1];
-        least = fmin(least, q[gene] * evidence->passengers->assayed_count / rank);
+        least = fmin(least, q[gene] * drivers->passengers->assayed_count / rank);
         q[gene] = fmax(least, p[gene]); /* no weight makes a call out of nothing */
     }
     return q;
@@ -154,15 +150,14 @@ static double *find_q(const OwDrivers *drivers, bool with_prior)
 
 static void weigh_hypotheses(OwDrivers *drivers)
 {
-    const OwDriverEvidence *evidence = drivers->evidence;
     for (uint32_t i = 0; i < drivers->gene_count; i++) {
         OwDriverGene *gene = &drivers->genes[i];
-        double log_p = evidence->log_p_with_prior[i];
-        double weight = evidence->prior->of[i].weight;
-        bool is_tested = !drivers->untested && ow_gene_was_assayed(evidence->passengers, i);
-        gene->p = is_tested ? fmax(exp(evidence->selection[i].all), OW_LEAST_P) : NAN;
-        gene->chance = (float)ow_driver_chance(log_p, weight, evidence->passengers->assayed_count);
-        gene->score = gene->mutated > 0 ? score_of(log_p, weight * gene->mutated) : 0;
+        double weight = drivers->prior.of[i].weight;
+        bool is_tested = !drivers->untested && ow_gene_was_assayed(drivers->passengers, i);
+        gene->p = is_tested ? fmax(exp(gene->selection.all), OW_LEAST_P) : NAN;
+        gene->chance =
+            (float)ow_driver_chance(gene->log_p_with_prior, weight, drivers->passengers->assayed_count);
+        gene->score = gene->mutated > 0 ? score_of(gene->log_p_with_prior, weight * gene->mutated) : 0;
     }
     g_autofree double *q = find_q(drivers, true);
     g_autofree double *q_no_prior = find_q(drivers, false);
@@ -173,36 +168,13 @@ static void weigh_hypotheses(OwDrivers *drivers)
     }
 }
 
-/* A gene that recurs in other ways scores at most what the weakest call would. */
-static void add_recurrence(OwDrivers *drivers, const OwRecurrentGenes *recurrence)
-{
-    uint32_t count = drivers->gene_count;
-    g_autofree float *by_mutations = g_new(float, count + 1);
-    for (uint32_t i = 0; i < count; i++)
-        by_mutations[i] = drivers->genes[i].chance;
-    g_autofree bool *leads = g_new0(bool, count + 1);
-    g_autofree float *shares = ow_recurrent_genes_shares(recurrence, by_mutations, leads);
-    float ceiling = score_of(log(OW_DRIVER_Q / count), 1);
-    for (uint32_t i = 0; i < count; i++) {
-        OwDriverGene *gene = &drivers->genes[i];
-        const struct OwRecurrentGene *found = &recurrence->of[i];
-        gene->score =
-            fmaxf(gene->score, ceiling * found->chance * found->excess * (leads[i] ? 1 : shares[i]));
-        gene->recurs = leads[i] && found->chance > 0.5;
-        gene->expected = found->expected;
-        drivers->evidence->other_chance[i] = shares[i] * found->chance;
-        gene->chance = fmaxf(gene->chance, drivers->evidence->other_chance[i]);
-    }
-}
-
-/* Whether most lie in the last quarter, as those that free NOTCH1 or CCND3 from being degraded. */
 static bool truncations_clip_the_end(const OwPassengers *passengers, uint32_t gene)
 {
     OwMutationList list = ow_mutations_of(passengers->mutations, gene);
     int late = 0;
     for (const OwMutation *each = list.first; each < list.end; each++)
         if (each->effect == OW_TRUNCATES && each->locus < OW_GENOMIC_LOCI)
-            late += each->locus > 0.75 * passengers->coding->of[gene].length ? 1 : -1;
+            late += each->locus > CLIPPED_FROM * passengers->coding[gene].length ? 1 : -1;
     return late > 0;
 }
 
@@ -210,20 +182,19 @@ static bool truncations_clip_the_end(const OwPassengers *passengers, uint32_t ge
  * suppressor's missense mutations cluster too, but not most of them at one residue. */
 static OwDriverRole role_of(const OwDrivers *drivers, uint32_t node)
 {
-    const OwDriverEvidence *evidence = drivers->evidence;
     const OwDriverGene *gene = &drivers->genes[node];
-    OwDriverRole known = evidence->prior->of[node].role;
+    OwDriverRole known = drivers->prior.of[node].role;
     if (gene->chance < 0.5 && !(gene->q < OW_DRIVER_Q))
         return OW_UNKNOWN_ROLE;
     if (gene->recurs && MAX(gene->amplified, gene->deleted) > gene->mutated)
         return gene->amplified > gene->deleted ? OW_ONCOGENE : OW_TUMOR_SUPPRESSOR;
-    double passengers = ow_expected_passengers(evidence->passengers, node, OW_TRUNCATES);
+    double passengers = ow_expected_passengers(drivers->passengers, node, OW_TRUNCATES);
     bool skips_an_exon = 2 * gene->spliced > gene->truncating; /* as activates MET */
     if (gene->truncating - passengers > fmax(1, TRUNCATED_SHARE * gene->mutated))
-        return known == OW_ONCOGENE && (skips_an_exon || truncations_clip_the_end(evidence->passengers, node))
+        return known == OW_ONCOGENE && (skips_an_exon || truncations_clip_the_end(drivers->passengers, node))
                    ? OW_ONCOGENE
                    : OW_TUMOR_SUPPRESSOR;
-    bool clusters = evidence->selection[node].hotspot < log(OW_DRIVER_Q);
+    bool clusters = gene->selection.hotspot < log(OW_DRIVER_Q);
     if (known == OW_TUMOR_SUPPRESSOR && 2 * gene->hotspot_patients <= MAX(gene->mutated, 2 * OW_MOST_REPEATS))
         return OW_TUMOR_SUPPRESSOR;
     if (known == OW_ONCOGENE)
@@ -233,7 +204,7 @@ static OwDriverRole role_of(const OwDrivers *drivers, uint32_t node)
 
 static void describe_genes(OwDrivers *drivers, const OwGroup *group)
 {
-    const OwPassengers *passengers = drivers->evidence->passengers;
+    const OwPassengers *passengers = drivers->passengers;
     g_autofree uint32_t *assayed = ow_group_assayed_counts(group, OW_ANY_KIND);
     g_autofree uint32_t *sequenced = ow_group_assayed_counts(group, OW_KIND(OW_MUTATION));
     double most_sequenced = 1;
@@ -266,32 +237,6 @@ static void order_genes(OwDrivers *drivers)
     ow_order_best(keys, drivers->order, drivers->altered_count, drivers->altered_count);
 }
 
-/* The test errs on the safe side and gives most passengers a p of 1, so the bulk goes by rank. */
-static void find_z(OwDrivers *drivers)
-{
-    const OwDriverEvidence *evidence = drivers->evidence;
-    g_autofree float *surprise = g_new(float, drivers->gene_count + 1);
-    g_autofree uint32_t *order = g_new(uint32_t, drivers->gene_count + 1);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < drivers->gene_count; i++) {
-        OwDriverGene *gene = &drivers->genes[i];
-        surprise[i] = fmaxf((float)(0 - evidence->selection[i].all),
-                            evidence->other_chance[i] * logf((float)drivers->gene_count));
-        gene->z = NAN;
-        if (gene->assayed > 0)
-            order[count++] = i;
-    }
-    ow_order_best(surprise, order, count, count);
-    for (uint32_t first = 0, past = 0; first < count; first = past) {
-        while (past < count && surprise[order[past]] == surprise[order[first]])
-            past++;
-        double tail = (first + past) / 2.0 / count;
-        float z = (float)gsl_cdf_ugaussian_Qinv(fmin(tail, drivers->genes[order[first]].p));
-        for (uint32_t i = first; i < past; i++)
-            drivers->genes[order[i]].z = z;
-    }
-}
-
 static uint32_t *patients_in(const OwGroup *group)
 {
     const OwCohort *cohort = group->cohort;
@@ -310,32 +255,24 @@ OwDrivers *ow_drivers_with_prior(const OwScene *scene, const OwGroup *group, con
     if (!passengers)
         return NULL;
     uint32_t genes = group->cohort->gene_count;
-    OwDriverEvidence *evidence = g_new(OwDriverEvidence, 1);
-    *evidence = (OwDriverEvidence){.passengers = passengers,
-                                   .repeats = ow_repeat_rates_of(passengers),
-                                   .selection = g_new(OwSelection, genes + 1),
-                                   .log_p_with_prior = g_new(double, genes + 1),
-                                   .prior = ow_driver_prior_new(scene->data, prior, passengers),
-                                   .other_chance = g_new0(float, genes + 1),
-                                   .patient_in_group = patients_in(group),
-                                   .samples = ow_sparse_ref(group->samples)};
     g_autoptr(OwDrivers) drivers = g_atomic_rc_box_new(OwDrivers);
     *drivers = (OwDrivers){.genes = g_new0(OwDriverGene, genes + 1),
                            .order = g_new(uint32_t, genes + 1),
                            .gene_count = genes,
                            .patient_count = group->patient_count,
                            .untested = why_untested(passengers->mutations),
-                           .evidence = evidence};
+                           .passengers = passengers,
+                           .repeats = ow_repeat_rates_of(passengers),
+                           .prior = ow_driver_prior_of(scene->data, prior, passengers),
+                           .patient_in_group = patients_in(group),
+                           .samples = ow_sparse_ref(group->samples)};
     count_patients(drivers, scene, group);
     if (!ow_parallel_for(genes, test_gene, drivers, NULL, job, error))
         return NULL;
     weigh_hypotheses(drivers);
-    g_autoptr(OwRecurrentGenes) recurrence = ow_recurrent_genes_new(scene, group);
-    if (recurrence)
-        add_recurrence(drivers, recurrence);
+    ow_add_recurrence(drivers->genes, scene, group, score_of(log(OW_DRIVER_Q / genes), 1));
     describe_genes(drivers, group);
     order_genes(drivers);
-    find_z(drivers);
     return g_steal_pointer(&drivers);
 }
 
@@ -349,8 +286,8 @@ OwDrivers *ow_drivers_of(const OwScene *scene, const OwGroup *group, OwJob *job,
     drivers = ow_drivers_with_prior(scene, group, ow_dataset_part(scene->data, OW_PART_DRIVERS), job, error);
     if (!drivers)
         return NULL;
-    size_t bytes = drivers->gene_count * (sizeof(OwDriverGene) + sizeof(OwGeneRate) + sizeof(OwSelection)) +
-                   drivers->evidence->passengers->mutations->count * sizeof(OwMutation);
+    size_t bytes = drivers->gene_count * (sizeof(OwDriverGene) + sizeof(OwGeneRate)) +
+                   drivers->passengers->mutations->count * sizeof(OwMutation);
     ow_scene_cache_put(scene, OW_FROM_SCENE, key, drivers, (GDestroyNotify)ow_drivers_unref, bytes);
     return drivers;
 }
@@ -358,15 +295,10 @@ OwDrivers *ow_drivers_of(const OwScene *scene, const OwGroup *group, OwJob *job,
 static void clear_drivers(void *data)
 {
     OwDrivers *drivers = data;
-    OwDriverEvidence *evidence = drivers->evidence;
-    ow_passengers_free(evidence->passengers);
-    g_free(evidence->selection);
-    g_free(evidence->log_p_with_prior);
-    ow_driver_prior_free(evidence->prior);
-    g_free(evidence->other_chance);
-    g_free(evidence->patient_in_group);
-    ow_sparse_unref(evidence->samples);
-    g_free(evidence);
+    ow_passengers_free(drivers->passengers);
+    ow_driver_prior_clear(&drivers->prior);
+    g_free(drivers->patient_in_group);
+    ow_sparse_unref(drivers->samples);
     g_free(drivers->genes);
     g_free(drivers->order);
 }
@@ -380,7 +312,8 @@ bool ow_driver_stands_out(const OwDrivers *drivers, uint32_t gene)
 {
     if (drivers->genes[gene].recurs)
         return true;
-    return drivers->untested ? drivers->genes[gene].chance > 0.9 : drivers->genes[gene].q < OW_DRIVER_Q;
+    return drivers->untested ? drivers->genes[gene].chance > SURE_CHANCE
+                             : drivers->genes[gene].q < OW_DRIVER_Q;
 }
 
 GArray *ow_drivers_leading(const OwDrivers *drivers, uint32_t least, uint32_t most)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "analysis/drivers/prior.h"
+#include "analysis/drivers/selection.h"
 
 /* A gene is called a driver below this q. */
 #define OW_DRIVER_Q 0.1
@@ -17,11 +18,13 @@ typedef struct {
     double q; /* with the prior as weights on the hypotheses */
     double q_no_prior;
 
-    /* These three exist for any cohort, bare pairs too. */
+    /* These exist for any cohort, bare pairs too. */
+    OwSelection selection;
+    double log_p_with_prior; /* lower than the selection's only where variants have leaked in */
     float score;  /* log10(1 + weight * mutated / p), which orders genes of equal q; 0 if no patient has it
                      altered */
-    float z;      /* free of the prior; about standard normal among passengers; NAN if it was not assayed */
     float chance; /* with the prior: that the gene drives some of these tumors, by any kind of alteration */
+    float other_chance; /* that it drives by copy number, fusion or methylation */
 
     float expected;             /* patients whom passengers alone would alter */
     uint32_t patients, assayed; /* with an alteration of any kind that counts; in whom it would be seen */
@@ -38,7 +41,13 @@ typedef struct {
     uint32_t gene_count, altered_count, patient_count;
     uint32_t called_count; /* the genes with q below OW_DRIVER_Q, which lead the order */
     const char *untested;  /* NULL, or a line that says why there is no p and what would give one */
-    struct OwDriverEvidence *evidence;
+
+    /* What they were found from, kept to explain a gene, to judge one tumor and to test gene sets. */
+    OwPassengers *passengers;
+    OwRepeatRates repeats;
+    OwDriverPrior prior;
+    uint32_t *patient_in_group; /* per patient of the cohort; OW_NONE outside it */
+    OwSparse *samples;          /* the group's patients by samples */
 } OwDrivers;
 
 /* With the built-in compendium as the prior, if it is in use. Cached per scene and group, immutable, and safe
@@ -72,7 +81,5 @@ typedef struct {
  * group; if its patient is, none of that patient's samples counts as evidence. `scene` is the one that gave
  * `drivers`. The time grows only with the sample's alterations. */
 GArray *ow_drivers_in_sample(const OwDrivers *drivers, const OwScene *scene, uint32_t sample);
-/* The same with each gene once, by its likeliest alteration. */
-GArray *ow_driver_genes_in_sample(const OwDrivers *drivers, const OwScene *scene, uint32_t sample);
 /* The same for a new tumor of which only the altered genes are known. */
 GArray *ow_drivers_in_list(const OwDrivers *drivers, const uint32_t *genes, uint32_t count);

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "analysis/drivers/evidence.h"
+#include "analysis/drivers/drivers.h"
 
 /* These two are calibrated on planted drivers. A driver is credited with so many mutations beyond those that
  * the other patients show, and with so many of its typical kind for each cancer that it is known to drive. */
@@ -22,34 +22,27 @@ typedef struct {
     /* The other patients' mutations in the gene at hand, or all of them if it has many. */
     OwMutationList others;
     bool holds_own;
-    GArray *room; /* OwMutation */
+    OwMutation room[MOST_RETESTED];
     double gene_chance;
 } Tumor;
 
-static OwMutationList without_own(const Tumor *tumor, OwMutationList all)
-{
-    OwMutation *kept = (OwMutation *)g_array_set_size(tumor->room, (unsigned)(all.end - all.first))->data;
-    OwMutationList others = {kept, kept};
-    for (const OwMutation *each = all.first; each < all.end; each++)
-        if (each->patient != tumor->patient)
-            *kept++ = *each;
-    others.end = kept;
-    return others;
-}
-
 static void turn_to_gene(Tumor *tumor, uint32_t gene)
 {
-    const OwDriverEvidence *evidence = tumor->drivers->evidence;
-    tumor->others = ow_mutations_of(evidence->passengers->mutations, gene);
-    OwSelection selection = evidence->selection[gene];
+    const OwDrivers *drivers = tumor->drivers;
+    OwMutationList all = tumor->others = ow_mutations_of(drivers->passengers->mutations, gene);
+    double log_p = drivers->genes[gene].selection.all;
     tumor->holds_own = tumor->patient != OW_NONE;
-    if (tumor->holds_own && tumor->others.end - tumor->others.first <= MOST_RETESTED) {
-        tumor->others = without_own(tumor, tumor->others);
+    if (tumor->holds_own && all.end - all.first <= MOST_RETESTED) {
+        OwMutation *kept = tumor->room;
+        for (const OwMutation *each = all.first; each < all.end; each++)
+            if (each->patient != tumor->patient)
+                *kept++ = *each;
+        tumor->others = (OwMutationList){tumor->room, kept};
         tumor->holds_own = false;
-        selection = ow_selection_of(evidence->passengers, &evidence->repeats, gene, tumor->others);
+        log_p = ow_selection_of(drivers->passengers, &drivers->repeats, gene, tumor->others).all;
     }
-    tumor->gene_chance = ow_driver_chance(selection.all, evidence->prior->of[gene].weight,
-                                          evidence->passengers->assayed_count);
+    tumor->gene_chance =
+        ow_driver_chance(log_p, drivers->prior.of[gene].weight, drivers->passengers->assayed_count);
 }
 
 /* The other patients' mutations of the same effect. */
@@ -76,15 +69,15 @@ static Alike find_alike(OwMutationList others, OwMutation mutation, bool has_cla
 
 static void judge_mutation(const Tumor *tumor, OwDriverAlteration *alteration)
 {
-    const OwPassengers *passengers = tumor->drivers->evidence->passengers;
-    const OwDriverPrior *prior = tumor->drivers->evidence->prior;
+    const OwPassengers *passengers = tumor->drivers->passengers;
+    const OwDriverPrior *prior = &tumor->drivers->prior;
     uint32_t gene = alteration->gene;
     OwMutation mutation = ow_mutation_from(alteration->variant, 0);
     bool has_class = alteration->variant->class != OW_UNCLASSIFIED;
     double unit = ow_repeat_unit(passengers, gene);
     Alike alike = find_alike(tumor->others, mutation, has_class, unit);
     alike.at_locus = fmax(0, alike.at_locus - tumor->holds_own);
-    double length = passengers->coding->of[gene].length;
+    double length = passengers->coding[gene].length;
     /* A group with no truncation at all expects none, yet this tumor has one. */
     double expected = fmax(ow_expected_passengers(passengers, gene, mutation.effect), 1.0 / OW_HUMAN_GENES);
 
@@ -101,14 +94,12 @@ static void judge_mutation(const Tumor *tumor, OwDriverAlteration *alteration)
     alteration->chance = (float)(driving / (driving + tumor->rate * expected));
 }
 
-/* An amplified suppressor or a deleted oncogene drives nothing, and a gene's usual change is the likelier to.
- */
+/* An amplified suppressor or a deleted oncogene drives nothing, and a gene's usual change is likelier to. */
 static void judge_other_kind(const Tumor *tumor, OwDriverAlteration *alteration)
 {
     const OwDriverGene *gene = &tumor->drivers->genes[alteration->gene];
-    const float *other_chance = tumor->drivers->evidence->other_chance;
     OwClass class = alteration->variant->class;
-    double as_others = alteration->patients > 0 ? other_chance[alteration->gene] : 0;
+    double as_others = alteration->patients > 0 ? gene->other_chance : 0;
     if (class == OW_AMPLIFICATION || class == OW_DELETION) {
         uint32_t alike = class == OW_AMPLIFICATION ? gene->amplified : gene->deleted;
         as_others *= (alike + 0.5) / (gene->amplified + gene->deleted + 1);
@@ -142,8 +133,6 @@ static int likeliest_first(const void *first, const void *second)
 /* Sets their chances, and sorts them by those. */
 static GArray *judge_alterations(Tumor *tumor, GArray *alterations)
 {
-    g_autoptr(GArray) room = g_array_sized_new(false, false, sizeof(OwMutation), MOST_RETESTED);
-    tumor->room = room;
     OwDriverAlteration *all = (OwDriverAlteration *)alterations->data;
     for (unsigned i = 0; i < alterations->len; i++) {
         if (i == 0 || all[i].gene != all[i - 1].gene)
@@ -154,14 +143,13 @@ static GArray *judge_alterations(Tumor *tumor, GArray *alterations)
             judge_other_kind(tumor, &all[i]);
         all[i].chance = fmaxf(all[i].chance, FLT_MIN);
     }
-    tumor->room = NULL;
     g_array_sort(alterations, likeliest_first);
     return alterations;
 }
 
 static uint32_t other_patients(const Tumor *tumor, const OwScene *scene, uint32_t gene)
 {
-    const OwSparse *samples = tumor->drivers->evidence->samples;
+    const OwSparse *samples = tumor->drivers->samples;
     uint32_t patients = tumor->drivers->genes[gene].patients;
     if (tumor->patient == OW_NONE)
         return patients;
@@ -174,8 +162,7 @@ static uint32_t other_patients(const Tumor *tumor, const OwScene *scene, uint32_
 GArray *ow_drivers_in_sample(const OwDrivers *drivers, const OwScene *scene, uint32_t sample)
 {
     const OwCohort *cohort = scene->data->cohort;
-    Tumor tumor = {.drivers = drivers,
-                   .patient = drivers->evidence->patient_in_group[cohort->patient_of[sample]]};
+    Tumor tumor = {.drivers = drivers, .patient = drivers->patient_in_group[cohort->patient_of[sample]]};
     g_autoptr(GArray) own = g_array_new(false, false, sizeof(OwAlteration));
     g_array_append_vals(own, cohort->alterations + cohort->start[sample],
                         cohort->start[sample + 1] - cohort->start[sample]);
@@ -189,20 +176,8 @@ GArray *ow_drivers_in_sample(const OwDrivers *drivers, const OwScene *scene, uin
         one.patients = other_patients(&tumor, scene, one.gene);
         g_array_append_val(found, one);
     }
-    tumor.rate = relative_rate(drivers->evidence->passengers, found);
+    tumor.rate = relative_rate(drivers->passengers, found);
     return judge_alterations(&tumor, found);
-}
-
-GArray *ow_driver_genes_in_sample(const OwDrivers *drivers, const OwScene *scene, uint32_t sample)
-{
-    GArray *found = ow_drivers_in_sample(drivers, scene, sample);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    OwDriverAlteration *all = (OwDriverAlteration *)found->data;
-    unsigned kept = 0;
-    for (unsigned i = 0; i < found->len; i++)
-        if (g_hash_table_add(seen, GUINT_TO_POINTER(all[i].gene)))
-            all[kept++] = all[i];
-    return g_array_set_size(found, kept);
 }
 
 GArray *ow_drivers_in_list(const OwDrivers *drivers, const uint32_t *genes, uint32_t count)

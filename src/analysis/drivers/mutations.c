@@ -8,8 +8,8 @@
 
 /* Callers report one complex change as several rows, within about so many bases. */
 enum { SAME_EVENT_BASES = 10 };
-/* These two only bound the work. */
-enum { MOST_COMPARED = 8, LOOK_AHEAD = 16 };
+/* This only bounds the work. */
+enum { MOST_COMPARED = 8 };
 
 OwMutation ow_mutation_from(const OwVariant *variant, uint32_t patient)
 {
@@ -63,11 +63,6 @@ static void gather_patient(OwMutations *mutations, const OwGroup *group, uint32_
     const OwAlteration *end = first + alterations->len;
     unsigned kept[2] = {0}; /* the gene's other mutations, and its silent ones */
     for (const OwAlteration *alteration = first; alteration < end; alteration++) {
-        /* Variants and their texts lie scattered, and waiting for them would take most of the time. */
-        if (end - alteration > LOOK_AHEAD) {
-            __builtin_prefetch(ow_variant_of(cohort, alteration + LOOK_AHEAD));
-            __builtin_prefetch(ow_variant_of(cohort, alteration + LOOK_AHEAD / 2)->change);
-        }
         if (alteration->gene != first->gene) {
             first = alteration;
             kept[0] = kept[1] = 0;

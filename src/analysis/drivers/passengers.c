@@ -39,8 +39,8 @@ typedef struct {
 
 typedef struct {
     OwPassengers *passengers;
-    GArray *assays;
-    uint32_t *assay_of; /* per patient */
+    GPtrArray *assays;
+    Assay **assay_of; /* per patient */
 } Fit;
 
 static bool covers(const OwPassengers *passengers, const OwPanel *panel, uint32_t gene)
@@ -48,20 +48,19 @@ static bool covers(const OwPassengers *passengers, const OwPanel *panel, uint32_
     if (panel->has)
         return panel->has[gene];
     return ow_mutation_count(passengers->mutations, gene) > 0 ||
-           (passengers->has_exome && passengers->coding->of[gene].origin != OW_LENGTH_UNKNOWN);
+           (passengers->has_exome && passengers->coding[gene].origin != OW_LENGTH_UNKNOWN);
 }
 
 /* An exome's genes are not all nodes, and which are depends on the networks, so its length is a given. */
-static Assay measure_assay(const Fit *fit, const OwPanel *panel)
+static Assay *new_assay(const OwPassengers *passengers, const OwPanel *panel)
 {
-    const OwPassengers *passengers = fit->passengers;
     Assay assay = {.panel = panel};
-    for (uint32_t gene = 0; gene < passengers->coding->count; gene++)
+    for (uint32_t gene = 0; gene < passengers->mutations->gene_count; gene++)
         if (panel->has ? panel->has[gene] : ow_mutation_count(passengers->mutations, gene) > 0)
-            assay.length += passengers->coding->of[gene].length;
+            assay.length += passengers->coding[gene].length;
     if (!panel->has && passengers->has_exome)
         assay.length = fmax(assay.length, OW_HUMAN_GENES * OW_TYPICAL_LENGTH);
-    return assay;
+    return g_memdup2(&assay, sizeof assay);
 }
 
 /* A wide panel, or one with few variants, passes for an exome when it is loaded. Its genes would then all
@@ -95,23 +94,19 @@ static bool has_whole_exomes(const OwMutations *mutations)
 static void find_assays(Fit *fit)
 {
     const OwMutations *mutations = fit->passengers->mutations;
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) of_panel = g_hash_table_new(NULL, NULL);
     for (uint32_t patient = 0; patient < mutations->patient_count; patient++) {
         const OwPanel *panel = mutations->patients[patient].panel;
         if (mutations->patients[patient].events == 0)
             continue;
-        if (!g_hash_table_contains(places, panel)) {
-            g_hash_table_insert(places, (void *)panel, GUINT_TO_POINTER(fit->assays->len));
-            Assay assay = measure_assay(fit, panel);
-            g_array_append_val(fit->assays, assay);
+        Assay *assay = g_hash_table_lookup(of_panel, panel);
+        if (!assay) {
+            assay = new_assay(fit->passengers, panel);
+            g_hash_table_insert(of_panel, (void *)panel, assay);
+            g_ptr_array_add(fit->assays, assay);
         }
-        fit->assay_of[patient] = GPOINTER_TO_UINT(g_hash_table_lookup(places, panel));
+        fit->assay_of[patient] = assay;
     }
-}
-
-static Assay *assay_of(const Fit *fit, uint32_t patient)
-{
-    return &g_array_index(fit->assays, Assay, fit->assay_of[patient]);
 }
 
 /* A tumor with unstable microsatellites has many frameshifts that recur and mean nothing, so these weigh less
@@ -127,7 +122,7 @@ static void weigh_patients(const Fit *fit)
         if (mutations->patients[patient].events == 0)
             continue;
         total += rates[patient] =
-            (float)(mutations->patients[patient].events / assay_of(fit, patient)->length);
+            (float)(mutations->patients[patient].events / fit->assay_of[patient]->length);
         frameshifts[patient] = (float)(mutations->patients[patient].frameshifts + SPARE_FRAMESHIFTS);
     }
     float usual_rate = ow_median_of_positive(rates, count);
@@ -165,16 +160,16 @@ static void spread_mutations(const Fit *fit)
         OwMutationList list = ow_mutations_of(mutations, gene);
         for (const OwMutation *each = list.first; each < list.end; each++) {
             passengers->genes[gene].seen.plain[each->effect]++;
-            assay_of(fit, each->patient)->plain[each->effect]++;
-            assay_of(fit, each->patient)->weighed[each->effect] += ow_mutation_weight(passengers, each);
+            fit->assay_of[each->patient]->plain[each->effect]++;
+            fit->assay_of[each->patient]->weighed[each->effect] += ow_mutation_weight(passengers, each);
         }
     }
     for (unsigned i = 0; i < fit->assays->len; i++) {
-        const Assay *assay = &g_array_index(fit->assays, Assay, i);
+        const Assay *assay = fit->assays->pdata[i];
         for (uint32_t gene = 0; gene < mutations->gene_count; gene++) {
             if (!covers(passengers, assay->panel, gene))
                 continue;
-            double part = passengers->coding->of[gene].length / assay->length;
+            double part = passengers->coding[gene].length / assay->length;
             for (OwEffect effect = 0; effect < OW_EFFECTS; effect++) {
                 passengers->genes[gene].due.plain[effect] += (float)(part * assay->plain[effect]);
                 passengers->genes[gene].due.weighed[effect] += (float)(part * assay->weighed[effect]);
@@ -202,11 +197,12 @@ static float *sums_of(OwTotals *totals, bool weighed)
 static void trim_rate(const Fit *fit, OwEffect effect, bool weighed)
 {
     OwGeneRate *first = fit->passengers->genes;
-    OwGeneRate *end = first + fit->passengers->coding->count;
+    OwGeneRate *end = first + fit->passengers->mutations->gene_count;
     double all = 0;
-    for (const Assay *assay = (const Assay *)fit->assays->data;
-         assay < (const Assay *)fit->assays->data + fit->assays->len; assay++)
+    for (unsigned i = 0; i < fit->assays->len; i++) {
+        const Assay *assay = fit->assays->pdata[i];
         all += weighed ? assay->weighed[effect] : assay->plain[effect];
+    }
     double scale = 1;
     for (double before = 2; all > 0 && scale < 0.99 * before;) {
         double plausible = 0;
@@ -224,8 +220,8 @@ static void trim_rate(const Fit *fit, OwEffect effect, bool weighed)
 
 double ow_repeat_unit(const OwPassengers *passengers, uint32_t gene)
 {
-    return 1 + MUTABLE_CODON * ow_changing(passengers->genes[gene].due.plain) /
-                   passengers->coding->of[gene].length;
+    return 1 +
+           MUTABLE_CODON * ow_changing(passengers->genes[gene].due.plain) / passengers->coding[gene].length;
 }
 
 /* Hotspots have a test of their own, and must not pass for a high rate. Silent mutations all weigh 1: they
@@ -255,7 +251,7 @@ static void fit_rates(const Fit *fit)
     for (OwEffect effect = 0; effect < OW_EFFECTS; effect++)
         trim_rate(fit, effect, false);
     double silent = 0;
-    for (uint32_t gene = 0; gene < passengers->coding->count; gene++) {
+    for (uint32_t gene = 0; gene < passengers->mutations->gene_count; gene++) {
         passengers->genes[gene].seen =
             ow_totals_of(passengers, gene, ow_mutations_of(passengers->mutations, gene));
         silent += passengers->genes[gene].seen.plain[OW_KEEPS];
@@ -278,9 +274,9 @@ OwPassengers *ow_passengers_new(const OwScene *scene, const OwGroup *group, OwJo
                                  .patients = g_new0(OwPatientRate, mutations->patient_count + 1)};
     if (mutations->count == 0)
         return passengers;
-    g_autoptr(GArray) assays = g_array_new(false, false, sizeof(Assay));
-    g_autofree uint32_t *assay_of_patient = g_new0(uint32_t, mutations->patient_count);
-    Fit fit = {.passengers = passengers, .assays = assays, .assay_of = assay_of_patient};
+    g_autoptr(GPtrArray) assays = g_ptr_array_new_with_free_func(g_free);
+    g_autofree Assay **assay_of = g_new0(Assay *, mutations->patient_count);
+    Fit fit = {.passengers = passengers, .assays = assays, .assay_of = assay_of};
     passengers->has_exome = has_whole_exomes(mutations);
     find_assays(&fit);
     weigh_patients(&fit);
@@ -293,7 +289,7 @@ OwPassengers *ow_passengers_new(const OwScene *scene, const OwGroup *group, OwJo
 void ow_passengers_free(OwPassengers *passengers)
 {
     ow_mutations_free(passengers->mutations);
-    ow_coding_genes_unref(passengers->coding);
+    g_atomic_rc_box_release(passengers->coding);
     g_free(passengers->genes);
     g_free(passengers->patients);
     g_free(passengers);

@@ -29,7 +29,7 @@ enum { OW_RATE_CLASSES = 32 };
 
 typedef struct {
     OwMutations *mutations;
-    OwCodingGenes *coding;
+    OwCodingGene *coding;
     OwGeneRate *genes;
     OwPatientRate *patients;
     uint32_t assayed_count; /* of genes; an exome's include those that no file names */

@@ -38,17 +38,16 @@ static void read_genes(OwDriverPrior *prior, const OwDataset *data, const OwSour
     prior->hotspots = ow_entries_matrix(&hotspots, ow_layer(data, OW_GENE)->count, OW_GENOMIC_LOCI);
 }
 
-OwDriverPrior *ow_driver_prior_new(const OwDataset *data, const OwSource *source,
-                                   const OwPassengers *passengers)
+OwDriverPrior ow_driver_prior_of(const OwDataset *data, const OwSource *source,
+                                 const OwPassengers *passengers)
 {
     uint32_t count = ow_layer(data, OW_GENE)->count;
-    OwDriverPrior *prior = g_new(OwDriverPrior, 1);
-    prior->of = g_new0(struct OwKnownGene, count + 1);
-    read_genes(prior, data, source);
+    OwDriverPrior prior = {.of = g_new0(struct OwKnownGene, count + 1)};
+    read_genes(&prior, data, source);
     double total = 0;
     for (uint32_t gene = 0; gene < count; gene++)
-        total += ow_gene_was_assayed(passengers, gene) ? prior->of[gene].types : 0;
-    for (struct OwKnownGene *known = prior->of; known < prior->of + count; known++)
+        total += ow_gene_was_assayed(passengers, gene) ? prior.of[gene].types : 0;
+    for (struct OwKnownGene *known = prior.of; known < prior.of + count; known++)
         known->weight =
             total > 0
                 ? (float)(1 - PRIOR_SHARE + PRIOR_SHARE * known->types * passengers->assayed_count / total)
@@ -56,11 +55,10 @@ OwDriverPrior *ow_driver_prior_new(const OwDataset *data, const OwSource *source
     return prior;
 }
 
-void ow_driver_prior_free(OwDriverPrior *prior)
+void ow_driver_prior_clear(OwDriverPrior *prior)
 {
     g_free(prior->of);
     ow_sparse_unref(prior->hotspots);
-    g_free(prior);
 }
 
 double ow_driver_chance(double log_p, double weight, uint32_t gene_count)

@@ -21,9 +21,9 @@ typedef struct {
 
 /* From a source's genes, and what the reader of IntOGen's files says of them. With `source` NULL nothing is
  * known, and every weight is 1. */
-OwDriverPrior *ow_driver_prior_new(const OwDataset *data, const OwSource *source,
-                                   const OwPassengers *passengers);
-void ow_driver_prior_free(OwDriverPrior *prior);
+OwDriverPrior ow_driver_prior_of(const OwDataset *data, const OwSource *source,
+                                 const OwPassengers *passengers);
+void ow_driver_prior_clear(OwDriverPrior *prior);
 
 /* That a gene with this p and this weight is a driver, among so many genes. */
 double ow_driver_chance(double log_p, double weight, uint32_t gene_count);

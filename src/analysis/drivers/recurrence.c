@@ -2,24 +2,32 @@
 
 #include <math.h>
 
-#include "analysis/drivers/drivers.h"
 #include "base/order.h"
 
 /* A gene's claim to a peak grows with its carriers to this power: the target lies near the summit. */
 static const double SHARPNESS = 8;
-/* This only bounds the work. */
+/* These two only bound the work: the genes that are sorted into peaks, and their least chance. */
 enum { MOST_PEAK_GENES = 2000 };
+static const double LEAST_PEAK_CHANCE = 0.1;
 
-/* Per gene, with each patient weighing at most the median burden over their own. */
+/* A gene's strongest kind. */
+typedef struct {
+    float excess;   /* from 0 to 1: the part of its carriers that chance leaves unexplained */
+    float chance;   /* that it, or a gene that is altered along with it, is a driver */
+    float carriers; /* weighted by how focal their alterations are */
+    uint32_t peak;  /* the gene that it is altered along with, which may be itself */
+} Recurrence;
+
+/* Per gene, with each patient weighing at most the median number of altered genes over their own. */
 static float *weigh_carriers(const OwSparse *links)
 {
-    g_autofree uint32_t *burdens = g_new0(uint32_t, links->rows + 1);
+    g_autofree uint32_t *altered = g_new0(uint32_t, links->rows + 1);
     uint32_t count = 0;
     for (uint32_t patient = 0; patient < links->rows; patient++)
         if (ow_sparse_degree(links, patient) > 0)
-            burdens[count++] = ow_sparse_degree(links, patient);
-    ow_sort_keys(burdens, NULL, count);
-    uint32_t median = burdens[count / 2];
+            altered[count++] = ow_sparse_degree(links, patient);
+    ow_sort_keys(altered, NULL, count);
+    uint32_t median = altered[count / 2];
     float *carriers = g_new0(float, links->columns + 1);
     for (uint32_t patient = 0; patient < links->rows; patient++)
         for (uint32_t entry = links->start[patient]; entry < links->start[patient + 1]; entry++)
@@ -28,7 +36,7 @@ static float *weigh_carriers(const OwSparse *links)
 }
 
 /* The strongest gene takes those whose carriers are mostly its own, then the next strongest, and so on. */
-static void find_peaks(OwRecurrentGenes *recurrence, const OwSparse *links, uint32_t *genes, uint32_t count)
+static void find_peaks(Recurrence *recurrence, const OwSparse *links, uint32_t *genes, uint32_t count)
 {
     g_autoptr(OwSparse) carriers = ow_sparse_transpose(links);
     g_autofree uint32_t *peak_of_patient = g_new0(uint32_t, links->rows + 1);
@@ -43,7 +51,7 @@ static void find_peaks(OwRecurrentGenes *recurrence, const OwSparse *links, uint
             for (uint32_t entry = carriers->start[genes[i]]; entry < carriers->start[genes[i] + 1]; entry++)
                 shared += peak_of_patient[carriers->column[entry]] == first + 1;
             if (shared >= needed * ow_sparse_degree(carriers, genes[i]))
-                recurrence->of[genes[i]].peak = peak;
+                recurrence[genes[i]].peak = peak;
             else
                 genes[left++] = genes[i];
         }
@@ -52,7 +60,8 @@ static void find_peaks(OwRecurrentGenes *recurrence, const OwSparse *links, uint
 }
 
 /* Among passengers, a gene's carriers are taken to be geometric: their rates differ widely. */
-static void add_kind(OwRecurrentGenes *recurrence, const OwScene *scene, const OwGroup *group, OwKind kind)
+static void add_kind(Recurrence *recurrence, OwDriverGene *genes, const OwScene *scene, const OwGroup *group,
+                     OwKind kind)
 {
     g_autoptr(OwSparse) links = ow_visible_links(scene, group, kind);
     g_autofree uint32_t *assayed = ow_group_assayed_counts(group, OW_KIND(kind));
@@ -68,9 +77,9 @@ static void add_kind(OwRecurrentGenes *recurrence, const OwScene *scene, const O
     g_autofree uint32_t *recurrent = g_new(uint32_t, links->columns + 1);
     uint32_t count = 0;
     for (uint32_t gene = 0; gene < links->columns && all_carriers > 0; gene++) {
-        struct OwRecurrentGene *known = &recurrence->of[gene];
+        Recurrence *known = &recurrence[gene];
         double share = assayed[gene] / all_assays;
-        known->expected += (float)(share * ow_sparse_entries(links));
+        genes[gene].expected += (float)(share * ow_sparse_entries(links));
         if (carriers[gene] == 0)
             continue;
         double expected = share * all_carriers;
@@ -79,8 +88,8 @@ static void add_kind(OwRecurrentGenes *recurrence, const OwScene *scene, const O
         float excess = (float)(carriers[gene] / (carriers[gene] + expected + 1));
         if (chance * excess <= known->chance * known->excess)
             continue;
-        *known = (struct OwRecurrentGene){known->expected, excess, chance, carriers[gene], gene};
-        if (chance > OW_DRIVER_Q)
+        *known = (Recurrence){excess, chance, carriers[gene], gene};
+        if (chance > LEAST_PEAK_CHANCE)
             recurrent[count++] = gene;
     }
     /* A fusion's partners are both part of it, whereas a segment's other genes are bystanders. */
@@ -89,50 +98,40 @@ static void add_kind(OwRecurrentGenes *recurrence, const OwScene *scene, const O
                    (uint32_t)ow_order_best(carriers, recurrent, count, MOST_PEAK_GENES));
 }
 
-OwRecurrentGenes *ow_recurrent_genes_new(const OwScene *scene, const OwGroup *group)
+/* Divides each peak among its genes, by their carriers and by the chance that their mutations give them. */
+static void divide_peaks(const Recurrence *recurrence, OwDriverGene *genes, uint32_t count, float ceiling)
 {
-    const OwCohort *cohort = group->cohort;
-    if ((cohort->kinds & ~OW_KIND(OW_MUTATION)) == 0)
-        return NULL;
-    OwRecurrentGenes *recurrence = g_new(OwRecurrentGenes, 1);
-    *recurrence =
-        (OwRecurrentGenes){cohort->gene_count, g_new0(struct OwRecurrentGene, cohort->gene_count + 1)};
-    for (uint32_t gene = 0; gene < cohort->gene_count; gene++)
-        recurrence->of[gene].peak = gene;
-    for (OwKind kind = OW_MUTATION + 1; kind < OW_KINDS; kind++)
-        if (cohort->kinds & OW_KIND(kind))
-            add_kind(recurrence, scene, group, kind);
-    return recurrence;
-}
-
-void ow_recurrent_genes_free(OwRecurrentGenes *recurrence)
-{
-    g_free(recurrence->of);
-    g_free(recurrence);
-}
-
-float *ow_recurrent_genes_shares(const OwRecurrentGenes *recurrence, const float *merit, bool *leads)
-{
-    uint32_t count = recurrence->gene_count;
-    float *shares = g_new0(float, count + 1);
     g_autofree double *claims = g_new0(double, count + 1);
     g_autofree double *totals = g_new0(double, count + 1);
     g_autofree uint32_t *leaders = g_new0(uint32_t, count + 1);
     for (uint32_t gene = 0; gene < count; gene++) {
-        uint32_t peak = recurrence->of[gene].peak;
-        if (recurrence->of[gene].carriers == 0)
+        uint32_t peak = recurrence[gene].peak;
+        if (recurrence[gene].carriers == 0)
             continue;
-        claims[gene] = pow(recurrence->of[gene].carriers, SHARPNESS) * merit[gene];
+        claims[gene] = pow(recurrence[gene].carriers, SHARPNESS) * genes[gene].chance;
         if (totals[peak] == 0 || claims[gene] > claims[leaders[peak]])
             leaders[peak] = gene;
         totals[peak] += claims[gene];
     }
-    for (uint32_t gene = 0; gene < count; gene++) {
-        uint32_t peak = recurrence->of[gene].peak;
-        if (claims[gene] == 0)
+    for (uint32_t i = 0; i < count; i++) {
+        const Recurrence *found = &recurrence[i];
+        if (claims[i] == 0)
             continue;
-        shares[gene] = (float)(claims[gene] / totals[peak]);
-        leads[gene] = leaders[peak] == gene;
+        float share = (float)(claims[i] / totals[found->peak]);
+        bool leads = leaders[found->peak] == i;
+        genes[i].score = fmaxf(genes[i].score, ceiling * found->chance * found->excess * (leads ? 1 : share));
+        genes[i].recurs = leads && found->chance > 0.5;
+        genes[i].other_chance = share * found->chance;
+        genes[i].chance = fmaxf(genes[i].chance, genes[i].other_chance);
     }
-    return shares;
+}
+
+void ow_add_recurrence(OwDriverGene *genes, const OwScene *scene, const OwGroup *group, float ceiling)
+{
+    const OwCohort *cohort = group->cohort;
+    g_autofree Recurrence *recurrence = g_new0(Recurrence, cohort->gene_count + 1);
+    for (OwKind kind = OW_MUTATION + 1; kind < OW_KINDS; kind++)
+        if (cohort->kinds & OW_KIND(kind))
+            add_kind(recurrence, genes, scene, group, kind);
+    divide_peaks(recurrence, genes, cohort->gene_count, ceiling);
 }

@@ -14,6 +14,8 @@ static const double USUAL_HITS = 5;
 /* A silent locus with over OW_MOST_REPEATS + 1 hits shows that germline variants or artefacts are in the
  * files. Others of them may well be so many times as frequent. */
 static const double LEAK_RANGE = 3;
+/* Most genes have a p so far above the outliers' share that these could add only 5% to it. */
+static const double LOG_NEGLIGIBLE = 3;
 
 static double log_of_sum(double log_a, double log_b)
 {
@@ -30,7 +32,7 @@ static double log_of_rate(double hits, double tries, double usual)
 OwRepeatRates ow_repeat_rates_of(const OwPassengers *passengers)
 {
     OwEffect control = passengers->has_silent ? OW_KEEPS : OW_ALTERS;
-    uint32_t genes = passengers->has_silent || passengers->has_exome ? passengers->coding->count : 0;
+    uint32_t genes = passengers->has_silent || passengers->has_exome ? passengers->mutations->gene_count : 0;
     double loci = 0;
     double twice = 0;
     double thrice = 0;
@@ -59,8 +61,7 @@ static double excess_log_p(OwGeneFactor factor, double seen, double due)
     if (seen <= mean)
         return 0;
     double ordinary = ow_negative_binomial_log_mid_p(seen, mean, factor.ordinary.shape);
-    /* Most genes end here, since the outliers' share could add next to nothing to their p. */
-    if (ordinary > log(factor.outlier_chance) + 3)
+    if (ordinary > log(factor.outlier_chance) + LOG_NEGLIGIBLE)
         return ordinary;
     double outlier = ow_negative_binomial_log_p(seen, due * factor.outlier.mean, factor.outlier.shape);
     return log_of_sum(log1p(-factor.outlier_chance) + ordinary, log(factor.outlier_chance) + outlier);
@@ -93,7 +94,7 @@ static double cluster_log_p(const OwPassengers *passengers, const OwRepeatRates 
         }
     }
     double unit = ow_repeat_unit(passengers, gene);
-    double share = (double)width / passengers->coding->of[gene].length;
+    double share = (double)width / passengers->coding[gene].length;
     double best = 0;
     uint32_t count = 0;
     double weight = 0;

@@ -40,42 +40,35 @@ void ow_gene_scores_free(OwGeneScores *scores)
     g_free(scores);
 }
 
-/* Only genes with an edge count, so that what else is loaded changes nothing. */
-static GArray *measured_genes(const OwGeneScores *scores, const OwSparse *network)
-{
-    GArray *genes = g_array_new(false, false, sizeof(uint32_t));
-    for (uint32_t gene = 0; gene < scores->count; gene++)
-        if (!isnan(scores->z[gene]) && ow_sparse_degree(network, gene) > 0)
-            g_array_append_val(genes, gene);
-    return genes;
-}
-
 /* Equal values share their mean rank. */
-static void replace_by_ranks(OwGeneScores *scores, GArray *measured)
+static void replace_by_ranks(float *z, uint32_t *genes, size_t count)
 {
-    uint32_t *genes = (uint32_t *)(void *)measured->data;
-    size_t count = measured->len;
-    if (count > 0)
-        ow_order_best(scores->z, genes, count, count);
-    for (size_t first = 0, end = 0; first < count && scores->z[genes[first]] > -INFINITY; first = end) {
-        while (end < count && scores->z[genes[end]] == scores->z[genes[first]])
+    ow_order_best(z, genes, count, count);
+    for (size_t first = 0, end = 0; first < count && z[genes[first]] > -INFINITY; first = end) {
+        while (end < count && z[genes[end]] == z[genes[first]])
             end++;
-        float z = (float)gsl_cdf_ugaussian_Qinv((double)(first + end) / (double)(2 * count));
+        float of_rank = (float)gsl_cdf_ugaussian_Qinv((double)(first + end) / (double)(2 * count));
         for (size_t i = first; i < end; i++)
-            scores->z[genes[i]] = z;
+            z[genes[i]] = of_rank;
     }
 }
 
+/* Only genes with an edge count, so that what else is loaded changes nothing. */
 static void rank_if_needed(OwGeneScores *scores, const OwSparse *network)
 {
-    g_autoptr(GArray) measured = measured_genes(scores, network);
+    g_autofree uint32_t *measured = g_new(uint32_t, scores->count + 1);
+    size_t count = 0;
     size_t high = 0;
-    for (unsigned i = 0; i < measured->len; i++)
-        high += scores->z[g_array_index(measured, uint32_t, i)] > DENSE_Z;
+    for (uint32_t gene = 0; gene < scores->count; gene++) {
+        if (isnan(scores->z[gene]) || ow_sparse_degree(network, gene) == 0)
+            continue;
+        measured[count++] = gene;
+        high += scores->z[gene] > DENSE_Z;
+    }
     if (scores->use == OW_AS_Z && high > DENSE_GENES)
         scores->use = OW_RANKED_AS_DENSE;
     if (scores->use != OW_AS_Z)
-        replace_by_ranks(scores, measured);
+        replace_by_ranks(scores->z, measured, count);
 }
 
 /* Long genes of one family, such as the collagens, are neighbours, and they share whatever the model of
@@ -86,16 +79,14 @@ static bool stands_out(const OwDriverGene *gene)
            (gene->patients >= LEAST_EXCESS * gene->expected || gene->q_no_prior < OW_DRIVER_Q);
 }
 
-/* The z of `drivers` is at least that of the gene's rank, which promotes passengers. So the p serves, if
- * there is one and the gene does not recur by copy number or fusion. The list of known drivers stays out,
- * since networks tie its genes together. */
-static float z_of_driver(const OwDriverGene *gene)
+/* The z of a gene's rank would promote passengers, so it serves only where there is no p, or the gene recurs
+ * by copy number or fusion. The list of known drivers stays out, since networks tie its genes together. */
+static float z_of_driver(const OwDriverGene *gene, float of_rank)
 {
-    if (isnan(gene->z))
-        return NAN;
     if (!stands_out(gene) && !gene->recurs)
         return -INFINITY;
-    return isnan(gene->p) || gene->recurs ? gene->z : (float)gsl_cdf_ugaussian_Qinv(gene->p);
+    float of_p = isnan(gene->p) ? of_rank : (float)gsl_cdf_ugaussian_Qinv(gene->p);
+    return gene->recurs ? fmaxf(of_p, of_rank) : of_p;
 }
 
 OwGeneScores *ow_gene_scores_of_group(const OwScene *scene, const OwGroup *group, OwJob *job, GError **error)
@@ -107,12 +98,21 @@ OwGeneScores *ow_gene_scores_of_group(const OwScene *scene, const OwGroup *group
     scores->untested = drivers->untested != NULL;
     scores->is_driver = g_new0(bool, scores->count + 1);
     scores->patients = g_new0(uint32_t, scores->count + 1);
+    g_autofree uint32_t *assayed = g_new(uint32_t, scores->count + 1);
+    size_t count = 0;
     for (uint32_t gene = 0; gene < scores->count; gene++) {
         const OwDriverGene *evidence = &drivers->genes[gene];
         scores->patients[gene] = evidence->patients;
         scores->is_driver[gene] = evidence->chance > 0.5F;
-        scores->z[gene] = z_of_driver(evidence);
+        if (evidence->assayed == 0)
+            continue;
+        scores->z[gene] =
+            fmaxf((float)-evidence->selection.all, evidence->other_chance * logf((float)scores->count));
+        assayed[count++] = gene;
     }
+    replace_by_ranks(scores->z, assayed, count);
+    for (const uint32_t *gene = assayed; gene < assayed + count; gene++)
+        scores->z[*gene] = z_of_driver(&drivers->genes[*gene], scores->z[*gene]);
     rank_if_needed(scores, ow_scene_merged(scene));
     return scores;
 }

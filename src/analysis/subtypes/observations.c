@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "analysis/cohort/confounders.h"
-#include "analysis/drivers/coding_genes.h"
 #include "analysis/drivers/drivers.h"
 #include "base/statistics.h"
 
@@ -139,14 +138,14 @@ static bool fit_rates(OwObservations *seen, unsigned place, const OwDriverGene *
 
 /* Long genes of unknown length drown the drivers, if they are most of the genes. Else the passenger model
  * stands, since in a mixture of tissues drivers follow burden too. */
-static void fit_genes(OwObservations *seen, const OwScene *scene, const OwDrivers *drivers)
+static void fit_genes(OwObservations *seen, const OwDrivers *drivers)
 {
-    g_autoptr(OwCodingGenes) coding = ow_coding_genes_of(scene);
     uint32_t passengers = 0;
     for (unsigned place = 0; place < seen->gene_count; place++) {
         uint32_t gene = seen->genes[place];
         const OwDriverGene *counts = &drivers->genes[gene];
-        passengers += fit_rates(seen, place, counts, coding->of[gene].origin == OW_LENGTH_UNKNOWN);
+        passengers +=
+            fit_rates(seen, place, counts, drivers->passengers->coding[gene].origin == OW_LENGTH_UNKNOWN);
         if (counts->mutated >= ONLY_MUTATED * counts->patients)
             seen->only_mutated |= (uint64_t)1 << place;
     }
@@ -172,7 +171,7 @@ OwObservations *ow_observations_new(const OwScene *scene, const OwGroup *group, 
     if (!ow_job_check(job, error))
         return NULL;
     list_tumors(seen);
-    fit_genes(seen, scene, drivers);
+    fit_genes(seen, drivers);
     return g_steal_pointer(&seen);
 }
 

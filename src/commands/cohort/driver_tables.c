@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "analysis/drivers/evidence.h"
 #include "analysis/explain/specificity.h"
 #include "base/statistics.h"
 #include "base/text.h"
@@ -175,6 +174,8 @@ static char *describe_verdict(const OwDrivers *drivers, const OwDriverGene *gene
     else
         g_string_printf(text, "%s, at q = %.2g (%.2g without the prior)",
                         gene->q < OW_DRIVER_Q ? "a driver" : "not called", gene->q, gene->q_no_prior);
+    if (gene->q < gene->p)
+        g_string_append(text, "; p allows for leaked germline variants, and the prior rules them out here");
     if (gene->role != OW_UNKNOWN_ROLE)
         g_string_append_printf(text, "; it looks like %s %s", gene->role == OW_ONCOGENE ? "an" : "a",
                                ow_driver_role_name(gene->role));
@@ -186,7 +187,7 @@ static char *describe_background(const OwPassengers *passengers, uint32_t gene)
     static const char *const ORIGINS[] = {[OW_LENGTH_UNKNOWN] = " (guessed)",
                                           [OW_LENGTH_FROM_RESIDUES] = " (estimated from its variants)",
                                           [OW_LENGTH_LOADED] = ""};
-    const OwCodingGene *coding = &passengers->coding->of[gene];
+    const OwCodingGene *coding = &passengers->coding[gene];
     const OwGeneRate *rate = &passengers->genes[gene];
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%.0f residues%s", coding->length, ORIGINS[coding->origin]);
@@ -224,7 +225,7 @@ static char *describe_network(const OwDriverListing *listing, uint32_t gene)
                            support ? ", among them " : "", support ? support : "");
 }
 
-static double p_of_arm(const OwDriverGene *gene, double log_p)
+static double shown_p(const OwDriverGene *gene, double log_p)
 {
     return isnan(gene->p) ? NAN : fmax(exp(log_p), OW_LEAST_P);
 }
@@ -232,8 +233,7 @@ static double p_of_arm(const OwDriverGene *gene, double log_p)
 OwTable *ow_driver_reason_table(const OwDriverListing *listing, uint32_t gene, const GArray *alterations)
 {
     const OwDriverGene *found = &listing->drivers->genes[gene];
-    const OwDriverEvidence *evidence = listing->drivers->evidence;
-    const OwSelection *arms = &evidence->selection[gene];
+    const struct OwKnownGene *known = &listing->drivers->prior.of[gene];
     OwTable *table =
         OW_TABLE({"evidence", OW_TEXT}, {"factor", OW_SCORE}, {"detail", OW_TEXT}, {"p", OW_SCORE});
     for (unsigned i = 0; alterations && i < alterations->len; i++)
@@ -241,15 +241,15 @@ OwTable *ow_driver_reason_table(const OwDriverListing *listing, uint32_t gene, c
             add_reason(table, "this tumor", NAN, NAN,
                        describe_alteration(&g_array_index(alterations, OwDriverAlteration, i)));
     add_reason(table, "in all", NAN, found->p, describe_verdict(listing->drivers, found));
-    add_reason(table, "recurrence", NAN, p_of_arm(found, arms->recurrence),
+    add_reason(table, "recurrence", NAN, shown_p(found, found->selection.recurrence),
                g_strdup_printf("%u of %u tumors have it altered, where passengers would give %.2f",
                                found->patients, found->assayed, found->expected));
     if (found->missense + found->in_frame + found->truncating > 0) {
-        add_reason(table, "truncation", NAN, p_of_arm(found, arms->truncation),
+        add_reason(table, "truncation", NAN, shown_p(found, found->selection.truncation),
                    g_strdup_printf("truncating in %u tumor%s, missense in %u, in-frame in %u",
                                    found->truncating, ow_plural(found->truncating), found->missense,
                                    found->in_frame));
-        add_reason(table, "hotspot", NAN, p_of_arm(found, arms->hotspot), describe_hotspot(found));
+        add_reason(table, "hotspot", NAN, shown_p(found, found->selection.hotspot), describe_hotspot(found));
     }
     if (found->patients > found->mutated)
         add_reason(table, "other kinds", NAN, NAN,
@@ -257,9 +257,8 @@ OwTable *ow_driver_reason_table(const OwDriverListing *listing, uint32_t gene, c
                        "not tested: amplified in %u, deleted in %u and fused in %u; %u tumors have it "
                        "altered but not mutated",
                        found->amplified, found->deleted, found->fused, found->patients - found->mutated));
-    add_reason(table, "length", NAN, NAN, describe_background(evidence->passengers, gene));
-    add_reason(table, "prior", evidence->prior->of[gene].weight, NAN,
-               describe_prior(&evidence->prior->of[gene]));
+    add_reason(table, "length", NAN, NAN, describe_background(listing->drivers->passengers, gene));
+    add_reason(table, "prior", known->weight, NAN, describe_prior(known));
     add_reason(table, "network", NAN, NAN, describe_network(listing, gene));
     return table;
 }

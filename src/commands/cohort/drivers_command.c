@@ -1,4 +1,3 @@
-#include "analysis/drivers/evidence.h"
 #include "base/text.h"
 #include "commands/cohort/driver_tables.h"
 #include "commands/cohort/group_option.h"
@@ -87,7 +86,7 @@ static void note_lengths(OwJob *job, const OwDrivers *drivers)
 {
     uint32_t by_origin[OW_LENGTH_LOADED + 1] = {0};
     for (uint32_t gene = 0; gene < drivers->gene_count; gene++)
-        by_origin[drivers->evidence->passengers->coding->of[gene].origin] += drivers->genes[gene].mutated > 0;
+        by_origin[drivers->passengers->coding[gene].origin] += drivers->genes[gene].mutated > 0;
     uint32_t loaded = by_origin[OW_LENGTH_LOADED];
     uint32_t estimated = by_origin[OW_LENGTH_FROM_RESIDUES];
     uint32_t unknown = by_origin[OW_LENGTH_UNKNOWN];
@@ -226,7 +225,7 @@ static OwDrivers *find_with_file(const OwCall *call, const OwGroup *group, const
         return NULL;
     uint32_t matched = 0;
     for (uint32_t gene = 0; gene < drivers->gene_count; gene++)
-        matched += drivers->evidence->prior->of[gene].types > 0;
+        matched += drivers->prior.of[gene].types > 0;
     if (matched == 0)
         return ow_fail_null(error, "%s: none of its names is a gene here", file);
     ow_job_note(call->job, "the prior is %u of the %u genes of %s", matched,
@@ -237,10 +236,7 @@ static OwDrivers *find_with_file(const OwCall *call, const OwGroup *group, const
 static OwDrivers *find_drivers(const OwCall *call, const OwGroup *group, GError **error)
 {
     const char *prior = ow_call_text(call, "prior");
-    bool weighs = true;
-    if (!ow_call_flag(call, "network", &weighs, error))
-        return NULL;
-    if (!weighs || g_strcmp0(prior, "none") == 0)
+    if (g_strcmp0(prior, "none") == 0)
         return ow_drivers_with_prior(call->state->scene, group, NULL, call->job, error);
     return prior ? find_with_file(call, group, prior, error)
                  : ow_drivers_of(call->state->scene, group, call->job, error);
@@ -273,7 +269,6 @@ static const OwOption options[] = {
      OW_A_CHOICE},
     {"prior", "FILE|none", "the known drivers that weigh q (default: IntOGen's compendium, built in)",
      OW_A_PATH},
-    {"network", "yes|no", "no is the same as prior=none", OW_A_CHOICE},
     {"why", "GENE", "the evidence for one gene, in words", OW_A_GENE},
     {"top", "N|all", "how many (default 20)", OW_A_CHOICE},
     {0},
