@@ -190,11 +190,15 @@ static bool append_parts(const Script *script, GError **error)
     return true;
 }
 
+/* In quotes, a gene such as Q or SKIP with its weight is not taken for an option of `seeds`. */
 static void append_seed(GString *text, const char *before, const char *name, double weight)
 {
-    append_quoted(text, before, name);
     g_autofree char *number = ow_number_text(weight);
-    if (weight != 1 || strchr(name, '='))
+    g_autofree char *pair = g_strconcat(name, "=", number, NULL);
+    bool has_weight = weight != 1 || strchr(name, '=');
+    bool is_key = has_weight && ow_command_find_option(ow_command_find("seeds", NULL), name);
+    append_quoted(text, before, is_key ? pair : name);
+    if (has_weight && !is_key)
         g_string_append_printf(text, "=%s", number);
 }
 
@@ -332,6 +336,9 @@ static char *migrate(const char *text, guint64 format)
 
 char *ow_script_migrate(const char *text, OwJob *job, GError **error)
 {
+    /* An editor may have put a byte order mark before the heading. */
+    if (g_str_has_prefix(text, "\xEF\xBB\xBF"))
+        text += 3;
     if (!g_str_has_prefix(text, FORMAT_HEADING))
         return g_strdup(text);
     guint64 format = g_ascii_strtoull(text + strlen(FORMAT_HEADING), NULL, 10);

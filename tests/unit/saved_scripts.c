@@ -92,6 +92,24 @@ static void format_2_says_that_drivers_weigh_otherwise(G_GNUC_UNUSED void **stat
     assert_null(strstr(last_notes(), "the test of drivers has changed"));
 }
 
+static void a_script_from_notepad_is_migrated_too(G_GNUC_UNUSED void **state)
+{
+    write_file("net.tsv", NETWORK);
+    write_file("notepad.ow", "\xEF\xBB\xBF# oncowalk script, format 2\r\nreset all\r\nload ./net.tsv\r\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autofree char *params = text_of(workspace, "source notepad.ow; params");
+    assert_contains(params, "damping\t0\t");
+}
+
+static void a_seed_may_have_the_name_of_an_option(G_GNUC_UNUSED void **state)
+{
+    write_file("keys.tsv", "gene1\tgene2\nA\tQ\nQ\tSKIP\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autofree char *seeds =
+        text_of(workspace, "load keys.tsv; seeds 'Q=3' A=2 SKIP; save keys.ow; source keys.ow; seeds");
+    assert_string_equal(seeds, "gene\tweight\nQ\t3\nA\t2\nSKIP\t1\n");
+}
+
 static void a_script_names_what_has_changed(G_GNUC_UNUSED void **state)
 {
     write_file("edited/net.tsv", NETWORK);
@@ -250,6 +268,8 @@ int main(void)
         cmocka_unit_test(format_1_opens_what_is_now_refused),
         cmocka_unit_test(format_2_opens_and_a_later_one_is_refused),
         cmocka_unit_test(format_2_says_that_drivers_weigh_otherwise),
+        cmocka_unit_test(a_script_from_notepad_is_migrated_too),
+        cmocka_unit_test(a_seed_may_have_the_name_of_an_option),
         cmocka_unit_test(a_script_names_what_has_changed),
         cmocka_unit_test(later_files_of_a_folder_stay_out),
         cmocka_unit_test(a_saved_script_runs),
