@@ -265,11 +265,14 @@ static void test_results_beside_the_data_do_not_come_back_as_data(G_GNUC_UNUSED 
                                            "shared by=gene",
                                            "eval by=cancer",
                                            "eval by=site folds=2",
+                                           "plot oncoplot",
+                                           "subtypes",
                                            "layers"};
     write_file("study/net.tsv", "gene1\tgene2\nA\tB\n");
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
     assert_null(run_commands(
         workspace, "load demo; sample BRCA-001; subnet > study/subnet.graphml; rank > study/rank.json"));
+    assert_null(run_commands(workspace, "subnetworks > study/subnetworks.graphml"));
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         assert_null(run_commands(workspace, "%s > study/%zu.%s", commands[i], i, i % 2 ? "csv" : "tsv"));
     g_autoptr(OwTable) layers = run_commands(workspace, "builtin off; load study; layers");

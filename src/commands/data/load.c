@@ -131,10 +131,11 @@ static bool check_named_columns(const GPtrArray *sources, const char *path, GHas
 
 /* How the commands' own tables and graphs begin, with commas for tabs. */
 static const char RESULT_PATTERN[] =
-    "^(\\[\\n\\{\"|rank,[^,]+,score\\b|from,to,weight,network,directed,|(name|neighbor),kind,|seed,share,|"
-    "module,name,"
-    "|set,(overlap|tumors),|gene,sites,names\\n|sample,site,genes\\n|cancer,name,genes\\n|file,line,reason,"
-    "|.*,(score,recurs|q,bonferroni|auc,cases|auc_pooled,ap)\\b|<\\?xml(?s).*id=\"v_role\".*id=\"v_module\")";
+    "^(\\[\\n\\{\"|rank,[^,]+,score\\b|from,to,weight,network,directed,|(name|neighbor),kind,|seed,share,"
+    "|module,name,|set,(overlap|tumors),|gene,sites,names\\n|sample,site,genes\\n|cancer,name,genes\\n"
+    "|file,line,reason,|patient,burden,|sample,subtype,stability,burden,"
+    "|.*,(score,recurs|q,bonferroni|auc,cases|auc_pooled,ap)\\b"
+    "|<\\?xml(?s).*(id=\"v_role\".*id=\"v_module\"|id=\"v_subnetwork\".*id=\"v_status\"))";
 
 static bool is_result(const GRegex *pattern, const char *path)
 {
