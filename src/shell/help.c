@@ -1,11 +1,15 @@
 #include "shell/help.h"
 
-#include "shell/key_bindings.h"
-#include <string.h>
-
 #include "base/text.h"
+#include "shell/key_bindings.h"
 
 enum { LINE_WIDTH = 76, TERM_WIDTH = 20 };
+
+static void put(OwHelpWriter *writer, OwHelpBlock block, const char *term, const char *text)
+{
+    writer->write(writer, block, term, text);
+    writer->last = block;
+}
 
 static void describe_parameter(OwHelpWriter *writer, const OwParam *param, const OwModel *model,
                                const char *term)
@@ -18,19 +22,19 @@ static void describe_parameter(OwHelpWriter *writer, const OwParam *param, const
     g_autofree char *text =
         g_strdup_printf("%s (%s; default %s%s%s)", param->meaning, range, value,
                         paper_value ? "; in the paper " : "", paper_value ? paper_value : "");
-    writer->item(writer, term, text);
+    put(writer, OW_HELP_ITEM, term, text);
 }
 
 static void write_sentence(OwHelpWriter *writer, const char *summary)
 {
     g_autofree char *sentence = g_strconcat(summary, g_str_has_suffix(summary, ".") ? "" : ".", NULL);
     sentence[0] = g_ascii_toupper(sentence[0]);
-    writer->paragraph(writer, sentence);
+    put(writer, OW_HELP_TEXT, NULL, sentence);
 }
 
-void ow_describe_model(OwHelpWriter *writer, const OwModel *model)
+static void describe_model(OwHelpWriter *writer, const OwModel *model)
 {
-    writer->heading(writer, model->name);
+    put(writer, OW_HELP_HEADING, NULL, model->name);
     write_sentence(writer, model->summary);
     for (const OwParam *param = model->params; param && param->name; param++) {
         g_autofree char *term = g_strjoin(", ", param->name, param->greek, NULL);
@@ -38,87 +42,105 @@ void ow_describe_model(OwHelpWriter *writer, const OwModel *model)
     }
 }
 
-void ow_describe_command(OwHelpWriter *writer, const OwCommand *command)
+static void describe_command(OwHelpWriter *writer, const OwCommand *command)
 {
     g_autofree char *synopsis = g_strjoin(" ", command->name, command->usage, NULL);
-    writer->heading(writer, g_strchomp(synopsis));
+    put(writer, OW_HELP_HEADING, NULL, g_strchomp(synopsis));
     write_sentence(writer, command->summary);
     g_auto(GStrv) paragraphs = g_strsplit(command->details ? command->details : "", "\n", -1);
     for (char **paragraph = paragraphs; *paragraph; paragraph++)
         if (**paragraph)
-            writer->paragraph(writer, *paragraph);
+            put(writer, OW_HELP_TEXT, NULL, *paragraph);
     for (unsigned i = 0; ow_command_option(command, i); i++) {
         const OwOption *option = ow_command_option(command, i);
         g_autofree char *term = g_strjoin("=", option->name, option->usage, NULL);
-        writer->item(writer, term, option->help);
+        put(writer, OW_HELP_ITEM, term, option->help);
     }
     if (command->example)
-        writer->example(writer, command->example);
+        put(writer, OW_HELP_EXAMPLE, NULL, command->example);
 }
 
-void ow_describe_language(OwHelpWriter *writer)
+static void describe_language(OwHelpWriter *writer)
 {
-    writer->paragraph(writer,
-                      "One language serves the explorer's prompt, the REPL, scripts and the start-up file. "
-                      "A command that fails changes nothing.");
-    writer->item(writer, "KEY=VALUE", "an option; quote a name that holds an equals sign");
-    writer->item(writer, "\"two words\"",
-                 "one word, in which \\\" is a quote, \\\\ a backslash and \\xHH a byte");
-    writer->item(writer, "'two words'", "one word, taken as it stands");
-    writer->item(writer, "A; B", "two commands, as on two lines");
-    writer->item(writer, "# note", "a comment, to the end of the line");
-    writer->item(writer, "> FILE",
-                 "writes the result to a file whose ending picks the format: .tsv, .csv or .json for a "
-                 "table. It never replaces a file that was read");
-    writer->paragraph(writer, "Paths in a script are relative to the script, and ~ is the home folder.");
-    writer->example(writer, "cancer \"Breast cancer\"; rank top=all > breast.csv");
+    put(writer, OW_HELP_TEXT, NULL,
+        "One language serves the explorer's prompt, the REPL, scripts and the start-up file. "
+        "A command that fails changes nothing.");
+    put(writer, OW_HELP_ITEM, "KEY=VALUE", "an option; quote a name that holds an equals sign");
+    put(writer, OW_HELP_ITEM, "\"two words\"",
+        "one word, in which \\\" is a quote, \\\\ a backslash and \\xHH a byte");
+    put(writer, OW_HELP_ITEM, "'two words'", "one word, taken as it stands");
+    put(writer, OW_HELP_ITEM, "A; B", "two commands, as on two lines");
+    put(writer, OW_HELP_ITEM, "# note", "a comment, to the end of the line");
+    put(writer, OW_HELP_ITEM, "> FILE",
+        "writes the result to a file whose ending picks the format: .tsv, .csv or .json for a "
+        "table. It never replaces a file that was read");
+    put(writer, OW_HELP_TEXT, NULL,
+        "Paths in a script are relative to the script, and ~ is the home folder.");
+    put(writer, OW_HELP_EXAMPLE, NULL, "cancer \"Breast cancer\"; rank top=all > breast.csv");
 }
 
 static void list_commands(OwHelpWriter *writer)
 {
     for (unsigned i = 0; i < ow_command_count(); i++)
-        writer->item(writer, ow_command_at(i)->name, ow_command_at(i)->summary);
-    writer->paragraph(writer, "For more, type help and a command, a model or a parameter, or one of: models, "
-                              "parameters, language, keys, demo.");
+        put(writer, OW_HELP_ITEM, ow_command_at(i)->name, ow_command_at(i)->summary);
+    put(writer, OW_HELP_TEXT, NULL,
+        "For more, type help and a command, a model or a parameter, or one of: models, "
+        "parameters, language, keys, demo.");
 }
 
 static void list_models(OwHelpWriter *writer)
 {
     for (unsigned i = 0; i < ow_model_count(); i++)
-        writer->item(writer, ow_model_at(i)->name, ow_model_at(i)->summary);
+        put(writer, OW_HELP_ITEM, ow_model_at(i)->name, ow_model_at(i)->summary);
 }
 
 static void list_parameters(OwHelpWriter *writer)
 {
     for (unsigned i = 0; i < ow_model_count(); i++)
         if (ow_model_at(i)->params && ow_model_at(i)->params->name)
-            ow_describe_model(writer, ow_model_at(i));
+            describe_model(writer, ow_model_at(i));
 }
 
 static void describe_demo(OwHelpWriter *writer)
 {
-    writer->paragraph(writer,
-                      "The demo is a model-labelled teaching set with simulated tumors, not for research. "
-                      "It has a few hundred genes in textbook pathways, with well-known miRNAs, lncRNAs "
-                      "and cancers. Loading a file replaces it.");
-    writer->example(writer, "load demo; sample BRCA-001; rank top=10");
+    put(writer, OW_HELP_TEXT, NULL,
+        "The demo is a model-labelled teaching set with simulated tumors, not for research. "
+        "It has a few hundred genes in textbook pathways, with well-known miRNAs, lncRNAs "
+        "and cancers. Loading a file replaces it.");
+    put(writer, OW_HELP_EXAMPLE, NULL, "load demo; sample BRCA-001; rank top=10");
 }
 
-void ow_describe_keys(OwHelpWriter *writer)
+static void describe_keys(OwHelpWriter *writer)
 {
     for (const OwKeyBinding *key = ow_keys; key->keys; key++) {
         if (key == ow_keys || key->scope != key[-1].scope)
-            writer->heading(writer, ow_key_scope_name(key->scope));
-        writer->item(writer, key->keys, key->help);
+            put(writer, OW_HELP_HEADING, NULL, ow_key_scope_name(key->scope));
+        put(writer, OW_HELP_ITEM, key->keys, key->help);
     }
+}
+
+void ow_write_manual(OwHelpWriter *writer)
+{
+    put(writer, OW_HELP_SECTION, NULL, "DESCRIPTION");
+    describe_language(writer);
+    put(writer, OW_HELP_TEXT, NULL, "Each example on this page runs after \"load demo\".");
+    put(writer, OW_HELP_SECTION, NULL, "COMMANDS");
+    for (unsigned i = 0; i < ow_command_count(); i++)
+        describe_command(writer, ow_command_at(i));
+    put(writer, OW_HELP_SECTION, NULL, "MODELS AND PARAMETERS");
+    for (unsigned i = 0; i < ow_model_count(); i++)
+        describe_model(writer, ow_model_at(i));
+    put(writer, OW_HELP_SECTION, NULL, "KEYS OF THE EXPLORER");
+    describe_keys(writer);
+    put(writer, OW_HELP_SECTION, NULL, "SEE ALSO");
 }
 
 static const struct {
     const char *name;
     void (*describe)(OwHelpWriter *writer);
 } pages[] = {
-    {"commands", list_commands},        {"models", list_models}, {"parameters", list_parameters},
-    {"language", ow_describe_language}, {"demo", describe_demo}, {"keys", ow_describe_keys},
+    {"commands", list_commands},     {"models", list_models}, {"parameters", list_parameters},
+    {"language", describe_language}, {"demo", describe_demo}, {"keys", describe_keys},
 };
 
 GPtrArray *ow_help_topics(void)
@@ -140,16 +162,13 @@ GPtrArray *ow_help_topics(void)
 /* What it means in each model that has it. */
 static void describe_parameter_everywhere(OwHelpWriter *writer, const char *name)
 {
-    bool found = false;
-    for (unsigned i = 0; i < ow_model_count(); i++) {
+    for (unsigned i = 0, found = 0; i < ow_model_count(); i++) {
         const OwModel *model = ow_model_at(i);
         const OwParam *param = ow_param_find(model->params, name);
-        if (!param)
-            continue;
-        if (!found)
-            writer->heading(writer, param->name);
-        found = true;
-        describe_parameter(writer, param, model, model->name);
+        if (param && found++ == 0)
+            put(writer, OW_HELP_HEADING, NULL, param->name);
+        if (param)
+            describe_parameter(writer, param, model, model->name);
     }
 }
 
@@ -159,29 +178,13 @@ static void describe(OwHelpWriter *writer, const char *topic)
     const OwCommand *command = ow_command_find(topic, NULL);
     const OwModel *model = ow_model_find(topic, NULL);
     if (command)
-        ow_describe_command(writer, command);
+        describe_command(writer, command);
     for (size_t i = 0; i < G_N_ELEMENTS(pages); i++)
         if (g_ascii_strcasecmp(pages[i].name, topic) == 0)
             pages[i].describe(writer);
     if (model)
-        ow_describe_model(writer, model);
+        describe_model(writer, model);
     describe_parameter_everywhere(writer, topic);
-}
-
-/* Writes help as the lines of a table. */
-typedef struct {
-    OwHelpWriter writer;
-    OwTable *lines;
-    bool in_list;
-} LineWriter;
-
-static OwTable *start_block(OwHelpWriter *writer, bool is_item)
-{
-    LineWriter *self = (LineWriter *)writer;
-    if (ow_table_rows(self->lines) > 0 && !(is_item && self->in_list))
-        ow_table_add_text(self->lines, "");
-    self->in_list = is_item;
-    return self->lines;
 }
 
 /* The first line starts with `lead`, and the text stands `indent` columns in. */
@@ -204,25 +207,20 @@ static void add_wrapped(OwTable *lines, const char *lead, size_t indent, const c
     ow_table_add_text(lines, line->str);
 }
 
-static void add_paragraph(OwHelpWriter *writer, const char *text)
+/* The context is the table of lines. */
+static void write_lines(const OwHelpWriter *writer, OwHelpBlock block, const char *term, const char *text)
 {
-    add_wrapped(start_block(writer, false), "", 0, text);
-}
-
-static void add_item(OwHelpWriter *writer, const char *term, const char *text)
-{
-    g_autofree char *lead = g_strconcat("  ", term, NULL);
-    add_wrapped(start_block(writer, true), lead, TERM_WIDTH, text);
-}
-
-static void add_example(OwHelpWriter *writer, const char *commands)
-{
-    OwTable *lines = start_block(writer, false);
-    ow_table_add_text(lines, "Example:");
-    g_auto(GStrv) parts = g_strsplit(commands, "\n", -1);
-    for (char **part = parts; *part; part++) {
-        g_autofree char *line = g_strconcat("  ", *part, NULL);
-        ow_table_add_text(lines, line);
+    OwTable *lines = writer->context;
+    if (ow_table_rows(lines) > 0 && !(block == OW_HELP_ITEM && writer->last == OW_HELP_ITEM))
+        ow_table_add_text(lines, "");
+    g_autofree char *indented = g_strconcat("  ", term ? term : text, NULL);
+    if (block == OW_HELP_ITEM) {
+        add_wrapped(lines, indented, TERM_WIDTH, text);
+    } else if (block == OW_HELP_EXAMPLE) {
+        ow_table_add_text(lines, "Example:");
+        ow_table_add_text(lines, indented);
+    } else {
+        add_wrapped(lines, "", 0, text);
     }
 }
 
@@ -230,8 +228,7 @@ static bool run_help(OwCall *call, GError **error)
 {
     const char *topic = call->arg_count > 0 ? call->args[0] : "commands";
     call->table = OW_TABLE({"help", OW_TEXT});
-    LineWriter lines = {{add_paragraph, add_paragraph, add_item, add_example}, call->table, false};
-    describe(&lines.writer, topic);
+    describe(&(OwHelpWriter){.write = write_lines, .context = call->table}, topic);
     if (ow_table_rows(call->table) > 0)
         return true;
     g_autoptr(GPtrArray) topics = ow_help_topics();

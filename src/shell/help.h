@@ -1,21 +1,17 @@
-/* Help, made from the tables of commands and models. `help` and the manual are two writers of it. */
+/* Help, made from the tables of commands, models and keys. `help` and the manual are two writers of it. */
 #pragma once
 
 #include "shell/command.h"
 
-typedef struct OwHelpWriter OwHelpWriter;
-struct OwHelpWriter {
-    void (*heading)(OwHelpWriter *writer, const char *text);
-    void (*paragraph)(OwHelpWriter *writer, const char *text);
-    /* Items that follow each other are one list. */
-    void (*item)(OwHelpWriter *writer, const char *term, const char *text);
-    void (*example)(OwHelpWriter *writer, const char *commands);
-};
+/* Only an item has a term, and items that follow each other are one list. Only the manual has sections. */
+typedef enum { OW_HELP_SECTION, OW_HELP_HEADING, OW_HELP_TEXT, OW_HELP_ITEM, OW_HELP_EXAMPLE } OwHelpBlock;
 
-void ow_describe_command(OwHelpWriter *writer, const OwCommand *command);
-void ow_describe_model(OwHelpWriter *writer, const OwModel *model);
-void ow_describe_language(OwHelpWriter *writer);
-void ow_describe_keys(OwHelpWriter *writer);
+typedef struct OwHelpWriter {
+    void (*write)(const struct OwHelpWriter *writer, OwHelpBlock block, const char *term, const char *text);
+    void *context;
+    OwHelpBlock last; /* that it wrote */
+} OwHelpWriter;
 
+void ow_write_manual(OwHelpWriter *writer);
 /* Every word that `help` takes. The array is the caller's and the strings are static. */
 GPtrArray *ow_help_topics(void);
