@@ -9,7 +9,7 @@ static int load_data(void **state)
                "sample\tgene\tsite\nS 1\tTP53\tLUAD\nS 2\tTP63\tLUAD\nT1\tTP53\tLUSC\n");
     write_file("my data/links.tsv", "cancer\tgene\nC1\tTP53\nC2\tTP53\nC3\tBRCA1\n");
     write_file("my data/names.tsv", "cancer\tname\nC1\tLung cancer\nC2\tLung sarcoma\nC3\tBreast cancer\n");
-    write_file("my data/clinical.tsv", "sample\tstage\nS 1\tearly\nS 2\tlate\nT1\tlate\n");
+    write_file("my data/clinical.tsv", "sample\tstage\tx;quit\nS 1\tearly\ta\nS 2\tlate\tb\nT1\tlate\tb\n");
     write_file("plain/.hidden", "");
     write_file("plain/notes.txt", "");
     g_autoptr(OwWorkspace) workspace = ow_workspace_new();
@@ -67,6 +67,7 @@ static void groups(void **state)
     assert_completes(state, "site a", "site all ");
     assert_completes(state, "site LUAD & not TP5", "site LUAD & not TP53 ");
     assert_completes(state, "site stag", "site stage=");
+    assert_completes(state, "site x", "site \"x;quit=");
     assert_completes(state, "site stage=", "|early|late");
     assert_completes(state, "site stage=early,l", "site \"stage=early,late\" ");
     assert_completes(state, "predict site=\"LUAD & not TP5", "predict site=\"LUAD & not TP53\" ");
