@@ -1,25 +1,19 @@
-/* What batch and the REPL share: results go to standard output, and all else to standard error. */
+/* The program without the explorer: batch, and the plain prompt. Results go to standard output, and all else
+ * to standard error. */
 #pragma once
 
 #include "io/write/table_writer.h"
-#include "shell/command.h"
+#include "shell/workspace.h"
 
 typedef struct {
     bool aligned; /* for people, instead of `format` */
     OwTableFormat format;
 } OwStyle;
 
-/* The one job of a console. It prints notes, and progress if standard error is a terminal. */
-OwJob *ow_console_job(void);
-/* Prints tables in a style that must outlive it. */
-OwViewer ow_console_viewer(OwStyle *style);
-/* Fails if the results could not be written, or their reader has gone. */
-bool ow_console_flush(GError **error);
-/* Wipes the progress line, and prints the error if there is one that is worth a message. */
+/* Runs `commands` (NULL-terminated), and with `then_input` those on standard input. Stops at the first error,
+ * and returns the exit status. */
+int ow_batch_run(OwWorkspace *workspace, const char *const *commands, bool then_input, OwStyle style);
+/* Runs `commands`, then what is typed until `quit` or the end of input. Errors do not end it. */
+int ow_repl_run(OwWorkspace *workspace, const char *const *commands, OwStyle style);
+/* Wipes the progress line, and prints the error (optional) unless a signal is ending the program. */
 void ow_console_finish(const GError *error);
-
-/* From now on Ctrl-C, a hang-up and SIGTERM cancel the job, so that it can remove what it half wrote.
- * With `interactive`, Ctrl-C does no more than that. */
-void ow_console_catch_signals(bool interactive);
-/* Ends the process by the signal, or the closed pipe, that asked for that, if any did. */
-void ow_console_obey_signals(void);

@@ -9,9 +9,8 @@
 #include "base/paths.h"
 #include "io/write/output.h"
 #include "shell/parser.h"
-#include "tui/batch.h"
+#include "tui/console.h"
 #include "tui/out_of_memory.h"
-#include "tui/repl.h"
 #include "tui/screen/screen.h"
 
 enum { EXIT_USAGE = 2 };
@@ -55,19 +54,14 @@ typedef struct {
     OwTableFormat format;
 } Request;
 
-static char *command_on(const char *command, char *const *paths)
+static char *command_on(const char *command, char *const *paths, unsigned count)
 {
     GString *text = g_string_new(command);
-    for (; *paths; paths++) {
-        g_autofree char *quoted = ow_quote(*paths);
+    for (unsigned i = 0; i < count; i++) {
+        g_autofree char *quoted = ow_quote(paths[i]);
         g_string_append_printf(text, " %s", quoted);
     }
     return g_string_free(text, false);
-}
-
-static void add_script(Request *request, char *path)
-{
-    g_ptr_array_add(request->commands, command_on("source", (char *[]){path, NULL}));
 }
 
 static bool set_threads(const char *text, GError **error)
@@ -92,7 +86,7 @@ static bool take_option(Request *request, int option, const char *word, GError *
         if (g_str_equal(optarg, "-"))
             request->reads_input = true;
         else
-            add_script(request, optarg);
+            g_ptr_array_add(request->commands, command_on("source", &optarg, 1));
         return true;
     case OPTION_REPL:
         request->repl = true;
@@ -129,15 +123,15 @@ static void add_first_commands(Request *request, char *const *paths)
     int place = 0;
     if (request->resumes)
         g_ptr_array_insert(request->commands, place++, g_strdup("resume"));
-    g_autoptr(GPtrArray) data = g_ptr_array_new_null_terminated(1, NULL, true);
+    g_autoptr(GPtrArray) data = g_ptr_array_new();
     for (; *paths; paths++) {
         if (ow_path_ends_in(*paths, ".ow"))
-            g_ptr_array_insert(request->commands, place++, command_on("source", (char *[]){*paths, NULL}));
+            g_ptr_array_insert(request->commands, place++, command_on("source", paths, 1));
         else
             g_ptr_array_add(data, *paths);
     }
     if (data->len > 0)
-        g_ptr_array_insert(request->commands, place, command_on("load", (char **)data->pdata));
+        g_ptr_array_insert(request->commands, place, command_on("load", (char **)data->pdata, data->len));
     if (request->batch || place > 0)
         return;
     request->opens_example = data->len == 0;
@@ -145,7 +139,7 @@ static void add_first_commands(Request *request, char *const *paths)
         g_ptr_array_add(request->commands, g_strdup(request->no_builtin ? "load demo" : "load builtin:tcga"));
     g_autofree char *startup = ow_startup_path();
     if (g_file_test(startup, G_FILE_TEST_EXISTS))
-        add_script(request, startup);
+        g_ptr_array_add(request->commands, command_on("source", &startup, 1));
 }
 
 static bool read_request(int argc, char **argv, Request *request, GError **error)
