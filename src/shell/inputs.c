@@ -34,11 +34,13 @@ typedef struct {
 } Loaded;
 
 struct OwInputs {
-    GMutex lock;
     GHashTable *paths;
-    GHashTable *loaded; /* by key_of */
+    GHashTable *loaded; /* by the source's time and the path */
     GStrvBuilder *changed;
 };
+
+/* A checksum takes long, so it has a lock of its own, for which the explorer's keys never wait. */
+static GMutex tables_lock, checksum_lock;
 
 static void free_loaded(void *data)
 {
@@ -50,7 +52,6 @@ static void free_loaded(void *data)
 OwInputs *ow_inputs_new(void)
 {
     OwInputs *inputs = g_atomic_rc_box_new0(OwInputs);
-    g_mutex_init(&inputs->lock);
     inputs->paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     inputs->loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_loaded);
     inputs->changed = g_strv_builder_new();
@@ -65,7 +66,6 @@ OwInputs *ow_inputs_ref(OwInputs *inputs)
 static void clear_inputs(void *data)
 {
     OwInputs *inputs = data;
-    g_mutex_clear(&inputs->lock);
     g_hash_table_unref(inputs->paths);
     g_hash_table_unref(inputs->loaded);
     g_strv_builder_unref(inputs->changed);
@@ -80,33 +80,32 @@ void ow_inputs_add(OwInputs *inputs, const char *path)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return;
-    g_mutex_lock(&inputs->lock);
+    g_mutex_lock(&tables_lock);
     g_hash_table_add(inputs->paths, g_strdup(path));
-    g_mutex_unlock(&inputs->lock);
+    g_mutex_unlock(&tables_lock);
 }
 
 void ow_inputs_add_changed(OwInputs *inputs, const char *path)
 {
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&inputs->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&tables_lock);
     g_strv_builder_add(inputs->changed, path);
 }
 
 GStrv ow_inputs_take_changed(OwInputs *inputs)
 {
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&inputs->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&tables_lock);
     return g_strv_builder_end(inputs->changed);
+}
+
+static gboolean leads_to(void *input, G_GNUC_UNUSED void *value, void *path)
+{
+    return ow_same_file(input, path);
 }
 
 bool ow_inputs_have(OwInputs *inputs, const char *path)
 {
-    bool found = false;
-    g_mutex_lock(&inputs->lock);
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, inputs->paths);
-    for (void *input = NULL; !found && g_hash_table_iter_next(&iterator, &input, NULL);)
-        found = ow_same_file(path, input);
-    g_mutex_unlock(&inputs->lock);
-    return found;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&tables_lock);
+    return g_hash_table_find(inputs->paths, leads_to, (char *)path) != NULL;
 }
 
 GPtrArray *ow_source_files(const OwSource *source)
@@ -119,59 +118,32 @@ GPtrArray *ow_source_files(const OwSource *source)
     return files;
 }
 
-/* Undo can bring back an earlier load of the same path. */
-static char *key_of(const OwSource *source, const char *path)
+/* The first call records how the file looks. Entries are never removed, so the result outlasts the lock. */
+static Loaded *loaded_file(OwInputs *inputs, const OwSource *source, const char *path)
 {
-    return g_strdup_printf("%" G_GINT64_FORMAT " %s", source->loaded_at, path);
-}
-
-static void add_loaded(OwInputs *inputs, const OwSource *source, const char *path)
-{
-    g_autofree char *key = key_of(source, path);
-    if (g_hash_table_contains(inputs->loaded, key))
-        return;
-    Loaded *loaded = g_new0(Loaded, 1);
+    /* Undo can bring back an earlier load of the same path. */
+    g_autofree char *key = g_strdup_printf("%" G_GINT64_FORMAT " %s", source->loaded_at, path);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&tables_lock);
+    Loaded *loaded = g_hash_table_lookup(inputs->loaded, key);
+    if (loaded)
+        return loaded;
+    loaded = g_new0(Loaded, 1);
     /* These names lead to another file in another process. */
     bool is_descriptor = g_str_has_prefix(path, "/dev/fd/") || g_str_has_prefix(path, "/proc/") ||
                          g_str_equal(path, "/dev/stdin");
     loaded->regular = !is_descriptor && stat(path, &loaded->status) == 0 && S_ISREG(loaded->status.st_mode);
     g_hash_table_insert(inputs->loaded, g_steal_pointer(&key), loaded);
     g_hash_table_add(inputs->paths, g_strdup(path));
+    return loaded;
 }
 
 void ow_inputs_add_sources(OwInputs *inputs, const GPtrArray *sources)
 {
-    g_mutex_lock(&inputs->lock);
     for (unsigned i = 0; i < sources->len; i++) {
         g_autoptr(GPtrArray) files = ow_source_files(sources->pdata[i]);
         for (unsigned j = 0; j < files->len; j++)
-            add_loaded(inputs, sources->pdata[i], files->pdata[j]);
+            loaded_file(inputs, sources->pdata[i], files->pdata[j]);
     }
-    g_mutex_unlock(&inputs->lock);
-}
-
-/* Entries are never removed, so the result outlasts the lock. */
-static Loaded *find_loaded(OwInputs *inputs, const OwSource *source, const char *path)
-{
-    g_autofree char *key = key_of(source, path);
-    g_mutex_lock(&inputs->lock);
-    add_loaded(inputs, source, path);
-    Loaded *loaded = g_hash_table_lookup(inputs->loaded, key);
-    g_mutex_unlock(&inputs->lock);
-    return loaded;
-}
-
-OwFileStatus ow_inputs_status(OwInputs *inputs, const OwSource *source, const char *path)
-{
-    const Loaded *loaded = find_loaded(inputs, source, path);
-    const struct stat *then = &loaded->status;
-    struct stat now;
-    if (!loaded->regular)
-        return OW_FILE_A_STREAM;
-    if (stat(path, &now) != 0)
-        return OW_FILE_GONE;
-    bool same = now.st_size == then->st_size && ow_modified_at(&now) == ow_modified_at(then);
-    return same ? OW_FILE_AS_LOADED : OW_FILE_CHANGED;
 }
 
 char *ow_file_checksum(const char *path, OwJob *job, GError **error)
@@ -199,16 +171,21 @@ char *ow_file_checksum(const char *path, OwJob *job, GError **error)
     return g_strdup_printf("crc32:%08lx:%" G_GUINT64_FORMAT, sum, size);
 }
 
-char *ow_inputs_checksum(OwInputs *inputs, const OwSource *source, const char *path, OwJob *job,
-                         GError **error)
+const char *ow_inputs_checksum(OwInputs *inputs, const OwSource *source, const char *path, bool may_differ,
+                               GError **error)
 {
-    Loaded *loaded = find_loaded(inputs, source, path);
-    if (!g_atomic_pointer_get(&loaded->checksum)) {
-        char *checksum = ow_file_checksum(path, job, error);
-        if (!checksum)
-            return NULL;
-        if (!g_atomic_pointer_compare_and_exchange(&loaded->checksum, NULL, checksum))
-            g_free(checksum);
-    }
-    return g_strdup(g_atomic_pointer_get(&loaded->checksum));
+    Loaded *loaded = loaded_file(inputs, source, path);
+    if (!loaded->regular)
+        return ow_fail_null(error, "%s came from a pipe, which no script can read again; load a file", path);
+    struct stat now;
+    if (stat(path, &now) != 0)
+        return ow_fail_null(error, "%s is gone, so no script can load it; put it back, or unload it", path);
+    if (now.st_size != loaded->status.st_size || ow_modified_at(&now) != ow_modified_at(&loaded->status))
+        return may_differ
+                   ? "changed"
+                   : ow_fail_null(error, "%s has changed since it was loaded; load it again first", path);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&checksum_lock);
+    if (!loaded->checksum)
+        loaded->checksum = ow_file_checksum(path, NULL, error);
+    return loaded->checksum;
 }

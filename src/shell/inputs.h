@@ -29,13 +29,10 @@ bool ow_inputs_have(OwInputs *inputs, const char *path);
 /* The files (char *, which the source owns) that it was read from. */
 GPtrArray *ow_source_files(const OwSource *source);
 
-typedef enum { OW_FILE_AS_LOADED, OW_FILE_CHANGED, OW_FILE_GONE, OW_FILE_A_STREAM } OwFileStatus;
-
-OwFileStatus ow_inputs_status(OwInputs *inputs, const OwSource *source, const char *path);
-
 /* Such as "crc32:8d7f3a10:1204", which ends with the size in bytes; free with g_free. It guards against
  * accidents, and takes a small part of the time that loading does. */
 char *ow_file_checksum(const char *path, OwJob *job, GError **error);
-/* The same for a file that is as it was loaded, computed only once. */
-char *ow_inputs_checksum(OwInputs *inputs, const OwSource *source, const char *path, OwJob *job,
-                         GError **error);
+/* The same for a file of a source, computed only once. Fails if no script could load the file again as it
+ * was. With `may_differ`, that of a file that has changed since is "changed". The inputs own the result. */
+const char *ow_inputs_checksum(OwInputs *inputs, const OwSource *source, const char *path, bool may_differ,
+                               GError **error);

@@ -1,7 +1,6 @@
 #include "shell/key_bindings.h"
 
-#include <stddef.h>
-#include <string.h>
+#include <glib.h>
 
 #define ALL OW_KEYS_EVERYWHERE
 
@@ -155,22 +154,12 @@ const char *ow_key_scope_name(OwKeyScope scope)
     return names[scope];
 }
 
-static bool lists(const char *keys, const char *name)
-{
-    for (const char *word = keys; *word; word += strspn(word, " ")) {
-        size_t length = strcspn(word, " ");
-        if (length == strlen(name) && strncmp(word, name, length) == 0)
-            return true;
-        word += length;
-    }
-    return false;
-}
-
 const OwKeyBinding *ow_key_find(const char *name, OwKeyScope scope)
 {
     const OwKeyBinding *general = NULL;
     for (const OwKeyBinding *key = ow_keys; key->keys; key++) {
-        if (!lists(key->keys, name))
+        g_auto(GStrv) names = g_strsplit(key->keys, " ", -1);
+        if (!g_strv_contains((const char *const *)names, name))
             continue;
         if (key->scope == scope)
             return key;

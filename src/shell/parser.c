@@ -117,8 +117,6 @@ GPtrArray *ow_parse(const char *text, const char *origin, GError **error)
 {
     g_autoptr(GPtrArray) statements = g_ptr_array_new_with_free_func((GDestroyNotify)ow_statement_free);
     Scanner scanner = {.text = text, .at = text, .line = 1};
-    if (g_str_has_prefix(text, "\xEF\xBB\xBF"))
-        scanner.at += 3;
     do {
         g_autoptr(OwStatement) statement = scan_statement(&scanner);
         if (scanner.fault && origin)

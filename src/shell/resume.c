@@ -60,7 +60,7 @@ void ow_resume_restored(OwState *state)
 
 static bool write_state(const OwState *state, GError **error)
 {
-    g_autofree char *commands = ow_state_script_as_loaded(state, error);
+    g_autofree char *commands = ow_state_script(state, NULL, OW_TO_RESUME, error);
     if (!commands)
         return false;
     g_autofree char *description = describe_state(state);
@@ -90,21 +90,6 @@ bool ow_resume_keep(const OwState *state, GError **error)
     return true;
 }
 
-static char *describe_time(int64_t seconds)
-{
-    g_autoptr(GDateTime) then = g_date_time_new_from_unix_local(seconds);
-    g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    g_autoptr(GDateTime) yesterday = g_date_time_add_days(now, -1);
-    if (!then)
-        return g_strdup("at an unknown time");
-    g_autofree char *day = g_date_time_format(then, "%F");
-    g_autofree char *this_day = g_date_time_format(now, "%F");
-    g_autofree char *day_before = g_date_time_format(yesterday, "%F");
-    if (g_str_equal(day, this_day))
-        return g_date_time_format(then, "today %R");
-    return g_date_time_format(then, g_str_equal(day, day_before) ? "yesterday %R" : "%F %R");
-}
-
 char *ow_resume_describe(void)
 {
     g_autofree char *path = ow_resume_path();
@@ -117,6 +102,7 @@ char *ow_resume_describe(void)
     if (!mark)
         return NULL;
     g_autofree char *description = ow_printable(g_strchomp(mark + strlen(DESCRIPTION_MARK)));
-    g_autofree char *time = describe_time(status.st_mtime);
-    return g_strdup_printf("%s, %s", description, time);
+    g_autoptr(GDateTime) then = g_date_time_new_from_unix_local(status.st_mtime);
+    g_autofree char *time = then ? g_date_time_format(then, "%a %-d %b %R") : NULL;
+    return g_strjoin(", ", description, time, NULL);
 }

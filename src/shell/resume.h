@@ -10,7 +10,7 @@
 bool ow_resume_keep(const OwState *state, GError **error);
 /* For the state that the script has just given, before it is shared. */
 void ow_resume_restored(OwState *state);
-/* Such as "LUAD and 2 more, site: LUAD, yesterday 17:05", safe to show; NULL if nothing was kept. */
+/* Such as "LUAD and 2 more, site: LUAD, Mon 4 Jan 17:05", safe to show; NULL if nothing was kept. */
 char *ow_resume_describe(void);
 /* The script, which need not exist. */
 char *ow_resume_path(void);

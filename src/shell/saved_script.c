@@ -10,13 +10,11 @@
 enum { FORMAT = 3 };
 #define FORMAT_HEADING OW_SCRIPT_HEADING ", format "
 
-typedef enum { TO_SAVE, TO_RESUME, TO_SHOW } Purpose;
-
 typedef struct {
     GString *text;
     const OwState *state;
     const char *folder; /* optional */
-    Purpose purpose;
+    OwScriptPurpose purpose;
 } Script;
 
 static void append_quoted(GString *text, const char *before, const char *word)
@@ -27,20 +25,13 @@ static void append_quoted(GString *text, const char *before, const char *word)
 
 static void append_path(const Script *script, const char *path)
 {
-    g_autofree char *builtin = ow_builtin_name(path);
-    if (builtin) {
-        append_quoted(script->text, " ", builtin);
-        return;
-    }
     const char *folder = script->folder;
-    g_autofree char *inside = g_build_filename(folder ? folder : "", "/", NULL);
-    if (!folder || g_str_equal(inside, "/") || !g_str_has_prefix(path, inside)) {
-        append_quoted(script->text, " ", g_strcmp0(path, folder) == 0 ? "." : path);
-        return;
-    }
+    g_autofree char *shorter = ow_builtin_name(path);
     /* "./" keeps a file called demo, - or ~ from meaning something else. */
-    g_autofree char *relative = g_strconcat("./", path + strlen(inside), NULL);
-    append_quoted(script->text, " ", relative);
+    if (!shorter && folder && g_str_has_prefix(path, folder) &&
+        (path[strlen(folder)] == '/' || !path[strlen(folder)]))
+        shorter = g_strconcat(".", path + strlen(folder), NULL);
+    append_quoted(script->text, " ", shorter ? shorter : path);
 }
 
 static void append_words(const Script *script, const char *name, char **words)
@@ -62,22 +53,8 @@ static void append_words(const Script *script, const char *name, char **words)
 
 static bool append_input(const Script *script, const OwSource *source, const char *path, GError **error)
 {
-    OwInputs *inputs = script->state->inputs;
-    OwFileStatus status = ow_inputs_status(inputs, source, path);
-    if (status == OW_FILE_A_STREAM)
-        return ow_fail(
-            error, "%s came from a pipe, so no script can load it again; write it to a file, and load that",
-            path);
-    if (status == OW_FILE_GONE)
-        return ow_fail(error, "%s is gone, so no script can load it again; put it back, or unload it", path);
-    if (status == OW_FILE_CHANGED && script->purpose != TO_RESUME)
-        return ow_fail(
-            error,
-            "%s has changed since it was loaded, so a script would give other results; load it again first",
-            path);
-    g_autofree char *checksum = status == OW_FILE_CHANGED
-                                    ? g_strdup("changed")
-                                    : ow_inputs_checksum(inputs, source, path, NULL, error);
+    const char *checksum =
+        ow_inputs_checksum(script->state->inputs, source, path, script->purpose == OW_TO_RESUME, error);
     if (!checksum)
         return false;
     g_string_append(script->text, "input");
@@ -145,8 +122,8 @@ static bool is_read_anyway(const Script *script, const OwSource *unloaded)
 static void append_labels(const Script *script, const OwSource *source)
 {
     const OwAttribute *column = ow_source_find_attribute(source, "sample", source->name);
-    append_quoted(script->text, script->purpose == TO_SHOW ? "# label " : "label ", source->name);
-    if (script->purpose == TO_SHOW) {
+    append_quoted(script->text, script->purpose == OW_TO_SHOW ? "# label " : "label ", source->name);
+    if (script->purpose == OW_TO_SHOW) {
         g_string_append(script->text, ": left out, since it names samples; `save` writes it\n");
         return;
     }
@@ -265,7 +242,7 @@ static void append_models(GString *text, const OwState *state)
         g_string_append(text, "model default\n");
 }
 
-static char *write_script(const OwState *state, const char *folder, Purpose purpose, GError **error)
+char *ow_state_script(const OwState *state, const char *folder, OwScriptPurpose purpose, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, FORMAT_HEADING "%d\nreset all\n%s", FORMAT, state->paper ? "reset paper\n" : "");
@@ -281,19 +258,9 @@ static char *write_script(const OwState *state, const char *folder, Purpose purp
     return g_string_free(g_steal_pointer(&text), false);
 }
 
-char *ow_state_script(const OwState *state, const char *folder, GError **error)
-{
-    return write_script(state, folder, TO_SAVE, error);
-}
-
 char *ow_state_script_to_show(const OwState *state, const char *folder, GError **error)
 {
-    return write_script(state, folder, TO_SHOW, error);
-}
-
-char *ow_state_script_as_loaded(const OwState *state, GError **error)
-{
-    return write_script(state, NULL, TO_RESUME, error);
+    return ow_state_script(state, folder, OW_TO_SHOW, error);
 }
 
 /* What the lines that `save` wrote in a format, and in those before it, mean today. */
@@ -301,8 +268,7 @@ static const struct {
     unsigned format;
     const char *pattern, *replacement;
 } changes[] = {
-    /* The defaults were the papers'. The heading takes the command too, in case "reset all" was edited out.
-     */
+    /* The defaults were the papers'. The heading takes the command if "reset all" was edited out. */
     {1, "\\A(?!.*\\n[ \\t]*reset all\\b)", "reset paper "},
     {1, "^[ \\t]*reset all\\b", "\\0; reset paper"},
     /* Every row of a table counted, whatever its other columns said. */

@@ -1,16 +1,21 @@
-/* The state as a script: the one format that users store. See ow_state_script for writing it. */
+/* The state as a script: the one format that users store. */
 #pragma once
 
 #include "shell/state.h"
 
 #define OW_SCRIPT_HEADING "# oncowalk script"
 
-/* As ow_state_script, but a file that has changed since it was loaded is listed as changed and not refused.
- */
-char *ow_state_script_as_loaded(const OwState *state, GError **error);
+typedef enum {
+    OW_TO_SAVE,
+    OW_TO_RESUME, /* a file that has changed since it was loaded is listed as changed, and not refused */
+    OW_TO_SHOW,   /* in a report, so it lists no samples */
+} OwScriptPurpose;
 
-/* As ow_state_script, but for a report: it lists no samples. */
+/* The script that rebuilds the state, with paths relative to `folder` (optional) where they lie under it.
+ * Fails if a file cannot be loaded again as it was. */
+char *ow_state_script(const OwState *state, const char *folder, OwScriptPurpose purpose, GError **error);
 char *ow_state_script_to_show(const OwState *state, const char *folder, GError **error);
 
-/* A script of any format as commands of the present one, line for line. Other text stays as it is. */
+/* A script of any format as commands of the present one, line for line. Other text stays as it is,
+ * but for a byte order mark. */
 char *ow_script_migrate(const char *text, OwJob *job, GError **error);

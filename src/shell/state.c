@@ -12,34 +12,26 @@ enum { CACHE_BYTES = 384 << 20 };
 
 static bool plain_query(const OwState *state, OwQuery *query, GError **error);
 
-OwState *ow_state_new(void)
+OwState *ow_state_new(const OwState *earlier)
 {
     g_autoptr(GPtrArray) no_sources = g_ptr_array_new();
     g_autoptr(OwDataset) data = ow_dataset_new(no_sources, NULL, NULL);
     g_autoptr(OwCache) cache = ow_cache_new(MIN(CACHE_BYTES, ow_memory_left() / 4));
     OwState *state = g_atomic_rc_box_new0(OwState);
     state->scene = ow_scene_new(data, NULL, cache);
-    state->inputs = ow_inputs_new();
+    state->inputs = earlier ? ow_inputs_ref(earlier->inputs) : ow_inputs_new();
+    state->builtin_off = earlier && earlier->builtin_off;
+    state->wanted = earlier ? earlier->wanted : 0;
     state->model = ow_model_for_task(OW_TUMORS);
     for (unsigned i = 0; i < ow_model_count(); i++)
         state->params[i] = ow_params_standard(ow_model_at(i)->params);
     return state;
 }
 
-OwState *ow_state_afresh(const OwState *earlier)
-{
-    OwState *state = ow_state_new();
-    ow_inputs_unref(state->inputs);
-    state->inputs = ow_inputs_ref(earlier->inputs);
-    state->builtin_off = earlier->builtin_off;
-    state->wanted = earlier->wanted;
-    return state;
-}
-
-static OwPick pick_new(OwSeedKind kind, const char *const *names, const double *weights)
+static OwPick pick_new(OwSeedKind kind, const char *const *names, const double *weights, bool by_drivers)
 {
     size_t count = names ? g_strv_length((GStrv)names) : 0;
-    OwPick pick = {.kind = kind, .names = g_strdupv((GStrv)names), .weights = g_new(double, count)};
+    OwPick pick = {kind, g_strdupv((GStrv)names), g_new(double, count), by_drivers};
     for (size_t i = 0; i < count; i++)
         pick.weights[i] = weights ? weights[i] : 1;
     return pick;
@@ -67,8 +59,8 @@ OwState *ow_state_copy(const OwState *state)
     copy->scene = ow_scene_ref(state->scene);
     copy->inputs = ow_inputs_ref(state->inputs);
     copy->in_use = g_strdupv(state->in_use);
-    copy->pick = pick_new(state->pick.kind, (const char *const *)state->pick.names, state->pick.weights);
-    copy->pick.by_drivers = state->pick.by_drivers;
+    const OwPick *pick = &state->pick;
+    copy->pick = pick_new(pick->kind, (const char *const *)pick->names, pick->weights, pick->by_drivers);
     return copy;
 }
 
@@ -140,48 +132,18 @@ static bool takes_parts(const OwState *state)
     return !state->builtin_off && !state->demo;
 }
 
-OwDataset *ow_state_dataset(const OwState *state, const GPtrArray *sources, OwJob *job, GError **error)
+bool ow_state_join(OwState *state, const GPtrArray *sources, OwJob *job, GError **error)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
     for (unsigned i = 0; i < sources->len; i++)
         g_ptr_array_add(all, ow_source_ref(sources->pdata[i]));
     if (takes_parts(state))
         ow_add_unasked_parts(all, state->wanted, state->paper, job);
-    return ow_dataset_new(all, job, error);
-}
-
-bool ow_state_join(OwState *state, const GPtrArray *sources, OwJob *job, GError **error)
-{
-    g_autoptr(OwDataset) data = ow_state_dataset(state, sources, job, error);
-    if (data)
-        ow_state_set_data(state, data, job);
-    return data != NULL;
-}
-
-static bool is_joined_for_other_settings(const OwState *state)
-{
-    const OwDataset *data = state->scene->data;
-    if (state->paper == state->joined_for_paper || data->unasked->len == 0)
+    g_autoptr(OwDataset) data = ow_dataset_new(all, job, error);
+    if (!data)
         return false;
-    for (unsigned i = 0; i < data->sources->len; i++)
-        if (ow_source_has_links(data->sources->pdata[i], "gene", "gene"))
-            return true;
-    return false;
-}
 
-OwState *ow_state_with_parts(const OwState *state, OwParts parts, OwJob *job, GError **error)
-{
-    if (!takes_parts(state) || (!(parts & ~state->offered) && !is_joined_for_other_settings(state)))
-        return ow_state_ref(state);
-    g_autoptr(OwState) copy = ow_state_copy(state);
-    copy->wanted |= parts;
-    return ow_state_join(copy, state->scene->data->sources, job, error) ? g_steal_pointer(&copy) : NULL;
-}
-
-void ow_state_set_data(OwState *state, const OwDataset *data, OwJob *job)
-{
     state->offered = state->wanted;
-    state->joined_for_paper = state->paper;
     if (state->in_use)
         forget_lost_networks(state, data);
     g_autoptr(OwScene) earlier = state->scene;
@@ -201,6 +163,16 @@ void ow_state_set_data(OwState *state, const OwDataset *data, OwJob *job)
     }
     if (!state->model_chosen && !state->pick.kind)
         state->model = model_for_data(state->scene);
+    return true;
+}
+
+OwState *ow_state_with_parts(const OwState *state, OwParts parts, OwJob *job, GError **error)
+{
+    if (!takes_parts(state) || !(parts & ~state->offered))
+        return ow_state_ref(state);
+    g_autoptr(OwState) copy = ow_state_copy(state);
+    copy->wanted |= parts;
+    return ow_state_join(copy, state->scene->data->sources, job, error) ? g_steal_pointer(&copy) : NULL;
 }
 
 void ow_state_set_networks(OwState *state, const char *const *in_use)
@@ -214,10 +186,9 @@ void ow_state_set_networks(OwState *state, const char *const *in_use)
 void ow_state_set_pick(OwState *state, OwSeedKind kind, const char *const *names, const double *weights,
                        OwJob *job)
 {
-    OwPick pick = pick_new(kind, names, weights);
+    OwPick pick = pick_new(kind, names, weights, !state->paper);
     clear_pick(&state->pick);
     state->pick = pick;
-    state->pick.by_drivers = !state->paper;
     if (kind == OW_NO_SEEDS || (state->model->takes & kind))
         return;
     const OwModel *model = ow_model_for_task(kind == OW_FROM_CANCER ? OW_CANCERS : OW_TUMORS);
@@ -248,8 +219,19 @@ void ow_state_unchoose_model(OwState *state)
         state->model = model_for_data(state->scene);
 }
 
-void ow_state_reset(OwState *state, bool paper, OwJob *job)
+static bool has_own_network(const GPtrArray *sources)
 {
+    for (unsigned i = 0; i < sources->len; i++)
+        if (ow_source_has_links(sources->pdata[i], "gene", "gene"))
+            return true;
+    return false;
+}
+
+bool ow_state_reset(OwState *state, bool paper, OwJob *job, GError **error)
+{
+    /* Under the papers' settings, the built-in parts leave a network of the user's own as it is. */
+    const OwDataset *data = state->scene->data;
+    bool joins_again = paper != state->paper && data->unasked->len > 0 && has_own_network(data->sources);
     state->paper = paper;
     state->pick.by_drivers = !paper;
     for (unsigned i = 0; i < ow_model_count(); i++)
@@ -262,6 +244,7 @@ void ow_state_reset(OwState *state, bool paper, OwJob *job)
         ow_state_unchoose_model(state);
     if (state->model != earlier)
         ow_job_note(job, "the model is now %s", state->model->name);
+    return !joins_again || ow_state_join(state, data->sources, job, error);
 }
 
 OwRun ow_state_run(const OwState *state, const OwModel *model, OwJob *job)
@@ -291,8 +274,7 @@ static int compare_seeds(const void *first, const void *second)
     return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
-/* In node order, so that the order of a list changes nothing. Two names of one gene keep the larger weight.
- */
+/* In node order, so that a list's order changes nothing. Two names of one gene keep the larger weight. */
 static bool query_for_list(const OwState *state, OwQuery *query, GError **error)
 {
     uint32_t count = g_strv_length(state->pick.names);

@@ -24,7 +24,6 @@ typedef struct {
     bool example; /* what a start with no files opened: the user's first files replace it */
     bool builtin_off;
     OwParts wanted, offered; /* the built-in parts that commands need, and those that the last join knew of */
-    bool joined_for_paper;   /* see ow_add_unasked_parts */
     bool paper;       /* after `reset paper`: parameters, seed weights and predict start as in the papers */
     OwInputs *inputs; /* the files read so far, shared by all states of a workspace */
     OwPick pick;
@@ -33,24 +32,19 @@ typedef struct {
     OwParams params[OW_MAX_MODELS];
 } OwState;
 
-OwState *ow_state_new(void);
-/* A state with nothing loaded, which still knows the files that were read. */
-OwState *ow_state_afresh(const OwState *earlier);
+/* A state with nothing loaded. Of `earlier` (optional) it keeps the files that were read, and `builtin`. */
+OwState *ow_state_new(const OwState *earlier);
 /* The copy may be changed until it is shared. */
 OwState *ow_state_copy(const OwState *state);
 OwState *ow_state_ref(const OwState *state);
 void ow_state_unref(OwState *state);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwState, ow_state_unref)
 
-/* Joins the sources, and the built-in parts that go with them, without changing the state. */
-OwDataset *ow_state_dataset(const OwState *state, const GPtrArray *sources, OwJob *job, GError **error);
-/* That, and then ow_state_set_data. */
+/* Joins the sources, and the built-in parts that go with them. Forgets chosen networks and seeds that are
+ * gone (with a note), and lets a model that was not chosen follow the data. */
 bool ow_state_join(OwState *state, const GPtrArray *sources, OwJob *job, GError **error);
 /* A new reference to the state, or to a copy in which these parts have joined too, where they fit. */
 OwState *ow_state_with_parts(const OwState *state, OwParts parts, OwJob *job, GError **error);
-/* Takes what ow_state_dataset gave. Rebuilds the scene, forgets chosen networks and seeds that are gone (with
- * a note), and lets a model that was not chosen follow the data. */
-void ow_state_set_data(OwState *state, const OwDataset *data, OwJob *job);
 void ow_state_set_networks(OwState *state, const char *const *in_use);
 /* Copies its arguments, and switches to heat or trwr if the model cannot take the seeds. */
 void ow_state_set_pick(OwState *state, OwSeedKind kind, const char *const *names, const double *weights,
@@ -59,7 +53,7 @@ void ow_state_set_pick(OwState *state, OwSeedKind kind, const char *const *names
 /* Lets the model follow the seeds and the data again. */
 void ow_state_unchoose_model(OwState *state);
 /* Gives every model its paper's parameters or its defaults, and the seeds the weights that go with them. */
-void ow_state_reset(OwState *state, bool paper, OwJob *job);
+bool ow_state_reset(OwState *state, bool paper, OwJob *job, GError **error);
 /* What `reset` goes back to. */
 OwParams ow_state_starting_params(const OwState *state, const OwModel *model);
 
@@ -71,8 +65,7 @@ OwTask ow_state_task(const OwState *state);
 bool ow_state_query(const OwState *state, OwQuery *query, GError **error);
 /* The same, where finding a site's drivers reports progress and can be cancelled. */
 bool ow_state_query_in(const OwState *state, OwJob *job, OwQuery *query, GError **error);
-/* Whether a ranking lists the seeds among the candidates unless told not to: a site's drivers. It is cheap.
- */
+/* Whether a ranking lists the seeds among the candidates unless told not to: a site's drivers. */
 bool ow_state_shows_seeds(const OwState *state);
 /* Whether the model, or one of its parameters, is the user's own choice or a paper's. */
 bool ow_state_model_is_settled(const OwState *state);
@@ -84,8 +77,5 @@ const char *ow_sign_text(int sign);
 OwRanking *ow_state_ranking(const OwState *state, OwJob *job, GError **error);
 /* " alpha=1 M=6": each parameter, as `set` takes it. */
 char *ow_run_words(const OwRun *run);
-/* Such as "cancer: Breast cancer" or "12 genes". */
+/* Such as "cancer: Breast cancer" or "12 seeds". */
 char *ow_state_describe_pick(const OwState *state);
-/* The script that rebuilds the state, with paths relative to `folder` where they lie under it. Fails if a
- * file cannot be loaded again as it was. */
-char *ow_state_script(const OwState *state, const char *folder, GError **error);

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "io/text/small_text.h"
 #include "io/write/table_writer.h"
-#include "shell/inputs.h"
 #include "shell/parser.h"
 #include "shell/saved_script.h"
 
@@ -34,7 +33,6 @@ struct OwWorkspace {
     bool amending;
     atomic_bool quit;
     unsigned script_depth;
-    GHashTable *listed; /* the paths of the latest run of `input` commands, or NULL */
 };
 
 /* Takes over the reference. */
@@ -48,7 +46,7 @@ static OwWorkspace *workspace_at(OwState *state)
 
 OwWorkspace *ow_workspace_new(void)
 {
-    return workspace_at(ow_state_new());
+    return workspace_at(ow_state_new(NULL));
 }
 
 void ow_workspace_clear_history(OwWorkspace *workspace)
@@ -61,7 +59,6 @@ void ow_workspace_free(OwWorkspace *workspace)
 {
     ow_workspace_clear_history(workspace);
     ow_state_unref(workspace->present);
-    g_clear_pointer(&workspace->listed, g_hash_table_unref);
     g_mutex_clear(&workspace->lock);
     g_free(workspace);
 }
@@ -84,26 +81,15 @@ void ow_workspace_start_with_example(OwWorkspace *workspace)
     workspace->present->example = true;
 }
 
-void ow_workspace_quit(OwWorkspace *workspace)
+bool ow_run_quit(OwCall *call, G_GNUC_UNUSED GError **error)
 {
-    workspace->quit = true;
+    call->workspace->quit = true;
+    return true;
 }
 
 void ow_workspace_amend(OwWorkspace *workspace)
 {
     workspace->amending = true;
-}
-
-void ow_workspace_list_file(OwWorkspace *workspace, const char *path)
-{
-    if (!workspace->listed)
-        workspace->listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_hash_table_add(workspace->listed, g_strdup(path));
-}
-
-GHashTable *ow_call_listed_files(const OwCall *call)
-{
-    return call->workspace ? call->workspace->listed : NULL;
 }
 
 static OwState *swap_in(OwWorkspace *workspace, OwState *state)
@@ -148,28 +134,28 @@ static void advance(OwWorkspace *workspace, OwState *next, char *command)
     trim_history(&workspace->earlier);
 }
 
-static void take_step(OwWorkspace *workspace, GQueue *from, GQueue *to, const char *verb, OwJob *job)
+/* False if there is none to take. */
+static bool take_step(const OwCall *call, GQueue *from, GQueue *to, const char *verb)
 {
     Step *step = g_queue_pop_head(from);
-    step->state = swap_in(workspace, step->state);
+    if (!step)
+        return false;
+    step->state = swap_in(call->workspace, step->state);
     g_queue_push_head(to, step);
-    ow_job_note(job, "%s: %s", verb, step->command);
-}
-
-bool ow_workspace_undo(OwWorkspace *workspace, OwJob *job, GError **error)
-{
-    if (workspace->earlier.length == 0)
-        return ow_fail(error, "nothing to undo");
-    take_step(workspace, &workspace->earlier, &workspace->later, "undid", job);
+    ow_job_note(call->job, "%s: %s", verb, step->command);
     return true;
 }
 
-bool ow_workspace_redo(OwWorkspace *workspace, OwJob *job, GError **error)
+bool ow_run_undo(OwCall *call, GError **error)
 {
-    if (workspace->later.length == 0)
-        return ow_fail(error, "nothing to redo");
-    take_step(workspace, &workspace->later, &workspace->earlier, "redid", job);
-    return true;
+    return take_step(call, &call->workspace->earlier, &call->workspace->later, "undid") ||
+           ow_fail(error, "nothing to undo");
+}
+
+bool ow_run_redo(OwCall *call, GError **error)
+{
+    return take_step(call, &call->workspace->later, &call->workspace->earlier, "redid") ||
+           ow_fail(error, "nothing to redo");
 }
 
 /* Its words, cut to about a line. */
@@ -319,31 +305,22 @@ OwParts ow_parts_needed(const char *text)
     return parts;
 }
 
-/* What a change has made of the parts counts too: `reset paper` may send some away. */
-static bool run_call(OwCall *call, GError **error)
+/* `setting` holds what all the calls of one text have in common. */
+static bool run_statement(const OwCall *setting, const OwStatement *statement, GError **error)
 {
-    if (!call->command->run(call, error))
-        return false;
-    g_autoptr(OwState) changed = call->next;
-    call->next = changed ? ow_state_with_parts(changed, 0, call->job, error) : NULL;
-    return !changed || call->next;
-}
-
-static bool run_statement(OwWorkspace *workspace, const OwStatement *statement, const char *folder,
-                          const OwViewer *viewer, OwJob *job, GError **error)
-{
+    OwWorkspace *workspace = setting->workspace;
     g_autoptr(OwState) earlier = ow_workspace_state(workspace);
-    g_autoptr(OwState) state = ow_state_with_parts(earlier, parts_needed(statement), job, error);
-    g_auto(OwCall)
-        call = {.state = state, .folder = folder, .job = job, .workspace = workspace, .viewer = viewer};
-    if (!state || !ow_job_check(job, error) || !prepare(&call, statement, error) || !run_call(&call, error) ||
-        !deliver(&call, error))
+    g_autoptr(OwState) state = ow_state_with_parts(earlier, parts_needed(statement), setting->job, error);
+    g_auto(OwCall) call = *setting;
+    call.state = state;
+    if (!state || !ow_job_check(call.job, error) || !prepare(&call, statement, error) ||
+        !call.command->run(&call, error) || !deliver(&call, error))
         return false;
     /* Parts that join are no step to undo. */
     if (state != earlier)
         ow_state_unref(swap_in(workspace, ow_state_ref(state)));
     if (!g_str_equal(call.command->name, "input"))
-        g_clear_pointer(&workspace->listed, g_hash_table_unref);
+        g_hash_table_remove_all(call.listed);
     if (call.next)
         advance(workspace, g_steal_pointer(&call.next), describe_statement(statement));
     return true;
@@ -356,15 +333,17 @@ bool ow_workspace_run(OwWorkspace *workspace, const char *text, const char *scri
     g_autoptr(GPtrArray) statements = migrated ? ow_parse(migrated, script, error) : NULL;
     g_autofree char *script_folder = script ? g_path_get_dirname(script) : g_strdup(".");
     g_autofree char *folder = g_canonicalize_filename(script_folder, NULL);
+    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    OwCall setting = {
+        .folder = folder, .job = job, .workspace = workspace, .viewer = viewer, .listed = listed};
     bool succeeded = statements != NULL;
     for (unsigned i = 0; succeeded && i < statements->len && !workspace->quit; i++) {
         const OwStatement *statement = statements->pdata[i];
-        succeeded = run_statement(workspace, statement, folder, viewer, job, error);
+        succeeded = run_statement(&setting, statement, error);
         if (!succeeded && script)
             g_prefix_error(error, "%s:%u: ", script, statement->line);
     }
     workspace->amending = false;
-    g_clear_pointer(&workspace->listed, g_hash_table_unref);
     return succeeded;
 }
 

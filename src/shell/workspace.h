@@ -29,14 +29,12 @@ bool ow_call_source(OwCall *call, const char *path, GError **error);
 void ow_workspace_amend(OwWorkspace *workspace);
 /* Makes the present state the oldest that undo can reach. */
 void ow_workspace_clear_history(OwWorkspace *workspace);
-/* Each names in a note the command that it took back or did again. A new change leaves nothing to redo. */
-bool ow_workspace_undo(OwWorkspace *workspace, OwJob *job, GError **error);
-bool ow_workspace_redo(OwWorkspace *workspace, OwJob *job, GError **error);
-/* For `input`. The list lasts until the end of the next other command. */
-void ow_workspace_list_file(OwWorkspace *workspace, const char *path);
-/* The set of paths that the `input` lines just before this command named, or NULL if there are none. */
-GHashTable *ow_call_listed_files(const OwCall *call);
-void ow_workspace_quit(OwWorkspace *workspace);
+
+/* Commands that act on the workspace itself. Undo and redo name in a note what they took back or did again.
+ */
+bool ow_run_undo(OwCall *call, GError **error);
+bool ow_run_redo(OwCall *call, GError **error);
+bool ow_run_quit(OwCall *call, GError **error);
 
 /* The table of one command on a given state, from any thread. A change that it makes is thrown away. */
 OwTable *ow_state_ask(const OwState *state, const char *command, OwJob *job, GError **error);

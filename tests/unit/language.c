@@ -9,6 +9,7 @@
 #include "base/order.h"
 #include "io/write/output.h"
 #include "shell/parser.h"
+#include "shell/saved_script.h"
 #include "tests/support/maths.h"
 
 static void assert_parses(const char *text, const char *expected)
@@ -101,7 +102,7 @@ static char *describe(OwWorkspace *workspace)
     g_autoptr(OwTable) ranking = run_commands(workspace, "rank top=all known=yes");
     g_autofree char *text = table_text(ranking);
     g_autoptr(OwState) state = ow_workspace_state(workspace);
-    g_autofree char *script = ow_state_script(state, NULL, NULL);
+    g_autofree char *script = ow_state_script(state, NULL, OW_TO_SAVE, NULL);
     return g_strconcat(script, text, NULL);
 }
 

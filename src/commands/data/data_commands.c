@@ -1,4 +1,4 @@
-/* What is loaded and in use: layers, use, derive, dropped and fetch. */
+/* What is loaded and in use: layers, use, dropped and derive. */
 #include "commands/data/data_commands.h"
 
 #include <math.h>
@@ -199,35 +199,44 @@ static void add_skipped_files(OwTable *table, const OwDataset *data)
 static bool run_dropped(OwCall *call, GError **error)
 {
     const OwDataset *data = call->state->scene->data;
-    g_autoptr(OwTable) table =
-        OW_TABLE({"file", OW_TEXT}, {"line", OW_INTEGER}, {"reason", OW_TEXT}, {"detail", OW_TEXT});
+    call->table = OW_TABLE({"file", OW_TEXT}, {"line", OW_INTEGER}, {"reason", OW_TEXT}, {"detail", OW_TEXT});
     OwSuggester suggester = {.typed = call->args[0]};
     bool found = call->arg_count == 0;
     g_autoptr(GHashTable) unmatched = unmatched_by_source(data);
     if (call->arg_count == 0)
-        add_skipped_files(table, data);
+        add_skipped_files(call->table, data);
     for (unsigned i = 0; i < data->sources->len; i++) {
         const OwSource *source = data->sources->pdata[i];
         if (call->arg_count == 0 || ow_same_name(source->name, call->args[0])) {
-            add_dropped_rows(table, source, g_hash_table_lookup(unmatched, source));
+            add_dropped_rows(call->table, source, g_hash_table_lookup(unmatched, source));
             found = true;
         } else {
             ow_suggester_offer(&suggester, source->name);
         }
     }
-    if (!found)
-        return ow_suggester_fail(&suggester, "loaded file", NULL, error);
-    call->table = g_steal_pointer(&table);
-    return true;
+    return found || ow_suggester_fail(&suggester, "loaded file", NULL, error);
 }
 
-static const OwOption fetch_options[] = {
-    {"refresh", "yes|no", "download again what is in the cache", OW_A_CHOICE},
-    {"load", "yes|no", "with no, only download", OW_A_CHOICE},
-    {"catalogue", "FILE", "another catalogue, such as a mirror's; ONCOWALK_CATALOGUE does the same",
-     OW_A_PATH},
-    {0},
-};
+/* It works on a copy of its own, since `fetch` goes on if it fails. */
+bool ow_run_derive(OwCall *call, GError **error)
+{
+    g_autoptr(OwState) state = ow_state_copy(ow_call_change(call));
+    g_autoptr(OwSource) derivation = ow_source_new("derive", NULL);
+    derivation->derives = true;
+    derivation->format = g_strdup("similarity layers");
+    derivation->command = g_strdupv((char *[]){derivation->name, NULL});
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_ptr_array_extend(sources, state->scene->data->sources, NULL, NULL);
+    g_ptr_array_add(sources, derivation);
+    if (!ow_state_join(state, sources, call->job, error))
+        return false;
+    if (!ow_dataset_has_edges_from(state->scene->data, derivation))
+        return ow_fail(error, "nothing to derive from; load diseases with their phenotypes, miRNAs or "
+                              "lncRNAs, and hp.obo or doid.obo");
+    ow_state_unref(call->next);
+    call->next = g_steal_pointer(&state);
+    return true;
+}
 
 const OwCommand ow_data_commands[] = {
     {.name = "layers",
@@ -275,21 +284,5 @@ const OwCommand ow_data_commands[] = {
      .flags = OW_CHANGES | OW_NO_TABLE,
      .needs = OW_NEEDS_NOTHING,
      .run = ow_run_derive},
-    {.name = "fetch",
-     .usage = "[NAME...]",
-     .summary = "download public sources into the cache and load them",
-     .details =
-         "With no name it lists the catalogue. `fetch starter` loads real data for both models, and goes on "
-         "if "
-         "an optional part fails. Each source's terms are shown. A download that broke off is resumed, and "
-         "a file that is in the cache is not downloaded again.\n"
-         "This is the only command that uses the network. The catalogue's addresses come from the "
-         "sources' documentation and have not been tried.",
-     .example = "fetch",
-     .most_args = OW_MANY,
-     .options = fetch_options,
-     .flags = OW_CHANGES,
-     .needs = OW_NEEDS_NOTHING,
-     .run = ow_run_fetch},
     {0},
 };

@@ -1,8 +1,8 @@
-/* What the files of ow_data_commands share. */
+/* What `load` and `derive` do, for `fetch`, which ends in them. Each changes the call's next state. */
 #pragma once
 
 #include "shell/command.h"
 
-/* Adds the similarity layers to the call's next state, or changes nothing. */
+/* `paths` is NULL-terminated, and `options` (optional) are those of `load`. */
+bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, GError **error);
 bool ow_run_derive(OwCall *call, GError **error);
-bool ow_run_fetch(OwCall *call, GError **error);

@@ -1,25 +1,17 @@
+/* The command fetch. */
 #include "commands/data/data_commands.h"
-#include "commands/data/load.h"
 #include "io/fetch/catalogue.h"
 #include "io/fetch/fetch.h"
-#include "io/fetch/terms.h"
-
-typedef struct {
-    OwCatalogueEntry *entry;
-    bool optional;
-} Step;
 
 typedef struct {
     OwCall *call;
     GKeyFile *catalogue;
-    GArray *steps; /* Step */
+    GPtrArray *entries; /* OwCatalogueEntry */
     bool refresh, load, derive;
 } Plan;
 
-static void clear_step(void *data)
-{
-    ow_catalogue_entry_free(((Step *)data)->entry);
-}
+/* Whether the user named an entry, or a bundle did. */
+typedef enum { NAMED, NEEDED, OPTIONAL } Role;
 
 static bool is_cached(const OwCatalogueEntry *entry)
 {
@@ -31,45 +23,38 @@ static bool is_cached(const OwCatalogueEntry *entry)
 
 static bool list_catalogue(OwCall *call, GKeyFile *catalogue, GError **error)
 {
-    g_autoptr(OwTable) table =
-        OW_TABLE({"name", OW_TEXT}, {"cached", OW_TEXT}, {"terms", OW_TEXT}, {"about", OW_TEXT});
+    call->table = OW_TABLE({"name", OW_TEXT}, {"cached", OW_TEXT}, {"terms", OW_TEXT}, {"about", OW_TEXT});
     g_auto(GStrv) names = g_key_file_get_groups(catalogue, NULL);
     for (char **name = names; *name; name++) {
         g_autoptr(OwCatalogueEntry) entry = ow_catalogue_entry(catalogue, *name, error);
         if (!entry)
             return false;
         const char *cached = is_cached(entry) ? "yes" : "no";
-        ow_table_add_text(table, entry->name);
-        ow_table_add_text(table, *entry->paths ? cached : NULL);
-        ow_table_add_text(table, entry->terms);
-        ow_table_add_text(table, entry->about);
+        ow_table_add_text(call->table, entry->name);
+        ow_table_add_text(call->table, *entry->paths ? cached : NULL);
+        ow_table_add_text(call->table, entry->terms);
+        ow_table_add_text(call->table, entry->about);
     }
-    call->table = g_steal_pointer(&table);
     return true;
 }
 
-static bool plan_parts(Plan *plan, char *const *names, bool optional, GError **error)
+static bool add_to_plan(Plan *plan, char *const *names, Role role, GError **error)
 {
     for (; *names; names++) {
-        Step step = {ow_catalogue_entry(plan->catalogue, *names, error), optional};
-        if (!step.entry)
+        g_autoptr(OwCatalogueEntry) entry = ow_catalogue_entry(plan->catalogue, *names, error);
+        if (!entry)
             return false;
-        g_array_append_val(plan->steps, step);
-        if (!*step.entry->urls)
+        plan->derive |= entry->derive;
+        entry->may_fail = role == OPTIONAL;
+        if (*entry->urls)
+            g_ptr_array_add(plan->entries, g_steal_pointer(&entry));
+        else if (role != NAMED)
             return ow_fail(error, "the catalogue has the bundle %s inside another", *names);
+        else if (!add_to_plan(plan, entry->needs, NEEDED, error) ||
+                 !add_to_plan(plan, entry->optional, OPTIONAL, error))
+            return false;
     }
     return true;
-}
-
-static bool plan_entry(Plan *plan, char *name, GError **error)
-{
-    g_autoptr(OwCatalogueEntry) entry = ow_catalogue_entry(plan->catalogue, name, error);
-    if (!entry)
-        return false;
-    plan->derive = plan->derive || entry->derive;
-    if (*entry->urls)
-        return plan_parts(plan, (char *[]){name, NULL}, false, error);
-    return plan_parts(plan, entry->needs, false, error) && plan_parts(plan, entry->optional, true, error);
 }
 
 static bool fetch_entry(const Plan *plan, const OwCatalogueEntry *entry, GError **error)
@@ -97,18 +82,18 @@ static bool follow_plan(const Plan *plan, GError **error)
 {
     OwJob *job = plan->call->job;
     g_autoptr(GString) missing = g_string_new(NULL);
-    for (unsigned i = 0; i < plan->steps->len; i++) {
-        const Step *step = &g_array_index(plan->steps, Step, i);
+    for (unsigned i = 0; i < plan->entries->len; i++) {
+        const OwCatalogueEntry *entry = plan->entries->pdata[i];
         g_autoptr(GError) failure = NULL;
-        if (fetch_entry(plan, step->entry, &failure))
+        if (fetch_entry(plan, entry, &failure))
             continue;
         if (!ow_job_check(job, error))
             return false;
-        if (!step->optional)
-            return ow_fail(error, "%s: %s; what has arrived is kept for the next try", step->entry->name,
+        if (!entry->may_fail)
+            return ow_fail(error, "%s: %s; what has arrived is kept for the next try", entry->name,
                            failure->message);
-        ow_job_note(job, "going on without %s: %s", step->entry->name, failure->message);
-        g_string_append_printf(missing, " %s", step->entry->name);
+        ow_job_note(job, "going on without %s: %s", entry->name, failure->message);
+        g_string_append_printf(missing, " %s", entry->name);
     }
     g_autoptr(GError) failure = NULL;
     if (plan->derive && plan->load && !ow_run_derive(plan->call, &failure))
@@ -118,7 +103,7 @@ static bool follow_plan(const Plan *plan, GError **error)
     return ow_job_check(job, error);
 }
 
-bool ow_run_fetch(OwCall *call, GError **error)
+static bool run_fetch(OwCall *call, GError **error)
 {
     const char *given = ow_call_text(call, "catalogue");
     g_autofree char *path = given ? ow_call_path(call, given) : NULL;
@@ -131,14 +116,36 @@ bool ow_run_fetch(OwCall *call, GError **error)
         return ow_fail(
             error, "downloads go to the cache, so \"> FILE\" is only for the list that `fetch` alone gives");
 
-    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
-    g_array_set_clear_func(steps, clear_step);
-    Plan plan = {call, catalogue, steps, .load = true};
-    if (!ow_call_flag(call, "refresh", &plan.refresh, error) ||
-        !ow_call_flag(call, "load", &plan.load, error))
-        return false;
-    for (unsigned i = 0; i < call->arg_count; i++)
-        if (!plan_entry(&plan, call->args[i], error))
-            return false;
-    return follow_plan(&plan, error);
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func((GDestroyNotify)ow_catalogue_entry_free);
+    Plan plan = {call, catalogue, entries, .load = true};
+    return ow_call_flag(call, "refresh", &plan.refresh, error) &&
+           ow_call_flag(call, "load", &plan.load, error) && add_to_plan(&plan, call->args, NAMED, error) &&
+           follow_plan(&plan, error);
 }
+
+static const OwOption fetch_options[] = {
+    {"refresh", "yes|no", "download again what is in the cache", OW_A_CHOICE},
+    {"load", "yes|no", "with no, only download", OW_A_CHOICE},
+    {"catalogue", "FILE", "another catalogue, such as a mirror's; ONCOWALK_CATALOGUE does the same",
+     OW_A_PATH},
+    {0},
+};
+
+const OwCommand ow_fetch_commands[] = {
+    {.name = "fetch",
+     .usage = "[NAME...]",
+     .summary = "download public sources into the cache and load them",
+     .details = "With no name it lists the catalogue. `fetch starter` loads real data for both models, and "
+                "goes on if an optional part fails. Each source's terms are shown. A download that broke off "
+                "is resumed, and "
+                "a file that is in the cache is not downloaded again.\n"
+                "This is the only command that uses the network. The catalogue's addresses come from the "
+                "sources' documentation and have not been tried.",
+     .example = "fetch",
+     .most_args = OW_MANY,
+     .options = fetch_options,
+     .flags = OW_CHANGES,
+     .needs = OW_NEEDS_NOTHING,
+     .run = run_fetch},
+    {0},
+};

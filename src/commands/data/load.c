@@ -1,4 +1,5 @@
-#include "commands/data/load.h"
+/* The commands load and unload. */
+#include "commands/data/data_commands.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -9,15 +10,8 @@
 #include "data/builtin/pack.h"
 #include "io/formats/columns.h"
 #include "io/formats/load_files.h"
-#include "shell/workspace.h"
 
 enum { MOST_REPORTS = 20, MOST_SOURCES = 20000 };
-
-static void report(const OwSource *source, OwJob *job)
-{
-    g_autofree char *summary = ow_source_summary(source);
-    ow_job_note(job, "%s: %s", source->name, summary);
-}
 
 /* A download from GDC has a file for each sample. */
 static void report_all(const GPtrArray *sources, OwJob *job)
@@ -25,8 +19,9 @@ static void report_all(const GPtrArray *sources, OwJob *job)
     size_t dropped = 0;
     for (unsigned i = 0; i < sources->len; i++) {
         const OwSource *source = sources->pdata[i];
-        if (i < MOST_REPORTS)
-            report(source, job);
+        g_autofree char *summary = i < MOST_REPORTS ? ow_source_summary(source) : NULL;
+        if (summary)
+            ow_job_note(job, "%s: %s", source->name, summary);
         else
             dropped += source->drops->len;
     }
@@ -42,26 +37,31 @@ static bool set_sources(OwCall *call, GPtrArray *sources, bool demo, GError **er
     return ow_state_join(state, sources, call->job, error);
 }
 
+/* After `input` lines, a folder gives only the files that they named. */
+static GHashTable *listed_files(const OwCall *call)
+{
+    return call->listed && g_hash_table_size(call->listed) > 0 ? call->listed : NULL;
+}
+
+/* As ow_load gives them. */
 static GPtrArray *read_part(OwPart part, const char *path, const OwCall *call, GError **error)
 {
-    OwJob *job = call->job;
-    if (ow_part_info(part)->files) {
-        OwSource *source = ow_part_source(part, NULL, error);
-        GPtrArray *group = source ? ow_sources_copy(NULL) : NULL;
-        if (group)
-            g_ptr_array_add(group, source);
-        return group;
+    if (!ow_part_info(part)->files) {
+        GPtrArray *groups =
+            ow_load((const char *[]){path, NULL}, (OwLoadSettings){.only = listed_files(call)},
+                    &(OwJob){.parent = call->job}, error);
+        if (!groups && !ow_job_cancelled(call->job))
+            g_prefix_error(error,
+                           "%s is missing or damaged, so install oncowalk again: ", ow_part_info(part)->name);
+        return groups;
     }
-    g_autoptr(GPtrArray) groups =
-        ow_load((const char *[]){path, NULL}, (OwLoadSettings){.only = ow_call_listed_files(call)},
-                &(OwJob){.parent = job}, error);
-    GPtrArray *group = groups ? g_ptr_array_ref(groups->pdata[0]) : NULL;
-    for (unsigned i = 0; group && i < group->len; i++)
-        ((OwSource *)group->pdata[i])->part = part;
-    if (!group && !ow_job_cancelled(job))
-        g_prefix_error(error,
-                       "%s is missing or damaged, so install oncowalk again: ", ow_part_info(part)->name);
-    return group;
+    OwSource *source = ow_part_source(part, NULL, error);
+    if (!source)
+        return NULL;
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_ptr_array_add(groups, g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref));
+    g_ptr_array_add(groups->pdata[0], source);
+    return groups;
 }
 
 static bool load_part(OwCall *call, const char *name, GError **error)
@@ -71,14 +71,15 @@ static bool load_part(OwCall *call, const char *name, GError **error)
         return ow_fail(error, "no part %s; `builtin` lists them, and ./%s is a file of that name", name,
                        name);
     g_autofree char *path = ow_call_path(call, name);
-    GPtrArray *group = read_part(part, path, call, error);
-    if (!group)
+    g_autoptr(GPtrArray) groups = read_part(part, path, call, error);
+    if (!groups)
         return false;
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_ptr_array_add(groups, group);
-    const OwState *state = call->next ? call->next : call->state;
-    g_autoptr(GPtrArray) sources = ow_sources_copy(state->demo ? NULL : state->scene->data->sources);
-    ow_sources_add(sources, groups, (const char *[]){path}, NULL, call->job);
+    const GPtrArray *added = groups->pdata[0];
+    for (unsigned i = 0; i < added->len; i++)
+        ((OwSource *)added->pdata[i])->part = part;
+    const OwState *state = ow_call_change(call);
+    g_autoptr(GPtrArray) sources = ow_sources_with(state->demo ? NULL : state->scene->data->sources, groups,
+                                                   (const char *[]){path}, NULL, call->job);
     return set_sources(call, sources, false, error);
 }
 
@@ -96,8 +97,7 @@ static bool load_demo(OwCall *call, GError **error)
     g_autofree char *namesake = ow_call_path(call, "demo");
     if (g_file_test(namesake, G_FILE_TEST_EXISTS))
         ow_job_note(call->job, "this is the built-in demo; say ./demo for the file or folder of that name");
-    g_autoptr(GPtrArray) sources = ow_sources_copy(NULL);
-    ow_sources_add(sources, groups, (const char *[]){"demo"}, NULL, call->job);
+    g_autoptr(GPtrArray) sources = ow_sources_with(NULL, groups, (const char *[]){"demo"}, NULL, call->job);
     return set_sources(call, sources, true, error);
 }
 
@@ -176,10 +176,10 @@ bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, G
         g_strv_builder_add(builder, g_str_equal(paths[i], "-") ? "-" : path);
     }
     g_auto(GStrv) absolute = g_strv_builder_end(builder);
-    const OwState *state = call->next ? call->next : call->state;
+    OwState *state = ow_call_change(call);
     const GPtrArray *loaded = state->demo || state->example ? NULL : state->scene->data->sources;
     g_autoptr(GPtrArray) groups =
-        ow_load((const char *const *)absolute, (OwLoadSettings){options, loaded, ow_call_listed_files(call)},
+        ow_load((const char *const *)absolute, (OwLoadSettings){options, loaded, listed_files(call)},
                 call->job, error);
     if (!groups)
         return false;
@@ -197,9 +197,9 @@ bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, G
 
     if (!loaded)
         ow_job_note(call->job, "your data replaces the %s", state->demo ? "demo" : "built-in tumors");
-    ow_call_change(call)->example = false;
-    g_autoptr(GPtrArray) sources = ow_sources_copy(loaded);
-    ow_sources_add(sources, groups, (const char *const *)absolute, options, call->job);
+    state->example = false;
+    g_autoptr(GPtrArray) sources =
+        ow_sources_with(loaded, groups, (const char *const *)absolute, options, call->job);
     if (sources->len > MOST_SOURCES)
         return ow_fail(
             error,
@@ -218,7 +218,7 @@ static bool check_options(const OwCall *call, GError **error)
                        "genesets",
                        as);
     const char *name = ow_call_text(call, "name");
-    if (name && (!*name || strchr(name, '/')))
+    if (name && strchr(name, '/'))
         return ow_fail(error, "name= needs a name, without \"/\"");
     if (name && call->arg_count > 1)
         return ow_fail(error, "name= is for one path; load the paths one at a time");
@@ -265,10 +265,12 @@ static bool run_load(OwCall *call, GError **error)
 static bool run_unload(OwCall *call, GError **error)
 {
     g_autoptr(GPtrArray) sources =
-        ow_sources_copy(call->arg_count ? call->state->scene->data->sources : NULL);
-    for (unsigned i = 0; i < call->arg_count; i++) {
-        g_autofree char *path = ow_call_path(call, call->args[i]);
-        if (!ow_sources_remove(sources, call->args[i], path, call->job, error))
+        call->arg_count > 0 ? g_ptr_array_ref(call->state->scene->data->sources) : g_ptr_array_new();
+    for (char **word = call->args; *word; word++) {
+        g_autofree char *path = ow_call_path(call, *word);
+        g_autoptr(GPtrArray) before = sources;
+        sources = ow_sources_without(before, *word, path, call->job, error);
+        if (!sources)
             return false;
     }
     if (call->arg_count == 0)
@@ -321,8 +323,8 @@ const OwCommand ow_load_commands[] = {
                 "Any table loads once its columns are named, by heading or number: sample= and gene= for a "
                 "cohort, from= and to= for a network.\n"
                 "In a folder or archive, files that are not understood are skipped and listed; in a folder, "
-                "so are the results of commands. A file that is "
-                "already loaded is replaced. If any file is malformed, nothing is loaded.",
+                "so are the results of commands. A file that is already loaded is replaced. If any file is "
+                "malformed, nothing is loaded.",
      .example = "load demo",
      .least_args = 1,
      .most_args = OW_MANY,

@@ -4,52 +4,28 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
-#include "shell/command.h"
+#include "shell/inputs.h"
 
 enum { MOST_NAMED = 10 };
 
-GPtrArray *ow_sources_copy(const GPtrArray *sources)
-{
-    GPtrArray *copy = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
-    for (unsigned i = 0; sources && i < sources->len; i++)
-        g_ptr_array_add(copy, ow_source_ref(sources->pdata[i]));
-    return copy;
-}
-
-static bool is_unload_marker(const OwSource *source)
+static bool is_marker(const OwSource *source)
 {
     return source->name[0] == '\0';
 }
 
 /* The path that `load` was given; "" for a source that another command made. */
-static char *group_of(const OwSource *source)
+static const char *group_of(const OwSource *source)
 {
-    if (is_unload_marker(source))
-        return g_path_get_dirname(source->command[1]);
-    return g_strdup(g_str_equal(source->command[0], "load") ? source->command[1] : "");
-}
-
-static bool is_same_file(const char *a, const char *b)
-{
-    return (a && *a && g_strcmp0(a, b) == 0) || ow_same_file(a, b);
-}
-
-static bool is_in_group(const OwSource *source, const char *group)
-{
-    if (!is_unload_marker(source))
-        return g_str_equal(source->command[0], "load") && g_str_equal(source->command[1], group);
-    g_autofree char *own = group_of(source);
-    return g_str_equal(own, group);
+    return g_str_equal(source->command[0], "load") ? source->command[1] : "";
 }
 
 /* A name that says which group the source is from, as it must in a script. */
 static char *full_name(const OwSource *source)
 {
-    g_autofree char *group = group_of(source);
-    return g_strconcat(group, "/", source->name, NULL);
+    return g_strconcat(group_of(source), "/", source->name, NULL);
 }
 
-static OwSource *unload_marker_for(const OwSource *source)
+static OwSource *marker_for(const OwSource *source)
 {
     OwSource *marker = ow_source_new("", source->path);
     g_autofree char *name = full_name(source);
@@ -58,150 +34,166 @@ static OwSource *unload_marker_for(const OwSource *source)
     return marker;
 }
 
-static void remove_source(GPtrArray *sources, unsigned index)
+static bool follows_in_group(const OwSource *first, const OwSource *source)
 {
-    g_autoptr(OwSource) source = g_ptr_array_steal_index(sources, index);
-    g_autofree char *group = group_of(source);
-    unsigned end = 0;
-    bool leaves_others = false;
-    for (unsigned i = 0; i < sources->len; i++) {
-        if (is_in_group(sources->pdata[i], group)) {
-            leaves_others |= !is_unload_marker(sources->pdata[i]);
-            end = i + 1;
-        }
-    }
-    if (leaves_others)
-        g_ptr_array_insert(sources, (int)end, unload_marker_for(source));
-    for (unsigned i = end; i-- > 0 && !leaves_others;)
-        if (is_in_group(sources->pdata[i], group))
-            g_ptr_array_remove_index(sources, i);
+    return is_marker(source) || (*group_of(first) && g_str_equal(group_of(first), group_of(source)));
 }
 
-typedef bool (*Choice)(const OwSource *source, const char *text);
-
-/* Appends the names of those that it removes to `removed`. */
-static void remove_chosen(GPtrArray *sources, Choice chosen, const char *text, GString *removed)
+/* Appends the sources (optional) that are not `gone`. A group with nothing left needs no markers. */
+static void append_remaining(GPtrArray *list, const GPtrArray *sources, GHashTable *gone)
 {
-    for (unsigned i = 0; i < sources->len;) {
-        const OwSource *source = sources->pdata[i];
-        if (is_unload_marker(source) || !chosen(source, text)) {
-            i++;
-            continue;
-        }
-        g_string_append_printf(removed, "%s%s", removed->len ? ", " : "", source->name);
-        remove_source(sources, i);
-        i = 0;
+    for (unsigned first = 0, end = 1; sources && first < sources->len; first = end++) {
+        while (end < sources->len && follows_in_group(sources->pdata[first], sources->pdata[end]))
+            end++;
+        bool remains = false;
+        for (unsigned i = first; i < end; i++)
+            remains |= !is_marker(sources->pdata[i]) && !g_hash_table_contains(gone, sources->pdata[i]);
+        for (unsigned i = first; remains && i < end; i++)
+            if (!g_hash_table_contains(gone, sources->pdata[i]))
+                g_ptr_array_add(list, ow_source_ref(sources->pdata[i]));
+        for (unsigned i = first; remains && i < end; i++)
+            if (g_hash_table_contains(gone, sources->pdata[i]))
+                g_ptr_array_add(list, marker_for(sources->pdata[i]));
     }
 }
 
-static bool came_from(const OwSource *source, const char *path)
+/* The ways in which a word can stand for a source. The first that fits any source counts. */
+typedef enum { BY_NAME, BY_FULL_NAME, BY_PATH, WAYS } Way;
+
+static bool is_meant(const OwSource *source, Way way, const char *word, const char *path)
 {
-    g_autofree char *group = group_of(source);
-    return is_same_file(group, path) || is_same_file(source->path, path);
+    if (way == BY_NAME)
+        return g_ascii_strcasecmp(source->name, word) == 0;
+    g_autofree char *name = full_name(source);
+    if (way == BY_FULL_NAME)
+        return g_str_equal(name, word) || g_str_equal(name, path);
+    /* A file that was deleted is known only by its spelling. */
+    const char *group = group_of(source);
+    return (*word && g_str_equal(group, word)) || g_str_equal(group, path) || ow_same_file(group, path) ||
+           g_strcmp0(source->path, path) == 0 || ow_same_file(source->path, path);
 }
 
-static bool has_name(const OwSource *source, const char *name)
+static void note_names(OwJob *job, const char *lead, const GPtrArray *names)
 {
-    return g_ascii_strcasecmp(source->name, name) == 0;
+    g_autofree char *list = ow_list_names((const char *const *)names->pdata, names->len, MOST_NAMED);
+    if (names->len > 0)
+        ow_job_note(job, "%s %s", lead, list);
 }
 
-static bool has_full_name(const OwSource *source, const char *name)
+GPtrArray *ow_sources_without(const GPtrArray *loaded, const char *word, const char *path, OwJob *job,
+                              GError **error)
 {
-    g_autofree char *own = full_name(source);
-    return g_str_equal(own, name);
-}
-
-bool ow_sources_remove(GPtrArray *sources, const char *word, const char *path, OwJob *job, GError **error)
-{
-    const struct {
-        Choice chosen;
-        const char *text;
-    } ways[] = {{has_name, word},
-                {has_full_name, word},
-                {has_full_name, path},
-                {came_from, path},
-                {is_in_group, word}};
-    g_autoptr(GString) removed = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(ways) && removed->len == 0; i++)
-        remove_chosen(sources, ways[i].chosen, ways[i].text, removed);
-    if (removed->len > 0) {
-        ow_job_note(job, "unloaded %s", removed->str);
-        return true;
-    }
+    g_autoptr(GHashTable) gone = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     OwSuggester suggester = {.typed = word};
-    for (unsigned i = 0; i < sources->len; i++)
-        if (!is_unload_marker(sources->pdata[i]))
-            ow_suggester_offer(&suggester, ((const OwSource *)sources->pdata[i])->name);
-    return ow_suggester_fail(&suggester, "loaded file",
-                             "`layers` lists what is loaded, and `use` picks among networks", error);
+    for (Way way = BY_NAME; way < WAYS && names->len == 0; way++) {
+        for (unsigned i = 0; i < loaded->len; i++) {
+            OwSource *source = loaded->pdata[i];
+            if (!is_marker(source) && is_meant(source, way, word, path)) {
+                g_hash_table_add(gone, source);
+                g_ptr_array_add(names, source->name);
+            }
+            if (way == BY_NAME)
+                ow_suggester_offer(&suggester, source->name);
+        }
+    }
+    if (names->len == 0) {
+        ow_suggester_fail(&suggester, "loaded file", "`layers` lists them, and `use` picks among networks",
+                          error);
+        return NULL;
+    }
+    note_names(job, "unloaded", names);
+    GPtrArray *list = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
+    append_remaining(list, loaded, gone);
+    return list;
 }
 
 /* What is loaded, in a form that stays quick with a file for each of thousands of samples. */
 typedef struct {
-    GPtrArray *sources;
-    GHashTable *ids;     /* by path, what is the same for every path of one file */
-    GHashTable *files;   /* the ids of the sources' files and groups */
+    GHashTable *by_file; /* see sources_from */
     GHashTable *names;   /* in lower case */
     GHashTable *numbers; /* by stem, the last number that made a name of it */
-    GPtrArray *replaced; /* names */
+    GHashTable *gone;    /* the sources that were replaced */
 } Index;
 
-static bool is_taken(const Index *index, const char *name)
+static Index index_new(void)
 {
-    g_autofree char *key = g_ascii_strdown(name, -1);
-    return g_hash_table_contains(index->names, key);
+    return (Index){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
+                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                   g_hash_table_new(NULL, NULL)};
 }
 
-/* name= is the name of a single source, and goes before each name in a group. */
-static char *name_under(const GPtrArray *added, unsigned index, const char *name)
+static void clear_index(Index *index)
 {
-    const char *own = ((const OwSource *)added->pdata[index])->name;
+    g_hash_table_unref(index->by_file);
+    g_hash_table_unref(index->names);
+    g_hash_table_unref(index->numbers);
+    g_hash_table_unref(index->gone);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Index, clear_index)
+
+/* Those that came from a file, folder or archive, by whatever path. */
+static GPtrArray *sources_from(const Index *index, const char *path)
+{
+    struct stat status;
+    g_autofree char *id = stat(path, &status) == 0
+                              ? g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino)
+                              : g_strdup(path);
+    if (!g_hash_table_contains(index->by_file, id))
+        g_hash_table_insert(index->by_file, g_strdup(id), g_ptr_array_new());
+    return g_hash_table_lookup(index->by_file, id);
+}
+
+static void enter(const Index *index, OwSource *source)
+{
+    if (source->path)
+        g_ptr_array_add(sources_from(index, source->path), source);
+    if (*group_of(source))
+        g_ptr_array_add(sources_from(index, group_of(source)), source);
+    g_hash_table_add(index->names, g_ascii_strdown(source->name, -1));
+}
+
+/* Frees the names of the sources that came from the path, and appends them to `replaced`. */
+static void replace_file(const Index *index, const char *path, GPtrArray *replaced)
+{
+    GPtrArray *sources = sources_from(index, path);
+    for (unsigned i = 0; i < sources->len; i++) {
+        OwSource *source = sources->pdata[i];
+        if (is_marker(source) || !g_hash_table_add(index->gone, source))
+            continue;
+        g_autofree char *key = g_ascii_strdown(source->name, -1);
+        g_hash_table_remove(index->names, key);
+        g_ptr_array_add(replaced, source->name);
+    }
+    g_ptr_array_set_size(sources, 0);
+}
+
+/* name= (optional) is the name of a single source, and goes before each name in a group. */
+static char *name_under(const char *name, const OwSource *source, unsigned count)
+{
     if (!name)
-        return g_strdup(own);
-    return added->len == 1 ? g_strdup(name) : g_strconcat(name, "-", own, NULL);
+        return g_strdup(source->name);
+    return count == 1 ? g_strdup(name) : g_strconcat(name, "-", source->name, NULL);
 }
 
-static bool names_are_free(const Index *index, const GPtrArray *added, const char *name)
+static bool names_are_free(const Index *index, OwSource **sources, unsigned count, const char *name)
 {
-    for (unsigned i = 0; i < added->len; i++) {
-        g_autofree char *wanted = name_under(added, i, name);
-        if (is_taken(index, wanted))
+    for (unsigned i = 0; i < count; i++) {
+        g_autofree char *wanted = name_under(name, sources[i], count);
+        g_autofree char *key = g_ascii_strdown(wanted, -1);
+        if (g_hash_table_contains(index->names, key))
             return false;
     }
     return true;
 }
 
-static void tell_twins_apart(const GPtrArray *added)
+/* The first of STEM, STEM-2, STEM-3... under which the sources have free names. */
+static char *numbered_name(const Index *index, OwSource **sources, unsigned count, const char *stem)
 {
-    /* For each name that is taken, the last number that was tried after it. */
-    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    for (unsigned i = 0; i < added->len; i++) {
-        OwSource *source = added->pdata[i];
-        g_autofree char *stem = g_strdup(source->name);
-        char *key = g_ascii_strdown(stem, -1);
-        unsigned *number = g_hash_table_lookup(numbers, key);
-        while (g_hash_table_contains(numbers, key)) {
-            g_autofree char *name = g_strdup_printf("%s-%u", stem, ++*number);
-            ow_source_rename(source, name);
-            g_free(key);
-            key = g_ascii_strdown(name, -1);
-        }
-        g_hash_table_insert(numbers, key, g_memdup2(&(unsigned){1}, sizeof(unsigned)));
-    }
-}
-
-/* The value of name= that avoids every name in use, or NULL if none is needed. It goes into the command,
- * so the names stay the same when a script no longer loads what they clashed with. */
-static char *choose_name(const Index *index, const GPtrArray *added, const char *path, const char *asked)
-{
-    if (names_are_free(index, added, asked))
-        return g_strdup(asked);
-    g_autofree char *folder = g_path_get_basename(path);
-    const char *stem = added->len == 1 ? ((const OwSource *)added->pdata[0])->name : folder;
-    stem = asked ? asked : stem;
     char *name = g_strdup(stem);
     unsigned number = MAX(GPOINTER_TO_UINT(g_hash_table_lookup(index->numbers, stem)), 1);
-    while (!names_are_free(index, added, name)) {
+    while (!names_are_free(index, sources, count, name)) {
         g_free(name);
         name = g_strdup_printf("%s-%u", stem, ++number);
     }
@@ -209,10 +201,20 @@ static char *choose_name(const Index *index, const GPtrArray *added, const char 
     return name;
 }
 
-static bool gives_sites(const GPtrArray *added)
+static void tell_twins_apart(OwSource **sources, unsigned count)
 {
-    for (unsigned i = 0; i < added->len; i++) {
-        const GPtrArray *attributes = ((const OwSource *)added->pdata[i])->attributes;
+    g_auto(Index) index = index_new();
+    for (unsigned i = 0; i < count; i++) {
+        g_autofree char *name = numbered_name(&index, &sources[i], 1, sources[i]->name);
+        ow_source_rename(sources[i], name);
+        g_hash_table_add(index.names, g_ascii_strdown(name, -1));
+    }
+}
+
+static bool gives_sites(const GPtrArray *sources)
+{
+    for (unsigned i = 0; i < sources->len; i++) {
+        const GPtrArray *attributes = ((const OwSource *)sources->pdata[i])->attributes;
         for (unsigned j = 0; j < attributes->len; j++)
             if (g_str_equal(((const OwAttribute *)attributes->pdata[j])->key, "site"))
                 return true;
@@ -240,89 +242,46 @@ static GStrv command_for(const GPtrArray *added, const char *path, GHashTable *o
     return g_strv_builder_end(words);
 }
 
-/* Equal ids are one pointer. */
-static const char *file_id(Index *index, const char *path)
+/* A name= that avoids a clash goes into the command, so that the names stay the same when a script does not
+ * load what they clashed with. */
+static void add_group(const Index *index, const GPtrArray *added, const char *path, GHashTable *options)
 {
-    if (!path || !*path)
-        return NULL;
-    const char *id = g_hash_table_lookup(index->ids, path);
-    if (id)
-        return id;
-    struct stat status;
-    g_autofree char *text = stat(path, &status) == 0 ? g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev,
-                                                                       (uintmax_t)status.st_ino)
-                                                     : g_strdup(path);
-    char *shared = g_ref_string_new_intern(text);
-    g_hash_table_insert(index->ids, g_strdup(path), shared);
-    return shared;
-}
-
-static const char *group_id(Index *index, const OwSource *source)
-{
-    return g_str_equal(source->command[0], "load") ? file_id(index, source->command[1]) : NULL;
-}
-
-static void enter(Index *index, const OwSource *source)
-{
-    g_hash_table_add(index->files, (char *)file_id(index, source->path));
-    g_hash_table_add(index->files, (char *)group_id(index, source));
-    g_hash_table_add(index->names, g_ascii_strdown(source->name, -1));
-}
-
-static void remove_same_files(Index *index, const GPtrArray *added, const char *path)
-{
-    g_autoptr(GHashTable) same = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i <= added->len; i++) {
-        const char *id = file_id(index, i < added->len ? ((const OwSource *)added->pdata[i])->path : path);
-        if (id && g_hash_table_contains(index->files, id))
-            g_hash_table_add(same, (char *)id);
-    }
-    for (unsigned i = 0; g_hash_table_size(same) > 0 && i < index->sources->len;) {
-        const OwSource *source = index->sources->pdata[i];
-        if (is_unload_marker(source) || (!g_hash_table_contains(same, file_id(index, source->path)) &&
-                                         !g_hash_table_contains(same, group_id(index, source)))) {
-            i++;
-            continue;
-        }
-        g_autofree char *key = g_ascii_strdown(source->name, -1);
-        g_hash_table_remove(index->names, key);
-        g_ptr_array_add(index->replaced, g_strdup(source->name));
-        remove_source(index->sources, i);
-    }
-}
-
-static void add_group(Index *index, GPtrArray *added, const char *path, GHashTable *options)
-{
-    remove_same_files(index, added, path);
-    tell_twins_apart(added);
-    g_autofree char *name =
-        choose_name(index, added, path, options ? g_hash_table_lookup(options, "name") : NULL);
+    OwSource **sources = (OwSource **)added->pdata;
+    tell_twins_apart(sources, added->len);
+    const char *asked = options ? g_hash_table_lookup(options, "name") : NULL;
+    g_autofree char *own_name = added->len == 1 ? g_strdup(sources[0]->name) : g_path_get_basename(path);
+    g_autofree char *name = names_are_free(index, sources, added->len, asked)
+                                ? g_strdup(asked)
+                                : numbered_name(index, sources, added->len, asked ? asked : own_name);
     g_auto(GStrv) command = command_for(added, path, options, name);
     for (unsigned i = 0; i < added->len; i++) {
-        OwSource *source = added->pdata[i];
-        g_autofree char *own = name_under(added, i, name);
-        ow_source_rename(source, own);
-        source->command = g_strdupv(command);
-        g_ptr_array_add(index->sources, ow_source_ref(source));
-        enter(index, source);
+        g_autofree char *new_name = name_under(name, sources[i], added->len);
+        ow_source_rename(sources[i], new_name);
+        sources[i]->command = g_strdupv(command);
+        enter(index, sources[i]);
     }
 }
 
-void ow_sources_add(GPtrArray *sources, const GPtrArray *groups, const char *const *paths,
-                    GHashTable *options, OwJob *job)
+GPtrArray *ow_sources_with(const GPtrArray *loaded, const GPtrArray *groups, const char *const *paths,
+                           GHashTable *options, OwJob *job)
 {
-    g_autoptr(GHashTable) ids =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ref_string_release);
-    g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) replaced = g_ptr_array_new_with_free_func(g_free);
-    Index index = {sources, ids, files, names, numbers, replaced};
-    for (unsigned i = 0; i < sources->len; i++)
-        enter(&index, sources->pdata[i]);
+    g_auto(Index) index = index_new();
+    for (unsigned i = 0; loaded && i < loaded->len; i++)
+        enter(&index, loaded->pdata[i]);
+    g_autoptr(GPtrArray) replaced = g_ptr_array_new();
+    for (unsigned i = 0; i < groups->len; i++) {
+        const GPtrArray *added = groups->pdata[i];
+        replace_file(&index, paths[i], replaced);
+        for (unsigned j = 0; j < added->len; j++)
+            if (((const OwSource *)added->pdata[j])->path)
+                replace_file(&index, ((const OwSource *)added->pdata[j])->path, replaced);
+        add_group(&index, added, paths[i], options);
+    }
+    note_names(job, "loaded before, and now replaced:", replaced);
+
+    GPtrArray *list = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
+    append_remaining(list, loaded, index.gone);
     for (unsigned i = 0; i < groups->len; i++)
-        add_group(&index, groups->pdata[i], paths[i], options);
-    g_autofree char *list = ow_list_names((const char *const *)replaced->pdata, replaced->len, MOST_NAMED);
-    if (replaced->len > 0)
-        ow_job_note(job, "loaded before, and now replaced: %s", list);
+        append_remaining(list, groups->pdata[i], index.gone);
+    return list;
 }

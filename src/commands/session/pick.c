@@ -1,6 +1,5 @@
 /* Picking a tumor, a group of tumors or a cancer as the seeds. */
 #include "analysis/cohort/driver_seeds.h"
-#include "base/order.h"
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
 #include "commands/cohort/subnetworks_command.h"
@@ -9,17 +8,14 @@
 
 enum { NAMED_SEEDS = 5 };
 
-static void note_drivers(const OwDataset *data, const OwQuery *query, OwJob *job)
+/* It sorts the query's seeds. */
+static void note_drivers(const OwDataset *data, OwQuery *query, OwJob *job)
 {
-    g_autofree float *weights = g_new(float, query->seed_count + 1);
-    for (uint32_t i = 0; i < query->seed_count; i++)
-        weights[i] = query->seeds[i].weight;
-    g_autofree uint32_t *order = ow_sequence(query->seed_count);
-    size_t named = ow_order_best(weights, order, query->seed_count, NAMED_SEEDS);
+    qsort(query->seeds, query->seed_count, sizeof *query->seeds, ow_compare_seed_weights);
     const char *names[NAMED_SEEDS];
-    for (size_t i = 0; i < named; i++)
-        names[i] = ow_node_name(data, OW_GENE, query->seeds[order[i]].node);
-    g_autofree char *list = ow_list_names(names, query->seed_count, named);
+    for (size_t i = 0; i < MIN(query->seed_count, NAMED_SEEDS); i++)
+        names[i] = ow_node_name(data, OW_GENE, query->seeds[i].node);
+    g_autofree char *list = ow_list_names(names, query->seed_count, NAMED_SEEDS);
     ow_job_note(job, "the seeds of %s are its %u likeliest driver%s: %s", query->group, query->seed_count,
                 ow_plural(query->seed_count), list);
 }

@@ -21,21 +21,19 @@ static bool is_saved_script(const char *path)
 /* A saved script is the one input that may be replaced: one opens it, works on, and saves it again. */
 static char *path_to_save(const OwCall *call, GError **error)
 {
-    g_autoptr(GError) refusal = NULL;
-    g_autofree char *output = ow_call_output_path(call, call->args[0], &refusal);
-    if (!output) {
-        g_autofree char *input = ow_call_path(call, call->args[0]);
-        return is_saved_script(input) ? g_steal_pointer(&input) : ow_fail_null(error, "%s", refusal->message);
-    }
+    g_autofree char *path = ow_resolve_path(call->folder, call->args[0]);
+    if (is_saved_script(path))
+        return g_steal_pointer(&path);
+    g_autofree char *output = ow_call_output_path(call, call->args[0], error);
     GStatBuf status;
     /* "save cohort.tsv" is an easy slip for one who means to save a table. */
-    bool has_content = g_stat(output, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
-    if (has_content && !ow_path_ends_in(output, ".ow") && !is_saved_script(output))
-        return ow_fail_null(
-            error,
-            "%s is no saved script, so save does not replace it; choose another name, or for a table "
-            "put \"> FILE\" after its command",
-            output);
+    bool has_content =
+        output && g_stat(output, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+    if (has_content && !ow_path_ends_in(output, ".ow"))
+        return ow_fail_null(error,
+                            "%s is no saved script, so save does not replace it; choose another name, "
+                            "or for a table put \"> FILE\" after its command",
+                            output);
     return g_steal_pointer(&output);
 }
 
@@ -56,7 +54,7 @@ static bool run_save(OwCall *call, GError **error)
 {
     g_autofree char *path = path_to_save(call, error);
     g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
-    g_autofree char *script = path ? ow_state_script(call->state, folder, error) : NULL;
+    g_autofree char *script = path ? ow_state_script(call->state, folder, OW_TO_SAVE, error) : NULL;
     if (!script || !try_script(script, path, call->job, error) || !ow_write_text(path, script, error))
         return false;
     ow_job_note(call->job, "saved the state to %s", path);
@@ -77,7 +75,7 @@ static bool run_input(OwCall *call, GError **error)
         ow_job_note(call->job, "%s has changed since the script was saved, so results may differ", name);
         ow_inputs_add_changed(call->state->inputs, name);
     }
-    ow_workspace_list_file(call->workspace, path);
+    g_hash_table_add(call->listed, g_steal_pointer(&path));
     return true;
 }
 
@@ -97,22 +95,6 @@ static bool run_resume(OwCall *call, GError **error)
         return false;
     ow_resume_restored(ow_call_change(call));
     ow_job_note(call->job, "resumed %s", description);
-    return true;
-}
-
-static bool run_undo(OwCall *call, GError **error)
-{
-    return ow_workspace_undo(call->workspace, call->job, error);
-}
-
-static bool run_redo(OwCall *call, GError **error)
-{
-    return ow_workspace_redo(call->workspace, call->job, error);
-}
-
-static bool run_quit(OwCall *call, G_GNUC_UNUSED GError **error)
-{
-    ow_workspace_quit(call->workspace);
     return true;
 }
 
@@ -139,8 +121,7 @@ const OwCommand ow_script_commands[] = {
      .details = "Paths in the script are relative to it. It is one step to undo, and if it fails the state "
                 "stays as it was. For a saved script it says which files have changed since. One of format 1 "
                 "or 2 runs as after \"builtin off\", and format 1 as after \"reset paper\" too. A script may "
-                "be 16 MB long, and "
-                "scripts nest 16 deep.",
+                "be 16 MB long, and scripts nest 16 deep.",
      .example = "site BRCA; save brca.ow; site COAD; source brca.ow; rank top=3",
      .least_args = 1,
      .most_args = 1,
@@ -170,7 +151,7 @@ const OwCommand ow_script_commands[] = {
      .example = "set alpha=2; undo; params",
      .flags = OW_CHANGES | OW_STEERS | OW_NO_TABLE,
      .needs = OW_NEEDS_NOTHING,
-     .run = run_undo},
+     .run = ow_run_undo},
     {.name = "redo",
      .usage = "",
      .summary = "do again what undo took back",
@@ -178,7 +159,7 @@ const OwCommand ow_script_commands[] = {
      .example = "set alpha=2; undo; redo; params",
      .flags = OW_CHANGES | OW_STEERS | OW_NO_TABLE,
      .needs = OW_NEEDS_NOTHING,
-     .run = run_redo},
+     .run = ow_run_redo},
     {.name = "resume",
      .usage = "",
      .summary = "restore the last state of the explorer or the prompt",
@@ -196,7 +177,7 @@ const OwCommand ow_script_commands[] = {
      .example = "quit",
      .flags = OW_STEERS | OW_NO_TABLE,
      .needs = OW_NEEDS_NOTHING,
-     .run = run_quit},
+     .run = ow_run_quit},
     {.name = "exit",
      .usage = "",
      .summary = "the same as quit",
@@ -204,6 +185,6 @@ const OwCommand ow_script_commands[] = {
      .example = "exit",
      .flags = OW_STEERS | OW_NO_TABLE,
      .needs = OW_NEEDS_NOTHING,
-     .run = run_quit},
+     .run = ow_run_quit},
     {0},
 };

@@ -19,7 +19,6 @@ typedef enum { BOTH_SIGNS, UP, DOWN } Sign;
 
 typedef struct {
     const OwScene *scene;
-    const OwDataset *data;
     unsigned sign;
     bool skips_unknown;
     GPtrArray *names;   /* the dataset's own strings */
@@ -42,7 +41,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(List, clear_list)
 
 static void add_seed(List *list, OwSeed seed, double weight)
 {
-    char *name = (char *)ow_node_name(list->data, seed.layer, seed.node);
+    char *name = (char *)ow_node_name(list->scene->data, seed.layer, seed.node);
     unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(list->places, name));
     if (place > 0) {
         double *earlier = &g_array_index(list->weights, double, place - 1);
@@ -68,8 +67,8 @@ static bool is_in_the_data(const OwScene *scene, OwSeed seed)
 static bool add_named(List *list, const char *name, double weight, GError **error)
 {
     OwSeed seed = {0};
-    if (!ow_find_seed(list->data, name, &seed, list->skips_unknown ? NULL : error)) {
-        g_auto(OwResolved) resolved = ow_naming_resolve(ow_layer(list->data, OW_GENE)->naming, name);
+    if (!ow_find_seed(list->scene->data, name, &seed, list->skips_unknown ? NULL : error)) {
+        g_auto(OwResolved) resolved = ow_naming_resolve(ow_layer(list->scene->data, OW_GENE)->naming, name);
         g_ptr_array_add(resolved.listed ? list->absent : list->unknown, g_strdup(name));
         return list->skips_unknown;
     }
@@ -79,11 +78,10 @@ static bool add_named(List *list, const char *name, double weight, GError **erro
     }
     if (fabs(weight) > HEAVIEST_SEED)
         return ow_fail(error, "the weight of %s is past the limit of 1e15; scale the weights down", name);
-    if (weight == 0 || (list->sign == UP && weight < 0) || (list->sign == DOWN && weight > 0)) {
+    if (weight == 0 || (list->sign == UP && weight < 0) || (list->sign == DOWN && weight > 0))
         list->left_out++;
-        return true;
-    }
-    add_seed(list, seed, weight);
+    else
+        add_seed(list, seed, weight);
     return true;
 }
 
@@ -95,9 +93,9 @@ static bool add_word(List *list, const char *word, GError **error)
     double weight = 1;
     bool has_weight = !equals || ow_parse_number(equals + 1, &weight);
     OwSeed seed = {0};
-    if (ow_find_seed(list->data, word, &seed, NULL))
+    if (ow_find_seed(list->scene->data, word, &seed, NULL))
         return add_named(list, word, 1, error);
-    if (!strchr(word, ',') || (has_weight && ow_find_seed(list->data, name, &seed, NULL)))
+    if (!strchr(word, ',') || (has_weight && ow_find_seed(list->scene->data, name, &seed, NULL)))
         return has_weight ? add_named(list, name, weight, error)
                           : ow_fail(error, "%s: the weight is not a number", word);
     g_auto(GStrv) parts = g_strsplit(word, ",", -1);
@@ -155,12 +153,6 @@ static bool add_file(List *list, const OwCall *call, GError **error)
     return true;
 }
 
-static bool add_subnetwork(List *list, const OwCall *call, GError **error)
-{
-    g_autofree char *genes = ow_call_subnetwork_genes(call, error);
-    return genes && add_word(list, genes, error);
-}
-
 static bool add_given(List *list, const OwCall *call, GError **error)
 {
     const char *added = ow_call_text(call, "add");
@@ -169,17 +161,10 @@ static bool add_given(List *list, const OwCall *call, GError **error)
     for (char **word = call->args; *word; word++)
         if (!add_word(list, *word, error))
             return false;
-    if (ow_call_text(call, "subnetwork"))
-        return add_subnetwork(list, call, error);
-    return !ow_call_text(call, "file") || add_file(list, call, error);
-}
-
-static bool refuse_drop(const OwCall *call, GError **error)
-{
-    const char *drop = ow_call_text(call, "drop");
-    if (call->state->pick.kind == OW_FROM_CANCER)
-        return ow_fail(error, "%s is not among the cancer's genes", drop);
-    return ow_fail(error, "%s is not a seed", drop);
+    if (!ow_call_text(call, "subnetwork"))
+        return !ow_call_text(call, "file") || add_file(list, call, error);
+    g_autofree char *genes = ow_call_subnetwork_genes(call, error);
+    return genes && add_word(list, genes, error);
 }
 
 static bool add_present_seeds(List *list, const OwCall *call, GError **error)
@@ -188,7 +173,7 @@ static bool add_present_seeds(List *list, const OwCall *call, GError **error)
     g_auto(OwQuery) query = {0};
     OwSeed dropped = {.node = OW_NONE};
     if ((call->state->pick.kind && !ow_state_query_in(call->state, call->job, &query, error)) ||
-        (drop && !ow_find_seed(list->data, drop, &dropped, error)))
+        (drop && !ow_find_seed(list->scene->data, drop, &dropped, error)))
         return false;
     g_autofree int8_t *signs = ow_state_seed_signs(call->state, OW_GENE);
     for (const OwSeed *seed = query.seeds; seed && seed < query.seeds + query.seed_count; seed++) {
@@ -196,17 +181,20 @@ static bool add_present_seeds(List *list, const OwCall *call, GError **error)
         if (seed->layer != dropped.layer || seed->node != dropped.node)
             add_seed(list, *seed, negative ? -seed->weight : seed->weight);
     }
-    return !drop || list->names->len < query.seed_count || refuse_drop(call, error);
+    const char *refusal =
+        call->state->pick.kind == OW_FROM_CANCER ? "not among the cancer's genes" : "not a seed";
+    return !drop || list->names->len < query.seed_count || ow_fail(error, "%s is %s", drop, refusal);
 }
 
 /* The seeds from `first` on that no network in use joins to another gene. */
-static GPtrArray *seeds_without_edges(const List *list, const OwScene *scene, unsigned first)
+static GPtrArray *seeds_without_edges(const List *list, unsigned first)
 {
+    const OwScene *scene = list->scene;
     GPtrArray *names = g_ptr_array_new();
     for (unsigned i = first; scene->network_count > 0 && i < list->names->len; i++) {
         OwSeed seed = {0};
-        if (ow_find_seed(list->data, list->names->pdata[i], &seed, NULL) && seed.layer == OW_GENE &&
-            !ow_dataset_project(list->data) && ow_sparse_degree(ow_scene_merged(scene), seed.node) == 0)
+        if (ow_find_seed(scene->data, list->names->pdata[i], &seed, NULL) && seed.layer == OW_GENE &&
+            !ow_dataset_project(scene->data) && ow_sparse_degree(ow_scene_merged(scene), seed.node) == 0)
             g_ptr_array_add(names, list->names->pdata[i]);
     }
     return names;
@@ -232,8 +220,8 @@ static void add_fates(OwTable *table, const GPtrArray *names, const char *fate)
 static void report_list(const List *list, unsigned first_new, OwCall *call)
 {
     OwJob *job = call->job;
-    g_autoptr(GPtrArray) edgeless = seeds_without_edges(list, call->state->scene, first_new);
-    const OwNaming *naming = ow_layer(list->data, OW_GENE)->naming;
+    g_autoptr(GPtrArray) edgeless = seeds_without_edges(list, first_new);
+    const OwNaming *naming = ow_layer(list->scene->data, OW_GENE)->naming;
     bool has_symbols = naming->by_human_genes || ow_aliases_have_approved(naming->aliases);
     note_names(job, "left out", "name",
                has_symbols ? "that the table of symbols does not know"
@@ -321,9 +309,10 @@ static void change_cancer(OwCall *call, const List *list)
         }
     }
     for (unsigned i = 0; i < list->names->len; i++) {
+        char *name = list->names->pdata[i];
         double weight = g_array_index(list->weights, double, i);
-        if (weight != 1 || !g_hash_table_contains(own_names, list->names->pdata[i])) {
-            g_ptr_array_add(names, list->names->pdata[i]);
+        if (weight != 1 || !g_hash_table_contains(own_names, name)) {
+            g_ptr_array_add(names, name);
             g_array_append_val(weights, weight);
         }
     }
@@ -348,7 +337,6 @@ static bool run_seeds(OwCall *call, GError **error)
         return show_seeds(call, error);
     bool keeps_present = ow_call_text(call, "add") || ow_call_text(call, "drop");
     g_auto(List) list = {.scene = call->state->scene,
-                         .data = call->state->scene->data,
                          .skips_unknown = ow_call_text(call, "file"),
                          .names = g_ptr_array_new_null_terminated(1, NULL, true),
                          .weights = g_array_new(false, false, sizeof(double)),

@@ -78,15 +78,13 @@ static bool run_params(OwCall *call, G_GNUC_UNUSED GError **error)
 
 static bool run_reset(OwCall *call, GError **error)
 {
-    if (call->arg_count == 1 && g_ascii_strcasecmp(call->args[0], "all") == 0) {
-        call->next = ow_state_afresh(call->state);
+    const char *word = call->arg_count == 1 ? call->args[0] : "";
+    if (ow_same_name(word, "all")) {
+        call->next = ow_state_new(call->state);
         return true;
     }
-    bool paper = call->arg_count == 1 && g_ascii_strcasecmp(call->args[0], "paper") == 0;
-    if (paper || (call->arg_count == 1 && g_ascii_strcasecmp(call->args[0], "defaults") == 0)) {
-        ow_state_reset(ow_call_change(call), paper, call->job);
-        return true;
-    }
+    if (ow_same_name(word, "paper") || ow_same_name(word, "defaults"))
+        return ow_state_reset(ow_call_change(call), ow_same_name(word, "paper"), call->job, error);
     OwParams standard = ow_state_starting_params(call->state, call->state->model);
     OwParams *params = params_to_change(call);
     if (call->arg_count == 0)
