@@ -4,20 +4,6 @@
 #include "base/random.h"
 #include "graph/igraph_lock.h"
 
-/* Only a lack of memory makes these calls fail, which ends the program, as it does in GLib. */
-static void insist(igraph_error_t status)
-{
-    if (status != IGRAPH_SUCCESS)
-        g_error("%s", igraph_strerror(status));
-}
-
-static const igraph_t *undirected(OwIgraphLock *lock, const OwGraph *graph)
-{
-    const igraph_t *handle = ow_igraph_graph(lock, &(OwGraph){graph->nodes, graph->edges, false}, NULL);
-    insist(handle ? IGRAPH_SUCCESS : IGRAPH_ENOMEM);
-    return handle;
-}
-
 static uint32_t *numbered_by_size(const igraph_vector_int_t *groups, uint32_t nodes)
 {
     g_autofree float *sizes = g_new0(float, nodes + 1);
@@ -43,23 +29,24 @@ uint32_t *ow_graph_components(const OwGraph *graph, const uint32_t *groups)
     for (unsigned i = 0; i < graph->edges->len; i++)
         if (!groups || groups[edges[i].from] == groups[edges[i].to])
             ow_graph_add_edge(&within, edges[i].from, edges[i].to, 1);
-    g_autoptr(OwIgraphLock) lock = ow_igraph_lock();
-    g_auto(igraph_vector_int_t) found = {0};
-    insist(igraph_vector_int_init(&found, 0));
-    insist(igraph_connected_components(undirected(lock, &within), &found, NULL, NULL, IGRAPH_WEAK));
+    g_autoptr(GMutexLocker) lock = ow_igraph_lock();
+    g_auto(OwIgraph) copy = ow_igraph_copy(&within, false);
+    g_auto(igraph_vector_int_t) found;
+    igraph_vector_int_init(&found, 0);
+    igraph_connected_components(&copy.graph, &found, NULL, NULL, IGRAPH_WEAK);
     return numbered_by_size(&found, graph->nodes);
 }
 
 static uint32_t *louvain(const OwGraph *graph, double *modularity)
 {
-    g_autoptr(OwIgraphLock) lock = ow_igraph_lock();
-    const igraph_t *handle = undirected(lock, graph);
-    g_auto(igraph_vector_int_t) found = {0};
-    insist(igraph_vector_int_init(&found, 0));
-    insist(igraph_rng_seed(igraph_rng_default(), OW_DEFAULT_SEED));
-    insist(igraph_community_multilevel(handle, ow_igraph_weights(lock), 1, &found, NULL, NULL));
+    g_autoptr(GMutexLocker) lock = ow_igraph_lock();
+    g_auto(OwIgraph) copy = ow_igraph_copy(graph, false);
+    g_auto(igraph_vector_int_t) found;
+    igraph_vector_int_init(&found, 0);
+    igraph_rng_seed(igraph_rng_default(), OW_DEFAULT_SEED);
+    igraph_community_multilevel(&copy.graph, &copy.weights, 1, &found, NULL, NULL);
     if (modularity)
-        insist(igraph_modularity(handle, &found, ow_igraph_weights(lock), 1, false, modularity));
+        igraph_modularity(&copy.graph, &found, &copy.weights, 1, false, modularity);
     return numbered_by_size(&found, graph->nodes);
 }
 

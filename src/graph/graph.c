@@ -49,33 +49,27 @@ static GPtrArray *copy_paths(const igraph_vector_int_list_t *found)
     return paths;
 }
 
-GPtrArray *ow_graph_cheapest_paths(const OwGraph *graph, uint32_t from, const uint32_t *targets, size_t count,
-                                   GError **error)
+GPtrArray *ow_graph_cheapest_paths(const OwGraph *graph, uint32_t from, const uint32_t *targets, size_t count)
 {
-    g_autoptr(OwIgraphLock) lock = ow_igraph_lock();
-    g_auto(igraph_vector_int_list_t) found = {0};
-    g_auto(igraph_vector_int_t) ends = {0};
-    const igraph_t *handle = ow_igraph_graph(lock, graph, error);
-    if (!handle || !ow_igraph_check(lock, igraph_vector_int_list_init(&found, 0), error) ||
-        !ow_igraph_check(lock, igraph_vector_int_init(&ends, (igraph_integer_t)count), error))
-        return NULL;
+    g_autoptr(GMutexLocker) lock = ow_igraph_lock();
+    g_auto(OwIgraph) copy = ow_igraph_copy(graph, graph->directed);
+    g_auto(igraph_vector_int_t) ends;
+    igraph_vector_int_init(&ends, (igraph_integer_t)count);
     for (size_t i = 0; i < count; i++)
         VECTOR(ends)[i] = targets[i];
-    igraph_error_t status =
-        igraph_get_shortest_paths_dijkstra(handle, NULL, &found, from, igraph_vss_vector(&ends),
-                                           ow_igraph_weights(lock), IGRAPH_OUT, NULL, NULL);
-    return ow_igraph_check(lock, status, error) ? copy_paths(&found) : NULL;
+    g_auto(igraph_vector_int_list_t) found;
+    igraph_vector_int_list_init(&found, 0);
+    igraph_get_shortest_paths_dijkstra(&copy.graph, NULL, &found, from, igraph_vss_vector(&ends),
+                                       &copy.weights, IGRAPH_OUT, NULL, NULL);
+    return copy_paths(&found);
 }
 
-GPtrArray *ow_graph_ranked_paths(const OwGraph *graph, uint32_t from, uint32_t to, size_t most,
-                                 GError **error)
+GPtrArray *ow_graph_ranked_paths(const OwGraph *graph, uint32_t from, uint32_t to, unsigned most)
 {
-    g_autoptr(OwIgraphLock) lock = ow_igraph_lock();
-    g_auto(igraph_vector_int_list_t) found = {0};
-    const igraph_t *handle = ow_igraph_graph(lock, graph, error);
-    if (!handle || !ow_igraph_check(lock, igraph_vector_int_list_init(&found, 0), error))
-        return NULL;
-    igraph_error_t status = igraph_get_k_shortest_paths(handle, ow_igraph_weights(lock), NULL, &found,
-                                                        (igraph_integer_t)most, from, to, IGRAPH_OUT);
-    return ow_igraph_check(lock, status, error) ? copy_paths(&found) : NULL;
+    g_autoptr(GMutexLocker) lock = ow_igraph_lock();
+    g_auto(OwIgraph) copy = ow_igraph_copy(graph, graph->directed);
+    g_auto(igraph_vector_int_list_t) found;
+    igraph_vector_int_list_init(&found, 0);
+    igraph_get_k_shortest_paths(&copy.graph, &copy.weights, NULL, &found, most, from, to, IGRAPH_OUT);
+    return copy_paths(&found);
 }

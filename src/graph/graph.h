@@ -31,11 +31,11 @@ static inline OwGraphEdge *ow_graph_edges(const OwGraph *graph)
 /* The nodes of one group, with the edges between them. `nodes` gets their numbers in the whole graph. */
 OwGraph ow_graph_part(const OwGraph *graph, const uint32_t *groups, uint32_t group, uint32_t *nodes);
 
-/* Both give an array of paths, each a GArray of the indices (uint32_t) of its edges. They call igraph, which
- * is behind a lock, so never call them from the input thread. The cheapest path to each target; empty where
- * there is none. */
-GPtrArray *ow_graph_cheapest_paths(const OwGraph *graph, uint32_t from, const uint32_t *targets, size_t count,
-                                   GError **error);
+/* Both give an array of paths, each a GArray of the indices (uint32_t) of its edges. No weight may be
+ * negative. They call igraph, which is behind a lock, so never call them from the input thread.
+ *
+ * The cheapest path to each target; empty where there is none. */
+GPtrArray *ow_graph_cheapest_paths(const OwGraph *graph, uint32_t from, const uint32_t *targets,
+                                   size_t count);
 /* Up to `most` paths between two nodes, the cheapest first (Yen 1971). */
-GPtrArray *ow_graph_ranked_paths(const OwGraph *graph, uint32_t from, uint32_t to, size_t most,
-                                 GError **error);
+GPtrArray *ow_graph_ranked_paths(const OwGraph *graph, uint32_t from, uint32_t to, unsigned most);

@@ -6,34 +6,49 @@
 #include "base/text.h"
 #include "graph/igraph_lock.h"
 
+/* Of the first error under the lock. igraph's handlers take no context. */
+static char first_reason[256];
+
+/* Each caller up the stack reports the error again, without a reason. */
+static void keep_reason(const char *reason, const char *file G_GNUC_UNUSED, int line G_GNUC_UNUSED,
+                        igraph_error_t status)
+{
+    if (!first_reason[0])
+        g_strlcpy(first_reason, *reason ? reason : igraph_strerror(status), sizeof first_reason);
+    IGRAPH_FINALLY_FREE();
+}
+
+/* A file can be malformed and a disk full, so these errors are for the caller. Returns the former handler. */
+static igraph_error_handler_t *return_errors(void)
+{
+    first_reason[0] = '\0';
+    return igraph_set_error_handler(keep_reason);
+}
+
 typedef struct {
-    char *name; /* NULL if the graph has none such */
+    char name[16]; /* empty if the graph has none such */
     bool text;
 } Attribute;
-
-static void clear_attribute(Attribute *attribute)
-{
-    g_free(attribute->name);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attribute, clear_attribute)
 
 /* The first of the wanted names that the nodes or the edges have, in any letter case. */
 static Attribute find_attribute(const igraph_t *graph, bool of_edges, const char *const *wanted)
 {
-    Attribute found = {0};
     igraph_strvector_t names;
-    g_auto(igraph_vector_int_t) types = {0};
-    if (igraph_vector_int_init(&types, 0) || igraph_strvector_init(&names, 0))
-        return found;
+    g_auto(igraph_vector_int_t) types;
+    igraph_strvector_init(&names, 0);
+    igraph_vector_int_init(&types, 0);
     if (of_edges)
         igraph_cattribute_list(graph, NULL, NULL, NULL, NULL, &names, &types);
     else
         igraph_cattribute_list(graph, NULL, NULL, &names, &types, NULL, NULL);
-    for (; *wanted && !found.name; wanted++)
-        for (igraph_integer_t i = 0; i < igraph_strvector_size(&names) && !found.name; i++) {
+    Attribute found = {0};
+    for (; *wanted; wanted++)
+        for (igraph_integer_t i = 0; i < igraph_strvector_size(&names) && !*found.name; i++) {
             const char *name = igraph_strvector_get(&names, i);
-            if (g_ascii_strcasecmp(name, *wanted) == 0 && VECTOR(types)[i] != IGRAPH_ATTRIBUTE_BOOLEAN)
-                found = (Attribute){g_strdup(name), VECTOR(types)[i] == IGRAPH_ATTRIBUTE_STRING};
+            if (g_ascii_strcasecmp(name, *wanted) == 0 && VECTOR(types)[i] != IGRAPH_ATTRIBUTE_BOOLEAN) {
+                g_strlcpy(found.name, name, sizeof found.name);
+                found.text = VECTOR(types)[i] == IGRAPH_ATTRIBUTE_STRING;
+            }
         }
     igraph_strvector_destroy(&names);
     return found;
@@ -41,7 +56,7 @@ static Attribute find_attribute(const igraph_t *graph, bool of_edges, const char
 
 static char *node_text(const igraph_t *graph, const Attribute *attribute, igraph_integer_t node)
 {
-    if (!attribute->name)
+    if (!*attribute->name)
         return g_strdup("");
     if (attribute->text)
         return g_strstrip(g_strdup(VAS(graph, attribute->name, node)));
@@ -51,8 +66,8 @@ static char *node_text(const igraph_t *graph, const Attribute *attribute, igraph
 
 static GPtrArray *node_names(const igraph_t *graph)
 {
-    g_auto(Attribute) label = find_attribute(graph, false, (const char *[]){"name", "symbol", "label", NULL});
-    g_auto(Attribute) id = find_attribute(graph, false, (const char *[]){"id", NULL});
+    Attribute label = find_attribute(graph, false, (const char *[]){"name", "symbol", "label", NULL});
+    Attribute id = find_attribute(graph, false, (const char *[]){"id", NULL});
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (igraph_integer_t node = 0; node < igraph_vcount(graph); node++) {
         g_autofree char *name = node_text(graph, &label, node);
@@ -65,11 +80,11 @@ static bool edge_weight(const igraph_t *graph, const Attribute *attribute, igrap
                         double *weight, GError **error)
 {
     *weight = 1;
-    if (attribute->name && attribute->text) {
+    if (attribute->text) {
         const char *text = EAS(graph, attribute->name, edge);
         if (*text && !ow_parse_number(text, weight))
             return ow_fail(error, "the weight \"%.40s\" of edge %ld is not a number", text, (long)edge + 1);
-    } else if (attribute->name && !isnan(EAN(graph, attribute->name, edge))) {
+    } else if (*attribute->name && !isnan(EAN(graph, attribute->name, edge))) {
         *weight = EAN(graph, attribute->name, edge);
     }
     return isfinite(*weight) || ow_fail(error, "the weight of edge %ld is infinite", (long)edge + 1);
@@ -79,7 +94,7 @@ static bool visit_edges(const igraph_t *graph, OwEdgeVisitor visit, void *contex
                         GError **error)
 {
     g_autoptr(GPtrArray) names = node_names(graph);
-    g_auto(Attribute) weights = find_attribute(graph, true, (const char *[]){"weight", "score", NULL});
+    Attribute weights = find_attribute(graph, true, (const char *[]){"weight", "score", NULL});
     g_autofree bool *linked = g_new0(bool, names->len + 1);
     for (igraph_integer_t edge = 0; edge < igraph_ecount(graph); edge++) {
         igraph_integer_t from = IGRAPH_FROM(graph, edge);
@@ -104,14 +119,17 @@ bool ow_graphml_read(const char *bytes, size_t length, OwEdgeVisitor visit, void
     FILE *stream = fmemopen((void *)bytes, length, "r");
     if (!stream)
         return ow_fail(error, "%s", g_strerror(errno));
-    g_autoptr(OwIgraphLock) lock = ow_igraph_lock();
-    const igraph_t *graph = ow_igraph_read_graphml(lock, stream, error);
+    g_autoptr(GMutexLocker) lock = ow_igraph_lock();
+    igraph_t graph;
+    igraph_error_handler_t *usual = return_errors();
+    igraph_error_t status = igraph_read_graph_graphml(&graph, stream, 0);
+    igraph_set_error_handler(usual);
     (void)fclose(stream);
-    if (!graph) {
-        g_prefix_error(error, "not valid GraphML: ");
-        return false;
-    }
-    return visit_edges(graph, visit, context, lone_nodes, error);
+    if (status != IGRAPH_SUCCESS)
+        return ow_fail(error, "not valid GraphML: %s", g_strchomp(first_reason));
+    bool visited = visit_edges(&graph, visit, context, lone_nodes, error);
+    igraph_destroy(&graph);
+    return visited;
 }
 
 /* XML can hold neither control characters nor these two. */
@@ -124,37 +142,32 @@ static char *xml_text(const char *text)
     return g_string_free(safe, false);
 }
 
-static igraph_error_t set_cell(igraph_t *graph, bool of_edges, const OwTable *table, size_t row,
-                               size_t column)
+static void set_attributes(igraph_t *graph, bool of_edges, const OwTable *table)
 {
-    const OwColumn *head = ow_table_column(table, column);
-    igraph_integer_t item = (igraph_integer_t)row;
-    if (head->type != OW_TEXT)
-        return (of_edges ? igraph_cattribute_EAN_set : igraph_cattribute_VAN_set)(
-            graph, head->name, item, ow_table_number(table, row, column));
-    g_autofree char *text = xml_text(ow_table_text(table, row, column, NULL));
-    return (of_edges ? igraph_cattribute_EAS_set : igraph_cattribute_VAS_set)(graph, head->name, item, text);
-}
-
-static bool set_attributes(OwIgraphLock *lock, igraph_t *graph, bool of_edges, const OwTable *table,
-                           GError **error)
-{
-    for (size_t column = 0; column < ow_table_columns(table); column++)
-        for (size_t row = 0; row < ow_table_rows(table); row++)
-            if (!ow_igraph_check(lock, set_cell(graph, of_edges, table, row, column), error))
-                return false;
-    return true;
+    for (size_t column = 0; column < ow_table_columns(table); column++) {
+        const OwColumn *head = ow_table_column(table, column);
+        for (uint32_t row = 0; row < ow_table_rows(table); row++) {
+            if (head->type == OW_TEXT) {
+                g_autofree char *text = xml_text(ow_table_text(table, row, column, NULL));
+                (of_edges ? igraph_cattribute_EAS_set : igraph_cattribute_VAS_set)(graph, head->name, row,
+                                                                                   text);
+            } else {
+                double number = ow_table_number(table, row, column);
+                (of_edges ? igraph_cattribute_EAN_set : igraph_cattribute_VAN_set)(graph, head->name, row,
+                                                                                   number);
+            }
+        }
+    }
 }
 
 bool ow_graphml_write(FILE *stream, const OwGraph *graph, const OwTable *nodes, const OwTable *edges,
                       GError **error)
 {
-    g_autoptr(OwIgraphLock) lock = ow_igraph_lock();
-    igraph_set_attribute_table(&igraph_cattribute_table);
-    igraph_t *handle = ow_igraph_graph(lock, graph, error);
-    if (!handle || !set_attributes(lock, handle, false, nodes, error) ||
-        !set_attributes(lock, handle, true, edges, error))
-        return false;
-    igraph_error_t status = igraph_write_graph_graphml(handle, stream, true);
-    return ferror(stream) || ow_igraph_check(lock, status, error);
+    g_autoptr(GMutexLocker) lock = ow_igraph_lock();
+    g_auto(OwIgraph) copy = ow_igraph_copy(graph, graph->directed);
+    set_attributes(&copy.graph, false, nodes);
+    set_attributes(&copy.graph, true, edges);
+    return_errors();
+    igraph_error_t status = igraph_write_graph_graphml(&copy.graph, stream, true);
+    return status == IGRAPH_SUCCESS || ferror(stream) || ow_fail(error, "%s", first_reason);
 }

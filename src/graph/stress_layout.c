@@ -1,5 +1,5 @@
-/* Stress is lowered by stochastic gradient descent (Zheng, Pawar and Goodman 2019). For 1,000 candidates,
- * igraph's layout of Kamada and Kawai takes 25 times as long and leaves three times the crossings. */
+/* Stress is lowered by stochastic gradient descent (Zheng, Pawar and Goodman 2019). igraph's layout of
+ * Kamada and Kawai is as good, but takes 7 times as long for 200 nodes and 20 times for 1,500. */
 #include "graph/stress_layout.h"
 
 #include <math.h>
@@ -7,10 +7,9 @@
 #include "base/random.h"
 #include "graph/communities.h"
 
-/* The last step moves the nearest pairs a tenth of the way. A large graph gets fewer rounds, to stay quick.
- */
+/* A large graph gets fewer rounds, to stay quick. */
 enum { ROUNDS = 30, LARGE_ROUNDS = 12, LARGE = 300 };
-static const double LAST_STEP = 0.1;
+static const double LAST_STEP = 0.1; /* of the way, for the nearest pairs */
 static const double WIDTH_BY_HEIGHT = 1.5, GOLDEN_ANGLE = 2.39996323;
 
 static double turn_of(OwPoint a, OwPoint b, OwPoint c)
@@ -37,7 +36,8 @@ OwPoint ow_nearest_on_line(OwPoint point, OwPoint a, OwPoint b)
     return (OwPoint){a.x + along * line.x, a.y + along * line.y};
 }
 
-/* Bellman and Ford's sweeps, there and back, of which a sparse drawing needs few. */
+/* Bellman and Ford's sweeps, there and back, of which a sparse drawing needs few. igraph's Dijkstra would
+ * triple the time of a large layout. */
 static void find_distances(const OwGraph *graph, uint32_t from, float *distances)
 {
     const OwGraphEdge *edges = ow_graph_edges(graph);
@@ -86,8 +86,10 @@ static void shuffle_pairs(Pair *pairs, uint32_t count, OwRandom *random)
 }
 
 /* Each pair in turn moves towards its distance, by a step that falls from round to round. */
-static void lower_stress(GArray *all_pairs, uint32_t nodes, OwRandom *random, OwPoint *points)
+static void lower_stress(const OwGraph *graph, OwPoint *points)
 {
+    uint32_t nodes = graph->nodes;
+    g_autoptr(GArray) all_pairs = pairs_of(graph);
     Pair *pairs = (Pair *)(void *)all_pairs->data;
     double shortest = INFINITY;
     double longest = 0;
@@ -95,14 +97,15 @@ static void lower_stress(GArray *all_pairs, uint32_t nodes, OwRandom *random, Ow
         shortest = fmin(shortest, pairs[i].distance);
         longest = fmax(longest, pairs[i].distance);
     }
+    OwRandom random = ow_random_stream(OW_DEFAULT_SEED, 0);
     for (uint32_t node = 0; node < nodes; node++)
-        points[node] = (OwPoint){ow_random_real(random), ow_random_real(random)};
+        points[node] = (OwPoint){ow_random_real(&random), ow_random_real(&random)};
     unsigned rounds = nodes > LARGE ? LARGE_ROUNDS : ROUNDS;
     double first_step = longest * longest;
     for (unsigned round = 0; round < rounds && nodes > 1; round++) {
         double step = first_step * pow(LAST_STEP * shortest * shortest / first_step, round / (rounds - 1.0));
         if (round == 0 || nodes <= LARGE)
-            shuffle_pairs(pairs, all_pairs->len, random);
+            shuffle_pairs(pairs, all_pairs->len, &random);
         for (const Pair *pair = pairs; pair < pairs + all_pairs->len; pair++) {
             OwPoint *a = &points[pair->a];
             OwPoint *b = &points[pair->b];
@@ -133,17 +136,6 @@ static void centre_lengthwise(OwPoint *points, uint32_t count)
                               points[i].y * cos(angle) - points[i].x * sin(angle)};
 }
 
-/* Around the origin. */
-static OwPoint *lay_out_connected(const OwGraph *graph)
-{
-    OwPoint *points = g_new0(OwPoint, graph->nodes + 1);
-    g_autoptr(GArray) pairs = pairs_of(graph);
-    OwRandom random = ow_random_stream(OW_DEFAULT_SEED, 0);
-    lower_stress(pairs, graph->nodes, &random, points);
-    centre_lengthwise(points, graph->nodes);
-    return points;
-}
-
 /* Evenly spread points, from the origin outwards. */
 static OwPoint on_spiral(unsigned spot, double gap)
 {
@@ -165,11 +157,13 @@ void ow_graph_lay_out(const OwGraph *graph, double gap, OwPoint *points)
 {
     g_autofree uint32_t *components = ow_graph_components(graph, NULL);
     g_autofree uint32_t *nodes = g_new0(uint32_t, graph->nodes + 1);
+    g_autofree OwPoint *own = g_new0(OwPoint, graph->nodes + 1);
     g_autoptr(GArray) taken = g_array_new(false, false, sizeof(OwPoint));
     unsigned spot = 0;
     for (uint32_t component = 0; taken->len < graph->nodes; component++) {
         g_auto(OwGraph) part = ow_graph_part(graph, components, component, nodes);
-        g_autofree OwPoint *own = lay_out_connected(&part);
+        lower_stress(&part, own);
+        centre_lengthwise(own, part.nodes);
         while (!is_clear(taken, own, part.nodes, on_spiral(spot, gap), gap))
             spot++;
         OwPoint shift = on_spiral(spot, gap);

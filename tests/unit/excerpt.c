@@ -87,7 +87,7 @@ static void paths_match_a_search_of_the_whole_network(G_GNUC_UNUSED void **unuse
             best_walks(network, start, steps, strength);
             assert_best(inward->pdata[start], start, 7, steps[7], strength[7]);
             g_autoptr(GPtrArray) outward = ow_paths_from(state->scene, merged, &(OwSeed){OW_GENE, start, 1},
-                                                         1, all, network->rows, G_MAXUINT, NULL);
+                                                         1, all, network->rows, G_MAXUINT);
             for (uint32_t goal = 0; goal < network->rows; goal++)
                 assert_best(outward->pdata[goal], start, goal, steps[goal], strength[goal]);
         }
@@ -135,7 +135,7 @@ static OwExcerpt *excerpt_of(OwWorkspace *workspace, OwExcerptRequest request, c
     g_auto(OwQuery) query = {0};
     assert_true(ow_state_query(state, &query, NULL));
     g_autoptr(OwRanking) ranking = ow_state_ranking(state, NULL, NULL);
-    OwExcerpt *excerpt = ow_excerpt_new(state->scene, &query, ranking, &request, NULL);
+    OwExcerpt *excerpt = ow_excerpt_new(state->scene, &query, ranking, &request);
     ow_excerpt_arrange(excerpt, previous);
     return excerpt;
 }

@@ -27,17 +27,6 @@ static void groups_are_numbered_by_size(G_GNUC_UNUSED void **state)
     assert_memory_equal(components, expected_components, sizeof expected_components);
 }
 
-static void igraph_errors_are_returned(G_GNUC_UNUSED void **state)
-{
-    g_auto(OwGraph) graph = ow_graph_empty(2, true);
-    ow_graph_add_edge(&graph, 0, 1, -1);
-    g_autoptr(GError) error = NULL;
-    assert_null(ow_graph_cheapest_paths(&graph, 0, (uint32_t[]){1}, 1, &error));
-    assert_contains(error->message, "negative");
-    g_autofree uint32_t *components = ow_graph_components(&graph, NULL);
-    assert_int_equal(components[1], 0);
-}
-
 /* A ring can be cut anywhere, so only a fixed seed gives one answer. Which one depends on igraph's version.
  */
 static void a_ring_is_always_cut_into_the_same_arcs(G_GNUC_UNUSED void **state)
@@ -122,7 +111,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(groups_are_numbered_by_size),
-        cmocka_unit_test(igraph_errors_are_returned),
         cmocka_unit_test(a_ring_is_always_cut_into_the_same_arcs),
         cmocka_unit_test(graphs_without_edges_have_groups),
         cmocka_unit_test(graphml_gives_names_weights_and_directions),

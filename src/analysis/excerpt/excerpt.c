@@ -75,19 +75,6 @@ static float chance_between(const OwExcerptChoice *choice, uint32_t from_place, 
     return ow_merged_graph_chance(choice->merged, from, to, ow_sparse_weight(choice->merged->out, entry));
 }
 
-static OwSparse *steps_of_paths(const OwExcerptChoice *choice)
-{
-    size_t count = choice->steps.edges->len;
-    g_autofree uint32_t *from = g_new0(uint32_t, count + 1);
-    g_autofree uint32_t *to = g_new0(uint32_t, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        from[i] = g_array_index(choice->steps.edges, OwGraphEdge, i).from;
-        to[i] = g_array_index(choice->steps.edges, OwGraphEdge, i).to;
-    }
-    OwPairs pairs = {.count = count, .row = from, .column = to, .mirrored = true};
-    return ow_sparse_from_pairs(choice->members->len, choice->members->len, &pairs);
-}
-
 /* Each pair once, weighted by the geometric mean of its chances, which is low between hubs. */
 static OwGraph distinct_edges(const OwExcerptChoice *choice)
 {
@@ -157,26 +144,15 @@ static bool *find_frame(const OwExcerpt *excerpt, const OwGraph *graph, const ui
     return in_frame;
 }
 
-static unsigned network_index(OwExcerpt *excerpt, const char *name)
-{
-    unsigned index = 0;
-    if (g_ptr_array_find(excerpt->networks, name, &index))
-        return index;
-    while (index < excerpt->networks->len && strcmp(excerpt->networks->pdata[index], name) < 0)
-        index++;
-    g_ptr_array_insert(excerpt->networks, (int)index, (char *)name);
-    for (uint32_t i = 0; i < excerpt->edge_count; i++)
-        excerpt->edges[i].network += excerpt->edges[i].network >= index;
-    return index;
-}
-
 static void add_edge(OwExcerpt *excerpt, const OwExcerptChoice *choice, const OwGraphEdge *edge)
 {
     g_autoptr(GArray) sources = ow_edge_sources(
         choice->scene, ow_merged_graph_node(choice->merged, ow_excerpt_member(choice, edge->from)),
         ow_merged_graph_node(choice->merged, ow_excerpt_member(choice, edge->to)));
     const OwEdgeSource *heaviest = &g_array_index(sources, OwEdgeSource, 0);
-    unsigned network = network_index(excerpt, heaviest->name);
+    unsigned network = excerpt->networks->len;
+    if (!g_ptr_array_find(excerpt->networks, heaviest->name, &network))
+        g_ptr_array_add(excerpt->networks, (char *)heaviest->name);
     excerpt->edges[excerpt->edge_count++] =
         (OwExcerptEdge){.from = edge->from,
                         .to = edge->to,
@@ -193,7 +169,7 @@ static void describe_edges(OwExcerpt *excerpt, const OwExcerptChoice *choice, co
     g_auto(OwGraph) graph = distinct_edges(choice);
     const OwGraphEdge *edges = ow_graph_edges(&graph);
     uint32_t count = graph.edges->len;
-    g_autoptr(OwSparse) steps = steps_of_paths(choice);
+    g_autoptr(OwSparse) steps = ow_entries_matrix(&choice->steps, graph.nodes, graph.nodes);
     g_autofree Claim *claims = g_new0(Claim, count + 1);
     g_autofree double *merits = g_new0(double, count + 1);
     for (uint32_t i = 0; i < count; i++) {
@@ -212,48 +188,37 @@ static void describe_edges(OwExcerpt *excerpt, const OwExcerptChoice *choice, co
             add_edge(excerpt, choice, &edges[order[i]]);
 }
 
-static OwExcerpt *excerpt_of_choice(const OwExcerptChoice *choice, OwExcerptKind kind,
-                                    const OwMergedNode *selection, const uint32_t *groups)
+static OwExcerpt *excerpt_of_choice(const OwExcerptChoice *choice, OwExcerptKind kind, const uint32_t *groups)
 {
     OwExcerpt *excerpt = g_atomic_rc_box_new0(OwExcerpt);
     excerpt->data = ow_dataset_ref(choice->scene->data);
     excerpt->kind = kind;
     excerpt->networks = g_ptr_array_new();
-    uint32_t selected = selection ? ow_merged_graph_number(choice->merged, *selection) : OW_NONE;
-    excerpt->selected = selected == OW_NONE ? OW_NONE : choice->place[selected];
+    excerpt->selected = choice->selected;
     describe_nodes(excerpt, choice);
     describe_edges(excerpt, choice, groups);
     return excerpt;
 }
 
 OwExcerpt *ow_excerpt_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
-                          const OwExcerptRequest *request, GError **error)
+                          const OwExcerptRequest *request)
 {
-    if (request->top > OW_EXCERPT_MOST || request->seeds > OW_EXCERPT_MOST)
-        return ow_fail_null(error, "a subnetwork holds at most %d candidates and as many seeds",
-                            OW_EXCERPT_MOST);
-    g_auto(OwExcerptChoice) choice = ow_excerpt_choice_new(scene, query, ranking, request->layer);
-    if (!ow_excerpt_choose_for_ranking(&choice, request, error))
-        return NULL;
-    return excerpt_of_choice(&choice, OW_EXCERPT_OF_RANKING, request->selection, NULL);
+    g_auto(OwExcerptChoice) choice = ow_choice_for_ranking(scene, query, ranking, request);
+    return excerpt_of_choice(&choice, OW_EXCERPT_OF_RANKING, NULL);
 }
 
 OwExcerpt *ow_excerpt_around(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
                              OwMergedNode centre, size_t most)
 {
-    g_auto(OwExcerptChoice) choice = ow_excerpt_choice_new(scene, query, ranking, centre.layer);
-    ow_excerpt_choose_neighbors(&choice, centre, MIN(most, OW_EXCERPT_MOST));
-    return excerpt_of_choice(&choice, OW_EXCERPT_AROUND_NODE, &centre, NULL);
+    g_auto(OwExcerptChoice) choice = ow_choice_around(scene, query, ranking, centre, most);
+    return excerpt_of_choice(&choice, OW_EXCERPT_AROUND_NODE, NULL);
 }
 
 OwExcerpt *ow_excerpt_of_genes(const OwScene *scene, const uint32_t *genes, const uint32_t *groups,
                                size_t count)
 {
-    g_auto(OwExcerptChoice) choice = ow_excerpt_choice_new(scene, NULL, NULL, OW_GENE);
-    for (size_t i = 0; i < count; i++)
-        ow_excerpt_admit(&choice, ow_merged_graph_number(choice.merged, (OwMergedNode){OW_GENE, genes[i]}));
-    choice.settled = choice.members->len;
-    return excerpt_of_choice(&choice, OW_EXCERPT_OF_GENES, NULL, groups);
+    g_auto(OwExcerptChoice) choice = ow_choice_of_genes(scene, genes, count);
+    return excerpt_of_choice(&choice, OW_EXCERPT_OF_GENES, groups);
 }
 
 uint32_t ow_excerpt_find(const OwExcerpt *excerpt, unsigned layer, uint32_t node)
@@ -267,11 +232,8 @@ uint32_t ow_excerpt_find(const OwExcerpt *excerpt, unsigned layer, uint32_t node
 OwGraph ow_excerpt_graph(const OwExcerpt *excerpt, uint32_t edge_count)
 {
     OwGraph graph = ow_graph_empty(excerpt->node_count, false);
-    for (uint32_t i = 0; i < edge_count; i++) {
-        const OwExcerptEdge *edge = &excerpt->edges[i];
+    for (const OwExcerptEdge *edge = excerpt->edges; edge < excerpt->edges + edge_count; edge++)
         ow_graph_add_edge(&graph, edge->from, edge->to, edge->weight);
-        graph.directed |= edge->directed;
-    }
     return graph;
 }
 

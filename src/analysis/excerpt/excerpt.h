@@ -40,16 +40,17 @@ typedef struct {
      * `frame_count` explain the nodes and hold them together; the layout adds others that cross nothing. */
     uint32_t edge_count, drawn_count, frame_count;
     OwExcerptEdge *edges;
-    GPtrArray *networks; /* names, sorted */
+    GPtrArray *networks; /* names */
     uint32_t selected;   /* an index into `nodes`, or OW_NONE */
     uint32_t seeds_shown, seeds_left_out;
 } OwExcerpt;
 
+/* More candidates, seeds or neighbours than this take too long to lay out. */
 enum { OW_EXCERPT_MOST = 1000 };
 
 typedef struct {
     unsigned layer; /* of the candidates */
-    size_t top;     /* candidates; at most OW_EXCERPT_MOST */
+    size_t top;     /* candidates */
     size_t seeds;   /* how many to show at most; a seed that a candidate depends on is shown even past that */
     bool all_seeds; /* light seeds that feed no candidate fill that room too, and a cancer's RNAs */
     /* Optional: shown with its path from the seeds, which changes nothing else. */
@@ -57,13 +58,12 @@ typedef struct {
 } OwExcerptRequest;
 
 OwExcerpt *ow_excerpt_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
-                          const OwExcerptRequest *request, GError **error);
+                          const OwExcerptRequest *request);
 /* The centre, which is first and selected, and up to `most` of its neighbours in its own layer: seeds, then
  * those with the best scores or, without a ranking, the closest. `query` and `ranking` may both be NULL. */
 OwExcerpt *ow_excerpt_around(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
                              OwMergedNode centre, size_t most);
-/* Distinct genes, in their order. `groups` (optional) has a number for each; no edge between groups is drawn.
- */
+/* Distinct genes, in their order. `groups` (optional) numbers them, and no edge between groups is drawn. */
 OwExcerpt *ow_excerpt_of_genes(const OwScene *scene, const uint32_t *genes, const uint32_t *groups,
                                size_t count);
 OwExcerpt *ow_excerpt_ref(const OwExcerpt *excerpt);

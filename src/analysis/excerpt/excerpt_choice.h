@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/excerpt/excerpt.h"
+#include "base/entries.h"
 
 typedef struct {
     const OwScene *scene;
@@ -11,19 +12,21 @@ typedef struct {
     float *seed_weight;  /* per node: its share of the heaviest seed's weight; 0 if it is no seed */
     uint32_t *place;     /* per node: its index in `members`, or OW_NONE */
     GArray *members;     /* the candidates by rank, then the others */
-    OwGraph steps;       /* between members: the edges that brought them in */
+    OwEntries steps;     /* between members: the edges that brought them in */
     uint32_t candidates; /* the first members */
     uint32_t settled;    /* members past this are there only for the selection's sake */
+    uint32_t selected;   /* an index into `members`, or OW_NONE */
 } OwExcerptChoice;
 
-/* With no member yet. `query` and `ranking` are optional; `layer` is that of the nodes of interest. */
-OwExcerptChoice ow_excerpt_choice_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
-                                      unsigned layer);
+/* For the constructors in excerpt.h, which describe them. */
+OwExcerptChoice ow_choice_for_ranking(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
+                                      const OwExcerptRequest *request);
+OwExcerptChoice ow_choice_around(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
+                                 OwMergedNode centre, size_t most);
+OwExcerptChoice ow_choice_of_genes(const OwScene *scene, const uint32_t *genes, size_t count);
 void ow_excerpt_choice_clear(OwExcerptChoice *choice);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwExcerptChoice, ow_excerpt_choice_clear)
 
-/* Returns the node's index in `members`. */
-uint32_t ow_excerpt_admit(OwExcerptChoice *choice, uint32_t number);
 /* A directed graph of every edge between members, weighted by its chance in the merged graph. */
 OwGraph ow_excerpt_choice_edges(const OwExcerptChoice *choice);
 
@@ -31,7 +34,3 @@ static inline uint32_t ow_excerpt_member(const OwExcerptChoice *choice, uint32_t
 {
     return g_array_index(choice->members, uint32_t, place);
 }
-
-/* The ways to choose members, a file each. */
-bool ow_excerpt_choose_for_ranking(OwExcerptChoice *choice, const OwExcerptRequest *request, GError **error);
-void ow_excerpt_choose_neighbors(OwExcerptChoice *choice, OwMergedNode centre, size_t most);

@@ -117,14 +117,14 @@ static void part_crowds(const OwExcerpt *excerpt, OwPoint *points)
 }
 
 static uint32_t pin_old_nodes(const OwExcerpt *excerpt, const OwExcerpt *previous, OwPoint *points,
-                              bool *pinned)
+                              bool *placed)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < excerpt->node_count; i++) {
         uint32_t old = ow_excerpt_find(previous, excerpt->nodes[i].layer, excerpt->nodes[i].node);
         if (old == OW_NONE)
             continue;
-        pinned[i] = true;
+        placed[i] = true;
         points[i] = (OwPoint){previous->nodes[old].x, previous->nodes[old].y};
         count++;
     }
@@ -183,9 +183,8 @@ static uint32_t next_to_place(const OwExcerpt *excerpt, const bool *placed)
     return OW_NONE;
 }
 
-static void place_new_nodes(const OwExcerpt *excerpt, const bool *pinned, OwPoint *points)
+static void place_new_nodes(const OwExcerpt *excerpt, bool *placed, OwPoint *points)
 {
-    g_autofree bool *placed = g_memdup2(pinned, excerpt->node_count * sizeof *pinned);
     for (uint32_t node = 0; (node = next_to_place(excerpt, placed)) != OW_NONE; placed[node] = true) {
         OwPoint best = {0};
         double least = INFINITY;
@@ -203,9 +202,8 @@ static void place_new_nodes(const OwExcerpt *excerpt, const bool *pinned, OwPoin
 }
 
 /* Short edges that meet no obstacle add to what a picture tells, and take nothing from its clarity. */
-static void add_clear_edges(OwExcerpt *excerpt, const OwPoint *points)
+static void add_clear_edges(OwExcerpt *excerpt, const OwPoint *points, const bool *placed)
 {
-    g_autofree bool *placed = memset(g_new(bool, excerpt->node_count), true, excerpt->node_count);
     double longest = 6 * room_for(excerpt->node_count);
     uint32_t most = excerpt->frame_count + (uint32_t)((DRAWN_EDGES_PER_NODE - 1) * excerpt->node_count);
     for (uint32_t i = excerpt->drawn_count; i < excerpt->edge_count && excerpt->drawn_count < most; i++) {
@@ -228,19 +226,20 @@ void ow_excerpt_arrange(OwExcerpt *excerpt, const OwExcerpt *previous)
         return;
     excerpt->drawn_count = excerpt->frame_count;
     g_autofree OwPoint *points = g_new0(OwPoint, count + 1);
-    g_autofree bool *pinned = g_new0(bool, count);
+    g_autofree bool *placed = g_new0(bool, count);
     bool comparable = previous && previous->data == excerpt->data;
-    uint32_t kept = comparable ? pin_old_nodes(excerpt, previous, points, pinned) : 0;
+    uint32_t kept = comparable ? pin_old_nodes(excerpt, previous, points, placed) : 0;
     bool only_selection = kept > 0 && excerpt->selected == kept;
     if (comparable && (only_selection || kept >= LEAST_SHARE_KEPT * MAX(count, previous->node_count))) {
-        place_new_nodes(excerpt, pinned, points);
+        place_new_nodes(excerpt, placed, points);
     } else {
         first_layout(excerpt, points);
         fit_to_square(points, count);
         part_crowds(excerpt, points);
+        memset(placed, true, count);
     }
     if (count <= MOST_NODES_TO_TIDY)
-        add_clear_edges(excerpt, points);
+        add_clear_edges(excerpt, points, placed);
     for (uint32_t i = 0; i < count; i++) {
         excerpt->nodes[i].x = points[i].x;
         excerpt->nodes[i].y = points[i].y;

@@ -14,7 +14,7 @@ typedef struct {
     const OwSparse *away, *home; /* edges that lead from the roots, and to them */
     uint32_t *level;             /* per node of the merged graph: 1 for a root, and 0 until it is reached */
     float *weight;               /* per root */
-    GArray *reached;             /* node of the merged graphs, by level */
+    GArray *reached;             /* nodes of the merged graph, by level */
     uint32_t *place;             /* per node of the merged graph: its place in the corridor, or ORIGIN */
     GArray *members;             /* per place: the node of the merged graph */
     OwGraph corridor;
@@ -183,11 +183,9 @@ static OwPath *path_along(const Search *search, const GArray *edges)
     return path;
 }
 
-/* Takes over `found`, which is NULL after an error. */
+/* Takes over `found`. */
 static GPtrArray *paths_along(const Search *search, GPtrArray *found)
 {
-    if (!found)
-        return NULL;
     GPtrArray *paths = g_ptr_array_new_with_free_func(free_path);
     for (unsigned i = 0; i < found->len; i++)
         g_ptr_array_add(paths, path_along(search, found->pdata[i]));
@@ -196,23 +194,23 @@ static GPtrArray *paths_along(const Search *search, GPtrArray *found)
 }
 
 static GPtrArray *path_per_target(Search *search, const OwMergedNode *targets, size_t count,
-                                  unsigned most_steps, GError **error)
+                                  unsigned most_steps)
 {
     g_autofree uint32_t *places = cut_corridor(search, targets, count, most_steps);
-    return paths_along(search, ow_graph_cheapest_paths(&search->corridor, ORIGIN, places, count, error));
+    return paths_along(search, ow_graph_cheapest_paths(&search->corridor, ORIGIN, places, count));
 }
 
 GPtrArray *ow_paths_to(const OwScene *scene, const OwMergedGraph *merged, const OwMergedNode *starts,
-                       size_t count, OwMergedNode goal, GError **error)
+                       size_t count, OwMergedNode goal, GError **error G_GNUC_UNUSED)
 {
     g_auto(Search) search = search_new(scene, merged, true);
     add_root(&search, goal, 1);
-    return path_per_target(&search, starts, count, G_MAXUINT, error);
+    return path_per_target(&search, starts, count, G_MAXUINT);
 }
 
 GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *merged, const OwSeed *starts,
                          size_t start_count, const OwMergedNode *goals, size_t goal_count,
-                         unsigned most_steps, GError **error)
+                         unsigned most_steps)
 {
     g_auto(Search) search = search_new(scene, merged, false);
     float heaviest = FLT_MIN;
@@ -220,18 +218,18 @@ GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *merged, cons
         heaviest = MAX(heaviest, starts[i].weight);
     for (size_t i = 0; i < start_count; i++)
         add_root(&search, (OwMergedNode){starts[i].layer, starts[i].node}, starts[i].weight / heaviest);
-    return path_per_target(&search, goals, goal_count, most_steps, error);
+    return path_per_target(&search, goals, goal_count, most_steps);
 }
 
 GPtrArray *ow_paths_between(const OwScene *scene, const OwMergedGraph *merged, OwMergedNode start,
-                            OwMergedNode goal, size_t most, GError **error)
+                            OwMergedNode goal, unsigned most)
 {
     g_auto(Search) search = search_new(scene, merged, false);
     add_root(&search, start, 1);
     g_autofree uint32_t *place = cut_corridor(&search, &goal, 1, G_MAXUINT);
     if (*place == ORIGIN)
         return g_ptr_array_new();
-    return paths_along(&search, ow_graph_ranked_paths(&search.corridor, ORIGIN, *place, most, error));
+    return paths_along(&search, ow_graph_ranked_paths(&search.corridor, ORIGIN, *place, most));
 }
 
 char *ow_path_text(const OwDataset *data, const OwPath *path)

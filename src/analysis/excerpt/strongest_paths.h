@@ -20,10 +20,10 @@ GPtrArray *ow_paths_to(const OwScene *scene, const OwMergedGraph *merged, const 
  * within `most_steps`. */
 GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *merged, const OwSeed *starts,
                          size_t start_count, const OwMergedNode *goals, size_t goal_count,
-                         unsigned most_steps, GError **error);
+                         unsigned most_steps);
 /* Up to `most` paths, the strongest first. */
 GPtrArray *ow_paths_between(const OwScene *scene, const OwMergedGraph *merged, OwMergedNode start,
-                            OwMergedNode goal, size_t most, GError **error);
+                            OwMergedNode goal, unsigned most);
 
 /* Such as "BARD1 -[ppi]- BRCA1 -[pathway+ppi]- TP53". */
 char *ow_path_text(const OwDataset *data, const OwPath *path);

@@ -7,7 +7,7 @@ enum { SPARE_SEEDS = 5 };
 
 static OwExcerpt *with_signs(OwExcerpt *excerpt, const OwState *state)
 {
-    g_autofree int8_t *signs = excerpt ? ow_state_seed_signs(state, OW_GENE) : NULL;
+    g_autofree int8_t *signs = ow_state_seed_signs(state, OW_GENE);
     for (uint32_t i = 0; signs && i < excerpt->node_count; i++)
         if (excerpt->nodes[i].layer == OW_GENE)
             excerpt->nodes[i].sign = signs[excerpt->nodes[i].node];
@@ -20,7 +20,7 @@ OwExcerpt *ow_state_excerpt(const OwState *state, const OwExcerptRequest *reques
     g_autoptr(OwRanking) ranking = ow_state_ranking(state, job, error);
     if (!ranking || !ow_state_query(state, &query, error))
         return NULL;
-    return with_signs(ow_excerpt_new(state->scene, &query, ranking, request, error), state);
+    return with_signs(ow_excerpt_new(state->scene, &query, ranking, request), state);
 }
 
 OwExcerpt *ow_state_neighborhood(const OwState *state, OwMergedNode centre, size_t most, OwJob *job,

@@ -112,84 +112,68 @@ static bool find_node(const OwDataset *data, const bool *layers, const char *nam
     return found->node != OW_NONE;
 }
 
-typedef struct {
-    const OwScene *scene;
-    const OwMergedGraph *merged;
-    const OwRanking *ranking; /* optional */
-    OwMergedNode centre;
-} Neighborhood;
-
-static bool is_scored(const Neighborhood *around, OwMergedNode node)
+static void add_neighbor(OwTable *table, const OwScene *scene, const OwMergedGraph *merged,
+                         const OwRanking *ranking, OwMergedNode centre, uint32_t number)
 {
-    return around->ranking && around->ranking->values[node.layer];
-}
-
-static void add_neighbor(OwTable *table, const Neighborhood *around, uint32_t number)
-{
-    const OwDataset *data = around->scene->data;
-    uint32_t centre = ow_merged_graph_number(around->merged, around->centre);
-    OwMergedNode node = ow_merged_graph_node(around->merged, number);
-    bool out = ow_sparse_find(around->merged->out, centre, number) != OW_NONE;
-    bool in = ow_sparse_find(around->merged->in, centre, number) != OW_NONE;
-    g_autoptr(GArray) sources =
-        ow_edge_sources(around->scene, out ? around->centre : node, out ? node : around->centre);
+    OwMergedNode node = ow_merged_graph_node(merged, number);
+    bool out = ow_sparse_find(merged->out, ow_merged_graph_number(merged, centre), number) != OW_NONE;
+    bool in = ow_sparse_find(merged->in, ow_merged_graph_number(merged, centre), number) != OW_NONE;
+    g_autoptr(GArray) sources = ow_edge_sources(scene, out ? centre : node, out ? node : centre);
     g_autofree char *networks = ow_edge_sources_text(sources);
-    bool scored = is_scored(around, node);
-    ow_table_add_text(table, ow_node_label(data, node.layer, node.node));
-    ow_table_mention_node(table, node.layer, ow_node_name(data, node.layer, node.node));
-    ow_table_add_text(table, ow_layer(data, node.layer)->name);
+    bool scored = ranking && ranking->values[node.layer];
+    const char *one_way = out ? "out" : "in";
+    const char *known = scored && ranking->known[node.layer][node.node] ? "yes" : "no";
+    ow_table_add_text(table, ow_node_label(scene->data, node.layer, node.node));
+    ow_table_mention_node(table, node.layer, ow_node_name(scene->data, node.layer, node.node));
+    ow_table_add_text(table, ow_layer(scene->data, node.layer)->name);
     ow_table_add_number(table, g_array_index(sources, OwEdgeSource, 0).weight);
     ow_table_add_text(table, networks);
-    ow_table_add_text(table, in && out ? "both" : out ? "out" : "in");
-    ow_table_add_number(table, ow_sparse_degree(around->merged->out, number));
-    ow_table_add_number(table, scored ? ow_ranking_score(around->ranking, node.layer, node.node) : NAN);
-    ow_table_add_text(table, scored ? (around->ranking->known[node.layer][node.node] ? "yes" : "no") : NULL);
+    ow_table_add_text(table, in && out ? "both" : one_way);
+    ow_table_add_number(table, ow_sparse_degree(merged->out, number));
+    ow_table_add_number(table, scored ? ow_ranking_score(ranking, node.layer, node.node) : NAN);
+    ow_table_add_text(table, scored ? known : NULL);
 }
 
-/* Layer by layer, and within each by score, or by weight while there is no ranking. */
-static OwTable *neighbor_table(const Neighborhood *around, size_t top)
+/* The best `top` of one layer: by score, or by weight where `scores` is NULL. Returns how many. */
+static size_t best_neighbors(const OwMergedGraph *merged, uint32_t centre, unsigned layer,
+                             const float *scores, size_t top, uint32_t *numbers)
 {
-    const OwMergedGraph *merged = around->merged;
-    uint32_t centre = ow_merged_graph_number(merged, around->centre);
     g_autofree float *merits = g_new0(float, merged->out->rows);
-    g_autofree uint32_t *numbers = g_new0(uint32_t, merged->out->rows);
-    OwTable *table =
-        OW_TABLE({"neighbor", OW_TEXT}, {"kind", OW_TEXT}, {"weight", OW_SCORE}, {"network", OW_TEXT},
-                 {"direction", OW_TEXT}, {"degree", OW_INTEGER}, {"score", OW_SCORE}, {"known", OW_TEXT});
-    for (unsigned layer = 0; layer < merged->layer_count; layer++) {
-        size_t count = 0;
-        for (uint32_t number = merged->first[layer]; number < merged->first[layer + 1]; number++) {
-            uint32_t entry = ow_sparse_find(merged->out, centre, number);
-            if (entry == OW_NONE && ow_sparse_find(merged->in, centre, number) == OW_NONE)
-                continue;
-            OwMergedNode node = ow_merged_graph_node(merged, number);
-            float weight = entry == OW_NONE ? 0 : ow_sparse_weight(merged->out, entry);
-            merits[number] = is_scored(around, node) ? around->ranking->values[layer][node.node] : weight;
-            numbers[count++] = number;
-        }
-        count = ow_order_best(merits, numbers, count, top);
-        for (size_t i = 0; i < count; i++)
-            add_neighbor(table, around, numbers[i]);
+    size_t count = 0;
+    for (uint32_t number = merged->first[layer]; number < merged->first[layer + 1]; number++) {
+        uint32_t entry = ow_sparse_find(merged->out, centre, number);
+        if (entry == OW_NONE && ow_sparse_find(merged->in, centre, number) == OW_NONE)
+            continue;
+        float weight = entry == OW_NONE ? 0 : ow_sparse_weight(merged->out, entry);
+        merits[number] = scores ? scores[number - merged->first[layer]] : weight;
+        numbers[count++] = number;
     }
-    return table;
+    return ow_order_best(merits, numbers, count, top);
 }
 
 static bool run_neighbors(OwCall *call, GError **error)
 {
     const OwScene *scene = call->state->scene;
     g_autofree bool *layers = network_layers(scene->data);
-    Neighborhood around = {.scene = scene};
+    OwMergedNode centre = {0};
     size_t top = SIZE_MAX;
-    if (!ow_call_top(call, &top, error) ||
-        !find_node(scene->data, layers, call->args[0], &around.centre, error))
+    if (!ow_call_top(call, &top, error) || !find_node(scene->data, layers, call->args[0], &centre, error))
         return false;
     g_autoptr(OwRanking) ranking = ow_state_ranking(call->state, call->job, NULL);
     if (!ow_job_check(call->job, error))
         return false;
     g_autoptr(OwMergedGraph) merged = ow_merged_graph_new(scene, layers);
-    around.merged = merged;
-    around.ranking = ranking;
-    call->table = neighbor_table(&around, top);
+    g_autofree uint32_t *numbers = g_new0(uint32_t, merged->out->rows);
+    call->table =
+        OW_TABLE({"neighbor", OW_TEXT}, {"kind", OW_TEXT}, {"weight", OW_SCORE}, {"network", OW_TEXT},
+                 {"direction", OW_TEXT}, {"degree", OW_INTEGER}, {"score", OW_SCORE}, {"known", OW_TEXT});
+    for (unsigned layer = 0; layer < merged->layer_count; layer++) {
+        const float *scores = ranking ? ranking->values[layer] : NULL;
+        size_t count =
+            best_neighbors(merged, ow_merged_graph_number(merged, centre), layer, scores, top, numbers);
+        for (size_t i = 0; i < count; i++)
+            add_neighbor(call->table, scene, merged, ranking, centre, numbers[i]);
+    }
     if (ow_table_rows(call->table) == 0)
         ow_job_note(call->job, "%s has no edge in the networks in use", call->args[0]);
     return true;
@@ -229,9 +213,7 @@ static bool run_path(OwCall *call, GError **error)
     for (unsigned layer = OW_GENE + 1; via == OWN && layer < scene->data->layers->len; layer++)
         layers[layer] = layer == start.layer || layer == goal.layer;
     g_autoptr(OwMergedGraph) merged = ow_merged_graph_new(scene, layers);
-    g_autoptr(GPtrArray) paths = ow_paths_between(scene, merged, start, goal, top, error);
-    if (!paths)
-        return false;
+    g_autoptr(GPtrArray) paths = ow_paths_between(scene, merged, start, goal, top);
     if (paths->len == 0)
         ow_job_note(call->job, "no path leads from %s to %s in the networks in use%s", call->args[0],
                     call->args[1], via == OWN ? "; via=all tries the other layers too" : "");

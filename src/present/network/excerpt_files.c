@@ -98,7 +98,7 @@ OwTable *ow_excerpt_edge_table(const OwExcerpt *excerpt)
 
 /* These formats are directed or not as a whole, so in a directed one a two-way edge stands twice. */
 typedef struct {
-    OwGraph graph;
+    OwGraph *graph;
     OwTable *nodes, *edges;
 } Export;
 
@@ -106,38 +106,15 @@ enum { NAME_COLUMN = 0, NETWORK_COLUMN = 1 };
 
 static void add_edge(Export *export, const OwExcerptEdge *edge, uint32_t from, uint32_t to)
 {
-    ow_graph_add_edge(&export->graph, from, to, edge->weight);
+    ow_graph_add_edge(export->graph, from, to, edge->weight);
     ow_table_add_number(export->edges, shortened(edge->weight));
     ow_table_add_text(export->edges, edge->sources);
 }
 
-static Export export_new(const OwExcerpt *excerpt, const OwTable *nodes)
-{
-    Export export = {ow_graph_empty(excerpt->node_count, false), placed_node_table(excerpt, nodes),
-                     OW_TABLE({"weight", OW_SCORE}, {"network", OW_TEXT})};
-    for (uint32_t i = 0; i < excerpt->edge_count; i++)
-        export.graph.directed |= excerpt->edges[i].directed;
-    for (uint32_t i = 0; i < excerpt->edge_count; i++) {
-        const OwExcerptEdge *edge = &excerpt->edges[i];
-        add_edge(&export, edge, edge->from, edge->to);
-        if (export.graph.directed && !edge->directed)
-            add_edge(&export, edge, edge->to, edge->from);
-    }
-    return export;
-}
-
-static void export_clear(Export *export)
-{
-    ow_graph_clear(&export->graph);
-    ow_table_unref(export->nodes);
-    ow_table_unref(export->edges);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Export, export_clear)
-
 static bool write_graphml(FILE *stream, void *context, GError **error)
 {
     const Export *export = context;
-    return ow_graphml_write(stream, &export->graph, export->nodes, export->edges, error);
+    return ow_graphml_write(stream, export->graph, export->nodes, export->edges, error);
 }
 
 static void put_cell(FILE *stream, const OwTable *table, size_t row, size_t column, char after)
@@ -149,15 +126,15 @@ static void put_cell(FILE *stream, const OwTable *table, size_t row, size_t colu
 static bool write_sif(FILE *stream, void *context, GError **error G_GNUC_UNUSED)
 {
     const Export *export = context;
-    g_autofree bool *linked = g_new0(bool, export->graph.nodes + 1);
-    for (unsigned i = 0; i < export->graph.edges->len; i++) {
-        const OwGraphEdge *edge = &g_array_index(export->graph.edges, OwGraphEdge, i);
+    g_autofree bool *linked = g_new0(bool, export->graph->nodes + 1);
+    for (unsigned i = 0; i < export->graph->edges->len; i++) {
+        const OwGraphEdge *edge = &ow_graph_edges(export->graph)[i];
         put_cell(stream, export->nodes, edge->from, NAME_COLUMN, '\t');
         put_cell(stream, export->edges, i, NETWORK_COLUMN, '\t');
         put_cell(stream, export->nodes, edge->to, NAME_COLUMN, '\n');
         linked[edge->from] = linked[edge->to] = true;
     }
-    for (uint32_t node = 0; node < export->graph.nodes; node++)
+    for (uint32_t node = 0; node < export->graph->nodes; node++)
         if (!linked[node])
             put_cell(stream, export->nodes, node, NAME_COLUMN, '\n');
     return true;
@@ -186,7 +163,7 @@ static json_t *row_object(const OwTable *table, size_t row)
 static json_t *cytoscape_nodes(const Export *export)
 {
     json_t *nodes = json_array();
-    for (uint32_t node = 0; node < export->graph.nodes; node++) {
+    for (uint32_t node = 0; node < export->graph->nodes; node++) {
         json_t *data = row_object(export->nodes, node);
         json_t *position =
             json_pack("{sOsO}", "x", json_object_get(data, "x"), "y", json_object_get(data, "y"));
@@ -202,8 +179,8 @@ static json_t *cytoscape_nodes(const Export *export)
 static json_t *cytoscape_edges(const Export *export)
 {
     json_t *edges = json_array();
-    for (unsigned i = 0; i < export->graph.edges->len; i++) {
-        const OwGraphEdge *edge = &g_array_index(export->graph.edges, OwGraphEdge, i);
+    for (unsigned i = 0; i < export->graph->edges->len; i++) {
+        const OwGraphEdge *edge = &ow_graph_edges(export->graph)[i];
         json_t *data = row_object(export->edges, i);
         json_object_set_new(data, "id", json_sprintf("e%u", i));
         json_object_set_new(data, "source", json_sprintf("n%u", edge->from));
@@ -218,7 +195,7 @@ static bool write_cytoscape(FILE *stream, void *context, GError **error G_GNUC_U
 {
     const Export *export = context;
     json_t *root = json_pack("{s{ss}sbsbs{soso}}", "data", "name", "oncowalk subnetwork", "directed",
-                             export->graph.directed, "multigraph", false, "elements", "nodes",
+                             export->graph->directed, "multigraph", false, "elements", "nodes",
                              cytoscape_nodes(export), "edges", cytoscape_edges(export));
     json_dumpf(root, stream, JSON_INDENT(1) | JSON_REAL_PRECISION(7));
     (void)fputc('\n', stream);
@@ -255,6 +232,16 @@ bool ow_check_graph_or_table_name(const char *path, GError **error)
 
 bool ow_save_excerpt(const char *path, const OwExcerpt *excerpt, const OwTable *nodes, GError **error)
 {
-    g_auto(Export) export = export_new(excerpt, nodes);
+    g_auto(OwGraph) graph = ow_graph_empty(excerpt->node_count, false);
+    g_autoptr(OwTable) placed = placed_node_table(excerpt, nodes);
+    g_autoptr(OwTable) edges = OW_TABLE({"weight", OW_SCORE}, {"network", OW_TEXT});
+    Export export = {&graph, placed, edges};
+    for (uint32_t i = 0; i < excerpt->edge_count; i++)
+        graph.directed |= excerpt->edges[i].directed;
+    for (const OwExcerptEdge *edge = excerpt->edges; edge < excerpt->edges + excerpt->edge_count; edge++) {
+        add_edge(&export, edge, edge->from, edge->to);
+        if (graph.directed && !edge->directed)
+            add_edge(&export, edge, edge->to, edge->from);
+    }
     return ow_write_file(path, writer_for(path), &export, error);
 }
