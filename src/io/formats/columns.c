@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/criterion.h"
-#include "base/text.h"
 
 enum { MOST_HEADINGS_SHOWN = 12 };
 

@@ -1,6 +1,5 @@
 #include "io/formats/doubts.h"
 
-#include "base/text.h"
 #include "data/builtin/human_genes.h"
 #include "data/names/spelling.h"
 #include "io/formats/columns.h"
@@ -63,7 +62,7 @@ static void watch_column(OwReading *reading, size_t place, const char *heading, 
 static bool take_value(Watched *watched, OwCell cell)
 {
     for (unsigned i = 0; i < watched->count; i++)
-        if (ow_cell_equals(cell, watched->values[i]))
+        if (g_str_equal(cell.text, watched->values[i]))
             return true;
     if (watched->count == FEW_VALUES || cell.length >= LONGEST_VALUE)
         return false;

@@ -166,7 +166,7 @@ bool ow_reading_link(OwReading *reading, const OwRow *row, OwCell from, OwCell t
  * negative weight. */
 bool ow_reading_add_edge(OwReading *reading, const char *from, const char *to, double weight, GError **error);
 /* Fails if no such edge was kept. */
-bool ow_reading_check_edges(const OwReading *reading, GError **error);
+bool ow_reading_check_edges(OwReading *reading, GError **error);
 /* ow_reading_link in a file that links several pairs of layers. */
 bool ow_reading_link_layers(OwReading *reading, const OwRow *row, const char *from_layer, OwCell from,
                             const char *to_layer, OwCell to);

@@ -1,6 +1,5 @@
 #include "io/formats/load_files.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 #include "base/parallel.h"
@@ -19,17 +18,13 @@ typedef struct {
     unsigned given; /* the index of the path that led to it */
     GHashTable *only;
     OwRequest request;
+    OwJob *job;
     off_t size;
     GPtrArray *sources;
     GPtrArray *skipped; /* GError */
     bool has_profiles;  /* an archive has been searched for meta files */
     GError *error;
 } Task;
-
-typedef struct {
-    Task **queue;
-    OwJob *job;
-} Work;
 
 static void free_task(void *data)
 {
@@ -159,20 +154,19 @@ static bool read_source(OwStream *stream, void *context, GError **error)
     return source != NULL;
 }
 
-static void run_task(size_t index, unsigned worker G_GNUC_UNUSED, void *context)
+static void run_task(size_t index, unsigned worker G_GNUC_UNUSED, void *queue)
 {
-    const Work *work = context;
-    Task *task = work->queue[index];
+    Task *task = ((Task **)queue)[index];
     if (task->request.alone && (ow_path_ends_in(task->path, ".yml") || ow_path_ends_in(task->path, ".yaml")))
-        ow_read_multixrank(task->path, task->sources, work->job, &task->error);
+        ow_read_multixrank(task->path, task->sources, task->job, &task->error);
     else if (!task->error)
-        ow_unpack(task->path, read_source, task, task->skipped, work->job, &task->error);
+        ow_unpack(task->path, read_source, task, task->skipped, task->job, &task->error);
     if (task->error && task->error->domain == OW_START_OVER) {
         g_clear_error(&task->error);
         g_ptr_array_set_size(task->sources, 0);
         g_ptr_array_set_size(task->skipped, 0);
         task->request.may_start_over = false;
-        ow_unpack(task->path, read_source, task, task->skipped, work->job, &task->error);
+        ow_unpack(task->path, read_source, task, task->skipped, task->job, &task->error);
     }
     /* GDC has an empty MAF for a sample with no variant. */
     if (task->error && task->error->domain == OW_UNUSABLE &&
@@ -189,7 +183,7 @@ static int larger_first(const void *a, const void *b)
 }
 
 /* What the other files name may settle a file with no header. */
-static void retry_with_known_names(GPtrArray *tasks, const GPtrArray *loaded, OwJob *job)
+static void retry_with_known_names(GPtrArray *tasks, const GPtrArray *loaded)
 {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     if (loaded)
@@ -202,7 +196,7 @@ static void retry_with_known_names(GPtrArray *tasks, const GPtrArray *loaded, Ow
             continue;
         g_clear_error(&task->error);
         task->request.known = known;
-        run_task(0, 0, &(Work){&task, job});
+        run_task(0, 0, &task);
         task->request.known = NULL;
         if (task->error)
             return;
@@ -214,9 +208,9 @@ static bool run_tasks(GPtrArray *tasks, const GPtrArray *loaded, OwJob *job, GEr
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_ptr_array_extend(queue, tasks, NULL, NULL);
     g_ptr_array_sort(queue, larger_first);
-    if (!ow_parallel_for(queue->len, run_task, &(Work){(Task **)queue->pdata, job}, NULL, job, error))
+    if (!ow_parallel_for(queue->len, run_task, queue->pdata, NULL, job, error))
         return false;
-    retry_with_known_names(tasks, loaded, job);
+    retry_with_known_names(tasks, loaded);
     for (unsigned i = 0; i < tasks->len; i++) {
         Task *task = tasks->pdata[i];
         if (g_error_matches(task->error, OW_UNUSABLE, OW_UNKNOWN_LAYERS)) {
@@ -317,12 +311,10 @@ static bool add_path(GPtrArray *tasks, const char *path, Task model, GError **er
 GPtrArray *ow_load(const char *const *paths, OwLoadSettings settings, OwJob *job, GError **error)
 {
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(free_task);
-    for (unsigned i = 0; paths[i]; i++)
-        if (!add_path(tasks, paths[i],
-                      (Task){.given = i,
-                             .only = settings.only,
-                             .request = {.options = settings.options, .one_of_many = paths[1]}},
-                      error))
+    Task model = {.only = settings.only, .job = job};
+    model.request = (OwRequest){.options = settings.options, .one_of_many = paths[1]};
+    for (; paths[model.given]; model.given++)
+        if (!add_path(tasks, paths[model.given], model, error))
             return NULL;
     if (!run_tasks(tasks, settings.loaded, job, error))
         return NULL;

@@ -107,10 +107,12 @@ bool ow_reading_add_edge(OwReading *reading, const char *from, const char *to, d
     return true;
 }
 
-bool ow_reading_check_edges(const OwReading *reading, GError **error)
+bool ow_reading_check_edges(OwReading *reading, GError **error)
 {
-    return reading->relation->count > 0 ||
-           ow_refuse(reading, error, "%s",
+    /* If every row was dropped, the reason for that says more. */
+    if (reading->relation->count > 0 || (reading->rows > 0 && reading->rows == reading->rows_dropped))
+        return true;
+    return ow_refuse(reading, error, "%s",
                      reading->below_least ? "no edge reaches min=; lower it" : "the graph has no edges");
 }
 
@@ -144,7 +146,7 @@ static inline void describe_once(OwReading *reading, uint32_t sample, const char
                                  const OwAttribute **attribute)
 {
     const char *held = *attribute ? ow_attribute_value(*attribute, sample) : NULL;
-    if (cell.length == 0 || (held && ow_cell_equals(cell, held)))
+    if (cell.length == 0 || (held && g_str_equal(cell.text, held)))
         return;
     ow_reading_describe(reading, reading->samples, sample, key, cell);
     *attribute = ow_source_find_attribute(reading->source, ow_names_layer(reading->samples), key);

@@ -1,9 +1,5 @@
 #include "io/text/cells.h"
 
-#include <string.h>
-
-#include "base/text.h"
-
 enum { EXACT_DIGITS = 15, LONGEST_NUMBER = 400 };
 
 /* The bytes of padding at `at`: a blank, or the no-break space that web pages leave behind. */

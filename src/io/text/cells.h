@@ -34,15 +34,6 @@ static inline OwCell ow_cell_of(const char *text)
     return (OwCell){text, strlen(text)};
 }
 
-/* On a short cell that has just been cut, this is faster than strcmp. */
-static inline bool ow_cell_equals(OwCell cell, const char *text)
-{
-    size_t same = 0;
-    while (same < cell.length && cell.text[same] == text[same])
-        same++;
-    return same == cell.length && !text[same];
-}
-
 static inline OwCell ow_row_cell(const OwRow *row, size_t place)
 {
     return place < row->count ? row->cells[place] : (OwCell){"", 0};

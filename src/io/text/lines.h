@@ -1,7 +1,7 @@
 /* The lines of a stream, ending in LF, CRLF or CR. */
 #pragma once
 
-#include "io/text/stream.h"
+#include "io/text/unpack.h"
 
 enum { OW_MAX_LINE_MB = 16 };
 

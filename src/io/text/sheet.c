@@ -1,7 +1,6 @@
 #include "io/text/sheet.h"
 
 #include <stdio.h>
-#include <string.h>
 
 enum {
     HEAD_ROWS = 40,
@@ -409,14 +408,9 @@ size_t ow_header_find(const OwRow *header, const char *choices)
 {
     for (size_t length = 0; *choices; choices += length + (choices[length] == '|')) {
         length = strcspn(choices, "|");
-        char initial = choices[0] >= 'a' && choices[0] <= 'z' ? choices[0] : 0;
-        for (size_t place = 0; place < MIN(header->count, MOST_HEADINGS); place++) {
-            /* Thousands of files with a hundred headings each are common, and most differ at once. */
-            char first = (char)(header->cells[place].text[0] | ' ');
-            if ((!initial || first == initial || first < 'a' || first > 'z') &&
-                ow_text_is_choice(header->cells[place].text, choices))
+        for (size_t place = 0; place < MIN(header->count, MOST_HEADINGS); place++)
+            if (ow_text_is_choice(header->cells[place].text, choices))
                 return place;
-        }
     }
     return OW_ABSENT;
 }

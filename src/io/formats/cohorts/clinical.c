@@ -117,7 +117,7 @@ static Column column_at(const OwReading *reading, size_t place)
     Column column = {key, .role = ow_column_role(key), .is_numeric = ow_sheet_is_numeric(sheet, place)};
     const OwRow *row = NULL;
     for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++)
-        column.has_signs |= ow_cell_equals(ow_row_cell(row, place), "+");
+        column.has_signs |= g_str_equal(ow_row_cell(row, place).text, "+");
     return column;
 }
 
@@ -150,7 +150,7 @@ static bool begin_table(OwReading *reading, GError **error G_GNUC_UNUSED)
 /* NULL if the cell only marks a gap. Words such as Unknown stay, since users may want to pick by them. */
 static const char *value_of(OwReading *reading, const Column *column, const OwRow *row, OwCell cell)
 {
-    if (column->has_signs && ow_cell_equals(cell, "-"))
+    if (column->has_signs && g_str_equal(cell.text, "-"))
         return cell.text;
     if (ow_cell_is_missing(cell) || (!g_ascii_isalnum(cell.text[0]) && ow_value_is_unknown(cell.text)))
         return NULL;

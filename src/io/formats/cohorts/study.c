@@ -3,23 +3,15 @@
 
 enum { MOST_FIELDS = 200 };
 
-#define FIELD_NAMES                                                                                          \
-    "cancer study identifier|stable id|genetic alteration type|datatype|data filename|type of cancer|"       \
-    "case list name|case list ids|case list category|gene list"
+#define FIELD_PATTERN                                                                                        \
+    "(^|[\r\n])[^\\w#]*(cancer.?study.?identifier|stable.?id|genetic.?alteration.?type|data.?(type|"         \
+    "filename)|"                                                                                             \
+    "type.?of.?cancer|case.?list.?(name|ids|category)|gene.?list)[ \t]*:"
 
 static bool starts_with_field(const OwStream *stream)
 {
     g_autofree char *start = g_strndup(stream->peeked, stream->peeked_size);
-    g_auto(GStrv) lines = g_strsplit_set(start, "\r\n", -1);
-    for (char **line = lines; *line; line++) {
-        char *colon = strchr(*line, ':');
-        if (!colon || **line == '#')
-            continue;
-        *colon = '\0';
-        if (ow_text_is(*line + (g_str_has_prefix(*line, "\xef\xbb\xbf") ? 3 : 0), FIELD_NAMES))
-            return true;
-    }
-    return false;
+    return g_regex_match_simple(FIELD_PATTERN, start, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 /* Lines of the form "key: value". */

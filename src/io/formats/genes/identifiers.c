@@ -91,7 +91,7 @@ static const char *const naming_authorities[] = {"Ensembl_HGNC_symbol", "BioMart
 
 typedef struct {
     size_t authority;
-    char *symbol;
+    const char *symbol;
 } Naming;
 
 typedef struct {
@@ -102,8 +102,6 @@ typedef struct {
 static void clear_namings(void *data)
 {
     Namings *namings = data;
-    for (unsigned i = 0; i < namings->namings->len; i++)
-        g_free(g_array_index(namings->namings, Naming, i).symbol);
     g_array_unref(namings->namings);
     ow_names_free(namings->proteins);
 }
@@ -125,13 +123,10 @@ static bool read_naming(OwReading *reading, const OwRow *row, GError **error)
     const char *alias = ow_row_text(row, 1);
     for (OwCell list = ow_row_column(row, 2); ow_cell_next_item(&list, " ", reading->item);) {
         for (size_t i = 0; i < G_N_ELEMENTS(naming_authorities); i++) {
-            if (g_ascii_strcasecmp(reading->item->str, naming_authorities[i]) != 0)
-                continue;
-            if (!best->symbol || i < best->authority ||
-                (i == best->authority && strcmp(alias, best->symbol) < 0)) {
-                g_free(best->symbol);
-                *best = (Naming){i, g_strdup(alias)};
-            }
+            bool is_better = !best->symbol || i < best->authority ||
+                             (i == best->authority && strcmp(alias, best->symbol) < 0);
+            if (is_better && g_ascii_strcasecmp(reading->item->str, naming_authorities[i]) == 0)
+                *best = (Naming){i, g_string_chunk_insert(reading->source->texts, alias)};
         }
     }
     return protein < OW_MAX_NAMES ||

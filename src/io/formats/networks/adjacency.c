@@ -74,15 +74,9 @@ static bool read_weights(OwReading *reading, const OwRow *row, GError **error)
     return true;
 }
 
-static bool finish_adjacency(OwReading *reading, GError **error)
-{
-    return reading->relation->count > 0 || reading->below_least > 0 ||
-           ow_refuse(reading, error, "an adjacency matrix with no edges");
-}
-
 const OwFormat ow_adjacency_formats[] = {
     {"adjacency matrix", .evidence = OW_BY_LOOSE_HEADER, .columns = {"*"}, .any_layers = true,
      .whole_rows = true, .recognise = recognise_adjacency, .begin = begin_adjacency, .read_row = read_weights,
-     .finish = finish_adjacency},
+     .finish = ow_reading_check_edges},
     {0},
 };

@@ -58,11 +58,6 @@ static json_t *take_value(Network *network)
     return value;
 }
 
-static void *key_of(json_int_t id)
-{
-    return g_memdup2(&(int64_t){id}, sizeof(int64_t));
-}
-
 static json_int_t id_in(const json_t *element, const char *key)
 {
     return json_integer_value(json_object_get(element, key));
@@ -110,7 +105,7 @@ static void read_node(Network *network, const json_t *element)
     if (name && g_ascii_strncasecmp(name, "hgnc.symbol:", strlen("hgnc.symbol:")) == 0)
         name += strlen("hgnc.symbol:");
     if (name)
-        g_hash_table_insert(network->names, key_of(own_id(element)), g_strdup(name));
+        g_hash_table_insert(network->names, GSIZE_TO_POINTER(own_id(element)), g_strdup(name));
 }
 
 static void read_element(Network *network, const char *aspect, json_t *element)
@@ -133,7 +128,7 @@ static void read_element(Network *network, const char *aspect, json_t *element)
         if (!network->weight_key)
             network->weight_key = g_strdup(name);
         if (g_str_equal(name, network->weight_key))
-            g_hash_table_insert(network->weights, key_of(id_in(element, "po")),
+            g_hash_table_insert(network->weights, GSIZE_TO_POINTER(id_in(element, "po")),
                                 g_memdup2(&weight, sizeof weight));
     }
 }
@@ -179,9 +174,9 @@ static bool add_edges(OwReading *reading, const Network *network, GError **error
                          network->weight_key);
     for (unsigned i = 0; i < network->edges->len; i++) {
         Edge edge = g_array_index(network->edges, Edge, i);
-        const char *from = g_hash_table_lookup(network->names, &(int64_t){edge.from});
-        const char *to = g_hash_table_lookup(network->names, &(int64_t){edge.to});
-        const double *attribute = g_hash_table_lookup(network->weights, &(int64_t){edge.id});
+        const char *from = g_hash_table_lookup(network->names, GSIZE_TO_POINTER(edge.from));
+        const char *to = g_hash_table_lookup(network->names, GSIZE_TO_POINTER(edge.to));
+        const double *attribute = g_hash_table_lookup(network->weights, GSIZE_TO_POINTER(edge.id));
         double weight = attribute ? *attribute : edge.weight;
         reading->rows++;
         if (!from || !to) {
@@ -202,8 +197,8 @@ static bool read_cx(OwReading *reading, OwStream *stream, GError **error)
     Network *network = ow_reading_new_state(reading, sizeof *network, clear_network);
     *network = (Network){.at = text->str,
                          .end = text->str + text->len,
-                         .names = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
-                         .weights = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
+                         .names = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                         .weights = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                          .edges = g_array_new(false, false, sizeof(Edge)),
                          .name_key = g_strdup("name"),
                          .default_weight = NAN};

@@ -18,11 +18,6 @@ static bool link_scored(OwReading *reading, const OwRow *row, const char *from, 
     return false;
 }
 
-static bool finish_scored(OwReading *reading, GError **error)
-{
-    return reading->rows_dropped > 0 || ow_reading_check_edges(reading, error);
-}
-
 /* Its extended SIF goes on with a table of the nodes. */
 static bool read_commons_row(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
 {
@@ -154,7 +149,7 @@ const OwFormat ow_interaction_formats[] = {
      .pattern = "([^\t]*\t[a-z ]+\t[^\t]*\t(uniprot|signor|chebi|pubchem|drugbank|rnacentral)\t){2}",
      .places = {0, 4, 1, 5, 27},
      .filters = {{NO_PROTEIN, 2, .keep = "protein"}, {NO_PROTEIN, 3, .keep = "protein"}}, .from = "gene",
-     .to = "gene", .read_row = read_signor_row, .finish = finish_scored},
+     .to = "gene", .read_row = read_signor_row, .finish = ow_reading_check_edges},
     {"PSI-MITAB",
      .columns = {"ids interactor a|id interactor a|unique identifier for interactor a",
                  "ids interactor b|id interactor b|unique identifier for interactor b",
@@ -169,6 +164,7 @@ const OwFormat ow_interaction_formats[] = {
      .filters = {OW_SPECIES_FILTER(TAXON),
                  OW_SPECIES_FILTER(TAXON + 1),
                  {"found not to interact", NEGATIVE, .drop = "true"}},
-     .from = "gene", .to = "gene", .begin = begin_mitab, .read_row = read_mitab_row, .finish = finish_scored},
+     .from = "gene", .to = "gene", .begin = begin_mitab, .read_row = read_mitab_row,
+     .finish = ow_reading_check_edges},
     {0},
 };

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <yaml.h>
 
-#include "base/parallel.h"
 #include "data/network/project.h"
 #include "io/text/cells.h"
 #include "io/text/small_text.h"
@@ -19,7 +18,6 @@ typedef struct {
     bool weighted, declares_loops;
     const OwNames *sides[2]; /* of links: the nodes of each multiplex */
     size_t rows;
-    GError *error;
 } File;
 
 typedef struct {
@@ -27,9 +25,7 @@ typedef struct {
     yaml_document_t document;
     OwProject *project;
     bool declares_loops;
-    GArray *files;
     OwNames *nodes[OW_MAX_PROJECT_LAYERS]; /* per multiplex, folded */
-    size_t first_file;                     /* of those being read */
     GStrvBuilder *seeds;
     OwJob *job;
 } Reading;
@@ -39,9 +35,6 @@ static void clear_reading(Reading *reading)
     yaml_document_delete(&reading->document);
     g_strv_builder_unref(reading->seeds);
     g_clear_pointer(&reading->project, ow_project_free);
-    for (unsigned i = 0; i < reading->files->len; i++)
-        g_clear_error(&g_array_index(reading->files, File, i).error);
-    g_array_unref(reading->files);
     for (unsigned i = 0; i < OW_MAX_PROJECT_LAYERS; i++)
         g_clear_pointer(&reading->nodes[i], ow_names_free);
 }
@@ -167,8 +160,52 @@ static OwSource *source_for(const char *path, const char *format)
     return source;
 }
 
-static bool add_file(Reading *reading, const yaml_node_t *place, const char *name, const yaml_node_t *type,
-                     const unsigned sides[2], GError **error)
+static bool add_edge(File *file, const char *from, const char *to, double weight)
+{
+    if (file->sides[0] && (ow_names_find_folded(file->sides[0], from) == OW_NONE ||
+                           ow_names_find_folded(file->sides[1], to) == OW_NONE))
+        return false;
+    uint32_t first = ow_names_add(file->relation->from, from, strlen(from));
+    ow_relation_add(file->relation, first, ow_names_add(file->relation->to, to, strlen(to)), (float)weight);
+    return true;
+}
+
+static bool read_edge(const OwRow *row, void *context, GError **error)
+{
+    File *file = context;
+    const char *from = ow_row_text(row, 0);
+    const char *to = ow_row_text(row, 1);
+    double weight = 1;
+    file->source->line = row->line;
+    file->rows++;
+    if (row->width < 2)
+        return ow_row_fail(row, error, "expected two node names, with a tab between them");
+    if (!*from || !*to) {
+        ow_source_drop(file->source, row->line, "a missing name", *from ? from : to);
+        return true;
+    }
+    if (file->weighted && !ow_row_number(row, 2, &weight, error))
+        return false;
+    if (weight < 0 || weight > 1e15)
+        return ow_row_fail(row, error, "weight %g is not from 0 to 1e15", weight);
+    if (!file->declares_loops && ow_same_name(from, to)) {
+        ow_source_drop(file->source, row->line, "a self-loop", from);
+        return true;
+    }
+    /* Undirected links may stand in either order. */
+    bool added = add_edge(file, from, to, weight);
+    if (file->sides[0] && !(file->relation->flags & OW_DIRECTED))
+        added = add_edge(file, to, from, weight) || added;
+    if (!added) {
+        g_autofree char *pair = g_strconcat(from, " ", to, NULL);
+        ow_source_drop(file->source, row->line, "it does not join a node of each multiplex", pair);
+    }
+    return ow_source_check_size(file->source, error);
+}
+
+/* The multiplexes are read first, so that links can be held against their nodes. */
+static bool read_file(Reading *reading, const yaml_node_t *place, const char *name, const yaml_node_t *type,
+                      const unsigned sides[2], GError **error)
 {
     const char *digits = type ? text_of(type) : "00";
     if (!name)
@@ -185,7 +222,11 @@ static bool add_file(Reading *reading, const yaml_node_t *place, const char *nam
     for (unsigned side = 0; side < 2 && sides[0] != sides[1]; side++)
         file.sides[side] = reading->nodes[sides[side]];
     g_ptr_array_add(reading->project->files, file.source);
-    g_array_append_val(reading->files, file);
+    if (!ow_read_columns(path, NULL, read_edge, &file, reading->job, error))
+        return false;
+    ow_source_report(file.source, "%s, %zu row%s", file.source->format, file.rows, ow_plural(file.rows));
+    for (uint32_t node = 0; sides[0] == sides[1] && node < ow_names_count(file.relation->from); node++)
+        ow_names_add_folded(reading->nodes[sides[0]], ow_names_text(file.relation->from, node));
     return true;
 }
 
@@ -229,8 +270,8 @@ static bool add_multiplex(Reading *reading, const char *name, const yaml_node_t 
     OwMultiplex *multiplex = ow_project_add_multiplex(project, name, (unsigned)count);
     reading->nodes[index] = ow_names_new(NULL, NULL);
     for (size_t i = 0; i < count; i++)
-        if (!add_file(reading, layers, text_of(item_at(reading, layers, i)), item_at(reading, types, i),
-                      (unsigned[]){index, index}, error))
+        if (!read_file(reading, layers, text_of(item_at(reading, layers, i)), item_at(reading, types, i),
+                       (unsigned[]){index, index}, error))
             return false;
     return read_shares(reading, value_of(reading, node, "delta"), "delta", &multiplex->coupling, 1, error) &&
            shares_of_one(reading, value_of(reading, node, "tau"), "tau",
@@ -245,7 +286,7 @@ static bool add_links(Reading *reading, const char *name, const yaml_node_t *nod
                         find_multiplex(reading->project, text_of(value_of(reading, node, "target")))};
     if (sides[0] == OW_NONE || sides[1] == OW_NONE || sides[0] == sides[1])
         return fail_at(reading, node, error, "source and target must name two different multiplexes");
-    return add_file(reading, node, name, value_of(reading, node, "graph_type"), sides, error);
+    return read_file(reading, node, name, value_of(reading, node, "graph_type"), sides, error);
 }
 
 static bool read_jumps(Reading *reading, const yaml_node_t *node, GError **error)
@@ -307,85 +348,6 @@ static bool read_config(Reading *reading, const yaml_node_t *root, GError **erro
     return read_settings(reading, root, error);
 }
 
-static bool add_edge(File *file, const char *from, const char *to, double weight)
-{
-    if (file->sides[0] && (ow_names_find_folded(file->sides[0], from) == OW_NONE ||
-                           ow_names_find_folded(file->sides[1], to) == OW_NONE))
-        return false;
-    uint32_t first = ow_names_add(file->relation->from, from, strlen(from));
-    ow_relation_add(file->relation, first, ow_names_add(file->relation->to, to, strlen(to)), (float)weight);
-    return true;
-}
-
-static bool read_edge(const OwRow *row, void *context, GError **error)
-{
-    File *file = context;
-    const char *from = ow_row_text(row, 0);
-    const char *to = ow_row_text(row, 1);
-    double weight = 1;
-    file->source->line = row->line;
-    file->rows++;
-    if (row->width < 2)
-        return ow_row_fail(row, error, "expected two node names, with a tab between them");
-    if (!*from || !*to) {
-        ow_source_drop(file->source, row->line, "a missing name", *from ? from : to);
-        return true;
-    }
-    if (file->weighted && !ow_row_number(row, 2, &weight, error))
-        return false;
-    if (weight < 0 || weight > 1e15)
-        return ow_row_fail(row, error, "weight %g is not from 0 to 1e15", weight);
-    if (!file->declares_loops && ow_same_name(from, to)) {
-        ow_source_drop(file->source, file->source->line, "a self-loop", from);
-        return true;
-    }
-    /* Undirected links may stand in either order. */
-    bool added = add_edge(file, from, to, weight);
-    if (file->sides[0] && !(file->relation->flags & OW_DIRECTED))
-        added = add_edge(file, to, from, weight) || added;
-    if (!added) {
-        g_autofree char *pair = g_strconcat(from, " ", to, NULL);
-        ow_source_drop(file->source, file->source->line, "it does not join a node of each multiplex", pair);
-    }
-    return ow_source_check_size(file->source, error);
-}
-
-static void read_file(size_t index, G_GNUC_UNUSED unsigned worker, void *context)
-{
-    const Reading *reading = context;
-    File *file = &g_array_index(reading->files, File, reading->first_file + index);
-    if (ow_read_columns(file->source->path, NULL, read_edge, file, reading->job, &file->error))
-        ow_source_report(file->source, "%s, %zu row%s", file->source->format, file->rows,
-                         ow_plural(file->rows));
-}
-
-static bool read_files(Reading *reading, size_t end, GError **error)
-{
-    if (!ow_parallel_for(end - reading->first_file, read_file, reading, "loading", reading->job, error))
-        return false;
-    for (; reading->first_file < end; reading->first_file++) {
-        File *file = &g_array_index(reading->files, File, reading->first_file);
-        if (file->error) {
-            g_propagate_error(error, g_steal_pointer(&file->error));
-            return false;
-        }
-    }
-    return true;
-}
-
-static void gather_nodes(Reading *reading)
-{
-    for (unsigned i = 0; i < reading->project->multiplex_count; i++) {
-        const OwMultiplex *multiplex = &reading->project->multiplexes[i];
-        for (unsigned network = 0; network < multiplex->count; network++) {
-            const OwNames *names =
-                g_array_index(reading->files, File, multiplex->first + network).relation->from;
-            for (uint32_t node = 0; node < ow_names_count(names); node++)
-                ow_names_add_folded(reading->nodes[i], ow_names_text(names, node));
-        }
-    }
-}
-
 static bool read_seed(const OwRow *row, void *context, GError **error)
 {
     const Reading *reading = context;
@@ -428,17 +390,12 @@ static bool parse_yaml(Reading *reading, GError **error)
 bool ow_read_multixrank(const char *path, GPtrArray *sources, OwJob *job, GError **error)
 {
     g_auto(Reading) reading = {.path = path, .project = ow_project_new(), .job = job};
-    reading.files = g_array_new(false, false, sizeof(File));
     reading.seeds = g_strv_builder_new();
     if (!parse_yaml(&reading, error))
         return false;
     const yaml_node_t *root = yaml_document_get_root_node(&reading.document);
-    if (!read_config(&reading, root, error) || !read_files(&reading, reading.project->network_count, error))
-        return false;
-    gather_nodes(&reading);
     const char *seeds = text_of(value_of(&reading, root, "seed"));
-    if (!read_files(&reading, reading.files->len, error) ||
-        (seeds && !read_seeds(&reading, seeds, sources, error)))
+    if (!read_config(&reading, root, error) || (seeds && !read_seeds(&reading, seeds, sources, error)))
         return false;
     for (unsigned i = 0; i < reading.project->files->len; i++)
         g_ptr_array_add(sources, ow_source_ref(reading.project->files->pdata[i]));

@@ -109,7 +109,7 @@ static bool recognise_tidy(OwReading *reading)
         return take_named_ends(reading, from, to);
     /* A row of data may well have the words miRNA and lncRNA, but a header has no number but pandas's 0. */
     for (size_t place = 1; place < header->count; place++)
-        if (ow_cell_is_number(header->cells[place]) && !ow_cell_equals(header->cells[place], "0"))
+        if (ow_cell_is_number(header->cells[place]) && !g_str_equal(header->cells[place].text, "0"))
             return false;
     /* Symbols join the other files, where ids would need a table. */
     size_t places[2];
