@@ -14,21 +14,20 @@ static const OwFormat *const families[] = {
     ow_clinical_formats,   ow_gene_set_formats,    ow_tidy_formats,
 };
 
-static const OwFormat *format_at(unsigned index)
+/* Takes the file to be of one of all the formats, for a trial. NULL past the last. */
+static const OwFormat *assume_format(OwReading *reading, unsigned index)
 {
-    for (size_t family = 0; family < G_N_ELEMENTS(families); family++)
-        for (const OwFormat *format = families[family]; format->name; format++)
-            if (index-- == 0)
-                return format;
+    for (size_t family = 0; family < G_N_ELEMENTS(families); family++) {
+        for (const OwFormat *format = families[family]; format->name; format++) {
+            if (index-- > 0)
+                continue;
+            reading->from = format->from;
+            reading->to = format->to;
+            memcpy(reading->places, format->places, sizeof reading->places);
+            return reading->format = format;
+        }
+    }
     return NULL;
-}
-
-static void assume(OwReading *reading, const OwFormat *format)
-{
-    reading->format = format;
-    reading->from = format->from;
-    reading->to = format->to;
-    memcpy(reading->places, format->places, sizeof reading->places);
 }
 
 static bool has_ending(const OwReading *reading)
@@ -40,12 +39,9 @@ static bool has_ending(const OwReading *reading)
 
 bool ow_recognise_text(OwReading *reading, const OwStream *stream)
 {
-    const OwFormat *format = NULL;
-    for (unsigned i = 0; (format = format_at(i)); i++) {
-        assume(reading, format);
-        if (format->is_text && (has_ending(reading) || format->is_text(stream)))
+    for (unsigned i = 0; assume_format(reading, i); i++)
+        if (reading->format->is_text && (has_ending(reading) || reading->format->is_text(stream)))
             return true;
-    }
     return false;
 }
 
@@ -59,23 +55,22 @@ static char *first_cells(const OwRow *row, const char *joint, size_t most)
     return valid;
 }
 
-static bool matches_pattern(const OwSheet *sheet, const char *pattern)
+static bool matches_pattern(const OwReading *reading)
 {
-    g_autofree char *cells = first_cells(ow_sheet_sample(sheet, 0), "\t", OW_MAX_COLUMNS);
-    return g_regex_match_simple(pattern, cells, G_REGEX_CASELESS | G_REGEX_ANCHORED, 0);
+    const char *pattern = reading->format->pattern;
+    g_autofree char *cells =
+        pattern ? first_cells(ow_sheet_sample(&reading->sheet, 0), "\t", OW_MAX_COLUMNS) : NULL;
+    return pattern && g_regex_match_simple(pattern, cells, G_REGEX_CASELESS | G_REGEX_ANCHORED, 0);
 }
 
 static bool try_formats(OwReading *reading, OwRecognition evidence)
 {
     const OwRow *header = reading->sheet.header;
     const OwFormat *format = NULL;
-    for (unsigned i = 0; (format = format_at(i)); i++) {
-        bool applies = evidence == OW_BY_PATTERN
-                           ? format->pattern && matches_pattern(&reading->sheet, format->pattern)
-                           : format->evidence == evidence;
-        if (!applies || format->read_text)
+    for (unsigned i = 0; (format = assume_format(reading, i)); i++) {
+        if (format->read_text ||
+            (evidence == OW_BY_PATTERN ? !matches_pattern(reading) : format->evidence != evidence))
             continue;
-        assume(reading, format);
         if ((!header || ow_header_match(header, format->columns, reading->places)) &&
             (!format->recognise || format->recognise(reading)))
             return true;
@@ -85,12 +80,9 @@ static bool try_formats(OwReading *reading, OwRecognition evidence)
 
 static bool try_endings(OwReading *reading)
 {
-    const OwFormat *format = NULL;
-    for (unsigned i = 0; (format = format_at(i)); i++) {
-        assume(reading, format);
+    for (unsigned i = 0; assume_format(reading, i); i++)
         if (has_ending(reading))
             return true;
-    }
     return false;
 }
 
@@ -127,12 +119,9 @@ static bool try_named_columns(OwReading *reading)
 {
     if (!reading->has_named_header && ow_first_row_is_header(&reading->sheet))
         ow_source_report(reading->source, "line %zu is taken for the header", reading->sheet.header->line);
-    const OwFormat *format = NULL;
-    for (unsigned i = 0; (format = format_at(i)); i++) {
-        assume(reading, format);
-        if (format->takes_columns && format->recognise(reading))
+    for (unsigned i = 0; assume_format(reading, i); i++)
+        if (reading->format->takes_columns && reading->format->recognise(reading))
             return true;
-    }
     return false;
 }
 

@@ -67,7 +67,9 @@ static char *take_cell(char *at, char *line_end, char separator, OwCell *cell)
 {
     if (!is_plain(*at) && *at != separator && take_quoted(&at, separator, cell))
         return at;
-    char *end = memchr(at, separator, (size_t)(line_end - at));
+    /* Most cells of a matrix are one digit. */
+    bool is_one_byte = is_plain(*at) && *at != separator && at[1] == separator;
+    char *end = is_one_byte ? at + 1 : memchr(at, separator, (size_t)(line_end - at));
     end = end ? end : line_end;
     bool plain = end > at && is_plain(*at) && is_plain(end[-1]);
     *end = '\0';

@@ -5,8 +5,7 @@
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
 
-/* MAFs come by the thousand, with a hundred columns each, so only their first rows are glanced at. */
-enum { MOST_COLUMNS_SEARCHED = 300, MOST_UNKNOWN_WORDS = 4, ROWS_GLANCED_AT = 3 };
+enum { MOST_COLUMNS_SEARCHED = 300, MOST_UNKNOWN_WORDS = 4 };
 
 /* Under these headings a column holds classes whatever its first cells are. */
 #define CLASS_HEADINGS                                                                                       \
@@ -192,16 +191,9 @@ static void find_by_cells(OwReading *reading, OwAlterationColumn column, bool (*
     const OwSheet *sheet = &reading->sheet;
     if (reading->places[column] != OW_ABSENT)
         return;
-    bool is_maf = sheet->header && ow_header_find(sheet->header, "variant classification") != OW_ABSENT;
-    const OwRow *rows[ROWS_GLANCED_AT];
-    for (unsigned i = 0; i < ROWS_GLANCED_AT; i++)
-        rows[i] = ow_sheet_sample(sheet, i);
     double best = 0;
     for (size_t place = 0; place < MIN(ow_sheet_top(sheet)->count, MOST_COLUMNS_SEARCHED); place++) {
-        bool may_fit = !is_maf;
-        for (unsigned i = 0; !may_fit && i < ROWS_GLANCED_AT && rows[i]; i++)
-            may_fit = fits(ow_row_cell(rows[i], place).text);
-        double share = may_fit ? ow_sheet_share(sheet, place, fits) : 0;
+        double share = ow_sheet_share(sheet, place, fits);
         if (share <= best ||
             ow_heading_matches(ow_sheet_heading(sheet, place), "norm|^n_|gnomad|exac|1000g|^exon|^intron"))
             continue;

@@ -4,9 +4,8 @@
 enum { MOST_FIELDS = 200 };
 
 #define FIELD_PATTERN                                                                                        \
-    "(^|[\r\n])[^\\w#]*(cancer.?study.?identifier|stable.?id|genetic.?alteration.?type|data.?(type|"         \
-    "filename)|"                                                                                             \
-    "type.?of.?cancer|case.?list.?(name|ids|category)|gene.?list)[ \t]*:"
+    "(^|[\r\n])[^\\w#]*(cancer_study_identifier|stable_id|genetic_alteration_type|datatype|data_filename|"   \
+    "type_of_cancer|case_list_(name|ids|category)|gene_list)[ \t]*:"
 
 static bool starts_with_field(const OwStream *stream)
 {

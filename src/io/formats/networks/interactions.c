@@ -31,15 +31,6 @@ static bool read_commons_row(OwReading *reading, const OwRow *row, GError **erro
     return ow_reading_link(reading, row, ow_row_column(row, 0), ow_row_column(row, 1));
 }
 
-static bool read_omnipath_row(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
-{
-    for (unsigned column = 2; column < 4; column++)
-        if (g_str_has_prefix(ow_row_text(row, column), "COMPLEX:") ||
-            g_str_has_prefix(ow_row_text(row, column), "MIMAT"))
-            return ow_reading_drop(reading, row, NO_PROTEIN);
-    return ow_reading_link(reading, row, ow_row_column(row, 0), ow_row_column(row, 1));
-}
-
 enum { SIGNOR_SCORE = 4 };
 
 static bool read_signor_row(OwReading *reading, const OwRow *row, GError **error)
@@ -143,8 +134,11 @@ const OwFormat ow_interaction_formats[] = {
     {"OmniPath",
      .columns = {"source genesymbol", "target genesymbol", "?source", "?target", "?ncbi tax id source",
                  "?ncbi tax id target"},
-     .filters = {OW_SPECIES_FILTER(4), OW_SPECIES_FILTER(5)}, .from = "gene", .to = "gene",
-     .read_row = read_omnipath_row},
+     .filters = {OW_SPECIES_FILTER(4),
+                 OW_SPECIES_FILTER(5),
+                 {NO_PROTEIN, 2, .drop = "complex*|mimat*"},
+                 {NO_PROTEIN, 3, .drop = "complex*|mimat*"}},
+     .from = "gene", .to = "gene"},
     {"SIGNOR", .columns = {"entity a", "entity b", "type a", "type b", "?score"},
      .pattern = "([^\t]*\t[a-z ]+\t[^\t]*\t(uniprot|signor|chebi|pubchem|drugbank|rnacentral)\t){2}",
      .places = {0, 4, 1, 5, 27},

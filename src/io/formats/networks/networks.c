@@ -33,8 +33,8 @@ static uint64_t mix_in(uint64_t hash, const char *bytes, size_t length)
     return ow_random_bits(&(OwRandom){hash ^ word});
 }
 
-/* STRING lists each pair both ways round. Only the ascending rows are read, which halves time and memory;
- * a checksum shows at the end whether the others said exactly the same. */
+/* STRING lists each pair both ways round. Only the ascending rows are kept, which saves a sixth of the
+ * memory; a checksum shows at the end whether the others said exactly the same. */
 static bool read_string_row(OwReading *reading, const OwRow *row, GError **error)
 {
     if (!reading->request->may_start_over || reading->conditions ||
