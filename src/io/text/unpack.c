@@ -6,13 +6,16 @@
 #include <fcntl.h>
 #include <isa-l/igzip_lib.h>
 #include <poll.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 
 enum { CHUNK = 1 << 16, LARGE_FILE = 1 << 23, POLL_MILLISECONDS = 100, TAR_MAGIC_OFFSET = 257 };
+enum { AHEAD_CHUNK = 1 << 17, AHEAD_CHUNKS = 8 };
 enum { MOST_HELD = 1 << 30, MOST_UNPACKED_GB = 64, MOST_WRAPPINGS = 4, MOST_MEMBERS = 100000 };
 
 /* A stream that is made from another, and inherits its name and job. */
@@ -124,10 +127,77 @@ typedef struct {
     void *context;
     GPtrArray *skipped;
     unsigned wrappings, members;
-    uint64_t unpacked;
+    _Atomic uint64_t unpacked;
 } Unpacking;
 
 static bool unwrap(OwStream *stream, void *context, GError **error);
+
+typedef struct {
+    ssize_t size; /* as `read` returns it */
+    size_t used;
+    char bytes[AHEAD_CHUNK];
+} Chunk;
+
+typedef struct {
+    OwStream stream;
+    OwStream *slow;
+    GAsyncQueue *empty, *full; /* Chunk */
+    Chunk *current;
+    GError *error;
+    atomic_bool stop;
+} Ahead;
+
+static void *fill_chunks(void *data)
+{
+    Ahead *ahead = data;
+    for (bool more = true; more;) {
+        Chunk *chunk = g_async_queue_pop(ahead->empty);
+        chunk->used = 0;
+        chunk->size = ahead->stop ? 0 : ow_stream_read(ahead->slow, chunk->bytes, AHEAD_CHUNK, &ahead->error);
+        more = chunk->size > 0;
+        g_async_queue_push(ahead->full, chunk);
+    }
+    return NULL;
+}
+
+static ssize_t read_ahead(OwStream *stream, char *buffer, size_t size, GError **error)
+{
+    Ahead *ahead = (Ahead *)stream;
+    if (ahead->current->size > 0 && ahead->current->used == (size_t)ahead->current->size) {
+        g_async_queue_push(ahead->empty, ahead->current);
+        ahead->current = g_async_queue_pop(ahead->full);
+    }
+    Chunk *chunk = ahead->current;
+    if (chunk->size < 0)
+        g_propagate_error(error, g_error_copy(ahead->error));
+    if (chunk->size <= 0)
+        return chunk->size;
+    size = MIN(size, (size_t)chunk->size - chunk->used);
+    memcpy(buffer, chunk->bytes + chunk->used, size);
+    chunk->used += size;
+    return (ssize_t)size;
+}
+
+/* A second thread unpacks while this one parses. For zip and xz each is about half of the work. */
+static bool unwrap_ahead(OwStream *slow, Unpacking *unpacking, GError **error)
+{
+    g_autofree Chunk *chunks = g_new(Chunk, AHEAD_CHUNKS);
+    g_autoptr(GAsyncQueue) empty = g_async_queue_new();
+    g_autoptr(GAsyncQueue) full = g_async_queue_new();
+    for (size_t i = 0; i < AHEAD_CHUNKS; i++)
+        g_async_queue_push(empty, &chunks[i]);
+    Ahead ahead = {.stream = stream_over(slow, read_ahead), .slow = slow, .empty = empty, .full = full};
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, fill_chunks, &ahead) != 0)
+        return unwrap(slow, unpacking, error);
+    ahead.current = g_async_queue_pop(full);
+    bool done = unwrap(&ahead.stream, unpacking, error);
+    ahead.stop = true;
+    g_async_queue_push(empty, ahead.current);
+    pthread_join(thread, NULL);
+    g_clear_error(&ahead.error);
+    return done;
+}
 
 static bool unwrap_unpacked(OwStream *stream, Unpacking *unpacking, GError **error)
 {
@@ -135,8 +205,9 @@ static bool unwrap_unpacked(OwStream *stream, Unpacking *unpacking, GError **err
     if (unpacking->wrappings == MOST_WRAPPINGS)
         return ow_unusable(error, "%s: packed more than %d times over; unpack it first", stream->name,
                            MOST_WRAPPINGS);
-    unpacking->wrappings++;
-    bool done = unwrap(stream, unpacking, error);
+    bool is_outermost = unpacking->wrappings++ == 0;
+    bool done = is_outermost && ow_threads() > 1 ? unwrap_ahead(stream, unpacking, error)
+                                                 : unwrap(stream, unpacking, error);
     unpacking->wrappings--;
     return done;
 }

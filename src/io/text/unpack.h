@@ -26,7 +26,7 @@ struct OwStream {
     const char *name; /* for messages: the path, or ARCHIVE/MEMBER */
     bool in_archive;
     OwJob *job;
-    uint64_t *unpacked; /* optional: adds up the bytes that one file unpacks to, which have a limit */
+    _Atomic uint64_t *unpacked; /* optional: adds up the bytes that one file unpacks to, for its limit */
     char peeked[OW_PEEK_SIZE];
     size_t peeked_size, peeked_used;
 };
