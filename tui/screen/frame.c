@@ -10,17 +10,10 @@ enum { LEAST_WIDTH = 50, LEAST_HEIGHT = 12, MOST_MESSAGE_ROWS = 6, PROGRESS_WIDT
 static const char demo_label[] =
     "Demo: a model-labelled teaching set with simulated tumors, not for research";
 
-static void screen_add_button(Screen *screen, Rect area, const char *key)
-{
-    Button button = {.area = area};
-    g_strlcpy(button.key, key, sizeof button.key);
-    g_array_append_val(screen->buttons, button);
-}
-
 static void draw_button(Screen *screen, Rect *line, const char *key, const char *shown, const char *label)
 {
     Rect area = cut_left(line, text_width(shown) + text_width(label) + 3);
-    screen_add_button(screen, area, key);
+    g_array_append_vals(screen->buttons, &(Button){area, g_intern_string(key)}, 1);
     draw_format(&area, STYLE_HEADING, " %s", shown);
     draw_format(&area, STYLE_PLAIN, " %s", label);
 }
@@ -203,26 +196,16 @@ static void set_title(const Screen *screen)
     OwRun run = ow_state_run(state, NULL, NULL);
     g_autofree char *settings = ow_run_words(&run);
     const char *name = selected_name(screen);
-    const Question *evaluation = screen->evaluation;
-    const Assessment *own = evaluation->value;
     g_autoptr(GString) title = g_string_new(NULL);
     g_string_printf(title, PACKAGE " | %s | %s%s | %s", pick, state->model->name, settings, name ? name : "");
-    const Assessment *of_seeds = screen->seeds_evaluation->value;
-    if (of_seeds && !of_seeds->estimate &&
-        states_agree(screen->seeds_evaluation->answered->state, state, ON_EVERYTHING))
-        g_string_append_printf(title, " | seeds' AUC %.4f", of_seeds->metrics.auc);
-    if (own && !own->estimate && states_agree(evaluation->answered->state, state, ON_NETWORKS | ON_MODEL))
-        g_string_append_printf(title, " | AUC %.4f", own->metrics.auc);
+    for (Scope scope = 0; scope < SCOPES; scope++) {
+        const Question *question = screen->evaluations[scope];
+        const Assessment *own = question->value;
+        if (own && !own->estimate && states_agree(question->answered->state, state, question->kind.inputs))
+            g_string_append_printf(title, " | %sAUC %.4f", scope == SCOPE_SEEDS ? "seeds' " : "",
+                                   own->metrics.auc);
+    }
     terminal_set_title(title->str);
-}
-
-static void draw_too_small(Rect area)
-{
-    g_autofree char *text =
-        g_strdup_printf("Terminal too small: %dx%d\nIt needs %dx%d, and is best from 80x24\n"
-                        "q quits",
-                        area.width, area.height, LEAST_WIDTH, LEAST_HEIGHT);
-    draw_notice(area, STYLE_PLAIN, text);
 }
 
 /* One line that says where a card was reached from, or what is missing. */
@@ -248,14 +231,17 @@ void screen_draw(Screen *screen)
     screen->caret = (Rect){.x = -1};
     screen->too_small = area.width < LEAST_WIDTH || area.height < LEAST_HEIGHT;
     if (screen->too_small) {
-        draw_too_small(area);
+        g_autofree char *text =
+            g_strdup_printf("Terminal too small: %dx%d\nIt needs %dx%d, and is best from 80x24\nq quits",
+                            area.width, area.height, LEAST_WIDTH, LEAST_HEIGHT);
+        draw_notice(area, STYLE_PLAIN, text);
         return;
     }
     draw_top_line(screen, cut_top(&area, 1));
     draw_key_bar(screen, cut_bottom(&area, 1));
     Rect status = rect_inset(cut_bottom(&area, 1), 1, 0);
     draw_guide(screen, &area);
-    view_check_focus(screen);
+    view_cycle_focus(screen, 0);
     view_lay_out(screen, area);
     for (PaneId pane = 0; pane < PANE_COUNT && !screen->starting; pane++)
         if (screen->panes[pane]->area.width > 0)

@@ -16,7 +16,7 @@ static Pane *focused(const Screen *screen)
 static void open_search(Screen *screen, bool filters)
 {
     Pane *pane = focused(screen);
-    screen->search.open = filters ? pane->ops->filtered != NULL : pane->ops->row_text != NULL;
+    screen->search.open = filters ? pane->ops->filtered != NULL : pane->ops->match != NULL;
     screen->search.filters = filters;
     screen->search.missed = false;
     screen->search.origin = pane->cursor;
@@ -121,7 +121,7 @@ static void cancel(Screen *screen)
 {
     if (runner_cancel(screen->runner))
         return;
-    questions_pause(screen->questions, true);
+    screen->questions.paused = true;
     screen_say(screen, STYLE_PLAIN, "background work is stopped until the next key; q quits");
 }
 
@@ -161,19 +161,20 @@ static void offer_to_write(Screen *screen)
     Pane *pane = focused(screen);
     for (unsigned i = 0; i < count && !pane->ops->export; i++)
         pane = screen->panes[panes[i]];
-    g_clear_pointer(&screen->export, export_free);
-    screen->export = pane->ops->export ? pane->ops->export(pane) : NULL;
-    if (!screen->export) {
-        screen_say(screen, STYLE_PLAIN, "there is nothing to write here");
-        return;
-    }
-    g_autofree char *file = with_free_name(screen->export->file);
-    g_autofree char *command =
-        screen->export->command ? g_strconcat(screen->export->command, " > ", file, NULL) : NULL;
+    Export *export = &screen->export;
+    export_clear(export);
+    if (pane->ops->export)
+        *export = pane->ops->export(pane);
+    g_autofree char *title = g_strdelimit(g_ascii_strdown(pane->title->str, -1), " ", '-');
+    g_autofree char *name = export->file ? g_strdup(export->file) : g_strconcat(title, ".tsv", NULL);
+    g_autofree char *file = with_free_name(name);
+    g_autofree char *command = export->command ? g_strconcat(export->command, " > ", file, NULL) : NULL;
     if (command)
         prompt_open(command);
-    else
+    else if (export->save)
         prompt_ask_for_file(file);
+    else
+        screen_say(screen, STYLE_PLAIN, "there is nothing to write here");
 }
 
 static void toggle_help(Screen *screen)
@@ -243,7 +244,7 @@ static void press(Screen *screen, const char *name)
     if (!key)
         return;
     if (key->action == OW_DO_RUN)
-        screen_run(screen, "%s", key->command);
+        screen_run(screen, key->command, NULL);
     else if (key->action == OW_DO_PROMPT)
         offer(key->command);
     else if (key->action == OW_DO_SLIDE)
@@ -277,9 +278,9 @@ static void type_command(Screen *screen, const Event *event)
     if (!line || !*g_strstrip(line))
         return;
     if (prompt_is_for_file())
-        runner_write(screen->runner, g_steal_pointer(&screen->export), line);
+        runner_write(screen->runner, &screen->export, line);
     else
-        screen_run(screen, "%s", line);
+        screen_run(screen, line, NULL);
 }
 
 void screen_handle(Screen *screen, const Event *event)
@@ -293,7 +294,7 @@ void screen_handle(Screen *screen, const Event *event)
     if (!prompt_is_open() || g_str_equal(event->name, "Enter"))
         g_string_truncate(screen->message, 0);
     screen->last_key_at = g_get_monotonic_time();
-    questions_pause(screen->questions, false);
+    screen->questions.paused = false;
     if (key && key->action == OW_DO_SUSPEND) {
         terminal_suspend();
     } else if (key && key->action == OW_DO_REPAINT) {

@@ -23,16 +23,16 @@ static void show_table(Screen *screen, const Outcome *outcome)
     if (screen->message_style == STYLE_FAINT)
         g_string_truncate(screen->message, 0);
     /* A user who has gone on exploring is not pulled away from it. */
-    if (is_new && screen->last_key_at <= outcome->asked_at + G_USEC_PER_SEC / 2)
+    if (is_new && screen->last_key_at <= outcome->work->asked_at + G_USEC_PER_SEC / 2)
         view_show(screen, VIEW_OUTPUT);
     else if (!outcome->partial && screen->view != VIEW_OUTPUT)
         screen_say(screen, STYLE_HEADING, "%s is done: key %d shows its table", outcome->command->name,
                    VIEW_OUTPUT + 1);
 }
 
-static bool pick_first_seed(Screen *screen, const OwState *state, OrderKind kind)
+static bool pick_first_seed(Screen *screen, OrderKind kind)
 {
-    g_autofree char *command = state->pick.kind == OW_NO_SEEDS ? first_seed_command(state) : NULL;
+    g_autofree char *command = first_seed_command(screen->state);
     if (command)
         runner_add(screen->runner, kind, command);
     return command != NULL;
@@ -55,13 +55,14 @@ static bool warn_of_changed_inputs(Screen *screen)
     return count > 0;
 }
 
-static void report_load(Screen *screen, const OwState *state, const Outcome *outcome)
+static void report_load(Screen *screen, const Work *work)
 {
+    const OwState *state = screen->state;
     const OwDataset *data = state->scene->data;
-    g_auto(GStrv) lines = g_strsplit(outcome->notes, "\n", MOST_NOTE_LINES + 1);
-    bool ends_example = is_example(outcome->state) && !is_example(state);
+    g_auto(GStrv) lines = g_strsplit(work->notes->str, "\n", MOST_NOTE_LINES + 1);
+    bool ends_example = is_example(work->state) && !is_example(state);
     if (g_strv_length(lines) <= MOST_NOTE_LINES && !screen->starting && !ends_example) {
-        screen_say(screen, STYLE_PLAIN, "%s", outcome->notes);
+        screen_say(screen, STYLE_PLAIN, "%s", work->notes->str);
         return;
     }
     if (is_example(state))
@@ -75,8 +76,7 @@ static void report_load(Screen *screen, const OwState *state, const Outcome *out
         g_string_printf(text, "%s\n", data->misfit);
     g_string_append_printf(text, "loaded %u file%s", data->sources->len, ow_plural(data->sources->len));
     if (ends_example)
-        g_string_append_printf(text, " in place of the %s",
-                               outcome->state->demo ? "demo" : "built-in tumors");
+        g_string_append_printf(text, " in place of the %s", work->state->demo ? "demo" : "built-in tumors");
     if (skipped > 0)
         g_string_append_printf(text, ", skipped %zu file%s", skipped, ow_plural(skipped));
     if (dropped > 0)
@@ -86,9 +86,9 @@ static void report_load(Screen *screen, const OwState *state, const Outcome *out
 
 static void report_error(Screen *screen, const Outcome *outcome)
 {
-    const char *message = outcome->error->message;
-    bool can_be_settled = g_str_has_prefix(outcome->text, "load ") &&
-                          skipped_pane_add_refusal(screen->panes[PANE_SKIPPED], message);
+    const char *message = outcome->work->error->message;
+    bool can_be_settled =
+        g_str_equal(outcome->verb, "load") && skipped_pane_add_refusal(screen->panes[PANE_SKIPPED], message);
     screen_say(screen, STYLE_WARNING, "%s%s", message,
                can_be_settled ? "\nEnter on the file shows its columns, to say what they hold" : "");
     if (can_be_settled && !screen_is_typing(screen)) {
@@ -96,7 +96,7 @@ static void report_error(Screen *screen, const Outcome *outcome)
         view_focus(screen, PANE_SKIPPED);
     }
     /* Quitting would hide that a file was not written. */
-    if (!g_error_matches(outcome->error, OW_ERROR, OW_ERROR_CANCELLED))
+    if (!g_error_matches(outcome->work->error, OW_ERROR, OW_ERROR_CANCELLED))
         screen->quitting = false;
 }
 
@@ -118,33 +118,32 @@ static void on_outcome(const Outcome *outcome, void *context)
         return;
     }
     take_state(screen);
-    const OwState *state = screen->state;
-    bool loaded = state->scene->data != outcome->state->scene->data && !outcome->table;
-    bool steps_back = g_str_has_prefix(outcome->text, "undo") || g_str_has_prefix(outcome->text, "redo");
+    const Work *work = outcome->work;
+    const OwDataset *earlier = work->state->scene->data;
+    bool steps_back = g_str_equal(outcome->verb, "undo") || g_str_equal(outcome->verb, "redo");
+    bool loaded = outcome->changes && screen->state->scene->data != earlier && !outcome->table && !steps_back;
     bool by_user =
         outcome->kind != ORDER_STARTUP && outcome->kind != ORDER_FOLLOW_UP && outcome->kind != ORDER_QUIET;
     bool warned = warn_of_changed_inputs(screen) ||
                   (screen->message->len > 0 && screen->message_style == STYLE_WARNING);
-    if (outcome->changes && (by_user || g_str_equal(outcome->text, "resume")))
+    if (outcome->changes && (by_user || g_str_equal(outcome->verb, "resume")))
         screen->changed = true;
-    if (by_user && !outcome->error && outcome->changes)
-        ranked_note_change(screen, outcome->state,
-                           outcome->kind == ORDER_SLIDE || outcome->kind == ORDER_DRAG);
-    if (outcome->error)
+    if (by_user && !work->error && outcome->changes)
+        ranked_note_change(screen, work->state, outcome->kind == ORDER_SLIDE || outcome->kind == ORDER_DRAG);
+    if (work->error)
         report_error(screen, outcome);
     else if (outcome->table && by_user)
         show_table(screen, outcome);
-    else if (loaded && !steps_back && *outcome->notes && !warned)
-        report_load(screen, state, outcome);
-    else if (by_user && *outcome->notes && !warned)
-        screen_say(screen, STYLE_PLAIN, "%s", outcome->notes);
+    else if (loaded && work->notes->len > 0 && !warned)
+        report_load(screen, work);
+    else if (by_user && work->notes->len > 0 && !warned)
+        screen_say(screen, STYLE_PLAIN, "%s", work->notes->str);
     else if (by_user && !warned)
-        screen_say(screen, STYLE_FAINT, ":%s", outcome->text);
-    if (!loaded || !by_user || steps_back || runner_is_changing(screen->runner))
+        screen_say(screen, STYLE_FAINT, ":%s", work->text);
+    if (!loaded || !by_user || runner_is_changing(screen->runner))
         return;
-    pick_first_seed(screen, state, ORDER_FOLLOW_UP);
-    bool is_first_data = is_example(outcome->state) || outcome->state->scene->data->sources->len == 0;
-    if (is_first_data && screen->trail->len == 0)
+    pick_first_seed(screen, ORDER_FOLLOW_UP);
+    if ((is_example(work->state) || earlier->sources->len == 0) && screen->trail->len == 0)
         view_show(screen, view_home(screen));
 }
 
@@ -173,14 +172,14 @@ static void follow_state(Screen *screen)
     take_state(screen);
     if (!screen->starting || runner_is_changing(screen->runner))
         return;
-    if (!screen->seeded && pick_first_seed(screen, screen->state, ORDER_STARTUP)) {
+    if (!screen->seeded && pick_first_seed(screen, ORDER_STARTUP)) {
         screen->seeded = true;
         runner_advance(screen->runner);
         return;
     }
     /* Where the focus starts depends on the list of seeds. */
     ranked_update(screen);
-    if (!question_settled(screen->panes[PANE_SEEDS]->pending))
+    if (!question_settled(screen->panes[PANE_SEEDS]->question))
         return;
     screen->starting = false;
     offer_to_resume(screen);
@@ -219,7 +218,6 @@ static void start_screen(Screen *screen, OwWorkspace *workspace)
     *screen = (Screen){.workspace = workspace,
                        .trail = trail_new(),
                        .runner = runner_new(workspace, on_outcome, screen),
-                       .questions = questions_new(),
                        .buttons = g_array_new(false, false, sizeof(Button)),
                        .search.text = g_string_new(NULL),
                        .message = g_string_new(NULL),
@@ -227,32 +225,10 @@ static void start_screen(Screen *screen, OwWorkspace *workspace)
     take_state(screen);
     ranked_start(screen);
     assessments_start(screen);
-    static const QuestionKind keeping = {keep_state, g_free, ON_EVERYTHING, PRIORITY_SOON, false};
-    screen->keeping = question_new(screen->questions, &keeping, NULL);
+    screen->keeping = question_new(
+        &screen->questions, (QuestionKind){keep_state, g_free, ON_EVERYTHING, .priority = PRIORITY_SOON});
     make_panes(screen);
     prompt_start(workspace);
-}
-
-static void clear_screen(Screen *screen)
-{
-    prompt_close();
-    runner_cancel(screen->runner);
-    questions_free(screen->questions);
-    runner_free(screen->runner);
-    for (PaneId id = 0; id < PANE_COUNT; id++)
-        pane_free(screen->panes[id]);
-    ranked_set(&screen->shown, NULL);
-    ranked_set(&screen->earlier, NULL);
-    ranked_set(&screen->pinned, NULL);
-    ow_state_unref(screen->state);
-    g_ptr_array_unref(screen->trail);
-    card_clear(&screen->card);
-    g_clear_pointer(&screen->export, export_free);
-    g_clear_pointer(&screen->group, ow_group_free);
-    g_clear_pointer(&screen->before, ow_state_unref);
-    g_array_unref(screen->buttons);
-    g_string_free(screen->search.text, true);
-    g_string_free(screen->message, true);
 }
 
 /* Keys that arrive together each find the panes as the key before left them; only the last frame is sent. */
@@ -280,7 +256,7 @@ static int explore(Screen *screen)
         screen_draw(screen);
         screen_show(screen);
         question_ask_if(screen->keeping, screen->state, "", calm && is_worth_keeping(screen));
-        bool busy = questions_end_frame(screen->questions) || runner_current(screen->runner);
+        bool busy = questions_end_frame(&screen->questions) || runner_current(screen->runner);
         int ending = terminal_wait(busy || !calm ? PROGRESS_MS : -1);
         if (ending)
             return EXIT_BY_SIGNAL + ending;
@@ -295,14 +271,17 @@ int ow_screen_run(OwWorkspace *workspace, const char *const *startup_commands)
         fprintf(stderr, PACKAGE ": %s\n", error->message);
         return EXIT_FAILURE;
     }
-    Screen screen;
+    /* It lasts as long as the program, as the terminal and the prompt do. */
+    static Screen screen;
     start_screen(&screen, workspace);
     for (const char *const *command = startup_commands; *command; command++)
         runner_add(screen.runner, ORDER_STARTUP, *command);
     int status = explore(&screen);
     terminal_close();
     g_autoptr(OwState) last = is_worth_keeping(&screen) ? ow_workspace_state(workspace) : NULL;
-    clear_screen(&screen);
+    runner_cancel(screen.runner);
+    questions_stop(&screen.questions);
+    runner_stop(screen.runner);
     if (last && !ow_resume_keep(last, &error))
         fprintf(stderr, PACKAGE ": this state is not kept for --resume: %s\n", error->message);
     return status;

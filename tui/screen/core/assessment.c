@@ -23,42 +23,25 @@ bool assessment_waits_for_focus(const Screen *screen, Scope scope)
            assessment_is_costly(screen->state, scope);
 }
 
-static bool evaluate(const OwRun *run, const OwProtocol *protocol, Assessment *assessment, GError **error)
-{
-    g_autoptr(OwEvaluation) evaluation = ow_evaluate(run, protocol, error);
-    if (!evaluation)
-        return false;
-    *assessment = (Assessment){.model = run->model,
-                               .task = protocol->task,
-                               .estimate = protocol->estimate,
-                               .metrics = evaluation->metrics,
-                               .paper_auc = ow_has_folds(protocol) ? evaluation->metrics.auc_pooled : NAN,
-                               .curves = evaluation->curves,
-                               .without_evidence = evaluation->without_evidence};
-    return true;
-}
-
-bool assess(const OwState *state, const OwRun *run, Scope scope, bool estimate, Assessment *assessment,
-            GError **error)
+Assessment *assess(const OwState *state, const OwRun *run, Scope scope, Test test, GError **error)
 {
     g_auto(OwProtocol) protocol = {0};
     if (!(scope == SCOPE_SEEDS ? ow_seeds_protocol : ow_default_protocol)(state, &protocol, error))
-        return false;
-    protocol.estimate = estimate;
-    return evaluate(run, &protocol, assessment, error);
-}
-
-static bool add_paper_auc(const OwState *state, const OwRun *run, Assessment *assessment, GError **error)
-{
-    g_auto(OwProtocol) protocol = {0};
-    Assessment by_link;
-    if (!ow_default_protocol(state, &protocol, error))
-        return false;
-    protocol.hold = OW_HOLD_LINK;
-    if (!evaluate(run, &protocol, &by_link, error))
-        return false;
-    assessment->paper_auc = by_link.metrics.auc;
-    return true;
+        return NULL;
+    protocol.estimate = test == TEST_ESTIMATE;
+    if (test == TEST_BY_LINK)
+        protocol.hold = OW_HOLD_LINK;
+    g_autoptr(OwEvaluation) evaluation = ow_evaluate(run, &protocol, error);
+    if (!evaluation)
+        return NULL;
+    Assessment assessment = {.model = run->model,
+                             .task = protocol.task,
+                             .estimate = protocol.estimate,
+                             .metrics = evaluation->metrics,
+                             .paper_auc = ow_has_folds(&protocol) ? evaluation->metrics.auc_pooled : NAN,
+                             .curves = evaluation->curves,
+                             .without_evidence = evaluation->without_evidence};
+    return g_memdup2(&assessment, sizeof assessment);
 }
 
 /* The model that `eval` would take. */
@@ -78,70 +61,68 @@ static void *assess_own_model(Work *work, GError **error)
 {
     Scope scope = GPOINTER_TO_UINT(work->context);
     OwRun run = ow_state_run(work->state, assessed_model(work->state, scope), &work->job);
-    Assessment result;
     if (assessment_is_costly(work->state, scope)) {
-        if (!assess(work->state, &run, scope, true, &result, error))
+        Assessment *estimate = assess(work->state, &run, scope, TEST_ESTIMATE, error);
+        if (!estimate)
             return NULL;
-        work_publish(work, g_memdup2(&result, sizeof result));
+        work_publish(work, estimate);
     }
-    if (!assess(work->state, &run, scope, false, &result, error))
-        return NULL;
-    if (scope == SCOPE_ALL && result.task == OW_CANCERS) {
-        work_publish(work, g_memdup2(&result, sizeof result));
-        if (!add_paper_auc(work->state, &run, &result, error))
+    g_autofree Assessment *exact = assess(work->state, &run, scope, TEST_EXACT, error);
+    if (exact && scope == SCOPE_ALL && exact->task == OW_CANCERS) {
+        work_publish(work, g_memdup2(exact, sizeof *exact));
+        g_autofree Assessment *by_link = assess(work->state, &run, scope, TEST_BY_LINK, error);
+        if (!by_link)
             return NULL;
+        exact->paper_auc = by_link->metrics.auc;
     }
-    return g_memdup2(&result, sizeof result);
+    return g_steal_pointer(&exact);
+}
+
+/* The test of the seeds is quick, and depends on them. */
+static Question *question_in_scope(Screen *screen, WorkFunction perform, Inputs inputs, Scope scope)
+{
+    bool of_seeds = scope == SCOPE_SEEDS;
+    return question_new(&screen->questions,
+                        (QuestionKind){perform, g_free, of_seeds ? inputs | ON_SEEDS : inputs,
+                                       of_seeds ? PRIORITY_SOON : PRIORITY_LATER,
+                                       .context = GUINT_TO_POINTER(scope)});
 }
 
 Question *assessment_question_new(Screen *screen, Scope scope)
 {
-    static const QuestionKind kinds[SCOPES] = {
-        [SCOPE_SEEDS] = {assess_own_model, g_free, ON_EVERYTHING, PRIORITY_SOON, false},
-        [SCOPE_ALL] = {assess_own_model, g_free, ON_NETWORKS | ON_MODEL, PRIORITY_LATER, false},
-    };
-    return question_new(screen->questions, &kinds[scope], GUINT_TO_POINTER(scope));
-}
-
-static void *assess_degree(Work *work, GError **error)
-{
-    OwRun run = ow_state_run(work->state, ow_model_find("degree", NULL), &work->job);
-    Assessment result;
-    return assess(work->state, &run, SCOPE_SEEDS, false, &result, error) ? g_memdup2(&result, sizeof result)
-                                                                         : NULL;
+    return question_in_scope(screen, assess_own_model, ON_NETWORKS | ON_MODEL, scope);
 }
 
 static void *assess_best_baseline(Work *work, GError **error)
 {
+    Scope scope = GPOINTER_TO_UINT(work->context);
     Assessment best = {0};
     for (unsigned i = 0; i < ow_model_count(); i++) {
         OwRun run = ow_state_run(work->state, ow_model_at(i), &work->job);
-        Assessment result;
-        if (!run.model->baseline || !run.model->tasks[ow_state_task(work->state)])
+        bool fits = scope == SCOPE_SEEDS ? g_str_equal(run.model->name, "degree")
+                                         : run.model->tasks[ow_state_task(work->state)];
+        if (!run.model->baseline || !fits)
             continue;
-        if (!assess(work->state, &run, SCOPE_ALL, false, &result, error))
+        g_autofree Assessment *result = assess(work->state, &run, scope, TEST_EXACT, error);
+        if (!result)
             return NULL;
-        if (!best.model || result.metrics.auc > best.metrics.auc)
-            best = result;
+        if (!best.model || result->metrics.auc > best.metrics.auc)
+            best = *result;
     }
     return g_memdup2(&best, sizeof best);
 }
 
 void assessments_start(Screen *screen)
 {
-    static const QuestionKind baselines[SCOPES] = {
-        [SCOPE_SEEDS] = {assess_degree, g_free, ON_NETWORKS | ON_SEEDS, PRIORITY_SOON, false},
-        [SCOPE_ALL] = {assess_best_baseline, g_free, ON_NETWORKS, PRIORITY_LATER, false},
-    };
-    screen->evaluation = assessment_question_new(screen, SCOPE_ALL);
-    screen->seeds_evaluation = assessment_question_new(screen, SCOPE_SEEDS);
-    for (Scope scope = 0; scope < SCOPES; scope++)
-        screen->baselines[scope] = question_new(screen->questions, &baselines[scope], NULL);
+    for (Scope scope = 0; scope < SCOPES; scope++) {
+        screen->evaluations[scope] = assessment_question_new(screen, scope);
+        screen->baselines[scope] = question_in_scope(screen, assess_best_baseline, ON_NETWORKS, scope);
+    }
 }
 
 const Assessment *assessment_ask_baseline(Screen *screen, Scope scope)
 {
-    const Question *own = scope == SCOPE_SEEDS ? screen->seeds_evaluation : screen->evaluation;
+    const Question *own = screen->evaluations[scope];
     Question *question = screen->baselines[scope];
     bool its_turn = own->value && (question_settled(own) || question_is_late(own));
     question_ask_if(question, screen->state, ow_task_name(ow_state_task(screen->state)), its_turn);
@@ -150,10 +131,10 @@ const Assessment *assessment_ask_baseline(Screen *screen, Scope scope)
 
 const Assessment *assessment_ask(Screen *screen, Scope scope)
 {
-    Question *question = scope == SCOPE_SEEDS ? screen->seeds_evaluation : screen->evaluation;
+    Question *question = screen->evaluations[scope];
     bool waits = assessment_waits_for_focus(screen, scope);
-    bool its_turn =
-        question_settled(screen->ranking) && (scope == SCOPE_SEEDS || !screen->seeds_evaluation->asked);
+    bool its_turn = question_settled(screen->ranking) &&
+                    (scope == SCOPE_SEEDS || !screen->evaluations[SCOPE_SEEDS]->asked);
     question_ask_if(question, screen->state, ow_task_name(ow_state_task(screen->state)), its_turn && !waits);
     /* The figure of an earlier setting may stand in for a moment, but not that of other seeds or data. */
     if (question->answered && question->stale &&

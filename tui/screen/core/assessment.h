@@ -4,6 +4,9 @@
 #include "commands/evaluation/protocol.h"
 #include "tui/screen/core/explorer.h"
 
+/* BY_LINK is the paper's protocol for cancers. */
+typedef enum { TEST_EXACT, TEST_ESTIMATE, TEST_BY_LINK } Test;
+
 typedef struct {
     const OwModel *model;
     OwTask task;
@@ -14,8 +17,8 @@ typedef struct {
     bool without_evidence; /* see OwEvaluation */
 } Assessment;
 
-bool assess(const OwState *state, const OwRun *run, Scope scope, bool estimate, Assessment *assessment,
-            GError **error);
+/* Free it with g_free. */
+Assessment *assess(const OwState *state, const OwRun *run, Scope scope, Test test, GError **error);
 
 /* Its value is the Assessment of a state's own model. */
 Question *assessment_question_new(Screen *screen, Scope scope);

@@ -5,19 +5,16 @@
 
 enum { PAUSE_US = 150000 };
 
-void screen_run(Screen *screen, const char *format, ...)
+void screen_order(Screen *screen, OrderKind kind, const char *start, const char *name)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    runner_add(screen->runner, ORDER_COMMAND, text);
+    g_autofree char *quoted = name ? ow_quote(name) : NULL;
+    g_autofree char *text = g_strconcat(start, quoted, NULL);
+    runner_add(screen->runner, kind, text);
 }
 
-void screen_run_on(Screen *screen, const char *start, const char *name)
+void screen_run(Screen *screen, const char *start, const char *name)
 {
-    g_autofree char *quoted = ow_quote(name);
-    screen_run(screen, "%s%s", start, quoted);
+    screen_order(screen, ORDER_COMMAND, start, name);
 }
 
 void screen_say(Screen *screen, Style style, const char *format, ...)

@@ -4,7 +4,6 @@
 #include "analysis/excerpt/merged_graph.h"
 #include "data/cohort/group.h"
 #include "tui/screen/core/pane.h"
-#include "tui/screen/core/runner.h"
 
 /* In the order of drawing: a pane that sets the selection comes before those that follow it. */
 typedef enum {
@@ -96,15 +95,15 @@ typedef struct {
 /* A part of the screen that acts as a key when it is clicked. */
 typedef struct {
     Rect area;
-    char key[16];
+    const char *key; /* interned */
 } Button;
 
 struct Screen {
     OwWorkspace *workspace;
     OwState *state;
     Runner *runner;
-    Questions *questions;
-    Question *ranking, *earlier_ranking, *evaluation, *seeds_evaluation, *baselines[SCOPES];
+    Questions questions;
+    Question *ranking, *earlier_ranking, *evaluations[SCOPES], *baselines[SCOPES];
     Question *keeping; /* writes the state for --resume */
     OwState *before;   /* the last change, where a run of slider keys is one change; NULL at first */
     bool sliding;      /* that change was such a run */
@@ -128,16 +127,17 @@ struct Screen {
         GString *text;
         size_t origin;
     } search;
-    Export *export; /* while the prompt asks where to write it */
+    Export export; /* while the prompt asks where to write it */
     GString *message;
     Style message_style;
     gint64 last_key_at;
     bool starting, seeded, changed, quitting, too_small;
 };
 
-void screen_run(Screen *screen, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Runs `start` followed by the name, quoted as needed. */
-void screen_run_on(Screen *screen, const char *start, const char *name);
+/* Runs `start`, followed by the name (optional), quoted as needed. */
+void screen_order(Screen *screen, OrderKind kind, const char *start, const char *name);
+/* The same for an ORDER_COMMAND. */
+void screen_run(Screen *screen, const char *start, const char *name);
 /* It stays until the next key. */
 void screen_say(Screen *screen, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* False while keys are coming: costly extras wait for a pause. */

@@ -13,12 +13,6 @@ const char *text_of_cell(const OwTable *table, size_t row, const char *column)
     return *text ? text : NULL;
 }
 
-void follow_node(Screen *screen, const OwDataset *data, OwMergedNode node)
-{
-    Card card = {.name = g_strdup(ow_node_name(data, node.layer, node.node)), .layer = node.layer};
-    view_open_card(screen, VIEW_GENE, card);
-}
-
 /* Those that the row names, or else its gene set's members. The dataset or the table owns the names. */
 static GPtrArray *genes_of_row(const OwDataset *data, const OwTable *table, size_t row)
 {
@@ -44,8 +38,7 @@ void follow_row(Screen *screen, const char *title, const OwTable *table, size_t 
     const OwRowNode *first = ow_table_row_nodes(table, row, &count);
     g_autoptr(GPtrArray) genes = genes_of_row(screen->state->scene->data, table, row);
     if (count > 0 && first->layer != OW_GENE_SET && genes->len <= 1) {
-        view_open_card(screen, first->layer == OW_SAMPLE ? VIEW_PATIENT : VIEW_GENE,
-                       (Card){.name = g_strdup(first->name), .layer = first->layer});
+        view_open_node(screen, first->layer, first->name);
         return;
     }
     char buffer[OW_CELL_SIZE];
@@ -71,7 +64,7 @@ void seed_with_row(Screen *screen, const OwTable *table, size_t row)
     size_t count = 0;
     const OwRowNode *first = ow_table_row_nodes(table, row, &count);
     if (count > 0 && first[count - 1].layer == OW_SAMPLE) {
-        screen_run_on(screen, "sample ", first[count - 1].name);
+        screen_run(screen, "sample ", first[count - 1].name);
         return;
     }
     g_autoptr(GPtrArray) genes = genes_of_row(screen->state->scene->data, table, row);
@@ -82,7 +75,7 @@ void seed_with_row(Screen *screen, const OwTable *table, size_t row)
         g_autofree char *word = ow_quote(genes->pdata[i]);
         g_string_append_printf(command, " %s", word);
     }
-    screen_run(screen, "%s", command->str);
+    screen_run(screen, command->str, NULL);
     if (screen_has_network(screen)) {
         view_show(screen, VIEW_EXPLORE);
         view_focus(screen, PANE_RANKING);
@@ -93,9 +86,7 @@ void narrow_group(Screen *screen, const OwCondition *condition, OrderKind kind)
 {
     g_autoptr(OwCondition) both = ow_condition_and(screen->group->condition, condition);
     g_autofree char *text = ow_condition_text(both);
-    g_autofree char *quoted = ow_quote(text);
-    g_autofree char *command = g_strconcat("site ", quoted, NULL);
-    runner_add(screen->runner, kind, command);
+    screen_order(screen, kind, "site ", text);
     view_show(screen, VIEW_COHORT);
 }
 

@@ -1,11 +1,9 @@
-/* Enter: from a node or a row of any table to the card of what it stands for. */
+/* Enter: from a row of any table to the card of what it stands for. */
 #pragma once
 
 #include "tui/screen/core/explorer.h"
 
-void follow_node(Screen *screen, const OwDataset *data, OwMergedNode node);
-/* To the gene or the patient that the row is about; failing that, to the row itself and the genes it names.
- */
+/* To the gene or the patient that the row is about; failing that, to the row itself and its genes. */
 void follow_row(Screen *screen, const char *title, const OwTable *table, size_t row);
 /* Picks the row's genes, or its tumor. */
 void seed_with_row(Screen *screen, const OwTable *table, size_t row);

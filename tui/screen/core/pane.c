@@ -17,18 +17,6 @@ void *pane_new(size_t size, const PaneOps *ops, Screen *screen, const char *titl
     return pane;
 }
 
-void pane_free(Pane *pane)
-{
-    if (pane->ops->clear)
-        pane->ops->clear(pane);
-    g_string_free(pane->title, true);
-    g_string_free(pane->subtitle, true);
-    g_string_free(pane->footer, true);
-    g_free(pane->filter);
-    g_free(pane->filter_problem);
-    g_free(pane);
-}
-
 bool pane_has_focus(const Pane *pane)
 {
     return pane->screen->panes[pane->screen->focus] == pane;
@@ -160,18 +148,16 @@ static void move_by(Pane *pane, long rows)
         pane_move_to(pane, row);
 }
 
-bool pane_act(Pane *pane, OwAction action)
+void pane_act(Pane *pane, OwAction action)
 {
-    if (pane->ops->act && pane->ops->act(pane, action))
-        return true;
     long page = MAX(pane->list.height - 1, 1);
-    long all = (long)pane->count;
+    long all = (long)pane->count + 1;
     const long moves[] = {[OW_DO_UP] = -1,          [OW_DO_DOWN] = 1,     [OW_DO_PAGE_UP] = -page,
                           [OW_DO_PAGE_DOWN] = page, [OW_DO_FIRST] = -all, [OW_DO_LAST] = all};
-    if (action >= G_N_ELEMENTS(moves) || moves[action] == 0)
-        return false;
-    move_by(pane, moves[action]);
-    return true;
+    if (action < G_N_ELEMENTS(moves) && moves[action] != 0)
+        move_by(pane, moves[action]);
+    else if (pane->ops->act)
+        pane->ops->act(pane, action);
 }
 
 void pane_point(Pane *pane, const Event *event)
@@ -207,16 +193,6 @@ void pane_keep_new(Pane *pane, const OwTable *table)
         pane_set_filter(pane, g_strcmp0(pane->filter, filter->str) == 0 ? NULL : filter->str);
 }
 
-static Match match_cells(char *cells, const char *folded)
-{
-    Match best = MATCH_NONE;
-    for (const char *cell; (cell = strsep(&cells, "\t"));) {
-        Match match = match_text(cell, folded);
-        best = MIN(best, match);
-    }
-    return best;
-}
-
 bool pane_search(Pane *pane, const char *text, size_t from, int direction)
 {
     g_autofree char *folded = ow_fold(text);
@@ -224,10 +200,9 @@ bool pane_search(Pane *pane, const char *text, size_t from, int direction)
     Match enough = direction == 0 ? MATCH_WHOLE : MATCH_INSIDE;
     Match best = MATCH_NONE;
     size_t found = 0;
-    for (size_t step = 0; pane->ops->row_text && step < pane->count && best > enough; step++) {
+    for (size_t step = 0; pane->ops->match && step < pane->count && best > enough; step++) {
         size_t row = (direction < 0 ? from + pane->count - step : from + step) % pane->count;
-        g_autofree char *row_text = pane->ops->row_text(pane, row);
-        Match match = match_cells(row_text, folded);
+        Match match = pane->ops->match(pane, row, folded);
         if (match < best) {
             best = match;
             found = row;

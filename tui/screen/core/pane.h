@@ -2,9 +2,9 @@
 #pragma once
 
 #include "shell/key_bindings.h"
-#include "tui/screen/core/export.h"
 #include "tui/screen/core/question.h"
 #include "tui/screen/core/row_filter.h"
+#include "tui/screen/core/runner.h"
 #include "tui/screen/core/terminal.h"
 #include "tui/screen/widgets/draw.h"
 
@@ -17,23 +17,22 @@ typedef struct {
     bool draws_cursor; /* its rows have colors that a bar across them would hide */
     /* Also asks its questions, and sets the title and the count of rows. */
     void (*draw)(Pane *pane, Rect inside);
-    /* What a search looks at, with tabs between cells; free with g_free. */
-    char *(*row_text)(Pane *pane, size_t row);
+    /* For a search; see match_text. */
+    Match (*match)(Pane *pane, size_t row, const char *folded);
     void (*moved)(Pane *pane);
     void (*filtered)(Pane *pane);
-    /* These two return false to leave the event to the usual handling. */
-    bool (*act)(Pane *pane, OwAction action);
+    /* For all keys but those that move the cursor. */
+    void (*act)(Pane *pane, OwAction action);
+    /* False leaves the event to the usual handling. */
     bool (*point)(Pane *pane, const Event *event);
-    /* NULL while it shows nothing. */
-    Export *(*export)(Pane *pane);
+    Export (*export)(Pane *pane);
     /* What is under the cursor, as rows of glossary_table. */
     void (*explain)(Pane *pane, OwTable *terms);
-    void (*clear)(Pane *pane);
     /* Before each frame, even while the pane is hidden. */
     void (*update)(Pane *pane);
 } PaneOps;
 
-/* The first member of each kind of pane. */
+/* The first member of each kind of pane. Panes last as long as the program. */
 struct Pane {
     const PaneOps *ops;
     Screen *screen;
@@ -45,12 +44,12 @@ struct Pane {
     char *filter_problem; /* or NULL */
     const char *about;    /* a sentence or two for the help */
     GString *title, *subtitle, *footer;
+    Question *question;      /* the main one, if it has one */
     const Question *pending; /* while this is not settled, the frame says so */
     bool stays_lit;          /* it grays what is out of date by itself */
 };
 
 void *pane_new(size_t size, const PaneOps *ops, Screen *screen, const char *title, const char *about);
-void pane_free(Pane *pane);
 
 void pane_draw(Pane *pane);
 /* Scrolls to the cursor, and draws the rows that are in sight. */
@@ -61,7 +60,7 @@ bool pane_draw_wait(Pane *pane, const Question *question, Rect area);
 void pane_draw_no_match(const Pane *pane, Rect area);
 bool pane_has_focus(const Pane *pane);
 
-bool pane_act(Pane *pane, OwAction action);
+void pane_act(Pane *pane, OwAction action);
 void pane_point(Pane *pane, const Event *event);
 void pane_move_to(Pane *pane, size_t row);
 void pane_set_filter(Pane *pane, const char *text);

@@ -1,4 +1,4 @@
-/* The command line: readline does the editing, and the screen draws it. */
+/* The command line: readline does the editing, and the screen draws it. A paste waits here for Enter. */
 #pragma once
 
 #include "shell/workspace.h"
@@ -24,5 +24,3 @@ int draw_typed(Rect line, const char *label, const char *text, size_t point);
 char *command_to_open(const char *path);
 /* What pasted text most likely asks for: loading a path, or seeding with a list of genes. */
 char *paste_as_command(const char *text, bool expects_path);
-/* Pasted text as part of a line that starts with `typed`. It never holds a newline, so it runs nothing. */
-char *paste_as_words(const char *text, const char *typed);

@@ -1,10 +1,5 @@
 #include "tui/screen/core/question.h"
 
-struct Questions {
-    GPtrArray *all;
-    bool paused;
-};
-
 static bool same_settings(const OwState *a, const OwState *b)
 {
     unsigned model = ow_model_index(a->model);
@@ -25,35 +20,19 @@ static void withdraw(Question *question)
     g_clear_pointer(&question->asked, work_unref);
 }
 
-static void free_question(void *data)
+void questions_stop(Questions *group)
 {
-    Question *question = data;
-    g_clear_pointer(&question->queue, work_queue_free);
-    question_forget(question);
-    g_bytes_unref(question->details);
-    g_free(question);
-}
-
-Questions *questions_new(void)
-{
-    Questions *group = g_new0(Questions, 1);
-    group->all = g_ptr_array_new_with_free_func(free_question);
-    return group;
-}
-
-void questions_free(Questions *group)
-{
-    for (unsigned i = 0; i < group->all->len; i++)
-        withdraw(group->all->pdata[i]);
-    g_ptr_array_unref(group->all);
-    g_free(group);
+    for (GSList *link = group->all; link; link = link->next)
+        withdraw(link->data);
+    for (GSList *link = group->all; link; link = link->next)
+        g_clear_pointer(&((Question *)link->data)->queue, work_queue_free);
 }
 
 bool questions_end_frame(Questions *group)
 {
     bool running = false;
-    for (unsigned i = 0; i < group->all->len; i++) {
-        Question *question = group->all->pdata[i];
+    for (GSList *link = group->all; link; link = link->next) {
+        Question *question = link->data;
         if (!question->wanted || group->paused)
             withdraw(question);
         question->wanted = false;
@@ -62,17 +41,11 @@ bool questions_end_frame(Questions *group)
     return running;
 }
 
-void questions_pause(Questions *group, bool paused)
-{
-    group->paused = paused;
-}
-
-Question *question_new(Questions *group, const QuestionKind *kind, void *context)
+Question *question_new(Questions *group, QuestionKind kind)
 {
     Question *question = g_new(Question, 1);
-    *question = (Question){
-        .kind = *kind, .context = context, .details = g_bytes_new(NULL, 0), .group = group, .stale = true};
-    g_ptr_array_add(group->all, question);
+    *question = (Question){.kind = kind, .details = g_bytes_new(NULL, 0), .group = group, .stale = true};
+    group->all = g_slist_prepend(group->all, question);
     return question;
 }
 
@@ -123,6 +96,10 @@ static bool may_finish(const Question *question, const OwState *state)
 bool question_ask_if(Question *question, const OwState *state, const char *text, bool start)
 {
     bool changed = collect(question);
+    if (question->kind.forgets && question->answered && !g_str_equal(question->answered->text, text)) {
+        question_forget(question);
+        changed = true;
+    }
     question->wanted = true;
     question->stale = !is_about(question, question->answered, state, text);
     if (!question_settled(question) &&
@@ -134,7 +111,7 @@ bool question_ask_if(Question *question, const OwState *state, const char *text,
     if (!question->queue)
         question->queue = work_queue_new(question->kind.priority);
     const QuestionKind *kind = &question->kind;
-    question->asked = work_new(kind->perform, kind->free_value, state, text, question->context);
+    question->asked = work_new(kind->perform, kind->free_value, state, text, kind->context);
     question->asked->details = g_bytes_ref(question->details);
     work_queue_add(question->queue, question->asked);
     return changed;

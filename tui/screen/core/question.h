@@ -20,13 +20,18 @@ typedef struct {
     Priority priority;
     /* Quick work is left to finish while the model and networks stay, or a held key would show nothing. */
     bool finishes;
+    /* The answer to another text is dropped at once: one gene's rows must not stand under another's name. */
+    bool forgets;
+    void *context; /* goes to each Work, on the question's own thread */
 } QuestionKind;
 
-typedef struct Questions Questions;
+typedef struct {
+    GSList *all;
+    bool paused;
+} Questions;
 
 typedef struct {
     QuestionKind kind;
-    void *context;
     Questions *group;
     WorkQueue *queue;
     GBytes *details;
@@ -40,15 +45,12 @@ typedef struct {
     bool stale;        /* it answers an earlier question */
 } Question;
 
-Questions *questions_new(void);
 /* Waits for running work to notice that it is cancelled. */
-void questions_free(Questions *group);
+void questions_stop(Questions *group);
 /* After each frame: cancels what was not asked in it. True if anything is still running. */
 bool questions_end_frame(Questions *group);
-void questions_pause(Questions *group, bool paused);
 
-/* The group owns it. `context` goes to each Work, on the question's own thread. */
-Question *question_new(Questions *group, const QuestionKind *kind, void *context);
+Question *question_new(Questions *group, QuestionKind kind);
 /* What is asked from now on, beside the state and the text: a struct that has no padding and owns nothing. */
 void question_set_details(Question *question, const void *details, size_t size);
 /* True if the answer changed; the earlier `value` is then gone. */

@@ -9,10 +9,9 @@ static void *rank(Work *work, GError **error)
 
 void ranked_start(Screen *screen)
 {
-    static const QuestionKind kind = {rank, (GDestroyNotify)ow_ranking_unref, ON_EVERYTHING, PRIORITY_FIRST,
-                                      true};
-    screen->ranking = question_new(screen->questions, &kind, NULL);
-    screen->earlier_ranking = question_new(screen->questions, &kind, NULL);
+    QuestionKind kind = {rank, (GDestroyNotify)ow_ranking_unref, ON_EVERYTHING, .finishes = true};
+    screen->ranking = question_new(&screen->questions, kind);
+    screen->earlier_ranking = question_new(&screen->questions, kind);
     screen->selected.node = OW_NONE;
 }
 
@@ -120,7 +119,7 @@ const char *selected_name(const Screen *screen)
 
 void toggle_seed(Screen *screen, const char *name, bool is_seed)
 {
-    screen_run_on(screen, is_seed ? "seeds drop=" : "seeds add=", name);
+    screen_run(screen, is_seed ? "seeds drop=" : "seeds add=", name);
 }
 
 void toggle_selected_seed(Screen *screen)

@@ -57,19 +57,21 @@ static char *read_condition(const OwTable *table, const char *word, Condition *c
     return NULL;
 }
 
-static bool holds_word(const OwTable *table, size_t row, const char *folded)
+Match match_row(const OwTable *table, size_t row, const char *folded)
 {
-    for (size_t column = 0; column < ow_table_columns(table); column++)
-        if (is_text(table, column) &&
-            match_text(ow_table_text(table, row, column, NULL), folded) != MATCH_NONE)
-            return true;
-    return false;
+    Match best = MATCH_NONE;
+    for (size_t column = 0; column < ow_table_columns(table); column++) {
+        Match match =
+            is_text(table, column) ? match_text(ow_table_text(table, row, column, NULL), folded) : MATCH_NONE;
+        best = MIN(best, match);
+    }
+    return best;
 }
 
 static bool meets(const Condition *condition, const OwTable *table, size_t row)
 {
     if (condition->column < 0)
-        return holds_word(table, row, condition->text);
+        return match_row(table, row, condition->text) != MATCH_NONE;
     const OwCriterion *criterion = &condition->criterion;
     if (!is_text(table, condition->column)) {
         double number = ow_table_number(table, row, condition->column);

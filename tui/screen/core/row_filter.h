@@ -7,6 +7,8 @@ typedef enum { MATCH_WHOLE, MATCH_START, MATCH_INSIDE, MATCH_NONE } Match;
 
 /* In any letter case. `folded` is from ow_fold. */
 Match match_text(const char *text, const char *folded);
+/* The best of its cells of text. */
+Match match_row(const OwTable *table, size_t row, const char *folded);
 
 /* The rows (uint32_t) that meet every condition of a filter, which may be NULL. Conditions stand between
  * spaces or commas, and each may follow "not":

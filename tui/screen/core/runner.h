@@ -3,7 +3,6 @@
 #pragma once
 
 #include "shell/workspace.h"
-#include "tui/screen/core/export.h"
 #include "tui/screen/core/work.h"
 
 typedef enum {
@@ -19,24 +18,36 @@ typedef enum {
     ORDER_WRITE,     /* the text is a path */
 } OrderKind;
 
+/* What a pane shows, on its way to a file. It has a command, or a `save`, or there is nothing to write. */
+typedef struct Export {
+    const char *file; /* the name to offer; NULL for a table, which is named after its pane */
+    char *command;    /* that draws the same picture */
+    /* Runs off the input thread, so nobody may change the value any more. */
+    bool (*save)(const struct Export *export, const char *path, OwJob *job, GError **error);
+    void *value;
+    GDestroyNotify free_value;
+    OwState *state; /* optional: what the value was made from */
+} Export;
+
+void export_clear(Export *export);
+
 typedef struct {
-    const char *text, *notes;
-    const GError *error;      /* or NULL */
+    OrderKind kind;
+    Work *work;               /* its text and the state that it began with; its notes and error at the end */
+    const char *verb;         /* the name of the text's first command, or "" */
     OwTable *table;           /* the last one that it showed, or NULL */
     const OwCommand *command; /* that gave the table */
-    const OwState *state;     /* that it began with */
-    const OwState *shown;     /* that the table tells of */
-    gint64 asked_at;
-    OrderKind kind;
-    bool changes; /* the state is no longer the one that it began with */
-    bool partial; /* the table has the rows so far, and another outcome will follow */
+    OwState *shown;           /* that the table tells of */
+    bool changes;             /* the state is no longer the one that it began with */
+    bool partial;             /* the table has the rows so far, and another outcome will follow */
 } Outcome;
 
 typedef struct Runner Runner;
 typedef void (*OutcomeHandler)(const Outcome *outcome, void *context);
 
 Runner *runner_new(OwWorkspace *workspace, OutcomeHandler handler, void *context);
-void runner_free(Runner *runner);
+/* Waits for its work, so cancel that first. */
+void runner_stop(Runner *runner);
 
 void runner_add(Runner *runner, OrderKind kind, const char *text);
 void runner_slide(Runner *runner, const char *parameter, int steps);

@@ -1,4 +1,4 @@
-#include "tui/screen/core/view_layout.h"
+#include "tui/screen/core/views.h"
 
 #include "tui/screen/widgets/slider.h"
 
@@ -35,7 +35,7 @@ typedef struct {
 } View;
 
 static const View views[VIEW_COUNT] = {
-    /* Its sliders and curves have sizes of their own: see lay_out_explore. */
+    /* Its sliders and curves have sizes of their own: see lay_out_side. */
     [VIEW_EXPLORE] = {"Explore",
                       true,
                       {{.pane = PANE_PARAMETERS, .width = 1},
@@ -180,14 +180,6 @@ static void lay_out_two_columns(Screen *screen, Rect area)
     put(screen, PANE_SUBNETWORK, area);
 }
 
-static void lay_out_explore(Screen *screen, Rect area)
-{
-    if (area.width >= WIDE)
-        lay_out_three_columns(screen, area);
-    else
-        lay_out_two_columns(screen, area);
-}
-
 static void lay_out_rows(Screen *screen, const Slot *slots, Size size, Rect area)
 {
     int widths[MOST_ROWS + 1] = {0};
@@ -243,7 +235,7 @@ void view_lay_out(Screen *screen, Rect area)
     const View *view = &views[screen->view];
     Size size = size_of(area);
     if (screen->view == VIEW_EXPLORE) {
-        lay_out_explore(screen, area);
+        (area.width >= WIDE ? lay_out_three_columns : lay_out_two_columns)(screen, area);
     } else {
         if (view->with_seeds && (!view_has_one_seed(screen) || screen->focus == PANE_SEEDS))
             put(screen, PANE_SEEDS, cut_left(&area, CLAMP(area.width / 4 + 1, 23, 34)));

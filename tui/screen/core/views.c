@@ -10,17 +10,12 @@ typedef struct {
     char *filters[PANE_COUNT];
 } Step;
 
-void card_clear(Card *card)
-{
-    g_clear_pointer(&card->name, g_free);
-    g_clear_pointer(&card->cells, ow_table_unref);
-    g_clear_pointer(&card->genes, ow_table_unref);
-}
-
 static void free_step(void *data)
 {
     Step *step = data;
-    card_clear(&step->card);
+    g_free(step->card.name);
+    g_clear_pointer(&step->card.cells, ow_table_unref);
+    g_clear_pointer(&step->card.genes, ow_table_unref);
     for (PaneId pane = 0; pane < PANE_COUNT; pane++)
         g_free(step->filters[pane]);
     g_free(step);
@@ -79,11 +74,6 @@ void view_leave_seeds(Screen *screen)
         view_cycle_focus(screen, 1);
 }
 
-void view_check_focus(Screen *screen)
-{
-    focus_from(screen, screen->focus, 0);
-}
-
 static Step *leave_step(Screen *screen)
 {
     Step *step = g_new(Step, 1);
@@ -128,6 +118,12 @@ void view_open_card(Screen *screen, ViewId view, Card card)
     /* The facts stand first, but lead nowhere. */
     if (screen->focus == PANE_GENE)
         view_cycle_focus(screen, 1);
+}
+
+void view_open_node(Screen *screen, unsigned layer, const char *name)
+{
+    view_open_card(screen, layer == OW_SAMPLE ? VIEW_PATIENT : VIEW_GENE,
+                   (Card){.name = g_strdup(name), .layer = layer});
 }
 
 bool view_back(Screen *screen)

@@ -1,25 +1,34 @@
-/* Going from view to view. A view that opens over another leaves a step on the trail, and Esc takes it back.
- */
+/* The views: which panes each has and where they go, and the way from one to another. A view that opens over
+ * another leaves a step on the trail, and Esc takes it back. */
 #pragma once
 
-#include "tui/screen/core/view_layout.h"
+#include "tui/screen/core/explorer.h"
+
+enum { MOST_PANES = 8 };
+
+const char *view_name(ViewId view);
+/* Those that the loaded data give something to show, in the order of Tab. Returns how many; at least one. */
+unsigned view_panes(const Screen *screen, ViewId view, PaneId panes[MOST_PANES]);
+/* Whether the list of seeds has one row, such as the one group of a MAF, and so is worth little room. */
+bool view_has_one_seed(const Screen *screen);
+void view_lay_out(Screen *screen, Rect area);
 
 GPtrArray *trail_new(void);
 /* Such as "Explore › EGFR › TCGA-05-4382". */
 char *trail_text(const Screen *screen);
-void card_clear(Card *card);
 
 void view_show(Screen *screen, ViewId view);
 /* Takes over what the card holds. */
 void view_open_card(Screen *screen, ViewId view, Card card);
+/* The card of a gene or another node; for OW_SAMPLE, that of a patient. */
+void view_open_node(Screen *screen, unsigned layer, const char *name);
 /* False if no view is open over another. */
 bool view_back(Screen *screen);
 /* The view that has the most to say of the loaded data. */
 ViewId view_home(const Screen *screen);
 
 void view_focus(Screen *screen, PaneId pane);
+/* With a direction of 0, the focus moves only if its pane is no longer part of the view. */
 void view_cycle_focus(Screen *screen, int direction);
 /* To the view's main result. */
 void view_leave_seeds(Screen *screen);
-/* Moves the focus on if its pane is no longer part of the view. */
-void view_check_focus(Screen *screen);

@@ -1,26 +1,20 @@
 #include "tui/screen/panes/card_tables.h"
 
 #include "analysis/drivers/drivers.h"
-#include "analysis/explain/specificity.h"
 #include "base/order.h"
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
 #include "shell/parser.h"
 #include "shell/workspace.h"
 #include "tui/screen/core/follow.h"
+#include "tui/screen/panes/ranking_columns.h"
 
-uint32_t card_node(const Work *work, unsigned *layer, GError **error)
+OwMergedNode card_node(const Work *work, GError **error)
 {
     const OwDataset *data = work->state->scene->data;
     const CardDetails *details = work_details(work);
-    *layer = details->layer < data->layers->len ? details->layer : OW_GENE;
-    return ow_dataset_find(data, *layer, work->text, error);
-}
-
-static uint32_t asked_node(const Work *work, GError **error)
-{
-    unsigned layer = 0;
-    return card_node(work, &layer, error);
+    unsigned layer = details->layer < data->layers->len ? details->layer : OW_GENE;
+    return (OwMergedNode){layer, ow_dataset_find(data, layer, work->text, error)};
 }
 
 static OwTable *facts_new(void)
@@ -69,7 +63,8 @@ static void add_driver_evidence(OwTable *facts, Work *work)
             add_fact(facts, text_of_cell(why, row, "evidence"), "%s", text_of_cell(why, row, "detail"));
 }
 
-static void add_ranking_facts(OwTable *facts, Work *work, unsigned layer, uint32_t node)
+static void add_ranking_facts(OwTable *facts, Work *work, unsigned layer, uint32_t node,
+                              bool with_specificity)
 {
     g_autoptr(OwRanking) ranking = ow_state_ranking(work->state, &work->job, NULL);
     if (!ranking || layer >= ranking->layer_count || !ranking->values[layer])
@@ -85,17 +80,8 @@ static void add_ranking_facts(OwTable *facts, Work *work, unsigned layer, uint32
     for (unsigned i = 0; i < order->len; i++)
         if (g_array_index(order, uint32_t, i) == node)
             add_fact(facts, "rank", "%u of %u candidates", i + 1, order->len);
-}
-
-static void add_specificity_facts(OwTable *facts, Work *work, unsigned layer, uint32_t node)
-{
-    g_auto(OwQuery) query = {0};
-    OwRun run = ow_state_run(work->state, NULL, &work->job);
-    g_autoptr(OwRanking) ranking = ow_state_ranking(work->state, &work->job, NULL);
-    if (!ranking || layer >= ranking->layer_count || !ranking->values[layer] || ranking->known[layer][node] ||
-        !ow_state_query(work->state, &query, NULL))
-        return;
-    g_autoptr(OwSpecificity) found = ow_specificity_new(&run, &query, layer, NULL);
+    g_autoptr(OwSpecificity) found =
+        with_specificity ? specificity_of(work->state, layer, &work->job, NULL) : NULL;
     if (found && !isnan(found->z[node]))
         add_fact(facts, "z", "%.1f against random seeds", found->z[node]);
     if (found && !isnan(found->specificity[node]))
@@ -112,9 +98,7 @@ static OwTable *list_gene_facts(Work *work, unsigned layer, uint32_t node, bool 
     bool has_tumors = layer == OW_GENE && ow_scene_has_task(scene, OW_TUMORS);
     if (has_tumors)
         add_driver_facts(facts, work, node);
-    add_ranking_facts(facts, work, layer, node);
-    if (with_specificity)
-        add_specificity_facts(facts, work, layer, node);
+    add_ranking_facts(facts, work, layer, node, with_specificity);
     if (layer == OW_GENE && scene->network_count > 0)
         add_fact(facts, "degree", "%u neighboring genes", ow_sparse_degree(ow_scene_merged(scene), node));
     if (listed)
@@ -126,12 +110,11 @@ static OwTable *list_gene_facts(Work *work, unsigned layer, uint32_t node, bool 
 
 void *gene_facts(Work *work, GError **error)
 {
-    unsigned layer = 0;
-    uint32_t node = card_node(work, &layer, error);
-    if (node == OW_NONE)
+    OwMergedNode node = card_node(work, error);
+    if (node.node == OW_NONE)
         return NULL;
-    work_publish(work, list_gene_facts(work, layer, node, false));
-    g_autoptr(OwTable) facts = list_gene_facts(work, layer, node, true);
+    work_publish(work, list_gene_facts(work, node.layer, node.node, false));
+    g_autoptr(OwTable) facts = list_gene_facts(work, node.layer, node.node, true);
     return ow_job_check(&work->job, error) ? g_steal_pointer(&facts) : NULL;
 }
 
@@ -172,7 +155,7 @@ static void count_variant(GArray *counts, const OwVariant *variant, uint32_t pat
 
 void *gene_variants(Work *work, GError **error)
 {
-    uint32_t gene = asked_node(work, error);
+    uint32_t gene = card_node(work, error).node;
     g_autoptr(OwGroup) group = gene == OW_NONE ? NULL : ow_state_group(work->state, error);
     if (!group)
         return NULL;
@@ -200,7 +183,7 @@ void *gene_variants(Work *work, GError **error)
 
 void *gene_carriers(Work *work, GError **error)
 {
-    uint32_t gene = asked_node(work, error);
+    uint32_t gene = card_node(work, error).node;
     g_autoptr(OwGroup) group = gene == OW_NONE ? NULL : ow_state_group(work->state, error);
     if (!group)
         return NULL;
@@ -228,7 +211,7 @@ void *gene_carriers(Work *work, GError **error)
 void *gene_sets(Work *work, GError **error)
 {
     const OwDataset *data = work->state->scene->data;
-    uint32_t gene = asked_node(work, error);
+    uint32_t gene = card_node(work, error).node;
     const OwSparse *sets = ow_dataset_links(data, OW_GENE_SET, OW_GENE);
     if (gene == OW_NONE)
         return NULL;
@@ -259,7 +242,7 @@ static GArray *asked_samples(const Work *work, GError **error)
         if (g_str_equal(cohort->patient_names[cohort->patient_of[sample]], work->text))
             g_array_append_val(samples, sample);
     if (samples->len == 0) {
-        uint32_t sample = asked_node(work, error);
+        uint32_t sample = card_node(work, error).node;
         if (sample == OW_NONE)
             return NULL;
         g_array_append_val(samples, sample);

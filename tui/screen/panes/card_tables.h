@@ -1,6 +1,7 @@
 /* The tables about one gene or one patient. Each is a WorkFunction, and asks about the state's group. */
 #pragma once
 
+#include "analysis/excerpt/merged_graph.h"
 #include "base/table.h"
 #include "tui/screen/core/work.h"
 
@@ -9,10 +10,11 @@ typedef struct {
     OwParams before; /* the sliders that Why compares with, if `compares` */
     unsigned compares;
     unsigned layer;
+    unsigned top; /* the nodes that a neighborhood has room for */
 } CardDetails;
 
-/* OW_NONE, with an error, if the data have no such node. */
-uint32_t card_node(const Work *work, unsigned *layer, GError **error);
+/* Its `node` is OW_NONE, with an error, if the data have no such node. */
+OwMergedNode card_node(const Work *work, GError **error);
 
 void *gene_why(Work *work, GError **error);
 void *gene_facts(Work *work, GError **error);

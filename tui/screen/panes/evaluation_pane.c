@@ -30,12 +30,11 @@ static Figures ask(EvaluationPane *self)
     Screen *screen = self->pane.screen;
     const OwState *state = screen->state;
     const OwState *then = ranked_reference(screen) ? ranked_reference(screen)->state : NULL;
-    const Question *questions[SCOPES] = {screen->seeds_evaluation, screen->evaluation};
     Figures figures = {0};
     for (Scope scope = 0; scope < SCOPES; scope++) {
         figures.own[scope] = assessment_ask(screen, scope);
         figures.baseline[scope] = assessment_ask_baseline(screen, scope);
-        figures.stale[scope] = questions[scope]->stale;
+        figures.stale[scope] = screen->evaluations[scope]->stale;
         figures.exact[scope] = figures.own[scope] && !figures.own[scope]->estimate && !figures.stale[scope];
         if (!then || ow_state_task(then) != ow_state_task(state) || !states_agree(then, state, ON_SEEDS))
             continue;
@@ -43,7 +42,7 @@ static Figures ask(EvaluationPane *self)
         question_ask_if(reference, then, "", figures.exact[scope]);
         figures.reference[scope] = reference->stale ? NULL : reference->value;
     }
-    figures.no_seeds_figure = questions[SCOPE_SEEDS]->error;
+    figures.no_seeds_figure = screen->evaluations[SCOPE_SEEDS]->error;
     return figures;
 }
 
@@ -114,7 +113,6 @@ static void draw_own(const Pane *pane, const Figures *figures, Rect *area)
     draw_right(headings[SCOPE_SEEDS], STYLE_PLAIN, "the seeds");
     draw_right(headings[SCOPE_ALL], STYLE_FAINT, "%s", name_of_all(pane));
     start_row(area, STYLE_HEADING, pane->screen->state->model->name, cells);
-    const char *errors[SCOPES] = {figures->no_seeds_figure, pane->screen->evaluation->error};
     for (Scope scope = 0; scope < SCOPES; scope++) {
         const Assessment *own = figures->own[scope];
         Style style = scope == SCOPE_SEEDS ? STYLE_HEADING : STYLE_ACCENT;
@@ -123,7 +121,7 @@ static void draw_own(const Pane *pane, const Figures *figures, Rect *area)
         else if (assessment_waits_for_focus(pane->screen, scope))
             draw_right(cells[scope], STYLE_FAINT, "Tab to test");
         else
-            draw_right(cells[scope], STYLE_FAINT, errors[scope] ? "–" : "…");
+            draw_right(cells[scope], STYLE_FAINT, pane->screen->evaluations[scope]->error ? "–" : "…");
     }
 }
 
@@ -184,9 +182,8 @@ static void draw_curve(const Figures *figures, Curve curve, Rect area)
             top = fmax(top, curve_of(drawn[line], curve)[i]);
     g_autofree char *high = g_strdup_printf("%.2g", top);
     bool fits = text_width(titles[curve]) + text_width(high) + 4 <= area.width;
-    g_auto(Canvas) canvas =
-        canvas_new(chart_axes(area, (AxisText){NULL, fits ? titles[curve] : short_titles[curve], "1"},
-                              (AxisText){"0", NULL, high}));
+    g_auto(Canvas) canvas = canvas_new(chart_axes(
+        area, (AxisText){"", fits ? titles[curve] : short_titles[curve], "1"}, (AxisText){"0", "", high}));
     if (curve != PRECISION)
         canvas_curve(&canvas, (Point[]){{0, 0}, {1, 1}}, 2, STROKE_SPARSE, STYLE_FRAME);
     for (size_t line = 0; line < G_N_ELEMENTS(drawn); line++) {
@@ -202,7 +199,7 @@ static void draw_curve(const Figures *figures, Curve curve, Rect area)
 static Curve shown_curve(const EvaluationPane *self)
 {
     const Screen *screen = self->pane.screen;
-    bool missing = (self->curve == SEEDS_ROC && screen->seeds_evaluation->error) ||
+    bool missing = (self->curve == SEEDS_ROC && screen->evaluations[SCOPE_SEEDS]->error) ||
                    (self->curve == POOLED_ROC && ow_state_task(screen->state) != OW_TUMORS);
     return missing ? ROC : self->curve;
 }
@@ -211,8 +208,8 @@ static void describe(Pane *pane, const Figures *figures)
 {
     const Screen *screen = pane->screen;
     bool awaits_all =
-        question_settled(screen->seeds_evaluation) && !assessment_waits_for_focus(screen, SCOPE_ALL);
-    pane->pending = awaits_all ? screen->evaluation : screen->seeds_evaluation;
+        question_settled(screen->evaluations[SCOPE_SEEDS]) && !assessment_waits_for_focus(screen, SCOPE_ALL);
+    pane->pending = screen->evaluations[awaits_all ? SCOPE_ALL : SCOPE_SEEDS];
     pane->stays_lit = true;
     Scope lead = figures->no_seeds_figure ? SCOPE_ALL : SCOPE_SEEDS;
     const Assessment *own = figures->own[lead];
@@ -258,24 +255,22 @@ static void draw(Pane *pane, Rect inside)
     draw_table(pane, &figures, inside);
 }
 
-static bool act(Pane *pane, OwAction action)
+static void act(Pane *pane, OwAction action)
 {
     EvaluationPane *self = (EvaluationPane *)pane;
     unsigned count = ow_state_task(pane->screen->state) == OW_TUMORS ? CURVES : POOLED_ROC;
     if (action == OW_DO_ENTER)
-        screen_run(pane->screen, shown_curve(self) == SEEDS_ROC ? "eval scope=seeds" : "eval");
+        screen_run(pane->screen, shown_curve(self) == SEEDS_ROC ? "eval scope=seeds" : "eval", NULL);
     else if (action == OW_DO_LEFT || action == OW_DO_RIGHT)
         self->curve = (shown_curve(self) + (action == OW_DO_RIGHT ? 1 : count - 1)) % count;
-    else
-        return false;
-    return true;
 }
 
-static Export *export(Pane *pane)
+static Export export(Pane *pane)
 {
     static const char *const kinds[CURVES] = {"roc scope=seeds", "roc", "pr", "roc pooled=yes"};
     Curve curve = shown_curve((EvaluationPane *)pane);
-    return export_command(curve == PRECISION ? "precision.svg" : "roc.svg", "plot %s", kinds[curve]);
+    return (Export){curve == PRECISION ? "precision.svg" : "roc.svg",
+                    .command = g_strconcat("plot ", kinds[curve], NULL)};
 }
 
 static void explain(Pane *pane, OwTable *terms)

@@ -8,7 +8,6 @@
 
 typedef struct {
     TablePane table;
-    Question *question;
     char *folder;
 } FilesPane;
 
@@ -64,20 +63,20 @@ static void draw(Pane *pane, Rect inside)
 {
     FilesPane *self = (FilesPane *)pane;
     g_string_assign(pane->subtitle, self->folder);
-    if (question_ask(self->question, pane->screen->state, self->folder)) {
-        table_pane_set(&self->table, self->question->value, NULL);
+    if (question_ask(pane->question, pane->screen->state, self->folder)) {
+        table_pane_set(&self->table, pane->question->value, NULL);
         const GString *typed = pane->screen->search.text;
         if (pane->screen->search.open && typed->len > 0)
             pane->screen->search.missed = !pane_search(pane, typed->str, 0, 0);
     }
-    if (!pane_draw_wait(pane, self->question, inside))
+    if (!pane_draw_wait(pane, pane->question, inside))
         table_pane_draw(pane, inside);
 }
 
 void files_pane_list_again(Pane *pane)
 {
-    question_forget(((FilesPane *)pane)->question);
-    table_pane_clear(pane);
+    question_forget(pane->question);
+    table_pane_set((TablePane *)pane, NULL, NULL);
 }
 
 static void go_into(FilesPane *self, const char *name)
@@ -89,14 +88,7 @@ static void go_into(FilesPane *self, const char *name)
     files_pane_list_again(&self->table.pane);
 }
 
-static void load(const FilesPane *self, const char *name)
-{
-    g_autofree char *path = g_canonicalize_filename(name, self->folder);
-    g_autofree char *command = command_to_open(path);
-    screen_run(self->table.pane.screen, "%s", command);
-}
-
-static bool act(Pane *pane, OwAction action)
+static void act(Pane *pane, OwAction action)
 {
     FilesPane *self = (FilesPane *)pane;
     const char *name = table_pane_cell(&self->table, "name");
@@ -106,31 +98,22 @@ static bool act(Pane *pane, OwAction action)
     } else if (action == OW_DO_ENTER && is_folder) {
         go_into(self, name);
     } else if ((action == OW_DO_ENTER || action == OW_DO_TOGGLE) && name) {
-        load(self, name);
+        g_autofree char *path = g_canonicalize_filename(name, self->folder);
+        g_autofree char *command = command_to_open(path);
+        screen_run(pane->screen, command, NULL);
         if (action == OW_DO_ENTER)
             view_back(pane->screen);
-    } else {
-        return false;
     }
-    return true;
-}
-
-static void clear(Pane *pane)
-{
-    table_pane_clear(pane);
-    g_free(((FilesPane *)pane)->folder);
 }
 
 Pane *files_pane_new(Screen *screen)
 {
-    static const PaneOps ops = {
-        .scope = OW_KEYS_FILES, .draw = draw, .row_text = table_pane_row_text, .act = act, .clear = clear};
-    static const QuestionKind kind = {list_folder, (GDestroyNotify)ow_table_unref, ON_DATA, PRIORITY_FIRST,
-                                      false};
+    static const PaneOps ops = {.scope = OW_KEYS_FILES, .draw = draw, .match = table_pane_match, .act = act};
+    QuestionKind kind = {list_folder, (GDestroyNotify)ow_table_unref, .inputs = ON_DATA};
     FilesPane *self = pane_new(
         sizeof *self, &ops, screen, "Open",
         "Files add to what is loaded, and replace the demo. A file's format is known from its content.");
-    self->question = question_new(screen->questions, &kind, NULL);
+    self->table.pane.question = question_new(&screen->questions, kind);
     self->folder = g_get_current_dir();
     return &self->table.pane;
 }

@@ -1,21 +1,18 @@
 /* What is loaded, and which gene networks are in use. */
 #include "shell/parser.h"
 #include "tui/screen/panes/panes.h"
-#include "tui/screen/panes/table_pane.h"
 
 enum { COUNT_WIDTH = 9, KIND_WIDTH = 15, MOST_WIDTH = 84 };
 enum { NAME, KIND, NODES, EDGES, IN_USE }; /* the columns of `layers` */
 
 typedef struct {
     Pane pane;
-    Question *question;
     size_t *rows; /* of the table: the gene networks, which can be switched, come first */
 } LayersPane;
 
 static const char *text_at(const Pane *pane, size_t row, size_t column, char *buffer)
 {
-    const LayersPane *self = (const LayersPane *)pane;
-    return ow_table_text(self->question->value, self->rows[row], column, buffer);
+    return ow_table_text(pane->question->value, ((const LayersPane *)pane)->rows[row], column, buffer);
 }
 
 static bool is_on(const Pane *pane, size_t row)
@@ -26,7 +23,7 @@ static bool is_on(const Pane *pane, size_t row)
 /* NULL for a row that is a table of ids or labels. */
 static const OwEdgeSet *set_at(const Pane *pane, size_t row)
 {
-    const GPtrArray *sets = ((const LayersPane *)pane)->question->answered->state->scene->data->edge_sets;
+    const GPtrArray *sets = pane->question->answered->state->scene->data->edge_sets;
     for (unsigned i = 0; i < sets->len; i++)
         if (g_str_equal(((OwEdgeSet *)sets->pdata[i])->name, text_at(pane, row, NAME, NULL)))
             return sets->pdata[i];
@@ -79,7 +76,7 @@ static void list_rows(LayersPane *self, const OwTable *table)
 static void draw(Pane *pane, Rect inside)
 {
     LayersPane *self = (LayersPane *)pane;
-    Question *question = self->question;
+    Question *question = pane->question;
     if (question_ask(question, pane->screen->state, "layers") && question->value)
         list_rows(self, question->value);
     if (pane_draw_wait(pane, question, inside))
@@ -98,7 +95,7 @@ static void draw(Pane *pane, Rect inside)
 
 static void toggle_network(Pane *pane)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new("use");
     for (size_t row = 0; row < pane->count; row++) {
         if (!is_network(pane, row) || is_on(pane, row) == (row == pane->cursor))
             continue;
@@ -107,44 +104,34 @@ static void toggle_network(Pane *pane)
     }
     if (!is_network(pane, pane->cursor))
         screen_say(pane->screen, STYLE_PLAIN, "only gene networks can be switched off; x unloads the file");
-    else if (names->len == 0)
+    else if (g_str_equal(names->str, "use"))
         screen_say(pane->screen, STYLE_WARNING, "one network has to stay in use; switch another on first");
     else
-        screen_run(pane->screen, "use%s", names->str);
+        screen_run(pane->screen, names->str, NULL);
 }
 
-static bool act(Pane *pane, OwAction action)
+static void act(Pane *pane, OwAction action)
 {
     if (pane->cursor >= pane->count)
-        return false;
+        return;
     if (action == OW_DO_TOGGLE)
         toggle_network(pane);
     else if (action == OW_DO_UNLOAD)
-        screen_run_on(pane->screen, "unload ", layers_pane_source(pane));
-    else
-        return false;
-    return true;
+        screen_run(pane->screen, "unload ", layers_pane_source(pane));
 }
 
-static char *row_text(Pane *pane, size_t row)
+static Match match(Pane *pane, size_t row, const char *folded)
 {
-    return g_strdup(text_at(pane, row, NAME, NULL));
-}
-
-static void clear(Pane *pane)
-{
-    g_free(((LayersPane *)pane)->rows);
+    return match_text(text_at(pane, row, NAME, NULL), folded);
 }
 
 Pane *layers_pane_new(Screen *screen)
 {
-    static const PaneOps ops = {
-        .scope = OW_KEYS_DATA, .draw = draw, .row_text = row_text, .act = act, .clear = clear};
-    static const QuestionKind kind = {table_of_command, (GDestroyNotify)ow_table_unref, ON_NETWORKS,
-                                      PRIORITY_FIRST, false};
+    static const PaneOps ops = {.scope = OW_KEYS_DATA, .draw = draw, .match = match, .act = act};
+    QuestionKind kind = {table_of_command, (GDestroyNotify)ow_table_unref, .inputs = ON_NETWORKS};
     LayersPane *self = pane_new(sizeof *self, &ops, screen, "Layers",
                                 "The networks, cohorts and tables that are loaded. The models spread over "
                                 "the gene networks that are ticked.");
-    self->question = question_new(screen->questions, &kind, NULL);
+    self->pane.question = question_new(&screen->questions, kind);
     return &self->pane;
 }

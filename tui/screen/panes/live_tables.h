@@ -24,7 +24,7 @@ typedef struct {
     Inputs inputs;
     Priority priority;
     bool quick;          /* see QuestionKind.finishes */
-    bool of_facts;       /* see fact_rows.h */
+    bool of_facts;       /* its two columns are a fact's name and its value */
     bool loud;           /* its notes show without the focus too */
     const char *leading; /* see TablePane */
     double level;

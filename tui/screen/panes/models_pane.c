@@ -40,18 +40,17 @@ static void draw(Pane *pane, Rect inside)
     pane_draw_rows(pane, inside, draw_row);
 }
 
-static bool act(Pane *pane, OwAction action)
+static void act(Pane *pane, OwAction action)
 {
     if (action != OW_DO_ENTER)
-        return false;
-    screen_run_on(pane->screen, "model ", ow_model_at((unsigned)pane->cursor)->name);
+        return;
+    screen_run(pane->screen, "model ", ow_model_at((unsigned)pane->cursor)->name);
     view_show(pane->screen, VIEW_EXPLORE);
-    return true;
 }
 
-static char *row_text(Pane *pane G_GNUC_UNUSED, size_t row)
+static Match match(Pane *pane G_GNUC_UNUSED, size_t row, const char *folded)
 {
-    return g_strdup(ow_model_at((unsigned)row)->name);
+    return match_text(ow_model_at((unsigned)row)->name, folded);
 }
 
 static void explain(Pane *pane, OwTable *terms)
@@ -63,7 +62,7 @@ static void explain(Pane *pane, OwTable *terms)
 Pane *models_pane_new(Screen *screen)
 {
     static const PaneOps ops = {
-        .scope = OW_KEYS_MODELS, .draw = draw, .row_text = row_text, .act = act, .explain = explain};
+        .scope = OW_KEYS_MODELS, .draw = draw, .match = match, .act = act, .explain = explain};
     return pane_new(sizeof(ModelsPane), &ops, screen, "Models",
                     "A model turns the seeds into a ranking. ◆ marks the one in use.");
 }

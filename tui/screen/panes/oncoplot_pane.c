@@ -4,7 +4,6 @@
 #include "analysis/drivers/drivers.h"
 #include "commands/cohort/group_option.h"
 #include "shell/parser.h"
-#include "tui/screen/core/follow.h"
 #include "tui/screen/core/glossary.h"
 #include "tui/screen/core/views.h"
 #include "tui/screen/panes/panes.h"
@@ -17,15 +16,16 @@ typedef enum { MISSENSE, TRUNCATING, IN_FRAME, AMPLIFIED, DELETED, FUSED, OTHER,
 static const struct {
     const char *name, *letter;
     Style style;
+    OwClass class;
 } looks[LOOKS] = {
-    {"missense", "m", STYLE_GREEN}, {"truncating", "t", STYLE_MARK}, {"in-frame", "i", STYLE_OCHRE},
-    {"amplified", "A", STYLE_SEED}, {"deleted", "D", STYLE_ACCENT},  {"fusion", "F", STYLE_PLAIN},
-    {"other", "o", STYLE_GOOD},
+    {"missense", "m", STYLE_GREEN, OW_MISSENSE}, {"truncating", "t", STYLE_MARK, OW_NONSENSE},
+    {"in-frame", "i", STYLE_OCHRE, OW_IN_FRAME}, {"amplified", "A", STYLE_SEED, OW_AMPLIFICATION},
+    {"deleted", "D", STYLE_ACCENT, OW_DELETION}, {"fusion", "F", STYLE_PLAIN, OW_REARRANGEMENT},
+    {"other", "o", STYLE_GOOD, OW_CLASSES},
 };
 
 typedef struct {
     Pane pane;
-    Question *question;
     uint32_t marked; /* a column, or OW_NONE */
     uint32_t shown;  /* columns; those with no gene altered come last, and give way where room is short */
     int name_width, cells;
@@ -45,7 +45,7 @@ static void *make_oncoplot(Work *work, GError **error)
 
 static const OwOncoplot *oncoplot_of(const Pane *pane)
 {
-    return ((const OncoplotPane *)pane)->question->value;
+    return pane->question->value;
 }
 
 static const char *gene_at(const Pane *pane, size_t row)
@@ -65,20 +65,10 @@ static const char *marked_patient(const OncoplotPane *self)
 static Look look_of(OwOncoplotCell cell)
 {
     OwClass class = ow_oncoplot_main_class(cell);
-    switch (class) {
-    case OW_MISSENSE:
-        return MISSENSE;
-    case OW_IN_FRAME:
-        return IN_FRAME;
-    case OW_AMPLIFICATION:
-        return AMPLIFIED;
-    case OW_DELETION:
-        return DELETED;
-    case OW_REARRANGEMENT:
-        return FUSED;
-    default:
-        return ow_class_truncates(class) ? TRUNCATING : OTHER;
-    }
+    for (Look look = 0; look < OTHER; look++)
+        if (looks[look].class == class)
+            return look;
+    return ow_class_truncates(class) ? TRUNCATING : OTHER;
 }
 
 static void draw_patients(const OwOncoplotCell *cells, uint32_t count, Rect place)
@@ -181,11 +171,11 @@ static void draw(Pane *pane, Rect inside)
 {
     OncoplotPane *self = (OncoplotPane *)pane;
     Screen *screen = pane->screen;
-    if (question_ask(self->question, screen->state, screen->group ? screen->group->name : "")) {
+    if (question_ask(pane->question, screen->state, screen->group ? screen->group->name : "")) {
         self->marked = OW_NONE;
         pane->cursor = 0;
     }
-    if (pane_draw_wait(pane, self->question, inside))
+    if (pane_draw_wait(pane, pane->question, inside))
         return;
     pane->count = oncoplot_of(pane)->row_count;
     pane->cursor = MIN(pane->cursor, pane->count - 1);
@@ -206,12 +196,11 @@ static void draw(Pane *pane, Rect inside)
     describe(self);
 }
 
-static bool act(Pane *pane, OwAction action)
+static void act(Pane *pane, OwAction action)
 {
     OncoplotPane *self = (OncoplotPane *)pane;
-    const OwOncoplot *oncoplot = oncoplot_of(pane);
     if (pane->count == 0)
-        return false;
+        return;
     /* A step is a column of the screen, which may be several patients. */
     uint32_t step = MAX(self->shown / self->cells, 1);
     if (action == OW_DO_RIGHT)
@@ -219,28 +208,24 @@ static bool act(Pane *pane, OwAction action)
     else if (action == OW_DO_LEFT)
         self->marked = self->marked == OW_NONE || self->marked < step ? OW_NONE : self->marked - step;
     else if (action == OW_DO_ENTER && marked_patient(self))
-        view_open_card(pane->screen, VIEW_PATIENT,
-                       (Card){.name = g_strdup(marked_patient(self)), .layer = OW_SAMPLE});
+        view_open_node(pane->screen, OW_SAMPLE, marked_patient(self));
     else if (action == OW_DO_ENTER)
-        follow_node(pane->screen, oncoplot->group->cohort->data,
-                    (OwMergedNode){OW_GENE, oncoplot->rows[pane->cursor].gene});
-    else
-        return false;
-    return true;
+        view_open_node(pane->screen, OW_GENE, gene_at(pane, pane->cursor));
 }
 
-static char *row_text(Pane *pane, size_t row)
+static Match match(Pane *pane, size_t row, const char *folded)
 {
-    return g_strdup(gene_at(pane, row));
+    return match_text(gene_at(pane, row), folded);
 }
 
-static Export *export(Pane *pane)
+static Export export(Pane *pane)
 {
     g_autoptr(GString) genes = g_string_new(NULL);
     for (size_t row = 0; row < pane->count; row++)
         g_string_append_printf(genes, "%s%s", row ? "," : "", gene_at(pane, row));
     g_autofree char *quoted = ow_quote(genes->str);
-    return pane->count ? export_command("oncoplot.svg", "plot oncoplot genes=%s", quoted) : NULL;
+    return (Export){"oncoplot.svg",
+                    .command = pane->count ? g_strconcat("plot oncoplot genes=", quoted, NULL) : NULL};
 }
 
 static void explain(Pane *pane, OwTable *terms)
@@ -260,18 +245,18 @@ Pane *oncoplot_pane_new(Screen *screen)
     static const PaneOps ops = {.scope = OW_KEYS_ONCOPLOT,
                                 .draws_cursor = true,
                                 .draw = draw,
-                                .row_text = row_text,
+                                .match = match,
                                 .act = act,
                                 .export = export,
                                 .explain = explain};
-    static const QuestionKind kind = {make_oncoplot, (GDestroyNotify)ow_oncoplot_free, ON_NETWORKS,
-                                      PRIORITY_SOON, true};
+    QuestionKind kind = {make_oncoplot, (GDestroyNotify)ow_oncoplot_free, ON_NETWORKS, PRIORITY_SOON,
+                         .finishes = true};
     OncoplotPane *self =
         pane_new(sizeof *self, &ops, screen, "Oncoplot",
                  "The leading genes of the group by its patients, who are sorted so that those with the "
                  "first gene altered come first. Where a column stands for several patients, its height is "
                  "the part of them that is altered, and its color their commonest class.");
-    self->question = question_new(screen->questions, &kind, NULL);
+    self->pane.question = question_new(&screen->questions, kind);
     self->marked = OW_NONE;
     return &self->pane;
 }

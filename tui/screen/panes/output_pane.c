@@ -1,7 +1,7 @@
 /* Tables that are handed to their pane: that of the last typed command, and the genes on a row's card. */
 #include "tui/screen/core/views.h"
 #include "tui/screen/panes/panes.h"
-#include "tui/screen/panes/table_drawing.h"
+#include "tui/screen/panes/table_pane.h"
 #include "tui/screen/widgets/chart.h"
 
 enum { WIDE = 150, MOST_CHART_WIDTH = 90 };
@@ -9,24 +9,22 @@ enum { WIDE = 150, MOST_CHART_WIDTH = 90 };
 typedef struct {
     TablePane table;
     OwState *state; /* that the table was made from */
-    char *command;
-    gint64 asked_at;
+    Work *work;     /* of the command */
     bool charted, partial;
 } OutputPane;
 
 bool output_pane_show(Pane *pane, const Outcome *outcome)
 {
     OutputPane *self = (OutputPane *)pane;
-    bool is_new = self->asked_at != outcome->asked_at;
+    bool is_new = self->work != outcome->work;
     if (is_new) {
         g_clear_pointer(&pane->filter, g_free);
         pane->cursor = self->table.sort = self->table.column = 0;
     }
-    self->asked_at = outcome->asked_at;
+    g_clear_pointer(&self->work, work_unref);
+    self->work = work_ref(outcome->work);
     self->partial = outcome->partial;
-    table_pane_set(&self->table, outcome->table, outcome->notes);
-    g_free(self->command);
-    self->command = g_strdup(outcome->text);
+    table_pane_set(&self->table, outcome->table, outcome->partial ? NULL : outcome->work->notes->str);
     self->table.prose = outcome->command->flags & OW_PROSE;
     self->table.headings = (Rect){0};
     g_clear_pointer(&self->state, ow_state_unref);
@@ -48,7 +46,7 @@ static void draw(Pane *pane, Rect inside)
     }
     bool outdated = !self->table.prose && !states_agree(self->state, pane->screen->state, ON_EVERYTHING);
     g_string_printf(pane->subtitle, "%s%s%s", outdated ? "(of an earlier state) " : "",
-                    self->partial ? "(unfinished) " : "", self->command);
+                    self->partial ? "(unfinished) " : "", self->work->text);
     if (self->charted) {
         Rect area = inside.width >= WIDE ? cut_right(&inside, inside.width * 2 / 5)
                                          : cut_top(&inside, inside.height * 3 / 5);
@@ -62,31 +60,25 @@ static void draw(Pane *pane, Rect inside)
                                                          : "Enter uses the row's values");
 }
 
-static bool act(Pane *pane, OwAction action)
+static void act(Pane *pane, OwAction action)
 {
     OutputPane *self = (OutputPane *)pane;
-    if (action != OW_DO_ENTER || !self->charted || pane->cursor >= pane->count)
-        return table_pane_act(pane, action);
+    if (action != OW_DO_ENTER || !self->charted || pane->cursor >= pane->count) {
+        table_pane_act(pane, action);
+        return;
+    }
     const OwModel *model = self->state->model;
     g_autofree char *setting = chart_setting(self->table.table, model, row_at(&self->table, pane->cursor));
     if (model != pane->screen->state->model)
-        screen_run_on(pane->screen, "model ", model->name);
-    screen_run(pane->screen, "set %s", setting);
+        screen_run(pane->screen, "model ", model->name);
+    g_autofree char *command = g_strconcat("set ", setting, NULL);
+    screen_run(pane->screen, command, NULL);
     view_show(pane->screen, VIEW_EXPLORE);
-    return true;
-}
-
-static void clear(Pane *pane)
-{
-    table_pane_clear(pane);
-    g_free(((OutputPane *)pane)->command);
-    g_clear_pointer(&((OutputPane *)pane)->state, ow_state_unref);
 }
 
 Pane *output_pane_new(Screen *screen)
 {
-    static const PaneOps ops = {TABLE_PANE_OPS, .scope = OW_KEYS_TABLE,      .draw = draw,
-                                .act = act,     .export = table_pane_export, .clear = clear};
+    static const PaneOps ops = {TABLE_PANE_OPS, .draw = draw, .act = act, .export = table_pane_export};
     return pane_new(sizeof(OutputPane), &ops, screen, "Output",
                     "The table of the last command that was typed.");
 }
@@ -101,8 +93,7 @@ static void draw_row_genes(Pane *pane, Rect inside)
 
 Pane *row_genes_pane_new(Screen *screen)
 {
-    static const PaneOps ops = {
-        TABLE_PANE_OPS,        .scope = OW_KEYS_TABLE,      .draw = draw_row_genes,
-        .act = table_pane_act, .export = table_pane_export, .clear = table_pane_clear};
+    static const PaneOps ops = {TABLE_PANE_OPS, .draw = draw_row_genes, .act = table_pane_act,
+                                .export = table_pane_export};
     return pane_new(sizeof(TablePane), &ops, screen, "Genes", "The genes that the row names.");
 }

@@ -7,18 +7,11 @@
 #include "tui/screen/widgets/chart.h"
 #include "tui/screen/widgets/slider.h"
 
-enum {
-    KEYS_WIDTH = 3,
-    VALUE_WIDTH = 6,
-    LEAST_TRACK = 7,
-    MOST_TRACK = 41,
-    CURVE_POINTS = 11,
-    LEAST_CURVE_HEIGHT = 3
-};
+enum { KEYS_WIDTH = 3, VALUE_WIDTH = 6, LEAST_TRACK = 7, MOST_TRACK = 41 };
+enum { CURVE_POINTS = 11, LEAST_CURVE_HEIGHT = 3 };
 
 typedef struct {
     Pane pane;
-    Question *profile;
     int label_width;
     Rect track; /* of the last slider drawn; all have the same columns */
     bool dragging;
@@ -62,13 +55,12 @@ static void *trace_profile(Work *work, GError **error)
     for (const unsigned *turn = turns; turn < turns + CURVE_POINTS; turn++) {
         if (*turn >= profile.count)
             continue;
-        Assessment result = {.metrics.auc = NAN};
         run.params.value[param->slot] = profile.values[*turn];
+        g_autofree Assessment *result = assess(work->state, &run, details->scope, TEST_EXACT, NULL);
         /* A value that the model refuses leaves a gap. */
-        (void)assess(work->state, &run, details->scope, false, &result, NULL);
-        profile.points[*turn].y = result.metrics.auc;
-        profile.errors[*turn] = result.metrics.auc_error;
-        profile.without_evidence |= result.without_evidence;
+        profile.points[*turn].y = result ? result->metrics.auc : NAN;
+        profile.errors[*turn] = result ? result->metrics.auc_error : 0;
+        profile.without_evidence |= result && result->without_evidence;
         if (!ow_job_check(&work->job, error))
             return NULL;
         work_publish(work, g_memdup2(&profile, sizeof profile));
@@ -198,7 +190,7 @@ static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
         return;
     }
     assessment_ask(screen, SCOPE_SEEDS);
-    Scope scope = screen->seeds_evaluation->error ? SCOPE_ALL : SCOPE_SEEDS;
+    Scope scope = screen->evaluations[SCOPE_SEEDS]->error ? SCOPE_ALL : SCOPE_SEEDS;
     if (scope == SCOPE_ALL && assessment_is_costly(state, scope)) {
         draw_notice(area, STYLE_FAINT, "these seeds have no AUC to draw");
         return;
@@ -209,11 +201,11 @@ static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
         return;
     Details details = {*slider_values(state), ow_model_index(state->model), scope};
     details.others.value[param->slot] = 0;
-    question_set_details(self->profile, &details, sizeof details);
-    bool settled = question_settled(scope == SCOPE_SEEDS ? screen->seeds_evaluation : screen->evaluation);
-    question_ask_if(self->profile, state, param->name, settled && screen_is_calm(screen));
-    const Profile *profile = self->profile->stale ? NULL : self->profile->value;
-    bool judges = profile && self->profile->complete && settled;
+    question_set_details(self->pane.question, &details, sizeof details);
+    bool settled = question_settled(screen->evaluations[scope]);
+    question_ask_if(self->pane.question, state, param->name, settled && screen_is_calm(screen));
+    const Profile *profile = self->pane.question->stale ? NULL : self->pane.question->value;
+    bool judges = profile && self->pane.question->complete && settled;
     g_autofree char *verdict = judges ? judge_profile(profile, param, &own->metrics) : NULL;
     draw_left(cut_top(&area, 1), STYLE_STRONG, verdict ? verdict : "…");
     if (!profile || area.height < LEAST_CURVE_HEIGHT)
@@ -294,7 +286,7 @@ static void draw(Pane *pane, Rect inside)
 
 static void offer_sweep(const OwParam *param, const Screen *screen)
 {
-    const char *scope = screen->seeds_evaluation->value ? " scope=seeds" : "";
+    const char *scope = screen->evaluations[SCOPE_SEEDS]->value ? " scope=seeds" : "";
     g_autofree char *command = g_strdup_printf("sweep%s %s ", scope, param->name);
     prompt_open(command);
 }
@@ -306,7 +298,7 @@ static void offer_value(const OwParam *param, const OwState *state)
     prompt_open(command);
 }
 
-static bool act(Pane *pane, OwAction action)
+static void act(Pane *pane, OwAction action)
 {
     const OwParam *param = param_at(pane, pane->cursor);
     if (param && (action == OW_DO_LEFT || action == OW_DO_RIGHT))
@@ -315,9 +307,6 @@ static bool act(Pane *pane, OwAction action)
         offer_value(param, pane->screen->state);
     else if (param && action == OW_DO_SWEEP)
         offer_sweep(param, pane->screen);
-    else
-        return false;
-    return true;
 }
 
 void parameters_pane_drag(Pane *pane, const Event *event)
@@ -370,13 +359,13 @@ Pane *parameters_pane_new(Screen *screen)
 {
     static const PaneOps ops = {
         .scope = OW_KEYS_PARAMETERS, .draw = draw, .act = act, .point = point, .explain = explain};
-    static const QuestionKind kind = {trace_profile, g_free, ON_NETWORKS | ON_SEEDS, PRIORITY_IDLE, false};
+    QuestionKind kind = {trace_profile, g_free, ON_NETWORKS | ON_SEEDS, .priority = PRIORITY_IDLE};
     ParametersPane *self =
         pane_new(sizeof *self, &ops, screen, "Parameters",
                  "The model's settings. On a slider and on its curve, ● is the present value and ┃ the "
                  "paper's: r goes back to the defaults, and :reset paper to the papers' values. The dots "
                  "around the curve are its standard error, and the dashes a baseline. A best value is chosen "
                  "on the cases that measure it, so it flatters; t tunes honestly.");
-    self->profile = question_new(screen->questions, &kind, NULL);
+    self->pane.question = question_new(&screen->questions, kind);
     return &self->pane;
 }

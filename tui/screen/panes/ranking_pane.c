@@ -1,9 +1,10 @@
 /* The ranking: every node of one layer, with its score and how far it has moved. */
-#include "tui/screen/core/follow.h"
 #include "tui/screen/core/glossary.h"
 #include "tui/screen/core/ranked.h"
+#include "tui/screen/core/views.h"
 #include "tui/screen/panes/panes.h"
 #include "tui/screen/panes/ranking_columns.h"
+#include "tui/screen/panes/table_pane.h"
 
 enum { COMPARED_TOP = 20 };
 
@@ -23,9 +24,9 @@ static uint32_t node_at(const Pane *pane, size_t row)
 static void select_row(Pane *pane)
 {
     const RankingPane *self = (RankingPane *)pane;
-    if (self->listing.places.ranked.state == pane->screen->shown.state)
+    if (self->listing.ranked.state == pane->screen->shown.state)
         pane->screen->selected =
-            (OwMergedNode){self->listing.places.layer, pane->count ? node_at(pane, pane->cursor) : OW_NONE};
+            (OwMergedNode){self->listing.layer, pane->count ? node_at(pane, pane->cursor) : OW_NONE};
 }
 
 static void list_rows(RankingPane *self)
@@ -72,14 +73,11 @@ static void update(Pane *pane)
 {
     RankingPane *self = (RankingPane *)pane;
     Screen *screen = pane->screen;
-    bool same_seeds = ranked_are_comparable(self->listing.places.ranked.state, screen->shown.state);
-    const Ranked *reference = ranked_reference(screen);
+    bool same_seeds = ranked_are_comparable(self->listing.ranked.state, screen->shown.state);
     bool at_top = pane->cursor == 0 && pane->count > 0 && node_at(pane, 0) == screen->selected.node;
-    if (places_update(&self->listing.places, &screen->shown, reference, screen->layer, self->with_known)) {
-        self->listing.specificity = NULL;
-        self->listing.via = NULL;
+    if (listing_update(&self->listing, &screen->shown, ranked_reference(screen), screen->layer,
+                       self->with_known))
         list_again(self, at_top, same_seeds);
-    }
     go_to_selection(pane);
 }
 
@@ -91,44 +89,30 @@ static void draw_row(Pane *pane, size_t row, Rect line)
 static void describe(RankingPane *self)
 {
     Pane *pane = &self->pane;
-    const Places *places = &self->listing.places;
-    g_autofree char *pick = ow_state_describe_pick(places->ranked.state);
+    const Listing *listing = &self->listing;
+    g_autofree char *pick = ow_state_describe_pick(listing->ranked.state);
     g_string_assign(pane->subtitle, pick);
-    const char *marks = pane->count ? listing_explain(&self->listing, node_at(pane, pane->cursor)) : NULL;
-    const char *known = places->with_known ? "K hides the seeds" : "K shows the seeds";
+    const char *marks = pane->count ? listing_explain(listing, node_at(pane, pane->cursor)) : NULL;
+    const char *known = listing->with_known ? "K hides the seeds" : "K shows the seeds";
     const Question *ranking = pane->screen->ranking;
-    if (question_is_late(ranking) && ranking->asked->state->model != places->ranked.state->model) {
+    if (question_is_late(ranking) && ranking->asked->state->model != listing->ranked.state->model) {
         g_autofree char *progress = work_progress(ranking->asked);
-        g_string_printf(pane->footer, "%s · this is still %s's", progress, places->ranked.state->model->name);
-    } else if (ranked_reference(pane->screen) && places->earlier) {
-        unsigned top = MIN(COMPARED_TOP, places->order->len);
+        g_string_printf(pane->footer, "%s · this is still %s's", progress,
+                        listing->ranked.state->model->name);
+    } else if (ranked_reference(pane->screen) && listing->earlier) {
+        unsigned top = MIN(COMPARED_TOP, listing->order->len);
         g_autofree char *reference = ranked_describe_reference(pane->screen);
         g_string_printf(pane->footer, "against %s · %u of the top %u stay", reference,
-                        places_overlap(places, top), top);
+                        listing_overlap(listing, top), top);
     } else {
         g_string_printf(pane->footer, "%s · row %zu of %zu", marks ? marks : known,
                         MIN(pane->cursor + 1, pane->count), pane->count);
     }
 }
 
-static OwSpecificity *specificity_of(const OwState *state, unsigned layer, OwJob *job, GError **error)
-{
-    g_auto(OwQuery) query = {0};
-    OwRun run = ow_state_run(state, NULL, job);
-    return ow_state_query_in(state, job, &query, error) ? ow_specificity_new(&run, &query, layer, error)
-                                                        : NULL;
-}
-
 static void *measure_specificity(Work *work, GError **error)
 {
     return specificity_of(work->state, *(const unsigned *)work_details(work), &work->job, error);
-}
-
-static OwVia *via_of(const OwState *state, unsigned layer, OwJob *job, GError **error)
-{
-    g_auto(OwQuery) query = {0};
-    OwRun run = ow_state_run(state, NULL, job);
-    return ow_state_query_in(state, job, &query, error) ? ow_via_new(&run, &query, layer, error) : NULL;
 }
 
 static void *find_via(Work *work, GError **error)
@@ -139,8 +123,8 @@ static void *find_via(Work *work, GError **error)
 /* NULL until the answer is about the ranking that is listed. */
 static const void *ask_about_listing(const Listing *listing, Question *question, bool start)
 {
-    question_set_details(question, &listing->places.layer, sizeof listing->places.layer);
-    question_ask_if(question, listing->places.ranked.state, "", start);
+    question_set_details(question, &listing->layer, sizeof listing->layer);
+    question_ask_if(question, listing->ranked.state, "", start);
     return question->stale ? NULL : question->value;
 }
 
@@ -151,7 +135,8 @@ static void ask_figures(RankingPane *self)
     Listing earlier = *listing;
     /* The AUC goes first, unless it is slow or these figures may decide which rows are shown. */
     bool sorts = listing->sort >= COLUMN_VIA || self->pane.filter;
-    bool turn = sorts || !screen->seeds_evaluation->asked || question_is_late(screen->seeds_evaluation);
+    bool turn = sorts || !screen->evaluations[SCOPE_SEEDS]->asked ||
+                question_is_late(screen->evaluations[SCOPE_SEEDS]);
     listing->via = ask_about_listing(listing, self->via, turn);
     listing->specificity = ask_about_listing(listing, self->specificity, turn && screen_is_calm(screen));
     if (sorts && (listing->specificity != earlier.specificity || listing->via != earlier.via))
@@ -199,9 +184,10 @@ static void draw(Pane *pane, Rect inside)
     if (question_settled(pane->screen->ranking))
         ask_figures(self);
     g_autoptr(GError) error = NULL;
-    const Places *places = &self->listing.places;
-    OwRun run = ow_state_run(places->ranked.state, NULL, NULL);
-    if (!ow_ranking_check_scores(places->ranked.ranking, &run, places->layer, places->with_known, &error)) {
+    const Listing *listing = &self->listing;
+    OwRun run = ow_state_run(listing->ranked.state, NULL, NULL);
+    if (!ow_ranking_check_scores(listing->ranked.ranking, &run, listing->layer, listing->with_known,
+                                 &error)) {
         draw_notice(inside, STYLE_PLAIN, error->message);
         return;
     }
@@ -247,7 +233,7 @@ static void keep_new(RankingPane *self)
     pane_keep_new(&self->pane, columns);
 }
 
-static bool act(Pane *pane, OwAction action)
+static void act(Pane *pane, OwAction action)
 {
     RankingPane *self = (RankingPane *)pane;
     Screen *screen = pane->screen;
@@ -266,12 +252,9 @@ static bool act(Pane *pane, OwAction action)
     else if (action == OW_DO_TOGGLE)
         toggle_selected_seed(screen);
     else if (action == OW_DO_ENTER && selected_name(screen))
-        follow_node(screen, screen->shown.state->scene->data, screen->selected);
+        view_open_node(screen, screen->selected.layer, selected_name(screen));
     else if (action == OW_DO_ONLY_NEW && screen->shown.ranking)
         keep_new(self);
-    else
-        return false;
-    return true;
 }
 
 static bool point(Pane *pane, const Event *event)
@@ -286,9 +269,9 @@ static bool point(Pane *pane, const Event *event)
     return false;
 }
 
-static char *row_text(Pane *pane, size_t row)
+static Match match(Pane *pane, size_t row, const char *folded)
 {
-    return g_strdup(listing_label(&((RankingPane *)pane)->listing, node_at(pane, row)));
+    return match_text(listing_label(&((RankingPane *)pane)->listing, node_at(pane, row)), folded);
 }
 
 /* The pane as it stood. Its z may still be on the way, so the rows are listed again when they are written. */
@@ -300,39 +283,36 @@ typedef struct {
 static void free_snapshot(void *data)
 {
     Snapshot *snapshot = data;
-    places_clear(&snapshot->listing.places);
+    listing_clear(&snapshot->listing);
     g_free(snapshot->filter);
     g_free(snapshot);
 }
 
-static bool save_snapshot(void *data, const char *path, OwJob *job, GError **error)
+static bool save_snapshot(const Export *export, const char *path, OwJob *job, GError **error)
 {
-    const Snapshot *snapshot = data;
+    const Snapshot *snapshot = export->value;
     Listing listing = snapshot->listing;
-    g_autoptr(OwSpecificity) specificity =
-        specificity_of(listing.places.ranked.state, listing.places.layer, job, NULL);
-    g_autoptr(OwVia) via = via_of(listing.places.ranked.state, listing.places.layer, job, NULL);
+    g_autoptr(OwSpecificity) specificity = specificity_of(listing.ranked.state, listing.layer, job, NULL);
+    g_autoptr(OwVia) via = via_of(listing.ranked.state, listing.layer, job, NULL);
     if (!ow_job_check(job, error))
         return false;
     listing.via = via;
     listing.specificity = specificity;
     g_autoptr(GArray) nodes = listing_nodes(&listing, snapshot->filter, NULL);
     g_autoptr(OwTable) table = listing_table(&listing, (const uint32_t *)nodes->data, nodes->len);
-    return export_save_table(table, path, job, error);
+    return save_table(table, path, job, error);
 }
 
-static Export *export(Pane *pane)
+static Export export(Pane *pane)
 {
     const Listing *listing = &((RankingPane *)pane)->listing;
-    const Places *places = &listing->places;
-    if (!places->ranked.ranking)
-        return NULL;
+    if (!listing->ranked.ranking)
+        return (Export){0};
     Snapshot *snapshot = g_new(Snapshot, 1);
     *snapshot = (Snapshot){{.sort = listing->sort, .reversed = listing->reversed}, g_strdup(pane->filter)};
-    places_update(&snapshot->listing.places, &places->ranked, &places->reference, places->layer,
-                  places->with_known);
-    Export export = {g_strdup("ranking.tsv"), NULL, snapshot, free_snapshot, save_snapshot};
-    return g_memdup2(&export, sizeof export);
+    listing_update(&snapshot->listing, &listing->ranked, &listing->reference, listing->layer,
+                   listing->with_known);
+    return (Export){.save = save_snapshot, snapshot, free_snapshot};
 }
 
 static void explain(Pane *pane, OwTable *terms)
@@ -346,35 +326,26 @@ static void explain(Pane *pane, OwTable *terms)
     glossary_add(terms, model->name, model->summary, NULL);
 }
 
-static void clear(Pane *pane)
-{
-    RankingPane *self = (RankingPane *)pane;
-    places_clear(&self->listing.places);
-    g_array_unref(self->rows);
-}
-
 Pane *ranking_pane_new(Screen *screen)
 {
     static const PaneOps ops = {.scope = OW_KEYS_RANKING,
                                 .draw = draw,
-                                .row_text = row_text,
+                                .match = match,
                                 .moved = select_row,
                                 .filtered = list_from_top,
                                 .act = act,
                                 .point = point,
                                 .export = export,
                                 .explain = explain,
-                                .clear = clear,
                                 .update = update};
     RankingPane *self = pane_new(sizeof *self, &ops, screen, "Ranking",
                                  "Every gene, by how strongly the network ties it to the seeds. A high rank "
                                  "makes it a candidate, and is no test.");
-    static const QuestionKind kind = {measure_specificity, (GDestroyNotify)ow_specificity_unref,
-                                      ON_EVERYTHING, PRIORITY_LATER, false};
-    self->specificity = question_new(screen->questions, &kind, NULL);
-    static const QuestionKind via = {find_via, (GDestroyNotify)ow_via_unref, ON_EVERYTHING, PRIORITY_LATER,
-                                     false};
-    self->via = question_new(screen->questions, &via, NULL);
+    QuestionKind kind = {measure_specificity, (GDestroyNotify)ow_specificity_unref, ON_EVERYTHING,
+                         .priority = PRIORITY_LATER};
+    self->specificity = question_new(&screen->questions, kind);
+    kind = (QuestionKind){find_via, (GDestroyNotify)ow_via_unref, ON_EVERYTHING, .priority = PRIORITY_LATER};
+    self->via = question_new(&screen->questions, kind);
     self->rows = g_array_sized_new(false, false, sizeof(uint32_t), 1);
     self->listing.sort = self->listing.cursor = COLUMN_SCORE;
     return &self->pane;

@@ -10,10 +10,10 @@ enum { TYPICAL_GENES = 25 };
 enum { MOST_VALUES = 12 };
 
 const ListWords list_words[LIST_KINDS] = {
-    {"cancer", "cancers", "cancer", "known gene", OW_FROM_CANCER},
-    {"site", "groups", "group", "patient", OW_FROM_SITE},
-    {"sample", "tumors", "tumor", "altered gene", OW_FROM_SAMPLE},
-    {"seeds", "genes", "gene", "neighbor", OW_FROM_LIST},
+    {"cancer ", "cancers", "cancer", "known gene", OW_FROM_CANCER},
+    {"site ", "groups", "group", "patient", OW_FROM_SITE},
+    {"sample ", "tumors", "tumor", "altered gene", OW_FROM_SAMPLE},
+    {"seeds ", "genes", "gene", "neighbor", OW_FROM_LIST},
 };
 
 static void add_nodes(GArray *seeds, const OwDataset *data, ListKind kind, unsigned layer,
@@ -116,12 +116,6 @@ void seed_list_free(void *list)
     g_free(list);
 }
 
-char *seed_command(const Seed *seed)
-{
-    g_autofree char *quoted = ow_quote(seed->name);
-    return g_strdup_printf("%s %s", list_words[seed->kind].command, quoted);
-}
-
 static uint32_t row_nearest(const OwSparse *links, long degree)
 {
     uint32_t best = 0;
@@ -139,12 +133,12 @@ char *first_seed_command(const OwState *state)
     bool own_cancers = ow_scene_has_task(scene, OW_CANCERS) && !(builtin && builtin->unasked);
     OwTask task = state->model_chosen ? ow_state_task(state) : (own_cancers ? OW_CANCERS : OW_TUMORS);
     ListKind kind = task == OW_CANCERS ? LIST_CANCERS : LIST_SITES;
-    if (!ow_scene_has_task(scene, task) ||
+    if (state->pick.kind != OW_NO_SEEDS || !ow_scene_has_task(scene, task) ||
         (state->model_chosen && !(state->model->takes & list_words[kind].pick)))
         return NULL;
     if (kind == LIST_SITES)
         return g_strdup(state->example && !state->demo ? "site LGG" : "site all");
     uint32_t subject = row_nearest(scene->links[task], TYPICAL_GENES);
-    return seed_command(
-        &(Seed){.kind = kind, .name = ow_node_name(scene->data, ow_task_layer(task), subject)});
+    g_autofree char *name = ow_quote(ow_node_name(scene->data, OW_CANCER, subject));
+    return g_strconcat("cancer ", name, NULL);
 }

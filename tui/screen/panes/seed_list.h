@@ -29,10 +29,8 @@ extern const ListWords list_words[LIST_KINDS];
 /* A WorkFunction. */
 void *seed_list_make(Work *work, GError **error);
 void seed_list_free(void *list);
-char *seed_command(const Seed *seed);
-/* The command that picks a first seed that shows the model well, or NULL if the data offer none. */
+/* The command that picks a first seed that shows the model well, or NULL if none is needed or offered. */
 char *first_seed_command(const OwState *state);
 /* The clinical columns that divide the tumors into a few groups, the site first, and none that repeats it.
- * The dataset owns the names.
- */
+ * The dataset owns the names. */
 GPtrArray *grouping_columns(const OwDataset *data);

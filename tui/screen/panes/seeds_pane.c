@@ -10,7 +10,6 @@
 
 typedef struct {
     Pane pane;
-    Question *question;
     ListKind kind;
     GPtrArray *rows;   /* Seed */
     OwState *followed; /* the state whose pick the cursor was last put on */
@@ -68,7 +67,7 @@ static bool has_kind(const SeedList *list, ListKind kind)
 
 static void list_rows(SeedsPane *self)
 {
-    const SeedList *list = self->question->value;
+    const SeedList *list = self->pane.question->value;
     g_ptr_array_set_size(self->rows, 0);
     for (unsigned tried = 0; list && tried < LIST_KINDS && !has_kind(list, self->kind); tried++)
         self->kind = (self->kind + 1) % LIST_KINDS;
@@ -94,7 +93,7 @@ static void go_to_pick(SeedsPane *self)
 static void follow_pick(SeedsPane *self)
 {
     const Screen *screen = self->pane.screen;
-    if (runner_is_changing(screen->runner) || self->question->stale ||
+    if (runner_is_changing(screen->runner) || self->pane.question->stale ||
         (screen->search.open && pane_has_focus(&self->pane)))
         return;
     self->building = screen->state->pick.kind == OW_FROM_LIST && !runner_is_previewing(screen->runner);
@@ -127,8 +126,7 @@ static void preview(Pane *pane)
             runner_add(pane->screen->runner, ORDER_TAKE_BACK, NULL);
         return;
     }
-    g_autofree char *command = seed_command(seed);
-    runner_add(pane->screen->runner, ORDER_PREVIEW, command);
+    screen_order(pane->screen, ORDER_PREVIEW, list_words[seed->kind].command, seed->name);
 }
 
 static void filter(Pane *pane)
@@ -184,7 +182,7 @@ static int tabs_width(const SeedsPane *self, ListKind first, ListKind last)
 {
     int width = 0;
     for (ListKind kind = first; kind <= last; kind++)
-        width += has_kind(self->question->value, kind) ? text_width(list_words[kind].heading) + 1 : 0;
+        width += has_kind(self->pane.question->value, kind) ? text_width(list_words[kind].heading) + 1 : 0;
     return width;
 }
 
@@ -203,20 +201,19 @@ static void draw_tabs(SeedsPane *self, Rect line)
 static void update(Pane *pane)
 {
     SeedsPane *self = (SeedsPane *)pane;
-    if (question_ask(self->question, pane->screen->state, "")) {
+    if (question_ask(self->pane.question, pane->screen->state, "")) {
         list_rows(self);
         if (pane->filter && pane->screen->search.open)
             preview(pane);
     }
-    pane->pending = self->question;
-    if (self->question->value)
+    if (self->pane.question->value)
         follow_pick(self);
 }
 
 static void draw(Pane *pane, Rect inside)
 {
     SeedsPane *self = (SeedsPane *)pane;
-    if (pane_draw_wait(pane, self->question, inside))
+    if (pane_draw_wait(pane, self->pane.question, inside))
         return;
     draw_tabs(self, cut_top(&inside, 1));
     pane_draw_rows(pane, inside, draw_row);
@@ -251,7 +248,7 @@ static void show_kind(SeedsPane *self, ListKind kind)
 static void turn_kind(SeedsPane *self, unsigned step)
 {
     ListKind kind = (self->kind + step) % LIST_KINDS;
-    while (kind != self->kind && !has_kind(self->question->value, kind))
+    while (kind != self->kind && !has_kind(self->pane.question->value, kind))
         kind = (kind + step) % LIST_KINDS;
     show_kind(self, kind);
 }
@@ -283,12 +280,12 @@ static void offer_contrast(Screen *screen, const Seed *seed)
     prompt_open(command);
 }
 
-static bool act(Pane *pane, OwAction action)
+static void act(Pane *pane, OwAction action)
 {
     SeedsPane *self = (SeedsPane *)pane;
     const Seed *seed = seed_at(pane, pane->cursor);
     bool toggles = action == OW_DO_TOGGLE && seed && seed->kind == LIST_GENES && self->building;
-    if ((action == OW_DO_LEFT || action == OW_DO_RIGHT) && self->question->value)
+    if ((action == OW_DO_LEFT || action == OW_DO_RIGHT) && self->pane.question->value)
         turn_kind(self, action == OW_DO_RIGHT ? 1 : LIST_KINDS - 1);
     else if (toggles)
         toggle_seed(pane->screen, seed->name, is_picked(pane->screen->state, seed));
@@ -296,9 +293,6 @@ static bool act(Pane *pane, OwAction action)
         keep(self, seed);
     else if (action == OW_DO_CONTRAST && seed)
         offer_contrast(pane->screen, seed);
-    else
-        return false;
-    return true;
 }
 
 static bool point(Pane *pane, const Event *event)
@@ -313,9 +307,9 @@ static bool point(Pane *pane, const Event *event)
     return false;
 }
 
-static char *row_text(Pane *pane, size_t row)
+static Match match(Pane *pane, size_t row, const char *folded)
 {
-    return g_strdup(seed_at(pane, row)->label);
+    return match_text(seed_at(pane, row)->label, folded);
 }
 
 static void explain(Pane *pane, OwTable *terms)
@@ -334,31 +328,23 @@ static void explain(Pane *pane, OwTable *terms)
     glossary_add(terms, list_words[seed->kind].noun, value, meanings[seed->kind]);
 }
 
-static void clear(Pane *pane)
-{
-    SeedsPane *self = (SeedsPane *)pane;
-    g_ptr_array_unref(self->rows);
-    g_clear_pointer(&self->followed, ow_state_unref);
-}
-
 Pane *seeds_pane_new(Screen *screen)
 {
     static const PaneOps ops = {.scope = OW_KEYS_SEEDS,
                                 .draw = draw,
-                                .row_text = row_text,
+                                .match = match,
                                 .moved = preview,
                                 .filtered = filter,
                                 .act = act,
                                 .point = point,
                                 .explain = explain,
-                                .clear = clear,
                                 .update = update};
-    static const QuestionKind kind = {seed_list_make, seed_list_free, ON_NETWORKS, PRIORITY_FIRST, false};
     SeedsPane *self =
         pane_new(sizeof *self, &ops, screen, "Seeds",
                  "What all other panes are about. Seeds are the genes from which a model spreads through the "
                  "network. Moving the cursor tries one, Enter keeps it and Esc takes it back.");
-    self->question = question_new(screen->questions, &kind, NULL);
+    self->pane.question = question_new(&screen->questions,
+                                       (QuestionKind){seed_list_make, seed_list_free, .inputs = ON_NETWORKS});
     self->rows = g_ptr_array_new();
     return &self->pane;
 }

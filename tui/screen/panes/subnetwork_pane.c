@@ -3,9 +3,10 @@
 #include "base/text.h"
 #include "commands/pictures/excerpt_plot.h"
 #include "commands/ranking/excerpt_call.h"
-#include "tui/screen/core/follow.h"
 #include "tui/screen/core/glossary.h"
 #include "tui/screen/core/ranked.h"
+#include "tui/screen/core/views.h"
+#include "tui/screen/panes/card_tables.h"
 #include "tui/screen/panes/panes.h"
 #include "tui/screen/widgets/picture.h"
 
@@ -18,7 +19,6 @@ static const Camera whole_picture = {{0.5, 0.5}, 1};
 typedef struct {
     Pane pane;
     bool on_card;
-    Question *question;
     OwExcerpt *previous; /* belongs to the question's thread */
     Camera camera;
     Picture picture;
@@ -27,7 +27,7 @@ typedef struct {
     OwMergedNode centered; /* the selection that the camera last went to */
 } SubnetworkPane;
 
-/* The details of a picture's question. A neighborhood's center goes by its layer and the text, its name. */
+/* The details of the subnetwork's question. A neighborhood has CardDetails. */
 typedef struct {
     unsigned layer, top;
     OwMergedNode selection;
@@ -52,10 +52,8 @@ static void *make_excerpt(Work *work, GError **error)
 
 static void *make_neighborhood(Work *work, GError **error)
 {
-    const OwScene *scene = work->state->scene;
-    const Details *details = work_details(work);
-    OwMergedNode center = {.layer = details->layer < scene->data->layers->len ? details->layer : OW_GENE};
-    center.node = ow_dataset_find(scene->data, center.layer, work->text, error);
+    const CardDetails *details = work_details(work);
+    OwMergedNode center = card_node(work, error);
     if (center.node == OW_NONE)
         return NULL;
     g_autoptr(OwExcerpt) excerpt =
@@ -68,7 +66,7 @@ static void *make_neighborhood(Work *work, GError **error)
 /* NULL unless its nodes are numbered as the selection is. */
 static const OwExcerpt *excerpt_of(const Pane *pane)
 {
-    const OwExcerpt *excerpt = ((const SubnetworkPane *)pane)->question->value;
+    const OwExcerpt *excerpt = pane->question->value;
     const OwState *state =
         ((const SubnetworkPane *)pane)->on_card ? pane->screen->state : pane->screen->shown.state;
     return excerpt && state && excerpt->data == state->scene->data ? excerpt : NULL;
@@ -125,14 +123,16 @@ static void ask(SubnetworkPane *self, Rect inside)
     int cells = self->on_card ? CELLS_PER_NEIGHBOR : CELLS_PER_CANDIDATE;
     int room = CLAMP(inside.width * inside.height / cells, LEAST_TOP + 2, USUAL_MOST_TOP);
     self->top = CLAMP((int)lround(room * pow(GROWTH, self->growth)), LEAST_TOP, MOST_TOP);
-    Details details = {screen->layer, (unsigned)self->top, screen->selected};
-    if (self->on_card)
-        details = (Details){.layer = screen->card.layer, .top = details.top};
-    question_set_details(self->question, &details, sizeof details);
-    const char *name = self->on_card ? screen->card.name : "";
-    question_ask(self->question, self->on_card ? screen->state : screen->shown.state, name);
-    if (self->question->answered && !g_str_equal(self->question->answered->text, name))
-        question_forget(self->question);
+    Question *question = self->pane.question;
+    if (self->on_card) {
+        CardDetails details = {.layer = screen->card.layer, .top = (unsigned)self->top};
+        question_set_details(question, &details, sizeof details);
+        question_ask(question, screen->state, screen->card.name);
+    } else {
+        Details details = {screen->layer, (unsigned)self->top, screen->selected};
+        question_set_details(question, &details, sizeof details);
+        question_ask(question, screen->shown.state, "");
+    }
 }
 
 static void draw(Pane *pane, Rect inside)
@@ -144,7 +144,7 @@ static void draw(Pane *pane, Rect inside)
         return;
     ask(self, inside);
     const OwExcerpt *excerpt = excerpt_of(pane);
-    if (pane_draw_wait(pane, self->question, inside) || !excerpt)
+    if (pane_draw_wait(pane, self->pane.question, inside) || !excerpt)
         return;
     uint32_t index = selected_index(pane);
     pane->count = excerpt->node_count;
@@ -153,7 +153,7 @@ static void draw(Pane *pane, Rect inside)
         self->centered = (OwMergedNode){excerpt->nodes[index].layer, excerpt->nodes[index].node};
         aim_at_selection(self, self->camera.zoom);
     }
-    const OwScene *scene = self->question->answered->state->scene;
+    const OwScene *scene = self->pane.question->answered->state->scene;
     picture_draw_legend(excerpt, scene, &inside);
     self->picture = picture_draw(excerpt, scene, self->camera, index, inside);
     describe(self, excerpt);
@@ -177,27 +177,26 @@ static void pan(SubnetworkPane *self, int across, int down)
     aim(self, (Point){camera.center.x + across * step, camera.center.y + down * step}, camera.zoom);
 }
 
-static bool act_on_selection(Pane *pane, OwAction action)
+static void act_on_selection(Pane *pane, OwAction action)
 {
     uint32_t index = selected_index(pane);
     if (index == OW_NONE || (action != OW_DO_ENTER && action != OW_DO_TOGGLE))
-        return false;
+        return;
     const OwExcerpt *excerpt = excerpt_of(pane);
     const OwExcerptNode *node = &excerpt->nodes[index];
+    const char *name = ow_node_name(excerpt->data, node->layer, node->node);
     bool on_card = ((SubnetworkPane *)pane)->on_card;
     if (action == OW_DO_ENTER && on_card && index == 0)
         screen_say(pane->screen, STYLE_PLAIN, "this is %s's card; j and k select a neighbor", node->label);
     else if (action == OW_DO_ENTER)
-        follow_node(pane->screen, excerpt->data, (OwMergedNode){node->layer, node->node});
+        view_open_node(pane->screen, node->layer, name);
     else if (on_card)
-        toggle_seed(pane->screen, ow_node_name(excerpt->data, node->layer, node->node),
-                    node->role == OW_ROLE_SEED);
+        toggle_seed(pane->screen, name, node->role == OW_ROLE_SEED);
     else
         toggle_selected_seed(pane->screen);
-    return true;
 }
 
-static bool act(Pane *pane, OwAction action)
+static void act(Pane *pane, OwAction action)
 {
     SubnetworkPane *self = (SubnetworkPane *)pane;
     int across = (action == OW_DO_RIGHT) - (action == OW_DO_LEFT);
@@ -215,58 +214,42 @@ static bool act(Pane *pane, OwAction action)
     else if (action == OW_DO_FEWER)
         self->growth -= self->top > LEAST_TOP;
     else
-        return act_on_selection(pane, action);
-    return true;
+        act_on_selection(pane, action);
 }
 
 static bool point(Pane *pane, const Event *event)
 {
     const Rect *spots = ((SubnetworkPane *)pane)->picture.spots;
     if (event->kind == EVENT_WHEEL)
-        return act(pane, event->turn < 0 ? OW_DO_ZOOM_IN : OW_DO_ZOOM_OUT);
-    for (size_t index = 0; spots && index < pane->count; index++)
+        act(pane, event->turn < 0 ? OW_DO_ZOOM_IN : OW_DO_ZOOM_OUT);
+    for (size_t index = 0; event->kind == EVENT_CLICK && spots && index < pane->count; index++)
         if (rect_holds(spots[index], event->x, event->y))
             pane_move_to(pane, index);
     return true;
 }
 
-static char *row_text(Pane *pane, size_t row)
+static Match match(Pane *pane, size_t row, const char *folded)
 {
-    const OwExcerpt *excerpt = ((SubnetworkPane *)pane)->question->value;
-    return g_strdup(excerpt->nodes[row].label);
+    const OwExcerpt *excerpt = pane->question->value;
+    return match_text(excerpt->nodes[row].label, folded);
 }
 
-typedef struct {
-    OwState *state;
-    OwExcerpt *excerpt;
-} Snapshot;
-
-static void free_snapshot(void *data)
+static bool save_excerpt(const Export *export, const char *path, OwJob *job, GError **error)
 {
-    Snapshot *snapshot = data;
-    ow_excerpt_unref(snapshot->excerpt);
-    ow_state_unref(snapshot->state);
-    g_free(snapshot);
-}
-
-static bool save_snapshot(void *data, const char *path, OwJob *job, GError **error)
-{
-    const Snapshot *snapshot = data;
-    if (!ow_save_shown_excerpt(snapshot->state, snapshot->excerpt, path, error))
+    const OwExcerpt *excerpt = export->value;
+    if (!ow_save_shown_excerpt(export->state, excerpt, path, error))
         return false;
-    ow_job_note(job, "wrote %u nodes to %s", snapshot->excerpt->node_count, path);
+    ow_job_note(job, "wrote %u nodes to %s", excerpt->node_count, path);
     return true;
 }
 
-static Export *export(Pane *pane)
+static Export export(Pane *pane)
 {
-    const SubnetworkPane *self = (SubnetworkPane *)pane;
     if (!excerpt_of(pane))
-        return NULL;
-    Snapshot snapshot = {ow_state_ref(self->question->answered->state), ow_excerpt_ref(excerpt_of(pane))};
-    Export export = {g_strdup(self->on_card ? "neighborhood.svg" : "subnet.svg"), NULL,
-                     g_memdup2(&snapshot, sizeof snapshot), free_snapshot, save_snapshot};
-    return g_memdup2(&export, sizeof export);
+        return (Export){0};
+    return (Export){((SubnetworkPane *)pane)->on_card ? "neighborhood.svg" : "subnet.svg",
+                    .save = save_excerpt, ow_excerpt_ref(excerpt_of(pane)), (GDestroyNotify)ow_excerpt_unref,
+                    ow_state_ref(pane->question->answered->state)};
 }
 
 static void explain(Pane *pane, OwTable *terms)
@@ -283,29 +266,26 @@ static void explain(Pane *pane, OwTable *terms)
     glossary_add(terms, "○ link", NULL, "a gene on the way between them");
 }
 
-static void clear(Pane *pane)
-{
-    SubnetworkPane *self = (SubnetworkPane *)pane;
-    g_clear_pointer(&self->previous, ow_excerpt_unref);
-    g_free(self->picture.spots);
-}
-
 static Pane *picture_pane_new(Screen *screen, bool on_card, const char *title, const char *about)
 {
     static const PaneOps ops = {.scope = OW_KEYS_SUBNETWORK,
                                 .draw = draw,
-                                .row_text = row_text,
+                                .match = match,
                                 .moved = select_node,
                                 .act = act,
                                 .point = point,
                                 .export = export,
-                                .explain = explain,
-                                .clear = clear};
-    QuestionKind kind = {on_card ? make_neighborhood : make_excerpt, (GDestroyNotify)ow_excerpt_unref,
-                         ON_EVERYTHING, PRIORITY_SOON, !on_card};
+                                .explain = explain};
     SubnetworkPane *self = pane_new(sizeof *self, &ops, screen, title, about);
+    QuestionKind kind = {on_card ? make_neighborhood : make_excerpt,
+                         (GDestroyNotify)ow_excerpt_unref,
+                         ON_EVERYTHING,
+                         PRIORITY_SOON,
+                         .finishes = !on_card,
+                         .forgets = true,
+                         .context = self};
     self->on_card = on_card;
-    self->question = question_new(screen->questions, &kind, self);
+    self->pane.question = question_new(&screen->questions, kind);
     self->camera = whole_picture;
     return &self->pane;
 }

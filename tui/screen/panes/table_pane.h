@@ -22,22 +22,28 @@ typedef struct {
     Rect headings;
 } TablePane;
 
+static inline uint32_t row_at(const TablePane *self, size_t place)
+{
+    return g_array_index(self->rows, uint32_t, place);
+}
+
 /* `table` and `notes` may be NULL. The cursor stays where it is. */
 void table_pane_set(TablePane *self, OwTable *table, const char *notes);
 /* A cell of the cursor's row; NULL if the table has no such text column, or no rows. */
 const char *table_pane_cell(const TablePane *self, const char *column);
+/* With a note that says so. */
+bool save_table(const OwTable *table, const char *path, OwJob *job, GError **error);
 
 /* Operations for the panes that are built on it. */
 void table_pane_draw(Pane *pane, Rect inside);
-char *table_pane_row_text(Pane *pane, size_t row);
+Match table_pane_match(Pane *pane, size_t place, const char *folded);
 void table_pane_filtered(Pane *pane);
-bool table_pane_act(Pane *pane, OwAction action);
+void table_pane_act(Pane *pane, OwAction action);
 bool table_pane_point(Pane *pane, const Event *event);
-Export *table_pane_export(Pane *pane);
+Export table_pane_export(Pane *pane);
 void table_pane_explain(Pane *pane, OwTable *terms);
-void table_pane_clear(Pane *pane);
 
-/* All but `draw`, `act`, `export` and `clear`. */
+/* All but `draw`, `act` and `export`. */
 #define TABLE_PANE_OPS                                                                                       \
-    .row_text = table_pane_row_text, .filtered = table_pane_filtered, .point = table_pane_point,             \
-    .explain = table_pane_explain
+    .match = table_pane_match, .filtered = table_pane_filtered, .point = table_pane_point,                   \
+    .explain = table_pane_explain, .scope = OW_KEYS_TABLE

@@ -17,8 +17,6 @@ struct TextPane {
     void (*write)(TextPane *self);
     GArray *lines;
     int width;
-    OwState *state; /* the lines were written for this state and this subject */
-    char *subject;
     Pane *about;    /* the help begins with this pane */
     OwTable *terms; /* and with what was under its cursor */
 };
@@ -96,7 +94,6 @@ void help_pane_explain(Pane *pane, Pane *about)
     if (about->ops->explain)
         about->ops->explain(about, self->terms);
     pane->cursor = 0;
-    self->width = 0;
 }
 
 static void write_row(TextPane *self)
@@ -115,11 +112,12 @@ static void add_source(TextPane *self, const OwSource *source, Style style)
 static void write_load_report(TextPane *self)
 {
     const OwDataset *data = self->pane.screen->state->scene->data;
+    const char *selected = layers_pane_source(self->pane.screen->panes[PANE_LAYERS]);
     for (unsigned i = 0; i < data->sources->len; i++)
-        if (g_strcmp0(((const OwSource *)data->sources->pdata[i])->name, self->subject) == 0)
+        if (g_strcmp0(((const OwSource *)data->sources->pdata[i])->name, selected) == 0)
             add_source(self, data->sources->pdata[i], STYLE_STRONG);
     for (unsigned i = 0; i < MIN(data->sources->len, MOST_REPORTS); i++)
-        if (g_strcmp0(((const OwSource *)data->sources->pdata[i])->name, self->subject) != 0)
+        if (g_strcmp0(((const OwSource *)data->sources->pdata[i])->name, selected) != 0)
             add_source(self, data->sources->pdata[i], STYLE_PLAIN);
     if (data->sources->len > MOST_REPORTS)
         add_item(self, STYLE_FAINT, "·", 2, STYLE_FAINT,
@@ -180,49 +178,26 @@ static void draw_row(Pane *pane, size_t row, Rect area)
     draw_left(area, line->style, line->text);
 }
 
-static const char *subject_of(const TextPane *self)
-{
-    const Screen *screen = self->pane.screen;
-    return self->write == write_load_report ? layers_pane_source(screen->panes[PANE_LAYERS]) : NULL;
-}
-
 static void draw(Pane *pane, Rect inside)
 {
     TextPane *self = (TextPane *)pane;
-    int width = MIN(inside.width, MOST_TEXT_WIDTH);
-    if (width != self->width || self->state != pane->screen->state || self->write == write_row ||
-        g_strcmp0(self->subject, subject_of(self)) != 0) {
-        self->width = width;
-        g_clear_pointer(&self->state, ow_state_unref);
-        self->state = ow_state_ref(pane->screen->state);
-        g_free(self->subject);
-        self->subject = g_strdup(subject_of(self));
-        g_array_set_size(self->lines, 0);
-        self->write(self);
-    }
+    self->width = MIN(inside.width, MOST_TEXT_WIDTH);
+    g_array_set_size(self->lines, 0);
+    self->write(self);
     pane->count = self->lines->len;
     pane_draw_rows(pane, inside, draw_row);
 }
 
-static char *row_text(Pane *pane, size_t row)
+static Match match(Pane *pane, size_t row, const char *folded)
 {
     const Line *line = &g_array_index(((TextPane *)pane)->lines, Line, row);
-    return g_strconcat(line->term, " ", line->text, NULL);
-}
-
-static void clear(Pane *pane)
-{
-    TextPane *self = (TextPane *)pane;
-    g_array_unref(self->lines);
-    g_clear_pointer(&self->state, ow_state_unref);
-    g_clear_pointer(&self->terms, ow_table_unref);
-    g_free(self->subject);
+    return MIN(match_text(line->term, folded), match_text(line->text, folded));
 }
 
 static Pane *text_pane_new(Screen *screen, const char *title, const char *about,
                            void (*write)(TextPane *self))
 {
-    static const PaneOps ops = {.scope = OW_KEYS_MOVING, .draw = draw, .row_text = row_text, .clear = clear};
+    static const PaneOps ops = {.scope = OW_KEYS_MOVING, .draw = draw, .match = match};
     TextPane *self = pane_new(sizeof *self, &ops, screen, title, about);
     self->pane.scrolls_only = true;
     self->write = write;

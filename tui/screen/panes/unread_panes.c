@@ -20,7 +20,6 @@ static const char *const roles[][2] = {
 
 typedef struct {
     TablePane table;
-    Question *question;
     char *path;
     uint8_t *roles;     /* per column of the file; NULL until they are known */
     bool has_no_header; /* as the user says, of a file whose first row was not known as a header */
@@ -47,19 +46,19 @@ static bool header_is_unknown(const OwPreview *preview)
 
 static bool takes_first_row(const ColumnsPane *self)
 {
-    return header_is_unknown(self->question->value) && !self->has_no_header;
+    return header_is_unknown(self->table.pane.question->value) && !self->has_no_header;
 }
 
 static const char *heading_of(const ColumnsPane *self, size_t column)
 {
-    const OwPreview *preview = self->question->value;
+    const OwPreview *preview = self->table.pane.question->value;
     const char *first = takes_first_row(self) ? ((GStrv)preview->rows->pdata[0])[column] : "";
     return *first ? first : preview->headings[column];
 }
 
 static void list_columns(ColumnsPane *self)
 {
-    const OwPreview *preview = self->question->value;
+    const OwPreview *preview = self->table.pane.question->value;
     g_autoptr(OwTable) table = OW_TABLE({"column", OW_TEXT}, {"holds", OW_TEXT}, {"first values", OW_TEXT});
     for (unsigned column = 0; preview->headings[column]; column++) {
         g_autoptr(GString) values = g_string_new(NULL);
@@ -83,12 +82,14 @@ static void draw_columns(Pane *pane, Rect inside)
 {
     ColumnsPane *self = (ColumnsPane *)pane;
     g_string_assign(pane->subtitle, self->path);
-    if (question_ask(self->question, pane->screen->state, self->path) && self->question->value) {
+    if (question_ask(self->table.pane.question, pane->screen->state, self->path) &&
+        self->table.pane.question->value) {
         g_free(self->roles);
-        self->roles = g_new0(uint8_t, g_strv_length(((OwPreview *)self->question->value)->headings));
+        self->roles =
+            g_new0(uint8_t, g_strv_length(((OwPreview *)self->table.pane.question->value)->headings));
         list_columns(self);
     }
-    if (!pane_draw_wait(pane, self->question, inside))
+    if (!pane_draw_wait(pane, self->table.pane.question, inside))
         table_pane_draw(pane, inside);
 }
 
@@ -118,15 +119,16 @@ static void load_with_columns(ColumnsPane *self)
         return;
     }
     g_autofree char *path = ow_quote(self->path);
-    screen_run(pane->screen, "load %s%s", path, options->str);
+    g_autofree char *command = g_strconcat("load ", path, options->str, NULL);
+    screen_run(pane->screen, command, NULL);
     view_back(pane->screen);
 }
 
-static bool act_on_columns(Pane *pane, OwAction action)
+static void act_on_columns(Pane *pane, OwAction action)
 {
     ColumnsPane *self = (ColumnsPane *)pane;
     if (pane->cursor >= pane->count)
-        return false;
+        return;
     if (action == OW_DO_RIGHT || action == OW_DO_LEFT) {
         turn_role(self, action == OW_DO_RIGHT ? 1 : G_N_ELEMENTS(roles) - 1);
     } else if (action == OW_DO_TOGGLE) {
@@ -134,31 +136,17 @@ static bool act_on_columns(Pane *pane, OwAction action)
         list_columns(self);
     } else if (action == OW_DO_ENTER) {
         load_with_columns(self);
-    } else {
-        return false;
     }
-    return true;
-}
-
-static void clear_columns(Pane *pane)
-{
-    table_pane_clear(pane);
-    g_free(((ColumnsPane *)pane)->path);
-    g_free(((ColumnsPane *)pane)->roles);
 }
 
 Pane *columns_pane_new(Screen *screen)
 {
-    static const PaneOps ops = {.scope = OW_KEYS_COLUMNS,
-                                .draw = draw_columns,
-                                .row_text = table_pane_row_text,
-                                .act = act_on_columns,
-                                .clear = clear_columns};
-    static const QuestionKind kind = {preview_file, (GDestroyNotify)ow_preview_free, ON_DATA, PRIORITY_FIRST,
-                                      false};
+    static const PaneOps ops = {
+        .scope = OW_KEYS_COLUMNS, .draw = draw_columns, .match = table_pane_match, .act = act_on_columns};
+    QuestionKind kind = {preview_file, (GDestroyNotify)ow_preview_free, .inputs = ON_DATA};
     ColumnsPane *self =
         pane_new(sizeof *self, &ops, screen, "Columns", "The columns of a file that was not understood.");
-    self->question = question_new(screen->questions, &kind, NULL);
+    self->table.pane.question = question_new(&screen->questions, kind);
     return &self->table.pane;
 }
 
@@ -169,8 +157,8 @@ static void pick_columns(Screen *screen, const char *path)
     columns->path = g_strdup(path);
     columns->table.pane.cursor = 0;
     columns->has_no_header = false;
-    question_forget(columns->question);
-    table_pane_clear(&columns->table.pane);
+    question_forget(columns->table.pane.question);
+    table_pane_set(&columns->table, NULL, NULL);
     view_show(screen, VIEW_COLUMNS);
 }
 
@@ -234,21 +222,11 @@ bool skipped_pane_add_refusal(Pane *pane, const char *message)
     return true;
 }
 
-static bool act_on_skipped(Pane *pane, OwAction action)
+static void act_on_skipped(Pane *pane, OwAction action)
 {
     const char *path = table_pane_cell((TablePane *)pane, "path");
-    if (action != OW_DO_ENTER || !path)
-        return table_pane_act(pane, action);
-    pick_columns(pane->screen, path);
-    return true;
-}
-
-static void clear_skipped(Pane *pane)
-{
-    SkippedPane *self = (SkippedPane *)pane;
-    table_pane_clear(pane);
-    g_clear_pointer(&self->listed, ow_state_unref);
-    g_hash_table_unref(self->refusals);
+    if (action == OW_DO_ENTER && path)
+        pick_columns(pane->screen, path);
 }
 
 Pane *skipped_pane_new(Screen *screen)
@@ -256,11 +234,10 @@ Pane *skipped_pane_new(Screen *screen)
     static const PaneOps ops = {.scope = OW_KEYS_SKIPPED,
                                 .draw = table_pane_draw,
                                 .update = list_skipped,
-                                .row_text = table_pane_row_text,
+                                .match = table_pane_match,
                                 .explain = table_pane_explain,
                                 .act = act_on_skipped,
-                                .export = table_pane_export,
-                                .clear = clear_skipped};
+                                .export = table_pane_export};
     SkippedPane *self = pane_new(sizeof *self, &ops, screen, "Not loaded",
                                  "The files that were skipped in a folder or archive, or refused. Enter "
                                  "shows one's columns, to say what they hold.");

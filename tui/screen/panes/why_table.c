@@ -99,8 +99,7 @@ static OwWhy *explain(const OwRun *run, const OwQuery *query, OwMergedNode node,
 void *gene_why(Work *work, GError **error)
 {
     const CardDetails *details = work_details(work);
-    OwMergedNode node = {0};
-    node.node = card_node(work, &node.layer, error);
+    OwMergedNode node = card_node(work, error);
     g_auto(OwQuery) query = {0};
     if (node.node == OW_NONE || !ow_state_query_in(work->state, &work->job, &query, error))
         return NULL;

@@ -44,12 +44,6 @@ static void trace(Canvas *canvas, Point from, Point to, Stroke stroke, Style sty
     *phase += (unsigned)steps;
 }
 
-void canvas_line(Canvas *canvas, Point from, Point to, Stroke stroke, Style style)
-{
-    unsigned phase = 0;
-    trace(canvas, from, to, stroke, style, &phase);
-}
-
 void canvas_dots(Canvas *canvas, const Point *dots, size_t count, Stroke stroke, Style style)
 {
     for (size_t i = 0; i < count; i++)
@@ -86,4 +80,11 @@ void canvas_show(const Canvas *canvas)
         draw_fill((Rect){area.x + cell % area.width, area.y + cell / area.width, 1, 1}, canvas->styles[cell],
                   glyph);
     }
+}
+
+void canvas_sample(Rect area, Stroke stroke, Style style)
+{
+    g_auto(Canvas) canvas = canvas_new(area);
+    canvas_curve(&canvas, (Point[]){{0, 0.5}, {1, 0.5}}, 2, stroke, style);
+    canvas_show(&canvas);
 }

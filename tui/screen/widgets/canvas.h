@@ -30,9 +30,9 @@ void canvas_clear(Canvas *canvas);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Canvas, canvas_clear)
 
 /* What lies outside is clipped. A cell takes the style of the last line through it. */
-void canvas_line(Canvas *canvas, Point from, Point to, Stroke stroke, Style style);
-/* A line of any shape, given dot by dot. */
 void canvas_dots(Canvas *canvas, const Point *dots, size_t count, Stroke stroke, Style style);
 /* A line through points whose coordinates run from 0 to 1, y upwards. Those with a y of NAN are skipped. */
 void canvas_curve(Canvas *canvas, const Point *points, size_t count, Stroke stroke, Style style);
 void canvas_show(const Canvas *canvas);
+/* A piece of such a line, for a legend. */
+void canvas_sample(Rect area, Stroke stroke, Style style);

@@ -2,29 +2,24 @@
 
 #include "present/sweep_chart.h"
 
-enum { MOST_BINS = 20, SHADES = 5 };
+enum { MOST_BINS = 20, SHADES = 5, SAMPLE_WIDTH = 3 };
 
 /* An axis of AUCs spans at least this, so that a difference that is of no account looks flat. */
 static const double LEAST_SPAN = 0.1;
 
-static const char *or_blank(const char *text)
-{
-    return text ? text : "";
-}
-
 Rect chart_axes(Rect area, AxisText x, AxisText y)
 {
     Rect below = cut_bottom(&area, 1);
-    Rect side = cut_left(&area, MAX(text_width(or_blank(y.low)), text_width(or_blank(y.high))));
-    draw_right(cut_top(&side, 1), STYLE_FAINT, "%s", or_blank(y.high));
-    draw_right(cut_bottom(&side, 1), STYLE_FAINT, "%s", or_blank(y.low));
+    Rect side = cut_left(&area, MAX(text_width(y.low), text_width(y.high)));
+    draw_right(cut_top(&side, 1), STYLE_FAINT, "%s", y.high);
+    draw_right(cut_bottom(&side, 1), STYLE_FAINT, "%s", y.low);
     draw_fill(cut_left(&area, 1), STYLE_FRAME, "│");
     cut_left(&below, side.width);
     draw_fill(below, STYLE_FRAME, "─");
     draw_text(&below, STYLE_FRAME, "╰");
-    draw_text(&below, STYLE_FAINT, or_blank(x.low));
-    draw_left(cut_right(&below, text_width(or_blank(x.high))), STYLE_FAINT, or_blank(x.high));
-    if (x.title && text_width(x.title) + 2 <= below.width) {
+    draw_text(&below, STYLE_FAINT, x.low);
+    draw_left(cut_right(&below, text_width(x.high)), STYLE_FAINT, x.high);
+    if (*x.title && text_width(x.title) + 2 <= below.width) {
         cut_left(&below, (below.width - text_width(x.title) - 2) / 2);
         draw_format(&below, STYLE_FAINT, " %s ", x.title);
     }
@@ -89,7 +84,7 @@ void chart_auc(Rect area, const AucCurve *curve)
     if (range.low > range.high)
         return;
     widen(&range, curve->baseline);
-    area = chart_axes(area, curve->x, range_text(&range, NULL));
+    area = chart_axes(area, curve->x, range_text(&range, ""));
     g_auto(Canvas) canvas = canvas_new(area);
     double level = share_of(&range, curve->baseline);
     canvas_curve(&canvas, (Point[]){{0, level}, {1, level}}, 2, STROKE_DASHED, STYLE_FAINT);
@@ -221,7 +216,7 @@ static void draw_histogram(Rect area, const OwTable *table)
         most = MAX(most, count);
     }
     g_autofree char *top = g_strdup_printf("%d", most);
-    area = chart_axes(area, x, (AxisText){"0", NULL, top});
+    area = chart_axes(area, x, (AxisText){"0", "", top});
     for (int bin = 0; bin < MOST_BINS; bin++) {
         Rect bar = cut_left(&area, area.width / (MOST_BINS - bin));
         cut_right(&bar, bar.width > 2);
@@ -289,4 +284,42 @@ void chart_table(Rect area, const OwTable *table, const OwModel *model, size_t m
         draw_heat_map(area, table, &first, &last, marked);
     else
         draw_sweep_curve(area, table, &first, marked);
+}
+
+void chart_survival(Rect area, const OwTable *times)
+{
+    static const Style styles[] = {STYLE_ACCENT, STYLE_SEED,  STYLE_GREEN,
+                                   STYLE_MARK,   STYLE_OCHRE, STYLE_PLAIN};
+    static const Stroke strokes[] = {STROKE_SOLID, STROKE_DASHED, STROKE_DOTTED, STROKE_DASH_DOT,
+                                     STROKE_SPARSE};
+    size_t group = (size_t)ow_table_find_column(times, "group");
+    size_t time = (size_t)ow_table_find_column(times, "time");
+    size_t survival = (size_t)ow_table_find_column(times, "survival");
+    size_t rows = ow_table_rows(times);
+    double last = DBL_MIN;
+    for (size_t row = 0; row < rows; row++)
+        last = fmax(last, ow_table_number(times, row, time));
+    Rect keys = cut_top(&area, 1);
+    g_autofree char *end = g_strdup_printf("%.0f", last);
+    g_auto(Canvas) canvas =
+        canvas_new(chart_axes(area, (AxisText){"0", "time", end}, (AxisText){"0%", "", "100%"}));
+    g_autofree Point *steps = g_new(Point, 2 * rows + 1);
+    for (size_t row = 0, curve = 0; row < rows; curve++) {
+        const char *name = ow_table_text(times, row, group, NULL);
+        size_t count = 1;
+        steps[0] = (Point){0, 1};
+        for (; row < rows && g_str_equal(ow_table_text(times, row, group, NULL), name); row++, count += 2) {
+            double x = ow_table_number(times, row, time) / last;
+            steps[count] = (Point){x, steps[count - 1].y};
+            steps[count + 1] = (Point){x, ow_table_number(times, row, survival)};
+        }
+        /* Strokes are harder to follow than colors, so they come in only when the colors run out. */
+        size_t turn = draw_has_color() ? curve / G_N_ELEMENTS(styles) : curve;
+        Stroke stroke = strokes[turn % G_N_ELEMENTS(strokes)];
+        Style style = styles[curve % G_N_ELEMENTS(styles)];
+        canvas_curve(&canvas, steps, count, stroke, style);
+        canvas_sample(cut_left(&keys, SAMPLE_WIDTH), stroke, style);
+        draw_format(&keys, style, " %s  ", name);
+    }
+    canvas_show(&canvas);
 }

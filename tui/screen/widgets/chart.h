@@ -5,7 +5,7 @@
 #include "models/model.h"
 #include "tui/screen/widgets/canvas.h"
 
-/* The text at each end of an axis, and between them. Any may be NULL. */
+/* The text at each end of an axis, and between them. Any may be empty. */
 typedef struct {
     const char *low, *title, *high;
 } AxisText;
@@ -46,3 +46,6 @@ size_t chart_best_row(const OwTable *table);
 char *chart_setting(const OwTable *table, const OwModel *model, size_t row);
 /* The chart that ow_sweep_chart chooses, with a mark for one row. */
 void chart_table(Rect area, const OwTable *table, const OwModel *model, size_t marked);
+
+/* Kaplan-Meier curves. `times` is the table of `survival rows=times`. */
+void chart_survival(Rect area, const OwTable *times);

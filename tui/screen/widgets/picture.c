@@ -6,6 +6,7 @@ enum { LONGEST_LABEL = 20, LABEL_ROOM = 5, SAMPLE_WIDTH = 6, OWN_STROKES = 3, LE
 enum { LEAST_DOTS = DOTS_DOWN, MOST_BEND = 8 };
 
 static const Stroke strokes[OWN_STROKES + 1] = {STROKE_SOLID, STROKE_DASHED, STROKE_DASH_DOT, STROKE_DOTTED};
+static const Style role_styles[OW_ROLES] = {STYLE_SEED, STYLE_ACCENT, STYLE_FAINT};
 
 typedef struct {
     uint32_t owner; /* 1 + the node whose marker or label is here, or 0 */
@@ -29,12 +30,6 @@ static const char *marker_of(unsigned layer, OwRole role)
                                                     [OW_LNCRNA] = {"■", "■", "□"},
                                                     [OW_CANCER] = {"★", "★", "★"}};
     return markers[layer < OW_WALK_LAYERS ? layer : OW_GENE][role];
-}
-
-static Style style_of(OwRole role)
-{
-    static const Style styles[OW_ROLES] = {STYLE_SEED, STYLE_ACCENT, STYLE_FAINT};
-    return styles[role];
 }
 
 /* A gene network keeps its stroke from one picture to the next: the largest, which gives most of the edges,
@@ -255,7 +250,7 @@ static void draw_node(Drawing *drawing, uint32_t index)
     const OwExcerptNode *node = &drawing->excerpt->nodes[index];
     Rect *spot = &drawing->picture.spots[index];
     Rect label = drawing->labels[index];
-    draw_left(*spot, style_of(node->role), marker_of(node->layer, node->role));
+    draw_left(*spot, role_styles[node->role], marker_of(node->layer, node->role));
     draw_left(label, label_style(drawing, index), node->label);
     if (label.width == 0 && index == drawing->selected)
         draw_restyle(*spot, STYLE_CURSOR);
@@ -270,9 +265,8 @@ Picture picture_draw(const OwExcerpt *excerpt, const OwScene *scene, Camera came
     g_autofree Rect *labels = g_new0(Rect, excerpt->node_count);
     g_autofree bool *near = g_new0(bool, excerpt->node_count);
     g_autofree Point *dots = g_new(Point, excerpt->node_count);
-    Drawing drawing = {excerpt, selected, {.area = area, .spots = g_new0(Rect, excerpt->node_count)},
-                       cells,   labels,   near,
-                       dots};
+    Picture picture = {.area = area, .spots = g_new0(Rect, excerpt->node_count)};
+    Drawing drawing = {excerpt, selected, picture, cells, labels, near, dots};
     for (const OwExcerptEdge *edge = excerpt->edges; edge < excerpt->edges + excerpt->edge_count; edge++)
         if (touches_selection(&drawing, edge))
             near[edge->from] = near[edge->to] = true;
@@ -291,14 +285,24 @@ Picture picture_draw(const OwExcerpt *excerpt, const OwScene *scene, Camera came
     return drawing.picture;
 }
 
-typedef struct {
-    const char *marker; /* NULL for a stroke */
-    Style style;
-    Stroke stroke;
-    const char *text;
-} Entry;
+/* From the bottom up. Every mark gets its row, and a stroke, which has no marker, unless the pane is low. */
+static void draw_entry(Rect *area, Rect *line, const char *marker, Stroke stroke, Style style,
+                       const char *text)
+{
+    int width = (marker ? text_width(marker) : SAMPLE_WIDTH) + 1 + text_width(text);
+    if (width > line->width && (marker || area->height > LEAST_HEIGHT))
+        *line = cut_bottom(area, 1);
+    if (width > line->width)
+        return;
+    if (marker)
+        draw_text(line, style, marker);
+    else
+        canvas_sample(cut_left(line, SAMPLE_WIDTH), stroke, style);
+    draw_format(line, STYLE_FAINT, " %s", text);
+    cut_left(line, 2);
+}
 
-static GArray *legend_entries(const OwExcerpt *excerpt, const OwScene *scene)
+void picture_draw_legend(const OwExcerpt *excerpt, const OwScene *scene, Rect *area)
 {
     static const char *const kinds[OW_WALK_LAYERS] = {NULL, "miRNA", "lncRNA", "cancer"};
     static const char *const marks[OW_WALK_LAYERS] = {NULL, "▲△", "■□", "★"};
@@ -313,48 +317,14 @@ static GArray *legend_entries(const OwExcerpt *excerpt, const OwScene *scene)
         if (excerpt->nodes[edge->from].layer == OW_GENE && excerpt->nodes[edge->to].layer == OW_GENE)
             *slot = *slot && *slot != name ? "other networks" : name;
     }
-    GArray *entries = g_array_new(false, false, sizeof(Entry));
+    Rect line = cut_bottom(area, 1);
     for (OwRole role = 0; role < OW_ROLES; role++)
         if (has_role[role])
-            g_array_append_vals(entries,
-                                &(Entry){marker_of(OW_GENE, role), style_of(role), 0, ow_role_name(role)}, 1);
+            draw_entry(area, &line, marker_of(OW_GENE, role), 0, role_styles[role], ow_role_name(role));
     for (unsigned layer = OW_MIRNA; layer < OW_WALK_LAYERS; layer++)
         if (has_layer[layer])
-            g_array_append_vals(entries, &(Entry){marks[layer], STYLE_PLAIN, 0, kinds[layer]}, 1);
+            draw_entry(area, &line, marks[layer], 0, STYLE_PLAIN, kinds[layer]);
     for (unsigned i = 0; i <= OWN_STROKES; i++)
         if (networks[i] && scene->network_count > 1)
-            g_array_append_vals(entries, &(Entry){NULL, STYLE_FRAME, strokes[i], networks[i]}, 1);
-    return entries;
-}
-
-static int entry_width(const Entry *entry)
-{
-    return (entry->marker ? text_width(entry->marker) : SAMPLE_WIDTH) + 1 + text_width(entry->text);
-}
-
-static void draw_entry(const Entry *entry, Rect *line)
-{
-    if (entry->marker) {
-        draw_text(line, entry->style, entry->marker);
-    } else {
-        g_auto(Canvas) canvas = canvas_new(cut_left(line, SAMPLE_WIDTH));
-        canvas_line(&canvas, (Point){0, 2}, (Point){canvas.width, 2}, entry->stroke, entry->style);
-        canvas_show(&canvas);
-    }
-    draw_format(line, STYLE_FAINT, " %s", entry->text);
-    cut_left(line, 2);
-}
-
-void picture_draw_legend(const OwExcerpt *excerpt, const OwScene *scene, Rect *area)
-{
-    g_autoptr(GArray) entries = legend_entries(excerpt, scene);
-    /* From the bottom up. Every mark gets its row, and the networks too unless the pane is low. */
-    Rect line = cut_bottom(area, 1);
-    for (unsigned i = 0; i < entries->len; i++) {
-        const Entry *entry = &g_array_index(entries, Entry, i);
-        if (entry_width(entry) > line.width && (entry->marker || area->height > LEAST_HEIGHT))
-            line = cut_bottom(area, 1);
-        if (entry_width(entry) <= line.width)
-            draw_entry(entry, &line);
-    }
+            draw_entry(area, &line, NULL, strokes[i], STYLE_FRAME, networks[i]);
 }
