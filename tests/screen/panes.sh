@@ -368,5 +368,14 @@ test_a_saved_script_gives_the_same_ranking_in_batch() {
     holds session.ow 'use coexpression pathway'
 }
 
+test_the_comparison_follows_the_task() {
+    start_demo
+    enter ':model frequency'
+    press c
+    shows 'rwrh +gene +0\.'
+    enter ':site COAD'
+    shows "heat +$(printf %.3f "$(cell 'load demo; eval task=tumors' auc)") "
+}
+
 check_each_test_function
 finish

@@ -3,7 +3,8 @@
 static bool same_settings(const OwState *a, const OwState *b)
 {
     unsigned model = ow_model_index(a->model);
-    return a->model == b->model && ow_params_equal(&a->params[model], &b->params[model]);
+    return a->model == b->model && ow_state_task(a) == ow_state_task(b) &&
+           ow_params_equal(&a->params[model], &b->params[model]);
 }
 
 bool states_agree(const OwState *a, const OwState *b, Inputs inputs)

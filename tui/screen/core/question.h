@@ -8,7 +8,7 @@
 typedef enum {
     ON_DATA = 0,
     ON_NETWORKS = 1 << 0,
-    ON_MODEL = 1 << 1,
+    ON_MODEL = 1 << 1, /* with its parameters and its task */
     ON_SEEDS = 1 << 2,
     ON_EVERYTHING = ON_NETWORKS | ON_MODEL | ON_SEEDS,
 } Inputs;
