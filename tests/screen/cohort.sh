@@ -164,5 +164,17 @@ test_a_groups_drivers_are_a_key_away_among_the_candidates() {
     hides '[0-9] ◆'
 }
 
+test_a_variant_leads_to_its_own_carriers_however_it_is_written() {
+    printf 'sample\tgene\tVariant_Classification\tHGVSp_Short\n' >cohort.tsv
+    printf 'S%s\tEGFR\t%s\t%s\n' 1 In_Frame_Del 'exon 19 del' 2 In_Frame_Del 'exon 19 del' \
+        3 In_Frame_Ins 'exon 20 ins' 4 Missense_Mutation L858R >>cohort.tsv
+    start 150 42 'oncowalk --no-builtin cohort.tsv'
+    shows '▸exon 19 del +2 '
+    press Tab Enter
+    shows 'Carriers +only '
+    shows 'S2 +exon 19 del'
+    screen_lacks 'S[34] '
+}
+
 check_each_test_function
 finish

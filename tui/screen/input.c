@@ -157,7 +157,7 @@ static void offer(const char *command)
 static void offer_to_write(Screen *screen)
 {
     PaneId panes[MOST_PANES];
-    unsigned count = view_panes(screen, screen->view, panes);
+    unsigned count = view_panes(screen, panes);
     Pane *pane = focused(screen);
     for (unsigned i = 0; i < count && !pane->ops->export; i++)
         pane = screen->panes[panes[i]];
@@ -183,7 +183,8 @@ static void toggle_help(Screen *screen)
         view_back(screen);
         return;
     }
-    help_pane_explain(screen->panes[PANE_HELP], focused(screen));
+    screen->explained = screen->focus;
+    screen->panes[PANE_HELP]->cursor = 0;
     view_show(screen, VIEW_HELP);
 }
 

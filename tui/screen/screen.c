@@ -13,9 +13,10 @@
 #include "tui/screen/frame.h"
 #include "tui/screen/input.h"
 #include "tui/screen/panes/panes.h"
-#include "tui/screen/panes/seed_list.h"
 
 enum { PROGRESS_MS = 100, EXIT_BY_SIGNAL = 128, MOST_NOTE_LINES = 3 };
+/* A cancer with about this many genes gives a picture that is neither bare nor crowded. */
+enum { TYPICAL_GENES = 25 };
 
 static void show_table(Screen *screen, const Outcome *outcome)
 {
@@ -30,12 +31,34 @@ static void show_table(Screen *screen, const Outcome *outcome)
                    VIEW_OUTPUT + 1);
 }
 
+static uint32_t row_nearest(const OwSparse *links, long degree)
+{
+    uint32_t best = 0;
+    for (uint32_t row = 1; row < links->rows; row++)
+        if (labs(ow_sparse_degree(links, row) - degree) < labs(ow_sparse_degree(links, best) - degree))
+            best = row;
+    return best;
+}
+
+/* One that shows the model well. False if there are seeds, or the data offer none. */
 static bool pick_first_seed(Screen *screen, OrderKind kind)
 {
-    g_autofree char *command = first_seed_command(screen->state);
-    if (command)
-        runner_add(screen->runner, kind, command);
-    return command != NULL;
+    const OwState *state = screen->state;
+    const OwScene *scene = state->scene;
+    /* Cancers that came unasked say nothing of what the user is working on. */
+    const OwSource *builtin = ow_dataset_part(scene->data, OW_PART_CANCERS);
+    bool own_cancers = ow_scene_has_task(scene, OW_CANCERS) && !(builtin && builtin->unasked);
+    OwTask task = state->model_chosen ? ow_state_task(state) : (own_cancers ? OW_CANCERS : OW_TUMORS);
+    OwSeedKind pick = task == OW_CANCERS ? OW_FROM_CANCER : OW_FROM_SITE;
+    if (state->pick.kind != OW_NO_SEEDS || !ow_scene_has_task(scene, task) ||
+        (state->model_chosen && !(state->model->takes & pick)))
+        return false;
+    if (task == OW_TUMORS)
+        screen_order(screen, kind, "site ", state->example && !state->demo ? "LGG" : "all");
+    else
+        screen_order(screen, kind, "cancer ",
+                     ow_node_name(scene->data, OW_CANCER, row_nearest(scene->links[task], TYPICAL_GENES)));
+    return true;
 }
 
 static bool is_example(const OwState *state)
@@ -189,28 +212,22 @@ static void follow_state(Screen *screen)
 
 static void make_panes(Screen *screen)
 {
-    static Pane *(*const makers[PANE_COUNT])(Screen * screen) = {
-        [PANE_SEEDS] = seeds_pane_new,
-        [PANE_RANKING] = ranking_pane_new,
-        [PANE_SUBNETWORK] = subnetwork_pane_new,
-        [PANE_EVALUATION] = evaluation_pane_new,
-        [PANE_PARAMETERS] = parameters_pane_new,
-        [PANE_MODELS] = models_pane_new,
-        [PANE_LAYERS] = layers_pane_new,
-        [PANE_READINESS] = readiness_pane_new,
-        [PANE_LOAD_REPORT] = load_report_pane_new,
-        [PANE_OUTPUT] = output_pane_new,
-        [PANE_ONCOPLOT] = oncoplot_pane_new,
-        [PANE_NEIGHBORHOOD] = neighborhood_pane_new,
-        [PANE_ROW] = row_pane_new,
-        [PANE_ROW_GENES] = row_genes_pane_new,
-        [PANE_FILES] = files_pane_new,
-        [PANE_SKIPPED] = skipped_pane_new,
-        [PANE_COLUMNS] = columns_pane_new,
-        [PANE_HELP] = help_pane_new,
-    };
+    add_seeds_pane(screen);
+    add_ranking_pane(screen);
+    add_picture_panes(screen);
+    add_evaluation_pane(screen);
+    add_parameters_pane(screen);
+    add_oncoplot_pane(screen);
+    add_models_pane(screen);
+    add_layers_pane(screen);
+    add_files_pane(screen);
+    add_skipped_pane(screen);
+    add_columns_pane(screen);
+    add_output_panes(screen);
+    add_text_panes(screen);
     for (PaneId id = 0; id < PANE_COUNT; id++)
-        screen->panes[id] = makers[id] ? makers[id](screen) : live_pane_new(screen, id);
+        if (!screen->panes[id])
+            add_live_pane(screen, id);
 }
 
 static void start_screen(Screen *screen, OwWorkspace *workspace)

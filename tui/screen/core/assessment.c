@@ -81,16 +81,10 @@ static void *assess_own_model(Work *work, GError **error)
 /* The test of the seeds is quick, and depends on them. */
 static Question *question_in_scope(Screen *screen, WorkFunction perform, Inputs inputs, Scope scope)
 {
-    bool of_seeds = scope == SCOPE_SEEDS;
-    return question_new(&screen->questions,
-                        (QuestionKind){perform, g_free, of_seeds ? inputs | ON_SEEDS : inputs,
-                                       of_seeds ? PRIORITY_SOON : PRIORITY_LATER,
-                                       .context = GUINT_TO_POINTER(scope)});
-}
-
-Question *assessment_question_new(Screen *screen, Scope scope)
-{
-    return question_in_scope(screen, assess_own_model, ON_NETWORKS | ON_MODEL, scope);
+    QuestionKind kind = {perform, g_free, inputs | (scope == SCOPE_SEEDS ? ON_SEEDS : 0),
+                         scope == SCOPE_SEEDS ? PRIORITY_SOON : PRIORITY_LATER,
+                         .context = GUINT_TO_POINTER(scope)};
+    return question_new(&screen->questions, kind);
 }
 
 static void *assess_best_baseline(Work *work, GError **error)
@@ -115,7 +109,10 @@ static void *assess_best_baseline(Work *work, GError **error)
 void assessments_start(Screen *screen)
 {
     for (Scope scope = 0; scope < SCOPES; scope++) {
-        screen->evaluations[scope] = assessment_question_new(screen, scope);
+        screen->evaluations[scope] =
+            question_in_scope(screen, assess_own_model, ON_NETWORKS | ON_MODEL, scope);
+        screen->references[scope] =
+            question_in_scope(screen, assess_own_model, ON_NETWORKS | ON_MODEL, scope);
         screen->baselines[scope] = question_in_scope(screen, assess_best_baseline, ON_NETWORKS, scope);
     }
 }
@@ -135,7 +132,7 @@ const Assessment *assessment_ask(Screen *screen, Scope scope)
     bool waits = assessment_waits_for_focus(screen, scope);
     bool its_turn = question_settled(screen->ranking) &&
                     (scope == SCOPE_SEEDS || !screen->evaluations[SCOPE_SEEDS]->asked);
-    question_ask_if(question, screen->state, ow_task_name(ow_state_task(screen->state)), its_turn && !waits);
+    question_ask_if(question, screen->state, "", its_turn && !waits);
     /* The figure of an earlier setting may stand in for a moment, but not that of other seeds or data. */
     if (question->answered && question->stale &&
         (waits || !measure_alike(question->answered->state, screen->state, scope)))

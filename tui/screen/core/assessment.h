@@ -20,9 +20,7 @@ typedef struct {
 /* Free it with g_free. */
 Assessment *assess(const OwState *state, const OwRun *run, Scope scope, Test test, GError **error);
 
-/* Its value is the Assessment of a state's own model. */
-Question *assessment_question_new(Screen *screen, Scope scope);
-/* Makes the screen's questions. */
+/* Makes the screen's questions whose value is an Assessment. */
 void assessments_start(Screen *screen);
 bool assessment_is_costly(const OwState *state, Scope scope);
 /* The test on a large cohort takes seconds at every key, so it runs only while its pane has the focus. */

@@ -5,57 +5,6 @@
 #include "data/cohort/group.h"
 #include "tui/screen/core/pane.h"
 
-/* In the order of drawing: a pane that sets the selection comes before those that follow it. */
-typedef enum {
-    PANE_SEEDS,
-    PANE_RANKING,
-    PANE_WHY,
-    PANE_SUBNETWORK,
-    PANE_EVALUATION,
-    PANE_PARAMETERS,
-
-    PANE_TUMOR,
-    PANE_DRIVERS,
-    PANE_ONCOPLOT,
-    PANE_VARIANTS,
-    PANE_PAIRS,
-
-    PANE_SUBNETWORKS,
-    PANE_PATHWAYS,
-    PANE_ENRICHMENT,
-    PANE_MODULES,
-
-    PANE_SUBTYPES,
-    PANE_GROUPINGS,
-    PANE_SURVIVAL,
-
-    PANE_LAYERS,
-    PANE_READINESS,
-    PANE_SKIPPED,
-    PANE_LOAD_REPORT,
-
-    PANE_OUTPUT,
-    PANE_MODELS,
-    PANE_COMPARISON,
-    PANE_FILES,
-    PANE_COLUMNS,
-    PANE_HELP,
-
-    PANE_GENE,
-    FIRST_CARD_PANE = PANE_GENE,
-    PANE_GENE_WHY,
-    PANE_NEIGHBORHOOD,
-    PANE_NEIGHBORS,
-    PANE_GENE_VARIANTS,
-    PANE_CARRIERS,
-    PANE_GENE_SETS,
-    PANE_PATIENT,
-    PANE_ALTERATIONS,
-    PANE_ROW_GENES,
-    PANE_ROW,
-    PANE_COUNT,
-} PaneId;
-
 /* The first ones have a number key. From VIEW_OUTPUT on they open over another view, and Esc closes them. */
 typedef enum {
     VIEW_EXPLORE,
@@ -83,7 +32,8 @@ typedef enum { SCOPE_SEEDS, SCOPE_ALL, SCOPES } Scope;
 typedef struct {
     char *name;
     unsigned layer;         /* of a node */
-    OwTable *cells, *genes; /* of a row */
+    OwTable *table, *genes; /* of a row */
+    size_t row;
 } Card;
 
 /* A ranking with the state that gave it; both are NULL for none. */
@@ -103,7 +53,8 @@ struct Screen {
     OwState *state;
     Runner *runner;
     Questions questions;
-    Question *ranking, *earlier_ranking, *evaluations[SCOPES], *baselines[SCOPES];
+    Question *ranking, *earlier_ranking;
+    Question *evaluations[SCOPES], *baselines[SCOPES], *references[SCOPES]; /* see ranked_reference */
     Question *keeping; /* writes the state for --resume */
     OwState *before;   /* the last change, where a run of slider keys is one change; NULL at first */
     bool sliding;      /* that change was such a run */
@@ -118,7 +69,8 @@ struct Screen {
     GPtrArray *trail; /* the way back from the views that are open; see views.h */
     Card card;
     PaneId focus, focus_in[VIEW_COUNT];
-    bool filled; /* the focused pane has the whole screen */
+    PaneId explained; /* by the help */
+    bool filled;      /* the focused pane has the whole screen */
     GArray *buttons;
     Rect caret; /* `x` is negative while nothing is being typed */
 

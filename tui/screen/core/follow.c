@@ -1,7 +1,6 @@
 #include "tui/screen/core/follow.h"
 
 #include "shell/parser.h"
-#include "tui/screen/core/glossary.h"
 #include "tui/screen/core/views.h"
 
 const char *text_of_cell(const OwTable *table, size_t row, const char *column)
@@ -32,7 +31,7 @@ static GPtrArray *genes_of_row(const OwDataset *data, const OwTable *table, size
     return genes;
 }
 
-void follow_row(Screen *screen, const char *title, const OwTable *table, size_t row)
+void follow_row(Screen *screen, const char *title, OwTable *table, size_t row)
 {
     size_t count = 0;
     const OwRowNode *first = ow_table_row_nodes(table, row, &count);
@@ -44,9 +43,9 @@ void follow_row(Screen *screen, const char *title, const OwTable *table, size_t 
     char buffer[OW_CELL_SIZE];
     Card card = {.name = g_strdup_printf("%s: %s", title, ow_table_text(table, row, 0, buffer)),
                  .layer = genes->len > 0 ? OW_GENE : OW_NONE,
-                 .cells = glossary_table(),
+                 .table = ow_table_ref(table),
+                 .row = row,
                  .genes = OW_TABLE({"gene", OW_TEXT})};
-    glossary_add_row(card.cells, table, row);
     for (unsigned i = 0; i < genes->len; i++)
         ow_table_add_node(card.genes, OW_GENE, genes->pdata[i]);
     view_open_card(screen, VIEW_ROW, card);

@@ -4,7 +4,7 @@
 #include "tui/screen/core/explorer.h"
 
 /* To the gene or the patient that the row is about; failing that, to the row itself and its genes. */
-void follow_row(Screen *screen, const char *title, const OwTable *table, size_t row);
+void follow_row(Screen *screen, const char *title, OwTable *table, size_t row);
 /* Picks the row's genes, or its tumor. */
 void seed_with_row(Screen *screen, const OwTable *table, size_t row);
 /* Shows the tumors of the screen's group, which there must be, that also meet the condition. */

@@ -97,23 +97,21 @@ const char *glossary_meaning(const char *term)
     return NULL;
 }
 
-OwTable *glossary_table(void)
+void glossary_add(Pane *help, const char *term, const char *value, const char *meaning)
 {
-    return OW_TABLE({"term", OW_TEXT}, {"value", OW_TEXT}, {"meaning", OW_TEXT});
+    bool has_value = value && *value;
+    meaning = meaning ? meaning : glossary_meaning(term);
+    if (has_value)
+        prose_add(help, STYLE_HEADING, term, TERM_MARGIN, STYLE_STRONG, value);
+    if (meaning)
+        prose_add(help, STYLE_HEADING, has_value ? "" : term, TERM_MARGIN, STYLE_PLAIN, meaning);
 }
 
-void glossary_add(OwTable *terms, const char *term, const char *value, const char *meaning)
-{
-    ow_table_add_text(terms, term);
-    ow_table_add_text(terms, value);
-    ow_table_add_text(terms, meaning ? meaning : glossary_meaning(term));
-}
-
-void glossary_add_row(OwTable *terms, const OwTable *table, size_t row)
+void glossary_add_row(Pane *help, const OwTable *table, size_t row)
 {
     for (size_t column = 0; column < ow_table_columns(table); column++) {
         char buffer[OW_CELL_SIZE];
-        glossary_add(terms, ow_table_column(table, column)->name, ow_table_text(table, row, column, buffer),
+        glossary_add(help, ow_table_column(table, column)->name, ow_table_text(table, row, column, buffer),
                      NULL);
     }
 }

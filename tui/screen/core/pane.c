@@ -3,23 +3,39 @@
 #include "base/text.h"
 #include "tui/screen/core/explorer.h"
 
-enum { WHEEL_ROWS = 3 };
+enum { WHEEL_ROWS = 3, WIDEST_PROSE = 110, NARROWEST_PROSE = 10 };
 
-void *pane_new(size_t size, const PaneOps *ops, Screen *screen, const char *title, const char *about)
+typedef struct {
+    char *term, *text;
+    Style term_style, style;
+    int margin;
+} Line;
+
+static void clear_line(void *line)
 {
-    Pane *pane = g_malloc0(size);
+    g_free(((Line *)line)->term);
+    g_free(((Line *)line)->text);
+}
+
+void *pane_new(Screen *screen, PaneId id, size_t size, const PaneOps *ops, const char *title,
+               const char *about)
+{
+    Pane *pane = screen->panes[id] = g_malloc0(size);
     *pane = (Pane){.ops = ops,
                    .screen = screen,
+                   .id = id,
                    .about = about,
+                   .lines = g_array_new(false, false, sizeof(Line)),
                    .title = g_string_new(title),
                    .subtitle = g_string_new(NULL),
                    .footer = g_string_new(NULL)};
+    g_array_set_clear_func(pane->lines, clear_line);
     return pane;
 }
 
 bool pane_has_focus(const Pane *pane)
 {
-    return pane->screen->panes[pane->screen->focus] == pane;
+    return pane->screen->focus == pane->id;
 }
 
 static void draw_pending(const Question *question, Rect *line)
@@ -132,6 +148,44 @@ void pane_draw_rows(Pane *pane, Rect area, void (*draw_row)(Pane *pane, size_t r
         if (pane_has_focus(pane) && !pane->ops->draws_cursor)
             draw_restyle(rect_inset(line, -1, 0), STYLE_CURSOR);
     }
+}
+
+void prose_begin(Pane *pane, Rect area)
+{
+    pane->list = area;
+    pane->scrolls_only = true;
+    g_array_set_size(pane->lines, 0);
+}
+
+void prose_add(Pane *pane, Style term_style, const char *term, int margin, Style style, const char *text)
+{
+    int width = MIN(pane->list.width, WIDEST_PROSE) - margin;
+    g_autoptr(GPtrArray) wrapped = text_wrap(*text ? text : " ", MAX(width, NARROWEST_PROSE));
+    for (unsigned i = 0; i < wrapped->len; i++) {
+        Line line = {g_strdup(i == 0 ? term : ""), g_strdup(wrapped->pdata[i]), term_style, style, margin};
+        g_array_append_val(pane->lines, line);
+    }
+}
+
+static void draw_line(Pane *pane, size_t row, Rect area)
+{
+    const Line *line = &g_array_index(pane->lines, Line, row);
+    Rect margin = cut_left(&area, line->margin);
+    cut_right(&margin, 1);
+    draw_left(margin, line->term_style, line->term);
+    draw_left(area, line->style, line->text);
+}
+
+void prose_draw(Pane *pane)
+{
+    pane->count = pane->lines->len;
+    pane_draw_rows(pane, pane->list, draw_line);
+}
+
+Match prose_match(Pane *pane, size_t row, const char *folded)
+{
+    const Line *line = &g_array_index(pane->lines, Line, row);
+    return MIN(match_text(line->term, folded), match_text(line->text, folded));
 }
 
 void pane_move_to(Pane *pane, size_t row)

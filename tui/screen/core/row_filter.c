@@ -96,12 +96,17 @@ static void keep_rows(const OwTable *table, const Condition *condition, GArray *
     g_array_set_size(rows, kept);
 }
 
-/* "q < 0.1" is one word. */
+/* "q < 0.1" is one word, and so is what stands in quotes. */
 static GStrv words_of(const char *filter)
 {
     g_autoptr(GRegex) sign = g_regex_new(" *([<>=!]+) *", 0, 0, NULL);
-    g_autofree char *unspaced = g_regex_replace(sign, filter, -1, 0, "\\1", 0, NULL);
-    return g_strsplit_set(unspaced ? unspaced : "", " ,&", -1);
+    g_auto(GStrv) parts = g_strsplit(filter, "\"", -1);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (unsigned i = 0; parts[i]; i++) {
+        g_autofree char *unspaced = i % 2 ? NULL : g_regex_replace(sign, parts[i], -1, 0, "\\1", 0, NULL);
+        g_string_append(lines, unspaced ? g_strdelimit(unspaced, " ,&", '\n') : parts[i]);
+    }
+    return g_strsplit(lines->str, "\n", -1);
 }
 
 GArray *filter_rows(const OwTable *table, const char *filter, char **problem)

@@ -11,7 +11,7 @@ Match match_text(const char *text, const char *folded);
 Match match_row(const OwTable *table, size_t row, const char *folded);
 
 /* The rows (uint32_t) that meet every condition of a filter, which may be NULL. Conditions stand between
- * spaces or commas, and each may follow "not":
+ * spaces or commas, and each may follow "not". Quotes keep a value with such signs whole.
  *     q<0.1    z>=3    class=missense    flags!=hub    a column against a value
  *     known                                            a column's name: the cell is filled, and is not "no"
  *     brca                                             any other word: some cell of text holds it

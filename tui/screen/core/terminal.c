@@ -68,7 +68,7 @@ static struct {
     WINDOW *input;  /* a pad, since reading from a window would send a frame that is half done */
     int wake_up[2]; /* a pipe */
     atomic_uint signals;
-    struct sigaction earlier[G_N_ELEMENTS(handled_signals)], before_crash[G_N_ELEMENTS(crash_signals)];
+    struct sigaction earlier[G_N_ELEMENTS(handled_signals)];
     GString *paste;
     char *title;
 } terminal;
@@ -116,11 +116,11 @@ static void catch_signals(void)
     struct sigaction noting = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < G_N_ELEMENTS(handled_signals); i++)
         sigaction(handled_signals[i], &noting, &terminal.earlier[i]);
+    struct sigaction earlier;
     struct sigaction crashing = {.sa_handler = give_back_and_crash, .sa_flags = (int)SA_RESETHAND};
     /* A sanitizer's handler stays, since it says more. */
     for (size_t i = 0; i < G_N_ELEMENTS(crash_signals); i++)
-        if (sigaction(crash_signals[i], NULL, &terminal.before_crash[i]) == 0 &&
-            terminal.before_crash[i].sa_handler == SIG_DFL)
+        if (sigaction(crash_signals[i], NULL, &earlier) == 0 && earlier.sa_handler == SIG_DFL)
             sigaction(crash_signals[i], &crashing, NULL);
 }
 
@@ -169,11 +169,6 @@ void terminal_close(void)
     give_back();
     for (size_t i = 0; i < G_N_ELEMENTS(handled_signals); i++)
         sigaction(handled_signals[i], &terminal.earlier[i], NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(crash_signals); i++)
-        sigaction(crash_signals[i], &terminal.before_crash[i], NULL);
-    delscreen(terminal.curses);
-    (void)fclose(terminal.keys);
-    g_string_free(terminal.paste, true);
 }
 
 static void fit_window(void)

@@ -7,10 +7,8 @@
 enum { MOST_PANES = 8 };
 
 const char *view_name(ViewId view);
-/* Those that the loaded data give something to show, in the order of Tab. Returns how many; at least one. */
-unsigned view_panes(const Screen *screen, ViewId view, PaneId panes[MOST_PANES]);
-/* Whether the list of seeds has one row, such as the one group of a MAF, and so is worth little room. */
-bool view_has_one_seed(const Screen *screen);
+/* The present view's panes that have something to show, in the order of Tab. Returns how many; at least 1. */
+unsigned view_panes(const Screen *screen, PaneId panes[MOST_PANES]);
 void view_lay_out(Screen *screen, Rect area);
 
 GPtrArray *trail_new(void);

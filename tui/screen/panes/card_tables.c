@@ -118,12 +118,6 @@ void *gene_facts(Work *work, GError **error)
     return ow_job_check(&work->job, error) ? g_steal_pointer(&facts) : NULL;
 }
 
-static void add_variant(OwTable *table, const OwVariant *variant)
-{
-    ow_table_add_text(table, variant->change);
-    ow_table_add_text(table, ow_class_name(variant->class));
-}
-
 typedef struct {
     const OwVariant *variant;
     uint32_t patients, last_patient;
@@ -196,10 +190,12 @@ void *gene_carriers(Work *work, GError **error)
         uint32_t count = 0;
         const OwAlteration *found = ow_cohort_find(cohort, sample, gene, &count);
         for (uint32_t i = 0; i < count; i++) {
-            if (!ow_variant_of(cohort, &found[i])->counts)
+            const OwVariant *variant = ow_variant_of(cohort, &found[i]);
+            if (!variant->counts)
                 continue;
             ow_table_add_node(table, OW_SAMPLE, cohort->patient_names[cohort->patient_of[sample]]);
-            add_variant(table, ow_variant_of(cohort, &found[i]));
+            ow_table_add_text(table, variant->change);
+            ow_table_add_text(table, ow_class_name(variant->class));
             ow_table_add_text(table, sites ? sites[sample] : NULL);
             ow_table_add_node(table, OW_SAMPLE, ow_node_name(cohort->data, OW_SAMPLE, sample));
         }
@@ -288,7 +284,8 @@ void *patient_alterations(Work *work, GError **error)
         for (unsigned j = 0; j < found->len; j++) {
             const OwDriverAlteration *alteration = &g_array_index(found, OwDriverAlteration, j);
             ow_table_add_node(table, OW_GENE, ow_node_name(scene->data, OW_GENE, alteration->gene));
-            add_variant(table, alteration->variant);
+            ow_table_add_text(table, alteration->variant->change);
+            ow_table_add_text(table, ow_class_name(alteration->variant->class));
             ow_table_add_number(table, alteration->chance);
             ow_table_add_number(table, alteration->patients);
             ow_table_add_text(table, samples->len > 1 ? ow_node_name(scene->data, OW_SAMPLE, sample) : NULL);

@@ -13,7 +13,6 @@ typedef enum { SEEDS_ROC, ROC, PRECISION, POOLED_ROC, CURVES } Curve;
 
 typedef struct {
     Pane pane;
-    Question *references[SCOPES];
     Curve curve;
 } EvaluationPane;
 
@@ -25,9 +24,8 @@ typedef struct {
     const char *no_seeds_figure; /* why there is none */
 } Figures;
 
-static Figures ask(EvaluationPane *self)
+static Figures ask(Screen *screen)
 {
-    Screen *screen = self->pane.screen;
     const OwState *state = screen->state;
     const OwState *then = ranked_reference(screen) ? ranked_reference(screen)->state : NULL;
     Figures figures = {0};
@@ -38,7 +36,7 @@ static Figures ask(EvaluationPane *self)
         figures.exact[scope] = figures.own[scope] && !figures.own[scope]->estimate && !figures.stale[scope];
         if (!then || ow_state_task(then) != ow_state_task(state) || !states_agree(then, state, ON_SEEDS))
             continue;
-        Question *reference = self->references[scope];
+        Question *reference = screen->references[scope];
         question_ask_if(reference, then, "", figures.exact[scope]);
         figures.reference[scope] = reference->stale ? NULL : reference->value;
     }
@@ -236,7 +234,7 @@ static void draw(Pane *pane, Rect inside)
     EvaluationPane *self = (EvaluationPane *)pane;
     if (!screen_has_network(pane->screen) && !pane->screen->shown.ranking)
         return;
-    Figures figures = ask(self);
+    Figures figures = ask(pane->screen);
     describe(pane, &figures);
     /* The curve keeps its size when the sentence comes and goes. */
     int beside = MIN(inside.width - TABLE_WIDTH - 2, inside.height * 3);
@@ -273,45 +271,41 @@ static Export export(Pane *pane)
                     .command = g_strconcat("plot ", kinds[curve], NULL)};
 }
 
-static void explain(Pane *pane, OwTable *terms)
+static void explain(Pane *pane, Pane *help)
 {
     bool of_tumors = ow_state_task(pane->screen->state) == OW_TUMORS;
-    glossary_add(terms, "AUC", NULL, glossary_meaning("auc"));
-    glossary_add(terms, "the seeds", NULL,
+    glossary_add(help, "AUC", NULL, glossary_meaning("auc"));
+    glossary_add(help, "the seeds", NULL,
                  "each seed gene is hidden in turn, and the other seeds have to find it; seeds of unequal "
                  "weight count as fewer cases, and the cohort's evidence, which chose them, is left out");
-    glossary_add(terms, name_of_all(pane), NULL,
+    glossary_add(help, name_of_all(pane), NULL,
                  of_tumors ? "a tenth of every tumor's altered genes is hidden at a time, and its other "
                              "genes have to find them; the seeds play no part"
                            : "a known gene of some cancer is hidden from all cancers, and the walk has to "
                              "find it; the seeds play no part");
-    glossary_add(terms, "degree", NULL,
+    glossary_add(help, "degree", NULL,
                  "a baseline that ranks genes by their number of neighbors, whatever the seeds");
     if (of_tumors)
-        glossary_add(terms, "frequency", NULL,
+        glossary_add(help, "frequency", NULL,
                      "a baseline that ranks genes by how often they are altered; product multiplies that by "
                      "the tumor's burden");
-    glossary_add(terms, "±", NULL,
-                 "the standard error; a difference of less than twice that is called noise");
-    glossary_add(terms, "≈", NULL, "an estimate from part of the cases, until the exact figure is in");
-    glossary_add(terms, "as the paper tests", NULL,
+    glossary_add(help, "±", NULL, "the standard error; a difference of less than twice that is called noise");
+    glossary_add(help, "≈", NULL, "an estimate from part of the cases, until the exact figure is in");
+    glossary_add(help, "as the paper tests", NULL,
                  of_tumors ? glossary_meaning("auc_pooled")
                            : "only the one link is hidden, so the gene's links to other cancers give it "
                              "away; this flatters every model");
-    glossary_add(terms, "in top 1%", NULL, glossary_meaning("top1"));
+    glossary_add(help, "in top 1%", NULL, glossary_meaning("top1"));
     glossary_add(
-        terms, "curves", NULL,
+        help, "curves", NULL,
         "the model's is solid, the best baseline's dotted, and the earlier or pinned state's dashed");
 }
 
-Pane *evaluation_pane_new(Screen *screen)
+void add_evaluation_pane(Screen *screen)
 {
     static const PaneOps ops = {
         .scope = OW_KEYS_EVALUATION, .draw = draw, .act = act, .export = export, .explain = explain};
-    EvaluationPane *self = pane_new(sizeof *self, &ops, screen, "Evaluation",
-                                    "How well the model finds genes that are hidden from it. It has earned "
-                                    "its place where it beats the baselines.");
-    for (Scope scope = 0; scope < SCOPES; scope++)
-        self->references[scope] = assessment_question_new(screen, scope);
-    return &self->pane;
+    pane_new(screen, PANE_EVALUATION, sizeof(EvaluationPane), &ops, "Evaluation",
+             "How well the model finds genes that are hidden from it. It has earned "
+             "its place where it beats the baselines.");
 }

@@ -106,14 +106,13 @@ static void act(Pane *pane, OwAction action)
     }
 }
 
-Pane *files_pane_new(Screen *screen)
+void add_files_pane(Screen *screen)
 {
     static const PaneOps ops = {.scope = OW_KEYS_FILES, .draw = draw, .match = table_pane_match, .act = act};
     QuestionKind kind = {list_folder, (GDestroyNotify)ow_table_unref, .inputs = ON_DATA};
     FilesPane *self = pane_new(
-        sizeof *self, &ops, screen, "Open",
+        screen, PANE_FILES, sizeof *self, &ops, "Open",
         "Files add to what is loaded, and replace the demo. A file's format is known from its content.");
     self->table.pane.question = question_new(&screen->questions, kind);
     self->folder = g_get_current_dir();
-    return &self->table.pane;
 }

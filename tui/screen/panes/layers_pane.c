@@ -125,13 +125,12 @@ static Match match(Pane *pane, size_t row, const char *folded)
     return match_text(text_at(pane, row, NAME, NULL), folded);
 }
 
-Pane *layers_pane_new(Screen *screen)
+void add_layers_pane(Screen *screen)
 {
     static const PaneOps ops = {.scope = OW_KEYS_DATA, .draw = draw, .match = match, .act = act};
     QuestionKind kind = {table_of_command, (GDestroyNotify)ow_table_unref, .inputs = ON_NETWORKS};
-    LayersPane *self = pane_new(sizeof *self, &ops, screen, "Layers",
+    LayersPane *self = pane_new(screen, PANE_LAYERS, sizeof *self, &ops, "Layers",
                                 "The networks, cohorts and tables that are loaded. The models spread over "
                                 "the gene networks that are ticked.");
     self->pane.question = question_new(&screen->questions, kind);
-    return &self->pane;
 }

@@ -53,16 +53,16 @@ static Match match(Pane *pane G_GNUC_UNUSED, size_t row, const char *folded)
     return match_text(ow_model_at((unsigned)row)->name, folded);
 }
 
-static void explain(Pane *pane, OwTable *terms)
+static void explain(Pane *pane, Pane *help)
 {
     const OwModel *model = ow_model_at((unsigned)pane->cursor);
-    glossary_add(terms, model->name, model->summary, NULL);
+    glossary_add(help, model->name, model->summary, NULL);
 }
 
-Pane *models_pane_new(Screen *screen)
+void add_models_pane(Screen *screen)
 {
     static const PaneOps ops = {
         .scope = OW_KEYS_MODELS, .draw = draw, .match = match, .act = act, .explain = explain};
-    return pane_new(sizeof(ModelsPane), &ops, screen, "Models",
-                    "A model turns the seeds into a ranking. ◆ marks the one in use.");
+    pane_new(screen, PANE_MODELS, sizeof(ModelsPane), &ops, "Models",
+             "A model turns the seeds into a ranking. ◆ marks the one in use.");
 }

@@ -228,19 +228,19 @@ static Export export(Pane *pane)
                     .command = pane->count ? g_strconcat("plot oncoplot genes=", quoted, NULL) : NULL};
 }
 
-static void explain(Pane *pane, OwTable *terms)
+static void explain(Pane *pane, Pane *help)
 {
     if (pane->count == 0)
         return;
     const OwOncoplotRow *row = &oncoplot_of(pane)->rows[pane->cursor];
     g_autofree char *count =
         g_strdup_printf("altered in %u of the %u patients assayed for it", row->altered, row->assayed);
-    glossary_add(terms, gene_at(pane, pane->cursor), count, NULL);
-    glossary_add(terms, "truncating", NULL, "a nonsense, frameshift or splice mutation");
-    glossary_add(terms, "·", NULL, "assayed and not altered; a blank was not assayed");
+    glossary_add(help, gene_at(pane, pane->cursor), count, NULL);
+    glossary_add(help, "truncating", NULL, "a nonsense, frameshift or splice mutation");
+    glossary_add(help, "·", NULL, "assayed and not altered; a blank was not assayed");
 }
 
-Pane *oncoplot_pane_new(Screen *screen)
+void add_oncoplot_pane(Screen *screen)
 {
     static const PaneOps ops = {.scope = OW_KEYS_ONCOPLOT,
                                 .draws_cursor = true,
@@ -252,11 +252,10 @@ Pane *oncoplot_pane_new(Screen *screen)
     QuestionKind kind = {make_oncoplot, (GDestroyNotify)ow_oncoplot_free, ON_NETWORKS, PRIORITY_SOON,
                          .finishes = true};
     OncoplotPane *self =
-        pane_new(sizeof *self, &ops, screen, "Oncoplot",
+        pane_new(screen, PANE_ONCOPLOT, sizeof *self, &ops, "Oncoplot",
                  "The leading genes of the group by its patients, who are sorted so that those with the "
                  "first gene altered come first. Where a column stands for several patients, its height is "
                  "the part of them that is altered, and its color their commonest class.");
     self->pane.question = question_new(&screen->questions, kind);
     self->marked = OW_NONE;
-    return &self->pane;
 }

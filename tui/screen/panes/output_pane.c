@@ -76,13 +76,6 @@ static void act(Pane *pane, OwAction action)
     view_show(pane->screen, VIEW_EXPLORE);
 }
 
-Pane *output_pane_new(Screen *screen)
-{
-    static const PaneOps ops = {TABLE_PANE_OPS, .draw = draw, .act = act, .export = table_pane_export};
-    return pane_new(sizeof(OutputPane), &ops, screen, "Output",
-                    "The table of the last command that was typed.");
-}
-
 static void draw_row_genes(Pane *pane, Rect inside)
 {
     TablePane *self = (TablePane *)pane;
@@ -91,9 +84,12 @@ static void draw_row_genes(Pane *pane, Rect inside)
     table_pane_draw(pane, inside);
 }
 
-Pane *row_genes_pane_new(Screen *screen)
+void add_output_panes(Screen *screen)
 {
-    static const PaneOps ops = {TABLE_PANE_OPS, .draw = draw_row_genes, .act = table_pane_act,
-                                .export = table_pane_export};
-    return pane_new(sizeof(TablePane), &ops, screen, "Genes", "The genes that the row names.");
+    static const PaneOps output = {TABLE_PANE_OPS, .draw = draw, .act = act, .export = table_pane_export};
+    static const PaneOps genes = {TABLE_PANE_OPS, .draw = draw_row_genes, .act = table_pane_act,
+                                  .export = table_pane_export};
+    pane_new(screen, PANE_OUTPUT, sizeof(OutputPane), &output, "Output",
+             "The table of the last command that was typed.");
+    pane_new(screen, PANE_ROW_GENES, sizeof(TablePane), &genes, "Genes", "The genes that the row names.");
 }

@@ -251,7 +251,7 @@ static void describe(Pane *pane, const OwParam *param)
         g_string_printf(pane->footer, "┃ %s", mark);
 }
 
-static void explain(Pane *pane, OwTable *terms)
+static void explain(Pane *pane, Pane *help)
 {
     const OwModel *model = pane->screen->state->model;
     const OwParam *param = param_at(pane, pane->cursor);
@@ -260,10 +260,10 @@ static void explain(Pane *pane, OwTable *terms)
         g_autofree char *value = ow_param_text(param, slider_values(pane->screen->state));
         g_autofree char *mark = describe_mark(model, param);
         g_autofree char *both = g_strdup_printf("%s = %s (%s): %s", param->name, value, mark, param->meaning);
-        glossary_add(terms, slider_symbol(param), both,
+        glossary_add(help, slider_symbol(param), both,
                      glossary_meaning(glossary_meaning(term) ? term : param->name));
     }
-    glossary_add(terms, model->name, model->summary, NULL);
+    glossary_add(help, model->name, model->summary, NULL);
 }
 
 static void draw(Pane *pane, Rect inside)
@@ -355,17 +355,16 @@ bool parameters_pane_follow(Pane *pane, const char *key)
     return param != NULL;
 }
 
-Pane *parameters_pane_new(Screen *screen)
+void add_parameters_pane(Screen *screen)
 {
     static const PaneOps ops = {
         .scope = OW_KEYS_PARAMETERS, .draw = draw, .act = act, .point = point, .explain = explain};
     QuestionKind kind = {trace_profile, g_free, ON_NETWORKS | ON_SEEDS, .priority = PRIORITY_IDLE};
     ParametersPane *self =
-        pane_new(sizeof *self, &ops, screen, "Parameters",
+        pane_new(screen, PANE_PARAMETERS, sizeof *self, &ops, "Parameters",
                  "The model's settings. On a slider and on its curve, ● is the present value and ┃ the "
                  "paper's: r goes back to the defaults, and :reset paper to the papers' values. The dots "
                  "around the curve are its standard error, and the dashes a baseline. A best value is chosen "
                  "on the cases that measure it, so it flatters; t tunes honestly.");
     self->pane.question = question_new(&screen->questions, kind);
-    return &self->pane;
 }

@@ -285,8 +285,6 @@ static void draw_via(const Listing *listing, uint32_t node, Rect cell)
 
 void listing_draw_row(const Listing *listing, uint32_t node, Rect line)
 {
-    static const char *const flags[] = {
-        [OW_NO_FLAG] = "", [OW_FLAG_HUB] = "hub", [OW_FLAG_OTHER_CANCER] = "other cancer"};
     const OwRanking *ranking = listing->ranked.ranking;
     const float *values = ranking->values[listing->layer];
     bool known = ranking->known[listing->layer][node];
@@ -307,8 +305,9 @@ void listing_draw_row(const Listing *listing, uint32_t node, Rect line)
     draw_figure(listing, COLUMN_Z, node, cells[COLUMN_Z]);
     draw_figure(listing, COLUMN_SPECIFICITY, node, cells[COLUMN_SPECIFICITY]);
     cut_left(&cells[COLUMN_FLAG], 1);
-    draw_left(cells[COLUMN_FLAG], flag_of(listing, node) == OW_FLAG_HUB ? STYLE_WARNING : STYLE_FAINT,
-              flags[flag_of(listing, node)]);
+    OwNodeFlag flag = flag_of(listing, node);
+    draw_left(cells[COLUMN_FLAG], flag == OW_FLAG_HUB ? STYLE_WARNING : STYLE_FAINT,
+              flag ? ow_flag_text(flag) : "");
 }
 
 const char *listing_explain(const Listing *listing, uint32_t node)

@@ -315,18 +315,18 @@ static Export export(Pane *pane)
     return (Export){.save = save_snapshot, snapshot, free_snapshot};
 }
 
-static void explain(Pane *pane, OwTable *terms)
+static void explain(Pane *pane, Pane *help)
 {
     if (pane->cursor >= pane->count || !pane->screen->shown.state)
         return;
     uint32_t node = node_at(pane, pane->cursor);
     g_autoptr(OwTable) row = listing_table(&((RankingPane *)pane)->listing, &node, 1);
-    glossary_add_row(terms, row, 0);
+    glossary_add_row(help, row, 0);
     const OwModel *model = pane->screen->shown.state->model;
-    glossary_add(terms, model->name, model->summary, NULL);
+    glossary_add(help, model->name, model->summary, NULL);
 }
 
-Pane *ranking_pane_new(Screen *screen)
+void add_ranking_pane(Screen *screen)
 {
     static const PaneOps ops = {.scope = OW_KEYS_RANKING,
                                 .draw = draw,
@@ -338,7 +338,7 @@ Pane *ranking_pane_new(Screen *screen)
                                 .export = export,
                                 .explain = explain,
                                 .update = update};
-    RankingPane *self = pane_new(sizeof *self, &ops, screen, "Ranking",
+    RankingPane *self = pane_new(screen, PANE_RANKING, sizeof *self, &ops, "Ranking",
                                  "Every gene, by how strongly the network ties it to the seeds. A high rank "
                                  "makes it a candidate, and is no test.");
     QuestionKind kind = {measure_specificity, (GDestroyNotify)ow_specificity_unref, ON_EVERYTHING,
@@ -348,5 +348,4 @@ Pane *ranking_pane_new(Screen *screen)
     self->via = question_new(&screen->questions, kind);
     self->rows = g_array_sized_new(false, false, sizeof(uint32_t), 1);
     self->listing.sort = self->listing.cursor = COLUMN_SCORE;
-    return &self->pane;
 }

@@ -1,12 +1,139 @@
 /* The seed picker: moving the cursor previews a seed, Enter keeps it and Esc takes it back. */
+#include "analysis/cohort/follow_up.h"
 #include "base/text.h"
+#include "data/cohort/grouping.h"
 #include "shell/parser.h"
 #include "tui/screen/core/glossary.h"
 #include "tui/screen/core/prompt.h"
 #include "tui/screen/core/ranked.h"
 #include "tui/screen/core/views.h"
 #include "tui/screen/panes/panes.h"
-#include "tui/screen/panes/seed_list.h"
+
+typedef enum { LIST_CANCERS, LIST_SITES, LIST_SAMPLES, LIST_GENES, LIST_KINDS } ListKind;
+
+/* The strings are the dataset's or interned. */
+typedef struct {
+    ListKind kind;
+    const char *name, *label; /* a heading, above the values of a clinical column, has no name */
+    const char *site;         /* of a sample; the column of a group; the layer of a project's node; or NULL */
+    uint32_t size;            /* genes of a cancer or a sample, patients of a group, neighbors of a gene */
+} Seed;
+
+typedef struct {
+    GArray *seeds; /* by kind, and then by label */
+    unsigned start[LIST_KINDS + 1];
+} SeedList;
+
+/* A clinical column with more values is a measurement or a name. */
+enum { MOST_VALUES = 12 };
+
+static const struct {
+    const char *command, *heading, *noun, *unit;
+    OwSeedKind pick;
+} list_words[LIST_KINDS] = {
+    {"cancer ", "cancers", "cancer", "known gene", OW_FROM_CANCER},
+    {"site ", "groups", "group", "patient", OW_FROM_SITE},
+    {"sample ", "tumors", "tumor", "altered gene", OW_FROM_SAMPLE},
+    {"seeds ", "genes", "gene", "neighbor", OW_FROM_LIST},
+};
+
+static void add_nodes(GArray *seeds, const OwDataset *data, ListKind kind, unsigned layer,
+                      const OwSparse *links)
+{
+    const char *const *sites = kind == LIST_SAMPLES ? ow_dataset_attribute(data, layer, "site") : NULL;
+    const char *group = layer >= OW_FIXED_LAYERS ? ow_layer(data, layer)->name : NULL;
+    for (uint32_t node = 0; links && node < links->rows; node++) {
+        const char *name = ow_node_name(data, layer, node);
+        Seed seed = {kind, name, kind == LIST_CANCERS ? ow_node_label(data, layer, node) : name,
+                     sites ? sites[node] : group, ow_sparse_degree(links, node)};
+        if (seed.size > 0 || kind == LIST_GENES || kind == LIST_CANCERS)
+            g_array_append_val(seeds, seed);
+    }
+}
+
+GPtrArray *grouping_columns(const OwDataset *data)
+{
+    GPtrArray *columns = g_ptr_array_new();
+    g_autoptr(GPtrArray) keys = ow_dataset_attribute_keys(data, OW_SAMPLE);
+    g_autoptr(OwGrouping) sites = ow_grouping_new(data, "site", NULL);
+    OwFollowUp follow_up = {0};
+    ow_follow_up_read(&follow_up, data->cohort, NULL, NULL, NULL);
+    for (unsigned i = 0; i < keys->len; i++) {
+        char *key = keys->pdata[i];
+        if (g_str_equal(key, "patient") || g_str_has_suffix(key, "_panel") ||
+            g_strcmp0(key, follow_up.event_column) == 0)
+            continue;
+        bool is_site = g_str_equal(key, "site");
+        g_autoptr(OwGrouping) values = ow_grouping_new(data, key, NULL);
+        if (values && !is_site && sites && values->count == sites->count &&
+            memcmp(values->of_sample, sites->of_sample,
+                   data->cohort->sample_count * sizeof *sites->of_sample) == 0)
+            continue;
+        if (values && values->count > 1 && (is_site || values->count <= MOST_VALUES))
+            g_ptr_array_insert(columns, is_site ? 0 : -1, key);
+    }
+    ow_follow_up_clear(&follow_up);
+    return columns;
+}
+
+static void add_values(SeedList *list, const OwDataset *data, const char *column)
+{
+    g_autoptr(OwGrouping) values = ow_grouping_new(data, column, NULL);
+    bool is_site = g_str_equal(column, "site");
+    if (values && !is_site)
+        g_array_append_vals(list->seeds, &(Seed){.kind = LIST_SITES, .label = column}, 1);
+    /* The only site is all tumors over again. */
+    for (uint32_t i = 0; values && values->count > 1 && i < values->count; i++) {
+        g_autoptr(OwCondition) condition = ow_condition_value(column, values->names[i]);
+        g_autofree char *text = ow_condition_text(condition);
+        Seed seed = {LIST_SITES, is_site ? values->names[i] : g_intern_string(text), values->names[i],
+                     is_site ? NULL : column, values->patients[i]};
+        g_array_append_val(list->seeds, seed);
+    }
+}
+
+static void add_groups(SeedList *list, const OwDataset *data)
+{
+    Seed all = {LIST_SITES, "all", "All tumors", NULL, data->cohort->patient_count};
+    g_array_append_val(list->seeds, all);
+    add_values(list, data, "site");
+    g_autoptr(GPtrArray) columns = grouping_columns(data);
+    for (unsigned i = 0; i < columns->len; i++)
+        if (!g_str_equal(columns->pdata[i], "site"))
+            add_values(list, data, columns->pdata[i]);
+}
+
+static int by_label(const void *a, const void *b)
+{
+    return g_ascii_strcasecmp(((const Seed *)a)->label, ((const Seed *)b)->label);
+}
+
+static void *seed_list_make(Work *work, GError **error G_GNUC_UNUSED)
+{
+    const OwScene *scene = work->state->scene;
+    SeedList *list = g_new0(SeedList, 1);
+    GArray *seeds = list->seeds = g_array_new(false, false, sizeof(Seed));
+    if (ow_scene_has_task(scene, OW_CANCERS))
+        add_nodes(seeds, scene->data, LIST_CANCERS, OW_CANCER, scene->links[OW_CANCERS]);
+    g_array_sort(seeds, by_label);
+    list->start[LIST_SITES] = seeds->len;
+    if (ow_scene_has_task(scene, OW_TUMORS))
+        add_groups(list, scene->data);
+    list->start[LIST_SAMPLES] = seeds->len;
+    add_nodes(seeds, scene->data, LIST_SAMPLES, OW_SAMPLE, scene->links[OW_TUMORS]);
+    list->start[LIST_GENES] = seeds->len;
+    add_nodes(seeds, scene->data, LIST_GENES, OW_GENE, ow_scene_merged(scene));
+    for (unsigned layer = OW_FIXED_LAYERS; layer < scene->data->layers->len; layer++)
+        add_nodes(seeds, scene->data, LIST_GENES, layer, ow_dataset_links(scene->data, layer, layer));
+    list->start[LIST_KINDS] = seeds->len;
+    return list;
+}
+
+static void seed_list_free(void *list)
+{
+    g_array_unref(((SeedList *)list)->seeds);
+    g_free(list);
+}
 
 typedef struct {
     Pane pane;
@@ -43,6 +170,11 @@ static Match match_seed(const Seed *seed, const char *folded)
     if (seed->site && match_text(seed->site, folded) == MATCH_WHOLE)
         match = MIN(match, MATCH_INSIDE);
     return match;
+}
+
+static Match match_place(Pane *pane, size_t row, const char *folded)
+{
+    return match_seed(seed_at(pane, row), folded);
 }
 
 static void list_matches(SeedsPane *self, const SeedList *list)
@@ -307,12 +439,7 @@ static bool point(Pane *pane, const Event *event)
     return false;
 }
 
-static Match match(Pane *pane, size_t row, const char *folded)
-{
-    return match_text(seed_at(pane, row)->label, folded);
-}
-
-static void explain(Pane *pane, OwTable *terms)
+static void explain(Pane *pane, Pane *help)
 {
     static const char *const meanings[LIST_KINDS] = {
         "its known genes, miRNAs and lncRNAs are the seeds, and the ranking proposes more",
@@ -325,14 +452,14 @@ static void explain(Pane *pane, OwTable *terms)
         return;
     g_autofree char *value = g_strdup_printf("%s, with %u %s%s", seed->label, seed->size,
                                              list_words[seed->kind].unit, ow_plural(seed->size));
-    glossary_add(terms, list_words[seed->kind].noun, value, meanings[seed->kind]);
+    glossary_add(help, list_words[seed->kind].noun, value, meanings[seed->kind]);
 }
 
-Pane *seeds_pane_new(Screen *screen)
+void add_seeds_pane(Screen *screen)
 {
     static const PaneOps ops = {.scope = OW_KEYS_SEEDS,
                                 .draw = draw,
-                                .match = match,
+                                .match = match_place,
                                 .moved = preview,
                                 .filtered = filter,
                                 .act = act,
@@ -340,11 +467,10 @@ Pane *seeds_pane_new(Screen *screen)
                                 .explain = explain,
                                 .update = update};
     SeedsPane *self =
-        pane_new(sizeof *self, &ops, screen, "Seeds",
+        pane_new(screen, PANE_SEEDS, sizeof *self, &ops, "Seeds",
                  "What all other panes are about. Seeds are the genes from which a model spreads through the "
                  "network. Moving the cursor tries one, Enter keeps it and Esc takes it back.");
     self->pane.question = question_new(&screen->questions,
                                        (QuestionKind){seed_list_make, seed_list_free, .inputs = ON_NETWORKS});
     self->rows = g_ptr_array_new();
-    return &self->pane;
 }

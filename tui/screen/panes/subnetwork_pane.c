@@ -18,7 +18,6 @@ static const Camera whole_picture = {{0.5, 0.5}, 1};
 
 typedef struct {
     Pane pane;
-    bool on_card;
     OwExcerpt *previous; /* belongs to the question's thread */
     Camera camera;
     Picture picture;
@@ -32,6 +31,11 @@ typedef struct {
     unsigned layer, top;
     OwMergedNode selection;
 } Details;
+
+static bool is_on_card(const Pane *pane)
+{
+    return pane->id == PANE_NEIGHBORHOOD;
+}
 
 static void *make_excerpt(Work *work, GError **error)
 {
@@ -67,15 +71,14 @@ static void *make_neighborhood(Work *work, GError **error)
 static const OwExcerpt *excerpt_of(const Pane *pane)
 {
     const OwExcerpt *excerpt = pane->question->value;
-    const OwState *state =
-        ((const SubnetworkPane *)pane)->on_card ? pane->screen->state : pane->screen->shown.state;
+    const OwState *state = is_on_card(pane) ? pane->screen->state : pane->screen->shown.state;
     return excerpt && state && excerpt->data == state->scene->data ? excerpt : NULL;
 }
 
 static uint32_t selected_index(const Pane *pane)
 {
     OwMergedNode selected = pane->screen->selected;
-    if (((const SubnetworkPane *)pane)->on_card)
+    if (is_on_card(pane))
         return excerpt_of(pane) ? MIN((uint32_t)pane->cursor, excerpt_of(pane)->node_count - 1) : OW_NONE;
     return excerpt_of(pane) ? ow_excerpt_find(excerpt_of(pane), selected.layer, selected.node) : OW_NONE;
 }
@@ -97,7 +100,7 @@ static void aim_at_selection(SubnetworkPane *self, double zoom)
 static void describe(SubnetworkPane *self, const OwExcerpt *excerpt)
 {
     Pane *pane = &self->pane;
-    if (self->on_card)
+    if (is_on_card(&self->pane))
         g_string_printf(pane->subtitle, "%u shown", excerpt->node_count - 1);
     else
         g_string_printf(pane->subtitle, "top %d", self->top);
@@ -113,18 +116,18 @@ static void describe(SubnetworkPane *self, const OwExcerpt *excerpt)
         g_string_printf(pane->footer, "no room for %u edge%s", picture->undrawn, ow_plural(picture->undrawn));
     else if (picture->unlabelled > 0)
         g_string_printf(pane->footer, "%u unlabelled", picture->unlabelled);
-    else if (excerpt->seeds_left_out > 0 && !self->on_card)
+    else if (excerpt->seeds_left_out > 0 && !is_on_card(&self->pane))
         g_string_assign(pane->footer, "the main seeds only");
 }
 
 static void ask(SubnetworkPane *self, Rect inside)
 {
     const Screen *screen = self->pane.screen;
-    int cells = self->on_card ? CELLS_PER_NEIGHBOR : CELLS_PER_CANDIDATE;
+    int cells = is_on_card(&self->pane) ? CELLS_PER_NEIGHBOR : CELLS_PER_CANDIDATE;
     int room = CLAMP(inside.width * inside.height / cells, LEAST_TOP + 2, USUAL_MOST_TOP);
     self->top = CLAMP((int)lround(room * pow(GROWTH, self->growth)), LEAST_TOP, MOST_TOP);
     Question *question = self->pane.question;
-    if (self->on_card) {
+    if (is_on_card(&self->pane)) {
         CardDetails details = {.layer = screen->card.layer, .top = (unsigned)self->top};
         question_set_details(question, &details, sizeof details);
         question_ask(question, screen->state, screen->card.name);
@@ -140,7 +143,7 @@ static void draw(Pane *pane, Rect inside)
     SubnetworkPane *self = (SubnetworkPane *)pane;
     g_clear_pointer(&self->picture.spots, g_free);
     pane->count = 0;
-    if (!self->on_card && !pane->screen->shown.state)
+    if (!is_on_card(&self->pane) && !pane->screen->shown.state)
         return;
     ask(self, inside);
     const OwExcerpt *excerpt = excerpt_of(pane);
@@ -162,7 +165,7 @@ static void draw(Pane *pane, Rect inside)
 static void select_node(Pane *pane)
 {
     const OwExcerpt *excerpt = excerpt_of(pane);
-    if (excerpt && pane->cursor < excerpt->node_count && !((SubnetworkPane *)pane)->on_card)
+    if (excerpt && pane->cursor < excerpt->node_count && !is_on_card(pane))
         pane->screen->selected =
             (OwMergedNode){excerpt->nodes[pane->cursor].layer, excerpt->nodes[pane->cursor].node};
 }
@@ -185,12 +188,11 @@ static void act_on_selection(Pane *pane, OwAction action)
     const OwExcerpt *excerpt = excerpt_of(pane);
     const OwExcerptNode *node = &excerpt->nodes[index];
     const char *name = ow_node_name(excerpt->data, node->layer, node->node);
-    bool on_card = ((SubnetworkPane *)pane)->on_card;
-    if (action == OW_DO_ENTER && on_card && index == 0)
+    if (action == OW_DO_ENTER && is_on_card(pane) && index == 0)
         screen_say(pane->screen, STYLE_PLAIN, "this is %s's card; j and k select a neighbor", node->label);
     else if (action == OW_DO_ENTER)
         view_open_node(pane->screen, node->layer, name);
-    else if (on_card)
+    else if (is_on_card(pane))
         toggle_seed(pane->screen, name, node->role == OW_ROLE_SEED);
     else
         toggle_selected_seed(pane->screen);
@@ -247,26 +249,27 @@ static Export export(Pane *pane)
 {
     if (!excerpt_of(pane))
         return (Export){0};
-    return (Export){((SubnetworkPane *)pane)->on_card ? "neighborhood.svg" : "subnet.svg",
-                    .save = save_excerpt, ow_excerpt_ref(excerpt_of(pane)), (GDestroyNotify)ow_excerpt_unref,
+    return (Export){is_on_card(pane) ? "neighborhood.svg" : "subnet.svg", .save = save_excerpt,
+                    ow_excerpt_ref(excerpt_of(pane)), (GDestroyNotify)ow_excerpt_unref,
                     ow_state_ref(pane->question->answered->state)};
 }
 
-static void explain(Pane *pane, OwTable *terms)
+static void explain(Pane *pane, Pane *help)
 {
     uint32_t index = selected_index(pane);
     if (index != OW_NONE) {
         const OwExcerptNode *node = &excerpt_of(pane)->nodes[index];
         g_autofree char *value = g_strdup_printf("a %s", ow_role_name(node->role));
-        glossary_add(terms, node->label, value,
+        glossary_add(help, node->label, value,
                      "all of its edges within the picture are drawn while it is selected");
     }
-    glossary_add(terms, "◆ seed", NULL, "a gene that the model starts from");
-    glossary_add(terms, "● candidate", NULL, "a gene that the model ranks");
-    glossary_add(terms, "○ link", NULL, "a gene on the way between them");
+    glossary_add(help, "◆ seed", NULL, "a gene that the model starts from");
+    glossary_add(help, "● candidate", NULL, "a gene that the model ranks");
+    glossary_add(help, "○ link", NULL, "a gene on the way between them");
 }
 
-static Pane *picture_pane_new(Screen *screen, bool on_card, const char *title, const char *about)
+static void add_picture_pane(Screen *screen, PaneId id, WorkFunction perform, const char *title,
+                             const char *about)
 {
     static const PaneOps ops = {.scope = OW_KEYS_SUBNETWORK,
                                 .draw = draw,
@@ -276,29 +279,19 @@ static Pane *picture_pane_new(Screen *screen, bool on_card, const char *title, c
                                 .point = point,
                                 .export = export,
                                 .explain = explain};
-    SubnetworkPane *self = pane_new(sizeof *self, &ops, screen, title, about);
-    QuestionKind kind = {on_card ? make_neighborhood : make_excerpt,
-                         (GDestroyNotify)ow_excerpt_unref,
-                         ON_EVERYTHING,
-                         PRIORITY_SOON,
-                         .finishes = !on_card,
-                         .forgets = true,
+    SubnetworkPane *self = pane_new(screen, id, sizeof *self, &ops, title, about);
+    QuestionKind kind = {perform,        (GDestroyNotify)ow_excerpt_unref,  ON_EVERYTHING,
+                         PRIORITY_SOON,  .finishes = id == PANE_SUBNETWORK, .forgets = true,
                          .context = self};
-    self->on_card = on_card;
     self->pane.question = question_new(&screen->questions, kind);
     self->camera = whole_picture;
-    return &self->pane;
 }
 
-Pane *subnetwork_pane_new(Screen *screen)
+void add_picture_panes(Screen *screen)
 {
-    return picture_pane_new(
-        screen, false, "Subnetwork",
+    add_picture_pane(
+        screen, PANE_SUBNETWORK, make_excerpt, "Subnetwork",
         "The best candidates, the seeds that feed them most, and the few edges that explain their ranks.");
-}
-
-Pane *neighborhood_pane_new(Screen *screen)
-{
-    return picture_pane_new(screen, true, "Neighborhood",
-                            "The gene among its neighbors: the seeds, and then those that rank best.");
+    add_picture_pane(screen, PANE_NEIGHBORHOOD, make_neighborhood, "Neighborhood",
+                     "The gene among its neighbors: the seeds, and then those that rank best.");
 }

@@ -393,11 +393,11 @@ Export table_pane_export(Pane *pane)
         .save = save_export, table_of_rows(self->table, self->rows), (GDestroyNotify)ow_table_unref};
 }
 
-void table_pane_explain(Pane *pane, OwTable *terms)
+void table_pane_explain(Pane *pane, Pane *help)
 {
     const TablePane *self = (TablePane *)pane;
     if (pane->cursor < pane->count && !self->prose)
-        glossary_add_row(terms, self->table, row_at(self, pane->cursor));
+        glossary_add_row(help, self->table, row_at(self, pane->cursor));
     if (self->table && *self->notes)
-        glossary_add(terms, "note", NULL, self->notes);
+        glossary_add(help, "note", NULL, self->notes);
 }

@@ -41,7 +41,7 @@ void table_pane_filtered(Pane *pane);
 void table_pane_act(Pane *pane, OwAction action);
 bool table_pane_point(Pane *pane, const Event *event);
 Export table_pane_export(Pane *pane);
-void table_pane_explain(Pane *pane, OwTable *terms);
+void table_pane_explain(Pane *pane, Pane *help);
 
 /* All but `draw`, `act` and `export`. */
 #define TABLE_PANE_OPS                                                                                       \

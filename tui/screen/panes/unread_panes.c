@@ -139,15 +139,14 @@ static void act_on_columns(Pane *pane, OwAction action)
     }
 }
 
-Pane *columns_pane_new(Screen *screen)
+void add_columns_pane(Screen *screen)
 {
     static const PaneOps ops = {
         .scope = OW_KEYS_COLUMNS, .draw = draw_columns, .match = table_pane_match, .act = act_on_columns};
     QuestionKind kind = {preview_file, (GDestroyNotify)ow_preview_free, .inputs = ON_DATA};
-    ColumnsPane *self =
-        pane_new(sizeof *self, &ops, screen, "Columns", "The columns of a file that was not understood.");
+    ColumnsPane *self = pane_new(screen, PANE_COLUMNS, sizeof *self, &ops, "Columns",
+                                 "The columns of a file that was not understood.");
     self->table.pane.question = question_new(&screen->questions, kind);
-    return &self->table.pane;
 }
 
 static void pick_columns(Screen *screen, const char *path)
@@ -229,7 +228,7 @@ static void act_on_skipped(Pane *pane, OwAction action)
         pick_columns(pane->screen, path);
 }
 
-Pane *skipped_pane_new(Screen *screen)
+void add_skipped_pane(Screen *screen)
 {
     static const PaneOps ops = {.scope = OW_KEYS_SKIPPED,
                                 .draw = table_pane_draw,
@@ -238,10 +237,9 @@ Pane *skipped_pane_new(Screen *screen)
                                 .explain = table_pane_explain,
                                 .act = act_on_skipped,
                                 .export = table_pane_export};
-    SkippedPane *self = pane_new(sizeof *self, &ops, screen, "Not loaded",
+    SkippedPane *self = pane_new(screen, PANE_SKIPPED, sizeof *self, &ops, "Not loaded",
                                  "The files that were skipped in a folder or archive, or refused. Enter "
                                  "shows one's columns, to say what they hold.");
     self->table.brief = true;
     self->refusals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    return &self->table.pane;
 }
