@@ -14,7 +14,7 @@ typedef struct {
     const OwState *state;
     const char *word, *value, *typed;
     char *folded;
-    GHashTable *found;
+    GTree *found;  /* names, as keys */
     bool at_start; /* they start with `typed`, and do not just hold it as "Lung cancer" does "canc" */
 } Search;
 
@@ -32,11 +32,11 @@ static void offer(Search *search, const char *name)
     g_autofree char *folded = ow_fold(name);
     const char *place = strstr(folded, search->folded);
     if (place == folded && !search->at_start) {
-        g_hash_table_remove_all(search->found);
+        g_tree_remove_all(search->found);
         search->at_start = true;
     }
     if (place == folded || (place && !search->at_start && strlen(search->typed) >= SHORTEST_INNER_MATCH))
-        g_hash_table_add(search->found, g_strdup(name));
+        g_tree_insert(search->found, g_strdup(name), NULL);
 }
 
 static void offer_key(Search *search, const char *name)
@@ -235,20 +235,9 @@ static void offer_for(Search *search, const OwStatement *statement)
     }
 }
 
-static int compare_names(const void *a, const void *b)
+static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *context)
 {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static GPtrArray *sorted_names(GHashTable *names)
-{
-    GPtrArray *sorted = g_ptr_array_new_with_free_func(g_free);
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, names);
-    for (void *name; g_hash_table_iter_next(&iterator, &name, NULL);)
-        g_ptr_array_add(sorted, g_strdup(name));
-    g_ptr_array_sort(sorted, compare_names);
-    return sorted;
+    return strcmp(a, b);
 }
 
 /* In bytes, and never in the middle of a character. */
@@ -291,7 +280,7 @@ static char *replacement_from(const Search *search, const GPtrArray *choices)
 OwCompletion *ow_complete(const OwState *state, const char *typed)
 {
     OwCompletion *completion = g_new0(OwCompletion, 1);
-    g_autoptr(GHashTable) found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GTree) found = g_tree_new_full(compare_names, NULL, g_free, NULL);
     Search search = {.state = state, .typed = "", .found = found};
     g_autoptr(OwStatement) statement = ow_parse_partial(typed);
     if (statement) {
@@ -301,7 +290,9 @@ OwCompletion *ow_complete(const OwState *state, const char *typed)
         search_for(&search, word->text);
         offer_for(&search, statement);
     }
-    completion->choices = sorted_names(found);
+    completion->choices = g_ptr_array_new_with_free_func(g_free);
+    for (GTreeNode *node = g_tree_node_first(found); node; node = g_tree_node_next(node))
+        g_ptr_array_add(completion->choices, g_strdup(g_tree_node_key(node)));
     completion->replacement = replacement_from(&search, completion->choices);
     g_free(search.folded);
     return completion;

@@ -241,9 +241,7 @@ static bool run_load(OwCall *call, GError **error)
 {
     if (!check_options(call, error))
         return false;
-    for (unsigned i = 0; i < call->arg_count; i++) {
-        if (!g_str_equal(call->args[i], "demo"))
-            continue;
+    if (g_strv_contains((const char *const *)call->args, "demo")) {
         if (call->arg_count > 1 || g_hash_table_size(call->options) > 0)
             return ow_fail(error, "the demo does not mix with other data or options; say just `load demo`");
         return load_demo(call, error);

@@ -200,20 +200,17 @@ static GPtrArray *seeds_without_edges(const List *list, unsigned first)
     return names;
 }
 
-static void note_names(OwJob *job, const char *verb, const char *noun, const char *reason,
-                       const GPtrArray *names)
+/* In a note, and in the call's table if it has one. */
+static void report_names(const OwCall *call, const GPtrArray *names, const char *verb, const char *noun,
+                         const char *reason, const char *fate)
 {
-    if (names->len == 0)
-        return;
     g_autofree char *text = ow_list_names((const char *const *)names->pdata, names->len, NAMED_IN_A_NOTE);
-    ow_job_note(job, "%s %u %s%s %s: %s", verb, names->len, noun, ow_plural(names->len), reason, text);
-}
-
-static void add_fates(OwTable *table, const GPtrArray *names, const char *fate)
-{
-    for (unsigned i = 0; i < names->len; i++) {
-        ow_table_add_text(table, names->pdata[i]);
-        ow_table_add_text(table, fate);
+    if (names->len > 0)
+        ow_job_note(call->job, "%s %u %s%s %s: %s", verb, names->len, noun, ow_plural(names->len), reason,
+                    text);
+    for (unsigned i = 0; call->table && i < names->len; i++) {
+        ow_table_add_text(call->table, names->pdata[i]);
+        ow_table_add_text(call->table, fate);
     }
 }
 
@@ -223,21 +220,18 @@ static void report_list(const List *list, unsigned first_new, OwCall *call)
     g_autoptr(GPtrArray) edgeless = seeds_without_edges(list, first_new);
     const OwNaming *naming = ow_layer(list->scene->data, OW_GENE)->naming;
     bool has_symbols = naming->by_human_genes || ow_aliases_have_approved(naming->aliases);
-    note_names(job, "left out", "name",
-               has_symbols ? "that the table of symbols does not know"
-                           : "not in the loaded data (an HGNC table would tell misspelt names from genes "
-                             "that the network lacks)",
-               list->unknown);
-    note_names(job, "left out", "known gene", "that the network lacks", list->absent);
-    note_names(job, "kept", "known gene", "that the network lacks", edgeless);
-    if (call->output) {
+    if (call->output)
         call->table = OW_TABLE({"name", OW_TEXT}, {"fate", OW_TEXT});
-        add_fates(call->table, list->unknown, "unknown");
-        add_fates(call->table, list->absent, "not in the network; left out");
-        add_fates(call->table, edgeless, "not in the network; kept");
-    } else if (MAX(MAX(list->unknown->len, list->absent->len), edgeless->len) > NAMED_IN_A_NOTE) {
+    report_names(call, list->unknown, "left out", "name",
+                 has_symbols ? "that the table of symbols does not know"
+                             : "not in the loaded data (an HGNC table would tell misspelt names from genes "
+                               "that the network lacks)",
+                 "unknown");
+    report_names(call, list->absent, "left out", "known gene", "that the network lacks",
+                 "not in the network; left out");
+    report_names(call, edgeless, "kept", "known gene", "that the network lacks", "not in the network; kept");
+    if (!call->output && MAX(MAX(list->unknown->len, list->absent->len), edgeless->len) > NAMED_IN_A_NOTE)
         ow_job_note(job, "to list all of these names, add \"> FILE\" to the command");
-    }
     if (list->left_out > 0)
         ow_job_note(job, "left out %zu gene%s with a weight of 0%s", list->left_out,
                     ow_plural(list->left_out), list->sign == BOTH_SIGNS ? "" : " or of the other sign");

@@ -16,28 +16,19 @@ enum { HTTP_OK = 200, HTTP_PART = 206, HTTP_BAD_RANGE = 416, BLOCK_BYTES = 65536
 
 typedef struct {
     const char *url, *md5;
-    char *part;    /* what has arrived */
-    char *version; /* holds the server's name for the version that the part is of */
-    FILE *stream;
+    const char *part;    /* what has arrived */
+    const char *version; /* holds the server's name for the version that the part is of */
+    const char *activity;
     OwJob *job;
-    char *activity;
+    FILE *stream;
     /* Of the present attempt. */
     CURL *curl;
     curl_off_t offset;
     bool started;
     const char *problem;
-    curl_off_t pause; /* the seconds to wait before the next attempt */
+    bool again;       /* another attempt may get further */
+    curl_off_t pause; /* the seconds to wait before it */
 } Download;
-
-static void clear_download(Download *download)
-{
-    if (download->stream)
-        fclose(download->stream);
-    g_free(download->part);
-    g_free(download->version);
-    g_free(download->activity);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Download, clear_download)
 
 static const char *header(const Download *download, const char *name)
 {
@@ -169,8 +160,7 @@ static bool is_passing_failure(long status)
            (status >= FIRST_SERVER_ERROR && status <= LAST_SERVER_ERROR);
 }
 
-/* `again` says whether another attempt may get further. */
-static bool attempt(Download *download, bool *again, GError **error)
+static bool attempt(Download *download, GError **error)
 {
     char message[CURL_ERROR_SIZE] = "";
     download->curl = curl_easy_init();
@@ -188,11 +178,11 @@ static bool attempt(Download *download, bool *again, GError **error)
     curl_slist_free_all(headers);
 
     if (status == HTTP_BAD_RANGE)
-        *again = start_over(download);
+        download->again = start_over(download);
     else if (is_passing_failure(status))
-        *again = download->pause <= LONGEST_PAUSE_SECONDS;
+        download->again = download->pause <= LONGEST_PAUSE_SECONDS;
     else
-        *again = download->started && !download->problem;
+        download->again = download->started && !download->problem;
     if (!ow_job_check(download->job, error))
         return false;
     if (download->problem)
@@ -202,47 +192,25 @@ static bool attempt(Download *download, bool *again, GError **error)
     return download->started || ow_fail(error, "%s: the server sent nothing", download->url);
 }
 
-static bool check_md5(Download *download, GError **error)
+/* Throws away a part that is not the file. */
+static bool check_part(Download *download, GError **error)
 {
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
-    g_autofree guchar *block = g_malloc(BLOCK_BYTES);
+    g_autofree char *block = g_malloc(BLOCK_BYTES);
     fseeko(download->stream, 0, SEEK_SET);
-    for (size_t size = 0; (size = fread(block, 1, BLOCK_BYTES, download->stream)) > 0;) {
+    size_t size = fread(block, 1, BLOCK_BYTES, download->stream);
+    bool is_page = starts_as_web_page(block, MIN(size, BUFSIZ));
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    for (; download->md5 && size > 0; size = fread(block, 1, BLOCK_BYTES, download->stream)) {
         if (!ow_job_check(download->job, error))
             return false;
-        g_checksum_update(sum, block, (gssize)size);
+        g_checksum_update(sum, (guchar *)block, (gssize)size);
     }
-    if (g_ascii_strcasecmp(g_checksum_get_string(sum), download->md5) == 0)
+    if (!is_page && (!download->md5 || g_ascii_strcasecmp(g_checksum_get_string(sum), download->md5) == 0))
         return true;
     start_over(download);
-    return ow_fail(error, "%s: its checksum is not the catalogue's, so it was thrown away", download->url);
-}
-
-static bool check_content(Download *download, GError **error)
-{
-    char start[BUFSIZ];
-    fseeko(download->stream, 0, SEEK_SET);
-    if (!starts_as_web_page(start, fread(start, 1, sizeof start, download->stream)))
-        return true;
-    start_over(download);
-    return ow_fail(error, "%s: the server sent a web page instead of the file; the address may have changed",
-                   download->url);
-}
-
-static bool open_part(Download *download, GError **error)
-{
-    g_autofree char *folder = g_path_get_dirname(download->part);
-    if (g_mkdir_with_parents(folder, 0700) == 0)
-        download->stream = fopen(download->part, "a+e");
-    if (!download->stream)
-        return ow_fail(error, "%s: %s", download->part, g_strerror(errno));
-    /* The holder of the lock may have renamed the part before letting go. */
-    if ((flock(fileno(download->stream), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
-        !g_file_test(download->part, G_FILE_TEST_EXISTS))
-        return ow_fail(error, "%s: another process is downloading it; try again when that is done",
-                       download->url);
-    fseeko(download->stream, 0, SEEK_END);
-    return true;
+    return ow_fail(error, "%s: %s", download->url,
+                   is_page ? "the server sent a web page instead of the file; the address may have changed"
+                           : "its checksum is not the catalogue's, so it was thrown away");
 }
 
 static void wait_for_server(const Download *download, const char *cause)
@@ -256,44 +224,55 @@ static void wait_for_server(const Download *download, const char *cause)
 
 static bool transfer(Download *download, GError **error)
 {
-    for (unsigned attempts = 1;; attempts++) {
-        g_autoptr(GError) failure = NULL;
-        bool again = false;
-        if (attempt(download, &again, &failure))
-            return true;
-        if (!again || attempts == ATTEMPTS || ow_job_cancelled(download->job)) {
+    g_autoptr(GError) failure = NULL;
+    for (unsigned attempts = 1; !attempt(download, &failure); attempts++) {
+        if (!download->again || attempts == ATTEMPTS || ow_job_cancelled(download->job)) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return false;
         }
         wait_for_server(download, failure->message);
+        g_clear_error(&failure);
     }
+    return true;
+}
+
+/* Completes the part, which is open, and renames it. */
+static bool download_to(Download *download, const char *path, GError **error)
+{
+    /* The holder of the lock may have renamed the part before letting go. */
+    if ((flock(fileno(download->stream), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+        !g_file_test(download->part, G_FILE_TEST_EXISTS))
+        return ow_fail(error, "%s: another process is downloading it; try again when that is done",
+                       download->url);
+    fseeko(download->stream, 0, SEEK_END);
+    if (!transfer(download, error)) {
+        if (ftello(download->stream) == 0)
+            g_unlink(download->part);
+        return false;
+    }
+    if (fflush(download->stream) != 0 || fsync(fileno(download->stream)) != 0)
+        return ow_fail(error, "%s: %s", download->part, g_strerror(errno));
+    if (!check_part(download, error))
+        return false;
+    g_unlink(download->version);
+    return g_rename(download->part, path) == 0 || ow_fail(error, "%s: %s", path, g_strerror(errno));
 }
 
 bool ow_fetch(const char *url, const char *path, const char *md5, OwJob *job, GError **error)
 {
-    g_autofree char *name = g_path_get_basename(path);
-    g_auto(Download) download = {.url = url,
-                                 .md5 = md5,
-                                 .part = g_strconcat(path, ".part", NULL),
-                                 .version = g_strconcat(path, ".version", NULL),
-                                 .job = job,
-                                 .activity = g_strconcat("downloading ", name, NULL)};
-    if (!open_part(&download, error))
-        return false;
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *part = g_strconcat(path, ".part", NULL);
+    g_autofree char *version = g_strconcat(path, ".version", NULL);
+    g_autofree char *activity = g_strconcat("downloading ", strrchr(path, '/') + 1, NULL);
+    FILE *stream = g_mkdir_with_parents(folder, 0700) == 0 ? fopen(part, "a+e") : NULL;
+    if (!stream)
+        return ow_fail(error, "%s: %s", part, g_strerror(errno));
+    Download download = {url, md5, part, version, activity, job, .stream = stream};
     curl_global_init(CURL_GLOBAL_DEFAULT);
-    bool arrived = transfer(&download, error);
+    bool arrived = download_to(&download, path, error);
     curl_global_cleanup();
-    if (!arrived) {
-        if (ftello(download.stream) == 0)
-            g_unlink(download.part);
-        return false;
-    }
-    if (fflush(download.stream) != 0 || fsync(fileno(download.stream)) != 0)
-        return ow_fail(error, "%s: %s", download.part, g_strerror(errno));
-    if (!check_content(&download, error) || (md5 && !check_md5(&download, error)))
-        return false;
-    g_unlink(download.version);
-    return g_rename(download.part, path) == 0 || ow_fail(error, "%s: %s", path, g_strerror(errno));
+    fclose(stream);
+    return arrived;
 }
 
 #else
