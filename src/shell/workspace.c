@@ -199,6 +199,9 @@ static bool take_word(OwCall *call, const OwWord *word, GError **error)
     bool is_path = key && call->command->noun == OW_A_PATH && strchr(key, '/');
     if (key && !option && !is_path && !(call->command->flags & OW_TAKES_PAIRS))
         return refuse_option(call->command, key, error);
+    /* An unset variable of the shell must not stand for the whole folder. */
+    if (!*word->text && call->command->noun == OW_A_PATH)
+        return ow_fail(error, "the file name is empty");
     if (!option)
         call->args[call->arg_count++] = g_strdup(word->text);
     else if (word->text[word->equals + 1] == '\0')
@@ -276,7 +279,8 @@ static OwParts parts_needed(const OwStatement *statement)
 {
     const OwCommand *command = ow_command_find(g_array_index(statement->words, OwWord, 0).text, NULL);
     for (unsigned i = 0; i < statement->words->len; i++)
-        if (g_str_has_prefix(g_array_index(statement->words, OwWord, i).text, "subnetwork="))
+        if (g_ascii_strncasecmp(g_array_index(statement->words, OwWord, i).text,
+                                "subnetwork=", strlen("subnetwork=")) == 0)
             return OW_ALL_PARTS;
     if (!command || command->needs == OW_NEEDS_DRIVERS)
         return command ? OW_PART_BIT(OW_PART_DRIVERS) : 0;

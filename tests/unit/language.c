@@ -65,6 +65,9 @@ static void test_bad_commands_change_nothing(G_GNUC_UNUSED void **state)
     assert_refused(workspace, "rnak", "did you mean rank");
     assert_refused(workspace, "rank tpo=3", "did you mean top");
     assert_refused(workspace, "rank top=0", "top=0");
+    assert_refused(workspace, "load ''", "the file name is empty");
+    assert_refused(workspace, "site weights=frequency", "needs a group");
+    assert_refused(workspace, "sample weights=equal", "needs a sample");
     assert_refused(workspace, "rank top=1 top=2", "twice");
     assert_refused(workspace, "seeds TP53 BRAC1", "did you mean BRCA1");
     assert_refused(workspace, "seeds TP53=much", "not a number");
@@ -83,6 +86,11 @@ static void test_bad_commands_change_nothing(G_GNUC_UNUSED void **state)
     assert_refused(workspace, "source half.ow", "half.ow:2: no sample");
     write_file("loop.ow", "source loop.ow");
     assert_refused(workspace, "source loop.ow", "source itself");
+}
+
+static void test_an_option_in_capitals_gets_the_parts_that_it_needs(G_GNUC_UNUSED void **state)
+{
+    assert_int_equal(ow_parts_needed("site Subnetwork=1"), OW_ALL_PARTS);
 }
 
 static void test_each_model_keeps_its_parameters(G_GNUC_UNUSED void **state)
@@ -289,6 +297,7 @@ int main(void)
         cmocka_unit_test(test_words_quotes_and_comments),
         cmocka_unit_test(test_any_text_survives_quoting),
         cmocka_unit_test(test_bad_commands_change_nothing),
+        cmocka_unit_test(test_an_option_in_capitals_gets_the_parts_that_it_needs),
         cmocka_unit_test(test_each_model_keeps_its_parameters),
         cmocka_unit_test(test_save_and_undo_restore_any_state),
         cmocka_unit_test(test_odd_names_stay_text_and_a_saved_folder_can_move),

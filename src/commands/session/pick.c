@@ -60,7 +60,7 @@ static bool pick_subject(OwCall *call, OwTask task, GError **error)
         return false;
     if (call->arg_count == 0) {
         call->table = list_subjects(scene, task);
-        return true;
+        return !ow_call_text(call, "weights") || ow_fail(error, "weights= needs a sample; name one too");
     }
     g_autofree char *name = g_strjoinv(" ", call->args);
     unsigned layer = ow_task_layer(task);
@@ -123,7 +123,7 @@ static bool run_site(OwCall *call, GError **error)
         return pick_carriers(call, error);
     if (call->arg_count == 0) {
         call->table = list_sites(scene->data);
-        return true;
+        return !ow_call_text(call, "weights") || ow_fail(error, "weights= needs a group; name one too");
     }
     g_autofree char *name = g_strjoinv(" ", call->args);
     g_autoptr(OwGroup) group = ow_group_new(scene->data->cohort, name, error);
