@@ -8,6 +8,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "shell/saved_script.h"
+#include "shell/workspace.h"
 
 #define DESCRIPTION_MARK "\n# state: "
 #define EXAMPLE_MARK "\n# of an example"
@@ -48,14 +49,6 @@ static char *describe_state(const OwState *state)
 static bool has_example(const char *script)
 {
     return strstr(script, EXAMPLE_MARK) || strstr(script, "\nload demo\n");
-}
-
-void ow_resume_restored(OwState *state)
-{
-    g_autofree char *path = ow_resume_path();
-    g_autofree char *kept = NULL;
-    state->example = g_file_get_contents(path, &kept, NULL, NULL) && has_example(kept);
-    set_known_state(state);
 }
 
 static bool write_state(const OwState *state, GError **error)
@@ -105,4 +98,19 @@ char *ow_resume_describe(void)
     g_autoptr(GDateTime) then = g_date_time_new_from_unix_local(status.st_mtime);
     g_autofree char *time = then ? g_date_time_format(then, "%a %-d %b %R") : NULL;
     return g_strjoin(", ", description, time, NULL);
+}
+
+bool ow_run_resume(OwCall *call, GError **error)
+{
+    g_autofree char *description = ow_resume_describe();
+    if (!description)
+        return ow_fail(error, "nothing to resume: neither the explorer nor the prompt has kept a state yet");
+    g_autofree char *path = ow_resume_path();
+    if (!ow_call_source(call, path, error))
+        return false;
+    g_autofree char *kept = NULL;
+    ow_call_change(call)->example = g_file_get_contents(path, &kept, NULL, NULL) && has_example(kept);
+    set_known_state(call->next);
+    ow_job_note(call->job, "resumed %s", description);
+    return true;
 }

@@ -67,7 +67,8 @@ static bool fetch_entry(const Plan *plan, const OwCatalogueEntry *entry, GError 
         if (!cached && !ow_fetch(entry->urls[i], entry->paths[i], entry->md5, job, error))
             return false;
         ow_job_note(job, "%s %s", cached ? "already have" : "saved", entry->paths[i]);
-        g_autofree char *terms = entry->has_own_terms ? ow_stated_terms(entry->paths[i], job) : NULL;
+        /* The terms of a portal's studies differ from one to the next. */
+        g_autofree char *terms = strchr(entry->name, ':') ? ow_stated_terms(entry->paths[i], job) : NULL;
         if (terms)
             ow_job_note(job, "%s states its own terms, in %s", entry->name, terms);
     }

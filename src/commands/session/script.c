@@ -85,19 +85,6 @@ static bool run_source(OwCall *call, GError **error)
     return ow_call_source(call, path, error);
 }
 
-static bool run_resume(OwCall *call, GError **error)
-{
-    g_autofree char *description = ow_resume_describe();
-    if (!description)
-        return ow_fail(error, "nothing to resume: neither the explorer nor the prompt has kept a state yet");
-    g_autofree char *path = ow_resume_path();
-    if (!ow_call_source(call, path, error))
-        return false;
-    ow_resume_restored(ow_call_change(call));
-    ow_job_note(call->job, "resumed %s", description);
-    return true;
-}
-
 const OwCommand ow_script_commands[] = {
     {.name = "save",
      .usage = "FILE",
@@ -169,7 +156,7 @@ const OwCommand ow_script_commands[] = {
      .example = "help resume",
      .flags = OW_CHANGES | OW_STEERS | OW_NO_TABLE,
      .needs = OW_NEEDS_NOTHING,
-     .run = run_resume},
+     .run = ow_run_resume},
     {.name = "quit",
      .usage = "",
      .summary = "leave the program",

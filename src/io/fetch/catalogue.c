@@ -96,12 +96,12 @@ static bool fill_in_files(OwCatalogueEntry *entry, const char *group, const char
     unsigned count = g_strv_length(entry->urls);
     entry->paths = g_new0(char *, count + 1);
     for (unsigned i = 0; i < count; i++) {
-        g_autoptr(GString) url = g_string_new(entry->urls[i]);
+        GString *url = g_string_new(entry->urls[i]);
         if (value)
             g_string_replace(url, placeholder + 1, value, 0);
         g_free(entry->urls[i]);
-        entry->urls[i] = g_strdup(url->str);
-        entry->paths[i] = cache_path(url->str, file, error);
+        entry->urls[i] = g_string_free(url, false);
+        entry->paths[i] = cache_path(entry->urls[i], file, error);
         if (!entry->paths[i])
             return false;
     }
@@ -118,7 +118,6 @@ OwCatalogueEntry *ow_catalogue_entry(GKeyFile *catalogue, const char *name, GErr
         .name = g_strdup(strchr(group, ':') ? name : group),
         .about = g_key_file_get_string(catalogue, group, "about", NULL),
         .terms = g_key_file_get_string(catalogue, group, "terms", NULL),
-        .has_own_terms = strchr(group, ':') != NULL,
         .urls = list_of(catalogue, group, "urls"),
         .md5 = g_key_file_get_string(catalogue, group, "md5", NULL),
         .options = options_of(catalogue, group),

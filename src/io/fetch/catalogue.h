@@ -5,7 +5,6 @@
 
 typedef struct {
     char *name, *about, *terms;
-    bool has_own_terms; /* the download may state terms that go before `terms` */
     GStrv urls;
     GStrv paths;         /* where each is kept in the user's cache */
     char *md5;           /* optional; of its one file */
