@@ -30,6 +30,11 @@ typedef struct {
     const char *const *choices; /* NULL-terminated; the value is an index */
 } OwParam;
 
+/* That of every walk of one round, in the first slot. */
+#define OW_RESTART_PARAM(standard_)                                                                          \
+    .name = "gamma", .greek = "γ", .meaning = "restart", .low = 0.01, .high = 1, .standard = (standard_),    \
+    .step = 0.05, .tuned = "0.1:0.9:0.2", .key = 'g'
+
 typedef struct {
     double value[OW_PARAM_SLOTS];
 } OwParams;

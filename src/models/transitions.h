@@ -37,7 +37,7 @@ typedef struct {
     float blank_links;    /* of each cancer and RNA, beside those to its genes; they lead to the seeds */
 } OwWalkRates;
 
-/* Remembered. */
+/* Cached. */
 OwLayerWalk *ow_layer_walk(const OwScene *scene, const OwWalkDesign *design);
 void ow_layer_walk_unref(OwLayerWalk *walk);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLayerWalk, ow_layer_walk_unref)
