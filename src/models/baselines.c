@@ -3,61 +3,53 @@
 #include "models/model.h"
 #include "models/patients.h"
 
-typedef struct {
-    const OwRun *run;
-    const OwQuery *queries;
-    OwScoreSink sink;
-    void *context;
-    const OwPatients *patients;
-    const uint32_t *cancers; /* per gene */
-} Counting;
-
-static float burden_of(float burden, G_GNUC_UNUSED float frequency)
+static float by_links(float link_count, G_GNUC_UNUSED float frequency)
 {
-    return burden;
+    return link_count;
 }
 
-static float frequency_of(G_GNUC_UNUSED float burden, float frequency)
+static float by_frequency(G_GNUC_UNUSED float link_count, float frequency)
 {
     return frequency;
 }
 
-static float product_of(float burden, float frequency)
+static float by_product(float link_count, float frequency)
 {
-    return burden * frequency;
+    return link_count * frequency;
 }
 
-static void score_counts(size_t index, unsigned worker, void *context)
+static void count_patients(const OwRun *run, const OwQuery *query, const void *data, float *values)
 {
-    const Counting *counting = context;
-    const OwRun *run = counting->run;
-    const OwQuery *query = &counting->queries[index];
-    uint32_t genes = ow_layer(run->scene->data, OW_GENE)->count;
-    g_autofree float *values = g_new(float, genes);
-    bool of_tumors = ow_run_task(run, query) == OW_TUMORS;
-    float burden = (float)query->seed_count;
-    for (uint32_t gene = 0; gene < genes; gene++)
-        values[gene] =
-            run->model->from_counts(burden, of_tumors ? ow_gene_frequency(counting->patients, gene, 0)
-                                                      : (float)counting->cancers[gene]);
+    const OwPatients *patients = data;
+    g_auto(OwQuery) tumor = ow_query_as_tumor(query);
+    float link_count = ow_link_count(&tumor);
+    for (uint32_t gene = 0; gene < patients->genes->columns; gene++)
+        values[gene] = run->model->from_counts(link_count, ow_gene_frequency(patients, gene, 0));
     uint32_t count = 0;
-    const uint32_t *siblings = ow_sibling_genes(counting->patients, query, &count);
+    const uint32_t *siblings = ow_sibling_genes(patients, query, &count);
     for (uint32_t i = 0; i < count; i++)
         values[siblings[i]] =
-            run->model->from_counts(burden, ow_gene_frequency(counting->patients, siblings[i], 1));
+            run->model->from_counts(link_count, ow_gene_frequency(patients, siblings[i], 1));
+}
+
+static void count_cancers(const OwRun *run, const OwQuery *query, const void *data, float *values)
+{
+    const uint32_t *cancers = data;
+    for (uint32_t gene = 0; gene < run->scene->links[OW_CANCERS]->columns; gene++)
+        values[gene] = (float)cancers[gene];
     if (query->hold)
-        values[query->held_gene] =
-            query->hold == OW_HOLD_GENE ? 0 : (float)counting->cancers[query->held_gene] - 1;
-    ow_give_gene_scores(run->scene, values, 1, index, worker, counting->sink, counting->context);
+        values[query->held_gene] = query->hold == OW_HOLD_GENE ? 0 : values[query->held_gene] - 1;
 }
 
 static bool score_from_counts(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
                               void *context, GError **error)
 {
+    if (count > 0 && queries->kind == OW_FROM_CANCER) {
+        g_autofree uint32_t *cancers = ow_sparse_column_counts(run->scene->links[OW_CANCERS]);
+        return ow_score_each(run, queries, count, count_cancers, cancers, sink, context, error);
+    }
     g_autoptr(OwPatients) patients = ow_scene_patients(run->scene);
-    g_autofree uint32_t *cancers = ow_sparse_column_counts(run->scene->links[OW_CANCERS]);
-    Counting counting = {run, queries, sink, context, patients, cancers};
-    return ow_parallel_for(count, score_counts, &counting, NULL, run->job, error);
+    return ow_score_each(run, queries, count, count_patients, patients, sink, context, error);
 }
 
 static bool score_degree(const OwRun *run, G_GNUC_UNUSED const OwQuery *queries, size_t count,
@@ -84,7 +76,7 @@ const OwModel ow_baseline_models[] = {
      .takes = OW_FROM_TUMORS,
      .baseline = true,
      .score = score_from_counts,
-     .from_counts = burden_of},
+     .from_counts = by_links},
     {.name = "degree",
      .summary = "baseline: the gene's number of neighbours",
      .tasks = {[OW_CANCERS] = true},
@@ -98,13 +90,13 @@ const OwModel ow_baseline_models[] = {
      .takes = OW_FROM_TUMORS | OW_FROM_CANCER,
      .baseline = true,
      .score = score_from_counts,
-     .from_counts = frequency_of},
+     .from_counts = by_frequency},
     {.name = "product",
      .summary = "baseline: burden times frequency",
      .tasks = {[OW_TUMORS] = true},
      .takes = OW_FROM_TUMORS,
      .baseline = true,
      .score = score_from_counts,
-     .from_counts = product_of},
+     .from_counts = by_product},
     {0},
 };

@@ -12,34 +12,22 @@ static const double NEGLIGIBLE = 1e-6;
 /* Nearer to its bound, Katz's series needs thousands of terms and a float cannot follow it. */
 static const double MOST_KATZ_RATIO = 0.999;
 
-typedef struct {
-    const OwRun *run;
-    const OwQuery *queries;
-    OwScoreSink sink;
-    void *context;
-} Drawing;
-
-static void draw_scores(size_t index, unsigned worker, void *context)
+static void draw_scores(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED const void *data, float *values)
 {
-    const Drawing *drawing = context;
-    const OwQuery *query = &drawing->queries[index];
-    OwRandom random = ow_random_stream((uint64_t)drawing->run->params.value[ONLY],
-                                       (uint64_t)query->kind << 32 | query->subject);
-    uint32_t genes = ow_layer(drawing->run->scene->data, OW_GENE)->count;
-    g_autofree float *values = g_new(float, genes + 1);
+    OwRandom random =
+        ow_random_stream((uint64_t)run->params.value[ONLY], (uint64_t)query->kind << 32 | query->subject);
+    uint32_t genes = ow_layer(run->scene->data, OW_GENE)->count;
     for (uint32_t gene = 0; gene < genes; gene += 2) {
         uint64_t bits = ow_random_bits(&random);
         values[gene] = (float)(int32_t)(bits >> 40) * 0x1p-24F;
         values[gene + 1] = (float)(int32_t)(bits & 0xffffff) * 0x1p-24F;
     }
-    ow_give_gene_scores(drawing->run->scene, values, 1, index, worker, drawing->sink, drawing->context);
 }
 
 static bool score_randomly(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
                            void *context, GError **error)
 {
-    return ow_parallel_for(count, draw_scores, &(Drawing){run, queries, sink, context}, NULL, run->job,
-                           error);
+    return ow_score_each(run, queries, count, draw_scores, NULL, sink, context, error);
 }
 
 /* factor / (I - ratio B) as Chebyshev's series. At a ratio of 0.85 it has 24 terms, the power series 85. */
@@ -145,19 +133,15 @@ static const OwParam hotnet_params[] = {
     {0},
 };
 
-#define RESTART(standard_)                                                                                   \
-    {                                                                                                        \
-        .name = "gamma", .greek = "γ", .meaning = "restart", .low = 0.01, .high = 1,                         \
-        .standard = (standard_), .step = 0.05, .tuned = "0.1:0.9:0.2", .key = 'g'                            \
-    }
-
-static const OwParam pagerank_params[] = {RESTART(0.15), {0}};
-static const OwParam hotnet2_params[] = {RESTART(0.4), {0}};
+static const OwParam pagerank_params[] = {{OW_RESTART_PARAM(0.15)}, {0}};
+static const OwParam hotnet2_params[] = {{OW_RESTART_PARAM(0.4)}, {0}};
 
 #define TUMORS .tasks = {[OW_TUMORS] = true}, .takes = OW_FROM_TUMORS
 #define NEIGHBORS(rule)                                                                                      \
     TUMORS, .neighbor_rule = (rule), .score = ow_neighbors_score, .explain = ow_neighbors_explain
-#define LINEAR TUMORS, .score = ow_linear_score, .explain = ow_linear_explain, .split = ow_linear_split
+#define LINEAR                                                                                               \
+    TUMORS, .needs_edges = true, .score = ow_linear_score, .explain = ow_linear_explain,                     \
+            .split = ow_linear_split
 
 const OwModel ow_comparison_models[] = {
     {.name = "random",

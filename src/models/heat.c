@@ -223,6 +223,7 @@ const OwModel ow_heat_models[] = {
                  "based diffusion approach. BMC Bioinformatics, 2019.",
      .tasks = {[OW_TUMORS] = true},
      .takes = OW_FROM_TUMORS,
+     .needs_edges = true,
      .params = heat_params,
      .score = ow_linear_score,
      .explain = ow_linear_explain,

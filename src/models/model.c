@@ -107,6 +107,37 @@ void ow_give_gene_scores(const OwScene *scene, const float *values, double scale
     sink(query, &(OwScores){layers, scale}, worker, context);
 }
 
+typedef struct {
+    const OwRun *run;
+    const OwQuery *queries;
+    OwGeneScorer scorer;
+    const void *data;
+    OwScoreSink sink;
+    void *context;
+    OwLanes *values[OW_MAX_THREADS];
+} Scoring;
+
+static void score_one(size_t index, unsigned worker, void *context)
+{
+    Scoring *scoring = context;
+    const OwScene *scene = scoring->run->scene;
+    if (!scoring->values[worker])
+        scoring->values[worker] = ow_lanes_new(ow_blocks_for(ow_layer(scene->data, OW_GENE)->count));
+    float *values = (float *)scoring->values[worker];
+    scoring->scorer(scoring->run, &scoring->queries[index], scoring->data, values);
+    ow_give_gene_scores(scene, values, 1, index, worker, scoring->sink, scoring->context);
+}
+
+bool ow_score_each(const OwRun *run, const OwQuery *queries, size_t count, OwGeneScorer scorer,
+                   const void *data, OwScoreSink sink, void *context, GError **error)
+{
+    Scoring scoring = {run, queries, scorer, data, sink, .context = context};
+    bool finished = ow_parallel_for(count, score_one, &scoring, "scoring", run->job, error);
+    for (unsigned worker = 0; worker < ow_threads(); worker++)
+        g_aligned_free(scoring.values[worker]);
+    return finished;
+}
+
 void ow_run_note_remark(const OwRun *run)
 {
     g_autofree char *remark = run->model->remark ? run->model->remark(run) : NULL;

@@ -46,6 +46,7 @@ struct OwModel {
     bool baseline;       /* propagates nothing, and is evaluated beside every model */
     bool ignores_seeds;  /* so it can be measured beside any model */
     bool walks_projects; /* it takes a MultiXrank project's layers, and seeds that are no genes */
+    bool needs_edges;    /* with no edge at any seed it has nothing to say */
     const OwParam *params;
     const struct OwWalkDesign *walk; /* for a model of trwr.c */
     unsigned neighbor_rule;          /* for a model of neighbors.h */
@@ -64,8 +65,7 @@ struct OwModel {
     /* For a model that is linear in its seeds and blind to the cohort: see linear.h. */
     OwDiffusion *(*diffusion)(const OwRun *run, GError **error);
     /* For a tumor model that looks only at the sample's and the gene's numbers of links. */
-    float (*from_counts)(float burden, float frequency);
-    bool needs_edges; /* with no edge at any seed it has nothing to say; implied by `diffusion` */
+    float (*from_counts)(float link_count, float frequency);
 };
 
 enum { OW_MAX_MODELS = 32 };
@@ -96,6 +96,12 @@ OwCacheKey ow_run_key(const OwRun *run, const char *purpose);
 /* Calls the sink for a model that scores only genes. */
 void ow_give_gene_scores(const OwScene *scene, const float *values, double scale, size_t query,
                          unsigned worker, OwScoreSink sink, void *context);
+
+/* Writes one query's score of each gene into whole blocks of lanes. Those that it never writes stay 0. */
+typedef void (*OwGeneScorer)(const OwRun *run, const OwQuery *query, const void *data, float *values);
+/* The `score` of a model that takes one query at a time. */
+bool ow_score_each(const OwRun *run, const OwQuery *queries, size_t count, OwGeneScorer scorer,
+                   const void *data, OwScoreSink sink, void *context, GError **error);
 
 /* Each family of models is a file. */
 extern const OwModel ow_heat_models[], ow_trwr_models[], ow_baseline_models[], ow_comparison_models[],

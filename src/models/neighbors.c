@@ -58,6 +58,7 @@ static void set_bits_of_patient(const Companions *companions, uint32_t patient, 
 static float find_companions(const Companions *companions, uint32_t gene, uint32_t left_out, OwBitStrip *bits)
 {
     const OwSparse *carriers = companions->carriers;
+    void (*unite)(OwBitStrip *, const OwBitStrip *, size_t) = OW_SIMD(ow_unite_bit_rows);
     memset(bits, 0, companions->strips * sizeof *bits);
     for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++) {
         uint32_t patient = carriers->column[entry];
@@ -66,8 +67,7 @@ static float find_companions(const Companions *companions, uint32_t gene, uint32
         if (companions->row_of[patient] == OW_NONE)
             set_bits_of_patient(companions, patient, bits);
         else
-            OW_SIMD(ow_unite_bit_rows)
-        (bits, row_at(companions, companions->row_of[patient]), companions->strips);
+            unite(bits, row_at(companions, companions->row_of[patient]), companions->strips);
     }
     return (float)OW_SIMD(ow_count_bits)(bits, companions->strips);
 }
@@ -197,29 +197,15 @@ static float score_gene(const Companions *companions, const Seeds *seeds, uint32
     return score;
 }
 
-typedef struct {
-    const OwRun *run;
-    const Companions *companions;
-    const OwQuery *queries;
-    OwScoreSink sink;
-    void *context;
-    float *values[OW_MAX_THREADS]; /* per gene; those outside the cohort stay 0 */
-} Scoring;
-
-static void score_query(size_t index, unsigned worker, void *context)
+static void score_query(const OwRun *run, const OwQuery *query, const void *data, float *values)
 {
-    Scoring *scoring = context;
-    const Companions *companions = scoring->companions;
-    const OwQuery *query = &scoring->queries[index];
+    const Companions *companions = data;
     const OwMembers genes = *companions->genes;
-    g_auto(Seeds) seeds = seeds_of(scoring->run, companions, query);
+    g_auto(Seeds) seeds = seeds_of(run, companions, query);
     g_autoptr(OwLanes) storage = ow_lanes_unset(companions->strips * OW_STRIP / OW_LANES);
     float *scores = (float *)storage;
     OW_SIMD(ow_sum_bit_rows)(seeds.rows, seeds.count, companions->strips, seeds.unit, scores);
     finish_scores(&seeds, companions->sizes, genes.count, scores);
-    if (!scoring->values[worker])
-        scoring->values[worker] = g_new0(float, companions->carriers->rows);
-    float *values = scoring->values[worker];
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < genes.count; i++)
         values[genes.nodes[i]] = scores[i];
@@ -229,18 +215,13 @@ static void score_query(size_t index, unsigned worker, void *context)
         values[siblings[i]] =
             score_gene(companions, &seeds, siblings[i], companions->patients->of_sample[query->subject],
                        (OwBitStrip *)storage);
-    ow_give_gene_scores(scoring->run->scene, values, 1, index, worker, scoring->sink, scoring->context);
 }
 
 bool ow_neighbors_score(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
                         void *context, GError **error)
 {
     g_autoptr(Companions) companions = companions_of(run, error);
-    Scoring scoring = {run, companions, queries, sink, .context = context};
-    bool finished = companions && ow_parallel_for(count, score_query, &scoring, "scoring", run->job, error);
-    for (unsigned worker = 0; worker < ow_threads(); worker++)
-        g_free(scoring.values[worker]);
-    return finished;
+    return companions && ow_score_each(run, queries, count, score_query, companions, sink, context, error);
 }
 
 bool ow_neighbors_explain(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED unsigned layer, uint32_t node,

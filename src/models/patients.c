@@ -1,7 +1,5 @@
 #include "models/patients.h"
 
-#include <string.h>
-
 static void clear_patients(void *data)
 {
     OwPatients *patients = data;
@@ -61,6 +59,18 @@ OwPatients *ow_scene_patients(const OwScene *scene)
     ow_scene_cache_put(scene, OW_FROM_SCENE, key, patients, (GDestroyNotify)ow_patients_unref,
                        ow_sparse_bytes(patients->genes) + ow_sparse_bytes(patients->sibling_genes));
     return patients;
+}
+
+/* A sample surely has its genes, whatever they weigh as seeds. A site's shares are chances already. */
+OwQuery ow_query_as_tumor(const OwQuery *query)
+{
+    OwQuery tumor = ow_query_copy(query);
+    float largest = query->kind == OW_FROM_SITE ? 1 : FLT_MIN;
+    for (uint32_t i = 0; i < query->seed_count; i++)
+        largest = MAX(largest, query->seeds[i].weight);
+    for (uint32_t i = 0; i < query->seed_count; i++)
+        tumor.seeds[i].weight = query->kind == OW_FROM_SAMPLE ? 1 : query->seeds[i].weight / largest;
+    return tumor;
 }
 
 const uint32_t *ow_sibling_genes(const OwPatients *patients, const OwQuery *query, uint32_t *count)

@@ -24,6 +24,16 @@ static inline float ow_gene_frequency(const OwPatients *patients, uint32_t gene,
     return (float)(patients->carriers[gene] - left_out) / patients->coverage[gene];
 }
 
+/* A copy in which each seed weighs the chance that the tumor has its gene. */
+OwQuery ow_query_as_tumor(const OwQuery *query);
+
+/* Of such a query. Users know it as the models' "burden", but unlike the burden of the analyses it counts
+ * the genes that the scene shows, and so none that is held out. */
+static inline float ow_link_count(const OwQuery *tumor)
+{
+    return (float)ow_query_total_weight(tumor);
+}
+
 /* The query's row of `sibling_genes`, which has `count`; none unless it is a sample's. */
 const uint32_t *ow_sibling_genes(const OwPatients *patients, const OwQuery *query, uint32_t *count);
 /* Per gene, the share of a group's patients that were assayed for it; never 0. Free with g_free. */

@@ -1,7 +1,6 @@
 #include "models/ranking.h"
 
 #include "base/order.h"
-#include "base/text.h"
 #include "models/adjustments.h"
 
 OwRanking *ow_ranking_ref(const OwRanking *ranking)
@@ -61,7 +60,7 @@ static void mark_known(OwRanking *ranking, const OwScene *scene, const OwQuery *
 
 bool ow_query_spreads(const OwRun *run, const OwQuery *query)
 {
-    bool spreads = !run->model->diffusion && !run->model->needs_edges;
+    bool spreads = !run->model->needs_edges;
     for (uint32_t i = 0; !spreads && i < query->seed_count; i++)
         spreads = ow_sparse_degree(ow_scene_merged(run->scene), query->seeds[i].node) > 0;
     return spreads;
@@ -79,13 +78,13 @@ static bool check_seeds(const OwRun *run, const OwQuery *query, GError **error)
             return ow_fail(error,
                            "%s starts from genes, and these seeds are a project's nodes; use model rwrmh",
                            model->name);
-    if (!model->diffusion && !model->needs_edges)
+    if (!model->needs_edges)
         return true;
     if (!ow_networks_ready(run, error))
         return false;
     if (query->seed_count == 0)
         return ow_fail(error, "this %s is linked to no gene, so there is nothing to spread",
-                       query->kind == OW_FROM_CANCER ? "cancer" : "sample");
+                       query->kind == OW_FROM_CANCER ? "cancer" : "sample or site");
     if (ow_query_spreads(run, query))
         return true;
     return ow_fail(

@@ -20,8 +20,7 @@ OwRanking *ow_ranking_ref(const OwRanking *ranking);
 void ow_ranking_unref(OwRanking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwRanking, ow_ranking_unref)
 
-/* Fails, with the cause, if all that would be listed scores 0, since the order would then be the alphabet's.
- */
+/* Fails, with the cause, if all that would be listed scores 0: the order would be the alphabet's. */
 bool ow_ranking_check_scores(const OwRanking *ranking, const OwRun *run, unsigned layer, bool with_known,
                              GError **error);
 
