@@ -82,30 +82,6 @@ GArray *ow_predict(const OwRun *run, const OwQuery *queries, size_t count, size_
     return scored ? g_steal_pointer(&all) : NULL;
 }
 
-OwRecurrence ow_recurrence_of(const OwScene *scene, const GArray *links, const OwQuery *queries,
-                              const OwGrouping *sites)
-{
-    uint32_t genes = ow_layer(scene->data, OW_GENE)->count;
-    g_autofree uint32_t *gene_of = g_new(uint32_t, links->len + 1);
-    g_autofree uint32_t *site_of = g_new(uint32_t, links->len + 1);
-    uint32_t *rows = g_new0(uint32_t, genes);
-    for (unsigned i = 0; i < links->len; i++) {
-        const OwPrediction *link = &g_array_index(links, OwPrediction, i);
-        rows[link->gene]++;
-        gene_of[i] = link->gene;
-        site_of[i] = sites ? sites->of_sample[queries[link->query].subject] : OW_NONE;
-    }
-    g_autoptr(OwSparse) genes_of_site = ow_sparse_from_pairs(
-        sites ? sites->count : 0, genes, &(OwPairs){.count = links->len, .row = site_of, .column = gene_of});
-    return (OwRecurrence){rows, ow_sparse_column_counts(genes_of_site)};
-}
-
-void ow_recurrence_clear(OwRecurrence *recurrence)
-{
-    g_clear_pointer(&recurrence->rows, g_free);
-    g_clear_pointer(&recurrence->sites, g_free);
-}
-
 bool *ow_known_genes(const OwScene *scene)
 {
     const char *const *listed = ow_dataset_attribute(scene->data, OW_GENE, "known");

@@ -1,7 +1,6 @@
 /* The best new links of many samples or cancers, from scores that are never held all at once. */
 #pragma once
 
-#include "data/cohort/grouping.h"
 #include "models/model.h"
 
 /* A table of links that is longer than this is refused. */
@@ -16,16 +15,6 @@ typedef struct {
  * query and gene. A query's seeds are left out, and so are genes that score 0, which nothing reached. */
 GArray *ow_predict(const OwRun *run, const OwQuery *queries, size_t count, size_t top, bool together,
                    GError **error);
-
-/* Per gene: the predictions that name it, and the sites of their samples. */
-typedef struct {
-    uint32_t *rows, *sites;
-} OwRecurrence;
-
-/* `sites` is optional. */
-OwRecurrence ow_recurrence_of(const OwScene *scene, const GArray *links, const OwQuery *queries,
-                              const OwGrouping *sites);
-void ow_recurrence_clear(OwRecurrence *recurrence);
 
 /* Per gene: whether it is on a loaded list of cancer genes or linked to a cancer. NULL if none is. */
 bool *ow_known_genes(const OwScene *scene);

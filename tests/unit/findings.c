@@ -96,9 +96,9 @@ static void draws_keep_weights_and_degrees(G_GNUC_UNUSED void **state)
     g_autoptr(OwState) now = ow_workspace_state(workspace);
     g_auto(OwQuery) query = {0};
     assert_true(ow_state_query(now, &query, NULL));
-    OwRun run = ow_state_run(now, NULL, NULL);
-    g_autoptr(GArray) all = ow_matched_queries(&run, &query, 7, 0, 50);
-    g_autoptr(GArray) shard = ow_matched_queries(&run, &query, 7, 49, 1);
+    g_autoptr(OwMatcher) matcher = ow_matcher_new(now->scene, OW_TUMORS);
+    g_autoptr(GArray) all = ow_matcher_draw(matcher, &query, 7, 0, 50, ow_queries_new());
+    g_autoptr(GArray) shard = ow_matcher_draw(matcher, &query, 7, 49, 1, ow_queries_new());
     const OwQuery *draws = (const OwQuery *)all->data;
     assert_memory_equal(draws[49].seeds, ((OwQuery *)shard->data)->seeds, 4 * sizeof(OwSeed));
     assert_memory_not_equal(draws[0].seeds, draws[1].seeds, 4 * sizeof(OwSeed));

@@ -324,6 +324,8 @@ static void bad_tests_are_refused(G_GNUC_UNUSED void **state)
         {"permute null=links", "a list of seeds has none"},
         {"permute scope=cohort split=0.2", "go together"},
         {"permute test=known top=all", "takes a number"},
+        {"permute split=0.2 weights=drivers", "its weights are equal"},
+        {"permute weights=equal", "give weights= to sample or site"},
         {"permute task=cancers split=0.2", "is for tumors"},
     };
     g_autoptr(OwWorkspace) workspace = load_noise(9);
@@ -332,6 +334,17 @@ static void bad_tests_are_refused(G_GNUC_UNUSED void **state)
         assert_refused(workspace, cases[i][0], cases[i][1]);
     assert_null(run_commands(workspace, "unload cancers"));
     assert_refused(workspace, "permute test=known", "needs known cancer genes");
+}
+
+static void a_site_without_alterations_is_refused(G_GNUC_UNUSED void **state)
+{
+    write_file("pair.tsv", "gene1\tgene2\nA\tB\n");
+    write_file("silent.maf", "Hugo_Symbol\tTumor_Sample_Barcode\tVariant_Classification\tsite\n"
+                             "A\ts1\tMissense_Mutation\tX\nB\ts2\tSilent\tY\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load pair.tsv silent.maf"));
+    assert_refused(workspace, "permute site=Y", "no sample of Y has an alteration");
+    assert_refused(workspace, "matrix values=scores site=Y > y.json", "no sample of Y has an alteration");
 }
 
 int main(void)
@@ -347,6 +360,7 @@ int main(void)
         cmocka_unit_test(merged_shards_are_the_single_run),
         cmocka_unit_test(wrong_shards_are_refused),
         cmocka_unit_test(bad_tests_are_refused),
+        cmocka_unit_test(a_site_without_alterations_is_refused),
     };
     return RUN_TESTS(tests);
 }

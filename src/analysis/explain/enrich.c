@@ -15,13 +15,6 @@ static const double SHARE_OF_WIDEST_SPREAD = 0.5;
 /* A set rests on a gene that holds this part of its weight. */
 static const float LONE_SHARE = 0.6F;
 
-static void count_sets(const OwSparse *sets_of, const uint32_t *genes, size_t count, uint32_t *counts)
-{
-    for (size_t i = 0; i < count; i++)
-        for (uint32_t entry = sets_of->start[genes[i]]; entry < sets_of->start[genes[i] + 1]; entry++)
-            counts[sets_of->column[entry]]++;
-}
-
 /* The top of one ranking, against every set. */
 typedef struct {
     uint32_t *genes;
@@ -54,7 +47,6 @@ typedef struct {
     const OwMembers *members;
 
     OwMatcher *matcher;
-    double *chances; /* for a sample or a site: per gene, of a passenger */
     OwNullDraws *null;
     const float *observed_weights;
     atomic_uint *overlap_sums, *reached; /* per set: the draws' overlaps, and the draws that weigh as much */
@@ -65,7 +57,6 @@ typedef struct {
 static void clear_trial(Trial *trial)
 {
     ow_matcher_free(trial->matcher);
-    g_free(trial->chances);
     ow_null_draws_free(trial->null);
     g_free(trial->overlap_sums);
     g_free(trial->reached);
@@ -141,8 +132,8 @@ static bool draw_until(Trial *trial, size_t end, GError **error)
         ow_job_progress(trial->run->job, "ranking random seeds",
                         (double)trial->first_draw / (double)(OW_PILOT_DRAWS + trial->options->draws));
         size_t count = MIN(DRAWS_AT_ONCE, end - trial->first_draw);
-        g_autoptr(GArray) draws =
-            ow_matcher_draws(trial->matcher, trial->options->seed, trial->first_draw, count);
+        g_autoptr(GArray) draws = ow_matcher_draw(trial->matcher, trial->query, trial->options->seed,
+                                                  trial->first_draw, count, ow_queries_new());
         trial->draws = (const OwQuery *)draws->data;
         if (!run.model->score(&run, trial->draws, count, add_draw, trial, error))
             return false;
@@ -168,12 +159,16 @@ static OwEnrichment *sum_up(const Trial *trial, const Top *top)
     *result = (OwEnrichment){.sets = g_new(OwEnrichedSet, sets + 1),
                              .findings = g_array_new(false, false, sizeof(OwSetFinding)),
                              .evidence = g_new0(float, trial->sets_of->rows),
+                             .draws = trial->first_draw,
                              .top_count = top->count,
                              .candidate_count = find_candidates(trial, trial->query, candidates)};
     for (uint32_t i = 0; i < top->count; i++)
         result->evidence[top->genes[i]] = evidence_of(top, trial->observed[top->genes[i]]);
     g_autofree uint32_t *sizes = g_new0(uint32_t, sets + 1);
-    count_sets(trial->sets_of, candidates, result->candidate_count, sizes);
+    const OwSparse *sets_of = trial->sets_of;
+    for (const uint32_t *gene = candidates; gene < candidates + result->candidate_count; gene++)
+        for (uint32_t entry = sets_of->start[*gene]; entry < sets_of->start[*gene + 1]; entry++)
+            sizes[sets_of->column[entry]]++;
     g_autofree double *q = ow_null_draws_q(trial->null);
     g_autofree double *z = g_new(double, sets + 1);
     for (uint32_t set = 0; set < sets; set++) {
@@ -212,10 +207,10 @@ static bool follow_passengers(Trial *trial, GError **error)
     g_autoptr(OwDrivers) drivers = group ? ow_drivers_of(scene, group, trial->run->job, error) : NULL;
     if (!drivers)
         return false;
-    trial->chances = g_new0(double, drivers->gene_count);
+    double *chances = g_new0(double, drivers->gene_count);
     for (uint32_t gene = 0; gene < drivers->gene_count; gene++)
-        trial->chances[gene] = drivers->genes[gene].expected / (double)MAX(1, drivers->genes[gene].assayed);
-    ow_matcher_follow(trial->matcher, trial->chances);
+        chances[gene] = drivers->genes[gene].expected / (double)MAX(1, drivers->genes[gene].assayed);
+    ow_matcher_follow(trial->matcher, query, chances);
     return true;
 }
 
@@ -234,7 +229,7 @@ OwEnrichment *ow_enrichment_new(const OwRun *run, const OwQuery *query, const Ow
                            .options = options,
                            .sets_of = ow_dataset_links(run->scene->data, OW_GENE, OW_GENE_SET),
                            .members = ow_scene_members(run->scene, ranking->task, OW_GENE),
-                           .matcher = ow_matcher_new(run, query),
+                           .matcher = ow_matcher_new(run->scene, ranking->task),
                            .null = ow_null_draws_new(sets->rows, SHARE_OF_WIDEST_SPREAD),
                            .overlap_sums = g_new0(atomic_uint, sets->rows),
                            .reached = g_new0(atomic_uint, sets->rows)};

@@ -23,6 +23,7 @@ typedef struct {
     OwEnrichedSet *sets; /* per set */
     GArray *findings;    /* OwSetFinding: the sets that overlap the top, the most surprising first */
     float *evidence;     /* per gene: the root of how far it lies above the cut */
+    size_t draws;        /* behind p: those asked for, and the pilot draws that set the scale of q */
     uint32_t top_count, candidate_count;
 } OwEnrichment;
 

@@ -55,13 +55,21 @@ static void add_other(size_t index, const OwScores *scores, G_GNUC_UNUSED unsign
     ow_null_draws_add(comparison->null, comparison->first_draw + index, values);
 }
 
+static bool add_others(Comparison comparison, OwNullDraws *null, const GArray *others, size_t first_draw,
+                       GError **error)
+{
+    comparison.null = null;
+    comparison.others = (const OwQuery *)others->data;
+    comparison.first_draw = first_draw;
+    const OwRun *run = comparison.run;
+    return others->len == 0 ||
+           run->model->score(run, comparison.others, others->len, add_other, &comparison, error);
+}
+
 static OwNullDraws *compare_with(Comparison comparison, const GArray *others, GError **error)
 {
-    g_autoptr(OwNullDraws) null = comparison.null = ow_null_draws_new(comparison.count, 0);
-    comparison.others = (const OwQuery *)others->data;
-    const OwRun *run = comparison.run;
-    if (others->len > 0 &&
-        !run->model->score(run, comparison.others, others->len, add_other, &comparison, error))
+    g_autoptr(OwNullDraws) null = ow_null_draws_new(comparison.count, 0);
+    if (!add_others(comparison, null, others, 0, error))
         return NULL;
     const OwRanking *ranking = comparison.ranking;
     g_autofree float *own = comparable(&comparison, ranking->values[comparison.layer], ranking->scale);
@@ -69,25 +77,31 @@ static OwNullDraws *compare_with(Comparison comparison, const GArray *others, GE
     return g_steal_pointer(&null);
 }
 
+static OwNullDraws *compare_with_random_seeds(Comparison comparison, GError **error)
+{
+    const OwQuery *query = comparison.query;
+    g_autoptr(OwMatcher) matcher = ow_matcher_new(comparison.run->scene, comparison.ranking->task);
+    g_autoptr(GArray) pilot =
+        ow_matcher_draw(matcher, query, OW_DEFAULT_SEED, 0, OW_PILOT_DRAWS, ow_queries_new());
+    g_autoptr(GArray) further =
+        ow_matcher_draw(matcher, query, OW_DEFAULT_SEED, OW_PILOT_DRAWS, CALIBRATING_DRAWS, ow_queries_new());
+    g_autoptr(OwNullDraws) null = compare_with(comparison, pilot, error);
+    return null && add_others(comparison, null, further, OW_PILOT_DRAWS, error) ? g_steal_pointer(&null)
+                                                                                : NULL;
+}
+
 /* Scores are far from normal: a gene with one edge scores nothing until its neighbour is drawn, and then
  * stands a thousand deviations out. So a z is cut to the normal one that is as rare among further draws. */
-static bool find_z(Comparison comparison, OwNullDraws *random, float *z, GError **error)
+static float *find_z(const OwNullDraws *random, uint32_t count)
 {
-    const OwRun *run = comparison.run;
-    g_autoptr(GArray) draws =
-        ow_matched_queries(run, comparison.query, OW_DEFAULT_SEED, OW_PILOT_DRAWS, CALIBRATING_DRAWS);
-    comparison.null = random;
-    comparison.others = (const OwQuery *)draws->data;
-    comparison.first_draw = OW_PILOT_DRAWS;
-    if (!run->model->score(run, comparison.others, draws->len, add_other, &comparison, error))
-        return false;
     g_autofree double *p = ow_null_draws_p(random);
-    for (uint32_t node = 0; node < comparison.count; node++) {
+    float *z = g_new(float, count);
+    for (uint32_t node = 0; node < count; node++) {
         z[node] = (float)ow_null_draws_z(random, node);
         if (z[node] > 0)
             z[node] = fminf(z[node], (float)gsl_cdf_ugaussian_Qinv(fmin(p[node], 0.5)));
     }
-    return true;
+    return z;
 }
 
 static void add_other_sites(GArray *others, const OwRun *run, uint32_t own)
@@ -183,23 +197,17 @@ static void flag_other_cancers(uint8_t *flags, const Comparison *comparison)
 static OwSpecificity *measure(Comparison comparison, GError **error)
 {
     const OwRanking *ranking = comparison.ranking;
-    g_autoptr(GArray) draws =
-        ow_matched_queries(comparison.run, comparison.query, OW_DEFAULT_SEED, 0, OW_PILOT_DRAWS);
-    g_autoptr(OwNullDraws) random = compare_with(comparison, draws, error);
-    g_autofree float *z = g_new(float, comparison.count);
-    if (!random || !find_z(comparison, random, z, error))
-        return NULL;
-    g_autoptr(GArray) subjects = weighed_subjects(comparison.run, comparison.query, ranking->task, error);
-    if (!subjects)
-        return NULL;
+    g_autoptr(OwNullDraws) random = compare_with_random_seeds(comparison, error);
+    g_autoptr(GArray) subjects =
+        random ? weighed_subjects(comparison.run, comparison.query, ranking->task, error) : NULL;
     comparison.as_shares = true;
-    g_autoptr(OwNullDraws) others = compare_with(comparison, subjects, error);
+    g_autoptr(OwNullDraws) others = subjects ? compare_with(comparison, subjects, error) : NULL;
     if (!others)
         return NULL;
     OwSpecificity *result = g_atomic_rc_box_new(OwSpecificity);
-    *result =
-        (OwSpecificity){g_steal_pointer(&z), comparable(&comparison, ranking->values[comparison.layer], 1),
-                        g_new0(uint8_t, comparison.count)};
+    *result = (OwSpecificity){find_z(random, comparison.count),
+                              comparable(&comparison, ranking->values[comparison.layer], 1),
+                              g_new0(uint8_t, comparison.count)};
     for (uint32_t node = 0; node < comparison.count; node++) {
         double usual = ow_null_draws_mean(others, node);
         result->specificity[node] = usual > 0 ? (float)fmin(result->specificity[node] / usual, FLT_MAX) : NAN;

@@ -1,5 +1,4 @@
-/* Each node's main seed: the query's gene that gives it most, or else the cancer if that gives it over half.
- */
+/* Each node's main seed: the gene that gives it most, or else the cancer if that gives it over half. */
 #pragma once
 
 #include "models/ranking.h"

@@ -7,16 +7,15 @@
 enum { LEAST_BIN = 4, USUAL_BIN = 50, LEAST_BINS = 20, MOST_TRIES = 1000 };
 
 struct OwMatcher {
-    const OwQuery *query;
     uint32_t layer_size, count, bins;
     uint32_t *genes;  /* by falling degree */
     uint32_t *start;  /* per bin, and one more: its place in `genes` */
-    uint32_t *bin_of; /* per seed; OW_NONE for one that stays */
+    uint32_t *bin_of; /* per gene; OW_NONE for one that is not scored */
 
-    const double *chances; /* optional */
-    double *largest;       /* per bin: its largest chance */
-    double *excess;        /* a site's, per gene, over the root of its chance */
-    double one_tumor;      /* the least weight that a site's gene has */
+    double *chances;  /* optional */
+    double *largest;  /* per bin: its largest chance */
+    double *excess;   /* a site's, per gene, over the root of its chance */
+    double one_tumor; /* the least weight that a site's gene has */
 };
 
 static void cut_bins(OwMatcher *matcher, const float *degrees)
@@ -30,38 +29,26 @@ static void cut_bins(OwMatcher *matcher, const float *degrees)
             matcher->start[++matcher->bins] = i;
     }
     matcher->start[++matcher->bins] = matcher->count;
-}
-
-static void place_seeds(OwMatcher *matcher, const OwMembers *members)
-{
-    g_autofree uint32_t *bin_of_member = g_new0(uint32_t, members->count + 1);
     for (uint32_t bin = 0; bin < matcher->bins; bin++)
         for (uint32_t i = matcher->start[bin]; i < matcher->start[bin + 1]; i++)
-            bin_of_member[members->place[matcher->genes[i]]] = bin;
-    for (uint32_t i = 0; i < matcher->query->seed_count; i++) {
-        const OwSeed *seed = &matcher->query->seeds[i];
-        uint32_t place = seed->layer == OW_GENE ? members->place[seed->node] : OW_NONE;
-        matcher->bin_of[i] = place == OW_NONE ? OW_NONE : bin_of_member[place];
-    }
+            matcher->bin_of[genes[i]] = bin;
 }
 
-OwMatcher *ow_matcher_new(const OwRun *run, const OwQuery *query)
+OwMatcher *ow_matcher_new(const OwScene *scene, OwTask task)
 {
-    const OwMembers *members = ow_scene_members(run->scene, ow_run_task(run, query), OW_GENE);
-    const OwSparse *network = ow_scene_merged(run->scene);
+    const OwMembers *members = ow_scene_members(scene, task, OW_GENE);
+    const OwSparse *network = ow_scene_merged(scene);
     g_autofree float *degrees = g_new0(float, network->rows + 1);
     for (uint32_t gene = 0; gene < network->rows; gene++)
         degrees[gene] = (float)ow_sparse_degree(network, gene);
     OwMatcher *matcher = g_new(OwMatcher, 1);
-    *matcher = (OwMatcher){.query = query,
-                           .layer_size = network->rows,
+    *matcher = (OwMatcher){.layer_size = network->rows,
                            .count = members->count,
                            .genes = g_memdup2(members->nodes, members->count * sizeof(uint32_t)),
                            .start = g_new0(uint32_t, members->count + 2),
-                           .bin_of = g_new(uint32_t, query->seed_count)};
+                           .bin_of = g_memdup2(members->place, network->rows * sizeof(uint32_t))};
     ow_order_best(degrees, matcher->genes, members->count, members->count);
     cut_bins(matcher, degrees);
-    place_seeds(matcher, members);
     return matcher;
 }
 
@@ -70,14 +57,14 @@ void ow_matcher_free(OwMatcher *matcher)
     g_free(matcher->genes);
     g_free(matcher->start);
     g_free(matcher->bin_of);
+    g_free(matcher->chances);
     g_free(matcher->largest);
     g_free(matcher->excess);
     g_free(matcher);
 }
 
-static void find_excess(OwMatcher *matcher)
+static void find_excess(OwMatcher *matcher, const OwQuery *site)
 {
-    const OwQuery *site = matcher->query;
     double *excess = matcher->excess = g_new0(double, matcher->layer_size);
     matcher->one_tumor = 1;
     for (const OwSeed *seed = site->seeds; seed < site->seeds + site->seed_count; seed++) {
@@ -89,17 +76,15 @@ static void find_excess(OwMatcher *matcher)
             excess[gene] = (excess[gene] - matcher->chances[gene]) / sqrt(matcher->chances[gene]);
 }
 
-void ow_matcher_follow(OwMatcher *matcher, const double *chances)
+void ow_matcher_follow(OwMatcher *matcher, const OwQuery *query, double *chances)
 {
-    if (matcher->query->by_drivers)
-        return;
     matcher->chances = chances;
     matcher->largest = g_new0(double, matcher->bins);
     for (uint32_t bin = 0; bin < matcher->bins; bin++)
         for (uint32_t i = matcher->start[bin]; i < matcher->start[bin + 1]; i++)
             matcher->largest[bin] = MAX(matcher->largest[bin], chances[matcher->genes[i]]);
-    if (matcher->query->kind == OW_FROM_SITE)
-        find_excess(matcher);
+    if (query->kind == OW_FROM_SITE)
+        find_excess(matcher, query);
 }
 
 static void draw_site_bin(const OwMatcher *matcher, uint32_t bin, OwRandom *random, OwQuery *draw)
@@ -122,14 +107,12 @@ static void draw_site_bin(const OwMatcher *matcher, uint32_t bin, OwRandom *rand
     }
 }
 
-static OwQuery draw_site(const OwMatcher *matcher, OwRandom *random)
+static void draw_site(const OwMatcher *matcher, OwRandom *random, OwQuery *draw)
 {
-    OwQuery draw = ow_query_copy(matcher->query);
-    draw.seeds = g_renew(OwSeed, draw.seeds, matcher->count);
-    draw.seed_count = 0;
+    draw->seeds = g_renew(OwSeed, draw->seeds, matcher->count);
+    draw->seed_count = 0;
     for (uint32_t bin = 0; bin < matcher->bins; bin++)
-        draw_site_bin(matcher, bin, random, &draw);
-    return draw;
+        draw_site_bin(matcher, bin, random, draw);
 }
 
 /* A place in `genes`, from `first` to the end of the bin. */
@@ -144,37 +127,31 @@ static uint32_t choose(const OwMatcher *matcher, const uint32_t *genes, uint32_t
     }
 }
 
-OwQuery ow_matcher_draw(const OwMatcher *matcher, uint64_t seed, uint64_t index)
+static void draw_genes(const OwMatcher *matcher, OwRandom *random, OwQuery *draw)
 {
-    OwRandom random = ow_random_stream(seed, index);
-    if (matcher->excess)
-        return draw_site(matcher, &random);
-    OwQuery draw = ow_query_copy(matcher->query);
     g_autofree uint32_t *genes = g_memdup2(matcher->genes, matcher->count * sizeof *genes);
     g_autofree uint32_t *next = g_memdup2(matcher->start, matcher->bins * sizeof *next);
-    for (uint32_t i = 0; i < draw.seed_count; i++) {
-        uint32_t bin = matcher->bin_of[i];
+    for (OwSeed *seed = draw->seeds; seed < draw->seeds + draw->seed_count; seed++) {
+        uint32_t bin = seed->layer == OW_GENE ? matcher->bin_of[seed->node] : OW_NONE;
         if (bin == OW_NONE)
             continue;
-        uint32_t chosen = choose(matcher, genes, bin, next[bin], &random);
-        draw.seeds[i].node = genes[chosen];
+        uint32_t chosen = choose(matcher, genes, bin, next[bin], random);
+        seed->node = genes[chosen];
         genes[chosen] = genes[next[bin]++];
     }
-    return draw;
 }
 
-GArray *ow_matcher_draws(const OwMatcher *matcher, uint64_t seed, size_t first, size_t count)
+GArray *ow_matcher_draw(const OwMatcher *matcher, const OwQuery *query, uint64_t seed, uint64_t first,
+                        size_t count, GArray *draws)
 {
-    GArray *queries = ow_queries_new();
-    for (size_t index = first; index < first + count; index++) {
-        OwQuery draw = ow_matcher_draw(matcher, seed, index);
-        g_array_append_val(queries, draw);
+    for (uint64_t index = first; index < first + count; index++) {
+        OwRandom random = ow_random_stream(seed, index);
+        OwQuery draw = ow_query_copy(query);
+        if (matcher->excess)
+            draw_site(matcher, &random, &draw);
+        else
+            draw_genes(matcher, &random, &draw);
+        g_array_append_val(draws, draw);
     }
-    return queries;
-}
-
-GArray *ow_matched_queries(const OwRun *run, const OwQuery *query, uint64_t seed, size_t first, size_t count)
-{
-    g_autoptr(OwMatcher) matcher = ow_matcher_new(run, query);
-    return ow_matcher_draws(matcher, seed, first, count);
+    return draws;
 }

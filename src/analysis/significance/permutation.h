@@ -1,32 +1,27 @@
-/* Counting the draws of a null model that do as well as the data. Counts are integers, so neither threads nor
- * shards change them. */
+/* A permutation test: its hypotheses, and the draws of a null model that do as well as the data. Counts are
+ * integers and a draw depends only on the seed and its index, so neither threads nor shards change them. */
 #pragma once
 
-#include "analysis/significance/null_models.h"
+#include "analysis/significance/shards.h"
+#include "eval/split.h"
+#include "models/ranking.h"
 
-enum { OW_MAX_DRAWS = 1000000, OW_MAX_HYPOTHESES = 50000000 };
+typedef enum { OW_NULL_NETWORK, OW_NULL_LINKS, OW_NULL_SEEDS } OwNullKind;
 
-/* Hypotheses about scores: a row per query, with the nodes to test as columns and their scores as weights. */
+/* By default it tests the score of every gene that is no seed, for each query. */
 typedef struct {
-    OwSparse *tested;
+    const OwRun *run;
+    GArray *queries; /* OwQuery; at least one */
+    OwNullKind null;
+    uint64_t seed;
     unsigned layer;
-    double scale;
-} OwScoreTest;
+    size_t top;               /* the rows to list, or the links among which known genes are counted */
+    const OwRanking *ranking; /* optional: of the one query; its nodes that are not known are tested */
+    const OwSplit *held_out;  /* optional: the links of its first fold are tested */
+    const bool *known;        /* optional, per gene: the number of these at the top is tested */
+} OwPermutationTest;
 
-/* Fills in the weights and the scale. */
-bool ow_observe_scores(const OwNull *null, OwScoreTest *test, GError **error);
-/* Adds to `reached`, per entry, the draws from `first` to before `end` that score at least as high. */
-bool ow_permute_scores(const OwNull *null, const OwScoreTest *test, size_t first, size_t end,
-                       uint32_t *reached, GError **error);
-
-/* The number of distinct known genes in the `top` best new links of all queries together. */
-typedef struct {
-    const bool *known; /* per gene */
-    size_t top;
-    uint32_t observed;
-    uint32_t reached; /* the draws that have as many */
-    uint64_t total;   /* of that number over the draws */
-} OwKnownTest;
-
-bool ow_observe_known(const OwNull *null, OwKnownTest *test, GError **error);
-bool ow_permute_known(const OwNull *null, OwKnownTest *test, size_t first, size_t end, GError **error);
+/* Fills in a shard whose `draws`, `shard` and `shards` are set. */
+bool ow_permutation_run(const OwPermutationTest *test, OwShard *shard, GError **error);
+/* Of the data, the seeds and the observed scores, so that shards of different runs are told apart. */
+char *ow_permutation_digest(const OwPermutationTest *test, const OwShard *shard);

@@ -1,5 +1,6 @@
 #include "analysis/significance/shards.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/statistics.h"

@@ -2,10 +2,10 @@
  * run and merged shards make theirs by the same code from the same integers. */
 #pragma once
 
-#include "analysis/significance/permutation.h"
+#include "base/job.h"
 #include "base/table.h"
 
-enum { OW_MAX_SHARDS = 10000 };
+enum { OW_MAX_DRAWS = 1000000, OW_MAX_SHARDS = 10000 };
 
 typedef struct {
     char *about;            /* the test and its settings, in words */

@@ -51,9 +51,9 @@ static bool run_enrich(OwCall *call, GError **error)
     if (!enrichment)
         return false;
     ow_job_note(call->job,
-                "the best %u of %u genes against %u sets; p and q are from %zu draws of random seeds",
+                "the best %u of %u genes against %u sets; p is from %zu draws of random seeds, q from %zu",
                 enrichment->top_count, enrichment->candidate_count,
-                ow_layer(listing.data, OW_GENE_SET)->count, options.draws);
+                ow_layer(listing.data, OW_GENE_SET)->count, enrichment->draws, options.draws);
     listing.findings = enrichment->findings;
     listing.evidence = enrichment->evidence;
     call->table = table_of(enrichment, &listing, top);

@@ -1,13 +1,19 @@
 /* permute and merge. */
 #include "commands/ranking/permute.h"
 
-#include "analysis/significance/permutation_test.h"
+#include <glob.h>
+#include <string.h>
+
+#include "analysis/significance/permutation.h"
+#include "base/statistics.h"
+#include "base/text.h"
 #include "commands/evaluation/protocol.h"
-#include "commands/ranking/predict.h"
+#include "commands/ranking/subjects.h"
 #include "data/network/project.h"
 #include "models/prediction.h"
 
 enum { DEFAULT_DRAWS = 1000, TOP_OF_MANY = 100 };
+static const double LEVEL = 0.05;
 typedef enum { RANKING, COHORT, HELD_OUT } Scope;
 typedef enum { SCORES, KNOWN } Statistic;
 
@@ -58,9 +64,9 @@ static bool read_options(Plan *plan, GError **error)
     unsigned null = OW_NULL_NETWORK;
     if (!ow_call_choice(call, "null", &null, error) ||
         !ow_call_choice(call, "test", &plan->statistic, error) ||
-        !ow_call_seed(call, &plan->test.null.seed, error) || !read_draws(call, plan->shard, error))
+        !ow_call_seed(call, &plan->test.seed, error) || !read_draws(call, plan->shard, error))
         return false;
-    plan->test.null.kind = null;
+    plan->test.null = null;
     bool names_subjects = ow_call_text(call, "site") || ow_call_text(call, "task");
     bool splits = ow_call_text(call, "split");
     if (splits)
@@ -77,6 +83,13 @@ static bool read_options(Plan *plan, GError **error)
             "site= and task= choose many samples or cancers, and scope=ranking tests the picked seeds");
     if (splits && plan->statistic == KNOWN)
         return ow_fail(error, "test=known is about new links, so it takes no split=");
+    bool by_drivers = false;
+    if (!ow_call_weights(call, &by_drivers, error))
+        return false;
+    if (splits && by_drivers)
+        return ow_fail(error, "split= tests the propagation alone, so its weights are equal");
+    if (ow_call_text(call, "weights") && plan->scope == RANKING)
+        return ow_fail(error, "the picked seeds have their weights; give weights= to sample or site instead");
     if (ow_call_text(call, "layer") && (plan->scope != RANKING || plan->statistic == KNOWN))
         return ow_fail(error, "layer= is only for the scores of the current ranking");
     plan->test.top = plan->scope == COHORT || plan->statistic == KNOWN ? TOP_OF_MANY : SIZE_MAX;
@@ -93,12 +106,12 @@ static bool take_ranking(Plan *plan, GError **error)
         return false;
     subjects->queries = g_array_append_vals(ow_queries_new(), &query, 1);
     subjects->task = ow_run_task(&subjects->run, &query);
-    if (plan->test.null.kind == OW_NULL_LINKS && query.kind == OW_FROM_LIST)
+    if (plan->test.null == OW_NULL_LINKS && query.kind == OW_FROM_LIST)
         return ow_fail(error, "null=links rewires the links of samples or cancers, and a list of seeds has "
                               "none; use null=seeds");
     /* Rewiring leaves each gene of a whole cohort as common as it was, and tears the events apart that make
      * a driver, so thousands of genes would beat every draw. */
-    if (plan->test.null.kind == OW_NULL_LINKS && query.kind == OW_FROM_SITE)
+    if (plan->test.null == OW_NULL_LINKS && query.kind == OW_FROM_SITE)
         return ow_fail(error,
                        "null=links rewires the links of single samples, and means nothing for a group; "
                        "use null=seeds, or contrast for the genes that set a group apart");
@@ -135,10 +148,9 @@ static bool take_queries(Plan *plan, GError **error)
         return ow_fail(
             error,
             "the null models are for gene networks and cohorts, not for the layers of a MultiXrank project");
-    plan->test.null.run = &subjects->run;
-    plan->test.null.queries = ow_subjects_queries(subjects);
-    plan->test.null.query_count = subjects->queries->len;
-    return plan->test.null.kind == OW_NULL_LINKS || subjects->run.scene->network_count > 0 ||
+    plan->test.run = &subjects->run;
+    plan->test.queries = subjects->queries;
+    return plan->test.null == OW_NULL_LINKS || subjects->run.scene->network_count > 0 ||
            ow_fail(error, "this null needs a gene network; load one, or use null=links");
 }
 
@@ -146,15 +158,67 @@ static char *describe(const Plan *plan)
 {
     static const char *const nulls[] = {"network", "links", "seeds"};
     static const char *const scopes[] = {"ranking", "cohort", "heldout"};
-    const OwRun *run = plan->test.null.run;
+    const OwRun *run = plan->test.run;
     g_autofree char *settings = ow_run_words(run);
     GString *text = g_string_append(g_string_new(run->model->name), settings);
-    g_string_append_printf(text, ", null=%s scope=%s%s n=%u seed=%u", nulls[plan->test.null.kind],
+    g_string_append_printf(text, ", null=%s scope=%s%s n=%u seed=%u", nulls[plan->test.null],
                            scopes[plan->scope], plan->statistic == KNOWN ? " test=known" : "",
-                           plan->shard->draws, (unsigned)plan->test.null.seed);
+                           plan->shard->draws, (unsigned)plan->test.seed);
     if (plan->test.top != SIZE_MAX)
         g_string_append_printf(text, " top=%zu", plan->test.top);
     return g_string_free(text, false);
+}
+
+static OwTable *score_results(const OwShard *whole, const double *q)
+{
+    OwTable *table = ow_table_new(NULL, 0);
+    const char *label = whole->labels->data;
+    for (uint32_t column = 0; column < whole->label_columns; column++, label += strlen(label) + 1)
+        ow_table_add_column(table, label, OW_TEXT);
+    static const char *const figures[] = {"score", "p", "q", "bonferroni"};
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+        ow_table_add_column(table, figures[i], OW_SCORE);
+    for (unsigned row = 0; row < whole->listed->len; row++) {
+        for (uint32_t column = 0; column < whole->label_columns; column++, label += strlen(label) + 1)
+            ow_table_add_text(table, label);
+        uint32_t reached =
+            g_array_index(whole->reached, uint32_t, g_array_index(whole->listed, uint32_t, row));
+        double p = ow_permutation_p(reached, whole->draws);
+        ow_table_add_number(table, g_array_index(whole->scores, double, row));
+        ow_table_add_number(table, p);
+        ow_table_add_number(table, q[reached]);
+        ow_table_add_number(table, fmin(1, p * whole->reached->len));
+    }
+    return table;
+}
+
+static OwTable *known_results(const OwShard *whole)
+{
+    OwTable *table =
+        OW_TABLE({"top", OW_INTEGER}, {"known", OW_INTEGER}, {"expected", OW_SCORE}, {"p", OW_SCORE});
+    ow_table_add_number(table, whole->top);
+    ow_table_add_number(table, g_array_index(whole->scores, double, 0));
+    ow_table_add_number(table, (double)whole->total / whole->draws);
+    ow_table_add_number(table, ow_permutation_p(g_array_index(whole->reached, uint32_t, 0), whole->draws));
+    return table;
+}
+
+OwTable *ow_shard_results(const OwShard *whole, OwJob *job)
+{
+    double least_p = ow_permutation_p(0, whole->draws);
+    ow_job_note(job, "%s; the smallest p that %u draw%s can give is %.3g", whole->about, whole->draws,
+                ow_plural(whole->draws), least_p);
+    if (whole->top > 0)
+        return known_results(whole);
+    size_t discoveries = 0;
+    g_autofree double *q = ow_shard_q_by_count(whole, LEVEL, &discoveries);
+    unsigned tested = whole->reached->len;
+    g_autofree char *caveat =
+        least_p * tested < LEVEL
+            ? g_strdup("")
+            : g_strdup_printf("; none can pass Bonferroni with fewer than %.0f draws", tested / LEVEL);
+    ow_job_note(job, "%zu of the %u tested have q < %g%s", discoveries, tested, LEVEL, caveat);
+    return score_results(whole, q);
 }
 
 static bool run_permute(OwCall *call, GError **error)
@@ -181,6 +245,33 @@ static bool run_permute(OwCall *call, GError **error)
     shard->digest = ow_permutation_digest(&plan.test, shard);
     call->table = ow_shard_pack(shard);
     return true;
+}
+
+/* A word that names no file is a pattern, since no shell expands it inside a script or at the prompt. */
+static void add_paths(GStrvBuilder *paths, const char *path)
+{
+    glob_t found = {0};
+    if (g_file_test(path, G_FILE_TEST_EXISTS) || glob(path, 0, NULL, &found) != 0)
+        g_strv_builder_add(paths, path);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        g_strv_builder_add(paths, found.gl_pathv[i]);
+    globfree(&found);
+}
+
+OwShard *ow_call_merge(const OwCall *call, char **words, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (char **word = words; *word; word++) {
+        g_autofree char *path = ow_call_path(call, *word);
+        add_paths(builder, path);
+    }
+    g_auto(GStrv) paths = g_strv_builder_end(builder);
+    for (char **path = paths; *path; path++) {
+        if (ow_same_file(*path, call->output))
+            return ow_fail_null(error, "%s is among the files to merge; write to another file", *path);
+        ow_inputs_add(call->state->inputs, *path);
+    }
+    return ow_shards_merge((const char *const *)paths, call->job, error);
 }
 
 static bool run_merge(OwCall *call, GError **error)
@@ -217,8 +308,8 @@ const OwCommand ow_significance_commands[] = {
      .details =
          "null=network rewires each gene network, keeping every degree: does the wiring matter? null=links "
          "rewires the sample-gene or cancer-gene links, keeping both sides' degrees: do one sample's or "
-         "cancer's seeds matter? "
-         "null=seeds redraws the seeds among genes of like degree: is the gene just a hub?\n"
+         "cancer's seeds matter? null=seeds redraws the seeds among genes of like degree: is the gene just a "
+         "hub?\n"
          "p is (b + 1) / (n + 1), where b draws score at least as high. Rows are ordered by score. q "
          "(Benjamini-Hochberg) and bonferroni correct over all that were tested, listed or not. Read q, not "
          "p, for a link that you picked for its score.\n"

@@ -1,91 +1,68 @@
 /* The best new links of each sample or cancer, or of all together. */
-#include "commands/ranking/predict.h"
-
+#include "base/entries.h"
 #include "base/text.h"
+#include "commands/ranking/subjects.h"
 #include "data/cohort/grouping.h"
 #include "models/prediction.h"
 
 enum { TOP_OF_EACH = 5, TOP_OF_COHORT = 100 };
 
-typedef struct {
-    OwSubjects subjects;
-    bool together;
-    GArray *links;
-    OwGrouping *sites; /* optional */
-    OwRecurrence recurrence;
-    const char *const *labels; /* optional */
-    bool *known;               /* optional */
-} Listing;
-
-static void clear_listing(Listing *listing)
+/* Per gene, the number of sites among the samples that it is predicted for. */
+static uint32_t *count_sites(const OwSubjects *subjects, const GArray *links, const OwGrouping *sites)
 {
-    ow_subjects_clear(&listing->subjects);
-    g_clear_pointer(&listing->links, g_array_unref);
-    g_clear_pointer(&listing->sites, ow_grouping_free);
-    ow_recurrence_clear(&listing->recurrence);
-    g_free(listing->known);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listing, clear_listing)
-
-static uint32_t subject_of(const Listing *listing, const OwPrediction *link)
-{
-    return ow_subjects_queries(&listing->subjects)[link->query].subject;
+    g_auto(OwEntries) pairs = ow_entries_new();
+    for (unsigned i = 0; i < links->len; i++) {
+        const OwPrediction *link = &g_array_index(links, OwPrediction, i);
+        ow_entries_add(&pairs, sites->of_sample[ow_subjects_queries(subjects)[link->query].subject],
+                       link->gene, 1);
+    }
+    g_autoptr(OwSparse) genes_of_site =
+        ow_entries_matrix(&pairs, sites->count, ow_layer(subjects->run.scene->data, OW_GENE)->count);
+    return ow_sparse_column_counts(genes_of_site);
 }
 
-static OwTable *open_table(const Listing *listing)
+static OwTable *table_of(const OwSubjects *subjects, const GArray *found, bool together)
 {
-    const OwDataset *data = listing->subjects.run.scene->data;
-    OwTable *table =
-        OW_TABLE({ow_layer(data, ow_task_layer(listing->subjects.task))->name, OW_TEXT}, {"rank", OW_INTEGER},
-                 {"gene", OW_TEXT}, {"score", OW_SCORE}, {"recurs", OW_INTEGER});
-    if (listing->sites) {
+    const OwDataset *data = subjects->run.scene->data;
+    const OwPrediction *links = (const OwPrediction *)found->data;
+    unsigned layer = ow_task_layer(subjects->task);
+    g_autoptr(OwGrouping) sites = layer == OW_SAMPLE ? ow_grouping_new(data, "site", NULL) : NULL;
+    g_autofree uint32_t *site_counts = sites ? count_sites(subjects, found, sites) : NULL;
+    const char *const *labels = layer == OW_CANCER ? ow_dataset_attribute(data, OW_CANCER, "name") : NULL;
+    g_autofree bool *known = ow_known_genes(subjects->run.scene);
+    g_autofree uint32_t *recurs = g_new0(uint32_t, ow_layer(data, OW_GENE)->count);
+    for (size_t i = 0; i < found->len; i++)
+        recurs[links[i].gene]++;
+
+    OwTable *table = OW_TABLE({ow_layer(data, layer)->name, OW_TEXT}, {"rank", OW_INTEGER}, {"gene", OW_TEXT},
+                              {"score", OW_SCORE}, {"recurs", OW_INTEGER});
+    if (sites) {
         ow_table_add_column(table, "sites", OW_INTEGER);
         ow_table_add_column(table, "site", OW_TEXT);
     }
-    if (listing->labels)
+    if (labels)
         ow_table_add_column(table, "name", OW_TEXT);
-    if (listing->known)
+    if (known)
         ow_table_add_column(table, "cancer_gene", OW_TEXT);
-    return table;
-}
-
-static void add_link(const Listing *listing, const OwPrediction *link, size_t rank, OwTable *table)
-{
-    const OwDataset *data = listing->subjects.run.scene->data;
-    uint32_t subject = subject_of(listing, link);
-    unsigned layer = ow_task_layer(listing->subjects.task);
-    ow_table_add_node(table, layer, ow_node_name(data, layer, subject));
-    ow_table_add_number(table, (double)rank);
-    ow_table_add_node(table, OW_GENE, ow_node_name(data, OW_GENE, link->gene));
-    ow_table_add_number(table, link->score);
-    ow_table_add_number(table, listing->recurrence.rows[link->gene]);
-    if (listing->sites) {
-        uint32_t site = listing->sites->of_sample[subject];
-        ow_table_add_number(table, listing->recurrence.sites[link->gene]);
-        ow_table_add_text(table, site == OW_NONE ? NULL : listing->sites->names[site]);
-    }
-    if (listing->labels)
-        ow_table_add_text(table, listing->labels[subject]);
-    if (listing->known)
-        ow_table_add_text(table, listing->known[link->gene] ? "yes" : "no");
-}
-
-static OwTable *tabulate(Listing *listing)
-{
-    const OwScene *scene = listing->subjects.run.scene;
-    if (listing->subjects.task == OW_TUMORS)
-        listing->sites = ow_grouping_new(scene->data, "site", NULL);
-    else
-        listing->labels = ow_dataset_attribute(scene->data, OW_CANCER, "name");
-    listing->known = ow_known_genes(scene);
-    listing->recurrence =
-        ow_recurrence_of(scene, listing->links, ow_subjects_queries(&listing->subjects), listing->sites);
-    OwTable *table = open_table(listing);
-    const OwPrediction *links = (const OwPrediction *)listing->links->data;
-    for (size_t i = 0, first = 0; i < listing->links->len; i++) {
-        if (!listing->together && links[i].query != links[first].query)
+    for (size_t i = 0, first = 0; i < found->len; i++) {
+        if (!together && links[i].query != links[first].query)
             first = i;
-        add_link(listing, &links[i], i - first + 1, table);
+        uint32_t subject = ow_subjects_queries(subjects)[links[i].query].subject;
+        uint32_t gene = links[i].gene;
+        ow_table_add_node(table, layer, ow_node_name(data, layer, subject));
+        ow_table_add_number(table, (double)(i - first + 1));
+        ow_table_add_node(table, OW_GENE, ow_node_name(data, OW_GENE, gene));
+        ow_table_add_number(table, links[i].score);
+        ow_table_add_number(table, recurs[gene]);
+        if (sites) {
+            uint32_t site = sites->of_sample[subject];
+            ow_table_add_number(table, site_counts[gene]);
+            ow_table_add_text(table, site == OW_NONE ? NULL : sites->names[site]);
+        }
+        if (labels)
+            ow_table_add_text(table, labels[subject]);
+        if (known)
+            ow_table_add_text(table, known[gene] ? "yes" : "no");
     }
     return table;
 }
@@ -94,7 +71,7 @@ static OwTable *tabulate(Listing *listing)
 static bool drop_what_cannot_spread(OwSubjects *subjects, GError **error)
 {
     const OwRun *run = &subjects->run;
-    if ((run->model->diffusion || run->model->needs_edges) && !ow_networks_ready(run, error))
+    if (run->model->needs_edges && !ow_networks_ready(run, error))
         return false;
     g_autoptr(GArray) all = subjects->queries;
     subjects->queries = ow_queries_new();
@@ -121,20 +98,18 @@ static bool drop_what_cannot_spread(OwSubjects *subjects, GError **error)
     return true;
 }
 
-static bool find_links(Listing *listing, const OwRun *run, size_t top, GError **error)
+static GArray *find_links(const OwSubjects *subjects, const OwRun *run, size_t top, bool together,
+                          GError **error)
 {
-    const OwSubjects *subjects = &listing->subjects;
-    bool together = listing->together;
     size_t count = subjects->queries->len;
     size_t genes = ow_subjects_genes(subjects)->count;
     size_t rows = together ? MIN(top, count * genes) : count * MIN(top, genes);
     if (rows > OW_MAX_LISTED_LINKS)
-        return ow_fail(
+        return ow_fail_null(
             error,
             "%zu links are past the limit of %d for a table; lower top=, or write every score with matrix",
             rows, OW_MAX_LISTED_LINKS);
-    listing->links = ow_predict(run, ow_subjects_queries(subjects), count, top, together, error);
-    return listing->links;
+    return ow_predict(run, ow_subjects_queries(subjects), count, top, together, error);
 }
 
 /* The likeliest further mutations of a tumor are those of long genes, which nobody is looking for. */
@@ -146,18 +121,19 @@ static bool defaults_to_ensemble(const OwCall *call, OwTask task)
 }
 
 /* Small data cannot train the ensemble. Any other fault shows again with the state's model. */
-static bool try_ensemble(const OwCall *call, Listing *listing, size_t top)
+static GArray *try_ensemble(const OwCall *call, const OwSubjects *subjects, size_t top, bool together)
 {
     OwRun run = ow_state_run(call->state, ow_ensemble_models, call->job);
     g_autoptr(GError) unfit = NULL;
-    if (find_links(listing, &run, top, &unfit))
+    GArray *links = find_links(subjects, &run, top, together, &unfit);
+    if (links)
         ow_job_note(call->job,
                     "predicted with the ensemble, which finds held-out links best; say \"model %s\" first to "
                     "use that",
-                    listing->subjects.run.model->name);
+                    subjects->run.model->name);
     else if (!ow_job_cancelled(call->job))
         ow_job_note(call->job, "predicted without the ensemble: %s", unfit->message);
-    return !unfit;
+    return links;
 }
 
 static bool run_predict(OwCall *call, GError **error)
@@ -166,18 +142,20 @@ static bool run_predict(OwCall *call, GError **error)
     unsigned scope = EACH;
     if (!ow_call_choice(call, "scope", &scope, error))
         return false;
-    size_t top = scope == COHORT ? TOP_OF_COHORT : TOP_OF_EACH;
-    g_auto(Listing) listing = {.together = scope == COHORT};
-    OwSubjects *subjects = &listing.subjects;
-    if (!ow_call_top(call, &top, error) || !ow_call_subjects(call, subjects, error))
+    bool together = scope == COHORT;
+    size_t top = together ? TOP_OF_COHORT : TOP_OF_EACH;
+    g_auto(OwSubjects) subjects = {0};
+    if (!ow_call_top(call, &top, error) || !ow_call_subjects(call, &subjects, error))
         return false;
-    bool found = defaults_to_ensemble(call, subjects->task) && try_ensemble(call, &listing, top);
-    if (!found &&
-        (!drop_what_cannot_spread(subjects, error) || !find_links(&listing, &subjects->run, top, error)))
+    g_autoptr(GArray) links =
+        defaults_to_ensemble(call, subjects.task) ? try_ensemble(call, &subjects, top, together) : NULL;
+    if (!links && drop_what_cannot_spread(&subjects, error))
+        links = find_links(&subjects, &subjects.run, top, together, error);
+    if (!links)
         return false;
-    if (listing.links->len == 0)
+    if (links->len == 0)
         ow_job_note(call->job, "with these settings no gene is reached but the seeds");
-    call->table = tabulate(&listing);
+    call->table = table_of(&subjects, links, together);
     return true;
 }
 

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
 #include "commands/cohort/subtypes_command.h"
-#include "commands/ranking/predict.h"
+#include "commands/ranking/subjects.h"
 #include "io/write/output.h"
 #include "io/write/table_writer.h"
 

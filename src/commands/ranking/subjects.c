@@ -1,6 +1,6 @@
+#include "commands/ranking/subjects.h"
 #include "analysis/cohort/driver_seeds.h"
 #include "commands/evaluation/protocol.h"
-#include "commands/ranking/predict.h"
 #include "data/cohort/group.h"
 
 const OwOption ow_subject_options[] = {
@@ -33,14 +33,6 @@ static bool task_of(const OwCall *call, OwTask *task, GError **error)
     return ow_task_ready(call->state->scene, chosen, error);
 }
 
-static bool weigh(const OwCall *call, OwSubjects *subjects, GError **error)
-{
-    bool by_drivers = ow_state_weighs_tumors(call->state);
-    return ow_call_weights(call, &by_drivers, error) &&
-           ow_weigh_queries(&subjects->run, by_drivers, (OwQuery *)subjects->queries->data,
-                            subjects->queries->len, error);
-}
-
 bool ow_call_subjects(const OwCall *call, OwSubjects *subjects, GError **error)
 {
     if (!task_of(call, &subjects->task, error))
@@ -63,6 +55,11 @@ bool ow_call_subjects(const OwCall *call, OwSubjects *subjects, GError **error)
         OwQuery query = ow_query_for_subject(scene, task, *subject);
         g_array_append_val(subjects->queries, query);
     }
+    if (site && subjects->queries->len == 0)
+        return ow_fail(error, "no sample of %s has an alteration that counts; pick another site=", site);
     ow_run_note_remark(&subjects->run);
-    return weigh(call, subjects, error);
+    bool by_drivers = ow_state_weighs_tumors(call->state);
+    return ow_call_weights(call, &by_drivers, error) &&
+           ow_weigh_queries(&subjects->run, by_drivers, (OwQuery *)subjects->queries->data,
+                            subjects->queries->len, error);
 }

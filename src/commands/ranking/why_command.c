@@ -105,8 +105,7 @@ static bool run_why(OwCall *call, GError **error)
         OwGeneEvidence own = query.evidence->of[node];
         ow_job_note(call->job,
                     "%s is mutated in %.0f patient%s, where passengers would give %.2g, so it scores %.3g "
-                    "times as high as a gene "
-                    "that is as near to the seeds and never mutated",
+                    "times as high as a gene that is as near to the seeds and never mutated",
                     ow_node_label(run.scene->data, layer, node), own.carriers,
                     ow_plural((size_t)own.carriers), own.expected, why->evidence);
     }

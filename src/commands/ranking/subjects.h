@@ -16,7 +16,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwSubjects, ow_subjects_clear)
 /* task=, site= and weights= */
 extern const OwOption ow_subject_options[];
 
-/* The samples or cancers that those options ask for, with the model for their task. */
+/* The samples or cancers that those options ask for, at least one, with the model for their task. */
 bool ow_call_subjects(const OwCall *call, OwSubjects *subjects, GError **error);
 /* The genes that the model scores for them. */
 const OwMembers *ow_subjects_genes(const OwSubjects *subjects);
