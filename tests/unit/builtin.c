@@ -6,9 +6,8 @@
 
 #define MAF                                                                                                  \
     "Hugo_Symbol\tEntrez_Gene_Id\tTumor_Sample_Barcode\tVariant_Classification\n"                            \
-    "MLL2\t0\tS1\tNonsense_Mutation\nKMT2D\t8085\tS2\tNonsense_Mutation\nTP53\t7157\tS1\tMissense_"          \
-    "Mutation\n"                                                                                             \
-    "KRAS\t3845\tS3\tMissense_Mutation\n"
+    "MLL2\t0\tS1\tNonsense_Mutation\nKMT2D\t8085\tS2\tNonsense_Mutation\n"                                   \
+    "TP53\t7157\tS1\tMissense_Mutation\nKRAS\t3845\tS3\tMissense_Mutation\n"
 #define NETWORK "gene1\tgene2\nMLL2\tKRAS\nKMT2D\tTP53\nTP53\tMDM2\nKRAS\tBRAF\nBRAF\tRAF1\n"
 
 static char *text_of(OwWorkspace *workspace, const char *commands)
@@ -149,6 +148,18 @@ static void other_species_and_other_things_get_nothing(G_GNUC_UNUSED void **stat
     assert_parts(workspace, "load lower.tsv", "gnpdc");
 }
 
+static void the_order_of_rows_does_not_decide_the_species(G_GNUC_UNUSED void **state)
+{
+    for (unsigned human = 0; human < 2; human++) {
+        g_autoptr(GString) rows = g_string_new("sample\tgene\n");
+        for (unsigned row = 0; row < 400; row++)
+            g_string_append_printf(rows, "s\t%s%u\n", row % 2 == human ? "ZNF" : "CLONE", 500 + row / 2);
+        write_file("half.tsv", rows->str);
+        g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+        assert_parts(workspace, "load half.tsv", "");
+    }
+}
+
 static void an_alias_captures_no_name_among_current_symbols(G_GNUC_UNUSED void **state)
 {
     write_file("flu.gmt",
@@ -207,6 +218,7 @@ int main(void)
         cmocka_unit_test(each_kind_steps_aside_for_the_users_own),
         cmocka_unit_test(the_papers_models_see_just_the_users_files),
         cmocka_unit_test(other_species_and_other_things_get_nothing),
+        cmocka_unit_test(the_order_of_rows_does_not_decide_the_species),
         cmocka_unit_test(an_alias_captures_no_name_among_current_symbols),
         cmocka_unit_test(a_script_names_its_parts),
         cmocka_unit_test(scripts_of_earlier_formats_get_no_part),

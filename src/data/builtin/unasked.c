@@ -6,19 +6,24 @@
 #include "data/builtin/pack.h"
 #include "data/names/spelling.h"
 
-/* So many names tell a file's species as well as all of them do. */
+/* About so many names tell a file's species as well as all of them do. */
 enum { SAMPLED = 200 };
 /* Genome-wide files name clones that HGNC lacks. Nodes that are merely numbered hit many Entrez ids. */
 static const double HUMAN_SHARE = 0.6;
 static const double HUMAN_SHARE_OF_NUMBERS = 0.95;
 
+/* A name's hash decides whether it is tried, so that the order of rows does not. */
 static double share_that(const OwNames *names, bool (*test)(const char *name))
 {
     uint32_t count = ow_names_count(names);
-    uint32_t tried = MIN(count, SAMPLED);
+    uint32_t tried = 0;
     uint32_t passed = 0;
-    for (uint32_t i = 0; i < tried; i++)
-        passed += test(ow_names_text(names, (uint32_t)((uint64_t)i * count / tried)));
+    for (uint32_t i = 0; i < count; i++) {
+        if (g_str_hash(ow_names_text(names, i)) % (count / SAMPLED + 1) != 0)
+            continue;
+        tried++;
+        passed += test(ow_names_text(names, i));
+    }
     return tried > 0 ? (double)passed / tried : 0;
 }
 
