@@ -133,20 +133,19 @@ static bool pack_part(const Packing *packing, OwPart part, const OwSource *hgnc,
 static bool pack_all(const char *from, const char *to, GError **error)
 {
     g_autofree char *folder = g_canonicalize_filename(from, NULL);
-    Packing packing = {.folder = folder};
+    g_autoptr(OwAliases) aliases = ow_aliases_new();
+    Packing packing = {folder, aliases};
     g_autoptr(OwSource) hgnc = read_file(&packing, "hgnc.tsv.gz", error);
     if (!hgnc)
         return false;
     g_autoptr(GPtrArray) tables = g_ptr_array_new();
     g_ptr_array_add(tables, hgnc);
-    packing.aliases = ow_aliases_new();
-    ow_aliases_gather(packing.aliases, tables, "gene");
-    ow_aliases_settle(packing.aliases);
-    bool packed = true;
-    for (OwPart part = OW_PART_GENES; packed && part < OW_PART_TCGA; part++)
-        packed = pack_part(&packing, part, hgnc, to, error);
-    ow_aliases_unref(packing.aliases);
-    return packed;
+    ow_aliases_gather(aliases, tables, "gene");
+    ow_aliases_settle(aliases);
+    for (OwPart part = OW_PART_GENES; part < OW_PART_TCGA; part++)
+        if (!pack_part(&packing, part, hgnc, to, error))
+            return false;
+    return true;
 }
 
 int main(int argc, char **argv)

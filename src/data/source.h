@@ -49,7 +49,16 @@ typedef struct {
 } OwRelation;
 
 /* How surely an alias stands for a name. The surest claim wins; a tie between two names is ambiguous. */
-typedef enum { OW_ALIAS_APPROVED, OW_ALIAS_ID, OW_ALIAS_PREVIOUS, OW_ALIAS_SYNONYM } OwAliasRank;
+typedef enum {
+    OW_ALIAS_APPROVED,
+    OW_ALIAS_ID,
+    OW_ALIAS_PREVIOUS,
+    OW_ALIAS_LABEL,
+    OW_ALIAS_SYNONYM,
+    OW_ALIAS_NAMED,        /* an id leads here, so it is a name in its own right */
+    OW_ALIAS_WEAK_SYNONYM, /* of a name that no table approves */
+    OW_ALIAS_NONE,
+} OwAliasRank;
 
 typedef struct {
     const char *layer, *alias, *name;
@@ -87,18 +96,16 @@ struct OwSource {
     GPtrArray *report;      /* lines for the user: what was read, merged and dropped */
     GPtrArray *other_files; /* the absolute paths of files besides `path` that shaped it; or NULL */
     GPtrArray *skipped;     /* OwSkipped, shared by the sources of one folder or archive; or NULL */
-    char *inferred_option;  /* the option that other files' names settled, which a script must spell out; or
-                               NULL */
+    char *inferred_option;  /* one that other files' names settled, for a script to spell out; or NULL */
     bool has_named_columns; /* it has those that the options of `load` named */
     size_t line;            /* the line being read: new names and self-pairs remember it */
     bool derives;           /* it has no content, but asks the dataset for the similarity layers */
-    bool
-        computed; /* a command made it: a loaded column with the name of one of its own becomes loaded_NAME */
-    OwPart part;  /* of the built-in data */
-    bool unasked; /* a part that the user did not load */
-    bool names_genes;  /* a part that brings HGNC's aliases: see ow_human_gene */
-    int64_t loaded_at; /* g_get_real_time() */
-    void *settings;    /* a project's own */
+    bool computed;          /* by a command: a loaded column named as one of its own becomes loaded_NAME */
+    OwPart part;            /* of the built-in data */
+    bool unasked;           /* a part that the user did not load */
+    bool names_genes;       /* a part that brings HGNC's aliases: see ow_human_gene */
+    int64_t loaded_at;      /* g_get_real_time() */
+    void *settings;         /* a project's own */
     GDestroyNotify free_settings;
 
     GPtrArray *names;      /* OwNames, one per layer */
@@ -144,8 +151,7 @@ void ow_source_add_other_file(OwSource *source, const char *path);
 char *ow_source_summary(const OwSource *source);
 /* Also renames the relations that are called after the source. Only before the source is shared. */
 void ow_source_rename(OwSource *source, const char *name);
-/* Fails once the source is past OW_MAX_NAMES in a layer or OW_MAX_PAIRS in all. Cheap enough to call often.
- */
+/* Fails once the source is past OW_MAX_NAMES in a layer or OW_MAX_PAIRS in all. It costs little. */
 bool ow_source_check_size(const OwSource *source, GError **error);
 
 bool ow_source_is_as_given(const OwSource *source);

@@ -51,7 +51,7 @@ OwMeaning ow_human_gene(const char *name)
         const char *gene = next_text(alias) + 1;
         const char *rival = next_text(gene);
         if (strcmp(alias, key) == 0) {
-            OwClaim claim = (OwClaim)gene[-1];
+            OwAliasRank claim = (OwAliasRank)gene[-1];
             return *rival ? (OwMeaning){name, {gene, rival}, claim} : (OwMeaning){gene, {NULL}, claim};
         }
         alias = next_text(rival);
@@ -62,7 +62,7 @@ OwMeaning ow_human_gene(const char *name)
 bool ow_is_human_gene(const char *name)
 {
     OwMeaning meaning = ow_human_gene(name);
-    return meaning.name && meaning.claim <= OW_CLAIM_PREVIOUS;
+    return meaning.name && meaning.claim <= OW_ALIAS_PREVIOUS;
 }
 
 static void append_record(GString *bucket, const char *key, OwMeaning meaning)

@@ -7,13 +7,13 @@ enum { LONGEST_CHAIN = 8 };
 
 typedef struct {
     uint32_t alias, name;
-    OwClaim claim;
+    OwAliasRank claim;
 } Claim;
 
 typedef struct {
     const char *spelling; /* NULL if it was only ever an alias */
     bool approved;
-    uint8_t surest; /* OwClaim */
+    uint8_t surest; /* OwAliasRank */
     uint32_t meaning;
     uint32_t rival, other_rival; /* where its claims lead; the first is OW_NONE if they agree */
 } Word;
@@ -27,28 +27,18 @@ struct OwAliases {
 
 OwAliases *ow_aliases_new(void)
 {
-    OwAliases *aliases = g_rc_box_new(OwAliases);
+    OwAliases *aliases = g_new(OwAliases, 1);
     *aliases = (OwAliases){ow_names_new(NULL, NULL), g_array_new(false, false, sizeof(Word)),
                            g_array_new(false, false, sizeof(Claim)), false};
     return aliases;
 }
 
-OwAliases *ow_aliases_ref(OwAliases *aliases)
+void ow_aliases_free(OwAliases *aliases)
 {
-    return g_rc_box_acquire(aliases);
-}
-
-static void clear_aliases(void *box)
-{
-    OwAliases *aliases = box;
     ow_names_free(aliases->keys);
     g_array_unref(aliases->words);
     g_array_unref(aliases->claims);
-}
-
-void ow_aliases_unref(OwAliases *aliases)
-{
-    g_rc_box_release_full(aliases, clear_aliases);
+    g_free(aliases);
 }
 
 static Word *word_at(const OwAliases *aliases, uint32_t key)
@@ -59,40 +49,36 @@ static Word *word_at(const OwAliases *aliases, uint32_t key)
 static uint32_t add_word(OwAliases *aliases, const char *text)
 {
     uint32_t key = ow_names_add_folded(aliases->keys, text);
-    Word word = {.surest = OW_CLAIM_NONE, .meaning = key, .rival = OW_NONE};
+    Word word = {.surest = OW_ALIAS_NONE, .meaning = key, .rival = OW_NONE};
     if (key == aliases->words->len)
         g_array_append_val(aliases->words, word);
     return key;
 }
 
-void ow_aliases_claim(OwAliases *aliases, const char *alias, const char *name, OwClaim claim)
+void ow_aliases_claim(OwAliases *aliases, const char *alias, const char *name, OwAliasRank claim)
 {
     Claim entry = {.alias = add_word(aliases, alias), .claim = claim};
     entry.name = add_word(aliases, name);
     g_array_append_val(aliases->claims, entry);
 
     Word *word = word_at(aliases, entry.name);
-    bool approves = claim == OW_CLAIM_APPROVED;
+    bool approves = claim == OW_ALIAS_APPROVED;
     if (!word->spelling || (approves == word->approved ? strcmp(name, word->spelling) < 0 : approves))
         word->spelling = name;
     word->approved = word->approved || approves;
     aliases->have_approved = aliases->have_approved || approves;
-    if (claim == OW_CLAIM_ID)
-        word->surest = OW_CLAIM_NAMED;
+    if (claim == OW_ALIAS_ID)
+        word->surest = OW_ALIAS_NAMED;
 }
 
 void ow_aliases_gather(OwAliases *aliases, const GPtrArray *sources, const char *layer)
 {
-    static const OwClaim CLAIMS[] = {[OW_ALIAS_APPROVED] = OW_CLAIM_APPROVED,
-                                     [OW_ALIAS_ID] = OW_CLAIM_ID,
-                                     [OW_ALIAS_PREVIOUS] = OW_CLAIM_PREVIOUS,
-                                     [OW_ALIAS_SYNONYM] = OW_CLAIM_SYNONYM};
     for (unsigned s = 0; s < sources->len; s++) {
         const OwSource *source = sources->pdata[s];
         for (unsigned i = 0; i < source->aliases->len; i++) {
             const OwAlias *alias = &g_array_index(source->aliases, OwAlias, i);
             if (strcmp(alias->layer, layer) == 0)
-                ow_aliases_claim(aliases, alias->alias, alias->name, CLAIMS[alias->rank]);
+                ow_aliases_claim(aliases, alias->alias, alias->name, alias->rank);
         }
     }
 }
@@ -103,7 +89,7 @@ static void contest_hyphenated_synonyms(OwAliases *aliases)
     g_autoptr(GString) plain = g_string_new(NULL);
     for (unsigned i = 0, count = aliases->have_approved ? aliases->claims->len : 0; i < count; i++) {
         Claim claim = g_array_index(aliases->claims, Claim, i);
-        if (claim.claim != OW_CLAIM_SYNONYM ||
+        if (claim.claim != OW_ALIAS_SYNONYM ||
             g_string_replace(g_string_assign(plain, ow_names_text(aliases->keys, claim.alias)), "-", "", 0) ==
                 0)
             continue;
@@ -117,8 +103,8 @@ static void keep_surest_claims(OwAliases *aliases)
 {
     Claim *claims = (Claim *)(void *)aliases->claims->data;
     for (unsigned i = 0; i < aliases->claims->len; i++) {
-        if (claims[i].claim == OW_CLAIM_SYNONYM && !word_at(aliases, claims[i].name)->approved)
-            claims[i].claim = OW_CLAIM_WEAK_SYNONYM;
+        if (claims[i].claim == OW_ALIAS_SYNONYM && !word_at(aliases, claims[i].name)->approved)
+            claims[i].claim = OW_ALIAS_WEAK_SYNONYM;
         Word *word = word_at(aliases, claims[i].alias);
         word->surest = MIN(word->surest, claims[i].claim);
     }

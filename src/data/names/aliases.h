@@ -5,29 +5,18 @@
 
 typedef struct OwAliases OwAliases;
 
-typedef enum {
-    OW_CLAIM_APPROVED,
-    OW_CLAIM_ID,
-    OW_CLAIM_PREVIOUS,
-    OW_CLAIM_LABEL,
-    OW_CLAIM_SYNONYM,
-    OW_CLAIM_NAMED,        /* an id leads here, so it is a name in its own right */
-    OW_CLAIM_WEAK_SYNONYM, /* of a name that no table approves */
-    OW_CLAIM_NONE,
-} OwClaim;
-
 typedef struct {
     const char *name;      /* where the alias leads; NULL if no table has it */
     const char *rivals[2]; /* two of the meanings of that name, if it is ambiguous */
-    OwClaim claim;         /* the surest on the alias */
+    OwAliasRank claim;     /* the surest on the alias */
 } OwMeaning;
 
 OwAliases *ow_aliases_new(void);
-OwAliases *ow_aliases_ref(OwAliases *aliases);
-void ow_aliases_unref(OwAliases *aliases);
+void ow_aliases_free(OwAliases *aliases);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwAliases, ow_aliases_free)
 
 /* `name` is not copied. */
-void ow_aliases_claim(OwAliases *aliases, const char *alias, const char *name, OwClaim claim);
+void ow_aliases_claim(OwAliases *aliases, const char *alias, const char *name, OwAliasRank claim);
 /* What the sources say about one layer. */
 void ow_aliases_gather(OwAliases *aliases, const GPtrArray *sources, const char *layer);
 /* Call it once, between the last claim and the first question. */

@@ -9,7 +9,7 @@ static void claim_member_diseases(const OwJoin *join, OwAliases *labels)
     for (uint32_t cancer = 0; cancer < members->rows; cancer++)
         for (uint32_t entry = members->start[cancer]; entry < members->start[cancer + 1]; entry++)
             ow_aliases_claim(labels, ow_node_name(join->data, join->disease, members->column[entry]),
-                             ow_node_name(join->data, OW_CANCER, cancer), OW_CLAIM_WEAK_SYNONYM);
+                             ow_node_name(join->data, OW_CANCER, cancer), OW_ALIAS_WEAK_SYNONYM);
 }
 
 void ow_join_labels(OwJoin *join, unsigned index)
@@ -20,8 +20,8 @@ void ow_join_labels(OwJoin *join, unsigned index)
     for (uint32_t node = 0; layer->labels && node < layer->count; node++) {
         if (!layer->labels[node])
             continue;
-        ow_aliases_claim(labels, layer->names[node], layer->names[node], OW_CLAIM_APPROVED);
-        ow_aliases_claim(labels, layer->labels[node], layer->names[node], OW_CLAIM_LABEL);
+        ow_aliases_claim(labels, layer->names[node], layer->names[node], OW_ALIAS_APPROVED);
+        ow_aliases_claim(labels, layer->labels[node], layer->names[node], OW_ALIAS_LABEL);
     }
     if (index == OW_CANCER && join->cancers)
         claim_member_diseases(join, labels);

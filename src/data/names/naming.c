@@ -8,7 +8,7 @@
 enum { TISSUES = 100 };
 
 /* Offers each "name" attribute of a layer as an alias of the id that has it. */
-static void claim_labels(OwNaming *naming, const GPtrArray *sources, const char *layer, OwClaim claim)
+static void claim_labels(OwNaming *naming, const GPtrArray *sources, const char *layer, OwAliasRank claim)
 {
     for (unsigned s = 0; s < sources->len; s++) {
         const OwAttribute *labels = ow_source_find_attribute(sources->pdata[s], layer, "name");
@@ -18,7 +18,7 @@ static void claim_labels(OwNaming *naming, const GPtrArray *sources, const char 
             if (!label || (naming->by_words && !ow_is_prefixed_id(id)))
                 continue;
             /* An id is never taken for another's label, though a mapping table may redirect it. */
-            ow_aliases_claim(naming->aliases, id, id, OW_CLAIM_PREVIOUS);
+            ow_aliases_claim(naming->aliases, id, id, OW_ALIAS_PREVIOUS);
             ow_aliases_claim(naming->aliases, label, id, claim);
             g_autofree char *words = naming->by_words ? ow_disease_words(label) : NULL;
             if (words)
@@ -30,22 +30,22 @@ static void claim_labels(OwNaming *naming, const GPtrArray *sources, const char 
 static void claim_disease_names(OwNaming *naming, const GPtrArray *sources)
 {
     naming->by_words = ow_aliases_new();
-    claim_labels(naming, sources, "doid", OW_CLAIM_PREVIOUS);
-    claim_labels(naming, sources, "disease", OW_CLAIM_LABEL);
+    claim_labels(naming, sources, "doid", OW_ALIAS_PREVIOUS);
+    claim_labels(naming, sources, "disease", OW_ALIAS_LABEL);
     for (unsigned s = 0; s < sources->len; s++) {
         const GArray *aliases = ((const OwSource *)sources->pdata[s])->aliases;
         for (unsigned i = 0; i < aliases->len; i++) {
             const OwAlias *alias = &g_array_index(aliases, OwAlias, i);
             if (strcmp(alias->layer, "disease") == 0 && !ow_same_name(alias->alias, alias->name))
-                ow_aliases_claim(naming->aliases, alias->alias, alias->name, OW_CLAIM_APPROVED);
+                ow_aliases_claim(naming->aliases, alias->alias, alias->name, OW_ALIAS_APPROVED);
             if (strcmp(alias->layer, "doid") != 0)
                 continue;
             bool synonym = alias->rank == OW_ALIAS_SYNONYM;
             ow_aliases_claim(naming->aliases, alias->alias, alias->name,
-                             synonym ? OW_CLAIM_WEAK_SYNONYM : OW_CLAIM_ID);
+                             synonym ? OW_ALIAS_WEAK_SYNONYM : OW_ALIAS_ID);
             g_autofree char *words = synonym ? ow_disease_words(alias->alias) : NULL;
             if (words)
-                ow_aliases_claim(naming->by_words, words, alias->name, OW_CLAIM_WEAK_SYNONYM);
+                ow_aliases_claim(naming->by_words, words, alias->name, OW_ALIAS_WEAK_SYNONYM);
         }
     }
     ow_aliases_settle(naming->by_words);
@@ -98,7 +98,7 @@ static void claim_names_from_r(OwNaming *naming, const GPtrArray *sources)
             g_autofree char *in_r = ow_name_in_r(ow_names_text(names, i));
             if (ow_names_find_folded(suspects, in_r) != OW_NONE &&
                 ow_names_find(names, in_r, strlen(in_r)) == OW_NONE)
-                ow_aliases_claim(naming->aliases, in_r, ow_names_text(names, i), OW_CLAIM_SYNONYM);
+                ow_aliases_claim(naming->aliases, in_r, ow_names_text(names, i), OW_ALIAS_SYNONYM);
         }
     }
 }
@@ -126,7 +126,8 @@ OwNaming *ow_naming_new(const GPtrArray *sources, const char *layer, const OwNam
     for (unsigned s = 0; s < sources->len && naming->rule == OW_BY_SYMBOL; s++)
         naming->by_human_genes |= ((const OwSource *)sources->pdata[s])->names_genes;
     if (naming->rule == OW_BY_SYMBOL && gene) {
-        naming->aliases = ow_aliases_ref(gene->aliases);
+        naming->aliases = gene->aliases;
+        naming->borrows_aliases = true;
         return naming;
     }
     naming->aliases = ow_aliases_new();
@@ -135,7 +136,7 @@ OwNaming *ow_naming_new(const GPtrArray *sources, const char *layer, const OwNam
     else
         ow_aliases_gather(naming->aliases, sources, layer);
     if (strcmp(layer, "cancer") == 0)
-        claim_labels(naming, sources, layer, OW_CLAIM_LABEL);
+        claim_labels(naming, sources, layer, OW_ALIAS_LABEL);
     if (naming->rule == OW_BY_BARCODE) {
         find_main_tissues(naming, sources);
         claim_names_from_r(naming, sources);
@@ -146,9 +147,10 @@ OwNaming *ow_naming_new(const GPtrArray *sources, const char *layer, const OwNam
 
 void ow_naming_free(OwNaming *naming)
 {
-    ow_aliases_unref(naming->aliases);
-    g_clear_pointer(&naming->by_words, ow_aliases_unref);
-    g_clear_pointer(&naming->labels, ow_aliases_unref);
+    if (!naming->borrows_aliases)
+        ow_aliases_free(naming->aliases);
+    g_clear_pointer(&naming->by_words, ow_aliases_free);
+    g_clear_pointer(&naming->labels, ow_aliases_free);
     g_clear_pointer(&naming->patients, ow_names_free);
     g_clear_pointer(&naming->main_tissues, g_array_unref);
     ow_names_free(naming->keys);

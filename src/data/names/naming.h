@@ -14,6 +14,7 @@ typedef enum {
 typedef struct OwNaming {
     OwRule rule;
     OwAliases *aliases;
+    bool borrows_aliases; /* from the genes */
     bool by_human_genes;  /* the built-in genes take a name on from where those leave it */
     OwAliases *by_words;  /* diseases: see ow_disease_words */
     OwNames *patients;    /* samples: those with a barcode that names a tissue */
@@ -24,11 +25,11 @@ typedef struct OwNaming {
 } OwNaming;
 
 typedef struct {
-    const char *key;  /* equal, but for letter case, for all names of a node; NULL for normal tissue */
-    bool listed;      /* a table has it, and `key` is the table's spelling */
-    bool loosely;     /* by its words alone */
-    bool undecorated; /* the key is the name without the id that followed it */
-    OwClaim claim;    /* if it is listed */
+    const char *key;   /* equal, but for letter case, for all names of a node; NULL for normal tissue */
+    bool listed;       /* a table has it, and `key` is the table's spelling */
+    bool loosely;      /* by its words alone */
+    bool undecorated;  /* the key is the name without the id that followed it */
+    OwAliasRank claim; /* if it is listed */
     const char *rivals[2];
     char *owned;
 } OwResolved;

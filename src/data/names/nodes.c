@@ -15,7 +15,6 @@ typedef struct {
     OwJoin *join;
     OwLayer *layer;
     GArray *spellings; /* Spelling, one per key */
-    bool renamed;      /* some name is not its own key */
     bool respelled;    /* some node is not shown as its key */
     unsigned placeholders;
 } Numbering;
@@ -47,7 +46,6 @@ static uint32_t add_key(Numbering *numbering, const char *name, const OwResolved
     if (resolved->undecorated && !resolved->listed)
         offer.text = g_string_chunk_insert(numbering->join->data->texts, resolved->owned);
     numbering->respelled = numbering->respelled || offer.text != resolved->key;
-    numbering->renamed = numbering->renamed || name != resolved->key;
     uint32_t key = ow_names_add_folded(numbering->layer->naming->keys, resolved->key);
     if (key == numbering->spellings->len) {
         g_array_append_val(numbering->spellings, offer);
@@ -105,7 +103,7 @@ static bool uses_current_symbols(const OwNaming *naming, const OwNames *names)
     uint32_t current = 0;
     for (uint32_t i = 0; i < ow_names_count(names); i++) {
         g_auto(OwResolved) resolved = ow_naming_resolve(naming, ow_names_text(names, i));
-        current += resolved.listed && resolved.claim == OW_CLAIM_APPROVED;
+        current += resolved.listed && resolved.claim == OW_ALIAS_APPROVED;
     }
     return current >= CURRENT_SHARE * ow_names_count(names);
 }
@@ -126,10 +124,10 @@ static bool is_in_a_cohort(const OwJoin *join, const char *name)
 static bool is_namesake(const OwJoin *join, const OwNames *names, const char *name,
                         const OwResolved *resolved)
 {
-    if (!resolved->listed || resolved->claim < OW_CLAIM_PREVIOUS || ow_same_name(name, resolved->key))
+    if (!resolved->listed || resolved->claim < OW_ALIAS_PREVIOUS || ow_same_name(name, resolved->key))
         return false;
     bool has_successor = ow_names_find(names, resolved->key, strlen(resolved->key)) != OW_NONE;
-    return (resolved->claim > OW_CLAIM_PREVIOUS || has_successor) && !is_in_a_cohort(join, name);
+    return (resolved->claim > OW_ALIAS_PREVIOUS || has_successor) && !is_in_a_cohort(join, name);
 }
 
 /* Enters the key of each name in join->nodes, for want of node numbers so far. */
@@ -144,7 +142,7 @@ static void add_keys(Numbering *numbering, const OwSource *source, const OwNames
                       !ow_source_has_links(source, "sample", "gene") && uses_current_symbols(naming, names);
     for (uint32_t i = 0; i < ow_names_count(names); i++) {
         const char *name = ow_names_text(names, i);
-        if (numbering->layer->naming->rule == OW_BY_BARCODE && ow_is_placeholder_sample(name)) {
+        if (naming->rule == OW_BY_BARCODE && ow_is_placeholder_sample(name)) {
             keys[i] = add_key(numbering, source->name, &(OwResolved){.key = source->name});
             numbering->placeholders++;
             continue;
@@ -202,8 +200,8 @@ static void note_joins(OwJoin *join, const OwLayer *layer, const OwSource *sourc
     uint32_t example = 0;
     for (uint32_t i = 0; i < ow_names_count(names); i++) {
         const char *name = ow_names_text(names, i);
-        if (nodes[i] == OW_NONE || name == layer->names[nodes[i]] || ow_is_placeholder_sample(name) ||
-            ow_same_name(name, layer->names[nodes[i]]))
+        if (nodes[i] == OW_NONE || name == layer->names[nodes[i]] ||
+            ow_same_name(name, layer->names[nodes[i]]) || ow_is_placeholder_sample(name))
             continue;
         if (renamed++ == 0 || strcmp(name, ow_names_text(names, example)) < 0)
             example = i;
@@ -229,11 +227,12 @@ void ow_join_nodes(OwJoin *join, unsigned index)
     g_autoptr(GArray) spellings = g_array_new(false, false, sizeof(Spelling));
     Numbering numbering = {.join = join, .layer = layer, .spellings = spellings};
     for (unsigned s = 0; s < join->sources->len; s++) {
-        const OwNames *names = ow_source_find_names(join->sources->pdata[s], layer->name);
+        const OwSource *source = join->sources->pdata[s];
+        const OwNames *names = ow_source_find_names(source, layer->name);
         if (names)
             g_hash_table_insert(join->nodes, (void *)names, g_new(uint32_t, ow_names_count(names) + 1));
-        if (names && makes_nodes(join->sources->pdata[s], names, index))
-            add_keys(&numbering, join->sources->pdata[s], names);
+        if (names && makes_nodes(source, names, index))
+            add_keys(&numbering, source, names);
     }
     number_nodes(&numbering);
     if (numbering.placeholders > 0)
@@ -241,19 +240,19 @@ void ow_join_nodes(OwJoin *join, unsigned index)
                      "%u sample%s with a placeholder for a barcode, such as TUMOR, took the name of the file",
                      numbering.placeholders, ow_plural(numbering.placeholders));
     for (unsigned s = 0; s < join->sources->len; s++) {
-        const OwNames *names = ow_source_find_names(join->sources->pdata[s], layer->name);
+        const OwSource *source = join->sources->pdata[s];
+        const OwNames *names = ow_source_find_names(source, layer->name);
         if (!names)
             continue;
         uint32_t *nodes = ow_join_nodes_of(join, names);
-        bool has_keys = makes_nodes(join->sources->pdata[s], names, index);
+        bool has_keys = makes_nodes(source, names, index);
         for (uint32_t i = 0; i < ow_names_count(names); i++) {
             if (!has_keys)
                 nodes[i] = ow_naming_find(layer->naming, ow_names_text(names, i));
             else if (nodes[i] != OW_NONE)
                 nodes[i] = layer->naming->node_of_key[nodes[i]];
         }
-        const OwSource *source = join->sources->pdata[s];
-        if (has_keys && !source->part && numbering.renamed && index != join->doid && index != join->phenotype)
+        if (has_keys && !source->part && index != join->doid && index != join->phenotype)
             note_joins(join, layer, source, names);
     }
 }
