@@ -144,35 +144,18 @@ bool ow_is_placeholder_sample(const char *name)
 }
 
 /* The months that gene symbols resemble, and two of them in German. */
-static bool skip_month(const char **text)
-{
-    static const char *const MONTHS[] = {"feb", "mar", "apr", "sept", "sep",
-                                         "oct", "nov", "dec", "mrz",  "dez"};
-    for (size_t i = 0; i < G_N_ELEMENTS(MONTHS); i++)
-        if (skip(text, MONTHS[i]))
-            return true;
-    return false;
-}
+#define MONTH "(feb|mar|apr|sept?|oct|nov|dec|mrz|dez)"
 
 bool ow_is_date(const char *name)
 {
-    size_t digits = count_digits(name);
-    const char *at = name + digits;
-    char separator = *at;
-    if (digits == 0) {
-        size_t letters = count_letters(name);
-        return name[letters] == '-' && count_digits(name + letters + 1) == 2 && skip_month(&at) &&
-               skip_number(&at, '-') && *at == '\0';
-    }
-    if (digits > 4 || separator == '\0' || !strchr("-/. ", separator))
+    static const char FORMS[] =
+        "^" MONTH "-\\d\\d$|^\\d{1,4}([-/. ])(\\d+\\2\\d+( |$)| ?" MONTH "(\\2\\d+)?$)";
+    static GRegex *date;
+    if (!strpbrk(name, "-/. "))
         return false;
-    if (skip_number(&at, separator))
-        return skip_number(&at, separator) && (*at == '\0' || *at == ' ');
-    at += at[1] == ' ' ? 2 : 1;
-    if (!skip_month(&at))
-        return false;
-    skip_number(&at, separator);
-    return *at == '\0';
+    if (g_once_init_enter(&date))
+        g_once_init_leave(&date, g_regex_new(FORMS, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL));
+    return g_regex_match(date, name, 0, NULL);
 }
 
 bool ow_is_prefixed_id(const char *name)

@@ -21,8 +21,7 @@ char *ow_patient_of_sample(const char *name);
 /* What R makes of a name that heads a column: LP.1 for LP-1, and X3T for 3T. */
 char *ow_name_in_r(const char *name);
 
-/* What callers write when they are not told the sample's name. Each file that has one is a sample of its own.
- */
+/* What variant callers write if they are not told the sample's name. In each file it is another sample. */
 #define OW_PLACEHOLDER_SAMPLE "TUMOR"
 bool ow_is_placeholder_sample(const char *name);
 
