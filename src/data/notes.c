@@ -36,41 +36,30 @@ void ow_join_note_parts(OwJoin *join)
         ow_join_note(join, "built in: %s; see `builtin`", line->str);
 }
 
-static unsigned hash_cause(const void *data)
-{
-    const OwUnmatched *entry = data;
-    return g_direct_hash(entry->source) ^ g_direct_hash(entry->reason);
-}
-
-static int has_same_cause(const void *first, const void *second)
+static int compare_causes(const void *first, const void *second)
 {
     const OwUnmatched *a = first;
     const OwUnmatched *b = second;
-    return a->source == b->source && a->reason == b->reason;
+    int order = strcmp(a->source->name, b->source->name);
+    return order != 0 ? order : strcmp(a->reason, b->reason);
 }
 
 void ow_join_note_unmatched(OwJoin *join)
 {
-    const GArray *all = join->data->unmatched;
-    g_autoptr(GHashTable) names_of =
-        g_hash_table_new_full(hash_cause, has_same_cause, NULL, (GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GPtrArray) leaders = g_ptr_array_new();
+    g_autoptr(GArray) all = g_array_copy(join->data->unmatched);
+    g_array_sort(all, compare_causes);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < all->len; i++) {
-        OwUnmatched *entry = &g_array_index(all, OwUnmatched, i);
+        const OwUnmatched *entry = &g_array_index(all, OwUnmatched, i);
         if (entry->quiet)
             continue;
-        if (!g_hash_table_contains(names_of, entry)) {
-            g_hash_table_insert(names_of, entry, g_ptr_array_new());
-            g_ptr_array_add(leaders, entry);
-        }
-        g_ptr_array_add(g_hash_table_lookup(names_of, entry), (char *)entry->name);
-    }
-    for (unsigned i = 0; i < leaders->len; i++) {
-        const OwUnmatched *leader = leaders->pdata[i];
-        const GPtrArray *names = g_hash_table_lookup(names_of, leader);
+        g_ptr_array_add(names, (char *)entry->name);
+        if (i + 1 < all->len && compare_causes(entry, entry + 1) == 0)
+            continue;
         g_autofree char *list = ow_list_names((const char *const *)names->pdata, names->len, EXAMPLES);
-        ow_join_note(join, "%s: %s: %s%s", leader->source->name, leader->reason, list,
+        ow_join_note(join, "%s: %s: %s%s", entry->source->name, entry->reason, list,
                      names->len > EXAMPLES ? " (see `dropped`)" : "");
+        g_ptr_array_set_size(names, 0);
     }
 }
 

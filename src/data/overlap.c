@@ -48,51 +48,56 @@ static const char *advice_for(unsigned layer, OwShape own, OwShape other)
     return "are they of one species? An HGNC table joins outdated symbols";
 }
 
+/* The nodes of one layer that have an edge in one source. */
+typedef struct {
+    const OwSource *source;
+    GArray *nodes;
+    bool offers; /* them to the other sources: for genes only a network does, and else any source */
+} Linked;
+
+static void clear_linked(void *linked)
+{
+    g_array_unref(((Linked *)linked)->nodes);
+}
+
 typedef struct {
     OwJoin *join;
     unsigned layer;
-    /* For each node, how many sources offer it to the others: networks for genes, else any links. */
-    uint32_t *offers;
+    uint32_t *offers; /* for each node, how many sources offer it */
+    uint32_t offered; /* the nodes that some source offers */
     unsigned explained;
-    uint32_t offered;      /* the nodes that some source offers */
-    GHashTable *edge_sets; /* by source, an array of them */
-    bool *marks;           /* scratch, for each node; all false between uses */
 } Overlap;
 
-static void mark_node(const Overlap *overlap, uint32_t node, GArray *nodes)
+/* One for each source. It goes through the sources' names rather than the layer's nodes, since a cohort may
+ * come as thousands of files. */
+static GArray *list_linked(const OwJoin *join, unsigned layer)
 {
-    if (!overlap->marks[node])
-        g_array_append_val(nodes, node);
-    overlap->marks[node] = true;
-}
-
-/* The nodes that have an edge in the source: within the gene layer only, or to any layer. It takes time for
- * the source's size alone, since a cohort may come as thousands of files. */
-static GArray *linked_in(const Overlap *overlap, const OwSource *source, bool networks_only)
-{
-    GArray *nodes = g_array_new(false, false, sizeof(uint32_t));
-    const GPtrArray *sets = g_hash_table_lookup(overlap->edge_sets, source);
-    for (unsigned i = 0; sets && i < sets->len; i++) {
-        const OwEdgeSet *set = sets->pdata[i];
-        const OwSparse *matrix = set->matrix;
-        if (networks_only && !ow_is_gene_network(set))
+    GArray *all = g_array_new(false, false, sizeof(Linked));
+    g_array_set_clear_func(all, clear_linked);
+    const GPtrArray *sets = join->data->edge_sets;
+    g_autofree bool *marks = g_new0(bool, ow_layer(join->data, layer)->count + 1);
+    /* The edge sets that were read come first, in the order of the sources. */
+    for (unsigned s = 0, next = 0; s < join->sources->len; s++) {
+        const OwSource *source = join->sources->pdata[s];
+        const OwNames *names = ow_source_find_names(source, ow_layer(join->data, layer)->name);
+        bool is_compared = names && !source->part && !ow_source_is_as_given(source);
+        for (; next < sets->len && ((const OwEdgeSet *)sets->pdata[next])->source == source; next++)
+            if (is_compared)
+                ow_edge_set_mark(sets->pdata[next], layer, marks);
+        if (!is_compared)
             continue;
-        for (uint32_t row = 0; set->from == overlap->layer && row < matrix->rows; row++)
-            if (ow_sparse_degree(matrix, row) > 0)
-                mark_node(overlap, set->first_row + row, nodes);
-        if (set->to == overlap->layer && (set->from != set->to || set->flags & OW_DIRECTED))
-            for (uint32_t entry = 0, end = ow_sparse_entries(matrix); entry < end; entry++)
-                mark_node(overlap, matrix->column[entry], nodes);
+        Linked linked = {source, g_array_new(false, false, sizeof(uint32_t)),
+                         layer != OW_GENE || ow_source_has_links(source, "gene", "gene")};
+        const uint32_t *nodes = ow_join_nodes_of(join, names);
+        for (uint32_t i = 0; i < ow_names_count(names); i++) {
+            if (nodes[i] != OW_NONE && marks[nodes[i]]) {
+                g_array_append_val(linked.nodes, nodes[i]);
+                marks[nodes[i]] = false;
+            }
+        }
+        g_array_append_val(all, linked);
     }
-    for (unsigned i = 0; i < nodes->len; i++)
-        overlap->marks[g_array_index(nodes, uint32_t, i)] = false;
-    return nodes;
-}
-
-static void set_marks(bool *marks, const GArray *nodes, bool value)
-{
-    for (unsigned i = 0; i < nodes->len; i++)
-        marks[g_array_index(nodes, uint32_t, i)] = value;
+    return all;
 }
 
 /* Names of one kind miss each other for good reasons: small sets by chance, and cohorts by adding up. */
@@ -114,24 +119,22 @@ static void mark_misfit(OwDataset *data)
         data->misfit = data->notes->pdata[data->notes->len - 1];
 }
 
-/* `marks` are the source's nodes, of which it offers `offered`. */
-static void explain(const Overlap *overlap, const OwSource *source, const GArray *offered, uint32_t shared)
+/* `own` marks the nodes of `linked`. */
+static void explain(const Overlap *overlap, const Linked *linked, const bool *own, uint32_t shared)
 {
     const OwLayer *layer = ow_layer(overlap->join->data, overlap->layer);
-    g_autofree bool *offers_it = g_new0(bool, layer->count + 1);
-    set_marks(offers_it, offered, true);
     NameSet mine = {0};
     NameSet others = {0};
     for (uint32_t node = 0; node < layer->count; node++)
-        if (overlap->marks[node] != (overlap->offers[node] > offers_it[node]))
-            add_member(overlap->marks[node] ? &mine : &others, layer->names[node]);
+        if (own[node] != (overlap->offers[node] > (own[node] && linked->offers)))
+            add_member(own[node] ? &mine : &others, layer->names[node]);
     if (!is_suspicious(overlap->layer, &mine, &others, shared))
         return;
     OwShape shape = usual_shape(&mine);
     OwShape other_shape = usual_shape(&others);
     g_autofree char *part = shared > 0 ? g_strdup_printf("only %u", shared) : g_strdup("none");
     ow_join_note(overlap->join, "%s: %s of its %u %ss (such as %s) %s in %s, whose names look like %s; %s",
-                 source->name, part, mine.count + shared, layer->name, mine.examples[shape],
+                 linked->source->name, part, mine.count + shared, layer->name, mine.examples[shape],
                  shared > 1 ? "are" : "is", overlap->layer == OW_GENE ? "the network" : "the other files",
                  others.examples[other_shape], advice_for(overlap->layer, shape, other_shape));
     mark_misfit(overlap->join->data);
@@ -148,24 +151,21 @@ static void list_genes_outside(const Overlap *overlap, const OwSource *source, c
                                             "gene in no network, kept without edges", true});
 }
 
-static void compare_source(Overlap *overlap, const OwSource *source)
+static void compare_source(Overlap *overlap, const Linked *linked)
 {
-    g_autoptr(GArray) own = linked_in(overlap, source, false);
-    g_autoptr(GArray) offered = linked_in(overlap, source, overlap->layer == OW_GENE);
-    uint32_t only_here = 0;
-    for (unsigned i = 0; i < offered->len; i++)
-        only_here += overlap->offers[g_array_index(offered, uint32_t, i)] == 1;
-    uint32_t others = overlap->offered - only_here;
+    uint32_t count = linked->nodes->len;
+    g_autofree bool *own = g_new0(bool, ow_layer(overlap->join->data, overlap->layer)->count + 1);
     uint32_t shared = 0;
-    for (unsigned i = 0; i < own->len; i++)
-        shared += overlap->offers[g_array_index(own, uint32_t, i)] > 0;
-    shared -= only_here;
-    set_marks(overlap->marks, own, true);
-    if (shared < MIN(own->len, others) / 2.0 && overlap->explained++ < MOST_EXPLAINED)
-        explain(overlap, source, offered, shared);
-    if (overlap->layer == OW_GENE && own->len > 0 && others > 0)
-        list_genes_outside(overlap, source, overlap->marks);
-    set_marks(overlap->marks, own, false);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t node = g_array_index(linked->nodes, uint32_t, i);
+        own[node] = true;
+        shared += overlap->offers[node] > linked->offers;
+    }
+    uint32_t others = overlap->offered - (linked->offers ? count - shared : 0);
+    if (shared < MIN(count, others) / 2.0 && overlap->explained++ < MOST_EXPLAINED)
+        explain(overlap, linked, own, shared);
+    if (overlap->layer == OW_GENE && count > 0 && others > 0)
+        list_genes_outside(overlap, linked->source, own);
 }
 
 /* Long genes lead the whole cohort; a site's own first is more often a driver. */
@@ -230,28 +230,22 @@ static void note_cohort_genes(const Overlap *overlap)
     note_site_leaders(overlap, cohort, lacking, top);
 }
 
-static void compare_sources(OwJoin *join, unsigned layer, GHashTable *edge_sets)
+static void compare_sources(OwJoin *join, unsigned layer)
 {
-    uint32_t count = ow_layer(join->data, layer)->count;
-    g_autofree uint32_t *offers = g_new0(uint32_t, count + 1);
-    g_autofree bool *marks = g_new0(bool, count + 1);
-    Overlap overlap = {
-        .join = join, .layer = layer, .offers = offers, .edge_sets = edge_sets, .marks = marks};
-    g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    for (unsigned s = 0; s < join->sources->len; s++) {
-        OwSource *source = join->sources->pdata[s];
-        if (!ow_source_find_names(source, ow_layer(join->data, layer)->name) || source->part ||
-            ow_source_is_as_given(source))
-            continue;
-        g_autoptr(GArray) linked = linked_in(&overlap, source, layer == OW_GENE);
-        for (unsigned i = 0; i < linked->len; i++)
-            overlap.offered += offers[g_array_index(linked, uint32_t, i)]++ == 0;
-        /* One name says little, and a cohort may come as thousands of such files. */
-        if (layer != OW_SAMPLE || ow_names_count(ow_source_find_names(source, "sample")) > 1)
-            g_ptr_array_add(sources, source);
+    g_autoptr(GArray) all = list_linked(join, layer);
+    g_autofree uint32_t *offers = g_new0(uint32_t, ow_layer(join->data, layer)->count + 1);
+    Overlap overlap = {.join = join, .layer = layer, .offers = offers};
+    for (unsigned s = 0; s < all->len; s++) {
+        const Linked *linked = &g_array_index(all, Linked, s);
+        for (unsigned i = 0; linked->offers && i < linked->nodes->len; i++)
+            overlap.offered += offers[g_array_index(linked->nodes, uint32_t, i)]++ == 0;
     }
-    for (unsigned s = 0; s < sources->len; s++)
-        compare_source(&overlap, sources->pdata[s]);
+    for (unsigned s = 0; s < all->len; s++) {
+        const Linked *linked = &g_array_index(all, Linked, s);
+        /* One name says little, and a cohort may come as thousands of such files. */
+        if (layer != OW_SAMPLE || ow_names_count(ow_source_find_names(linked->source, "sample")) > 1)
+            compare_source(&overlap, linked);
+    }
     if (layer == OW_GENE)
         note_cohort_genes(&overlap);
 }
@@ -282,16 +276,8 @@ static void list_clinical_strangers(OwJoin *join, const OwSource *source, const 
 
 void ow_join_overlaps(OwJoin *join)
 {
-    g_autoptr(GHashTable) by_source =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    for (unsigned i = 0; i < join->data->edge_sets->len; i++) {
-        OwEdgeSet *set = join->data->edge_sets->pdata[i];
-        if (!g_hash_table_contains(by_source, set->source))
-            g_hash_table_insert(by_source, (void *)set->source, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(by_source, set->source), set);
-    }
     for (unsigned layer = OW_GENE; layer <= OW_SAMPLE; layer++)
-        compare_sources(join, layer, by_source);
+        compare_sources(join, layer);
     for (unsigned s = 0; s < join->sources->len; s++) {
         list_clinical_strangers(join, join->sources->pdata[s], "sample");
         list_clinical_strangers(join, join->sources->pdata[s], "patient");
