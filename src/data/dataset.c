@@ -1,5 +1,7 @@
 #include "data/dataset.h"
 
+#include <pthread.h>
+
 #include "base/text.h"
 #include "data/cohort/cohort.h"
 #include "data/join.h"
@@ -27,45 +29,37 @@ OwSparse *ow_edge_set_between(const OwEdgeSet *set, unsigned from, unsigned to)
     return set->from == to && set->to == from ? ow_sparse_transpose(set->matrix) : NULL;
 }
 
-static OwSparse *merge_between(const OwEdgeSet *const *sets, unsigned count, unsigned from, unsigned to)
-{
-    if (count <= 1)
-        return count == 1 ? ow_edge_set_between(sets[0], from, to) : NULL;
-    g_autoptr(OwSparse) first = merge_between(sets, count / 2, from, to);
-    g_autoptr(OwSparse) second = merge_between(sets + count / 2, count - count / 2, from, to);
-    if (first && second)
-        return ow_sparse_union(first, second);
-    return first ? g_steal_pointer(&first) : g_steal_pointer(&second);
-}
-
-OwSparse *ow_merge_links(const OwDataset *data, unsigned from, unsigned to)
+static OwSparse *merge_links(const OwDataset *data, unsigned from, unsigned to)
 {
     if (ow_layers_are_cohort(from, to)) {
         OwEdgeSet cohort = {.from = OW_SAMPLE, .to = OW_GENE, .matrix = data->cohort->links};
         return ow_sparse_entries(cohort.matrix) > 0 ? ow_edge_set_between(&cohort, from, to) : NULL;
     }
-    g_autoptr(GPtrArray) sets = g_ptr_array_new();
+    OwSparse *merged = NULL;
     for (unsigned i = 0; i < data->edge_sets->len; i++) {
-        OwEdgeSet *set = data->edge_sets->pdata[i];
-        if (ow_sparse_entries(set->matrix) > 0)
-            g_ptr_array_add(sets, set);
+        g_autoptr(OwSparse) links = ow_edge_set_between(data->edge_sets->pdata[i], from, to);
+        if (!links || ow_sparse_entries(links) == 0)
+            continue;
+        g_autoptr(OwSparse) earlier = merged;
+        merged = earlier ? ow_sparse_union(earlier, links) : ow_sparse_ref(links);
     }
-    return merge_between((const OwEdgeSet **)sets->pdata, sets->len, from, to);
+    return merged;
 }
 
 const OwSparse *ow_dataset_links(const OwDataset *data, unsigned from, unsigned to)
 {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     if (from == OW_NONE || to == OW_NONE)
         return NULL;
     void *key = GUINT_TO_POINTER(from * data->layers->len + to); // NOLINT(performance-no-int-to-ptr)
-    pthread_mutex_lock(&data->links->lock);
-    OwSparse *links = g_hash_table_lookup(data->links->matrices, key);
+    pthread_mutex_lock(&lock);
+    OwSparse *links = g_hash_table_lookup(data->links, key);
     if (!links) {
-        links = ow_merge_links(data, from, to);
+        links = merge_links(data, from, to);
         if (links)
-            g_hash_table_insert(data->links->matrices, key, links);
+            g_hash_table_insert(data->links, key, links);
     }
-    pthread_mutex_unlock(&data->links->lock);
+    pthread_mutex_unlock(&lock);
     return links;
 }
 

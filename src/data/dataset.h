@@ -48,7 +48,7 @@ typedef struct OwDataset {
     const char *misfit;      /* the first of them that says that some names do not fit the others, or NULL */
     GArray *unmatched;       /* OwUnmatched */
     GStringChunk *texts;
-    struct OwLinkCache *links;
+    GHashTable *links; /* what ow_dataset_links has merged so far */
 } OwDataset;
 
 /* `sources` may be empty. */

@@ -28,9 +28,7 @@ static void clear_dataset(void *box)
 {
     OwDataset *data = box;
     g_clear_pointer(&data->cohort, ow_cohort_free);
-    pthread_mutex_destroy(&data->links->lock);
-    g_hash_table_unref(data->links->matrices);
-    g_free(data->links);
+    g_hash_table_unref(data->links);
     g_ptr_array_unref(data->edge_sets);
     g_ptr_array_unref(data->layers);
     g_ptr_array_unref(data->sources);
@@ -61,10 +59,8 @@ static OwDataset *empty_dataset(void)
         .notes = g_ptr_array_new_with_free_func(g_free),
         .unmatched = g_array_new(false, false, sizeof(OwUnmatched)),
         .texts = g_string_chunk_new(CHUNK_BYTES),
-        .links = g_new(struct OwLinkCache, 1),
+        .links = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)ow_sparse_unref),
     };
-    pthread_mutex_init(&data->links->lock, NULL);
-    data->links->matrices = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)ow_sparse_unref);
     return data;
 }
 
@@ -109,8 +105,9 @@ static bool join_sources(OwJoin *join, const OwSource *derivation, GError **erro
         ow_join_attributes(join, layer);
     }
     ow_join_patients(join);
-    if (!ow_join_edges(join, error) || !ow_join_cohort(join, error))
+    if (!ow_join_edges(join, error))
         return false;
+    ow_join_cohort(join);
     ow_join_cancers(join);
     if (derivation && !ow_join_similarities(join, derivation, error))
         return false;

@@ -1,16 +1,8 @@
 /* The steps of ow_dataset_new, for the files of this folder only. */
 #pragma once
 
-#include <pthread.h>
-
 #include "data/dataset.h"
 #include "data/names/naming.h"
-
-/* Merged and transposed links, made when first asked for. */
-struct OwLinkCache {
-    pthread_mutex_t lock;
-    GHashTable *matrices; /* from * layers + to -> OwSparse */
-};
 
 typedef struct {
     OwDataset *data;
@@ -31,8 +23,9 @@ void ow_join_nodes(OwJoin *join, unsigned index);
 void ow_join_attributes(OwJoin *join, unsigned index);
 void ow_join_patients(OwJoin *join);
 bool ow_join_edges(OwJoin *join, GError **error);
-bool ow_join_cohort(OwJoin *join, GError **error);
-void ow_join_panels(OwJoin *join);
+void ow_join_cohort(OwJoin *join);
+/* `relations` are those of samples and genes, which it reorders. */
+void ow_join_panels(OwJoin *join, GPtrArray *relations);
 void ow_join_cancers(OwJoin *join);
 bool ow_join_similarities(OwJoin *join, const OwSource *source, GError **error);
 void ow_join_name_edge_sets(OwJoin *join);
@@ -44,12 +37,9 @@ void ow_join_note_parts(OwJoin *join);
 void ow_cohort_free(struct OwCohort *cohort);
 
 /* Takes over the matrix. */
-OwEdgeSet *ow_join_add_edge_set(OwJoin *join, const char *name, const OwSource *source, unsigned from,
-                                unsigned to, OwRelationFlags flags, OwSparse *matrix);
+void ow_join_add_edge_set(OwJoin *join, OwEdgeSet set);
 /* The edge set with `from` as rows, or NULL if it is between other layers. A new reference. */
 OwSparse *ow_edge_set_between(const OwEdgeSet *set, unsigned from, unsigned to);
-/* As ow_dataset_links, but a new reference, from the edge sets that there are so far. */
-OwSparse *ow_merge_links(const OwDataset *data, unsigned from, unsigned to);
 /* Sets marks[node] for the layer's nodes that have an edge in it. */
 void ow_edge_set_mark(const OwEdgeSet *set, unsigned layer, bool *marks);
 /* The term of Disease Ontology that the disease is, or OW_NONE. */

@@ -232,6 +232,29 @@ static void a_missing_value_is_not_assayed(G_GNUC_UNUSED void **state)
     assert_near(cell_of(sparse, "PTEN", "weight"), 0.5, 0);
 }
 
+static void each_matrix_adds_its_genes_to_its_own_samples(G_GNUC_UNUSED void **state)
+{
+    write_file("losses.tsv", "Hugo_Symbol\tS1\tS2\tS3\tS4\tS5\nPTEN\t-2\t0\t0\t0\t0\nRB1\t-2\t-2\t0\t0\t0\n");
+    write_file("gains.tsv", "Hugo_Symbol\tS1\tS2\tS3\tS4\tS5\nMYC\t2\t0\t0\t0\tNA\n");
+    write_file("first.tsv", "Hugo_Symbol\tT1\tT2\nEGFR\t2\t0\n");
+    write_file("second.tsv", "Hugo_Symbol\tT3\tT4\nMET\t2\t0\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load losses.tsv gains.tsv first.tsv second.tsv kind=copy-number"));
+    assert_group(cohort_of(workspace), "not MYC", "S2 S3 S4");
+    assert_group(cohort_of(workspace), "not RB1", "S3 S4 S5");
+    assert_group(cohort_of(workspace), "not EGFR", "T2");
+}
+
+static void an_unknown_value_is_not_the_opposite_of_a_known_one(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = small_study();
+    write_file("grades.tsv", "sample\tgrade\nS1\tG2\nS2\tG3\nS3\tUnknown\nS4\tNot Reported\n");
+    assert_null(run_commands(workspace, "load grades.tsv"));
+    assert_group(cohort_of(workspace), "grade!=G3", "S1");
+    assert_group(cohort_of(workspace), "grade=G2,unknown", "S1 S3");
+    assert_group(cohort_of(workspace), "grade!=unknown", "S1 S2");
+}
+
 static void the_name_of_a_file_changes_nothing(G_GNUC_UNUSED void **state)
 {
     g_autofree char *rows = passengers("S", 50, 30, 5000);
@@ -261,6 +284,8 @@ int main(void)
         cmocka_unit_test(a_lone_maf_is_told_for_a_panel_or_an_exome),
         cmocka_unit_test(a_gene_counts_only_where_it_was_assayed),
         cmocka_unit_test(a_missing_value_is_not_assayed),
+        cmocka_unit_test(each_matrix_adds_its_genes_to_its_own_samples),
+        cmocka_unit_test(an_unknown_value_is_not_the_opposite_of_a_known_one),
         cmocka_unit_test(the_name_of_a_file_changes_nothing),
     };
     return RUN_TESTS(tests);

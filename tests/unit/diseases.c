@@ -24,9 +24,9 @@ static void phenotype_similarity_matches_a_worked_example(G_GNUC_UNUSED void **s
 {
     g_autoptr(OwSparse) parents = matrix_of(6, 6, PARENTS);
     g_autoptr(OwSparse) terms = matrix_of(5, 6, "03 02 05 14 22 32 45");
-    g_auto(OwPhenotypes) phenotypes = ow_phenotypes_new(parents, terms);
+    g_autofree double *information = ow_phenotype_information(parents, terms);
     g_auto(OwSimilarity) similarity = {0};
-    assert_true(ow_similarity_by_phenotypes(&phenotypes, terms, &similarity, NULL, NULL));
+    assert_true(ow_similarity_by_phenotypes(parents, information, terms, &similarity, NULL, NULL));
     assert_near(similarity.between[1], (log(2) / 2 + log(2)) / 2, 1e-12);
     assert_near(similarity.between[2], (log(4.0 / 3) / 2 + log(4.0 / 3)) / 2, 1e-12);
     assert_near(similarity.between[1 * 5 + 2], 0, 0);

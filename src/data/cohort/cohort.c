@@ -6,9 +6,23 @@
 
 enum { MOST_LISTED = 40 };
 
-int ow_alteration_sort_order(const void *first, const void *second, void *cohort)
+static int compare_alterations(const void *first, const void *second, void *cohort)
 {
-    return ow_alteration_compare(cohort, first, second);
+    const OwAlteration *a = first;
+    const OwAlteration *b = second;
+    if (a->gene != b->gene)
+        return a->gene < b->gene ? -1 : 1;
+    return ow_variant_compare(ow_variant_of(cohort, a), ow_variant_of(cohort, b));
+}
+
+uint32_t ow_sort_alterations(const OwCohort *cohort, OwAlteration *alterations, uint32_t count)
+{
+    g_qsort_with_data(alterations, (int)count, sizeof *alterations, compare_alterations, (void *)cohort);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (kept == 0 || compare_alterations(&alterations[kept - 1], &alterations[i], (void *)cohort) != 0)
+            alterations[kept++] = alterations[i];
+    return kept;
 }
 
 OwSparse *ow_cohort_links_of(const OwCohort *cohort, OwKinds kinds)

@@ -7,10 +7,9 @@
 
 /* The genes that an assay looked at. */
 typedef struct {
-    const char *name; /* NULL if the files give none */
+    const char *name; /* its own, or else that of a file which has it; NULL for an exome */
     bool *has;        /* per gene; NULL for an exome or a genome, which has them all */
     uint32_t gene_count;
-    bool inferred; /* no file lists its genes, so they are those in which its samples have a variant */
 } OwPanel;
 
 typedef struct {
@@ -27,7 +26,7 @@ typedef struct OwCohort {
 
     OwKinds kinds;                    /* those that some sample was assayed for */
     const OwPanel **panels[OW_KINDS]; /* per sample; NULL if it was not assayed for this kind */
-    GPtrArray *all_panels;            /* OwPanel, but for the exome */
+    GPtrArray *all_panels;            /* owns them */
 
     /* A sample's alterations run from start[sample] to before start[sample + 1]: by gene, then as
      * ow_variant_compare orders them, with no repeats. Those that do not count are among them. */
@@ -44,15 +43,8 @@ static inline const OwVariant *ow_variant_of(const OwCohort *cohort, const OwAlt
     return cohort->variants[alteration->variant];
 }
 
-static inline int ow_alteration_compare(const OwCohort *cohort, const OwAlteration *a, const OwAlteration *b)
-{
-    if (a->gene != b->gene)
-        return a->gene < b->gene ? -1 : 1;
-    return ow_variant_compare(ow_variant_of(cohort, a), ow_variant_of(cohort, b));
-}
-
-/* The same in the form that GLib's sorts take. */
-int ow_alteration_sort_order(const void *first, const void *second, void *cohort);
+/* Puts alterations in the order of a sample's, and returns how many are left without the repeats. */
+uint32_t ow_sort_alterations(const OwCohort *cohort, OwAlteration *alterations, uint32_t count);
 
 /* `panel` is NULL for a sample that was not assayed. */
 static inline bool ow_panel_has(const OwPanel *panel, uint32_t gene)

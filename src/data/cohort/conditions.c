@@ -192,8 +192,11 @@ static bool test_values(const Term *term, const OwCohort *cohort, uint8_t *verdi
         for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
             bool matches = values[sample] && ow_same_name(values[sample], *name);
             is_found |= matches;
-            if (values[sample] && verdicts[sample] != OW_HOLDS)
-                verdicts[sample] = matches ? OW_HOLDS : OW_FAILS;
+            if (matches)
+                verdicts[sample] = OW_HOLDS;
+            else if (verdicts[sample] == OW_UNDECIDED && values[sample] &&
+                     !ow_value_is_unknown(values[sample]))
+                verdicts[sample] = OW_FAILS;
         }
         g_autofree char *list = is_found ? NULL : list_values(cohort, values);
         if (!is_found)

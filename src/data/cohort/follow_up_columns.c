@@ -36,8 +36,7 @@ OwColumnRole ow_column_role(const char *column)
 
 double ow_event_of_words(const char *value)
 {
-    /* cBioPortal numbers its words, as in 0:DEAD TUMOR FREE, and 1 is its event. Others copy the form only.
-     */
+    /* cBioPortal numbers its words, as in 0:DEAD TUMOR FREE, 1 for the event. Others copy only the form. */
     if ((value[0] == '0' || value[0] == '1') && value[1] == ':')
         return ow_text_is(value + 2, "deceased|dead") ||
                (value[0] == '1' && !ow_text_is(value + 2, "living|alive"));

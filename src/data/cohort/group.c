@@ -143,15 +143,9 @@ void ow_group_alterations(const OwGroup *group, uint32_t patient, uint32_t gene,
             first = ow_cohort_find(cohort, sample, gene, &count);
         g_array_append_vals(alterations, first, count);
     }
-    if (ow_sparse_degree(samples, patient) == 1)
-        return;
-    g_array_sort_with_data(alterations, ow_alteration_sort_order, (void *)cohort);
-    OwAlteration *all = (OwAlteration *)alterations->data;
-    unsigned kept = 0;
-    for (unsigned i = 0; i < alterations->len; i++)
-        if (kept == 0 || ow_alteration_compare(cohort, &all[kept - 1], &all[i]) != 0)
-            all[kept++] = all[i];
-    g_array_set_size(alterations, kept);
+    if (ow_sparse_degree(samples, patient) > 1)
+        g_array_set_size(alterations,
+                         ow_sort_alterations(cohort, (OwAlteration *)alterations->data, alterations->len));
 }
 
 static bool is_one_sample_each(const OwGroup *group)
@@ -238,18 +232,13 @@ uint32_t *ow_group_assayed_counts(const OwGroup *group, OwKinds kinds)
     }
     for (uint32_t gene = 0; gene < gene_count; gene++)
         counts[gene] += exomes;
-    g_autofree uint8_t *covered = g_malloc(gene_count + 1);
     GHashTableIter each;
     g_hash_table_iter_init(&each, patients_by_panels);
     for (void *key = NULL, *patients = NULL; g_hash_table_iter_next(&each, &key, &patients);) {
         size_t bytes = 0;
         const OwPanel *const *shared = g_bytes_get_data(key, &bytes);
-        memset(covered, 0, gene_count);
-        for (size_t i = 0; i < bytes / sizeof *shared; i++)
-            for (const bool *has = shared[i]->has, *gene = has; gene < has + gene_count; gene++)
-                covered[gene - has] |= *gene;
         for (uint32_t gene = 0; gene < gene_count; gene++)
-            counts[gene] += covered[gene] * GPOINTER_TO_UINT(patients);
+            counts[gene] += any_has(shared, bytes / sizeof *shared, gene) * GPOINTER_TO_UINT(patients);
     }
     return counts;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "base/text.h"
 
 enum { MOST_LISTED = 40 };
@@ -49,13 +50,11 @@ static int in_order_of_values(const void *first, const void *second, void *keys)
 static uint32_t *rank_values(OwNames *keys)
 {
     uint32_t count = ow_names_count(keys);
-    g_autoptr(GArray) order = g_array_sized_new(false, false, sizeof(uint32_t), count);
-    for (uint32_t key = 0; key < count; key++)
-        g_array_append_val(order, key);
-    g_array_sort_with_data(order, in_order_of_values, keys);
+    g_autofree uint32_t *order = ow_sequence(count);
+    g_qsort_with_data(order, (int)count, sizeof *order, in_order_of_values, keys);
     uint32_t *ranks = g_new(uint32_t, count + 1);
     for (uint32_t rank = 0; rank < count; rank++)
-        ranks[g_array_index(order, uint32_t, rank)] = rank;
+        ranks[order[rank]] = rank;
     return ranks;
 }
 

@@ -2,7 +2,6 @@
  * "not mutated". The surest evidence wins: a panel's list of genes, then a panel's name, then the genes
  * that a matrix names, and last how the variants of a file spread over the genes. */
 #include <math.h>
-#include <string.h>
 
 #include "base/text.h"
 #include "data/cohort/cohort.h"
@@ -17,8 +16,6 @@ enum {
     MOST_PANELS = 2000, /* each has a flag for every gene */
 };
 
-static const OwPanel EXOME = {0};
-
 typedef enum {
     NAMED,         /* by a panel matrix or a clinical column */
     MATRIX,        /* its file has a row or a column for every gene that was assayed */
@@ -29,18 +26,25 @@ typedef enum {
 typedef struct Draft {
     OwPanel panel; /* first, so that the samples can point at it */
     Origin origin;
-    const char *file;
     uint32_t *carriers;    /* per gene: the samples with a variant in it; NULL if the genes are known */
     struct Draft *same_as; /* the draft of another file, which has taken this one's carriers */
-    bool has_more_files;
+    bool is_inferred, has_more_files, is_in_use;
 } Draft;
+
+static const Draft EXOME = {0};
 
 typedef struct {
     OwJoin *join;
     OwCohort *cohort;
-    GHashTable *named; /* a folded name -> Draft */
-    Draft *of_small_files[OW_KINDS][ONLY_VARIANTS + 1];
+    GHashTable *named;    /* a folded name -> OwPanel */
+    GHashTable *matrices; /* the flags of a matrix's genes, as GBytes -> OwPanel */
+    Draft *of_small_files;
 } Survey;
+
+static Draft *draft_of(const OwPanel *panel)
+{
+    return (Draft *)panel;
+}
 
 static void free_draft(void *data)
 {
@@ -50,131 +54,139 @@ static void free_draft(void *data)
     g_free(draft);
 }
 
-static Draft *add_draft(OwCohort *cohort, Origin origin)
+/* Takes over `has`. Without it, the genes are inferred later from the variants. */
+static Draft *add_draft(OwCohort *cohort, Origin origin, const char *name, bool *has)
 {
     Draft *draft = g_new(Draft, 1);
-    *draft = (Draft){.panel.has = g_new0(bool, cohort->gene_count + 1), .origin = origin};
+    *draft = (Draft){.panel = {.name = name, .has = has}, .origin = origin};
+    if (!has)
+        draft->carriers = g_new0(uint32_t, cohort->gene_count + 1);
     g_ptr_array_add(cohort->all_panels, draft);
     return draft;
 }
 
-static void infer_genes_later(const OwCohort *cohort, Draft *draft)
+/* A flag for each gene: a copy of the panel's, or none set if it is NULL. */
+static bool *genes_of(const OwCohort *cohort, const OwPanel *panel)
 {
-    draft->panel.inferred = true;
-    draft->carriers = g_new0(uint32_t, cohort->gene_count + 1);
+    size_t size = (cohort->gene_count + 1) * sizeof(bool);
+    return panel ? g_memdup2(panel->has, size) : g_malloc0(size);
 }
 
-static bool names_an_exome(const char *name)
+static const OwPanel *new_named_panel(const Survey *survey, const char *name)
 {
-    return g_regex_match_simple("^w[egx]s([/_ ]w[egx]s)?$|exome|genome", name, G_REGEX_CASELESS, 0);
-}
-
-static const OwPanel *panel_named(Survey *survey, const char *name)
-{
-    g_autofree char *key = ow_fold(name);
-    Draft *draft = g_hash_table_lookup(survey->named, key);
-    if (draft)
-        return draft->panel.has ? &draft->panel : &EXOME;
-    draft = add_draft(survey->cohort, NAMED);
-    draft->panel.name = name;
-    g_hash_table_insert(survey->named, g_steal_pointer(&key), draft);
-
     const OwDataset *data = survey->join->data;
     unsigned layer = ow_dataset_find_layer(data, "panel");
     const OwSparse *lists = ow_dataset_links(data, layer, OW_GENE);
     uint32_t row = lists ? ow_naming_find(ow_layer(data, layer)->naming, name) : OW_NONE;
     if (row != OW_NONE) {
+        bool *has = genes_of(survey->cohort, NULL);
         for (uint32_t entry = lists->start[row]; entry < lists->start[row + 1]; entry++)
-            draft->panel.has[lists->column[entry]] = true;
-    } else if (names_an_exome(name)) {
-        g_clear_pointer(&draft->panel.has, g_free);
-        return &EXOME;
-    } else {
-        infer_genes_later(survey->cohort, draft);
+            has[lists->column[entry]] = true;
+        return &add_draft(survey->cohort, NAMED, name, has)->panel;
     }
-    return &draft->panel;
+    if (g_regex_match_simple("^w[egx]s([/_ ]w[egx]s)?$|exome|genome", name, G_REGEX_CASELESS, 0))
+        return &EXOME.panel;
+    return &add_draft(survey->cohort, NAMED, name, NULL)->panel;
 }
 
-static void add_genes_of(const Survey *survey, const OwSource *source, OwPanel *panel)
+static const OwPanel *panel_named(const Survey *survey, const char *name)
+{
+    g_autofree char *key = ow_fold(name);
+    if (!g_hash_table_contains(survey->named, key))
+        g_hash_table_insert(survey->named, g_strdup(key), (void *)new_named_panel(survey, name));
+    return g_hash_table_lookup(survey->named, key);
+}
+
+static const OwPanel *panel_of_list(Survey *survey, const OwSource *source, OwKind kind, bool is_small)
+{
+    if (kind != OW_MUTATION)
+        return &EXOME.panel;
+    if (!is_small)
+        return &add_draft(survey->cohort, ONLY_VARIANTS, source->name, NULL)->panel;
+    if (!survey->of_small_files)
+        survey->of_small_files = add_draft(survey->cohort, ONLY_VARIANTS, source->name, NULL);
+    return &survey->of_small_files->panel;
+}
+
+/* What decides a sample's panel in a matrix. */
+typedef struct {
+    const OwPanel *earlier;  /* from other files, or NULL */
+    const uint32_t *missing; /* ascending, among the source's own genes */
+    uint32_t missing_count;
+} Coverage;
+
+/* The genes of the source that are not missing, and the earlier ones. */
+static OwPanel *panel_of_matrix(const Survey *survey, const OwSource *source, Coverage coverage)
 {
     const OwNames *genes = ow_source_find_names(source, "gene");
     const uint32_t *nodes = ow_join_nodes_of(survey->join, genes);
-    for (uint32_t i = 0; i < ow_names_count(genes); i++)
-        if (nodes[i] != OW_NONE)
-            panel->has[nodes[i]] = true;
+    g_autofree bool *has = genes_of(survey->cohort, coverage.earlier);
+    for (uint32_t i = 0, count = ow_names_count(genes), next = 0; i < count; i++) {
+        if (next < coverage.missing_count && coverage.missing[next] == i)
+            next++;
+        else
+            has[nodes[i]] = true;
+    }
+    g_autoptr(GBytes) key = g_bytes_new_static(has, survey->cohort->gene_count * sizeof *has);
+    if (!g_hash_table_contains(survey->matrices, key))
+        g_hash_table_insert(survey->matrices, g_bytes_ref(key),
+                            add_draft(survey->cohort, MATRIX, source->name, g_steal_pointer(&has)));
+    return g_hash_table_lookup(survey->matrices, key);
 }
 
-static const OwPanel *panel_of_file(Survey *survey, const OwRelation *relation, OwKind kind)
+static GBytes *key_of(Coverage coverage)
+{
+    GString *key = g_string_new_len((const char *)&coverage.earlier, sizeof(const OwPanel *));
+    g_string_append_len(key, (const char *)coverage.missing,
+                        (gssize)(coverage.missing_count * sizeof(uint32_t)));
+    return g_string_free_to_bytes(key);
+}
+
+static GHashTable *new_table_of_bytes(void)
+{
+    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+}
+
+/* The file with the most genes gives a sample its panel. If that is a matrix, the others add their genes. */
+static void enrol_samples_of(Survey *survey, const OwRelation *relation, OwKind kind)
 {
     const OwSource *source = relation->source;
-    Origin origin = relation->flags & OW_NAMES_ASSAYED_GENES ? MATRIX : ONLY_VARIANTS;
-    if (origin == ONLY_VARIANTS && kind != OW_MUTATION)
-        return &EXOME;
-    bool is_small = ow_names_count(ow_source_find_names(source, "sample")) < FEW_SAMPLES;
-    Draft *draft = is_small ? survey->of_small_files[kind][origin] : NULL;
-    if (!draft) {
-        draft = add_draft(survey->cohort, origin);
-        draft->file = source->name;
-        if (origin == ONLY_VARIANTS)
-            infer_genes_later(survey->cohort, draft);
-    }
-    if (is_small)
-        survey->of_small_files[kind][origin] = draft;
-    if (origin == MATRIX)
-        add_genes_of(survey, source, &draft->panel);
-    return &draft->panel;
-}
-
-/* Gives the samples of a matrix that have missing values a panel without those genes. `panels` is by the
- * source's own numbers. */
-static void leave_out_missing(const Survey *survey, const OwRelation *relation, const OwPanel **panels)
-{
-    const uint32_t *gene_of = ow_join_nodes_of(survey->join, relation->to);
-    g_autoptr(OwSparse) missing =
-        ow_entries_matrix(&relation->unassayed, ow_names_count(relation->from), ow_names_count(relation->to));
-    g_autoptr(GHashTable) by_missing =
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    const OwNames *samples = ow_source_find_names(source, "sample");
+    const uint32_t *nodes = ow_join_nodes_of(survey->join, samples);
+    uint32_t count = ow_names_count(samples);
+    bool is_matrix = relation->flags & OW_NAMES_ASSAYED_GENES;
+    const OwPanel *listed = is_matrix ? NULL : panel_of_list(survey, source, kind, count < FEW_SAMPLES);
+    g_autoptr(OwSparse) missing = relation->unassayed.rows ? ow_entries_matrix(&relation->unassayed, count,
+                                                                               ow_names_count(relation->to))
+                                                           : ow_sparse_new(count, 0, 0, false);
+    g_autoptr(GHashTable) by_coverage = new_table_of_bytes();
     uint32_t unheeded = 0;
-    for (uint32_t sample = 0; sample < missing->rows; sample++) {
-        const uint32_t *genes = missing->column + missing->start[sample];
-        uint32_t count = ow_sparse_degree(missing, sample);
-        g_autoptr(GBytes) key = g_bytes_new_static(genes, count * sizeof *genes);
-        Draft *draft = g_hash_table_lookup(by_missing, key);
-        if (count > 0 && !draft && g_hash_table_size(by_missing) < MOST_PANELS) {
-            draft = add_draft(survey->cohort, MATRIX);
-            add_genes_of(survey, relation->source, &draft->panel);
-            for (uint32_t i = 0; i < count; i++)
-                if (gene_of[genes[i]] != OW_NONE)
-                    draft->panel.has[gene_of[genes[i]]] = false;
-            g_hash_table_insert(by_missing, g_steal_pointer(&key), draft);
+    for (uint32_t i = 0; i < count; i++) {
+        if (nodes[i] == OW_NONE)
+            continue;
+        const OwPanel **panel = &survey->cohort->panels[kind][nodes[i]];
+        if (!*panel && listed)
+            *panel = listed;
+        if (*panel && (draft_of(*panel)->origin != MATRIX || (listed && count < FEW_SAMPLES)))
+            continue;
+        Coverage coverage = {*panel, missing->column + missing->start[i], ow_sparse_degree(missing, i)};
+        g_autoptr(GBytes) key = key_of(coverage);
+        if (coverage.missing_count > 0 && g_hash_table_size(by_coverage) >= MOST_PANELS &&
+            !g_hash_table_contains(by_coverage, key)) {
+            unheeded++;
+            coverage.missing_count = 0;
+            g_bytes_unref(key);
+            key = key_of(coverage);
         }
-        if (draft)
-            panels[sample] = &draft->panel;
-        unheeded += count > 0 && !draft;
+        if (!g_hash_table_contains(by_coverage, key))
+            g_hash_table_insert(by_coverage, g_bytes_ref(key), panel_of_matrix(survey, source, coverage));
+        *panel = g_hash_table_lookup(by_coverage, key);
     }
     if (unheeded > 0)
         ow_join_note(
             survey->join,
             "%s: its missing values fall in over %d patterns, so in %u samples they count as unaltered",
-            relation->source->name, MOST_PANELS, unheeded);
-}
-
-/* A sample that several files have for one kind was assayed at least as widely as the widest of them. */
-static void enrol_samples_of(Survey *survey, const OwRelation *relation)
-{
-    const OwNames *samples = ow_source_find_names(relation->source, "sample");
-    const uint32_t *nodes = ow_join_nodes_of(survey->join, samples);
-    for (OwKind kind = 0; kind < OW_KINDS; kind++) {
-        if (!(ow_relation_kinds(relation) & OW_KIND(kind)))
-            continue;
-        const OwPanel *panel = panel_of_file(survey, relation, kind);
-        g_autofree const OwPanel **own = g_new0(const OwPanel *, ow_names_count(samples) + 1);
-        if (relation->unassayed.rows)
-            leave_out_missing(survey, relation, own);
-        for (uint32_t i = 0; i < ow_names_count(samples); i++)
-            if (nodes[i] != OW_NONE && !survey->cohort->panels[kind][nodes[i]])
-                survey->cohort->panels[kind][nodes[i]] = own[i] ? own[i] : panel;
-    }
+            source->name, MOST_PANELS, unheeded);
 }
 
 static int most_genes_first(const void *a, const void *b)
@@ -184,18 +196,13 @@ static int most_genes_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-static void enrol_from_alterations(Survey *survey)
+static void enrol_from_alterations(Survey *survey, GPtrArray *relations)
 {
-    g_autoptr(GPtrArray) relations = g_ptr_array_new();
-    for (unsigned s = 0; s < survey->join->sources->len; s++) {
-        const OwSource *source = survey->join->sources->pdata[s];
-        for (unsigned i = 0; i < source->relations->len; i++)
-            if (ow_relation_is_cohort(source->relations->pdata[i]))
-                g_ptr_array_add(relations, source->relations->pdata[i]);
-    }
     g_ptr_array_sort(relations, most_genes_first);
     for (unsigned i = 0; i < relations->len; i++)
-        enrol_samples_of(survey, relations->pdata[i]);
+        for (OwKind kind = 0; kind < OW_KINDS; kind++)
+            if (ow_relation_kinds(relations->pdata[i]) & OW_KIND(kind))
+                enrol_samples_of(survey, relations->pdata[i], kind);
 }
 
 /* The panel that most samples have for a kind; NULL if none was assayed for it. */
@@ -247,7 +254,7 @@ static void assume_all_assayed_for_fusions(const Survey *survey)
     uint32_t added = 0;
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
         if (!cohort->panels[OW_FUSION][sample]) {
-            cohort->panels[OW_FUSION][sample] = &EXOME;
+            cohort->panels[OW_FUSION][sample] = &EXOME.panel;
             added++;
         }
     }
@@ -257,7 +264,7 @@ static void assume_all_assayed_for_fusions(const Survey *survey)
             "no case list names a sample without a fusion, so all are taken to have been assayed for them");
 }
 
-static void apply_panel_names(Survey *survey, OwKind kind)
+static void apply_panel_names(const Survey *survey, OwKind kind)
 {
     static const char *const GENERAL_COLUMNS[] = {"gene_panel", "seq_assay_id", "panel"};
     const OwDataset *data = survey->join->data;
@@ -276,8 +283,8 @@ static void count_carriers(const OwCohort *cohort)
         uint32_t *carriers[OW_CLASSES] = {0};
         for (OwClass class = 0; class < OW_CLASSES; class ++) {
             const OwPanel *panel = cohort->panels[ow_class_kind(class)][sample];
-            if (panel && panel->inferred && class != OW_REARRANGEMENT)
-                carriers[class] = ((const Draft *)panel)->carriers;
+            if (panel && class != OW_REARRANGEMENT)
+                carriers[class] = draft_of(panel)->carriers;
         }
         uint32_t last_gene = OW_NONE;
         const OwAlteration *end = cohort->alterations + cohort->start[sample + 1];
@@ -328,11 +335,6 @@ static void pool_files_of_one_assay(OwCohort *cohort)
         for (uint32_t gene = 0; gene < cohort->gene_count; gene++)
             draft->same_as->carriers[gene] += draft->carriers[gene];
     }
-    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
-        const OwPanel **panel = &cohort->panels[OW_MUTATION][sample];
-        if (*panel && (*panel)->inferred && ((const Draft *)*panel)->same_as)
-            *panel = &((const Draft *)*panel)->same_as->panel;
-    }
 }
 
 /* Variants keep landing on new genes in an exome, and run out of new genes in a panel. Chao's estimator
@@ -361,34 +363,30 @@ static bool looks_like_panel(const Draft *draft, uint32_t gene_count)
 static void settle_genes(const OwCohort *cohort, Draft *draft)
 {
     OwPanel *panel = &draft->panel;
-    if (draft->carriers && !looks_like_panel(draft, cohort->gene_count))
-        g_clear_pointer(&panel->has, g_free);
+    draft->is_inferred = draft->carriers && !draft->same_as && looks_like_panel(draft, cohort->gene_count);
+    if (draft->is_inferred)
+        panel->has = genes_of(cohort, NULL);
     for (uint32_t gene = 0; panel->has && gene < cohort->gene_count; gene++) {
-        if (draft->carriers)
+        if (draft->is_inferred)
             panel->has[gene] = draft->carriers[gene] > 0;
         panel->gene_count += panel->has[gene];
     }
     g_clear_pointer(&draft->carriers, g_free);
 }
 
-/* Drops the drafts that turned out to be exomes, or that a panel's name replaced. */
-static void keep_panels_in_use(OwCohort *cohort)
+/* Points the samples past the drafts that were pooled or turned out to be exomes. */
+static void settle_samples(OwCohort *cohort, OwKind kind)
 {
-    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    for (OwKind kind = 0; kind < OW_KINDS; kind++) {
-        for (const OwPanel **panel = cohort->panels[kind];
-             panel < cohort->panels[kind] + cohort->sample_count; panel++) {
-            if (!*panel)
-                continue;
-            if (!(*panel)->has)
-                *panel = &EXOME;
-            cohort->kinds |= OW_KIND(kind);
-            g_hash_table_add(used, (void *)*panel);
-        }
+    for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
+        Draft *draft = draft_of(cohort->panels[kind][sample]);
+        if (!draft)
+            continue;
+        draft = draft->same_as ? draft->same_as : draft;
+        if (draft->panel.has)
+            draft->is_in_use = true;
+        cohort->panels[kind][sample] = draft->panel.has ? &draft->panel : &EXOME.panel;
+        cohort->kinds |= OW_KIND(kind);
     }
-    for (unsigned i = cohort->all_panels->len; i-- > 0;)
-        if (!g_hash_table_contains(used, cohort->all_panels->pdata[i]))
-            g_ptr_array_remove_index(cohort->all_panels, i);
 }
 
 /* A panel finds the fusions of its own genes, whatever their partners are. So a gene counts as assayed for
@@ -398,15 +396,14 @@ static void widen_panels_for_fusions(OwCohort *cohort)
     g_autoptr(GHashTable) widened = g_hash_table_new(NULL, NULL);
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
         const OwPanel *base = cohort->panels[OW_FUSION][sample];
-        if (base == &EXOME)
+        if (base == &EXOME.panel)
             base = cohort->panels[OW_MUTATION][sample];
         if (!base || !base->has)
             continue;
         Draft *draft = g_hash_table_lookup(widened, base);
         if (!draft) {
-            draft = add_draft(cohort, MATRIX);
-            memcpy(draft->panel.has, base->has, cohort->gene_count * sizeof *base->has);
-            draft->panel = (OwPanel){base->name, draft->panel.has, base->gene_count, base->inferred};
+            draft = add_draft(cohort, MATRIX, base->name, genes_of(cohort, base));
+            draft->panel.gene_count = base->gene_count;
             g_hash_table_insert(widened, (void *)base, draft);
         }
         cohort->panels[OW_FUSION][sample] = &draft->panel;
@@ -425,14 +422,16 @@ static void note_assumptions(const Survey *survey)
     g_autoptr(GPtrArray) unlisted = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < survey->cohort->all_panels->len; i++) {
         const Draft *draft = survey->cohort->all_panels->pdata[i];
-        if (draft->origin == NAMED && draft->panel.inferred)
+        if (!draft->is_inferred || !draft->is_in_use)
+            continue;
+        if (draft->origin == NAMED)
             g_ptr_array_add(unlisted,
                             g_strdup_printf("%s (%u genes)", draft->panel.name, draft->panel.gene_count));
-        else if (draft->origin == ONLY_VARIANTS)
+        else
             ow_join_note(survey->join,
                          "%s%s: taken for a gene panel, since its variants keep to %u genes; "
                          "other genes count as not assayed",
-                         draft->file, draft->has_more_files ? " and the files like it" : "",
+                         draft->panel.name, draft->has_more_files ? " and the files like it" : "",
                          draft->panel.gene_count);
     }
     if (unlisted->len == 0)
@@ -444,16 +443,17 @@ static void note_assumptions(const Survey *survey)
                  list);
 }
 
-void ow_join_panels(OwJoin *join)
+void ow_join_panels(OwJoin *join, GPtrArray *relations)
 {
     OwCohort *cohort = join->data->cohort;
     cohort->all_panels = g_ptr_array_new_with_free_func(free_draft);
     for (OwKind kind = 0; kind < OW_KINDS; kind++)
         cohort->panels[kind] = g_new0(const OwPanel *, cohort->sample_count + 1);
     g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Survey survey = {.join = join, .cohort = cohort, .named = named};
+    g_autoptr(GHashTable) matrices = new_table_of_bytes();
+    Survey survey = {.join = join, .cohort = cohort, .named = named, .matrices = matrices};
 
-    enrol_from_alterations(&survey);
+    enrol_from_alterations(&survey, relations);
     OwKinds listed = enrol_from_lists(&survey);
     if (!(listed & OW_KIND(OW_FUSION)) && usual_panel(cohort, OW_FUSION))
         assume_all_assayed_for_fusions(&survey);
@@ -464,7 +464,8 @@ void ow_join_panels(OwJoin *join)
     pool_files_of_one_assay(cohort);
     for (unsigned i = 0; i < cohort->all_panels->len; i++)
         settle_genes(cohort, cohort->all_panels->pdata[i]);
-    keep_panels_in_use(cohort);
+    for (OwKind kind = 0; kind < OW_KINDS; kind++)
+        settle_samples(cohort, kind);
     note_assumptions(&survey);
     widen_panels_for_fusions(cohort);
 }

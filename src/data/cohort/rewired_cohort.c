@@ -36,8 +36,7 @@ static OwCohort *deal_variants(const OwCohort *real, const OwSparse *links, OwRa
                 ow_cohort_find(real, donors->column[next_donor[gene]++], gene, &count);
             append_alterations(cohort, &end, given, count, true);
         }
-        g_qsort_with_data(cohort->alterations + cohort->start[sample], (int)(end - cohort->start[sample]),
-                          sizeof(OwAlteration), ow_alteration_sort_order, cohort);
+        ow_sort_alterations(cohort, cohort->alterations + cohort->start[sample], end - cohort->start[sample]);
         cohort->start[sample + 1] = end;
     }
     return cohort;

@@ -1,6 +1,5 @@
 /* A cohort whose links were rewired, with each link's variants moved along with its gene. What is computed
- * from variants, such as the chance of being a driver, then means the same in a draw as in the real cohort.
- */
+ * from variants, such as the chance of being a driver, then means the same in a draw as in the data. */
 #pragma once
 
 #include "base/random.h"

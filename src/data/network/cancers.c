@@ -21,7 +21,7 @@ uint32_t ow_join_own_term(const OwJoin *join, uint32_t disease)
 static OwSparse *place_diseases(const OwJoin *join)
 {
     const char *const *stated = ow_dataset_attribute(join->data, join->disease, "doid");
-    g_autoptr(OwSparse) references = ow_merge_links(join->data, join->disease, join->doid);
+    const OwSparse *references = ow_dataset_links(join->data, join->disease, join->doid);
     uint32_t count = ow_layer(join->data, join->disease)->count;
     g_auto(OwEntries) entries = ow_entries_new();
     for (uint32_t disease = 0; disease < count; disease++) {
@@ -67,7 +67,7 @@ static bool *linked_diseases(const OwJoin *join)
 {
     bool *linked = g_new0(bool, ow_layer(join->data, join->disease)->count + 1);
     for (unsigned layer = OW_GENE; layer < OW_CANCER; layer++) {
-        g_autoptr(OwSparse) links = ow_merge_links(join->data, join->disease, layer);
+        const OwSparse *links = ow_dataset_links(join->data, join->disease, layer);
         for (uint32_t disease = 0; links && disease < links->rows; disease++)
             linked[disease] = linked[disease] || ow_sparse_degree(links, disease) > 0;
     }
@@ -77,7 +77,7 @@ static bool *linked_diseases(const OwJoin *join)
 static bool adopt_cancer_branch(OwJoin *join, const bool *linked)
 {
     uint32_t branch = find_in(join, join->doid, CANCER_BRANCH);
-    g_autoptr(OwSparse) parents = ow_merge_links(join->data, join->doid, join->doid);
+    const OwSparse *parents = ow_dataset_links(join->data, join->doid, join->doid);
     if (branch == OW_NONE || !parents)
         return false;
     const OwSparse *terms = join->terms;
@@ -175,8 +175,8 @@ static void add_cancer_links(OwJoin *join)
             g_autoptr(OwSparse) links = ow_edge_set_between(set, join->disease, layer);
             g_autoptr(OwSparse) inherited = links ? ow_sparse_follow(join->cancers, links) : NULL;
             if (inherited && ow_sparse_entries(inherited) > 0)
-                ow_join_add_edge_set(join, NAMES[layer], set->source, OW_CANCER, layer, 0,
-                                     g_steal_pointer(&inherited));
+                ow_join_add_edge_set(join, (OwEdgeSet){NAMES[layer], set->source, OW_CANCER, layer,
+                                                       .matrix = g_steal_pointer(&inherited)});
         }
     }
 }

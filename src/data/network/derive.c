@@ -26,9 +26,9 @@ static const Recipe RECIPES[] = {
 typedef struct {
     OwJoin *join;
     const OwSource *source;
-    OwSparse *annotations; /* disease x phenotype; NULL without HPO */
-    OwPhenotypes phenotypes;
-    OwSparse *parents; /* of Disease Ontology */
+    const OwSparse *annotations; /* disease x phenotype; NULL without HPO */
+    const OwSparse *hpo, *doid;  /* from each term to its parents */
+    const double *information;   /* of HPO's terms */
 } Derivation;
 
 /* What is compared: the diseases that the layer's nodes have. */
@@ -104,11 +104,11 @@ static Subjects subjects_of(const Derivation *derivation, const Recipe *recipe)
 {
     const OwJoin *join = derivation->join;
     const OwSparse *annotations = recipe->by_phenotypes ? derivation->annotations : NULL;
-    if (!join->cancers || (recipe->by_phenotypes ? !annotations : !derivation->parents))
+    if (!join->cancers || (recipe->by_phenotypes ? !annotations : !derivation->doid))
         return (Subjects){0};
     if (recipe->layer == OW_CANCER)
         return cancer_subjects(derivation);
-    g_autoptr(OwSparse) links = ow_merge_links(join->data, recipe->layer, join->disease);
+    const OwSparse *links = ow_dataset_links(join->data, recipe->layer, join->disease);
     if (!links)
         return (Subjects){0};
     g_autoptr(OwSparse) terms = annotations ? with_inherited(join, annotations) : ow_sparse_ref(join->terms);
@@ -126,8 +126,8 @@ static void add_layer(const Derivation *derivation, const Recipe *recipe, const 
                  recipe->name, edges, ow_plural(edges), unplaced, similarity->count,
                  recipe->by_phenotypes ? "phenotype" : "term in Disease Ontology");
     if (edges > 0)
-        ow_join_add_edge_set(derivation->join, recipe->name, derivation->source, recipe->layer, recipe->layer,
-                             0, ow_sparse_ref(matrix));
+        ow_join_add_edge_set(derivation->join, (OwEdgeSet){recipe->name, derivation->source, recipe->layer,
+                                                           recipe->layer, .matrix = ow_sparse_ref(matrix)});
 }
 
 static bool derive_layer(const Derivation *derivation, const Recipe *recipe, GError **error)
@@ -145,9 +145,9 @@ static bool derive_layer(const Derivation *derivation, const Recipe *recipe, GEr
                        recipe->name, subjects.diseases->rows, count, MOST_CELLS);
     g_auto(OwSimilarity) similarity = {0};
     if (recipe->by_phenotypes
-            ? !ow_similarity_by_phenotypes(&derivation->phenotypes, subjects.terms, &similarity, join->job,
-                                           error)
-            : !ow_similarity_by_ontology(derivation->parents, subjects.terms, &similarity, join->job, error))
+            ? !ow_similarity_by_phenotypes(derivation->hpo, derivation->information, subjects.terms,
+                                           &similarity, join->job, error)
+            : !ow_similarity_by_ontology(derivation->doid, subjects.terms, &similarity, join->job, error))
         return false;
     g_autoptr(OwSparse) matrix =
         ow_nearest_neighbours(subjects.diseases, &similarity, recipe->neighbours, join->job, error);
@@ -158,11 +158,11 @@ static bool derive_layer(const Derivation *derivation, const Recipe *recipe, GEr
 
 bool ow_join_similarities(OwJoin *join, const OwSource *source, GError **error)
 {
-    g_autoptr(OwSparse) hpo = ow_merge_links(join->data, join->phenotype, join->phenotype);
-    g_autoptr(OwSparse) annotations = hpo ? ow_merge_links(join->data, join->disease, join->phenotype) : NULL;
-    g_autoptr(OwSparse) parents = ow_merge_links(join->data, join->doid, join->doid);
-    g_auto(OwPhenotypes) phenotypes = annotations ? ow_phenotypes_new(hpo, annotations) : (OwPhenotypes){0};
-    Derivation derivation = {join, source, annotations, phenotypes, parents};
+    const OwSparse *hpo = ow_dataset_links(join->data, join->phenotype, join->phenotype);
+    const OwSparse *annotations = hpo ? ow_dataset_links(join->data, join->disease, join->phenotype) : NULL;
+    const OwSparse *doid = ow_dataset_links(join->data, join->doid, join->doid);
+    g_autofree double *information = annotations ? ow_phenotype_information(hpo, annotations) : NULL;
+    Derivation derivation = {join, source, annotations, hpo, doid, information};
     for (size_t i = 0; i < G_N_ELEMENTS(RECIPES); i++)
         if (!derive_layer(&derivation, &RECIPES[i], error))
             return false;

@@ -7,27 +7,16 @@
 #include "data/join.h"
 
 typedef struct {
+    const OwJoin *join;
     const OwRelation *relation;
-    unsigned from, to;
-    OwSparse *matrix;
+    OwEdgeSet set;
     OwRenumbering plan;
     float divisor;
-    uint32_t first_row;
 } Task;
 
-typedef struct {
-    const OwJoin *join;
-    Task **largest_first;
-} Build;
-
-static bool is_narrowed(unsigned from, unsigned to, OwRelationFlags flags)
+static bool is_symmetric(const OwEdgeSet *set)
 {
-    return from == OW_SAMPLE && to == OW_GENE && !(flags & OW_AS_GIVEN);
-}
-
-static bool is_symmetric(unsigned from, unsigned to, OwRelationFlags flags)
-{
-    return from == to && !(flags & OW_DIRECTED);
+    return set->from == set->to && !(set->flags & OW_DIRECTED);
 }
 
 /* Brings the weights into (0, 1], and returns what they were divided by. */
@@ -45,63 +34,53 @@ static float scale_down(OwSparse *matrix)
     return largest;
 }
 
-/* Numbers the relation's samples from the first of them, and counts the rows up to the last. */
-static uint32_t *narrow_rows(Task *task, uint32_t *rows)
+/* Numbers a cohort's samples from the first of them, and returns the count of rows up to the last. */
+static uint32_t narrow_rows(OwEdgeSet *set, uint32_t *row_of, uint32_t count)
 {
-    uint32_t count = ow_names_count(task->relation->from);
-    uint32_t *row_of = g_memdup2(task->plan.row_of, count * sizeof *row_of);
+    uint32_t first = OW_NONE;
     uint32_t end = 0;
-    task->first_row = *rows;
-    for (const uint32_t *row = row_of; row < row_of + count; row++) {
-        task->first_row = MIN(task->first_row, *row);
-        end = *row == OW_NONE ? end : MAX(end, *row + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        first = MIN(first, row_of[i]);
+        end = row_of[i] == OW_NONE ? end : MAX(end, row_of[i] + 1);
     }
-    for (uint32_t *row = row_of; row < row_of + count; row++)
-        *row -= *row == OW_NONE ? 0 : task->first_row;
-    *rows = end - MIN(end, task->first_row);
-    task->plan.row_of = row_of;
-    return row_of;
+    set->first_row = MIN(first, end);
+    for (uint32_t i = 0; i < count; i++)
+        row_of[i] -= row_of[i] == OW_NONE ? 0 : first;
+    return end - set->first_row;
 }
 
-static void build_one(size_t index, G_GNUC_UNUSED unsigned worker, void *context)
+static void build_one(size_t index, G_GNUC_UNUSED unsigned worker, void *tasks)
 {
-    const Build *build = context;
-    Task *task = build->largest_first[index];
-    const OwJoin *join = build->join;
+    Task *task = (Task *)tasks + index;
+    const OwJoin *join = task->join;
     const OwRelation *relation = task->relation;
-    OwPairs pairs = {relation->count, relation->first, relation->second, relation->weight,
-                     is_symmetric(task->from, task->to, relation->flags)};
-    task->plan = (OwRenumbering){.row_of = ow_join_nodes_of(join, relation->from),
+    OwEdgeSet *set = &task->set;
+    uint32_t count = ow_names_count(relation->from);
+    g_autofree uint32_t *row_of = g_memdup2(ow_join_nodes_of(join, relation->from), count * sizeof *row_of);
+    bool is_narrowed = set->from == OW_SAMPLE && set->to == OW_GENE && !(set->flags & OW_AS_GIVEN);
+    uint32_t rows = is_narrowed ? narrow_rows(set, row_of, count) : ow_layer(join->data, set->from)->count;
+    OwPairs pairs = {relation->count, relation->first, relation->second, relation->weight, is_symmetric(set)};
+    task->plan = (OwRenumbering){.row_of = row_of,
                                  .column_of = ow_join_nodes_of(join, relation->to),
-                                 .one_layer = task->from == task->to};
-    uint32_t rows = ow_layer(join->data, task->from)->count;
-    G_GNUC_UNUSED g_autofree uint32_t *narrowed =
-        is_narrowed(task->from, task->to, relation->flags) ? narrow_rows(task, &rows) : NULL;
-    task->matrix =
-        ow_sparse_from_renumbered(rows, ow_layer(join->data, task->to)->count, &pairs, &task->plan);
-    if (task->relation->flags & OW_AS_GIVEN)
+                                 .one_layer = set->from == set->to};
+    set->matrix = ow_sparse_from_renumbered(rows, ow_layer(join->data, set->to)->count, &pairs, &task->plan);
+    if (set->flags & OW_AS_GIVEN)
         return;
-    if (ow_layers_are_cohort(task->from, task->to))
-        g_clear_pointer(&task->matrix->weight, g_free);
-    else if (task->from == task->to)
-        task->divisor = scale_down(task->matrix);
+    if (ow_layers_are_cohort(set->from, set->to))
+        g_clear_pointer(&set->matrix->weight, g_free);
+    else if (set->from == set->to)
+        task->divisor = scale_down(set->matrix);
 }
 
-OwEdgeSet *ow_join_add_edge_set(OwJoin *join, const char *name, const OwSource *source, unsigned from,
-                                unsigned to, OwRelationFlags flags, OwSparse *matrix)
+void ow_join_add_edge_set(OwJoin *join, OwEdgeSet set)
 {
-    OwEdgeSet *set = g_new(OwEdgeSet, 1);
-    *set = (OwEdgeSet){name, source, from, to, flags, matrix, 0};
-    g_ptr_array_add(join->data->edge_sets, set);
-    return set;
+    g_ptr_array_add(join->data->edge_sets, g_memdup2(&set, sizeof set));
 }
 
 static void note_merges(OwJoin *join, const Task *task)
 {
     const OwRelation *relation = task->relation;
     const OwSource *source = relation->source;
-    const OwEdgeSet set = {
-        .from = task->from, .to = task->to, .flags = relation->flags, .matrix = task->matrix};
     if (task->divisor > 1)
         ow_join_note(join, "%s: weights were divided by the largest, %g", relation->name, task->divisor);
     /* The combined score speaks for its channels. */
@@ -109,10 +88,11 @@ static void note_merges(OwJoin *join, const Task *task)
         if (((const OwRelation *)source->relations->pdata[i])->flags & OW_COMBINED)
             return;
     const char *name = relation->flags & OW_COMBINED ? source->name : relation->name;
-    size_t repeats = task->plan.usable - ow_edge_set_edges(&set);
+    size_t edges = ow_edge_set_edges(&task->set);
+    size_t repeats = task->plan.usable - edges;
     if (repeats > 0 && !relation->variants)
         ow_join_note(join, "%s: merged %zu repeated pair%s, leaving %zu", name, repeats, ow_plural(repeats),
-                     ow_edge_set_edges(&set));
+                     edges);
     if (task->plan.self_pairs > 0)
         ow_join_note(join, "%s: dropped %zu pair%s of two names for one node", name, task->plan.self_pairs,
                      ow_plural(task->plan.self_pairs));
@@ -125,9 +105,9 @@ static GArray *list_tasks(const OwJoin *join)
         const OwSource *source = join->sources->pdata[s];
         for (unsigned i = 0; i < source->relations->len; i++) {
             const OwRelation *relation = source->relations->pdata[i];
-            Task task = {.relation = relation,
-                         .from = ow_dataset_find_layer(join->data, ow_names_layer(relation->from)),
-                         .to = ow_dataset_find_layer(join->data, ow_names_layer(relation->to))};
+            unsigned from = ow_dataset_find_layer(join->data, ow_names_layer(relation->from));
+            unsigned to = ow_dataset_find_layer(join->data, ow_names_layer(relation->to));
+            Task task = {join, relation, .set = {relation->name, source, from, to, .flags = relation->flags}};
             if (relation->count > 0 || relation->flags & OW_AS_GIVEN)
                 g_array_append_val(tasks, task);
         }
@@ -135,31 +115,17 @@ static GArray *list_tasks(const OwJoin *join)
     return tasks;
 }
 
-static int compare_sizes(const void *a, const void *b)
-{
-    size_t first = (*(Task *const *)a)->relation->count;
-    size_t second = (*(Task *const *)b)->relation->count;
-    return (first < second) - (first > second);
-}
-
 bool ow_join_edges(OwJoin *join, GError **error)
 {
     g_autoptr(GArray) tasks = list_tasks(join);
-    g_autofree Task **largest_first = g_new(Task *, tasks->len + 1);
-    for (unsigned i = 0; i < tasks->len; i++)
-        largest_first[i] = &g_array_index(tasks, Task, i);
-    qsort(largest_first, tasks->len, sizeof(Task *), compare_sizes);
-    Build build = {join, largest_first};
-    bool finished = ow_parallel_for(tasks->len, build_one, &build, "joining", join->job, error);
+    bool finished = ow_parallel_for(tasks->len, build_one, tasks->data, "joining", join->job, error);
     for (unsigned i = 0; i < tasks->len; i++) {
         const Task *task = &g_array_index(tasks, Task, i);
-        if (!task->matrix)
+        if (!task->set.matrix)
             continue;
-        if (!task->relation->source->part)
+        if (!task->set.source->part)
             note_merges(join, task);
-        OwEdgeSet *set = ow_join_add_edge_set(join, task->relation->name, task->relation->source, task->from,
-                                              task->to, task->relation->flags, task->matrix);
-        set->first_row = task->first_row;
+        ow_join_add_edge_set(join, task->set);
     }
     return finished;
 }
@@ -187,7 +153,7 @@ void ow_join_name_edge_sets(OwJoin *join)
 
 size_t ow_edge_set_edges(const OwEdgeSet *set)
 {
-    return ow_sparse_entries(set->matrix) / (is_symmetric(set->from, set->to, set->flags) ? 2 : 1);
+    return ow_sparse_entries(set->matrix) / (is_symmetric(set) ? 2 : 1);
 }
 
 void ow_edge_set_mark(const OwEdgeSet *set, unsigned layer, bool *marks)
@@ -195,7 +161,7 @@ void ow_edge_set_mark(const OwEdgeSet *set, unsigned layer, bool *marks)
     const OwSparse *matrix = set->matrix;
     for (uint32_t row = 0; set->from == layer && row < matrix->rows; row++)
         marks[set->first_row + row] |= ow_sparse_degree(matrix, row) > 0;
-    if (set->to == layer && !is_symmetric(set->from, set->to, set->flags))
+    if (set->to == layer && !is_symmetric(set))
         for (uint32_t entry = 0, end = ow_sparse_entries(matrix); entry < end; entry++)
             marks[matrix->column[entry]] = true;
 }

@@ -19,11 +19,9 @@ bool ow_similarity_places(const OwSimilarity *similarity, uint32_t disease)
     return !isnan(similarity->between[(size_t)disease * similarity->count + disease]);
 }
 
-OwPhenotypes ow_phenotypes_new(const OwSparse *parents, const OwSparse *annotations)
+double *ow_phenotype_information(const OwSparse *parents, const OwSparse *annotations)
 {
-    OwPhenotypes phenotypes = {ow_ontology_ancestors(parents, annotations),
-                               g_new0(double, parents->rows + 1)};
-    const OwSparse *up = phenotypes.ancestors;
+    g_autoptr(OwSparse) up = ow_ontology_ancestors(parents, annotations);
     g_autofree uint32_t *counts = g_new0(uint32_t, parents->rows + 1);
     g_autofree uint32_t *counted_for = g_new0(uint32_t, parents->rows + 1);
     uint32_t annotated = 0;
@@ -39,15 +37,10 @@ OwPhenotypes ow_phenotypes_new(const OwSparse *parents, const OwSparse *annotati
         }
         annotated += placed;
     }
+    double *information = g_new(double, parents->rows + 1);
     for (uint32_t term = 0; term < parents->rows; term++)
-        phenotypes.information[term] = counts[term] > 0 ? log((double)annotated / counts[term]) : 0;
-    return phenotypes;
-}
-
-void ow_phenotypes_clear(OwPhenotypes *phenotypes)
-{
-    g_clear_pointer(&phenotypes->ancestors, ow_sparse_unref);
-    g_free(phenotypes->information);
+        information[term] = counts[term] > 0 ? log((double)annotated / counts[term]) : 0;
+    return information;
 }
 
 typedef struct {
@@ -82,23 +75,13 @@ static void score_towards(size_t b, G_GNUC_UNUSED unsigned worker, void *context
     }
 }
 
-static OwSparse *rows_in_use(const OwSparse *ancestors, const OwSparse *terms)
-{
-    g_autofree uint32_t *uses = ow_sparse_column_counts(terms);
-    g_autofree bool *keep = g_new(bool, (size_t)ow_sparse_entries(ancestors) + 1);
-    for (uint32_t term = 0; term < ancestors->rows; term++)
-        for (uint32_t entry = ancestors->start[term]; entry < ancestors->start[term + 1]; entry++)
-            keep[entry] = uses[term] > 0;
-    return ow_sparse_filter(ancestors, keep);
-}
-
 static bool measure_all(Measure *measure, OwLoopBody fill_row, OwJob *job, GError **error)
 {
     size_t count = measure->terms->rows;
-    *measure->result = (OwSimilarity){(uint32_t)count, g_new(double, count *count + 1)};
+    double *between = g_new(double, (count * count) + 1);
+    *measure->result = (OwSimilarity){(uint32_t)count, between};
     if (!ow_parallel_for(count, fill_row, measure, "comparing diseases", job, error))
         return false;
-    double *between = measure->result->between;
     for (size_t a = 0; a < count; a++)
         for (size_t b = 0; b < a; b++)
             between[a * count + b] = between[b * count + a] =
@@ -106,11 +89,11 @@ static bool measure_all(Measure *measure, OwLoopBody fill_row, OwJob *job, GErro
     return true;
 }
 
-bool ow_similarity_by_phenotypes(const OwPhenotypes *phenotypes, const OwSparse *terms, OwSimilarity *result,
-                                 OwJob *job, GError **error)
+bool ow_similarity_by_phenotypes(const OwSparse *parents, const double *information, const OwSparse *terms,
+                                 OwSimilarity *result, OwJob *job, GError **error)
 {
-    g_autoptr(OwSparse) ancestors = rows_in_use(phenotypes->ancestors, terms);
-    Measure measure = {terms, ancestors, phenotypes->information, result};
+    g_autoptr(OwSparse) ancestors = ow_ontology_ancestors(parents, terms);
+    Measure measure = {terms, ancestors, information, result};
     return measure_all(&measure, score_towards, job, error);
 }
 
@@ -213,21 +196,16 @@ static void find_nearest(size_t node, G_GNUC_UNUSED unsigned worker, void *conte
     g_autofree double *sums = size > 0 ? sum_matches(search, node) : NULL;
     g_autofree double *scores = g_new0(double, search->k);
     for (uint32_t other = 0; sums && other < own->rows; other++) {
-        double score = sums[other] / (size + ow_sparse_degree(own, other)) * DECIMALS;
-        if (other == node || score <= scores[search->k - 1])
+        double score = rint(sums[other] / (size + ow_sparse_degree(own, other)) * DECIMALS);
+        unsigned place = search->k - 1;
+        if (other == node || score <= scores[place])
             continue;
-        score = rint(score);
-        unsigned place = search->k;
         for (; place > 0 && score > scores[place - 1]; place--) {
-            if (place < search->k) {
-                scores[place] = scores[place - 1];
-                nearest[place] = nearest[place - 1];
-            }
+            scores[place] = scores[place - 1];
+            nearest[place] = nearest[place - 1];
         }
-        if (place < search->k) {
-            scores[place] = score;
-            nearest[place] = other;
-        }
+        scores[place] = score;
+        nearest[place] = other;
     }
 }
 

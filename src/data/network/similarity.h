@@ -13,20 +13,14 @@ typedef struct {
 void ow_similarity_clear(OwSimilarity *similarity);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwSimilarity, ow_similarity_clear)
 
-/* HPO, with the information that its terms carry. */
-typedef struct {
-    OwSparse *ancestors;
-    double *information;
-} OwPhenotypes;
-
-OwPhenotypes ow_phenotypes_new(const OwSparse *parents, const OwSparse *annotations);
-void ow_phenotypes_clear(OwPhenotypes *phenotypes);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwPhenotypes, ow_phenotypes_clear)
+/* For each term of HPO, minus the log of the share of diseases that have it or one below it. Free with
+ * g_free. */
+double *ow_phenotype_information(const OwSparse *parents, const OwSparse *annotations);
 
 /* Each term against the most informative ancestor that it shares with the other disease (Resnik 1995),
  * averaged over the terms and over both directions. */
-bool ow_similarity_by_phenotypes(const OwPhenotypes *phenotypes, const OwSparse *terms, OwSimilarity *result,
-                                 OwJob *job, GError **error);
+bool ow_similarity_by_phenotypes(const OwSparse *parents, const double *information, const OwSparse *terms,
+                                 OwSimilarity *result, OwJob *job, GError **error);
 /* Wang et al. 2007, by the first of each disease's terms. */
 bool ow_similarity_by_ontology(const OwSparse *parents, const OwSparse *terms, OwSimilarity *result,
                                OwJob *job, GError **error);
