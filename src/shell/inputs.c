@@ -26,6 +26,15 @@ bool ow_same_file(const char *a, const char *b)
            stat(b, &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+char *ow_file_start(const char *path)
+{
+    char start[1024];
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+    size_t length = file ? fread(start, 1, sizeof start, file) : 0;
+    g_clear_pointer(&file, fclose);
+    return g_strndup(start, length);
+}
+
 /* A file as one source found it. */
 typedef struct {
     bool regular;

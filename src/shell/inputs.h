@@ -10,6 +10,8 @@ typedef struct OwInputs OwInputs;
 char *ow_resolve_path(const char *folder, const char *path);
 /* Whether two absolute paths lead to one existing file. Either may be NULL. */
 bool ow_same_file(const char *a, const char *b);
+/* The first kilobyte of a plain file, by which our own are known; else "". Free with g_free. */
+char *ow_file_start(const char *path);
 
 OwInputs *ow_inputs_new(void);
 OwInputs *ow_inputs_ref(OwInputs *inputs);

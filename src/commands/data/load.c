@@ -1,7 +1,6 @@
 /* The commands load and unload. */
 #include "commands/data/data_commands.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "base/paths.h"
@@ -137,17 +136,6 @@ static const char RESULT_PATTERN[] =
     "|.*,(score,recurs|q,bonferroni|auc,cases|auc_pooled,ap)\\b"
     "|<\\?xml(?s).*(id=\"v_role\".*id=\"v_module\"|id=\"v_subnetwork\".*id=\"v_status\"))";
 
-static bool is_result(const GRegex *pattern, const char *path)
-{
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return false;
-    char start[1024];
-    start[fread(start, 1, sizeof start - 1, file)] = '\0';
-    (void)fclose(file);
-    return g_regex_match(pattern, g_strdelimit(start, "\t", ','), 0, NULL);
-}
-
 /* Results are often written beside the data, where predictions would come back as known links. */
 static bool skip_results(GPtrArray *sources, const char *path, OwJob *job, GError **error)
 {
@@ -157,7 +145,8 @@ static bool skip_results(GPtrArray *sources, const char *path, OwJob *job, GErro
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = sources->len; i-- > 0;) {
         const OwSource *source = sources->pdata[i];
-        if (is_result(pattern, source->path)) {
+        g_autofree char *start = ow_file_start(source->path);
+        if (g_regex_match(pattern, g_strdelimit(start, "\t", ','), 0, NULL)) {
             g_ptr_array_insert(names, 0, g_path_get_basename(source->path));
             g_ptr_array_remove_index(sources, i);
         }

@@ -1,6 +1,5 @@
 /* Scripts: writing the state as one, running one, and going back. */
 #include <glib/gstdio.h>
-#include <string.h>
 
 #include "base/text.h"
 #include "io/write/output.h"
@@ -8,21 +7,12 @@
 #include "shell/saved_script.h"
 #include "shell/workspace.h"
 
-static bool is_saved_script(const char *path)
-{
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return false;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
-    size_t length = strlen(OW_SCRIPT_HEADING);
-    return file && g_mapped_file_get_length(file) >= length &&
-           memcmp(g_mapped_file_get_contents(file), OW_SCRIPT_HEADING, length) == 0;
-}
-
 /* A saved script is the one input that may be replaced: one opens it, works on, and saves it again. */
 static char *path_to_save(const OwCall *call, GError **error)
 {
     g_autofree char *path = ow_resolve_path(call->folder, call->args[0]);
-    if (is_saved_script(path))
+    g_autofree char *start = ow_file_start(path);
+    if (g_str_has_prefix(start, OW_SCRIPT_HEADING))
         return g_steal_pointer(&path);
     g_autofree char *output = ow_call_output_path(call, call->args[0], error);
     GStatBuf status;
