@@ -116,8 +116,8 @@ bool ow_check_watched_columns(const OwReading *reading, GError **error)
         return true;
     g_autofree char *option = ow_option_text("where", conditions->str);
     return ow_refuse(reading, error,
-                     "%s in some rows, which may mean that they do not count; add %s to leave them out, or "
-                     "where=all to keep them",
+                     "%s in some rows, which may mean that they do not count; "
+                     "add %s to leave them out, or where=all to keep them",
                      findings->str, option);
 }
 

@@ -75,13 +75,6 @@ typedef struct {
         "another species", index, .keep = OW_HUMAN, .option = "species"                                      \
     }
 
-/* DepMap has sequenced some cell lines several times, as after making them resistant to a drug. */
-#define OW_DEFAULT_ENTRY_HEADINGS "is default entry for model"
-#define OW_DEFAULT_ENTRY_FILTER(index)                                                                       \
-    {                                                                                                        \
-        "not the default entry of its model", index, .drop = "no|false"                                      \
-    }
-
 /* Formats are tried in this order, the surest evidence first. */
 typedef enum {
     OW_BY_HEADER,
@@ -147,7 +140,6 @@ void ow_reading_skip(const OwRow *row, const char *reason, void *reading);
 bool ow_refuse_as(OwUnusableCode code, const OwReading *reading, GError **error, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 #define ow_refuse(...) ow_refuse_as(OW_NOT_UNDERSTOOD, __VA_ARGS__)
-#define OW_NO_SAMPLES "alterations with no column of samples"
 bool ow_reading_fail_wide_row(const OwReading *reading, const OwRow *row, GError **error);
 /* For a cohort whose content does not show its kind. */
 void ow_reading_assume_kind(OwReading *reading);
@@ -167,9 +159,6 @@ bool ow_reading_link(OwReading *reading, const OwRow *row, OwCell from, OwCell t
 bool ow_reading_add_edge(OwReading *reading, const char *from, const char *to, double weight, GError **error);
 /* Fails if no such edge was kept. */
 bool ow_reading_check_edges(OwReading *reading, GError **error);
-/* ow_reading_link in a file that links several pairs of layers. */
-bool ow_reading_link_layers(OwReading *reading, const OwRow *row, const char *from_layer, OwCell from,
-                            const char *to_layer, OwCell to);
 /* Sets an attribute, unless the cell is missing. */
 void ow_reading_describe(OwReading *reading, OwNames *names, uint32_t node, const char *key, OwCell cell);
 /* Finds the column that gives a site, for ow_reading_describe_sample. */

@@ -157,8 +157,8 @@ static bool read_rows(OwReading *reading, Filters *filters, GError **error)
         reading->source->line = row->line;
         if (row->width < needed)
             return ow_row_fail(row, error,
-                               "%zu cell%s where %zu are needed; is the row cut short, or its "
-                               "separator different?",
+                               "%zu cell%s where %zu are needed; "
+                               "is the row cut short, or its separator different?",
                                row->width, ow_plural(row->width), needed);
         if (!read_row(reading, filters, row, error))
             return false;

@@ -116,26 +116,6 @@ bool ow_reading_check_edges(OwReading *reading, GError **error)
                      reading->below_least ? "no edge reaches min=; lower it" : "the graph has no edges");
 }
 
-bool ow_reading_link_layers(OwReading *reading, const OwRow *row, const char *from_layer, OwCell from,
-                            const char *to_layer, OwCell to)
-{
-    OwSource *source = reading->source;
-    const OwNames *from_names = ow_source_names(source, from_layer);
-    const OwNames *to_names = ow_source_names(source, to_layer);
-    reading->relation = NULL;
-    reading->last_first = OW_NONE;
-    for (unsigned i = 0; i < source->relations->len; i++) {
-        OwRelation *relation = source->relations->pdata[i];
-        if (relation->from == from_names && relation->to == to_names)
-            reading->relation = relation;
-    }
-    if (!reading->relation) {
-        g_autofree char *name = g_strjoin("-", source->name, from_layer, to_layer, NULL);
-        reading->relation = ow_source_add_relation(source, name, from_layer, to_layer, 0);
-    }
-    return ow_reading_link(reading, row, from, to);
-}
-
 void ow_reading_describe(OwReading *reading, OwNames *names, uint32_t node, const char *key, OwCell cell)
 {
     if (!ow_cell_is_missing(cell))

@@ -157,8 +157,8 @@ bool ow_recognise_table(OwReading *reading, GError **error)
     OwSheet *sheet = &reading->sheet;
     if (is_vcf(sheet))
         return ow_refuse(reading, error,
-                         "a VCF, which has no columns of genes and classes; make a MAF of it with vcf2maf or "
-                         "GATK's Funcotator");
+                         "a VCF, which has no columns of genes and classes; "
+                         "make a MAF of it with vcf2maf or GATK's Funcotator");
     ow_sheet_set_headerless(sheet);
     if (!ow_find_named_columns(reading, error))
         return false;

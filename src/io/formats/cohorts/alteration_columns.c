@@ -24,7 +24,7 @@ static const char *const HEADINGS[OW_ALTERATION_COLUMNS] = {
     [OW_VALIDATION_COLUMN] = "validation status|verification status",
     [OW_FILTER_COLUMN] = "filter|judgement|i judgement",
     [OW_GENOTYPE_COLUMN] = "tumor gt|tumor genotype|gt|genotype|zygosity",
-    [OW_DEFAULT_ENTRY_COLUMN] = OW_DEFAULT_ENTRY_HEADINGS,
+    [OW_DEFAULT_ENTRY_COLUMN] = "is default entry for model",
     [OW_CALL_COLUMN] =
         "positive screen|mutated|altered|mutation|alteration|mutation status|regulation|weight|count",
     [OW_VALUE_COLUMN] = "value|alteration|cna|cnv|gistic|call",

@@ -3,6 +3,8 @@
 
 #include "io/formats/format.h"
 
+#define OW_NO_SAMPLES "alterations with no column of samples"
+
 /* In the order in which `dropped` shows a row's cells. */
 typedef enum {
     OW_SAMPLE_COLUMN,
@@ -12,11 +14,11 @@ typedef enum {
     OW_VALIDATION_COLUMN,
     OW_FILTER_COLUMN,
     OW_GENOTYPE_COLUMN,
-    OW_DEFAULT_ENTRY_COLUMN,
-    OW_CALL_COLUMN,         /* says whether the gene is altered at all */
-    OW_VALUE_COLUMN,        /* the same as a number, which may be a call of copy number */
-    OW_PARTNER_COLUMN,      /* the other gene of a fusion */
-    OW_SECOND_CLASS_COLUMN, /* for rows that the first leaves open, as ANNOVAR's does outside exons */
+    OW_DEFAULT_ENTRY_COLUMN, /* DepMap has sequenced some cell lines several times */
+    OW_CALL_COLUMN,          /* says whether the gene is altered at all */
+    OW_VALUE_COLUMN,         /* the same as a number, which may be a call of copy number */
+    OW_PARTNER_COLUMN,       /* the other gene of a fusion */
+    OW_SECOND_CLASS_COLUMN,  /* for rows that the first leaves open, as ANNOVAR's does outside exons */
     OW_CHANGE_COLUMN,
     OW_CHROMOSOME_COLUMN,
     OW_POSITION_COLUMN,

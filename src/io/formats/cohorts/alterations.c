@@ -88,8 +88,8 @@ static bool begin_alterations(OwReading *reading, GError **error)
     /* Two are a tumor and its normal. */
     if (!has_column(reading, OW_SAMPLE_COLUMN) && ow_count_genotype_columns(&reading->sheet) > 2)
         return ow_refuse(reading, error,
-                         "a column of genotypes for each sample; give each sample's variants rows of their "
-                         "own, as vcf2maf does");
+                         "a column of genotypes for each sample; "
+                         "give each sample's variants rows of their own, as vcf2maf does");
     if (!has_column(reading, OW_SAMPLE_COLUMN) && !ow_reading_names(reading, "sample"))
         return ow_refuse_as(OW_UNKNOWN_LAYERS, reading, error, OW_NO_SAMPLES);
     Alterations *table = ow_reading_new_state(reading, sizeof *table, clear_alterations);
@@ -458,7 +458,7 @@ const OwFormat ow_alteration_formats[] = {
                  {NOT_ALTERED, OW_CALL_COLUMN, .drops = denies_alteration},
                  {"no carrier, unless keep=uncalled", OW_GENOTYPE_COLUMN, .drops = lacks_variant,
                   .kept_by = "uncalled"},
-                 OW_DEFAULT_ENTRY_FILTER(OW_DEFAULT_ENTRY_COLUMN),
+                 {"not the default entry of its model", OW_DEFAULT_ENTRY_COLUMN, .drop = "no|false"},
                  {"not called, unless keep=uncalled", OW_STATUS_COLUMN,
                   .drop = "loh|none|wildtype|reference|uncalled", .kept_by = "uncalled"},
                  {"redacted or invalid, unless keep=redacted", OW_VALIDATION_COLUMN,

@@ -135,8 +135,8 @@ bool ow_values_finish(const OwValues *values, GError **error)
     if (scale == COPY_CALLS && !values->negatives && !reading->profile && values->ones > 0 &&
         values->twos > 2 * values->ones)
         return ow_refuse(reading, error,
-                         "most values are 2 and none is negative, so they seem to be numbers of copies; give "
-                         "calls from -2 to 2");
+                         "most values are 2 and none is negative, so they seem to be numbers of copies; "
+                         "give calls from -2 to 2");
     if (scale == CONTINUOUS && reading->kind == OW_COPY_NUMBER && !values->negatives)
         ow_source_report(reading->source, "no value is negative, so no deletion is counted");
     if (scale == COPY_CALLS || scale == METHYLATION)

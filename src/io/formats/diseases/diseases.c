@@ -50,11 +50,6 @@ static bool is_zero_frequency(const char *frequency)
            g_str_equal(frequency, "0%") || g_str_equal(frequency, "HP:0040285");
 }
 
-#define ABSENT_FILTER(column)                                                                                \
-    {                                                                                                        \
-        "a phenotype that is absent", column, .drops = is_zero_frequency                                     \
-    }
-
 /* OMIM's titles may be like "#100050 MAIN TITLE;;OTHER TITLE". */
 static char *main_title(const char *title)
 {
@@ -81,11 +76,13 @@ const OwFormat ow_disease_formats[] = {
     {"HPO genes_to_disease", .columns = {"disease id", "gene symbol", "association type"}, .from = "disease",
      .to = "gene"},
     {"HPO genes_to_phenotype", .columns = {"disease id", "hpo id", "gene symbol", "?frequency"},
-     .filters = {ABSENT_FILTER(3)}, .from = "disease", .to = "phenotype"},
+     .filters = {{"a phenotype that is absent", 3, .drops = is_zero_frequency}}, .from = "disease",
+     .to = "phenotype"},
     {"HPO annotations",
      .columns = {"database id", "hpo id", "?qualifier", "?disease name", "?db", "?frequency"},
      .pattern = "[a-z]+\t\\d+\t[^\t]*\t[^\t]*\tHP:\\d+\t", .places = {1, 4, 3, 2, 0, 8},
-     .filters = {{"annotated NOT", QUALIFIER, .drop = "not"}, ABSENT_FILTER(FREQUENCY)}, .from = "disease",
-     .to = "phenotype", .read_row = read_annotation},
+     .filters = {{"annotated NOT", QUALIFIER, .drop = "not"},
+                 {"a phenotype that is absent", FREQUENCY, .drops = is_zero_frequency}},
+     .from = "disease", .to = "phenotype", .read_row = read_annotation},
     {0},
 };

@@ -14,6 +14,18 @@ static const char *layer_of(const char *type)
     return long_rna ? "lncrna" : NULL;
 }
 
+/* A file may link several pairs of layers, each in a relation of its own. */
+static OwRelation *relation_between(OwSource *source, const char *from, const char *to)
+{
+    for (unsigned i = 0; i < source->relations->len; i++) {
+        OwRelation *held = source->relations->pdata[i];
+        if (g_str_equal(ow_names_layer(held->from), from) && g_str_equal(ow_names_layer(held->to), to))
+            return held;
+    }
+    g_autofree char *name = g_strjoin("-", source->name, from, to, NULL);
+    return ow_source_add_relation(source, name, from, to, 0);
+}
+
 static bool link_molecules(OwReading *reading, const OwRow *row, const char *first_type,
                            const char *second_type)
 {
@@ -24,10 +36,10 @@ static bool link_molecules(OwReading *reading, const OwRow *row, const char *fir
     /* Within a layer of RNAs, edges stand for similarity and not for binding. */
     if (g_str_equal(first, second))
         return ow_reading_drop(reading, row, "two molecules of one type");
-    if (g_str_equal(second, "mirna") || g_str_equal(first, "gene"))
-        return ow_reading_link_layers(reading, row, second, ow_row_column(row, 1), first,
-                                      ow_row_column(row, 0));
-    return ow_reading_link_layers(reading, row, first, ow_row_column(row, 0), second, ow_row_column(row, 1));
+    bool turned = g_str_equal(second, "mirna") || g_str_equal(first, "gene");
+    reading->relation = relation_between(reading->source, turned ? second : first, turned ? first : second);
+    reading->last_first = OW_NONE;
+    return ow_reading_link(reading, row, ow_row_column(row, turned), ow_row_column(row, !turned));
 }
 
 static bool read_npinter_row(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
