@@ -111,6 +111,8 @@ static void find_by_headings(OwReading *reading)
         places[column] = header ? ow_header_find(header, HEADINGS[column]) : OW_ABSENT;
     if (!header)
         return;
+    if (places[OW_GENE_COLUMN] == OW_ABSENT && reading->kind == OW_FUSION && reading->alone)
+        places[OW_GENE_COLUMN] = ow_header_find(header, "fusion|fusion name|fusion gene*");
     if (places[OW_SAMPLE_COLUMN] == OW_ABSENT && places[OW_GENE_COLUMN] != OW_ABSENT &&
         ow_rows_are_named_by_samples(reading))
         places[OW_SAMPLE_COLUMN] = 0;
