@@ -172,6 +172,20 @@ static void chance_and_confounding_find_next_to_nothing(G_GNUC_UNUSED void **sta
     assert_in_range(found[1], 0, 2);
 }
 
+static void pathways_count_only_what_passengers_are_expected_for(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) maf = g_string_new("Hugo_Symbol\tTumor_Sample_Barcode\tVariant_Classification\n");
+    for (unsigned tumor = 0; tumor < 100; tumor++)
+        g_string_append_printf(maf, "G%u\tT%u\tMissense_Mutation\nG%u\tT%u\tIntron\n", tumor % 50, tumor,
+                               tumor % 2, tumor);
+    write_file("introns.maf", maf->str);
+    write_file("long.gmt", "long genes\t-\tG0\tG1\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) table =
+        run_commands(workspace, "load introns.maf variants=all; load long.gmt; pathways fold=no");
+    assert_true(ow_table_rows(table) == 0 || cell_of(table, "long genes", "tumors") == 4);
+}
+
 static void bad_groups_are_refused(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = with_cohort("cohort.tsv", 1, true);
@@ -194,6 +208,7 @@ int main(void)
         cmocka_unit_test(rare_genes_are_rare),
         cmocka_unit_test(a_planted_pathway_is_found_and_its_copy_folded),
         cmocka_unit_test(chance_and_confounding_find_next_to_nothing),
+        cmocka_unit_test(pathways_count_only_what_passengers_are_expected_for),
         cmocka_unit_test(bad_groups_are_refused),
     };
     return RUN_TESTS(tests);

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "analysis/cohort/confounders.h"
+#include "base/entries.h"
 #include "base/order.h"
 #include "base/statistics.h"
 
@@ -68,6 +69,19 @@ static void find_cells(OwPathways *pathways)
         for (uint32_t batch = 0; batch < strata->batch_count; batch++)
             if (is_assayed(pathways, batch, gene))
                 pathways->rates[gene].exposure += (float)exposures[batch];
+}
+
+/* Silent and non-coding variants may have been loaded to count, but no passengers are expected for them. */
+static void keep_coding_carriers(OwStrata *strata, const OwMutations *mutations)
+{
+    g_auto(OwEntries) entries = ow_entries_new();
+    for (uint32_t gene = 0; gene < mutations->gene_count; gene++)
+        for (OwMutationList list = ow_mutations_of(mutations, gene); list.first < list.end; list.first++)
+            if (list.first->effect != OW_KEEPS)
+                ow_entries_add(&entries, gene, list.first->patient, 1);
+    ow_sparse_unref(strata->carriers[OW_MUTATION]);
+    strata->carriers[OW_MUTATION] =
+        ow_entries_matrix(&entries, mutations->gene_count, mutations->patient_count);
 }
 
 static void follow_passengers(OwPathways *pathways, const OwPassengers *passengers)
@@ -309,6 +323,7 @@ OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *j
                              .strata = ow_strata_by(group, NULL),
                              .rates = g_new0(GeneRate, sets->columns + 1),
                              .cells = g_array_new(false, false, sizeof(Cell))};
+    keep_coding_carriers(pathways->strata, drivers->passengers->mutations);
     while (ow_sparse_entries(pathways->strata->carriers[pathways->kind]) == 0 &&
            pathways->kind + 1 < OW_KINDS)
         pathways->kind++;

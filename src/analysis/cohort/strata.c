@@ -81,17 +81,17 @@ OwKinds ow_batch_assays(const OwBatch *batch, uint32_t gene)
 
 GArray *ow_strata_carriers(const OwStrata *strata, const uint32_t *genes, uint32_t count, OwKinds kinds)
 {
-    GArray *patients =
-        g_array_set_size(g_array_new(false, false, sizeof(uint32_t)), strata->group->patient_count);
+    GArray *patients = g_array_new(false, false, sizeof(uint32_t));
+    uint32_t *list = (uint32_t *)g_array_set_size(patients, strata->group->patient_count + 1)->data;
     g_autofree bool *is_listed = g_new0(bool, strata->group->patient_count + 1);
     unsigned listed = 0;
     for (OwKind kind = 0; kind < OW_KINDS; kind++) {
         const OwSparse *of_gene = strata->carriers[kind];
         for (const uint32_t *gene = genes; kinds & OW_KIND(kind) && gene < genes + count; gene++)
             for (uint32_t entry = of_gene->start[*gene]; entry < of_gene->start[*gene + 1]; entry++) {
-                if (!is_listed[of_gene->column[entry]])
-                    g_array_index(patients, uint32_t, listed++) = of_gene->column[entry];
-                is_listed[of_gene->column[entry]] = true;
+                uint32_t patient = list[listed] = of_gene->column[entry];
+                listed += !is_listed[patient]; /* with no branch, which would often be guessed wrong */
+                is_listed[patient] = true;
             }
     }
     return g_array_set_size(patients, listed);

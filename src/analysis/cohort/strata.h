@@ -9,7 +9,7 @@ typedef struct {
     const OwPanel *panels[OW_KINDS];
 } OwBatch;
 
-/* Immutable. It borrows the group. */
+/* It borrows the group. */
 typedef struct {
     const OwGroup *group;
     OwSparse *carriers[OW_KINDS]; /* genes by patients, where the patient's panel has the gene */

@@ -31,27 +31,6 @@ static OwSetTest shown_test(const OwPathways *pathways, const OwSetListing *list
     return gene == OW_NONE ? pathways->tests[finding->set] : ow_pathways_test_gene(pathways, gene);
 }
 
-/* A gene that stands for its sets has a q of its own. */
-static GArray *findings_by_q(const OwPathways *pathways, const OwSetListing *listing, size_t top)
-{
-    g_autoptr(GArray) shown = ow_shown_findings(listing);
-    const uint32_t *places = (const uint32_t *)shown->data;
-    const OwSetFinding *all = (const OwSetFinding *)pathways->findings->data;
-    g_autofree double *surprise = g_new(double, shown->len + 1);
-    for (unsigned i = 0; i < shown->len; i++)
-        surprise[i] = -shown_test(pathways, listing, &all[places[i]]).q;
-    g_autofree uint32_t *order = ow_order_falling(surprise, shown->len);
-    GArray *findings = g_array_new(false, false, sizeof(OwSetFinding));
-    for (unsigned i = 0; i < shown->len && findings->len < top; i++) {
-        const OwSetFinding *finding = &all[places[order[i]]];
-        /* A lone gene is no pathway, so it is listed only if it is significant. */
-        if (ow_shown_gene(listing, finding) == OW_NONE ||
-            shown_test(pathways, listing, finding).q < OW_DRIVER_Q)
-            g_array_append_vals(findings, finding, 1);
-    }
-    return findings;
-}
-
 static OwTable *table_of(const OwPathways *pathways, const OwGroup *group, const OwSetListing *listing,
                          size_t top, size_t named)
 {
@@ -60,11 +39,21 @@ static OwTable *table_of(const OwPathways *pathways, const OwGroup *group, const
                               {"p", OW_SCORE}, {"q", OW_SCORE}, {"p_rest", OW_SCORE});
     ow_add_set_columns(table, listing);
     ow_table_add_column(table, "samples", OW_TEXT);
-    g_autoptr(GArray) shown = findings_by_q(pathways, listing, top);
-    for (unsigned i = 0; i < shown->len; i++) {
-        const OwSetFinding *finding = &g_array_index(shown, OwSetFinding, i);
+    /* A gene that stands for its sets has a q of its own. */
+    g_autoptr(GArray) shown = ow_shown_findings(listing);
+    const uint32_t *places = (const uint32_t *)shown->data;
+    const OwSetFinding *all = (const OwSetFinding *)pathways->findings->data;
+    g_autofree double *surprise = g_new(double, shown->len + 1);
+    for (unsigned i = 0; i < shown->len; i++)
+        surprise[i] = -shown_test(pathways, listing, &all[places[i]]).q;
+    g_autofree uint32_t *order = ow_order_falling(surprise, shown->len);
+    for (unsigned i = 0; i < shown->len && ow_table_rows(table) < top; i++) {
+        const OwSetFinding *finding = &all[places[order[i]]];
         uint32_t gene = ow_shown_gene(listing, finding);
         OwSetTest test = shown_test(pathways, listing, finding);
+        /* A lone gene is no pathway, so it is listed only if it is significant. */
+        if (gene != OW_NONE && test.q >= OW_DRIVER_Q)
+            continue;
         g_autoptr(GArray) patients =
             gene == OW_NONE ? ow_pathways_patients(pathways, sets->column + sets->start[finding->set],
                                                    ow_sparse_degree(sets, finding->set))
