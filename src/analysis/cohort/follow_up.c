@@ -14,8 +14,8 @@ static const double LONGEST_TIME = 1e10;
 
 /* These do not say which endpoint they are. AVAL and CNSR are CDISC's. */
 #define PLAIN_TIMES                                                                                          \
-    "overall survival|time to event|futime|time|aval|os|follow up months|follow up days|follow up "          \
-    "years|follow up time*"
+    "overall survival|time to event|futime|time|aval|os|follow up months|follow up days|"                    \
+    "follow up years|follow up time*"
 #define PLAIN_EVENTS "event|fustat|status|cnsr"
 /* Under these headings, 0 is the event. */
 static const char INVERTED_EVENTS[] = "cnsr$|^(is.?)?alive$|^living$|^survived$";
@@ -357,26 +357,19 @@ static double *read_times(const OwCohort *cohort, const char *column, GError **e
     return g_steal_pointer(&times);
 }
 
-/* The latest of each sample's contacts, or NAN. */
-static double *read_contacts(const OwFollowUp *follow_up, const OwCohort *cohort, GError **error)
-{
-    g_autofree double *latest = read_times(cohort, follow_up->contact_columns[0], error);
-    for (const char *const *column = follow_up->contact_columns + 1; latest && *column; column++) {
-        g_autofree double *times = read_times(cohort, *column, error);
-        if (!times)
-            return NULL;
-        for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
-            latest[sample] = fmax(latest[sample], times[sample]);
-    }
-    return g_steal_pointer(&latest);
-}
-
 /* Gives those without an event the time of their last contact. */
 static bool take_contacts(OwFollowUp *follow_up, const OwCohort *cohort, GError **error)
 {
-    g_autofree double *contacts = read_contacts(follow_up, cohort, error);
+    g_autofree double *contacts = read_times(cohort, follow_up->contact_columns[0], error);
     if (!contacts)
         return false;
+    for (const char *const *column = follow_up->contact_columns + 1; *column; column++) {
+        g_autofree double *later = read_times(cohort, *column, error);
+        if (!later)
+            return false;
+        for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
+            contacts[sample] = fmax(contacts[sample], later[sample]);
+    }
     double *times = follow_up->times;
     bool is_of_deaths = follow_up->overall && ow_column_role(follow_up->time_column) != OW_TIME_COLUMN;
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {

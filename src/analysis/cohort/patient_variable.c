@@ -65,6 +65,8 @@ static double level_of(const OwGroup *group, uint32_t patient, const OwPatientVa
 bool ow_patient_variable_read(OwPatientVariable *variable, const OwGroup *group, const char *name,
                               uint32_t least_numbers, GError **error)
 {
+    if (!*name)
+        return ow_fail(error, "a name is missing beside a comma");
     const OwDataset *data = group->cohort->data;
     bool is_column = ow_cohort_column(group->cohort, name, NULL) != NULL;
     if (!is_column && ow_same_name(name, "burden")) {
@@ -109,8 +111,8 @@ char *ow_usual_adjustment(const OwGroup *group)
 {
     /* A current age is none of these: the dead stop ageing, so it depends on the outcome. */
     static const char *const HEADINGS[] = {
-        "age|age at diagnosis*|diagnosis age|age at initial*|age at index|age years|age at seq*|years to "
-        "birth",
+        "age|age at diagnosis*|diagnosis age|age at initial*|age at index|age years|age at seq*|"
+        "years to birth",
         "stage|ajcc pathologic tumor stage|ajcc pathologic stage|pathologic stage|tumor stage|ajcc stage|"
         "stage at diagnosis|stage highest recorded|figo stage|clinical stage|ajcc clinical stage"};
     uint32_t sites = 0;

@@ -134,6 +134,20 @@ static char *spaced_list(const char *list)
     return g_strjoinv(", ", items);
 }
 
+/* Words such as sex are aliases of genes, and must not pass for the columns that were meant. */
+static void note_aliases(OwJob *job, const OwCohort *cohort, const char *list, bool may_be_columns)
+{
+    g_auto(GStrv) items = items_of(list);
+    for (char **item = items; *item; item++) {
+        uint32_t gene = ow_dataset_find(cohort->data, OW_GENE, *item, NULL);
+        if (gene == OW_NONE || (may_be_columns && ow_cohort_column(cohort, *item, NULL)))
+            continue;
+        if (!ow_same_name(*item, ow_node_name(cohort->data, OW_GENE, gene)))
+            ow_job_note(job, "%s is taken for the gene %s, and not for a column", *item,
+                        ow_node_name(cohort->data, OW_GENE, gene));
+    }
+}
+
 /* `title` (optional) is set on success. */
 static OwSurvival *compare_in_group(const OwCall *call, const OwGroup *group, const char *by, char **title,
                                     GError **error)
@@ -152,6 +166,8 @@ static OwSurvival *compare_in_group(const OwCall *call, const OwGroup *group, co
     if (!survival)
         return NULL;
     note_columns(call->job, &survival->follow_up);
+    note_aliases(call->job, group->cohort, by, !survival->by_genes);
+    note_aliases(call->job, group->cohort, ow_call_text(call, "adjust"), true);
     if (!question.cut && !isnan(survival->cut))
         ow_job_note(call->job, "%s is split at its median, %.7g; cut=NUMBER splits it elsewhere", by,
                     survival->cut);
