@@ -82,6 +82,8 @@ static void the_column_is_kept_and_replaced(G_GNUC_UNUSED void **state)
     g_autofree char *first =
         text_of(workspace, "load clinical.tsv; subtypes > table.tsv; pairs group=subtype=3; save s.ow");
     assert_contains(last_notes(), "now called loaded_subtype");
+    g_free(text_of(workspace, "contrast 1 2 by=subtype"));
+    assert_contains(last_notes(), "p and q are too small");
     run_commands(workspace, "site loaded_subtype=basal; site all");
     g_free(text_of(workspace, "subtypes k=2"));
     assert_refused(workspace, "site subtype=3", "there are 1");

@@ -11,8 +11,8 @@ enum {
     OW_MOST_FITTED = 2000,  /* more tumors than this barely move a fit, so the others are only placed */
 };
 
-/* Burden tells tumors apart only as it nears hypermutation: about 10 mutations a megabase, or this many
- * genes. */
+/* Burden tells tumors apart only as it nears hypermutation: about 10 mutations a megabase, or this many in an
+ * exome. */
 #define OW_HYPERMUTATED 300.0F
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     OwGroup *group; /* those of the given group in whom the burden was measured */
     uint32_t gene_count;
     uint32_t genes[OW_PROFILE_GENES];       /* those that drive the most patients first */
-    float passenger_odds[OW_PROFILE_GENES]; /* per gene of a tumor's burden */
+    float passenger_odds[OW_PROFILE_GENES]; /* for each mutation of a tumor's burden */
     float rates[OW_PROFILE_GENES];          /* at which each gene drives, over all patients */
     uint64_t only_mutated;                  /* a bit for each gene that is seldom altered in another way */
     /* One per patient, ordered by what they hold, so that no random draw depends on a name. */

@@ -12,38 +12,32 @@ static const float BURDEN_WEIGHT = 1.2F;
 
 struct OwProfiler {
     const OwObservations *seen;
+    uint64_t seed;
     unsigned blocks;
-    OwMixtures *mixtures;
+    OwMixtures mixtures[];
 };
 
-static OwProfiler *unfitted(const OwObservations *seen, unsigned blocks)
+static OwProfiler *unfitted(const OwObservations *seen, unsigned blocks, uint64_t seed)
 {
-    OwProfiler *profiler = g_new(OwProfiler, 1);
-    *profiler = (OwProfiler){.seen = seen,
-                             .blocks = blocks,
-                             .mixtures = g_aligned_alloc(blocks, sizeof(OwMixtures), _Alignof(OwMixtures))};
+    OwProfiler *profiler =
+        g_aligned_alloc(1, sizeof *profiler + blocks * sizeof(OwMixtures), _Alignof(OwProfiler));
+    *profiler = (OwProfiler){seen, seed, blocks};
     return profiler;
 }
 
-typedef struct {
-    OwProfiler *profiler;
-    uint64_t seed;
-} Fitting;
-
 static void fit_block(size_t block, G_GNUC_UNUSED unsigned worker, void *context)
 {
-    const Fitting *fitting = context;
-    const OwObservations *seen = fitting->profiler->seen;
+    OwProfiler *profiler = context;
+    const OwObservations *seen = profiler->seen;
     /* The streams of the clusters count up from 0. */
-    OwRandom random = ow_random_stream(fitting->seed, UINT64_MAX - block);
-    OW_SIMD(ow_fit_mixtures)
-    (&fitting->profiler->mixtures[block], seen, seen->fitted, seen->fitted_count, &random);
+    OwRandom random = ow_random_stream(profiler->seed, UINT64_MAX - block);
+    OW_SIMD(ow_fit_mixtures)(&profiler->mixtures[block], seen, seen->fitted, seen->fitted_count, &random);
 }
 
 OwProfiler *ow_profiler_new(const OwObservations *seen, uint64_t seed, OwJob *job, GError **error)
 {
-    g_autoptr(OwProfiler) profiler = unfitted(seen, FULL_BLOCKS);
-    if (!ow_parallel_for(FULL_BLOCKS, fit_block, &(Fitting){profiler, seed}, "profiling tumors", job, error))
+    g_autoptr(OwProfiler) profiler = unfitted(seen, FULL_BLOCKS, seed);
+    if (!ow_parallel_for(FULL_BLOCKS, fit_block, profiler, "profiling tumors", job, error))
         return NULL;
     return g_steal_pointer(&profiler);
 }
@@ -51,15 +45,9 @@ OwProfiler *ow_profiler_new(const OwObservations *seen, uint64_t seed, OwJob *jo
 OwProfiler *ow_profiler_refit(const OwObservations *seen, const OwTumor *tumors, size_t count,
                               OwRandom *random)
 {
-    OwProfiler *profiler = unfitted(seen, 1);
+    OwProfiler *profiler = unfitted(seen, 1, 0);
     OW_SIMD(ow_fit_mixtures)(profiler->mixtures, seen, tumors, count, random);
     return profiler;
-}
-
-void ow_profiler_free(OwProfiler *profiler)
-{
-    g_aligned_free(profiler->mixtures);
-    g_free(profiler);
 }
 
 /* The rates are scaled to length 1, so that which drivers a tumor has counts and not how many. */

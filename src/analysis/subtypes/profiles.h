@@ -12,7 +12,6 @@ OwProfiler *ow_profiler_new(const OwObservations *seen, uint64_t seed, OwJob *jo
 /* One for a resample, from fewer mixtures. */
 OwProfiler *ow_profiler_refit(const OwObservations *seen, const OwTumor *tumors, size_t count,
                               OwRandom *random);
-void ow_profiler_free(OwProfiler *profiler);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwProfiler, ow_profiler_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwProfiler, g_aligned_free)
 
 OwTumorProfile ow_profile_of(const OwProfiler *profiler, const OwTumor *tumor);

@@ -5,8 +5,10 @@
 #include "analysis/cohort/contrast.h"
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
+#include "commands/cohort/subtypes_command.h"
 #include "commands/pictures/plot_type.h"
 #include "present/cohort/forest.h"
+#include "shell/computed_columns.h"
 
 enum { DEFAULT_TOP = 20, MOST_DRAWN = 200 };
 
@@ -177,6 +179,10 @@ static OwContrast *contrast_of(const OwCall *call, Groups *groups, size_t *top, 
         ow_contrast_new(call->state->scene, groups->sides[0], groups->sides[1], call->job, error);
     if (contrast)
         note_contrast(call->job, groups, contrast);
+    const OwSource *subtypes = ow_computed_column(call->state, "subtype");
+    if (contrast && subtypes && subtypes->settings && ow_group_names_subtype(groups->sides[0]) &&
+        !ow_group_names_subtype(groups->within))
+        ow_job_note(call->job, "the subtypes were made from these alterations, so p and q are too small");
     return contrast;
 }
 

@@ -215,12 +215,17 @@ static void note_verdict(OwJob *job, const OwSubtypes *found, const OwGroup *gro
                     k ? "" : "; k=N divides the tumors all the same");
 }
 
+bool ow_group_names_subtype(const OwGroup *group)
+{
+    return g_regex_match_simple("\\bsubtype\\s*[=<>!]", group->name, G_REGEX_CASELESS, 0);
+}
+
 static bool keep_subtypes(OwCall *call, const OwSubtypes *found, const OwGroup *group, GError **error)
 {
     bool has_earlier = ow_computed_column(call->state, COLUMN) != NULL;
     if (found->count == 1 && !has_earlier)
         return true;
-    if (g_regex_match_simple("\\bsubtype\\s*[=<>!]", group->name, G_REGEX_CASELESS, 0)) {
+    if (ow_group_names_subtype(group)) {
         ow_job_note(call->job, "the column subtype stays as it was, since it names this group");
         return true;
     }

@@ -11,6 +11,9 @@ OwState *ow_call_state_with_subtypes(const OwCall *call, GError **error);
  * this group, else `subtype patients`. NULL if nobody in the group has a value. */
 OwTable *ow_subtype_column_table(const OwState *state, const OwGroup *group);
 
+/* Whether the group's condition names the column "subtype". */
+bool ow_group_names_subtype(const OwGroup *group);
+
 /* Counts the patients of the group who have no profile. */
 void ow_note_unprofiled(OwJob *job, const OwGroup *group, const OwObservations *seen);
 
