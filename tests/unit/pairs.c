@@ -40,7 +40,7 @@ static void the_null_equals_enumeration(G_GNUC_UNUSED void **state)
     assert_near(tails.expected, mean, 1e-12);
 }
 
-static OwExclusivity test_set(OwWorkspace *workspace, const char *list)
+static double exclusivity_p(OwWorkspace *workspace, const char *list)
 {
     g_autoptr(OwState) state = ow_workspace_state(workspace);
     g_autoptr(OwGroup) group = ow_group_everyone(state->scene->data->cohort);
@@ -49,7 +49,7 @@ static OwExclusivity test_set(OwWorkspace *workspace, const char *list)
     uint32_t genes[2 * DRIVER_GENES];
     for (size_t i = 0; names[i]; i++)
         genes[i] = ow_dataset_find(state->scene->data, OW_GENE, names[i], NULL);
-    return ow_test_exclusivity(strata, genes, g_strv_length(names));
+    return ow_exclusivity_p(strata, genes, g_strv_length(names));
 }
 
 static void check_null(DriverRate rate, bool two_sites, const char *genes)
@@ -64,7 +64,7 @@ static void check_null(DriverRate rate, bool two_sites, const char *genes)
         for (size_t row = 0; row < ow_table_rows(table); row++)
             if (ow_table_number(table, row, ow_table_find_column(table, "p")) < 0.05)
                 small += 1.0 / (double)(ow_table_rows(table) * NULL_COHORTS);
-        exclusive_sets += test_set(workspace, genes).p < 0.05;
+        exclusive_sets += exclusivity_p(workspace, genes) < 0.05;
     }
     assert_in_range(cohorts_with_a_call, 0, NULL_COHORTS / 10);
     assert_in_range(exclusive_sets, 0, 4);
@@ -121,10 +121,9 @@ static void relations_are_found(G_GNUC_UNUSED void **state)
     assert_true(cell_of(table, "co-occurring", "q") < 0.01);
     g_autoptr(OwTable) apart = run_commands(workspace, "pairs genes=D0,D1");
     assert_true(cell_of(apart, "exclusive", "q") < 0.01);
-    OwExclusivity set = test_set(workspace, "D0,D1");
-    assert_true(set.p < 0.01 && set.covered > set.expected);
-    assert_true(test_set(workspace, "D0,D2,D4").p > 0.99);
-    assert_true(isnan(test_set(workspace, "D0").p));
+    assert_true(exclusivity_p(workspace, "D0,D1") < 0.01);
+    assert_true(exclusivity_p(workspace, "D0,D2,D4") > 0.99);
+    assert_true(isnan(exclusivity_p(workspace, "D0")));
     g_autoptr(OwTable) usual = run_commands(workspace, "pairs");
     assert_true(ow_table_number(usual, 0, ow_table_find_column(usual, "q")) < 0.01);
     run_commands(workspace, "plot pairs > pairs.svg");

@@ -69,13 +69,14 @@ static Layout stratify(const OwStrata *strata, const uint32_t *genes, uint32_t c
 
 typedef struct {
     uint32_t assayed, overlap;
+    uint32_t carriers[2]; /* of the first two genes */
     OwOverlapTails tails;
     double least_p[2];
 } Overlap;
 
-/* Over the patients who were assayed for all the genes. Adds each gene's carriers to `totals`. */
+/* Over the patients who were assayed for all the genes. */
 static Overlap test_overlap(const OwStrata *strata, const Layout *layout, const uint32_t *genes,
-                            uint32_t count, uint32_t *totals)
+                            uint32_t count)
 {
     /* Per stratum: each gene's carriers, and then their overlap. */
     size_t width = (size_t)count + 1;
@@ -103,8 +104,8 @@ static Overlap test_overlap(const OwStrata *strata, const Layout *layout, const 
         ow_overlap_add_stratum(&null, stratum->size, carriers, count);
         found.assayed += stratum->size;
         found.overlap += carriers[count];
-        for (uint32_t i = 0; i < count; i++)
-            totals[i] += carriers[i];
+        for (uint32_t i = 0; i < MIN(count, 2); i++)
+            found.carriers[i] += carriers[i];
     }
     found.tails = ow_overlap_tails(&null, found.overlap);
     found.least_p[false] = ow_overlap_extreme(&null, false, 0);
@@ -119,7 +120,7 @@ static bool spans_genes(OwKind kind)
     return kind == OW_COPY_NUMBER || kind == OW_FUSION;
 }
 
-OwExclusivity ow_test_exclusivity(const OwStrata *strata, const uint32_t *genes, uint32_t count)
+double ow_exclusivity_p(const OwStrata *strata, const uint32_t *genes, uint32_t count)
 {
     g_autofree uint32_t *altered = g_new(uint32_t, count + 1);
     uint32_t kept = 0;
@@ -128,15 +129,8 @@ OwExclusivity ow_test_exclusivity(const OwStrata *strata, const uint32_t *genes,
             altered[kept++] = genes[i];
     OwKind kind = usual_kind(strata, altered, kept);
     g_auto(Layout) layout = stratify(strata, altered, spans_genes(kind) ? 0 : kept, kind);
-    g_autofree uint32_t *totals = g_new0(uint32_t, kept + 1);
-    Overlap found = test_overlap(strata, &layout, altered, kept, totals);
-    uint32_t carriers = 0;
-    for (uint32_t i = 0; i < kept; i++)
-        carriers += totals[i];
-    return (OwExclusivity){.assayed = found.assayed,
-                           .covered = carriers - found.overlap,
-                           .expected = carriers - found.tails.expected,
-                           .p = kept > 1 && found.assayed > 0 ? found.tails.fewer : NAN};
+    Overlap found = test_overlap(strata, &layout, altered, kept);
+    return kept > 1 && found.assayed > 0 ? found.tails.fewer : NAN;
 }
 
 typedef struct {
@@ -157,11 +151,13 @@ static void test_with_others(size_t gene, G_GNUC_UNUSED unsigned worker, void *c
             continue;
         OwGenePair pair = {.genes = {MIN(gene, other), MAX(gene, other)}};
         const uint32_t genes[] = {all->genes[pair.genes[0]], all->genes[pair.genes[1]]};
-        Overlap found = test_overlap(all->strata, &layout, genes, 2, pair.carriers);
-        pair.least_p[false] = found.least_p[false];
-        pair.least_p[true] = found.least_p[true];
+        Overlap found = test_overlap(all->strata, &layout, genes, 2);
+        for (unsigned i = 0; i < 2; i++) {
+            pair.carriers[i] = found.carriers[i];
+            pair.least_p[i] = found.least_p[i];
+        }
         if (spans_genes(kind)) {
-            Overlap plain = test_overlap(all->strata, all->unburdened, genes, 2, (uint32_t[2]){0});
+            Overlap plain = test_overlap(all->strata, all->unburdened, genes, 2);
             pair.least_p[false] = plain.least_p[false];
             plain.tails.more = 1;
             if (found.overlap < found.tails.expected)
@@ -170,9 +166,8 @@ static void test_with_others(size_t gene, G_GNUC_UNUSED unsigned worker, void *c
         pair.assayed = found.assayed;
         pair.both = found.overlap;
         pair.expected = found.tails.expected;
-        pair.p = found.assayed > 0
-                     ? fmin(1, 2 * (pair.both > pair.expected ? found.tails.more : found.tails.fewer))
-                     : NAN;
+        double tail = pair.both > pair.expected ? found.tails.more : found.tails.fewer;
+        pair.p = found.assayed > 0 ? fmin(1, 2 * tail) : NAN;
         all->tests[gene * all->count + other] = pair;
     }
 }

@@ -25,11 +25,6 @@ GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t coun
 /* "exclusive" or "co-occurring", whatever the p, or "one event"; NULL if it leans neither way. */
 const char *ow_pair_relation(const OwGenePair *pair);
 
-typedef struct {
-    uint32_t assayed; /* the patients in whom all genes that have a carrier were assayed */
-    uint32_t covered; /* those of them with any gene altered */
-    double expected;  /* of `covered` */
-    double p;         /* one-sided, that they cover more; NAN unless two of the genes have carriers */
-} OwExclusivity;
-
-OwExclusivity ow_test_exclusivity(const OwStrata *strata, const uint32_t *genes, uint32_t count);
+/* The one-sided p that the genes cover more patients than independent ones would, among those who were
+ * assayed for all that have a carrier. NAN unless two have. */
+double ow_exclusivity_p(const OwStrata *strata, const uint32_t *genes, uint32_t count);

@@ -8,19 +8,8 @@ static const double LOG_PRIOR = -7.6;
 /* The odds grow with the degree to this power, since a hub's heat is a mean over many neighbours, and so is
  * seldom high. */
 static const double PRIOR_BY_DEGREE = 0.35;
-
-static void clear_network(void *data)
-{
-    OwBeliefNetwork *network = data;
-    ow_packed_network_unref(network->packed);
-    g_free(network->prior);
-}
-
-void ow_belief_network_unref(OwBeliefNetwork *network)
-{
-    g_atomic_rc_box_release_full(network, clear_network);
-}
-
+/* Of a larger weighted network only the strongest edges count. The others join nearly any two genes. */
+enum { MOST_EDGES = 1000000 };
 enum { WEIGHT_STEPS = 1000 }; /* STRING's own */
 
 static unsigned step_of(float weight)
@@ -32,14 +21,14 @@ static unsigned step_of(float weight)
  * of the others stay even if too many are equal. */
 static unsigned least_step(const OwSparse *edges)
 {
-    if (!edges->weight || ow_sparse_entries(edges) <= 2 * OW_MOST_BELIEF_EDGES)
+    if (!edges->weight || ow_sparse_entries(edges) <= 2 * MOST_EDGES)
         return 0;
     size_t counts[WEIGHT_STEPS + 1] = {0};
     for (uint32_t entry = 0; entry < ow_sparse_entries(edges); entry++)
         counts[step_of(edges->weight[entry])]++;
     size_t kept = 0;
     for (unsigned step = WEIGHT_STEPS; step-- > 0;) {
-        if (kept > 0 && kept + counts[step] > 2 * (size_t)OW_MOST_BELIEF_EDGES)
+        if (kept > 0 && kept + counts[step] > 2 * (size_t)MOST_EDGES)
             return step + 1;
         kept += counts[step];
     }
@@ -56,10 +45,8 @@ static OwSparse *edges_from_step(const OwSparse *edges, unsigned step)
     return ow_sparse_filter(edges, kept);
 }
 
-static void normalise_weights(OwBeliefNetwork *network)
+static void normalise_weights(OwSparse *matrix, const float *strength)
 {
-    OwSparse *matrix = network->packed->matrix;
-    const float *strength = network->packed->strength;
     float *weights = g_new(float, ow_sparse_entries(matrix) + 1);
     for (uint32_t slot = 0; slot < matrix->rows; slot++)
         for (uint32_t entry = matrix->start[slot]; entry < matrix->start[slot + 1]; entry++) {
@@ -70,35 +57,30 @@ static void normalise_weights(OwBeliefNetwork *network)
     matrix->weight = weights;
 }
 
-static void set_priors(OwBeliefNetwork *network)
+static float *priors_of(const OwSparse *matrix)
 {
-    const OwSparse *matrix = network->packed->matrix;
     double mean = 0;
     for (uint32_t slot = 0; slot < matrix->rows; slot++)
         mean += log(ow_sparse_degree(matrix, slot)) / matrix->rows;
-    for (uint32_t slot = 0; slot < matrix->rows; slot++) {
-        double by_degree = PRIOR_BY_DEGREE * (log(ow_sparse_degree(matrix, slot)) - mean);
-        network->prior[slot] = (float)exp(LOG_PRIOR + by_degree);
-    }
+    float *priors = g_new(float, matrix->rows + 1);
+    for (uint32_t slot = 0; slot < matrix->rows; slot++)
+        priors[slot] = (float)exp(LOG_PRIOR + PRIOR_BY_DEGREE * (log(ow_sparse_degree(matrix, slot)) - mean));
+    return priors;
 }
 
-OwBeliefNetwork *ow_belief_network_of(const OwScene *scene)
+OwBeliefNetwork ow_belief_network_of(const OwScene *scene)
 {
-    OwCacheKey key = ow_cache_key("belief network");
-    OwBeliefNetwork *network = ow_scene_cache_get(scene, OW_FROM_NETWORKS, key);
-    if (network)
-        return network;
-    network = g_atomic_rc_box_new0(OwBeliefNetwork);
     unsigned step = least_step(ow_scene_merged(scene));
     g_autoptr(OwSparse) edges = edges_from_step(ow_scene_merged(scene), step);
-    network->least_weight = (float)step / WEIGHT_STEPS;
-    network->packed = ow_packed_network_new(edges);
-    network->prior = g_new0(float, network->packed->matrix->rows + 1);
-    normalise_weights(network);
-    set_priors(network);
-    ow_scene_cache_put(scene, OW_FROM_NETWORKS, key, network, (GDestroyNotify)ow_belief_network_unref,
-                       network->packed->bytes);
-    return network;
+    OwPackedNetwork *packed = ow_packed_network_new(edges);
+    normalise_weights(packed->matrix, packed->strength);
+    return (OwBeliefNetwork){packed, priors_of(packed->matrix), (float)step / WEIGHT_STEPS};
+}
+
+void ow_belief_network_clear(OwBeliefNetwork *network)
+{
+    ow_packed_network_unref(network->packed);
+    g_free(network->prior);
 }
 
 /* The shifts of an altered gene's z span those from barely visible to plain. */

@@ -9,19 +9,17 @@
 #define OW_ALTERED_SHARE 0.01F
 /* No gene's own evidence counts for more, so that one outlier does not outweigh a module. */
 enum { OW_HIGHEST_Z = 6 };
-/* Of a larger weighted network only the strongest edges count. The others join nearly any two genes. */
-enum { OW_MOST_BELIEF_EDGES = 1000000 };
 
-/* The networks in use, made ready. Immutable, and cached per scene. Arrays are per slot. */
+/* The networks in use, made ready. Arrays are per slot. */
 typedef struct {
     OwPackedNetwork *packed; /* an edge's weight is divided by the root of both ends' strengths */
     float *prior;            /* the odds of a gene that gets no heat */
     float least_weight;      /* of the edges that were kept; 0 if all were */
 } OwBeliefNetwork;
 
-OwBeliefNetwork *ow_belief_network_of(const OwScene *scene);
-void ow_belief_network_unref(OwBeliefNetwork *network);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwBeliefNetwork, ow_belief_network_unref)
+OwBeliefNetwork ow_belief_network_of(const OwScene *scene);
+void ow_belief_network_clear(OwBeliefNetwork *network);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwBeliefNetwork, ow_belief_network_clear)
 
 /* How much likelier a z is in an altered gene than in another; 0 for NAN. */
 float ow_likelihood_ratio(float z);

@@ -118,7 +118,7 @@ static void set_p(OwSubnetwork *subnetwork, const Search *search)
  * exclusivity, which takes those counts as given, needs only Bonferroni's correction. */
 static void test_in_tumors(OwSubnetwork *subnetwork, const Search *search)
 {
-    double p = ow_test_exclusivity(search->strata, subnetwork->genes, subnetwork->size).p;
+    double p = ow_exclusivity_p(search->strata, subnetwork->genes, subnetwork->size);
     subnetwork->p_exclusive = fmin(1, p * search->most_tests / EXCLUSIVITY_SHARE);
     subnetwork->patients = covered_patients(subnetwork, search->carriers);
     if (lacks_a_driver(subnetwork, search->scores))
@@ -228,25 +228,25 @@ static bool shuffle(Search *search, const OwBeliefNetwork *network, size_t count
 static OwSubnetworks *find_subnetworks(const OwScene *scene, OwGeneScores *scores, const OwGroup *group,
                                        size_t shuffles, uint64_t seed, OwJob *job, GError **error)
 {
-    g_autoptr(OwBeliefNetwork) network = ow_belief_network_of(scene);
+    g_auto(OwBeliefNetwork) network = ow_belief_network_of(scene);
     g_autoptr(OwSubnetworks) found = g_atomic_rc_box_new(OwSubnetworks);
-    *found = (OwSubnetworks){.scores = scores, .shuffles = shuffles, .least_weight = network->least_weight};
-    for (uint32_t slot = 0; slot < network->packed->matrix->rows; slot++)
-        found->measured_count += !isnan(scores->z[network->packed->node_of[slot]]);
+    *found = (OwSubnetworks){.scores = scores, .shuffles = shuffles, .least_weight = network.least_weight};
+    for (uint32_t slot = 0; slot < network.packed->matrix->rows; slot++)
+        found->measured_count += !isnan(scores->z[network.packed->node_of[slot]]);
     if (found->measured_count == 0)
         return ow_fail_null(error, "no gene with a score has an edge in the networks in use; load a network "
                                    "that names its genes alike");
     g_auto(Search)
-        search = {.data = scene->data, .scores = scores, .believed = ow_believed_genes(network, scores->z)};
+        search = {.data = scene->data, .scores = scores, .believed = ow_believed_genes(&network, scores->z)};
     if (group) {
         g_autoptr(OwSparse) links = ow_group_links(group, OW_ANY_KIND);
         search.carriers = ow_sparse_transpose(links);
         search.strata = ow_strata_new(group);
     }
-    if (shuffle(&search, network, OW_SUBNETWORK_SHUFFLES, OW_DEFAULT_SEED, job, error))
+    if (shuffle(&search, &network, OW_SUBNETWORK_SHUFFLES, OW_DEFAULT_SEED, job, error))
         found->rows = find_rows(&search, job, error);
     bool usual = shuffles == OW_SUBNETWORK_SHUFFLES && seed == OW_DEFAULT_SEED;
-    if (!found->rows || !(usual || shuffle(&search, network, shuffles, seed, job, error)))
+    if (!found->rows || !(usual || shuffle(&search, &network, shuffles, seed, job, error)))
         return NULL;
     for (unsigned i = 0; i < found->rows->len; i++) {
         set_p(found->rows->pdata[i], &search);

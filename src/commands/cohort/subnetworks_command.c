@@ -239,7 +239,7 @@ static void note_result(OwJob *job, const OwSubnetworks *found)
     if (found->rows->len == 0)
         ow_job_note(job, "no subnetwork was found; genes with both a score and an edge: %u",
                     found->measured_count);
-    else if (ow_permutation_p(0, found->shuffles) > OW_SUBNETWORK_P)
+    else if (found->significant_count == 0 && ow_permutation_p(0, found->shuffles) > OW_SUBNETWORK_P)
         ow_job_note(job, "%zu shuffles are too few for any p to reach %g; raise n=", found->shuffles,
                     OW_SUBNETWORK_P);
     else
