@@ -232,34 +232,16 @@ static GArray *tables_of(const Arms *arms, uint32_t gene, const OwDriverGene *dr
     return tables;
 }
 
-static double size_of(const Table *table)
-{
-    return (double)table->patients[0] + table->patients[1];
-}
-
 static void add_table(OwOverlapNull *null, const Table *table, double odds_ratio)
 {
     ow_overlap_add_table(null, table->patients[0] + table->patients[1], table->patients[0],
                          table->carriers[0] + table->carriers[1], odds_ratio);
 }
 
-static void find_shares(const GArray *tables, OwContrastGene *gene)
+/* Mantel and Haenszel's shares and odds ratio, with the variance of Robins, Breslow and Greenland. */
+static void estimate(const GArray *tables, OwContrastGene *gene)
 {
-    double total = 0;
-    gene->shares[0] = gene->shares[1] = 0;
-    for (unsigned i = 0; i < tables->len; i++) {
-        const Table *table = &g_array_index(tables, Table, i);
-        total += table->patients[0] / size_of(table) * table->patients[1];
-        for (unsigned side = 0; side < 2; side++)
-            gene->shares[side] += (double)table->carriers[side] * table->patients[!side] / size_of(table);
-    }
-    gene->shares[0] /= total;
-    gene->shares[1] /= total;
-}
-
-/* Mantel and Haenszel's estimate, with the variance of Robins, Breslow and Greenland. */
-static void find_odds_ratio(const GArray *tables, OwContrastGene *gene)
-{
+    double weights = 0;
     double above = 0;
     double below = 0;
     double terms[3] = {0};
@@ -270,6 +252,9 @@ static void find_odds_ratio(const GArray *tables, OwContrastGene *gene)
         double c = table->patients[0] - table->carriers[0];
         double d = table->patients[1] - table->carriers[1];
         double n = a + b + c + d;
+        weights += (a + c) / n * (b + d);
+        gene->shares[0] += a * (b + d) / n;
+        gene->shares[1] += b * (a + c) / n;
         above += a * d / n;
         below += b * c / n;
         terms[0] += (a + d) * a * d / (n * n);
@@ -278,6 +263,8 @@ static void find_odds_ratio(const GArray *tables, OwContrastGene *gene)
     }
     double variance =
         (terms[0] / (above * above) + terms[1] / (above * below) + terms[2] / (below * below)) / 2;
+    gene->shares[0] /= weights;
+    gene->shares[1] /= weights;
     gene->odds_ratio = above / below;
     gene->low = gene->odds_ratio / exp(OW_Z_95 * sqrt(variance));
     gene->high = gene->odds_ratio * exp(OW_Z_95 * sqrt(variance));
@@ -300,12 +287,12 @@ static void bound_extreme_ratio(const GArray *tables, OwContrastGene *gene)
     gene->high = is_infinite ? INFINITY : exp(slope);
 }
 
-/* Of the stratum's carriers, if as many as possible are passengers and the others fall evenly on both sides.
- */
+/* Of a table's carriers, if as many as possible are passengers and the rest fall evenly on both sides. */
 static double odds_ratio_by_burden(const Table *table)
 {
-    double without_driver = (size_of(table) - table->carriers[0] - table->carriers[1]) /
-                            fmax(size_of(table) - table->passengers[0] - table->passengers[1], LEAST_SHARE);
+    double size = table->patients[0] + table->patients[1];
+    double without_driver = (size - table->carriers[0] - table->carriers[1]) /
+                            fmax(size - table->passengers[0] - table->passengers[1], LEAST_SHARE);
     double odds[2];
     for (unsigned side = 0; side < 2; side++) {
         double share = 1 - without_driver * (1 - table->passengers[side] / table->patients[side]);
@@ -340,8 +327,7 @@ static OwLeaningTest test_gene(const GArray *tables, bool leans_to_first)
 
 static OwLeaningTest compare_gene(const GArray *tables, OwContrastGene *gene)
 {
-    find_shares(tables, gene);
-    find_odds_ratio(tables, gene);
+    estimate(tables, gene);
     if (tables->len == 0)
         return (OwLeaningTest){.p = NAN};
     if (gene->odds_ratio == 0 || isinf(gene->odds_ratio))

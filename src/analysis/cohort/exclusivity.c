@@ -6,8 +6,7 @@
 #include "analysis/cohort/overlap_test.h"
 #include "base/parallel.h"
 
-/* Burdens within this factor share a stratum. What is left of burden's effect then adds 0.4% to an overlap.
- */
+/* Burdens within this factor share a stratum. What is left of their effect adds 0.4% to an overlap. */
 static const double BURDEN_STEP = 1.25;
 enum { BURDEN_STEPS = 64, LEAST_PAIRED_PATIENTS = 10 };
 

@@ -292,9 +292,8 @@ static bool test_sets(OwPathways *pathways, const OwDataset *data, const OwSpars
             surprise[set] = NAN;
     }
     if (pathways->tested_count == 0)
-        return ow_fail(
-            error, "no loaded pathway has any of the cohort's genes; load a .gmt file with their names, or "
-                   "fetch reactome");
+        return ow_fail(error, "no loaded pathway has any of the cohort's genes; "
+                              "load a .gmt file with their names, or fetch reactome");
     for (uint32_t gene = 0; gene < sets->columns; gene++)
         pathways->evidence[gene] = fmaxf(evidence_of(pathways, gene), 0);
     g_autofree uint32_t *order = ow_order_falling(surprise, sets->rows);

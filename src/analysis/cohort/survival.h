@@ -1,8 +1,8 @@
 /* The survival of a group's patients, divided into arms by a clinical column or by genes. */
 #pragma once
 
-#include "analysis/cohort/cox.h"
 #include "analysis/cohort/follow_up.h"
+#include "analysis/cohort/time_to_event.h"
 #include "data/cohort/group.h"
 
 /* The usual least for each term of a Cox model. With fewer in an arm, Wald's test calls too much. */

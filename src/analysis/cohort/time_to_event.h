@@ -1,7 +1,7 @@
 /* The statistics of censored times, with the conventions of R's survival package. */
 #pragma once
 
-#include "base/error.h"
+#include "base/job.h"
 
 #define OW_Z_95 1.959963984540054
 
@@ -18,12 +18,6 @@ typedef struct {
 
 void ow_outcomes_sort(OwOutcome *outcomes, size_t count);
 void ow_set_clocks(OwOutcome *outcomes, size_t count);
-
-static inline bool ow_ties_with_previous(const OwOutcome *outcomes, size_t index)
-{
-    return index > 0 && outcomes[index - 1].time == outcomes[index].time &&
-           outcomes[index - 1].stratum == outcomes[index].stratum;
-}
 
 /* A time at which someone had an event or was censored. */
 typedef struct {
@@ -52,8 +46,33 @@ typedef struct {
 /* An arm against arm 0, within strata. `hazards` are the outcomes' relative ones, but for their arms. */
 OwArmTest ow_test_arm(const OwOutcome *outcomes, size_t count, uint32_t arm, const double *hazards);
 
-/* Inverts a covariance matrix, and returns its rank. A term that is a sum of earlier ones gets zeros. */
-unsigned ow_invert(double *matrix, size_t size);
+enum { OW_MOST_ARMS = 50, OW_MOST_COVARIATES = 60 };
+
+/* Cox's model, with Efron's handling of ties. The terms are the covariates, and then an indicator for each
+ * arm but the first. */
+typedef struct {
+    const OwOutcome *outcomes; /* by stratum, and within it by time */
+    size_t count;
+    uint32_t covariates, arms;
+} OwCoxModel;
+
+/* All are NAN where there is no finite estimate. */
+typedef struct {
+    double ratio, low, high, p; /* Wald's 95% interval and test */
+    double p_proportional;      /* of R's cox.zph; small if the ratio changes with time */
+    bool is_confounded;         /* the strata and covariates leave nothing to compare it with */
+} OwHazardRatio;
+
+typedef struct {
+    double likelihood;                  /* the logarithm of the partial likelihood, at its maximum */
+    unsigned degrees;                   /* the terms that are not mere sums of others */
+    OwHazardRatio ratios[OW_MOST_ARMS]; /* against arm 0 */
+    double coefficients[OW_MOST_COVARIATES];
+} OwCoxFit;
+
+/* Fails only if cancelled. */
+bool ow_cox(const OwCoxModel *model, OwCoxFit *fit, OwJob *job, GError **error);
+
 /* Both are NAN where there is nothing to test, and never 0. */
 double ow_normal_p(double deviation, double variance);
 double ow_chi_squared_p(double statistic, unsigned degrees);

@@ -1,8 +1,8 @@
 /* The genes that drive a group's tumors: those with more, or more telling, alterations than passengers would
  * give. All counts are of patients, and no network enters any figure. docs/drivers.md describes the method.
  *
- * The folder reads in this order: mutations, coding_genes, passengers, selection, prior, recurrence, and then
- * drivers.c, which puts them together, and in_tumor.c. */
+ * The folder reads in this order: mutations, passengers, selection, prior, recurrence, and then drivers.c,
+ * which puts them together, and in_tumor.c. */
 #pragma once
 
 #include "analysis/drivers/prior.h"

@@ -1,4 +1,4 @@
-/* Step 3: the mutations that a group of tumors would have if none drove them.
+/* Step 2: the mutations that a group of tumors would have if none drove them.
  *
  * A gene's passengers follow its length and the mutation rates of the tumors that assayed it. Its own rate
  * differs from that by a gamma-distributed factor, which its silent mutations narrow down. A few genes are
@@ -6,8 +6,21 @@
  * them. */
 #pragma once
 
-#include "analysis/drivers/coding_genes.h"
 #include "analysis/drivers/mutations.h"
+
+/* MANE's protein-coding genes, and their mean length. */
+enum { OW_HUMAN_GENES = 19250, OW_TYPICAL_LENGTH = 580 };
+
+typedef enum {
+    OW_LENGTH_UNKNOWN, /* guessed from the most mutated tumors */
+    OW_LENGTH_FROM_RESIDUES,
+    OW_LENGTH_LOADED,
+} OwLengthOrigin;
+
+typedef struct {
+    float length; /* in residues */
+    OwLengthOrigin origin;
+} OwCodingGene;
 
 /* Mutations are summed in two ways. The test takes them weighed by their tumors' rates, with a cap on each
  * locus. */
@@ -29,7 +42,7 @@ enum { OW_RATE_CLASSES = 32 };
 
 typedef struct {
     OwMutations *mutations;
-    OwCodingGene *coding;
+    OwCodingGene *coding; /* per gene */
     OwGeneRate *genes;
     OwPatientRate *patients;
     uint32_t assayed_count; /* of genes; an exome's include those that no file names */

@@ -1,4 +1,4 @@
-/* Step 5: what is known of drivers beforehand, as weights on the hypotheses (Genovese, Roeder and Wasserman
+/* Step 4: what is known of drivers beforehand, as weights on the hypotheses (Genovese, Roeder and Wasserman
  * 2006). They average 1 and do not look at the cohort's mutations, so they shift power between genes and
  * leave the false discovery rate as it is. */
 #pragma once

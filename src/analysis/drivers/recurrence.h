@@ -1,4 +1,4 @@
-/* Step 6: the genes that recur by copy number, fusion or methylation. One such event takes many genes with
+/* Step 5: the genes that recur by copy number, fusion or methylation. One such event takes many genes with
  * it, and files do not say which, so this gives an order and a rough chance, but no p. */
 #pragma once
 

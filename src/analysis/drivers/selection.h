@@ -1,4 +1,4 @@
-/* Step 4: the test of whether a gene's mutations were selected for. It asks whether there are too many,
+/* Step 3: the test of whether a gene's mutations were selected for. It asks whether there are too many,
  * whether too many truncate the protein, and whether they cluster in a hotspot. */
 #pragma once
 

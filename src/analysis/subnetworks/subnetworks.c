@@ -17,8 +17,7 @@ static const double MATCHING_SHARE = 0.95;
 /* Families of genes share their mutation rates, which shuffles cannot imitate. So in tumors, a part that has
  * no driver is never pooled with others, and keeps only this share of its score. */
 static const double DRIVERLESS_SHARE = 0.5;
-/* Exclusivity spends this share of the error rate. Its p is far smaller where it is real, so it needs less.
- */
+/* Exclusivity spends this share of the error rate. It needs little, since its p is tiny where it is real. */
 static const double EXCLUSIVITY_SHARE = 0.2;
 
 typedef struct {
@@ -164,8 +163,7 @@ static uint32_t count_groups(const uint32_t *groups, uint32_t nodes)
     return count;
 }
 
-/* Takes over `parts`, which are those of the pool, and adds them to the rows unless the pool is significant.
- */
+/* Takes over the pool's `parts`, and adds them to the rows unless the pool is significant. */
 static void add_pool(GPtrArray *rows, const Search *search, const uint32_t *pools, uint32_t pool,
                      GPtrArray *parts)
 {

@@ -27,9 +27,8 @@ typedef struct {
     OwJob *job;
     unsigned resamples;
     unsigned least_k, most_k;
-    bool distinct[OW_MOST_CLUSTERS +
-                  1];  /* per k: it was asked for, or its clusters differ by more than burden */
-    uint8_t *clusters; /* runs by k by tumors */
+    bool distinct[OW_MOST_CLUSTERS + 1]; /* per k: it was asked for, or differs by more than burden */
+    uint8_t *clusters;                   /* runs by k by tumors */
 } Runs;
 
 static uint8_t *clusters_of(const Runs *runs, size_t run, unsigned k)
@@ -203,8 +202,7 @@ static bool divide(OwSubtypes *found, unsigned wanted, uint64_t seed, OwJob *job
     if (!profiler)
         return false;
     cluster_tumors(&runs, 0, profiler, found->seen->fitted, found->seen->fitted_count);
-    if (!ow_parallel_for(runs.resamples, cluster_resample, &runs, "resampling subtypes", job, error) ||
-        !ow_job_check(job, error))
+    if (!ow_parallel_for(runs.resamples, cluster_resample, &runs, "resampling subtypes", job, error))
         return false;
     unsigned k = runs.most_k + 1;
     while (k > runs.least_k && !found->stable) {

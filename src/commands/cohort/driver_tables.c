@@ -79,29 +79,24 @@ static void add_counts(OwTable *table, const OwDriverListing *listing, const OwD
         ow_table_add_number(table, gene->fused);
 }
 
-static void add_columns(OwTable *table, const OwColumn *columns)
-{
-    for (; columns->name; columns++)
-        ow_table_add_column(table, columns->name, columns->type);
-}
-
 OwTable *ow_driver_gene_table(const OwDriverListing *listing, const GArray *genes, size_t top)
 {
     OwTable *table = new_ranking(listing);
-    add_columns(table, (const OwColumn[]){{"p", OW_SCORE},
-                                          {"q", OW_SCORE},
-                                          {"q_no_network", OW_SCORE},
-                                          {"role", OW_TEXT},
-                                          {"hotspot", OW_TEXT},
-                                          {"hotspot_tumors", OW_INTEGER},
-                                          {"assayed", OW_INTEGER},
-                                          {"missense", OW_INTEGER},
-                                          {"in_frame", OW_INTEGER},
-                                          {"truncating", OW_INTEGER},
-                                          {"silent", OW_INTEGER},
-                                          {0}});
-    if (has_kind(listing, OW_COPY_NUMBER))
-        add_columns(table, (const OwColumn[]){{"amplified", OW_INTEGER}, {"deleted", OW_INTEGER}, {0}});
+    ow_table_add_column(table, "p", OW_SCORE);
+    ow_table_add_column(table, "q", OW_SCORE);
+    ow_table_add_column(table, "q_no_network", OW_SCORE);
+    ow_table_add_column(table, "role", OW_TEXT);
+    ow_table_add_column(table, "hotspot", OW_TEXT);
+    ow_table_add_column(table, "hotspot_tumors", OW_INTEGER);
+    ow_table_add_column(table, "assayed", OW_INTEGER);
+    ow_table_add_column(table, "missense", OW_INTEGER);
+    ow_table_add_column(table, "in_frame", OW_INTEGER);
+    ow_table_add_column(table, "truncating", OW_INTEGER);
+    ow_table_add_column(table, "silent", OW_INTEGER);
+    if (has_kind(listing, OW_COPY_NUMBER)) {
+        ow_table_add_column(table, "amplified", OW_INTEGER);
+        ow_table_add_column(table, "deleted", OW_INTEGER);
+    }
     if (has_kind(listing, OW_FUSION))
         ow_table_add_column(table, "fused", OW_INTEGER);
     for (unsigned i = 0; i < MIN(genes->len, top); i++) {
@@ -120,13 +115,12 @@ OwTable *ow_driver_gene_table(const OwDriverListing *listing, const GArray *gene
 OwTable *ow_driver_alteration_table(const OwDriverListing *listing, const GArray *alterations, size_t top)
 {
     OwTable *table = new_ranking(listing);
-    add_columns(table, (const OwColumn[]){{"change", OW_TEXT},
-                                          {"class", OW_TEXT},
-                                          {"chance", OW_SCORE},
-                                          {"role", OW_TEXT},
-                                          {"hotspot", OW_TEXT},
-                                          {"hotspot_tumors", OW_INTEGER},
-                                          {0}});
+    ow_table_add_column(table, "change", OW_TEXT);
+    ow_table_add_column(table, "class", OW_TEXT);
+    ow_table_add_column(table, "chance", OW_SCORE);
+    ow_table_add_column(table, "role", OW_TEXT);
+    ow_table_add_column(table, "hotspot", OW_TEXT);
+    ow_table_add_column(table, "hotspot_tumors", OW_INTEGER);
     for (unsigned i = 0; i < MIN(alterations->len, top); i++) {
         const OwDriverAlteration *alteration = &g_array_index(alterations, OwDriverAlteration, i);
         OwMutation mutation = ow_mutation_from(alteration->variant, 0);
