@@ -13,7 +13,7 @@ static const char demo_label[] =
 static void draw_button(Screen *screen, Rect *line, const char *key, const char *shown, const char *label)
 {
     Rect area = cut_left(line, text_width(shown) + text_width(label) + 3);
-    g_array_append_vals(screen->buttons, &(Button){area, g_intern_string(key)}, 1);
+    g_array_append_vals(screen->buttons, &(Button){area, .key = g_intern_string(key)}, 1);
     draw_format(&area, STYLE_HEADING, " %s", shown);
     draw_format(&area, STYLE_PLAIN, " %s", label);
 }

@@ -260,10 +260,15 @@ static void point(Screen *screen, const Event *event)
 {
     for (unsigned i = 0; i < screen->buttons->len && event->kind == EVENT_CLICK; i++) {
         const Button *button = &g_array_index(screen->buttons, Button, i);
-        if (rect_holds(button->area, event->x, event->y)) {
+        if (!rect_holds(button->area, event->x, event->y))
+            continue;
+        if (button->pane) {
+            view_focus(screen, button->pane->id);
+            button->pane->ops->click(button->pane, button->index);
+        } else {
             press(screen, button->key);
-            return;
         }
+        return;
     }
     for (PaneId pane = 0; pane < PANE_COUNT; pane++) {
         if (rect_holds(screen->panes[pane]->area, event->x, event->y)) {

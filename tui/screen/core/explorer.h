@@ -42,10 +42,12 @@ typedef struct {
     OwRanking *ranking;
 } Ranked;
 
-/* A part of the screen that acts as a key when it is clicked. */
+/* A part of the screen that can be clicked: it acts as a key, or else it is one of a pane's own. */
 typedef struct {
     Rect area;
     const char *key; /* interned */
+    Pane *pane;
+    unsigned index;
 } Button;
 
 struct Screen {

@@ -110,6 +110,12 @@ bool pane_draw_wait(Pane *pane, const Question *question, Rect area)
     return true;
 }
 
+void pane_add_button(Pane *pane, Rect area, unsigned index)
+{
+    if (pane->ops->click)
+        g_array_append_vals(pane->screen->buttons, &(Button){area, NULL, pane, index}, 1);
+}
+
 void pane_draw_no_match(const Pane *pane, Rect area)
 {
     draw_notice(area, STYLE_FAINT, pane->filter_problem ? pane->filter_problem : "no match");

@@ -74,6 +74,7 @@ typedef struct {
     void (*filtered)(Pane *pane);
     /* For all keys but those that move the cursor. */
     void (*act)(Pane *pane, OwAction action);
+    void (*click)(Pane *pane, unsigned button); /* see pane_add_button */
     /* False leaves the event to the usual handling. */
     bool (*point)(Pane *pane, const Event *event);
     Export (*export)(Pane *pane);
@@ -111,6 +112,8 @@ void pane_draw(Pane *pane);
 void pane_draw_rows(Pane *pane, Rect area, void (*draw_row)(Pane *pane, size_t row, Rect line));
 /* Draws an error, or progress while there is nothing else to show. False if there is a value to draw. */
 bool pane_draw_wait(Pane *pane, const Question *question, Rect area);
+/* For this frame. */
+void pane_add_button(Pane *pane, Rect area, unsigned index);
 /* For a pane whose filter has left it no rows. */
 void pane_draw_no_match(const Pane *pane, Rect area);
 

@@ -26,7 +26,6 @@ bool output_pane_show(Pane *pane, const Outcome *outcome)
     self->partial = outcome->partial;
     table_pane_set(&self->table, outcome->table, outcome->partial ? NULL : outcome->work->notes->str);
     self->table.prose = outcome->command->flags & OW_PROSE;
-    self->table.headings = (Rect){0};
     g_clear_pointer(&self->state, ow_state_unref);
     self->state = ow_state_ref(outcome->shown);
     self->charted =

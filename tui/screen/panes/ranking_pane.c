@@ -198,6 +198,8 @@ static void draw(Pane *pane, Rect inside)
     size_t end = MIN(pane->cursor + inside.height, pane->count);
     listing_draw_headings(&self->listing, (const uint32_t *)self->rows->data + first, end - first,
                           pane_has_focus(pane), cut_top(&inside, 1));
+    for (Column column = COLUMN_NAME; column <= COLUMN_SPECIFICITY; column++)
+        pane_add_button(pane, listing->headings[column], column);
     pane_draw_rows(pane, inside, draw_row);
     if (pane->count == 0 && !pane->filter)
         draw_notice(inside, STYLE_FAINT, "every node is known; K shows them");
@@ -220,10 +222,19 @@ static void next_layer(Screen *screen)
     screen->layer = layer;
 }
 
-static void sort_by(RankingPane *self, Column sort, bool reversed)
+/* A second time it reverses the order. */
+static void sort_by(Pane *pane, unsigned column)
 {
-    self->listing.sort = self->listing.cursor = sort;
-    self->listing.reversed = reversed;
+    Listing *listing = &((RankingPane *)pane)->listing;
+    listing->reversed = column == listing->sort && !listing->reversed;
+    listing->sort = listing->cursor = column;
+    list_from_top(pane);
+}
+
+static void unsort(RankingPane *self)
+{
+    self->listing.sort = self->listing.cursor = COLUMN_SCORE;
+    self->listing.reversed = false;
     list_from_top(&self->pane);
 }
 
@@ -246,27 +257,15 @@ static void act(Pane *pane, OwAction action)
         listing->cursor =
             CLAMP(listing->cursor + (action == OW_DO_RIGHT ? 1 : -1), COLUMN_NAME, COLUMN_SPECIFICITY);
     else if (action == OW_DO_SORT)
-        sort_by(self, listing->cursor, listing->cursor == listing->sort && !listing->reversed);
+        sort_by(pane, listing->cursor);
     else if (action == OW_DO_UNSORT)
-        sort_by(self, COLUMN_SCORE, false);
+        unsort(self);
     else if (action == OW_DO_TOGGLE)
         toggle_selected_seed(screen);
     else if (action == OW_DO_ENTER && selected_name(screen))
         view_open_node(screen, screen->selected.layer, selected_name(screen));
     else if (action == OW_DO_ONLY_NEW && screen->shown.ranking)
         keep_new(self);
-}
-
-static bool point(Pane *pane, const Event *event)
-{
-    RankingPane *self = (RankingPane *)pane;
-    for (Column sort = COLUMN_NAME; sort <= COLUMN_SPECIFICITY && event->kind == EVENT_CLICK; sort++) {
-        if (rect_holds(self->listing.headings[sort], event->x, event->y)) {
-            sort_by(self, sort, sort == self->listing.sort && !self->listing.reversed);
-            return true;
-        }
-    }
-    return false;
 }
 
 static Match match(Pane *pane, size_t row, const char *folded)
@@ -334,7 +333,7 @@ void add_ranking_pane(Screen *screen)
                                 .moved = select_row,
                                 .filtered = list_from_top,
                                 .act = act,
-                                .point = point,
+                                .click = sort_by,
                                 .export = export,
                                 .explain = explain,
                                 .update = update};

@@ -142,7 +142,6 @@ typedef struct {
     OwState *followed; /* the state whose pick the cursor was last put on */
     bool building;     /* the user has a list of genes, which the cursor must not replace */
     size_t last_row;   /* where the cursor came from */
-    Rect tabs[LIST_KINDS];
 } SeedsPane;
 
 static const Seed *seed_at(const Pane *pane, size_t row)
@@ -324,8 +323,9 @@ static void draw_tabs(SeedsPane *self, Rect line)
     int room = line.width + 1;
     for (ListKind kind = 0; kind < LIST_KINDS; kind++) {
         bool gives_way = kind < self->kind && tabs_width(self, kind, self->kind) > room;
-        self->tabs[kind] = cut_left(&line, gives_way ? 0 : tabs_width(self, kind, kind));
-        draw_left(self->tabs[kind], kind == self->kind && !self->pane.filter ? STYLE_HEADING : STYLE_FAINT,
+        Rect tab = cut_left(&line, gives_way ? 0 : tabs_width(self, kind, kind));
+        pane_add_button(&self->pane, tab, kind);
+        draw_left(tab, kind == self->kind && !self->pane.filter ? STYLE_HEADING : STYLE_FAINT,
                   list_words[kind].heading);
     }
 }
@@ -367,14 +367,15 @@ static void draw(Pane *pane, Rect inside)
                         ow_plural(seed->size), pane->cursor + 1, pane->count);
 }
 
-static void show_kind(SeedsPane *self, ListKind kind)
+static void show_kind(Pane *pane, unsigned kind)
 {
+    SeedsPane *self = (SeedsPane *)pane;
     self->kind = kind;
-    g_clear_pointer(&self->pane.filter, g_free);
+    g_clear_pointer(&pane->filter, g_free);
     list_rows(self);
     go_to_pick(self);
-    if (self->pane.count > 0 && !is_picked(self->pane.screen->state, seed_at(&self->pane, self->pane.cursor)))
-        preview(&self->pane);
+    if (pane->count > 0 && !is_picked(pane->screen->state, seed_at(pane, pane->cursor)))
+        preview(pane);
 }
 
 static void turn_kind(SeedsPane *self, unsigned step)
@@ -382,7 +383,7 @@ static void turn_kind(SeedsPane *self, unsigned step)
     ListKind kind = (self->kind + step) % LIST_KINDS;
     while (kind != self->kind && !has_kind(self->pane.question->value, kind))
         kind = (kind + step) % LIST_KINDS;
-    show_kind(self, kind);
+    show_kind(&self->pane, kind);
 }
 
 static void keep(SeedsPane *self, const Seed *seed)
@@ -427,18 +428,6 @@ static void act(Pane *pane, OwAction action)
         offer_contrast(pane->screen, seed);
 }
 
-static bool point(Pane *pane, const Event *event)
-{
-    SeedsPane *self = (SeedsPane *)pane;
-    for (ListKind kind = 0; kind < LIST_KINDS && event->kind == EVENT_CLICK; kind++) {
-        if (rect_holds(self->tabs[kind], event->x, event->y)) {
-            show_kind(self, kind);
-            return true;
-        }
-    }
-    return false;
-}
-
 static void explain(Pane *pane, Pane *help)
 {
     static const char *const meanings[LIST_KINDS] = {
@@ -463,7 +452,7 @@ void add_seeds_pane(Screen *screen)
                                 .moved = preview,
                                 .filtered = filter,
                                 .act = act,
-                                .point = point,
+                                .click = show_kind,
                                 .explain = explain,
                                 .update = update};
     SeedsPane *self =

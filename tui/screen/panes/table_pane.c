@@ -126,7 +126,6 @@ static Rect cut_cell(Rect *line, const OwShownColumn *column)
 
 static void draw_headings(TablePane *self, Rect line)
 {
-    self->headings = line;
     for (const OwShownColumn *column = self->columns; column < columns_end(self); column++) {
         const char *arrow = "";
         if (column + 1 == self->columns + self->sort)
@@ -136,7 +135,9 @@ static void draw_headings(TablePane *self, Rect line)
         if (column == self->columns + self->column && pane_has_focus(&self->pane) &&
             self->pane.ops->scope == OW_KEYS_TABLE)
             style = STYLE_COLUMN;
-        draw_cell(column, cut_cell(&line, column), style, heading);
+        Rect cell = cut_cell(&line, column);
+        draw_cell(column, cell, style, heading);
+        pane_add_button(&self->pane, cell, (unsigned)(column - self->columns));
     }
 }
 
@@ -314,11 +315,13 @@ Match table_pane_match(Pane *pane, size_t place, const char *folded)
     return match_row(((TablePane *)pane)->table, row_at((TablePane *)pane, place), folded);
 }
 
-static void sort_by_cursor(TablePane *self)
+void table_pane_sort(Pane *pane, unsigned column)
 {
-    self->reversed = self->sort == self->column + 1 && !self->reversed;
-    self->sort = self->column + 1;
-    table_pane_filtered(&self->pane);
+    TablePane *self = (TablePane *)pane;
+    self->reversed = self->sort == column + 1 && !self->reversed;
+    self->column = column;
+    self->sort = column + 1;
+    table_pane_filtered(pane);
 }
 
 /* It passes over the columns that are empty, and so hidden. */
@@ -331,22 +334,6 @@ static void move_sideways(TablePane *self, int step)
         self->column = column;
 }
 
-bool table_pane_point(Pane *pane, const Event *event)
-{
-    TablePane *self = (TablePane *)pane;
-    if (!self->table || event->kind != EVENT_CLICK || !rect_holds(self->headings, event->x, event->y))
-        return false;
-    int end = self->headings.x;
-    for (size_t column = 0; column < ow_table_columns(self->table) && end <= event->x; column++) {
-        if (self->columns[column].width > 0) {
-            self->column = column;
-            end += self->columns[column].width + OW_COLUMN_GAP;
-        }
-    }
-    sort_by_cursor(self);
-    return true;
-}
-
 void table_pane_act(Pane *pane, OwAction action)
 {
     TablePane *self = (TablePane *)pane;
@@ -356,7 +343,7 @@ void table_pane_act(Pane *pane, OwAction action)
     if (action == OW_DO_LEFT || action == OW_DO_RIGHT) {
         move_sideways(self, action == OW_DO_RIGHT ? 1 : -1);
     } else if (action == OW_DO_SORT) {
-        sort_by_cursor(self);
+        table_pane_sort(pane, self->column);
     } else if (action == OW_DO_UNSORT) {
         self->sort = 0;
         table_pane_filtered(pane);

@@ -19,7 +19,6 @@ typedef struct {
     bool reversed;
     size_t column; /* under the cursor, as an index into `columns` */
     OwShownColumn *columns;
-    Rect headings;
 } TablePane;
 
 static inline uint32_t row_at(const TablePane *self, size_t place)
@@ -39,11 +38,11 @@ void table_pane_draw(Pane *pane, Rect inside);
 Match table_pane_match(Pane *pane, size_t place, const char *folded);
 void table_pane_filtered(Pane *pane);
 void table_pane_act(Pane *pane, OwAction action);
-bool table_pane_point(Pane *pane, const Event *event);
+void table_pane_sort(Pane *pane, unsigned column);
 Export table_pane_export(Pane *pane);
 void table_pane_explain(Pane *pane, Pane *help);
 
 /* All but `draw`, `act` and `export`. */
 #define TABLE_PANE_OPS                                                                                       \
-    .match = table_pane_match, .filtered = table_pane_filtered, .point = table_pane_point,                   \
+    .match = table_pane_match, .filtered = table_pane_filtered, .click = table_pane_sort,                    \
     .explain = table_pane_explain, .scope = OW_KEYS_TABLE
