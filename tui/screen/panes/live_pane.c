@@ -259,7 +259,8 @@ static void take_answer(LivePane *self)
     if (text != self->shown && self->live->subject != OF_CARD)
         self->table.pane.cursor = 0;
     self->shown = text;
-    table_pane_set(&self->table, question->value, question->complete ? question->answered->notes->str : NULL);
+    table_pane_set(&self->table, question->value,
+                   text && question->complete ? question->answered->notes->str : NULL);
 }
 
 static void describe(LivePane *self, const char *subject)

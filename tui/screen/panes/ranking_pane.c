@@ -311,7 +311,7 @@ static Export export(Pane *pane)
     *snapshot = (Snapshot){{.sort = listing->sort, .reversed = listing->reversed}, g_strdup(pane->filter)};
     listing_update(&snapshot->listing, &listing->ranked, &listing->reference, listing->layer,
                    listing->with_known);
-    return (Export){.save = save_snapshot, snapshot, free_snapshot};
+    return (Export){.save = save_snapshot, .value = snapshot, .free_value = free_snapshot};
 }
 
 static void explain(Pane *pane, Pane *help)

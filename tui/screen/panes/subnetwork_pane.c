@@ -249,9 +249,11 @@ static Export export(Pane *pane)
 {
     if (!excerpt_of(pane))
         return (Export){0};
-    return (Export){is_on_card(pane) ? "neighborhood.svg" : "subnet.svg", .save = save_excerpt,
-                    ow_excerpt_ref(excerpt_of(pane)), (GDestroyNotify)ow_excerpt_unref,
-                    ow_state_ref(pane->question->answered->state)};
+    return (Export){.file = is_on_card(pane) ? "neighborhood.svg" : "subnet.svg",
+                    .save = save_excerpt,
+                    .value = ow_excerpt_ref(excerpt_of(pane)),
+                    .free_value = (GDestroyNotify)ow_excerpt_unref,
+                    .state = ow_state_ref(pane->question->answered->state)};
 }
 
 static void explain(Pane *pane, Pane *help)

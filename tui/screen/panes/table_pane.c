@@ -376,8 +376,9 @@ Export table_pane_export(Pane *pane)
     const TablePane *self = (TablePane *)pane;
     if (!self->table)
         return (Export){0};
-    return (Export){
-        .save = save_export, table_of_rows(self->table, self->rows), (GDestroyNotify)ow_table_unref};
+    return (Export){.save = save_export,
+                    .value = table_of_rows(self->table, self->rows),
+                    .free_value = (GDestroyNotify)ow_table_unref};
 }
 
 void table_pane_explain(Pane *pane, Pane *help)

@@ -71,8 +71,8 @@ static void list_columns(ColumnsPane *self)
     }
     g_autofree char *notes = g_strconcat(
         "Space says what a column holds, and Enter loads the file.\n"
-        "A cohort needs a sample and a gene, a network the two ends of an edge, and a clinical table a "
-        "sample.",
+        "A cohort needs a sample and a gene, a network the two ends of an edge, "
+        "and a clinical table a sample.",
         takes_first_row(self) ? "\nThe first row is taken for the headings; press H if it is data." : "",
         NULL);
     table_pane_set(&self->table, table, notes);
