@@ -3,6 +3,10 @@
 
 #include "present/pen.h"
 
+/* The room on the right of a frame, for half of its last label. */
+enum { OW_OVERHANG = 10 };
+static const OwStroke OW_RULE = {OW_INK, 0, 0.6};
+
 /* Numbers from `low` to `high`, or else categories, which stand at 0, 1, 2 and so on. */
 typedef struct {
     double low, high;
@@ -11,21 +15,11 @@ typedef struct {
     bool logarithmic; /* `low`, `high` and places on it are then exponents of ten */
 } OwAxis;
 
-/* Widened to round numbers. */
+/* Widened to round numbers; from 0 to 1 if an end is no number. */
 OwAxis ow_axis_over(double low, double high);
-/* Over the positive numbers of a column, if they span enough for that to help. */
-bool ow_axis_logarithmic(const OwTable *table, int column, OwAxis *axis);
-/* A column's distinct cells, in their order. */
-OwAxis ow_axis_of_cells(const OwTable *table, int column);
 void ow_axis_clear(OwAxis *axis);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwAxis, ow_axis_clear)
 
-/* Where a cell lies on the axis; NAN if it is empty. */
-double ow_axis_value(const OwAxis *axis, const OwTable *table, size_t row, int column);
-/* A cell as a number, also if its column holds text; NAN if it is none. */
-double ow_plotted_number(const OwTable *table, size_t row, int column);
-/* False if no cell of the column is a number. */
-bool ow_column_range(const OwTable *table, int column, double *low, double *high);
 /* The width of the widest tick label. */
 double ow_axis_breadth(cairo_t *pen, const OwAxis *axis);
 
@@ -40,5 +34,9 @@ OwPoint ow_frame_margins(cairo_t *pen, const OwAxis *y, const char *y_title);
 OwFrame ow_frame_draw(cairo_t *pen, OwBox box, const OwAxis *x, const char *x_title, const OwAxis *y,
                       const char *y_title);
 OwPoint ow_frame_point(const OwFrame *frame, double x, double y);
-/* Ticks and labels on the right of the frame, for a colour bar. */
-void ow_frame_draw_scale(cairo_t *pen, const OwFrame *frame, const char *title);
+
+typedef enum { OW_LEFT = -1, OW_RIGHT = 1 } OwSide;
+
+/* The y axis alone, outside the frame, with an optional title. */
+void ow_frame_draw_scale(cairo_t *pen, const OwFrame *frame, OwSide side, double text_size,
+                         const char *title);

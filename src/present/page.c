@@ -1,5 +1,6 @@
 #include "present/page.h"
 
+#include "base/statistics.h"
 #include "base/text.h"
 
 /* Shorter cells, such as names, are not broken across lines. */
@@ -11,9 +12,10 @@ enum { WIDEST_HALF_FIGURE = 430, HALF_PAGE_PIXELS = 520 };
 static const double PIXELS_PER_POINT = 1.8;
 
 struct OwPage {
-    GString *head, *contents, *findings, *body;
-    char *heading;   /* of the present section */
-    GRegex *folders; /* to hide, or NULL */
+    GString *head; /* up to the list of sections, which grows at its end */
+    GString *findings, *body;
+    char *heading;       /* of the present section */
+    GHashTable *folders; /* to hide */
     unsigned sections;
 };
 
@@ -45,31 +47,25 @@ static const char STYLE[] =
     ".bar{display:inline-block;height:.6rem;background:#0072b2;print-color-adjust:exact}\n"
     ".negative{background:#d55e00}\n"
     "img{max-width:100%;margin:.8rem 0;vertical-align:top}\n"
-    "pre{background:#f5f5f5;padding:.8rem "
-    "1rem;font-size:.83rem;white-space:pre-wrap;overflow-wrap:anywhere}\n"
+    "pre{background:#f5f5f5;padding:.8rem 1rem;font-size:.83rem;"
+    "white-space:pre-wrap;overflow-wrap:anywhere}\n"
     "@media print{nav{display:none}body{margin:0}}\n";
-
-static void append_text(GString *html, const char *text)
-{
-    g_autofree char *printable = ow_printable(text);
-    g_autofree char *escaped = g_markup_escape_text(printable, -1);
-    g_string_append(html, escaped);
-}
 
 static void append_element(GString *html, const char *open, const char *text, const char *close)
 {
-    g_string_append(html, open);
-    append_text(html, text);
-    g_string_append(html, close);
+    g_autofree char *printable = ow_printable(text);
+    g_autofree char *escaped = g_markup_escape_text(printable, -1);
+    g_string_append_printf(html, "%s%s%s", open, escaped, close);
 }
 
 OwPage *ow_page_new(const char *title, const char *subtitle)
 {
     OwPage *page = g_new(OwPage, 1);
     *page = (OwPage){.head = g_string_new(NULL),
-                     .contents = g_string_new(NULL),
+
                      .findings = g_string_new(NULL),
-                     .body = g_string_new(NULL)};
+                     .body = g_string_new(NULL),
+                     .folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_string_append(page->head,
                     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -78,49 +74,57 @@ OwPage *ow_page_new(const char *title, const char *subtitle)
     append_element(page->head, "<title>", title, "</title>\n");
     g_string_append_printf(page->head, "<style>\n%s</style>\n</head>\n<body>\n<header>\n", STYLE);
     append_element(page->head, "<h1>", title, "</h1>\n");
-    append_element(page->head, "<p>", subtitle, "</p>\n</header>\n");
+    append_element(page->head, "<p>", subtitle, "</p>\n</header>\n<nav>\n");
     return page;
 }
 
 void ow_page_free(OwPage *page)
 {
     g_string_free(page->head, true);
-    g_string_free(page->contents, true);
     g_string_free(page->findings, true);
     g_string_free(page->body, true);
-    g_clear_pointer(&page->folders, g_regex_unref);
+    g_hash_table_unref(page->folders);
     g_free(page->heading);
     g_free(page);
 }
 
-static int shortest_first(const void *a, const void *b)
+void ow_page_hide_folder(OwPage *page, const char *folder)
 {
-    return (int)strlen(*(char *const *)a) - (int)strlen(*(char *const *)b);
+    g_hash_table_add(page->folders, g_strconcat(folder, "/", NULL));
 }
 
-void ow_page_hide_folders(OwPage *page, GPtrArray *folders)
+/* The length of the outermost hidden folder that the text starts with, or 0. */
+static size_t hidden_length(const OwPage *page, const char *text)
 {
-    g_ptr_array_sort(folders, shortest_first);
-    g_autoptr(GString) pattern = g_string_new("(?<![^ \t\n\"=(])(?:");
-    for (unsigned i = 0; i < folders->len; i++) {
-        g_string_append(pattern, i ? "|" : "");
-        for (const guchar *at = folders->pdata[i]; *at; at++)
-            g_string_append_printf(pattern, g_ascii_isalnum(*at) ? "%c" : "\\x%02x", *at);
+    for (const char *slash = text; *text == '/' && (slash = strchr(slash + 1, '/'));) {
+        g_autofree char *folder = g_strndup(text, slash + 1 - text);
+        if (g_hash_table_contains(page->folders, folder))
+            return strlen(folder);
     }
-    g_string_append(pattern, ")/");
-    if (folders->len > 0)
-        page->folders = g_regex_new(pattern->str, G_REGEX_RAW, 0, NULL);
+    return 0;
 }
 
 /* For the text that comes from commands: messages, captions and scripts. */
 static char *without_folders(const OwPage *page, const char *text)
 {
-    return page->folders ? g_regex_replace_literal(page->folders, text, -1, 0, "./", 0, NULL)
-                         : g_strdup(text);
+    GString *shown = g_string_new(NULL);
+    for (const char *at = text; *at; at++) {
+        size_t hidden = at == text || strchr(" \t\n\"=(", at[-1]) ? hidden_length(page, at) : 0;
+        if (hidden > 0) {
+            g_string_append_c(shown, '.');
+            at += hidden - 1;
+        }
+        g_string_append_c(shown, *at);
+    }
+    return g_string_free(shown, false);
 }
 
-void ow_page_finding(OwPage *page, const char *text)
+void ow_page_finding(OwPage *page, const char *format, ...)
 {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
     g_string_append_printf(page->findings, "<dt><a href=\"#s%u\"", page->sections);
     append_element(page->findings, ">", page->heading, "</a></dt>");
     append_element(page->findings, "<dd>", text, "</dd>\n");
@@ -131,8 +135,8 @@ void ow_page_section(OwPage *page, const char *heading)
     g_free(page->heading);
     page->heading = g_strdup(heading);
     page->sections++;
-    g_string_append_printf(page->contents, "<a href=\"#s%u\"", page->sections);
-    append_element(page->contents, ">", heading, "</a>\n");
+    g_string_append_printf(page->head, "<a href=\"#s%u\"", page->sections);
+    append_element(page->head, ">", heading, "</a>\n");
     g_string_append_printf(page->body, "<h2 id=\"s%u\"", page->sections);
     append_element(page->body, ">", heading, "</h2>\n");
 }
@@ -181,8 +185,8 @@ static const char *cell_text(const OwTable *table, size_t row, size_t column, ch
         return ow_table_text(table, row, column, buffer);
     double number = ow_table_number(table, row, column);
     const char *name = ow_table_column(table, column)->name;
-    if (number == 0 && g_regex_match_simple("^[pq](_|$)", name, 0, 0))
-        return "<1e-300";
+    if (number <= OW_LEAST_P && g_regex_match_simple("^[pq](_|$)", name, 0, 0))
+        return "<" G_STRINGIFY(OW_LEAST_P);
     const char *format = fabs(number) >= 99.95 && fabs(number) < 1e6 ? "%.0f" : "%#.3g";
     if (number == floor(number) && fabs(number) < 1e9)
         format = "%.0f";
@@ -228,11 +232,10 @@ static void append_cell(GString *html, const char *cell, const char *look)
     if (rest) {
         g_autofree char *start = g_strndup(text, rest - text);
         append_element(html, "<details><summary>", start, ", …</summary>");
-        append_element(html, "", rest + strlen(", "), "</details>");
+        append_element(html, "", rest + strlen(", "), "</details></td>");
     } else {
-        append_text(html, text);
+        append_element(html, "", text, "</td>");
     }
-    g_string_append(html, "</td>");
 }
 
 static void append_bar(GString *html, double share)
@@ -256,7 +259,7 @@ static void append_row(GString *html, const OwTable *table, size_t row, const Co
     g_string_append(html, "</tr>\n");
 }
 
-void ow_page_table(OwPage *page, const OwTable *table, const char *command, const char *const *names)
+void ow_page_table(OwPage *page, const OwTable *table, const char *command, const char *names)
 {
     g_string_append(page->body, "<div class=\"table\"><table>\n");
     g_autofree char *origin = command ? without_folders(page, command) : NULL;
@@ -266,7 +269,7 @@ void ow_page_table(OwPage *page, const OwTable *table, const char *command, cons
     g_string_append(page->body, "<tr>");
     for (size_t column = 0; column < ow_table_columns(table); column++) {
         columns[column] = plan_column(table, column);
-        columns[column].shown &= !names || g_strv_contains(names, ow_table_column(table, column)->name);
+        columns[column].shown &= !names || ow_text_is(ow_table_column(table, column)->name, names);
         if (!columns[column].shown)
             continue;
         g_string_append_printf(page->body, "<th%s", columns[column].look);
@@ -298,7 +301,6 @@ bool ow_page_plot(OwPage *page, const OwPlot *plot, GError **error)
 char *ow_page_html(const OwPage *page)
 {
     bool has_findings = page->findings->len > 0;
-    return g_strconcat(page->head->str, "<nav>\n", page->contents->str, "</nav>\n<main>\n",
-                       has_findings ? "<dl>\n" : "", page->findings->str, has_findings ? "</dl>\n" : "",
-                       page->body->str, "</main>\n</body>\n</html>\n", NULL);
+    return g_strconcat(page->head->str, "</nav>\n<main>\n", has_findings ? "<dl>\n" : "", page->findings->str,
+                       has_findings ? "</dl>\n" : "", page->body->str, "</main>\n</body>\n</html>\n", NULL);
 }

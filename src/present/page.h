@@ -9,14 +9,14 @@ OwPage *ow_page_new(const char *title, const char *subtitle);
 void ow_page_free(OwPage *page);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPage, ow_page_free)
 
-/* From now on, paths under these absolute folders (char *, which it sorts) start with "./" instead. */
-void ow_page_hide_folders(OwPage *page, GPtrArray *folders);
+/* From now on, paths under this absolute folder start with "./" instead. */
+void ow_page_hide_folder(OwPage *page, const char *folder);
 
 /* A section is listed at the top of the page; a heading within it is not. */
 void ow_page_section(OwPage *page, const char *heading);
 void ow_page_heading(OwPage *page, const char *heading);
 /* What the present section found. The findings open the page. */
-void ow_page_finding(OwPage *page, const char *text);
+void ow_page_finding(OwPage *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void ow_page_paragraph(OwPage *page, const char *text);
 /* Set apart, as "LEAD: text." */
 void ow_page_remark(OwPage *page, const char *lead, const char *text);
@@ -24,8 +24,9 @@ void ow_page_code(OwPage *page, const char *text);
 /* Numbered; `items` is NULL-terminated. */
 void ow_page_list(OwPage *page, const char *const *items);
 /* Empty columns are left out, and so are lists of `samples`, which a shared page should not name.
- * `command` (optional) is shown as the table's origin, and `names` (optional) lists the columns to keep. */
-void ow_page_table(OwPage *page, const OwTable *table, const char *command, const char *const *names);
+ * `command` (optional) is shown as the table's origin, and `names` (optional) has the columns to keep,
+ * between bars. */
+void ow_page_table(OwPage *page, const OwTable *table, const char *command, const char *names);
 bool ow_page_plot(OwPage *page, const OwPlot *plot, GError **error);
 
 char *ow_page_html(const OwPage *page);

@@ -2,10 +2,11 @@
 
 #include "base/text.h"
 
-enum { SAMPLE_WIDTH = 20, KEY_GAP = 5, LEGEND_GAP = 14, LONGEST_KEY = 190, LONGEST_TEXT = 300, STOPS = 5 };
+enum { LONGEST_TEXT = 300, STOPS = 5 };
 
 static const cairo_user_data_key_t SVG_TEXT;
 static const double HALO_WIDTH = 2.2;
+static const double LEADING = 1.4; /* from line to line, in sizes of the text */
 
 static void set_colour(cairo_t *pen, OwColour colour)
 {
@@ -48,6 +49,11 @@ OwColour ow_shade(double share)
 OwColour ow_graded_colour(double share)
 {
     return along((const OwColour[]){0xf5c242, 0xee7f3b, 0xc43c6e, 0x6f2a96, 0x1b1650}, share);
+}
+
+OwBox ow_box_grown(OwBox box, double by)
+{
+    return (OwBox){box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by};
 }
 
 void ow_pen_stroke(cairo_t *pen, OwStroke stroke)
@@ -210,30 +216,21 @@ void ow_pen_text(cairo_t *pen, OwPoint at, const char *text, OwLettering letteri
     cairo_restore(pen);
 }
 
-OwPoint ow_legend_size(cairo_t *pen, const GArray *keys)
+double ow_pen_paragraph(cairo_t *pen, OwPoint corner, const char *text, OwLettering lettering,
+                        unsigned most_lines)
 {
-    double widest = 0;
-    for (unsigned i = 0; i < keys->len; i++) {
-        const char *label = g_array_index(keys, OwKey, i).label;
-        widest = fmax(widest, ow_pen_measure(pen, label, (OwLettering){.room = LONGEST_KEY}));
+    double leading = LEADING * size_of(lettering);
+    OwLettering uncut = {.size = lettering.size, .bold = lettering.bold};
+    g_auto(GStrv) words = g_strsplit(text ? text : "", " ", -1);
+    g_autoptr(GString) line = g_string_new(NULL);
+    unsigned lines = 0;
+    for (char **word = words; *word; word++) {
+        g_string_append_printf(line, "%s%s", line->len ? " " : "", *word);
+        g_autofree char *longer = g_strconcat(line->str, " ", word[1], NULL);
+        if (word[1] && (lines + 1 == most_lines || ow_pen_measure(pen, longer, uncut) <= lettering.room))
+            continue;
+        ow_pen_text(pen, (OwPoint){corner.x, corner.y + (lines++ + 0.5) * leading}, line->str, lettering);
+        g_string_truncate(line, 0);
     }
-    return (OwPoint){keys->len ? LEGEND_GAP + SAMPLE_WIDTH + KEY_GAP + widest : 0,
-                     (double)keys->len * OW_LINE_HEIGHT};
-}
-
-void ow_pen_legend(cairo_t *pen, OwBox *box, const GArray *keys)
-{
-    box->width -= ow_legend_size(pen, keys).x;
-    double left = box->x + box->width + LEGEND_GAP;
-    for (unsigned i = 0; i < keys->len; i++) {
-        const OwKey *key = &g_array_index(keys, OwKey, i);
-        double y = box->y + (i + 0.5) * OW_LINE_HEIGHT;
-        bool heading = key->stroke.width == 0 && key->marker.radius == 0;
-        if (key->stroke.width > 0)
-            ow_pen_line(pen, (OwPoint){left, y}, (OwPoint){left + SAMPLE_WIDTH, y}, key->stroke);
-        if (key->marker.radius > 0)
-            ow_pen_marker(pen, (OwPoint){left + SAMPLE_WIDTH / 2.0, y}, key->marker);
-        ow_pen_text(pen, (OwPoint){heading ? left : left + SAMPLE_WIDTH + KEY_GAP, y}, key->label,
-                    (OwLettering){.bold = heading, .room = LONGEST_KEY});
-    }
+    return corner.y + lines * leading;
 }

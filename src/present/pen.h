@@ -1,4 +1,4 @@
-/* Private to the plots: colours, text, markers and legends on cairo. Lengths are in points. */
+/* Private to the plots: colours, text and markers on cairo. Lengths are in points. */
 #pragma once
 
 #include <cairo.h>
@@ -10,11 +10,13 @@ enum { OW_INK = 0x1a1a1a, OW_GREY = 0x6b6b6b, OW_PALE = 0xe6e6e6, OW_PAPER = 0xf
 /* From Okabe and Ito's palette, which holds for every kind of colour blindness. */
 enum { OW_BLUE = 0x0072b2, OW_ORANGE = 0xe69f00, OW_VERMILION = 0xd55e00 };
 
-enum { OW_TEXT_SIZE = 8, OW_LINE_HEIGHT = 12, OW_MARGIN = 10 };
+enum { OW_TEXT_SIZE = 8, OW_SMALL_TEXT = 7, OW_LINE_HEIGHT = 12, OW_MARGIN = 10 };
 
 typedef struct {
     double x, y, width, height;
 } OwBox;
+
+OwBox ow_box_grown(OwBox box, double by);
 
 typedef struct {
     double size; /* 0 for OW_TEXT_SIZE */
@@ -49,14 +51,6 @@ typedef struct {
     OwColour fill, rim;
 } OwMarker;
 
-/* A line of a legend. It shows the stroke and the marker, if they have a size; with neither it is a heading.
- */
-typedef struct {
-    const char *label;
-    OwStroke stroke;
-    OwMarker marker;
-} OwKey;
-
 /* Strokes for any number of series, which differ in dashes once the colours run out. */
 OwStroke ow_series_stroke(unsigned index);
 OwStroke ow_muted_stroke(unsigned index);
@@ -77,20 +71,22 @@ void ow_pen_marker(cairo_t *pen, OwPoint at, OwMarker marker);
 double ow_pen_measure(cairo_t *pen, const char *text, OwLettering lettering);
 /* Centred on the point from top to bottom. */
 void ow_pen_text(cairo_t *pen, OwPoint at, const char *text, OwLettering lettering);
-/* cairo turns an SVG's text into outlines. After this the pen draws no text, and appends its elements here.
- */
+/* Breaks the text (optional) between words to fit the lettering's room, and returns the y under it. */
+double ow_pen_paragraph(cairo_t *pen, OwPoint corner, const char *text, OwLettering lettering,
+                        unsigned most_lines);
+/* cairo turns an SVG's text into outlines, so after this the pen appends text to `elements` instead. */
 void ow_pen_write_svg_text(cairo_t *pen, GString *elements);
-OwPoint ow_legend_size(cairo_t *pen, const GArray *keys);
-/* Draws the keys (OwKey) down the right of the box, and takes their room out of it. */
-void ow_pen_legend(cairo_t *pen, OwBox *box, const GArray *keys);
 
-/* Each kind of plot says how large a box it needs, and fills any that is no smaller. */
+/* Each kind of plot says how large a box it needs, and fills any that is no smaller. What `size` draws with
+ * its pen is thrown away. */
 struct OwPainter {
     OwPoint (*size)(cairo_t *pen, const OwPlot *plot);
     void (*draw)(cairo_t *pen, const OwPlot *plot, OwBox box);
 };
 
-/* For a painter's `size`: the usual size of a part that stretches, or its least where a size was asked for.
- */
+/* For a painter's `size`: the usual size of a part that stretches, or its least if a size was asked for. */
 OwPoint ow_stretching_size(const OwPlot *plot, double width, double height);
-bool ow_row_is_muted(const OwPlot *plot, size_t row);
+/* Such as "3.33 (2.24–4.95)". */
+char *ow_ratio_text(double ratio, double low, double high);
+/* With about three digits, and an exponent only if it is tiny. */
+char *ow_short_number(double number);

@@ -6,7 +6,7 @@
 #include "io/write/output.h"
 #include "present/pen.h"
 
-enum { TITLE_SIZE = 10, TITLE_HEIGHT = 15, HEADING_GAP = 6, MOST_PIXELS_ACROSS = 6000 };
+enum { TITLE_SIZE = 10, HEADING_GAP = 7, MOST_PIXELS_ACROSS = 6000 };
 static const double PIXELS_PER_POINT = 300.0 / 72;
 /* Below this share of its usual size, a frame has no room for its labels. */
 static const double LEAST_STRETCH = 0.5;
@@ -17,14 +17,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cairo_t, cairo_destroy)
 
 void ow_plot_clear(OwPlot *plot)
 {
-    if (plot->data && plot->free_data)
-        plot->free_data(g_steal_pointer(&plot->data));
+    if (plot->data)
+        plot->free_data(plot->data);
     g_clear_pointer(&plot->table, ow_table_unref);
-    g_clear_pointer(&plot->title, g_free);
-    g_clear_pointer(&plot->subtitle, g_free);
-    g_clear_pointer(&plot->x_title, g_free);
-    g_clear_pointer(&plot->y_title, g_free);
-    g_clear_pointer(&plot->value_title, g_free);
+    g_free(plot->title);
+    g_free(plot->subtitle);
+    g_free(plot->x_title);
+    g_free(plot->y_title);
+    g_free(plot->value_title);
 }
 
 OwPoint ow_stretching_size(const OwPlot *plot, double width, double height)
@@ -33,10 +33,33 @@ OwPoint ow_stretching_size(const OwPlot *plot, double width, double height)
                      height * (plot->size.y > 0 ? LEAST_STRETCH : 1)};
 }
 
-bool ow_row_is_muted(const OwPlot *plot, size_t row)
+double ow_number_under(const OwTable *table, size_t row, const char *column)
 {
-    int column = plot->muted ? ow_table_find_column(plot->table, plot->muted) : -1;
-    return column >= 0 && g_str_equal(ow_table_text(plot->table, row, column, NULL), "yes");
+    int index = ow_table_find_column(table, column);
+    return index < 0 ? NAN : ow_table_number(table, row, index);
+}
+
+const char *ow_text_under(const OwTable *table, size_t row, const char *column)
+{
+    int index = ow_table_find_column(table, column);
+    return index < 0 ? "" : ow_table_text(table, row, index, NULL);
+}
+
+char *ow_short_number(double number)
+{
+    if (isinf(number))
+        return g_strdup("∞");
+    if (number < 0.1)
+        return g_strdup_printf("%.2g", number);
+    return g_strdup_printf("%.*f", (number < 100) + (number < 10), number);
+}
+
+char *ow_ratio_text(double ratio, double low, double high)
+{
+    g_autofree char *middle = ow_short_number(ratio);
+    g_autofree char *from = ow_short_number(low);
+    g_autofree char *to = ow_short_number(high);
+    return g_strdup_printf("%s (%s–%s)", middle, from, to);
 }
 
 const char *ow_layer_noun(const OwDataset *data, unsigned layer)
@@ -68,47 +91,13 @@ static cairo_t *pen_for(Surface *surface)
     return pen;
 }
 
-static bool has_text(const char *text)
-{
-    return text && *text;
-}
-
-/* Breaks a line between words. */
-static GPtrArray *wrapped(cairo_t *pen, const char *text, OwLettering lettering, double width)
-{
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    g_auto(GStrv) words = g_strsplit(has_text(text) ? text : "", " ", -1);
-    for (char **word = words; *word; word++) {
-        char **last = lines->len ? (char **)&lines->pdata[lines->len - 1] : NULL;
-        g_autofree char *longer = last ? g_strconcat(*last, " ", *word, NULL) : NULL;
-        if (longer && ow_pen_measure(pen, longer, lettering) <= width) {
-            g_free(*last);
-            *last = g_steal_pointer(&longer);
-        } else {
-            g_ptr_array_add(lines, g_strdup(*word));
-        }
-    }
-    return lines;
-}
-
-static double draw_paragraph(cairo_t *pen, const char *text, OwLettering lettering, double y, double leading)
-{
-    double room = lettering.room;
-    lettering.room = 0;
-    g_autoptr(GPtrArray) lines = wrapped(pen, text, lettering, room);
-    lettering.room = room;
-    for (unsigned i = 0; i < lines->len; i++)
-        ow_pen_text(pen, (OwPoint){OW_MARGIN, y + (i + 0.5) * leading}, lines->pdata[i], lettering);
-    return y + lines->len * leading;
-}
-
 /* Returns where the plot itself starts. */
 static double draw_heading(cairo_t *pen, const OwPlot *plot, double width)
 {
     OwLettering title = {.size = TITLE_SIZE, .bold = true, .room = width};
-    double y = draw_paragraph(pen, plot->title, title, OW_MARGIN, TITLE_HEIGHT);
-    y = draw_paragraph(pen, plot->subtitle, (OwLettering){.colour = OW_GREY, .room = width}, y,
-                       OW_LINE_HEIGHT - 1);
+    OwLettering subtitle = {.colour = OW_GREY, .room = width};
+    double y = ow_pen_paragraph(pen, (OwPoint){OW_MARGIN, OW_MARGIN}, plot->title, title, G_MAXUINT);
+    y = ow_pen_paragraph(pen, (OwPoint){OW_MARGIN, y}, plot->subtitle, subtitle, G_MAXUINT);
     return y > OW_MARGIN ? y + HEADING_GAP : y;
 }
 

@@ -1,37 +1,41 @@
 /* Pictures for a paper, as SVG, PNG or PDF. A chart is a view of a table, whose columns it names. */
 #pragma once
 
-#include <stdio.h>
-
 #include "analysis/excerpt/excerpt.h"
 #include "base/table.h"
 
 typedef struct OwPainter OwPainter; /* see pen.h */
 
-extern const OwPainter ow_curves_painter;    /* y by x, a line per `series` */
-extern const OwPainter ow_dots_painter;      /* a row per `y`, with x and its `spread` */
-extern const OwPainter ow_heat_map_painter;  /* `value` by x and y */
-extern const OwPainter ow_histogram_painter; /* of x */
-extern const OwPainter ow_network_painter;   /* the excerpt in `data` */
+extern const OwPainter ow_chart_painter;    /* the table, as one of the charts below */
+extern const OwPainter ow_network_painter;  /* `data` is an OwExcerpt */
+extern const OwPainter ow_lollipop_painter; /* `data` is an OwGeneVariants with at least one residue */
+
+/* Rows that have "yes" in a column "baseline" are grey. */
+typedef enum {
+    OW_CURVES,    /* y by x, a line per `series` (optional) */
+    OW_DOTS,      /* a row per `y`, with x and the spread in the column "sd" */
+    OW_HEAT_MAP,  /* `value` by x and y */
+    OW_HISTOGRAM, /* of x */
+} OwChart;
 
 typedef enum {
     OW_UNIT_RANGE = 1 << 0, /* x runs from 0 to 1 */
     OW_CHANCE = 1 << 1,     /* marks what chance would give: the diagonal, a flat histogram, an AUC of 0.5 */
-    OW_FROM_ZERO = 1 << 2,  /* the axis of the values starts at 0 */
+    OW_FROM_ZERO = 1 << 2,  /* y starts at 0 */
     OW_WIDE_RANGE = 1 << 3, /* y is logarithmic if it spans powers of ten */
 } OwPlotFlags;
 
 /* It owns its table, data and titles. */
 typedef struct {
     const OwPainter *painter;
+    OwChart chart;
     OwPlotFlags flags;
     OwTable *table;
     void *data; /* for a painter that draws no table */
     GDestroyNotify free_data;
-    /* Names of columns; the optional ones may be NULL. Rows that have "yes" under `muted` are grey. */
-    const char *x, *y, *value, *series, *spread, *muted;
-    char *title, *subtitle; /* optional */
-    OwPoint size;           /* of the page, in points; 0 leaves the height, or both, to the painter */
+    const char *x, *y, *value, *series; /* names of columns */
+    char *title, *subtitle;             /* optional */
+    OwPoint size; /* of the page, in points; 0 leaves the height, or both, to the painter */
     char *x_title, *y_title;
     char *value_title; /* over the legend of curves (optional), or beside the colour scale */
 } OwPlot;
@@ -39,6 +43,9 @@ typedef struct {
 void ow_plot_clear(OwPlot *plot);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwPlot, ow_plot_clear)
 
+/* NAN, or "", if the table has no such column. */
+double ow_number_under(const OwTable *table, size_t row, const char *column);
+const char *ow_text_under(const OwTable *table, size_t row, const char *column);
 /* A layer's name as prose spells it. */
 const char *ow_layer_noun(const OwDataset *data, unsigned layer);
 

@@ -190,8 +190,7 @@ static void grades_stand_in_order_and_darken(G_GNUC_UNUSED void **state)
     run_commands(workspace, "load graded.tsv grades.tsv");
     g_autoptr(OwState) loaded = ow_workspace_state(workspace);
     g_auto(OwPlot) plot = {0};
-    assert_true(ow_call_plot(&(OwCall){.state = loaded}, &ow_oncoplot_plot,
-                             (const char *[]){"genes=G", "tracks=gleason", NULL}, &plot, NULL));
+    assert_true(ow_call_plot(&(OwCall){.state = loaded}, "oncoplot genes=G tracks=gleason", &plot, NULL));
     const OwTrack *track = ((const OwOncoplotFigure *)plot.data)->tracks->pdata[0];
     const OwSwatch *swatches = (const OwSwatch *)track->swatches->data;
     static const char *const labels[] = {"6", "7", "10", "Unknown"};

@@ -4,7 +4,7 @@
 #include <utime.h>
 
 #include "base/random.h"
-#include "commands/pictures/plots.h"
+#include "commands/pictures/plot_type.h"
 #include "present/axis.h"
 #include "present/network/labels.h"
 #include "tests/support/support.h"
@@ -72,6 +72,8 @@ static void the_ending_picks_the_format(G_GNUC_UNUSED void **state)
         run_commands(workspace, "plot subnet top=5 > a.SVG; plot pr > a.pdf; plot roc title=none > a.png"));
     assert_file_starts("a.SVG", "<?xml");
     assert_file_starts("a.pdf", "%PDF");
+    assert_null(run_commands(workspace, "plot subnet top=5 > a.tsv"));
+    assert_file_starts("a.tsv", "name\tkind\trole");
     assert_file_starts("a.png", "\x89PNG");
 }
 
@@ -160,27 +162,19 @@ static void shards_give_the_histogram_of_the_whole_run(G_GNUC_UNUSED void **stat
     assert_refused(workspace, "plot pvalues one.tsv two.tsv top=3 > a.svg", "only title=");
 }
 
-static void assert_caption(OwWorkspace *workspace, const char *key, const char *value, const char *caption)
+static void assert_caption(OwWorkspace *workspace, const char *words, const char *caption)
 {
     g_autoptr(OwState) now = ow_workspace_state(workspace);
-    g_autoptr(GHashTable) options = g_hash_table_new(g_str_hash, g_str_equal);
-    g_hash_table_insert(options, (char *)key, (char *)value);
-    char *args[] = {(char[]){"pvalues"}, (char[]){"n=2"}, NULL};
-    OwCall call = {.command = ow_command_find("plot", NULL),
-                   .state = now,
-                   .args = args,
-                   .arg_count = 2,
-                   .options = options};
     g_auto(OwPlot) plot = {0};
-    assert_true(ow_pvalues_plot.fill(&call, &plot, NULL));
+    assert_true(ow_call_plot(&(OwCall){.state = now}, words, &plot, NULL));
     assert_contains(plot.subtitle, caption);
 }
 
 static void a_histogram_of_the_top_rows_says_so(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = with_demo();
-    assert_caption(workspace, "site", "GBM", "The 100 best-scoring");
-    assert_caption(workspace, "scope", "ranking", "All ");
+    assert_caption(workspace, "pvalues n=2 site=GBM", "The 100 best-scoring");
+    assert_caption(workspace, "pvalues n=2 scope=ranking", "All ");
 }
 
 static void wrong_requests_are_refused(G_GNUC_UNUSED void **state)
@@ -304,6 +298,46 @@ static void a_cohort_s_report_opens_with_its_findings(G_GNUC_UNUSED void **state
     assert_false(g_regex_match_simple("(BRCA|LUAD|GBM)-\\d{3}", html, 0, 0));
 }
 
+static char *report_of(OwWorkspace *workspace, const char *commands)
+{
+    assert_null(run_commands(workspace, "%s > page.html", commands));
+    return read_file("page.html");
+}
+
+static void the_methods_say_what_was_computed(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    g_autofree char *of_tumor = report_of(workspace, "sample BRCA-001; report");
+    assert_contains(of_tumor, "multiplied by a factor");
+    assert_null(strstr(of_tumor, "q_no_network"));
+    assert_null(strstr(of_tumor, "layouts"));
+    g_autofree char *as_published = report_of(workspace, "set evidence=0; report");
+    assert_null(strstr(as_published, "multiplied by a factor"));
+
+    write_file("pairs.tsv", "sample\tgene\nA\tG\nB\tG\nC\tH\n");
+    g_autoptr(OwWorkspace) bare = ow_workspace_new();
+    g_autofree char *untested = report_of(bare, "load pairs.tsv; report");
+    assert_contains(untested, "No gene could be tested");
+    assert_contains(untested, "Subtypes</h2>\n<p class=\"remark\">Left out: ");
+    assert_false(g_regex_match_simple("negative binomial|k-means|No stable ones", untested, 0, 0));
+}
+
+static void genes_that_score_nothing_are_no_finding(G_GNUC_UNUSED void **state)
+{
+    write_file("apart.tsv", "gene1\tgene2\nS\tNEAR\nA\tB\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autofree char *html = report_of(workspace, "load apart.tsv; seeds S; model pagerank; report");
+    assert_contains(html, "no calls: NEAR.");
+}
+
+static void a_report_draws_a_contrast_of_conditions(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = with_demo();
+    g_autofree char *html =
+        report_of(workspace, "report site=GBM contrast='site=GBM & stage=early,site=GBM & stage=late'");
+    assert_null(strstr(html, "Left out"));
+}
+
 static void a_maf_alone_gives_a_report_without_the_user_s_folders(G_GNUC_UNUSED void **state)
 {
     static const char *const folders[] = {"secret one", "sec\"ret"};
@@ -342,6 +376,9 @@ int main(void)
         cmocka_unit_test(a_report_keeps_names_as_text_and_says_what_it_lacks),
         cmocka_unit_test(a_report_s_script_makes_it_again),
         cmocka_unit_test(a_cohort_s_report_opens_with_its_findings),
+        cmocka_unit_test(the_methods_say_what_was_computed),
+        cmocka_unit_test(genes_that_score_nothing_are_no_finding),
+        cmocka_unit_test(a_report_draws_a_contrast_of_conditions),
         cmocka_unit_test(a_maf_alone_gives_a_report_without_the_user_s_folders),
         cmocka_unit_test(a_report_contrasts_any_groups_and_lists_only_what_is_loaded),
     };

@@ -64,8 +64,12 @@ static void find_seeds(OwExcerptChoice *choice, const OwQuery *query)
     float heaviest = FLT_MIN;
     for (unsigned i = 0; i < choice->seeds->len; i++)
         heaviest = MAX(heaviest, g_array_index(choice->seeds, OwSeed, i).weight);
-    for (uint32_t number = 0; number < choice->merged->out->rows; number++)
-        choice->seed_weight[number] /= heaviest;
+    for (unsigned i = 0; i < choice->seeds->len; i++) {
+        OwSeed *seed = &g_array_index(choice->seeds, OwSeed, i);
+        seed->weight /= heaviest;
+        choice->seed_weight[ow_merged_graph_number(choice->merged, (OwMergedNode){seed->layer, seed->node})] =
+            seed->weight;
+    }
 }
 
 /* `layer` is that of the nodes of interest. */

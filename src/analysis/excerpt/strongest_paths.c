@@ -193,19 +193,13 @@ static GPtrArray *paths_along(const Search *search, GPtrArray *found)
     return paths;
 }
 
-static GPtrArray *path_per_target(Search *search, const OwMergedNode *targets, size_t count,
-                                  unsigned most_steps)
-{
-    g_autofree uint32_t *places = cut_corridor(search, targets, count, most_steps);
-    return paths_along(search, ow_graph_cheapest_paths(&search->corridor, ORIGIN, places, count));
-}
-
 GPtrArray *ow_paths_to(const OwScene *scene, const OwMergedGraph *merged, const OwMergedNode *starts,
                        size_t count, OwMergedNode goal, GError **error G_GNUC_UNUSED)
 {
     g_auto(Search) search = search_new(scene, merged, true);
     add_root(&search, goal, 1);
-    return path_per_target(&search, starts, count, G_MAXUINT);
+    g_autofree uint32_t *places = cut_corridor(&search, starts, count, G_MAXUINT);
+    return paths_along(&search, ow_graph_cheapest_paths(&search.corridor, ORIGIN, places, count));
 }
 
 GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *merged, const OwSeed *starts,
@@ -213,12 +207,10 @@ GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *merged, cons
                          unsigned most_steps)
 {
     g_auto(Search) search = search_new(scene, merged, false);
-    float heaviest = FLT_MIN;
     for (size_t i = 0; i < start_count; i++)
-        heaviest = MAX(heaviest, starts[i].weight);
-    for (size_t i = 0; i < start_count; i++)
-        add_root(&search, (OwMergedNode){starts[i].layer, starts[i].node}, starts[i].weight / heaviest);
-    return path_per_target(&search, goals, goal_count, most_steps);
+        add_root(&search, (OwMergedNode){starts[i].layer, starts[i].node}, starts[i].weight);
+    g_autofree uint32_t *places = cut_corridor(&search, goals, goal_count, most_steps);
+    return paths_along(&search, ow_graph_cheapest_paths(&search.corridor, ORIGIN, places, goal_count));
 }
 
 GPtrArray *ow_paths_between(const OwScene *scene, const OwMergedGraph *merged, OwMergedNode start,

@@ -17,7 +17,7 @@ typedef struct {
 GPtrArray *ow_paths_to(const OwScene *scene, const OwMergedGraph *merged, const OwMergedNode *starts,
                        size_t count, OwMergedNode goal, GError **error);
 /* One path per goal, from whichever start gives the largest weight times strength; NULL where no start is
- * within `most_steps`. */
+ * within `most_steps`. The weights are in (0, 1]. */
 GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *merged, const OwSeed *starts,
                          size_t start_count, const OwMergedNode *goals, size_t goal_count,
                          unsigned most_steps);

@@ -1,20 +1,16 @@
 /* ROC and precision-recall curves of several models on the same held-out links. */
 #include "commands/evaluation/experiments.h"
-#include "commands/pictures/plots.h"
+#include "commands/pictures/plot_type.h"
 
 typedef enum { ROC, POOLED_ROC, PRECISION } Curve;
 
-static char *curve_name(const OwModel *model, const OwEvaluation *evaluation, Curve curve)
+static char *curve_name(const OwModel *model, const OwMetrics *metrics, Curve curve)
 {
-    const OwMetrics *metrics = &evaluation->metrics;
-    if (curve == PRECISION && !(metrics->ap > 0))
-        return g_strdup(model->name);
-    char number[OW_CELL_SIZE];
-    if (curve == PRECISION)
-        g_ascii_formatd(number, sizeof number, "%#.3g", metrics->ap);
-    else
-        g_ascii_formatd(number, sizeof number, "%.3f", curve == ROC ? metrics->auc : metrics->auc_pooled);
-    return g_strdup_printf("%s (%s %s)", model->name, curve == PRECISION ? "AP" : "AUC", number);
+    if (curve != PRECISION)
+        return g_strdup_printf("%s (AUC %.3f)", model->name,
+                               curve == ROC ? metrics->auc : metrics->auc_pooled);
+    return metrics->ap > 0 ? g_strdup_printf("%s (AP %#.3g)", model->name, metrics->ap)
+                           : g_strdup(model->name);
 }
 
 static void add_point(OwTable *table, const char *name, const OwModel *model, double x, double y)
@@ -30,7 +26,7 @@ static void add_curve(OwTable *table, const OwModel *model, const OwEvaluation *
     const OwCurves *curves = &evaluation->curves;
     const double *const values[] = {
         [ROC] = curves->roc, [POOLED_ROC] = curves->roc_pooled, [PRECISION] = curves->precision};
-    g_autofree char *name = curve_name(model, evaluation, curve);
+    g_autofree char *name = curve_name(model, &evaluation->metrics, curve);
     if (curve != PRECISION && values[curve][0] > 0)
         add_point(table, name, model, 0, 0);
     /* Precision is not defined until something is recalled. */
@@ -53,14 +49,12 @@ char *ow_protocol_caption(const OwProtocol *protocol)
 
 static void describe(OwPlot *plot, const OwProtocol *protocol, Curve curve)
 {
-    static const char *const scopes[] = {
-        [ROC] = "within each sample", [POOLED_ROC] = "all pairs pooled", [PRECISION] = "all pairs pooled"};
+    const char *scope = curve == ROC ? "within each sample" : "all pairs pooled";
     g_autofree char *caption = ow_protocol_caption(protocol);
     const char *held = protocol->task == OW_TUMORS ? "altered genes" : "cancer genes";
     plot->title = g_strdup_printf("%s for held-out %s", curve == PRECISION ? "Precision and recall" : "ROC",
                                   ow_holds_seeds(protocol) ? "seeds" : held);
-    plot->subtitle =
-        ow_has_folds(protocol) ? g_strdup_printf("%s, %s", caption, scopes[curve]) : g_strdup(caption);
+    plot->subtitle = ow_has_folds(protocol) ? g_strdup_printf("%s, %s", caption, scope) : g_strdup(caption);
     plot->x_title = g_strdup(curve == PRECISION ? "Recall" : "False positive rate");
     plot->y_title = g_strdup(curve == PRECISION ? "Precision" : "True positive rate");
 }
@@ -94,14 +88,14 @@ static bool plot_curves(const OwCall *call, Curve curve, OwPlot *plot, GError **
     g_autoptr(GPtrArray) models = ow_call_models_for(call, &protocol, false, error);
     if (!models)
         return false;
-    *plot = (OwPlot){.painter = &ow_curves_painter,
+    *plot = (OwPlot){.painter = &ow_chart_painter,
+                     .chart = OW_CURVES,
                      .flags = OW_UNIT_RANGE | OW_FROM_ZERO | (curve == PRECISION ? OW_WIDE_RANGE : OW_CHANCE),
                      .x = curve == PRECISION ? "recall" : "false_positive_rate",
                      .y = curve == PRECISION ? "precision" : "true_positive_rate",
-                     .series = "model",
-                     .muted = "baseline"};
+                     .series = "model"};
     plot->table =
-        OW_TABLE({plot->series, OW_TEXT}, {plot->muted, OW_TEXT}, {plot->x, OW_FIGURE}, {plot->y, OW_SCORE});
+        OW_TABLE({plot->series, OW_TEXT}, {"baseline", OW_TEXT}, {plot->x, OW_FIGURE}, {plot->y, OW_SCORE});
     describe(plot, &protocol, curve);
     return add_curves(call, models, &protocol, curve, plot->table, error);
 }
@@ -118,16 +112,9 @@ static bool fill_precision(const OwCall *call, OwPlot *plot, GError **error)
     return plot_curves(call, PRECISION, plot, error);
 }
 
-static const OwOption roc_options[] = {
-    {"pooled", "yes|no", "over all pairs, not within each sample", OW_A_CHOICE},
-    {"models", "NAME,...|all", "the models to draw", OW_A_MODEL},
-    OW_BASELINES_OPTION,
-    OW_SCOPE_OPTION,
-    {0},
-};
-
-const OwPlotType ow_roc_plot = {
-    .name = "roc", .fill = fill_roc, .options = roc_options, .shared_options = ow_protocol_options};
-/* It has the same options but for the first. */
+const OwPlotType ow_roc_plot = {.name = "roc",
+                                .fill = fill_roc,
+                                .options = ow_protocol_options,
+                                .takes = "models|baselines|scope|pooled"};
 const OwPlotType ow_precision_plot = {
-    .name = "pr", .fill = fill_precision, .options = roc_options + 1, .shared_options = ow_protocol_options};
+    .name = "pr", .fill = fill_precision, .options = ow_protocol_options, .takes = "models|baselines|scope"};

@@ -6,9 +6,17 @@
 #include "io/write/table_writer.h"
 #include "present/network/excerpt_files.h"
 
+char *ow_pick_title(const OwState *state)
+{
+    char *title = ow_state_describe_pick(state);
+    *title = g_ascii_toupper(*title);
+    return title;
+}
+
 static OwPlot plot_of(const OwState *state, const OwExcerpt *excerpt)
 {
     OwPlot plot = {.painter = &ow_network_painter,
+                   .table = ow_excerpt_node_table(excerpt),
                    .data = ow_excerpt_ref(excerpt),
                    .free_data = (GDestroyNotify)ow_excerpt_unref};
     g_autofree char *omissions = ow_excerpt_omissions(excerpt);
@@ -39,22 +47,12 @@ static bool fill_excerpt(const OwCall *call, OwPlot *plot, GError **error)
 
 bool ow_save_shown_excerpt(const OwState *state, const OwExcerpt *excerpt, const char *path, GError **error)
 {
-    g_autoptr(OwTable) nodes = ow_excerpt_node_table(excerpt);
-    OwTableFormat format = OW_TSV;
-    if (ow_is_graph_file(path))
-        return ow_save_excerpt(path, excerpt, nodes, error);
-    if (ow_table_format_of(path, &format, NULL))
-        return ow_save_table(path, nodes, error);
     g_auto(OwPlot) plot = plot_of(state, excerpt);
+    if (ow_is_graph_file(path))
+        return ow_save_excerpt(path, excerpt, plot.table, error);
+    if (ow_table_format_of(path, &(OwTableFormat){0}, NULL))
+        return ow_save_table(path, plot.table, error);
     return ow_save_plot(path, &plot, error);
 }
 
-static const OwOption options[] = {
-    {"top", "N", "how many candidates, or neighbours (default: 20)", OW_PLAIN},
-    {"seeds", "N", "how many seeds", OW_PLAIN},
-    {"layer", "NAME", "the layer of the candidates", OW_A_LAYER},
-    {"gene", "GENE", "this gene's neighbourhood instead", OW_A_GENE},
-    {0},
-};
-
-const OwPlotType ow_excerpt_plot = {.name = "subnet", .fill = fill_excerpt, .options = options};
+const OwPlotType ow_excerpt_plot = {.name = "subnet", .fill = fill_excerpt, .takes = "top|seeds|layer|gene"};

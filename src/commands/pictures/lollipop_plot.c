@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
 #include "commands/pictures/plot_type.h"
-#include "present/cohort/lollipop.h"
 
 enum { LONGEST_PROTEIN = 1000000 };
 
@@ -73,11 +72,5 @@ static bool fill_lollipop(const OwCall *call, OwPlot *plot, GError **error)
     return true;
 }
 
-static const OwOption options[] = {
-    OW_GROUP_OPTIONS,
-    {"gene", "GENE", "whose mutations are drawn", OW_A_GENE},
-    {"length", "N", "of the protein (default: as loaded, else up to the last mutation)", OW_PLAIN},
-    {0},
-};
-
-const OwPlotType ow_lollipop_plot = {.name = "lollipop", .fill = fill_lollipop, .options = options};
+const OwPlotType ow_lollipop_plot = {
+    .name = "lollipop", .fill = fill_lollipop, .takes = "site|group|gene|length"};

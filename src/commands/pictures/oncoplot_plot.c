@@ -1,13 +1,147 @@
 /* plot oncoplot. */
+#include "analysis/cohort/gene_sets.h"
+#include "base/statistics.h"
 #include "base/text.h"
+#include "commands/cohort/gene_option.h"
+#include "commands/cohort/group_option.h"
 #include "commands/cohort/subnetworks_command.h"
-#include "commands/pictures/oncoplot_rows.h"
 #include "commands/pictures/plot_type.h"
 #include "io/write/table_writer.h"
 #include "present/cohort/oncoplot_figure.h"
-#include "present/cohort/patient_strips.h"
 
-enum { MOST_TRACKS = 12 };
+enum { LEAST_LEADING = 5, MOST_SETS = 8, LARGEST_PATHWAY = 200, MOST_SUBNETWORK_GENES = 8, MOST_TRACKS = 12 };
+
+/* Which genes an oncoplot shows, and under which headings. */
+typedef struct {
+    GArray *genes, *sets; /* uint32_t; a gene's set is an index into `set_names` */
+    GPtrArray *set_names; /* empty if the rows are not grouped */
+} Rows;
+
+static uint32_t place_of(const GArray *genes, uint32_t gene)
+{
+    for (unsigned i = 0; i < genes->len; i++)
+        if (g_array_index(genes, uint32_t, i) == gene)
+            return i;
+    return OW_NONE;
+}
+
+/* Puts the gene under the next heading. */
+static void file_gene(Rows *rows, uint32_t gene)
+{
+    if (place_of(rows->genes, gene) == OW_NONE) {
+        g_array_append_val(rows->genes, gene);
+        g_array_set_size(rows->sets, rows->genes->len);
+    }
+    g_array_index(rows->sets, uint32_t, place_of(rows->genes, gene)) = rows->set_names->len;
+}
+
+static char *subnetwork_heading(const OwSubnetwork *subnetwork, uint32_t index, uint32_t shown)
+{
+    GString *heading = g_string_new(NULL);
+    g_string_printf(heading, "Subnetwork %u", index + 1);
+    if (shown < subnetwork->size)
+        g_string_append_printf(heading, " (%u of %u genes)", shown, subnetwork->size);
+    if (subnetwork->name.text)
+        g_string_append_printf(heading, ": %s", subnetwork->name.text);
+    return g_string_free(heading, false);
+}
+
+/* Unless the user chose the genes, a subnetwork brings in its best ones: their rarity is the finding. */
+static bool group_by_subnetwork(const OwCall *call, Rows *rows, GError **error)
+{
+    g_autoptr(OwSubnetworks) subnetworks = ow_call_subnetworks(call, error);
+    if (!subnetworks)
+        return false;
+    if (subnetworks->significant_count == 0)
+        return ow_fail(error, "no subnetwork is significant; subnetwork=N draws a candidate");
+    bool chosen =
+        ow_call_text(call, "genes") || ow_call_text(call, "subnetwork") || ow_call_text(call, "top");
+    for (uint32_t index = 0; index < subnetworks->significant_count && rows->set_names->len < MOST_SETS;
+         index++) {
+        const OwSubnetwork *subnetwork = subnetworks->rows->pdata[index];
+        uint32_t shown = 0;
+        for (uint32_t i = 0; i < subnetwork->size; i++) {
+            if (place_of(rows->genes, subnetwork->genes[i]) != OW_NONE ||
+                (!chosen && i < MOST_SUBNETWORK_GENES)) {
+                file_gene(rows, subnetwork->genes[i]);
+                shown++;
+            }
+        }
+        if (shown > 0)
+            g_ptr_array_add(rows->set_names, subnetwork_heading(subnetwork, index, shown));
+    }
+    return true;
+}
+
+/* OW_NONE if no set holds more of the genes than chance would put in one of so many sets. A large set, such
+ * as "Disease", would explain nothing. */
+static uint32_t best_pathway(const OwSparse *members, const bool *is_list, const GArray *genes)
+{
+    uint32_t best = OW_NONE;
+    double least_log_p = -log(members->rows);
+    for (uint32_t set = 0; set < members->rows; set++) {
+        uint32_t size = ow_sparse_degree(members, set);
+        uint32_t overlap = 0;
+        for (unsigned i = 0; i < genes->len && size <= LARGEST_PATHWAY && !is_list[set]; i++)
+            overlap += ow_sparse_find(members, set, g_array_index(genes, uint32_t, i)) != OW_NONE;
+        double log_p = overlap < 2 ? 0 : ow_hypergeometric_log_p(overlap, genes->len, size, members->columns);
+        if (log_p < least_log_p) {
+            best = set;
+            least_log_p = log_p;
+        }
+    }
+    return best;
+}
+
+/* The set that fits the genes best takes its own, and so on with the rest. */
+static bool group_by_pathway(const OwScene *scene, Rows *rows, GError **error)
+{
+    const OwSparse *members = ow_gene_sets(scene->data, error);
+    if (!members)
+        return false;
+    g_autofree bool *is_list = ow_known_gene_lists(scene->data);
+    g_autoptr(GArray) rest = g_array_copy(rows->genes);
+    while (rows->set_names->len < MOST_SETS) {
+        uint32_t set = best_pathway(members, is_list, rest);
+        if (set == OW_NONE)
+            break;
+        for (unsigned i = rest->len; i-- > 0;) {
+            if (ow_sparse_find(members, set, g_array_index(rest, uint32_t, i)) != OW_NONE) {
+                file_gene(rows, g_array_index(rest, uint32_t, i));
+                g_array_remove_index(rest, i);
+            }
+        }
+        g_ptr_array_add(rows->set_names, g_strdup(ow_node_label(scene->data, OW_GENE_SET, set)));
+    }
+    return rows->set_names->len > 0 ||
+           ow_fail(error, "no gene set holds more of these genes than chance would; leave out rows=");
+}
+
+static bool lay_out_rows(const OwCall *call, const OwGroup *group, OwOncoplotFigure *figure, GError **error)
+{
+    enum { PLAIN, SUBNETWORKS, PATHWAYS };
+    unsigned grouping = PLAIN;
+    if (!ow_call_choice(call, "rows", &grouping, error))
+        return false;
+    g_autoptr(GArray) genes = ow_call_genes(call, group, "top", LEAST_LEADING, error);
+    if (!genes)
+        return false;
+    g_autoptr(GArray) sets = g_array_new(false, false, sizeof(uint32_t));
+    for (unsigned i = 0; i < genes->len; i++)
+        g_array_append_vals(sets, &(uint32_t){OW_NONE}, 1);
+    Rows rows = {genes, sets, figure->set_names};
+    if ((grouping == SUBNETWORKS && !group_by_subnetwork(call, &rows, error)) ||
+        (grouping == PATHWAYS && !group_by_pathway(call->state->scene, &rows, error)))
+        return false;
+    for (unsigned i = 0; i < genes->len; i++)
+        if (g_array_index(sets, uint32_t, i) == OW_NONE)
+            g_array_index(sets, uint32_t, i) = figure->set_names->len;
+    if (grouping != PLAIN)
+        g_ptr_array_add(figure->set_names, g_strdup("Other genes"));
+    figure->oncoplot = ow_oncoplot_new(group, (const uint32_t *)genes->data, (const uint32_t *)sets->data,
+                                       genes->len, figure->blocks);
+    return true;
+}
 
 static bool add_track(OwOncoplotFigure *figure, const char *column, GError **error)
 {
@@ -112,22 +246,29 @@ static char *title_of(const OwCall *call, const OwGroup *group)
     return g_strconcat(title, by ? ", by " : NULL, by, NULL);
 }
 
+static void free_figure(void *figure)
+{
+    OwOncoplotFigure *self = figure;
+    g_ptr_array_unref(self->set_names);
+    g_ptr_array_unref(self->tracks);
+    g_clear_pointer(&self->oncoplot, ow_oncoplot_free);
+    g_clear_pointer(&self->blocks, ow_grouping_free);
+    g_free(self);
+}
+
 static bool fill_oncoplot(const OwCall *call, OwPlot *plot, GError **error)
 {
-    OwOncoplotFigure *figure = ow_oncoplot_figure_new();
-    *plot = (OwPlot){.painter = &ow_oncoplot_painter, .data = figure, .free_data = ow_oncoplot_figure_free};
+    OwOncoplotFigure *figure = g_new0(OwOncoplotFigure, 1);
+    figure->set_names = g_ptr_array_new_with_free_func(g_free);
+    figure->tracks = g_ptr_array_new_with_free_func((GDestroyNotify)ow_track_free);
+    *plot = (OwPlot){.painter = &ow_oncoplot_painter, .data = figure, .free_data = free_figure};
     g_autoptr(OwGroup) group = ow_call_group(call, error);
-    g_auto(OwOncoplotRows) rows = {0};
-    if (!group || !ow_call_flag(call, "names", &figure->names_patients, error) ||
-        !ow_call_oncoplot_rows(call, group, &rows, error))
+    if (!group || !ow_call_flag(call, "names", &figure->names_patients, error))
         return false;
     const char *by = ow_call_text(call, "by");
     figure->blocks = by ? ow_grouping_by(group->cohort->data, by, error) : NULL;
-    if (by && !figure->blocks)
+    if ((by && !figure->blocks) || !lay_out_rows(call, group, figure, error))
         return false;
-    figure->oncoplot = ow_oncoplot_new(group, (const uint32_t *)rows.genes->data,
-                                       (const uint32_t *)rows.sets->data, rows.genes->len, figure->blocks);
-    g_ptr_array_extend_and_steal(figure->set_names, g_steal_pointer(&rows.set_names));
     if (figure->oncoplot->column_count == 0)
         return ow_fail(error, "no tumor of %s was assayed, so there is nothing to draw",
                        ow_group_label(group));
@@ -140,23 +281,11 @@ static bool fill_oncoplot(const OwCall *call, OwPlot *plot, GError **error)
     plot->title = title_of(call, group);
     plot->subtitle = caption_of(figure->oncoplot, group);
     /* It has a cell for each patient and gene, which a picture has no use for. */
-    OwTableFormat format = OW_TSV;
-    if (call->output && ow_table_format_of(call->output, &format, NULL))
+    if (call->output && ow_table_format_of(call->output, &(OwTableFormat){0}, NULL))
         plot->table = table_of(figure);
     return true;
 }
 
-static const OwOption options[] = {
-    OW_GROUP_OPTIONS,
-    {"top", "N", "how many leading genes (default: the drivers, 5 to 25 of them)", OW_PLAIN},
-    {"genes", "GENE,...", "these genes instead", OW_A_GENE},
-    OW_SUBNETWORK_OPTION,
-    {"rows", "genes|subnetworks|pathways", "group the rows", OW_A_CHOICE},
-    {"tracks", "COLUMN,...|none", "clinical columns to draw below (default: the site, if there are several)",
-     OW_A_COLUMN},
-    {"by", "COLUMN|GENE", "group the patients", OW_A_COLUMN},
-    {"names", "yes|no", "name the patients (default: no)", OW_A_CHOICE},
-    {0},
-};
-
-const OwPlotType ow_oncoplot_plot = {.name = "oncoplot", .fill = fill_oncoplot, .options = options};
+const OwPlotType ow_oncoplot_plot = {.name = "oncoplot",
+                                     .fill = fill_oncoplot,
+                                     .takes = "site|group|top|genes|subnetwork|rows|tracks|by|names"};

@@ -1,53 +1,13 @@
 /* plot and report. */
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
-#include "commands/pictures/plots.h"
+#include "commands/evaluation/protocol.h"
+#include "commands/pictures/plot_type.h"
 #include "commands/report/report.h"
 #include "io/write/table_writer.h"
 
 enum { SHORTEST_SIDE = 30, LONGEST_SIDE = 1200 };
 static const double POINTS_PER_MILLIMETRE = 72 / 25.4;
-
-static const OwPlotType *const types[] = {&ow_oncoplot_plot, &ow_lollipop_plot, &ow_subnetworks_plot,
-                                          &ow_pairs_plot,    &ow_contrast_plot, &ow_survival_plot,
-                                          &ow_excerpt_plot,  &ow_roc_plot,      &ow_precision_plot,
-                                          &ow_sweep_plot,    &ow_compare_plot,  &ow_pvalues_plot};
-
-static const OwPlotType *find_type(const char *name, GError **error)
-{
-    OwSuggester suggester = {.typed = name};
-    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
-        if (g_ascii_strcasecmp(name, types[i]->name) == 0)
-            return types[i];
-        ow_suggester_offer(&suggester, types[i]->name);
-    }
-    ow_suggester_fail(&suggester, "kind of plot", "help plot lists them", error);
-    return NULL;
-}
-
-static bool fill_plot(const OwCall *call, const OwPlotType *type, OwPlot *plot, GError **error)
-{
-    if (type->takes_any_words)
-        return type->fill(call, plot, error);
-    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
-    for (unsigned i = 1; i < call->arg_count; i++)
-        g_ptr_array_add(words, g_strdup(call->args[i]));
-    for (unsigned i = 0; ow_command_option(call->command, i); i++) {
-        const char *key = ow_command_option(call->command, i)->name;
-        if (ow_call_text(call, key))
-            g_ptr_array_add(words, g_strconcat(key, "=", ow_call_text(call, key), NULL));
-    }
-    g_ptr_array_add(words, NULL);
-    return ow_call_plot(call, type, (const char *const *)words->pdata, plot, error);
-}
-
-static void retitle(OwPlot *plot, const char *title)
-{
-    g_free(plot->title);
-    plot->title = g_str_equal(title, "none") ? NULL : g_strdup(title);
-    if (!plot->title)
-        g_clear_pointer(&plot->subtitle, g_free);
-}
 
 /* From WIDTH or WIDTHxHEIGHT in millimetres to points. */
 static bool read_size(const char *text, OwPoint *size, GError **error)
@@ -66,41 +26,34 @@ static bool read_size(const char *text, OwPoint *size, GError **error)
 
 static bool run_plot(OwCall *call, GError **error)
 {
-    const OwPlotType *type = find_type(call->args[0], error);
-    if (!type)
-        return false;
     if (!call->output)
-        return ow_fail(error, "plot needs a file: plot %s > %s.svg, or .png or .pdf", type->name, type->name);
-    OwTableFormat table_format = OW_TSV;
-    OwPictureFormat format = OW_SVG;
-    bool as_table = ow_table_format_of(call->output, &table_format, NULL);
+        return ow_fail(error, "plot needs a file: plot %s > %s.svg, or .png or .pdf", call->args[0],
+                       call->args[0]);
+    bool as_table = ow_table_format_of(call->output, &(OwTableFormat){0}, NULL);
+    if (!as_table && !ow_picture_format_of(call->output, &(OwPictureFormat){0}, error))
+        return false;
     OwPoint size = {0};
-    if (!read_size(ow_call_text(call, "size"), &size, error))
-        return false;
-    /* These two are the page's, and the other options the type's. */
-    g_autofree char *title = g_strdup(ow_call_text(call, "title"));
-    g_hash_table_remove(call->options, "title");
-    g_hash_table_remove(call->options, "size");
     g_auto(OwPlot) plot = {0};
-    if ((!as_table && !ow_picture_format_of(call->output, &format, error)) ||
-        !fill_plot(call, type, &plot, error))
+    g_autofree char *words = ow_passed_words(call, "title|size");
+    if (!read_size(ow_call_text(call, "size"), &size, error) || !ow_call_plot(call, words, &plot, error))
         return false;
-    if (as_table && !plot.table)
-        return ow_picture_format_of(call->output, &format, error);
     if (as_table) {
         call->table = ow_table_ref(plot.table);
         return true;
     }
-    if (title)
-        retitle(&plot, title);
-    plot.size = size;
-    if (!ow_save_plot(call->output, &plot, error))
+    const char *title = ow_call_text(call, "title");
+    OwPlot shown = plot;
+    shown.size = size;
+    shown.title = title ? (char *)title : plot.title;
+    if (g_strcmp0(title, "none") == 0)
+        shown.title = shown.subtitle = NULL;
+    if (!ow_save_plot(call->output, &shown, error))
         return false;
     ow_job_note(call->job, "wrote the plot to %s", call->output);
     return true;
 }
 
-/* For help and completion. Each type checks its own options, and may have more than these. */
+/* Each type takes some of these, or those of the command whose result it draws. */
 static const OwOption plot_options[] = {
     {"title", "TEXT|none", "another title, or no heading at all", OW_PLAIN},
     {"size", "WIDTH[xHEIGHT]", "of the page, in millimetres", OW_PLAIN},
@@ -117,8 +70,8 @@ static const OwOption plot_options[] = {
     {"adjust", "COLUMN,...", "survival: clinical columns, site, burden or genes to allow for", OW_A_COLUMN},
     {"names", "yes|no", "oncoplot: name the patients, up to 80 (default: no)", OW_A_CHOICE},
     {"gene", "GENE", "lollipop: whose mutations; subnet: this gene's neighbourhood", OW_A_GENE},
-    {"length", "N", "lollipop: the protein's length (default: as loaded, else up to the last mutation)",
-     OW_PLAIN},
+    {"length", "N",
+     "lollipop: the protein's length (default: built in or loaded, else up to the last mutation)", OW_PLAIN},
     {"file", "FILE", "subnetworks: a table of scores instead of the cohort", OW_A_PATH},
     {"seeds", "N", "subnet: how many seeds", OW_PLAIN},
     {"layer", "NAME", "subnet: the layer of the candidates", OW_A_LAYER},

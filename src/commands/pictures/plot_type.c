@@ -1,51 +1,73 @@
 #include "commands/pictures/plot_type.h"
 
-static bool take_word(OwCall *call, const char *word, GError **error)
+#include "base/text.h"
+#include "shell/parser.h"
+
+static const OwPlotType *const types[] = {&ow_oncoplot_plot, &ow_lollipop_plot, &ow_subnetworks_plot,
+                                          &ow_pairs_plot,    &ow_contrast_plot, &ow_survival_plot,
+                                          &ow_excerpt_plot,  &ow_roc_plot,      &ow_precision_plot,
+                                          &ow_sweep_plot,    &ow_compare_plot,  &ow_pvalues_plot};
+
+static const OwPlotType *find_type(const char *name, GError **error)
 {
-    const char *name = call->command->name;
-    const char *equals = strchr(word, '=');
-    g_autofree char *key = equals ? g_strndup(word, equals - word) : NULL;
-    const OwOption *option = key ? ow_command_find_option(call->command, key) : NULL;
-    if (!option && call->arg_count < call->command->most_args) {
-        call->args[call->arg_count++] = (char *)word;
-        return true;
+    OwSuggester suggester = {.typed = name};
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        if (g_ascii_strcasecmp(name, types[i]->name) == 0)
+            return types[i];
+        ow_suggester_offer(&suggester, types[i]->name);
     }
-    if (!equals)
-        return ow_fail(error, "plot %s takes no \"%s\"; see help plot", name, word);
+    ow_suggester_fail(&suggester, "kind of plot", "help plot lists them", error);
+    return NULL;
+}
+
+/* OwOption, up to a nameless one. */
+static GArray *options_taken(const OwPlotType *type)
+{
+    const OwCommand *plot = ow_command_find("plot", NULL);
+    GArray *options = g_array_sized_new(true, false, sizeof(OwOption), 1);
+    for (unsigned i = 0; type->takes && ow_command_option(plot, i); i++)
+        if (ow_text_is(ow_command_option(plot, i)->name, type->takes))
+            g_array_append_vals(options, ow_command_option(plot, i), 1);
+    return options;
+}
+
+static bool take_word(OwCall *call, const OwWord *word, GError **error)
+{
+    g_autofree char *key = word->equals > 0 ? g_strndup(word->text, word->equals) : NULL;
+    const OwOption *option = key ? ow_command_find_option(call->command, key) : NULL;
+    if (!option && call->arg_count == call->command->most_args)
+        return ow_fail(error,
+                       key ? "plot %s takes no %s=; see help plot" : "plot %s takes no \"%s\"; see help plot",
+                       call->command->name, key ? key : word->text);
     if (!option)
-        return ow_fail(error, "plot %s takes no %s=; see help plot", name, key);
-    if (equals[1] == '\0')
+        call->args[call->arg_count++] = word->text;
+    else if (word->text[word->equals + 1] == '\0')
         return ow_fail(error, "%s= needs a value: %s=%s", key, option->name, option->usage);
-    if (!g_hash_table_insert(call->options, (char *)option->name, (char *)equals + 1))
+    else if (!g_hash_table_insert(call->options, (char *)option->name, word->text + word->equals + 1))
         return ow_fail(error, "%s= is given twice", key);
     return true;
 }
 
-bool ow_call_plot(const OwCall *call, const OwPlotType *type, const char *const *words, OwPlot *plot,
-                  GError **error)
+bool ow_call_plot(const OwCall *call, const char *words, OwPlot *plot, GError **error)
 {
-    OwCommand command = {.name = type->name,
-                         .most_args = type->most_args,
-                         .options = type->options,
-                         .shared_options = type->shared_options};
+    g_autoptr(GPtrArray) statements = ow_parse(words, NULL, error);
+    const GArray *parsed = statements ? ((const OwStatement *)statements->pdata[0])->words : NULL;
+    const OwPlotType *type = parsed ? find_type(g_array_index(parsed, OwWord, 0).text, error) : NULL;
+    if (!type)
+        return false;
+    g_autoptr(GArray) taken = options_taken(type);
     g_autoptr(GHashTable) options = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree char **args = g_new0(char *, type->most_args + 1);
-    OwCall inner = {.command = &command,
-                    .state = call->state,
-                    .args = args,
-                    .options = options,
-                    .folder = call->folder,
-                    .output = call->output,
-                    .job = call->job};
-    for (const char *const *word = words; word && *word; word++)
-        if (!take_word(&inner, *word, error))
+    g_autofree char **args = g_new0(char *, parsed->len);
+    OwCall inner = *call;
+    inner.command = &(OwCommand){.name = type->name,
+                                 .most_args = type->most_args,
+                                 .options = (const OwOption *)taken->data,
+                                 .shared_options = type->options};
+    inner.options = options;
+    inner.args = args;
+    inner.arg_count = 0;
+    for (unsigned i = 1; i < parsed->len; i++)
+        if (!take_word(&inner, &g_array_index(parsed, OwWord, i), error))
             return false;
     return type->fill(&inner, plot, error);
-}
-
-char *ow_pick_title(const OwState *state)
-{
-    char *title = ow_state_describe_pick(state);
-    *title = g_ascii_toupper(*title);
-    return title;
 }

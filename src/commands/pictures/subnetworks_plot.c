@@ -1,6 +1,4 @@
 /* plot subnetworks. */
-#include <math.h>
-
 #include "analysis/subnetworks/beliefs.h"
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
@@ -14,10 +12,8 @@ enum { LEAST_PANELS = 4, USUAL_PANELS = 9, MOST_ROWS = 100, GENES_IN_A_TITLE = 2
 /* `shown` is the row or one of its parts, which has no p of its own. */
 static char *detail_of(const OwSubnetwork *row, const OwSubnetwork *shown)
 {
-    char p[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(p, sizeof p, "%.2g", row->p);
     GString *text = g_string_new(ow_subnetwork_is_significant(row) ? "" : "candidate, ");
-    g_string_append_printf(text, "p = %s", p);
+    g_string_append_printf(text, "p = %.2g", row->p);
     if (shown != row)
         g_string_append_printf(text, " for all %u parts together", row->parts->len);
     else if (row->patients > 0)
@@ -26,9 +22,17 @@ static char *detail_of(const OwSubnetwork *row, const OwSubnetwork *shown)
     return g_string_free(text, false);
 }
 
-/* One for the row, or one for each of its parts. Returns how many. */
-static unsigned add_panels(OwPlot *plot, const OwScene *scene, const OwSubnetworks *found, unsigned index,
-                           unsigned most)
+static void clear_panel(void *data)
+{
+    OwSubnetworkPanel *panel = data;
+    ow_excerpt_unref(panel->excerpt);
+    g_free(panel->title);
+    g_free(panel->detail);
+}
+
+/* One for the row, or one for each of its parts. */
+static void add_panels(GArray *panels, const OwScene *scene, const OwSubnetworks *found, unsigned index,
+                       unsigned most)
 {
     const OwSubnetwork *row = found->rows->pdata[index];
     const OwGeneScores *scores = found->scores;
@@ -38,7 +42,6 @@ static unsigned add_panels(OwPlot *plot, const OwScene *scene, const OwSubnetwor
         g_autofree char *genes = ow_subnetwork_leading_genes(scene->data, shown, GENES_IN_A_TITLE);
         const char *name = shown->name.text ? shown->name.text : genes;
         OwSubnetworkPanel panel = {ow_subnetworks_as_excerpt(scene, scores, &shown, 1),
-                                   g_new0(double, shown->size),
                                    shown == row ? g_strdup_printf("%u: %s", index + 1, name)
                                                 : g_strdup_printf("%u, part %u of %u: %s", index + 1,
                                                                   part + 1, row->parts->len, name),
@@ -46,12 +49,11 @@ static unsigned add_panels(OwPlot *plot, const OwScene *scene, const OwSubnetwor
         ow_excerpt_arrange(panel.excerpt, NULL);
         for (uint32_t i = 0; i < shown->size; i++) {
             uint32_t gene = shown->genes[i];
-            panel.sizes[i] =
+            panel.excerpt->nodes[i].score =
                 scores->patients ? (double)scores->patients[gene] : fmin(scores->z[gene], OW_HIGHEST_Z);
         }
-        ow_subnetwork_panels_add(plot, panel);
+        g_array_append_val(panels, panel);
     }
-    return count;
 }
 
 static char *title_for(const OwCall *call)
@@ -78,16 +80,20 @@ static bool fill_subnetworks(const OwCall *call, OwPlot *plot, GError **error)
     if (!ow_call_count(call, "top", 1, MOST_ROWS, &top, error) ||
         !ow_call_count(call, "subnetwork", 1, count, &only, error))
         return false;
-    ow_subnetwork_panels_start(plot, found->scores->patients ? "Patients:" : "Evidence (z):");
+    GArray *panels = g_array_new(false, false, sizeof(OwSubnetworkPanel));
+    g_array_set_clear_func(panels, clear_panel);
+    *plot = (OwPlot){.painter = &ow_subnetwork_panels_painter,
+                     .data = panels,
+                     .free_data = (GDestroyNotify)g_array_unref,
+                     .value_title = g_strdup(found->scores->patients ? "Patients:" : "Evidence (z):")};
     unsigned first = only ? (unsigned)only - 1 : 0;
     unsigned end = first;
     size_t wanted = only ? only : top;
-    for (unsigned panels = 0; end < count; end++) {
+    for (; end < count; end++) {
         unsigned room = end < found->significant_count ? USUAL_PANELS : LEAST_PANELS;
-        if (wanted ? end == wanted : panels >= room)
+        if (wanted ? end == wanted : panels->len >= room)
             break;
-        panels +=
-            add_panels(plot, call->state->scene, found, end, wanted ? G_MAXUINT : USUAL_PANELS - panels);
+        add_panels(panels, call->state->scene, found, end, wanted ? G_MAXUINT : USUAL_PANELS - panels->len);
     }
     plot->table = ow_subnetwork_table(call->state->scene->data, found);
     plot->title = title_for(call);
@@ -99,13 +105,7 @@ static bool fill_subnetworks(const OwCall *call, OwPlot *plot, GError **error)
     return true;
 }
 
-static const OwOption options[] = {
-    {"top", "N", "how many subnetworks (default: the significant ones, in 4 to 9 panels)", OW_PLAIN},
-    OW_SUBNETWORK_OPTION,
-    {0},
-};
-
 const OwPlotType ow_subnetworks_plot = {.name = "subnetworks",
                                         .fill = fill_subnetworks,
-                                        .options = options,
-                                        .shared_options = ow_subnetwork_search_options};
+                                        .options = ow_subnetwork_search_options,
+                                        .takes = "top|subnetwork"};

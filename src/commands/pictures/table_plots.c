@@ -1,6 +1,7 @@
 /* Plots of other commands' tables: sweep, compare and permute. */
 #include "base/text.h"
-#include "commands/pictures/plots.h"
+#include "commands/evaluation/protocol.h"
+#include "commands/pictures/plot_type.h"
 #include "commands/ranking/permute.h"
 #include "present/sweep_chart.h"
 #include "shell/parser.h"
@@ -8,7 +9,7 @@
 
 enum { MOST_CURVES = 12 };
 
-void ow_call_pass_option(const OwCall *call, const OwOption *option, GString *command)
+static void pass_option(const OwCall *call, const OwOption *option, GString *command)
 {
     const char *value = ow_call_text(call, option->name);
     if (!value)
@@ -20,48 +21,51 @@ void ow_call_pass_option(const OwCall *call, const OwOption *option, GString *co
     g_string_append_printf(command, " %s=%s", option->name, quoted);
 }
 
-static void pass_argument(const char *word, GString *command)
+char *ow_passed_options(const OwCall *call, const OwOption *options)
 {
-    size_t key_length = strspn(word, "=") ? 0 : strcspn(word, "=");
-    if (word[key_length] != '=' || key_length == 0) {
-        g_autofree char *quoted = ow_quote(word);
-        g_string_append_printf(command, " %s", quoted);
-        return;
+    GString *words = g_string_new(NULL);
+    for (; options->name; options++)
+        pass_option(call, options, words);
+    return g_string_free(words, false);
+}
+
+char *ow_passed_words(const OwCall *call, const char *own)
+{
+    GString *words = g_string_new(NULL);
+    for (unsigned i = 0; i < call->arg_count; i++) {
+        /* It may be KEY=VALUE for another command, so its "=" stays outside the quotes. */
+        g_auto(GStrv) sides = g_strsplit(call->args[i], "=", 2);
+        g_autofree char *key = ow_quote(sides[0] ? sides[0] : "");
+        g_autofree char *value = sides[0] && sides[1] ? ow_quote(sides[1]) : NULL;
+        g_string_append_printf(words, " %s%s%s", key, value ? "=" : "", value ? value : "");
     }
-    g_autofree char *key = g_strndup(word, key_length);
-    g_autofree char *quoted_key = ow_quote(key);
-    g_autofree char *value = ow_quote(word + key_length + 1);
-    g_string_append_printf(command, " %s=%s", quoted_key, value);
+    for (unsigned i = 0; ow_command_option(call->command, i); i++)
+        if (!ow_text_is(ow_command_option(call->command, i)->name, own))
+            pass_option(call, ow_command_option(call->command, i), words);
+    return g_string_free(words, false);
 }
 
 /* Runs the command with all the call's words but those in `own`. */
-static OwTable *ask(const OwCall *call, const char *name, const char *const *own, GError **error)
+static OwTable *ask(const OwCall *call, const char *name, const char *own, GError **error)
 {
-    g_autoptr(GString) command = g_string_new(name);
-    for (unsigned i = 1; i < call->arg_count; i++)
-        pass_argument(call->args[i], command);
-    for (unsigned i = 0; ow_command_option(call->command, i); i++)
-        if (!g_strv_contains(own, ow_command_option(call->command, i)->name))
-            ow_call_pass_option(call, ow_command_option(call->command, i), command);
-    return ow_state_ask(call->state, command->str, call->job, error);
-}
-
-static bool is_number_column(const OwTable *table, int column)
-{
-    return column >= 0 && ow_table_column(table, column)->type != OW_TEXT;
+    g_autofree char *words = ow_passed_words(call, own);
+    g_autofree char *command = g_strconcat(name, words, NULL);
+    return ow_state_ask(call->state, command, call->job, error);
 }
 
 /* The column that figure= names. The table owns the name. */
 static const char *shown_figure(const OwCall *call, const OwTable *table, GError **error)
 {
     const char *name = ow_call_text(call, "figure") ? ow_call_text(call, "figure") : "auc";
-    int column = ow_table_find_column(table, name);
-    if (is_number_column(table, column))
-        return ow_table_column(table, column)->name;
     g_autoptr(GString) known = g_string_new(NULL);
-    for (size_t i = 0; i < ow_table_columns(table); i++)
-        if (is_number_column(table, (int)i))
-            g_string_append_printf(known, " %s", ow_table_column(table, i)->name);
+    for (size_t i = 0; i < ow_table_columns(table); i++) {
+        const OwColumn *column = ow_table_column(table, i);
+        if (column->type == OW_TEXT)
+            continue;
+        if ((int)i == ow_table_find_column(table, name))
+            return column->name;
+        g_string_append_printf(known, " %s", column->name);
+    }
     return ow_fail_null(error, "figure=%s: the table's figures are%s", name, known->str);
 }
 
@@ -79,9 +83,14 @@ static char *figure_title(const char *name)
     return g_strdup(name);
 }
 
+static const char *symbol_of(const OwParam *param)
+{
+    return param->greek ? param->greek : param->name;
+}
+
 static char *parameter_title(const OwParam *param)
 {
-    return g_strdup_printf("%s (%s)", param->greek ? param->greek : param->name, param->meaning);
+    return g_strdup_printf("%s (%s)", symbol_of(param), param->meaning);
 }
 
 /* With two parameters, the one with fewer values gives the lines. */
@@ -97,33 +106,14 @@ static bool as_curves(OwPlot *plot, const GPtrArray *swept, GError **error)
                        sizes[!across]);
     const OwParam *x = swept->pdata[across];
     const OwParam *series = swept->len > 1 ? swept->pdata[!across] : NULL;
-    plot->painter = &ow_curves_painter;
+    plot->chart = OW_CURVES;
     plot->x = x->name;
     plot->y = plot->value;
     plot->series = series ? series->name : NULL;
     plot->x_title = parameter_title(x);
     plot->y_title = g_steal_pointer(&plot->value_title);
-    plot->value_title = series ? g_strdup(series->greek ? series->greek : series->name) : NULL;
+    plot->value_title = series ? g_strdup(symbol_of(series)) : NULL;
     return true;
-}
-
-static void as_heat_map(OwPlot *plot, const OwParam *x, const OwParam *y)
-{
-    g_autofree char *caption = plot->subtitle;
-    plot->subtitle = g_strconcat(caption, "; the best is outlined", NULL);
-    plot->painter = &ow_heat_map_painter;
-    plot->x = x->name;
-    plot->y = y->name;
-    plot->x_title = parameter_title(x);
-    plot->y_title = parameter_title(y);
-}
-
-static void as_histogram(OwPlot *plot)
-{
-    plot->painter = &ow_histogram_painter;
-    plot->x = plot->value;
-    plot->x_title = g_steal_pointer(&plot->value_title);
-    plot->y_title = g_strdup("Settings");
 }
 
 static char *sweep_title(const char *figure, const OwModel *model, const GPtrArray *swept)
@@ -133,7 +123,7 @@ static char *sweep_title(const char *figure, const OwModel *model, const GPtrArr
     for (unsigned i = 0; i < swept->len; i++) {
         const OwParam *param = swept->pdata[i];
         const char *joint = i + 1 == swept->len ? " and " : ", ";
-        g_string_append_printf(title, "%s%s", i ? joint : "", param->greek ? param->greek : param->name);
+        g_string_append_printf(title, "%s%s", i ? joint : "", symbol_of(param));
     }
     return g_string_free(title, false);
 }
@@ -144,7 +134,7 @@ static bool fill_sweep(const OwCall *call, OwPlot *plot, GError **error)
     g_auto(OwProtocol) protocol = {0};
     if (!ow_call_choice(call, "as", &form, error) || !ow_call_protocol(call, &protocol, error))
         return false;
-    plot->table = ask(call, "sweep", (const char *[]){"figure", "as", NULL}, error);
+    plot->table = ask(call, "sweep", "figure|as", error);
     plot->value = plot->table ? shown_figure(call, plot->table, error) : NULL;
     if (!plot->value)
         return false;
@@ -157,15 +147,25 @@ static bool fill_sweep(const OwCall *call, OwPlot *plot, GError **error)
     if ((form == OW_SWEEP_CURVE && swept->len > 2) || (form == OW_SWEEP_MAP && swept->len != 2))
         return ow_fail(error, "as=curve shows one or two parameters and as=map two, but the sweep has %u",
                        swept->len);
+    plot->painter = &ow_chart_painter;
     plot->value_title = figure_title(plot->value);
     plot->title = sweep_title(plot->value_title, model, swept);
-    plot->subtitle = ow_protocol_caption(&protocol);
+    g_autofree char *caption = ow_protocol_caption(&protocol);
+    plot->subtitle = g_strconcat(caption, form == OW_SWEEP_MAP ? "; the best is outlined" : "", NULL);
     if (form == OW_SWEEP_CURVE)
         return as_curves(plot, swept, error);
-    if (form == OW_SWEEP_MAP)
-        as_heat_map(plot, swept->pdata[0], swept->pdata[1]);
-    else
-        as_histogram(plot);
+    if (form == OW_SWEEP_MAP) {
+        plot->chart = OW_HEAT_MAP;
+        plot->x = ((const OwParam *)swept->pdata[0])->name;
+        plot->y = ((const OwParam *)swept->pdata[1])->name;
+        plot->x_title = parameter_title(swept->pdata[0]);
+        plot->y_title = parameter_title(swept->pdata[1]);
+    } else {
+        plot->chart = OW_HISTOGRAM;
+        plot->x = plot->value;
+        plot->x_title = g_steal_pointer(&plot->value_title);
+        plot->y_title = g_strdup("Settings");
+    }
     return true;
 }
 
@@ -180,7 +180,6 @@ static OwTable *compared_rows(const OwTable *table, const char *figure)
 {
     const char *kind = ow_table_column(table, 0)->name;
     g_autofree char *spread_name = g_strconcat(figure, "_sd", NULL);
-    int spread = ow_table_find_column(table, spread_name);
     int value = ow_table_find_column(table, figure);
     OwTable *rows =
         OW_TABLE({kind, OW_TEXT}, *ow_table_column(table, value), {"sd", OW_FIGURE}, {"baseline", OW_TEXT});
@@ -188,7 +187,7 @@ static OwTable *compared_rows(const OwTable *table, const char *figure)
         const char *label = ow_table_text(table, row, 0, NULL);
         ow_table_add_text(rows, label);
         ow_table_add_number(rows, ow_table_number(table, row, value));
-        ow_table_add_number(rows, spread < 0 ? NAN : ow_table_number(table, row, spread));
+        ow_table_add_number(rows, ow_number_under(table, row, spread_name));
         ow_table_add_text(rows, names_baseline(label, g_str_equal(kind, "model")) ? "yes" : "no");
     }
     return rows;
@@ -199,16 +198,15 @@ static bool fill_compare(const OwCall *call, OwPlot *plot, GError **error)
     g_auto(OwProtocol) protocol = {0};
     if (!ow_call_protocol(call, &protocol, error))
         return false;
-    g_autoptr(OwTable) table = ask(call, "compare", (const char *[]){"figure", NULL}, error);
+    g_autoptr(OwTable) table = ask(call, "compare", "figure", error);
     const char *figure = table ? shown_figure(call, table, error) : NULL;
     if (!figure)
         return false;
-    *plot = (OwPlot){.painter = &ow_dots_painter,
-                     .flags = g_str_equal(figure, "auc") || g_str_equal(figure, "auc_pooled") ? OW_CHANCE
-                                                                                              : OW_FROM_ZERO,
+    *plot = (OwPlot){.painter = &ow_chart_painter,
+                     .chart = OW_DOTS,
+                     .flags = ow_text_is(figure, "auc|auc_pooled") ? OW_CHANCE : 0,
                      .table = compared_rows(table, figure),
-                     .spread = "sd",
-                     .muted = "baseline",
+
                      .subtitle = ow_protocol_caption(&protocol)};
     plot->y = ow_table_column(plot->table, 0)->name;
     plot->x = ow_table_column(plot->table, 1)->name;
@@ -224,7 +222,7 @@ static OwTable *merged_results(const OwCall *call, bool *whole, GError **error)
     if (g_hash_table_size(call->options) > 0)
         return ow_fail_null(
             error, "the shards hold their options, so plot pvalues FILE... takes only title= and size=");
-    g_autoptr(OwShard) shard = ow_call_merge(call, call->args + 1, error);
+    g_autoptr(OwShard) shard = ow_call_merge(call, call->args, error);
     if (!shard)
         return NULL;
     *whole = shard->listed->len == shard->reached->len;
@@ -238,22 +236,22 @@ static bool lists_every_hypothesis(const OwCall *call)
     if (top)
         return g_ascii_strcasecmp(top, "all") == 0;
     bool of_cohort = ow_call_text(call, "task") || ow_call_text(call, "site") ||
-                     ow_call_text(call, "group") || g_strcmp0(ow_call_text(call, "scope"), "cohort") == 0;
+                     g_strcmp0(ow_call_text(call, "scope"), "cohort") == 0;
     return !of_cohort || ow_call_text(call, "split");
 }
 
 static bool fill_pvalues(const OwCall *call, OwPlot *plot, GError **error)
 {
     bool has_files = false;
-    for (unsigned i = 1; i < call->arg_count; i++)
+    for (unsigned i = 0; i < call->arg_count; i++)
         has_files |= !strchr(call->args[i], '=');
     bool whole = lists_every_hypothesis(call);
-    *plot = (OwPlot){.painter = &ow_histogram_painter, .flags = OW_UNIT_RANGE | OW_CHANCE, .x = "p"};
-    plot->table =
-        has_files ? merged_results(call, &whole, error) : ask(call, "permute", (const char *[]){NULL}, error);
+    *plot = (OwPlot){
+        .painter = &ow_chart_painter, .chart = OW_HISTOGRAM, .flags = OW_UNIT_RANGE | OW_CHANCE, .x = "p"};
+    plot->table = has_files ? merged_results(call, &whole, error) : ask(call, "permute", "", error);
     if (!plot->table)
         return false;
-    if (!is_number_column(plot->table, ow_table_find_column(plot->table, "p")))
+    if (ow_table_find_column(plot->table, "p") < 0)
         return ow_fail(error, "that gives no p-values; plot a whole run, or the files of all its shards");
     plot->title = g_strdup("Permutation p-values");
     /* A histogram of the top rows alone leans to small p, so it must say what it is. */
@@ -264,6 +262,8 @@ static bool fill_pvalues(const OwCall *call, OwPlot *plot, GError **error)
     return true;
 }
 
-const OwPlotType ow_sweep_plot = {.name = "sweep", .fill = fill_sweep, .takes_any_words = true};
-const OwPlotType ow_compare_plot = {.name = "compare", .fill = fill_compare, .takes_any_words = true};
-const OwPlotType ow_pvalues_plot = {.name = "pvalues", .fill = fill_pvalues, .takes_any_words = true};
+const OwPlotType ow_sweep_plot = {.name = "sweep", .fill = fill_sweep, .takes = "*", .most_args = OW_MANY};
+const OwPlotType ow_compare_plot = {
+    .name = "compare", .fill = fill_compare, .takes = "*", .most_args = OW_MANY};
+const OwPlotType ow_pvalues_plot = {
+    .name = "pvalues", .fill = fill_pvalues, .takes = "*", .most_args = OW_MANY};

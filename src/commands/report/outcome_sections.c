@@ -1,15 +1,69 @@
 /* The report's sections on a cohort's patients: subtypes and survival. */
 #include "analysis/cohort/patient_variable.h"
-#include "analysis/drivers/drivers.h"
 #include "base/memory.h"
 #include "base/statistics.h"
 #include "commands/cohort/cohort_methods.h"
+#include "commands/cohort/subtypes_command.h"
 #include "commands/report/sections.h"
 #include "shell/parser.h"
 #include "shell/workspace.h"
 
 enum { TESTED_GENES = 10, DRAWN_GENES = 20, LEAST_GENES = 5 };
-static const double SIGNIFICANT_Q = 0.05;
+
+static void show_found_subtypes(OwReport *report, const OwTable *table)
+{
+    ow_report_method(report, ow_subtypes_method);
+    ow_page_paragraph(report->page,
+                      "stability is 1 if a subtype comes back whole in every resampled cohort. burden is its "
+                      "median, and burden_only the share of belonging to it that burden alone explains.");
+    ow_page_table(report->page, table, "subtypes rows=subtypes",
+                  "subtype|patients|stability|burden|burden_only|description");
+    g_autoptr(GString) text = g_string_new(NULL);
+    bool stable = true;
+    for (size_t row = 0; row < ow_table_rows(table); row++) {
+        stable &= ow_number_under(table, row, "stability") >= OW_STABLE;
+        g_string_append_printf(text, " %.0f patients: %s.", ow_number_under(table, row, "patients"),
+                               ow_text_under(table, row, "description"));
+    }
+    ow_page_finding(report->page, "%zu subtypes, %s stable.%s", ow_table_rows(table),
+                    stable ? "all" : "not all", text->str);
+}
+
+/* NULL if there are no stable ones, or the data allow no search. */
+static OwState *state_with_found_subtypes(OwReport *report)
+{
+    OwCall call = ow_report_call(report);
+    call.job = &(OwJob){.parent = &report->job};
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(OwSubtypes) found =
+        ow_subtypes_of(call.state->scene, report->group, 0, OW_DEFAULT_SEED, call.job, &failure);
+    OwState *state = found ? ow_call_state_with_subtypes(&call, &failure) : NULL;
+    if (found && !found->stable) {
+        ow_report_method(report, ow_subtypes_method);
+        ow_page_remark(report->page, "None", failure->message);
+        ow_page_finding(report->page, "No stable ones.");
+    } else if (!state) {
+        ow_report_failure(report, failure);
+    }
+    return state;
+}
+
+/* Returns a state in which the group has the column "subtype", or NULL. */
+static OwState *add_subtypes(OwReport *report)
+{
+    ow_page_section(report->page, "Subtypes");
+    g_autoptr(OwTable) loaded = ow_subtype_column_table(report->state, report->group);
+    OwState *state = loaded ? ow_state_ref(report->state) : state_with_found_subtypes(report);
+    g_autoptr(OwTable) table = state ? ow_subtype_column_table(state, report->group) : NULL;
+    if (table && ow_table_find_column(table, "stability") >= 0) {
+        show_found_subtypes(report, table);
+    } else if (table) {
+        ow_page_table(report->page, table, NULL, NULL);
+        ow_page_finding(report->page, "%zu in the clinical column subtype, taken as they are.",
+                        ow_table_rows(table));
+    }
+    return state;
+}
 
 static const char *gene_name(const OwReport *report, const GArray *genes, unsigned index)
 {
@@ -57,29 +111,30 @@ static OwTable *survival_by_genes(OwReport *report, const GArray *genes, const c
 }
 
 /* Draws the curves of the clearest gene, if any is significant. */
-static void state_genes(OwReport *report, const OwTable *table, const char *adjust, GString *finding)
+static void state_genes(OwReport *report, const OwTable *table, const char *options, GString *finding)
 {
     size_t best = 0;
     unsigned named = 0;
     for (size_t row = 0; row < ow_table_rows(table); row++) {
-        if (!(ow_number_under(table, row, "q") < SIGNIFICANT_Q))
+        if (!(ow_number_under(table, row, "q") < OW_REPORT_Q))
             continue;
         if (named == 0 || ow_number_under(table, row, "p") < ow_number_under(table, best, "p"))
             best = row;
-        g_string_append_printf(finding, "%s%s", named++ ? ", " : "Differs at q < 0.05 with ",
+        g_string_append_printf(finding, "%s%s",
+                               named++ ? ", " : "Differs at q < " G_STRINGIFY(OW_REPORT_Q) " with ",
                                ow_text_under(table, row, "gene"));
         if (!isnan(ow_number_under(table, row, "hazard_ratio")))
             g_string_append_printf(finding, " (hazard ratio %.2f)",
                                    ow_number_under(table, row, "hazard_ratio"));
     }
     if (named == 0) {
-        g_string_append_printf(finding, "None of the %zu leading genes reaches q < 0.05.",
-                               ow_table_rows(table));
+        g_string_append_printf(finding, "None of the %zu leading genes reaches q < %g.", ow_table_rows(table),
+                               OW_REPORT_Q);
         return;
     }
-    g_string_append_c(finding, '.');
-    g_autofree char *by = g_strconcat("by=", ow_text_under(table, best, "gene"), NULL);
-    ow_report_plot(report, &ow_survival_plot, (const char *[]){by, adjust, NULL});
+    g_string_append_printf(finding, ", of the %zu leading genes.", ow_table_rows(table));
+    g_autofree char *gene = ow_quote(ow_text_under(table, best, "gene"));
+    ow_report_plot(report, "survival by=%s%s", gene, options);
 }
 
 static void add_survival(OwReport *report, const GArray *genes, bool has_subtypes)
@@ -87,17 +142,16 @@ static void add_survival(OwReport *report, const GArray *genes, bool has_subtype
     ow_page_section(report->page, "Survival");
     g_autoptr(GError) failure = NULL;
     g_autofree char *columns = ow_usual_adjustment(report->group);
-    g_autofree char *adjust = *columns ? g_strconcat("adjust=", columns, NULL) : NULL;
     g_autofree char *quoted = ow_quote(columns);
-    g_autofree char *options = adjust ? g_strconcat(" adjust=", quoted, NULL) : g_strdup("");
+    g_autofree char *options = *columns ? g_strconcat(" adjust=", quoted, NULL) : g_strdup("");
     g_autoptr(OwTable) table = survival_by_genes(report, genes, options, &failure);
     if (ow_table_rows(table) == 0) {
         ow_page_remark(report->page, "Left out", failure ? failure->message : "no gene is altered");
         return;
     }
     g_autoptr(GString) adjustment =
-        g_string_new("Survival is not adjusted, since no age or stage was found.");
-    if (adjust) {
+        g_string_new("Survival is not adjusted, since too few patients have an age or a stage.");
+    if (*columns) {
         g_string_printf(adjustment, "Survival is adjusted for %s.", columns);
         g_string_replace(adjustment, ",", ", ", 0);
     }
@@ -107,45 +161,39 @@ static void add_survival(OwReport *report, const GArray *genes, bool has_subtype
     ow_page_paragraph(report->page,
                       "The carriers of each leading gene against its wild type. low and high bound the 95% "
                       "interval of the hazard ratio, and a small p_proportional says that it changes with "
-                      "time. Site, age and stage are adjusted for where nearly all patients have them.");
+                      "time. Site, age and stage are adjusted for where most patients have them.");
     g_autofree char *by_gene = g_strconcat("survival by=GENE", options, NULL);
     ow_page_table(report->page, table, by_gene, NULL);
     g_autofree char *lead = g_strconcat("For ", ow_text_under(table, 0, "gene"), NULL);
     ow_report_notes(report, lead);
     g_autoptr(GString) finding = g_string_new(NULL);
-    state_genes(report, table, adjust, finding);
+    state_genes(report, table, options, finding);
     if (has_subtypes) {
         ow_page_heading(report->page, "By subtype");
-        g_autofree char *command = g_strconcat("survival by=subtype", options, NULL);
-        const OwTable *by_subtype =
-            ow_report_columns(report, NULL, command,
-                              (const char *[]){"group", "patients", "events", "median", "hazard_ratio", "low",
-                                               "high", "p", "p_all", NULL});
+        OwReportTexts texts = {.columns = "group|patients|events|median|hazard_ratio|low|high|p|p_all"};
+        const OwTable *by_subtype = ow_report_table(report, texts, "survival by=subtype%s", options);
         if (by_subtype && !isnan(ow_number_under(by_subtype, 0, "p_all")))
             g_string_append_printf(finding, " Between the subtypes, p = %.2g.",
                                    ow_number_under(by_subtype, 0, "p_all"));
         if (by_subtype)
-            ow_report_plot(report, &ow_survival_plot, (const char *[]){"by=subtype", adjust, NULL});
+            ow_report_plot(report, "survival by=subtype%s", options);
     }
-    g_string_append_printf(finding, " %s", adjustment->str);
-    ow_page_finding(report->page, finding->str);
+    ow_page_finding(report->page, "%s %s", finding->str, adjustment->str);
 }
 
-void ow_report_outcomes(OwReport *report)
+void ow_report_outcomes(OwReport *report, const OwDrivers *drivers)
 {
-    g_autoptr(OwDrivers) drivers = ow_report_drivers(report);
-    if (!drivers)
-        return;
     g_autoptr(GArray) leading = ow_drivers_leading(drivers, LEAST_GENES, DRAWN_GENES);
-    g_autoptr(OwState) with_subtypes = ow_report_subtypes(report);
+    g_autoptr(OwState) with_subtypes = add_subtypes(report);
     /* That state has the same genes, but a scene of its own, in which nothing is cached. */
     OwState *own = report->state;
     if (with_subtypes) {
-        g_autoptr(GString) genes = g_string_new("genes=");
+        g_autoptr(GString) genes = g_string_new(NULL);
         for (unsigned i = 0; i < leading->len; i++)
             g_string_append_printf(genes, "%s%s", i ? "," : "", gene_name(report, leading, i));
         report->state = with_subtypes;
-        ow_report_plot(report, &ow_oncoplot_plot, (const char *[]){genes->str, "by=subtype", NULL});
+        g_autofree char *quoted = ow_quote(genes->str);
+        ow_report_plot(report, "oncoplot genes=%s by=subtype", quoted);
     }
     add_survival(report, leading, with_subtypes != NULL);
     report->state = own;

@@ -5,7 +5,6 @@
 #include "commands/ranking/excerpt_call.h"
 #include "commands/report/sections.h"
 #include "io/write/output.h"
-#include "present/methods.h"
 #include "shell/parser.h"
 #include "shell/saved_script.h"
 #include "shell/workspace.h"
@@ -25,36 +24,48 @@ const OwOption ow_report_options[] = {
     {0},
 };
 
-/* `findings` has the methods of the cohort's sections, and the report those of the ranking's. */
-static void add_methods(OwReport *report, const char *findings)
+static void keep_note(const char *line, void *context)
 {
-    ow_page_section(report->page, "Methods");
-    g_autofree char *credits = ow_builtin_credits(report->state->scene->data, report->ranking);
-    g_autofree char *opening =
-        g_strconcat("The analysis was made with oncowalk " PACKAGE_VERSION ".", credits, findings, NULL);
-    ow_page_paragraph(report->page, opening);
-    OwRun run = ow_state_run(report->state, NULL, NULL);
-    if (report->ranking)
-        ow_page_ranking_methods(report->page, &run, &report->query, report->ranking,
-                                report->evaluated ? &report->protocol : NULL, report->methods->str);
+    g_async_queue_push(((OwReport *)context)->notes, g_strdup(line));
 }
+
+static void pass_progress(const char *activity, double fraction, void *context)
+{
+    ow_job_progress(((OwReport *)context)->call->job, activity, fraction);
+}
+
+static void clear_report(OwReport *report)
+{
+    g_clear_pointer(&report->page, ow_page_free);
+    g_clear_pointer(&report->ranking, ow_ranking_unref);
+    g_clear_pointer(&report->answer, ow_table_unref);
+    g_clear_pointer(&report->group, ow_group_free);
+    g_clear_error(&report->shortage);
+    g_async_queue_unref(report->notes);
+    g_hash_table_unref(report->shown_notes);
+    g_string_free(report->methods, true);
+    g_free(report->contrasted);
+    ow_query_clear(&report->query);
+    ow_protocol_clear(&report->protocol);
+    ow_state_unref(report->state);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwReport, clear_report)
 
 static void add_script(OwReport *report)
 {
     const OwCall *call = report->call;
     g_autofree char *folder = g_path_get_dirname(call->output);
     g_autoptr(GError) failure = NULL;
-    g_autofree char *state = ow_state_script_to_show(call->state, folder, &failure);
+    g_autofree char *state = ow_state_script(call->state, folder, OW_TO_SHOW, &failure);
     ow_page_section(report->page, "Script");
     if (!state) {
         ow_report_failure(report, failure);
         return;
     }
-    g_autofree char *own = ow_passed_options(call, call->command->options);
-    g_autofree char *shared = ow_passed_options(call, call->command->shared_options);
+    g_autofree char *options = ow_passed_words(call, "");
     g_autofree char *name = g_path_get_basename(call->output);
     g_autofree char *quoted = ow_quote(name);
-    g_autofree char *script = g_strdup_printf("%sreport%s%s > %s\n", state, own, shared, quoted);
+    g_autofree char *script = g_strdup_printf("%sreport%s > %s\n", state, options, quoted);
     ow_page_paragraph(
         report->page,
         "Saved beside the input files and run with oncowalk -f FILE, this makes the page again.");
@@ -62,13 +73,13 @@ static void add_script(OwReport *report)
 }
 
 /* A script writes some characters of a path with escapes. */
-static void add_folder_of(GPtrArray *folders, const char *path)
+static void hide_folder_of(OwPage *page, const char *path)
 {
-    char *folder = g_path_get_dirname(path);
+    g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *quoted = ow_quote(folder);
-    if (*quoted == '"')
-        g_ptr_array_add(folders, g_strndup(quoted + 1, strlen(quoted) - 2));
-    g_ptr_array_add(folders, folder);
+    g_autofree char *escaped = *quoted == '"' ? g_strndup(quoted + 1, strlen(quoted) - 2) : g_strdup(folder);
+    ow_page_hide_folder(page, folder);
+    ow_page_hide_folder(page, escaped);
 }
 
 /* Each input keeps its name, and its folder's too if another input has that name. */
@@ -76,7 +87,6 @@ static void hide_folders(const OwReport *report)
 {
     const GPtrArray *sources = report->state->scene->data->sources;
     g_autoptr(GHashTable) paths_by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < sources->len; i++) {
         const OwSource *source = sources->pdata[i];
         const char *path = source->command[1];
@@ -86,19 +96,12 @@ static void hide_folders(const OwReport *report)
         const char *namesake = g_hash_table_lookup(paths_by_name, name);
         g_hash_table_insert(paths_by_name, name, (char *)path);
         g_autofree char *folder = g_path_get_dirname(path);
-        add_folder_of(folders, namesake && !g_str_equal(namesake, path) ? folder : path);
+        hide_folder_of(report->page, namesake && !g_str_equal(namesake, path) ? folder : path);
     }
     if (ow_call_text(report->call, "folds")) {
         g_autofree char *folds = ow_call_path(report->call, ow_call_text(report->call, "folds"));
-        add_folder_of(folders, folds);
+        hide_folder_of(report->page, folds);
     }
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned i = folders->len; i-- > 0;)
-        if (g_hash_table_contains(seen, folders->pdata[i]))
-            g_ptr_array_remove_index_fast(folders, i);
-        else
-            g_hash_table_add(seen, folders->pdata[i]);
-    ow_page_hide_folders(report->page, folders);
 }
 
 static char *cohort_title(const OwGroup *group)
@@ -111,18 +114,10 @@ static char *cohort_title(const OwGroup *group)
 
 static void start_page(OwReport *report)
 {
-    OwRun run = ow_state_run(report->state, NULL, NULL);
-    g_autofree char *settings = ow_run_settings(&run);
-    g_autofree char *networks = ow_networks_in_use(run.scene);
-    g_autoptr(GString) subtitle = g_string_new(NULL);
-    if (!report->group)
-        g_string_printf(subtitle, "Model %s%s%s · ", run.model->name, *settings ? ": " : "", settings);
-    if (*networks)
-        g_string_append_printf(subtitle, "Networks: %s · ", networks);
-    g_string_append(subtitle, "oncowalk " PACKAGE_VERSION);
+    g_autofree char *subtitle = ow_report_subtitle(report);
     g_autofree char *subject = report->group ? cohort_title(report->group) : ow_pick_title(report->state);
     const char *title = ow_call_text(report->call, "title");
-    report->page = ow_page_new(title ? title : subject, subtitle->str);
+    report->page = ow_page_new(title ? title : subject, subtitle);
     hide_folders(report);
     if (report->state->demo)
         ow_page_remark(
@@ -146,14 +141,30 @@ static bool take_subject(OwReport *report, GError **error)
     return report->group != NULL;
 }
 
+/* `text` is A,B, or a site to set the picked one against. Fails as contrast would. */
+static bool take_contrast(OwReport *report, const char *text, GError **error)
+{
+    const OwState *state = report->state;
+    bool has_site = state->pick.kind == OW_FROM_SITE;
+    g_auto(GStrv) parts = g_strsplit(text, ",", 2);
+    bool is_pair = parts[1] && !(has_site && ow_cohort_value(state->scene->data->cohort, "site", text));
+    if (!is_pair && !has_site)
+        return ow_fail(error,
+                       "contrast= takes two groups as A,B, or a site after you pick one with: site NAME");
+    g_autofree char *first = ow_quote(is_pair ? parts[0] : state->pick.names[0]);
+    g_autofree char *second = ow_quote(is_pair ? parts[1] : text);
+    report->contrasted = g_strconcat(first, " ", second, NULL);
+    g_autofree char *trial = g_strconcat("contrast ", report->contrasted, NULL);
+    g_autoptr(OwTable) table = ow_state_ask(state, trial, &(OwJob){.parent = report->call->job}, error);
+    return table != NULL;
+}
+
 /* What the user asked for by name must be there, so a mistake in it fails the command. */
 static bool check_request(OwReport *report, GError **error)
 {
     OwCall call = ow_report_call(report);
     if (!call.output || !(ow_path_ends_in(call.output, ".html") || ow_path_ends_in(call.output, ".htm")))
         return ow_fail(error, "report needs an HTML file: report > report.html");
-    report->top = OW_EXCERPT_TOP;
-    report->explained = EXPLAINED;
     if (!ow_call_count(&call, "top", 1, OW_EXCERPT_MOST, &report->top, error) ||
         !ow_call_count(&call, "why", 0, MOST_EXPLAINED, &report->explained, error) ||
         !take_subject(report, error))
@@ -161,8 +172,7 @@ static bool check_request(OwReport *report, GError **error)
     g_autofree char *options = ow_passed_options(&call, ow_protocol_options);
     if ((*options || ow_call_text(&call, "scope")) && !ow_call_protocol(&call, &report->protocol, error))
         return false;
-    return !ow_call_text(&call, "contrast") ||
-           ow_report_take_contrast(report, ow_call_text(&call, "contrast"), error);
+    return !ow_call_text(&call, "contrast") || take_contrast(report, ow_call_text(&call, "contrast"), error);
 }
 
 static bool rank(OwReport *report, GError **error)
@@ -186,10 +196,8 @@ static void add_sections(OwReport *report)
 {
     /* A large network's checksum takes as long as several sections. */
     GThread *checksums = g_thread_try_new("checksums", list_inputs, (void *)report->call, NULL);
-    if (report->group) {
+    if (report->group)
         ow_report_cohort(report);
-        ow_report_outcomes(report);
-    }
     if (report->contrasted)
         ow_report_contrast(report);
     g_autofree char *findings = g_strdup(report->methods->str);
@@ -202,7 +210,7 @@ static void add_sections(OwReport *report)
         ow_page_section(report->page, "Ranking");
         ow_report_failure(report, failure);
     }
-    add_methods(report, findings);
+    ow_report_methods(report, findings);
     ow_page_section(report->page, "Inputs");
     g_autoptr(OwTable) inputs = checksums ? g_thread_join(checksums) : list_inputs((void *)report->call);
     ow_page_table(report->page, inputs, NULL, NULL);
@@ -211,8 +219,15 @@ static void add_sections(OwReport *report)
 
 bool ow_run_report(OwCall *call, GError **error)
 {
-    g_auto(OwReport) report;
-    ow_report_init(&report, call);
+    g_auto(OwReport) report = {
+        .call = call,
+        .state = ow_state_copy(call->state),
+        .job = {.parent = call->job, .on_note = keep_note, .on_progress = pass_progress, .context = &report},
+        .notes = g_async_queue_new_full(g_free),
+        .shown_notes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .methods = g_string_new(NULL),
+        .top = OW_EXCERPT_TOP,
+        .explained = EXPLAINED};
     if (!check_request(&report, error))
         return false;
     if ((!report.group || ow_call_text(call, "layer")) && !rank(&report, error))

@@ -1,23 +1,11 @@
 #include "present/cohort/forest.h"
 
-#include <math.h>
-
 #include "analysis/cohort/contrast.h"
 #include "present/axis.h"
 
 enum { AXIS_WIDTH = 190, ROW = 12, HEADING = 12, GAP = 8, LONGEST_NAME = 80, RATIO_WIDTH = 92, Q_WIDTH = 40 };
 static const OwColour SIDE_COLOURS[] = {OW_VERMILION, OW_BLUE};
 static const OwLettering GENE = {.italic = true, .align = 1, .room = LONGEST_NAME};
-
-static double number_at(const OwPlot *plot, size_t row, const char *column)
-{
-    return ow_table_number(plot->table, row, ow_table_find_column(plot->table, column));
-}
-
-static const char *gene_at(const OwPlot *plot, size_t row)
-{
-    return ow_table_text(plot->table, row, ow_table_find_column(plot->table, "gene"), NULL);
-}
 
 static OwLettering side_lettering(unsigned side)
 {
@@ -29,7 +17,7 @@ static void find_edges(cairo_t *pen, const OwPlot *plot, double edges[3])
 {
     edges[0] = 0;
     for (size_t row = 0; row < ow_table_rows(plot->table); row++)
-        edges[0] = fmax(edges[0], ow_pen_measure(pen, gene_at(plot, row), GENE));
+        edges[0] = fmax(edges[0], ow_pen_measure(pen, ow_text_under(plot->table, row, "gene"), GENE));
     for (unsigned side = 0; side < 2; side++)
         edges[side + 1] = edges[side] + GAP +
                           fmax(ow_pen_measure(pen, ((char **)plot->data)[side], side_lettering(side)),
@@ -51,21 +39,14 @@ static OwAxis axis_of_ratios(const OwPlot *plot)
     double low = 1;
     double high = 1;
     for (size_t row = 0; row < ow_table_rows(plot->table); row++) {
-        const double ends[] = {number_at(plot, row, "low"), number_at(plot, row, "high")};
+        const double ends[] = {ow_number_under(plot->table, row, "low"),
+                               ow_number_under(plot->table, row, "high")};
         for (unsigned end = 0; end < 2; end++) {
             low = isnormal(ends[end]) ? fmin(low, ends[end]) : low;
             high = isnormal(ends[end]) ? fmax(high, ends[end]) : high;
         }
     }
     return (OwAxis){fmin(floor(log10(low)), -1), fmax(ceil(log10(high)), 1), 1, NULL, true};
-}
-
-/* With two significant digits, and no exponent. */
-static char *ratio_text(double ratio)
-{
-    if (!isnormal(ratio))
-        return g_strdup(ratio == 0 ? "0" : "∞");
-    return g_strdup_printf("%.*f", (int)fmax(0, 1 - floor(log10(ratio))), ratio);
 }
 
 /* 0 and infinity are at the ends of the axis. */
@@ -76,20 +57,17 @@ static OwPoint point_of(const OwFrame *frame, double ratio, size_t row)
 
 static void draw_interval(cairo_t *pen, const OwPlot *plot, const OwFrame *frame, size_t row)
 {
-    double ratio = number_at(plot, row, "odds_ratio");
-    double low = number_at(plot, row, "low");
-    double high = number_at(plot, row, "high");
-    double q = number_at(plot, row, "q");
+    double ratio = ow_number_under(plot->table, row, "odds_ratio");
+    double low = ow_number_under(plot->table, row, "low");
+    double high = ow_number_under(plot->table, row, "high");
+    double q = ow_number_under(plot->table, row, "q");
     bool is_called = q < OW_CONTRAST_Q;
     OwColour colour = is_called ? SIDE_COLOURS[ratio < 1] : OW_GREY;
     ow_pen_line(pen, point_of(frame, low, row), point_of(frame, high, row), (OwStroke){colour, 0, 1.1});
     ow_pen_marker(pen, point_of(frame, ratio, row),
                   (OwMarker){OW_SQUARE, 2.6, is_called ? colour : OW_PAPER, colour});
     OwPoint end = point_of(frame, INFINITY, row);
-    g_autofree char *middle = ratio_text(ratio);
-    g_autofree char *from = ratio_text(low);
-    g_autofree char *to = ratio_text(high);
-    g_autofree char *interval = g_strdup_printf("%s (%s–%s)", middle, from, to);
+    g_autofree char *interval = ow_ratio_text(ratio, low, high);
     g_autofree char *q_text = g_strdup_printf(q < 0.0001 ? "%.0e" : "%.2g", q);
     ow_pen_text(pen, (OwPoint){end.x + GAP, end.y}, interval, (OwLettering){.room = RATIO_WIDTH});
     ow_pen_text(pen, (OwPoint){end.x + RATIO_WIDTH + Q_WIDTH, end.y}, q_text, (OwLettering){.align = 1});
@@ -118,12 +96,13 @@ static void draw_forest(cairo_t *pen, const OwPlot *plot, OwBox box)
         ow_pen_text(pen, (OwPoint){box.x + edges[side + 1], corner.y}, names[side], side_lettering(side));
     for (size_t row = 0; row < rows; row++) {
         double y = ow_frame_point(&frame, 0, (double)row).y;
-        ow_pen_text(pen, (OwPoint){box.x + edges[0], y}, gene_at(plot, row), GENE);
+        ow_pen_text(pen, (OwPoint){box.x + edges[0], y}, ow_text_under(plot->table, row, "gene"), GENE);
         for (unsigned side = 0; side < 2; side++) {
-            g_autofree char *share = g_strdup_printf("%.1f%%", 100 * number_at(plot, row, SHARES[side]));
+            g_autofree char *share =
+                g_strdup_printf("%.1f%%", 100 * ow_number_under(plot->table, row, SHARES[side]));
             ow_pen_text(pen, (OwPoint){box.x + edges[side + 1], y}, share, (OwLettering){.align = 1});
         }
-        if (!isnan(number_at(plot, row, "odds_ratio")))
+        if (!isnan(ow_number_under(plot->table, row, "odds_ratio")))
             draw_interval(pen, plot, &frame, row);
     }
 }

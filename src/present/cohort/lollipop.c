@@ -1,5 +1,4 @@
-#include "present/cohort/lollipop.h"
-
+/* One gene's mutations along its protein. */
 #include "analysis/cohort/gene_variants.h"
 #include "present/axis.h"
 #include "present/cohort/swatches.h"
@@ -7,7 +6,7 @@
 
 enum {
     WIDTH = 400,
-    LEFT = 34,
+    LEFT = 40,
     RIGHT = 14,
     HEADROOM = 16,
     STEMS = 90, /* the height of the axis of patients */
@@ -21,7 +20,6 @@ enum {
     STEM_GREY = 0xa8a8a8,
 };
 static const double HEAD = 2.6;
-static const OwStroke RULE = {OW_INK, 0, 0.6};
 static const OwLettering SMALL = {.size = OW_SMALL_TEXT, .align = 0.5};
 static const OwLettering LABEL = {.size = OW_SMALL_TEXT, .halo = true, .room = LONGEST_LABEL};
 
@@ -43,7 +41,7 @@ static OwClass class_at(const OwResidue *residue)
 static OwSwatch domain_swatch(const OwGeneVariants *variants, uint32_t name)
 {
     return (OwSwatch){ow_names_text(variants->domain_names, name),
-                      ow_blend(ow_category_colour(name), OW_PAPER, 0.45), false};
+                      ow_blend(ow_category_colour(name), OW_PAPER, 0.45)};
 }
 
 static void draw_domains(cairo_t *pen, const OwFrame *frame, const OwGeneVariants *variants, double top)
@@ -65,39 +63,23 @@ static double legend(cairo_t *pen, const OwGeneVariants *variants, OwBox box, bo
     bool shown[OW_CLASSES] = {0};
     for (unsigned i = 0; i < variants->residues->len; i++)
         shown[class_at(&g_array_index(variants->residues, OwResidue, i))] = true;
-    OwSwatch swatches[OW_CLASSES];
-    unsigned count = 0;
+    g_autoptr(GArray) classes = ow_keys_new();
     for (OwClass class = 0; class < OW_CLASSES; class ++)
         if (shown[class])
-            swatches[count++] = ow_class_swatch(class);
-    double height = ow_pen_swatches(pen, box, swatches, count, draws);
+            ow_keys_add(classes, ow_swatch_key(ow_class_swatch(class)));
+    g_autoptr(GArray) domains = ow_keys_new();
+    for (uint32_t name = 0; name < ow_names_count(variants->domain_names); name++)
+        ow_keys_add(domains, ow_swatch_key(domain_swatch(variants, name)));
+    double height = ow_pen_key_lines(pen, box, classes, draws);
     box.y += height;
-    count = ow_names_count(variants->domain_names);
-    g_autofree OwSwatch *domains = g_new(OwSwatch, count + 1);
-    for (uint32_t name = 0; name < count; name++)
-        domains[name] = domain_swatch(variants, name);
-    return height + ow_pen_swatches(pen, box, domains, count, draws);
-}
-
-static void draw_number(cairo_t *pen, OwPoint at, double number, double align)
-{
-    g_autofree char *text = g_strdup_printf("%.0f", number);
-    ow_pen_text(pen, at, text, (OwLettering){.size = OW_SMALL_TEXT, .align = align});
+    return height + ow_pen_key_lines(pen, box, domains, draws);
 }
 
 static void draw_axes(cairo_t *pen, const OwFrame *frame, const OwGeneVariants *variants)
 {
     OwBox box = frame->box;
-    double x = box.x - 2 * HEAD;
-    ow_pen_line(pen, (OwPoint){x, box.y}, (OwPoint){x, box.y + box.height}, RULE);
-    for (unsigned tick = 0; tick * frame->y->step <= frame->y->high; tick++) {
-        double y = ow_frame_point(frame, 0, tick * frame->y->step).y;
-        ow_pen_line(pen, (OwPoint){x - 2, y}, (OwPoint){x, y}, RULE);
-        draw_number(pen, (OwPoint){x - 4, y}, tick * frame->y->step, 1);
-    }
-    ow_pen_text(pen, (OwPoint){box.x - LEFT + 4, box.y + box.height / 2}, "Patients",
-                (OwLettering){.size = OW_SMALL_TEXT, .align = 0.5, .upright = true});
-
+    OwFrame beside = {{box.x - 2 * HEAD, box.y, box.width, box.height}, frame->x, frame->y};
+    ow_frame_draw_scale(pen, &beside, OW_LEFT, OW_SMALL_TEXT, "Patients");
     double top = box.y + box.height + STEM_FOOT;
     double length = variants->length;
     double end = ow_frame_point(frame, length, 0).x;
@@ -114,8 +96,9 @@ static void draw_axes(cairo_t *pen, const OwFrame *frame, const OwGeneVariants *
         if (residue < length && residue > 0.93 * length)
             continue;
         double at = ow_frame_point(frame, residue, 0).x;
-        ow_pen_line(pen, (OwPoint){at, top + PROTEIN}, (OwPoint){at, top + PROTEIN + 2}, RULE);
-        draw_number(pen, (OwPoint){at, top + PROTEIN + 8}, residue, 0.5);
+        ow_pen_line(pen, (OwPoint){at, top + PROTEIN}, (OwPoint){at, top + PROTEIN + 2}, OW_RULE);
+        g_autofree char *number = g_strdup_printf("%.0f", residue);
+        ow_pen_text(pen, (OwPoint){at, top + PROTEIN + 8}, number, SMALL);
     }
     ow_pen_text(pen, (OwPoint){box.x + box.width / 2, top + PROTEIN + 19}, "Residue", SMALL);
 }

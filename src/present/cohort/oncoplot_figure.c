@@ -3,7 +3,6 @@
 #include <gsl/gsl_statistics.h>
 
 #include "present/axis.h"
-#include "present/cohort/patient_strips.h"
 
 enum {
     FULL_WIDTH = 490,
@@ -24,14 +23,14 @@ enum {
     MOST_SHARE_COLUMNS = 8,
     ROOM_FOR_NAMES = 130,
     LEAST_LOGARITHMIC_BURDEN = 100,
+    WILD_TYPE_GREY = 0xe4e4e4,
 };
 static const double ROW_GAP = 1.2;
 /* A block with a smaller share of the patients is too thin for a name or for shares of its own. */
 static const double THINNEST_BLOCK = 0.01;
-static const OwStroke RULE = {OW_INK, 0, 0.5};
 static const OwLettering GENE = {.size = OW_SMALL_TEXT, .italic = true, .align = 1, .room = LONGEST_LABEL};
 static const OwLettering LABEL = {.size = OW_SMALL_TEXT, .align = 1, .room = LONGEST_LABEL};
-static const OwLettering TICK = {.size = OW_SMALL_TEXT - 1, .align = 1};
+static const OwLettering BLOCK_SIZE = {.size = OW_SMALL_TEXT - 1, .colour = OW_GREY, .align = 1};
 
 /* A cell shows some of these, which follow the classes. */
 enum { MULTI_HIT = OW_CLASSES, WILD_TYPE, NOT_ASSAYED, LOOKS };
@@ -44,7 +43,7 @@ typedef struct {
     bool upright;
 } ShareColumn;
 
-/* One pass down the figure. The first only measures it. */
+/* One pass down the figure. The first only measures it, and leaves out the strips and bars. */
 typedef struct {
     cairo_t *pen;
     const OwOncoplotFigure *figure;
@@ -56,24 +55,6 @@ typedef struct {
     OwSwatch looks[LOOKS];
     GArray *share_columns;
 } Sheet;
-
-OwOncoplotFigure *ow_oncoplot_figure_new(void)
-{
-    OwOncoplotFigure *figure = g_new0(OwOncoplotFigure, 1);
-    figure->set_names = g_ptr_array_new_with_free_func(g_free);
-    figure->tracks = g_ptr_array_new_with_free_func((GDestroyNotify)ow_track_free);
-    return figure;
-}
-
-void ow_oncoplot_figure_free(void *figure)
-{
-    OwOncoplotFigure *self = figure;
-    g_ptr_array_unref(self->set_names);
-    g_ptr_array_unref(self->tracks);
-    g_clear_pointer(&self->oncoplot, ow_oncoplot_free);
-    g_clear_pointer(&self->blocks, ow_grouping_free);
-    g_free(self);
-}
 
 static const char *gene_name(const OwOncoplot *oncoplot, uint32_t row)
 {
@@ -99,8 +80,7 @@ static uint64_t looks_of(OwOncoplotCell cell)
 
 static void write_text(const Sheet *sheet, double x, double y, const char *text, OwLettering lettering)
 {
-    if (sheet->draws)
-        ow_pen_text(sheet->pen, (OwPoint){x, y}, text, lettering);
+    ow_pen_text(sheet->pen, (OwPoint){x, y}, text, lettering);
 }
 
 static char *percentage(double part, double whole)
@@ -120,44 +100,29 @@ static double median_burden(const OwOncoplot *oncoplot, const OwBin *bin)
     return count ? gsl_stats_median(burdens, 1, count) : 0;
 }
 
-/* A logarithmic axis starts below 1, so that a single mutation shows. */
-static double burden_height(double burden, double most, bool logarithmic)
-{
-    return BURDEN_HEIGHT * (logarithmic ? log(fmax(2 * burden, 1)) / log(2 * most) : burden / most);
-}
-
 static void draw_burden(const Sheet *sheet)
 {
-    cairo_t *pen = sheet->pen;
+    const OwBin *bins = (const OwBin *)sheet->bins->data;
     double most = 1;
     for (unsigned i = 0; i < sheet->bins->len; i++)
-        most = fmax(most, median_burden(sheet->oncoplot, &g_array_index(sheet->bins, OwBin, i)));
-    bool logarithmic = most >= LEAST_LOGARITHMIC_BURDEN;
-    most = logarithmic ? most : 2 * ceil(ow_axis_over(0, most).high / 2);
+        most = fmax(most, median_burden(sheet->oncoplot, &bins[i]));
+    double half = ceil(ow_axis_over(0, most).high / 2);
+    /* A logarithmic axis starts below 1, so that a single mutation shows. */
+    OwAxis up = most < LEAST_LOGARITHMIC_BURDEN ? (OwAxis){0, 2 * half, half, NULL, false}
+                                                : (OwAxis){log10(0.5), log10(most), 1, NULL, true};
+    OwFrame frame = {{sheet->left - 2, sheet->y, sheet->width, BURDEN_HEIGHT}, &(OwAxis){.high = 1}, &up};
     double base = sheet->y + BURDEN_HEIGHT;
     for (unsigned i = 0; i < sheet->bins->len; i++) {
-        const OwBin *bin = &g_array_index(sheet->bins, OwBin, i);
-        double height = burden_height(median_burden(sheet->oncoplot, bin), most, logarithmic);
-        cairo_rectangle(pen, sheet->left + bin->x, base - height, bin->width, height);
+        double burden = median_burden(sheet->oncoplot, &bins[i]);
+        double top = ow_frame_point(&frame, 0, fmax(up.logarithmic ? log10(burden) : burden, up.low)).y;
+        cairo_rectangle(sheet->pen, sheet->left + bins[i].x, top, bins[i].width, base - top);
     }
-    ow_pen_fill_path(pen, OW_GREY);
-
-    double axis = sheet->left - 2;
-    ow_pen_line(pen, (OwPoint){axis, base}, (OwPoint){axis, sheet->y}, RULE);
-    for (unsigned tick = 0;; tick++) {
-        double value = logarithmic ? pow(most < 1e4 ? 10 : 100, tick) : tick * most / 2;
-        if (value > most)
-            break;
-        double y = base - burden_height(value, most, logarithmic);
-        g_autofree char *label = g_strdup_printf("%.0f", value);
-        ow_pen_line(pen, (OwPoint){axis - 2, y}, (OwPoint){axis, y}, RULE);
-        write_text(sheet, axis - GAP, y, label, TICK);
-    }
-    double x = sheet->left + sheet->width + GAP;
-    OwLettering title = {.size = OW_SMALL_TEXT};
-    write_text(sheet, x, base - 2 * ROW, sheet->oncoplot->burden_is_mutations ? "Mutations" : "Alterations",
-               title);
-    write_text(sheet, x, base - ROW - 2, "per patient", title);
+    ow_pen_fill_path(sheet->pen, OW_GREY);
+    ow_frame_draw_scale(sheet->pen, &frame, OW_LEFT, OW_SMALL_TEXT - 1, NULL);
+    ow_pen_paragraph(sheet->pen, (OwPoint){sheet->left + sheet->width + GAP, base - 2.5 * ROW},
+                     sheet->oncoplot->burden_is_mutations ? "Mutations per patient"
+                                                          : "Alterations per patient",
+                     (OwLettering){.size = OW_SMALL_TEXT, .room = BAR_WIDTH}, 2);
 }
 
 /* Returns the block's name, and moves `bin` past it. `span` gets its place across the page. */
@@ -233,8 +198,7 @@ static void draw_share_headings(const Sheet *sheet, double room)
         const ShareColumn *block = &g_array_index(sheet->share_columns, ShareColumn, i);
         double x = sheet->left + sheet->width + SIDE_WIDTH + block->right;
         g_autofree char *size = g_strdup_printf("%u", block->end - block->first);
-        write_text(sheet, x, sheet->y - GAP, size,
-                   (OwLettering){.size = TICK.size, .colour = OW_GREY, .align = 1});
+        write_text(sheet, x, sheet->y - GAP, size, BLOCK_SIZE);
         if (block->upright)
             write_text(sheet, x - 2 * GAP, sheet->y - ROW, block->name,
                        (OwLettering){.size = OW_SMALL_TEXT, .upright = true, .room = room - ROW});
@@ -273,19 +237,14 @@ static void draw_set_heading(Sheet *sheet, uint32_t set)
     sheet->y += SET_HEADING;
 }
 
-/* `scale` is the length of the bar for one patient. */
-static void draw_share(const Sheet *sheet, const uint64_t *looks, double scale)
+static void draw_bar(const Sheet *sheet, const uint64_t *looks, double length_for_all)
 {
-    double x = sheet->left + sheet->width + PERCENT_WIDTH + GAP;
-    for (unsigned look = 0; look <= MULTI_HIT; look++) {
-        double patients = 0;
-        for (uint32_t column = 0; column < sheet->oncoplot->column_count; column++)
-            if (looks[column] >> look & 1)
-                patients += 1.0 / __builtin_popcountll(looks[column]);
-        if (patients > 0)
-            ow_pen_fill(sheet->pen, (OwBox){x, sheet->y + ROW_GAP, scale * patients, ROW - 2 * ROW_GAP},
-                        sheet->looks[look].colour);
-        x += scale * patients;
+    OwBin all = {.count = sheet->oncoplot->column_count};
+    OwBox part = {sheet->left + sheet->width + PERCENT_WIDTH + GAP, sheet->y + ROW_GAP, 0, ROW - 2 * ROW_GAP};
+    for (unsigned look = 0; look <= MULTI_HIT; look++, part.x += part.width) {
+        part.width = length_for_all * ow_swatch_share(&all, looks, look);
+        if (part.width > 0)
+            ow_pen_fill(sheet->pen, part, sheet->looks[look].colour);
     }
 }
 
@@ -306,7 +265,7 @@ static void draw_row(const Sheet *sheet, uint32_t index, double largest_share)
     write_text(sheet, sheet->left + sheet->width + PERCENT_WIDTH, sheet->y + ROW / 2.0, share, LABEL);
     draw_block_shares(sheet, row);
     if (row->altered)
-        draw_share(sheet, looks, BAR_WIDTH / (largest_share * row->assayed));
+        draw_bar(sheet, looks, BAR_WIDTH / (largest_share * row->assayed) * sheet->oncoplot->column_count);
 }
 
 static void draw_rows(Sheet *sheet)
@@ -326,11 +285,8 @@ static void draw_rows(Sheet *sheet)
 
 static void draw_track(const Sheet *sheet, const OwTrack *track)
 {
-    g_autofree uint64_t *levels = g_new(uint64_t, sheet->oncoplot->column_count);
-    for (uint32_t column = 0; column < sheet->oncoplot->column_count; column++)
-        levels[column] = UINT64_C(1) << track->levels[column];
-    ow_pen_strip(sheet->pen, strip_box(sheet), sheet->bins, levels, (const OwSwatch *)track->swatches->data,
-                 track->swatches->len);
+    ow_pen_strip(sheet->pen, strip_box(sheet), sheet->bins, track->swatches_of,
+                 (const OwSwatch *)track->swatches->data, track->swatches->len);
     write_text(sheet, sheet->left - GAP, sheet->y + ROW / 2.0, track->name, LABEL);
 }
 
@@ -351,13 +307,13 @@ static void draw_patient_names(Sheet *sheet)
     sheet->y += 2 + longest;
 }
 
-static void draw_legend(Sheet *sheet, const char *title, const OwSwatch *swatches, unsigned count)
+static void draw_legend(Sheet *sheet, const char *title, const GArray *keys)
 {
     OwLettering lettering = LABEL;
     lettering.colour = OW_GREY;
-    write_text(sheet, sheet->left - GAP, sheet->y + (ROW + 1) / 2.0, title, lettering);
+    write_text(sheet, sheet->left - GAP, sheet->y + OW_LINE_HEIGHT / 2.0, title, lettering);
     OwBox box = {sheet->left, sheet->y, sheet->width + side_width(sheet->share_columns), 0};
-    sheet->y += ow_pen_swatches(sheet->pen, box, swatches, count, sheet->draws) + 1;
+    sheet->y += ow_pen_key_lines(sheet->pen, box, keys, sheet->draws);
 }
 
 static void draw_legends(Sheet *sheet)
@@ -371,17 +327,21 @@ static void draw_legends(Sheet *sheet)
             shown |= looks == PARTLY_ASSAYED ? 0 : looks;
         }
     }
-    OwSwatch swatches[LOOKS + 1];
-    unsigned count = 0;
+    g_autoptr(GArray) keys = ow_keys_new();
     for (unsigned look = 0; look < LOOKS; look++)
         if (shown >> look & 1)
-            swatches[count++] = sheet->looks[look];
+            ow_keys_add(keys, ow_swatch_key(sheet->looks[look]));
     if (partly)
-        swatches[count++] = (OwSwatch){"Partly assayed", OW_WILD_TYPE_GREY, true};
-    draw_legend(sheet, "Alteration", swatches, count);
+        ow_keys_add(keys, (OwKey){.label = "Partly assayed",
+                                  .swatch = WILD_TYPE_GREY,
+                                  .swatch_height = OW_SWATCH_SIDE / 2.0});
+    draw_legend(sheet, "Alteration", keys);
     for (unsigned i = 0; i < sheet->figure->tracks->len; i++) {
         const OwTrack *track = sheet->figure->tracks->pdata[i];
-        draw_legend(sheet, track->name, (const OwSwatch *)track->swatches->data, track->swatches->len);
+        g_array_set_size(keys, 0);
+        for (unsigned level = 0; level < track->swatches->len; level++)
+            ow_keys_add(keys, ow_swatch_key(g_array_index(track->swatches, OwSwatch, level)));
+        draw_legend(sheet, track->name, keys);
     }
 }
 
@@ -406,9 +366,9 @@ static double go_down(cairo_t *pen, const OwOncoplotFigure *figure, OwBox box, b
                    draws, {{0}},  share_columns};
     for (OwClass class = 0; class < OW_CLASSES; class ++)
         sheet.looks[class] = ow_class_swatch(class);
-    sheet.looks[MULTI_HIT] = (OwSwatch){"Multi-hit", OW_INK, false};
-    sheet.looks[WILD_TYPE] = (OwSwatch){"Wild type", OW_WILD_TYPE_GREY, false};
-    sheet.looks[NOT_ASSAYED] = (OwSwatch){"Not assayed", OW_NO_COLOUR, false};
+    sheet.looks[MULTI_HIT] = (OwSwatch){"Multi-hit", OW_INK};
+    sheet.looks[WILD_TYPE] = (OwSwatch){"Wild type", WILD_TYPE_GREY};
+    sheet.looks[NOT_ASSAYED] = (OwSwatch){"Not assayed", OW_NO_COLOUR};
 
     if (figure->blocks)
         draw_block_names(&sheet);

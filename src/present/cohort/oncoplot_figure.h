@@ -1,7 +1,7 @@
 /* An oncoplot on paper: burden above, shares at the side, and clinical tracks and the legend below. */
 #pragma once
 
-#include "present/cohort/track.h"
+#include "present/cohort/patient_strips.h"
 
 /* The data of ow_oncoplot_painter. It owns all of these. */
 typedef struct {
@@ -14,8 +14,5 @@ typedef struct {
 
 /* More names than this would overprint. */
 enum { OW_MOST_NAMED_PATIENTS = 80 };
-
-OwOncoplotFigure *ow_oncoplot_figure_new(void);
-void ow_oncoplot_figure_free(void *figure);
 
 extern const OwPainter ow_oncoplot_painter;

@@ -1,7 +1,5 @@
 #include "present/cohort/pair_grid.h"
 
-#include <math.h>
-
 #include "present/pen.h"
 
 enum { LARGEST_CELL = 18, USUAL_SIDE = 330, SMALLEST_CELL = 7, GAP = 4, LONGEST_NAME = 70 };
@@ -64,7 +62,7 @@ static void draw_call(cairo_t *pen, OwPoint at, double radius, bool together)
 static void draw_pair(cairo_t *pen, OwBox cell, const OwGenePair *pair)
 {
     OwPoint middle = {cell.x + cell.width / 2, cell.y + cell.height / 2};
-    OwBox inside = {cell.x + 0.4, cell.y + 0.4, cell.width - 0.8, cell.height - 0.8};
+    OwBox inside = ow_box_grown(cell, -0.4);
     if (pair->one_event)
         ow_pen_fill(pen, inside, ONE_EVENT);
     if (isnan(pair->p))
@@ -78,10 +76,10 @@ static void draw_pair(cairo_t *pen, OwBox cell, const OwGenePair *pair)
 
 static void draw_key(cairo_t *pen, OwPoint corner, bool has_one_event)
 {
-    OwLettering small = {.size = 7, .align = 0.5};
-    ow_pen_text(pen, (OwPoint){corner.x, corner.y + 4}, "exclusive", (OwLettering){.size = 7});
+    OwLettering small = {.size = OW_SMALL_TEXT, .align = 0.5};
+    ow_pen_text(pen, (OwPoint){corner.x, corner.y + 4}, "exclusive", (OwLettering){.size = OW_SMALL_TEXT});
     ow_pen_text(pen, (OwPoint){corner.x + KEY_WIDTH, corner.y + 4}, "co-occurring",
-                (OwLettering){.size = 7, .align = 1});
+                (OwLettering){.size = OW_SMALL_TEXT, .align = 1});
     double y = corner.y + 10;
     /* Each step covers the rest of the bar, or viewers would show seams. */
     for (unsigned step = 0; step < BAR_STEPS; step++) {
@@ -102,11 +100,12 @@ static void draw_key(cairo_t *pen, OwPoint corner, bool has_one_event)
         g_autofree char *label =
             g_strdup_printf("%s, q < %g", together ? "co-occurring" : "exclusive", OW_PAIR_Q);
         draw_call(pen, at, 3.6, together);
-        ow_pen_text(pen, (OwPoint){at.x + 8, at.y}, label, (OwLettering){.size = 7});
+        ow_pen_text(pen, (OwPoint){at.x + 8, at.y}, label, (OwLettering){.size = OW_SMALL_TEXT});
     }
     if (has_one_event) {
         ow_pen_fill(pen, (OwBox){corner.x + 16.5, y + 50.5, 7, 7}, ONE_EVENT);
-        ow_pen_text(pen, (OwPoint){corner.x + 28, y + 54}, "one event alters both", (OwLettering){.size = 7});
+        ow_pen_text(pen, (OwPoint){corner.x + 28, y + 54}, "one event alters both",
+                    (OwLettering){.size = OW_SMALL_TEXT});
     }
 }
 

@@ -1,5 +1,10 @@
 #include "present/cohort/patient_strips.h"
 
+#include <gsl/gsl_sort.h>
+
+#include "analysis/cohort/patient_variable.h"
+
+enum { RANGES = 5, MOST_LEVELS = 40 };
 enum { MOST_UNBINNED = 2500, BINS = 600, BLOCK_GAP = 3 };
 static const double LEAST_WIDTH_WITH_GAPS = 1.8, GAP_SHARE = 0.14, MOST_GAP = 0.8, MOST_IN_BLOCK_GAPS = 0.1;
 
@@ -39,7 +44,7 @@ GArray *ow_bins_new(const OwOncoplot *oncoplot, double width)
     return bins;
 }
 
-static double share_of(const OwBin *bin, const uint64_t *swatches_of, unsigned swatch)
+double ow_swatch_share(const OwBin *bin, const uint64_t *swatches_of, unsigned swatch)
 {
     double share = 0;
     for (uint32_t column = bin->first; column < bin->first + bin->count; column++)
@@ -54,6 +59,13 @@ static bool continues(OwBox run, OwBox next)
     return fabs(run.x + run.width - next.x) + fabs(run.y - next.y) + fabs(run.height - next.height) < 1e-6;
 }
 
+static void trace(cairo_t *pen, OwBox box, OwColour colour)
+{
+    double height = colour == OW_NO_COLOUR ? fmin(OW_DASH.width, box.height) : box.height;
+    if (box.width > 0)
+        cairo_rectangle(pen, box.x, box.y + (box.height - height) / 2, box.width, height);
+}
+
 void ow_pen_strip(cairo_t *pen, OwBox box, const GArray *bins, const uint64_t *swatches_of,
                   const OwSwatch *swatches, unsigned swatch_count)
 {
@@ -63,7 +75,7 @@ void ow_pen_strip(cairo_t *pen, OwBox box, const GArray *bins, const uint64_t *s
         OwBox run = {0};
         for (unsigned i = 0; i < bins->len; i++) {
             const OwBin *bin = &g_array_index(bins, OwBin, i);
-            double height = box.height * share_of(bin, swatches_of, swatch);
+            double height = box.height * ow_swatch_share(bin, swatches_of, swatch);
             if (height == 0)
                 continue;
             filled[i] += height;
@@ -72,13 +84,112 @@ void ow_pen_strip(cairo_t *pen, OwBox box, const GArray *bins, const uint64_t *s
                 run.width += part.width;
                 continue;
             }
-            if (run.width > 0)
-                ow_swatch_trace(pen, run, colour);
+            trace(pen, run, colour);
             run = part;
         }
-        if (run.width > 0) {
-            ow_swatch_trace(pen, run, colour);
-            ow_swatch_fill(pen, colour);
-        }
+        /* Boxes that are filled at once have no seam where they touch. */
+        trace(pen, run, colour);
+        ow_pen_fill_path(pen, colour == OW_NO_COLOUR ? OW_DASH.colour : colour);
     }
+}
+
+static void add_level(OwTrack *track, const char *label, OwColour colour)
+{
+    OwSwatch swatch = {g_string_chunk_insert(track->labels, label), colour};
+    g_array_append_val(track->swatches, swatch);
+}
+
+/* Ranges with about equally many patients, so that a few extreme values do not flatten the rest. */
+static void cut_into_ranges(OwTrack *track, const double *numbers, uint32_t count)
+{
+    g_autofree double *sorted = g_new(double, count + 1);
+    uint32_t known = 0;
+    for (uint32_t column = 0; column < count; column++)
+        if (!isnan(numbers[column]))
+            sorted[known++] = numbers[column];
+    gsl_sort(sorted, 1, known);
+    for (uint32_t first = 0, range = 1; first < known; range++) {
+        uint32_t last = MAX(first + 1, (uint32_t)((uint64_t)range * known / RANGES)) - 1;
+        while (last + 1 < known && sorted[last + 1] == sorted[last])
+            last++;
+        for (uint32_t column = 0; column < count; column++)
+            if (numbers[column] >= sorted[first] && numbers[column] <= sorted[last])
+                track->swatches_of[column] = UINT64_C(1) << track->swatches->len;
+        g_autofree char *low = g_strdup_printf(fabs(sorted[first]) < 1000 ? "%.3g" : "%.0f", sorted[first]);
+        g_autofree char *high = g_strdup_printf(fabs(sorted[last]) < 1000 ? "%.3g" : "%.0f", sorted[last]);
+        g_autofree char *label = g_strconcat(low, g_str_equal(low, high) ? NULL : " to ", high, NULL);
+        add_level(track, label, ow_shade((range - 0.4) / RANGES));
+        first = last + 1;
+    }
+}
+
+/* `samples` has each column's. Values that none of them has get no swatch. */
+static bool list_categories(OwTrack *track, const OwGrouping *grouping, const uint32_t *samples,
+                            uint32_t count, unsigned first_colour, GError **error)
+{
+    for (uint32_t value = 0; value < grouping->count; value++) {
+        bool shown = false;
+        for (uint32_t column = 0; column < count; column++)
+            if (grouping->of_sample[samples[column]] == value &&
+                !ow_value_is_unknown(grouping->names[value])) {
+                track->swatches_of[column] = UINT64_C(1) << track->swatches->len;
+                shown = true;
+            }
+        if (shown)
+            add_level(track, grouping->names[value], ow_category_colour(first_colour + track->swatches->len));
+        if (track->swatches->len > MOST_LEVELS)
+            return ow_fail(error, "%s has more than %d values, too many to tell apart by colour", track->name,
+                           MOST_LEVELS);
+    }
+    unsigned levels = track->swatches->len;
+    bool is_ordered = levels > 2 && ow_grouping_is_ordered(grouping);
+    for (unsigned level = 0; is_ordered && level < levels; level++)
+        g_array_index(track->swatches, OwSwatch, level).colour = ow_graded_colour(level / (levels - 1.0));
+    track->colours = is_ordered ? 0 : levels;
+    return true;
+}
+
+OwTrack *ow_track_new(const OwOncoplot *oncoplot, const char *column, unsigned first_colour, GError **error)
+{
+    const OwCohort *cohort = oncoplot->group->cohort;
+    const char *const *texts = ow_cohort_column(cohort, column, error);
+    g_auto(OwPatientVariable) variable = {0};
+    if (!texts || !ow_patient_variable_read(&variable, oncoplot->group, column, OW_MOST_GRADES + 1, error))
+        return NULL;
+    uint32_t count = oncoplot->column_count;
+    g_autoptr(OwTrack) track = g_new(OwTrack, 1);
+    *track = (OwTrack){g_strdup(column),
+                       g_new(const char *, count + 1),
+                       g_new0(uint64_t, count + 1),
+                       g_array_new(false, false, sizeof(OwSwatch)),
+                       g_string_chunk_new(OW_CELL_SIZE),
+                       0};
+    g_autofree uint32_t *samples = g_new(uint32_t, count + 1);
+    g_autofree double *numbers = g_new(double, count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        samples[i] = ow_group_describing_sample(oncoplot->group, oncoplot->columns[i].patient, texts);
+        track->values[i] = texts[samples[i]];
+        numbers[i] = variable.values[oncoplot->columns[i].patient];
+    }
+    if (!variable.levels)
+        cut_into_ranges(track, numbers, count);
+    else if (!list_categories(track, variable.levels, samples, count, first_colour, error))
+        return NULL;
+    uint64_t unknown = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!track->swatches_of[i])
+            track->swatches_of[i] = unknown = UINT64_C(1) << track->swatches->len;
+    if (unknown)
+        add_level(track, "Unknown", OW_NO_COLOUR);
+    return g_steal_pointer(&track);
+}
+
+void ow_track_free(OwTrack *track)
+{
+    g_free(track->name);
+    g_free(track->values);
+    g_free(track->swatches_of);
+    g_array_unref(track->swatches);
+    g_string_chunk_free(track->labels);
+    g_free(track);
 }

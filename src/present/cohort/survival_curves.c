@@ -3,25 +3,19 @@
 #include "present/axis.h"
 
 enum { WIDTH = 280, HEIGHT = 170, ROW = 11, SAMPLE = 14, GAP = 5, COLUMN_GAP = 12, LONGEST_NAME = 190 };
-enum { LONGEST_RISK_LABEL = 64, MOST_BANDS = 3, MEDIAN_COLUMN = 2, ADJUSTED_COLUMN = 4, FIGURE_COLUMNS = 5 };
+enum { LONGEST_RISK_LABEL = 64, MOST_BANDS = 3 };
+enum { EVENTS, MEDIAN, HAZARD, ADJUSTED, P, COLUMNS };
 static const double DAYS_IN_YEAR = 365.25;
-static const OwLettering SMALL = {.size = 7};
+static const OwLettering SMALL = {.size = OW_SMALL_TEXT};
 
 typedef struct {
     const OwSurvival *survival;
     OwAxis across, up;
     double scale; /* the column's units in one of the axis */
     const char *unit;
-    GPtrArray *cells; /* the heading and then a row per arm: its name, and FIGURE_COLUMNS figures */
-    double widths[FIGURE_COLUMNS + 1]; /* 0 for a column that is left out */
+    double widest_name;
     double indent; /* what the labels of the numbers at risk need beyond the frame's margin */
 } Figure;
-
-static void clear_figure(Figure *figure)
-{
-    g_ptr_array_unref(figure->cells);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Figure, clear_figure)
 
 static const OwSurvivalStep *step_at(const OwArm *arm, unsigned index)
 {
@@ -47,61 +41,35 @@ static void choose_time_axis(Figure *figure)
     figure->across.step *= year;
 }
 
-static char *rounded(double number)
-{
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    const char *format = "%.2f";
-    if (number >= 100)
-        format = "%.0f";
-    else if (number >= 10)
-        format = "%.1f";
-    else if (number < 0.1)
-        format = "%.2g";
-    return g_strdup(g_ascii_formatd(text, sizeof text, format, number));
-}
-
 static char *describe_ratio(const OwHazardRatio *hazard)
 {
     if (isnan(hazard->ratio))
         return g_strdup("no estimate");
     if (isnan(hazard->low))
         return g_strdup("reference");
-    g_autofree char *ratio = rounded(hazard->ratio);
-    g_autofree char *low = rounded(hazard->low);
-    g_autofree char *high = rounded(hazard->high);
-    return g_strdup_printf("%s (%s–%s)", ratio, low, high);
+    return ow_ratio_text(hazard->ratio, hazard->low, hazard->high);
+}
+
+static char *cell_text(const Figure *figure, const OwArm *arm, unsigned column)
+{
+    if (column == EVENTS)
+        return g_strdup_printf("%u/%u", arm->events, arm->patients);
+    if (column == MEDIAN)
+        return isnan(arm->median) ? g_strdup("not reached") : ow_short_number(arm->median / figure->scale);
+    if (column == P)
+        return isnan(arm->p) ? g_strdup("") : g_strdup_printf("%.2g", arm->p);
+    return describe_ratio(column == ADJUSTED ? &arm->hazard : &arm->unadjusted);
 }
 
 static Figure figure_of(cairo_t *pen, const OwPlot *plot)
 {
-    static const char *const HEADINGS[] = {
-        "", "Events", "Median", "Hazard ratio (95% CI)", "Adjusted (95% CI)", "p"};
     const OwSurvival *survival = plot->data;
-    Figure figure = {
-        .survival = survival, .up = ow_axis_over(0, 1), .cells = g_ptr_array_new_with_free_func(g_free)};
+    Figure figure = {.survival = survival, .up = ow_axis_over(0, 1)};
     choose_time_axis(&figure);
-    for (size_t i = 0; i < G_N_ELEMENTS(HEADINGS); i++)
-        g_ptr_array_add(figure.cells, i == MEDIAN_COLUMN && figure.unit
-                                          ? g_strdup_printf("Median (%s)", figure.unit)
-                                          : g_strdup(HEADINGS[i]));
-    for (const OwArm *arm = survival->arms; arm < survival->arms + survival->arm_count; arm++) {
-        g_ptr_array_add(figure.cells, g_strdup(arm->name));
-        g_ptr_array_add(figure.cells, g_strdup_printf("%u/%u", arm->events, arm->patients));
-        g_ptr_array_add(figure.cells,
-                        isnan(arm->median) ? g_strdup("not reached") : rounded(arm->median / figure.scale));
-        g_ptr_array_add(figure.cells, describe_ratio(&arm->unadjusted));
-        g_ptr_array_add(figure.cells, describe_ratio(&arm->hazard));
-        g_ptr_array_add(figure.cells, isnan(arm->p) ? g_strdup("") : g_strdup_printf("%.2g", arm->p));
-    }
-    for (unsigned i = 0; i < figure.cells->len; i++) {
-        OwLettering lettering = {.size = SMALL.size, .bold = i <= FIGURE_COLUMNS, .room = LONGEST_NAME};
-        double *width = &figure.widths[i % (FIGURE_COLUMNS + 1)];
-        *width = fmax(*width, ow_pen_measure(pen, figure.cells->pdata[i], lettering));
-    }
-    if (!survival->is_adjusted)
-        figure.widths[ADJUSTED_COLUMN] = 0;
-    double labels = SAMPLE + GAP + MIN(figure.widths[0], LONGEST_RISK_LABEL) + COLUMN_GAP + 2 * GAP;
-    figure.indent = fmax(0, labels - ow_frame_margins(pen, &figure.up, plot->y_title).x + 10);
+    for (const OwArm *arm = survival->arms; arm < survival->arms + survival->arm_count; arm++)
+        figure.widest_name = CLAMP(ow_pen_measure(pen, arm->name, SMALL), figure.widest_name, LONGEST_NAME);
+    double labels = SAMPLE + GAP + MIN(figure.widest_name, LONGEST_RISK_LABEL) + COLUMN_GAP + 2 * GAP;
+    figure.indent = fmax(0, labels - ow_frame_margins(pen, &figure.up, plot->y_title).x + OW_OVERHANG);
     return figure;
 }
 
@@ -109,18 +77,6 @@ static Figure figure_of(cairo_t *pen, const OwPlot *plot)
 static double block_height(const Figure *figure)
 {
     return (figure->survival->arm_count + 1) * ROW + GAP;
-}
-
-static OwPoint curves_size(cairo_t *pen, const OwPlot *plot)
-{
-    g_auto(Figure) figure = figure_of(pen, plot);
-    OwPoint margins = ow_frame_margins(pen, &figure.up, plot->y_title);
-    double figures = SAMPLE + GAP + figure.widths[0];
-    for (size_t column = 1; column <= FIGURE_COLUMNS; column++)
-        figures += figure.widths[column] > 0 ? COLUMN_GAP + figure.widths[column] : 0;
-    OwPoint inside = ow_stretching_size(plot, WIDTH, HEIGHT);
-    return (OwPoint){fmax(figures, figure.indent + margins.x + inside.x),
-                     inside.y + margins.y + 2 * block_height(&figure)};
 }
 
 static OwStroke stroke_of(const Figure *figure, uint32_t arm)
@@ -139,21 +95,46 @@ static void draw_name(cairo_t *pen, const Figure *figure, uint32_t arm, OwPoint 
                 (OwLettering){.size = SMALL.size, .room = room});
 }
 
-static void draw_figures(cairo_t *pen, const Figure *figure, OwBox box)
+/* Starts after `at`, and returns where it ends. */
+static double draw_column(cairo_t *pen, const Figure *figure, unsigned column, OwPoint at)
 {
-    for (uint32_t row = 0; row <= figure->survival->arm_count; row++) {
-        OwPoint at = {box.x, box.y + (row + 0.5) * ROW};
-        if (row > 0)
-            draw_name(pen, figure, row - 1, at, LONGEST_NAME);
-        at.x += SAMPLE + GAP + figure->widths[0];
-        for (size_t column = 1; column <= FIGURE_COLUMNS; column++) {
-            if (figure->widths[column] == 0)
-                continue;
-            at.x += COLUMN_GAP + figure->widths[column];
-            ow_pen_text(pen, at, figure->cells->pdata[(size_t)row * (FIGURE_COLUMNS + 1) + column],
-                        (OwLettering){.size = SMALL.size, .bold = row == 0, .align = 1});
-        }
+    static const char *const HEADINGS[COLUMNS] = {"Events", "Median", "Hazard ratio (95% CI)",
+                                                  "Adjusted (95% CI)", "p"};
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(cells, column == MEDIAN && figure->unit ? g_strdup_printf("Median (%s)", figure->unit)
+                                                            : g_strdup(HEADINGS[column]));
+    for (uint32_t arm = 0; arm < figure->survival->arm_count; arm++)
+        g_ptr_array_add(cells, cell_text(figure, &figure->survival->arms[arm], column));
+    double end = 0;
+    for (unsigned row = 0; row < cells->len; row++) {
+        OwLettering lettering = {.size = SMALL.size, .bold = row == 0};
+        end = fmax(end, at.x + COLUMN_GAP + ow_pen_measure(pen, cells->pdata[row], lettering));
     }
+    for (unsigned row = 0; row < cells->len; row++)
+        ow_pen_text(pen, (OwPoint){end, at.y + (row + 0.5) * ROW}, cells->pdata[row],
+                    (OwLettering){.size = SMALL.size, .bold = row == 0, .align = 1});
+    return end;
+}
+
+/* Returns where they end. */
+static double draw_figures(cairo_t *pen, const Figure *figure, OwPoint corner)
+{
+    for (uint32_t arm = 0; arm < figure->survival->arm_count; arm++)
+        draw_name(pen, figure, arm, (OwPoint){corner.x, corner.y + (arm + 1.5) * ROW}, LONGEST_NAME);
+    corner.x += SAMPLE + GAP + figure->widest_name;
+    for (unsigned column = 0; column < COLUMNS; column++)
+        if (column != ADJUSTED || figure->survival->is_adjusted)
+            corner.x = draw_column(pen, figure, column, corner);
+    return corner.x;
+}
+
+static OwPoint curves_size(cairo_t *pen, const OwPlot *plot)
+{
+    Figure figure = figure_of(pen, plot);
+    OwPoint margins = ow_frame_margins(pen, &figure.up, plot->y_title);
+    OwPoint inside = ow_stretching_size(plot, WIDTH, HEIGHT);
+    return (OwPoint){fmax(draw_figures(pen, &figure, (OwPoint){0}), figure.indent + margins.x + inside.x),
+                     inside.y + margins.y + 2 * block_height(&figure)};
 }
 
 static void line_to(cairo_t *pen, const Figure *figure, const OwFrame *frame, double time, double share)
@@ -222,10 +203,10 @@ static void draw_numbers_at_risk(cairo_t *pen, const Figure *figure, const OwFra
 
 static void draw_curves(cairo_t *pen, const OwPlot *plot, OwBox box)
 {
-    g_auto(Figure) figure = figure_of(pen, plot);
+    Figure figure = figure_of(pen, plot);
     const OwSurvival *survival = figure.survival;
     double block = block_height(&figure);
-    draw_figures(pen, &figure, box);
+    draw_figures(pen, &figure, (OwPoint){box.x, box.y});
     g_autofree char *x_title =
         g_strdup_printf("Time (%s)", figure.unit ? figure.unit : survival->follow_up.time_column);
     OwBox middle = {box.x + figure.indent, box.y + block, box.width - figure.indent, box.height - 2 * block};

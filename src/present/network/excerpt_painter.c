@@ -1,34 +1,24 @@
 /* A ranking's subnetwork, or a node's neighbourhood. Shape tells a node's layer and fill its role; colour and
  * dashes tell an edge's source. */
-#include <math.h>
-
 #include "base/order.h"
 #include "present/network/network.h"
 
-enum {
-    LEAST_WIDTH = 260,
-    PAGE_WIDTH = 480,
-    PAGE_NODES = 70,
-    WIDTH_PER_NODE = 68,
-    LONGEST_LABEL = 110,
-    KEY_GAP = 6
-};
+enum { LEAST_WIDTH = 260, PAGE_WIDTH = 480, PAGE_NODES = 70, WIDTH_PER_NODE = 68 };
+enum { LONGEST_LABEL = 110, KEY_GAP = 6 };
 static const double HEIGHT_BY_WIDTH = 0.72;
 static const double RADIUS = 4;
 static const OwStroke SEVERAL_NETWORKS = {0x777777, 0, 1.4};
 static const OwStroke OF_THE_SELECTION = {0xcfcfcf, 0, 0.5};
 
-static const OwColour UNCONNECTED_SEED = 0xfbeac2;
+/* What a node's fill tells: one of these, or else its role. */
+enum { SEED_UP = OW_ROLES, SEED_DOWN, UNCONNECTED_SEED, KINDS };
+static const OwColour FILLS[KINDS] = {OW_ORANGE, OW_BLUE, OW_PAPER, OW_UP_FILL, OW_DOWN_FILL, 0xfbeac2};
 
-static bool is_unconnected_seed(const OwExcerptNode *node)
+static unsigned kind_of(const OwExcerptNode *node)
 {
-    return node->role == OW_ROLE_SEED && node->degree == 0 && node->sign == 0;
-}
-
-static OwMarker role_marker(OwRole role, OwMarkerShape shape, double radius)
-{
-    static const OwColour fills[OW_ROLES] = {OW_ORANGE, OW_BLUE, OW_PAPER};
-    return (OwMarker){shape, radius, fills[role], OW_INK};
+    if (node->sign)
+        return node->sign > 0 ? SEED_UP : SEED_DOWN;
+    return node->role == OW_ROLE_SEED && node->degree == 0 ? UNCONNECTED_SEED : node->role;
 }
 
 /* The picture's layers take the shapes in turn, but the papers' four always have the same ones. */
@@ -68,11 +58,6 @@ static OwStroke edge_stroke(const OwExcerptEdge *edge, const GArray *networks)
     return SEVERAL_NETWORKS;
 }
 
-static void add_key(GArray *keys, OwKey key)
-{
-    g_array_append_val(keys, key);
-}
-
 static bool seeds_differ(const OwExcerpt *excerpt)
 {
     for (uint32_t i = 0; i < excerpt->node_count; i++)
@@ -82,69 +67,48 @@ static bool seeds_differ(const OwExcerpt *excerpt)
     return false;
 }
 
-static const char *meaning_of(const OwExcerpt *excerpt, OwRole role)
+static const char *meaning_of(const OwExcerpt *excerpt, unsigned kind)
 {
-    if (role == OW_ROLE_SEED)
-        return seeds_differ(excerpt) ? "seed, sized by weight" : "seed";
-    if (role == OW_ROLE_LINK)
-        return "linking node";
-    if (excerpt->kind == OW_EXCERPT_OF_RANKING)
-        return "candidate, sized by score";
-    return isnan(excerpt->nodes[0].score) ? "neighbour" : "neighbour, sized by score";
-}
-
-static void add_node_keys(GArray *keys, const OwExcerpt *excerpt)
-{
-    bool roles[OW_ROLES] = {0};
-    bool up = false;
-    bool down = false;
-    g_autofree bool *layers = g_new0(bool, excerpt->data->layers->len);
-    bool mixed = false;
-    bool unconnected = false;
-    for (const OwExcerptNode *node = excerpt->nodes; node < excerpt->nodes + excerpt->node_count; node++) {
-        roles[node->role] |= node->sign == 0;
-        up |= node->sign > 0;
-        down |= node->sign < 0;
-        unconnected |= is_unconnected_seed(node);
-        layers[node->layer] = true;
-        mixed |= node->layer != excerpt->nodes[0].layer;
-    }
-    if (up)
-        add_key(keys, (OwKey){.label = "seed, up", .marker = ow_sign_key(1).marker});
-    if (down)
-        add_key(keys, (OwKey){.label = "seed, down", .marker = ow_sign_key(-1).marker});
-    OwMarkerShape plain = excerpt->node_count ? shape_of(excerpt, excerpt->nodes[0].layer) : OW_CIRCLE;
-    for (OwRole role = 0; role < OW_ROLES; role++)
-        if (roles[role])
-            add_key(keys,
-                    (OwKey){.label = meaning_of(excerpt, role), .marker = role_marker(role, plain, 3.5)});
-    if (unconnected)
-        add_key(keys, (OwKey){.label = "seed that the network lacks",
-                              .marker = {plain, 3.5, UNCONNECTED_SEED, OW_INK}});
-    for (unsigned layer = 0; mixed && layer < excerpt->data->layers->len; layer++)
-        if (layers[layer])
-            add_key(keys, (OwKey){.label = ow_layer_noun(excerpt->data, layer),
-                                  .marker = {shape_of(excerpt, layer), 3.5, 0xcccccc, OW_INK}});
-}
-
-static void add_edge_keys(GArray *keys, const OwExcerpt *excerpt)
-{
-    g_autoptr(GArray) networks = networks_drawn(excerpt);
-    bool shared = false;
-    for (uint32_t i = 0; i < excerpt->drawn_count; i++)
-        shared |= excerpt->edges[i].source_count > 1;
-    for (unsigned place = 0; place < networks->len; place++)
-        add_key(keys, (OwKey){.label = excerpt->networks->pdata[g_array_index(networks, uint32_t, place)],
-                              .stroke = network_stroke(place)});
-    if (shared)
-        add_key(keys, (OwKey){.label = "in several networks", .stroke = SEVERAL_NETWORKS});
+    static const char *const meanings[KINDS] = {"seed",         "candidate, sized by score",
+                                                "linking node", "seed, up",
+                                                "seed, down",   "seed that the network lacks"};
+    if (kind == OW_ROLE_SEED && seeds_differ(excerpt))
+        return "seed, sized by weight";
+    if (kind == OW_ROLE_CANDIDATE && excerpt->kind != OW_EXCERPT_OF_RANKING)
+        return isnan(excerpt->nodes[0].score) ? "neighbour" : "neighbour, sized by score";
+    return meanings[kind];
 }
 
 static GArray *keys_of(const OwExcerpt *excerpt)
 {
-    GArray *keys = g_array_new(false, false, sizeof(OwKey));
-    add_node_keys(keys, excerpt);
-    add_edge_keys(keys, excerpt);
+    bool kinds[KINDS] = {0};
+    g_autofree bool *layers = g_new0(bool, excerpt->data->layers->len);
+    bool mixed = false;
+    for (const OwExcerptNode *node = excerpt->nodes; node < excerpt->nodes + excerpt->node_count; node++) {
+        kinds[kind_of(node)] = true;
+        layers[node->layer] = true;
+        mixed |= node->layer != excerpt->nodes[0].layer;
+    }
+    GArray *keys = ow_keys_new();
+    OwMarkerShape plain = shape_of(excerpt, excerpt->nodes[0].layer);
+    for (unsigned kind = 0; kind < KINDS; kind++)
+        if (kinds[kind])
+            ow_keys_add(keys, (OwKey){.label = meaning_of(excerpt, kind),
+                                      .marker = {plain, 3.5, FILLS[kind], OW_INK}});
+    for (unsigned layer = 0; mixed && layer < excerpt->data->layers->len; layer++)
+        if (layers[layer])
+            ow_keys_add(keys, (OwKey){.label = ow_layer_noun(excerpt->data, layer),
+                                      .marker = {shape_of(excerpt, layer), 3.5, 0xcccccc, OW_INK}});
+
+    g_autoptr(GArray) networks = networks_drawn(excerpt);
+    for (unsigned place = 0; place < networks->len; place++)
+        ow_keys_add(keys, (OwKey){.label = excerpt->networks->pdata[g_array_index(networks, uint32_t, place)],
+                                  .stroke = network_stroke(place)});
+    bool shared = false;
+    for (uint32_t i = 0; i < excerpt->drawn_count; i++)
+        shared |= excerpt->edges[i].source_count > 1;
+    if (shared)
+        ow_keys_add(keys, (OwKey){.label = "in several networks", .stroke = SEVERAL_NETWORKS});
     return keys;
 }
 
@@ -156,7 +120,7 @@ static OwPoint excerpt_size(cairo_t *pen, const OwPlot *plot)
     double widest = PAGE_WIDTH * sqrt(fmax(1, (double)count / PAGE_NODES));
     double width = CLAMP(WIDTH_PER_NODE * sqrt(count), LEAST_WIDTH, widest);
     g_autoptr(GArray) keys = keys_of(excerpt);
-    double key_height = ow_draw_key_lines(pen, keys, (OwBox){.width = width});
+    double key_height = ow_pen_key_lines(pen, (OwBox){.width = width}, keys, false);
     return (OwPoint){width, HEIGHT_BY_WIDTH * width + KEY_GAP + key_height};
 }
 
@@ -182,18 +146,11 @@ static OwNodeLook *looks_of(const OwExcerpt *excerpt)
     OwNodeLook *looks = g_new0(OwNodeLook, excerpt->node_count + 1);
     for (uint32_t i = 0; i < excerpt->node_count; i++) {
         const OwExcerptNode *node = &excerpt->nodes[i];
-        OwMarker marker =
-            role_marker(node->role, shape_of(excerpt, node->layer), radius_of(node, best_score, by_weight));
-        if (node->sign)
-            marker.fill = ow_sign_key(node->sign).marker.fill;
-        if (is_unconnected_seed(node))
-            marker.fill = UNCONNECTED_SEED;
         bool is_centre = excerpt->kind == OW_EXCERPT_AROUND_NODE && i == 0;
-        if (is_centre)
-            marker.radius = 2 * RADIUS;
+        double radius = is_centre ? 2 * RADIUS : radius_of(node, best_score, by_weight);
         bool stands_out = excerpt->kind == OW_EXCERPT_OF_RANKING ? node->role == OW_ROLE_SEED : is_centre;
-        looks[i] = (OwNodeLook){marker,
-                                {.size = 7,
+        looks[i] = (OwNodeLook){{shape_of(excerpt, node->layer), radius, FILLS[kind_of(node)], OW_INK},
+                                {.size = OW_SMALL_TEXT,
                                  .colour = node->role == OW_ROLE_LINK ? OW_GREY : OW_INK,
                                  .bold = stands_out,
                                  .halo = true,
@@ -206,8 +163,8 @@ static void draw_excerpt(cairo_t *pen, const OwPlot *plot, OwBox box)
 {
     const OwExcerpt *excerpt = plot->data;
     g_autoptr(GArray) keys = keys_of(excerpt);
-    double key_height = ow_draw_key_lines(pen, keys, (OwBox){.width = box.width});
-    ow_draw_key_lines(pen, keys, (OwBox){box.x, box.y + box.height - key_height, box.width, key_height});
+    double key_height = ow_pen_key_lines(pen, box, keys, false);
+    ow_pen_key_lines(pen, (OwBox){box.x, box.y + box.height - key_height, box.width, 0}, keys, true);
     box.height -= key_height + KEY_GAP;
     g_autoptr(GArray) networks = networks_drawn(excerpt);
     g_autofree OwStroke *strokes = g_new0(OwStroke, excerpt->edge_count + 1);

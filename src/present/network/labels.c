@@ -8,14 +8,9 @@ static bool overlap(OwBox a, OwBox b)
     return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
-static OwBox grown(OwBox box, double by)
-{
-    return (OwBox){box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by};
-}
-
 static OwBox node_box(const OwLabelled *node)
 {
-    return grown((OwBox){node->at.x, node->at.y, 0, 0}, node->radius);
+    return ow_box_grown((OwBox){node->at.x, node->at.y, 0, 0}, node->radius);
 }
 
 static bool crosses(OwBox box, OwPoint a, OwPoint b)
@@ -43,13 +38,13 @@ static double fault_of(OwBox box, const OwLabelled *nodes, uint32_t own, const O
         box.y + box.height > page.y + page.height)
         return INFINITY;
     double fault = 0;
-    OwBox padded = grown(box, CLEARANCE);
+    OwBox padded = ow_box_grown(box, CLEARANCE);
     for (uint32_t i = 0; i < graph->nodes; i++) {
         if (i == own)
             continue;
         if (overlap(padded, node_box(&nodes[i])) || (nodes[i].placed && overlap(padded, nodes[i].box)))
             return INFINITY;
-        fault += 2 * overlap(grown(box, RING_GAP), node_box(&nodes[i]));
+        fault += 2 * overlap(ow_box_grown(box, RING_GAP), node_box(&nodes[i]));
     }
     for (unsigned i = 0; i < graph->edges->len; i++) {
         const OwGraphEdge *edge = &g_array_index(graph->edges, OwGraphEdge, i);

@@ -2,7 +2,7 @@
 
 #include "present/network/labels.h"
 
-enum { INSET_X = 26, INSET_Y = 16, KEY_SPACE = 12, STROKE_SAMPLE = 16, KEY_TEXT_SIZE = 7 };
+enum { INSET_X = 26, INSET_Y = 16 };
 static const double CORNERS = 1.25; /* how far they reach, in radii */
 
 static OwLabelled *place_nodes(cairo_t *pen, const OwExcerpt *excerpt, const OwNodeLook *looks,
@@ -62,36 +62,5 @@ void ow_draw_network(cairo_t *pen, const OwExcerpt *excerpt, const OwNodeLook *l
     g_autofree char *note = g_strdup_printf("%u not labelled", unnamed);
     if (unnamed)
         ow_pen_text(pen, (OwPoint){box.x + box.width, box.y + box.height}, note,
-                    (OwLettering){.size = KEY_TEXT_SIZE, .colour = OW_GREY, .align = 1});
-}
-
-OwKey ow_sign_key(int sign)
-{
-    if (sign > 0)
-        return (OwKey){.label = "up", .marker = {OW_CIRCLE, 3.5, OW_VERMILION, OW_INK}};
-    return (OwKey){.label = "down", .marker = {OW_CIRCLE, 3.5, 0x8ecdf0, OW_INK}};
-}
-
-double ow_draw_key_lines(cairo_t *pen, const GArray *keys, OwBox box)
-{
-    OwLettering lettering = {.size = KEY_TEXT_SIZE, .room = box.width - 2 * STROKE_SAMPLE};
-    OwPoint at = {0, OW_LINE_HEIGHT / 2.0};
-    for (unsigned i = 0; i < keys->len; i++) {
-        const OwKey *key = &g_array_index(keys, OwKey, i);
-        double sample = key->stroke.width > 0 ? STROKE_SAMPLE : 2 * key->marker.radius;
-        double indent = sample > 0 ? sample + 4 : 0;
-        double width = indent + ow_pen_measure(pen, key->label, lettering);
-        if (at.x > 0 && at.x + width > box.width)
-            at = (OwPoint){0, at.y + OW_LINE_HEIGHT};
-        OwPoint left = {box.x + at.x, box.y + at.y};
-        at.x += width + KEY_SPACE;
-        if (box.height == 0)
-            continue;
-        if (key->stroke.width > 0)
-            ow_pen_line(pen, left, (OwPoint){left.x + sample, left.y}, key->stroke);
-        if (key->marker.radius > 0)
-            ow_pen_marker(pen, (OwPoint){left.x + sample / 2, left.y}, key->marker);
-        ow_pen_text(pen, (OwPoint){left.x + indent, left.y}, key->label, lettering);
-    }
-    return at.y + OW_LINE_HEIGHT / 2.0;
+                    (OwLettering){.size = OW_SMALL_TEXT, .colour = OW_GREY, .align = 1});
 }

@@ -1,7 +1,7 @@
 /* Private to the plots: a laid-out subnetwork in a box, for painters that give it a look of their own. */
 #pragma once
 
-#include "present/pen.h"
+#include "present/legend.h"
 
 typedef struct {
     OwMarker marker;
@@ -13,8 +13,5 @@ typedef struct {
 void ow_draw_network(cairo_t *pen, const OwExcerpt *excerpt, const OwNodeLook *looks, const OwStroke *strokes,
                      OwBox box);
 
-/* A key for the genes that are up (1) or down (-1). */
-OwKey ow_sign_key(int sign);
-/* Keys (OwKey) side by side, on as many lines as the box's width needs. Returns their height. With a box of
- * no height it only measures. */
-double ow_draw_key_lines(cairo_t *pen, const GArray *keys, OwBox box);
+/* The fills of genes that are up and down. */
+enum { OW_UP_FILL = OW_VERMILION, OW_DOWN_FILL = 0x8ecdf0 };

@@ -4,13 +4,10 @@
 #include "present/plot.h"
 
 typedef struct {
-    OwExcerpt *excerpt; /* laid out */
-    double *sizes;      /* per node: what its area follows */
+    OwExcerpt *excerpt; /* laid out; a node's area follows its score */
     char *title, *detail;
     bool significant;
 } OwSubnetworkPanel;
 
-/* Makes `plot` such a figure, with no panel yet. `size_title` is static, and says what `sizes` are. */
-void ow_subnetwork_panels_start(OwPlot *plot, const char *size_title);
-/* Takes over what the panel holds. */
-void ow_subnetwork_panels_add(OwPlot *plot, OwSubnetworkPanel panel);
+/* For a plot whose data is a GArray of at least one panel. `value_title` says what the scores are. */
+extern const OwPainter ow_subnetwork_panels_painter;

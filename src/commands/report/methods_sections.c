@@ -1,8 +1,11 @@
-#include "present/methods.h"
+/* The parts of a report that let others repeat it: its methods and its inputs. */
+#include <stdio.h>
 
 #include "base/system.h"
 #include "base/text.h"
+#include "commands/report/sections.h"
 #include "data/builtin/parts.h"
+#include "models/adjustments.h"
 
 static const char IGRAPH_PAPER[] =
     "Csárdi G, Nepusz T. The igraph software package for complex network research. "
@@ -11,20 +14,8 @@ static const char LOUVAIN_PAPER[] =
     "Blondel VD, Guillaume JL, Lambiotte R, Lefebvre E. Fast unfolding of communities in "
     "large networks. J Stat Mech P10008, 2008.";
 
-typedef struct {
-    GString *text;
-    GPtrArray *references;
-} Paragraph;
-
-static void cite(Paragraph *paragraph, const char *paper)
-{
-    unsigned index = paragraph->references->len;
-    if (!g_ptr_array_find(paragraph->references, paper, &index))
-        g_ptr_array_add(paragraph->references, (char *)paper);
-    g_string_append_printf(paragraph->text, " [%u]", index + 1);
-}
-
-char *ow_run_settings(const OwRun *run)
+/* Such as "α = 1, M = 6"; empty for a model without parameters. */
+static char *settings_of(const OwRun *run)
 {
     GString *text = g_string_new(NULL);
     for (const OwParam *param = run->model->params; param && param->name; param++) {
@@ -40,39 +31,46 @@ static const char *network_name(const OwEdgeSet *set)
     return set->source->part ? ow_part_info(set->source->part)->brief : set->name;
 }
 
-char *ow_builtin_credits(const OwDataset *data, const OwRanking *ranking)
+static void describe_builtin_data(GString *text, const OwDataset *data, const OwRanking *ranking)
 {
-    GString *text = g_string_new(NULL);
+    unsigned named = 0;
     for (OwPart part = OW_PART_GENES; part < OW_PART_COUNT; part++) {
         const OwPartInfo *info = ow_part_info(part);
         if (ow_dataset_part(data, part) &&
             (part != OW_PART_CANCERS || (ranking && ranking->task == OW_CANCERS)))
-            g_string_append_printf(text, "%s%s from %s", text->len ? "; " : " Its built-in data gave ",
+            g_string_append_printf(text, "%s%s from %s", named++ ? "; " : " Its built-in data gave ",
                                    info->holds, info->credit);
     }
-    return g_string_free(g_string_append(text, text->len ? "." : ""), false);
+    g_string_append(text, named ? "." : "");
 }
 
-char *ow_networks_in_use(const OwScene *scene)
+char *ow_report_subtitle(const OwReport *report)
 {
+    OwRun run = ow_state_run(report->state, NULL, NULL);
+    g_autofree char *settings = settings_of(&run);
     GString *text = g_string_new(NULL);
-    for (unsigned i = 0; i < scene->network_count; i++)
-        g_string_append_printf(text, "%s%s", i ? ", " : "", network_name(scene->network_sets[i]));
-    return g_string_free(text, false);
+    if (!report->group)
+        g_string_printf(text, "Model %s%s%s · ", run.model->name, *settings ? ": " : "", settings);
+    for (unsigned i = 0; i < run.scene->network_count; i++)
+        g_string_append_printf(text, "%s%s%s",
+                               i ? "" : "Networks: ", network_name(run.scene->network_sets[i]),
+                               i + 1 < run.scene->network_count ? ", " : " · ");
+    return g_string_free(g_string_append(text, "oncowalk " PACKAGE_VERSION), false);
 }
 
-static void describe_model(Paragraph *paragraph, const OwRun *run)
+static void describe_model(GString *text, const OwRun *run, const OwQuery *query)
 {
     const OwModel *model = run->model;
     if (model->method)
-        g_string_append_printf(paragraph->text, "Candidates were ranked by %s", model->method);
+        g_string_printf(text, "Candidates were ranked by %s", model->method);
     else
-        g_string_append_printf(paragraph->text, "Candidates were ranked by the model %s (%s)", model->name,
-                               model->summary);
-    if (model->citation)
-        cite(paragraph, model->citation);
-    g_autofree char *settings = ow_run_settings(run);
-    g_string_append_printf(paragraph->text, "%s%s.", *settings ? ", with " : "", settings);
+        g_string_printf(text, "Candidates were ranked by the model %s (%s)", model->name, model->summary);
+    g_autofree char *settings = settings_of(run);
+    g_string_append_printf(text, "%s%s%s.", model->citation ? " [1]" : "", *settings ? ", with " : "",
+                           settings);
+    if (ow_uses_evidence(run, query))
+        g_string_append(text, " Each gene's propagated score was then multiplied by a factor that grows with "
+                              "its own mutations in the cohort, beyond those of passengers.");
 }
 
 static void describe_seeds(GString *text, const OwScene *scene, const OwQuery *query)
@@ -119,50 +117,26 @@ static void describe_layers(GString *text, const OwScene *scene, const OwRanking
     g_string_append(text, named ? "." : "");
 }
 
-static void describe_evaluation(GString *text, const OwProtocol *protocol)
+void ow_report_methods(OwReport *report, const char *findings)
 {
-    if (ow_holds_seeds(protocol))
-        g_string_append(text, " Each seed was held out in turn, and ranked from the others against the genes "
-                              "that are no seed.");
-    else if (protocol->task == OW_CANCERS)
-        g_string_append_printf(
-            text,
-            " Each cancer-gene link was held out in turn%s, and its gene was ranked against "
-            "all genes with no cancer link.",
-            protocol->hold == OW_HOLD_GENE ? ", together with the gene's other cancer links" : "");
-    else if (protocol->split->folds == 1)
-        g_string_append(
-            text,
-            " A part of the sample-gene links was held out, and ranked against all pairs that are no link.");
-    else
-        g_string_append_printf(text,
-                               " The sample-gene links were split into %u folds, and each fold's links were "
-                               "ranked against all pairs that are no link.",
-                               protocol->split->folds);
-    g_string_append(text,
-                    " Ties counted half. Baselines that propagate nothing were measured on the same cases.");
-}
-
-void ow_page_ranking_methods(OwPage *page, const OwRun *run, const OwQuery *query, const OwRanking *ranking,
-                             const OwProtocol *protocol, const char *further)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(GPtrArray) references = g_ptr_array_new();
-    Paragraph paragraph = {text, references};
-    describe_model(&paragraph, run);
-    describe_seeds(text, run->scene, query);
-    describe_layers(text, run->scene, ranking);
-    g_string_append(text, further);
-    if (protocol)
-        describe_evaluation(text, protocol);
-    g_string_append(text, " Paths and layouts were computed with igraph");
-    cite(&paragraph, IGRAPH_PAPER);
-    g_string_append(text, ", and modules by the Louvain method");
-    cite(&paragraph, LOUVAIN_PAPER);
-    g_string_append_c(text, '.');
-    g_ptr_array_add(references, NULL);
-    ow_page_paragraph(page, text->str);
-    ow_page_list(page, (const char *const *)references->pdata);
+    OwRun run = ow_state_run(report->state, NULL, NULL);
+    g_autoptr(GString) text = g_string_new("The analysis was made with oncowalk " PACKAGE_VERSION ".");
+    describe_builtin_data(text, run.scene->data, report->ranking);
+    ow_page_section(report->page, "Methods");
+    ow_page_paragraph(report->page, g_string_append(text, findings)->str);
+    if (!report->ranking)
+        return;
+    describe_model(text, &run, &report->query);
+    describe_seeds(text, run.scene, &report->query);
+    describe_layers(text, run.scene, report->ranking);
+    g_string_append(text, report->methods->str);
+    unsigned cited = run.model->citation != NULL;
+    g_string_append_printf(text,
+                           " Paths were found with igraph [%u], and modules by its Louvain method [%u].",
+                           cited + 1, cited + 2);
+    ow_page_paragraph(report->page, text->str);
+    const char *references[] = {run.model->citation, IGRAPH_PAPER, LOUVAIN_PAPER, NULL};
+    ow_page_list(report->page, cited ? references : references + 1);
 }
 
 /* NULL if the file cannot be read to its end. */
@@ -197,14 +171,6 @@ static void add_input(OwTable *table, const OwSource *source, const OwJob *job)
     ow_table_add_text(table, sum ? sum : reason);
 }
 
-static void add_part(OwTable *table, const OwSource *source)
-{
-    ow_table_add_text(table, source->name);
-    ow_table_add_text(table, source->format);
-    ow_table_add_number(table, NAN);
-    ow_table_add_text(table, "see the script");
-}
-
 OwTable *ow_inputs_table(const OwDataset *data, const OwJob *job)
 {
     OwTable *table =
@@ -216,7 +182,12 @@ OwTable *ow_inputs_table(const OwDataset *data, const OwJob *job)
         if (!source->derives && *source->name && (!source->path || g_hash_table_add(seen, source->path)))
             add_input(table, source, job);
     }
-    for (unsigned i = 0; i < data->unasked->len; i++)
-        add_part(table, data->unasked->pdata[i]);
+    for (unsigned i = 0; i < data->unasked->len; i++) {
+        const OwSource *part = data->unasked->pdata[i];
+        ow_table_add_text(table, part->name);
+        ow_table_add_text(table, part->format);
+        ow_table_add_number(table, NAN);
+        ow_table_add_text(table, "see the script");
+    }
     return table;
 }
