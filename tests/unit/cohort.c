@@ -159,6 +159,20 @@ static void a_site_may_have_any_name(G_GNUC_UNUSED void **state)
     assert_group(cohort, text, "S3 S4");
 }
 
+static void a_clinical_value_comes_before_an_alias_of_a_gene(G_GNUC_UNUSED void **state)
+{
+    write_maf("m.maf", "TP53\tS1\tMissense_Mutation\t\nTMEM43\tS2\tMissense_Mutation\t\n"
+                       "ERBB2\tS3\tMissense_Mutation\t\n");
+    write_file("c.tsv", "sample\tpam50\tcause\nS1\tLumA\tnone\nS2\tHer2\tTP53\nS3\tBasal\tnone\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load m.maf c.tsv"));
+    assert_group(cohort_of(workspace), "LumA", "S1");
+    assert_group(cohort_of(workspace), "not HER2", "S1 S3");
+    assert_group(cohort_of(workspace), "altered=HER2", "S3");
+    assert_group(cohort_of(workspace), "p53", "S1");
+    assert_group(cohort_of(workspace), "TP53", "S1");
+}
+
 static void mafs_are_told_apart_by_their_names(G_GNUC_UNUSED void **state)
 {
     write_maf("lung.maf", "KRAS\tL1\tMissense_Mutation\t\nTP53\tL2\tMissense_Mutation\t\n");
@@ -280,6 +294,7 @@ int main(void)
         cmocka_unit_test(a_sample_name_may_hold_its_patient),
         cmocka_unit_test(groups_are_written_one_way),
         cmocka_unit_test(a_site_may_have_any_name),
+        cmocka_unit_test(a_clinical_value_comes_before_an_alias_of_a_gene),
         cmocka_unit_test(mafs_are_told_apart_by_their_names),
         cmocka_unit_test(a_lone_maf_is_told_for_a_panel_or_an_exome),
         cmocka_unit_test(a_gene_counts_only_where_it_was_assayed),

@@ -250,23 +250,40 @@ uint8_t *ow_condition_test(const OwCondition *condition, const OwCohort *cohort,
     return g_steal_pointer(&verdicts);
 }
 
-/* The one clinical column that has this value. The names of files count only if no other does. */
+/* The clinical columns that have this value. The names of files count only if no other does. */
+static GPtrArray *columns_with(const OwCohort *cohort, const char *value)
+{
+    GPtrArray *columns = ow_dataset_attribute_keys(cohort->data, OW_SAMPLE);
+    for (unsigned i = columns->len; i-- > 0;)
+        if (g_str_equal(columns->pdata[i], "file") || !ow_cohort_value(cohort, columns->pdata[i], value))
+            g_ptr_array_remove_index(columns, i);
+    if (columns->len == 0 && ow_cohort_value(cohort, "file", value))
+        g_ptr_array_add(columns, (char *)"file");
+    return columns;
+}
+
+/* A gene's other names yield to clinical values: LumA is a subtype, though it is an alias of TMEM43 too. */
+static bool names_genes(const OwCohort *cohort, const char *text, const char *first)
+{
+    uint32_t gene = ow_dataset_find(cohort->data, OW_GENE, first, NULL);
+    if (gene == OW_NONE)
+        return false;
+    if (ow_same_name(first, ow_node_name(cohort->data, OW_GENE, gene)))
+        return true;
+    g_autoptr(GPtrArray) columns = columns_with(cohort, text);
+    return columns->len == 0;
+}
+
 static const char *column_with(const OwCohort *cohort, const char *value, GError **error)
 {
-    g_autoptr(GPtrArray) columns = ow_dataset_attribute_keys(cohort->data, OW_SAMPLE);
-    const char *found = NULL;
-    for (unsigned i = 0; i < columns->len; i++) {
-        const char *column = columns->pdata[i];
-        if (g_str_equal(column, "file") || !ow_cohort_value(cohort, column, value))
-            continue;
-        if (found)
-            return ow_fail_null(error, "both %s and %s have the value %s; write it as in \"%s=%s\"", found,
-                                column, value, found, value);
-        found = column;
-    }
+    g_autoptr(GPtrArray) found = columns_with(cohort, value);
+    const char *const *columns = (const char *const *)found->pdata;
+    if (found->len == 1)
+        return columns[0];
+    if (found->len > 1)
+        return ow_fail_null(error, "both %s and %s have the value %s; write it as in \"%s=%s\"", columns[0],
+                            columns[1], value, columns[0], value);
     const char *const *files = ow_cohort_column(cohort, "file", NULL);
-    if (found || ow_cohort_value(cohort, "file", value))
-        return found ? found : "file";
     const char *const *sites = ow_cohort_column(cohort, "site", NULL);
     if (!sites && !files)
         return ow_fail_null(
@@ -317,7 +334,7 @@ static bool read_term(const OwCohort *cohort, Term *term, GError **error)
         return true;
     if (!is_site && ow_criterion_parse(text, &term->criterion))
         return read_criterion(cohort, term, error);
-    if (!is_site && ow_dataset_find(cohort->data, OW_GENE, first, NULL) != OW_NONE) {
+    if (!is_site && names_genes(cohort, text, first)) {
         term->kind = CARRIES;
         term->names = split_names(text, -1);
         return true;
