@@ -206,46 +206,38 @@ const OwSparse *ow_scene_links(const OwScene *scene, unsigned from, unsigned to)
     return ow_dataset_links(scene->data, from, to);
 }
 
-static OwMembers *list_members(const bool *marked, uint32_t count)
+/* The nodes that have edges, or all if `degrees` is NULL. */
+static OwMembers *list_members(const uint32_t *degrees, uint32_t count)
 {
     OwMembers *members = g_new(OwMembers, 1);
     *members = (OwMembers){0, g_new(uint32_t, count + 1), g_new(uint32_t, count + 1)};
     for (uint32_t node = 0; node < count; node++) {
-        members->place[node] = marked[node] ? members->count : OW_NONE;
-        if (marked[node])
+        members->place[node] = !degrees || degrees[node] > 0 ? members->count : OW_NONE;
+        if (members->place[node] != OW_NONE)
             members->nodes[members->count++] = node;
     }
     return members;
 }
 
-static void mark_rows(bool *marked, const OwSparse *matrix)
+static void add_degrees(uint32_t *degrees, const OwSparse *matrix)
 {
     for (uint32_t row = 0; matrix && row < matrix->rows; row++)
-        marked[row] |= ow_sparse_degree(matrix, row) > 0;
-}
-
-static void mark_columns(bool *marked, const OwSparse *matrix)
-{
-    for (uint32_t entry = 0, end = ow_sparse_entries(matrix); entry < end; entry++)
-        marked[matrix->column[entry]] = true;
+        degrees[row] += ow_sparse_degree(matrix, row);
 }
 
 static OwMembers *find_members(const OwScene *scene, OwTask task, unsigned layer)
 {
     uint32_t count = ow_layer(scene->data, layer)->count;
-    g_autofree bool *marked = g_new0(bool, count + 1);
-    if (layer == OW_GENE)
-        for (unsigned i = 0; i < scene->network_count; i++)
-            mark_rows(marked, scene->networks[i]);
-    if (task == OW_TUMORS && layer == OW_GENE) {
-        mark_columns(marked, scene->links[OW_TUMORS]);
-    } else if (task == OW_CANCERS && layer < OW_WALK_LAYERS && !ow_dataset_project(scene->data)) {
-        for (unsigned other = layer == OW_GENE ? OW_MIRNA : OW_GENE; other < OW_WALK_LAYERS; other++)
-            mark_rows(marked, ow_scene_links(scene, layer, other));
-    } else {
-        memset(marked, true, count);
-    }
-    return list_members(marked, count);
+    if (task == OW_TUMORS ? layer != OW_GENE : layer >= OW_WALK_LAYERS || ow_dataset_project(scene->data))
+        return list_members(NULL, count);
+    g_autofree uint32_t *degrees =
+        task == OW_TUMORS ? ow_sparse_column_counts(scene->links[OW_TUMORS]) : g_new0(uint32_t, count + 1);
+    for (unsigned i = 0; layer == OW_GENE && i < scene->network_count; i++)
+        add_degrees(degrees, scene->networks[i]);
+    for (unsigned other = layer == OW_GENE ? OW_MIRNA : OW_GENE; task == OW_CANCERS && other < OW_WALK_LAYERS;
+         other++)
+        add_degrees(degrees, ow_scene_links(scene, layer, other));
+    return list_members(degrees, count);
 }
 
 const OwMembers *ow_scene_members(const OwScene *scene, OwTask task, unsigned layer)
@@ -257,9 +249,8 @@ const OwMembers *ow_scene_members(const OwScene *scene, OwTask task, unsigned la
 
 static OwMembers *find_candidates(const OwSparse *cohort)
 {
-    g_autofree bool *marked = g_new0(bool, cohort->columns + 1);
-    mark_columns(marked, cohort);
-    return list_members(marked, cohort->columns);
+    g_autofree uint32_t *degrees = ow_sparse_column_counts(cohort);
+    return list_members(degrees, cohort->columns);
 }
 
 const OwMembers *ow_scene_candidates(const OwScene *scene)
