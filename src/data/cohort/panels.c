@@ -134,12 +134,18 @@ static OwPanel *panel_of_matrix(const Survey *survey, const OwSource *source, Co
     return g_hash_table_lookup(survey->matrices, key);
 }
 
-static GBytes *key_of(Coverage coverage)
+/* The same, made once for the samples that are alike. NULL if they differ in too many ways. */
+static const OwPanel *panel_of_sample(const Survey *survey, const OwSource *source, Coverage coverage,
+                                      GHashTable *known)
 {
-    GString *key = g_string_new_len((const char *)&coverage.earlier, sizeof(const OwPanel *));
-    g_string_append_len(key, (const char *)coverage.missing,
+    GString *bytes = g_string_new_len((const char *)&coverage.earlier, sizeof(const OwPanel *));
+    g_string_append_len(bytes, (const char *)coverage.missing,
                         (gssize)(coverage.missing_count * sizeof(uint32_t)));
-    return g_string_free_to_bytes(key);
+    g_autoptr(GBytes) key = g_string_free_to_bytes(bytes);
+    if (!g_hash_table_contains(known, key) &&
+        (coverage.missing_count == 0 || g_hash_table_size(known) < MOST_PANELS))
+        g_hash_table_insert(known, g_bytes_ref(key), panel_of_matrix(survey, source, coverage));
+    return g_hash_table_lookup(known, key);
 }
 
 static GHashTable *new_table_of_bytes(void)
@@ -156,9 +162,9 @@ static void enrol_samples_of(Survey *survey, const OwRelation *relation, OwKind 
     uint32_t count = ow_names_count(samples);
     bool is_matrix = relation->flags & OW_NAMES_ASSAYED_GENES;
     const OwPanel *listed = is_matrix ? NULL : panel_of_list(survey, source, kind, count < FEW_SAMPLES);
-    g_autoptr(OwSparse) missing = relation->unassayed.rows ? ow_entries_matrix(&relation->unassayed, count,
-                                                                               ow_names_count(relation->to))
-                                                           : ow_sparse_new(count, 0, 0, false);
+    g_auto(OwEntries) none = ow_entries_new();
+    const OwEntries *unassayed = relation->unassayed.rows ? &relation->unassayed : &none;
+    g_autoptr(OwSparse) missing = ow_entries_matrix(unassayed, count, ow_names_count(relation->to));
     g_autoptr(GHashTable) by_coverage = new_table_of_bytes();
     uint32_t unheeded = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -170,17 +176,9 @@ static void enrol_samples_of(Survey *survey, const OwRelation *relation, OwKind 
         if (*panel && (draft_of(*panel)->origin != MATRIX || (listed && count < FEW_SAMPLES)))
             continue;
         Coverage coverage = {*panel, missing->column + missing->start[i], ow_sparse_degree(missing, i)};
-        g_autoptr(GBytes) key = key_of(coverage);
-        if (coverage.missing_count > 0 && g_hash_table_size(by_coverage) >= MOST_PANELS &&
-            !g_hash_table_contains(by_coverage, key)) {
-            unheeded++;
-            coverage.missing_count = 0;
-            g_bytes_unref(key);
-            key = key_of(coverage);
-        }
-        if (!g_hash_table_contains(by_coverage, key))
-            g_hash_table_insert(by_coverage, g_bytes_ref(key), panel_of_matrix(survey, source, coverage));
-        *panel = g_hash_table_lookup(by_coverage, key);
+        const OwPanel *own = panel_of_sample(survey, source, coverage, by_coverage);
+        unheeded += !own;
+        *panel = own ? own : panel_of_sample(survey, source, (Coverage){.earlier = *panel}, by_coverage);
     }
     if (unheeded > 0)
         ow_join_note(
@@ -338,8 +336,7 @@ static void pool_files_of_one_assay(OwCohort *cohort)
 }
 
 /* Variants keep landing on new genes in an exome, and run out of new genes in a panel. Chao's estimator
- * (1984) gives the genes that are yet unseen from those seen once and twice; here it errs on the high side.
- */
+ * (1984) gives the unseen genes from those seen once and twice; here it errs on the high side. */
 static bool looks_like_panel(const Draft *draft, uint32_t gene_count)
 {
     double seen = 0;
