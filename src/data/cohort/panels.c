@@ -278,20 +278,15 @@ static void apply_panel_names(const Survey *survey, OwKind kind)
 static void count_carriers(const OwCohort *cohort)
 {
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
-        uint32_t *carriers[OW_CLASSES] = {0};
-        for (OwClass class = 0; class < OW_CLASSES; class ++) {
-            const OwPanel *panel = cohort->panels[ow_class_kind(class)][sample];
-            if (panel && class != OW_REARRANGEMENT)
-                carriers[class] = draft_of(panel)->carriers;
-        }
-        uint32_t last_gene = OW_NONE;
-        const OwAlteration *end = cohort->alterations + cohort->start[sample + 1];
-        for (const OwAlteration *each = cohort->alterations + cohort->start[sample]; each < end; each++) {
-            uint32_t *counts = carriers[ow_variant_of(cohort, each)->class];
-            if (counts && each->gene != last_gene) {
-                counts[each->gene]++;
-                last_gene = each->gene;
-            }
+        const uint32_t *counted = NULL;
+        for (uint32_t i = cohort->start[sample]; i < cohort->start[sample + 1]; i++) {
+            OwKind kind = ow_class_kind(ow_variant_of(cohort, &cohort->alterations[i])->class);
+            const Draft *draft = draft_of(cohort->panels[kind][sample]);
+            if (kind == OW_FUSION || !draft || !draft->carriers)
+                continue;
+            uint32_t *carriers = &draft->carriers[cohort->alterations[i].gene];
+            *carriers += carriers != counted;
+            counted = carriers;
         }
     }
 }
