@@ -231,6 +231,16 @@ static void settings_that_share_work_give_their_own_figures(G_GNUC_UNUSED void *
     }
 }
 
+static void permute_has_a_scope_of_its_own(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = load_noise();
+    g_autoptr(OwTable) implied = run_commands(workspace, "permute split=0.25 n=10");
+    g_autoptr(OwTable) named = run_commands(workspace, "permute scope=heldout split=0.25 n=10");
+    assert_int_equal(ow_table_rows(named), ow_table_rows(implied));
+    assert_near(number_at(named, 0, "p"), number_at(implied, 0, "p"), 0);
+    assert_refused(workspace, "eval scope=heldout", "expected all or seeds");
+}
+
 static void note_progress(G_GNUC_UNUSED const char *activity, double fraction, void *context)
 {
     g_array_append_val((GArray *)context, fraction);
@@ -270,6 +280,7 @@ int main(void)
         cmocka_unit_test(tuning_does_not_report_its_luck),
         cmocka_unit_test(tuning_one_setting_is_eval),
         cmocka_unit_test(settings_that_share_work_give_their_own_figures),
+        cmocka_unit_test(permute_has_a_scope_of_its_own),
         cmocka_unit_test(progress_only_moves_forward),
     };
     return RUN_TESTS(tests);

@@ -159,15 +159,20 @@ static bool seeds_protocol_of(const OwCall *call, OwProtocol *protocol, GError *
     return true;
 }
 
+/* By the word, since each command has choices of its own for by= and scope=. */
+static bool says(const OwCall *call, const char *key, const char *word)
+{
+    return ow_call_text(call, key) && g_ascii_strcasecmp(ow_call_text(call, key), word) == 0;
+}
+
 static bool task_of(const OwCall *call, OwTask *task, GError **error)
 {
-    const char *by = ow_command_find_option(call->command, "by") ? ow_call_text(call, "by") : NULL;
     bool for_tumors = ow_call_text(call, "folds") || ow_call_text(call, "split");
     bool for_cancers = ow_call_text(call, "hold");
     unsigned chosen = ow_state_task(call->state);
-    if (for_cancers || (by && g_ascii_strcasecmp(by, "cancer") == 0))
+    if (for_cancers || says(call, "by", "cancer"))
         chosen = OW_CANCERS;
-    else if (for_tumors || (by && g_ascii_strcasecmp(by, "site") == 0))
+    else if (for_tumors || says(call, "by", "site"))
         chosen = OW_TUMORS;
     if (!ow_call_choice(call, "task", &chosen, error))
         return false;
@@ -182,10 +187,9 @@ static bool task_of(const OwCall *call, OwTask *task, GError **error)
 bool ow_call_protocol(const OwCall *call, OwProtocol *protocol, GError **error)
 {
     *protocol = protocol_for(call->state, OW_TUMORS);
-    unsigned of_seeds = false;
-    if (ow_command_find_option(call->command, "scope") && !ow_call_choice(call, "scope", &of_seeds, error))
+    if (!ow_call_choice(call, "scope", &(unsigned){0}, error))
         return false;
-    if (of_seeds)
+    if (says(call, "scope", "seeds"))
         return seeds_protocol_of(call, protocol, error);
     unsigned hold = 0;
     if (!task_of(call, &protocol->task, error) || !ow_call_choice(call, "hold", &hold, error) ||
