@@ -23,10 +23,23 @@ typedef struct {
     _Alignas(64) float lane[OW_LANES];
 } OwLanes;
 
+/* Evaluations take scores a tile at a time, which has a lane for each bit of a word. */
+enum { OW_TILE_BLOCKS = 4, OW_TILE = OW_TILE_BLOCKS * OW_LANES };
+
+typedef union {
+    OwLanes block[OW_TILE_BLOCKS];
+    float lane[OW_TILE];
+} OwTile;
+
 /* Aligned to a cache line, and zeroed or not. Free with g_aligned_free. */
 OwLanes *ow_lanes_new(size_t count);
 OwLanes *ow_lanes_unset(size_t count);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLanes, g_aligned_free)
+
+static inline OwTile *ow_tiles_unset(size_t count)
+{
+    return (OwTile *)ow_lanes_unset(count * OW_TILE_BLOCKS);
+}
 
 static inline void ow_lanes_fill(OwLanes *lanes, float value)
 {

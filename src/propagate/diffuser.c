@@ -2,12 +2,11 @@
 #include <string.h>
 
 #include "base/parallel.h"
-#include "propagate/dense.h"
 #include "propagate/diffusion.h"
 
 /* The blocks of a diffuser's scratch. */
 enum { EVEN, ODD, SUM, CHANGE, BLOCKS };
-enum { GIANT_DEGREE = 1024, ENTRIES_PER_TASK = 1 << 20, MOST_POWER_BYTES = 16 << 20 };
+enum { ENTRIES_PER_TASK = 1 << 20, MOST_POWER_BYTES = 16 << 20 };
 
 static size_t block_size(const OwDiffuser *diffuser)
 {
@@ -26,8 +25,7 @@ static float *zeroed(const OwDiffuser *diffuser, unsigned block)
 
 OwDiffuser ow_diffuser_new(const OwDiffusion *diffusion, size_t lanes)
 {
-    OwDiffuser diffuser = {diffusion, ow_kernel_for((unsigned)MIN(lanes, OW_LANES)),
-                           .sources = g_new(uint32_t, diffusion->network->matrix->rows + 1)};
+    OwDiffuser diffuser = {.diffusion = diffusion, .kernel = ow_kernel_for((unsigned)MIN(lanes, OW_LANES))};
     diffuser.values = (float *)ow_lanes_unset(ow_blocks_for(BLOCKS * block_size(&diffuser)));
     return diffuser;
 }
@@ -35,7 +33,6 @@ OwDiffuser ow_diffuser_new(const OwDiffusion *diffusion, size_t lanes)
 void ow_diffuser_clear(OwDiffuser *diffuser)
 {
     g_clear_pointer(&diffuser->values, g_aligned_free);
-    g_clear_pointer(&diffuser->sources, g_free);
     g_clear_pointer(&diffuser->spare, ow_powers_unref);
 }
 
@@ -43,41 +40,6 @@ float *ow_diffuser_start(const OwDiffuser *diffuser)
 {
     return zeroed(diffuser, EVEN);
 }
-
-static inline bool any_of(const float *values, unsigned count)
-{
-    uint32_t bits[OW_LANES];
-    memcpy(bits, values, count * sizeof *values);
-    uint32_t any = 0;
-    for (unsigned i = 0; i < count; i++)
-        any |= bits[i];
-    return any;
-}
-
-/* Lists the rows that are not 0, unless they have more than so many entries. */
-static void find_sources(const OwDiffuser *diffuser, OwStep *step, uint32_t most_entries)
-{
-    const float *x = step->x;
-    step->sources = NULL;
-    step->source_count = 0;
-    for (uint32_t slot = 0, entries = 0; slot < step->matrix->rows; slot++) {
-        bool any = diffuser->kernel->width == 1 ? any_of(x + slot, 1)
-                                                : any_of(x + (size_t)slot * OW_LANES, OW_LANES);
-        diffuser->sources[step->source_count] = slot;
-        step->source_count += any;
-        entries += any * ow_sparse_degree(step->matrix, slot);
-        if (entries > most_entries)
-            return;
-    }
-    step->sources = diffuser->sources;
-}
-
-/* How a diffusion may be cut short. */
-typedef struct {
-    unsigned pushed;       /* so many steps follow only the edges of the rows that are not 0, */
-    uint32_t most_entries; /* while those are no more than this */
-    uint32_t first_slot;   /* that is wanted */
-} Shortcuts;
 
 static inline void scale(float *to, const float *from, size_t count, float factor)
 {
@@ -107,42 +69,45 @@ static void step_some_rows(size_t task, G_GNUC_UNUSED unsigned worker, void *con
     shared->kernel->step(&part);
 }
 
-/* Step k of a diffusion. On a large network it is shared among the threads, unless each has its own block. */
-static void take_step(const OwDiffuser *diffuser, OwStep *step, unsigned k, Shortcuts shortcuts)
+static OwStep first_step(const OwDiffusion *diffusion, bool has_few_seeds)
 {
-    const OwPackedNetwork *network = diffuser->diffusion->network;
-    step->matrix = network->matrix;
-    step->end_row = network->matrix->rows;
-    step->strips = network->strips;
-    if (k <= shortcuts.pushed && (k == 1 || step->sources))
-        find_sources(diffuser, step, shortcuts.most_entries);
-    else
-        step->sources = NULL;
-    if (step->sources) {
-        diffuser->kernel->step(step);
-        return;
-    }
-    ow_parallel_for(ow_sparse_entries(step->matrix) / ENTRIES_PER_TASK + 1, step_some_rows,
-                    &(SharedStep){diffuser->kernel, step}, NULL, NULL, NULL);
+    const OwPackedNetwork *network = diffusion->network;
+    return (OwStep){network->matrix,
+                    diffusion->gain,
+                    diffusion->loss,
+                    .factor = 1,
+                    .end_row = network->matrix->rows,
+                    .strips = network->strips,
+                    .pushes = has_few_seeds};
 }
 
-/* The kernel multiplies by B's transpose. */
-static float *apply_transposed(const OwDiffuser *diffuser, const OwPolynomial *polynomial,
-                               Shortcuts shortcuts, const OwJob *job)
+/* On a large network a step is shared among the threads, unless each has its own block. */
+static void take_step(const OwDiffuser *diffuser, OwStep *step)
 {
-    const OwDiffusion *diffusion = diffuser->diffusion;
+    if (step->pushes)
+        diffuser->kernel->step(step);
+    else
+        ow_parallel_for(ow_sparse_entries(step->matrix) / ENTRIES_PER_TASK + 1, step_some_rows,
+                        &(SharedStep){diffuser->kernel, step}, NULL, NULL, NULL);
+    step->pushes = false;
+}
+
+/* The kernel multiplies by B's transpose. Slots before the first are not wanted. */
+static float *apply_transposed(const OwDiffuser *diffuser, const OwPolynomial *polynomial, bool has_few_seeds,
+                               uint32_t first_slot, const OwJob *job)
+{
     unsigned steps = polynomial->coefficients->len - 1;
-    OwStep step = {diffusion->network->matrix, diffusion->gain, diffusion->loss,
-                   .change = polynomial->chebyshev ? zeroed(diffuser, CHANGE) : NULL,
-                   .sum = block_of(diffuser, SUM)};
+    OwStep step = first_step(diffuser->diffusion, has_few_seeds);
+    step.change = polynomial->chebyshev ? zeroed(diffuser, CHANGE) : NULL;
+    step.sum = block_of(diffuser, SUM);
     scale(step.sum, block_of(diffuser, EVEN), block_size(diffuser), (float)ow_coefficient(polynomial, 0));
     for (unsigned k = 1; k <= steps && !ow_job_cancelled(job); k++) {
         step.x = block_of(diffuser, (k - 1) % 2);
         step.next = block_of(diffuser, k % 2);
         step.factor = polynomial->chebyshev && k > 1 ? 2 : 1;
         step.coefficient = (float)ow_coefficient(polynomial, k);
-        step.first_row = k == steps ? shortcuts.first_slot : 0;
-        take_step(diffuser, &step, k, shortcuts);
+        step.first_row = k == steps ? first_slot : 0;
+        take_step(diffuser, &step);
     }
     return step.sum;
 }
@@ -157,16 +122,11 @@ static float *apply_gains(const OwDiffuser *diffuser, float *block, bool inverse
     return block;
 }
 
-static Shortcuts shortcuts_of_spreading(const OwDiffuser *diffuser)
-{
-    return (Shortcuts){diffuser->has_few_seeds, UINT32_MAX, 0};
-}
-
 const float *ow_diffuser_spread(const OwDiffuser *diffuser, const OwPolynomial *polynomial, const OwJob *job)
 {
     apply_gains(diffuser, diffuser->values, false);
-    return apply_gains(diffuser,
-                       apply_transposed(diffuser, polynomial, shortcuts_of_spreading(diffuser), job), true);
+    return apply_gains(diffuser, apply_transposed(diffuser, polynomial, diffuser->has_few_seeds, 0, job),
+                       true);
 }
 
 static void clear_powers(void *data)
@@ -182,25 +142,17 @@ void ow_powers_unref(OwPowers *powers)
 static OwPowers *more_powers(const OwDiffuser *diffuser, const OwPowers *known, unsigned count,
                              const OwJob *job)
 {
-    const OwDiffusion *diffusion = diffuser->diffusion;
     size_t room = block_size(diffuser);
-    size_t bytes = count * room * sizeof(float);
-    OwPowers *powers = diffuser->spare;
-    if (!known && powers && powers->bytes >= bytes) {
-        g_atomic_rc_box_acquire(powers);
-    } else {
-        powers = g_atomic_rc_box_new(OwPowers);
-        powers->bytes = bytes;
-        powers->values = (float *)ow_lanes_unset(ow_blocks_for(count * room));
-    }
-    powers->count = known ? known->count : 1;
+    OwPowers *powers = g_atomic_rc_box_new(OwPowers);
+    *powers = (OwPowers){known ? known->count : 1, count * room * sizeof(float),
+                         (float *)ow_lanes_unset(ow_blocks_for(count * room))};
     memcpy(powers->values, known ? known->values : apply_gains(diffuser, diffuser->values, false),
            powers->count * room * sizeof(float));
-    OwStep step = {diffusion->network->matrix, diffusion->gain, diffusion->loss, .factor = 1};
+    OwStep step = first_step(diffuser->diffusion, diffuser->has_few_seeds && powers->count == 1);
     for (; powers->count < count && !ow_job_cancelled(job); powers->count++) {
         step.x = powers->values + (powers->count - 1) * room;
         step.next = powers->values + powers->count * room;
-        take_step(diffuser, &step, powers->count, shortcuts_of_spreading(diffuser));
+        take_step(diffuser, &step);
     }
     return powers;
 }
@@ -211,7 +163,7 @@ const float *ow_diffuser_combine(const OwDiffuser *diffuser, const OwPolynomial 
     size_t slots = block_size(diffuser);
     unsigned count = polynomial->coefficients->len;
     *powers = NULL;
-    if (polynomial->chebyshev || count * block_size(diffuser) * sizeof(float) > MOST_POWER_BYTES)
+    if (polynomial->chebyshev || count * slots * sizeof(float) > MOST_POWER_BYTES)
         return ow_diffuser_spread(diffuser, polynomial, job);
     if (known && known->count >= count)
         *powers = g_atomic_rc_box_acquire(known);
@@ -222,12 +174,9 @@ const float *ow_diffuser_combine(const OwDiffuser *diffuser, const OwPolynomial 
     scale(sum, (*powers)->values, slots, (float)ow_coefficient(polynomial, 0));
     for (unsigned k = 1; k < MIN(count, (*powers)->count); k++) {
         float coefficient = (float)ow_coefficient(polynomial, k);
-        const float *power = (*powers)->values + k * block_size(diffuser);
-        if (diffuser->kernel->width == OW_LANES)
-            OW_SIMD(ow_add_scaled)((OwLanes *)sum, (const OwLanes *)power, coefficient, slots / OW_LANES);
-        else
-            for (size_t slot = 0; slot < slots; slot++)
-                sum[slot] += coefficient * power[slot];
+        const float *power = (*powers)->values + k * slots;
+        for (size_t slot = 0; slot < slots; slot++)
+            sum[slot] += coefficient * power[slot];
     }
     return apply_gains(diffuser, sum, true);
 }
@@ -238,14 +187,7 @@ const float *ow_diffuser_influence(const OwDiffuser *diffuser, const uint32_t *t
     float *start = ow_diffuser_start(diffuser);
     for (unsigned lane = 0; lane < count; lane++)
         start[(size_t)targets[lane] * diffuser->kernel->width + lane] = 1;
-    const OwSparse *matrix = diffuser->diffusion->network->matrix;
-    /* Pushing along an edge costs about twice what pulling does. It adds without the kernel's care for long
-     * sums, which the second step from a giant hub would need. */
-    Shortcuts shortcuts = {2, ow_sparse_entries(matrix) / 2, first_slot};
-    for (unsigned lane = 0; lane < count; lane++)
-        if (ow_sparse_degree(matrix, targets[lane]) > GIANT_DEGREE)
-            shortcuts.pushed = 1;
-    float *result = apply_transposed(diffuser, &diffuser->diffusion->polynomial, shortcuts, job);
+    float *result = apply_transposed(diffuser, &diffuser->diffusion->polynomial, true, first_slot, job);
     size_t skipped = (size_t)first_slot * diffuser->kernel->width;
     scale(result + skipped, result + skipped, block_size(diffuser) - skipped, 1);
     return result;

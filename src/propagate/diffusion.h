@@ -49,7 +49,6 @@ typedef struct {
     const OwDiffusion *diffusion;
     const OwKernel *kernel;
     float *values;
-    uint32_t *sources;
     bool has_few_seeds;     /* the caller's hint for spreading, which changes how results round */
     struct OwPowers *spare; /* optional, and its own: powers that nobody needs, whose memory new ones take */
 } OwDiffuser;

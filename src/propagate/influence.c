@@ -12,7 +12,7 @@ static size_t rows_before(const OwInfluence *influence, size_t tile)
 
 static OwTile *half_of(const OwInfluence *influence, size_t tile)
 {
-    return (OwTile *)influence->half + rows_before(influence, tile);
+    return influence->half + rows_before(influence, tile);
 }
 
 /* Into `rows`, for the targets from `first` on. */
@@ -60,7 +60,7 @@ OwInfluence *ow_influence_new(OwDiffusion *diffusion, const uint32_t *place, siz
     if (rows * sizeof(OwTile) > most_bytes)
         return g_steal_pointer(&influence);
     influence->bytes = rows * sizeof(OwTile);
-    influence->half = ow_lanes_unset(rows * OW_TILE_BLOCKS);
+    influence->half = ow_tiles_unset(rows);
     Holding holding = {.influence = influence, .job = job};
     bool finished = ow_parallel_for(influence->tiles, hold_tile, &holding, "diffusing", job, error);
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
@@ -110,8 +110,8 @@ const OwTile *ow_influence_tile(const OwInfluence *influence, size_t tile, OwInf
                                 const OwJob *job)
 {
     if (!scratch->rows)
-        scratch->rows = ow_lanes_unset((size_t)influence->count * OW_TILE_BLOCKS);
-    OwTile *rows = (OwTile *)scratch->rows;
+        scratch->rows = ow_tiles_unset(influence->count);
+    OwTile *rows = scratch->rows;
     if (influence->half) {
         mirror_earlier(influence, tile, rows);
         memcpy(rows + tile * OW_TILE, half_of(influence, tile),

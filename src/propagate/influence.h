@@ -11,7 +11,7 @@ typedef struct {
     uint32_t count, tiles;
     uint32_t *slots; /* of the targets, ascending */
     /* Each tile's rows from its own first target on. NULL if that would be too much to hold. */
-    OwLanes *half;
+    OwTile *half;
     size_t bytes; /* of those */
 } OwInfluence;
 
@@ -24,7 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwInfluence, ow_influence_unref)
 /* One thread's scratch space for tiles. Start it as {0}. */
 typedef struct {
     OwDiffuser diffuser;
-    OwLanes *rows;
+    OwTile *rows;
 } OwInfluenceScratch;
 
 void ow_influence_scratch_clear(OwInfluenceScratch *scratch);

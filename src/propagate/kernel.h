@@ -17,12 +17,10 @@ typedef struct {
     void *change; /* optional */
     void *sum;    /* optional: gains coefficient * next */
     float coefficient;
-    uint32_t first_row,
-        end_row;            /* the other rows of the results are left as they are, unless it has sources */
+    /* The other rows of the results are left as they are, or meaningless if it pushes. */
+    uint32_t first_row, end_row;
     const OwStrips *strips; /* optional: the same matrix */
-    /* Optional: the only rows of x that are not 0, ascending. Only their edges are then followed. */
-    const uint32_t *sources;
-    uint32_t source_count;
+    bool pushes;            /* few rows of x are not 0, so only their edges are followed */
 } OwStep;
 
 /* One Gauss-Seidel sweep of a walk; see walk.h. */
@@ -55,12 +53,7 @@ static inline void ow_multiply(const OwSparse *matrix, const OwLanes *x, OwLanes
     ow_kernel_for(OW_LANES)->product(matrix, x, result);
 }
 
-enum { OW_TILE_BLOCKS = 4, OW_TILE = OW_TILE_BLOCKS * OW_LANES, OW_MOST_GROUPS = 128, OW_OTHERS_AHEAD = 8 };
-
-typedef union {
-    OwLanes block[OW_TILE_BLOCKS];
-    float lane[OW_TILE];
-} OwTile;
+enum { OW_MOST_GROUPS = 128, OW_OTHERS_AHEAD = 8 };
 
 /* For each of the first `results` of `groups` consecutive rows: the sum of x over the entries of all the
  * other rows, plus its `amounts` times `floor`. It is added up, never subtracted, so that a row's own

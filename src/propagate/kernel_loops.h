@@ -81,14 +81,24 @@ static void product(const OwSparse *matrix, const void *x, void *result)
     }
 }
 
+OW_INLINE bool is_zero(const Block *block)
+{
+    bool zero = true;
+    for (unsigned lane = 0; lane < BLOCK_LANES; lane++)
+        zero &= block->lane[lane] == 0;
+    return zero;
+}
+
 /* A row that is 0 in some lane adds exactly nothing there, so lanes still never mix. */
 static void push_sources(const OwStep *step)
 {
     const OwSparse matrix = *step->matrix;
     Block *sums = memset(step->next, 0, matrix.rows * sizeof(Block));
-    for (const uint32_t *row = step->sources; row < step->sources + step->source_count; row++) {
-        const Block source = ((const Block *)step->x)[*row];
-        for (uint32_t entry = matrix.start[*row], end = matrix.start[*row + 1]; entry < end; entry++) {
+    for (uint32_t row = 0; row < matrix.rows; row++) {
+        const Block source = ((const Block *)step->x)[row];
+        if (is_zero(&source))
+            continue;
+        for (uint32_t entry = matrix.start[row], end = matrix.start[row + 1]; entry < end; entry++) {
             Block *sum = &sums[matrix.column[entry]];
             float weight = ow_sparse_weight(&matrix, entry);
             OW_EACH_PART (p)
@@ -121,13 +131,13 @@ static void take_step(const OwStep *step)
     Block *next = s.next;
     Block *changes = s.change;
     Block *sums = s.sum;
-    if (s.sources)
+    if (s.pushes)
         push_sources(step);
     else if (s.strips)
         pull_strips(step);
     for (uint32_t row = s.first_row; row < s.end_row; row++) {
         Sum sum;
-        if (s.sources || s.strips)
+        if (s.pushes || s.strips)
             OW_EACH_PART (p)
                 sum.part[p] = OW_PART(next[row], p);
         else

@@ -1,6 +1,4 @@
 /* Lays out a walk's edges for the kernel. */
-#include <string.h>
-
 #include "base/order.h"
 #include "propagate/walk.h"
 
@@ -9,26 +7,23 @@ static uint32_t edges_of(const OwWalkBlock *block, uint32_t row)
     return !block->rows || block->rows[row] ? ow_sparse_degree(block->edges, row) : 0;
 }
 
-static uint32_t outlets_of(const OwWalkBlock *block, uint32_t row)
+/* Returns the block's number of outlets. */
+static uint32_t count_arrivals(const OwWalkBlock *block, uint32_t *arrivals)
 {
-    return block->cuttable ? edges_of(block, row) : edges_of(block, row) > 0;
-}
-
-static void count_arrivals(const OwWalkBlock *block, uint32_t *arrivals)
-{
+    uint32_t outlets = 0;
     for (uint32_t row = 0; row < block->edges->rows; row++) {
         const uint32_t *column = block->edges->column + block->edges->start[row];
-        for (uint32_t i = 0, count = edges_of(block, row); i < count; i++)
-            arrivals[column[i]]++;
+        uint32_t count = edges_of(block, row);
+        for (uint32_t i = 0; i < count; i++)
+            arrivals[block->to + column[i]]++;
+        outlets += block->cuttable ? count : count > 0;
     }
+    return outlets;
 }
 
 /* Returns the number of edges. */
-static size_t assign_slots(OwWalkGraph *graph, const OwWalkBlock *blocks, size_t count)
+static size_t assign_slots(OwWalkGraph *graph, uint32_t *arrivals)
 {
-    g_autofree uint32_t *arrivals = g_new0(uint32_t, graph->nodes + 1);
-    for (size_t i = 0; i < count; i++)
-        count_arrivals(&blocks[i], arrivals + blocks[i].to);
     ow_sort_keys(arrivals, graph->node_of, graph->nodes);
     size_t edges = 0;
     for (uint32_t slot = 0; slot < graph->nodes; slot++) {
@@ -41,71 +36,57 @@ static size_t assign_slots(OwWalkGraph *graph, const OwWalkBlock *blocks, size_t
     return edges;
 }
 
-typedef struct {
-    uint32_t entry, count;
-} Span;
-
-/* Numbers the outlets by slot and then by block, and tells which of its block's entries each one has. */
-static Span *assign_outlets(OwWalkGraph *graph, const OwWalkBlock *blocks, size_t count)
-{
-    for (const OwWalkBlock *block = blocks; block < blocks + count; block++)
-        for (uint32_t row = 0; row < block->edges->rows; row++)
-            graph->first_outlet[graph->slot_of[block->from + row] + 1] += outlets_of(block, row);
-    for (uint32_t slot = 0; slot < graph->nodes; slot++)
-        graph->first_outlet[slot + 1] += graph->first_outlet[slot];
-
-    uint32_t outlets = graph->first_outlet[graph->nodes];
-    Span *spans = g_new0(Span, outlets + 1);
-    graph->block_of = g_new0(uint32_t, outlets + 1);
-    g_autofree uint32_t *next = g_memdup2(graph->first_outlet, (graph->nodes + 1) * sizeof(uint32_t));
-    for (const OwWalkBlock *block = blocks; block < blocks + count; block++) {
-        for (uint32_t row = 0; row < block->edges->rows; row++) {
-            for (uint32_t i = 0; i < outlets_of(block, row); i++) {
-                uint32_t outlet = next[graph->slot_of[block->from + row]]++;
-                graph->block_of[outlet] = (uint32_t)(block - blocks);
-                spans[outlet] =
-                    (Span){block->edges->start[row] + i, block->cuttable ? 1 : edges_of(block, row)};
-            }
-        }
-    }
-    return spans;
-}
-
-static void fill_outlet(OwWalkGraph *graph, uint32_t outlet, const OwWalkBlock *block, Span span)
+/* With so many of the block's entries. */
+static void fill_outlet(OwWalkGraph *graph, uint32_t outlet, const OwWalkBlock *block, uint32_t entry,
+                        uint32_t count)
 {
     OwSparse *departures = graph->departures;
     uint32_t start = departures->start[outlet];
     const uint32_t *slot_of = graph->slot_of + block->to;
-    const uint32_t *from = block->edges->column + span.entry;
-    uint32_t *to = departures->column + start;
-    for (uint32_t i = 0; i < span.count; i++)
-        to[i] = slot_of[from[i]];
-    for (uint32_t i = 0; departures->weight && i < span.count; i++)
-        departures->weight[start + i] =
-            block->unweighted ? 1 : ow_sparse_weight(block->edges, span.entry + i);
-    departures->start[outlet + 1] = start + span.count;
+    for (uint32_t i = 0; i < count; i++)
+        departures->column[start + i] = slot_of[block->edges->column[entry + i]];
+    for (uint32_t i = 0; departures->weight && i < count; i++)
+        departures->weight[start + i] = block->unweighted ? 1 : ow_sparse_weight(block->edges, entry + i);
+    departures->start[outlet + 1] = start + count;
     graph->total[outlet] = (float)ow_sparse_row_sum(departures, outlet);
+}
+
+static void fill_slot(OwWalkGraph *graph, uint32_t slot, const OwWalkBlock *blocks, size_t count)
+{
+    uint32_t outlet = graph->first_outlet[slot];
+    for (const OwWalkBlock *block = blocks; block < blocks + count; block++) {
+        uint32_t row = graph->node_of[slot] - block->from;
+        uint32_t edges = row < block->edges->rows ? edges_of(block, row) : 0;
+        uint32_t size = block->cuttable ? 1 : edges;
+        for (uint32_t done = 0; done < edges; done += size, outlet++) {
+            graph->block_of[outlet] = (uint32_t)(block - blocks);
+            fill_outlet(graph, outlet, block, block->edges->start[row] + done, size);
+        }
+    }
+    graph->first_outlet[slot + 1] = outlet;
 }
 
 OwWalkGraph *ow_walk_graph_new(uint32_t nodes, const OwWalkBlock *blocks, size_t count)
 {
+    g_autofree uint32_t *arrivals = g_new0(uint32_t, nodes + 1);
+    uint32_t outlets = 0;
+    bool weighted = false;
+    for (const OwWalkBlock *block = blocks; block < blocks + count; block++) {
+        outlets += count_arrivals(block, arrivals);
+        weighted = weighted || (block->edges->weight && !block->unweighted);
+    }
     OwWalkGraph *graph = g_atomic_rc_box_new(OwWalkGraph);
     *graph = (OwWalkGraph){.nodes = nodes,
                            .slot_of = g_new(uint32_t, nodes + 1),
                            .node_of = ow_sequence(nodes),
                            .stage_start = g_new(uint32_t, nodes + 1),
-                           .first_outlet = g_new0(uint32_t, nodes + 1)};
-    size_t edges = assign_slots(graph, blocks, count);
-    g_autofree Span *spans = assign_outlets(graph, blocks, count);
-    bool weighted = false;
-    for (size_t i = 0; i < count; i++)
-        weighted = weighted || (blocks[i].edges->weight && !blocks[i].unweighted);
-
-    uint32_t outlets = graph->first_outlet[nodes];
-    graph->total = g_new(float, outlets + 1);
+                           .first_outlet = g_new0(uint32_t, nodes + 1),
+                           .block_of = g_new(uint32_t, outlets + 1),
+                           .total = g_new(float, outlets + 1)};
+    size_t edges = assign_slots(graph, arrivals);
     graph->departures = ow_sparse_new(outlets, nodes, edges, weighted);
-    for (uint32_t outlet = 0; outlet < outlets; outlet++)
-        fill_outlet(graph, outlet, &blocks[graph->block_of[outlet]], spans[outlet]);
+    for (uint32_t slot = 0; slot < nodes; slot++)
+        fill_slot(graph, slot, blocks, count);
     graph->arrivals = ow_sparse_transpose(graph->departures);
     return graph;
 }
