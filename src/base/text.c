@@ -44,7 +44,7 @@ bool ow_parse_clinical_number(const char *value, double *number)
     *number = g_ascii_strtod(value + signs, &end);
     if (end == value + signs || !isfinite(*number) || strpbrk(value, "xX"))
         return false;
-    if (signs > 0 && value[1] != '=')
+    if ((value[0] == '<' || value[0] == '>') && value[1] != '=')
         *number = nextafter(*number, value[0] == '<' ? -INFINITY : INFINITY);
     bool is_an_age = *number >= OLDEST_AGES && (g_str_equal(end, "+") || g_str_equal(end, " or older"));
     return !*end || is_an_age;
