@@ -1,10 +1,5 @@
 #include "base/error.h"
 
-GQuark ow_error_quark(void)
-{
-    return g_quark_from_static_string("oncowalk");
-}
-
 void ow_error_set(GError **error, const char *format, ...)
 {
     va_list arguments;

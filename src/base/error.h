@@ -5,10 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define OW_ERROR ow_error_quark()
+#define OW_ERROR g_quark_from_static_string("oncowalk")
 typedef enum { OW_ERROR_FAILED, OW_ERROR_CANCELLED } OwErrorCode;
 
-GQuark ow_error_quark(void);
 void ow_error_set(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 static inline bool ow_false(void)

@@ -27,3 +27,17 @@ void ow_job_progress(OwJob *job, const char *activity, double fraction);
 void ow_job_rows(OwJob *job, struct OwTable *so_far);
 /* One line for the user that is no part of the result. */
 void ow_job_note(OwJob *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* One bar for work of many parts. A part's work takes `job`: its notes are muted, and its progress from 0 to
+ * 1 fills the part's stretch of the whole job's bar, never backwards. It must stay where it was begun. */
+typedef struct {
+    OwJob job;
+    OwJob *whole;
+    const char *activity;
+    double from, to;
+    _Atomic double reached;
+} OwJobPart;
+
+/* Of work that is `total` in all, this part runs from `done` to `done + size`. Returns its job. */
+OwJob *ow_job_part(OwJobPart *part, OwJob *whole, const char *activity, double done, double size,
+                   double total);

@@ -116,10 +116,10 @@ static void count_negatives(const Classes *classes)
             for (uint32_t i = 0; i < classes->count; i++)
                 together[i] += sizes[i];
         }
-        OwBins *pooled =
-            ow_accumulator_counting(accumulator, classes->fold, 1, rows[first], classes->worker).pooled;
-        for (uint32_t i = 0; pooled && i < classes->count; i++)
-            ow_interval_counts_add_tied(&pooled->marked, scores[i], together[i]);
+        OwPool *pool =
+            ow_accumulator_counting(accumulator, classes->fold, 1, rows[first], classes->worker).pools;
+        for (uint32_t i = 0; pool && i < classes->count; i++)
+            ow_pool_add_tied(pool, ow_score_key(scores[i]), together[i]);
     }
 }
 

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "eval/fold_scoring.h"
-#include "eval/progress.h"
 #include "models/adjustments.h"
 #include "models/linear.h"
 #include "propagate/influence.h"
@@ -13,7 +12,6 @@
 enum { MOST_HELD_BYTES = 272 << 20 };
 /* A larger influence matrix would crowd all else out of the scene's cache. */
 enum { MOST_CACHED_BYTES = 96 << 20 };
-G_STATIC_ASSERT(OW_TILE == 64);
 G_STATIC_ASSERT(OW_MAX_FOLDS < (int)OW_MOST_GROUPS);
 
 /* A link of a row to a gene of a tile. */
@@ -38,7 +36,6 @@ typedef struct {
     uint32_t *first_link;         /* per tile */
     Link *links;
     OwInfluenceScratch scratch[OW_MAX_THREADS];
-    OwLanes *scores[OW_MAX_THREADS]; /* a tile per fold */
 } Tiling;
 
 static void clear_tiling(Tiling *tiling)
@@ -53,21 +50,14 @@ static void clear_tiling(Tiling *tiling)
     g_free((void *)tiling->factors_of);
     g_free(tiling->first_link);
     g_free(tiling->links);
-    for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++) {
+    for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
         ow_influence_scratch_clear(&tiling->scratch[worker]);
-        g_aligned_free(tiling->scores[worker]);
-    }
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tiling, clear_tiling)
 
 static uint32_t target_of_gene(const Tiling *tiling, uint32_t gene)
 {
     return tiling->lane_of[gene] < tiling->influence->count ? tiling->lane_of[gene] : OW_NONE;
-}
-
-static uint32_t target_of_link(const Tiling *tiling, uint32_t entry)
-{
-    return target_of_gene(tiling, tiling->accumulator->split->links->column[entry]);
 }
 
 static void list_seeds(Tiling *tiling)
@@ -78,25 +68,19 @@ static void list_seeds(Tiling *tiling)
         ow_sparse_new(accumulator->rows * tiling->groups, tiling->influence->count,
                       ow_sparse_entries(links) + OW_OTHERS_AHEAD, false);
     tiling->burdens = g_new(float, seeds->rows + 1);
-    for (uint32_t row = 0; row < accumulator->rows; row++) {
-        uint32_t first = links->start[accumulator->sample_of[row]];
-        uint32_t end = links->start[accumulator->sample_of[row] + 1];
-        uint32_t all[OW_MOST_GROUPS] = {0};
-        uint32_t next[OW_MOST_GROUPS] = {0};
-        for (uint32_t entry = first; entry < end; entry++) {
-            unsigned group = MIN(accumulator->split->fold_of[entry], accumulator->folds);
-            all[group]++;
-            next[group] += target_of_link(tiling, entry) != OW_NONE;
+    uint32_t filled = 0;
+    for (uint32_t cell = 0; cell < seeds->rows; cell++) {
+        uint32_t sample = accumulator->sample_of[cell / tiling->groups];
+        unsigned group = cell % tiling->groups;
+        uint32_t others = 0;
+        for (uint32_t entry = links->start[sample], end = links->start[sample + 1]; entry < end; entry++) {
+            if (MIN(accumulator->split->fold_of[entry], accumulator->folds) != group)
+                others++;
+            else if (target_of_gene(tiling, links->column[entry]) != OW_NONE)
+                seeds->column[filled++] = target_of_gene(tiling, links->column[entry]);
         }
-        for (uint32_t group = 0, cell = row * tiling->groups; group < tiling->groups; group++, cell++) {
-            tiling->burdens[cell] = (float)(end - first - all[group]);
-            seeds->start[cell + 1] = seeds->start[cell] + next[group];
-            next[group] = seeds->start[cell];
-        }
-        for (uint32_t entry = first; entry < end; entry++)
-            if (target_of_link(tiling, entry) != OW_NONE)
-                seeds->column[next[MIN(accumulator->split->fold_of[entry], accumulator->folds)]++] =
-                    target_of_link(tiling, entry);
+        tiling->burdens[cell] = (float)others;
+        seeds->start[cell + 1] = filled;
     }
     memset(seeds->column + ow_sparse_entries(seeds), 0, OW_OTHERS_AHEAD * sizeof(uint32_t));
 }
@@ -111,7 +95,7 @@ static void take_evidence(Tiling *tiling, const GArray *queries, unsigned fold)
             continue;
         OwTile *factors = g_hash_table_lookup(known, query->evidence);
         if (!factors) {
-            factors = (OwTile *)ow_lanes_unset((size_t)tiling->tiles * OW_TILE_BLOCKS);
+            factors = ow_tiles_unset(tiling->tiles);
             for (uint32_t i = 0; i < tiling->tiles * OW_TILE; i++)
                 factors[i / OW_TILE].lane[i % OW_TILE] =
                     tiling->genes[i] == OW_NONE ? 1
@@ -131,7 +115,7 @@ static bool weigh_seeds(Tiling *tiling, const OwProtocol *protocol, GError **err
         return false;
     tiling->weights = g_new(float, ow_sparse_entries(seeds) * folds + 1);
     tiling->factors = g_ptr_array_new_with_free_func(g_aligned_free);
-    tiling->factors_of = g_new0(const OwTile *, tiling->accumulator->rows *folds + 1);
+    tiling->factors_of = g_new0(const OwTile *, (folds * tiling->accumulator->rows) + 1);
     g_autofree float *of_target = g_new0(float, seeds->columns + 1);
     for (unsigned fold = 0; fold < folds; fold++) {
         g_autoptr(GArray) queries =
@@ -180,27 +164,21 @@ static void list_links(Tiling *tiling)
     const OwSparse *links = accumulator->split->links;
     tiling->first_link = g_new0(uint32_t, tiling->tiles + 2);
     uint32_t *next = tiling->first_link + 1;
-    for (uint32_t row = 0; row < accumulator->rows; row++)
-        for (uint32_t entry = links->start[accumulator->sample_of[row]];
-             entry < links->start[accumulator->sample_of[row] + 1]; entry++)
+    for (uint32_t row = 0; row < accumulator->rows; row++) {
+        const uint32_t *start = &links->start[accumulator->sample_of[row]];
+        for (uint32_t entry = start[0]; entry < start[1]; entry++)
             next[tiling->lane_of[links->column[entry]] / OW_TILE + 1]++;
+    }
     for (uint32_t tile = 0; tile < tiling->tiles; tile++)
         next[tile + 1] += next[tile];
     tiling->links = g_new(Link, next[tiling->tiles] + 1);
     for (uint32_t row = 0; row < accumulator->rows; row++) {
-        for (uint32_t entry = links->start[accumulator->sample_of[row]];
-             entry < links->start[accumulator->sample_of[row] + 1]; entry++) {
+        const uint32_t *start = &links->start[accumulator->sample_of[row]];
+        for (uint32_t entry = start[0]; entry < start[1]; entry++) {
             uint32_t lane = tiling->lane_of[links->column[entry]];
             tiling->links[next[lane / OW_TILE]++] = (Link){row, entry, lane % OW_TILE};
         }
     }
-}
-
-static OwTile *scores_of(Tiling *tiling, unsigned worker)
-{
-    if (!tiling->scores[worker])
-        tiling->scores[worker] = ow_lanes_unset((size_t)tiling->accumulator->folds * OW_TILE_BLOCKS);
-    return (OwTile *)tiling->scores[worker];
 }
 
 /* What all rows' scores on one tile are made of. */
@@ -250,7 +228,7 @@ static void find_positives(size_t tile, unsigned worker, void *context)
     Tiling *tiling = context;
     const OwAucAccumulator *accumulator = tiling->accumulator;
     Tile parts = tile_of(tiling, tile, worker);
-    OwTile *scores = scores_of(tiling, worker);
+    OwTile scores[OW_MAX_FOLDS];
     uint32_t scored = OW_NONE;
     for (uint32_t i = tiling->first_link[tile]; i < tiling->first_link[tile + 1]; i++) {
         Link link = tiling->links[i];
@@ -285,11 +263,11 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
     Tiling *tiling = context;
     OwAucAccumulator *accumulator = tiling->accumulator;
     Tile parts = tile_of(tiling, tile, worker);
-    OwTile *scores = scores_of(tiling, worker);
     const OwCandidates *candidates = accumulator->candidates;
     g_autofree uint64_t *excluded = excluded_lanes(tiling, tile);
     const Link *link = tiling->links + tiling->first_link[tile];
     const Link *last_link = tiling->links + tiling->first_link[tile + 1];
+    OwTile scores[OW_MAX_FOLDS];
     for (uint32_t row = 0; row < accumulator->rows; row++) {
         uint32_t sample = accumulator->sample_of[row];
         uint64_t linked = 0;
@@ -305,7 +283,7 @@ static void count_negatives(size_t tile, unsigned worker, void *context)
                 scores[fold].lane[__builtin_ctzll(lanes)] = -INFINITY;
         }
         OwCounting counting = ow_accumulator_counting(accumulator, 0, accumulator->folds, row, worker);
-        OW_SIMD(ow_count_negatives)(&counting, scores->block, OW_TILE_BLOCKS);
+        OW_SIMD(ow_count_negatives)(&counting, scores, 1);
     }
 }
 
@@ -381,10 +359,4 @@ bool ow_accumulate_by_genes(const OwRun *run, const OwProtocol *protocol, OwAucA
            ow_parallel_for(accumulator->folds, seal_fold, &tiling, NULL, run->job, error) &&
            ow_parallel_for(tiling.lone_negatives ? influence->tiles : tiling.tiles, count_negatives, &tiling,
                            "counting", ow_job_part(&part, run->job, "cross-validating", 5, 5, 10), error);
-}
-
-bool ow_by_genes_is_less_work(const OwRun *run, size_t samples)
-{
-    g_autoptr(OwPackedNetwork) network = ow_scene_packed(run->scene);
-    return MIN(ow_scene_candidates(run->scene)->count, network->matrix->rows) < samples;
 }

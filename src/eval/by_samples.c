@@ -2,7 +2,6 @@
  * rows of scores as fit, and a second scores the others again. Without a pool, one pass is enough. */
 #include "base/memory.h"
 #include "eval/fold_scoring.h"
-#include "eval/progress.h"
 #include "models/adjustments.h"
 #include "models/linear.h"
 
@@ -15,11 +14,11 @@ typedef struct {
     size_t count;
     bool weighs; /* under any setting */
     unsigned fold;
-    size_t blocks; /* in a row of scores */
+    size_t tiles; /* in a row of scores */
     /* The last rows are held. They have the most links, which makes them the slowest to score. */
     uint32_t rows, first_held;
-    OwLanes *held;    /* by setting, then row */
-    OwLanes *scratch; /* a row per worker */
+    OwTile *held;    /* by setting, then row */
+    OwTile *scratch; /* a row per worker */
 } Folding;
 
 static void clear_folding(Folding *folding)
@@ -28,6 +27,11 @@ static void clear_folding(Folding *folding)
     g_aligned_free(folding->scratch);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Folding, clear_folding)
+
+static size_t tiles_for(size_t lanes)
+{
+    return (lanes + OW_TILE - 1) / OW_TILE;
+}
 
 static const OwMembers *assay_of_row(const Folding *folding, size_t row)
 {
@@ -52,7 +56,7 @@ static void rule_out(float *scores, const OwMembers *assay, const OwSparse *matr
             scores[assay->place[matrix->column[entry]]] = -INFINITY;
 }
 
-static void take_negatives(const Folding *folding, size_t row, const float *values, OwLanes *out)
+static void take_negatives(const Folding *folding, size_t row, const float *values, OwTile *out)
 {
     const OwAucAccumulator *accumulator = folding->accumulators[0];
     const OwMembers assay = *assay_of_row(folding, row);
@@ -60,26 +64,26 @@ static void take_negatives(const Folding *folding, size_t row, const float *valu
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < assay.count; i++)
         scores[i] = values[assay.nodes[i]];
-    for (uint32_t i = assay.count; i % OW_LANES != 0; i++)
+    for (uint32_t i = assay.count; i % OW_TILE != 0; i++)
         scores[i] = -INFINITY;
     rule_out(scores, &assay, accumulator->split->links, accumulator->sample_of[row]);
     rule_out(scores, &assay, accumulator->candidates->absent_genes, folding->fold);
 }
 
-static void count_row(const Folding *folding, size_t setting, size_t row, const OwLanes *negatives,
+static void count_row(const Folding *folding, size_t setting, size_t row, const OwTile *negatives,
                       unsigned worker)
 {
     OwAucAccumulator *accumulator = folding->accumulators[setting];
     if (accumulator->candidates->sample_absent_in[accumulator->sample_of[row]] == folding->fold)
         return;
     OwCounting counting = ow_accumulator_counting(accumulator, folding->fold, 1, (uint32_t)row, worker);
-    OW_SIMD(ow_count_negatives)(&counting, negatives, ow_blocks_for(assay_of_row(folding, row)->count));
+    OW_SIMD(ow_count_negatives)(&counting, negatives, tiles_for(assay_of_row(folding, row)->count));
 }
 
 static void count_scores(const Folding *folding, size_t setting, size_t row, const float *values,
                          unsigned worker)
 {
-    OwLanes *negatives = folding->scratch + worker * folding->blocks;
+    OwTile *negatives = folding->scratch + worker * folding->tiles;
     take_negatives(folding, row, values, negatives);
     count_row(folding, setting, row, negatives, worker);
 }
@@ -96,7 +100,7 @@ static void first_pass(size_t index, const OwScores *scores, unsigned worker, vo
         take_negatives(folding, row, scores->values[OW_GENE],
                        folding->held +
                            (setting * (folding->rows - folding->first_held) + row - folding->first_held) *
-                               folding->blocks);
+                               folding->tiles);
 }
 
 static void count_held(size_t index, unsigned worker, void *context)
@@ -104,7 +108,7 @@ static void count_held(size_t index, unsigned worker, void *context)
     const Folding *folding = context;
     size_t held = folding->rows - folding->first_held;
     count_row(folding, index / held, folding->first_held + index % held,
-              folding->held + index * folding->blocks, worker);
+              folding->held + index * folding->tiles, worker);
 }
 
 static void second_pass(size_t index, const OwScores *scores, unsigned worker, void *context)
@@ -186,12 +190,12 @@ bool ow_accumulate_by_samples(const OwRun *run, const OwProtocol *protocol, cons
     for (size_t i = 0; i < count; i++)
         folding.weighs |=
             ow_protocol_weighs(protocol, &(OwRun){run->scene, run->model, .params = settings[i]});
-    size_t blocks = folding.blocks = MAX(1, ow_blocks_for(ow_assay(any->candidates, 0)->count));
+    size_t tiles = folding.tiles = MAX(1, tiles_for(ow_assay(any->candidates, 0)->count));
     size_t bytes = any->pools ? MIN(MOST_HELD_BYTES, ow_memory_left() / 3) : 0;
-    uint32_t held_rows = (uint32_t)MIN(any->rows, bytes / (MAX(count, 1) * blocks * sizeof(OwLanes)));
+    uint32_t held_rows = (uint32_t)MIN(any->rows, bytes / (MAX(count, 1) * tiles * sizeof(OwTile)));
     folding.first_held = any->rows - held_rows;
-    folding.held = ow_lanes_unset(count * held_rows * blocks);
-    folding.scratch = ow_lanes_unset(ow_threads() * blocks);
+    folding.held = ow_tiles_unset(count * held_rows * tiles);
+    folding.scratch = ow_tiles_unset(ow_threads() * tiles);
     for (; any->rows > 0 && folding.fold < any->folds; folding.fold++)
         if (!count_fold(run, &folding, error))
             return false;

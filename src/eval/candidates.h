@@ -12,8 +12,7 @@ typedef struct {
     /* The fold that holds out every link of a gene or of a sample, or OW_NEVER_HELD. */
     uint8_t *gene_absent_in, *sample_absent_in;
     OwSparse *absent_genes; /* the former as folds by genes */
-    /* Samples with the same panels share an assay. The first is that of exomes, which has every linked gene.
-     */
+    /* Samples with the same panels share an assay. The first is for exomes, and has every linked gene. */
     uint32_t *assay_of;
     GArray *assays; /* OwMembers: the linked genes that it covers */
 } OwCandidates;
@@ -27,12 +26,9 @@ static inline const OwMembers *ow_assay(const OwCandidates *candidates, uint32_t
     return &g_array_index(candidates->assays, OwMembers, assay);
 }
 
-/* Whether a link is a positive in the fold that holds it out. */
-static inline bool ow_is_judged(const OwCandidates *candidates, uint32_t sample, uint32_t entry)
+static inline bool ow_is_judged(const OwCandidates *candidates, unsigned fold, uint32_t sample, uint32_t gene)
 {
-    uint8_t fold = candidates->split->fold_of[entry];
-    return fold != OW_NEVER_HELD && candidates->sample_absent_in[sample] != fold &&
-           candidates->gene_absent_in[candidates->split->links->column[entry]] != fold;
+    return candidates->sample_absent_in[sample] != fold && candidates->gene_absent_in[gene] != fold;
 }
 
 /* For each sample and each of the split's folds, its number of negatives; free with g_free.

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "eval/fold_scoring.h"
 #include "eval/leave_one_out.h"
-#include "eval/progress.h"
+#include "models/linear.h"
 
 /* An estimate takes one fold of as many samples as cost about this many edge visits per step. */
 enum { ESTIMATE_WORK = 200000000, LEAST_ESTIMATE_SAMPLES = 2 * OW_LANES, MOST_ESTIMATE_SAMPLES = 512 };
@@ -28,34 +28,13 @@ void ow_evaluation_unref(OwEvaluation *evaluation)
     g_atomic_rc_box_release_full(evaluation, clear_evaluation);
 }
 
-static OwEvaluation *evaluation_new(OwTask task)
+static OwEvaluation *evaluation_new(void)
 {
     OwEvaluation *evaluation = g_atomic_rc_box_new0(OwEvaluation);
-    evaluation->task = task;
     evaluation->folds = g_array_new(false, false, sizeof(OwMetrics));
     evaluation->groups = g_array_new(false, false, sizeof(OwMetrics));
     evaluation->cases = g_array_new(false, false, sizeof(OwCase));
     return evaluation;
-}
-
-OwMetrics ow_mean_of_folds(const OwMetrics *metrics, size_t count, size_t stride)
-{
-    OwMetrics mean = {0};
-    size_t measured = 0;
-    for (size_t i = 0; i < count; i++)
-        measured += metrics[i * stride].cases > 0;
-    for (size_t i = 0; measured > 0 && i < count; i++) {
-        const OwMetrics *one = &metrics[i * stride];
-        mean.auc += one->auc / (double)measured;
-        mean.auc_pooled += one->auc_pooled / (double)measured;
-        mean.ap += one->ap / (double)measured;
-        mean.cases += one->cases;
-    }
-    double squares = 0;
-    for (size_t i = 0; i < count; i++)
-        squares += metrics[i * stride].cases > 0 ? pow(metrics[i * stride].auc - mean.auc, 2) : 0;
-    mean.auc_error = measured > 1 ? sqrt(squares / (double)(measured * (measured - 1))) : NAN;
-    return mean;
 }
 
 static OwAucAccumulator *accumulator_for_estimate(const OwScene *scene, const OwCandidates *candidates)
@@ -74,19 +53,25 @@ static OwAucAccumulator *accumulator_for_estimate(const OwScene *scene, const Ow
     return ow_accumulator_new(candidates, 1, chosen, 1);
 }
 
+/* Whether diffusing each candidate is less work than diffusing so many samples. */
 static bool goes_by_genes(const OwRun *run, size_t samples)
 {
-    return run->model->diffusion && ow_by_genes_is_less_work(run, samples);
+    if (!run->model->diffusion)
+        return false;
+    g_autoptr(OwPackedNetwork) network = ow_scene_packed(run->scene);
+    return MIN(ow_scene_candidates(run->scene)->count, network->matrix->rows) < samples;
 }
 
-static bool fill_accumulator(const OwRun *run, const OwProtocol *protocol, OwAucAccumulator *accumulator,
-                             GError **error)
+static bool accumulate(const OwRun *run, const OwProtocol *protocol, const OwParams *settings,
+                       const GPtrArray *accumulators, GError **error)
 {
+    OwAucAccumulator *first = accumulators->pdata[0];
     if (run->model->from_counts)
-        return ow_accumulate_by_counts(run, accumulator, error);
-    if (goes_by_genes(run, (size_t)accumulator->rows * accumulator->folds))
-        return ow_accumulate_by_genes(run, protocol, accumulator, error);
-    return ow_accumulate_by_samples(run, protocol, &run->params, &accumulator, 1, error);
+        return ow_accumulate_by_counts(run, first, error);
+    if (accumulators->len == 1 && goes_by_genes(run, (size_t)first->rows * first->folds))
+        return ow_accumulate_by_genes(run, protocol, first, error);
+    return ow_accumulate_by_samples(run, protocol, settings, (OwAucAccumulator *const *)accumulators->pdata,
+                                    accumulators->len, error);
 }
 
 static bool check_size(const OwCandidates *candidates, size_t accumulators, GError **error)
@@ -115,40 +100,39 @@ static OwAucAccumulator *accumulator_for(const OwScene *scene, const OwProtocol 
     return accumulator;
 }
 
-static bool summarise(OwAucAccumulator *accumulator, const OwProtocol *protocol, OwEvaluation *result,
-                      GError **error)
+static void summarise(OwAucAccumulator *accumulator, const OwProtocol *protocol, OwEvaluation *result)
 {
-    const OwSplit *split = protocol->split;
     const OwGrouping *groups = protocol->estimate ? NULL : protocol->groups;
     g_autofree OwMetrics *metrics = g_new0(OwMetrics, (size_t)accumulator->folds * accumulator->groups + 1);
     ow_accumulator_finish(accumulator, metrics, &result->curves);
     result->metrics = ow_mean_of_folds(metrics, (size_t)accumulator->folds * accumulator->groups, 1);
+    result->unjudged = accumulator->held - result->metrics.cases;
     if (!groups)
         g_array_append_vals(result->folds, metrics, accumulator->folds);
     for (uint32_t group = 0; groups && group < groups->count; group++) {
         OwMetrics mean = ow_mean_of_folds(metrics + group, accumulator->folds, accumulator->groups);
         g_array_append_val(result->groups, mean);
     }
-    for (uint32_t row = 0; row < accumulator->rows; row++) {
-        const uint32_t *start = split->links->start + accumulator->sample_of[row];
-        for (uint32_t entry = start[0]; entry < start[1]; entry++)
-            result->unjudged += split->fold_of[entry] < accumulator->folds;
-    }
-    result->unjudged -= result->metrics.cases;
-    return result->metrics.cases > 0 ||
+}
+
+/* A single setting is the run's own. Several need a diffusion, whose work they share. */
+static bool cross_validate(const OwRun *run, const OwProtocol *protocol, const OwParams *settings,
+                           OwEvaluation *const *results, size_t count, GError **error)
+{
+    g_auto(OwCandidates) candidates = ow_candidates_of(protocol->split, run->scene->data->cohort);
+    if (!check_size(&candidates, count, error))
+        return false;
+    g_autoptr(GPtrArray) accumulators = g_ptr_array_new_with_free_func((GDestroyNotify)ow_accumulator_free);
+    while (accumulators->len < count)
+        g_ptr_array_add(accumulators, accumulator_for(run->scene, protocol, &candidates));
+    if (!accumulate(run, protocol, settings, accumulators, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        summarise(accumulators->pdata[i], protocol, results[i]);
+    return results[0]->metrics.cases > 0 ||
            ow_fail(error,
                    "nothing to measure: no sample has both a held-out gene and an assayed gene that it "
                    "lacks, among the genes that other tumors have; load a larger cohort");
-}
-
-static bool cross_validate(const OwRun *run, const OwProtocol *protocol, OwEvaluation *result, GError **error)
-{
-    g_auto(OwCandidates) candidates = ow_candidates_of(protocol->split, run->scene->data->cohort);
-    if (!check_size(&candidates, 1, error))
-        return false;
-    g_autoptr(OwAucAccumulator) accumulator = accumulator_for(run->scene, protocol, &candidates);
-    return fill_accumulator(run, protocol, accumulator, error) &&
-           summarise(accumulator, protocol, result, error);
 }
 
 OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError **error)
@@ -163,8 +147,9 @@ OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError *
         return g_steal_pointer(&result);
 
     int64_t began = g_get_monotonic_time();
-    result = evaluation_new(protocol->task);
-    if (!(ow_has_folds(protocol) ? cross_validate : ow_leave_one_out)(run, protocol, result, error))
+    result = evaluation_new();
+    if (ow_has_folds(protocol) ? !cross_validate(run, protocol, &run->params, &result, 1, error)
+                               : !ow_leave_one_out(run, protocol, result, error))
         return NULL;
     result->seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
     ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, result, (GDestroyNotify)ow_evaluation_unref,
@@ -180,24 +165,16 @@ size_t ow_settings_at_once(const OwRun *run, const OwProtocol *protocol)
     return protocol->auc_only ? SETTINGS_AT_ONCE : POOLED_SETTINGS_AT_ONCE;
 }
 
-static bool cross_validate_together(const OwRun *run, const OwParams *settings, size_t count,
-                                    const OwProtocol *protocol, OwMetrics *metrics, GError **error)
+static bool evaluate_together(const OwRun *run, const OwParams *settings, size_t count,
+                              const OwProtocol *protocol, OwMetrics *metrics, GError **error)
 {
-    g_auto(OwCandidates) candidates = ow_candidates_of(protocol->split, run->scene->data->cohort);
-    if (!check_size(&candidates, count, error))
+    g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)ow_evaluation_unref);
+    while (results->len < count)
+        g_ptr_array_add(results, evaluation_new());
+    if (!cross_validate(run, protocol, settings, (OwEvaluation *const *)results->pdata, count, error))
         return false;
-    g_autoptr(GPtrArray) accumulators = g_ptr_array_new_with_free_func((GDestroyNotify)ow_accumulator_free);
-    while (accumulators->len < count)
-        g_ptr_array_add(accumulators, accumulator_for(run->scene, protocol, &candidates));
-    if (!ow_accumulate_by_samples(run, protocol, settings, (OwAucAccumulator *const *)accumulators->pdata,
-                                  count, error))
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        g_autoptr(OwEvaluation) result = evaluation_new(OW_TUMORS);
-        if (!summarise(accumulators->pdata[i], protocol, result, error))
-            return false;
-        metrics[i] = result->metrics;
-    }
+    for (size_t i = 0; i < count; i++)
+        metrics[i] = ((const OwEvaluation *)results->pdata[i])->metrics;
     return true;
 }
 
@@ -205,7 +182,7 @@ bool ow_evaluate_settings(const OwRun *run, const OwParams *settings, size_t cou
                           const OwProtocol *protocol, OwMetrics *metrics, GError **error)
 {
     if (count > 1 && ow_settings_at_once(run, protocol) > 1)
-        return cross_validate_together(run, settings, count, protocol, metrics, error);
+        return evaluate_together(run, settings, count, protocol, metrics, error);
     for (size_t i = 0; i < count; i++) {
         OwJobPart part;
         OwRun trial = {run->scene, run->model, settings[i],

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "data/cohort/grouping.h"
-#include "eval/auc/metrics.h"
+#include "eval/metrics.h"
 #include "eval/split.h"
 #include "models/model.h"
 
@@ -32,29 +32,6 @@ static inline bool ow_has_folds(const OwProtocol *protocol)
     return protocol->task == OW_TUMORS && !ow_holds_seeds(protocol);
 }
 
-/* A held-out seed or cancer-gene link, and how it ranked among the negatives. */
-typedef struct {
-    uint32_t subject; /* as the query's */
-    unsigned layer;
-    uint32_t node;
-    uint32_t above, not_below;
-    double weight;
-    double share; /* of the negatives that it beat */
-} OwCase;
-
-typedef struct {
-    OwTask task;
-    OwMetrics metrics; /* of all cases; with groups, see `groups` instead */
-    /* What a paired test compares: OwMetrics per fold (tumors, without groups). */
-    GArray *folds;
-    GArray *groups;  /* OwMetrics per group of the protocol, `cases` 0 where nothing could be measured */
-    GArray *cases;   /* OwCase: links by cancer and gene, or seeds from the heaviest down */
-    size_t unjudged; /* held-out links that were no case; see candidates.h */
-    bool without_evidence; /* the ranking uses evidence, and this test of its seeds must not */
-    OwCurves curves;
-    double seconds;
-} OwEvaluation;
-
 /* Protocols that hold out the same add the same. */
 void ow_key_add_protocol(OwCacheKey *key, const OwProtocol *protocol, const OwScene *scene);
 /* Whether a fold's queries are other than seeds of weight 1. */
@@ -71,8 +48,3 @@ bool ow_evaluate_settings(const OwRun *run, const OwParams *settings, size_t cou
 size_t ow_settings_at_once(const OwRun *run, const OwProtocol *protocol);
 void ow_evaluation_unref(OwEvaluation *evaluation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwEvaluation, ow_evaluation_unref)
-
-/* Over the folds that could be measured, whose metrics lie `stride` apart. */
-OwMetrics ow_mean_of_folds(const OwMetrics *metrics, size_t count, size_t stride);
-/* The metrics of any selection of cases. */
-OwMetrics ow_case_metrics(const OwCase *cases, size_t count);

@@ -13,11 +13,9 @@ GArray *ow_fold_queries(const OwRun *run, const OwProtocol *protocol, const OwAu
  * accumulator for each setting; more than one needs a diffusion. */
 bool ow_accumulate_by_samples(const OwRun *run, const OwProtocol *protocol, const OwParams *settings,
                               OwAucAccumulator *const *accumulators, size_t count, GError **error);
-/* A diffusion without evidence: each candidate is diffused once, and a sample's scores in every fold are sums
+/* A diffusion: each candidate is diffused once, and a sample's scores in every fold are sums
  * of those. */
 bool ow_accumulate_by_genes(const OwRun *run, const OwProtocol *protocol, OwAucAccumulator *accumulator,
                             GError **error);
-/* Than diffusing so many samples, over all folds. */
-bool ow_by_genes_is_less_work(const OwRun *run, size_t samples);
 /* A model with `from_counts`: genes of one frequency are counted together. */
 bool ow_accumulate_by_counts(const OwRun *run, OwAucAccumulator *accumulator, GError **error);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "eval/progress.h"
 
 enum { STEPS_OF_A_BARE_RANGE = 10 };
 

@@ -3,7 +3,6 @@
 #include "base/order.h"
 #include "data/cohort/group.h"
 #include "data/network/project.h"
-#include "eval/auc/curves.h"
 #include "models/adjustments.h"
 #include "models/linear.h"
 

@@ -4,7 +4,6 @@
 
 #include "base/random.h"
 #include "eval/leave_one_out.h"
-#include "eval/progress.h"
 
 /* Of the training links, unless the protocol says otherwise. */
 static const double VALIDATION_SHARE = 0.2;

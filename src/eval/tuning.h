@@ -2,7 +2,6 @@
 #pragma once
 
 #include "eval/grid.h"
-#include "eval/model_comparison.h"
 
 /* Cancer genes, or seeds, are dealt into so many outer folds. */
 enum { OW_GENE_FOLDS = 5 };

@@ -275,37 +275,36 @@ static float spread_score(OwRandom *random)
 static void check_counts(float (*positive_score)(OwRandom *), float (*negative_score)(OwRandom *))
 {
     /* Enough negatives for several batches. */
-    enum { POSITIVES = 300, BLOCKS = 1701 };
+    enum { POSITIVES = 300, TILES = 425 };
     OwRandom random = ow_random_stream(4, 0);
     float positives[POSITIVES];
-    static OwLanes negatives[BLOCKS];
+    static OwTile negatives[TILES];
     for (unsigned i = 0; i < POSITIVES; i++)
         positives[i] = positive_score(&random);
-    for (unsigned i = 0; i < BLOCKS * OW_LANES; i++)
-        negatives[i / OW_LANES].lane[i % OW_LANES] = i % 100 ? negative_score(&random) : -INFINITY;
+    for (unsigned i = 0; i < TILES * OW_TILE; i++)
+        negatives[i / OW_TILE].lane[i % OW_TILE] = i % 100 ? negative_score(&random) : -INFINITY;
     OwIntervals intervals;
-    OwBins pooled;
+    OwPool pooled;
     ow_intervals_init(&intervals, positives, POSITIVES);
-    ow_bins_init(&pooled, &intervals);
+    ow_pool_init(&pooled, &intervals);
     OwRankCount ranks[POSITIVES] = {0};
-    uint32_t above[2 * POSITIVES + OW_LANES] = {0};
     OwCounting counting = {1, &pooled, (uint32_t[]){0, POSITIVES}, positives, ranks};
-    OW_SIMD(ow_count_negatives)(&counting, negatives, BLOCKS);
-    ow_bins_finish(&pooled, above);
+    OW_SIMD(ow_count_negatives)(&counting, negatives, TILES);
+    ow_pool_finish(&pooled);
     for (unsigned i = 0; i < POSITIVES; i++) {
         OwRankCount expected = {0};
-        for (unsigned j = 0; j < BLOCKS * OW_LANES; j++) {
-            expected.above += negatives[j / OW_LANES].lane[j % OW_LANES] > positives[i];
-            expected.not_below += negatives[j / OW_LANES].lane[j % OW_LANES] >= positives[i];
+        for (unsigned j = 0; j < TILES * OW_TILE; j++) {
+            expected.above += negatives[j / OW_TILE].lane[j % OW_TILE] > positives[i];
+            expected.not_below += negatives[j / OW_TILE].lane[j % OW_TILE] >= positives[i];
         }
         size_t bound = 0;
         while (intervals.bounds[bound + 1] != ow_score_key(positives[i]))
             bound += 2;
         assert_memory_equal(&ranks[i], &expected, sizeof expected);
-        assert_int_equal(above[bound], expected.not_below);
-        assert_int_equal(above[bound + 1], expected.above);
+        assert_int_equal(intervals.above[bound], expected.not_below);
+        assert_int_equal(intervals.above[bound + 1], expected.above);
     }
-    ow_bins_clear(&pooled);
+    ow_pool_clear(&pooled);
     ow_intervals_clear(&intervals);
 }
 

@@ -1,6 +1,5 @@
 /* compare, sweep and tune. */
 #include "commands/evaluation/protocol.h"
-#include "eval/paired.h"
 #include "eval/tuning.h"
 #include "tests/support/cells.h"
 #include "tests/support/maths.h"
@@ -21,17 +20,46 @@ static OwWorkspace *load_noise(void)
     return workspace;
 }
 
+static OwEvaluation with_folds(const double *aucs, unsigned count)
+{
+    OwEvaluation evaluation = {.folds = g_array_new(false, false, sizeof(OwMetrics)),
+                               .cases = g_array_new(false, false, sizeof(OwCase))};
+    for (unsigned i = 0; i < count; i++)
+        g_array_append_vals(evaluation.folds, &(OwMetrics){.auc = aucs[i], .cases = 1}, 1);
+    return evaluation;
+}
+
+static double paired_p(const double *a, const double *b, unsigned count, double *spread)
+{
+    OwEvaluation both[] = {with_folds(a, count), with_folds(b, count)};
+    double p = ow_evaluations_p(&both[0], &both[1], OW_AUC);
+    *spread = ow_evaluation_spread(&both[0], OW_AUC);
+    for (size_t i = 0; i < G_N_ELEMENTS(both); i++) {
+        g_array_unref(both[i].folds);
+        g_array_unref(both[i].cases);
+    }
+    return p;
+}
+
 /* Student's data on sleep, for which t is 4.0621 with 9 degrees of freedom. */
 static void paired_test_gives_the_textbook_p(G_GNUC_UNUSED void **state)
 {
     const double a[] = {0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2};
     const double b[] = {1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4};
-    const double equal[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-    assert_near(ow_paired_p(a, b, equal, 10), 0.002832890, 1e-8);
-    assert_near(ow_deviation(a, equal, 10), 1.789010, 1e-6);
-    assert_near(ow_paired_p(a, a, equal, 10), 1, 0);
-    assert_true(ow_paired_p((double[]){1, 2}, (double[]){2, 3}, equal, 2) > 0);
-    assert_true(isnan(ow_paired_p(a, b, equal, 1)));
+    double spread = 0;
+    assert_near(paired_p(a, b, 10, &spread), 0.002832890, 1e-8);
+    assert_near(spread, 1.789010, 1e-6);
+    assert_near(paired_p(a, a, 10, &spread), 1, 0);
+    assert_true(paired_p((double[]){1, 2}, (double[]){2, 3}, 2, &spread) > 0);
+    assert_true(isnan(paired_p(a, b, 1, &spread)));
+}
+
+/* A project's seeds may be of several layers, which number their nodes alike. */
+static void seeds_of_two_layers_are_two_units(G_GNUC_UNUSED void **state)
+{
+    const OwCase cases[] = {{.layer = 0, .node = 5, .weight = 1, .share = 0.9},
+                            {.layer = 6, .node = 5, .weight = 1, .share = 0.5}};
+    assert_near(ow_case_metrics(cases, 2).auc_error, 0.2, 1e-12);
 }
 
 static void cancers_are_paired_by_gene(G_GNUC_UNUSED void **state)
@@ -42,7 +70,7 @@ static void cancers_are_paired_by_gene(G_GNUC_UNUSED void **state)
                             {.subject = 2, .node = 3, .weight = 1, .share = 0.5}};
     g_autoptr(GArray) list = g_array_append_vals(g_array_new(false, false, sizeof(OwCase)), cases, 4);
     g_autoptr(GArray) no_folds = g_array_new(false, false, sizeof(OwMetrics));
-    OwEvaluation evaluation = {.task = OW_CANCERS, .folds = no_folds, .cases = list};
+    OwEvaluation evaluation = {.folds = no_folds, .cases = list};
     assert_near(ow_evaluation_spread(&evaluation, OW_AUC), 0.3, 1e-12);
 }
 
@@ -270,6 +298,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paired_test_gives_the_textbook_p),
+        cmocka_unit_test(seeds_of_two_layers_are_two_units),
         cmocka_unit_test(cancers_are_paired_by_gene),
         cmocka_unit_test(compare_agrees_with_eval),
         cmocka_unit_test(compare_says_what_it_skipped),

@@ -1,7 +1,5 @@
 /* Models, or networks, on the same folds. */
 #include "commands/evaluation/experiments.h"
-#include "eval/model_comparison.h"
-#include "eval/progress.h"
 
 /* In the progress bar, where any other model takes 1. */
 static const double BASELINE_WORK = 0.02;
@@ -172,8 +170,7 @@ const OwCommand ow_compare_commands[] = {
      .details =
          "The figures are those of eval. auc_sd is the standard deviation over folds (tumors) or genes "
          "(cancers and seeds), and p is the two-sided paired t-test of auc against the first row, which is "
-         "the "
-         "current model. Tumors have the same for auc_pooled and ap. Folds share their training links, "
+         "the current model. Tumors have the same for auc_pooled and ap. Folds share their training links, "
          "so read p beside the size of the difference.\n"
          "Each model runs with its own present parameters. One that cannot run on the data is skipped, "
          "with the reason. by=network runs one model on the networks in use, and then on each loaded "

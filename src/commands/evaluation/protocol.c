@@ -36,21 +36,6 @@ static const uint32_t *patients_of(const OwScene *scene)
     return scene->data->cohort->patient_of;
 }
 
-static OwSplit *drawn_folds(const OwScene *scene, size_t folds, uint64_t seed, GError **error)
-{
-    OwCacheKey key = ow_cache_key("folds");
-    OW_KEY_ADD(&key, folds);
-    OW_KEY_ADD(&key, seed);
-    OwSplit *split = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
-    if (split)
-        return split;
-    split = ow_split_folds(scene->links[OW_TUMORS], patients_of(scene), (unsigned)folds, seed, error);
-    if (split)
-        ow_scene_cache_put(scene, OW_FROM_SCENE, key, split, (GDestroyNotify)ow_split_unref,
-                           ow_sparse_entries(split->links));
-    return split;
-}
-
 static OwSplit *folds_from_file(const OwCall *call, GError **error)
 {
     const OwScene *scene = call->state->scene;
@@ -98,7 +83,7 @@ static OwSplit *split_of(const OwCall *call, double *validation, GError **error)
         return folds_from_file(call, error);
     size_t count = OW_DEFAULT_FOLDS;
     return ow_call_count(call, "folds", 2, OW_MAX_FOLDS, &count, error)
-               ? drawn_folds(scene, count, seed, error)
+               ? ow_split_folds(scene->links[OW_TUMORS], patients_of(scene), (unsigned)count, seed, error)
                : NULL;
 }
 
@@ -123,7 +108,8 @@ bool ow_default_protocol(const OwState *state, OwProtocol *protocol, GError **er
     if (protocol->task == OW_CANCERS)
         protocol->hold = OW_HOLD_GENE;
     else
-        protocol->split = drawn_folds(state->scene, OW_DEFAULT_FOLDS, OW_DEFAULT_SEED, error);
+        protocol->split = ow_split_folds(state->scene->links[OW_TUMORS], patients_of(state->scene),
+                                         OW_DEFAULT_FOLDS, OW_DEFAULT_SEED, error);
     return protocol->hold || protocol->split;
 }
 

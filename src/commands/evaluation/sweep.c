@@ -110,22 +110,23 @@ static char *setting_text(const Search *search, size_t index)
     return g_string_free(text, false);
 }
 
-static OwEvaluation *evaluate_as_set(const Search *search, unsigned model, GError **error)
+static OwEvaluation *evaluate_baseline(const Search *search, unsigned model, GError **error)
 {
     OwJob quiet = {.parent = search->call->job};
     OwRun run = ow_state_run(search->call->state, search->models->pdata[model], &quiet);
-    return ow_evaluate(&run, &search->protocol, error);
+    OwEvaluation *result = ow_evaluate(&run, &search->protocol, error);
+    if (result && model == 1)
+        ow_note_unjudged(search->call, result);
+    return result;
 }
 
 static bool note_baselines(const Search *search, GError **error)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     for (unsigned i = 1; i < search->models->len; i++) {
-        g_autoptr(OwEvaluation) baseline = evaluate_as_set(search, i, error);
+        g_autoptr(OwEvaluation) baseline = evaluate_baseline(search, i, error);
         if (!baseline)
             return false;
-        if (i == 1)
-            ow_note_unjudged(search->call, baseline);
         char auc[OW_CELL_SIZE];
         g_string_append_printf(line, "%s%s %s", i > 1 ? ", " : "",
                                ((const OwModel *)search->models->pdata[i])->name,
@@ -195,16 +196,14 @@ static void note_picks(const Search *search, const OwTuning *tuning)
 {
     const size_t *picks = (const size_t *)tuning->picks->data;
     unsigned folds = tuning->picks->len;
+    g_autofree unsigned *times = g_new0(unsigned, ow_grid_size(&search->grid));
+    for (unsigned fold = 0; fold < folds; fold++)
+        times[picks[fold]]++;
     for (unsigned fold = 0; folds > 1 && fold < folds; fold++) {
-        unsigned earlier = 0;
-        unsigned all = 0;
-        for (unsigned other = 0; other < folds; other++) {
-            all += picks[other] == picks[fold];
-            earlier += picks[other] == picks[fold] && other < fold;
-        }
         g_autofree char *setting = setting_text(search, picks[fold]);
-        if (earlier == 0)
-            ow_job_note(search->call->job, "%u of %u folds picked %s", all, folds, setting);
+        if (times[picks[fold]] > 0)
+            ow_job_note(search->call->job, "%u of %u folds picked %s", times[picks[fold]], folds, setting);
+        times[picks[fold]] = 0;
     }
 }
 
@@ -249,11 +248,9 @@ static bool tabulate_tuning(const Search *search, const OwParams *chosen, const 
     add_tuning_row(search, 0, "tuned", chosen, &tuning->held_out);
     add_tuning_row(search, 0, "before", &search->run.params, &tuning->before);
     for (unsigned i = 1; i < search->models->len; i++) {
-        g_autoptr(OwEvaluation) plain = evaluate_as_set(search, i, error);
+        g_autoptr(OwEvaluation) plain = evaluate_baseline(search, i, error);
         if (!plain)
             return false;
-        if (i == 1)
-            ow_note_unjudged(search->call, plain);
         add_tuning_row(search, i, "baseline", NULL, &plain->metrics);
     }
     return true;

@@ -32,38 +32,30 @@ static uint32_t positive_count(const OwAucAccumulator *accumulator)
 static void place_positives(OwAucAccumulator *accumulator)
 {
     const OwSparse *links = accumulator->split->links;
-    const uint8_t *fold_of = accumulator->split->fold_of;
     size_t cells = cell_of(accumulator, 0, accumulator->rows);
-    accumulator->cell_start = g_new0(uint32_t, cells + 2);
-    uint32_t *next = accumulator->cell_start + 1;
-    for (uint32_t row = 0; row < accumulator->rows; row++)
-        for (uint32_t entry = links->start[accumulator->sample_of[row]];
-             entry < links->start[accumulator->sample_of[row] + 1]; entry++)
-            if (fold_of[entry] < accumulator->folds &&
-                ow_is_judged(accumulator->candidates, accumulator->sample_of[row], entry))
-                next[cell_of(accumulator, fold_of[entry], row) + 1]++;
-    for (size_t cell = 0; cell < cells; cell++)
-        next[cell + 1] += next[cell];
-
+    accumulator->cell_start = g_new0(uint32_t, cells + 1);
     size_t bytes = ((size_t)ow_sparse_entries(links) + 1) * sizeof(uint32_t);
     accumulator->place_of = memset(g_malloc(bytes), UINT8_MAX, bytes);
-    for (uint32_t row = 0; row < accumulator->rows; row++)
-        for (uint32_t entry = links->start[accumulator->sample_of[row]];
-             entry < links->start[accumulator->sample_of[row] + 1]; entry++)
-            if (fold_of[entry] < accumulator->folds &&
-                ow_is_judged(accumulator->candidates, accumulator->sample_of[row], entry))
-                accumulator->place_of[entry] = next[cell_of(accumulator, fold_of[entry], row)]++;
+    uint32_t places = 0;
+    for (size_t cell = 0; cell < cells; cell++) {
+        uint32_t sample = accumulator->sample_of[cell / accumulator->folds];
+        unsigned fold = cell % accumulator->folds;
+        for (uint32_t entry = links->start[sample], end = links->start[sample + 1]; entry < end; entry++) {
+            if (accumulator->split->fold_of[entry] != fold)
+                continue;
+            accumulator->held++;
+            if (ow_is_judged(accumulator->candidates, fold, sample, links->column[entry]))
+                accumulator->place_of[entry] = places++;
+        }
+        accumulator->cell_start[cell + 1] = places;
+    }
 }
 
 OwAucAccumulator *ow_accumulator_new(const OwCandidates *candidates, unsigned folds,
                                      const uint32_t *group_of_sample, uint32_t groups)
 {
-    OwAucAccumulator *accumulator = g_new0(OwAucAccumulator, 1);
-    accumulator->split = candidates->split;
-    accumulator->folds = folds;
-    accumulator->pools = true;
-    accumulator->candidates = candidates;
-    accumulator->groups = group_of_sample ? groups : 1;
+    OwAucAccumulator *accumulator = g_new(OwAucAccumulator, 1);
+    *accumulator = (OwAucAccumulator){candidates->split, folds, candidates, .pools = true, .groups = groups};
     order_rows(accumulator, group_of_sample);
     place_positives(accumulator);
     accumulator->positives = g_new0(float, positive_count(accumulator) + 1);
@@ -76,7 +68,7 @@ void ow_accumulator_free(OwAucAccumulator *accumulator)
     size_t pools = (size_t)accumulator->folds * accumulator->groups;
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++) {
         for (size_t pool = 0; accumulator->pooled[worker] && pool < pools; pool++)
-            ow_bins_clear(&accumulator->pooled[worker][pool]);
+            ow_pool_clear(&accumulator->pooled[worker][pool]);
         g_free(accumulator->pooled[worker]);
         g_free(accumulator->ranks[worker]);
     }
@@ -122,14 +114,14 @@ OwCounting ow_accumulator_counting(OwAucAccumulator *accumulator, unsigned first
                                    uint32_t row, unsigned worker)
 {
     if (!accumulator->pooled[worker]) {
-        accumulator->pooled[worker] = g_new0(OwBins, (size_t)accumulator->folds * accumulator->groups);
+        accumulator->pooled[worker] = g_new0(OwPool, (size_t)accumulator->folds * accumulator->groups);
         accumulator->ranks[worker] = g_new0(OwRankCount, positive_count(accumulator) + 1);
     }
     size_t pool = pool_of(accumulator, first, row);
-    OwBins *pooled = accumulator->pools ? &accumulator->pooled[worker][pool] : NULL;
+    OwPool *pooled = accumulator->pools ? &accumulator->pooled[worker][pool] : NULL;
     for (unsigned i = 0; pooled && i < folds; i++)
         if (!pooled[i].intervals)
-            ow_bins_init(&pooled[i], &accumulator->intervals[pool + i]);
+            ow_pool_init(&pooled[i], &accumulator->intervals[pool + i]);
     return (OwCounting){folds, pooled, &accumulator->cell_start[cell_of(accumulator, first, row)],
                         accumulator->positives, accumulator->ranks[worker]};
 }
@@ -137,8 +129,8 @@ OwCounting ow_accumulator_counting(OwAucAccumulator *accumulator, unsigned first
 void ow_count_equal_negatives(const OwCounting *counting, float score, uint32_t size)
 {
     OW_SIMD(ow_count_tied_negatives)(counting, &score, &size, 1);
-    if (counting->pooled)
-        ow_interval_counts_add_tied(&counting->pooled->marked, score, size);
+    if (counting->pools)
+        ow_pool_add_tied(counting->pools, ow_score_key(score), size);
 }
 
 typedef struct {
@@ -147,7 +139,6 @@ typedef struct {
     unsigned workers;
     OwRoc within, pooled;
     double *precision;
-    uint32_t **above; /* per pool and bound: the negatives above it */
 } Summary;
 
 static uint32_t negatives_of(const Summary *summary, unsigned fold, uint32_t row)
@@ -178,12 +169,10 @@ static double sample_auc(Summary *summary, unsigned fold, uint32_t row)
 
 static void finish_pool(size_t pool, G_GNUC_UNUSED unsigned finisher, void *context)
 {
-    const Summary *summary = context;
-    const OwAucAccumulator *accumulator = summary->accumulator;
-    summary->above[pool] = g_new0(uint32_t, (size_t)accumulator->intervals[pool].leaves * OW_LANES);
-    for (unsigned worker = 0; worker < summary->workers; worker++)
+    const OwAucAccumulator *accumulator = context;
+    for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
         if (accumulator->pooled[worker] && accumulator->pooled[worker][pool].intervals)
-            ow_bins_finish(&accumulator->pooled[worker][pool], summary->above[pool]);
+            ow_pool_finish(&accumulator->pooled[worker][pool]);
 }
 
 static void pool_metrics(Summary *summary, size_t pool, double negatives, OwMetrics *metrics)
@@ -191,11 +180,10 @@ static void pool_metrics(Summary *summary, size_t pool, double negatives, OwMetr
     const OwIntervals *intervals = &summary->accumulator->intervals[pool];
     double positives = (double)metrics->cases;
     double found = 0;
-    const uint32_t *above_bound = summary->above[pool];
     unsigned next_point = 0;
     for (size_t i = intervals->count; i-- > 0;) {
-        double above = above_bound[2 * i + 1];
-        double wrong = above_bound[2 * i];
+        double above = intervals->above[2 * i + 1];
+        double wrong = intervals->above[2 * i];
         found += intervals->positives[i];
         double weight = intervals->positives[i] / positives;
         double precision = found / (found + wrong);
@@ -231,13 +219,10 @@ static OwMetrics group_metrics(Summary *summary, unsigned fold, uint32_t first_r
 void ow_accumulator_finish(OwAucAccumulator *accumulator, OwMetrics *metrics, OwCurves *curves)
 {
     *curves = (OwCurves){0};
-    size_t pools = (size_t)accumulator->folds * accumulator->groups;
-    g_autoptr(GPtrArray) above = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_set_size(above, (int)pools);
+    ow_parallel_for((size_t)accumulator->folds * accumulator->groups, finish_pool, accumulator, NULL, NULL,
+                    NULL);
     g_autofree uint32_t *negatives = ow_negative_counts(accumulator->candidates, NULL);
-    Summary summary = {accumulator, negatives, ow_threads(), .precision = curves->precision,
-                       .above = (uint32_t **)above->pdata};
-    ow_parallel_for(pools, finish_pool, &summary, NULL, NULL, NULL);
+    Summary summary = {accumulator, negatives, ow_threads(), .precision = curves->precision};
     size_t measured = 0;
     for (unsigned fold = 0; fold < accumulator->folds; fold++) {
         for (uint32_t row = 0; row < accumulator->rows; row = end_of_group(accumulator, row)) {

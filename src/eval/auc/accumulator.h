@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/parallel.h"
-#include "eval/auc/curves.h"
 #include "eval/auc/rank_counts.h"
 #include "eval/candidates.h"
+#include "eval/metrics.h"
 
 typedef struct {
     const OwSplit *split;
@@ -15,12 +15,13 @@ typedef struct {
     /* The samples that count are rows, ordered by group and then by burden, so that neighbours are alike. */
     uint32_t rows, groups;
     uint32_t *sample_of, *group_of;
+    size_t held;            /* their links in these folds, judged or not */
     uint32_t *place_of;     /* per link, its place among the positives; OW_NONE if it is never one */
     uint32_t *cell_start;   /* the places of each row and fold */
     float *positives;       /* their scores, for the caller to set */
     OwIntervals *intervals; /* per group and fold */
     /* Each worker counts by itself; sums of integers do not depend on who counted what. */
-    OwBins *pooled[OW_MAX_THREADS];
+    OwPool *pooled[OW_MAX_THREADS];
     OwRankCount *ranks[OW_MAX_THREADS];
 } OwAucAccumulator;
 

@@ -1,7 +1,14 @@
-/* Drawing ROC and precision-recall curves on the fixed points of OwCurves. */
+/* ROC and precision-recall curves, drawn on fixed points. */
 #pragma once
 
-#include "eval/auc/metrics.h"
+enum { OW_CURVE_POINTS = 201 };
+
+/* Point i is at x = i / (OW_CURVE_POINTS - 1). Tumor curves are means over the folds. */
+typedef struct {
+    double roc[OW_CURVE_POINTS];        /* recall by false positive rate; its area is `auc` */
+    double roc_pooled[OW_CURVE_POINTS]; /* tumors; its area is `auc_pooled` */
+    double precision[OW_CURVE_POINTS];  /* by recall */
+} OwCurves;
 
 /* Start it as {0}. Each positive is a ramp: from the share of negatives above it to the share not below it.
  */

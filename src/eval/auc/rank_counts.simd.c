@@ -1,15 +1,12 @@
 #include "eval/auc/rank_counts.h"
 
-#include <math.h>
-#include <string.h>
-
 #ifdef __AVX2__
 #include <immintrin.h>
 #endif
 
 #include "base/vector.h"
 
-enum { STRIP_BLOCKS = OW_BINS_MOST_BLOCKS, STRIP_PARTS = STRIP_BLOCKS * OW_PARTS };
+enum { TILE_PARTS = OW_TILE_BLOCKS * OW_PARTS };
 
 /* Against four vectors of scores. Packing the bits of the differences into bytes keeps their signs and
  * their zeros, so one vector answers both questions. Adding 0 rids the positive of a minus zero. */
@@ -41,42 +38,36 @@ OW_INLINE void compare_with(OwRankCount *rank, float positive, const OwVector *s
     rank->not_below += (uint32_t)(above + equal);
 }
 
-OW_INLINE void count_strip(const OwCounting *counting, unsigned fold, const OwLanes *strip)
+OW_INLINE void count_tile(const OwCounting *counting, unsigned fold, const OwTile *tile)
 {
-    OwVector scores[STRIP_PARTS];
+    OwVector scores[TILE_PARTS];
 #pragma GCC unroll 16
-    for (unsigned part = 0; part < STRIP_PARTS; part++)
-        scores[part] = ((const OwVectorInMemory *)strip)[part];
-    if (counting->pooled) {
-        OwVectorInMemory *batch = (OwVectorInMemory *)ow_bins_reserve(&counting->pooled[fold], STRIP_BLOCKS);
+    for (unsigned part = 0; part < TILE_PARTS; part++)
+        scores[part] = ((const OwVectorInMemory *)tile)[part];
+    if (counting->pools) {
+        OwPool *pool = &counting->pools[fold];
+        if (pool->waiting == pool->capacity)
+            OW_SIMD_NAME(ow_pool_sift)(pool);
+        OwVectorInMemory *batch = (OwVectorInMemory *)&pool->batch[pool->waiting++];
 #pragma GCC unroll 16
-        for (unsigned part = 0; part < STRIP_PARTS; part++)
+        for (unsigned part = 0; part < TILE_PARTS; part++)
             batch[part] = scores[part];
     }
     for (uint32_t place = counting->first[fold], end = counting->first[fold + 1]; place < end; place++) {
         OwRankCount rank = counting->ranks[place];
 #pragma GCC unroll 4
-        for (unsigned part = 0; part < STRIP_PARTS; part += 4)
+        for (unsigned part = 0; part < TILE_PARTS; part += 4)
             compare_with(&rank, counting->positives[place], scores + part);
         counting->ranks[place] = rank;
     }
 }
 
-void OW_SIMD_NAME(ow_count_negatives)(const OwCounting *counting, const OwLanes *scores, size_t blocks)
+void OW_SIMD_NAME(ow_count_negatives)(const OwCounting *counting, const OwTile *scores, size_t tiles)
 {
     const OwCounting local = *counting;
-    size_t whole = blocks - blocks % STRIP_BLOCKS;
-    for (unsigned fold = 0; fold < local.folds; fold++, scores += blocks) {
-        for (size_t block = 0; block < whole; block += STRIP_BLOCKS)
-            count_strip(&local, fold, scores + block);
-        if (whole < blocks) {
-            OwLanes last[STRIP_BLOCKS];
-            for (unsigned block = 0; block < STRIP_BLOCKS; block++)
-                ow_lanes_fill(&last[block], -INFINITY);
-            memcpy(last, scores + whole, (blocks - whole) * sizeof *last);
-            count_strip(&local, fold, last);
-        }
-    }
+    for (unsigned fold = 0; fold < local.folds; fold++)
+        for (size_t tile = 0; tile < tiles; tile++)
+            count_tile(&local, fold, scores++);
 }
 
 void OW_SIMD_NAME(ow_count_tied_negatives)(const OwCounting *counting, const float *scores,
