@@ -7,7 +7,6 @@
 #include <math.h>
 
 #include "analysis/cohort/confounders.h"
-#include "base/entries.h"
 #include "base/order.h"
 #include "base/statistics.h"
 
@@ -74,14 +73,17 @@ static void find_cells(OwPathways *pathways)
 /* Silent and non-coding variants may have been loaded to count, but no passengers are expected for them. */
 static void keep_coding_carriers(OwStrata *strata, const OwMutations *mutations)
 {
-    g_auto(OwEntries) entries = ow_entries_new();
-    for (uint32_t gene = 0; gene < mutations->gene_count; gene++)
+    g_autoptr(OwSparse) all = strata->carriers[OW_MUTATION];
+    g_autofree bool *is_coding = g_new(bool, ow_sparse_entries(all) + 1);
+    g_autofree uint32_t *last_changed = g_new0(uint32_t, all->columns); /* per patient: the gene, from 1 */
+    for (uint32_t gene = 0; gene < all->rows; gene++) {
         for (OwMutationList list = ow_mutations_of(mutations, gene); list.first < list.end; list.first++)
             if (list.first->effect != OW_KEEPS)
-                ow_entries_add(&entries, gene, list.first->patient, 1);
-    ow_sparse_unref(strata->carriers[OW_MUTATION]);
-    strata->carriers[OW_MUTATION] =
-        ow_entries_matrix(&entries, mutations->gene_count, mutations->patient_count);
+                last_changed[list.first->patient] = gene + 1;
+        for (uint32_t entry = all->start[gene]; entry < all->start[gene + 1]; entry++)
+            is_coding[entry] = last_changed[all->column[entry]] == gene + 1;
+    }
+    strata->carriers[OW_MUTATION] = ow_sparse_filter(all, is_coding);
 }
 
 static void follow_passengers(OwPathways *pathways, const OwPassengers *passengers)
@@ -175,18 +177,15 @@ OwSetTest ow_pathways_test_gene(const OwPathways *pathways, uint32_t gene)
     return test;
 }
 
-static int by_rising_burden(const void *first, const void *second, void *burdens)
-{
-    uint32_t a = *(const uint32_t *)first;
-    uint32_t b = *(const uint32_t *)second;
-    double gap = ((const double *)burdens)[a] - ((const double *)burdens)[b];
-    return gap != 0 ? (gap > 0) - (gap < 0) : (a > b) - (a < b);
-}
-
 GArray *ow_pathways_patients(const OwPathways *pathways, const uint32_t *genes, uint32_t count)
 {
     GArray *patients = ow_strata_carriers(pathways->strata, genes, count, OW_KIND(pathways->kind));
-    g_array_sort_with_data(patients, by_rising_burden, pathways->strata->burdens[pathways->kind]);
+    uint32_t *all = (uint32_t *)patients->data;
+    ow_sort_keys(all, NULL, patients->len);
+    g_autofree uint32_t *burdens = g_new(uint32_t, patients->len + 1);
+    for (unsigned i = 0; i < patients->len; i++)
+        burdens[i] = (uint32_t)pathways->strata->burdens[pathways->kind][all[i]];
+    ow_sort_keys(burdens, all, patients->len);
     return patients;
 }
 
