@@ -259,6 +259,16 @@ static void each_matrix_adds_its_genes_to_its_own_samples(G_GNUC_UNUSED void **s
     assert_group(cohort_of(workspace), "not EGFR", "T2");
 }
 
+static void a_gene_altered_in_two_ways_is_on_both_panels(G_GNUC_UNUSED void **state)
+{
+    write_maf("m.maf", "KRAS\tS1\tMissense_Mutation\t\nTP53\tS2\tMissense_Mutation\t\n");
+    write_file("gains.tsv", "sample\tgene\nS1\tKRAS\nS2\tMYC\n");
+    write_file("c.tsv", "sample\tmutation_panel\tcopy_number_panel\nS1\tA\tB\nS2\tA\tB\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    assert_null(run_commands(workspace, "load gains.tsv kind=copy-number; load m.maf c.tsv"));
+    assert_contains(last_notes(), "A (2 genes), B (2 genes)");
+}
+
 static void an_unknown_value_is_not_the_opposite_of_a_known_one(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = small_study();
@@ -300,6 +310,7 @@ int main(void)
         cmocka_unit_test(a_gene_counts_only_where_it_was_assayed),
         cmocka_unit_test(a_missing_value_is_not_assayed),
         cmocka_unit_test(each_matrix_adds_its_genes_to_its_own_samples),
+        cmocka_unit_test(a_gene_altered_in_two_ways_is_on_both_panels),
         cmocka_unit_test(an_unknown_value_is_not_the_opposite_of_a_known_one),
         cmocka_unit_test(the_name_of_a_file_changes_nothing),
     };
