@@ -113,12 +113,13 @@ static void check_regression(double mislabeled)
     g_auto(OwFeatures) features = {.genes = 100};
     float *length = ow_features_add(&features, OW_BY_LENGTH);
     float *site = ow_features_add(&features, OW_BY_SITE);
-    ow_features_add_constant(&features, OW_BY_BURDEN, 7);
+    float *constant = ow_features_add(&features, OW_BY_LINKS);
     g_autoptr(GArray) list = ow_examples_new(1);
     OwExamples *examples = (OwExamples *)list->data;
     for (uint32_t gene = 0; gene < 100; gene++) {
         length[gene] = (float)gene / 20;
         site[gene] = (float)(gene % 7);
+        constant[gene] = 7;
         double chance = (1 - mislabeled) * ow_logistic_chance(2 * length[gene] - 0.5 * site[gene] - 6, false);
         ow_examples_add(examples, &features, gene, true, chance);
         ow_examples_add(examples, &features, gene, false, 1 - chance);

@@ -52,8 +52,9 @@ static bool has_other_edge(const OwScene *scene, uint32_t gene)
  * of no cancer. With OW_HOLD_LINK it tells which of the other cancers' genes the cancer has too. */
 typedef struct {
     OwHold hold;
-    GArray *pool;          /* uint32_t: the genes that may be examples, with or without a cancer */
-    uint32_t genes, links; /* that could be positives */
+    const OwSparse *cancers; /* of each gene */
+    GArray *pool;            /* uint32_t: the genes that may be examples, with or without a cancer */
+    uint32_t genes, links;   /* that could be positives */
     GArray *queries, *examples;
 } TrainingSet;
 
@@ -69,8 +70,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TrainingSet, clear_training_set)
  * advantage over the negatives that it is ranked against, which the fit has pressed down. */
 static TrainingSet plan_training(const OwScene *scene, OwHold hold)
 {
-    TrainingSet set = {hold, g_array_new(false, false, sizeof(uint32_t)), .queries = ow_queries_new()};
     const OwSparse *cancers = ow_scene_links(scene, OW_GENE, OW_CANCER);
+    TrainingSet set = {hold, cancers, g_array_new(false, false, sizeof(uint32_t)),
+                       .queries = ow_queries_new()};
     g_autoptr(GArray) positives = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t gene = 0; cancers && gene < cancers->rows; gene++) {
         if (!has_other_edge(scene, gene))
@@ -99,39 +101,31 @@ static TrainingSet plan_training(const OwScene *scene, OwHold hold)
     return set;
 }
 
-typedef struct {
-    const OwSparse *cancers; /* of each gene */
-    const TrainingSet *set;
-} Sampling;
-
 static void take_examples(size_t index, const OwFeatures *features, void *context,
                           G_GNUC_UNUSED unsigned worker)
 {
-    const Sampling *sampling = context;
-    const TrainingSet *set = sampling->set;
+    const TrainingSet *set = context;
     const OwQuery *query = &g_array_index(set->queries, OwQuery, index);
     OwExamples *examples = &g_array_index(set->examples, OwExamples, index);
     /* A few genes have many cancers, and a new gene is no likelier to resemble them for that. */
-    double weight =
-        set->hold == OW_HOLD_GENE ? 1.0 / ow_sparse_degree(sampling->cancers, query->held_gene) : 1;
+    double weight = set->hold == OW_HOLD_GENE ? 1.0 / ow_sparse_degree(set->cancers, query->held_gene) : 1;
     ow_examples_add(examples, features, query->held_gene, true, weight);
     uint32_t count = MIN(NEGATIVES, set->pool->len);
     OwRandom random = ow_random_stream(OW_DEFAULT_SEED, index);
     for (uint32_t i = 0; i < count; i++) {
         size_t place = (size_t)((i + ow_random_real(&random)) * set->pool->len / count);
         uint32_t gene = g_array_index(set->pool, uint32_t, MIN(place, set->pool->len - 1));
-        if (ow_sparse_find(sampling->cancers, gene, query->subject) == OW_NONE)
+        if (ow_sparse_find(set->cancers, gene, query->subject) == OW_NONE)
             ow_examples_add(examples, features, gene, false, weight * NEGATIVE_WEIGHT / count);
     }
 }
 
 /* `share` is the chance that a cancer's missing gene is of this set's kind. */
-static bool fit_weights(OwLogistic *weights, const TrainingSet *set, double share, const OwRun *run,
+static bool fit_weights(OwLogistic *weights, TrainingSet *set, double share, const OwRun *run,
                         const OwChannels *channels, unsigned left_out, GError **error)
 {
-    Sampling sampling = {ow_scene_links(run->scene, OW_GENE, OW_CANCER), set};
     if (!ow_describe_genes(run, channels, (OwQuery *)set->queries->data, set->queries->len, take_examples,
-                           &sampling, error) ||
+                           set, error) ||
         !ow_logistic_fit(weights, (OwExamples *)set->examples->data, set->examples->len,
                          (OwFitting){left_out, PENALTY, 0}, run->job, error))
         return false;
@@ -187,7 +181,7 @@ static OwQuery query_without(const OwQuery *query, unsigned divisor, unsigned re
 static bool learn_from_seeds(OwLogistic *weights, const OwRun *run, const OwChannels *channels,
                              const OwQuery *query, unsigned left_out, GError **error)
 {
-    g_autofree bool *is_seed = g_new0(bool, channels->fixed.genes);
+    g_autofree bool *is_seed = g_new0(bool, ow_layer(run->scene->data, OW_GENE)->count);
     for (uint32_t i = 0; i < query->seed_count; i++)
         is_seed[query->seeds[i].node] = true;
     g_autoptr(GArray) parts = ow_queries_new();

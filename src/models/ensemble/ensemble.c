@@ -6,7 +6,7 @@ enum { BY_SEEDS, ALTERATIONS };
 
 static const char *const evidence_names[OW_EVIDENCE_KINDS + 1] = {
     [OW_NO_EVIDENCE] = "nothing",
-    [OW_BY_BURDEN] = "burden",
+    [OW_BY_LINKS] = "burden",
     [OW_BY_FREQUENCY] = "frequency",
     [OW_BY_SITE] = "site",
     [OW_BY_PARTNERS] = "partners",
@@ -21,7 +21,7 @@ static const char *const evidence_names[OW_EVIDENCE_KINDS + 1] = {
 
 static const char *const evidence_labels[OW_EVIDENCE_KINDS] = {
     [OW_NO_EVIDENCE] = "base rate",
-    [OW_BY_BURDEN] = "tumor's burden",
+    [OW_BY_LINKS] = "tumor's burden",
     [OW_BY_FREQUENCY] = "gene's frequency",
     [OW_BY_SITE] = "frequency at the site",
     [OW_BY_PARTNERS] = "co-alteration",

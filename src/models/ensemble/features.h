@@ -6,7 +6,7 @@
 typedef enum {
     OW_NO_EVIDENCE,
     /* A tumor's alterations */
-    OW_BY_BURDEN,
+    OW_BY_LINKS,
     OW_BY_FREQUENCY,
     OW_BY_SITE,
     OW_BY_PARTNERS,
@@ -26,32 +26,21 @@ enum { OW_MOST_FEATURES = 32 };
 
 typedef struct {
     uint32_t genes;
-    uint32_t capacity; /* of the stored columns, if that is more */
     unsigned count;
     OwEvidence kind[OW_MOST_FEATURES];
     const float *column[OW_MOST_FEATURES]; /* aligned, and padded to whole blocks of lanes */
-    OwLanes *storage[OW_MOST_FEATURES];    /* kept from one query to the next */
+    OwLanes *storage[OW_MOST_FEATURES];    /* of the columns that are its own */
 } OwFeatures;
 
 void ow_features_clear(OwFeatures *features);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwFeatures, ow_features_clear)
 
-/* Empties it, for columns of so many genes. */
-void ow_features_restart(OwFeatures *features, uint32_t genes);
-/* A new column for the caller to fill. */
+/* A new column. It is zeroed, unless the caller lowered `count` to use it again. */
 float *ow_features_add(OwFeatures *features, OwEvidence kind);
-float *ow_features_add_constant(OwFeatures *features, OwEvidence kind, float value);
-/* Appends the columns of `shared`. */
-void ow_features_borrow(OwFeatures *features, const OwFeatures *shared);
 /* Replaces the values of a column, which are above 0, by their logarithms. */
 void ow_features_log(const OwFeatures *features, float *column);
-/* Turns amounts into log(1 + amount / mean), so that they compare between queries. */
-void ow_features_compress(const OwFeatures *features, float *column);
 /* Replaces each 0 by the mean of the other values. */
 void ow_features_fill_gaps(const OwFeatures *features, float *column);
-/* Adds log(1 + the number of entries in each gene's row), unless `links` is NULL. */
-void ow_features_add_degree(OwFeatures *features, const OwSparse *links);
-
 /* Adds the log length, if genes have one; those that lack it get the mean. Returns the column or NULL. */
 float *ow_features_add_length(OwFeatures *features, const OwDataset *data);
 

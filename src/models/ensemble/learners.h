@@ -12,8 +12,7 @@ typedef struct {
 
 extern const OwLearner ow_tumor_learner, ow_cancer_gene_learner;
 
-/* Whether the cohort's patients share too few links to fit weights on, so that genes go by their frequency.
- */
+/* Whether its patients share too few links to fit weights on, so that genes go by their frequency. */
 bool ow_cohort_is_too_small(const OwScene *scene);
 
 /* A bit for the kind of evidence that the run's `without` gives no weight. */

@@ -42,8 +42,7 @@ typedef struct {
 
 OwTerms ow_logistic_terms(const OwLogistic *model, const OwFeatures *features, uint32_t gene);
 
-/* The logistic function, or with `sharp` one that stays near the odds for longer before it bends towards 1.
- */
+/* The logistic function, or with `sharp` one that stays near the odds for longer before it bends to 1. */
 static inline double ow_logistic_chance(double log_odds, bool sharp)
 {
     return 1 / (sharp ? hypot(1, exp(-log_odds)) : 1 + exp(-log_odds));

@@ -90,8 +90,7 @@ static void invert(const OwPartners *partners, const OwJob *job)
                 continue;
             float factor = -*cell_of(partners, row, pivot);
             *cell_of(partners, row, pivot) = 0;
-            OW_SIMD(ow_add_scaled)
-            (row_of(partners, row), row_of(partners, pivot), factor, blocks_of(partners));
+            OW_SIMD(ow_add_scaled)(row_of(partners, row), (OwLanes *)own, factor, blocks_of(partners));
         }
     }
 }

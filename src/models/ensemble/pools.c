@@ -19,7 +19,7 @@ static void clear_pools(void *data)
     ow_patients_unref(pools->patients);
     g_free(pools->of_patient);
     g_free(pools->of_site);
-    g_free(pools->burden_sums);
+    g_free(pools->log_link_sums);
     ow_features_clear(&pools->lengths);
 }
 
@@ -93,22 +93,24 @@ static void count_pool(size_t index, G_GNUC_UNUSED unsigned worker, void *contex
     pool->partners = ow_partners_fit(links, pool->patients, pool->carriers, counting->job);
 }
 
-static void sum_burdens(OwPools *pools)
+static void sum_log_links(OwPools *pools)
 {
     const OwSparse *links = pools->patients->genes;
-    pools->burden_sums = g_new0(float, links->columns + 1);
+    const GArray *patients = pools->pool[OW_WHOLE_COHORT].patients;
+    pools->log_link_sums = g_new0(float, links->columns + 1);
     double total = 0;
-    pools->least_genes = INFINITY;
-    for (uint32_t patient = 0; patient < links->rows; patient++) {
-        float burden = log1pf((float)ow_sparse_degree(links, patient));
+    pools->least_links = INFINITY;
+    for (unsigned member = 0; member < patients->len; member++) {
+        uint32_t patient = g_array_index(patients, uint32_t, member);
+        float count = (float)ow_sparse_degree(links, patient);
+        float log_links = log1pf(count);
         for (uint32_t entry = links->start[patient]; entry < links->start[patient + 1]; entry++)
-            pools->burden_sums[links->column[entry]] += burden;
-        total += (double)burden * ow_sparse_degree(links, patient);
-        if (burden > 0)
-            pools->least_genes = MIN(pools->least_genes, (float)ow_sparse_degree(links, patient));
-        pools->most_genes = MAX(pools->most_genes, (float)ow_sparse_degree(links, patient));
+            pools->log_link_sums[links->column[entry]] += log_links;
+        total += (double)log_links * count;
+        pools->least_links = MIN(pools->least_links, count);
+        pools->most_links = MAX(pools->most_links, count);
     }
-    pools->usual_burden = (float)(total / ow_sparse_entries(links));
+    pools->usual_log_links = (float)(total / ow_sparse_entries(links));
 }
 
 OwPools *ow_pools_of(const OwScene *scene, OwJob *job, GError **error)
@@ -120,7 +122,7 @@ OwPools *ow_pools_of(const OwScene *scene, OwJob *job, GError **error)
     pools = g_atomic_rc_box_new0(OwPools);
     pools->patients = ow_scene_patients(scene);
     find_members(pools, scene->data);
-    sum_burdens(pools);
+    sum_log_links(pools);
     pools->lengths.genes = pools->patients->genes->columns;
     ow_features_add_length(&pools->lengths, scene->data);
     size_t bytes = (size_t)pools->count * pools->lengths.genes * BYTES_PER_GENE;

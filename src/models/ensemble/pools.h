@@ -22,12 +22,11 @@ typedef struct {
 typedef struct {
     OwPatients *patients;
     uint32_t count;
-    OwPool
-        *pool; /* the whole cohort, then the sites that are large enough, if the cohort has other patients */
+    OwPool *pool; /* the whole cohort, then the sites that are large enough and not all of it */
     uint32_t *of_patient, *of_site; /* their pool; sites are numbered as in OwQuery */
-    float *burden_sums;             /* per gene: the sum of its carriers' log burdens */
-    float usual_burden;             /* the mean of that over all links */
-    float least_genes, most_genes;  /* that a patient with a link has */
+    float *log_link_sums;           /* per gene: the sum over its carriers of log(1 + their links) */
+    float usual_log_links;          /* the mean of that over all links */
+    float least_links, most_links;  /* that a patient with any has */
     OwFeatures lengths;             /* one column, or none */
 } OwPools;
 
