@@ -3,17 +3,12 @@
 #include <gsl/gsl_linalg.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "propagate/dense.h"
 
 enum { LABEL, WEIGHT, FIRST_FEATURE };
-enum {
-    MOST_TERMS = OW_MOST_FEATURES + 1,
-    MOST_STEPS = 50,
-    PARTS = 8,
-    BATCH = 256,
-    BATCH_BLOCKS = BATCH / OW_LANES
-};
+/* The examples are summed in so many parts on any number of threads, so that the result is the same. */
+enum { PARTS = 8 };
+enum { MOST_TERMS = OW_MOST_FEATURES + 1, MOST_STEPS = 50, BATCH = 256, BATCH_BLOCKS = BATCH / OW_LANES };
 /* Newton's method stops when a step promises less than this share of the loss. */
 static const double TOLERANCE = 1e-5;
 
@@ -45,108 +40,49 @@ void ow_examples_add(OwExamples *examples, const OwFeatures *features, uint32_t 
 
 /* The loss at some weights, with its first and second derivatives. */
 typedef struct {
-    double loss, slope[MOST_TERMS], curvature[MOST_TERMS * MOST_TERMS];
+    double loss, slope[MOST_TERMS], curvature[MOST_TERMS][MOST_TERMS];
 } Sums;
 
 typedef struct {
     OwFitting fitting;
-    const OwExamples *examples, *end;
-    unsigned width, terms; /* term 0 is the intercept */
-    size_t count;
-    OwEvidence kind[OW_MOST_FEATURES];
-    double totals[2]; /* of the weights, by label */
+    GPtrArray *rows; /* of all examples */
+    unsigned terms;  /* term 0 is the intercept */
     unsigned feature_of[MOST_TERMS];
     double centre[MOST_TERMS], scale[MOST_TERMS], beta[MOST_TERMS];
-    OwLanes *batches; /* each has a column of labels, one of weights, and one for each term */
-    Sums *parts;
+    Sums parts[PARTS];
 } Problem;
 
-static void clear_problem(Problem *problem)
-{
-    g_aligned_free(problem->batches);
-    g_free(problem->parts);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Problem, clear_problem)
-
-static OwLanes *column_of(const Problem *problem, size_t batch, unsigned column)
-{
-    return problem->batches + (batch * (FIRST_FEATURE + problem->terms) + column) * BATCH_BLOCKS;
-}
-
-static size_t count_of(const OwExamples *some)
-{
-    return some->rows ? some->rows->len / (FIRST_FEATURE + some->width) : 0;
-}
-
-static const float *row_of(const OwExamples *some, size_t example)
-{
-    return (const float *)some->rows->data + example * (FIRST_FEATURE + some->width);
-}
-
-static void count_examples(Problem *problem)
-{
-    for (const OwExamples *some = problem->examples; some < problem->end; some++) {
-        if (!some->rows)
-            continue;
-        problem->width = some->width;
-        memcpy(problem->kind, some->kind, sizeof problem->kind);
-        problem->count += count_of(some);
-        for (size_t i = 0; i < count_of(some); i++)
-            problem->totals[row_of(some, i)[LABEL] > 0] += row_of(some, i)[WEIGHT];
-    }
-}
-
 /* A feature's scale is its spread with both labels weighing alike: one that is nearly always 0 but large
- * for links would otherwise escape the penalty. Features that do not vary are no terms. */
-static void standardise(Problem *problem)
+ * for links would otherwise escape the penalty. Features that do not vary are no terms. False without
+ * examples of both labels. */
+static bool standardise(Problem *problem, const OwExamples *any)
 {
+    double totals[2] = {0};
     double sums[2][OW_MOST_FEATURES] = {0};
     double squares[2][OW_MOST_FEATURES] = {0};
-    for (const OwExamples *some = problem->examples; some < problem->end; some++) {
-        for (size_t i = 0; i < count_of(some); i++) {
-            const float *row = row_of(some, i);
-            for (unsigned feature = 0, label = row[LABEL] > 0; feature < problem->width; feature++) {
-                double value = row[FIRST_FEATURE + feature];
-                sums[label][feature] += row[WEIGHT] * value;
-                squares[label][feature] += row[WEIGHT] * value * value;
-            }
+    for (unsigned i = 0; i < problem->rows->len; i++) {
+        const float *row = problem->rows->pdata[i];
+        bool label = row[LABEL] > 0;
+        totals[label] += row[WEIGHT];
+        for (unsigned feature = 0; feature < any->width; feature++) {
+            double value = row[FIRST_FEATURE + feature];
+            sums[label][feature] += row[WEIGHT] * value;
+            squares[label][feature] += row[WEIGHT] * value * value;
         }
     }
-    const double *totals = problem->totals;
+    if (totals[0] == 0 || totals[1] == 0)
+        return false;
     problem->terms = 1;
-    for (unsigned feature = 0; feature < problem->width; feature++) {
+    problem->beta[0] = log(totals[1] / totals[0]);
+    for (unsigned feature = 0; feature < any->width; feature++) {
         double mean = (sums[0][feature] / totals[0] + sums[1][feature] / totals[1]) / 2;
         double square = (squares[0][feature] / totals[0] + squares[1][feature] / totals[1]) / 2;
-        if (problem->fitting.left_out & 1U << problem->kind[feature] ||
+        if (problem->fitting.left_out & 1U << any->kind[feature] ||
             square - mean * mean <= 1e-8 * (1 + square))
             continue;
         problem->feature_of[problem->terms] = feature;
         problem->centre[problem->terms] = (sums[0][feature] + sums[1][feature]) / (totals[0] + totals[1]);
         problem->scale[problem->terms++] = 1 / sqrt(square - mean * mean);
-    }
-}
-
-/* The last batch is filled up with examples that weigh nothing. */
-static bool fill_batches(Problem *problem, GError **error)
-{
-    size_t blocks = (problem->count / BATCH + 1) * (FIRST_FEATURE + problem->terms) * BATCH_BLOCKS;
-    if (!ow_memory_check(blocks * sizeof(OwLanes), "the ensemble", error))
-        return false;
-    problem->batches = ow_lanes_new(blocks);
-    size_t done = 0;
-    for (const OwExamples *some = problem->examples; some < problem->end; some++) {
-        for (size_t i = 0; i < count_of(some); i++, done++) {
-            const float *row = row_of(some, i);
-            float(*columns)[BATCH] = (float(*)[BATCH])column_of(problem, done / BATCH, 0);
-            size_t place = done % BATCH;
-            columns[LABEL][place] = row[LABEL];
-            columns[WEIGHT][place] = row[WEIGHT];
-            columns[FIRST_FEATURE][place] = 1;
-            for (unsigned term = 1; term < problem->terms; term++)
-                columns[FIRST_FEATURE + term][place] =
-                    (float)((row[FIRST_FEATURE + problem->feature_of[term]] - problem->centre[term]) *
-                            problem->scale[term]);
-        }
     }
     return true;
 }
@@ -166,24 +102,30 @@ static double loss_of(double mislabeled, double label, double weight, double log
     return -weight * log(label > 0 ? linked : unlinked);
 }
 
+/* One value for each example of a batch. */
+typedef union {
+    OwLanes blocks[BATCH_BLOCKS];
+    float values[BATCH];
+} Column;
+
 /* Single precision does within a batch, and the batches add up in double. */
-static void add_batch(const Problem *problem, size_t batch, Sums *sums)
+static void add_batch(const Problem *problem, const float *const *rows, unsigned count, Sums *sums)
 {
-    typedef union {
-        OwLanes blocks[BATCH_BLOCKS];
-        float values[BATCH];
-    } Column;
-    const Column *columns = (const Column *)column_of(problem, batch, 0);
-    const Column *terms = columns + FIRST_FEATURE;
+    Column terms[MOST_TERMS];
     Column log_odds = {0};
-    for (unsigned term = 0; term < problem->terms; term++)
+    for (unsigned term = 0; term < problem->terms; term++) {
+        unsigned cell = FIRST_FEATURE + problem->feature_of[term];
+        float centre = (float)problem->centre[term];
+        float scale = (float)problem->scale[term];
+        for (unsigned i = 0; i < BATCH; i++)
+            terms[term].values[i] = term > 0 && i < count ? (rows[i][cell] - centre) * scale : 1;
         OW_SIMD(ow_add_scaled)(log_odds.blocks, terms[term].blocks, (float)problem->beta[term], BATCH_BLOCKS);
-    Column slopes;
-    Column curvatures;
-    for (unsigned i = 0; i < BATCH; i++)
-        sums->loss +=
-            loss_of(problem->fitting.mislabeled, columns[LABEL].values[i], columns[WEIGHT].values[i],
-                    log_odds.values[i], &slopes.values[i], &curvatures.values[i]);
+    }
+    Column slopes = {0};
+    Column curvatures = {0};
+    for (unsigned i = 0; i < count; i++)
+        sums->loss += loss_of(problem->fitting.mislabeled, rows[i][LABEL], rows[i][WEIGHT],
+                              log_odds.values[i], &slopes.values[i], &curvatures.values[i]);
     double (*dot)(const OwLanes *, const OwLanes *, size_t) = OW_SIMD(ow_dot);
     for (unsigned term = 0; term < problem->terms; term++) {
         sums->slope[term] += dot(terms[term].blocks, slopes.blocks, BATCH_BLOCKS);
@@ -191,17 +133,17 @@ static void add_batch(const Problem *problem, size_t batch, Sums *sums)
         for (unsigned i = 0; i < BATCH; i++)
             curved.values[i] = curvatures.values[i] * terms[term].values[i];
         for (unsigned other = 0; other <= term; other++)
-            sums->curvature[term * problem->terms + other] +=
-                dot(curved.blocks, terms[other].blocks, BATCH_BLOCKS);
+            sums->curvature[term][other] += dot(curved.blocks, terms[other].blocks, BATCH_BLOCKS);
     }
 }
 
 static void sum_part(size_t part, G_GNUC_UNUSED unsigned worker, void *context)
 {
-    const Problem *problem = context;
+    Problem *problem = context;
     Sums *sums = memset(&problem->parts[part], 0, sizeof *sums);
-    for (size_t batch = part; batch * BATCH < problem->count; batch += PARTS)
-        add_batch(problem, batch, sums);
+    const float *const *rows = (const float *const *)problem->rows->pdata;
+    for (size_t first = part * BATCH; first < problem->rows->len; first += (size_t)PARTS * BATCH)
+        add_batch(problem, rows + first, (unsigned)MIN(BATCH, problem->rows->len - first), sums);
 }
 
 /* Leaves the penalised total in the first part. */
@@ -213,16 +155,17 @@ static bool sum_up(Problem *problem, OwJob *job, GError **error)
     int terms = (int)problem->terms;
     for (const Sums *part = total + 1; part < total + PARTS; part++) {
         total->loss += part->loss;
-        for (int term = 0; term < terms; term++)
+        for (int term = 0; term < terms; term++) {
             total->slope[term] += part->slope[term];
-        for (int cell = 0; cell < terms * terms; cell++)
-            total->curvature[cell] += part->curvature[cell];
+            for (int other = 0; other <= term; other++)
+                total->curvature[term][other] += part->curvature[term][other];
+        }
     }
     double penalty = problem->fitting.penalty;
     for (int term = 1; term < terms; term++) {
         total->loss += penalty * problem->beta[term] * problem->beta[term] / 2;
         total->slope[term] += penalty * problem->beta[term];
-        total->curvature[term * terms + term] += penalty;
+        total->curvature[term][term] += penalty;
     }
     return true;
 }
@@ -230,7 +173,7 @@ static bool sum_up(Problem *problem, OwJob *job, GError **error)
 /* Solves for Newton's step, and returns twice the gain that it promises. */
 static double find_step(Sums *sums, size_t terms, double *step)
 {
-    gsl_matrix_view curvature = gsl_matrix_view_array(sums->curvature, terms, terms);
+    gsl_matrix_view curvature = gsl_matrix_view_array_with_tda(sums->curvature[0], terms, terms, MOST_TERMS);
     gsl_vector_view slope = gsl_vector_view_array(sums->slope, terms);
     gsl_vector_view result = gsl_vector_view_array(step, terms);
     size_t order[MOST_TERMS];
@@ -272,14 +215,19 @@ static bool minimise(Problem *problem, OwJob *job, GError **error)
 bool ow_logistic_fit(OwLogistic *model, const OwExamples *examples, size_t queries, OwFitting fitting,
                      OwJob *job, GError **error)
 {
-    g_auto(Problem) problem = {fitting, examples, examples + queries, .parts = g_new(Sums, PARTS)};
-    count_examples(&problem);
-    *model = (OwLogistic){.fitted = problem.totals[0] > 0 && problem.totals[1] > 0};
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    const OwExamples *any = NULL;
+    for (const OwExamples *some = examples; some < examples + queries; some++) {
+        for (size_t cell = 0; some->rows && cell < some->rows->len; cell += FIRST_FEATURE + some->width) {
+            g_ptr_array_add(rows, &g_array_index(some->rows, float, cell));
+            any = some;
+        }
+    }
+    Problem problem = {fitting, .rows = rows};
+    *model = (OwLogistic){.fitted = any && standardise(&problem, any)};
     if (!model->fitted)
         return true;
-    standardise(&problem);
-    problem.beta[0] = log(problem.totals[1] / problem.totals[0]);
-    if (!fill_batches(&problem, error) || !minimise(&problem, job, error))
+    if (!minimise(&problem, job, error))
         return false;
     model->base = problem.beta[0];
     for (unsigned term = 1; term < problem.terms; term++) {
