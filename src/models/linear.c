@@ -132,8 +132,6 @@ static void score_block(size_t block, unsigned worker, void *context)
                                 scoring->context);
         }
     }
-    g_clear_pointer(&diffuser->spare, ow_powers_unref);
-    diffuser->spare = g_steal_pointer(&powers);
 }
 
 bool ow_linear_score_batch(const OwRun *run, const OwLinearBatch *batch, OwScoreSink sink, void *context,

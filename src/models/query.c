@@ -85,29 +85,23 @@ OwQuery ow_query_holding(const OwScene *scene, uint32_t cancer, uint32_t gene, O
     return query;
 }
 
-OwQuery ow_query_for_group(const OwScene *scene, const OwGroup *group, uint32_t site)
-{
-    g_autoptr(OwSparse) links = ow_group_pool_links(group, scene->links[OW_TUMORS]);
-    g_autofree uint32_t *altered = ow_sparse_column_counts(links);
-    g_autofree uint32_t *assayed = ow_group_assayed_counts(group, OW_ANY_KIND);
-    OwQuery query = {.kind = OW_FROM_SITE,
-                     .subject = site,
-                     .group = g_intern_string(group->name),
-                     .seeds = g_new(OwSeed, links->columns + 1)};
-    for (uint32_t gene = 0; gene < links->columns; gene++)
-        if (altered[gene] > 0)
-            query.seeds[query.seed_count++] =
-                (OwSeed){OW_GENE, gene, (float)altered[gene] / (float)MAX(assayed[gene], altered[gene])};
-    return query;
-}
-
 bool ow_query_for_site(const OwScene *scene, const char *site, OwQuery *query, GError **error)
 {
     g_autoptr(OwGroup) group = ow_group_new(scene->data->cohort, site, error);
     if (!group)
         return false;
     g_autoptr(OwGrouping) sites = ow_grouping_new(scene->data, "site", NULL);
-    *query = ow_query_for_group(scene, group, sites ? ow_grouping_find(sites, group->name, NULL) : OW_NONE);
+    g_autoptr(OwSparse) links = ow_group_pool_links(group, scene->links[OW_TUMORS]);
+    g_autofree uint32_t *altered = ow_sparse_column_counts(links);
+    g_autofree uint32_t *assayed = ow_group_assayed_counts(group, OW_ANY_KIND);
+    *query = (OwQuery){.kind = OW_FROM_SITE,
+                       .subject = sites ? ow_grouping_find(sites, group->name, NULL) : OW_NONE,
+                       .group = g_intern_string(group->name),
+                       .seeds = g_new(OwSeed, links->columns + 1)};
+    for (uint32_t gene = 0; gene < links->columns; gene++)
+        if (altered[gene] > 0)
+            query->seeds[query->seed_count++] =
+                (OwSeed){OW_GENE, gene, (float)altered[gene] / (float)MAX(assayed[gene], altered[gene])};
     return true;
 }
 

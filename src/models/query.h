@@ -63,9 +63,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwQuery, ow_query_clear)
 /* A sample or a cancer, seeded with its genes in the scene. */
 OwQuery ow_query_for_subject(const OwScene *scene, OwTask task, uint32_t subject);
 OwQuery ow_query_holding(const OwScene *scene, uint32_t cancer, uint32_t gene, OwHold hold);
-/* A gene weighs the share of the group's patients that have it altered. `site` becomes the subject. */
-OwQuery ow_query_for_group(const OwScene *scene, const OwGroup *group, uint32_t site);
-/* The same, for any group of tumors that `site` names. */
+/* Any group of tumors that `site` names. A gene weighs the share of its patients that have it altered. */
 bool ow_query_for_site(const OwScene *scene, const char *site, OwQuery *query, GError **error);
 
 /* The query's seeds (OwSeed), followed for a cancer by its miRNAs and lncRNAs. */

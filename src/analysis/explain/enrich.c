@@ -177,10 +177,10 @@ static OwEnrichment *sum_up(const Trial *trial, const Top *top)
                                             sizes[set],
                                             trial->overlap_sums[set] / (double)trial->first_draw,
                                             top->weights[set],
-                                            ow_null_draws_mean(trial->null, set),
+                                            trial->null->mean[set],
                                             p,
                                             fmax(p, q[set])};
-        z[set] = top->overlaps[set] > 0 ? ow_null_draws_z(trial->null, set) : NAN;
+        z[set] = top->overlaps[set] > 0 ? trial->null->z[set] : NAN;
     }
     g_autofree uint32_t *order = ow_order_falling(z, sets);
     for (const uint32_t *set = order; set < order + sets; set++) {

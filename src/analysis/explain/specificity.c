@@ -97,7 +97,7 @@ static float *find_z(const OwNullDraws *random, uint32_t count)
     g_autofree double *p = ow_null_draws_p(random);
     float *z = g_new(float, count);
     for (uint32_t node = 0; node < count; node++) {
-        z[node] = (float)ow_null_draws_z(random, node);
+        z[node] = (float)random->z[node];
         if (z[node] > 0)
             z[node] = fminf(z[node], (float)gsl_cdf_ugaussian_Qinv(fmin(p[node], 0.5)));
     }
@@ -108,13 +108,10 @@ static void add_other_sites(GArray *others, const OwRun *run, uint32_t own)
 {
     g_autoptr(OwGrouping) sites = ow_grouping_new(run->scene->data, "site", NULL);
     for (uint32_t site = 0; sites && site < sites->count && others->len < OW_PILOT_DRAWS; site++) {
-        if (site == own || ow_job_cancelled(run->job))
-            continue;
-        g_autoptr(OwGroup) group = ow_group_new(sites->cohort, sites->names[site], NULL);
-        if (group) {
-            OwQuery query = ow_query_for_group(run->scene, group, site);
+        OwQuery query = {0};
+        if (site != own && !ow_job_cancelled(run->job) &&
+            ow_query_for_site(run->scene, sites->names[site], &query, NULL))
             g_array_append_val(others, query);
-        }
     }
 }
 
@@ -166,7 +163,7 @@ static void flag_hubs(uint8_t *flags, const Comparison *comparison, const OwNull
     g_autofree float *by_chance = g_new0(float, comparison->count);
     for (uint32_t node = 0; node < comparison->count; node++) {
         degrees[node] = (float)ow_sparse_degree(graph->in, graph->first[comparison->layer] + node);
-        by_chance[node] = (float)fmax(ow_null_draws_mean(random, node), -FLT_MAX);
+        by_chance[node] = (float)fmax(random->mean[node], -FLT_MAX);
     }
     const OwMembers *members = ow_scene_members(scene, comparison->ranking->task, comparison->layer);
     g_autofree uint32_t *nodes = g_memdup2(members->nodes, members->count * sizeof *nodes);
@@ -177,7 +174,7 @@ static void flag_hubs(uint8_t *flags, const Comparison *comparison, const OwNull
     const float *values = comparison->ranking->values[comparison->layer];
     for (size_t i = ow_keep_best(degrees, nodes, members->count, members->count / HUB_PART); i-- > 0;) {
         uint32_t node = nodes[i];
-        bool earned = ow_null_draws_z(random, node) >= HUB_Z && values[node] >= 2 * by_chance[node];
+        bool earned = random->z[node] >= HUB_Z && values[node] >= 2 * by_chance[node];
         if (favoured[node] && !earned)
             flags[node] = OW_FLAG_HUB;
     }
@@ -209,7 +206,7 @@ static OwSpecificity *measure(Comparison comparison, GError **error)
                               comparable(&comparison, ranking->values[comparison.layer], 1),
                               g_new0(uint8_t, comparison.count)};
     for (uint32_t node = 0; node < comparison.count; node++) {
-        double usual = ow_null_draws_mean(others, node);
+        double usual = others->mean[node];
         result->specificity[node] = usual > 0 ? (float)fmin(result->specificity[node] / usual, FLT_MAX) : NAN;
     }
     flag_hubs(result->flags, &comparison, random);

@@ -9,18 +9,6 @@
  * observed z's own bin counts as reaching it. */
 enum { BINS_PER_UNIT = 256, BINS = 64 * BINS_PER_UNIT };
 
-struct OwNullDraws {
-    size_t count;
-    double share_of_widest;
-    float *pilot; /* draw after draw */
-    double *mean, *spread, *z;
-    double best; /* the largest observed z */
-
-    GMutex lock;
-    size_t draws, draws_reaching_best;
-    uint64_t *drawn; /* per bin */
-};
-
 OwNullDraws *ow_null_draws_new(size_t count, double share_of_widest)
 {
     OwNullDraws *null = g_new(OwNullDraws, 1);
@@ -121,16 +109,6 @@ void ow_null_draws_add(OwNullDraws *null, size_t draw, const float *values)
     null->draws++;
     null->draws_reaching_best += reaches_best;
     g_mutex_unlock(&null->lock);
-}
-
-double ow_null_draws_mean(const OwNullDraws *null, size_t index)
-{
-    return null->mean[index];
-}
-
-double ow_null_draws_z(const OwNullDraws *null, size_t index)
-{
-    return null->z[index];
 }
 
 double *ow_null_draws_p(const OwNullDraws *null)

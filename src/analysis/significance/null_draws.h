@@ -9,7 +9,18 @@
 
 enum { OW_PILOT_DRAWS = 128 };
 
-typedef struct OwNullDraws OwNullDraws;
+typedef struct {
+    size_t count;
+    double share_of_widest;
+    float *pilot; /* draw after draw */
+    /* Per statistic, once observed. A z is NAN where the observed value is, or where nothing varies. */
+    double *mean, *spread, *z;
+    double best; /* the largest observed z */
+
+    GMutex lock;
+    size_t draws, draws_reaching_best;
+    uint64_t *drawn; /* the later draws' z's, in bins */
+} OwNullDraws;
 
 /* That share of the widest spread is added to each in quadrature, so that what rarely varies gets no huge z
  * by one fluke. */
@@ -21,9 +32,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwNullDraws, ow_null_draws_free)
 void ow_null_draws_add(OwNullDraws *null, size_t draw, const float *values);
 void ow_null_draws_observe(OwNullDraws *null, const float *values);
 
-double ow_null_draws_mean(const OwNullDraws *null, size_t index);
-/* NAN where the observed value is, or where nothing varies. */
-double ow_null_draws_z(const OwNullDraws *null, size_t index);
 /* For each statistic, the share of all statistics of the later draws that reach its z. Free with g_free. */
 double *ow_null_draws_p(const OwNullDraws *null);
 /* The false discovery rate: how many statistics of a draw reach a z, over how many observed ones do. No q is
