@@ -9,7 +9,7 @@ OwPage *ow_page_new(const char *title, const char *subtitle);
 void ow_page_free(OwPage *page);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPage, ow_page_free)
 
-/* From now on, paths under this absolute folder start with "./" instead. */
+/* Paths under this absolute folder will start with "./" instead. */
 void ow_page_hide_folder(OwPage *page, const char *folder);
 
 /* A section is listed at the top of the page; a heading within it is not. */

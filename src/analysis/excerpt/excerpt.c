@@ -64,33 +64,6 @@ static void describe_nodes(OwExcerpt *excerpt, const OwExcerptChoice *choice)
         excerpt->seeds_left_out = choice->seeds->len - excerpt->seeds_shown;
 }
 
-/* 0 if there is no such edge. */
-static float chance_between(const OwExcerptChoice *choice, uint32_t from_place, uint32_t to_place)
-{
-    uint32_t from = ow_excerpt_member(choice, from_place);
-    uint32_t to = ow_excerpt_member(choice, to_place);
-    uint32_t entry = ow_sparse_find(choice->merged->out, from, to);
-    if (entry == OW_NONE)
-        return 0;
-    return ow_merged_graph_chance(choice->merged, from, to, ow_sparse_weight(choice->merged->out, entry));
-}
-
-/* Each pair once, weighted by the geometric mean of its chances, which is low between hubs. */
-static OwGraph distinct_edges(const OwExcerptChoice *choice)
-{
-    g_auto(OwGraph) all = ow_excerpt_choice_edges(choice);
-    OwGraph graph = ow_graph_empty(all.nodes, false);
-    for (unsigned i = 0; i < all.edges->len; i++) {
-        OwGraphEdge edge = ow_graph_edges(&all)[i];
-        double back = chance_between(choice, edge.to, edge.from);
-        if (back == 0)
-            ow_graph_add_edge(&graph, edge.from, edge.to, edge.weight);
-        else if (edge.from < edge.to)
-            ow_graph_add_edge(&graph, edge.from, edge.to, sqrt(edge.weight * back));
-    }
-    return graph;
-}
-
 /* Edges rise in their claim to be drawn. */
 typedef enum { NO_CLAIM, BY_STRENGTH, BETWEEN_SEEDS, ON_A_PATH } Claim;
 
@@ -146,9 +119,10 @@ static bool *find_frame(const OwExcerpt *excerpt, const OwGraph *graph, const ui
 
 static void add_edge(OwExcerpt *excerpt, const OwExcerptChoice *choice, const OwGraphEdge *edge)
 {
-    g_autoptr(GArray) sources = ow_edge_sources(
-        choice->scene, ow_merged_graph_node(choice->merged, ow_excerpt_member(choice, edge->from)),
-        ow_merged_graph_node(choice->merged, ow_excerpt_member(choice, edge->to)));
+    uint32_t from = ow_excerpt_member(choice, edge->from);
+    uint32_t to = ow_excerpt_member(choice, edge->to);
+    g_autoptr(GArray) sources = ow_edge_sources(choice->scene, ow_merged_graph_node(choice->merged, from),
+                                                ow_merged_graph_node(choice->merged, to));
     const OwEdgeSource *heaviest = &g_array_index(sources, OwEdgeSource, 0);
     unsigned network = excerpt->networks->len;
     if (!g_ptr_array_find(excerpt->networks, heaviest->name, &network))
@@ -156,7 +130,7 @@ static void add_edge(OwExcerpt *excerpt, const OwExcerptChoice *choice, const Ow
     excerpt->edges[excerpt->edge_count++] =
         (OwExcerptEdge){.from = edge->from,
                         .to = edge->to,
-                        .directed = chance_between(choice, edge->to, edge->from) == 0,
+                        .directed = ow_sparse_find(choice->merged->in, from, to) == OW_NONE,
                         .weight = heaviest->weight,
                         .network = network,
                         .source_count = sources->len,
@@ -166,7 +140,7 @@ static void add_edge(OwExcerpt *excerpt, const OwExcerptChoice *choice, const Ow
 /* The frame first, and the rest by their claim and strength. */
 static void describe_edges(OwExcerpt *excerpt, const OwExcerptChoice *choice, const uint32_t *groups)
 {
-    g_auto(OwGraph) graph = distinct_edges(choice);
+    g_auto(OwGraph) graph = ow_excerpt_choice_edges(choice);
     const OwGraphEdge *edges = ow_graph_edges(&graph);
     uint32_t count = graph.edges->len;
     g_autoptr(OwSparse) steps = ow_entries_matrix(&choice->steps, graph.nodes, graph.nodes);

@@ -116,15 +116,22 @@ static void add_step(OwExcerptChoice *choice, uint32_t from_place, uint32_t to_p
 OwGraph ow_excerpt_choice_edges(const OwExcerptChoice *choice)
 {
     const OwSparse *out = choice->merged->out;
-    OwGraph graph = ow_graph_empty(choice->members->len, true);
+    OwGraph graph = ow_graph_empty(choice->members->len, false);
     for (uint32_t from = 0; from < graph.nodes; from++) {
         uint32_t number = ow_excerpt_member(choice, from);
         for (uint32_t entry = out->start[number]; entry < out->start[number + 1]; entry++) {
             uint32_t other = out->column[entry];
-            if (choice->place[other] != OW_NONE)
-                ow_graph_add_edge(
-                    &graph, from, choice->place[other],
-                    ow_merged_graph_chance(choice->merged, number, other, ow_sparse_weight(out, entry)));
+            uint32_t to = choice->place[other];
+            if (to == OW_NONE)
+                continue;
+            double chance =
+                ow_merged_graph_chance(choice->merged, number, other, ow_sparse_weight(out, entry));
+            uint32_t back = ow_sparse_find(out, other, number);
+            if (back != OW_NONE)
+                chance = sqrt(chance * ow_merged_graph_chance(choice->merged, other, number,
+                                                              ow_sparse_weight(out, back)));
+            if (back == OW_NONE || from < to)
+                ow_graph_add_edge(&graph, from, to, chance);
         }
     }
     return graph;
@@ -312,6 +319,7 @@ static void admit_bridges(OwExcerptChoice *choice, size_t most)
 OwExcerptChoice ow_choice_for_ranking(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
                                       const OwExcerptRequest *request)
 {
+    g_assert(ranking);
     OwExcerptChoice choice = empty_choice(scene, query, ranking, request->layer);
     admit_candidates(&choice, request);
     admit_seeds(&choice, request);

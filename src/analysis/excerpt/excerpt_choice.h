@@ -27,7 +27,7 @@ OwExcerptChoice ow_choice_of_genes(const OwScene *scene, const uint32_t *genes, 
 void ow_excerpt_choice_clear(OwExcerptChoice *choice);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwExcerptChoice, ow_excerpt_choice_clear)
 
-/* A directed graph of every edge between members, weighted by its chance in the merged graph. */
+/* Each linked pair of members, weighted by the geometric mean of its chances, which is low between hubs. */
 OwGraph ow_excerpt_choice_edges(const OwExcerptChoice *choice);
 
 static inline uint32_t ow_excerpt_member(const OwExcerptChoice *choice, uint32_t place)

@@ -16,7 +16,6 @@ char *ow_pick_title(const OwState *state)
 static OwPlot plot_of(const OwState *state, const OwExcerpt *excerpt)
 {
     OwPlot plot = {.painter = &ow_network_painter,
-                   .table = ow_excerpt_node_table(excerpt),
                    .data = ow_excerpt_ref(excerpt),
                    .free_data = (GDestroyNotify)ow_excerpt_unref};
     g_autofree char *omissions = ow_excerpt_omissions(excerpt);
@@ -42,16 +41,19 @@ static bool fill_excerpt(const OwCall *call, OwPlot *plot, GError **error)
         return false;
     ow_excerpt_arrange(excerpt, NULL);
     *plot = plot_of(call->state, excerpt);
+    if (call->output && ow_table_format_of(call->output, &(OwTableFormat){0}, NULL))
+        plot->table = ow_excerpt_node_table(excerpt);
     return true;
 }
 
 bool ow_save_shown_excerpt(const OwState *state, const OwExcerpt *excerpt, const char *path, GError **error)
 {
-    g_auto(OwPlot) plot = plot_of(state, excerpt);
+    g_autoptr(OwTable) nodes = ow_excerpt_node_table(excerpt);
     if (ow_is_graph_file(path))
-        return ow_save_excerpt(path, excerpt, plot.table, error);
+        return ow_save_excerpt(path, excerpt, nodes, error);
     if (ow_table_format_of(path, &(OwTableFormat){0}, NULL))
-        return ow_save_table(path, plot.table, error);
+        return ow_save_table(path, nodes, error);
+    g_auto(OwPlot) plot = plot_of(state, excerpt);
     return ow_save_plot(path, &plot, error);
 }
 

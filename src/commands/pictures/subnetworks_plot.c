@@ -97,11 +97,9 @@ static bool fill_subnetworks(const OwCall *call, OwPlot *plot, GError **error)
     }
     plot->table = ow_subnetwork_table(call->state->scene->data, found);
     plot->title = title_for(call);
-    plot->subtitle =
-        g_strdup_printf("%u of %u subnetwork%s, of which %u %s significant, with each gene's strongest "
-                        "edges. Each p is family-wise.",
-                        end - first, count, ow_plural(count), found->significant_count,
-                        found->significant_count == 1 ? "is" : "are");
+    plot->subtitle = g_strdup_printf(
+        "%u of %u subnetwork%s, with each gene's strongest edges. Significant by family-wise p: %u of %u.",
+        end - first, count, ow_plural(count), found->significant_count, count);
     return true;
 }
 

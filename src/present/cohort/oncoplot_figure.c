@@ -241,7 +241,8 @@ static void draw_bar(const Sheet *sheet, const uint64_t *looks, double length_fo
 {
     OwBin all = {.count = sheet->oncoplot->column_count};
     OwBox part = {sheet->left + sheet->width + PERCENT_WIDTH + GAP, sheet->y + ROW_GAP, 0, ROW - 2 * ROW_GAP};
-    for (unsigned look = 0; look <= MULTI_HIT; look++, part.x += part.width) {
+    for (unsigned look = 0; look <= MULTI_HIT; look++) {
+        part.x += part.width;
         part.width = length_for_all * ow_swatch_share(&all, looks, look);
         if (part.width > 0)
             ow_pen_fill(sheet->pen, part, sheet->looks[look].colour);
