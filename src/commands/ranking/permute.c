@@ -115,7 +115,7 @@ static bool take_ranking(Plan *plan, GError **error)
         return ow_fail(error,
                        "null=links rewires the links of single samples, and means nothing for a group; "
                        "use null=seeds, or contrast for the genes that set a group apart");
-    plan->ranking = ow_ranking_new(&subjects->run, &query, error);
+    plan->test.ranking = plan->ranking = ow_ranking_new(&subjects->run, &query, error);
     ow_run_note_remark(&subjects->run);
     return plan->ranking && ow_call_layer(plan->call, plan->ranking, &plan->test.layer, error);
 }
@@ -126,6 +126,7 @@ static bool hold_out(Plan *plan, GError **error)
     OwSubjects *subjects = &plan->subjects;
     if (!ow_call_protocol(plan->call, &plan->protocol, error))
         return false;
+    plan->test.held_out = plan->protocol.split;
     g_autoptr(OwSparse) links = ow_split_training(plan->protocol.split, 0);
     subjects->run.scene = plan->training = ow_scene_with_links(subjects->run.scene, OW_TUMORS, links);
     for (unsigned i = 0; i < subjects->queries->len; i++) {
@@ -232,8 +233,6 @@ static bool run_permute(OwCall *call, GError **error)
             error,
             "test=known needs known cancer genes; load a list such as the Cancer Gene Census or IntOGen's");
     plan.test.known = known;
-    plan.test.ranking = plan.ranking;
-    plan.test.held_out = plan.protocol.split;
     OwShard *shard = plan.shard;
     if (!ow_permutation_run(&plan.test, shard, error))
         return false;

@@ -62,11 +62,9 @@ static char *remark_on_ensemble(const OwRun *run)
 }
 
 /* The way from the base rate to the score is shared out in proportion to the terms of the log-odds. */
-static bool explain_ensemble(const OwRun *run, const OwQuery *query, unsigned layer, uint32_t node,
-                             GArray *shares, GError **error)
+static bool explain_ensemble(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED unsigned layer,
+                             uint32_t node, GArray *shares, GError **error)
 {
-    if (layer != OW_GENE)
-        return ow_fail(error, "the ensemble scores only genes");
     const OwLearner *learner = learner_for(run, query, error);
     OwTerms found;
     if (!learner || !learner->find_terms(run, query, node, &found, error))
