@@ -41,7 +41,10 @@ static inline void describe_relations(GString *text, const OwSource *source)
 
 static inline void describe_facts(GString *text, const OwSource *source)
 {
-    static const char *const ranks[] = {"approved", "id", "previous", "synonym"};
+    static const char *const ranks[OW_ALIAS_NONE] = {[OW_ALIAS_APPROVED] = "approved",
+                                                     [OW_ALIAS_ID] = "id",
+                                                     [OW_ALIAS_PREVIOUS] = "previous",
+                                                     [OW_ALIAS_SYNONYM] = "synonym"};
     for (unsigned i = 0; i < source->attributes->len; i++) {
         const OwAttribute *attribute = source->attributes->pdata[i];
         for (uint32_t node = 0; node < attribute->values->len; node++)
