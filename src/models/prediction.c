@@ -2,10 +2,7 @@
 
 #include "data/builtin/parts.h"
 
-/* A list grows this far past twice its final length before it is cut back. */
-enum { SLACK = 16 };
-
-/* The best links so far. */
+/* The best links so far. It grows to twice its final length before it is cut back. */
 typedef struct {
     GArray *links;
     OwPrediction last; /* what a link must come before to have a chance */
@@ -56,7 +53,7 @@ static void take_scores(size_t index, const OwScores *scores, unsigned worker, v
             compare_links(&link, &best->last) > 0)
             continue;
         g_array_append_val(best->links, link);
-        if (best->links->len / 2 > predicting->top + SLACK)
+        if (best->links->len / 2 > predicting->top)
             cut_back(best, predicting->top);
     }
     if (!predicting->together)
@@ -70,7 +67,7 @@ GArray *ow_predict(const OwRun *run, const OwQuery *queries, size_t count, size_
     g_autofree Best *lists = g_new(Best, list_count);
     for (size_t i = 0; i < list_count; i++)
         lists[i] = (Best){g_array_new(false, false, sizeof(OwPrediction)), {.score = -INFINITY}};
-    Predicting predicting = {run, queries, MIN(top, UINT32_MAX), together, lists};
+    Predicting predicting = {run, queries, top, together, lists};
     bool scored = run->model->score(run, queries, count, take_scores, &predicting, error);
     g_autoptr(GArray) all = g_array_new(false, false, sizeof(OwPrediction));
     for (size_t i = 0; i < list_count; i++) {

@@ -285,6 +285,16 @@ static void no_model_finds_links_that_are_uniform(G_GNUC_UNUSED void **state)
     }
 }
 
+static void a_site_has_the_links_of_its_mean_tumor(G_GNUC_UNUSED void **state)
+{
+    write_file("sited.tsv", "sample\tgene\tsite\nA\tg1\tX\nA\tg2\tX\nB\tg1\tX\nC\tg3\tY\n");
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) site = run_commands(workspace, "load sited.tsv; model burden; site X; rank");
+    assert_near(ow_table_number(site, 0, 2), 1.5, 0);
+    g_autoptr(OwTable) sample = run_commands(workspace, "sample A; rank");
+    assert_near(ow_table_number(sample, 0, 2), 2, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -296,6 +306,7 @@ int main(void)
         cmocka_unit_test(a_diverging_beta_is_refused),
         cmocka_unit_test(shares_add_up_to_the_score),
         cmocka_unit_test(no_model_finds_links_that_are_uniform),
+        cmocka_unit_test(a_site_has_the_links_of_its_mean_tumor),
     };
     return RUN_TESTS(tests);
 }
