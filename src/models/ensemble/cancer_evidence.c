@@ -127,8 +127,8 @@ OwChannels *ow_channels_of(const OwScene *scene, bool for_cancer)
 typedef struct {
     OwFeatures features[OW_LANES];
     unsigned lanes; /* in use */
-    /* Per gene: 1 for a seed, 1 for a seed or any cancer gene, and the number of its other cancers. */
-    OwLanes *own, *all, *others;
+    /* Sets of genes: the seeds, every cancer gene once, and those of related and of all other cancers. */
+    OwLanes *own, *all, *related, *others;
     OwLanes *near, *far, *sum;
     uint32_t *identity; /* per gene */
 } Block;
@@ -146,13 +146,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Block, clear_block)
 static Block block_new(const OwFeatures *fixed)
 {
     size_t genes = fixed->genes;
-    OwLanes *storage = ow_lanes_unset(6 * genes);
+    OwLanes *storage = ow_lanes_unset(7 * genes);
     Block block = {.own = storage,
                    .all = storage + genes,
-                   .others = storage + 2 * genes,
-                   .near = storage + 3 * genes,
-                   .far = storage + 4 * genes,
-                   .sum = storage + 5 * genes,
+                   .related = storage + 2 * genes,
+                   .others = storage + 3 * genes,
+                   .near = storage + 4 * genes,
+                   .far = storage + 5 * genes,
+                   .sum = storage + 6 * genes,
                    .identity = ow_sequence(genes)};
     for (unsigned lane = 0; lane < OW_LANES; lane++) {
         block.features[lane] = *fixed;
@@ -161,16 +162,39 @@ static Block block_new(const OwFeatures *fixed)
     return block;
 }
 
-static void set_starts(const Block *block, const OwSparse *links, const OwQuery *query, unsigned lane)
+/* The genes that another cancer shares with the query's and an edge between the two each count 1, and the
+ * other cancer spreads that over its genes. */
+static float closeness_of(const OwScene *scene, const OwQuery *query, uint32_t cancer, const OwLanes *own,
+                          unsigned lane)
 {
+    const OwSparse *links = scene->links[OW_CANCERS];
+    const OwSparse *similar = ow_scene_links(scene, OW_CANCER, OW_CANCER);
+    uint32_t edge =
+        similar && query->kind == OW_FROM_CANCER ? ow_sparse_find(similar, query->subject, cancer) : OW_NONE;
+    float shared = edge == OW_NONE ? 0 : ow_sparse_weight(similar, edge);
+    float genes = 0;
+    for (uint32_t entry = links->start[cancer]; entry < links->start[cancer + 1]; entry++) {
+        if (!ow_query_holds(query, cancer, links->column[entry])) {
+            shared += own[links->column[entry]].lane[lane];
+            genes++;
+        }
+    }
+    return shared / MAX(genes, 1);
+}
+
+static void set_starts(const Block *block, const OwScene *scene, const OwQuery *query, unsigned lane)
+{
+    const OwSparse *links = scene->links[OW_CANCERS];
     for (uint32_t i = 0; i < query->seed_count; i++)
         block->own[query->seeds[i].node].lane[lane] = block->all[query->seeds[i].node].lane[lane] = 1;
     for (uint32_t cancer = 0; cancer < links->rows; cancer++) {
         if (query->kind == OW_FROM_CANCER && cancer == query->subject)
             continue;
+        float closeness = closeness_of(scene, query, cancer, block->own, lane);
         for (uint32_t entry = links->start[cancer]; entry < links->start[cancer + 1]; entry++) {
             uint32_t gene = links->column[entry];
             if (!ow_query_holds(query, cancer, gene)) {
+                block->related[gene].lane[lane] += closeness;
                 block->others[gene].lane[lane]++;
                 block->all[gene].lane[lane] = 1;
             }
@@ -235,12 +259,14 @@ static void describe_block(Block *block, const OwRun *run, const OwChannels *cha
 {
     memset(block->own, 0, (size_t)(block->near - block->own) * sizeof(OwLanes));
     for (unsigned lane = 0; lane < block->lanes; lane++) {
-        set_starts(block, run->scene->links[OW_CANCERS], &queries[lane], lane);
+        set_starts(block, run->scene, &queries[lane], lane);
         block->features[lane].count = channels->fixed.count;
     }
     spread(block, channels, block->own, OW_BY_OWN_GENES);
     if (!ow_job_cancelled(run->job))
         spread(block, channels, block->all, OW_BY_ALL_GENES);
+    /* This orders the genes of other cancers among themselves, which no AUC of `eval` shows. */
+    add_column(block, block->related, OW_BY_OTHER_CANCERS);
     add_column(block, block->others, OW_BY_OTHER_CANCERS);
 }
 
