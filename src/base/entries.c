@@ -36,21 +36,8 @@ OwSparse *ow_entries_matrix(const OwEntries *entries, uint32_t rows, uint32_t co
 OwSparse *ow_sparse_follow(const OwSparse *first, const OwSparse *second)
 {
     g_auto(OwEntries) entries = ow_entries_new();
-    /* Most ancestors are reached many times over, and need entering only once. */
-    g_autofree uint32_t *seen_in = g_new0(uint32_t, (size_t)second->columns + 1);
-    g_autofree float *heaviest = g_new0(float, (size_t)second->columns + 1);
-    for (uint32_t row = 0; row < first->rows; row++) {
-        for (uint32_t step = first->start[row]; step < first->start[row + 1]; step++) {
-            uint32_t middle = first->column[step];
-            for (uint32_t entry = second->start[middle]; entry < second->start[middle + 1]; entry++) {
-                uint32_t column = second->column[entry];
-                if (seen_in[column] == row + 1 && heaviest[column] >= ow_sparse_weight(second, entry))
-                    continue;
-                seen_in[column] = row + 1;
-                heaviest[column] = ow_sparse_weight(second, entry);
-                ow_entries_add(&entries, row, column, heaviest[column]);
-            }
-        }
-    }
+    for (uint32_t row = 0; row < first->rows; row++)
+        for (uint32_t step = first->start[row]; step < first->start[row + 1]; step++)
+            ow_entries_add_row(&entries, row, second, first->column[step]);
     return ow_entries_matrix(&entries, first->rows, second->columns);
 }

@@ -1,7 +1,5 @@
 #include "base/sparse.h"
 
-#include <string.h>
-
 OwSparse *ow_sparse_new(uint32_t rows, uint32_t columns, size_t entries, bool weighted)
 {
     OwSparse *matrix = g_atomic_rc_box_new(OwSparse);
@@ -28,17 +26,6 @@ void ow_sparse_unref(OwSparse *matrix)
     g_atomic_rc_box_release_full(matrix, clear_sparse);
 }
 
-/* Takes each row's size in start[row + 1] and leaves its beginning there, for `place` to advance. */
-static void open_rows(OwSparse *matrix)
-{
-    uint32_t total = 0;
-    for (uint32_t row = 0; row < matrix->rows; row++) {
-        uint32_t size = matrix->start[row + 1];
-        matrix->start[row + 1] = total;
-        total += size;
-    }
-}
-
 static inline void put(OwSparse *matrix, uint32_t entry, uint32_t column, float weight)
 {
     matrix->column[entry] = column;
@@ -46,31 +33,19 @@ static inline void put(OwSparse *matrix, uint32_t entry, uint32_t column, float 
         matrix->weight[entry] = weight;
 }
 
-static inline void place(OwSparse *matrix, uint32_t row, uint32_t column, float weight)
-{
-    put(matrix, matrix->start[row + 1]++, column, weight);
-}
-
 OwSparse *ow_sparse_transpose(const OwSparse *matrix)
 {
-    uint32_t entries = ow_sparse_entries(matrix);
-    OwSparse *result = ow_sparse_new(matrix->columns, matrix->rows, entries, matrix->weight);
-    for (uint32_t entry = 0; entry < entries; entry++)
-        result->start[matrix->column[entry] + 1]++;
-    open_rows(result);
+    OwSparse *result =
+        ow_sparse_new(matrix->columns, matrix->rows, ow_sparse_entries(matrix), matrix->weight);
+    g_autofree uint32_t *next = ow_sparse_column_counts(matrix);
+    for (uint32_t column = 0; column < matrix->columns; column++) {
+        result->start[column + 1] = result->start[column] + next[column];
+        next[column] = result->start[column];
+    }
     for (uint32_t row = 0; row < matrix->rows; row++)
         for (uint32_t entry = matrix->start[row], end = matrix->start[row + 1]; entry < end; entry++)
-            place(result, matrix->column[entry], row, ow_sparse_weight(matrix, entry));
+            put(result, next[matrix->column[entry]]++, row, ow_sparse_weight(matrix, entry));
     return result;
-}
-
-static uint32_t copy_entries(OwSparse *to, uint32_t filled, const OwSparse *from, uint32_t entry,
-                             uint32_t end)
-{
-    memcpy(to->column + filled, from->column + entry, (end - entry) * sizeof *to->column);
-    for (uint32_t i = 0; to->weight && i < end - entry; i++)
-        to->weight[filled + i] = ow_sparse_weight(from, entry + i);
-    return filled + end - entry;
 }
 
 static uint32_t merge_row(OwSparse *result, uint32_t filled, const OwSparse *a, const OwSparse *b,
@@ -80,17 +55,14 @@ static uint32_t merge_row(OwSparse *result, uint32_t filled, const OwSparse *a, 
     uint32_t j = b->start[row];
     uint32_t a_end = a->start[row + 1];
     uint32_t b_end = b->start[row + 1];
-    /* A triangle and its mirror image do not interleave. */
-    if (i < a_end && j < b_end && b->column[b_end - 1] < a->column[i])
-        return copy_entries(result, copy_entries(result, filled, b, j, b_end), a, i, a_end);
-    while (i < a_end && j < b_end) {
-        uint32_t in_a = a->column[i];
-        uint32_t in_b = b->column[j];
+    while (i < a_end || j < b_end) {
+        uint32_t in_a = i < a_end ? a->column[i] : OW_NONE;
+        uint32_t in_b = j < b_end ? b->column[j] : OW_NONE;
         float from_a = in_a <= in_b ? ow_sparse_weight(a, i++) : 0;
         float from_b = in_b <= in_a ? ow_sparse_weight(b, j++) : 0;
         put(result, filled++, MIN(in_a, in_b), MAX(from_a, from_b));
     }
-    return copy_entries(result, copy_entries(result, filled, a, i, a_end), b, j, b_end);
+    return filled;
 }
 
 OwSparse *ow_sparse_union(const OwSparse *a, const OwSparse *b)
