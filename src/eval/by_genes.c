@@ -64,9 +64,8 @@ static void list_seeds(Tiling *tiling)
 {
     const OwAucAccumulator *accumulator = tiling->accumulator;
     const OwSparse *links = accumulator->split->links;
-    OwSparse *seeds = tiling->seeds =
-        ow_sparse_new(accumulator->rows * tiling->groups, tiling->influence->count,
-                      ow_sparse_entries(links) + OW_OTHERS_AHEAD, false);
+    OwSparse *seeds = tiling->seeds = ow_sparse_new(
+        accumulator->rows * tiling->groups, tiling->influence->count, ow_sparse_entries(links), false);
     tiling->burdens = g_new(float, seeds->rows + 1);
     uint32_t filled = 0;
     for (uint32_t cell = 0; cell < seeds->rows; cell++) {
@@ -82,7 +81,6 @@ static void list_seeds(Tiling *tiling)
         tiling->burdens[cell] = (float)others;
         seeds->start[cell + 1] = filled;
     }
-    memset(seeds->column + ow_sparse_entries(seeds), 0, OW_OTHERS_AHEAD * sizeof(uint32_t));
 }
 
 /* A site's tumors share their evidence, so its factors are found once. */

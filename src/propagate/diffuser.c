@@ -33,7 +33,6 @@ OwDiffuser ow_diffuser_new(const OwDiffusion *diffusion, size_t lanes)
 void ow_diffuser_clear(OwDiffuser *diffuser)
 {
     g_clear_pointer(&diffuser->values, g_aligned_free);
-    g_clear_pointer(&diffuser->spare, ow_powers_unref);
 }
 
 float *ow_diffuser_start(const OwDiffuser *diffuser)

@@ -49,8 +49,7 @@ typedef struct {
     const OwDiffusion *diffusion;
     const OwKernel *kernel;
     float *values;
-    bool has_few_seeds;     /* the caller's hint for spreading, which changes how results round */
-    struct OwPowers *spare; /* optional, and its own: powers that nobody needs, whose memory new ones take */
+    bool has_few_seeds; /* the caller's hint for spreading, which changes how results round */
 } OwDiffuser;
 
 /* For up to so many lanes at a time. */
@@ -65,7 +64,7 @@ float *ow_diffuser_start(const OwDiffuser *diffuser);
 const float *ow_diffuser_spread(const OwDiffuser *diffuser, const OwPolynomial *polynomial, const OwJob *job);
 
 /* B^k times one starting vector, for k from 0. Immutable and reference-counted. */
-typedef struct OwPowers {
+typedef struct {
     unsigned count;
     size_t bytes;
     float *values;

@@ -53,11 +53,11 @@ static inline void ow_multiply(const OwSparse *matrix, const OwLanes *x, OwLanes
     ow_kernel_for(OW_LANES)->product(matrix, x, result);
 }
 
-enum { OW_MOST_GROUPS = 128, OW_OTHERS_AHEAD = 8 };
+enum { OW_MOST_GROUPS = 128 };
 
 /* For each of the first `results` of `groups` consecutive rows: the sum of x over the entries of all the
  * other rows, plus its `amounts` times `floor`. It is added up, never subtracted, so that a row's own
- * entries leave no trace in its result. `column` must go on for OW_OTHERS_AHEAD more entries. */
+ * entries leave no trace in its result. */
 typedef struct {
     const uint32_t *start, *column;
     unsigned groups, results;

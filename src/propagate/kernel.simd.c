@@ -39,13 +39,9 @@ void OW_SIMD_NAME(ow_kernel_sum_others)(const OwOthers *others)
     OwVector running[TILE_PARTS] = {0};
     for (unsigned group = o.groups; group-- > 0;) {
         OwVector sum[TILE_PARTS] = {0};
-        for (uint32_t entry = o.start[group], end = o.start[group + 1]; entry < end; entry++) {
-            const OwTile *source = &o.x[o.column[entry]];
-            for (unsigned block = 0; block < OW_TILE_BLOCKS; block++)
-                __builtin_prefetch(&o.x[o.column[entry + OW_OTHERS_AHEAD]].block[block]);
+        for (uint32_t entry = o.start[group], end = o.start[group + 1]; entry < end; entry++)
             EACH_TILE_PART (p)
-                sum[p] += TILE_PART(source, p);
-        }
+                sum[p] += TILE_PART(&o.x[o.column[entry]], p);
         EACH_TILE_PART (p) {
             TILE_PART(&own[group], p) = sum[p];
             TILE_PART(&later[group], p) = running[p];

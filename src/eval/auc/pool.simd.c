@@ -18,7 +18,7 @@ enum { SPLIT_WIDTH = 8 };
 /* Where scores tie a lot, most fall into marked bins, and the histogram would only triple their cost. */
 enum { SKIPPED_BATCHES = 8 };
 /* So many bins are asked for before the first is needed. */
-enum { STRIP = 4 * OW_TILE };
+enum { STRIP_TILES = 4, STRIP = STRIP_TILES * OW_TILE };
 
 typedef struct {
     int32_t *low, *high; /* the ends of the space that is still free */
@@ -92,18 +92,11 @@ OW_INLINE void count_in_leaf(OwPool *pool, size_t leaf, const int32_t *keys, siz
 {
     OwMask bounds[OW_PARTS];
     OwMask beyond[OW_PARTS];
-    OwMask more[OW_PARTS] = {0};
     memcpy(bounds, pool->intervals->bounds + leaf * OW_LANES, sizeof bounds);
     memcpy(beyond, pool->beyond + leaf * OW_LANES, sizeof beyond);
-    size_t i = 0;
-    for (; i + 2 <= count; i += 2) {
-        OW_EACH_PART (p) {
+    for (size_t i = 0; i < count; i++)
+        OW_EACH_PART (p)
             beyond[p] -= bounds[p] < keys[i];
-            more[p] -= bounds[p] < keys[i + 1];
-        }
-    }
-    OW_EACH_PART (p)
-        beyond[p] += more[p] - (bounds[p] < (i < count ? keys[i] : INT32_MIN));
     memcpy(pool->beyond + leaf * OW_LANES, beyond, sizeof beyond);
 }
 
@@ -178,8 +171,9 @@ OW_INLINE uint64_t passing_of(const uint8_t *counts)
 }
 
 /* Each stage is a loop of its own, so that none waits on a branch. */
-OW_INLINE void sift_strip(OwPool *pool, const float *scores, size_t size)
+OW_INLINE void sift_strip(OwPool *pool, const float *scores, size_t tiles)
 {
+    size_t size = tiles * OW_TILE;
     const OwIntervals intervals = *pool->intervals;
     uint8_t *bins = pool->bins;
     int32_t keys[STRIP];
@@ -196,6 +190,7 @@ OW_INLINE void sift_strip(OwPool *pool, const float *scores, size_t size)
         uint8_t *counts[AHEAD];
 #pragma GCC unroll 8
         for (unsigned i = 0; i < AHEAD; i++)
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): AHEAD divides the size
             counts[i] = &bins[places[first + i]];
 #pragma GCC unroll 8
         for (unsigned i = 0; i < AHEAD; i++) {
@@ -227,8 +222,8 @@ void OW_SIMD_NAME(ow_pool_sift)(OwPool *pool)
         pool->marked_count += count;
         pool->skips--;
     } else {
-        for (size_t first = 0; first < count; first += STRIP)
-            sift_strip(pool, scores + first, MIN(STRIP, count - first));
+        for (size_t first = 0; first < pool->waiting; first += STRIP_TILES)
+            sift_strip(pool, scores + first * OW_TILE, MIN(STRIP_TILES, pool->waiting - first));
         pool->skips = pool->marked_count - earlier > count / 2 ? SKIPPED_BATCHES : 0;
     }
     pool->waiting = 0;
