@@ -26,6 +26,12 @@ static inline bool ow_holds_seeds(const OwProtocol *protocol)
     return protocol->seeds.kind != OW_NO_SEEDS;
 }
 
+/* It would find a tumor's or a site's seeds again, so their test leaves it out. */
+static inline bool ow_evidence_chose_seeds(const OwProtocol *protocol)
+{
+    return protocol->seeds.kind & (OW_FROM_SAMPLE | OW_FROM_SITE);
+}
+
 /* Otherwise cases are held out one by one. */
 static inline bool ow_has_folds(const OwProtocol *protocol)
 {

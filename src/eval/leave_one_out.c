@@ -163,7 +163,7 @@ static bool plan_seeds(Trials *trials, const OwRun *run, const OwProtocol *proto
         left_out[index] = true;
         OwQuery query = ow_query_without_seeds(all, left_out);
         left_out[index] = false;
-        if (ow_run_task(run, all) == OW_CANCERS && has_cancer(run->scene, all, held)) {
+        if (run->model->tasks[OW_CANCERS] && has_cancer(run->scene, all, held)) {
             query.hold = protocol->hold;
             query.held_gene = held.node;
         }
@@ -233,13 +233,11 @@ static bool score_trials(Trials *trials, const OwRun *run, const OwProtocol *pro
         trials, error);
 }
 
-static int compare_links(const void *first, const void *second)
+static int compare_subjects(const void *first, const void *second)
 {
     const OwCase *a = first;
     const OwCase *b = second;
-    if (a->subject != b->subject)
-        return a->subject < b->subject ? -1 : 1;
-    return (a->node > b->node) - (a->node < b->node);
+    return (a->subject > b->subject) - (a->subject < b->subject);
 }
 
 bool ow_leave_one_out(const OwRun *run, const OwProtocol *protocol, OwEvaluation *result, GError **error)
@@ -248,14 +246,13 @@ bool ow_leave_one_out(const OwRun *run, const OwProtocol *protocol, OwEvaluation
     g_auto(Trials) trials = {NULL, ow_queries_new(), result->cases, layers, g_new0(Negatives, layers)};
     if (!(ow_holds_seeds(protocol) ? plan_seeds : plan_links)(&trials, run, protocol, error))
         return false;
-    /* A tumor's or a site's seeds were chosen by the evidence, which would therefore find them again. */
-    bool is_circular = protocol->seeds.kind & (OW_FROM_SAMPLE | OW_FROM_SITE);
+    bool is_circular = ow_evidence_chose_seeds(protocol);
     result->without_evidence = is_circular && protocol->weigh && run->params.value[OW_EVIDENCE] > 0;
     OwRun tested = is_circular ? ow_run_without_evidence(run) : *run;
     if (!score_trials(&trials, &tested, protocol, error))
         return false;
-    if (!ow_holds_seeds(protocol))
-        g_array_sort(result->cases, compare_links);
+    /* The sort is stable, so genes and seeds stay in their order. */
+    g_array_sort(result->cases, compare_subjects);
     result->metrics = ow_case_metrics((const OwCase *)result->cases->data, result->cases->len);
     draw_curves(&trials, &result->curves);
     return true;

@@ -16,9 +16,8 @@ typedef struct {
     uint64_t seed;
     double work, done; /* in evaluations of one setting on one fold */
     uint8_t *fold_of;  /* per gene for cancers, or per seed */
-    GArray
-        *parts; /* tumors: for each outer fold, the OwMetrics of the run's parameters and then of its pick */
-    GArray *cases; /* otherwise: the OwCase of all outer folds */
+    GArray *parts;     /* tumors: the OwMetrics of each outer fold, before and under its pick */
+    GArray *cases;     /* otherwise: the OwCase of all outer folds */
 } Nest;
 
 static void clear_nest(Nest *nest)
@@ -51,24 +50,20 @@ static OwSplit *validation_split(const Nest *nest, const OwSparse *training, GEr
     return split;
 }
 
-/* It sees nothing but the training links and seeds. */
-static bool search(Nest *nest, const OwSparse *training, const OwQuery *seeds, size_t *best, GError **error)
+/* It sees nothing but the training scene and seeds. */
+static bool search(Nest *nest, const OwScene *scene, const OwQuery *seeds, size_t *best, GError **error)
 {
-    OwTask task = nest->protocol->task;
-    g_autoptr(OwSplit) split = ow_has_folds(nest->protocol) ? validation_split(nest, training, error) : NULL;
-    if (ow_has_folds(nest->protocol) && !split)
+    bool tumors = ow_has_folds(nest->protocol);
+    g_autoptr(OwSplit) split = tumors ? validation_split(nest, scene->links[OW_TUMORS], error) : NULL;
+    if (tumors && !split)
         return false;
-    g_autoptr(OwScene) scene = ow_scene_with_links(nest->run->scene, task, training);
     OwJobPart part;
     OwRun inner = {scene, nest->run->model, nest->run->params,
                    next_part(nest, &part, (double)ow_grid_size(nest->grid))};
-    OwProtocol protocol = {.task = task,
-                           .split = split,
-                           .hold = nest->protocol->hold,
-                           .seeds = *seeds,
-                           .auc_only = nest->measure == OW_AUC,
-                           .weigh = nest->protocol->weigh,
-                           .by_drivers = nest->protocol->by_drivers};
+    OwProtocol protocol = *nest->protocol;
+    protocol.split = split;
+    protocol.seeds = *seeds;
+    protocol.auc_only = nest->measure == OW_AUC;
     g_autofree OwMetrics *metrics = ow_grid_evaluate(nest->grid, &inner, &protocol, error);
     *best = 0;
     for (size_t i = 1; metrics && i < ow_grid_size(nest->grid); i++)
@@ -78,7 +73,7 @@ static bool search(Nest *nest, const OwSparse *training, const OwQuery *seeds, s
 }
 
 /* Sets `picked` to the parameters that the training data favour. */
-static bool pick_for_fold(Nest *nest, const OwSparse *training, const OwQuery *seeds, OwTuning *tuning,
+static bool pick_for_fold(Nest *nest, const OwScene *training, const OwQuery *seeds, OwTuning *tuning,
                           OwParams *picked, GError **error)
 {
     size_t pick = 0;
@@ -97,7 +92,8 @@ static bool run_tumor_fold(Nest *nest, unsigned fold, OwTuning *tuning, GError *
     for (uint32_t entry = 0; entry < entries; entry++)
         given[entry] = split->fold_of[entry] == fold ? 0 : OW_NEVER_HELD;
     g_autoptr(OwSplit) alone = ow_split_given(split->links, NULL, 1, given, error);
-    g_autoptr(OwSparse) training = ow_split_training(split, fold);
+    g_autoptr(OwSparse) links = ow_split_training(split, fold);
+    g_autoptr(OwScene) training = ow_scene_with_links(nest->run->scene, OW_TUMORS, links);
     OwParams settings[2] = {nest->run->params};
     if (!alone || !pick_for_fold(nest, training, &nest->protocol->seeds, tuning, &settings[1], error))
         return false;
@@ -118,20 +114,21 @@ static bool run_gene_fold(Nest *nest, unsigned fold, OwTuning *tuning, GError **
 {
     const OwProtocol *protocol = nest->protocol;
     const OwQuery *all = &protocol->seeds;
-    const OwSparse *links = nest->run->scene->links[protocol->task];
+    const OwSparse *links = nest->run->scene->links[OW_CANCERS];
     uint32_t count = ow_holds_seeds(protocol) ? all->seed_count : links->columns;
     g_autofree bool *held = g_new0(bool, count + 1);
-    g_autofree bool *lost = g_new0(bool, links->columns + 1);
+    g_autofree bool *lost = g_new0(bool, ow_layer(nest->run->scene->data, OW_GENE)->count + 1);
     for (uint32_t i = 0; i < count; i++) {
         OwSeed gene = ow_holds_seeds(protocol) ? all->seeds[i] : (OwSeed){OW_GENE, i, 1};
         held[i] = nest->fold_of[i] == fold;
-        if (protocol->task == OW_CANCERS && gene.layer == OW_GENE)
+        if (gene.layer == OW_GENE)
             lost[gene.node] = held[i];
     }
     g_autofree bool *keep = g_new(bool, ow_sparse_entries(links) + 1);
     for (uint32_t entry = 0; entry < ow_sparse_entries(links); entry++)
         keep[entry] = !lost[links->column[entry]];
-    g_autoptr(OwSparse) training = ow_sparse_filter(links, keep);
+    g_autoptr(OwSparse) kept = ow_sparse_filter(links, keep);
+    g_autoptr(OwScene) training = ow_scene_with_links(nest->run->scene, OW_CANCERS, kept);
     g_auto(OwQuery) seeds = ow_query_without_seeds(all, held);
     OwProtocol held_out = *protocol;
     held_out.only = held;
@@ -206,6 +203,5 @@ bool ow_tune(const OwRun *run, const OwProtocol *protocol, const OwGrid *grid, O
         tuning->held_out = ow_case_metrics((const OwCase *)nest.cases->data, nest.cases->len);
     }
     tuning->chosen = g_array_index(tuning->picks, size_t, 0);
-    return folds == 1 ||
-           search(&nest, run->scene->links[protocol->task], &protocol->seeds, &tuning->chosen, error);
+    return folds == 1 || search(&nest, run->scene, &protocol->seeds, &tuning->chosen, error);
 }

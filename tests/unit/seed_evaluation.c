@@ -109,12 +109,22 @@ static void test_a_cancers_seed_loses_all_its_cancer_links(G_GNUC_UNUSED void **
     assert_near(cell_of(cases, held, "auc"), beaten / (GENES - 3), 1e-9);
 }
 
+static void test_evidence_is_not_tuned_on_the_seeds_that_it_chose(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    g_autoptr(OwTable) swept = run_commands(workspace, "load demo; site GBM; sweep evidence=0,1 scope=seeds");
+    assert_near(ow_table_number(swept, 0, 1), ow_table_number(swept, 1, 1), 0);
+    assert_contains(last_notes(), "leaves it out");
+    assert_refused(workspace, "tune evidence=0,1 scope=seeds", "without scope=seeds");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_the_figure_follows_from_the_rankings_without_each_seed),
         cmocka_unit_test(test_what_cannot_be_measured_is_refused),
         cmocka_unit_test(test_the_patients_behind_the_seeds_are_hidden),
+        cmocka_unit_test(test_evidence_is_not_tuned_on_the_seeds_that_it_chose),
         cmocka_unit_test(test_a_cancers_seed_loses_all_its_cancer_links),
     };
     return RUN_TESTS(tests);

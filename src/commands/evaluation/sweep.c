@@ -4,10 +4,12 @@
 #include "base/text.h"
 #include "commands/evaluation/experiments.h"
 #include "eval/tuning.h"
+#include "models/adjustments.h"
 #include "models/linear.h"
 
 /* The mean of the same cases can differ by this much with their order. */
 static const double ROUNDING = 1e-12;
+static const char UNSEEN_EVIDENCE[] = "the cohort's evidence chose these seeds, so their test leaves it out";
 
 typedef struct {
     OwCall *call;
@@ -67,6 +69,14 @@ static bool begin(Search *search, OwCall *call, GError **error)
         return false;
     search->run = ow_state_run(call->state, search->models->pdata[0], call->job);
     return add_axes(search, (const char *const *)call->args, error);
+}
+
+static bool varies_unseen_evidence(const Search *search)
+{
+    for (unsigned i = 0; ow_evidence_chose_seeds(&search->protocol) && i < search->grid.axis_count; i++)
+        if (search->grid.axes[i].param->slot == OW_EVIDENCE)
+            return true;
+    return false;
 }
 
 static bool holds_only_numbers(const OwGridAxis *axis, const OwParams *also)
@@ -173,6 +183,8 @@ static bool run_sweep(OwCall *call, GError **error)
         add_setting(call->table, &search.grid, &params);
         ow_add_metrics(call->table, &search.protocol, &metrics[i]);
     }
+    if (varies_unseen_evidence(&search))
+        ow_job_note(call->job, "%s; sweep evidence without scope=seeds", UNSEEN_EVIDENCE);
     note_remarks(&search);
     return note_baselines(&search, error);
 }
@@ -267,6 +279,8 @@ static bool run_tune(OwCall *call, GError **error)
     if (measure != OW_AUC && !ow_has_folds(&search.protocol))
         return ow_fail(error, "figure=%s is for tumors' links; cancers and seeds have auc",
                        ow_call_text(call, "figure"));
+    if (varies_unseen_evidence(&search))
+        return ow_fail(error, "%s; tune evidence without scope=seeds", UNSEEN_EVIDENCE);
     g_auto(OwTuning) tuning = {0};
     if (!ow_tune(&search.run, &search.protocol, &search.grid, measure, seed, &tuning, error))
         return false;
