@@ -422,6 +422,23 @@ static void a_held_out_seed_is_not_learnt(G_GNUC_UNUSED void **state)
     assert_near(mean, 0.5, 0.05);
 }
 
+/* The cancers' genes are random, so only its own links could give such a seed away. */
+static void a_held_out_seed_loses_its_cancers(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = workspace_with("ppi.tsv links.tsv", false);
+    g_autoptr(OwState) now = ow_workspace_state(workspace);
+    const OwSparse *cancers = ow_scene_links(now->scene, OW_GENE, OW_CANCER);
+    g_autoptr(GString) commands = g_string_new("seeds");
+    for (uint32_t gene = 0, count = 0; gene < GENES && count < 8; gene++) {
+        if (ow_sparse_degree(cancers, gene) > 0) {
+            g_string_append_printf(commands, " G%03u", gene);
+            count++;
+        }
+    }
+    g_string_append(commands, "; eval scope=seeds");
+    assert_true(auc_of(workspace, commands->str) < 0.55);
+}
+
 static void a_list_gets_further_alterations_only_on_request(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = workspace_with("ppi.tsv cohort.tsv links.tsv", true);
@@ -480,6 +497,7 @@ int main(void)
         cmocka_unit_test(evidence_can_be_left_out),
         cmocka_unit_test(a_long_list_teaches_without_any_cancer),
         cmocka_unit_test(a_held_out_seed_is_not_learnt),
+        cmocka_unit_test(a_held_out_seed_loses_its_cancers),
         cmocka_unit_test(a_list_gets_further_alterations_only_on_request),
         cmocka_unit_test(too_few_links_are_refused),
         cmocka_unit_test(a_cancelled_fit_is_not_cached),
