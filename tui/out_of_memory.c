@@ -13,6 +13,7 @@
 enum { BYTES_PER_THREAD = 64 << 20 };
 
 static void (*volatile restore_terminal)(void);
+static bool capped;
 
 void ow_before_last_resort(void (*restore)(void))
 {
@@ -31,17 +32,20 @@ static void give_up(void)
     _exit(EXIT_FAILURE);
 }
 
-static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message, void *context)
+/* GLib's own words for it, and those of igraph and of this program. */
+static void on_log(const char *domain, GLogLevelFlags level, const char *message, void *context)
 {
-    if (strstr(message, "failed to allocate") || strstr(message, "creating thread"))
+    if (level & G_LOG_LEVEL_ERROR &&
+        (strstr(message, "failed to allocate") || strstr(message, "creating thread") ||
+         strcasestr(message, "out of memory")))
         give_up();
     g_log_default_handler(domain, level, message, context);
 }
 
 /* With no memory left even for its message, GLib aborts. So do other libraries. */
-static void on_abort(int number)
+static void on_crash(int number)
 {
-    if (errno == ENOMEM)
+    if (capped && errno == ENOMEM)
         give_up();
     if (restore_terminal)
         restore_terminal();
@@ -50,13 +54,16 @@ static void on_abort(int number)
 
 void ow_prepare_for_little_memory(void)
 {
-    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_glib_error, NULL);
+    static const int crashes[] = {SIGABRT, SIGTRAP, SIGSEGV, SIGBUS};
     size_t left = ow_memory_left();
-    if (left == SIZE_MAX)
-        return;
-    struct sigaction aborting = {.sa_handler = on_abort, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGABRT, &aborting, NULL);
-    sigaction(SIGTRAP, &aborting, NULL);
+    capped = left != SIZE_MAX;
+    g_log_set_default_handler(on_log, NULL);
+    struct sigaction earlier;
+    /* A sanitizer's handler stays, since it says more. */
+    for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
+        if (sigaction(crashes[i], NULL, &earlier) == 0 && earlier.sa_handler == SIG_DFL)
+            sigaction(crashes[i], &(struct sigaction){.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND},
+                      NULL);
     if (left / BYTES_PER_THREAD < 8 * (size_t)ow_threads())
         ow_use_one_heap();
     ow_set_threads((unsigned)CLAMP(left / BYTES_PER_THREAD, 1, ow_threads()));

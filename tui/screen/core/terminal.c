@@ -8,7 +8,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 #include <wctype.h>
@@ -33,8 +32,6 @@ static const char modes_on[] = "\033[?2004h\033[?1002h\033[?1006h\033[22;2t";
 static const char modes_off[] = "\033[?2004l\033[?1006l\033[?1002l\033[23;2t";
 
 static const int handled_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
-
-static const int crash_signals[] = {SIGABRT, SIGTRAP, SIGSEGV, SIGBUS};
 
 static const struct {
     int code;
@@ -105,25 +102,6 @@ static void give_back(void)
     g_clear_pointer(&terminal.title, g_free);
 }
 
-static void give_back_and_crash(int number)
-{
-    give_back();
-    (void)raise(number);
-}
-
-static void catch_signals(void)
-{
-    struct sigaction noting = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    for (size_t i = 0; i < G_N_ELEMENTS(handled_signals); i++)
-        sigaction(handled_signals[i], &noting, &terminal.earlier[i]);
-    struct sigaction earlier;
-    struct sigaction crashing = {.sa_handler = give_back_and_crash, .sa_flags = (int)SA_RESETHAND};
-    /* A sanitizer's handler stays, since it says more. */
-    for (size_t i = 0; i < G_N_ELEMENTS(crash_signals); i++)
-        if (sigaction(crash_signals[i], NULL, &earlier) == 0 && earlier.sa_handler == SIG_DFL)
-            sigaction(crash_signals[i], &crashing, NULL);
-}
-
 bool terminal_open(GError **error)
 {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
@@ -143,7 +121,9 @@ bool terminal_open(GError **error)
         return ow_fail(error, "this terminal cannot show the explorer; check TERM, or use --repl");
     }
     terminal.paste = g_string_new(NULL);
-    catch_signals();
+    struct sigaction noting = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < G_N_ELEMENTS(handled_signals); i++)
+        sigaction(handled_signals[i], &noting, &terminal.earlier[i]);
     ow_before_last_resort(give_back);
     raw(); /* so that Ctrl-C keeps its place among the other keys */
     noecho();

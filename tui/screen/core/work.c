@@ -133,7 +133,7 @@ WorkQueue *work_queue_new(Priority priority)
     WorkQueue *queue = g_new(WorkQueue, 1);
     *queue = (WorkQueue){.priority = priority, .waiting = g_async_queue_new()};
     if (pthread_create(&queue->thread, NULL, serve, queue) != 0)
-        g_error("cannot start a thread");
+        g_error("out of memory for a thread");
     return queue;
 }
 
