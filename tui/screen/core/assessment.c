@@ -59,7 +59,7 @@ static bool measure_alike(const OwState *a, const OwState *b, Scope scope)
 
 static void *assess_own_model(Work *work, GError **error)
 {
-    Scope scope = GPOINTER_TO_UINT(work->context);
+    Scope scope = work->details.scope;
     OwRun run = ow_state_run(work->state, assessed_model(work->state, scope), &work->job);
     if (assessment_is_costly(work->state, scope)) {
         Assessment *estimate = assess(work->state, &run, scope, TEST_ESTIMATE, error);
@@ -82,19 +82,20 @@ static void *assess_own_model(Work *work, GError **error)
 static Question *question_in_scope(Screen *screen, WorkFunction perform, Inputs inputs, Scope scope)
 {
     QuestionKind kind = {perform, g_free, inputs | (scope == SCOPE_SEEDS ? ON_SEEDS : 0),
-                         scope == SCOPE_SEEDS ? PRIORITY_SOON : PRIORITY_LATER,
-                         .context = GUINT_TO_POINTER(scope)};
-    return question_new(&screen->questions, kind);
+                         .priority = scope == SCOPE_SEEDS ? PRIORITY_SOON : PRIORITY_LATER};
+    Question *question = question_new(&screen->questions, kind);
+    question->details.scope = scope;
+    return question;
 }
 
 static void *assess_best_baseline(Work *work, GError **error)
 {
-    Scope scope = GPOINTER_TO_UINT(work->context);
+    Scope scope = work->details.scope;
     Assessment best = {0};
     for (unsigned i = 0; i < ow_model_count(); i++) {
         OwRun run = ow_state_run(work->state, ow_model_at(i), &work->job);
-        bool fits = scope == SCOPE_SEEDS ? g_str_equal(run.model->name, "degree")
-                                         : run.model->tasks[ow_state_task(work->state)];
+        bool fits =
+            scope == SCOPE_SEEDS ? run.model->ignores_seeds : run.model->tasks[ow_state_task(work->state)];
         if (!run.model->baseline || !fits)
             continue;
         g_autofree Assessment *result = assess(work->state, &run, scope, TEST_EXACT, error);

@@ -45,15 +45,9 @@ bool questions_end_frame(Questions *group)
 Question *question_new(Questions *group, QuestionKind kind)
 {
     Question *question = g_new(Question, 1);
-    *question = (Question){.kind = kind, .details = g_bytes_new(NULL, 0), .group = group, .stale = true};
+    *question = (Question){.kind = kind, .group = group, .stale = true};
     group->all = g_slist_prepend(group->all, question);
     return question;
-}
-
-void question_set_details(Question *question, const void *details, size_t size)
-{
-    g_bytes_unref(question->details);
-    question->details = g_bytes_new(details, size);
 }
 
 static bool collect(Question *question)
@@ -81,9 +75,16 @@ static bool collect(Question *question)
     return true;
 }
 
+static bool same_details(const Details *a, const Details *b)
+{
+    return a->layer == b->layer && a->top == b->top && a->selection.layer == b->selection.layer &&
+           a->selection.node == b->selection.node && a->scope == b->scope && a->model == b->model &&
+           ow_params_equal(&a->params, &b->params);
+}
+
 static bool is_about(const Question *question, const Work *work, const OwState *state, const char *text)
 {
-    return work && g_str_equal(work->text, text) && g_bytes_equal(work->details, question->details) &&
+    return work && g_str_equal(work->text, text) && same_details(&work->details, &question->details) &&
            states_agree(work->state, state, question->kind.inputs);
 }
 
@@ -113,7 +114,7 @@ bool question_ask_if(Question *question, const OwState *state, const char *text,
         question->queue = work_queue_new(question->kind.priority);
     const QuestionKind *kind = &question->kind;
     question->asked = work_new(kind->perform, kind->free_value, state, text, kind->context);
-    question->asked->details = g_bytes_ref(question->details);
+    question->asked->details = question->details;
     work_queue_add(question->queue, question->asked);
     return changed;
 }

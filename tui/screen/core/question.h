@@ -34,8 +34,8 @@ typedef struct {
     QuestionKind kind;
     Questions *group;
     WorkQueue *queue;
-    GBytes *details;
-    Work *asked; /* while it runs */
+    Details details; /* set them before asking */
+    Work *asked;     /* while it runs */
     bool wanted;
 
     Work *answered;    /* what `value` and `error` came from */
@@ -51,8 +51,6 @@ void questions_stop(Questions *group);
 bool questions_end_frame(Questions *group);
 
 Question *question_new(Questions *group, QuestionKind kind);
-/* What is asked from now on, beside the state and the text: a struct that has no padding and owns nothing. */
-void question_set_details(Question *question, const void *details, size_t size);
 /* True if the answer changed; the earlier `value` is then gone. */
 bool question_ask(Question *question, const OwState *state, const char *text);
 /* The same, but it starts no new work unless `start` holds: for what should wait its turn. */

@@ -1,5 +1,7 @@
 #include "tui/screen/core/work.h"
 
+#include <pthread.h>
+
 #include "base/system.h"
 #include "shell/workspace.h"
 #include "tui/screen/core/terminal.h"
@@ -12,21 +14,24 @@ struct WorkQueue {
     GAsyncQueue *waiting; /* Work, and at last the queue itself, which ends its thread */
 };
 
+/* Guards the notes and the activity of all work. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
 static void keep_note(const char *line, void *context)
 {
     Work *work = context;
-    pthread_mutex_lock(&work->lock);
+    pthread_mutex_lock(&lock);
     g_string_append_printf(work->notes, "%s%s", work->notes->len ? "\n" : "", line);
-    pthread_mutex_unlock(&work->lock);
+    pthread_mutex_unlock(&lock);
 }
 
 static void keep_progress(const char *activity, double fraction, void *context)
 {
     Work *work = context;
-    pthread_mutex_lock(&work->lock);
+    pthread_mutex_lock(&lock);
     g_strlcpy(work->activity, activity ? activity : "", sizeof work->activity);
     work->fraction = fraction;
-    pthread_mutex_unlock(&work->lock);
+    pthread_mutex_unlock(&lock);
 }
 
 Work *work_new(WorkFunction perform, GDestroyNotify free_value, const OwState *state, const char *text,
@@ -42,7 +47,6 @@ Work *work_new(WorkFunction perform, GDestroyNotify free_value, const OwState *s
     work->asked_at = g_get_monotonic_time();
     work->notes = g_string_new(NULL);
     work->fraction = -1;
-    pthread_mutex_init(&work->lock, NULL);
     return work;
 }
 
@@ -59,9 +63,7 @@ static void clear_work(void *data)
     g_clear_error(&work->error);
     g_string_free(work->notes, true);
     g_free(work->text);
-    g_bytes_unref(work->details);
     ow_state_unref(work->state);
-    pthread_mutex_destroy(&work->lock);
 }
 
 void work_unref(Work *work)
@@ -100,11 +102,11 @@ void *work_take(Work *work)
 
 char *work_progress(Work *work)
 {
-    pthread_mutex_lock(&work->lock);
+    pthread_mutex_lock(&lock);
     const char *activity = *work->activity ? work->activity : "working";
     char *text = work->fraction < 0 ? g_strdup_printf("%s…", activity)
                                     : g_strdup_printf("%s %d%%", activity, (int)(100 * work->fraction));
-    pthread_mutex_unlock(&work->lock);
+    pthread_mutex_unlock(&lock);
     return text;
 }
 

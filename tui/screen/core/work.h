@@ -1,9 +1,18 @@
 /* Work off the input thread. A queue has a thread, which does its work in order. */
 #pragma once
 
-#include <pthread.h>
-
+#include "analysis/excerpt/merged_graph.h"
 #include "shell/state.h"
+
+/* What is asked beside a state and a text. Each question sets the fields that it needs. */
+typedef struct {
+    unsigned layer; /* of the node that the text names, or of the ranking */
+    unsigned top;   /* the nodes that a picture has room for */
+    OwMergedNode selection;
+    unsigned scope;       /* of an evaluation */
+    const OwModel *model; /* whose `params` are meant, or NULL */
+    OwParams params;
+} Details;
 
 typedef struct Work Work;
 
@@ -13,7 +22,7 @@ typedef void *(*WorkFunction)(Work *work, GError **error);
 struct Work {
     OwState *state;
     char *text;
-    GBytes *details; /* optional: see question_set_details */
+    Details details;
     void *context;
     OwJob job;
     gint64 asked_at;
@@ -28,7 +37,6 @@ struct Work {
 
     _Atomic(void *) value;
     _Atomic double fraction; /* negative while it is unknown */
-    pthread_mutex_t lock;
     char activity[96];
 };
 
@@ -36,11 +44,6 @@ Work *work_new(WorkFunction perform, GDestroyNotify free_value, const OwState *s
                void *context);
 Work *work_ref(Work *work);
 void work_unref(Work *work);
-
-static inline const void *work_details(const Work *work)
-{
-    return g_bytes_get_data(work->details, NULL);
-}
 
 /* A WorkFunction: the table of the command in the work's text, and before that its rows so far. */
 void *table_of_command(Work *work, GError **error);

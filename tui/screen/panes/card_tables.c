@@ -2,7 +2,6 @@
 
 #include "analysis/drivers/drivers.h"
 #include "base/order.h"
-#include "base/text.h"
 #include "commands/cohort/group_option.h"
 #include "shell/parser.h"
 #include "shell/workspace.h"
@@ -12,8 +11,7 @@
 OwMergedNode card_node(const Work *work, GError **error)
 {
     const OwDataset *data = work->state->scene->data;
-    const CardDetails *details = work_details(work);
-    unsigned layer = details->layer < data->layers->len ? details->layer : OW_GENE;
+    unsigned layer = work->details.layer < data->layers->len ? work->details.layer : OW_GENE;
     return (OwMergedNode){layer, ow_dataset_find(data, layer, work->text, error)};
 }
 

@@ -240,11 +240,12 @@ static char *question_for(const LivePane *self, const char *subject, unsigned la
     const Screen *screen = self->table.pane.screen;
     const Live *live = self->live;
     const Ranked *reference = live->perform == gene_why ? ranked_reference(screen) : NULL;
-    CardDetails details = {.layer = layer};
+    Details *details = &self->table.pane.question->details;
+    *details = (Details){.layer = layer};
     if (reference && reference->state->model == screen->shown.state->model &&
         states_agree(reference->state, screen->shown.state, ON_NETWORKS | ON_SEEDS))
-        details = (CardDetails){*slider_values(reference->state), true, .layer = layer};
-    question_set_details(self->table.pane.question, &details, sizeof details);
+        *details = (Details){
+            .layer = layer, .model = reference->state->model, .params = *slider_values(reference->state)};
     if (!live->command)
         return g_strdup(subject);
     g_autofree char *name = live->subject ? ow_quote(subject) : g_strdup("");

@@ -25,12 +25,6 @@ typedef struct {
     bool without_evidence;
 } Profile;
 
-/* The details of a profile's question, whose text is the parameter's name. */
-typedef struct {
-    OwParams others;
-    unsigned model, scope;
-} Details;
-
 static Profile blank_profile(const OwParam *param)
 {
     g_autoptr(GArray) stops = ow_param_stops(param);
@@ -43,11 +37,11 @@ static Profile blank_profile(const OwParam *param)
     return profile;
 }
 
+/* Of the parameter that the text names. */
 static void *trace_profile(Work *work, GError **error)
 {
     /* From coarse to fine, so that the shape shows early. */
     static const unsigned turns[CURVE_POINTS] = {0, 10, 5, 2, 8, 4, 6, 1, 9, 3, 7};
-    const Details *details = work_details(work);
     const OwParam *param = slider_find(work->state->model, work->text);
     Profile profile = blank_profile(param);
     OwJob quiet = {.parent = &work->job};
@@ -56,7 +50,7 @@ static void *trace_profile(Work *work, GError **error)
         if (*turn >= profile.count)
             continue;
         run.params.value[param->slot] = profile.values[*turn];
-        g_autofree Assessment *result = assess(work->state, &run, details->scope, TEST_EXACT, NULL);
+        g_autofree Assessment *result = assess(work->state, &run, work->details.scope, TEST_EXACT, NULL);
         /* A value that the model refuses leaves a gap. */
         profile.points[*turn].y = result ? result->metrics.auc : NAN;
         profile.errors[*turn] = result ? result->metrics.auc_error : 0;
@@ -199,9 +193,9 @@ static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
     const Assessment *baseline = assessment_ask_baseline(screen, scope);
     if (!own || own->model != state->model)
         return;
-    Details details = {*slider_values(state), ow_model_index(state->model), scope};
-    details.others.value[param->slot] = 0;
-    question_set_details(self->pane.question, &details, sizeof details);
+    Details *details = &self->pane.question->details;
+    *details = (Details){.scope = scope, .model = state->model, .params = *slider_values(state)};
+    details->params.value[param->slot] = 0; /* the curve is the same wherever its own slider stands */
     bool settled = question_settled(screen->evaluations[scope]);
     question_ask_if(self->pane.question, state, param->name, settled && screen_is_calm(screen));
     const Profile *profile = self->pane.question->stale ? NULL : self->pane.question->value;

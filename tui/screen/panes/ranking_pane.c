@@ -112,18 +112,18 @@ static void describe(RankingPane *self)
 
 static void *measure_specificity(Work *work, GError **error)
 {
-    return specificity_of(work->state, *(const unsigned *)work_details(work), &work->job, error);
+    return specificity_of(work->state, work->details.layer, &work->job, error);
 }
 
 static void *find_via(Work *work, GError **error)
 {
-    return via_of(work->state, *(const unsigned *)work_details(work), &work->job, error);
+    return via_of(work->state, work->details.layer, &work->job, error);
 }
 
 /* NULL until the answer is about the ranking that is listed. */
 static const void *ask_about_listing(const Listing *listing, Question *question, bool start)
 {
-    question_set_details(question, &listing->layer, sizeof listing->layer);
+    question->details.layer = listing->layer;
     question_ask_if(question, listing->ranked.state, "", start);
     return question->stale ? NULL : question->value;
 }

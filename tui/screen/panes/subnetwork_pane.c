@@ -26,12 +26,6 @@ typedef struct {
     OwMergedNode centered; /* the selection that the camera last went to */
 } SubnetworkPane;
 
-/* The details of the subnetwork's question. A neighborhood has CardDetails. */
-typedef struct {
-    unsigned layer, top;
-    OwMergedNode selection;
-} Details;
-
 static bool is_on_card(const Pane *pane)
 {
     return pane->id == PANE_NEIGHBORHOOD;
@@ -40,7 +34,7 @@ static bool is_on_card(const Pane *pane)
 static void *make_excerpt(Work *work, GError **error)
 {
     SubnetworkPane *self = work->context;
-    const Details *details = work_details(work);
+    const Details *details = &work->details;
     OwExcerptRequest request = {.layer = details->layer,
                                 .top = details->top,
                                 .seeds = details->top * 3 / 4,
@@ -56,12 +50,11 @@ static void *make_excerpt(Work *work, GError **error)
 
 static void *make_neighborhood(Work *work, GError **error)
 {
-    const CardDetails *details = work_details(work);
     OwMergedNode center = card_node(work, error);
     if (center.node == OW_NONE)
         return NULL;
     g_autoptr(OwExcerpt) excerpt =
-        ow_state_neighborhood(work->state, center, details->top, &work->job, error);
+        ow_state_neighborhood(work->state, center, work->details.top, &work->job, error);
     if (excerpt)
         ow_excerpt_arrange(excerpt, NULL);
     return g_steal_pointer(&excerpt);
@@ -127,13 +120,13 @@ static void ask(SubnetworkPane *self, Rect inside)
     int room = CLAMP(inside.width * inside.height / cells, LEAST_TOP + 2, USUAL_MOST_TOP);
     self->top = CLAMP((int)lround(room * pow(GROWTH, self->growth)), LEAST_TOP, MOST_TOP);
     Question *question = self->pane.question;
+    question->details.top = (unsigned)self->top;
     if (is_on_card(&self->pane)) {
-        CardDetails details = {.layer = screen->card.layer, .top = (unsigned)self->top};
-        question_set_details(question, &details, sizeof details);
+        question->details.layer = screen->card.layer;
         question_ask(question, screen->state, screen->card.name);
     } else {
-        Details details = {screen->layer, (unsigned)self->top, screen->selected};
-        question_set_details(question, &details, sizeof details);
+        question->details.layer = screen->layer;
+        question->details.selection = screen->selected;
         question_ask(question, screen->shown.state, "");
     }
 }

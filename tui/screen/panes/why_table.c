@@ -1,5 +1,6 @@
 /* Why a node scores, made short enough for a pane, and beside it the same before the sliders moved. */
 #include "analysis/explain/why.h"
+#include "base/table.h"
 #include "tui/screen/panes/card_tables.h"
 
 enum { MOST_SEEDS = 20 };
@@ -98,7 +99,6 @@ static OwWhy *explain(const OwRun *run, const OwQuery *query, OwMergedNode node,
 
 void *gene_why(Work *work, GError **error)
 {
-    const CardDetails *details = work_details(work);
     OwMergedNode node = card_node(work, error);
     g_auto(OwQuery) query = {0};
     if (node.node == OW_NONE || !ow_state_query_in(work->state, &work->job, &query, error))
@@ -107,8 +107,8 @@ void *gene_why(Work *work, GError **error)
     g_autoptr(OwWhy) why = explain(&run, &query, node, error);
     if (!why)
         return NULL;
-    run.params = details->before;
-    g_autoptr(OwWhy) earlier = details->compares ? explain(&run, &query, node, NULL) : NULL;
+    run.params = work->details.params;
+    g_autoptr(OwWhy) earlier = work->details.model ? explain(&run, &query, node, NULL) : NULL;
     g_autoptr(GArray) sources = sources_of(why);
     g_autoptr(GArray) before = sources_of(earlier);
     OwTable *table =
