@@ -4,8 +4,6 @@
 #include "tui/screen/panes/table_pane.h"
 #include "tui/screen/widgets/chart.h"
 
-enum { WIDE = 150, MOST_CHART_WIDTH = 90 };
-
 typedef struct {
     TablePane table;
     OwState *state; /* that the table was made from */
@@ -28,8 +26,7 @@ bool output_pane_show(Pane *pane, const Outcome *outcome)
     self->table.prose = outcome->command->flags & OW_PROSE;
     g_clear_pointer(&self->state, ow_state_unref);
     self->state = ow_state_ref(outcome->shown);
-    self->charted =
-        g_str_equal(outcome->command->name, "sweep") && chart_suits(outcome->table, self->state->model);
+    self->charted = g_str_equal(outcome->command->name, "sweep") && ow_table_rows(outcome->table) > 1;
     if (self->charted && is_new)
         pane->cursor = chart_best_row(outcome->table);
     return is_new;
@@ -46,13 +43,9 @@ static void draw(Pane *pane, Rect inside)
     bool outdated = !self->table.prose && !states_agree(self->state, pane->screen->state, ON_EVERYTHING);
     g_string_printf(pane->subtitle, "%s%s%s", outdated ? "(of an earlier state) " : "",
                     self->partial ? "(unfinished) " : "", self->work->text);
-    if (self->charted) {
-        Rect area = inside.width >= WIDE ? cut_right(&inside, inside.width * 2 / 5)
-                                         : cut_top(&inside, inside.height * 3 / 5);
-        area.width = MIN(area.width, MOST_CHART_WIDTH);
-        chart_table(rect_inset(area, 1, 0), self->table.table, self->state->model,
+    if (self->charted)
+        chart_sweep(&inside, self->table.table, self->state->model,
                     pane->cursor < pane->count ? row_at(&self->table, pane->cursor) : 0);
-    }
     table_pane_draw(pane, inside);
     if (self->charted)
         g_string_prepend(pane->footer, pane->footer->len ? "Enter uses the row's values · "

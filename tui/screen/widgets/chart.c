@@ -2,7 +2,7 @@
 
 #include "present/sweep_chart.h"
 
-enum { MOST_BINS = 20, SHADES = 5, SAMPLE_WIDTH = 3 };
+enum { SHADES = 5, SAMPLE_WIDTH = 3, WIDE = 150, MOST_CHART_WIDTH = 90 };
 
 /* An axis of AUCs spans at least this, so that a difference that is of no account looks flat. */
 static const double LEAST_SPAN = 0.1;
@@ -28,25 +28,19 @@ Rect chart_axes(Rect area, AxisText x, AxisText y)
 
 typedef struct {
     double low, high;
-    char low_text[OW_CELL_SIZE], high_text[OW_CELL_SIZE];
 } Range;
 
-static const Range no_range = {.low = INFINITY, .high = -INFINITY};
-
-static void widen(Range *range, double value)
+/* In whole hundredths. */
+static Range range_of(const AucCurve *curve)
 {
-    range->low = fmin(range->low, value);
-    range->high = fmax(range->high, value);
-}
-
-static AxisText range_text(Range *range, const char *title)
-{
-    double missing = MAX(LEAST_SPAN - (range->high - range->low), 0);
-    range->high = fmin(ceil(100 * (range->high + missing / 2)) / 100, 1);
-    range->low = floor(100 * fmin(range->low, range->high - LEAST_SPAN) + 1e-6) / 100;
-    g_snprintf(range->low_text, OW_CELL_SIZE, "%.2f", range->low);
-    g_snprintf(range->high_text, OW_CELL_SIZE, "%.2f", range->high);
-    return (AxisText){range->low_text, title, range->high_text};
+    double low = curve->baseline;
+    double high = curve->baseline;
+    for (size_t i = 0; i < curve->count; i++) {
+        low = fmin(low, curve->points[i].y - fmax(curve->errors[i], 0));
+        high = fmax(high, curve->points[i].y + fmax(curve->errors[i], 0));
+    }
+    high = fmin(ceil(100 * (high + fmax(LEAST_SPAN - (high - low), 0) / 2)) / 100, 1);
+    return (Range){floor(100 * fmin(low, high - LEAST_SPAN) + 1e-6) / 100, high};
 }
 
 static double share_of(const Range *range, double value)
@@ -77,14 +71,10 @@ static Rect cell_of(Rect area, Point point)
 
 void chart_auc(Rect area, const AucCurve *curve)
 {
-    Range range = no_range;
-    for (size_t i = 0; i < curve->count; i++)
-        for (int side = -1; side <= 1; side++)
-            widen(&range, curve->points[i].y + (side ? side * curve->errors[i] : 0));
-    if (range.low > range.high)
-        return;
-    widen(&range, curve->baseline);
-    area = chart_axes(area, curve->x, range_text(&range, ""));
+    Range range = range_of(curve);
+    g_autofree char *low = g_strdup_printf("%.2f", range.low);
+    g_autofree char *high = g_strdup_printf("%.2f", range.high);
+    area = chart_axes(area, curve->x, (AxisText){low, "", high});
     g_auto(Canvas) canvas = canvas_new(area);
     double level = share_of(&range, curve->baseline);
     canvas_curve(&canvas, (Point[]){{0, level}, {1, level}}, 2, STROKE_DASHED, STYLE_FAINT);
@@ -123,18 +113,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Levels, clear_levels)
 static Levels levels_of(const OwTable *table, const OwParam *param)
 {
     size_t column = (size_t)ow_table_find_column(table, param->name);
-    Levels levels = {ow_table_column(table, column)->name, g_ptr_array_new_with_free_func(g_free),
+    Levels levels = {param->name, g_ptr_array_new_with_free_func(g_free),
                      g_new(unsigned, ow_table_rows(table))};
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t row = 0; row < ow_table_rows(table); row++) {
         char buffer[OW_CELL_SIZE];
         const char *text = ow_table_text(table, row, column, buffer);
-        if (!g_hash_table_contains(seen, text)) {
-            char *copy = g_strdup(text);
-            g_hash_table_insert(seen, copy, GUINT_TO_POINTER(levels.values->len));
-            g_ptr_array_add(levels.values, copy);
-        }
-        levels.of_row[row] = GPOINTER_TO_UINT(g_hash_table_lookup(seen, text));
+        levels.of_row[row] = levels.values->len;
+        if (!g_ptr_array_find_with_equal_func(levels.values, text, g_str_equal, &levels.of_row[row]))
+            g_ptr_array_add(levels.values, g_strdup(text));
     }
     return levels;
 }
@@ -199,38 +185,6 @@ static void draw_heat_map(Rect area, const OwTable *table, const Levels *x, cons
     draw_left(middles[1], STYLE_WARNING, "◆");
 }
 
-static void draw_histogram(Rect area, const OwTable *table)
-{
-    Range range = no_range;
-    for (size_t row = 0; row < ow_table_rows(table); row++)
-        widen(&range, figure_at(table, row, "auc"));
-    static const char *const eighths[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    AxisText x = range_text(&range, "auc");
-    int counts[MOST_BINS] = {0};
-    int most = 1;
-    for (size_t row = 0; row < ow_table_rows(table); row++) {
-        double share = share_of(&range, figure_at(table, row, "auc"));
-        if (isnan(share))
-            continue;
-        int count = ++counts[CLAMP((int)(share * MOST_BINS), 0, MOST_BINS - 1)];
-        most = MAX(most, count);
-    }
-    g_autofree char *top = g_strdup_printf("%d", most);
-    area = chart_axes(area, x, (AxisText){"0", "", top});
-    for (int bin = 0; bin < MOST_BINS; bin++) {
-        Rect bar = cut_left(&area, area.width / (MOST_BINS - bin));
-        cut_right(&bar, bar.width > 2);
-        for (int left = (int)ceil(8.0 * bar.height * counts[bin] / most); left > 0; left -= 8)
-            draw_fill(cut_bottom(&bar, 1), STYLE_ACCENT, eighths[MIN(left, 8)]);
-    }
-}
-
-bool chart_suits(const OwTable *table, const OwModel *model)
-{
-    g_autoptr(GPtrArray) swept = ow_swept_parameters(table, model);
-    return swept->len > 0 && ow_table_find_column(table, "auc_se") >= 0;
-}
-
 size_t chart_best_row(const OwTable *table)
 {
     size_t best = 0;
@@ -269,18 +223,21 @@ static void draw_best(Rect *area, const OwTable *table, const OwModel *model)
     draw_paragraph(area, STYLE_STRONG, text);
 }
 
-void chart_table(Rect area, const OwTable *table, const OwModel *model, size_t marked)
+void chart_sweep(Rect *inside, const OwTable *table, const OwModel *model, size_t marked)
 {
     g_autoptr(GPtrArray) swept = ow_swept_parameters(table, model);
-    OwSweepChart chart = ow_sweep_chart(swept);
-    draw_best(&area, table, model);
-    if (chart == OW_SWEEP_HISTOGRAM) {
-        draw_histogram(area, table);
+    if (swept->len == 0 || swept->len > 2) {
+        draw_best(inside, table, model);
         return;
     }
+    Rect area = inside->width >= WIDE ? cut_right(inside, inside->width * 2 / 5)
+                                      : cut_top(inside, inside->height * 3 / 5);
+    area.width = MIN(area.width, MOST_CHART_WIDTH);
+    area = rect_inset(area, 1, 0);
+    draw_best(&area, table, model);
     g_auto(Levels) first = levels_of(table, swept->pdata[0]);
     g_auto(Levels) last = levels_of(table, swept->pdata[swept->len - 1]);
-    if (chart == OW_SWEEP_MAP)
+    if (swept->len == 2)
         draw_heat_map(area, table, &first, &last, marked);
     else
         draw_sweep_curve(area, table, &first, marked);

@@ -39,13 +39,12 @@ typedef struct {
 
 void chart_auc(Rect area, const AucCurve *curve);
 
-/* Whether the table is a sweep of the model's parameters. */
-bool chart_suits(const OwTable *table, const OwModel *model);
+/* These three take the table of a sweep, with at least one row. */
 size_t chart_best_row(const OwTable *table);
 /* Such as "alpha=0.3 gamma=0.6": a row's values, as `set` takes them. */
 char *chart_setting(const OwTable *table, const OwModel *model, size_t row);
-/* The chart that ow_sweep_chart chooses, with a mark for one row. */
-void chart_table(Rect area, const OwTable *table, const OwModel *model, size_t marked);
+/* Its best row, and a curve for one parameter or a heat map for two. Takes its room off `inside`. */
+void chart_sweep(Rect *inside, const OwTable *table, const OwModel *model, size_t marked);
 
 /* Kaplan-Meier curves. `times` is the table of `survival rows=times`. */
 void chart_survival(Rect area, const OwTable *times);

@@ -2,7 +2,6 @@
 
 #include <curses.h>
 #include <math.h>
-#include <stdlib.h>
 #include <wchar.h>
 
 #include "base/text.h"
