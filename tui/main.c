@@ -57,10 +57,8 @@ typedef struct {
 static char *command_on(const char *command, char *const *paths, unsigned count)
 {
     GString *text = g_string_new(command);
-    for (unsigned i = 0; i < count; i++) {
-        g_autofree char *quoted = ow_quote(paths[i]);
-        g_string_append_printf(text, " %s", quoted);
-    }
+    for (unsigned i = 0; i < count; i++)
+        ow_append_word(text, " ", paths[i]);
     return g_string_free(text, false);
 }
 

@@ -174,3 +174,9 @@ char *ow_quote(const char *word)
         g_string_erase(quoted, 0, 1);
     return g_string_free(quoted, false);
 }
+
+void ow_append_word(GString *text, const char *before, const char *word)
+{
+    g_autofree char *quoted = ow_quote(word);
+    g_string_append_printf(text, "%s%s", before, quoted);
+}

@@ -27,3 +27,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwStatement, ow_statement_free)
 
 /* Text that parses back to exactly this one word, and is never taken for KEY=VALUE. */
 char *ow_quote(const char *word);
+/* Appends `before` as it is, and then the word, so quoted. */
+void ow_append_word(GString *text, const char *before, const char *word);

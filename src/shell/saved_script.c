@@ -17,12 +17,6 @@ typedef struct {
     OwScriptPurpose purpose;
 } Script;
 
-static void append_quoted(GString *text, const char *before, const char *word)
-{
-    g_autofree char *quoted = ow_quote(word);
-    g_string_append_printf(text, "%s%s", before, quoted);
-}
-
 static void append_path(const Script *script, const char *path)
 {
     const char *folder = script->folder;
@@ -31,7 +25,7 @@ static void append_path(const Script *script, const char *path)
     if (!shorter && folder && g_str_has_prefix(path, folder) &&
         (path[strlen(folder)] == '/' || !path[strlen(folder)]))
         shorter = g_strconcat(".", path + strlen(folder), NULL);
-    append_quoted(script->text, " ", shorter ? shorter : path);
+    ow_append_word(script->text, " ", shorter ? shorter : path);
 }
 
 static void append_words(const Script *script, const char *name, char **words)
@@ -43,9 +37,9 @@ static void append_words(const Script *script, const char *name, char **words)
             append_path(script, *word);
         } else if ((*word)[strlen(key)] == '=' && ow_command_find_option(command, key)) {
             g_string_append_printf(script->text, " %s", key);
-            append_quoted(script->text, "=", *word + strlen(key) + 1);
+            ow_append_word(script->text, "=", *word + strlen(key) + 1);
         } else {
-            append_quoted(script->text, " ", *word);
+            ow_append_word(script->text, " ", *word);
         }
     }
     g_string_append_c(script->text, '\n');
@@ -122,7 +116,7 @@ static bool is_read_anyway(const Script *script, const OwSource *unloaded)
 static void append_labels(const Script *script, const OwSource *source)
 {
     const OwAttribute *column = ow_source_find_attribute(source, "sample", source->name);
-    append_quoted(script->text, script->purpose == OW_TO_SHOW ? "# label " : "label ", source->name);
+    ow_append_word(script->text, script->purpose == OW_TO_SHOW ? "# label " : "label ", source->name);
     if (script->purpose == OW_TO_SHOW) {
         g_string_append(script->text, ": left out, since it names samples; `save` writes it\n");
         return;
@@ -130,7 +124,7 @@ static void append_labels(const Script *script, const OwSource *source)
     for (uint32_t i = 0; i < column->values->len; i++) {
         g_autofree char *pair =
             g_strconcat(ow_names_text(column->names, i), "=", ow_attribute_value(column, i), NULL);
-        append_quoted(script->text, " ", pair);
+        ow_append_word(script->text, " ", pair);
     }
     g_string_append_c(script->text, '\n');
 }
@@ -174,7 +168,7 @@ static void append_seed(GString *text, const char *before, const char *name, dou
     g_autofree char *pair = g_strconcat(name, "=", number, NULL);
     bool has_weight = weight != 1 || strchr(name, '=');
     bool is_key = has_weight && ow_command_find_option(ow_command_find("seeds", NULL), name);
-    append_quoted(text, before, is_key ? pair : name);
+    ow_append_word(text, before, is_key ? pair : name);
     if (has_weight && !is_key)
         g_string_append_printf(text, "=%s", number);
 }
@@ -188,7 +182,7 @@ static void append_changed_genes(GString *text, const OwState *state)
     for (size_t i = 1; pick->names[i]; i++) {
         uint32_t gene = ow_dataset_find(data, OW_GENE, pick->names[i], NULL);
         if (ow_sparse_find(state->scene->links[OW_CANCERS], cancer, gene) != OW_NONE)
-            append_quoted(text, "\nseeds drop=", pick->names[i]);
+            ow_append_word(text, "\nseeds drop=", pick->names[i]);
     }
     for (size_t i = 1, added = 0; pick->names[i]; i++)
         if (pick->weights[i] != 0)
@@ -200,15 +194,15 @@ static void append_pick(GString *text, const OwState *state)
     const OwPick *pick = &state->pick;
     switch (pick->kind) {
     case OW_FROM_SAMPLE:
-        append_quoted(text, "sample ", pick->names[0]);
+        ow_append_word(text, "sample ", pick->names[0]);
         g_string_append(text, pick->by_drivers ? " weights=drivers" : " weights=equal");
         break;
     case OW_FROM_SITE:
-        append_quoted(text, "site ", pick->names[0]);
+        ow_append_word(text, "site ", pick->names[0]);
         g_string_append(text, pick->by_drivers ? " weights=drivers" : " weights=frequency");
         break;
     case OW_FROM_CANCER:
-        append_quoted(text, "cancer ", pick->names[0]);
+        ow_append_word(text, "cancer ", pick->names[0]);
         append_changed_genes(text, state);
         break;
     case OW_FROM_LIST:
@@ -250,17 +244,12 @@ char *ow_state_script(const OwState *state, const char *folder, OwScriptPurpose 
     if (!append_parts(&script, error) || !append_sources(&script, error))
         return NULL;
     for (size_t i = 0; state->in_use && state->in_use[i]; i++)
-        append_quoted(text, i == 0 ? "use " : " ", state->in_use[i]);
+        ow_append_word(text, i == 0 ? "use " : " ", state->in_use[i]);
     if (state->in_use)
         g_string_append_c(text, '\n');
     append_pick(text, state);
     append_models(text, state);
     return g_string_free(g_steal_pointer(&text), false);
-}
-
-char *ow_state_script_to_show(const OwState *state, const char *folder, GError **error)
-{
-    return ow_state_script(state, folder, OW_TO_SHOW, error);
 }
 
 /* What the lines that `save` wrote in a format, and in those before it, mean today. */

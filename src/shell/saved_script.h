@@ -14,7 +14,6 @@ typedef enum {
 /* The script that rebuilds the state, with paths relative to `folder` (optional) where they lie under it.
  * Fails if a file cannot be loaded again as it was. */
 char *ow_state_script(const OwState *state, const char *folder, OwScriptPurpose purpose, GError **error);
-char *ow_state_script_to_show(const OwState *state, const char *folder, GError **error);
 
 /* A script of any format as commands of the present one, line for line. Other text stays as it is,
  * but for a byte order mark. */

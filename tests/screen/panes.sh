@@ -223,11 +223,11 @@ test_the_data_view_switches_networks_and_says_what_is_missing() {
     printf 'sample\tgene\nS1\tC\nS2\tD\n' >cohort.tsv
     start 150 42 'oncowalk --no-builtin channels.tsv'
     press 5
-    shows '\[✓\] one'
+    shows '\[✓\]  one'
     shows 'heat +no '
     shows '3 rows'
     press Space
-    shows '\[ \] one'
+    shows '\[ \]  one'
     type_text oocoh
     press Tab Enter Escape
     shows 'heat +ready'
@@ -356,7 +356,7 @@ test_writing_twice_keeps_the_first_file() {
 test_a_saved_script_gives_the_same_ranking_in_batch() {
     start_demo
     press Down Down Enter a a G 5
-    shows '\[✓\] ppi'
+    shows '\[✓\]  ppi'
     enter /ppi
     press Space 1 s u d
     ranks 'delta=0.45'

@@ -70,10 +70,8 @@ void seed_with_row(Screen *screen, const OwTable *table, size_t row)
     if (!has_genes(screen, genes))
         return;
     g_autoptr(GString) command = g_string_new("seeds");
-    for (unsigned i = 0; i < genes->len; i++) {
-        g_autofree char *word = ow_quote(genes->pdata[i]);
-        g_string_append_printf(command, " %s", word);
-    }
+    for (unsigned i = 0; i < genes->len; i++)
+        ow_append_word(command, " ", genes->pdata[i]);
     screen_run(screen, command->str, NULL);
     if (screen_has_network(screen)) {
         view_show(screen, VIEW_EXPLORE);

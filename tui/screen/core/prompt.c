@@ -116,14 +116,6 @@ bool prompt_is_open(void)
     return prompt.open;
 }
 
-static void add_word(GString *words, const char *word, const char *weight)
-{
-    g_autofree char *quoted = ow_quote(word);
-    g_string_append_printf(words, "%s%s", words->len ? " " : "", quoted);
-    if (weight)
-        g_string_append_printf(words, "=%s", weight);
-}
-
 /* A line is names between separators, or one name and its weight, as two columns of a spreadsheet give. */
 static void add_genes(GString *words, const char *line)
 {
@@ -135,11 +127,12 @@ static void add_genes(GString *words, const char *line)
     double number = 0;
     if (cells->len == 2 && !ow_parse_number(cells->pdata[0], &number) &&
         ow_parse_number(cells->pdata[1], &number)) {
-        add_word(words, cells->pdata[0], cells->pdata[1]);
+        ow_append_word(words, words->len ? " " : "", cells->pdata[0]);
+        g_string_append_printf(words, "=%s", (char *)cells->pdata[1]);
         return;
     }
     for (unsigned i = 0; i < cells->len; i++)
-        add_word(words, cells->pdata[i], NULL);
+        ow_append_word(words, words->len ? " " : "", cells->pdata[i]);
 }
 
 static char *as_genes(const char *text)
