@@ -4,7 +4,6 @@
 
 #include "analysis/cohort/driver_seeds.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "data/builtin/unasked.h"
 #include "data/network/project.h"
 

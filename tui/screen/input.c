@@ -1,6 +1,5 @@
 #include "tui/screen/input.h"
 
-#include "base/text.h"
 #include "tui/screen/core/prompt.h"
 #include "tui/screen/core/ranked.h"
 #include "tui/screen/core/views.h"

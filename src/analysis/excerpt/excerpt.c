@@ -64,6 +64,30 @@ static void describe_nodes(OwExcerpt *excerpt, const OwExcerptChoice *choice)
         excerpt->seeds_left_out = choice->seeds->len - excerpt->seeds_shown;
 }
 
+OwGraph ow_excerpt_choice_edges(const OwExcerptChoice *choice)
+{
+    const OwSparse *out = choice->merged->out;
+    OwGraph graph = ow_graph_empty(choice->members->len, false);
+    for (uint32_t from = 0; from < graph.nodes; from++) {
+        uint32_t number = ow_excerpt_member(choice, from);
+        for (uint32_t entry = out->start[number]; entry < out->start[number + 1]; entry++) {
+            uint32_t other = out->column[entry];
+            uint32_t to = choice->place[other];
+            if (to == OW_NONE)
+                continue;
+            double chance =
+                ow_merged_graph_chance(choice->merged, number, other, ow_sparse_weight(out, entry));
+            uint32_t back = ow_sparse_find(out, other, number);
+            if (back != OW_NONE)
+                chance = sqrt(chance * ow_merged_graph_chance(choice->merged, other, number,
+                                                              ow_sparse_weight(out, back)));
+            if (back == OW_NONE || from < to)
+                ow_graph_add_edge(&graph, from, to, chance);
+        }
+    }
+    return graph;
+}
+
 /* Edges rise in their claim to be drawn. */
 typedef enum { NO_CLAIM, BY_STRENGTH, BETWEEN_SEEDS, ON_A_PATH } Claim;
 
@@ -162,7 +186,7 @@ static void describe_edges(OwExcerpt *excerpt, const OwExcerptChoice *choice, co
             add_edge(excerpt, choice, &edges[order[i]]);
 }
 
-static OwExcerpt *excerpt_of_choice(const OwExcerptChoice *choice, OwExcerptKind kind, const uint32_t *groups)
+OwExcerpt *ow_excerpt_of_choice(const OwExcerptChoice *choice, OwExcerptKind kind, const uint32_t *groups)
 {
     OwExcerpt *excerpt = g_atomic_rc_box_new0(OwExcerpt);
     excerpt->data = ow_dataset_ref(choice->scene->data);
@@ -172,27 +196,6 @@ static OwExcerpt *excerpt_of_choice(const OwExcerptChoice *choice, OwExcerptKind
     describe_nodes(excerpt, choice);
     describe_edges(excerpt, choice, groups);
     return excerpt;
-}
-
-OwExcerpt *ow_excerpt_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
-                          const OwExcerptRequest *request)
-{
-    g_auto(OwExcerptChoice) choice = ow_choice_for_ranking(scene, query, ranking, request);
-    return excerpt_of_choice(&choice, OW_EXCERPT_OF_RANKING, NULL);
-}
-
-OwExcerpt *ow_excerpt_around(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
-                             OwMergedNode centre, size_t most)
-{
-    g_auto(OwExcerptChoice) choice = ow_choice_around(scene, query, ranking, centre, most);
-    return excerpt_of_choice(&choice, OW_EXCERPT_AROUND_NODE, NULL);
-}
-
-OwExcerpt *ow_excerpt_of_genes(const OwScene *scene, const uint32_t *genes, const uint32_t *groups,
-                               size_t count)
-{
-    g_auto(OwExcerptChoice) choice = ow_choice_of_genes(scene, genes, count);
-    return excerpt_of_choice(&choice, OW_EXCERPT_OF_GENES, groups);
 }
 
 uint32_t ow_excerpt_find(const OwExcerpt *excerpt, unsigned layer, uint32_t node)

@@ -15,7 +15,7 @@ static const float EXPLAINING_SHARE = 0.5F;
 /* A seed earns its place by this share of the heaviest seed's weight, or of the first candidate's inflow. */
 static const float NOTABLE_WEIGHT = 0.05F, NOTABLE_FLOW = 0.1F, BRIDGED_WEIGHT = 0.15F;
 
-void ow_excerpt_choice_clear(OwExcerptChoice *choice)
+static void clear_choice(OwExcerptChoice *choice)
 {
     ow_merged_graph_unref(choice->merged);
     g_array_unref(choice->seeds);
@@ -24,6 +24,7 @@ void ow_excerpt_choice_clear(OwExcerptChoice *choice)
     g_free(choice->place);
     ow_entries_clear(&choice->steps);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwExcerptChoice, clear_choice)
 
 /* A cancer links to all its seeds, so as a node it would only hide how they relate. */
 static OwMergedGraph *graph_to_show(const OwScene *scene, const OwRanking *ranking, unsigned layer)
@@ -111,30 +112,6 @@ static void add_step(OwExcerptChoice *choice, uint32_t from_place, uint32_t to_p
 {
     ow_entries_add(&choice->steps, from_place, to_place, 1);
     ow_entries_add(&choice->steps, to_place, from_place, 1);
-}
-
-OwGraph ow_excerpt_choice_edges(const OwExcerptChoice *choice)
-{
-    const OwSparse *out = choice->merged->out;
-    OwGraph graph = ow_graph_empty(choice->members->len, false);
-    for (uint32_t from = 0; from < graph.nodes; from++) {
-        uint32_t number = ow_excerpt_member(choice, from);
-        for (uint32_t entry = out->start[number]; entry < out->start[number + 1]; entry++) {
-            uint32_t other = out->column[entry];
-            uint32_t to = choice->place[other];
-            if (to == OW_NONE)
-                continue;
-            double chance =
-                ow_merged_graph_chance(choice->merged, number, other, ow_sparse_weight(out, entry));
-            uint32_t back = ow_sparse_find(out, other, number);
-            if (back != OW_NONE)
-                chance = sqrt(chance * ow_merged_graph_chance(choice->merged, other, number,
-                                                              ow_sparse_weight(out, back)));
-            if (back == OW_NONE || from < to)
-                ow_graph_add_edge(&graph, from, to, chance);
-        }
-    }
-    return graph;
 }
 
 static void admit_path(OwExcerptChoice *choice, const OwPath *path)
@@ -316,11 +293,11 @@ static void admit_bridges(OwExcerptChoice *choice, size_t most)
 
 /* Candidates come in by rank and seeds in step with them, so a picture of more candidates keeps the seeds
  * that fed the first. */
-OwExcerptChoice ow_choice_for_ranking(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
-                                      const OwExcerptRequest *request)
+OwExcerpt *ow_excerpt_new(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
+                          const OwExcerptRequest *request)
 {
     g_assert(ranking);
-    OwExcerptChoice choice = empty_choice(scene, query, ranking, request->layer);
+    g_auto(OwExcerptChoice) choice = empty_choice(scene, query, ranking, request->layer);
     admit_candidates(&choice, request);
     admit_seeds(&choice, request);
     admit_bridges(&choice, MAX(request->top / CANDIDATES_PER_BRIDGE, 1));
@@ -330,7 +307,7 @@ OwExcerptChoice ow_choice_for_ranking(const OwScene *scene, const OwQuery *query
     if (selected != OW_NONE && choice.place[selected] == OW_NONE)
         admit_with_paths(&choice, request->selection, 1);
     choice.selected = selected == OW_NONE ? OW_NONE : choice.place[selected];
-    return choice;
+    return ow_excerpt_of_choice(&choice, OW_EXCERPT_OF_RANKING, NULL);
 }
 
 /* An edge's weight, times the cosine between the two nodes' sets of neighbours, each with itself. */
@@ -355,10 +332,10 @@ static void admit_best(OwExcerptChoice *choice, const float *merits, size_t most
 }
 
 /* A third of the room is for seeds and a third for the ranking's best; the closest take what is left. */
-OwExcerptChoice ow_choice_around(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
-                                 OwMergedNode centre, size_t most)
+OwExcerpt *ow_excerpt_around(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
+                             OwMergedNode centre, size_t most)
 {
-    OwExcerptChoice choice = empty_choice(scene, query, ranking, centre.layer);
+    g_auto(OwExcerptChoice) choice = empty_choice(scene, query, ranking, centre.layer);
     const OwSparse *out = choice.merged->out;
     uint32_t middle = ow_merged_graph_number(choice.merged, centre);
     g_autofree float *weights = g_new0(float, out->rows);
@@ -383,14 +360,15 @@ OwExcerptChoice ow_choice_around(const OwScene *scene, const OwQuery *query, con
     admit_best(&choice, by_score, most / 3);
     admit_best(&choice, as_partner, most + 1 - choice.members->len);
     choice.settled = choice.members->len;
-    return choice;
+    return ow_excerpt_of_choice(&choice, OW_EXCERPT_AROUND_NODE, NULL);
 }
 
-OwExcerptChoice ow_choice_of_genes(const OwScene *scene, const uint32_t *genes, size_t count)
+OwExcerpt *ow_excerpt_of_genes(const OwScene *scene, const uint32_t *genes, const uint32_t *groups,
+                               size_t count)
 {
-    OwExcerptChoice choice = empty_choice(scene, NULL, NULL, OW_GENE);
+    g_auto(OwExcerptChoice) choice = empty_choice(scene, NULL, NULL, OW_GENE);
     for (size_t i = 0; i < count; i++)
         admit_node(&choice, (OwMergedNode){OW_GENE, genes[i]});
     choice.settled = choice.members->len;
-    return choice;
+    return ow_excerpt_of_choice(&choice, OW_EXCERPT_OF_GENES, groups);
 }

@@ -18,15 +18,8 @@ typedef struct {
     uint32_t selected;   /* an index into `members`, or OW_NONE */
 } OwExcerptChoice;
 
-/* For the constructors in excerpt.h, which describe them. */
-OwExcerptChoice ow_choice_for_ranking(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
-                                      const OwExcerptRequest *request);
-OwExcerptChoice ow_choice_around(const OwScene *scene, const OwQuery *query, const OwRanking *ranking,
-                                 OwMergedNode centre, size_t most);
-OwExcerptChoice ow_choice_of_genes(const OwScene *scene, const uint32_t *genes, size_t count);
-void ow_excerpt_choice_clear(OwExcerptChoice *choice);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwExcerptChoice, ow_excerpt_choice_clear)
-
+/* `groups` is optional: see ow_excerpt_of_genes. */
+OwExcerpt *ow_excerpt_of_choice(const OwExcerptChoice *choice, OwExcerptKind kind, const uint32_t *groups);
 /* Each linked pair of members, weighted by the geometric mean of its chances, which is low between hubs. */
 OwGraph ow_excerpt_choice_edges(const OwExcerptChoice *choice);
 

@@ -2,7 +2,6 @@
 #include "analysis/excerpt/set_name.h"
 #include "analysis/excerpt/strongest_paths.h"
 #include "base/order.h"
-#include "base/text.h"
 #include "commands/ranking/excerpt_call.h"
 #include "present/network/excerpt_files.h"
 
