@@ -1,9 +1,8 @@
 /* Panes that show one table, and ask for it again whenever the state or their subject changes. */
 #include "analysis/cohort/exclusivity.h"
 #include "analysis/drivers/drivers.h"
-#include "analysis/subtypes/subtypes.h"
 #include "commands/cohort/group_option.h"
-#include "data/cohort/grouping.h"
+#include "commands/cohort/subtypes_command.h"
 #include "shell/parser.h"
 #include "tui/screen/core/follow.h"
 #include "tui/screen/core/glossary.h"
@@ -66,56 +65,17 @@ static void *list_groupings(Work *work, GError **error)
     return table;
 }
 
-/* `subtype patients`, by the clinical column of that name; no rows if it has no value for the group. */
-static OwTable *subtypes_in_column(const OwDataset *data, const OwGroup *group)
-{
-    OwTable *sizes = OW_TABLE({"subtype", OW_TEXT}, {"patients", OW_INTEGER});
-    g_autoptr(OwGrouping) column = ow_grouping_new(data, "subtype", NULL);
-    for (uint32_t index = 0; column && index < column->count; index++) {
-        g_autoptr(OwGroup) members = ow_grouping_group(column, index, group);
-        if (members->patient_count == 0)
-            continue;
-        ow_table_add_text(sizes, column->names[index]);
-        ow_table_add_number(sizes, members->patient_count);
-    }
-    return sizes;
-}
-
-static bool is_the_column(const OwSubtypes *found, const OwGrouping *column, const OwGroup *group)
-{
-    for (uint32_t sample = 0; sample < group->cohort->sample_count; sample++) {
-        uint32_t patient = found->seen->group->patient_of[sample];
-        uint32_t value = group->patient_of[sample] == OW_NONE ? OW_NONE : column->of_sample[sample];
-        g_autofree char *name =
-            patient == OW_NONE ? NULL : g_strdup_printf("%d", found->subtype_of[patient] + 1);
-        if (g_strcmp0(name, value == OW_NONE ? NULL : column->names[value]) != 0)
-            return false;
-    }
-    return true;
-}
-
-/* A column subtype that the group has is what survival and `site` go by, so it is what the pane shows: in
- * full if `subtypes k=N` gives just that column, and else by its sizes alone. */
+/* A column subtype that the group has is what survival and `site` go by, so it is what the pane shows. */
 static void *list_subtypes(Work *work, GError **error)
 {
-    const OwScene *scene = work->state->scene;
     g_autoptr(OwGroup) group = ow_state_group(work->state, error);
     if (!group)
         return NULL;
-    g_autoptr(OwTable) sizes = subtypes_in_column(scene->data, group);
-    size_t k = ow_table_rows(sizes);
-    if (k == 0)
+    OwTable *kept = ow_subtype_column_table(work->state, group);
+    if (!kept)
         return table_of_command(work, error);
-    g_autoptr(OwGrouping) column = ow_grouping_new(scene->data, "subtype", NULL);
-    g_autoptr(OwSubtypes) found = k > 1 && k <= OW_MOST_CLUSTERS
-                                      ? ow_subtypes_of(scene, group, k, OW_DEFAULT_SEED, &work->job, NULL)
-                                      : NULL;
-    if (found && is_the_column(found, column, group)) {
-        g_autofree char *command = g_strdup_printf("%s k=%zu", work->text, k);
-        return ow_state_ask(work->state, command, &work->job, error);
-    }
     ow_job_note(&work->job, "as the column subtype has them; :subtypes divides this group anew");
-    return g_steal_pointer(&sizes);
+    return kept;
 }
 
 static const char about_why[] =
@@ -383,11 +343,11 @@ static void pick_subtype(LivePane *self)
     const OwGroup *group = screen->group;
     g_autoptr(OwCondition) subtype =
         ow_condition_value("subtype", ow_table_text(self->table.table, row, 0, buffer));
-    g_autoptr(OwTable) kept = subtypes_in_column(screen->state->scene->data, group);
+    g_autoptr(OwTable) kept = ow_subtype_column_table(screen->state, group);
     /* Only the command makes the subtypes a clinical column. */
-    if (ow_table_rows(kept) == 0)
+    if (!kept)
         screen_order(screen, ORDER_QUIET, "subtypes group=", group->name);
-    narrow_group(screen, subtype, ow_table_rows(kept) == 0 ? ORDER_FOLLOW_UP : ORDER_COMMAND);
+    narrow_group(screen, subtype, kept ? ORDER_COMMAND : ORDER_FOLLOW_UP);
 }
 
 static void act(Pane *pane, OwAction action)
