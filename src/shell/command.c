@@ -23,14 +23,6 @@ const OwCommand *ow_command_at(unsigned index)
     return NULL;
 }
 
-unsigned ow_command_count(void)
-{
-    unsigned count = 0;
-    while (ow_command_at(count))
-        count++;
-    return count;
-}
-
 const OwCommand *ow_command_find(const char *name, GError **error)
 {
     OwSuggester suggester = {.typed = name};

@@ -85,7 +85,7 @@ struct OwCommand {
     bool (*run)(OwCall *call, GError **error);
 };
 
-unsigned ow_command_count(void);
+/* NULL past the end. */
 const OwCommand *ow_command_at(unsigned index);
 const OwCommand *ow_command_find(const char *name, GError **error);
 /* Walks both lists; NULL past the end. */

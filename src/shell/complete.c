@@ -228,7 +228,7 @@ static void offer_for(Search *search, const OwStatement *statement)
     if (statement->output) {
         offer_files(search);
     } else if (words->len == 1) {
-        for (unsigned i = 0; i < ow_command_count(); i++)
+        for (unsigned i = 0; ow_command_at(i); i++)
             offer(search, ow_command_at(i)->name);
     } else if (command && !offer_values(search, command, &g_array_index(words, OwWord, words->len - 1))) {
         offer_arguments(search, command, words);

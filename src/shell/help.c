@@ -81,7 +81,7 @@ static void describe_language(OwHelpWriter *writer)
 
 static void list_commands(OwHelpWriter *writer)
 {
-    for (unsigned i = 0; i < ow_command_count(); i++)
+    for (unsigned i = 0; ow_command_at(i); i++)
         put(writer, OW_HELP_ITEM, ow_command_at(i)->name, ow_command_at(i)->summary);
     put(writer, OW_HELP_TEXT, NULL,
         "For more, type help and a command, a model or a parameter, or one of: models, "
@@ -125,7 +125,7 @@ void ow_write_manual(OwHelpWriter *writer)
     describe_language(writer);
     put(writer, OW_HELP_TEXT, NULL, "Each example on this page runs after \"load demo\".");
     put(writer, OW_HELP_SECTION, NULL, "COMMANDS");
-    for (unsigned i = 0; i < ow_command_count(); i++)
+    for (unsigned i = 0; ow_command_at(i); i++)
         describe_command(writer, ow_command_at(i));
     put(writer, OW_HELP_SECTION, NULL, "MODELS AND PARAMETERS");
     for (unsigned i = 0; i < ow_model_count(); i++)
@@ -148,7 +148,7 @@ GPtrArray *ow_help_topics(void)
     GPtrArray *topics = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(pages); i++)
         g_ptr_array_add(topics, (char *)pages[i].name);
-    for (unsigned i = 0; i < ow_command_count(); i++)
+    for (unsigned i = 0; ow_command_at(i); i++)
         g_ptr_array_add(topics, (char *)ow_command_at(i)->name);
     for (unsigned i = 0; i < ow_model_count(); i++) {
         g_ptr_array_add(topics, (char *)ow_model_at(i)->name);

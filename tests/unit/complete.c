@@ -97,7 +97,7 @@ static void files(void **state)
 static void every_topic_has_help(void **state)
 {
     g_autoptr(OwCompletion) topics = ow_complete(*state, "help ");
-    assert_true(topics->choices->len > ow_command_count());
+    assert_true(topics->choices->len > 0 && !ow_command_at(topics->choices->len - 1));
     for (unsigned i = 0; i < topics->choices->len; i++) {
         g_autofree char *command = g_strconcat("help ", topics->choices->pdata[i], NULL);
         g_autoptr(OwTable) lines = ow_state_ask(*state, command, NULL, NULL);

@@ -93,10 +93,10 @@ static void draw_key_bar(Screen *screen, Rect line)
     /* The common keys have the right half, so where they stand depends on the terminal's width alone. */
     Rect common = cut_right(&line, line.width / 2);
     Rect last = cut_right(&common, text_width(" q close "));
-    draw_button(screen, &last, "q", "q", screen->trail->len > 0 ? "close" : "quit");
+    draw_button(screen, &last, "q", "q", screen->trail ? "close" : "quit");
     draw_text(&common, STYLE_FRAME, "│");
     draw_hints(screen, common, OW_KEYS_EVERYWHERE);
-    if (screen->trail->len > 0)
+    if (screen->trail)
         draw_button(screen, &line, "Esc", "Esc", "back");
     draw_hints(screen, line, screen->panes[screen->focus]->ops->scope);
 }

@@ -166,7 +166,7 @@ static void on_outcome(const Outcome *outcome, void *context)
     if (!loaded || !by_user || runner_is_changing(screen->runner))
         return;
     pick_first_seed(screen, ORDER_FOLLOW_UP);
-    if ((is_example(work->state) || earlier->sources->len == 0) && screen->trail->len == 0)
+    if ((is_example(work->state) || earlier->sources->len == 0) && !screen->trail)
         view_show(screen, view_home(screen));
 }
 
@@ -233,7 +233,6 @@ static void make_panes(Screen *screen)
 static void start_screen(Screen *screen, OwWorkspace *workspace)
 {
     *screen = (Screen){.workspace = workspace,
-                       .trail = trail_new(),
                        .runner = runner_new(workspace, on_outcome, screen),
                        .buttons = g_array_new(false, false, sizeof(Button)),
                        .search.text = g_string_new(NULL),

@@ -68,7 +68,7 @@ struct Screen {
 
     Pane *panes[PANE_COUNT];
     ViewId view;
-    GPtrArray *trail; /* the way back from the views that are open; see views.h */
+    GSList *trail; /* the way back from the views that are open, the last step first; see views.h */
     Card card;
     PaneId focus, focus_in[VIEW_COUNT];
     PaneId explained; /* by the help */

@@ -267,18 +267,12 @@ static void free_step(void *data)
     g_free(step);
 }
 
-GPtrArray *trail_new(void)
-{
-    return g_ptr_array_new_with_free_func(free_step);
-}
-
 char *trail_text(const Screen *screen)
 {
-    GString *text = g_string_new(NULL);
     const char *card = screen->card.name;
-    g_string_prepend(text, screen->view >= FIRST_CARD_VIEW ? card : view_name(screen->view));
-    for (unsigned i = screen->trail->len; i-- > 0;) {
-        const Step *step = screen->trail->pdata[i];
+    GString *text = g_string_new(screen->view >= FIRST_CARD_VIEW ? card : view_name(screen->view));
+    for (const GSList *link = screen->trail; link; link = link->next) {
+        const Step *step = link->data;
         card = step->left_card ? step->card.name : card;
         g_string_prepend(text, " › ");
         g_string_prepend(text, step->view >= FIRST_CARD_VIEW ? card : view_name(step->view));
@@ -324,7 +318,7 @@ static Step *leave_step(Screen *screen)
 {
     Step *step = g_new(Step, 1);
     *step = (Step){.view = screen->view, .focus = screen->focus, .filled = screen->filled};
-    g_ptr_array_add(screen->trail, step);
+    screen->trail = g_slist_prepend(screen->trail, step);
     return step;
 }
 
@@ -338,7 +332,7 @@ static void go_to(Screen *screen, ViewId view, PaneId focus)
 void view_show(Screen *screen, ViewId view)
 {
     if (view < VIEW_OUTPUT)
-        g_ptr_array_set_size(screen->trail, 0);
+        g_slist_free_full(g_steal_pointer(&screen->trail), free_step);
     else if (view != screen->view)
         leave_step(screen);
     go_to(screen, view, screen->focus_in[view]);
@@ -386,9 +380,10 @@ void view_open_node(Screen *screen, unsigned layer, const char *name)
 
 bool view_back(Screen *screen)
 {
-    if (screen->trail->len == 0)
+    if (!screen->trail)
         return false;
-    Step *step = g_ptr_array_steal_index(screen->trail, screen->trail->len - 1);
+    Step *step = screen->trail->data;
+    screen->trail = g_slist_delete_link(screen->trail, screen->trail);
     if (step->left_card)
         swap_card(screen, step);
     go_to(screen, step->view, step->focus);

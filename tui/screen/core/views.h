@@ -11,7 +11,6 @@ const char *view_name(ViewId view);
 unsigned view_panes(const Screen *screen, PaneId panes[MOST_PANES]);
 void view_lay_out(Screen *screen, Rect area);
 
-GPtrArray *trail_new(void);
 /* Such as "Explore › EGFR › TCGA-05-4382". */
 char *trail_text(const Screen *screen);
 

@@ -109,13 +109,14 @@ static OwNodeFlag flag_of(const Listing *listing, uint32_t node)
     return listing->specificity ? listing->specificity->flags[node] : OW_NO_FLAG;
 }
 
+/* The highest comes first, so names and ranks count down. */
 static double value_of(const Listing *listing, Column column, uint32_t node)
 {
     const OwSpecificity *specificity = listing->specificity;
     if (column == COLUMN_MOVE)
         return move_of(listing, node);
-    if (column == COLUMN_NAME)
-        return -(double)node;
+    if (column == COLUMN_NAME || column == COLUMN_SCORE)
+        return -(double)(column == COLUMN_NAME ? node : listing->rank[node]);
     if (column == COLUMN_VIA)
         return listing->via ? listing->via->share[node] : NAN;
     if (!specificity)
@@ -130,14 +131,6 @@ static const char *via_name(const Listing *listing, uint32_t node)
 
 static void sort_nodes(const Listing *listing, uint32_t *nodes, size_t count)
 {
-    if (listing->sort == COLUMN_SCORE) {
-        for (size_t row = 0; listing->reversed && row < count / 2; row++) {
-            uint32_t node = nodes[row];
-            nodes[row] = nodes[count - 1 - row];
-            nodes[count - 1 - row] = node;
-        }
-        return;
-    }
     g_autofree float *values = g_new(float, ow_layer(data_of(listing), listing->layer)->count);
     for (size_t row = 0; row < count; row++) {
         double value = value_of(listing, listing->sort, nodes[row]) * (listing->reversed ? -1 : 1);
@@ -189,7 +182,7 @@ GArray *listing_nodes(const Listing *listing, const char *filter, char **problem
     for (unsigned row = 0; filter && row < nodes->len; row++)
         g_array_index(nodes, uint32_t, row) =
             g_array_index(order, uint32_t, g_array_index(nodes, uint32_t, row));
-    if (nodes->len > 0)
+    if (nodes->len > 0 && (listing->sort != COLUMN_SCORE || listing->reversed))
         sort_nodes(listing, (uint32_t *)nodes->data, nodes->len);
     return nodes;
 }

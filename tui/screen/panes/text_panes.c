@@ -37,7 +37,7 @@ static void draw_help(Pane *pane, Rect inside)
         if (scope != own)
             add_keys(pane, scope);
     add_heading(pane, "Commands, typed after \":\"; \":help NAME\" says more about one");
-    for (unsigned i = 0; i < ow_command_count(); i++)
+    for (unsigned i = 0; ow_command_at(i); i++)
         prose_add(pane, STYLE_HEADING, ow_command_at(i)->name, TERM_MARGIN, STYLE_PLAIN,
                   ow_command_at(i)->summary);
     prose_draw(pane);
