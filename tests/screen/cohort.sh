@@ -153,6 +153,15 @@ rows_of_subtype_4() {
     same "$(grep -cE "[│▸] *4 +$1 " screen)" "$2"
 }
 
+test_subtypes_from_another_seed_are_shown_in_full() {
+    start_with_subtypes
+    enter ':subtypes k=4 seed=5'
+    shows 'Output ─ subtypes k=4'
+    press 4
+    shows 'as the column subtype has them'
+    shows 'subtype +patients +stability'
+}
+
 test_a_groups_drivers_are_a_key_away_among_the_candidates() {
     start_demo 150 42
     enter ':site COAD'

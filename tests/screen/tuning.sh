@@ -84,6 +84,13 @@ test_a_sweep_opens_on_its_best_row_and_enter_uses_it() {
     shows '╭ Ranking'
 }
 
+test_a_sweep_of_three_parameters_names_its_best_row() {
+    start_demo 120 35
+    enter ':sweep scope=seeds alpha=0,1 gamma=0.2,0.8 delta=0.2,0.8'
+    shows 'highest at alpha=[01] gamma=0\.[28] delta=0\.[28]: .* of the 7 others'
+    shows 'alpha +gamma +delta +auc'
+}
+
 test_a_slider_follows_a_drag_which_is_one_step_to_undo() {
     start_demo
     find_text 'σ genes kept'
