@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "base/error.h"
+#include "base/refcount.h"
 
 /* A digest of what a value is and of all that it was computed from. */
 typedef struct {

@@ -329,8 +329,7 @@ static OwInfluence *influence_of(const OwRun *run, bool recurs, GError **error)
         diffusion->polynomial.coefficients->len > 2 ? MIN(MOST_HELD_BYTES, ow_memory_left() / 3) : 0;
     influence = ow_influence_new(diffusion, candidates->place, most_bytes, run->job, error);
     if (influence && recurs && influence->half && influence->bytes <= MOST_CACHED_BYTES)
-        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, influence, (GDestroyNotify)ow_influence_unref,
-                           influence->bytes);
+        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, influence, ow_unref, influence->bytes);
     return influence;
 }
 

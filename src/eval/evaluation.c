@@ -23,14 +23,9 @@ static void clear_evaluation(void *data)
     g_array_unref(evaluation->cases);
 }
 
-void ow_evaluation_unref(OwEvaluation *evaluation)
-{
-    g_atomic_rc_box_release_full(evaluation, clear_evaluation);
-}
-
 static OwEvaluation *evaluation_new(void)
 {
-    OwEvaluation *evaluation = g_atomic_rc_box_new0(OwEvaluation);
+    OwEvaluation *evaluation = ow_refcounted_new(sizeof(OwEvaluation), clear_evaluation);
     evaluation->folds = g_array_new(false, false, sizeof(OwMetrics));
     evaluation->groups = g_array_new(false, false, sizeof(OwMetrics));
     evaluation->cases = g_array_new(false, false, sizeof(OwCase));
@@ -152,7 +147,7 @@ OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError *
                                : !ow_leave_one_out(run, protocol, result, error))
         return NULL;
     result->seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
-    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, result, (GDestroyNotify)ow_evaluation_unref,
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, result, ow_unref,
                        sizeof *result + result->cases->len * sizeof(OwCase));
     return g_steal_pointer(&result);
 }
@@ -168,7 +163,7 @@ size_t ow_settings_at_once(const OwRun *run, const OwProtocol *protocol)
 static bool evaluate_together(const OwRun *run, const OwParams *settings, size_t count,
                               const OwProtocol *protocol, OwMetrics *metrics, GError **error)
 {
-    g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)ow_evaluation_unref);
+    g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func(ow_unref);
     while (results->len < count)
         g_ptr_array_add(results, evaluation_new());
     if (!cross_validate(run, protocol, settings, (OwEvaluation *const *)results->pdata, count, error))

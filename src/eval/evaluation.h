@@ -52,5 +52,4 @@ bool ow_evaluate_settings(const OwRun *run, const OwParams *settings, size_t cou
                           const OwProtocol *protocol, OwMetrics *metrics, GError **error);
 /* How many settings to give it at once. */
 size_t ow_settings_at_once(const OwRun *run, const OwProtocol *protocol);
-void ow_evaluation_unref(OwEvaluation *evaluation);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwEvaluation, ow_evaluation_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwEvaluation, ow_unref)

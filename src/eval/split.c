@@ -13,11 +13,6 @@ static void clear_split(void *data)
     g_free(split->fold_of);
 }
 
-void ow_split_unref(OwSplit *split)
-{
-    g_atomic_rc_box_release_full(split, clear_split);
-}
-
 /* For each link, the first link of the same patient and gene: itself, unless a sibling sample has it. */
 static uint32_t *find_leaders(const OwSparse *links, const uint32_t *patients)
 {
@@ -45,7 +40,7 @@ static uint32_t *find_leaders(const OwSparse *links, const uint32_t *patients)
 static OwSplit *finish(const OwSparse *links, const uint32_t *leaders, unsigned folds, uint8_t *fold_of,
                        GError **error)
 {
-    g_autoptr(OwSplit) split = g_atomic_rc_box_new(OwSplit);
+    g_autoptr(OwSplit) split = ow_refcounted_new(sizeof(OwSplit), clear_split);
     *split = (OwSplit){ow_sparse_ref(links), folds, fold_of, ow_cache_key("split")};
     uint32_t entries = ow_sparse_entries(links);
     size_t sizes[OW_NEVER_HELD + 1] = {0};

@@ -23,7 +23,6 @@ OwSplit *ow_split_once(const OwSparse *links, const uint32_t *patients, double s
 /* `given` is a fold per entry. A patient's shared link goes to the first of its folds. */
 OwSplit *ow_split_given(const OwSparse *links, const uint32_t *patients, unsigned folds, const uint8_t *given,
                         GError **error);
-void ow_split_unref(OwSplit *split);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSplit, ow_split_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSplit, ow_unref)
 
 OwSparse *ow_split_training(const OwSplit *split, unsigned fold);

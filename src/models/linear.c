@@ -41,8 +41,7 @@ const float *ow_spread_from_cache(const OwRun *run, const OwDiffuser *diffuser,
     g_autoptr(OwPowers) powers = NULL;
     const float *spread = ow_diffuser_combine(diffuser, polynomial, known, &powers, run->job);
     if (powers && powers != known)
-        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, powers, (GDestroyNotify)ow_powers_unref,
-                           powers->bytes);
+        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, powers, ow_unref, powers->bytes);
     return spread;
 }
 
@@ -137,7 +136,7 @@ static void score_block(size_t block, unsigned worker, void *context)
 bool ow_linear_score_batch(const OwRun *run, const OwLinearBatch *batch, OwScoreSink sink, void *context,
                            GError **error)
 {
-    g_autoptr(GPtrArray) diffusions = g_ptr_array_new_with_free_func((GDestroyNotify)ow_diffusion_unref);
+    g_autoptr(GPtrArray) diffusions = g_ptr_array_new_with_free_func(ow_unref);
     for (size_t i = 0; i < batch->setting_count; i++) {
         OwRun trial = *run;
         trial.params = batch->settings[i];

@@ -28,15 +28,10 @@ static void clear_walk(void *data)
 {
     Walk *walk = data;
     g_clear_pointer(&walk->own_project, ow_project_free);
-    g_clear_pointer(&walk->graph, ow_walk_graph_unref);
+    g_clear_pointer(&walk->graph, ow_unref);
     g_array_unref(walk->roles);
 }
-
-static void walk_unref(Walk *walk)
-{
-    g_atomic_rc_box_release_full(walk, clear_walk);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Walk, walk_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Walk, ow_unref)
 
 typedef struct {
     Walk *walk;
@@ -195,7 +190,7 @@ static Walk *walk_of(const OwScene *scene, const OwProject *project, GError **er
     g_autoptr(Walk) walk = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (walk)
         return g_steal_pointer(&walk);
-    walk = g_atomic_rc_box_new0(Walk);
+    walk = ow_refcounted_new(sizeof(Walk), clear_walk);
     walk->project = project;
     walk->roles = g_array_new(false, false, sizeof(Role));
     g_auto(Plan) plan = {walk, g_array_new(false, false, sizeof(OwWalkBlock)),
@@ -204,8 +199,7 @@ static Walk *walk_of(const OwScene *scene, const OwProject *project, GError **er
         return NULL;
     walk->graph = ow_walk_graph_new(walk->offset[walk->project->network_count],
                                     (OwWalkBlock *)plan.blocks->data, plan.blocks->len);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, key, walk, (GDestroyNotify)walk_unref,
-                       ow_walk_graph_bytes(walk->graph));
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, walk, ow_unref, ow_walk_graph_bytes(walk->graph));
     return g_steal_pointer(&walk);
 }
 

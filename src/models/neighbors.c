@@ -23,18 +23,13 @@ typedef struct {
 static void clear_companions(void *data)
 {
     Companions *companions = data;
-    ow_patients_unref(companions->patients);
+    ow_unref(companions->patients);
     ow_sparse_unref(companions->carriers);
     g_aligned_free(companions->rows);
     g_free(companions->row_of);
     g_free(companions->sizes);
 }
-
-static void companions_unref(Companions *companions)
-{
-    g_atomic_rc_box_release_full(companions, clear_companions);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Companions, companions_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Companions, ow_unref)
 
 static OwBitStrip *row_at(const Companions *companions, size_t row)
 {
@@ -93,7 +88,7 @@ static Companions *companions_of(const OwRun *run, GError **error)
                             MOST_GENES, run->model->name);
     OwPatients *patients = ow_scene_patients(run->scene);
     const OwSparse *links = patients->genes;
-    companions = g_atomic_rc_box_new(Companions);
+    companions = ow_refcounted_new(sizeof(Companions), clear_companions);
     *companions = (Companions){patients,
                                genes,
                                ow_sparse_transpose(links),
@@ -115,7 +110,7 @@ static Companions *companions_of(const OwRun *run, GError **error)
             set_bits_of_patient(companions, patient, row_at(companions, companions->row_of[patient]));
     if (!ow_parallel_for(genes->count, fill_row, companions, NULL, run->job, error))
         return NULL;
-    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, companions, (GDestroyNotify)companions_unref, bytes);
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, companions, ow_unref, bytes);
     return g_steal_pointer(&companions);
 }
 

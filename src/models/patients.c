@@ -9,11 +9,6 @@ static void clear_patients(void *data)
     ow_sparse_unref(patients->sibling_genes);
 }
 
-void ow_patients_unref(OwPatients *patients)
-{
-    g_atomic_rc_box_release_full(patients, clear_patients);
-}
-
 float *ow_group_coverage(const OwGroup *group)
 {
     g_autoptr(OwGroup) tested = ow_group_assayed_for(group, OW_ANY_KIND);
@@ -50,13 +45,13 @@ OwPatients *ow_scene_patients(const OwScene *scene)
         return patients;
     const OwCohort *cohort = scene->data->cohort;
     g_autoptr(OwGroup) all = ow_group_everyone(cohort);
-    patients = g_atomic_rc_box_new0(OwPatients);
+    patients = ow_refcounted_new(sizeof(OwPatients), clear_patients);
     patients->of_sample = cohort->patient_of;
     patients->genes = ow_group_pool_links(all, scene->links[OW_TUMORS]);
     patients->carriers = ow_sparse_column_counts(patients->genes);
     patients->coverage = ow_group_coverage(all);
     patients->sibling_genes = find_sibling_genes(patients, scene->links[OW_TUMORS]);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, key, patients, (GDestroyNotify)ow_patients_unref,
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, patients, ow_unref,
                        ow_sparse_bytes(patients->genes) + ow_sparse_bytes(patients->sibling_genes));
     return patients;
 }

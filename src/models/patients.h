@@ -15,8 +15,7 @@ typedef struct {
 
 /* Cached. */
 OwPatients *ow_scene_patients(const OwScene *scene);
-void ow_patients_unref(OwPatients *patients);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPatients, ow_patients_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPatients, ow_unref)
 
 /* The carriers that a gene would have if all patients had been assayed for it, less `left_out` of them. */
 static inline float ow_gene_frequency(const OwPatients *patients, uint32_t gene, uint32_t left_out)

@@ -30,18 +30,13 @@ static void clear_box(void *queries)
     g_array_unref(*(GArray **)queries);
 }
 
-static void release_box(void *queries)
-{
-    g_atomic_rc_box_release_full(queries, clear_box);
-}
-
 GArray *ow_queries_from_cache(const OwScene *scene, OwCacheKey key)
 {
     GArray **box = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (!box)
         return NULL;
     GArray *queries = g_array_ref(*box);
-    release_box(box);
+    ow_unref(box);
     return queries;
 }
 
@@ -55,10 +50,10 @@ void ow_queries_to_cache(const OwScene *scene, OwCacheKey key, GArray *queries)
         if (query->evidence && g_hash_table_add(counted, (void *)query->evidence))
             bytes += g_atomic_rc_box_get_size((void *)query->evidence);
     }
-    GArray **box = g_atomic_rc_box_new(GArray *);
+    GArray **box = ow_refcounted_new(sizeof *box, clear_box);
     *box = g_array_ref(queries);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, key, box, release_box, bytes);
-    release_box(box);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, box, ow_unref, bytes);
+    ow_unref(box);
 }
 
 static OwQuery query_without(const OwSparse *links, OwSeedKind kind, uint32_t subject, uint32_t left_out)

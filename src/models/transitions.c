@@ -52,9 +52,18 @@ static void add_layer_blocks(OwLayerWalk *walk, const OwScene *scene, GArray *bl
     }
 }
 
+static void clear_layer_walk(void *data)
+{
+    OwLayerWalk *walk = data;
+    ow_unref(walk->graph);
+    g_byte_array_unref(walk->roles);
+    g_free(walk->feedback);
+    g_free(walk->cancer_genes);
+}
+
 static OwLayerWalk *layer_walk_new(const OwScene *scene, const OwWalkDesign *design)
 {
-    OwLayerWalk *walk = g_atomic_rc_box_new0(OwLayerWalk);
+    OwLayerWalk *walk = ow_refcounted_new(sizeof(OwLayerWalk), clear_layer_walk);
     walk->roles = g_byte_array_new();
     for (unsigned layer = 0; layer < OW_WALK_LAYERS; layer++) {
         bool walked = design->layers[layer] && ow_scene_members(scene, OW_CANCERS, layer)->count > 0;
@@ -80,20 +89,6 @@ static OwLayerWalk *layer_walk_new(const OwScene *scene, const OwWalkDesign *des
     return walk;
 }
 
-static void clear_layer_walk(void *data)
-{
-    OwLayerWalk *walk = data;
-    ow_walk_graph_unref(walk->graph);
-    g_byte_array_unref(walk->roles);
-    g_free(walk->feedback);
-    g_free(walk->cancer_genes);
-}
-
-void ow_layer_walk_unref(OwLayerWalk *walk)
-{
-    g_atomic_rc_box_release_full(walk, clear_layer_walk);
-}
-
 OwLayerWalk *ow_layer_walk(const OwScene *scene, const OwWalkDesign *design)
 {
     OwCacheKey key = ow_cache_key("layer walk");
@@ -104,8 +99,7 @@ OwLayerWalk *ow_layer_walk(const OwScene *scene, const OwWalkDesign *design)
     OwLayerWalk *walk = ow_scene_cache_get(scene, origin, key);
     if (!walk) {
         walk = layer_walk_new(scene, design);
-        ow_scene_cache_put(scene, origin, key, walk, (GDestroyNotify)ow_layer_walk_unref,
-                           ow_walk_graph_bytes(walk->graph));
+        ow_scene_cache_put(scene, origin, key, walk, ow_unref, ow_walk_graph_bytes(walk->graph));
     }
     return walk;
 }

@@ -39,8 +39,7 @@ typedef struct {
 
 /* Cached. */
 OwLayerWalk *ow_layer_walk(const OwScene *scene, const OwWalkDesign *design);
-void ow_layer_walk_unref(OwLayerWalk *walk);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLayerWalk, ow_layer_walk_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLayerWalk, ow_unref)
 
 /* Sets the shares and leaks of a walker whose nodes are opened or closed. Each lane does without what its
  * query holds out. */

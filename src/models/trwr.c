@@ -27,11 +27,6 @@ static void clear_visits(void *data)
     g_free(visits->rows);
 }
 
-static void visits_unref(Visits *visits)
-{
-    g_atomic_rc_box_release_full(visits, clear_visits);
-}
-
 typedef struct {
     const OwRun *run;
     OwScoreSink sink;
@@ -52,13 +47,13 @@ typedef struct {
 static void clear_batch(Walks *walks)
 {
     for (Round round = 0; round < ROUNDS; round++)
-        g_clear_pointer(&walks->visits[round], visits_unref);
+        g_clear_pointer(&walks->visits[round], ow_unref);
 }
 
 static void clear_walks(Walks *walks)
 {
     clear_batch(walks);
-    g_clear_pointer(&walks->walk, ow_layer_walk_unref);
+    g_clear_pointer(&walks->walk, ow_unref);
     g_clear_pointer(&walks->all_cancers, g_array_unref);
     for (unsigned worker = 0; worker < ow_threads(); worker++)
         g_clear_pointer(&walks->walkers[worker], ow_walker_free);
@@ -226,14 +221,14 @@ static bool walk_round(Walks *walks, Round round, size_t count, GError **error)
         walk_of[i] = distinct.count - 1;
     }
     size_t row_size = ow_blocks_for(walks->walk->graph->nodes);
-    Visits *visits = walks->visits[round] = g_atomic_rc_box_new(Visits);
+    Visits *visits = walks->visits[round] = ow_refcounted_new(sizeof(Visits), clear_visits);
     *visits = (Visits){ow_lanes_unset(distinct.count * row_size), g_new(float *, count)};
     for (size_t i = 0; i < count; i++)
         visits->rows[i] = (float *)(visits->storage + walk_of[i] * row_size);
     if (!ow_parallel_for(ow_blocks_for(distinct.count), walk_block, &distinct,
                          round == ROUND_ONE ? "walking round one" : "walking", run->job, error))
         return false;
-    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, visits, (GDestroyNotify)visits_unref,
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, visits, ow_unref,
                        distinct.count * row_size * sizeof(OwLanes));
     return true;
 }

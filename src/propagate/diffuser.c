@@ -133,16 +133,11 @@ static void clear_powers(void *data)
     g_aligned_free(((OwPowers *)data)->values);
 }
 
-void ow_powers_unref(OwPowers *powers)
-{
-    g_atomic_rc_box_release_full(powers, clear_powers);
-}
-
 static OwPowers *more_powers(const OwDiffuser *diffuser, const OwPowers *known, unsigned count,
                              const OwJob *job)
 {
     size_t room = block_size(diffuser);
-    OwPowers *powers = g_atomic_rc_box_new(OwPowers);
+    OwPowers *powers = ow_refcounted_new(sizeof(OwPowers), clear_powers);
     *powers = (OwPowers){known ? known->count : 1, count * room * sizeof(float),
                          (float *)ow_lanes_unset(ow_blocks_for(count * room))};
     memcpy(powers->values, known ? known->values : apply_gains(diffuser, diffuser->values, false),

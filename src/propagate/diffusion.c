@@ -58,22 +58,6 @@ void ow_packed_network_unref(OwPackedNetwork *network)
     g_atomic_rc_box_release_full(network, clear_packed_network);
 }
 
-OwDiffusion *ow_diffusion_new(OwPackedNetwork *network, OwPolynomial polynomial)
-{
-    size_t slots = network->matrix->rows;
-    OwDiffusion *diffusion = g_atomic_rc_box_new(OwDiffusion);
-    *diffusion = (OwDiffusion){.network = g_atomic_rc_box_acquire(network),
-                               .gain = g_new(float, slots),
-                               .loss = g_memdup2(network->strength, slots * sizeof(float)),
-                               .polynomial = polynomial,
-                               .isolated = (float)ow_polynomial_at_one(&polynomial),
-                               .floor = g_new0(float, network->nodes),
-                               .scale = 1};
-    for (size_t slot = 0; slot < slots; slot++)
-        diffusion->gain[slot] = 1;
-    return diffusion;
-}
-
 static void clear_diffusion(void *data)
 {
     OwDiffusion *diffusion = data;
@@ -84,7 +68,18 @@ static void clear_diffusion(void *data)
     ow_polynomial_clear(&diffusion->polynomial);
 }
 
-void ow_diffusion_unref(OwDiffusion *diffusion)
+OwDiffusion *ow_diffusion_new(OwPackedNetwork *network, OwPolynomial polynomial)
 {
-    g_atomic_rc_box_release_full(diffusion, clear_diffusion);
+    size_t slots = network->matrix->rows;
+    OwDiffusion *diffusion = ow_refcounted_new(sizeof(OwDiffusion), clear_diffusion);
+    *diffusion = (OwDiffusion){.network = g_atomic_rc_box_acquire(network),
+                               .gain = g_new(float, slots),
+                               .loss = g_memdup2(network->strength, slots * sizeof(float)),
+                               .polynomial = polynomial,
+                               .isolated = (float)ow_polynomial_at_one(&polynomial),
+                               .floor = g_new0(float, network->nodes),
+                               .scale = 1};
+    for (size_t slot = 0; slot < slots; slot++)
+        diffusion->gain[slot] = 1;
+    return diffusion;
 }

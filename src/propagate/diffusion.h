@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "base/refcount.h"
 #include "propagate/kernel.h"
 #include "propagate/polynomial.h"
 
@@ -40,8 +41,7 @@ typedef struct OwDiffusion {
 /* Takes over the polynomial. It starts with each gain 1, each loss the slot's strength, `isolated` p(1),
  * no floor and scale 1; the caller sets what differs before sharing it. */
 OwDiffusion *ow_diffusion_new(OwPackedNetwork *network, OwPolynomial polynomial);
-void ow_diffusion_unref(OwDiffusion *diffusion);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDiffusion, ow_diffusion_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDiffusion, ow_unref)
 
 /* Scratch for one thread to diffuse one block after another. A result lives in it until its next use.
  * Blocks have kernel->width floats for each slot. */
@@ -70,14 +70,12 @@ typedef struct {
     float *values;
 } OwPowers;
 
-void ow_powers_unref(OwPowers *powers);
-
 /* The same result by way of the powers, so that another polynomial in B only has
  * to combine them anew. `known` (optional) are those of this B and this start. Sets `powers` to a new
  * reference, or to NULL if there are too many to keep. */
 const float *ow_diffuser_combine(const OwDiffuser *diffuser, const OwPolynomial *polynomial, OwPowers *known,
                                  OwPowers **powers, const OwJob *job);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPowers, ow_powers_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPowers, ow_unref)
 
 /* The other way round: lane l of slot s is what a unit seed on s leaves on the slot targets[l].
  * Slots before the first are meaningless. */

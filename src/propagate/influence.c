@@ -45,11 +45,19 @@ static void hold_tile(size_t tile, unsigned worker, void *context)
                  &holding->diffusers[worker], holding->job);
 }
 
+static void clear_influence(void *data)
+{
+    OwInfluence *influence = data;
+    ow_unref(influence->diffusion);
+    g_free(influence->slots);
+    g_aligned_free(influence->half);
+}
+
 OwInfluence *ow_influence_new(OwDiffusion *diffusion, const uint32_t *place, size_t most_bytes, OwJob *job,
                               GError **error)
 {
     const OwPackedNetwork *network = diffusion->network;
-    g_autoptr(OwInfluence) influence = g_atomic_rc_box_new(OwInfluence);
+    g_autoptr(OwInfluence) influence = ow_refcounted_new(sizeof(OwInfluence), clear_influence);
     *influence = (OwInfluence){g_atomic_rc_box_acquire(diffusion),
                                .slots = g_new(uint32_t, network->matrix->rows + 1)};
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
@@ -66,19 +74,6 @@ OwInfluence *ow_influence_new(OwDiffusion *diffusion, const uint32_t *place, siz
     for (unsigned worker = 0; worker < OW_MAX_THREADS; worker++)
         ow_diffuser_clear(&holding.diffusers[worker]);
     return finished ? g_steal_pointer(&influence) : NULL;
-}
-
-static void clear_influence(void *data)
-{
-    OwInfluence *influence = data;
-    ow_diffusion_unref(influence->diffusion);
-    g_free(influence->slots);
-    g_aligned_free(influence->half);
-}
-
-void ow_influence_unref(OwInfluence *influence)
-{
-    g_atomic_rc_box_release_full(influence, clear_influence);
 }
 
 void ow_influence_scratch_clear(OwInfluenceScratch *scratch)

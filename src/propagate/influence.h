@@ -18,8 +18,7 @@ typedef struct {
 /* The targets are the nodes with an edge whose `place` is not OW_NONE. NULL if cancelled. */
 OwInfluence *ow_influence_new(OwDiffusion *diffusion, const uint32_t *place, size_t most_bytes, OwJob *job,
                               GError **error);
-void ow_influence_unref(OwInfluence *influence);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwInfluence, ow_influence_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwInfluence, ow_unref)
 
 /* One thread's scratch space for tiles. Start it as {0}. */
 typedef struct {

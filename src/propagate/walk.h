@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "base/refcount.h"
 #include "propagate/kernel.h"
 
 /* Edges from the nodes `from` + row to the nodes `to` + column. Each row becomes an outlet. */
@@ -30,8 +31,7 @@ typedef struct {
 } OwWalkGraph;
 
 OwWalkGraph *ow_walk_graph_new(uint32_t nodes, const OwWalkBlock *blocks, size_t count);
-void ow_walk_graph_unref(OwWalkGraph *graph);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwWalkGraph, ow_walk_graph_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwWalkGraph, ow_unref)
 size_t ow_walk_graph_bytes(const OwWalkGraph *graph);
 
 /* One thread's scratch for one block of walks after another. For each block: open it, seed, weigh the

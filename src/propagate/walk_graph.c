@@ -66,31 +66,6 @@ static void fill_slot(OwWalkGraph *graph, uint32_t slot, const OwWalkBlock *bloc
     graph->first_outlet[slot + 1] = outlet;
 }
 
-OwWalkGraph *ow_walk_graph_new(uint32_t nodes, const OwWalkBlock *blocks, size_t count)
-{
-    g_autofree uint32_t *arrivals = g_new0(uint32_t, nodes + 1);
-    uint32_t outlets = 0;
-    bool weighted = false;
-    for (const OwWalkBlock *block = blocks; block < blocks + count; block++) {
-        outlets += count_arrivals(block, arrivals);
-        weighted = weighted || (block->edges->weight && !block->unweighted);
-    }
-    OwWalkGraph *graph = g_atomic_rc_box_new(OwWalkGraph);
-    *graph = (OwWalkGraph){.nodes = nodes,
-                           .slot_of = g_new(uint32_t, nodes + 1),
-                           .node_of = ow_sequence(nodes),
-                           .stage_start = g_new(uint32_t, nodes + 1),
-                           .first_outlet = g_new0(uint32_t, nodes + 1),
-                           .block_of = g_new(uint32_t, outlets + 1),
-                           .total = g_new(float, outlets + 1)};
-    size_t edges = assign_slots(graph, arrivals);
-    graph->departures = ow_sparse_new(outlets, nodes, edges, weighted);
-    for (uint32_t slot = 0; slot < nodes; slot++)
-        fill_slot(graph, slot, blocks, count);
-    graph->arrivals = ow_sparse_transpose(graph->departures);
-    return graph;
-}
-
 static void clear_graph(void *data)
 {
     OwWalkGraph *graph = data;
@@ -104,9 +79,29 @@ static void clear_graph(void *data)
     ow_sparse_unref(graph->arrivals);
 }
 
-void ow_walk_graph_unref(OwWalkGraph *graph)
+OwWalkGraph *ow_walk_graph_new(uint32_t nodes, const OwWalkBlock *blocks, size_t count)
 {
-    g_atomic_rc_box_release_full(graph, clear_graph);
+    g_autofree uint32_t *arrivals = g_new0(uint32_t, nodes + 1);
+    uint32_t outlets = 0;
+    bool weighted = false;
+    for (const OwWalkBlock *block = blocks; block < blocks + count; block++) {
+        outlets += count_arrivals(block, arrivals);
+        weighted = weighted || (block->edges->weight && !block->unweighted);
+    }
+    OwWalkGraph *graph = ow_refcounted_new(sizeof(OwWalkGraph), clear_graph);
+    *graph = (OwWalkGraph){.nodes = nodes,
+                           .slot_of = g_new(uint32_t, nodes + 1),
+                           .node_of = ow_sequence(nodes),
+                           .stage_start = g_new(uint32_t, nodes + 1),
+                           .first_outlet = g_new0(uint32_t, nodes + 1),
+                           .block_of = g_new(uint32_t, outlets + 1),
+                           .total = g_new(float, outlets + 1)};
+    size_t edges = assign_slots(graph, arrivals);
+    graph->departures = ow_sparse_new(outlets, nodes, edges, weighted);
+    for (uint32_t slot = 0; slot < nodes; slot++)
+        fill_slot(graph, slot, blocks, count);
+    graph->arrivals = ow_sparse_transpose(graph->departures);
+    return graph;
 }
 
 size_t ow_walk_graph_bytes(const OwWalkGraph *graph)

@@ -124,10 +124,9 @@ static bool add_model(Comparison *comparison, const OwModel *model, GError **err
 
 static bool run_compare(OwCall *call, GError **error)
 {
-    g_auto(Comparison)
-        comparison = {.call = call,
-                      .labels = g_ptr_array_new_with_free_func(g_free),
-                      .results = g_ptr_array_new_with_free_func((GDestroyNotify)ow_evaluation_unref)};
+    g_auto(Comparison) comparison = {.call = call,
+                                     .labels = g_ptr_array_new_with_free_func(g_free),
+                                     .results = g_ptr_array_new_with_free_func(ow_unref)};
     unsigned by = 0;
     if (!ow_call_choice(call, "by", &by, error) || !ow_call_protocol(call, &comparison.protocol, error))
         return false;

@@ -26,7 +26,7 @@ const OwOption ow_protocol_options[] = {
 void ow_protocol_clear(OwProtocol *protocol)
 {
     if (protocol->split)
-        ow_split_unref((OwSplit *)protocol->split);
+        ow_unref((OwSplit *)protocol->split);
     protocol->split = NULL;
     ow_query_clear(&protocol->seeds);
 }

@@ -93,18 +93,13 @@ static void clear_channels(void *data)
     ow_features_clear(&channels->fixed);
 }
 
-void ow_channels_unref(OwChannels *channels)
-{
-    g_atomic_rc_box_release_full(channels, clear_channels);
-}
-
 OwChannels *ow_channels_of(const OwScene *scene, bool for_cancer)
 {
     OwCacheKey key = ow_cache_key(for_cancer ? "channels of cancers" : "channels of seeds");
     OwChannels *channels = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (channels)
         return channels;
-    channels = g_atomic_rc_box_new0(OwChannels);
+    channels = ow_refcounted_new(sizeof(OwChannels), clear_channels);
     OwFeatures *fixed = &channels->fixed;
     fixed->genes = ow_layer(scene->data, OW_GENE)->count;
     add_networks(channels, scene);
@@ -119,7 +114,7 @@ OwChannels *ow_channels_of(const OwScene *scene, bool for_cancer)
     bytes += channels->count > 1 ? ow_sparse_bytes(channels->merged) : 0;
     for (unsigned i = 0; i < channels->count; i++)
         bytes += ow_sparse_bytes(channels->network[i]);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, key, channels, (GDestroyNotify)ow_channels_unref, bytes);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, channels, ow_unref, bytes);
     return channels;
 }
 

@@ -11,8 +11,7 @@ typedef struct OwChannels OwChannels;
 /* Cached. A site's drivers and most lists were found by counting mutations, which favours long genes. So that
  * the ensemble does not learn that bias, only a cancer's channels have the cohort and the lengths in full. */
 OwChannels *ow_channels_of(const OwScene *scene, bool for_cancer);
-void ow_channels_unref(OwChannels *channels);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwChannels, ow_channels_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwChannels, ow_unref)
 
 /* Called once per query, from several workers at once. */
 typedef void (*OwFeatureSink)(size_t query, const OwFeatures *features, void *context, unsigned worker);

@@ -16,16 +16,11 @@ static void clear_pools(void *data)
         ow_partners_clear(&pool->partners);
     }
     g_free(pools->pool);
-    ow_patients_unref(pools->patients);
+    ow_unref(pools->patients);
     g_free(pools->of_patient);
     g_free(pools->of_site);
     g_free(pools->log_link_sums);
     ow_features_clear(&pools->lengths);
-}
-
-void ow_pools_unref(OwPools *pools)
-{
-    g_atomic_rc_box_release_full(pools, clear_pools);
 }
 
 static GArray *list_patients(const OwSparse *links, const uint32_t *site_of, uint32_t site)
@@ -119,7 +114,7 @@ OwPools *ow_pools_of(const OwScene *scene, OwJob *job, GError **error)
     g_autoptr(OwPools) pools = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (pools)
         return g_steal_pointer(&pools);
-    pools = g_atomic_rc_box_new0(OwPools);
+    pools = ow_refcounted_new(sizeof(OwPools), clear_pools);
     pools->patients = ow_scene_patients(scene);
     find_members(pools, scene->data);
     sum_log_links(pools);
@@ -132,7 +127,7 @@ OwPools *ow_pools_of(const OwScene *scene, OwJob *job, GError **error)
         return NULL;
     for (uint32_t pool = 0; pool < pools->count; pool++)
         bytes += ow_partners_bytes(&pools->pool[pool].partners);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, key, pools, (GDestroyNotify)ow_pools_unref, bytes);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, pools, ow_unref, bytes);
     return g_steal_pointer(&pools);
 }
 

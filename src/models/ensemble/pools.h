@@ -32,8 +32,7 @@ typedef struct {
 
 /* Cached. NULL if cancelled or out of memory. */
 OwPools *ow_pools_of(const OwScene *scene, OwJob *job, GError **error);
-void ow_pools_unref(OwPools *pools);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPools, ow_pools_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPools, ow_unref)
 
 /* That of the query's site, or OW_WHOLE_COHORT. */
 uint32_t ow_pool_of_query(const OwPools *pools, const OwQuery *query);

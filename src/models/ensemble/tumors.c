@@ -183,12 +183,7 @@ static void clear_fit(void *data)
         ow_features_clear(&fit->shared[pool]);
     g_free(fit->shared);
 }
-
-static void fit_unref(Fit *fit)
-{
-    g_atomic_rc_box_release_full(fit, clear_fit);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fit, fit_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fit, ow_unref)
 
 static Fit *fit_of(const OwRun *run, const OwPools *pools, bool by_site, GError **error)
 {
@@ -196,14 +191,14 @@ static Fit *fit_of(const OwRun *run, const OwPools *pools, bool by_site, GError 
     g_autoptr(Fit) fit = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (fit)
         return g_steal_pointer(&fit);
-    fit = g_atomic_rc_box_new0(Fit);
+    fit = ow_refcounted_new(sizeof(Fit), clear_fit);
     fit->count = by_site ? pools->count : 1;
     fit->shared = g_new0(OwFeatures, fit->count);
     if (!learn(&fit->weights, run, pools, by_site, error))
         return NULL;
     for (uint32_t pool = 0; pool < fit->count; pool++)
         fit->shared[pool] = ow_share_pool(pools, pool, &fit->weights);
-    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, fit, (GDestroyNotify)fit_unref,
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, fit, ow_unref,
                        (size_t)(fit->count + fit->shared->count) * fit->shared->genes * sizeof(float));
     return g_steal_pointer(&fit);
 }
@@ -216,9 +211,9 @@ typedef struct {
 
 static void clear_scoring(Scoring *scoring)
 {
-    g_clear_pointer(&scoring->pools, ow_pools_unref);
-    g_clear_pointer(&scoring->fits[false], fit_unref);
-    g_clear_pointer(&scoring->fits[true], fit_unref);
+    g_clear_pointer(&scoring->pools, ow_unref);
+    g_clear_pointer(&scoring->fits[false], ow_unref);
+    g_clear_pointer(&scoring->fits[true], ow_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scoring, clear_scoring)
 
