@@ -1,3 +1,5 @@
+#include "commands/evaluation/protocol.h"
+#include "eval/tuning.h"
 #include "tests/support/maths.h"
 
 enum { GENES = 60 };
@@ -118,6 +120,45 @@ static void test_evidence_is_not_tuned_on_the_seeds_that_it_chose(G_GNUC_UNUSED 
     assert_refused(workspace, "tune evidence=0,1 scope=seeds", "without scope=seeds");
 }
 
+enum { LINKED_SEEDS = 10 };
+
+/* The first genes are the seeds. Those that a query lacks must be genes of no cancer to it. */
+static bool score_if_blind(const OwRun *run, const OwQuery *queries, size_t count, OwScoreSink sink,
+                           void *context, GError **error)
+{
+    for (const OwQuery *query = queries; query < queries + count; query++) {
+        unsigned shown = 0;
+        for (uint32_t gene = 0; gene < LINKED_SEEDS; gene++)
+            shown += ow_sparse_find(run->scene->links[OW_CANCERS], 0, gene) != OW_NONE &&
+                     !ow_query_holds(query, 0, gene);
+        assert_int_equal(shown, query->seed_count);
+    }
+    return ow_model_find("random", NULL)->score(run, queries, count, sink, context, error);
+}
+
+static void test_tuning_hides_the_cancer_links_of_held_out_seeds(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(OwWorkspace) workspace = load_network();
+    g_autoptr(GString) links = g_string_new("cancer\tgene\n");
+    for (unsigned gene = 0; gene < LINKED_SEEDS; gene++)
+        g_string_append_printf(links, "C\t%s\n", gene_name(workspace, gene));
+    write_file("links.tsv", links->str);
+    assert_null(run_commands(workspace, "load links.tsv"));
+    pick_genes(workspace, LINKED_SEEDS, GENES);
+    g_autoptr(OwState) now = ow_workspace_state(workspace);
+    g_auto(OwProtocol) protocol = {0};
+    assert_true(ow_seeds_protocol(now, &protocol, NULL));
+
+    OwModel checker = *ow_model_find("random", NULL);
+    checker.score = score_if_blind;
+    OwRun run = {.scene = now->scene, .model = &checker};
+    g_auto(OwGrid) grid = {0};
+    assert_true(ow_grid_add(&grid, &checker, "seed=1,2", NULL));
+    g_auto(OwTuning) tuning = {0};
+    assert_true(ow_tune(&run, &protocol, &grid, OW_AUC, 1, &tuning, NULL));
+    assert_int_equal(tuning.picks->len, OW_GENE_FOLDS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +167,7 @@ int main(void)
         cmocka_unit_test(test_the_patients_behind_the_seeds_are_hidden),
         cmocka_unit_test(test_evidence_is_not_tuned_on_the_seeds_that_it_chose),
         cmocka_unit_test(test_a_cancers_seed_loses_all_its_cancer_links),
+        cmocka_unit_test(test_tuning_hides_the_cancer_links_of_held_out_seeds),
     };
     return RUN_TESTS(tests);
 }
