@@ -35,6 +35,7 @@ typedef union {
 OwLanes *ow_lanes_new(size_t count);
 OwLanes *ow_lanes_unset(size_t count);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLanes, g_aligned_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwTile, g_aligned_free)
 
 static inline OwTile *ow_tiles_unset(size_t count)
 {

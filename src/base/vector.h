@@ -1,4 +1,4 @@
-/* The widest vector of the instruction set being compiled for. Only for *.simd.c files and the kernel.
+/* The widest vector of the instruction set being compiled for. Outside *.simd.c that is the baseline.
  * GCC keeps a vector wider than the hardware's in memory, so a block of lanes is OW_PARTS of these. */
 #pragma once
 

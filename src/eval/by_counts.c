@@ -22,14 +22,6 @@ typedef struct {
     uint32_t *sizes;    /* per assay and class */
 } Classes;
 
-static void clear_classes(Classes *classes)
-{
-    g_free(classes->of_gene);
-    g_free(classes->sizes);
-    g_free(classes->frequencies);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Classes, clear_classes)
-
 static void find_classes(Classes *classes)
 {
     const OwCandidates *candidates = classes->accumulator->candidates;
@@ -39,8 +31,6 @@ static void find_classes(Classes *classes)
     for (uint32_t gene = 0; gene < count; gene++)
         keys[gene] = (uint32_t)ow_score_key(ow_gene_frequency(classes->patients, gene, 0));
     ow_sort_keys(keys, genes, count);
-    classes->of_gene = g_new(uint32_t, count);
-    classes->frequencies = g_new(float, count);
     for (uint32_t i = 0; i < count; i++) {
         if (keys[i] > 0 && (i == 0 || keys[i] != keys[i - 1]))
             classes->frequencies[classes->count++] = ow_gene_frequency(classes->patients, genes[i], 0);
@@ -140,10 +130,13 @@ static void count_fold(size_t fold, unsigned worker, void *context)
                                                      ow_gene_frequency(patients, links->column[entry], 0));
     }
     ow_accumulator_seal(accumulator, (unsigned)fold);
-    g_auto(Classes)
-        classes = {folding->run, accumulator, (unsigned)fold, worker, training, .patients = patients};
+    g_autofree uint32_t *of_gene = g_new(uint32_t, links->columns);
+    g_autofree float *frequencies = g_new(float, links->columns);
+    Classes classes = {folding->run, accumulator, (unsigned)fold,     worker,
+                       training,     patients,    .of_gene = of_gene, .frequencies = frequencies};
     find_classes(&classes);
     count_negatives(&classes);
+    g_free(classes.sizes);
 }
 
 bool ow_accumulate_by_counts(const OwRun *run, OwAucAccumulator *accumulator, GError **error)

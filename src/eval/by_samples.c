@@ -21,13 +21,6 @@ typedef struct {
     OwTile *scratch; /* a row per worker */
 } Folding;
 
-static void clear_folding(Folding *folding)
-{
-    g_aligned_free(folding->held);
-    g_aligned_free(folding->scratch);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Folding, clear_folding)
-
 static size_t tiles_for(size_t lanes)
 {
     return (lanes + OW_TILE - 1) / OW_TILE;
@@ -186,7 +179,7 @@ bool ow_accumulate_by_samples(const OwRun *run, const OwProtocol *protocol, cons
                               OwAucAccumulator *const *accumulators, size_t count, GError **error)
 {
     const OwAucAccumulator *any = accumulators[0];
-    g_auto(Folding) folding = {protocol, settings, accumulators, count, .rows = any->rows};
+    Folding folding = {protocol, settings, accumulators, count, .rows = any->rows};
     for (size_t i = 0; i < count; i++)
         folding.weighs |=
             ow_protocol_weighs(protocol, &(OwRun){run->scene, run->model, .params = settings[i]});
@@ -194,8 +187,8 @@ bool ow_accumulate_by_samples(const OwRun *run, const OwProtocol *protocol, cons
     size_t bytes = any->pools ? MIN(MOST_HELD_BYTES, ow_memory_left() / 3) : 0;
     uint32_t held_rows = (uint32_t)MIN(any->rows, bytes / (MAX(count, 1) * tiles * sizeof(OwTile)));
     folding.first_held = any->rows - held_rows;
-    folding.held = ow_tiles_unset(count * held_rows * tiles);
-    folding.scratch = ow_tiles_unset(ow_threads() * tiles);
+    g_autoptr(OwTile) held = folding.held = ow_tiles_unset(count * held_rows * tiles);
+    g_autoptr(OwTile) scratch = folding.scratch = ow_tiles_unset(ow_threads() * tiles);
     for (; any->rows > 0 && folding.fold < any->folds; folding.fold++)
         if (!count_fold(run, &folding, error))
             return false;

@@ -20,14 +20,6 @@ typedef struct {
     GArray *cases;     /* otherwise: the OwCase of all outer folds */
 } Nest;
 
-static void clear_nest(Nest *nest)
-{
-    g_free(nest->fold_of);
-    g_array_unref(nest->parts);
-    g_array_unref(nest->cases);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Nest, clear_nest)
-
 void ow_tuning_clear(OwTuning *tuning)
 {
     g_clear_pointer(&tuning->picks, g_array_unref);
@@ -153,23 +145,24 @@ static GArray *cancer_genes(const OwScene *scene)
     return genes;
 }
 
-static bool deal_genes(Nest *nest, GError **error)
+/* Each gene's outer fold, or each seed's. */
+static uint8_t *deal_genes(const OwScene *scene, const OwProtocol *protocol, uint64_t seed, GError **error)
 {
-    const OwScene *scene = nest->run->scene;
-    bool seeds = ow_holds_seeds(nest->protocol);
+    bool seeds = ow_holds_seeds(protocol);
     g_autoptr(GArray) list =
-        seeds ? ow_heaviest_seeds(&nest->protocol->seeds, OW_MOST_HELD_SEEDS) : cancer_genes(scene);
+        seeds ? ow_heaviest_seeds(&protocol->seeds, OW_MOST_HELD_SEEDS) : cancer_genes(scene);
     if (list->len < OW_GENE_FOLDS)
-        return ow_fail(error, "too few %s: tuning needs %d %s for its folds, and there are %u",
-                       seeds ? "seeds" : "links", OW_GENE_FOLDS, seeds ? "seeds" : "cancer genes", list->len);
+        return ow_fail_null(error, "too few %s: tuning needs %d %s for its folds, and there are %u",
+                            seeds ? "seeds" : "links", OW_GENE_FOLDS, seeds ? "seeds" : "cancer genes",
+                            list->len);
     uint32_t *genes = (uint32_t *)list->data;
-    OwRandom random = ow_random_stream(nest->seed, 0);
+    OwRandom random = ow_random_stream(seed, 0);
     ow_random_shuffle(&random, genes, list->len);
-    size_t count = seeds ? nest->protocol->seeds.seed_count : ow_layer(scene->data, OW_GENE)->count;
-    nest->fold_of = memset(g_malloc(count), OW_NEVER_HELD, count);
+    size_t count = seeds ? protocol->seeds.seed_count : ow_layer(scene->data, OW_GENE)->count;
+    uint8_t *fold_of = memset(g_malloc(count), OW_NEVER_HELD, count);
     for (uint32_t i = 0; i < list->len; i++)
-        nest->fold_of[genes[i]] = i % OW_GENE_FOLDS;
-    return true;
+        fold_of[genes[i]] = i % OW_GENE_FOLDS;
+    return fold_of;
 }
 
 bool ow_tune(const OwRun *run, const OwProtocol *protocol, const OwGrid *grid, OwMeasure measure,
@@ -177,30 +170,25 @@ bool ow_tune(const OwRun *run, const OwProtocol *protocol, const OwGrid *grid, O
 {
     bool tumors = ow_has_folds(protocol);
     unsigned folds = tumors ? protocol->split->folds : OW_GENE_FOLDS;
-    g_auto(Nest) nest = {run,
-                         protocol,
-                         grid,
-                         measure,
-                         seed,
-                         .work = (folds + (folds > 1)) * (double)ow_grid_size(grid) + 2.0 * folds,
-                         .parts = g_array_new(false, false, sizeof(OwMetrics)),
-                         .cases = g_array_new(false, false, sizeof(OwCase))};
+    double work = (folds + (folds > 1)) * (double)ow_grid_size(grid) + 2.0 * folds;
+    g_autoptr(GArray) parts = g_array_new(false, false, sizeof(OwMetrics));
+    g_autoptr(GArray) cases = g_array_new(false, false, sizeof(OwCase));
+    g_autofree uint8_t *fold_of = tumors ? NULL : deal_genes(run->scene, protocol, seed, error);
+    Nest nest = {run, protocol, grid, measure, seed, work, 0, fold_of, parts, cases};
     tuning->picks = g_array_new(false, false, sizeof(size_t));
-    if (!tumors && !deal_genes(&nest, error))
+    if (!tumors && !fold_of)
         return false;
     for (unsigned fold = 0; fold < folds; fold++)
         if (!(tumors ? run_tumor_fold : run_gene_fold)(&nest, fold, tuning, error))
             return false;
     if (tumors) {
-        tuning->before = ow_mean_of_folds((const OwMetrics *)nest.parts->data, folds, 2);
-        tuning->held_out = ow_mean_of_folds((const OwMetrics *)nest.parts->data + 1, folds, 2);
+        tuning->before = ow_mean_of_folds((const OwMetrics *)parts->data, folds, 2);
+        tuning->held_out = ow_mean_of_folds((const OwMetrics *)parts->data + 1, folds, 2);
     } else {
-        OwRun before = *run;
-        OwJob quiet = {.parent = run->job};
-        before.job = &quiet;
+        OwRun before = {run->scene, run->model, run->params, &(OwJob){.parent = run->job}};
         if (!ow_evaluate_settings(&before, &run->params, 1, protocol, &tuning->before, error))
             return false;
-        tuning->held_out = ow_case_metrics((const OwCase *)nest.cases->data, nest.cases->len);
+        tuning->held_out = ow_case_metrics((const OwCase *)cases->data, cases->len);
     }
     tuning->chosen = g_array_index(tuning->picks, size_t, 0);
     return folds == 1 || search(&nest, run->scene, &protocol->seeds, &tuning->chosen, error);

@@ -39,13 +39,6 @@ typedef struct {
     GPtrArray *made; /* matrices that only the blocks need */
 } Plan;
 
-static void clear_plan(Plan *plan)
-{
-    g_array_unref(plan->blocks);
-    g_ptr_array_unref(plan->made);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, clear_plan)
-
 static void add_block(Plan *plan, OwWalkBlock block, Role role)
 {
     if (!block.edges)
@@ -193,12 +186,13 @@ static Walk *walk_of(const OwScene *scene, const OwProject *project, GError **er
     walk = ow_refcounted_new(sizeof(Walk), clear_walk);
     walk->project = project;
     walk->roles = g_array_new(false, false, sizeof(Role));
-    g_auto(Plan) plan = {walk, g_array_new(false, false, sizeof(OwWalkBlock)),
-                         g_ptr_array_new_with_free_func((GDestroyNotify)ow_sparse_unref)};
+    g_autoptr(GArray) blocks = g_array_new(false, false, sizeof(OwWalkBlock));
+    g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func((GDestroyNotify)ow_sparse_unref);
+    Plan plan = {walk, blocks, made};
     if (!(project ? plan_project(&plan, scene->data, error) : plan_scene(&plan, scene, error)))
         return NULL;
-    walk->graph = ow_walk_graph_new(walk->offset[walk->project->network_count],
-                                    (OwWalkBlock *)plan.blocks->data, plan.blocks->len);
+    walk->graph = ow_walk_graph_new(walk->offset[walk->project->network_count], (OwWalkBlock *)blocks->data,
+                                    blocks->len);
     ow_scene_cache_put(scene, OW_FROM_SCENE, key, walk, ow_unref, ow_walk_graph_bytes(walk->graph));
     return g_steal_pointer(&walk);
 }

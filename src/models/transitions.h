@@ -46,7 +46,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLayerWalk, ow_unref)
 void ow_layer_walk_set_transitions(const OwLayerWalk *walk, const OwScene *scene, OwWalker *walker,
                                    const OwQuery *const *queries, unsigned lanes, bool any_closed,
                                    OwWalkRates rates);
-
-/* From each outlet's open weight, and the feedback that waits in the share of each complex outlet. */
-OW_SIMD_DECLARE(void, ow_share_out,
-                (const OwLayerWalk *walk, const OwSparse *network, OwWalker *walker, OwWalkRates rates));

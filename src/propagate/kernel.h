@@ -3,7 +3,19 @@
 #pragma once
 
 #include "base/simd.h"
-#include "propagate/column_strips.h"
+#include "base/sparse.h"
+
+enum { OW_STRIP_WIDTH = 4096 };
+
+/* A large, dense matrix cut into strips of columns. A block of vectors over all of STRING's genes outgrows
+ * the processor's second cache, but the part that one strip reads does not. And a column within a strip takes
+ * 16 bits, which speeds up a lone vector, whose product waits only for the matrix to arrive from memory. */
+typedef struct {
+    uint32_t rows, count;
+    uint32_t *start; /* row r of strip s starts at start[s * rows + r] */
+    uint16_t *column;
+    float *weight; /* NULL when every weight is 1 */
+} OwStrips;
 
 /* For a symmetric matrix:
  * change = factor * gain * (matrix x - loss * x), plus the last change if that is kept; next = x + change.

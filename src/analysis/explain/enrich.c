@@ -54,15 +54,6 @@ typedef struct {
     size_t first_draw;
 } Trial;
 
-static void clear_trial(Trial *trial)
-{
-    ow_matcher_free(trial->matcher);
-    ow_null_draws_free(trial->null);
-    g_free(trial->overlap_sums);
-    g_free(trial->reached);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, clear_trial)
-
 static uint32_t find_candidates(const Trial *trial, const OwQuery *query, uint32_t *genes)
 {
     g_autofree bool *hidden = g_new0(bool, trial->sets_of->rows);
@@ -125,9 +116,8 @@ static void add_draw(size_t index, const OwScores *scores, G_GNUC_UNUSED unsigne
 
 static bool draw_until(Trial *trial, size_t end, GError **error)
 {
-    OwJob quiet = {.parent = trial->run->job};
     OwRun run = *trial->run;
-    run.job = &quiet;
+    run.job = &(OwJob){.parent = trial->run->job};
     while (trial->first_draw < end) {
         ow_job_progress(trial->run->job, "ranking random seeds",
                         (double)trial->first_draw / (double)(OW_PILOT_DRAWS + trial->options->draws));
@@ -140,14 +130,6 @@ static bool draw_until(Trial *trial, size_t end, GError **error)
         trial->first_draw += count;
     }
     return true;
-}
-
-static OwSetFinding examine_set(const OwDataset *data, const Top *top, const float *evidence, uint32_t set)
-{
-    g_autoptr(GArray) genes = ow_genes_with_evidence(data, set, evidence);
-    uint32_t first = g_array_index(genes, uint32_t, 0);
-    return (OwSetFinding){.set = set,
-                          .lone_gene = evidence[first] >= LONE_SHARE * top->weights[set] ? first : OW_NONE};
 }
 
 static OwEnrichment *sum_up(const Trial *trial, const Top *top)
@@ -184,11 +166,15 @@ static OwEnrichment *sum_up(const Trial *trial, const Top *top)
     }
     g_autofree uint32_t *order = ow_order_falling(z, sets);
     for (const uint32_t *set = order; set < order + sets; set++) {
-        if (top->overlaps[*set] > 0) {
-            OwSetFinding finding = examine_set(data, top, result->evidence, *set);
-            finding.is_significant = result->sets[*set].q < OW_DRIVER_Q;
-            g_array_append_val(result->findings, finding);
-        }
+        if (top->overlaps[*set] == 0)
+            continue;
+        g_autoptr(GArray) genes = ow_genes_with_evidence(data, *set, result->evidence);
+        uint32_t first = g_array_index(genes, uint32_t, 0);
+        bool rests_on_it = result->evidence[first] >= LONE_SHARE * top->weights[*set];
+        OwSetFinding finding = {.set = *set,
+                                .lone_gene = rests_on_it ? first : OW_NONE,
+                                .is_significant = result->sets[*set].q < OW_DRIVER_Q};
+        g_array_append_val(result->findings, finding);
     }
     ow_collapse_findings(data, result->findings, result->evidence);
     return result;
@@ -223,16 +209,20 @@ OwEnrichment *ow_enrichment_new(const OwRun *run, const OwQuery *query, const Ow
         return NULL;
     if (!ranking->values[OW_GENE])
         return ow_fail_null(error, "here %s ranks no genes, so there is none to look up", run->model->name);
-    g_auto(Trial) trial = {.run = run,
-                           .query = query,
-                           .observed = ranking->values[OW_GENE],
-                           .options = options,
-                           .sets_of = ow_dataset_links(run->scene->data, OW_GENE, OW_GENE_SET),
-                           .members = ow_scene_members(run->scene, ranking->task, OW_GENE),
-                           .matcher = ow_matcher_new(run->scene, ranking->task),
-                           .null = ow_null_draws_new(sets->rows, SHARE_OF_WIDEST_SPREAD),
-                           .overlap_sums = g_new0(atomic_uint, sets->rows),
-                           .reached = g_new0(atomic_uint, sets->rows)};
+    g_autoptr(OwMatcher) matcher = ow_matcher_new(run->scene, ranking->task);
+    g_autoptr(OwNullDraws) null = ow_null_draws_new(sets->rows, SHARE_OF_WIDEST_SPREAD);
+    g_autofree atomic_uint *overlap_sums = g_new0(atomic_uint, sets->rows);
+    g_autofree atomic_uint *reached = g_new0(atomic_uint, sets->rows);
+    Trial trial = {.run = run,
+                   .query = query,
+                   .observed = ranking->values[OW_GENE],
+                   .options = options,
+                   .sets_of = ow_dataset_links(run->scene->data, OW_GENE, OW_GENE_SET),
+                   .members = ow_scene_members(run->scene, ranking->task, OW_GENE),
+                   .matcher = matcher,
+                   .null = null,
+                   .overlap_sums = overlap_sums,
+                   .reached = reached};
     g_auto(Top) top = top_of(&trial, query, trial.observed);
     if (top.count == 0)
         return ow_fail_null(error, "the best genes all have the same score, so there is no top to test; "

@@ -1,15 +1,19 @@
 #include "analysis/significance/shards.h"
 
+#include <jansson.h>
 #include <math.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "base/statistics.h"
 #include "base/text.h"
-#include "io/write/encoded_counts.h"
+#include "io/text/rows.h"
+#include "io/write/output.h"
 
 #define LAYOUT "(sssuuuuut@au@au@ad@ay)"
 #define LAYOUT_TYPE "(sssuuuuutauauaday)"
 static const char FORMAT[] = "oncowalk shard 2";
+enum { ROW_BYTES = 3 * 1024, MOST_BYTES = 1 << 30 };
 
 OwShard *ow_shard_new(void)
 {
@@ -51,19 +55,88 @@ static void unpack_array(GVariant *packed, GArray *array)
     g_variant_unref(packed);
 }
 
+/* Compressed bytes come back exactly from TSV, CSV or JSON, and have a checksum. The rows before them are for
+ * people to read. */
 OwTable *ow_shard_pack(const OwShard *shard)
 {
     g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
         LAYOUT, FORMAT, shard->about, shard->digest, shard->draws, shard->shard, shard->shards,
         shard->label_columns, shard->top, shard->total, pack_array(shard->reached, "au"),
         pack_array(shard->listed, "au"), pack_array(shard->scores, "ad"), pack_array(shard->labels, "ay")));
+    uLongf size = compressBound(g_variant_get_size(packed));
+    g_autofree Bytef *bytes = g_malloc(size);
+    if (compress2(bytes, &size, g_variant_get_data(packed), g_variant_get_size(packed), Z_BEST_SPEED) != Z_OK)
+        g_error("out of memory");
+
     g_autofree char *number = g_strdup_printf("%u of %u", shard->shard, shard->shards);
-    const char *cells[] = {"format", FORMAT, "test", shard->about, "shard", number};
+    g_autofree char *whole_size = g_strdup_printf("%zu", g_variant_get_size(packed));
+    const char *cells[] = {"format", FORMAT, "test", shard->about, "shard", number, "bytes", whole_size};
     OwTable *table = OW_TABLE({"key", OW_TEXT}, {"value", OW_TEXT});
     for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
         ow_table_add_text(table, cells[i]);
-    ow_encoded_counts_add(table, g_variant_get_data(packed), g_variant_get_size(packed));
+    for (size_t done = 0; done < size; done += ROW_BYTES) {
+        g_autofree char *text = g_base64_encode(bytes + done, MIN(ROW_BYTES, size - done));
+        ow_table_add_text(table, "data");
+        ow_table_add_text(table, text);
+    }
     return table;
+}
+
+typedef struct {
+    guint64 size;
+    GByteArray *packed;
+} Encoded;
+
+static void take_pair(Encoded *encoded, const char *key, const char *value)
+{
+    if (g_strcmp0(key, "bytes") == 0 && value)
+        g_ascii_string_to_unsigned(value, 10, 1, MOST_BYTES, &encoded->size, NULL);
+    if (g_strcmp0(key, "data") != 0 || !value || encoded->packed->len > MOST_BYTES)
+        return;
+    /* The decoder skips the apostrophe that keeps a leading "+" from being a formula. */
+    gsize size = 0;
+    g_autofree guchar *bytes = g_base64_decode(value, &size);
+    g_byte_array_append(encoded->packed, bytes, (unsigned)size);
+}
+
+static bool take_row(const OwRow *row, void *context, G_GNUC_UNUSED GError **error)
+{
+    take_pair(context, ow_row_text(row, 0), ow_row_text(row, 1));
+    return true;
+}
+
+static bool read_json(const char *path, Encoded *encoded, GError **error)
+{
+    json_error_t problem;
+    json_t *rows = json_load_file(path, 0, &problem);
+    if (!rows)
+        return ow_fail(error, "%s: %s", path, problem.text);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        take_pair(encoded, json_string_value(json_object_get(row, "key")),
+                  json_string_value(json_object_get(row, "value")));
+    }
+    json_decref(rows);
+    return true;
+}
+
+static GBytes *read_bytes(const char *path, OwJob *job, GError **error)
+{
+    g_autoptr(GByteArray) packed = g_byte_array_new();
+    Encoded encoded = {0, packed};
+    if (ow_path_ends_in(path, ".json") ? !read_json(path, &encoded, error)
+                                       : !ow_read_columns(path, (const char *[]){"key", "value", NULL},
+                                                          take_row, &encoded, job, error)) {
+        g_prefix_error(error, "cannot read a shard: ");
+        return NULL;
+    }
+    if (encoded.size == 0 && packed->len == 0)
+        return ow_fail_null(error, "%s is no shard", path);
+    uLongf size = encoded.size;
+    g_autofree Bytef *bytes = g_malloc(size + 1);
+    if (uncompress(bytes, &size, packed->data, packed->len) != Z_OK || size != encoded.size)
+        return ow_fail_null(error, "%s is cut short or damaged; make this shard again", path);
+    return g_bytes_new_take(g_steal_pointer(&bytes), size);
 }
 
 static bool is_sound(const OwShard *shard)
@@ -86,7 +159,7 @@ static bool is_sound(const OwShard *shard)
 
 static OwShard *read_shard(const char *path, OwJob *job, GError **error)
 {
-    g_autoptr(GBytes) bytes = ow_encoded_counts_read(path, "shard", job, error);
+    g_autoptr(GBytes) bytes = read_bytes(path, job, error);
     if (!bytes)
         return NULL;
     g_autoptr(GVariant) packed =

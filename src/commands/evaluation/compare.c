@@ -1,32 +1,21 @@
 /* Models, or networks, on the same folds. */
 #include "commands/evaluation/experiments.h"
 
-/* In the progress bar, where any other model takes 1. */
-static const double BASELINE_WORK = 0.02;
-
 typedef struct {
     OwCall *call;
-    OwProtocol protocol;
+    const OwProtocol *protocol;
     GPtrArray *labels, *results; /* of the rows so far; the first is what the others are tested against */
     bool by_network;
-    double done, planned;
+    unsigned done, planned; /* rows */
 } Comparison;
-
-static void clear_comparison(Comparison *comparison)
-{
-    ow_protocol_clear(&comparison->protocol);
-    g_ptr_array_unref(comparison->labels);
-    g_ptr_array_unref(comparison->results);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, clear_comparison)
 
 static OwTable *tabulate(const Comparison *comparison)
 {
     static const char *const spreads[OW_MEASURES] = {"auc_sd", "auc_pooled_sd", "ap_sd"};
     static const char *const tests[OW_MEASURES] = {"p", "p_pooled", "p_ap"};
-    unsigned measures = ow_has_folds(&comparison->protocol) ? OW_MEASURES : 1;
+    unsigned measures = ow_has_folds(comparison->protocol) ? OW_MEASURES : 1;
     OwTable *table = OW_TABLE({comparison->by_network ? "network" : "model", OW_TEXT});
-    ow_add_metric_columns(table, &comparison->protocol);
+    ow_add_metric_columns(table, comparison->protocol);
     for (OwMeasure measure = 0; measure < measures; measure++) {
         ow_table_add_column(table, spreads[measure], OW_FIGURE);
         ow_table_add_column(table, tests[measure], OW_SCORE);
@@ -35,7 +24,7 @@ static OwTable *tabulate(const Comparison *comparison)
     for (unsigned row = 0; row < comparison->results->len; row++) {
         const OwEvaluation *result = comparison->results->pdata[row];
         ow_table_add_text(table, comparison->labels->pdata[row]);
-        ow_add_metrics(table, &comparison->protocol, &result->metrics);
+        ow_add_metrics(table, comparison->protocol, &result->metrics);
         for (OwMeasure measure = 0; measure < measures; measure++) {
             ow_table_add_number(table, ow_evaluation_spread(result, measure));
             ow_table_add_number(
@@ -46,22 +35,15 @@ static OwTable *tabulate(const Comparison *comparison)
     return table;
 }
 
-static double work_of(const OwModel *model)
-{
-    return model->baseline ? BASELINE_WORK : 1;
-}
-
 static bool add_row(Comparison *comparison, const char *label, const OwScene *scene, const OwModel *model,
                     GError **error)
 {
     OwCall *call = comparison->call;
     OwJobPart part;
-    OwRun run = ow_state_run(
-        call->state, model,
-        ow_job_part(&part, call->job, "comparing", comparison->done, work_of(model), comparison->planned));
-    comparison->done += work_of(model);
+    OwJob *job = ow_job_part(&part, call->job, "comparing", comparison->done++, 1, comparison->planned);
+    OwRun run = ow_state_run(call->state, model, job);
     run.scene = scene;
-    g_autoptr(OwEvaluation) result = ow_evaluate(&run, &comparison->protocol, error);
+    g_autoptr(OwEvaluation) result = ow_evaluate(&run, comparison->protocol, error);
     if (!result)
         return false;
     g_autofree char *remark = model->remark ? model->remark(&run) : NULL;
@@ -97,7 +79,7 @@ static bool add_networks(Comparison *comparison, const OwModel *model, GError **
         if (ow_is_gene_network(set) && set != only)
             g_ptr_array_add(others, (void *)set->name);
     }
-    comparison->planned += others->len * work_of(model);
+    comparison->planned += others->len;
     OwRun run = ow_state_run(comparison->call->state, model, NULL);
     g_autofree char *merged = g_strdup_printf("%u in use, merged", scene->network_count);
     if (!ow_networks_ready(&run, error) ||
@@ -124,32 +106,30 @@ static bool add_model(Comparison *comparison, const OwModel *model, GError **err
 
 static bool run_compare(OwCall *call, GError **error)
 {
-    g_auto(Comparison) comparison = {.call = call,
-                                     .labels = g_ptr_array_new_with_free_func(g_free),
-                                     .results = g_ptr_array_new_with_free_func(ow_unref)};
+    g_auto(OwProtocol) protocol = {0};
     unsigned by = 0;
-    if (!ow_call_choice(call, "by", &by, error) || !ow_call_protocol(call, &comparison.protocol, error))
+    if (!ow_call_choice(call, "by", &by, error) || !ow_call_protocol(call, &protocol, error))
         return false;
-    comparison.by_network = by == 1;
-    g_autoptr(GPtrArray) models =
-        ow_call_models_for(call, &comparison.protocol, !comparison.by_network, error);
+    bool by_network = by == 1;
+    g_autoptr(GPtrArray) models = ow_call_models_for(call, &protocol, !by_network, error);
     if (!models)
         return false;
-    for (unsigned i = 1; comparison.by_network && i < models->len; i++)
+    for (unsigned i = 1; by_network && i < models->len; i++)
         if (!((const OwModel *)models->pdata[i])->baseline)
             return ow_fail(error, "by=network takes one model, and models= names several");
-    for (unsigned i = 0; i < models->len; i++)
-        comparison.planned += work_of(models->pdata[i]);
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func(ow_unref);
+    Comparison comparison = {call, &protocol, labels, results, by_network, .planned = models->len};
     for (unsigned i = 0; i < models->len; i++)
         if (!add_model(&comparison, models->pdata[i], error))
             return false;
-    if (comparison.results->len == 0)
+    if (results->len == 0)
         return ow_fail(error, "no model can run on these data");
     call->table = tabulate(&comparison);
-    ow_note_unjudged(call, comparison.results->pdata[0]);
-    if (isnan(ow_evaluation_spread(comparison.results->pdata[0], OW_AUC)))
+    ow_note_unjudged(call, results->pdata[0]);
+    if (isnan(ow_evaluation_spread(results->pdata[0], OW_AUC)))
         ow_job_note(call->job, "a single %s has no spread and allows no test",
-                    ow_has_folds(&comparison.protocol) ? "split" : "gene");
+                    ow_has_folds(&protocol) ? "split" : "gene");
     return true;
 }
 

@@ -60,32 +60,25 @@ static void add_groups(const Job *job, const OwModel *model, const OwEvaluation 
     }
 }
 
-static void add_cancers(const Job *job, const OwModel *model, const OwEvaluation *result)
+/* A row for each seed, or for the cases of each cancer. */
+static void add_cases(const Job *job, const OwModel *model, const OwEvaluation *result)
 {
     const OwDataset *data = job->call->state->scene->data;
     OwTable *table = job->call->table;
     const OwCase *cases = (const OwCase *)result->cases->data;
-    for (size_t first = 0, end = 0; first < result->cases->len; first = end) {
-        while (end < result->cases->len && cases[end].subject == cases[first].subject)
+    for (size_t first = 0, end = 1; first < result->cases->len; first = end++) {
+        const OwCase *held = &cases[first];
+        while (job->by_cancer && end < result->cases->len && cases[end].subject == held->subject)
             end++;
-        OwMetrics metrics = ow_case_metrics(cases + first, end - first);
         ow_table_add_text(table, model->name);
-        ow_table_add_node(table, OW_CANCER, ow_node_name(data, OW_CANCER, cases[first].subject));
-        ow_table_add_text(table, ow_node_label(data, OW_CANCER, cases[first].subject));
-        ow_add_metrics(table, &job->protocol, &metrics);
-    }
-}
-
-static void add_seeds(const Job *job, const OwModel *model, const OwEvaluation *result)
-{
-    OwTable *table = job->call->table;
-    for (unsigned i = 0; i < result->cases->len; i++) {
-        const OwCase *held = &g_array_index(result->cases, OwCase, i);
-        OwMetrics metrics = ow_case_metrics(held, 1);
-        ow_table_add_text(table, model->name);
-        ow_table_add_node(table, held->layer,
-                          ow_node_name(job->call->state->scene->data, held->layer, held->node));
-        ow_table_add_number(table, held->weight);
+        if (job->by_cancer) {
+            ow_table_add_node(table, OW_CANCER, ow_node_name(data, OW_CANCER, held->subject));
+            ow_table_add_text(table, ow_node_label(data, OW_CANCER, held->subject));
+        } else {
+            ow_table_add_node(table, held->layer, ow_node_name(data, held->layer, held->node));
+            ow_table_add_number(table, held->weight);
+        }
+        OwMetrics metrics = ow_case_metrics(held, end - first);
         ow_add_metrics(table, &job->protocol, &metrics);
     }
 }
@@ -103,10 +96,8 @@ static bool add_model(const Job *job, const OwModel *model, bool current, GError
         ow_note_unjudged(job->call, result);
     if (job->groups) {
         add_groups(job, model, result, current);
-    } else if (job->by_seed) {
-        add_seeds(job, model, result);
-    } else if (job->by_cancer) {
-        add_cancers(job, model, result);
+    } else if (job->by_seed || job->by_cancer) {
+        add_cases(job, model, result);
     } else {
         ow_table_add_text(job->call->table, model->name);
         ow_add_metrics(job->call->table, &job->protocol, &result->metrics);

@@ -9,9 +9,13 @@ static void add_once(GPtrArray *models, const OwModel *model)
 
 static void add_suitable(GPtrArray *models, const OwProtocol *protocol, bool baselines)
 {
-    for (unsigned i = 0; i < ow_model_count(); i++)
-        if (ow_model_at(i)->baseline == baselines && ow_protocol_suits(protocol, ow_model_at(i), NULL))
-            add_once(models, ow_model_at(i));
+    for (unsigned i = 0; i < ow_model_count(); i++) {
+        const OwModel *model = ow_model_at(i);
+        bool is_wanted =
+            baselines && ow_holds_seeds(protocol) ? model->ignores_seeds : model->baseline == baselines;
+        if (is_wanted && ow_protocol_suits(protocol, model, NULL))
+            add_once(models, model);
+    }
 }
 
 static bool add_named(GPtrArray *models, const char *list, const OwProtocol *protocol, GError **error)
@@ -52,9 +56,7 @@ GPtrArray *ow_call_models_for(const OwCall *call, const OwProtocol *protocol, bo
         if (all_by_default || ow_call_text(call, "models"))
             add_suitable(models, protocol, false);
     }
-    if (baselines && ow_holds_seeds(protocol))
-        add_once(models, ow_model_find("degree", NULL));
-    else if (baselines)
+    if (baselines)
         add_suitable(models, protocol, true);
     return g_steal_pointer(&models);
 }

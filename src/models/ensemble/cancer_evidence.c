@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/order.h"
-#include "propagate/dense.h"
 #include "propagate/kernel.h"
 
 /* More networks than this are merged, since each costs weights that few links must pay for. */
@@ -128,35 +127,6 @@ typedef struct {
     uint32_t *identity; /* per gene */
 } Block;
 
-static void clear_block(Block *block)
-{
-    for (unsigned lane = 0; lane < OW_LANES; lane++)
-        ow_features_clear(&block->features[lane]);
-    g_aligned_free(block->own);
-    g_free(block->identity);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Block, clear_block)
-
-/* Every lane begins with the fixed columns, which it does not own. */
-static Block block_new(const OwFeatures *fixed)
-{
-    size_t genes = fixed->genes;
-    OwLanes *storage = ow_lanes_unset(7 * genes);
-    Block block = {.own = storage,
-                   .all = storage + genes,
-                   .related = storage + 2 * genes,
-                   .others = storage + 3 * genes,
-                   .near = storage + 4 * genes,
-                   .far = storage + 5 * genes,
-                   .sum = storage + 6 * genes,
-                   .identity = ow_sequence(genes)};
-    for (unsigned lane = 0; lane < OW_LANES; lane++) {
-        block.features[lane] = *fixed;
-        memset(block.features[lane].storage, 0, sizeof fixed->storage);
-    }
-    return block;
-}
-
 /* The genes that another cancer shares with the query's and an edge between the two each count 1, and the
  * other cancer spreads that over its genes. */
 static float closeness_of(const OwScene *scene, const OwQuery *query, uint32_t cancer, const OwLanes *own,
@@ -277,15 +247,33 @@ typedef struct {
 static void describe_share(size_t share, unsigned worker, void *context)
 {
     const Describing *describing = context;
-    g_auto(Block) block = block_new(&describing->channels->fixed);
+    const OwFeatures *fixed = &describing->channels->fixed;
+    size_t genes = fixed->genes;
+    g_autoptr(OwLanes) storage = ow_lanes_unset(7 * genes);
+    g_autofree uint32_t *identity = ow_sequence(genes);
+    Block block = {.own = storage,
+                   .all = storage + genes,
+                   .related = storage + 2 * genes,
+                   .others = storage + 3 * genes,
+                   .near = storage + 4 * genes,
+                   .far = storage + 5 * genes,
+                   .sum = storage + 6 * genes,
+                   .identity = identity};
+    /* Every lane begins with the fixed columns, which it does not own. */
+    for (unsigned lane = 0; lane < OW_LANES; lane++) {
+        block.features[lane] = *fixed;
+        memset(block.features[lane].storage, 0, sizeof fixed->storage);
+    }
     for (size_t first = share * OW_LANES; first < describing->count; first += (size_t)SHARES * OW_LANES) {
         block.lanes = (unsigned)MIN(OW_LANES, describing->count - first);
         describe_block(&block, describing->run, describing->channels, describing->queries + first);
         if (ow_job_cancelled(describing->run->job))
-            return;
+            break;
         for (unsigned lane = 0; lane < block.lanes; lane++)
             describing->sink(first + lane, &block.features[lane], describing->context, worker);
     }
+    for (unsigned lane = 0; lane < OW_LANES; lane++)
+        ow_features_clear(&block.features[lane]);
 }
 
 bool ow_describe_genes(const OwRun *run, const OwChannels *channels, const OwQuery *queries, size_t count,

@@ -44,6 +44,10 @@ void ow_features_fill_gaps(const OwFeatures *features, float *column);
 /* Adds the log length, if genes have one; those that lack it get the mean. Returns the column or NULL. */
 float *ow_features_add_length(OwFeatures *features, const OwDataset *data);
 
+/* The sum runs lane by lane, so every instruction set gives the same bits. */
+OW_SIMD_DECLARE(double, ow_dot, (const OwLanes *a, const OwLanes *b, size_t blocks));
+/* to += factor * from */
+OW_SIMD_DECLARE(void, ow_add_scaled, (OwLanes * to, const OwLanes *from, float factor, size_t blocks));
 OW_SIMD_DECLARE(void, ow_take_logs, (OwLanes * values, size_t blocks));
 /* As ow_logistic_chance, of `bias` plus the weighted sum of the columns. */
 OW_SIMD_DECLARE(void, ow_weigh_columns,

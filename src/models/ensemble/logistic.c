@@ -3,8 +3,6 @@
 #include <gsl/gsl_linalg.h>
 #include <string.h>
 
-#include "propagate/dense.h"
-
 enum { LABEL, WEIGHT, FIRST_FEATURE };
 /* The examples are summed in so many parts on any number of threads, so that the result is the same. */
 enum { PARTS = 8 };

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/order.h"
-#include "propagate/dense.h"
 
 /* Inverting costs the cube of the number of genes, and a rare gene tells little of its partners. */
 enum { MOST_GENES = 511, LEAST_CARRIERS = 4 };

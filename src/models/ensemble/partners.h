@@ -2,9 +2,7 @@
  * 2019). A patient can be taken out of it exactly, without fitting again. */
 #pragma once
 
-#include "base/job.h"
-#include "base/simd.h"
-#include "models/query.h"
+#include "models/ensemble/features.h"
 
 typedef struct {
     uint32_t count;       /* of the regressed genes; may be 0 */

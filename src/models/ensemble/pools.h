@@ -1,7 +1,6 @@
 /* The counts behind a tumor's evidence, for the whole cohort and for each site. */
 #pragma once
 
-#include "models/ensemble/features.h"
 #include "models/ensemble/partners.h"
 #include "models/patients.h"
 
