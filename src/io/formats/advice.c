@@ -157,7 +157,7 @@ char *ow_advise(const OwRequest *request, OwJob *job)
 {
     g_autoptr(GString) working = g_string_new(NULL);
     Advice advice = {.request = request, .job = job, .working = working};
-    if (request->may_start_over)
+    if (request->can_reread)
         ow_unpack(request->path, read_top, &advice, NULL, job, NULL);
     g_autofree char *doubt = advice.doubt;
     if (working->len > 0 || doubt)

@@ -50,7 +50,7 @@ static Task *add_task(GPtrArray *tasks, const char *path, const Task *model)
     struct stat status;
     task->request.path = g_str_equal(path, "-") ? NULL : task->path;
     bool found = task->request.path && stat(path, &status) == 0;
-    task->request.may_start_over = found && S_ISREG(status.st_mode);
+    task->request.can_reread = found && S_ISREG(status.st_mode);
     task->size = found ? status.st_size : 0;
     if (!task->request.alone && found && !S_ISREG(status.st_mode))
         g_set_error(&task->error, OW_UNUSABLE, 0, "%s: %s", path,
@@ -128,7 +128,7 @@ static bool is_prose(const char *path)
 static void find_profiles(Task *task, const OwStream *member)
 {
     g_autofree char *base = g_path_get_basename(member->name);
-    if (task->has_profiles || !task->request.may_start_over || !strstr(base, "data_"))
+    if (task->has_profiles || !task->request.can_reread || !strstr(base, "data_"))
         return;
     task->has_profiles = true;
     g_clear_pointer(&task->request.profiles, g_hash_table_unref);
@@ -161,13 +161,6 @@ static void run_task(size_t index, unsigned worker G_GNUC_UNUSED, void *queue)
         ow_read_multixrank(task->path, task->sources, task->job, &task->error);
     else if (!task->error)
         ow_unpack(task->path, read_source, task, task->skipped, task->job, &task->error);
-    if (task->error && task->error->domain == OW_START_OVER) {
-        g_clear_error(&task->error);
-        g_ptr_array_set_size(task->sources, 0);
-        g_ptr_array_set_size(task->skipped, 0);
-        task->request.may_start_over = false;
-        ow_unpack(task->path, read_source, task, task->skipped, task->job, &task->error);
-    }
     /* GDC has an empty MAF for a sample with no variant. */
     if (task->error && task->error->domain == OW_UNUSABLE &&
         (!task->request.alone || (task->request.one_of_many && task->error->code != OW_NOT_UNDERSTOOD &&
@@ -192,7 +185,7 @@ static void retry_with_known_names(GPtrArray *tasks, const GPtrArray *loaded)
         g_ptr_array_extend(known, ((Task *)tasks->pdata[i])->sources, NULL, NULL);
     for (unsigned i = 0; i < tasks->len && known->len > 0; i++) {
         Task *task = tasks->pdata[i];
-        if (!g_error_matches(task->error, OW_UNUSABLE, OW_UNKNOWN_LAYERS) || !task->request.may_start_over)
+        if (!g_error_matches(task->error, OW_UNUSABLE, OW_UNKNOWN_LAYERS) || !task->request.can_reread)
             continue;
         g_clear_error(&task->error);
         task->request.known = known;
