@@ -48,11 +48,10 @@ typedef struct {
     double least, threshold; /* min=, or 0; threshold=, or infinity */
     bool unweighted;         /* weight=none */
     size_t rows, rows_dropped, unlisted_drops, below_least, unwanted;
-    const char *unit;    /* what `rows` counts */
-    bool has_ended;      /* what follows is another table */
-    uint32_t last_first; /* files are mostly sorted, so the first name of a row tends to repeat */
-    GString *item;       /* scratch space */
-    void *state;         /* the format's own */
+    const char *unit; /* what `rows` counts */
+    bool has_ended;   /* what follows is another table */
+    GString *item;    /* scratch space */
+    void *state;      /* the format's own */
     GDestroyNotify free_state;
 } OwReading;
 
@@ -144,8 +143,6 @@ void ow_reading_assume_kind(OwReading *reading);
 /* A cohort's missing values. Forgetting returns how many there were. */
 void ow_reading_mark_unassayed(OwReading *reading, uint32_t sample, uint32_t gene);
 size_t ow_reading_forget_unassayed(OwReading *reading);
-/* The name's index among the first ends of `reading->relation`; also sets `last_first`. */
-uint32_t ow_reading_first(OwReading *reading, OwCell name);
 /* Returns true, so that a reader of rows can end with it. */
 bool ow_reading_drop(OwReading *reading, const OwRow *row, const char *reason);
 /* The two ends of a row in `reading->relation`. False, and the row is dropped, if one is missing
