@@ -14,8 +14,7 @@ static void free_relation(void *data)
         g_free(relation->weight);
     }
     g_free(relation->variants);
-    if (relation->unassayed.rows)
-        ow_entries_clear(&relation->unassayed);
+    ow_entries_clear(&relation->unassayed);
     g_free(relation);
 }
 
@@ -100,7 +99,8 @@ OwRelation *ow_source_add_relation(OwSource *source, const char *name, const cha
                                    const char *to_layer, OwRelationFlags flags)
 {
     OwRelation *relation = g_new(OwRelation, 1);
-    *relation = (OwRelation){.name = g_strdup(name), .source = source, .flags = flags};
+    *relation =
+        (OwRelation){.name = g_strdup(name), .source = source, .flags = flags, .unassayed = ow_entries_new()};
     relation->from = ow_source_names(source, from_layer);
     relation->to = ow_source_names(source, to_layer);
     g_ptr_array_add(source->relations, relation);

@@ -45,7 +45,7 @@ typedef struct {
     OwKind kind;         /* of the pairs that have no variant */
     OwVariant *variants; /* one for each pair; NULL while there is none */
     OwKinds variant_kinds;
-    OwEntries unassayed; /* a matrix's missing values, as samples and genes; all NULL if it has none */
+    OwEntries unassayed; /* the samples and genes of missing values */
 } OwRelation;
 
 /* How surely an alias stands for a name. The surest claim wins; a tie between two names is ambiguous. */

@@ -162,9 +162,8 @@ static void enrol_samples_of(Survey *survey, const OwRelation *relation, OwKind 
     uint32_t count = ow_names_count(samples);
     bool is_matrix = relation->flags & OW_NAMES_ASSAYED_GENES;
     const OwPanel *listed = is_matrix ? NULL : panel_of_list(survey, source, kind, count < FEW_SAMPLES);
-    g_auto(OwEntries) none = ow_entries_new();
-    const OwEntries *unassayed = relation->unassayed.rows ? &relation->unassayed : &none;
-    g_autoptr(OwSparse) missing = ow_entries_matrix(unassayed, count, ow_names_count(relation->to));
+    g_autoptr(OwSparse) missing =
+        ow_entries_matrix(&relation->unassayed, count, ow_names_count(relation->to));
     g_autoptr(GHashTable) by_coverage = new_table_of_bytes();
     uint32_t unheeded = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -175,7 +174,8 @@ static void enrol_samples_of(Survey *survey, const OwRelation *relation, OwKind 
             *panel = listed;
         if (*panel && (draft_of(*panel)->origin != MATRIX || (listed && count < FEW_SAMPLES)))
             continue;
-        Coverage coverage = {*panel, missing->column + missing->start[i], ow_sparse_degree(missing, i)};
+        Coverage coverage = {*panel, missing->column + missing->start[i],
+                             is_matrix ? ow_sparse_degree(missing, i) : 0};
         const OwPanel *own = panel_of_sample(survey, source, coverage, by_coverage);
         unheeded += !own;
         *panel = own ? own : panel_of_sample(survey, source, (Coverage){.earlier = *panel}, by_coverage);

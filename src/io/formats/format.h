@@ -140,9 +140,6 @@ bool ow_refuse_as(OwUnusableCode code, const OwReading *reading, GError **error,
 bool ow_reading_fail_wide_row(const OwReading *reading, const OwRow *row, GError **error);
 /* For a cohort whose content does not show its kind. */
 void ow_reading_assume_kind(OwReading *reading);
-/* A cohort's missing values. Forgetting returns how many there were. */
-void ow_reading_mark_unassayed(OwReading *reading, uint32_t sample, uint32_t gene);
-size_t ow_reading_forget_unassayed(OwReading *reading);
 /* Returns true, so that a reader of rows can end with it. */
 bool ow_reading_drop(OwReading *reading, const OwRow *row, const char *reason);
 /* The two ends of a row in `reading->relation`. False, and the row is dropped, if one is missing

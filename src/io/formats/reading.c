@@ -151,24 +151,6 @@ void ow_reading_assume_kind(OwReading *reading)
         ow_source_report(reading->source, "taken for mutations (kind= says otherwise)");
 }
 
-void ow_reading_mark_unassayed(OwReading *reading, uint32_t sample, uint32_t gene)
-{
-    OwEntries *unassayed = &reading->relation->unassayed;
-    if (!unassayed->rows)
-        *unassayed = ow_entries_new();
-    ow_entries_add(unassayed, sample, gene, 1);
-}
-
-size_t ow_reading_forget_unassayed(OwReading *reading)
-{
-    OwEntries *unassayed = &reading->relation->unassayed;
-    size_t count = unassayed->rows ? unassayed->rows->len : 0;
-    if (unassayed->rows)
-        ow_entries_clear(unassayed);
-    *unassayed = (OwEntries){0};
-    return count;
-}
-
 bool ow_refuse_as(OwUnusableCode code, const OwReading *reading, GError **error, const char *format, ...)
 {
     va_list arguments;

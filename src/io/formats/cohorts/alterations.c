@@ -341,7 +341,7 @@ static bool read_value(OwReading *reading, const OwRow *row, OwCell name, GError
     if (!ow_cell_is_missing(value))
         return ow_values_add(table->values, row, table->sample, gene, value, error) &&
                ow_values_check(table->values, error);
-    ow_reading_mark_unassayed(reading, table->sample, gene);
+    ow_entries_add(&reading->relation->unassayed, table->sample, gene, 1);
     return ow_reading_drop(reading, row, "a missing value");
 }
 
@@ -404,8 +404,6 @@ static bool finish_alterations(OwReading *reading, GError **error)
     /* Without zeros, a table of values lists only what was found. */
     if (table->values && table->values->zeros)
         reading->relation->flags |= OW_NAMES_ASSAYED_GENES;
-    else
-        ow_reading_forget_unassayed(reading);
     if (table->values)
         return ow_values_finish(table->values, error);
     bool has_classes = has_column(reading, OW_CLASS_COLUMN);

@@ -344,7 +344,7 @@ static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error
             matrix->empty++;
         else if (ow_cell_is_missing(cell) ||
                  (g_ascii_tolower(cell.text[0]) == 'n' && ow_text_is(cell.text, NOT_ASSAYED)))
-            ow_reading_mark_unassayed(reading, sample, gene);
+            ow_entries_add(&reading->relation->unassayed, sample, gene, 1);
         else if (matrix->values ? !ow_values_add(matrix->values, row, sample, gene, cell, error)
                                 : !read_words(reading, row, sample, gene, cell, error))
             return false;
@@ -355,16 +355,19 @@ static bool read_matrix_row(OwReading *reading, const OwRow *row, GError **error
 static bool finish_matrix(OwReading *reading, GError **error)
 {
     Matrix *matrix = reading->state;
+    OwEntries *unassayed = &reading->relation->unassayed;
     /* A matrix of only 1 and NA has no other way to say that a gene is unaltered. */
-    if (matrix->values && !matrix->has_unaltered)
-        matrix->empty += ow_reading_forget_unassayed(reading);
+    if (matrix->values && !matrix->has_unaltered) {
+        matrix->empty += unassayed->rows->len;
+        ow_entries_clear(unassayed);
+        *unassayed = ow_entries_new();
+    }
     if (matrix->values && matrix->empty > 0)
         ow_source_report(reading->source, "%zu empty cell%s taken for no alteration", matrix->empty,
                          ow_plural(matrix->empty));
-    const GArray *unassayed = reading->relation->unassayed.rows;
-    if (unassayed)
-        ow_source_report(reading->source, "%u missing value%s taken for not assayed", unassayed->len,
-                         ow_plural(unassayed->len));
+    if (unassayed->rows->len > 0)
+        ow_source_report(reading->source, "%u missing value%s taken for not assayed", unassayed->rows->len,
+                         ow_plural(unassayed->rows->len));
     if (matrix->values)
         return ow_values_finish(matrix->values, error);
     if (matrix->shallow > 0)
