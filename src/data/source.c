@@ -39,7 +39,6 @@ OwSource *ow_source_new(const char *name, const char *path)
         .aliases = g_array_new(false, false, sizeof(OwAlias)),
         .drops = g_array_new(false, false, sizeof(OwDrop)),
         .texts = g_string_chunk_new(CHUNK_BYTES),
-        .attribute_keys = ow_names_new(NULL, NULL),
     };
     return source;
 }
@@ -69,7 +68,6 @@ static void clear_source(void *data)
     g_array_unref(source->drops);
     g_clear_pointer(&source->enrolled, g_array_unref);
     g_string_chunk_free(source->texts);
-    ow_names_free(source->attribute_keys);
 }
 
 void ow_source_unref(OwSource *source)
@@ -169,19 +167,11 @@ static void start_weights(OwRelation *relation)
         relation->weight[i] = 1;
 }
 
-static void drop_self_pair(OwSource *source, const char *name)
-{
-    /* A row that feeds several channels is one row. */
-    const GArray *drops = source->drops;
-    if (source->line == 0 || drops->len == 0 ||
-        g_array_index(drops, OwDrop, drops->len - 1).line != source->line)
-        ow_source_drop(source, source->line, "self-pair", name);
-}
-
 void ow_relation_add(OwRelation *relation, uint32_t first, uint32_t second, float weight)
 {
     if (first == second && relation->from == relation->to) {
-        drop_self_pair(relation->source, ow_names_text(relation->from, first));
+        ow_source_drop(relation->source, relation->source->line, "self-pair",
+                       ow_names_text(relation->from, first));
         return;
     }
     if (relation->count == relation->capacity)
@@ -227,13 +217,11 @@ void ow_source_enrol(OwSource *source, uint32_t sample, OwKinds kinds)
     g_array_index(source->enrolled, uint8_t, sample) |= kinds;
 }
 
-/* Attributes are listed in order of first sight, so a key's first one is at or after the key's index. */
 static OwAttribute *find_attribute(const OwSource *source, const OwNames *names, const char *key)
 {
-    uint32_t index = ow_names_find_folded(source->attribute_keys, key);
-    for (unsigned i = index; i < source->attributes->len; i++) {
+    for (unsigned i = 0; i < source->attributes->len; i++) {
         OwAttribute *attribute = source->attributes->pdata[i];
-        if (attribute->names == names && attribute->key_index == index)
+        if (attribute->names == names && ow_same_name(attribute->key, key))
             return attribute;
     }
     return NULL;
@@ -244,13 +232,13 @@ const OwAttribute *ow_source_find_attribute(const OwSource *source, const char *
     return find_attribute(source, ow_source_find_names(source, layer), key);
 }
 
-OwAttribute *ow_source_add_attribute(OwSource *source, const OwNames *names, const char *key)
+OwAttribute *ow_source_attribute(OwSource *source, const OwNames *names, const char *key)
 {
-    OwAttribute *attribute = g_new(OwAttribute, 1);
-    *attribute = (OwAttribute){.names = names,
-                               .key = g_string_chunk_insert(source->texts, key),
-                               .key_index = ow_names_add_folded(source->attribute_keys, key),
-                               .values = g_ptr_array_new()};
+    OwAttribute *attribute = find_attribute(source, names, key);
+    if (attribute)
+        return attribute;
+    attribute = g_new(OwAttribute, 1);
+    *attribute = (OwAttribute){names, g_string_chunk_insert(source->texts, key), g_ptr_array_new(), 0};
     g_ptr_array_add(source->attributes, attribute);
     return attribute;
 }
@@ -267,9 +255,7 @@ void ow_source_set_attribute(OwSource *source, OwNames *names, uint32_t index, c
 {
     if (!value || !*value)
         return;
-    OwAttribute *attribute = find_attribute(source, names, key);
-    if (!attribute)
-        attribute = ow_source_add_attribute(source, names, key);
+    OwAttribute *attribute = ow_source_attribute(source, names, key);
     const char *held = ow_attribute_value(attribute, index);
     int order = held ? strcmp(value, held) : -1;
     if (held && order != 0 && g_ascii_strcasecmp(value, held) != 0)

@@ -68,9 +68,8 @@ typedef struct {
 typedef struct {
     const OwNames *names;
     const char *key;
-    uint32_t key_index; /* in `attribute_keys` of the source */
-    GPtrArray *values;  /* by index in `names`, which it may be shorter than; NULL where there is none */
-    size_t conflicts;   /* how often a name was given a second, different value */
+    GPtrArray *values; /* by index in `names`, which it may be shorter than; NULL where there is none */
+    size_t conflicts;  /* how often a name was given a second, different value */
 } OwAttribute;
 
 typedef struct {
@@ -114,7 +113,6 @@ struct OwSource {
     GArray *drops;         /* OwDrop */
     GArray *enrolled;      /* by sample, the OwKinds that ow_source_enrol gave, in a byte; or NULL */
     GStringChunk *texts;
-    OwNames *attribute_keys;
 };
 
 OwSource *ow_source_new(const char *name, const char *path);
@@ -139,8 +137,8 @@ void ow_source_enrol(OwSource *source, uint32_t sample, OwKinds kinds);
 void ow_source_set_attribute(OwSource *source, OwNames *names, uint32_t index, const char *key,
                              const char *value);
 void ow_attribute_replace(OwSource *source, const OwAttribute *attribute, uint32_t index, const char *value);
-/* With no values yet. */
-OwAttribute *ow_source_add_attribute(OwSource *source, const OwNames *names, const char *key);
+/* Created, with no values, at first use. */
+OwAttribute *ow_source_attribute(OwSource *source, const OwNames *names, const char *key);
 void ow_source_add_alias(OwSource *source, const char *layer, const char *alias, const char *name,
                          OwAliasRank rank);
 /* Records a row that was left out, for `dropped` to list and the report to count by reason. */

@@ -105,7 +105,7 @@ static void unpack_attribute(OwSource *source, GVariant *entry, const GPtrArray 
     bool is_prior = source->part == OW_PART_DRIVERS && !g_str_equal(key, "known");
     if (!is_prior && has_attribute(own, layer, key))
         return;
-    GPtrArray *values = ow_source_add_attribute(source, ow_source_names(source, layer), key)->values;
+    GPtrArray *values = ow_source_attribute(source, ow_source_names(source, layer), key)->values;
     const char *text = g_variant_get_data(texts);
     for (size_t at = 0, end = g_variant_get_size(texts); at < end; at += strlen(text + at) + 1)
         g_ptr_array_add(values, text[at] ? (char *)text + at : NULL);

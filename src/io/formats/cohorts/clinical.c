@@ -194,10 +194,7 @@ static bool merge_value(OwReading *reading, const OwRow *row, size_t place, uint
         }
     }
     if (!column->attribute)
-        column->attribute =
-            ow_source_find_attribute(reading->source, ow_names_layer(reading->samples), column->key);
-    if (!column->attribute)
-        column->attribute = ow_source_add_attribute(reading->source, reading->samples, column->key);
+        column->attribute = ow_source_attribute(reading->source, reading->samples, column->key);
     ow_attribute_replace(reading->source, column->attribute, node, value);
     return true;
 }

@@ -155,15 +155,12 @@ static bool read_domain(OwReading *reading, const OwRow *row, GError **error)
         return ow_reading_drop(reading, row, "a domain outside its protein");
     OwNames *genes = ow_source_names(reading->source, "gene");
     uint32_t gene = ow_names_add_cell(genes, ow_row_column(row, GENE));
-    const OwAttribute *domains = ow_source_find_attribute(reading->source, "gene", "domains");
-    const char *held = domains ? ow_attribute_value(domains, gene) : NULL;
+    const OwAttribute *domains = ow_source_attribute(reading->source, genes, "domains");
+    const char *held = ow_attribute_value(domains, gene);
     g_autofree char *list =
         g_strdup_printf("%s%s%.0f %.0f %.0f %s", held ? held : "", held ? "\n" : "", numbers[LENGTH],
                         numbers[START], numbers[END], ow_row_text(row, NAME));
-    if (held)
-        ow_attribute_replace(reading->source, domains, gene, list);
-    else
-        ow_source_set_attribute(reading->source, genes, gene, "domains", list);
+    ow_attribute_replace(reading->source, domains, gene, list);
     return true;
 }
 

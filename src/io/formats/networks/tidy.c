@@ -189,11 +189,9 @@ static bool read_length(OwReading *reading, const OwRow *row, GError **error)
         return false;
     OwNames *genes = ow_source_names(reading->source, "gene");
     uint32_t gene = ow_names_add_cell(genes, ow_row_column(row, 0));
-    const OwAttribute *lengths = ow_source_find_attribute(reading->source, "gene", "length");
-    const char *held = lengths ? ow_attribute_value(lengths, gene) : NULL;
-    if (!held)
-        ow_reading_describe(reading, genes, gene, "length", ow_row_column(row, 1));
-    else if (ow_cell_number(ow_cell_of(held)) < length)
+    const OwAttribute *lengths = ow_source_attribute(reading->source, genes, "length");
+    const char *held = ow_attribute_value(lengths, gene);
+    if (!held || ow_cell_number(ow_cell_of(held)) < length)
         ow_attribute_replace(reading->source, lengths, gene, ow_row_text(row, 1));
     return true;
 }
