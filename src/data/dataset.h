@@ -30,14 +30,6 @@ typedef struct {
     uint32_t first_row; /* only a cohort's has fewer rows than its layer: it may be one file of thousands */
 } OwEdgeSet;
 
-/* A name that joining left out, or could not match. */
-typedef struct {
-    const OwSource *source;
-    size_t line; /* where it first stands; 0 if unknown */
-    const char *name, *reason;
-    bool quiet; /* too common to be worth a note */
-} OwUnmatched;
-
 typedef struct OwDataset {
     GPtrArray *sources;      /* OwSource, in the order of loading */
     GPtrArray *unasked;      /* OwSource: the built-in parts that joined them by themselves */
@@ -46,7 +38,8 @@ typedef struct OwDataset {
     struct OwCohort *cohort; /* never NULL, but may have no samples */
     GPtrArray *notes;        /* lines for the user: what joining did */
     const char *misfit;      /* the first of them that says that some names do not fit the others, or NULL */
-    GArray *unmatched;       /* OwUnmatched */
+    GHashTable
+        *unmatched; /* by source, an array of OwDrop: the names that joining left out or could not match */
     GStringChunk *texts;
     GHashTable *links; /* what ow_dataset_links has merged so far */
 } OwDataset;

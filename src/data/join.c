@@ -34,7 +34,7 @@ static void clear_dataset(void *box)
     g_ptr_array_unref(data->sources);
     g_ptr_array_unref(data->unasked);
     g_ptr_array_unref(data->notes);
-    g_array_unref(data->unmatched);
+    g_hash_table_unref(data->unmatched);
     g_string_chunk_free(data->texts);
 }
 
@@ -57,7 +57,7 @@ static OwDataset *empty_dataset(void)
         .layers = g_ptr_array_new_with_free_func(free_layer),
         .edge_sets = g_ptr_array_new_with_free_func(free_edge_set),
         .notes = g_ptr_array_new_with_free_func(g_free),
-        .unmatched = g_array_new(false, false, sizeof(OwUnmatched)),
+        .unmatched = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
         .texts = g_string_chunk_new(CHUNK_BYTES),
         .links = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)ow_sparse_unref),
     };
@@ -115,7 +115,8 @@ static bool join_sources(OwJoin *join, const OwSource *derivation, GError **erro
     for (unsigned layer = 0; layer < data->layers->len; layer++)
         ow_join_labels(join, layer);
     ow_join_overlaps(join);
-    ow_join_note_unmatched(join);
+    for (unsigned s = 0; s < join->sources->len; s++)
+        ow_join_note_unmatched(join, join->sources->pdata[s]);
     ow_join_note_parts(join);
     return true;
 }

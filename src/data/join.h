@@ -31,7 +31,7 @@ bool ow_join_similarities(OwJoin *join, const OwSource *source, GError **error);
 void ow_join_name_edge_sets(OwJoin *join);
 void ow_join_labels(OwJoin *join, unsigned index);
 void ow_join_overlaps(OwJoin *join);
-void ow_join_note_unmatched(OwJoin *join);
+void ow_join_note_unmatched(OwJoin *join, const OwSource *source);
 void ow_join_note_parts(OwJoin *join);
 
 void ow_cohort_free(struct OwCohort *cohort);
@@ -48,8 +48,8 @@ uint32_t ow_join_own_term(const OwJoin *join, uint32_t disease);
 const char **ow_layer_column(OwLayer *layer, const char *key);
 
 void ow_join_note(OwJoin *join, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* `reason` is not copied, and makes one note for each source unless the entry is `quiet`. */
-void ow_join_unmatched(OwJoin *join, OwUnmatched entry);
+/* Its texts are not copied. Each reason makes one note for each source, unless the entry is `quiet`. */
+void ow_join_unmatched(OwJoin *join, const OwSource *source, OwDrop entry);
 
 static inline uint32_t *ow_join_nodes_of(const OwJoin *join, const OwNames *names)
 {

@@ -15,10 +15,14 @@ void ow_join_note(OwJoin *join, const char *format, ...)
     va_end(arguments);
 }
 
-void ow_join_unmatched(OwJoin *join, OwUnmatched entry)
+void ow_join_unmatched(OwJoin *join, const OwSource *source, OwDrop entry)
 {
-    if (!entry.source->part)
-        g_array_append_val(join->data->unmatched, entry);
+    GHashTable *lists = join->data->unmatched;
+    if (source->part)
+        return;
+    if (!g_hash_table_contains(lists, source))
+        g_hash_table_insert(lists, (void *)source, g_array_new(false, false, sizeof(OwDrop)));
+    g_array_append_val(g_hash_table_lookup(lists, source), entry);
 }
 
 void ow_join_note_parts(OwJoin *join)
@@ -36,28 +40,28 @@ void ow_join_note_parts(OwJoin *join)
         ow_join_note(join, "built in: %s; see `builtin`", line->str);
 }
 
-static int compare_causes(const void *first, const void *second)
+static int compare_reasons(const void *a, const void *b)
 {
-    const OwUnmatched *a = first;
-    const OwUnmatched *b = second;
-    int order = strcmp(a->source->name, b->source->name);
-    return order != 0 ? order : strcmp(a->reason, b->reason);
+    return strcmp(((const OwDrop *)a)->reason, ((const OwDrop *)b)->reason);
 }
 
-void ow_join_note_unmatched(OwJoin *join)
+void ow_join_note_unmatched(OwJoin *join, const OwSource *source)
 {
-    g_autoptr(GArray) all = g_array_copy(join->data->unmatched);
-    g_array_sort(all, compare_causes);
+    GArray *unmatched = g_hash_table_lookup(join->data->unmatched, source);
+    if (!unmatched)
+        return;
+    g_autoptr(GArray) all = g_array_copy(unmatched);
+    g_array_sort(all, compare_reasons);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < all->len; i++) {
-        const OwUnmatched *entry = &g_array_index(all, OwUnmatched, i);
+        const OwDrop *entry = &g_array_index(all, OwDrop, i);
         if (entry->quiet)
             continue;
-        g_ptr_array_add(names, (char *)entry->name);
-        if (i + 1 < all->len && compare_causes(entry, entry + 1) == 0)
+        g_ptr_array_add(names, (char *)entry->detail);
+        if (i + 1 < all->len && compare_reasons(entry, entry + 1) == 0)
             continue;
         g_autofree char *list = ow_list_names((const char *const *)names->pdata, names->len, EXAMPLES);
-        ow_join_note(join, "%s: %s: %s%s", entry->source->name, entry->reason, list,
+        ow_join_note(join, "%s: %s: %s%s", source->name, entry->reason, list,
                      names->len > EXAMPLES ? " (see `dropped`)" : "");
         g_ptr_array_set_size(names, 0);
     }

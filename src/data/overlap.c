@@ -146,9 +146,9 @@ static void list_genes_outside(const Overlap *overlap, const OwSource *source, c
     const uint32_t *nodes = ow_join_nodes_of(overlap->join, names);
     for (uint32_t i = 0; i < ow_names_count(names); i++)
         if (own[nodes[i]] && overlap->offers[nodes[i]] == 0)
-            ow_join_unmatched(overlap->join,
-                              (OwUnmatched){source, ow_names_line(names, i), ow_names_text(names, i),
-                                            "gene in no network, kept without edges", true});
+            ow_join_unmatched(overlap->join, source,
+                              (OwDrop){ow_names_line(names, i), "gene in no network, kept without edges",
+                                       ow_names_text(names, i), true});
 }
 
 static void compare_source(Overlap *overlap, const Linked *linked)
@@ -262,8 +262,9 @@ static void list_clinical_strangers(OwJoin *join, const OwSource *source, const 
         if (ow_join_nodes_of(join, names)[i] != OW_NONE)
             continue;
         strangers++;
-        ow_join_unmatched(join, (OwUnmatched){source, ow_names_line(names, i), ow_names_text(names, i),
-                                              "not in the cohort", true});
+        ow_join_unmatched(
+            join, source,
+            (OwDrop){ow_names_line(names, i), "not in the cohort", ow_names_text(names, i), true});
     }
     if (strangers > 0 && strangers == count) {
         ow_join_note(join, "%s: none of its %u %ss (such as %s) is in the cohort, whose names look like %s",

@@ -279,9 +279,10 @@ void ow_source_drop(OwSource *source, size_t line, const char *reason, const cha
 {
     const GArray *drops = source->drops;
     const char *last = drops->len > 0 ? g_array_index(drops, OwDrop, drops->len - 1).reason : NULL;
-    OwDrop drop = {line,
-                   g_strcmp0(last, reason) == 0 ? last : g_string_chunk_insert_const(source->texts, reason),
-                   detail ? g_string_chunk_insert(source->texts, detail) : NULL};
+    OwDrop drop = {
+        .line = line,
+        .reason = g_strcmp0(last, reason) == 0 ? last : g_string_chunk_insert_const(source->texts, reason),
+        .detail = detail ? g_string_chunk_insert(source->texts, detail) : NULL};
     g_array_append_val(source->drops, drop);
 }
 

@@ -76,6 +76,7 @@ typedef struct {
     size_t line;        /* 0 if unknown */
     const char *reason; /* within a source, equal reasons are one pointer */
     const char *detail;
+    bool quiet; /* too common to be worth a note */
 } OwDrop;
 
 /* A file of a folder or archive that was not loaded. */

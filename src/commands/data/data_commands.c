@@ -155,29 +155,13 @@ static void add_dropped_row(OwTable *table, const char *file, size_t line, const
     ow_table_add_text(table, detail);
 }
 
-/* `unmatched` (optional) holds the source's OwUnmatched. */
-static void add_dropped_rows(OwTable *table, const OwSource *source, const GPtrArray *unmatched)
+/* `drops` is optional. */
+static void add_dropped_rows(OwTable *table, const OwSource *source, const GArray *drops)
 {
-    for (unsigned i = 0; i < source->drops->len; i++) {
-        const OwDrop *drop = &g_array_index(source->drops, OwDrop, i);
+    for (unsigned i = 0; drops && i < drops->len; i++) {
+        const OwDrop *drop = &g_array_index(drops, OwDrop, i);
         add_dropped_row(table, source->name, drop->line, drop->reason, drop->detail);
     }
-    for (unsigned i = 0; unmatched && i < unmatched->len; i++) {
-        const OwUnmatched *entry = unmatched->pdata[i];
-        add_dropped_row(table, source->name, entry->line, entry->reason, entry->name);
-    }
-}
-
-static GHashTable *unmatched_by_source(const OwDataset *data)
-{
-    GHashTable *lists = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    for (unsigned i = 0; i < data->unmatched->len; i++) {
-        OwUnmatched *entry = &g_array_index(data->unmatched, OwUnmatched, i);
-        if (!g_hash_table_contains(lists, entry->source))
-            g_hash_table_insert(lists, (void *)entry->source, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(lists, entry->source), entry);
-    }
-    return lists;
 }
 
 /* The sources of one folder or archive share their list. */
@@ -202,13 +186,13 @@ static bool run_dropped(OwCall *call, GError **error)
     call->table = OW_TABLE({"file", OW_TEXT}, {"line", OW_INTEGER}, {"reason", OW_TEXT}, {"detail", OW_TEXT});
     OwSuggester suggester = {.typed = call->args[0]};
     bool found = call->arg_count == 0;
-    g_autoptr(GHashTable) unmatched = unmatched_by_source(data);
     if (call->arg_count == 0)
         add_skipped_files(call->table, data);
     for (unsigned i = 0; i < data->sources->len; i++) {
         const OwSource *source = data->sources->pdata[i];
         if (call->arg_count == 0 || ow_same_name(source->name, call->args[0])) {
-            add_dropped_rows(call->table, source, g_hash_table_lookup(unmatched, source));
+            add_dropped_rows(call->table, source, source->drops);
+            add_dropped_rows(call->table, source, g_hash_table_lookup(data->unmatched, source));
             found = true;
         } else {
             ow_suggester_offer(&suggester, source->name);

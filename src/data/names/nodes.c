@@ -94,8 +94,7 @@ static void record_trouble(Numbering *numbering, const OwSource *source, const O
     if (explained)
         name = g_string_chunk_insert(numbering->join->data->texts, explained);
     bool quiet = resolved->rivals[0] && numbering->layer->naming->by_human_genes;
-    ow_join_unmatched(numbering->join,
-                      (OwUnmatched){source, ow_names_line(names, index), name, reason, quiet});
+    ow_join_unmatched(numbering->join, source, (OwDrop){ow_names_line(names, index), reason, name, quiet});
 }
 
 static bool uses_current_symbols(const OwNaming *naming, const OwNames *names)
@@ -150,9 +149,9 @@ static void add_keys(Numbering *numbering, const OwSource *source, const OwNames
         g_auto(OwResolved) resolved = as_given ? (OwResolved){.key = name} : ow_naming_resolve(naming, name);
         if (is_current && is_namesake(numbering->join, names, name, &resolved)) {
             keys[i] = add_key(numbering, name, &(OwResolved){.key = name});
-            ow_join_unmatched(numbering->join, (OwUnmatched){source, ow_names_line(names, i), name,
-                                                             "alias among current symbols, not joined",
-                                                             naming->by_human_genes});
+            ow_join_unmatched(numbering->join, source,
+                              (OwDrop){ow_names_line(names, i), "alias among current symbols, not joined",
+                                       name, naming->by_human_genes});
             continue;
         }
         keys[i] = resolved.key ? add_key(numbering, name, &resolved) : OW_NONE;

@@ -191,10 +191,10 @@ static void list_unmatched_names(OwJoin *join, const bool *linked)
             uint32_t disease = ow_join_nodes_of(join, names)[i];
             if (linked[disease] && cancers_of[disease] == 0 && ow_sparse_degree(join->terms, disease) == 0 &&
                 !ow_is_prefixed_id(ow_node_name(join->data, join->disease, disease)))
-                ow_join_unmatched(
-                    join,
-                    (OwUnmatched){source, ow_names_line(names, i), ow_names_text(names, i),
-                                  "disease name that matches no id; a mapping table can give one", false});
+                ow_join_unmatched(join, source,
+                                  (OwDrop){ow_names_line(names, i),
+                                           "disease name that matches no id; a mapping table can give one",
+                                           ow_names_text(names, i), false});
         }
     }
 }
