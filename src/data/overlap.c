@@ -2,11 +2,10 @@
 #include <string.h>
 
 #include "base/order.h"
-#include "data/cohort/grouping.h"
 #include "data/join.h"
 #include "data/names/spelling.h"
 
-enum { MOST_ALTERED = 10, MOST_SITES = 100, FEWEST_TO_JUDGE = 10, MOST_EXPLAINED = 100 };
+enum { MOST_ALTERED = 10, FEWEST_TO_JUDGE = 10, MOST_EXPLAINED = 100 };
 static const double LITTLE_SHARE = 0.1;
 
 /* Some nodes of a layer, and what their names look like. */
@@ -168,38 +167,6 @@ static void compare_source(Overlap *overlap, const Linked *linked)
         list_genes_outside(overlap, linked->source, own);
 }
 
-/* Long genes lead the whole cohort; a site's own first is more often a driver. */
-static void note_site_leaders(const Overlap *overlap, const OwSparse *cohort, const uint32_t *told,
-                              size_t told_count)
-{
-    const OwDataset *data = overlap->join->data;
-    g_autoptr(OwGrouping) sites = ow_grouping_new(data, "site", NULL);
-    if (!sites || sites->count < 2 || sites->count > MOST_SITES)
-        return;
-    g_autofree uint32_t *samples = g_new0(uint32_t, (size_t)sites->count * cohort->columns);
-    for (uint32_t sample = 0; sample < cohort->rows; sample++)
-        for (uint32_t entry = cohort->start[sample];
-             sites->of_sample[sample] != OW_NONE && entry < cohort->start[sample + 1]; entry++)
-            samples[(size_t)sites->of_sample[sample] * cohort->columns + cohort->column[entry]]++;
-    g_autofree bool *named = g_new0(bool, cohort->columns);
-    for (size_t i = 0; i < told_count; i++)
-        named[told[i]] = true;
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (uint32_t site = 0; site < sites->count; site++) {
-        const uint32_t *here = samples + (size_t)site * cohort->columns;
-        uint32_t first = told[0];
-        for (uint32_t gene = 0; gene < cohort->columns; gene++)
-            first = overlap->offers[gene] == 0 && here[gene] > here[first] ? gene : first;
-        if (!named[first] && here[first] > 1)
-            g_string_append_printf(list, "%s%s (%s)", list->len > 0 ? ", " : "",
-                                   ow_node_name(data, OW_GENE, first), sites->names[site]);
-        named[first] = true;
-    }
-    if (list->len > 0)
-        ow_join_note(overlap->join, "it also lacks these, the most often altered such gene of a site: %s",
-                     list->str);
-}
-
 static void note_cohort_genes(const Overlap *overlap)
 {
     const OwLayer *genes = ow_layer(overlap->join->data, OW_GENE);
@@ -227,7 +194,6 @@ static void note_cohort_genes(const Overlap *overlap)
     ow_join_note(overlap->join,
                  "the network lacks %u of the cohort's %u genes; most often altered (samples): %s", count,
                  altered, list->str);
-    note_site_leaders(overlap, cohort, lacking, top);
 }
 
 static void compare_sources(OwJoin *join, unsigned layer)
