@@ -121,20 +121,6 @@ static void sort_within_genes(OwCohort *cohort)
     }
 }
 
-/* If one file has all the links, its edge set needs no copy of its own. */
-static void share_links(const OwJoin *join)
-{
-    const OwSparse *links = join->data->cohort->links;
-    for (unsigned i = 0; i < join->data->edge_sets->len; i++) {
-        OwEdgeSet *set = join->data->edge_sets->pdata[i];
-        if (set->from != OW_SAMPLE || set->to != OW_GENE || set->matrix->weight ||
-            set->matrix->rows != links->rows || ow_sparse_entries(set->matrix) != ow_sparse_entries(links))
-            continue;
-        ow_sparse_unref(set->matrix);
-        set->matrix = ow_sparse_ref(links);
-    }
-}
-
 /* Several MAFs are told apart by the column "file", unless they share samples, as files of substitutions and
  * of indels do. A file of one sample is no group. */
 static void name_files(const OwJoin *join, const GPtrArray *relations)
@@ -178,7 +164,6 @@ void ow_join_cohort(OwJoin *join)
     collect_alterations(join, relations);
     sort_within_genes(cohort);
     cohort->links = ow_cohort_links_of(cohort, OW_ANY_KIND);
-    share_links(join);
     name_files(join, relations);
     ow_join_panels(join, relations);
     if (cohort->patient_count < cohort->sample_count)

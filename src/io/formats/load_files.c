@@ -19,7 +19,6 @@ typedef struct {
     GHashTable *only;
     OwRequest request;
     OwJob *job;
-    off_t size;
     GPtrArray *sources;
     GPtrArray *skipped; /* GError */
     bool has_profiles;  /* an archive has been searched for meta files */
@@ -51,7 +50,6 @@ static Task *add_task(GPtrArray *tasks, const char *path, const Task *model)
     task->request.path = g_str_equal(path, "-") ? NULL : task->path;
     bool found = task->request.path && stat(path, &status) == 0;
     task->request.can_reread = found && S_ISREG(status.st_mode);
-    task->size = found ? status.st_size : 0;
     if (!task->request.alone && found && !S_ISREG(status.st_mode))
         g_set_error(&task->error, OW_UNUSABLE, 0, "%s: %s", path,
                     S_ISDIR(status.st_mode) ? "a folder; load it by name, or add member=*"
@@ -154,9 +152,9 @@ static bool read_source(OwStream *stream, void *context, GError **error)
     return source != NULL;
 }
 
-static void run_task(size_t index, unsigned worker G_GNUC_UNUSED, void *queue)
+static void run_task(size_t index, unsigned worker G_GNUC_UNUSED, void *tasks)
 {
-    Task *task = ((Task **)queue)[index];
+    Task *task = ((Task **)tasks)[index];
     if (task->request.alone && (ow_path_ends_in(task->path, ".yml") || ow_path_ends_in(task->path, ".yaml")))
         ow_read_multixrank(task->path, task->sources, task->job, &task->error);
     else if (!task->error)
@@ -166,13 +164,6 @@ static void run_task(size_t index, unsigned worker G_GNUC_UNUSED, void *queue)
         (!task->request.alone || (task->request.one_of_many && task->error->code != OW_NOT_UNDERSTOOD &&
                                   task->error->code != OW_UNKNOWN_LAYERS)))
         g_ptr_array_add(task->skipped, g_steal_pointer(&task->error));
-}
-
-static int larger_first(const void *a, const void *b)
-{
-    off_t first = (*(Task *const *)a)->size;
-    off_t second = (*(Task *const *)b)->size;
-    return (first < second) - (first > second);
 }
 
 /* What the other files name may settle a file with no header. */
@@ -198,10 +189,7 @@ static void retry_with_known_names(GPtrArray *tasks, const GPtrArray *loaded)
 
 static bool run_tasks(GPtrArray *tasks, const GPtrArray *loaded, OwJob *job, GError **error)
 {
-    g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    g_ptr_array_extend(queue, tasks, NULL, NULL);
-    g_ptr_array_sort(queue, larger_first);
-    if (!ow_parallel_for(queue->len, run_task, queue->pdata, NULL, job, error))
+    if (!ow_parallel_for(tasks->len, run_task, tasks->pdata, NULL, job, error))
         return false;
     retry_with_known_names(tasks, loaded);
     for (unsigned i = 0; i < tasks->len; i++) {
