@@ -2,6 +2,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tests/support/support.h"
 
@@ -58,6 +59,19 @@ static void namesakes_in_one_folder_are_numbered(void **state G_GNUC_UNUSED)
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         write_file(files[i], NETWORK);
     check_loaded(workspace, "load all", "n:1 n-2:1 n-3:1 n-4:1");
+}
+
+static void too_many_files_are_refused_unread(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+    write_file("crowd/0.tsv", NETWORK "cut short\n");
+    write_file("crowd/n.csv", "gene1,gene2\nA,B\n");
+    for (unsigned i = 1; i < 20000; i++) {
+        g_autofree char *path = g_strdup_printf("crowd/%u.tsv", i);
+        assert_int_equal(link("crowd/0.tsv", path), 0);
+    }
+    assert_refused(workspace, "load crowd", "over 20000 files");
+    check_loaded(workspace, "load crowd member=*.csv", "n:1");
 }
 
 static void a_missing_fold_is_no_fold(void **state G_GNUC_UNUSED)
@@ -218,6 +232,7 @@ int main(void)
         cmocka_unit_test(a_file_is_loaded_once),
         cmocka_unit_test(equal_names_stay_apart),
         cmocka_unit_test(namesakes_in_one_folder_are_numbered),
+        cmocka_unit_test(too_many_files_are_refused_unread),
         cmocka_unit_test(a_missing_fold_is_no_fold),
         cmocka_unit_test(one_file_of_a_folder_can_go),
         cmocka_unit_test(a_folder_reports_what_it_read_and_skipped),

@@ -10,7 +10,7 @@
 #include "io/formats/columns.h"
 #include "io/formats/load_files.h"
 
-enum { MOST_REPORTS = 20, MOST_SOURCES = 20000 };
+enum { MOST_REPORTS = 20 };
 
 /* A download from GDC has a file for each sample. */
 static void report_all(const GPtrArray *sources, OwJob *job)
@@ -189,11 +189,8 @@ bool ow_call_load(OwCall *call, const char *const *paths, GHashTable *options, G
     state->example = false;
     g_autoptr(GPtrArray) sources =
         ow_sources_with(loaded, groups, (const char *const *)absolute, options, call->job);
-    if (sources->len > MOST_SOURCES)
-        return ow_fail(
-            error,
-            "%u files would be loaded, and the limit is %d; join those that have the same header with cat",
-            sources->len, MOST_SOURCES);
+    if (!ow_check_file_count(sources->len, error))
+        return false;
     report_all(fresh, call->job);
     return set_sources(call, sources, false, error);
 }

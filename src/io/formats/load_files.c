@@ -10,7 +10,7 @@
 #include "io/text/unpack.h"
 #include "io/write/output.h"
 
-enum { MOST_FILES = 100000, MOST_SKIPS_NOTED = 8 };
+enum { MOST_FILES = 20000, MOST_SKIPS_NOTED = 8 };
 
 /* One file on disk. */
 typedef struct {
@@ -19,11 +19,21 @@ typedef struct {
     GHashTable *only;
     OwRequest request;
     OwJob *job;
+    atomic_uint *files_read; /* by all tasks, with the members of archives */
     GPtrArray *sources;
     GPtrArray *skipped; /* GError */
     bool has_profiles;  /* an archive has been searched for meta files */
     GError *error;
 } Task;
+
+bool ow_check_file_count(size_t count, GError **error)
+{
+    return count <= MOST_FILES ||
+           ow_fail(error,
+                   "over %d files would be loaded, which is the limit; "
+                   "pick some with member=, or join those that have the same header with cat",
+                   MOST_FILES);
+}
 
 static void free_task(void *data)
 {
@@ -85,12 +95,9 @@ static bool add_folder(GPtrArray *tasks, const char *path, const Task *model, GE
     if (!folder)
         return false;
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name = NULL; (name = g_dir_read_name(folder));) {
-        if (tasks->len + files->len >= MOST_FILES)
-            return ow_fail(error, "%s: over %d files, which is the limit", path, MOST_FILES);
+    for (const char *name = NULL; (name = g_dir_read_name(folder));)
         if (name[0] != '.')
             g_ptr_array_add(files, g_build_filename(path, name, NULL));
-    }
     g_ptr_array_sort(files, compare_paths);
     for (unsigned i = 0; i < files->len; i++) {
         const char *file = files->pdata[i];
@@ -107,6 +114,8 @@ static bool add_folder(GPtrArray *tasks, const char *path, const Task *model, GE
         } else if (is_wanted(&model->request, file)) {
             add_task(tasks, file, model);
         }
+        if (!ow_check_file_count(tasks->len, error))
+            return false;
     }
     return true;
 }
@@ -149,7 +158,7 @@ static bool read_source(OwStream *stream, void *context, GError **error)
     OwSource *source = ow_read_source(stream, &task->request, error);
     if (source)
         g_ptr_array_add(task->sources, source);
-    return source != NULL;
+    return source && ow_check_file_count(++*task->files_read, error);
 }
 
 static void run_task(size_t index, unsigned worker G_GNUC_UNUSED, void *tasks)
@@ -261,7 +270,7 @@ static GPtrArray *gather(Task **tasks, unsigned count, const char *path, OwJob *
             if (failure->code == OW_META_FILE)
                 continue;
             g_ptr_array_add(failures, failure);
-            g_ptr_array_add(skipped, skipped_file(failure->message, path));
+            g_ptr_array_add(skipped, skipped_file(failure->message, tasks[i]->path));
         }
     }
     bool may_be_empty = count == 1 && tasks[0]->request.alone && tasks[0]->request.one_of_many &&
@@ -292,7 +301,8 @@ static bool add_path(GPtrArray *tasks, const char *path, Task model, GError **er
 GPtrArray *ow_load(const char *const *paths, OwLoadSettings settings, OwJob *job, GError **error)
 {
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(free_task);
-    Task model = {.only = settings.only, .job = job};
+    atomic_uint files_read = 0;
+    Task model = {.only = settings.only, .job = job, .files_read = &files_read};
     model.request = (OwRequest){.options = settings.options, .one_of_many = paths[1]};
     for (; paths[model.given]; model.given++)
         if (!add_path(tasks, paths[model.given], model, error))

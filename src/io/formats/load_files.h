@@ -14,3 +14,5 @@ typedef struct {
  * each path, an array with a source per file that it understands. Files that it skips get a note. The caller
  * sets each source's `command`. */
 GPtrArray *ow_load(const char *const *paths, OwLoadSettings settings, OwJob *job, GError **error);
+/* Fails if so many are more than may be loaded at once. */
+bool ow_check_file_count(size_t count, GError **error);
