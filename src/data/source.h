@@ -97,6 +97,7 @@ struct OwSource {
     GPtrArray *other_files; /* the absolute paths of files besides `path` that shaped it; or NULL */
     GPtrArray *skipped;     /* OwSkipped, shared by the sources of one folder or archive; or NULL */
     char *inferred_option;  /* one that other files' names settled, for a script to spell out; or NULL */
+    bool is_numbered;       /* its name is that of another file of its folder, with a number */
     bool has_named_columns; /* it has those that the options of `load` named */
     size_t line;            /* the line being read: new names and self-pairs remember it */
     bool derives;           /* it has no content, but asks the dataset for the similarity layers */

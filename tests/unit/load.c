@@ -59,6 +59,8 @@ static void namesakes_in_one_folder_are_numbered(void **state G_GNUC_UNUSED)
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         write_file(files[i], NETWORK);
     check_loaded(workspace, "load all", "n:1 n-2:1 n-3:1 n-4:1");
+    check_loaded(workspace, "use n-4; unload n-2", "n:1 n-3:1 n-4:1");
+    check_loaded(workspace, "unload n n-3", "n-4:1");
 }
 
 static void too_many_files_are_refused_unread(void **state G_GNUC_UNUSED)
@@ -104,6 +106,7 @@ static void one_file_of_a_folder_can_go(void **state G_GNUC_UNUSED)
     check_loaded(workspace, "load set; unload b", "a:1 c:1");
     check_loaded(workspace, "load set/a.tsv", "a:1 c:1");
     check_loaded(workspace, "unload set/a.tsv", "c:1");
+    check_loaded(workspace, "load set name=x; unload x-c x-a; use x-b", "x-b:1");
     check_loaded(workspace, "load set", "a:1 b:1 c:1");
     check_loaded(workspace, "unload a b c", "");
     g_autoptr(OwState) empty = ow_workspace_state(workspace);

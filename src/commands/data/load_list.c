@@ -34,26 +34,60 @@ static OwSource *marker_for(const OwSource *source)
     return marker;
 }
 
-static bool follows_in_group(const OwSource *first, const OwSource *source)
+/* Has a script read the file before it unloads it. */
+static OwSource *stand_in_for(const OwSource *source)
 {
-    return is_marker(source) || (*group_of(first) && g_str_equal(group_of(first), group_of(source)));
+    OwSource *stand_in = ow_source_new("", source->path);
+    stand_in->format = g_strdup("unloaded");
+    stand_in->command = g_strdupv(source->command);
+    stand_in->other_files = source->other_files ? g_ptr_array_ref(source->other_files) : NULL;
+    return stand_in;
 }
 
-/* Appends the sources (optional) that are not `gone`. A group with nothing left needs no markers. */
+/* Whether the rest of a group would get other names if they were loaded alone: see add_group. */
+static bool names_need_group(const GPtrArray *rest)
+{
+    for (unsigned i = 0; i < rest->len; i++)
+        if (((const OwSource *)rest->pdata[i])->is_numbered)
+            return true;
+    char **command = ((const OwSource *)rest->pdata[0])->command;
+    return rest->len == 1 && g_str_has_prefix(command[g_strv_length(command) - 1], "name=");
+}
+
+/* A group with nothing left needs no markers. */
+static void append_group(GPtrArray *list, OwSource **first, OwSource **end, GHashTable *gone)
+{
+    g_autoptr(GPtrArray) rest = g_ptr_array_new();
+    for (OwSource **source = first; source < end; source++)
+        if (!is_marker(*source) && !g_hash_table_contains(gone, *source))
+            g_ptr_array_add(rest, *source);
+    if (rest->len == 0)
+        return;
+    bool needs_stand_ins = names_need_group(rest);
+    for (OwSource **source = first; source < end; source++) {
+        if (!g_hash_table_contains(gone, *source))
+            g_ptr_array_add(list, ow_source_ref(*source));
+        else if (needs_stand_ins && (*source)->path && g_file_test((*source)->path, G_FILE_TEST_EXISTS))
+            g_ptr_array_add(list, stand_in_for(*source));
+    }
+    for (OwSource **source = first; source < end; source++)
+        if (g_hash_table_contains(gone, *source))
+            g_ptr_array_add(list, marker_for(*source));
+}
+
+static bool follows_in_group(const OwSource *first, const OwSource *source)
+{
+    return g_str_equal(source->command[0], "unload") ||
+           (*group_of(first) && g_str_equal(group_of(first), group_of(source)));
+}
+
+/* Appends the sources (optional) that are not `gone`. */
 static void append_remaining(GPtrArray *list, const GPtrArray *sources, GHashTable *gone)
 {
     for (unsigned first = 0, end = 1; sources && first < sources->len; first = end++) {
         while (end < sources->len && follows_in_group(sources->pdata[first], sources->pdata[end]))
             end++;
-        bool remains = false;
-        for (unsigned i = first; i < end; i++)
-            remains |= !is_marker(sources->pdata[i]) && !g_hash_table_contains(gone, sources->pdata[i]);
-        for (unsigned i = first; remains && i < end; i++)
-            if (!g_hash_table_contains(gone, sources->pdata[i]))
-                g_ptr_array_add(list, ow_source_ref(sources->pdata[i]));
-        for (unsigned i = first; remains && i < end; i++)
-            if (g_hash_table_contains(gone, sources->pdata[i]))
-                g_ptr_array_add(list, marker_for(sources->pdata[i]));
+        append_group(list, (OwSource **)sources->pdata + first, (OwSource **)sources->pdata + end, gone);
     }
 }
 
@@ -206,6 +240,7 @@ static void tell_twins_apart(OwSource **sources, unsigned count)
     g_auto(Index) index = index_new();
     for (unsigned i = 0; i < count; i++) {
         g_autofree char *name = numbered_name(&index, &sources[i], 1, sources[i]->name);
+        sources[i]->is_numbered = !g_str_equal(name, sources[i]->name);
         ow_source_rename(sources[i], name);
         g_hash_table_add(index.names, g_ascii_strdown(name, -1));
     }

@@ -1,6 +1,7 @@
 /* The list of loaded sources, kept such that running their commands in order builds it again.
  * The sources of one folder or archive are a group, and stand together. One that leaves its group is replaced
- * by a marker at the group's end: an empty, nameless source whose command is the `unload` that removes it. */
+ * by a marker at the group's end: an empty, nameless source whose command is the `unload` that removes it.
+ * If the others' names depend on it, a second such source keeps its place, with its `load`. */
 #pragma once
 
 #include "data/source.h"
