@@ -259,6 +259,31 @@ static void each_matrix_adds_its_genes_to_its_own_samples(G_GNUC_UNUSED void **s
     assert_group(cohort_of(workspace), "not EGFR", "T2");
 }
 
+static void too_many_patterns_of_missing_values_are_cut_by_name(G_GNUC_UNUSED void **state)
+{
+    enum { GENES = 12, SAMPLES = 2048 };
+    for (unsigned backwards = 0; backwards < 2; backwards++) {
+        g_autoptr(GString) rows = g_string_new("sample");
+        for (unsigned gene = 0; gene < GENES; gene++)
+            g_string_append_printf(rows, "\tG%u", gene);
+        for (unsigned row = 0; row < SAMPLES; row++) {
+            unsigned sample = backwards ? SAMPLES - 1 - row : row;
+            g_string_append_printf(rows, "\nS%04u", sample);
+            for (unsigned gene = 0; gene < GENES - 1; gene++)
+                g_string_append(rows, sample >> gene & 1 ? "\tNA" : "\t0");
+            g_string_append(rows, "\t1");
+        }
+        write_file("m.tsv", rows->str);
+        g_autoptr(OwWorkspace) workspace = ow_workspace_new();
+        assert_null(run_commands(workspace, "load m.tsv as=sample-gene"));
+        assert_contains(last_notes(), "in 48 samples");
+        const OwCohort *cohort = cohort_of(workspace);
+        uint32_t gene = ow_dataset_find(cohort->data, OW_GENE, "G0", NULL);
+        assert_false(ow_cohort_assayed(cohort, 1, gene, OW_ANY_KIND));
+        assert_true(ow_cohort_assayed(cohort, SAMPLES - 1, gene, OW_ANY_KIND));
+    }
+}
+
 static void a_gene_altered_in_two_ways_is_on_both_panels(G_GNUC_UNUSED void **state)
 {
     write_maf("m.maf", "KRAS\tS1\tMissense_Mutation\t\nTP53\tS2\tMissense_Mutation\t\n");
@@ -310,6 +335,7 @@ int main(void)
         cmocka_unit_test(a_gene_counts_only_where_it_was_assayed),
         cmocka_unit_test(a_missing_value_is_not_assayed),
         cmocka_unit_test(each_matrix_adds_its_genes_to_its_own_samples),
+        cmocka_unit_test(too_many_patterns_of_missing_values_are_cut_by_name),
         cmocka_unit_test(a_gene_altered_in_two_ways_is_on_both_panels),
         cmocka_unit_test(an_unknown_value_is_not_the_opposite_of_a_known_one),
         cmocka_unit_test(the_name_of_a_file_changes_nothing),

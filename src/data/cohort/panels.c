@@ -3,6 +3,7 @@
  * that a matrix names, and last how the variants of a file spread over the genes. */
 #include <math.h>
 
+#include "base/order.h"
 #include "base/text.h"
 #include "data/cohort/cohort.h"
 #include "data/join.h"
@@ -166,9 +167,12 @@ static void enrol_samples_of(Survey *survey, const OwRelation *relation, OwKind 
         ow_entries_matrix(&relation->unassayed, count, ow_names_count(relation->to));
     g_autoptr(GHashTable) by_coverage = new_table_of_bytes();
     uint32_t unheeded = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (nodes[i] == OW_NONE)
-            continue;
+    /* By name, so that the order of the file does not decide which patterns are past the limit. */
+    g_autofree uint32_t *order = ow_sequence(count);
+    g_autofree uint32_t *keys = g_memdup2(nodes, count * sizeof *nodes);
+    ow_sort_keys(keys, order, count);
+    for (uint32_t rank = 0; rank < count && keys[rank] != OW_NONE; rank++) {
+        uint32_t i = order[rank];
         const OwPanel **panel = &survey->cohort->panels[kind][nodes[i]];
         if (!*panel && listed)
             *panel = listed;
