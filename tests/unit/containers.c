@@ -133,6 +133,19 @@ static void members_are_read_like_the_files_of_a_folder(void **state G_GNUC_UNUS
     check_zip((const char *[]){"[Content_Types].xml", "<Types/>", NULL}, NULL, "refused: n: a workbook");
 }
 
+static void a_damaged_member_is_not_skipped_as_unknown(void **state G_GNUC_UNUSED)
+{
+    g_autofree char *text = g_strnfill(200000, 'x');
+    size_t size = 0;
+    g_autofree char *bytes = g_bytes_unref_to_data(
+        pack(ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE, (const char *[]){"README", text, "a", TEXT, NULL}),
+        &size);
+    ((char *)memmem(bytes, size, "PK\7\10", 4))[4] ^= 1; /* the first member's checksum */
+    ow_set_threads(2);
+    for (unsigned race = 0; race < 50; race++)
+        check_bytes(bytes, size, NULL, "refused: n/README: the archive is truncated or corrupt");
+}
+
 /* The first half of a zip is a sound stream of members, but not the whole archive. */
 static void a_zip_that_ends_between_members_is_refused(void **state G_GNUC_UNUSED)
 {
@@ -169,6 +182,7 @@ int main(void)
         cmocka_unit_test(gzip_members_may_have_header_checksums),
         cmocka_unit_test(a_tar_that_ends_between_members_is_refused),
         cmocka_unit_test(members_are_read_like_the_files_of_a_folder),
+        cmocka_unit_test(a_damaged_member_is_not_skipped_as_unknown),
         cmocka_unit_test(a_zip_that_ends_between_members_is_refused),
         cmocka_unit_test(utf16_is_text_and_other_bytes_are_not),
         cmocka_unit_test(a_dash_is_standard_input),

@@ -320,7 +320,7 @@ typedef struct {
     OwStream member;
     OwStream *packed;
     struct archive *archive;
-    GError *error; /* of `packed`; it says more than libarchive can */
+    GError *error; /* the first failure; one of `packed` says more than libarchive can */
     char chunk[CHUNK];
 } Archive;
 
@@ -343,19 +343,20 @@ static la_ssize_t feed_archive(struct archive *handle G_GNUC_UNUSED, void *data,
 
 static bool fail_archive(Archive *archive, const char *name, GError **error)
 {
-    if (archive->error) {
-        g_propagate_error(error, g_error_copy(archive->error));
-        return false;
-    }
     const char *cause = archive_error_string(archive->archive);
-    return ow_fail(error, "%s: the archive is truncated or corrupt (%s); fetch or copy it again", name,
-                   cause ? cause : "unexpected end");
+    if (!archive->error)
+        ow_error_set(&archive->error, "%s: the archive is truncated or corrupt (%s); fetch or copy it again",
+                     name, cause ? cause : "unexpected end");
+    g_propagate_error(error, g_error_copy(archive->error));
+    return false;
 }
 
+/* libarchive tells of a bad checksum only once, and the thread that reads ahead may have been the one to
+ * hear. */
 static ssize_t read_member(OwStream *stream, char *buffer, size_t size, GError **error)
 {
     Archive *archive = (Archive *)stream;
-    la_ssize_t got = archive_read_data(archive->archive, buffer, size);
+    la_ssize_t got = archive->error ? -1 : archive_read_data(archive->archive, buffer, size);
     if (got < 0)
         fail_archive(archive, stream->name, error);
     return MAX(got, -1);
