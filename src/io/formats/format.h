@@ -113,10 +113,10 @@ struct OwFormat {
     bool (*read_text)(OwReading *reading, OwStream *stream, GError **error);
 };
 
-extern const OwFormat ow_network_formats[], ow_alteration_formats[], ow_study_formats[],
-    ow_interaction_formats[], ow_cx_formats[], ow_adjacency_formats[], ow_gene_table_formats[],
-    ow_matrix_formats[], ow_clinical_formats[], ow_disease_formats[], ow_ontology_formats[], ow_rna_formats[],
-    ow_identifier_formats[], ow_gene_set_formats[], ow_tidy_formats[];
+extern const OwFormat ow_network_formats[], ow_alteration_formats[], ow_study_formats[], ow_cx_formats[],
+    ow_adjacency_formats[], ow_gene_table_formats[], ow_matrix_formats[], ow_clinical_formats[],
+    ow_disease_formats[], ow_ontology_formats[], ow_rna_formats[], ow_identifier_formats[],
+    ow_gene_set_formats[], ow_tidy_formats[];
 
 static inline size_t ow_format_columns(const OwFormat *format)
 {
@@ -165,11 +165,6 @@ static inline bool ow_reading_names_layers(const OwReading *reading)
 static inline bool ow_reading_names_samples(const OwReading *reading)
 {
     return g_strv_contains((const char *const *)reading->as, "sample");
-}
-
-static inline bool ow_is_chemical(OwCell name)
-{
-    return g_ascii_strncasecmp(name.text, "chebi:", strlen("chebi:")) == 0;
 }
 
 static inline uint32_t ow_names_add_text(OwNames *names, const char *text)

@@ -8,10 +8,10 @@ enum { CELLS_SHOWN = 6 };
 
 /* A database's own layout comes before the plain ones that would match some of its columns. */
 static const OwFormat *const families[] = {
-    ow_network_formats,    ow_interaction_formats, ow_cx_formats,       ow_study_formats,
-    ow_alteration_formats, ow_disease_formats,     ow_ontology_formats, ow_rna_formats,
-    ow_identifier_formats, ow_adjacency_formats,   ow_matrix_formats,   ow_gene_table_formats,
-    ow_clinical_formats,   ow_gene_set_formats,    ow_tidy_formats,
+    ow_network_formats,   ow_cx_formats,       ow_study_formats,      ow_alteration_formats,
+    ow_disease_formats,   ow_ontology_formats, ow_rna_formats,        ow_identifier_formats,
+    ow_adjacency_formats, ow_matrix_formats,   ow_gene_table_formats, ow_clinical_formats,
+    ow_gene_set_formats,  ow_tidy_formats,
 };
 
 /* Takes the file to be of one of all the formats, for a trial. NULL past the last. */
