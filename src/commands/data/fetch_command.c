@@ -138,8 +138,7 @@ const OwCommand ow_fetch_commands[] = {
      .summary = "download public sources into the cache and load them",
      .details = "With no name it lists the catalogue. `fetch starter` loads real data for both models, and "
                 "goes on if an optional part fails. Each source's terms are shown. A download that broke off "
-                "is resumed, and "
-                "a file that is in the cache is not downloaded again.\n"
+                "is resumed, and a file that is in the cache is not downloaded again.\n"
                 "This is the only command that uses the network. The catalogue's addresses come from the "
                 "sources' documentation and have not been tried.",
      .example = "fetch",

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/criterion.h"
-#include "base/text.h"
 
 enum { MOST_LISTED = 40 };
 /* A value such as "Head & Neck" may hold the sign that joins terms. The limit keeps parsing linear. */

@@ -1,6 +1,5 @@
 #include "data/names/spelling.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"

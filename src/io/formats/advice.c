@@ -4,7 +4,6 @@
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
 #include "io/formats/read.h"
-#include "io/text/unpack.h"
 
 /* A trial reads only the top of a file, so that a refusal stays quick. */
 enum { MOST_TRIALS = 6, ROWS_TRIED = 20000, MOST_COLUMNS = 300 };

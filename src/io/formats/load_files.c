@@ -7,7 +7,6 @@
 #include "io/formats/cohorts/study.h"
 #include "io/formats/networks/multixrank.h"
 #include "io/formats/read.h"
-#include "io/text/unpack.h"
 #include "io/write/output.h"
 
 enum { MOST_FILES = 20000, MOST_SKIPS_NOTED = 8 };

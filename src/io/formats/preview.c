@@ -2,7 +2,6 @@
 
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
-#include "io/text/unpack.h"
 
 enum { ROWS_SHOWN = 5, MOST_COLUMNS = 1000 };
 

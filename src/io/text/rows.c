@@ -1,7 +1,6 @@
 #include "io/text/rows.h"
 
 #include "io/text/sheet.h"
-#include "io/text/unpack.h"
 
 typedef struct {
     const char *const *columns; /* NULL if there is no header */

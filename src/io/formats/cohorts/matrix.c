@@ -6,7 +6,6 @@
 #include "io/formats/cohorts/variant_cells.h"
 #include "io/formats/columns.h"
 #include "io/formats/doubts.h"
-#include "io/text/word_cache.h"
 
 #define GENE_ROWS OW_GENE_HEADINGS "|composite element ref|entrez gene id|track name"
 #define SAMPLE_ROWS OW_SAMPLE_HEADINGS "|study id sample id|" OW_PATIENT_HEADINGS

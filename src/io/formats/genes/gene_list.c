@@ -6,7 +6,6 @@
 #include "base/statistics.h"
 #include "io/formats/columns.h"
 #include "io/formats/genes/score_columns.h"
-#include "io/text/unpack.h"
 
 /* An unlabelled column between 0 and 1 that reaches below this is one of p-values. */
 static const double TELLING_P = 1e-3;
