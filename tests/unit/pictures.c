@@ -336,6 +336,8 @@ static void a_report_draws_a_contrast_of_conditions(G_GNUC_UNUSED void **state)
     g_autofree char *html =
         report_of(workspace, "report site=GBM contrast='site=GBM & stage=early,site=GBM & stage=late'");
     assert_null(strstr(html, "Left out"));
+    assert_null(
+        run_commands(workspace, "plot contrast 'site=GBM & stage=early' 'site=GBM & stage=late' > f.svg"));
 }
 
 static void a_maf_alone_gives_a_report_without_the_user_s_folders(G_GNUC_UNUSED void **state)

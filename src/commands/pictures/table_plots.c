@@ -33,10 +33,12 @@ char *ow_passed_words(const OwCall *call, const char *own)
 {
     GString *words = g_string_new(NULL);
     for (unsigned i = 0; i < call->arg_count; i++) {
-        /* It may be KEY=VALUE for another command, so its "=" stays outside the quotes. */
+        /* It may be KEY=VALUE for another command, so its "=" stays outside the quotes. But if KEY is one
+         * of this command's options, the user has quoted it, as in "site=GBM & stage=late". */
         g_auto(GStrv) sides = g_strsplit(call->args[i], "=", 2);
-        g_autofree char *key = ow_quote(sides[0] ? sides[0] : "");
-        g_autofree char *value = sides[0] && sides[1] ? ow_quote(sides[1]) : NULL;
+        bool is_pair = sides[0] && sides[1] && !ow_command_find_option(call->command, sides[0]);
+        g_autofree char *key = ow_quote(is_pair ? sides[0] : call->args[i]);
+        g_autofree char *value = is_pair ? ow_quote(sides[1]) : NULL;
         g_string_append_printf(words, " %s%s%s", key, value ? "=" : "", value ? value : "");
     }
     for (unsigned i = 0; ow_command_option(call->command, i); i++)
@@ -206,7 +208,6 @@ static bool fill_compare(const OwCall *call, OwPlot *plot, GError **error)
                      .chart = OW_DOTS,
                      .flags = ow_text_is(figure, "auc|auc_pooled") ? OW_CHANCE : 0,
                      .table = compared_rows(table, figure),
-
                      .subtitle = ow_protocol_caption(&protocol)};
     plot->y = ow_table_column(plot->table, 0)->name;
     plot->x = ow_table_column(plot->table, 1)->name;
