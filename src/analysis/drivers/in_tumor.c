@@ -163,13 +163,9 @@ GArray *ow_drivers_in_sample(const OwDrivers *drivers, const OwScene *scene, uin
 {
     const OwCohort *cohort = scene->data->cohort;
     Tumor tumor = {.drivers = drivers, .patient = drivers->patient_in_group[cohort->patient_of[sample]]};
-    g_autoptr(GArray) own = g_array_new(false, false, sizeof(OwAlteration));
-    g_array_append_vals(own, cohort->alterations + cohort->start[sample],
-                        cohort->start[sample + 1] - cohort->start[sample]);
-    ow_add_invented_alterations(scene, sample, own);
     GArray *found = g_array_new(false, false, sizeof(OwDriverAlteration));
-    for (unsigned i = 0; i < own->len; i++) {
-        const OwAlteration *alteration = &g_array_index(own, OwAlteration, i);
+    for (uint32_t i = cohort->start[sample]; i < cohort->start[sample + 1]; i++) {
+        const OwAlteration *alteration = &cohort->alterations[i];
         OwDriverAlteration one = {.gene = alteration->gene, .variant = ow_variant_of(cohort, alteration)};
         if (!one.variant->counts || ow_scene_hides(scene, sample, alteration))
             continue;

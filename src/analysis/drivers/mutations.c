@@ -110,12 +110,10 @@ OwMutations *ow_mutations_new(const OwScene *scene, const OwGroup *group, OwJob 
 {
     const OwCohort *cohort = group->cohort;
     uint32_t genes = cohort->gene_count;
-    bool is_real = scene->links[OW_TUMORS] == cohort->links;
     size_t most = 0;
     for (uint32_t sample = 0; sample < cohort->sample_count; sample++)
         if (group->patient_of[sample] != OW_NONE)
-            most += cohort->start[sample + 1] - cohort->start[sample] +
-                    (is_real ? 0 : ow_sparse_degree(scene->links[OW_TUMORS], sample));
+            most += cohort->start[sample + 1] - cohort->start[sample];
     if (!ow_memory_check(most * (sizeof(Found) + sizeof(OwMutation)), "the test of drivers", error))
         return NULL;
     g_autoptr(OwMutations) mutations = g_new(OwMutations, 1);
@@ -149,13 +147,6 @@ void ow_mutations_free(OwMutations *mutations)
     g_free(mutations);
 }
 
-static int by_gene(const void *first, const void *second)
-{
-    uint32_t a = ((const OwAlteration *)first)->gene;
-    uint32_t b = ((const OwAlteration *)second)->gene;
-    return (a > b) - (a < b);
-}
-
 void ow_visible_alterations(const OwScene *scene, const OwGroup *group, uint32_t patient, GArray *alterations)
 {
     ow_group_alterations(group, patient, OW_NONE, alterations);
@@ -173,22 +164,6 @@ void ow_visible_alterations(const OwScene *scene, const OwGroup *group, uint32_t
             all[kept++] = all[i];
     }
     g_array_set_size(alterations, kept);
-    for (const uint32_t *sample = first; sample < end; sample++)
-        ow_add_invented_alterations(scene, *sample, alterations);
-    if (alterations->len > kept)
-        g_array_sort(alterations, by_gene);
-}
-
-void ow_add_invented_alterations(const OwScene *scene, uint32_t sample, GArray *alterations)
-{
-    const OwSparse *links = scene->links[OW_TUMORS];
-    const OwSparse *real = scene->data->cohort->links;
-    for (uint32_t entry = links->start[sample]; links != real && entry < links->start[sample + 1]; entry++) {
-        /* The cohort's first variants are the bare ones, in the order of their kinds. */
-        OwAlteration bare = {links->column[entry], OW_MUTATION};
-        if (ow_sparse_find(real, sample, bare.gene) == OW_NONE)
-            g_array_append_val(alterations, bare);
-    }
 }
 
 OwSparse *ow_visible_links(const OwScene *scene, const OwGroup *group, OwKind kind)

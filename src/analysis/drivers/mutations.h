@@ -90,11 +90,8 @@ static inline bool ow_scene_hides(const OwScene *scene, uint32_t sample, const O
            ow_sparse_find(scene->links[OW_TUMORS], sample, alteration->gene) == OW_NONE;
 }
 
-/* As ow_group_alterations for all genes, but true to the scene's links. */
+/* As ow_group_alterations for all genes, but for those that the scene holds out. */
 void ow_visible_alterations(const OwScene *scene, const OwGroup *group, uint32_t patient,
                             GArray *alterations);
-/* Appends a bare mutation for each link of the sample that the scene has and the cohort lacks, as after
- * rewiring. */
-void ow_add_invented_alterations(const OwScene *scene, uint32_t sample, GArray *alterations);
 /* Patients by genes, where an alteration of this kind counts and the scene does not hold it out. */
 OwSparse *ow_visible_links(const OwScene *scene, const OwGroup *group, OwKind kind);

@@ -43,12 +43,6 @@ typedef struct {
     uint64_t named;   /* a bit for each, modulo 64: enough to tell a few from many */
 } Residues;
 
-static void add_residue(Residues *residues, uint32_t residue)
-{
-    residues->highest = MAX(residues->highest, residue);
-    residues->named |= UINT64_C(1) << residue % 64;
-}
-
 static void read_residues(const OwScene *scene, Residues *residues)
 {
     const OwCohort *cohort = scene->data->cohort;
@@ -58,8 +52,11 @@ static void read_residues(const OwScene *scene, Residues *residues)
             const OwVariant *variant = ow_variant_of(cohort, alteration);
             if (variant->residue > 0 && variant->residue <= LONGEST_PROTEIN &&
                 variant->class != OW_NONCODING && variant->class <= OW_FRAMESHIFT &&
-                !ow_scene_hides(scene, sample, alteration))
-                add_residue(&residues[alteration->gene], variant->residue);
+                !ow_scene_hides(scene, sample, alteration)) {
+                Residues *own = &residues[alteration->gene];
+                own->highest = MAX(own->highest, variant->residue);
+                own->named |= UINT64_C(1) << variant->residue % 64;
+            }
         }
     }
 }
