@@ -26,6 +26,8 @@ typedef struct OwPassengerRate {
     float mean, variance; /* of its number of passengers, as the uncertain rate gives them */
     float exposure;       /* the summed shares of those who were assayed for it */
     float controls, expected_controls;
+    float evidence; /* see evidence_of */
+    bool is_driver;
 } GeneRate;
 
 /* Patients of one batch with the same share of the passengers. */
@@ -133,9 +135,10 @@ static OwSetTest test_genes(const OwPathways *pathways, const uint32_t *genes, u
         const GeneRate *rate = &pathways->rates[*gene];
         if (rate->exposure == 0)
             continue;
-        total =
-            (GeneRate){total.mean + rate->mean, total.variance + rate->variance, 0,
-                       total.controls + rate->controls, total.expected_controls + rate->expected_controls};
+        total.mean += rate->mean;
+        total.variance += rate->variance;
+        total.controls += rate->controls;
+        total.expected_controls += rate->expected_controls;
         for (uint32_t batch = 0; batch < batches; batch++)
             rates[batch] += is_assayed(pathways, batch, *gene) ? rate->mean / rate->exposure : 0;
     }
@@ -189,11 +192,6 @@ GArray *ow_pathways_patients(const OwPathways *pathways, const uint32_t *genes, 
     return patients;
 }
 
-static bool is_driver(const OwPathways *pathways, uint32_t gene)
-{
-    return pathways->drivers->genes[gene].mutated > 0 && ow_driver_stands_out(pathways->drivers, gene);
-}
-
 /* How far the gene's carriers exceed its passengers, in standard deviations. Its root keeps one strong driver
  * from being half of the evidence of every set that has it, and drivers come before other genes. It is
  * negative for a gene that does not stand out. */
@@ -204,7 +202,7 @@ static float evidence_of(const OwPathways *pathways, uint32_t gene)
     if (ow_sparse_degree(pathways->carriers, gene) == 0)
         return -INFINITY;
     float z = excess / sqrtf(rate->mean + rate->variance + 1);
-    if (is_driver(pathways, gene))
+    if (rate->is_driver)
         return STANDS_OUT + sqrtf(fmaxf(z, 0));
     return z >= STANDS_OUT ? sqrtf(z) : z - STANDS_OUT;
 }
@@ -214,7 +212,7 @@ static double fit_of(const OwPathways *pathways, const OwSparse *sets, uint32_t 
 {
     uint32_t held = 0;
     for (uint32_t entry = sets->start[set]; entry < sets->start[set + 1]; entry++)
-        held += is_driver(pathways, sets->column[entry]);
+        held += pathways->rates[sets->column[entry]].is_driver;
     return held < 2 ? 0 : (double)held * held / ow_sparse_degree(sets, set);
 }
 
@@ -225,7 +223,7 @@ static double rest_p(const OwPathways *pathways, const OwSparse *sets, uint32_t 
     g_autofree uint32_t *rest = g_new(uint32_t, ow_sparse_degree(sets, set));
     uint32_t count = 0;
     for (uint32_t entry = sets->start[set]; entry < sets->start[set + 1]; entry++)
-        if (sets->column[entry] != first && (with_drivers || !is_driver(pathways, sets->column[entry])))
+        if (sets->column[entry] != first && (with_drivers || !pathways->rates[sets->column[entry]].is_driver))
             rest[count++] = sets->column[entry];
     double log_p = test_genes(pathways, rest, count).log_p;
     return isnan(log_p) ? 1 : fmax(exp(log_p), OW_LEAST_P);
@@ -236,12 +234,12 @@ static OwSetFinding examine_set(OwPathways *pathways, const OwSparse *sets, uint
     const uint32_t *genes = sets->column + sets->start[set];
     uint32_t first = genes[0];
     for (const uint32_t *gene = genes; gene < genes + ow_sparse_degree(sets, set); gene++)
-        if (evidence_of(pathways, *gene) > evidence_of(pathways, first))
+        if (pathways->rates[*gene].evidence > pathways->rates[first].evidence)
             first = *gene;
     pathways->evidence[first] = fmaxf(pathways->evidence[first], FLT_MIN);
     OwSetTest *test = &pathways->tests[set];
     test->rest_p = rest_p(pathways, sets, set, first, true);
-    bool leads = is_driver(pathways, first) || test_genes(pathways, &first, 1).log_p < test->log_p / 2;
+    bool leads = pathways->rates[first].is_driver || test_genes(pathways, &first, 1).log_p < test->log_p / 2;
     bool has_others = fit_of(pathways, sets, set) >= TELLING_FIT ||
                       rest_p(pathways, sets, set, first, false) <= TELLING_REST;
     bool rests = leads && (test->rest_p > TELLING_REST || !has_others);
@@ -276,6 +274,13 @@ static bool test_sets(OwPathways *pathways, const OwDataset *data, const OwSpars
     g_autofree bool *lists = ow_known_gene_lists(data);
     g_autofree double *p = g_new(double, sets->rows + 1);
     g_autofree double *surprise = g_new(double, sets->rows + 1);
+    for (uint32_t gene = 0; gene < sets->columns; gene++) {
+        GeneRate *rate = &pathways->rates[gene];
+        rate->is_driver =
+            pathways->drivers->genes[gene].mutated > 0 && ow_driver_stands_out(pathways->drivers, gene);
+        rate->evidence = evidence_of(pathways, gene);
+        pathways->evidence[gene] = fmaxf(rate->evidence, 0);
+    }
     for (uint32_t set = 0; set < sets->rows; set++) {
         if (!ow_job_check(job, error))
             return false;
@@ -293,8 +298,6 @@ static bool test_sets(OwPathways *pathways, const OwDataset *data, const OwSpars
     if (pathways->tested_count == 0)
         return ow_fail(error, "no loaded pathway has any of the cohort's genes; "
                               "load a .gmt file with their names, or fetch reactome");
-    for (uint32_t gene = 0; gene < sets->columns; gene++)
-        pathways->evidence[gene] = fmaxf(evidence_of(pathways, gene), 0);
     g_autofree uint32_t *order = ow_order_falling(surprise, sets->rows);
     for (uint32_t i = 0; i < sets->rows && !isnan(surprise[order[i]]); i++) {
         OwSetFinding finding = examine_set(pathways, sets, order[i]);
