@@ -1,7 +1,7 @@
 /* The report's sections on what is altered in a cohort. */
+#include "analysis/cohort/confounders.h"
 #include "analysis/cohort/contrast.h"
 #include "analysis/cohort/gene_variants.h"
-#include "analysis/cohort/summary.h"
 #include "base/text.h"
 #include "commands/cohort/cohort_methods.h"
 #include "commands/cohort/subnetworks_command.h"
@@ -38,25 +38,35 @@ static const char CONTRAST_METHOD[] =
     "Hochberg's, with drivers and other genes, and each direction, as separate families that share the error "
     "rate.";
 
+static double measure_of(const OwTable *summary, const char *measure)
+{
+    for (size_t row = 0; summary && row < ow_table_rows(summary); row++)
+        if (g_str_equal(ow_text_under(summary, row, "measure"), measure))
+            return ow_number_under(summary, row, "value");
+    return NAN;
+}
+
 static void add_summary(OwReport *report)
 {
-    OwSummary summary = ow_summarise(report->group);
-    ow_report_table(report, (OwReportTexts){.section = "Summary"}, "summary");
-    ow_report_method(
-        report, "Tumors were counted by patient, and a gene only in the patients in whom it was assayed.");
-    ow_report_method(report, summary.burden_is_mutations
+    const OwGroup *group = report->group;
+    bool of_mutations = ow_burden_kinds(group->cohort) != OW_ANY_KIND;
+    OwReportTexts texts = {
+        .section = "Summary",
+        .method = "Tumors were counted by patient, and a gene only in the patients in whom it was assayed."};
+    const OwTable *table = ow_report_table(report, texts, "summary");
+    ow_report_method(report, of_mutations
                                  ? "Burden is the number of mutations that alter a gene, without silent ones."
                                  : "Burden is the number of alterations.");
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%u patient%s", summary.patients, ow_plural(summary.patients));
-    if (summary.samples != summary.patients)
-        g_string_append_printf(text, " (%u samples)", summary.samples);
-    if (!isnan(summary.burden[2]))
-        g_string_append_printf(text, ", with a median of %.0f %s%s (quartiles %.0f and %.0f)",
-                               summary.burden[2], summary.burden_is_mutations ? "mutation" : "alteration",
-                               ow_plural((size_t)rint(summary.burden[2])), summary.burden[1],
-                               summary.burden[3]);
-    ow_page_finding(report->page, "%s.", text->str);
+    if (group->sample_count != group->patient_count)
+        g_string_append_printf(text, " (%u samples)", group->sample_count);
+    double median = rint(measure_of(table, "median"));
+    if (!isnan(median))
+        g_string_append_printf(text, ", with a median of %.0f %s%s (quartiles %.0f and %.0f)", median,
+                               of_mutations ? "mutation" : "alteration", ow_plural((size_t)median),
+                               measure_of(table, "lower quartile"), measure_of(table, "upper quartile"));
+    ow_page_finding(report->page, "%u patient%s%s.", group->patient_count, ow_plural(group->patient_count),
+                    text->str);
 }
 
 static bool is_called(const OwDrivers *drivers, uint32_t gene)
