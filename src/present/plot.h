@@ -6,9 +6,12 @@
 
 typedef struct OwPainter OwPainter; /* see pen.h */
 
-extern const OwPainter ow_chart_painter;    /* the table, as one of the charts below */
-extern const OwPainter ow_network_painter;  /* `data` is an OwExcerpt */
-extern const OwPainter ow_lollipop_painter; /* `data` is an OwGeneVariants with at least one residue */
+extern const OwPainter ow_chart_painter;     /* the table, as one of the charts below */
+extern const OwPainter ow_network_painter;   /* `data` is an OwExcerpt */
+extern const OwPainter ow_lollipop_painter;  /* `data` is an OwGeneVariants with at least one residue */
+extern const OwPainter ow_survival_painter;  /* `data` is an OwSurvival, and `y_title` names the endpoint */
+extern const OwPainter ow_forest_painter;    /* the table of `contrast`; `data` is a GStrv of the groups */
+extern const OwPainter ow_pair_grid_painter; /* the table of `pairs`; `data` is a GPtrArray of the genes */
 
 /* Rows that have "yes" in a column "baseline" are grey. */
 typedef enum {
@@ -31,7 +34,7 @@ typedef struct {
     OwChart chart;
     OwPlotFlags flags;
     OwTable *table;
-    void *data; /* for a painter that draws no table */
+    void *data; /* what a painter needs besides the table */
     GDestroyNotify free_data;
     const char *x, *y, *value, *series; /* names of columns */
     char *title, *subtitle;             /* optional */

@@ -66,16 +66,9 @@ static Layout stratify(const OwStrata *strata, const uint32_t *genes, uint32_t c
     return layout;
 }
 
-typedef struct {
-    uint32_t assayed, overlap;
-    uint32_t carriers[2]; /* of the first two genes */
-    OwOverlapTails tails;
-    double least_p[2];
-} Overlap;
-
-/* Over the patients who were assayed for all the genes. */
-static Overlap test_overlap(const OwStrata *strata, const Layout *layout, const uint32_t *genes,
-                            uint32_t count)
+/* Over the patients who were assayed for all the genes. Of more than two, `both` is their overlap. */
+static OwGenePair test_overlap(const OwStrata *strata, const Layout *layout, const uint32_t *genes,
+                               uint32_t count)
 {
     /* Per stratum: each gene's carriers, and then their overlap. */
     size_t width = (size_t)count + 1;
@@ -94,7 +87,7 @@ static Overlap test_overlap(const OwStrata *strata, const Layout *layout, const 
             has_gap[batch] |= !ow_batch_assays(&strata->batches[batch], genes[i]);
     }
     g_auto(OwOverlapNull) null = ow_overlap_null();
-    Overlap found = {0};
+    OwGenePair found = {0};
     for (unsigned index = 0; index < layout->strata->len; index++) {
         const Stratum *stratum = &g_array_index(layout->strata, Stratum, index);
         const uint32_t *carriers = counts + index * width;
@@ -102,11 +95,14 @@ static Overlap test_overlap(const OwStrata *strata, const Layout *layout, const 
             continue;
         ow_overlap_add_stratum(&null, stratum->size, carriers, count);
         found.assayed += stratum->size;
-        found.overlap += carriers[count];
+        found.both += carriers[count];
         for (uint32_t i = 0; i < MIN(count, 2); i++)
             found.carriers[i] += carriers[i];
     }
-    found.tails = ow_overlap_tails(&null, found.overlap);
+    OwOverlapTails tails = ow_overlap_tails(&null, found.both);
+    found.expected = tails.expected;
+    found.p_fewer = tails.fewer;
+    found.p = found.assayed > 0 ? fmin(1, 2 * (found.both > found.expected ? tails.more : tails.fewer)) : NAN;
     found.least_p[false] = ow_overlap_extreme(&null, false, 0);
     found.least_p[true] = ow_overlap_extreme(&null, true, 0);
     return found;
@@ -128,8 +124,8 @@ double ow_exclusivity_p(const OwStrata *strata, const uint32_t *genes, uint32_t 
             altered[kept++] = genes[i];
     OwKind kind = usual_kind(strata, altered, kept);
     g_auto(Layout) layout = stratify(strata, altered, spans_genes(kind) ? 0 : kept, kind);
-    Overlap found = test_overlap(strata, &layout, altered, kept);
-    return kept > 1 && found.assayed > 0 ? found.tails.fewer : NAN;
+    OwGenePair found = test_overlap(strata, &layout, altered, kept);
+    return kept > 1 && found.assayed > 0 ? found.p_fewer : NAN;
 }
 
 typedef struct {
@@ -148,25 +144,16 @@ static void test_with_others(size_t gene, G_GNUC_UNUSED unsigned worker, void *c
     for (size_t other = 0; other < all->count; other++) {
         if (other == gene)
             continue;
-        OwGenePair pair = {.genes = {MIN(gene, other), MAX(gene, other)}};
-        const uint32_t genes[] = {all->genes[pair.genes[0]], all->genes[pair.genes[1]]};
-        Overlap found = test_overlap(all->strata, &layout, genes, 2);
-        for (unsigned i = 0; i < 2; i++) {
-            pair.carriers[i] = found.carriers[i];
-            pair.least_p[i] = found.least_p[i];
-        }
+        const uint32_t genes[] = {all->genes[MIN(gene, other)], all->genes[MAX(gene, other)]};
+        OwGenePair pair = test_overlap(all->strata, &layout, genes, 2);
         if (spans_genes(kind)) {
-            Overlap plain = test_overlap(all->strata, all->unburdened, genes, 2);
+            OwGenePair plain = test_overlap(all->strata, all->unburdened, genes, 2);
             pair.least_p[false] = plain.least_p[false];
-            plain.tails.more = 1;
-            if (found.overlap < found.tails.expected)
-                found = plain;
+            if (pair.both < pair.expected) {
+                pair.expected = plain.expected;
+                pair.p = plain.both > plain.expected ? 1 : plain.p;
+            }
         }
-        pair.assayed = found.assayed;
-        pair.both = found.overlap;
-        pair.expected = found.tails.expected;
-        double tail = pair.both > pair.expected ? found.tails.more : found.tails.fewer;
-        pair.p = found.assayed > 0 ? fmin(1, 2 * tail) : NAN;
         all->tests[gene * all->count + other] = pair;
     }
 }
@@ -276,6 +263,8 @@ GArray *ow_test_pairs(const OwGroup *group, const uint32_t *genes, uint32_t coun
     for (size_t first = 0; first < count; first++) {
         for (size_t second = first + 1; second < count; second++) {
             OwGenePair pair = weaker_of(&tests[first * count + second], &tests[second * count + first]);
+            pair.genes[0] = (uint32_t)first;
+            pair.genes[1] = (uint32_t)second;
             pair.one_event = is_one_event(&all, &pair);
             if (pair.one_event)
                 pair.p = NAN;

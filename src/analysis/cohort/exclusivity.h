@@ -14,6 +14,7 @@ typedef struct {
     uint32_t both;
     double expected;
     double p, q;       /* two-sided; NAN for one event, or if no patient was assayed for both */
+    double p_fewer;    /* one-sided */
     double least_p[2]; /* see OwLeaningTest */
     bool one_event;    /* in most of the overlap they are fused, or gained or lost at once as neighbours */
 } OwGenePair;

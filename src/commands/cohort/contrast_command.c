@@ -7,7 +7,6 @@
 #include "commands/cohort/group_option.h"
 #include "commands/cohort/subtypes_command.h"
 #include "commands/pictures/plot_type.h"
-#include "present/cohort/forest.h"
 #include "shell/computed_columns.h"
 
 enum { DEFAULT_TOP = 20, MOST_DRAWN = 200 };

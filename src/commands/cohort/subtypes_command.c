@@ -10,14 +10,6 @@ static const char COLUMN[] = "subtype";
 /* A description names this many of the genes that a subtype has, and of those that it lacks. */
 enum { DESCRIBED_GENES = 3 };
 
-const char ow_subtypes_method[] =
-    "Each tumor was described by its burden and by the 40 genes that drive the most patients. Its profile is "
-    "the mean of 128 latent class models with 3 to 10 classes, which allow for passengers in proportion to "
-    "burden, and the profiles were clustered by k-means; at most 2,000 tumors were fitted, and the others "
-    "placed. Stability is a subtype's mean Jaccard index (Hennig 2007) over 16 to 96 resamples of 80% of the "
-    "patients. Unless k was given, it is the largest number up to 8 at which all subtypes are distinct and "
-    "reach 0.75, provided that two of the 15 leading genes are related beyond burden (family-wise p < 0.05).";
-
 static bool run_label(OwCall *call, GError **error)
 {
     const char *column = call->args[0];

@@ -16,6 +16,3 @@ bool ow_group_names_subtype(const OwGroup *group);
 
 /* Counts the patients of the group who have no profile. */
 void ow_note_unprofiled(OwJob *job, const OwGroup *group, const OwObservations *seen);
-
-/* For a report. */
-extern const char ow_subtypes_method[];

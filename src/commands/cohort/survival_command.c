@@ -4,20 +4,10 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "commands/cohort/cohort_methods.h"
 #include "commands/cohort/group_option.h"
 #include "commands/cohort/subnetworks_command.h"
 #include "commands/cohort/subtypes_command.h"
 #include "commands/pictures/plot_type.h"
-#include "present/cohort/survival_curves.h"
-
-const char ow_survival_method[] =
-    "Survival was estimated by the method of Kaplan and Meier. Hazard ratios are from Cox's model, with "
-    "Efron's handling of ties and Wald intervals. Groups were compared by the log-rank test or, when "
-    "adjusted, by Wald's test, and by the likelihood ratio test if there were more than two. Where a group "
-    "expected few events, p is at least the exact mid-p of their number. With under ten events "
-    "for each covariate, test statistics were multiplied by 1 - covariates / events. Proportional hazards "
-    "were tested by the method of Grambsch and Therneau.";
 
 static const double DOUBTED_BELOW = 0.05;
 

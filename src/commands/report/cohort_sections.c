@@ -3,7 +3,6 @@
 #include "analysis/cohort/contrast.h"
 #include "analysis/cohort/gene_variants.h"
 #include "base/text.h"
-#include "commands/cohort/cohort_methods.h"
 #include "commands/cohort/subnetworks_command.h"
 #include "commands/report/sections.h"
 #include "shell/parser.h"
@@ -26,6 +25,12 @@ static const char SUBNETWORKS_METHOD[] =
     "the evidence among genes of like degree. The other is an exact test of the set's mutual exclusivity "
     "within strata of site, assay and burden, with Bonferroni's correction. They share a family-wise error "
     "rate of 0.05, four parts to one.";
+static const char PAIRS_METHOD[] =
+    "Pairs of genes were tested for exclusivity and co-occurrence by the exact Mantel-Haenszel test "
+    "(two-sided mid-p), among the patients assayed for both. A stratum held patients of one site and assay "
+    "whose burdens lay within a factor of 1.25. Each gene in turn was left out of the burden, and the larger "
+    "p was kept; q is Benjamini and Hochberg's within each relation, over the pairs common enough to reach "
+    "that p.";
 static const char PATHWAYS_METHOD[] =
     "Gene sets were tested for more patients with any of their genes mutated than the model of passengers "
     "gives, and again without their first gene (p_rest). A set that merely holds a driver is shown as that "
@@ -208,7 +213,7 @@ static void add_pairs(OwReport *report)
         .section = "Pairs",
         .intro =
             "Leading genes that are altered together less or more often than the tumors' burdens explain.",
-        .method = ow_pairs_method};
+        .method = PAIRS_METHOD};
     const OwTable *table = ow_report_table(report, texts, "pairs");
     if (!table)
         return;

@@ -2,7 +2,6 @@
 #include "analysis/cohort/patient_variable.h"
 #include "base/memory.h"
 #include "base/statistics.h"
-#include "commands/cohort/cohort_methods.h"
 #include "commands/cohort/subtypes_command.h"
 #include "commands/report/sections.h"
 #include "shell/parser.h"
@@ -10,9 +9,24 @@
 
 enum { TESTED_GENES = 10, DRAWN_GENES = 20, LEAST_GENES = 5 };
 
+static const char SUBTYPES_METHOD[] =
+    "Each tumor was described by its burden and by the 40 genes that drive the most patients. Its profile is "
+    "the mean of 128 latent class models with 3 to 10 classes, which allow for passengers in proportion to "
+    "burden, and the profiles were clustered by k-means; at most 2,000 tumors were fitted, and the others "
+    "placed. Stability is a subtype's mean Jaccard index (Hennig 2007) over 16 to 96 resamples of 80% of the "
+    "patients. Unless k was given, it is the largest number up to 8 at which all subtypes are distinct and "
+    "reach 0.75, provided that two of the 15 leading genes are related beyond burden (family-wise p < 0.05).";
+static const char SURVIVAL_METHOD[] =
+    "Survival was estimated by the method of Kaplan and Meier. Hazard ratios are from Cox's model, with "
+    "Efron's handling of ties and Wald intervals. Groups were compared by the log-rank test or, when "
+    "adjusted, by Wald's test, and by the likelihood ratio test if there were more than two. Where a group "
+    "expected few events, p is at least the exact mid-p of their number. With under ten events "
+    "for each covariate, test statistics were multiplied by 1 - covariates / events. Proportional hazards "
+    "were tested by the method of Grambsch and Therneau.";
+
 static void show_found_subtypes(OwReport *report, const OwTable *table)
 {
-    ow_report_method(report, ow_subtypes_method);
+    ow_report_method(report, SUBTYPES_METHOD);
     ow_page_paragraph(report->page,
                       "stability is 1 if a subtype comes back whole in every resampled cohort. burden is its "
                       "median, and burden_only the share of belonging to it that burden alone explains.");
@@ -39,7 +53,7 @@ static OwState *state_with_found_subtypes(OwReport *report)
         ow_subtypes_of(call.state->scene, report->group, 0, OW_DEFAULT_SEED, call.job, &failure);
     OwState *state = found ? ow_call_state_with_subtypes(&call, &failure) : NULL;
     if (found && !found->stable) {
-        ow_report_method(report, ow_subtypes_method);
+        ow_report_method(report, SUBTYPES_METHOD);
         ow_page_remark(report->page, "None", failure->message);
         ow_page_finding(report->page, "No stable ones.");
     } else if (!state) {
@@ -155,7 +169,7 @@ static void add_survival(OwReport *report, const GArray *genes, bool has_subtype
         g_string_printf(adjustment, "Survival is adjusted for %s.", columns);
         g_string_replace(adjustment, ",", ", ", 0);
     }
-    ow_report_method(report, ow_survival_method);
+    ow_report_method(report, SURVIVAL_METHOD);
     ow_report_method(report, adjustment->str);
     ow_report_method(report, "The leading genes' p were corrected by the method of Benjamini and Hochberg.");
     ow_page_paragraph(report->page,

@@ -1,5 +1,4 @@
-#include "present/cohort/forest.h"
-
+/* A forest plot of a contrast: each gene's odds ratio and interval, between its shares and its q. */
 #include "analysis/cohort/contrast.h"
 #include "present/axis.h"
 

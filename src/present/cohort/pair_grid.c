@@ -1,5 +1,5 @@
-#include "present/cohort/pair_grid.h"
-
+/* A triangle of all pairs of some genes, coloured by how surely they exclude each other or go together. */
+#include "analysis/cohort/exclusivity.h"
 #include "present/pen.h"
 
 enum { LARGEST_CELL = 18, USUAL_SIDE = 330, SMALLEST_CELL = 7, GAP = 4, LONGEST_NAME = 70 };
@@ -8,29 +8,21 @@ enum { KEY_WIDTH = 120, KEY_HEIGHT = 78, BAR_HEIGHT = 7, BAR_STEPS = 48 };
 enum { FULLEST = 6 };
 enum { ONE_EVENT = 0x8c8c8c };
 
-void ow_pair_grid_free(OwPairGrid *grid)
-{
-    g_ptr_array_unref(grid->names);
-    g_array_unref(grid->pairs);
-    g_free(grid);
-}
-
 typedef struct {
     double cell, side;
     double label_room;
     OwLettering lettering;
 } Layout;
 
-static Layout layout_of(cairo_t *pen, const OwPairGrid *grid)
+static Layout layout_of(cairo_t *pen, const GPtrArray *names)
 {
-    unsigned rows = grid->names->len - 1;
+    unsigned rows = names->len - 1;
     Layout layout = {.cell = CLAMP((double)USUAL_SIDE / rows, SMALLEST_CELL, LARGEST_CELL)};
     layout.side = layout.cell * rows;
     layout.lettering =
         (OwLettering){.size = MIN(OW_TEXT_SIZE, layout.cell - 1), .align = 1, .room = LONGEST_NAME};
-    for (unsigned i = 0; i < grid->names->len; i++)
-        layout.label_room =
-            fmax(layout.label_room, ow_pen_measure(pen, grid->names->pdata[i], layout.lettering));
+    for (unsigned i = 0; i < names->len; i++)
+        layout.label_room = fmax(layout.label_room, ow_pen_measure(pen, names->pdata[i], layout.lettering));
     layout.label_room += GAP;
     return layout;
 }
@@ -59,18 +51,16 @@ static void draw_call(cairo_t *pen, OwPoint at, double radius, bool together)
         ow_pen_line(pen, (OwPoint){at.x, at.y - arm}, (OwPoint){at.x, at.y + arm}, stroke);
 }
 
-static void draw_pair(cairo_t *pen, OwBox cell, const OwGenePair *pair)
+static void draw_pair(cairo_t *pen, OwBox cell, const OwTable *table, size_t row)
 {
-    OwPoint middle = {cell.x + cell.width / 2, cell.y + cell.height / 2};
-    OwBox inside = ow_box_grown(cell, -0.4);
-    if (pair->one_event)
-        ow_pen_fill(pen, inside, ONE_EVENT);
-    if (isnan(pair->p))
+    double p = ow_number_under(table, row, "p");
+    if (isnan(p))
         return;
-    bool together = pair->both > pair->expected;
-    double strength = fmin(1, -log10(pair->p) / FULLEST);
-    ow_pen_fill(pen, inside, colour_of(together ? strength : -strength));
-    if (pair->q < OW_PAIR_Q)
+    bool together = ow_number_under(table, row, "both") > ow_number_under(table, row, "expected");
+    double strength = fmin(1, -log10(p) / FULLEST);
+    ow_pen_fill(pen, ow_box_grown(cell, -0.4), colour_of(together ? strength : -strength));
+    OwPoint middle = {cell.x + cell.width / 2, cell.y + cell.height / 2};
+    if (ow_number_under(table, row, "q") < OW_PAIR_Q)
         draw_call(pen, middle, MIN(3.6, 0.3 * cell.width), together);
 }
 
@@ -111,24 +101,31 @@ static void draw_key(cairo_t *pen, OwPoint corner, bool has_one_event)
 
 static void draw_grid(cairo_t *pen, const OwPlot *plot, OwBox box)
 {
-    const OwPairGrid *grid = plot->data;
-    Layout layout = layout_of(pen, grid);
+    GPtrArray *names = plot->data;
+    Layout layout = layout_of(pen, names);
     double left = box.x + layout.label_room;
     bool has_one_event = false;
-    for (unsigned i = 0; i < grid->pairs->len; i++) {
-        const OwGenePair *pair = &g_array_index(grid->pairs, OwGenePair, i);
-        has_one_event |= pair->one_event;
-        draw_pair(pen,
-                  (OwBox){left + pair->genes[0] * layout.cell, box.y + (pair->genes[1] - 1) * layout.cell,
-                          layout.cell, layout.cell},
-                  pair);
+    for (size_t row = 0; row < ow_table_rows(plot->table); row++) {
+        unsigned first = 0;
+        unsigned second = 0;
+        g_ptr_array_find_with_equal_func(names, ow_text_under(plot->table, row, "gene1"), g_str_equal,
+                                         &first);
+        g_ptr_array_find_with_equal_func(names, ow_text_under(plot->table, row, "gene2"), g_str_equal,
+                                         &second);
+        OwBox cell = {left + first * layout.cell, box.y + (second - 1) * layout.cell, layout.cell,
+                      layout.cell};
+        if (g_str_equal(ow_text_under(plot->table, row, "relation"), "one event")) {
+            has_one_event = true;
+            ow_pen_fill(pen, ow_box_grown(cell, -0.4), ONE_EVENT);
+        }
+        draw_pair(pen, cell, plot->table, row);
     }
     OwLettering upright = layout.lettering;
     upright.upright = true;
-    for (unsigned i = 0; i + 1 < grid->names->len; i++) {
+    for (unsigned i = 0; i + 1 < names->len; i++) {
         double along = (i + 0.5) * layout.cell;
-        ow_pen_text(pen, (OwPoint){left - GAP, box.y + along}, grid->names->pdata[i + 1], layout.lettering);
-        ow_pen_text(pen, (OwPoint){left + along, box.y + layout.side + GAP}, grid->names->pdata[i], upright);
+        ow_pen_text(pen, (OwPoint){left - GAP, box.y + along}, names->pdata[i + 1], layout.lettering);
+        ow_pen_text(pen, (OwPoint){left + along, box.y + layout.side + GAP}, names->pdata[i], upright);
     }
     /* The key stands in the corner that the triangle leaves empty. */
     draw_key(pen, (OwPoint){box.x + box.width - KEY_WIDTH - GAP, box.y}, has_one_event);

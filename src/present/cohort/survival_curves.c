@@ -1,5 +1,5 @@
-#include "present/cohort/survival_curves.h"
-
+/* Kaplan-Meier curves, with each arm's figures above them and the numbers at risk below. */
+#include "analysis/cohort/survival.h"
 #include "present/axis.h"
 
 enum { WIDTH = 280, HEIGHT = 170, ROW = 11, SAMPLE = 14, GAP = 5, COLUMN_GAP = 12, LONGEST_NAME = 190 };
