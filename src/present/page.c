@@ -62,7 +62,6 @@ OwPage *ow_page_new(const char *title, const char *subtitle)
 {
     OwPage *page = g_new(OwPage, 1);
     *page = (OwPage){.head = g_string_new(NULL),
-
                      .findings = g_string_new(NULL),
                      .body = g_string_new(NULL),
                      .folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};

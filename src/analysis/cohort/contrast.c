@@ -336,8 +336,9 @@ static OwLeaningTest compare_gene(const GArray *tables, OwContrastGene *gene)
 }
 
 /* The few drivers get half of the error rate to themselves, or thousands of passengers would hide them. */
-static void correct(GArray *genes, const OwLeaningTest *tests)
+static void correct(OwContrast *contrast, const OwLeaningTest *tests)
 {
+    GArray *genes = contrast->genes;
     OwContrastGene *all = (OwContrastGene *)genes->data;
     for (unsigned of_drivers = 0; of_drivers < 2; of_drivers++) {
         g_autofree OwLeaningTest *own = g_memdup2(tests, genes->len * sizeof *tests);
@@ -345,9 +346,11 @@ static void correct(GArray *genes, const OwLeaningTest *tests)
             if (all[i].is_driver != of_drivers)
                 own[i].p = NAN;
         g_autofree double *q = ow_leaning_q(own, genes->len);
-        for (unsigned i = 0; i < genes->len; i++)
+        for (unsigned i = 0; i < genes->len; i++) {
             if (!isnan(q[i]))
                 all[i].q = fmin(1, 2 * q[i]);
+            contrast->called += 2 * q[i] < OW_CONTRAST_Q;
+        }
     }
 }
 
@@ -400,7 +403,7 @@ OwContrast *ow_contrast_new(const OwScene *scene, const OwGroup *first, const Ow
         contrast->untested += tables->len == 0;
         g_array_append_val(contrast->genes, gene);
     }
-    correct(contrast->genes, tests);
+    correct(contrast, tests);
     g_array_sort(contrast->genes, by_rising_q);
     return g_steal_pointer(&contrast);
 }

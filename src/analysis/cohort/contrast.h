@@ -32,6 +32,7 @@ typedef struct {
     uint32_t in_both;   /* patients left out for having samples in both groups */
     uint32_t unmatched; /* patients left out because their site has only one of the groups */
     uint32_t untested;  /* genes that one of the groups was not assayed for */
+    uint32_t called;    /* genes with q below OW_CONTRAST_Q */
     OwSiteOverlap sites;
 } OwContrast;
 

@@ -25,7 +25,7 @@ OwClass ow_oncoplot_main_class(OwOncoplotCell cell)
 bool ow_oncoplot_set_is_altered(const OwOncoplot *oncoplot, uint32_t set, uint32_t column)
 {
     for (uint32_t row = 0; row < oncoplot->row_count; row++)
-        if (oncoplot->rows[row].set == set && oncoplot->rows[row].cells[column].classes)
+        if ((set == OW_NONE || oncoplot->rows[row].set == set) && oncoplot->rows[row].cells[column].classes)
             return true;
     return false;
 }
@@ -166,15 +166,11 @@ OwOncoplot *ow_oncoplot_new(const OwGroup *group, const uint32_t *genes, const u
     oncoplot->row_count = count;
     oncoplot->rows = g_new(OwOncoplotRow, count + 1);
     for (uint32_t i = 0; i < count; i++)
-        oncoplot->rows[i] = row_of(oncoplot->group, genes[i], sets ? sets[i] : 0);
+        oncoplot->rows[i] = row_of(oncoplot->group, genes[i], sets ? sets[genes[i]] : 0);
     qsort(oncoplot->rows, count, sizeof *oncoplot->rows, compare_rows);
     order_columns(oncoplot, blocks);
-    for (uint32_t column = 0; column < oncoplot->column_count; column++) {
-        uint32_t row = 0;
-        while (row < count && !oncoplot->rows[row].cells[column].classes)
-            row++;
-        oncoplot->altered += row < count;
-    }
+    for (uint32_t column = 0; column < oncoplot->column_count; column++)
+        oncoplot->altered += ow_oncoplot_set_is_altered(oncoplot, OW_NONE, column);
     return oncoplot;
 }
 

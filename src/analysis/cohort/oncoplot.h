@@ -37,7 +37,7 @@ typedef struct {
     bool burden_is_mutations;  /* else, as no patient was sequenced, it is any alterations */
 } OwOncoplot;
 
-/* `sets` (optional) has a number for each gene, and keeps rows of one number together, the lowest first.
+/* `sets` (optional) numbers each gene of the dataset, and keeps rows of one number together, lowest first.
  * `blocks` (optional) does so for columns. The result points into the cohort, but into no argument. */
 OwOncoplot *ow_oncoplot_new(const OwGroup *group, const uint32_t *genes, const uint32_t *sets, uint32_t count,
                             const OwGrouping *blocks);
@@ -48,5 +48,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwOncoplot, ow_oncoplot_free)
 OwClass ow_oncoplot_class(OwOncoplotCell cell, OwKind kind);
 /* The one class that stands for the cell: a mutation's before any other. OW_CLASSES if it is not altered. */
 OwClass ow_oncoplot_main_class(OwOncoplotCell cell);
-/* Whether the patient of a column has a gene of the set altered. */
+/* Whether the patient of a column has a gene of the set altered, or with OW_NONE any. */
 bool ow_oncoplot_set_is_altered(const OwOncoplot *oncoplot, uint32_t set, uint32_t column);

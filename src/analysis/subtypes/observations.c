@@ -71,23 +71,16 @@ static void list_tumors(OwObservations *seen)
 {
     g_autofree double *burdens = ow_scaled_burdens(seen->group);
     g_autoptr(OwSparse) links = ow_group_links(seen->group, OW_ANY_KIND);
-    g_autoptr(OwSparse) carriers = ow_sparse_transpose(links);
     seen->tumors = g_new(OwTumor, seen->count);
     for (uint32_t patient = 0; patient < seen->count; patient++) {
         OwTumor *tumor = &seen->tumors[patient];
         float burden = (float)fmax(burdens[patient], 0); /* a panel may have no genes */
         *tumor = (OwTumor){0, 0, burden, log1pf(burden), patient};
         for (unsigned place = 0; place < seen->gene_count; place++)
-            if (!ow_group_assayed(seen->group, patient, seen->genes[place], OW_ANY_KIND))
+            if (ow_sparse_find(links, patient, seen->genes[place]) != OW_NONE)
+                tumor->altered |= (uint64_t)1 << place;
+            else if (!ow_group_assayed(seen->group, patient, seen->genes[place], OW_ANY_KIND))
                 tumor->unassayed |= (uint64_t)1 << place;
-    }
-    for (unsigned place = 0; place < seen->gene_count; place++) {
-        uint32_t gene = seen->genes[place];
-        for (uint32_t entry = carriers->start[gene]; entry < carriers->start[gene + 1]; entry++) {
-            OwTumor *tumor = &seen->tumors[carriers->column[entry]];
-            tumor->altered |= (uint64_t)1 << place;
-            tumor->unassayed &= ~tumor->altered;
-        }
     }
     qsort(seen->tumors, seen->count, sizeof *seen->tumors, by_content);
     seen->tumor_of = g_new(uint32_t, seen->count);

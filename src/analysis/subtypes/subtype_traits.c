@@ -1,7 +1,7 @@
-#include "analysis/subtypes/subtype_traits.h"
-
+/* What sets each subtype apart. */
 #include <math.h>
 
+#include "analysis/subtypes/subtypes.h"
 #include "base/statistics.h"
 
 /* Clusters were fitted to these genes, so this p only weeds out the chance findings of small ones. */

@@ -4,7 +4,6 @@
 
 #include "analysis/cohort/exclusivity.h"
 #include "analysis/subtypes/profiles.h"
-#include "analysis/subtypes/subtype_traits.h"
 #include "base/memory.h"
 #include "base/order.h"
 #include "base/parallel.h"

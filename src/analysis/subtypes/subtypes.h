@@ -42,3 +42,11 @@ OwSubtypes *ow_subtypes_of(const OwScene *scene, const OwGroup *group, unsigned 
                            GError **error);
 void ow_subtypes_unref(OwSubtypes *subtypes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSubtypes, ow_subtypes_unref)
+
+/* Whether each of the k clusters differs from each other one, and from all others together: in a gene, beyond
+ * what its burden explains, or by hypermutation. Else long genes that the passenger model underrates would
+ * make a subtype of the most mutated tumors. `clusters` has one per fitted tumor. */
+bool ow_differ_beyond_burden(const OwObservations *seen, const uint8_t *clusters, unsigned k);
+
+/* Given who is in which subtype, sets their genes and all figures of burden. */
+void ow_describe_subtypes(OwSubtypes *found);

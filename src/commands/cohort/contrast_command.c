@@ -92,7 +92,7 @@ static bool find_groups(const OwCall *call, Groups *groups, GError **error)
     const OwDataset *data = call->state->scene->data;
     if (!ow_task_ready(call->state->scene, OW_TUMORS, error))
         return false;
-    bool narrows = ow_call_text(call, "site") || ow_call_text(call, "group");
+    bool narrows = ow_call_names_group(call);
     groups->within = narrows ? ow_call_group(call, error) : ow_group_everyone(data->cohort);
     const char *by = ow_call_text(call, "by");
     if (!groups->within)
@@ -117,15 +117,6 @@ static bool find_groups(const OwCall *call, Groups *groups, GError **error)
                    groups->names[0]);
 }
 
-static unsigned count_called(const OwContrast *contrast)
-{
-    unsigned called = 0;
-    while (called < contrast->genes->len &&
-           g_array_index(contrast->genes, OwContrastGene, called).q < OW_CONTRAST_Q)
-        called++;
-    return called;
-}
-
 static void note_contrast(OwJob *job, const Groups *groups, const OwContrast *contrast)
 {
     ow_job_note(job, "%s (a, %u tumors) against %s (b, %u tumors)", groups->names[0], contrast->patients[0],
@@ -145,7 +136,7 @@ static void note_contrast(OwJob *job, const Groups *groups, const OwContrast *co
                     contrast->untested, ow_plural(contrast->untested));
     ow_job_note(
         job, "%u of %u genes have q < %g; p and q allow for the groups' burdens, and the odds ratios do not",
-        count_called(contrast), contrast->genes->len - contrast->untested, OW_CONTRAST_Q);
+        contrast->called, contrast->genes->len - contrast->untested, OW_CONTRAST_Q);
 }
 
 static OwTable *table_of(const Groups *groups, const OwContrast *contrast, size_t top)
@@ -214,7 +205,7 @@ static bool fill_forest(const OwCall *call, OwPlot *plot, GError **error)
     plot->subtitle = g_strdup_printf(
         "%u and %u patients%s. Filled: q < %g given their burdens, in %u of %u genes.", contrast->patients[0],
         contrast->patients[1], contrast->sites == OW_WITHIN_SITES ? ", within sites" : "", OW_CONTRAST_Q,
-        count_called(contrast), tested);
+        contrast->called, tested);
     plot->table = table_of(&groups, contrast, MIN(top, tested));
     plot->painter = &ow_forest_painter;
     plot->data = g_steal_pointer(&groups.names);

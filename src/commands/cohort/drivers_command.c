@@ -20,19 +20,14 @@ static void clear_question(Question *question)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Question, clear_question)
 
-static bool names_a_group(const OwCall *call)
-{
-    return ow_call_text(call, "site") || ow_call_text(call, "group");
-}
-
 /* What sample= names, or else the picked sample or list, unless the call names a group. */
 static bool find_tumor(const OwCall *call, Question *question, GError **error)
 {
     const OwPick *pick = &call->state->pick;
     const char *sample = ow_call_text(call, "sample");
-    if (sample && names_a_group(call))
+    if (sample && ow_call_names_group(call))
         return ow_fail(error, "give site= or sample=, not both; like= names the group to judge a sample by");
-    if (names_a_group(call))
+    if (ow_call_names_group(call))
         return true;
     if (!sample && pick->kind == OW_FROM_SAMPLE)
         sample = pick->names[0];
@@ -152,14 +147,6 @@ static void note_group(const OwCall *call, const Question *question, const OwGro
     note_lengths(call->job, drivers);
 }
 
-static bool has_gene(const GArray *genes, uint32_t gene)
-{
-    for (unsigned i = 0; i < genes->len; i++)
-        if (g_array_index(genes, uint32_t, i) == gene)
-            return true;
-    return false;
-}
-
 static OwTable *list_tumor(const OwScene *scene, const OwDrivers *drivers, const Question *question,
                            GError **error)
 {
@@ -193,16 +180,20 @@ static OwTable *list_group(const OwCall *call, const OwDrivers *drivers, const Q
     g_array_append_vals(leaders, drivers->order, MIN(LEADERS, drivers->altered_count));
     g_autoptr(GArray) genes = g_array_new(false, false, sizeof(uint32_t));
     uint32_t most = MAX(1, drivers->patient_count * RARE_PERCENT / 100);
-    for (uint32_t i = 0; i < drivers->altered_count; i++)
-        if (!question->rare || (i >= leaders->len && drivers->genes[drivers->order[i]].patients <= most))
-            g_array_append_val(genes, drivers->order[i]);
+    bool is_ranked = false;
+    for (uint32_t i = 0; i < drivers->altered_count; i++) {
+        if (question->rare && (i < leaders->len || drivers->genes[drivers->order[i]].patients > most))
+            continue;
+        g_array_append_val(genes, drivers->order[i]);
+        is_ranked |= drivers->order[i] == question->why;
+    }
     if (question->rare)
         ow_job_note(call->job, "genes altered in at most %u tumor%s, past the %u best", most, ow_plural(most),
                     leaders->len);
     OwDriverListing listing = {call->state->scene, drivers, leaders};
     if (question->why == OW_NONE)
         return ow_driver_gene_table(&listing, genes, question->top);
-    if (!has_gene(genes, question->why))
+    if (!is_ranked)
         return ow_fail_null(error, "%s is not among the %saltered genes here, so it is not ranked",
                             ow_node_name(listing.scene->data, OW_GENE, question->why),
                             question->rare ? "rarely " : "");

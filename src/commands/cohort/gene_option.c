@@ -1,6 +1,5 @@
-#include "commands/cohort/gene_option.h"
-
 #include "analysis/drivers/drivers.h"
+#include "commands/cohort/group_option.h"
 #include "commands/cohort/subnetworks_command.h"
 
 /* What a figure has room for: by default, and at all. */

@@ -13,6 +13,11 @@ OwGroup *ow_state_group(const OwState *state, GError **error)
     return ow_group_meeting(data->cohort, everyone, error);
 }
 
+bool ow_call_names_group(const OwCall *call)
+{
+    return ow_call_text(call, "site") || ow_call_text(call, "group");
+}
+
 OwGroup *ow_call_group(const OwCall *call, GError **error)
 {
     const OwCohort *cohort = call->state->scene->data->cohort;

@@ -1,4 +1,4 @@
-/* How every cohort command learns which tumors it is about. */
+/* How every cohort command learns which tumors it is about, and pairs and the oncoplot which genes. */
 #pragma once
 
 #include "data/cohort/group.h"
@@ -12,7 +12,13 @@
             OW_A_SITE                                                                                        \
     }
 
+bool ow_call_names_group(const OwCall *call);
 /* The tumors that site= and group= name together. With neither, it is the state's group. */
 OwGroup *ow_call_group(const OwCall *call, GError **error);
 /* The picked group, the group that judges the picked sample, or else the whole cohort. */
 OwGroup *ow_state_group(const OwState *state, GError **error);
+
+/* Distinct genes (uint32_t), at least one: those of genes= or subnetwork=, or as many of the group's leading
+ * genes as the option `count_key` says, or else its drivers, topped up to `least`. */
+GArray *ow_call_genes(const OwCall *call, const OwGroup *group, const char *count_key, uint32_t least,
+                      GError **error);

@@ -76,7 +76,7 @@ static OwGroup *group_of(const OwCall *call, GError **error)
     const OwDataset *data = call->state->scene->data;
     if (!ow_call_text(call, "sample"))
         return ow_call_group(call, error);
-    if (ow_call_text(call, "site") || ow_call_text(call, "group"))
+    if (ow_call_names_group(call))
         return ow_fail_null(error, "give site= or sample=, not both");
     uint32_t sample = ow_dataset_find(data, OW_SAMPLE, ow_call_text(call, "sample"), error);
     return sample == OW_NONE ? NULL : ow_judging_group(data->cohort, sample);

@@ -40,7 +40,7 @@ static OwGeneScores *scores_of_file(const OwCall *call, GError **error)
 {
     const char *name = ow_call_text(call, "file");
     unsigned tail = OW_TAIL_AUTOMATIC;
-    if (ow_call_text(call, "site") || ow_call_text(call, "group"))
+    if (ow_call_names_group(call))
         return ow_fail_null(error, "file= takes the place of the tumors; leave out site= and group=");
     if (ow_call_text(call, "sign") && !ow_call_choice(call, "sign", &tail, error))
         return NULL;

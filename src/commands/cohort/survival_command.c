@@ -100,15 +100,6 @@ static char *read_divider(const OwCall *call, GError **error)
     return g_strdup(by);
 }
 
-static bool has_values(const OwGroup *group, const char *column)
-{
-    const char *const *values = ow_cohort_column(group->cohort, column, NULL);
-    for (uint32_t sample = 0; values && sample < group->cohort->sample_count; sample++)
-        if (values[sample] && group->patient_of[sample] != OW_NONE)
-            return true;
-    return false;
-}
-
 /* The items of a list that commas divide. */
 static GStrv items_of(const char *list)
 {
@@ -177,7 +168,9 @@ static OwSurvival *compare_survival(const OwCall *call, char **title, GError **e
     g_autofree char *by = group ? read_divider(call, error) : NULL;
     if (!by)
         return NULL;
-    if (!ow_same_name(by, "subtype") || has_values(group, by))
+    bool by_subtype = ow_same_name(by, "subtype");
+    g_autoptr(OwTable) subtypes = by_subtype ? ow_subtype_column_table(call->state, group) : NULL;
+    if (!by_subtype || subtypes)
         return compare_in_group(call, group, by, title, error);
     g_autoptr(OwState) state = ow_call_state_with_subtypes(call, error);
     OwCall with_subtypes = *call;

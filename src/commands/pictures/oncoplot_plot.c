@@ -2,7 +2,6 @@
 #include "analysis/cohort/gene_sets.h"
 #include "base/statistics.h"
 #include "base/text.h"
-#include "commands/cohort/gene_option.h"
 #include "commands/cohort/group_option.h"
 #include "commands/cohort/subnetworks_command.h"
 #include "commands/pictures/plot_type.h"
@@ -10,30 +9,14 @@
 #include "present/cohort/oncoplot_figure.h"
 
 enum { LEAST_LEADING = 5, MOST_SETS = 8, LARGEST_PATHWAY = 200, MOST_SUBNETWORK_GENES = 8, MOST_TRACKS = 12 };
+enum { OTHER_GENES = MOST_SETS };
 
 /* Which genes an oncoplot shows, and under which headings. */
 typedef struct {
-    GArray *genes, *sets; /* uint32_t; a gene's set is an index into `set_names` */
+    GArray *genes;
+    uint32_t *set_of; /* per gene: an index into `set_names`, OTHER_GENES, or OW_NONE if it is not shown */
     GPtrArray *set_names; /* empty if the rows are not grouped */
 } Rows;
-
-static uint32_t place_of(const GArray *genes, uint32_t gene)
-{
-    for (unsigned i = 0; i < genes->len; i++)
-        if (g_array_index(genes, uint32_t, i) == gene)
-            return i;
-    return OW_NONE;
-}
-
-/* Puts the gene under the next heading. */
-static void file_gene(Rows *rows, uint32_t gene)
-{
-    if (place_of(rows->genes, gene) == OW_NONE) {
-        g_array_append_val(rows->genes, gene);
-        g_array_set_size(rows->sets, rows->genes->len);
-    }
-    g_array_index(rows->sets, uint32_t, place_of(rows->genes, gene)) = rows->set_names->len;
-}
 
 static char *subnetwork_heading(const OwSubnetwork *subnetwork, uint32_t index, uint32_t shown)
 {
@@ -61,11 +44,13 @@ static bool group_by_subnetwork(const OwCall *call, Rows *rows, GError **error)
         const OwSubnetwork *subnetwork = subnetworks->rows->pdata[index];
         uint32_t shown = 0;
         for (uint32_t i = 0; i < subnetwork->size; i++) {
-            if (place_of(rows->genes, subnetwork->genes[i]) != OW_NONE ||
-                (!chosen && i < MOST_SUBNETWORK_GENES)) {
-                file_gene(rows, subnetwork->genes[i]);
-                shown++;
-            }
+            uint32_t gene = subnetwork->genes[i];
+            if (rows->set_of[gene] == OW_NONE && (chosen || i >= MOST_SUBNETWORK_GENES))
+                continue;
+            if (rows->set_of[gene] == OW_NONE)
+                g_array_append_val(rows->genes, gene);
+            rows->set_of[gene] = rows->set_names->len;
+            shown++;
         }
         if (shown > 0)
             g_ptr_array_add(rows->set_names, subnetwork_heading(subnetwork, index, shown));
@@ -107,7 +92,7 @@ static bool group_by_pathway(const OwScene *scene, Rows *rows, GError **error)
             break;
         for (unsigned i = rest->len; i-- > 0;) {
             if (ow_sparse_find(members, set, g_array_index(rest, uint32_t, i)) != OW_NONE) {
-                file_gene(rows, g_array_index(rest, uint32_t, i));
+                rows->set_of[g_array_index(rest, uint32_t, i)] = rows->set_names->len;
                 g_array_remove_index(rest, i);
             }
         }
@@ -126,20 +111,20 @@ static bool lay_out_rows(const OwCall *call, const OwGroup *group, OwOncoplotFig
     g_autoptr(GArray) genes = ow_call_genes(call, group, "top", LEAST_LEADING, error);
     if (!genes)
         return false;
-    g_autoptr(GArray) sets = g_array_new(false, false, sizeof(uint32_t));
+    g_autofree uint32_t *set_of = g_new(uint32_t, group->cohort->gene_count);
+    memset(set_of, 0xff, group->cohort->gene_count * sizeof *set_of);
     for (unsigned i = 0; i < genes->len; i++)
-        g_array_append_vals(sets, &(uint32_t){OW_NONE}, 1);
-    Rows rows = {genes, sets, figure->set_names};
+        set_of[g_array_index(genes, uint32_t, i)] = OTHER_GENES;
+    Rows rows = {genes, set_of, figure->set_names};
     if ((grouping == SUBNETWORKS && !group_by_subnetwork(call, &rows, error)) ||
         (grouping == PATHWAYS && !group_by_pathway(call->state->scene, &rows, error)))
         return false;
-    for (unsigned i = 0; i < genes->len; i++)
-        if (g_array_index(sets, uint32_t, i) == OW_NONE)
-            g_array_index(sets, uint32_t, i) = figure->set_names->len;
-    if (grouping != PLAIN)
+    if (grouping != PLAIN) {
+        g_ptr_array_set_size(figure->set_names, OTHER_GENES);
         g_ptr_array_add(figure->set_names, g_strdup("Other genes"));
-    figure->oncoplot = ow_oncoplot_new(group, (const uint32_t *)genes->data, (const uint32_t *)sets->data,
-                                       genes->len, figure->blocks);
+    }
+    figure->oncoplot =
+        ow_oncoplot_new(group, (const uint32_t *)genes->data, set_of, genes->len, figure->blocks);
     return true;
 }
 

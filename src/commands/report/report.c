@@ -130,7 +130,7 @@ static bool take_subject(OwReport *report, GError **error)
 {
     const OwCall *call = report->call;
     OwSeedKind picked = call->state->pick.kind;
-    bool named = ow_call_text(call, "site") || ow_call_text(call, "group");
+    bool named = ow_call_names_group(call);
     if (!named && picked != OW_FROM_SITE &&
         (picked != OW_NO_SEEDS || call->state->scene->data->cohort->sample_count == 0))
         return true;
