@@ -19,7 +19,7 @@ typedef struct {
     uint16_t *unvisited;              /* per slot: a bit for each lane in which it is a member */
     uint32_t *members;                /* the slots that have any such bit */
     uint32_t member_count;
-    uint32_t *queue; /* the slots of the component that was last followed */
+    uint32_t *queue; /* the slots of the component that is being followed */
 } Scratch;
 
 enum { SCRATCH_BLOCKS = 3 };
@@ -67,21 +67,6 @@ static bool visit(Scratch *scratch, uint32_t slot, unsigned lane)
     return true;
 }
 
-/* Queues the component around a slot, and returns its size: 0 if it is no member or has been visited. */
-static uint32_t follow_component(const OwSparse *matrix, Scratch *scratch, uint32_t first, unsigned lane)
-{
-    uint32_t size = 0;
-    if (visit(scratch, first, lane))
-        scratch->queue[size++] = first;
-    for (uint32_t next = 0; next < size; next++) {
-        uint32_t slot = scratch->queue[next];
-        for (uint32_t entry = matrix->start[slot]; entry < matrix->start[slot + 1]; entry++)
-            if (visit(scratch, matrix->column[entry], lane))
-                scratch->queue[size++] = matrix->column[entry];
-    }
-    return size;
-}
-
 /* A member's evidence times the heat that it gets from the other members. Their number alone would not do: in
  * a large clique, ordinary genes heat each other by chance. */
 static double member_score(double belief, double ratio, double heat)
@@ -89,18 +74,22 @@ static double member_score(double belief, double ratio, double heat)
     return belief * log(ratio) * heat / (heat + HALF_HEAT);
 }
 
-/* Of the component in the queue. */
-static double component_score(const OwSparse *matrix, const Scratch *scratch, uint32_t size, unsigned lane)
+/* Of the component around a slot; 0 if that is no member or has been visited. */
+static double component_score(const OwSparse *matrix, Scratch *scratch, uint32_t first, unsigned lane)
 {
     double score = 0;
-    for (const uint32_t *slot = scratch->queue; slot < scratch->queue + size; slot++) {
+    scratch->queue[0] = first;
+    for (uint32_t next = 0, size = visit(scratch, first, lane); next < size; next++) {
+        uint32_t slot = scratch->queue[next];
         double heat = 0;
-        for (uint32_t entry = matrix->start[*slot]; entry < matrix->start[*slot + 1]; entry++) {
-            float belief = scratch->beliefs[matrix->column[entry]].lane[lane];
-            if (belief > LEAST_BELIEF)
-                heat += matrix->weight[entry] * belief;
+        for (uint32_t entry = matrix->start[slot]; entry < matrix->start[slot + 1]; entry++) {
+            uint32_t other = matrix->column[entry];
+            if (visit(scratch, other, lane))
+                scratch->queue[size++] = other;
+            if (scratch->beliefs[other].lane[lane] > LEAST_BELIEF)
+                heat += matrix->weight[entry] * scratch->beliefs[other].lane[lane];
         }
-        score += member_score(scratch->beliefs[*slot].lane[lane], scratch->ratios[*slot].lane[lane], heat);
+        score += member_score(scratch->beliefs[slot].lane[lane], scratch->ratios[slot].lane[lane], heat);
     }
     return score;
 }
@@ -206,11 +195,8 @@ static void score_block(size_t block, unsigned worker, void *context)
     find_members(shuffles->network, scratch);
     double *best = &shuffles->best[block * OW_LANES];
     for (uint32_t i = 0; i < scratch->member_count; i++)
-        for (unsigned lane = 0; lane < OW_LANES; lane++) {
-            uint32_t size = follow_component(matrix, scratch, scratch->members[i], lane);
-            if (size >= 2)
-                best[lane] = fmax(best[lane], component_score(matrix, scratch, size, lane));
-        }
+        for (unsigned lane = 0; lane < OW_LANES; lane++)
+            best[lane] = fmax(best[lane], component_score(matrix, scratch, scratch->members[i], lane));
 }
 
 double *ow_shuffled_best_scores(const OwBeliefNetwork *network, const float *z, size_t count, uint64_t seed,
