@@ -186,7 +186,7 @@ static bool run_contrast(OwCall *call, GError **error)
     return contrast != NULL;
 }
 
-static bool fill_forest(const OwCall *call, OwPlot *plot, GError **error)
+bool ow_plot_forest(const OwCall *call, OwPlot *plot, GError **error)
 {
     if (call->arg_count == 0)
         return ow_fail(error, "name the groups, as in: plot contrast LUAD LUSC > forest.pdf");
@@ -221,9 +221,6 @@ static const OwOption options[] = {
     {0},
 };
 
-const OwPlotType ow_contrast_plot = {
-    .name = "contrast", .fill = fill_forest, .options = options, .most_args = 2};
-
 const OwCommand ow_contrast_commands[] = {
     {.name = "contrast",
      .usage = "A [B]",
@@ -238,7 +235,7 @@ const OwCommand ow_contrast_commands[] = {
      .least_args = 1,
      .most_args = 2,
      .noun = OW_A_SITE,
-     .options = options,
+     .shared_options = options,
      .flags = OW_TAKES_PAIRS,
      .needs = OW_NEEDS_DRIVERS,
      .run = run_contrast},

@@ -87,7 +87,7 @@ static bool run_pairs(OwCall *call, GError **error)
     return call->table != NULL;
 }
 
-static bool fill_pairs(const OwCall *call, OwPlot *plot, GError **error)
+bool ow_plot_pairs(const OwCall *call, OwPlot *plot, GError **error)
 {
     g_autoptr(OwGroup) group = ow_call_group(call, error);
     if (!group)
@@ -107,8 +107,6 @@ static const OwOption pair_options[] = {
     OW_GROUP_OPTIONS,
     {0},
 };
-
-const OwPlotType ow_pairs_plot = {.name = "pairs", .fill = fill_pairs, .options = pair_options};
 
 const OwCommand ow_pair_commands[] = {
     {.name = "pairs",

@@ -275,7 +275,7 @@ static bool run_subnetworks(OwCall *call, GError **error)
     return ow_call_save_graph(call, excerpt, nodes, error);
 }
 
-const OwOption ow_subnetwork_search_options[] = {
+static const OwOption search_options[] = {
     {"file", "SCORES", "a table of gene scores, in place of the tumors", OW_A_PATH},
     {"column", "COLUMN", "the table's column of p-values or scores", OW_PLAIN},
     {"sign", "auto|up|down|both", "which end of signed scores counts (default: auto)", OW_A_CHOICE},
@@ -300,7 +300,7 @@ const OwCommand ow_subnetwork_commands[] = {
      .options = (const OwOption[]){{"rows", "subnetworks|genes|edges",
                                     "what the table lists (default: subnetworks)", OW_A_CHOICE},
                                    {0}},
-     .shared_options = ow_subnetwork_search_options,
+     .shared_options = search_options,
      .flags = OW_OWN_OUTPUT,
      .run = run_subnetworks},
     {0},

@@ -17,5 +17,3 @@ OwSubnetworks *ow_call_subnetworks(const OwCall *call, GError **error);
 char *ow_call_subnetwork_genes(const OwCall *call, GError **error);
 /* As `subnetworks` gives it. */
 OwTable *ow_subnetwork_table(const OwDataset *data, const OwSubnetworks *found);
-
-extern const OwOption ow_subnetwork_search_options[];

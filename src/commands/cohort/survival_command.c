@@ -241,7 +241,7 @@ static bool run_survival(OwCall *call, GError **error)
     return survival != NULL;
 }
 
-static bool fill_survival(const OwCall *call, OwPlot *plot, GError **error)
+bool ow_plot_survival(const OwCall *call, OwPlot *plot, GError **error)
 {
     OwSurvival *survival = compare_survival(call, &plot->title, error);
     if (!survival)
@@ -283,8 +283,6 @@ static const OwOption survival_options[] = {
     OW_GROUP_OPTIONS,
     {0},
 };
-
-const OwPlotType ow_survival_plot = {.name = "survival", .fill = fill_survival, .options = survival_options};
 
 const OwCommand ow_survival_commands[] = {
     {.name = "survival",

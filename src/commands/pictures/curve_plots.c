@@ -100,21 +100,14 @@ static bool plot_curves(const OwCall *call, Curve curve, OwPlot *plot, GError **
     return add_curves(call, models, &protocol, curve, plot->table, error);
 }
 
-static bool fill_roc(const OwCall *call, OwPlot *plot, GError **error)
+bool ow_plot_roc(const OwCall *call, OwPlot *plot, GError **error)
 {
     bool pooled = false;
     return ow_call_flag(call, "pooled", &pooled, error) &&
            plot_curves(call, pooled ? POOLED_ROC : ROC, plot, error);
 }
 
-static bool fill_precision(const OwCall *call, OwPlot *plot, GError **error)
+bool ow_plot_precision(const OwCall *call, OwPlot *plot, GError **error)
 {
     return plot_curves(call, PRECISION, plot, error);
 }
-
-const OwPlotType ow_roc_plot = {.name = "roc",
-                                .fill = fill_roc,
-                                .options = ow_protocol_options,
-                                .takes = "models|baselines|scope|pooled"};
-const OwPlotType ow_precision_plot = {
-    .name = "pr", .fill = fill_precision, .options = ow_protocol_options, .takes = "models|baselines|scope"};

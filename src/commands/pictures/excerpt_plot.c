@@ -34,7 +34,7 @@ static OwPlot plot_of(const OwState *state, const OwExcerpt *excerpt)
     return plot;
 }
 
-static bool fill_excerpt(const OwCall *call, OwPlot *plot, GError **error)
+bool ow_plot_excerpt(const OwCall *call, OwPlot *plot, GError **error)
 {
     g_autoptr(OwExcerpt) excerpt = ow_call_excerpt(call, OW_EXCERPT_TOP, error);
     if (!excerpt)
@@ -56,5 +56,3 @@ bool ow_save_shown_excerpt(const OwState *state, const OwExcerpt *excerpt, const
     g_auto(OwPlot) plot = plot_of(state, excerpt);
     return ow_save_plot(path, &plot, error);
 }
-
-const OwPlotType ow_excerpt_plot = {.name = "subnet", .fill = fill_excerpt, .takes = "top|seeds|layer|gene"};

@@ -44,7 +44,7 @@ static bool take_length(const OwCall *call, OwGeneVariants *variants, GError **e
     return true;
 }
 
-static bool fill_lollipop(const OwCall *call, OwPlot *plot, GError **error)
+bool ow_plot_lollipop(const OwCall *call, OwPlot *plot, GError **error)
 {
     const OwDataset *data = call->state->scene->data;
     if (!ow_call_text(call, "gene"))
@@ -71,6 +71,3 @@ static bool fill_lollipop(const OwCall *call, OwPlot *plot, GError **error)
     plot->table = table_of(variants);
     return true;
 }
-
-const OwPlotType ow_lollipop_plot = {
-    .name = "lollipop", .fill = fill_lollipop, .takes = "site|group|gene|length"};

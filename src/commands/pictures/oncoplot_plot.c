@@ -241,7 +241,7 @@ static void free_figure(void *figure)
     g_free(self);
 }
 
-static bool fill_oncoplot(const OwCall *call, OwPlot *plot, GError **error)
+bool ow_plot_oncoplot(const OwCall *call, OwPlot *plot, GError **error)
 {
     OwOncoplotFigure *figure = g_new0(OwOncoplotFigure, 1);
     figure->set_names = g_ptr_array_new_with_free_func(g_free);
@@ -270,7 +270,3 @@ static bool fill_oncoplot(const OwCall *call, OwPlot *plot, GError **error)
         plot->table = table_of(figure);
     return true;
 }
-
-const OwPlotType ow_oncoplot_plot = {.name = "oncoplot",
-                                     .fill = fill_oncoplot,
-                                     .takes = "site|group|top|genes|subnetwork|rows|tracks|by|names"};

@@ -1,4 +1,4 @@
-/* What may follow `plot`. Each type stands beside the command whose result it draws. */
+/* What may follow `plot`. Each type's function stands beside the command whose result it draws. */
 #pragma once
 
 #include "data/cohort/group.h"
@@ -6,19 +6,13 @@
 #include "present/plot.h"
 #include "shell/command.h"
 
-typedef struct {
-    const char *name;
-    /* Fills in the plot, which the caller clears even after a failure. `plot->table` is what
-     * "> FILE.tsv" writes. The call has the options and arguments below. */
-    bool (*fill)(const OwCall *call, OwPlot *plot, GError **error);
-    const OwOption *options; /* optional: those of the command whose result it draws */
-    const char *takes;       /* optional: options of `plot` itself, between bars, or "*" for all */
-    unsigned most_args;      /* words that are none of the options */
-} OwPlotType;
+/* Fills in the plot, which the caller clears even after a failure. `plot->table` is what "> FILE.tsv"
+ * writes. */
+typedef bool OwFillPlot(const OwCall *call, OwPlot *plot, GError **error);
 
-extern const OwPlotType ow_oncoplot_plot, ow_lollipop_plot, ow_subnetworks_plot, ow_pairs_plot,
-    ow_contrast_plot, ow_survival_plot, ow_excerpt_plot, ow_roc_plot, ow_precision_plot, ow_sweep_plot,
-    ow_compare_plot, ow_pvalues_plot;
+OwFillPlot ow_plot_oncoplot, ow_plot_lollipop, ow_plot_subnetworks, ow_plot_pairs, ow_plot_forest,
+    ow_plot_survival, ow_plot_excerpt, ow_plot_roc, ow_plot_precision, ow_plot_sweep, ow_plot_compare,
+    ow_plot_pvalues;
 
 /* Fills in a plot with the call's state and job. `words` are what a user would type after "plot". */
 bool ow_call_plot(const OwCall *call, const char *words, OwPlot *plot, GError **error);

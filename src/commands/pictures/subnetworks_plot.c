@@ -67,7 +67,7 @@ static char *title_for(const OwCall *call)
                            group->patient_count);
 }
 
-static bool fill_subnetworks(const OwCall *call, OwPlot *plot, GError **error)
+bool ow_plot_subnetworks(const OwCall *call, OwPlot *plot, GError **error)
 {
     g_autoptr(OwSubnetworks) found = ow_call_subnetworks(call, error);
     if (!found)
@@ -102,8 +102,3 @@ static bool fill_subnetworks(const OwCall *call, OwPlot *plot, GError **error)
         end - first, count, ow_plural(count), found->significant_count, count);
     return true;
 }
-
-const OwPlotType ow_subnetworks_plot = {.name = "subnetworks",
-                                        .fill = fill_subnetworks,
-                                        .options = ow_subnetwork_search_options,
-                                        .takes = "top|subnetwork"};

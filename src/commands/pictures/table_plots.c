@@ -130,7 +130,7 @@ static char *sweep_title(const char *figure, const OwModel *model, const GPtrArr
     return g_string_free(title, false);
 }
 
-static bool fill_sweep(const OwCall *call, OwPlot *plot, GError **error)
+bool ow_plot_sweep(const OwCall *call, OwPlot *plot, GError **error)
 {
     unsigned form = OW_SWEEP_CURVE;
     g_auto(OwProtocol) protocol = {0};
@@ -195,7 +195,7 @@ static OwTable *compared_rows(const OwTable *table, const char *figure)
     return rows;
 }
 
-static bool fill_compare(const OwCall *call, OwPlot *plot, GError **error)
+bool ow_plot_compare(const OwCall *call, OwPlot *plot, GError **error)
 {
     g_auto(OwProtocol) protocol = {0};
     if (!ow_call_protocol(call, &protocol, error))
@@ -241,7 +241,7 @@ static bool lists_every_hypothesis(const OwCall *call)
     return !of_cohort || ow_call_text(call, "split");
 }
 
-static bool fill_pvalues(const OwCall *call, OwPlot *plot, GError **error)
+bool ow_plot_pvalues(const OwCall *call, OwPlot *plot, GError **error)
 {
     bool has_files = false;
     for (unsigned i = 0; i < call->arg_count; i++)
@@ -262,9 +262,3 @@ static bool fill_pvalues(const OwCall *call, OwPlot *plot, GError **error)
     plot->y_title = g_strdup("Hypotheses");
     return true;
 }
-
-const OwPlotType ow_sweep_plot = {.name = "sweep", .fill = fill_sweep, .takes = "*", .most_args = OW_MANY};
-const OwPlotType ow_compare_plot = {
-    .name = "compare", .fill = fill_compare, .takes = "*", .most_args = OW_MANY};
-const OwPlotType ow_pvalues_plot = {
-    .name = "pvalues", .fill = fill_pvalues, .takes = "*", .most_args = OW_MANY};

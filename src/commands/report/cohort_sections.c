@@ -4,7 +4,7 @@
 #include "analysis/cohort/gene_variants.h"
 #include "base/text.h"
 #include "commands/cohort/subnetworks_command.h"
-#include "commands/report/sections.h"
+#include "commands/report/report.h"
 #include "shell/parser.h"
 
 enum { NAMED_DRIVERS = 8, LOLLIPOPS = 4, NAMED_SETS = 3, NAMED_IN_SUBNETWORK = 5, NAMED_IN_CONTRAST = 4 };

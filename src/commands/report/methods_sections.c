@@ -3,7 +3,7 @@
 
 #include "base/system.h"
 #include "base/text.h"
-#include "commands/report/sections.h"
+#include "commands/report/report.h"
 #include "data/builtin/parts.h"
 #include "models/adjustments.h"
 

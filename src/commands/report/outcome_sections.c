@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/statistics.h"
 #include "commands/cohort/subtypes_command.h"
-#include "commands/report/sections.h"
+#include "commands/report/report.h"
 #include "shell/parser.h"
 #include "shell/workspace.h"
 

@@ -1,5 +1,5 @@
 /* The report's sections on a ranking. */
-#include "commands/report/sections.h"
+#include "commands/report/report.h"
 #include "shell/parser.h"
 
 enum { SHARES_LISTED = 6, LEADERS_NAMED = 5 };

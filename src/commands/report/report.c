@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "commands/cohort/group_option.h"
 #include "commands/ranking/excerpt_call.h"
-#include "commands/report/sections.h"
 #include "io/write/output.h"
 #include "shell/parser.h"
 #include "shell/saved_script.h"

@@ -1,4 +1,4 @@
-#include "commands/report/sections.h"
+#include "commands/report/report.h"
 
 #include "base/memory.h"
 #include "shell/workspace.h"

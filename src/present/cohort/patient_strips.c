@@ -1,8 +1,8 @@
-#include "present/cohort/patient_strips.h"
-
+/* The patients of an oncoplot across the page, and strips of colour over them: genes and clinical columns. */
 #include <gsl/gsl_sort.h>
 
 #include "analysis/cohort/patient_variable.h"
+#include "present/cohort/oncoplot_figure.h"
 
 enum { RANGES = 5, MOST_LEVELS = 40 };
 enum { MOST_UNBINNED = 2500, BINS = 600, BLOCK_GAP = 3 };
