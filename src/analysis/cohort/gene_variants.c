@@ -9,16 +9,13 @@ typedef struct {
     uint32_t patient;
 } Hit;
 
-static int compare_changes(const OwVariant *a, const OwVariant *b)
+static int compare_hits(const void *first, const void *second)
 {
+    const OwVariant *a = ((const Hit *)first)->variant;
+    const OwVariant *b = ((const Hit *)second)->variant;
     if (a->residue != b->residue)
         return a->residue < b->residue ? -1 : 1;
     return a->class != b->class ? a->class - b->class : g_strcmp0(a->change, b->change);
-}
-
-static int compare_hits(const void *a, const void *b)
-{
-    return compare_changes(((const Hit *)a)->variant, ((const Hit *)b)->variant);
 }
 
 static int commonest_first_at_each_residue(const void *first, const void *second)
@@ -61,7 +58,7 @@ static void count_hits(const GArray *sorted, uint32_t patient_count, OwGeneVaria
     const Hit *hits = (const Hit *)sorted->data;
     for (unsigned i = 0; i < sorted->len; i++) {
         const OwVariant *variant = hits[i].variant;
-        bool is_new_change = i == 0 || compare_changes(hits[i - 1].variant, variant) != 0;
+        bool is_new_change = i == 0 || compare_hits(&hits[i - 1], &hits[i]) != 0;
         if (i == 0 || hits[i - 1].variant->residue != variant->residue)
             g_array_append_vals(variants->residues, &(OwResidue){.residue = variant->residue}, 1);
         if (is_new_change)

@@ -340,12 +340,7 @@ static void add_events(Fitting *fitting, unsigned events, double clock)
 static bool differentiate(Fitting *fitting, OwJob *job, GError **error)
 {
     const OwOutcome *outcomes = fitting->model->outcomes;
-    Derivatives *sums = &fitting->derivatives;
-    sums->likelihood = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(sums->gradient); i++)
-        memset(sums->gradient[i], 0, fitting->terms * sizeof(double));
-    for (size_t i = 0; i < G_N_ELEMENTS(sums->information); i++)
-        memset(sums->information[i], 0, fitting->terms * fitting->terms * sizeof(double));
+    memset(&fitting->derivatives, 0, sizeof fitting->derivatives);
     unsigned events = 0;
     for (size_t i = fitting->model->count; i-- > 0;) {
         if (i % OUTCOMES_BETWEEN_CHECKS == 0 && !ow_job_check(job, error))
