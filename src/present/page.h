@@ -7,7 +7,6 @@ typedef struct OwPage OwPage;
 
 OwPage *ow_page_new(const char *title, const char *subtitle);
 void ow_page_free(OwPage *page);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPage, ow_page_free)
 
 /* Paths under this absolute folder will start with "./" instead. */
 void ow_page_hide_folder(OwPage *page, const char *folder);

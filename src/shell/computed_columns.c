@@ -1,6 +1,5 @@
 #include "shell/computed_columns.h"
 
-#include "base/text.h"
 #include "data/cohort/cohort.h"
 
 static void free_origin(void *data)

@@ -42,7 +42,6 @@ typedef struct {
 OwOncoplot *ow_oncoplot_new(const OwGroup *group, const uint32_t *genes, const uint32_t *sets, uint32_t count,
                             const OwGrouping *blocks);
 void ow_oncoplot_free(OwOncoplot *oncoplot);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwOncoplot, ow_oncoplot_free)
 
 /* The cell's most severe class of one kind, or OW_CLASSES if it has none. */
 OwClass ow_oncoplot_class(OwOncoplotCell cell, OwKind kind);

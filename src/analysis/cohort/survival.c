@@ -7,7 +7,6 @@
 #include "analysis/cohort/confounders.h"
 #include "analysis/cohort/patient_variable.h"
 #include "base/memory.h"
-#include "base/text.h"
 
 /* A group is tiny if it has fewer patients than this, and is as many times smaller than the largest. */
 enum { FEW_PATIENTS = 10 };

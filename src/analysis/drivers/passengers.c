@@ -1,6 +1,5 @@
 #include "analysis/drivers/passengers.h"
 
-#include <float.h>
 #include <math.h>
 
 #include "analysis/cohort/confounders.h"

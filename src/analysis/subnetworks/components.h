@@ -15,7 +15,6 @@ typedef struct {
 /* `z` has a value for each gene of the dataset. */
 OwBelievedGenes ow_believed_genes(const OwBeliefNetwork *network, const float *z);
 void ow_believed_genes_clear(OwBelievedGenes *believed);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwBelievedGenes, ow_believed_genes_clear)
 
 /* The score of one group of the nodes. It owes nothing to the others, and is 0 for a lone gene. */
 double ow_score_group(const OwBelievedGenes *believed, const uint32_t *groups, uint32_t group);

@@ -5,7 +5,6 @@
 #include "analysis/cohort/exclusivity.h"
 #include "analysis/subtypes/profiles.h"
 #include "base/memory.h"
-#include "base/order.h"
 #include "base/parallel.h"
 #include "base/statistics.h"
 

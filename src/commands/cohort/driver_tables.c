@@ -5,7 +5,6 @@
 #include "analysis/explain/specificity.h"
 #include "base/statistics.h"
 #include "base/text.h"
-#include "data/names/names.h"
 
 /* NULL if it has no neighbour among the supporters. */
 static char *support_of(const OwDriverListing *listing, uint32_t gene)

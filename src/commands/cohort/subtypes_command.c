@@ -1,7 +1,6 @@
-#include <math.h>
+#include "commands/cohort/subtypes_command.h"
 
 #include "commands/cohort/group_option.h"
-#include "commands/cohort/subtypes_command.h"
 #include "data/cohort/grouping.h"
 #include "shell/computed_columns.h"
 

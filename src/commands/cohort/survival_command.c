@@ -3,7 +3,6 @@
 #include <float.h>
 #include <math.h>
 
-#include "base/text.h"
 #include "commands/cohort/group_option.h"
 #include "commands/cohort/subnetworks_command.h"
 #include "commands/cohort/subtypes_command.h"
