@@ -25,7 +25,7 @@ static void draw_key(cairo_t *pen, OwPoint left, const OwKey *key, OwLettering l
 {
     double foot = left.y + OW_SWATCH_SIDE / 2.0;
     if (key->swatch_height > 0)
-        ow_pen_fill(pen, (OwBox){left.x, foot, OW_SWATCH_SIDE, -key->swatch_height}, key->swatch);
+        ow_pen_fill(pen, (OwBox){left.x, foot, OW_SWATCH_SIDE, -key->swatch_height}, key->colour);
     if (key->stroke.width > 0)
         ow_pen_line(pen, left, (OwPoint){left.x + STROKE_SAMPLE, left.y}, key->stroke);
     if (key->marker.radius > 0)

@@ -8,10 +8,10 @@ enum { OW_SWATCH_SIDE = 7 };
 /* It shows the stroke, the marker and the swatch, if they have a size; with none it is a heading. */
 typedef struct {
     const char *label;
+    OwColour colour; /* of the swatch */
+    double swatch_height;
     OwStroke stroke;
     OwMarker marker;
-    OwColour swatch;
-    double swatch_height;
 } OwKey;
 
 GArray *ow_keys_new(void);

@@ -192,7 +192,7 @@ static void grades_stand_in_order_and_darken(G_GNUC_UNUSED void **state)
     g_auto(OwPlot) plot = {0};
     assert_true(ow_call_plot(&(OwCall){.state = loaded}, "oncoplot genes=G tracks=gleason", &plot, NULL));
     const OwTrack *track = ((const OwOncoplotFigure *)plot.data)->tracks->pdata[0];
-    const OwSwatch *swatches = (const OwSwatch *)track->swatches->data;
+    const OwKey *swatches = (const OwKey *)track->swatches->data;
     static const char *const labels[] = {"6", "7", "10", "Unknown"};
     assert_int_equal(track->swatches->len, G_N_ELEMENTS(labels));
     for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)

@@ -38,17 +38,17 @@ static OwClass class_at(const OwResidue *residue)
 }
 
 /* Domains of one name share a colour. */
-static OwSwatch domain_swatch(const OwGeneVariants *variants, uint32_t name)
+static OwKey domain_swatch(const OwGeneVariants *variants, uint32_t name)
 {
-    return (OwSwatch){ow_names_text(variants->domain_names, name),
-                      ow_blend(ow_category_colour(name), OW_PAPER, 0.45)};
+    return ow_swatch(ow_names_text(variants->domain_names, name),
+                     ow_blend(ow_category_colour(name), OW_PAPER, 0.45));
 }
 
 static void draw_domains(cairo_t *pen, const OwFrame *frame, const OwGeneVariants *variants, double top)
 {
     for (unsigned i = 0; i < variants->domains->len; i++) {
         const OwDomain *domain = &g_array_index(variants->domains, OwDomain, i);
-        OwSwatch swatch = domain_swatch(variants, domain->name);
+        OwKey swatch = domain_swatch(variants, domain->name);
         double left = ow_frame_point(frame, domain->start - 1, 0).x;
         double width = ow_frame_point(frame, domain->end, 0).x - left;
         ow_pen_fill(pen, (OwBox){left, top - 1, width, PROTEIN + 2}, swatch.colour);
@@ -66,10 +66,10 @@ static double legend(cairo_t *pen, const OwGeneVariants *variants, OwBox box, bo
     g_autoptr(GArray) classes = ow_keys_new();
     for (OwClass class = 0; class < OW_CLASSES; class ++)
         if (shown[class])
-            ow_keys_add(classes, ow_swatch_key(ow_class_swatch(class)));
+            ow_keys_add(classes, ow_class_swatch(class));
     g_autoptr(GArray) domains = ow_keys_new();
     for (uint32_t name = 0; name < ow_names_count(variants->domain_names); name++)
-        ow_keys_add(domains, ow_swatch_key(domain_swatch(variants, name)));
+        ow_keys_add(domains, domain_swatch(variants, name));
     double height = ow_pen_key_lines(pen, box, classes, draws);
     box.y += height;
     return height + ow_pen_key_lines(pen, box, domains, draws);

@@ -52,7 +52,7 @@ typedef struct {
     double left, width; /* of the patients */
     double y;
     bool draws;
-    OwSwatch looks[LOOKS];
+    OwKey looks[LOOKS];
     GArray *share_columns;
 } Sheet;
 
@@ -287,7 +287,7 @@ static void draw_rows(Sheet *sheet)
 static void draw_track(const Sheet *sheet, const OwTrack *track)
 {
     ow_pen_strip(sheet->pen, strip_box(sheet), sheet->bins, track->swatches_of,
-                 (const OwSwatch *)track->swatches->data, track->swatches->len);
+                 (const OwKey *)track->swatches->data, track->swatches->len);
     write_text(sheet, sheet->left - GAP, sheet->y + ROW / 2.0, track->name, LABEL);
 }
 
@@ -331,18 +331,15 @@ static void draw_legends(Sheet *sheet)
     g_autoptr(GArray) keys = ow_keys_new();
     for (unsigned look = 0; look < LOOKS; look++)
         if (shown >> look & 1)
-            ow_keys_add(keys, ow_swatch_key(sheet->looks[look]));
+            ow_keys_add(keys, sheet->looks[look]);
     if (partly)
         ow_keys_add(keys, (OwKey){.label = "Partly assayed",
-                                  .swatch = WILD_TYPE_GREY,
+                                  .colour = WILD_TYPE_GREY,
                                   .swatch_height = OW_SWATCH_SIDE / 2.0});
     draw_legend(sheet, "Alteration", keys);
     for (unsigned i = 0; i < sheet->figure->tracks->len; i++) {
         const OwTrack *track = sheet->figure->tracks->pdata[i];
-        g_array_set_size(keys, 0);
-        for (unsigned level = 0; level < track->swatches->len; level++)
-            ow_keys_add(keys, ow_swatch_key(g_array_index(track->swatches, OwSwatch, level)));
-        draw_legend(sheet, track->name, keys);
+        draw_legend(sheet, track->name, track->swatches);
     }
 }
 
@@ -367,9 +364,9 @@ static double go_down(cairo_t *pen, const OwOncoplotFigure *figure, OwBox box, b
                    draws, {{0}},  share_columns};
     for (OwClass class = 0; class < OW_CLASSES; class ++)
         sheet.looks[class] = ow_class_swatch(class);
-    sheet.looks[MULTI_HIT] = (OwSwatch){"Multi-hit", OW_INK};
-    sheet.looks[WILD_TYPE] = (OwSwatch){"Wild type", WILD_TYPE_GREY};
-    sheet.looks[NOT_ASSAYED] = (OwSwatch){"Not assayed", OW_NO_COLOUR};
+    sheet.looks[MULTI_HIT] = ow_swatch("Multi-hit", OW_INK);
+    sheet.looks[WILD_TYPE] = ow_swatch("Wild type", WILD_TYPE_GREY);
+    sheet.looks[NOT_ASSAYED] = ow_swatch("Not assayed", OW_NO_COLOUR);
 
     if (figure->blocks)
         draw_block_names(&sheet);

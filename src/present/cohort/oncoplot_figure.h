@@ -18,7 +18,7 @@ uint32_t ow_bin_size(const OwOncoplot *oncoplot);
 /* `swatches_of` has for each column a bit for each swatch that it shows. A column's height is shared among
  * its swatches, and a bin's among its columns, with the first swatch at the bottom. */
 void ow_pen_strip(cairo_t *pen, OwBox box, const GArray *bins, const uint64_t *swatches_of,
-                  const OwSwatch *swatches, unsigned swatch_count);
+                  const OwKey *swatches, unsigned swatch_count);
 double ow_swatch_share(const OwBin *bin, const uint64_t *swatches_of, unsigned swatch);
 
 /* A clinical column as a strip. */
@@ -26,7 +26,7 @@ typedef struct {
     char *name;
     const char **values;   /* per column of the oncoplot; NULL where there is none */
     uint64_t *swatches_of; /* as ow_pen_strip takes them */
-    GArray *swatches;      /* OwSwatch; if a patient has no value, the last is for that */
+    GArray *swatches;      /* OwKey; if a patient has no value, the last is for that */
     GStringChunk *labels;
     unsigned colours; /* how many of ow_category_colour it took */
 } OwTrack;

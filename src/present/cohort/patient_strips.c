@@ -67,7 +67,7 @@ static void trace(cairo_t *pen, OwBox box, OwColour colour)
 }
 
 void ow_pen_strip(cairo_t *pen, OwBox box, const GArray *bins, const uint64_t *swatches_of,
-                  const OwSwatch *swatches, unsigned swatch_count)
+                  const OwKey *swatches, unsigned swatch_count)
 {
     g_autofree double *filled = g_new0(double, bins->len + 1);
     for (unsigned swatch = 0; swatch < swatch_count; swatch++) {
@@ -95,8 +95,7 @@ void ow_pen_strip(cairo_t *pen, OwBox box, const GArray *bins, const uint64_t *s
 
 static void add_level(OwTrack *track, const char *label, OwColour colour)
 {
-    OwSwatch swatch = {g_string_chunk_insert(track->labels, label), colour};
-    g_array_append_val(track->swatches, swatch);
+    ow_keys_add(track->swatches, ow_swatch(g_string_chunk_insert(track->labels, label), colour));
 }
 
 /* Ranges with about equally many patients, so that a few extreme values do not flatten the rest. */
@@ -144,7 +143,7 @@ static bool list_categories(OwTrack *track, const OwGrouping *grouping, const ui
     unsigned levels = track->swatches->len;
     bool is_ordered = levels > 2 && ow_grouping_is_ordered(grouping);
     for (unsigned level = 0; is_ordered && level < levels; level++)
-        g_array_index(track->swatches, OwSwatch, level).colour = ow_graded_colour(level / (levels - 1.0));
+        g_array_index(track->swatches, OwKey, level).colour = ow_graded_colour(level / (levels - 1.0));
     track->colours = is_ordered ? 0 : levels;
     return true;
 }
@@ -158,12 +157,8 @@ OwTrack *ow_track_new(const OwOncoplot *oncoplot, const char *column, unsigned f
         return NULL;
     uint32_t count = oncoplot->column_count;
     g_autoptr(OwTrack) track = g_new(OwTrack, 1);
-    *track = (OwTrack){g_strdup(column),
-                       g_new(const char *, count + 1),
-                       g_new0(uint64_t, count + 1),
-                       g_array_new(false, false, sizeof(OwSwatch)),
-                       g_string_chunk_new(OW_CELL_SIZE),
-                       0};
+    *track = (OwTrack){g_strdup(column), g_new(const char *, count + 1),   g_new0(uint64_t, count + 1),
+                       ow_keys_new(),    g_string_chunk_new(OW_CELL_SIZE), 0};
     g_autofree uint32_t *samples = g_new(uint32_t, count + 1);
     g_autofree double *numbers = g_new(double, count + 1);
     for (uint32_t i = 0; i < count; i++) {

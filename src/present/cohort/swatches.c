@@ -1,26 +1,33 @@
 #include "present/cohort/swatches.h"
 
-OwSwatch ow_class_swatch(OwClass class)
+OwKey ow_swatch(const char *label, OwColour colour)
 {
-    static const OwSwatch swatches[OW_CLASSES] = {
-        [OW_NONCODING] = {"Non-coding", 0x8fa3b0},
-        [OW_SILENT] = {"Silent", 0xb5cf8f},
-        [OW_UNCLASSIFIED] = {"Mutation", 0x3d6b5e},
-        [OW_PROMOTER] = {"Promoter", 0xe3d026},
-        [OW_MISSENSE] = {"Missense", 0x009e73},
-        [OW_IN_FRAME] = {"In-frame", 0x8c510a},
-        [OW_NONSENSE] = {"Nonsense", OW_ORANGE},
-        [OW_SPLICE] = {"Splice", 0x56b4e9},
-        [OW_FRAMESHIFT] = {"Frameshift", 0x7b3294},
-        [OW_COPY_CHANGE] = {"Copy number", 0xb07a6b},
-        [OW_AMPLIFICATION] = {"Amplification", 0xc81e2b},
-        [OW_DELETION] = {"Deletion", 0x1f4fa8},
-        [OW_REARRANGEMENT] = {"Fusion", 0xee86c3},
-        [OW_METHYLATION_CHANGE] = {"Methylation", 0x8a8a2e},
-        [OW_HYPERMETHYLATION] = {"Hypermethylation", 0xf4845f},
-        [OW_HYPOMETHYLATION] = {"Hypomethylation", 0x9fa8e8},
+    if (colour == OW_NO_COLOUR)
+        return (OwKey){label, colour, .stroke = OW_DASH};
+    return (OwKey){label, colour, .swatch_height = OW_SWATCH_SIDE};
+}
+
+OwKey ow_class_swatch(OwClass class)
+{
+    static const OwKey swatches[OW_CLASSES] = {
+        [OW_NONCODING] = {"Non-coding", .colour = 0x8fa3b0},
+        [OW_SILENT] = {"Silent", .colour = 0xb5cf8f},
+        [OW_UNCLASSIFIED] = {"Mutation", .colour = 0x3d6b5e},
+        [OW_PROMOTER] = {"Promoter", .colour = 0xe3d026},
+        [OW_MISSENSE] = {"Missense", .colour = 0x009e73},
+        [OW_IN_FRAME] = {"In-frame", .colour = 0x8c510a},
+        [OW_NONSENSE] = {"Nonsense", .colour = OW_ORANGE},
+        [OW_SPLICE] = {"Splice", .colour = 0x56b4e9},
+        [OW_FRAMESHIFT] = {"Frameshift", .colour = 0x7b3294},
+        [OW_COPY_CHANGE] = {"Copy number", .colour = 0xb07a6b},
+        [OW_AMPLIFICATION] = {"Amplification", .colour = 0xc81e2b},
+        [OW_DELETION] = {"Deletion", .colour = 0x1f4fa8},
+        [OW_REARRANGEMENT] = {"Fusion", .colour = 0xee86c3},
+        [OW_METHYLATION_CHANGE] = {"Methylation", .colour = 0x8a8a2e},
+        [OW_HYPERMETHYLATION] = {"Hypermethylation", .colour = 0xf4845f},
+        [OW_HYPOMETHYLATION] = {"Hypomethylation", .colour = 0x9fa8e8},
     };
-    return swatches[class];
+    return ow_swatch(swatches[class].label, swatches[class].colour);
 }
 
 /* Each further round of the palette is lighter or darker. */
@@ -32,11 +39,4 @@ OwColour ow_category_colour(unsigned index)
     OwColour base = palette[index % G_N_ELEMENTS(palette)];
     double shift = towards_white[index / G_N_ELEMENTS(palette) % G_N_ELEMENTS(towards_white)];
     return ow_blend(base, shift > 0 ? OW_PAPER : 0, fabs(shift));
-}
-
-OwKey ow_swatch_key(OwSwatch swatch)
-{
-    if (swatch.colour == OW_NO_COLOUR)
-        return (OwKey){.label = swatch.label, .stroke = OW_DASH};
-    return (OwKey){.label = swatch.label, .swatch = swatch.colour, .swatch_height = OW_SWATCH_SIDE};
 }

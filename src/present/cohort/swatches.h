@@ -8,12 +8,7 @@
 enum { OW_NO_COLOUR = 0x1000000 };
 static const OwStroke OW_DASH = {0xb0b0b0, 0, 0.5};
 
-typedef struct {
-    const char *label;
-    OwColour colour;
-} OwSwatch;
-
-OwSwatch ow_class_swatch(OwClass class);
+OwKey ow_swatch(const char *label, OwColour colour);
+OwKey ow_class_swatch(OwClass class);
 /* For any number of categories. */
 OwColour ow_category_colour(unsigned index);
-OwKey ow_swatch_key(OwSwatch swatch);
