@@ -94,7 +94,7 @@ static void draw_key_bar(Screen *screen, Rect line)
     Rect common = cut_right(&line, line.width / 2);
     Rect last = cut_right(&common, text_width(" q close "));
     draw_button(screen, &last, "q", "q", screen->trail ? "close" : "quit");
-    draw_text(&common, STYLE_FRAME, "│");
+    draw_text(&common, STYLE_FAINT, "│");
     draw_hints(screen, common, OW_KEYS_EVERYWHERE);
     if (screen->trail)
         draw_button(screen, &line, "Esc", "Esc", "back");
@@ -109,7 +109,7 @@ static void draw_progress(const Screen *screen, Work *work, Rect line)
     draw_left(cut_right(&line, text_width(way_out)), STYLE_FAINT, way_out);
     if (fraction >= 0) {
         Rect bar = cut_left(&line, MIN(PROGRESS_WIDTH, line.width / 4));
-        draw_fill(bar, STYLE_FRAME, "─");
+        draw_fill(bar, STYLE_FAINT, "─");
         draw_bar(bar, STYLE_ACCENT, fraction);
         cut_left(&line, 1);
     }

@@ -1,7 +1,6 @@
 /* Scripts: writing the state as one, running one, and going back. */
 #include <glib/gstdio.h>
 
-#include "base/text.h"
 #include "io/write/output.h"
 #include "shell/resume.h"
 #include "shell/saved_script.h"

@@ -68,8 +68,8 @@ static const char *shorten(GString *text, int room)
 static void draw_border(const Pane *pane)
 {
     bool focused = pane_has_focus(pane);
-    draw_frame(pane->area, focused ? STYLE_ACCENT : STYLE_FRAME);
-    draw_scroll_bar(pane, focused ? STYLE_ACCENT : STYLE_FRAME);
+    draw_frame(pane->area, focused ? STYLE_ACCENT : STYLE_FAINT);
+    draw_scroll_bar(pane, focused ? STYLE_ACCENT : STYLE_FAINT);
     Rect edges = rect_inset(pane->area, 1, 0);
     Rect top = cut_top(&edges, 1);
     if (pane->pending && !question_settled(pane->pending))

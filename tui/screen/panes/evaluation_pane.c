@@ -85,7 +85,7 @@ static void start_row(Rect *area, Style style, const char *name, Rect cells[SCOP
     Rect line = cut_top(area, 1);
     line.width = MIN(line.width, TABLE_WIDTH);
     cells[SCOPE_ALL] = cut_right(&line, ALL_WIDTH);
-    draw_left(cut_left(&cells[SCOPE_ALL], 1), STYLE_FRAME, "│");
+    draw_left(cut_left(&cells[SCOPE_ALL], 1), STYLE_FAINT, "│");
     draw_left(line, style, name);
     cells[SCOPE_SEEDS] = cut_right(&line, SEEDS_WIDTH);
 }
@@ -183,7 +183,7 @@ static void draw_curve(const Figures *figures, Curve curve, Rect area)
     g_auto(Canvas) canvas = canvas_new(chart_axes(
         area, (AxisText){"", fits ? titles[curve] : short_titles[curve], "1"}, (AxisText){"0", "", high}));
     if (curve != PRECISION)
-        canvas_curve(&canvas, (Point[]){{0, 0}, {1, 1}}, 2, STROKE_SPARSE, STYLE_FRAME);
+        canvas_curve(&canvas, (Point[]){{0, 0}, {1, 1}}, 2, STROKE_SPARSE, STYLE_FAINT);
     for (size_t line = 0; line < G_N_ELEMENTS(drawn); line++) {
         Point points[OW_CURVE_POINTS];
         for (int i = 0; drawn[line] && i < OW_CURVE_POINTS; i++)

@@ -72,7 +72,7 @@ static void draw_track(Rect track, const GArray *stops, double value, double pap
 {
     int knob = (int)lround(slider_position(stops, value) * (track.width - 1));
     int mark = (int)lround(slider_position(stops, paper) * (track.width - 1));
-    draw_fill(track, STYLE_FRAME, "─");
+    draw_fill(track, STYLE_FAINT, "─");
     draw_fill((Rect){track.x, track.y, knob, 1}, STYLE_ACCENT, "━");
     draw_left((Rect){track.x + mark, track.y, 1, 1}, STYLE_SEED, "┃");
     draw_left((Rect){track.x + knob, track.y, 1, 1}, STYLE_HEADING, "●");

@@ -159,8 +159,7 @@ static void count_findings(TablePane *self)
         if (q >= 0 && isnan(ow_table_number(self->table, row, q)))
             continue;
         self->tested++;
-        self->significant +=
-            q >= 0 ? ow_table_number(self->table, row, q) < self->level : !misses_significance(self, row);
+        self->significant += !misses_significance(self, row);
     }
 }
 

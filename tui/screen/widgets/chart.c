@@ -13,10 +13,10 @@ Rect chart_axes(Rect area, AxisText x, AxisText y)
     Rect side = cut_left(&area, MAX(text_width(y.low), text_width(y.high)));
     draw_right(cut_top(&side, 1), STYLE_FAINT, "%s", y.high);
     draw_right(cut_bottom(&side, 1), STYLE_FAINT, "%s", y.low);
-    draw_fill(cut_left(&area, 1), STYLE_FRAME, "│");
+    draw_fill(cut_left(&area, 1), STYLE_FAINT, "│");
     cut_left(&below, side.width);
-    draw_fill(below, STYLE_FRAME, "─");
-    draw_text(&below, STYLE_FRAME, "╰");
+    draw_fill(below, STYLE_FAINT, "─");
+    draw_text(&below, STYLE_FAINT, "╰");
     draw_text(&below, STYLE_FAINT, x.low);
     draw_left(cut_right(&below, text_width(x.high)), STYLE_FAINT, x.high);
     if (*x.title && text_width(x.title) + 2 <= below.width) {

@@ -20,7 +20,6 @@ typedef enum {
     STYLE_PLAIN,
     STYLE_STRONG,
     STYLE_FAINT,
-    STYLE_FRAME,
     STYLE_ACCENT,
     STYLE_HEADING,
     STYLE_SEED,

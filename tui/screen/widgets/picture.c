@@ -326,5 +326,5 @@ void picture_draw_legend(const OwExcerpt *excerpt, const OwScene *scene, Rect *a
             draw_entry(area, &line, marks[layer], 0, STYLE_PLAIN, kinds[layer]);
     for (unsigned i = 0; i <= OWN_STROKES; i++)
         if (networks[i] && scene->network_count > 1)
-            draw_entry(area, &line, NULL, strokes[i], STYLE_FRAME, networks[i]);
+            draw_entry(area, &line, NULL, strokes[i], STYLE_FAINT, networks[i]);
 }
