@@ -88,18 +88,24 @@ OwSparse *ow_sparse_filter(const OwSparse *matrix, const bool *keep)
     return result;
 }
 
-uint32_t ow_find_sorted(const uint32_t *values, uint32_t count, uint32_t value)
+/* How many of the ascending values are below the bound. */
+static uint32_t count_below(const uint32_t *values, uint32_t count, size_t bound)
 {
     uint32_t low = 0;
-    uint32_t high = count;
-    while (low < high) {
+    for (uint32_t high = count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        if (values[middle] < value)
+        if (values[middle] < bound)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < count && values[low] == value ? low : OW_NONE;
+    return low;
+}
+
+uint32_t ow_find_sorted(const uint32_t *values, uint32_t count, uint32_t value)
+{
+    uint32_t place = count_below(values, count, value);
+    return place < count && values[place] == value ? place : OW_NONE;
 }
 
 uint32_t ow_sparse_find(const OwSparse *matrix, uint32_t row, uint32_t column)
@@ -111,15 +117,7 @@ uint32_t ow_sparse_find(const OwSparse *matrix, uint32_t row, uint32_t column)
 
 uint32_t ow_sparse_row_of(const OwSparse *matrix, size_t entry)
 {
-    uint32_t low = 0;
-    for (uint32_t high = matrix->rows; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (matrix->start[middle + 1] <= entry)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return count_below(matrix->start + 1, matrix->rows, entry + 1);
 }
 
 uint32_t *ow_sparse_column_counts(const OwSparse *matrix)

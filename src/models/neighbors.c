@@ -225,11 +225,10 @@ bool ow_neighbors_explain(const OwRun *run, const OwQuery *query, G_GNUC_UNUSED 
     g_autoptr(Companions) companions = companions_of(run, error);
     if (!companions)
         return false;
-    uint32_t count = 0;
-    const uint32_t *siblings = ow_sibling_genes(companions->patients, query, &count);
-    uint32_t left_out = OW_NONE;
-    if (count > 0 && ow_find_sorted(siblings, count, node) != OW_NONE)
-        left_out = companions->patients->of_sample[query->subject];
+    const OwPatients *patients = companions->patients;
+    bool of_sibling = query->kind == OW_FROM_SAMPLE &&
+                      ow_sparse_find(patients->sibling_genes, query->subject, node) != OW_NONE;
+    uint32_t left_out = of_sibling ? patients->of_sample[query->subject] : OW_NONE;
     g_auto(Seeds) seeds = seeds_of(run, companions, query);
     g_autoptr(OwLanes) bits = rows_new(companions, 1);
     double score = score_gene(companions, &seeds, node, left_out, (OwBitStrip *)bits);

@@ -39,7 +39,6 @@ typedef struct {
 
 /* Cached. */
 OwLayerWalk *ow_layer_walk(const OwScene *scene, const OwWalkDesign *design);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLayerWalk, ow_unref)
 
 /* Sets the shares and leaks of a walker whose nodes are opened or closed. Each lane does without what its
  * query holds out. */

@@ -2,7 +2,6 @@
 
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_sf_bessel.h>
-#include <math.h>
 
 /* Even a short time reaches this far, so that distant genes do not tie at 0. */
 enum { LEAST_TERMS = 12 };

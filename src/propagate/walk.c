@@ -1,6 +1,5 @@
 #include "propagate/walk.h"
 
-#include <math.h>
 #include <string.h>
 
 /* With fewer sweeps, distant nodes would tie at 0 when the restart is high. */

@@ -31,7 +31,6 @@ typedef struct {
 } OwWalkGraph;
 
 OwWalkGraph *ow_walk_graph_new(uint32_t nodes, const OwWalkBlock *blocks, size_t count);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwWalkGraph, ow_unref)
 size_t ow_walk_graph_bytes(const OwWalkGraph *graph);
 
 /* One thread's scratch for one block of walks after another. For each block: open it, seed, weigh the
@@ -47,7 +46,6 @@ typedef struct {
 
 OwWalker *ow_walker_new(const OwWalkGraph *graph);
 void ow_walker_free(OwWalker *walker);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwWalker, ow_walker_free)
 
 /* Sets every leak to 1 and takes away the seeds. A caller then closes nodes by setting their leaks to 0. */
 void ow_walker_open(OwWalker *walker);

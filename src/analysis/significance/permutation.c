@@ -52,13 +52,6 @@ typedef struct {
     GArray *queries; /* all draws of the first query, then those of the next */
 } Draws;
 
-static void clear_draws(Draws *draws)
-{
-    ow_scene_unref(draws->scene);
-    g_array_unref(draws->queries);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draws, clear_draws)
-
 static Draws draw_networks(const Permuting *permuting, OwRandom *random)
 {
     const OwRun *run = permuting->test->run;
@@ -183,9 +176,12 @@ static void run_batch(size_t batch, G_GNUC_UNUSED unsigned worker, void *context
     if (g_atomic_pointer_get(&permuting->failure))
         return;
     size_t first = permuting->first + batch * permuting->batch;
-    g_auto(Draws) draws = draw(permuting, first);
+    Draws draws = draw(permuting, first);
     GError *error = NULL;
-    if (count_draws(&draws, &error))
+    bool counted = count_draws(&draws, &error);
+    ow_scene_unref(draws.scene);
+    g_array_unref(draws.queries);
+    if (counted)
         return;
     g_prefix_error(&error, "in draw %zu: ", first + 1);
     if (!g_atomic_pointer_compare_and_exchange(&permuting->failure, NULL, error))

@@ -3,60 +3,49 @@
 
 typedef struct {
     OwCall *call;
-    OwProtocol protocol;
-    OwGrouping *groups;
+    const OwProtocol *protocol;
     bool by_cancer, by_seed;
 } Job;
-
-static void clear_job(Job *job)
-{
-    ow_protocol_clear(&job->protocol);
-    g_clear_pointer(&job->groups, ow_grouping_free);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, clear_job)
 
 static bool open_table(Job *job, GError **error)
 {
     const char *by = ow_call_text(job->call, "by");
     OwTable *table = job->call->table = OW_TABLE({"model", OW_TEXT});
-    if (by && ow_holds_seeds(&job->protocol)) {
+    if (by && ow_holds_seeds(job->protocol)) {
         if (g_ascii_strcasecmp(by, "seed") != 0)
             return ow_fail(error, "by=%s: the seeds' figures can only be broken down by=seed", by);
         job->by_seed = true;
         ow_table_add_column(table, "seed", OW_TEXT);
         ow_table_add_column(table, "weight", OW_SCORE);
-    } else if (by && job->protocol.task == OW_CANCERS) {
+    } else if (by && job->protocol->task == OW_CANCERS) {
         if (g_ascii_strcasecmp(by, "cancer") != 0)
             return ow_fail(error, "by=%s: the cancers' figures can only be broken down by=cancer", by);
         job->by_cancer = true;
         ow_table_add_column(table, "cancer", OW_TEXT);
         ow_table_add_column(table, "name", OW_TEXT);
     } else if (by) {
-        job->protocol.groups = job->groups = ow_grouping_new(job->call->state->scene->data, by, error);
-        if (!job->groups)
-            return false;
         g_autofree char *column = g_utf8_strdown(by, -1);
         ow_table_add_column(table, column, OW_TEXT);
         ow_table_add_column(table, "samples", OW_INTEGER);
     }
-    ow_add_metric_columns(table, &job->protocol);
+    ow_add_metric_columns(table, job->protocol);
     return true;
 }
 
 static void add_groups(const Job *job, const OwModel *model, const OwEvaluation *result, bool tell)
 {
     OwTable *table = job->call->table;
-    for (uint32_t group = 0; group < job->groups->count; group++) {
+    for (uint32_t group = 0; group < job->protocol->groups->count; group++) {
         const OwMetrics *metrics = &g_array_index(result->groups, OwMetrics, group);
         if (metrics->cases == 0) {
             ow_job_note(tell ? job->call->job : NULL, "%s has no held-out link to measure",
-                        job->groups->names[group]);
+                        job->protocol->groups->names[group]);
             continue;
         }
         ow_table_add_text(table, model->name);
-        ow_table_add_text(table, job->groups->names[group]);
-        ow_table_add_number(table, job->groups->sizes[group]);
-        ow_add_metrics(table, &job->protocol, metrics);
+        ow_table_add_text(table, job->protocol->groups->names[group]);
+        ow_table_add_number(table, job->protocol->groups->sizes[group]);
+        ow_add_metrics(table, job->protocol, metrics);
     }
 }
 
@@ -79,7 +68,7 @@ static void add_cases(const Job *job, const OwModel *model, const OwEvaluation *
             ow_table_add_number(table, held->weight);
         }
         OwMetrics metrics = ow_case_metrics(held, end - first);
-        ow_add_metrics(table, &job->protocol, &metrics);
+        ow_add_metrics(table, job->protocol, &metrics);
     }
 }
 
@@ -88,39 +77,45 @@ static bool add_model(const Job *job, const OwModel *model, bool current, GError
     /* The baselines take no time, and would only set the progress bar back. */
     OwJob quiet = {.parent = job->call->job};
     OwRun run = ow_state_run(job->call->state, model, current ? job->call->job : &quiet);
-    g_autoptr(OwEvaluation) result = ow_evaluate(&run, &job->protocol, error);
+    g_autoptr(OwEvaluation) result = ow_evaluate(&run, job->protocol, error);
     if (!result)
         return false;
     ow_run_note_remark(&run);
     if (current)
         ow_note_unjudged(job->call, result);
-    if (job->groups) {
+    if (job->protocol->groups) {
         add_groups(job, model, result, current);
     } else if (job->by_seed || job->by_cancer) {
         add_cases(job, model, result);
     } else {
         ow_table_add_text(job->call->table, model->name);
-        ow_add_metrics(job->call->table, &job->protocol, &result->metrics);
+        ow_add_metrics(job->call->table, job->protocol, &result->metrics);
     }
     return true;
 }
 
 static bool run_eval(OwCall *call, GError **error)
 {
-    g_auto(Job) job = {.call = call};
-    if (!ow_call_protocol(call, &job.protocol, error) || !open_table(&job, error))
+    g_auto(OwProtocol) protocol = {0};
+    Job job = {.call = call, .protocol = &protocol};
+    if (!ow_call_protocol(call, &protocol, error) || !open_table(&job, error))
         return false;
-    g_autoptr(GPtrArray) models = ow_call_models_for(call, &job.protocol, false, error);
+    const char *column = ow_has_folds(&protocol) ? ow_call_text(call, "by") : NULL;
+    g_autoptr(OwGrouping) groups = column ? ow_grouping_new(call->state->scene->data, column, error) : NULL;
+    if (column && !groups)
+        return false;
+    protocol.groups = groups;
+    g_autoptr(GPtrArray) models = ow_call_models_for(call, &protocol, false, error);
     if (!models)
         return false;
-    if (job.protocol.validation > 0)
+    if (protocol.validation > 0)
         ow_job_note(
             call->job,
             "eval picks no parameters, so it trains on the validation part too; tune uses it to pick them");
-    if (call->state->pick.kind & (OW_FROM_SITE | OW_FROM_LIST) && !ow_holds_seeds(&job.protocol))
+    if (call->state->pick.kind & (OW_FROM_SITE | OW_FROM_LIST) && !ow_holds_seeds(&protocol))
         ow_job_note(call->job,
                     "this tests the links of all %s; eval scope=seeds tests the ranking of the present seeds",
-                    ow_task_name(job.protocol.task));
+                    ow_task_name(protocol.task));
     for (unsigned i = 0; i < models->len; i++)
         if (!add_model(&job, models->pdata[i], i == 0, error))
             return false;

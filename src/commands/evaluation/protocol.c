@@ -1,7 +1,5 @@
 #include "commands/evaluation/protocol.h"
 
-#include <string.h>
-
 #include "analysis/cohort/driver_seeds.h"
 #include "base/random.h"
 #include "base/text.h"

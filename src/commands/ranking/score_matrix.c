@@ -61,14 +61,13 @@ static void format_part(size_t part, G_GNUC_UNUSED unsigned worker, void *contex
 
 static bool write_batch(Export *export, FILE *stream, GError **error)
 {
-    OwJob quiet = {.parent = export->subjects->run.job};
     OwRun run = export->subjects->run;
-    run.job = &quiet;
+    run.job = &(OwJob){.parent = export->subjects->run.job};
     size_t count = (export->rows + PART_ROWS - 1) / PART_ROWS;
     g_autofree Part *parts = export->parts = g_new0(Part, count);
     bool made = run.model->score(&run, ow_subjects_queries(export->subjects) + export->first, export->rows,
                                  keep_row, export, error) &&
-                ow_parallel_for(count, format_part, export, NULL, &quiet, error);
+                ow_parallel_for(count, format_part, export, NULL, run.job, error);
     for (size_t i = 0; i < count; i++) {
         if (made)
             fwrite(parts[i].text, 1, parts[i].size, stream);

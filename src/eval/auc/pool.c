@@ -71,6 +71,7 @@ void ow_pool_init(OwPool *pool, OwIntervals *intervals)
     *pool = (OwPool){.intervals = intervals,
                      .capacity = bin_count(intervals) / BINS_PER_TILE + 1,
                      .bins = g_malloc0(bin_count(intervals)),
+                     .wraps = g_malloc0(bin_count(intervals)),
                      .marked_capacity = MIN(leaves * MARKED_PER_LEAF, MOST_MARKED / ow_threads()),
                      .entered = g_new0(uint32_t, leaves),
                      .beyond = g_new0(uint32_t, leaves * OW_LANES)};
@@ -84,6 +85,7 @@ void ow_pool_clear(OwPool *pool)
 {
     g_aligned_free(pool->batch);
     g_free(pool->bins);
+    g_free(pool->wraps);
     g_free(pool->marked);
     g_free(pool->entered);
     g_free(pool->beyond);
@@ -114,7 +116,7 @@ void ow_pool_finish(OwPool *pool)
     for (size_t i = intervals->count, end = bin_count(intervals); i-- > 0;) {
         size_t own = ow_bin_of(intervals, positive_key(intervals, i));
         for (size_t bin = own + 1; bin < end; bin++)
-            in_later_bins += pool->bins[bin] / OW_BIN_UNIT;
+            in_later_bins += pool->bins[bin] / OW_BIN_UNIT + pool->wraps[bin] * OW_BIN_FULL;
         end = own;
         intervals->above[2 * i] += in_later_bins;
         intervals->above[2 * i + 1] += in_later_bins;

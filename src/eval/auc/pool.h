@@ -40,6 +40,7 @@ typedef struct {
     OwTile *batch; /* on their way into the histogram */
     size_t waiting, capacity;
     uint8_t *bins;
+    uint8_t *wraps;  /* per bin: how often its count wrapped. When this wraps too, they go to the leaves. */
     unsigned skips;  /* so many more batches bypass them, since the last one mostly hit marks */
     int32_t *marked; /* on their way into the leaves */
     size_t marked_count, marked_capacity;

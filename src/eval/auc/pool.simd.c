@@ -9,7 +9,7 @@
 #include "base/vector.h"
 
 /* Splitting has a fixed cost of about this many comparisons of a key with a leaf. */
-enum { WORTH_SPLITTING = 256, SAMPLED_FROM = 2048 };
+enum { WORTH_SPLITTING = 256 };
 /* Where speculative store bypass is off, as on many cloud machines, a load waits for the addresses of all
  * earlier stores. So this many vectors or addresses are loaded before any is stored. */
 enum { AHEAD = 8 };
@@ -100,38 +100,11 @@ OW_INLINE void count_in_leaf(OwPool *pool, size_t leaf, const int32_t *keys, siz
     memcpy(pool->beyond + leaf * OW_LANES, beyond, sizeof beyond);
 }
 
-/* How many of OW_LANES keys are above the bound. */
-OW_INLINE unsigned count_above(const int32_t *keys, int32_t bound)
-{
-    unsigned above = 0;
-    for (unsigned i = 0; i < OW_LANES; i++)
-        above += keys[i] > bound;
-    return above;
-}
-
-/* The first leaf of the upper part. Negatives crowd below most positives, so a large batch is halved by
- * its own keys rather than by the leaves. */
-OW_INLINE size_t middle_leaf(const OwIntervals *intervals, size_t first, size_t leaves, const int32_t *keys,
-                             size_t count)
-{
-    if (count < SAMPLED_FROM)
-        return first + leaves / 2;
-    int32_t sample[OW_LANES];
-    for (size_t i = 0; i < OW_LANES; i++)
-        sample[i] = keys[count / OW_LANES * i];
-    size_t leaf = first + 1;
-    for (size_t left = leaves - 1; left > 1; left -= left / 2)
-        leaf += count_above(sample, intervals->bounds[(leaf + left / 2) * OW_LANES - 1]) >= OW_LANES / 2
-                    ? left / 2
-                    : 0;
-    return leaf;
-}
-
 static void count_in_leaves(OwPool *pool, size_t first, size_t leaves, int32_t *keys, int32_t *spare,
                             size_t count)
 {
     if (leaves > 1 && count * (leaves - 1) > WORTH_SPLITTING) {
-        size_t half = middle_leaf(pool->intervals, first, leaves, keys, count) - first;
+        size_t half = leaves / 2;
         size_t low = split_keys(keys, spare, count, pool->intervals->bounds[(first + half) * OW_LANES - 1]);
         count_in_leaves(pool, first + half, leaves - half, spare + low, keys + low, count - low);
         count_in_leaves(pool, first, half, spare, keys, low);
@@ -204,8 +177,8 @@ OW_INLINE void sift_strip(OwPool *pool, const float *scores, size_t tiles)
             size_t i = first + (size_t)__builtin_ctzll(bits);
             if (before[i] & OW_BIN_MARK)
                 *marked++ = keys[i];
-            else
-                ow_pool_add_tied(pool, keys[i], OW_BIN_FULL);
+            else if (++pool->wraps[places[i]] == 0)
+                ow_pool_add_tied(pool, keys[i], OW_BIN_FULL << CHAR_BIT);
         }
     }
     pool->marked_count = (size_t)(marked - pool->marked);
