@@ -274,8 +274,8 @@ static float spread_score(OwRandom *random)
 
 static void check_counts(float (*positive_score)(OwRandom *), float (*negative_score)(OwRandom *))
 {
-    /* Enough negatives for several batches. */
-    enum { POSITIVES = 300, TILES = 425 };
+    /* Enough negatives for several batches, and for a bin's count of wraps to wrap. */
+    enum { POSITIVES = 300, TILES = 725 };
     OwRandom random = ow_random_stream(4, 0);
     float positives[POSITIVES];
     static OwTile negatives[TILES];
@@ -313,12 +313,18 @@ static float smooth_score(OwRandom *random)
     return (float)exp(1 + 4 * ow_random_real(random));
 }
 
+static float crowded_score(OwRandom *random)
+{
+    return ow_random_below(random, 10) ? 20 : smooth_score(random);
+}
+
 static void check_intervals(void)
 {
     check_counts(awkward_score, awkward_score);
     check_counts(spread_score, spread_score);
     check_counts(smooth_score, spread_score);
     check_counts(smooth_score, awkward_score);
+    check_counts(smooth_score, crowded_score);
 }
 
 static void test_intervals_count_exactly(G_GNUC_UNUSED void **state)
