@@ -1,6 +1,6 @@
 #!/bin/bash
 # tests/scripts/sanitize.sh [address] [thread]: every test under ASan with UBSan, and under TSan.
-# Each has its own build, in build-address/ and build-thread/.
+# Each has its own build, in build-address/ and build-thread/. TSan is far faster with CC=clang.
 set -eu
 top=$(cd "$(dirname "$0")/../.." && pwd)
 [ $# -gt 0 ] || set -- address thread

@@ -1,6 +1,7 @@
 /* TSan cannot see the order that GLib's locks, queues and reference counts give, since GLib is not built
  * with it. sanitize.sh links these wrappers in to say so. */
 #include <glib.h>
+#include <pthread.h>
 
 void __tsan_acquire(void *address);
 void __tsan_release(void *address);
@@ -53,6 +54,16 @@ WRAP(void, g_once_init_leave, void *location, gsize result)
 {
     __tsan_release(location);
     __real_g_once_init_leave(location, result);
+}
+
+/* GLib copies the text under a lock of its own, for which this one stands. */
+WRAP(const char *, g_intern_string, const char *text)
+{
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&mutex);
+    const char *interned = __real_g_intern_string(text);
+    pthread_mutex_unlock(&mutex);
+    return interned;
 }
 
 static _Thread_local GDestroyNotify pending_clear;
