@@ -19,10 +19,3 @@ GPtrArray *ow_swept_parameters(const OwTable *table, const OwModel *model)
     }
     return swept;
 }
-
-OwSweepChart ow_sweep_chart(const GPtrArray *swept)
-{
-    if (swept->len == 1)
-        return OW_SWEEP_CURVE;
-    return swept->len == 2 ? OW_SWEEP_MAP : OW_SWEEP_HISTOGRAM;
-}

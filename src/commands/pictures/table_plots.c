@@ -132,7 +132,8 @@ static char *sweep_title(const char *figure, const OwModel *model, const GPtrArr
 
 bool ow_plot_sweep(const OwCall *call, OwPlot *plot, GError **error)
 {
-    unsigned form = OW_SWEEP_CURVE;
+    enum { CURVE, MAP, HISTOGRAM };
+    unsigned form = CURVE;
     g_auto(OwProtocol) protocol = {0};
     if (!ow_call_choice(call, "as", &form, error) || !ow_call_protocol(call, &protocol, error))
         return false;
@@ -145,18 +146,18 @@ bool ow_plot_sweep(const OwCall *call, OwPlot *plot, GError **error)
     if (swept->len == 0)
         return ow_fail(error, "a plot needs a parameter with several values, such as alpha=0:1:0.1");
     if (!ow_call_text(call, "as"))
-        form = ow_sweep_chart(swept);
-    if ((form == OW_SWEEP_CURVE && swept->len > 2) || (form == OW_SWEEP_MAP && swept->len != 2))
+        form = MIN(swept->len - 1, HISTOGRAM); /* for one, two and more parameters */
+    if ((form == CURVE && swept->len > 2) || (form == MAP && swept->len != 2))
         return ow_fail(error, "as=curve shows one or two parameters and as=map two, but the sweep has %u",
                        swept->len);
     plot->painter = &ow_chart_painter;
     plot->value_title = figure_title(plot->value);
     plot->title = sweep_title(plot->value_title, model, swept);
     g_autofree char *caption = ow_protocol_caption(&protocol);
-    plot->subtitle = g_strconcat(caption, form == OW_SWEEP_MAP ? "; the best is outlined" : "", NULL);
-    if (form == OW_SWEEP_CURVE)
+    plot->subtitle = g_strconcat(caption, form == MAP ? "; the best is outlined" : "", NULL);
+    if (form == CURVE)
         return as_curves(plot, swept, error);
-    if (form == OW_SWEEP_MAP) {
+    if (form == MAP) {
         plot->chart = OW_HEAT_MAP;
         plot->x = ((const OwParam *)swept->pdata[0])->name;
         plot->y = ((const OwParam *)swept->pdata[1])->name;
