@@ -8,11 +8,9 @@
 
 enum { GAMMA, DELTA };
 
-/* What a block of edges is, and the multiplexes that it joins. */
-typedef struct {
-    enum { EDGES, COPIES, LINKS } kind;
-    unsigned from, to;
-} Role;
+/* The kinds of edges. Their roles name multiplexes. */
+enum { EDGES, COPIES, LINKS };
+G_STATIC_ASSERT(OW_MAX_PROJECT_LAYERS <= UINT8_MAX);
 
 typedef struct {
     const OwProject *project;
@@ -21,7 +19,6 @@ typedef struct {
     uint32_t size[OW_MAX_PROJECT_LAYERS];       /* per multiplex: its nodes */
     uint32_t offset[OW_MAX_PROJECT_LAYERS + 1]; /* per network: where its copies begin */
     OwWalkGraph *graph;
-    GArray *roles; /* per block */
 } Walk;
 
 static void clear_walk(void *data)
@@ -29,7 +26,6 @@ static void clear_walk(void *data)
     Walk *walk = data;
     g_clear_pointer(&walk->own_project, ow_project_free);
     g_clear_pointer(&walk->graph, ow_unref);
-    g_array_unref(walk->roles);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Walk, ow_unref)
 
@@ -38,14 +34,6 @@ typedef struct {
     GArray *blocks;
     GPtrArray *made; /* matrices that only the blocks need */
 } Plan;
-
-static void add_block(Plan *plan, OwWalkBlock block, Role role)
-{
-    if (!block.edges)
-        return;
-    g_array_append_val(plan->blocks, block);
-    g_array_append_val(plan->walk->roles, role);
-}
 
 /* From each node's copy in one network to its copies in all the others. */
 static const OwSparse *other_copies(Plan *plan, uint32_t nodes, unsigned networks, unsigned own)
@@ -68,15 +56,13 @@ static void add_networks(Plan *plan, const OwSparse *const *networks)
         const OwMultiplex *multiplex = &walk->project->multiplexes[m];
         for (unsigned i = 0; i < multiplex->count; i++) {
             uint32_t offset = walk->offset[multiplex->first + i];
-            add_block(plan,
-                      (OwWalkBlock){.edges = networks[multiplex->first + i], .from = offset, .to = offset},
-                      (Role){EDGES, m, m});
-            if (multiplex->count > 1)
-                add_block(plan,
-                          (OwWalkBlock){.edges = other_copies(plan, walk->size[m], multiplex->count, i),
-                                        .from = offset,
-                                        .to = walk->offset[multiplex->first]},
-                          (Role){COPIES, m, m});
+            OwWalkBlock edges = {networks[multiplex->first + i], offset, offset, .role = {EDGES, m, m}};
+            g_array_append_val(plan->blocks, edges);
+            if (multiplex->count == 1)
+                continue;
+            OwWalkBlock copies = {other_copies(plan, walk->size[m], multiplex->count, i), offset,
+                                  walk->offset[multiplex->first], .role = {COPIES, m, m}};
+            g_array_append_val(plan->blocks, copies);
         }
     }
 }
@@ -86,12 +72,13 @@ static void add_links(Plan *plan, const OwSparse *links, unsigned from, unsigned
     const Walk *walk = plan->walk;
     const OwMultiplex *a = &walk->project->multiplexes[from];
     const OwMultiplex *b = &walk->project->multiplexes[to];
-    for (unsigned i = 0; i < a->count; i++)
-        for (unsigned j = 0; j < b->count; j++)
-            add_block(plan,
-                      (OwWalkBlock){links, walk->offset[a->first + i], walk->offset[b->first + j],
-                                    .cuttable = cuttable},
-                      (Role){LINKS, from, to});
+    for (unsigned i = a->first; i < a->first + a->count; i++) {
+        for (unsigned j = b->first; j < b->first + b->count; j++) {
+            OwWalkBlock block = {
+                links, walk->offset[i], walk->offset[j], {LINKS, from, to}, .cuttable = cuttable};
+            g_array_append_val(plan->blocks, block);
+        }
+    }
 }
 
 static void lay_out(Walk *walk, const OwDataset *data)
@@ -185,7 +172,6 @@ static Walk *walk_of(const OwScene *scene, const OwProject *project, GError **er
         return g_steal_pointer(&walk);
     walk = ow_refcounted_new(sizeof(Walk), clear_walk);
     walk->project = project;
-    walk->roles = g_array_new(false, false, sizeof(Role));
     g_autoptr(GArray) blocks = g_array_new(false, false, sizeof(OwWalkBlock));
     g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func((GDestroyNotify)ow_sparse_unref);
     Plan plan = {walk, blocks, made};
@@ -197,7 +183,7 @@ static Walk *walk_of(const OwScene *scene, const OwProject *project, GError **er
     return g_steal_pointer(&walk);
 }
 
-static float weight_of(const OwProject *project, Role role, double coupling)
+static float weight_of(const OwProject *project, OwWalkRole role, double coupling)
 {
     const OwMultiplex *multiplex = &project->multiplexes[role.from];
     if (role.kind == LINKS || multiplex->count == 1)
@@ -234,7 +220,6 @@ static void share_among_multiplexes(const OwProject *project, unsigned own, OwLa
 static void set_transitions(const Walk *walk, OwWalker *walker, double restart, double coupling)
 {
     const OwWalkGraph *graph = walk->graph;
-    const Role *roles = (const Role *)walk->roles->data;
     OwLanes into[OW_MAX_PROJECT_LAYERS];
     for (uint32_t slot = 0; slot < graph->nodes; slot++) {
         uint32_t first = graph->first_outlet[slot];
@@ -243,15 +228,15 @@ static void set_transitions(const Walk *walk, OwWalker *walker, double restart, 
             continue;
         memset(into, 0, walk->project->multiplex_count * sizeof *into);
         for (uint32_t outlet = first; outlet < end; outlet++) {
-            Role role = roles[graph->block_of[outlet]];
+            OwWalkRole role = graph->role_of[outlet];
             float weight = weight_of(walk->project, role, coupling);
             for (unsigned lane = 0; lane < OW_LANES; lane++)
                 into[role.to].lane[lane] += weight * walker->open_weight[outlet].lane[lane];
         }
-        share_among_multiplexes(walk->project, roles[graph->block_of[first]].from, into, &walker->leak[slot],
+        share_among_multiplexes(walk->project, graph->role_of[first].from, into, &walker->leak[slot],
                                 (float)restart);
         for (uint32_t outlet = first; outlet < end; outlet++) {
-            Role role = roles[graph->block_of[outlet]];
+            OwWalkRole role = graph->role_of[outlet];
             float weight = weight_of(walk->project, role, coupling);
             OwLanes open_weight = walker->open_weight[outlet];
             for (unsigned lane = 0; lane < OW_LANES; lane++)

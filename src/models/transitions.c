@@ -3,6 +3,9 @@
 #include "base/vector.h"
 #include "models/adjustments.h"
 
+/* The kinds of edges. */
+enum { WITHIN_LAYER, BETWEEN_LAYERS, FEEDBACK };
+
 /* The share of cancer genes in the gene's best complex, counting `lost` as no cancer gene. */
 static float feedback_of(const OwLayerWalk *walk, const OwScene *scene, uint32_t gene, uint32_t lost)
 {
@@ -34,23 +37,18 @@ static void find_feedback(OwLayerWalk *walk, const OwScene *scene)
         walk->feedback[gene] = feedback_of(walk, scene, gene, OW_NONE);
 }
 
-static void add_block(OwLayerWalk *walk, GArray *blocks, OwWalkBlock block, unsigned role)
-{
-    if (!block.edges)
-        return;
-    g_array_append_val(blocks, block);
-    g_byte_array_append(walk->roles, &(guint8){(guint8)role}, 1);
-}
-
 static void add_layer_blocks(OwLayerWalk *walk, const OwScene *scene, GArray *blocks)
 {
     for (unsigned from = 0; from < OW_WALK_LAYERS; from++) {
         for (unsigned to = 0; to < OW_WALK_LAYERS; to++) {
             if (!ow_is_walked(walk, from) || !ow_is_walked(walk, to) || (from == OW_GENE && to == OW_GENE))
                 continue;
-            OwWalkBlock block = {ow_scene_links(scene, from, to), walk->offset[from], walk->offset[to],
+            OwWalkBlock block = {ow_scene_links(scene, from, to),
+                                 walk->offset[from],
+                                 walk->offset[to],
+                                 {from == to ? WITHIN_LAYER : BETWEEN_LAYERS, from, to},
                                  .cuttable = MIN(from, to) == OW_GENE && MAX(from, to) == OW_CANCER};
-            add_block(walk, blocks, block, from == to ? OW_ROLE_WITHIN : to);
+            g_array_append_val(blocks, block);
         }
     }
 }
@@ -59,7 +57,6 @@ static void clear_layer_walk(void *data)
 {
     OwLayerWalk *walk = data;
     ow_unref(walk->graph);
-    g_byte_array_unref(walk->roles);
     g_free(walk->feedback);
     g_free(walk->cancer_genes);
 }
@@ -67,7 +64,6 @@ static void clear_layer_walk(void *data)
 static OwLayerWalk *layer_walk_new(const OwScene *scene, const OwWalkDesign *design)
 {
     OwLayerWalk *walk = ow_refcounted_new(sizeof(OwLayerWalk), clear_layer_walk);
-    walk->roles = g_byte_array_new();
     for (unsigned layer = 0; layer < OW_WALK_LAYERS; layer++) {
         bool walked = design->layers[layer] && ow_scene_members(scene, OW_CANCERS, layer)->count > 0;
         walk->offset[layer + 1] = walk->offset[layer] + (walked ? ow_layer(scene->data, layer)->count : 0);
@@ -76,16 +72,15 @@ static OwLayerWalk *layer_walk_new(const OwScene *scene, const OwWalkDesign *des
     g_autoptr(GArray) blocks = g_array_new(false, false, sizeof(OwWalkBlock));
     for (unsigned i = 0; i < (design->merges_networks ? 1 : scene->network_count); i++) {
         const OwSparse *network = design->merges_networks ? ow_scene_merged(scene) : scene->networks[i];
-        add_block(walk, blocks, (OwWalkBlock){.edges = network}, OW_ROLE_WITHIN);
+        g_array_append_vals(blocks, &(OwWalkBlock){network, .role.kind = WITHIN_LAYER}, 1);
     }
     g_autofree bool *fed = g_new(bool, walk->offset[OW_GENE + 1]);
     if (design->uses_complexes && ow_scene_links(scene, OW_COMPLEX, OW_GENE)) {
         find_feedback(walk, scene);
         for (uint32_t gene = 0; gene < walk->offset[OW_GENE + 1]; gene++)
             fed[gene] = walk->feedback[gene] > 0;
-        add_block(walk, blocks,
-                  (OwWalkBlock){.edges = ow_scene_merged(scene), .rows = fed, .unweighted = true},
-                  OW_ROLE_COMPLEX);
+        OwWalkBlock block = {ow_scene_merged(scene), .role.kind = FEEDBACK, .rows = fed, .unweighted = true};
+        g_array_append_val(blocks, block);
     }
     add_layer_blocks(walk, scene, blocks);
     walk->graph = ow_walk_graph_new(walk->offset[OW_WALK_LAYERS], (OwWalkBlock *)blocks->data, blocks->len);
@@ -112,7 +107,7 @@ static OwLanes *feedback_share(const OwLayerWalk *walk, OwWalker *walker, uint32
     const OwWalkGraph *graph = walk->graph;
     uint32_t slot = graph->slot_of[gene];
     for (uint32_t outlet = graph->first_outlet[slot]; outlet < graph->first_outlet[slot + 1]; outlet++)
-        if (walk->roles->data[graph->block_of[outlet]] == OW_ROLE_COMPLEX)
+        if (graph->role_of[outlet].kind == FEEDBACK)
             return &walker->share[outlet];
     return NULL;
 }
@@ -146,8 +141,8 @@ static void hold_out(const OwLayerWalk *walk, const OwScene *scene, OwWalker *wa
 }
 
 /* From each outlet's open weight, and the feedback that waits in the share of a complex outlet. */
-static void share_out_slot(const uint8_t *roles, OwWalker *walker, uint32_t slot, unsigned p, float restart,
-                           float jump, float blank_links)
+static void share_out_slot(OwWalker *walker, uint32_t slot, unsigned p, float restart, float jump,
+                           float blank_links)
 {
     const OwWalkGraph *graph = walker->graph;
     uint32_t first = graph->first_outlet[slot];
@@ -157,14 +152,14 @@ static void share_out_slot(const uint8_t *roles, OwWalker *walker, uint32_t slot
     OwVector networks = {0};
     OwVector row_sum = one; /* the mean of the networks' rows, plus the feedback on each neighbour */
     for (uint32_t outlet = first; outlet < end; outlet++) {
-        unsigned role = roles[graph->block_of[outlet]];
+        OwWalkRole role = graph->role_of[outlet];
         OwVector open_weight = OW_PART(walker->open_weight[outlet], p);
-        if (role == OW_ROLE_WITHIN)
+        if (role.kind == WITHIN_LAYER)
             networks += ow_where(open_weight > 0, one);
-        else if (role == OW_ROLE_COMPLEX)
+        else if (role.kind == FEEDBACK)
             row_sum += open_weight * OW_PART(walker->share[outlet], p);
         else
-            into[role] += open_weight;
+            into[role.to] += open_weight;
     }
     OwVector exits = {0};
     for (unsigned layer = 0; layer < OW_WALK_LAYERS; layer++)
@@ -178,15 +173,15 @@ static void share_out_slot(const uint8_t *roles, OwWalker *walker, uint32_t slot
     into[OW_GENE] += blank_links;
 
     for (uint32_t outlet = first; outlet < end; outlet++) {
-        unsigned role = roles[graph->block_of[outlet]];
+        OwWalkRole role = graph->role_of[outlet];
         OwVector open_weight = OW_PART(walker->open_weight[outlet], p);
         OwVector *share = &OW_PART(walker->share[outlet], p);
-        if (role == OW_ROLE_WITHIN)
+        if (role.kind == WITHIN_LAYER)
             *share = ow_divide(stays, networks * open_weight);
-        else if (role == OW_ROLE_COMPLEX)
+        else if (role.kind == FEEDBACK)
             *share *= stays;
         else
-            *share = ow_where(open_weight > 0, (1 - restart) * leaves / into[role]);
+            *share = ow_where(open_weight > 0, (1 - restart) * leaves / into[role.to]);
     }
     OW_PART(walker->leak[slot], p) *= restart + (1 - restart) * returns;
 }
@@ -212,7 +207,6 @@ void ow_layer_walk_set_transitions(const OwLayerWalk *walk, const OwScene *scene
         /* What a gene does not pass on returns to the seeds. */
         float restart = rates.restart + (1 - passed) * (1 - rates.restart);
         for (unsigned p = 0; p < OW_PARTS; p++)
-            share_out_slot(walk->roles->data, walker, slot, p, restart, rates.jump,
-                           is_gene ? 0 : rates.blank_links);
+            share_out_slot(walker, slot, p, restart, rates.jump, is_gene ? 0 : rates.blank_links);
     }
 }

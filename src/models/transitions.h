@@ -13,14 +13,10 @@ typedef struct OwWalkDesign {
     bool has_two_rounds;
 } OwWalkDesign;
 
-/* A block's role is the layer that it leads into, or one of these. */
-enum { OW_ROLE_WITHIN = OW_WALK_LAYERS, OW_ROLE_COMPLEX };
-
 typedef struct {
     OwWalkGraph *graph;
     uint32_t offset[OW_WALK_LAYERS + 1]; /* of each layer's nodes; a layer that is not walked has none */
     unsigned layer_count;
-    GByteArray *roles;      /* per block */
     float *feedback;        /* per gene: the largest share of cancer genes among its complexes; or NULL */
     uint32_t *cancer_genes; /* per complex */
 } OwLayerWalk;

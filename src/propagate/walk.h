@@ -9,10 +9,16 @@
 #include "base/refcount.h"
 #include "propagate/kernel.h"
 
+/* What a block of edges means to the model, and the layers that it joins. */
+typedef struct {
+    uint8_t kind, from, to;
+} OwWalkRole;
+
 /* Edges from the nodes `from` + row to the nodes `to` + column. Each row becomes an outlet. */
 typedef struct {
-    const OwSparse *edges;
+    const OwSparse *edges; /* NULL for none */
     uint32_t from, to;
+    OwWalkRole role;
     const bool *rows; /* optional: only these */
     bool unweighted;
     bool cuttable; /* each edge is an outlet of its own, so that a lane can do without it */
@@ -24,7 +30,7 @@ typedef struct {
     uint32_t nodes, stages;
     uint32_t *slot_of, *node_of, *stage_start;
     uint32_t *first_outlet; /* per slot, and one more */
-    uint32_t *block_of;     /* per outlet; a slot's outlets are in the order of the blocks */
+    OwWalkRole *role_of;    /* per outlet; a slot's outlets are in the order of the blocks */
     float *total;           /* per outlet: the sum of its weights */
     OwSparse *departures;   /* outlets by slots */
     OwSparse *arrivals;     /* slots by outlets */

@@ -4,14 +4,15 @@
 
 static uint32_t edges_of(const OwWalkBlock *block, uint32_t row)
 {
-    return !block->rows || block->rows[row] ? ow_sparse_degree(block->edges, row) : 0;
+    bool has_row = block->edges && row < block->edges->rows && (!block->rows || block->rows[row]);
+    return has_row ? ow_sparse_degree(block->edges, row) : 0;
 }
 
 /* Returns the block's number of outlets. */
 static uint32_t count_arrivals(const OwWalkBlock *block, uint32_t *arrivals)
 {
     uint32_t outlets = 0;
-    for (uint32_t row = 0; row < block->edges->rows; row++) {
+    for (uint32_t row = 0; block->edges && row < block->edges->rows; row++) {
         const uint32_t *column = block->edges->column + block->edges->start[row];
         uint32_t count = edges_of(block, row);
         for (uint32_t i = 0; i < count; i++)
@@ -56,10 +57,10 @@ static void fill_slot(OwWalkGraph *graph, uint32_t slot, const OwWalkBlock *bloc
     uint32_t outlet = graph->first_outlet[slot];
     for (const OwWalkBlock *block = blocks; block < blocks + count; block++) {
         uint32_t row = graph->node_of[slot] - block->from;
-        uint32_t edges = row < block->edges->rows ? edges_of(block, row) : 0;
+        uint32_t edges = edges_of(block, row);
         uint32_t size = block->cuttable ? 1 : edges;
         for (uint32_t done = 0; done < edges; done += size, outlet++) {
-            graph->block_of[outlet] = (uint32_t)(block - blocks);
+            graph->role_of[outlet] = block->role;
             fill_outlet(graph, outlet, block, block->edges->start[row] + done, size);
         }
     }
@@ -73,7 +74,7 @@ static void clear_graph(void *data)
     g_free(graph->node_of);
     g_free(graph->stage_start);
     g_free(graph->first_outlet);
-    g_free(graph->block_of);
+    g_free(graph->role_of);
     g_free(graph->total);
     ow_sparse_unref(graph->departures);
     ow_sparse_unref(graph->arrivals);
@@ -86,7 +87,7 @@ OwWalkGraph *ow_walk_graph_new(uint32_t nodes, const OwWalkBlock *blocks, size_t
     bool weighted = false;
     for (const OwWalkBlock *block = blocks; block < blocks + count; block++) {
         outlets += count_arrivals(block, arrivals);
-        weighted = weighted || (block->edges->weight && !block->unweighted);
+        weighted = weighted || (block->edges && block->edges->weight && !block->unweighted);
     }
     OwWalkGraph *graph = ow_refcounted_new(sizeof(OwWalkGraph), clear_graph);
     *graph = (OwWalkGraph){.nodes = nodes,
@@ -94,7 +95,7 @@ OwWalkGraph *ow_walk_graph_new(uint32_t nodes, const OwWalkBlock *blocks, size_t
                            .node_of = ow_sequence(nodes),
                            .stage_start = g_new(uint32_t, nodes + 1),
                            .first_outlet = g_new0(uint32_t, nodes + 1),
-                           .block_of = g_new(uint32_t, outlets + 1),
+                           .role_of = g_new(OwWalkRole, outlets + 1),
                            .total = g_new(float, outlets + 1)};
     size_t edges = assign_slots(graph, arrivals);
     graph->departures = ow_sparse_new(outlets, nodes, edges, weighted);
