@@ -9,7 +9,7 @@ enum { BYTES_PER_GENE = 16 };
 static void clear_pools(void *data)
 {
     OwPools *pools = data;
-    for (OwPool *pool = pools->pool; pool < pools->pool + pools->count; pool++) {
+    for (OwPatientPool *pool = pools->pool; pool < pools->pool + pools->count; pool++) {
         g_array_unref(pool->patients);
         g_free(pool->carriers);
         g_free(pool->coverage);
@@ -38,7 +38,7 @@ static void find_members(OwPools *pools, const OwDataset *data)
     const OwSparse *links = pools->patients->genes;
     g_autoptr(OwGrouping) sites = ow_grouping_new(data, "site", NULL);
     uint32_t site_count = sites ? sites->count : 0;
-    pools->pool = g_new0(OwPool, site_count + 1);
+    pools->pool = g_new0(OwPatientPool, site_count + 1);
     pools->of_patient = g_new0(uint32_t, links->rows + 1);
     pools->of_site = g_new0(uint32_t, site_count + 1);
     const GArray *all = pools->pool[pools->count++].patients = list_patients(links, NULL, 0);
@@ -71,7 +71,7 @@ static void count_pool(size_t index, G_GNUC_UNUSED unsigned worker, void *contex
     const Counting *counting = context;
     const OwPools *pools = counting->pools;
     const OwSparse *links = pools->patients->genes;
-    OwPool *pool = &pools->pool[index];
+    OwPatientPool *pool = &pools->pool[index];
     pool->carriers = g_new0(float, links->columns + 1);
     for (unsigned member = 0; member < pool->patients->len; member++) {
         uint32_t patient = g_array_index(pool->patients, uint32_t, member);

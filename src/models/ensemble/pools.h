@@ -15,13 +15,13 @@ typedef struct {
     float *carriers; /* per gene */
     float *coverage; /* see ow_group_coverage */
     OwPartners partners;
-} OwPool;
+} OwPatientPool;
 
 /* Immutable and reference-counted. */
 typedef struct {
     OwPatients *patients;
     uint32_t count;
-    OwPool *pool; /* the whole cohort, then the sites that are large enough and not all of it */
+    OwPatientPool *pool; /* the whole cohort, then the sites that are large enough and not all of it */
     uint32_t *of_patient, *of_site; /* their pool; sites are numbered as in OwQuery */
     float *log_link_sums;           /* per gene: the sum over its carriers of log(1 + their links) */
     float usual_log_links;          /* the mean of that over all links */

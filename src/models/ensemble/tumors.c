@@ -92,8 +92,8 @@ static float relative_links(const OwPools *pools, const JudgedTumor *tumor)
 static float *count_genes(const OwPools *pools, const JudgedTumor *tumor, const uint32_t *genes,
                           uint32_t count, float *const *column)
 {
-    const OwPool *cohort = &pools->pool[OW_WHOLE_COHORT];
-    const OwPool *site = &pools->pool[tumor->pool];
+    const OwPatientPool *cohort = &pools->pool[OW_WHOLE_COHORT];
+    const OwPatientPool *site = &pools->pool[tumor->pool];
     const OwSparse *links = pools->patients->genes;
     bool is_pooled = tumor->patient != OW_NONE;
     float own_log_links = is_pooled ? log1pf((float)ow_sparse_degree(links, tumor->patient)) : 0;
@@ -124,7 +124,7 @@ static float *count_genes(const OwPools *pools, const JudgedTumor *tumor, const 
 static void add_partners(const OwPools *pools, const JudgedTumor *tumor, const uint32_t *genes,
                          uint32_t count, const float *at_site, float *const *column)
 {
-    const OwPool *pool = &pools->pool[tumor->pool];
+    const OwPatientPool *pool = &pools->pool[tumor->pool];
     const OwPartners *partners = &pool->partners;
     g_autofree float *chances = g_new(float, partners->count + 1);
     ow_partners_predict(partners, pools->patients->genes, tumor->patient, tumor->altered, chances);
@@ -250,9 +250,9 @@ static GArray *list_samples(const OwPools *pools, const OwSparse *links, bool by
 }
 
 /* Genes that are often altered are the hard negatives, so they are drawn more often and weigh less. */
-static double *running_chances(const OwPools *pools, const OwPool *site)
+static double *running_chances(const OwPools *pools, const OwPatientPool *site)
 {
-    const OwPool *cohort = &pools->pool[OW_WHOLE_COHORT];
+    const OwPatientPool *cohort = &pools->pool[OW_WHOLE_COHORT];
     uint32_t genes = pools->patients->genes->columns;
     double *sums = g_new0(double, genes + 1);
     double per_carrier = 1.0 / 3 / cohort->links;
@@ -309,7 +309,7 @@ static void take_examples(size_t index, G_GNUC_UNUSED unsigned worker, void *con
     uint32_t sample = g_array_index(sampling->samples, uint32_t, index % sampling->samples->len);
     g_auto(OwQuery) altered = ow_query_for_subject(sampling->scene, OW_TUMORS, sample);
     JudgedTumor tumor = judged_tumor(pools, &altered, sampling->by_site);
-    const OwPool *cohort = &pools->pool[OW_WHOLE_COHORT];
+    const OwPatientPool *cohort = &pools->pool[OW_WHOLE_COHORT];
     double times_mean = (double)altered.seed_count * cohort->patients->len / cohort->links;
     unsigned draws = (unsigned)(LEAST_NEGATIVES + MORE_FOR_MEAN_TUMOR * times_mean);
     g_autoptr(GArray) picked = g_array_new(false, false, sizeof(uint32_t));
