@@ -1,11 +1,5 @@
 #include "models/transitions.h"
 
-#include "base/vector.h"
-#include "models/adjustments.h"
-
-/* The kinds of edges. */
-enum { WITHIN_LAYER, BETWEEN_LAYERS, FEEDBACK };
-
 /* The share of cancer genes in the gene's best complex, counting `lost` as no cancer gene. */
 static float feedback_of(const OwLayerWalk *walk, const OwScene *scene, uint32_t gene, uint32_t lost)
 {
@@ -46,7 +40,7 @@ static void add_layer_blocks(OwLayerWalk *walk, const OwScene *scene, GArray *bl
             OwWalkBlock block = {ow_scene_links(scene, from, to),
                                  walk->offset[from],
                                  walk->offset[to],
-                                 {from == to ? WITHIN_LAYER : BETWEEN_LAYERS, from, to},
+                                 {from == to ? OW_WITHIN_LAYER : OW_BETWEEN_LAYERS, from, to},
                                  .cuttable = MIN(from, to) == OW_GENE && MAX(from, to) == OW_CANCER};
             g_array_append_val(blocks, block);
         }
@@ -72,14 +66,15 @@ static OwLayerWalk *layer_walk_new(const OwScene *scene, const OwWalkDesign *des
     g_autoptr(GArray) blocks = g_array_new(false, false, sizeof(OwWalkBlock));
     for (unsigned i = 0; i < (design->merges_networks ? 1 : scene->network_count); i++) {
         const OwSparse *network = design->merges_networks ? ow_scene_merged(scene) : scene->networks[i];
-        g_array_append_vals(blocks, &(OwWalkBlock){network, .role.kind = WITHIN_LAYER}, 1);
+        g_array_append_vals(blocks, &(OwWalkBlock){network, .role.kind = OW_WITHIN_LAYER}, 1);
     }
     g_autofree bool *fed = g_new(bool, walk->offset[OW_GENE + 1]);
     if (design->uses_complexes && ow_scene_links(scene, OW_COMPLEX, OW_GENE)) {
         find_feedback(walk, scene);
         for (uint32_t gene = 0; gene < walk->offset[OW_GENE + 1]; gene++)
             fed[gene] = walk->feedback[gene] > 0;
-        OwWalkBlock block = {ow_scene_merged(scene), .role.kind = FEEDBACK, .rows = fed, .unweighted = true};
+        OwWalkBlock block = {ow_scene_merged(scene), .role.kind = OW_FEEDBACK, .rows = fed,
+                             .unweighted = true};
         g_array_append_val(blocks, block);
     }
     add_layer_blocks(walk, scene, blocks);
@@ -107,7 +102,7 @@ static OwLanes *feedback_share(const OwLayerWalk *walk, OwWalker *walker, uint32
     const OwWalkGraph *graph = walk->graph;
     uint32_t slot = graph->slot_of[gene];
     for (uint32_t outlet = graph->first_outlet[slot]; outlet < graph->first_outlet[slot + 1]; outlet++)
-        if (graph->role_of[outlet].kind == FEEDBACK)
+        if (graph->role_of[outlet].kind == OW_FEEDBACK)
             return &walker->share[outlet];
     return NULL;
 }
@@ -140,52 +135,6 @@ static void hold_out(const OwLayerWalk *walk, const OwScene *scene, OwWalker *wa
         lower_feedback(walk, scene, walker, lane, gene);
 }
 
-/* From each outlet's open weight, and the feedback that waits in the share of a complex outlet. */
-static void share_out_slot(OwWalker *walker, uint32_t slot, unsigned p, float restart, float jump,
-                           float blank_links)
-{
-    const OwWalkGraph *graph = walker->graph;
-    uint32_t first = graph->first_outlet[slot];
-    uint32_t end = graph->first_outlet[slot + 1];
-    const OwVector one = ow_broadcast(1);
-    OwVector into[OW_WALK_LAYERS] = {0};
-    OwVector networks = {0};
-    OwVector row_sum = one; /* the mean of the networks' rows, plus the feedback on each neighbour */
-    for (uint32_t outlet = first; outlet < end; outlet++) {
-        OwWalkRole role = graph->role_of[outlet];
-        OwVector open_weight = OW_PART(walker->open_weight[outlet], p);
-        if (role.kind == WITHIN_LAYER)
-            networks += ow_where(open_weight > 0, one);
-        else if (role.kind == FEEDBACK)
-            row_sum += open_weight * OW_PART(walker->share[outlet], p);
-        else
-            into[role.to] += open_weight;
-    }
-    OwVector exits = {0};
-    for (unsigned layer = 0; layer < OW_WALK_LAYERS; layer++)
-        exits += ow_where(into[layer] > 0, one);
-    OwVector leaves =
-        ow_where(networks > 0, ow_broadcast(jump)) + ow_where(networks == 0, ow_divide(one, exits));
-    OwVector stays = one - exits * leaves;
-    stays = ow_where(stays > 0, (1 - restart) * stays / row_sum);
-    OwVector returns = ow_where(networks + exits == 0, one);
-    returns += ow_where(into[OW_GENE] > 0, leaves * blank_links / (into[OW_GENE] + blank_links));
-    into[OW_GENE] += blank_links;
-
-    for (uint32_t outlet = first; outlet < end; outlet++) {
-        OwWalkRole role = graph->role_of[outlet];
-        OwVector open_weight = OW_PART(walker->open_weight[outlet], p);
-        OwVector *share = &OW_PART(walker->share[outlet], p);
-        if (role.kind == WITHIN_LAYER)
-            *share = ow_divide(stays, networks * open_weight);
-        else if (role.kind == FEEDBACK)
-            *share *= stays;
-        else
-            *share = ow_where(open_weight > 0, (1 - restart) * leaves / into[role.to]);
-    }
-    OW_PART(walker->leak[slot], p) *= restart + (1 - restart) * returns;
-}
-
 void ow_layer_walk_set_transitions(const OwLayerWalk *walk, const OwScene *scene, OwWalker *walker,
                                    const OwQuery *const *queries, unsigned lanes, bool any_closed,
                                    OwWalkRates rates)
@@ -199,14 +148,5 @@ void ow_layer_walk_set_transitions(const OwLayerWalk *walk, const OwScene *scene
     for (unsigned lane = 0; lane < lanes; lane++)
         if (queries[lane]->hold && ow_is_walked(walk, OW_CANCER))
             hold_out(walk, scene, walker, lane, queries[lane]);
-    const OwSparse *network = ow_scene_merged(scene);
-    for (uint32_t slot = 0; slot < walker->graph->nodes; slot++) {
-        uint32_t node = walker->graph->node_of[slot];
-        bool is_gene = node < walk->offset[OW_GENE + 1];
-        float passed = is_gene ? ow_passed_share(ow_sparse_degree(network, node), rates.damping_degree) : 1;
-        /* What a gene does not pass on returns to the seeds. */
-        float restart = rates.restart + (1 - passed) * (1 - rates.restart);
-        for (unsigned p = 0; p < OW_PARTS; p++)
-            share_out_slot(walker, slot, p, restart, rates.jump, is_gene ? 0 : rates.blank_links);
-    }
+    OW_SIMD(ow_share_out)(walk, ow_scene_merged(scene), walker, rates);
 }

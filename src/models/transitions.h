@@ -13,6 +13,9 @@ typedef struct OwWalkDesign {
     bool has_two_rounds;
 } OwWalkDesign;
 
+/* The kinds of edges. */
+enum { OW_WITHIN_LAYER, OW_BETWEEN_LAYERS, OW_FEEDBACK };
+
 typedef struct {
     OwWalkGraph *graph;
     uint32_t offset[OW_WALK_LAYERS + 1]; /* of each layer's nodes; a layer that is not walked has none */
@@ -41,3 +44,7 @@ OwLayerWalk *ow_layer_walk(const OwScene *scene, const OwWalkDesign *design);
 void ow_layer_walk_set_transitions(const OwLayerWalk *walk, const OwScene *scene, OwWalker *walker,
                                    const OwQuery *const *queries, unsigned lanes, bool any_closed,
                                    OwWalkRates rates);
+
+/* From each outlet's open weight, and the feedback that waits in the share of each complex outlet. */
+OW_SIMD_DECLARE(void, ow_share_out,
+                (const OwLayerWalk *walk, const OwSparse *network, OwWalker *walker, OwWalkRates rates));
