@@ -22,28 +22,40 @@ unsigned ow_dataset_find_layer(const OwDataset *data, const char *name)
     return OW_NONE;
 }
 
-OwSparse *ow_edge_set_between(const OwEdgeSet *set, unsigned from, unsigned to)
+/* By halves, since there may be thousands. */
+OwSparse *ow_union_of(OwSparse *const *matrices, unsigned count)
 {
-    if (set->from == from && set->to == to)
-        return ow_sparse_ref(set->matrix);
-    return set->from == to && set->to == from ? ow_sparse_transpose(set->matrix) : NULL;
+    if (count <= 1)
+        return count == 1 ? ow_sparse_ref(matrices[0]) : NULL;
+    g_autoptr(OwSparse) first = ow_union_of(matrices, count / 2);
+    g_autoptr(OwSparse) second = ow_union_of(matrices + count / 2, count - count / 2);
+    return ow_sparse_union(first, second);
 }
 
-static OwSparse *merge_links(const OwDataset *data, unsigned from, unsigned to)
+/* The links that the files have this way round, or NULL. */
+static OwSparse *merge_one_way(const OwDataset *data, unsigned from, unsigned to)
 {
-    if (ow_layers_are_cohort(from, to)) {
-        OwEdgeSet cohort = {.from = OW_SAMPLE, .to = OW_GENE, .matrix = data->cohort->links};
-        return ow_sparse_entries(cohort.matrix) > 0 ? ow_edge_set_between(&cohort, from, to) : NULL;
-    }
-    OwSparse *merged = NULL;
+    if (ow_layers_are_cohort(from, to))
+        return from == OW_SAMPLE && ow_sparse_entries(data->cohort->links) > 0
+                   ? ow_sparse_ref(data->cohort->links)
+                   : NULL;
+    g_autoptr(GPtrArray) matrices = g_ptr_array_new();
     for (unsigned i = 0; i < data->edge_sets->len; i++) {
-        g_autoptr(OwSparse) links = ow_edge_set_between(data->edge_sets->pdata[i], from, to);
-        if (!links || ow_sparse_entries(links) == 0)
-            continue;
-        g_autoptr(OwSparse) earlier = merged;
-        merged = earlier ? ow_sparse_union(earlier, links) : ow_sparse_ref(links);
+        const OwEdgeSet *set = data->edge_sets->pdata[i];
+        if (set->from == from && set->to == to && ow_sparse_entries(set->matrix) > 0)
+            g_ptr_array_add(matrices, set->matrix);
     }
-    return merged;
+    return ow_union_of((OwSparse **)matrices->pdata, matrices->len);
+}
+
+static OwSparse *merge_both_ways(const OwDataset *data, unsigned from, unsigned to)
+{
+    g_autoptr(OwSparse) forward = merge_one_way(data, from, to);
+    g_autoptr(OwSparse) backward = from != to ? merge_one_way(data, to, from) : NULL;
+    g_autoptr(OwSparse) turned = backward ? ow_sparse_transpose(backward) : NULL;
+    if (forward && turned)
+        return ow_sparse_union(forward, turned);
+    return forward ? g_steal_pointer(&forward) : g_steal_pointer(&turned);
 }
 
 const OwSparse *ow_dataset_links(const OwDataset *data, unsigned from, unsigned to)
@@ -55,7 +67,7 @@ const OwSparse *ow_dataset_links(const OwDataset *data, unsigned from, unsigned 
     pthread_mutex_lock(&lock);
     OwSparse *links = g_hash_table_lookup(data->links, key);
     if (!links) {
-        links = merge_links(data, from, to);
+        links = merge_both_ways(data, from, to);
         if (links)
             g_hash_table_insert(data->links, key, links);
     }

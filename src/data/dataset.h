@@ -80,6 +80,8 @@ GPtrArray *ow_dataset_attribute_keys(const OwDataset *data, unsigned layer);
  * round the files had them; NULL if there is no such edge. The cohort (sample, gene) is unweighted.
  * Gene networks come from scene.h instead, which knows which of them are in use. */
 const OwSparse *ow_dataset_links(const OwDataset *data, unsigned from, unsigned to);
+/* Every entry of matrices of one shape, at its largest weight; NULL if there is none. */
+OwSparse *ow_union_of(OwSparse *const *matrices, unsigned count);
 bool ow_dataset_has_edges_from(const OwDataset *data, const OwSource *source);
 
 /* The nodes that have an edge in it, on either side. */

@@ -38,8 +38,6 @@ void ow_cohort_free(struct OwCohort *cohort);
 
 /* Takes over the matrix. */
 void ow_join_add_edge_set(OwJoin *join, OwEdgeSet set);
-/* The edge set with `from` as rows, or NULL if it is between other layers. A new reference. */
-OwSparse *ow_edge_set_between(const OwEdgeSet *set, unsigned from, unsigned to);
 /* Sets marks[node] for the layer's nodes that have an edge in it. */
 void ow_edge_set_mark(const OwEdgeSet *set, unsigned layer, bool *marks);
 /* The term of Disease Ontology that the disease is, or OW_NONE. */

@@ -161,13 +161,8 @@ void ow_scene_unref(OwScene *scene)
 
 static OwSparse *merge_networks(const OwScene *scene)
 {
-    OwSparse *merged =
-        scene->network_count ? ow_sparse_ref(scene->networks[0]) : no_links(scene->data, OW_GENE);
-    for (unsigned i = 1; i < scene->network_count; i++) {
-        g_autoptr(OwSparse) earlier = merged;
-        merged = ow_sparse_union(earlier, scene->networks[i]);
-    }
-    return merged;
+    return scene->network_count ? ow_union_of(scene->networks, scene->network_count)
+                                : no_links(scene->data, OW_GENE);
 }
 
 /* Two threads may both make a value; the first to finish wins. Unlike g_once, nobody waits. */

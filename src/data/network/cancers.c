@@ -166,13 +166,21 @@ static OwSparse *find_members(OwJoin *join)
     return ow_entries_matrix(&members, cancers->count, ow_layer(join->data, join->disease)->count);
 }
 
+/* With `from` as rows, or NULL if the set is between other layers. A new reference. */
+static OwSparse *links_between(const OwEdgeSet *set, unsigned from, unsigned to)
+{
+    if (set->from == from && set->to == to)
+        return ow_sparse_ref(set->matrix);
+    return set->from == to && set->to == from ? ow_sparse_transpose(set->matrix) : NULL;
+}
+
 static void add_cancer_links(OwJoin *join)
 {
     static const char *const NAMES[OW_CANCER] = {"cancer-gene", "cancer-mirna", "cancer-lncrna"};
     for (unsigned i = 0, count = join->data->edge_sets->len; i < count; i++) {
         const OwEdgeSet *set = join->data->edge_sets->pdata[i];
         for (unsigned layer = OW_GENE; layer < OW_CANCER && !(set->flags & OW_AS_GIVEN); layer++) {
-            g_autoptr(OwSparse) links = ow_edge_set_between(set, join->disease, layer);
+            g_autoptr(OwSparse) links = links_between(set, join->disease, layer);
             g_autoptr(OwSparse) inherited = links ? ow_sparse_follow(join->cancers, links) : NULL;
             if (inherited && ow_sparse_entries(inherited) > 0)
                 ow_join_add_edge_set(join, (OwEdgeSet){NAMES[layer], set->source, OW_CANCER, layer,
