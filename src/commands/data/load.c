@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/paths.h"
 #include "base/text.h"
 #include "commands/data/load_list.h"
@@ -49,7 +50,7 @@ static GPtrArray *read_part(OwPart part, const char *path, const OwCall *call, G
         GPtrArray *groups =
             ow_load((const char *[]){path, NULL}, (OwLoadSettings){.only = listed_files(call)},
                     &(OwJob){.parent = call->job}, error);
-        if (!groups && !ow_job_cancelled(call->job))
+        if (!groups && !ow_job_cancelled(call->job) && !(error && (*error)->domain == OW_MEMORY_ERROR))
             g_prefix_error(error,
                            "%s is missing or damaged, so install oncowalk again: ", ow_part_info(part)->name);
         return groups;
