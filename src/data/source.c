@@ -286,13 +286,6 @@ void ow_source_drop(OwSource *source, size_t line, const char *reason, const cha
     g_array_append_val(source->drops, drop);
 }
 
-void ow_source_add_other_file(OwSource *source, const char *path)
-{
-    if (!source->other_files)
-        source->other_files = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(source->other_files, g_strdup(path));
-}
-
 void ow_source_report(OwSource *source, const char *format, ...)
 {
     va_list arguments;

@@ -146,7 +146,6 @@ void ow_source_add_alias(OwSource *source, const char *layer, const char *alias,
 /* Records a row that was left out, for `dropped` to list and the report to count by reason. */
 void ow_source_drop(OwSource *source, size_t line, const char *reason, const char *detail);
 void ow_source_report(OwSource *source, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void ow_source_add_other_file(OwSource *source, const char *path);
 /* One line: its format and size, what was dropped and why, and the rest of its report. */
 char *ow_source_summary(const OwSource *source);
 /* Also renames the relations that are called after the source. Only before the source is shared. */

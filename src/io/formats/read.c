@@ -315,8 +315,10 @@ static bool find_kind(OwReading *reading, const OwStream *stream, GError **error
         reading->kind++;
     if (reading->profile)
         reading->kind = reading->profile->kind;
-    if (reading->profile && !stream->in_archive)
-        ow_source_add_other_file(reading->source, reading->profile->meta_file);
+    if (reading->profile && !stream->in_archive) {
+        reading->source->other_files = g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_add(reading->source->other_files, g_strdup(reading->profile->meta_file));
+    }
     return true;
 }
 
