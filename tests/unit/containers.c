@@ -135,7 +135,7 @@ static void members_are_read_like_the_files_of_a_folder(void **state G_GNUC_UNUS
 
 static void a_damaged_member_is_not_skipped_as_unknown(void **state G_GNUC_UNUSED)
 {
-    g_autofree char *text = g_strnfill(200000, 'x');
+    g_autofree char *text = g_strnfill(300000, 'x'); /* more than libarchive inflates at once */
     size_t size = 0;
     g_autofree char *bytes = g_bytes_unref_to_data(
         pack(ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE, (const char *[]){"README", text, "a", TEXT, NULL}),
