@@ -202,7 +202,7 @@ static bool add_to_document(const OwCommand *command, OwTable *table, void *cont
     Document *document = context;
     if (++document->tables == 1) {
         document->first_command = command;
-        document->first_table = ow_table_ref(table);
+        document->first_table = ow_ref(table);
         return true;
     }
     wipe_progress();
@@ -221,7 +221,7 @@ static bool end_document(Document *document, GError **error)
         ow_write_table(stdout, document->first_table, OW_JSON);
     else
         puts("\n]");
-    ow_table_unref(document->first_table);
+    ow_unref(document->first_table);
     return flush_results(error);
 }
 

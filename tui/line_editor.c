@@ -65,7 +65,7 @@ void ow_line_editor_start(OwWorkspace *workspace)
     rl_bind_key_in_map('\t', complete_word, emacs_standard_keymap);
     rl_bind_key_in_map('\t', complete_word, vi_insertion_keymap);
 
-    g_autofree char *path = ow_history_path();
+    g_autofree char *path = ow_state_path("history");
     read_history(path);
     if (history_length > 2 * HISTORY_LINES)
         history_truncate_file(path, HISTORY_LINES);
@@ -81,7 +81,7 @@ void ow_line_editor_remember(const char *line)
     add_history(line);
 
     /* Lines name samples, so only their owner may read them. */
-    g_autofree char *path = ow_history_path();
+    g_autofree char *path = ow_state_path("history");
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0700);
     int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);

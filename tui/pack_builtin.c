@@ -16,7 +16,7 @@ static OwSource *read_file(const Packing *packing, const char *name, GError **er
 {
     g_autofree char *path = g_canonicalize_filename(name, packing->folder);
     g_autoptr(GPtrArray) groups = ow_load((const char *[]){path, NULL}, (OwLoadSettings){0}, NULL, error);
-    return groups ? ow_source_ref(((GPtrArray *)groups->pdata[0])->pdata[0]) : NULL;
+    return groups ? ow_ref(((GPtrArray *)groups->pdata[0])->pdata[0]) : NULL;
 }
 
 /* A file that has a gene under its present symbol means something else by another of its names. */

@@ -9,7 +9,6 @@ typedef struct {
     const void *owner;
     OwCacheKey key;
     void *value;
-    GDestroyNotify unref;
     size_t bytes;
 } Entry;
 
@@ -41,23 +40,10 @@ OwCacheKey ow_cache_key(const char *purpose)
     return key;
 }
 
-OwCache *ow_cache_new(size_t budget_bytes)
-{
-    OwCache *cache = g_atomic_rc_box_new0(OwCache);
-    g_mutex_init(&cache->lock);
-    cache->budget = budget_bytes;
-    return cache;
-}
-
-OwCache *ow_cache_ref(OwCache *cache)
-{
-    return g_atomic_rc_box_acquire(cache);
-}
-
 static void free_entry(void *data)
 {
     Entry *entry = data;
-    entry->unref(entry->value);
+    ow_unref(entry->value);
     g_free(entry);
 }
 
@@ -68,9 +54,12 @@ static void clear_cache(void *data)
     g_mutex_clear(&cache->lock);
 }
 
-void ow_cache_unref(OwCache *cache)
+OwCache *ow_cache_new(size_t budget_bytes)
 {
-    g_atomic_rc_box_release_full(cache, clear_cache);
+    OwCache *cache = ow_refcounted_new(sizeof *cache, clear_cache);
+    g_mutex_init(&cache->lock);
+    cache->budget = budget_bytes;
+    return cache;
 }
 
 static GList *find_link(const OwCache *cache, const void *owner, const OwCacheKey *key)
@@ -99,19 +88,18 @@ void *ow_cache_get(OwCache *cache, const void *owner, OwCacheKey key)
     if (link) {
         g_queue_unlink(&cache->entries, link);
         g_queue_push_head_link(&cache->entries, link);
-        value = g_atomic_rc_box_acquire(((Entry *)link->data)->value);
+        value = ow_ref(((Entry *)link->data)->value);
     }
     g_mutex_unlock(&cache->lock);
     return value;
 }
 
-void ow_cache_put(OwCache *cache, const void *owner, OwCacheKey key, void *value, GDestroyNotify unref,
-                  size_t bytes)
+void ow_cache_put(OwCache *cache, const void *owner, OwCacheKey key, void *value, size_t bytes)
 {
     if (bytes > cache->budget)
         return;
     Entry *entry = g_new(Entry, 1);
-    *entry = (Entry){owner, key, g_atomic_rc_box_acquire(value), unref, bytes};
+    *entry = (Entry){owner, key, ow_ref(value), bytes};
     g_mutex_lock(&cache->lock);
     GList *twin = find_link(cache, owner, &key);
     GList *dropped = twin ? drop(cache, twin, NULL) : NULL;

@@ -52,11 +52,6 @@ char *ow_state_path(const char *name)
     return user_path(g_get_user_state_dir(), ".local/state", name);
 }
 
-char *ow_history_path(void)
-{
-    return ow_state_path("history");
-}
-
 char *ow_cache_path(const char *name)
 {
     return user_path(g_get_user_cache_dir(), ".cache", name);

@@ -12,6 +12,5 @@ const char *ow_builtin_folder(void);
 
 /* Files in the user's XDG folders, which need not exist. */
 char *ow_startup_path(void);
-char *ow_history_path(void);
 char *ow_state_path(const char *name);
 char *ow_cache_path(const char *name);

@@ -10,6 +10,11 @@ void *ow_refcounted_new(size_t size, GDestroyNotify clear)
     return value;
 }
 
+void *ow_ref(const void *value)
+{
+    return g_atomic_rc_box_acquire((void *)value);
+}
+
 void ow_unref(void *value)
 {
     GDestroyNotify clear = NULL;

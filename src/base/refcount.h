@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
-/* A zeroed g_atomic_rc_box. `clear` frees what it holds, once ow_unref has dropped the last reference. */
+/* Zeroed. `clear` (optional) frees what it holds, once ow_unref has dropped the last reference. */
 void *ow_refcounted_new(size_t size, GDestroyNotify clear);
+void *ow_ref(const void *value);
 void ow_unref(void *value);

@@ -1,18 +1,5 @@
 #include "base/sparse.h"
 
-OwSparse *ow_sparse_new(uint32_t rows, uint32_t columns, size_t entries, bool weighted)
-{
-    OwSparse *matrix = g_atomic_rc_box_new(OwSparse);
-    *matrix = (OwSparse){rows, columns, g_new0(uint32_t, (size_t)rows + 1), g_new(uint32_t, entries + 1),
-                         weighted ? g_new(float, entries + 1) : NULL};
-    return matrix;
-}
-
-OwSparse *ow_sparse_ref(const OwSparse *matrix)
-{
-    return g_atomic_rc_box_acquire((OwSparse *)matrix);
-}
-
 static void clear_sparse(void *data)
 {
     OwSparse *matrix = data;
@@ -21,9 +8,12 @@ static void clear_sparse(void *data)
     g_free(matrix->weight);
 }
 
-void ow_sparse_unref(OwSparse *matrix)
+OwSparse *ow_sparse_new(uint32_t rows, uint32_t columns, size_t entries, bool weighted)
 {
-    g_atomic_rc_box_release_full(matrix, clear_sparse);
+    OwSparse *matrix = ow_refcounted_new(sizeof(OwSparse), clear_sparse);
+    *matrix = (OwSparse){rows, columns, g_new0(uint32_t, (size_t)rows + 1), g_new(uint32_t, entries + 1),
+                         weighted ? g_new(float, entries + 1) : NULL};
+    return matrix;
 }
 
 static inline void put(OwSparse *matrix, uint32_t entry, uint32_t column, float weight)
@@ -102,17 +92,11 @@ static uint32_t count_below(const uint32_t *values, uint32_t count, size_t bound
     return low;
 }
 
-uint32_t ow_find_sorted(const uint32_t *values, uint32_t count, uint32_t value)
-{
-    uint32_t place = count_below(values, count, value);
-    return place < count && values[place] == value ? place : OW_NONE;
-}
-
 uint32_t ow_sparse_find(const OwSparse *matrix, uint32_t row, uint32_t column)
 {
-    uint32_t place =
-        ow_find_sorted(matrix->column + matrix->start[row], ow_sparse_degree(matrix, row), column);
-    return place == OW_NONE ? OW_NONE : matrix->start[row] + place;
+    uint32_t first = matrix->start[row];
+    uint32_t entry = first + count_below(matrix->column + first, ow_sparse_degree(matrix, row), column);
+    return entry < matrix->start[row + 1] && matrix->column[entry] == column ? entry : OW_NONE;
 }
 
 uint32_t ow_sparse_row_of(const OwSparse *matrix, size_t entry)

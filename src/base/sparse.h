@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/refcount.h"
 
 #define OW_NONE UINT32_MAX
 
@@ -38,12 +39,8 @@ OwSparse *ow_sparse_transpose(const OwSparse *matrix);
 OwSparse *ow_sparse_union(const OwSparse *a, const OwSparse *b);
 /* The entries e for which keep[e] holds. */
 OwSparse *ow_sparse_filter(const OwSparse *matrix, const bool *keep);
-OwSparse *ow_sparse_ref(const OwSparse *matrix);
-void ow_sparse_unref(OwSparse *matrix);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSparse, ow_sparse_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSparse, ow_unref)
 
-/* A value's place among ascending ones, or OW_NONE. */
-uint32_t ow_find_sorted(const uint32_t *values, uint32_t count, uint32_t value);
 /* The entry's index, or OW_NONE. */
 uint32_t ow_sparse_find(const OwSparse *matrix, uint32_t row, uint32_t column);
 /* The row that holds an entry; `rows` for one past the last. */

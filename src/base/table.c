@@ -14,23 +14,6 @@ struct OwTable {
     GStringChunk *texts;
 };
 
-OwTable *ow_table_new(const OwColumn *columns, size_t count)
-{
-    OwTable *table = g_atomic_rc_box_new(OwTable);
-    table->columns = g_array_new(false, false, sizeof(OwColumn));
-    table->cells = g_array_new(false, false, sizeof(Cell));
-    table->nodes = g_array_sized_new(false, false, sizeof(OwRowNode), 1);
-    table->texts = g_string_chunk_new(4096);
-    for (size_t i = 0; i < count; i++)
-        ow_table_add_column(table, columns[i].name, columns[i].type);
-    return table;
-}
-
-OwTable *ow_table_ref(OwTable *table)
-{
-    return g_atomic_rc_box_acquire(table);
-}
-
 static void clear_table(void *data)
 {
     OwTable *table = data;
@@ -40,9 +23,16 @@ static void clear_table(void *data)
     g_string_chunk_free(table->texts);
 }
 
-void ow_table_unref(OwTable *table)
+OwTable *ow_table_new(const OwColumn *columns, size_t count)
 {
-    g_atomic_rc_box_release_full(table, clear_table);
+    OwTable *table = ow_refcounted_new(sizeof(OwTable), clear_table);
+    table->columns = g_array_new(false, false, sizeof(OwColumn));
+    table->cells = g_array_new(false, false, sizeof(Cell));
+    table->nodes = g_array_sized_new(false, false, sizeof(OwRowNode), 1);
+    table->texts = g_string_chunk_new(4096);
+    for (size_t i = 0; i < count; i++)
+        ow_table_add_column(table, columns[i].name, columns[i].type);
+    return table;
 }
 
 void ow_table_add_column(OwTable *table, const char *name, OwColumnType type)

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/refcount.h"
 
 typedef enum {
     OW_TEXT,
@@ -31,9 +32,7 @@ OwTable *ow_table_new(const OwColumn *columns, size_t count);
 /* OW_TABLE({"rank", OW_INTEGER}, {"gene", OW_TEXT}) */
 #define OW_TABLE(...)                                                                                        \
     ow_table_new((OwColumn[]){__VA_ARGS__}, sizeof((OwColumn[]){__VA_ARGS__}) / sizeof(OwColumn))
-OwTable *ow_table_ref(OwTable *table);
-void ow_table_unref(OwTable *table);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwTable, ow_table_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwTable, ow_unref)
 
 /* Only before the first cell is added. */
 void ow_table_add_column(OwTable *table, const char *name, OwColumnType type);

@@ -26,7 +26,7 @@ unsigned ow_dataset_find_layer(const OwDataset *data, const char *name)
 OwSparse *ow_union_of(OwSparse *const *matrices, unsigned count)
 {
     if (count <= 1)
-        return count == 1 ? ow_sparse_ref(matrices[0]) : NULL;
+        return count == 1 ? ow_ref(matrices[0]) : NULL;
     g_autoptr(OwSparse) first = ow_union_of(matrices, count / 2);
     g_autoptr(OwSparse) second = ow_union_of(matrices + count / 2, count - count / 2);
     return ow_sparse_union(first, second);
@@ -36,9 +36,8 @@ OwSparse *ow_union_of(OwSparse *const *matrices, unsigned count)
 static OwSparse *merge_one_way(const OwDataset *data, unsigned from, unsigned to)
 {
     if (ow_layers_are_cohort(from, to))
-        return from == OW_SAMPLE && ow_sparse_entries(data->cohort->links) > 0
-                   ? ow_sparse_ref(data->cohort->links)
-                   : NULL;
+        return from == OW_SAMPLE && ow_sparse_entries(data->cohort->links) > 0 ? ow_ref(data->cohort->links)
+                                                                               : NULL;
     g_autoptr(GPtrArray) matrices = g_ptr_array_new();
     for (unsigned i = 0; i < data->edge_sets->len; i++) {
         const OwEdgeSet *set = data->edge_sets->pdata[i];

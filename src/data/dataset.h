@@ -46,9 +46,7 @@ typedef struct OwDataset {
 
 /* `sources` may be empty. */
 OwDataset *ow_dataset_new(GPtrArray *sources, OwJob *job, GError **error);
-OwDataset *ow_dataset_ref(const OwDataset *data);
-void ow_dataset_unref(OwDataset *data);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDataset, ow_dataset_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDataset, ow_unref)
 
 /* Passes on the notes that `earlier` (optional) did not have already. */
 void ow_dataset_tell(const OwDataset *data, const OwDataset *earlier, OwJob *job);

@@ -20,7 +20,7 @@ static void free_layer(void *data)
 static void free_edge_set(void *data)
 {
     OwEdgeSet *set = data;
-    ow_sparse_unref(set->matrix);
+    ow_unref(set->matrix);
     g_free(set);
 }
 
@@ -38,28 +38,18 @@ static void clear_dataset(void *box)
     g_string_chunk_free(data->texts);
 }
 
-OwDataset *ow_dataset_ref(const OwDataset *data)
-{
-    return g_atomic_rc_box_acquire((OwDataset *)data);
-}
-
-void ow_dataset_unref(OwDataset *data)
-{
-    g_atomic_rc_box_release_full(data, clear_dataset);
-}
-
 static OwDataset *empty_dataset(void)
 {
-    OwDataset *data = g_atomic_rc_box_new(OwDataset);
+    OwDataset *data = ow_refcounted_new(sizeof *data, clear_dataset);
     *data = (OwDataset){
-        .sources = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref),
-        .unasked = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref),
+        .sources = g_ptr_array_new_with_free_func(ow_unref),
+        .unasked = g_ptr_array_new_with_free_func(ow_unref),
         .layers = g_ptr_array_new_with_free_func(free_layer),
         .edge_sets = g_ptr_array_new_with_free_func(free_edge_set),
         .notes = g_ptr_array_new_with_free_func(g_free),
         .unmatched = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
         .texts = g_string_chunk_new(CHUNK_BYTES),
-        .links = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)ow_sparse_unref),
+        .links = g_hash_table_new_full(NULL, NULL, NULL, ow_unref),
     };
     return data;
 }
@@ -150,7 +140,7 @@ OwDataset *ow_dataset_new(GPtrArray *sources, OwJob *job, GError **error)
             derivation = source;
             continue;
         }
-        g_ptr_array_add(source->unasked ? data->unasked : data->sources, ow_source_ref(source));
+        g_ptr_array_add(source->unasked ? data->unasked : data->sources, ow_ref(source));
         g_ptr_array_add(sorted, source);
         bytes += bytes_to_join(source);
     }
@@ -160,10 +150,10 @@ OwDataset *ow_dataset_new(GPtrArray *sources, OwJob *job, GError **error)
     g_autoptr(GHashTable) nodes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     OwJoin join = {.data = data, .sources = sorted, .nodes = nodes, .job = job};
     bool joined = join_sources(&join, derivation, error);
-    g_clear_pointer(&join.terms, ow_sparse_unref);
-    g_clear_pointer(&join.cancers, ow_sparse_unref);
+    g_clear_pointer(&join.terms, ow_unref);
+    g_clear_pointer(&join.cancers, ow_unref);
     /* Last, and only while it gives something, so that a saved script can run it again. */
     if (derivation && ow_dataset_has_edges_from(data, derivation))
-        g_ptr_array_add(data->sources, ow_source_ref(derivation));
+        g_ptr_array_add(data->sources, ow_ref(derivation));
     return joined ? g_steal_pointer(&data) : NULL;
 }

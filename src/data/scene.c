@@ -37,13 +37,43 @@ static int compare_names(const void *a, const void *b)
     return strcmp((*(const OwEdgeSet *const *)a)->name, (*(const OwEdgeSet *const *)b)->name);
 }
 
+static void free_members(OwMembers *members)
+{
+    g_free(members->nodes);
+    g_free(members->place);
+    g_free(members);
+}
+
+static void clear_scene(void *data)
+{
+    Scene *scene = data;
+    ow_cache_forget(scene->cache, scene);
+    ow_unref(scene->cache);
+    for (size_t i = 0; i < (size_t)scene->view.data->layers->len * OW_TASKS; i++)
+        g_clear_pointer(&scene->members[i], free_members);
+    g_free(scene->members);
+    g_clear_pointer(&scene->candidates, free_members);
+    g_clear_pointer(&scene->merged, ow_unref);
+    for (OwTask task = 0; task < OW_TASKS; task++) {
+        g_clear_pointer(&scene->by_gene[task], ow_unref);
+        ow_unref(scene->view.links[task]);
+    }
+    for (unsigned i = 0; i < scene->view.network_count; i++)
+        ow_unref(scene->view.networks[i]);
+    g_free(scene->view.networks);
+    g_free(scene->view.network_sets);
+    ow_unref(scene->view.data);
+    if (scene->parent)
+        ow_unref(scene->parent);
+}
+
 static Scene *scene_new(const OwDataset *data, OwCache *cache)
 {
-    Scene *scene = g_atomic_rc_box_new0(Scene);
-    scene->view.data = ow_dataset_ref(data);
+    Scene *scene = ow_refcounted_new(sizeof *scene, clear_scene);
+    scene->view.data = ow_ref(data);
     scene->view.network_sets = g_new(const OwEdgeSet *, data->edge_sets->len + 1);
     scene->view.networks = g_new(OwSparse *, data->edge_sets->len + 1);
-    scene->cache = ow_cache_ref(cache);
+    scene->cache = ow_ref(cache);
     scene->original = scene->network_owner = scene;
     scene->members = g_new0(OwMembers *, (size_t)data->layers->len * OW_TASKS);
     return scene;
@@ -58,7 +88,7 @@ static OwSparse *no_links(const OwDataset *data, unsigned layer)
 static OwSparse *undirected(const OwEdgeSet *set)
 {
     g_autoptr(OwSparse) reversed = set->flags & OW_DIRECTED ? ow_sparse_transpose(set->matrix) : NULL;
-    return reversed ? ow_sparse_union(set->matrix, reversed) : ow_sparse_ref(set->matrix);
+    return reversed ? ow_sparse_union(set->matrix, reversed) : ow_ref(set->matrix);
 }
 
 OwScene *ow_scene_new(const OwDataset *data, const char *const *in_use, OwCache *cache)
@@ -75,14 +105,9 @@ OwScene *ow_scene_new(const OwDataset *data, const char *const *in_use, OwCache 
         scene->networks[i] = undirected(scene->network_sets[i]);
     for (OwTask task = 0; task < OW_TASKS; task++) {
         const OwSparse *links = ow_dataset_links(data, ow_task_layer(task), OW_GENE);
-        scene->links[task] = links ? ow_sparse_ref(links) : no_links(data, ow_task_layer(task));
+        scene->links[task] = links ? ow_ref(links) : no_links(data, ow_task_layer(task));
     }
     return scene;
-}
-
-OwScene *ow_scene_using(const OwScene *scene, const char *const *in_use)
-{
-    return ow_scene_new(scene->data, in_use, whole(scene)->cache);
 }
 
 OwScene *ow_scene_on(const OwScene *scene, const OwDataset *data, const char *const *in_use)
@@ -93,15 +118,15 @@ OwScene *ow_scene_on(const OwScene *scene, const OwDataset *data, const char *co
 static Scene *variant_of(const OwScene *parent, OwSparse *const *networks)
 {
     Scene *scene = scene_new(parent->data, whole(parent)->cache);
-    scene->parent = whole(ow_scene_ref(parent));
+    scene->parent = whole(ow_ref(parent));
     scene->original = scene->parent->original;
     scene->view.network_count = parent->network_count;
     for (unsigned i = 0; i < parent->network_count; i++) {
         scene->view.network_sets[i] = parent->network_sets[i];
-        scene->view.networks[i] = ow_sparse_ref(networks[i]);
+        scene->view.networks[i] = ow_ref(networks[i]);
     }
     for (OwTask task = 0; task < OW_TASKS; task++)
-        scene->view.links[task] = ow_sparse_ref(parent->links[task]);
+        scene->view.links[task] = ow_ref(parent->links[task]);
     return scene;
 }
 
@@ -109,54 +134,14 @@ OwScene *ow_scene_with_links(const OwScene *scene, OwTask task, const OwSparse *
 {
     Scene *variant = variant_of(scene, scene->networks);
     variant->network_owner = whole(scene)->network_owner;
-    ow_sparse_unref(variant->view.links[task]);
-    variant->view.links[task] = ow_sparse_ref(links);
+    ow_unref(variant->view.links[task]);
+    variant->view.links[task] = ow_ref(links);
     return &variant->view;
 }
 
 OwScene *ow_scene_with_networks(const OwScene *scene, OwSparse *const *networks)
 {
     return &variant_of(scene, networks)->view;
-}
-
-OwScene *ow_scene_ref(const OwScene *scene)
-{
-    return g_atomic_rc_box_acquire((OwScene *)scene);
-}
-
-static void free_members(OwMembers *members)
-{
-    g_free(members->nodes);
-    g_free(members->place);
-    g_free(members);
-}
-
-static void clear_scene(void *data)
-{
-    Scene *scene = data;
-    ow_cache_forget(scene->cache, scene);
-    ow_cache_unref(scene->cache);
-    for (size_t i = 0; i < (size_t)scene->view.data->layers->len * OW_TASKS; i++)
-        g_clear_pointer(&scene->members[i], free_members);
-    g_free(scene->members);
-    g_clear_pointer(&scene->candidates, free_members);
-    g_clear_pointer(&scene->merged, ow_sparse_unref);
-    for (OwTask task = 0; task < OW_TASKS; task++) {
-        g_clear_pointer(&scene->by_gene[task], ow_sparse_unref);
-        ow_sparse_unref(scene->view.links[task]);
-    }
-    for (unsigned i = 0; i < scene->view.network_count; i++)
-        ow_sparse_unref(scene->view.networks[i]);
-    g_free(scene->view.networks);
-    g_free(scene->view.network_sets);
-    ow_dataset_unref(scene->view.data);
-    if (scene->parent)
-        g_atomic_rc_box_release_full(scene->parent, clear_scene);
-}
-
-void ow_scene_unref(OwScene *scene)
-{
-    g_atomic_rc_box_release_full(scene, clear_scene);
 }
 
 static OwSparse *merge_networks(const OwScene *scene)
@@ -179,7 +164,7 @@ static void *publish(void *slot, void *value, GDestroyNotify unref)
 
 const OwSparse *ow_scene_merged(const OwScene *scene)
 {
-    return MADE_ONCE(whole(scene)->network_owner->merged, merge_networks(scene), ow_sparse_unref);
+    return MADE_ONCE(whole(scene)->network_owner->merged, merge_networks(scene), ow_unref);
 }
 
 static const OwSparse *unless_empty(const OwSparse *matrix)
@@ -195,8 +180,8 @@ const OwSparse *ow_scene_links(const OwScene *scene, unsigned from, unsigned to)
         if (from == ow_task_layer(task) && to == OW_GENE)
             return unless_empty(scene->links[task]);
         if (from == OW_GENE && to == ow_task_layer(task))
-            return unless_empty(MADE_ONCE(whole(scene)->by_gene[task],
-                                          ow_sparse_transpose(scene->links[task]), ow_sparse_unref));
+            return unless_empty(
+                MADE_ONCE(whole(scene)->by_gene[task], ow_sparse_transpose(scene->links[task]), ow_unref));
     }
     return ow_dataset_links(scene->data, from, to);
 }
@@ -274,8 +259,7 @@ void *ow_scene_cache_get(const OwScene *scene, OwOrigin origin, OwCacheKey key)
     return ow_cache_get(whole(scene)->cache, owner_of(scene, origin), key);
 }
 
-void ow_scene_cache_put(const OwScene *scene, OwOrigin origin, OwCacheKey key, void *value,
-                        GDestroyNotify unref, size_t bytes)
+void ow_scene_cache_put(const OwScene *scene, OwOrigin origin, OwCacheKey key, void *value, size_t bytes)
 {
-    ow_cache_put(whole(scene)->cache, owner_of(scene, origin), key, value, unref, bytes);
+    ow_cache_put(whole(scene)->cache, owner_of(scene, origin), key, value, bytes);
 }

@@ -29,13 +29,9 @@ OwScene *ow_scene_new(const OwDataset *data, const char *const *in_use, OwCache 
 /* Variants keep the members and candidates of the scene that they came from. */
 OwScene *ow_scene_with_links(const OwScene *scene, OwTask task, const OwSparse *links);
 OwScene *ow_scene_with_networks(const OwScene *scene, OwSparse *const *networks);
-/* Other networks of the same dataset, with the members that follow from them. */
-OwScene *ow_scene_using(const OwScene *scene, const char *const *in_use);
-/* Other data, with the same cache. */
+/* Other data or other networks in use, with the same cache. */
 OwScene *ow_scene_on(const OwScene *scene, const OwDataset *data, const char *const *in_use);
-OwScene *ow_scene_ref(const OwScene *scene);
-void ow_scene_unref(OwScene *scene);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwScene, ow_scene_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwScene, ow_unref)
 
 /* The networks in use, merged by largest weight; empty if there is none. */
 const OwSparse *ow_scene_merged(const OwScene *scene);
@@ -61,5 +57,4 @@ typedef enum { OW_FROM_NETWORKS, OW_FROM_SCENE } OwOrigin;
 
 /* See cache.h. A value may point into the scene, but must not hold a reference to it. */
 void *ow_scene_cache_get(const OwScene *scene, OwOrigin origin, OwCacheKey key);
-void ow_scene_cache_put(const OwScene *scene, OwOrigin origin, OwCacheKey key, void *value,
-                        GDestroyNotify unref, size_t bytes);
+void ow_scene_cache_put(const OwScene *scene, OwOrigin origin, OwCacheKey key, void *value, size_t bytes);

@@ -25,29 +25,6 @@ static void free_attribute(void *data)
     g_free(attribute);
 }
 
-OwSource *ow_source_new(const char *name, const char *path)
-{
-    OwSource *source = g_atomic_rc_box_new(OwSource);
-    *source = (OwSource){
-        .name = g_strdup(name),
-        .path = g_strdup(path),
-        .loaded_at = g_get_real_time(),
-        .relations = g_ptr_array_new_with_free_func(free_relation),
-        .report = g_ptr_array_new_with_free_func(g_free),
-        .names = g_ptr_array_new_with_free_func((GDestroyNotify)ow_names_free),
-        .attributes = g_ptr_array_new_with_free_func(free_attribute),
-        .aliases = g_array_new(false, false, sizeof(OwAlias)),
-        .drops = g_array_new(false, false, sizeof(OwDrop)),
-        .texts = g_string_chunk_new(CHUNK_BYTES),
-    };
-    return source;
-}
-
-OwSource *ow_source_ref(OwSource *source)
-{
-    return g_atomic_rc_box_acquire(source);
-}
-
 static void clear_source(void *data)
 {
     OwSource *source = data;
@@ -70,9 +47,22 @@ static void clear_source(void *data)
     g_string_chunk_free(source->texts);
 }
 
-void ow_source_unref(OwSource *source)
+OwSource *ow_source_new(const char *name, const char *path)
 {
-    g_atomic_rc_box_release_full(source, clear_source);
+    OwSource *source = ow_refcounted_new(sizeof(OwSource), clear_source);
+    *source = (OwSource){
+        .name = g_strdup(name),
+        .path = g_strdup(path),
+        .loaded_at = g_get_real_time(),
+        .relations = g_ptr_array_new_with_free_func(free_relation),
+        .report = g_ptr_array_new_with_free_func(g_free),
+        .names = g_ptr_array_new_with_free_func((GDestroyNotify)ow_names_free),
+        .attributes = g_ptr_array_new_with_free_func(free_attribute),
+        .aliases = g_array_new(false, false, sizeof(OwAlias)),
+        .drops = g_array_new(false, false, sizeof(OwDrop)),
+        .texts = g_string_chunk_new(CHUNK_BYTES),
+    };
+    return source;
 }
 
 const OwNames *ow_source_find_names(const OwSource *source, const char *layer)

@@ -4,6 +4,7 @@
 
 #include "base/entries.h"
 #include "base/job.h"
+#include "base/refcount.h"
 #include "data/cohort/variant.h"
 #include "data/names/names.h"
 
@@ -118,9 +119,7 @@ struct OwSource {
 };
 
 OwSource *ow_source_new(const char *name, const char *path);
-OwSource *ow_source_ref(OwSource *source);
-void ow_source_unref(OwSource *source);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSource, ow_source_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSource, ow_unref)
 
 /* Layers are named in lower case: gene, mirna, lncrna, cancer, sample, disease, phenotype, geneset,
  * complex, or whatever a project calls its own. Each is created at first use. */

@@ -40,7 +40,7 @@ typedef struct {
 
 static void clear_tiling(Tiling *tiling)
 {
-    g_clear_pointer(&tiling->seeds, ow_sparse_unref);
+    g_clear_pointer(&tiling->seeds, ow_unref);
     g_free(tiling->genes);
     g_free(tiling->lane_of);
     g_free(tiling->lone_negatives);
@@ -329,7 +329,7 @@ static OwInfluence *influence_of(const OwRun *run, bool recurs, GError **error)
         diffusion->polynomial.coefficients->len > 2 ? MIN(MOST_HELD_BYTES, ow_memory_left() / 3) : 0;
     influence = ow_influence_new(diffusion, candidates->place, most_bytes, run->job, error);
     if (influence && recurs && influence->half && influence->bytes <= MOST_CACHED_BYTES)
-        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, influence, ow_unref, influence->bytes);
+        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, influence, influence->bytes);
     return influence;
 }
 

@@ -95,7 +95,7 @@ void ow_candidates_clear(OwCandidates *candidates)
 {
     g_free(candidates->gene_absent_in);
     g_free(candidates->sample_absent_in);
-    ow_sparse_unref(candidates->absent_genes);
+    ow_unref(candidates->absent_genes);
     g_free(candidates->assay_of);
     g_array_unref(candidates->assays);
 }

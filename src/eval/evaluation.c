@@ -147,7 +147,7 @@ OwEvaluation *ow_evaluate(const OwRun *run, const OwProtocol *protocol, GError *
                                : !ow_leave_one_out(run, protocol, result, error))
         return NULL;
     result->seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
-    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, result, ow_unref,
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, result,
                        sizeof *result + result->cases->len * sizeof(OwCase));
     return g_steal_pointer(&result);
 }

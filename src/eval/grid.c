@@ -188,12 +188,12 @@ OwMetrics *ow_grid_evaluate(const OwGrid *grid, const OwRun *run, const OwProtoc
     OwMetrics *kept = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     bool ready = kept;
     if (!kept) {
-        kept = g_atomic_rc_box_alloc(bytes);
+        kept = ow_refcounted_new(bytes, NULL);
         ready = evaluate_all(grid, run, protocol, kept, error);
         if (ready)
-            ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, kept, g_atomic_rc_box_release, bytes);
+            ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, kept, bytes);
     }
     OwMetrics *metrics = ready ? g_memdup2(kept, bytes) : NULL;
-    g_atomic_rc_box_release(kept);
+    ow_unref(kept);
     return metrics;
 }

@@ -24,7 +24,7 @@ typedef struct {
 
 static void clear_trials(Trials *trials)
 {
-    g_clear_pointer(&trials->scene, ow_scene_unref);
+    g_clear_pointer(&trials->scene, ow_unref);
     g_array_unref(trials->queries);
     for (unsigned layer = 0; layer < trials->layers; layer++)
         g_free(trials->negatives[layer].flags);
@@ -57,7 +57,7 @@ static void add_case(Trials *trials, OwQuery query, OwSeed held)
 /* By gene, since a gene's cases may share work. */
 static bool plan_links(Trials *trials, const OwRun *run, const OwProtocol *protocol, GError **error)
 {
-    trials->scene = ow_scene_ref(run->scene);
+    trials->scene = ow_ref(run->scene);
     const OwSparse *cancers = ow_scene_links(run->scene, OW_GENE, OW_CANCER);
     uint32_t stride =
         protocol->estimate ? (ow_sparse_entries(cancers) + ESTIMATE_LINKS - 1) / ESTIMATE_LINKS : 1;
@@ -109,7 +109,7 @@ static OwScene *scene_without_source(const OwRun *run, const OwQuery *seeds, GEr
 {
     if (run->model->diffusion || !run->model->tasks[OW_TUMORS] ||
         !(seeds->kind & (OW_FROM_SAMPLE | OW_FROM_SITE)))
-        return ow_scene_ref(run->scene);
+        return ow_ref(run->scene);
     const OwCohort *cohort = run->scene->data->cohort;
     g_autoptr(OwGroup) group = seeds->kind == OW_FROM_SITE ? ow_group_new(cohort, seeds->group, error) : NULL;
     if (seeds->kind == OW_FROM_SITE && !group)

@@ -9,7 +9,7 @@
 static void clear_split(void *data)
 {
     OwSplit *split = data;
-    ow_sparse_unref(split->links);
+    ow_unref(split->links);
     g_free(split->fold_of);
 }
 
@@ -41,7 +41,7 @@ static OwSplit *finish(const OwSparse *links, const uint32_t *leaders, unsigned 
                        GError **error)
 {
     g_autoptr(OwSplit) split = ow_refcounted_new(sizeof(OwSplit), clear_split);
-    *split = (OwSplit){ow_sparse_ref(links), folds, fold_of, ow_cache_key("split")};
+    *split = (OwSplit){ow_ref(links), folds, fold_of, ow_cache_key("split")};
     uint32_t entries = ow_sparse_entries(links);
     size_t sizes[OW_NEVER_HELD + 1] = {0};
     for (uint32_t entry = 0; entry < entries; entry++)

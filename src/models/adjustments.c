@@ -48,12 +48,12 @@ void ow_apply_evidence(const OwRun *run, const OwQuery *query, float *values)
     float *factors = ow_scene_cache_get(run->scene, OW_FROM_NETWORKS, key);
     if (!factors) {
         size_t bytes = evidence->gene_count * sizeof *factors;
-        factors = g_atomic_rc_box_alloc(bytes);
+        factors = ow_refcounted_new(bytes, NULL);
         for (uint32_t gene = 0; gene < evidence->gene_count; gene++)
             factors[gene] = factor_of(evidence->of[gene], power);
-        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, factors, g_atomic_rc_box_release, bytes);
+        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, factors, bytes);
     }
     for (uint32_t gene = 0; gene < evidence->gene_count; gene++)
         values[gene] *= factors[gene];
-    g_atomic_rc_box_release(factors);
+    ow_unref(factors);
 }

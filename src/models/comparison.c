@@ -57,12 +57,12 @@ static double eigenvalue_of(const OwScene *scene)
     OwCacheKey key = ow_cache_key("eigenvalue");
     double *kept = ow_scene_cache_get(scene, OW_FROM_NETWORKS, key);
     if (!kept) {
-        kept = g_atomic_rc_box_new(double);
+        kept = ow_refcounted_new(sizeof(double), NULL);
         *kept = ow_largest_eigenvalue(ow_scene_merged(scene));
-        ow_scene_cache_put(scene, OW_FROM_NETWORKS, key, kept, g_atomic_rc_box_release, sizeof *kept);
+        ow_scene_cache_put(scene, OW_FROM_NETWORKS, key, kept, sizeof *kept);
     }
     double eigenvalue = *kept;
-    g_atomic_rc_box_release(kept);
+    ow_unref(kept);
     return eigenvalue;
 }
 

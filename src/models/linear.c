@@ -16,8 +16,7 @@ OwPackedNetwork *ow_scene_packed(const OwScene *scene)
     OwPackedNetwork *network = ow_scene_cache_get(scene, OW_FROM_NETWORKS, key);
     if (!network) {
         network = ow_packed_network_new(ow_scene_merged(scene));
-        ow_scene_cache_put(scene, OW_FROM_NETWORKS, key, network, (GDestroyNotify)ow_packed_network_unref,
-                           network->bytes);
+        ow_scene_cache_put(scene, OW_FROM_NETWORKS, key, network, network->bytes);
     }
     return network;
 }
@@ -41,7 +40,7 @@ const float *ow_spread_from_cache(const OwRun *run, const OwDiffuser *diffuser,
     g_autoptr(OwPowers) powers = NULL;
     const float *spread = ow_diffuser_combine(diffuser, polynomial, known, &powers, run->job);
     if (powers && powers != known)
-        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, powers, ow_unref, powers->bytes);
+        ow_scene_cache_put(run->scene, OW_FROM_NETWORKS, key, powers, powers->bytes);
     return spread;
 }
 

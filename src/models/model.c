@@ -82,10 +82,10 @@ static bool networks_fit(const OwScene *scene, GError **error)
             bytes += ow_sparse_bytes(scene->networks[i]) * MIN(scene->network_count, 2);
         if (!ow_memory_check(bytes, "propagating over the networks", error))
             return false;
-        asked = g_atomic_rc_box_new0(bool);
-        ow_scene_cache_put(scene, OW_FROM_NETWORKS, key, asked, g_atomic_rc_box_release, 0);
+        asked = ow_refcounted_new(sizeof(bool), NULL);
+        ow_scene_cache_put(scene, OW_FROM_NETWORKS, key, asked, 0);
     }
-    g_atomic_rc_box_release(asked);
+    ow_unref(asked);
     return true;
 }
 

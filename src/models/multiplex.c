@@ -135,8 +135,8 @@ static void add_project_links(Plan *plan, const GPtrArray *sets, unsigned from, 
             set->from == walk->layer[to] && set->to == walk->layer[from] && !(set->flags & OW_DIRECTED);
         if (!forward && !backward)
             continue;
-        g_autoptr(OwSparse) own = forward ? ow_sparse_ref(set->matrix) : ow_sparse_transpose(set->matrix);
-        links = links ? ow_sparse_union(links, own) : ow_sparse_ref(own);
+        g_autoptr(OwSparse) own = forward ? ow_ref(set->matrix) : ow_sparse_transpose(set->matrix);
+        links = links ? ow_sparse_union(links, own) : ow_ref(own);
         g_ptr_array_add(plan->made, (OwSparse *)links);
     }
     add_links(plan, links, from, to, false);
@@ -173,13 +173,13 @@ static Walk *walk_of(const OwScene *scene, const OwProject *project, GError **er
     walk = ow_refcounted_new(sizeof(Walk), clear_walk);
     walk->project = project;
     g_autoptr(GArray) blocks = g_array_new(false, false, sizeof(OwWalkBlock));
-    g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func((GDestroyNotify)ow_sparse_unref);
+    g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(ow_unref);
     Plan plan = {walk, blocks, made};
     if (!(project ? plan_project(&plan, scene->data, error) : plan_scene(&plan, scene, error)))
         return NULL;
     walk->graph = ow_walk_graph_new(walk->offset[walk->project->network_count], (OwWalkBlock *)blocks->data,
                                     blocks->len);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, key, walk, ow_unref, ow_walk_graph_bytes(walk->graph));
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, walk, ow_walk_graph_bytes(walk->graph));
     return g_steal_pointer(&walk);
 }
 

@@ -24,7 +24,7 @@ static void clear_companions(void *data)
 {
     Companions *companions = data;
     ow_unref(companions->patients);
-    ow_sparse_unref(companions->carriers);
+    ow_unref(companions->carriers);
     g_aligned_free(companions->rows);
     g_free(companions->row_of);
     g_free(companions->sizes);
@@ -110,7 +110,7 @@ static Companions *companions_of(const OwRun *run, GError **error)
             set_bits_of_patient(companions, patient, row_at(companions, companions->row_of[patient]));
     if (!ow_parallel_for(genes->count, fill_row, companions, NULL, run->job, error))
         return NULL;
-    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, companions, ow_unref, bytes);
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, companions, bytes);
     return g_steal_pointer(&companions);
 }
 

@@ -3,10 +3,10 @@
 static void clear_patients(void *data)
 {
     OwPatients *patients = data;
-    ow_sparse_unref(patients->genes);
+    ow_unref(patients->genes);
     g_free(patients->carriers);
     g_free(patients->coverage);
-    ow_sparse_unref(patients->sibling_genes);
+    ow_unref(patients->sibling_genes);
 }
 
 float *ow_group_coverage(const OwGroup *group)
@@ -51,7 +51,7 @@ OwPatients *ow_scene_patients(const OwScene *scene)
     patients->carriers = ow_sparse_column_counts(patients->genes);
     patients->coverage = ow_group_coverage(all);
     patients->sibling_genes = find_sibling_genes(patients, scene->links[OW_TUMORS]);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, key, patients, ow_unref,
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, patients,
                        ow_sparse_bytes(patients->genes) + ow_sparse_bytes(patients->sibling_genes));
     return patients;
 }

@@ -8,13 +8,13 @@ OwQuery ow_query_copy(const OwQuery *query)
     OwQuery copy = *query;
     copy.seeds = g_memdup2(query->seeds, query->seed_count * sizeof *query->seeds);
     if (copy.evidence)
-        g_atomic_rc_box_acquire(copy.evidence);
+        ow_ref(copy.evidence);
     return copy;
 }
 
 void ow_query_clear(OwQuery *query)
 {
-    g_clear_pointer(&query->evidence, g_atomic_rc_box_release);
+    g_clear_pointer(&query->evidence, ow_unref);
     g_clear_pointer(&query->seeds, g_free);
 }
 
@@ -52,7 +52,7 @@ void ow_queries_to_cache(const OwScene *scene, OwCacheKey key, GArray *queries)
     }
     GArray **box = ow_refcounted_new(sizeof *box, clear_box);
     *box = g_array_ref(queries);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, key, box, ow_unref, bytes);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, box, bytes);
     ow_unref(box);
 }
 
@@ -90,7 +90,7 @@ bool ow_query_for_site(const OwScene *scene, const char *site, OwQuery *query, G
     g_autofree uint32_t *altered = ow_sparse_column_counts(links);
     g_autofree uint32_t *assayed = ow_group_assayed_counts(group, OW_ANY_KIND);
     *query = (OwQuery){.kind = OW_FROM_SITE,
-                       .subject = sites ? ow_grouping_find(sites, group->name, NULL) : OW_NONE,
+                       .subject = sites ? ow_grouping_find(sites, group->name) : OW_NONE,
                        .group = g_intern_string(group->name),
                        .seeds = g_new(OwSeed, links->columns + 1)};
     for (uint32_t gene = 0; gene < links->columns; gene++)

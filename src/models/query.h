@@ -27,7 +27,7 @@ typedef struct {
     float p;        /* that passengers would give such mutations; no prior enters it; NAN if untested */
 } OwGeneEvidence;
 
-/* What the mutations of a group of tumors say of each gene. An immutable g_atomic_rc_box. */
+/* What the mutations of a group of tumors say of each gene. Immutable and reference-counted. */
 typedef struct {
     OwCacheKey key; /* of its content */
     uint32_t gene_count;

@@ -3,11 +3,6 @@
 #include "base/order.h"
 #include "models/adjustments.h"
 
-OwRanking *ow_ranking_ref(const OwRanking *ranking)
-{
-    return g_atomic_rc_box_acquire((OwRanking *)ranking);
-}
-
 static void clear_ranking(void *data)
 {
     OwRanking *ranking = data;
@@ -17,11 +12,6 @@ static void clear_ranking(void *data)
     }
     g_free(ranking->values);
     g_free(ranking->known);
-}
-
-void ow_ranking_unref(OwRanking *ranking)
-{
-    g_atomic_rc_box_release_full(ranking, clear_ranking);
 }
 
 typedef struct {
@@ -155,15 +145,14 @@ OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error
         return g_steal_pointer(&ranking);
 
     unsigned layers = run->scene->data->layers->len;
-    ranking = g_atomic_rc_box_new(OwRanking);
+    ranking = ow_refcounted_new(sizeof(OwRanking), clear_ranking);
     *ranking =
         (OwRanking){ow_run_task(run, query), layers, g_new0(float *, layers), g_new0(bool *, layers), 1};
     Collector collector = {run->scene->data, ranking, 0};
     if (!run->model->score(run, query, 1, collect_scores, &collector, error))
         return NULL;
     mark_known(ranking, run->scene, query);
-    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, ranking, (GDestroyNotify)ow_ranking_unref,
-                       collector.bytes);
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, ranking, collector.bytes);
     return g_steal_pointer(&ranking);
 }
 

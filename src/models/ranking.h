@@ -1,6 +1,7 @@
 /* One query's scores for every node. Rankings are cached, so asking again costs nothing. */
 #pragma once
 
+#include "base/refcount.h"
 #include "models/model.h"
 
 typedef struct {
@@ -16,9 +17,7 @@ bool ow_query_spreads(const OwRun *run, const OwQuery *query);
 
 /* Refuses a query that the model cannot take, or none of whose seeds can spread. */
 OwRanking *ow_ranking_new(const OwRun *run, const OwQuery *query, GError **error);
-OwRanking *ow_ranking_ref(const OwRanking *ranking);
-void ow_ranking_unref(OwRanking *ranking);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwRanking, ow_ranking_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwRanking, ow_unref)
 
 /* Fails, with the cause, if all that would be listed scores 0: the order would be the alphabet's. */
 bool ow_ranking_check_scores(const OwRanking *ranking, const OwRun *run, unsigned layer, bool with_known,

@@ -92,7 +92,7 @@ OwLayerWalk *ow_layer_walk(const OwScene *scene, const OwWalkDesign *design)
     OwLayerWalk *walk = ow_scene_cache_get(scene, origin, key);
     if (!walk) {
         walk = layer_walk_new(scene, design);
-        ow_scene_cache_put(scene, origin, key, walk, ow_unref, ow_walk_graph_bytes(walk->graph));
+        ow_scene_cache_put(scene, origin, key, walk, ow_walk_graph_bytes(walk->graph));
     }
     return walk;
 }

@@ -228,8 +228,7 @@ static bool walk_round(Walks *walks, Round round, size_t count, GError **error)
     if (!ow_parallel_for(ow_blocks_for(distinct.count), walk_block, &distinct,
                          round == ROUND_ONE ? "walking round one" : "walking", run->job, error))
         return false;
-    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, visits, ow_unref,
-                       distinct.count * row_size * sizeof(OwLanes));
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, visits, distinct.count * row_size * sizeof(OwLanes));
     return true;
 }
 

@@ -19,7 +19,7 @@ void ow_plot_clear(OwPlot *plot)
 {
     if (plot->data)
         plot->free_data(plot->data);
-    g_clear_pointer(&plot->table, ow_table_unref);
+    g_clear_pointer(&plot->table, ow_unref);
     g_free(plot->title);
     g_free(plot->subtitle);
     g_free(plot->x_title);

@@ -160,7 +160,7 @@ const float *ow_diffuser_combine(const OwDiffuser *diffuser, const OwPolynomial 
     if (polynomial->chebyshev || count * slots * sizeof(float) > MOST_POWER_BYTES)
         return ow_diffuser_spread(diffuser, polynomial, job);
     if (known && known->count >= count)
-        *powers = g_atomic_rc_box_acquire(known);
+        *powers = ow_ref(known);
     else
         *powers = more_powers(diffuser, known, count, job);
     /* In the kernel's order, for the same bits as in a block. */

@@ -61,10 +61,20 @@ static void free_strips(OwStrips *strips)
     g_free(strips);
 }
 
+static void clear_packed_network(void *data)
+{
+    OwPackedNetwork *network = data;
+    g_free(network->slot_of);
+    g_free(network->node_of);
+    g_free(network->strength);
+    ow_unref(network->matrix);
+    g_clear_pointer(&network->strips, free_strips);
+}
+
 OwPackedNetwork *ow_packed_network_new(const OwSparse *network)
 {
     uint32_t nodes = network->rows;
-    OwPackedNetwork *packed = g_atomic_rc_box_new(OwPackedNetwork);
+    OwPackedNetwork *packed = ow_refcounted_new(sizeof(OwPackedNetwork), clear_packed_network);
     *packed = (OwPackedNetwork){.nodes = nodes,
                                 .slot_of = g_new(uint32_t, nodes + 1),
                                 .node_of = ow_sequence(nodes),
@@ -97,25 +107,10 @@ OwPackedNetwork *ow_packed_network_new(const OwSparse *network)
     return packed;
 }
 
-static void clear_packed_network(void *data)
-{
-    OwPackedNetwork *network = data;
-    g_free(network->slot_of);
-    g_free(network->node_of);
-    g_free(network->strength);
-    ow_sparse_unref(network->matrix);
-    g_clear_pointer(&network->strips, free_strips);
-}
-
-void ow_packed_network_unref(OwPackedNetwork *network)
-{
-    g_atomic_rc_box_release_full(network, clear_packed_network);
-}
-
 static void clear_diffusion(void *data)
 {
     OwDiffusion *diffusion = data;
-    ow_packed_network_unref(diffusion->network);
+    ow_unref(diffusion->network);
     g_free(diffusion->gain);
     g_free(diffusion->loss);
     g_free(diffusion->floor);
@@ -126,7 +121,7 @@ OwDiffusion *ow_diffusion_new(OwPackedNetwork *network, OwPolynomial polynomial)
 {
     size_t slots = network->matrix->rows;
     OwDiffusion *diffusion = ow_refcounted_new(sizeof(OwDiffusion), clear_diffusion);
-    *diffusion = (OwDiffusion){.network = g_atomic_rc_box_acquire(network),
+    *diffusion = (OwDiffusion){.network = ow_ref(network),
                                .gain = g_new(float, slots),
                                .loss = g_memdup2(network->strength, slots * sizeof(float)),
                                .polynomial = polynomial,

@@ -23,8 +23,7 @@ typedef struct {
 } OwPackedNetwork;
 
 OwPackedNetwork *ow_packed_network_new(const OwSparse *network);
-void ow_packed_network_unref(OwPackedNetwork *network);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPackedNetwork, ow_packed_network_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwPackedNetwork, ow_unref)
 
 typedef struct OwDiffusion {
     OwPackedNetwork *network;

@@ -58,8 +58,7 @@ OwInfluence *ow_influence_new(OwDiffusion *diffusion, const uint32_t *place, siz
 {
     const OwPackedNetwork *network = diffusion->network;
     g_autoptr(OwInfluence) influence = ow_refcounted_new(sizeof(OwInfluence), clear_influence);
-    *influence = (OwInfluence){g_atomic_rc_box_acquire(diffusion),
-                               .slots = g_new(uint32_t, network->matrix->rows + 1)};
+    *influence = (OwInfluence){ow_ref(diffusion), .slots = g_new(uint32_t, network->matrix->rows + 1)};
     for (uint32_t slot = 0; slot < network->matrix->rows; slot++)
         if (place[network->node_of[slot]] != OW_NONE)
             influence->slots[influence->count++] = slot;

@@ -76,8 +76,8 @@ static void clear_graph(void *data)
     g_free(graph->first_outlet);
     g_free(graph->role_of);
     g_free(graph->total);
-    ow_sparse_unref(graph->departures);
-    ow_sparse_unref(graph->arrivals);
+    ow_unref(graph->departures);
+    ow_unref(graph->arrivals);
 }
 
 OwWalkGraph *ow_walk_graph_new(uint32_t nodes, const OwWalkBlock *blocks, size_t count)

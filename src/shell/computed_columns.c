@@ -5,7 +5,7 @@
 static void free_origin(void *data)
 {
     OwColumnOrigin *origin = data;
-    ow_table_unref(origin->summary);
+    ow_unref(origin->summary);
     g_free(origin);
 }
 

@@ -58,20 +58,6 @@ static void free_loaded(void *data)
     g_free(loaded);
 }
 
-OwInputs *ow_inputs_new(void)
-{
-    OwInputs *inputs = g_atomic_rc_box_new0(OwInputs);
-    inputs->paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    inputs->loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_loaded);
-    inputs->changed = g_strv_builder_new();
-    return inputs;
-}
-
-OwInputs *ow_inputs_ref(OwInputs *inputs)
-{
-    return g_atomic_rc_box_acquire(inputs);
-}
-
 static void clear_inputs(void *data)
 {
     OwInputs *inputs = data;
@@ -80,9 +66,13 @@ static void clear_inputs(void *data)
     g_strv_builder_unref(inputs->changed);
 }
 
-void ow_inputs_unref(OwInputs *inputs)
+OwInputs *ow_inputs_new(void)
 {
-    g_atomic_rc_box_release_full(inputs, clear_inputs);
+    OwInputs *inputs = ow_refcounted_new(sizeof(OwInputs), clear_inputs);
+    inputs->paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    inputs->loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_loaded);
+    inputs->changed = g_strv_builder_new();
+    return inputs;
 }
 
 void ow_inputs_add(OwInputs *inputs, const char *path)

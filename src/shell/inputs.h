@@ -2,6 +2,7 @@
  * Safe from any thread. */
 #pragma once
 
+#include "base/refcount.h"
 #include "data/source.h"
 
 typedef struct OwInputs OwInputs;
@@ -14,8 +15,6 @@ bool ow_same_file(const char *a, const char *b);
 char *ow_file_start(const char *path);
 
 OwInputs *ow_inputs_new(void);
-OwInputs *ow_inputs_ref(OwInputs *inputs);
-void ow_inputs_unref(OwInputs *inputs);
 
 /* Paths are absolute throughout. */
 void ow_inputs_add(OwInputs *inputs, const char *path);

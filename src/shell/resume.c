@@ -19,8 +19,8 @@ static _Atomic(OwState *) known_state;
 
 static void set_known_state(const OwState *state)
 {
-    OwState *earlier = atomic_exchange(&known_state, ow_state_ref(state));
-    g_clear_pointer(&earlier, ow_state_unref);
+    OwState *earlier = atomic_exchange(&known_state, ow_ref(state));
+    g_clear_pointer(&earlier, ow_unref);
 }
 
 char *ow_resume_path(void)

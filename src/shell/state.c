@@ -11,14 +11,30 @@ enum { CACHE_BYTES = 384 << 20 };
 
 static bool plain_query(const OwState *state, OwQuery *query, GError **error);
 
+static void clear_pick(OwPick *pick)
+{
+    g_strfreev(pick->names);
+    g_free(pick->weights);
+    *pick = (OwPick){0};
+}
+
+static void clear_state(void *data)
+{
+    OwState *state = data;
+    ow_unref(state->scene);
+    ow_unref(state->inputs);
+    g_strfreev(state->in_use);
+    clear_pick(&state->pick);
+}
+
 OwState *ow_state_new(const OwState *earlier)
 {
     g_autoptr(GPtrArray) no_sources = g_ptr_array_new();
     g_autoptr(OwDataset) data = ow_dataset_new(no_sources, NULL, NULL);
     g_autoptr(OwCache) cache = ow_cache_new(MIN(CACHE_BYTES, ow_memory_left() / 4));
-    OwState *state = g_atomic_rc_box_new0(OwState);
+    OwState *state = ow_refcounted_new(sizeof(OwState), clear_state);
     state->scene = ow_scene_new(data, NULL, cache);
-    state->inputs = earlier ? ow_inputs_ref(earlier->inputs) : ow_inputs_new();
+    state->inputs = earlier ? ow_ref(earlier->inputs) : ow_inputs_new();
     state->builtin_off = earlier && earlier->builtin_off;
     state->wanted = earlier ? earlier->wanted : 0;
     state->model = ow_model_for_task(OW_TUMORS);
@@ -36,13 +52,6 @@ static OwPick pick_new(OwSeedKind kind, const char *const *names, const double *
     return pick;
 }
 
-static void clear_pick(OwPick *pick)
-{
-    g_strfreev(pick->names);
-    g_free(pick->weights);
-    *pick = (OwPick){0};
-}
-
 bool ow_pick_equal(const OwPick *a, const OwPick *b)
 {
     if (a->kind != b->kind || a->kind == OW_NO_SEEDS)
@@ -54,32 +63,14 @@ bool ow_pick_equal(const OwPick *a, const OwPick *b)
 
 OwState *ow_state_copy(const OwState *state)
 {
-    OwState *copy = g_atomic_rc_box_dup(sizeof *state, (OwState *)state);
-    copy->scene = ow_scene_ref(state->scene);
-    copy->inputs = ow_inputs_ref(state->inputs);
+    OwState *copy = ow_refcounted_new(sizeof *copy, clear_state);
+    *copy = *state;
+    copy->scene = ow_ref(state->scene);
+    copy->inputs = ow_ref(state->inputs);
     copy->in_use = g_strdupv(state->in_use);
     const OwPick *pick = &state->pick;
     copy->pick = pick_new(pick->kind, (const char *const *)pick->names, pick->weights, pick->by_drivers);
     return copy;
-}
-
-OwState *ow_state_ref(const OwState *state)
-{
-    return g_atomic_rc_box_acquire((OwState *)state);
-}
-
-static void clear_state(void *data)
-{
-    OwState *state = data;
-    ow_scene_unref(state->scene);
-    ow_inputs_unref(state->inputs);
-    g_strfreev(state->in_use);
-    clear_pick(&state->pick);
-}
-
-void ow_state_unref(OwState *state)
-{
-    g_atomic_rc_box_release_full(state, clear_state);
 }
 
 /* Drops the chosen networks that are gone. With none left, the default is back. */
@@ -133,9 +124,9 @@ static bool takes_parts(const OwState *state)
 
 bool ow_state_join(OwState *state, const GPtrArray *sources, OwJob *job, GError **error)
 {
-    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(ow_unref);
     for (unsigned i = 0; i < sources->len; i++)
-        g_ptr_array_add(all, ow_source_ref(sources->pdata[i]));
+        g_ptr_array_add(all, ow_ref(sources->pdata[i]));
     if (takes_parts(state))
         ow_add_unasked_parts(all, state->wanted, state->paper, job);
     g_autoptr(OwDataset) data = ow_dataset_new(all, job, error);
@@ -168,7 +159,7 @@ bool ow_state_join(OwState *state, const GPtrArray *sources, OwJob *job, GError 
 OwState *ow_state_with_parts(const OwState *state, OwParts parts, OwJob *job, GError **error)
 {
     if (!takes_parts(state) || !(parts & ~state->offered))
-        return ow_state_ref(state);
+        return ow_ref(state);
     g_autoptr(OwState) copy = ow_state_copy(state);
     copy->wanted |= parts;
     return ow_state_join(copy, state->scene->data->sources, job, error) ? g_steal_pointer(&copy) : NULL;
@@ -179,7 +170,7 @@ void ow_state_set_networks(OwState *state, const char *const *in_use)
     G_GNUC_UNUSED g_auto(GStrv) earlier_names = state->in_use;
     g_autoptr(OwScene) earlier = state->scene;
     state->in_use = g_strdupv((GStrv)in_use);
-    state->scene = ow_scene_using(earlier, in_use);
+    state->scene = ow_scene_on(earlier, earlier->data, in_use);
 }
 
 void ow_state_set_pick(OwState *state, OwSeedKind kind, const char *const *names, const double *weights,
@@ -340,16 +331,11 @@ static bool plain_query(const OwState *state, OwQuery *query, GError **error)
     return !pick->names[1] || change_genes(state, query, error);
 }
 
-bool ow_state_query_in(const OwState *state, OwJob *job, OwQuery *query, GError **error)
+bool ow_state_query(const OwState *state, OwJob *job, OwQuery *query, GError **error)
 {
     OwRun run = ow_state_run(state, NULL, job);
     return plain_query(state, query, error) &&
            ow_weigh_queries(&run, state->pick.by_drivers, query, 1, error);
-}
-
-bool ow_state_query(const OwState *state, OwQuery *query, GError **error)
-{
-    return ow_state_query_in(state, NULL, query, error);
 }
 
 bool ow_state_shows_seeds(const OwState *state)
@@ -393,7 +379,7 @@ OwRanking *ow_state_ranking(const OwState *state, OwJob *job, GError **error)
 {
     g_auto(OwQuery) query = {0};
     OwRun run = ow_state_run(state, NULL, job);
-    return ow_state_query_in(state, job, &query, error) ? ow_ranking_new(&run, &query, error) : NULL;
+    return ow_state_query(state, job, &query, error) ? ow_ranking_new(&run, &query, error) : NULL;
 }
 
 char *ow_run_words(const OwRun *run)

@@ -2,6 +2,7 @@
  * copy, and the workspace swaps it in on success. A job keeps the state that it began with. */
 #pragma once
 
+#include "base/refcount.h"
 #include "data/builtin/parts.h"
 #include "models/ranking.h"
 #include "shell/inputs.h"
@@ -36,9 +37,7 @@ typedef struct {
 OwState *ow_state_new(const OwState *earlier);
 /* The copy may be changed until it is shared. */
 OwState *ow_state_copy(const OwState *state);
-OwState *ow_state_ref(const OwState *state);
-void ow_state_unref(OwState *state);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwState, ow_state_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwState, ow_unref)
 
 /* Joins the sources, and the built-in parts that go with them. Forgets chosen networks and seeds that are
  * gone (with a note), and lets a model that was not chosen follow the data. */
@@ -61,10 +60,8 @@ OwParams ow_state_starting_params(const OwState *state, const OwModel *model);
 OwRun ow_state_run(const OwState *state, const OwModel *model, OwJob *job);
 /* The task that the model and the seeds point to. */
 OwTask ow_state_task(const OwState *state);
-/* Fails, saying how to pick some, if there are no seeds. */
-bool ow_state_query(const OwState *state, OwQuery *query, GError **error);
-/* The same, where finding a site's drivers reports progress and can be cancelled. */
-bool ow_state_query_in(const OwState *state, OwJob *job, OwQuery *query, GError **error);
+/* Fails, saying how to pick some, if there are no seeds. Finding a site's drivers is work for the `job`. */
+bool ow_state_query(const OwState *state, OwJob *job, OwQuery *query, GError **error);
 /* Whether a ranking lists the seeds among the candidates unless told not to: a site's drivers. */
 bool ow_state_shows_seeds(const OwState *state);
 /* Whether the model, or one of its parameters, is the user's own choice or a paper's. */

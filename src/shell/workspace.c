@@ -21,7 +21,7 @@ typedef struct {
 static void free_step(void *data)
 {
     Step *step = data;
-    ow_state_unref(step->state);
+    ow_unref(step->state);
     g_free(step->command);
     g_free(step);
 }
@@ -58,7 +58,7 @@ void ow_workspace_clear_history(OwWorkspace *workspace)
 void ow_workspace_free(OwWorkspace *workspace)
 {
     ow_workspace_clear_history(workspace);
-    ow_state_unref(workspace->present);
+    ow_unref(workspace->present);
     g_mutex_clear(&workspace->lock);
     g_free(workspace);
 }
@@ -66,7 +66,7 @@ void ow_workspace_free(OwWorkspace *workspace)
 OwState *ow_workspace_state(OwWorkspace *workspace)
 {
     g_mutex_lock(&workspace->lock);
-    OwState *state = ow_state_ref(workspace->present);
+    OwState *state = ow_ref(workspace->present);
     g_mutex_unlock(&workspace->lock);
     return state;
 }
@@ -124,8 +124,8 @@ static void advance(OwWorkspace *workspace, OwState *next, char *command)
     *step = (Step){swap_in(workspace, next), command};
     if (workspace->amending && workspace->earlier.length > 0) {
         Step *amended = g_queue_pop_head(&workspace->earlier);
-        ow_state_unref(step->state);
-        step->state = ow_state_ref(amended->state);
+        ow_unref(step->state);
+        step->state = ow_ref(amended->state);
         free_step(amended);
     }
     g_queue_push_head(&workspace->earlier, step);
@@ -176,8 +176,8 @@ static void clear_call(OwCall *call)
     g_strfreev(call->args);
     g_clear_pointer(&call->options, g_hash_table_unref);
     g_free(call->output);
-    g_clear_pointer(&call->next, ow_state_unref);
-    g_clear_pointer(&call->table, ow_table_unref);
+    g_clear_pointer(&call->next, ow_unref);
+    g_clear_pointer(&call->table, ow_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwCall, clear_call)
 
@@ -297,7 +297,7 @@ void ow_workspace_want(OwWorkspace *workspace, OwParts parts)
         return;
     OwState *state = ow_state_copy(workspace->present);
     state->wanted |= parts;
-    ow_state_unref(swap_in(workspace, state));
+    ow_unref(swap_in(workspace, state));
 }
 
 OwParts ow_parts_needed(const char *text)
@@ -322,7 +322,7 @@ static bool run_statement(const OwCall *setting, const OwStatement *statement, G
         return false;
     /* Parts that join are no step to undo. */
     if (state != earlier)
-        ow_state_unref(swap_in(workspace, ow_state_ref(state)));
+        ow_unref(swap_in(workspace, ow_ref(state)));
     if (!g_str_equal(call.command->name, "input"))
         g_hash_table_remove_all(call.listed);
     if (call.next)
@@ -361,7 +361,7 @@ bool ow_call_source(OwCall *call, const char *path, GError **error)
     if (!text)
         return false;
     /* The script works on a workspace of its own, so nothing shows until all of it has succeeded. */
-    g_autoptr(OwWorkspace) trial = workspace_at(ow_state_ref(call->state));
+    g_autoptr(OwWorkspace) trial = workspace_at(ow_ref(call->state));
     trial->script_depth = workspace->script_depth + 1;
     ow_workspace_want(trial, ow_parts_needed(text));
     g_autoptr(OwState) start = ow_workspace_state(trial);

@@ -81,8 +81,3 @@ WRAP(void, g_atomic_rc_box_release_full, void *box, GDestroyNotify clear)
     pending_clear = clear;
     __real_g_atomic_rc_box_release_full(box, clear_after_all_users);
 }
-
-WRAP(void, g_atomic_rc_box_release, void *box)
-{
-    __wrap_g_atomic_rc_box_release_full(box, NULL);
-}

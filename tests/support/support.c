@@ -56,8 +56,8 @@ static bool keep_table(G_GNUC_UNUSED const OwCommand *command, OwTable *table, v
                        G_GNUC_UNUSED GError **error)
 {
     OwTable **last = context;
-    g_clear_pointer(last, ow_table_unref);
-    *last = ow_table_ref(table);
+    g_clear_pointer(last, ow_unref);
+    *last = ow_ref(table);
     return true;
 }
 

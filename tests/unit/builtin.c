@@ -26,7 +26,7 @@ static char *fresh_text_of(const char *commands)
 static void assert_parts(OwWorkspace *workspace, const char *commands, const char *expected)
 {
     OwTable *table = run_commands(workspace, "%s", commands);
-    g_clear_pointer(&table, ow_table_unref);
+    g_clear_pointer(&table, ow_unref);
     g_autoptr(OwState) state = ow_workspace_state(workspace);
     g_autoptr(GString) letters = g_string_new(NULL);
     for (OwPart part = OW_PART_GENES; part < OW_PART_COUNT; part++)

@@ -51,7 +51,7 @@ static void the_known_drivers_are_called(G_GNUC_UNUSED void **state)
     assert_calls(workspace, "site=LGG prior=none",
                  "IDH1 ATRX TP53 CIC FUBP1 NF1 IDH2 PIK3CA NOTCH1 PTEN EGFR", 14);
     assert_null(run_commands(workspace, "site LGG"));
-    ow_table_unref(run_commands(workspace, "drivers"));
+    ow_unref(run_commands(workspace, "drivers"));
     assert_contains(last_notes(), "called only with the prior");
 }
 

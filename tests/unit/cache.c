@@ -5,16 +5,16 @@
 
 static void put(OwCache *cache, const char *name, size_t bytes)
 {
-    int *value = g_atomic_rc_box_new0(int);
-    ow_cache_put(cache, NULL, ow_cache_key(name), value, g_atomic_rc_box_release, bytes);
-    g_atomic_rc_box_release(value);
+    int *value = ow_refcounted_new(sizeof(int), NULL);
+    ow_cache_put(cache, NULL, ow_cache_key(name), value, bytes);
+    ow_unref(value);
 }
 
 static bool has(OwCache *cache, const char *name)
 {
     int *value = ow_cache_get(cache, NULL, ow_cache_key(name));
     if (value)
-        g_atomic_rc_box_release(value);
+        ow_unref(value);
     return value != NULL;
 }
 

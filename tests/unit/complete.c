@@ -112,7 +112,7 @@ static void every_topic_has_help(void **state)
 
 static int release_data(void **state)
 {
-    ow_state_unref(*state);
+    ow_unref(*state);
     return 0;
 }
 

@@ -118,7 +118,7 @@ static void only_the_assayed_are_compared(G_GNUC_UNUSED void **state)
     g_autoptr(OwTable) carriers = run_commands(workspace, "contrast G1 top=all");
     for (size_t row = 0; row < ow_table_rows(carriers); row++)
         assert_string_not_equal(text_of(carriers, row, "gene"), "G1");
-    ow_table_unref(run_commands(workspace, "contrast arm=left G1 site=lung"));
+    ow_unref(run_commands(workspace, "contrast arm=left G1 site=lung"));
     assert_contains(last_notes(), "with samples in both groups");
 }
 

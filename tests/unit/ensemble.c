@@ -342,7 +342,7 @@ static void scores_depend_on_the_query_alone(G_GNUC_UNUSED void **state)
         ow_set_threads(3);
         g_autofree float *together = scores_of(now->scene, (OwQuery *)queries->data, queries->len);
         ow_set_threads(1);
-        g_autoptr(OwScene) fresh = ow_scene_using(now->scene, NULL);
+        g_autoptr(OwScene) fresh = ow_scene_on(now->scene, now->scene->data, NULL);
         g_autofree float *alone = scores_of(fresh, &g_array_index(queries, OwQuery, last), 1);
         assert_memory_equal(alone, together + last * GENES, GENES * sizeof(float));
     }
@@ -358,7 +358,7 @@ static void terms_add_up_for_every_kind_of_seeds(G_GNUC_UNUSED void **state)
         assert_int_equal(strtol(ow_table_text(ranking, 0, 1, NULL) + 1, NULL, 10) % 3, 0);
         g_autoptr(OwState) now = ow_workspace_state(workspace);
         g_auto(OwQuery) query = {0};
-        assert_true(ow_state_query(now, &query, NULL));
+        assert_true(ow_state_query(now, NULL, &query, NULL));
         g_autofree float *scores = scores_of(now->scene, &query, 1);
         OwRun run = ow_state_run(now, NULL, NULL);
         for (uint32_t gene = 0; gene < 30; gene++) {

@@ -172,7 +172,7 @@ static bool by_genes(const OwRun *run, OwAucAccumulator *accumulator, GError **e
 static OwCohortEvidence *made_up_evidence(const OwScene *scene, uint32_t variant)
 {
     uint32_t genes = scene->data->cohort->gene_count;
-    OwCohortEvidence *evidence = g_atomic_rc_box_alloc(sizeof *evidence + genes * sizeof *evidence->of);
+    OwCohortEvidence *evidence = ow_refcounted_new(sizeof *evidence + genes * sizeof *evidence->of, NULL);
     evidence->gene_count = genes;
     for (uint32_t gene = 0; gene < genes; gene++)
         evidence->of[gene] = (OwGeneEvidence){(float)((gene + variant) % 5), 1, 0.5F};

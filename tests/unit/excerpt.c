@@ -80,7 +80,7 @@ static void paths_match_a_search_of_the_whole_network(G_GNUC_UNUSED void **unuse
         OwMergedNode all[GENES] = {0};
         for (uint32_t node = 0; node < network->rows; node++)
             all[node] = (OwMergedNode){OW_GENE, node};
-        g_autoptr(GPtrArray) inward = ow_paths_to(state->scene, merged, all, network->rows, all[7], NULL);
+        g_autoptr(GPtrArray) inward = ow_paths_to(state->scene, merged, all, network->rows, all[7]);
         for (uint32_t start = 0; start < network->rows; start++) {
             unsigned steps[GENES] = {0};
             double strength[GENES] = {0};
@@ -133,7 +133,7 @@ static OwExcerpt *excerpt_of(OwWorkspace *workspace, OwExcerptRequest request, c
 {
     g_autoptr(OwState) state = ow_workspace_state(workspace);
     g_auto(OwQuery) query = {0};
-    assert_true(ow_state_query(state, &query, NULL));
+    assert_true(ow_state_query(state, NULL, &query, NULL));
     g_autoptr(OwRanking) ranking = ow_state_ranking(state, NULL, NULL);
     OwExcerpt *excerpt = ow_excerpt_new(state->scene, &query, ranking, &request);
     ow_excerpt_arrange(excerpt, previous);

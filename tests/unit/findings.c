@@ -95,7 +95,7 @@ static void draws_keep_weights_and_degrees(G_GNUC_UNUSED void **state)
     assert_null(run_commands(workspace, "model heat; seeds HUB=3 G1 G2 LONE1=0.5"));
     g_autoptr(OwState) now = ow_workspace_state(workspace);
     g_auto(OwQuery) query = {0};
-    assert_true(ow_state_query(now, &query, NULL));
+    assert_true(ow_state_query(now, NULL, &query, NULL));
     g_autoptr(OwMatcher) matcher = ow_matcher_new(now->scene, OW_TUMORS);
     g_autoptr(GArray) all = ow_matcher_draw(matcher, &query, 7, 0, 50, ow_queries_new());
     g_autoptr(GArray) shard = ow_matcher_draw(matcher, &query, 7, 49, 1, ow_queries_new());

@@ -149,7 +149,7 @@ static void test_is_linear(G_GNUC_UNUSED void **state)
 static void test_says_when_it_computes_exact_instead(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwWorkspace) workspace = load_random_network(false);
-    ow_table_unref(run_commands(workspace, "seeds G003; set matrix=laplacian; rank"));
+    ow_unref(run_commands(workspace, "seeds G003; set matrix=laplacian; rank"));
     assert_contains(last_notes(), "computed as M=exact");
 }
 

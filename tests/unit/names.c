@@ -58,7 +58,7 @@ static OwSource *id_table(void)
 /* Takes over the sources. */
 static OwDataset *join_all(OwSource *const *list)
 {
-    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(ow_unref);
     for (; *list; list++)
         g_ptr_array_add(sources, *list);
     OwDataset *data = ow_dataset_new(sources, NULL, NULL);
@@ -212,7 +212,7 @@ static void barcodes_join_and_normal_tissue_is_left_out(G_GNUC_UNUSED void **sta
 
     g_autoptr(OwGrouping) stages = ow_grouping_new(data, "STAGE", NULL);
     assert_int_equal(stages->count, 1);
-    assert_int_equal(stages->sizes[ow_grouping_find(stages, "ii", NULL)], 2);
+    assert_int_equal(stages->sizes[ow_grouping_find(stages, "ii")], 2);
     assert_int_equal(stages->of_sample[2], OW_NONE);
 }
 

@@ -299,7 +299,7 @@ static void exclusivity_is_evidence(G_GNUC_UNUSED void **unused)
         g_autoptr(OwTable) table = run_commands(workspace, "load tumors.tsv; subnetworks");
         assert_true(cell_of(table, "A1,A2", "p_network") > OW_SUBNETWORK_P);
         assert_int_equal(cell_of(table, "A1,A2", "p") <= OW_SUBNETWORK_P, exclusive);
-        ow_table_unref(run_commands(workspace, "subnetworks n=10"));
+        ow_unref(run_commands(workspace, "subnetworks n=10"));
         if (exclusive)
             assert_contains(last_notes(), "significant (family-wise");
     }

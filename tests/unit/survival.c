@@ -176,9 +176,9 @@ static void what_cannot_be_adjusted_for_gets_a_message(G_GNUC_UNUSED void **stat
     assert_refused(workspace, "survival by=arm adjust=age,weight", "weight");
     assert_refused(workspace, "survival by=arm adjust=age,", "missing beside a comma");
     write_file("names.tsv", "hgnc_id\tsymbol\talias_symbol\tprev_symbol\nHGNC:1\tG1\tSEX\t\n");
-    ow_table_unref(run_commands(workspace, "load names.tsv; survival by=arm adjust=sex"));
+    ow_unref(run_commands(workspace, "load names.tsv; survival by=arm adjust=sex"));
     assert_contains(last_notes(), "sex is taken for the gene G1");
-    ow_table_unref(run_commands(workspace, "survival by=arm adjust=lost"));
+    ow_unref(run_commands(workspace, "survival by=arm adjust=lost"));
     assert_contains(last_notes(), "19 with no single value to adjust for");
     g_autoptr(OwTable) twins = run_commands(workspace, "survival by=G2 adjust=G3");
     assert_contains(last_notes(), "\"altered\" cannot be compared");

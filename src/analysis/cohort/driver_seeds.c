@@ -40,7 +40,7 @@ static void take_site_drivers(const OwDrivers *drivers, OwQuery *query)
 static OwCohortEvidence *evidence_of(const OwDrivers *drivers)
 {
     OwCohortEvidence *evidence =
-        g_atomic_rc_box_alloc(sizeof *evidence + drivers->gene_count * sizeof *evidence->of);
+        ow_refcounted_new(sizeof *evidence + drivers->gene_count * sizeof *evidence->of, NULL);
     evidence->gene_count = drivers->gene_count;
     for (uint32_t i = 0; i < drivers->gene_count; i++) {
         const OwDriverGene *gene = &drivers->genes[i];
@@ -125,8 +125,8 @@ static void weigh_by_group(size_t index, G_GNUC_UNUSED unsigned worker, void *we
     if (run->params.value[OW_EVIDENCE] > 0) {
         OwCohortEvidence *evidence = evidence_of(drivers);
         for (unsigned i = 0; i < weighing->queries->len; i++)
-            ((OwQuery *)weighing->queries->pdata[i])->evidence = g_atomic_rc_box_acquire(evidence);
-        g_atomic_rc_box_release(evidence);
+            ((OwQuery *)weighing->queries->pdata[i])->evidence = ow_ref(evidence);
+        ow_unref(evidence);
     }
     if (weighing->by_drivers)
         ow_parallel_for(weighing->queries->len, weigh_query, weighing, NULL, run->job, &weighing->error);

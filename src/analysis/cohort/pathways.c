@@ -339,7 +339,7 @@ OwPathways *ow_pathways_new(const OwScene *scene, const OwGroup *group, OwJob *j
 
 void ow_pathways_free(OwPathways *pathways)
 {
-    ow_drivers_unref(pathways->drivers);
+    ow_unref(pathways->drivers);
     g_free(pathways->tests);
     g_array_unref(pathways->findings);
     g_free(pathways->evidence);

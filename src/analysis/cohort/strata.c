@@ -63,7 +63,7 @@ OwStrata *ow_strata_new(const OwGroup *group)
 void ow_strata_free(OwStrata *strata)
 {
     for (OwKind kind = 0; kind < OW_KINDS; kind++) {
-        ow_sparse_unref(strata->carriers[kind]);
+        ow_unref(strata->carriers[kind]);
         g_free(strata->burdens[kind]);
     }
     g_free(strata->batches);

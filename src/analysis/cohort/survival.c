@@ -379,7 +379,7 @@ OwSurvival *ow_survival_new(const OwGroup *group, const OwSurvivalQuestion *ques
                             GError **error)
 {
     g_autoptr(OwSurvival) survival = g_new0(OwSurvival, 1);
-    survival->data = ow_dataset_ref(group->cohort->data);
+    survival->data = ow_ref(group->cohort->data);
     survival->cut = NAN;
     g_auto(Study) study = {.group = group,
                            .question = question,
@@ -401,6 +401,6 @@ void ow_survival_free(OwSurvival *survival)
     }
     g_free(survival->arms);
     ow_follow_up_clear(&survival->follow_up);
-    ow_dataset_unref(survival->data);
+    ow_unref(survival->data);
     g_free(survival);
 }

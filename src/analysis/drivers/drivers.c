@@ -248,6 +248,17 @@ static uint32_t *patients_in(const OwGroup *group)
     return places;
 }
 
+static void clear_drivers(void *data)
+{
+    OwDrivers *drivers = data;
+    ow_passengers_free(drivers->passengers);
+    ow_driver_prior_clear(&drivers->prior);
+    g_free(drivers->patient_in_group);
+    ow_unref(drivers->samples);
+    g_free(drivers->genes);
+    g_free(drivers->order);
+}
+
 OwDrivers *ow_drivers_with_prior(const OwScene *scene, const OwGroup *group, const OwSource *prior,
                                  OwJob *job, GError **error)
 {
@@ -255,7 +266,7 @@ OwDrivers *ow_drivers_with_prior(const OwScene *scene, const OwGroup *group, con
     if (!passengers)
         return NULL;
     uint32_t genes = group->cohort->gene_count;
-    g_autoptr(OwDrivers) drivers = g_atomic_rc_box_new(OwDrivers);
+    g_autoptr(OwDrivers) drivers = ow_refcounted_new(sizeof(OwDrivers), clear_drivers);
     *drivers = (OwDrivers){.genes = g_new0(OwDriverGene, genes + 1),
                            .order = g_new(uint32_t, genes + 1),
                            .gene_count = genes,
@@ -265,7 +276,7 @@ OwDrivers *ow_drivers_with_prior(const OwScene *scene, const OwGroup *group, con
                            .repeats = ow_repeat_rates_of(passengers),
                            .prior = ow_driver_prior_of(scene->data, prior, passengers),
                            .patient_in_group = patients_in(group),
-                           .samples = ow_sparse_ref(group->samples)};
+                           .samples = ow_ref(group->samples)};
     count_patients(drivers, scene, group);
     if (!ow_parallel_for(genes, test_gene, drivers, NULL, job, error))
         return NULL;
@@ -288,24 +299,8 @@ OwDrivers *ow_drivers_of(const OwScene *scene, const OwGroup *group, OwJob *job,
         return NULL;
     size_t bytes = drivers->gene_count * (sizeof(OwDriverGene) + sizeof(OwGeneRate)) +
                    drivers->passengers->mutations->count * sizeof(OwMutation);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, key, drivers, (GDestroyNotify)ow_drivers_unref, bytes);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, drivers, bytes);
     return drivers;
-}
-
-static void clear_drivers(void *data)
-{
-    OwDrivers *drivers = data;
-    ow_passengers_free(drivers->passengers);
-    ow_driver_prior_clear(&drivers->prior);
-    g_free(drivers->patient_in_group);
-    ow_sparse_unref(drivers->samples);
-    g_free(drivers->genes);
-    g_free(drivers->order);
-}
-
-void ow_drivers_unref(OwDrivers *drivers)
-{
-    g_atomic_rc_box_release_full(drivers, clear_drivers);
 }
 
 bool ow_driver_stands_out(const OwDrivers *drivers, uint32_t gene)

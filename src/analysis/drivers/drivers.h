@@ -7,6 +7,7 @@
 
 #include "analysis/drivers/prior.h"
 #include "analysis/drivers/selection.h"
+#include "base/refcount.h"
 
 /* A gene is called a driver below this q. */
 #define OW_DRIVER_Q 0.1
@@ -57,8 +58,7 @@ OwDrivers *ow_drivers_of(const OwScene *scene, const OwGroup *group, OwJob *job,
 /* The same with the genes of another source as the prior, or with NULL none. Not cached. */
 OwDrivers *ow_drivers_with_prior(const OwScene *scene, const OwGroup *group, const OwSource *prior,
                                  OwJob *job, GError **error);
-void ow_drivers_unref(OwDrivers *drivers);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDrivers, ow_drivers_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwDrivers, ow_unref)
 
 /* Whether it is called, or recurs by copy number or fusion, or is all but sure where there is no test. */
 bool ow_driver_stands_out(const OwDrivers *drivers, uint32_t gene);

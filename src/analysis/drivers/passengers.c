@@ -124,14 +124,14 @@ static OwCodingGene *coding_genes_of(const OwScene *scene)
         return genes;
     uint32_t count = scene->data->cohort->gene_count;
     size_t bytes = (count + 1) * sizeof *genes;
-    genes = g_atomic_rc_box_alloc0(bytes);
+    genes = ow_refcounted_new(bytes, NULL);
     g_autofree Residues *residues = g_new0(Residues, count + 1);
     read_residues(scene, residues);
     const char *const *lengths = ow_dataset_attribute(scene->data, OW_GENE, "length");
     for (uint32_t gene = 0; gene < count; gene++)
         settle_length(&genes[gene], lengths ? lengths[gene] : NULL, &residues[gene]);
     guess_lengths(scene, genes);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, key, genes, g_atomic_rc_box_release, bytes);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, genes, bytes);
     return genes;
 }
 
@@ -394,7 +394,7 @@ OwPassengers *ow_passengers_new(const OwScene *scene, const OwGroup *group, OwJo
 void ow_passengers_free(OwPassengers *passengers)
 {
     ow_mutations_free(passengers->mutations);
-    g_atomic_rc_box_release(passengers->coding);
+    ow_unref(passengers->coding);
     g_free(passengers->genes);
     g_free(passengers->patients);
     g_free(passengers);

@@ -58,7 +58,7 @@ OwDriverPrior ow_driver_prior_of(const OwDataset *data, const OwSource *source,
 void ow_driver_prior_clear(OwDriverPrior *prior)
 {
     g_free(prior->of);
-    ow_sparse_unref(prior->hotspots);
+    ow_unref(prior->hotspots);
 }
 
 double ow_driver_chance(double log_p, double weight, uint32_t gene_count)

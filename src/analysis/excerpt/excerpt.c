@@ -18,17 +18,7 @@ static void clear_excerpt(void *data)
     g_free(excerpt->edges);
     g_free(excerpt->nodes);
     g_ptr_array_unref(excerpt->networks);
-    ow_dataset_unref(excerpt->data);
-}
-
-OwExcerpt *ow_excerpt_ref(const OwExcerpt *excerpt)
-{
-    return g_atomic_rc_box_acquire((OwExcerpt *)excerpt);
-}
-
-void ow_excerpt_unref(OwExcerpt *excerpt)
-{
-    g_atomic_rc_box_release_full(excerpt, clear_excerpt);
+    ow_unref(excerpt->data);
 }
 
 static OwRole role_of(const OwExcerpt *excerpt, const OwExcerptChoice *choice, uint32_t place)
@@ -188,8 +178,8 @@ static void describe_edges(OwExcerpt *excerpt, const OwExcerptChoice *choice, co
 
 OwExcerpt *ow_excerpt_of_choice(const OwExcerptChoice *choice, OwExcerptKind kind, const uint32_t *groups)
 {
-    OwExcerpt *excerpt = g_atomic_rc_box_new0(OwExcerpt);
-    excerpt->data = ow_dataset_ref(choice->scene->data);
+    OwExcerpt *excerpt = ow_refcounted_new(sizeof(OwExcerpt), clear_excerpt);
+    excerpt->data = ow_ref(choice->scene->data);
     excerpt->kind = kind;
     excerpt->networks = g_ptr_array_new();
     excerpt->selected = choice->selected;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/excerpt/merged_graph.h"
+#include "base/refcount.h"
 #include "graph/graph.h"
 
 typedef enum { OW_EXCERPT_OF_RANKING, OW_EXCERPT_AROUND_NODE, OW_EXCERPT_OF_GENES } OwExcerptKind;
@@ -66,9 +67,7 @@ OwExcerpt *ow_excerpt_around(const OwScene *scene, const OwQuery *query, const O
 /* Distinct genes, in their order. `groups` (optional) numbers them, and no edge between groups is drawn. */
 OwExcerpt *ow_excerpt_of_genes(const OwScene *scene, const uint32_t *genes, const uint32_t *groups,
                                size_t count);
-OwExcerpt *ow_excerpt_ref(const OwExcerpt *excerpt);
-void ow_excerpt_unref(OwExcerpt *excerpt);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwExcerpt, ow_excerpt_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwExcerpt, ow_unref)
 
 /* Sets x, y and `drawn_count`, before the excerpt is shared. Nodes that `previous` (optional) has too stay
  * where they were, unless many are new. Nodes keep more distance sideways, where their labels go. */

@@ -17,7 +17,7 @@ static const float NOTABLE_WEIGHT = 0.05F, NOTABLE_FLOW = 0.1F, BRIDGED_WEIGHT =
 
 static void clear_choice(OwExcerptChoice *choice)
 {
-    ow_merged_graph_unref(choice->merged);
+    ow_unref(choice->merged);
     g_array_unref(choice->seeds);
     g_array_unref(choice->members);
     g_free(choice->seed_weight);

@@ -5,13 +5,8 @@ static void clear_merged_graph(void *data)
     OwMergedGraph *merged = data;
     g_free(merged->first);
     g_free(merged->scale);
-    ow_sparse_unref(merged->out);
-    ow_sparse_unref(merged->in);
-}
-
-void ow_merged_graph_unref(OwMergedGraph *merged)
-{
-    g_atomic_rc_box_release_full(merged, clear_merged_graph);
+    ow_unref(merged->out);
+    ow_unref(merged->in);
 }
 
 static bool runs_against(const OwEdgeSet *set, unsigned from, unsigned to)
@@ -27,7 +22,7 @@ static OwSparse *block_of(const OwScene *scene, unsigned from, unsigned to)
     for (unsigned i = 0; i < scene->data->edge_sets->len; i++)
         mixed |= runs_against(scene->data->edge_sets->pdata[i], from, to);
     if (!links || !mixed)
-        return links ? ow_sparse_ref(links) : NULL;
+        return links ? ow_ref(links) : NULL;
     g_autofree bool *kept = g_new0(bool, ow_sparse_entries(links) + 1);
     for (uint32_t row = 0; row < links->rows; row++)
         for (uint32_t entry = links->start[row]; entry < links->start[row + 1]; entry++) {
@@ -77,7 +72,7 @@ static bool has_arrows(const OwDataset *data, const bool *layers)
 
 static OwMergedGraph *build_merged_graph(const OwScene *scene, const bool *layers)
 {
-    OwMergedGraph *merged = g_atomic_rc_box_new0(OwMergedGraph);
+    OwMergedGraph *merged = ow_refcounted_new(sizeof(OwMergedGraph), clear_merged_graph);
     size_t count = merged->layer_count = scene->data->layers->len;
     merged->first = g_new0(uint32_t, count + 1);
     g_autofree OwSparse **blocks = g_new0(OwSparse *, count * count);
@@ -94,7 +89,7 @@ static OwMergedGraph *build_merged_graph(const OwScene *scene, const bool *layer
     uint32_t nodes = merged->first[count];
     const OwSparse *genes = blocks[OW_GENE * count + OW_GENE];
     bool genes_only = genes && genes->rows == nodes;
-    merged->out = genes_only ? ow_sparse_ref(genes) : ow_sparse_new(nodes, nodes, entries, true);
+    merged->out = genes_only ? ow_ref(genes) : ow_sparse_new(nodes, nodes, entries, true);
     merged->scale = g_new0(float, nodes *count + 1);
     for (unsigned from = 0; from < count; from++)
         for (uint32_t number = merged->first[from]; number < merged->first[from + 1]; number++) {
@@ -103,9 +98,8 @@ static OwMergedGraph *build_merged_graph(const OwScene *scene, const bool *layer
                 copy_row(merged, &blocks[from * count], number - merged->first[from], number);
         }
     for (size_t i = 0; i < count * count; i++)
-        g_clear_pointer(&blocks[i], ow_sparse_unref);
-    merged->in =
-        has_arrows(scene->data, layers) ? ow_sparse_transpose(merged->out) : ow_sparse_ref(merged->out);
+        g_clear_pointer(&blocks[i], ow_unref);
+    merged->in = has_arrows(scene->data, layers) ? ow_sparse_transpose(merged->out) : ow_ref(merged->out);
     return merged;
 }
 
@@ -122,8 +116,7 @@ OwMergedGraph *ow_merged_graph_new(const OwScene *scene, const bool *layers)
     OwMergedGraph *merged = ow_scene_cache_get(scene, OW_FROM_SCENE, key);
     if (!merged) {
         merged = build_merged_graph(scene, layers);
-        ow_scene_cache_put(scene, OW_FROM_SCENE, key, merged, (GDestroyNotify)ow_merged_graph_unref,
-                           own_bytes(merged, scene));
+        ow_scene_cache_put(scene, OW_FROM_SCENE, key, merged, own_bytes(merged, scene));
     }
     return merged;
 }

@@ -1,6 +1,7 @@
 /* Some layers of a scene as one graph, for paths and pictures. Immutable, and cached per scene. */
 #pragma once
 
+#include "base/refcount.h"
 #include "models/ranking.h"
 
 typedef struct {
@@ -21,8 +22,7 @@ typedef struct {
 OwMergedGraph *ow_merged_graph_new(const OwScene *scene, const bool *layers);
 /* The layers that the ranking scores; free with g_free. */
 bool *ow_scored_layers(const OwRanking *ranking);
-void ow_merged_graph_unref(OwMergedGraph *merged);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwMergedGraph, ow_merged_graph_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwMergedGraph, ow_unref)
 
 /* OW_NONE if the node's layer is not in the graph. */
 uint32_t ow_merged_graph_number(const OwMergedGraph *merged, OwMergedNode node);

@@ -194,7 +194,7 @@ static GPtrArray *paths_along(const Search *search, GPtrArray *found)
 }
 
 GPtrArray *ow_paths_to(const OwScene *scene, const OwMergedGraph *merged, const OwMergedNode *starts,
-                       size_t count, OwMergedNode goal, GError **error G_GNUC_UNUSED)
+                       size_t count, OwMergedNode goal)
 {
     g_auto(Search) search = search_new(scene, merged, true);
     add_root(&search, goal, 1);

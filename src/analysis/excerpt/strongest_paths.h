@@ -15,7 +15,7 @@ typedef struct {
 
 /* One path per start, in their order; NULL where the goal cannot be reached. */
 GPtrArray *ow_paths_to(const OwScene *scene, const OwMergedGraph *merged, const OwMergedNode *starts,
-                       size_t count, OwMergedNode goal, GError **error);
+                       size_t count, OwMergedNode goal);
 /* One path per goal, from whichever start gives the largest weight times strength; NULL where no start is
  * within `most_steps`. The weights are in (0, 1]. */
 GPtrArray *ow_paths_from(const OwScene *scene, const OwMergedGraph *merged, const OwSeed *starts,

@@ -191,6 +191,14 @@ static void flag_other_cancers(uint8_t *flags, const Comparison *comparison)
             flags[links->column[entry]] = OW_FLAG_OTHER_CANCER;
 }
 
+static void clear_specificity(void *data)
+{
+    OwSpecificity *specificity = data;
+    g_free(specificity->z);
+    g_free(specificity->specificity);
+    g_free(specificity->flags);
+}
+
 static OwSpecificity *measure(Comparison comparison, GError **error)
 {
     const OwRanking *ranking = comparison.ranking;
@@ -201,7 +209,7 @@ static OwSpecificity *measure(Comparison comparison, GError **error)
     g_autoptr(OwNullDraws) others = subjects ? compare_with(comparison, subjects, error) : NULL;
     if (!others)
         return NULL;
-    OwSpecificity *result = g_atomic_rc_box_new(OwSpecificity);
+    OwSpecificity *result = ow_refcounted_new(sizeof(OwSpecificity), clear_specificity);
     *result = (OwSpecificity){find_z(random, comparison.count),
                               comparable(&comparison, ranking->values[comparison.layer], 1),
                               g_new0(uint8_t, comparison.count)};
@@ -229,22 +237,8 @@ OwSpecificity *ow_specificity_new(const OwRun *run, const OwQuery *query, unsign
         .run = &plain, .query = query, .ranking = ranking, .layer = layer, .count = count};
     result = ranking ? measure(comparison, error) : NULL;
     if (result)
-        ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, result, (GDestroyNotify)ow_specificity_unref,
-                           count * (2 * sizeof(float) + 1));
+        ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, result, count * (2 * sizeof(float) + 1));
     return result;
-}
-
-static void clear_specificity(void *data)
-{
-    OwSpecificity *specificity = data;
-    g_free(specificity->z);
-    g_free(specificity->specificity);
-    g_free(specificity->flags);
-}
-
-void ow_specificity_unref(OwSpecificity *specificity)
-{
-    g_atomic_rc_box_release_full(specificity, clear_specificity);
 }
 
 const char *ow_flag_text(OwNodeFlag flag)

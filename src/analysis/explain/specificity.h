@@ -1,6 +1,7 @@
 /* Whether a node's score is owed to these seeds, or is what any seeds would give it. */
 #pragma once
 
+#include "base/refcount.h"
 #include "models/ranking.h"
 
 typedef enum {
@@ -19,8 +20,7 @@ typedef struct {
 
 /* Scores a few hundred queries, and is cached. */
 OwSpecificity *ow_specificity_new(const OwRun *run, const OwQuery *query, unsigned layer, GError **error);
-void ow_specificity_unref(OwSpecificity *specificity);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSpecificity, ow_specificity_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSpecificity, ow_unref)
 
 /* Static text such as "hub"; NULL for none. */
 const char *ow_flag_text(OwNodeFlag flag);

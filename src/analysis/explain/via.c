@@ -32,6 +32,14 @@ static void keep_largest(size_t index, const OwScores *scores, G_GNUC_UNUSED uns
     g_mutex_unlock(&search->lock);
 }
 
+static void clear_via(void *data)
+{
+    OwVia *via = data;
+    g_free(via->seed);
+    g_free(via->name);
+    g_free(via->share);
+}
+
 OwVia *ow_via_new(const OwRun *run, const OwQuery *query, unsigned layer, GError **error)
 {
     OwRun plain = ow_run_without_evidence(run);
@@ -46,7 +54,7 @@ OwVia *ow_via_new(const OwRun *run, const OwQuery *query, unsigned layer, GError
         return NULL;
 
     uint32_t count = ow_layer(run->scene->data, layer)->count;
-    via = g_atomic_rc_box_new(OwVia);
+    via = ow_refcounted_new(sizeof(OwVia), clear_via);
     *via = (OwVia){g_new0(uint32_t, count), g_new0(const char *, count), g_new0(float, count)};
     Search search = {query, ranking->values[layer], layer, count, via, {0}};
     g_mutex_init(&search.lock);
@@ -63,20 +71,7 @@ OwVia *ow_via_new(const OwRun *run, const OwQuery *query, unsigned layer, GError
         else if (reached)
             via->name[node] = ow_node_label(run->scene->data, OW_CANCER, query->subject);
     }
-    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, via, (GDestroyNotify)ow_via_unref,
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, via,
                        count * (sizeof *via->seed + sizeof *via->name + sizeof *via->share));
     return g_steal_pointer(&via);
-}
-
-static void clear_via(void *data)
-{
-    OwVia *via = data;
-    g_free(via->seed);
-    g_free(via->name);
-    g_free(via->share);
-}
-
-void ow_via_unref(OwVia *via)
-{
-    g_atomic_rc_box_release_full(via, clear_via);
 }

@@ -1,6 +1,7 @@
 /* Each node's main seed: the gene that gives it most, or else the cancer if that gives it over half. */
 #pragma once
 
+#include "base/refcount.h"
 #include "models/ranking.h"
 
 /* Per node of one layer. */
@@ -12,5 +13,4 @@ typedef struct {
 
 /* Scores one query for each seed, and is cached. */
 OwVia *ow_via_new(const OwRun *run, const OwQuery *query, unsigned layer, GError **error);
-void ow_via_unref(OwVia *via);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwVia, ow_via_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwVia, ow_unref)

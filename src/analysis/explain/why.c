@@ -73,9 +73,7 @@ OwWhy *ow_why_new(const OwRun *run, const OwQuery *query, const OwRanking *ranki
 
     g_autofree bool *layers = ow_scored_layers(ranking);
     g_autoptr(OwMergedGraph) graph = ow_merged_graph_new(run->scene, layers);
-    why->paths = ow_paths_to(run->scene, graph, (const OwMergedNode *)seeds->data, seeds->len, node, error);
-    if (!why->paths)
-        return NULL;
+    why->paths = ow_paths_to(run->scene, graph, (const OwMergedNode *)seeds->data, seeds->len, node);
     for (unsigned i = 0, path = 0; i < why->terms->len; i++) {
         OwWhyTerm *term = &g_array_index(why->terms, OwWhyTerm, i);
         if (term->share.node != OW_NONE)

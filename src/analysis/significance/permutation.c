@@ -39,7 +39,7 @@ typedef struct {
 static void clear_permuting(Permuting *permuting)
 {
     g_clear_pointer(&permuting->matcher, ow_matcher_free);
-    g_clear_pointer(&permuting->tested, ow_sparse_unref);
+    g_clear_pointer(&permuting->tested, ow_unref);
     g_clear_error(&permuting->failure);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Permuting, clear_permuting)
@@ -55,7 +55,7 @@ typedef struct {
 static Draws draw_networks(const Permuting *permuting, OwRandom *random)
 {
     const OwRun *run = permuting->test->run;
-    g_autoptr(GPtrArray) networks = g_ptr_array_new_with_free_func((GDestroyNotify)ow_sparse_unref);
+    g_autoptr(GPtrArray) networks = g_ptr_array_new_with_free_func(ow_unref);
     for (unsigned i = 0; i < run->scene->network_count; i++)
         g_ptr_array_add(networks, ow_rewire_network(run->scene->networks[i], random, run->job));
     return (Draws){permuting, 1, ow_scene_with_networks(run->scene, (OwSparse *const *)networks->pdata),
@@ -179,7 +179,7 @@ static void run_batch(size_t batch, G_GNUC_UNUSED unsigned worker, void *context
     Draws draws = draw(permuting, first);
     GError *error = NULL;
     bool counted = count_draws(&draws, &error);
-    ow_scene_unref(draws.scene);
+    ow_unref(draws.scene);
     g_array_unref(draws.queries);
     if (counted)
         return;

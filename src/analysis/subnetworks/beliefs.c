@@ -38,7 +38,7 @@ static unsigned least_step(const OwSparse *edges)
 static OwSparse *edges_from_step(const OwSparse *edges, unsigned step)
 {
     if (step == 0)
-        return ow_sparse_ref(edges);
+        return ow_ref(edges);
     g_autofree bool *kept = g_new(bool, ow_sparse_entries(edges));
     for (uint32_t entry = 0; entry < ow_sparse_entries(edges); entry++)
         kept[entry] = step_of(edges->weight[entry]) >= step;
@@ -79,7 +79,7 @@ OwBeliefNetwork ow_belief_network_of(const OwScene *scene)
 
 void ow_belief_network_clear(OwBeliefNetwork *network)
 {
-    ow_packed_network_unref(network->packed);
+    ow_unref(network->packed);
     g_free(network->prior);
 }
 

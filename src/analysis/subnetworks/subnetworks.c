@@ -37,7 +37,7 @@ static void clear_search(Search *search)
     ow_believed_genes_clear(&search->believed);
     g_free(search->best);
     g_clear_pointer(&search->strata, ow_strata_free);
-    g_clear_pointer(&search->carriers, ow_sparse_unref);
+    g_clear_pointer(&search->carriers, ow_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, clear_search)
 
@@ -55,11 +55,6 @@ static void clear_subnetworks(void *data)
     OwSubnetworks *subnetworks = data;
     g_clear_pointer(&subnetworks->rows, g_ptr_array_unref);
     ow_gene_scores_free(subnetworks->scores);
-}
-
-void ow_subnetworks_unref(OwSubnetworks *subnetworks)
-{
-    g_atomic_rc_box_release_full(subnetworks, clear_subnetworks);
 }
 
 /* Each node's part: its community within its component. */
@@ -227,7 +222,7 @@ static OwSubnetworks *find_subnetworks(const OwScene *scene, OwGeneScores *score
                                        size_t shuffles, uint64_t seed, OwJob *job, GError **error)
 {
     g_auto(OwBeliefNetwork) network = ow_belief_network_of(scene);
-    g_autoptr(OwSubnetworks) found = g_atomic_rc_box_new(OwSubnetworks);
+    g_autoptr(OwSubnetworks) found = ow_refcounted_new(sizeof(OwSubnetworks), clear_subnetworks);
     *found = (OwSubnetworks){.scores = scores, .shuffles = shuffles, .least_weight = network.least_weight};
     for (uint32_t slot = 0; slot < network.packed->matrix->rows; slot++)
         found->measured_count += !isnan(scores->z[network.packed->node_of[slot]]);
@@ -267,8 +262,7 @@ OwSubnetworks *ow_subnetworks_of(const OwScene *scene, OwGeneScores *scores, con
     if (found)
         ow_gene_scores_free(scores);
     else if ((found = find_subnetworks(scene, scores, group, shuffles, seed, job, error)))
-        ow_scene_cache_put(scene, OW_FROM_SCENE, key, found, (GDestroyNotify)ow_subnetworks_unref,
-                           (size_t)scores->count * 4 * sizeof(float));
+        ow_scene_cache_put(scene, OW_FROM_SCENE, key, found, (size_t)scores->count * 4 * sizeof(float));
     return found;
 }
 

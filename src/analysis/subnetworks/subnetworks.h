@@ -5,6 +5,7 @@
 #include "analysis/excerpt/excerpt.h"
 #include "analysis/excerpt/set_name.h"
 #include "analysis/subnetworks/gene_scores.h"
+#include "base/refcount.h"
 
 /* A subnetwork is significant up to this family-wise p, and a candidate above it. */
 #define OW_SUBNETWORK_P 0.05
@@ -40,8 +41,7 @@ typedef struct {
  * of each p. Cached per scene. It fails if no gene of the network has a score. */
 OwSubnetworks *ow_subnetworks_of(const OwScene *scene, OwGeneScores *scores, const OwGroup *group,
                                  size_t shuffles, uint64_t seed, OwJob *job, GError **error);
-void ow_subnetworks_unref(OwSubnetworks *subnetworks);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSubnetworks, ow_subnetworks_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSubnetworks, ow_unref)
 
 static inline bool ow_subnetwork_is_significant(const OwSubnetwork *subnetwork)
 {

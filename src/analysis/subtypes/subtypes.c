@@ -237,10 +237,22 @@ static bool test_relations(OwSubtypes *found, OwJob *job, GError **error)
     return pairs != NULL;
 }
 
+static void clear_subtypes(void *data)
+{
+    OwSubtypes *found = data;
+    for (unsigned i = 0; i < found->count; i++) {
+        g_array_unref(found->subtypes[i].genes);
+        g_array_unref(found->subtypes[i].lacks);
+    }
+    g_clear_pointer(&found->seen, ow_observations_free);
+    g_free(found->subtype_of);
+    g_free(found->stability_of);
+}
+
 static OwSubtypes *find_subtypes(const OwScene *scene, const OwGroup *group, unsigned k, uint64_t seed,
                                  OwJob *job, GError **error)
 {
-    g_autoptr(OwSubtypes) found = g_atomic_rc_box_new0(OwSubtypes);
+    g_autoptr(OwSubtypes) found = ow_refcounted_new(sizeof(OwSubtypes), clear_subtypes);
     found->seen = ow_observations_new(scene, group, job, error);
     if (!found->seen || !test_relations(found, job, error))
         return NULL;
@@ -271,24 +283,6 @@ OwSubtypes *ow_subtypes_of(const OwScene *scene, const OwGroup *group, unsigned 
         return found;
     found = find_subtypes(scene, group, k, seed, job, error);
     if (found)
-        ow_scene_cache_put(scene, OW_FROM_SCENE, key, found, (GDestroyNotify)ow_subtypes_unref,
-                           2 * sizeof(OwTumor) * group->patient_count);
+        ow_scene_cache_put(scene, OW_FROM_SCENE, key, found, 2 * sizeof(OwTumor) * group->patient_count);
     return found;
-}
-
-static void clear_subtypes(void *data)
-{
-    OwSubtypes *found = data;
-    for (unsigned i = 0; i < found->count; i++) {
-        g_array_unref(found->subtypes[i].genes);
-        g_array_unref(found->subtypes[i].lacks);
-    }
-    g_clear_pointer(&found->seen, ow_observations_free);
-    g_free(found->subtype_of);
-    g_free(found->stability_of);
-}
-
-void ow_subtypes_unref(OwSubtypes *subtypes)
-{
-    g_atomic_rc_box_release_full(subtypes, clear_subtypes);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/subtypes/k_means.h"
+#include "base/refcount.h"
 
 /* A subtype is stable from here on (Hennig 2007). */
 #define OW_STABLE 0.75
@@ -40,8 +41,7 @@ typedef struct {
 /* With `k` 0 it takes the most subtypes that are all stable and distinct. Cached per scene, and immutable. */
 OwSubtypes *ow_subtypes_of(const OwScene *scene, const OwGroup *group, unsigned k, uint64_t seed, OwJob *job,
                            GError **error);
-void ow_subtypes_unref(OwSubtypes *subtypes);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSubtypes, ow_subtypes_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwSubtypes, ow_unref)
 
 /* Whether each of the k clusters differs from each other one, and from all others together: in a gene, beyond
  * what its burden explains, or by hypermutation. Else long genes that the passenger model underrates would

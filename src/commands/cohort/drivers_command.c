@@ -38,7 +38,7 @@ static bool find_tumor(const OwCall *call, Question *question, GError **error)
     if (pick->kind != OW_FROM_LIST)
         return true;
     g_auto(OwQuery) query = {0};
-    if (!ow_state_query(call->state, &query, error))
+    if (!ow_state_query(call->state, call->job, &query, error))
         return false;
     question->list = g_array_new(false, false, sizeof(uint32_t));
     for (const OwSeed *seed = query.seeds; seed < query.seeds + query.seed_count; seed++)

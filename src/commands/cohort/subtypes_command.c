@@ -139,7 +139,7 @@ OwTable *ow_subtype_column_table(const OwState *state, const OwGroup *group)
     const OwColumnOrigin *origin = source ? source->settings : NULL;
     OwCacheKey key = key_of(group);
     if (origin && memcmp(&key, &origin->group, sizeof key) == 0)
-        return ow_table_ref(origin->summary);
+        return ow_ref(origin->summary);
     g_autoptr(OwTable) sizes = OW_TABLE({"subtype", OW_TEXT}, {"patients", OW_INTEGER});
     g_autoptr(OwGrouping) column = ow_grouping_new(state->scene->data, COLUMN, NULL);
     for (uint32_t index = 0; column && index < column->count; index++) {

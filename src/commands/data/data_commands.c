@@ -217,7 +217,7 @@ bool ow_run_derive(OwCall *call, GError **error)
     if (!ow_dataset_has_edges_from(state->scene->data, derivation))
         return ow_fail(error, "nothing to derive from; load diseases with their phenotypes, miRNAs or "
                               "lncRNAs, and hp.obo or doid.obo");
-    ow_state_unref(call->next);
+    ow_unref(call->next);
     call->next = g_steal_pointer(&state);
     return true;
 }

@@ -59,7 +59,7 @@ static GPtrArray *read_part(OwPart part, const char *path, const OwCall *call, G
     if (!source)
         return NULL;
     GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_ptr_array_add(groups, g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref));
+    g_ptr_array_add(groups, g_ptr_array_new_with_free_func(ow_unref));
     g_ptr_array_add(groups->pdata[0], source);
     return groups;
 }

@@ -66,7 +66,7 @@ static void append_group(GPtrArray *list, OwSource **first, OwSource **end, GHas
     bool needs_stand_ins = names_need_group(rest);
     for (OwSource **source = first; source < end; source++) {
         if (!g_hash_table_contains(gone, *source))
-            g_ptr_array_add(list, ow_source_ref(*source));
+            g_ptr_array_add(list, ow_ref(*source));
         else if (needs_stand_ins && (*source)->path && g_file_test((*source)->path, G_FILE_TEST_EXISTS))
             g_ptr_array_add(list, stand_in_for(*source));
     }
@@ -137,7 +137,7 @@ GPtrArray *ow_sources_without(const GPtrArray *loaded, const char *word, const c
         return NULL;
     }
     note_names(job, "unloaded", names);
-    GPtrArray *list = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
+    GPtrArray *list = g_ptr_array_new_with_free_func(ow_unref);
     append_remaining(list, loaded, gone);
     return list;
 }
@@ -314,7 +314,7 @@ GPtrArray *ow_sources_with(const GPtrArray *loaded, const GPtrArray *groups, con
     }
     note_names(job, "loaded before, and now replaced:", replaced);
 
-    GPtrArray *list = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
+    GPtrArray *list = g_ptr_array_new_with_free_func(ow_unref);
     append_remaining(list, loaded, index.gone);
     for (unsigned i = 0; i < groups->len; i++)
         append_remaining(list, groups->pdata[i], index.gone);

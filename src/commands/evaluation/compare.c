@@ -86,7 +86,7 @@ static bool add_networks(Comparison *comparison, const OwModel *model, GError **
         !try_row(comparison, only ? only->name : merged, scene, model, error))
         return false;
     for (unsigned i = 0; i < others->len; i++) {
-        g_autoptr(OwScene) alone = ow_scene_using(scene, (const char *[]){others->pdata[i], NULL});
+        g_autoptr(OwScene) alone = ow_scene_on(scene, scene->data, (const char *[]){others->pdata[i], NULL});
         if (!try_row(comparison, others->pdata[i], alone, model, error))
             return false;
     }

@@ -115,10 +115,10 @@ bool ow_seeds_protocol(const OwState *state, OwProtocol *protocol, GError **erro
 {
     *protocol = protocol_for(state, OW_TUMORS);
     protocol->hold = OW_HOLD_GENE;
-    if (!ow_state_query(state, &protocol->seeds, error))
+    if (!ow_state_query(state, NULL, &protocol->seeds, error))
         return false;
     /* Each setting that is tested asks for the evidence itself. */
-    g_clear_pointer(&protocol->seeds.evidence, g_atomic_rc_box_release);
+    g_clear_pointer(&protocol->seeds.evidence, ow_unref);
     OwRun run = ow_state_run(state, NULL, NULL);
     protocol->task = ow_run_task(&run, &protocol->seeds);
     g_autoptr(GArray) weighty = ow_heaviest_seeds(&protocol->seeds, OW_LEAST_SEEDS);

@@ -15,9 +15,7 @@ char *ow_pick_title(const OwState *state)
 
 static OwPlot plot_of(const OwState *state, const OwExcerpt *excerpt)
 {
-    OwPlot plot = {.painter = &ow_network_painter,
-                   .data = ow_excerpt_ref(excerpt),
-                   .free_data = (GDestroyNotify)ow_excerpt_unref};
+    OwPlot plot = {.painter = &ow_network_painter, .data = ow_ref(excerpt), .free_data = ow_unref};
     g_autofree char *omissions = ow_excerpt_omissions(excerpt);
     if (excerpt->kind == OW_EXCERPT_AROUND_NODE) {
         plot.title = g_strdup_printf("Neighbours of %s", excerpt->nodes[0].label);

@@ -38,7 +38,7 @@ static bool run_plot(OwCall *call, GError **error)
     if (!read_size(ow_call_text(call, "size"), &size, error) || !ow_call_plot(call, words, &plot, error))
         return false;
     if (as_table) {
-        call->table = ow_table_ref(plot.table);
+        call->table = ow_ref(plot.table);
         return true;
     }
     const char *title = ow_call_text(call, "title");

@@ -25,7 +25,7 @@ static char *detail_of(const OwSubnetwork *row, const OwSubnetwork *shown)
 static void clear_panel(void *data)
 {
     OwSubnetworkPanel *panel = data;
-    ow_excerpt_unref(panel->excerpt);
+    ow_unref(panel->excerpt);
     g_free(panel->title);
     g_free(panel->detail);
 }

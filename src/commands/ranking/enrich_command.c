@@ -34,7 +34,7 @@ static OwTable *table_of(const OwEnrichment *enrichment, const OwSetListing *lis
 static bool run_enrich(OwCall *call, GError **error)
 {
     g_auto(OwQuery) query = {0};
-    if (!ow_state_query_in(call->state, call->job, &query, error))
+    if (!ow_state_query(call->state, call->job, &query, error))
         return false;
     OwRun run = ow_state_run(call->state, NULL, call->job);
     uint32_t genes = ow_scene_members(run.scene, ow_run_task(&run, &query), OW_GENE)->count;

@@ -18,7 +18,7 @@ OwExcerpt *ow_state_excerpt(const OwState *state, const OwExcerptRequest *reques
 {
     g_auto(OwQuery) query = {0};
     g_autoptr(OwRanking) ranking = ow_state_ranking(state, job, error);
-    if (!ranking || !ow_state_query_in(state, job, &query, error))
+    if (!ranking || !ow_state_query(state, job, &query, error))
         return NULL;
     return with_signs(ow_excerpt_new(state->scene, &query, ranking, request), state);
 }
@@ -30,7 +30,7 @@ OwExcerpt *ow_state_neighborhood(const OwState *state, OwMergedNode centre, size
     g_autoptr(OwRanking) ranking = ow_state_ranking(state, job, NULL);
     if (!ow_job_check(job, error))
         return NULL;
-    bool seeded = ranking && ow_state_query_in(state, job, &query, NULL);
+    bool seeded = ranking && ow_state_query(state, job, &query, NULL);
     return with_signs(ow_excerpt_around(state->scene, seeded ? &query : NULL, ranking, centre, most), state);
 }
 

@@ -32,8 +32,8 @@ static void clear_plan(Plan *plan)
 {
     ow_subjects_clear(&plan->subjects);
     ow_protocol_clear(&plan->protocol);
-    g_clear_pointer(&plan->ranking, ow_ranking_unref);
-    g_clear_pointer(&plan->training, ow_scene_unref);
+    g_clear_pointer(&plan->ranking, ow_unref);
+    g_clear_pointer(&plan->training, ow_unref);
     ow_shard_free(plan->shard);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, clear_plan)
@@ -102,7 +102,7 @@ static bool take_ranking(Plan *plan, GError **error)
     OwSubjects *subjects = &plan->subjects;
     subjects->run = ow_state_run(state, NULL, plan->call->job);
     OwQuery query = {0};
-    if (!ow_state_query(state, &query, error))
+    if (!ow_state_query(state, plan->call->job, &query, error))
         return false;
     subjects->queries = g_array_append_vals(ow_queries_new(), &query, 1);
     subjects->task = ow_run_task(&subjects->run, &query);

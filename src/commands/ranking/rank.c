@@ -111,7 +111,7 @@ static bool run_rank(OwCall *call, GError **error)
     g_auto(OwQuery) query = {0};
     if (!ow_call_top(call, &listing.top, error) || !ow_call_flag(call, "known", &listing.with_known, error) ||
         !ow_call_flag(call, "z", &with_z, error) || !ow_call_choice(call, "sort", &listing.sort, error) ||
-        !ow_state_query_in(call->state, call->job, &query, error))
+        !ow_state_query(call->state, call->job, &query, error))
         return false;
     /* Drivers score highest, and would leave no row to a candidate. */
     if (listing.with_known && ow_state_shows_seeds(call->state) && !ow_call_text(call, "top"))

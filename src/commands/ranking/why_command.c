@@ -89,7 +89,7 @@ static bool run_why(OwCall *call, GError **error)
 {
     size_t top = DEFAULT_TOP;
     g_auto(OwQuery) query = {0};
-    if (!ow_call_top(call, &top, error) || !ow_state_query_in(call->state, call->job, &query, error))
+    if (!ow_call_top(call, &top, error) || !ow_state_query(call->state, call->job, &query, error))
         return false;
     OwRun run = ow_state_run(call->state, NULL, call->job);
     g_autoptr(OwRanking) ranking = ow_ranking_new(&run, &query, error);

@@ -67,7 +67,7 @@ static OwState *add_subtypes(OwReport *report)
 {
     ow_page_section(report->page, "Subtypes");
     g_autoptr(OwTable) loaded = ow_subtype_column_table(report->state, report->group);
-    OwState *state = loaded ? ow_state_ref(report->state) : state_with_found_subtypes(report);
+    OwState *state = loaded ? ow_ref(report->state) : state_with_found_subtypes(report);
     g_autoptr(OwTable) table = state ? ow_subtype_column_table(state, report->group) : NULL;
     if (table && ow_table_find_column(table, "stability") >= 0) {
         show_found_subtypes(report, table);
@@ -90,7 +90,7 @@ static OwTable *survival_by_genes(OwReport *report, const GArray *genes, const c
                                   GError **failure)
 {
     static const char *const copied[] = {"patients", "events", "hazard_ratio", "low", "high", "p"};
-    g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func((GDestroyNotify)ow_table_unref);
+    g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func(ow_unref);
     const char *names[TESTED_GENES] = {0};
     double p[TESTED_GENES] = {0};
     for (unsigned i = 0; i < MIN(genes->len, TESTED_GENES); i++) {

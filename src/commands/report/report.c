@@ -36,8 +36,8 @@ static void pass_progress(const char *activity, double fraction, void *context)
 static void clear_report(OwReport *report)
 {
     g_clear_pointer(&report->page, ow_page_free);
-    g_clear_pointer(&report->ranking, ow_ranking_unref);
-    g_clear_pointer(&report->answer, ow_table_unref);
+    g_clear_pointer(&report->ranking, ow_unref);
+    g_clear_pointer(&report->answer, ow_unref);
     g_clear_pointer(&report->group, ow_group_free);
     g_clear_error(&report->shortage);
     g_async_queue_unref(report->notes);
@@ -46,7 +46,7 @@ static void clear_report(OwReport *report)
     g_free(report->contrasted);
     ow_query_clear(&report->query);
     ow_protocol_clear(&report->protocol);
-    ow_state_unref(report->state);
+    ow_unref(report->state);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwReport, clear_report)
 
@@ -176,7 +176,7 @@ static bool check_request(OwReport *report, GError **error)
 
 static bool rank(OwReport *report, GError **error)
 {
-    if (!ow_state_query_in(report->state, &report->job, &report->query, error))
+    if (!ow_state_query(report->state, &report->job, &report->query, error))
         return false;
     OwCall call = ow_report_call(report);
     g_autoptr(OwRanking) ranking = ow_state_ranking(report->state, &report->job, error);

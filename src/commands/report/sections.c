@@ -38,7 +38,7 @@ const OwTable *ow_report_table(OwReport *report, OwReportTexts texts, const char
     g_autofree char *name = g_strndup(command, strcspn(command, " "));
     ow_job_progress(&report->job, ow_command_find(name, NULL)->summary, -1);
     g_autoptr(GError) failure = NULL;
-    g_clear_pointer(&report->answer, ow_table_unref);
+    g_clear_pointer(&report->answer, ow_unref);
     report->answer = ow_state_ask(report->state, command, &report->job, &failure);
     if (failure) {
         ow_report_failure(report, failure);

@@ -31,7 +31,7 @@ static bool pick_one(OwCall *call, OwSeedKind kind, const char *name, GError **e
                     OW_LEAST_PATIENTS_TO_JUDGE, kind == OW_FROM_SITE ? "by frequency" : "the same");
     /* The drivers are found here, where the work can be cancelled. */
     g_auto(OwQuery) query = {0};
-    if (!ow_state_query_in(state, call->job, &query, error))
+    if (!ow_state_query(state, call->job, &query, error))
         return false;
     if (kind == OW_FROM_SITE && query.by_drivers && query.seed_count > 0)
         note_drivers(state->scene->data, &query, call->job);

@@ -172,7 +172,7 @@ static bool add_present_seeds(List *list, const OwCall *call, GError **error)
     const char *drop = ow_call_text(call, "drop");
     g_auto(OwQuery) query = {0};
     OwSeed dropped = {.node = OW_NONE};
-    if ((call->state->pick.kind && !ow_state_query_in(call->state, call->job, &query, error)) ||
+    if ((call->state->pick.kind && !ow_state_query(call->state, call->job, &query, error)) ||
         (drop && !ow_find_seed(list->scene->data, drop, &dropped, error)))
         return false;
     g_autofree int8_t *signs = ow_state_seed_signs(call->state, OW_GENE);
@@ -258,7 +258,7 @@ static bool show_seeds(OwCall *call, GError **error)
 {
     const OwScene *scene = call->state->scene;
     g_auto(OwQuery) query = {0};
-    if (!ow_state_query_in(call->state, call->job, &query, error))
+    if (!ow_state_query(call->state, call->job, &query, error))
         return false;
     g_autoptr(GArray) seeds = ow_query_all_seeds(scene, &query);
     g_autofree int8_t *signs = ow_state_seed_signs(call->state, OW_GENE);

@@ -31,32 +31,30 @@ static void clear_term(void *box)
     g_strfreev(term->names);
 }
 
-static void release_term(void *term)
-{
-    g_atomic_rc_box_release_full(term, clear_term);
-}
-
 OwCondition *ow_condition_everyone(void)
 {
     OwCondition *condition = g_new(OwCondition, 1);
-    condition->terms = g_ptr_array_new_with_free_func(release_term);
+    condition->terms = g_ptr_array_new_with_free_func(ow_unref);
     return condition;
 }
 
 /* Takes over what the term points to. */
 static OwCondition *with_term(OwCondition *condition, Term term)
 {
-    if (term.kind == EVERYONE && !term.negated)
+    if (term.kind == EVERYONE && !term.negated) {
         clear_term(&term);
-    else
-        g_ptr_array_add(condition->terms, g_atomic_rc_box_dup(sizeof term, &term));
+        return condition;
+    }
+    Term *kept = ow_refcounted_new(sizeof *kept, clear_term);
+    *kept = term;
+    g_ptr_array_add(condition->terms, kept);
     return condition;
 }
 
 static OwCondition *with_terms_of(OwCondition *condition, const OwCondition *other)
 {
     for (unsigned i = 0; i < other->terms->len; i++)
-        g_ptr_array_add(condition->terms, g_atomic_rc_box_acquire(other->terms->pdata[i]));
+        g_ptr_array_add(condition->terms, ow_ref(other->terms->pdata[i]));
     return condition;
 }
 

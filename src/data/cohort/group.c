@@ -106,7 +106,7 @@ void ow_group_free(OwGroup *group)
     g_free(group->name);
     g_clear_pointer(&group->condition, ow_condition_free);
     g_free(group->patient_of);
-    ow_sparse_unref(group->samples);
+    ow_unref(group->samples);
     g_free(group);
 }
 
@@ -158,7 +158,7 @@ static bool is_one_sample_each(const OwGroup *group)
 
 OwSparse *ow_group_pool_links(const OwGroup *group, const OwSparse *links)
 {
-    return is_one_sample_each(group) ? ow_sparse_ref(links) : ow_sparse_follow(group->samples, links);
+    return is_one_sample_each(group) ? ow_ref(links) : ow_sparse_follow(group->samples, links);
 }
 
 OwSparse *ow_group_links(const OwGroup *group, OwKinds kinds)

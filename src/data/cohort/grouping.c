@@ -5,8 +5,6 @@
 #include "base/order.h"
 #include "base/text.h"
 
-enum { MOST_LISTED = 40 };
-
 /* Takes over `of_sample`, and leaves the names to the caller. */
 static OwGrouping *grouping_new(const OwCohort *cohort, uint32_t count, uint32_t *of_sample)
 {
@@ -128,14 +126,12 @@ void ow_grouping_free(OwGrouping *grouping)
     g_free(grouping);
 }
 
-uint32_t ow_grouping_find(const OwGrouping *grouping, const char *name, GError **error)
+uint32_t ow_grouping_find(const OwGrouping *grouping, const char *name)
 {
     for (uint32_t group = 0; group < grouping->count; group++)
         if (ow_same_name(grouping->names[group], name))
             return group;
-    g_autofree char *list = ow_list_names(grouping->names, grouping->count, MOST_LISTED);
-    ow_error_set(error, "no group \"%.200s\"; there %s %s", name, grouping->count == 1 ? "is" : "are",
-                 grouping->count > 0 ? list : "none");
+
     return OW_NONE;
 }
 

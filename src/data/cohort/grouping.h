@@ -22,8 +22,8 @@ bool ow_grouping_is_ordered(const OwGrouping *grouping);
 void ow_grouping_free(OwGrouping *grouping);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwGrouping, ow_grouping_free)
 
-/* OW_NONE, and a message that lists the groups, if there is no such group. */
-uint32_t ow_grouping_find(const OwGrouping *grouping, const char *name, GError **error);
+/* OW_NONE if there is no such group. */
+uint32_t ow_grouping_find(const OwGrouping *grouping, const char *name);
 /* One of its groups. `within` is optional, and narrows it. */
 OwGroup *ow_grouping_group(const OwGrouping *grouping, uint32_t index, const OwGroup *within);
 

@@ -22,7 +22,7 @@ static OwCohort *deal_variants(const OwCohort *real, const OwSparse *links, OwRa
     g_autofree uint32_t *next_donor = g_memdup2(donors->start, (donors->rows + 1) * sizeof *next_donor);
 
     OwCohort *cohort = g_memdup2(real, sizeof *real);
-    cohort->links = ow_sparse_ref(links);
+    cohort->links = ow_ref(links);
     cohort->start = g_new0(uint32_t, real->sample_count + 1);
     cohort->alterations = g_new(OwAlteration, real->start[real->sample_count] + 1);
     uint32_t end = 0;
@@ -44,7 +44,8 @@ static OwCohort *deal_variants(const OwCohort *real, const OwSparse *links, OwRa
 
 OwRewiredCohort ow_rewired_cohort(const OwDataset *real, const OwSparse *links, OwRandom *random)
 {
-    OwDataset *data = g_atomic_rc_box_new(OwDataset);
+    /* All else belongs to the real dataset, so there is nothing to clear. */
+    OwDataset *data = ow_refcounted_new(sizeof *data, NULL);
     *data = *real;
     data->cohort = deal_variants(real->cohort, links, random);
     data->cohort->data = data;
@@ -55,12 +56,11 @@ OwRewiredCohort ow_rewired_cohort(const OwDataset *real, const OwSparse *links, 
 
 void ow_rewired_cohort_clear(OwRewiredCohort *rewired)
 {
-    ow_scene_unref(rewired->scene);
+    ow_unref(rewired->scene);
     OwCohort *cohort = rewired->data->cohort;
-    ow_sparse_unref(cohort->links);
+    ow_unref(cohort->links);
     g_free(cohort->start);
     g_free(cohort->alterations);
     g_free(cohort);
-    /* Not ow_dataset_unref, which would free what belongs to the real dataset. */
-    g_atomic_rc_box_release(rewired->data);
+    ow_unref(rewired->data);
 }

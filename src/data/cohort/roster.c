@@ -181,6 +181,6 @@ void ow_cohort_free(OwCohort *cohort)
     g_free(cohort->start);
     g_free(cohort->alterations);
     g_free(cohort->variants);
-    ow_sparse_unref(cohort->links);
+    ow_unref(cohort->links);
     g_free(cohort);
 }

@@ -165,7 +165,7 @@ typedef struct {
 static void clear_referrers(Referrers *referrers)
 {
     g_clear_pointer(&referrers->keys, ow_names_free);
-    g_clear_pointer(&referrers->samples, ow_sparse_unref);
+    g_clear_pointer(&referrers->samples, ow_unref);
     g_free(referrers->key_of);
     g_free(referrers->offered);
 }

@@ -170,7 +170,7 @@ static OwSparse *find_members(OwJoin *join)
 static OwSparse *links_between(const OwEdgeSet *set, unsigned from, unsigned to)
 {
     if (set->from == from && set->to == to)
-        return ow_sparse_ref(set->matrix);
+        return ow_ref(set->matrix);
     return set->from == to && set->to == from ? ow_sparse_transpose(set->matrix) : NULL;
 }
 

@@ -39,8 +39,8 @@ typedef struct {
 
 static void clear_subjects(Subjects *subjects)
 {
-    g_clear_pointer(&subjects->diseases, ow_sparse_unref);
-    g_clear_pointer(&subjects->terms, ow_sparse_unref);
+    g_clear_pointer(&subjects->diseases, ow_unref);
+    g_clear_pointer(&subjects->terms, ow_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subjects, clear_subjects)
 
@@ -61,7 +61,7 @@ static bool *given_by_name(const OwJoin *join)
 static OwSparse *with_inherited(const OwJoin *join, const OwSparse *annotations)
 {
     if (!join->terms)
-        return ow_sparse_ref(annotations);
+        return ow_ref(annotations);
     g_autoptr(OwSparse) at_term = ow_sparse_transpose(join->terms);
     g_autofree bool *named = given_by_name(join);
     g_auto(OwEntries) donors = ow_entries_new();
@@ -111,7 +111,7 @@ static Subjects subjects_of(const Derivation *derivation, const Recipe *recipe)
     const OwSparse *links = ow_dataset_links(join->data, recipe->layer, join->disease);
     if (!links)
         return (Subjects){0};
-    g_autoptr(OwSparse) terms = annotations ? with_inherited(join, annotations) : ow_sparse_ref(join->terms);
+    g_autoptr(OwSparse) terms = annotations ? with_inherited(join, annotations) : ow_ref(join->terms);
     return linked_subjects(links, terms);
 }
 
@@ -127,7 +127,7 @@ static void add_layer(const Derivation *derivation, const Recipe *recipe, const 
                  recipe->by_phenotypes ? "phenotype" : "term in Disease Ontology");
     if (edges > 0)
         ow_join_add_edge_set(derivation->join, (OwEdgeSet){recipe->name, derivation->source, recipe->layer,
-                                                           recipe->layer, .matrix = ow_sparse_ref(matrix)});
+                                                           recipe->layer, .matrix = ow_ref(matrix)});
 }
 
 static bool derive_layer(const Derivation *derivation, const Recipe *recipe, GError **error)

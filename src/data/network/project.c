@@ -5,7 +5,7 @@
 OwProject *ow_project_new(void)
 {
     OwProject *project = g_new0(OwProject, 1);
-    project->files = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
+    project->files = g_ptr_array_new_with_free_func(ow_unref);
     project->restart = 0.7;
     return project;
 }

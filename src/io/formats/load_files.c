@@ -49,7 +49,7 @@ static Task *add_task(GPtrArray *tasks, const char *path, const Task *model)
 {
     Task *task = g_memdup2(model, sizeof *model);
     task->path = g_strdup(path);
-    task->sources = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
+    task->sources = g_ptr_array_new_with_free_func(ow_unref);
     task->skipped = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
     if (task->request.profiles)
         g_hash_table_ref(task->request.profiles);
@@ -258,12 +258,12 @@ static void note_skipped(const GPtrArray *failures, const GPtrArray *skipped, co
 /* Takes the tasks of one path, which stand together. */
 static GPtrArray *gather(Task **tasks, unsigned count, const char *path, OwJob *job, GError **error)
 {
-    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)ow_source_unref);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(ow_unref);
     g_autoptr(GPtrArray) failures = g_ptr_array_new();
     g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(free_skipped);
     for (unsigned i = 0; i < count; i++) {
         for (unsigned j = 0; j < tasks[i]->sources->len; j++)
-            g_ptr_array_add(sources, ow_source_ref(tasks[i]->sources->pdata[j]));
+            g_ptr_array_add(sources, ow_ref(tasks[i]->sources->pdata[j]));
         for (unsigned j = 0; j < tasks[i]->skipped->len; j++) {
             GError *failure = tasks[i]->skipped->pdata[j];
             if (failure->code == OW_META_FILE)

@@ -60,7 +60,7 @@ static void add_networks(OwChannels *channels, const OwScene *scene)
         const OwSparse *own = channels->network[channels->count++] = balanced(network);
         add_degree(&channels->fixed, network);
         g_autoptr(OwSparse) earlier = all;
-        all = earlier ? ow_sparse_union(earlier, own) : ow_sparse_ref(own);
+        all = earlier ? ow_sparse_union(earlier, own) : ow_ref(own);
     }
     channels->merged = all && channels->count > 1 ? balanced(all) : g_steal_pointer(&all);
 }
@@ -87,8 +87,8 @@ static void clear_channels(void *data)
 {
     OwChannels *channels = data;
     for (unsigned i = 0; i < channels->count; i++)
-        ow_sparse_unref(channels->network[i]);
-    g_clear_pointer(&channels->merged, ow_sparse_unref);
+        ow_unref(channels->network[i]);
+    g_clear_pointer(&channels->merged, ow_unref);
     ow_features_clear(&channels->fixed);
 }
 
@@ -113,7 +113,7 @@ OwChannels *ow_channels_of(const OwScene *scene, bool for_cancer)
     bytes += channels->count > 1 ? ow_sparse_bytes(channels->merged) : 0;
     for (unsigned i = 0; i < channels->count; i++)
         bytes += ow_sparse_bytes(channels->network[i]);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, key, channels, ow_unref, bytes);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, channels, bytes);
     return channels;
 }
 

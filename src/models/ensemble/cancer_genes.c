@@ -19,7 +19,7 @@ static const unsigned MOST_QUERIES[] = {[OW_HOLD_GENE] = 512, [OW_HOLD_LINK] = 1
 static const double NEGATIVE_WEIGHT = 20;
 static const double PENALTY = 20;
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLogistic, g_atomic_rc_box_release)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwLogistic, ow_unref)
 
 /* By name alone: which genes have links must not decide it. */
 static unsigned fold_of(uint32_t gene)
@@ -240,14 +240,13 @@ static bool find_weights(OwLogistic *found, const Predicting *predicting, const 
     g_autoptr(OwLogistic) weights = ow_scene_cache_get(run->scene, OW_FROM_SCENE, key);
     if (!weights) {
         ow_job_progress(run->job, "fitting the ensemble", fold == NO_FOLD ? -1 : (double)fold / FOLDS);
-        g_autoptr(OwScene) scene =
-            fold == NO_FOLD ? ow_scene_ref(run->scene) : scene_without(run->scene, fold);
+        g_autoptr(OwScene) scene = fold == NO_FOLD ? ow_ref(run->scene) : scene_without(run->scene, fold);
         OwRun blind = {scene, run->model, run->params, &(OwJob){.parent = run->job}};
-        weights = g_atomic_rc_box_new0(OwLogistic);
+        weights = ow_refcounted_new(sizeof(OwLogistic), NULL);
         if (hold ? !learn_from_links(weights, &blind, predicting->channels, hold, left_out, error)
                  : !learn_from_seeds(weights, &blind, predicting->channels, &shown, left_out, error))
             return false;
-        ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, weights, g_atomic_rc_box_release, sizeof *weights);
+        ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, weights, sizeof *weights);
     }
     *found = *weights;
     return true;

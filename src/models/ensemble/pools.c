@@ -127,7 +127,7 @@ OwPools *ow_pools_of(const OwScene *scene, OwJob *job, GError **error)
         return NULL;
     for (uint32_t pool = 0; pool < pools->count; pool++)
         bytes += ow_partners_bytes(&pools->pool[pool].partners);
-    ow_scene_cache_put(scene, OW_FROM_SCENE, key, pools, ow_unref, bytes);
+    ow_scene_cache_put(scene, OW_FROM_SCENE, key, pools, bytes);
     return g_steal_pointer(&pools);
 }
 

@@ -400,7 +400,7 @@ static Fit *fit_of(const OwRun *run, const OwPools *pools, bool by_site, GError 
         return NULL;
     for (uint32_t pool = 0; pool < fit->count; pool++)
         fit->shared[pool] = share_pool(pools, pool, &fit->weights);
-    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, fit, ow_unref,
+    ow_scene_cache_put(run->scene, OW_FROM_SCENE, key, fit,
                        (size_t)(fit->count + fit->shared->count) * fit->shared->genes * sizeof(float));
     return g_steal_pointer(&fit);
 }

@@ -43,7 +43,7 @@ void follow_row(Screen *screen, const char *title, OwTable *table, size_t row)
     char buffer[OW_CELL_SIZE];
     Card card = {.name = g_strdup_printf("%s: %s", title, ow_table_text(table, row, 0, buffer)),
                  .layer = genes->len > 0 ? OW_GENE : OW_NONE,
-                 .table = ow_table_ref(table),
+                 .table = ow_ref(table),
                  .row = row,
                  .genes = OW_TABLE({"gene", OW_TEXT})};
     for (unsigned i = 0; i < genes->len; i++)

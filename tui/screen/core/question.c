@@ -18,7 +18,7 @@ static void withdraw(Question *question)
 {
     if (question->asked)
         question->asked->job.cancelled = true;
-    g_clear_pointer(&question->asked, work_unref);
+    g_clear_pointer(&question->asked, ow_unref);
 }
 
 void questions_stop(Questions *group)
@@ -66,12 +66,12 @@ static bool collect(Question *question)
     }
     if (done && work->error)
         g_clear_pointer(&question->value, question->kind.free_value);
-    g_clear_pointer(&question->answered, work_unref);
-    question->answered = work_ref(work);
+    g_clear_pointer(&question->answered, ow_unref);
+    question->answered = ow_ref(work);
     question->error = done && work->error ? work->error->message : NULL;
     question->complete = done;
     if (done)
-        g_clear_pointer(&question->asked, work_unref);
+        g_clear_pointer(&question->asked, ow_unref);
     return true;
 }
 
@@ -127,7 +127,7 @@ bool question_ask(Question *question, const OwState *state, const char *text)
 void question_forget(Question *question)
 {
     g_clear_pointer(&question->value, question->kind.free_value);
-    g_clear_pointer(&question->answered, work_unref);
+    g_clear_pointer(&question->answered, ow_unref);
     question->error = NULL;
     question->complete = false;
     question->stale = true;

@@ -9,7 +9,7 @@ static void *rank(Work *work, GError **error)
 
 void ranked_start(Screen *screen)
 {
-    QuestionKind kind = {rank, (GDestroyNotify)ow_ranking_unref, ON_EVERYTHING, .finishes = true};
+    QuestionKind kind = {rank, ow_unref, ON_EVERYTHING, .finishes = true};
     screen->ranking = question_new(&screen->questions, kind);
     screen->earlier_ranking = question_new(&screen->questions, kind);
     screen->selected.node = OW_NONE;
@@ -18,10 +18,9 @@ void ranked_start(Screen *screen)
 void ranked_set(Ranked *ranked, const Ranked *from)
 {
     Ranked replaced = *ranked;
-    *ranked = from && from->ranking ? (Ranked){ow_state_ref(from->state), ow_ranking_ref(from->ranking)}
-                                    : (Ranked){0};
-    g_clear_pointer(&replaced.ranking, ow_ranking_unref);
-    g_clear_pointer(&replaced.state, ow_state_unref);
+    *ranked = from && from->ranking ? (Ranked){ow_ref(from->state), ow_ref(from->ranking)} : (Ranked){0};
+    g_clear_pointer(&replaced.ranking, ow_unref);
+    g_clear_pointer(&replaced.state, ow_unref);
 }
 
 static void keep_layer_scored(Screen *screen)
@@ -57,8 +56,8 @@ bool ranked_are_comparable(const OwState *earlier, const OwState *now)
 void ranked_note_change(Screen *screen, const OwState *before, bool slides)
 {
     if (!slides || !screen->sliding) {
-        g_clear_pointer(&screen->before, ow_state_unref);
-        screen->before = ow_state_ref(before);
+        g_clear_pointer(&screen->before, ow_unref);
+        screen->before = ow_ref(before);
     }
     screen->sliding = slides;
 }

@@ -26,16 +26,16 @@ void export_clear(Export *export)
 {
     g_free(export->command);
     g_clear_pointer(&export->value, export->free_value);
-    g_clear_pointer(&export->state, ow_state_unref);
+    g_clear_pointer(&export->state, ow_unref);
     *export = (Export){0};
 }
 
 static void free_order(void *data)
 {
     Order *order = data;
-    g_clear_pointer(&order->outcome.work, work_unref);
-    g_clear_pointer(&order->outcome.table, ow_table_unref);
-    g_clear_pointer(&order->outcome.shown, ow_state_unref);
+    g_clear_pointer(&order->outcome.work, ow_unref);
+    g_clear_pointer(&order->outcome.table, ow_unref);
+    g_clear_pointer(&order->outcome.shown, ow_unref);
     export_clear(&order->export);
     g_free(order->text);
     g_free(order);
@@ -93,10 +93,10 @@ void runner_write(Runner *runner, Export *export, const char *path)
 static bool keep_table(const OwCommand *command, OwTable *table, void *context, GError **error G_GNUC_UNUSED)
 {
     Order *order = context;
-    g_clear_pointer(&order->outcome.table, ow_table_unref);
-    order->outcome.table = ow_table_ref(table);
+    g_clear_pointer(&order->outcome.table, ow_unref);
+    order->outcome.table = ow_ref(table);
     order->outcome.command = command;
-    ow_state_unref(order->outcome.shown);
+    ow_unref(order->outcome.shown);
     order->outcome.shown = ow_workspace_state(order->workspace);
     return true;
 }
@@ -160,7 +160,7 @@ static void start(Runner *runner, Order *order)
         return;
     }
     WorkFunction perform = outcome->kind == ORDER_WRITE ? write_export : read_command(text, outcome);
-    outcome->work = work_new(perform, (GDestroyNotify)ow_table_unref, outcome->shown, text, order);
+    outcome->work = work_new(perform, ow_unref, outcome->shown, text, order);
     if (perform == table_of_command)
         g_queue_push_tail(&runner->reading, order);
     else
@@ -174,7 +174,7 @@ static bool take_rows(Outcome *outcome)
     OwTable *rows = work_take(outcome->work);
     if (!rows)
         return false;
-    g_clear_pointer(&outcome->table, ow_table_unref);
+    g_clear_pointer(&outcome->table, ow_unref);
     outcome->table = rows;
     return true;
 }
@@ -189,8 +189,8 @@ static void report(Runner *runner, Order *order)
     runner->previewing = runner->previewing || (is_preview(outcome->kind) && outcome->changes);
     /* A command such as tune tells of the state that it makes. */
     if (outcome->table && outcome->command->flags & OW_CHANGES) {
-        ow_state_unref(outcome->shown);
-        outcome->shown = ow_state_ref(made);
+        ow_unref(outcome->shown);
+        outcome->shown = ow_ref(made);
     }
     runner->handler(outcome, runner->context);
     free_order(order);

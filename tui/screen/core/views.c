@@ -260,8 +260,8 @@ static void free_step(void *data)
 {
     Step *step = data;
     g_free(step->card.name);
-    g_clear_pointer(&step->card.table, ow_table_unref);
-    g_clear_pointer(&step->card.genes, ow_table_unref);
+    g_clear_pointer(&step->card.table, ow_unref);
+    g_clear_pointer(&step->card.genes, ow_unref);
     for (PaneId pane = 0; pane < PANE_COUNT; pane++)
         g_free(step->filters[pane]);
     g_free(step);

@@ -34,27 +34,6 @@ static void keep_progress(const char *activity, double fraction, void *context)
     pthread_mutex_unlock(&lock);
 }
 
-Work *work_new(WorkFunction perform, GDestroyNotify free_value, const OwState *state, const char *text,
-               void *context)
-{
-    Work *work = g_atomic_rc_box_new0(Work);
-    work->perform = perform;
-    work->free_value = free_value;
-    work->state = ow_state_ref(state);
-    work->text = g_strdup(text);
-    work->context = context;
-    work->job = (OwJob){.on_note = keep_note, .on_progress = keep_progress, .context = work};
-    work->asked_at = g_get_monotonic_time();
-    work->notes = g_string_new(NULL);
-    work->fraction = -1;
-    return work;
-}
-
-Work *work_ref(Work *work)
-{
-    return g_atomic_rc_box_acquire(work);
-}
-
 static void clear_work(void *data)
 {
     Work *work = data;
@@ -63,12 +42,23 @@ static void clear_work(void *data)
     g_clear_error(&work->error);
     g_string_free(work->notes, true);
     g_free(work->text);
-    ow_state_unref(work->state);
+    ow_unref(work->state);
 }
 
-void work_unref(Work *work)
+Work *work_new(WorkFunction perform, GDestroyNotify free_value, const OwState *state, const char *text,
+               void *context)
 {
-    g_atomic_rc_box_release_full(work, clear_work);
+    Work *work = ow_refcounted_new(sizeof(Work), clear_work);
+    work->perform = perform;
+    work->free_value = free_value;
+    work->state = ow_ref(state);
+    work->text = g_strdup(text);
+    work->context = context;
+    work->job = (OwJob){.on_note = keep_note, .on_progress = keep_progress, .context = work};
+    work->asked_at = g_get_monotonic_time();
+    work->notes = g_string_new(NULL);
+    work->fraction = -1;
+    return work;
 }
 
 static void store_value(Work *work, void *value)
@@ -86,7 +76,7 @@ void work_publish(Work *work, void *value)
 
 static void publish_rows(OwTable *so_far, void *work)
 {
-    work_publish(work, ow_table_ref(so_far));
+    work_publish(work, ow_ref(so_far));
 }
 
 void *table_of_command(Work *work, GError **error)
@@ -125,7 +115,7 @@ static void *serve(void *data)
             store_value(work, value);
         work->done = true;
         terminal_wake();
-        work_unref(work);
+        ow_unref(work);
     }
     return NULL;
 }
@@ -141,7 +131,7 @@ WorkQueue *work_queue_new(Priority priority)
 
 void work_queue_add(WorkQueue *queue, Work *work)
 {
-    g_async_queue_push(queue->waiting, work_ref(work));
+    g_async_queue_push(queue->waiting, ow_ref(work));
 }
 
 void work_queue_free(WorkQueue *queue)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/excerpt/merged_graph.h"
+#include "base/refcount.h"
 #include "shell/state.h"
 
 /* What is asked beside a state and a text. Each question sets the fields that it needs. */
@@ -42,8 +43,6 @@ struct Work {
 
 Work *work_new(WorkFunction perform, GDestroyNotify free_value, const OwState *state, const char *text,
                void *context);
-Work *work_ref(Work *work);
-void work_unref(Work *work);
 
 /* A WorkFunction: the table of the command in the work's text, and before that its rows so far. */
 void *table_of_command(Work *work, GError **error);

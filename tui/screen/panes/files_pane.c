@@ -109,7 +109,7 @@ static void act(Pane *pane, OwAction action)
 void add_files_pane(Screen *screen)
 {
     static const PaneOps ops = {.scope = OW_KEYS_FILES, .draw = draw, .match = table_pane_match, .act = act};
-    QuestionKind kind = {list_folder, (GDestroyNotify)ow_table_unref, .inputs = ON_DATA};
+    QuestionKind kind = {list_folder, ow_unref, .inputs = ON_DATA};
     FilesPane *self = pane_new(
         screen, PANE_FILES, sizeof *self, &ops, "Open",
         "Files add to what is loaded, and replace the demo. A file's format is known from its content.");

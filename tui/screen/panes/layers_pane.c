@@ -88,7 +88,7 @@ static void act(Pane *pane, OwAction action)
 void add_layers_pane(Screen *screen)
 {
     static const PaneOps ops = {.scope = OW_KEYS_DATA, .draw = draw, .match = table_pane_match, .act = act};
-    QuestionKind kind = {list_layers, (GDestroyNotify)ow_table_unref, .inputs = ON_NETWORKS};
+    QuestionKind kind = {list_layers, ow_unref, .inputs = ON_NETWORKS};
     Pane *pane = pane_new(screen, PANE_LAYERS, sizeof(TablePane), &ops, "Layers",
                           "The networks, cohorts and tables that are loaded. The models spread over "
                           "the gene networks that are ticked.");

@@ -390,7 +390,7 @@ void add_live_pane(Screen *screen, PaneId id)
                                       .explain = explain_facts};
     const Live *live = &lives[id];
     QuestionKind kind = {live->perform ? live->perform : table_of_command,
-                         (GDestroyNotify)ow_table_unref,
+                         ow_unref,
                          live->inputs,
                          live->priority,
                          live->quick,

@@ -19,13 +19,13 @@ bool output_pane_show(Pane *pane, const Outcome *outcome)
         g_clear_pointer(&pane->filter, g_free);
         pane->cursor = self->table.sort = self->table.column = 0;
     }
-    g_clear_pointer(&self->work, work_unref);
-    self->work = work_ref(outcome->work);
+    g_clear_pointer(&self->work, ow_unref);
+    self->work = ow_ref(outcome->work);
     self->partial = outcome->partial;
     table_pane_set(&self->table, outcome->table, outcome->partial ? NULL : outcome->work->notes->str);
     self->table.prose = outcome->command->flags & OW_PROSE;
-    g_clear_pointer(&self->state, ow_state_unref);
-    self->state = ow_state_ref(outcome->shown);
+    g_clear_pointer(&self->state, ow_unref);
+    self->state = ow_ref(outcome->shown);
     self->charted = g_str_equal(outcome->command->name, "sweep") && ow_table_rows(outcome->table) > 1;
     if (self->charted && is_new)
         pane->cursor = chart_best_row(outcome->table);

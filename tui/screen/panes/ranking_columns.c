@@ -77,15 +77,14 @@ OwSpecificity *specificity_of(const OwState *state, unsigned layer, OwJob *job, 
 {
     g_auto(OwQuery) query = {0};
     OwRun run = ow_state_run(state, NULL, job);
-    return ow_state_query_in(state, job, &query, error) ? ow_specificity_new(&run, &query, layer, error)
-                                                        : NULL;
+    return ow_state_query(state, job, &query, error) ? ow_specificity_new(&run, &query, layer, error) : NULL;
 }
 
 OwVia *via_of(const OwState *state, unsigned layer, OwJob *job, GError **error)
 {
     g_auto(OwQuery) query = {0};
     OwRun run = ow_state_run(state, NULL, job);
-    return ow_state_query_in(state, job, &query, error) ? ow_via_new(&run, &query, layer, error) : NULL;
+    return ow_state_query(state, job, &query, error) ? ow_via_new(&run, &query, layer, error) : NULL;
 }
 
 static const OwDataset *data_of(const Listing *listing)

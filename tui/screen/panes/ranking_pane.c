@@ -340,10 +340,9 @@ void add_ranking_pane(Screen *screen)
     RankingPane *self = pane_new(screen, PANE_RANKING, sizeof *self, &ops, "Ranking",
                                  "Every gene, by how strongly the network ties it to the seeds. A high rank "
                                  "makes it a candidate, and is no test.");
-    QuestionKind kind = {measure_specificity, (GDestroyNotify)ow_specificity_unref, ON_EVERYTHING,
-                         .priority = PRIORITY_LATER};
+    QuestionKind kind = {measure_specificity, ow_unref, ON_EVERYTHING, .priority = PRIORITY_LATER};
     self->specificity = question_new(&screen->questions, kind);
-    kind = (QuestionKind){find_via, (GDestroyNotify)ow_via_unref, ON_EVERYTHING, .priority = PRIORITY_LATER};
+    kind = (QuestionKind){find_via, ow_unref, ON_EVERYTHING, .priority = PRIORITY_LATER};
     self->via = question_new(&screen->questions, kind);
     self->rows = g_array_sized_new(false, false, sizeof(uint32_t), 1);
     self->listing.sort = self->listing.cursor = COLUMN_SCORE;

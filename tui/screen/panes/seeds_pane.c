@@ -233,8 +233,8 @@ static void follow_pick(SeedsPane *self)
     const Seed *seed = seed_at(&self->pane, self->pane.cursor);
     bool stays = self->followed && seed &&
                  (is_picked(screen->state, seed) || (seed->kind == LIST_GENES && self->building));
-    g_clear_pointer(&self->followed, ow_state_unref);
-    self->followed = ow_state_ref(screen->state);
+    g_clear_pointer(&self->followed, ow_unref);
+    self->followed = ow_ref(screen->state);
     if (stays)
         return;
     for (ListKind kind = 0; kind < LIST_KINDS; kind++)
@@ -268,7 +268,7 @@ static void filter(Pane *pane)
     if (pane->filter)
         preview(pane);
     else
-        g_clear_pointer(&self->followed, ow_state_unref);
+        g_clear_pointer(&self->followed, ow_unref);
 }
 
 /* Where a label would be cut before it differs from one beside it, the words that they share give way. */

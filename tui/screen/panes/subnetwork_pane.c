@@ -43,8 +43,8 @@ static void *make_excerpt(Work *work, GError **error)
     if (!excerpt)
         return NULL;
     ow_excerpt_arrange(excerpt, self->previous);
-    g_clear_pointer(&self->previous, ow_excerpt_unref);
-    self->previous = ow_excerpt_ref(excerpt);
+    g_clear_pointer(&self->previous, ow_unref);
+    self->previous = ow_ref(excerpt);
     return g_steal_pointer(&excerpt);
 }
 
@@ -244,9 +244,9 @@ static Export export(Pane *pane)
         return (Export){0};
     return (Export){.file = is_on_card(pane) ? "neighborhood.svg" : "subnet.svg",
                     .save = save_excerpt,
-                    .value = ow_excerpt_ref(excerpt_of(pane)),
-                    .free_value = (GDestroyNotify)ow_excerpt_unref,
-                    .state = ow_state_ref(pane->question->answered->state)};
+                    .value = ow_ref(excerpt_of(pane)),
+                    .free_value = ow_unref,
+                    .state = ow_ref(pane->question->answered->state)};
 }
 
 static void explain(Pane *pane, Pane *help)
@@ -275,9 +275,9 @@ static void add_picture_pane(Screen *screen, PaneId id, WorkFunction perform, co
                                 .export = export,
                                 .explain = explain};
     SubnetworkPane *self = pane_new(screen, id, sizeof *self, &ops, title, about);
-    QuestionKind kind = {perform,        (GDestroyNotify)ow_excerpt_unref,  ON_EVERYTHING,
-                         PRIORITY_SOON,  .finishes = id == PANE_SUBNETWORK, .forgets = true,
-                         .context = self};
+    QuestionKind kind = {
+        perform,         ow_unref,       ON_EVERYTHING, PRIORITY_SOON, .finishes = id == PANE_SUBNETWORK,
+        .forgets = true, .context = self};
     self->pane.question = question_new(&screen->questions, kind);
     self->camera = whole_picture;
 }

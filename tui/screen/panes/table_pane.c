@@ -281,13 +281,13 @@ static void list_rows(TablePane *self)
 
 void table_pane_set(TablePane *self, OwTable *table, const char *notes)
 {
-    g_clear_pointer(&self->table, ow_table_unref);
+    g_clear_pointer(&self->table, ow_unref);
     g_clear_pointer(&self->notes, g_free);
     g_clear_pointer(&self->columns, g_free);
     self->pane.count = 0;
     if (!table)
         return;
-    self->table = ow_table_ref(table);
+    self->table = ow_ref(table);
     self->notes = g_strdup(notes ? notes : "");
     if (self->sort > ow_table_columns(table) || self->column >= ow_table_columns(table))
         self->sort = self->column = 0;
@@ -375,9 +375,8 @@ Export table_pane_export(Pane *pane)
     const TablePane *self = (TablePane *)pane;
     if (!self->table)
         return (Export){0};
-    return (Export){.save = save_export,
-                    .value = table_of_rows(self->table, self->rows),
-                    .free_value = (GDestroyNotify)ow_table_unref};
+    return (Export){
+        .save = save_export, .value = table_of_rows(self->table, self->rows), .free_value = ow_unref};
 }
 
 void table_pane_explain(Pane *pane, Pane *help)

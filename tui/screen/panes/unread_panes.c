@@ -180,8 +180,8 @@ static void list_skipped(Pane *pane)
     const OwState *state = pane->screen->state;
     if (self->listed && states_agree(self->listed, state, ON_DATA))
         return;
-    g_clear_pointer(&self->listed, ow_state_unref);
-    self->listed = ow_state_ref(state);
+    g_clear_pointer(&self->listed, ow_unref);
+    self->listed = ow_ref(state);
     const GPtrArray *sources = state->scene->data->sources;
     g_autoptr(OwTable) table = OW_TABLE({"file", OW_TEXT}, {"cause", OW_TEXT}, {"path", OW_TEXT});
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -216,7 +216,7 @@ bool skipped_pane_add_refusal(Pane *pane, const char *message)
     if (!path)
         return false;
     g_hash_table_insert(self->refusals, g_canonicalize_filename(path, NULL), g_strdup(message));
-    g_clear_pointer(&self->listed, ow_state_unref);
+    g_clear_pointer(&self->listed, ow_unref);
     list_skipped(pane);
     return true;
 }

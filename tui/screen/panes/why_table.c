@@ -101,7 +101,7 @@ void *gene_why(Work *work, GError **error)
 {
     OwMergedNode node = card_node(work, error);
     g_auto(OwQuery) query = {0};
-    if (node.node == OW_NONE || !ow_state_query_in(work->state, &work->job, &query, error))
+    if (node.node == OW_NONE || !ow_state_query(work->state, &work->job, &query, error))
         return NULL;
     OwRun run = ow_state_run(work->state, NULL, &work->job);
     g_autoptr(OwWhy) why = explain(&run, &query, node, error);

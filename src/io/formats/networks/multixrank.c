@@ -398,7 +398,7 @@ bool ow_read_multixrank(const char *path, GPtrArray *sources, OwJob *job, GError
     if (!read_config(&reading, root, error) || (seeds && !read_seeds(&reading, seeds, sources, error)))
         return false;
     for (unsigned i = 0; i < reading.project->files->len; i++)
-        g_ptr_array_add(sources, ow_source_ref(reading.project->files->pdata[i]));
+        g_ptr_array_add(sources, ow_ref(reading.project->files->pdata[i]));
     OwSource *config = source_for(path, "MultiXrank project");
     config->settings = g_steal_pointer(&reading.project);
     config->free_settings = (GDestroyNotify)ow_project_free;
