@@ -91,7 +91,7 @@ test_suspend_and_resume() {
 
 # TSan has a thread of its own that never rests, so under it only the input thread is watched.
 switches() {
-    if grep -q libtsan "/proc/$1/maps"; then
+    if grep -q __tsan_init "/proc/$1/exe"; then
         grep ctxt_switches "/proc/$1/status"
     else
         cat "/proc/$1/task/"*/status | grep ctxt_switches
