@@ -155,6 +155,14 @@ uint32_t ow_names_find(const OwNames *names, const char *name, size_t length)
     return look_up(names, key_of(name, length), name, length);
 }
 
+bool ow_names_has_at(const OwNames *names, uint32_t index, const char *name, size_t length)
+{
+    const Entry *entry = &names->entries[index];
+    if (length < WORD)
+        return entry->key == key_of(name, length);
+    return entry->key >> LENGTH_SHIFT == MIN(length, UINT8_MAX) && has_text(entry, name, length);
+}
+
 /* ow_fold without the allocation. The length, or SHORT_NAME if the name is too long or not ASCII. */
 static size_t fold_short(const char *name, char *folded)
 {

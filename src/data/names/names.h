@@ -14,6 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OwNames, ow_names_free)
 uint32_t ow_names_add(OwNames *names, const char *name, size_t length);
 /* OW_NONE if it is not there. */
 uint32_t ow_names_find(const OwNames *names, const char *name, size_t length);
+/* Whether that is the name's index; faster than finding it. */
+bool ow_names_has_at(const OwNames *names, uint32_t index, const char *name, size_t length);
 /* Adding and finding for terminated names in any letter case. The set holds their ow_fold form. */
 uint32_t ow_names_add_folded(OwNames *names, const char *name);
 uint32_t ow_names_find_folded(const OwNames *names, const char *name);

@@ -48,10 +48,11 @@ typedef struct {
     double least, threshold; /* min=, or 0; threshold=, or infinity */
     bool unweighted;         /* weight=none */
     size_t rows, rows_dropped, unlisted_drops, below_least, unwanted;
-    const char *unit;   /* what `rows` counts */
-    bool has_ended;     /* what follows is another table */
-    GString *item;      /* scratch space */
-    size_t mirror_rows; /* STRING's; `balance` is 0 if each has its match */
+    const char *unit;    /* what `rows` counts */
+    bool has_ended;      /* what follows is another table */
+    uint32_t last_first; /* files are mostly sorted, so the first name of a row tends to repeat */
+    GString *item;       /* scratch space */
+    size_t mirror_rows;  /* STRING's; `balance` is 0 if each has its match */
     uint64_t balance;
     void *state; /* the format's own */
     GDestroyNotify free_state;
@@ -142,6 +143,8 @@ bool ow_refuse_as(OwUnusableCode code, const OwReading *reading, GError **error,
 bool ow_reading_fail_wide_row(const OwReading *reading, const OwRow *row, GError **error);
 /* For a cohort whose content does not show its kind. */
 void ow_reading_assume_kind(OwReading *reading);
+/* The name's index among the first ends of `reading->relation`; also sets `last_first`. */
+uint32_t ow_reading_first(OwReading *reading, OwCell name);
 /* Returns true, so that a reader of rows can end with it. */
 bool ow_reading_drop(OwReading *reading, const OwRow *row, const char *reason);
 /* The two ends of a row in `reading->relation`. False, and the row is dropped, if one is missing

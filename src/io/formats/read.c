@@ -344,7 +344,8 @@ OwSource *ow_read_source(OwStream *stream, const OwRequest *request, GError **er
                                  .alone = request->alone && !stream->in_archive,
                                  .item = g_string_new(NULL),
                                  .site_place = OW_ABSENT,
-                                 .patient_place = OW_ABSENT};
+                                 .patient_place = OW_ABSENT,
+                                 .last_first = OW_NONE};
     take_options(&reading);
     if (!find_kind(&reading, stream, error) || !read_stream(&reading, stream, error) ||
         !ow_source_check_size(source, error))

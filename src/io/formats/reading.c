@@ -55,13 +55,22 @@ bool ow_reading_drop(OwReading *reading, const OwRow *row, const char *reason)
     return true;
 }
 
+uint32_t ow_reading_first(OwReading *reading, OwCell name)
+{
+    OwNames *names = reading->relation->from;
+    if (reading->last_first == OW_NONE ||
+        !ow_names_has_at(names, reading->last_first, name.text, name.length))
+        reading->last_first = ow_names_add_cell(names, name);
+    return reading->last_first;
+}
+
 bool ow_reading_ends(OwReading *reading, const OwRow *row, OwCell from, OwCell to, uint32_t ends[2])
 {
     if (ow_cell_is_missing(from) || ow_cell_is_missing(to)) {
         ow_reading_drop(reading, row, "a missing name");
         return false;
     }
-    ends[0] = ow_names_add_cell(reading->relation->from, from);
+    ends[0] = ow_reading_first(reading, from);
     ends[1] = ow_names_add_cell(reading->relation->to, to);
     if (ends[0] != ends[1] || reading->relation->from != reading->relation->to)
         return true;

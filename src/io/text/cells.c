@@ -2,12 +2,17 @@
 
 enum { EXACT_DIGITS = 15, LONGEST_NUMBER = 400 };
 
+static bool is_blank(char character)
+{
+    return character == ' ' || character == '\t';
+}
+
 /* The bytes of padding at `at`: a blank, or the no-break space that web pages leave behind. */
 static size_t padding_at(const char *at)
 {
     if (at[0] == '\xc2' && at[1] == '\xa0')
         return 2;
-    return *at == ' ' || *at == '\t' || *at == '\r' || *at == '\n';
+    return is_blank(*at) || *at == '\r' || *at == '\n';
 }
 
 static OwCell trimmed(char *start, char *end)
@@ -21,6 +26,11 @@ static OwCell trimmed(char *start, char *end)
     if (start[0] == '\'' && start[1] && strchr("=+-@", start[1]))
         start++;
     return (OwCell){start, (size_t)(end - start)};
+}
+
+static bool separates(char character, char separator)
+{
+    return character == separator || (separator == ' ' && character == '\t');
 }
 
 static size_t indent_of(const char *cell, char separator)
@@ -46,7 +56,7 @@ static bool take_quoted(char **at, char separator, OwCell *cell)
         return false;
     char *after = opening + (closing - opening) + 1;
     after += separator == ' ' ? 0 : indent_of(after, separator);
-    if (*after && *after != separator)
+    if (*after && !separates(*after, separator))
         return false;
     char *end = opening;
     for (const char *from = opening + 1; from < closing; from += *from == '"' ? 2 : 1)
@@ -63,18 +73,66 @@ static bool is_plain(char character)
 }
 
 /* Takes the cell at `at`, and returns its end. */
-static char *take_cell(char *at, char *line_end, char separator, OwCell *cell)
+static char *take_cell(char *at, char separator, OwCell *cell)
 {
-    if (!is_plain(*at) && *at != separator && take_quoted(&at, separator, cell))
+    if (!is_plain(*at) && take_quoted(&at, separator, cell))
         return at;
-    /* Most cells of a matrix are one digit. */
-    bool is_one_byte = is_plain(*at) && *at != separator && at[1] == separator;
-    char *end = is_one_byte ? at + 1 : memchr(at, separator, (size_t)(line_end - at));
-    end = end ? end : line_end;
-    bool plain = end > at && is_plain(*at) && is_plain(end[-1]);
+    char *end = at;
+    while (*end && !separates(*end, separator))
+        end++;
+    bool plain = is_plain(*at) && end > at && is_plain(end[-1]);
     *end = '\0';
     *cell = plain ? (OwCell){at, (size_t)(end - at)} : trimmed(at, end);
     return end;
+}
+
+static inline OwCell *next_cell(OwRow *row, size_t count)
+{
+    if (count == row->capacity) {
+        row->capacity = 2 * count + 16;
+        row->cells = g_renew(OwCell, row->cells, row->capacity);
+    }
+    return &row->cells[count];
+}
+
+/* The top bit of each byte of the word that equals `byte`. */
+static inline uint64_t marks_of(uint64_t word, char byte)
+{
+    const uint64_t low_bits = 0x7f7f7f7f7f7f7f7fU;
+    word ^= 0x0101010101010101U * (unsigned char)byte;
+    return ~(((word & low_bits) + low_bits) | word | low_bits);
+}
+
+/* Takes cells for as long as they have neither quotes nor padding, looking at eight bytes at a time.
+ * Returns where it stopped. */
+static char *take_plain_cells(OwRow *row, char *line, const char *end, size_t most)
+{
+    char separator = row->separator;
+    char second_separator = separator == ' ' ? '\t' : separator;
+    char *start = line;
+    size_t count = 0;
+    for (char *at = line; start <= end; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        if (end - at >= (ptrdiff_t)sizeof word)
+            memcpy(&word, at, sizeof word);
+        else
+            memcpy(&word, at, (size_t)(end - at));
+        word = GUINT64_FROM_LE(word);
+        uint64_t marks = marks_of(word, separator) | marks_of(word, second_separator) | marks_of(word, '\0');
+        for (; marks && start <= end; marks &= marks - 1) {
+            char *stop = at + __builtin_ctzll(marks) / 8;
+            bool plain = stop > start ? is_plain(*start) && is_plain(stop[-1]) : separator != ' ';
+            if (!plain || count == most) {
+                row->width = count;
+                return start;
+            }
+            *stop = '\0';
+            *next_cell(row, count++) = (OwCell){start, (size_t)(stop - start)};
+            start = stop + 1;
+        }
+    }
+    row->width = count;
+    return start;
 }
 
 static bool starts_comment(OwCell first)
@@ -87,26 +145,20 @@ static bool starts_comment(OwCell first)
 
 void ow_row_split(OwRow *row, char *line, size_t length, size_t most)
 {
-    char *end = line + length;
+    const char *end = line + length;
     char separator = row->separator;
-    if (separator == ' ' && memchr(line, '\t', length))
-        g_strdelimit(line, "\t", ' ');
-    size_t width = 0;
-    size_t count = 0;
-    for (char *at = line; at <= end && (width < most || count == 0); at++) {
-        if (separator == ' ' && (*at == ' ' || at == end))
+    char *at = take_plain_cells(row, line, end, most);
+    row->count = row->width;
+    while (row->count > 0 && row->cells[row->count - 1].length == 0)
+        row->count--;
+    for (; at <= end && (row->width < most || row->count == 0); at++) {
+        if (separator == ' ' && (is_blank(*at) || at == end))
             continue;
-        if (width == row->capacity) {
-            row->capacity = 2 * width + 16;
-            row->cells = g_renew(OwCell, row->cells, row->capacity);
-        }
-        at = take_cell(at, end, separator, &row->cells[width]);
-        if (row->cells[width++].length > 0)
-            count = width;
+        at = take_cell(at, separator, next_cell(row, row->width));
+        if (row->cells[row->width++].length > 0)
+            row->count = row->width;
     }
-    row->width = width;
-    row->count = count;
-    row->comment = count > 0 && starts_comment(row->cells[0]);
+    row->comment = row->count > 0 && starts_comment(row->cells[0]);
 }
 
 bool ow_quote_is_open(const char *line, char separator, bool was_open)

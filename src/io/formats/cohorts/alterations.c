@@ -16,7 +16,6 @@ typedef struct {
     OwRowClasses classes;
     OwValues *values;
     bool is_maf, is_cosmic;
-    uint32_t sample; /* of the present row, or OW_NONE */
     size_t background, unknown;
 } Alterations;
 
@@ -145,24 +144,24 @@ static bool has_cut_name(const OwReading *reading, const OwRow *row, OwCell name
 /* Any row shows that its sample was sequenced, even one that is then left out. */
 static void enrol_sample(OwReading *reading, const OwRow *row)
 {
-    Alterations *table = reading->state;
     OwCell name = has_column(reading, OW_SAMPLE_COLUMN) ? ow_row_column(row, OW_SAMPLE_COLUMN)
                                                         : ow_cell_of(OW_PLACEHOLDER_SAMPLE);
-    if (ow_cell_is_missing(name))
+    if (ow_cell_is_missing(name)) {
         name = ow_row_column(row, OW_SECOND_SAMPLE_COLUMN);
-    table->sample = OW_NONE;
-    if (ow_cell_is_missing(name))
-        return;
+        reading->last_first = OW_NONE;
+        if (ow_cell_is_missing(name))
+            return;
+    }
     if (has_cut_name(reading, row, name))
         ow_row_fail(row, &reading->sheet.lines.error,
                     "the row ends in the middle of a sample's name, \"%.60s\"; copy or fetch the file again",
                     name.text);
     if (has_column(reading, OW_SAMPLE_ID_COLUMN))
         name = ow_name_with_id(name, ow_row_column(row, OW_SAMPLE_ID_COLUMN), reading->item);
-    table->sample = ow_names_add_cell(reading->samples, name);
-    ow_reading_describe_sample(reading, row, table->sample);
+    uint32_t sample = ow_reading_first(reading, name);
+    ow_reading_describe_sample(reading, row, sample);
     if (has_column(reading, OW_CLASSIFICATION_COLUMN))
-        ow_reading_describe(reading, reading->samples, table->sample, "classification",
+        ow_reading_describe(reading, reading->samples, sample, "classification",
                             ow_row_column(row, OW_CLASSIFICATION_COLUMN));
 }
 
@@ -184,7 +183,6 @@ static OwCell symbol_or_id(OwCell symbol, OwCell id)
 /* It alters both genes, and each has the other as its partner. */
 static bool read_fusion(OwReading *reading, const OwRow *row, OwCell gene, OwCell partner)
 {
-    const Alterations *table = reading->state;
     OwCell genes[] = {gene, partner};
     /* Arriba lists the neighbors of a breakpoint between genes, as in A(1200),B(300). */
     for (unsigned end = 0; end < G_N_ELEMENTS(genes); end++)
@@ -195,7 +193,7 @@ static bool read_fusion(OwReading *reading, const OwRow *row, OwCell gene, OwCel
         OwVariant fusion = {.class = OW_REARRANGEMENT, .counts = true};
         fusion.change = named[!end] ? genes[!end].text : NULL;
         if (named[end])
-            ow_relation_add_variant(reading->relation, table->sample,
+            ow_relation_add_variant(reading->relation, reading->last_first,
                                     ow_names_add_cell(reading->relation->to, genes[end]), &fusion);
     }
     return named[0] || named[1] || ow_reading_drop(reading, row, "a missing name");
@@ -286,7 +284,7 @@ static bool read_effect(OwReading *reading, const OwRow *row, const OwCell *cell
         variant = (OwVariant){.class = variant.class};
     variant.counts = meaning & OW_COUNTS;
     table->background += !variant.counts;
-    ow_relation_add_variant(reading->relation, table->sample, gene, &variant);
+    ow_relation_add_variant(reading->relation, reading->last_first, gene, &variant);
     return true;
 }
 
@@ -314,7 +312,6 @@ static bool read_listed_effects(OwReading *reading, const OwRow *row, const OwCe
 
 static bool read_effects(OwReading *reading, const OwRow *row, OwCell name, GError **error)
 {
-    const Alterations *table = reading->state;
     OwCell cells[] = {name, ow_row_column(row, OW_CLASS_COLUMN), ow_row_column(row, OW_SECOND_CLASS_COLUMN),
                       ow_row_column(row, OW_CHANGE_COLUMN)};
     /* Only a new name is searched for separators. */
@@ -323,7 +320,7 @@ static bool read_effects(OwReading *reading, const OwRow *row, OwCell name, GErr
     if (!has_column(reading, OW_CLASS_COLUMN)) {
         if (!is_list && !has_column(reading, OW_CHANGE_COLUMN) && !has_column(reading, OW_POSITION_COLUMN)) {
             gene = gene != OW_NONE ? gene : ow_names_add_cell(reading->relation->to, name);
-            ow_relation_add(reading->relation, table->sample, gene, 1);
+            ow_relation_add(reading->relation, reading->last_first, gene, 1);
             return true;
         }
         bool is_unaltered = ow_text_is(cells[OW_CHANGE_CELL].text, "wt|wild type");
@@ -335,13 +332,13 @@ static bool read_effects(OwReading *reading, const OwRow *row, OwCell name, GErr
 
 static bool read_value(OwReading *reading, const OwRow *row, OwCell name, GError **error)
 {
-    const Alterations *table = reading->state;
+    OwValues *values = ((Alterations *)reading->state)->values;
     uint32_t gene = ow_names_add_cell(reading->relation->to, name);
     OwCell value = ow_row_column(row, OW_VALUE_COLUMN);
     if (!ow_cell_is_missing(value))
-        return ow_values_add(table->values, row, table->sample, gene, value, error) &&
-               ow_values_check(table->values, error);
-    ow_entries_add(&reading->relation->unassayed, table->sample, gene, 1);
+        return ow_values_add(values, row, reading->last_first, gene, value, error) &&
+               ow_values_check(values, error);
+    ow_entries_add(&reading->relation->unassayed, reading->last_first, gene, 1);
     return ow_reading_drop(reading, row, "a missing value");
 }
 
@@ -349,10 +346,10 @@ static bool read_alteration(OwReading *reading, const OwRow *row, GError **error
 {
     Alterations *table = reading->state;
     OwCell gene = ow_row_column(row, OW_GENE_COLUMN);
-    if (table->sample != OW_NONE && has_column(reading, OW_PARTNER_COLUMN))
+    if (reading->last_first != OW_NONE && has_column(reading, OW_PARTNER_COLUMN))
         return read_fusion(reading, row, gene, ow_row_column(row, OW_PARTNER_COLUMN));
     gene = symbol_or_id(gene, ow_row_column(row, OW_GENE_ID_COLUMN));
-    if (table->sample == OW_NONE || gene.length == 0)
+    if (reading->last_first == OW_NONE || gene.length == 0)
         return ow_reading_drop(reading, row, "a missing name");
     /* COSMIC calls a gene's other transcripts GENE_ENST00000123456. */
     const char *transcript = table->is_cosmic ? strstr(gene.text, "_ENST") : NULL;

@@ -56,15 +56,20 @@ static bool read_weights(OwReading *reading, const OwRow *row, GError **error)
         return ow_reading_fail_wide_row(reading, row, error);
     if (ow_cell_is_missing(row->cells[0]))
         return ow_reading_drop(reading, row, "a missing name");
+    OwRelation *edges = reading->relation;
     for (size_t place = 1; place < MIN(row->count, header->count); place++) {
         double weight = 0;
         if (!ow_row_weights(row, &place, 1, &weight, error))
             return false;
-        const char *from = row->cells[0].text;
-        const char *to = header->cells[place].text;
-        bool is_diagonal = reading->relation->from == reading->relation->to && g_str_equal(from, to);
-        if (weight > 0 && !is_diagonal && !ow_reading_add_edge(reading, from, to, weight, error))
-            return false;
+        if (weight == 0 ||
+            (edges->from == edges->to && g_str_equal(row->cells[0].text, header->cells[place].text)))
+            continue;
+        if (weight < reading->least)
+            reading->below_least++;
+        else
+            ow_relation_add(edges, ow_reading_first(reading, row->cells[0]),
+                            ow_names_add_cell(edges->to, header->cells[place]),
+                            reading->unweighted ? 1 : MAX((float)weight, G_MINFLOAT));
     }
     return true;
 }

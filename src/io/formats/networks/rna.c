@@ -38,6 +38,7 @@ static bool link_molecules(OwReading *reading, const OwRow *row, const char *fir
         return ow_reading_drop(reading, row, "two molecules of one type");
     bool turned = g_str_equal(second, "mirna") || g_str_equal(first, "gene");
     reading->relation = relation_between(reading->source, turned ? second : first, turned ? first : second);
+    reading->last_first = OW_NONE;
     return ow_reading_link(reading, row, ow_row_column(row, turned), ow_row_column(row, !turned));
 }
 
