@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "commands/pictures/excerpt_plot.h"
 #include "graph/graphml.h"
-#include "graph/stress_layout.h"
+#include "graph/layout.h"
 #include "tests/support/support.h"
 
 enum { GENES = 60, EDGES = 110 };

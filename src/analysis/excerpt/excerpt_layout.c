@@ -3,7 +3,7 @@
 
 #include "analysis/excerpt/excerpt.h"
 #include "graph/communities.h"
-#include "graph/stress_layout.h"
+#include "graph/layout.h"
 
 enum { PARTING_ROUNDS = 40, GRID = 24, MOST_NODES_TO_TIDY = 200 };
 /* With fewer old nodes than this, holding them still would only give a tangle. */
