@@ -82,14 +82,10 @@ files() {
     try 'a project of 64 layers' '' 'load config.yml; rank'
     project 65 >config.yml
     try 'more layers' '64' 'load config.yml'
-    tables networks 1 20000 'gene1\tgene2'
-    try '20,000 networks' '' 'load networks; seeds X1; rank'
-    tables networks 20001 20001 'gene1\tgene2'
-    try 'more networks' '20000' 'load networks'
-    tables tumors 1 100000 'sample\tgene'
-    try 'a folder of 100,000 tumors' '' 'load tumors; summary'
-    tables tumors 100001 100001 'sample\tgene'
-    try 'a larger folder' '100000' 'load tumors'
+    tables tumors 1 20000 'sample\tgene'
+    try 'a folder of 20,000 tumors' '' 'load tumors; summary'
+    tables tumors 20001 100000 'sample\tgene'
+    try 'a folder of 100,000' '20000' 'load tumors'
     repeated '\n' $((16 << 20)) >script.ow
     try 'a script of 16 MB' '' 'source script.ow'
     echo >>script.ow

@@ -131,9 +131,9 @@ void ow_report_methods(OwReport *report, const char *findings)
     describe_layers(text, run.scene, report->ranking);
     g_string_append(text, report->methods->str);
     unsigned cited = run.model->citation != NULL;
-    g_string_append_printf(text,
-                           " Paths were found with igraph [%u], and modules by its Louvain method [%u].",
-                           cited + 1, cited + 2);
+    g_string_append_printf(
+        text, " Paths and layouts were found with igraph [%u], and modules by its Louvain method [%u].",
+        cited + 1, cited + 2);
     ow_page_paragraph(report->page, text->str);
     const char *references[] = {run.model->citation, IGRAPH_PAPER, LOUVAIN_PAPER, NULL};
     ow_page_list(report->page, cited ? references : references + 1);
