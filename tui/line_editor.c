@@ -1,7 +1,6 @@
 #include "tui/line_editor.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include <readline/history.h>

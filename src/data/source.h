@@ -4,7 +4,6 @@
 
 #include "base/entries.h"
 #include "base/job.h"
-#include "base/refcount.h"
 #include "data/cohort/variant.h"
 #include "data/names/names.h"
 

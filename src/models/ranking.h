@@ -1,7 +1,6 @@
 /* One query's scores for every node. Rankings are cached, so asking again costs nothing. */
 #pragma once
 
-#include "base/refcount.h"
 #include "models/model.h"
 
 typedef struct {

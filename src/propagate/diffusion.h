@@ -6,7 +6,6 @@
 #pragma once
 
 #include "base/job.h"
-#include "base/refcount.h"
 #include "propagate/kernel.h"
 #include "propagate/polynomial.h"
 

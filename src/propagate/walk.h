@@ -6,7 +6,6 @@
 #pragma once
 
 #include "base/job.h"
-#include "base/refcount.h"
 #include "propagate/kernel.h"
 
 /* What a block of edges means to the model, and the layers that it joins. */

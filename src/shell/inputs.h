@@ -2,7 +2,6 @@
  * Safe from any thread. */
 #pragma once
 
-#include "base/refcount.h"
 #include "data/source.h"
 
 typedef struct OwInputs OwInputs;

@@ -2,7 +2,6 @@
  * copy, and the workspace swaps it in on success. A job keeps the state that it began with. */
 #pragma once
 
-#include "base/refcount.h"
 #include "data/builtin/parts.h"
 #include "models/ranking.h"
 #include "shell/inputs.h"

@@ -41,7 +41,8 @@ static void networks(void **state G_GNUC_UNUSED)
 {
     CHECK_SAMPLES(
         {"s", NULL, STRING "P1 P2 0 900\nP2 P1 0 900\nP3 P1 50 200\nP1 P3 50 200\n",
-         "fusion gene-gene: P1>P3*0.05; combined_score gene-gene combined: P1>P2*0.9 P1>P3*0.2"},
+         "fusion gene-gene: P3>P1*0.05 P1>P3*0.05; "
+         "combined_score gene-gene combined: P1>P2*0.9 P2>P1*0.9 P3>P1*0.2 P1>P3*0.2"},
         {"s", NULL, STRING "P1 P2 0 900\nP2 P1 0 901\n",
          "fusion gene-gene:; combined_score gene-gene combined: P1>P2*0.9 P2>P1*0.901"},
         {"s", "min=700", STRING "P2 P1 0 700\nP1 P3 800 699\n",

@@ -7,7 +7,6 @@
 
 #include "analysis/drivers/prior.h"
 #include "analysis/drivers/selection.h"
-#include "base/refcount.h"
 
 /* A gene is called a driver below this q. */
 #define OW_DRIVER_Q 0.1

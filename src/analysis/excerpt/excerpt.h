@@ -3,7 +3,6 @@
 #pragma once
 
 #include "analysis/excerpt/merged_graph.h"
-#include "base/refcount.h"
 #include "graph/graph.h"
 
 typedef enum { OW_EXCERPT_OF_RANKING, OW_EXCERPT_AROUND_NODE, OW_EXCERPT_OF_GENES } OwExcerptKind;

@@ -1,7 +1,6 @@
 /* Some layers of a scene as one graph, for paths and pictures. Immutable, and cached per scene. */
 #pragma once
 
-#include "base/refcount.h"
 #include "models/ranking.h"
 
 typedef struct {

@@ -1,7 +1,6 @@
 /* Whether a node's score is owed to these seeds, or is what any seeds would give it. */
 #pragma once
 
-#include "base/refcount.h"
 #include "models/ranking.h"
 
 typedef enum {

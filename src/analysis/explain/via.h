@@ -1,7 +1,6 @@
 /* Each node's main seed: the gene that gives it most, or else the cancer if that gives it over half. */
 #pragma once
 
-#include "base/refcount.h"
 #include "models/ranking.h"
 
 /* Per node of one layer. */

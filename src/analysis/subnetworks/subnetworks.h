@@ -5,7 +5,6 @@
 #include "analysis/excerpt/excerpt.h"
 #include "analysis/excerpt/set_name.h"
 #include "analysis/subnetworks/gene_scores.h"
-#include "base/refcount.h"
 
 /* A subnetwork is significant up to this family-wise p, and a candidate above it. */
 #define OW_SUBNETWORK_P 0.05

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/subtypes/k_means.h"
-#include "base/refcount.h"
 
 /* A subtype is stable from here on (Hennig 2007). */
 #define OW_STABLE 0.75

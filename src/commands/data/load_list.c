@@ -1,6 +1,5 @@
 #include "commands/data/load_list.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 #include "base/text.h"

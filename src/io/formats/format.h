@@ -12,12 +12,12 @@ typedef struct OwFormat OwFormat;
 
 /* How a file came to be read. */
 typedef struct {
-    const char *path;    /* the source's */
-    GHashTable *options; /* of `load`; may be NULL */
-    bool alone;          /* the user named this very file, not a folder that holds it */
-    bool can_reread;     /* a format may take a short cut, and fail with OW_START_OVER if that proves wrong */
-    bool one_of_many;    /* several paths were named at once */
-    size_t most_rows;    /* 0 for all */
+    const char *path;       /* the source's */
+    GHashTable *options;    /* of `load`; may be NULL */
+    bool alone;             /* the user named this very file, not a folder that holds it */
+    bool can_reread;        /* it is no pipe */
+    bool one_of_many;       /* several paths were named at once */
+    size_t most_rows;       /* 0 for all */
     GHashTable *profiles;   /* optional: see study.h */
     const GPtrArray *known; /* optional: sources whose names may show the layers of a file with no header */
 } OwRequest;
@@ -52,9 +52,7 @@ typedef struct {
     bool has_ended;      /* what follows is another table */
     uint32_t last_first; /* files are mostly sorted, so the first name of a row tends to repeat */
     GString *item;       /* scratch space */
-    size_t mirror_rows;  /* STRING's; `balance` is 0 if each has its match */
-    uint64_t balance;
-    void *state; /* the format's own */
+    void *state;         /* the format's own */
     GDestroyNotify free_state;
 } OwReading;
 

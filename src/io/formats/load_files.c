@@ -167,13 +167,6 @@ static void run_task(size_t index, unsigned worker G_GNUC_UNUSED, void *tasks)
         ow_read_multixrank(task->path, task->sources, task->job, &task->error);
     else if (!task->error)
         ow_unpack(task->path, read_source, task, task->skipped, task->job, &task->error);
-    if (task->error && task->error->domain == OW_START_OVER) {
-        g_clear_error(&task->error);
-        g_ptr_array_set_size(task->sources, 0);
-        g_ptr_array_set_size(task->skipped, 0);
-        task->request.can_reread = false;
-        ow_unpack(task->path, read_source, task, task->skipped, task->job, &task->error);
-    }
     /* GDC has an empty MAF for a sample with no variant. */
     if (task->error && task->error->domain == OW_UNUSABLE &&
         (!task->request.alone || (task->request.one_of_many && task->error->code != OW_NOT_UNDERSTOOD &&

@@ -198,7 +198,7 @@ static bool check_rows_left(const OwReading *reading, const Filters *filters, GE
     }
     const GArray *drops = reading->source->drops;
     return ow_refuse(reading, error, "no row is left (%s)",
-                     drops->len ? g_array_index(drops, OwDrop, drops->len - 1).reason : "all are repeats");
+                     g_array_index(drops, OwDrop, drops->len - 1).reason);
 }
 
 static void adopt_format(OwReading *reading)

@@ -16,7 +16,6 @@ typedef enum {
     OW_NO_ROWS,        /* only a header */
     OW_UNKNOWN_LAYERS, /* the names that other files have may yet settle it */
 } OwUnusableCode;
-#define OW_START_OVER g_quark_from_static_string("oncowalk-start-over")
 #define ow_unusable(error, ...) (g_set_error(error, OW_UNUSABLE, OW_NOT_UNDERSTOOD, __VA_ARGS__), ow_false())
 
 typedef struct OwStream OwStream;

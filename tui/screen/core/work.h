@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/excerpt/merged_graph.h"
-#include "base/refcount.h"
 #include "shell/state.h"
 
 /* What is asked beside a state and a text. Each question sets the fields that it needs. */

@@ -1,5 +1,4 @@
 /* Gene networks as their databases publish them. */
-#include "base/random.h"
 #include "graph/graphml.h"
 #include "io/formats/networks/edge_table.h"
 
@@ -21,51 +20,6 @@ static bool begin_string(OwReading *reading, GError **error)
     if (g_ascii_isdigit(reading->file[0]) && strstr(reading->file, ".protein."))
         ow_source_rename(reading->source, strstr(reading->file, "physical") ? "string-physical" : "string");
     return ow_pairs_begin(reading, error);
-}
-
-static uint64_t mix_in(uint64_t hash, const char *bytes, size_t length)
-{
-    uint64_t word = 0;
-    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        hash = ow_random_bits(&(OwRandom){hash ^ word});
-    }
-    for (word = 1; length > 0; length--)
-        word = word << 8 | (uint8_t)*bytes++;
-    return ow_random_bits(&(OwRandom){hash ^ word});
-}
-
-/* STRING lists each pair both ways round. Only the ascending rows are kept, which saves a sixth of the
- * memory; a checksum shows at the end whether the others said exactly the same. */
-static bool read_string_row(OwReading *reading, const OwRow *row, GError **error)
-{
-    if (!reading->request->can_reread || reading->conditions || reading->places[0] + reading->places[1] > 1 ||
-        row->count < 3)
-        return ow_pairs_read(reading, row, error);
-    int order = strcmp(row->cells[0].text, row->cells[1].text);
-    OwCell low = row->cells[order > 0];
-    OwCell high = row->cells[order <= 0];
-    const char *scores = row->cells[2].text;
-    const char *end = row->cells[row->count - 1].text + row->cells[row->count - 1].length;
-    uint64_t hash = mix_in(mix_in(1, low.text, low.length) + 2 * mix_in(2, high.text, high.length), scores,
-                           (size_t)(end - scores));
-    reading->balance += order == 0 ? 0 : order < 0 ? hash : -hash;
-    reading->mirror_rows += order > 0;
-    return order > 0 || ow_pairs_read(reading, row, error);
-}
-
-static bool finish_string(OwReading *reading, GError **error)
-{
-    if (reading->balance != 0) {
-        g_set_error_literal(error, OW_START_OVER, 0, "some pairs are listed once");
-        return false;
-    }
-    if (reading->mirror_rows > 0) {
-        ow_source_report(reading->source, "merged %zu rows that repeat a pair the other way round",
-                         reading->mirror_rows);
-        reading->rows_dropped += reading->mirror_rows;
-    }
-    return true;
 }
 
 static bool is_chemical(OwCell name)
@@ -250,7 +204,7 @@ static bool read_mitab_row(OwReading *reading, const OwRow *row, GError **error)
 const OwFormat ow_network_formats[] = {
     {"STRING", .columns = {"protein1", "protein2", "combined score"}, .from = "gene", .to = "gene",
      .full_score = 1000, .whole_rows = true, .recognise = has_string_scores, .begin = begin_string,
-     .read_row = read_string_row, .finish = finish_string},
+     .read_row = ow_pairs_read},
     {"BioGRID",
      .columns = {"official symbol interactor a", "official symbol interactor b",
                  "?organism interactor a|organism id interactor a|organism a id",
