@@ -310,7 +310,7 @@ static void the_methods_say_what_was_computed(G_GNUC_UNUSED void **state)
     g_autofree char *of_tumor = report_of(workspace, "sample BRCA-001; report");
     assert_contains(of_tumor, "multiplied by a factor");
     assert_null(strstr(of_tumor, "q_no_network"));
-    assert_null(strstr(of_tumor, "layouts"));
+    assert_contains(of_tumor, "layouts were found with igraph");
     g_autofree char *as_published = report_of(workspace, "set evidence=0; report");
     assert_null(strstr(as_published, "multiplied by a factor"));
 

@@ -299,7 +299,7 @@ static bool add_path(GPtrArray *tasks, const char *path, Task model, GError **er
 
 GPtrArray *ow_load(const char *const *paths, OwLoadSettings settings, OwJob *job, GError **error)
 {
-    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(free_task);
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new_full(1, free_task);
     atomic_uint files_read = 0;
     Task model = {.only = settings.only, .job = job, .files_read = &files_read};
     model.request = (OwRequest){.options = settings.options, .one_of_many = paths[1]};

@@ -130,9 +130,9 @@ void ow_partners_predict(const OwPartners *partners, const OwSparse *links, uint
     OwLanes *qx = scratch + blocks;
     OwLanes *qu = scratch + 2 * blocks;
     x[partners->count] = 1;
-    for (const OwSeed *seed = tumor->seeds; seed < tumor->seeds + tumor->seed_count; seed++)
-        if (partners->place[seed->node] != OW_NONE)
-            x[partners->place[seed->node]] = seed->weight;
+    for (uint32_t i = 0; i < tumor->seed_count; i++)
+        if (partners->place[tumor->seeds[i].node] != OW_NONE)
+            x[partners->place[tumor->seeds[i].node]] = tumor->seeds[i].weight;
     for (size_t place = 0; place <= partners->count; place++)
         if (x[place] != 0)
             OW_SIMD(ow_add_scaled)(qx, row_of(partners, place), x[place], blocks);
