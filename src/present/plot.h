@@ -12,6 +12,14 @@ extern const OwPainter ow_lollipop_painter;  /* `data` is an OwGeneVariants with
 extern const OwPainter ow_survival_painter;  /* `data` is an OwSurvival, and `y_title` names the endpoint */
 extern const OwPainter ow_forest_painter;    /* the table of `contrast`; `data` is a GStrv of the groups */
 extern const OwPainter ow_pair_grid_painter; /* the table of `pairs`; `data` is a GPtrArray of the genes */
+/* `data` is a GArray of at least one OwSubnetworkPanel, and `value_title` says what the scores are. */
+extern const OwPainter ow_subnetwork_panels_painter;
+
+typedef struct {
+    OwExcerpt *excerpt; /* laid out; a node's area follows its score */
+    char *title, *detail;
+    bool significant;
+} OwSubnetworkPanel;
 
 /* Rows that have "yes" in a column "baseline" are grey. */
 typedef enum {

@@ -4,14 +4,13 @@
 #include "base/text.h"
 
 static const OwCommand *const groups[] = {
-    ow_load_commands,       ow_builtin_commands,      ow_data_commands,     ow_fetch_commands,
-    ow_pick_commands,       ow_seed_commands,         ow_model_commands,    ow_rank_commands,
-    ow_predict_commands,    ow_matrix_commands,       ow_shared_commands,   ow_summary_commands,
-    ow_driver_commands,     ow_cohort_commands,       ow_contrast_commands, ow_subnetwork_commands,
-    ow_pair_commands,       ow_subtype_commands,      ow_survival_commands, ow_finding_commands,
-    ow_enrich_commands,     ow_graph_commands,        ow_eval_commands,     ow_compare_commands,
-    ow_experiment_commands, ow_significance_commands, ow_picture_commands,  ow_script_commands,
-    ow_help_commands,
+    ow_load_commands,         ow_data_commands,     ow_fetch_commands,      ow_pick_commands,
+    ow_seed_commands,         ow_model_commands,    ow_rank_commands,       ow_predict_commands,
+    ow_matrix_commands,       ow_shared_commands,   ow_summary_commands,    ow_driver_commands,
+    ow_cohort_commands,       ow_contrast_commands, ow_subnetwork_commands, ow_pair_commands,
+    ow_subtype_commands,      ow_survival_commands, ow_finding_commands,    ow_enrich_commands,
+    ow_graph_commands,        ow_eval_commands,     ow_compare_commands,    ow_experiment_commands,
+    ow_significance_commands, ow_picture_commands,  ow_script_commands,     ow_help_commands,
 };
 
 const OwCommand *ow_command_at(unsigned index)

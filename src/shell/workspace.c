@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "io/text/small_text.h"
 #include "io/write/table_writer.h"
-#include "shell/parser.h"
 #include "shell/saved_script.h"
 
 enum { MOST_UNDO_STEPS = 200, MOST_UNDO_DATASETS = 8, DEEPEST_SCRIPT = 16, LONGEST_SCRIPT = 16 << 20 };
@@ -192,7 +191,7 @@ static bool refuse_option(const OwCommand *command, const char *key, GError **er
     return false;
 }
 
-static bool take_word(OwCall *call, const OwWord *word, GError **error)
+bool ow_call_take_word(OwCall *call, const OwWord *word, GError **error)
 {
     g_autofree char *key = word->equals > 0 ? g_strndup(word->text, (size_t)word->equals) : NULL;
     const OwOption *option = key ? ow_command_find_option(call->command, key) : NULL;
@@ -251,7 +250,7 @@ static bool prepare(OwCall *call, const OwStatement *statement, GError **error)
     call->args = g_new0(char *, statement->words->len);
     call->options = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (unsigned i = 1; i < statement->words->len; i++)
-        if (!take_word(call, &g_array_index(statement->words, OwWord, i), error))
+        if (!ow_call_take_word(call, &g_array_index(statement->words, OwWord, i), error))
             return false;
     if (call->arg_count > 0 && command->most_args == 0)
         return ow_fail(error, "%s takes no \"%s\"; see help %s", command->name, call->args[0], command->name);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shell/command.h"
+#include "shell/parser.h"
 
 OwWorkspace *ow_workspace_new(void);
 void ow_workspace_free(OwWorkspace *workspace);
@@ -36,5 +37,7 @@ bool ow_run_undo(OwCall *call, GError **error);
 bool ow_run_redo(OwCall *call, GError **error);
 bool ow_run_quit(OwCall *call, GError **error);
 
+/* Copies the word into the call's options or arguments, which must have room for it. */
+bool ow_call_take_word(OwCall *call, const OwWord *word, GError **error);
 /* The table of one command on a given state, from any thread. A change that it makes is thrown away. */
 OwTable *ow_state_ask(const OwState *state, const char *command, OwJob *job, GError **error);

@@ -162,7 +162,6 @@ static OwTable *table_of(const Groups *groups, const OwContrast *contrast, size_
 
 static OwContrast *contrast_of(const OwCall *call, Groups *groups, size_t *top, GError **error)
 {
-    *top = DEFAULT_TOP;
     if (!ow_call_top(call, top, error) || !find_groups(call, groups, error))
         return NULL;
     OwContrast *contrast =
@@ -178,7 +177,7 @@ static OwContrast *contrast_of(const OwCall *call, Groups *groups, size_t *top, 
 
 static bool run_contrast(OwCall *call, GError **error)
 {
-    size_t top = 0;
+    size_t top = DEFAULT_TOP;
     g_auto(Groups) groups = {0};
     g_autoptr(OwContrast) contrast = contrast_of(call, &groups, &top, error);
     if (contrast)
@@ -190,7 +189,7 @@ bool ow_plot_forest(const OwCall *call, OwPlot *plot, GError **error)
 {
     if (call->arg_count == 0)
         return ow_fail(error, "name the groups, as in: plot contrast LUAD LUSC > forest.pdf");
-    size_t top = 0;
+    size_t top = DEFAULT_TOP;
     g_auto(Groups) groups = {0};
     g_autoptr(OwContrast) contrast = contrast_of(call, &groups, &top, error);
     if (!contrast)

@@ -1,7 +1,8 @@
-/* How every cohort command learns which tumors it is about, and pairs and the oncoplot which genes. */
+/* How a command learns which tumors, and which genes, it is about. */
 #pragma once
 
 #include "data/cohort/group.h"
+#include "io/formats/genes/gene_list.h"
 #include "shell/command.h"
 
 /* Rows for a command's options. */
@@ -22,3 +23,5 @@ OwGroup *ow_state_group(const OwState *state, GError **error);
  * genes as the option `count_key` says, or else its drivers, topped up to `least`. */
 GArray *ow_call_genes(const OwCall *call, const OwGroup *group, const char *count_key, uint32_t least,
                       GError **error);
+/* What file= and column= name. Refuses a mouse's genes if the only network is the built-in, human one. */
+OwGeneList *ow_call_gene_file(const OwCall *call, GError **error);

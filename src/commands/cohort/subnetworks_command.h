@@ -15,5 +15,3 @@
 OwSubnetworks *ow_call_subnetworks(const OwCall *call, GError **error);
 /* The genes of subnetwork=N, between commas and the most altered first; free with g_free. */
 char *ow_call_subnetwork_genes(const OwCall *call, GError **error);
-/* As `subnetworks` gives it. */
-OwTable *ow_subnetwork_table(const OwDataset *data, const OwSubnetworks *found);

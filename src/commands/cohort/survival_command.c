@@ -187,20 +187,17 @@ static OwTable *table_of_arms(const OwSurvival *survival)
     if (survival->is_adjusted)
         ow_table_add_column(table, "unadjusted_ratio", OW_SCORE);
     for (const OwArm *arm = survival->arms; arm < survival->arms + survival->arm_count; arm++) {
-        const OwHazardRatio *hazard = &arm->hazard;
-        const double numbers[] = {arm->patients,
-                                  arm->events,
-                                  arm->median,
-                                  hazard->ratio,
-                                  hazard->low,
-                                  hazard->high,
-                                  arm->p,
-                                  hazard->p,
-                                  hazard->p_proportional,
-                                  arm == survival->arms ? survival->p_all : NAN};
         ow_table_add_text(table, arm->name);
-        for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-            ow_table_add_number(table, numbers[i]);
+        ow_table_add_number(table, arm->patients);
+        ow_table_add_number(table, arm->events);
+        ow_table_add_number(table, arm->median);
+        ow_table_add_number(table, arm->hazard.ratio);
+        ow_table_add_number(table, arm->hazard.low);
+        ow_table_add_number(table, arm->hazard.high);
+        ow_table_add_number(table, arm->p);
+        ow_table_add_number(table, arm->hazard.p);
+        ow_table_add_number(table, arm->hazard.p_proportional);
+        ow_table_add_number(table, arm == survival->arms ? survival->p_all : NAN);
         if (survival->is_adjusted)
             ow_table_add_number(table, arm->unadjusted.ratio);
     }

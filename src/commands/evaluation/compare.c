@@ -1,5 +1,5 @@
 /* Models, or networks, on the same folds. */
-#include "commands/evaluation/experiments.h"
+#include "commands/evaluation/protocol.h"
 
 typedef struct {
     OwCall *call;

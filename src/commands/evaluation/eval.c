@@ -1,5 +1,5 @@
 /* Cross-validating the current model, beside the baselines. */
-#include "commands/evaluation/experiments.h"
+#include "commands/evaluation/protocol.h"
 
 typedef struct {
     OwCall *call;

@@ -1,4 +1,4 @@
-/* The options that every evaluating command shares: task=, folds=, split=, hold= and seed=. */
+/* The options that every evaluating command shares: task=, folds=, split=, hold=, seed= and models=. */
 #pragma once
 
 #include "eval/evaluation.h"
@@ -14,6 +14,11 @@ extern const OwOption ow_protocol_options[];
             OW_A_CHOICE                                                                                      \
     }
 
+#define OW_BASELINES_OPTION                                                                                  \
+    {                                                                                                        \
+        "baselines", "yes|no", "evaluate the baselines too (default yes)", OW_A_CHOICE                       \
+    }
+
 /* What `eval scope=seeds` does. Fails, saying so, if there are too few seeds. */
 bool ow_seeds_protocol(const OwState *state, OwProtocol *protocol, GError **error);
 /* What `eval` does with no options. */
@@ -25,6 +30,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwProtocol, ow_protocol_clear)
 
 /* The current model if it can do the task, else heat or trwr. */
 const OwModel *ow_state_model_for(const OwState *state, OwTask task);
+/* The models (OwModel) that models=A,B|all names, and then the baselines unless baselines=no; that of seeds
+ * is degree. With `all` the current model comes first. Without models= it is alone, or as with `all` if
+ * `all_by_default`. */
+GPtrArray *ow_call_models_for(const OwCall *call, const OwProtocol *protocol, bool all_by_default,
+                              GError **error);
+/* The list after models=; NULL without one, or for `all`. */
+const char *ow_named_models(const OwCall *call);
 
 /* Says how many held-out links were no case, if any. */
 void ow_note_unjudged(const OwCall *call, const OwEvaluation *evaluation);

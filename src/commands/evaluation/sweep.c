@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "commands/evaluation/experiments.h"
+#include "commands/evaluation/protocol.h"
 #include "eval/tuning.h"
 #include "models/adjustments.h"
 #include "models/linear.h"

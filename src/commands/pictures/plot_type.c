@@ -1,7 +1,7 @@
 #include "commands/pictures/plot_type.h"
 
 #include "base/text.h"
-#include "shell/parser.h"
+#include "shell/workspace.h"
 
 typedef struct {
     const char *name;
@@ -49,23 +49,6 @@ static GArray *options_taken(const Type *type)
     return options;
 }
 
-static bool take_word(OwCall *call, const OwWord *word, GError **error)
-{
-    g_autofree char *key = word->equals > 0 ? g_strndup(word->text, word->equals) : NULL;
-    const OwOption *option = key ? ow_command_find_option(call->command, key) : NULL;
-    if (!option && call->arg_count == call->command->most_args)
-        return ow_fail(error,
-                       key ? "plot %s takes no %s=; see help plot" : "plot %s takes no \"%s\"; see help plot",
-                       call->command->name, key ? key : word->text);
-    if (!option)
-        call->args[call->arg_count++] = word->text;
-    else if (word->text[word->equals + 1] == '\0')
-        return ow_fail(error, "%s= needs a value: %s=%s", key, option->name, option->usage);
-    else if (!g_hash_table_insert(call->options, (char *)option->name, word->text + word->equals + 1))
-        return ow_fail(error, "%s= is given twice", key);
-    return true;
-}
-
 bool ow_call_plot(const OwCall *call, const char *words, OwPlot *plot, GError **error)
 {
     g_autoptr(GPtrArray) statements = ow_parse(words, NULL, error);
@@ -74,19 +57,71 @@ bool ow_call_plot(const OwCall *call, const char *words, OwPlot *plot, GError **
     if (!type)
         return false;
     g_autoptr(GArray) taken = options_taken(type);
-    g_autoptr(GHashTable) options = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree char **args = g_new0(char *, parsed->len);
+    g_autoptr(GHashTable) options = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_auto(GStrv) args = g_new0(char *, parsed->len);
     const OwCommand *drawn = type->command ? ow_command_find(type->command, NULL) : NULL;
     OwCall inner = *call;
     inner.command = &(OwCommand){.name = type->name,
-                                 .most_args = type->most_args,
+                                 .flags = OW_TAKES_PAIRS,
                                  .options = (const OwOption *)taken->data,
                                  .shared_options = drawn ? drawn->shared_options : NULL};
     inner.options = options;
     inner.args = args;
     inner.arg_count = 0;
-    for (unsigned i = 1; i < parsed->len; i++)
-        if (!take_word(&inner, &g_array_index(parsed, OwWord, i), error))
+    for (unsigned i = 1; i < parsed->len; i++) {
+        const OwWord *word = &g_array_index(parsed, OwWord, i);
+        if (!ow_call_take_word(&inner, word, error))
             return false;
+        if (inner.arg_count > type->most_args && word->equals > 0)
+            return ow_fail(error, "plot %s takes no %.*s=; see help plot", type->name, (int)word->equals,
+                           word->text);
+        if (inner.arg_count > type->most_args)
+            return ow_fail(error, "plot %s takes no \"%s\"; see help plot", type->name, word->text);
+    }
     return type->fill(&inner, plot, error);
+}
+
+static void pass_option(const OwCall *call, const OwOption *option, GString *command)
+{
+    const char *value = ow_call_text(call, option->name);
+    if (!value)
+        return;
+    double number = 0;
+    bool is_path = option->noun == OW_A_PATH && !ow_parse_number(value, &number);
+    g_autofree char *path = is_path ? ow_call_path(call, value) : NULL;
+    g_autofree char *quoted = ow_quote(path ? path : value);
+    g_string_append_printf(command, " %s=%s", option->name, quoted);
+}
+
+char *ow_passed_options(const OwCall *call, const OwOption *options)
+{
+    GString *words = g_string_new(NULL);
+    for (; options->name; options++)
+        pass_option(call, options, words);
+    return g_string_free(words, false);
+}
+
+char *ow_passed_words(const OwCall *call, const char *own)
+{
+    GString *words = g_string_new(NULL);
+    for (unsigned i = 0; i < call->arg_count; i++) {
+        /* It may be KEY=VALUE for another command, so its "=" stays outside the quotes. But if KEY is one
+         * of this command's options, the user has quoted it, as in "site=GBM & stage=late". */
+        g_auto(GStrv) sides = g_strsplit(call->args[i], "=", 2);
+        bool is_pair = sides[0] && sides[1] && !ow_command_find_option(call->command, sides[0]);
+        g_autofree char *key = ow_quote(is_pair ? sides[0] : call->args[i]);
+        g_autofree char *value = is_pair ? ow_quote(sides[1]) : NULL;
+        g_string_append_printf(words, " %s%s%s", key, value ? "=" : "", value ? value : "");
+    }
+    for (unsigned i = 0; ow_command_option(call->command, i); i++)
+        if (!ow_text_is(ow_command_option(call->command, i)->name, own))
+            pass_option(call, ow_command_option(call->command, i), words);
+    return g_string_free(words, false);
+}
+
+OwTable *ow_call_ask(const OwCall *call, const char *name, const char *own, GError **error)
+{
+    g_autofree char *words = ow_passed_words(call, own);
+    g_autofree char *command = g_strconcat(name, words, NULL);
+    return ow_state_ask(call->state, command, call->job, error);
 }

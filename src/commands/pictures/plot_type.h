@@ -1,8 +1,6 @@
 /* What may follow `plot`. Each type's function stands beside the command whose result it draws. */
 #pragma once
 
-#include "data/cohort/group.h"
-#include "eval/evaluation.h"
 #include "present/plot.h"
 #include "shell/command.h"
 
@@ -21,8 +19,8 @@ bool ow_call_plot(const OwCall *call, const char *words, OwPlot *plot, GError **
 char *ow_passed_options(const OwCall *call, const OwOption *options);
 /* The same for all its arguments and options, but for those in `own`, which bars separate. */
 char *ow_passed_words(const OwCall *call, const char *own);
+/* The table of the command `name` with those words. */
+OwTable *ow_call_ask(const OwCall *call, const char *name, const char *own, GError **error);
 
 /* The seeds, as a heading. */
 char *ow_pick_title(const OwState *state);
-/* What is held out, in a line. */
-char *ow_protocol_caption(const OwProtocol *protocol);

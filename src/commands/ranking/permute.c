@@ -1,13 +1,13 @@
-/* permute and merge. */
-#include "commands/ranking/permute.h"
-
+/* permute, merge, and the plot of their p-values. */
 #include <glob.h>
 #include <string.h>
 
 #include "analysis/significance/permutation.h"
+#include "analysis/significance/shards.h"
 #include "base/statistics.h"
 #include "base/text.h"
 #include "commands/evaluation/protocol.h"
+#include "commands/pictures/plot_type.h"
 #include "commands/ranking/subjects.h"
 #include "data/network/project.h"
 #include "models/prediction.h"
@@ -204,7 +204,8 @@ static OwTable *known_results(const OwShard *whole)
     return table;
 }
 
-OwTable *ow_shard_results(const OwShard *whole, OwJob *job)
+/* Of a whole run. Notes what the draws allow. */
+static OwTable *shard_results(const OwShard *whole, OwJob *job)
 {
     double least_p = ow_permutation_p(0, whole->draws);
     ow_job_note(job, "%s; the smallest p that %u draw%s can give is %.3g", whole->about, whole->draws,
@@ -238,7 +239,7 @@ static bool run_permute(OwCall *call, GError **error)
         return false;
     shard->about = describe(&plan);
     if (!ow_call_text(call, "shard")) {
-        call->table = ow_shard_results(shard, call->job);
+        call->table = shard_results(shard, call->job);
         return true;
     }
     shard->digest = ow_permutation_digest(&plan.test, shard);
@@ -257,10 +258,10 @@ static void add_paths(GStrvBuilder *paths, const char *path)
     globfree(&found);
 }
 
-OwShard *ow_call_merge(const OwCall *call, char **words, GError **error)
+static OwShard *merge_shards(const OwCall *call, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (char **word = words; *word; word++) {
+    for (char **word = call->args; *word; word++) {
         g_autofree char *path = ow_call_path(call, *word);
         add_paths(builder, path);
     }
@@ -275,10 +276,55 @@ OwShard *ow_call_merge(const OwCall *call, char **words, GError **error)
 
 static bool run_merge(OwCall *call, GError **error)
 {
-    g_autoptr(OwShard) whole = ow_call_merge(call, call->args, error);
+    g_autoptr(OwShard) whole = merge_shards(call, error);
     if (whole)
-        call->table = ow_shard_results(whole, call->job);
+        call->table = shard_results(whole, call->job);
     return whole != NULL;
+}
+
+static OwTable *merged_results(const OwCall *call, bool *whole, GError **error)
+{
+    if (g_hash_table_size(call->options) > 0)
+        return ow_fail_null(
+            error, "the shards hold their options, so plot pvalues FILE... takes only title= and size=");
+    g_autoptr(OwShard) shard = merge_shards(call, error);
+    if (!shard)
+        return NULL;
+    *whole = shard->listed->len == shard->reached->len;
+    return shard_results(shard, call->job);
+}
+
+/* Unless top= says otherwise, only a test of a whole cohort's new links leaves rows out. */
+static bool lists_every_hypothesis(const OwCall *call)
+{
+    const char *top = ow_call_text(call, "top");
+    if (top)
+        return g_ascii_strcasecmp(top, "all") == 0;
+    bool of_cohort = ow_call_text(call, "task") || ow_call_text(call, "site") ||
+                     g_strcmp0(ow_call_text(call, "scope"), "cohort") == 0;
+    return !of_cohort || ow_call_text(call, "split");
+}
+
+bool ow_plot_pvalues(const OwCall *call, OwPlot *plot, GError **error)
+{
+    bool has_files = false;
+    for (unsigned i = 0; i < call->arg_count; i++)
+        has_files |= !strchr(call->args[i], '=');
+    bool whole = lists_every_hypothesis(call);
+    *plot = (OwPlot){
+        .painter = &ow_chart_painter, .chart = OW_HISTOGRAM, .flags = OW_UNIT_RANGE | OW_CHANCE, .x = "p"};
+    plot->table = has_files ? merged_results(call, &whole, error) : ow_call_ask(call, "permute", "", error);
+    if (!plot->table)
+        return false;
+    if (ow_table_find_column(plot->table, "p") < 0)
+        return ow_fail(error, "that gives no p-values; plot a whole run, or the files of all its shards");
+    plot->title = g_strdup("Permutation p-values");
+    /* A histogram of the top rows alone leans to small p, so it must say what it is. */
+    plot->subtitle = g_strdup_printf(whole ? "All %zu hypotheses" : "The %zu best-scoring hypotheses",
+                                     ow_table_rows(plot->table));
+    plot->x_title = g_strdup("p");
+    plot->y_title = g_strdup("Hypotheses");
+    return true;
 }
 
 static const OwOption permute_options[] = {

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "commands/cohort/group_option.h"
 #include "commands/cohort/subnetworks_command.h"
-#include "commands/session/gene_file.h"
 #include "data/builtin/parts.h"
 #include "data/names/naming.h"
 #include "data/network/project.h"

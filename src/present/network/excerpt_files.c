@@ -205,14 +205,11 @@ static bool write_cytoscape(FILE *stream, void *context, GError **error G_GNUC_U
 
 static OwWriter writer_for(const char *path)
 {
-    static const struct {
-        const char *ending;
-        OwWriter write;
-    } formats[] = {{".graphml", write_graphml}, {".sif", write_sif}, {".cyjs", write_cytoscape}};
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (ow_path_ends_in(path, formats[i].ending))
-            return formats[i].write;
-    return NULL;
+    if (ow_path_ends_in(path, ".graphml"))
+        return write_graphml;
+    if (ow_path_ends_in(path, ".sif"))
+        return write_sif;
+    return ow_path_ends_in(path, ".cyjs") ? write_cytoscape : NULL;
 }
 
 bool ow_is_graph_file(const char *path)

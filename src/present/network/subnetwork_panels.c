@@ -1,5 +1,4 @@
-#include "present/network/subnetwork_panels.h"
-
+/* Altered subnetworks, a panel each. */
 #include "present/network/network.h"
 
 enum { PAGE_WIDTH = 480, LEAST_WIDTH = 150, LONE_WIDTH = 300, PANEL_GAP = 6, PADDING = 5, KEY_GAP = 6 };

@@ -1,58 +1,118 @@
-/* Plots of other commands' tables: sweep, compare and permute. */
+/* ROC and precision-recall curves on the same held-out links, and the tables of sweep and compare. */
 #include "base/text.h"
 #include "commands/evaluation/protocol.h"
 #include "commands/pictures/plot_type.h"
-#include "commands/ranking/permute.h"
 #include "present/sweep_chart.h"
-#include "shell/parser.h"
-#include "shell/workspace.h"
 
 enum { MOST_CURVES = 12 };
+typedef enum { ROC, POOLED_ROC, PRECISION } Curve;
 
-static void pass_option(const OwCall *call, const OwOption *option, GString *command)
+static char *curve_name(const OwModel *model, const OwMetrics *metrics, Curve curve)
 {
-    const char *value = ow_call_text(call, option->name);
-    if (!value)
-        return;
-    double number = 0;
-    bool is_path = option->noun == OW_A_PATH && !ow_parse_number(value, &number);
-    g_autofree char *path = is_path ? ow_call_path(call, value) : NULL;
-    g_autofree char *quoted = ow_quote(path ? path : value);
-    g_string_append_printf(command, " %s=%s", option->name, quoted);
+    if (curve != PRECISION)
+        return g_strdup_printf("%s (AUC %.3f)", model->name,
+                               curve == ROC ? metrics->auc : metrics->auc_pooled);
+    return metrics->ap > 0 ? g_strdup_printf("%s (AP %#.3g)", model->name, metrics->ap)
+                           : g_strdup(model->name);
 }
 
-char *ow_passed_options(const OwCall *call, const OwOption *options)
+static void add_point(OwTable *table, const char *name, const OwModel *model, double x, double y)
 {
-    GString *words = g_string_new(NULL);
-    for (; options->name; options++)
-        pass_option(call, options, words);
-    return g_string_free(words, false);
+    ow_table_add_text(table, name);
+    ow_table_add_text(table, model->baseline ? "yes" : "no");
+    ow_table_add_number(table, x);
+    ow_table_add_number(table, y);
 }
 
-char *ow_passed_words(const OwCall *call, const char *own)
+static void add_curve(OwTable *table, const OwModel *model, const OwEvaluation *evaluation, Curve curve)
 {
-    GString *words = g_string_new(NULL);
-    for (unsigned i = 0; i < call->arg_count; i++) {
-        /* It may be KEY=VALUE for another command, so its "=" stays outside the quotes. But if KEY is one
-         * of this command's options, the user has quoted it, as in "site=GBM & stage=late". */
-        g_auto(GStrv) sides = g_strsplit(call->args[i], "=", 2);
-        bool is_pair = sides[0] && sides[1] && !ow_command_find_option(call->command, sides[0]);
-        g_autofree char *key = ow_quote(is_pair ? sides[0] : call->args[i]);
-        g_autofree char *value = is_pair ? ow_quote(sides[1]) : NULL;
-        g_string_append_printf(words, " %s%s%s", key, value ? "=" : "", value ? value : "");
+    const OwCurves *curves = &evaluation->curves;
+    const double *const values[] = {
+        [ROC] = curves->roc, [POOLED_ROC] = curves->roc_pooled, [PRECISION] = curves->precision};
+    g_autofree char *name = curve_name(model, &evaluation->metrics, curve);
+    if (curve != PRECISION && values[curve][0] > 0)
+        add_point(table, name, model, 0, 0);
+    /* Precision is not defined until something is recalled. */
+    for (unsigned i = curve == PRECISION; i < OW_CURVE_POINTS; i++)
+        add_point(table, name, model, (double)i / (OW_CURVE_POINTS - 1), values[curve][i]);
+}
+
+static char *protocol_caption(const OwProtocol *protocol)
+{
+    if (ow_holds_seeds(protocol))
+        return g_strdup("Each seed held out in turn, and ranked from the others");
+    if (protocol->task == OW_CANCERS)
+        return g_strdup(protocol->hold == OW_HOLD_GENE
+                            ? "Leave-one-out, with all cancer links of the gene held out"
+                            : "Leave-one-out, with one link held out; the gene keeps its other cancers");
+    if (protocol->split->folds == 1)
+        return g_strdup("One split of the sample-gene links");
+    return g_strdup_printf("%u-fold cross-validation of the sample-gene links", protocol->split->folds);
+}
+
+static void describe(OwPlot *plot, const OwProtocol *protocol, Curve curve)
+{
+    const char *scope = curve == ROC ? "within each sample" : "all pairs pooled";
+    g_autofree char *caption = protocol_caption(protocol);
+    const char *held = protocol->task == OW_TUMORS ? "altered genes" : "cancer genes";
+    plot->title = g_strdup_printf("%s for held-out %s", curve == PRECISION ? "Precision and recall" : "ROC",
+                                  ow_holds_seeds(protocol) ? "seeds" : held);
+    plot->subtitle = ow_has_folds(protocol) ? g_strdup_printf("%s, %s", caption, scope) : g_strdup(caption);
+    plot->x_title = g_strdup(curve == PRECISION ? "Recall" : "False positive rate");
+    plot->y_title = g_strdup(curve == PRECISION ? "Precision" : "True positive rate");
+}
+
+/* Under models=all, one that the data do not suit is skipped, as `compare` does. */
+static bool add_curves(const OwCall *call, const GPtrArray *models, const OwProtocol *protocol, Curve curve,
+                       OwTable *table, GError **error)
+{
+    bool all = ow_call_text(call, "models") && g_ascii_strcasecmp(ow_call_text(call, "models"), "all") == 0;
+    for (unsigned i = 0; i < models->len && !ow_job_cancelled(call->job); i++) {
+        OwRun run = ow_state_run(call->state, models->pdata[i], call->job);
+        g_autoptr(GError) reason = NULL;
+        g_autoptr(OwEvaluation) evaluation = ow_evaluate(&run, protocol, all && i > 0 ? &reason : error);
+        if (evaluation)
+            add_curve(table, run.model, evaluation, curve);
+        else if (!reason)
+            return false;
+        else if (!ow_job_cancelled(call->job))
+            ow_job_note(call->job, "skipped %s: %s", run.model->name, reason->message);
     }
-    for (unsigned i = 0; ow_command_option(call->command, i); i++)
-        if (!ow_text_is(ow_command_option(call->command, i)->name, own))
-            pass_option(call, ow_command_option(call->command, i), words);
-    return g_string_free(words, false);
+    return ow_job_check(call->job, error);
 }
 
-/* Runs the command with all the call's words but those in `own`. */
-static OwTable *ask(const OwCall *call, const char *name, const char *own, GError **error)
+static bool plot_curves(const OwCall *call, Curve curve, OwPlot *plot, GError **error)
 {
-    g_autofree char *words = ow_passed_words(call, own);
-    g_autofree char *command = g_strconcat(name, words, NULL);
-    return ow_state_ask(call->state, command, call->job, error);
+    g_auto(OwProtocol) protocol = {0};
+    if (!ow_call_protocol(call, &protocol, error))
+        return false;
+    if (curve == POOLED_ROC && !ow_has_folds(&protocol))
+        return ow_fail(error, "pooled=yes is for tumors; cancers and seeds have one ROC curve");
+    g_autoptr(GPtrArray) models = ow_call_models_for(call, &protocol, false, error);
+    if (!models)
+        return false;
+    *plot = (OwPlot){.painter = &ow_chart_painter,
+                     .chart = OW_CURVES,
+                     .flags = OW_UNIT_RANGE | OW_FROM_ZERO | (curve == PRECISION ? OW_WIDE_RANGE : OW_CHANCE),
+                     .x = curve == PRECISION ? "recall" : "false_positive_rate",
+                     .y = curve == PRECISION ? "precision" : "true_positive_rate",
+                     .series = "model"};
+    plot->table =
+        OW_TABLE({plot->series, OW_TEXT}, {"baseline", OW_TEXT}, {plot->x, OW_FIGURE}, {plot->y, OW_SCORE});
+    describe(plot, &protocol, curve);
+    return add_curves(call, models, &protocol, curve, plot->table, error);
+}
+
+bool ow_plot_roc(const OwCall *call, OwPlot *plot, GError **error)
+{
+    bool pooled = false;
+    return ow_call_flag(call, "pooled", &pooled, error) &&
+           plot_curves(call, pooled ? POOLED_ROC : ROC, plot, error);
+}
+
+bool ow_plot_precision(const OwCall *call, OwPlot *plot, GError **error)
+{
+    return plot_curves(call, PRECISION, plot, error);
 }
 
 /* The column that figure= names. The table owns the name. */
@@ -137,7 +197,7 @@ bool ow_plot_sweep(const OwCall *call, OwPlot *plot, GError **error)
     g_auto(OwProtocol) protocol = {0};
     if (!ow_call_choice(call, "as", &form, error) || !ow_call_protocol(call, &protocol, error))
         return false;
-    plot->table = ask(call, "sweep", "figure|as", error);
+    plot->table = ow_call_ask(call, "sweep", "figure|as", error);
     plot->value = plot->table ? shown_figure(call, plot->table, error) : NULL;
     if (!plot->value)
         return false;
@@ -153,7 +213,7 @@ bool ow_plot_sweep(const OwCall *call, OwPlot *plot, GError **error)
     plot->painter = &ow_chart_painter;
     plot->value_title = figure_title(plot->value);
     plot->title = sweep_title(plot->value_title, model, swept);
-    g_autofree char *caption = ow_protocol_caption(&protocol);
+    g_autofree char *caption = protocol_caption(&protocol);
     plot->subtitle = g_strconcat(caption, form == MAP ? "; the best is outlined" : "", NULL);
     if (form == CURVE)
         return as_curves(plot, swept, error);
@@ -201,7 +261,7 @@ bool ow_plot_compare(const OwCall *call, OwPlot *plot, GError **error)
     g_auto(OwProtocol) protocol = {0};
     if (!ow_call_protocol(call, &protocol, error))
         return false;
-    g_autoptr(OwTable) table = ask(call, "compare", "figure", error);
+    g_autoptr(OwTable) table = ow_call_ask(call, "compare", "figure", error);
     const char *figure = table ? shown_figure(call, table, error) : NULL;
     if (!figure)
         return false;
@@ -209,57 +269,12 @@ bool ow_plot_compare(const OwCall *call, OwPlot *plot, GError **error)
                      .chart = OW_DOTS,
                      .flags = ow_text_is(figure, "auc|auc_pooled") ? OW_CHANCE : 0,
                      .table = compared_rows(table, figure),
-                     .subtitle = ow_protocol_caption(&protocol)};
+                     .subtitle = protocol_caption(&protocol)};
     plot->y = ow_table_column(plot->table, 0)->name;
     plot->x = ow_table_column(plot->table, 1)->name;
     g_autofree char *title = figure_title(figure);
     const char *spread = ow_has_folds(&protocol) ? " ± SD over folds" : " ± SD over genes";
     plot->title = g_strdup_printf("%s by %s", title, plot->y);
     plot->x_title = g_strconcat(title, isnan(ow_table_number(plot->table, 0, 2)) ? "" : spread, NULL);
-    return true;
-}
-
-static OwTable *merged_results(const OwCall *call, bool *whole, GError **error)
-{
-    if (g_hash_table_size(call->options) > 0)
-        return ow_fail_null(
-            error, "the shards hold their options, so plot pvalues FILE... takes only title= and size=");
-    g_autoptr(OwShard) shard = ow_call_merge(call, call->args, error);
-    if (!shard)
-        return NULL;
-    *whole = shard->listed->len == shard->reached->len;
-    return ow_shard_results(shard, call->job);
-}
-
-/* Unless top= says otherwise, only a test of a whole cohort's new links leaves rows out. */
-static bool lists_every_hypothesis(const OwCall *call)
-{
-    const char *top = ow_call_text(call, "top");
-    if (top)
-        return g_ascii_strcasecmp(top, "all") == 0;
-    bool of_cohort = ow_call_text(call, "task") || ow_call_text(call, "site") ||
-                     g_strcmp0(ow_call_text(call, "scope"), "cohort") == 0;
-    return !of_cohort || ow_call_text(call, "split");
-}
-
-bool ow_plot_pvalues(const OwCall *call, OwPlot *plot, GError **error)
-{
-    bool has_files = false;
-    for (unsigned i = 0; i < call->arg_count; i++)
-        has_files |= !strchr(call->args[i], '=');
-    bool whole = lists_every_hypothesis(call);
-    *plot = (OwPlot){
-        .painter = &ow_chart_painter, .chart = OW_HISTOGRAM, .flags = OW_UNIT_RANGE | OW_CHANCE, .x = "p"};
-    plot->table = has_files ? merged_results(call, &whole, error) : ask(call, "permute", "", error);
-    if (!plot->table)
-        return false;
-    if (ow_table_find_column(plot->table, "p") < 0)
-        return ow_fail(error, "that gives no p-values; plot a whole run, or the files of all its shards");
-    plot->title = g_strdup("Permutation p-values");
-    /* A histogram of the top rows alone leans to small p, so it must say what it is. */
-    plot->subtitle = g_strdup_printf(whole ? "All %zu hypotheses" : "The %zu best-scoring hypotheses",
-                                     ow_table_rows(plot->table));
-    plot->x_title = g_strdup("p");
-    plot->y_title = g_strdup("Hypotheses");
     return true;
 }
