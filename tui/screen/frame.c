@@ -179,24 +179,19 @@ static char *describe_subject(const Screen *screen)
                            waits ? " ..." : "");
 }
 
-/* It names what the ranking on the screen was made from, and follows that frame out. */
-static void set_title(const Screen *screen)
+/* It names what the ranking on the screen was made from. */
+static char *window_title(const Screen *screen)
 {
     const OwState *state = screen->shown.state;
-    if ((screen->view >= VIEW_COHORT && screen->view <= VIEW_SUBTYPES) || screen->view >= FIRST_CARD_VIEW) {
-        g_autofree char *subject = describe_subject(screen);
-        terminal_set_title(subject);
-        return;
-    }
-    if (!state) {
-        terminal_set_title(PACKAGE);
-        return;
-    }
+    if ((screen->view >= VIEW_COHORT && screen->view <= VIEW_SUBTYPES) || screen->view >= FIRST_CARD_VIEW)
+        return describe_subject(screen);
+    if (!state)
+        return g_strdup(PACKAGE);
     g_autofree char *pick = ow_state_describe_pick(state);
     OwRun run = ow_state_run(state, NULL, NULL);
     g_autofree char *settings = ow_run_words(&run);
     const char *name = selected_name(screen);
-    g_autoptr(GString) title = g_string_new(NULL);
+    GString *title = g_string_new(NULL);
     g_string_printf(title, PACKAGE " | %s | %s%s | %s", pick, state->model->name, settings, name ? name : "");
     for (Scope scope = 0; scope < SCOPES; scope++) {
         const Question *question = screen->evaluations[scope];
@@ -205,7 +200,7 @@ static void set_title(const Screen *screen)
             g_string_append_printf(title, " | %sAUC %.4f", scope == SCOPE_SEEDS ? "seeds' " : "",
                                    own->metrics.auc);
     }
-    terminal_set_title(title->str);
+    return g_string_free(title, false);
 }
 
 /* One line that says where a card was reached from, or what is missing. */
@@ -254,6 +249,6 @@ void screen_draw(Screen *screen)
 
 void screen_show(const Screen *screen)
 {
-    terminal_show(screen->caret.x, screen->caret.y);
-    set_title(screen);
+    g_autofree char *title = window_title(screen);
+    terminal_show(screen->caret.x, screen->caret.y, title);
 }

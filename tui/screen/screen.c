@@ -221,8 +221,7 @@ static void make_panes(Screen *screen)
     add_models_pane(screen);
     add_layers_pane(screen);
     add_files_pane(screen);
-    add_skipped_pane(screen);
-    add_columns_pane(screen);
+    add_unread_panes(screen);
     add_output_panes(screen);
     add_text_panes(screen);
     for (PaneId id = 0; id < PANE_COUNT; id++)

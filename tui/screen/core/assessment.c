@@ -121,10 +121,9 @@ void assessments_start(Screen *screen)
 const Assessment *assessment_ask_baseline(Screen *screen, Scope scope)
 {
     const Question *own = screen->evaluations[scope];
-    Question *question = screen->baselines[scope];
+    const char *task = ow_task_name(ow_state_task(screen->state));
     bool its_turn = own->value && (question_settled(own) || question_is_late(own));
-    question_ask_if(question, screen->state, ow_task_name(ow_state_task(screen->state)), its_turn);
-    return question->stale ? NULL : question->value;
+    return question_fresh_answer(screen->baselines[scope], screen->state, task, its_turn);
 }
 
 const Assessment *assessment_ask(Screen *screen, Scope scope)

@@ -124,6 +124,12 @@ bool question_ask(Question *question, const OwState *state, const char *text)
     return question_ask_if(question, state, text, true);
 }
 
+const void *question_fresh_answer(Question *question, const OwState *state, const char *text, bool start)
+{
+    question_ask_if(question, state, text, start);
+    return question->stale ? NULL : question->value;
+}
+
 void question_forget(Question *question)
 {
     g_clear_pointer(&question->value, question->kind.free_value);

@@ -55,6 +55,8 @@ Question *question_new(Questions *group, QuestionKind kind);
 bool question_ask(Question *question, const OwState *state, const char *text);
 /* The same, but it starts no new work unless `start` holds: for what should wait its turn. */
 bool question_ask_if(Question *question, const OwState *state, const char *text, bool start);
+/* Asks as question_ask_if does. NULL until the answer is to this very question. */
+const void *question_fresh_answer(Question *question, const OwState *state, const char *text, bool start);
 /* Drops the answer, for when an earlier one would mislead. */
 void question_forget(Question *question);
 bool question_settled(const Question *question);

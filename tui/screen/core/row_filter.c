@@ -22,11 +22,6 @@ Match match_text(const char *text, const char *folded)
     return strlen(text) == strlen(folded) ? MATCH_WHOLE : MATCH_START;
 }
 
-static int find_column(const OwTable *table, const char *name)
-{
-    return ow_table_find_column(table, g_str_equal(name, "flagged") ? "flags" : name);
-}
-
 static bool is_text(const OwTable *table, size_t column)
 {
     return ow_table_column(table, column)->type == OW_TEXT;
@@ -46,7 +41,8 @@ static char *read_condition(const OwTable *table, const char *word, Condition *c
 {
     OwCriterion *criterion = &condition->criterion;
     bool has_sign = ow_criterion_parse(word, criterion);
-    condition->column = find_column(table, has_sign ? criterion->column : word);
+    const char *name = has_sign ? criterion->column : word;
+    condition->column = ow_table_find_column(table, g_str_equal(name, "flagged") ? "flags" : name);
     condition->text = ow_fold(has_sign ? criterion->value : word);
     if (has_sign && condition->column < 0)
         return list_columns(table, criterion->column);

@@ -25,7 +25,7 @@ struct Runner {
 void export_clear(Export *export)
 {
     g_free(export->command);
-    g_clear_pointer(&export->value, export->free_value);
+    g_clear_pointer(&export->value, ow_unref);
     g_clear_pointer(&export->state, ow_unref);
     *export = (Export){0};
 }

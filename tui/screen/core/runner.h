@@ -24,8 +24,7 @@ typedef struct Export {
     char *command;    /* that draws the same picture */
     /* Runs off the input thread, so nobody may change the value any more. */
     bool (*save)(const struct Export *export, const char *path, OwJob *job, GError **error);
-    void *value;
-    GDestroyNotify free_value;
+    void *value;    /* reference-counted */
     OwState *state; /* optional: what the value was made from */
 } Export;
 

@@ -300,16 +300,12 @@ bool terminal_read(Event *event, bool meta)
     return false;
 }
 
-void terminal_show(int x, int y)
+void terminal_show(int x, int y, const char *title)
 {
     leaveok(stdscr, x < 0);
     move(MAX(y, 0), MAX(x, 0));
     refresh();
     curs_set(x >= 0);
-}
-
-void terminal_set_title(const char *title)
-{
     if (g_strcmp0(title, terminal.title) == 0)
         return;
     g_free(terminal.title);

@@ -27,9 +27,8 @@ void terminal_wake(void);
 /* False when no more input is waiting. With `meta`, Esc and a key that follows at once are one event. */
 bool terminal_read(Event *event, bool meta);
 
-/* Sends the frame that was drawn. The cursor is hidden if `x` is negative. */
-void terminal_show(int x, int y);
-void terminal_set_title(const char *title);
+/* Sends the frame that was drawn, and then the window's title. The cursor is hidden if `x` is negative. */
+void terminal_show(int x, int y, const char *title);
 void terminal_repaint(void);
 /* Stops the program as Ctrl-Z does in a shell, and returns once it is resumed. */
 void terminal_suspend(void);

@@ -15,11 +15,6 @@ OwMergedNode card_node(const Work *work, GError **error)
     return (OwMergedNode){layer, ow_dataset_find(data, layer, work->text, error)};
 }
 
-static OwTable *facts_new(void)
-{
-    return OW_TABLE({"fact", OW_TEXT}, {"value", OW_TEXT});
-}
-
 G_GNUC_PRINTF(3, 4) static void add_fact(OwTable *facts, const char *fact, const char *format, ...)
 {
     va_list arguments;
@@ -92,7 +87,7 @@ static OwTable *list_gene_facts(Work *work, unsigned layer, uint32_t node, bool 
 {
     const OwScene *scene = work->state->scene;
     const char *const *listed = ow_listed_cancer_genes(scene->data, layer);
-    OwTable *facts = facts_new();
+    OwTable *facts = OW_TABLE({"fact", OW_TEXT}, {"value", OW_TEXT});
     bool has_tumors = layer == OW_GENE && ow_scene_has_task(scene, OW_TUMORS);
     if (has_tumors)
         add_driver_facts(facts, work, node);
@@ -251,7 +246,7 @@ void *patient_facts(Work *work, GError **error)
     if (!samples)
         return NULL;
     g_autoptr(GPtrArray) keys = ow_dataset_attribute_keys(data, OW_SAMPLE);
-    OwTable *facts = facts_new();
+    OwTable *facts = OW_TABLE({"fact", OW_TEXT}, {"value", OW_TEXT});
     for (unsigned i = 0; i < samples->len; i++) {
         uint32_t sample = g_array_index(samples, uint32_t, i);
         add_fact(facts, "sample", "%s", ow_node_name(data, OW_SAMPLE, sample));

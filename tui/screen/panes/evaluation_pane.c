@@ -34,11 +34,9 @@ static Figures ask(Screen *screen)
         figures.baseline[scope] = assessment_ask_baseline(screen, scope);
         figures.stale[scope] = screen->evaluations[scope]->stale;
         figures.exact[scope] = figures.own[scope] && !figures.own[scope]->estimate && !figures.stale[scope];
-        if (!then || ow_state_task(then) != ow_state_task(state) || !states_agree(then, state, ON_SEEDS))
-            continue;
-        Question *reference = screen->references[scope];
-        question_ask_if(reference, then, "", figures.exact[scope]);
-        figures.reference[scope] = reference->stale ? NULL : reference->value;
+        if (then && ow_state_task(then) == ow_state_task(state) && states_agree(then, state, ON_SEEDS))
+            figures.reference[scope] =
+                question_fresh_answer(screen->references[scope], then, "", figures.exact[scope]);
     }
     figures.no_seeds_figure = screen->evaluations[SCOPE_SEEDS]->error;
     return figures;
@@ -245,11 +243,7 @@ static void draw(Pane *pane, Rect inside)
         draw_curve(&figures, shown_curve(self), cut_top(&inside, inside.height - 10));
     }
     g_autofree char *sentence = conclusion(pane, &figures);
-    int rows = sentence ? MIN(paragraph_height(sentence, inside.width),
-                              MAX(inside.height - (figures.no_seeds_figure ? 3 : 4), 0))
-                        : 0;
-    Rect below = cut_bottom(&inside, rows);
-    draw_paragraph(&below, STYLE_STRONG, sentence ? sentence : "");
+    draw_footnote(&inside, inside.height - (figures.no_seeds_figure ? 3 : 4), STYLE_STRONG, sentence);
     draw_table(pane, &figures, inside);
 }
 

@@ -236,8 +236,7 @@ static void describe(LivePane *self, const char *subject)
         g_string_assign(pane->subtitle, live->subtitle);
     else if (live->subject != OF_CARD || live->of_facts)
         g_string_assign(pane->subtitle, subject);
-    if (self->table.pane.id == PANE_DRIVERS || self->table.pane.id == PANE_SUBTYPES ||
-        self->table.pane.id == PANE_CARRIERS)
+    if (pane->id == PANE_DRIVERS || pane->id == PANE_SUBTYPES || pane->id == PANE_CARRIERS)
         g_string_assign(pane->subtitle, !group || ow_group_is_everyone(group) ? "all tumors" : group->name);
 }
 
@@ -311,7 +310,7 @@ static void draw(Pane *pane, Rect inside)
         draw_facts(pane, self->table.table, inside);
     else if (has_table)
         table_pane_draw(pane, inside);
-    if (self->table.pane.id == PANE_DRIVERS)
+    if (pane->id == PANE_DRIVERS)
         select_driver(self);
 }
 
@@ -356,9 +355,9 @@ static void act(Pane *pane, OwAction action)
     bool has_row = pane->cursor < pane->count;
     if (has_row && action == OW_DO_ENTER && self->live->perform == gene_variants)
         follow_variant(self);
-    else if (has_row && action == OW_DO_GROUP && self->table.pane.id == PANE_SUBTYPES && pane->screen->group)
+    else if (has_row && action == OW_DO_GROUP && pane->id == PANE_SUBTYPES && pane->screen->group)
         pick_subtype(self);
-    else if (action == OW_DO_ENTER && self->table.pane.id == PANE_GROUPINGS)
+    else if (action == OW_DO_ENTER && pane->id == PANE_GROUPINGS)
         view_focus(pane->screen, PANE_SURVIVAL);
     else
         table_pane_act(pane, action);
@@ -389,12 +388,9 @@ void add_live_pane(Screen *screen, PaneId id)
                                       .export = export,
                                       .explain = explain_facts};
     const Live *live = &lives[id];
-    QuestionKind kind = {live->perform ? live->perform : table_of_command,
-                         ow_unref,
-                         live->inputs,
-                         live->priority,
-                         live->quick,
-                         .forgets = live->subject == OF_CARD || live->subject == OF_GROUPING};
+    WorkFunction perform = live->perform ? live->perform : table_of_command;
+    QuestionKind kind = {perform, ow_unref, live->inputs, live->priority, .finishes = live->quick};
+    kind.forgets = live->subject == OF_CARD || live->subject == OF_GROUPING;
     LivePane *self =
         pane_new(screen, id, sizeof *self, live->of_facts ? &facts_ops : &ops, live->title, live->about);
     self->live = live;

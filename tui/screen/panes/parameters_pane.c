@@ -12,7 +12,6 @@ enum { CURVE_POINTS = 11, LEAST_CURVE_HEIGHT = 3 };
 
 typedef struct {
     Pane pane;
-    int label_width;
     Rect track; /* of the last slider drawn; all have the same columns */
     bool dragging;
     double dragged_to;
@@ -94,6 +93,17 @@ static char *label_of(const OwParam *param)
     return text_width(symbol) > 1 ? g_strdup(symbol) : g_strconcat(symbol, " ", param->meaning, NULL);
 }
 
+static int widest_slider_label(const Pane *pane)
+{
+    int width = 0;
+    for (const OwParam *param = pane->screen->state->model->params; param->name; param++) {
+        g_autofree char *label = label_of(param);
+        if (param->width <= 1 && !param->choices)
+            width = MAX(width, text_width(label));
+    }
+    return width;
+}
+
 static void draw_row(Pane *pane, size_t row, Rect line)
 {
     ParametersPane *self = (ParametersPane *)pane;
@@ -116,23 +126,13 @@ static void draw_row(Pane *pane, size_t row, Rect line)
         return;
     }
     draw_right(cut_right(&line, VALUE_WIDTH), STYLE_STRONG, "%s", value);
-    draw_left(cut_left(&line, MIN(self->label_width, line.width - LEAST_TRACK - 1)), STYLE_PLAIN, label);
+    int label_width = widest_slider_label(pane);
+    draw_left(cut_left(&line, MIN(label_width, line.width - LEAST_TRACK - 1)), STYLE_PLAIN, label);
     self->track = cut_right(&line, MIN(line.width - 1, MOST_TRACK));
     draw_track(self->track, stops, values->value[param->slot],
                ow_params_paper(pane->screen->state->model->params).value[param->slot]);
     if (is_idle(pane->screen, param))
         draw_restyle(whole, STYLE_FAINT);
-}
-
-static void size_columns(ParametersPane *self)
-{
-    self->label_width = 0;
-    for (size_t row = 0; row < self->pane.count; row++) {
-        const OwParam *param = param_at(&self->pane, row);
-        g_autofree char *label = label_of(param);
-        if (param->width <= 1 && !param->choices)
-            self->label_width = MAX(self->label_width, text_width(label));
-    }
 }
 
 static bool is_near_best(const Profile *profile, unsigned point, unsigned best, double error)
@@ -169,9 +169,9 @@ static char *judge_profile(const Profile *profile, const OwParam *param, const O
     return g_strdup_printf("hardly matters from %g to %g", profile->values[first], profile->values[last]);
 }
 
-static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
+static void draw_profile(Pane *pane, const OwParam *param, Rect area)
 {
-    Screen *screen = self->pane.screen;
+    Screen *screen = pane->screen;
     const OwState *state = screen->state;
     g_autoptr(GArray) stops = ow_param_stops(param);
     if (stops->len < 2 || param->choices || is_idle(screen, param)) {
@@ -193,13 +193,13 @@ static void draw_profile(ParametersPane *self, const OwParam *param, Rect area)
     const Assessment *baseline = assessment_ask_baseline(screen, scope);
     if (!own || own->model != state->model)
         return;
-    Details *details = &self->pane.question->details;
+    Details *details = &pane->question->details;
     *details = (Details){.scope = scope, .model = state->model, .params = *slider_values(state)};
     details->params.value[param->slot] = 0; /* the curve is the same wherever its own slider stands */
     bool settled = question_settled(screen->evaluations[scope]);
-    question_ask_if(self->pane.question, state, param->name, settled && screen_is_calm(screen));
-    const Profile *profile = self->pane.question->stale ? NULL : self->pane.question->value;
-    bool judges = profile && self->pane.question->complete && settled;
+    const Profile *profile =
+        question_fresh_answer(pane->question, state, param->name, settled && screen_is_calm(screen));
+    bool judges = profile && pane->question->complete && settled;
     g_autofree char *verdict = judges ? judge_profile(profile, param, &own->metrics) : NULL;
     draw_left(cut_top(&area, 1), STYLE_STRONG, verdict ? verdict : "…");
     if (!profile || area.height < LEAST_CURVE_HEIGHT)
@@ -262,7 +262,6 @@ static void explain(Pane *pane, Pane *help)
 
 static void draw(Pane *pane, Rect inside)
 {
-    ParametersPane *self = (ParametersPane *)pane;
     const OwModel *model = pane->screen->state->model;
     pane->count = slider_count(model);
     g_string_assign(pane->subtitle, model->name);
@@ -270,12 +269,11 @@ static void draw(Pane *pane, Rect inside)
         draw_notice(inside, STYLE_FAINT, "it has none; c chooses another model");
         return;
     }
-    size_columns(self);
     pane_draw_rows(pane, cut_top(&inside, (int)pane->count), draw_row);
     describe(pane, param_at(pane, pane->cursor));
     cut_top(&inside, inside.height > 3 * LEAST_CURVE_HEIGHT);
     if (inside.height > 0)
-        draw_profile(self, param_at(pane, pane->cursor), inside);
+        draw_profile(pane, param_at(pane, pane->cursor), inside);
 }
 
 static void offer_sweep(const OwParam *param, const Screen *screen)
@@ -354,11 +352,11 @@ void add_parameters_pane(Screen *screen)
     static const PaneOps ops = {
         .scope = OW_KEYS_PARAMETERS, .draw = draw, .act = act, .point = point, .explain = explain};
     QuestionKind kind = {trace_profile, g_free, ON_NETWORKS | ON_SEEDS, .priority = PRIORITY_IDLE};
-    ParametersPane *self =
-        pane_new(screen, PANE_PARAMETERS, sizeof *self, &ops, "Parameters",
+    Pane *pane =
+        pane_new(screen, PANE_PARAMETERS, sizeof(ParametersPane), &ops, "Parameters",
                  "The model's settings. On a slider and on its curve, ● is the present value and ┃ the "
                  "paper's: r goes back to the defaults, and :reset paper to the papers' values. The dots "
                  "around the curve are its standard error, and the dashes a baseline. A best value is chosen "
                  "on the cases that measure it, so it flatters; t tunes honestly.");
-    self->pane.question = question_new(&screen->questions, kind);
+    pane->question = question_new(&screen->questions, kind);
 }

@@ -120,14 +120,6 @@ static void *find_via(Work *work, GError **error)
     return via_of(work->state, work->details.layer, &work->job, error);
 }
 
-/* NULL until the answer is about the ranking that is listed. */
-static const void *ask_about_listing(const Listing *listing, Question *question, bool start)
-{
-    question->details.layer = listing->layer;
-    question_ask_if(question, listing->ranked.state, "", start);
-    return question->stale ? NULL : question->value;
-}
-
 static void ask_figures(RankingPane *self)
 {
     const Screen *screen = self->pane.screen;
@@ -137,51 +129,44 @@ static void ask_figures(RankingPane *self)
     bool sorts = listing->sort >= COLUMN_VIA || self->pane.filter;
     bool turn = sorts || !screen->evaluations[SCOPE_SEEDS]->asked ||
                 question_is_late(screen->evaluations[SCOPE_SEEDS]);
-    listing->via = ask_about_listing(listing, self->via, turn);
-    listing->specificity = ask_about_listing(listing, self->specificity, turn && screen_is_calm(screen));
+    const OwState *state = listing->ranked.state;
+    self->via->details.layer = self->specificity->details.layer = listing->layer;
+    listing->via = question_fresh_answer(self->via, state, "", turn);
+    listing->specificity =
+        question_fresh_answer(self->specificity, state, "", turn && screen_is_calm(screen));
     if (sorts && (listing->specificity != earlier.specificity || listing->via != earlier.via))
         list_again(self, self->pane.cursor == 0, true);
     if (sorts)
         self->pane.pending = self->specificity;
 }
 
-static void draw_remark(const OwState *state, Rect *inside)
-{
-    OwRun run = ow_state_run(state, NULL, NULL);
-    g_autofree char *remark = state->model->remark ? state->model->remark(&run) : NULL;
-    if (!remark)
-        return;
-    Rect area = cut_bottom(inside, MIN(paragraph_height(remark, inside->width), inside->height / 3));
-    draw_paragraph(&area, STYLE_SEED, remark);
-}
-
 /* Where the error of `rank` would name commands, or miss the cause. NULL if it does well enough. */
-static const char *way_to_a_ranking(const OwState *state)
+static char *way_to_a_ranking(const OwState *state, const char *error)
 {
-    if (state->scene->data->sources->len + state->scene->data->unasked->len == 0)
-        return "Nothing is loaded.\nPress o to open a network and a cohort, or a folder.";
+    const OwDataset *data = state->scene->data;
+    if (data->sources->len + data->unasked->len == 0)
+        return g_strdup("Nothing is loaded.\nPress o to open a network and a cohort, or a folder.");
     if (state->scene->network_count == 0 && ow_scene_has_task(state->scene, OW_TUMORS))
-        return "A ranking needs a network.\n:fetch string downloads one, and o opens yours.";
+        return g_strdup("A ranking needs a network.\n:fetch string downloads one, and o opens yours.");
     if (state->pick.kind == OW_NO_SEEDS)
-        return "No seeds yet.\nPick one in Seeds, paste a list of genes, or press o to open a cohort.";
-    return state->scene->data->misfit;
+        return g_strdup(
+            "No seeds yet.\nPick one in Seeds, paste a list of genes, or press o to open a cohort.");
+    return data->misfit ? g_strdup_printf("%s\n \n%s", data->misfit, error) : NULL;
 }
 
 static void draw(Pane *pane, Rect inside)
 {
     RankingPane *self = (RankingPane *)pane;
     const Question *ranking = pane->screen->ranking;
-    const char *advice = ranking->error && !ranking->stale ? way_to_a_ranking(pane->screen->state) : NULL;
+    g_autofree char *advice =
+        ranking->error && !ranking->stale ? way_to_a_ranking(pane->screen->state, ranking->error) : NULL;
     if (advice) {
-        g_autofree char *text = advice == pane->screen->state->scene->data->misfit
-                                    ? g_strdup_printf("%s\n \n%s", advice, ranking->error)
-                                    : g_strdup(advice);
-        draw_notice(inside, STYLE_PLAIN, text);
+        draw_notice(inside, STYLE_PLAIN, advice);
         return;
     }
-    if (pane_draw_wait(pane, pane->screen->ranking, inside))
+    if (pane_draw_wait(pane, ranking, inside))
         return;
-    if (question_settled(pane->screen->ranking))
+    if (question_settled(ranking))
         ask_figures(self);
     g_autoptr(GError) error = NULL;
     const Listing *listing = &self->listing;
@@ -192,7 +177,8 @@ static void draw(Pane *pane, Rect inside)
         return;
     }
     describe(self);
-    draw_remark(pane->screen->shown.state, &inside);
+    g_autofree char *remark = run.model->remark ? run.model->remark(&run) : NULL;
+    draw_footnote(&inside, inside.height / 3, STYLE_SEED, remark);
     /* Columns fit the rows near the cursor, so one long name far down costs nothing. */
     size_t first = pane->cursor - MIN(pane->cursor, (size_t)inside.height);
     size_t end = MIN(pane->cursor + inside.height, pane->count);
@@ -279,12 +265,11 @@ typedef struct {
     char *filter;
 } Snapshot;
 
-static void free_snapshot(void *data)
+static void clear_snapshot(void *data)
 {
     Snapshot *snapshot = data;
     listing_clear(&snapshot->listing);
     g_free(snapshot->filter);
-    g_free(snapshot);
 }
 
 static bool save_snapshot(const Export *export, const char *path, OwJob *job, GError **error)
@@ -307,11 +292,11 @@ static Export export(Pane *pane)
     const Listing *listing = &((RankingPane *)pane)->listing;
     if (!listing->ranked.ranking)
         return (Export){0};
-    Snapshot *snapshot = g_new(Snapshot, 1);
+    Snapshot *snapshot = ow_refcounted_new(sizeof *snapshot, clear_snapshot);
     *snapshot = (Snapshot){{.sort = listing->sort, .reversed = listing->reversed}, g_strdup(pane->filter)};
     listing_update(&snapshot->listing, &listing->ranked, &listing->reference, listing->layer,
                    listing->with_known);
-    return (Export){.save = save_snapshot, .value = snapshot, .free_value = free_snapshot};
+    return (Export){.save = save_snapshot, .value = snapshot};
 }
 
 static void explain(Pane *pane, Pane *help)

@@ -245,7 +245,6 @@ static Export export(Pane *pane)
     return (Export){.file = is_on_card(pane) ? "neighborhood.svg" : "subnet.svg",
                     .save = save_excerpt,
                     .value = ow_ref(excerpt_of(pane)),
-                    .free_value = ow_unref,
                     .state = ow_ref(pane->question->answered->state)};
 }
 

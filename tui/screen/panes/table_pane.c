@@ -217,10 +217,7 @@ static void draw_below(const TablePane *self, Rect *inside)
     if (self->brief && (inside->height <= 8 || (self->quiet && !focused)))
         most = 0;
     most = MAX(most, inside->height - 1 - (int)self->pane.count - (self->pane.count == 0));
-    if (*self->notes) {
-        Rect area = cut_bottom(inside, MIN(paragraph_height(self->notes, inside->width), most));
-        draw_paragraph(&area, self->brief ? STYLE_FAINT : STYLE_ACCENT, self->notes);
-    }
+    draw_footnote(inside, most, self->brief ? STYLE_FAINT : STYLE_ACCENT, self->notes);
     g_autofree char *texts = focused && !self->prose ? cut_texts(self) : NULL;
     if (texts) {
         Rect area = cut_bottom(inside, MIN(inside->height / 4, MOST_DETAIL_ROWS));
@@ -375,8 +372,7 @@ Export table_pane_export(Pane *pane)
     const TablePane *self = (TablePane *)pane;
     if (!self->table)
         return (Export){0};
-    return (Export){
-        .save = save_export, .value = table_of_rows(self->table, self->rows), .free_value = ow_unref};
+    return (Export){.save = save_export, .value = table_of_rows(self->table, self->rows)};
 }
 
 void table_pane_explain(Pane *pane, Pane *help)

@@ -82,14 +82,12 @@ static void draw_columns(Pane *pane, Rect inside)
 {
     ColumnsPane *self = (ColumnsPane *)pane;
     g_string_assign(pane->subtitle, self->path);
-    if (question_ask(self->table.pane.question, pane->screen->state, self->path) &&
-        self->table.pane.question->value) {
+    if (question_ask(pane->question, pane->screen->state, self->path) && pane->question->value) {
         g_free(self->roles);
-        self->roles =
-            g_new0(uint8_t, g_strv_length(((OwPreview *)self->table.pane.question->value)->headings));
+        self->roles = g_new0(uint8_t, g_strv_length(((OwPreview *)pane->question->value)->headings));
         list_columns(self);
     }
-    if (!pane_draw_wait(pane, self->table.pane.question, inside))
+    if (!pane_draw_wait(pane, pane->question, inside))
         table_pane_draw(pane, inside);
 }
 
@@ -137,16 +135,6 @@ static void act_on_columns(Pane *pane, OwAction action)
     } else if (action == OW_DO_ENTER) {
         load_with_columns(self);
     }
-}
-
-void add_columns_pane(Screen *screen)
-{
-    static const PaneOps ops = {
-        .scope = OW_KEYS_COLUMNS, .draw = draw_columns, .match = table_pane_match, .act = act_on_columns};
-    QuestionKind kind = {preview_file, (GDestroyNotify)ow_preview_free, .inputs = ON_DATA};
-    ColumnsPane *self = pane_new(screen, PANE_COLUMNS, sizeof *self, &ops, "Columns",
-                                 "The columns of a file that was not understood.");
-    self->table.pane.question = question_new(&screen->questions, kind);
 }
 
 static void pick_columns(Screen *screen, const char *path)
@@ -228,8 +216,15 @@ static void act_on_skipped(Pane *pane, OwAction action)
         pick_columns(pane->screen, path);
 }
 
-void add_skipped_pane(Screen *screen)
+void add_unread_panes(Screen *screen)
 {
+    static const PaneOps columns_ops = {
+        .scope = OW_KEYS_COLUMNS, .draw = draw_columns, .match = table_pane_match, .act = act_on_columns};
+    QuestionKind kind = {preview_file, (GDestroyNotify)ow_preview_free, .inputs = ON_DATA};
+    Pane *columns = pane_new(screen, PANE_COLUMNS, sizeof(ColumnsPane), &columns_ops, "Columns",
+                             "The columns of a file that was not understood.");
+    columns->question = question_new(&screen->questions, kind);
+
     static const PaneOps ops = {.scope = OW_KEYS_SKIPPED,
                                 .draw = table_pane_draw,
                                 .update = list_skipped,

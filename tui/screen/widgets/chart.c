@@ -1,5 +1,6 @@
 #include "tui/screen/widgets/chart.h"
 
+#include "present/plot.h"
 #include "present/sweep_chart.h"
 
 enum { SHADES = 5, SAMPLE_WIDTH = 3, WIDE = 150, MOST_CHART_WIDTH = 90 };
@@ -130,20 +131,15 @@ static AxisText levels_text(const Levels *levels)
     return (AxisText){levels->values->pdata[0], levels->name, levels->values->pdata[levels->values->len - 1]};
 }
 
-static double figure_at(const OwTable *table, size_t row, const char *column)
-{
-    return ow_table_number(table, row, (size_t)ow_table_find_column(table, column));
-}
-
 static void draw_sweep_curve(Rect area, const OwTable *table, const Levels *levels, size_t marked)
 {
     size_t count = ow_table_rows(table);
     g_autofree Point *points = g_new0(Point, count);
     g_autofree double *errors = g_new(double, count);
     for (size_t row = 0; row < count; row++) {
-        points[row] =
-            (Point){(double)levels->of_row[row] / (levels->values->len - 1), figure_at(table, row, "auc")};
-        errors[row] = figure_at(table, row, "auc_se");
+        points[row].x = (double)levels->of_row[row] / (levels->values->len - 1);
+        points[row].y = ow_number_under(table, row, "auc");
+        errors[row] = ow_number_under(table, row, "auc_se");
     }
     chart_auc(area, &(AucCurve){points, errors, count, levels_text(levels), points[marked], NAN, NAN, NULL});
 }
@@ -158,19 +154,19 @@ static void draw_heat_map(Rect area, const OwTable *table, const Levels *x, cons
 {
     static const char *const shades[SHADES] = {"█", "▓", "▒", "░", "·"};
     size_t best = chart_best_row(table);
-    double error = fmax(figure_at(table, best, "auc_se"), DBL_EPSILON);
+    double highest = ow_number_under(table, best, "auc");
+    double error = fmax(ow_number_under(table, best, "auc_se"), DBL_EPSILON);
     Rect key = cut_top(&area, 1);
     draw_format(&key, STYLE_STRONG, "%s by %s ", y->name, x->name);
     for (int shade = 0; shade < SHADES; shade++) {
         draw_fill(cut_left(&key, 2), STYLE_ACCENT, shades[shade]);
         if (shade + 1 < SHADES)
-            draw_format(&key, STYLE_FAINT, " %.*f ", auc_decimals(error),
-                        figure_at(table, best, "auc") - (shade + 1) * error);
+            draw_format(&key, STYLE_FAINT, " %.*f ", auc_decimals(error), highest - (shade + 1) * error);
     }
     area = chart_axes(area, levels_text(x), levels_text(y));
     Rect middles[2] = {0};
     for (size_t row = 0; row < ow_table_rows(table); row++) {
-        double errors = (figure_at(table, best, "auc") - figure_at(table, row, "auc")) / error;
+        double errors = (highest - ow_number_under(table, row, "auc")) / error;
         int left = level_start(x, x->of_row[row], area.width);
         int top = MAX(level_start(y, y->of_row[row] + 1, area.height), 1);
         Rect cell = {area.x + left, area.y + area.height - top,
@@ -189,7 +185,7 @@ size_t chart_best_row(const OwTable *table)
 {
     size_t best = 0;
     for (size_t row = 1; row < ow_table_rows(table); row++)
-        if (figure_at(table, row, "auc") > fmax(figure_at(table, best, "auc"), 0))
+        if (ow_number_under(table, row, "auc") > fmax(ow_number_under(table, best, "auc"), 0))
             best = row;
     return best;
 }
@@ -210,11 +206,11 @@ char *chart_setting(const OwTable *table, const OwModel *model, size_t row)
 static void draw_best(Rect *area, const OwTable *table, const OwModel *model)
 {
     size_t best = chart_best_row(table);
-    double auc = figure_at(table, best, "auc");
-    double error = figure_at(table, best, "auc_se");
+    double auc = ow_number_under(table, best, "auc");
+    double error = ow_number_under(table, best, "auc_se");
     size_t alike = 0;
     for (size_t row = 0; row < ow_table_rows(table); row++)
-        alike += row != best && !auc_beyond_noise(auc - figure_at(table, row, "auc"), error);
+        alike += row != best && !auc_beyond_noise(auc - ow_number_under(table, row, "auc"), error);
     char figure[OW_CELL_SIZE];
     g_autofree char *setting = chart_setting(table, model, best);
     g_autofree char *text =
@@ -249,26 +245,23 @@ void chart_survival(Rect area, const OwTable *times)
                                    STYLE_MARK,   STYLE_OCHRE, STYLE_PLAIN};
     static const Stroke strokes[] = {STROKE_SOLID, STROKE_DASHED, STROKE_DOTTED, STROKE_DASH_DOT,
                                      STROKE_SPARSE};
-    size_t group = (size_t)ow_table_find_column(times, "group");
-    size_t time = (size_t)ow_table_find_column(times, "time");
-    size_t survival = (size_t)ow_table_find_column(times, "survival");
     size_t rows = ow_table_rows(times);
     double last = DBL_MIN;
     for (size_t row = 0; row < rows; row++)
-        last = fmax(last, ow_table_number(times, row, time));
+        last = fmax(last, ow_number_under(times, row, "time"));
     Rect keys = cut_top(&area, 1);
     g_autofree char *end = g_strdup_printf("%.0f", last);
     g_auto(Canvas) canvas =
         canvas_new(chart_axes(area, (AxisText){"0", "time", end}, (AxisText){"0%", "", "100%"}));
     g_autofree Point *steps = g_new(Point, 2 * rows + 1);
     for (size_t row = 0, curve = 0; row < rows; curve++) {
-        const char *name = ow_table_text(times, row, group, NULL);
+        const char *name = ow_text_under(times, row, "group");
         size_t count = 1;
         steps[0] = (Point){0, 1};
-        for (; row < rows && g_str_equal(ow_table_text(times, row, group, NULL), name); row++, count += 2) {
-            double x = ow_table_number(times, row, time) / last;
+        for (; row < rows && g_str_equal(ow_text_under(times, row, "group"), name); row++, count += 2) {
+            double x = ow_number_under(times, row, "time") / last;
             steps[count] = (Point){x, steps[count - 1].y};
-            steps[count + 1] = (Point){x, ow_table_number(times, row, survival)};
+            steps[count + 1] = (Point){x, ow_number_under(times, row, "survival")};
         }
         /* Strokes are harder to follow than colors, so they come in only when the colors run out. */
         size_t turn = draw_has_color() ? curve / G_N_ELEMENTS(styles) : curve;

@@ -273,6 +273,14 @@ int paragraph_height(const char *text, int width)
     return (int)wrapped->len;
 }
 
+void draw_footnote(Rect *area, int most_rows, Style style, const char *text)
+{
+    if (!text)
+        return;
+    Rect rows = cut_bottom(area, MIN(paragraph_height(text, area->width), most_rows));
+    draw_paragraph(&rows, style, text);
+}
+
 void draw_notice(Rect area, Style style, const char *text)
 {
     g_autoptr(GPtrArray) wrapped = text_wrap(text, MIN(area.width, 64));

@@ -55,6 +55,8 @@ void draw_frame(Rect area, Style style);
 void draw_restyle(Rect area, Style style);
 /* Wraps the text, and cuts the rows that it used off the top of `area`. */
 void draw_paragraph(Rect *area, Style style, const char *text);
+/* The same at the bottom, unless the text is NULL. */
+void draw_footnote(Rect *area, int most_rows, Style style, const char *text);
 int paragraph_height(const char *text, int width);
 /* A few words in the middle of an empty pane. */
 void draw_notice(Rect area, Style style, const char *text);
