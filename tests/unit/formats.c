@@ -122,6 +122,8 @@ static void interaction_databases(void **state G_GNUC_UNUSED)
          "refused: n: the JSON is malformed or cut short"},
         {"a", NULL, ",A,B\nA,1,0.5\nB,0.5,1\n",
          "refused: a: an adjacency matrix whose names are no known genes; it loads with as=gene-gene"},
+        {"a", NULL, ",B,A\nA,0.5,1\nB,1,0.5\n",
+         "refused: a: an adjacency matrix whose names are no known genes; it loads with as=gene-gene"},
         {"a", "as=mirna-disease", ",D1,D2\nm1,1,0\nm2,0,1\n", "a mirna-disease: m1>D1 m2>D2"});
 }
 

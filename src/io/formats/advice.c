@@ -143,8 +143,7 @@ static bool read_top(OwStream *stream, void *context, GError **error)
     const OwRow *first = opened ? ow_sheet_sample(&reading.sheet, 0) : NULL;
     if (first && !has_header && first->count <= 3)
         propose_layers(advice, &reading);
-    else if (first && has_header &&
-             g_str_equal(first->cells[0].text, ow_row_cell(reading.sheet.header, 1).text))
+    else if (has_header && ow_rows_are_named_as_columns(&reading.sheet))
         propose(advice, (const char *[]){"as", "gene-gene", NULL});
     else if (first)
         propose_columns(advice, &reading);

@@ -339,6 +339,19 @@ bool ow_rows_are_named_by_samples(OwReading *reading)
     return true;
 }
 
+bool ow_rows_are_named_as_columns(const OwSheet *sheet)
+{
+    const OwRow *row = NULL;
+    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
+        bool found = false;
+        for (size_t place = 1; place < sheet->header->count && !found; place++)
+            found = g_ascii_strcasecmp(sheet->header->cells[place].text, row->cells[0].text) == 0;
+        if (!found)
+            return false;
+    }
+    return ow_sheet_sample(sheet, 1);
+}
+
 bool ow_first_row_is_header(OwSheet *sheet)
 {
     ow_sheet_set_headerless(sheet);

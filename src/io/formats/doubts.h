@@ -28,5 +28,7 @@ bool ow_check_names(const OwReading *reading, GError **error);
 const char *ow_layer_of_column(const OwReading *reading, size_t place);
 /* Whether the first column is R's or pandas's row names, and those are samples. */
 bool ow_rows_are_named_by_samples(OwReading *reading);
+/* Whether the first rows' names all head columns, in any order. */
+bool ow_rows_are_named_as_columns(const OwSheet *sheet);
 /* Whether a table's first row names its columns, for a layout that is not known. */
 bool ow_first_row_is_header(OwSheet *sheet);

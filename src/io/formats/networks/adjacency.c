@@ -3,20 +3,6 @@
 
 enum { COLUMNS_TO_JUDGE_BY = 5 };
 
-/* Whether the rows are named as the columns are. */
-static bool is_square(const OwSheet *sheet)
-{
-    const OwRow *row = NULL;
-    for (unsigned i = 0; (row = ow_sheet_sample(sheet, i)); i++) {
-        bool found = false;
-        for (size_t place = 1; place < sheet->header->count && !found; place++)
-            found = g_ascii_strcasecmp(sheet->header->cells[place].text, row->cells[0].text) == 0;
-        if (!found)
-            return false;
-    }
-    return ow_sheet_sample(sheet, 1);
-}
-
 static bool recognise_adjacency(OwReading *reading)
 {
     const OwSheet *sheet = &reading->sheet;
@@ -29,7 +15,7 @@ static bool recognise_adjacency(OwReading *reading)
     bool has_corner = ow_text_is(header->cells[0].text, OW_INDEX_HEADINGS);
     if (ow_cell_is_number(header->cells[1]) && !has_corner)
         return false;
-    if (!is_square(sheet))
+    if (!ow_rows_are_named_as_columns(sheet))
         return ow_reading_names_layers(reading) && has_corner && !ow_sheet_is_index(sheet, 0) &&
                !g_str_equal(reading->as[0], reading->as[1]);
     if (!ow_reading_names_layers(reading)) {
