@@ -179,7 +179,7 @@ static bool read_terms(OwStream *stream, void *context, GError **error)
 char *ow_stated_terms(const char *path, OwJob *job)
 {
     GString *terms = g_string_new(NULL);
-    g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
     ow_unpack(path, read_terms, terms, skipped, &(OwJob){.parent = job}, NULL);
     return g_string_free(terms, terms->len == 0);
 }
