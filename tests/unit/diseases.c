@@ -25,23 +25,22 @@ static void phenotype_similarity_matches_a_worked_example(G_GNUC_UNUSED void **s
     g_autoptr(OwSparse) parents = matrix_of(6, 6, PARENTS);
     g_autoptr(OwSparse) terms = matrix_of(5, 6, "03 02 05 14 22 32 45");
     g_autofree double *information = ow_phenotype_information(parents, terms);
-    g_auto(OwSimilarity) similarity = {0};
-    assert_true(ow_similarity_by_phenotypes(parents, information, terms, &similarity, NULL, NULL));
-    assert_near(similarity.between[1], (log(2) / 2 + log(2)) / 2, 1e-12);
-    assert_near(similarity.between[2], (log(4.0 / 3) / 2 + log(4.0 / 3)) / 2, 1e-12);
-    assert_near(similarity.between[1 * 5 + 2], 0, 0);
-    assert_false(ow_similarity_places(&similarity, 4));
+    g_autofree OwSimilarity *similarity =
+        ow_similarity_by_phenotypes(parents, information, terms, NULL, NULL);
+    assert_near(similarity->between[1], (log(2) / 2 + log(2)) / 2, 1e-12);
+    assert_near(similarity->between[2], (log(4.0 / 3) / 2 + log(4.0 / 3)) / 2, 1e-12);
+    assert_near(similarity->between[1 * 5 + 2], 0, 0);
+    assert_false(ow_similarity_places(similarity, 4));
 }
 
 static void wang_similarity_takes_the_fewest_steps(G_GNUC_UNUSED void **state)
 {
     g_autoptr(OwSparse) parents = matrix_of(6, 6, PARENTS);
     g_autoptr(OwSparse) terms = matrix_of(3, 6, "03 14 25");
-    g_auto(OwSimilarity) similarity = {0};
-    assert_true(ow_similarity_by_ontology(parents, terms, &similarity, NULL, NULL));
-    assert_near(similarity.between[0], 1, 1e-12);
-    assert_near(similarity.between[1], (0.7 + 0.7 + 0.49 + 0.7) / (2.19 + 2.4), 1e-12);
-    assert_false(ow_similarity_places(&similarity, 2));
+    g_autofree OwSimilarity *similarity = ow_similarity_by_ontology(parents, terms, NULL, NULL);
+    assert_near(similarity->between[0], 1, 1e-12);
+    assert_near(similarity->between[1], (0.7 + 0.7 + 0.49 + 0.7) / (2.19 + 2.4), 1e-12);
+    assert_false(ow_similarity_places(similarity, 2));
 }
 
 static double sum_of_best(const OwSparse *diseases, const OwSimilarity *similarity, uint32_t a, uint32_t b)
@@ -61,11 +60,12 @@ static void neighbours_match_a_plain_search(G_GNUC_UNUSED void **state)
 {
     enum { NODES = 40, DISEASES = 9, K = 3 };
     OwRandom random = {7};
-    double between[DISEASES * DISEASES];
+    g_autofree OwSimilarity *similarity = g_malloc(sizeof *similarity + sizeof(double[DISEASES][DISEASES]));
+    similarity->count = DISEASES;
+    double *between = similarity->between;
     for (size_t a = 0; a < DISEASES; a++)
         for (size_t b = 0; b <= a; b++)
             between[a * DISEASES + b] = between[b * DISEASES + a] = ow_random_below(&random, 3) / 2.0;
-    OwSimilarity similarity = {DISEASES, between};
     g_auto(OwEntries) links = ow_entries_new();
     for (unsigned i = 0; i < 2 * NODES; i++) {
         uint32_t node = ow_random_below(&random, NODES);
@@ -79,8 +79,8 @@ static void neighbours_match_a_plain_search(G_GNUC_UNUSED void **state)
         for (uint32_t b = 0; b < NODES; b++)
             scores[b] = a == b
                             ? 0
-                            : (float)((sum_of_best(diseases, &similarity, a, b) +
-                                       sum_of_best(diseases, &similarity, b, a)) /
+                            : (float)((sum_of_best(diseases, similarity, a, b) +
+                                       sum_of_best(diseases, similarity, b, a)) /
                                       MAX(1, ow_sparse_degree(diseases, a) + ow_sparse_degree(diseases, b)));
         g_autofree uint32_t *order = ow_sequence(NODES);
         for (size_t i = 0, top = ow_order_best(scores, order, NODES, K); i < top; i++) {
@@ -89,7 +89,7 @@ static void neighbours_match_a_plain_search(G_GNUC_UNUSED void **state)
         }
     }
     g_autoptr(OwSparse) expected = ow_entries_matrix(&edges, NODES, NODES);
-    g_autoptr(OwSparse) found = ow_nearest_neighbours(diseases, &similarity, K, NULL, NULL);
+    g_autoptr(OwSparse) found = ow_nearest_neighbours(diseases, similarity, K, NULL, NULL);
     assert_true(ow_sparse_entries(expected) > NODES);
     assert_memory_equal(found->start, expected->start, (NODES + 1) * sizeof(uint32_t));
     assert_memory_equal(found->column, expected->column, ow_sparse_entries(expected) * sizeof(uint32_t));

@@ -143,16 +143,16 @@ static bool derive_layer(const Derivation *derivation, const Recipe *recipe, GEr
         return ow_fail(error,
                        "%s would compare %u nodes over %u diseases, past the limit of %d pairs; load fewer",
                        recipe->name, subjects.diseases->rows, count, MOST_CELLS);
-    g_auto(OwSimilarity) similarity = {0};
-    if (recipe->by_phenotypes
-            ? !ow_similarity_by_phenotypes(derivation->hpo, derivation->information, subjects.terms,
-                                           &similarity, join->job, error)
-            : !ow_similarity_by_ontology(derivation->doid, subjects.terms, &similarity, join->job, error))
+    g_autofree OwSimilarity *similarity =
+        recipe->by_phenotypes ? ow_similarity_by_phenotypes(derivation->hpo, derivation->information,
+                                                            subjects.terms, join->job, error)
+                              : ow_similarity_by_ontology(derivation->doid, subjects.terms, join->job, error);
+    if (!similarity)
         return false;
     g_autoptr(OwSparse) matrix =
-        ow_nearest_neighbours(subjects.diseases, &similarity, recipe->neighbours, join->job, error);
+        ow_nearest_neighbours(subjects.diseases, similarity, recipe->neighbours, join->job, error);
     if (matrix)
-        add_layer(derivation, recipe, &similarity, matrix);
+        add_layer(derivation, recipe, similarity, matrix);
     return matrix != NULL;
 }
 

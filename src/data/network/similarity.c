@@ -9,11 +9,6 @@ static const double WANG_IS_A = 0.7;
 /* Sums that are equal but for rounding must tie. */
 static const double DECIMALS = 1e9;
 
-void ow_similarity_clear(OwSimilarity *similarity)
-{
-    g_free(similarity->between);
-}
-
 bool ow_similarity_places(const OwSimilarity *similarity, uint32_t disease)
 {
     return !isnan(similarity->between[(size_t)disease * similarity->count + disease]);
@@ -46,7 +41,7 @@ double *ow_phenotype_information(const OwSparse *parents, const OwSparse *annota
 typedef struct {
     const OwSparse *terms, *ancestors;
     const double *values; /* each term's information; for Wang, what each entry of `ancestors` contributes */
-    OwSimilarity *result;
+    double *between;
 } Measure;
 
 /* Fills row b with the mean score from every disease towards b. */
@@ -71,30 +66,30 @@ static void score_towards(size_t b, G_GNUC_UNUSED unsigned worker, void *context
             sum += best[terms->column[own]];
             count += ow_sparse_degree(up, terms->column[own]) > 0;
         }
-        measure->result->between[b * terms->rows + a] = count > 0 ? sum / count : NAN;
+        measure->between[b * terms->rows + a] = count > 0 ? sum / count : NAN;
     }
 }
 
-static bool measure_all(Measure *measure, OwLoopBody fill_row, OwJob *job, GError **error)
+static OwSimilarity *measure_all(Measure measure, OwLoopBody fill_row, OwJob *job, GError **error)
 {
-    size_t count = measure->terms->rows;
-    double *between = g_new(double, (count * count) + 1);
-    *measure->result = (OwSimilarity){(uint32_t)count, between};
-    if (!ow_parallel_for(count, fill_row, measure, "comparing diseases", job, error))
-        return false;
+    size_t count = measure.terms->rows;
+    g_autofree OwSimilarity *result = g_malloc(sizeof *result + count * count * sizeof(double));
+    result->count = (uint32_t)count;
+    double *between = measure.between = result->between;
+    if (!ow_parallel_for(count, fill_row, &measure, "comparing diseases", job, error))
+        return NULL;
     for (size_t a = 0; a < count; a++)
         for (size_t b = 0; b < a; b++)
             between[a * count + b] = between[b * count + a] =
                 (between[a * count + b] + between[b * count + a]) / 2;
-    return true;
+    return g_steal_pointer(&result);
 }
 
-bool ow_similarity_by_phenotypes(const OwSparse *parents, const double *information, const OwSparse *terms,
-                                 OwSimilarity *result, OwJob *job, GError **error)
+OwSimilarity *ow_similarity_by_phenotypes(const OwSparse *parents, const double *information,
+                                          const OwSparse *terms, OwJob *job, GError **error)
 {
     g_autoptr(OwSparse) ancestors = ow_ontology_ancestors(parents, terms);
-    Measure measure = {terms, ancestors, information, result};
-    return measure_all(&measure, score_towards, job, error);
+    return measure_all((Measure){terms, ancestors, .values = information}, score_towards, job, error);
 }
 
 typedef struct {
@@ -131,20 +126,19 @@ static void score_by_wang(size_t b, G_GNUC_UNUSED unsigned worker, void *context
             if (from_b[ancestors[entry]] > 0)
                 shared += measure->values[entry] + from_b[ancestors[entry]];
         }
-        measure->result->between[b * measure->terms->rows + a] =
+        measure->between[b * measure->terms->rows + a] =
             total_a > 0 && total_b > 0 ? shared / (total_a + total_b) : NAN;
     }
 }
 
-bool ow_similarity_by_ontology(const OwSparse *parents, const OwSparse *terms, OwSimilarity *result,
-                               OwJob *job, GError **error)
+OwSimilarity *ow_similarity_by_ontology(const OwSparse *parents, const OwSparse *terms, OwJob *job,
+                                        GError **error)
 {
     g_autoptr(OwSparse) ancestors = ow_ontology_ancestors(parents, terms);
     g_autofree double *contributions = g_new(double, (size_t)ow_sparse_entries(ancestors) + 1);
     for (uint32_t entry = 0; entry < ow_sparse_entries(ancestors); entry++)
         contributions[entry] = pow(WANG_IS_A, (double)ow_sparse_weight(ancestors, entry) - 1);
-    Measure measure = {terms, ancestors, contributions, result};
-    return measure_all(&measure, score_by_wang, job, error);
+    return measure_all((Measure){terms, ancestors, .values = contributions}, score_by_wang, job, error);
 }
 
 typedef struct {

@@ -4,14 +4,12 @@
 #include "base/job.h"
 #include "base/sparse.h"
 
-/* Between the rows of a matrix from diseases to terms. A disease that a measure cannot place is at NAN. */
+/* Between the rows of a matrix from diseases to terms. A disease that a measure cannot place is at NAN.
+ * Free with g_free. */
 typedef struct {
     uint32_t count;
-    double *between; /* count x count */
+    double between[]; /* count x count */
 } OwSimilarity;
-
-void ow_similarity_clear(OwSimilarity *similarity);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwSimilarity, ow_similarity_clear)
 
 /* For each term of HPO, minus the log of the share of diseases that have it or one below it. Free with
  * g_free. */
@@ -19,11 +17,11 @@ double *ow_phenotype_information(const OwSparse *parents, const OwSparse *annota
 
 /* Each term against the most informative ancestor that it shares with the other disease (Resnik 1995),
  * averaged over the terms and over both directions. */
-bool ow_similarity_by_phenotypes(const OwSparse *parents, const double *information, const OwSparse *terms,
-                                 OwSimilarity *result, OwJob *job, GError **error);
+OwSimilarity *ow_similarity_by_phenotypes(const OwSparse *parents, const double *information,
+                                          const OwSparse *terms, OwJob *job, GError **error);
 /* Wang et al. 2007, by the first of each disease's terms. */
-bool ow_similarity_by_ontology(const OwSparse *parents, const OwSparse *terms, OwSimilarity *result,
-                               OwJob *job, GError **error);
+OwSimilarity *ow_similarity_by_ontology(const OwSparse *parents, const OwSparse *terms, OwJob *job,
+                                        GError **error);
 bool ow_similarity_places(const OwSimilarity *similarity, uint32_t disease);
 
 /* Links each row of `diseases` to the `k` others with the highest best-match average above 0; ties go to
