@@ -1,4 +1,5 @@
 /* Finds files whose names barely meet, and says why. */
+#include <gsl/gsl_statistics_uint.h>
 #include <string.h>
 
 #include "base/order.h"
@@ -28,10 +29,7 @@ static void add_member(NameSet *set, const char *name)
 
 static OwShape usual_shape(const NameSet *set)
 {
-    OwShape usual = OW_SYMBOL;
-    for (OwShape shape = OW_SYMBOL; shape < OW_SHAPES; shape++)
-        usual = set->shapes[shape] > set->shapes[usual] ? shape : usual;
-    return usual;
+    return (OwShape)gsl_stats_uint_max_index(set->shapes, 1, OW_SHAPES);
 }
 
 static const char *advice_for(unsigned layer, OwShape own, OwShape other)

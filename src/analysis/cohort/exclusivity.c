@@ -1,5 +1,6 @@
 #include "analysis/cohort/exclusivity.h"
 
+#include <gsl/gsl_statistics_uint.h>
 #include <math.h>
 
 #include "analysis/cohort/confounders.h"
@@ -12,15 +13,11 @@ enum { BURDEN_STEPS = 64, LEAST_PAIRED_PATIENTS = 10 };
 
 static OwKind usual_kind(const OwStrata *strata, const uint32_t *genes, uint32_t count)
 {
-    size_t carriers[OW_KINDS] = {0};
-    OwKind usual = 0;
-    for (OwKind kind = 0; kind < OW_KINDS; kind++) {
+    uint32_t carriers[OW_KINDS] = {0};
+    for (OwKind kind = 0; kind < OW_KINDS; kind++)
         for (uint32_t i = 0; i < count; i++)
             carriers[kind] += ow_sparse_degree(strata->carriers[kind], genes[i]);
-        if (carriers[kind] > carriers[usual])
-            usual = kind;
-    }
-    return usual;
+    return (OwKind)gsl_stats_uint_max_index(carriers, 1, OW_KINDS);
 }
 
 typedef struct {

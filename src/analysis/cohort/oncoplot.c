@@ -1,5 +1,6 @@
 #include "analysis/cohort/oncoplot.h"
 
+#include <gsl/gsl_statistics_uint.h>
 #include <math.h>
 
 #include "analysis/cohort/confounders.h"
@@ -55,10 +56,7 @@ static OwOncoplotRow row_of(const OwGroup *group, uint32_t gene, uint32_t set)
         for (OwKind kind = 0; kind < OW_KINDS; kind++)
             by_kind[kind] += ow_oncoplot_class(row.cells[patient], kind) != OW_CLASSES;
     }
-    OwKind commonest = 0;
-    for (OwKind kind = 0; kind < OW_KINDS; kind++)
-        if (by_kind[kind] > by_kind[commonest])
-            commonest = kind;
+    OwKind commonest = (OwKind)gsl_stats_uint_max_index(by_kind, 1, OW_KINDS);
     OwKinds needed = by_kind[commonest] ? OW_KIND(commonest) : OW_ANY_KIND;
     for (uint32_t patient = 0; patient < group->patient_count; patient++) {
         OwOncoplotCell *cell = &row.cells[patient];
@@ -125,7 +123,7 @@ static int compare_columns(const void *first, const void *second, void *context)
 
 static uint32_t block_of(const OwGroup *group, uint32_t patient, const OwGrouping *blocks)
 {
-    uint32_t block = OW_NONE;
+    uint32_t block = blocks ? OW_NONE : 0;
     const OwSparse *samples = group->samples;
     for (uint32_t entry = samples->start[patient]; block == OW_NONE && entry < samples->start[patient + 1];
          entry++)
@@ -139,22 +137,19 @@ static void order_columns(OwOncoplot *oncoplot, const OwGrouping *blocks)
     uint32_t count = oncoplot->column_count;
     g_autofree double *burdens = ow_burdens(group, ow_burden_kinds(group->cohort));
     oncoplot->burden_is_mutations = ow_burden_kinds(group->cohort) != OW_ANY_KIND;
-    GArray *columns = g_array_sized_new(false, false, sizeof(OwOncoplotColumn), count);
-    for (uint32_t patient = 0; patient < count; patient++) {
-        OwOncoplotColumn column = {patient, blocks ? block_of(group, patient, blocks) : 0,
-                                   (float)burdens[patient]};
-        g_array_append_val(columns, column);
-    }
+    OwOncoplotColumn *columns = oncoplot->columns = g_new(OwOncoplotColumn, count + 1);
+    for (uint32_t patient = 0; patient < count; patient++)
+        columns[patient] =
+            (OwOncoplotColumn){patient, block_of(group, patient, blocks), (float)burdens[patient]};
     size_t rows = oncoplot->row_count;
     g_autofree OwOncoplotCell *cells = g_new(OwOncoplotCell, count * rows + 1);
     for (uint32_t patient = 0; patient < count; patient++)
         for (size_t row = 0; row < rows; row++)
             cells[patient * rows + row] = oncoplot->rows[row].cells[patient];
-    g_array_sort_with_data(columns, compare_columns, &(Patients){rows, cells});
-    oncoplot->columns = (OwOncoplotColumn *)g_array_free(columns, false);
+    g_qsort_with_data(columns, (int)count, sizeof *columns, compare_columns, &(Patients){rows, cells});
     for (uint32_t column = 0; column < count; column++)
         for (size_t row = 0; row < rows; row++)
-            oncoplot->rows[row].cells[column] = cells[oncoplot->columns[column].patient * rows + row];
+            oncoplot->rows[row].cells[column] = cells[columns[column].patient * rows + row];
 }
 
 OwOncoplot *ow_oncoplot_new(const OwGroup *group, const uint32_t *genes, const uint32_t *sets, uint32_t count,

@@ -1,7 +1,7 @@
 #include "analysis/cohort/survival.h"
 
 #include <gsl/gsl_cdf.h>
-#include <gsl/gsl_statistics_double.h>
+#include <gsl/gsl_statistics.h>
 #include <math.h>
 
 #include "analysis/cohort/confounders.h"
@@ -164,9 +164,7 @@ static uint32_t find_reference(const Study *study, const GPtrArray *names, const
 {
     const char *wanted = study->question->reference;
     g_autoptr(GPtrArray) present = g_ptr_array_new();
-    uint32_t largest = 0;
-    for (uint32_t level = 0; level < names->len; level++)
-        largest = MAX(largest, sizes[level]);
+    uint32_t largest = gsl_stats_uint_max(sizes, 1, names->len);
     uint32_t least = study->by.of_genes ? 0 : MIN(FEW_PATIENTS, largest / FEW_PATIENTS);
     for (uint32_t level = 0; level < names->len; level++) {
         if (sizes[level] == 0)
@@ -229,9 +227,7 @@ static uint32_t *number_levels(const Study *study, const OwPatientVariable *vari
     uint32_t *places = g_new0(uint32_t, variable->levels->count);
     for (uint32_t i = 0; i < study->survival->patients; i++)
         places[(uint32_t)variable->values[study->outcomes[i].patient]]++;
-    uint32_t commonest = 0;
-    for (uint32_t level = 0; level < variable->levels->count; level++)
-        commonest = places[level] > places[commonest] ? level : commonest;
+    size_t commonest = gsl_stats_uint_max_index(places, 1, variable->levels->count);
     for (uint32_t level = 0; level < variable->levels->count; level++)
         places[level] = places[level] > 0 && level != commonest ? study->survival->covariates++ : OW_NONE;
     return places;
