@@ -195,12 +195,11 @@ static bool find_columns(OwFollowUp *found, const OwCohort *cohort, GError **err
 
 static const char *unit_of(const char *column)
 {
-    g_autofree char *folded = g_ascii_strup(column, -1);
-    if (strstr(folded, "MONTH"))
+    if (strcasestr(column, "month"))
         return "months";
-    if (strstr(folded, "DAY"))
+    if (strcasestr(column, "day"))
         return "days";
-    return strstr(folded, "YEAR") ? "years" : NULL;
+    return strcasestr(column, "year") ? "years" : NULL;
 }
 
 static bool is_chosen(const char *value, char **chosen)
@@ -262,12 +261,12 @@ static bool check_direction(const OwFollowUp *follow_up, const OwCohort *cohort,
 {
     g_autoptr(GPtrArray) columns = ow_dataset_attribute_keys(cohort->data, OW_SAMPLE);
     for (unsigned i = 0; i < columns->len; i++) {
-        const char *const *lives = tells_of_life(cohort, columns->pdata[i])
-                                       ? ow_cohort_column(cohort, columns->pdata[i], NULL)
-                                       : NULL;
+        if (!tells_of_life(cohort, columns->pdata[i]))
+            continue;
+        const char *const *lives = ow_cohort_column(cohort, columns->pdata[i], NULL);
         uint32_t agreeing = 0;
         uint32_t opposed = 0;
-        for (uint32_t sample = 0; lives && sample < cohort->sample_count; sample++) {
+        for (uint32_t sample = 0; sample < cohort->sample_count; sample++) {
             double death = is_known(lives[sample]) ? ow_event_of_words(lives[sample]) : NAN;
             agreeing += events[sample] == death;
             opposed += events[sample] == 1 - death;

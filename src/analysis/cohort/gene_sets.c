@@ -12,20 +12,12 @@ const OwSparse *ow_gene_sets(const OwDataset *data, GError **error)
     return sets ? sets : ow_fail_null(error, "no gene sets are loaded; load a .gmt file, or fetch reactome");
 }
 
-static bool lists_known_genes(const OwSource *source)
-{
-    for (unsigned i = 0; i < source->attributes->len; i++)
-        if (g_str_equal(((const OwAttribute *)source->attributes->pdata[i])->key, "known"))
-            return true;
-    return false;
-}
-
 bool *ow_known_gene_lists(const OwDataset *data)
 {
     bool *lists = g_new0(bool, ow_layer(data, OW_GENE_SET)->count);
     for (unsigned i = 0; i < data->edge_sets->len; i++) {
         const OwEdgeSet *edges = data->edge_sets->pdata[i];
-        if (edges->from != OW_GENE_SET || !lists_known_genes(edges->source))
+        if (edges->from != OW_GENE_SET || !ow_source_find_attribute(edges->source, "gene", "known"))
             continue;
         for (uint32_t set = 0; set < edges->matrix->rows; set++)
             lists[set] |= ow_sparse_degree(edges->matrix, set) > 0;

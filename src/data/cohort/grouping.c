@@ -131,7 +131,6 @@ uint32_t ow_grouping_find(const OwGrouping *grouping, const char *name)
     for (uint32_t group = 0; group < grouping->count; group++)
         if (ow_same_name(grouping->names[group], name))
             return group;
-
     return OW_NONE;
 }
 

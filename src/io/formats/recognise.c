@@ -47,12 +47,10 @@ bool ow_recognise_text(OwReading *reading, const OwStream *stream)
 
 static char *first_cells(const OwRow *row, const char *joint, size_t most)
 {
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < MIN(row->count, most); i++)
         g_string_append_printf(text, "%s%.60s", i ? joint : "", row->cells[i].text);
-    char *valid = g_utf8_make_valid(text->str, -1);
-    g_string_free(text, true);
-    return valid;
+    return g_utf8_make_valid(text->str, -1);
 }
 
 static bool matches_pattern(const OwReading *reading)

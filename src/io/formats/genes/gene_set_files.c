@@ -83,17 +83,14 @@ static bool read_portal_row(OwReading *reading, const OwRow *row, GError **error
     return add_complex(reading, row, ow_row_text(row, COMPLEX), proteins);
 }
 
-/* The first column is the gene. `subset` (optional) is a second set that it belongs to. */
-static bool add_known_gene(OwReading *reading, const OwRow *row, const char *set, const char *subset,
-                           const char *known)
+/* The first column is the gene. */
+static bool add_known_gene(OwReading *reading, const OwRow *row, const char *set, const char *known)
 {
     uint32_t ends[2];
     OwRelation *members = reading->relation;
     if (!ow_reading_ends(reading, row, ow_cell_of(set), ow_row_column(row, 0), ends))
         return true;
     ow_relation_add(members, ends[0], ends[1], 1);
-    if (subset)
-        ow_relation_add(members, ow_names_add_text(members->from, subset), ends[1], 1);
     ow_source_set_attribute(reading->source, members->to, ends[1], "known", known);
     return true;
 }
@@ -101,10 +98,11 @@ static bool add_known_gene(OwReading *reading, const OwRow *row, const char *set
 static bool read_census_row(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
 {
     if (ow_cell_is_missing(ow_row_column(row, 1)))
-        return add_known_gene(reading, row, "CGC", NULL, "census");
+        return add_known_gene(reading, row, "CGC", "census");
     g_autofree char *known = g_strconcat("tier ", ow_row_text(row, 1), NULL);
     g_autofree char *tier = g_strconcat("CGC:tier", ow_row_text(row, 1), NULL);
-    return add_known_gene(reading, row, "CGC", tier, known);
+    add_known_gene(reading, row, "CGC", known);
+    return ow_cell_is_missing(ow_row_column(row, 0)) || add_known_gene(reading, row, tier, known);
 }
 
 enum { SYMBOL, CANCER_TYPE, ROLE = 4, LINEAR_CLUSTERS, SPATIAL_CLUSTERS };
@@ -133,7 +131,7 @@ static bool read_intogen_row(OwReading *reading, const OwRow *row, GError **erro
 {
     const char *type = ow_row_text(row, CANCER_TYPE);
     g_autofree char *set = g_strconcat("IntOGen", *type ? ":" : "", type, NULL);
-    add_known_gene(reading, row, set, NULL, "intogen");
+    add_known_gene(reading, row, set, "intogen");
     if (ow_cell_is_missing(ow_row_column(row, SYMBOL)))
         return true;
     OwNames *genes = reading->relation->to;
@@ -170,11 +168,11 @@ static bool add_gene_with_role(OwReading *reading, const OwRow *row, const char 
     static const struct {
         const char *subset, *words;
     } ROLES[] = {{"oncogene", "yes|true|1|1.0|oncogene*"}, {"TSG", "yes|true|1|1.0|tsg|oncogene and tsg"}};
-    add_known_gene(reading, row, set, NULL, known);
+    add_known_gene(reading, row, set, known);
     for (unsigned i = 0; i < G_N_ELEMENTS(ROLES); i++) {
         g_autofree char *subset = g_strconcat(set, ":", ROLES[i].subset, NULL);
         if (ow_text_is(ow_row_text(row, 1 + i), ROLES[i].words) && !ow_cell_is_missing(ow_row_column(row, 0)))
-            add_known_gene(reading, row, subset, NULL, known);
+            add_known_gene(reading, row, subset, known);
     }
     return true;
 }
@@ -188,7 +186,7 @@ static bool read_oncokb_row(OwReading *reading, const OwRow *row, GError **error
 static bool read_ncg_row(OwReading *reading, const OwRow *row, GError **error G_GNUC_UNUSED)
 {
     if (reading->places[3] != OW_ABSENT && !ow_text_is(ow_row_text(row, 3), "canonical*|known*"))
-        return add_known_gene(reading, row, "NCG:screens", NULL, NULL);
+        return add_known_gene(reading, row, "NCG:screens", NULL);
     return add_gene_with_role(reading, row, "NCG", "ncg");
 }
 

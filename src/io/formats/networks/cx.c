@@ -17,19 +17,10 @@ typedef struct {
     GHashTable *names;   /* by node id */
     GHashTable *weights; /* by edge id, in CX */
     GArray *edges;
-    char *name_key, *weight_key; /* in CX2, which may abbreviate them */
-    double default_weight;       /* in CX2; NAN if there is none */
+    GStringChunk *texts;
+    const char *name_key, *weight_key; /* in CX2, which may abbreviate them */
+    double default_weight;             /* in CX2; NAN if there is none */
 } Network;
-
-static void clear_network(void *state)
-{
-    Network *network = state;
-    g_hash_table_unref(network->names);
-    g_hash_table_unref(network->weights);
-    g_array_unref(network->edges);
-    g_free(network->name_key);
-    g_free(network->weight_key);
-}
 
 static bool is_cx(const OwStream *stream)
 {
@@ -76,21 +67,20 @@ static double number_of(const json_t *value)
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-static void take_key(char **key, const char *name, const json_t *declaration)
+static const char *key_of(Network *network, const char *name, const json_t *declaration)
 {
     const char *alias = json_string_value(json_object_get(declaration, "a"));
-    g_free(*key);
-    *key = g_strdup(alias ? alias : name);
+    return g_string_chunk_insert(network->texts, alias ? alias : name);
 }
 
 static void read_declarations(Network *network, json_t *element)
 {
-    take_key(&network->name_key, "name", json_object_get(json_object_get(element, "nodes"), "name"));
+    network->name_key = key_of(network, "name", json_object_get(json_object_get(element, "nodes"), "name"));
     json_t *edges = json_object_get(element, "edges");
     for (void *at = json_object_iter(edges); at; at = json_object_iter_next(edges, at)) {
         if (!ow_text_is(json_object_iter_key(at), network->weight_key ? "weight" : OW_WEIGHT_HEADINGS))
             continue;
-        take_key(&network->weight_key, json_object_iter_key(at), json_object_iter_value(at));
+        network->weight_key = key_of(network, json_object_iter_key(at), json_object_iter_value(at));
         network->default_weight = number_of(json_object_get(json_object_iter_value(at), "v"));
     }
 }
@@ -126,7 +116,7 @@ static void read_element(Network *network, const char *aspect, json_t *element)
         if (!name || isnan(weight) || !ow_text_is(name, OW_WEIGHT_HEADINGS))
             return;
         if (!network->weight_key)
-            network->weight_key = g_strdup(name);
+            network->weight_key = g_string_chunk_insert(network->texts, name);
         if (g_str_equal(name, network->weight_key))
             g_hash_table_insert(network->weights, GSIZE_TO_POINTER(id_in(element, "po")),
                                 g_memdup2(&weight, sizeof weight));
@@ -194,19 +184,22 @@ static bool read_cx(OwReading *reading, OwStream *stream, GError **error)
     g_autoptr(GString) text = g_string_new(NULL);
     if (!ow_stream_read_all(stream, text, error))
         return false;
-    Network *network = ow_reading_new_state(reading, sizeof *network, clear_network);
-    *network = (Network){.at = text->str,
-                         .end = text->str + text->len,
-                         .names = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                         .weights = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                         .edges = g_array_new(false, false, sizeof(Edge)),
-                         .name_key = g_strdup("name"),
-                         .default_weight = NAN};
-    if (read_aspects(network, stream->job))
-        return add_edges(reading, network, error);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) weights = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GArray) edges = g_array_new(false, false, sizeof(Edge));
+    Network network = {.at = text->str,
+                       .end = text->str + text->len,
+                       .names = names,
+                       .weights = weights,
+                       .edges = edges,
+                       .texts = reading->source->texts,
+                       .name_key = "name",
+                       .default_weight = NAN};
+    if (read_aspects(&network, stream->job))
+        return add_edges(reading, &network, error);
     return ow_job_check(stream->job, error) &&
            ow_fail(error, "%s: the JSON is malformed or cut short after byte %td; fetch the network again",
-                   stream->name, network->at - text->str);
+                   stream->name, network.at - text->str);
 }
 
 const OwFormat ow_cx_formats[] = {
