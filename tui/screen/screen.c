@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "shell/resume.h"
 #include "tui/screen/core/assessment.h"
 #include "tui/screen/core/prompt.h"

@@ -4,7 +4,7 @@
 
 #include "analysis/cohort/contrast.h"
 #include "base/text.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "commands/cohort/subtypes_command.h"
 #include "commands/pictures/plot_type.h"
 #include "shell/computed_columns.h"

@@ -1,6 +1,6 @@
 #include "base/text.h"
+#include "commands/cohort/cohort_options.h"
 #include "commands/cohort/driver_tables.h"
-#include "commands/cohort/group_option.h"
 #include "data/cohort/grouping.h"
 #include "io/formats/load_files.h"
 

@@ -4,7 +4,7 @@
 #include "analysis/cohort/pathways.h"
 #include "analysis/explain/enrich.h"
 #include "base/statistics.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "data/cohort/grouping.h"
 
 enum { DEFAULT_TOP = 20, USUALLY_NAMED = 5 };

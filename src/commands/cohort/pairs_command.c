@@ -1,6 +1,6 @@
 #include "analysis/cohort/exclusivity.h"
 #include "base/text.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "commands/cohort/subnetworks_command.h"
 #include "commands/pictures/plot_type.h"
 

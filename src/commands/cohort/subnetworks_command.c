@@ -6,7 +6,7 @@
 #include "analysis/subnetworks/beliefs.h"
 #include "base/statistics.h"
 #include "base/text.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "commands/pictures/plot_type.h"
 #include "commands/ranking/excerpt_call.h"
 #include "present/network/excerpt_files.h"

@@ -1,6 +1,6 @@
 #include "commands/cohort/subtypes_command.h"
 
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "data/cohort/grouping.h"
 #include "shell/computed_columns.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "analysis/cohort/confounders.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 
 /* Each stands for its complement too. */
 static const char *const SUBSTITUTIONS[] = {"C>A", "C>G", "C>T", "T>A", "T>C", "T>G"};

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "commands/cohort/subnetworks_command.h"
 #include "commands/cohort/subtypes_command.h"
 #include "commands/pictures/plot_type.h"

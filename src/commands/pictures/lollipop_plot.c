@@ -1,7 +1,7 @@
 /* plot lollipop. */
 #include "analysis/cohort/gene_variants.h"
 #include "base/text.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "commands/pictures/plot_type.h"
 
 enum { LONGEST_PROTEIN = 1000000 };

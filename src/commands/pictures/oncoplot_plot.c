@@ -2,7 +2,7 @@
 #include "analysis/cohort/gene_sets.h"
 #include "base/statistics.h"
 #include "base/text.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "commands/cohort/subnetworks_command.h"
 #include "commands/pictures/plot_type.h"
 #include "io/write/table_writer.h"

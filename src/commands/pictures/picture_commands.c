@@ -1,6 +1,6 @@
 /* plot and report. */
 #include "base/text.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "commands/evaluation/protocol.h"
 #include "commands/pictures/plot_type.h"
 #include "commands/report/report.h"

@@ -4,7 +4,7 @@
 
 #include "analysis/subtypes/profiles.h"
 #include "base/text.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "commands/cohort/subtypes_command.h"
 #include "commands/ranking/subjects.h"
 #include "io/write/output.h"

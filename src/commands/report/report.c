@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "commands/ranking/excerpt_call.h"
 #include "io/write/output.h"
 #include "shell/parser.h"

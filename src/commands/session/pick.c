@@ -1,7 +1,7 @@
 /* Picking a tumor, a group of tumors or a cancer as the seeds. */
 #include "analysis/cohort/driver_seeds.h"
 #include "base/text.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "commands/cohort/subnetworks_command.h"
 #include "data/cohort/grouping.h"
 #include "shell/command.h"

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "commands/cohort/subnetworks_command.h"
 #include "data/builtin/parts.h"
 #include "data/names/naming.h"

@@ -2,7 +2,7 @@
 
 #include "analysis/drivers/drivers.h"
 #include "base/order.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "shell/parser.h"
 #include "shell/workspace.h"
 #include "tui/screen/core/follow.h"

@@ -1,7 +1,7 @@
 /* Panes that show one table, and ask for it again whenever the state or their subject changes. */
 #include "analysis/cohort/exclusivity.h"
 #include "analysis/drivers/drivers.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "commands/cohort/subtypes_command.h"
 #include "shell/parser.h"
 #include "tui/screen/core/follow.h"

@@ -2,7 +2,7 @@
  * stands for several, and its height for the part of them that is altered. */
 #include "analysis/cohort/oncoplot.h"
 #include "analysis/drivers/drivers.h"
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 #include "shell/parser.h"
 #include "tui/screen/core/glossary.h"
 #include "tui/screen/core/views.h"

@@ -1,4 +1,4 @@
-#include "commands/cohort/group_option.h"
+#include "commands/cohort/cohort_options.h"
 
 #include "analysis/drivers/drivers.h"
 #include "commands/cohort/subnetworks_command.h"
