@@ -187,8 +187,8 @@ bool ow_accumulate_by_samples(const OwRun *run, const OwProtocol *protocol, cons
     size_t bytes = any->pools ? MIN(MOST_HELD_BYTES, ow_memory_left() / 3) : 0;
     uint32_t held_rows = (uint32_t)MIN(any->rows, bytes / (MAX(count, 1) * tiles * sizeof(OwTile)));
     folding.first_held = any->rows - held_rows;
-    g_autoptr(OwTile) held = folding.held = ow_tiles_unset(count * held_rows * tiles);
-    g_autoptr(OwTile) scratch = folding.scratch = ow_tiles_unset(ow_threads() * tiles);
+    G_GNUC_UNUSED g_autoptr(OwTile) held = folding.held = ow_tiles_unset(count * held_rows * tiles);
+    G_GNUC_UNUSED g_autoptr(OwTile) scratch = folding.scratch = ow_tiles_unset(ow_threads() * tiles);
     for (; any->rows > 0 && folding.fold < any->folds; folding.fold++)
         if (!count_fold(run, &folding, error))
             return false;

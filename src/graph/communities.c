@@ -29,7 +29,7 @@ uint32_t *ow_graph_components(const OwGraph *graph, const uint32_t *groups)
     for (unsigned i = 0; i < graph->edges->len; i++)
         if (!groups || groups[edges[i].from] == groups[edges[i].to])
             ow_graph_add_edge(&within, edges[i].from, edges[i].to, 1);
-    g_autoptr(GMutexLocker) lock = ow_igraph_lock();
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = ow_igraph_lock();
     g_auto(OwIgraph) copy = ow_igraph_copy(&within, false);
     g_auto(igraph_vector_int_t) found;
     igraph_vector_int_init(&found, 0);
@@ -39,7 +39,7 @@ uint32_t *ow_graph_components(const OwGraph *graph, const uint32_t *groups)
 
 static uint32_t *louvain(const OwGraph *graph, double *modularity)
 {
-    g_autoptr(GMutexLocker) lock = ow_igraph_lock();
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = ow_igraph_lock();
     g_auto(OwIgraph) copy = ow_igraph_copy(graph, false);
     g_auto(igraph_vector_int_t) found;
     igraph_vector_int_init(&found, 0);

@@ -51,7 +51,7 @@ static GPtrArray *copy_paths(const igraph_vector_int_list_t *found)
 
 GPtrArray *ow_graph_cheapest_paths(const OwGraph *graph, uint32_t from, const uint32_t *targets, size_t count)
 {
-    g_autoptr(GMutexLocker) lock = ow_igraph_lock();
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = ow_igraph_lock();
     g_auto(OwIgraph) copy = ow_igraph_copy(graph, graph->directed);
     g_auto(igraph_vector_int_t) ends;
     igraph_vector_int_init(&ends, (igraph_integer_t)count);
@@ -66,7 +66,7 @@ GPtrArray *ow_graph_cheapest_paths(const OwGraph *graph, uint32_t from, const ui
 
 GPtrArray *ow_graph_ranked_paths(const OwGraph *graph, uint32_t from, uint32_t to, unsigned most)
 {
-    g_autoptr(GMutexLocker) lock = ow_igraph_lock();
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = ow_igraph_lock();
     g_auto(OwIgraph) copy = ow_igraph_copy(graph, graph->directed);
     g_auto(igraph_vector_int_list_t) found;
     igraph_vector_int_list_init(&found, 0);

@@ -119,7 +119,7 @@ bool ow_graphml_read(const char *bytes, size_t length, OwEdgeVisitor visit, void
     FILE *stream = fmemopen((void *)bytes, length, "r");
     if (!stream)
         return ow_fail(error, "%s", g_strerror(errno));
-    g_autoptr(GMutexLocker) lock = ow_igraph_lock();
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = ow_igraph_lock();
     igraph_t graph;
     igraph_error_handler_t *usual = return_errors();
     igraph_error_t status = igraph_read_graph_graphml(&graph, stream, 0);
@@ -163,7 +163,7 @@ static void set_attributes(igraph_t *graph, bool of_edges, const OwTable *table)
 bool ow_graphml_write(FILE *stream, const OwGraph *graph, const OwTable *nodes, const OwTable *edges,
                       GError **error)
 {
-    g_autoptr(GMutexLocker) lock = ow_igraph_lock();
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = ow_igraph_lock();
     g_auto(OwIgraph) copy = ow_igraph_copy(graph, graph->directed);
     set_attributes(&copy.graph, false, nodes);
     set_attributes(&copy.graph, true, edges);

@@ -36,7 +36,7 @@ OwPoint ow_nearest_on_line(OwPoint point, OwPoint a, OwPoint b)
 /* Kamada and Kawai's layout of a connected graph, scaled so that its edges have their length on average. */
 static void relax_springs(const OwGraph *graph, OwPoint *points)
 {
-    g_autoptr(GMutexLocker) lock = ow_igraph_lock();
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = ow_igraph_lock();
     g_auto(OwIgraph) copy = ow_igraph_copy(graph, false);
     igraph_matrix_t places;
     igraph_matrix_init(&places, 0, 0);
