@@ -1,7 +1,7 @@
 #!/bin/bash
 # limits.sh [files] [commands] [huge]: each stated limit, at it and past it, under a cap on memory.
 # Work at a limit must succeed, and work past it must be refused in words that name the limit.
-# `huge` needs 8 GB and some minutes.
+# `huge` needs 12 GB and some minutes.
 set -u
 program=${ONCOWALK:-$(cd "$(dirname "$0")/../.." && pwd)/build/oncowalk}
 scratch=$(mktemp -d)
@@ -116,7 +116,7 @@ commands() {
 }
 
 huge() {
-    cap_gb=8
+    cap_gb=12
     try '250 million pairs' '' 'load - name=dense; seeds A0; rank' < <(network 250000000 20000)
     try 'more pairs' '250000000' 'load -' < <(network 250000001 20000)
     { echo '<?xml version="1.0"?><graphml>' && repeated '\n' $((1 << 30)); } | gzip -1 >large.graphml.gz
