@@ -102,9 +102,10 @@ static bool take_ranking(Plan *plan, GError **error)
     OwSubjects *subjects = &plan->subjects;
     subjects->run = ow_state_run(state, NULL, plan->call->job);
     OwQuery query = {0};
-    if (!ow_state_query(state, plan->call->job, &query, error))
-        return false;
+    bool found = ow_state_query(state, plan->call->job, &query, error);
     subjects->queries = g_array_append_vals(ow_queries_new(), &query, 1);
+    if (!found)
+        return false;
     subjects->task = ow_run_task(&subjects->run, &query);
     if (plan->test.null == OW_NULL_LINKS && query.kind == OW_FROM_LIST)
         return ow_fail(error, "null=links rewires the links of samples or cancers, and a list of seeds has "
