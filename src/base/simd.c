@@ -40,11 +40,6 @@ bool ow_set_isa(OwIsa isa)
     return true;
 }
 
-const char *ow_isa_name(OwIsa isa)
-{
-    return isa_names[isa];
-}
-
 OwLanes *ow_lanes_unset(size_t count)
 {
     size_t bytes = MAX(count, 1) * sizeof(OwLanes);

@@ -14,7 +14,6 @@ typedef enum { OW_ISA_BASELINE, OW_ISA_AVX2, OW_ISA_AVX512, OW_ISA_COUNT } OwIsa
 OwIsa ow_isa(void);
 /* False if the processor lacks it. Call it only while no work is running. */
 bool ow_set_isa(OwIsa isa);
-const char *ow_isa_name(OwIsa isa);
 
 /* A block has this many lanes on every instruction set: one cache line of floats. */
 enum { OW_LANES = 16 };

@@ -1,4 +1,6 @@
 /* Builds a sparse matrix from pairs in place, with no copy of them. */
+#include "base/order.h"
+#include "base/random.h"
 #include "base/sparse.h"
 
 enum { BITS = 64 };
@@ -117,20 +119,19 @@ static size_t tidy_rows(OwSparse *matrix, const uint32_t *ends)
     return before;
 }
 
-/* Walking the rows in order meets the entries below the diagonal in their order too. */
+/* The hashes of an entry and of its mirror image cancel. Looking each image up would miss the cache. */
 static bool is_symmetric(const OwSparse *matrix)
 {
-    g_autofree uint32_t *next = g_memdup2(matrix->start, ((size_t)matrix->rows + 1) * sizeof *next);
+    uint64_t balance = 0;
     for (uint32_t row = 0; row < matrix->rows; row++) {
-        for (uint32_t entry = next[row], end = matrix->start[row + 1]; entry < end; entry++) {
+        for (uint32_t entry = matrix->start[row]; entry < matrix->start[row + 1]; entry++) {
             uint32_t column = matrix->column[entry];
-            uint32_t mirror = next[column]++;
-            if (column < row || mirror == matrix->start[column + 1] || matrix->column[mirror] != row ||
-                ow_sparse_weight(matrix, mirror) != ow_sparse_weight(matrix, entry))
-                return false;
+            uint64_t ends = ow_random_bits(&(OwRandom){(uint64_t)MIN(row, column) << 32 | MAX(row, column)});
+            uint64_t hash = ow_random_bits(&(OwRandom){ends + ow_score_key(ow_sparse_weight(matrix, entry))});
+            balance += row < column ? hash : -hash;
         }
     }
-    return true;
+    return balance == 0;
 }
 
 OwSparse *ow_sparse_from_renumbered(uint32_t rows, uint32_t columns, const OwPairs *pairs,

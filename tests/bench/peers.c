@@ -133,7 +133,8 @@ static void time_products(Bench *bench)
     for (unsigned threads = 1; threads <= 2; threads++) {
         ow_set_threads(threads);
         for (OwIsa isa = 0; isa <= widest && ow_set_isa(isa); isa++)
-            printf("kernel %s %u\t%g\n", ow_isa_name(isa), threads, best_time(multiply, bench, 3 * REPEATS));
+            printf("kernel %s %u\t%g\n", ((const char *[]){"baseline", "avx2", "avx512"})[isa], threads,
+                   best_time(multiply, bench, 3 * REPEATS));
         GxB_Global_Option_set(GxB_GLOBAL_NTHREADS, (int)threads);
         printf("graphblas %u\t%g\n", threads, time_graphblas(bench));
     }

@@ -4,7 +4,7 @@
 #include "analysis/excerpt/excerpt.h"
 #include "analysis/excerpt/strongest_paths.h"
 #include "base/random.h"
-#include "commands/pictures/excerpt_plot.h"
+#include "commands/pictures/plot_type.h"
 #include "graph/graphml.h"
 #include "graph/layout.h"
 #include "tests/support/support.h"

@@ -1,5 +1,4 @@
-#include "commands/pictures/excerpt_plot.h"
-
+/* The picture of a ranking's subnetwork, from `plot` or from the screen. */
 #include "base/text.h"
 #include "commands/pictures/plot_type.h"
 #include "commands/ranking/excerpt_call.h"

@@ -1,6 +1,7 @@
 /* What may follow `plot`. Each type's function stands beside the command whose result it draws. */
 #pragma once
 
+#include "analysis/excerpt/excerpt.h"
 #include "present/plot.h"
 #include "shell/command.h"
 
@@ -14,6 +15,9 @@ OwFillPlot ow_plot_oncoplot, ow_plot_lollipop, ow_plot_subnetworks, ow_plot_pair
 
 /* Fills in a plot with the call's state and job. `words` are what a user would type after "plot". */
 bool ow_call_plot(const OwCall *call, const char *words, OwPlot *plot, GError **error);
+/* Exactly these nodes, at their positions, as a picture, a graph file or a table of nodes, by the ending of
+ * the absolute `path`. The caller has made sure that it is no input. */
+bool ow_save_shown_excerpt(const OwState *state, const OwExcerpt *excerpt, const char *path, GError **error);
 
 /* " KEY=VALUE" for each of these options that the call has, with paths made absolute. */
 char *ow_passed_options(const OwCall *call, const OwOption *options);

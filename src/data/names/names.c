@@ -221,10 +221,23 @@ static int compare_texts(const void *a, const void *b, void *names)
     return strcmp(ow_names_text(names, *(const uint32_t *)a), ow_names_text(names, *(const uint32_t *)b));
 }
 
+/* A radix sort on the first four bytes leaves little to compare. */
 uint32_t *ow_names_ranks(const OwNames *names)
 {
     g_autofree uint32_t *order = ow_sequence(names->count);
-    g_qsort_with_data(order, (int)names->count, sizeof *order, compare_texts, (void *)names);
+    g_autofree uint32_t *heads = g_new0(uint32_t, (size_t)names->count + 1);
+    for (uint32_t index = 0; index < names->count; index++) {
+        const char *text = names->entries[index].text;
+        for (unsigned at = 0; at < 4 && text[at]; at++)
+            heads[index] |= (uint32_t)(unsigned char)text[at] << (24 - 8 * at);
+    }
+    ow_sort_keys(heads, order, names->count);
+    for (uint32_t begin = 0, end = 0; begin < names->count; begin = end) {
+        while (end < names->count && heads[end] == heads[begin])
+            end++;
+        if (end - begin > 1)
+            g_qsort_with_data(order + begin, (int)(end - begin), sizeof *order, compare_texts, (void *)names);
+    }
     uint32_t *ranks = g_new(uint32_t, (size_t)names->count + 1);
     for (uint32_t rank = 0; rank < names->count; rank++)
         ranks[order[rank]] = rank;

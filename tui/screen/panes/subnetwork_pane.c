@@ -1,7 +1,7 @@
 /* Pictures of the network, with as many nodes as the pane has room for. The subnetwork shares its selection
  * with the ranking; the neighborhood on a gene's card has its own. */
 #include "base/text.h"
-#include "commands/pictures/excerpt_plot.h"
+#include "commands/pictures/plot_type.h"
 #include "commands/ranking/excerpt_call.h"
 #include "tui/screen/core/glossary.h"
 #include "tui/screen/core/ranked.h"
