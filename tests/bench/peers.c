@@ -9,6 +9,7 @@
 #include "shell/workspace.h"
 
 enum { BLOCKS = 8, WALKS = 256, REPEATS = 9 };
+static const char *const isa_names[OW_ISA_COUNT] = {"baseline", "avx2", "avx512"};
 static const double RESTART = 0.15;
 
 typedef struct {
@@ -133,8 +134,7 @@ static void time_products(Bench *bench)
     for (unsigned threads = 1; threads <= 2; threads++) {
         ow_set_threads(threads);
         for (OwIsa isa = 0; isa <= widest && ow_set_isa(isa); isa++)
-            printf("kernel %s %u\t%g\n", ((const char *[]){"baseline", "avx2", "avx512"})[isa], threads,
-                   best_time(multiply, bench, 3 * REPEATS));
+            printf("kernel %s %u\t%g\n", isa_names[isa], threads, best_time(multiply, bench, 3 * REPEATS));
         GxB_Global_Option_set(GxB_GLOBAL_NTHREADS, (int)threads);
         printf("graphblas %u\t%g\n", threads, time_graphblas(bench));
     }
