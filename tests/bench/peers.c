@@ -133,7 +133,7 @@ static void time_products(Bench *bench)
     OwIsa widest = ow_isa();
     for (unsigned threads = 1; threads <= 2; threads++) {
         ow_set_threads(threads);
-        for (OwIsa isa = 0; isa <= widest && ow_set_isa(isa); isa++)
+        for (OwIsa isa = 0; isa < OW_ISA_COUNT && isa <= widest && ow_set_isa(isa); isa++)
             printf("kernel %s %u\t%g\n", isa_names[isa], threads, best_time(multiply, bench, 3 * REPEATS));
         GxB_Global_Option_set(GxB_GLOBAL_NTHREADS, (int)threads);
         printf("graphblas %u\t%g\n", threads, time_graphblas(bench));
