@@ -20,11 +20,6 @@ typedef struct {
     GArray *cases;     /* otherwise: the OwCase of all outer folds */
 } Nest;
 
-void ow_tuning_clear(OwTuning *tuning)
-{
-    g_clear_pointer(&tuning->picks, g_array_unref);
-}
-
 static OwJob *next_part(Nest *nest, OwJobPart *part, double size)
 {
     nest->done += size;
@@ -71,7 +66,7 @@ static bool pick_for_fold(Nest *nest, const OwScene *training, const OwQuery *se
     size_t pick = 0;
     if (!search(nest, training, seeds, &pick, error))
         return false;
-    g_array_append_val(tuning->picks, pick);
+    tuning->picks[tuning->folds++] = pick;
     *picked = ow_grid_setting(nest->grid, pick, &nest->run->params);
     return true;
 }
@@ -175,7 +170,6 @@ bool ow_tune(const OwRun *run, const OwProtocol *protocol, const OwGrid *grid, O
     g_autoptr(GArray) cases = g_array_new(false, false, sizeof(OwCase));
     g_autofree uint8_t *fold_of = tumors ? NULL : deal_genes(run->scene, protocol, seed, error);
     Nest nest = {run, protocol, grid, measure, seed, work, 0, fold_of, parts, cases};
-    tuning->picks = g_array_new(false, false, sizeof(size_t));
     if (!tumors && !fold_of)
         return false;
     for (unsigned fold = 0; fold < folds; fold++)
@@ -190,6 +184,6 @@ bool ow_tune(const OwRun *run, const OwProtocol *protocol, const OwGrid *grid, O
             return false;
         tuning->held_out = ow_case_metrics((const OwCase *)cases->data, cases->len);
     }
-    tuning->chosen = g_array_index(tuning->picks, size_t, 0);
+    tuning->chosen = tuning->picks[0];
     return folds == 1 || search(&nest, run->scene, &protocol->seeds, &tuning->chosen, error);
 }

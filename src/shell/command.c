@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "shell/parser.h"
 
 static const OwCommand *const groups[] = {
     ow_load_commands,         ow_data_commands,     ow_fetch_commands,      ow_pick_commands,
@@ -189,4 +190,42 @@ bool ow_call_layer(const OwCall *call, const OwRanking *ranking, unsigned *value
         g_string_append_printf(scored, "%s%s", scored->len ? ", " : "", ow_layer(data, layer)->name);
     }
     return ow_fail(error, "layer=%s: here %s ranks only %s", text, call->state->model->name, scored->str);
+}
+
+static void pass_option(const OwCall *call, const OwOption *option, GString *command)
+{
+    const char *value = ow_call_text(call, option->name);
+    if (!value)
+        return;
+    double number = 0;
+    bool is_path = option->noun == OW_A_PATH && !ow_parse_number(value, &number);
+    g_autofree char *path = is_path ? ow_call_path(call, value) : NULL;
+    g_autofree char *quoted = ow_quote(path ? path : value);
+    g_string_append_printf(command, " %s=%s", option->name, quoted);
+}
+
+char *ow_passed_options(const OwCall *call, const OwOption *options)
+{
+    GString *words = g_string_new(NULL);
+    for (; options->name; options++)
+        pass_option(call, options, words);
+    return g_string_free(words, false);
+}
+
+char *ow_passed_words(const OwCall *call, const char *own)
+{
+    GString *words = g_string_new(NULL);
+    for (unsigned i = 0; i < call->arg_count; i++) {
+        /* It may be KEY=VALUE for another command, so its "=" stays outside the quotes. But if KEY is one
+         * of this command's options, the user has quoted it, as in "site=GBM & stage=late". */
+        g_auto(GStrv) sides = g_strsplit(call->args[i], "=", 2);
+        bool is_pair = sides[0] && sides[1] && !ow_command_find_option(call->command, sides[0]);
+        g_autofree char *key = ow_quote(is_pair ? sides[0] : call->args[i]);
+        g_autofree char *value = is_pair ? ow_quote(sides[1]) : NULL;
+        g_string_append_printf(words, " %s%s%s", key, value ? "=" : "", value ? value : "");
+    }
+    for (unsigned i = 0; ow_command_option(call->command, i); i++)
+        if (!ow_text_is(ow_command_option(call->command, i)->name, own))
+            pass_option(call, ow_command_option(call->command, i), words);
+    return g_string_free(words, false);
 }

@@ -118,6 +118,13 @@ bool ow_call_weights(const OwCall *call, bool *by_drivers, GError **error);
 /* layer=NAME; the default is the genes, or the first layer that the ranking scores. */
 bool ow_call_layer(const OwCall *call, const OwRanking *ranking, unsigned *value, GError **error);
 
+/* " KEY=VALUE" for each of these options that the call has, with paths made absolute. */
+char *ow_passed_options(const OwCall *call, const OwOption *options);
+/* The same for all its arguments and options, but for those in `own`, which bars separate. */
+char *ow_passed_words(const OwCall *call, const char *own);
+/* The table of the command `name` with those words. */
+OwTable *ow_call_ask(const OwCall *call, const char *name, const char *own, GError **error);
+
 /* Each group of commands is a file. */
 extern const OwCommand ow_load_commands[], ow_data_commands[], ow_fetch_commands[], ow_pick_commands[],
     ow_seed_commands[], ow_model_commands[], ow_rank_commands[], ow_predict_commands[], ow_matrix_commands[],

@@ -391,3 +391,10 @@ OwTable *ow_state_ask(const OwState *state, const char *command, OwJob *job, GEr
     return call.table ? g_steal_pointer(&call.table)
                       : ow_fail_null(error, "%s gave no table", call.command->name);
 }
+
+OwTable *ow_call_ask(const OwCall *call, const char *name, const char *own, GError **error)
+{
+    g_autofree char *words = ow_passed_words(call, own);
+    g_autofree char *command = g_strconcat(name, words, NULL);
+    return ow_state_ask(call->state, command, call->job, error);
+}

@@ -219,7 +219,7 @@ static void tuning_does_not_report_its_luck(G_GNUC_UNUSED void **state)
         g_autofree char *seeds = g_strdup_printf("seed=%u:%u", round * SETTINGS, (round + 1) * SETTINGS - 1);
         assert_true(ow_grid_add(&grid, run.model, seeds, NULL));
         g_autofree OwMetrics *metrics = ow_grid_evaluate(&grid, &run, &protocol, NULL);
-        g_auto(OwTuning) tuning = {0};
+        OwTuning tuning = {0};
         assert_true(ow_tune(&run, &protocol, &grid, OW_AUC, round, &tuning, NULL));
         assert_int_equal(tuning.held_out.cases, metrics[0].cases);
         lucky += metrics[tuning.chosen].auc / ROUNDS;
@@ -283,7 +283,7 @@ static void progress_only_moves_forward(G_GNUC_UNUSED void **state)
     OwRun run = ow_state_run(now, ow_model_for_task(OW_TUMORS), &job);
     g_autoptr(OwSplit) split = ow_split_folds(now->scene->links[OW_TUMORS], NULL, 3, 1, NULL);
     g_auto(OwGrid) grid = {0};
-    g_auto(OwTuning) tuning = {0};
+    OwTuning tuning = {0};
     assert_true(ow_grid_add(&grid, run.model, "alpha=1,2", NULL));
     assert_true(
         ow_tune(&run, &(OwProtocol){.task = OW_TUMORS, .split = split}, &grid, OW_AUC, 1, &tuning, NULL));

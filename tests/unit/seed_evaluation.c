@@ -154,9 +154,9 @@ static void test_tuning_hides_the_cancer_links_of_held_out_seeds(G_GNUC_UNUSED v
     OwRun run = {.scene = now->scene, .model = &checker};
     g_auto(OwGrid) grid = {0};
     assert_true(ow_grid_add(&grid, &checker, "seed=1,2", NULL));
-    g_auto(OwTuning) tuning = {0};
+    OwTuning tuning = {0};
     assert_true(ow_tune(&run, &protocol, &grid, OW_AUC, 1, &tuning, NULL));
-    assert_int_equal(tuning.picks->len, OW_GENE_FOLDS);
+    assert_int_equal(tuning.folds, OW_GENE_FOLDS);
 }
 
 int main(void)

@@ -206,8 +206,8 @@ static bool add_default_axes(Search *search, GError **error)
 
 static void note_picks(const Search *search, const OwTuning *tuning)
 {
-    const size_t *picks = (const size_t *)tuning->picks->data;
-    unsigned folds = tuning->picks->len;
+    const size_t *picks = tuning->picks;
+    unsigned folds = tuning->folds;
     g_autofree unsigned *times = g_new0(unsigned, ow_grid_size(&search->grid));
     for (unsigned fold = 0; fold < folds; fold++)
         times[picks[fold]]++;
@@ -237,7 +237,7 @@ static void apply_unless_worse(const Search *search, const OwTuning *tuning, OwM
     ow_call_change(search->call)->params[ow_model_index(search->run.model)] = *chosen;
     ow_job_note(job, "set %s for %s, the pick of %zu setting%s on %s %s", setting, search->run.model->name,
                 ow_grid_size(&search->grid), ow_plural(ow_grid_size(&search->grid)),
-                tuning->picks->len > 1 ? "all" : "the training",
+                tuning->folds > 1 ? "all" : "the training",
                 ow_holds_seeds(&search->protocol) ? "seeds" : "links");
 }
 
@@ -281,7 +281,7 @@ static bool run_tune(OwCall *call, GError **error)
                        ow_call_text(call, "figure"));
     if (varies_unseen_evidence(&search))
         return ow_fail(error, "%s; tune evidence without scope=seeds", UNSEEN_EVIDENCE);
-    g_auto(OwTuning) tuning = {0};
+    OwTuning tuning = {0};
     if (!ow_tune(&search.run, &search.protocol, &search.grid, measure, seed, &tuning, error))
         return false;
     OwParams chosen = ow_grid_setting(&search.grid, tuning.chosen, &search.run.params);

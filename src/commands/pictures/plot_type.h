@@ -19,12 +19,5 @@ bool ow_call_plot(const OwCall *call, const char *words, OwPlot *plot, GError **
  * the absolute `path`. The caller has made sure that it is no input. */
 bool ow_save_shown_excerpt(const OwState *state, const OwExcerpt *excerpt, const char *path, GError **error);
 
-/* " KEY=VALUE" for each of these options that the call has, with paths made absolute. */
-char *ow_passed_options(const OwCall *call, const OwOption *options);
-/* The same for all its arguments and options, but for those in `own`, which bars separate. */
-char *ow_passed_words(const OwCall *call, const char *own);
-/* The table of the command `name` with those words. */
-OwTable *ow_call_ask(const OwCall *call, const char *name, const char *own, GError **error);
-
 /* The seeds, as a heading. */
 char *ow_pick_title(const OwState *state);
