@@ -1,6 +1,7 @@
 #include "tui/line_editor.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include <readline/history.h>

@@ -1,5 +1,6 @@
 #include "commands/data/load_list.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 #include "base/text.h"
